@@ -1,0 +1,116 @@
+// The Babel adapter. It compiles the file's source text, and swaps each kernel's node for the result.
+import type { ConfigAPI, NodePath, PluginObj, PluginPass } from '@babel/core';
+import { parseExpression } from '@babel/parser';
+import * as t from '@babel/types';
+import { compile, mayHoldKernels } from '../../packages/compiler/src/compile';
+import { CompileError } from '../../packages/compiler/src/diagnostics/format';
+import { checkOptions, type PluginOptions } from '../../packages/compiler/src/options';
+import { DEFINE_EXPORT, type KernelOutput } from '../../packages/compiler/src/output/edits';
+import { RUNTIME_MODULE } from '../../packages/compiler/src/parse/imports';
+import { markerWords } from '../../packages/compiler/src/parse/markers';
+
+/** Parses a kernel's expression, with each node located at the user's code that it came from. */
+function located(
+  { text, mappings }: KernelOutput['expression'],
+  like: t.SourceLocation,
+): t.Expression {
+  const expression = parseExpression(text);
+  t.traverseFast(expression, (node) => {
+    const { line, column } = mappings.findLast(({ offset }) => offset <= node.start!)!;
+    const position = { line, column, index: like.start.index };
+    node.loc = { ...like, start: position, end: position, identifierName: undefined };
+    node.start = node.end = undefined;
+  });
+  for (const comment of expression.leadingComments ?? [])
+    comment.loc = comment.start = comment.end = undefined;
+  return expression;
+}
+
+/** A function declaration can be used above its line, so its replacement moves to the top. */
+function replaceDeclaration(
+  path: NodePath<t.FunctionDeclaration>,
+  id: t.Identifier,
+  value: t.Expression,
+): void {
+  const { parentPath } = path;
+  const statement: NodePath = parentPath.isExportDeclaration() ? parentPath : path;
+  const declaration = t.variableDeclaration('const', [
+    t.variableDeclarator(t.cloneNode(id), value),
+  ]);
+  const moved = parentPath.isExportNamedDeclaration()
+    ? t.exportNamedDeclaration(declaration)
+    : declaration;
+  const left = parentPath.isExportDefaultDeclaration()
+    ? [t.exportDefaultDeclaration(t.cloneNode(id))]
+    : [];
+  const list = statement.container as t.Statement[];
+  list.splice(list.indexOf(statement.node as t.Statement), 1, ...left);
+  const top = list.findIndex((node) => !t.isImportDeclaration(node));
+  list.splice(top < 0 ? list.length : top, 0, moved);
+}
+
+function importStatement(local: string, commonJs: boolean): t.Statement {
+  const [name, exported, module] = [
+    t.identifier(local),
+    t.identifier(DEFINE_EXPORT),
+    t.stringLiteral(RUNTIME_MODULE),
+  ];
+  if (!commonJs) return t.importDeclaration([t.importSpecifier(name, exported)], module);
+  const pattern = t.objectPattern([t.objectProperty(exported, name)]);
+  return t.variableDeclaration('const', [
+    t.variableDeclarator(pattern, t.callExpression(t.identifier('require'), [module])),
+  ]);
+}
+
+function transform(
+  program: NodePath<t.Program>,
+  { file, filename }: PluginPass,
+  options: PluginOptions,
+): void {
+  if (!mayHoldKernels(file.code)) return;
+  const { kernels, diagnostics, defineName, commonJs } = compile(file.code, {
+    ...options,
+    filename,
+  });
+  if (diagnostics.length > 0) throw new CompileError(diagnostics);
+  if (kernels.length === 0) return;
+
+  const pending = new Map(kernels.map((kernel) => [kernel.start, kernel]));
+  const found: [NodePath<t.Function>, KernelOutput][] = [];
+  program.traverse({
+    Function(path) {
+      const kernel = pending.get(path.node.start!);
+      if (kernel && kernel.end === path.node.end && pending.delete(kernel.start))
+        found.push([path, kernel]);
+    },
+  });
+  for (const { name } of pending.values()) {
+    throw new Error(
+      `Superstep cannot find the kernel ${name} in the syntax tree. List 'superstep/babel' before other plugins.`,
+    );
+  }
+  for (const [path, kernel] of found) {
+    const value = located(kernel.expression, path.node.loc!);
+    if (path.isFunctionDeclaration() && path.node.id) replaceDeclaration(path, path.node.id, value);
+    else Reflect.set(path.container as object, path.key!, value);
+  }
+  // A second build of the output must find no marker.
+  t.traverseFast(program.node, (node) => {
+    for (const key of t.COMMENT_KEYS)
+      node[key] = node[key]?.filter((comment) => !markerWords(comment));
+  });
+  program.node.body.unshift(importStatement(defineName, commonJs));
+  // The TypeScript preset deletes an import whose uses the scope does not know.
+  program.scope.crawl();
+}
+
+/** Compiles `@kernel` functions. Name it `'superstep/babel'` in a Babel configuration. */
+export default function superstep(api: ConfigAPI, given: PluginOptions = {}): PluginObj {
+  api.assertVersion(7);
+  const options = checkOptions(given, 'the Babel configuration');
+  return {
+    name: 'superstep',
+    // Later visitors would see coverage counters, and no types.
+    visitor: { Program: { enter: (program, state) => transform(program, state, options) } },
+  };
+}

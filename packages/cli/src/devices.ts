@@ -1,0 +1,45 @@
+import { parseArgs } from 'node:util';
+import type { Device } from '../../../runtime/src/backend';
+import { devices, getDevice, surveyAll } from '../../../runtime/src/devices';
+import { messageOf } from '../../../runtime/src/errors';
+
+function table(rows: string[][]): string[] {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column]))
+      .join('  ')
+      .trimEnd(),
+  );
+}
+
+const row = ({ id, kind, memory, features, name }: Device): string[] => [
+  id,
+  kind,
+  memory > 0 ? `${(memory / 2 ** 30).toFixed(1)} GiB` : '-',
+  features.join(' ') || '-',
+  name,
+];
+
+export async function run(args: string[]): Promise<number> {
+  const { values } = parseArgs({ args, options: { json: { type: 'boolean' } } });
+  const found = await devices();
+  const unavailable = (await surveyAll()).flatMap(({ backend, problem }) =>
+    problem ? [`${backend} is unavailable. ${problem}`] : [],
+  );
+  if (values.json) {
+    console.log(JSON.stringify(found, null, 2));
+    for (const line of unavailable) console.error(line);
+    return 0;
+  }
+  const chosen = await getDevice().then(({ id }) => `The default device is ${id}.`, messageOf);
+  console.log(
+    [
+      ...table([['id', 'kind', 'memory', 'features', 'name'], ...found.map(row)]),
+      '',
+      chosen,
+      ...unavailable,
+    ].join('\n'),
+  );
+  return 0;
+}

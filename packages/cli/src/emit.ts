@@ -1,0 +1,33 @@
+import { parseArgs } from 'node:util';
+import { emit, formatDiagnostics, type Target } from '../../compiler/src/index';
+import { TARGETS } from '../../compiler/src/options';
+import { readSource } from '../../unplugin-kernel/src/project';
+import { requireFile } from './sources';
+import { UsageError } from './usage';
+
+export async function run(args: string[]): Promise<number> {
+  const { values, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: { target: { type: 'string' } },
+  });
+  const target = values.target as Target;
+  if (positionals.length !== 1) throw new UsageError('emit takes one file.');
+  if (!TARGETS.includes(target))
+    throw new UsageError(`emit needs --target, as one of ${TARGETS.join(', ')}.`);
+  const filename = requireFile(positionals[0]);
+  const { code, kernels, skipped, diagnostics } = emit(readSource(filename), target, { filename });
+  if (diagnostics.length > 0) {
+    console.error(formatDiagnostics(diagnostics));
+    return 1;
+  }
+  for (const { name, features } of skipped) {
+    console.error(
+      `${filename}: [feature-unsupported] ${name} is left out: ${target} has no ${features.join(' or ')}.`,
+    );
+  }
+  if (kernels.length + skipped.length === 0)
+    console.error(`${filename} has no /* @kernel */ function.`);
+  process.stdout.write(code);
+  return kernels.length > 0 ? 0 : 1;
+}

@@ -1,0 +1,35 @@
+#!/usr/bin/env node
+import { version } from '../../../package.json';
+import { messageOf } from '../../../runtime/src/errors';
+import { USAGE, UsageError } from './usage';
+
+const COMMANDS: Record<string, () => Promise<{ run(args: string[]): Promise<number> }>> = {
+  devices: () => import('./devices'),
+  run: () => import('./run'),
+  check: () => import('./check'),
+  emit: () => import('./emit'),
+};
+
+const asksForHelp = (word?: string): boolean => word === '--help' || word === '-h';
+
+async function main([command, ...args]: string[]): Promise<number> {
+  if (command === '--version') console.log(version);
+  else if (command === 'help' || asksForHelp(command) || asksForHelp(args[0])) console.log(USAGE);
+  else if (Object.hasOwn(COMMANDS, command)) return (await COMMANDS[command]()).run(args);
+  else throw new UsageError(command ? `"${command}" is not a command.` : 'Name a command.');
+  return 0;
+}
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+main(process.argv.slice(2)).then(
+  (code) => (process.exitCode = code),
+  (error: NodeJS.ErrnoException) => {
+    const misused = error instanceof UsageError || error.code?.startsWith('ERR_PARSE_ARGS');
+    console.error(`superstep: ${messageOf(error)}${misused ? `\n\n${USAGE}` : ''}`);
+    process.exitCode = misused ? 2 : 1;
+  },
+);

@@ -1,0 +1,219 @@
+// What the range analysis knows of one value, and the unknowns that it makes up.
+import { builtin, constant, convert, op } from '../../ir/build';
+import {
+  I32_MAX,
+  I32_MIN,
+  U32_MAX,
+  type Axis,
+  type BuiltinName,
+  type Expr,
+  type Kernel,
+  type Type,
+} from '../../ir/nodes';
+import { fact, Poly, type Fact, type Interval, type Needs, type Unknown } from './polynomial';
+import { both, extend, factsAbout, prove, type Asking, type Path } from './prover';
+
+/** An integer's exact value, and the tightest constant bounds known for it. */
+export interface Amount extends Interval {
+  poly: Poly;
+}
+
+/** What follows from a boolean being true or false. Undefined if it cannot be. */
+export interface Truth {
+  whenTrue?: Fact[];
+  whenFalse?: Fact[];
+}
+
+/** Nothing is known of floats. */
+export type Known = Amount | Truth | undefined;
+
+export const UNDECIDED: Truth = { whenTrue: [], whenFalse: [] };
+export const I32: Interval = { lo: I32_MIN, hi: I32_MAX };
+export const U32: Interval = { lo: 0, hi: U32_MAX };
+export const NATURAL: Interval = { lo: 0, hi: I32_MAX };
+export const rangeOf = (type: Type): Interval =>
+  type === 'i32' ? I32 : type === 'u32' ? U32 : { lo: -Infinity, hi: Infinity };
+export const inside = (a: Interval, b: Interval): boolean => a.lo >= b.lo && a.hi <= b.hi;
+export const intersect = (a: Interval, b: Interval): Interval => ({
+  lo: Math.max(a.lo, b.lo),
+  hi: Math.min(a.hi, b.hi),
+});
+export const exactly = (value: number): Amount => ({ poly: Poly.of(value), lo: value, hi: value });
+
+/** A polynomial of launch-time unknowns as an expression that the launch can evaluate. */
+export function launchExpression(poly: Poly): Expr {
+  return [...poly.terms.values()]
+    .map(({ coefficient, factors }) =>
+      factors.reduce<Expr>(
+        (product, factor) => op('mul', [product, convert(factor.atLaunch!, 'wide')]),
+        constant(coefficient, 'wide'),
+      ),
+    )
+    .reduce((sum, term) => op('add', [sum, term]), constant(0, 'wide'));
+}
+
+const BLOCK_SIZE: Interval = { lo: 1, hi: 2 ** 16 };
+const PROJECTION_DEPTH = 2;
+
+export class Domain {
+  /** What the proofs so far ask of the launch. */
+  readonly needs: Needs = [];
+  private count = 0;
+  private readonly named = new Map<unknown, Amount>();
+
+  constructor(
+    private readonly kernel: Kernel | undefined,
+    /** Whether proofs may rest on conditions that the launch checks. */
+    readonly speculative: boolean,
+  ) {}
+
+  /** A new unknown. `describe` gives polynomials in it that are not negative. */
+  fresh(
+    { lo, hi }: Interval,
+    describe: (self: Poly) => (Poly | Fact)[] = () => [],
+    extra: Pick<Unknown, 'atLaunch' | 'cases'> = {},
+  ): Amount {
+    const unknown: Unknown = { id: this.count++, lo, hi, facts: [], ...extra };
+    const poly = Poly.of(unknown);
+    unknown.facts = describe(poly)
+      .map((known) => (known instanceof Poly ? fact(known) : known))
+      .filter((known) => known.subject === unknown && known.poly.manageable);
+    return { poly, lo, hi };
+  }
+
+  once(key: unknown, make: () => Amount): Amount {
+    if (!this.named.has(key)) this.named.set(key, make());
+    return this.named.get(key)!;
+  }
+
+  atLaunch(key: unknown, expr: Expr, range: Interval): Amount {
+    if (expr.kind === 'const') return exactly(expr.value);
+    return this.once(key, () => this.fresh(range, undefined, { atLaunch: expr }));
+  }
+
+  builtin(name: BuiltinName, axis: Axis): Amount {
+    const key = `${name}.${axis}`;
+    const below = (size: Amount): Amount =>
+      size.hi === 1
+        ? exactly(0)
+        : this.once(key, () =>
+            this.fresh({ lo: 0, hi: size.hi - 1 }, (self) => [size.poly.minus(1).minus(self)]),
+          );
+    switch (name) {
+      case 'blockDim': {
+        const fixed = this.kernel?.options.block?.[axis];
+        return fixed ? exactly(fixed) : this.atLaunch(key, builtin(name, axis), BLOCK_SIZE);
+      }
+      case 'gridDim': {
+        // The launch refuses more threads along an axis than an i32 can count.
+        const hi = Math.floor(I32_MAX / this.builtin('blockDim', axis).lo);
+        return this.atLaunch(key, builtin(name, axis), { lo: 1, hi });
+      }
+      case 'globalDim':
+        return this.atLaunch(key, builtin(name, axis), { lo: 1, hi: I32_MAX });
+      case 'blockIdx':
+        return below(this.builtin('gridDim', axis));
+      case 'threadIdx':
+        return below(this.builtin('blockDim', axis));
+      case 'globalIdx': {
+        if (!this.kernel?.wholeBlocks) return below(this.builtin('globalDim', axis));
+        const first = this.builtin('blockIdx', axis).poly.times(
+          this.builtin('blockDim', axis).poly,
+        );
+        return { poly: first.plus(this.builtin('threadIdx', axis).poly), lo: 0, hi: I32_MAX - 1 };
+      }
+    }
+  }
+
+  attempt(goals: Poly[], path: Path, asking: Asking): Needs | undefined {
+    const allowed = this.speculative ? asking : 'nothing';
+    return goals.reduce<Needs | undefined>(
+      (proof, goal) => both(proof, () => prove(goal, path, allowed)),
+      [],
+    );
+  }
+
+  /** Whether no goal is negative. If that takes conditions, the launch will check them. */
+  holds(goals: Poly[], path: Path, asking: Asking): boolean {
+    const proof = this.attempt(goals, path, asking);
+    if (proof) this.needs.push(...proof);
+    return proof !== undefined;
+  }
+
+  fits(amount: Amount, range: Interval, path: Path, asking: Asking): boolean {
+    if (amount.lo > range.hi || amount.hi < range.lo) return false;
+    const goals: Poly[] = [];
+    if (amount.lo < range.lo) goals.push(amount.poly.minus(range.lo));
+    if (amount.hi > range.hi) goals.push(amount.poly.times(-1).plus(range.hi));
+    return this.holds(goals, path, asking);
+  }
+
+  /** `floor(dividend / divisor)` of launch-time polynomials. */
+  quotientAtLaunch(dividend: Poly, divisor: Poly): Poly {
+    const expr = op('divFloor', [dividend, divisor].map(launchExpression));
+    const size = Math.max(Math.abs(dividend.interval.lo), Math.abs(dividend.interval.hi));
+    const hi = Math.ceil(size / Math.max(1, divisor.interval.lo));
+    return this.atLaunch(`${dividend.key} / ${divisor.key}`, expr, { lo: -hi, hi }).poly;
+  }
+
+  /** Upper bounds that the launch can compute, each with the conditions under which it holds. */
+  ceilings(poly: Poly, path: Path): { bound: Poly; needs: Needs }[] {
+    const { poly: top } = this.atLaunch('ceiling', builtin('globalDim', 0), rangeOf('wide'));
+    const [{ factors }] = top.terms.values();
+    const isBound = (condition: Poly): boolean =>
+      condition.coefficientOf(factors[0]).constant === 1;
+    const mentions = (clause: Poly[]): boolean =>
+      clause.some((condition) => condition.coefficientOf(factors[0]).constant !== 0);
+    const proof = this.attempt([top.minus(poly)], path, 'likely') ?? [];
+    const bounding = proof.filter(mentions);
+    if (bounding.length !== 1) return [];
+    const needs = proof.filter((clause) => !mentions(clause));
+    return bounding[0].filter(isBound).map((condition) => ({ bound: top.minus(condition), needs }));
+  }
+
+  /** Adds facts to a path, with what follows from them for older unknowns. */
+  assume(path: Path, facts: Fact[], depth = PROJECTION_DEPTH): Path {
+    return facts.reduce((known, given) => {
+      const { poly, subject, needs } = given;
+      if (!poly.manageable || poly.interval.lo >= 0) return known;
+      const slope = subject && poly.coefficientOf(subject).constant;
+      if (!subject || !slope) return extend(known, [given]);
+
+      const derived: Fact[] = [];
+      const rest = poly.minus(Poly.of(subject).times(slope));
+      // `16k < n` bounds k by a quotient that only the launch can round down.
+      if (slope < -1 && !rest.newest && this.speculative) {
+        const most = this.quotientAtLaunch(rest, Poly.of(-slope));
+        derived.push(fact(most.minus(Poly.of(subject)), needs));
+      }
+      const projected: Fact[] = [];
+      for (const other of depth > 0 ? factsAbout(subject, known) : []) {
+        const opposite = other.poly.coefficientOf(subject).constant;
+        if (!opposite || opposite * slope > 0) continue;
+        const sum = poly.times(Math.abs(opposite)).plus(other.poly.times(Math.abs(slope)));
+        projected.push(fact(sum, [...needs, ...other.needs]));
+      }
+      return extend(this.assume(known, projected, depth - 1), [given, ...derived]);
+    }, path);
+  }
+
+  /** The value of a variable where paths meet, or of a `select`. */
+  oneOf(options: { known: Known; facts: Fact[] }[]): Known {
+    const [first] = options;
+    if (options.every(({ known }) => known === first.known)) return first.known;
+    if (options.some(({ known }) => !known)) return undefined;
+    if (!('poly' in first.known!)) {
+      const side = (name: keyof Truth): Fact[] | undefined => {
+        const possible = options.filter(({ known }) => (known as Truth)[name]);
+        if (possible.length !== 1) return possible.length === 0 ? undefined : [];
+        return [...possible[0].facts, ...(possible[0].known as Truth)[name]!];
+      };
+      return { whenTrue: side('whenTrue'), whenFalse: side('whenFalse') };
+    }
+    const amounts = options.map(({ known }) => known as Amount);
+    const lo = Math.min(...amounts.map((amount) => amount.lo));
+    const hi = Math.max(...amounts.map((amount) => amount.hi));
+    const cases = options.map(({ facts }, i) => ({ value: amounts[i].poly, facts }));
+    return this.fresh({ lo, hi }, undefined, { cases });
+  }
+}

@@ -1,0 +1,50 @@
+import { isReserved } from './reserved';
+
+/** Hands out identifiers that are legal on every target and as close to the user's as can be. */
+export class Names {
+  private readonly given = new Map<object, string>();
+  private readonly taken = new Set<string>();
+  private readonly repeats = new Map<string, number>();
+
+  constructor(private readonly outer?: Names) {}
+
+  private has(name: string): boolean {
+    return this.taken.has(name) || !!this.outer?.has(name);
+  }
+
+  /** Takes a name that is known to be legal, or the next free one like it. */
+  claim(base: string): string {
+    let name = base;
+    for (
+      let count = this.repeats.get(base) ?? 1;
+      this.has(name);
+      name = `${base.replace(/_$/, '')}_${count}`
+    ) {
+      this.repeats.set(base, ++count);
+    }
+    this.taken.add(name);
+    return name;
+  }
+
+  fresh(hint: string): string {
+    const ascii = hint
+      .normalize('NFD')
+      .replace(/\(\)$/, '_result')
+      .replace(/\W/g, '')
+      .replace(/_+/g, '_');
+    const legal = /^[a-zA-Z]/.test(ascii) ? ascii : `v${ascii}`;
+    if (!isReserved(legal)) return this.claim(legal);
+    return this.claim(isReserved(`${legal}_`) ? `v_${legal}_` : `${legal}_`);
+  }
+
+  private find(key: object): string | undefined {
+    return this.given.get(key) ?? this.outer?.find(key);
+  }
+
+  /** The one name of a variable or an array. */
+  of(key: object & { name: string }, hint = key.name): string {
+    const name = this.find(key) ?? this.fresh(hint || 'values');
+    this.given.set(key, name);
+    return name;
+  }
+}

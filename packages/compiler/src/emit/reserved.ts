@@ -1,0 +1,48 @@
+// Words that some target or its standard library claims. One list keeps names alike on all targets.
+
+const C = `alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char class compl
+concept const const_cast consteval constexpr constinit continue co_await co_return co_yield decltype
+default delete do double dynamic_cast else enum errno explicit export extern false float for friend
+goto if inline int linux long main mutable namespace new noexcept not not_eq nullptr offsetof operator
+or or_eq private protected public register reinterpret_cast requires restrict return short signed
+sizeof static static_assert static_cast stderr stdin stdout struct switch template this thread_local
+throw true try typedef typeid typename typeof union unix unsigned using virtual void volatile while
+xor xor_eq i386 defined`;
+
+const CUDA_AND_OPENCL = `blockDim blockIdx gridDim threadIdx warpSize dim3 barrier complex constant
+generic global half imaginary kernel kernel_exec local pipe quad read_only read_write uchar uint ulong
+uniform ushort vec_step write_only mul_hi`;
+
+const WGSL = `abstract active alias array as asm_fragment async atomic attribute await become bitcast
+cast coherent column_major common compile compile_fragment const_assert continuing crate debugger
+demote demote_to_helper diagnostic discard enable extends external fallthrough filter final finally fn
+from function fxgroup get groupshared highp impl implements import instanceof interface layout let
+loop lowp macro macro_rules match mediump meta mod module move mut nil noinline nointerpolation
+non_coherent noncoherent noperspective null of override package packoffset partition pass patch
+pixelfragment precise precision premerge priv ptr pub readonly ref regardless require resource sampler
+self set shared smooth snorm std storage subroutine super target trait type unless unorm unsafe
+unsized use var varying wgsl where with workgroup writeonly yield binding_array countLeadingZeros
+select storageBarrier workgroupBarrier workgroupUniformLoad`;
+
+const JAVASCRIPT = 'arguments eval in undefined';
+
+const FUNCTIONS = `abs acos acosh asin asinh atan atan2 atanh cbrt ceil clz cos cosh exp expm1 fabs floor
+fma fmax fmin fmod hypot isfinite isnan log log10 log1p log2 max min pow rint round sin sinh sqrt tan
+tanh trunc`;
+
+const WORDS = new Set(
+  [C, CUDA_AND_OPENCL, WGSL, JAVASCRIPT, FUNCTIONS, FUNCTIONS.replace(/\w+/g, '$&f')].flatMap(
+    (list) => list.split(/\s+/),
+  ),
+);
+
+const PATTERNS = [
+  // Ours, the vendors', and macros, which are in capitals.
+  /^(ss|cl|cuda|native|atomic|convert|as|get|make|texture)(_|[A-Z])|^ss$|^[A-Z]./,
+  /_t$|^(global|thread|block|grid)(Idx|Dim)_[xyz]$|^v(load|store)\d*$/,
+  // Vector and scalar types.
+  /^(u?(char|short|int|long|longlong)|float|double|half|bool|quad|vec|mat)\d+(x\d+)?[iufh]?$|^[iuf](16|32|64)$/,
+];
+
+export const isReserved = (name: string): boolean =>
+  WORDS.has(name) || PATTERNS.some((pattern) => pattern.test(name));

@@ -1,0 +1,200 @@
+// Constructors that fold as they build. No operation on constants alone may reach a printer: WGSL
+// refuses one that overflows or makes a NaN.
+import {
+  isFloat,
+  isInteger,
+  type ArrayVariable,
+  type Axis,
+  type BuiltinName,
+  type Const,
+  type Expr,
+  type Label,
+  type Op,
+  type Span,
+  type Stmt,
+  type Type,
+  type Variable,
+} from './nodes';
+import { isComparison, NEGATED, OPS, type OpInfo, type OpName } from './ops';
+
+function represent(value: number, type: Type): number {
+  switch (type) {
+    case 'bool':
+      return value ? 1 : 0;
+    case 'i32':
+      return value | 0;
+    case 'u32':
+      return value >>> 0;
+    case 'wide':
+      return Number.isFinite(value) ? Math.trunc(value) + 0 : 0;
+    default:
+      return value;
+  }
+}
+
+export const constant = (value: number, type: Type): Const => ({
+  kind: 'const',
+  type,
+  value: represent(value, type),
+});
+export const int = (value: number): Const => constant(value, 'i32');
+export const bool = (value: boolean): Const => constant(Number(value), 'bool');
+export const isConst = (expr: Expr, value: number): boolean =>
+  expr.kind === 'const' && expr.value === value;
+export const isOp = <Name extends OpName>(expr: Expr, name: Name): expr is Op & { op: Name } =>
+  expr.kind === 'op' && expr.op === name;
+
+export const variable = (name: string, type: Type): Variable => ({ kind: 'variable', name, type });
+export const read = (source: Variable, at?: Span): Expr => ({
+  kind: 'read',
+  type: source.type,
+  variable: source,
+  at,
+});
+export const builtin = (name: BuiltinName, axis: Axis, at?: Span): Expr => ({
+  kind: 'builtin',
+  type: 'i32',
+  name,
+  axis,
+  at,
+});
+export const lengthOf = (array: ArrayVariable): Expr =>
+  array.length ?? { kind: 'length', type: 'i32', array };
+export const load = (array: ArrayVariable, index: Expr, guarded = false, at?: Span): Expr => ({
+  kind: 'load',
+  type: array.element,
+  array,
+  index,
+  guarded,
+  at,
+});
+
+export const declare = (target: Variable, value?: Expr, at?: Span): Stmt => ({
+  kind: 'declare',
+  variable: target,
+  value,
+  at,
+});
+export const assign = (target: Variable, value: Expr, at?: Span): Stmt => ({
+  kind: 'assign',
+  variable: target,
+  value,
+  at,
+});
+export const store = (array: ArrayVariable, index: Expr, value: Expr): Stmt => ({
+  kind: 'store',
+  array,
+  index,
+  value,
+  guarded: false,
+});
+export const when = (test: Expr, then: Stmt[], otherwise: Stmt[] = [], at?: Span): Stmt => ({
+  kind: 'if',
+  test,
+  then,
+  otherwise,
+  at,
+});
+export const jump = (label: Label, at?: Span): Stmt => ({ kind: 'jump', label, at });
+
+/** `for (counter = from; counter < to; counter += step) body`, for bounds that cannot overflow. */
+export function countedLoop(
+  counter: Variable,
+  [from, to, step]: [Expr, Expr, Expr],
+  body: Stmt[],
+  unroll = false,
+): Stmt[] {
+  const label = { name: counter.name };
+  const leave = when(op('ge', [read(counter), to]), [jump(label)]);
+  const advance = assign(counter, plain('add', read(counter), step));
+  return [
+    declare(counter, from),
+    { kind: 'loop', label, counter, unroll, body: [leave, ...body, advance] },
+  ];
+}
+
+export const not = (test: Expr): Expr => op('not', [test]);
+export const select = (test: Expr, a: Expr, b: Expr): Expr => op('select', [test, a, b], a.type);
+export const convert = (value: Expr, type: Type): Expr => op('convert', [value], type, value.at);
+
+/** Integer arithmetic that the caller knows to need no special case. */
+export function plain(name: OpName, ...args: Expr[]): Expr {
+  return simplify({ kind: 'op', op: name, type: args[0].type, args, plain: true });
+}
+
+export function op(name: OpName, args: Expr[], type?: Type, at?: Span): Expr {
+  const info: OpInfo = OPS[name];
+  return simplify({ kind: 'op', op: name, type: type ?? info.result ?? args[0].type, args, at });
+}
+
+export function simplify(expr: Op): Expr {
+  return evaluate(expr) ?? simplifyLogic(expr) ?? simplifyArithmetic(expr) ?? expr;
+}
+
+function evaluate(expr: Op): Expr | undefined {
+  const info: OpInfo = OPS[expr.op];
+  if (!info.evaluate || !expr.args.every((arg) => arg.kind === 'const')) return undefined;
+  const values = expr.args.map((arg) => arg.value);
+  if (expr.op === 'eq' || expr.op === 'ne') {
+    // `true === 1` is false in JavaScript: typing reports it.
+    if (expr.args[0].type !== expr.args[1].type) return undefined;
+  }
+  const wraps = expr.op === 'mul' && (expr.type === 'i32' || expr.type === 'u32');
+  const value = wraps ? Math.imul(values[0], values[1]) : Number(info.evaluate(...values));
+  if (expr.op === 'select') return expr.args[values[0] ? 1 : 2];
+  if (expr.type !== 'any') return constant(value, expr.type);
+  // Before typing, a constant that the user declared as a float passes that on.
+  const declared = (['f64', 'f32'] as const).find((type) => expr.args.some((a) => a.type === type));
+  return constant(value, declared && info.domain !== 'word' ? declared : 'any');
+}
+
+function simplifyLogic({ op: name, args, type }: Op): Expr | undefined {
+  const [a, b, c] = args;
+  switch (name) {
+    case 'not':
+      if (isOp(a, 'not')) return a.args[0];
+      if (a.kind === 'op' && isComparison(a.op) && isInteger(a.args[0].type)) {
+        return { ...a, op: NEGATED[a.op] };
+      }
+      return undefined;
+    case 'and':
+      if (a.kind === 'const') return a.value ? b : a;
+      return isConst(b, 1) ? a : undefined;
+    case 'or':
+      if (a.kind === 'const') return a.value ? a : b;
+      return isConst(b, 0) ? a : undefined;
+    case 'select':
+      if (a.kind === 'const') return a.value ? b : c;
+      if (type !== 'bool') return undefined;
+      if (isConst(c, 0) || sameRead(a, c)) return op('and', [a, b]);
+      return isConst(b, 1) || sameRead(a, b) ? op('or', [a, c]) : undefined;
+    default:
+      return undefined;
+  }
+}
+
+const sameRead = (a: Expr, b: Expr): boolean =>
+  a.kind === 'read' && b.kind === 'read' && a.variable === b.variable;
+
+function simplifyArithmetic({ op: name, args, type }: Op): Expr | undefined {
+  const [a, b] = args;
+  if (name === 'convert') return simplifyConversion(a, type);
+  if (name === 'within' && a.kind === 'const' && a.value < 0) return bool(false);
+  if (!isInteger(type)) return undefined;
+  if (name === 'mul' && isConst(a, 1)) return b;
+  if (name === 'add' && isConst(a, 0)) return b;
+  if (['mul', 'divTrunc', 'divFloor', 'divCeil'].includes(name) && isConst(b, 1)) return a;
+  if (['add', 'sub', 'bitOr', 'bitXor', 'shl', 'shr'].includes(name) && isConst(b, 0)) return a;
+  return undefined;
+}
+
+function simplifyConversion(value: Expr, type: Type): Expr | undefined {
+  if (value.type === type && type !== 'any') return value;
+  if (!isOp(value, 'convert') || value.type === 'any') return undefined;
+  const source = value.args[0];
+  const lossless =
+    (value.type === 'wide' && isInteger(source.type)) ||
+    (value.type === 'f64' && source.type !== 'any');
+  const sameBits = isInteger(value.type) && isInteger(source.type) && !isFloat(type);
+  return lossless || (sameBits && type !== 'wide') ? convert(source, type) : undefined;
+}

@@ -1,0 +1,160 @@
+import type { Type } from './nodes';
+
+/** Which operand types an operation takes once the IR is typed. All its operands have one type. */
+type Domain = 'bool' | 'number' | 'integer' | 'word' | 'float' | 'special';
+
+export interface OpInfo {
+  arity: number;
+  domain: Domain;
+  /** Absent when the result has the operands' type. */
+  result?: Type;
+  /** The operation in JavaScript, which is its definition. Booleans are 0 and 1. */
+  evaluate?: (...args: number[]) => number | boolean;
+}
+
+type Evaluate = OpInfo['evaluate'];
+
+const unary = (domain: Domain, evaluate?: Evaluate): OpInfo => ({ arity: 1, domain, evaluate });
+const binary = (domain: Domain, evaluate?: Evaluate): OpInfo => ({ arity: 2, domain, evaluate });
+const test = (info: OpInfo): OpInfo => ({ ...info, result: 'bool' });
+const special = (arity: number, evaluate?: Evaluate): OpInfo => ({
+  arity,
+  domain: 'special',
+  evaluate,
+});
+
+export const FLOAT_FUNCTIONS = [
+  ...['sqrt', 'cbrt', 'exp', 'expm1', 'log', 'log1p', 'log2', 'log10'],
+  ...['sin', 'cos', 'tan', 'asin', 'acos', 'atan'],
+  ...['sinh', 'cosh', 'tanh', 'asinh', 'acosh', 'atanh'],
+] as const satisfies readonly (keyof Math)[];
+export const ROUNDINGS = ['floor', 'ceil', 'trunc', 'round'] as const;
+
+function fromMath<Name extends (typeof FLOAT_FUNCTIONS | typeof ROUNDINGS)[number]>(
+  names: readonly Name[],
+): Record<Name, OpInfo> {
+  const entries = names.map((name) => [name, unary('float', Math[name])]);
+  return Object.fromEntries(entries) as Record<Name, OpInfo>;
+}
+
+export const OPS = {
+  and: binary('bool', (a, b) => a && b),
+  or: binary('bool', (a, b) => a || b),
+  not: unary('bool', (a) => !a),
+  select: special(3, (condition, a, b) => (condition ? a : b)),
+
+  add: binary('number', (a, b) => a + b),
+  sub: binary('number', (a, b) => a - b),
+  mul: binary('number', (a, b) => a * b),
+  rem: binary('number', (a, b) => a % b),
+  neg: unary('number', (a) => -a),
+  abs: unary('number', Math.abs),
+  sign: unary('number', Math.sign),
+  min: binary('number', Math.min),
+  max: binary('number', Math.max),
+
+  lt: test(binary('number', (a, b) => a < b)),
+  le: test(binary('number', (a, b) => a <= b)),
+  gt: test(binary('number', (a, b) => a > b)),
+  ge: test(binary('number', (a, b) => a >= b)),
+  eq: test(binary('special', (a, b) => a === b)),
+  ne: test(binary('special', (a, b) => a !== b)),
+  /** Whether an index is inside an array of the given length. */
+  within: test(binary('word', (index, length) => index >= 0 && index < length)),
+
+  divTrunc: binary('integer', (a, b) => Math.trunc(a / b)),
+  divFloor: binary('integer', (a, b) => Math.floor(a / b)),
+  divCeil: binary('integer', (a, b) => Math.ceil(a / b)),
+
+  bitAnd: binary('word', (a, b) => a & b),
+  bitOr: binary('word', (a, b) => a | b),
+  bitXor: binary('word', (a, b) => a ^ b),
+  bitNot: unary('word', (a) => ~a),
+  shl: binary('word', (a, b) => a << b),
+  /** Shifts zeros into a `u32`, and the sign into an `i32`. */
+  shr: binary('word', (a, b) => (a < 0 ? a >> b : a >>> b)),
+  clz32: unary('word', Math.clz32),
+
+  div: binary('float', (a, b) => a / b),
+  /** A division whose whole-number results must be exact, even where the device divides loosely. */
+  quotient: binary('float', (a, b) => a / b),
+  pow: binary('float', Math.pow),
+  atan2: binary('float', Math.atan2),
+  hypot: binary('float', Math.hypot),
+  fround: unary('float', Math.fround),
+  f16round: unary('float'),
+  ...fromMath(FLOAT_FUNCTIONS),
+  ...fromMath(ROUNDINGS),
+  isNaN: test(unary('float', Number.isNaN)),
+  isFinite: test(unary('float', Number.isFinite)),
+  isInteger: test(unary('float', Number.isInteger)),
+  truthy: test(unary('float', Boolean)),
+
+  /** Converts to the expression's type as a typed array's store does. */
+  convert: special(1, (a) => a),
+
+  // Whole floats that carry their exact low 32 bits beside them: see types/whole.ts.
+  wholeIndex: special(2),
+  wholeBits: special(2),
+  wholeOrder: special(4),
+  wholeMinBits: special(4),
+  wholeMaxBits: special(4),
+  wholeAbsBits: special(2),
+  wholeRem: special(4),
+  wholeRemBits: special(4),
+
+  // Reading outside an array.
+  /** (index, length, site): the index if it is in range. If not, notes the fault and gives 0. */
+  check: special(3),
+  /** Whether this thread has noted a fault. */
+  faulted: special(0),
+
+  // What the support library is built on.
+  /** (float): the `i32` or `u32` nearest to zero, for a value known to be in range. */
+  truncate: special(1),
+  floatBits: special(1),
+  bitsFloat: special(1),
+  high: special(1),
+  low: special(1),
+  pair: special(2),
+  mulHigh: binary('word'),
+  /** (high, low, divisor): the remainder of a 64-bit number whose high word is below the divisor. */
+  remLong: { arity: 3, domain: 'word' },
+  fma: { arity: 3, domain: 'float' },
+  roundEven: unary('float'),
+  /** The target's own function, without JavaScript's special cases. */
+  rawPow: binary('float'),
+
+  // JavaScript's operators that typing turns into the ones above.
+  toNumber: special(1, (a) => a),
+  ushr: special(2, (a, b) => a >>> b),
+  sar: special(2, (a, b) => a >> b),
+  imul: special(2, Math.imul),
+} satisfies Record<string, OpInfo>;
+
+export type OpName = keyof typeof OPS;
+
+export const COMPARISONS = ['lt', 'le', 'gt', 'ge', 'eq', 'ne'] as const;
+export type Comparison = (typeof COMPARISONS)[number];
+export const isComparison = (op: OpName): op is Comparison =>
+  (COMPARISONS as readonly string[]).includes(op);
+export const isRounding = (op: OpName): boolean => (ROUNDINGS as readonly string[]).includes(op);
+
+/** The opposite comparison. It holds for integers only, since every order with NaN is false. */
+export const NEGATED: Record<Comparison, Comparison> = {
+  lt: 'ge',
+  le: 'gt',
+  gt: 'le',
+  ge: 'lt',
+  eq: 'ne',
+  ne: 'eq',
+};
+/** The same comparison with its operands swapped. */
+export const MIRRORED: Record<Comparison, Comparison> = {
+  lt: 'gt',
+  le: 'ge',
+  gt: 'lt',
+  ge: 'le',
+  eq: 'eq',
+  ne: 'ne',
+};

@@ -1,0 +1,127 @@
+// Checks what every pass relies on: scopes, jump targets and types.
+import {
+  isFloat,
+  isInteger,
+  type Expr,
+  type Label,
+  type Op,
+  type Routine,
+  type Stmt,
+  type Type,
+} from './nodes';
+import { OPS, type OpInfo } from './ops';
+import { expressionsOf, visit, type Slot } from './walk';
+
+const DOMAINS: Record<OpInfo['domain'], (type: Type) => boolean> = {
+  bool: (type) => type === 'bool',
+  number: (type) => isInteger(type) || isFloat(type),
+  integer: isInteger,
+  word: (type) => type === 'i32' || type === 'u32',
+  float: isFloat,
+  special: () => true,
+};
+
+const UNTYPED_OPS = new Set(['toNumber', 'ushr', 'sar', 'imul']);
+
+function ensure(condition: boolean, problem: string): void {
+  if (!condition) throw new Error(problem);
+}
+
+function verifyOp({ op, args, type }: Op): void {
+  const info: OpInfo = OPS[op];
+  const signature = `${op}(${args.map((arg) => arg.type).join(', ')}): ${type}`;
+  ensure(!UNTYPED_OPS.has(op) && args.length === info.arity, `malformed ${signature}`);
+  if (op === 'select') {
+    const sound = args[0].type === 'bool' && args[1].type === type && args[2].type === type;
+    ensure(sound, `ill-typed ${signature}`);
+  } else if (info.domain !== 'special' || info.result) {
+    const operand = args[0].type;
+    const sound = args.every((arg) => arg.type === operand) && DOMAINS[info.domain](operand);
+    ensure(sound && type === (info.result ?? operand), `ill-typed ${signature}`);
+  }
+}
+
+class Verifier {
+  private readonly visible = new Set<Slot | Label>();
+
+  body(body: Stmt[], opened: (Slot | Label)[] = []): void {
+    for (const name of opened) this.open(name);
+    for (const stmt of body) {
+      this.statement(stmt);
+      if (stmt.kind === 'declare') opened.push(this.open(stmt.variable));
+      if (stmt.kind === 'allocate') opened.push(this.open(stmt.array));
+    }
+    for (const name of opened) this.visible.delete(name);
+  }
+
+  private open<Name extends Slot | Label>(name: Name): Name {
+    ensure(!this.visible.has(name), `${name.name} is declared twice`);
+    this.visible.add(name);
+    return name;
+  }
+
+  private use(name: Slot | Label): void {
+    ensure(this.visible.has(name), `${name.name} is used outside its scope`);
+  }
+
+  private statement(stmt: Stmt): void {
+    for (const expr of expressionsOf(stmt)) visit(expr, (inner) => this.expression(inner));
+    switch (stmt.kind) {
+      case 'declare':
+      case 'assign': {
+        const { variable, value } = stmt;
+        if (stmt.kind === 'assign') this.use(variable);
+        return ensure(!value || value.type === variable.type, `ill-typed ${variable.name} = ...`);
+      }
+      case 'store':
+        this.use(stmt.array);
+        return ensure(
+          stmt.index.type === 'i32' && stmt.value.type === stmt.array.element,
+          `ill-typed store to ${stmt.array.name}`,
+        );
+      case 'packet':
+        return [stmt.array, stmt.lanes].forEach((array) => this.use(array));
+      case 'agree':
+        return this.use(stmt.variable);
+      case 'jump':
+        return this.use(stmt.label);
+      case 'if':
+        ensure(stmt.test.type === 'bool', 'a condition is not a boolean');
+        this.body(stmt.then);
+        return this.body(stmt.otherwise);
+      case 'loop':
+      case 'block':
+        return this.body(stmt.body, [stmt.label]);
+    }
+  }
+
+  private expression(expr: Expr): void {
+    ensure(expr.type !== 'any', `an untyped ${expr.kind} remains`);
+    switch (expr.kind) {
+      case 'read':
+        this.use(expr.variable);
+        return ensure(expr.type === expr.variable.type, `ill-typed read of ${expr.variable.name}`);
+      case 'load':
+        this.use(expr.array);
+        return ensure(
+          expr.index.type === 'i32' && expr.type === expr.array.element,
+          `ill-typed load from ${expr.array.name}`,
+        );
+      case 'call':
+        return ensure(
+          expr.routine.params.every(
+            (param, i) => 'type' in param && param.type === expr.args[i].type,
+          ),
+          `ill-typed call of ${expr.routine.name}`,
+        );
+      case 'op':
+        return verifyOp(expr);
+    }
+  }
+}
+
+/** Throws if a typed routine is malformed. That is always a fault of the compiler. */
+export function verify(routine: Routine): void {
+  const opened = [routine.exit, ...routine.params, ...(routine.result ? [routine.result] : [])];
+  new Verifier().body(routine.body, opened);
+}

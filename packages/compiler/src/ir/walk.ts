@@ -1,0 +1,164 @@
+import { simplify } from './build';
+import type { ArrayVariable, Expr, Jump, Label, Stmt, Variable } from './nodes';
+
+export function operands(expr: Expr): Expr[] {
+  if (expr.kind === 'op' || expr.kind === 'call') return expr.args;
+  return expr.kind === 'load' ? [expr.index] : [];
+}
+
+/** Rebuilds an expression around mapped operands, and folds the result. */
+export function mapOperands(expr: Expr, map: (operand: Expr) => Expr): Expr {
+  if (expr.kind === 'load') {
+    const index = map(expr.index);
+    return index === expr.index ? expr : { ...expr, index };
+  }
+  if (expr.kind !== 'op' && expr.kind !== 'call') return expr;
+  const args = expr.args.map((arg) => map(arg));
+  if (args.every((arg, i) => arg === expr.args[i])) return expr;
+  return expr.kind === 'op' ? simplify({ ...expr, args }) : { ...expr, args };
+}
+
+/** Rewrites an expression from its leaves up. */
+export function rewrite(expr: Expr, rule: (expr: Expr) => Expr): Expr {
+  return rule(mapOperands(expr, (operand) => rewrite(operand, rule)));
+}
+
+export function visit(expr: Expr, visitor: (expr: Expr) => void): void {
+  visitor(expr);
+  for (const operand of operands(expr)) visit(operand, visitor);
+}
+
+export function contains(expr: Expr, test: (expr: Expr) => boolean): boolean {
+  return test(expr) || operands(expr).some((operand) => contains(operand, test));
+}
+
+/** A statement's own expressions, without those of the statements inside it. */
+export function expressionsOf(stmt: Stmt): Expr[] {
+  switch (stmt.kind) {
+    case 'declare':
+    case 'assign':
+      return stmt.value ? [stmt.value] : [];
+    case 'store':
+      return [stmt.index, stmt.value];
+    case 'packet':
+      return [stmt.index];
+    case 'if':
+      return [stmt.test];
+    default:
+      return [];
+  }
+}
+
+export function mapExpressions(stmt: Stmt, map: (expr: Expr) => Expr): Stmt {
+  switch (stmt.kind) {
+    case 'declare':
+    case 'assign':
+      return stmt.value ? { ...stmt, value: map(stmt.value) } : stmt;
+    case 'store':
+      return { ...stmt, index: map(stmt.index), value: map(stmt.value) };
+    case 'packet':
+      return { ...stmt, index: map(stmt.index) };
+    case 'if':
+      return { ...stmt, test: map(stmt.test) };
+    default:
+      return stmt;
+  }
+}
+
+export function bodiesOf(stmt: Stmt): Stmt[][] {
+  if (stmt.kind === 'if') return [stmt.then, stmt.otherwise];
+  return stmt.kind === 'loop' || stmt.kind === 'block' ? [stmt.body] : [];
+}
+
+export function mapBodies(stmt: Stmt, map: (body: Stmt[]) => Stmt[]): Stmt {
+  if (stmt.kind === 'if') return { ...stmt, then: map(stmt.then), otherwise: map(stmt.otherwise) };
+  return stmt.kind === 'loop' || stmt.kind === 'block' ? { ...stmt, body: map(stmt.body) } : stmt;
+}
+
+/** Rewrites statements from the innermost out. A rule may give any number of statements. */
+export function rewriteStatements(body: Stmt[], rule: (stmt: Stmt) => Stmt | Stmt[]): Stmt[] {
+  return body.flatMap((stmt) => rule(mapBodies(stmt, (inner) => rewriteStatements(inner, rule))));
+}
+
+export function rewriteExpressions(body: Stmt[], rule: (expr: Expr) => Expr): Stmt[] {
+  return rewriteStatements(body, (stmt) => mapExpressions(stmt, (expr) => rewrite(expr, rule)));
+}
+
+export function visitStatements(body: Stmt[], visitor: (stmt: Stmt) => void): void {
+  for (const stmt of body) {
+    visitor(stmt);
+    for (const inner of bodiesOf(stmt)) visitStatements(inner, visitor);
+  }
+}
+
+export function visitExpressions(body: Stmt[], visitor: (expr: Expr) => void): void {
+  visitStatements(body, (stmt) => {
+    for (const expr of expressionsOf(stmt)) visit(expr, visitor);
+  });
+}
+
+export function someStatement(body: Stmt[], test: (stmt: Stmt) => boolean): boolean {
+  return body.some(
+    (stmt) => test(stmt) || bodiesOf(stmt).some((inner) => someStatement(inner, test)),
+  );
+}
+
+export function someExpression(body: Stmt[], test: (expr: Expr) => boolean): boolean {
+  return someStatement(body, (stmt) => expressionsOf(stmt).some((expr) => contains(expr, test)));
+}
+
+export const hasBarrier = (body: Stmt[]): boolean =>
+  someStatement(body, (stmt) => stmt.kind === 'barrier' || stmt.kind === 'agree');
+export const jumpsTo = (body: Stmt[], label: Label): boolean =>
+  someStatement(body, (stmt) => stmt.kind === 'jump' && stmt.label === label);
+export const mayFault = (expr: Expr): boolean =>
+  (expr.kind === 'load' && expr.guarded) || (expr.kind === 'op' && expr.op === 'check');
+
+/** The jumps in a body that leave it. */
+export function escapes(body: Stmt[]): Set<Jump> {
+  const own = new Set<Label>();
+  const jumps = new Set<Jump>();
+  visitStatements(body, (stmt) => {
+    if (stmt.kind === 'loop' || stmt.kind === 'block') own.add(stmt.label);
+    if (stmt.kind === 'jump' && !own.has(stmt.label)) jumps.add(stmt);
+  });
+  return jumps;
+}
+
+/** The variables that a body changes after their declaration. */
+export function assignedIn(body: Stmt[]): Set<Variable> {
+  const assigned = new Set<Variable>();
+  visitStatements(body, (stmt) => {
+    if (stmt.kind === 'assign' || stmt.kind === 'agree') assigned.add(stmt.variable);
+  });
+  return assigned;
+}
+
+export function declaredIn(body: Stmt[]): Set<Variable | ArrayVariable> {
+  const declared = new Set<Variable | ArrayVariable>();
+  visitStatements(body, (stmt) => {
+    if (stmt.kind === 'declare') declared.add(stmt.variable);
+    if (stmt.kind === 'allocate') declared.add(stmt.array);
+  });
+  return declared;
+}
+
+/** Where a value is kept: a variable, or the elements of an array. */
+export type Slot = Variable | ArrayVariable;
+
+export function slotRead(expr: Expr): Slot | undefined {
+  if (expr.kind === 'read') return expr.variable;
+  return expr.kind === 'load' ? expr.array : undefined;
+}
+
+/** Every value that is put into each slot. */
+export function valuesBySlot(body: Stmt[]): Map<Slot, Expr[]> {
+  const values = new Map<Slot, Expr[]>();
+  visitStatements(body, (stmt) => {
+    if (stmt.kind !== 'declare' && stmt.kind !== 'assign' && stmt.kind !== 'store') return;
+    const slot = stmt.kind === 'store' ? stmt.array : stmt.variable;
+    if (!values.has(slot)) values.set(slot, []);
+    if (stmt.value) values.get(slot)!.push(stmt.value);
+  });
+  return values;
+}

@@ -1,0 +1,126 @@
+// The support library is written in the kernel language, so one text serves every target. A routine
+// named `rem_i32` or `convert_wide_f32` stands in for that operation. `real` is either float type,
+// and names that start with `$` are primitives.
+import traverse, { type NodePath } from '@babel/traverse';
+import type * as t from '@babel/types';
+import { applyRanges } from '../analyse/ranges';
+import { formatDiagnostics } from '../diagnostics/format';
+import { Reporter } from '../diagnostics/reporter';
+import { assign, read, variable } from '../ir/build';
+import type { FloatType, Routine, Span, Type, Variable } from '../ir/nodes';
+import { OPS, type OpName } from '../ir/ops';
+import { valuesBySlot } from '../ir/walk';
+import { Lowering, type Value } from '../lower/context';
+import { asScalar } from '../lower/expressions';
+import { lowerBody, parametersOf } from '../lower/functions';
+import { numeric } from '../lower/intrinsics';
+import { declareBinding } from '../lower/patterns';
+import { parseFile, spanOf } from '../parse/parse';
+import { narrow } from '../transform/narrow';
+import { tidy } from '../transform/tidy';
+import { elaborate } from '../types/elaborate';
+import { Inference } from '../types/infer';
+import type { Kind } from '../types/kinds';
+import { INTEGERS } from './integers';
+import { MATH } from './math';
+import { WIDE } from './wide';
+
+const PRIMITIVES: Record<string, [OpName, Type, plain?: boolean]> = {
+  $plainRem: ['rem', 'any', true],
+  $plainDiv: ['divTrunc', 'any', true],
+  $truncateI32: ['truncate', 'i32'],
+  $truncateU32: ['truncate', 'u32'],
+  $floatBits: ['floatBits', 'u32'],
+  $bitsFloat: ['bitsFloat', 'f32'],
+  $high: ['high', 'u32'],
+  $low: ['low', 'u32'],
+  $pair: ['pair', 'wide'],
+  $mulHigh: ['mulHigh', 'u32'],
+  $remLong: ['remLong', 'u32'],
+  $fma: ['fma', 'any'],
+  $roundEven: ['roundEven', 'any'],
+  $rawPow: ['rawPow', 'any'],
+};
+
+function primitive(name: string): Value | undefined {
+  if (!Object.hasOwn(PRIMITIVES, name)) return undefined;
+  const [op, type, plain] = PRIMITIVES[name];
+  const signature = numeric(OPS[op].arity, (args) => ({ kind: 'op', op, type, args, plain }));
+  return { kind: 'intrinsic', name, signature };
+}
+
+type Declaration = NodePath<t.FunctionDeclaration>;
+
+const parsed = new Map<string, Map<string, Declaration>>();
+
+function declarations(source: string): Map<string, Declaration> {
+  if (!parsed.has(source)) {
+    const found = new Map<string, Declaration>();
+    traverse(parseFile(source, 'library.ts'), {
+      Statement(path) {
+        if (path.isFunctionDeclaration()) found.set(path.node.id!.name, path);
+        path.skip();
+      },
+    });
+    parsed.set(source, found);
+  }
+  return parsed.get(source)!;
+}
+
+function compileRoutine(source: string, path: Declaration, precision: FloatType): Routine {
+  const reporter = new Reporter('library.ts', source);
+  const options = { f64: false, unchecked: true, fastmath: false, strict: false };
+  const cx = new Lowering(reporter, options, path, primitive);
+  const kinds = new Map<Variable, Kind>();
+  const typed = (name: string, annotation: t.Node): Variable => {
+    const written = reporter.text(spanOf(annotation)).slice(': '.length);
+    const declared = variable(name, 'any');
+    kinds.set(declared, (written === 'boolean' ? 'bool' : written) as Kind);
+    return declared;
+  };
+  const result = typed('result', path.node.returnType!);
+  const params: Variable[] = [];
+  const exit = { name: 'exit' };
+  const at = spanOf(path.node);
+  const deliver = (value: Value, from: Span): void =>
+    cx.emit(assign(result, asScalar(cx, value, from)));
+  const last = lowerBody(cx, { path, meanings: new Map(), targets: [], exit, deliver }, () => {
+    for (const { node, scope } of parametersOf(path) as NodePath<t.Identifier>[]) {
+      const param = typed(node.name, node.typeAnnotation!);
+      const binding = scope.getBinding(node.name)!;
+      params.push(param);
+      cx.fixed.set(param, undefined);
+      if (binding.constant) cx.frame.meanings.set(binding, read(param));
+      else kinds.set(declareBinding(cx, binding, undefined, read(param)), kinds.get(param)!);
+    }
+  });
+  deliver(last, at);
+  const untyped: Routine = { name: path.node.id!.name, params, result, exit, body: cx.statements };
+  const routine = elaborate(
+    untyped,
+    new Inference(valuesBySlot(untyped.body), precision, kinds),
+    reporter,
+    at,
+  );
+  if (reporter.count > 0) throw new Error(formatDiagnostics(reporter.diagnostics()));
+  return tidy(narrow(applyRanges(narrow(tidy(routine)), false).routine));
+}
+
+const routines = new Map<string, Routine | undefined>();
+
+export function libraryRoutine(name: string): Routine | undefined {
+  if (!routines.has(name)) {
+    const precision = name.includes('f64') ? 'f64' : 'f32';
+    const source = [INTEGERS, MATH, WIDE]
+      .map(
+        (text) =>
+          `import { i32, u32, f32, f64 } from 'superstep';${text.replace(/(?<![a-zA-Z])real(?![a-zA-Z])/g, precision)}`,
+      )
+      .find((text) => text.includes(`function ${name}(`));
+    routines.set(
+      name,
+      source ? compileRoutine(source, declarations(source).get(name)!, precision) : undefined,
+    );
+  }
+  return routines.get(name);
+}

@@ -1,0 +1,109 @@
+// Creating private and shared arrays, and reading elements.
+import type { NodePath } from '@babel/traverse';
+import { problem } from '../diagnostics/reporter';
+import { constant, load } from '../ir/build';
+import type { ArrayVariable, Expr, Span, Type } from '../ir/nodes';
+import { contains, rewrite } from '../ir/walk';
+import { TYPED_ARRAYS } from '../parse/annotations';
+import { spanOf, unwrap } from '../parse/parse';
+import { child, children, describe, type Lowering, type Value } from './context';
+import { asScalar, lowerInOrder, lowerScalar, lowerValue } from './expressions';
+import { unsupported } from './unsupported';
+
+/** Far above what a device gives a thread or a block. They keep absurd sizes from the drivers. */
+const MAX_LENGTH = { private: 65_536, shared: 1_048_576 };
+
+export const elementOf = (array: ArrayVariable, index: Expr, at: Span): Expr =>
+  load(array, index, true, at);
+
+export function asArray(value: Value, at: Span): ArrayVariable {
+  if (value.kind === 'array') return value;
+  if (value.kind === 'undeclared') throw problem('missing-type', at, value.binding.identifier.name);
+  throw problem('type-mismatch', at, 'an array', describe(value));
+}
+
+function allocate(cx: Lowering, array: ArrayVariable, zeroed: boolean): ArrayVariable {
+  cx.emit({ kind: 'allocate', array, zeroed, at: array.at });
+  return array;
+}
+
+function checkLength(length: Expr, space: 'private' | 'shared', at: Span): Expr {
+  const limit = MAX_LENGTH[space];
+  const varies = (expr: Expr): boolean =>
+    expr.kind !== 'const' &&
+    expr.kind !== 'op' &&
+    !(expr.kind === 'builtin' && expr.name === 'blockDim');
+  const valid =
+    length.kind === 'const'
+      ? Number.isInteger(length.value) && length.value >= 1 && length.value <= limit
+      : space === 'shared' && !contains(length, varies);
+  if (!valid) throw problem('array-length', at, space, limit);
+  return length.kind === 'const' ? constant(length.value, 'any') : length;
+}
+
+export function elementType(constructor: Value, at: Span): Type {
+  const isArray = constructor.kind === 'intrinsic' && /Array$/.test(constructor.name);
+  if (!isArray) {
+    throw problem('type-mismatch', at, 'a typed array class', describe(constructor));
+  }
+  const element = TYPED_ARRAYS.get(constructor.name);
+  if (!element) throw problem('unsupported-type', at, constructor.name);
+  return element;
+}
+
+/** A private array of the given values. With no element type it is an array literal. */
+export function arrayOf(cx: Lowering, values: Value[], at: Span, element?: Type): ArrayVariable {
+  const scalars = values.map((value) => asScalar(cx, value, at));
+  const length = checkLength(constant(values.length, 'any'), 'private', at);
+  const array: ArrayVariable = {
+    kind: 'array',
+    name: '',
+    space: 'private',
+    element: element ?? 'any',
+    literal: !element,
+    length,
+    at,
+  };
+  allocate(cx, array, false);
+  scalars.forEach((value, position) => {
+    const index = constant(position, 'any');
+    cx.emit({ kind: 'store', array, index, value, guarded: false, at });
+  });
+  return array;
+}
+
+export function literalElements(cx: Lowering, literal: NodePath): Value[] {
+  const elements = children(literal, 'elements');
+  if (elements.some((element) => !element.node)) {
+    throw unsupported(literal.node, 'An array with holes', 'Give every element a value.');
+  }
+  return lowerInOrder(cx, elements);
+}
+
+export function lowerNew(cx: Lowering, path: NodePath): Value {
+  const at = spanOf(path.node);
+  const callee = unwrap(child(path, 'callee'));
+  const args = children(path, 'arguments');
+  const isArray = callee.isIdentifier() && /.Array$/.test(callee.node.name);
+  if (!isArray || args.length !== 1) {
+    const fix = 'A kernel can create only typed arrays of constant length: new Float32Array(8).';
+    throw unsupported(path.node, 'This `new`', fix);
+  }
+  const element = elementType(lowerValue(cx, callee), spanOf(callee.node));
+  const argument = unwrap(args[0]);
+  if (argument.isArrayExpression()) return arrayOf(cx, literalElements(cx, argument), at, element);
+  const length = checkLength(lowerScalar(cx, argument), 'private', spanOf(argument.node));
+  return allocate(cx, { kind: 'array', name: '', space: 'private', element, length, at }, true);
+}
+
+export function sharedArray(cx: Lowering, element: Type, size: Expr, at: Span): ArrayVariable {
+  if (cx.loopDepth > 0) throw problem('shared-in-loop', at);
+  const expand = (expr: Expr): Expr =>
+    rewrite(expr, (leaf) => {
+      const definition = leaf.kind === 'read' && cx.fixed.get(leaf.variable);
+      return definition ? expand(definition) : leaf;
+    });
+  cx.wholeBlocks = true;
+  const length = checkLength(expand(size), 'shared', at);
+  return allocate(cx, { kind: 'array', name: '', space: 'shared', element, length, at }, true);
+}

@@ -1,0 +1,88 @@
+// Every loop becomes `loop { test; block { body }; update }`, and `continue` leaves the block.
+import type { NodePath } from '@babel/traverse';
+import {
+  assign,
+  constant,
+  declare,
+  jump,
+  lengthOf,
+  not,
+  op,
+  read,
+  variable,
+  when,
+} from '../ir/build';
+import type { Expr, Label, Span, Stmt } from '../ir/nodes';
+import { spanOf } from '../parse/parse';
+import { asArray, elementOf } from './arrays';
+import { assignTo } from './assignments';
+import { lowerCondition } from './choices';
+import { child, type Lowering } from './context';
+import { lowerEffect, lowerValue } from './expressions';
+import { bindOrPoison, bindPattern } from './patterns';
+import { lowerNested, lowerStatement } from './statements';
+import { unsupported } from './unsupported';
+
+/** What runs before the loop, and before and after the body in each round. */
+interface LoopParts {
+  setup: Stmt[];
+  before(leaveUnless: (test: Expr, at: Span) => void): void;
+  after(leaveUnless: (test: Expr, at: Span) => void): void;
+}
+
+function ordinaryLoop(cx: Lowering, path: NodePath): LoopParts {
+  const [init, test, update] = ['init', 'test', 'update'].map((key) => child(path, key));
+  const check: LoopParts['before'] = (leaveUnless) => {
+    if (test.node) leaveUnless(lowerCondition(cx, test), spanOf(test.node));
+  };
+  if (path.isDoWhileStatement()) return { setup: [], before: () => {}, after: check };
+  const [setup] = cx.aside(() => {
+    if (init.node) (init.isVariableDeclaration() ? lowerStatement : lowerEffect)(cx, init);
+  });
+  return { setup, before: check, after: () => update.node && lowerEffect(cx, update) };
+}
+
+function arrayLoop(cx: Lowering, path: NodePath): LoopParts {
+  if (path.isForOfStatement({ await: true })) throw unsupported(path.node, '`for await`');
+  const [left, right] = [child(path, 'left'), child(path, 'right')];
+  const at = spanOf(right.node);
+  const array = asArray(lowerValue(cx, right), at);
+  array.growthVisible = array.literal;
+  const position = variable('position', 'any');
+  return {
+    setup: [declare(position, constant(0, 'any'), at)],
+    before(leaveUnless) {
+      leaveUnless(op('lt', [read(position), lengthOf(array)]), at);
+      const element = elementOf(array, read(position), at);
+      if (!left.isVariableDeclaration()) return assignTo(cx, left, element);
+      const id = child(left, 'declarations.0.id');
+      bindOrPoison(cx, id, () => bindPattern(cx, id, element));
+    },
+    after: () => cx.emit(assign(position, op('add', [read(position), constant(1, 'any')]), at)),
+  };
+}
+
+export function lowerLoop(cx: Lowering, path: NodePath, names: string[]): void {
+  if (path.isForInStatement()) throw unsupported(path.node);
+  const at = spanOf(path.node);
+  const { setup, before, after } = (path.isForOfStatement() ? arrayLoop : ordinaryLoop)(cx, path);
+  const exit: Label = { name: names[0] ?? 'loop' };
+  const next: Label = { name: `${exit.name}_next` };
+  const leaveUnless = (test: Expr, from: Span): void =>
+    cx.emit(when(not(test), [jump(exit, from)], [], from));
+
+  cx.loopDepth++;
+  try {
+    const [body] = cx.aside(() => {
+      before(leaveUnless);
+      const inner = lowerNested(cx, [child(path, 'body')], { names, exit, next, implicit: true });
+      cx.emit({ kind: 'block', label: next, body: inner, at });
+      after(leaveUnless);
+    });
+    const last = setup.at(-1);
+    const counter = last?.kind === 'declare' ? last.variable : undefined;
+    cx.emit(...setup, { kind: 'loop', label: exit, body, counter, at });
+  } finally {
+    cx.loopDepth--;
+  }
+}

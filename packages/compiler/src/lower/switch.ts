@@ -1,0 +1,89 @@
+// A `switch` becomes a chain of `if`s. Device compilers rebuild a jump table where one pays.
+import type { NodePath } from '@babel/traverse';
+import { assign, constant, declare, op, read, variable, when } from '../ir/build';
+import type { Expr, Stmt } from '../ir/nodes';
+import { declaredType } from '../parse/annotations';
+import { spanOf } from '../parse/parse';
+import { child, children, type Lowering } from './context';
+import { lowerScalar } from './expressions';
+import { declareBinding } from './patterns';
+import { lowerNested } from './statements';
+
+interface Case {
+  /** What evaluating the test does, and whether it matches. Absent for `default`. */
+  test?: [Stmt[], Expr];
+  body: Stmt[];
+}
+
+/** A `let` in one case is in scope in the others. */
+function hoistSharedBindings(cx: Lowering, path: NodePath): void {
+  for (const binding of Object.values(path.scope.bindings)) {
+    if (binding.scope.block !== path.node || !binding.path.isVariableDeclarator()) continue;
+    const home = binding.path.parentPath.parentPath!;
+    const uses = [...binding.referencePaths, ...binding.constantViolations];
+    if (uses.every((use) => use.isDescendant(home))) continue;
+    const id = binding.path.get('id');
+    declareBinding(cx, binding, id.isIdentifier() ? declaredType(id) : undefined);
+  }
+}
+
+/** Tries the tests in order, and runs `enter(i)` for the case that is chosen, or for none. */
+function dispatch(cases: Case[], enter: (position: number) => Stmt[]): Stmt[] {
+  const fallback = cases.findIndex(({ test }) => !test);
+  return cases.reduceRight(
+    (rest, { test }, i) => (test ? [...test[0], when(test[1], enter(i), rest, test[1].at)] : rest),
+    enter(fallback < 0 ? cases.length : fallback),
+  );
+}
+
+/** Joins `case 1: case 2: body` into one case, where the tests have no side effects. */
+function mergeEmptyCases(cases: Case[]): Case[] {
+  const merged: Case[] = [];
+  for (const { test, body } of cases) {
+    const previous = merged.at(-1);
+    if (previous?.test && previous.body.length === 0 && test?.[0].length === 0) {
+      previous.test[1] = op('or', [previous.test[1], test[1]], 'bool', test[1].at);
+      previous.body = body;
+    } else {
+      merged.push({ test, body });
+    }
+  }
+  return merged;
+}
+
+export function lowerSwitch(cx: Lowering, path: NodePath): void {
+  const at = spanOf(path.node);
+  const subject = cx.keep(lowerScalar(cx, child(path, 'discriminant')), 'subject');
+  hoistSharedBindings(cx, path);
+  const exit = { name: 'switch' };
+  const cases = mergeEmptyCases(
+    children(path, 'cases').map((one): Case => {
+      const test = child(one, 'test');
+      const matches = (): Expr =>
+        op('eq', [subject, lowerScalar(cx, test)], 'bool', spanOf(test.node));
+      return {
+        test: test.node ? cx.aside(matches) : undefined,
+        body: lowerNested(cx, children(one, 'consequent'), { names: [], exit, implicit: true }),
+      };
+    }),
+  );
+
+  const fallsThrough = cases.slice(0, -1).some(({ body }) => body.at(-1)?.kind !== 'jump');
+  if (!fallsThrough) {
+    return cx.emit({
+      kind: 'block',
+      label: exit,
+      body: dispatch(cases, (i) => cases[i]?.body ?? []),
+      at,
+    });
+  }
+  const entry = variable('entry', 'any');
+  const reached = (i: number): Expr => op('le', [read(entry, at), constant(i, 'any')]);
+  const always = cases.some(({ test }) => !test) ? cases.length - 1 : -1;
+  const body = [
+    declare(entry, undefined, at),
+    ...dispatch(cases, (i) => [assign(entry, constant(i, 'any'), at)]),
+    ...cases.flatMap((one, i) => (i === always ? one.body : [when(reached(i), one.body, [], at)])),
+  ];
+  cx.emit({ kind: 'block', label: exit, body, at });
+}

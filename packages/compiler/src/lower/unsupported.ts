@@ -1,0 +1,34 @@
+import type { Node } from '@babel/types';
+import { problem, type Problem } from '../diagnostics/reporter';
+import { spanOf } from '../parse/parse';
+
+const ON_THE_HOST = 'Do this outside the kernel, and pass the result as a number or a typed array.';
+const REPORT_BY_ARRAY = 'Write a status to an array, and test it after the launch.';
+
+const KNOWN: Partial<Record<Node['type'], [what: string, fix: string]>> = {
+  StringLiteral: ['A string', 'Use a number.'],
+  TemplateLiteral: ['A string', 'Use a number.'],
+  BigIntLiteral: ['A bigint', 'Use a number.'],
+  NullLiteral: ['`null`', 'Use a number, such as -1 or NaN, to mean "none".'],
+  RegExpLiteral: ['A regular expression', ON_THE_HOST],
+  ObjectExpression: ['An object', 'Keep each field in a variable of its own.'],
+  ThisExpression: ['`this`', 'Pass what the kernel needs as arguments.'],
+  AwaitExpression: ['`await`', ON_THE_HOST],
+  YieldExpression: ['`yield`', ON_THE_HOST],
+  SpreadElement: ['A spread', 'List the elements one by one.'],
+  RestElement: ['A rest element', 'List the elements one by one.'],
+  ThrowStatement: ['`throw`', REPORT_BY_ARRAY],
+  TryStatement: ['`try`', REPORT_BY_ARRAY],
+  ForInStatement: ['`for...in`', 'Count an index with an ordinary `for` loop.'],
+  ClassDeclaration: ['A class', 'Use functions and local variables.'],
+  ClassExpression: ['A class', 'Use functions and local variables.'],
+  TSEnumDeclaration: ['An enum', 'Use `const` numbers.'],
+  ObjectPattern: ['This destructuring', 'Name each value on its own.'],
+  ArrayPattern: ['This destructuring', 'Name each value on its own.'],
+};
+
+export function unsupported(node: Node, what?: string, fix = ON_THE_HOST): Problem {
+  const generic = `This ${node.type.replace(/(?<=[a-z])[A-Z]/g, ' $&').toLowerCase()}`;
+  const wording: [string, string] = what ? [what, fix] : (KNOWN[node.type] ?? [generic, fix]);
+  return problem('unsupported-syntax', spanOf(node), ...wording);
+}

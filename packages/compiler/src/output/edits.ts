@@ -1,0 +1,68 @@
+// Where a compiled kernel goes in its module.
+import type { NodePath } from '@babel/traverse';
+import type * as t from '@babel/types';
+import { RUNTIME_MODULE } from '../parse/imports';
+import type { FunctionPath } from '../parse/markers';
+import { spanOf } from '../parse/parse';
+import { extractMarks, mark, type Mapping } from './marks';
+
+/** Replaces `source.slice(start, end)`. */
+export interface Edit {
+  start: number;
+  end: number;
+  text: string;
+  mappings: Mapping[];
+}
+
+/** One kernel of a file, for adapters that change a syntax tree and not the text. */
+export interface KernelOutput {
+  name: string;
+  line: number;
+  /** The offsets of the function in the source. */
+  start: number;
+  end: number;
+  /** The expression that replaces the function. */
+  expression: { text: string; mappings: Mapping[] };
+}
+
+/** The runtime's export that built code calls. */
+export const DEFINE_EXPORT = 'defineKernel';
+
+function edit(start: number, end: number, marked: string): Edit {
+  return { start, end, ...extractMarks(marked) };
+}
+
+/** Where a statement must go to run before all the others of its list. */
+function topOfList(statement: NodePath): number {
+  if (!Array.isArray(statement.container)) return statement.node.start!;
+  const siblings = statement.container as t.Node[];
+  return siblings.find((node) => node.type !== 'ImportDeclaration')!.start!;
+}
+
+export function importEdit(program: t.Program, local: string, commonJs: boolean): Edit {
+  const at = program.body[0].start!;
+  const statement = commonJs
+    ? `const { ${DEFINE_EXPORT}: ${local} } = require('${RUNTIME_MODULE}');`
+    : `import { ${DEFINE_EXPORT} as ${local} } from '${RUNTIME_MODULE}';`;
+  return edit(at, at, statement);
+}
+
+export function kernelEdits(path: FunctionPath, expression: string): Edit[] {
+  const { node, parent } = path;
+  const id = node.type === 'FunctionDeclaration' && node.id;
+  if (!id) {
+    const ends = node.type === 'FunctionDeclaration' ? ';' : '';
+    return [edit(node.start!, node.end!, expression + ends)];
+  }
+  // A function declaration can be used above its line, so its replacement moves to the top.
+  const exported =
+    parent.type === 'ExportNamedDeclaration' || parent.type === 'ExportDefaultDeclaration';
+  const statement = exported ? path.parentPath : path;
+  const top = topOfList(statement);
+  const keyword = parent.type === 'ExportNamedDeclaration' ? 'export const' : 'const';
+  const rest = parent.type === 'ExportDefaultDeclaration' ? `export default ${id.name};` : ';';
+  return [
+    edit(top, top, `${mark(spanOf(node))}${keyword} ${id.name} = ${expression};\n`),
+    edit(statement.node.start!, statement.node.end!, rest),
+  ];
+}

@@ -1,0 +1,24 @@
+import type { Span } from '../ir/nodes';
+
+/** Ties an offset in generated text to a place in the source. Lines count from 1, columns from 0. */
+export interface Mapping {
+  offset: number;
+  line: number;
+  column: number;
+}
+
+// Printers put marks into their text, so no step in between has to track offsets. Generated code has
+// no NUL of its own: strings in it are escaped.
+export const mark = ({ start }: Span): string => `\0${start.line}:${start.column}\0`;
+
+export function extractMarks(marked: string): { text: string; mappings: Mapping[] } {
+  const mappings: Mapping[] = [];
+  let text = '';
+  marked.split('\0').forEach((part, i) => {
+    if (i % 2 === 0) return void (text += part);
+    const [line, column] = part.split(':').map(Number);
+    if (mappings.at(-1)?.offset !== text.length)
+      mappings.push({ offset: text.length, line, column });
+  });
+  return { text, mappings };
+}

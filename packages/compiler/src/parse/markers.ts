@@ -1,0 +1,126 @@
+import traverse, { type NodePath } from '@babel/traverse';
+import type * as t from '@babel/types';
+import { problem, type Reporter } from '../diagnostics/reporter';
+import type { KernelOptions, Size3, Span } from '../ir/nodes';
+import { isWrapper, spanOf } from './parse';
+
+export type FunctionPath = NodePath<
+  t.FunctionDeclaration | t.FunctionExpression | t.ArrowFunctionExpression
+>;
+
+export interface MarkedFunction {
+  path: FunctionPath;
+  name: string;
+  options: KernelOptions;
+}
+
+/** No device runs a larger block. */
+const MAX_BLOCK_THREADS = 1024;
+
+/** The words after the marker, or undefined if the comment is not a marker. */
+export function markerWords(comment: t.Comment): string[] | undefined {
+  const documentation = comment.type === 'CommentBlock' && comment.value.startsWith('*');
+  const pattern = documentation
+    ? /(?:^\*|\s)@kernel(?![\w/-])(.*)/
+    : /^[\s*]*@kernel(?![\w/-])(.*)/;
+  const rest = pattern.exec(comment.value)?.[1];
+  return rest
+    ?.replace(/(^|\s)@.*|\*+$/, '')
+    .replace(/\s*=\s*/g, '=')
+    .split(/[\s,]+/)
+    .filter(Boolean);
+}
+
+function parseBlock(word: string, at: Span): Size3 {
+  if (!/^block=[1-9]\d*(x[1-9]\d*){0,2}$/.test(word)) {
+    throw problem('invalid-option', at, word, 'needs one to three positive whole sizes');
+  }
+  const [x, y = 1, z = 1] = word.slice('block='.length).split('x').map(Number);
+  if (x * y * z > MAX_BLOCK_THREADS) {
+    throw problem('invalid-option', at, word, `asks for more than ${MAX_BLOCK_THREADS} threads`);
+  }
+  return [x, y, z];
+}
+
+function parseOptions(words: string[], at: Span, reporter: Reporter): KernelOptions {
+  const options: KernelOptions = { f64: false, unchecked: false, fastmath: false, strict: false };
+  for (const word of words) {
+    if (word === 'f64' || word === 'unchecked' || word === 'fastmath' || word === 'strict') {
+      options[word] = true;
+    } else if (/^block(=|$)/.test(word)) {
+      options.block = reporter.recover(() => parseBlock(word, at), undefined);
+    } else {
+      const reason = word === 'grad' ? 'is reserved: gradients are not supported' : 'is unknown';
+      reporter.report(problem('invalid-option', at, word, reason));
+    }
+  }
+  if (options.strict && options.fastmath) {
+    reporter.report(problem('invalid-option', at, 'fastmath', 'contradicts `strict`'));
+  }
+  return options;
+}
+
+/** The function, and each node around it whose leading comments speak of it. */
+export function commentHolders(path: NodePath): t.Node[] {
+  const holders = [path.node];
+  for (let inner = path; inner.parentPath; inner = inner.parentPath) {
+    const { parent, key } = inner;
+    const describesChild =
+      isWrapper(parent) ||
+      key === 'declaration' ||
+      (key === 'init' && parent.type === 'VariableDeclarator') ||
+      (key === 0 && parent.type === 'VariableDeclaration') ||
+      (key === 'value' && /Property$/.test(parent.type)) ||
+      (key === 'right' && parent.type === 'AssignmentExpression') ||
+      (key === 'argument' && parent.type === 'ReturnStatement') ||
+      parent.type === 'ExpressionStatement';
+    if (!describesChild) break;
+    holders.push(parent);
+  }
+  return holders;
+}
+
+export function functionName(path: FunctionPath): string {
+  for (const node of commentHolders(path)) {
+    let name: t.Node | null | undefined;
+    if ('id' in node) name = node.id;
+    else if ('key' in node) name = node.key;
+    else if (node.type === 'AssignmentExpression') name = node.left;
+    if (name?.type === 'MemberExpression') name = name.property;
+    if (name?.type === 'Identifier') return name.name;
+  }
+  return 'anonymous';
+}
+
+export function isFunctionPath(path: NodePath): path is FunctionPath {
+  return (
+    path.isFunctionDeclaration() || path.isFunctionExpression() || path.isArrowFunctionExpression()
+  );
+}
+
+/** The outermost marked functions of a file, in source order. */
+export function findKernels(ast: t.File, reporter: Reporter): MarkedFunction[] {
+  const unclaimed = new Set((ast.comments ?? []).filter((comment) => markerWords(comment)));
+  const kernels: MarkedFunction[] = [];
+  if (unclaimed.size === 0) return kernels;
+  traverse(ast, {
+    Function(path: NodePath) {
+      if (!isFunctionPath(path)) return;
+      const markers = commentHolders(path)
+        .flatMap((node) => node.leadingComments ?? [])
+        .filter((comment) => unclaimed.delete(comment));
+      if (markers.length === 0) return;
+      const words = markers.flatMap((marker) => markerWords(marker)!);
+      const options = parseOptions(words, markers[0].loc!, reporter);
+      const outer = kernels.at(-1)?.path.node;
+      if (outer && path.node.end! <= outer.end!) {
+        const fix = 'Remove the inner marker: a helper needs none.';
+        reporter.report(problem('unsupported-syntax', spanOf(path.node), 'Another kernel', fix));
+      } else {
+        kernels.push({ path, name: functionName(path), options });
+      }
+    },
+  });
+  for (const comment of unclaimed) reporter.report(problem('misplaced-marker', comment.loc!));
+  return kernels;
+}

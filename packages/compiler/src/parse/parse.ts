@@ -1,0 +1,58 @@
+import { parse, type ParserPlugin } from '@babel/parser';
+import type { NodePath } from '@babel/traverse';
+import type { File, Node } from '@babel/types';
+import { problem } from '../diagnostics/reporter';
+import type { Span } from '../ir/nodes';
+
+export const spanOf = (node: Node): Span => node.loc!;
+
+/** Strips what has no effect at run time: `x!`, `as`, `satisfies` and parentheses. */
+export function unwrap(path: NodePath): NodePath {
+  let inner = path;
+  while (isWrapper(inner.node)) inner = inner.get('expression') as NodePath;
+  return inner;
+}
+
+const WRAPPERS = new Set([
+  'TSNonNullExpression',
+  'TSAsExpression',
+  'TSSatisfiesExpression',
+  'TSTypeAssertion',
+  'TSInstantiationExpression',
+  'ParenthesizedExpression',
+]);
+export const isWrapper = (node: Node): boolean => WRAPPERS.has(node.type);
+
+/** The syntaxes to try, most likely first. `<T>x` and JSX exclude each other. */
+function syntaxes(filename: string): ParserPlugin[][] {
+  const name = filename.replace(/\?.*/, '');
+  const languages: ParserPlugin[][] = /\.[cm]?ts$/.test(name)
+    ? [['typescript']]
+    : /\.tsx$/.test(name)
+      ? [['typescript', 'jsx']]
+      : [['jsx'], ['typescript'], ['typescript', 'jsx']];
+  return languages.flatMap((plugins): ParserPlugin[][] => [
+    [...plugins, 'decorators-legacy', 'decoratorAutoAccessors', 'deprecatedImportAssert'],
+    [...plugins, 'decorators', 'decoratorAutoAccessors'],
+  ]);
+}
+
+export function parseFile(source: string, filename: string): File {
+  let furthest: { message: string; loc: Span['start'] } | undefined;
+  for (const plugins of syntaxes(filename)) {
+    try {
+      return parse(source, {
+        sourceType: 'unambiguous',
+        allowReturnOutsideFunction: true,
+        allowUndeclaredExports: true,
+        plugins,
+      });
+    } catch (error) {
+      if (!(error instanceof Error) || !('loc' in error)) throw error;
+      const loc = error.loc as Span['start'];
+      if (!furthest || loc.index > furthest.loc.index) furthest = { message: error.message, loc };
+    }
+  }
+  const { message, loc } = furthest!;
+  throw problem('syntax-error', { start: loc, end: loc }, message.replace(/ \(\d+:\d+\)$/, ''));
+}

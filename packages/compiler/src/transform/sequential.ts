@@ -1,0 +1,72 @@
+// Turns a kernel into plain loops over a box of its grid.
+import { builtin, countedLoop, int, isConst, plain, read, variable } from '../ir/build';
+import {
+  AXIS_NAMES,
+  type Axis,
+  type Expr,
+  type Kernel,
+  type Routine,
+  type Stmt,
+  type Variable,
+} from '../ir/nodes';
+import { rewriteExpressions } from '../ir/walk';
+import { blockSize } from './shared';
+import { splitAtBarriers } from './split';
+
+export interface Sequential extends Routine {
+  /** `x0, x1, y0, y1, z`: the threads to run, or the blocks if the kernel runs whole blocks. */
+  box: Variable[];
+}
+
+const AXES: Axis[] = [0, 1, 2];
+
+export function makeSequential(kernel: Kernel): Sequential {
+  const named = (prefix: string): Variable[] =>
+    AXIS_NAMES.map((axis) => variable(`${prefix}_${axis}`, 'i32'));
+  const outer = named(kernel.wholeBlocks ? 'block' : 'global');
+  const [x0, x1, y0, y1] = ['x0', 'x1', 'y0', 'y1'].map((name) => variable(name, 'i32'));
+
+  // Outside a loop over threads, a thread's index is used only along an axis with one thread.
+  const inGrid = (expr: Expr): Expr => {
+    if (expr.kind !== 'builtin' || !expr.name.endsWith('Idx')) return expr;
+    return expr.name === 'threadIdx' ? int(0) : read(outer[expr.axis]);
+  };
+  const eachThread = (body: Stmt[]): Stmt[] => {
+    const inner = named('thread');
+    const looped = AXES.filter((axis) => axis === 0 || !isConst(blockSize(kernel, axis), 1));
+    const inBlock = (expr: Expr): Expr => {
+      if (expr.kind !== 'builtin' || (expr.name !== 'threadIdx' && expr.name !== 'globalIdx'))
+        return expr;
+      const { name, axis } = expr;
+      const index = looped.includes(axis) ? read(inner[axis]) : int(0);
+      return name === 'threadIdx'
+        ? index
+        : plain('add', plain('mul', read(outer[axis]), blockSize(kernel, axis)), index);
+    };
+    return looped.reduce(
+      (nest, axis) => countedLoop(inner[axis], [int(0), blockSize(kernel, axis), int(1)], nest),
+      rewriteExpressions(body, inBlock),
+    );
+  };
+  const thread = AXES.toReversed().reduce<Expr>((sum, axis) => {
+    const before = isConst(sum, 0) ? sum : plain('mul', sum, blockSize(kernel, axis));
+    return plain('add', before, builtin('threadIdx', axis));
+  }, int(0));
+  const count = AXES.map((axis) => blockSize(kernel, axis)).reduce((a, b) => plain('mul', a, b));
+
+  const { setup, body } = kernel.wholeBlocks
+    ? splitAtBarriers(kernel, { eachThread, thread, count })
+    : {
+        setup: [],
+        body: [{ kind: 'block', label: kernel.exit, body: kernel.body } satisfies Stmt],
+      };
+  const row = countedLoop(outer[0], [read(x0), read(x1), int(1)], rewriteExpressions(body, inGrid));
+  const box = [x0, x1, y0, y1, outer[2]];
+  return {
+    name: kernel.name,
+    params: [...kernel.params, ...box],
+    box,
+    exit: { name: 'done' },
+    body: [...setup, ...countedLoop(outer[1], [read(y0), read(y1), int(1)], row)],
+  };
+}

@@ -1,0 +1,73 @@
+// Shared arrays live as long as their block, and start zeroed.
+import { resolver } from '../analyse/usage';
+import {
+  builtin,
+  constant,
+  countedLoop,
+  int,
+  lengthOf,
+  plain,
+  read,
+  store,
+  variable,
+} from '../ir/build';
+import { sameExpression } from '../ir/compare';
+import type { Allocate, ArrayVariable, Axis, Expr, Kernel, Stmt } from '../ir/nodes';
+import { contains, escapes, expressionsOf, rewriteStatements, someExpression } from '../ir/walk';
+
+export function blockSize({ options }: Kernel, axis: Axis): Expr {
+  return options.block ? int(options.block[axis]) : builtin('blockDim', axis);
+}
+
+/** Whether the threads of a block write every element, one each, before anything reads the array. */
+function overwrittenFirst(kernel: Kernel, array: ArrayVariable): boolean {
+  const resolve = resolver(kernel.body);
+  if (!sameExpression(lengthOf(array), blockSize(kernel, 0))) return false;
+  const reads = (expr: Expr): boolean => expr.kind === 'load' && expr.array === array;
+  const fills = (body: Stmt[]): boolean => {
+    for (const stmt of body) {
+      if (expressionsOf(stmt).some((expr) => contains(expr, reads))) return false;
+      if (stmt.kind === 'store' && sameExpression(resolve(stmt.index), builtin('threadIdx', 0))) {
+        if (stmt.array === array) return true;
+      }
+      if (stmt.kind === 'if' && fills(stmt.then) && fills(stmt.otherwise)) return true;
+      if (escapes([stmt]).size > 0 || someExpression([stmt], reads)) return false;
+    }
+    return false;
+  };
+  return fills(kernel.body);
+}
+
+/** Moves shared arrays to the top of the kernel, and drops the zeroing that nothing can see. */
+export function hoistShared(kernel: Kernel): Kernel {
+  const hoisted: Allocate[] = [];
+  const body = rewriteStatements(kernel.body, (stmt) => {
+    if (stmt.kind !== 'allocate' || stmt.array.space !== 'shared') return stmt;
+    hoisted.push({ ...stmt, zeroed: !overwrittenFirst(kernel, stmt.array) });
+    return [];
+  });
+  return { ...kernel, body: [...hoisted, ...body] };
+}
+
+/** For targets whose shared memory starts with garbage. */
+export function clearShared(kernel: Kernel): Kernel {
+  const isShared = (stmt: Stmt): stmt is Allocate =>
+    stmt.kind === 'allocate' && stmt.array.space === 'shared';
+  const arrays = kernel.body.filter(isShared);
+  if (!arrays.some(({ zeroed }) => zeroed)) return kernel;
+  const axes: Axis[] = [2, 1, 0];
+  const thread = axes.reduce<Expr>((outer, axis) => {
+    const size = blockSize(kernel, axis);
+    return size.kind === 'const' && size.value === 1
+      ? outer
+      : plain('add', plain('mul', outer, size), builtin('threadIdx', axis));
+  }, int(0));
+  const threads = axes.map((axis) => blockSize(kernel, axis)).reduce((a, b) => plain('mul', a, b));
+  const clearing = arrays.flatMap(({ array, zeroed }) => {
+    const slot = variable('slot', 'i32');
+    const clear = store(array, read(slot), constant(0, array.element));
+    return zeroed ? countedLoop(slot, [thread, lengthOf(array), threads], [clear]) : [];
+  });
+  const rest = kernel.body.filter((stmt) => !isShared(stmt));
+  return { ...kernel, body: [...arrays, ...clearing, { kind: 'barrier' }, ...rest] };
+}

@@ -1,0 +1,148 @@
+// Keeps each thread's variables alive from one loop over the threads to the next: by computing them
+// again where that is cheap, and in an array with an element for each thread where it is not.
+import {
+  assign,
+  constant,
+  convert,
+  countedLoop,
+  declare,
+  int,
+  lengthOf,
+  load,
+  op,
+  plain,
+  read,
+  store,
+  variable,
+} from '../ir/build';
+import type { ArrayVariable, Expr, Label, Stmt, Type, Variable } from '../ir/nodes';
+import {
+  assignedIn,
+  contains,
+  declaredIn,
+  rewriteExpressions,
+  rewriteStatements,
+  slotRead,
+  visit,
+  visitExpressions,
+  visitStatements,
+  type Slot,
+} from '../ir/walk';
+
+export interface Threads {
+  eachThread(body: Stmt[]): Stmt[];
+  /** The thread's number within its block. */
+  thread: Expr;
+  count: Expr;
+}
+
+export function perThread(name: string, element: Type, length: Expr): ArrayVariable {
+  return { kind: 'array', name, space: 'private', element, literal: true, length };
+}
+
+function mentionedIn(body: Stmt[]): Set<Slot> {
+  const slots = new Set<Slot>();
+  visitStatements(body, (stmt) => {
+    if ('variable' in stmt) slots.add(stmt.variable);
+    if ('array' in stmt) slots.add(stmt.array);
+  });
+  visitExpressions(body, (expr) => {
+    const slot = slotRead(expr);
+    if (slot) slots.add(slot);
+  });
+  return slots;
+}
+
+/** Gives each thread its own stretch of one long array. */
+function flatten(body: Stmt[], homes: Map<Slot, ArrayVariable>, { thread }: Threads): Stmt[] {
+  const place = (array: ArrayVariable, index: Expr): { array: ArrayVariable; index: Expr } => ({
+    array: homes.get(array)!,
+    index: plain('add', plain('mul', thread, lengthOf(array)), index),
+  });
+  const loaded = rewriteExpressions(body, (expr) =>
+    expr.kind === 'load' && homes.has(expr.array)
+      ? { ...expr, ...place(expr.array, expr.index) }
+      : expr,
+  );
+  return rewriteStatements(loaded, (stmt) => {
+    if (!('array' in stmt) || !homes.has(stmt.array)) return stmt;
+    if (stmt.kind !== 'allocate') return { ...stmt, ...place(stmt.array, stmt.index) };
+    const slot = variable('slot', 'i32');
+    const { array, index } = place(stmt.array, read(slot));
+    const clear = store(array, index, constant(0, array.element));
+    return stmt.zeroed ? countedLoop(slot, [int(0), lengthOf(stmt.array), int(1)], [clear]) : [];
+  });
+}
+
+export function carryAcrossRuns(
+  body: Stmt[],
+  runLabels: Set<Label>,
+  scalars: Set<Variable>,
+  threads: Threads,
+): { arrays: ArrayVariable[]; body: Stmt[] } {
+  const runs: Stmt[][] = [];
+  visitStatements(
+    body,
+    (stmt) => stmt.kind === 'block' && runLabels.has(stmt.label) && runs.push(stmt.body),
+  );
+  const mutable = assignedIn(body);
+  const local = declaredIn(runs.flat());
+
+  const recipes = new Map<Variable, Expr>();
+  const unrepeatable = (expr: Expr): boolean =>
+    expr.kind === 'load' ||
+    (expr.kind === 'op' && expr.type !== 'i32' && expr.type !== 'bool') ||
+    (expr.kind === 'read' &&
+      (mutable.has(expr.variable) || !(scalars.has(expr.variable) || recipes.has(expr.variable))));
+  for (const stmt of runs.flat()) {
+    if (stmt.kind !== 'declare' || !stmt.value || mutable.has(stmt.variable)) continue;
+    if (!contains(stmt.value, unrepeatable)) recipes.set(stmt.variable, stmt.value);
+  }
+
+  const inherited = (run: Stmt[]): Slot[] => {
+    const own = declaredIn(run);
+    return [...mentionedIn(run)].filter((slot) => local.has(slot) && !own.has(slot));
+  };
+  const homes = new Map<Slot, ArrayVariable>();
+  for (const slot of new Set(runs.flatMap(inherited))) {
+    if (slot.kind === 'array') {
+      homes.set(slot, { ...slot, length: plain('mul', threads.count, lengthOf(slot)) });
+    } else if (!recipes.has(slot)) {
+      homes.set(
+        slot,
+        perThread(`${slot.name}_of`, slot.type === 'bool' ? 'i32' : slot.type, threads.count),
+      );
+    }
+  }
+
+  function expand(label: Label, run: Stmt[]): Stmt[] {
+    const before = new Map<Variable, Stmt>();
+    const restore = (slot: Slot): void => {
+      if (slot.kind === 'array' || before.has(slot) || !local.has(slot)) return;
+      const recipe = recipes.get(slot);
+      if (recipe) visit(recipe, (expr) => expr.kind === 'read' && restore(expr.variable));
+      const kept = recipe ?? load(homes.get(slot)!, threads.thread);
+      before.set(slot, declare(slot, kept.type === slot.type ? kept : op('ne', [kept, int(0)])));
+    };
+    inherited(run).forEach(restore);
+    const inner = run.flatMap((stmt) => {
+      if (stmt.kind !== 'declare' || !homes.has(stmt.variable)) return [stmt];
+      before.set(stmt.variable, declare(stmt.variable));
+      return stmt.value ? [assign(stmt.variable, stmt.value, stmt.at)] : [];
+    });
+    const after = [...assignedIn(inner)].flatMap((changed) => {
+      const home = homes.get(changed);
+      return home ? [store(home, threads.thread, convert(read(changed), home.element))] : [];
+    });
+    return threads.eachThread([
+      ...before.values(),
+      { kind: 'block', label, body: flatten(inner, homes, threads) },
+      ...after,
+    ]);
+  }
+
+  const expanded = rewriteStatements(body, (stmt) =>
+    stmt.kind === 'block' && runLabels.has(stmt.label) ? expand(stmt.label, stmt.body) : stmt,
+  );
+  return { arrays: [...homes.values()], body: expanded };
+}

@@ -1,0 +1,154 @@
+// Removes what lowering leaves behind: copies, unused values, and jumps to where control goes anyway.
+import { not } from '../ir/build';
+import type { Expr, Label, Routine, Stmt, Variable } from '../ir/nodes';
+import {
+  assignedIn,
+  declaredIn,
+  expressionsOf,
+  mapExpressions,
+  mapBodies,
+  rewrite,
+  rewriteStatements,
+  slotRead,
+  visit,
+  visitStatements,
+  type Slot,
+} from '../ir/walk';
+
+function propagateCopies(body: Stmt[]): Stmt[] {
+  const mutable = assignedIn(body);
+  const copies = new Map<Variable, Expr>();
+  const substitute = (expr: Expr): Expr =>
+    (expr.kind === 'read' && copies.get(expr.variable)) || expr;
+  const run = (statements: Stmt[]): Stmt[] =>
+    statements.map((original) => {
+      const stmt = mapExpressions(original, (expr) => rewrite(expr, substitute));
+      if (stmt.kind === 'declare' && stmt.value && !mutable.has(stmt.variable)) {
+        const { value } = stmt;
+        const isCopy =
+          value.kind === 'const' || (value.kind === 'read' && !mutable.has(value.variable));
+        // A split kernel declares one variable in several loops.
+        if (isCopy) copies.set(stmt.variable, value);
+        else copies.delete(stmt.variable);
+      }
+      return mapBodies(stmt, run);
+    });
+  return run(body);
+}
+
+function slotWritten(stmt: Stmt): Slot | undefined {
+  if (stmt.kind === 'declare' || stmt.kind === 'assign') return stmt.variable;
+  return stmt.kind === 'store' || stmt.kind === 'allocate' ? stmt.array : undefined;
+}
+
+function removeUnused(body: Stmt[]): Stmt[] {
+  const local = declaredIn(body);
+  const inputs = new Map<Slot, Expr[]>();
+  const pending: Expr[] = [];
+  visitStatements(body, (stmt) => {
+    const slot = slotWritten(stmt);
+    if (!slot || !local.has(slot)) return void pending.push(...expressionsOf(stmt));
+    if (!inputs.has(slot)) inputs.set(slot, []);
+    inputs.get(slot)!.push(...expressionsOf(stmt));
+  });
+  while (pending.length > 0) {
+    visit(pending.pop()!, (expr) => {
+      const slot = slotRead(expr);
+      if (slot && inputs.has(slot)) for (const input of inputs.get(slot)!) pending.push(input);
+      if (slot) inputs.delete(slot);
+    });
+  }
+  return rewriteStatements(body, (stmt) => {
+    const slot = slotWritten(stmt);
+    return slot && inputs.has(slot) ? [] : stmt;
+  });
+}
+
+/** The labels at whose end a statement list ends. `nested` ones have no `return` or `continue`. */
+interface Ending {
+  labels: Label[];
+  nested: Label[];
+}
+const MIDWAY: Ending = { labels: [], nested: [] };
+/** Longer chains of early returns stay flat: WGSL limits nesting. */
+const MAX_ELSE_CHAIN = 12;
+
+class ControlTidier {
+  private readonly used = new Set<Label>();
+
+  body(given: Stmt[], ending: Ending, inLoop = false, depth = 0): Stmt[] {
+    const result: Stmt[] = [];
+    for (const [i, stmt] of given.entries()) {
+      const isLast = i === given.length - 1;
+      const exit = stmt.kind === 'if' && stmt.otherwise.length === 0 && stmt.then.at(-1);
+      if (
+        !isLast &&
+        exit &&
+        exit.kind === 'jump' &&
+        ending.nested.includes(exit.label) &&
+        depth < MAX_ELSE_CHAIN
+      ) {
+        const otherwise = given.slice(i + 1);
+        return [...result, ...this.statement({ ...stmt, otherwise }, ending, false, depth + 1)];
+      }
+      const ends = isLast || (stmt.kind === 'jump' && ending.labels.includes(stmt.label));
+      for (const tidied of this.statement(stmt, ends ? ending : MIDWAY, inLoop, depth))
+        result.push(tidied);
+      if (stmt.kind === 'jump' || result.at(-1)?.kind === 'jump') break;
+    }
+    return result;
+  }
+
+  private statement(stmt: Stmt, ending: Ending, inLoop: boolean, depth: number): Stmt[] {
+    switch (stmt.kind) {
+      case 'jump':
+        if (ending.labels.includes(stmt.label)) return [];
+        this.used.add(stmt.label);
+        return [stmt];
+      case 'if': {
+        const tidy = (body: Stmt[]): Stmt[] => this.body(body, ending, false, depth);
+        if (stmt.test.kind === 'const') return tidy(stmt.test.value ? stmt.then : stmt.otherwise);
+        const [then, otherwise] = [tidy(stmt.then), tidy(stmt.otherwise)];
+        if (then.length > 0) return [{ ...stmt, then, otherwise }];
+        return otherwise.length > 0
+          ? [{ ...stmt, test: not(stmt.test), then: otherwise, otherwise: [] }]
+          : [];
+      }
+      case 'block': {
+        const nested = inLoop ? ending.nested : [...ending.nested, stmt.label];
+        const body = this.body(stmt.body, { labels: [...ending.labels, stmt.label], nested });
+        return this.used.has(stmt.label) ? [{ ...stmt, body }] : body;
+      }
+      case 'loop':
+        return [{ ...stmt, body: this.body(stmt.body, MIDWAY, true) }];
+      default:
+        return [stmt];
+    }
+  }
+}
+
+/** `let v; v = x;` becomes `let v = x;`. */
+function joinDeclarations(body: Stmt[]): Stmt[] {
+  const result: Stmt[] = [];
+  const waiting = new Map<Variable, number>();
+  for (const stmt of body) {
+    if (stmt.kind === 'assign' && waiting.has(stmt.variable)) {
+      result[waiting.get(stmt.variable)!] = { kind: 'block', label: { name: '' }, body: [] };
+      waiting.delete(stmt.variable);
+      result.push({ ...stmt, kind: 'declare' });
+      continue;
+    }
+    if (stmt.kind === 'declare' && !stmt.value) waiting.set(stmt.variable, result.length);
+    // A nested statement may assign any of them.
+    if (stmt.kind === 'if' || stmt.kind === 'loop' || stmt.kind === 'block') waiting.clear();
+    result.push(mapBodies(stmt, joinDeclarations));
+  }
+  return result.filter((stmt) => stmt.kind !== 'block' || stmt.body.length > 0);
+}
+
+export function tidy<Tidied extends Routine>(routine: Tidied): Tidied {
+  const control = (body: Stmt[]): Stmt[] =>
+    new ControlTidier().body(body, { labels: [routine.exit], nested: [] });
+  const body = control(removeUnused(propagateCopies(joinDeclarations(control(routine.body)))));
+  return { ...routine, body };
+}

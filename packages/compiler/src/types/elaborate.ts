@@ -1,0 +1,84 @@
+// Types a routine: gives each slot its inferred type, and rewrites each statement to match.
+import { problem, type Reporter } from '../diagnostics/reporter';
+import { assign, convert, declare, read, variable } from '../ir/build';
+import type { Assign, Declare, Routine, Span, Stmt, Store } from '../ir/nodes';
+import { mapBodies, type Slot } from '../ir/walk';
+import { Typer } from './expressions';
+import type { Inference } from './infer';
+import { isFractional, typeOf } from './kinds';
+
+function typeAssignment(typer: Typer, stmt: Declare | Assign): Stmt[] {
+  const { variable: target, value, at } = stmt;
+  const { annotation } = target;
+  if (
+    value &&
+    (annotation === 'i32' || annotation === 'u32') &&
+    isFractional(typer.kinds.of(value))
+  ) {
+    typer.reporter.report(
+      problem('fractional-integer', value.at ?? typer.at, target.name, annotation),
+    );
+  }
+  const typed = { ...stmt, value: value && typer.as(value, target.type) } as Stmt;
+  if (typer.kinds.ofSlot(target) !== 'whole32') return [typed];
+
+  const twin = typer.wholes.twinOf(target);
+  if (!value) return [typed, declare(twin, undefined, at)];
+  const set = stmt.kind === 'declare' ? declare : assign;
+  if (value.kind !== 'const' && typer.wholes.isRounded(value)) {
+    return [typed, set(twin, convert(read(target), 'i32'), at)];
+  }
+  if (stmt.kind === 'declare') return [typed, declare(twin, typer.wholes.low(value), at)];
+  // Each half may be computed from the old value of the other.
+  const next = variable(twin.name, 'i32');
+  return [declare(next, typer.wholes.low(value), at), typed, assign(twin, read(next), at)];
+}
+
+function typeStore(typer: Typer, stmt: Store): Stmt[] {
+  const { array } = stmt;
+  const index = typer.index(stmt.index, array);
+  const typed = { ...stmt, index, value: typer.as(stmt.value, array.element) };
+  if (typer.kinds.ofSlot(array) !== 'whole32') return [typed];
+  const [position, bits] = [variable('index', 'i32'), variable('bits', 'i32')];
+  return [
+    declare(position, index, stmt.at),
+    declare(bits, typer.wholes.low(stmt.value), stmt.at),
+    { ...typed, index: read(position) },
+    { ...stmt, array: typer.wholes.twinOf(array), index: read(position), value: read(bits) },
+  ];
+}
+
+function typeStatement(typer: Typer, stmt: Stmt): Stmt[] {
+  typer.at = stmt.at ?? typer.at;
+  const typeBody = (body: Stmt[]): Stmt[] => body.flatMap((inner) => typeStatement(typer, inner));
+  switch (stmt.kind) {
+    case 'declare':
+    case 'assign':
+      return typeAssignment(typer, stmt);
+    case 'store':
+      return typeStore(typer, stmt);
+    case 'allocate':
+      stmt.array.length = typer.length(stmt.array);
+      if (typer.kinds.ofSlot(stmt.array) !== 'whole32') return [stmt];
+      return [stmt, { ...stmt, array: typer.wholes.twinOf(stmt.array) }];
+    case 'if':
+      return [mapBodies({ ...stmt, test: typer.condition(stmt.test) }, typeBody)];
+    default:
+      return [mapBodies(stmt, typeBody)];
+  }
+}
+
+export function elaborate<Typed extends Routine>(
+  routine: Typed,
+  kinds: Inference,
+  reporter: Reporter,
+  at: Span,
+): Typed {
+  const slots: Slot[] = [...routine.params, ...kinds.values.keys()];
+  for (const slot of slots) {
+    if (slot.kind === 'variable') slot.type = typeOf(kinds.ofSlot(slot));
+    else if (slot.literal) slot.element = typeOf(kinds.ofSlot(slot));
+  }
+  const typer = new Typer(kinds, reporter, at);
+  return { ...routine, body: routine.body.flatMap((stmt) => typeStatement(typer, stmt)) };
+}

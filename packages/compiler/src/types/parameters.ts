@@ -1,0 +1,129 @@
+// Decides whether each `number` parameter is an integer or a float, from how the kernel uses it.
+import { problem, type Reporter } from '../diagnostics/reporter';
+import { isOp } from '../ir/build';
+import type { Expr, FloatType, Kernel, Variable } from '../ir/nodes';
+import { isComparison, type OpName } from '../ir/ops';
+import { slotRead, valuesBySlot, visitExpressions, visitStatements, type Slot } from '../ir/walk';
+import { Inference } from './infer';
+import { isIntegral, type Kind } from './kinds';
+
+const COPYING = new Set<OpName>(['toNumber', 'select']);
+const ADDITIVE = new Set<OpName>([...COPYING, 'add', 'sub', 'neg', 'min', 'max', 'abs']);
+const EXACT = new Set<OpName>([...ADDITIVE, 'mul', 'rem']);
+const BITWISE = new Set<OpName>([
+  ...(['bitAnd', 'bitOr', 'bitXor', 'bitNot', 'shl', 'sar', 'ushr', 'imul', 'clz32'] as const),
+]);
+
+/** The expressions from which `root` takes its value, through variables and the given operations. */
+function sources(
+  values: Map<Slot, Expr[]>,
+  root: Expr,
+  through: Set<OpName>,
+  seen = new Set<Slot>(),
+): Expr[] {
+  const leaves: Expr[] = [];
+  for (const pending = [root]; pending.length > 0;) {
+    const expr = pending.pop()!;
+    const slot = slotRead(expr);
+    const open = slot && (slot.kind === 'array' ? slot.literal : isOpen(slot));
+    if (expr.kind === 'op' && through.has(expr.op)) {
+      pending.push(...expr.args.slice(expr.op === 'select' ? 1 : 0));
+    } else if (!open || !values.has(slot)) {
+      leaves.push(expr);
+    } else if (!seen.has(slot)) {
+      seen.add(slot);
+      pending.push(...values.get(slot)!);
+    }
+  }
+  return leaves;
+}
+
+const isOpen = ({ annotation }: Variable): boolean => !annotation || annotation === 'number';
+
+function holdsVariable(expr: Expr): boolean {
+  if (expr.kind === 'op') return expr.args.some(holdsVariable);
+  return expr.kind === 'read' || expr.kind === 'builtin' || expr.kind === 'length';
+}
+
+/** The operands that JavaScript would cut to 32 bits, and an `f32` would cut to 24. */
+function integerUses(kernel: Kernel): Expr[] {
+  const uses: Expr[] = [];
+  visitExpressions(kernel.body, (expr) => {
+    if (expr.kind === 'op' && BITWISE.has(expr.op)) uses.push(...expr.args);
+  });
+  visitStatements(kernel.body, (stmt) => {
+    if (stmt.kind === 'store' && /^[iu]32$/.test(stmt.array.element)) uses.push(stmt.value);
+  });
+  return uses;
+}
+
+export function precisionOf({ options, params }: Kernel): FloatType {
+  const double = params.some((p) => (p.kind === 'array' ? p.element : p.annotation) === 'f64');
+  return options.f64 || double ? 'f64' : 'f32';
+}
+
+export function inferKernel(kernel: Kernel, reporter: Reporter): Inference {
+  const precision = precisionOf(kernel);
+  const values = valuesBySlot(kernel.body);
+  const numbers = kernel.params.filter(
+    (param): param is Variable => param.kind === 'variable' && param.annotation === 'number',
+  );
+  const kinds = new Map<Variable, Kind>(numbers.map((param) => [param, precision]));
+  if (numbers.length === 0) return new Inference(values, precision, kinds);
+
+  const isFloatParameter = (expr: Expr): expr is Expr & { kind: 'read' } =>
+    expr.kind === 'read' && kinds.get(expr.variable) === precision;
+  const makeIntegers = (leaves: Expr[], kind: Kind = 'i32'): boolean => {
+    const found = leaves.filter(isFloatParameter);
+    for (const { variable } of found) kinds.set(variable, kind);
+    return found.length > 0;
+  };
+
+  const seen = new Set<Slot>();
+  const comparisons: Expr[][] = [];
+  const index = (expr: Expr): boolean => makeIntegers(sources(values, expr, EXACT, seen));
+  visitStatements(kernel.body, (stmt) => stmt.kind === 'store' && index(stmt.index));
+  visitExpressions(kernel.body, (expr) => {
+    if (expr.kind === 'load') index(expr.index);
+    if (expr.kind === 'op' && isComparison(expr.op)) {
+      comparisons.push(expr.args, expr.args.toReversed());
+    }
+  });
+
+  const hopeful = new Inference(values, precision, new Map(numbers.map((param) => [param, 'i32'])));
+  for (const [slot, assigned] of values) {
+    if (slot.kind !== 'variable' || (slot.annotation !== 'i32' && slot.annotation !== 'u32'))
+      continue;
+    for (const value of assigned.filter((expr) => isIntegral(hopeful.of(expr)))) {
+      makeIntegers(sources(values, value, EXACT), slot.annotation);
+    }
+  }
+
+  // `width * height` counts things; `fraction * x.length` and `radius * radius` need not.
+  const factors = (expr: Expr): Expr[] => (isOp(expr, 'mul') ? expr.args.flatMap(factors) : [expr]);
+  const counts = (leaf: Expr): Expr[] => {
+    const parts = factors(leaf);
+    const distinct = new Set(parts.map((part) => part.kind === 'read' && part.variable));
+    const all = parts.every((part) => part.kind === 'read' && kinds.has(part.variable));
+    return all && distinct.size === parts.length ? parts : [];
+  };
+  let inference: Inference;
+  let changed: boolean;
+  do {
+    inference = new Inference(values, precision, kinds);
+    changed = false;
+    for (const [known, other] of comparisons) {
+      if (isIntegral(inference.of(other)) || !isIntegral(hopeful.of(other))) continue;
+      if (!isIntegral(inference.of(known)) || !holdsVariable(known)) continue;
+      changed = makeIntegers(sources(values, other, ADDITIVE).flatMap(counts)) || changed;
+    }
+  } while (changed);
+
+  for (const use of precision === 'f32' ? integerUses(kernel) : []) {
+    if (isIntegral(inference.of(use)) || !isIntegral(hopeful.of(use))) continue;
+    for (const { variable } of sources(values, use, COPYING).filter(isFloatParameter)) {
+      reporter.report(problem('ambiguous-number', use.at ?? variable.at!, variable.name));
+    }
+  }
+  return inference;
+}

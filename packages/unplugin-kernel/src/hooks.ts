@@ -1,0 +1,58 @@
+// Node's module hooks, for `import`.
+import type { LoadHook, ResolveHook } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import { readSource } from './project';
+import { tools } from './tools';
+import { isTypeScript, transformFile } from './transform';
+
+/** TypeScript names `./a.ts` as `./a.js`, or as `./a`. */
+export function typeScriptSpellings(specifier: string): string[] {
+  if (!/^\.\.?(\/|$)/.test(specifier)) return [];
+  if (/\.[cm]?js$/.test(specifier))
+    return [specifier.replace(/js$/, 'ts'), specifier.replace(/js$/, 'tsx')];
+  return ['.ts', '.tsx', '.js', '/index.ts', '/index.js'].map((ending) => specifier + ending);
+}
+
+export const resolve: ResolveHook = async (specifier, context, next) => {
+  try {
+    return await next(specifier, context);
+  } catch (error) {
+    const fromTypeScript = context.parentURL && isTypeScript(new URL(context.parentURL).pathname);
+    for (const spelling of fromTypeScript ? typeScriptSpellings(specifier) : []) {
+      try {
+        return await next(spelling, context);
+      } catch {
+        // The first error names what the user wrote.
+      }
+    }
+    throw error;
+  }
+};
+
+function isCommonJs(path: string, source: string): boolean {
+  if (/\.[cm]ts$/.test(path)) return path.endsWith('.cts');
+  return (
+    /\brequire\s*\(|\bmodule\.exports\b/.test(source) &&
+    !/^\s*(import|export)\b(?!\s*\()/m.test(source)
+  );
+}
+
+export const load: LoadHook = async (url, context, next) => {
+  if (!url.startsWith('file:')) return next(url, context);
+  const path = fileURLToPath(url);
+  if (isTypeScript(path)) {
+    const source = readSource(path);
+    // With no source, Node hands the file to the CommonJS loader, which has its own hook.
+    if (isCommonJs(path, source)) return { format: 'commonjs', shortCircuit: true };
+    return {
+      format: 'module',
+      source: transformFile(source, path, 'esm', tools),
+      shortCircuit: true,
+    };
+  }
+  const loaded = await next(url, context);
+  if (loaded.format !== 'module' || !loaded.source) return loaded;
+  const source =
+    typeof loaded.source === 'string' ? loaded.source : new TextDecoder().decode(loaded.source);
+  return { ...loaded, source: transformFile(source, path, 'esm', tools) };
+};

@@ -1,0 +1,36 @@
+// `node --import superstep/register app.ts`
+import Module, { register } from 'node:module';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { addHook } from 'pirates';
+import { typeScriptSpellings } from './hooks';
+import { tools } from './tools';
+import { isTypeScript, transformFile } from './transform';
+
+process.setSourceMapsEnabled(true);
+register(pathToFileURL(join(__dirname, 'hooks.js')));
+
+addHook((source, path) => transformFile(source, path, 'cjs', tools), {
+  exts: ['.js', '.cjs', '.ts', '.cts', '.tsx'],
+  // Superstep's own files speak of the marker, and hold no kernel.
+  matcher: (path) => !path.startsWith(__dirname),
+  ignoreNodeModules: false,
+});
+
+// `require` has no public hook for resolving.
+type Resolve = (specifier: string, parent?: Module, ...rest: unknown[]) => string;
+const loader = Module as unknown as { _resolveFilename: Resolve };
+const resolveFilename = loader._resolveFilename;
+loader._resolveFilename = (specifier, parent, ...rest) => {
+  const spellings =
+    parent?.filename && isTypeScript(parent.filename) ? typeScriptSpellings(specifier) : [];
+  let first: unknown;
+  for (const spelling of [specifier, ...spellings]) {
+    try {
+      return resolveFilename.call(Module, spelling, parent, ...rest);
+    } catch (error) {
+      first ??= error;
+    }
+  }
+  throw first;
+};

@@ -1,0 +1,118 @@
+// What a backend provides. Ordering between devices, faults, poison and argument checks are the
+// runtime's, so a backend is little more than its driver.
+import type { Artifact, Feature, LaunchValues, Size3, Variant } from './artifact';
+
+/** Something that runs kernels. */
+export interface Device {
+  /** Such as `cuda:0`, `opencl:1.0`, `webgpu` or `native:sequential`. */
+  readonly id: string;
+  readonly backend: string;
+  readonly name: string;
+  /** A `software` device is a GPU driver that runs on the CPU. It is used only when named. */
+  readonly kind: 'discrete' | 'integrated' | 'software' | 'cpu';
+  /** In bytes, or 0 if the driver does not say. */
+  readonly memory: number;
+  readonly features: readonly Feature[];
+}
+
+export interface Limits {
+  blockThreads: number;
+  blockSize: Size3;
+  /** Blocks in one dispatch. The runtime splits a larger launch. */
+  gridSize: Size3;
+  sharedBytes: number;
+  arrayBytes: number;
+  /** The arrays that one kernel can use. */
+  arrays: number;
+}
+
+export interface Backend {
+  /** Lists its devices. If it has none, it rejects with why, and with how to get one. */
+  probe(): Promise<Adapter[]>;
+}
+
+export interface Adapter {
+  device: Device;
+  /** The part of an artifact that it runs. */
+  target: 'cuda' | 'opencl' | 'wgsl' | 'js';
+  limits: Limits;
+  open(): Promise<Driver>;
+}
+
+export interface ProgramSpec {
+  artifact: Artifact;
+  variant: Variant;
+  block: Size3;
+  /** The values of the source's `SS_SHARED_` constants. */
+  constants: Record<string, number>;
+  /**
+   * For each parameter, the first one that is in the same buffer. Absent unless some buffer is
+   * written through one parameter and used through another.
+   */
+  sharing?: number[];
+}
+
+export interface Dispatch<Buffer> {
+  values: LaunchValues;
+  /** By parameter. A scalar has none. */
+  buffers: (Buffer | undefined)[];
+  /** In elements. */
+  offsets: number[];
+  /** The blocks to run, and the position of the first. */
+  groups: Size3;
+  base: Size3;
+  /** A fault goes to the four `i32`s of this slot: site, index, length, and one for the kernel's use. */
+  faults: Buffer;
+  slot: number;
+}
+
+/** An open device. Its commands take effect in the order of the calls, and none blocks. */
+export interface Driver<Buffer = unknown, Program = unknown> {
+  /** At least 16 bytes, a multiple of 16, and zeroed if asked. */
+  allocate(bytes: number, zeroed: boolean): Promise<Buffer>;
+  /**
+   * Uses host memory as a buffer, where the device can. Borrowed memory is only read, and may change
+   * as soon as the next dispatch returns.
+   */
+  adopt?(bytes: Uint8Array, borrowed: boolean): Buffer;
+  /** Earlier commands may still be using it. */
+  free(buffer: Buffer): void;
+  /** Resolves when later commands will see the data. */
+  upload(buffer: Buffer, offset: number, data: Uint8Array): Promise<void>;
+  /** Resolves when the data has arrived, so after all earlier commands. */
+  download(buffer: Buffer, offset: number, into: Uint8Array): Promise<void>;
+  compile(spec: ProgramSpec): Promise<Program>;
+  dispatch(program: Program, dispatch: Dispatch<Buffer>): void;
+  /** Whether one more dispatch might block until the device catches up. */
+  congested?(): boolean;
+  /** Resolves when all earlier commands are complete. Rejects if a dispatch since the last failed. */
+  fence(): Promise<void>;
+}
+
+export const FAULT_BYTES = 16;
+/** The `i32`s that follow a GPU kernel's arguments: threads, grid, base, and the fault slot. */
+export const GEOMETRY_WORDS = 10;
+
+export function writeGeometry(
+  words: Int32Array,
+  at: number,
+  { values, base, slot }: Dispatch<unknown>,
+): void {
+  const sizes = values.length - 9;
+  for (let i = 0; i < 6; i++) words[at + i] = values[sizes + i];
+  for (let i = 0; i < 3; i++) words[at + 6 + i] = base[i];
+  words[at + 9] = slot;
+}
+
+/** The `-D` options that specialise a CUDA or OpenCL source. */
+export function defines({ artifact, block, constants, sharing }: ProgramSpec): string[] {
+  const sizes = artifact.wholeBlocks && !artifact.block ? blockConstants(block) : {};
+  const all = { ...sizes, ...constants, ...(sharing && { SS_ALIASED: 1 }) };
+  return Object.entries(all).map(([name, value]) => `-D${name}=${value}`);
+}
+
+export const blockConstants = ([x, y, z]: Size3): Record<string, number> => ({
+  SS_BLOCK_X: x,
+  SS_BLOCK_Y: y,
+  SS_BLOCK_Z: z,
+});

@@ -1,0 +1,79 @@
+// The CUDA driver API. Numbers and signatures are those of cuda.h.
+import { SuperstepError } from '../../errors';
+import { bind, koffi, loadLibrary, outWord, type Native } from '../ffi';
+
+const SIGNATURES = {
+  cuInit: 'u',
+  cuDriverGetVersion: 'p',
+  cuGetErrorName: 'ip',
+  cuGetErrorString: 'ip',
+  cuDeviceGetCount: 'p',
+  cuDeviceGet: 'pi',
+  cuDeviceGetName: 'pii',
+  cuDeviceGetAttribute: 'pii',
+  cuDeviceTotalMem_v2: 'pi',
+  cuDevicePrimaryCtxRetain: 'pi',
+  cuCtxSetCurrent: 'h',
+  cuStreamCreate: 'pu',
+  cuEventCreate: 'pu',
+  cuEventRecord: 'hh',
+  cuEventQuery: 'h',
+  cuMemAlloc_v2: 'pz',
+  cuMemFree_v2: 'q',
+  cuMemAllocAsync: 'pzh',
+  cuMemFreeAsync: 'qh',
+  cuMemHostAlloc: 'pzu',
+  cuMemsetD32Async: 'quzh',
+  cuMemcpyHtoDAsync_v2: 'qhzh',
+  cuMemcpyDtoHAsync_v2: 'hqzh',
+  cuModuleLoadData: 'pp',
+  cuModuleGetFunction: 'phs',
+  cuLaunchKernel: 'huuuuuuuhhh',
+};
+
+export const ATTRIBUTES = {
+  maxThreadsPerBlock: 1,
+  maxBlockDimX: 2,
+  maxGridDimX: 5,
+  maxSharedMemoryPerBlock: 8,
+  integrated: 18,
+  computeCapabilityMajor: 75,
+  computeCapabilityMinor: 76,
+  memoryPoolsSupported: 115,
+};
+export const STREAM_NON_BLOCKING = 1;
+export const EVENT_DISABLE_TIMING = 2;
+export const ERROR_NOT_READY = 600;
+const ERROR_OUT_OF_MEMORY = 2;
+
+export type Api = Record<keyof typeof SIGNATURES, Native>;
+
+let loaded: Api | undefined;
+
+export function cuda(): Api {
+  const names = process.platform === 'win32' ? ['nvcuda.dll'] : ['libcuda.so.1'];
+  const advice = 'No NVIDIA driver was found. CUDA needs an NVIDIA GPU and its driver.';
+  return (loaded ??= bind(loadLibrary(names, advice), SIGNATURES));
+}
+
+function describe(status: number): string {
+  const [name, text] = [cuda().cuGetErrorName, cuda().cuGetErrorString].map((lookUp) => {
+    const pointer = outWord();
+    return lookUp(status, pointer) === 0 ? koffi.decode.string(pointer[0]) : `error ${status}`;
+  });
+  return `${name} (${text})`;
+}
+
+/** Throws unless `status` is success. `doing` completes "CUDA failed while ...". */
+export function check(status: number, doing: string): void {
+  if (status === 0) return;
+  const code = status === ERROR_OUT_OF_MEMORY ? 'out-of-memory' : 'device-error';
+  throw new SuperstepError(code, `CUDA failed while ${doing}: ${describe(status)}.`);
+}
+
+/** Calls a function whose first argument receives a handle, an address or a size. */
+export function produce(fn: Native, doing: string, ...args: unknown[]): number {
+  const result = outWord();
+  check(fn(result, ...args), doing);
+  return Number(result[0]);
+}

@@ -1,0 +1,156 @@
+import type { Artifact } from '../../artifact';
+import {
+  defines,
+  GEOMETRY_WORDS,
+  writeGeometry,
+  type Dispatch,
+  type Driver,
+  type ProgramSpec,
+} from '../../backend';
+import { sizeOf } from '../../memory/elements';
+import { koffi } from '../ffi';
+import { ArgumentBlock } from '../scalars';
+import { remember } from '../waiting';
+import { check, cuda, produce } from './bindings';
+import type { Nvrtc } from './nvrtc';
+import { Stream } from './stream';
+
+interface Program {
+  spec: ProgramSpec;
+  function: number;
+  block: ArgumentBlock;
+  /** The address of the table of pointers that `cuLaunchKernel` takes. It lies in `block`. */
+  table: number;
+}
+
+/** The driver blocks when about a thousand launches are waiting. Marks tell how far the device is. */
+const LAUNCHES_PER_MARK = 256;
+const MARKS_IN_FLIGHT = 3;
+
+export interface CudaDevice {
+  context: number;
+  architecture: number;
+  hasPools: boolean;
+  nvrtc: Nvrtc;
+}
+
+/** Lays the arguments out in slots of 8 bytes, with the geometry last, and then the table. */
+function layOut(spec: ProgramSpec, fn: number): Program {
+  const slots = spec.artifact.params.reduce((count, param) => count + (param.array ? 2 : 1), 2);
+  const tableWord = 2 * (slots - 1) + GEOMETRY_WORDS;
+  const block = new ArgumentBlock(tableWord + 2 * slots);
+  const address = Number(koffi.address(block.words.buffer));
+  for (let slot = 0; slot < slots; slot++) block.address(tableWord + 2 * slot, address + 8 * slot);
+  return { spec, function: fn, block, table: address + 4 * tableWord };
+}
+
+export class CudaDriver implements Driver<number, Program> {
+  private readonly api = cuda();
+  private readonly stream: Stream;
+  private readonly modules = new Map<string, Promise<number>>();
+  private readonly marks: number[] = [];
+  private launches = 0;
+
+  constructor(private readonly device: CudaDevice) {
+    this.stream = new Stream(device.context);
+  }
+
+  async allocate(bytes: number, zeroed: boolean): Promise<number> {
+    const { api, stream } = this;
+    const doing = `allocating ${bytes} bytes`;
+    stream.enter();
+    const address = this.device.hasPools
+      ? produce(api.cuMemAllocAsync, doing, bytes, stream.handle)
+      : produce(api.cuMemAlloc_v2, doing, bytes);
+    if (zeroed) check(api.cuMemsetD32Async(address, 0, bytes / 4, stream.handle), doing);
+    return address;
+  }
+
+  /** A free fails only on a lost device, which the next fence reports. */
+  free(address: number): void {
+    const { api, stream } = this;
+    const release = (): void => {
+      stream.enter();
+      if (this.device.hasPools) api.cuMemFreeAsync(address, stream.handle);
+      else api.cuMemFree_v2(address);
+    };
+    if (this.device.hasPools) release();
+    else stream.fence().then(release, () => {});
+  }
+
+  upload(address: number, offset: number, data: Uint8Array): Promise<void> {
+    return this.stream.upload(address + offset, data);
+  }
+
+  download(address: number, offset: number, into: Uint8Array): Promise<void> {
+    return this.stream.download(address + offset, into);
+  }
+
+  private async load({ cuda: source, name }: Artifact, flags: string[]): Promise<number> {
+    const image = await this.device.nvrtc.compile(source!, name, this.device.architecture, flags);
+    this.stream.enter();
+    return produce(this.api.cuModuleLoadData, `loading ${name}`, image);
+  }
+
+  async compile(spec: ProgramSpec): Promise<Program> {
+    const { artifact, variant } = spec;
+    const flags = defines(spec);
+    const module = await remember(this.modules, flags.join() + artifact.cuda, () =>
+      this.load(artifact, flags),
+    );
+    this.stream.enter();
+    return layOut(
+      spec,
+      produce(this.api.cuModuleGetFunction, `loading ${artifact.name}`, module, variant.entry),
+    );
+  }
+
+  dispatch({ spec, function: fn, block, table }: Program, dispatch: Dispatch<number>): void {
+    const { values, buffers, offsets, groups } = dispatch;
+    const { params, name } = spec.artifact;
+    let word = 0;
+    for (let position = 0; position < params.length; position++, word += 2) {
+      const param = params[position];
+      if (param.array) {
+        block.address(word, buffers[position]! + offsets[position] * sizeOf(param.type));
+        block.words[(word += 2)] = values[position];
+      } else {
+        block.scalar(word, param.type, values[position]);
+      }
+    }
+    block.address(word, dispatch.faults);
+    writeGeometry(block.words, word + 2, dispatch);
+    const size = spec.block;
+    this.stream.enter();
+    const status = this.api.cuLaunchKernel(
+      fn,
+      groups[0],
+      groups[1],
+      groups[2],
+      size[0],
+      size[1],
+      size[2],
+      0,
+      this.stream.handle,
+      table,
+      0,
+    );
+    if (status !== 0) check(status, `launching ${name}`);
+    if (++this.launches % LAUNCHES_PER_MARK === 0) this.marks.push(this.stream.record());
+  }
+
+  congested(): boolean {
+    try {
+      while (this.marks.length >= MARKS_IN_FLIGHT && this.stream.reached(this.marks[0]))
+        this.marks.shift();
+    } catch {
+      // The device is lost, and the launch will say so.
+      this.marks.length = 0;
+    }
+    return this.marks.length >= MARKS_IN_FLIGHT;
+  }
+
+  fence(): Promise<void> {
+    return this.stream.fence();
+  }
+}

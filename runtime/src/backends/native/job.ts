@@ -1,0 +1,109 @@
+// One launch on the CPU, which can stop after any box of threads and go on later.
+import type { Closure, Size3 } from '../../artifact';
+import { FAULT_BYTES, type Dispatch, type ProgramSpec } from '../../backend';
+import { CLASSES, sizeOf, type TypedArray } from '../../memory/elements';
+
+export interface HostBuffer {
+  bytes: Uint8Array;
+  /** The caller's own array, which may change once the launch has returned. */
+  borrowed: boolean;
+}
+
+/** How long one call of the closure should take. */
+const CALL_MS = 1;
+const FIRST_THREADS = 64;
+/** About what a copy into fresh memory manages. */
+const COPY_BYTES_PER_MS = 2e6;
+
+class Stopped {}
+
+export class Job {
+  private readonly closure: Closure;
+  private readonly arrays: (TypedArray | undefined)[];
+  /** In threads, or in blocks if the kernel runs whole blocks. */
+  private readonly size: Size3;
+  private readonly at: Size3 = [0, 0, 0];
+  private stride: number;
+  private msPerUnit = Infinity;
+
+  constructor(
+    { artifact }: ProgramSpec,
+    private readonly dispatch: Dispatch<HostBuffer>,
+  ) {
+    const { values, buffers, offsets } = dispatch;
+    const sizes = artifact.params.length + (artifact.wholeBlocks ? 3 : 0);
+    this.closure = artifact.js!;
+    this.size = [values[sizes], values[sizes + 1], values[sizes + 2]];
+    this.stride = artifact.wholeBlocks ? 1 : FIRST_THREADS;
+    this.arrays = artifact.params.map((param, position) => {
+      if (!param.array) return undefined;
+      const { buffer, byteOffset } = buffers[position]!.bytes;
+      const length = param.reads || param.writes ? values[position] : 0;
+      return new CLASSES[param.type](
+        buffer as ArrayBuffer,
+        length && byteOffset + offsets[position] * sizeOf(param.type),
+        length,
+      );
+    });
+  }
+
+  private readonly fail = (index: number, length: number, site: number): never => {
+    const { faults, slot } = this.dispatch;
+    new Int32Array(faults.bytes.buffer, slot * FAULT_BYTES).set([site, index, length]);
+    throw new Stopped();
+  };
+
+  /** Runs whole rows where the stride allows, and returns how many units that was. */
+  private runBox(): number {
+    const { at, size, stride } = this;
+    const [x, y, z] = at;
+    const x1 = Math.min(size[0], x + stride);
+    const y1 = x === 0 && x1 === size[0] ? Math.min(size[1], y + Math.floor(stride / x1)) : y + 1;
+    this.closure(this.dispatch.values, this.arrays, this.fail, x, x1, y, y1, z);
+    at[0] = x1 % size[0];
+    if (at[0] === 0) at[1] = y1 % size[1];
+    if (at[0] === 0 && at[1] === 0) at[2]++;
+    return (x1 - x) * (y1 - y);
+  }
+
+  /** Works until about `deadline`, and returns whether the launch is complete. */
+  runUntil(deadline: number): boolean {
+    try {
+      for (let now = performance.now(); now < deadline;) {
+        const units = this.runBox();
+        if (this.at[2] === this.size[2]) return true;
+        const start = now;
+        now = performance.now();
+        this.msPerUnit = (now - start) / units;
+        this.stride = Math.ceil(Math.min(this.stride * 8, CALL_MS / this.msPerUnit, 2 ** 30));
+      }
+      return false;
+    } catch (error) {
+      if (error instanceof Stopped) return true;
+      throw error;
+    }
+  }
+
+  get remainingMs(): number {
+    const { at, size } = this;
+    return (
+      (size[0] * size[1] * size[2] - (at[0] + size[0] * (at[1] + size[1] * at[2]))) * this.msPerUnit
+    );
+  }
+
+  /** How long `keepInputs` would block. */
+  get copyMs(): number {
+    return (
+      this.dispatch.buffers.reduce(
+        (bytes, buffer) => bytes + (buffer?.borrowed ? buffer.bytes.length : 0),
+        0,
+      ) / COPY_BYTES_PER_MS
+    );
+  }
+
+  keepInputs(): void {
+    this.dispatch.buffers.forEach((buffer, position) => {
+      if (buffer?.borrowed) this.arrays[position] = this.arrays[position]!.slice();
+    });
+  }
+}

@@ -1,0 +1,100 @@
+import type { Feature, Size3 } from '../../artifact';
+import type { Adapter } from '../../backend';
+import { offThread, type Native } from '../ffi';
+import {
+  check,
+  DEVICE,
+  DEVICE_TYPE_ALL,
+  DEVICE_TYPE_CPU,
+  FP_CORRECTLY_ROUNDED_DIVIDE_SQRT,
+  FP_DENORM,
+  info,
+  infoText,
+  INSTALL_ADVICE,
+  opencl,
+} from './bindings';
+import { OpenClDriver } from './driver';
+
+const MAX_HANDLES = 64;
+/** OpenCL states no limit on the grid, but NVIDIA's driver has CUDA's. */
+const GRID_SIZE: Size3 = [2 ** 31 - 1, 65_535, 65_535];
+
+/** Lists platforms or devices. A driver that has none, or is broken, gives an empty list. */
+async function handles(fn: Native, ...args: unknown[]): Promise<number[]> {
+  const [found, count] = [new BigUint64Array(MAX_HANDLES), new Uint32Array(1)];
+  const status = await offThread(fn, ...args, MAX_HANDLES, found, count);
+  return status === 0 ? [...found.subarray(0, count[0])].map(Number) : [];
+}
+
+function adapterFor(id: string, handle: number): Adapter | undefined {
+  const api = opencl();
+  const numbers = (query: number): number[] =>
+    [...new BigUint64Array(info(api.clGetDeviceInfo, handle, query).buffer)].map(Number);
+  const number = (query: number): number => numbers(query)[0];
+  if (!number(DEVICE.available) || !number(DEVICE.compilerAvailable)) return undefined;
+
+  const floats = number(DEVICE.singleFpConfig);
+  const dividesExactly = (floats & FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) !== 0;
+  const features: Feature[] = [];
+  if (infoText(api.clGetDeviceInfo, handle, DEVICE.extensions).includes('cl_khr_fp64'))
+    features.push('f64');
+  if (dividesExactly && floats & FP_DENORM) features.push('strict');
+  const onCpu = number(DEVICE.type) & DEVICE_TYPE_CPU;
+  return {
+    device: Object.freeze({
+      id,
+      backend: 'opencl',
+      name: infoText(api.clGetDeviceInfo, handle, DEVICE.name),
+      kind: onCpu ? 'software' : number(DEVICE.hostUnifiedMemory) ? 'integrated' : 'discrete',
+      memory: number(DEVICE.globalMemSize),
+      features,
+    }),
+    target: 'opencl',
+    limits: {
+      blockThreads: number(DEVICE.maxWorkGroupSize),
+      blockSize: numbers(DEVICE.maxWorkItemSizes).slice(0, 3) as Size3,
+      gridSize: GRID_SIZE,
+      sharedBytes: number(DEVICE.localMemSize),
+      arrayBytes: number(DEVICE.maxMemAllocSize),
+      arrays: Infinity,
+    },
+    async open() {
+      const status = new Int32Array(1);
+      const context = await offThread(
+        api.clCreateContext,
+        0,
+        1,
+        BigUint64Array.of(BigInt(handle)),
+        0,
+        0,
+        status,
+      );
+      check(status[0], 'creating a context');
+      // Warnings are about generated code, and some drivers print them.
+      return new OpenClDriver(handle, context, [
+        '-w',
+        ...(dividesExactly ? ['-cl-fp32-correctly-rounded-divide-sqrt'] : []),
+      ]);
+    },
+  };
+}
+
+export async function probe(): Promise<Adapter[]> {
+  const api = opencl();
+  const adapters: Adapter[] = [];
+  let failure: unknown;
+  for (const [p, platform] of (await handles(api.clGetPlatformIDs)).entries()) {
+    for (const [d, device] of (
+      await handles(api.clGetDeviceIDs, platform, DEVICE_TYPE_ALL)
+    ).entries()) {
+      try {
+        const adapter = adapterFor(`opencl:${p}.${d}`, device);
+        if (adapter) adapters.push(adapter);
+      } catch (error) {
+        failure = error;
+      }
+    }
+  }
+  if (adapters.length > 0) return adapters;
+  throw failure ?? new Error(`The OpenCL loader found no device. ${INSTALL_ADVICE}`);
+}

@@ -1,0 +1,192 @@
+import { writeGeometry, type Dispatch, type Driver, type ProgramSpec } from '../../backend';
+import { messageOf, SuperstepError } from '../../errors';
+import { ArgumentBlock } from '../scalars';
+import { nextTurn } from '../waiting';
+import { ARGUMENTS_BINDING, createProgram, FAULTS_BINDING, type Program } from './program';
+
+// Node has no GPUBufferUsage or GPUMapMode among its globals.
+const USAGE = { mapRead: 1, copySource: 4, copyTarget: 8, uniform: 64, storage: 128 };
+const MAP_READ = 1;
+
+const ARGUMENT_WORDS = 16_384;
+/** The largest offset alignment that a device may ask of a uniform buffer. */
+const ALIGNMENT_WORDS = 64;
+const CHUNK_BYTES = 16 << 20;
+const ERROR_KINDS = ['validation', 'internal', 'out-of-memory'] as const;
+
+export class WebGpuDriver implements Driver<GPUBuffer, Program> {
+  private readonly modules = new Map<string, Promise<GPUShaderModule>>();
+  /** The arguments of the dispatches in the open pass, one after another. */
+  private readonly block = new ArgumentBlock(ARGUMENT_WORDS);
+  private readonly arguments: GPUBuffer;
+  private usedWords = 0;
+  private open?: { encoder: GPUCommandEncoder; pass: GPUComputePassEncoder };
+  /** What the submissions since the last fence report. */
+  private reports: Promise<SuperstepError | undefined>[] = [];
+  private lost?: SuperstepError;
+
+  constructor(private readonly device: GPUDevice) {
+    this.arguments = device.createBuffer({
+      size: 4 * ARGUMENT_WORDS,
+      usage: USAGE.uniform | USAGE.copyTarget,
+    });
+    void device.lost.then(
+      ({ message }) =>
+        (this.lost = new SuperstepError('device-error', `The WebGPU device was lost. ${message}`)),
+    );
+  }
+
+  /** WebGPU reports errors later, and only to a scope that was open at the time. */
+  private watch(): void {
+    for (const kind of ERROR_KINDS) this.device.pushErrorScope(kind);
+  }
+
+  private async report(doing: string): Promise<SuperstepError | undefined> {
+    const errors = await Promise.all(ERROR_KINDS.map(() => this.device.popErrorScope()));
+    const cause = errors.find(Boolean);
+    if (!cause) return this.lost;
+    return new SuperstepError(
+      errors[0] ? 'out-of-memory' : 'device-error',
+      `WebGPU failed while ${doing}: ${cause.message}`,
+      { cause },
+    );
+  }
+
+  private async checked<Result>(doing: string, action: () => Result): Promise<Result> {
+    this.flush();
+    this.watch();
+    let result: Result;
+    let report: Promise<SuperstepError | undefined>;
+    try {
+      result = action();
+    } finally {
+      report = this.report(doing);
+    }
+    const failure = await report;
+    if (failure) throw failure;
+    return result;
+  }
+
+  allocate(size: number): Promise<GPUBuffer> {
+    const usage = USAGE.storage | USAGE.copySource | USAGE.copyTarget;
+    return this.checked(`allocating ${size} bytes`, () =>
+      this.device.createBuffer({ size, usage }),
+    );
+  }
+
+  free(buffer: GPUBuffer): void {
+    this.flush();
+    buffer.destroy();
+  }
+
+  async upload(buffer: GPUBuffer, offset: number, data: Uint8Array): Promise<void> {
+    for (let done = 0; done < data.length; done += CHUNK_BYTES) {
+      if (done > 0) await nextTurn();
+      const part = data.subarray(done, done + CHUNK_BYTES) as Uint8Array<ArrayBuffer>;
+      await this.checked('copying to the device', () =>
+        this.device.queue.writeBuffer(buffer, offset + done, part),
+      );
+    }
+  }
+
+  async download(buffer: GPUBuffer, offset: number, into: Uint8Array): Promise<void> {
+    const { device } = this;
+    const doing = 'copying from the device';
+    const size = Math.min(into.length, CHUNK_BYTES);
+    const stage = await this.checked(doing, () =>
+      device.createBuffer({ size, usage: USAGE.mapRead | USAGE.copyTarget }),
+    );
+    try {
+      for (let done = 0; done < into.length; done += size) {
+        const length = Math.min(size, into.length - done);
+        await this.checked(doing, () => {
+          const encoder = device.createCommandEncoder();
+          encoder.copyBufferToBuffer(buffer, offset + done, stage, 0, length);
+          device.queue.submit([encoder.finish()]);
+        });
+        await stage.mapAsync(MAP_READ).catch((cause: unknown) => {
+          throw (
+            this.lost ??
+            new SuperstepError(
+              'device-error',
+              `WebGPU failed while ${doing}: ${messageOf(cause)}`,
+              { cause },
+            )
+          );
+        });
+        into.set(new Uint8Array(stage.getMappedRange(), 0, length), done);
+        stage.unmap();
+      }
+    } finally {
+      stage.destroy();
+    }
+  }
+
+  compile(spec: ProgramSpec): Promise<Program> {
+    return createProgram(this.device, this.modules, spec);
+  }
+
+  private bindGroup(program: Program, { buffers: all, faults }: Dispatch<GPUBuffer>): GPUBindGroup {
+    const buffers = program.bound.map(({ position }) => all[position]!);
+    if (!program.last?.buffers.every((buffer, i) => buffer === buffers[i])) {
+      const entries = [
+        {
+          binding: ARGUMENTS_BINDING,
+          resource: { buffer: this.arguments, size: 4 * program.argumentWords },
+        },
+        ...(program.spec.variant.faults
+          ? [{ binding: FAULTS_BINDING, resource: { buffer: faults } }]
+          : []),
+        ...program.bound.map(({ binding }, i) => ({ binding, resource: { buffer: buffers[i] } })),
+      ];
+      program.last = {
+        buffers,
+        group: this.device.createBindGroup({ layout: program.layout, entries }),
+      };
+    }
+    return program.last.group;
+  }
+
+  dispatch(program: Program, dispatch: Dispatch<GPUBuffer>): void {
+    const { block } = this;
+    if (this.usedWords + program.argumentWords > ARGUMENT_WORDS) this.flush();
+    if (!this.open) {
+      const encoder = this.device.createCommandEncoder();
+      this.open = { encoder, pass: encoder.beginComputePass() };
+    }
+    const start = this.usedWords;
+    let word = start;
+    program.spec.artifact.params.forEach((param, position) => {
+      if (param.array) block.words[word++] = dispatch.offsets[position];
+      block.scalar(word++, param.array ? 'i32' : param.type, dispatch.values[position]);
+    });
+    writeGeometry(block.words, word, dispatch);
+    this.usedWords += Math.ceil(program.argumentWords / ALIGNMENT_WORDS) * ALIGNMENT_WORDS;
+
+    const { pass } = this.open;
+    pass.setPipeline(program.pipeline);
+    pass.setBindGroup(0, this.bindGroup(program, dispatch), [4 * start]);
+    pass.dispatchWorkgroups(...dispatch.groups);
+  }
+
+  /** Submits the open pass. A fault in any of its commands surfaces here. */
+  private flush(): void {
+    if (!this.open) return;
+    const { encoder, pass } = this.open;
+    this.open = undefined;
+    this.watch();
+    pass.end();
+    this.device.queue.writeBuffer(this.arguments, 0, this.block.words, 0, this.usedWords);
+    this.device.queue.submit([encoder.finish()]);
+    this.usedWords = 0;
+    this.reports.push(this.report('running a launch'));
+  }
+
+  async fence(): Promise<void> {
+    this.flush();
+    const reports = Promise.all(this.reports.splice(0));
+    await this.device.queue.onSubmittedWorkDone();
+    const failure = (await reports).find(Boolean) ?? this.lost;
+    if (failure) throw failure;
+  }
+}

@@ -1,0 +1,90 @@
+import { blockConstants, GEOMETRY_WORDS, type ProgramSpec } from '../../backend';
+import { messageOf, SuperstepError } from '../../errors';
+import { remember } from '../waiting';
+
+export interface Program {
+  spec: ProgramSpec;
+  pipeline: GPUComputePipeline;
+  layout: GPUBindGroupLayout;
+  /** The parameters that are bound, each with its binding's number. */
+  bound: { position: number; binding: number }[];
+  argumentWords: number;
+  /** The bind group of the last dispatch, and the buffers in it. */
+  last?: { buffers: GPUBuffer[]; group: GPUBindGroup };
+}
+
+const COMPUTE_STAGE = 4;
+export const ARGUMENTS_BINDING = 0;
+export const FAULTS_BINDING = 1;
+
+/** A buffer that is written can be bound only once, so its other parameters use that binding. */
+function sourceOf({ artifact, sharing = [] }: ProgramSpec): string {
+  const names = artifact.wgslBindings!;
+  return sharing.reduce(
+    (source, first, position) =>
+      first === position
+        ? source
+        : source.replace(new RegExp(`\\b${names[position]}\\[`, 'g'), `${names[first]}[`),
+    artifact.wgsl!,
+  );
+}
+
+async function createModule(device: GPUDevice, code: string): Promise<GPUShaderModule> {
+  device.pushErrorScope('validation');
+  const module = device.createShaderModule({ code });
+  const error = await device.popErrorScope();
+  if (error) throw error;
+  return module;
+}
+
+export async function createProgram(
+  device: GPUDevice,
+  modules: Map<string, Promise<GPUShaderModule>>,
+  spec: ProgramSpec,
+): Promise<Program> {
+  const { artifact, variant, block, sharing } = spec;
+  const { params, name } = artifact;
+  const bound = params
+    .flatMap((_, position) => (artifact.wgslBindings![position] ? [position] : []))
+    .map((position, i) => ({ position, binding: FAULTS_BINDING + 1 + i }))
+    .filter(({ position }) => !sharing || sharing[position] === position);
+  const entry = (binding: number, buffer: GPUBufferBindingLayout): GPUBindGroupLayoutEntry => ({
+    binding,
+    visibility: COMPUTE_STAGE,
+    buffer,
+  });
+  const layout = device.createBindGroupLayout({
+    entries: [
+      entry(ARGUMENTS_BINDING, { type: 'uniform', hasDynamicOffset: true }),
+      ...(variant.faults ? [entry(FAULTS_BINDING, { type: 'storage' })] : []),
+      ...bound.map(({ position, binding }) => {
+        const param = params[position];
+        return entry(binding, {
+          type: param.array && param.writes ? 'storage' : 'read-only-storage',
+        });
+      }),
+    ],
+  });
+  const code = sourceOf(spec);
+  try {
+    const pipeline = await device.createComputePipelineAsync({
+      layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+      compute: {
+        module: await remember(modules, code, () => createModule(device, code)),
+        entryPoint: variant.entry,
+        constants: {
+          ...(artifact.wholeBlocks && artifact.block ? {} : blockConstants(block)),
+          ...spec.constants,
+        },
+      },
+    });
+    const words = params.reduce((count, param) => count + (param.array ? 2 : 1), GEOMETRY_WORDS);
+    return { spec, pipeline, layout, bound, argumentWords: Math.ceil(words / 4) * 4 };
+  } catch (cause) {
+    throw new SuperstepError(
+      'compile-failed',
+      `WebGPU could not compile ${name}.\n${messageOf(cause)}`,
+      { cause },
+    );
+  }
+}

@@ -1,0 +1,26 @@
+export type { Feature } from './artifact';
+export type { Device } from './backend';
+export {
+  barrier,
+  blockDim,
+  blockIdx,
+  f32,
+  f64,
+  globalDim,
+  globalIdx,
+  gridDim,
+  i32,
+  shared,
+  superstep,
+  threadIdx,
+  u32,
+  type Dim3,
+} from './builtins';
+export { configure, type Configuration, type DeviceChoice } from './config';
+export { devices, getDevice } from './devices';
+export { SuperstepError, type ErrorCode } from './errors';
+export { defineKernel } from './kernel';
+export { launch } from './launch/launch';
+export type { LaunchOptions, Shape, Size } from './launch/shape';
+export type { TypedArray } from './memory/elements';
+export { Vector } from './memory/vector';

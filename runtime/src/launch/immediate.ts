@@ -1,0 +1,75 @@
+// The fast path: a launch that finds its program compiled and its data in place is submitted at once.
+import type { SuperstepError } from '../errors';
+import type { Executor } from '../executor';
+import { bytesOf } from '../memory/elements';
+import { claim, isClaimed } from '../memory/host';
+import { Storage } from '../memory/storage';
+import { makeView } from '../memory/vector';
+import { isSameView, type Call, type Operand } from './call';
+import { likelyExecutor } from './placement';
+import { planFor, type Plan } from './plan';
+import { volume } from './shape';
+import { submit } from './submit';
+
+function readyPlan(call: Call, executor: Executor): Plan | undefined {
+  try {
+    const plan = planFor(call, executor);
+    return plan.program ? plan : undefined;
+  } catch {
+    // The general path reports the refusal, or finds another device.
+    return undefined;
+  }
+}
+
+/** Gives each typed array a view of a storage from `make`. Arguments that are one view share it. */
+export function withViews(call: Call, make: (operand: Operand, alike: Operand[]) => Storage): Call {
+  const operands = call.operands.map((operand) => ({ ...operand }));
+  call.operands.forEach((operand, i) => {
+    if (operands[i].view) return;
+    const alike = call.operands.filter((other) => isSameView(operand, other));
+    const view = makeView(make(operand, alike), operand.param.type, 0, operand.array!.length);
+    for (const other of alike) operands[call.operands.indexOf(other)].view = view;
+  });
+  return { ...call, operands };
+}
+
+export const isWritten = (alike: Operand[]): boolean => alike.some(({ param }) => param.writes);
+
+/** A device that works in host memory needs no copy, unless a fault could spoil the caller's data. */
+function launchInPlace(given: Call, executor: Executor): Promise<void> | undefined {
+  const call = withViews(given, ({ array }, alike) =>
+    Storage.adopting(executor, bytesOf(array!), !isWritten(alike)),
+  );
+  const plan = readyPlan(call, executor);
+  if (!plan || plan.variant.faults) return undefined;
+  const releases = call.operands.flatMap(({ array, param }) =>
+    array && param.writes ? [claim(array)] : [],
+  );
+  return submit(call, executor, plan).then(
+    () => releases.forEach((release) => release()),
+    (error: SuperstepError) => {
+      releases.forEach((release) => release(error));
+      throw error;
+    },
+  );
+}
+
+/** Undefined if the launch has to wait for something. */
+export function launchNow(call: Call, device: string | undefined): Promise<void> | undefined {
+  const executor = likelyExecutor(call, device);
+  if (!executor || volume(call.geometry.threads) === 0 || executor.congested) return undefined;
+  let hasArrays = false;
+  for (const { view, array } of call.operands) {
+    if (view) {
+      const { storage } = view;
+      if (storage.executor !== executor || storage.turn || storage.poison.parts.length > 0)
+        return undefined;
+    } else {
+      if (!executor.driver.adopt || isClaimed(array!)) return undefined;
+      hasArrays = true;
+    }
+  }
+  if (hasArrays) return launchInPlace(call, executor);
+  const plan = readyPlan(call, executor);
+  return plan && submit(call, executor, plan);
+}

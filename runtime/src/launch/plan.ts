@@ -1,0 +1,136 @@
+// Picks the variant and block for a launch on one device, and keeps the compiled program for each.
+import type { Artifact, Size3, Variant } from '../artifact';
+import type { Adapter, ProgramSpec } from '../backend';
+import { SuperstepError } from '../errors';
+import type { Executor } from '../executor';
+import { sizeOf } from '../memory/elements';
+import { touches, type Call } from './call';
+import { chooseBlock, invalidShape, showSize, volume } from './shape';
+
+export interface Plan extends ProgramSpec {
+  /** Absent until `compiled` resolves. */
+  program?: unknown;
+  compiled?: Promise<void>;
+}
+
+/** Appends the launch's sizes to its values, and returns the block. */
+function measure({ artifact, geometry, values }: Call, { limits }: Adapter): Size3 {
+  const block = chooseBlock(artifact, geometry, limits);
+  const { threads } = geometry;
+  const at = artifact.params.length;
+  for (let axis = 0; axis < 3; axis++) values[at + axis] = threads[axis];
+  for (let axis = 0; axis < 3; axis++)
+    values[at + 3 + axis] = Math.ceil(threads[axis] / block[axis]);
+  for (let axis = 0; axis < 3; axis++) values[at + 6 + axis] = block[axis];
+  return block;
+}
+
+const sharedLengths = ({ artifact, values }: Call): number[] =>
+  artifact.shared.map(({ length }) => (typeof length === 'number' ? length : length(values)));
+
+/** Why a device cannot run a launch, if it cannot. */
+export function refusal(call: Call, adapter: Adapter): SuperstepError | undefined {
+  const { artifact, operands } = call;
+  const { device, limits, target } = adapter;
+  const lacks = (reason: string): SuperstepError =>
+    new SuperstepError(
+      'feature-unsupported',
+      `${artifact.name} cannot run on "${device.id}": ${reason}`,
+    );
+  const missing = artifact.features.find((feature) => !device.features.includes(feature));
+  if (missing) return lacks(`it needs the feature "${missing}".`);
+  if (!artifact[target]) return lacks(`it was built without the target "${target}".`);
+  const arrays = operands.filter(touches).length;
+  if (arrays > limits.arrays)
+    return lacks(`it uses ${arrays} arrays, and the device allows ${limits.arrays}.`);
+
+  const block = measure(call, adapter);
+  if (
+    volume(block) > limits.blockThreads ||
+    block.some((size, axis) => size > limits.blockSize[axis])
+  ) {
+    const most = `${limits.blockThreads} threads, within ${limits.blockSize.join('x')}`;
+    return invalidShape(
+      artifact,
+      `a block of ${showSize(block)} is too large for "${device.id}", which allows ${most}.`,
+    );
+  }
+  const lengths = sharedLengths(call);
+  const empty = lengths.findIndex((length) => length < 1);
+  if (empty >= 0) {
+    return invalidShape(
+      artifact,
+      `a block of ${showSize(block)} gives the shared array ${artifact.shared[empty].name} a length of ${lengths[empty]}.`,
+    );
+  }
+  const bytes = lengths.reduce(
+    (sum, length, i) => sum + length * sizeOf(artifact.shared[i].type),
+    0,
+  );
+  return bytes > limits.sharedBytes
+    ? lacks(`it needs ${bytes} bytes of shared memory, and the device has ${limits.sharedBytes}.`)
+    : undefined;
+}
+
+function sharingOf({ artifact, operands }: Call): number[] | undefined {
+  let sharing: number[] | undefined;
+  for (const writer of operands) {
+    if (!writer.param.writes) continue;
+    for (const other of operands) {
+      if (other === writer || other.view!.storage !== writer.view!.storage || !touches(other))
+        continue;
+      sharing ??= artifact.params.map((_, position) => position);
+      // Every user of the buffer goes through its first writer.
+      sharing[other.position] = sharing[writer.position];
+    }
+  }
+  return sharing;
+}
+
+function chooseVariant({ artifact, values, operands }: Call, shares: boolean): Variant {
+  const { general, proved = general, packed } = artifact.variants;
+  if (artifact.proof && !artifact.proof(values)) return general;
+  if (!packed || shares) return proved;
+  for (const { view, position } of operands) {
+    if (view!.offset % packed.lanes! !== 0 && packed.aligned!.includes(position)) return proved;
+  }
+  return packed;
+}
+
+const plans = new WeakMap<Artifact, Map<Executor, Map<number | string, Plan>>>();
+
+/** Every operand must have its view. Throws if the device cannot run the launch. */
+export function planFor(call: Call, executor: Executor): Plan {
+  const { artifact } = call;
+  const { adapter } = executor;
+  const block = measure(call, adapter);
+  const sharing = sharingOf(call);
+  const variant = chooseVariant(call, !!sharing);
+  const role = variant === artifact.variants.general ? 0 : variant.lanes ? 2 : 1;
+  const number = role + 3 * (block[0] + 1025 * (block[1] + 1025 * block[2]));
+  const key = sharing ? `${number} ${sharing.join()}` : number;
+  const known = plans.get(artifact)?.get(executor)?.get(key);
+  if (known) return known;
+
+  const refused = refusal(call, adapter);
+  if (refused) throw refused;
+  const lengths = sharedLengths(call);
+  const computed = artifact.shared.flatMap(({ length }, i) =>
+    typeof length === 'number' ? [] : [[`SS_SHARED_${i}`, lengths[i]]],
+  );
+  const plan: Plan = { artifact, variant, block, sharing, constants: Object.fromEntries(computed) };
+  if (!plans.has(artifact)) plans.set(artifact, new Map());
+  const ofKernel = plans.get(artifact)!;
+  ofKernel.set(executor, (ofKernel.get(executor) ?? new Map()).set(key, plan));
+  return plan;
+}
+
+export function compilePlan(plan: Plan, { driver }: Executor): Promise<void> {
+  return (plan.compiled ??= driver.compile(plan).then(
+    (program) => void (plan.program = program),
+    (error) => {
+      plan.compiled = undefined;
+      throw error;
+    },
+  ));
+}

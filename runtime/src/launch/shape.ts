@@ -1,0 +1,142 @@
+import type { Artifact, Size3 } from '../artifact';
+import type { Limits } from '../backend';
+import { deviceId, type DeviceChoice } from '../config';
+import { show, SuperstepError } from '../errors';
+
+/** A size along one, two or three axes. */
+export type Size =
+  number | readonly [number] | readonly [number, number] | readonly [number, number, number];
+
+export interface LaunchOptions {
+  /** The threads to run. Give this or `grid`. */
+  threads?: Size;
+  /** The blocks to run. Give this or `threads`. */
+  grid?: Size;
+  /** The threads in a block. */
+  block?: Size;
+  device?: DeviceChoice;
+}
+
+/** The threads to run, alone or with options. */
+export type Shape = Size | (LaunchOptions & ({ threads: Size } | { grid: Size }));
+
+export interface Geometry {
+  threads: Size3;
+  /** Absent if the runtime is to choose. */
+  block?: Size3;
+  device?: string;
+}
+
+/** Thread indexes are 32-bit integers. */
+const MAX_THREADS = 2 ** 31 - 1;
+/** No device runs a larger block. */
+export const MAX_BLOCK_THREADS = 1024;
+
+export const volume = ([x, y, z]: Size3): number => x * y * z;
+export const showSize = (size: Size3): string => size.join('x').replace(/(x1)+$/, '');
+
+export const invalidShape = ({ name }: Artifact, reason: string): SuperstepError =>
+  new SuperstepError('invalid-shape', `Cannot launch ${name}: ${reason}`);
+
+const isCount = (value: unknown, least: number): boolean =>
+  Number.isInteger(value) && (value as number) >= least;
+
+function size3(artifact: Artifact, what: string, size: unknown, least: number): Size3 {
+  if (isCount(size, least)) return [size as number, 1, 1];
+  if (
+    Array.isArray(size) &&
+    size.length >= 1 &&
+    size.length <= 3 &&
+    [...size].every((n) => isCount(n, least))
+  ) {
+    return [size[0], size[1] ?? 1, size[2] ?? 1];
+  }
+  throw invalidShape(
+    artifact,
+    `${what} must be n, [x, y] or [x, y, z], in whole numbers from ${least} up, but got ${show(size)}.`,
+  );
+}
+
+function blockOf(artifact: Artifact, given: unknown): Size3 | undefined {
+  const fixed = artifact.block;
+  if (given === undefined) {
+    if (fixed || !artifact.wholeBlocks) return fixed;
+    throw invalidShape(
+      artifact,
+      'it works in blocks, so it needs a block size. Pass { threads, block }, or write `@kernel block=256`.',
+    );
+  }
+  const block = size3(artifact, 'block', given, 1);
+  if (volume(block) > MAX_BLOCK_THREADS) {
+    throw invalidShape(
+      artifact,
+      `a block of ${showSize(block)} has more than ${MAX_BLOCK_THREADS} threads.`,
+    );
+  }
+  if (fixed && artifact.wholeBlocks && fixed.some((size, axis) => size !== block[axis])) {
+    throw invalidShape(
+      artifact,
+      `its marker fixes the block at ${showSize(fixed)}, but the launch asks for ${showSize(block)}.`,
+    );
+  }
+  return block;
+}
+
+export function readShape(artifact: Artifact, shape: unknown): Geometry {
+  const isOptions =
+    typeof shape === 'object' && shape && !Array.isArray(shape) && !(Symbol.toStringTag in shape);
+  const options = (isOptions ? shape : { threads: shape ?? null }) as LaunchOptions;
+  for (const key in options) {
+    if (key !== 'threads' && key !== 'grid' && key !== 'block' && key !== 'device') {
+      throw invalidShape(
+        artifact,
+        `the option "${key}" is unknown. The options are threads, grid, block and device.`,
+      );
+    }
+  }
+  if ((options.threads === undefined) === (options.grid === undefined)) {
+    throw invalidShape(artifact, 'give either threads or grid.');
+  }
+  const block = blockOf(artifact, options.block);
+  let threads: Size3;
+  if (options.grid === undefined) {
+    threads = size3(artifact, 'threads', options.threads, 0);
+  } else {
+    if (!block) throw invalidShape(artifact, 'a grid needs a block size.');
+    threads = size3(artifact, 'grid', options.grid, 0);
+    for (let axis = 0; axis < 3; axis++) threads[axis] *= block[axis];
+  }
+  for (let axis = 0; axis < 3; axis++) {
+    const unit = artifact.wholeBlocks ? block![axis] : 1;
+    if (Math.ceil(threads[axis] / unit) * unit > MAX_THREADS) {
+      throw invalidShape(
+        artifact,
+        `${threads[axis]} threads along one axis are too many. The limit is ${MAX_THREADS}, in whole blocks.`,
+      );
+    }
+  }
+  return {
+    threads,
+    block,
+    device: options.device === undefined ? undefined : deviceId(options.device),
+  };
+}
+
+const USUAL_BLOCK_THREADS = 256;
+
+/** The block that a device will run. */
+export function chooseBlock(
+  { wholeBlocks, axes }: Artifact,
+  { threads, block }: Geometry,
+  limits: Limits,
+): Size3 {
+  if (wholeBlocks) return block!;
+  // A kernel has no test for spare threads along an axis that it ignores.
+  if (block) return [block[0], axes[1] ? block[1] : 1, axes[2] ? block[2] : 1];
+  const total = Math.min(USUAL_BLOCK_THREADS, limits.blockThreads);
+  const tall = axes[1] && threads[1] > 1;
+  if (!tall && !(axes[2] && threads[2] > 1)) return [Math.min(total, limits.blockSize[0]), 1, 1];
+  const x = Math.min(threads[0] > 8 ? 32 : threads[0] > 1 ? 8 : 1, total, limits.blockSize[0]);
+  const rest = Math.min(Math.floor(total / x), limits.blockSize[tall ? 1 : 2]);
+  return tall ? [x, rest, 1] : [x, 1, rest];
+}

@@ -1,0 +1,128 @@
+// Hands a planned launch to its device, and settles it when the device is done.
+import type { Artifact, Size3 } from '../artifact';
+import type { Dispatch } from '../backend';
+import { asSuperstepError, SuperstepError } from '../errors';
+import type { Completion, Executor, Fault } from '../executor';
+import { sizeOf, type Extent } from '../memory/elements';
+import type { Call, Operand } from './call';
+import type { Plan } from './plan';
+
+const ORIGIN: Size3 = [0, 0, 0];
+
+function outOfRange(
+  { name, file, sites }: Artifact,
+  { site, index, length }: Fault,
+): SuperstepError {
+  const { line, column, text } = sites[site - 1];
+  return new SuperstepError(
+    'out-of-range',
+    `${file}:${line}:${column}: ${name} used ${text} at index ${index}, but the length is ${length}. ` +
+      'Test the index first, or allow it with `array[i] ?? fallback`.',
+  );
+}
+
+/** The part of an array that the launch is sure to overwrite. */
+export function filledExtent({ geometry }: Call, { param, view }: Operand): Extent {
+  const { begin, length, type } = view!;
+  return {
+    begin,
+    end: begin + (param.fills ? Math.min(geometry.threads[0], length) * sizeOf(type) : 0),
+  };
+}
+
+export function poisonedInput({ operands }: Call): SuperstepError | undefined {
+  for (const { param, view } of operands) {
+    const { poison } = view!.storage;
+    const cause = param.reads && poison.parts.length > 0 && poison.causeIn(view!);
+    if (cause) return cause;
+  }
+  return undefined;
+}
+
+class Launch implements Completion {
+  slot?: number;
+  failure?: SuperstepError;
+
+  constructor(
+    private readonly call: Call,
+    private readonly resolve: () => void,
+    private readonly reject: (error: SuperstepError) => void,
+  ) {}
+
+  settle(lost: SuperstepError | undefined, fault: Fault | undefined): void {
+    const { call } = this;
+    // What an earlier launch spoiled comes first: it may be why this one faulted.
+    const failure =
+      poisonedInput(call) ?? this.failure ?? lost ?? (fault && outOfRange(call.artifact, fault));
+    for (const operand of call.operands) {
+      if (!operand.param.writes) continue;
+      const { poison } = operand.view!.storage;
+      if (failure) poison.add(operand.view!, failure);
+      else if (poison.parts.length > 0) poison.clear(filledExtent(call, operand));
+    }
+    if (failure) this.reject(failure);
+    else this.resolve();
+  }
+}
+
+function dispatchAll(
+  { adapter, driver }: Executor,
+  program: unknown,
+  dispatch: Dispatch<unknown>,
+): void {
+  const [x, y, z] = dispatch.groups;
+  const most = adapter.limits.gridSize;
+  if (x <= most[0] && y <= most[1] && z <= most[2]) return driver.dispatch(program, dispatch);
+  for (let k = 0; k < z; k += most[2]) {
+    for (let j = 0; j < y; j += most[1]) {
+      for (let i = 0; i < x; i += most[0]) {
+        const groups: Size3 = [
+          Math.min(x - i, most[0]),
+          Math.min(y - j, most[1]),
+          Math.min(z - k, most[2]),
+        ];
+        driver.dispatch(program, { ...dispatch, groups, base: [i, j, k] });
+      }
+    }
+  }
+}
+
+/** The plan must be compiled, the operands on the device, and the device not congested. */
+export function submit(
+  call: Call,
+  executor: Executor,
+  { variant, block, program }: Plan,
+): Promise<void> {
+  const { values, operands, geometry } = call;
+  const buffers: unknown[] = [];
+  const offsets: number[] = [];
+  for (const { position, view } of operands) {
+    buffers[position] = view!.storage.buffer;
+    // A guarded read falls back on element 0, which even an empty view must have.
+    offsets[position] = view!.length > 0 ? view!.offset : 0;
+  }
+  const grid = values.length - 6;
+  const across = variant.lanes
+    ? Math.ceil(geometry.threads[0] / (variant.lanes * block[0]))
+    : values[grid];
+  const groups: Size3 = [across, values[grid + 1], values[grid + 2]];
+
+  return new Promise((resolve, reject) => {
+    const launch = new Launch(call, resolve, reject);
+    if (variant.faults) launch.slot = executor.takeSlot();
+    try {
+      dispatchAll(executor, program, {
+        values,
+        buffers,
+        offsets,
+        groups,
+        base: ORIGIN,
+        faults: executor.faults,
+        slot: launch.slot ?? 0,
+      });
+    } catch (error) {
+      launch.failure = asSuperstepError(error);
+    }
+    executor.track(launch);
+  });
+}
