@@ -1,6 +1,6 @@
 // Bundles the fixtures and the benchmarks into .bundle/, to run with bare Node on a GPU host. Only
 // koffi and webgpu stay outside.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -21,8 +21,9 @@ const kernels = {
     bundler.onResolve({ filter: /^\./ }, ({ path, resolveDir, pluginData }) =>
       pluginData?.plain ? { path: join(resolveDir, `${path}.ts`), suffix: '?plain' } : undefined,
     );
-    bundler.onLoad({ filter: /(fixtures|bench|examples).*\.ts$/ }, async ({ path, suffix }) => {
+    bundler.onLoad({ filter: /(fixtures|bench).*\.(ts|cu|py)$/ }, async ({ path, suffix }) => {
       const source = readFileSync(path, 'utf8');
+      if (suffix === '?text') return { contents: source, loader: 'text' };
       if (suffix === '?plain') {
         const options = {
           filename: path,
@@ -65,15 +66,16 @@ const common = {
   platform: 'node',
   target: 'node20',
   external: ['koffi', 'webgpu'],
-  loader: { '.cu': 'text', '.cl': 'text', '.wgsl': 'text', '.py': 'text' },
+
   plugins: [kernels],
   tsconfigRaw: {},
   logLevel: 'error',
 };
 try {
   await build({ ...common, stdin: fixturesEntry(), outfile: '.bundle/fixtures.cjs' });
-  if (existsSync('bench/main.ts'))
-    await build({ ...common, entryPoints: ['bench/main.ts'], outfile: '.bundle/bench.cjs' });
+
+  const entryPoints = { bench: 'bench/main.ts', nvrtc: 'test/support/nvrtc.ts' };
+  await build({ ...common, entryPoints, outdir: '.bundle', outExtension: { '.js': '.cjs' } });
 } catch {
   // esbuild has printed the errors.
   process.exitCode = 1;

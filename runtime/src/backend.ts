@@ -58,8 +58,12 @@ export interface Dispatch<Buffer> {
   buffers: (Buffer | undefined)[];
   /** In elements. */
   offsets: number[];
-  /** The blocks to run, and the position of the first. */
+  /** The blocks to run. */
   groups: Size3;
+  /**
+   * The position of the first block. But if a kernel needs no whole blocks and ignores y, `base[1]`
+   * is how far along x each row of `groups` starts after the one before. Only WGSL ever gets rows.
+   */
   base: Size3;
   /** A fault goes to the four `i32`s of this slot: site, index, length, and one for the kernel's use. */
   faults: Buffer;

@@ -33,8 +33,11 @@ function refuse(
  * Runs a kernel on many threads. The promise resolves when the work is complete and the typed arrays
  * hold the results. Every failure rejects it.
  */
-export function launch<Args extends unknown[]>(
-  kernel: (...params: NoInfer<Unwrapped<Args>>) => void,
+export function launch<
+  Args extends unknown[],
+  Fn extends (...params: NoInfer<Unwrapped<Args>>) => void,
+>(
+  kernel: Fn & (Args['length'] extends Parameters<Fn>['length'] ? unknown : 'too many arguments'),
   shape: Shape,
   ...args: Args
 ): Promise<void> {

@@ -67,12 +67,22 @@ class Launch implements Completion {
 
 function dispatchAll(
   { adapter, driver }: Executor,
-  program: unknown,
+  { artifact, program }: Plan,
   dispatch: Dispatch<unknown>,
 ): void {
   const [x, y, z] = dispatch.groups;
   const most = adapter.limits.gridSize;
   if (x <= most[0] && y <= most[1] && z <= most[2]) return driver.dispatch(program, dispatch);
+  const flat = !artifact.wholeBlocks && !artifact.axes[1];
+  const rows = Math.ceil(x / most[0]);
+  if (flat && y === 1 && z <= most[2] && rows <= most[1]) {
+    const across = Math.ceil(x / rows);
+    return driver.dispatch(program, {
+      ...dispatch,
+      groups: [across, rows, z],
+      base: [0, across, 0],
+    });
+  }
   for (let k = 0; k < z; k += most[2]) {
     for (let j = 0; j < y; j += most[1]) {
       for (let i = 0; i < x; i += most[0]) {
@@ -81,18 +91,15 @@ function dispatchAll(
           Math.min(y - j, most[1]),
           Math.min(z - k, most[2]),
         ];
-        driver.dispatch(program, { ...dispatch, groups, base: [i, j, k] });
+        driver.dispatch(program, { ...dispatch, groups, base: [i, flat ? 0 : j, k] });
       }
     }
   }
 }
 
 /** The plan must be compiled, the operands on the device, and the device not congested. */
-export function submit(
-  call: Call,
-  executor: Executor,
-  { variant, block, program }: Plan,
-): Promise<void> {
+export function submit(call: Call, executor: Executor, plan: Plan): Promise<void> {
+  const { variant, block } = plan;
   const { values, operands, geometry } = call;
   const buffers: unknown[] = [];
   const offsets: number[] = [];
@@ -111,7 +118,7 @@ export function submit(
     const launch = new Launch(call, resolve, reject);
     if (variant.faults) launch.slot = executor.takeSlot();
     try {
-      dispatchAll(executor, program, {
+      dispatchAll(executor, plan, {
         values,
         buffers,
         offsets,

@@ -27,6 +27,8 @@ import { Unit } from './unit';
 
 export interface CFlavour {
   dialect: Dialect;
+  /** Works around what the target's compilers get wrong. */
+  prepare?(kernel: Kernel): Kernel;
   /** Lines at the top of the unit. */
   header(kernels: CompiledKernel[]): string[];
   /** What comes before the kernel's name. `block` is absent if any block size will do. */
@@ -170,7 +172,7 @@ function printEntry(
   variant: Variant,
   name: string,
 ): string {
-  const kernel = clearShared(variant.kernel);
+  const kernel = clearShared(flavour.prepare?.(variant.kernel) ?? variant.kernel);
   const { variable } = flavour.dialect;
   const printer = entryPrinter(unit, kernel, 'ss_report(ss_state, ss_faults + 4 * ss.slot);');
   const setup = flavour.preamble?.(kernel) ?? [];

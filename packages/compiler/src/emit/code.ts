@@ -72,7 +72,7 @@ export const number = (text: string): Code => ({
 /** The shortest digits that give this float back, with a point or an exponent. */
 export function floatDigits(value: number, single: boolean): string {
   let shortest = value;
-  for (let digits = 1; single && digits <= 9; digits++) {
+  for (let digits = 1; single && !Number.isSafeInteger(value) && digits <= 9; digits++) {
     shortest = Number(value.toPrecision(digits));
     // Digits above the largest f32 are an error in WGSL, even if they round to it.
     if (Math.fround(shortest) === value && Math.abs(shortest) <= 3.4028234663852886e38) break;

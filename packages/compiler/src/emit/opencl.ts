@@ -3,6 +3,7 @@ import { FLOAT_FUNCTIONS } from '../ir/ops';
 import { someStatement } from '../ir/walk';
 import { wideWords } from '../library/wide';
 import type { CompiledKernel } from '../pipeline';
+import { meetBeforeLeaving } from '../transform/meet';
 import {
   C_RULES,
   cDeclarations,
@@ -24,6 +25,8 @@ const TYPES = { ...cTypes('uint2'), u32: 'uint' };
 const RULES: Rules = {
   ...C_RULES,
   ...each([...FLOAT_FUNCTIONS, 'floor', 'ceil', 'trunc', 'atan2', 'hypot', 'fma'], '.float', fn),
+  // PoCL's never reaches 1.
+  'tanh.f32': null,
   'abs.float': fn('fabs'),
   'rem.float': fn('fmod'),
   roundEven: fn('rint'),
@@ -55,6 +58,7 @@ function packet(printer: Printer, { direction, array, lanes, index }: Packet): s
 const DIALECT: Dialect = {
   ...cDeclarations(TYPES, ''),
   rules: RULES,
+
   optionRules: {
     fastmath: {
       ...each(['sin', 'cos', 'tan', 'exp', 'log', 'log2', 'log10', 'sqrt'], '.f32', (name) =>
@@ -97,6 +101,7 @@ function preamble({ options, body }: Kernel): string[] {
 
 const OPENCL: CFlavour = {
   dialect: DIALECT,
+  prepare: meetBeforeLeaving,
   header: (kernels) => [
     ...(kernels.some(({ usage }) => usage.doubles)
       ? ['#pragma OPENCL EXTENSION cl_khr_fp64 : enable']

@@ -119,12 +119,11 @@ export class Printer {
   /** The whole body, ending as the routine must. */
   body(): string[] {
     const { result, body } = this.routine;
-    const start = result ? [`${this.declaration({ kind: 'declare', variable: result })};`] : [];
-    return [
-      ...start,
-      ...this.statements(body),
-      ...(result ? this.returning() : (this.setup.epilogue ?? [])),
-    ];
+    const lines = this.statements(body);
+    if (!result) return [...lines, ...(this.setup.epilogue ?? [])];
+    if (!lines.at(-1)?.startsWith('return')) lines.push(...this.returning());
+    const kept = lines.some((line) => line.endsWith(`return ${this.name(result)};`));
+    return kept ? [`${this.declaration({ kind: 'declare', variable: result })};`, ...lines] : lines;
   }
 
   private returning(): string[] {
@@ -136,6 +135,12 @@ export class Printer {
     const lines: string[] = [];
     for (let i = 0; i < body.length; i++) {
       const [stmt, next] = [body[i], body[i + 1]];
+      const { result, exit } = this.routine;
+      const returns = next
+        ? next.kind === 'jump' && next.label === exit
+        : body === this.routine.body;
+      if (stmt.kind === 'assign' && stmt.variable === result && returns)
+        return [...lines, `return ${this.text(stmt.value)};`];
       const heads =
         stmt.kind === 'declare' &&
         next?.kind === 'loop' &&
@@ -246,7 +251,7 @@ export class Printer {
             ';;)',
           )
         : `while (${condition})`;
-    const hint = loop.unroll && unrollHint ? [unrollHint] : [];
+    const hint = loop.rounds && unrollHint ? [unrollHint] : [];
     const whole = [...hint, `${header} {`, ...indent(lines), '}'];
     return this.labelled(construct, whole);
   }

@@ -10,6 +10,7 @@ import {
 import { wideWords } from '../library/wide';
 import type { CompiledKernel, Variant } from '../pipeline';
 import { branchOnSelects, flagFarJumps } from '../transform/structure';
+import { unroll } from '../transform/unroll';
 import { atom, call, floatDigits, indent, infix, member, number, type Code } from './code';
 import { COMMON_RULES, each, fn, same, type Dialect, type Rule, type Rules } from './dialect';
 import {
@@ -37,7 +38,7 @@ const construct: Rule = (args, { type }) => call(type, ...args);
 
 const RULES: Rules = {
   ...COMMON_RULES,
-  ...each(['sqrt', 'exp', 'floor', 'ceil', 'trunc', 'fma', 'abs'], '', fn),
+  ...each(['sqrt', 'floor', 'ceil', 'trunc', 'fma', 'abs'], '', fn),
   'min.int': fn('min'),
   'max.int': fn('max'),
   'neg.u32': ([x]) => infix(atom('0u'), '-', x),
@@ -56,6 +57,7 @@ const RULES: Rules = {
   fround: same,
   roundEven: fn('round'),
   rawPow: fn('pow'),
+  rawExp: fn('exp'),
   floatBits: (args) => call('bitcast<u32>', ...args),
   bitsFloat: fn('ss_float'),
   'high.wide': ([x]) => member(x, 'y'),
@@ -121,11 +123,11 @@ function element(printer: Printer, array: ArrayVariable, index: Expr): Code | un
 const DIALECT: Dialect = {
   rules: RULES,
   optionRules: {
-    fastmath: each(['sin', 'cos', 'tan', 'log', 'log2', 'asin', 'acos', 'atan'], '', fn),
+    fastmath: each(['sin', 'cos', 'tan', 'exp', 'log', 'log2', 'asin', 'acos', 'atan'], '', fn),
   },
   prelude: PRELUDE,
   jumps: 'flag',
-  legalise: (routine) => flagFarJumps(branchOnSelects(routine)),
+  legalise: (routine) => flagFarJumps(branchOnSelects(unroll(routine))),
   literal,
   element,
   variable: (name, type, value, mutable) =>
@@ -144,7 +146,11 @@ const DIALECT: Dialect = {
         const type = array.packet
           ? `vec4<${array.element}>`
           : `array<${typeName(array.element)}, ${printer.text(array.length!)}>`;
-        return [`var ${printer.name(array)}: ${type};`];
+        // Some drivers do not clear a bare `var` again in each round of a loop.
+        return [
+          `var ${printer.name(array)}: ${type};`,
+          ...(stmt.zeroed ? [`${printer.name(array)} = ${type}();`] : []),
+        ];
       }
       case 'barrier':
         return barrier;
@@ -259,8 +265,10 @@ class KernelPrinter {
     entries.set(printer, { buffers, ordersBuffers: barriersOrderBuffers(kernel) });
 
     const blockSize = (axis: Axis): string => this.constants.blockSize(withoutBlock(kernel), axis);
+    // A long launch of such a kernel is folded into rows, and `base_y` is the length of a row.
+    const folds = !kernel.wholeBlocks && !this.compiled.usage.axes.has(1);
     const block = (axis: Axis): string =>
-      `i32(ss_block.${AXIS_NAMES[axis]}) + ss.base_${AXIS_NAMES[axis]}`;
+      `i32(ss_block.${AXIS_NAMES[axis]}) + ss.base_${AXIS_NAMES[axis]}${folds && axis === 0 ? ' + i32(ss_block.y) * ss.base_y' : ''}`;
     const thread = (axis: Axis): string => `i32(ss_thread.${AXIS_NAMES[axis]})`;
     const body = printer.body();
     const global = (axis: Axis): string =>

@@ -102,14 +102,14 @@ export function countedLoop(
   counter: Variable,
   [from, to, step]: [Expr, Expr, Expr],
   body: Stmt[],
-  unroll = false,
+  rounds?: number,
 ): Stmt[] {
   const label = { name: counter.name };
   const leave = when(op('ge', [read(counter), to]), [jump(label)]);
   const advance = assign(counter, plain('add', read(counter), step));
   return [
     declare(counter, from),
-    { kind: 'loop', label, counter, unroll, body: [leave, ...body, advance] },
+    { kind: 'loop', label, counter, rounds, body: [leave, ...body, advance] },
   ];
 }
 

@@ -145,7 +145,8 @@ export interface Loop extends Located {
   body: Stmt[];
   /** Declared in the `for` header, so nothing after the loop uses it. */
   counter?: Variable;
-  unroll?: boolean;
+  /** Set if it should be unrolled: the counter goes from 0 up to this, and nothing else ends it. */
+  rounds?: number;
 }
 export interface Block extends Located {
   kind: 'block';

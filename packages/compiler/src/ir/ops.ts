@@ -124,6 +124,7 @@ export const OPS = {
   roundEven: unary('float'),
   /** The target's own function, without JavaScript's special cases. */
   rawPow: binary('float'),
+  rawExp: unary('float'),
 
   // JavaScript's operators that typing turns into the ones above.
   toNumber: special(1, (a) => a),

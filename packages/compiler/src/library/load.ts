@@ -40,6 +40,7 @@ const PRIMITIVES: Record<string, [OpName, Type, plain?: boolean]> = {
   $fma: ['fma', 'any'],
   $roundEven: ['roundEven', 'any'],
   $rawPow: ['rawPow', 'any'],
+  $rawExp: ['rawExp', 'any'],
 };
 
 function primitive(name: string): Value | undefined {

@@ -110,6 +110,9 @@ function hypot_f32(a: f32, b: f32): f32 {
   return Math.sqrt(u * u + v * v) * up;
 }
 
+function exp_f32(x: f32): f32 {
+  return Number.isNaN(x) ? x : $rawExp(x);
+}
 function expm1_f32(x: f32): f32 {
   if (!(Math.abs(x) < 0.5)) return Math.exp(x) - 1;
   return x * (1 + x * (1 / 2 + x * (1 / 6 + x * (1 / 24 + x * (1 / 120 + x * (1 / 720 + x * (1 / 5040 + x * (1 / 40320))))))));

@@ -55,9 +55,9 @@ function convert_wide_f64(a: wide): f64 {
   return signOf(a) === 0 ? size : -size;
 }
 function convert_wide_f32(a: wide): f32 {
-  const shift = 32 - Math.clz32(topOf(a));
+  const shift = topOf(a) === 0 ? $low(a) >>> 31 : 33 - Math.clz32(topOf(a));
   let bits: u32 = $low(a);
-  // Keep 32 bits, the last of them sticky, so that the value is rounded once.
+  // Keep 31 bits, the last of them sticky, so that the value is rounded once.
   if (shift > 0) bits = (topOf(a) << (32 - shift)) | (bits >>> shift) | (bits << (32 - shift) !== 0 ? 1 : 0);
   const size = f32(bits) * $bitsFloat(Math.min(127 + shift + exponentOf(a), 254) << 23);
   return signOf(a) === 0 ? size : -size;

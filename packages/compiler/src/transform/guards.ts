@@ -96,7 +96,7 @@ export function endLoopsOnFault(kernel: Kernel): Kernel {
   const run = (body: Stmt[]): Stmt[] =>
     body.map((stmt) => {
       const inner = mapBodies(stmt, run);
-      if (stmt.kind !== 'loop' || inner.kind !== 'loop') return inner;
+      if (stmt.kind !== 'loop' || inner.kind !== 'loop' || stmt.rounds) return inner;
       if (![...escapes(stmt.body)].some((exit) => divergent.has(exit))) return inner;
       const leave = when(op('faulted', [], 'bool'), [jump(stmt.label)]);
       return {

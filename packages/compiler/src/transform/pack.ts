@@ -105,12 +105,12 @@ export function pack(kernel: Kernel): Packed | undefined {
   if (arrays.length === 0) return undefined;
 
   const [packet, first, lane] = ['packet', 'first', 'lane'].map((name) => variable(name, 'i32'));
-  const eachLane = (body: Stmt[], count: Expr, unroll: boolean): Stmt[] =>
+  const eachLane = (body: Stmt[], count: Expr): Stmt[] =>
     countedLoop(
       lane,
       [int(0), count, int(1)],
       escapes(body).size > 0 ? [{ kind: 'block', label: kernel.exit, body }] : body,
-      unroll,
+      count.kind === 'const' ? count.value : undefined,
     );
   const atLane = (body: Stmt[]): Stmt[] =>
     rewriteExpressions(body, (expr) =>
@@ -132,7 +132,7 @@ export function pack(kernel: Kernel): Packed | undefined {
       (lanes) =>
         usage.read.has(lanes) || (usage.written.has(lanes) && !alwaysWrites(whole.body, lanes)),
     ),
-    ...eachLane(whole.body, int(LANES), true),
+    ...eachLane(whole.body, int(LANES)),
     ...move('store', (lanes) => usage.written.has(lanes)),
   ];
 
@@ -146,7 +146,7 @@ export function pack(kernel: Kernel): Packed | undefined {
     when(op('lt', [read(packet), packetsIn(limit)]), packed, [
       when(
         op('le', [read(packet), packetsIn(plain('sub', threads, int(1)))]),
-        eachLane(atLane(kernel.body), remaining, false),
+        eachLane(atLane(kernel.body), remaining),
       ),
     ]),
   ];

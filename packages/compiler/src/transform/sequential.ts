@@ -1,5 +1,6 @@
 // Turns a kernel into plain loops over a box of its grid.
-import { builtin, countedLoop, int, isConst, plain, read, variable } from '../ir/build';
+import { usageOf } from '../analyse/usage';
+import { countedLoop, declare, int, isConst, op, plain, read, variable } from '../ir/build';
 import {
   AXIS_NAMES,
   type Axis,
@@ -10,7 +11,7 @@ import {
   type Variable,
 } from '../ir/nodes';
 import { rewriteExpressions } from '../ir/walk';
-import { blockSize } from './shared';
+import { blockSize, threadNumbering } from './shared';
 import { splitAtBarriers } from './split';
 
 export interface Sequential extends Routine {
@@ -31,9 +32,14 @@ export function makeSequential(kernel: Kernel): Sequential {
     if (expr.kind !== 'builtin' || !expr.name.endsWith('Idx')) return expr;
     return expr.name === 'threadIdx' ? int(0) : read(outer[expr.axis]);
   };
-  const eachThread = (body: Stmt[]): Stmt[] => {
+  // A kernel that sees neither y nor z needs only one loop for both.
+  const { axes } = usageOf(kernel);
+  const [across, down, deep] = AXES.map((axis) => blockSize(kernel, axis));
+  const sizes =
+    axes.has(1) || axes.has(2) ? [across, down, deep] : [across, plain('mul', down, deep), int(1)];
+  const eachThread = (body: Stmt[], active?: Expr): Stmt[] => {
     const inner = named('thread');
-    const looped = AXES.filter((axis) => axis === 0 || !isConst(blockSize(kernel, axis), 1));
+    const looped = AXES.filter((axis) => axis === 0 || !isConst(sizes[axis], 1));
     const inBlock = (expr: Expr): Expr => {
       if (expr.kind !== 'builtin' || (expr.name !== 'threadIdx' && expr.name !== 'globalIdx'))
         return expr;
@@ -43,19 +49,19 @@ export function makeSequential(kernel: Kernel): Sequential {
         ? index
         : plain('add', plain('mul', read(outer[axis]), blockSize(kernel, axis)), index);
     };
-    return looped.reduce(
-      (nest, axis) => countedLoop(inner[axis], [int(0), blockSize(kernel, axis), int(1)], nest),
+    const end = variable('active', 'i32');
+    const loops = looped.reduce(
+      (nest, axis) => {
+        const last = active && axis === 0 ? read(end) : sizes[axis];
+        return countedLoop(inner[axis], [int(0), last, int(1)], nest);
+      },
       rewriteExpressions(body, inBlock),
     );
+    return active ? [declare(end, op('min', [active, blockSize(kernel, 0)])), ...loops] : loops;
   };
-  const thread = AXES.toReversed().reduce<Expr>((sum, axis) => {
-    const before = isConst(sum, 0) ? sum : plain('mul', sum, blockSize(kernel, axis));
-    return plain('add', before, builtin('threadIdx', axis));
-  }, int(0));
-  const count = AXES.map((axis) => blockSize(kernel, axis)).reduce((a, b) => plain('mul', a, b));
 
   const { setup, body } = kernel.wholeBlocks
-    ? splitAtBarriers(kernel, { eachThread, thread, count })
+    ? splitAtBarriers(kernel, { eachThread, ...threadNumbering(kernel) })
     : {
         setup: [],
         body: [{ kind: 'block', label: kernel.exit, body: kernel.body } satisfies Stmt],

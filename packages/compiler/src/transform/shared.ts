@@ -5,6 +5,7 @@ import {
   constant,
   countedLoop,
   int,
+  isConst,
   lengthOf,
   plain,
   read,
@@ -17,6 +18,18 @@ import { contains, escapes, expressionsOf, rewriteStatements, someExpression } f
 
 export function blockSize({ options }: Kernel, axis: Axis): Expr {
   return options.block ? int(options.block[axis]) : builtin('blockDim', axis);
+}
+
+/** A thread's number within its block, and how many threads a block has. */
+export function threadNumbering(kernel: Kernel): { thread: Expr; count: Expr } {
+  let [thread, count]: Expr[] = [int(0), int(1)];
+  for (const axis of [0, 1, 2] as const) {
+    const size = blockSize(kernel, axis);
+    if (isConst(size, 1)) continue;
+    thread = plain('add', thread, plain('mul', builtin('threadIdx', axis), count));
+    count = plain('mul', count, size);
+  }
+  return { thread, count };
 }
 
 /** Whether the threads of a block write every element, one each, before anything reads the array. */
@@ -55,18 +68,11 @@ export function clearShared(kernel: Kernel): Kernel {
     stmt.kind === 'allocate' && stmt.array.space === 'shared';
   const arrays = kernel.body.filter(isShared);
   if (!arrays.some(({ zeroed }) => zeroed)) return kernel;
-  const axes: Axis[] = [2, 1, 0];
-  const thread = axes.reduce<Expr>((outer, axis) => {
-    const size = blockSize(kernel, axis);
-    return size.kind === 'const' && size.value === 1
-      ? outer
-      : plain('add', plain('mul', outer, size), builtin('threadIdx', axis));
-  }, int(0));
-  const threads = axes.map((axis) => blockSize(kernel, axis)).reduce((a, b) => plain('mul', a, b));
+  const { thread, count } = threadNumbering(kernel);
   const clearing = arrays.flatMap(({ array, zeroed }) => {
     const slot = variable('slot', 'i32');
     const clear = store(array, read(slot), constant(0, array.element));
-    return zeroed ? countedLoop(slot, [thread, lengthOf(array), threads], [clear]) : [];
+    return zeroed ? countedLoop(slot, [thread, lengthOf(array), count], [clear]) : [];
   });
   const rest = kernel.body.filter((stmt) => !isShared(stmt));
   return { ...kernel, body: [...arrays, ...clearing, { kind: 'barrier' }, ...rest] };

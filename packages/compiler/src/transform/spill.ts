@@ -2,11 +2,13 @@
 // again where that is cheap, and in an array with an element for each thread where it is not.
 import {
   assign,
+  builtin,
   constant,
   convert,
   countedLoop,
   declare,
   int,
+  isOp,
   lengthOf,
   load,
   op,
@@ -15,6 +17,7 @@ import {
   store,
   variable,
 } from '../ir/build';
+import { sameExpression } from '../ir/compare';
 import type { ArrayVariable, Expr, Label, Stmt, Type, Variable } from '../ir/nodes';
 import {
   assignedIn,
@@ -30,7 +33,8 @@ import {
 } from '../ir/walk';
 
 export interface Threads {
-  eachThread(body: Stmt[]): Stmt[];
+  /** With `active`, it may skip the threads from that x on. */
+  eachThread(body: Stmt[], active?: Expr): Stmt[];
   /** The thread's number within its block. */
   thread: Expr;
   count: Expr;
@@ -115,6 +119,24 @@ export function carryAcrossRuns(
     }
   }
 
+  /** The n of a run that is all inside `if (threadIdx.x < n)` or `if (threadIdx.x === n - 1)`. */
+  function activeThreads([stmt, ...rest]: Stmt[]): Expr | undefined {
+    if (stmt.kind !== 'if' || rest.length > 0 || stmt.otherwise.length > 0) return undefined;
+    let { test } = stmt;
+    while (isOp(test, 'and')) test = test.args[0];
+    if (!isOp(test, 'lt') && !isOp(test, 'eq')) return undefined;
+    const [index, bound] = test.args;
+    const changed = assignedIn([stmt]);
+    const varies = (expr: Expr): boolean =>
+      expr.kind === 'load' ||
+      (expr.kind === 'builtin' && /^(thread|global)Idx/.test(expr.name)) ||
+      (expr.kind === 'read' && (!scalars.has(expr.variable) || changed.has(expr.variable)));
+    const source = (index.kind === 'read' && recipes.get(index.variable)) || index;
+    if (!sameExpression(source, builtin('threadIdx', 0)) || contains(bound, varies))
+      return undefined;
+    return test.op === 'lt' ? bound : bound.kind === 'const' ? int(bound.value + 1) : undefined;
+  }
+
   function expand(label: Label, run: Stmt[]): Stmt[] {
     const before = new Map<Variable, Stmt>();
     const restore = (slot: Slot): void => {
@@ -134,11 +156,14 @@ export function carryAcrossRuns(
       const home = homes.get(changed);
       return home ? [store(home, threads.thread, convert(read(changed), home.element))] : [];
     });
-    return threads.eachThread([
-      ...before.values(),
-      { kind: 'block', label, body: flatten(inner, homes, threads) },
-      ...after,
-    ]);
+    return threads.eachThread(
+      [
+        ...before.values(),
+        { kind: 'block', label, body: flatten(inner, homes, threads) },
+        ...after,
+      ],
+      activeThreads(run),
+    );
   }
 
   const expanded = rewriteStatements(body, (stmt) =>

@@ -5,7 +5,7 @@ import { nextTurn } from '../waiting';
 import { ARGUMENTS_BINDING, createProgram, FAULTS_BINDING, type Program } from './program';
 
 // Node has no GPUBufferUsage or GPUMapMode among its globals.
-const USAGE = { mapRead: 1, copySource: 4, copyTarget: 8, uniform: 64, storage: 128 };
+export const USAGE = { mapRead: 1, copySource: 4, copyTarget: 8, uniform: 64, storage: 128 };
 const MAP_READ = 1;
 
 const ARGUMENT_WORDS = 16_384;

@@ -1,0 +1,62 @@
+// Launches kernels.cu straight through the driver API.
+import { ATTRIBUTES, check, cuda, produce } from '../../runtime/src/backends/cuda/bindings';
+import { Nvrtc } from '../../runtime/src/backends/cuda/nvrtc';
+import { Stream } from '../../runtime/src/backends/cuda/stream';
+import { koffi } from '../../runtime/src/backends/ffi';
+import { ArgumentBlock } from '../../runtime/src/backends/scalars';
+import { bytesOf } from '../../runtime/src/memory/elements';
+import type { Argument, Problem } from '../problems';
+import source from './kernels.cu?text';
+
+export interface RawLaunch {
+  launch(): void;
+  finish(): Promise<void>;
+  /** Copies the problem's output into an array like it. */
+  read(into: ArrayBufferView): Promise<void>;
+  free(): void;
+}
+
+/** The driver knows these only by address, so they must not be collected. */
+const argumentBlocks: ArgumentBlock[] = [];
+
+const DOING = 'running the hand-written peer';
+
+export async function rawCuda(): Promise<(problem: Problem) => Promise<RawLaunch>> {
+  const api = cuda();
+  const stream = new Stream(produce(api.cuDevicePrimaryCtxRetain, DOING, 0));
+  const [major, minor] = [ATTRIBUTES.computeCapabilityMajor, ATTRIBUTES.computeCapabilityMinor].map(
+    (id) => produce(api.cuDeviceGetAttribute, DOING, id, 0),
+  );
+  const module = produce(
+    api.cuModuleLoadData,
+    DOING,
+    await new Nvrtc().compile(source, 'peers', 10 * major + minor, []),
+  );
+
+  return async ({ kernel, args, threads, peerBlock, output }) => {
+    const block = new ArgumentBlock(4 * args.length);
+    const base = Number(koffi.address(block.words.buffer));
+    const addresses = new Map<Argument, number>();
+    for (const [i, arg] of args.entries()) {
+      block.address(2 * (args.length + i), base + 8 * i);
+      if ('type' in arg) {
+        block.scalar(2 * i, arg.type, arg.value);
+        continue;
+      }
+      addresses.set(arg, produce(api.cuMemAlloc_v2, DOING, arg.byteLength));
+      block.address(2 * i, addresses.get(arg)!);
+      await stream.upload(addresses.get(arg)!, bytesOf(arg));
+    }
+    const fn = produce(api.cuModuleGetFunction, DOING, module, kernel.name);
+    const [x, y] = peerBlock;
+    const [columns, rows, table] = [threads[0] / x, threads[1] / y, base + 8 * args.length];
+    argumentBlocks.push(block);
+    return {
+      launch: () =>
+        check(api.cuLaunchKernel(fn, columns, rows, 1, x, y, 1, 0, stream.handle, table, 0), DOING),
+      finish: () => stream.fence(),
+      read: (into) => stream.download(addresses.get(args[output])!, bytesOf(into)),
+      free: () => addresses.forEach((address) => api.cuMemFree_v2(address)),
+    };
+  };
+}

@@ -1,0 +1,18 @@
+module.exports = {
+  testMatch: ['**/test/*.test.ts'],
+  testPathIgnorePatterns: ['/node_modules/', '<rootDir>/dist/'],
+  modulePathIgnorePatterns: ['<rootDir>/\\.(bundle|cache|gpu-kit)/'],
+  transform: {
+    '\\.ts$': [
+      'babel-jest',
+      {
+        configFile: false,
+        presets: ['@babel/preset-typescript'],
+        plugins: [require.resolve('./dist/babel.js'), '@babel/plugin-transform-modules-commonjs'],
+      },
+    ],
+  },
+  globalSetup: './test/support/setup.js',
+  globalTeardown: './test/support/teardown.js',
+  testTimeout: 120_000,
+};

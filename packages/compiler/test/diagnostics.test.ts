@@ -1,0 +1,160 @@
+import { CATALOGUE } from '../src/diagnostics/catalogue';
+import { compile, formatDiagnostics } from '../src/index';
+
+const IMPORTS =
+  "import { barrier, blockDim, blockIdx, globalIdx, shared, superstep, threadIdx, type i32 } from 'superstep';";
+const kernel = (body, before = '') =>
+  `${IMPORTS}\n${before}\n/* @kernel */\nfunction k(x: Float32Array, o: Int32Array, n: number) {\n${body}\n}`;
+const errors = (source) => compile(source, { filename: 'k.ts', verify: true }).diagnostics;
+
+// The error must be reported where the source has a ▸.
+const REFUSED = [
+  ['syntax-error', kernel('o[0] = ▸;')],
+  ['misplaced-marker', '▸/* @kernel */ const a = 1;'],
+  ['misplaced-marker', 'class A { ▸/* @kernel */ method() {} }'],
+  ['invalid-option', '▸/* @kernel fast */ function k() {}'],
+  ['invalid-option', '▸// @kernel block=0\nfunction k() {}'],
+  ['invalid-option', '▸/** Adds.\n * @kernel block=64x64\n */ function k() {}'],
+  ['missing-type', '/* @kernel */ function k(▸a) {}'],
+  ['missing-type', kernel('o[0] = ▸data[0];', 'const data = load();')],
+  ['unsupported-type', '/* @kernel */ function k(▸a: string) {}'],
+  ['unsupported-type', kernel('o[0] = ▸list[0];', 'const list = [1, 2];')],
+  ['unsupported-syntax', kernel("o[0] = ▸'a';")],
+  ['unsupported-syntax', kernel('▸throw 1;')],
+  ['unsupported-syntax', kernel('▸for (const key in x) o[0] = 1;')],
+  ['unsupported-syntax', kernel('▸x.fill(0);')],
+  ['unsupported-syntax', kernel('o[0] = ▸settings.size;', 'const settings = load();')],
+  ['unsupported-syntax', kernel('let ▸a = x; a = x;')],
+  ['unsupported-syntax', '/* @kernel */ ▸async function k() {}'],
+  ['unknown-name', kernel('o[0] = ▸Date.now();')],
+  ['unknown-name', kernel('o[0] = ▸globalIdx.w;')],
+  ['unsupported-call', kernel('o[0] = ▸f(1);', "import { f } from './f';")],
+  ['unsupported-call', kernel('o[0] = ▸f(1);', 'function f() { return 1; } f = null;')],
+  ['math-random', kernel('x[0] = ▸Math.random();')],
+  ['argument-count', kernel('o[0] = ▸f();', 'const f = (a) => a;')],
+  ['argument-count', kernel('x[0] = ▸Math.sin(1, 2);')],
+  ['recursion', kernel('o[0] = f(3);', 'function f(a) { return a ? ▸f(a - 1) : 0; }')],
+  ['type-mismatch', kernel('o[0] = ▸x;')],
+  ['type-mismatch', kernel('o[0] = ▸f();', 'function f() {}')],
+  ['type-mismatch', kernel('o[0] = ▸n[0];')],
+  ['kernel-returns-value', kernel('if (n) ▸return 1; o[0] = 1;')],
+  ['maybe-undefined', kernel('let a; if (n) a = 1; o[0] = ▸a;')],
+  ['maybe-undefined', kernel('o[0] = ▸a; const a = 1;')],
+  ['maybe-undefined', kernel('o[0] = ▸f(n);', 'function f(a) { if (a > 1) return 2; }')],
+  ['read-only', kernel('▸total += 1;', 'let total = 0;')],
+  ['read-only', kernel('▸globalIdx.x = 1;')],
+  [
+    'shadowed-capture',
+    'let g = 1; g++; const f = () => ▸g; (g) => /* @kernel */ (o: Float32Array) => { o[0] = f(); };',
+  ],
+  ['array-length', kernel('const a = new Float32Array(▸n); a[0] = 1;')],
+  ['array-length', kernel('const a = ▸shared(Float32Array, threadIdx.x); a[0] = 1;')],
+  ['shared-in-loop', kernel('for (;;) ▸shared(Float32Array, 4);')],
+  ['fractional-index', kernel('o[▸globalIdx.x / 2] = 1;')],
+  ['fractional-index', kernel('let i = 0; i += x[0]; o[0] = o[▸i];')],
+  ['fractional-integer', kernel('const i: i32 = ▸x[0]; o[0] = i;')],
+  ['ambiguous-number', kernel('o[0] = ▸n;')],
+  ['ambiguous-number', kernel('x[0] = hash(n);', 'function hash(h) { h = ▸h ^ 5; return h; }')],
+  ['mixed-equality', kernel('const a = x[0] > 0 && 2; if (▸a === 0) o[0] = 1;')],
+  ['divergent-barrier', kernel('if (threadIdx.x < 4) ▸barrier();')],
+  ['divergent-barrier', kernel('if (globalIdx.x >= x.length) return; ▸superstep(() => {});')],
+  [
+    'divergent-barrier',
+    kernel('const t = threadIdx.x; let u = 0; u = t; while (u-- > 0) ▸barrier();'),
+  ],
+  [
+    'divergent-barrier',
+    kernel('let flag = false; if (threadIdx.x) flag = true; if (flag) ▸barrier();'),
+  ],
+  [
+    'divergent-barrier',
+    kernel('for (let i = 0; i < 4; i++) { ▸barrier(); if (x[globalIdx.x] > i) break; }'),
+  ],
+  [
+    'divergent-barrier',
+    kernel('for (let i = 0; i < 4; i++) { if (i === threadIdx.x) continue; ▸barrier(); }'),
+  ],
+  ['divergent-barrier', kernel('let i = 0; while (i < threadIdx.x) i++; if (i > 2) ▸barrier();')],
+  ['divergent-barrier', kernel('const a = [0, 0]; a[threadIdx.x & 1] = 1; if (a[0]) ▸barrier();')],
+  [
+    'divergent-barrier',
+    kernel('if (own() > 1) wait();', 'const own = () => threadIdx.x, wait = () => ▸barrier();'),
+  ],
+  ['divergent-barrier', kernel('threadIdx.x > 1 && wait();', 'const wait = () => ▸barrier();')],
+  ['divergent-barrier', kernel('switch (threadIdx.x) { case 0: break; default: ▸barrier(); }')],
+  [
+    'divergent-barrier',
+    kernel('const s = shared(Int32Array, 1); s[0] = threadIdx.x; if (s[0]) ▸barrier();'),
+  ],
+  ['divergent-barrier', kernel('▸superstep: { if (threadIdx.x) return; }')],
+  [
+    'divergent-barrier',
+    kernel('let a = 0, b = 0; for (;;) { if (a > 9) break; ▸barrier(); a = b; b = threadIdx.x; }'),
+  ],
+];
+
+test.each(REFUSED)('%s: %#', (code, marked) => {
+  const before = marked.slice(0, marked.indexOf('▸')).split('\n');
+  const place = { line: before.length, column: before.at(-1).length + 1 };
+  expect(errors(marked.replace('▸', ''))).toMatchObject([
+    { code, file: 'k.ts', ...place, fix: expect.stringMatching(/\w/) },
+  ]);
+});
+
+test('every code in the catalogue has a case', () => {
+  const covered = new Set([...REFUSED.map(([code]) => code), 'too-complex', 'internal-error']);
+  expect(covered).toEqual(new Set(Object.keys(CATALOGUE)));
+});
+
+test.each([
+  'if (blockIdx.x > n) return; barrier();',
+  'for (let i = 0; i < x[blockIdx.x]; i++) barrier();',
+  'if (threadIdx.x) o[0] = 1; barrier(); if (threadIdx.x) return; o[1] = 1;',
+  'for (let i = 0; i < threadIdx.x; i++) if (x[i]) break; barrier();',
+  'superstep(() => { if (threadIdx.x) return; o[0] = 1; }); if (o[0]) barrier();',
+])('a barrier that every thread reaches: %s', (body) => expect(errors(kernel(body))).toEqual([]));
+
+test('all errors of a file come together, once each and in order', () => {
+  const source = `const bad = () => Math.random();
+    /* @kernel */ function a(o: Float32Array) { const s = 'x'; o[0] = s + s; o[0.5] = bad(); }
+    /* @kernel */ function b(o: Float32Array, p) { o[0] = bad() + p + nowhere; }`;
+  expect(errors(source).map(({ code }) => code)).toEqual([
+    'math-random',
+    'unsupported-syntax',
+    'fractional-index',
+    'missing-type',
+    'unknown-name',
+  ]);
+  expect(compile(source).code).toBe(source);
+});
+
+test('a divergent barrier says why its condition varies', () => {
+  expect(
+    formatDiagnostics(errors(kernel('const t = threadIdx.x;\nif (t < n) {\n\tbarrier();\n}'))),
+  ).toBe(
+    `k.ts:7:2: error [divergent-barrier] Some threads of a block may not reach this barrier.
+  6 | if (t < n) {
+> 7 | \tbarrier();
+    | \t^^^^^^^^^
+  8 | }
+  k.ts:6:5: this condition varies
+  k.ts:5:7: \`t\` is computed from a value that varies
+  k.ts:5:11: threadIdx.x differs from thread to thread
+  Fix: Let every thread reach it: move the condition inside the superstep, or the barrier out of the condition.`,
+  );
+});
+
+test.each([
+  ['nesting', kernel(`x[0] = ${'x[0] + '.repeat(3000)}1;`)],
+  [
+    'inlining',
+    kernel(
+      'x[0] = f40(x[0]);',
+      Array.from({ length: 40 }, (_, i) => `const f${i + 1} = (a) => f${i}(a) + f${i}(a);`).join(
+        '',
+      ) + 'const f0 = (a) => a;',
+    ),
+  ],
+])('too much %s is refused', (_, source) =>
+  expect(errors(source)).toMatchObject([{ code: 'too-complex' }]),
+);

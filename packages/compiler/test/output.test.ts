@@ -1,0 +1,77 @@
+import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
+import { compile, emit } from '../src/index';
+
+const SOURCE = `import { globalIdx } from 'superstep';
+const before = 1;
+/* @kernel */
+export function twice(x: Float32Array) {
+  const i = globalIdx.x;
+  x[i] = 2 * x[i];
+}
+const after = 2;
+`;
+
+test('a file with no marker is not even parsed', () => {
+  expect(compile('not ( JavaScript')).toMatchObject({
+    code: 'not ( JavaScript',
+    map: null,
+    diagnostics: [],
+  });
+});
+
+test('a mention of the marker is no marker', () => {
+  const source =
+    "// The @kernel marker goes first.\nfunction f() { return '/* @kernel */'; } // me@kernel.org";
+  expect(compile(source)).toMatchObject({ code: source, diagnostics: [] });
+});
+
+test.each([
+  ['LF', SOURCE],
+  ['CRLF', SOURCE.replaceAll('\n', '\r\n')],
+])('the source map leads back to the source, with %s', (_, source) => {
+  const { code, map } = compile(source, { filename: 'twice.ts' });
+  const lines = code.split(/\r?\n/);
+  const origin = (text) => {
+    const line = lines.findLastIndex((candidate) => candidate.includes(text));
+    const { line: from, column } = originalPositionFor(new TraceMap(map), {
+      line: line + 1,
+      column: lines[line].lastIndexOf(text),
+    });
+    return [from, column];
+  };
+  expect(['before', 'after', 'const i =', 'x[i] = ', 'x[i] ??'].map(origin)).toEqual([
+    [2, 6],
+    [8, 6],
+    [5, 8],
+    [6, 2],
+    [6, 13],
+  ]);
+});
+
+test('compiled code compiles to itself', () => {
+  const { code } = compile(SOURCE);
+  expect(compile(code)).toMatchObject({ code, diagnostics: [] });
+});
+
+test('JSDoc gives types', () => {
+  const source = `/**
+   * @kernel
+   * @param {Float32Array} x
+   * @param {import('superstep').u32} seed
+   */
+  function k(x, seed, /** @type {boolean} */ on) { if (on) x[0] = seed; }`;
+  expect(emit(source, 'cuda', { filename: 'k.js' }).code).toMatch(
+    /float\* SS_RESTRICT x, int x_length,\s+unsigned seed,\s+int on,/,
+  );
+});
+
+test('only the targets asked for are built', () => {
+  const { code } = compile(SOURCE, { targets: ['wgsl'] });
+  expect([/@compute/, /__global/, /js:/].map((pattern) => pattern.test(code))).toEqual([
+    true,
+    false,
+    false,
+  ]);
+  expect(() => compile(SOURCE, { targets: ['metal'] })).toThrow(/"metal" is unknown/);
+  expect(() => compile(SOURCE, { target: 'cuda' })).toThrow(/"target" is unknown/);
+});

@@ -1,0 +1,26 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { emit } from 'superstep/compiler';
+import { folderWith, node, root, testWith } from './support/machine';
+
+const files = ['fixtures', 'bench', 'examples']
+  .flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true }).map((file) => join(folder, file)),
+  )
+  .filter(
+    (file) => file.endsWith('.ts') && /^\/\* @kernel/m.test(readFileSync(join(root, file), 'utf8')),
+  );
+
+const compile = (code) =>
+  node(['.bundle/nvrtc.cjs', join(folderWith({ 'unit.cu': code }), 'unit.cu')]);
+
+testWith('nvrtc').each(files)('NVRTC compiles %s', (filename) => {
+  const { code } = emit(readFileSync(join(root, filename), 'utf8'), 'cuda', { filename });
+  expect(compile(code)).toMatchObject({ stderr: '', stdout: 'ELF\nELF\n' });
+});
+
+testWith('nvrtc')("NVRTC's log reaches the error", () => {
+  expect(compile('__global__ void k() { nowhere = 1; }').stderr).toMatch(
+    /could not compile[^]*"nowhere" is undefined/,
+  );
+});

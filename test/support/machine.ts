@@ -1,0 +1,45 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+
+export const root = join(__dirname, '../..');
+export const { devices, missing } = JSON.parse(process.env.SUPERSTEP_TEST_MACHINE);
+
+export const testWith = (driver) => (driver in missing ? test.skip : test);
+
+/** Runs Node to its end. A process that does not exit by itself has the status null. */
+export const node = (args, options = {}) =>
+  spawnSync(process.execPath, args, {
+    cwd: root,
+    encoding: 'utf8',
+    timeout: 100_000,
+    maxBuffer: 2 ** 28,
+    env: process.env,
+    ...options,
+  });
+
+const folders = [];
+afterAll(() => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+
+export function folderWith(files) {
+  const folder = mkdtempSync(join(tmpdir(), 'superstep-'));
+  folders.push(folder);
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  return folder;
+}
+
+/** An app with these files, and this checkout as its `superstep`. */
+export function app(files) {
+  const cwd = folderWith({ 'package.json': '{}', ...files });
+  mkdirSync(join(cwd, 'node_modules'), { recursive: true });
+  symlinkSync(root, join(cwd, 'node_modules/superstep'), 'junction');
+  return {
+    cwd,
+    node: (...args) => node(args, { cwd }),
+    superstep: (...args) => node([join(root, 'dist/cli.js'), ...args], { cwd }),
+  };
+}

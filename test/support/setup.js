@@ -1,0 +1,24 @@
+// Bundles the fixtures, and finds out which drivers this machine has.
+const { execFileSync, spawnSync } = require('node:child_process');
+const { join } = require('node:path');
+
+const root = join(__dirname, '../..');
+const node = (...args) => spawnSync(process.execPath, args, { cwd: root, encoding: 'utf8' });
+
+module.exports = async () => {
+  execFileSync(process.execPath, ['scripts/bundle.mjs'], { cwd: root, stdio: 'inherit' });
+  // The tests name their devices.
+  delete process.env.SUPERSTEP_DEVICE;
+  const { stdout, stderr } = node('dist/cli.js', 'devices', '--json');
+  const missing = Object.fromEntries(
+    [...stderr.matchAll(/^(\w+) is unavailable\. (.*)$/gm)].map((match) => match.slice(1)),
+  );
+  const nvrtc = node('.bundle/nvrtc.cjs');
+  if (nvrtc.status !== 0) missing.nvrtc = nvrtc.stderr.trim();
+  process.env.SUPERSTEP_TEST_MACHINE = JSON.stringify({ devices: JSON.parse(stdout), missing });
+
+  const required = process.env.SUPERSTEP_REQUIRE?.split(',') ?? [];
+  const lacking = required.filter((name) => name in missing);
+  if (lacking.length > 0)
+    throw new Error(lacking.map((name) => `${name} is required. ${missing[name]}`).join('\n'));
+};
