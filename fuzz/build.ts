@@ -1,0 +1,45 @@
+// Makes a kernel's source runnable both ways.
+import { transformSync } from '@babel/core';
+import plain from '../fixtures/harness/plain.mjs';
+import * as reference from '../fixtures/harness/reference';
+import { compile } from '../packages/compiler/src';
+import { defineKernel } from '../runtime/src';
+import { copy } from './inputs';
+import instrument from './instrument';
+import { DISCARD, watcher } from './watch';
+
+const TARGETS = { native: 'js', webgpu: 'wgsl' };
+const BUILT_INS = Object.keys(reference).filter((name) => !['launch', 'Vector'].includes(name));
+
+export function compiled(source, { backend }) {
+  const { kernels, defineName, diagnostics } = compile(
+    `import { ${BUILT_INS} } from 'superstep';${source}`,
+    { filename: 'fuzz.ts', verify: true, targets: [TARGETS[backend] ?? backend] },
+  );
+  if (diagnostics.length > 0) return { diagnostics };
+  const artifact = new Function(defineName, `return (${kernels[0].expression.text});`)((it) => it);
+  return { artifact, kernel: defineKernel(artifact) };
+}
+
+/** Gives a function that runs the source as plain JavaScript, or gives undefined for a discard. */
+export function interpreted(source, profile) {
+  const untyped = source.replace(/: (\w+32Array|[iuf]32|number)(?=[,)])/g, '');
+  const code = [instrument, plain].reduce(
+    (text, plugin) =>
+      transformSync(text, { configFile: false, babelrc: false, plugins: [plugin] }).code,
+    untyped,
+  );
+  const make = new Function('$', ...BUILT_INS, `${code}\nreturn kernel;`);
+  return async (input) => {
+    const watch = watcher(profile);
+    const args = copy(input.args);
+    const kernel = make(watch, ...BUILT_INS.map((name) => reference[name]));
+    try {
+      await reference.launch(kernel, input.shape, ...args);
+    } catch (error) {
+      if (error === DISCARD) return undefined;
+      throw error;
+    }
+    return { args, strayed: watch.strayed, mustFail: watch.mustFail };
+  };
+}

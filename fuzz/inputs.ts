@@ -1,0 +1,32 @@
+// Arguments are small and close together, so that indexes often land on an array's last element or
+// just past it.
+import { EDGES_I32, EDGES_U32 } from '../fixtures/harness/case';
+
+export function inputs(roll, { profile, planar, blocks }) {
+  const { below, chance, pick } = roll;
+  const x = 1 + below(profile.lanes ? 19 : pick([2, 5, 9]));
+  const threads = planar ? [x, 1 + below(3)] : x;
+  const slots = planar ? x * threads[1] : blocks ? Math.ceil(x / 4) * 4 : x;
+  const int = () =>
+    chance(profile.large) ? pick([...EDGES_I32, -(2 ** 31)]) : below(9) - (chance(0.3) ? 5 : 0);
+  const length = () => pick([below(4), below(12), below(12), x - 1, x, x + 1, below(70)]);
+  return {
+    shape: blocks ? { threads, block: 4 } : { threads },
+    args: [
+      Int32Array.from({ length: length() }, int),
+      Int32Array.from({ length: length() }, int),
+      new Int32Array(chance(0.9) ? slots : slots - 1),
+      new Int32Array(length()),
+      new Float32Array(slots),
+      int(),
+      int(),
+      chance(profile.large) ? pick(EDGES_U32) : below(9),
+      (below(41) - 12) / 4,
+    ],
+  };
+}
+
+export const copy = (args) => args.map((arg) => arg.slice?.() ?? arg);
+
+export const show = ({ shape, args }) =>
+  [JSON.stringify(shape), ...args.map((arg) => (arg.slice ? `[${arg}]` : arg))].join(', ');
