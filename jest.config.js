@@ -2,6 +2,7 @@ module.exports = {
   testMatch: ['**/test/*.test.ts'],
   testPathIgnorePatterns: ['/node_modules/', '<rootDir>/dist/'],
   modulePathIgnorePatterns: ['<rootDir>/\\.(bundle|cache|gpu-kit)/'],
+  moduleNameMapper: { '^superstep$': '<rootDir>/dist/index.js' },
   transform: {
     '\\.ts$': [
       'babel-jest',

@@ -9,7 +9,7 @@ const build = (source, { filename = 'k.ts', options = {}, plugins = [] } = {}) =
     sourceMaps: true,
     sourceType: 'unambiguous',
     presets: ['@babel/preset-typescript'],
-    plugins: [[require.resolve('superstep/babel'), options], ...plugins],
+    plugins: [[require.resolve('../../dist/babel.js'), options], ...plugins],
   });
 
 const KERNELS = `import { globalIdx } from 'superstep';

@@ -30,7 +30,7 @@ function inFours(o: Int32Array) {
 /* @kernel */
 function slow(x: Float32Array, o: Float32Array) {
   let sum = 0;
-  for (let k = 0; k < 20000; k++) sum += Math.sqrt(k);
+  for (let k = 0; k < 20000; k++) sum = sum / 2 + k;
   o[globalIdx.x] = x[globalIdx.x] + (sum > 0 ? 1 : 0);
 }
 

@@ -38,7 +38,7 @@ const WORDS = new Set(
 
 const PATTERNS = [
   // Ours, the vendors', and macros, which are in capitals.
-  /^(ss|cl|cuda|native|atomic|convert|as|get|make|texture)(_|[A-Z])|^ss$|^[A-Z]./,
+  /^(ss|cl|cuda|native|atomic|convert|as|get|make|texture)(_|[A-Z])|^ss$|^SS_|^[A-Z].*[^_]$/,
   /_t$|^(global|thread|block|grid)(Idx|Dim)_[xyz]$|^v(load|store)\d*$/,
   // Vector and scalar types.
   /^(u?(char|short|int|long|longlong)|float|double|half|bool|quad|vec|mat)\d+(x\d+)?[iufh]?$|^[iuf](16|32|64)$/,

@@ -7,7 +7,7 @@ import { contains } from '../ir/walk';
 import { spanOf, unwrap } from '../parse/parse';
 import { elementOf, literalElements } from './arrays';
 import { shortCircuit } from './choices';
-import { child, children, VOID, type Lowering, type Value } from './context';
+import { child, children, isExpr, VOID, type Lowering, type Value } from './context';
 import { asScalar, lowerScalar, lowerValue } from './expressions';
 import { isMember, lowerElement, memberName } from './members';
 import { meaningOf } from './names';
@@ -100,8 +100,10 @@ export function pairwise(
   if (!left.isArrayPattern() || !literal.isArrayExpression()) return undefined;
   const targets = children(left, 'elements');
   if (targets.length > literal.node.elements.length) return undefined;
-  const values = literalElements(cx, literal).map((value) =>
-    'type' in value ? cx.keep(value) : value,
+  const nameAt = (i: number): string =>
+    targets[i]?.isIdentifier() ? `new_${targets[i].node.name}` : 'value';
+  const values = literalElements(cx, literal).map((value, i) =>
+    isExpr(value) ? cx.keep(value, nameAt(i)) : value,
   );
   return targets.flatMap((target, i): [NodePath, Value][] =>
     target.node ? [[target, values[i]]] : [],

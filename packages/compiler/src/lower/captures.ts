@@ -48,6 +48,8 @@ function typeOfInitialiser(wrapped: NodePath, seen: Set<Binding>): Declared | un
   switch (node.type) {
     case 'BooleanLiteral':
       return { kind: 'scalar', annotation: 'boolean' };
+    case 'NumericLiteral':
+      return { kind: 'scalar', annotation: 'number' };
     case 'UnaryExpression':
     case 'BinaryExpression': {
       const annotation = BOOLEAN_OPERATORS.has(node.operator) ? 'boolean' : 'number';

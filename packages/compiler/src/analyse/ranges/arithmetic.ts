@@ -118,7 +118,7 @@ export class Arithmetic {
         return { amount: this.absolute(a) };
       case 'bitAnd': {
         const masks = args.filter((arg) => this.evidently(arg, NOT_NEGATIVE));
-        if (masks.length === 0 && this.fits(b, NOT_NEGATIVE)) masks.push(b);
+        if (!masks.includes(b) && this.fits(b, NOT_NEGATIVE)) masks.push(b);
         if (masks.length === 0) return opaque(rangeOf(type));
         const hi = Math.min(...masks.map((mask) => mask.hi));
         return opaque({ lo: 0, hi }, (self) => masks.map((mask) => mask.poly.minus(self)));
@@ -222,11 +222,12 @@ export class Arithmetic {
 
   private extreme(name: 'min' | 'max', a: Amount, b: Amount): Amount {
     const sign = name === 'min' ? 1 : -1;
+    const simplestFirst = b.poly.newest ? [a, b] : [b, a];
     const range = { lo: Math[name](a.lo, b.lo), hi: Math[name](a.hi, b.hi) };
     const cases = [a, b].map(({ poly }) => ({ value: poly, facts: [] }));
     return this.domain.fresh(
       range,
-      (self) => [a, b].map(({ poly }) => poly.minus(self).times(sign)),
+      (self) => simplestFirst.map(({ poly }) => poly.minus(self).times(sign)),
       { cases },
     );
   }

@@ -159,7 +159,7 @@ export class Evaluator {
     }
 
     const amounts = operands.map((operand) => operand.known as Amount);
-    const asking: Asking = wanted ? 'likely' : 'nothing';
+    const asking: Asking = wanted || matters ? 'likely' : 'nothing';
     const arithmetic = new Arithmetic(this.domain, path, asking);
     if (expr.op === 'within') {
       const [index, length] = amounts;

@@ -15,7 +15,8 @@ export function extend(path: Path, facts: Fact[]): Path {
  */
 export type Asking = 'nothing' | 'likely' | 'possible';
 
-const STEPS_PER_PROOF = 150;
+const STEPS_PER_PROOF = 250;
+const STEPS_PER_ALTERNATIVE = 16;
 const FACTS_SCANNED = 128;
 const FACTS_TRIED = 6;
 const MAX_CLAUSES = 8;
@@ -39,17 +40,29 @@ export const both = (a: Needs | undefined, b: () => Needs | undefined): Needs | 
 
 function either(a: Needs | undefined, b: Needs | undefined): Needs | undefined {
   if (!a || !b) return a ?? b;
+  if (a.length === 0 || b.length === 0) return [];
   if (a.length * b.length > MAX_CLAUSES) return a.length <= b.length ? a : b;
   return a.flatMap((x) => b.map((y) => [...x, ...y]));
 }
 
-export function factsAbout(subject: Unknown | undefined, path: Path): Fact[] {
+type Attempt = () => Needs | undefined;
+
+/** Whether a polynomial is positive when its unknowns are large. */
+const isSign = ({ terms }: Poly): boolean =>
+  [...terms.values()].every(({ coefficient, factors }) => coefficient > 0 || factors.length === 0);
+
+function onPath(subject: Unknown | undefined, path: Path): Fact[] {
   const facts: Fact[] = [];
   for (let node = path, seen = 0; node && seen < FACTS_SCANNED; node = node.rest, seen++) {
     if (node.fact.subject === subject && facts.length < FACTS_TRIED) facts.push(node.fact);
   }
-  return subject ? [...facts, ...subject.facts] : facts;
+  return facts;
 }
+
+export const factsAbout = (subject: Unknown, path: Path): Fact[] => [
+  ...onPath(subject, path),
+  ...subject.facts,
+];
 
 class Search {
   private steps = STEPS_PER_PROOF;
@@ -62,60 +75,83 @@ class Search {
     if (goal.interval.lo >= 0) return [];
     if (goal.interval.hi < 0 || this.steps-- <= 0) return undefined;
     const subject = goal.newest;
-    const facts = factsAbout(subject, path).filter(
-      ({ needs }) => needs.length === 0 || this.asking !== 'nothing',
-    );
     if (!subject) {
-      const known = facts.find(({ poly }) => goal.minus(poly).interval.lo >= 0);
+      const known = this.usable(onPath(subject, path)).find(
+        ({ poly }) => goal.minus(poly).interval.lo >= 0,
+      );
       return known?.needs ?? (plausible(goal, this.asking) ? [[goal]] : undefined);
     }
+    const slope = goal.coefficientOf(subject);
+    const byFacts = (facts: Fact[]): Attempt[] =>
+      this.usable(facts).map((fact) => () => this.byFact(goal, slope, fact, path));
+    const direct = [
+      ...byFacts(onPath(subject, path)),
+      () => this.byRange(goal, slope, subject, path),
+    ];
+    const defined = byFacts(subject.facts);
+    if (!subject.cases) return this.anyOf([...direct, ...defined]);
+    // Splitting into cases multiplies the work, so it comes last.
+    const byCases = (): Needs | undefined =>
+      subject.cases!.reduce<Needs | undefined>(
+        (proof, { value, facts }) =>
+          both(proof, () => this.prove(goal.substitute(subject, value), extend(path, facts))),
+        [],
+      );
+    const proof = this.anyOf(direct);
+    // A constant bound is often loose above, and exact below.
+    const settled =
+      proof && (proof.length === 0 || (subject.lo >= 0 && slope.interval.hi > 0 && isSign(slope)));
+    return settled ? proof : either(proof, this.anyOf(defined) ?? byCases());
+  }
+
+  /** Once there is a proof, the other attempts can only weaken its conditions, and get few steps. */
+  private anyOf(attempts: Attempt[]): Needs | undefined {
     let proof: Needs | undefined;
-    for (const attempt of this.attempts(goal, subject, facts, path)) {
-      if (attempt?.length === 0) return attempt;
-      proof = either(proof, attempt);
+    for (const attempt of attempts) {
+      if (proof?.length === 0) break;
+      const reserved = proof ? Math.max(this.steps - STEPS_PER_ALTERNATIVE, 0) : 0;
+      this.steps -= reserved;
+      proof = either(proof, attempt());
+      this.steps = Math.max(this.steps, 0) + reserved;
     }
     return proof;
   }
 
-  private *attempts(
+  private usable(facts: Fact[]): Fact[] {
+    return this.asking === 'nothing' ? facts.filter(({ needs }) => needs.length === 0) : facts;
+  }
+
+  /** Subtracts a multiple of the fact that is not negative, and that cancels its subject. */
+  private byFact(
     goal: Poly,
-    subject: Unknown,
-    facts: Fact[],
+    slope: Poly,
+    { poly, needs, subject }: Fact,
     path: Path,
-  ): Generator<Needs | undefined> {
-    const slope = goal.coefficientOf(subject);
-    for (const { poly, needs } of facts) {
-      // Subtract a multiple of the fact that is not negative and cancels the subject.
-      const factSlope = poly.coefficientOf(subject);
-      const scale = Math.abs(factSlope.constant ?? 1);
-      const multiple = slope.times(scale).dividedBy(factSlope);
-      if (!multiple) continue;
-      const rest = (): Poly =>
-        goal
-          .times(scale)
-          .plus(scale - 1)
-          .minus(multiple.times(poly));
-      yield both(
-        both(needs, () => this.prove(multiple, path)),
-        () => this.prove(rest(), path),
-      );
-    }
-    if (subject.cases) {
-      yield subject.cases.reduce<Needs | undefined>(
-        (proof, one) =>
-          both(proof, () =>
-            this.prove(goal.substitute(subject, one.value), extend(path, one.facts)),
-          ),
-        [],
-      );
-      return;
-    }
+  ): Needs | undefined {
+    const factSlope = poly.coefficientOf(subject!);
+    const scale = Math.abs(factSlope.constant ?? 1);
+    const multiple = slope.times(scale).dividedBy(factSlope);
+    if (!multiple) return undefined;
+    const rest = (): Poly =>
+      goal
+        .times(scale)
+        .plus(scale - 1)
+        .minus(multiple.times(poly));
+    return both(
+      both(needs, () => this.prove(multiple, path)),
+      () => this.prove(rest(), path),
+    );
+  }
+
+  /** Puts in the subject's worse constant bound, or both if it is not known which that is. */
+  private byRange(goal: Poly, slope: Poly, subject: Unknown, path: Path): Needs | undefined {
     const at = (end: number) => (): Needs | undefined =>
       Number.isFinite(end) ? this.prove(goal.substitute(subject, Poly.of(end)), path) : undefined;
     const rising = this.prove(slope, path);
-    const falling = rising ? undefined : this.prove(slope.times(-1), path);
-    if (rising ?? falling) yield both(rising ?? falling, at(rising ? subject.lo : subject.hi));
-    else yield both(at(subject.lo)(), at(subject.hi));
+    const sign = rising ?? this.prove(slope.times(-1), path);
+    return sign
+      ? both(sign, at(rising ? subject.lo : subject.hi))
+      : both(at(subject.lo)(), at(subject.hi));
   }
 }
 
