@@ -1,5 +1,5 @@
 // Compares generated kernels with plain JavaScript.
-//   node scripts/bundle-fuzz.mjs
+//   npm run bundle
 //   node .bundle/fuzz.cjs [devices...] --runs N --seed S [--profile NAME] [--seconds N] [--mismatches N]
 import { parseArgs } from 'node:util';
 import fc from 'fast-check';

@@ -1,5 +1,5 @@
-// Bundles the fixtures and the benchmarks into .bundle/, to run with bare Node on a GPU host. Only
-// koffi and webgpu stay outside.
+// Bundles the fixtures, the fuzzer and the benchmarks into .bundle/, to run with bare Node on a GPU
+// host. Only koffi and webgpu stay outside.
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
@@ -74,7 +74,11 @@ const common = {
 try {
   await build({ ...common, stdin: fixturesEntry(), outfile: '.bundle/fixtures.cjs' });
 
-  const entryPoints = { bench: 'bench/main.ts', nvrtc: 'test/support/nvrtc.ts' };
+  const entryPoints = {
+    bench: 'bench/main.ts',
+    fuzz: 'fuzz/main.ts',
+    nvrtc: 'test/support/nvrtc.ts',
+  };
   await build({ ...common, entryPoints, outdir: '.bundle', outExtension: { '.js': '.cjs' } });
 } catch {
   // esbuild has printed the errors.

@@ -35,6 +35,7 @@ export type Param = ScalarParam | ArrayParam;
  * and z of `globalDim`, of `gridDim` and of `blockDim`.
  */
 export type LaunchValues = readonly number[];
+export const GEOMETRY_VALUES = 9;
 
 /** One entry point of the GPU sources. All take the same arguments. */
 export interface Variant {

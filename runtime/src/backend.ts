@@ -1,6 +1,13 @@
 // What a backend provides. Ordering between devices, faults, poison and argument checks are the
 // runtime's, so a backend is little more than its driver.
-import type { Artifact, Feature, LaunchValues, Size3, Variant } from './artifact';
+import {
+  GEOMETRY_VALUES,
+  type Artifact,
+  type Feature,
+  type LaunchValues,
+  type Size3,
+  type Variant,
+} from './artifact';
 
 /** Something that runs kernels. */
 export interface Device {
@@ -102,7 +109,7 @@ export function writeGeometry(
   at: number,
   { values, base, slot }: Dispatch<unknown>,
 ): void {
-  const sizes = values.length - 9;
+  const sizes = values.length - GEOMETRY_VALUES;
   for (let i = 0; i < 6; i++) words[at + i] = values[sizes + i];
   for (let i = 0; i < 3; i++) words[at + 6 + i] = base[i];
   words[at + 9] = slot;

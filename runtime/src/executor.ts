@@ -25,6 +25,7 @@ export class Executor {
   /** What was submitted in this turn of the event loop. One fence serves it all. */
   private batch: Completion[] = [];
   private settled: Promise<void> = Promise.resolve();
+  private unsettled = 0;
   private firstSlot = 0;
   private nextSlot = 0;
 
@@ -50,9 +51,21 @@ export class Executor {
     }
   }
 
-  /** Whether a launch must wait for `drain`. */
+  /** Whether a launch must wait for `makeRoom`. */
   get congested(): boolean {
     return this.nextSlot === FAULT_SLOTS || !!this.driver.congested?.();
+  }
+
+  /** Whether nothing is in flight, so that every failure so far has left its poison. */
+  get quiet(): boolean {
+    return this.unsettled === 0;
+  }
+
+  /** Waits until the device has caught up with all commands. */
+  async makeRoom(): Promise<void> {
+    // Copies and fills congest a device too, and have no completion of their own.
+    this.track({ settle() {} });
+    await this.drain();
   }
 
   takeSlot(): number {
@@ -60,6 +73,7 @@ export class Executor {
   }
 
   track(completion: Completion): void {
+    this.unsettled++;
     if (this.batch.push(completion) === 1) queueMicrotask(this.flush);
   }
 
@@ -81,6 +95,7 @@ export class Executor {
         if (nextSlot > firstSlot && this.nextSlot === nextSlot) this.firstSlot = this.nextSlot = 0;
         const failure = result instanceof SuperstepError ? result : undefined;
         const records = failure ? undefined : (result as Int32Array | undefined);
+        this.unsettled -= batch.length;
         for (const completion of batch) {
           const at = FAULT_WORDS * ((completion.slot ?? NaN) - firstSlot);
           const faulted = records && records[at];

@@ -15,6 +15,8 @@ export interface Tools {
 
 export function compileKernels(source: string, filename: string, compiler: () => Compiler): string {
   if (!source.includes('@kernel')) return source;
+  // In another's package, the word may mean anything.
+  if (/[\\/]node_modules[\\/]/.test(filename) && !source.includes('superstep')) return source;
   const { code, map, diagnostics } = compiler().compile(source, {
     ...projectOptions(filename),
     filename,

@@ -1,5 +1,5 @@
 // Checks a launch's arguments, and takes their values.
-import type { ArrayParam, Artifact, ScalarParam } from '../artifact';
+import { GEOMETRY_VALUES, type ArrayParam, type Artifact, type ScalarParam } from '../artifact';
 import { show, SuperstepError } from '../errors';
 import type { Kernel } from '../kernel';
 import {
@@ -26,7 +26,7 @@ export interface Operand {
 export interface Call {
   artifact: Artifact;
   geometry: Geometry;
-  /** One for each parameter. Planning appends the sizes. */
+  /** One for each parameter. Planning fills in the sizes after them. */
   values: number[];
   operands: Operand[];
 }
@@ -139,18 +139,19 @@ export function inputsOf({ artifact, captures }: Kernel, args: unknown[]): unkno
 
 export function readCall(artifact: Artifact, shape: unknown, inputs: unknown[]): Call {
   const geometry = readShape(artifact, shape);
-  const values: number[] = [];
+  // Growing an array would cost as much as the rest of this function.
+  const values = new Array<number>(inputs.length + GEOMETRY_VALUES);
   const operands: Operand[] = [];
   for (let position = 0; position < inputs.length; position++) {
     const param = artifact.params[position];
     if (!param.array) {
-      values.push(scalar(artifact, position, param, inputs[position]));
+      values[position] = scalar(artifact, position, param, inputs[position]);
       continue;
     }
     const next = operand(artifact, position, param, inputs[position]);
     for (const earlier of operands) checkOverlap(artifact, earlier, next);
     operands.push(next);
-    values.push((next.view ?? next.array!).length);
+    values[position] = next.view ? next.view.length : next.array!.length;
   }
   return { artifact, geometry, values, operands };
 }

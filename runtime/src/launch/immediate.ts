@@ -37,6 +37,9 @@ export const isWritten = (alike: Operand[]): boolean => alike.some(({ param }) =
 
 /** A device that works in host memory needs no copy, unless a fault could spoil the caller's data. */
 function launchInPlace(given: Call, executor: Executor): Promise<void> | undefined {
+  // A launch in flight may yet poison a Vector that this one reads.
+  if (!executor.quiet && given.operands.some(({ view, param }) => view && param.reads))
+    return undefined;
   const call = withViews(given, ({ array }, alike) =>
     Storage.adopting(executor, bytesOf(array!), !isWritten(alike)),
   );

@@ -13,7 +13,7 @@ export interface Plan extends ProgramSpec {
   compiled?: Promise<void>;
 }
 
-/** Appends the launch's sizes to its values, and returns the block. */
+/** Puts the launch's sizes into its values, and returns the block. */
 function measure({ artifact, geometry, values }: Call, { limits }: Adapter): Size3 {
   const block = chooseBlock(artifact, geometry, limits);
   const { threads } = geometry;

@@ -55,7 +55,7 @@ async function start(
     if (cause) throw cause;
     heal = await plantCanaries(call);
   }
-  while (executor.congested) await executor.drain();
+  while (executor.congested) await executor.makeRoom();
   const done = submit(call, executor, plan);
   if (heal) await done.then(heal);
   return { done };

@@ -32,7 +32,7 @@ const MAX_THREADS = 2 ** 31 - 1;
 /** No device runs a larger block. */
 export const MAX_BLOCK_THREADS = 1024;
 
-export const volume = ([x, y, z]: Size3): number => x * y * z;
+export const volume = (size: Size3): number => size[0] * size[1] * size[2];
 export const showSize = (size: Size3): string => size.join('x').replace(/(x1)+$/, '');
 
 export const invalidShape = ({ name }: Artifact, reason: string): SuperstepError =>

@@ -70,7 +70,7 @@ function dispatchAll(
   { artifact, program }: Plan,
   dispatch: Dispatch<unknown>,
 ): void {
-  const [x, y, z] = dispatch.groups;
+  const { 0: x, 1: y, 2: z } = dispatch.groups;
   const most = adapter.limits.gridSize;
   if (x <= most[0] && y <= most[1] && z <= most[2]) return driver.dispatch(program, dispatch);
   const flat = !artifact.wholeBlocks && !artifact.axes[1];
@@ -101,14 +101,15 @@ function dispatchAll(
 export function submit(call: Call, executor: Executor, plan: Plan): Promise<void> {
   const { variant, block } = plan;
   const { values, operands, geometry } = call;
-  const buffers: unknown[] = [];
-  const offsets: number[] = [];
+  const count = call.artifact.params.length;
+  const buffers = new Array<unknown>(count);
+  const offsets = new Array<number>(count);
   for (const { position, view } of operands) {
     buffers[position] = view!.storage.buffer;
     // A guarded read falls back on element 0, which even an empty view must have.
     offsets[position] = view!.length > 0 ? view!.offset : 0;
   }
-  const grid = values.length - 6;
+  const grid = count + 3;
   const across = variant.lanes
     ? Math.ceil(geometry.threads[0] / (variant.lanes * block[0]))
     : values[grid];

@@ -1,0 +1,14 @@
+import { missing, node } from './support/machine';
+
+const RUNS = { native: 300, webgpu: 40, opencl: 15, cuda: 40 };
+
+test.each(Object.entries(RUNS).filter(([backend]) => !(backend in missing)))(
+  'generated kernels agree with JavaScript on %s',
+  (backend, runs) => {
+    const { stdout, stderr } = node(['.bundle/fuzz.cjs', backend, '--runs', String(runs)], {
+      timeout: 300_000,
+    });
+    expect(stdout + stderr).toMatch(/: [1-9]\d+ programs agreed, 0 mismatches/);
+  },
+  300_000,
+);
