@@ -78,7 +78,7 @@ test('tsc checks a launch against its kernel', () => {
       await launch(saxpy, { block: 4 }, 2, x, y);`,
   });
   const options =
-    '--strict --noEmit --noUncheckedIndexedAccess false --module nodenext --target esnext main.ts';
+    '--strict --noEmit --noUncheckedIndexedAccess false --module nodenext --target es2022 main.ts';
   expect(
     node([join(root, 'node_modules/typescript/bin/tsc'), ...options.split(' ')], { cwd }).stdout,
   ).toBe('');

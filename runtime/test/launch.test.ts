@@ -122,6 +122,13 @@ test('a long launch lets the event loop turn, and has taken its input', async ()
   expect(new Set(out)).toEqual(new Set([2]));
 });
 
+test('a result with nowhere to go is an error', async () => {
+  const out = new Int32Array(3);
+  const running = launch(inBlocks, { threads: 3, block: 3 }, out);
+  structuredClone(out.buffer, { transfer: [out.buffer] });
+  await refuses(running, 'invalid-argument', /detached/);
+});
+
 describe('Vector', () => {
   test('is a copy, and is sliced as a typed array is', async () => {
     const data = Int32Array.of(1, 2, 3, 4, 5);

@@ -18,6 +18,7 @@ import { pack } from './transform/pack';
 import { makeSequential, type Sequential } from './transform/sequential';
 import { hoistShared } from './transform/shared';
 import { tidy } from './transform/tidy';
+import { unrollShortLoops } from './transform/unroll';
 import { elaborate } from './types/elaborate';
 import { inferKernel } from './types/parameters';
 
@@ -100,7 +101,13 @@ function specialise(typed: Kernel, verifying: boolean): CompiledKernel {
       // A typed array drops a write outside it by itself.
       const guardPrivateWrites: Pass = (form) =>
         guardWrites(form, (array) => array.space === 'private');
-      const ready = run(general, checkAllReads, guardPrivateWrites, agreeOnBranches);
+      const ready = run(
+        general,
+        unrollShortLoops,
+        checkAllReads,
+        guardPrivateWrites,
+        agreeOnBranches,
+      );
       return checked(
         tidy(checked(makeSequential(ready), 'makeSequential', verifying)),
         'tidy',

@@ -26,6 +26,8 @@ const REFUSED = [
   ['unsupported-syntax', kernel('o[0] = ▸settings.size;', 'const settings = load();')],
   ['unsupported-syntax', kernel('let ▸a = x; a = x;')],
   ['unsupported-syntax', '/* @kernel */ ▸async function k() {}'],
+  ['unsupported-syntax', kernel('o[0] = ▸Op.Add;', 'enum Op { Add }')],
+  ['unsupported-type', kernel('o[0] = ▸v[0];', 'const v = new Vector(Int32Array, 1);')],
   ['unknown-name', kernel('o[0] = ▸Date.now();')],
   ['unknown-name', kernel('o[0] = ▸globalIdx.w;')],
   ['unsupported-call', kernel('o[0] = ▸f(1);', "import { f } from './f';")],
@@ -126,6 +128,11 @@ test('all errors of a file come together, once each and in order', () => {
     'unknown-name',
   ]);
   expect(compile(source).code).toBe(source);
+});
+
+test('a fractional index says where the fraction comes from', () => {
+  const [{ notes }] = errors(kernel('for (let d = blockDim.x / 2; d > 0; d >>= 1)\no[d] = 1;'));
+  expect(notes).toMatchObject([{ line: 5, column: 14 }]);
 });
 
 test('a divergent barrier says why its condition varies', () => {

@@ -21,7 +21,7 @@ test('a file with no marker is not even parsed', () => {
 
 test('a mention of the marker is no marker', () => {
   const source =
-    "// The @kernel marker goes first.\nfunction f() { return '/* @kernel */'; } // me@kernel.org";
+    "/** For the @kernel below. */ // The @kernel marker goes first.\nfunction f() { return '/* @kernel */'; } // me@kernel.org";
   expect(compile(source)).toMatchObject({ code: source, diagnostics: [] });
 });
 

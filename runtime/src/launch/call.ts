@@ -60,13 +60,21 @@ function scalar(
     if (typeof value !== 'boolean') throw invalid(artifact, position, 'a boolean', value);
     return value ? 1 : 0;
   }
-  if (typeof value !== 'number') throw invalid(artifact, position, 'a number', value);
+  if (typeof value !== 'number') {
+    throw invalid(
+      artifact,
+      position,
+      'a number',
+      value,
+      position < artifact.arity ? '' : ' If it is no number, annotate its declaration.',
+    );
+  }
   if (type === 'f32' || type === 'f64') return value;
   const held = type === 'i32' ? value | 0 : value >>> 0;
   if (held === value) return held;
   const range = type === 'i32' ? 'from -2147483648 to 2147483647' : 'from 0 to 4294967295';
   const hint = inferred
-    ? ' The kernel uses it as an integer. Declare it as f32 or f64 if it is not one.'
+    ? ' The kernel uses it as an integer. Declare it as u32, f32 or f64 if it is not an i32.'
     : '';
   throw invalid(artifact, position, `a whole number ${range}`, value, hint);
 }

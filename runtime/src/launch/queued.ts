@@ -1,5 +1,5 @@
 // The general path: waits for earlier calls, finds a device, compiles, and moves the data.
-import { asSuperstepError, type SuperstepError } from '../errors';
+import { asSuperstepError, SuperstepError } from '../errors';
 import { bytesOf, type Extent } from '../memory/elements';
 import { afterClaims, claim, snapshot } from '../memory/host';
 import { inTurn, Storage, type View } from '../memory/storage';
@@ -100,7 +100,15 @@ export async function launchQueued(given: Call, device: string | undefined): Pro
       }
     });
     await done;
-    for (const { storage, bytes } of done ? outputs : []) await storage.read(0, bytes);
+    for (const { storage, bytes } of done ? outputs : []) {
+      if (bytes.length < storage.byteLength) {
+        throw new SuperstepError(
+          'invalid-argument',
+          `An array that ${given.artifact.name} writes was detached or shrunk during the launch.`,
+        );
+      }
+      await storage.read(0, bytes);
+    }
   } catch (error) {
     throw (failure = asSuperstepError(error));
   } finally {

@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import type { ElementType } from '../artifact';
 import type { Device } from '../backend';
 import { asSuperstepError, show, SuperstepError } from '../errors';

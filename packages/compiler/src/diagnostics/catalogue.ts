@@ -24,6 +24,20 @@ function entry<Args extends unknown[]>(
 const TYPES =
   'number, boolean, i32, u32, f32, f64, Int32Array, Uint32Array, Float32Array or Float64Array';
 
+const TYPE_FIXES = new Map([
+  ['number[]', 'Use a typed array, such as Float32Array.of(1, 2, 1).'],
+  ['Vector', 'Pass the Vector to launch(), for a parameter that is declared as its typed array.'],
+]);
+
+/** By what was found in place of a number. */
+const MISMATCH_FIXES = new Map([
+  [
+    'an array',
+    'Index it. An array cannot be chosen at run time or put in another: branch where it is used, or use one flat array.',
+  ],
+  ['undefined', 'Give it a value. To allow a read outside an array, write `array[i] ?? fallback`.'],
+]);
+
 export const CATALOGUE = {
   'syntax-error': entry('invalid', (reason: string) => [
     `The file does not parse: ${reason}`,
@@ -31,7 +45,7 @@ export const CATALOGUE = {
   ]),
   'misplaced-marker': entry('invalid', () => [
     'This @kernel marker is not in front of a function.',
-    'Put it directly before a function declaration, function expression or arrow function.',
+    'Put it directly before a function declaration, function expression or arrow function. A method cannot be a kernel.',
   ]),
   'invalid-option': entry('invalid', (word: string, reason: string) => [
     `The marker option \`${word}\` ${reason}.`,
@@ -43,7 +57,7 @@ export const CATALOGUE = {
   ]),
   'unsupported-type': entry('unsupported', (type: string) => [
     `The type \`${type}\` cannot be used in a kernel.`,
-    `Use ${TYPES}.`,
+    TYPE_FIXES.get(type) ?? `Use ${TYPES}.`,
   ]),
   'unsupported-syntax': entry('unsupported', (what: string, fix: string) => [
     `${what} cannot be used in a kernel.`,
@@ -63,7 +77,7 @@ export const CATALOGUE = {
   ]),
   'argument-count': entry('invalid', (name: string, expected: number, given: number) => [
     `\`${name}\` takes ${expected} argument${expected === 1 ? '' : 's'}, but is given ${given}.`,
-    'Pass one value for each parameter.',
+    'Pass a value for each parameter, or give the parameter a default.',
   ]),
   recursion: entry('unsupported', (name: string) => [
     `\`${name}\` calls itself.`,
@@ -75,7 +89,7 @@ export const CATALOGUE = {
   ]),
   'type-mismatch': entry('invalid', (expected: string, found: string) => [
     `Expected ${expected}, but this is ${found}.`,
-    `Use ${expected} here.`,
+    (expected.startsWith('a number') && MISMATCH_FIXES.get(found)) || `Use ${expected} here.`,
   ]),
   'kernel-returns-value': entry('invalid', () => [
     'A kernel cannot return a value.',

@@ -4,8 +4,9 @@ import type * as t from '@babel/types';
 import { problem } from '../diagnostics/reporter';
 import { read } from '../ir/build';
 import type { Annotation, ArrayVariable, Expr, Parameter, Span } from '../ir/nodes';
-import { declaredType, TYPED_ARRAYS, type Declared } from '../parse/annotations';
+import { declaredType, returnType, TYPED_ARRAYS, type Declared } from '../parse/annotations';
 import { runtimeImport } from '../parse/imports';
+import { isFunctionPath } from '../parse/markers';
 import { spanOf, unwrap } from '../parse/parse';
 import { child, type Lowering, type Value } from './context';
 
@@ -24,7 +25,7 @@ export function makeParameter(name: string, type: ParameterType, at: Span): Para
 function arrayNamed(node: t.Node): Declared | undefined {
   const element = node.type === 'Identifier' ? TYPED_ARRAYS.get(node.name) : undefined;
   if (element) return { kind: 'array', element };
-  const unsupported = node.type === 'Identifier' && /Array$/.test(node.name);
+  const unsupported = node.type === 'Identifier' && /Array$|^Vector$/.test(node.name);
   return unsupported ? { kind: 'other', node } : undefined;
 }
 
@@ -32,6 +33,8 @@ function typeOfCall(callee: NodePath, seen: Set<Binding>): Declared | undefined 
   const { node } = callee;
   if (node.type === 'Identifier') {
     const binding = callee.scope.getBinding(node.name);
+    const made = binding?.path.isVariableDeclarator() ? child(binding.path, 'init') : binding?.path;
+    if (made && isFunctionPath(made)) return returnType(made);
     const cast = binding && runtimeImport(binding);
     return cast && CASTS.has(cast) ? { kind: 'scalar', annotation: cast as Annotation } : undefined;
   }

@@ -6,7 +6,7 @@ import type { Expr, Span, Stmt } from '../ir/nodes';
 import { contains } from '../ir/walk';
 import { spanOf, unwrap } from '../parse/parse';
 import { child, type Lowering } from './context';
-import { lowerEffect, lowerScalar } from './expressions';
+import { asScalar, lowerEffect, lowerScalar, lowerValue } from './expressions';
 import { isMember, lowerElement, memberName } from './members';
 import { truthy } from './operators';
 
@@ -67,15 +67,18 @@ export function shortCircuit(
     : choose(cx, truthy(left), same, right, at);
 }
 
-/** `left ?? fallback`. Only a read outside an array is ever undefined. */
+/** `left ?? fallback`. Only an omitted argument or a read outside an array is undefined. */
 function lowerNullish(cx: Lowering, wrapped: NodePath, fallback: () => Expr): Expr {
   const left = unwrap(wrapped);
   if (left.isLogicalExpression({ operator: '??' })) {
     const rest = (): Expr => lowerNullish(cx, child(left, 'right'), fallback);
     return cx.enter(left, () => lowerNullish(cx, child(left, 'left'), rest));
   }
-  if (!isMember(left) || memberName(left) !== undefined) return lowerScalar(cx, left);
   const at = spanOf(left.node);
+  if (!isMember(left) || memberName(left) !== undefined) {
+    const value = lowerValue(cx, left);
+    return value.kind === 'void' ? fallback() : asScalar(cx, value, at);
+  }
   const [array, given] = lowerElement(cx, left);
   array.growthVisible = array.literal;
   const index = contains(given, (expr) => expr.kind === 'load') ? cx.keep(given, 'index') : given;

@@ -84,7 +84,10 @@ export function inline(cx: Lowering, callee: FunctionValue, args: Value[], at: S
   const { name, path } = callee;
   if (cx.calls.includes(path)) throw problem('recursion', at, name);
   const params = parametersOf(path);
-  const required = params.findLastIndex((param) => !param.isAssignmentPattern()) + 1;
+  const required =
+    params.findLastIndex(
+      (param) => !param.isAssignmentPattern() && !param.isIdentifier({ optional: true }),
+    ) + 1;
   if (args.length < required) throw problem('argument-count', at, name, required, args.length);
 
   const result = resultVariable(callee, at);

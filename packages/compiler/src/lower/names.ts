@@ -4,6 +4,7 @@ import type * as t from '@babel/types';
 import { Problem, problem, Reporter } from '../diagnostics/reporter';
 import { constant, read } from '../ir/build';
 import type { Span } from '../ir/nodes';
+import { findTypeDeclaration } from '../parse/annotations';
 import { runtimeImport } from '../parse/imports';
 import { functionName, isFunctionPath } from '../parse/markers';
 import { spanOf } from '../parse/parse';
@@ -12,6 +13,7 @@ import { child, Lowering, VOID, type Frame, type Meaning, type Value } from './c
 import { lowerValue } from './expressions';
 import { isGlobal } from './intrinsics';
 import { bindPattern } from './patterns';
+import { unsupported } from './unsupported';
 
 function globalValue(cx: Lowering, name: string, at: Span): Value {
   if (name === 'Infinity' || name === 'NaN') return constant(Number(name), 'any');
@@ -68,6 +70,10 @@ export function meaningOf(
   const { name } = path.node;
   const at = spanOf(path.node);
   const binding = path.scope.getBinding(name);
+  const enumeration =
+    (!binding || binding.path.isTSEnumDeclaration()) && findTypeDeclaration(path, name);
+  if (enumeration && enumeration.isTSEnumDeclaration())
+    throw unsupported(path.node, 'An enum', 'Use `const` numbers.');
   if (!binding) return globalValue(cx, name, at);
 
   const frame = frameDeclaring(cx, binding);

@@ -63,7 +63,8 @@ function bindName(cx: Lowering, id: NodePath<t.Identifier>, given: Value): void 
     }
     return bind(value);
   }
-  if (value.kind === 'undeclared' && binding.constant) return bind(value);
+  const omitted = value.kind === 'void' && id.node.optional;
+  if ((value.kind === 'undeclared' || omitted) && binding.constant) return bind(value);
 
   const scalar = asScalar(cx, value, at);
   if (!binding.constant) return void declareBinding(cx, binding, type, scalar);

@@ -25,14 +25,15 @@ function named(name: string): Declared | undefined {
   return element && { kind: 'array', element };
 }
 
-/** Babel's scopes do not hold types, so aliases are looked up in the enclosing statement lists. */
-function findAlias(from: NodePath, name: string): NodePath<t.TSTypeAliasDeclaration> | undefined {
+/** Babel's scopes do not hold types, so they are looked up in the enclosing statement lists. */
+export function findTypeDeclaration(from: NodePath, name: string): NodePath | undefined {
   for (const ancestor of from.getAncestry()) {
     if (!ancestor.isBlock()) continue;
     for (const statement of ancestor.get('body') as NodePath[]) {
       const exported = statement.isExportNamedDeclaration();
       const declaration = exported ? (statement.get('declaration') as NodePath) : statement;
-      if (declaration.isTSTypeAliasDeclaration() && declaration.node.id.name === name) {
+      const isType = declaration.isTSTypeAliasDeclaration() || declaration.isTSEnumDeclaration();
+      if (isType && declaration.node.id.name === name) {
         return declaration;
       }
     }
@@ -43,8 +44,8 @@ function findAlias(from: NodePath, name: string): NodePath<t.TSTypeAliasDeclarat
 function fromReference(path: NodePath<t.TSTypeReference>, seen: Set<t.Node>): Declared | undefined {
   const { typeName } = path.node;
   if (typeName.type === 'TSQualifiedName') return named(typeName.right.name);
-  const alias = findAlias(path, typeName.name);
-  if (alias) return fromType(alias.get('typeAnnotation'), seen);
+  const alias = findTypeDeclaration(path, typeName.name);
+  if (alias?.isTSTypeAliasDeclaration()) return fromType(alias.get('typeAnnotation'), seen);
   if (typeName.name === 'Readonly' && path.node.typeParameters) {
     return fromType(path.get('typeParameters.params.0') as NodePath, seen);
   }

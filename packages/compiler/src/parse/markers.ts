@@ -17,18 +17,23 @@ export interface MarkedFunction {
 /** No device runs a larger block. */
 const MAX_BLOCK_THREADS = 1024;
 
+const OPTION = /^(block=.*|f64|unchecked|fastmath|strict|grad)$/;
+
 /** The words after the marker, or undefined if the comment is not a marker. */
 export function markerWords(comment: t.Comment): string[] | undefined {
   const documentation = comment.type === 'CommentBlock' && comment.value.startsWith('*');
   const pattern = documentation
     ? /(?:^\*|\s)@kernel(?![\w/-])(.*)/
     : /^[\s*]*@kernel(?![\w/-])(.*)/;
-  const rest = pattern.exec(comment.value)?.[1];
-  return rest
-    ?.replace(/(^|\s)@.*|\*+$/, '')
+  const match = pattern.exec(comment.value);
+  const words = match?.[1]
+    .replace(/(^|\s)@.*|\*+$/, '')
     .replace(/\s*=\s*/g, '=')
     .split(/[\s,]+/)
     .filter(Boolean);
+  // "Used by the @kernel below" is prose.
+  const midSentence = match && /[a-z] *$/i.test(comment.value.slice(0, match.index));
+  return midSentence && words!.length > 0 && !OPTION.test(words![0]) ? undefined : words;
 }
 
 function parseBlock(word: string, at: Span): Size3 {

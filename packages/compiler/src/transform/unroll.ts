@@ -1,9 +1,10 @@
-// For targets that have no unroll hint.
-import { int } from '../ir/build';
+// Unrolls loops for targets that have no hint for it.
+import { assign, int, isConst, isOp } from '../ir/build';
 import { loopShape } from '../ir/loop-shape';
-import type { Label, Loop, Routine, Stmt } from '../ir/nodes';
+import type { Expr, Label, Loop, Routine, Stmt } from '../ir/nodes';
 import {
   declaredIn,
+  mapBodies,
   rewriteExpressions,
   rewriteStatements,
   visitStatements,
@@ -34,6 +35,56 @@ function rounds(loop: Loop): Stmt[] {
       expr.kind === 'read' && expr.variable === loop.counter ? int(round) : expr,
     ),
   ).flat();
+}
+
+const MAX_ROUNDS = 16;
+const MAX_STATEMENTS = 4;
+
+/** The rounds of `for (let k = 0; k < constant; k++)` around a few plain statements. */
+function shortCount(start: Stmt | undefined, loop: Loop): number | undefined {
+  const { test, step, body, next } = loopShape(loop);
+  const { counter } = loop;
+  if (
+    start?.kind !== 'declare' ||
+    start.variable !== counter ||
+    !start.value ||
+    !isConst(start.value, 0)
+  )
+    return undefined;
+  const isCounter = (expr: Expr): boolean => expr.kind === 'read' && expr.variable === counter;
+  const advances =
+    step?.variable === counter &&
+    isOp(step.value, 'add') &&
+    isCounter(step.value.args[0]) &&
+    isConst(step.value.args[1], 1);
+  if (!advances || counter.type !== 'i32' || !test || !(isOp(test, 'lt') || isOp(test, 'le')))
+    return undefined;
+  const [index, bound] = test.args;
+  const isPlain = (stmt: Stmt): boolean =>
+    stmt.kind === 'declare' ||
+    stmt.kind === 'store' ||
+    (stmt.kind === 'assign' && stmt.variable !== counter);
+  if (
+    !isCounter(index) ||
+    bound.kind !== 'const' ||
+    next ||
+    body.length > MAX_STATEMENTS ||
+    !body.every(isPlain)
+  )
+    return undefined;
+  const count = bound.value + (test.op === 'le' ? 1 : 0);
+  return count >= 1 && count <= MAX_ROUNDS ? count : undefined;
+}
+
+/** Unrolls short inner loops, as GPU compilers do and JavaScript engines do not. */
+export function unrollShortLoops<Unrolled extends Routine>(routine: Unrolled): Unrolled {
+  const run = (body: Stmt[]): Stmt[] =>
+    body.flatMap((stmt, i) => {
+      const count = stmt.kind === 'loop' && shortCount(body[i - 1], stmt);
+      if (!count) return [mapBodies(stmt, run)];
+      return [...rounds({ ...stmt, rounds: count }), assign(stmt.counter!, int(count))];
+    });
+  return { ...routine, body: run(routine.body) };
 }
 
 export function unroll<Unrolled extends Routine>(routine: Unrolled): Unrolled {

@@ -25,7 +25,7 @@ import {
   type Type,
 } from '../ir/nodes';
 import { isComparison, isRounding, MIRRORED, type Comparison, type OpName } from '../ir/ops';
-import { slotRead, type Slot } from '../ir/walk';
+import { operands, slotRead, type Slot } from '../ir/walk';
 import type { Inference } from './infer';
 import { isFractional, isIntegral, join, numeric, typeOf } from './kinds';
 import { Wholes } from './whole';
@@ -69,13 +69,32 @@ export class Typer {
     }
   }
 
+  /** The first expression on the way to this one that makes a fraction out of none. */
+  private fractionOrigin(expr: Expr, seen = new Set<Expr>()): Expr | undefined {
+    if (seen.has(expr) || !isFractional(this.kinds.of(expr))) return undefined;
+    seen.add(expr);
+    const inputs =
+      expr.kind === 'read' ? (this.kinds.values.get(expr.variable) ?? []) : operands(expr);
+    for (const input of inputs) {
+      const origin = this.fractionOrigin(input, seen);
+      if (origin) return origin;
+    }
+    return inputs.some((input) => isFractional(this.kinds.of(input))) ? undefined : expr;
+  }
+
   index(expr: Expr, array?: ArrayVariable): Expr {
     const kind = this.kinds.of(expr);
     const at = expr.at ?? this.at;
     if (kind === 'bool')
       this.reporter.report(problem('type-mismatch', at, 'a number', 'a boolean'));
     if (isFractional(kind) && array) {
-      this.reporter.report(problem('fractional-index', at, array.name || 'the array'));
+      const found = problem('fractional-index', at, array.name || 'the array');
+      const origin = this.fractionOrigin(expr)?.at;
+      this.reporter.report(
+        origin && origin.start.line !== at.start.line
+          ? found.note('the fraction comes from here', origin)
+          : found,
+      );
     }
     if (expr.kind === 'const') return int(Math.abs(expr.value) <= I32_MAX ? expr.value : -1);
     return isIntegral(kind) ? this.as(expr, 'i32') : this.wholes.index(expr);
@@ -159,6 +178,13 @@ export class Typer {
 
   private integerAsFloat(expr: Expr, type: FloatType): Expr {
     if (isOp(expr, 'abs')) return op('abs', [this.float(expr.args[0], type)]);
+    if (type === 'f64' && (isOp(expr, 'add') || isOp(expr, 'sub'))) {
+      // It costs nothing more, and cannot wrap.
+      return op(
+        expr.op,
+        expr.args.map((arg) => this.float(arg, type)),
+      );
+    }
     const value = convert(this.integer(expr), type);
     const division =
       expr.kind === 'op' && isRounding(expr.op) && this.kinds.integerDivision(expr.args[0]);

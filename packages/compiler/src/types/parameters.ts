@@ -1,6 +1,6 @@
 // Decides whether each `number` parameter is an integer or a float, from how the kernel uses it.
 import { problem, type Reporter } from '../diagnostics/reporter';
-import { isOp } from '../ir/build';
+import { isConst, isOp } from '../ir/build';
 import type { Expr, FloatType, Kernel, Variable } from '../ir/nodes';
 import { isComparison, type OpName } from '../ir/ops';
 import { slotRead, valuesBySlot, visitExpressions, visitStatements, type Slot } from '../ir/walk';
@@ -13,6 +13,8 @@ const EXACT = new Set<OpName>([...ADDITIVE, 'mul', 'rem']);
 const BITWISE = new Set<OpName>([
   ...(['bitAnd', 'bitOr', 'bitXor', 'bitNot', 'shl', 'sar', 'ushr', 'imul', 'clz32'] as const),
 ]);
+
+const MIXING = new Set<OpName>(['bitXor', 'imul']);
 
 /** The expressions from which `root` takes its value, through variables and the given operations. */
 function sources(
@@ -98,6 +100,15 @@ export function inferKernel(kernel: Kernel, reporter: Reporter): Inference {
       makeIntegers(sources(values, value, EXACT), slot.annotation);
     }
   }
+
+  // `(seed + i) ^ k` hashes an integer, while `(x + shift) | 0` only rounds.
+  visitExpressions(kernel.body, (expr) => {
+    if (expr.kind !== 'op' || !MIXING.has(expr.op) || isConst(expr.args[1], 0)) return;
+    for (const operand of expr.args.filter((arg) => isIntegral(hopeful.of(arg)))) {
+      const isStraight = sources(values, operand, COPYING).some(isFloatParameter);
+      if (!isStraight) makeIntegers(sources(values, operand, ADDITIVE));
+    }
+  });
 
   // `width * height` counts things; `fraction * x.length` and `radius * radius` need not.
   const factors = (expr: Expr): Expr[] => (isOp(expr, 'mul') ? expr.args.flatMap(factors) : [expr]);
