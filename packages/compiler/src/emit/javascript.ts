@@ -1,6 +1,6 @@
 // The JavaScript closure. Floats stay doubles, which is both fastest and JavaScript's own answer,
 // unless the kernel is `strict`.
-import { isOp } from '../ir/build';
+import { isConst, isOp } from '../ir/build';
 import {
   isInteger,
   type ArrayVariable,
@@ -74,6 +74,15 @@ const RULES: Rules = {
     name === 'mul' ? EXACT.mul : then(EXACT[name], signed),
   ),
   ...each(Object.keys(EXACT), '.u32', (name) => then(EXACT[name], unsigned)),
+  // Engines test a bare sum or product for overflow, so the cut form is faster even where it is idle.
+  ...each(
+    ['add', 'sub', 'mul'],
+    '.plain',
+    (name) => (args, expr) =>
+      name !== 'mul' && isConst(expr.args[1], 1)
+        ? EXACT[name](args, expr)
+        : RULES[`${name}.${expr.type}`]!(args, expr),
+  ),
   'divTrunc.plain': (args, expr) =>
     (expr.type === 'u32' ? unsigned : signed)(EXACT.divTrunc(args, expr)),
   eq: operator('==='),

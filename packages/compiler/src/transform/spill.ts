@@ -147,7 +147,11 @@ export function carryAcrossRuns(
       before.set(slot, declare(slot, kept.type === slot.type ? kept : op('ne', [kept, int(0)])));
     };
     inherited(run).forEach(restore);
-    const inner = run.flatMap((stmt) => {
+    const active = activeThreads(run);
+    // The loop's bound then does all that the test did.
+    const [only] = run;
+    const tested = active && only.kind === 'if' && isOp(only.test, 'lt') ? only.then : run;
+    const inner = tested.flatMap((stmt) => {
       if (stmt.kind !== 'declare' || !homes.has(stmt.variable)) return [stmt];
       before.set(stmt.variable, declare(stmt.variable));
       return stmt.value ? [assign(stmt.variable, stmt.value, stmt.at)] : [];
@@ -162,7 +166,7 @@ export function carryAcrossRuns(
         { kind: 'block', label, body: flatten(inner, homes, threads) },
         ...after,
       ],
-      activeThreads(run),
+      active,
     );
   }
 
