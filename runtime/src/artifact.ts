@@ -55,7 +55,10 @@ export interface Site {
   text: string;
 }
 
-/** Runs the threads, or the blocks, in a box of the grid. `fail` reports a fault, and throws. */
+/**
+ * Runs the threads, or the blocks, in a box of the grid. If the kernel ignores y, the box must be one
+ * row. `fail` reports a fault, and throws.
+ */
 export type Closure = (
   values: LaunchValues,
   arrays: readonly (ArrayLike<number> | undefined)[],

@@ -53,9 +53,11 @@ export class Storage {
     if (this.host && driver.adopt) {
       this.buffer = driver.adopt(this.host, false);
     } else {
+      // A read out of range falls back on element 0, so even an empty buffer gets a value there.
+      const zeroed = !this.host?.length;
       const buffer = await driver.allocate(
         Math.max(Math.ceil(this.byteLength / 16), 1) * 16,
-        !this.host,
+        zeroed,
       );
       try {
         if (this.host?.length) await driver.upload(buffer, 0, this.host);

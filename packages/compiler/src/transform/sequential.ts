@@ -73,6 +73,10 @@ export function makeSequential(kernel: Kernel): Sequential {
     params: [...kernel.params, ...box],
     box,
     exit: { name: 'done' },
-    body: [...setup, ...countedLoop(outer[1], [read(y0), read(y1), int(1)], row)],
+    // Engines optimise a loop better if it stands in no other.
+    body: [
+      ...setup,
+      ...(axes.has(1) ? countedLoop(outer[1], [read(y0), read(y1), int(1)], row) : row),
+    ],
   };
 }

@@ -23,6 +23,7 @@ export class Job {
   /** In threads, or in blocks if the kernel runs whole blocks. */
   private readonly size: Size3;
   private readonly at: Size3 = [0, 0, 0];
+  private readonly takesRows: boolean;
   private stride: number;
   private msPerUnit = Infinity;
 
@@ -33,6 +34,7 @@ export class Job {
     const { values, buffers, offsets } = dispatch;
     const sizes = artifact.params.length + (artifact.wholeBlocks ? 3 : 0);
     this.closure = artifact.js!;
+    this.takesRows = artifact.axes[1];
     this.size = [values[sizes], values[sizes + 1], values[sizes + 2]];
     this.stride = artifact.wholeBlocks ? 1 : FIRST_THREADS;
     this.arrays = artifact.params.map((param, position) => {
@@ -58,7 +60,10 @@ export class Job {
     const { at, size, stride } = this;
     const [x, y, z] = at;
     const x1 = Math.min(size[0], x + stride);
-    const y1 = x === 0 && x1 === size[0] ? Math.min(size[1], y + Math.floor(stride / x1)) : y + 1;
+    const y1 =
+      this.takesRows && x === 0 && x1 === size[0]
+        ? Math.min(size[1], y + Math.floor(stride / x1))
+        : y + 1;
     this.closure(this.dispatch.values, this.arrays, this.fail, x, x1, y, y1, z);
     at[0] = x1 % size[0];
     if (at[0] === 0) at[1] = y1 % size[1];

@@ -11,6 +11,7 @@ const MAP_READ = 1;
 const ARGUMENT_WORDS = 16_384;
 /** The largest offset alignment that a device may ask of a uniform buffer. */
 const ALIGNMENT_WORDS = 64;
+const FIRST_PASS_LENGTH = 4;
 const CHUNK_BYTES = 16 << 20;
 const ERROR_KINDS = ['validation', 'internal', 'out-of-memory'] as const;
 
@@ -20,7 +21,14 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
   private readonly block = new ArgumentBlock(ARGUMENT_WORDS);
   private readonly arguments: GPUBuffer;
   private usedWords = 0;
-  private open?: { encoder: GPUCommandEncoder; pass: GPUComputePassEncoder };
+  private open?: {
+    encoder: GPUCommandEncoder;
+    pass: GPUComputePassEncoder;
+    program?: Program;
+    dispatches: number;
+  };
+  /** Grows with each pass since the last fence, so the device starts early and then stays fed. */
+  private passLength = FIRST_PASS_LENGTH;
   /** What the submissions since the last fence report. */
   private reports: Promise<SuperstepError | undefined>[] = [];
   private lost?: SuperstepError;
@@ -152,7 +160,7 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
     if (this.usedWords + program.argumentWords > ARGUMENT_WORDS) this.flush();
     if (!this.open) {
       const encoder = this.device.createCommandEncoder();
-      this.open = { encoder, pass: encoder.beginComputePass() };
+      this.open = { encoder, pass: encoder.beginComputePass(), dispatches: 0 };
     }
     const start = this.usedWords;
     let word = start;
@@ -164,9 +172,13 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
     this.usedWords += Math.ceil(program.argumentWords / ALIGNMENT_WORDS) * ALIGNMENT_WORDS;
 
     const { pass } = this.open;
-    pass.setPipeline(program.pipeline);
+    if (this.open.program !== program) pass.setPipeline(program.pipeline);
+    this.open.program = program;
     pass.setBindGroup(0, this.bindGroup(program, dispatch), [4 * start]);
     pass.dispatchWorkgroups(...dispatch.groups);
+    if (++this.open.dispatches < this.passLength) return;
+    this.passLength *= 4;
+    this.flush();
   }
 
   /** Submits the open pass. A fault in any of its commands surfaces here. */
@@ -184,6 +196,7 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
 
   async fence(): Promise<void> {
     this.flush();
+    this.passLength = FIRST_PASS_LENGTH;
     const reports = Promise.all(this.reports.splice(0));
     await this.device.queue.onSubmittedWorkDone();
     const failure = (await reports).find(Boolean) ?? this.lost;
