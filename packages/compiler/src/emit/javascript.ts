@@ -280,6 +280,8 @@ export function emitClosure(
     ...locals.map(([name, value]) => `const ${name} = ${value};`),
     ...builtinDeclarations(printer, kernel.params.length),
     ...arrays,
+    // An edge that arrives as a double would make its loop count in doubles.
+    routine.box.map((edge) => `${printer.name(edge)} |= 0;`).join(' '),
     ...body,
   ];
   const params = [

@@ -80,7 +80,7 @@ export class Job {
         const start = now;
         now = performance.now();
         this.msPerUnit = (now - start) / units;
-        this.stride = Math.ceil(Math.min(this.stride * 8, CALL_MS / this.msPerUnit, 2 ** 30));
+        this.stride = Math.ceil(Math.min(this.stride * 8, CALL_MS / this.msPerUnit, 2 ** 29)) | 0;
       }
       return false;
     } catch (error) {
