@@ -21,27 +21,30 @@ const kernels = {
     bundler.onResolve({ filter: /^\./ }, ({ path, resolveDir, pluginData }) =>
       pluginData?.plain ? { path: join(resolveDir, `${path}.ts`), suffix: '?plain' } : undefined,
     );
-    bundler.onLoad({ filter: /(fixtures|bench).*\.(ts|cu|py)$/ }, async ({ path, suffix }) => {
-      const source = readFileSync(path, 'utf8');
-      if (suffix === '?text') return { contents: source, loader: 'text' };
-      if (suffix === '?plain') {
-        const options = {
-          filename: path,
-          configFile: false,
-          plugins: [plain],
-          parserOpts: { plugins: ['typescript'] },
-        };
-        return {
-          contents: (await transformAsync(source, options)).code,
-          loader: 'ts',
-          pluginData: { plain: true },
-        };
-      }
-      const { code, diagnostics } = compile(source, { filename: path, verify: true });
-      if (diagnostics.length > 0)
-        return { errors: [{ text: new CompileError(diagnostics).message }] };
-      return { contents: code, loader: 'ts' };
-    });
+    bundler.onLoad(
+      { filter: /(fixtures|bench|examples).*\.(ts|cu|py)$/ },
+      async ({ path, suffix }) => {
+        const source = readFileSync(path, 'utf8');
+        if (suffix === '?text') return { contents: source, loader: 'text' };
+        if (suffix === '?plain') {
+          const options = {
+            filename: path,
+            configFile: false,
+            plugins: [plain],
+            parserOpts: { plugins: ['typescript'] },
+          };
+          return {
+            contents: (await transformAsync(source, options)).code,
+            loader: 'ts',
+            pluginData: { plain: true },
+          };
+        }
+        const { code, diagnostics } = compile(source, { filename: path, verify: true });
+        if (diagnostics.length > 0)
+          return { errors: [{ text: new CompileError(diagnostics).message }] };
+        return { contents: code, loader: 'ts' };
+      },
+    );
   },
 };
 

@@ -13,7 +13,7 @@ export interface Tools {
   esbuild(): Esbuild;
 }
 
-export function compileKernels(source: string, filename: string, compiler: () => Compiler): string {
+function compileKernels(source: string, filename: string, compiler: () => Compiler): string {
   if (!source.includes('@kernel')) return source;
   // In another's package, the word may mean anything.
   if (/[\\/]node_modules[\\/]/.test(filename) && !source.includes('superstep')) return source;

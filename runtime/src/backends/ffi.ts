@@ -84,7 +84,7 @@ export const runCompiler = (fn: Native, ...args: unknown[]): Promise<number> =>
 /** Room for a handle or a size that a function writes. */
 export const outWord = (): BigUint64Array => new BigUint64Array(1);
 
-export const cString = (text: string): Uint8Array => new TextEncoder().encode(`${text}\0`);
+const cString = (text: string): Uint8Array => new TextEncoder().encode(`${text}\0`);
 export const fromCString = (bytes: Uint8Array): string =>
   new TextDecoder()
     .decode(bytes)

@@ -22,7 +22,7 @@ function outOfRange(
 }
 
 /** The part of an array that the launch is sure to overwrite. */
-export function filledExtent({ geometry }: Call, { param, view }: Operand): Extent {
+function filledExtent({ geometry }: Call, { param, view }: Operand): Extent {
   const { begin, length, type } = view!;
   return {
     begin,

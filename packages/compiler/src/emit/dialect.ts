@@ -84,7 +84,7 @@ export function each(
   return Object.fromEntries(names.map((name) => [name + suffix, rule(name)]));
 }
 
-export const SYMBOLS: Record<string, string> = {
+const SYMBOLS: Record<string, string> = {
   add: '+',
   sub: '-',
   mul: '*',

@@ -22,7 +22,7 @@ export const GEOMETRY_FIELDS = [
 
 /** What a unit assumes until the runtime says otherwise. */
 const DEFAULT_BLOCK: Size3 = [256, 1, 1];
-export const BLOCK_CONSTANTS = AXIS_NAMES.map((axis) => `SS_BLOCK_${axis.toUpperCase()}`);
+const BLOCK_CONSTANTS = AXIS_NAMES.map((axis) => `SS_BLOCK_${axis.toUpperCase()}`);
 
 /** How a target finds a thread's place. Each gives an `i32`. */
 export interface Geometry {

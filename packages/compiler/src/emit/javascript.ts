@@ -275,20 +275,22 @@ export function emitClosure(
       [printer.lengthName(param), `ss_values[${i}] | 0`],
     ];
   });
+  const edges = routine.box.map((edge) => printer.name(edge));
+  // An engine that cannot tell that x is an integer counts the innermost loop in doubles.
+  const cut = kernel.wholeBlocks ? [] : edges.slice(0, 2);
+  locals.push(...cut.map((edge) => [edge, `ss_${edge} | 0`]));
   const lines = [
     ...unit.support(body.join()).flatMap((definition) => definition.split('\n')),
     ...locals.map(([name, value]) => `const ${name} = ${value};`),
     ...builtinDeclarations(printer, kernel.params.length),
     ...arrays,
-    // An edge that arrives as a double would make its loop count in doubles.
-    routine.box.map((edge) => `${printer.name(edge)} |= 0;`).join(' '),
     ...body,
   ];
   const params = [
     'ss_values',
     'ss_arrays',
     'ss_fail',
-    ...routine.box.map((edge) => printer.name(edge)),
+    ...edges.map((edge) => (cut.includes(edge) ? `ss_${edge}` : edge)),
   ];
   return [`(${params.join(', ')}) => {`, ...indent(lines), '}'].join('\n');
 }

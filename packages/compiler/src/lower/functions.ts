@@ -74,7 +74,7 @@ export function lowerBody(
   }
 }
 
-export function resultVariable({ name, path }: FunctionValue, at: Span): Variable {
+function resultVariable({ name, path }: FunctionValue, at: Span): Variable {
   const type = returnType(path);
   const annotation = type?.kind === 'scalar' ? type.annotation : undefined;
   return { ...variable(`${name}()`, 'any'), annotation, at };

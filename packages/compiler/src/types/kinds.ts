@@ -22,7 +22,7 @@ const TYPES: Record<Kind, Type> = {
 
 export const typeOf = (kind: Kind): Type => TYPES[kind];
 export const isFractional = (kind: Kind): boolean => kind === 'f32' || kind === 'f64';
-export const isWhole = (kind: Kind): boolean => kind === 'whole32' || kind === 'whole64';
+const isWhole = (kind: Kind): boolean => kind === 'whole32' || kind === 'whole64';
 /** Booleans count, since arithmetic takes them as 0 and 1. */
 export const isIntegral = (kind: Kind): boolean => !isFractional(kind) && !isWhole(kind);
 export const fitsI32 = (kind: Kind): boolean => ['none', 'bool', 'nat', 'i32'].includes(kind);

@@ -59,7 +59,7 @@ function integerUses(kernel: Kernel): Expr[] {
   return uses;
 }
 
-export function precisionOf({ options, params }: Kernel): FloatType {
+function precisionOf({ options, params }: Kernel): FloatType {
   const double = params.some((p) => (p.kind === 'array' ? p.element : p.annotation) === 'f64');
   return options.f64 || double ? 'f64' : 'f32';
 }
