@@ -69,7 +69,6 @@ const common = {
   platform: 'node',
   target: 'node20',
   external: ['koffi', 'webgpu'],
-
   plugins: [kernels],
   tsconfigRaw: {},
   logLevel: 'error',

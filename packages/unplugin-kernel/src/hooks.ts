@@ -2,7 +2,6 @@
 import type { LoadHook, ResolveHook } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { readSource } from './project';
-import { tools } from './tools';
 import { isTypeScript, transformFile } from './transform';
 
 /** TypeScript names `./a.ts` as `./a.js`, or as `./a`. */
@@ -46,7 +45,7 @@ export const load: LoadHook = async (url, context, next) => {
     if (isCommonJs(path, source)) return { format: 'commonjs', shortCircuit: true };
     return {
       format: 'module',
-      source: transformFile(source, path, 'esm', tools),
+      source: transformFile(source, path, 'esm'),
       shortCircuit: true,
     };
   }
@@ -54,5 +53,5 @@ export const load: LoadHook = async (url, context, next) => {
   if (loaded.format !== 'module' || !loaded.source) return loaded;
   const source =
     typeof loaded.source === 'string' ? loaded.source : new TextDecoder().decode(loaded.source);
-  return { ...loaded, source: transformFile(source, path, 'esm', tools) };
+  return { ...loaded, source: transformFile(source, path, 'esm') };
 };

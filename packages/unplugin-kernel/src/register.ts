@@ -4,13 +4,12 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { addHook } from 'pirates';
 import { typeScriptSpellings } from './hooks';
-import { tools } from './tools';
 import { isTypeScript, transformFile } from './transform';
 
 process.setSourceMapsEnabled(true);
 register(pathToFileURL(join(__dirname, 'hooks.js')));
 
-addHook((source, path) => transformFile(source, path, 'cjs', tools), {
+addHook((source, path) => transformFile(source, path, 'cjs'), {
   exts: ['.js', '.cjs', '.ts', '.cts', '.tsx'],
   // Superstep's own files speak of the marker, and hold no kernel.
   matcher: (path) => !path.startsWith(__dirname),

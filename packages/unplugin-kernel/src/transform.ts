@@ -4,16 +4,14 @@ import { projectOptions } from './project';
 
 export const isTypeScript = (path: string): boolean => /\.[cm]?tsx?$/.test(path);
 
-type Compiler = typeof import('../../compiler/src/index');
-type Esbuild = typeof import('esbuild');
+// Both take a while to load, so each waits until a file needs it. A CommonJS hook cannot await.
+/* eslint-disable @typescript-eslint/no-require-imports */
+const compiler = (): typeof import('../../compiler/src/index') =>
+  require('../../compiler/src/index');
+const esbuild = (): typeof import('esbuild') => require('esbuild');
+/* eslint-enable @typescript-eslint/no-require-imports */
 
-/** Both take a while to load, so each waits until a file needs it. */
-export interface Tools {
-  compiler(): Compiler;
-  esbuild(): Esbuild;
-}
-
-function compileKernels(source: string, filename: string, compiler: () => Compiler): string {
+function compileKernels(source: string, filename: string): string {
   if (!source.includes('@kernel')) return source;
   // In another's package, the word may mean anything.
   if (/[\\/]node_modules[\\/]/.test(filename) && !source.includes('superstep')) return source;
@@ -26,15 +24,10 @@ function compileKernels(source: string, filename: string, compiler: () => Compil
   return `${code}\n//# sourceMappingURL=data:application/json;base64,${Buffer.from(JSON.stringify(map)).toString('base64')}\n`;
 }
 
-export function transformFile(
-  source: string,
-  filename: string,
-  format: 'esm' | 'cjs',
-  tools: Tools,
-): string {
-  const code = compileKernels(source, filename, tools.compiler);
+export function transformFile(source: string, filename: string, format: 'esm' | 'cjs'): string {
+  const code = compileKernels(source, filename);
   if (!isTypeScript(filename)) return code;
-  return tools.esbuild().transformSync(code, {
+  return esbuild().transformSync(code, {
     loader: filename.endsWith('x') ? 'tsx' : 'ts',
     sourcefile: filename,
     sourcemap: 'inline',
