@@ -12,13 +12,16 @@ const TARGETS = { native: 'js', webgpu: 'wgsl' };
 const BUILT_INS = Object.keys(reference).filter((name) => !['launch', 'Vector'].includes(name));
 
 export function compiled(source, { backend }) {
-  const { kernels, defineName, diagnostics } = compile(
-    `import { ${BUILT_INS} } from 'superstep';${source}`,
-    { filename: 'fuzz.ts', verify: true, targets: [TARGETS[backend] ?? backend] },
-  );
+  const { kernels, diagnostics } = compile(`import { ${BUILT_INS} } from 'superstep';${source}`, {
+    filename: 'fuzz.ts',
+    verify: true,
+    targets: [TARGETS[backend] ?? backend],
+  });
   if (diagnostics.length > 0) return { diagnostics };
-  const artifact = new Function(defineName, `return (${kernels[0].expression.text});`)((it) => it);
-  return { artifact, kernel: defineKernel(artifact) };
+  const versions = new Function('__defineKernel', `return (${kernels[0].expression.text});`)(
+    (...all) => all,
+  );
+  return { artifact: versions.at(-1), kernel: defineKernel(...versions) };
 }
 
 /** Gives a function that runs the source as plain JavaScript, or gives undefined for a discard. */

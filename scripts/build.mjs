@@ -1,6 +1,6 @@
 // Builds dist/. It is the `prepare` script, so it must work after a plain `npm install`.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -28,13 +28,23 @@ await build({
     register: 'packages/unplugin-kernel/src/register.ts',
     hooks: 'packages/unplugin-kernel/src/hooks.ts',
     cli: 'packages/cli/src/main.ts',
+    probe: 'runtime/src/backends/check/probe.ts',
   },
   outdir: 'dist',
   platform: 'node',
   format: 'cjs',
-  plugins: [redirect(/compiler\/src\/index$/, { path: './compiler.js', external: true })],
+  plugins: [
+    redirect(/compiler\/src\/index$/, { path: './compiler.js', external: true }),
+    redirect(/^\.\/probe$/, { path: './probe.js', external: true }),
+  ],
 });
 chmodSync('dist/cli.js', 0o755);
+
+// Jest cannot run `import()` without a flag.
+writeFileSync(
+  'dist/index.js',
+  readFileSync('dist/index.js', 'utf8').replace('import("./probe.js")', 'require("./probe.js")'),
+);
 
 // `import` and `require` must share one runtime, so the ES module only forwards.
 const names = Object.keys(require('../dist/index.js')).join(', ');
@@ -48,7 +58,12 @@ await build({
   platform: 'browser',
   format: 'esm',
   splitting: true,
-  plugins: [redirect(/backends\/list$/, { path: resolve('runtime/src/backends/list.browser.ts') })],
+  // It is for the app's bundler to say.
+  define: { 'process.env.NODE_ENV': 'process.env.NODE_ENV' },
+  plugins: [
+    redirect(/backends\/list$/, { path: resolve('runtime/src/backends/list.browser.ts') }),
+    redirect(/^\.\/files$/, { path: resolve('runtime/src/files.browser.ts') }),
+  ],
 });
 
 if (!process.argv.includes('--no-types')) {

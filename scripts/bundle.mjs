@@ -1,8 +1,8 @@
 // Bundles the fixtures, the fuzzer and the benchmarks into .bundle/, to run with bare Node on a GPU
 // host. Only koffi and webgpu stay outside.
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { transformAsync } from '@babel/core';
 import { build } from 'esbuild';
@@ -10,6 +10,11 @@ import plain from '../fixtures/harness/plain.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const { compile, CompileError } = createRequire(import.meta.url)('../dist/compiler.js');
+
+function readModule(specifier, importer) {
+  const filename = join(dirname(importer), `${specifier}.ts`);
+  return existsSync(filename) ? { filename, source: readFileSync(filename, 'utf8') } : undefined;
+}
 
 /** A module imported with `?plain`, and all that it imports, runs as written. The rest is compiled. */
 const kernels = {
@@ -22,7 +27,7 @@ const kernels = {
       pluginData?.plain ? { path: join(resolveDir, `${path}.ts`), suffix: '?plain' } : undefined,
     );
     bundler.onLoad(
-      { filter: /(fixtures|bench|examples).*\.(ts|cu|py)$/ },
+      { filter: /(fixtures|bench|examples).*\.(ts|cu|cl|ptx|wgsl|py)$/ },
       async ({ path, suffix }) => {
         const source = readFileSync(path, 'utf8');
         if (suffix === '?text') return { contents: source, loader: 'text' };
@@ -39,7 +44,7 @@ const kernels = {
             pluginData: { plain: true },
           };
         }
-        const { code, diagnostics } = compile(source, { filename: path, verify: true });
+        const { code, diagnostics } = compile(source, { filename: path, readModule, verify: true });
         if (diagnostics.length > 0)
           return { errors: [{ text: new CompileError(diagnostics).message }] };
         return { contents: code, loader: 'ts' };
@@ -51,7 +56,7 @@ const kernels = {
 function fixturesEntry() {
   const files = readdirSync('fixtures', { recursive: true })
     .map((file) => file.replaceAll('\\', '/'))
-    .filter((file) => file.endsWith('.ts') && !file.startsWith('harness/'))
+    .filter((file) => file.endsWith('.ts') && !/^harness\/|\/imported\//.test(file))
     .sort();
   const listed = files.map((file) => {
     const compared = /^export const cases\b/m.test(readFileSync(join('fixtures', file), 'utf8'));

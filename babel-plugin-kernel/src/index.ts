@@ -1,13 +1,29 @@
 // The Babel adapter. It compiles the file's source text, and swaps each kernel's node for the result.
 import type { ConfigAPI, NodePath, PluginObj, PluginPass } from '@babel/core';
-import { parseExpression } from '@babel/parser';
+import { parse, parseExpression } from '@babel/parser';
 import * as t from '@babel/types';
 import { compile, mayHoldKernels } from '../../packages/compiler/src/compile';
 import { CompileError } from '../../packages/compiler/src/diagnostics/format';
-import { checkOptions, type PluginOptions } from '../../packages/compiler/src/options';
-import { DEFINE_EXPORT, type KernelOutput } from '../../packages/compiler/src/output/edits';
-import { RUNTIME_MODULE } from '../../packages/compiler/src/parse/imports';
+import {
+  checkOptions,
+  forEnvironment,
+  type PluginOptions,
+} from '../../packages/compiler/src/options';
+import type { KernelOutput } from '../../packages/compiler/src/output/edits';
+import type { Mapping } from '../../packages/compiler/src/output/marks';
 import { markerWords } from '../../packages/compiler/src/parse/markers';
+import { readModule } from '../../packages/unplugin-kernel/src/modules';
+
+/** The last mapping at or before an offset. */
+function mappingAt(mappings: Mapping[], offset: number): Mapping {
+  let [low, high] = [0, mappings.length - 1];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (mappings[middle].offset <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return mappings[low];
+}
 
 /** Parses a kernel's expression, with each node located at the user's code that it came from. */
 function located(
@@ -16,9 +32,15 @@ function located(
 ): t.Expression {
   const expression = parseExpression(text);
   t.traverseFast(expression, (node) => {
-    const { line, column } = mappings.findLast(({ offset }) => offset <= node.start!)!;
+    const { line, column, file = like.filename } = mappingAt(mappings, node.start!);
     const position = { line, column, index: like.start.index };
-    node.loc = { ...like, start: position, end: position, identifierName: undefined };
+    node.loc = {
+      ...like,
+      filename: file,
+      start: position,
+      end: position,
+      identifierName: undefined,
+    };
     node.start = node.end = undefined;
   });
   for (const comment of expression.leadingComments ?? [])
@@ -49,17 +71,9 @@ function replaceDeclaration(
   list.splice(top < 0 ? list.length : top, 0, moved);
 }
 
-function importStatement(local: string, commonJs: boolean): t.Statement {
-  const [name, exported, module] = [
-    t.identifier(local),
-    t.identifier(DEFINE_EXPORT),
-    t.stringLiteral(RUNTIME_MODULE),
-  ];
-  if (!commonJs) return t.importDeclaration([t.importSpecifier(name, exported)], module);
-  const pattern = t.objectPattern([t.objectProperty(exported, name)]);
-  return t.variableDeclaration('const', [
-    t.variableDeclarator(pattern, t.callExpression(t.identifier('require'), [module])),
-  ]);
+function statementsOf(text: string): t.Statement[] {
+  const { body } = parse(text, { sourceType: 'module' }).program;
+  return body.map((statement) => t.removePropertiesDeep(statement));
 }
 
 function transform(
@@ -68,12 +82,13 @@ function transform(
   options: PluginOptions,
 ): void {
   if (!mayHoldKernels(file.code)) return;
-  const { kernels, diagnostics, defineName, commonJs } = compile(file.code, {
+  const { kernels, diagnostics, prologue, epilogue } = compile(file.code, {
     ...options,
     filename,
+    readModule,
   });
   if (diagnostics.length > 0) throw new CompileError(diagnostics);
-  if (kernels.length === 0) return;
+  if (!prologue) return;
 
   const pending = new Map(kernels.map((kernel) => [kernel.start, kernel]));
   const found: [NodePath<t.Function>, KernelOutput][] = [];
@@ -99,7 +114,8 @@ function transform(
     for (const key of t.COMMENT_KEYS)
       node[key] = node[key]?.filter((comment) => !markerWords(comment));
   });
-  program.node.body.unshift(importStatement(defineName, commonJs));
+  program.node.body.unshift(...statementsOf(prologue));
+  program.node.body.push(...statementsOf(epilogue));
   // The TypeScript preset deletes an import whose uses the scope does not know.
   program.scope.crawl();
 }
@@ -107,7 +123,10 @@ function transform(
 /** Compiles `@kernel` functions. Name it `'superstep/babel'` in a Babel configuration. */
 export default function superstep(api: ConfigAPI, given: PluginOptions = {}): PluginObj {
   api.assertVersion(7);
-  const options = checkOptions(given, 'the Babel configuration');
+  const options = forEnvironment(
+    checkOptions(given, 'the Babel configuration'),
+    api.env('production'),
+  );
   return {
     name: 'superstep',
     // Later visitors would see coverage counters, and no types.

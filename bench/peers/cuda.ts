@@ -1,5 +1,6 @@
 // Launches kernels.cu straight through the driver API.
 import { ATTRIBUTES, check, cuda, produce } from '../../runtime/src/backends/cuda/bindings';
+import { loadModule } from '../../runtime/src/backends/cuda/modules';
 import { Nvrtc } from '../../runtime/src/backends/cuda/nvrtc';
 import { Stream } from '../../runtime/src/backends/cuda/stream';
 import { koffi } from '../../runtime/src/backends/ffi';
@@ -27,10 +28,9 @@ export async function rawCuda(): Promise<(problem: Problem) => Promise<RawLaunch
   const [major, minor] = [ATTRIBUTES.computeCapabilityMajor, ATTRIBUTES.computeCapabilityMinor].map(
     (id) => produce(api.cuDeviceGetAttribute, DOING, id, 0),
   );
-  const module = produce(
-    api.cuModuleLoadData,
-    DOING,
+  const module = loadModule(
     await new Nvrtc().compile(source, 'peers', 10 * major + minor, []),
+    'peers',
   );
 
   return async ({ kernel, args, threads, peerBlock, output }) => {

@@ -1,24 +1,79 @@
-// The one thing that the compiler and the runtime share. Built code embeds it, so a change that an
-// older artifact would not meet needs a new format number and a migration.
+// What the compiler and the runtime share. Built code embeds an artifact, so a change that an older
+// one would not meet needs a new format number and a migration.
 
 export const ARTIFACT_FORMAT = 1;
 
-export type ScalarType = 'bool' | 'i32' | 'u32' | 'f32' | 'f64';
-export type ElementType = Exclude<ScalarType, 'bool'>;
-export type Size3 = [number, number, number];
-export type Feature = 'f64' | 'strict';
+/** No device runs a larger block. */
+export const MAX_BLOCK_THREADS = 1024;
 
-export interface ScalarParam {
-  name: string;
+/** Each element type's typed array, and its size in bytes. */
+export const ELEMENTS = {
+  i8: ['Int8Array', 1],
+  u8: ['Uint8Array', 1],
+  u8c: ['Uint8ClampedArray', 1],
+  i16: ['Int16Array', 2],
+  u16: ['Uint16Array', 2],
+  i32: ['Int32Array', 4],
+  u32: ['Uint32Array', 4],
+  i64: ['BigInt64Array', 8],
+  u64: ['BigUint64Array', 8],
+  f16: ['Float16Array', 2],
+  f32: ['Float32Array', 4],
+  f64: ['Float64Array', 8],
+} as const;
+
+export type ElementType = keyof typeof ELEMENTS;
+export type ScalarType = 'bool' | 'i32' | 'u32' | 'i64' | 'u64' | 'f32' | 'f64';
+export type Size3 = [number, number, number];
+export type Feature = 'f16' | 'f64' | 'i64' | 'atomics64' | 'subgroups' | 'strict';
+
+/** A 31-bit FNV-1a hash. It stands for a string on a device, and for a helper's source. */
+export function digest(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return hash >>> 1;
+}
+
+export interface Scalar {
   type: ScalarType;
+  /** It is one of these strings, held as the `i32` of its digest. */
+  strings?: string[];
+}
+
+export interface FieldLayout extends Scalar {
+  /** In bytes, from the start of the outermost record. A boolean takes 4. */
+  offset: number;
+}
+
+export interface ObjectLayout {
+  members: [name: string, layout: FieldLayout | ObjectLayout][];
+  tuple?: boolean;
+  /** For a union: the member that tells the variants apart, and the members of each. */
+  tag?: string;
+  variants?: [tag: string | number | boolean, members: string[]][];
+}
+
+/** An element of a buffer of records: a C struct of its numbers, in the order of declaration. */
+export interface RecordLayout extends ObjectLayout {
+  size: number;
+}
+
+interface Named {
+  name: string;
+  /** The argument that it is, or is a part of. Absent for a captured variable. */
+  argument?: number;
+}
+
+export interface ScalarParam extends Named, Scalar {
   array?: undefined;
   /** Declared as `number`, and made an integer by how the kernel uses it. */
   inferred?: boolean;
+  /** A member that only some variants of a union have. */
+  optional?: boolean;
 }
 
-export interface ArrayParam {
-  name: string;
-  type: ElementType;
+export interface ArrayParam extends Named {
+  type: ElementType | RecordLayout;
   array: true;
   reads: boolean;
   writes: boolean;
@@ -26,13 +81,17 @@ export interface ArrayParam {
   fills?: boolean;
   /** The positions of the parameters that may be the same view as this one. */
   sameViewAs?: number[];
+  /** The objects in a record whose members the kernel assigns, by path: '', '.pos'. */
+  mutates?: string[];
+  /** The objects in a record that the kernel replaces with others. */
+  replaces?: string[];
 }
 
 export type Param = ScalarParam | ArrayParam;
 
 /**
  * A launch's numbers: one for each parameter (a scalar's value or an array's length), then the x, y
- * and z of `globalDim`, of `gridDim` and of `blockDim`.
+ * and z of `globalDim`, of `gridDim` and of `blockDim`. A 64-bit scalar's is a bigint.
  */
 export type LaunchValues = readonly number[];
 export const GEOMETRY_VALUES = 9;
@@ -40,7 +99,7 @@ export const GEOMETRY_VALUES = 9;
 /** One entry point of the GPU sources. All take the same arguments. */
 export interface Variant {
   entry: string;
-  /** It may read out of range, and then fills in a fault record. */
+  /** It may fail, and then fills in a fault record. */
   faults: boolean;
   /** Each thread handles this many consecutive values of `globalIdx.x`. */
   lanes?: number;
@@ -48,20 +107,24 @@ export interface Variant {
   aligned?: number[];
 }
 
-/** A read that may be out of range. Faults number the sites from 1. */
+/** A place that can reject a launch. Faults number the sites from 1. */
 export interface Site {
+  /** Absent in the kernel's own file. */
+  file?: string;
   line: number;
   column: number;
   text: string;
+  /** Absent for an index that is out of range. */
+  reason?: 'depth' | 'throw' | 'unmatched';
 }
 
 /**
  * Runs the threads, or the blocks, in a box of the grid. If the kernel ignores y, the box must be one
- * row. `fail` reports a fault, and throws.
+ * row. `fail` reports a fault, and throws. Records come as bytes, and halves as a `Uint16Array`.
  */
 export type Closure = (
   values: LaunchValues,
-  arrays: readonly (ArrayLike<number> | undefined)[],
+  arrays: readonly (ArrayBufferView | undefined)[],
   fail: (index: number, length: number, site: number) => never,
   x0: number,
   x1: number,
@@ -70,6 +133,15 @@ export type Closure = (
   z: number,
 ) => void;
 
+/** What the `check` device runs. */
+export interface Checked {
+  /** Makes a closure that tells `probe` what it does: see backends/check/probe.ts. */
+  closure: (probe: object) => Closure;
+
+  /** The memory that it names: all or a field of a parameter, or else a shared array. */
+  arrays: { name: string; param?: number }[];
+}
+
 export interface SharedArray {
   name: string;
   type: ElementType;
@@ -77,14 +149,58 @@ export interface SharedArray {
   length: number | ((values: LaunchValues) => number);
 }
 
+/** An argument of `console.log`. A `whole` is an `f32` near an integer, then its low 32 bits. */
+export type Logged =
+  | string
+  | { type: ScalarType | 'whole' | 'text' }
+  | { joined: Logged[] }
+  | { items: Logged[] }
+  | { members: [string, Logged][] };
+
+export type ConsoleMethod = 'log' | 'info' | 'debug' | 'warn' | 'error' | 'assert';
+
+/**
+ * The kernel's last parameter is then a `Uint32Array`: the lines taken, the lines dropped, and for
+ * each line `words` words: its call, the thread's x, y and z, and its values.
+ */
+export interface Log {
+  calls: { method: ConsoleMethod; args: Logged[] }[];
+  words: number;
+  strings: string[];
+}
+
+export const LOG_HEAD_WORDS = 2;
+export const LOG_LINES = 4096;
+
+/** Something from outside the kernel that is compiled into it, as the build saw it. */
+export interface Assumption {
+  name: string;
+  /** A constant's value. */
+  value?: unknown;
+  /** A helper's digest. */
+  helper?: number;
+  /** The helper's file and that file's digest, if it is in a package, which may never be built. */
+  file?: [path: string, digest: number];
+}
+
+/** Gives a variable of the module that declares an imported helper. */
+export type Linked = (helper: unknown, name: string) => unknown;
+
+/** One specialisation of a kernel. */
 export interface Artifact {
   format: number;
   name: string;
   file: string;
   line: number;
-  /** The arguments, then the captures. */
+  /** The names of the arguments, of which a launch must give the first `required`. */
+  arguments: string[];
+  required: number;
   params: Param[];
-  arity: number;
+  /** Gives the parameters' values. Absent if they are the arguments. */
+  inputs?: (args: unknown[], linked: Linked) => unknown[];
+  assumptions?: Assumption[];
+  /** Gives what each assumption is about, as it is now. */
+  assumed?: (linked: Linked) => unknown[];
   block?: Size3;
   wholeBlocks: boolean;
   /** Whether the kernel can tell threads apart along x, y and z. */
@@ -92,6 +208,7 @@ export interface Artifact {
   features: Feature[];
   shared: SharedArray[];
   sites: Site[];
+  log?: Log;
   variants: { general: Variant; proved?: Variant; packed?: Variant };
   /** Whether these values allow `proved` and `packed`. Absent if all do. */
   proof?: (values: LaunchValues) => boolean;
@@ -99,7 +216,12 @@ export interface Artifact {
   cuda?: string;
   opencl?: string;
   wgsl?: string;
+  /** For a device with subgroups, if the kernel uses warps. */
+  wgslSubgroups?: string;
   /** For each parameter, the name of its WGSL binding, or '' if it has none. */
   wgslBindings?: string[];
   js?: Closure;
+  check?: Checked;
+  /** The sources are hand-written, and take only the declared arguments. `cuda` may be PTX. */
+  external?: { ptx: boolean };
 }

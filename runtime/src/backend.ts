@@ -8,6 +8,7 @@ import {
   type Size3,
   type Variant,
 } from './artifact';
+import type { SuperstepError } from './errors';
 
 /** Something that runs kernels. */
 export interface Device {
@@ -15,7 +16,7 @@ export interface Device {
   readonly id: string;
   readonly backend: string;
   readonly name: string;
-  /** A `software` device is a GPU driver that runs on the CPU. It is used only when named. */
+  /** A `software` device is `check`, or a GPU driver that runs on the CPU. It is used only when named. */
   readonly kind: 'discrete' | 'integrated' | 'software' | 'cpu';
   /** In bytes, or 0 if the driver does not say. */
   readonly memory: number;
@@ -41,7 +42,7 @@ export interface Backend {
 export interface Adapter {
   device: Device;
   /** The part of an artifact that it runs. */
-  target: 'cuda' | 'opencl' | 'wgsl' | 'js';
+  target: 'cuda' | 'opencl' | 'wgsl' | 'js' | 'check';
   limits: Limits;
   open(): Promise<Driver>;
 }
@@ -67,11 +68,12 @@ export interface Dispatch<Buffer> {
   offsets: number[];
   /** The blocks to run. */
   groups: Size3;
-  /**
-   * The position of the first block. But if a kernel needs no whole blocks and ignores y, `base[1]`
-   * is how far along x each row of `groups` starts after the one before. Only WGSL ever gets rows.
-   */
+  /** The position of the first block. */
   base: Size3;
+  /** If a long launch is folded, how far along x each row of `groups` starts after the one before. Only WGSL ever gets rows. */
+  row: number;
+  /** A driver that knows why this one launch failed can say so here, until its next fence. */
+  launch: { failure?: SuperstepError };
   /** A fault goes to the four `i32`s of this slot: site, index, length, and one for the kernel's use. */
   faults: Buffer;
   slot: number;
@@ -101,23 +103,25 @@ export interface Driver<Buffer = unknown, Program = unknown> {
 }
 
 export const FAULT_BYTES = 16;
-/** The `i32`s that follow a GPU kernel's arguments: threads, grid, base, and the fault slot. */
-export const GEOMETRY_WORDS = 10;
+/** The `i32`s that follow a GPU kernel's arguments: threads, grid, base, row and the fault slot. */
+export const GEOMETRY_WORDS = 11;
 
 export function writeGeometry(
   words: Int32Array,
   at: number,
-  { values, base, slot }: Dispatch<unknown>,
+  { values, base, row, slot }: Dispatch<unknown>,
 ): void {
   const sizes = values.length - GEOMETRY_VALUES;
   for (let i = 0; i < 6; i++) words[at + i] = values[sizes + i];
   for (let i = 0; i < 3; i++) words[at + 6 + i] = base[i];
-  words[at + 9] = slot;
+  words[at + 9] = row;
+  words[at + 10] = slot;
 }
 
 /** The `-D` options that specialise a CUDA or OpenCL source. */
 export function defines({ artifact, block, constants, sharing }: ProgramSpec): string[] {
-  const sizes = artifact.wholeBlocks && !artifact.block ? blockConstants(block) : {};
+  const sizes =
+    artifact.wholeBlocks && !artifact.block && !artifact.external ? blockConstants(block) : {};
   const all = { ...sizes, ...constants, ...(sharing && { SS_ALIASED: 1 }) };
   return Object.entries(all).map(([name, value]) => `-D${name}=${value}`);
 }

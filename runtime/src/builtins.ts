@@ -1,12 +1,18 @@
 // What kernels import. The compiler replaces every use, so the bodies run only by mistake. The casts
 // are the exception: they work anywhere.
 import { SETUP_HINT, SuperstepError } from './errors';
-import type { TypedArray, TypedArrayClass } from './memory/elements';
+import type { BigIntArray, IntegerArray, TypedArray, TypedArrayClass } from './memory/elements';
 
 /** A signed 32-bit integer. */
 export type i32 = number;
 /** An unsigned 32-bit integer. */
 export type u32 = number;
+/** A signed 64-bit integer. */
+export type i64 = bigint;
+/** An unsigned 64-bit integer. */
+export type u64 = bigint;
+/** A half. A kernel computes with it as an `f32`. */
+export type f16 = number;
 /** A float of at least single precision. */
 export type f32 = number;
 /** A double. */
@@ -16,6 +22,21 @@ export type f64 = number;
 export const i32 = (value: number): i32 => value | 0;
 /** Converts as a store into a `Uint32Array` does. */
 export const u32 = (value: number): u32 => value >>> 0;
+/** Converts as a store into a `BigInt64Array` does. It takes a whole number too. */
+export const i64 = (value: bigint | number): i64 => BigInt.asIntN(64, BigInt(value));
+/** Converts as a store into a `BigUint64Array` does. It takes a whole number too. */
+export const u64 = (value: bigint | number): u64 => BigInt.asUintN(64, BigInt(value));
+
+/** Converts as a store into a `Float16Array` does. */
+export function f16(value: number): f16 {
+  const size = Math.abs(value);
+  if (!(size < 65520)) return value * Infinity;
+  let unit = 2 ** -24;
+  while (size >= 2048 * unit) unit *= 2;
+  // Adding 2^52 units leaves no room for a fraction of one, and a double rounds to even.
+  return Math.sign(value) * (size + 2 ** 52 * unit - 2 ** 52 * unit);
+}
+
 /** Converts as a store into a `Float32Array` does. */
 export const f32 = (value: number): f32 => Math.fround(value);
 /** Converts as a store into a `Float64Array` does. What is computed from it is a double too. */
@@ -35,19 +56,13 @@ function outsideKernel(name: string): never {
   );
 }
 
-function dim3(name: string): Dim3 {
-  return {
-    get x() {
-      return outsideKernel(name);
-    },
-    get y() {
-      return outsideKernel(name);
-    },
-    get z() {
-      return outsideKernel(name);
-    },
-  };
+/** An object whose members, given as a list of words, all throw. */
+function kernelOnly<Members>(name: string, members: string): Members {
+  const throwing = members.split(' ').map((member) => [member, { get: () => outsideKernel(name) }]);
+  return Object.defineProperties({}, Object.fromEntries(throwing)) as Members;
 }
+
+const dim3 = (name: string): Dim3 => kernelOnly(name, 'x y z');
 
 /** This thread's position in the launch. */
 export const globalIdx: Dim3 = /* @__PURE__ */ dim3('globalIdx');
@@ -73,3 +88,74 @@ export const superstep: (body: () => void) => void = () => outsideKernel('supers
 
 /** Waits until every thread of the block is here. Each then sees what the others wrote before. */
 export const barrier: () => void = () => outsideKernel('barrier()');
+
+type Update<Data> = {
+  (array: Data, index: number, value: number): number;
+  (array: BigIntArray, index: number, value: bigint): bigint;
+};
+
+type NumberArray = IntegerArray | Float32Array | Float64Array;
+
+/** Each update gives the element's old value. They are relaxed: they order no other access. */
+export interface Atomic {
+  add: Update<NumberArray>;
+  sub: Update<NumberArray>;
+  min: Update<NumberArray>;
+  max: Update<NumberArray>;
+  and: Update<IntegerArray>;
+  or: Update<IntegerArray>;
+  xor: Update<IntegerArray>;
+  exchange: Update<NumberArray>;
+  /** Stores `value` if the element is `expected`. Floats are compared by their bits. */
+  compareExchange(array: NumberArray, index: number, expected: number, value: number): number;
+  compareExchange(array: BigIntArray, index: number, expected: bigint, value: bigint): bigint;
+  load(array: NumberArray, index: number): number;
+  load(array: BigIntArray, index: number): bigint;
+  store(array: NumberArray, index: number, value: number): void;
+  store(array: BigIntArray, index: number, value: bigint): void;
+}
+
+/** Atomic operations on an element of an argument or of a shared array. */
+export const atomic: Atomic = /* @__PURE__ */ kernelOnly(
+  'atomic',
+  'add sub min max and or xor exchange compareExchange load store',
+);
+
+/** A warp is `size` consecutive threads of a block. All the block's threads must reach each operation. */
+export interface Warp {
+  /** A power of two from 1 to 32, which depends on the device. */
+  readonly size: i32;
+  /** This thread's position in its warp. */
+  readonly lane: i32;
+  sum(value: number): number;
+  sum(value: bigint): bigint;
+  min(value: number): number;
+  max(value: number): number;
+  /** The value of the thread at `lane` modulo `size`, or this thread's if there is none. */
+  shuffle(value: number, lane: number): number;
+  shuffle(value: bigint, lane: number): bigint;
+  shuffle(value: boolean, lane: number): boolean;
+  /** A bit for each lane whose test is true. */
+  ballot(test: boolean): u32;
+  any(test: boolean): boolean;
+  all(test: boolean): boolean;
+}
+
+/** Operations across the threads of a warp. */
+export const warp: Warp = /* @__PURE__ */ kernelOnly(
+  'warp',
+  'size lane sum min max shuffle ballot any all',
+);
+
+/** For each target, an expression or statements that return, in the names of the fallback's parameters. */
+export interface IntrinsicSources {
+  cuda?: string;
+  opencl?: string;
+  wgsl?: string;
+}
+
+/** A function that is a target's own code where `sources` has some, and `fallback` elsewhere. */
+export const intrinsic = <Fallback extends (...args: never[]) => unknown>(
+  _sources: IntrinsicSources,
+  fallback: Fallback,
+): Fallback => fallback;

@@ -45,7 +45,7 @@ export async function* bestFirst(): AsyncGenerator<Adapter> {
   // WebGPU tells no memory size, so it cannot outrank a discrete GPU, and is slow to load.
   const early = await Promise.all(
     Object.keys(BACKENDS)
-      .filter((name) => name !== 'webgpu')
+      .filter((name) => name !== 'webgpu' && name !== 'check')
       .map(survey),
   );
   const discrete = ranked(early.flatMap(({ adapters }) => adapters)).filter(

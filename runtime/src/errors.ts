@@ -1,19 +1,43 @@
-/** The stable codes of run-time errors. */
+/** The stable codes of run-time errors. docs/errors.md is generated from their comments. */
 export type ErrorCode =
-  | 'aliased-arguments'
-  | 'artifact-version'
-  | 'compile-failed'
-  | 'device-error'
-  | 'device-unavailable'
-  | 'disposed'
-  | 'feature-unsupported'
-  | 'invalid-argument'
-  | 'invalid-shape'
-  | 'kernel-called'
+  /** `launch` got a function that no adapter compiled */
   | 'not-a-kernel'
-  | 'out-of-memory'
+  /** a kernel was called directly */
+  | 'kernel-called'
+  /** a built-in was used outside a compiled kernel */
+  | 'outside-kernel'
+  /** the kernel was compiled by a newer Superstep */
+  | 'artifact-version'
+  /** a helper, a constant or a table has changed since the kernel was compiled with it */
+  | 'stale-kernel'
+  /** an argument has the wrong type, range or count */
+  | 'invalid-argument'
+  /** the threads, grid or block are malformed, or the block is too large */
+  | 'invalid-shape'
+  /** a written array overlaps another argument, or holds one object twice */
+  | 'aliased-arguments'
+  /** a `Vector` was used after `dispose` */
+  | 'disposed'
+  /** a kernel used an element that is not there; on `check`, also a write outside an array */
   | 'out-of-range'
-  | 'outside-kernel';
+  /** a recursive function went deeper than its stated depth */
+  | 'recursion-limit'
+  /** a kernel ran a `throw`, or a `switch` that had to give a value matched no case */
+  | 'kernel-threw'
+  /** on `check`: two threads touched one element, one wrote it, and no barrier came between */
+  | 'data-race'
+  /** on `check`: an integer would wrap on a device, and change the result */
+  | 'integer-wrap'
+  /** the named device is absent, or cannot be opened */
+  | 'device-unavailable'
+  /** the device lacks a feature, shared memory or array bindings, or its target was not built */
+  | 'feature-unsupported'
+  /** an array does not fit */
+  | 'out-of-memory'
+  /** the driver's compiler refused the kernel; the message holds its log */
+  | 'compile-failed'
+  /** the driver reported another failure */
+  | 'device-error';
 
 /** Every error that the runtime throws or rejects with. */
 export class SuperstepError extends Error {

@@ -1,13 +1,7 @@
 // An open device, and the work that is in flight on it.
 import { FAULT_BYTES, type Adapter, type Driver } from './backend';
 import { asSuperstepError, messageOf, SuperstepError } from './errors';
-
-/** What a kernel recorded of a read out of range. */
-export interface Fault {
-  site: number;
-  index: number;
-  length: number;
-}
+import type { Fault } from './faults';
 
 /** Called, in the order of submission, when a command is complete. */
 export interface Completion {

@@ -1,6 +1,12 @@
 export type { Feature } from './artifact';
 export type { Device } from './backend';
 export {
+  atomic,
+  f16,
+  i64,
+  intrinsic,
+  u64,
+  warp,
   barrier,
   blockDim,
   blockIdx,
@@ -19,6 +25,8 @@ export {
 export { configure, type Configuration, type DeviceChoice } from './config';
 export { devices, getDevice } from './devices';
 export { SuperstepError, type ErrorCode } from './errors';
+export { external, type ExternalOptions, type ExternalParam } from './external';
+export { defineHelper } from './helpers';
 export { defineKernel } from './kernel';
 export { launch } from './launch/launch';
 export type { LaunchOptions, Shape, Size } from './launch/shape';

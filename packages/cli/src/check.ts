@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { compile, formatDiagnostics } from '../../compiler/src/index';
+import { readModule } from '../../unplugin-kernel/src/modules';
 import { projectOptions, readSource } from '../../unplugin-kernel/src/project';
 import { sourceFiles } from './sources';
 import { UsageError } from './usage';
@@ -13,7 +14,7 @@ export async function run(args: string[]): Promise<number> {
   const results = positionals
     .flatMap(sourceFiles)
     .map((filename) =>
-      compile(readSource(filename), { ...projectOptions(resolve(filename)), filename }),
+      compile(readSource(filename), { ...projectOptions(resolve(filename)), filename, readModule }),
     );
   const diagnostics = results.flatMap((result) => result.diagnostics);
   if (diagnostics.length > 0) {

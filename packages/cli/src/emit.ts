@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import { emit, formatDiagnostics, type Target } from '../../compiler/src/index';
+import { readModule } from '../../unplugin-kernel/src/modules';
 import { TARGETS } from '../../compiler/src/options';
 import { readSource } from '../../unplugin-kernel/src/project';
 import { requireFile } from './sources';
@@ -16,7 +17,10 @@ export async function run(args: string[]): Promise<number> {
   if (!TARGETS.includes(target))
     throw new UsageError(`emit needs --target, as one of ${TARGETS.join(', ')}.`);
   const filename = requireFile(positionals[0]);
-  const { code, kernels, skipped, diagnostics } = emit(readSource(filename), target, { filename });
+  const { code, kernels, skipped, diagnostics } = emit(readSource(filename), target, {
+    filename,
+    readModule,
+  });
   if (diagnostics.length > 0) {
     console.error(formatDiagnostics(diagnostics));
     return 1;

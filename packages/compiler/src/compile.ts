@@ -1,25 +1,35 @@
 import type * as t from '@babel/types';
 import { Problem, problem, Reporter, type Diagnostic } from './diagnostics/reporter';
-import { emitArtifact, featuresOf } from './emit/artifact';
-import { emitCuda } from './emit/cuda';
-import { emitClosure } from './emit/javascript';
-import { Names } from './emit/names';
-import { emitOpenCl } from './emit/opencl';
-import { emitWgsl } from './emit/wgsl';
-import { checkOptions, TARGETS, type PluginOptions, type Target } from './options';
-import { importEdit, kernelEdits, type Edit, type KernelOutput } from './output/edits';
+import { emitArtifact } from './emit/artifact';
+import { checkOptions, TARGETS, type PluginOptions } from './options';
+import {
+  helperStatement,
+  importStatement,
+  insertion,
+  kernelEdits,
+  type Edit,
+  type KernelOutput,
+  type RuntimeImports,
+} from './output/edits';
 import { extractMarks, mark } from './output/marks';
 import { splice, type SourceMap } from './output/splice';
+import { findHelpers, type Helper } from './parse/helpers';
 import { findKernels, markerWords, type MarkedFunction } from './parse/markers';
-import { parseFile } from './parse/parse';
-import { attempt, compileKernel, type CompiledKernel } from './pipeline';
+import { ModuleGraph, type ReadModule } from './parse/modules';
+import { parseFile, spanOf } from './parse/parse';
+import type { CompiledKernel } from './pipeline';
+import { attempt, compileKernel } from './specialise';
 
-export interface CompileOptions extends PluginOptions {
+export interface SourceOptions {
   /** Names the file in diagnostics and source maps. Its extension picks the syntax. */
   filename?: string;
+  /** Without it, kernels can use no helpers, types or constants of other modules. */
+  readModule?: ReadModule;
   /** Checks the compiler's own work after every pass. It is slower, and meant for tests. */
   verify?: boolean;
 }
+
+export type CompileOptions = PluginOptions & SourceOptions;
 
 export interface CompileResult {
   /** The module with its kernels compiled, types and all. It is the source if there are errors. */
@@ -29,109 +39,136 @@ export interface CompileResult {
   /** The changes that turn the source into `code`, in order. */
   edits: Edit[];
   kernels: KernelOutput[];
-  /** The name under which the kernels' expressions expect the runtime's `defineKernel`. */
-  defineName: string;
-  /** Whether the module loads others with `require`. */
-  commonJs: boolean;
+  /** The statements that the module must start and end with. */
+  prologue: string;
+  epilogue: string;
+  /** The other files that were read. If one changes, the module must be compiled again. */
+  dependencies: string[];
   /** Every error in the file. */
   diagnostics: Diagnostic[];
 }
 
-/** Whether a file can hold a kernel. It costs one string search. */
-export const mayHoldKernels = (source: string): boolean => source.includes('@kernel');
+/** Whether a file can hold a kernel or a helper for one. It costs two string searches. */
+export const mayHoldKernels = (source: string): boolean =>
+  source.includes('@kernel') || source.includes('@device');
 
-interface Analysed {
+export interface Analysed {
   ast?: t.File;
   reporter: Reporter;
-  kernels: { marked: MarkedFunction; compiled: CompiledKernel }[];
+  kernels: { marked: MarkedFunction; versions: CompiledKernel[] }[];
+  helpers: Helper[];
 }
 
-function analyse(
+export function analyse(
   source: string,
-  { filename = 'input.ts', verify = false }: CompileOptions,
+  { filename = 'input.ts', readModule, verify = false }: SourceOptions,
 ): Analysed {
   const reporter = new Reporter(filename, source);
-  if (!mayHoldKernels(source)) return { reporter, kernels: [] };
+  const nothing = { reporter, kernels: [], helpers: [] };
+  if (!mayHoldKernels(source)) return nothing;
   try {
     const ast = parseFile(source, filename);
-    const kernels = findKernels(ast, reporter).flatMap((marked) => {
-      const compiled = compileKernel(marked, reporter, verify);
-      return compiled ? [{ marked, compiled }] : [];
-    });
-    return { ast, reporter, kernels };
+    const module = new ModuleGraph(reporter, readModule).add(filename, source, ast);
+    const kernels = findKernels(ast, reporter).map((marked) => ({
+      marked,
+      versions: compileKernel(marked, reporter, verify),
+    }));
+    return {
+      ast,
+      reporter,
+      kernels,
+      helpers: source.includes('@device') ? findHelpers(module) : [],
+    };
   } catch (error) {
     const start = { line: 1, column: 0, index: 0 };
+    const at = { start, end: start };
     if (error instanceof Problem) reporter.report(error);
-    else if (error instanceof RangeError)
-      reporter.report(problem('too-complex', { start, end: start }, 'nesting'));
+    else if (error instanceof RangeError) reporter.report(problem('too-complex', at, 'nesting'));
+    // Babel's scopes refuse a few things that its parser lets through.
+    else if (error instanceof TypeError && /^Duplicate declaration/.test(error.message))
+      reporter.report(problem('syntax-error', at, error.message));
     else throw error;
-    return { reporter, kernels: [] };
+    return nothing;
   }
 }
 
-function unusedName(source: string): string {
-  let name = '__defineKernel';
+function unusedName(source: string, wanted: string): string {
+  let name = `__${wanted}`;
   while (source.includes(name)) name += '_';
   return name;
 }
 
+/** A second build of the output must find no kernel. Helpers stay marked, for packages to ship. */
+function unmarking(source: string, ast: t.File, edits: Edit[]): Edit[] {
+  return (ast.comments ?? [])
+    .filter(
+      (comment) =>
+        markerWords(comment) &&
+        !edits.some(({ start, end }) => start <= comment.start! && comment.end! <= end),
+    )
+    .map((comment) => source.indexOf('@kernel', comment.start))
+    .map((start) => ({ start, end: start + '@'.length, text: '', mappings: [] }));
+}
+
 /** Compiles every `@kernel` function of a module. Errors in the module are returned, not thrown. */
 export function compile(source: string, options: CompileOptions = {}): CompileResult {
-  const { filename, verify, ...shared } = options;
+  const { filename, readModule, verify, ...shared } = options;
   if (typeof source !== 'string') throw new TypeError('compile() takes the source as a string.');
   const { targets = TARGETS } = checkOptions(shared, 'the call of compile()');
-  const { ast, reporter, kernels } = analyse(source, { filename, verify });
-  const defineName = ast ? unusedName(source) : '';
+  const analysed = analyse(source, { filename, readModule, verify });
+  const { ast, reporter, helpers } = analysed;
+
+  const imports: RuntimeImports = {};
+  const imported = (name: keyof RuntimeImports): string =>
+    (imports[name] ??= unusedName(source, name));
   const edits: Edit[] = [];
-  const outputs: KernelOutput[] = [];
-  for (const { marked, compiled } of kernels) {
-    const { params, arity, at, name } = compiled.kernel;
-    const artifact = attempt(marked, reporter, () =>
-      emitArtifact(compiled, targets, reporter, mark),
+  const kernels = analysed.kernels.map(({ marked, versions }): KernelOutput => {
+    const at = spanOf(marked.path.node);
+    const artifacts = versions.map((version) =>
+      attempt(marked, reporter, () => emitArtifact(version, targets, reporter, mark)),
     );
-    const captures =
-      params.length > arity
-        ? `, () => [${params
-            .slice(arity)
-            .map((param) => param.name)
-            .join(', ')}]`
-        : '';
-    const expression = `${mark(at)}/* @__PURE__ */ ${defineName}(${artifact}${mark(at)}${captures})`;
+    const expression = `${mark(at)}/* @__PURE__ */ ${imported('defineKernel')}(${artifacts.join(`${mark(at)}, `)}${mark(at)})`;
     edits.push(...kernelEdits(marked.path, expression));
-    outputs.push({
-      name,
+    return {
+      name: marked.name,
       line: at.start.line,
       start: at.start.index,
       end: at.end.index,
       expression: extractMarks(expression),
-    });
-  }
+    };
+  });
 
   const diagnostics = reporter.diagnostics();
-  if (!ast || edits.length === 0 || diagnostics.length > 0) {
+  const dependencies = [...reporter.imported.keys()];
+  if (!ast || kernels.length + helpers.length === 0 || diagnostics.length > 0) {
     return {
       code: source,
       map: null,
       edits: [],
       kernels: [],
-      defineName,
-      commonJs: false,
+      prologue: '',
+      epilogue: '',
+      dependencies,
       diagnostics,
     };
   }
+
+  const epilogue = helpers
+    .map((helper) => `\n${helperStatement(helper, imported('defineHelper'))}`)
+    .join('');
   const commonJs =
-    ast.program.sourceType === 'script' && /\brequire\s*\(|\bmodule\.exports\b/.test(source);
-  edits.unshift(importEdit(ast.program, defineName, commonJs));
-  // A second build of the output must find no marker.
-  for (const { start, end } of (ast.comments ?? []).filter(markerWords)) {
-    const at = source.indexOf('@kernel', start);
-    const replaced = edits.some((edit) => edit.start <= start! && end! <= edit.end);
-    if (!replaced) edits.push({ start: at, end: at + '@'.length, text: '', mappings: [] });
-  }
+    ast.program.sourceType === 'script' &&
+    /\brequire\s*\(|\bmodule\.exports\b|\bexports\./.test(source);
+  const prologue = importStatement(imports, commonJs);
+  edits.push(...unmarking(source, ast, edits));
+  edits.unshift(insertion(ast.program.body[0].start!, prologue));
+  if (epilogue) edits.push(insertion(source.length, `\n;${epilogue}\n`));
   edits.sort((a, b) => a.start - b.start || a.end - b.end);
+
   // An adapter that works on the syntax tree never asks for the text.
   let spliced: ReturnType<typeof splice> | undefined;
-  const text = (): ReturnType<typeof splice> => (spliced ??= splice(source, reporter.file, edits));
+  const text = (): ReturnType<typeof splice> =>
+    (spliced ??= splice(source, reporter.file, edits, reporter.imported));
   return {
     get code() {
       return text().code;
@@ -140,61 +177,10 @@ export function compile(source: string, options: CompileOptions = {}): CompileRe
       return text().map;
     },
     edits,
-    kernels: outputs,
-    defineName,
-    commonJs,
+    kernels,
+    prologue,
+    epilogue,
+    dependencies,
     diagnostics,
-  };
-}
-
-export interface EmitResult {
-  /** One translation unit that holds every kernel that the target can run. */
-  code: string;
-  kernels: string[];
-  /** The kernels that were left out, each with the features that the target lacks. */
-  skipped: { name: string; features: string[] }[];
-  diagnostics: Diagnostic[];
-}
-
-function emitJavaScript(kernels: CompiledKernel[]): string {
-  const names = new Names();
-  const closure = (compiled: CompiledKernel): string =>
-    emitClosure(compiled.kernel, compiled.sequential(), () => '');
-  return kernels
-    .map(
-      (compiled) => `export const ${names.fresh(compiled.kernel.name)} = ${closure(compiled)};\n`,
-    )
-    .join('\n');
-}
-
-const EMITTERS: Record<Target, (kernels: CompiledKernel[]) => string> = {
-  cuda: emitCuda,
-  opencl: emitOpenCl,
-  wgsl: (kernels) => emitWgsl(kernels).source,
-  js: emitJavaScript,
-};
-
-/** The code of a module's kernels for one target, as the target's own compiler takes it. */
-export function emit(
-  source: string,
-  target: Target,
-  options: Pick<CompileOptions, 'filename' | 'verify'> = {},
-): EmitResult {
-  checkOptions({ targets: [target] }, 'the call of emit()');
-  const { reporter, kernels } = analyse(source, options);
-  const all = kernels.map(({ compiled }) => compiled);
-  const lacking = (compiled: CompiledKernel): string[] =>
-    target === 'wgsl' ? featuresOf(compiled) : [];
-  const kept = all.filter((compiled) => lacking(compiled).length === 0);
-  const printable = reporter.count === 0 && kept.length > 0;
-  const code =
-    (printable && attempt(kernels[0].marked, reporter, () => EMITTERS[target](kept))) || '';
-  return {
-    code,
-    kernels: kept.map(({ kernel }) => kernel.name),
-    skipped: all
-      .filter((compiled) => !kept.includes(compiled))
-      .map((compiled) => ({ name: compiled.kernel.name, features: lacking(compiled) })),
-    diagnostics: reporter.diagnostics(),
   };
 }

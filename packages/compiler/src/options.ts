@@ -1,11 +1,13 @@
 /** What a kernel can be compiled to. */
-export type Target = 'cuda' | 'opencl' | 'wgsl' | 'js';
+export type Target = 'cuda' | 'opencl' | 'wgsl' | 'js' | 'check';
 
-export const TARGETS: readonly Target[] = ['cuda', 'opencl', 'wgsl', 'js'];
+export const TARGETS: readonly Target[] = ['cuda', 'opencl', 'wgsl', 'js', 'check'];
+/** Those for which an intrinsic can give source. */
+export const SOURCE_TARGETS: readonly string[] = ['cuda', 'opencl', 'wgsl'];
 
 /** The options that every build adapter takes. */
 export interface PluginOptions {
-  /** What to compile kernels to. The default is every target. */
+  /** What to compile kernels to. The default is every target, but in production not `check`. */
   targets?: readonly Target[];
 }
 
@@ -28,3 +30,7 @@ export function checkOptions(options: unknown, source: string): PluginOptions {
   }
   return { targets: targets as Target[] };
 }
+
+/** The options with the targets of a production build, unless they name their own. */
+export const forEnvironment = (options: PluginOptions, production: boolean): PluginOptions =>
+  production ? { targets: TARGETS.filter((target) => target !== 'check'), ...options } : options;

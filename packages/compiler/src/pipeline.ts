@@ -1,26 +1,32 @@
-// From a marked function to the variants that the targets print.
-import { checkAssigned } from './analyse/assigned';
+// From a lowered kernel to the variants that the targets print.
+import type { Checked, Log } from '../../../runtime/src/artifact';
 import { applyRanges } from './analyse/ranges';
 import { launchCheck } from './analyse/ranges/launch-check';
 import { checkBarriers } from './analyse/uniformity';
 import { sameViewTest, usageOf, type Usage } from './analyse/usage';
-import { Problem, problem, type Reporter } from './diagnostics/reporter';
+import { watchMemory } from './check/memory';
+import { tell } from './check/probes';
+import { watchWraps } from './check/wraps';
+import type { Reporter } from './diagnostics/reporter';
 import { Names } from './emit/names';
 import type { ArrayVariable, Expr, Kernel, Routine } from './ir/nodes';
 import { verify } from './ir/verify';
-import { lowerKernel } from './lower/kernel';
-import type { MarkedFunction } from './parse/markers';
-import { spanOf } from './parse/parse';
 import { agreeOnBranches } from './transform/agree';
-import { checkReads, dropGuards, endLoopsOnFault, guardWrites, Sites } from './transform/guards';
-import { narrow } from './transform/narrow';
+import { plainAtomics } from './transform/atomics';
+import { checkAccesses, dropGuards, endLoopsOnFault, guardWrites, Sites } from './transform/guards';
+import { expandLogs } from './transform/logs';
+import { dropCuts, narrow } from './transform/narrow';
 import { pack } from './transform/pack';
-import { makeSequential, type Sequential } from './transform/sequential';
+import { makeSequential, type Sequential, type Trace } from './transform/sequential';
 import { hoistShared } from './transform/shared';
+import { forTarget, tablesAsBits } from './transform/targets';
 import { tidy } from './transform/tidy';
 import { unrollShortLoops } from './transform/unroll';
+import { singleLanes } from './transform/warps';
 import { elaborate } from './types/elaborate';
+import { checkFamilies } from './types/families';
 import { inferKernel } from './types/parameters';
+import { stringsOf } from './types/strings';
 
 export interface Variant {
   role: 'general' | 'proved' | 'packed';
@@ -40,6 +46,11 @@ export interface CompiledKernel {
   /** Whether a launch may run the `proved` variant. Absent if there is none. */
   proof?: Expr;
   sequential(): Sequential;
+  /** For the `check` device. */
+  instrumented(): { routine: Sequential; arrays: Checked['arrays'] };
+  log?: Log;
+  /** See types/parameters.ts. */
+  inexact: number[];
   sites: Sites;
   mayShareView(a: ArrayVariable, b: ArrayVariable): boolean;
 }
@@ -56,11 +67,11 @@ function transform(kernel: Kernel, passes: Pass[], verifying: boolean): Kernel {
   return passes.reduce((current, pass) => checked(pass(current), pass.name, verifying), kernel);
 }
 
-function checked<Checked extends Routine>(
-  routine: Checked,
+function checked<Verified extends Routine>(
+  routine: Verified,
   pass: string,
   verifying: boolean,
-): Checked {
+): Verified {
   try {
     if (verifying) verify(routine);
     return routine;
@@ -69,12 +80,17 @@ function checked<Checked extends Routine>(
   }
 }
 
-function specialise(typed: Kernel, verifying: boolean): CompiledKernel {
+function specialise(typed: Kernel, verifying: boolean): Omit<CompiledKernel, 'inexact'> {
   const run = (kernel: Kernel, ...passes: Pass[]): Kernel => transform(kernel, passes, verifying);
   const sites = new Sites();
-  const checkAllReads: Pass = (kernel) => checkReads(kernel, sites);
-
-  const kernel = run(typed, dropGuards, narrow, hoistShared);
+  const checkAll: Pass = (kernel) => checkAccesses(kernel, sites);
+  const loops = (form: Kernel, trace?: Trace): Sequential =>
+    checked(
+      tidy(checked(makeSequential(run(form, agreeOnBranches), trace), 'makeSequential', verifying)),
+      'tidy',
+      verifying,
+    );
+  const kernel = run(typed, dropCuts, tidy, dropGuards, narrow, hoistShared);
   const hopeful = applyRanges(kernel, true);
   const proved = run(hopeful.routine, narrow, tidy);
   const general =
@@ -86,7 +102,7 @@ function specialise(typed: Kernel, verifying: boolean): CompiledKernel {
     role,
     entry: `${name}_${role}`,
     description: `${name}: ${DESCRIPTIONS[role]}`,
-    kernel: run(form, checkAllReads, guardWrites, endLoopsOnFault, agreeOnBranches),
+    kernel: run(form, tablesAsBits, checkAll, guardWrites, endLoopsOnFault, agreeOnBranches),
   });
   return {
     kernel,
@@ -101,55 +117,51 @@ function specialise(typed: Kernel, verifying: boolean): CompiledKernel {
       // A typed array drops a write outside it by itself.
       const guardPrivateWrites: Pass = (form) =>
         guardWrites(form, (array) => array.space === 'private');
-      const ready = run(
-        general,
-        unrollShortLoops,
-        checkAllReads,
-        guardPrivateWrites,
-        agreeOnBranches,
+      const forJavaScript: Pass = (form) => forTarget(form, 'js');
+      return loops(
+        run(
+          general,
+          forJavaScript,
+          singleLanes,
+          unrollShortLoops,
+          checkAll,
+          plainAtomics,
+          guardPrivateWrites,
+        ),
       );
-      return checked(
-        tidy(checked(makeSequential(ready), 'makeSequential', verifying)),
-        'tidy',
-        verifying,
+    },
+    instrumented() {
+      const forCheck: Pass = (form) => forTarget(form, 'check', true);
+      const watchAllWraps: Pass = (form) => watchWraps(form, sites);
+      const watched = watchMemory(
+        run(typed, forCheck, singleLanes, tidy, hoistShared, watchAllWraps, checkAll),
+        sites,
       );
+      return {
+        routine: loops(checked(watched.kernel, 'watchMemory', verifying), tell),
+        arrays: watched.arrays,
+      };
     },
     sites,
     mayShareView: sameViewTest(hopeful.accesses),
   };
 }
 
-/** Runs `action`, and reports whatever stops it as a diagnostic at the kernel. */
-export function attempt<Result>(
-  marked: MarkedFunction,
-  reporter: Reporter,
-  action: () => Result,
-): Result | undefined {
-  try {
-    return action();
-  } catch (error) {
-    const at = spanOf(marked.path.node);
-    if (error instanceof Problem) reporter.report(error);
-    else if (error instanceof RangeError) reporter.report(problem('too-complex', at, 'nesting'));
-    else
-      reporter.report(problem('internal-error', at, marked.name, String((error as Error).message)));
-    return undefined;
-  }
-}
-
 /** Undefined if the kernel has errors. `verifying` checks the IR after every pass. */
-export function compileKernel(
-  marked: MarkedFunction,
+export function compileLowered(
+  untyped: Kernel,
   reporter: Reporter,
+  integers: number[],
   verifying: boolean,
 ): CompiledKernel | undefined {
-  return attempt(marked, reporter, () => {
-    const errors = reporter.count;
-    const untyped = lowerKernel(marked, reporter);
-    checkAssigned(untyped, reporter);
-    const typed = elaborate(untyped, inferKernel(untyped, reporter), reporter, untyped.at);
-    checkBarriers(typed, reporter);
-    if (reporter.count > errors) return undefined;
-    return specialise(transform(checked(typed, 'typing', true), [tidy], verifying), verifying);
-  });
+  const { kinds, inexact } = inferKernel(untyped, reporter, integers);
+  const strings = stringsOf(untyped, reporter);
+  const mixing = reporter.count;
+  checkFamilies(untyped, kinds, reporter);
+  if (reporter.count > mixing) return undefined;
+  const typed = elaborate(untyped, kinds, reporter, untyped.at);
+  checkBarriers(typed, reporter);
+  if (reporter.count > 0) return undefined;
+  const { kernel, log } = expandLogs(typed, strings);
+  return { ...specialise(checked(kernel, 'typing', true), verifying), log, inexact };
 }

@@ -1,12 +1,14 @@
 // Node's module hooks, for `import`.
 import type { LoadHook, ResolveHook } from 'node:module';
-import { fileURLToPath } from 'node:url';
+import { isAbsolute } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { readSource } from './project';
-import { isTypeScript, transformFile } from './transform';
+import { isTypeScript, modules, transformFile } from './transform';
 
-/** TypeScript names `./a.ts` as `./a.js`, or as `./a`. */
-export function typeScriptSpellings(specifier: string): string[] {
-  if (!/^\.\.?(\/|$)/.test(specifier)) return [];
+/** TypeScript names `./a.ts` as `./a.js`, or as `./a`, or by a path of its `tsconfig`. */
+export function typeScriptSpellings(specifier: string, importer: string): string[] {
+  if (!/^\.\.?(\/|$)/.test(specifier))
+    return [modules().resolveAlias(specifier, importer) ?? []].flat();
   if (/\.[cm]?js$/.test(specifier))
     return [specifier.replace(/js$/, 'ts'), specifier.replace(/js$/, 'tsx')];
   return ['.ts', '.tsx', '.js', '/index.ts', '/index.js'].map((ending) => specifier + ending);
@@ -16,10 +18,10 @@ export const resolve: ResolveHook = async (specifier, context, next) => {
   try {
     return await next(specifier, context);
   } catch (error) {
-    const fromTypeScript = context.parentURL && isTypeScript(new URL(context.parentURL).pathname);
-    for (const spelling of fromTypeScript ? typeScriptSpellings(specifier) : []) {
+    const importer = context.parentURL?.startsWith('file:') ? fileURLToPath(context.parentURL) : '';
+    for (const spelling of isTypeScript(importer) ? typeScriptSpellings(specifier, importer) : []) {
       try {
-        return await next(spelling, context);
+        return await next(isAbsolute(spelling) ? pathToFileURL(spelling).href : spelling, context);
       } catch {
         // The first error names what the user wrote.
       }

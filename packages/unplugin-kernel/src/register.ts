@@ -21,15 +21,17 @@ type Resolve = (specifier: string, parent?: Module, ...rest: unknown[]) => strin
 const loader = Module as unknown as { _resolveFilename: Resolve };
 const resolveFilename = loader._resolveFilename;
 loader._resolveFilename = (specifier, parent, ...rest) => {
-  const spellings =
-    parent?.filename && isTypeScript(parent.filename) ? typeScriptSpellings(specifier) : [];
-  let first: unknown;
-  for (const spelling of [specifier, ...spellings]) {
-    try {
-      return resolveFilename.call(Module, spelling, parent, ...rest);
-    } catch (error) {
-      first ??= error;
+  try {
+    return resolveFilename.call(Module, specifier, parent, ...rest);
+  } catch (error) {
+    const importer = parent?.filename ?? '';
+    for (const spelling of isTypeScript(importer) ? typeScriptSpellings(specifier, importer) : []) {
+      try {
+        return resolveFilename.call(Module, spelling, parent, ...rest);
+      } catch {
+        // The first error names what the user wrote.
+      }
     }
+    throw error;
   }
-  throw first;
 };

@@ -6,4 +6,5 @@ export const BACKENDS: Record<string, () => Promise<Backend>> = {
   opencl: () => import('./opencl/backend'),
   webgpu: () => import('./webgpu/dawn'),
   native: () => import('./native/backend'),
+  check: () => import('./check/backend'),
 };

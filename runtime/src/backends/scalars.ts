@@ -5,17 +5,20 @@ export class ArgumentBlock {
   readonly words: Int32Array<ArrayBuffer>;
   private readonly singles: Float32Array;
   private readonly doubles: Float64Array;
+  private readonly bigints: BigInt64Array;
 
   constructor(wordCount: number) {
     const memory = new ArrayBuffer(Math.ceil(wordCount / 2) * 8);
     this.words = new Int32Array(memory);
     this.singles = new Float32Array(memory);
     this.doubles = new Float64Array(memory);
+    this.bigints = new BigInt64Array(memory);
   }
 
-  /** A double must start on an even word. */
-  scalar(word: number, type: ScalarType, value: number): void {
-    if (type === 'f32') this.singles[word] = value;
+  /** A 64-bit value must start on an even word. */
+  scalar(word: number, type: ScalarType, value: number | bigint): void {
+    if (typeof value === 'bigint') this.bigints[word >> 1] = value;
+    else if (type === 'f32') this.singles[word] = value;
     else if (type === 'f64') this.doubles[word >> 1] = value;
     else this.words[word] = value;
   }

@@ -1,9 +1,8 @@
 // Checks a launch's arguments, and takes their values.
-import { GEOMETRY_VALUES, type ArrayParam, type Artifact, type ScalarParam } from '../artifact';
-import { show, SuperstepError } from '../errors';
-import type { Kernel } from '../kernel';
+import { GEOMETRY_VALUES, type ArrayParam, type Artifact } from '../artifact';
+import { SuperstepError } from '../errors';
+import { Records } from '../memory/contents';
 import {
-  CLASSES,
   elementOf,
   extentOf,
   MAX_LENGTH,
@@ -11,9 +10,13 @@ import {
   type Extent,
   type TypedArray,
 } from '../memory/elements';
+import { encode } from '../memory/scalars';
 import type { View } from '../memory/storage';
-import { disposedError, viewOf } from '../memory/vector';
+import { contentsOf, disposedError } from '../memory/vector';
+import { logView } from './log';
+import { RecordArguments } from './objects';
 import { readShape, type Geometry } from './shape';
+import { label, wrongType } from './versions';
 
 export interface Operand {
   param: ArrayParam;
@@ -29,70 +32,33 @@ export interface Call {
   /** One for each parameter. Planning fills in the sizes after them. */
   values: number[];
   operands: Operand[];
+  records?: RecordArguments;
 }
 
-function label({ name, params, arity }: Artifact, position: number): string {
-  const { name: param } = params[position];
-  return position < arity
-    ? `Argument ${position + 1} (${param}) of ${name}`
-    : `The variable ${param}, which ${name} captures,`;
-}
-
-const invalid = (
-  artifact: Artifact,
-  position: number,
-  expected: string,
-  value: unknown,
-  hint = '',
-): SuperstepError =>
-  new SuperstepError(
-    'invalid-argument',
-    `${label(artifact, position)} must be ${expected}, but is ${show(value)}.${hint}`,
-  );
-
-function scalar(
-  artifact: Artifact,
-  position: number,
-  { type, inferred }: ScalarParam,
-  value: unknown,
-): number {
-  if (type === 'bool') {
-    if (typeof value !== 'boolean') throw invalid(artifact, position, 'a boolean', value);
-    return value ? 1 : 0;
-  }
-  if (typeof value !== 'number') {
-    throw invalid(
-      artifact,
-      position,
-      'a number',
-      value,
-      position < artifact.arity ? '' : ' If it is no number, annotate its declaration.',
+function operand(call: Call, position: number, param: ArrayParam, value: unknown): Operand {
+  const { artifact } = call;
+  const contents = contentsOf(value);
+  if (contents?.view.storage.disposed) throw disposedError(label(artifact, position));
+  if (typeof param.type !== 'string') {
+    if (!(contents instanceof Records || Array.isArray(value)))
+      throw wrongType([artifact], position, value);
+    const view = (call.records ??= new RecordArguments()).take(
+      param,
+      (contents ?? value) as Records,
+      label(artifact, position),
     );
+    return { param, position, view, array: undefined };
   }
-  if (type === 'f32' || type === 'f64') return value;
-  const held = type === 'i32' ? value | 0 : value >>> 0;
-  if (held === value) return held;
-  const range = type === 'i32' ? 'from -2147483648 to 2147483647' : 'from 0 to 4294967295';
-  const hint = inferred
-    ? ' The kernel uses it as an integer. Declare it as u32, f32 or f64 if it is not an i32.'
-    : '';
-  throw invalid(artifact, position, `a whole number ${range}`, value, hint);
-}
-
-function operand(artifact: Artifact, position: number, param: ArrayParam, value: unknown): Operand {
-  const view = viewOf(value);
-  if ((view ? view.type : elementOf(value)) !== param.type) {
-    throw invalid(
-      artifact,
-      position,
-      `${show(new CLASSES[param.type]())} or a Vector of one`,
-      value,
-    );
-  }
-  if (view?.storage.disposed) throw disposedError(label(artifact, position));
+  const view = contents?.view;
+  if ((view ? view.type : elementOf(value)) !== param.type)
+    throw wrongType([artifact], position, value);
   const array = view ? undefined : (value as TypedArray);
-  if (array && array.length > MAX_LENGTH)
-    throw invalid(artifact, position, `at most ${MAX_LENGTH} long`, array.length);
+  if (array && array.length > MAX_LENGTH) {
+    throw new SuperstepError(
+      'invalid-argument',
+      `${label(artifact, position)} must be at most ${MAX_LENGTH} long, but is ${array.length}.`,
+    );
+  }
   return { param, position, view, array };
 }
 
@@ -100,7 +66,8 @@ const memoryOf = ({ view, array }: Operand): unknown => (view ? view.storage : a
 const placeOf = ({ view, array }: Operand): Extent => view ?? extentOf(array!);
 
 export function isSameView(a: Operand, b: Operand): boolean {
-  if (memoryOf(a) !== memoryOf(b) || a.param.type !== b.param.type) return false;
+  if (memoryOf(a) !== memoryOf(b) || (a.view ?? a.param).type !== (b.view ?? b.param).type)
+    return false;
   const [x, y] = [placeOf(a), placeOf(b)];
   return x.begin === y.begin && x.end === y.end;
 }
@@ -121,45 +88,50 @@ function checkOverlap(artifact: Artifact, a: Operand, b: Operand): void {
   );
 }
 
-/** The arguments, then the captured variables. */
-export function inputsOf({ artifact, captures }: Kernel, args: unknown[]): unknown[] {
-  const { name, params, arity } = artifact;
-  if (args.length !== arity) {
-    const names = params
-      .slice(0, arity)
-      .map((param) => param.name)
-      .join(', ');
-    throw new SuperstepError(
-      'invalid-argument',
-      `${name}(${names}) takes ${arity} argument${arity === 1 ? '' : 's'} after the launch's shape, but got ${args.length}.`,
-    );
-  }
-  try {
-    return captures ? [...args, ...captures()] : args;
-  } catch (cause) {
-    throw new SuperstepError(
-      'invalid-argument',
-      `${name} captures a variable that cannot be read yet. ${(cause as Error).message}`,
-      { cause },
-    );
-  }
-}
-
-export function readCall(artifact: Artifact, shape: unknown, inputs: unknown[]): Call {
-  const geometry = readShape(artifact, shape);
-  // Growing an array would cost as much as the rest of this function.
-  const values = new Array<number>(inputs.length + GEOMETRY_VALUES);
-  const operands: Operand[] = [];
+function readInputs(call: Call, inputs: unknown[]): void {
+  const { artifact, values, operands } = call;
   for (let position = 0; position < inputs.length; position++) {
     const param = artifact.params[position];
+    const input = inputs[position];
     if (!param.array) {
-      values[position] = scalar(artifact, position, param, inputs[position]);
+      const value =
+        encode(param, input) ??
+        (param.optional && input === undefined ? absent(param.type) : undefined);
+      if (value === undefined) throw wrongType([artifact], position, input);
+      values[position] = value as number;
       continue;
     }
-    const next = operand(artifact, position, param, inputs[position]);
+    const next = operand(call, position, param, input);
     for (const earlier of operands) checkOverlap(artifact, earlier, next);
     operands.push(next);
     values[position] = next.view ? next.view.length : next.array!.length;
   }
-  return { artifact, geometry, values, operands };
+  call.records?.checkDistinct();
+}
+
+const absent = (type: string): number | bigint => (type === 'i64' || type === 'u64' ? 0n : 0);
+
+export function readCall(artifact: Artifact, shape: unknown, inputs: unknown[]): Call {
+  const { params, log } = artifact;
+  const geometry = readShape(artifact, shape);
+  // Growing an array would cost as much as the rest of this function.
+  const call: Call = {
+    artifact,
+    geometry,
+    values: new Array<number>(params.length + GEOMETRY_VALUES),
+    operands: [],
+    records: undefined,
+  };
+  try {
+    readInputs(call, inputs);
+  } catch (error) {
+    call.records?.release();
+    throw error;
+  }
+  if (log) {
+    const [position, view] = [params.length - 1, logView(log)];
+    call.operands.push({ param: params[position] as ArrayParam, position, view });
+    call.values[position] = view.length;
+  }
+  return call;
 }

@@ -1,29 +1,50 @@
+import type { Artifact } from '../artifact';
 import type { SuperstepError } from '../errors';
-import { kernelOf, type Kernel } from '../kernel';
-import type { Vector } from '../memory/vector';
-import { viewOf } from '../memory/vector';
-import { inputsOf, readCall, type Call } from './call';
+import { kernelOf } from '../kernel';
+import { contentsOf, type Vector } from '../memory/vector';
+import { readCall, type Call } from './call';
 import { launchNow } from './immediate';
+import { printAfter } from './log';
 import { namedDevice } from './placement';
 import { launchQueued, poisonInTurn } from './queued';
 import type { Shape } from './shape';
+import { chooseVersion, inputsOf } from './versions';
 
 /** Arguments as the kernel sees them: a Vector is its typed array. */
 type Unwrapped<Args extends unknown[]> = {
   [Position in keyof Args]: Unwrap<Args[Position]>;
 };
-type Unwrap<Arg> = Arg extends Vector<infer Data> ? Data : Arg;
+type Unwrap<Arg> =
+  Arg extends Vector<infer Data>
+    ? Data
+    : Holds<Arg> extends true
+      ? { [Key in keyof Arg]: Unwrap<Arg[Key]> }
+      : Arg;
+
+/** Whether an argument is a record with a Vector in it. */
+type Holds<Arg> = Arg extends
+  ArrayBufferView | readonly unknown[] | number | string | boolean | bigint
+  ? false
+  : [Extract<Arg[keyof Arg], { subarray: unknown; dispose: unknown }>] extends [never]
+    ? false
+    : true;
 
 /** Even a launch that never starts leaves its outputs without their result. */
 function refuse(
-  kernel: Kernel | undefined,
-  inputs: unknown[],
+  artifact: Artifact | undefined,
+  args: unknown[],
+  inputs: unknown[] | undefined,
   failure: SuperstepError,
 ): Promise<never> {
-  const params = kernel?.artifact.params ?? [];
-  const outputs = params.flatMap((param, position) => {
-    const view = param.array && param.writes && viewOf(inputs[position]);
-    return view ? [view] : [];
+  // With a wrong count, nothing tells which arguments were meant as outputs.
+  const counted =
+    artifact && args.length >= artifact.required && args.length <= artifact.arguments.length;
+  const outputs = (counted ? artifact.params : []).flatMap((param, position) => {
+    const contents =
+      param.array &&
+      param.writes &&
+      contentsOf(inputs ? inputs[position] : args[param.argument ?? NaN]);
+    return contents ? [contents.view] : [];
   });
   poisonInTurn(outputs, failure);
   return Promise.reject(failure);
@@ -41,21 +62,20 @@ export function launch<
   shape: Shape,
   ...args: Args
 ): Promise<void> {
-  let found: Kernel | undefined;
-  let inputs: unknown[] = args;
+  let artifact: Artifact | undefined;
+  let inputs: unknown[] | undefined;
   let call: Call;
   try {
-    found = kernelOf(kernel);
-    inputs = inputsOf(found, args);
-    call = readCall(found.artifact, shape, inputs);
+    const versions = kernelOf(kernel);
+    artifact = versions[0];
+    if (versions.length > 1) artifact = chooseVersion(versions, args);
+    inputs = inputsOf(artifact, args);
+    call = readCall(artifact, shape, inputs);
   } catch (error) {
-    // With a wrong count, nothing tells which arguments were meant as outputs.
-    return refuse(
-      found,
-      args.length === found?.artifact.arity ? inputs : [],
-      error as SuperstepError,
-    );
+    return refuse(artifact, args, inputs, error as SuperstepError);
   }
   const device = namedDevice(call);
-  return launchNow(call, device) ?? launchQueued(call, device);
+  const launched = launchNow(call, device) ?? launchQueued(call, device);
+  const done = call.records ? call.records.copyBack(launched) : launched;
+  return artifact.log ? printAfter(done, artifact, call.operands.at(-1)!.view!) : done;
 }

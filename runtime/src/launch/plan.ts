@@ -39,7 +39,12 @@ export function refusal(call: Call, adapter: Adapter): SuperstepError | undefine
     );
   const missing = artifact.features.find((feature) => !device.features.includes(feature));
   if (missing) return lacks(`it needs the feature "${missing}".`);
-  if (!artifact[target]) return lacks(`it was built without the target "${target}".`);
+  if (!artifact[target])
+    return lacks(
+      artifact.external
+        ? 'it has no source for that device.'
+        : `it was built without the target "${target}".`,
+    );
   const arrays = operands.filter(touches).length;
   if (arrays > limits.arrays)
     return lacks(`it uses ${arrays} arrays, and the device allows ${limits.arrays}.`);
@@ -53,6 +58,13 @@ export function refusal(call: Call, adapter: Adapter): SuperstepError | undefine
     return invalidShape(
       artifact,
       `a block of ${showSize(block)} is too large for "${device.id}", which allows ${most}.`,
+    );
+  }
+  const grid = call.values.slice(artifact.params.length + 3);
+  if (artifact.external && limits.gridSize.some((most, axis) => grid[axis] > most)) {
+    return invalidShape(
+      artifact,
+      `"${device.id}" runs at most ${limits.gridSize.join('x')} blocks, and an external kernel cannot be split.`,
     );
   }
   const lengths = sharedLengths(call);
@@ -110,10 +122,12 @@ export function planFor(call: Call, executor: Executor): Plan {
   const number = role + 3 * (block[0] + 1025 * (block[1] + 1025 * block[2]));
   const key = sharing ? `${number} ${sharing.join()}` : number;
   const known = plans.get(artifact)?.get(executor)?.get(key);
-  if (known) return known;
+  // An external kernel's grid is checked each time.
+  if (known && !artifact.external) return known;
 
   const refused = refusal(call, adapter);
   if (refused) throw refused;
+  if (known) return known;
   const lengths = sharedLengths(call);
   const computed = artifact.shared.flatMap(({ length }, i) =>
     typeof length === 'number' ? [] : [[`SS_SHARED_${i}`, lengths[i]]],

@@ -1,6 +1,6 @@
 // The general path: waits for earlier calls, finds a device, compiles, and moves the data.
 import { asSuperstepError, SuperstepError } from '../errors';
-import { bytesOf, type Extent } from '../memory/elements';
+import { bytesOf, sizeOf, type Extent } from '../memory/elements';
 import { afterClaims, claim, snapshot } from '../memory/host';
 import { inTurn, Storage, type View } from '../memory/storage';
 import { touches, type Call } from './call';
@@ -19,7 +19,8 @@ const CANARY = 0x7ff5a3c1;
  */
 async function plantCanaries({ operands }: Call): Promise<(() => Promise<void>) | undefined> {
   const parts = operands.flatMap(({ param, view }) =>
-    param.writes
+    // A narrow element could hold any mark by right.
+    param.writes && sizeOf(view!.type) >= 4
       ? view!.storage.poison.within(view!).map((part): [Storage, Extent] => [view!.storage, part])
       : [],
   );

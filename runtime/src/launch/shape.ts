@@ -1,4 +1,4 @@
-import type { Artifact, Size3 } from '../artifact';
+import { MAX_BLOCK_THREADS, type Artifact, type Size3 } from '../artifact';
 import type { Limits } from '../backend';
 import { deviceId, type DeviceChoice } from '../config';
 import { show, SuperstepError } from '../errors';
@@ -29,8 +29,6 @@ export interface Geometry {
 
 /** Thread indexes are 32-bit integers. */
 const MAX_THREADS = 2 ** 31 - 1;
-/** No device runs a larger block. */
-export const MAX_BLOCK_THREADS = 1024;
 
 export const volume = (size: Size3): number => size[0] * size[1] * size[2];
 export const showSize = (size: Size3): string => size.join('x').replace(/(x1)+$/, '');

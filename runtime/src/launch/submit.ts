@@ -1,25 +1,14 @@
 // Hands a planned launch to its device, and settles it when the device is done.
-import type { Artifact, Size3 } from '../artifact';
+import type { Size3 } from '../artifact';
 import type { Dispatch } from '../backend';
-import { asSuperstepError, SuperstepError } from '../errors';
-import type { Completion, Executor, Fault } from '../executor';
+import { asSuperstepError, type SuperstepError } from '../errors';
+import type { Completion, Executor } from '../executor';
+import { faultError, type Fault } from '../faults';
 import { sizeOf, type Extent } from '../memory/elements';
 import type { Call, Operand } from './call';
 import type { Plan } from './plan';
 
 const ORIGIN: Size3 = [0, 0, 0];
-
-function outOfRange(
-  { name, file, sites }: Artifact,
-  { site, index, length }: Fault,
-): SuperstepError {
-  const { line, column, text } = sites[site - 1];
-  return new SuperstepError(
-    'out-of-range',
-    `${file}:${line}:${column}: ${name} used ${text} at index ${index}, but the length is ${length}. ` +
-      'Test the index first, or allow it with `array[i] ?? fallback`.',
-  );
-}
 
 /** The part of an array that the launch is sure to overwrite. */
 function filledExtent({ geometry }: Call, { param, view }: Operand): Extent {
@@ -53,7 +42,7 @@ class Launch implements Completion {
     const { call } = this;
     // What an earlier launch spoiled comes first: it may be why this one faulted.
     const failure =
-      poisonedInput(call) ?? this.failure ?? lost ?? (fault && outOfRange(call.artifact, fault));
+      poisonedInput(call) ?? this.failure ?? lost ?? (fault && faultError(call.artifact, fault));
     for (const operand of call.operands) {
       if (!operand.param.writes) continue;
       const { poison } = operand.view!.storage;
@@ -80,7 +69,7 @@ function dispatchAll(
     return driver.dispatch(program, {
       ...dispatch,
       groups: [across, rows, z],
-      base: [0, across, 0],
+      row: across,
     });
   }
   for (let k = 0; k < z; k += most[2]) {
@@ -91,7 +80,7 @@ function dispatchAll(
           Math.min(y - j, most[1]),
           Math.min(z - k, most[2]),
         ];
-        driver.dispatch(program, { ...dispatch, groups, base: [i, flat ? 0 : j, k] });
+        driver.dispatch(program, { ...dispatch, groups, base: [i, j, k] });
       }
     }
   }
@@ -125,6 +114,8 @@ export function submit(call: Call, executor: Executor, plan: Plan): Promise<void
         offsets,
         groups,
         base: ORIGIN,
+        row: 0,
+        launch,
         faults: executor.faults,
         slot: launch.slot ?? 0,
       });

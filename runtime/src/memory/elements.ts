@@ -1,7 +1,15 @@
-import type { ElementType } from '../artifact';
+import { ELEMENTS, type ElementType, type RecordLayout } from '../artifact';
 
-/** The typed arrays that kernels take. */
-export type TypedArray = Int32Array | Uint32Array | Float32Array | Float64Array;
+/** `Float16Array`, if the program's TypeScript library has it. */
+type Halves = typeof globalThis extends { Float16Array: { prototype: infer Data } } ? Data : never;
+
+export type IntegerArray =
+  Int8Array | Uint8Array | Int16Array | Uint16Array | Int32Array | Uint32Array;
+export type BigIntArray = BigInt64Array | BigUint64Array;
+
+/** Any of JavaScript's typed arrays. */
+export type TypedArray =
+  IntegerArray | BigIntArray | Uint8ClampedArray | Halves | Float32Array | Float64Array;
 
 export interface TypedArrayClass<Data extends TypedArray> {
   readonly name: string;
@@ -9,23 +17,29 @@ export interface TypedArrayClass<Data extends TypedArray> {
   readonly BYTES_PER_ELEMENT: number;
 }
 
-export const CLASSES = { i32: Int32Array, u32: Uint32Array, f32: Float32Array, f64: Float64Array };
-export const CLASS_LIST = 'Int32Array, Uint32Array, Float32Array or Float64Array';
+type Constructor = TypedArrayClass<TypedArray> &
+  (new (length: number) => TypedArray) &
+  (new (buffer: ArrayBufferLike, offset: number, length: number) => TypedArray);
+
+export const classNameOf = (type: ElementType): string => ELEMENTS[type][0];
+export const classOf = (type: ElementType): Constructor =>
+  Reflect.get(globalThis, classNameOf(type));
 
 /** Indexes are 32-bit integers. */
 export const MAX_LENGTH = 2 ** 31 - 1;
 
-const BY_NAME = new Map(
-  Object.entries(CLASSES).map(([type, { name }]) => [name, type as ElementType]),
+const BY_NAME = new Map<unknown, ElementType>(
+  Object.entries(ELEMENTS).map(([type, [name]]) => [name, type as ElementType]),
 );
 
-export const elementNamed = (name: unknown): ElementType | undefined => BY_NAME.get(name as string);
+export const elementNamed = (name: unknown): ElementType | undefined => BY_NAME.get(name);
 
 /** By tag and not by `instanceof`, so that arrays from another realm, such as Jest's, are known. */
 export const elementOf = (value: unknown): ElementType | undefined =>
   ArrayBuffer.isView(value) ? elementNamed((value as TypedArray)[Symbol.toStringTag]) : undefined;
 
-export const sizeOf = (type: ElementType): number => (type === 'f64' ? 8 : 4);
+export const sizeOf = (type: ElementType | RecordLayout): number =>
+  typeof type === 'string' ? ELEMENTS[type][1] : type.size;
 
 export const bytesOf = (array: ArrayBufferView): Uint8Array =>
   array.byteLength === 0

@@ -1,16 +1,26 @@
 // The memory behind a Vector and its subarrays. It is on the host or on one device.
-import type { ElementType } from '../artifact';
+import type { ElementType, RecordLayout } from '../artifact';
 import { asSuperstepError, SuperstepError } from '../errors';
 import type { Executor } from '../executor';
-import type { Extent } from './elements';
+import { sizeOf, type Extent } from './elements';
 import { Poison } from './poison';
 
 /** Some elements of a storage. */
 export interface View extends Extent {
   storage: Storage;
-  type: ElementType;
+  type: ElementType | RecordLayout;
   offset: number;
   length: number;
+}
+
+export function makeView(
+  storage: Storage,
+  type: View['type'],
+  offset: number,
+  length: number,
+): View {
+  const size = sizeOf(type);
+  return { storage, type, offset, length, begin: offset * size, end: (offset + length) * size };
 }
 
 export class Storage {

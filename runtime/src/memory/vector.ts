@@ -1,11 +1,9 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import type { ElementType } from '../artifact';
 import type { Device } from '../backend';
-import { asSuperstepError, show, SuperstepError } from '../errors';
+import { show, SuperstepError } from '../errors';
+import { copyRecords, Elements, Records, type Contents } from './contents';
 import {
-  bytesOf,
-  CLASS_LIST,
-  CLASSES,
+  classOf,
   elementNamed,
   elementOf,
   MAX_LENGTH,
@@ -13,11 +11,14 @@ import {
   type TypedArray,
   type TypedArrayClass,
 } from './elements';
-import { afterClaims, claim, snapshot } from './host';
-import { inTurn, Storage, type View } from './storage';
+import { RecordStore } from './record-store';
+import { inTurn, makeView, Storage } from './storage';
+
+/** A typed array, or an array of records. */
+export type VectorData = TypedArray | object[];
 
 /** The array type on an ordinary, unshared buffer. */
-type Unshared<Data extends TypedArray> = ReturnType<Data['slice']>;
+type Unshared<Data extends VectorData> = Data extends TypedArray ? ReturnType<Data['slice']> : Data;
 
 /** The array type on any kind of buffer. */
 type Widened<Data extends TypedArray> = Extract<
@@ -28,20 +29,10 @@ type Widened<Data extends TypedArray> = Extract<
 const invalid = (message: string): SuperstepError =>
   new SuperstepError('invalid-argument', message);
 
-export function makeView(
-  storage: Storage,
-  type: ElementType,
-  offset: number,
-  length: number,
-): View {
-  const size = sizeOf(type);
-  return { storage, type, offset, length, begin: offset * size, end: (offset + length) * size };
-}
-
 export const disposedError = (what: string): SuperstepError =>
   new SuperstepError('disposed', `${what} has been disposed.`);
 
-function dispose(storage: Storage): void {
+function dispose({ view: { storage } }: Contents): void {
   if (storage.disposed) return;
   storage.disposed = true;
   void inTurn([storage], async () => storage.release());
@@ -52,133 +43,127 @@ function dispose(storage: Storage): void {
 
 const forgotten = new FinalizationRegistry(dispose);
 
-/** The view of a Vector, or undefined for anything else. */
-export let viewOf: (value: unknown) => View | undefined;
+/** What a Vector holds, or undefined for anything else. */
+export let contentsOf: (value: unknown) => Contents | undefined;
 
 /** An array that stays on the device between launches. */
-export class Vector<Data extends TypedArray = TypedArray> {
-  #view: View;
+export class Vector<Data extends VectorData = TypedArray> {
+  #contents: Contents;
   /** A subarray keeps its parent from being collected, and so freed. */
   #owner: Vector<Data> = this;
 
   static {
-    viewOf = (value) =>
-      typeof value === 'object' && value && #view in value ? value.#view : undefined;
+    contentsOf = (value) =>
+      typeof value === 'object' && value && #contents in value ? value.#contents : undefined;
   }
 
   /** A Vector of `length` zeros. It takes no memory until it is used. */
-  constructor(type: TypedArrayClass<Data>, length: number) {
+  constructor(type: TypedArrayClass<Data & TypedArray>, length: number) {
     const element =
-      typeof type === 'function' && elementNamed((type as TypedArrayClass<Data>).name);
-    if (!element) throw invalid(`A Vector's type must be ${CLASS_LIST}, but got ${show(type)}.`);
+      typeof type === 'function' && elementNamed((type as TypedArrayClass<TypedArray>).name);
+    if (!element)
+      throw invalid(
+        `A Vector's type must be a typed array class, such as Float32Array, but got ${show(type)}.`,
+      );
     if (!Number.isInteger(length) || length < 0 || length > MAX_LENGTH) {
       throw invalid(
         `A Vector's length must be a whole number from 0 to ${MAX_LENGTH}, but got ${show(length)}.`,
       );
     }
-    this.#view = makeView(new Storage(length * sizeOf(element)), element, 0, length);
-    forgotten.register(this, this.#view.storage);
+    this.#contents = new Elements(
+      makeView(new Storage(length * sizeOf(element)), element, 0, length),
+    );
+    forgotten.register(this, this.#contents);
   }
 
-  /** A Vector that holds a copy of `data`. */
-  static from<Data extends TypedArray>(data: Data): Vector<Widened<Data>> {
+  static #of<Data extends VectorData>(contents: Contents): Vector<Data> {
+    const vector = new Vector(Uint8Array, 0) as Vector<VectorData> as Vector<Data>;
+    vector.#contents = contents;
+    return vector;
+  }
+
+  /** A Vector that holds a copy of a typed array, or of an array of records. */
+  static from<Data extends TypedArray>(data: Data): Vector<Widened<Data>>;
+  static from<Item extends object>(records: readonly Item[]): Vector<Item[]>;
+  static from(data: TypedArray | readonly object[]): Vector<VectorData> {
+    if (Array.isArray(data)) {
+      const vector = Vector.#of(new Records(new RecordStore(copyRecords(data))));
+      forgotten.register(vector, vector.#contents);
+      return vector;
+    }
     const element = elementOf(data);
-    if (!element) throw invalid(`Vector.from takes an ${CLASS_LIST}, but got ${show(data)}.`);
-    const vector = new Vector<TypedArray>(CLASSES[element], data.length);
-    vector.write(data);
-    return vector as Vector<Widened<Data>>;
+    if (!element)
+      throw invalid(
+        `Vector.from takes a typed array or an array of objects, but got ${show(data)}.`,
+      );
+    const vector = new Vector<TypedArray>(classOf(element), data.length);
+    vector.write(data as TypedArray);
+    return vector as Vector<VectorData>;
   }
 
   /** The number of elements. */
   get length(): number {
-    return this.#view.length;
+    return this.#contents.view.length;
   }
 
   /** The device that holds the data. Undefined until a launch has put it on one. */
   get device(): Device | undefined {
-    return this.#view.storage.executor?.adapter.device;
+    return this.#contents.view.storage.executor?.adapter.device;
   }
 
   get [Symbol.toStringTag](): string {
-    return `Vector of ${CLASSES[this.#view.type].name}`;
+    return `Vector of ${this.#contents.description}`;
   }
 
-  #live(): View {
-    if (this.#view.storage.disposed) throw disposedError('This Vector');
-    return this.#view;
+  #live(): Contents {
+    if (this.#contents.view.storage.disposed) throw disposedError('This Vector');
+    return this.#contents;
   }
 
   #expect(method: string, array: unknown): void {
-    const { type } = this.#view;
-    if (elementOf(array) !== type)
+    if (!this.#contents.accepts(array))
       throw invalid(`${method} of ${show(this)} needs that type of array, but got ${show(array)}.`);
   }
 
   /** The data as all earlier calls leave it, in a new array or at the start of `into`. */
   async read(into?: Data): Promise<Unshared<Data>> {
-    const view = this.#live();
-    const { storage } = view;
+    const contents = this.#live();
     if (into !== undefined) this.#expect('read()', into);
-    if (into && into.length < view.length)
-      throw invalid(`read() needs room for ${view.length} elements, but got ${into.length}.`);
-    let release: ReturnType<typeof claim> | undefined;
-    try {
-      const result = into ?? new CLASSES[view.type](view.length);
-      const target = bytesOf(result.subarray(0, view.length));
-      const earlier = into && afterClaims(target);
-      release = into && claim(target);
-      await inTurn([storage], async () => {
-        await earlier;
-        await storage.settle();
-        const cause = storage.poison.causeIn(view);
-        if (cause) throw cause;
-        await storage.read(view.begin, target);
-      });
-      release?.();
-      return result as Unshared<Data>;
-    } catch (error) {
-      release?.(asSuperstepError(error));
-      throw asSuperstepError(error);
-    }
+    if (into && !Array.isArray(into) && into.length < this.length)
+      throw invalid(`read() needs room for ${this.length} elements, but got ${into.length}.`);
+    return (await contents.read(into)) as Unshared<Data>;
   }
 
   /** Copies `data` in, starting at element `offset`. The data is taken at the call. */
   write(data: Data, offset = 0): void {
-    const view = this.#live();
+    const contents = this.#live();
     this.#expect('write()', data);
-    if (!Number.isInteger(offset) || offset < 0 || offset + data.length > view.length) {
+    if (!Number.isInteger(offset) || offset < 0 || offset + data.length > this.length) {
       throw invalid(
-        `write() cannot put ${data.length} elements at offset ${show(offset)} of a Vector of ${view.length}.`,
+        `write() cannot put ${data.length} elements at offset ${show(offset)} of a Vector of ${this.length}.`,
       );
     }
-    const { storage } = view;
-    const part = makeView(storage, view.type, view.offset + offset, data.length);
-    const { bytes, pending } = snapshot(data);
-    void inTurn([storage], async () => {
-      const failure =
-        (await pending) ?? (await storage.write(part.begin, bytes).catch(asSuperstepError));
-      storage.record(part, failure ?? undefined);
-    });
+    contents.write(data, offset);
   }
 
   /** A Vector over part of the same memory. The bounds are read as a typed array's are. */
   subarray(begin = 0, end = this.length): Vector<Data> {
-    const { storage, type, offset, length } = this.#live();
+    const contents = this.#live();
+    const { length } = this;
     const [from, to] = [begin, end].map((bound) => {
       if (typeof bound !== 'number')
         throw invalid(`subarray() takes numbers, but got ${show(bound)}.`);
       const whole = Math.trunc(bound) || 0;
       return whole < 0 ? Math.max(length + whole, 0) : Math.min(whole, length);
     });
-    const part = new Vector<TypedArray>(CLASSES[type], 0) as Vector<Data>;
-    part.#view = makeView(storage, type, offset + from, Math.max(to - from, 0));
+    const part = Vector.#of<Data>(contents.part(from, Math.max(to - from, 0)));
     part.#owner = this.#owner;
     return part;
   }
 
   /** Frees the memory once the earlier calls are done with it. On a subarray it does nothing. */
   dispose(): void {
-    if (this.#owner === this) dispose(this.#view.storage);
+    if (this.#owner === this) dispose(this.#contents);
   }
 
   /** Lets `using` dispose of it. */

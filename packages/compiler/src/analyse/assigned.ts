@@ -1,49 +1,76 @@
 // Refuses a read of a variable that may still be undefined, which JavaScript would turn into NaN.
+// If that takes a `switch` in which no case matches, the launch is rejected there instead: a switch
+// over all the variants of a union needs no default.
 import { problem, type Reporter } from '../diagnostics/reporter';
 import type { Kernel, Label, Stmt, Variable } from '../ir/nodes';
-import { expressionsOf, visit } from '../ir/walk';
+import { expressionsOf, rewriteStatements, visit } from '../ir/walk';
+import { runFlow } from './flow';
 
-/** The variables that may have no value. Undefined where no thread can be. */
-type Unset = ReadonlySet<Variable> | undefined;
+/** The variables that may have no value, each with the unmatched switches that are the only cause. */
+type Unset = ReadonlyMap<Variable, Stmt[]>;
 
-const merge = (a: Unset, b: Unset): Unset => (a && b && a !== b ? new Set([...a, ...b]) : (a ?? b));
+function merge(a: Unset, b: Unset): Unset {
+  const merged = new Map(a);
+  for (const [variable, causes] of b) {
+    const own = a.get(variable);
+    merged.set(
+      variable,
+      !own ? causes : own.length > 0 && causes.length > 0 ? [...new Set([...own, ...causes])] : [],
+    );
+  }
+  return merged;
+}
 
-export function checkAssigned(kernel: Kernel, reporter: Reporter): void {
-  const atLabel = new Map<Label, Unset>();
+const isUnmatched = (stmt: Stmt): boolean => stmt.kind === 'fail' && stmt.reason === 'unmatched';
 
-  function step(stmt: Stmt, unset: ReadonlySet<Variable>): Unset {
+export function checkAssigned(kernel: Kernel, reporter: Reporter): Kernel {
+  const needed = new Set<Stmt>();
+  const results = new Map<Label, Variable[]>();
+  const without = (unset: Unset, set: Variable[]): Unset =>
+    set.some((variable) => unset.has(variable))
+      ? new Map([...unset].filter(([variable]) => !set.includes(variable)))
+      : unset;
+
+  function step(stmt: Stmt, unset: Unset): Unset {
     for (const root of unset.size > 0 ? expressionsOf(stmt) : []) {
       visit(root, (expr) => {
-        if (expr.kind !== 'read' || !unset.has(expr.variable)) return;
-        const at = expr.at ?? stmt.at ?? kernel.at;
-        reporter.report(problem('maybe-undefined', at, `\`${expr.variable.name}\``));
+        const causes = expr.kind === 'read' && unset.get(expr.variable);
+        if (!causes) return;
+        for (const cause of causes) needed.add(cause);
+        if (causes.length === 0)
+          reporter.report(
+            problem(
+              'maybe-undefined',
+              expr.at ?? stmt.at ?? kernel.at,
+              `\`${expr.variable.name}\``,
+            ),
+          );
       });
     }
     switch (stmt.kind) {
       case 'declare':
-        return stmt.value ? unset : new Set([...unset, stmt.variable]);
+        return stmt.value ? unset : new Map(unset).set(stmt.variable, []);
       case 'assign':
-        if (!unset.has(stmt.variable)) return unset;
-        return new Set([...unset].filter((variable) => variable !== stmt.variable));
-      case 'if':
-        if (stmt.test.kind === 'const')
-          return run(stmt.test.value ? stmt.then : stmt.otherwise, unset);
-        return merge(run(stmt.then, unset), run(stmt.otherwise, unset));
-      case 'jump':
-        atLabel.set(stmt.label, merge(atLabel.get(stmt.label), unset));
-        return undefined;
+        return without(unset, [stmt.variable]);
       case 'loop':
-        // Later rounds only have more variables set than the first.
-        run(stmt.body, unset);
-        return atLabel.get(stmt.label);
-      case 'block':
-        return merge(run(stmt.body, unset), atLabel.get(stmt.label));
+        if (stmt.recursion) results.set(stmt.label, stmt.recursion.results);
+        return unset;
+      case 'recurse':
+        return without(unset, results.get(stmt.label) ?? []);
+      case 'fail':
+        return new Map(
+          isUnmatched(stmt) ? [...unset.keys()].map((variable) => [variable, [stmt]]) : [],
+        );
       default:
         return unset;
     }
   }
 
-  const run = (body: Stmt[], start: Unset): Unset =>
-    body.reduce<Unset>((unset, stmt) => unset && step(stmt, unset), start);
-  run(kernel.body, new Set());
+  runFlow<Unset>(kernel.body, kernel.exit, new Map(), { step, merge, singleRound: true });
+  return {
+    ...kernel,
+    body: rewriteStatements(kernel.body, (stmt) =>
+      isUnmatched(stmt) && !needed.has(stmt) ? [] : stmt,
+    ),
+  };
 }

@@ -14,7 +14,7 @@ import {
   type Span,
   type Stmt,
 } from '../ir/nodes';
-import { operands, type Slot } from '../ir/walk';
+import { isCollective, operands, type Slot } from '../ir/walk';
 
 /** Why something varies, as a chain that ends at the source. */
 export interface Reason {
@@ -30,12 +30,17 @@ export type Source = (expr: Expr) => string | undefined;
 
 export const threadIndexes =
   ({ options }: Kernel): Source =>
-  (expr) =>
-    expr.kind === 'builtin' &&
-    (expr.name === 'threadIdx' || expr.name === 'globalIdx') &&
-    options.block?.[expr.axis] !== 1
+  (expr) => {
+    if (expr.kind === 'call' && expr.routine.sources)
+      return "an intrinsic's result may differ from thread to thread";
+    if (expr.kind !== 'builtin') return undefined;
+    if (expr.name.startsWith('warpLane')) return 'warp.lane differs from thread to thread';
+    const varies =
+      (expr.name === 'threadIdx' || expr.name === 'globalIdx') && options.block?.[expr.axis] !== 1;
+    return varies
       ? `${expr.name}.${AXIS_NAMES[expr.axis]} differs from thread to thread`
       : undefined;
+  };
 
 interface State {
   /** For a variable or a private array, why it varies. For other arrays, an unordered write. */
@@ -138,6 +143,21 @@ class Analysis implements Uniformity {
         const message = `\`${array.name}\` is written with no barrier before it is read`;
         return void state.varying.set(array, { message, at });
       }
+      case 'atomic':
+      case 'warp': {
+        const { at, result } = stmt;
+        const message =
+          stmt.kind === 'warp'
+            ? 'this differs from warp to warp'
+            : 'an atomic operation gives each thread its own value';
+        if (result) state.varying.set(result, { message, at });
+        if (stmt.kind === 'atomic')
+          state.varying.set(stmt.array, {
+            message: `\`${stmt.array.name}\` is updated with no barrier before it is read`,
+            at,
+          });
+        return undefined;
+      }
       case 'agree':
       case 'barrier':
         if (stmt.kind === 'agree') state.varying.delete(stmt.variable);
@@ -165,6 +185,8 @@ class Analysis implements Uniformity {
         return this.arrive(stmt.label, state);
       case 'loop':
         return this.loop(stmt, state, branch);
+      default:
+        return undefined;
     }
   }
 
@@ -208,15 +230,19 @@ export function analyseUniformity(kernel: Kernel, source = threadIndexes(kernel)
 
 const MAX_NOTES = 8;
 
-/** Refuses each barrier that some threads of a block might not reach, and says why. */
+/** Refuses each barrier or warp operation that some threads of a block might not reach, and says why. */
 export function checkBarriers(kernel: Kernel, reporter: Reporter): void {
   if (!kernel.wholeBlocks) return;
   for (const [stmt, first] of analyseUniformity(kernel).divergent) {
-    if (stmt.kind !== 'barrier') continue;
+    if (!isCollective(stmt)) continue;
     const chain: Reason[] = [];
     for (let reason: Reason | undefined = first; reason; reason = reason.cause) chain.push(reason);
     if (chain.length > MAX_NOTES) chain.splice(MAX_NOTES - 1, chain.length - MAX_NOTES);
-    const found = problem('divergent-barrier', stmt.at!);
+    const found = problem(
+      'divergent-barrier',
+      stmt.at!,
+      stmt.kind === 'warp' ? 'warp operation' : 'barrier',
+    );
     for (const { message, at } of chain) found.note(message, at ?? stmt.at!);
     reporter.report(found);
   }

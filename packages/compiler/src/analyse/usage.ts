@@ -1,5 +1,5 @@
 // What a kernel does with its buffers and built-ins.
-import type { ArrayVariable, Axis, Expr, Kernel, Stmt, Variable } from '../ir/nodes';
+import type { ArrayVariable, Axis, Expr, Kernel, Stmt, Type, Variable } from '../ir/nodes';
 import {
   assignedIn,
   jumpsTo,
@@ -7,6 +7,7 @@ import {
   someExpression,
   visitExpressions,
   visitStatements,
+  type Slot,
 } from '../ir/walk';
 import type { Access } from './ranges/expressions';
 
@@ -16,33 +17,53 @@ export interface Usage {
   /** The axes along which the kernel can tell threads or blocks apart. */
   axes: Set<Axis>;
   shared: ArrayVariable[];
-  doubles: boolean;
+  /** The arrays that have atomic operations. */
+  atomic: Set<ArrayVariable>;
+  warps: boolean;
+  /** Of its parameters and of all that it computes. */
+  types: Set<Type>;
 }
 
+/** A field of a record counts for its buffer too. */
 export function usageOf({ body, params }: Kernel): Usage {
   const usage: Usage = {
     read: new Set(),
     written: new Set(),
     axes: new Set(),
     shared: [],
-    doubles: false,
+    atomic: new Set(),
+    warps: false,
+    types: new Set(),
   };
-  usage.doubles = params.some(
-    (param) => (param.kind === 'array' ? param.element : param.type) === 'f64',
-  );
+  const note = (set: Set<ArrayVariable>, array: ArrayVariable): unknown =>
+    set.add(array).add(array.owner ?? array);
+  for (const slot of params.flatMap(
+    (param): Slot[] => (param.kind === 'array' && param.fields) || [param],
+  )) {
+    usage.types.add(slot.kind === 'array' ? slot.element : slot.type);
+  }
   visitStatements(body, (stmt) => {
-    if (stmt.kind === 'store') usage.written.add(stmt.array);
+    if (stmt.kind === 'store') note(usage.written, stmt.array);
     if (stmt.kind === 'packet')
-      (stmt.direction === 'load' ? usage.read : usage.written).add(stmt.array);
+      note(stmt.direction === 'load' ? usage.read : usage.written, stmt.array);
     if (stmt.kind === 'allocate' && stmt.array.space === 'shared') usage.shared.push(stmt.array);
+    if (stmt.kind === 'warp') usage.warps = true;
+    if (stmt.kind !== 'atomic') return;
+    usage.types.add(stmt.array.element);
+    for (const set of [usage.atomic, usage.written, ...(stmt.op === 'store' ? [] : [usage.read])])
+      note(set, stmt.array);
   });
   visitExpressions(body, (expr) => {
-    if (expr.kind === 'load') usage.read.add(expr.array);
+    if (expr.kind === 'load') note(usage.read, expr.array);
     if (expr.kind === 'builtin' && expr.name.endsWith('Idx')) usage.axes.add(expr.axis);
-    if (expr.type === 'f64') usage.doubles = true;
+    if (expr.kind === 'builtin' && expr.name.startsWith('warp')) usage.warps = true;
+    usage.types.add(expr.type);
   });
   return usage;
 }
+
+export const hasWideAtomics = ({ atomic }: Usage): boolean =>
+  [...atomic].some(({ element, space }) => space !== 'private' && element.endsWith('64'));
 
 export const canFault = ({ body }: Kernel): boolean => someExpression(body, mayFault);
 
@@ -74,6 +95,10 @@ export function filledBuffers(kernel: Kernel): Set<ArrayVariable> {
     if (jumpsTo([stmt], kernel.exit)) break;
     if (stmt.kind === 'store' && isGlobalX(resolve(stmt.index))) filled.add(stmt.array);
   }
+  for (const param of kernel.params) {
+    if (param.kind === 'array' && param.fields?.every((field) => filled.has(field)))
+      filled.add(param);
+  }
   return filled;
 }
 
@@ -83,7 +108,8 @@ export function filledBuffers(kernel: Kernel): Set<ArrayVariable> {
  */
 export function sameViewTest(accesses: Access[]): (a: ArrayVariable, b: ArrayVariable) => boolean {
   const indexes = new Map<ArrayVariable, { all: Set<string>; written: Set<string> }>();
-  for (const { array, index, writes } of accesses) {
+  for (const { array: accessed, index, writes } of accesses) {
+    const array = accessed.owner ?? accessed;
     if (array.space !== 'buffer') continue;
     if (!indexes.has(array)) indexes.set(array, { all: new Set(), written: new Set() });
     indexes.get(array)!.all.add(index.key);

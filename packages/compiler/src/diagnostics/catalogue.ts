@@ -1,4 +1,5 @@
-// Every build error. A key is the error's stable code.
+// Every build error. A key is the error's stable code. docs/errors.md is generated from this file.
+import { LIMITS } from '../limits';
 
 export interface Wording {
   message: string;
@@ -10,10 +11,12 @@ export type Category = 'invalid' | 'unsupported' | 'internal';
 
 function entry<Args extends unknown[]>(
   category: Category,
+  cause: string,
   word: (...args: Args) => [message: string, fix: string],
-): { category: Category; word: (...args: Args) => Wording } {
+): { category: Category; cause: string; word: (...args: Args) => Wording } {
   return {
     category,
+    cause,
     word: (...args) => {
       const [message, fix] = word(...args);
       return { message, fix };
@@ -21,123 +24,234 @@ function entry<Args extends unknown[]>(
   };
 }
 
-const TYPES =
-  'number, boolean, i32, u32, f32, f64, Int32Array, Uint32Array, Float32Array or Float64Array';
+const TYPES = 'a number, a boolean, a typed array, a record of those, or an array of records';
 
 const TYPE_FIXES = new Map([
-  ['number[]', 'Use a typed array, such as Float32Array.of(1, 2, 1).'],
-  ['Vector', 'Pass the Vector to launch(), for a parameter that is declared as its typed array.'],
+  [
+    'number[]',
+    'Use a typed array, such as Float32Array.of(1, 2, 1), or a `const` table that nothing changes.',
+  ],
+  ['string', "List the strings that it can be: 'fast' | 'exact'."],
+  ['Vector', 'Pass the Vector to launch(), for a parameter that is declared as its array.'],
 ]);
 
 /** By what was found in place of a number. */
 const MISMATCH_FIXES = new Map([
   [
     'an array',
-    'Index it. An array cannot be chosen at run time or put in another: branch where it is used, or use one flat array.',
+    'Index it. A typed array cannot be chosen at run time: branch where it is used, or use one flat array.',
   ],
   ['undefined', 'Give it a value. To allow a read outside an array, write `array[i] ?? fallback`.'],
+  ['a bigint', 'Convert it with Number(...), or the other side with BigInt(...).'],
+  [
+    'a string',
+    'A string can only be stored in a record, compared with === or `switch`, and logged.',
+  ],
 ]);
 
 export const CATALOGUE = {
-  'syntax-error': entry('invalid', (reason: string) => [
-    `The file does not parse: ${reason}`,
-    'Correct the syntax.',
-  ]),
-  'misplaced-marker': entry('invalid', () => [
+  'syntax-error': entry(
+    'invalid',
+    'the file, or one that it imports, does not parse',
+    (reason: string) => [`The file does not parse: ${reason}`, 'Correct the syntax.'],
+  ),
+  'misplaced-marker': entry('invalid', '`@kernel` is not in front of a function', () => [
     'This @kernel marker is not in front of a function.',
     'Put it directly before a function declaration, function expression or arrow function. A method cannot be a kernel.',
   ]),
-  'invalid-option': entry('invalid', (word: string, reason: string) => [
-    `The marker option \`${word}\` ${reason}.`,
-    'The options are block=256 or block=16x16, f64, unchecked, fastmath and strict. Put prose before @kernel or on another line.',
-  ]),
-  'missing-type': entry('invalid', (name: string) => [
-    `The type of \`${name}\` is not known.`,
-    `Annotate its declaration (with JSDoc in a JavaScript file) as ${TYPES}.`,
-  ]),
-  'unsupported-type': entry('unsupported', (type: string) => [
-    `The type \`${type}\` cannot be used in a kernel.`,
-    TYPE_FIXES.get(type) ?? `Use ${TYPES}.`,
-  ]),
-  'unsupported-syntax': entry('unsupported', (what: string, fix: string) => [
-    `${what} cannot be used in a kernel.`,
-    fix,
-  ]),
-  'unknown-name': entry('invalid', (name: string) => [
+  'invalid-option': entry(
+    'invalid',
+    'a word after a marker is unknown or malformed',
+    (word: string, reason: string, fix?: string) => [
+      `The marker option \`${word}\` ${reason}.`,
+      fix ??
+        'The options are block=256 or block=16x16, f64, unchecked, fastmath and strict. Put prose before @kernel or on another line.',
+    ],
+  ),
+  'missing-type': entry(
+    'invalid',
+    'a parameter or a captured array has no known type',
+    (name: string) => [
+      `The type of \`${name}\` is not known.`,
+      `Annotate its declaration (with JSDoc in a JavaScript file) as ${TYPES}.`,
+    ],
+  ),
+  'unsupported-type': entry(
+    'unsupported',
+    'a type that kernels lack, such as `string` or `Map`',
+    (type: string, fix?: string) => [
+      `The type \`${type}\` cannot be used in a kernel.`,
+      fix ?? TYPE_FIXES.get(type) ?? `Use ${TYPES}.`,
+    ],
+  ),
+  'unsupported-syntax': entry(
+    'unsupported',
+    'syntax that kernels lack, such as a class or `try`',
+    (what: string, fix: string) => [`${what} cannot be used in a kernel.`, fix],
+  ),
+  'unknown-name': entry('invalid', 'a global that kernels lack, such as `Date`', (name: string) => [
     `\`${name}\` is not available in a kernel.`,
     "Declare it in this file, or import it from 'superstep' if it is a built-in.",
   ]),
-  'unsupported-call': entry('unsupported', (name: string) => [
-    `\`${name}\` cannot be called in a kernel.`,
-    'A kernel can call Math functions, built-ins, and functions of this file that are never reassigned.',
-  ]),
-  'math-random': entry('unsupported', () => [
+  'unknown-member': entry(
+    'invalid',
+    'an assignment to a member that the object lacks, or a record that lacks one of its type',
+    (name: string) => [
+      `This object has no member \`${name}\`.`,
+      'Give the object all of its members where it is made.',
+    ],
+  ),
+  'unresolved-import': entry(
+    'invalid',
+    'a module that a kernel needs cannot be found, or lacks the export',
+    (reason: string) => [
+      `${reason}.`,
+      'Check the path and the name. Relative paths, tsconfig paths and installed packages are searched.',
+    ],
+  ),
+  'unmarked-helper': entry(
+    'invalid',
+    'an imported function has no `@device` marker',
+    (name: string) => [
+      `\`${name}\` comes from another module, and is not marked as a helper for kernels.`,
+      'Put /* @device */ before its declaration, which must have a name.',
+    ],
+  ),
+  'unsupported-call': entry(
+    'unsupported',
+    'a call of a function that is not known at build time',
+    (name: string) => [
+      `\`${name}\` cannot be called in a kernel.`,
+      'A kernel can call Math functions, built-ins, and functions that are known at build time and never reassigned.',
+    ],
+  ),
+  'math-random': entry('unsupported', '`Math.random`', () => [
     'Math.random cannot be used in a kernel: threads share no generator.',
     'Use a counter-based generator, such as random(seed, stream, counter) of superstep/std, or pass random numbers in an array.',
   ]),
-  'argument-count': entry('invalid', (name: string, expected: number, given: number) => [
-    `\`${name}\` takes ${expected} argument${expected === 1 ? '' : 's'}, but is given ${given}.`,
-    'Pass a value for each parameter, or give the parameter a default.',
-  ]),
-  recursion: entry('unsupported', (name: string) => [
-    `\`${name}\` calls itself.`,
-    'Write it as a loop.',
-  ]),
-  'too-complex': entry('unsupported', (limit: string) => [
-    `The kernel passes the compiler's limit of ${limit}.`,
-    'Split the kernel, or replace repeated code with a loop.',
-  ]),
-  'type-mismatch': entry('invalid', (expected: string, found: string) => [
-    `Expected ${expected}, but this is ${found}.`,
-    (expected.startsWith('a number') && MISMATCH_FIXES.get(found)) || `Use ${expected} here.`,
-  ]),
-  'kernel-returns-value': entry('invalid', () => [
+  'argument-count': entry(
+    'invalid',
+    'too few arguments for a helper, or a wrong number for a built-in',
+    (name: string, expected: number, given: number) => [
+      `\`${name}\` takes ${expected} argument${expected === 1 ? '' : 's'}, but is given ${given}.`,
+      'Pass a value for each parameter, or give the parameter a default.',
+    ],
+  ),
+  recursion: entry(
+    'unsupported',
+    'recursion with no stated depth, or of a form that a device cannot run',
+    (name: string, reason?: string) => [
+      `\`${name}\` calls itself, ${reason ?? 'and has work left to do afterwards'}.`,
+      reason
+        ? 'Write it as a loop.'
+        : 'State how deep the calls can go, with /* @recursive depth=32 */ before the function. A call that is returned at once needs no bound.',
+    ],
+  ),
+  'too-complex': entry(
+    'unsupported',
+    `more than ${LIMITS.nesting} levels of nesting, ${LIMITS.nodes.toLocaleString('en')} syntax nodes with helpers inlined, ${LIMITS.specialisations} specialisations, or ${LIMITS.fields.toLocaleString('en')} numbers in a record`,
+    (limit: string) => [
+      `The kernel passes the compiler's limit of ${limit}.`,
+      'Split the kernel, or replace repeated code with a loop.',
+    ],
+  ),
+  'type-mismatch': entry(
+    'invalid',
+    'an array, an object, a string or a bigint where a number belongs, or the reverse',
+    (expected: string, found: string) => [
+      `Expected ${expected}, but this is ${found}.`,
+      (expected.startsWith('a number') && MISMATCH_FIXES.get(found)) || `Use ${expected} here.`,
+    ],
+  ),
+  'shared-object': entry(
+    'unsupported',
+    'an object is changed through one name and seen through another, where a device must copy it',
+    (name: string) => [
+      `This changes an object that \`${name}\` may also hold. A device keeps a copy there, which would miss the change.`,
+      'Make the copy yourself, with { ...object }, or change the object before it is stored or chosen.',
+    ],
+  ),
+  'kernel-returns-value': entry('invalid', 'a kernel returns a value', () => [
     'A kernel cannot return a value.',
     'Store the result in an array argument.',
   ]),
-  'maybe-undefined': entry('invalid', (what: string) => [
-    `${what} may be undefined here.`,
-    'Give it a value on every path before it is used.',
-  ]),
-  'read-only': entry('invalid', (name: string, reason: string) => [
-    `\`${name}\` cannot be assigned: ${reason}.`,
-    'Assign to a local variable declared with `let`, or to an element of an array.',
-  ]),
-  'shadowed-capture': entry('unsupported', (name: string) => [
-    `A helper reads \`${name}\`, but at the kernel that name means something else.`,
-    'Rename one of the two variables.',
-  ]),
-  'array-length': entry('invalid', (space: 'shared' | 'private', limit: number) => [
-    space === 'shared'
-      ? `The length of a shared array must be made of constants and blockDim, and be from 1 to ${limit}.`
-      : `The length of a private array must be a constant from 1 to ${limit}.`,
-    'Use a `const` with a whole value, or pass the array as an argument.',
-  ]),
-  'shared-in-loop': entry('unsupported', () => [
+  'maybe-undefined': entry(
+    'invalid',
+    "a variable or a helper's result may have no value",
+    (what: string) => [
+      `${what} may be undefined here.`,
+      'Give it a value on every path before it is used.',
+    ],
+  ),
+  'read-only': entry(
+    'invalid',
+    'an assignment to a constant, a table, a capture or a built-in',
+    (name: string, reason: string) => [
+      `\`${name}\` cannot be assigned: ${reason}.`,
+      'Assign to a local variable declared with `let`, or to an element of an array.',
+    ],
+  ),
+  'shadowed-capture': entry(
+    'unsupported',
+    'a helper reads a variable whose name is shadowed at the kernel',
+    (name: string) => [
+      `A helper reads \`${name}\`, but at the kernel that name means something else.`,
+      'Rename one of the two variables.',
+    ],
+  ),
+  'array-length': entry(
+    'invalid',
+    "a private or shared array's length is not constant, or is out of bounds",
+    (space: 'shared' | 'private') => [
+      space === 'shared'
+        ? `The length of a shared array must be made of constants and blockDim, and be from 1 to ${LIMITS.shared}.`
+        : `The length of a private array must be a constant from 1 to ${LIMITS.private}.`,
+      'Use a `const` with a whole value, or pass the array as an argument. An array with an element for each warp needs one for each thread, since a warp may be 1.',
+    ],
+  ),
+  'shared-in-loop': entry('unsupported', '`shared` is called in a loop', () => [
     'A shared array cannot be created inside a loop.',
     'Create it before the loop, and pass it to any helper that needs it.',
   ]),
-  'fractional-index': entry('invalid', (array: string) => [
+  'fractional-index': entry('invalid', 'an index may be a fraction', (array: string) => [
     `This index into \`${array}\` may be a fraction.`,
-    'Round it with Math.floor(...) or `| 0`.',
+    'Round it with Math.floor(...) or `| 0`. If it is a field of a record, declare that as i32.',
   ]),
-  'fractional-integer': entry('invalid', (name: string, type: string) => [
-    `\`${name}\` is declared as ${type}, but this value may be a fraction.`,
-    `Convert it with ${type}(...), or declare \`${name}\` as a number.`,
+  'fractional-integer': entry(
+    'invalid',
+    'a variable or a field that is declared as an integer may get a fraction',
+    (name: string, type: string) => [
+      `\`${name}\` is declared as ${type}, but this value may be a fraction.`,
+      `Convert it with ${type}(...), or declare \`${name}\` as a number.`,
+    ],
+  ),
+  'ambiguous-number': entry(
+    'invalid',
+    'a `number` parameter goes straight into a bit operator or an integer array',
+    (name: string) => [
+      `\`${name}\` is used as an integer here, but its type, number, makes it a float.`,
+      `Declare it as \`${name}: i32\` or \`${name}: u32\`; or as f32 or f64 if it may be a fraction.`,
+    ],
+  ),
+  'bigint-range': entry('invalid', 'a bigint needs more than 64 bits', (what: string) => [
+    `${what} does not fit 64 bits.`,
+    'Cast with i64(...) or u64(...), or cut it with BigInt.asIntN or BigInt.asUintN.',
   ]),
-  'ambiguous-number': entry('invalid', (name: string) => [
-    `\`${name}\` is used as an integer here, but its type, number, makes it a float.`,
-    `Declare it as \`${name}: i32\` or \`${name}: u32\`; or as f32 or f64 if it may be a fraction.`,
-  ]),
-  'mixed-equality': entry('invalid', () => [
+  'mixed-equality': entry('invalid', '`===` may compare a boolean with a number', () => [
     'One side of this comparison may be a boolean and the other a number, which are never equal.',
     'Convert the boolean with Number(...), or test the number with `!== 0`.',
   ]),
-  'divergent-barrier': entry('invalid', () => [
-    'Some threads of a block may not reach this barrier.',
-    'Let every thread reach it: move the condition inside the superstep, or the barrier out of the condition.',
-  ]),
-  'internal-error': entry('internal', (stage: string, reason: string) => [
+  'divergent-barrier': entry(
+    'invalid',
+    'some threads of a block may miss a barrier or a warp operation',
+    (what: 'barrier' | 'warp operation') => [
+      `Some threads of a block may not reach this ${what}.`,
+      what === 'barrier'
+        ? 'Let every thread reach it: move the condition inside the superstep, or the barrier out of the condition.'
+        : 'Let every thread reach it, and put the condition into its argument: warp.sum(active ? x : 0).',
+    ],
+  ),
+  'internal-error': entry('internal', 'a bug in Superstep', (stage: string, reason: string) => [
     `The compiler failed in ${stage}: ${reason}`,
     'This is a bug in Superstep. Please report it with this kernel.',
   ]),

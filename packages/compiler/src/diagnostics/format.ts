@@ -7,7 +7,7 @@ export function formatDiagnostics(diagnostics: readonly Diagnostic[]): string {
       [
         `${file}:${line}:${column}: error [${code}] ${message}`,
         frame,
-        ...notes.map((note) => `  ${file}:${note.line}:${note.column}: ${note.message}`),
+        ...notes.map((note) => `  ${note.file}:${note.line}:${note.column}: ${note.message}`),
         `  Fix: ${fix}`,
       ].join('\n'),
     )

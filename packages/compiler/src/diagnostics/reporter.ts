@@ -10,6 +10,7 @@ import {
 /** A further place that explains a diagnostic. Lines and columns count from 1. */
 export interface Note {
   message: string;
+  file: string;
   line: number;
   column: number;
 }
@@ -30,7 +31,7 @@ export interface Diagnostic {
 
 /** A diagnostic that is not tied to a file yet. Thrown, it abandons one construct. */
 export class Problem {
-  readonly notes: Note[] = [];
+  readonly notes: (Omit<Note, 'file'> & { file?: string })[] = [];
 
   constructor(
     readonly code: DiagnosticCode,
@@ -39,7 +40,12 @@ export class Problem {
   ) {}
 
   note(message: string, at: Span): this {
-    this.notes.push({ message, line: at.start.line, column: at.start.column + 1 });
+    this.notes.push({
+      message,
+      file: at.filename,
+      line: at.start.line,
+      column: at.start.column + 1,
+    });
     return this;
   }
 }
@@ -74,7 +80,7 @@ function frame(lines: string[], { start, end }: Span): string {
   return rows.join('\n');
 }
 
-/** Collects the problems of one file. */
+/** Collects the problems of one file, and of what it imports. */
 export class Reporter {
   private readonly problems = new Map<string, Problem>();
   /** Counts repeats too, so that a second kernel notices an error in a helper that they share. */
@@ -83,11 +89,26 @@ export class Reporter {
   constructor(
     readonly file: string,
     readonly source: string,
+    /** The sources of the imported modules, by file name. */
+    readonly imported = new Map<string, string>(),
   ) {}
+
+  /** A reporter for an attempt that may be thrown away. */
+  fork(): Reporter {
+    return new Reporter(this.file, this.source, this.imported);
+  }
+
+  absorb(other: Reporter): void {
+    for (const found of other.problems.values()) this.report(found);
+  }
+
+  private sourceOf({ filename }: Span): string {
+    return filename === undefined ? this.source : this.imported.get(filename)!;
+  }
 
   report(found: Problem): void {
     this.count++;
-    const key = `${found.at.start.index} ${found.wording.message}`;
+    const key = `${found.at.filename} ${found.at.start.index} ${found.wording.message}`;
     if (!this.problems.has(key)) this.problems.set(key, found);
   }
 
@@ -102,24 +123,31 @@ export class Reporter {
     }
   }
 
-  text({ start, end }: Span): string {
-    return this.source.slice(start.index, end.index).replace(/\s+/g, ' ');
+  text(at: Span): string {
+    return this.sourceOf(at).slice(at.start.index, at.end.index).replace(/\s+/g, ' ');
   }
 
   diagnostics(): Diagnostic[] {
-    if (this.problems.size === 0) return [];
-    const lines = this.source.split(/\r\n|[\n\r\u2028\u2029]/);
+    const lines = new Map<string | undefined, string[]>();
+    const linesOf = (at: Span): string[] => {
+      if (!lines.has(at.filename))
+        lines.set(at.filename, this.sourceOf(at).split(/\r\n|[\n\r\u2028\u2029]/));
+      return lines.get(at.filename)!;
+    };
     return [...this.problems.values()]
-      .sort((a, b) => a.at.start.index - b.at.start.index)
+      .sort(
+        ({ at: a }, { at: b }) =>
+          (a.filename ?? '').localeCompare(b.filename ?? '') || a.start.index - b.start.index,
+      )
       .map(({ code, at, wording, notes }) => ({
         code,
         category: CATALOGUE[code].category,
         ...wording,
-        file: this.file,
+        file: at.filename ?? this.file,
         line: at.start.line,
         column: at.start.column + 1,
-        frame: frame(lines, at),
-        notes,
+        frame: frame(linesOf(at), at),
+        notes: notes.map((note) => ({ ...note, file: note.file ?? this.file })),
       }));
   }
 }

@@ -4,27 +4,25 @@ import {
   type Artifact,
   type ElementType,
   type Feature,
-  type Param,
-  type ScalarType,
   type Variant,
 } from '../../../../runtime/src/artifact';
-import { canFault, filledBuffers } from '../analyse/usage';
+import { canFault, hasWideAtomics } from '../analyse/usage';
 import type { Reporter } from '../diagnostics/reporter';
-import { isInteger, type Span } from '../ir/nodes';
+import type { Span } from '../ir/nodes';
 import type { Target } from '../options';
+import { javaScriptOf, Raw } from '../output/values';
 import type { CompiledKernel } from '../pipeline';
 import { LANES } from '../transform/pack';
+import { emitClosure, emitLaunchFunction } from './closure';
 import { emitCuda } from './cuda';
-import { emitClosure, emitLaunchFunction } from './javascript';
 import { emitOpenCl } from './opencl';
-import { emitWgsl } from './wgsl';
+import { assumedBy, inputsOf, paramsOf } from './params';
+import { emitWgsl } from './wgsl-unit';
 
-const MAX_SITE_TEXT = 80;
+const MAX_SITE_TEXT = 120;
 
-/** Code to be printed as it is. */
-class Raw {
-  constructor(readonly text: string) {}
-}
+/** The whole path would leak into bundles, and make builds differ between machines. */
+const baseName = (path: string): string => path.replace(/^.*[\\/]/, '');
 
 /** The artifact's shape, with code where the runtime gets functions. */
 type Printable<Value> = Value extends (...args: never[]) => unknown
@@ -33,53 +31,14 @@ type Printable<Value> = Value extends (...args: never[]) => unknown
     ? { [Key in keyof Value]: Printable<Value[Key]> }
     : Value;
 
-function print(value: unknown): string {
-  if (value instanceof Raw) return value.text;
-  if (Array.isArray(value)) return `[${value.map(print).join(', ')}]`;
-  if (typeof value !== 'object' || !value) {
-    // These two end a line for a source map's reader, but not for its writer.
-    return JSON.stringify(value).replace(
-      /[\u2028\u2029]/g,
-      (c) => `\\u${c.charCodeAt(0).toString(16)}`,
-    );
-  }
-  const fields = Object.entries(value).filter(([, field]) => field !== undefined);
-  return `{ ${fields.map(([key, field]) => `${key}: ${print(field)}`).join(', ')} }`;
-}
-
 export function featuresOf({ usage, kernel }: CompiledKernel): Feature[] {
-  return [
-    ...(usage.doubles ? ['f64' as const] : []),
-    ...(kernel.options.strict ? ['strict' as const] : []),
+  const needs: [Feature, boolean][] = [
+    ['f64', usage.types.has('f64')],
+    ['i64', usage.types.has('i64') || usage.types.has('u64')],
+    ['atomics64', hasWideAtomics(usage)],
+    ['strict', kernel.options.strict],
   ];
-}
-
-function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param[] {
-  const filled = filledBuffers(kernel);
-  return kernel.params.map((param): Param => {
-    const { name } = param;
-    if (param.kind === 'variable') {
-      const inferred = param.annotation === 'number' && isInteger(param.type);
-      return { name, type: param.type as ScalarType, inferred: inferred || undefined };
-    }
-    const sameViewAs = kernel.params.flatMap((other, i) =>
-      other !== param &&
-      other.kind === 'array' &&
-      other.element === param.element &&
-      mayShareView(param, other)
-        ? [i]
-        : [],
-    );
-    return {
-      name,
-      type: param.element as ElementType,
-      array: true,
-      reads: usage.read.has(param),
-      writes: usage.written.has(param),
-      fills: filled.has(param) || undefined,
-      sameViewAs: sameViewAs.length > 0 ? sameViewAs : undefined,
-    };
-  });
+  return needs.flatMap(([feature, needed]) => (needed ? [feature] : []));
 }
 
 function variantsOf({ variants, kernel }: CompiledKernel): Artifact['variants'] {
@@ -107,14 +66,22 @@ export function emitArtifact(
   const js = targets.includes('js')
     ? new Raw(emitClosure(kernel, compiled.sequential(), mark))
     : undefined;
+  const watched = targets.includes('check') ? compiled.instrumented() : undefined;
+  const { boundary } = kernel;
+  const [inputs, assumed] = [inputsOf(kernel), assumedBy(kernel)].map(
+    (code) => code && new Raw(mark(kernel.at) + code.text),
+  );
   const artifact: Printable<Artifact> = {
     format: ARTIFACT_FORMAT,
     name: kernel.name,
-    // The whole path would leak into bundles, and make builds differ between machines.
-    file: reporter.file.replace(/^.*[\\/]/, ''),
+    file: baseName(reporter.file),
     line: kernel.at.start.line,
+    arguments: boundary.arguments,
+    required: boundary.required,
     params: paramsOf(compiled),
-    arity: kernel.arity,
+    inputs,
+    assumptions: assumed && [...boundary.assumptions.values()],
+    assumed,
     block: kernel.options.block,
     wholeBlocks: kernel.wholeBlocks,
     axes: [usage.axes.has(0), usage.axes.has(1), usage.axes.has(2)],
@@ -125,7 +92,10 @@ export function emitArtifact(
       length:
         length!.kind === 'const' ? length!.value : new Raw(emitLaunchFunction(kernel, length!)),
     })),
-    sites: compiled.sites.all.map(({ at }) => ({
+    log: compiled.log,
+    sites: compiled.sites.all.map(({ at, reason }) => ({
+      file: at.filename && baseName(at.filename),
+      reason,
       line: at.start.line,
       column: at.start.column + 1,
       text: reporter.text(at).slice(0, MAX_SITE_TEXT),
@@ -135,8 +105,13 @@ export function emitArtifact(
     cuda: targets.includes('cuda') ? emitCuda([compiled]) : undefined,
     opencl: targets.includes('opencl') ? emitOpenCl([compiled]) : undefined,
     wgsl: wgsl?.source,
+    wgslSubgroups: wgsl && usage.warps ? emitWgsl([compiled], true).source : undefined,
     wgslBindings: wgsl?.bindings[0],
     js,
+    check: watched && {
+      arrays: watched.arrays,
+      closure: new Raw(emitClosure(kernel, watched.routine, mark, true)),
+    },
   };
-  return print(artifact);
+  return javaScriptOf(artifact);
 }

@@ -4,6 +4,8 @@ import { canFault } from '../analyse/usage';
 import { I32_MIN, type ArrayVariable, type Axis, type Kernel, type Type } from '../ir/nodes';
 import { hasBarrier } from '../ir/walk';
 import { clearShared } from '../transform/shared';
+import { forTarget } from '../transform/targets';
+import { cElement, elementType, type CTypes } from './c-memory';
 import { atom, call, floatDigits, indent, infix, number, prefix, type Code } from './code';
 import {
   before,
@@ -27,8 +29,8 @@ import { Unit } from './unit';
 
 export interface CFlavour {
   dialect: Dialect;
-  /** Works around what the target's compilers get wrong. */
-  prepare?(kernel: Kernel): Kernel;
+  /** Rewrites what the target lacks, or what its compilers get wrong. */
+  prepare(kernel: Kernel): Kernel;
   /** Lines at the top of the unit. */
   header(kernels: CompiledKernel[]): string[];
   /** What comes before the kernel's name. `block` is absent if any block size will do. */
@@ -48,10 +50,18 @@ export interface CFlavour {
   geometry(blockSize: (axis: Axis) => string, wholeBlocks: boolean): Geometry;
 }
 
-export const cTypes = (wide: string): Record<Type, string> => ({
+export const cTypes = (wide: string, long: string): CTypes => ({
   bool: 'bool',
+  i8: 'signed char',
+  u8: 'unsigned char',
+  u8c: 'unsigned char',
+  i16: 'short',
+  u16: 'unsigned short',
+  f16: 'unsigned short',
   i32: 'int',
   u32: 'unsigned',
+  i64: long,
+  u64: `unsigned ${long}`,
   f32: 'float',
   f64: 'double',
   wide,
@@ -74,10 +84,14 @@ export function cLiteral(
 }
 
 export function cDeclarations(
-  types: Record<Type, string>,
+  types: CTypes,
   qualifier: string,
-): Pick<Dialect, 'variable' | 'routine' | 'jumps' | 'unrollHint'> {
+  tableSpace: string,
+): Pick<Dialect, 'variable' | 'routine' | 'table' | 'element' | 'jumps' | 'unrollHint'> {
   return {
+    element: cElement,
+    table: (name, { element }, values) =>
+      `${tableSpace} ${types[element]} ${name}[${values.length}] = {${values.join(', ')}};`,
     jumps: 'goto',
     unrollHint: '#pragma unroll',
     variable: (name, type, value, mutable) =>
@@ -154,13 +168,13 @@ export function cPrelude(
 
 export function privateArray(
   printer: Printer,
-  types: Record<Type, string>,
+  types: CTypes,
   array: ArrayVariable,
   zeroed: boolean,
 ): string[] {
   if (array.space === 'shared') return [];
   return [
-    `${types[array.element]} ${printer.name(array)}[${printer.text(array.length!)}]${zeroed ? ' = {0}' : ''};`,
+    `${elementType(printer, types, array)} ${printer.name(array)}[${printer.text(array.length!)}]${zeroed ? ' = {0}' : ''};`,
   ];
 }
 
@@ -172,7 +186,7 @@ function printEntry(
   variant: Variant,
   name: string,
 ): string {
-  const kernel = clearShared(flavour.prepare?.(variant.kernel) ?? variant.kernel);
+  const kernel = clearShared(flavour.prepare(forTarget(variant.kernel, flavour.dialect.target)));
   const { variable } = flavour.dialect;
   const printer = entryPrinter(unit, kernel, 'ss_report(ss_state, ss_faults + 4 * ss.slot);');
   const setup = flavour.preamble?.(kernel) ?? [];

@@ -1,6 +1,18 @@
-import { AXIS_NAMES, type Packet } from '../ir/nodes';
+import { int } from '../ir/build';
+import {
+  AXIS_NAMES,
+  isBig,
+  isFloat,
+  type Atomic,
+  type Kernel,
+  type Packet,
+  type WarpOp,
+} from '../ir/nodes';
 import { FLOAT_FUNCTIONS } from '../ir/ops';
 import type { CompiledKernel } from '../pipeline';
+import { legaliseAtomics } from '../transform/atomics';
+import { withWarpSize } from '../transform/warps';
+import { bigLiteral, bigPrelude, bigRules } from './c-bigints';
 import {
   C_RULES,
   cDeclarations,
@@ -12,11 +24,13 @@ import {
   restrictMacro,
   type CFlavour,
 } from './c-family';
+import { elementType, narrowOf, narrowSwaps } from './c-memory';
 import { atom, call, infix, prefix } from './code';
 import { before, each, fn, symbolic, type Dialect, type Rules } from './dialect';
 import type { Printer } from './printer';
 
-const TYPES = cTypes('double');
+const TYPES = cTypes('double', 'long long');
+const WARP_SIZE = 32;
 const INLINE = 'static __device__ __forceinline__ ';
 const MATH = [...FLOAT_FUNCTIONS, 'floor', 'ceil', 'trunc', 'atan2', 'hypot', 'fma'];
 const RENAMED = { abs: 'fabs', rem: 'fmod', roundEven: 'rint', rawPow: 'pow' };
@@ -27,6 +41,7 @@ const unfused = (letter: 'f' | 'd', suffix: string): Rules =>
 
 const RULES: Rules = {
   ...C_RULES,
+  ...bigRules(TYPES),
   ...each(MATH, '.f32', (name) => fn(`${name}f`)),
   ...each(MATH, '.f64', fn),
   ...each(Object.keys(RENAMED), '.f32', (name) => fn(`${RENAMED[name as keyof typeof RENAMED]}f`)),
@@ -39,6 +54,12 @@ const RULES: Rules = {
   clz32: fn('__clz'),
   floatBits: fn('__float_as_uint'),
   bitsFloat: fn('__uint_as_float'),
+  'floatBits.f64': (args) => prefix(`(${TYPES.u64})`, call('__double_as_longlong', ...args)),
+  'bitsFloat.u64': fn('__longlong_as_double'),
+  'halfBits.f32': fn('ss_half_bits'),
+  halfValue: fn('ss_half_value'),
+  'convert.big.wide': before('(double)'),
+  ...each(['convert.wide.big', 'convert.float.big'], '', () => fn('ss_big')),
 
   ...unfused('d', '.wide'),
   ...each(['lt', 'le', 'gt', 'ge', 'eq', 'ne'], '.wide', symbolic),
@@ -71,10 +92,27 @@ const extreme = (name: 'min' | 'max'): string => `${INLINE}float ss_${name}(floa
 
 const PRELUDE = {
   ...cPrelude(INLINE, '', 'unsigned long long', 'atomicCAS'),
+  ...bigPrelude(INLINE, TYPES),
+  ...narrowSwaps(INLINE, '', TYPES, 'atomicCAS'),
+  ss_big: `${INLINE}long long ss_big(double a) {
+  if (fabs(a) < 9e18) return (long long)a;
+  const unsigned long long size = isfinite(a) ? (unsigned long long)fmod(fabs(a), 18446744073709551616.0) : 0;
+  return (long long)(a < 0 ? 0 - size : size);
+}`,
+  ss_half_bits: `${INLINE}int ss_half_bits(float x) {
+  unsigned short bits;
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(x));
+  return isnan(x) ? 0x7e00 : bits;
+}`,
+  ss_half_value: `${INLINE}float ss_half_value(int bits) {
+  float x;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"((unsigned short)bits));
+  return x;
+}`,
   ss_min: extreme('min'),
   ss_max: extreme('max'),
-  ss_packet: `// Four elements, aligned so that they move in 16-byte accesses.
-template <typename T> struct __align__(16) ss_packet {
+  ss_packet: `// Four elements, aligned so that they move in accesses of up to 16 bytes.
+template <typename T> struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) ss_packet {
   T lanes[4];
   __device__ __forceinline__ T& operator[](int lane) { return lanes[lane]; }
 };`,
@@ -89,7 +127,7 @@ template <typename T> struct __align__(16) ss_packet {
 };
 
 function packet(printer: Printer, { direction, array, lanes, index }: Packet): string[] {
-  const type = `ss_packet<${TYPES[array.element]}>`;
+  const type = `ss_packet<${elementType(printer, TYPES, array)}>`;
   const place = (qualifier: string): string =>
     `((${qualifier}${type}*)${printer.name(array)})[${printer.text(index)}]`;
   return [
@@ -99,8 +137,59 @@ function packet(printer: Printer, { direction, array, lanes, index }: Packet): s
   ];
 }
 
+const ATOMICS: Record<string, string> = {
+  add: 'Add',
+  min: 'Min',
+  max: 'Max',
+  and: 'And',
+  or: 'Or',
+  xor: 'Xor',
+  exchange: 'Exch',
+  compareExchange: 'CAS',
+};
+
+function atomic(printer: Printer, { op, array, index, args, result }: Atomic): string[] {
+  const narrow = narrowOf(array);
+  const held = args[0]?.type ?? result?.type ?? array.element;
+  // Only the minimum and the maximum have a signed 64-bit form.
+  const type = TYPES[narrow ?? (isBig(held) && op !== 'min' && op !== 'max' ? 'u64' : held)];
+  const address = `&${printer.element(array, index, false).text}`;
+  const operands = args.map((arg) => printer.expression(arg));
+  if (op === 'store') return [`*(volatile ${type}*)${address} = ${operands[0].text};`];
+  const old =
+    op === 'load'
+      ? `*(volatile ${type}*)${address}`
+      : narrow
+        ? call(`ss_swap_${narrow}`, atom(address), ...operands).text
+        : call(
+            `atomic${ATOMICS[op]}`,
+            atom(`(${type}*)${address}`),
+            ...operands.map((operand) => prefix(`(${type})`, operand)),
+          ).text;
+  return result ? [`${printer.name(result)} = ${old};`] : op === 'load' ? [] : [`${old};`];
+}
+
+function warp(printer: Printer, { op, args, result }: WarpOp): string[] {
+  const operands = [args.at(-1)!, ...args.slice(0, -1)].map((arg) => printer.expression(arg));
+  return [
+    `${printer.name(result!)} = ${call(op === 'ballot' ? '__ballot_sync' : '__shfl_sync', ...operands).text};`,
+  ];
+}
+
+function prepare(kernel: Kernel): Kernel {
+  // The instruction for a sum of floats flushes denormals.
+  const hasInstruction = ({ op, array }: Atomic): boolean =>
+    !isFloat(array.element) || (op === 'add' && !kernel.options.strict);
+  return legaliseAtomics(
+    kernel.wholeBlocks ? withWarpSize(kernel, int(WARP_SIZE)) : kernel,
+    hasInstruction,
+  );
+}
+
 const DIALECT: Dialect = {
-  ...cDeclarations(TYPES, INLINE),
+  ...cDeclarations(TYPES, INLINE, 'static __device__ const'),
+  target: 'cuda',
+  bigLiteral: bigLiteral(TYPES, 'll'),
   rules: RULES,
   optionRules: {
     strict: { ...unfused('f', '.f32'), ...unfused('d', '.f64') },
@@ -133,7 +222,9 @@ const DIALECT: Dialect = {
     switch (stmt.kind) {
       case 'allocate':
         if (stmt.array.packet)
-          return [`ss_packet<${TYPES[stmt.array.element]}> ${printer.name(stmt.array)};`];
+          return [
+            `ss_packet<${elementType(printer, TYPES, stmt.array)}> ${printer.name(stmt.array)};`,
+          ];
         return privateArray(printer, TYPES, stmt.array, stmt.zeroed);
       case 'barrier':
         return ['__syncthreads();'];
@@ -145,18 +236,23 @@ const DIALECT: Dialect = {
       }
       case 'packet':
         return packet(printer, stmt);
+      case 'atomic':
+        return atomic(printer, stmt);
+      case 'warp':
+        return warp(printer, stmt);
     }
   },
 };
 
 const CUDA: CFlavour = {
   dialect: DIALECT,
+  prepare,
   header: () => restrictMacro('__restrict__'),
   qualifiers: (block) =>
     `extern "C" __global__ void${block ? ` __launch_bounds__(${block.join(' * ')})` : ''}`,
   pointer: (printer, array, readOnly, exclusive) => ({
     params: [
-      `${readOnly ? 'const ' : ''}${TYPES[array.element]}* ${exclusive ? 'SS_RESTRICT ' : ''}${printer.name(array)}`,
+      `${readOnly ? 'const ' : ''}${elementType(printer, TYPES, array)}* ${exclusive ? 'SS_RESTRICT ' : ''}${printer.name(array)}`,
     ],
     setup: [],
   }),

@@ -2,15 +2,18 @@ import type {
   Agree,
   Allocate,
   ArrayVariable,
+  Atomic,
   Barrier,
   Expr,
   KernelOptions,
   Op,
   Packet,
   Routine,
+  Store,
   Type,
+  WarpOp,
 } from '../ir/nodes';
-import { isFloat, isInteger } from '../ir/nodes';
+import { isBig, isFloat, isInteger } from '../ir/nodes';
 import { call, conditional, infix, prefix, type Code } from './code';
 import type { Printer } from './printer';
 
@@ -24,6 +27,8 @@ export type Rule = (args: Code[], expr: Op) => Code;
 export type Rules = Record<string, Rule | null>;
 
 export interface Dialect {
+  /** As an intrinsic names it. */
+  target: string;
   rules: Rules;
   /** What a marker option changes. */
   optionRules?: Partial<Record<keyof KernelOptions, Rules>>;
@@ -34,19 +39,36 @@ export interface Dialect {
   /** Rewrites what the target cannot say. It runs last. */
   legalise?<Legal extends Routine>(routine: Legal): Legal;
   literal(value: number, type: Type, options?: KernelOptions): Code;
+  /** Absent where there are no 64-bit integers. */
+  bigLiteral?(value: bigint, type: Type): Code;
+  /** The definition of a constant table, outside any function. */
+  table(name: string, array: ArrayVariable, values: string[]): string;
   /** A declaration, without its semicolon. */
   variable(name: string, type: Type, value: string | undefined, mutable: boolean): string;
   /** The first line of a library routine. */
   routine(name: string, params: [name: string, type: Type][], result: Type): string;
   /** Absent where an element is `name[index]`. */
   element?(printer: Printer, array: ArrayVariable, index: Expr, loads: boolean): Code | undefined;
-  statement(printer: Printer, stmt: Allocate | Barrier | Agree | Packet): string[];
+  /** Absent where a store is an assignment to the element. */
+  store?(printer: Printer, stmt: Store): string | undefined;
+  statement(
+    printer: Printer,
+    stmt: Allocate | Barrier | Agree | Packet | Atomic | WarpOp,
+  ): string[];
+  /** Goes before an expression whose value is not used. */
+  discard?: string;
   unrollHint?: string;
 }
 
 const familyOf = (type: Type): string[] => [
   type,
-  ...(isFloat(type) ? ['float'] : isInteger(type) && type !== 'wide' ? ['int'] : []),
+  ...(isFloat(type)
+    ? ['float']
+    : isBig(type)
+      ? ['big']
+      : isInteger(type) && type !== 'wide'
+        ? ['int']
+        : []),
 ];
 
 export function findRule(rules: Rules, { op, args, type, plain }: Op): Rule | undefined {

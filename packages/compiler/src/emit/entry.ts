@@ -17,6 +17,7 @@ import type { Unit } from './unit';
 /** The launch's sizes, as the `i32` fields that follow the arguments. */
 export const GEOMETRY_FIELDS = [
   ...['threads', 'grid', 'base'].flatMap((field) => AXIS_NAMES.map((axis) => `${field}_${axis}`)),
+  'row',
   'slot',
 ];
 
@@ -64,6 +65,11 @@ export function builtinDeclarations(
   const spell = (name: BuiltinName, axis: Axis): string => {
     const single = kernel.wholeBlocks && kernel.options.block?.[axis] === 1;
     switch (name) {
+      case 'warpSize':
+      case 'warpLane':
+      case 'warpLanes':
+        // The others have been worked out from the size, which only WGSL leaves to the launch.
+        return 'SS_WARP';
       case 'globalDim':
         return `ss.threads_${AXIS_NAMES[axis]}`;
       case 'gridDim':
@@ -121,7 +127,8 @@ export function barriersOrderBuffers(kernel: Kernel): boolean {
   let early = false;
   const last = kernel.body.findLastIndex((stmt) => hasBarrier([stmt]));
   visitStatements(kernel.body.slice(0, last + 1), (stmt) => {
-    if (stmt.kind === 'store' && stmt.array.space === 'buffer') early = true;
+    if ((stmt.kind === 'store' || stmt.kind === 'atomic') && stmt.array.space === 'buffer')
+      early = true;
   });
   return early;
 }

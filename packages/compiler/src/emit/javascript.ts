@@ -1,18 +1,11 @@
-// The JavaScript closure. Floats stay doubles, which is both fastest and JavaScript's own answer,
+// The JavaScript dialect. Floats stay doubles, which is both fastest and JavaScript's own answer,
 // unless the kernel is `strict`.
+import { ELEMENTS } from '../../../../runtime/src/artifact';
 import { isConst, isOp } from '../ir/build';
-import {
-  isInteger,
-  type ArrayVariable,
-  type Expr,
-  type Kernel,
-  type Span,
-  type Variable,
-} from '../ir/nodes';
+import { bytesOf, layoutOf } from '../ir/layout';
+import { isBig, type ArrayVariable, type Expr, type Type } from '../ir/nodes';
 import { FLOAT_FUNCTIONS, ROUNDINGS } from '../ir/ops';
-import { declaredIn } from '../ir/walk';
-import type { Sequential } from '../transform/sequential';
-import { atom, call, conditional, indent, infix, Level, number, prefix, type Code } from './code';
+import { atom, call, conditional, infix, Level, number, prefix, type Code } from './code';
 import {
   before,
   COMMON_RULES,
@@ -27,11 +20,10 @@ import {
   type Rules,
 } from './dialect';
 import type { Printer } from './printer';
-import { Unit } from './unit';
 
 const ZERO = atom('0');
-const signed = (value: Code): Code => infix(value, '|', ZERO);
-const unsigned = (value: Code): Code => infix(value, '>>>', ZERO);
+export const signed = (value: Code): Code => infix(value, '|', ZERO);
+export const unsigned = (value: Code): Code => infix(value, '>>>', ZERO);
 const then =
   (rule: Rule, finish: (value: Code) => Code): Rule =>
   (args, expr) =>
@@ -67,8 +59,42 @@ const EXACT: Record<string, Rule> = {
   mul: math('imul'),
 };
 
+const cutBig = (value: Code, type: Type): Code =>
+  call(type === 'i64' ? 'BigInt.asIntN' : 'BigInt.asUintN', atom('64'), value);
+const wrapping =
+  (rule: Rule): Rule =>
+  (args, expr) =>
+    cutBig(rule(args, expr), expr.type);
+
+const BIG_RULES: Rules = {
+  ...each(['add', 'sub', 'mul'], '.big', (name) => wrapping(symbolic(name))),
+  'neg.big': wrapping(before('-')),
+  'bitNot.big': wrapping(before('~')),
+  'divTrunc.big': wrapping(fn('ss_big_div')),
+  'rem.big': fn('ss_big_rem'),
+  'shl.big': wrapping(fn('ss_big_shift')),
+  'shr.big': wrapping(([value, count]) => call('ss_big_shift', value, prefix('-', count))),
+  'min.big': fn('ss_big_min'),
+  'max.big': fn('ss_big_max'),
+  signedOrder: (args) => call('ss_signed_order', ...args),
+  'convert.big.big': wrapping(same),
+  'convert.int.big': fn('BigInt'),
+  ...each(['convert.wide.big', 'convert.float.big'], '', () =>
+    wrapping((args) => call('BigInt', call('ss_finite', ...args))),
+  ),
+  'convert.big.wide': fn('Number'),
+  'convert.big.int': ([x], { type }) =>
+    call('Number', call(type === 'i32' ? 'BigInt.asIntN' : 'BigInt.asUintN', atom('32'), x)),
+};
+
 const RULES: Rules = {
   ...COMMON_RULES,
+  ...BIG_RULES,
+  floatBits: fn('ss_bits32'),
+  bitsFloat: fn('ss_float32'),
+  'floatBits.f64': fn('ss_bits64'),
+  'bitsFloat.u64': fn('ss_float64'),
+  truncate: ([x], { type }) => (type === 'i32' ? signed : unsigned)(x),
   ...each(MATH, '', math),
   ...each(Object.keys(EXACT), '.i32', (name) =>
     name === 'mul' ? EXACT.mul : then(EXACT[name], signed),
@@ -166,11 +192,36 @@ const STRICT_RULES: Rules = {
   ),
 };
 
-function arrayClass({ element, literal }: ArrayVariable): string {
-  if (element === 'bool') return 'Array';
-  if (isInteger(element) && element !== 'wide')
-    return element === 'i32' ? 'Int32Array' : 'Uint32Array';
-  return element === 'f32' && !literal ? 'Float32Array' : 'Float64Array';
+/** On the `check` device, the arrays that stand for variables hold integers of any size. */
+export function arrayClass({ element, literal }: ArrayVariable, checking = false): string {
+  if (element === 'bool' || (checking && literal && isBig(element))) return 'Array';
+  const isDouble = element === 'wide' || (literal && (checking || element === 'f32'));
+  return ELEMENTS[isDouble ? 'f64' : (element as keyof typeof ELEMENTS)][0];
+}
+
+const views = new WeakMap<ArrayVariable, Map<Type, ArrayVariable>>();
+
+/** A buffer of records is read through one typed array for each type in it. */
+export function viewOf({ owner, element }: ArrayVariable): ArrayVariable {
+  const own = views.get(owner!) ?? new Map<Type, ArrayVariable>();
+  if (!own.has(element))
+    own.set(element, {
+      kind: 'array',
+      name: `${owner!.name}_${element}s`,
+      space: 'buffer',
+      element,
+    });
+  views.set(owner!, own);
+  return own.get(element)!;
+}
+
+function field(printer: Printer, array: ArrayVariable, index: Expr): Code {
+  const { size, offsets } = layoutOf(array.owner!);
+  const [stride, offset] = [size, offsets.get(array)!].map((bytes) =>
+    atom(String(bytes / bytesOf(array.element))),
+  );
+  const position = infix(call('Math.imul', printer.expression(index), stride), '+', offset);
+  return atom(`${printer.name(viewOf(array))}[${signed(position).text}]`);
 }
 
 function element(
@@ -179,6 +230,7 @@ function element(
   index: Expr,
   loads: boolean,
 ): Code | undefined {
+  if (array.owner) return field(printer, array, index);
   // The engine checks the index anyway. A simple index can be repeated for the report.
   if (!loads || !isOp(index, 'check')) return undefined;
   const [position, length, site] = index.args.map((arg) => printer.expression(arg));
@@ -190,12 +242,34 @@ function element(
   };
 }
 
-const DIALECT: Dialect = {
+/** Reads a number's bytes as another type's. */
+const reinterpreting = (name: string, from: string, to: string): [string, string] => [
+  name,
+  `const ${name} = (x) => (ss_scratch.set${from}(0, x), ss_scratch.get${to}(0));`,
+];
+
+export const DIALECT: Dialect = {
+  target: 'js',
+  bigLiteral: (value) => number(`${value}n`),
+  table: (name, _, values) => `const ${name} = [${values.join(', ')}];`,
   rules: { ...RULES, ...WHOLE_RULES },
   optionRules: { strict: STRICT_RULES },
   prelude: {
     ss_check:
       'const ss_check = (index, length, site) => (index >>> 0 < length ? index : ss_fail(index, length, site));',
+    ss_scratch: 'const ss_scratch = new DataView(new ArrayBuffer(8));',
+    ...Object.fromEntries([
+      reinterpreting('ss_bits32', 'Float32', 'Uint32'),
+      reinterpreting('ss_float32', 'Uint32', 'Float32'),
+      reinterpreting('ss_bits64', 'Float64', 'BigUint64'),
+      reinterpreting('ss_float64', 'BigUint64', 'Float64'),
+    ]),
+    ss_big_div: 'const ss_big_div = (a, b) => (b ? a / b : 0n);',
+    ss_big_rem: 'const ss_big_rem = (a, b) => (b ? a % b : 0n);',
+    ss_big_min: 'const ss_big_min = (a, b) => (a < b ? a : b);',
+    ss_big_max: 'const ss_big_max = (a, b) => (a < b ? b : a);',
+    ss_big_shift: 'const ss_big_shift = (a, count) => a << (count > 64n ? 64n : count);',
+    ss_signed_order: 'const ss_signed_order = (a, b) => (a < b ? -1 : a > b ? 1 : 0);',
     ss_finite: 'const ss_finite = (x) => (Number.isFinite(x) ? x : 0);',
     ss_index: 'const ss_index = (x) => ((x | 0) === x ? x | 0 : -1);',
     ss_order: 'const ss_order = (a, b) => (a === b ? 0 : a - b);',
@@ -209,88 +283,10 @@ const DIALECT: Dialect = {
     return number(Object.is(shown, -0) ? '-0' : String(shown));
   },
   variable: (name, type, value, mutable) =>
-    `${mutable ? 'let' : 'const'} ${name} = ${value ?? (type === 'bool' ? 'false' : '0')}`,
+    `${mutable ? 'let' : 'const'} ${name} = ${value ?? (type === 'bool' ? 'false' : isBig(type) ? '0n' : '0')}`,
   routine: (name, params) => `function ${name}(${params.map(([param]) => param).join(', ')})`,
   statement: (printer, stmt) =>
-    stmt.kind === 'allocate' && stmt.zeroed ? [`${printer.name(stmt.array)}.fill(0);`] : [],
-};
-
-/** Where each built-in's x stands among the values that follow the parameters'. */
-const GEOMETRY_OFFSETS: Record<string, number> = { globalDim: 0, gridDim: 3, blockDim: 6 };
-
-function builtinDeclarations(printer: Printer, count: number): string[] {
-  return [...printer.builtins].map(
-    ([local, { name, axis }]) =>
-      `const ${local} = ss_values[${count + GEOMETRY_OFFSETS[name] + axis}] | 0;`,
-  );
-}
-
-function scalarArgument({ type }: Variable, position: number, strict: boolean): string {
-  const value = atom(`ss_values[${position}]`);
-  if (type === 'bool') return `${value.text} !== 0`;
-  if (type === 'f32' && strict) return call('Math.fround', value).text;
-  return (type === 'i32' ? signed(value) : type === 'u32' ? unsigned(value) : value).text;
-}
-
-/** A function of the launch's values. The expression may read only what the launch knows. */
-export function emitLaunchFunction(kernel: Kernel, expr: Expr): string {
-  const exit = { name: 'exit' };
-  const unit = new Unit(DIALECT);
-  const printer = unit.printer({ name: 'launch', params: kernel.params, body: [], exit });
-  const { text } = printer.expression(expr);
-  const used = new Set(text.match(/\w+/g));
-  const locals = kernel.params.flatMap((param, i) => {
-    const name = param.kind === 'array' ? printer.lengthName(param) : printer.name(param);
-    return used.has(name) ? [`const ${name} = ss_values[${i}];`] : [];
-  });
-  const lines = [
-    ...unit.support(text),
-    ...locals,
-    ...builtinDeclarations(printer, kernel.params.length),
-    `return ${text};`,
-  ];
-  return ['(ss_values) => {', ...indent(lines), '}'].join('\n');
-}
-
-/** `mark` gives the text that ties a statement to its source. */
-export function emitClosure(
-  kernel: Kernel,
-  routine: Sequential,
-  mark: (at: Span) => string,
-): string {
-  const unit = new Unit(DIALECT);
-  const printer = unit.printer(routine, { options: kernel.options, mark });
-  const body = printer.body();
-  // Private arrays are made once, and cleared where the source makes them.
-  const arrays = [...declaredIn(routine.body)].flatMap((slot) =>
-    slot.kind === 'array'
-      ? [`const ${printer.name(slot)} = new ${arrayClass(slot)}(${printer.text(slot.length!)});`]
+    stmt.kind === 'allocate' && stmt.zeroed
+      ? [`${printer.name(stmt.array)}.fill(${isBig(stmt.array.element) ? '0n' : '0'});`]
       : [],
-  );
-  const locals = kernel.params.flatMap((param, i) => {
-    const name = printer.name(param);
-    if (param.kind === 'variable') return [[name, scalarArgument(param, i, kernel.options.strict)]];
-    return [
-      [name, `ss_arrays[${i}]`],
-      [printer.lengthName(param), `ss_values[${i}] | 0`],
-    ];
-  });
-  const edges = routine.box.map((edge) => printer.name(edge));
-  // An engine that cannot tell that x is an integer counts the innermost loop in doubles.
-  const cut = kernel.wholeBlocks ? [] : edges.slice(0, 2);
-  locals.push(...cut.map((edge) => [edge, `ss_${edge} | 0`]));
-  const lines = [
-    ...unit.support(body.join()).flatMap((definition) => definition.split('\n')),
-    ...locals.map(([name, value]) => `const ${name} = ${value};`),
-    ...builtinDeclarations(printer, kernel.params.length),
-    ...arrays,
-    ...body,
-  ];
-  const params = [
-    'ss_values',
-    'ss_arrays',
-    'ss_fail',
-    ...edges.map((edge) => (cut.includes(edge) ? `ss_${edge}` : edge)),
-  ];
-  return [`(${params.join(', ')}) => {`, ...indent(lines), '}'].join('\n');
-}
+};

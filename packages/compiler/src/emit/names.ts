@@ -1,3 +1,4 @@
+import type { ArrayVariable } from '../ir/nodes';
 import { isReserved } from './reserved';
 
 /** Hands out identifiers that are legal on every target and as close to the user's as can be. */
@@ -30,6 +31,7 @@ export class Names {
     const ascii = hint
       .normalize('NFD')
       .replace(/\(\)$/, '_result')
+      .replace(/\./g, '_')
       .replace(/\W/g, '')
       .replace(/_+/g, '_');
     const legal = /^[a-zA-Z]/.test(ascii) ? ascii : `v${ascii}`;
@@ -47,4 +49,13 @@ export class Names {
     this.given.set(key, name);
     return name;
   }
+}
+
+const fieldNames = new WeakMap<ArrayVariable, Names>();
+
+/** The name of a record's number within its struct. */
+export function fieldName(field: ArrayVariable): string {
+  const owner = field.owner!;
+  if (!fieldNames.has(owner)) fieldNames.set(owner, new Names());
+  return fieldNames.get(owner)!.of(field, field.name.slice(`${owner.name}[].`.length));
 }

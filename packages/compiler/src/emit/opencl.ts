@@ -1,9 +1,13 @@
-import { AXIS_NAMES, type Kernel, type Packet } from '../ir/nodes';
+import { hasWideAtomics } from '../analyse/usage';
+import { AXIS_NAMES, isBig, isFloat, type Atomic, type Kernel, type Packet } from '../ir/nodes';
 import { FLOAT_FUNCTIONS } from '../ir/ops';
 import { someStatement } from '../ir/walk';
 import { wideWords } from '../library/wide';
 import type { CompiledKernel } from '../pipeline';
+import { legaliseAtomics } from '../transform/atomics';
 import { meetBeforeLeaving } from '../transform/meet';
+import { singleLanes } from '../transform/warps';
+import { bigLiteral, bigPrelude, bigRules } from './c-bigints';
 import {
   C_RULES,
   cDeclarations,
@@ -15,15 +19,26 @@ import {
   restrictMacro,
   type CFlavour,
 } from './c-family';
+import { elementType, narrowOf, narrowSwaps } from './c-memory';
 import { atom, call, member, prefix } from './code';
 import { each, fn, type Dialect, type Rules } from './dialect';
 import type { Printer } from './printer';
 
 // A device need not have doubles, so a wide value is two words.
-const TYPES = { ...cTypes('uint2'), u32: 'uint' };
+const TYPES = {
+  ...cTypes('uint2', 'long'),
+  i8: 'char',
+  u8: 'uchar',
+  u8c: 'uchar',
+  u16: 'ushort',
+  f16: 'ushort',
+  u32: 'uint',
+  u64: 'ulong',
+};
 
 const RULES: Rules = {
   ...C_RULES,
+  ...bigRules(TYPES),
   ...each([...FLOAT_FUNCTIONS, 'floor', 'ceil', 'trunc', 'atan2', 'hypot', 'fma'], '.float', fn),
   // PoCL's never reaches 1.
   'tanh.f32': null,
@@ -36,6 +51,12 @@ const RULES: Rules = {
   clz32: fn('clz'),
   floatBits: fn('as_uint'),
   bitsFloat: fn('as_float'),
+  'floatBits.f64': fn('as_ulong'),
+  'bitsFloat.u64': fn('as_double'),
+  'convert.float.big': fn('convert_long_sat'),
+  'convert.wide.big': fn('ss_big'),
+  'convert.i64.wide': fn('ss_signed_wide'),
+  'convert.u64.wide': fn('ss_unsigned_wide'),
   mulHigh: fn('mul_hi'),
   'high.wide': ([x]) => member(x, 'y'),
   'low.wide': ([x]) => member(x, 'x'),
@@ -46,7 +67,7 @@ const BARRIER = 'barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);';
 
 function packet(printer: Printer, { direction, array, lanes, index }: Packet): string[] {
   const place = (qualifier: string): string =>
-    `((__global ${qualifier}${TYPES[array.element]}4*)${printer.name(array)})[${printer.text(index)}]`;
+    `((__global ${qualifier}${elementType(printer, TYPES, array)}4*)${printer.name(array)})[${printer.text(index)}]`;
   const name = printer.name(lanes);
   return [
     direction === 'load'
@@ -55,8 +76,64 @@ function packet(printer: Printer, { direction, array, lanes, index }: Packet): s
   ];
 }
 
+const PRELUDE = {
+  ...cPrelude('', '__global ', 'ulong', 'atomic_cmpxchg'),
+  ...bigPrelude('', TYPES),
+  ...narrowSwaps('', '__global ', TYPES, 'atomic_cmpxchg'),
+  // Between bigints and the two words of library/wide.ts.
+  ss_big: `long ss_big(uint2 a) {
+  const uint exponent = (a.y >> 21) & 0x3ff;
+  const ulong size = exponent < 64 ? (((ulong)(a.y & 0x1fffff) << 32) | a.x) << exponent : 0;
+  return (long)(a.y >> 31 ? 0 - size : size);
+}`,
+  ss_unsigned_wide: `uint2 ss_unsigned_wide(ulong a) {
+  uint exponent = (uint)max(11 - (int)clz(a), 0);
+  const ulong unit = 1ul << exponent, twice = 2 * (a & (unit - 1));
+  ulong size = a >> exponent;
+  if (twice > unit || (twice == unit && (size & 1))) size++;
+  if (size >> 53) { size >>= 1; exponent++; }
+  return (uint2)((uint)size, (uint)(size >> 32) | (exponent << 21));
+}`,
+  ss_signed_wide: `uint2 ss_signed_wide(long a) {
+  return ss_unsigned_wide(a < 0 ? 0 - (ulong)a : (ulong)a) | (uint2)(0u, a < 0 ? 0x80000000u : 0u);
+}`,
+};
+
+const ATOMICS: Record<string, string> = {
+  load: 'add',
+  store: 'xchg',
+  exchange: 'xchg',
+  compareExchange: 'cmpxchg',
+};
+
+function atomic(printer: Printer, { op, array, index, args, result }: Atomic): string[] {
+  const narrow = narrowOf(array);
+  const place = printer.element(array, index, false).text;
+  const operands = args.map((arg) => printer.expression(arg));
+  if (op === 'load' && !result) return [];
+  if (narrow && op === 'store') return [`${place} = ${operands[0].text};`];
+  const held = args[0]?.type ?? result!.type;
+  const pointer = `(volatile ${array.space === 'shared' ? '__local' : '__global'} ${TYPES[held]}*)&${place}`;
+  // OpenCL 1.2 has no atomic load. An update that changes nothing stands in.
+  const nothing = op === 'load' ? Array(narrow ? 2 : 1).fill(atom('0')) : [];
+  const name = narrow
+    ? `ss_swap_${narrow}`
+    : `${isBig(held) ? 'atom' : 'atomic'}_${ATOMICS[op] ?? op}`;
+  const old = call(
+    name,
+    atom(narrow ? `&${place}` : pointer),
+    ...[...operands, ...nothing].map((operand) => prefix(`(${TYPES[held]})`, operand)),
+  );
+  return [`${result ? `${printer.name(result)} = ` : ''}${old.text};`];
+}
+
+const hasInstruction = ({ op, array }: Atomic): boolean =>
+  !isFloat(array.element) && (!isBig(array.element) || op === 'add');
+
 const DIALECT: Dialect = {
-  ...cDeclarations(TYPES, ''),
+  ...cDeclarations(TYPES, '', '__constant'),
+  target: 'opencl',
+  bigLiteral: bigLiteral(TYPES, 'l'),
   rules: RULES,
 
   optionRules: {
@@ -67,7 +144,7 @@ const DIALECT: Dialect = {
       'div.f32': fn('native_divide'),
     },
   },
-  prelude: cPrelude('', '__global ', 'ulong', 'atomic_cmpxchg'),
+  prelude: PRELUDE,
   literal(value, type) {
     if (type === 'wide') return atom(`((uint2)(${wideWords(value).reverse().join('u, ')}u))`);
     return cLiteral(value, type, (special, single) => {
@@ -88,6 +165,10 @@ const DIALECT: Dialect = {
       }
       case 'packet':
         return packet(printer, stmt);
+      case 'atomic':
+        return atomic(printer, stmt);
+      case 'warp':
+        throw new Error('OpenCL has warps of one thread');
     }
   },
 };
@@ -101,10 +182,13 @@ function preamble({ options, body }: Kernel): string[] {
 
 const OPENCL: CFlavour = {
   dialect: DIALECT,
-  prepare: meetBeforeLeaving,
+  prepare: (kernel) => meetBeforeLeaving(legaliseAtomics(singleLanes(kernel), hasInstruction)),
   header: (kernels) => [
-    ...(kernels.some(({ usage }) => usage.doubles)
+    ...(kernels.some(({ usage }) => usage.types.has('f64'))
       ? ['#pragma OPENCL EXTENSION cl_khr_fp64 : enable']
+      : []),
+    ...(kernels.some(({ usage }) => hasWideAtomics(usage))
+      ? ['#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable']
       : []),
     ...restrictMacro('restrict'),
   ],
@@ -113,7 +197,7 @@ const OPENCL: CFlavour = {
   pointer(printer, array, readOnly, exclusive) {
     const name = printer.name(array);
     const offset = printer.setup.names.fresh(`${name}_offset`);
-    const type = `__global ${readOnly ? 'const ' : ''}${TYPES[array.element]}*`;
+    const type = `__global ${readOnly ? 'const ' : ''}${elementType(printer, TYPES, array)}*`;
     return {
       params: [`${type} ${exclusive ? 'SS_RESTRICT ' : ''}${name}`, `int ${offset}`],
       setup: [`${name} += ${offset};`],

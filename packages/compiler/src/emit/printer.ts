@@ -30,6 +30,8 @@ export interface PrinterSetup {
   names: Names;
   options?: KernelOptions;
   nameOfRoutine(routine: Routine): string;
+  /** Names a definition outside the routine, which `make` gives the first time. */
+  define(key: object, hint: string, make: (name: string) => string): string;
   /** What runs before each return. */
   epilogue?: string[];
   /** Text that ties what follows it to a place in the source. */
@@ -61,7 +63,15 @@ export class Printer {
   }
 
   name(slot: Variable | ArrayVariable): string {
-    return this.setup.names.of(slot);
+    const { names, dialect, define } = this.setup;
+    if (slot.kind === 'variable' || !slot.values) return names.of(slot);
+    return define(slot, slot.name, (name) =>
+      dialect.table(
+        name,
+        slot,
+        slot.values!.map((value) => this.text(value)),
+      ),
+    );
   }
 
   lengthName(array: ArrayVariable): string {
@@ -78,7 +88,9 @@ export class Printer {
     const { dialect, rules, options } = this.setup;
     switch (expr.kind) {
       case 'const':
-        return dialect.literal(expr.value, expr.type, options);
+        return expr.big === undefined
+          ? dialect.literal(expr.value, expr.type, options)
+          : dialect.bigLiteral!(expr.big, expr.type);
       case 'read':
         return atom(this.name(expr.variable));
       case 'builtin': {
@@ -109,7 +121,7 @@ export class Printer {
     return this.expression(expr).text;
   }
 
-  private element(array: ArrayVariable, index: Expr, loads: boolean): Code {
+  element(array: ArrayVariable, index: Expr, loads: boolean): Code {
     return (
       this.setup.dialect.element?.(this, array, index, loads) ??
       atom(`${this.name(array)}[${this.text(index)}]`)
@@ -192,7 +204,10 @@ export class Printer {
       case 'assign':
         return [`${this.assignment(stmt)};`];
       case 'store':
-        return [`${this.element(stmt.array, stmt.index, false).text} = ${this.text(stmt.value)};`];
+        return [
+          this.setup.dialect.store?.(this, stmt) ??
+            `${this.element(stmt.array, stmt.index, false).text} = ${this.text(stmt.value)};`,
+        ];
       case 'if':
         return this.branch(stmt);
       case 'loop':
@@ -201,6 +216,17 @@ export class Printer {
         return this.block(stmt);
       case 'jump':
         return this.jump(stmt.label);
+      case 'fail':
+      case 'evaluate':
+        return [
+          stmt.args.length === 0
+            ? 'debugger;'
+            : `${this.setup.dialect.discard ?? ''}${this.text(stmt.args[0])};`,
+        ];
+      case 'print':
+      case 'recurse':
+      case 'object':
+        throw new Error(`a statement of kind ${stmt.kind} reached the printer`);
       default:
         return this.setup.dialect.statement(this, stmt);
     }
@@ -251,7 +277,8 @@ export class Printer {
             ';;)',
           )
         : `while (${condition})`;
-    const hint = loop.rounds && unrollHint ? [unrollHint] : [];
+    const count = typeof loop.unroll === 'number' ? ` ${loop.unroll}` : '';
+    const hint = (loop.rounds || loop.unroll) && unrollHint ? [unrollHint + count] : [];
     const whole = [...hint, `${header} {`, ...indent(lines), '}'];
     return this.labelled(construct, whole);
   }

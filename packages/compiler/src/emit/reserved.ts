@@ -22,7 +22,7 @@ non_coherent noncoherent noperspective null of override package packoffset parti
 pixelfragment precise precision premerge priv ptr pub readonly ref regardless require resource sampler
 self set shared smooth snorm std storage subroutine super target trait type unless unorm unsafe
 unsized use var varying wgsl where with workgroup writeonly yield binding_array countLeadingZeros
-select storageBarrier workgroupBarrier workgroupUniformLoad`;
+select extractBits insertBits subgroupBallot subgroupShuffle storageBarrier workgroupBarrier workgroupUniformLoad`;
 
 const JAVASCRIPT = 'arguments eval in undefined';
 
@@ -38,8 +38,8 @@ const WORDS = new Set(
 
 const PATTERNS = [
   // Ours, the vendors', and macros, which are in capitals.
-  /^(ss|cl|cuda|native|atomic|convert|as|get|make|texture)(_|[A-Z])|^ss$|^SS_|^[A-Z].*[^_]$/,
-  /_t$|^(global|thread|block|grid)(Idx|Dim)_[xyz]$|^v(load|store)\d*$/,
+  /^(ss|cl|cuda|native|atom|atomic|convert|as|get|make|texture)(_|[A-Z])|^ss$|^SS_|^[A-Z].*[^_]$/,
+  /_t$|^(global|thread|block|grid|warp)(Idx|Dim|Size)_[xyz]$|^v(load|store)\d*$/,
   // Vector and scalar types.
   /^(u?(char|short|int|long|longlong)|float|double|half|bool|quad|vec|mat)\d+(x\d+)?[iufh]?$|^[iuf](16|32|64)$/,
 ];

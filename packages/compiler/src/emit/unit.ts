@@ -1,4 +1,5 @@
 // One translation unit: the routines that are printed into it, and what they need before them.
+import { digest } from '../../../../runtime/src/artifact';
 import { convert } from '../ir/build';
 import type { Expr, KernelOptions, Op, Routine, Variable } from '../ir/nodes';
 import { rewriteExpressions } from '../ir/walk';
@@ -23,15 +24,44 @@ interface PrintedRoutine {
 }
 
 /** A library routine reads the same in every unit of a dialect, so it is printed once. */
-const printedRoutines = new WeakMap<Dialect, Map<Routine, PrintedRoutine>>();
+const printedRoutines = new WeakMap<Dialect, WeakMap<Routine, PrintedRoutine>>();
 
-const nameOf = (routine: Routine): string => `ss_${routine.name}`;
+function nameOf({ name, sources, probe, params, result }: Routine): string {
+  if (probe) return `ss_probe.${name}`;
+  return sources
+    ? `ss_intrinsic_${digest(JSON.stringify([sources, params, result])).toString(36)}`
+    : `ss_${name}`;
+}
+
+/** An intrinsic's source is an expression, or else statements that return. It uses the user's names. */
+function printIntrinsic(routine: Routine, dialect: Dialect): string {
+  const source = routine.sources![dialect.target];
+  const head = dialect.routine(
+    nameOf(routine),
+    (routine.params as Variable[]).map(({ name, type }) => [name, type]),
+    routine.result!.type,
+  );
+  return [
+    `${head} {`,
+    ...indent((/\breturn\b/.test(source) ? source : `return ${source};`).split('\n')),
+    '}',
+  ].join('\n');
+}
 
 export class Unit {
   readonly names = new Names();
   private readonly calls = new Set<Routine>();
+  private readonly definitions = new Map<object, { name: string; text: string }>();
 
   constructor(readonly dialect: Dialect) {}
+
+  readonly define: PrinterSetup['define'] = (key, hint, make) => {
+    if (!this.definitions.has(key)) {
+      const name = `ss_${this.definitions.size}_${hint.replace(/[^a-z\d]+/gi, '_')}`;
+      this.definitions.set(key, { name, text: make(name) });
+    }
+    return this.definitions.get(key)!.name;
+  };
 
   /** Readies a routine for this dialect. The printer's routine is the one that it will print. */
   printer(
@@ -56,15 +86,17 @@ export class Unit {
       dialect,
       rules,
       names: new Names(this.names),
+      define: this.define,
       nameOfRoutine: (callee) => {
-        this.calls.add(callee);
+        if (!callee.probe) this.calls.add(callee);
         return nameOf(callee);
       },
     });
   }
 
   private print(routine: Routine): PrintedRoutine {
-    const cache = printedRoutines.get(this.dialect) ?? new Map<Routine, PrintedRoutine>();
+    if (routine.sources) return { text: printIntrinsic(routine, this.dialect), calls: new Set() };
+    const cache = printedRoutines.get(this.dialect) ?? new WeakMap<Routine, PrintedRoutine>();
     printedRoutines.set(this.dialect, cache);
     if (!cache.has(routine)) {
       const own = new Unit(this.dialect);
@@ -96,7 +128,10 @@ export class Unit {
       routines.set(routine, text);
     };
     this.calls.forEach(include);
-    const definitions = [...routines.values()] as string[];
+    const definitions = [
+      ...[...this.definitions.values()].map(({ text }) => text),
+      ...new Set(routines.values() as Iterable<string>),
+    ];
 
     const used = new Set([code, ...definitions].join().match(/\bss_\w+/g));
     for (const [name, text] of Object.entries(this.dialect.prelude).reverse()) {

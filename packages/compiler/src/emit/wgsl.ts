@@ -1,27 +1,12 @@
-import {
-  AXIS_NAMES,
-  I32_MIN,
-  type ArrayVariable,
-  type Axis,
-  type Expr,
-  type Kernel,
-  type Type,
-} from '../ir/nodes';
+// The WGSL dialect. wgsl-unit.ts prints the entry points.
+import { I32_MIN, type Type } from '../ir/nodes';
 import { wideWords } from '../library/wide';
-import type { CompiledKernel, Variant } from '../pipeline';
 import { branchOnSelects, flagFarJumps } from '../transform/structure';
 import { unroll } from '../transform/unroll';
-import { atom, call, floatDigits, indent, infix, member, number, type Code } from './code';
+import { atom, call, floatDigits, infix, member, number, type Code } from './code';
 import { COMMON_RULES, each, fn, same, type Dialect, type Rule, type Rules } from './dialect';
-import {
-  barriersOrderBuffers,
-  builtinDeclarations,
-  Constants,
-  entryPrinter,
-  GEOMETRY_FIELDS,
-} from './entry';
 import type { Printer } from './printer';
-import { Unit } from './unit';
+import { atomic, element, packet, store } from './wgsl-memory';
 
 const typeName = (type: Type): string => (type === 'wide' ? 'vec2u' : type);
 
@@ -58,7 +43,8 @@ const RULES: Rules = {
   roundEven: fn('round'),
   rawPow: fn('pow'),
   rawExp: fn('exp'),
-  floatBits: (args) => call('bitcast<u32>', ...args),
+  // A bare number would be taken as an integer.
+  floatBits: ([x], { args }) => call('bitcast<u32>', args[0].kind === 'const' ? call('f32', x) : x),
   bitsFloat: fn('ss_float'),
   'high.wide': ([x]) => member(x, 'y'),
   'low.wide': ([x]) => member(x, 'x'),
@@ -102,25 +88,11 @@ function literal(value: number, type: Type): Code {
   return atom(`ss_float(0x${bits.toString(16)}u)`);
 }
 
-/** What an entry point's statements need to know of it. */
-interface Entry {
-  /** The name of each buffer's binding, the local that holds its offset, and its element's width. */
-  buffers: Map<ArrayVariable, { binding: string; offset: string; packed: boolean }>;
-  ordersBuffers: boolean;
-}
-const entries = new WeakMap<Printer, Entry>();
+/** The entry points whose barriers must order buffer accesses too. */
+export const orderingBuffers = new WeakSet<Printer>();
 
-function element(printer: Printer, array: ArrayVariable, index: Expr): Code | undefined {
-  const buffer = entries.get(printer)?.buffers.get(array);
-  if (!buffer) return undefined;
-  const position = infix(atom(buffer.offset), '+', printer.expression(index));
-  if (!buffer.packed) return atom(`${buffer.binding}[${position.text}]`);
-  return atom(
-    `${buffer.binding}[${infix(position, '>>', atom('2')).text}][${infix(position, '&', atom('3')).text}]`,
-  );
-}
-
-const DIALECT: Dialect = {
+export const DIALECT: Dialect = {
+  target: 'wgsl',
   rules: RULES,
   optionRules: {
     fastmath: each(['sin', 'cos', 'tan', 'exp', 'log', 'log2', 'asin', 'acos', 'atan'], '', fn),
@@ -130,13 +102,17 @@ const DIALECT: Dialect = {
   legalise: (routine) => flagFarJumps(branchOnSelects(unroll(routine))),
   literal,
   element,
+  store,
+  discard: '_ = ',
+  table: (name, { element: type }, values) =>
+    `const ${name} = array<${typeName(type)}, ${values.length}>(${values.join(', ')});`,
   variable: (name, type, value, mutable) =>
     `${mutable ? 'var' : 'let'} ${name}: ${typeName(type)}${value ? ` = ${value}` : ''}`,
   routine: (name, params, result) =>
     `fn ${name}(${params.map(([param, type]) => `${param}: ${typeName(type)}`).join(', ')}) -> ${typeName(result)}`,
   statement(printer, stmt) {
     const barrier = [
-      ...(entries.get(printer)?.ordersBuffers ? ['storageBarrier();'] : []),
+      ...(orderingBuffers.has(printer) ? ['storageBarrier();'] : []),
       'workgroupBarrier();',
     ];
     switch (stmt.kind) {
@@ -162,154 +138,19 @@ const DIALECT: Dialect = {
           `${name} = workgroupUniformLoad(&ss_vote);`,
         ];
       }
-      case 'packet': {
-        const { binding, offset } = entries.get(printer)!.buffers.get(stmt.array)!;
-        const sides = [
-          printer.name(stmt.lanes),
-          `${binding}[(${offset} >> 2) + ${printer.text(stmt.index)}]`,
-        ];
-        return [`${(stmt.direction === 'load' ? sides : sides.reverse()).join(' = ')};`];
+      case 'packet':
+        return packet(printer, stmt);
+      case 'atomic':
+        return atomic(printer, stmt);
+      case 'warp': {
+        const [value, lane] = stmt.args.map((arg) => printer.expression(arg));
+        const typed = call(typeName(stmt.args[0].type), value);
+        const result =
+          stmt.op === 'ballot'
+            ? member(call('subgroupBallot', value), 'x')
+            : call('subgroupShuffle', typed, call('u32', lane));
+        return [`${printer.name(stmt.result!)} = ${result.text};`];
       }
     }
   },
 };
-
-export interface WgslUnit {
-  source: string;
-  /** For each kernel, the name of each parameter's binding, or '' if it has none. */
-  bindings: string[][];
-}
-
-class KernelPrinter {
-  readonly declarations: string[] = [];
-  readonly bindings: string[];
-  private readonly launch: string;
-  private readonly buffers: ArrayVariable[];
-
-  constructor(
-    private readonly unit: Unit,
-    private readonly constants: Constants,
-    private readonly compiled: CompiledKernel,
-  ) {
-    const { kernel, usage } = compiled;
-    const { names } = unit;
-    this.buffers = kernel.params.filter(
-      (param): param is ArrayVariable =>
-        param.kind === 'array' && (usage.read.has(param) || usage.written.has(param)),
-    );
-    this.launch = names.claim('ss_arguments');
-    const fields = kernel.params.flatMap((param, i) =>
-      param.kind === 'array'
-        ? [`offset_${i}: i32`, `length_${i}: i32`]
-        : [`value_${i}: ${param.type === 'bool' ? 'i32' : param.type}`],
-    );
-    const type = names.claim('ss_Arguments');
-    this.declarations.push(
-      [
-        `struct ${type} {`,
-        ...indent(
-          [fields, GEOMETRY_FIELDS.map((field) => `${field}: i32`)]
-            .filter((row) => row.length > 0)
-            .map((row) => `${row.join(', ')},`),
-        ),
-        '}',
-      ].join('\n'),
-      `@group(0) @binding(0) var<uniform> ${this.launch}: ${type};`,
-    );
-    this.bindings = kernel.params.map((param) =>
-      param.kind === 'array' && this.buffers.includes(param)
-        ? this.bind(param, names.of(param), param.element)
-        : '',
-    );
-    constants.addShared(usage.shared);
-    for (const array of usage.shared) {
-      this.declarations.push(
-        `var<workgroup> ${names.of(array)}: array<${array.element}, ${constants.sharedLength(array)}>;`,
-      );
-    }
-  }
-
-  private bind(array: ArrayVariable, name: string, type: string): string {
-    const access = this.compiled.usage.written.has(array) ? 'read_write' : 'read';
-    this.declarations.push(
-      `@group(0) @binding(${2 + this.buffers.indexOf(array)}) var<storage, ${access}> ${name}: array<${type}>;`,
-    );
-    return name;
-  }
-
-  entry({ kernel, entry, description, packed = [] }: Variant): string {
-    const { unit } = this;
-    const packedNames = new Map(
-      packed.map((array) => [
-        array,
-        this.bind(array, unit.names.fresh(`${array.name}_packets`), `vec4<${array.element}>`),
-      ]),
-    );
-    const printer = entryPrinter(unit, kernel, 'ss_report(4 * ss.slot);');
-    const buffers: Entry['buffers'] = new Map();
-    const setup = kernel.params.flatMap((param, i) => {
-      const name = printer.name(param);
-      if (param.kind === 'variable')
-        return [`let ${name} = ss.value_${i}${param.type === 'bool' ? ' != 0' : ''};`];
-      const offset = printer.setup.names.fresh(`${name}_offset`);
-      buffers.set(param, {
-        binding: packedNames.get(param) ?? name,
-        offset,
-        packed: packedNames.has(param),
-      });
-      return [
-        `let ${offset} = ss.offset_${i};`,
-        `let ${printer.lengthName(param)} = ss.length_${i};`,
-      ];
-    });
-    entries.set(printer, { buffers, ordersBuffers: barriersOrderBuffers(kernel) });
-
-    const blockSize = (axis: Axis): string => this.constants.blockSize(withoutBlock(kernel), axis);
-    // A long launch of such a kernel is folded into rows, and `base_y` is the length of a row.
-    const folds = !kernel.wholeBlocks && !this.compiled.usage.axes.has(1);
-    const block = (axis: Axis): string =>
-      `i32(ss_block.${AXIS_NAMES[axis]}) + ss.base_${AXIS_NAMES[axis]}${folds && axis === 0 ? ' + i32(ss_block.y) * ss.base_y' : ''}`;
-    const thread = (axis: Axis): string => `i32(ss_thread.${AXIS_NAMES[axis]})`;
-    const body = printer.body();
-    const global = (axis: Axis): string =>
-      `(${block(axis)}) * ${blockSize(axis)} + ${thread(axis)}`;
-    const builtins = builtinDeclarations(printer, kernel, { blockSize, block, thread, global });
-    const used = new Set(body.join().match(/\w+/g));
-    return [
-      `// ${description}`,
-      `@compute @workgroup_size(${([0, 1, 2] as const).map(blockSize).join(', ')})`,
-      `fn ${unit.names.claim(entry)}(@builtin(workgroup_id) ss_block: vec3u, @builtin(local_invocation_id) ss_thread: vec3u) {`,
-      ...indent([
-        `let ss = ${this.launch};`,
-        ...setup.filter((line) => used.has(line.split(' ')[1])),
-        ...builtins,
-        ...body,
-      ]),
-      '}',
-    ].join('\n');
-  }
-}
-
-/** The runtime picks the block of a kernel that cannot see it, whatever its marker suggests. */
-function withoutBlock(kernel: Kernel): Kernel {
-  return kernel.wholeBlocks
-    ? kernel
-    : { ...kernel, options: { ...kernel.options, block: undefined } };
-}
-
-export function emitWgsl(kernels: CompiledKernel[]): WgslUnit {
-  const unit = new Unit(DIALECT);
-  const constants = new Constants();
-  const parts: string[] = [];
-  const bindings = kernels.map((compiled) => {
-    const printer = new KernelPrinter(unit, constants, compiled);
-    const functions = compiled.variants.map((variant) => printer.entry(variant));
-    parts.push(printer.declarations.join('\n'), ...functions);
-    return printer.bindings;
-  });
-  const overrides = [...constants.defaults]
-    .map(([name, value]) => `override ${name}: i32 = ${value};`)
-    .join('\n');
-  const source = `${[overrides, ...unit.support(parts.join()), ...parts].filter(Boolean).join('\n\n')}\n`;
-  return { source, bindings };
-}

@@ -1,11 +1,16 @@
 // Constructors that fold as they build. No operation on constants alone may reach a printer: WGSL
 // refuses one that overflows or makes a NaN.
+import { digest } from '../../../../runtime/src/artifact';
+import { bigConstant, foldBig } from './bigints';
 import {
+  isBig,
   isFloat,
   isInteger,
   type ArrayVariable,
   type Axis,
+  type Block,
   type BuiltinName,
+  type Fail,
   type Const,
   type Expr,
   type Label,
@@ -32,11 +37,13 @@ function represent(value: number, type: Type): number {
   }
 }
 
-export const constant = (value: number, type: Type): Const => ({
-  kind: 'const',
-  type,
-  value: represent(value, type),
-});
+export const constant = (value: number, type: Type): Const =>
+  isBig(type)
+    ? bigConstant(BigInt(value), type)
+    : { kind: 'const', type, value: represent(value, type) };
+export const text = (value: string): Const => ({ ...constant(digest(value), 'any'), text: value });
+/** What a variable holds while JavaScript's would not exist. It is a zero of any type. */
+export const BLANK: Const = { kind: 'const', type: 'any', value: 0, neutral: true };
 export const int = (value: number): Const => constant(value, 'i32');
 export const bool = (value: boolean): Const => constant(Number(value), 'bool');
 export const isConst = (expr: Expr, value: number): boolean =>
@@ -95,6 +102,18 @@ export const when = (test: Expr, then: Stmt[], otherwise: Stmt[] = [], at?: Span
   otherwise,
   at,
 });
+export const block = (label: Label, body: Stmt[], at?: Span): Block => ({
+  kind: 'block',
+  label,
+  body,
+  at,
+});
+export const fail = (
+  at: Span | undefined,
+  args: Expr[],
+  reason?: Fail['reason'],
+  message?: string,
+): Fail => ({ kind: 'fail', args, reason, text: message, at });
 export const jump = (label: Label, at?: Span): Stmt => ({ kind: 'jump', label, at });
 
 /** `for (counter = from; counter < to; counter += step) body`, for bounds that cannot overflow. */
@@ -133,7 +152,15 @@ export function simplify(expr: Op): Expr {
 
 function evaluate(expr: Op): Expr | undefined {
   const info: OpInfo = OPS[expr.op];
-  if (!info.evaluate || !expr.args.every((arg) => arg.kind === 'const')) return undefined;
+  if (expr.op === 'select' || !expr.args.every((arg) => arg.kind === 'const')) return undefined;
+  if (isBig(expr.type) || expr.op === 'bigOf' || expr.args.some((arg) => arg.big !== undefined)) {
+    return foldBig(expr, expr.args);
+  }
+  const strings = expr.args.filter((arg) => arg.text !== undefined).length;
+  if (strings > 0 && expr.op === 'toNumber') return expr.args[0];
+  // Typing reports any other use of a string.
+  const compares = strings === 2 && (expr.op === 'eq' || expr.op === 'ne');
+  if (!info.evaluate || (strings > 0 && !compares)) return undefined;
   const values = expr.args.map((arg) => arg.value);
   if (expr.op === 'eq' || expr.op === 'ne') {
     // `true === 1` is false in JavaScript: typing reports it.
@@ -141,7 +168,7 @@ function evaluate(expr: Op): Expr | undefined {
   }
   const wraps = expr.op === 'mul' && (expr.type === 'i32' || expr.type === 'u32');
   const value = wraps ? Math.imul(values[0], values[1]) : Number(info.evaluate(...values));
-  if (expr.op === 'select') return expr.args[values[0] ? 1 : 2];
+
   if (expr.type !== 'any') return constant(value, expr.type);
   // Before typing, a constant that the user declared as a float passes that on.
   const declared = (['f64', 'f32'] as const).find((type) => expr.args.some((a) => a.type === type));
@@ -194,7 +221,8 @@ function simplifyConversion(value: Expr, type: Type): Expr | undefined {
   const source = value.args[0];
   const lossless =
     (value.type === 'wide' && isInteger(source.type)) ||
-    (value.type === 'f64' && source.type !== 'any');
-  const sameBits = isInteger(value.type) && isInteger(source.type) && !isFloat(type);
+    (value.type === 'f64' && source.type !== 'any' && !isBig(source.type));
+  const sameBits =
+    isInteger(value.type) && isInteger(source.type) && !isFloat(type) && !isBig(type);
   return lossless || (sameBits && type !== 'wide') ? convert(source, type) : undefined;
 }

@@ -8,7 +8,7 @@ export function sameExpression(a: Expr, b: Expr): boolean {
     x.every((arg, i) => sameExpression(arg, y[i]));
   switch (a.kind) {
     case 'const':
-      return b.kind === 'const' && Object.is(a.value, b.value);
+      return b.kind === 'const' && Object.is(a.value, b.value) && a.big === b.big;
     case 'read':
       return b.kind === 'read' && a.variable === b.variable;
     case 'builtin':

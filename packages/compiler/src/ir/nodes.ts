@@ -1,19 +1,28 @@
+import type { Boundary } from './boundary';
+import type { ConsoleMethod, ElementType, Logged } from '../../../../runtime/src/artifact';
+import type { ObjectEvent } from './objects';
 import type { OpName } from './ops';
 
 /**
  * `wide` is an integer-valued double: JavaScript's value of an integer expression that may not fit
  * 32 bits. `any` exists only until types are inferred.
  */
-export type Type = 'bool' | 'i32' | 'u32' | 'wide' | 'f32' | 'f64' | 'any';
+export type Type = 'bool' | 'i32' | 'u32' | 'wide' | 'i64' | 'u64' | 'f32' | 'f64' | 'any';
 export type FloatType = 'f32' | 'f64';
 
-/** What a user can write as a scalar's type. */
-export type Annotation = 'boolean' | 'number' | 'i32' | 'u32' | 'f32' | 'f64';
+/** What a user can write as a scalar's type. `text` is a union of strings. */
+export type Annotation =
+  'boolean' | 'number' | 'bigint' | 'text' | 'i32' | 'u32' | 'i64' | 'u64' | 'f32' | 'f64';
+
+/** An element of fewer than 32 bits. */
+export type Narrow = Exclude<ElementType, Type>;
 
 /** A stretch of the user's source. Lines count from 1, columns from 0. */
 export interface Span {
   start: { line: number; column: number; index: number };
   end: { line: number; column: number; index: number };
+  /** Absent in the file being compiled. */
+  filename?: string;
 }
 
 /** Variables, arrays and labels are compared by identity. A name is only a hint to the printer. */
@@ -28,14 +37,23 @@ export interface Variable {
 export interface ArrayVariable {
   kind: 'array';
   name: string;
-  space: 'buffer' | 'shared' | 'private';
+  space: 'buffer' | 'shared' | 'private' | 'constant';
   element: Type;
+  /** Its `element` is then `i32`. Only a buffer is really that narrow; a half is held as its bits. */
+  narrow?: Narrow;
+  /** A buffer of records is never accessed itself. Each number in a record has an array of its own. */
+  fields?: ArrayVariable[];
+  /** For such a field: its buffer, and its declared type. */
+  owner?: ArrayVariable;
+  annotation?: Annotation;
   /** Absent for a buffer, whose length arrives with the launch. */
   length?: Expr;
   /** Made by `[a, b, c]`, so a store converts nothing. */
   literal?: boolean;
   /** The code could tell that JavaScript grows this array on a write past its end. */
   growthVisible?: boolean;
+  /** A constant table's elements, once they are typed. It needs no `Allocate` then. */
+  values?: Expr[];
   /** Holds the lanes of a `Packet`. */
   packet?: boolean;
   at?: Span;
@@ -53,7 +71,8 @@ export const BUILTINS = [
   'blockDim',
   'gridDim',
 ] as const;
-export type BuiltinName = (typeof BUILTINS)[number];
+/** `warpLanes` counts the threads in this warp, which may be the last of its block and not full. */
+export type BuiltinName = (typeof BUILTINS)[number] | 'warpSize' | 'warpLane' | 'warpLanes';
 export type Axis = 0 | 1 | 2;
 export const AXIS_NAMES = ['x', 'y', 'z'] as const;
 export type Size3 = [number, number, number];
@@ -67,6 +86,12 @@ interface Typed {
 export interface Const extends Typed {
   kind: 'const';
   value: number;
+  /** A bigint's exact value. */
+  big?: bigint;
+  /** Before typing: the string whose digest `value` is. */
+  text?: string;
+  /** Before typing: it takes the type of whatever it meets. */
+  neutral?: boolean;
 }
 export interface Read extends Typed {
   kind: 'read';
@@ -95,7 +120,7 @@ export interface Load extends Typed {
   /** The index may be out of range, which rejects the launch. */
   guarded: boolean;
 }
-/** A call of a support-library routine. Users' helpers are inlined. */
+/** A call of a library routine, an intrinsic or a probe. Users' helpers are inlined. */
 export interface Call extends Typed {
   kind: 'call';
   routine: Routine;
@@ -123,6 +148,8 @@ export interface Allocate extends Located {
   kind: 'allocate';
   array: ArrayVariable;
   zeroed: boolean;
+  /** Before typing: the elements of a constant table. */
+  values?: Expr[];
 }
 export interface Store extends Located {
   kind: 'store';
@@ -147,6 +174,10 @@ export interface Loop extends Located {
   counter?: Variable;
   /** Set if it should be unrolled: the counter goes from 0 up to this, and nothing else ends it. */
   rounds?: number;
+  /** The user's hint: how many rounds to unroll, or all. */
+  unroll?: number | 'all';
+  /** It is the body of a function that calls itself, until transform/recursion.ts gives it a stack. */
+  recursion?: { name: string; depth: number; again: Label; results: Variable[] };
 }
 export interface Block extends Located {
   kind: 'block';
@@ -176,8 +207,91 @@ export interface Packet extends Located {
   index: Expr;
 }
 
+export const ATOMIC_OPS = [
+  'add',
+  'sub',
+  'min',
+  'max',
+  'and',
+  'or',
+  'xor',
+  'exchange',
+  'compareExchange',
+  'load',
+  'store',
+] as const;
+export type AtomicOp = (typeof ATOMIC_OPS)[number];
+
+interface Effectful extends Located {
+  args: Expr[];
+  /** Declared before, and assigned by nothing else. */
+  result?: Variable;
+  /** Before typing: an expression of the result's kind. */
+  like?: Expr;
+}
+
+/** Its result is the element's old value. */
+export interface Atomic extends Effectful {
+  kind: 'atomic';
+  op: AtomicOp;
+  array: ArrayVariable;
+  index: Expr;
+  /** The index may be out of range, which rejects the launch. */
+  guarded: boolean;
+}
+
+/** `shuffle` takes a value and the lane to get it from. `ballot` takes a boolean. */
+export interface WarpOp extends Effectful {
+  kind: 'warp';
+  op: 'shuffle' | 'ballot';
+}
+
+/** Rejects the launch, with an index and a length for the message. A GPU thread runs on. */
+export interface Fail extends Effectful {
+  kind: 'fail';
+  /** Absent for an index that is out of range. */
+  reason?: 'depth' | 'throw' | 'unmatched';
+  /** Replaces the source text in the message. */
+  text?: string;
+}
+
+/** A call of the console. Each `{ type }` in the template takes one argument. */
+export interface Print extends Effectful {
+  kind: 'print';
+  method: ConsoleMethod;
+  template: Logged[];
+}
+
+/** Evaluates a `check`, or a call of a probe, for what that notes. With neither, it is `debugger`. */
+export interface Evaluate extends Effectful {
+  kind: 'evaluate';
+}
+
+/** Runs the recursive function whose loop has this label, and comes back. */
+export interface Recurse extends Located {
+  kind: 'recurse';
+  label: Label;
+}
+
+export type Effect = Atomic | WarpOp | Fail | Print | Evaluate;
+
 export type Stmt =
-  Declare | Assign | Allocate | Store | If | Loop | Block | Jump | Barrier | Agree | Packet;
+  | Declare
+  | Assign
+  | Allocate
+  | Store
+  | If
+  | Loop
+  | Block
+  | Jump
+  | Barrier
+  | Agree
+  | Packet
+  | Effect
+  | Recurse
+  | ObjectEvent;
+
+export const isEffect = (stmt: Stmt): stmt is Effect => 'args' in stmt;
 
 export type Parameter = Variable | ArrayVariable;
 
@@ -189,6 +303,10 @@ export interface Routine {
   exit: Label;
   /** Holds the returned value. A kernel has none. */
   result?: Variable;
+  /** An intrinsic's text for each target that has one. It has no body of its own. */
+  sources?: Record<string, string>;
+  /** It is a method of the `check` device's probe. */
+  probe?: boolean;
 }
 
 export interface KernelOptions {
@@ -200,8 +318,7 @@ export interface KernelOptions {
 }
 
 export interface Kernel extends Routine {
-  /** The first `arity` parameters are arguments. The rest are captures. */
-  arity: number;
+  boundary: Boundary;
   options: KernelOptions;
   /** The source uses shared memory, a barrier or a block built-in. */
   wholeBlocks: boolean;
@@ -215,3 +332,9 @@ export const isInteger = (type: Type): boolean =>
 export const I32_MIN = -(2 ** 31);
 export const I32_MAX = 2 ** 31 - 1;
 export const U32_MAX = 2 ** 32 - 1;
+
+export const isBig = (type: string): type is 'i64' | 'u64' => type === 'i64' || type === 'u64';
+
+/** The register type of a typed array's elements, and their real type if that is narrower. */
+export const elementsOf = (type: ElementType): Pick<ArrayVariable, 'element' | 'narrow'> =>
+  /32|64/.test(type) ? { element: type as Type } : { element: 'i32', narrow: type as Narrow };

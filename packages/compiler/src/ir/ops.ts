@@ -103,6 +103,20 @@ export const OPS = {
   wholeRem: special(4),
   wholeRemBits: special(4),
 
+  /** Marks where JavaScript itself cuts an integer to its type, so that a wrap there is no fault. */
+  cut: special(1),
+  /** (targets): whether the code is being printed for one of a set of targets, given as bits. */
+  onTarget: special(1),
+
+  /** (i64, u64): negative, zero or positive as the first is below, at or above the second. */
+  signedOrder: special(2),
+
+  // Narrow elements.
+  halfBits: special(1),
+  halfValue: special(1),
+  /** As a store into a `Uint8ClampedArray` converts. */
+  clampByte: special(1),
+
   // Reading outside an array.
   /** (index, length, site): the index if it is in range. If not, notes the fault and gives 0. */
   check: special(3),
@@ -131,6 +145,9 @@ export const OPS = {
   ushr: special(2, (a, b) => a >>> b),
   sar: special(2, (a, b) => a >> b),
   imul: special(2, Math.imul),
+  /** `Number(x)` and `BigInt(x)`. */
+  numberOf: special(1, (a) => a),
+  bigOf: special(1),
 } satisfies Record<string, OpInfo>;
 
 export type OpName = keyof typeof OPS;

@@ -1,5 +1,7 @@
 // Checks what every pass relies on: scopes, jump targets and types.
 import {
+  isBig,
+  isEffect,
   isFloat,
   isInteger,
   type Expr,
@@ -14,14 +16,14 @@ import { expressionsOf, visit, type Slot } from './walk';
 
 const DOMAINS: Record<OpInfo['domain'], (type: Type) => boolean> = {
   bool: (type) => type === 'bool',
-  number: (type) => isInteger(type) || isFloat(type),
-  integer: isInteger,
-  word: (type) => type === 'i32' || type === 'u32',
+  number: (type) => isInteger(type) || isFloat(type) || isBig(type),
+  integer: (type) => isInteger(type) || isBig(type),
+  word: (type) => type === 'i32' || type === 'u32' || isBig(type),
   float: isFloat,
   special: () => true,
 };
 
-const UNTYPED_OPS = new Set(['toNumber', 'ushr', 'sar', 'imul']);
+const UNTYPED_OPS = new Set(['toNumber', 'ushr', 'sar', 'imul', 'numberOf', 'bigOf']);
 
 function ensure(condition: boolean, problem: string): void {
   if (!condition) throw new Error(problem);
@@ -61,12 +63,18 @@ class Verifier {
   }
 
   private use(name: Slot | Label): void {
-    ensure(this.visible.has(name), `${name.name} is used outside its scope`);
+    ensure(
+      this.visible.has(('owner' in name && name.owner) || name),
+      `${name.name} is used outside its scope`,
+    );
   }
 
   private statement(stmt: Stmt): void {
     for (const expr of expressionsOf(stmt)) visit(expr, (inner) => this.expression(inner));
+    if (isEffect(stmt) && stmt.result) this.use(stmt.result);
     switch (stmt.kind) {
+      case 'atomic':
+        return this.use(stmt.array);
       case 'declare':
       case 'assign': {
         const { variable, value } = stmt;
@@ -102,7 +110,7 @@ class Verifier {
         this.use(expr.variable);
         return ensure(expr.type === expr.variable.type, `ill-typed read of ${expr.variable.name}`);
       case 'load':
-        this.use(expr.array);
+        if (!expr.array.values) this.use(expr.array);
         return ensure(
           expr.index.type === 'i32' && expr.type === expr.array.element,
           `ill-typed load from ${expr.array.name}`,

@@ -1,5 +1,13 @@
 import { simplify } from './build';
-import type { ArrayVariable, Expr, Jump, Label, Stmt, Variable } from './nodes';
+import {
+  isEffect,
+  type ArrayVariable,
+  type Expr,
+  type Jump,
+  type Label,
+  type Stmt,
+  type Variable,
+} from './nodes';
 
 export function operands(expr: Expr): Expr[] {
   if (expr.kind === 'op' || expr.kind === 'call') return expr.args;
@@ -44,8 +52,10 @@ export function expressionsOf(stmt: Stmt): Expr[] {
       return [stmt.index];
     case 'if':
       return [stmt.test];
+    case 'atomic':
+      return [stmt.index, ...stmt.args];
     default:
-      return [];
+      return isEffect(stmt) ? stmt.args : [];
   }
 }
 
@@ -60,8 +70,10 @@ export function mapExpressions(stmt: Stmt, map: (expr: Expr) => Expr): Stmt {
       return { ...stmt, index: map(stmt.index) };
     case 'if':
       return { ...stmt, test: map(stmt.test) };
+    case 'atomic':
+      return { ...stmt, index: map(stmt.index), args: stmt.args.map((arg) => map(arg)) };
     default:
-      return stmt;
+      return isEffect(stmt) ? { ...stmt, args: stmt.args.map((arg) => map(arg)) } : stmt;
   }
 }
 
@@ -109,6 +121,10 @@ export function someExpression(body: Stmt[], test: (expr: Expr) => boolean): boo
 
 export const hasBarrier = (body: Stmt[]): boolean =>
   someStatement(body, (stmt) => stmt.kind === 'barrier' || stmt.kind === 'agree');
+/** Whether all the threads of a block must run a statement, or none. */
+export const isCollective = ({ kind }: Stmt): boolean =>
+  kind === 'barrier' || kind === 'agree' || kind === 'warp';
+
 export const jumpsTo = (body: Stmt[], label: Label): boolean =>
   someStatement(body, (stmt) => stmt.kind === 'jump' && stmt.label === label);
 export const mayFault = (expr: Expr): boolean =>
@@ -130,6 +146,7 @@ export function assignedIn(body: Stmt[]): Set<Variable> {
   const assigned = new Set<Variable>();
   visitStatements(body, (stmt) => {
     if (stmt.kind === 'assign' || stmt.kind === 'agree') assigned.add(stmt.variable);
+    if (isEffect(stmt) && stmt.result) assigned.add(stmt.result);
   });
   return assigned;
 }
@@ -151,14 +168,33 @@ export function slotRead(expr: Expr): Slot | undefined {
   return expr.kind === 'load' ? expr.array : undefined;
 }
 
+/** The variables and arrays that a body declares, reads or changes. */
+export function mentionedIn(body: Stmt[]): Set<Slot> {
+  const slots = new Set<Slot>();
+  visitStatements(body, (stmt) => {
+    if ('variable' in stmt) slots.add(stmt.variable);
+    if ('array' in stmt) slots.add(stmt.array);
+    if (isEffect(stmt) && stmt.result) slots.add(stmt.result);
+  });
+  visitExpressions(body, (expr) => {
+    const slot = slotRead(expr);
+    if (slot) slots.add(slot);
+  });
+  return slots;
+}
+
 /** Every value that is put into each slot. */
 export function valuesBySlot(body: Stmt[]): Map<Slot, Expr[]> {
   const values = new Map<Slot, Expr[]>();
-  visitStatements(body, (stmt) => {
-    if (stmt.kind !== 'declare' && stmt.kind !== 'assign' && stmt.kind !== 'store') return;
-    const slot = stmt.kind === 'store' ? stmt.array : stmt.variable;
+  const put = (slot: Slot, value?: Expr): void => {
     if (!values.has(slot)) values.set(slot, []);
-    if (stmt.value) values.get(slot)!.push(stmt.value);
+    if (value) values.get(slot)!.push(value);
+  };
+  visitStatements(body, (stmt) => {
+    if (stmt.kind === 'declare' || stmt.kind === 'assign') put(stmt.variable, stmt.value);
+    else if (stmt.kind === 'store') put(stmt.array, stmt.value);
+    else if (stmt.kind === 'allocate') stmt.values?.forEach((value) => put(stmt.array, value));
+    else if (isEffect(stmt) && stmt.result) put(stmt.result, stmt.like);
   });
   return values;
 }

@@ -10,19 +10,21 @@ import { assign, read, variable } from '../ir/build';
 import type { FloatType, Routine, Span, Type, Variable } from '../ir/nodes';
 import { OPS, type OpName } from '../ir/ops';
 import { valuesBySlot } from '../ir/walk';
-import { Lowering, type Value } from '../lower/context';
+import { Lowering, Outside } from '../lower/context';
 import { asScalar } from '../lower/expressions';
 import { lowerBody, parametersOf } from '../lower/functions';
 import { numeric } from '../lower/intrinsics';
 import { declareBinding } from '../lower/patterns';
+import type { Value } from '../lower/values';
 import { parseFile, spanOf } from '../parse/parse';
-import { narrow } from '../transform/narrow';
+import { dropCuts, narrow } from '../transform/narrow';
 import { tidy } from '../transform/tidy';
 import { elaborate } from '../types/elaborate';
 import { Inference } from '../types/infer';
 import type { Kind } from '../types/kinds';
 import { INTEGERS } from './integers';
 import { MATH } from './math';
+import { NARROW } from './narrow';
 import { WIDE } from './wide';
 
 const PRIMITIVES: Record<string, [OpName, Type, plain?: boolean]> = {
@@ -71,7 +73,12 @@ function declarations(source: string): Map<string, Declaration> {
 function compileRoutine(source: string, path: Declaration, precision: FloatType): Routine {
   const reporter = new Reporter('library.ts', source);
   const options = { f64: false, unchecked: true, fastmath: false, strict: false };
-  const cx = new Lowering(reporter, options, path, primitive);
+  const cx = new Lowering({
+    reporter,
+    options,
+    outside: new Outside(path),
+    extraGlobal: primitive,
+  });
   const kinds = new Map<Variable, Kind>();
   const typed = (name: string, annotation: t.Node): Variable => {
     const written = reporter.text(spanOf(annotation)).slice(': '.length);
@@ -85,16 +92,24 @@ function compileRoutine(source: string, path: Declaration, precision: FloatType)
   const at = spanOf(path.node);
   const deliver = (value: Value, from: Span): void =>
     cx.emit(assign(result, asScalar(cx, value, from)));
-  const last = lowerBody(cx, { path, meanings: new Map(), targets: [], exit, deliver }, () => {
-    for (const { node, scope } of parametersOf(path) as NodePath<t.Identifier>[]) {
-      const param = typed(node.name, node.typeAnnotation!);
-      const binding = scope.getBinding(node.name)!;
-      params.push(param);
-      cx.fixed.set(param, undefined);
-      if (binding.constant) cx.frame.meanings.set(binding, read(param));
-      else kinds.set(declareBinding(cx, binding, undefined, read(param)), kinds.get(param)!);
-    }
-  });
+  const last = lowerBody(
+    cx,
+    { path, meanings: new Map(), targets: [], exit, deliver, key: '' },
+    () => {
+      for (const { node, scope } of parametersOf(path) as NodePath<t.Identifier>[]) {
+        const param = typed(node.name, node.typeAnnotation!);
+        const binding = scope.getBinding(node.name)!;
+        params.push(param);
+        cx.fixed.set(param, undefined);
+        if (binding.constant) cx.frame.meanings.set(binding, read(param));
+        else
+          kinds.set(
+            declareBinding(cx, binding, undefined, read(param)) as Variable,
+            kinds.get(param)!,
+          );
+      }
+    },
+  );
   deliver(last, at);
   const untyped: Routine = { name: path.node.id!.name, params, result, exit, body: cx.statements };
   const routine = elaborate(
@@ -104,7 +119,7 @@ function compileRoutine(source: string, path: Declaration, precision: FloatType)
     at,
   );
   if (reporter.count > 0) throw new Error(formatDiagnostics(reporter.diagnostics()));
-  return tidy(narrow(applyRanges(narrow(tidy(routine)), false).routine));
+  return tidy(narrow(applyRanges(narrow(tidy(dropCuts(routine))), false).routine));
 }
 
 const routines = new Map<string, Routine | undefined>();
@@ -112,7 +127,7 @@ const routines = new Map<string, Routine | undefined>();
 export function libraryRoutine(name: string): Routine | undefined {
   if (!routines.has(name)) {
     const precision = name.includes('f64') ? 'f64' : 'f32';
-    const source = [INTEGERS, MATH, WIDE]
+    const source = [INTEGERS, MATH, WIDE, NARROW]
       .map(
         (text) =>
           `import { i32, u32, f32, f64 } from 'superstep';${text.replace(/(?<![a-zA-Z])real(?![a-zA-Z])/g, precision)}`,

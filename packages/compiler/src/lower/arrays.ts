@@ -1,24 +1,25 @@
 // Creating private and shared arrays, and reading elements.
+import type { ElementType } from '../../../../runtime/src/artifact';
 import type { NodePath } from '@babel/traverse';
 import { problem } from '../diagnostics/reporter';
 import { constant, load } from '../ir/build';
-import type { ArrayVariable, Expr, Span, Type } from '../ir/nodes';
+import { elementsOf, type ArrayVariable, type Expr, type Span } from '../ir/nodes';
 import { contains, rewrite } from '../ir/walk';
-import { TYPED_ARRAYS } from '../parse/annotations';
+import { LIMITS } from '../limits';
+import { TYPED_ARRAYS } from '../parse/declared';
 import { spanOf, unwrap } from '../parse/parse';
-import { child, children, describe, type Lowering, type Value } from './context';
-import { asScalar, lowerInOrder, lowerScalar, lowerValue } from './expressions';
+import { child, children, type Lowering } from './context';
+import { asScalar, lowerList, lowerValue } from './expressions';
+import { membersOf } from './records';
 import { unsupported } from './unsupported';
-
-/** Far above what a device gives a thread or a block. They keep absurd sizes from the drivers. */
-const MAX_LENGTH = { private: 65_536, shared: 1_048_576 };
+import { describe, type Value } from './values';
 
 export const elementOf = (array: ArrayVariable, index: Expr, at: Span): Expr =>
   load(array, index, true, at);
 
 export function asArray(value: Value, at: Span): ArrayVariable {
   if (value.kind === 'array') return value;
-  if (value.kind === 'undeclared') throw problem('missing-type', at, value.binding.identifier.name);
+  if (value.kind === 'undeclared') throw value.problem ?? problem('missing-type', at, value.name);
   throw problem('type-mismatch', at, 'an array', describe(value));
 }
 
@@ -28,20 +29,24 @@ function allocate(cx: Lowering, array: ArrayVariable, zeroed: boolean): ArrayVar
 }
 
 function checkLength(length: Expr, space: 'private' | 'shared', at: Span): Expr {
-  const limit = MAX_LENGTH[space];
+  const limit = LIMITS[space];
   const varies = (expr: Expr): boolean =>
     expr.kind !== 'const' &&
     expr.kind !== 'op' &&
     !(expr.kind === 'builtin' && expr.name === 'blockDim');
   const valid =
     length.kind === 'const'
-      ? Number.isInteger(length.value) && length.value >= 1 && length.value <= limit
+      ? length.big === undefined &&
+        length.text === undefined &&
+        Number.isInteger(length.value) &&
+        length.value >= 1 &&
+        length.value <= limit
       : space === 'shared' && !contains(length, varies);
-  if (!valid) throw problem('array-length', at, space, limit);
+  if (!valid) throw problem('array-length', at, space);
   return length.kind === 'const' ? constant(length.value, 'any') : length;
 }
 
-export function elementType(constructor: Value, at: Span): Type {
+export function elementType(constructor: Value, at: Span): ElementType {
   const isArray = constructor.kind === 'intrinsic' && /Array$/.test(constructor.name);
   if (!isArray) {
     throw problem('type-mismatch', at, 'a typed array class', describe(constructor));
@@ -52,15 +57,19 @@ export function elementType(constructor: Value, at: Span): Type {
 }
 
 /** A private array of the given values. With no element type it is an array literal. */
-export function arrayOf(cx: Lowering, values: Value[], at: Span, element?: Type): ArrayVariable {
+export function arrayOf(
+  cx: Lowering,
+  values: Value[],
+  at: Span,
+  type?: ElementType,
+): ArrayVariable {
   const scalars = values.map((value) => asScalar(cx, value, at));
   const length = checkLength(constant(values.length, 'any'), 'private', at);
   const array: ArrayVariable = {
     kind: 'array',
     name: '',
     space: 'private',
-    element: element ?? 'any',
-    literal: !element,
+    ...(type ? elementsOf(type) : { element: 'any', literal: true }),
     length,
     at,
   };
@@ -77,7 +86,7 @@ export function literalElements(cx: Lowering, literal: NodePath): Value[] {
   if (elements.some((element) => !element.node)) {
     throw unsupported(literal.node, 'An array with holes', 'Give every element a value.');
   }
-  return lowerInOrder(cx, elements);
+  return lowerList(cx, elements);
 }
 
 export function lowerNew(cx: Lowering, path: NodePath): Value {
@@ -92,11 +101,23 @@ export function lowerNew(cx: Lowering, path: NodePath): Value {
   const element = elementType(lowerValue(cx, callee), spanOf(callee.node));
   const argument = unwrap(args[0]);
   if (argument.isArrayExpression()) return arrayOf(cx, literalElements(cx, argument), at, element);
-  const length = checkLength(lowerScalar(cx, argument), 'private', spanOf(argument.node));
-  return allocate(cx, { kind: 'array', name: '', space: 'private', element, length, at }, true);
+  const value = lowerValue(cx, argument);
+  if (value.kind === 'record' && value.tuple)
+    return arrayOf(
+      cx,
+      membersOf(cx, value, at).map(([, member]) => member),
+      at,
+      element,
+    );
+  const length = checkLength(asScalar(cx, value, at), 'private', spanOf(argument.node));
+  return allocate(
+    cx,
+    { kind: 'array', name: '', space: 'private', ...elementsOf(element), length, at },
+    true,
+  );
 }
 
-export function sharedArray(cx: Lowering, element: Type, size: Expr, at: Span): ArrayVariable {
+export function sharedArray(cx: Lowering, type: ElementType, size: Expr, at: Span): ArrayVariable {
   if (cx.loopDepth > 0) throw problem('shared-in-loop', at);
   const expand = (expr: Expr): Expr =>
     rewrite(expr, (leaf) => {
@@ -105,5 +126,9 @@ export function sharedArray(cx: Lowering, element: Type, size: Expr, at: Span): 
     });
   cx.wholeBlocks = true;
   const length = checkLength(expand(size), 'shared', at);
-  return allocate(cx, { kind: 'array', name: '', space: 'shared', element, length, at }, true);
+  return allocate(
+    cx,
+    { kind: 'array', name: '', space: 'shared', ...elementsOf(type), length, at },
+    true,
+  );
 }

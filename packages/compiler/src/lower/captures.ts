@@ -1,121 +1,184 @@
-// Variables of the surrounding code become extra parameters, read at each launch.
-import type { Binding, NodePath } from '@babel/traverse';
-import type * as t from '@babel/types';
-import { problem } from '../diagnostics/reporter';
-import { read } from '../ir/build';
-import type { Annotation, ArrayVariable, Expr, Parameter, Span } from '../ir/nodes';
-import { declaredType, returnType, TYPED_ARRAYS, type Declared } from '../parse/annotations';
-import { runtimeImport } from '../parse/imports';
-import { isFunctionPath } from '../parse/markers';
-import { spanOf, unwrap } from '../parse/parse';
-import { child, type Lowering, type Value } from './context';
+// Arguments, and variables of the surrounding code, become the kernel's parameters. A record among
+// them becomes one for each of its members.
+import { problem, type Problem } from '../diagnostics/reporter';
+import type { Input } from '../ir/boundary';
+import { lengthOf, read } from '../ir/build';
+import { elementsOf, type ArrayVariable, type Parameter, type Span, type Type } from '../ir/nodes';
+import { LIMITS } from '../limits';
+import {
+  partialMembers,
+  type Declared,
+  type DeclaredRecord,
+  type DeclaredScalar,
+} from '../parse/declared';
+import type { Lowering } from './context';
+import type { Broken, Cell, Collection, Columns, Source, Value } from './values';
 
-export type ParameterType = Exclude<Declared, { kind: 'other' }>;
+const SHARED = 'it comes from outside the kernel, where all threads share it';
 
-const ARRAY_PRESERVING_METHODS = new Set(['subarray', 'slice', 'map', 'fill', 'sort', 'reverse']);
-const BOOLEAN_OPERATORS = new Set(['!', '<', '<=', '>', '>=', '==', '!=', '===', '!==']);
-const CASTS = new Set(['i32', 'u32', 'f32', 'f64']);
+export const memberSource = (
+  { name, access, argument, optional }: Source,
+  member: string,
+): Source => ({
+  name: `${name}.${member}`,
+  access: access && `${access}?.[${JSON.stringify(member)}]`,
+  argument,
+  optional,
+});
 
-export function makeParameter(name: string, type: ParameterType, at: Span): Parameter {
-  return type.kind === 'array'
-    ? { kind: 'array', name, space: 'buffer', element: type.element, at }
-    : { kind: 'variable', name, type: 'any', annotation: type.annotation, at };
+function refusal(type: Declared, at: Span): Problem {
+  if (type.kind === 'other')
+    return type.problem ?? problem('unsupported-type', at, type.text ?? 'unknown', type.fix);
+  const what =
+    type.kind === 'choice'
+      ? 'a union with no member that tells its variants apart'
+      : 'an array in a record of a buffer';
+  return problem(
+    'unsupported-type',
+    at,
+    what,
+    type.kind === 'choice'
+      ? "Give each variant a member such as kind: 'circle'."
+      : 'Use a tuple, such as [f32, f32, f32].',
+  );
 }
 
-function arrayNamed(node: t.Node): Declared | undefined {
-  const element = node.type === 'Identifier' ? TYPED_ARRAYS.get(node.name) : undefined;
-  if (element) return { kind: 'array', element };
-  const unsupported = node.type === 'Identifier' && /Array$|^Vector$/.test(node.name);
-  return unsupported ? { kind: 'other', node } : undefined;
-}
+const stringsOf = ({ annotation, literals }: DeclaredScalar): string[] | undefined =>
+  annotation === 'text' ? (literals as string[]) : undefined;
 
-function typeOfCall(callee: NodePath, seen: Set<Binding>): Declared | undefined {
-  const { node } = callee;
-  if (node.type === 'Identifier') {
-    const binding = callee.scope.getBinding(node.name);
-    const made = binding?.path.isVariableDeclarator() ? child(binding.path, 'init') : binding?.path;
-    if (made && isFunctionPath(made)) return returnType(made);
-    const cast = binding && runtimeImport(binding);
-    return cast && CASTS.has(cast) ? { kind: 'scalar', annotation: cast as Annotation } : undefined;
-  }
-  if (node.type !== 'MemberExpression' || node.property.type !== 'Identifier') return undefined;
-  const method = node.property.name;
-  if (method === 'from' || method === 'of') return arrayNamed(node.object);
-  if (!ARRAY_PRESERVING_METHODS.has(method)) return undefined;
-  return typeOfInitialiser(child(callee, 'object'), seen);
-}
+const FIELD_TYPES: Record<string, Type> = {
+  boolean: 'i32',
+  text: 'i32',
+  bigint: 'i64',
+  number: 'any',
+};
 
-function typeOfInitialiser(wrapped: NodePath, seen: Set<Binding>): Declared | undefined {
-  const path = unwrap(wrapped);
-  const { node } = path;
-  switch (node.type) {
-    case 'BooleanLiteral':
-      return { kind: 'scalar', annotation: 'boolean' };
-    case 'NumericLiteral':
-      return { kind: 'scalar', annotation: 'number' };
-    case 'UnaryExpression':
-    case 'BinaryExpression': {
-      const annotation = BOOLEAN_OPERATORS.has(node.operator) ? 'boolean' : 'number';
-      return { kind: 'scalar', annotation };
-    }
-    case 'NewExpression':
-      return arrayNamed(node.callee);
-    case 'CallExpression':
-      return typeOfCall(child(path, 'callee'), seen);
-    case 'ConditionalExpression':
-      return typeOfInitialiser(child(path, 'consequent'), seen);
-    case 'Identifier': {
-      const binding = path.scope.getBinding(node.name);
-      return binding && !seen.has(binding) ? typeOfBinding(binding, seen) : undefined;
-    }
-    case 'ArrayExpression':
-      return { kind: 'other', node, text: 'number[]' };
-    case 'ObjectExpression':
-      return { kind: 'other', node, text: 'object' };
-    case 'StringLiteral':
-    case 'TemplateLiteral':
-      return { kind: 'other', node, text: 'string' };
-    default:
-      return undefined;
-  }
-}
-
-/** A variable's or parameter's type, from its annotation or else from its initialiser. */
-export function typeOfBinding(binding: Binding, seen = new Set<Binding>()): Declared | undefined {
-  seen.add(binding);
-  const { path } = binding;
-  if (path.isIdentifier()) return declaredType(path);
-  const keys = path.isVariableDeclarator() ? ['id', 'init'] : ['left', 'right'];
-  const [id, initialiser] = keys.map((key) => child(path, key));
-  if (!id.isIdentifier()) return undefined;
-  return declaredType(id) ?? (initialiser.node ? typeOfInitialiser(initialiser, seen) : undefined);
-}
-
-export function supported(cx: Lowering, type: Declared, at: Span): ParameterType {
-  if (type.kind !== 'other') return type;
-  throw problem('unsupported-type', at, type.text ?? cx.reporter.text(spanOf(type.node)));
-}
-
-export function captureAs(
-  cx: Lowering,
-  binding: Binding,
-  type: ParameterType,
+function recordBuffer(
+  owner: ArrayVariable,
+  record: NonNullable<Input['record']>,
   at: Span,
-): Expr | ArrayVariable {
-  const { name } = binding.identifier;
-  if (cx.site?.scope.getBinding(name) !== binding) throw problem('shadowed-capture', at, name);
-  let parameter = cx.captures.get(binding);
-  if (!parameter) {
-    parameter = makeParameter(name, type, spanOf(binding.identifier));
-    cx.captures.set(binding, parameter);
-    if (parameter.kind === 'variable') cx.fixed.set(parameter, undefined);
+): Collection {
+  const fields = owner.fields!;
+  const length = lengthOf(owner);
+  function columnsOf(type: DeclaredRecord, path: string): Columns {
+    const members = [...type.members].map(
+      ([name, member]): [string, ArrayVariable | Columns | Broken] => {
+        if (member.kind === 'record') return [name, columnsOf(member, `${path}.${name}`)];
+        if (member.kind !== 'scalar')
+          return [name, { kind: 'broken', problem: refusal(member, at) }];
+        if (fields.length >= LIMITS.fields)
+          throw problem('too-complex', at, `${LIMITS.fields} numbers in a record`);
+        const { annotation } = member;
+        const element = FIELD_TYPES[annotation] ?? annotation;
+        // JavaScript throws at a write to a member of an element that is not there.
+        fields.push({
+          kind: 'array',
+          name: `${owner.name}[]${path}.${name}`,
+          space: 'buffer',
+          element,
+          annotation,
+          owner,
+          length,
+          growthVisible: true,
+          at,
+        });
+        return [name, fields.at(-1)!];
+      },
+    );
+    const holder = { name: `${owner.name}[]${path}`, many: true, outlives: true };
+    return {
+      kind: 'columns',
+      key: holder.name,
+      tuple: type.tuple,
+      members: new Map(members),
+      partial: new Set(partialMembers(type)),
+      holder,
+      buffer: { record, path },
+    };
   }
-  return parameter.kind === 'variable' ? read(parameter, at) : parameter;
+  const columns = columnsOf(record.type, '');
+  if (fields.length === 0) throw problem('unsupported-type', at, 'a record with no numbers');
+  return { kind: 'collection', key: owner.name, columns, length };
 }
 
-export function captureOf(cx: Lowering, binding: Binding, at: Span): Value {
-  const type = typeOfBinding(binding);
-  return type
-    ? captureAs(cx, binding, supported(cx, type, at), at)
-    : { kind: 'undeclared', binding };
+function makeValue(cx: Lowering, source: Source, type: Declared, at: Span): Value {
+  const { name, access, argument, optional } = source;
+  const add = <Added extends Parameter>(parameter: Added, more?: Partial<Input>): Added => {
+    cx.outside.boundary.inputs.set(parameter, { access: access!, argument, optional, ...more });
+    return parameter;
+  };
+  cx.spend(at);
+  switch (type.kind) {
+    case 'scalar': {
+      const annotation = type.annotation === 'bigint' ? 'i64' : type.annotation;
+      const parameter = add(
+        { kind: 'variable', name, type: 'any', annotation, at },
+        { strings: stringsOf(type) },
+      );
+      cx.fixed.set(parameter, undefined);
+      return read(parameter, at);
+    }
+    case 'array':
+      return add({ kind: 'array', name, space: 'buffer', ...elementsOf(type.element), at });
+    case 'records': {
+      const record = {
+        type: type.element,
+        mutates: new Set<string>(),
+        replaces: new Set<string>(),
+      };
+      return recordBuffer(
+        add({ kind: 'array', name, space: 'buffer', element: 'i32', fields: [], at }, { record }),
+        record,
+        at,
+      );
+    }
+    case 'record': {
+      const partial = new Set(partialMembers(type));
+      const members = [...type.members].map(([member, inner]): [string, Cell] => {
+        const absent = optional || partial.has(member);
+        if (inner.kind === 'other')
+          return [member, { kind: 'broken', problem: refusal(inner, at) }];
+        return [
+          member,
+          makeValue(cx, { ...memberSource(source, member), optional: absent }, inner, at),
+        ];
+      });
+      const holder = { name, outlives: true };
+      return {
+        kind: 'record',
+        key: name,
+        tuple: type.tuple,
+        members: new Map(members),
+        partial,
+        holder,
+        frozen: SHARED,
+      };
+    }
+    case 'choice':
+      cx.outside.choices.set(type.key, type.options.length);
+      return makeValue(cx, source, type.options[cx.outside.chosen.get(type.key) ?? 0], at);
+    default:
+      throw refusal(type, at);
+  }
 }
+
+/** The value that a launch reads from `source`. */
+export function capture(cx: Lowering, source: Source, type: Declared, at: Span): Value {
+  if (cx.setting.constant || source.access === undefined)
+    throw problem('shadowed-capture', at, source.name);
+  const { captured } = cx.outside;
+  const key = `${type.kind} ${source.access}`;
+  if (!captured.has(key)) captured.set(key, makeValue(cx, source, type, at));
+  return captured.get(key)!;
+}
+
+/** Gives a captured value of unknown type the type of the name that it is bound to. */
+export const resolved = (
+  cx: Lowering,
+  value: Value,
+  type: Declared | undefined,
+  at: Span,
+): Value =>
+  value.kind === 'undeclared' && type && type.kind !== 'other'
+    ? capture(cx, value, type, at)
+    : value;

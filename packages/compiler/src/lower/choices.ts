@@ -1,30 +1,58 @@
 // The operators that skip an operand: `?:`, `&&`, `||` and `??`.
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
-import { assign, bool, declare, lengthOf, load, not, op, read, variable, when } from '../ir/build';
+import { bool, load, not, op, when } from '../ir/build';
 import type { Expr, Span, Stmt } from '../ir/nodes';
 import { contains } from '../ir/walk';
 import { spanOf, unwrap } from '../parse/parse';
 import { child, type Lowering } from './context';
+import { meet, type Arm } from './copies';
 import { asScalar, lowerEffect, lowerScalar, lowerValue } from './expressions';
-import { isMember, lowerElement, memberName } from './members';
+import {
+  elementAt,
+  indexable,
+  isMember,
+  lowerAccess,
+  memberOf,
+  sizeOf,
+  type Indexable,
+} from './members';
 import { truthy } from './operators';
+import { maybeAbsent } from './records';
+import { isExpr, VOID, type Value } from './values';
+
+/** It leaves no code, and may as well come before the choice. */
+const isReading = (stmt: Stmt): boolean =>
+  stmt.kind === 'object' && (stmt.event === 'read' || stmt.event === 'refer');
 
 /** An expression if neither arm has side effects, and an `if` around a variable if one does. */
-function choose(cx: Lowering, test: Expr, yes: () => Expr, no: () => Expr, at: Span): Expr {
-  const [then, a] = cx.aside(yes);
-  const [otherwise, b] = cx.aside(no);
-  if (then.length === 0 && otherwise.length === 0) {
+export function chooseValue(
+  cx: Lowering,
+  test: Expr,
+  yes: () => Value,
+  no: () => Value,
+  at: Span,
+): Value {
+  const arms = [yes, no].map((lower): Arm => {
+    const [statements, value] = cx.aside(lower);
+    return { statements, value: value.kind === 'undeclared' ? asScalar(cx, value, at) : value, at };
+  });
+  const [{ statements: then, value: a }, { statements: otherwise, value: b }] = arms;
+  if (isExpr(a) && isExpr(b) && then.every(isReading) && otherwise.every(isReading)) {
+    cx.emit(...then, ...otherwise);
     return op('select', [test, a, b], a.type === 'bool' && b.type === 'bool' ? 'bool' : 'any', at);
   }
-  const result = { ...variable('choice', 'any'), at };
-  cx.emit(
-    declare(result, undefined, at),
-    when(test, [...then, assign(result, a, at)], [...otherwise, assign(result, b, at)], at),
-  );
-  cx.fixed.set(result, undefined);
-  return read(result, at);
+  if (test.kind === 'const') {
+    cx.emit(...(test.value ? then : otherwise));
+    return test.value ? a : b;
+  }
+  const result = meet(cx, arms, 'choice', at);
+  cx.emit(when(test, then, otherwise, at));
+  return result;
 }
+
+const choose = (cx: Lowering, test: Expr, yes: () => Expr, no: () => Expr, at: Span): Expr =>
+  asScalar(cx, chooseValue(cx, test, yes, no, at), at);
 
 /** Lowers an expression of which only the truth matters. */
 export function lowerCondition(cx: Lowering, wrapped: NodePath): Expr {
@@ -47,10 +75,10 @@ export function lowerCondition(cx: Lowering, wrapped: NodePath): Expr {
   });
 }
 
-export function lowerConditional(cx: Lowering, path: NodePath): Expr {
-  const arm = (key: string) => (): Expr => lowerScalar(cx, child(path, key));
+export function lowerConditional(cx: Lowering, path: NodePath): Value {
+  const arm = (key: string) => (): Value => lowerValue(cx, child(path, key));
   const test = lowerCondition(cx, child(path, 'test'));
-  return choose(cx, test, arm('consequent'), arm('alternate'), spanOf(path.node));
+  return chooseValue(cx, test, arm('consequent'), arm('alternate'), spanOf(path.node));
 }
 
 export function shortCircuit(
@@ -67,30 +95,62 @@ export function shortCircuit(
     : choose(cx, truthy(left), same, right, at);
 }
 
-/** `left ?? fallback`. Only an omitted argument or a read outside an array is undefined. */
-function lowerNullish(cx: Lowering, wrapped: NodePath, fallback: () => Expr): Expr {
+/** `list[index] ?? fallback`. */
+export function elementOr(
+  cx: Lowering,
+  list: Indexable,
+  given: Expr,
+  fallback: () => Value,
+  at: Span,
+  finish = (value: Value): Value => value,
+): Value {
+  const repeats = list.kind === 'array' && !contains(given, (expr) => expr.kind === 'load');
+  const index = repeats ? given : cx.keep(given, 'index');
+  const inside = op('within', [index, sizeOf(list)], 'bool', at);
+  const element = (): Value =>
+    finish(list.kind === 'array' ? load(list, index, false, at) : elementAt(cx, list, index, at));
+  return chooseValue(cx, inside, element, fallback, at);
+}
+
+/** `left ?? fallback`. Only an omitted argument or member, or a read outside an array, is undefined. */
+function lowerNullish(
+  cx: Lowering,
+  wrapped: NodePath,
+  fallback: () => Value,
+  finish = (value: Value): Value => value,
+): Value {
   const left = unwrap(wrapped);
   if (left.isLogicalExpression({ operator: '??' })) {
-    const rest = (): Expr => lowerNullish(cx, child(left, 'right'), fallback);
+    const rest = (): Value => lowerNullish(cx, child(left, 'right'), fallback);
     return cx.enter(left, () => lowerNullish(cx, child(left, 'left'), rest));
   }
   const at = spanOf(left.node);
-  if (!isMember(left) || memberName(left) !== undefined) {
-    const value = lowerValue(cx, left);
-    return value.kind === 'void' ? fallback() : asScalar(cx, value, at);
+  const orElse = (value: Value): Value => (value.kind === 'void' ? fallback() : finish(value));
+  if (!isMember(left)) return orElse(lowerValue(cx, left));
+  const { optional, computed, property } = left.node as t.OptionalMemberExpression;
+  if (optional && !computed && property.type === 'Identifier') {
+    const member = (object: Value): Value => orElse(memberOf(cx, object, property.name, at));
+    return cx.enter(left, () => lowerNullish(cx, child(left, 'object'), fallback, member));
   }
-  const [array, given] = lowerElement(cx, left);
-  array.growthVisible = array.literal;
-  const index = contains(given, (expr) => expr.kind === 'load') ? cx.keep(given, 'index') : given;
-  const inside = op('within', [index, lengthOf(array)], 'bool', at);
-  return choose(cx, inside, () => load(array, index, false, at), fallback, at);
+  const [object, key] = lowerAccess(cx, left);
+  if (typeof key === 'string') {
+    if (object.kind === 'record' && object.partial?.has(key)) throw maybeAbsent(key, at);
+    return orElse(memberOf(cx, object, key, at));
+  }
+  return elementOr(cx, indexable(cx, object, at), key, fallback, at, finish);
 }
 
-export function lowerLogical(cx: Lowering, path: NodePath<t.LogicalExpression>): Expr {
+export function lowerLogical(cx: Lowering, path: NodePath<t.LogicalExpression>): Value {
   const { operator } = path.node;
-  const right = (): Expr => lowerScalar(cx, child(path, 'right'));
-  if (operator === '??') return lowerNullish(cx, child(path, 'left'), right);
-  return shortCircuit(cx, operator, lowerScalar(cx, child(path, 'left')), right, spanOf(path.node));
+  const [left, right] = [child(path, 'left'), child(path, 'right')];
+  if (operator === '??') return lowerNullish(cx, left, () => lowerValue(cx, right));
+  return shortCircuit(
+    cx,
+    operator,
+    lowerScalar(cx, left),
+    () => lowerScalar(cx, right),
+    spanOf(path.node),
+  );
 }
 
 /** `a && f()` and `a ? f() : g()` as statements, which is how a minifier writes an `if`. */
@@ -106,7 +166,7 @@ export function lowerChoiceEffect(
   } else if (node.operator === '??') {
     lowerNullish(cx, child(path, 'left'), () => {
       lowerEffect(cx, child(path, 'right'));
-      return bool(false);
+      return VOID;
     });
   } else {
     const test = lowerCondition(cx, child(path, 'left'));

@@ -1,56 +1,15 @@
 import type { Binding, NodePath } from '@babel/traverse';
-import { problem, type Problem, type Reporter } from '../diagnostics/reporter';
+import { problem, type Reporter } from '../diagnostics/reporter';
+import type { Boundary } from '../ir/boundary';
 import { declare, read, variable } from '../ir/build';
-import type {
-  ArrayVariable,
-  Expr,
-  KernelOptions,
-  Label,
-  Parameter,
-  Span,
-  Stmt,
-  Variable,
-} from '../ir/nodes';
-import { contains, declaredIn, someStatement } from '../ir/walk';
+import type { Expr, KernelOptions, Label, Span, Stmt, Variable } from '../ir/nodes';
+import { contains, declaredIn, someStatement, type Slot } from '../ir/walk';
+import { LIMITS } from '../limits';
 import type { FunctionPath } from '../parse/markers';
 import { spanOf } from '../parse/parse';
-
-export interface FunctionValue {
-  kind: 'function';
-  name: string;
-  path: FunctionPath;
-  /** The frame that it closes over. */
-  frame?: Frame;
-}
-
-/** Something that the language provides, by its dotted name: `Math.sin`, `superstep.globalIdx`. */
-export interface Intrinsic {
-  kind: 'intrinsic';
-  name: string;
-  /** Absent for those that `intrinsics.ts` knows by name. */
-  signature?: Signature;
-}
-
-export interface Signature {
-  /** Absent if it takes any number of arguments. */
-  arity?: number;
-  lower(cx: Lowering, args: Value[], at: Span): Value;
-}
-
-/** A captured variable whose type only its use can tell. */
-export interface Undeclared {
-  kind: 'undeclared';
-  binding: Binding;
-}
-
-/** What an expression gives. Only an `Expr` exists at run time; the rest is known at build time. */
-export type Value =
-  Expr | ArrayVariable | FunctionValue | Intrinsic | Undeclared | { kind: 'void' };
-
-export const VOID: Value = { kind: 'void' };
-
-/** What a name stands for. A name whose declaration failed repeats that problem, not a new one. */
-export type Meaning = Value | Variable | { kind: 'broken'; problem: Problem };
+import { Findings } from './findings';
+import type { Recursion } from './recursion';
+import { isExpr, type Meaning, type Value } from './values';
 
 export interface JumpTarget {
   names: string[];
@@ -70,43 +29,98 @@ export interface Frame {
   exit: Label;
   /** Takes what a `return` gives. */
   deliver: (value: Value, at: Span) => void;
+  /** Names the chain of calls that led here. */
+  key: string;
+  /** How the kernel reaches the imported helper that this code belongs to. */
+  via?: string;
+  args?: Value[];
+  /** The caller, if all that it has left to do is to return this call's result. */
+  tailOf?: Frame;
+  recursion?: Recursion;
 }
 
-const LIMITS = { nodes: 200_000, nesting: 400 };
+/** What lies outside the kernel. Working out a constant shares it with the kernel. */
+export class Outside {
+  readonly boundary: Boundary = {
+    arguments: [],
+    required: 0,
+    inputs: new Map(),
+    assumptions: new Map(),
+  };
+  /** By the JavaScript that gives them. */
+  readonly captured = new Map<string, Value>();
+  /** Null while a constant is being worked out, which ends a cycle, and for what is no constant. */
+  readonly constants = new Map<object, Value | null>();
+  /** How many options each type has, where it has several. */
+  readonly choices = new Map<object, number>();
+  nodes = 0;
+  nesting = 0;
 
-export const isExpr = (value: Meaning): value is Expr =>
-  'type' in value && value.kind !== 'variable';
+  constructor(
+    /** The kernel, where captures are read. */
+    readonly site: NodePath,
+    /** The option that this specialisation takes for each of those. The default is the first. */
+    readonly chosen: ReadonlyMap<object, number> = new Map(),
+  ) {}
+}
+
+export interface Setting {
+  reporter: Reporter;
+  options: KernelOptions;
+  outside: Outside;
+  findings?: Findings;
+  /** It works out a constant, so it may capture nothing and leave nothing to do at run time. */
+  constant?: boolean;
+  /** Resolves a name that the file does not declare. The support library uses it. */
+  extraGlobal?: (name: string) => Value | undefined;
+}
 
 /** The state of lowering one kernel from syntax to untyped IR. */
 export class Lowering {
+  readonly reporter: Reporter;
+  readonly options: KernelOptions;
+  readonly outside: Outside;
+  readonly findings: Findings;
   statements: Stmt[] = [];
   frame: Frame = {
     meanings: new Map(),
     targets: [],
     exit: { name: 'exit' },
     deliver: () => {},
+    key: '',
   };
-  /** The functions being inlined, outermost first. */
-  readonly calls: FunctionPath[] = [];
-  readonly captures = new Map<Binding, Parameter>();
+  /** The calls being inlined, outermost first. */
+  readonly calls: Frame[] = [];
   /** What each variable that never changes was set to. Parameters map to undefined. */
   readonly fixed = new Map<Variable, Expr | undefined>();
+  /** The keys of the variables and array literals that may turn out to need another form. */
+  readonly keys = new Map<Slot, string>();
+  /** The constant tables that are held as arrays, and the statements that make those. */
+  readonly tables = new Map<object, Value>();
+  readonly tableStatements: Stmt[] = [];
+  /** Counts assignments. `assignedAt` gives each variable's last. */
+  tick = 0;
+  readonly assignedAt = new Map<Variable, number>();
   wholeBlocks = false;
   loopDepth = 0;
-  private nodes = 0;
-  private nesting = 0;
 
-  constructor(
-    readonly reporter: Reporter,
-    readonly options: KernelOptions,
-    /** Where captures are read. Absent when lowering a constant, which may capture nothing. */
-    readonly site?: NodePath,
-    /** Resolves a name that the file does not declare. The support library uses it. */
-    readonly extraGlobal?: (name: string) => Value | undefined,
-  ) {}
+  constructor(readonly setting: Setting) {
+    this.reporter = setting.reporter;
+    this.options = setting.options;
+    this.outside = setting.outside;
+    this.findings = setting.findings ?? new Findings();
+  }
+
+  /** Names a place in the source as one inlined call meets it. It is the same in every pass. */
+  keyOf({ start, end }: Span): string {
+    return `${this.frame.key}:${start.index}-${end.index}`;
+  }
 
   emit(...statements: Stmt[]): void {
-    for (const statement of statements) this.statements.push(statement);
+    for (const statement of statements) {
+      if (statement.kind === 'assign') this.assignedAt.set(statement.variable, ++this.tick);
+      this.statements.push(statement);
+    }
   }
 
   /** Runs `action`, and returns the statements that it emits instead of keeping them. */
@@ -120,20 +134,25 @@ export class Lowering {
     }
   }
 
+  /** Counts a piece of work against the limit on a kernel's size. */
+  spend(at: Span): void {
+    if (++this.outside.nodes > LIMITS.nodes) {
+      throw problem('too-complex', at, `${LIMITS.nodes} syntax nodes, with helpers inlined`);
+    }
+  }
+
   /** Lowers one syntax node within the limits on size and depth. */
   enter<Result>(path: NodePath, action: () => Result): Result {
     const at = spanOf(path.node);
-    if (++this.nodes > LIMITS.nodes) {
-      throw problem('too-complex', at, `${LIMITS.nodes} syntax nodes, with helpers inlined`);
-    }
-    if (this.nesting >= LIMITS.nesting) {
+    this.spend(at);
+    if (this.outside.nesting >= LIMITS.nesting) {
       throw problem('too-complex', at, `${LIMITS.nesting} levels of nesting`);
     }
-    this.nesting++;
+    this.outside.nesting++;
     try {
       return action();
     } finally {
-      this.nesting--;
+      this.outside.nesting--;
     }
   }
 
@@ -177,6 +196,8 @@ function hasEffects(statements: Stmt[]): boolean {
     statements,
     (stmt) =>
       stmt.kind === 'barrier' ||
+      stmt.kind === 'recurse' ||
+      stmt.kind === 'atomic' ||
       (stmt.kind === 'store' && !own.has(stmt.array)) ||
       (stmt.kind === 'assign' && !own.has(stmt.variable)),
   );
@@ -184,9 +205,3 @@ function hasEffects(statements: Stmt[]): boolean {
 
 export const child = (path: NodePath, key: string): NodePath => path.get(key) as NodePath;
 export const children = (path: NodePath, key: string): NodePath[] => path.get(key) as NodePath[];
-
-export function describe(value: Value): string {
-  if (isExpr(value) || value.kind === 'undeclared') return 'a number';
-  if (value.kind === 'intrinsic') return `\`${value.name.replace('superstep.', '')}\``;
-  return { array: 'an array', function: 'a function', void: 'undefined' }[value.kind];
-}

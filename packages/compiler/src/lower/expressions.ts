@@ -1,28 +1,32 @@
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { problem } from '../diagnostics/reporter';
-import { bool, constant } from '../ir/build';
+import { bigConstant } from '../ir/bigints';
+import { BLANK, bool, constant, text } from '../ir/build';
 import type { Expr, Span } from '../ir/nodes';
+import { scalar } from '../parse/declared';
 import { functionName, type FunctionPath } from '../parse/markers';
 import { spanOf, unwrap } from '../parse/parse';
-import { arrayOf, literalElements, lowerNew } from './arrays';
+import { lowerNew } from './arrays';
 import { lowerAssignment, lowerUpdate } from './assignments';
-import { captureAs } from './captures';
+import { capture } from './captures';
 import { lowerChoiceEffect, lowerConditional, lowerLogical } from './choices';
-import { child, children, describe, isExpr, VOID, type Lowering, type Value } from './context';
+import { lowerArrayLiteral } from './collections';
+import { child, children, type Lowering } from './context';
 import { lowerCall } from './functions';
-import { lowerMember } from './members';
+import { elementAt, lowerMember, sizeOf } from './members';
 import { lowerIdentifier } from './names';
 import { binary, PLACEHOLDER, unary } from './operators';
+import { lowerObject, membersOf } from './records';
 import { unsupported } from './unsupported';
+import { describe, isExpr, VOID, type Value } from './values';
 
 export function asScalar(cx: Lowering, value: Value, at: Span): Expr {
   if (isExpr(value)) return value;
-  if (value.kind === 'undeclared') {
-    // The launch checks that it is a number.
-    const captured = captureAs(cx, value.binding, { kind: 'scalar', annotation: 'number' }, at);
-    if (isExpr(captured)) return captured;
-  }
+  if (value.kind === 'never') return BLANK;
+  // The launch checks that it is a number.
+  if (value.kind === 'undeclared')
+    return { ...(capture(cx, value, scalar('number'), at) as Expr), at };
   throw problem('type-mismatch', at, 'a number or a boolean', describe(value));
 }
 
@@ -33,17 +37,28 @@ export function lowerScalar(cx: Lowering, path: NodePath): Expr {
   );
 }
 
-/** Lowers operands from left to right. Each has the value that it had at its turn. */
-export function lowerInOrder<Result extends Value = Value>(
-  cx: Lowering,
-  paths: NodePath[],
-  lower = lowerValue as (cx: Lowering, path: NodePath) => Result,
-): Result[] {
-  let values: Result[] = [];
+function lowerSpread(cx: Lowering, path: NodePath): Value[] {
+  const at = spanOf(path.node);
+  const list = lowerValue(cx, child(path, 'argument'));
+  if (list.kind === 'record' && list.tuple)
+    return membersOf(cx, list, at).map(([, member]) => member);
+  const size = (list.kind === 'array' || list.kind === 'collection') && sizeOf(list);
+  if (!size || size.kind !== 'const') throw unsupported(path.node);
+  return Array.from({ length: size.value }, (_, i) => {
+    cx.spend(at);
+    return elementAt(cx, list, constant(i, 'any'), at);
+  });
+}
+
+/** Lowers arguments or elements from left to right. Each has the value that it had at its turn. */
+export function lowerList(cx: Lowering, paths: NodePath[]): Value[] {
+  let values: Value[] = [];
   for (const path of paths) {
-    const [statements, value] = cx.aside(() => lower(cx, path));
+    const [statements, more] = cx.aside(() =>
+      path.isSpreadElement() ? lowerSpread(cx, path) : [lowerValue(cx, path)],
+    );
     values = cx.emitAfter(values, statements);
-    values.push(value);
+    for (const value of more) values.push(value);
   }
   return values;
 }
@@ -58,7 +73,9 @@ function lowerOperator(
   };
   if (['typeof', 'delete', 'in', 'instanceof'].includes(node.operator)) refuse();
   if (node.type === 'BinaryExpression') {
-    const [a, b] = lowerInOrder(cx, [child(path, 'left'), child(path, 'right')], lowerScalar);
+    const left = lowerScalar(cx, child(path, 'left'));
+    const [statements, b] = cx.aside(() => lowerScalar(cx, child(path, 'right')));
+    const [a] = cx.emitAfter([left], statements);
     return binary(cx, node.operator, a, b, spanOf(node)) ?? refuse();
   }
   if (node.operator === 'void') {
@@ -73,6 +90,13 @@ function lowerUnwrapped(cx: Lowering, path: NodePath): Value {
   switch (node.type) {
     case 'NumericLiteral':
       return { ...constant(node.value, 'any'), at: spanOf(node) };
+    case 'BigIntLiteral':
+      return { ...bigConstant(BigInt(node.value)), at: spanOf(node) };
+    case 'StringLiteral':
+      return { ...text(node.value), at: spanOf(node) };
+    case 'TemplateLiteral':
+      if (node.expressions.length > 0) throw unsupported(node);
+      return { ...text(node.quasis[0].value.cooked!), at: spanOf(node) };
     case 'BooleanLiteral':
       return bool(node.value);
     case 'Identifier':
@@ -102,11 +126,19 @@ function lowerUnwrapped(cx: Lowering, path: NodePath): Value {
     case 'NewExpression':
       return lowerNew(cx, path);
     case 'ArrayExpression':
-      return arrayOf(cx, literalElements(cx, path), spanOf(node));
+      return lowerArrayLiteral(cx, path);
+    case 'ObjectExpression':
+      return lowerObject(cx, path);
     case 'ArrowFunctionExpression':
     case 'FunctionExpression': {
       const name = functionName(path as FunctionPath);
-      return { kind: 'function', name, path: path as FunctionPath, frame: cx.frame };
+      return {
+        kind: 'function',
+        name,
+        path: path as FunctionPath,
+        frame: cx.frame,
+        via: cx.frame.via,
+      };
     }
     default:
       throw unsupported(node);

@@ -2,27 +2,24 @@
 // barriers, and no later pass needs to look across functions.
 import type { NodePath } from '@babel/traverse';
 import { problem } from '../diagnostics/reporter';
-import { assign, declare, read, variable } from '../ir/build';
-import type { Span, Variable } from '../ir/nodes';
+import { block } from '../ir/build';
+import type { Label, Span, Stmt } from '../ir/nodes';
 import { jumpsTo } from '../ir/walk';
 import { declaredType, returnType } from '../parse/annotations';
 import type { FunctionPath } from '../parse/markers';
 import { spanOf } from '../parse/parse';
-import {
-  child,
-  children,
-  isExpr,
-  VOID,
-  type Frame,
-  type FunctionValue,
-  type Lowering,
-  type Value,
-} from './context';
-import { asScalar, lowerInOrder, lowerValue } from './expressions';
+import { lowerPrint } from './console';
+import { child, children, type Frame, type Lowering } from './context';
+import { meet, settled, type Arm } from './copies';
+import { callIntrinsic } from './escapes';
+import { lowerList, lowerValue } from './expressions';
 import { signatureOf } from './intrinsics';
-import { bindOrPoison, bindPattern, declareBinding } from './patterns';
+import { annotationOf, bindOrPoison, bindPattern, declareBinding } from './patterns';
+import { adopt, tupleOf } from './records';
+import { activeCall, inlineAsLoop, isTailCall, recurse } from './recursion';
 import { lowerStatement } from './statements';
 import { unsupported } from './unsupported';
+import { isExpr, VOID, type FunctionValue, type Value } from './values';
 
 /** A function's parameters, without TypeScript's `this`. */
 export const parametersOf = (path: FunctionPath): NodePath[] =>
@@ -55,7 +52,7 @@ export function lowerBody(
   }
   const caller = cx.frame;
   cx.frame = frame;
-  cx.calls.push(path);
+  cx.calls.push(frame);
   try {
     bindParameters();
     const body = child(path, 'body');
@@ -74,56 +71,103 @@ export function lowerBody(
   }
 }
 
-function resultVariable({ name, path }: FunctionValue, at: Span): Variable {
-  const type = returnType(path);
-  const annotation = type?.kind === 'scalar' ? type.annotation : undefined;
-  return { ...variable(`${name}()`, 'any'), annotation, at };
+export interface Invocation {
+  callee: FunctionValue;
+  args: Value[];
+  at: Span;
+  /** The caller returns its result at once. */
+  tail?: boolean;
 }
 
-export function inline(cx: Lowering, callee: FunctionValue, args: Value[], at: Span): Value {
-  const { name, path } = callee;
-  if (cx.calls.includes(path)) throw problem('recursion', at, name);
-  const params = parametersOf(path);
-  const required =
-    params.findLastIndex(
-      (param) => !param.isAssignmentPattern() && !param.isIdentifier({ optional: true }),
-    ) + 1;
-  if (args.length < required) throw problem('argument-count', at, name, required, args.length);
-
-  const result = resultVariable(callee, at);
-  let givesValue = false;
-  const frame = {
+export function frameFor(
+  cx: Lowering,
+  { callee, args, at, tail }: Invocation,
+  deliver: Frame['deliver'],
+): Frame & { path: FunctionPath } {
+  const { name, path, frame: parent, via } = callee;
+  const key = cx.findings.shorten(cx.keyOf(at));
+  return {
     path,
-    parent: callee.frame,
+    parent,
+    via,
+    key,
+    args,
     meanings: new Map(),
     targets: [],
     exit: { name },
-    deliver(value: Value, from: Span): void {
-      if (value.kind === 'void') return;
-      givesValue = true;
-      cx.emit(assign(result, asScalar(cx, value, from), from));
-    },
+    deliver,
+    tailOf: tail ? cx.frame : undefined,
   };
-  const bindParameters = (): void => {
-    // A default value may run code that changes what the arguments read.
-    const hasDefaults = params.some((param) => param.isAssignmentPattern());
-    const values = args.map((arg) => (hasDefaults && isExpr(arg) ? cx.keep(arg) : arg));
-    params.forEach((param, i) => {
-      bindOrPoison(cx, param, () => bindPattern(cx, param, values[i] ?? VOID));
-    });
-  };
-  const [body, last] = cx.aside(() => lowerBody(cx, frame, bindParameters));
+}
 
-  const converts = result.annotation && !['number', 'boolean'].includes(result.annotation);
-  if (!jumpsTo(body, frame.exit) && !(converts && last.kind !== 'const')) {
-    cx.emit(...body);
-    return last;
+export function bindArguments(cx: Lowering, path: FunctionPath, args: Value[]): void {
+  const params = parametersOf(path);
+  // A default value may run code that changes what the arguments read.
+  const hasDefaults = params.some((param) => !param.isIdentifier());
+  const values = hasDefaults ? args.map((arg) => settled(cx, arg)) : args;
+  params.forEach((param, i) => {
+    bindOrPoison(cx, param, () => {
+      if (!param.isRestElement()) return bindPattern(cx, param, values[i] ?? VOID);
+      return bindPattern(
+        cx,
+        child(param, 'argument'),
+        tupleOf(cx, values.slice(i), spanOf(param.node)),
+      );
+    });
+  });
+}
+
+/** The statements of one call, and each way that it returns. The last is at the end of the body. */
+export function lowerCallee(
+  cx: Lowering,
+  call: Invocation,
+  extra?: Partial<Frame>,
+): { body: Stmt[]; returns: Arm[]; exit: Label } {
+  const returns: Arm[] = [];
+  const deliver = (value: Value, at: Span): void => {
+    returns.push({ statements: [], value, at });
+    cx.emit(block({ name: 'result' }, returns.at(-1)!.statements, at));
+  };
+  const frame = { ...frameFor(cx, call, deliver), ...extra, path: call.callee.path };
+  const [body, last] = cx.aside(() =>
+    lowerBody(cx, frame, () => bindArguments(cx, frame.path, call.args)),
+  );
+  returns.push({ statements: body, value: last, at: call.at });
+  return { body, returns, exit: frame.exit };
+}
+
+function inlineOnce(cx: Lowering, call: Invocation): Value {
+  const { callee, at } = call;
+  const { body, returns, exit } = lowerCallee(cx, call);
+  const type = returnType(callee.path);
+  const annotation = annotationOf(type);
+  let result = returns.at(-1)!.value;
+  if (jumpsTo(body, exit) || (annotation && isExpr(result) && result.kind !== 'const')) {
+    result = meet(cx, returns, `${callee.name}()`, at, annotation);
+    cx.emit(block(exit, body, at));
+  } else {
+    for (const stmt of body) cx.emit(stmt);
   }
-  const [ending] = cx.aside(() => frame.deliver(last, at));
-  if (givesValue) cx.emit(declare(result, undefined, at));
-  cx.emit({ kind: 'block', label: frame.exit, body: [...body, ...ending], at });
-  cx.fixed.set(result, undefined);
-  return givesValue ? read(result, at) : VOID;
+  if (result.kind === 'record') adopt(result, '', type);
+  return result;
+}
+
+export function inline(cx: Lowering, call: Invocation): Value {
+  const { callee, args, at } = call;
+  const isRequired = (param: NodePath): boolean =>
+    !param.isAssignmentPattern() &&
+    !param.isRestElement() &&
+    !param.isIdentifier({ optional: true });
+  const required = parametersOf(callee.path).findLastIndex(isRequired) + 1;
+  if (args.length < required)
+    throw problem('argument-count', at, callee.name, required, args.length);
+  if (callee.sources) return callIntrinsic(cx, call);
+  const active = activeCall(cx, call);
+  if (active) return recurse(cx, active, call);
+  return (cx.findings.recursive.has(cx.findings.shorten(cx.keyOf(at))) ? inlineAsLoop : inlineOnce)(
+    cx,
+    call,
+  );
 }
 
 export function lowerCall(cx: Lowering, path: NodePath): Value {
@@ -131,11 +175,16 @@ export function lowerCall(cx: Lowering, path: NodePath): Value {
   const calleePath = child(path, 'callee');
   const callee = lowerValue(cx, calleePath);
   const args = children(path, 'arguments');
-  if (callee.kind === 'function') return inline(cx, callee, lowerInOrder(cx, args), at);
+  if (callee.kind === 'function')
+    return inline(cx, { callee, args: lowerList(cx, args), at, tail: isTailCall(path) });
+
   const name = cx.reporter.text(spanOf(calleePath.node));
-  if (callee.kind !== 'intrinsic') throw problem('unsupported-call', at, name);
+  if (callee.kind !== 'intrinsic')
+    throw (callee.kind === 'undeclared' && callee.problem) || problem('unsupported-call', at, name);
+  if (callee.name.startsWith('console.'))
+    return lowerPrint(cx, callee.name.slice('console.'.length), args, at);
   const signature = callee.signature ?? signatureOf(callee, at);
-  const values = lowerInOrder(cx, args);
+  const values = lowerList(cx, args);
   if (signature.arity !== undefined && signature.arity !== values.length) {
     throw problem('argument-count', at, name, signature.arity, values.length);
   }

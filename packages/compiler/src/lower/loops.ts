@@ -1,24 +1,15 @@
 // Every loop becomes `loop { test; block { body }; update }`, and `continue` leaves the block.
 import type { NodePath } from '@babel/traverse';
-import {
-  assign,
-  constant,
-  declare,
-  jump,
-  lengthOf,
-  not,
-  op,
-  read,
-  variable,
-  when,
-} from '../ir/build';
+import { assign, constant, declare, jump, not, op, read, variable, when } from '../ir/build';
 import type { Expr, Label, Span, Stmt } from '../ir/nodes';
+import { unrollHint } from '../parse/hints';
 import { spanOf } from '../parse/parse';
-import { asArray, elementOf } from './arrays';
+
 import { assignTo } from './assignments';
 import { lowerCondition } from './choices';
 import { child, type Lowering } from './context';
 import { lowerEffect, lowerValue } from './expressions';
+import { elementAt, indexable, sizeOf } from './members';
 import { bindOrPoison, bindPattern } from './patterns';
 import { lowerNested, lowerStatement } from './statements';
 import { unsupported } from './unsupported';
@@ -46,14 +37,13 @@ function arrayLoop(cx: Lowering, path: NodePath): LoopParts {
   if (path.isForOfStatement({ await: true })) throw unsupported(path.node, '`for await`');
   const [left, right] = [child(path, 'left'), child(path, 'right')];
   const at = spanOf(right.node);
-  const array = asArray(lowerValue(cx, right), at);
-  array.growthVisible = array.literal;
+  const list = indexable(cx, lowerValue(cx, right), at);
   const position = variable('position', 'any');
   return {
     setup: [declare(position, constant(0, 'any'), at)],
     before(leaveUnless) {
-      leaveUnless(op('lt', [read(position), lengthOf(array)]), at);
-      const element = elementOf(array, read(position), at);
+      leaveUnless(op('lt', [read(position), sizeOf(list)]), at);
+      const element = elementAt(cx, list, read(position), spanOf(left.node));
       if (!left.isVariableDeclaration()) return assignTo(cx, left, element);
       const id = child(left, 'declarations.0.id');
       bindOrPoison(cx, id, () => bindPattern(cx, id, element));
@@ -81,7 +71,7 @@ export function lowerLoop(cx: Lowering, path: NodePath, names: string[]): void {
     });
     const last = setup.at(-1);
     const counter = last?.kind === 'declare' ? last.variable : undefined;
-    cx.emit(...setup, { kind: 'loop', label: exit, body, counter, at });
+    cx.emit(...setup, { kind: 'loop', label: exit, body, counter, unroll: unrollHint(path), at });
   } finally {
     cx.loopDepth--;
   }

@@ -1,54 +1,123 @@
+// Reading `object.name` and `array[index]`, whatever the object is.
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { problem } from '../diagnostics/reporter';
-import { lengthOf } from '../ir/build';
+import { block, constant, fail, jump, lengthOf, op, when } from '../ir/build';
 import type { ArrayVariable, Expr, Span } from '../ir/nodes';
 import { spanOf } from '../parse/parse';
 import { asArray, elementOf } from './arrays';
-import { child, describe, type Lowering, type Value } from './context';
+import { memberSource } from './captures';
+import { isUniform, recordAt, tableOf } from './collections';
+import { child, type Lowering } from './context';
+import { meet, type Arm } from './copies';
 import { lowerScalar, lowerValue } from './expressions';
+import { namespaceMember } from './imports';
 import { intrinsicMember } from './intrinsics';
+import { CONSTANT, getMember, refer } from './records';
+import { unsupported } from './unsupported';
+import { describe, NEVER, type Collection, type RecordValue, type Value } from './values';
+
+export type Indexable = ArrayVariable | Collection | RecordValue;
 
 export const isMember = (path: NodePath): boolean =>
   path.isMemberExpression() || path.isOptionalMemberExpression();
 
-export function propertyName(key: t.Node, computed: boolean): string | undefined {
-  if (key.type === 'StringLiteral') return key.value;
-  return !computed && key.type === 'Identifier' ? key.name : undefined;
+const constantKey = (key: Expr): string | undefined =>
+  key.kind === 'const' && key.type !== 'bool' ? (key.text ?? String(key.value)) : undefined;
+
+/** The name of a property in an object literal or pattern. */
+export function keyName(cx: Lowering, property: NodePath): string {
+  const { key, computed } = property.node as t.ObjectProperty;
+  const name =
+    !computed && key.type === 'Identifier'
+      ? key.name
+      : constantKey(lowerScalar(cx, child(property, 'key')));
+  if (name === undefined)
+    throw unsupported(
+      key,
+      'A name that is computed at run time',
+      'Use a constant name, or an array.',
+    );
+  return name;
 }
 
-export function memberName(path: NodePath): string | undefined {
+/** The two parts of a member expression. The key is a name wherever the build can tell it. */
+export function lowerAccess(cx: Lowering, path: NodePath): [Value, string | Expr] {
   const { property, computed } = path.node as t.MemberExpression;
-  return propertyName(property, computed);
+  const object = lowerValue(cx, child(path, 'object'));
+  if (!computed && property.type === 'Identifier') return [object, property.name];
+  const key = { ...lowerScalar(cx, child(path, 'property')), at: spanOf(property) };
+  const name = constantKey(key);
+  const named =
+    object.kind === 'record'
+      ? !object.tuple || object.members.has(name!)
+      : key.kind === 'const' && key.text !== undefined;
+  return [object, named && name !== undefined ? name : key];
 }
 
 export function memberOf(cx: Lowering, object: Value, name: string, at: Span): Value {
   if (object.kind === 'intrinsic') return intrinsicMember(cx, object, name, at);
-  if (name === 'length') {
-    const array = asArray(object, at);
-    array.growthVisible = array.literal;
-    return lengthOf(array);
-  }
-  const owner =
-    object.kind === 'undeclared' ? `\`${object.binding.identifier.name}\`` : describe(object);
+  if (object.kind === 'record') return getMember(cx, object, name, at);
+  if (object.kind === 'namespace') return namespaceMember(cx, object, name, at);
+  if (object.kind === 'never') return object;
+  if (object.kind === 'undeclared') return { ...object, ...memberSource(object, name) };
+  if (name === 'length') return sizeOf(indexable(cx, object, at));
   const fix =
-    object.kind === 'array'
+    object.kind === 'array' || object.kind === 'collection'
       ? 'An array has only elements and a length. Write a loop.'
-      : 'Copy the value into a variable outside the kernel, or pass it as an argument.';
-  throw problem('unsupported-syntax', at, `The property \`${name}\` of ${owner}`, fix);
+      : 'Only an object has members.';
+  throw problem('unsupported-syntax', at, `The property \`${name}\` of ${describe(object)}`, fix);
 }
 
-/** The two parts of `array[index]`. */
-export function lowerElement(cx: Lowering, path: NodePath): [ArrayVariable, Expr] {
-  const object = child(path, 'object');
-  const array = asArray(lowerValue(cx, object), spanOf(object.node));
-  const property = child(path, 'property');
-  return [array, { ...lowerScalar(cx, property), at: spanOf(property.node) }];
+/** Readies a value for an index that is not known at build time. */
+export function indexable(cx: Lowering, value: Value, at: Span): Indexable {
+  if (value.kind === 'collection') return value;
+  if (value.kind !== 'record' || !value.tuple) return asArray(value, at);
+  if (!isUniform(value)) return value;
+  if (value.frozen === CONSTANT && !value.element) return tableOf(cx, value, at) as Indexable;
+  if (value.literal) cx.findings.holdLiteral(value.key, 'array');
+  return value;
+}
+
+export function sizeOf(list: Indexable): Expr {
+  if (list.kind === 'record') return constant(list.members.size, 'any');
+  if (list.kind === 'collection') return list.length;
+  list.growthVisible = list.literal;
+  return lengthOf(list);
+}
+
+/** Runs `action` for the element of a tuple that an index picks, and gives its value. */
+export function forElement(
+  cx: Lowering,
+  tuple: RecordValue,
+  given: Expr,
+  at: Span,
+  action: (name: string) => Value,
+): Value {
+  const index = cx.keep(given, 'index');
+  const label = { name: 'element' };
+  const arms = [...tuple.members.keys()].map((name): Arm => {
+    cx.spend(at);
+    const [statements, value] = cx.aside(() => action(name));
+    return { statements, value, at };
+  });
+  const result = meet(cx, [...arms, { statements: [], value: NEVER, at }], 'element', at);
+  const tests = arms.map(({ statements }, i) =>
+    when(op('eq', [index, constant(i, 'any')], 'bool', at), [...statements, jump(label)], [], at),
+  );
+  cx.emit(block(label, [...tests, fail(at, [index, sizeOf(tuple)])], at));
+  return result;
+}
+
+export function elementAt(cx: Lowering, list: Indexable, index: Expr, at: Span): Value {
+  if (list.kind === 'array') return elementOf(list, index, at);
+  if (list.kind === 'collection') return refer(cx, recordAt(cx, list, index), at);
+  return forElement(cx, list, index, at, (name) => getMember(cx, list, name, at));
 }
 
 export function lowerMember(cx: Lowering, path: NodePath): Value {
   const at = spanOf(path.node);
-  const name = memberName(path);
-  if (name === undefined) return elementOf(...lowerElement(cx, path), at);
-  return memberOf(cx, lowerValue(cx, child(path, 'object')), name, at);
+  const [object, key] = lowerAccess(cx, path);
+  if (typeof key === 'string') return memberOf(cx, object, key, at);
+  return elementAt(cx, indexable(cx, object, spanOf(child(path, 'object').node)), key, at);
 }

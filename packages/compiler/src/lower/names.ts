@@ -1,66 +1,70 @@
 // Finds what an identifier stands for: a local, a constant, a helper, a built-in or a capture.
 import type { Binding, NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
-import { Problem, problem, Reporter } from '../diagnostics/reporter';
+import { problem } from '../diagnostics/reporter';
+import { LINKED } from '../ir/boundary';
 import { constant, read } from '../ir/build';
 import type { Span } from '../ir/nodes';
-import { findTypeDeclaration } from '../parse/annotations';
-import { runtimeImport } from '../parse/imports';
+import { findTypeDeclaration } from '../parse/declarations';
+import { importOf } from '../parse/imports';
 import { functionName, isFunctionPath } from '../parse/markers';
+import { moduleOf } from '../parse/modules';
 import { spanOf } from '../parse/parse';
-import { captureOf } from './captures';
-import { child, Lowering, VOID, type Frame, type Meaning, type Value } from './context';
-import { lowerValue } from './expressions';
+import { capture } from './captures';
+import { assume, constantOf, enumOf } from './constants';
+import type { Frame, Lowering } from './context';
+import { importedValue } from './imports';
+import { typeOfBinding } from './initialisers';
 import { isGlobal } from './intrinsics';
-import { bindPattern } from './patterns';
-import { unsupported } from './unsupported';
+import { refer } from './records';
+import { VOID, type Meaning, type Source, type Value } from './values';
 
 function globalValue(cx: Lowering, name: string, at: Span): Value {
   if (name === 'Infinity' || name === 'NaN') return constant(Number(name), 'any');
   if (name === 'undefined') return VOID;
-  const value = isGlobal(name) ? { kind: 'intrinsic' as const, name } : cx.extraGlobal?.(name);
+  const value = isGlobal(name)
+    ? { kind: 'intrinsic' as const, name }
+    : cx.setting.extraGlobal?.(name);
   if (!value) throw problem('unknown-name', at, name);
   return value;
 }
 
 function frameDeclaring(cx: Lowering, binding: Binding): Frame | undefined {
-  const { start, end } = binding.scope.block;
+  const { start, end, loc } = binding.scope.block;
   for (let frame: Frame | undefined = cx.frame; frame; frame = frame.parent) {
     if (frame.meanings.has(binding)) return frame;
     const span = frame.path?.node;
-    if (span && span.start! <= start! && end! <= span.end! && !binding.scope.path.isProgram()) {
+    if (
+      span &&
+      span.loc!.filename === loc!.filename &&
+      span.start! <= start! &&
+      end! <= span.end! &&
+      !binding.scope.path.isProgram()
+    ) {
       return frame;
     }
   }
   return undefined;
 }
 
-/** Null while a constant is being worked out, which ends a cycle, and for what is no constant. */
-const constants = new WeakMap<Binding, Value | null>();
+/** How code at the kernel can read a variable: by its name, or through the helper that uses it. */
+function sourceOf(cx: Lowering, binding: Binding): Source {
+  const { name } = binding.identifier;
+  const { site } = cx.outside;
+  if (moduleOf(binding.path) === moduleOf(site))
+    return { name, access: site.scope.getBinding(name) === binding ? name : undefined };
+  return { name, access: cx.frame.via && `${LINKED}(${cx.frame.via}, ${JSON.stringify(name)})` };
+}
 
-/** What an outer `const` holds, if the build can tell: a number, a function or a built-in. */
-function constantOf(cx: Lowering, binding: Binding): Value | null {
-  const known = constants.get(binding);
-  if (known !== undefined) return known;
-  constants.set(binding, null);
-  const { path } = binding;
-  if (!binding.constant || !path.isVariableDeclarator() || !path.node.init) return null;
-  const reporter = new Reporter(cx.reporter.file, cx.reporter.source);
-  const scratch = new Lowering(reporter, { ...cx.options, block: undefined });
-  try {
-    bindPattern(scratch, child(path, 'id'), lowerValue(scratch, child(path, 'init')));
-  } catch (error) {
-    if (error instanceof Problem) return null;
-    throw error;
-  }
-  const value = scratch.frame.meanings.get(binding);
-  if (!value || reporter.count > 0 || scratch.statements.length > 0) return null;
-  // A `var` may be declared in a branch that never ran.
-  const settled = binding.kind !== 'var' || path.parentPath.parent === binding.scope.block;
-  const isStatic = value.kind === 'function' || value.kind === 'intrinsic';
-  if (!isStatic && !(value.kind === 'const' && settled)) return null;
-  constants.set(binding, value);
-  return value;
+function outerValue(cx: Lowering, binding: Binding, at: Span): Value {
+  const source = sourceOf(cx, binding);
+  const imported = importOf(binding);
+  if (imported) return importedValue(cx, binding, imported, source, at);
+  const value = constantOf(cx, binding, cx.frame.via);
+  if (value?.kind === 'record') assume(cx, source, value, at);
+  if (value) return value;
+  const type = typeOfBinding(binding);
+  return type ? capture(cx, source, type, at) : { kind: 'undeclared', ...source };
 }
 
 export function meaningOf(
@@ -72,8 +76,7 @@ export function meaningOf(
   const binding = path.scope.getBinding(name);
   const enumeration =
     (!binding || binding.path.isTSEnumDeclaration()) && findTypeDeclaration(path, name);
-  if (enumeration && enumeration.isTSEnumDeclaration())
-    throw unsupported(path.node, 'An enum', 'Use `const` numbers.');
+  if (enumeration && enumeration.isTSEnumDeclaration()) return enumOf(cx, enumeration, at);
   if (!binding) return globalValue(cx, name, at);
 
   const frame = frameDeclaring(cx, binding);
@@ -82,20 +85,23 @@ export function meaningOf(
   if (meaning) return meaning;
   if (isFunctionPath(binding.path)) {
     if (!binding.constant) throw problem('unsupported-call', at, name);
-    return { kind: 'function', name: functionName(binding.path), path: binding.path, frame };
+    return {
+      kind: 'function',
+      name: functionName(binding.path),
+      path: binding.path,
+      frame,
+      via: cx.frame.via,
+    };
   }
   if (frame) throw problem('maybe-undefined', at, `\`${name}\``);
 
-  const imported = runtimeImport(binding);
-  if (imported) {
-    return { kind: 'intrinsic', name: imported === '*' ? 'superstep' : `superstep.${imported}` };
-  }
-  return constantOf(cx, binding) ?? captureOf(cx, binding, at);
+  return outerValue(cx, binding, at);
 }
 
 export function lowerIdentifier(cx: Lowering, path: NodePath<t.Identifier>): Value {
   const meaning = meaningOf(cx, path);
   const at = spanOf(path.node);
   if (meaning.kind === 'variable') return read(meaning, at);
+  if (meaning.kind === 'record') return refer(cx, meaning, at);
   return meaning.kind === 'read' ? { ...meaning, at } : meaning;
 }

@@ -1,17 +1,18 @@
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
-import { jump, when } from '../ir/build';
+import { fail, jump, when } from '../ir/build';
 import type { Stmt } from '../ir/nodes';
 import { declaredType } from '../parse/annotations';
 import { spanOf } from '../parse/parse';
 import { pairwise } from './assignments';
 import { lowerCondition } from './choices';
-import { child, children, VOID, type JumpTarget, type Lowering } from './context';
+import { child, children, type JumpTarget, type Lowering } from './context';
 import { lowerEffect, lowerValue } from './expressions';
 import { lowerLoop } from './loops';
 import { bindOrPoison, bindPattern, declareBinding } from './patterns';
 import { lowerSwitch } from './switch';
 import { unsupported } from './unsupported';
+import { NEVER, VOID } from './values';
 
 /** Lowers statements into a list of their own. Inside them, `target` takes `break` and `continue`. */
 export function lowerNested(cx: Lowering, paths: NodePath[], target?: JumpTarget): Stmt[] {
@@ -93,9 +94,15 @@ function lowerKind(cx: Lowering, path: NodePath): void {
     case 'ReturnStatement':
       cx.frame.deliver(node.argument ? lowerValue(cx, child(path, 'argument')) : VOID, at);
       return cx.emit(jump(cx.frame.exit, at));
+    case 'ThrowStatement':
+      cx.emit(fail(at, [], 'throw'));
+      cx.frame.deliver(NEVER, at);
+      return cx.emit(jump(cx.frame.exit, at));
+    case 'DebuggerStatement':
+      return cx.emit({ kind: 'evaluate', args: [], at });
+    case 'TSEnumDeclaration':
     case 'FunctionDeclaration':
     case 'EmptyStatement':
-    case 'DebuggerStatement':
     case 'TSTypeAliasDeclaration':
     case 'TSInterfaceDeclaration':
     case 'TSDeclareFunction':

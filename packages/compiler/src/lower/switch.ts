@@ -1,6 +1,6 @@
 // A `switch` becomes a chain of `if`s. Device compilers rebuild a jump table where one pays.
 import type { NodePath } from '@babel/traverse';
-import { assign, constant, declare, op, read, variable, when } from '../ir/build';
+import { assign, constant, declare, fail, op, read, variable, when } from '../ir/build';
 import type { Expr, Stmt } from '../ir/nodes';
 import { declaredType } from '../parse/annotations';
 import { spanOf } from '../parse/parse';
@@ -68,12 +68,17 @@ export function lowerSwitch(cx: Lowering, path: NodePath): void {
     }),
   );
 
+  // It stays only if a variable would have no value without it: see analyse/assigned.ts.
+  const unmatched = (i: number): Stmt[] =>
+    i === cases.length && cases.length > 0
+      ? [fail(spanOf(child(path, 'discriminant').node), [], 'unmatched')]
+      : [];
   const fallsThrough = cases.slice(0, -1).some(({ body }) => body.at(-1)?.kind !== 'jump');
   if (!fallsThrough) {
     return cx.emit({
       kind: 'block',
       label: exit,
-      body: dispatch(cases, (i) => cases[i]?.body ?? []),
+      body: dispatch(cases, (i) => cases[i]?.body ?? unmatched(i)),
       at,
     });
   }
@@ -82,7 +87,7 @@ export function lowerSwitch(cx: Lowering, path: NodePath): void {
   const always = cases.some(({ test }) => !test) ? cases.length - 1 : -1;
   const body = [
     declare(entry, undefined, at),
-    ...dispatch(cases, (i) => [assign(entry, constant(i, 'any'), at)]),
+    ...dispatch(cases, (i) => [...unmatched(i), assign(entry, constant(i, 'any'), at)]),
     ...cases.flatMap((one, i) => (i === always ? one.body : [when(reached(i), one.body, [], at)])),
   ];
   cx.emit({ kind: 'block', label: exit, body, at });

@@ -6,23 +6,24 @@ const ON_THE_HOST = 'Do this outside the kernel, and pass the result as a number
 const REPORT_BY_ARRAY = 'Write a status to an array, and test it after the launch.';
 
 const KNOWN: Partial<Record<Node['type'], [what: string, fix: string]>> = {
-  StringLiteral: ['A string', 'Use a number.'],
-  TemplateLiteral: ['A string', 'Use a number.'],
-  BigIntLiteral: ['A bigint', 'Use a number.'],
+  TemplateLiteral: ['A string that is built at run time', 'Only the console can be given one.'],
   NullLiteral: ['`null`', 'Use a number, such as -1 or NaN, to mean "none".'],
   RegExpLiteral: ['A regular expression', ON_THE_HOST],
-  ObjectExpression: ['An object', 'Keep each field in a variable of its own.'],
+
   ThisExpression: ['`this`', 'Pass what the kernel needs as arguments.'],
   AwaitExpression: ['`await`', ON_THE_HOST],
   YieldExpression: ['`yield`', ON_THE_HOST],
-  SpreadElement: ['A spread', 'List the elements one by one.'],
-  RestElement: ['A rest element', 'List the elements one by one.'],
-  ThrowStatement: ['`throw`', REPORT_BY_ARRAY],
+  SpreadElement: [
+    'A spread of an array whose length is not constant',
+    'List the elements one by one.',
+  ],
+  RestElement: ['This rest element', 'List the elements one by one.'],
+
   TryStatement: ['`try`', REPORT_BY_ARRAY],
   ForInStatement: ['`for...in`', 'Count an index with an ordinary `for` loop.'],
-  ClassDeclaration: ['A class', 'Use functions and local variables.'],
-  ClassExpression: ['A class', 'Use functions and local variables.'],
-  TSEnumDeclaration: ['An enum', 'Use `const` numbers.'],
+  ClassDeclaration: ['A class', 'Use plain objects and functions.'],
+  ClassExpression: ['A class', 'Use plain objects and functions.'],
+
   ObjectPattern: ['This destructuring', 'Name each value on its own.'],
   ArrayPattern: ['This destructuring', 'Name each value on its own.'],
 };

@@ -1,6 +1,7 @@
 // Where a compiled kernel goes in its module.
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
+import type { Helper } from '../parse/helpers';
 import { RUNTIME_MODULE } from '../parse/imports';
 import type { FunctionPath } from '../parse/markers';
 import { spanOf } from '../parse/parse';
@@ -25,8 +26,8 @@ export interface KernelOutput {
   expression: { text: string; mappings: Mapping[] };
 }
 
-/** The runtime's export that built code calls. */
-export const DEFINE_EXPORT = 'defineKernel';
+/** The runtime's exports that built code calls, each with the name that the module gives it. */
+export type RuntimeImports = Partial<Record<'defineKernel' | 'defineHelper', string>>;
 
 function edit(start: number, end: number, marked: string): Edit {
   return { start, end, ...extractMarks(marked) };
@@ -39,13 +40,20 @@ function topOfList(statement: NodePath): number {
   return siblings.find((node) => node.type !== 'ImportDeclaration')!.start!;
 }
 
-export function importEdit(program: t.Program, local: string, commonJs: boolean): Edit {
-  const at = program.body[0].start!;
-  const statement = commonJs
-    ? `const { ${DEFINE_EXPORT}: ${local} } = require('${RUNTIME_MODULE}');`
-    : `import { ${DEFINE_EXPORT} as ${local} } from '${RUNTIME_MODULE}';`;
-  return edit(at, at, statement);
+export function importStatement(imports: RuntimeImports, commonJs: boolean): string {
+  const names = Object.entries(imports)
+    .map(([name, local]) => `${name}${commonJs ? ':' : ' as'} ${local}`)
+    .join(', ');
+  return commonJs
+    ? `const { ${names} } = require('${RUNTIME_MODULE}');`
+    : `import { ${names} } from '${RUNTIME_MODULE}';`;
 }
+
+/** Tells the runtime which version of a helper is loaded, and how to read what it uses. */
+export const helperStatement = ({ name, digest, links }: Helper, define: string): string =>
+  `${define}(${name}, ${digest}, { ${links.map((link) => `${link}: () => ${link}`).join(', ')} });`;
+
+export const insertion = (at: number, text: string): Edit => edit(at, at, text);
 
 export function kernelEdits(path: FunctionPath, expression: string): Edit[] {
   const { node, parent } = path;

@@ -5,20 +5,24 @@ export interface Mapping {
   offset: number;
   line: number;
   column: number;
+  /** Absent in the file being compiled. */
+  file?: string;
 }
 
 // Printers put marks into their text, so no step in between has to track offsets. Generated code has
 // no NUL of its own: strings in it are escaped.
-export const mark = ({ start }: Span): string => `\0${start.line}:${start.column}\0`;
+export const mark = ({ start, filename = '' }: Span): string =>
+  `\0${start.line}:${start.column}:${filename}\0`;
 
 export function extractMarks(marked: string): { text: string; mappings: Mapping[] } {
   const mappings: Mapping[] = [];
   let text = '';
   marked.split('\0').forEach((part, i) => {
     if (i % 2 === 0) return void (text += part);
-    const [line, column] = part.split(':').map(Number);
+    const [line, column] = part.split(':', 2).map(Number);
+    const file = part.slice(`${line}:${column}:`.length) || undefined;
     if (mappings.at(-1)?.offset !== text.length)
-      mappings.push({ offset: text.length, line, column });
+      mappings.push({ offset: text.length, line, column, file });
   });
   return { text, mappings };
 }

@@ -5,6 +5,7 @@ import {
   toEncodedMap,
 } from '@jridgewell/gen-mapping';
 import type { Edit } from './edits';
+import type { Mapping } from './marks';
 
 /** A version 3 source map. */
 export interface SourceMap {
@@ -42,13 +43,15 @@ export function splice(
   source: string,
   filename: string,
   edits: Edit[],
+  imported: ReadonlyMap<string, string>,
 ): { code: string; map: SourceMap } {
   const map = new GenMapping();
   setSourceContent(map, filename, source);
   const [generated, original] = [new Cursor(), new Cursor()];
-  const add = ({ line, column }: { line: number; column: number }): void =>
+  for (const [file, text] of imported) setSourceContent(map, file, text);
+  const add = ({ line, column, file = filename }: Omit<Mapping, 'offset'>): void =>
     maybeAddMapping(map, {
-      source: filename,
+      source: file,
       generated: { line: generated.line, column: generated.column },
       original: { line, column },
     });

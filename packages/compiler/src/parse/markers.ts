@@ -1,5 +1,6 @@
 import traverse, { type NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
+import { MAX_BLOCK_THREADS } from '../../../../runtime/src/artifact';
 import { problem, type Reporter } from '../diagnostics/reporter';
 import type { KernelOptions, Size3, Span } from '../ir/nodes';
 import { isWrapper, spanOf } from './parse';
@@ -13,9 +14,6 @@ export interface MarkedFunction {
   name: string;
   options: KernelOptions;
 }
-
-/** No device runs a larger block. */
-const MAX_BLOCK_THREADS = 1024;
 
 const OPTION = /^(block=.*|f64|unchecked|fastmath|strict|grad)$/;
 

@@ -26,6 +26,7 @@ export const isWrapper = (node: Node): boolean => WRAPPERS.has(node.type);
 /** The syntaxes to try, most likely first. `<T>x` and JSX exclude each other. */
 function syntaxes(filename: string): ParserPlugin[][] {
   const name = filename.replace(/\?.*/, '');
+  if (/\.d\.[cm]?ts$/.test(name)) return [[['typescript', { dts: true }]]];
   const languages: ParserPlugin[][] = /\.[cm]?ts$/.test(name)
     ? [['typescript']]
     : /\.tsx$/.test(name)
@@ -37,12 +38,15 @@ function syntaxes(filename: string): ParserPlugin[][] {
   ]);
 }
 
-export function parseFile(source: string, filename: string): File {
+/** The spans of an `imported` file carry its name. */
+export function parseFile(source: string, filename: string, imported = false): File {
+  const sourceFilename = imported ? filename : undefined;
   let furthest: { message: string; loc: Span['start'] } | undefined;
   for (const plugins of syntaxes(filename)) {
     try {
       return parse(source, {
         sourceType: 'unambiguous',
+        sourceFilename,
         allowReturnOutsideFunction: true,
         allowUndeclaredExports: true,
         plugins,
@@ -54,5 +58,9 @@ export function parseFile(source: string, filename: string): File {
     }
   }
   const { message, loc } = furthest!;
-  throw problem('syntax-error', { start: loc, end: loc }, message.replace(/ \(\d+:\d+\)$/, ''));
+  throw problem(
+    'syntax-error',
+    { start: loc, end: loc, filename: sourceFilename },
+    message.replace(/ \(\d+:\d+\)$/, ''),
+  );
 }

@@ -5,7 +5,7 @@ import { analyseUniformity, threadIndexes, type Source } from '../analyse/unifor
 import { usageOf } from '../analyse/usage';
 import { declare, isOp, read, variable } from '../ir/build';
 import type { If, Kernel, Stmt } from '../ir/nodes';
-import { hasBarrier, mapBodies } from '../ir/walk';
+import { isCollective, mapBodies, someStatement } from '../ir/walk';
 
 /** What may differ between threads if nothing that can be written is trusted. */
 export function untrusted(kernel: Kernel): Source {
@@ -13,14 +13,16 @@ export function untrusted(kernel: Kernel): Source {
   const indexes = threadIndexes(kernel);
   return (expr) => {
     const writable =
-      expr.kind === 'load' && (expr.array.space !== 'buffer' || written.has(expr.array));
+      expr.kind === 'load' &&
+      expr.array.space !== 'constant' &&
+      (expr.array.space !== 'buffer' || written.has(expr.array.owner ?? expr.array));
     return writable || isOp(expr, 'faulted') ? 'not trusted' : indexes(expr);
   };
 }
 
 function firstDoubtfulBranch(kernel: Kernel, source: Source): If | undefined {
   for (const [stmt, first] of analyseUniformity(kernel, source).divergent) {
-    if (stmt.kind !== 'barrier' && stmt.kind !== 'agree') continue;
+    if (!isCollective(stmt)) continue;
     let reason = first;
     while (!reason.branch) reason = reason.cause!;
     return reason.branch;
@@ -29,7 +31,7 @@ function firstDoubtfulBranch(kernel: Kernel, source: Source): If | undefined {
 }
 
 export function agreeOnBranches(given: Kernel): Kernel {
-  if (!hasBarrier(given.body)) return given;
+  if (!someStatement(given.body, isCollective)) return given;
   const source = untrusted(given);
   let kernel = given;
   for (let branch; (branch = firstDoubtfulBranch(kernel, source));) {

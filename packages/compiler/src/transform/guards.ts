@@ -2,7 +2,7 @@
 import { analyseUniformity } from '../analyse/uniformity';
 import { canFault } from '../analyse/usage';
 import { declare, int, jump, lengthOf, op, read, variable, when } from '../ir/build';
-import type { ArrayVariable, Expr, Kernel, Span, Stmt, Store } from '../ir/nodes';
+import type { ArrayVariable, Atomic, Expr, Fail, Kernel, Span, Stmt, Store } from '../ir/nodes';
 import {
   contains,
   escapes,
@@ -10,11 +10,12 @@ import {
   mayFault,
   rewriteExpressions,
   rewriteStatements,
+  someStatement,
 } from '../ir/walk';
 
 export interface Site {
   at: Span;
-  array: string;
+  reason?: Fail['reason'];
 }
 
 /** The places that can reject a launch. A fault names one by its number, counted from 1. */
@@ -22,10 +23,10 @@ export class Sites {
   readonly all: Site[] = [];
   private readonly numbers = new Map<string, number>();
 
-  numberOf(at: Span, { name }: ArrayVariable): number {
-    const key = `${at.start.index} ${at.end.index} ${name}`;
-    if (!this.numbers.has(key)) this.numbers.set(key, this.all.push({ at, array: name }));
-    return this.numbers.get(key)!;
+  numberOf(at: Span, reason?: Fail['reason']): Expr {
+    const key = `${at.filename} ${at.start.index} ${at.end.index} ${reason}`;
+    if (!this.numbers.has(key)) this.numbers.set(key, this.all.push({ at, reason }));
+    return int(this.numbers.get(key)!);
   }
 }
 
@@ -33,29 +34,18 @@ export class Sites {
 export function dropGuards(kernel: Kernel): Kernel {
   if (!kernel.options.unchecked) return kernel;
   const drop = <Node extends Expr | Stmt>(node: Node): Node =>
-    (node.kind === 'load' || node.kind === 'store') && node.index.kind !== 'const'
+    (node.kind === 'load' || node.kind === 'store' || node.kind === 'atomic') &&
+    node.index.kind !== 'const'
       ? { ...node, guarded: false }
       : node;
   return { ...kernel, body: rewriteStatements(rewriteExpressions(kernel.body, drop), drop) };
 }
 
-/** Wraps each guarded read's index in `check`. */
-export function checkReads(kernel: Kernel, sites: Sites): Kernel {
-  const check = <Node extends Expr | Stmt>(node: Node): Node => {
-    // JavaScript would grow an array literal, which a kernel cannot.
-    const faults = node.kind === 'load' || (node.kind === 'store' && node.array.growthVisible);
-    if (!faults || !node.guarded) return node;
-    const site = int(sites.numberOf(node.at ?? kernel.at, node.array));
-    return {
-      ...node,
-      guarded: false,
-      index: op('check', [node.index, lengthOf(node.array), site]),
-    };
-  };
-  return { ...kernel, body: rewriteStatements(rewriteExpressions(kernel.body, check), check) };
-}
-
-function guardStore(stmt: Store): Stmt[] {
+/** Runs a write only if its index is in range, and otherwise what `outside` gives. */
+export function guardWrite(
+  stmt: Store | Atomic,
+  outside: (index: Expr) => Stmt[] = () => [],
+): Stmt[] {
   const before: Stmt[] = [];
   const named = (name: string, value: Expr): Expr => {
     const holder = variable(name, value.type);
@@ -66,11 +56,40 @@ function guardStore(stmt: Store): Stmt[] {
     stmt.index.kind === 'read' || stmt.index.kind === 'const' || stmt.index.kind === 'builtin';
   const index = isSimple ? stmt.index : named('index', stmt.index);
   // A read that faults does so even if the write is dropped.
-  const value = contains(stmt.value, mayFault) ? named('value', stmt.value) : stmt.value;
+  const value = stmt.kind === 'store' &&
+    contains(stmt.value, mayFault) && { value: named('value', stmt.value) };
   const inside = op('within', [index, lengthOf(stmt.array)]);
-  if (index.kind === 'const' && index.value < 0) return before;
-  if (inside.kind === 'const' && !inside.value) return before;
-  return [...before, when(inside, [{ ...stmt, index, value, guarded: false }], [], stmt.at)];
+  if (inside.kind === 'const' && !inside.value) return [...before, ...outside(index)];
+  return [
+    ...before,
+    when(inside, [{ ...stmt, index, ...value, guarded: false }], outside(index), stmt.at),
+  ];
+}
+
+/** Spells out each way to reject the launch with a `check`. */
+export function checkAccesses(kernel: Kernel, sites: Sites): Kernel {
+  const check = (index: Expr, length: Expr, at = kernel.at, reason?: Fail['reason']): Expr =>
+    op('check', [index, length, sites.numberOf(at, reason)]);
+  const loaded = rewriteExpressions(kernel.body, (expr) =>
+    expr.kind === 'load' && expr.guarded
+      ? { ...expr, guarded: false, index: check(expr.index, lengthOf(expr.array), expr.at) }
+      : expr,
+  );
+  const body = rewriteStatements(loaded, (stmt) => {
+    const { at } = stmt;
+    if (stmt.kind === 'fail')
+      return {
+        ...stmt,
+        args: [check(stmt.args[0] ?? int(0), stmt.args[1] ?? int(0), at, stmt.reason)],
+      };
+    // JavaScript would throw, or grow an array, which a kernel cannot.
+    const faults = stmt.kind === 'atomic' || (stmt.kind === 'store' && stmt.array.growthVisible);
+    if (!faults || !stmt.guarded) return stmt;
+    return guardWrite(stmt, (index) => [
+      { kind: 'evaluate', args: [check(index, lengthOf(stmt.array), at)], at },
+    ]);
+  });
+  return { ...kernel, body };
 }
 
 /** Puts each guarded write to the chosen arrays inside an `if`. */
@@ -79,25 +98,26 @@ export function guardWrites(
   needs: (array: ArrayVariable) => boolean = () => true,
 ): Kernel {
   const body = rewriteStatements(kernel.body, (stmt) =>
-    stmt.kind === 'store' && stmt.guarded && needs(stmt.array) ? guardStore(stmt) : stmt,
+    stmt.kind === 'store' && stmt.guarded && needs(stmt.array) ? guardWrite(stmt) : stmt,
   );
   return { ...kernel, body };
 }
 
 /**
  * A GPU thread runs on after a fault, with a wrong value. So that it still ends, every loop whose
- * end depends on memory also ends on a fault.
+ * end depends on memory also ends on a fault. After a `fail`, any value may be wrong.
  */
 export function endLoopsOnFault(kernel: Kernel): Kernel {
   if (!canFault(kernel)) return kernel;
   const { divergent } = analyseUniformity(kernel, (expr) =>
     expr.kind === 'load' ? 'read' : undefined,
   );
+  const fails = someStatement(kernel.body, (stmt) => stmt.kind === 'fail' && !!stmt.reason);
   const run = (body: Stmt[]): Stmt[] =>
     body.map((stmt) => {
       const inner = mapBodies(stmt, run);
       if (stmt.kind !== 'loop' || inner.kind !== 'loop' || stmt.rounds) return inner;
-      if (![...escapes(stmt.body)].some((exit) => divergent.has(exit))) return inner;
+      if (!fails && ![...escapes(stmt.body)].some((exit) => divergent.has(exit))) return inner;
       const leave = when(op('faulted', [], 'bool'), [jump(stmt.label)]);
       return {
         ...inner,

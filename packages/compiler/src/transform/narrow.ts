@@ -1,7 +1,7 @@
 // Typing makes every product and every sum with a u32 wide. Wherever only the low 32 bits of the
 // result are used, this pass does the arithmetic, and keeps the variables, in 32 bits.
 import { convert, int, isOp, load, op, read, select } from '../ir/build';
-import { isInteger, type Expr, type Routine, type Stmt } from '../ir/nodes';
+import { isEffect, isInteger, type Expr, type Routine, type Stmt } from '../ir/nodes';
 import type { OpName } from '../ir/ops';
 import {
   declaredIn,
@@ -9,6 +9,7 @@ import {
   mapExpressions,
   mapOperands,
   operands,
+  rewriteExpressions,
   rewriteStatements,
   slotRead,
   valuesBySlot,
@@ -17,7 +18,7 @@ import {
 } from '../ir/walk';
 
 /** The low bits of these results depend only on the low bits of the operands. */
-const MODULAR = new Set<OpName>(['add', 'sub', 'mul', 'neg', 'select']);
+export const MODULAR = new Set<OpName>(['add', 'sub', 'mul', 'neg', 'select']);
 
 const isWide = (slot: Slot): boolean =>
   (slot.kind === 'array' ? slot.element : slot.type) === 'wide';
@@ -25,10 +26,11 @@ const truncates = (expr: Expr): boolean =>
   isOp(expr, 'convert') && isInteger(expr.type) && expr.args[0].type === 'wide';
 
 /** The wide slots of which no more than the low bits is ever used. */
-function narrowable(body: Stmt[]): Set<Slot> {
+export function narrowable(body: Stmt[]): Set<Slot> {
   const slots = new Set([...declaredIn(body)].filter(isWide));
   const values = valuesBySlot(body);
   const pending: [Expr, lowOnly: boolean][] = [];
+  visitStatements(body, (stmt) => isEffect(stmt) && stmt.result && slots.delete(stmt.result));
   visitStatements(body, (stmt) => {
     const target = 'variable' in stmt ? stmt.variable : 'array' in stmt ? stmt.array : undefined;
     for (const expr of expressionsOf(stmt)) pending.push([expr, !!target && slots.has(target)]);
@@ -89,3 +91,9 @@ export function narrow<Narrowed extends Routine>(routine: Narrowed): Narrowed {
   });
   return { ...routine, body };
 }
+
+/** Removes the marks that only the `check` device needs. */
+export const dropCuts = <Cut extends Routine>(routine: Cut): Cut => ({
+  ...routine,
+  body: rewriteExpressions(routine.body, (expr) => (isOp(expr, 'cut') ? expr.args[0] : expr)),
+});

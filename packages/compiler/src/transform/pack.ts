@@ -15,7 +15,14 @@ import {
   variable,
   when,
 } from '../ir/build';
-import type { ArrayVariable, Expr, Kernel, Stmt, Variable } from '../ir/nodes';
+import {
+  isEffect,
+  type ArrayVariable,
+  type Expr,
+  type Kernel,
+  type Stmt,
+  type Variable,
+} from '../ir/nodes';
 import { MIRRORED, isComparison } from '../ir/ops';
 import {
   contains,
@@ -54,7 +61,9 @@ function packable(kernel: Kernel, resolve: Resolve): ArrayVariable[] {
     return isGlobalX(expr) || (expr.kind === 'read' && !kernel.params.includes(expr.variable));
   };
   const { written } = usageOf(kernel);
-  const own = [...indexes.keys()].filter((array) => indexes.get(array)!.every(isGlobalX));
+  const own = [...indexes.keys()].filter(
+    (array) => !array.owner && indexes.get(array)!.every(isGlobalX),
+  );
   const spreads = [...indexes].some(
     ([array, all]) => !own.includes(array) && (written.has(array) || all.some(followsThread)),
   );
@@ -98,8 +107,8 @@ function alwaysWrites(body: Stmt[], array: ArrayVariable): boolean {
 
 export function pack(kernel: Kernel): Packed | undefined {
   const { axes } = usageOf(kernel);
-  const hasLoop = someStatement(kernel.body, (stmt) => stmt.kind === 'loop');
-  if (kernel.wholeBlocks || hasLoop || axes.size !== 1 || !axes.has(0)) return undefined;
+  const isComplex = someStatement(kernel.body, (stmt) => stmt.kind === 'loop' || isEffect(stmt));
+  if (kernel.wholeBlocks || isComplex || axes.size !== 1 || !axes.has(0)) return undefined;
   const resolve = resolver(kernel.body);
   const arrays = packable(kernel, resolve);
   if (arrays.length === 0) return undefined;
@@ -153,12 +162,13 @@ export function pack(kernel: Kernel): Packed | undefined {
   return { kernel: { ...kernel, body, exit: { name: 'kernel' } }, arrays };
 }
 
-function lanesFor({ name, element }: ArrayVariable): ArrayVariable {
+function lanesFor({ name, element, narrow }: ArrayVariable): ArrayVariable {
   return {
     kind: 'array',
     name: `${name}_lanes`,
     space: 'private',
     element,
+    narrow,
     length: int(LANES),
     packet: true,
   };

@@ -21,7 +21,11 @@ export interface Sequential extends Routine {
 
 const AXES: Axis[] = [0, 1, 2];
 
-export function makeSequential(kernel: Kernel): Sequential {
+/** Makes a statement that tells an observer where the run has got to. */
+export type Trace = (event: 'block' | 'thread' | 'barrier', position: Expr[]) => Stmt;
+
+/** To a trace, each thread of a kernel that has no blocks is a block. */
+export function makeSequential(kernel: Kernel, trace?: Trace): Sequential {
   const named = (prefix: string): Variable[] =>
     AXIS_NAMES.map((axis) => variable(`${prefix}_${axis}`, 'i32'));
   const outer = named(kernel.wholeBlocks ? 'block' : 'global');
@@ -36,7 +40,9 @@ export function makeSequential(kernel: Kernel): Sequential {
   const { axes } = usageOf(kernel);
   const [across, down, deep] = AXES.map((axis) => blockSize(kernel, axis));
   const sizes =
-    axes.has(1) || axes.has(2) ? [across, down, deep] : [across, plain('mul', down, deep), int(1)];
+    trace || axes.has(1) || axes.has(2)
+      ? [across, down, deep]
+      : [across, plain('mul', down, deep), int(1)];
   const eachThread = (body: Stmt[], active?: Expr): Stmt[] => {
     const inner = named('thread');
     const looped = AXES.filter((axis) => axis === 0 || !isConst(sizes[axis], 1));
@@ -55,18 +61,37 @@ export function makeSequential(kernel: Kernel): Sequential {
         const last = active && axis === 0 ? read(end) : sizes[axis];
         return countedLoop(inner[axis], [int(0), last, int(1)], nest);
       },
-      rewriteExpressions(body, inBlock),
+      rewriteExpressions(
+        trace ? [trace('thread', [threadNumbering(kernel).thread]), ...body] : body,
+        inBlock,
+      ),
     );
     return active ? [declare(end, op('min', [active, blockSize(kernel, 0)])), ...loops] : loops;
   };
 
   const { setup, body } = kernel.wholeBlocks
-    ? splitAtBarriers(kernel, { eachThread, ...threadNumbering(kernel) })
+    ? splitAtBarriers(kernel, {
+        eachThread,
+        atBarrier: trace?.('barrier', []),
+        ...threadNumbering(kernel),
+      })
     : {
         setup: [],
         body: [{ kind: 'block', label: kernel.exit, body: kernel.body } satisfies Stmt],
       };
-  const row = countedLoop(outer[0], [read(x0), read(x1), int(1)], rewriteExpressions(body, inGrid));
+  const entering = trace
+    ? [
+        trace(
+          'block',
+          [outer[0], axes.has(1) ? outer[1] : y0, outer[2]].map((position) => read(position)),
+        ),
+      ]
+    : [];
+  const row = countedLoop(
+    outer[0],
+    [read(x0), read(x1), int(1)],
+    [...entering, ...rewriteExpressions(body, inGrid)],
+  );
   const box = [x0, x1, y0, y1, outer[2]];
   return {
     name: kernel.name,

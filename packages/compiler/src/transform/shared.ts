@@ -14,7 +14,14 @@ import {
 } from '../ir/build';
 import { sameExpression } from '../ir/compare';
 import type { Allocate, ArrayVariable, Axis, Expr, Kernel, Stmt } from '../ir/nodes';
-import { contains, escapes, expressionsOf, rewriteStatements, someExpression } from '../ir/walk';
+import {
+  contains,
+  escapes,
+  expressionsOf,
+  rewriteStatements,
+  someExpression,
+  someStatement,
+} from '../ir/walk';
 
 export function blockSize({ options }: Kernel, axis: Axis): Expr {
   return options.block ? int(options.block[axis]) : builtin('blockDim', axis);
@@ -40,6 +47,8 @@ function overwrittenFirst(kernel: Kernel, array: ArrayVariable): boolean {
   const fills = (body: Stmt[]): boolean => {
     for (const stmt of body) {
       if (expressionsOf(stmt).some((expr) => contains(expr, reads))) return false;
+      if (someStatement([stmt], (inner) => inner.kind === 'atomic' && inner.array === array))
+        return false;
       if (stmt.kind === 'store' && sameExpression(resolve(stmt.index), builtin('threadIdx', 0))) {
         if (stmt.array === array) return true;
       }

@@ -25,9 +25,8 @@ import {
   declaredIn,
   rewriteExpressions,
   rewriteStatements,
-  slotRead,
+  mentionedIn,
   visit,
-  visitExpressions,
   visitStatements,
   type Slot,
 } from '../ir/walk';
@@ -35,6 +34,8 @@ import {
 export interface Threads {
   /** With `active`, it may skip the threads from that x on. */
   eachThread(body: Stmt[], active?: Expr): Stmt[];
+  /** Runs where all of them have reached a barrier. */
+  atBarrier?: Stmt;
   /** The thread's number within its block. */
   thread: Expr;
   count: Expr;
@@ -42,19 +43,6 @@ export interface Threads {
 
 export function perThread(name: string, element: Type, length: Expr): ArrayVariable {
   return { kind: 'array', name, space: 'private', element, literal: true, length };
-}
-
-function mentionedIn(body: Stmt[]): Set<Slot> {
-  const slots = new Set<Slot>();
-  visitStatements(body, (stmt) => {
-    if ('variable' in stmt) slots.add(stmt.variable);
-    if ('array' in stmt) slots.add(stmt.array);
-  });
-  visitExpressions(body, (expr) => {
-    const slot = slotRead(expr);
-    if (slot) slots.add(slot);
-  });
-  return slots;
 }
 
 /** Gives each thread its own stretch of one long array. */

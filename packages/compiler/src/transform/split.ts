@@ -118,6 +118,7 @@ class Splitter {
         if (stmt.kind === 'block' || stmt.kind === 'loop')
           result.push(...this.labelled(stmt, labels));
         if (stmt.kind === 'jump') result.push(stmt);
+        if (stmt.kind === 'barrier' && this.threads.atBarrier) result.push(this.threads.atBarrier);
       }
     }
     flush(ending);

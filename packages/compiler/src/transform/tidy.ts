@@ -1,6 +1,13 @@
 // Removes what lowering leaves behind: copies, unused values, and jumps to where control goes anyway.
-import { not } from '../ir/build';
-import type { Expr, Label, Routine, Stmt, Variable } from '../ir/nodes';
+import { int, load, not } from '../ir/build';
+import {
+  isEffect,
+  type Expr,
+  type Label,
+  type Routine,
+  type Stmt,
+  type Variable,
+} from '../ir/nodes';
 import {
   assignedIn,
   declaredIn,
@@ -46,6 +53,8 @@ function removeUnused(body: Stmt[]): Stmt[] {
   const inputs = new Map<Slot, Expr[]>();
   const pending: Expr[] = [];
   visitStatements(body, (stmt) => {
+    // An atomic operation stays, so its array must.
+    if (stmt.kind === 'atomic') pending.push(load(stmt.array, int(0)));
     const slot = slotWritten(stmt);
     if (!slot || !local.has(slot)) return void pending.push(...expressionsOf(stmt));
     if (!inputs.has(slot)) inputs.set(slot, []);
@@ -59,6 +68,8 @@ function removeUnused(body: Stmt[]): Stmt[] {
     });
   }
   return rewriteStatements(body, (stmt) => {
+    if (isEffect(stmt) && stmt.result && inputs.has(stmt.result))
+      return stmt.kind === 'warp' ? [] : { ...stmt, result: undefined };
     const slot = slotWritten(stmt);
     return slot && inputs.has(slot) ? [] : stmt;
   });

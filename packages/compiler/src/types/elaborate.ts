@@ -1,24 +1,32 @@
 // Types a routine: gives each slot its inferred type, and rewrites each statement to match.
 import { problem, type Reporter } from '../diagnostics/reporter';
 import { assign, convert, declare, read, variable } from '../ir/build';
-import type { Assign, Declare, Routine, Span, Stmt, Store } from '../ir/nodes';
+import {
+  isEffect,
+  type Allocate,
+  type Assign,
+  type Declare,
+  type Expr,
+  type Routine,
+  type Span,
+  type Stmt,
+  type Store,
+} from '../ir/nodes';
 import { mapBodies, type Slot } from '../ir/walk';
+import { stored, typeEffect } from './effects';
 import { Typer } from './expressions';
 import type { Inference } from './infer';
 import { isFractional, typeOf } from './kinds';
 
+function checkWhole(typer: Typer, { name, annotation }: Slot, value: Expr): void {
+  if ((annotation === 'i32' || annotation === 'u32') && isFractional(typer.kinds.of(value))) {
+    typer.reporter.report(problem('fractional-integer', value.at ?? typer.at, name, annotation));
+  }
+}
+
 function typeAssignment(typer: Typer, stmt: Declare | Assign): Stmt[] {
   const { variable: target, value, at } = stmt;
-  const { annotation } = target;
-  if (
-    value &&
-    (annotation === 'i32' || annotation === 'u32') &&
-    isFractional(typer.kinds.of(value))
-  ) {
-    typer.reporter.report(
-      problem('fractional-integer', value.at ?? typer.at, target.name, annotation),
-    );
-  }
+  if (value) checkWhole(typer, target, value);
   const typed = { ...stmt, value: value && typer.as(value, target.type) } as Stmt;
   if (typer.kinds.ofSlot(target) !== 'whole32') return [typed];
 
@@ -37,7 +45,8 @@ function typeAssignment(typer: Typer, stmt: Declare | Assign): Stmt[] {
 function typeStore(typer: Typer, stmt: Store): Stmt[] {
   const { array } = stmt;
   const index = typer.index(stmt.index, array);
-  const typed = { ...stmt, index, value: typer.as(stmt.value, array.element) };
+  checkWhole(typer, array, stmt.value);
+  const typed = { ...stmt, index, value: stored(typer, stmt.value, array) };
   if (typer.kinds.ofSlot(array) !== 'whole32') return [typed];
   const [position, bits] = [variable('index', 'i32'), variable('bits', 'i32')];
   return [
@@ -46,6 +55,16 @@ function typeStore(typer: Typer, stmt: Store): Stmt[] {
     { ...typed, index: read(position) },
     { ...stmt, array: typer.wholes.twinOf(array), index: read(position), value: read(bits) },
   ];
+}
+
+function typeAllocation(typer: Typer, stmt: Allocate): Stmt[] {
+  const { array, values } = stmt;
+  array.length = typer.length(array);
+  const twin = typer.kinds.ofSlot(array) === 'whole32' ? typer.wholes.twinOf(array) : undefined;
+  if (!values) return twin ? [stmt, { ...stmt, array: twin }] : [stmt];
+  array.values = values.map((value) => typer.as(value, array.element));
+  if (twin) twin.values = values.map((value) => typer.wholes.low(value));
+  return [];
 }
 
 function typeStatement(typer: Typer, stmt: Stmt): Stmt[] {
@@ -58,13 +77,11 @@ function typeStatement(typer: Typer, stmt: Stmt): Stmt[] {
     case 'store':
       return typeStore(typer, stmt);
     case 'allocate':
-      stmt.array.length = typer.length(stmt.array);
-      if (typer.kinds.ofSlot(stmt.array) !== 'whole32') return [stmt];
-      return [stmt, { ...stmt, array: typer.wholes.twinOf(stmt.array) }];
+      return typeAllocation(typer, stmt);
     case 'if':
       return [mapBodies({ ...stmt, test: typer.condition(stmt.test) }, typeBody)];
     default:
-      return [mapBodies(stmt, typeBody)];
+      return isEffect(stmt) ? typeEffect(typer, stmt) : [mapBodies(stmt, typeBody)];
   }
 }
 

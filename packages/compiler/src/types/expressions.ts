@@ -16,6 +16,7 @@ import {
 import { sameExpression } from '../ir/compare';
 import {
   I32_MAX,
+  isBig,
   isFloat,
   type ArrayVariable,
   type Expr,
@@ -23,11 +24,13 @@ import {
   type Op,
   type Span,
   type Type,
+  type Variable,
 } from '../ir/nodes';
 import { isComparison, isRounding, MIRRORED, type Comparison, type OpName } from '../ir/ops';
 import { operands, slotRead, type Slot } from '../ir/walk';
+import { Bigints } from './bigints';
 import type { Inference } from './infer';
-import { isFractional, isIntegral, join, numeric, typeOf } from './kinds';
+import { isBigint, isFractional, isIntegral, join, numeric, typeOf } from './kinds';
 import { Wholes } from './whole';
 
 const INTEGER_DIVISIONS: Partial<Record<OpName, OpName>> = {
@@ -38,6 +41,7 @@ const INTEGER_DIVISIONS: Partial<Record<OpName, OpName>> = {
 
 export class Typer {
   readonly wholes: Wholes = new Wholes(this);
+  readonly bigints: Bigints = new Bigints(this);
   /** The statement being typed, for errors in expressions that have no place of their own. */
   at: Span;
 
@@ -51,19 +55,33 @@ export class Typer {
 
   /** An expression as a value of `type`, converted as a typed array's store would. */
   as(expr: Expr, type: Type): Expr {
+    if (isBig(type)) return this.bigints.as(expr, type);
     if (type === 'bool') return this.condition(expr);
     if (isFloat(type)) return this.float(expr, type);
     return convert(type === 'wide' ? this.integer(expr) : this.bits(expr), type);
   }
 
-  private leaf(expr: Exclude<Expr, Op>): Expr {
+  /** The same, where JavaScript too keeps only the low bits. */
+  cut(expr: Expr, type: Type): Expr {
+    const value = this.as(expr, type);
+    return isFloat(type) || value.kind === 'const' ? value : op('cut', [value], type, expr.at);
+  }
+
+  leaf(expr: Exclude<Expr, Op>): Expr {
     switch (expr.kind) {
       case 'const':
         return constant(expr.value, typeOf(this.kinds.of(expr)));
       case 'read':
         return read(expr.variable, expr.at);
-      case 'load':
-        return load(expr.array, this.index(expr.index, expr.array), expr.guarded, expr.at);
+      case 'load': {
+        const element = load(expr.array, this.index(expr.index, expr.array), expr.guarded, expr.at);
+        return expr.array.narrow === 'f16' ? op('halfValue', [element], 'f32') : element;
+      }
+      case 'call':
+        return {
+          ...expr,
+          args: expr.args.map((arg, i) => this.cut(arg, (expr.routine.params[i] as Variable).type)),
+        };
       default:
         return expr;
     }
@@ -82,7 +100,7 @@ export class Typer {
     return inputs.some((input) => isFractional(this.kinds.of(input))) ? undefined : expr;
   }
 
-  index(expr: Expr, array?: ArrayVariable): Expr {
+  index(expr: Expr, array?: { name: string }): Expr {
     const kind = this.kinds.of(expr);
     const at = expr.at ?? this.at;
     if (kind === 'bool')
@@ -132,24 +150,35 @@ export class Typer {
     const { op: name, args, at } = expr;
     const type = typeOf(kind);
     const all = (operand: Type): Expr[] => args.map((arg) => this.as(arg, operand));
+    const cut = (): Expr[] => args.map((arg) => this.cut(arg, type));
     if (expr.plain) return plain(name, ...all(type));
     switch (name) {
       case 'select':
         return select(this.condition(args[0]), this.as(args[1], type), this.as(args[2], type));
       case 'convert':
+        return cut()[0];
+      case 'numberOf':
       case 'toNumber':
-        return this.as(args[0], type);
+        return isBigint(this.kinds.of(args[0]))
+          ? convert(this.bigints.value(args[0]), type)
+          : this.as(args[0], type);
+      case 'bitAnd':
+      case 'bitOr':
+      case 'bitXor':
+      case 'bitNot':
+      case 'clz32':
+        return op(name, cut(), type, at);
       case 'rem':
       case 'sign': {
         const operand = typeOf(args.map((arg) => numeric(this.kinds.of(arg))).reduce(join));
         return convert(op(name, all(operand), undefined, at), type);
       }
       case 'imul':
-        return op('mul', all('i32'), type, at);
+        return op('mul', cut(), type, at);
       case 'shl':
       case 'sar':
       case 'ushr': {
-        const [value, count] = all(type);
+        const [value, count] = cut();
         const masked = count.kind === 'const' ? constant(count.value & 31, type) : count;
         return op(name === 'shl' ? 'shl' : 'shr', [value, masked], type, at);
       }
@@ -208,7 +237,7 @@ export class Typer {
     if (name === 'select') {
       return select(this.condition(args[0]), this.float(args[1], type), this.float(args[2], type));
     }
-    if (name === 'toNumber' || (name === 'convert' && expr.type === 'f64')) {
+    if (name === 'toNumber' || name === 'numberOf' || (name === 'convert' && expr.type === 'f64')) {
       return this.float(args[0], type);
     }
     if (name === 'convert' || name === 'fround') {
@@ -233,6 +262,7 @@ export class Typer {
   condition(expr: Expr): Expr {
     const kind = this.kinds.of(expr);
     if (kind !== 'bool') {
+      if (isBigint(kind)) return op('ne', [this.bigints.value(expr), constant(0, typeOf(kind))]);
       if (!isIntegral(kind)) return op('truthy', [this.as(expr, typeOf(kind))]);
       return op('ne', [this.integer(expr), constant(0, typeOf(kind))]);
     }
@@ -241,6 +271,8 @@ export class Typer {
     if (isComparison(name))
       return { ...this.compare(name, args[0], args[1], expr.at), at: expr.at };
     switch (name) {
+      case 'onTarget':
+        return expr;
       case 'truthy':
         return this.condition(args[0]);
       case 'within':
@@ -273,6 +305,7 @@ export class Typer {
 
   private compare(name: Comparison, a: Expr, b: Expr, at = this.at): Expr {
     const [left, right] = [this.kinds.of(a), this.kinds.of(b)];
+    if (isBigint(left) || isBigint(right)) return this.bigints.compare(name, a, b);
     const equality = name === 'eq' || name === 'ne';
     if (equality && left === 'bool' && right === 'bool') {
       return op(name, [this.condition(a), this.condition(b)]);

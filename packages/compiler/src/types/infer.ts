@@ -1,9 +1,20 @@
 // Gives each variable the smallest kind that holds everything assigned to it.
 import { isOp } from '../ir/build';
-import { isFloat, type Expr, type FloatType, type Op, type Type, type Variable } from '../ir/nodes';
+import {
+  I32_MAX,
+  isBig,
+  isFloat,
+  type Expr,
+  type FloatType,
+  type Op,
+  type Type,
+  type Variable,
+} from '../ir/nodes';
 import type { Slot } from '../ir/walk';
 import {
   fitsI32,
+  isBigint,
+  kindOfBigint,
   isFractional,
   isIntegral,
   join,
@@ -45,10 +56,16 @@ export class Inference {
 
   /** The kind that a slot has whatever is put into it. */
   declared(slot: Slot): Kind | undefined {
-    if (slot.kind === 'array') return slot.literal ? undefined : this.ofType(slot.element);
     const { annotation } = slot;
+    if (annotation === 'text') return 'text';
+    if (slot.kind === 'array') {
+      if (slot.narrow)
+        return slot.narrow === 'f16' ? this.precision : slot.narrow[0] === 'u' ? 'nat' : 'i32';
+      return slot.literal ? undefined : this.ofType(slot.element);
+    }
     if (annotation === 'boolean') return this.values.has(slot) ? undefined : 'bool';
-    if (annotation === 'number' || !annotation) return this.parameters.get(slot);
+    if (annotation === 'number' || annotation === 'bigint' || !annotation)
+      return this.parameters.get(slot);
     return this.ofType(annotation);
   }
 
@@ -60,6 +77,9 @@ export class Inference {
     switch (expr.kind) {
       case 'const': {
         if (expr.type === 'bool') return 'bool';
+        if (expr.neutral && expr.value === 0) return 'none';
+        if (expr.text !== undefined) return 'text';
+        if (expr.big !== undefined) return isBig(expr.type) ? expr.type : kindOfBigint(expr.big);
         const kind = kindOfNumber(expr.value, this.precision);
         return isFloat(expr.type) ? join(kind, wholeOf(this.ofType(expr.type) as Type)) : kind;
       }
@@ -71,7 +91,7 @@ export class Inference {
       case 'length':
         return 'nat';
       case 'call':
-        return expr.type as Kind;
+        return this.ofType(expr.type);
       case 'op': {
         const kind = this.memo.get(expr) ?? this.ofOp(expr);
         this.memo.set(expr, kind);
@@ -82,7 +102,9 @@ export class Inference {
 
   /** The operands of `a / b`, if both are integers. */
   integerDivision(expr: Expr): Expr[] | undefined {
-    const divides = isOp(expr, 'div') && expr.args.every((arg) => isIntegral(this.of(arg)));
+    const divides =
+      isOp(expr, 'div') &&
+      expr.args.every((arg) => isIntegral(this.of(arg)) && !isBigint(this.of(arg)));
     return divides ? expr.args : undefined;
   }
 
@@ -92,12 +114,41 @@ export class Inference {
     return fitsI32(a) && fitsI32(b) ? 'i32' : 'wide';
   }
 
-  private ofOp({ op, args, type }: Op): Kind {
+  private ofBigOp({ op, args }: Op, kinds: Kind[]): Kind {
+    const [a] = kinds;
+    const both = kinds.reduce(join);
+    const isSmall = (expr: Expr): boolean =>
+      expr.kind === 'const' && expr.value >= 0 && expr.value <= I32_MAX;
+    switch (op) {
+      case 'numberOf':
+        return isOp(args[0], 'bitAnd') && args[0].args.some(isSmall) ? 'nat' : 'wide';
+      case 'bigOf':
+        return isBigint(a) ? a : a === 'nat' || a === 'u32' ? 'bigNat' : 'i64';
+      case 'toNumber':
+      case 'sar':
+        return a;
+      case 'shl':
+        return join(a, 'i64');
+      case 'bitAnd':
+        return kinds.includes('bigNat') ? 'bigNat' : both;
+      case 'bitOr':
+      case 'bitXor':
+      case 'div':
+      case 'rem':
+        return both;
+      default:
+        return join(both, 'i64');
+    }
+  }
+
+  private ofOp(expr: Op): Kind {
+    const { op, args, type } = expr;
     if (op === 'convert') return this.ofType(type);
     if (op === 'select') return join(this.of(args[1]), this.of(args[2]));
     // Conditions, and the support library's primitives.
     if (type !== 'any') return type as Kind;
     const kinds = args.map((arg) => numeric(this.of(arg)));
+    if (op === 'bigOf' || kinds.some(isBigint)) return this.ofBigOp(expr, kinds);
     const [a, b] = kinds;
     const both = kinds.reduce(join);
     switch (op) {
@@ -116,6 +167,7 @@ export class Inference {
       case 'min':
       case 'max':
       case 'toNumber':
+      case 'numberOf':
         return both;
       case 'sign':
         return isIntegral(a) ? 'i32' : wholeOf(typeOf(a));

@@ -7,7 +7,7 @@ import { slotRead, valuesBySlot, visitExpressions, visitStatements, type Slot } 
 import { Inference } from './infer';
 import { isIntegral, type Kind } from './kinds';
 
-const COPYING = new Set<OpName>(['toNumber', 'select']);
+const COPYING = new Set<OpName>(['toNumber', 'numberOf', 'select']);
 const ADDITIVE = new Set<OpName>([...COPYING, 'add', 'sub', 'neg', 'min', 'max', 'abs']);
 const EXACT = new Set<OpName>([...ADDITIVE, 'mul', 'rem']);
 const BITWISE = new Set<OpName>([
@@ -54,24 +54,48 @@ function integerUses(kernel: Kernel): Expr[] {
     if (expr.kind === 'op' && BITWISE.has(expr.op)) uses.push(...expr.args);
   });
   visitStatements(kernel.body, (stmt) => {
-    if (stmt.kind === 'store' && /^[iu]32$/.test(stmt.array.element)) uses.push(stmt.value);
+    const exact =
+      'array' in stmt &&
+      /^[iu]32$/.test(stmt.array.element) &&
+      !stmt.array.narrow &&
+      !stmt.array.owner;
+    if (exact && stmt.kind === 'store') uses.push(stmt.value);
+    if (exact && stmt.kind === 'atomic') uses.push(...stmt.args);
   });
   return uses;
 }
 
 function precisionOf({ options, params }: Kernel): FloatType {
-  const double = params.some((p) => (p.kind === 'array' ? p.element : p.annotation) === 'f64');
+  const slots = params.flatMap(
+    (param): Slot[] => (param.kind === 'array' && param.fields) || [param],
+  );
+  const double = slots.some(
+    (slot) => (slot.kind === 'array' ? slot.element : slot.annotation) === 'f64',
+  );
   return options.f64 || double ? 'f64' : 'f32';
 }
 
-export function inferKernel(kernel: Kernel, reporter: Reporter): Inference {
+export interface Inferred {
+  kinds: Inference;
+  /** The positions of the float parameters that would round integers which an `i32` keeps exact. */
+  inexact: number[];
+}
+
+/** `integers` holds the positions of parameters that are to be `i32`s whatever their use. */
+export function inferKernel(kernel: Kernel, reporter: Reporter, integers: number[]): Inferred {
   const precision = precisionOf(kernel);
+  for (const field of kernel.params.flatMap(
+    (param) => (param.kind === 'array' && param.fields) || [],
+  )) {
+    if (field.annotation === 'number') field.element = precision;
+  }
   const values = valuesBySlot(kernel.body);
   const numbers = kernel.params.filter(
     (param): param is Variable => param.kind === 'variable' && param.annotation === 'number',
   );
   const kinds = new Map<Variable, Kind>(numbers.map((param) => [param, precision]));
-  if (numbers.length === 0) return new Inference(values, precision, kinds);
+  for (const position of integers) kinds.set(kernel.params[position] as Variable, 'i32');
+  if (numbers.length === 0) return { kinds: new Inference(values, precision, kinds), inexact: [] };
 
   const isFloatParameter = (expr: Expr): expr is Expr & { kind: 'read' } =>
     expr.kind === 'read' && kinds.get(expr.variable) === precision;
@@ -83,19 +107,25 @@ export function inferKernel(kernel: Kernel, reporter: Reporter): Inference {
 
   const seen = new Set<Slot>();
   const comparisons: Expr[][] = [];
+  const integerSlots = [...values].filter(([slot]) => slot.kind === 'variable');
   const index = (expr: Expr): boolean => makeIntegers(sources(values, expr, EXACT, seen));
-  visitStatements(kernel.body, (stmt) => stmt.kind === 'store' && index(stmt.index));
+  visitStatements(kernel.body, (stmt) => {
+    if ('index' in stmt) index(stmt.index);
+    if (stmt.kind === 'fail' && !stmt.reason) index(stmt.args[0]);
+    if (stmt.kind === 'warp' && stmt.op === 'shuffle') index(stmt.args[1]);
+    if (stmt.kind === 'store' && stmt.array.owner) integerSlots.push([stmt.array, [stmt.value]]);
+  });
   visitExpressions(kernel.body, (expr) => {
     if (expr.kind === 'load') index(expr.index);
+    if (isOp(expr, 'bigOf')) index(expr.args[0]);
     if (expr.kind === 'op' && isComparison(expr.op)) {
       comparisons.push(expr.args, expr.args.toReversed());
     }
   });
 
   const hopeful = new Inference(values, precision, new Map(numbers.map((param) => [param, 'i32'])));
-  for (const [slot, assigned] of values) {
-    if (slot.kind !== 'variable' || (slot.annotation !== 'i32' && slot.annotation !== 'u32'))
-      continue;
+  for (const [slot, assigned] of integerSlots) {
+    if (slot.annotation !== 'i32' && slot.annotation !== 'u32') continue;
     for (const value of assigned.filter((expr) => isIntegral(hopeful.of(expr)))) {
       makeIntegers(sources(values, value, EXACT), slot.annotation);
     }
@@ -130,11 +160,25 @@ export function inferKernel(kernel: Kernel, reporter: Reporter): Inference {
     }
   } while (changed);
 
-  for (const use of precision === 'f32' ? integerUses(kernel) : []) {
-    if (isIntegral(inference.of(use)) || !isIntegral(hopeful.of(use))) continue;
+  if (precision === 'f64') return { kinds: inference, inexact: [] };
+  const wouldBeExact = (use: Expr): boolean =>
+    !isIntegral(inference.of(use)) && isIntegral(hopeful.of(use));
+  const uses = integerUses(kernel).filter(wouldBeExact);
+  for (const use of uses) {
     for (const { variable } of sources(values, use, COPYING).filter(isFloatParameter)) {
       reporter.report(problem('ambiguous-number', use.at ?? variable.at!, variable.name));
     }
   }
-  return inference;
+  visitExpressions(
+    kernel.body,
+    (expr) => isOp(expr, 'rem') && wouldBeExact(expr) && uses.push(expr),
+  );
+  const reached = new Set<Slot>();
+  const inexact = uses
+    .flatMap((use) => sources(values, use, EXACT, reached))
+    .filter(isFloatParameter);
+  return {
+    kinds: inference,
+    inexact: [...new Set(inexact.map(({ variable }) => kernel.params.indexOf(variable)))],
+  };
 }

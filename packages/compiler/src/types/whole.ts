@@ -41,7 +41,7 @@ export class Wholes {
   /** The low 32 bits. They mean nothing if the float is not finite. */
   low(expr: Expr): Expr {
     const { typer } = this;
-    if (expr.kind === 'const' || typer.kinds.of(expr) !== 'whole32') return typer.as(expr, 'i32');
+    if (expr.kind === 'const' || typer.kinds.of(expr) !== 'whole32') return typer.cut(expr, 'i32');
     if (expr.kind === 'read') return read(this.twinOf(expr.variable));
     if (expr.kind === 'load') {
       return load(this.twinOf(expr.array), typer.index(expr.index), expr.guarded, expr.at);
@@ -53,10 +53,12 @@ export class Wholes {
       case 'sub':
       case 'mul':
       case 'neg':
-        return op(
-          name,
-          args.map((arg) => this.low(arg)),
-        );
+        return op('cut', [
+          op(
+            name,
+            args.map((arg) => this.low(arg)),
+          ),
+        ]);
       case 'select':
         return select(typer.condition(args[0]), this.low(args[1]), this.low(args[2]));
       case 'min':

@@ -31,7 +31,7 @@ function adapterFor(ordinal: number, nvrtc: Nvrtc): Adapter[] {
         name: fromCString(name),
         kind: attribute(ATTRIBUTES.integrated) ? 'integrated' : 'discrete',
         memory,
-        features: ['f64', 'strict'] as const,
+        features: ['f16', 'f64', 'i64', 'atomics64', 'subgroups', 'strict'] as const,
       }),
       target: 'cuda',
       limits: {

@@ -26,7 +26,7 @@ const SIGNATURES = {
   cuMemsetD32Async: 'quzh',
   cuMemcpyHtoDAsync_v2: 'qhzh',
   cuMemcpyDtoHAsync_v2: 'hqzh',
-  cuModuleLoadData: 'pp',
+  cuModuleLoadDataEx: 'ppupp',
   cuModuleGetFunction: 'phs',
   cuLaunchKernel: 'huuuuuuuhhh',
 };
@@ -43,6 +43,9 @@ export const ATTRIBUTES = {
 };
 export const STREAM_NON_BLOCKING = 1;
 export const EVENT_DISABLE_TIMING = 2;
+export const JIT_ERROR_LOG_BUFFER = 5;
+export const JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6;
+export const ERROR_NOT_FOUND = 500;
 export const ERROR_NOT_READY = 600;
 const ERROR_OUT_OF_MEMORY = 2;
 
@@ -50,10 +53,20 @@ export type Api = Record<keyof typeof SIGNATURES, Native>;
 
 let loaded: Api | undefined;
 
-export function cuda(): Api {
+function library(): ReturnType<typeof loadLibrary> {
   const names = process.platform === 'win32' ? ['nvcuda.dll'] : ['libcuda.so.1'];
-  const advice = 'No NVIDIA driver was found. CUDA needs an NVIDIA GPU and its driver.';
-  return (loaded ??= bind(loadLibrary(names, advice), SIGNATURES));
+  return loadLibrary(names, 'No NVIDIA driver was found. CUDA needs an NVIDIA GPU and its driver.');
+}
+
+export const cuda = (): Api => (loaded ??= bind(library(), SIGNATURES));
+
+/** `cuFuncGetParamInfo`, which drivers before 12.4 lack. */
+export function paramInfo(): Native | undefined {
+  try {
+    return bind(library(), { cuFuncGetParamInfo: 'hzpp' }).cuFuncGetParamInfo;
+  } catch {
+    return undefined;
+  }
 }
 
 function describe(status: number): string {

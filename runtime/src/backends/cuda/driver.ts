@@ -12,6 +12,7 @@ import { koffi } from '../ffi';
 import { ArgumentBlock } from '../scalars';
 import { remember } from '../waiting';
 import { check, cuda, produce } from './bindings';
+import { findFunction, loadModule } from './modules';
 import type { Nvrtc } from './nvrtc';
 import { Stream } from './stream';
 
@@ -36,8 +37,11 @@ export interface CudaDevice {
 
 /** Lays the arguments out in slots of 8 bytes, with the geometry last, and then the table. */
 function layOut(spec: ProgramSpec, fn: number): Program {
-  const slots = spec.artifact.params.reduce((count, param) => count + (param.array ? 2 : 1), 2);
-  const tableWord = 2 * (slots - 1) + GEOMETRY_WORDS;
+  const slots = spec.artifact.params.reduce(
+    (count, param) => count + (param.array && !spec.artifact.external ? 2 : 1),
+    2,
+  );
+  const tableWord = 2 * (slots - 1 + Math.ceil(GEOMETRY_WORDS / 2));
   const block = new ArgumentBlock(tableWord + 2 * slots);
   const address = Number(koffi.address(block.words.buffer));
   for (let slot = 0; slot < slots; slot++) block.address(tableWord + 2 * slot, address + 8 * slot);
@@ -86,10 +90,12 @@ export class CudaDriver implements Driver<number, Program> {
     return this.stream.download(address + offset, into);
   }
 
-  private async load({ cuda: source, name }: Artifact, flags: string[]): Promise<number> {
-    const image = await this.device.nvrtc.compile(source!, name, this.device.architecture, flags);
+  private async load({ cuda: source, name, external }: Artifact, flags: string[]): Promise<number> {
+    const image = external?.ptx
+      ? new TextEncoder().encode(`${source}\0`)
+      : await this.device.nvrtc.compile(source!, name, this.device.architecture, flags);
     this.stream.enter();
-    return produce(this.api.cuModuleLoadData, `loading ${name}`, image);
+    return loadModule(image, name);
   }
 
   async compile(spec: ProgramSpec): Promise<Program> {
@@ -99,21 +105,18 @@ export class CudaDriver implements Driver<number, Program> {
       this.load(artifact, flags),
     );
     this.stream.enter();
-    return layOut(
-      spec,
-      produce(this.api.cuModuleGetFunction, `loading ${artifact.name}`, module, variant.entry),
-    );
+    return layOut(spec, findFunction(module, variant.entry, artifact));
   }
 
   dispatch({ spec, function: fn, block, table }: Program, dispatch: Dispatch<number>): void {
     const { values, buffers, offsets, groups } = dispatch;
-    const { params, name } = spec.artifact;
+    const { params, name, external } = spec.artifact;
     let word = 0;
     for (let position = 0; position < params.length; position++, word += 2) {
       const param = params[position];
       if (param.array) {
         block.address(word, buffers[position]! + offsets[position] * sizeOf(param.type));
-        block.words[(word += 2)] = values[position];
+        if (!external) block.words[(word += 2)] = values[position];
       } else {
         block.scalar(word, param.type, values[position]);
       }

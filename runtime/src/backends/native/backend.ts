@@ -1,143 +1,54 @@
-// Runs kernels' closures on the calling thread, in slices between which the event loop turns.
-import type { Adapter, Dispatch, Driver, ProgramSpec } from '../../backend';
-import { MAX_BLOCK_THREADS } from '../../launch/shape';
-import { nextTurn } from '../waiting';
-import { Job, type HostBuffer } from './job';
+import { MAX_BLOCK_THREADS, type Size3 } from '../../artifact';
+import {
+  FAULT_BYTES,
+  type Adapter,
+  type Dispatch,
+  type Limits,
+  type ProgramSpec,
+} from '../../backend';
+import { ClosureDriver } from './driver';
+import { Stopped, type HostBuffer, type Runner } from './job';
 
-const SLICE_MS = 8;
-/** Rather than copy its inputs, which blocks too, a launch may finish in up to this long. */
-const MAX_OVERTIME_MS = 50;
-const OVERTIME_PER_COPY = 8;
+export const CPU_FEATURES = ['f16', 'f64', 'i64', 'atomics64', 'strict'] as const;
 
-/** Works until the deadline, and returns whether it is complete. */
-type Task = (deadline: number) => boolean;
+export const CPU_LIMITS: Limits = {
+  blockThreads: MAX_BLOCK_THREADS,
+  blockSize: Array(3).fill(MAX_BLOCK_THREADS) as Size3,
+  gridSize: [Infinity, Infinity, Infinity],
+  sharedBytes: 2 ** 26,
+  arrayBytes: Infinity,
+  arrays: Infinity,
+};
 
-class NativeDriver implements Driver<HostBuffer, ProgramSpec> {
-  private readonly tasks: Task[] = [];
-  private next = 0;
-  /** The time worked since the event loop last turned. */
-  private spent = 0;
-  private waking = false;
-  private failure: unknown;
+const runnerFor = ({ artifact }: ProgramSpec, { faults, slot }: Dispatch<HostBuffer>): Runner => ({
+  closure: artifact.js!,
+  fail(index, length, site) {
+    new Int32Array(faults.bytes.buffer, slot * FAULT_BYTES).set([site, index, length]);
+    throw new Stopped();
+  },
+});
 
-  async allocate(bytes: number): Promise<HostBuffer> {
-    return this.adopt(new Uint8Array(bytes), false);
-  }
-
+class InPlaceDriver extends ClosureDriver {
   adopt(bytes: Uint8Array, borrowed: boolean): HostBuffer {
     return { bytes, borrowed };
-  }
-
-  free(): void {}
-
-  async compile(spec: ProgramSpec): Promise<ProgramSpec> {
-    return spec;
-  }
-
-  private get idle(): boolean {
-    return this.next === this.tasks.length && this.spent < SLICE_MS;
-  }
-
-  private work(task: Task, ms = SLICE_MS - this.spent): boolean {
-    const start = performance.now();
-    try {
-      return task(start + ms);
-    } catch (error) {
-      this.failure ??= error;
-      return true;
-    } finally {
-      this.spent += performance.now() - start;
-      this.wake();
-    }
-  }
-
-  private wake(): void {
-    if (this.waking) return;
-    this.waking = true;
-    void nextTurn().then(() => {
-      this.waking = false;
-      this.spent = 0;
-      while (
-        this.next < this.tasks.length &&
-        this.spent < SLICE_MS &&
-        this.work(this.tasks[this.next])
-      )
-        this.next++;
-      if (this.next === this.tasks.length) this.next = this.tasks.length = 0;
-    });
-  }
-
-  private enqueue(task: Task): void {
-    this.tasks.push(task);
-    this.wake();
-  }
-
-  private after(action: () => void): Promise<void> {
-    return new Promise((resolve, reject) => {
-      const task = (): boolean => {
-        try {
-          resolve(action());
-        } catch (error) {
-          reject(error);
-        }
-        return true;
-      };
-      if (this.idle) task();
-      else this.enqueue(task);
-    });
-  }
-
-  dispatch(spec: ProgramSpec, dispatch: Dispatch<HostBuffer>): void {
-    const job = new Job(spec, dispatch);
-    const task: Task = (deadline) => job.runUntil(deadline);
-    if (this.idle) {
-      if (this.work(task)) return;
-      const overtime = Math.min(OVERTIME_PER_COPY * job.copyMs, MAX_OVERTIME_MS);
-      if (job.remainingMs < overtime && this.work(task, overtime)) return;
-    }
-    job.keepInputs();
-    this.enqueue(task);
-  }
-
-  upload({ bytes }: HostBuffer, offset: number, data: Uint8Array): Promise<void> {
-    return this.after(() => bytes.set(data, offset));
-  }
-
-  download({ bytes }: HostBuffer, offset: number, into: Uint8Array): Promise<void> {
-    return this.after(() => into.set(bytes.subarray(offset, offset + into.length)));
-  }
-
-  fence(): Promise<void> {
-    return this.after(() => {
-      const { failure } = this;
-      this.failure = undefined;
-      if (failure) throw failure;
-    });
   }
 }
 
 export async function probe(): Promise<Adapter[]> {
-  const most = MAX_BLOCK_THREADS;
+  const device = {
+    id: 'native:sequential',
+    backend: 'native',
+    name: 'JavaScript on the calling thread',
+    kind: 'cpu',
+    memory: 0,
+    features: CPU_FEATURES,
+  } as const;
   return [
     {
-      device: Object.freeze({
-        id: 'native:sequential',
-        backend: 'native',
-        name: 'JavaScript on the calling thread',
-        kind: 'cpu',
-        memory: 0,
-        features: ['f64', 'strict'] as const,
-      }),
+      device: Object.freeze(device),
       target: 'js',
-      limits: {
-        blockThreads: most,
-        blockSize: [most, most, most],
-        gridSize: [Infinity, Infinity, Infinity],
-        sharedBytes: 2 ** 26,
-        arrayBytes: Infinity,
-        arrays: Infinity,
-      },
-      open: async () => new NativeDriver(),
+      limits: CPU_LIMITS,
+      open: async () => new InPlaceDriver(runnerFor),
     },
   ];
 }

@@ -1,7 +1,7 @@
 // One launch on the CPU, which can stop after any box of threads and go on later.
 import type { Closure, Size3 } from '../../artifact';
-import { FAULT_BYTES, type Dispatch, type ProgramSpec } from '../../backend';
-import { CLASSES, sizeOf, type TypedArray } from '../../memory/elements';
+import type { Dispatch, ProgramSpec } from '../../backend';
+import { classOf, sizeOf, type TypedArray } from '../../memory/elements';
 
 export interface HostBuffer {
   bytes: Uint8Array;
@@ -15,10 +15,15 @@ const FIRST_THREADS = 64;
 /** About what a copy into fresh memory manages. */
 const COPY_BYTES_PER_MS = 2e6;
 
-class Stopped {}
+/** Thrown through a closure, once its failure has been noted. */
+export class Stopped {}
+
+export interface Runner {
+  closure: Closure;
+  fail: Parameters<Closure>[2];
+}
 
 export class Job {
-  private readonly closure: Closure;
   private readonly arrays: (TypedArray | undefined)[];
   /** In threads, or in blocks if the kernel runs whole blocks. */
   private readonly size: Size3;
@@ -30,10 +35,11 @@ export class Job {
   constructor(
     { artifact }: ProgramSpec,
     private readonly dispatch: Dispatch<HostBuffer>,
+    private readonly runner: Runner,
   ) {
     const { values, buffers, offsets } = dispatch;
     const sizes = artifact.params.length + (artifact.wholeBlocks ? 3 : 0);
-    this.closure = artifact.js!;
+
     this.takesRows = artifact.axes[1];
     this.size = [values[sizes], values[sizes + 1], values[sizes + 2]];
     this.stride = artifact.wholeBlocks ? 1 : FIRST_THREADS;
@@ -41,19 +47,12 @@ export class Job {
       if (!param.array) return undefined;
       const { buffer, byteOffset } = buffers[position]!.bytes;
       const length = param.reads || param.writes ? values[position] : 0;
-      return new CLASSES[param.type](
-        buffer as ArrayBuffer,
-        length && byteOffset + offsets[position] * sizeOf(param.type),
-        length,
-      );
+      const { type } = param;
+      const start = length && byteOffset + offsets[position] * sizeOf(type);
+      if (typeof type !== 'string') return new Uint8Array(buffer, start, length * type.size);
+      return new (classOf(type === 'f16' ? 'u16' : type))(buffer, start, length);
     });
   }
-
-  private readonly fail = (index: number, length: number, site: number): never => {
-    const { faults, slot } = this.dispatch;
-    new Int32Array(faults.bytes.buffer, slot * FAULT_BYTES).set([site, index, length]);
-    throw new Stopped();
-  };
 
   /** Runs whole rows where the stride allows, and returns how many units that was. */
   private runBox(): number {
@@ -64,7 +63,7 @@ export class Job {
       this.takesRows && x === 0 && x1 === size[0]
         ? Math.min(size[1], y + Math.floor(stride / x1))
         : y + 1;
-    this.closure(this.dispatch.values, this.arrays, this.fail, x, x1, y, y1, z);
+    this.runner.closure(this.dispatch.values, this.arrays, this.runner.fail, x, x1, y, y1, z);
     at[0] = x1 % size[0];
     if (at[0] === 0) at[1] = y1 % size[1];
     if (at[0] === 0 && at[1] === 0) at[2]++;

@@ -35,9 +35,16 @@ function adapterFor(id: string, handle: number): Adapter | undefined {
 
   const floats = number(DEVICE.singleFpConfig);
   const dividesExactly = (floats & FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) !== 0;
-  const features: Feature[] = [];
-  if (infoText(api.clGetDeviceInfo, handle, DEVICE.extensions).includes('cl_khr_fp64'))
-    features.push('f64');
+  const extensions = infoText(api.clGetDeviceInfo, handle, DEVICE.extensions);
+  const features: Feature[] = ['f16'];
+  if (extensions.includes('cl_khr_fp64')) features.push('f64');
+  // Only the embedded profile may lack 64-bit integers.
+  if (
+    infoText(api.clGetDeviceInfo, handle, DEVICE.profile) === 'FULL_PROFILE' ||
+    extensions.includes('cles_khr_int64')
+  )
+    features.push('i64');
+  if (extensions.includes('cl_khr_int64_base_atomics')) features.push('atomics64');
   if (dividesExactly && floats & FP_DENORM) features.push('strict');
   const onCpu = number(DEVICE.type) & DEVICE_TYPE_CPU;
   return {

@@ -1,4 +1,5 @@
 // OpenCL 1.2. Numbers and signatures are those of cl.h.
+import { environment } from '../../config';
 import { SuperstepError } from '../../errors';
 import { bind, fromCString, loadLibrary, outWord, type Native } from '../ffi';
 
@@ -18,6 +19,8 @@ const SIGNATURES = {
   clGetProgramBuildInfo: 'hhuzpp',
   clReleaseProgram: 'h',
   clCreateKernel: 'hsp:h',
+  clGetKernelInfo: 'huzpp',
+  clGetKernelArgInfo: 'huuzpp',
   clSetKernelArg: 'huzh',
   clEnqueueNDRangeKernel: 'hhuhppuhh',
   clEnqueueMarkerWithWaitList: 'huhp',
@@ -37,6 +40,7 @@ export const DEVICE = {
   available: 0x1027,
   compilerAvailable: 0x1028,
   name: 0x102b,
+  profile: 0x102e,
   extensions: 0x1030,
   hostUnifiedMemory: 0x1035,
 };
@@ -46,6 +50,9 @@ export const FP_DENORM = 1 << 0;
 export const FP_CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7;
 export const MEM_READ_WRITE = 1;
 export const PROGRAM_BUILD_LOG = 0x1183;
+export const INVALID_KERNEL_NAME = -46;
+export const KERNEL_NUM_ARGS = 0x1191;
+export const KERNEL_ARG_TYPE_NAME = 0x1198;
 export const EVENT_COMMAND_EXECUTION_STATUS = 0x11d3;
 
 const ERRORS: Record<number, string> = {
@@ -56,7 +63,8 @@ const ERRORS: Record<number, string> = {
   [-11]: 'CL_BUILD_PROGRAM_FAILURE',
   [-30]: 'CL_INVALID_VALUE',
   [-36]: 'CL_INVALID_COMMAND_QUEUE',
-  [-46]: 'CL_INVALID_KERNEL_NAME',
+
+  [-51]: 'CL_INVALID_ARG_SIZE',
   [-54]: 'CL_INVALID_WORK_GROUP_SIZE',
   [-55]: 'CL_INVALID_WORK_ITEM_SIZE',
   [-61]: 'CL_INVALID_BUFFER_SIZE',
@@ -78,8 +86,9 @@ let loaded: Api | undefined;
 
 export function opencl(): Api {
   const names = LIBRARIES[process.platform] ?? ['libOpenCL.so.1', 'libOpenCL.so'];
+  const chosen = environment('SUPERSTEP_OPENCL');
   return (loaded ??= bind(
-    loadLibrary(names, `No OpenCL loader was found. ${INSTALL_ADVICE}`),
+    loadLibrary(chosen ? [chosen] : names, `No OpenCL loader was found. ${INSTALL_ADVICE}`),
     SIGNATURES,
   ));
 }

@@ -8,6 +8,7 @@ import {
   type ProgramSpec,
 } from '../../backend';
 import { SuperstepError } from '../../errors';
+import { checkSignature, refuseOffsets } from '../external';
 import { cStringArray, koffi, offThread, outWord, runCompiler, type Native } from '../ffi';
 import { ArgumentBlock } from '../scalars';
 import { oneAtATime, poll, remember } from '../waiting';
@@ -15,7 +16,11 @@ import {
   check,
   create,
   EVENT_COMMAND_EXECUTION_STATUS,
+  info,
   infoText,
+  INVALID_KERNEL_NAME,
+  KERNEL_ARG_TYPE_NAME,
+  KERNEL_NUM_ARGS,
   MEM_READ_WRITE,
   opencl,
   PROGRAM_BUILD_LOG,
@@ -140,14 +145,35 @@ export class OpenClDriver implements Driver<number, Program> {
 
   async compile(spec: ProgramSpec): Promise<Program> {
     const { artifact, variant } = spec;
-    const flags = [...this.buildFlags, ...defines(spec)].join(' ');
+    const flags = [
+      ...this.buildFlags,
+      ...defines(spec),
+      ...(artifact.external ? ['-cl-kernel-arg-info'] : []),
+    ].join(' ');
     const program = await remember(this.programs, flags + artifact.opencl, () =>
       this.build(artifact, flags),
     );
-    return {
-      spec,
-      kernel: create(this.api.clCreateKernel, `loading ${artifact.name}`, program, variant.entry),
-    };
+    const status = new Int32Array(1);
+    const kernel = this.api.clCreateKernel(program, variant.entry, status);
+    if (status[0] === INVALID_KERNEL_NAME)
+      throw new SuperstepError(
+        'compile-failed',
+        `The OpenCL source has no kernel ${variant.entry}.`,
+      );
+    check(status[0], `loading ${artifact.name}`);
+    if (artifact.external) this.checkExternal(artifact, kernel);
+    return { spec, kernel };
+  }
+
+  private checkExternal(artifact: Artifact, kernel: number): void {
+    const [count] = new Uint32Array(info(this.api.clGetKernelInfo, kernel, KERNEL_NUM_ARGS).buffer);
+    const isPointer = (i: number): boolean =>
+      infoText(this.api.clGetKernelArgInfo, kernel, i, KERNEL_ARG_TYPE_NAME).includes('*');
+    checkSignature(
+      artifact,
+      count,
+      artifact.params.findIndex((param, i) => i < count && isPointer(i) !== !!param.array),
+    );
   }
 
   dispatch({ spec, kernel }: Program, dispatch: Dispatch<number>): void {
@@ -161,19 +187,24 @@ export class OpenClDriver implements Driver<number, Program> {
       scratch.address(0, buffer);
       pass(8);
     };
-    spec.artifact.params.forEach((param, position) => {
+    const { params, external } = spec.artifact;
+    if (external) refuseOffsets(spec.artifact, dispatch);
+    params.forEach((param, position) => {
       if (param.array) {
         passBuffer(buffers[position]!);
+        if (external) return;
         scratch.words[0] = offsets[position];
         pass(4);
       }
       const type = param.array ? 'i32' : param.type;
       scratch.scalar(0, type, values[position]);
-      pass(type === 'f64' ? 8 : 4);
+      pass(type.endsWith('64') ? 8 : 4);
     });
-    passBuffer(dispatch.faults);
-    writeGeometry(scratch.words, 0, dispatch);
-    pass(4 * GEOMETRY_WORDS);
+    if (!external) {
+      passBuffer(dispatch.faults);
+      writeGeometry(scratch.words, 0, dispatch);
+      pass(4 * GEOMETRY_WORDS);
+    }
 
     spec.block.forEach((size, axis) => {
       sizes[0][axis] = BigInt(size * groups[axis]);

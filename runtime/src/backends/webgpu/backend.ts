@@ -35,7 +35,10 @@ export async function adaptersOf(gpu: GPU, advice: string): Promise<Adapter[]> {
     if (!found) throw new Error(`WebGPU found no adapter. ${advice}`);
     return found;
   };
-  const { info, limits } = await request();
+  const { info, limits, features } = await request();
+  // A kernel's warps must all have one size, and a ballot has 32 bits.
+  const { subgroupMinSize: least = 0, subgroupMaxSize: most } = info;
+  const warpSize = features.has('subgroups') && least === most && least <= 32 ? least : 0;
   const groups = limits.maxComputeWorkgroupsPerDimension;
   const adapter: Adapter = {
     device: Object.freeze({
@@ -45,7 +48,7 @@ export async function adaptersOf(gpu: GPU, advice: string): Promise<Adapter[]> {
         info.device || info.description || `${info.vendor} ${info.architecture}`.trim() || 'WebGPU',
       kind: kindOf(info),
       memory: 0,
-      features: [],
+      features: warpSize ? (['f16', 'subgroups'] as const) : (['f16'] as const),
     }),
     target: 'wgsl',
     limits: {
@@ -65,7 +68,12 @@ export async function adaptersOf(gpu: GPU, advice: string): Promise<Adapter[]> {
     async open() {
       const requiredLimits = Object.fromEntries(RAISED_LIMITS.map((name) => [name, limits[name]]));
       // An adapter gives only one device, and may have expired since the probe.
-      return new WebGpuDriver(await (await request()).requestDevice({ requiredLimits }));
+      return new WebGpuDriver(
+        await (
+          await request()
+        ).requestDevice({ requiredLimits, requiredFeatures: warpSize ? ['subgroups'] : [] }),
+        warpSize,
+      );
     },
   };
   return [adapter];

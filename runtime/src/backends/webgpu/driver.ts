@@ -1,5 +1,8 @@
+import type { ArrayParam } from '../../artifact';
 import { writeGeometry, type Dispatch, type Driver, type ProgramSpec } from '../../backend';
 import { messageOf, SuperstepError } from '../../errors';
+import { sizeOf } from '../../memory/elements';
+import { refuseOffsets } from '../external';
 import { ArgumentBlock } from '../scalars';
 import { nextTurn } from '../waiting';
 import { ARGUMENTS_BINDING, createProgram, FAULTS_BINDING, type Program } from './program';
@@ -14,6 +17,11 @@ const ALIGNMENT_WORDS = 64;
 const FIRST_PASS_LENGTH = 4;
 const CHUNK_BYTES = 16 << 20;
 const ERROR_KINDS = ['validation', 'internal', 'out-of-memory'] as const;
+
+const wordsAround = (offset: number, length: number): [number, number] => [
+  offset - (offset % 4),
+  Math.ceil((offset + length) / 4) * 4,
+];
 
 export class WebGpuDriver implements Driver<GPUBuffer, Program> {
   private readonly modules = new Map<string, Promise<GPUShaderModule>>();
@@ -33,7 +41,11 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
   private reports: Promise<SuperstepError | undefined>[] = [];
   private lost?: SuperstepError;
 
-  constructor(private readonly device: GPUDevice) {
+  constructor(
+    private readonly device: GPUDevice,
+    /** 0 if kernels are not to use subgroups. */
+    private readonly warpSize: number,
+  ) {
     this.arguments = device.createBuffer({
       size: 4 * ARGUMENT_WORDS,
       usage: USAGE.uniform | USAGE.copyTarget,
@@ -87,7 +99,28 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
     buffer.destroy();
   }
 
+  /** WebGPU copies whole words, so the bytes that share a word with the data are copied with it. */
   async upload(buffer: GPUBuffer, offset: number, data: Uint8Array): Promise<void> {
+    const [begin, end] = wordsAround(offset, data.length);
+    if (end - begin === data.length) return this.uploadWords(buffer, offset, data);
+    const words = new Uint8Array(end - begin);
+    await Promise.all([
+      this.downloadWords(buffer, begin, words.subarray(0, 4)),
+      this.downloadWords(buffer, end - 4, words.subarray(-4)),
+    ]);
+    words.set(data, offset - begin);
+    return this.uploadWords(buffer, begin, words);
+  }
+
+  async download(buffer: GPUBuffer, offset: number, into: Uint8Array): Promise<void> {
+    const [begin, end] = wordsAround(offset, into.length);
+    if (end - begin === into.length) return this.downloadWords(buffer, offset, into);
+    const words = new Uint8Array(end - begin);
+    await this.downloadWords(buffer, begin, words);
+    return into.set(words.subarray(offset - begin, offset - begin + into.length));
+  }
+
+  private async uploadWords(buffer: GPUBuffer, offset: number, data: Uint8Array): Promise<void> {
     for (let done = 0; done < data.length; done += CHUNK_BYTES) {
       if (done > 0) await nextTurn();
       const part = data.subarray(done, done + CHUNK_BYTES) as Uint8Array<ArrayBuffer>;
@@ -97,7 +130,7 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
     }
   }
 
-  async download(buffer: GPUBuffer, offset: number, into: Uint8Array): Promise<void> {
+  private async downloadWords(buffer: GPUBuffer, offset: number, into: Uint8Array): Promise<void> {
     const { device } = this;
     const doing = 'copying from the device';
     const size = Math.min(into.length, CHUNK_BYTES);
@@ -131,21 +164,39 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
   }
 
   compile(spec: ProgramSpec): Promise<Program> {
-    return createProgram(this.device, this.modules, spec);
+    return createProgram(this.device, this.modules, spec, this.warpSize);
   }
 
-  private bindGroup(program: Program, { buffers: all, faults }: Dispatch<GPUBuffer>): GPUBindGroup {
+  private bindGroup(
+    program: Program,
+    { buffers: all, faults, values }: Dispatch<GPUBuffer>,
+  ): GPUBindGroup {
+    const { params, external } = program.spec.artifact;
     const buffers = program.bound.map(({ position }) => all[position]!);
-    if (!program.last?.buffers.every((buffer, i) => buffer === buffers[i])) {
+    // Hand-written code asks a binding for its length, and none can be empty.
+    const sizeAt = (position: number): number | undefined =>
+      external &&
+      wordsAround(
+        0,
+        Math.max(values[position], 1) * sizeOf((params[position] as ArrayParam).type),
+      )[1];
+    if (external || !program.last?.buffers.every((buffer, i) => buffer === buffers[i])) {
       const entries = [
-        {
-          binding: ARGUMENTS_BINDING,
-          resource: { buffer: this.arguments, size: 4 * program.argumentWords },
-        },
+        ...(program.argumentWords > 0
+          ? [
+              {
+                binding: ARGUMENTS_BINDING,
+                resource: { buffer: this.arguments, size: 4 * program.argumentWords },
+              },
+            ]
+          : []),
         ...(program.spec.variant.faults
           ? [{ binding: FAULTS_BINDING, resource: { buffer: faults } }]
           : []),
-        ...program.bound.map(({ binding }, i) => ({ binding, resource: { buffer: buffers[i] } })),
+        ...program.bound.map(({ binding, position }, i) => ({
+          binding,
+          resource: { buffer: buffers[i], size: sizeAt(position) },
+        })),
       ];
       program.last = {
         buffers,
@@ -157,6 +208,8 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
 
   dispatch(program: Program, dispatch: Dispatch<GPUBuffer>): void {
     const { block } = this;
+    const { artifact } = program.spec;
+    if (artifact.external) refuseOffsets(artifact, dispatch);
     if (this.usedWords + program.argumentWords > ARGUMENT_WORDS) this.flush();
     if (!this.open) {
       const encoder = this.device.createCommandEncoder();
@@ -164,17 +217,22 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
     }
     const start = this.usedWords;
     let word = start;
-    program.spec.artifact.params.forEach((param, position) => {
+    artifact.params.forEach((param, position) => {
+      if (param.array && artifact.external) return;
       if (param.array) block.words[word++] = dispatch.offsets[position];
       block.scalar(word++, param.array ? 'i32' : param.type, dispatch.values[position]);
     });
-    writeGeometry(block.words, word, dispatch);
+    if (!artifact.external) writeGeometry(block.words, word, dispatch);
     this.usedWords += Math.ceil(program.argumentWords / ALIGNMENT_WORDS) * ALIGNMENT_WORDS;
 
     const { pass } = this.open;
     if (this.open.program !== program) pass.setPipeline(program.pipeline);
     this.open.program = program;
-    pass.setBindGroup(0, this.bindGroup(program, dispatch), [4 * start]);
+    pass.setBindGroup(
+      0,
+      this.bindGroup(program, dispatch),
+      program.argumentWords > 0 ? [4 * start] : [],
+    );
     pass.dispatchWorkgroups(...dispatch.groups);
     if (++this.open.dispatches < this.passLength) return;
     this.passLength *= 4;

@@ -18,14 +18,20 @@ export const ARGUMENTS_BINDING = 0;
 export const FAULTS_BINDING = 1;
 
 /** A buffer that is written can be bound only once, so its other parameters use that binding. */
-function sourceOf({ artifact, sharing = [] }: ProgramSpec): string {
+function sourceOf({ artifact, sharing = [] }: ProgramSpec, source: string): string {
   const names = artifact.wgslBindings!;
   return sharing.reduce(
-    (source, first, position) =>
+    (text, first, position) =>
       first === position
-        ? source
-        : source.replace(new RegExp(`\\b${names[position]}\\[`, 'g'), `${names[first]}[`),
-    artifact.wgsl!,
+        ? text
+        : text.replace(
+            new RegExp(
+              `\\b${names[position]}(?=\\[)|(?<=(?<!fn )\\bss_load_)${names[position]}\\b`,
+              'g',
+            ),
+            names[first],
+          ),
+    source,
   );
 }
 
@@ -41,13 +47,22 @@ export async function createProgram(
   device: GPUDevice,
   modules: Map<string, Promise<GPUShaderModule>>,
   spec: ProgramSpec,
+  warpSize: number,
 ): Promise<Program> {
   const { artifact, variant, block, sharing } = spec;
-  const { params, name } = artifact;
+  const { params, name, external } = artifact;
+  // Hand-written code has its scalars in one struct, if it has any, and then its arrays.
+  const words = params.reduce(
+    (count, param) => count + (!param.array ? 1 : external ? 0 : 2),
+    external ? 0 : GEOMETRY_WORDS,
+  );
+  const firstArray = external ? Math.min(words, 1) : FAULTS_BINDING + 1;
   const bound = params
-    .flatMap((_, position) => (artifact.wgslBindings![position] ? [position] : []))
-    .map((position, i) => ({ position, binding: FAULTS_BINDING + 1 + i }))
-    .filter(({ position }) => !sharing || sharing[position] === position);
+    .flatMap((param, position) =>
+      (external ? param.array : artifact.wgslBindings![position]) ? [position] : [],
+    )
+    .map((position, i) => ({ position, binding: firstArray + i }))
+    .filter(({ position }) => external || !sharing || sharing[position] === position);
   const entry = (binding: number, buffer: GPUBufferBindingLayout): GPUBindGroupLayoutEntry => ({
     binding,
     visibility: COMPUTE_STAGE,
@@ -55,7 +70,7 @@ export async function createProgram(
   });
   const layout = device.createBindGroupLayout({
     entries: [
-      entry(ARGUMENTS_BINDING, { type: 'uniform', hasDynamicOffset: true }),
+      ...(words > 0 ? [entry(ARGUMENTS_BINDING, { type: 'uniform', hasDynamicOffset: true })] : []),
       ...(variant.faults ? [entry(FAULTS_BINDING, { type: 'storage' })] : []),
       ...bound.map(({ position, binding }) => {
         const param = params[position];
@@ -65,7 +80,8 @@ export async function createProgram(
       }),
     ],
   });
-  const code = sourceOf(spec);
+  const subgroups = warpSize > 0 && artifact.wgslSubgroups;
+  const code = external ? artifact.wgsl! : sourceOf(spec, subgroups || artifact.wgsl!);
   try {
     const pipeline = await device.createComputePipelineAsync({
       layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
@@ -73,12 +89,13 @@ export async function createProgram(
         module: await remember(modules, code, () => createModule(device, code)),
         entryPoint: variant.entry,
         constants: {
-          ...(artifact.wholeBlocks && artifact.block ? {} : blockConstants(block)),
+          ...(external || (artifact.wholeBlocks && artifact.block) ? {} : blockConstants(block)),
+          ...(subgroups && { SS_WARP: warpSize }),
           ...spec.constants,
         },
       },
     });
-    const words = params.reduce((count, param) => count + (param.array ? 2 : 1), GEOMETRY_WORDS);
+
     return { spec, pipeline, layout, bound, argumentWords: Math.ceil(words / 4) * 4 };
   } catch (cause) {
     throw new SuperstepError(

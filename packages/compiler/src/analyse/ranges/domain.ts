@@ -111,6 +111,11 @@ export class Domain {
       }
       case 'globalDim':
         return this.atLaunch(key, builtin(name, axis), { lo: 1, hi: I32_MAX });
+      case 'warpSize':
+      case 'warpLanes':
+        return this.once(key, () => this.fresh({ lo: 1, hi: 32 }));
+      case 'warpLane':
+        return below(this.builtin('warpLanes', 0));
       case 'blockIdx':
         return below(this.builtin('gridDim', axis));
       case 'threadIdx':

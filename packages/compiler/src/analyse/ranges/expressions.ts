@@ -3,6 +3,7 @@ import { convert, lengthOf, simplify } from '../../ir/build';
 import {
   isInteger,
   type ArrayVariable,
+  type Const,
   type Expr,
   type Op,
   type Type,
@@ -60,6 +61,21 @@ export class Evaluator {
     return isInteger(type) ? this.domain.fresh(rangeOf(type)) : undefined;
   }
 
+  private element({ element, narrow, values }: ArrayVariable): Known {
+    if (values && isInteger(element)) {
+      const all = values.map((value) => (value as Const).value);
+      return this.domain.fresh({
+        lo: all.reduce((a, b) => Math.min(a, b)),
+        hi: all.reduce((a, b) => Math.max(a, b)),
+      });
+    }
+    if (!narrow) return this.unknown(element);
+    const count = narrow.includes('8') ? 2 ** 8 : 2 ** 16;
+    return this.domain.fresh(
+      narrow[0] === 'i' ? { lo: -count / 2, hi: count / 2 - 1 } : { lo: 0, hi: count - 1 },
+    );
+  }
+
   evaluate(expr: Expr, path: Path, matters: boolean): Evaluated {
     const result = this.evaluateKind(expr, path, matters);
     if (expr.type !== 'wide' || result.expr.kind === 'const') return result;
@@ -91,7 +107,7 @@ export class Evaluator {
         return { expr, known: this.domain.atLaunch(expr.array, expr, NATURAL) };
       case 'load': {
         const access = this.access(expr, path, false);
-        return { expr: { ...expr, ...access }, known: this.unknown(expr.type) };
+        return { expr: { ...expr, ...access }, known: this.element(expr.array) };
       }
       case 'call': {
         const args = expr.args.map((arg) => this.evaluate(arg, path, false).expr);
@@ -152,7 +168,12 @@ export class Evaluator {
     const rebuilt: Op = { ...expr, args: operands.map((operand) => operand.expr) };
     if (expr.op === 'not')
       return { expr: simplify(rebuilt), known: flip(operands[0].known as Truth) };
-    if (expr.args.length === 0 || !expr.args.every((arg) => isInteger(arg.type))) {
+    if (
+      expr.args.length === 0 ||
+      expr.op === 'halfValue' ||
+      expr.op === 'onTarget' ||
+      !expr.args.every((arg) => isInteger(arg.type))
+    ) {
       const isFlag = expr.op === 'convert' && expr.args[0].type === 'bool';
       const known = isFlag ? this.domain.fresh({ lo: 0, hi: 1 }) : this.unknown(expr.type);
       return { expr: simplify(rebuilt), known };

@@ -3,7 +3,9 @@
 // wrap are marked plain. When speculative, it may also assume what the launch can check.
 import { read } from '../../ir/build';
 import {
+  isEffect,
   isInteger,
+  type Expr,
   type If,
   type Kernel,
   type Label,
@@ -104,8 +106,21 @@ class Walker {
       }
       case 'loop':
         return this.loop(stmt, state);
-      default:
-        return mapExpressions(stmt, (expr) => evaluator.evaluate(expr, state.path, false).expr);
+      default: {
+        const evaluated = (expr: Expr): Expr => evaluator.evaluate(expr, state.path, false).expr;
+        const rewritten =
+          stmt.kind === 'atomic'
+            ? {
+                ...stmt,
+                args: stmt.args.map(evaluated),
+                ...evaluator.access(stmt, state.path, true),
+              }
+            : mapExpressions(stmt, evaluated);
+        const result = isEffect(stmt) && stmt.result;
+        if (result && isInteger(result.type))
+          state.values.set(result, evaluator.unknown(result.type));
+        return rewritten;
+      }
     }
   }
 

@@ -1,0 +1,102 @@
+// The functions that an artifact holds: its closures, and what a launch works out from its values.
+import { bytesOf } from '../ir/layout';
+import type { Expr, Kernel, Span, Variable } from '../ir/nodes';
+import { declaredIn } from '../ir/walk';
+import type { Sequential } from '../transform/sequential';
+import { atom, call, indent } from './code';
+import { arrayClass, DIALECT, signed, unsigned, viewOf } from './javascript';
+import type { Printer } from './printer';
+import { Unit } from './unit';
+
+/** Where each built-in's x stands among the values that follow the parameters'. */
+const GEOMETRY_OFFSETS: Record<string, number> = { globalDim: 0, gridDim: 3, blockDim: 6 };
+
+function builtinDeclarations(printer: Printer, count: number): string[] {
+  return [...printer.builtins].map(
+    ([local, { name, axis }]) =>
+      `const ${local} = ss_values[${count + GEOMETRY_OFFSETS[name] + axis}] | 0;`,
+  );
+}
+
+function scalarArgument({ type }: Variable, position: number, strict: boolean): string {
+  const value = atom(`ss_values[${position}]`);
+  if (type === 'bool') return `${value.text} !== 0`;
+  if (type === 'f32' && strict) return call('Math.fround', value).text;
+  return (type === 'i32' ? signed(value) : type === 'u32' ? unsigned(value) : value).text;
+}
+
+/** A function of the launch's values. The expression may read only what the launch knows. */
+export function emitLaunchFunction(kernel: Kernel, expr: Expr): string {
+  const exit = { name: 'exit' };
+  const unit = new Unit(DIALECT);
+  const printer = unit.printer({ name: 'launch', params: kernel.params, body: [], exit });
+  const { text } = printer.expression(expr);
+  const used = new Set(text.match(/\w+/g));
+  const locals = kernel.params.flatMap((param, i) => {
+    const name = param.kind === 'array' ? printer.lengthName(param) : printer.name(param);
+    return used.has(name) ? [`const ${name} = ss_values[${i}];`] : [];
+  });
+  const lines = [
+    ...unit.support(text),
+    ...locals,
+    ...builtinDeclarations(printer, kernel.params.length),
+    `return ${text};`,
+  ];
+  return ['(ss_values) => {', ...indent(lines), '}'].join('\n');
+}
+
+/** `mark` gives the text that ties a statement to its source. With `checking`, it needs a probe. */
+export function emitClosure(
+  kernel: Kernel,
+  routine: Sequential,
+  mark: (at: Span) => string,
+  checking = false,
+): string {
+  const options = { ...kernel.options, strict: kernel.options.strict || checking };
+  const unit = new Unit(DIALECT);
+  const printer = unit.printer(routine, { options, mark });
+  const body = printer.body();
+  // Private arrays are made once, and cleared where the source makes them.
+  const arrays = [...declaredIn(routine.body)].flatMap((slot) =>
+    slot.kind === 'array'
+      ? [
+          `const ${printer.name(slot)} = new ${arrayClass(slot, checking)}(${printer.text(slot.length!)});`,
+        ]
+      : [],
+  );
+  const locals = kernel.params.flatMap((param, i) => {
+    const name = printer.name(param);
+    if (param.kind === 'variable') return [[name, scalarArgument(param, i, options.strict)]];
+    const views = [...new Set(param.fields?.map(viewOf))].map((view) => [
+      printer.name(view),
+      `new ${arrayClass(view)}(${name}.buffer, ${name}.byteOffset, ${name}.length / ${bytesOf(view.element)})`,
+    ]);
+    return [
+      [name, `ss_arrays[${i}]`],
+      [printer.lengthName(param), `ss_values[${i}] | 0`],
+      ...views,
+    ];
+  });
+  const edges = routine.box.map((edge) => printer.name(edge));
+  // An engine that cannot tell that x is an integer counts the innermost loop in doubles.
+  const cut = kernel.wholeBlocks ? [] : edges.slice(0, 2);
+  locals.push(...cut.map((edge) => [edge, `ss_${edge} | 0`]));
+  const lines = [
+    ...unit.support(body.join()).flatMap((definition) => definition.split('\n')),
+    ...locals.map(([name, value]) => `const ${name} = ${value};`),
+    ...builtinDeclarations(printer, kernel.params.length),
+    ...arrays,
+    ...body,
+  ];
+  const params = [
+    'ss_values',
+    'ss_arrays',
+    'ss_fail',
+    ...edges.map((edge) => (cut.includes(edge) ? `ss_${edge}` : edge)),
+  ];
+  return [
+    `${checking ? '(ss_probe) => ' : ''}(${params.join(', ')}) => {`,
+    ...indent(lines),
+    '}',
+  ].join('\n');
+}

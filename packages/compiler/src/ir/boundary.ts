@@ -1,0 +1,27 @@
+// How a kernel's parameters get their values from the program around it.
+import type { Assumption } from '../../../../runtime/src/artifact';
+import type { DeclaredRecord } from '../parse/declared';
+import type { Parameter } from './nodes';
+
+/** The names under which generated code finds the launch's arguments, and helpers' variables. */
+export const ARGUMENTS = 'ss_arguments';
+export const LINKED = 'ss_linked';
+
+export interface Input {
+  /** JavaScript that gives the value, at the kernel's place in the source. */
+  access: string;
+  /** The argument that it is, or is a part of. */
+  argument?: number;
+  strings?: string[];
+  optional?: boolean;
+  /** For a buffer of records: their type, and the objects in one that the kernel changes. */
+  record?: { type: DeclaredRecord; mutates: Set<string>; replaces: Set<string> };
+}
+
+export interface Boundary {
+  arguments: string[];
+  required: number;
+  inputs: Map<Parameter, Input>;
+  /** By the JavaScript that gives the value. */
+  assumptions: Map<string, Assumption>;
+}

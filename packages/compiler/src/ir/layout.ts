@@ -1,0 +1,26 @@
+// Where a record's numbers lie in a buffer. It is the layout of a C struct, on every device.
+import { isBig, type ArrayVariable, type Type } from './nodes';
+
+export const bytesOf = (type: Type): number => (type === 'f64' || isBig(type) ? 8 : 4);
+
+export interface Layout {
+  size: number;
+  offsets: Map<ArrayVariable, number>;
+}
+
+const layouts = new WeakMap<ArrayVariable, Layout>();
+const roundUp = (size: number, unit: number): number => Math.ceil(size / unit) * unit;
+
+export function layoutOf(buffer: ArrayVariable): Layout {
+  if (!layouts.has(buffer)) {
+    const offsets = new Map<ArrayVariable, number>();
+    let [end, alignment] = [0, 4];
+    for (const field of buffer.fields!) {
+      const bytes = bytesOf(field.element);
+      offsets.set(field, roundUp(end, bytes));
+      [end, alignment] = [roundUp(end, bytes) + bytes, Math.max(alignment, bytes)];
+    }
+    layouts.set(buffer, { size: roundUp(end, alignment), offsets });
+  }
+  return layouts.get(buffer)!;
+}

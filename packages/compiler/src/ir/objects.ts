@@ -1,0 +1,34 @@
+// Objects have no addresses: lowering gives each number in one a variable or an array of its own.
+// It notes what the source does with them, so that analyse/sharing.ts can tell where that would show.
+import type { Span } from './nodes';
+
+/** A place that holds an object. */
+export interface Holder {
+  name: string;
+  /** It stands for every element of an array. */
+  many?: boolean;
+  /** Code outside the kernel can see it. */
+  outlives?: boolean;
+}
+
+/** An object that was taken from a holder in which another may take its place. */
+export interface Reference {
+  holder: Holder;
+  /** Names the expression that took it. */
+  key: string;
+}
+
+/** How an object is reached. */
+export interface Handle {
+  holder: Holder;
+  reference?: Reference;
+}
+
+export type ObjectEvent = { kind: 'object'; at: Span } & (
+  | { event: 'create'; holder: Holder }
+  | { event: 'refer'; reference: Reference }
+  /** With no member, all of them. */
+  | ({ event: 'read' | 'write'; member?: string } & Handle)
+  /** Where JavaScript would share each object, all at once. */
+  | { event: 'copy'; pairs: [from: Holder, to: Holder][] }
+);

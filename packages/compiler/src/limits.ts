@@ -1,0 +1,18 @@
+/** What one kernel may ask of the compiler. Past any of these, it is refused at once. */
+export const LIMITS = {
+  /** Syntax nodes, with helpers inlined. */
+  nodes: 200_000,
+  /** Levels of statements, expressions and calls inside each other. */
+  nesting: 400,
+  /** Combinations of a generic kernel's type arguments. */
+  specialisations: 64,
+  /** Numbers in one record. */
+  fields: 1024,
+  /** The stated depth of a recursive function. */
+  depth: 1024,
+  /** Times that a kernel is lowered again with what the last time found out. */
+  passes: 24,
+  /** Elements of an array. Far above what a device has, they keep absurd sizes from the drivers. */
+  private: 65_536,
+  shared: 1_048_576,
+};

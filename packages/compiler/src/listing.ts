@@ -1,0 +1,66 @@
+// A module's kernels as a target's own compiler takes them.
+import { analyse, type SourceOptions } from './compile';
+import type { Diagnostic } from './diagnostics/reporter';
+import { featuresOf } from './emit/artifact';
+import { emitClosure } from './emit/closure';
+import { emitCuda } from './emit/cuda';
+import { Names } from './emit/names';
+import { emitOpenCl } from './emit/opencl';
+import { emitWgsl } from './emit/wgsl-unit';
+import { checkOptions, type Target } from './options';
+import type { CompiledKernel } from './pipeline';
+import { attempt } from './specialise';
+
+export interface EmitResult {
+  /** One translation unit that holds every kernel that the target can run. */
+  code: string;
+  kernels: string[];
+  /** The kernels that were left out, each with the features that the target lacks. */
+  skipped: { name: string; features: string[] }[];
+  diagnostics: Diagnostic[];
+}
+
+function emitJavaScript(kernels: CompiledKernel[], checking: boolean): string {
+  const names = new Names();
+  const closure = (compiled: CompiledKernel): string =>
+    emitClosure(
+      compiled.kernel,
+      checking ? compiled.instrumented().routine : compiled.sequential(),
+      () => '',
+      checking,
+    );
+  return kernels
+    .map(
+      (compiled) => `export const ${names.fresh(compiled.kernel.name)} = ${closure(compiled)};\n`,
+    )
+    .join('\n');
+}
+
+const EMITTERS: Record<Target, (kernels: CompiledKernel[]) => string> = {
+  cuda: emitCuda,
+  opencl: emitOpenCl,
+  wgsl: (kernels) => emitWgsl(kernels).source,
+  js: (kernels) => emitJavaScript(kernels, false),
+  check: (kernels) => emitJavaScript(kernels, true),
+};
+
+/** The code of a module's kernels for one target, as the target's own compiler takes it. */
+export function emit(source: string, target: Target, options: SourceOptions = {}): EmitResult {
+  checkOptions({ targets: [target] }, 'the call of emit()');
+  const { reporter, kernels } = analyse(source, options);
+  const all = kernels.flatMap(({ versions }) => versions);
+  const lacking = (compiled: CompiledKernel): string[] =>
+    target === 'wgsl' ? featuresOf(compiled) : [];
+  const kept = all.filter((compiled) => lacking(compiled).length === 0);
+  const printable = reporter.count === 0 && kept.length > 0;
+  const code =
+    (printable && attempt(kernels[0].marked, reporter, () => EMITTERS[target](kept))) || '';
+  return {
+    code,
+    kernels: [...new Set(kept.map(({ kernel }) => kernel.name))],
+    skipped: all
+      .filter((compiled) => !kept.includes(compiled))
+      .map((compiled) => ({ name: compiled.kernel.name, features: lacking(compiled) })),
+    diagnostics: reporter.diagnostics(),
+  };
+}

@@ -1,0 +1,75 @@
+// `intrinsic(sources, fallback)`: a target's own code for a function, where it has some.
+import { problem } from '../diagnostics/reporter';
+import { int, variable } from '../ir/build';
+import type { Expr, Routine, Span, Type } from '../ir/nodes';
+import { SOURCE_TARGETS } from '../options';
+import { declaredType, returnType } from '../parse/annotations';
+import type { Declared } from '../parse/declared';
+import { spanOf } from '../parse/parse';
+import { chooseValue } from './choices';
+import type { Lowering } from './context';
+import { asScalar } from './expressions';
+import { inline, parametersOf, type Invocation } from './functions';
+import { describe, type Signature, type Value } from './values';
+
+export const INTRINSIC: Signature = {
+  arity: 2,
+  lower(_, [given, fallback], at) {
+    if (given.kind !== 'record')
+      throw problem('type-mismatch', at, 'an object of sources', describe(given));
+    if (fallback.kind !== 'function')
+      throw problem('type-mismatch', at, 'a function', describe(fallback));
+    const sources = [...given.members].map(([target, cell]) => {
+      if (cell.kind === 'const' && cell.text && SOURCE_TARGETS.includes(target))
+        return [target, cell.text];
+      const fix = `Declare the intrinsic as a \`const\` outside the kernel, with a constant string for any of ${SOURCE_TARGETS.join(', ')}.`;
+      throw problem('unsupported-syntax', at, `This source for \`${target}\``, fix);
+    });
+    return { ...fallback, sources: Object.fromEntries(sources) };
+  },
+};
+
+function exactType(type: Declared | undefined, what: string, at: Span): Type {
+  const annotation = type?.kind === 'scalar' ? type.annotation : '';
+  if (annotation === 'boolean' || /^[iuf](32|64)$/.test(annotation))
+    return annotation === 'boolean' ? 'bool' : (annotation as Type);
+  throw problem(
+    'unsupported-syntax',
+    at,
+    `An intrinsic with no exact type for ${what}`,
+    'Annotate it as boolean, i32, u32, i64, u64, f32 or f64.',
+  );
+}
+
+export function callIntrinsic(cx: Lowering, call: Invocation): Value {
+  const { callee, at } = call;
+  const { name, path, sources } = callee;
+  const { constants } = cx.outside;
+  const params = parametersOf(path).map((param) => {
+    const own = param.isIdentifier() ? param.node.name : '';
+    return variable(
+      own,
+      exactType(own ? declaredType(param) : undefined, 'a parameter', spanOf(param.node)),
+    );
+  });
+  const result = variable('result', exactType(returnType(path), 'its result', spanOf(path.node)));
+  const args = params.map((_, i) => cx.keep(asScalar(cx, call.args[i], at)));
+  // One routine serves every call.
+  const made: Routine = { name, params, result, body: [], exit: { name }, sources };
+  if (!constants.has(sources!))
+    constants.set(sources!, { kind: 'call', type: result.type, routine: made, args: [] });
+  const own = { ...(constants.get(sources!) as Expr), args, at };
+
+  const targets = SOURCE_TARGETS.reduce(
+    (bits, target, i) => (sources![target] ? bits | (1 << i) : bits),
+    0,
+  );
+  const test: Expr = { kind: 'op', op: 'onTarget', type: 'bool', args: [int(targets)] };
+  return chooseValue(
+    cx,
+    test,
+    () => own,
+    () => inline(cx, { callee: { ...callee, sources: undefined }, args, at }),
+    at,
+  );
+}

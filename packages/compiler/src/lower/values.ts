@@ -1,0 +1,170 @@
+// What an expression gives. Only an `Expr` exists at run time; the rest is known at build time.
+import type { Problem } from '../diagnostics/reporter';
+import type { Input } from '../ir/boundary';
+import type { ArrayVariable, Expr, Span, Variable } from '../ir/nodes';
+import type { Handle, Holder } from '../ir/objects';
+import type { FunctionPath } from '../parse/markers';
+import type { Module } from '../parse/modules';
+import type { Frame, Lowering } from './context';
+
+export interface FunctionValue {
+  kind: 'function';
+  name: string;
+  path: FunctionPath;
+  /** The frame that it closes over. */
+  frame?: Frame;
+  /** How the kernel reaches the imported helper that leads to it. */
+  via?: string;
+  /** For an intrinsic, of which it is the fallback: the text for each target. */
+  sources?: Record<string, string>;
+}
+
+/** Something that the language provides, by its dotted name: `Math.sin`, `superstep.globalIdx`. */
+export interface Intrinsic {
+  kind: 'intrinsic';
+  name: string;
+  /** Absent for those that `intrinsics.ts` knows by name. */
+  signature?: Signature;
+}
+
+export interface Signature {
+  /** Absent if it takes any number of arguments. */
+  arity?: number;
+  lower(cx: Lowering, args: Value[], at: Span): Value;
+}
+
+/** Where a value outside the kernel is. */
+export interface Source {
+  name: string;
+  /** Absent if no code at the kernel can name it. */
+  access?: string;
+  argument?: number;
+  /** It is in a member that only some variants of a union have. */
+  optional?: boolean;
+}
+
+/** A captured value whose type only its use can tell. */
+export interface Undeclared extends Source {
+  kind: 'undeclared';
+  /** Why its declaration was not found, if it was not. */
+  problem?: Problem;
+}
+
+export interface Namespace extends Source {
+  kind: 'namespace';
+  module: Module;
+}
+
+/** Repeats the problem of a declaration that failed, at each use. */
+export interface Broken {
+  kind: 'broken';
+  problem: Problem;
+}
+
+export interface ElementCell {
+  kind: 'element';
+  array: ArrayVariable;
+  index: Expr;
+}
+
+/** What a record keeps a member in. */
+export type Cell = Variable | ElementCell | Value | Broken;
+
+interface Aggregate {
+  /** Names the place in the source, and the chain of calls, that made it. */
+  key: string;
+  /** Why it cannot be changed, if it cannot. */
+  frozen?: string;
+}
+
+/** An object, or an array literal whose elements are reached by constant indexes. */
+export interface RecordValue extends Aggregate, Handle {
+  kind: 'record';
+  tuple?: boolean;
+  members: Map<string, Cell>;
+  /** The members that it may lack. They hold zeros then. */
+  partial?: ReadonlySet<string>;
+  /** An assignment can put another object into these cells. */
+  replaceable?: boolean;
+  /** It is an array literal, which could be a real array instead. */
+  literal?: boolean;
+  /** Set if it is in an array of records. */
+  element?: { columns: Columns; position: Position };
+}
+
+/** An index, and what tells whether another that reads the same has the same value. */
+export interface Position {
+  given: Expr;
+  kept: Expr;
+  tick: number;
+  loopDepth: number;
+}
+
+/** The arrays that hold one object of each element of an array of records. */
+export interface Columns {
+  kind: 'columns';
+  tuple?: boolean;
+  members: Map<string, ArrayVariable | Columns | Broken>;
+  partial?: ReadonlySet<string>;
+  holder: Holder;
+  key: string;
+  /** In a buffer: where to note changes, and the object's path within a record. */
+  buffer?: { record: NonNullable<Input['record']>; path: string };
+}
+
+/** An array of records. */
+export interface Collection extends Aggregate {
+  kind: 'collection';
+  columns: Columns;
+  length: Expr;
+  literal?: boolean;
+}
+
+export type Value =
+  | Expr
+  | ArrayVariable
+  | RecordValue
+  | Collection
+  | FunctionValue
+  | Intrinsic
+  | Undeclared
+  | Namespace
+  | { kind: 'void' }
+  /** The thread has jumped away, or has failed. */
+  | { kind: 'never' };
+
+export const VOID: Value = { kind: 'void' };
+export const NEVER: Value = { kind: 'never' };
+
+/** What a name stands for. */
+export type Meaning = Value | Variable | Broken;
+
+export const isExpr = (value: Cell): value is Expr => 'type' in value && value.kind !== 'variable';
+
+/** Whether a cell holds a number, or something else that is no object. */
+export const isScalar = (cell: Cell): boolean =>
+  isExpr(cell) || cell.kind === 'variable' || cell.kind === 'element' || cell.kind === 'undeclared';
+
+/** Whether two values are one, whatever happens at run time. */
+export function isSame(a: Cell, b: Cell): boolean {
+  if (a.kind === 'function' && b.kind === 'function')
+    return a.path === b.path && a.frame === b.frame;
+  if (a.kind === 'intrinsic' && b.kind === 'intrinsic') return a.name === b.name;
+  if (a.kind === 'record' && b.kind === 'record') return a.members === b.members;
+  return a === b;
+}
+
+export function describe(value: Value): string {
+  if (isExpr(value))
+    return value.kind === 'const' && value.text !== undefined ? 'a string' : 'a number';
+  if (value.kind === 'intrinsic') return `\`${value.name.replace('superstep.', '')}\``;
+  if (value.kind === 'record') return value.tuple ? 'an array' : 'an object';
+  const names = {
+    undeclared: 'a number',
+    array: 'an array',
+    collection: 'an array',
+    namespace: 'a module',
+    function: 'a function',
+  };
+  return value.kind === 'void' || value.kind === 'never' ? 'undefined' : names[value.kind];
+}

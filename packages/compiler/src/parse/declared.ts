@@ -1,0 +1,162 @@
+// What a written type means to a kernel, and how types combine.
+import { ELEMENTS, type ElementType } from '../../../../runtime/src/artifact';
+import type { Problem } from '../diagnostics/reporter';
+import type { Annotation } from '../ir/nodes';
+
+export type Literal = string | number | boolean;
+
+export interface DeclaredScalar {
+  kind: 'scalar';
+  annotation: Annotation;
+  /** All the values that it can have, if the type lists them. */
+  literals?: Literal[];
+}
+
+export interface DeclaredRecord {
+  kind: 'record';
+  members: Map<string, Declared>;
+  tuple?: boolean;
+  /** For a union: the member that tells the variants apart, and the members of each. */
+  tag?: string;
+  variants?: [Literal, string[]][];
+}
+
+export type Declared =
+  | DeclaredScalar
+  | DeclaredRecord
+  | { kind: 'array'; element: ElementType }
+  | { kind: 'records'; element: DeclaredRecord }
+  /** Each option is compiled. Where the same `key` comes again, so does the same option. */
+  | { kind: 'choice'; options: Declared[]; key: object }
+  | { kind: 'other'; text?: string; fix?: string; problem?: Problem };
+
+export const TYPED_ARRAYS = new Map<string, ElementType>(
+  Object.entries(ELEMENTS).map(([type, [name]]) => [name, type as ElementType]),
+);
+
+export const scalar = (annotation: Annotation, literals?: Literal[]): DeclaredScalar => ({
+  kind: 'scalar',
+  annotation,
+  literals,
+});
+export const other = (text?: string, fix?: string): Declared => ({ kind: 'other', text, fix });
+
+const SCALARS = new Set(['boolean', 'number', 'bigint', 'i32', 'u32', 'i64', 'u64', 'f32', 'f64']);
+
+/** The types that need no declaration. */
+export function builtinType(name: string): Declared | undefined {
+  // A half is a format for storage. A value of one is an f32.
+  if (SCALARS.has(name) || name === 'f16')
+    return scalar(name === 'f16' ? 'f32' : (name as Annotation));
+  const element = TYPED_ARRAYS.get(name === 'Buffer' ? 'Uint8Array' : name);
+  return element && { kind: 'array', element };
+}
+
+export function literalType(value: Literal): DeclaredScalar {
+  const numeric = value === (Number(value) | 0) ? 'i32' : 'number';
+  return scalar(
+    typeof value === 'string' ? 'text' : typeof value === 'boolean' ? 'boolean' : numeric,
+    [value],
+  );
+}
+
+export function arrayOf(element: Declared): Declared {
+  if (element.kind === 'record') return { kind: 'records', element };
+  if (element.kind === 'choice') return { ...element, options: element.options.map(arrayOf) };
+  return element.kind === 'other'
+    ? element
+    : other(element.kind === 'scalar' ? 'number[]' : undefined);
+}
+
+const signature = (type: Declared): string =>
+  JSON.stringify(type, (key, value) =>
+    value instanceof Map ? [...value] : key === 'key' ? undefined : value,
+  );
+
+/** One type that holds both, if there is one. */
+function widest(a: Declared, b: Declared): Declared | undefined {
+  if (a.kind !== 'scalar' || b.kind !== 'scalar')
+    return signature(a) === signature(b) ? a : undefined;
+  const literals = a.literals && b.literals && [...new Set([...a.literals, ...b.literals])];
+  if (a.annotation === b.annotation) return scalar(a.annotation, literals);
+  const [listed, open] = a.literals && !(b.literals && a.annotation === 'number') ? [a, b] : [b, a];
+  const isNumeric = ({ annotation }: DeclaredScalar): boolean =>
+    /^(number|[iuf]32|f64)$/.test(annotation);
+  if (!isNumeric(a) || !isNumeric(b)) return undefined;
+  if (listed.literals) return scalar(open.annotation, literals);
+  return [a, b].every(({ annotation }) => annotation === 'number' || annotation === 'f32')
+    ? scalar('number')
+    : undefined;
+}
+
+function variantsOf(records: DeclaredRecord[]): Declared | undefined {
+  const literalsOf = (record: DeclaredRecord, name: string): Literal[] | undefined => {
+    const member = record.members.get(name);
+    return member?.kind === 'scalar' ? member.literals : undefined;
+  };
+  const tag = [...records[0].members.keys()].find((name) => {
+    const values = records.flatMap((record) => literalsOf(record, name) ?? [undefined]);
+    return !values.includes(undefined) && new Set(values).size === values.length;
+  });
+  if (tag === undefined || records.some((record) => record.tag !== undefined && record.tag !== tag))
+    return undefined;
+  const members = new Map<string, Declared>();
+  for (const [name, type] of records.flatMap((record) => [...record.members])) {
+    const fix = `The variants give \`${name}\` different types. Give it one type, or a name for each.`;
+    members.set(name, widest(members.get(name) ?? type, type) ?? other(`the member ${name}`, fix));
+  }
+  const variants = records.flatMap(
+    (record) =>
+      record.variants ??
+      literalsOf(record, tag)!.map((value): [Literal, string[]] => [
+        value,
+        [...record.members.keys()],
+      ]),
+  );
+  return { kind: 'record', members, tag, variants };
+}
+
+export function unionOf(given: Declared[], key: object): Declared {
+  const options = given.flatMap((type) => (type.kind === 'choice' ? type.options : [type]));
+  const unknown = options.find(({ kind }) => kind === 'other');
+  if (unknown || options.length === 0)
+    return unknown?.kind === 'other' && unknown.problem ? unknown : other();
+  const common = options.reduce<Declared | undefined>((a, b) => a && widest(a, b), options[0]);
+  const records = options.filter((type) => type.kind === 'record');
+  // A launch takes the first option that fits, and any number fits a float.
+  const isFloat = (type: Declared): number =>
+    Number(type.kind === 'scalar' && /^(f|number)/.test(type.annotation));
+  options.sort((a, b) => isFloat(a) - isFloat(b));
+  return (
+    common ??
+    (records.length === options.length ? variantsOf(records) : undefined) ?? {
+      kind: 'choice',
+      options,
+      key,
+    }
+  );
+}
+
+export function intersectionOf(parts: Declared[], key: object): Declared {
+  // `number & { brand: 'metres' }` is a number.
+  const plain =
+    parts.find(({ kind }) => kind !== 'record' && kind !== 'other') ??
+    parts.find(({ kind }) => kind === 'other');
+  if (plain) return plain;
+  const records = parts as DeclaredRecord[];
+  const union = records.find(({ variants }) => variants);
+  const members = new Map(records.flatMap((record) => [...record.members]));
+  if (!union) return { kind: 'record', members };
+  const common = records.filter((record) => record !== union);
+  if (common.some(({ variants }) => variants)) return { kind: 'choice', options: [other()], key };
+  const names = common.flatMap((record) => [...record.members.keys()]);
+  return {
+    ...union,
+    members,
+    variants: union.variants!.map(([tag, own]) => [tag, [...new Set([...own, ...names])]]),
+  };
+}
+
+/** The members of a union that some variant lacks. */
+export const partialMembers = ({ members, variants = [] }: DeclaredRecord): string[] =>
+  [...members.keys()].filter((name) => variants.some(([, own]) => !own.includes(name)));

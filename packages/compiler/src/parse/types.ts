@@ -1,0 +1,324 @@
+// Works out what a TypeScript type stands for, through aliases, generics and imports.
+import type { NodePath } from '@babel/traverse';
+import type * as t from '@babel/types';
+import { Problem } from '../diagnostics/reporter';
+import { findTypeDeclarations, findTypedef, parseType, tagsOf } from './declarations';
+import {
+  arrayOf,
+  builtinType,
+  intersectionOf,
+  literalType,
+  other,
+  scalar,
+  unionOf,
+  type Declared,
+  type Literal,
+} from './declared';
+import { enumMembers } from './enums';
+import { importOf, nameOf, type Import } from './imports';
+import { commentHolders } from './markers';
+import { findExport, findImport, moduleOf, unresolved, type Origin } from './modules';
+import { spanOf, unwrap } from './parse';
+
+/** Types can be written whose expansion never ends. No real one takes this many steps. */
+const MAX_STEPS = 20_000;
+const MAX_DEPTH = 100;
+
+interface Place {
+  /** Where names are looked up. */
+  from: NodePath;
+  /** The arguments of the generic alias or interface being expanded. */
+  args: Map<string, Declared>;
+  /** The declarations being expanded. */
+  open: object[];
+}
+
+function literalOf(node: t.Node): Literal | undefined {
+  if (
+    node.type === 'NumericLiteral' ||
+    node.type === 'StringLiteral' ||
+    node.type === 'BooleanLiteral'
+  )
+    return node.value;
+  const negative =
+    node.type === 'UnaryExpression' &&
+    node.operator === '-' &&
+    node.argument.type === 'NumericLiteral';
+  return negative ? -(node.argument as t.NumericLiteral).value : undefined;
+}
+
+const partsOf = (name: t.Node): string[] => {
+  if (name.type === 'TSQualifiedName') return [...partsOf(name.left), name.right.name];
+  return [nameOf(name) ?? ''];
+};
+
+class Resolver {
+  private steps = 0;
+
+  type(node: t.Node | null | undefined, place: Place): Declared {
+    if (!node || ++this.steps > MAX_STEPS || place.open.length > MAX_DEPTH) return other();
+    const all = (nodes: t.Node[] = []): Declared[] => nodes.map((one) => this.type(one, place));
+    switch (node.type) {
+      case 'TSNumberKeyword':
+        return scalar('number');
+      case 'TSBooleanKeyword':
+        return scalar('boolean');
+      case 'TSBigIntKeyword':
+        return scalar('bigint');
+      case 'TSStringKeyword':
+        return other('string');
+      case 'TSLiteralType': {
+        const value = literalOf(node.literal);
+        return value === undefined ? other() : literalType(value);
+      }
+      case 'TSTypeOperator':
+        return node.operator === 'readonly' ? this.type(node.typeAnnotation, place) : other();
+      case 'TSTypeAnnotation':
+      case 'TSParenthesizedType':
+        return this.type(node.typeAnnotation, place);
+      case 'TSNamedTupleMember':
+        return node.optional ? other() : this.type(node.elementType, place);
+      case 'TSArrayType':
+        return arrayOf(this.type(node.elementType, place));
+      case 'TSTupleType':
+        return {
+          kind: 'record',
+          tuple: true,
+          members: new Map(all(node.elementTypes).map((type, i) => [String(i), type])),
+        };
+      case 'TSTypeLiteral':
+        return this.members(node.members, place);
+      case 'TSUnionType':
+        return unionOf(all(node.types), node);
+      case 'TSIntersectionType':
+        return intersectionOf(all(node.types), node);
+      case 'TSIndexedAccessType':
+        return memberType(
+          this.type(node.objectType, place),
+          this.type(node.indexType, place),
+          node,
+        );
+      case 'TSTypeQuery':
+        return this.constant(partsOf(node.exprName), place);
+      case 'TSImportType': {
+        const [name, ...rest] = node.qualifier ? partsOf(node.qualifier) : ['*'];
+        return this.imported(
+          { specifier: node.argument.value, name },
+          rest,
+          all(node.typeParameters?.params),
+          place,
+        );
+      }
+      case 'TSTypeReference':
+        return this.named(partsOf(node.typeName), all(node.typeParameters?.params), place);
+      case 'TSExpressionWithTypeArguments':
+        return this.named(partsOf(node.expression), all(node.typeParameters?.params), place);
+      default:
+        return other();
+    }
+  }
+
+  private members(nodes: t.TSTypeElement[], place: Place): Declared {
+    const members = new Map<string, Declared>();
+    for (const node of nodes) {
+      if (node.type !== 'TSPropertySignature' || node.computed) continue;
+      const name = nameOf(node.key) ?? String(literalOf(node.key));
+      const type = node.optional
+        ? other(`${name}?`, 'Make the member required, or use a discriminated union.')
+        : this.type(node.typeAnnotation, place);
+      members.set(
+        name,
+        type.kind === 'other' ? { ...type, text: type.text ?? `the member ${name}` } : type,
+      );
+    }
+    return { kind: 'record', members };
+  }
+
+  /** `typeof NAME`, for a literal or an `as const` object of them, which is how enums are imitated. */
+  private constant([name, ...rest]: string[], { from }: Place): Declared {
+    const declarator = from.scope.getBinding(name)?.path;
+    const typeOf = (wrapped: NodePath): Declared => {
+      const path = unwrap(wrapped);
+      const value = literalOf(path.node);
+      if (value !== undefined) return literalType(value);
+      if (!path.isObjectExpression()) return other();
+      const properties = path.get('properties').filter((property) => property.isObjectProperty());
+      return {
+        kind: 'record',
+        members: new Map(
+          properties.map((one) => [nameOf(one.node.key) ?? '', typeOf(one.get('value'))]),
+        ),
+      };
+    };
+    if (!declarator?.isVariableDeclarator() || !declarator.node.init) return other();
+    return rest.reduce(
+      (type, key) => memberType(type, literalType(key), type),
+      typeOf(declarator.get('init') as NodePath),
+    );
+  }
+
+  private imported(imported: Import, rest: string[], args: Declared[], place: Place): Declared {
+    const module = moduleOf(place.from);
+    if (!module) return builtinType(imported.name) ?? other();
+    // A JavaScript module's typedefs are exported without a word.
+    const typedefs = (): Origin | undefined => {
+      const target = module.graph.load(imported.specifier, module, 'types');
+      return target && findTypedef(target.program, imported.name)
+        ? { kind: 'local', module: target, name: imported.name }
+        : undefined;
+    };
+    const origin = findImport(module, imported, 'types') ?? typedefs();
+    if (!origin)
+      return {
+        kind: 'other',
+        problem: unresolved(module, imported, 'types', spanOf(place.from.node)),
+      };
+    return this.origin(origin, rest, args, place);
+  }
+
+  private origin(
+    origin: Origin | undefined,
+    rest: string[],
+    args: Declared[],
+    place: Place,
+  ): Declared {
+    switch (origin?.kind) {
+      case 'runtime': {
+        const name = rest.at(-1) ?? origin.name;
+        return builtinType(name) ?? other(name);
+      }
+      case 'namespace':
+        return rest.length > 0
+          ? this.origin(findExport(origin.module, rest[0], 'types'), rest.slice(1), args, place)
+          : other();
+      case 'local':
+        return this.named([origin.name, ...rest], args, {
+          ...place,
+          from: origin.module.program,
+          args: new Map(),
+        });
+      default:
+        return other();
+    }
+  }
+
+  /** A function's type parameter: any member of its constraint. */
+  private parameter(name: string, place: Place): Declared | undefined {
+    for (let path: NodePath | null = place.from; path; path = path.parentPath) {
+      if (!path.isFunction()) continue;
+      const declared = (
+        path.node.typeParameters as t.TSTypeParameterDeclaration | null
+      )?.params.find((one) => one.name === name);
+      const comments = commentHolders(path).flatMap((node) => node.leadingComments ?? []);
+      const documented = comments
+        .flatMap(tagsOf)
+        .find((one) => one.tag === 'template' && one.name === name);
+      if (!declared && !documented) continue;
+      const key = declared ?? path.node;
+      const constraint = declared ? declared.constraint : parseType(documented!.type);
+      if (!constraint || place.open.includes(key))
+        return other(name, `List what it can be: ${name} extends Float32Array | Int32Array.`);
+      const type = this.type(constraint, { ...place, from: path, open: [...place.open, key] });
+      return type.kind === 'choice'
+        ? { ...type, key: declared ?? templateKey(path.node, name) }
+        : type;
+    }
+    return undefined;
+  }
+
+  private named([name, ...rest]: string[], args: Declared[], place: Place): Declared {
+    const given = place.args.get(name) ?? this.parameter(name, place);
+    if (given) return given;
+    const declarations = findTypeDeclarations(place.from, name);
+    if (declarations.length > 0) return this.declared(declarations, rest, args, place);
+    const binding = place.from.scope.getBinding(name);
+    const imported = binding && importOf(binding);
+    if (imported) return this.imported(imported, rest, args, place);
+    const typedef = findTypedef(place.from, name);
+    if (typedef) return this.type(parseType(typedef), { ...place, open: [...place.open, {}] });
+    if (args.length > 0 && (name === 'Readonly' || name === 'Required')) return args[0];
+    if (args.length > 0 && (name === 'Array' || name === 'ReadonlyArray')) return arrayOf(args[0]);
+    if (args.length > 1 && (name === 'Pick' || name === 'Omit'))
+      return picked(args[0], args[1], name === 'Pick');
+    return builtinType(rest.at(-1) ?? name) ?? other(name);
+  }
+
+  private declared(
+    paths: NodePath[],
+    [member]: string[],
+    args: Declared[],
+    outer: Place,
+  ): Declared {
+    const [first] = paths;
+    if (first.isTSEnumDeclaration()) {
+      const members = enumMembers(first);
+      const values = member === undefined ? [...members.values()] : [members.get(member)];
+      return unionOf(
+        values.map((value) => (value === undefined ? scalar('number') : literalType(value))),
+        first.node,
+      );
+    }
+    const { id, typeParameters } = first.node as t.TSInterfaceDeclaration;
+    if (outer.open.includes(first.node)) {
+      return other(
+        id.name,
+        'A record cannot hold one of its own type. Hold an index into an array of them.',
+      );
+    }
+    const place: Place = { from: first, args: new Map(), open: [...outer.open, first.node] };
+    typeParameters?.params.forEach((param, i) =>
+      place.args.set(param.name, args[i] ?? this.type(param.default, place)),
+    );
+    if (first.isTSTypeAliasDeclaration()) return this.type(first.node.typeAnnotation, place);
+    const parts = paths.flatMap(({ node }) =>
+      node.type === 'TSInterfaceDeclaration'
+        ? [
+            ...(node.extends ?? []).map((base) => this.type(base, place)),
+            this.members(node.body.body, place),
+          ]
+        : [],
+    );
+    return intersectionOf(parts, first.node);
+  }
+}
+
+const templateKeys = new WeakMap<t.Node, Record<string, object>>();
+
+function templateKey(owner: t.Node, name: string): object {
+  if (!templateKeys.has(owner)) templateKeys.set(owner, Object.create(null));
+  return (templateKeys.get(owner)![name] ??= {});
+}
+
+/** `T['name']`. Any other index, such as `keyof T`, means all of the members. */
+function memberType(object: Declared, index: Declared, key: object): Declared {
+  if (object.kind === 'records') return object.element;
+  if (object.kind !== 'record') return other();
+  const names = (index.kind === 'scalar' && index.literals?.map(String)) || [
+    ...object.members.keys(),
+  ];
+  return unionOf(
+    names.map((name) => object.members.get(name) ?? other()),
+    key,
+  );
+}
+
+function picked(object: Declared, keys: Declared, keeps: boolean): Declared {
+  if (object.kind !== 'record' || object.variants || keys.kind !== 'scalar' || !keys.literals)
+    return other();
+  return {
+    kind: 'record',
+    members: new Map(
+      [...object.members].filter(([name]) => keys.literals!.includes(name) === keeps),
+    ),
+  };
+}
+
+export function resolveType(node: t.Node | undefined, from: NodePath): Declared {
+  try {
+    return new Resolver().type(node, { from, args: new Map(), open: [] });
+  } catch (error) {
+    // A file that is imported only for a type that no kernel needs may fail to parse.
+    if (error instanceof Problem) return { kind: 'other', problem: error };
+    throw error;
+  }
+}

@@ -1,0 +1,65 @@
+// Finds and reads the modules that a kernel imports, as TypeScript and bundlers do.
+import * as fs from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { ResolverFactory, type Resolver } from 'enhanced-resolve';
+import { createPathsMatcher, getTsconfig } from 'get-tsconfig';
+import type { ReadModule } from '../../compiler/src/parse/modules';
+import { readSource } from './project';
+
+const SOURCES = ['.ts', '.tsx', '.mts', '.js', '.mjs', '.jsx', '.cjs', '.cts'];
+
+function resolverFor(types: boolean): Resolver {
+  const spellings = (letter: string): string[] => [
+    `.${letter}ts`,
+    ...(letter ? [] : ['.tsx']),
+    ...(types ? [`.d.${letter}ts`] : []),
+    `.${letter}js`,
+  ];
+  return ResolverFactory.createResolver({
+    // With no cache, a long-lived build sees files come and go.
+    fileSystem: fs as never,
+    useSyncFileSystemCalls: true,
+    extensions: types ? SOURCES.toSpliced(2, 0, '.d.ts') : SOURCES,
+    extensionAlias: { '.js': spellings(''), '.mjs': spellings('m'), '.cjs': spellings('c') },
+    conditionNames: [...(types ? ['types'] : []), 'import', 'require', 'node'],
+    mainFields: [...(types ? ['types', 'typings'] : []), 'module', 'main'],
+  });
+}
+
+const resolvers = { values: resolverFor(false), types: resolverFor(true) };
+
+function aliasesOf(specifier: string, folder: string): string[] {
+  if (specifier.startsWith('.') || /[\\/]node_modules[\\/]/.test(folder)) return [];
+  const config =
+    getTsconfig(folder, 'tsconfig.json', new Map()) ??
+    getTsconfig(folder, 'jsconfig.json', new Map());
+  return (config && createPathsMatcher(config)?.(specifier)) ?? [];
+}
+
+function attempt(
+  candidates: string[],
+  folder: string,
+  wanted: keyof typeof resolvers,
+): string | undefined {
+  for (const candidate of candidates) {
+    try {
+      const found = resolvers[wanted].resolveSync({}, folder, candidate);
+      if (found && /\.[cm]?[jt]sx?$/.test(found)) return found;
+    } catch {
+      // The compiler reports a module that is not found.
+    }
+  }
+  return undefined;
+}
+
+/** The file that a `tsconfig` path gives an import, if any. */
+export function resolveAlias(specifier: string, importer: string): string | undefined {
+  const folder = dirname(importer);
+  return attempt(aliasesOf(specifier, folder), folder, 'values');
+}
+
+export const readModule: ReadModule = (specifier, importer, wanted) => {
+  const folder = dirname(resolve(importer));
+  const filename = attempt([...aliasesOf(specifier, folder), specifier], folder, wanted);
+  return filename === undefined ? undefined : { filename, source: readSource(filename) };
+};

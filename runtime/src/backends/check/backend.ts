@@ -1,0 +1,50 @@
+// The `check` device runs an instrumented closure on the calling thread, on copies of the arrays.
+import type { Adapter, Dispatch, ProgramSpec } from '../../backend';
+import { SuperstepError } from '../../errors';
+import { faultError } from '../../faults';
+import { CPU_FEATURES, CPU_LIMITS } from '../native/backend';
+import { ClosureDriver } from '../native/driver';
+import { Stopped, type HostBuffer, type Runner } from '../native/job';
+
+type Probes = typeof import('./probe');
+
+function runnerFor(
+  { Probe }: Probes,
+  { artifact, constants }: ProgramSpec,
+  { values, launch }: Dispatch<HostBuffer>,
+): Runner {
+  const stop = (failure: SuperstepError): never => {
+    launch.failure = failure;
+    throw new Stopped();
+  };
+  const sharedLength = Math.max(
+    0,
+    ...Object.values(constants),
+    ...artifact.shared.map(({ length }) => (typeof length === 'number' ? length : 0)),
+  );
+  const watching = new Probe(artifact, values, sharedLength, (code, message) =>
+    stop(new SuperstepError(code, message)),
+  );
+  return {
+    closure: artifact.check!.closure(watching),
+    fail: (index, length, site) =>
+      stop(faultError(artifact, { site, index, length }, watching.who())),
+  };
+}
+
+export async function probe(): Promise<Adapter[]> {
+  // A bundler that knows this to be true leaves the probe out.
+  const probes = process.env.NODE_ENV === 'production' ? undefined : await import('./probe');
+  if (!probes) throw new Error('It is left out when NODE_ENV is "production".');
+  const device = {
+    id: 'check',
+    backend: 'check',
+    name: 'JavaScript that looks for bugs',
+    kind: 'software',
+    memory: 0,
+    features: CPU_FEATURES,
+  } as const;
+  const open = async (): Promise<ClosureDriver> =>
+    new ClosureDriver((spec, dispatch) => runnerFor(probes, spec, dispatch));
+  return [{ device: Object.freeze(device), target: 'check', limits: CPU_LIMITS, open }];
+}

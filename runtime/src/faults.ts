@@ -1,0 +1,38 @@
+// What a kernel records when it fails, and the error that this becomes.
+import type { Artifact } from './artifact';
+import { SuperstepError } from './errors';
+
+export interface Fault {
+  site: number;
+  index: number;
+  length: number;
+}
+
+/** `who` replaces the kernel's name, where the thread is known. */
+export function faultError(
+  { name, file: own, sites }: Artifact,
+  { site, index, length }: Fault,
+  who = name,
+): SuperstepError {
+  const { file = own, line, column, text, reason } = sites[site - 1];
+  const place = `${file}:${line}:${column}: ${who}`;
+  switch (reason) {
+    case 'depth':
+      return new SuperstepError(
+        'recursion-limit',
+        `${place} went past the stated depth of ${length} in ${text}. Raise it in the function's @recursive marker.`,
+      );
+    case 'throw':
+      return new SuperstepError('kernel-threw', `${place} ran ${text}`);
+    case 'unmatched':
+      return new SuperstepError(
+        'kernel-threw',
+        `${place} found no case for ${text}, and so no value. Add the case, or a default.`,
+      );
+    default:
+      return new SuperstepError(
+        'out-of-range',
+        `${place} used ${text} at index ${index}, but the length is ${length}. Test the index first, or allow a read with \`array[i] ?? fallback\`.`,
+      );
+  }
+}

@@ -1,0 +1,5 @@
+export function readText(): never {
+  throw new Error('A browser has no files. Fetch the source, and pass its text.');
+}
+
+export const readInstalled = (): undefined => undefined;

@@ -1,0 +1,12 @@
+// The file system. A browser build has its own version of this module.
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+export const readText = (path: string | URL): string =>
+  readFileSync(path, 'utf8').replace(/^\uFEFF/, '');
+
+/** A file such as `node_modules/name/index.js`, in the working directory or the nearest above it. */
+export function readInstalled(path: string, folder = process.cwd()): string | undefined {
+  if (existsSync(join(folder, path))) return readText(join(folder, path));
+  return dirname(folder) === folder ? undefined : readInstalled(path, dirname(folder));
+}

@@ -1,0 +1,92 @@
+// A kernel has its imported helpers and constants compiled in. A build cache can keep it after they
+// have changed, so a launch compares them with those that are loaded.
+import { digest, type Artifact, type Assumption, type Linked } from './artifact';
+import { SETUP_HINT, SuperstepError } from './errors';
+import { readInstalled } from './files';
+import { isObject } from './memory/records';
+
+const helpers = new WeakMap<object, { digest: number; links: Record<string, () => unknown> }>();
+
+/** What compiled code calls for each `@device` helper. It is not for hand-written code. */
+export function defineHelper(
+  helper: unknown,
+  version: number,
+  links: Record<string, () => unknown>,
+): void {
+  if (Object(helper) === helper) helpers.set(helper as object, { digest: version, links });
+}
+
+/** Stands for what cannot be seen, because its module was not built with the plugin. */
+const UNSEEN: object = new Proxy({}, { get: () => UNSEEN });
+
+const linkedIfSeen: Linked = (helper, name) => {
+  const link = helpers.get(helper as object)?.links[name];
+  return link ? link() : UNSEEN;
+};
+
+export const linked: Linked = (helper, name) => {
+  const value = linkedIfSeen(helper, name);
+  if (value !== UNSEEN) return value;
+  throw new Error(
+    `An imported helper reads ${name}, so its module too must be built with Superstep. ${SETUP_HINT}`,
+  );
+};
+
+/** Engines differ in the last digits of `Math`'s functions. */
+const TOLERANCE = 2 ** -45;
+
+function matches(actual: unknown, assumed: unknown): boolean {
+  if (Object.is(actual, assumed)) return true;
+  if (typeof assumed === 'number') {
+    return (
+      typeof actual === 'number' &&
+      !(Number.isInteger(actual) && Number.isInteger(assumed)) &&
+      Math.abs(actual / assumed - 1) < TOLERANCE
+    );
+  }
+  if (!isObject(assumed) || !isObject(actual)) return false;
+  if (Array.isArray(assumed))
+    return (
+      actual.length === assumed.length &&
+      assumed.every((item, i) => item === undefined || matches(actual[i], item))
+    );
+  for (const name in assumed) if (!matches(actual[name], assumed[name])) return false;
+  return true;
+}
+
+function isCurrentHelper(loaded: unknown, { helper, file }: Assumption): boolean {
+  const known = helpers.get(loaded as object);
+  if (known) return known.digest === helper;
+  if (Object(loaded) !== loaded) return false;
+  // A bundle may hold another version than the one on disk, but then not word for word.
+  const installed = file && readInstalled(file[0]);
+  return !installed || digest(installed) === file[1] || !installed.includes(String(loaded));
+}
+
+const confirmed = new WeakSet<Artifact>();
+const withTables = new WeakSet<Artifact>();
+
+/** Throws if something that is compiled into a kernel has changed. */
+export function checkAssumptions(artifact: Artifact): void {
+  const first = !confirmed.has(artifact);
+  // Only an object can change while the program runs.
+  if (!first && !withTables.has(artifact)) return;
+  const actual = artifact.assumed!(linkedIfSeen);
+  artifact.assumptions!.forEach((assumption, i) => {
+    const { name, value, helper } = assumption;
+    if (actual[i] === UNSEEN) return;
+    if (isObject(value)) withTables.add(artifact);
+    const current =
+      (value === undefined || matches(actual[i], value)) &&
+      (helper === undefined || !first || isCurrentHelper(actual[i], assumption));
+    if (current) return;
+    const advice = isObject(value)
+      ? 'If the program changes it, pass it as an argument. If not, clear'
+      : 'Clear';
+    throw new SuperstepError(
+      'stale-kernel',
+      `${name} has changed since ${artifact.name} was compiled with it. ${advice} the build's cache, so that ${artifact.file} is compiled again.`,
+    );
+  });
+  confirmed.add(artifact);
+}
