@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CATALOGUE } from '../packages/compiler/src/diagnostics/catalogue';
-import { app, root } from './support/machine';
+
+import { app, node, root } from './support/machine';
 
 const read = (path) => readFileSync(join(root, path), 'utf8');
 const pages = ['README.md', ...readdirSync(join(root, 'docs')).map((page) => `docs/${page}`)];
@@ -22,12 +22,6 @@ test.each(samples)('a sample in %s prints what it says', (_, language, code) => 
   });
 });
 
-test('every error code is documented', () => {
-  const runtime = [...read('runtime/src/errors.ts').matchAll(/^ {2}\| '(.*)'/gm)].map(
-    (match) => match[1],
-  );
-  const documented = [...read('docs/errors.md').matchAll(/^\| `([\w-]+)`/gm)].map(
-    (match) => match[1],
-  );
-  expect(documented.toSorted()).toEqual([...Object.keys(CATALOGUE), ...runtime].toSorted());
+test('the page of errors is up to date', () => {
+  expect(node(['scripts/errors.mjs', '--check'])).toMatchObject({ stderr: '', status: 0 });
 });
