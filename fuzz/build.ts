@@ -8,33 +8,34 @@ import { copy } from './inputs';
 import instrument from './instrument';
 import { DISCARD, watcher } from './watch';
 
-const TARGETS = { native: 'js', webgpu: 'wgsl' };
+const TARGETS = { native: ['js'], webgpu: ['wgsl'], check: ['check', 'js'] };
 const BUILT_INS = Object.keys(reference).filter((name) => !['launch', 'Vector'].includes(name));
 
 export function compiled(source, { backend }) {
   const { kernels, diagnostics } = compile(`import { ${BUILT_INS} } from 'superstep';${source}`, {
     filename: 'fuzz.ts',
     verify: true,
-    targets: [TARGETS[backend] ?? backend],
+    targets: TARGETS[backend] ?? [backend],
   });
   if (diagnostics.length > 0) return { diagnostics };
-  const versions = new Function('__defineKernel', `return (${kernels[0].expression.text});`)(
+  const tables = source.match(/^const [A-Z]+ = .*/gm)?.join('') ?? '';
+const versions = new Function('__defineKernel', `${tables};return (${kernels[0].expression.text});`)(
     (...all) => all,
   );
   return { artifact: versions.at(-1), kernel: defineKernel(...versions) };
 }
 
 /** Gives a function that runs the source as plain JavaScript, or gives undefined for a discard. */
-export function interpreted(source, profile) {
+export function interpreted({ source, plain: exact, profile }, wraps) {
   const untyped = source.replace(/: (\w+32Array|[iuf]32|number)(?=[,)])/g, '');
-  const code = [instrument, plain].reduce(
+  const code = exact ?? [instrument, plain].reduce(
     (text, plugin) =>
       transformSync(text, { configFile: false, babelrc: false, plugins: [plugin] }).code,
     untyped,
   );
   const make = new Function('$', ...BUILT_INS, `${code}\nreturn kernel;`);
   return async (input) => {
-    const watch = watcher(profile);
+    const watch = watcher(profile, wraps);
     const args = copy(input.args);
     const kernel = make(watch, ...BUILT_INS.map((name) => reference[name]));
     try {
@@ -43,6 +44,6 @@ export function interpreted(source, profile) {
       if (error === DISCARD) return undefined;
       throw error;
     }
-    return { args, strayed: watch.strayed, mustFail: watch.mustFail };
+    return { ...watch, args };
   };
 }

@@ -1,11 +1,12 @@
 // Runs one program on a device and as plain JavaScript, and says how they differ.
-import { launch } from '../runtime/src';
+import { getDevice, launch } from '../runtime/src';
 import { compiled, interpreted } from './build';
 import { dice } from './dice';
-import { copy, inputs, show } from './inputs';
+import { copy, inputs, show, showValue } from './inputs';
 import { render } from './programs';
 
 const INPUTS = 80;
+const OBJECT_INPUTS = 8;
 const LONGEST = 64;
 /** A GPU launch costs far more than a reference run. */
 const GPU_LAUNCHES = 16;
@@ -39,13 +40,17 @@ async function difference(kernel, device, input, expected) {
   try {
     await launch(kernel, { ...input.shape, device }, ...args);
   } catch (error) {
-    return error.code === 'out-of-range' && expected.strayed ? undefined : `rejected: ${error}`;
+    const checks = device.backend === 'check';
+    if (error.code === 'out-of-range' && (expected.strayed || (checks && expected.strayWrite))) return undefined;
+    return error.code === 'integer-wrap' && expected.wrapped ? undefined : `rejected: ${error}`;
   }
   if (expected.mustFail) return 'a read outside an array did not reject the launch';
-  // `!==` takes -0 for 0, as integers do.
-  const at = args.findIndex((arg, i) => arg.some?.((x, j) => x !== expected.args[i][j]));
-  if (at < 0) return undefined;
-  return `argument ${at} is [${args[at]}], and JavaScript gives [${expected.args[at]}]`;
+  const at = args.findIndex((arg, i) => showValue(arg) !== showValue(expected.args[i]));
+  if (at >= 0) return `argument ${at} is ${showValue(args[at])}, and JavaScript gives ${showValue(expected.args[at])}`;
+  if (device.backend !== 'check') return undefined;
+  // Where `check` is silent, a device that wraps must have JavaScript's result.
+  const wrapping = await difference(kernel, await getDevice('native'), input, expected);
+  return wrapping && `check was silent, but on native ${wrapping}`;
 }
 
 /** Gives `{ problem }`, `{ skipped }` with the reason, or `{ launches }`. */
@@ -54,19 +59,20 @@ export async function compare(program, device) {
   const { artifact, kernel, diagnostics } = compiled(rendered.source, device);
   if (diagnostics) {
     const crash = diagnostics.find(({ code }) => code === 'internal-error');
-    return crash ? { problem: crash.message } : { skipped: diagnostics[0].code };
+    return crash ? { problem: crash.message } : { skipped: diagnostics[0].code === 'shared-object' ? diagnostics[0].code : diagnostics[0].message.replace(/`.*`/, 'x') };
   }
-  const run = interpreted(rendered.source, rendered.profile);
+  const run = interpreted(rendered, device.backend === 'check');
   const roll = dice(program.seed);
-  const most = device.backend === 'native' ? INPUTS : GPU_LAUNCHES;
+  const most = ['native', 'check'].includes(device.backend) ? INPUTS : GPU_LAUNCHES;
+const { objects } = rendered.profile;
   let [launches, faulty] = [0, 0];
-  for (let i = 0; i < INPUTS; i++) {
+  for (let i = 0; i < (objects ? OBJECT_INPUTS : INPUTS); i++) {
     const drawn = inputs(roll, rendered);
-    const input = i % 2 ? tightened(artifact, drawn) : drawn;
+    const input = i % 2 && !objects ? tightened(artifact, drawn) : drawn;
     const expected = await run(input);
     if (!expected) continue;
     const failure = (what) => ({ problem: `${what}\nlaunch: ${show(input)}` });
-    if (expected.mustFail && claimsSafe(artifact, input))
+    if (expected.mustFail && !expected.wrapped && claimsSafe(artifact, input))
       return failure('the range analysis proved a read that is outside its array');
     // Most launches should have results to compare.
     if (launches >= most || (expected.strayed && ++faulty > most / 4)) continue;

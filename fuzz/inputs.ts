@@ -1,9 +1,11 @@
 // Arguments are small and close together, so that indexes often land on an array's last element or
 // just past it.
 import { EDGES_I32, EDGES_U32 } from '../fixtures/harness/case';
+import { objectInputs } from './objects';
 
 export function inputs(roll, { profile, planar, blocks }) {
-  const { below, chance, pick } = roll;
+  if (profile.objects) return objectInputs(roll);
+const { below, chance, pick } = roll;
   const x = 1 + below(profile.lanes ? 19 : pick([2, 5, 9]));
   const threads = planar ? [x, 1 + below(3)] : x;
   const slots = planar ? x * threads[1] : blocks ? Math.ceil(x / 4) * 4 : x;
@@ -26,7 +28,11 @@ export function inputs(roll, { profile, planar, blocks }) {
   };
 }
 
-export const copy = (args) => args.map((arg) => arg.slice?.() ?? arg);
+export const copy = (args) => args.map((arg) => (Array.isArray(arg) ? structuredClone(arg) : (arg.slice?.() ?? arg)));
 
-export const show = ({ shape, args }) =>
-  [JSON.stringify(shape), ...args.map((arg) => (arg.slice ? `[${arg}]` : arg))].join(', ');
+const inOrder = (_, value) => (value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value);
+
+/** It shows -0 as 0, as integers hold it. */
+export const showValue = (value) => (ArrayBuffer.isView(value) ? `[${value}]` : JSON.stringify(value, inOrder));
+
+export const show = ({ shape, args }) => [shape, ...args].map(showValue).join(', ');

@@ -15,7 +15,7 @@ function sources(node) {
 }
 
 const isFloat = (node) =>
-  /^f\d*$/.test(node.name) ||
+  /^f\d*$/.test(node.computed === false ? node.property.name : node.name) ||
   (node.type === 'NumericLiteral' && !Number.isInteger(node.value)) ||
   node.operator === '/' ||
   (node.operator === '%' && (isFloat(node.left) || isFloat(node.right))) ||
@@ -74,8 +74,9 @@ export default function instrument({ types: t }) {
     }
     if (path.isMemberExpression() && node.computed) {
       const index = () => call('value', 'index', node.property);
-      if (parent.left === node && (t.isAssignmentExpression(parent) || parent.operator === '??'))
-        return () => t.memberExpression(node.object, index(), true);
+      if (parent.left === node && t.isAssignmentExpression(parent))
+return () => t.memberExpression(node.object, call('write', t.cloneNode(node.object), index()), true);
+if (parent.left === node && parent.operator === '??') return () => t.memberExpression(node.object, index(), true);
       const observed = isObserved(path);
       return () => call('read', node.object, index(), observed);
     }

@@ -1,6 +1,6 @@
 // Compares generated kernels with plain JavaScript.
 //   npm run bundle
-//   node .bundle/fuzz.cjs [devices...] --runs N --seed S [--profile NAME] [--seconds N] [--mismatches N]
+//   node .bundle/fuzz.cjs [devices...] --runs N --seed S [--profile NAME] [--seconds N] [--mismatches N] [--show]
 import { parseArgs } from 'node:util';
 import fc from 'fast-check';
 import { devices, getDevice } from '../runtime/src';
@@ -23,7 +23,7 @@ async function shrink(arbitrary, seed, device) {
   console.log(`MISMATCH on ${device.id} with --seed ${seed} --runs 1\n${smallest}\n`);
 }
 
-async function fuzz(device, { runs, seed, seconds, mismatches: most, profile }) {
+async function fuzz(device, { runs, seed, seconds, mismatches: most, profile, show }) {
   const arbitrary = programs(profile ?? Object.keys(PROFILES));
   const deadline = Date.now() + seconds * 1000;
   const skips = {};
@@ -32,13 +32,13 @@ async function fuzz(device, { runs, seed, seconds, mismatches: most, profile }) 
   for (let at = +seed; at < +seed + +runs && mismatches < most && Date.now() < deadline; at++) {
     const [program] = fc.sample(arbitrary, { seed: at, numRuns: 1 });
     const { problem, skipped } = await compare(program, device);
-    if (problem) {
-      mismatches++;
+    if (show) console.log(render(program).source);
+if (problem) { mismatches++;
       await shrink(arbitrary, at, device);
-    } else if (skipped) skips[skipped] = (skips[skipped] ?? 0) + 1;
+    } else if (skipped) (skips[skipped] ??= []).push(at);
     else agreed++;
   }
-  for (const [reason, count] of Object.entries(skips)) console.log(`skipped ${count}: ${reason}`);
+  for (const [reason, seeds] of Object.entries(skips)) console.log(`skipped ${seeds.length}, the first with --seed ${seeds[0]}: ${reason}`);
   console.log(`${device.id}: ${agreed} programs agreed, ${mismatches} mismatches`);
   if (mismatches > 0) process.exitCode = 1;
 }
@@ -50,7 +50,8 @@ async function main() {
       runs: { type: 'string', default: '200' },
       seed: { type: 'string', default: '1' },
       profile: { type: 'string', multiple: true },
-      seconds: { type: 'string', default: 'Infinity' },
+      show: { type: 'boolean' },
+seconds: { type: 'string', default: 'Infinity' },
       mismatches: { type: 'string', default: '1' },
     },
   });

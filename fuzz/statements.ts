@@ -101,7 +101,14 @@ export function statement(node, scope) {
   const array = pick(scope.arrays);
   const privates = scope.arrays.filter((name) => name.startsWith('p'));
   const flags = scope.bools.filter((name) => name.startsWith('s'));
-  const reals = scope.floats.filter((name) => /^f\d/.test(name));
+  const reals = scope.floats.filter((name) => /^f\d|\.f$/.test(name));
+  const records = scope.ints.filter((name) => name.endsWith('.v')).map((name) => name.slice(0, -2));
+  const declareRecord = (value) => {
+    const name = scope.fresh('r');
+    for (const list of [scope.ints, scope.mutable]) list.push(`${name}.v`);
+    scope.floats.push(`${name}.f`);
+    return `const ${name} = ${value};`;
+  };
   const changes = scope.mutable.length > 0;
   const guardedRead = () => {
     const index = int(depth);
@@ -125,11 +132,13 @@ export function statement(node, scope) {
     [2, () => declare('const', 'c', int(depth), scope.ints)],
     [2, () => declare('let', 'v', int(depth), scope.ints, scope.mutable)],
     [8 * large, () => declare('let', 'w', `${int(depth)} * ${int(0)}`, scope.ints, scope.mutable)],
-    [0.7, () => declare('const', 't', bool(depth), scope.bools)],
+    [1.5, () => declareRecord(`{ v: ${int(depth)}, f: ${floats ? float(depth) : 0.5} }`)],
+[records.length > 0 && 1, () => declareRecord(chance(0.5) ? pick(records) : `{ ...${pick(records)}, v: ${int(depth)} }`)],
+[0.7, () => declare('const', 't', bool(depth), scope.bools)],
     [floats && 2, () => declare('let', 'f', float(depth), scope.floats)],
     [0.5, () => declare('let', 's', bool(depth), scope.bools)],
     [flags.length > 0 && 3, () => `${pick(flags)} ${pick(['=', '&&=', '||='])} ${bool(depth)};`],
-    [reals.length > 0 && 2, () => `${pick(reals)} ${pick(['=', '+='])} ${float(depth)};`],
+    [floats && reals.length > 0 && 2, () => `${pick(reals)} ${pick(['=', '+='])} ${float(depth)};`],
     [
       changes && 0.7,
       () => `[${pick(scope.mutable)}, ${pick(scope.mutable)}] = [${int(depth)}, ${int(0)}];`,

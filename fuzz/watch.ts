@@ -14,7 +14,8 @@ const OPERATORS = {
 
 const isI32 = (x) => x >= -(2 ** 31) && x < 2 ** 31;
 
-export function watcher({ floats }) {
+/** With `wraps`, an integer that leaves its type is noted, and the run goes on. */
+export function watcher({ floats }, wraps) {
   const exact = {
     int: isI32,
     // `(a / b) | 0` has JavaScript's value even for a zero divisor.
@@ -29,8 +30,12 @@ export function watcher({ floats }) {
     /** Whether any read fell outside its array, and whether one did whose value is surely used. */
     strayed: false,
     mustFail: false,
+strayWrite: false,
+wrapped: false,
     value(kind, x) {
-      if (!exact[kind](x)) throw DISCARD;
+      if (exact[kind](x)) return x;
+if (!wraps || floats || kind === 'float' || !Number.isFinite(x)) throw DISCARD;
+watch.wrapped = true;
       return x;
     },
     binary(kind, operator, a, b) {
@@ -45,7 +50,11 @@ export function watcher({ floats }) {
       // If the launch succeeds, the value was unused, and any will do.
       return 0;
     },
-    round() {
+    write(array, index) {
+watch.strayWrite ||= array[index] === undefined;
+return index;
+},
+round() {
       if (++rounds > MAX_ROUNDS) throw DISCARD;
     },
   };

@@ -22,7 +22,7 @@ export type ErrorCode =
   | 'out-of-range'
   /** a recursive function went deeper than its stated depth */
   | 'recursion-limit'
-  /** a kernel ran a `throw`, or a `switch` that had to give a value matched no case */
+  /** a kernel ran a `throw`, used a member that an object lacks, or needed a value from a `switch` that matched no case */
   | 'kernel-threw'
   /** on `check`: two threads touched one element, one wrote it, and no barrier came between */
   | 'data-race'

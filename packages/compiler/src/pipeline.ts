@@ -7,7 +7,7 @@ import { sameViewTest, usageOf, type Usage } from './analyse/usage';
 import { watchMemory } from './check/memory';
 import { tell } from './check/probes';
 import { watchWraps } from './check/wraps';
-import type { Reporter } from './diagnostics/reporter';
+import { problem, type Reporter } from './diagnostics/reporter';
 import { Names } from './emit/names';
 import type { ArrayVariable, Expr, Kernel, Routine } from './ir/nodes';
 import { verify } from './ir/verify';
@@ -163,5 +163,10 @@ export function compileLowered(
   checkBarriers(typed, reporter);
   if (reporter.count > 0) return undefined;
   const { kernel, log } = expandLogs(typed, strings);
-  return { ...specialise(checked(kernel, 'typing', true), verifying), log, inexact };
+  const compiled = specialise(checked(kernel, 'typing', true), verifying);
+  // Outside any branch, no variant explains a member that is not there.
+  for (const { at } of compiled.kernel.body.filter((stmt) => stmt.kind === 'fail' && stmt.reason === 'absent')) {
+    reporter.report(problem('unknown-member', at!, reporter.text(at!).replace(/^.*\./, '')));
+  }
+  return reporter.count > 0 ? undefined : { ...compiled, log, inexact };
 }

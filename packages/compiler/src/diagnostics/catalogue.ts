@@ -95,7 +95,7 @@ export const CATALOGUE = {
   ]),
   'unknown-member': entry(
     'invalid',
-    'an assignment to a member that the object lacks, or a record that lacks one of its type',
+    'a use of a member that the object lacks, or a record that lacks one of its type',
     (name: string) => [
       `This object has no member \`${name}\`.`,
       'Give the object all of its members where it is made.',

@@ -111,9 +111,7 @@ export const block = (label: Label, body: Stmt[], at?: Span): Block => ({
 export const fail = (
   at: Span | undefined,
   args: Expr[],
-  reason?: Fail['reason'],
-  message?: string,
-): Fail => ({ kind: 'fail', args, reason, text: message, at });
+  reason?: Fail['reason']): Fail => ({ kind: 'fail', args, reason, at });
 export const jump = (label: Label, at?: Span): Stmt => ({ kind: 'jump', label, at });
 
 /** `for (counter = from; counter < to; counter += step) body`, for bounds that cannot overflow. */

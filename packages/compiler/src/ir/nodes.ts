@@ -250,9 +250,8 @@ export interface WarpOp extends Effectful {
 export interface Fail extends Effectful {
   kind: 'fail';
   /** Absent for an index that is out of range. */
-  reason?: 'depth' | 'throw' | 'unmatched';
-  /** Replaces the source text in the message. */
-  text?: string;
+  reason?: 'depth' | 'throw' | 'unmatched' | 'absent';
+  
 }
 
 /** A call of the console. Each `{ type }` in the template takes one argument. */

@@ -10,7 +10,7 @@ import { LIMITS } from '../limits';
 import type { Lowering } from './context';
 import { asScalar } from './expressions';
 import { widen, type Shape } from './findings';
-import { setCell, touch, valueIn } from './records';
+import { present, setCell, touch, valueIn } from './records';
 import {
   describe,
   isExpr,
@@ -185,7 +185,7 @@ class Copy {
 
   plan(target: RecordValue, source: Value): void {
     const { cx, at } = this;
-    if (source.kind === 'never' || isDemoted(cx, source)) return this.clear(target);
+    if (present(cx, source).kind === 'never' || isDemoted(cx, source)) return this.clear(target);
     if (source.kind !== 'record')
       throw problem('type-mismatch', at, describe(target), describe(source));
     touch(cx, source, 'read', at);
@@ -293,7 +293,12 @@ export function meet(
   at: Span,
   annotation?: Annotation,
 ): Value {
-  const giving = arms.filter(({ value }) => value.kind !== 'void' && value.kind !== 'never');
+  for (const arm of arms) {
+const [statements, value] = cx.aside(() => present(cx, arm.value));
+arm.statements.push(...statements);
+arm.value = value;
+}
+const giving = arms.filter(({ value }) => value.kind !== 'void' && value.kind !== 'never');
   if (giving.length === 0) return arms.every(({ value }) => value.kind === 'never') ? NEVER : VOID;
   const [{ value: first }] = giving;
   const agree =

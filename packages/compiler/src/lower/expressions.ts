@@ -17,13 +17,13 @@ import { lowerCall } from './functions';
 import { elementAt, lowerMember, sizeOf } from './members';
 import { lowerIdentifier } from './names';
 import { binary, PLACEHOLDER, unary } from './operators';
-import { lowerObject, membersOf } from './records';
+import { lowerObject, membersOf, present } from './records';
 import { unsupported } from './unsupported';
 import { describe, isExpr, VOID, type Value } from './values';
 
 export function asScalar(cx: Lowering, value: Value, at: Span): Expr {
   if (isExpr(value)) return value;
-  if (value.kind === 'never') return BLANK;
+  if (present(cx, value).kind === 'never') return BLANK;
   // The launch checks that it is a number.
   if (value.kind === 'undeclared')
     return { ...(capture(cx, value, scalar('number'), at) as Expr), at };

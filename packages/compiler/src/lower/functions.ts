@@ -15,7 +15,7 @@ import { callIntrinsic } from './escapes';
 import { lowerList, lowerValue } from './expressions';
 import { signatureOf } from './intrinsics';
 import { annotationOf, bindOrPoison, bindPattern, declareBinding } from './patterns';
-import { adopt, tupleOf } from './records';
+import { adopt, refer, tupleOf } from './records';
 import { activeCall, inlineAsLoop, isTailCall, recurse } from './recursion';
 import { lowerStatement } from './statements';
 import { unsupported } from './unsupported';
@@ -104,7 +104,11 @@ export function bindArguments(cx: Lowering, path: FunctionPath, args: Value[]): 
   const params = parametersOf(path);
   // A default value may run code that changes what the arguments read.
   const hasDefaults = params.some((param) => !param.isIdentifier());
-  const values = hasDefaults ? args.map((arg) => settled(cx, arg)) : args;
+  const values = args.map((arg, i) => {
+    // A recursive function is given the homes of its arguments, which its next call overwrites.
+    if (arg.kind === 'record') return refer(cx, arg, spanOf(path.node), String(i));
+    return hasDefaults ? settled(cx, arg) : arg;
+  });
   params.forEach((param, i) => {
     bindOrPoison(cx, param, () => {
       if (!param.isRestElement()) return bindPattern(cx, param, values[i] ?? VOID);

@@ -13,7 +13,7 @@ import { meet, type Arm } from './copies';
 import { lowerScalar, lowerValue } from './expressions';
 import { namespaceMember } from './imports';
 import { intrinsicMember } from './intrinsics';
-import { CONSTANT, getMember, refer } from './records';
+import { CONSTANT, getMember, present, refer, tupleOf } from './records';
 import { unsupported } from './unsupported';
 import { describe, NEVER, type Collection, type RecordValue, type Value } from './values';
 
@@ -44,7 +44,8 @@ export function keyName(cx: Lowering, property: NodePath): string {
 /** The two parts of a member expression. The key is a name wherever the build can tell it. */
 export function lowerAccess(cx: Lowering, path: NodePath): [Value, string | Expr] {
   const { property, computed } = path.node as t.MemberExpression;
-  const object = lowerValue(cx, child(path, 'object'));
+  const given = lowerValue(cx, child(path, 'object'));
+const object = path.isOptionalMemberExpression() ? given : present(cx, given);
   if (!computed && property.type === 'Identifier') return [object, property.name];
   const key = { ...lowerScalar(cx, child(path, 'property')), at: spanOf(property) };
   const name = constantKey(key);
@@ -59,7 +60,7 @@ export function memberOf(cx: Lowering, object: Value, name: string, at: Span): V
   if (object.kind === 'intrinsic') return intrinsicMember(cx, object, name, at);
   if (object.kind === 'record') return getMember(cx, object, name, at);
   if (object.kind === 'namespace') return namespaceMember(cx, object, name, at);
-  if (object.kind === 'never') return object;
+  if (present(cx, object).kind === 'never') return NEVER;
   if (object.kind === 'undeclared') return { ...object, ...memberSource(object, name) };
   if (name === 'length') return sizeOf(indexable(cx, object, at));
   const fix =
@@ -72,6 +73,7 @@ export function memberOf(cx: Lowering, object: Value, name: string, at: Span): V
 /** Readies a value for an index that is not known at build time. */
 export function indexable(cx: Lowering, value: Value, at: Span): Indexable {
   if (value.kind === 'collection') return value;
+if (present(cx, value).kind === 'never') return tupleOf(cx, [], at);
   if (value.kind !== 'record' || !value.tuple) return asArray(value, at);
   if (!isUniform(value)) return value;
   if (value.frozen === CONSTANT && !value.element) return tableOf(cx, value, at) as Indexable;

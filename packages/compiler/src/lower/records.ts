@@ -2,7 +2,7 @@
 // so sharing an object between names and helpers costs nothing and behaves as in JavaScript.
 import type { NodePath } from '@babel/traverse';
 import { problem } from '../diagnostics/reporter';
-import { assign, constant, declare, load, read, variable } from '../ir/build';
+import { assign, BLANK, constant, declare, fail, load, read, variable } from '../ir/build';
 import type { Expr, Span, Variable } from '../ir/nodes';
 import type { Declared } from '../parse/declared';
 import { functionName, type FunctionPath } from '../parse/markers';
@@ -17,8 +17,7 @@ import {
   describe,
   isExpr,
   isSame,
-  isScalar,
-  VOID,
+  isScalar, NEVER, VOID,
   type Cell,
   type ElementCell,
   type RecordValue,
@@ -63,9 +62,20 @@ export function setCell(cx: Lowering, cell: Variable | ElementCell, value: Expr,
   else cx.emit({ kind: 'store', array: cell.array, index: cell.index, value, guarded: true, at });
 }
 
+/** An object with no declared type has only the members of the variants that the kernel makes. */
+const mayBeVariant = ({ tuple, element, frozen }: RecordValue): boolean => !tuple && !element?.columns.buffer && (!frozen || frozen === CONSTANT);
+
+/** Code for a variant that never comes is fine. Should it run after all, the launch is rejected. */
+export function present(cx: Lowering, value: Value): Value {
+  if (value.kind !== 'void' || !value.absent) return value;
+  cx.emit(fail(value.absent, [], 'absent'));
+  return NEVER;
+}
+
 export function getMember(cx: Lowering, record: RecordValue, name: string, at: Span): Value {
   const cell = record.members.get(name);
-  if (!cell) return record.tuple && name === 'length' ? constant(record.members.size, 'any') : VOID;
+  if (!cell && record.tuple) return name === 'length' ? constant(record.members.size, 'any') : VOID;
+  if (!cell) return mayBeVariant(record) ? { kind: 'void', absent: at } : VOID;
   touch(cx, record, 'read', at, name);
   const value = valueIn(cell, at);
   return value.kind === 'record' ? refer(cx, value, at, name) : value;
@@ -88,10 +98,11 @@ export function setMember(
 ): void {
   const cell = record.members.get(name);
   if (record.frozen) throw problem('read-only', at, cx.reporter.text(at), record.frozen);
-  if (!cell) throw problem('unknown-member', at, name);
+  if (!cell && mayBeVariant(record)) return cx.emit(fail(at, [], 'absent'));
+if (!cell) throw problem('unknown-member', at, name);
   if (cell.kind === 'broken') throw cell.problem;
-  if (cell.kind === 'variable' || cell.kind === 'element') {
-    setCell(cx, cell, asScalar(cx, value, at), at);
+if (present(cx, value).kind === 'never') return undefined;
+if (cell.kind === 'variable' || cell.kind === 'element') { setCell(cx, cell, asScalar(cx, value, at), at);
   } else if (cell.kind === 'record' && cell.replaceable && !cell.reference) {
     copyInto(cx, cell, value, at);
   } else if (cell.kind === 'record' && value.kind === 'record') {
@@ -107,7 +118,7 @@ export function setMember(
   }
   touch(cx, record, 'write', at, name);
   const buffer = record.element?.columns.buffer;
-  buffer?.record.mutates.add(buffer.path);
+  return void buffer?.record.mutates.add(buffer.path);
 }
 
 /** Builds a new object, one member at a time. */
@@ -139,7 +150,7 @@ export class RecordBuilder {
     const key = `${record.key}.${name}`;
     if (value.kind === 'record' && cx.findings.shapes.has(key))
       return homeFor(cx, key, name, value, at);
-    if (!isScalar(value) && value.kind !== 'never') return value;
+    if (!isScalar(value)) return value;
     const scalar = asScalar(cx, value, at);
     if (record.frozen && scalar.kind === 'const') return scalar;
     const cell = { ...variable(record.tuple ? `item_${name}` : name, 'any'), at };
@@ -147,8 +158,10 @@ export class RecordBuilder {
     return cell;
   }
 
-  set(name: string, value: Value): void {
-    this.record.members.set(name, this.cellFor(name, value));
+  set(name: string, given: Value): void {
+const value = present(this.cx, given);
+if (value.kind === 'never' && !this.record.tuple) return;
+    this.record.members.set(name, this.cellFor(name, value.kind === 'never' ? BLANK : value));
     this.partial.delete(name);
   }
 

@@ -129,7 +129,8 @@ export type Value =
   | Intrinsic
   | Undeclared
   | Namespace
-  | { kind: 'void' }
+  /** `absent` is where a member was read that the object lacks, but another variant may have. */
+| { kind: 'void'; absent?: Span }
   /** The thread has jumped away, or has failed. */
   | { kind: 'never' };
 
