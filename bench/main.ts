@@ -5,16 +5,19 @@ import type { Report, Row } from './measure';
 import { compileTime } from './suites/compiler';
 import { cudaKernels } from './suites/cuda';
 import { launchCost } from './suites/launch-cost';
-import { nativeKernels } from './suites/native';
+import { checkedKernels, nativeKernels } from './suites/native';
 import { portableSaxpy } from './suites/portable';
+import { particles } from './suites/records';
 
 const SUITES: Record<string, [backend: string, (device: Device, report: Report) => Promise<void>]> =
   {
     cuda: ['cuda', cudaKernels],
+    records: ['cuda', particles],
     launch: ['cuda', launchCost],
     opencl: ['opencl', portableSaxpy],
     webgpu: ['webgpu', portableSaxpy],
     native: ['native', nativeKernels],
+    check: ['check', checkedKernels],
     compiler: ['native', (_, report) => compileTime(report)],
   };
 
@@ -26,7 +29,7 @@ const time = (seconds?: number): string =>
       : `${(seconds * 1e3).toFixed(3)} ms`;
 
 function print({ benchmark, peer, ours, theirs, target = '' }: Row): void {
-  const speed = theirs === undefined ? '' : (theirs / ours).toFixed(2);
+  const speed = theirs === undefined ? '' : (theirs / ours).toFixed(theirs < ours / 5 ? 3 : 2);
   console.log(`| ${[benchmark, time(ours), peer, time(theirs), speed, target].join(' | ')} |`);
 }
 

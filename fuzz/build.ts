@@ -19,20 +19,23 @@ export function compiled(source, { backend }) {
   });
   if (diagnostics.length > 0) return { diagnostics };
   const tables = source.match(/^const [A-Z]+ = .*/gm)?.join('') ?? '';
-const versions = new Function('__defineKernel', `${tables};return (${kernels[0].expression.text});`)(
-    (...all) => all,
-  );
+  const versions = new Function(
+    '__defineKernel',
+    `${tables};return (${kernels[0].expression.text});`,
+  )((...all) => all);
   return { artifact: versions.at(-1), kernel: defineKernel(...versions) };
 }
 
 /** Gives a function that runs the source as plain JavaScript, or gives undefined for a discard. */
 export function interpreted({ source, plain: exact, profile }, wraps) {
   const untyped = source.replace(/: (\w+32Array|[iuf]32|number)(?=[,)])/g, '');
-  const code = exact ?? [instrument, plain].reduce(
-    (text, plugin) =>
-      transformSync(text, { configFile: false, babelrc: false, plugins: [plugin] }).code,
-    untyped,
-  );
+  const code =
+    exact ??
+    [instrument, plain].reduce(
+      (text, plugin) =>
+        transformSync(text, { configFile: false, babelrc: false, plugins: [plugin] }).code,
+      untyped,
+    );
   const make = new Function('$', ...BUILT_INS, `${code}\nreturn kernel;`);
   return async (input) => {
     const watch = watcher(profile, wraps);

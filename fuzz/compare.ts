@@ -41,12 +41,14 @@ async function difference(kernel, device, input, expected) {
     await launch(kernel, { ...input.shape, device }, ...args);
   } catch (error) {
     const checks = device.backend === 'check';
-    if (error.code === 'out-of-range' && (expected.strayed || (checks && expected.strayWrite))) return undefined;
+    if (error.code === 'out-of-range' && (expected.strayed || (checks && expected.strayWrite)))
+      return undefined;
     return error.code === 'integer-wrap' && expected.wrapped ? undefined : `rejected: ${error}`;
   }
   if (expected.mustFail) return 'a read outside an array did not reject the launch';
   const at = args.findIndex((arg, i) => showValue(arg) !== showValue(expected.args[i]));
-  if (at >= 0) return `argument ${at} is ${showValue(args[at])}, and JavaScript gives ${showValue(expected.args[at])}`;
+  if (at >= 0)
+    return `argument ${at} is ${showValue(args[at])}, and JavaScript gives ${showValue(expected.args[at])}`;
   if (device.backend !== 'check') return undefined;
   // Where `check` is silent, a device that wraps must have JavaScript's result.
   const wrapping = await difference(kernel, await getDevice('native'), input, expected);
@@ -59,12 +61,19 @@ export async function compare(program, device) {
   const { artifact, kernel, diagnostics } = compiled(rendered.source, device);
   if (diagnostics) {
     const crash = diagnostics.find(({ code }) => code === 'internal-error');
-    return crash ? { problem: crash.message } : { skipped: diagnostics[0].code === 'shared-object' ? diagnostics[0].code : diagnostics[0].message.replace(/`.*`/, 'x') };
+    return crash
+      ? { problem: crash.message }
+      : {
+          skipped:
+            diagnostics[0].code === 'shared-object'
+              ? diagnostics[0].code
+              : diagnostics[0].message.replace(/`.*`/, 'x'),
+        };
   }
   const run = interpreted(rendered, device.backend === 'check');
   const roll = dice(program.seed);
   const most = ['native', 'check'].includes(device.backend) ? INPUTS : GPU_LAUNCHES;
-const { objects } = rendered.profile;
+  const { objects } = rendered.profile;
   let [launches, faulty] = [0, 0];
   for (let i = 0; i < (objects ? OBJECT_INPUTS : INPUTS); i++) {
     const drawn = inputs(roll, rendered);

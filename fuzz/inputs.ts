@@ -5,7 +5,7 @@ import { objectInputs } from './objects';
 
 export function inputs(roll, { profile, planar, blocks }) {
   if (profile.objects) return objectInputs(roll);
-const { below, chance, pick } = roll;
+  const { below, chance, pick } = roll;
   const x = 1 + below(profile.lanes ? 19 : pick([2, 5, 9]));
   const threads = planar ? [x, 1 + below(3)] : x;
   const slots = planar ? x * threads[1] : blocks ? Math.ceil(x / 4) * 4 : x;
@@ -28,11 +28,14 @@ const { below, chance, pick } = roll;
   };
 }
 
-export const copy = (args) => args.map((arg) => (Array.isArray(arg) ? structuredClone(arg) : (arg.slice?.() ?? arg)));
+export const copy = (args) =>
+  args.map((arg) => (Array.isArray(arg) ? structuredClone(arg) : (arg.slice?.() ?? arg)));
 
-const inOrder = (_, value) => (value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value);
+const inOrder = (_, value) =>
+  value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value;
 
 /** It shows -0 as 0, as integers hold it. */
-export const showValue = (value) => (ArrayBuffer.isView(value) ? `[${value}]` : JSON.stringify(value, inOrder));
+export const showValue = (value) =>
+  ArrayBuffer.isView(value) ? `[${value}]` : JSON.stringify(value, inOrder);
 
 export const show = ({ shape, args }) => [shape, ...args].map(showValue).join(', ');

@@ -75,8 +75,10 @@ export default function instrument({ types: t }) {
     if (path.isMemberExpression() && node.computed) {
       const index = () => call('value', 'index', node.property);
       if (parent.left === node && t.isAssignmentExpression(parent))
-return () => t.memberExpression(node.object, call('write', t.cloneNode(node.object), index()), true);
-if (parent.left === node && parent.operator === '??') return () => t.memberExpression(node.object, index(), true);
+        return () =>
+          t.memberExpression(node.object, call('write', t.cloneNode(node.object), index()), true);
+      if (parent.left === node && parent.operator === '??')
+        return () => t.memberExpression(node.object, index(), true);
       const observed = isObserved(path);
       return () => call('read', node.object, index(), observed);
     }

@@ -33,12 +33,14 @@ async function fuzz(device, { runs, seed, seconds, mismatches: most, profile, sh
     const [program] = fc.sample(arbitrary, { seed: at, numRuns: 1 });
     const { problem, skipped } = await compare(program, device);
     if (show) console.log(render(program).source);
-if (problem) { mismatches++;
+    if (problem) {
+      mismatches++;
       await shrink(arbitrary, at, device);
     } else if (skipped) (skips[skipped] ??= []).push(at);
     else agreed++;
   }
-  for (const [reason, seeds] of Object.entries(skips)) console.log(`skipped ${seeds.length}, the first with --seed ${seeds[0]}: ${reason}`);
+  for (const [reason, seeds] of Object.entries(skips))
+    console.log(`skipped ${seeds.length}, the first with --seed ${seeds[0]}: ${reason}`);
   console.log(`${device.id}: ${agreed} programs agreed, ${mismatches} mismatches`);
   if (mismatches > 0) process.exitCode = 1;
 }
@@ -51,7 +53,7 @@ async function main() {
       seed: { type: 'string', default: '1' },
       profile: { type: 'string', multiple: true },
       show: { type: 'boolean' },
-seconds: { type: 'string', default: 'Infinity' },
+      seconds: { type: 'string', default: 'Infinity' },
       mismatches: { type: 'string', default: '1' },
     },
   });

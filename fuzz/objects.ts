@@ -28,8 +28,12 @@ type U = { kind: 'one'; n: i32 } | { kind: 'two'; n: i32; at: V };`;
 const OWN = 3;
 
 function expressions({ pick, chance, weighted, below }, scope) {
-  const named = (type, mutable = false) => scope.names.filter((one) => one.type === type && (one.mutable || !mutable)).map(({ name }) => name);
-  const index = (depth) => (chance(0.6) ? `base + ${below(OWN)}` : `base + ${int(depth - 1)} % ${OWN}`);
+  const named = (type, mutable = false) =>
+    scope.names
+      .filter((one) => one.type === type && (one.mutable || !mutable))
+      .map(({ name }) => name);
+  const index = (depth) =>
+    chance(0.6) ? `base + ${below(OWN)}` : `base + ${int(depth - 1)} % ${OWN}`;
 
   /** What can be assigned an object of the type. */
   function place(type, depth) {
@@ -44,13 +48,17 @@ function expressions({ pick, chance, weighted, below }, scope) {
     ]);
   }
 
-  const holder = (type, depth) => (named(type).length > 0 && chance(0.7) ? pick(named(type)) : place(type, depth));
+  const holder = (type, depth) =>
+    named(type).length > 0 && chance(0.7) ? pick(named(type)) : place(type, depth);
 
   function literal(type, depth) {
     if (type === 'V') return `{ x: ${int(depth)}, y: ${int(depth - 1)} }`;
     if (type === 'T') return `[${int(depth)}, ${int(depth - 1)}]`;
-    if (type === 'P') return `{ id: ${int(depth)}, pos: ${object('V', depth - 1)}, vel: ${literal('V', 0)} }`;
-    return chance(0.5) ? `{ kind: 'one', n: ${int(depth)} }` : `{ kind: 'two', n: ${int(0)}, at: ${object('V', depth - 1)} }`;
+    if (type === 'P')
+      return `{ id: ${int(depth)}, pos: ${object('V', depth - 1)}, vel: ${literal('V', 0)} }`;
+    return chance(0.5)
+      ? `{ kind: 'one', n: ${int(depth)} }`
+      : `{ kind: 'two', n: ${int(0)}, at: ${object('V', depth - 1)} }`;
   }
 
   function object(type, depth) {
@@ -84,7 +92,10 @@ function expressions({ pick, chance, weighted, below }, scope) {
     return weighted([
       [2, () => int(-1)],
       [4, () => field(depth - 1)],
-      [depth > 0 && 2, () => `((${int(depth - 1)} ${pick(['+', '-', '*', '^'])} ${int(depth - 1)}) & 63)`],
+      [
+        depth > 0 && 2,
+        () => `((${int(depth - 1)} ${pick(['+', '-', '*', '^'])} ${int(depth - 1)}) & 63)`,
+      ],
       [depth > 0 && 1.5, () => `${object('V', depth - 1)}.${pick(['x', 'y'])}`],
       [depth > 0 && 1, () => `(worth(${object('U', depth - 1)}) & 63)`],
       [depth > 0 && 0.5, () => `(${field(0)} = ${int(depth - 1)})`],
@@ -92,7 +103,10 @@ function expressions({ pick, chance, weighted, below }, scope) {
     ]);
   }
 
-  const test = (depth) => (chance(0.2) ? `(${holder('U', depth)}.kind === 'one')` : `((${int(depth)} & ${pick([1, 2, 4])}) === 0)`);
+  const test = (depth) =>
+    chance(0.2)
+      ? `(${holder('U', depth)}.kind === 'one')`
+      : `((${int(depth)} & ${pick([1, 2, 4])}) === 0)`;
 
   return { int, test, object, place, holder, field, index };
 }
@@ -106,18 +120,29 @@ function statement({ seed, depth, body, other }, scope) {
     into.names.push({ name: scope.fresh('o'), type: kind, mutable });
     return into.names.at(-1).name;
   };
-  const declare = (keyword, kind, value) => `${keyword} ${declared(kind, keyword === 'let')} = ${value};`;
+  const declare = (keyword, kind, value) =>
+    `${keyword} ${declared(kind, keyword === 'let')} = ${value};`;
   const inner = (nodes, head = () => '') => {
     const own = { ...scope, names: [...scope.names] };
     return `${head(own)} {\n${nodes.map((node) => statement(node, own)).join('\n')}\n}`;
   };
   if (body.length > 0) {
-    const counting = (own) => ((i) => `for (let ${i} = 0; ${i} < ${pick([2, 3, 'n % 3'])}; ${i}++)`)(declared('int', false, own));
+    const counting = (own) =>
+      ((i) => `for (let ${i} = 0; ${i} < ${pick([2, 3, 'n % 3'])}; ${i}++)`)(
+        declared('int', false, own),
+      );
     const [first, second] = [object(type, depth), object(type, 0)];
     return weighted([
       [3, () => `if (${test(depth)}) ${inner(body)} else ${inner(other)}`],
       [3, () => inner(body, counting)],
-      [1, () => inner(body, (own) => `for (const ${declared(type, false, own)} of [${first}, ${second}])`)],
+      [
+        1,
+        () =>
+          inner(
+            body,
+            (own) => `for (const ${declared(type, false, own)} of [${first}, ${second}])`,
+          ),
+      ],
       [1, () => `(${inner(body, (own) => `(${declared(type, chance(0.3), own)}) =>`)})(${first});`],
     ]);
   }
@@ -127,25 +152,51 @@ function statement({ seed, depth, body, other }, scope) {
     [4, () => declare('const', type, object(type, depth))],
     [3, () => declare('let', type, object(type, depth))],
     [0.7, () => declare('const', `${type}[]`, `[${object(type, depth)}, ${object(type, 0)}]`)],
-    [0.7, () => ((from) => `const { pos: ${declared('V')}, id: ${declared('int')} } = ${from};`)(object('P', depth))],
+    [
+      0.7,
+      () =>
+        ((from) => `const { pos: ${declared('V')}, id: ${declared('int')} } = ${from};`)(
+          object('P', depth),
+        ),
+    ],
     [3, () => `${place(type, depth)} = ${object(type, depth)};`],
     [1, () => swap(place(type, 0), place(type, 0))],
     [3, () => `${field(depth)} ${pick(['=', '^='])} ${int(depth)};`],
     [3, () => observe({ sum: 'h' }, value)],
-    [1, () => ((u) => `if (${u}.kind === 'two') ${observe({ sum: 'h' }, `${u}.at.y`)}`)(scope.names.findLast((one) => one.type === 'U')?.name ?? 'us[base]')],
+    [
+      1,
+      () =>
+        ((u) => `if (${u}.kind === 'two') ${observe({ sum: 'h' }, `${u}.at.y`)}`)(
+          scope.names.findLast((one) => one.type === 'U')?.name ?? 'us[base]',
+        ),
+    ],
     [0.5, () => `if (${test(depth)}) { out[g] = h + ${holder('V', 0)}.x; return; }`],
-    [0.7, () => `${pick(['bytes', 'shorts'])}[${index(depth)}] ${pick(['=', '+=', '-='])} ${value} * 1001;`],
+    [
+      0.7,
+      () =>
+        `${pick(['bytes', 'shorts'])}[${index(depth)}] ${pick(['=', '+=', '-='])} ${value} * 1001;`,
+    ],
     [0.5, () => `atomic.add(counts, ${value} & 3, ${int(0)});`],
   ]);
 }
 
 export function renderObjects(program) {
   let count = 0;
-  const scope = { names: [{ name: 'pair', type: 'T', mutable: true }], fresh: (letter) => `${letter}${count++}` };
+  const scope = {
+    names: [{ name: 'pair', type: 'T', mutable: true }],
+    fresh: (letter) => `${letter}${count++}`,
+  };
   const lines = [...program.helper, ...program.body].map((node) => statement(node, scope));
-  const reads = { V: (v) => `${v}.x * 64 + ${v}.y`, P: (p) => `${p}.id + ${p}.pos.x`, U: (u) => `worth(${u})`, T: (t) => `${t}[0]` };
+  const reads = {
+    V: (v) => `${v}.x * 64 + ${v}.y`,
+    P: (p) => `${p}.id + ${p}.pos.x`,
+    U: (u) => `worth(${u})`,
+    T: (t) => `${t}[0]`,
+  };
   const roll = dice(program.seed);
-  const last = scope.names.filter(({ type }) => reads[type] && roll.chance(0.5)).map(({ name, type }) => observe({ sum: 'h' }, reads[type](name)));
+  const last = scope.names
+    .filter(({ type }) => reads[type] && roll.chance(0.5))
+    .map(({ name, type }) => observe({ sum: 'h' }, reads[type](name)));
   const code = (params) => `${HELPERS}
 /* @kernel */
 function kernel(${params}) {
@@ -154,7 +205,8 @@ let h = 1, pair = [g, n];
 ${[...lines, ...last].join('\n')}
 out[g] = h;
 }`;
-  const params = 'ps: P[], qs: P[], us: U[], bytes: Uint8ClampedArray, shorts: Int16Array, counts: Uint32Array, out: Int32Array, n: i32';
+  const params =
+    'ps: P[], qs: P[], us: U[], bytes: Uint8ClampedArray, shorts: Int16Array, counts: Uint32Array, out: Int32Array, n: i32';
   return { source: TYPES + code(params), plain: code(params.replace(/: [^,]+/g, '')) };
 }
 
@@ -163,10 +215,20 @@ export function objectInputs({ below, chance }) {
   const several = (make) => Array.from({ length: OWN * threads }, make);
   const vector = () => ({ x: below(64), y: below(64) });
   const particle = () => ({ id: below(64), pos: vector(), vel: vector() });
-  const variant = () => (chance(0.5) ? { kind: 'one', n: below(64) } : { kind: 'two', n: below(64), at: vector() });
+  const variant = () =>
+    chance(0.5) ? { kind: 'one', n: below(64) } : { kind: 'two', n: below(64), at: vector() };
   const numbers = () => several(() => below(256));
   return {
     shape: { threads },
-    args: [several(particle), several(particle), several(variant), Uint8ClampedArray.from(numbers()), Int16Array.from(numbers()), new Uint32Array(4), new Int32Array(threads), below(9)],
+    args: [
+      several(particle),
+      several(particle),
+      several(variant),
+      Uint8ClampedArray.from(numbers()),
+      Int16Array.from(numbers()),
+      new Uint32Array(4),
+      new Int32Array(threads),
+      below(9),
+    ],
   };
 }

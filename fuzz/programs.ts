@@ -22,7 +22,7 @@ export const PROFILES = {
   mixed: { large: 0.2, reads: 0.5, effects: true },
   control: { large: 0.01, reads: 0.5, effects: true },
   blocks: { large: 0.01, reads: 0.5, effects: true, blocks: true },
-objects: { objects: true },
+  objects: { objects: true },
 };
 
 const seed = fc.noShrink(fc.noBias(fc.integer()));
@@ -66,7 +66,8 @@ return sum ^ x;
 export function render(program) {
   const profile = PROFILES[program.profile];
   if (profile.objects) return { ...renderObjects(program), profile };
-const roll = dice(program.seed); const planar = !profile.blocks && !profile.lanes && roll.chance(0.15);
+  const roll = dice(program.seed);
+  const planar = !profile.blocks && !profile.lanes && roll.chance(0.15);
   const blocks = profile.blocks || (!planar && !profile.lanes && roll.chance(0.15));
   let count = 0;
   const common = {

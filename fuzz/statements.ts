@@ -133,8 +133,12 @@ export function statement(node, scope) {
     [2, () => declare('let', 'v', int(depth), scope.ints, scope.mutable)],
     [8 * large, () => declare('let', 'w', `${int(depth)} * ${int(0)}`, scope.ints, scope.mutable)],
     [1.5, () => declareRecord(`{ v: ${int(depth)}, f: ${floats ? float(depth) : 0.5} }`)],
-[records.length > 0 && 1, () => declareRecord(chance(0.5) ? pick(records) : `{ ...${pick(records)}, v: ${int(depth)} }`)],
-[0.7, () => declare('const', 't', bool(depth), scope.bools)],
+    [
+      records.length > 0 && 1,
+      () =>
+        declareRecord(chance(0.5) ? pick(records) : `{ ...${pick(records)}, v: ${int(depth)} }`),
+    ],
+    [0.7, () => declare('const', 't', bool(depth), scope.bools)],
     [floats && 2, () => declare('let', 'f', float(depth), scope.floats)],
     [0.5, () => declare('let', 's', bool(depth), scope.bools)],
     [flags.length > 0 && 3, () => `${pick(flags)} ${pick(['=', '&&=', '||='])} ${bool(depth)};`],

@@ -30,12 +30,12 @@ export function watcher({ floats }, wraps) {
     /** Whether any read fell outside its array, and whether one did whose value is surely used. */
     strayed: false,
     mustFail: false,
-strayWrite: false,
-wrapped: false,
+    strayWrite: false,
+    wrapped: false,
     value(kind, x) {
       if (exact[kind](x)) return x;
-if (!wraps || floats || kind === 'float' || !Number.isFinite(x)) throw DISCARD;
-watch.wrapped = true;
+      if (!wraps || floats || kind === 'float' || !Number.isFinite(x)) throw DISCARD;
+      watch.wrapped = true;
       return x;
     },
     binary(kind, operator, a, b) {
@@ -51,10 +51,10 @@ watch.wrapped = true;
       return 0;
     },
     write(array, index) {
-watch.strayWrite ||= array[index] === undefined;
-return index;
-},
-round() {
+      watch.strayWrite ||= array[index] === undefined;
+      return index;
+    },
+    round() {
       if (++rounds > MAX_ROUNDS) throw DISCARD;
     },
   };

@@ -84,7 +84,7 @@ try {
   const entryPoints = {
     bench: 'bench/main.ts',
     fuzz: 'fuzz/main.ts',
-mutate: 'fuzz/mutate.ts',
+    mutate: 'fuzz/mutate.ts',
     nvrtc: 'test/support/nvrtc.ts',
   };
   await build({ ...common, entryPoints, outdir: '.bundle', outExtension: { '.js': '.cjs' } });

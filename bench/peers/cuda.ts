@@ -22,7 +22,11 @@ const argumentBlocks: ArgumentBlock[] = [];
 
 const DOING = 'running the hand-written peer';
 
-export async function rawCuda(): Promise<(problem: Problem) => Promise<RawLaunch>> {
+export async function rawCuda(): Promise<
+  (
+    problem: Pick<Problem, 'kernel' | 'args' | 'threads' | 'peerBlock' | 'output'>,
+  ) => Promise<RawLaunch>
+> {
   const api = cuda();
   const stream = new Stream(produce(api.cuDevicePrimaryCtxRetain, DOING, 0));
   const [major, minor] = [ATTRIBUTES.computeCapabilityMajor, ATTRIBUTES.computeCapabilityMinor].map(

@@ -77,3 +77,25 @@ KERNEL blockSums(In x, Out sums) {
   }
   if (t == 0) sums[blockIdx.x] = tile[0];
 }
+
+// Aligned, so that it moves in 16-byte accesses.
+struct __align__(16) Particle {
+  float x, y, z, vx, vy, vz, age;
+  unsigned bounces;
+};
+
+extern "C" __global__ void particleStep(Particle* __restrict__ particles, float dt) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  Particle p = particles[i];
+  p.vy -= 9.8f * dt;
+  p.x += p.vx * dt;
+  p.y += p.vy * dt;
+  p.z += p.vz * dt;
+  p.age += dt;
+  if (p.y < 0) {
+    p.y = -p.y;
+    p.vy *= -0.9f;
+    p.bounces++;
+  }
+  particles[i] = p;
+}

@@ -2,6 +2,26 @@ import { compile } from '../../packages/compiler/src/index';
 import source from '../kernels.ts?text';
 import { race, type Report } from '../measure';
 
+const PREAMBLE =
+  "import { barrier, globalIdx, threadIdx, type i32 } from 'superstep'; const add = (a, b) => ({ x: a.x + b.x, y: a.y + b.y });";
+
+/** One step of a kernel, which is repeated to make it long. A usual kernel has about four. */
+const STEPS: Record<string, (k: number) => string> = {
+  arithmetic: (k) =>
+    `const a${k} = x[i + ${k}] * s, b${k} = Math.max(a${k}, ${k}); if (b${k} > s) s += b${k} / 2; else x[i * n + ${k}] = s;`,
+  loops: (k) => `for (let j = ${k}; j < n; j++) { if (j === i) continue; s += x[j * n + ${k}]; }`,
+  records: (k) =>
+    `const p${k} = all[i + ${k}]; v = p${k}.x > s ? add(v, p${k}) : { x: s, y: v.x }; p${k}.y += v.y; v.x *= 2;`,
+  barriers: (k) =>
+    `const t${k} = x[threadIdx.x + ${k}]; barrier(); if (i < n) x[i] = t${k} + s; s += t${k}; barrier();`,
+};
+
+const kernelOf = (step: (k: number) => string, count: number): string => `${PREAMBLE}
+/* @kernel */ function long(x: Float32Array, all: { x: number; y: number }[], n: i32) {
+const i = globalIdx.x; let s = 0.5, v = { x: 0, y: 0 };
+${Array.from({ length: count }, (_, k) => step(k)).join('\n')}
+x[i] = s + v.x; }`;
+
 /** Source to code and source map, for every target. */
 export async function compileTime(report: Report): Promise<void> {
   const [head, ...parts] = source.split(/(?=\/\* @kernel)/);
@@ -20,6 +40,20 @@ export async function compileTime(report: Report): Promise<void> {
   const mean = times.reduce((sum, time) => sum + time) / times.length;
   report({ benchmark: 'compiling a kernel, mean', peer: '', ours: mean, target: '20 ms' });
   report({ benchmark: 'compiling a kernel, slowest', peer: '', ours: Math.max(...times) });
+
+  for (const [name, step] of Object.entries(STEPS)) {
+    const [ours, theirs] = await race(
+      [40, 4].map((count) => repeated(kernelOf(step, count))),
+      { repeats: 2, rounds: 7 },
+    );
+    report({
+      benchmark: `compiling ten times the ${name}`,
+      peer: 'the usual size',
+      ours,
+      theirs,
+      target: 'about 0.1',
+    });
+  }
 
   const unmarked = source.replaceAll('@kernel', 'kernel').repeat(100);
   const search = (repeats: number): void => {

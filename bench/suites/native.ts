@@ -31,3 +31,22 @@ export async function nativeKernels({ id }: Device, report: Report): Promise<voi
     });
   }
 }
+
+export async function checkedKernels({ id }: Device, report: Report): Promise<void> {
+  for (const make of PROBLEMS) {
+    const problem = make();
+    const both = [
+      await problems.prepareOurs(problem, id),
+      await problems.prepareOurs(problem, 'native:sequential'),
+    ];
+    const [ours, theirs] = await race(both.map(timeOurs), { repeats: 1, rounds: 5 });
+    for (const one of both) one.free();
+    report({
+      benchmark: `${problem.name}, ${id}`,
+      peer: 'native:sequential',
+      ours,
+      theirs,
+      target: '0.033',
+    });
+  }
+}

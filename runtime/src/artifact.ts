@@ -139,7 +139,12 @@ export interface Checked {
   closure: (probe: object) => Closure;
 
   /** The memory that it names: all or a field of a parameter, or else a shared array. */
-  arrays: { name: string; param?: number }[];
+  arrays: {
+    name: string;
+    param?: number;
+    /** Each thread touches only its element at `globalIdx.x`. */
+    own?: boolean;
+  }[];
 }
 
 export interface SharedArray {

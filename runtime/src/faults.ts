@@ -25,8 +25,8 @@ export function faultError(
     case 'throw':
       return new SuperstepError('kernel-threw', `${place} ran ${text}`);
     case 'absent':
-return new SuperstepError('kernel-threw', `${place} used ${text}, which that object lacks.`);
-case 'unmatched':
+      return new SuperstepError('kernel-threw', `${place} used ${text}, which that object lacks.`);
+    case 'unmatched':
       return new SuperstepError(
         'kernel-threw',
         `${place} found no case for ${text}, and so no value. Add the case, or a default.`,

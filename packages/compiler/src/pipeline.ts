@@ -4,7 +4,7 @@ import { applyRanges } from './analyse/ranges';
 import { launchCheck } from './analyse/ranges/launch-check';
 import { checkBarriers } from './analyse/uniformity';
 import { sameViewTest, usageOf, type Usage } from './analyse/usage';
-import { watchMemory } from './check/memory';
+import { spreadArrays, watchMemory } from './check/memory';
 import { tell } from './check/probes';
 import { watchWraps } from './check/wraps';
 import { problem, type Reporter } from './diagnostics/reporter';
@@ -17,6 +17,7 @@ import { checkAccesses, dropGuards, endLoopsOnFault, guardWrites, Sites } from '
 import { expandLogs } from './transform/logs';
 import { dropCuts, narrow } from './transform/narrow';
 import { pack } from './transform/pack';
+import { holdRecords } from './transform/records';
 import { makeSequential, type Sequential, type Trace } from './transform/sequential';
 import { hoistShared } from './transform/shared';
 import { forTarget, tablesAsBits } from './transform/targets';
@@ -96,12 +97,17 @@ function specialise(typed: Kernel, verifying: boolean): Omit<CompiledKernel, 'in
   const general =
     hopeful.needs.length > 0 ? run(applyRanges(kernel, false).routine, narrow, tidy) : proved;
   const packed = pack(proved);
+  const held = packed ? undefined : holdRecords(proved);
 
   const name = new Names().fresh(kernel.name).replace(/_$/, '');
-  const variant = (role: Variant['role'], form: Kernel): Variant => ({
+  const variant = (
+    role: Variant['role'],
+    form: Kernel,
+    description = DESCRIPTIONS[role],
+  ): Variant => ({
     role,
     entry: `${name}_${role}`,
-    description: `${name}: ${DESCRIPTIONS[role]}`,
+    description: `${name}: ${description}`,
     kernel: run(form, tablesAsBits, checkAll, guardWrites, endLoopsOnFault, agreeOnBranches),
   });
   return {
@@ -111,6 +117,9 @@ function specialise(typed: Kernel, verifying: boolean): Omit<CompiledKernel, 'in
       variant('general', general),
       ...(general === proved ? [] : [variant('proved', proved)]),
       ...(packed ? [{ ...variant('packed', packed.kernel), packed: packed.arrays }] : []),
+      ...(held
+        ? [variant('packed', held, 'each record moves at once; runs when the arrays are distinct.')]
+        : []),
     ],
     proof: general === proved ? undefined : launchCheck(hopeful.needs),
     sequential() {
@@ -133,10 +142,8 @@ function specialise(typed: Kernel, verifying: boolean): Omit<CompiledKernel, 'in
     instrumented() {
       const forCheck: Pass = (form) => forTarget(form, 'check', true);
       const watchAllWraps: Pass = (form) => watchWraps(form, sites);
-      const watched = watchMemory(
-        run(typed, forCheck, singleLanes, tidy, hoistShared, watchAllWraps, checkAll),
-        sites,
-      );
+      const bare = run(typed, forCheck, singleLanes, tidy, hoistShared);
+      const watched = watchMemory(run(bare, watchAllWraps, checkAll), sites, spreadArrays(bare));
       return {
         routine: loops(checked(watched.kernel, 'watchMemory', verifying), tell),
         arrays: watched.arrays,
@@ -165,7 +172,9 @@ export function compileLowered(
   const { kernel, log } = expandLogs(typed, strings);
   const compiled = specialise(checked(kernel, 'typing', true), verifying);
   // Outside any branch, no variant explains a member that is not there.
-  for (const { at } of compiled.kernel.body.filter((stmt) => stmt.kind === 'fail' && stmt.reason === 'absent')) {
+  for (const { at } of compiled.kernel.body.filter(
+    (stmt) => stmt.kind === 'fail' && stmt.reason === 'absent',
+  )) {
     reporter.report(problem('unknown-member', at!, reporter.text(at!).replace(/^.*\./, '')));
   }
   return reporter.count > 0 ? undefined : { ...compiled, log, inexact };

@@ -104,7 +104,8 @@ function chooseVariant({ artifact, values, operands }: Call, shares: boolean): V
   if (artifact.proof && !artifact.proof(values)) return general;
   if (!packed || shares) return proved;
   for (const { view, position } of operands) {
-    if (view!.offset % packed.lanes! !== 0 && packed.aligned!.includes(position)) return proved;
+    if (packed.lanes && view!.offset % packed.lanes !== 0 && packed.aligned!.includes(position))
+      return proved;
   }
   return packed;
 }
@@ -118,7 +119,8 @@ export function planFor(call: Call, executor: Executor): Plan {
   const block = measure(call, adapter);
   const sharing = sharingOf(call);
   const variant = chooseVariant(call, !!sharing);
-  const role = variant === artifact.variants.general ? 0 : variant.lanes ? 2 : 1;
+  const role =
+    variant === artifact.variants.general ? 0 : variant === artifact.variants.packed ? 2 : 1;
   const number = role + 3 * (block[0] + 1025 * (block[1] + 1025 * block[2]));
   const key = sharing ? `${number} ${sharing.join()}` : number;
   const known = plans.get(artifact)?.get(executor)?.get(key);

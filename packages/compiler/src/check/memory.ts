@@ -1,17 +1,34 @@
 // Tells the probe of every access that could race, and of every write outside an array.
 import type { Checked } from '../../../../runtime/src/artifact';
-import { usageOf } from '../analyse/usage';
+import { isGlobalX, resolver, usageOf } from '../analyse/usage';
 import { bool, declare, int, lengthOf, load, read, variable } from '../ir/build';
-import type { Expr, Kernel, Stmt, Store } from '../ir/nodes';
-import { rewriteExpressions, rewriteStatements } from '../ir/walk';
+import type { ArrayVariable, Expr, Kernel, Stmt, Store } from '../ir/nodes';
+import {
+  rewriteExpressions,
+  rewriteStatements,
+  visitExpressions,
+  visitStatements,
+} from '../ir/walk';
 import { plainAtomic } from '../transform/atomics';
 import { guardWrite, type Sites } from '../transform/guards';
 import { probe, tell } from './probes';
+
+/** The arrays that are touched anywhere but at `globalIdx.x`. */
+export function spreadArrays({ body }: Kernel): Set<ArrayVariable> {
+  const resolve = resolver(body);
+  const spread = new Set<ArrayVariable>();
+  const note = (node: Expr | Stmt): unknown =>
+    'index' in node && !isGlobalX(resolve(node.index)) && spread.add(node.array);
+  visitStatements(body, note);
+  visitExpressions(body, note);
+  return spread;
+}
 
 /** Reads must have been checked. */
 export function watchMemory(
   kernel: Kernel,
   sites: Sites,
+  spread: Set<ArrayVariable>,
 ): { kernel: Kernel; arrays: Checked['arrays'] } {
   const { written } = usageOf(kernel);
   const watched = [...written].filter((array) => array.space !== 'private' && !array.fields);
@@ -45,7 +62,12 @@ export function watchMemory(
       declare(value, stmt.value, at),
       declare(old, element),
       { ...stmt, index: read(index), value: read(value) },
-      tell('write', [numbers.get(array)!, read(index), siteOf(stmt), read(old), element]),
+      tell('write', [
+        numbers.get(array)!,
+        read(index),
+        siteOf(stmt),
+        probe('differ', [read(old), element], 'bool'),
+      ]),
     ];
   }
 
@@ -63,7 +85,11 @@ export function watchMemory(
   const arrays = watched.map((array) => {
     const { name, owner } = array;
     if (array.space === 'shared') return { name };
-    return { name, param: kernel.params.indexOf(owner ?? array) };
+    return {
+      name,
+      param: kernel.params.indexOf(owner ?? array),
+      own: !spread.has(array) || undefined,
+    };
   });
   return { kernel: { ...kernel, body }, arrays };
 }

@@ -98,20 +98,25 @@ class Watcher {
 
   /** An index beyond its type is outside any array in JavaScript. It must not wrap into this one. */
   private index(expr: Expr, length: Expr): Expr {
-    return this.maySpill(expr)
-      ? this.call('index', [this.exact(expr), length], expr, 'i32')
-      : this.exact(expr);
+    if (!this.maySpill(expr)) return this.exact(expr);
+    const [source] = retypes(expr) ? (expr as Op).args : [];
+    return this.call(
+      'index',
+      [source?.type === 'wide' ? this.lowBits(source, false) : this.exact(expr), length],
+      expr,
+      'i32',
+    );
   }
 
   /** A wide value of which a device keeps only the low bits. JavaScript rounds it past 2^53. */
-  private lowBits(expr: Expr): Expr {
+  private lowBits(expr: Expr, watched = true): Expr {
     if (isOp(expr, 'convert') && isWord(expr.args[0].type) && !isBig(expr.args[0].type))
       return probe('keep', [this.exact(expr.args[0])], 'wide');
     if (expr.kind !== 'op' || !MODULAR.has(expr.op)) return this.exact(expr);
     const args = expr.args.map((arg) =>
-      arg.type === 'wide' ? this.lowBits(arg) : this.exact(arg),
+      arg.type === 'wide' ? this.lowBits(arg, watched) : this.exact(arg),
     );
-    if (expr.op === 'select' || expr.op === 'neg') return { ...expr, args };
+    if (!watched || expr.op === 'select' || expr.op === 'neg') return { ...expr, args };
     return this.call(`${expr.op}Low`, args, expr, 'wide');
   }
 

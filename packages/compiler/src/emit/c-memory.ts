@@ -1,5 +1,5 @@
 // How CUDA C and OpenCL C hold narrow elements and records.
-import { layoutOf } from '../ir/layout';
+import { alignmentOf } from '../ir/layout';
 import type { ArrayVariable, Expr, Narrow, Type } from '../ir/nodes';
 import { atom, prefix, type Code } from './code';
 import { fieldName } from './names';
@@ -14,7 +14,7 @@ export const narrowOf = ({ narrow, space, packet }: ArrayVariable): Narrow | und
 export function elementType(printer: Printer, types: CTypes, array: ArrayVariable): string {
   if (!array.fields) return types[narrowOf(array) ?? array.element];
   // The more a compiler knows of the alignment, the wider the accesses that it makes.
-  const { size } = layoutOf(array);
+
   const members = array.fields
     .map((field) => `${types[field.element]} ${fieldName(field)};`)
     .join(' ');
@@ -22,7 +22,7 @@ export function elementType(printer: Printer, types: CTypes, array: ArrayVariabl
     array,
     array.name,
     (name) =>
-      `typedef struct __attribute__((aligned(${Math.min(size & -size, 16)}))) { ${members} } ${name};`,
+      `typedef struct __attribute__((aligned(${alignmentOf(array)}))) { ${members} } ${name};`,
   );
 }
 

@@ -1,4 +1,5 @@
 // The functions that an artifact holds: its closures, and what a launch works out from its values.
+import { temporariesIn } from '../check/inline';
 import { bytesOf } from '../ir/layout';
 import type { Expr, Kernel, Span, Variable } from '../ir/nodes';
 import { declaredIn } from '../ir/walk';
@@ -86,6 +87,7 @@ export function emitClosure(
     ...locals.map(([name, value]) => `const ${name} = ${value};`),
     ...builtinDeclarations(printer, kernel.params.length),
     ...arrays,
+    ...(checking ? temporariesIn(body.join()).map((name) => `let ${name} = 0;`) : []),
     ...body,
   ];
   const params = [

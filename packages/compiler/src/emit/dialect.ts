@@ -4,6 +4,7 @@ import type {
   ArrayVariable,
   Atomic,
   Barrier,
+  Call,
   Expr,
   KernelOptions,
   Op,
@@ -49,6 +50,8 @@ export interface Dialect {
   routine(name: string, params: [name: string, type: Type][], result: Type): string;
   /** Absent where an element is `name[index]`. */
   element?(printer: Printer, array: ArrayVariable, index: Expr, loads: boolean): Code | undefined;
+  /** Absent where a call is printed as one. */
+  call?(expr: Call, args: Code[]): Code | undefined;
   /** Absent where a store is an assignment to the element. */
   store?(printer: Printer, stmt: Store): string | undefined;
   statement(

@@ -1,6 +1,7 @@
 // The JavaScript dialect. Floats stay doubles, which is both fastest and JavaScript's own answer,
 // unless the kernel is `strict`.
 import { ELEMENTS } from '../../../../runtime/src/artifact';
+import { inlineProbe } from '../check/inline';
 import { isConst, isOp } from '../ir/build';
 import { bytesOf, layoutOf } from '../ir/layout';
 import { isBig, type ArrayVariable, type Expr, type Type } from '../ir/nodes';
@@ -250,6 +251,7 @@ const reinterpreting = (name: string, from: string, to: string): [string, string
 
 export const DIALECT: Dialect = {
   target: 'js',
+  call: (expr, args) => (expr.routine.probe ? inlineProbe(expr, args) : undefined),
   bigLiteral: (value) => number(`${value}n`),
   table: (name, _, values) => `const ${name} = [${values.join(', ')}];`,
   rules: { ...RULES, ...WHOLE_RULES },

@@ -104,11 +104,10 @@ export class Printer {
         const { text, level } = this.element(expr.array, expr.index, true);
         return { text: this.mark(expr.at) + text, level };
       }
-      case 'call':
-        return call(
-          this.setup.nameOfRoutine(expr.routine),
-          ...expr.args.map((arg) => this.expression(arg)),
-        );
+      case 'call': {
+        const args = expr.args.map((arg) => this.expression(arg));
+        return dialect.call?.(expr, args) ?? call(this.setup.nameOfRoutine(expr.routine), ...args);
+      }
       case 'op':
         return findRule(rules, expr)!(
           expr.args.map((arg) => this.expression(arg)),

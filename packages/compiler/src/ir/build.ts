@@ -108,10 +108,12 @@ export const block = (label: Label, body: Stmt[], at?: Span): Block => ({
   body,
   at,
 });
-export const fail = (
-  at: Span | undefined,
-  args: Expr[],
-  reason?: Fail['reason']): Fail => ({ kind: 'fail', args, reason, at });
+export const fail = (at: Span | undefined, args: Expr[], reason?: Fail['reason']): Fail => ({
+  kind: 'fail',
+  args,
+  reason,
+  at,
+});
 export const jump = (label: Label, at?: Span): Stmt => ({ kind: 'jump', label, at });
 
 /** `for (counter = from; counter < to; counter += step) body`, for bounds that cannot overflow. */

@@ -24,3 +24,9 @@ export function layoutOf(buffer: ArrayVariable): Layout {
   }
   return layouts.get(buffer)!;
 }
+
+/** The largest power of two, up to 16, on a multiple of which every record starts. */
+export function alignmentOf(buffer: ArrayVariable): number {
+  const { size } = layoutOf(buffer);
+  return Math.min(size & -size, 16);
+}

@@ -251,7 +251,6 @@ export interface Fail extends Effectful {
   kind: 'fail';
   /** Absent for an index that is out of range. */
   reason?: 'depth' | 'throw' | 'unmatched' | 'absent';
-  
 }
 
 /** A call of the console. Each `{ type }` in the template takes one argument. */

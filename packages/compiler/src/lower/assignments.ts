@@ -33,7 +33,7 @@ function lowerMemberPlace(cx: Lowering, path: NodePath, at: Span): Place {
   const [object, key] = lowerAccess(cx, path);
   if ('frozen' in object && object.frozen) refuse(object.frozen);
   if (object.kind === 'never') return { at, get: () => object, set() {} };
-if (typeof key === 'string') {
+  if (typeof key === 'string') {
     if (object.kind !== 'record')
       return refuse(
         'only variables, elements and the members of objects made in the kernel can be',

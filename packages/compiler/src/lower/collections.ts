@@ -8,7 +8,7 @@ import { LIMITS } from '../limits';
 import { spanOf } from '../parse/parse';
 import { arrayOf, literalElements } from './arrays';
 import type { Lowering } from './context';
-import { copyInto, shapeOf } from './copies';
+import { copyInto, isDemoted, shapeOf } from './copies';
 import { widen, type Shape } from './findings';
 import { CONSTANT, tupleOf } from './records';
 import {
@@ -133,7 +133,8 @@ export function lowerArrayLiteral(cx: Lowering, path: NodePath): Value {
   const key = cx.keyOf(at);
   const values = literalElements(cx, path);
   const form = cx.findings.literals.get(key);
-  if (form !== 'array') return { ...tupleOf(cx, values, at), literal: !form };
+  if (form !== 'array' || values.some((value) => isDemoted(cx, value)))
+    return { ...tupleOf(cx, values, at), literal: !form };
   const records = values.filter((value) => value.kind === 'record');
   if (records.length === values.length) return collectionOf(cx, records, at);
   const array = arrayOf(cx, values, at);

@@ -28,7 +28,7 @@ import {
 const NO_MEMBERS: Shape = { members: new Map(), partial: new Set() };
 
 /** An array literal that became a real array cannot be copied, so the next pass makes it a tuple. */
-function isDemoted(cx: Lowering, value: Cell): boolean {
+export function isDemoted(cx: Lowering, value: Cell): boolean {
   const key =
     value.kind === 'array'
       ? cx.keys.get(value)
@@ -294,11 +294,11 @@ export function meet(
   annotation?: Annotation,
 ): Value {
   for (const arm of arms) {
-const [statements, value] = cx.aside(() => present(cx, arm.value));
-arm.statements.push(...statements);
-arm.value = value;
-}
-const giving = arms.filter(({ value }) => value.kind !== 'void' && value.kind !== 'never');
+    const [statements, value] = cx.aside(() => present(cx, arm.value));
+    arm.statements.push(...statements);
+    arm.value = value;
+  }
+  const giving = arms.filter(({ value }) => value.kind !== 'void' && value.kind !== 'never');
   if (giving.length === 0) return arms.every(({ value }) => value.kind === 'never') ? NEVER : VOID;
   const [{ value: first }] = giving;
   const agree =

@@ -45,7 +45,7 @@ export function keyName(cx: Lowering, property: NodePath): string {
 export function lowerAccess(cx: Lowering, path: NodePath): [Value, string | Expr] {
   const { property, computed } = path.node as t.MemberExpression;
   const given = lowerValue(cx, child(path, 'object'));
-const object = path.isOptionalMemberExpression() ? given : present(cx, given);
+  const object = path.isOptionalMemberExpression() ? given : present(cx, given);
   if (!computed && property.type === 'Identifier') return [object, property.name];
   const key = { ...lowerScalar(cx, child(path, 'property')), at: spanOf(property) };
   const name = constantKey(key);
@@ -73,7 +73,7 @@ export function memberOf(cx: Lowering, object: Value, name: string, at: Span): V
 /** Readies a value for an index that is not known at build time. */
 export function indexable(cx: Lowering, value: Value, at: Span): Indexable {
   if (value.kind === 'collection') return value;
-if (present(cx, value).kind === 'never') return tupleOf(cx, [], at);
+  if (present(cx, value).kind === 'never') return tupleOf(cx, [], at);
   if (value.kind !== 'record' || !value.tuple) return asArray(value, at);
   if (!isUniform(value)) return value;
   if (value.frozen === CONSTANT && !value.element) return tableOf(cx, value, at) as Indexable;

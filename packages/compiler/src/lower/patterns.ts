@@ -80,7 +80,8 @@ function bindName(cx: Lowering, id: NodePath<t.Identifier>, given: Value): void 
   }
   if (value.kind === 'array' && value.name === '') value.name = name;
   if (value.kind === 'record') adopt(value, name, type);
-  const omitted = value.kind === 'void' && (id.node.optional || id.key === 'value' || !!value.absent);
+  const omitted =
+    value.kind === 'void' && (id.node.optional || id.key === 'value' || !!value.absent);
   if (omitted || value.kind === 'undeclared' || !(isScalar(value) || value.kind === 'void'))
     return bind(value);
 

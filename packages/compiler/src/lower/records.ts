@@ -17,7 +17,9 @@ import {
   describe,
   isExpr,
   isSame,
-  isScalar, NEVER, VOID,
+  isScalar,
+  NEVER,
+  VOID,
   type Cell,
   type ElementCell,
   type RecordValue,
@@ -63,7 +65,8 @@ export function setCell(cx: Lowering, cell: Variable | ElementCell, value: Expr,
 }
 
 /** An object with no declared type has only the members of the variants that the kernel makes. */
-const mayBeVariant = ({ tuple, element, frozen }: RecordValue): boolean => !tuple && !element?.columns.buffer && (!frozen || frozen === CONSTANT);
+const mayBeVariant = ({ tuple, element, frozen }: RecordValue): boolean =>
+  !tuple && !element?.columns.buffer && (!frozen || frozen === CONSTANT);
 
 /** Code for a variant that never comes is fine. Should it run after all, the launch is rejected. */
 export function present(cx: Lowering, value: Value): Value {
@@ -99,10 +102,11 @@ export function setMember(
   const cell = record.members.get(name);
   if (record.frozen) throw problem('read-only', at, cx.reporter.text(at), record.frozen);
   if (!cell && mayBeVariant(record)) return cx.emit(fail(at, [], 'absent'));
-if (!cell) throw problem('unknown-member', at, name);
+  if (!cell) throw problem('unknown-member', at, name);
   if (cell.kind === 'broken') throw cell.problem;
-if (present(cx, value).kind === 'never') return undefined;
-if (cell.kind === 'variable' || cell.kind === 'element') { setCell(cx, cell, asScalar(cx, value, at), at);
+  if (present(cx, value).kind === 'never') return undefined;
+  if (cell.kind === 'variable' || cell.kind === 'element') {
+    setCell(cx, cell, asScalar(cx, value, at), at);
   } else if (cell.kind === 'record' && cell.replaceable && !cell.reference) {
     copyInto(cx, cell, value, at);
   } else if (cell.kind === 'record' && value.kind === 'record') {
@@ -159,8 +163,8 @@ export class RecordBuilder {
   }
 
   set(name: string, given: Value): void {
-const value = present(this.cx, given);
-if (value.kind === 'never' && !this.record.tuple) return;
+    const value = present(this.cx, given);
+    if (value.kind === 'never' && !this.record.tuple) return;
     this.record.members.set(name, this.cellFor(name, value.kind === 'never' ? BLANK : value));
     this.partial.delete(name);
   }

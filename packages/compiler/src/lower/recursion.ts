@@ -153,12 +153,18 @@ export function inlineAsLoop(cx: Lowering, call: Invocation): Value {
   cx.loopDepth++;
   let lowered: ReturnType<typeof lowerCallee>;
   try {
-    lowered = lowerCallee(cx, { ...call, args: homes.map((home) => (home.kind === 'variable' ? read(home, at) : home)) }, { recursion });
+    lowered = lowerCallee(
+      cx,
+      { ...call, args: homes.map((home) => (home.kind === 'variable' ? read(home, at) : home)) },
+      { recursion },
+    );
   } finally {
     cx.loopDepth--;
   }
   const { body, returns, exit } = lowered;
-  const giving = returns.filter(({ value }) => (value.kind === 'void' ? value.absent : value.kind !== 'never'));
+  const giving = returns.filter(({ value }) =>
+    value.kind === 'void' ? value.absent : value.kind !== 'never',
+  );
   for (const arm of giving)
     arm.statements.push(...cx.aside(() => setVariable(cx, result, arm.value, arm.at))[0]);
 

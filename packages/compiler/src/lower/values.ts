@@ -130,7 +130,7 @@ export type Value =
   | Undeclared
   | Namespace
   /** `absent` is where a member was read that the object lacks, but another variant may have. */
-| { kind: 'void'; absent?: Span }
+  | { kind: 'void'; absent?: Span }
   /** The thread has jumped away, or has failed. */
   | { kind: 'never' };
 

@@ -20,41 +20,64 @@ interface Shadow {
   name: string;
   length: number;
   shared: boolean;
+  /** No two threads of this launch can touch one element. */
+  safe: boolean;
+  /** It has had no atomic operation, and no element has had two writers. */
+  simple: boolean;
   /** By kind. Of two accesses by different threads, any third thread is unordered with one. */
-  first: (Accesses | undefined)[];
-  second: (Accesses | undefined)[];
+  first: Accesses[];
+  second: Accesses[];
 }
+
+const NONE: Accesses = new Int32Array(0);
 
 export class Probe extends Wraps {
   private readonly shadows: Shadow[];
 
   constructor(artifact: Artifact, values: LaunchValues, sharedLength: number, report: Report) {
     super(artifact, values, report);
-    const none = (): undefined[] => VERBS.map(() => undefined);
-    this.shadows = artifact.check!.arrays.map(({ name, param }) => ({
-      name,
-      length: param === undefined ? sharedLength : values[param],
-      shared: param === undefined,
-      first: none(),
-      second: none(),
-    }));
+    const sizes = values.slice(artifact.params.length + 3);
+    const isRow = [1, 2, 4, 5].every((position) => sizes[position] === 1);
+    this.shadows = artifact.check!.arrays.map(({ name, param, own = false }) => {
+      const [length, safe] = [param === undefined ? sharedLength : values[param], own && isRow];
+      const first = VERBS.map((_, kind) =>
+        kind <= WRITE && !safe ? new Int32Array(WORDS * length) : NONE,
+      );
+      return {
+        name,
+        length,
+        shared: param === undefined,
+        safe,
+        simple: true,
+        first,
+        second: VERBS.map(() => NONE),
+      };
+    });
   }
 
-  /** Whether there is no access here, or one that a barrier has put behind every thread of the block. */
-  private isPast(accesses: Accesses, at: number, shared: boolean): boolean {
+  /** Whether another thread made this access, and no barrier has put it behind the running one. */
+  private isUnordered(accesses: Accesses, at: number, shared: boolean): boolean {
     const epoch = accesses[at + 1];
-    return accesses[at] === 0 || (epoch < this.epoch && (shared || epoch >= this.blockEpoch));
+    return (
+      (epoch === this.epoch || (!shared && epoch < this.blockEpoch && epoch !== 0)) &&
+      accesses[at] !== this.running
+    );
   }
 
-  private note(shadow: Shadow, kind: number, index: number, site: number): void {
-    const at = WORDS * index;
-    let accesses = (shadow.first[kind] ??= new Int32Array(WORDS * shadow.length));
-    if (accesses[at] !== this.running && !this.isPast(accesses, at, shadow.shared)) {
-      accesses = shadow.second[kind] ??= new Int32Array(WORDS * shadow.length);
+  private note(shadow: Shadow, kind: number, at: number, site: number): void {
+    let accesses = shadow.first[kind];
+    if (this.isUnordered(accesses, at, shadow.shared)) {
+      accesses = shadow.second[kind];
+      if (accesses === NONE) accesses = this.widen(shadow, shadow.second, kind);
     }
     accesses[at] = this.running;
     accesses[at + 1] = this.epoch;
     accesses[at + 2] = site;
+  }
+
+  private widen(shadow: Shadow, lists: Accesses[], kind: number): Accesses {
+    shadow.simple &&= kind === READ;
+    return (lists[kind] = new Int32Array(WORDS * shadow.length));
   }
 
   private against(
@@ -64,20 +87,24 @@ export class Probe extends Wraps {
     index: number,
     site: number,
   ): void {
-    const first = shadow.first[earlier];
     const at = WORDS * index;
-    if (first === undefined || first[at] === 0) return;
-    const accesses =
-      first[at] !== this.running && !this.isPast(first, at, shadow.shared)
-        ? first
-        : shadow.second[earlier];
-    if (
-      accesses === undefined ||
-      accesses[at] === this.running ||
-      this.isPast(accesses, at, shadow.shared)
-    )
-      return;
+    const first = shadow.first[earlier];
+    const second = shadow.second[earlier];
+    if (first !== NONE && this.isUnordered(first, at, shadow.shared))
+      this.race(shadow, first, earlier, kind, index, site);
+    if (second !== NONE && this.isUnordered(second, at, shadow.shared))
+      this.race(shadow, second, earlier, kind, index, site);
+  }
 
+  private race(
+    shadow: Shadow,
+    accesses: Accesses,
+    earlier: number,
+    kind: number,
+    index: number,
+    site: number,
+  ): void {
+    const at = WORDS * index;
     const element = shadow.name.includes('[]')
       ? shadow.name.replace('[]', `[${index}]`)
       : `${shadow.name}[${index}]`;
@@ -96,27 +123,36 @@ export class Probe extends Wraps {
 
   read(array: number, index: number, site: number): number {
     const shadow = this.shadows[array];
-    this.against(shadow, WRITE, READ, index, site);
-    this.against(shadow, ATOMIC_WRITE, READ, index, site);
-    this.note(shadow, READ, index, site);
+    if (shadow.safe) return index;
+    const at = WORDS * index;
+    if (!shadow.simple || this.isUnordered(shadow.first[WRITE], at, shadow.shared)) {
+      this.against(shadow, WRITE, READ, index, site);
+      this.against(shadow, ATOMIC_WRITE, READ, index, site);
+    }
+    this.note(shadow, READ, at, site);
     return index;
   }
 
-  write(array: number, index: number, site: number, before: unknown, after: unknown): void {
+  write(array: number, index: number, site: number, changes: boolean): void {
     const shadow = this.shadows[array];
-    if (!Object.is(before, after)) this.against(shadow, WRITE, WRITE, index, site);
+    if (shadow.safe) return;
+    if (changes) this.against(shadow, WRITE, WRITE, index, site);
     this.against(shadow, READ, WRITE, index, site);
-    this.against(shadow, ATOMIC_READ, WRITE, index, site);
-    this.against(shadow, ATOMIC_WRITE, WRITE, index, site);
-    this.note(shadow, WRITE, index, site);
+    if (!shadow.simple) {
+      this.against(shadow, ATOMIC_READ, WRITE, index, site);
+      this.against(shadow, ATOMIC_WRITE, WRITE, index, site);
+    }
+    this.note(shadow, WRITE, WORDS * index, site);
   }
 
   atomic(array: number, index: number, site: number, writes: boolean): void {
     const shadow = this.shadows[array];
+    if (shadow.safe) return;
     const kind = writes ? ATOMIC_WRITE : ATOMIC_READ;
     this.against(shadow, WRITE, kind, index, site);
     if (writes) this.against(shadow, READ, kind, index, site);
-    this.note(shadow, kind, index, site);
+    if (shadow.first[kind] === NONE) this.widen(shadow, shadow.first, kind);
+    this.note(shadow, kind, WORDS * index, site);
   }
 
   stray(index: number, length: number, site: number): never {

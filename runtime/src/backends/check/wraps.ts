@@ -40,35 +40,28 @@ export class Wraps extends Threads {
     if ((result | 0) === (low | 0)) return result;
     return this.report(
       'integer-wrap',
-      `${this.placeOf(site)}: in ${this.who()}, ${this.textOf(site)} passes 2^53, where JavaScript rounds it. Its low 32 bits are then ${result | 0}, and on a device ${low | 0}. Use Math.imul, or keep it smaller with \`| 0\`.`,
+      this.tooLarge(site, ` Its low 32 bits are then ${result | 0}, and on a device ${low | 0}.`),
     );
   }
 
-  private grown(result: number, a: number, low: number, site: number): number {
-    if ((a | 0) === a) this.origin = site;
-    return this.rounded(result, low, site);
+  private tooLarge(site: number, outcome: string): string {
+    return `${this.placeOf(site)}: in ${this.who()}, ${this.textOf(site)} passes 2^53, where JavaScript rounds it and a device wraps.${outcome} Use Math.imul, or keep it smaller with \`| 0\`.`;
   }
 
-  keep<Value>(value: Value): Value {
-    return value;
+  /** Takes a sum or a difference that has left its type. */
+  grown(result: number, site: number): number {
+    this.origin = site;
+    return Math.abs(result) > 2 ** 53
+      ? this.report('integer-wrap', this.tooLarge(site, ''))
+      : result;
   }
 
-  add(a: number, b: number, _: number, site: number): number {
-    const sum = a + b;
-    return (sum | 0) === sum ? sum : this.grown(sum, a, (a | 0) + (b | 0), site);
+  neg(a: number): number {
+    return 0 - a;
   }
 
-  sub(a: number, b: number, _: number, site: number): number {
-    const rest = a - b;
-    return (rest | 0) === rest ? rest : this.grown(rest, a, (a | 0) - (b | 0), site);
-  }
-
-  neg(a: number, _: number, type: number, site: number): number {
-    return this.sub(0, a, type, site);
-  }
-
-  abs(a: number, _: number, type: number, site: number): number {
-    return a < 0 ? this.sub(0, a, type, site) : a;
+  abs(a: number): number {
+    return Math.abs(a);
   }
 
   addLow(a: number, b: number, _: number, site: number): number {
@@ -83,7 +76,7 @@ export class Wraps extends Threads {
     return this.rounded(a * b, Math.imul(a, b), site);
   }
 
-  cut(value: number, type: number): number {
+  private cut(value: number, type: number): number {
     return type === I32 ? value | 0 : value >>> 0;
   }
 
