@@ -148,6 +148,7 @@ function statement({ seed, depth, body, other }, scope) {
   }
   const swap = (a, b) => `[${a}, ${b}] = [${b}, ${a}];`;
   const value = int(depth + 1);
+  const maybe = scope.names.findLast((one) => one.type === 'V?')?.name ?? false;
   return weighted([
     [4, () => declare('const', type, object(type, depth))],
     [3, () => declare('let', type, object(type, depth))],
@@ -176,6 +177,25 @@ function statement({ seed, depth, body, other }, scope) {
       () =>
         `${pick(['bytes', 'shorts'])}[${index(depth)}] ${pick(['=', '+=', '-='])} ${value} * 1001;`,
     ],
+    [1, () => declare('let', 'V?', pick(['null', 'undefined', object('V', depth)]))],
+    [
+      !!maybe && 2,
+      () =>
+        `${maybe} = ${pick([`${test(depth)} ? ${object('V', depth)} : null`, object('V', depth), 'undefined'])};`,
+    ],
+    [
+      !!maybe && 2,
+      () =>
+        observe(
+          { sum: 'h' },
+          pick([
+            `(${maybe}?.x ?? 7)`,
+            `(${maybe} === null ? 1 : ${maybe} ? ${maybe}.y : 2)`,
+            `(${maybe} ?? ${object('V', 0)}).x`,
+          ]),
+        ),
+    ],
+    [!!maybe && 1, () => `if (${maybe}) ${maybe}.y = ${int(0)};`],
     [0.5, () => `atomic.add(counts, ${value} & 3, ${int(0)});`],
   ]);
 }

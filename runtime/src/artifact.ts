@@ -62,14 +62,14 @@ interface Named {
   name: string;
   /** The argument that it is, or is a part of. Absent for a captured variable. */
   argument?: number;
+  /** A member that only some variants of a union have. */
+  optional?: boolean;
 }
 
 export interface ScalarParam extends Named, Scalar {
   array?: undefined;
   /** Declared as `number`, and made an integer by how the kernel uses it. */
   inferred?: boolean;
-  /** A member that only some variants of a union have. */
-  optional?: boolean;
 }
 
 export interface ArrayParam extends Named {
@@ -165,7 +165,7 @@ export type Logged =
 export type ConsoleMethod = 'log' | 'info' | 'debug' | 'warn' | 'error' | 'assert';
 
 /**
- * The kernel's last parameter is then a `Uint32Array`: the lines taken, the lines dropped, and for
+ * The kernel's last parameter is then a `Uint32Array`: the lines taken, the assertions taken, the lines dropped, and for
  * each line `words` words: its call, the thread's x, y and z, and its values.
  */
 export interface Log {
@@ -174,8 +174,9 @@ export interface Log {
   strings: string[];
 }
 
-export const LOG_HEAD_WORDS = 2;
-export const LOG_LINES = 4096;
+export const LOG_HEAD_WORDS = 3;
+/** Assertions have lines of their own, after the others, so that chatter cannot crowd them out. */
+export const LOG_LINES = [4096, 256];
 
 /** Something from outside the kernel that is compiled into it, as the build saw it. */
 export interface Assumption {
@@ -186,6 +187,8 @@ export interface Assumption {
   helper?: number;
   /** The helper's file and that file's digest, if it is in a package, which may never be built. */
   file?: [path: string, digest: number];
+  /** The digest of the function's own text, for any other module that was not built. */
+  text?: number;
 }
 
 /** Gives a variable of the module that declares an imported helper. */

@@ -54,17 +54,22 @@ function matches(actual: unknown, assumed: unknown): boolean {
   return true;
 }
 
-function isCurrentHelper(loaded: unknown, { helper, file }: Assumption): boolean {
+function isCurrentHelper(loaded: unknown, { helper, file, text }: Assumption): boolean {
   const known = helpers.get(loaded as object);
   if (known) return known.digest === helper;
   if (Object(loaded) !== loaded) return false;
+  if (!file) return digest(String(loaded)) === text;
   // A bundle may hold another version than the one on disk, but then not word for word.
-  const installed = file && readInstalled(file[0]);
+  const installed = readInstalled(file[0]);
   return !installed || digest(installed) === file[1] || !installed.includes(String(loaded));
 }
 
 const confirmed = new WeakSet<Artifact>();
 const withTables = new WeakSet<Artifact>();
+
+/** The objects that are compiled into a kernel. */
+export const tablesOf = ({ assumed }: Artifact): unknown[] =>
+  assumed?.(linkedIfSeen).filter((value) => value !== UNSEEN) ?? [];
 
 /** Throws if something that is compiled into a kernel has changed. */
 export function checkAssumptions(artifact: Artifact): void {
@@ -80,12 +85,14 @@ export function checkAssumptions(artifact: Artifact): void {
       (value === undefined || matches(actual[i], value)) &&
       (helper === undefined || !first || isCurrentHelper(actual[i], assumption));
     if (current) return;
+    const unbuilt = helper !== undefined && !helpers.has(actual[i] as object) && !assumption.file;
+    const cause = unbuilt ? ', or its module was not built with Superstep' : '';
     const advice = isObject(value)
       ? 'If the program changes it, pass it as an argument. If not, clear'
       : 'Clear';
     throw new SuperstepError(
       'stale-kernel',
-      `${name} has changed since ${artifact.name} was compiled with it. ${advice} the build's cache, so that ${artifact.file} is compiled again.`,
+      `${name} has changed since ${artifact.name} was compiled with it${cause}. ${advice} the build's cache, so that ${artifact.file} is compiled again.`,
     );
   });
   confirmed.add(artifact);

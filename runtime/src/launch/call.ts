@@ -3,6 +3,7 @@ import { GEOMETRY_VALUES, type ArrayParam, type Artifact } from '../artifact';
 import { SuperstepError } from '../errors';
 import { Records } from '../memory/contents';
 import {
+  classOf,
   elementOf,
   extentOf,
   MAX_LENGTH,
@@ -14,7 +15,7 @@ import { encode } from '../memory/scalars';
 import type { View } from '../memory/storage';
 import { contentsOf, disposedError } from '../memory/vector';
 import { logView } from './log';
-import { RecordArguments } from './objects';
+import { checkObjects, RecordArguments } from './objects';
 import { readShape, type Geometry } from './shape';
 import { label, wrongType } from './versions';
 
@@ -101,17 +102,29 @@ function readInputs(call: Call, inputs: unknown[]): void {
       values[position] = value as number;
       continue;
     }
-    const next = operand(call, position, param, input);
+    const next = operand(
+      call,
+      position,
+      param,
+      input === undefined && param.optional ? emptyArray(param) : input,
+    );
     for (const earlier of operands) checkOverlap(artifact, earlier, next);
     operands.push(next);
     values[position] = next.view ? next.view.length : next.array!.length;
   }
-  call.records?.checkDistinct();
 }
+
+const emptyArray = ({ type }: ArrayParam): unknown =>
+  typeof type === 'string' ? new (classOf(type))(0) : [];
 
 const absent = (type: string): number | bigint => (type === 'i64' || type === 'u64' ? 0n : 0);
 
-export function readCall(artifact: Artifact, shape: unknown, inputs: unknown[]): Call {
+export function readCall(
+  artifact: Artifact,
+  shape: unknown,
+  args: unknown[],
+  inputs: unknown[],
+): Call {
   const { params, log } = artifact;
   const geometry = readShape(artifact, shape);
   // Growing an array would cost as much as the rest of this function.
@@ -124,6 +137,7 @@ export function readCall(artifact: Artifact, shape: unknown, inputs: unknown[]):
   };
   try {
     readInputs(call, inputs);
+    checkObjects(artifact, args, call.records);
   } catch (error) {
     call.records?.release();
     throw error;

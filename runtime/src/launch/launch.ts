@@ -10,24 +10,15 @@ import { launchQueued, poisonInTurn } from './queued';
 import type { Shape } from './shape';
 import { chooseVersion, inputsOf } from './versions';
 
-/** Arguments as the kernel sees them: a Vector is its typed array. */
-type Unwrapped<Args extends unknown[]> = {
-  [Position in keyof Args]: Unwrap<Args[Position]>;
-};
+/** Arguments as the kernel sees them: a Vector is its array, and a literal is no constant. */
+type Unwrapped<Args> = { -readonly [Key in keyof Args]: Unwrap<Args[Key]> };
 type Unwrap<Arg> =
   Arg extends Vector<infer Data>
     ? Data
-    : Holds<Arg> extends true
-      ? { [Key in keyof Arg]: Unwrap<Arg[Key]> }
-      : Arg;
-
-/** Whether an argument is a record with a Vector in it. */
-type Holds<Arg> = Arg extends
-  ArrayBufferView | readonly unknown[] | number | string | boolean | bigint
-  ? false
-  : [Extract<Arg[keyof Arg], { subarray: unknown; dispose: unknown }>] extends [never]
-    ? false
-    : true;
+    : Arg extends
+          ArrayBufferView | number | bigint | string | boolean | ((...args: never[]) => unknown)
+      ? Arg
+      : Unwrapped<Arg>;
 
 /** Even a launch that never starts leaves its outputs without their result. */
 function refuse(
@@ -55,7 +46,7 @@ function refuse(
  * hold the results. Every failure rejects it.
  */
 export function launch<
-  Args extends unknown[],
+  const Args extends unknown[],
   Fn extends (...params: NoInfer<Unwrapped<Args>>) => void,
 >(
   kernel: Fn & (Args['length'] extends Parameters<Fn>['length'] ? unknown : 'too many arguments'),
@@ -70,7 +61,7 @@ export function launch<
     artifact = versions[0];
     if (versions.length > 1) artifact = chooseVersion(versions, args);
     inputs = inputsOf(artifact, args);
-    call = readCall(artifact, shape, inputs);
+    call = readCall(artifact, shape, args, inputs);
   } catch (error) {
     return refuse(artifact, args, inputs, error as SuperstepError);
   }

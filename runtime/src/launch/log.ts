@@ -15,7 +15,7 @@ import { inTurn, makeView, Storage, type View } from '../memory/storage';
 const LINE_HEAD_WORDS = 4;
 
 export function logView({ words }: Log): View {
-  const length = LOG_HEAD_WORDS + LOG_LINES * words;
+  const length = LOG_HEAD_WORDS + (LOG_LINES[0] + LOG_LINES[1]) * words;
   return makeView(new Storage(4 * length), 'u32', 0, length);
 }
 
@@ -46,22 +46,21 @@ async function print({ name, log }: Artifact, storage: Storage): Promise<void> {
   const { words, calls } = log!;
   const head = new Uint32Array(LOG_HEAD_WORDS);
   await storage.read(0, bytesOf(head));
-  const [taken, dropped] = head;
-  const all = new Uint32Array(Math.min(taken, LOG_LINES) * words);
-  await storage.read(head.byteLength, bytesOf(all));
+  const [printed, asserted] = LOG_LINES.map((most, part) => Math.min(head[part], most) * words);
+  const dropped = head[LOG_LINES.length];
+  const all = new Uint32Array(printed + asserted);
+  await storage.read(head.byteLength, bytesOf(all.subarray(0, printed)));
+  await storage.read(head.byteLength + 4 * LOG_LINES[0] * words, bytesOf(all.subarray(printed)));
   const lines = Array.from({ length: all.length / words }, (_, i) =>
     all.subarray(i * words, (i + 1) * words),
   );
-  // The sort is stable, so each thread's lines stay in their order.
+  // The sort is stable, so each thread's lines stay in their order, with its assertions last.
   for (const line of lines.sort((a, b) => a[3] - b[3] || a[2] - b[2] || a[1] - b[1])) {
     const { method } = calls[line[0]];
     if (method === 'assert') console.assert(false, ...valuesOf(log!, line));
     else console[method](...valuesOf(log!, line));
   }
-  if (dropped > 0)
-    console.warn(
-      `${name} printed ${dropped} more lines than the ${LOG_LINES} that a launch keeps.`,
-    );
+  if (dropped > 0) console.warn(`${name} printed ${dropped} more lines than a launch keeps.`);
 }
 
 /** Prints even after a failure, which is when the lines are most wanted. */

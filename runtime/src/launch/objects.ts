@@ -1,61 +1,43 @@
 // Arrays of records as a launch's arguments. A plain array gets a store for as long as launches use
 // it, which keeps those in order.
-import type { ArrayParam, ObjectLayout, RecordLayout } from '../artifact';
-import { SuperstepError } from '../errors';
+import type { ArrayParam, Artifact, RecordLayout } from '../artifact';
+import { asSuperstepError, SuperstepError } from '../errors';
+import { tablesOf } from '../helpers';
 import { Records } from '../memory/contents';
 import { RecordStore } from '../memory/record-store';
-import { isObject } from '../memory/records';
 import { inTurn, type View } from '../memory/storage';
+import { changedIn, checkRecord, checkUnshared, checkWhole, type Lent } from './sharing';
 
 const lent = new WeakMap<unknown[], { store: RecordStore; launches: number }>();
 
-/** Calls `visit` with the object at a path in each record that has one. */
-function eachAt(
-  items: readonly unknown[],
-  path: string,
-  visit: (item: Record<string, unknown>, index: number) => void,
-): void {
-  const names = path.split('.').slice(1);
-  items.forEach((record, index) => {
-    const item = names.reduce((outer, name) => (isObject(outer) ? outer[name] : undefined), record);
-    if (isObject(item)) visit(item, index);
-  });
-}
+/** The objects that launches in flight will change, by the argument that holds them. */
+const changing = new Map<Lent, Set<object>>();
 
-function pathsOf({ members }: ObjectLayout, path = ''): [string, ObjectLayout['members']][] {
-  return [
-    [path, members],
-    ...members.flatMap(([name, member]) =>
-      'members' in member ? pathsOf(member, `${path}.${name}`) : [],
-    ),
-  ];
-}
-
-/** A device moves only the members that it knows. */
-function checkWhole({ type, replaces = [] }: ArrayParam, items: unknown[], what: string): void {
-  for (const [path, members] of pathsOf(type as RecordLayout)) {
-    if (!replaces.some((replaced) => `${path}.`.startsWith(`${replaced}.`))) continue;
-    const known = new Set(members.map(([name]) => name));
-    eachAt(items, path, (item, index) => {
-      const extra = Object.keys(item).find((name) => !known.has(name));
-      if (extra === undefined) return;
-      throw new SuperstepError(
-        'invalid-argument',
-        `${what} has the member [${index}]${path}.${extra}, which its type lacks. The kernel replaces such objects, and would leave that behind.`,
-      );
-    });
+/** Refuses a launch that reads, by another way, an object that it or an earlier one changes. */
+export function checkObjects(artifact: Artifact, args: unknown[], own?: RecordArguments): void {
+  if (changing.size === 0) return;
+  const plain = own?.plain ?? [];
+  const arrays = new Set<unknown>(plain.map(({ items }) => items));
+  for (const [holder, changed] of changing) {
+    // Launches on one array take turns.
+    for (const one of plain.filter(({ items }) => items !== holder.items))
+      checkUnshared(one, changed, false);
+    if (!artifact.inputs && !artifact.assumed) continue;
+    args.forEach((arg, i) =>
+      checkRecord(
+        arg,
+        changed,
+        arrays,
+        `Argument ${i + 1} of ${artifact.name}, or an object in it,`,
+      ),
+    );
+    checkRecord(tablesOf(artifact), changed, arrays, `An object in a constant of ${artifact.name}`);
   }
-}
-
-interface Lent {
-  param: ArrayParam;
-  items: unknown[];
-  what: string;
 }
 
 /** The arrays of records of one launch. */
 export class RecordArguments {
-  private readonly plain: Lent[] = [];
+  readonly plain: Lent[] = [];
   private readonly layouts = new Map<RecordStore, RecordLayout>();
 
   /** Throws if the records do not fit the parameter. */
@@ -66,18 +48,22 @@ export class RecordArguments {
     const { store } = records;
     if (Array.isArray(value)) {
       lent.get(value)!.launches++;
-      this.plain.push({ param, items: value, what });
+      const one = { param, items: value, what };
+      this.plain.push(one);
+      const changed = changedIn(one);
+      if (changed.size > 0) checkUnshared(one, changed, true);
+      if (changed.size > 0 && param.writes) changing.set(one, changed);
       if (value.length !== store.length)
         throw new SuperstepError(
           'invalid-argument',
           `${what} has changed its length while a launch is using it.`,
         );
-      store.replaced.push(
-        ...(param.replaces ?? []).filter((path) => !store.replaced.includes(path)),
-      );
     }
-    if (param.replaces && !store.moved.has(param)) checkWhole(param, store.items, what);
-    store.moved.add(param);
+    if (param.replaces && !store.moved.has(param)) {
+      checkWhole({ param, items: store.items, what });
+      store.moved.add(param);
+      store.replaced.push(...param.replaces.filter((path) => !store.replaced.includes(path)));
+    }
     const earlier = this.layouts.get(store);
     store.bind(
       param.type as RecordLayout,
@@ -93,35 +79,9 @@ export class RecordArguments {
     return records.view;
   }
 
-  /** In JavaScript, a change to an object shows in every place that holds it. */
-  checkDistinct(): void {
-    const changed = new Set<object>();
-    const arrays = [
-      ...new Map(
-        this.plain
-          .toSorted((a, b) => Number(!!a.param.mutates) - Number(!!b.param.mutates))
-          .map((one) => [one.items, one]),
-      ).values(),
-    ];
-    for (const mutated of [true, false]) {
-      for (const { param, items, what } of mutated || changed.size > 0 ? arrays : []) {
-        for (const [path] of pathsOf(param.type as RecordLayout).filter(
-          ([path]) => !!param.mutates?.includes(path) === mutated,
-        )) {
-          eachAt(items, path, (item, index) => {
-            if (!changed.has(item)) return void (mutated && changed.add(item));
-            throw new SuperstepError(
-              'aliased-arguments',
-              `${what} holds an object at [${index}]${path} that is in another place too, and the kernel changes it. Give each place its own copy.`,
-            );
-          });
-        }
-      }
-    }
-  }
-
   /** Brings the plain arrays up to date once the launch is done. Call it right after the launch. */
   copyBack(launched: Promise<void>): Promise<void> {
+    if (this.plain.length === 0) return launched;
     const copies = this.plain
       .filter(({ param }) => param.writes)
       .map(({ items }) => {
@@ -131,12 +91,15 @@ export class RecordArguments {
       });
     return Promise.allSettled([launched, ...copies]).then((outcomes) => {
       this.release();
-      for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+      for (const outcome of outcomes)
+        if (outcome.status === 'rejected') throw asSuperstepError(outcome.reason);
     });
   }
 
   release(): void {
-    for (const { items } of this.plain.splice(0)) {
+    for (const one of this.plain.splice(0)) {
+      const { items } = one;
+      changing.delete(one);
       const loan = lent.get(items)!;
       if (--loan.launches > 0) continue;
       lent.delete(items);

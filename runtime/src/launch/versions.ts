@@ -65,8 +65,8 @@ export function inputsOf(artifact: Artifact, args: unknown[]): unknown[] {
 
 /** An array of records is judged by its first. */
 function takes(param: Param, value: unknown): boolean {
-  if (!param.array)
-    return encode(param, value) !== undefined || (!!param.optional && value === undefined);
+  if (param.optional && value === undefined) return true;
+  if (!param.array) return encode(param, value) !== undefined;
   const contents = contentsOf(value);
   if (typeof param.type === 'string')
     return (contents ? contents.view.type : elementOf(value)) === param.type;

@@ -88,10 +88,16 @@ function merge(
   old: unknown,
   memory: DataView,
   at: number,
-  given: Replaced,
+  replaced: Replaced,
   path: string,
 ): unknown {
-  const replaced = given === 'all' || given.includes(path) ? 'all' : given;
+  if (replaced !== 'all' && replaced.includes(path)) {
+    if (merge(layout, old, memory, at, 'all', '') === old) return old;
+    // It may be another record altogether, so it takes none of the old one's digits.
+    const fresh = merge(layout, undefined, memory, at, 'all', '') as Item;
+    return isObject(old) ? Object.setPrototypeOf(fresh, Object.getPrototypeOf(old)) : fresh;
+  }
+
   const before = isObject(old) ? old : undefined;
   const tagField = layout.members.find(([name]) => name === layout.tag)?.[1] as
     FieldLayout | undefined;
@@ -110,7 +116,14 @@ function merge(
     const was = item?.[name];
     const value = isField(member)
       ? decode(member, memory, at + member.offset)
-      : merge(member, was, memory, at, replaced, replaced === 'all' ? '' : `${path}.${name}`);
+      : merge(
+          member,
+          was,
+          memory,
+          at,
+          replaced,
+          replaced === 'all' || replaced.length === 0 ? '' : `${path}.${name}`,
+        );
     // A number that the kernel left alone keeps the digits that an f32 lacks.
     const same = Object.is(
       value,

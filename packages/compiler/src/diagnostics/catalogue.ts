@@ -42,6 +42,7 @@ const MISMATCH_FIXES = new Map([
     'Index it. A typed array cannot be chosen at run time: branch where it is used, or use one flat array.',
   ],
   ['undefined', 'Give it a value. To allow a read outside an array, write `array[i] ?? fallback`.'],
+  ['null', 'Only an object can be null. Use a number, such as -1 or NaN, to mean "none".'],
   ['a bigint', 'Convert it with Number(...), or the other side with BigInt(...).'],
   [
     'a string',
@@ -80,7 +81,9 @@ export const CATALOGUE = {
     'unsupported',
     'a type that kernels lack, such as `string` or `Map`',
     (type: string, fix?: string) => [
-      `The type \`${type}\` cannot be used in a kernel.`,
+      /^(an?|the) /.test(type)
+        ? `A kernel has no type for ${type}.`
+        : `The type \`${type}\` cannot be used in a kernel.`,
       fix ?? TYPE_FIXES.get(type) ?? `Use ${TYPES}.`,
     ],
   ),
@@ -167,7 +170,7 @@ export const CATALOGUE = {
     'unsupported',
     'an object is changed through one name and seen through another, where a device must copy it',
     (name: string) => [
-      `This changes an object that \`${name}\` may also hold. A device keeps a copy there, which would miss the change.`,
+      `This changes an object that ${/ /.test(name) ? name : `\`${name}\``} may also hold. A device keeps a copy there, which would miss the change.`,
       'Make the copy yourself, with { ...object }, or change the object before it is stored or chosen.',
     ],
   ),
@@ -227,7 +230,7 @@ export const CATALOGUE = {
   ),
   'ambiguous-number': entry(
     'invalid',
-    'a `number` parameter goes straight into a bit operator or an integer array',
+    'a `number` parameter or member goes straight into a bit operator or an integer array',
     (name: string) => [
       `\`${name}\` is used as an integer here, but its type, number, makes it a float.`,
       `Declare it as \`${name}: i32\` or \`${name}: u32\`; or as f32 or f64 if it may be a fraction.`,

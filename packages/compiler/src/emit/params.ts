@@ -58,10 +58,12 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
         inferred,
       };
     }
+    // A reference into one buffer of records knows nothing of a change through another.
     const isLike = (other: ArrayVariable): boolean =>
       other.element === param.element &&
       other.narrow === param.narrow &&
-      !other.fields === !param.fields;
+      !other.fields &&
+      !param.fields;
     const sameViewAs = kernel.params.flatMap((other, i) =>
       other !== param && other.kind === 'array' && isLike(other) && mayShareView(param, other)
         ? [i]
@@ -74,6 +76,7 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
         ? recordLayout(param, record.type)
         : (param.narrow ?? (param.element as ElementType)),
       array: true,
+      optional: optional || undefined,
       reads: usage.read.has(param),
       writes: usage.written.has(param),
       fills: filled.has(param) || undefined,

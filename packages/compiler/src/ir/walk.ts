@@ -127,6 +127,14 @@ export const isCollective = ({ kind }: Stmt): boolean =>
 
 export const jumpsTo = (body: Stmt[], label: Label): boolean =>
   someStatement(body, (stmt) => stmt.kind === 'jump' && stmt.label === label);
+/** Whether a thread can get to the end of a body. */
+export function mayComplete(body: Stmt[]): boolean {
+  const last = body.at(-1);
+  if (last?.kind === 'if') return mayComplete(last.then) || mayComplete(last.otherwise);
+  if (last?.kind !== 'block' && last?.kind !== 'loop') return last?.kind !== 'jump';
+  return jumpsTo(last.body, last.label) || (last.kind === 'block' && mayComplete(last.body));
+}
+
 export const mayFault = (expr: Expr): boolean =>
   (expr.kind === 'load' && expr.guarded) || (expr.kind === 'op' && expr.op === 'check');
 

@@ -110,7 +110,7 @@ function compileRoutine(source: string, path: Declaration, precision: FloatType)
       }
     },
   );
-  deliver(last, at);
+  if (last.kind !== 'never') deliver(last, at);
   const untyped: Routine = { name: path.node.id!.name, params, result, exit, body: cx.statements };
   const routine = elaborate(
     untyped,

@@ -44,7 +44,7 @@ function lowerMemberPlace(cx: Lowering, path: NodePath, at: Span): Place {
       set: (value) => setMember(cx, object, key, value, at),
     };
   }
-  const list = indexable(cx, object, spanOf(child(path, 'object').node));
+  const list = indexable(cx, object, spanOf(child(path, 'object').node), true);
   if (list.kind === 'array')
     return list.space === 'constant' ? refuse(CONSTANT) : { array: list, index: key, at };
   if (list.kind === 'collection') {

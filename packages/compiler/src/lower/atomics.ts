@@ -1,7 +1,7 @@
 // `atomic.add(array, index, value)` and the rest, and JavaScript's own `Atomics`.
 import { problem } from '../diagnostics/reporter';
-import { BLANK, declare, load, read, variable } from '../ir/build';
-import { ATOMIC_OPS, isFloat, type AtomicOp } from '../ir/nodes';
+import { BLANK, declare, load, op as operation, read, variable } from '../ir/build';
+import { ATOMIC_OPS, isBig, isFloat, type AtomicOp } from '../ir/nodes';
 import { asArray } from './arrays';
 import { asScalar } from './expressions';
 import { VOID, type Signature } from './values';
@@ -29,7 +29,11 @@ function signature(op: AtomicOp, standard: boolean): Signature {
       const [index, ...args] = rest.map((value) => cx.keep(asScalar(cx, value, at), 'operand'));
       if (op === 'store') {
         cx.emit({ kind: 'atomic', op, array, index, args, guarded: true, at });
-        return VOID;
+        return standard && !isBig(array.element)
+          ? operation('trunc', args, 'any', at)
+          : standard
+            ? args[0]
+            : VOID;
       }
       const result = { ...variable('old', 'any'), at };
       cx.emit(declare(result, BLANK, at), {

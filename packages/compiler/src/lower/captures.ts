@@ -97,7 +97,9 @@ function recordBuffer(
     };
   }
   const columns = columnsOf(record.type, '');
-  if (fields.length === 0) throw problem('unsupported-type', at, 'a record with no numbers');
+  const [first] = columns.members.values();
+  if (fields.length === 0)
+    throw first?.kind === 'broken' ? first.problem : problem('unsupported-type', at, '{}');
   return { kind: 'collection', key: owner.name, columns, length };
 }
 

@@ -1,7 +1,7 @@
 // The operators that skip an operand: `?:`, `&&`, `||` and `??`.
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
-import { bool, load, not, op, when } from '../ir/build';
+import { bool, builtin, load, not, op, when } from '../ir/build';
 import type { Expr, Span, Stmt } from '../ir/nodes';
 import { contains } from '../ir/walk';
 import { spanOf, unwrap } from '../parse/parse';
@@ -17,9 +17,13 @@ import {
   sizeOf,
   type Indexable,
 } from './members';
-import { truthy } from './operators';
+import { PLACEHOLDER, truthy } from './operators';
+import { isNothing, isTruthy } from './presence';
 import { maybeAbsent } from './records';
-import { isExpr, VOID, type Value } from './values';
+import { ABSENCE, isExpr, isScalar, VOID, type Value } from './values';
+
+/** Stands in for a condition that had an error, so that both branches are still checked. */
+const UNDECIDED = op('truthy', [builtin('globalDim', 0)], 'bool');
 
 /** It leaves no code, and may as well come before the choice. */
 const isReading = (stmt: Stmt): boolean =>
@@ -33,6 +37,10 @@ export function chooseValue(
   no: () => Value,
   at: Span,
 ): Value {
+  if (test.kind === 'const') {
+    cx.unreachable(test.value ? no : yes);
+    return (test.value ? yes : no)();
+  }
   const arms = [yes, no].map((lower): Arm => {
     const [statements, value] = cx.aside(lower);
     return { statements, value: value.kind === 'undeclared' ? asScalar(cx, value, at) : value, at };
@@ -42,10 +50,7 @@ export function chooseValue(
     cx.emit(...then, ...otherwise);
     return op('select', [test, a, b], a.type === 'bool' && b.type === 'bool' ? 'bool' : 'any', at);
   }
-  if (test.kind === 'const') {
-    cx.emit(...(test.value ? then : otherwise));
-    return test.value ? a : b;
-  }
+
   const result = meet(cx, arms, 'choice', at);
   cx.emit(when(test, then, otherwise, at));
   return result;
@@ -62,7 +67,10 @@ export function lowerCondition(cx: Lowering, wrapped: NodePath): Expr {
       return not(lowerCondition(cx, child(path, 'argument')));
     }
     if (!path.isLogicalExpression() || path.node.operator === '??') {
-      return truthy(lowerScalar(cx, path));
+      return cx.reporter.recover(
+        () => isTruthy(cx, lowerValue(cx, path), spanOf(path.node)),
+        UNDECIDED,
+      );
     }
     const left = lowerCondition(cx, child(path, 'left'));
     const right = (): Expr => lowerCondition(cx, child(path, 'right'));
@@ -95,6 +103,22 @@ export function shortCircuit(
     : choose(cx, truthy(left), same, right, at);
 }
 
+/** The value, or the fallback if it is undefined or null. With a `code`, only if it is that one. */
+export function orIfNothing(
+  cx: Lowering,
+  value: Value,
+  fallback: () => Value,
+  at: Span,
+  code?: Expr,
+  finish = (same: Value): Value => same,
+): Value {
+  const mayBeNothing =
+    value.kind === 'void' || (value.kind === 'record' && (!code || value.members.has(ABSENCE)));
+  return mayBeNothing
+    ? chooseValue(cx, isNothing(cx, value, at, code), fallback, () => finish(value), at)
+    : finish(value);
+}
+
 /** `list[index] ?? fallback`. */
 export function elementOr(
   cx: Lowering,
@@ -112,7 +136,7 @@ export function elementOr(
   return chooseValue(cx, inside, element, fallback, at);
 }
 
-/** `left ?? fallback`. Only an omitted argument or member, or a read outside an array, is undefined. */
+/** `left ?? fallback`. A number is undefined only if it is omitted, or is read outside an array. */
 function lowerNullish(
   cx: Lowering,
   wrapped: NodePath,
@@ -125,7 +149,7 @@ function lowerNullish(
     return cx.enter(left, () => lowerNullish(cx, child(left, 'left'), rest));
   }
   const at = spanOf(left.node);
-  const orElse = (value: Value): Value => (value.kind === 'void' ? fallback() : finish(value));
+  const orElse = (value: Value): Value => orIfNothing(cx, value, fallback, at, undefined, finish);
   if (!isMember(left)) return orElse(lowerValue(cx, left));
   const { optional, computed, property } = left.node as t.OptionalMemberExpression;
   if (optional && !computed && property.type === 'Identifier') {
@@ -144,12 +168,17 @@ export function lowerLogical(cx: Lowering, path: NodePath<t.LogicalExpression>):
   const { operator } = path.node;
   const [left, right] = [child(path, 'left'), child(path, 'right')];
   if (operator === '??') return lowerNullish(cx, left, () => lowerValue(cx, right));
-  return shortCircuit(
+  const at = spanOf(path.node);
+  const first = cx.reporter.recover(() => lowerValue(cx, left), PLACEHOLDER);
+  if (isScalar(first))
+    return shortCircuit(cx, operator, asScalar(cx, first, at), () => lowerScalar(cx, right), at);
+  const arms = [(): Value => lowerValue(cx, right), (): Value => first];
+  return chooseValue(
     cx,
-    operator,
-    lowerScalar(cx, left),
-    () => lowerScalar(cx, right),
-    spanOf(path.node),
+    isTruthy(cx, first, at),
+    arms[operator === '&&' ? 0 : 1],
+    arms[operator === '&&' ? 1 : 0],
+    at,
   );
 }
 
@@ -159,10 +188,15 @@ export function lowerChoiceEffect(
   path: NodePath<t.ConditionalExpression | t.LogicalExpression>,
 ): void {
   const { node } = path;
-  const arm = (key: string): Stmt[] => cx.aside(() => lowerEffect(cx, child(path, key)))[0];
+
   if (node.type === 'ConditionalExpression') {
     const test = lowerCondition(cx, child(path, 'test'));
-    cx.emit(when(test, arm('consequent'), arm('alternate'), spanOf(node)));
+    cx.branch(
+      test,
+      () => lowerEffect(cx, child(path, 'consequent')),
+      () => lowerEffect(cx, child(path, 'alternate')),
+      spanOf(node),
+    );
   } else if (node.operator === '??') {
     lowerNullish(cx, child(path, 'left'), () => {
       lowerEffect(cx, child(path, 'right'));
@@ -170,6 +204,11 @@ export function lowerChoiceEffect(
     });
   } else {
     const test = lowerCondition(cx, child(path, 'left'));
-    cx.emit(when(node.operator === '&&' ? test : not(test), arm('right'), [], spanOf(node)));
+    cx.branch(
+      node.operator === '&&' ? test : not(test),
+      () => lowerEffect(cx, child(path, 'right')),
+      () => {},
+      spanOf(node),
+    );
   }
 }

@@ -22,7 +22,11 @@ import {
 } from './values';
 
 /** The element at an index, as a place that can be assigned. */
-export function recordAt(cx: Lowering, { columns, frozen }: Collection, index: Expr): RecordValue {
+export function recordAt(
+  cx: Lowering,
+  { columns, frozen, length }: Collection,
+  index: Expr,
+): RecordValue {
   const position: Position = {
     given: index,
     kept: cx.keep(index, 'index'),
@@ -48,7 +52,7 @@ export function recordAt(cx: Lowering, { columns, frozen }: Collection, index: E
       frozen,
       members: new Map(cells),
       replaceable: true,
-      element: { columns, position },
+      element: { columns, position, length },
     };
   };
   return build(columns);

@@ -32,6 +32,7 @@ class Line {
     const { cx } = this;
     cx.spend(at);
     if (value.kind === 'const' && value.text !== undefined) return value.text;
+    if (value.kind === 'void') return value.isNull ? 'null' : 'undefined';
     if (value.kind === 'record') {
       const members = membersOf(cx, value, at).map(([name, member]): [string, Logged] => [
         name,

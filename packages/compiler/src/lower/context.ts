@@ -1,7 +1,7 @@
 import type { Binding, NodePath } from '@babel/traverse';
 import { problem, type Reporter } from '../diagnostics/reporter';
 import type { Boundary } from '../ir/boundary';
-import { declare, read, variable } from '../ir/build';
+import { declare, read, variable, when } from '../ir/build';
 import type { Expr, KernelOptions, Label, Span, Stmt, Variable } from '../ir/nodes';
 import { contains, declaredIn, someStatement, type Slot } from '../ir/walk';
 import { LIMITS } from '../limits';
@@ -77,7 +77,7 @@ export interface Setting {
 
 /** The state of lowering one kernel from syntax to untyped IR. */
 export class Lowering {
-  readonly reporter: Reporter;
+  reporter: Reporter;
   readonly options: KernelOptions;
   readonly outside: Outside;
   readonly findings: Findings;
@@ -132,6 +132,32 @@ export class Lowering {
     } finally {
       this.statements = outer;
     }
+  }
+
+  /**
+   * Lowers code that cannot run, and drops it with its errors: it may be meant for an argument that
+   * this call omits. What it says of the kernel, such as that it works in blocks, still counts.
+   */
+  unreachable(action: () => unknown): void {
+    const { reporter } = this;
+    this.reporter = reporter.fork();
+    try {
+      this.aside(() => this.reporter.recover(action, undefined));
+    } finally {
+      this.reporter = reporter;
+    }
+  }
+
+  /** Whether the last statement has left, so that nothing after it can run. */
+  get hasLeft(): boolean {
+    return this.statements.at(-1)?.kind === 'jump';
+  }
+
+  branch(test: Expr, yes: () => void, no: () => void, at: Span): void {
+    if (test.kind !== 'const')
+      return this.emit(when(test, this.aside(yes)[0], this.aside(no)[0], at));
+    this.unreachable(test.value ? no : yes);
+    return (test.value ? yes : no)();
   }
 
   /** Counts a piece of work against the limit on a kernel's size. */

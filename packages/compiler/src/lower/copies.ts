@@ -10,8 +10,10 @@ import { LIMITS } from '../limits';
 import type { Lowering } from './context';
 import { asScalar } from './expressions';
 import { widen, type Shape } from './findings';
+import { asRecord, requireObject } from './presence';
 import { present, setCell, touch, valueIn } from './records';
 import {
+  ABSENCE,
   describe,
   isExpr,
   isSame,
@@ -97,7 +99,8 @@ export function homeFor(
   value: Value,
   at: Span,
 ): RecordValue {
-  const sample = value.kind === 'record' ? value : undefined;
+  const sample =
+    value.kind === 'record' ? value : value.kind === 'void' ? asRecord(value) : undefined;
   const shape = sample ? shapeOf(cx, sample, at) : (cx.findings.shapes.get(key) ?? NO_MEMBERS);
   const home = declareHome(cx, key, name, shape, at, sample);
   copyInto(cx, home, value, at, true);
@@ -183,12 +186,18 @@ class Copy {
     );
   }
 
-  plan(target: RecordValue, source: Value): void {
+  plan(target: RecordValue, given: Value): void {
     const { cx, at } = this;
+    const buffer = target.element?.columns.buffer;
+    const source = given.kind === 'void' && !given.absent && !buffer ? asRecord(given) : given;
     if (present(cx, source).kind === 'never' || isDemoted(cx, source)) return this.clear(target);
-    if (source.kind !== 'record')
-      throw problem('type-mismatch', at, describe(target), describe(source));
+    if (source.kind !== 'record') {
+      const onlyNothing = target.members.size === 1 && target.members.has(ABSENCE);
+      if (!onlyNothing) throw problem('type-mismatch', at, describe(target), describe(source));
+      throw problem('unsupported-syntax', at, 'A variable that may be undefined or null, and is no object,', 'Start it with a number, such as -1 or NaN.');
+    }
     touch(cx, source, 'read', at);
+    if (buffer) requireObject(cx, source, at);
     if (isSame(target, source) || isSameElement(cx, target, source)) return undefined;
     this.fit(target, source);
     this.overlaps ||= !!source.replaceable;
@@ -252,9 +261,10 @@ export function declareVariable(
   annotation?: Annotation,
 ): Variable | RecordValue {
   const shape = cx.findings.shapes.get(key);
-  if (value && (shape || value.kind === 'record' || isDemoted(cx, value)))
+  if (value && (shape || value.kind === 'record' || (value.kind === 'void' && !value.absent) || isDemoted(cx, value)))
     return homeFor(cx, key, name, value, at);
-  if (shape) return declareHome(cx, key, name, shape, at);
+  if (shape?.members.has(ABSENCE)) return homeFor(cx, key, name, VOID, at);
+  if (shape) return { ...declareHome(cx, key, name, shape, at), unset: true };
   const declared = { ...variable(name, 'any'), annotation, at };
   cx.keys.set(declared, key);
   cx.emit(declare(declared, value && asScalar(cx, value, at), at));
@@ -298,6 +308,9 @@ export function meet(
     arm.statements.push(...statements);
     arm.value = value;
   }
+  for (const arm of arms.some(({ value }) => value.kind === 'record' && !value.tuple) ? arms : []) {
+    if (arm.value.kind === 'void') arm.value = asRecord(arm.value);
+  }
   const giving = arms.filter(({ value }) => value.kind !== 'void' && value.kind !== 'never');
   if (giving.length === 0) return arms.every(({ value }) => value.kind === 'never') ? NEVER : VOID;
   const [{ value: first }] = giving;
@@ -317,7 +330,14 @@ export function meet(
   const shapes = records.map((record) => shapeOf(cx, record, at));
   const result =
     records.length > 0
-      ? declareHome(cx, `${cx.keyOf(at)}?`, name, shapes.reduce(widen), at, records[0])
+      ? declareHome(
+          cx,
+          `${cx.keyOf(at)}?`,
+          name,
+          shapes.reduce(widen),
+          at,
+          records.find(({ frozen }) => !frozen) ?? records[0],
+        )
       : { ...variable(name, 'any'), annotation, at };
   if (result.kind === 'variable') cx.emit(declare(result, undefined, at));
   for (const { statements, value, at: from } of giving) {
@@ -327,7 +347,10 @@ export function meet(
         : setVariable(cx, result, value, from);
     statements.push(...cx.aside(deliver)[0]);
   }
-  if (result.kind === 'record') return { ...result, replaceable: false };
+  if (result.kind === 'record') {
+    if (!name.endsWith(')')) result.holder.name = 'a value that is chosen at run time';
+    return { ...result, replaceable: false };
+  }
   cx.fixed.set(result, undefined);
   return read(result, at);
 }

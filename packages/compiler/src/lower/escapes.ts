@@ -46,11 +46,15 @@ export function callIntrinsic(cx: Lowering, call: Invocation): Value {
   const { name, path, sources } = callee;
   const { constants } = cx.outside;
   const params = parametersOf(path).map((param) => {
-    const own = param.isIdentifier() ? param.node.name : '';
-    return variable(
-      own,
-      exactType(own ? declaredType(param) : undefined, 'a parameter', spanOf(param.node)),
-    );
+    if (!param.isIdentifier())
+      throw problem(
+        'unsupported-syntax',
+        spanOf(param.node),
+        "A default or a pattern among an intrinsic's parameters",
+        'Give it a plain name, and call it from a helper that has the default.',
+      );
+    const own = param.node.name;
+    return variable(own, exactType(declaredType(param), 'a parameter', spanOf(param.node)));
   });
   const result = variable('result', exactType(returnType(path), 'its result', spanOf(path.node)));
   const args = params.map((_, i) => cx.keep(asScalar(cx, call.args[i], at)));

@@ -2,7 +2,7 @@ import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { problem } from '../diagnostics/reporter';
 import { bigConstant } from '../ir/bigints';
-import { BLANK, bool, constant, text } from '../ir/build';
+import { BLANK, bool, constant, not, text } from '../ir/build';
 import type { Expr, Span } from '../ir/nodes';
 import { scalar } from '../parse/declared';
 import { functionName, type FunctionPath } from '../parse/markers';
@@ -17,6 +17,7 @@ import { lowerCall } from './functions';
 import { elementAt, lowerMember, sizeOf } from './members';
 import { lowerIdentifier } from './names';
 import { binary, PLACEHOLDER, unary } from './operators';
+import { sameObject } from './presence';
 import { lowerObject, membersOf, present } from './records';
 import { unsupported } from './unsupported';
 import { describe, isExpr, VOID, type Value } from './values';
@@ -63,6 +64,16 @@ export function lowerList(cx: Lowering, paths: NodePath[]): Value[] {
   return values;
 }
 
+function lowerEquality(cx: Lowering, path: NodePath, operator: string): Expr {
+  const at = spanOf(path.node);
+  const sides = [child(path, 'left'), child(path, 'right')];
+  const values = lowerList(cx, sides);
+  const same = sameObject(cx, values[0], values[1], operator.length === 3, at);
+  if (same) return operator.startsWith('!') ? not(same) : same;
+  const [a, b] = values.map((value, i) => asScalar(cx, value, spanOf(sides[i].node)));
+  return binary(cx, operator, a, b, at)!;
+}
+
 function lowerOperator(
   cx: Lowering,
   path: NodePath<t.BinaryExpression | t.UnaryExpression>,
@@ -73,6 +84,7 @@ function lowerOperator(
   };
   if (['typeof', 'delete', 'in', 'instanceof'].includes(node.operator)) refuse();
   if (node.type === 'BinaryExpression') {
+    if (/^[=!]=/.test(node.operator)) return lowerEquality(cx, path, node.operator);
     const left = lowerScalar(cx, child(path, 'left'));
     const [statements, b] = cx.aside(() => lowerScalar(cx, child(path, 'right')));
     const [a] = cx.emitAfter([left], statements);
@@ -97,6 +109,8 @@ function lowerUnwrapped(cx: Lowering, path: NodePath): Value {
     case 'TemplateLiteral':
       if (node.expressions.length > 0) throw unsupported(node);
       return { ...text(node.quasis[0].value.cooked!), at: spanOf(node) };
+    case 'NullLiteral':
+      return { kind: 'void', isNull: true };
     case 'BooleanLiteral':
       return bool(node.value);
     case 'Identifier':

@@ -1,6 +1,8 @@
 // How to hold a value can depend on code that comes later. Lowering starts with the cheapest way,
 // notes here what it should have done, and runs again until it notes nothing new.
 
+import { ABSENCE } from './values';
+
 /** The members of an object. A null stands for a number. */
 export interface Shape {
   tuple?: boolean;
@@ -10,13 +12,15 @@ export interface Shape {
 
 /** A shape that holds both. It is `a` itself if that does. */
 export function widen(a: Shape, b: Shape): Shape {
+  // `undefined` has no members to compare.
+  const isNothing = ({ members }: Shape): boolean => members.size === 1 && members.has(ABSENCE);
   const members = new Map(a.members);
   const partial = new Set([...a.partial, ...b.partial]);
   let changed = false;
-  for (const name of a.members.keys()) if (!b.members.has(name)) partial.add(name);
+  for (const name of a.members.keys()) if (!b.members.has(name) && !isNothing(b)) partial.add(name);
   for (const [name, member] of b.members) {
     const own = a.members.get(name);
-    if (own === undefined) partial.add(name);
+    if (own === undefined && !isNothing(a)) partial.add(name);
     members.set(name, own === undefined ? member : own && member ? widen(own, member) : own);
     changed ||= members.get(name) !== own;
   }

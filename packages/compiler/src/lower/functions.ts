@@ -4,7 +4,7 @@ import type { NodePath } from '@babel/traverse';
 import { problem } from '../diagnostics/reporter';
 import { block } from '../ir/build';
 import type { Label, Span, Stmt } from '../ir/nodes';
-import { jumpsTo } from '../ir/walk';
+import { jumpsTo, mayComplete } from '../ir/walk';
 import { declaredType, returnType } from '../parse/annotations';
 import type { FunctionPath } from '../parse/markers';
 import { spanOf } from '../parse/parse';
@@ -19,7 +19,7 @@ import { adopt, refer, tupleOf } from './records';
 import { activeCall, inlineAsLoop, isTailCall, recurse } from './recursion';
 import { lowerStatement } from './statements';
 import { unsupported } from './unsupported';
-import { isExpr, VOID, type FunctionValue, type Value } from './values';
+import { isExpr, NEVER, VOID, type FunctionValue, type Value } from './values';
 
 /** A function's parameters, without TypeScript's `this`. */
 export const parametersOf = (path: FunctionPath): NodePath[] =>
@@ -64,7 +64,10 @@ export function lowerBody(
     for (const statement of statements) {
       if (statement !== last || !returns) lowerStatement(cx, statement);
     }
-    return returns ? lowerValue(cx, child(last, 'argument')) : VOID;
+    const result = (): Value => (returns ? lowerValue(cx, child(last, 'argument')) : VOID);
+    if (mayComplete(cx.statements)) return result();
+    cx.unreachable(result);
+    return NEVER;
   } finally {
     cx.calls.pop();
     cx.frame = caller;
@@ -179,6 +182,7 @@ export function lowerCall(cx: Lowering, path: NodePath): Value {
   const calleePath = child(path, 'callee');
   const callee = lowerValue(cx, calleePath);
   const args = children(path, 'arguments');
+  if (callee.kind === 'void' && path.isOptionalCallExpression()) return VOID;
   if (callee.kind === 'function')
     return inline(cx, { callee, args: lowerList(cx, args), at, tail: isTailCall(path) });
 

@@ -21,7 +21,8 @@ import { capture, memberSource } from './captures';
 import { assume, constantOf, enumOf, evaluate, isChanged } from './constants';
 import type { Lowering } from './context';
 import { lowerValue } from './expressions';
-import { typeOfBinding } from './initialisers';
+import { typeOfBinding, typeOfInitialiser } from './initialisers';
+import { valueOfBinding } from './names';
 import type { Cell, Namespace, Source, Value } from './values';
 
 const holdsFunction = (cell: Cell): boolean =>
@@ -65,6 +66,7 @@ function declaredValue(
   const { assumptions } = cx.outside.boundary;
   if (holdsFunction(value) && !assumptions.has(source.access!)) {
     const helper = helperOf(binding, module);
+    if (!binding.constant) throw problem('unsupported-call', at, source.name);
     if (!helper)
       throw problem('unmarked-helper', at, source.name).note(
         'it is declared here',
@@ -75,6 +77,10 @@ function declaredValue(
         name: source.name,
         helper: helper.digest,
         file: packageFile(module),
+        text:
+          value.kind === 'function'
+            ? digest(module.source.slice(value.path.node.start!, value.path.node.end!))
+            : undefined,
       });
   }
   assume(cx, source, value, at);
@@ -97,6 +103,8 @@ function valueOf(cx: Lowering, origin: Origin, source: Source, at: Span, changed
       const value = path.isFunction()
         ? undefined
         : evaluate(cx, path.node, undefined, (scratch) => lowerValue(scratch, path));
+      const type = value === null && typeOfInitialiser(path);
+      if (type) return capture(cx, source, type, at);
       if (value === null) return { kind: 'undeclared', ...source };
       if (!value || holdsFunction(value))
         throw problem('unmarked-helper', at, source.name).note(
@@ -128,6 +136,12 @@ export function importedValue(
 export function namespaceMember(cx: Lowering, namespace: Namespace, name: string, at: Span): Value {
   const origin = findExport(namespace.module, name, 'values');
   const source = memberSource(namespace, name);
+  const local =
+    namespace.own &&
+    origin?.kind === 'local' &&
+    origin.module === namespace.module &&
+    origin.module.program.scope.getBinding(origin.name);
+  if (local) return valueOfBinding(cx, local, at);
   if (origin) return valueOf(cx, origin, source, at);
   return {
     kind: 'undeclared',

@@ -49,7 +49,10 @@ function typeOfObject(path: NodePath, seen: Set<Binding>): Declared | undefined 
   return { kind: 'record', members };
 }
 
-function typeOfInitialiser(wrapped: NodePath, seen: Set<Binding>): Declared | undefined {
+export function typeOfInitialiser(
+  wrapped: NodePath,
+  seen = new Set<Binding>(),
+): Declared | undefined {
   const stated = wrapped.isTSAsExpression()
     ? resolveType(wrapped.node.typeAnnotation, wrapped)
     : undefined;

@@ -2,7 +2,7 @@
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { problem } from '../diagnostics/reporter';
-import { block, constant, fail, jump, lengthOf, op, when } from '../ir/build';
+import { block, constant, fail, jump, lengthOf, op, text, when } from '../ir/build';
 import type { ArrayVariable, Expr, Span } from '../ir/nodes';
 import { spanOf } from '../parse/parse';
 import { asArray, elementOf } from './arrays';
@@ -15,7 +15,7 @@ import { namespaceMember } from './imports';
 import { intrinsicMember } from './intrinsics';
 import { CONSTANT, getMember, present, refer, tupleOf } from './records';
 import { unsupported } from './unsupported';
-import { describe, NEVER, type Collection, type RecordValue, type Value } from './values';
+import { ABSENCE, describe, NEVER, type Collection, type RecordValue, type Value } from './values';
 
 export type Indexable = ArrayVariable | Collection | RecordValue;
 
@@ -70,10 +70,11 @@ export function memberOf(cx: Lowering, object: Value, name: string, at: Span): V
   throw problem('unsupported-syntax', at, `The property \`${name}\` of ${describe(object)}`, fix);
 }
 
-/** Readies a value for an index that is not known at build time. */
-export function indexable(cx: Lowering, value: Value, at: Span): Indexable {
+/** Readies a value for an index that is not known at build time. If `keyed`, any object will do. */
+export function indexable(cx: Lowering, value: Value, at: Span, keyed = false): Indexable {
   if (value.kind === 'collection') return value;
   if (present(cx, value).kind === 'never') return tupleOf(cx, [], at);
+  if (value.kind === 'record' && keyed && !value.tuple) return value;
   if (value.kind !== 'record' || !value.tuple) return asArray(value, at);
   if (!isUniform(value)) return value;
   if (value.frozen === CONSTANT && !value.element) return tableOf(cx, value, at) as Indexable;
@@ -88,7 +89,7 @@ export function sizeOf(list: Indexable): Expr {
   return lengthOf(list);
 }
 
-/** Runs `action` for the element of a tuple that an index picks, and gives its value. */
+/** Runs `action` for the member of a tuple or an object that an index picks, and gives its value. */
 export function forElement(
   cx: Lowering,
   tuple: RecordValue,
@@ -98,16 +99,25 @@ export function forElement(
 ): Value {
   const index = cx.keep(given, 'index');
   const label = { name: 'element' };
-  const arms = [...tuple.members.keys()].map((name): Arm => {
+  const names = [...tuple.members.keys()].filter((name) => name !== ABSENCE);
+  const keyOf = (name: string): Expr =>
+    String(Number(name)) === name ? constant(Number(name), 'any') : text(name);
+  const arms = names.map((name): Arm => {
     cx.spend(at);
     const [statements, value] = cx.aside(() => action(name));
     return { statements, value, at };
   });
   const result = meet(cx, [...arms, { statements: [], value: NEVER, at }], 'element', at);
   const tests = arms.map(({ statements }, i) =>
-    when(op('eq', [index, constant(i, 'any')], 'bool', at), [...statements, jump(label)], [], at),
+    when(op('eq', [index, keyOf(names[i])], 'bool', at), [...statements, jump(label)], [], at),
   );
-  cx.emit(block(label, [...tests, fail(at, [index, sizeOf(tuple)])], at));
+  cx.emit(
+    block(
+      label,
+      [...tests, tuple.tuple ? fail(at, [index, sizeOf(tuple)]) : fail(at, [], 'absent')],
+      at,
+    ),
+  );
   return result;
 }
 
@@ -121,5 +131,5 @@ export function lowerMember(cx: Lowering, path: NodePath): Value {
   const at = spanOf(path.node);
   const [object, key] = lowerAccess(cx, path);
   if (typeof key === 'string') return memberOf(cx, object, key, at);
-  return elementAt(cx, indexable(cx, object, spanOf(child(path, 'object').node)), key, at);
+  return elementAt(cx, indexable(cx, object, spanOf(child(path, 'object').node), true), key, at);
 }

@@ -7,7 +7,7 @@ import { constant, read } from '../ir/build';
 import type { Span } from '../ir/nodes';
 import { findTypeDeclaration } from '../parse/declarations';
 import { importOf } from '../parse/imports';
-import { functionName, isFunctionPath } from '../parse/markers';
+import { functionName, isFunctionPath, type FunctionPath } from '../parse/markers';
 import { moduleOf } from '../parse/modules';
 import { spanOf } from '../parse/parse';
 import { capture } from './captures';
@@ -48,16 +48,33 @@ function frameDeclaring(cx: Lowering, binding: Binding): Frame | undefined {
 }
 
 /** How code at the kernel can read a variable: by its name, or through the helper that uses it. */
-function sourceOf(cx: Lowering, binding: Binding): Source {
-  const { name } = binding.identifier;
+function sourceOf(cx: Lowering, name: string, declared: NodePath, binding?: Binding): Source {
   const { site } = cx.outside;
-  if (moduleOf(binding.path) === moduleOf(site))
+  if (moduleOf(declared) === moduleOf(site))
     return { name, access: site.scope.getBinding(name) === binding ? name : undefined };
   return { name, access: cx.frame.via && `${LINKED}(${cx.frame.via}, ${JSON.stringify(name)})` };
 }
 
-function outerValue(cx: Lowering, binding: Binding, at: Span): Value {
-  const source = sourceOf(cx, binding);
+function functionOf(
+  cx: Lowering,
+  { path, constant: fixed, identifier }: Binding,
+  at: Span,
+  frame?: Frame,
+): Value {
+  if (!fixed) throw problem('unsupported-call', at, identifier.name);
+  return {
+    kind: 'function',
+    name: functionName(path as FunctionPath),
+    path: path as FunctionPath,
+    frame,
+    via: cx.frame.via,
+  };
+}
+
+/** The value of what is declared outside every function that is being lowered. */
+export function valueOfBinding(cx: Lowering, binding: Binding, at: Span): Value {
+  if (isFunctionPath(binding.path)) return functionOf(cx, binding, at);
+  const source = sourceOf(cx, binding.identifier.name, binding.path, binding);
   const imported = importOf(binding);
   if (imported) return importedValue(cx, binding, imported, source, at);
   const value = constantOf(cx, binding, cx.frame.via);
@@ -77,25 +94,18 @@ export function meaningOf(
   const enumeration =
     (!binding || binding.path.isTSEnumDeclaration()) && findTypeDeclaration(path, name);
   if (enumeration && enumeration.isTSEnumDeclaration()) return enumOf(cx, enumeration, at);
+  const module = !binding && name === 'exports' && moduleOf(path);
+  if (module) return { kind: 'namespace', ...sourceOf(cx, name, path), module, own: true };
   if (!binding) return globalValue(cx, name, at);
 
   const frame = frameDeclaring(cx, binding);
   const meaning = frame?.meanings.get(binding);
   if (meaning?.kind === 'broken') throw meaning.problem;
   if (meaning) return meaning;
-  if (isFunctionPath(binding.path)) {
-    if (!binding.constant) throw problem('unsupported-call', at, name);
-    return {
-      kind: 'function',
-      name: functionName(binding.path),
-      path: binding.path,
-      frame,
-      via: cx.frame.via,
-    };
-  }
+  if (isFunctionPath(binding.path)) return functionOf(cx, binding, at, frame);
   if (frame) throw problem('maybe-undefined', at, `\`${name}\``);
 
-  return outerValue(cx, binding, at);
+  return valueOfBinding(cx, binding, at);
 }
 
 export function lowerIdentifier(cx: Lowering, path: NodePath<t.Identifier>): Value {

@@ -9,14 +9,15 @@ import { declaredType } from '../parse/annotations';
 import type { Declared } from '../parse/declared';
 import { spanOf } from '../parse/parse';
 import { resolved } from './captures';
-import { elementOr } from './choices';
+import { elementOr, orIfNothing } from './choices';
 import { child, children, type Lowering } from './context';
 import { declareVariable, setVariable } from './copies';
 import { asScalar, lowerValue } from './expressions';
 import { elementAt, indexable, keyName, memberOf } from './members';
+import { codeOf } from './presence';
 import { adopt, getMember, maybeAbsent, membersOf, RecordBuilder, tupleOf } from './records';
 import { unsupported } from './unsupported';
-import { isScalar, type Meaning, type RecordValue, type Value } from './values';
+import { isScalar, VOID, type Meaning, type RecordValue, type Value } from './values';
 
 /** The annotation that converts what a variable is given. A list of values only describes it. */
 export function annotationOf(type?: Declared): Annotation | undefined {
@@ -36,10 +37,7 @@ export function declareBinding(
     cx,
     cx.keyOf(at),
     binding.identifier.name,
-    at,
-    value,
-    annotationOf(type),
-  );
+    at, value ?? (type?.kind === 'other' && type.maybeRecord ? VOID : undefined), annotationOf(type));
   if (declared.kind === 'record') adopt(declared, '', type);
   cx.frame.meanings.set(binding, declared);
   return declared;
@@ -69,6 +67,9 @@ function bindName(cx: Lowering, id: NodePath<t.Identifier>, given: Value): void 
   const value = resolved(cx, given, type, at);
   const bind = (meaning: Meaning): void => void cx.frame.meanings.set(binding, meaning);
   const isLiteral = value.kind === 'record' ? value.tuple : 'literal' in value && value.literal;
+  // A real array would have one type for all its elements.
+  if (value.kind === 'record' && value.literal && type?.kind === 'record')
+    cx.findings.literals.set(value.key, 'tuple');
   if (isLiteral && type?.kind === 'array')
     throw problem('type-mismatch', at, 'a typed array', 'an array literal');
   if (!binding.constant) {
@@ -80,10 +81,7 @@ function bindName(cx: Lowering, id: NodePath<t.Identifier>, given: Value): void 
   }
   if (value.kind === 'array' && value.name === '') value.name = name;
   if (value.kind === 'record') adopt(value, name, type);
-  const omitted =
-    value.kind === 'void' && (id.node.optional || id.key === 'value' || !!value.absent);
-  if (omitted || value.kind === 'undeclared' || !(isScalar(value) || value.kind === 'void'))
-    return bind(value);
+  if (value.kind === 'undeclared' || !isScalar(value)) return bind(value);
 
   const scalar = asScalar(cx, value, at);
   const annotation = annotationOf(type);
@@ -158,7 +156,13 @@ export function destructure(cx: Lowering, pattern: NodePath, given: Value, bind:
   const value = resolved(cx, given, declaredType(pattern), spanOf(pattern.node));
   if (pattern.isObjectPattern()) return destructureObject(cx, pattern, value, bind);
   if (pattern.isArrayPattern()) return destructureArray(cx, pattern, value, bind);
-  const chosen = value.kind === 'void' ? lowerValue(cx, child(pattern, 'right')) : value;
+  const chosen = orIfNothing(
+    cx,
+    value,
+    () => lowerValue(cx, child(pattern, 'right')),
+    spanOf(pattern.node),
+    codeOf({ kind: 'void' }),
+  );
   return destructure(cx, child(pattern, 'left'), chosen, bind);
 }
 

@@ -12,8 +12,10 @@ import { copyInto, homeFor, shapeOf } from './copies';
 import { asScalar, lowerValue } from './expressions';
 import { keyName } from './members';
 import { truthy } from './operators';
+import { asRecord, requireObject } from './presence';
 import { unsupported } from './unsupported';
 import {
+  ABSENCE,
   describe,
   isExpr,
   isSame,
@@ -77,6 +79,7 @@ export function present(cx: Lowering, value: Value): Value {
 
 export function getMember(cx: Lowering, record: RecordValue, name: string, at: Span): Value {
   const cell = record.members.get(name);
+  requireObject(cx, record, at);
   if (!cell && record.tuple) return name === 'length' ? constant(record.members.size, 'any') : VOID;
   if (!cell) return mayBeVariant(record) ? { kind: 'void', absent: at } : VOID;
   touch(cx, record, 'read', at, name);
@@ -86,10 +89,12 @@ export function getMember(cx: Lowering, record: RecordValue, name: string, at: S
 
 /** The members, in order, as a spread or a rest element takes them. */
 export function membersOf(cx: Lowering, record: RecordValue, at: Span): [string, Value][] {
-  return [...record.members.keys()].map((name) => {
-    cx.spend(at);
-    return [name, getMember(cx, record, name, at)];
-  });
+  return [...record.members.keys()]
+    .filter((name) => name !== ABSENCE)
+    .map((name) => {
+      cx.spend(at);
+      return [name, getMember(cx, record, name, at)];
+    });
 }
 
 export function setMember(
@@ -101,6 +106,7 @@ export function setMember(
 ): void {
   const cell = record.members.get(name);
   if (record.frozen) throw problem('read-only', at, cx.reporter.text(at), record.frozen);
+  requireObject(cx, record, at);
   if (!cell && mayBeVariant(record)) return cx.emit(fail(at, [], 'absent'));
   if (!cell) throw problem('unknown-member', at, name);
   if (cell.kind === 'broken') throw cell.problem;
@@ -109,8 +115,11 @@ export function setMember(
     setCell(cx, cell, asScalar(cx, value, at), at);
   } else if (cell.kind === 'record' && cell.replaceable && !cell.reference) {
     copyInto(cx, cell, value, at);
-  } else if (cell.kind === 'record' && value.kind === 'record') {
-    cx.findings.grow(`${record.key}.${name}`, shapeOf(cx, value, at));
+  } else if ([cell, value].every(({ kind }) => kind === 'record' || kind === 'void')) {
+    cx.findings.grow(
+      `${record.key}.${name}`,
+      shapeOf(cx, value.kind === 'void' ? asRecord(value) : (value as RecordValue), at),
+    );
   } else if (!isSame(cell, value)) {
     if (cell.kind === 'record') throw problem('type-mismatch', at, describe(cell), describe(value));
     throw problem(
@@ -152,7 +161,7 @@ export class RecordBuilder {
   private cellFor(name: string, value: Value): Cell {
     const { cx, at, record } = this;
     const key = `${record.key}.${name}`;
-    if (value.kind === 'record' && cx.findings.shapes.has(key))
+    if ((value.kind === 'record' || value.kind === 'void') && cx.findings.shapes.has(key))
       return homeFor(cx, key, name, value, at);
     if (!isScalar(value)) return value;
     const scalar = asScalar(cx, value, at);
@@ -172,7 +181,7 @@ export class RecordBuilder {
   spread(source: RecordValue, at: Span, except: ReadonlySet<string> = new Set()): void {
     for (const [name, value] of membersOf(this.cx, source, at)) {
       if (except.has(name)) continue;
-      const partial = source.partial?.has(name);
+      const partial = source.partial?.has(name) && !source.members.has(ABSENCE);
       if (partial && this.record.members.has(name)) throw maybeAbsent(name, at);
       this.set(name, value);
       if (partial) this.partial.add(name);

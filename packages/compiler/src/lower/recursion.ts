@@ -14,6 +14,7 @@ import { declareVariable, homeFor, settled, setVariable, shapeOf } from './copie
 import { lowerValue } from './expressions';
 import { frameFor, lowerCallee, parametersOf, type Invocation } from './functions';
 import { annotationOf, bindPattern } from './patterns';
+import { asRecord } from './presence';
 import { isSame, isScalar, NEVER, VOID, type Cell, type RecordValue, type Value } from './values';
 
 export interface Recursion {
@@ -133,7 +134,7 @@ export function inlineAsLoop(cx: Lowering, call: Invocation): Value {
       ? declareVariable(
           cx,
           `${key}(${i})`,
-          `next_${Object.keys(param.getBindingIdentifiers())[0]}`,
+          Object.keys(param.getBindingIdentifiers())[0] ?? 'argument',
           at,
           value,
           annotation,
@@ -163,7 +164,7 @@ export function inlineAsLoop(cx: Lowering, call: Invocation): Value {
   }
   const { body, returns, exit } = lowered;
   const giving = returns.filter(({ value }) =>
-    value.kind === 'void' ? value.absent : value.kind !== 'never',
+    value.kind === 'void' ? value.absent || result.kind === 'record' : value.kind !== 'never',
   );
   for (const arm of giving)
     arm.statements.push(...cx.aside(() => setVariable(cx, result, arm.value, arm.at))[0]);
@@ -204,6 +205,8 @@ export function recurse(cx: Lowering, active: Frame, call: Invocation): Value {
     if (recursion.varying[i]) setVariable(cx, home as Variable | RecordValue, value, at);
     else if (isSame(home, value)) return;
     else if (value.kind === 'record') cx.findings.grow(`${key}(${i})`, shapeOf(cx, value, at));
+    else if (value.kind === 'void' && home.kind === 'record')
+      cx.findings.grow(`${key}(${i})`, shapeOf(cx, asRecord(value), at));
     else
       throw problem(
         'recursion',

@@ -1,6 +1,6 @@
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
-import { fail, jump, when } from '../ir/build';
+import { fail, jump } from '../ir/build';
 import type { Stmt } from '../ir/nodes';
 import { declaredType } from '../parse/annotations';
 import { spanOf } from '../parse/parse';
@@ -75,9 +75,9 @@ function lowerKind(cx: Lowering, path: NodePath): void {
       return children(path, 'body').forEach((inner) => lowerStatement(cx, inner));
     case 'IfStatement': {
       const test = lowerCondition(cx, child(path, 'test'));
-      const then = lowerNested(cx, [child(path, 'consequent')]);
-      const otherwise = lowerNested(cx, [child(path, 'alternate')]);
-      return cx.emit(when(test, then, otherwise, spanOf(node.test)));
+      const arm = (key: string) => (): void =>
+        void (child(path, key).node && lowerStatement(cx, child(path, key)));
+      return cx.branch(test, arm('consequent'), arm('alternate'), spanOf(node.test));
     }
     case 'ForStatement':
     case 'ForOfStatement':
@@ -113,5 +113,7 @@ function lowerKind(cx: Lowering, path: NodePath): void {
 }
 
 export function lowerStatement(cx: Lowering, path: NodePath): void {
-  cx.reporter.recover(() => cx.enter(path, () => lowerKind(cx, path)), undefined);
+  const lower = (): void => cx.enter(path, () => lowerKind(cx, path));
+  if (cx.hasLeft) cx.unreachable(lower);
+  else cx.reporter.recover(lower, undefined);
 }

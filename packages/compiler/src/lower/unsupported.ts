@@ -7,7 +7,7 @@ const REPORT_BY_ARRAY = 'Write a status to an array, and test it after the launc
 
 const KNOWN: Partial<Record<Node['type'], [what: string, fix: string]>> = {
   TemplateLiteral: ['A string that is built at run time', 'Only the console can be given one.'],
-  NullLiteral: ['`null`', 'Use a number, such as -1 or NaN, to mean "none".'],
+
   RegExpLiteral: ['A regular expression', ON_THE_HOST],
 
   ThisExpression: ['`this`', 'Pass what the kernel needs as arguments.'],

@@ -53,6 +53,8 @@ export interface Undeclared extends Source {
 export interface Namespace extends Source {
   kind: 'namespace';
   module: Module;
+  /** It is the `exports` of the module whose code uses it. */
+  own?: boolean;
 }
 
 /** Repeats the problem of a declaration that failed, at each use. */
@@ -89,7 +91,9 @@ export interface RecordValue extends Aggregate, Handle {
   /** It is an array literal, which could be a real array instead. */
   literal?: boolean;
   /** Set if it is in an array of records. */
-  element?: { columns: Columns; position: Position };
+  element?: { columns: Columns; position: Position; length: Expr };
+  /** It is a variable that was declared with no value. */
+  unset?: boolean;
 }
 
 /** An index, and what tells whether another that reads the same has the same value. */
@@ -130,9 +134,12 @@ export type Value =
   | Undeclared
   | Namespace
   /** `absent` is where a member was read that the object lacks, but another variant may have. */
-  | { kind: 'void'; absent?: Span }
+  | { kind: 'void'; absent?: Span; isNull?: boolean }
   /** The thread has jumped away, or has failed. */
   | { kind: 'never' };
+
+/** The member that says whether an object is there: see presence.ts. */
+export const ABSENCE = '?';
 
 export const VOID: Value = { kind: 'void' };
 export const NEVER: Value = { kind: 'never' };
@@ -152,10 +159,12 @@ export function isSame(a: Cell, b: Cell): boolean {
     return a.path === b.path && a.frame === b.frame;
   if (a.kind === 'intrinsic' && b.kind === 'intrinsic') return a.name === b.name;
   if (a.kind === 'record' && b.kind === 'record') return a.members === b.members;
+  if (a.kind === 'void' && b.kind === 'void') return a.isNull === b.isNull;
   return a === b;
 }
 
 export function describe(value: Value): string {
+  if (value.kind === 'void' && value.isNull) return 'null';
   if (isExpr(value))
     return value.kind === 'const' && value.text !== undefined ? 'a string' : 'a number';
   if (value.kind === 'intrinsic') return `\`${value.name.replace('superstep.', '')}\``;

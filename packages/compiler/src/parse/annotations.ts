@@ -33,6 +33,15 @@ const tagged =
   (tags: Tag[]): Tag | undefined =>
     tags.find(({ tag }) => pattern.test(tag));
 
+/** `@param {object} box` is followed by `@param {number} box.width`. */
+function withMembers({ name, type }: Tag, tags: Tag[]): string {
+  if (!/^object$/i.test(type)) return type;
+  const members = tags.filter(
+    (one) => one.name.replace(/\.[^.]*$/, '') === name && one.name !== name,
+  );
+  return `{ ${members.map((one) => `${one.name.slice(name.length + 1)}${one.optional ? '?' : ''}: ${withMembers(one, tags)}`).join('; ')} }`;
+}
+
 function findDeclaredType(pattern: NodePath): Declared | undefined {
   const written = fromAnnotation((pattern.node as t.Identifier).typeAnnotation, pattern);
   if (written) return written;
@@ -43,9 +52,10 @@ function findDeclaredType(pattern: NodePath): Declared | undefined {
   }
   const own = (tags: Tag[]): Tag | undefined => {
     const params = tags.filter(({ tag, name }) => tag === 'param' && !name.includes('.'));
-    return pattern.isIdentifier()
+    const tag = pattern.isIdentifier()
       ? params.find(({ name }) => name === pattern.node.name)
       : params[holder.key as number];
+    return tag && { ...tag, type: withMembers(tag, tags) };
   };
   return (
     fromDocumentation([holder.node], pattern, tagged(/^type$/)) ??

@@ -29,6 +29,7 @@ export function helperOf(binding: Binding, { source, program }: Module): Helper 
 
   const used = new Set<NodePath>([binding.path]);
   const links = new Set<string>();
+  const imports = new Set<string>();
   for (const declaration of used) {
     declaration.traverse({
       Identifier(path) {
@@ -37,6 +38,12 @@ export function helperOf(binding: Binding, { source, program }: Module): Helper 
         const type = findTypeDeclaration(program, name);
         if (type) used.add(type);
         const other = path.scope.getBinding(name);
+        // Any export may be what it uses.
+        if (!other && name === 'exports') {
+          used.add(program);
+          links.add(name);
+        }
+        if (other && importOf(other)) imports.add(JSON.stringify(importOf(other)));
         if (other?.scope !== program.scope || path.findParent((outer) => outer.isTSType())) return;
         if (runtimeImport(other) || type?.isTSEnumDeclaration()) return;
         if (!isFunctionPath(other.path)) links.add(name);
@@ -48,7 +55,12 @@ export function helperOf(binding: Binding, { source, program }: Module): Helper 
   const text = [...used].map(({ node }) =>
     source.slice(node.start!, node.end!).replaceAll('\r', ''),
   );
-  return { name: own, announced: false, digest: digest(text.join()), links: [...links] };
+  return {
+    name: own,
+    announced: false,
+    digest: digest([...text, ...imports].join()),
+    links: [...links],
+  };
 }
 
 /** Those that the runtime has yet to be told of. */

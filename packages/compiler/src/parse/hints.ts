@@ -19,7 +19,20 @@ function findMarker(nodes: t.Node[], name: string): [t.Comment, string] | undefi
 /** The marker of a function or of a variable's declarator, if it has one. */
 export function deviceMarker(declaration: NodePath): t.Comment | undefined {
   const init = declaration.isVariableDeclarator() && declaration.node.init;
-  return findMarker([...(init ? [init] : []), ...commentHolders(declaration)], 'device')?.[0];
+  const holders = [...(init ? [init] : []), ...commentHolders(declaration)];
+  // It may stand before the first of a function's overloads.
+  const statement = declaration.getStatementParent()!;
+  const isOverload = (path: NodePath): boolean =>
+    ((path.node as t.ExportNamedDeclaration | undefined)?.declaration ?? path.node)?.type ===
+    'TSDeclareFunction';
+  const first = statement.parentPath.isExportDeclaration() ? statement.parentPath : statement;
+  for (
+    let path = first.getPrevSibling();
+    declaration.isFunctionDeclaration() && isOverload(path);
+    path = path.getPrevSibling()
+  )
+    holders.push(path.node);
+  return findMarker(holders, 'device')?.[0];
 }
 
 /** The most calls of a function that can be under way at once, if its source says. */

@@ -3,6 +3,7 @@ import traverse, { type NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { problem, type Reporter } from '../diagnostics/reporter';
 import type { Span } from '../ir/nodes';
+import { commonJsExport, commonJsStars } from './commonjs';
 import { importOf, loadedBy, nameOf, RUNTIME_MODULE, type Import } from './imports';
 import { parseFile, unwrap } from './parse';
 
@@ -77,30 +78,6 @@ export class ModuleGraph {
   }
 }
 
-/** The expression that CommonJS code gives an export. The last assignment counts. */
-function assignedExport(statements: NodePath[], name: string): NodePath | undefined {
-  const isExports = (path: NodePath): boolean =>
-    path.isIdentifier({ name: 'exports' }) || path.matchesPattern('module.exports');
-  for (const statement of statements.toReversed()) {
-    const assignment = statement.isExpressionStatement() && statement.get('expression');
-    if (!assignment || !assignment.isAssignmentExpression()) continue;
-    const [left, right] = [assignment.get('left'), unwrap(assignment.get('right'))];
-    if (
-      left.isMemberExpression() &&
-      isExports(left.get('object')) &&
-      nameOf(left.node.property) === name
-    )
-      return right;
-    if (!left.matchesPattern('module.exports')) continue;
-    if (!right.isObjectExpression()) return name === 'default' ? right : undefined;
-    const property = right
-      .get('properties')
-      .find((one) => one.isObjectProperty() && nameOf(one.node.key) === name);
-    return property?.get('value') as NodePath | undefined;
-  }
-  return undefined;
-}
-
 function declares(
   { declaration }: t.ExportNamedDeclaration,
   name: string,
@@ -132,6 +109,11 @@ class Search {
     const path = unwrap(wrapped);
     const id = path.isDeclaration() && 'id' in path.node ? path.node.id : path.node;
     if (id?.type === 'Identifier') return this.local(module, id.name);
+    if (path.isMemberExpression({ computed: false }) && path.node.object.type === 'Identifier') {
+      const owner = this.local(module, path.node.object.name);
+      if (owner?.kind === 'namespace')
+        return this.exported(owner.module, nameOf(path.node.property)!);
+    }
     const specifier = loadedBy(path);
     return specifier
       ? this.imported(module, { specifier, name: '*' })
@@ -157,13 +139,13 @@ class Search {
         ? this.imported(module, { specifier: node.source.value, name: inner })
         : this.local(module, inner);
     }
-    const assigned = assignedExport(statements, name);
+    const assigned = commonJsExport(statements, name);
     if (assigned) return this.expression(module, assigned);
     // The runtime would claim any name, so it is asked last.
     const stars = module.program.node.body.flatMap((node) =>
       node.type === 'ExportAllDeclaration' ? [node.source.value] : [],
     );
-    for (const specifier of stars.sort(
+    for (const specifier of [...stars, ...commonJsStars(statements)].sort(
       (a, b) => Number(a === RUNTIME_MODULE) - Number(b === RUNTIME_MODULE),
     )) {
       const found = this.imported(module, { specifier, name });

@@ -89,7 +89,11 @@ class Resolver {
       case 'TSTypeLiteral':
         return this.members(node.members, place);
       case 'TSUnionType':
-        return unionOf(all(node.types), node);
+        {
+        const something = node.types.filter(({ type }) => type !== 'TSUndefinedKeyword' && type !== 'TSNullKeyword');
+        const type = unionOf(all(something), node);
+        return something.length === node.types.length ? type : { kind: 'other', maybeRecord: type.kind === 'record' };
+      }
       case 'TSIntersectionType':
         return intersectionOf(all(node.types), node);
       case 'TSIndexedAccessType':
@@ -238,6 +242,9 @@ class Resolver {
     if (typedef) return this.type(parseType(typedef), { ...place, open: [...place.open, {}] });
     if (args.length > 0 && (name === 'Readonly' || name === 'Required')) return args[0];
     if (args.length > 0 && (name === 'Array' || name === 'ReadonlyArray')) return arrayOf(args[0]);
+    const keys = name === 'Record' && args[0]?.kind === 'scalar' && args[0].literals;
+    if (keys && args[1])
+      return { kind: 'record', members: new Map(keys.map((key) => [String(key), args[1]])) };
     if (args.length > 1 && (name === 'Pick' || name === 'Omit'))
       return picked(args[0], args[1], name === 'Pick');
     return builtinType(rest.at(-1) ?? name) ?? other(name);

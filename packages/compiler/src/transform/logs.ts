@@ -68,12 +68,14 @@ export function expandLogs(kernel: Kernel, strings: string[]): { kernel: Kernel;
       guarded: false,
       at,
     });
-    const hasRoom = op('lt', [read(line), constant(LOG_LINES, 'u32')]);
+    const part = Number(stmt.method === 'assert');
+    const first = LOG_HEAD_WORDS + part * LOG_LINES[0] * words;
+    const hasRoom = op('lt', [read(line), constant(LOG_LINES[part], 'u32')]);
     const start = plain('mul', convert(read(line), 'i32'), int(words));
     const writes = lines.get(stmt)!.map((value, i): Stmt => ({
       kind: 'store',
       array,
-      index: plain('add', start, int(LOG_HEAD_WORDS + i)),
+      index: plain('add', start, int(first + i)),
       value,
       guarded: false,
       at,
@@ -81,9 +83,9 @@ export function expandLogs(kernel: Kernel, strings: string[]): { kernel: Kernel;
     // A full log is left alone, so that its count can never wrap.
     return [
       declare(line, constant(0, 'u32'), at),
-      counter('load', 0, line),
-      when(hasRoom, [counter('add', 0, line)]),
-      when(hasRoom, writes, [counter('add', 1)], at),
+      counter('load', part, line),
+      when(hasRoom, [counter('add', part, line)]),
+      when(hasRoom, writes, [counter('add', LOG_LINES.length)], at),
     ];
   });
   const calls = [...lines.keys()].map(({ method, template }) => ({ method, args: template }));

@@ -128,13 +128,18 @@ export class Inference {
       case 'sar':
         return a;
       case 'shl':
-        return join(a, 'i64');
+        return join(a, 'bigSum');
+      case 'add':
+      case 'mul':
+        return join(both, 'bigSum');
+      case 'rem':
+        return a === 'none' ? both : a;
+      case 'div':
+        return a === 'u64' ? a : kinds.includes('i64') ? 'i64' : both;
       case 'bitAnd':
         return kinds.includes('bigNat') ? 'bigNat' : both;
       case 'bitOr':
       case 'bitXor':
-      case 'div':
-      case 'rem':
         return both;
       default:
         return join(both, 'i64');

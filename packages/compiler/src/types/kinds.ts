@@ -3,7 +3,8 @@ import { I32_MAX, I32_MIN, U32_MAX, type FloatType, type Type } from '../ir/node
 /**
  * The set of JavaScript values that an expression can have. `nat` fits both `i32` and `u32`. A
  * `whole` is a float with no fraction, such as `Math.floor` gives; it may be infinite or NaN.
- * `bigNat` fits both `i64` and `u64`. A `text` is one of the kernel's strings.
+ * `bigNat` fits both `i64` and `u64`. A `bigSum` is a sum or product of those: unsigned, until it meets
+ * an `i64`. A `text` is one of the kernel's strings.
  */
 export type Kind =
   | 'none'
@@ -17,6 +18,7 @@ export type Kind =
   | 'f32'
   | 'f64'
   | 'bigNat'
+  | 'bigSum'
   | 'i64'
   | 'u64'
   | 'text';
@@ -33,6 +35,7 @@ const TYPES: Record<Kind, Type> = {
   f32: 'f32',
   f64: 'f64',
   bigNat: 'i64',
+  bigSum: 'u64',
   i64: 'i64',
   u64: 'u64',
   text: 'i32',
@@ -42,7 +45,7 @@ export const typeOf = (kind: Kind): Type => TYPES[kind];
 export const isFractional = (kind: Kind): boolean => kind === 'f32' || kind === 'f64';
 const isWhole = (kind: Kind): boolean => kind === 'whole32' || kind === 'whole64';
 export const isBigint = (kind: Kind): boolean =>
-  kind === 'bigNat' || kind === 'i64' || kind === 'u64';
+  kind === 'bigNat' || kind === 'bigSum' || kind === 'i64' || kind === 'u64';
 /** Booleans count, since arithmetic takes them as 0 and 1. */
 export const isIntegral = (kind: Kind): boolean => !isFractional(kind) && !isWhole(kind);
 export const fitsI32 = (kind: Kind): boolean => ['none', 'bool', 'nat', 'i32'].includes(kind);
@@ -54,7 +57,7 @@ export function join(a: Kind, b: Kind): Kind {
   if (a === b || b === 'none') return a;
   if (a === 'none') return b;
   // Mixing these with numbers is an error, which families.ts reports.
-  for (const kind of ['text', 'u64', 'i64', 'bigNat'] as const)
+  for (const kind of ['text', 'u64', 'i64', 'bigSum', 'bigNat'] as const)
     if (a === kind || b === kind) return kind;
   if (isIntegral(a) && isIntegral(b)) {
     if (numeric(a) === 'nat') return numeric(b);

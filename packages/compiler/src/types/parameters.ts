@@ -65,6 +65,28 @@ function integerUses(kernel: Kernel): Expr[] {
   return uses;
 }
 
+/** A record's `number` is a float too. `x | 0` and `~~x` only round it, which is fine. */
+function checkNumberFields(kernel: Kernel, values: Map<Slot, Expr[]>, reporter: Reporter): void {
+  if (!kernel.params.some((param) => param.kind === 'array' && param.fields)) return;
+  const rounded = new Set<Expr>();
+  visitExpressions(kernel.body, (expr) => {
+    if (
+      expr.kind === 'op' &&
+      (expr.op === 'bitNot' || (BITWISE.has(expr.op) && expr.args[1] && isConst(expr.args[1], 0)))
+    )
+      rounded.add(expr.args[0]);
+  });
+  const seen = new Set<Slot>();
+  for (const use of integerUses(kernel).filter((expr) => !rounded.has(expr))) {
+    for (const source of sources(values, use, COPYING, seen)) {
+      if (source.kind !== 'load' || source.array.annotation !== 'number') continue;
+      reporter.report(
+        problem('ambiguous-number', use.at ?? source.at!, source.array.name.replace(/^.*\./, '')),
+      );
+    }
+  }
+}
+
 function precisionOf({ options, params }: Kernel): FloatType {
   const slots = params.flatMap(
     (param): Slot[] => (param.kind === 'array' && param.fields) || [param],
@@ -94,6 +116,7 @@ export function inferKernel(kernel: Kernel, reporter: Reporter, integers: number
     (param): param is Variable => param.kind === 'variable' && param.annotation === 'number',
   );
   const kinds = new Map<Variable, Kind>(numbers.map((param) => [param, precision]));
+  if (precision === 'f32') checkNumberFields(kernel, values, reporter);
   for (const position of integers) kinds.set(kernel.params[position] as Variable, 'i32');
   if (numbers.length === 0) return { kinds: new Inference(values, precision, kinds), inexact: [] };
 
