@@ -50,6 +50,7 @@ test('a browser bundle holds no Node module', () => {
     platform: 'browser',
     format: 'esm',
     write: false,
+    logLevel: 'error',
   });
   expect(outputFiles[0].text).toContain('createComputePipelineAsync');
   expect(outputFiles[0].text).not.toMatch(/koffi|node:/);
@@ -59,7 +60,25 @@ test('tsc checks a launch against its kernel', () => {
   const { cwd } = app({
     'package.json': '{ "type": "module" }',
     'main.ts': `${example}
-      import { shared, superstep, Vector, type Device } from 'superstep';
+      import { atomic, external, shared, superstep, Vector, type Device, type i32 } from 'superstep';
+      type Shape = { kind: 'dot' } | { kind: 'line'; ends: [i32, i32] };
+      function draw(shapes: Shape[], { mode }: { mode: 'ink' | 'erase' }, { pixels }: { pixels: Uint8Array }, gain = 1) {
+        if (mode === 'ink' && shapes[0].kind === 'line') atomic.add(pixels, shapes[0].ends[0], gain);
+      }
+      const shapes = Vector.from<Shape>([{ kind: 'dot' }]);
+      const [first]: Shape[] = await shapes.read();
+      await launch(draw, 1, shapes, { mode: 'ink' }, { pixels: new Vector(Uint8Array, 1) });
+      await launch(draw, 1, [first, { kind: 'line', ends: [0, 1] }], { mode: 'erase' }, { pixels: new Uint8Array(1) }, 2);
+      // @ts-expect-error a record that lacks a member
+      await launch(draw, 1, [{ kind: 'line' }], { mode: 'ink' }, { pixels: new Uint8Array(1) });
+      function copy<T extends Float32Array | Int32Array>(from: T, to: T) { to[0] = from[0]; }
+      await launch(copy, 1, x, Vector.from(y));
+      // @ts-expect-error two types for one parameter
+      await launch(copy, 1, x, new Int32Array(1));
+      const byHand = external({ wgsl: '', entry: 'main', params: ['u32', 'readonly f32[]', 'u64'] });
+      await launch(byHand, 1, 1, x, 1n);
+      // @ts-expect-error not the declared array
+      await launch(byHand, 1, 1, new Int32Array(1), 1n);
       using vector = Vector.from(x);
       const back: Float32Array<ArrayBuffer> = await vector.read();
       const device: Device | undefined = vector.device;

@@ -44,8 +44,7 @@ export async function particles({ id: device }: Device, report: Report): Promise
   const vector = Vector.from(Array.from({ length: COUNT }, (_, i) => particleAt(start, i)));
   const step = (): Promise<void> => launch(particleStep, { threads: COUNT, device }, vector, DT);
   await step();
-  const stepped = await vector.read();
-  judge('Superstep', start, (i) => stepped[i]);
+  await vector.read().then((stepped) => judge('Superstep', start, (i) => stepped[i]));
 
   const prepare = await rawCuda();
   const raw = await prepare({

@@ -20,8 +20,9 @@ type ExternalScalar = Exclude<ScalarType, 'bool'>;
 /** A scalar, or an array. One that is `readonly` is not copied back. */
 export type ExternalParam = ExternalScalar | `${ElementType}[]` | `readonly ${ElementType}[]`;
 
-type ArgumentOf<Declared> =
-  Declared extends `${'readonly ' | ''}${infer Element extends ElementType}[]`
+type ArgumentOf<Declared> = Declared extends `readonly ${infer Rest}`
+  ? ArgumentOf<Rest>
+  : Declared extends `${infer Element extends ElementType}[]`
     ? Extract<TypedArray, { [Symbol.toStringTag]: (typeof ELEMENTS)[Element][0] }>
     : Declared extends 'i64' | 'u64'
       ? bigint

@@ -48,7 +48,7 @@ test.each([
   ],
   [[new Int32Array(1), 1, 1, true], /but is an Int32Array/],
   [[new Vector(Int32Array, 1), 1, 1, true], /but is a Vector of Int32Array/],
-  [[o, '1', 1, true], /Argument 2 \(n\) of fill must be a number, but is "1"/],
+  [[o, '1', 1, true], /Argument 2 \(n\) of fill must be a whole number.*, but is "1"/],
   [[o, 1.5, 1, true], /whole number .* but is 1.5. The kernel uses it as an integer/],
   [[o, 2 ** 31, 1, true], /but is 2147483648/],
   [[o, 1, -1, true], /from 0 to 4294967295, but is -1/],
@@ -144,9 +144,9 @@ describe('Vector', () => {
 
   test('refuses wrong types and sizes', async () => {
     const vector = new Vector(Float32Array, 2);
-    expect(() => new Vector(Array, 2)).toThrow(/type must be Int32Array/);
+    expect(() => new Vector(Array, 2)).toThrow(/type must be a typed array class/);
     expect(() => new Vector(Float32Array, -1)).toThrow(/but got -1/);
-    expect(() => Vector.from([1, 2])).toThrow(/but got \[1, 2\]/);
+    expect(() => Vector.from([1, 2])).toThrow(/but element 0 is 1/);
     expect(() => vector.write(new Int32Array(2))).toThrow(/but got an Int32Array/);
     expect(() => vector.write(new Float32Array(2), 1)).toThrow(/2 elements at offset 1/);
     await refuses(vector.read(new Float32Array(1)), 'invalid-argument', /room for 2/);

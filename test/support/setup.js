@@ -1,7 +1,9 @@
 // Bundles the fixtures, and finds out which drivers this machine has.
 const { execFileSync, spawnSync } = require('node:child_process');
+const { existsSync } = require('node:fs');
 const { join } = require('node:path');
 
+const OCLGRIND = '/usr/lib/oclgrind/liboclgrind-rt.so';
 const root = join(__dirname, '../..');
 const node = (...args) => spawnSync(process.execPath, args, { cwd: root, encoding: 'utf8' });
 
@@ -15,7 +17,13 @@ module.exports = async () => {
   );
   const nvrtc = node('.bundle/nvrtc.cjs');
   if (nvrtc.status !== 0) missing.nvrtc = nvrtc.stderr.trim();
-  process.env.SUPERSTEP_TEST_MACHINE = JSON.stringify({ devices: JSON.parse(stdout), missing });
+  if (!existsSync(OCLGRIND))
+    missing.oclgrind = `${OCLGRIND} was not found (Debian and Ubuntu: oclgrind).`;
+  process.env.SUPERSTEP_TEST_MACHINE = JSON.stringify({
+    devices: JSON.parse(stdout),
+    missing,
+    OCLGRIND,
+  });
 
   const required = process.env.SUPERSTEP_REQUIRE?.split(',') ?? [];
   const lacking = required.filter((name) => name in missing);

@@ -2,10 +2,20 @@ import { CATALOGUE } from '../src/diagnostics/catalogue';
 import { compile, formatDiagnostics } from '../src/index';
 
 const IMPORTS =
-  "import { barrier, blockDim, blockIdx, globalIdx, shared, superstep, threadIdx, type i32 } from 'superstep';";
+  "import { atomic, barrier, warp, blockDim, blockIdx, globalIdx, shared, superstep, threadIdx, type i32 } from 'superstep';";
 const kernel = (body, before = '') =>
   `${IMPORTS}\n${before}\n/* @kernel */\nfunction k(x: Float32Array, o: Int32Array, n: number) {\n${body}\n}`;
-const errors = (source) => compile(source, { filename: 'k.ts', verify: true }).diagnostics;
+const readModule = (specifier) =>
+  specifier === './plain'
+    ? { filename: 'plain.ts', source: 'export const f = (a) => a;' }
+    : undefined;
+const records = (body, before = '') =>
+  kernel(
+    body,
+    `interface P { x: number; id: i32 }; const all: P[] = [], more: P[] = []; ${before}`,
+  );
+const errors = (source) =>
+  compile(source, { filename: 'k.ts', readModule, verify: true }).diagnostics;
 
 // The error must be reported where the source has a ▸.
 const REFUSED = [
@@ -18,24 +28,62 @@ const REFUSED = [
   ['missing-type', '/* @kernel */ function k(▸a) {}'],
   ['missing-type', kernel('o[0] = ▸data[0];', 'const data = load();')],
   ['unsupported-type', '/* @kernel */ function k(▸a: string) {}'],
-  ['unsupported-type', kernel('o[0] = ▸list[0];', 'const list = [1, 2];')],
-  ['unsupported-syntax', kernel("o[0] = ▸'a';")],
-  ['unsupported-syntax', kernel('▸throw 1;')],
+  ['unsupported-type', kernel('o[0] = ▸list[0];', 'const list = [1, 2]; list.push(3);')],
+  ['type-mismatch', kernel("o[0] = ▸'a';")],
+  ['type-mismatch', kernel("const s = n ? 'a' : 'b'; o[0] = ▸s + 1;")],
+  ['type-mismatch', kernel('const b = BigInt(o[0]); if (b + ▸1 > 0n) o[0] = 1;')],
+  ['type-mismatch', kernel('if (▸BigInt(x[0])) o[0] = 1;')],
+  ['type-mismatch', kernel('▸atomic.or(x, 0, 1);')],
+  ['unsupported-syntax', kernel('▸try {} finally {}')],
+  ['unsupported-syntax', kernel('const a = x[0]; if (▸a === undefined) o[0] = 1;')],
+  ['bigint-range', kernel('if (BigInt(o[0]) % ▸18446744073709551616n) o[0] = 1;')],
+  ['unknown-member', kernel('const p = { x: 1 }; o[0] = ▸p.y;')],
+  ['unknown-member', records('▸all[0] = { x: 1 };')],
+  ['unsupported-type', 'interface N { next: N } /* @kernel */ function k(▸all: N[]) {}'],
+  ['unsupported-type', '/* @kernel */ function k<T>(▸a: T) {}'],
+  ['fractional-integer', records('all[0].id = ▸x[0];')],
+  ['fractional-index', records('o[▸all[0].x] = 1;')],
+  ['ambiguous-number', records('o[0] = ▸all[0].x ^ 1;')],
+  ['read-only', kernel('const t = TABLE; ▸t[1] = 1;', 'const TABLE = [1, 2];')],
+  ['read-only', '/* @kernel */ function k(p: { x: number }) { ▸p.x = 1; }'],
+  ['shared-object', records('let p = all[0]; if (n) p = all[1]; ▸p.x = 1;')],
+  ['shared-object', records('more[0] = all[0]; ▸more[0].x = 1;')],
+  ['shared-object', records('const p = { x: 0, id: 0 }; all[0] = p; ▸p.x = 1;')],
+  ['shared-object', kernel('const p = { x: 0 }, q = n ? p : { x: 1 }; ▸q.x = 2; o[0] = p.x;')],
+  [
+    'shared-object',
+    kernel('const p = { x: 0 }; let q = { x: 1 }; for (;;) { o[0] = q.x; q = p; ▸p.x++; }'),
+  ],
+  ['unresolved-import', kernel('o[0] = ▸f(1);', "import { f } from './f';")],
+  ['unresolved-import', kernel('o[0] = ▸g(1);', "import { g } from './plain';")],
+  ['unmarked-helper', kernel('o[0] = ▸f(1);', "import { f } from './plain';")],
+  ['invalid-option', kernel('▸/* @unroll lots */ for (;;) {}')],
+  [
+    'invalid-option',
+    kernel('o[0] = f(3);', '▸/* @recursive */ const f = (a) => (a ? 1 + f(a - 1) : 0);'),
+  ],
+  [
+    'recursion',
+    kernel('▸f(3);', '/* @recursive depth=4 */ function f(a) { if (a) f(a - 1); barrier(); }'),
+  ],
+  ['divergent-barrier', kernel('if (threadIdx.x < 4) o[0] = ▸warp.sum(1);')],
+  ['divergent-barrier', kernel('if (warp.lane === 0) ▸barrier();')],
+  ['divergent-barrier', kernel('if (atomic.add(o, 0, 1)) ▸barrier();')],
   ['unsupported-syntax', kernel('▸for (const key in x) o[0] = 1;')],
   ['unsupported-syntax', kernel('▸x.fill(0);')],
-  ['unsupported-syntax', kernel('o[0] = ▸settings.size;', 'const settings = load();')],
+  ['unsupported-call', kernel('o[0] = ▸settings.size();', 'const settings = load();')],
   ['unsupported-syntax', kernel('let ▸a = x; a = x;')],
   ['unsupported-syntax', '/* @kernel */ ▸async function k() {}'],
-  ['unsupported-syntax', kernel('o[0] = ▸Op.Add;', 'enum Op { Add }')],
+  ['unsupported-syntax', kernel('o[0] = ▸Op.Add;', 'enum Op { Add = f() }')],
   ['unsupported-type', kernel('o[0] = ▸v[0];', 'const v = new Vector(Int32Array, 1);')],
   ['unknown-name', kernel('o[0] = ▸Date.now();')],
   ['unknown-name', kernel('o[0] = ▸globalIdx.w;')],
-  ['unsupported-call', kernel('o[0] = ▸f(1);', "import { f } from './f';")],
+
   ['unsupported-call', kernel('o[0] = ▸f(1);', 'function f() { return 1; } f = null;')],
   ['math-random', kernel('x[0] = ▸Math.random();')],
   ['argument-count', kernel('o[0] = ▸f();', 'const f = (a) => a;')],
   ['argument-count', kernel('x[0] = ▸Math.sin(1, 2);')],
-  ['recursion', kernel('o[0] = f(3);', 'function f(a) { return a ? ▸f(a - 1) : 0; }')],
+  ['recursion', kernel('o[0] = f(3);', 'function f(a) { return a ? 1 + ▸f(a - 1) : 0; }')],
   ['type-mismatch', kernel('o[0] = ▸x;')],
   ['type-mismatch', kernel('o[0] = ▸f();', 'function f() {}')],
   ['type-mismatch', kernel('o[0] = ▸n[0];')],
@@ -118,7 +166,7 @@ test.each([
 
 test('all errors of a file come together, once each and in order', () => {
   const source = `const bad = () => Math.random();
-    /* @kernel */ function a(o: Float32Array) { const s = 'x'; o[0] = s + s; o[0.5] = bad(); }
+    /* @kernel */ function a(o: Float32Array) { const s = /x/; o[0] = s + s; o[0.5] = bad(); }
     /* @kernel */ function b(o: Float32Array, p) { o[0] = bad() + p + nowhere; }`;
   expect(errors(source).map(({ code }) => code)).toEqual([
     'math-random',
@@ -161,6 +209,17 @@ test.each([
         '',
       ) + 'const f0 = (a) => a;',
     ),
+  ],
+  ['growth of a record', kernel('let p = {}; for (;;) p = { a: p, b: p, x: 1 };')],
+  [
+    'sharing within a record',
+    kernel(
+      `const r0 = { x: 1 }; ${Array.from({ length: 40 }, (_, i) => `const r${i + 1} = { a: r${i}, b: r${i} };`).join('')} let r = r40; r = r40;`,
+    ),
+  ],
+  [
+    'specialisation',
+    `type T = Int8Array | Int32Array; /* @kernel */ function k<${[...'ABCDEFG'].map((name) => `${name} extends T`)}>(${[...'ABCDEFG'].map((name) => `a${name}: ${name}`)}) {}`,
   ],
 ])('too much %s is refused', (_, source) =>
   expect(errors(source)).toMatchObject([{ code: 'too-complex' }]),

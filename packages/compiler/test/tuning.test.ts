@@ -7,10 +7,10 @@ const IMPORTS =
   "import { blockDim, blockIdx, globalDim, globalIdx, gridDim, threadIdx, type i32, type u32 } from 'superstep';";
 
 function artifacts(source) {
-  const { kernels, defineName, diagnostics } = compile(source, { filename: 'k.ts', verify: true });
+  const { kernels, diagnostics } = compile(source, { filename: 'k.ts', verify: true });
   expect(diagnostics).toEqual([]);
   return kernels.map(({ expression }) =>
-    new Function(defineName, `return ${expression.text}`)((artifact) => artifact),
+    new Function('__defineKernel', `return ${expression.text}`)((...versions) => versions.at(-1)),
   );
 }
 
@@ -107,4 +107,10 @@ test.each([
   ['if (x[i] > n) x[i] = 1;', 'f32'],
 ])('in %s the number n is an %s', (body, type) => {
   expect(artifactOf('x: Float32Array, n: number', body).params[1].type).toBe(type);
+});
+
+test("a thread's own record moves at once, and only if no other is touched", () => {
+  const packed = (body) => artifactOf('all: { x: number; y: number }[]', body).variants.packed;
+  expect(packed('all[i].x += all[i].y;')).toBeDefined();
+  expect(packed('all[i].x += all[0].y;')).toBeUndefined();
 });

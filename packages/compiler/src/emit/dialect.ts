@@ -35,6 +35,8 @@ export interface Dialect {
   optionRules?: Partial<Record<keyof KernelOptions, Rules>>;
   /** Definitions that are printed if their name is used, each after those that it uses. */
   prelude: Record<string, string>;
+  /** Absent where names are to be alike on all GPU targets. */
+  isReserved?(name: string): boolean;
   /** How it leaves a construct that is not the innermost loop. */
   jumps: 'goto' | 'label' | 'flag';
   /** Rewrites what the target cannot say. It runs last. */

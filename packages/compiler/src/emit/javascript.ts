@@ -21,6 +21,7 @@ import {
   type Rules,
 } from './dialect';
 import type { Printer } from './printer';
+import { isReservedInJavaScript } from './reserved';
 
 const ZERO = atom('0');
 export const signed = (value: Code): Code => infix(value, '|', ZERO);
@@ -251,6 +252,7 @@ const reinterpreting = (name: string, from: string, to: string): [string, string
 
 export const DIALECT: Dialect = {
   target: 'js',
+  isReserved: isReservedInJavaScript,
   call: (expr, args) => (expr.routine.probe ? inlineProbe(expr, args) : undefined),
   bigLiteral: (value) => number(`${value}n`),
   table: (name, _, values) => `const ${name} = [${values.join(', ')}];`,

@@ -1,5 +1,5 @@
 import type { ArrayVariable } from '../ir/nodes';
-import { isReserved } from './reserved';
+import { isReservedAnywhere } from './reserved';
 
 /** Hands out identifiers that are legal on every target and as close to the user's as can be. */
 export class Names {
@@ -7,7 +7,10 @@ export class Names {
   private readonly taken = new Set<string>();
   private readonly repeats = new Map<string, number>();
 
-  constructor(private readonly outer?: Names) {}
+  constructor(
+    private readonly outer?: Names,
+    private readonly isReserved = isReservedAnywhere,
+  ) {}
 
   private has(name: string): boolean {
     return this.taken.has(name) || !!this.outer?.has(name);
@@ -35,8 +38,8 @@ export class Names {
       .replace(/\W/g, '')
       .replace(/_+/g, '_');
     const legal = /^[a-zA-Z]/.test(ascii) ? ascii : `v${ascii}`;
-    if (!isReserved(legal)) return this.claim(legal);
-    return this.claim(isReserved(`${legal}_`) ? `v_${legal}_` : `${legal}_`);
+    if (!this.isReserved(legal)) return this.claim(legal);
+    return this.claim(this.isReserved(`${legal}_`) ? `v_${legal}_` : `${legal}_`);
   }
 
   private find(key: object): string | undefined {

@@ -111,7 +111,7 @@ function atomic(printer: Printer, { op, array, index, args, result }: Atomic): s
   const place = printer.element(array, index, false).text;
   const operands = args.map((arg) => printer.expression(arg));
   if (op === 'load' && !result) return [];
-  if (narrow && op === 'store') return [`${place} = ${operands[0].text};`];
+
   const held = args[0]?.type ?? result!.type;
   const pointer = `(volatile ${array.space === 'shared' ? '__local' : '__global'} ${TYPES[held]}*)&${place}`;
   // OpenCL 1.2 has no atomic load. An update that changes nothing stands in.

@@ -44,5 +44,17 @@ const PATTERNS = [
   /^(u?(char|short|int|long|longlong)|float|double|half|bool|quad|vec|mat)\d+(x\d+)?[iufh]?$|^[iuf](16|32|64)$/,
 ];
 
-export const isReserved = (name: string): boolean =>
+const IN_JAVASCRIPT = new Set(
+  `${JAVASCRIPT} await break case catch class const continue debugger default delete do else enum export extends false finally for function
+  if implements import instanceof interface let new null package private protected public return static super switch this throw true try typeof
+  var void while with yield Infinity NaN Math Number BigInt Object DataView ArrayBuffer`.split(
+    /\s+/,
+  ),
+);
+
+/** A closure keeps more of the user's names, for the debugger. */
+export const isReservedInJavaScript = (name: string): boolean =>
+  IN_JAVASCRIPT.has(name) || /^ss_|Array$|(Idx|Dim)_[xyz]$/.test(name);
+
+export const isReservedAnywhere = (name: string): boolean =>
   WORDS.has(name) || PATTERNS.some((pattern) => pattern.test(name));

@@ -85,7 +85,7 @@ export class Unit {
       ...extra,
       dialect,
       rules,
-      names: new Names(this.names),
+      names: new Names(this.names, dialect.isReserved),
       define: this.define,
       nameOfRoutine: (callee) => {
         if (!callee.probe) this.calls.add(callee);

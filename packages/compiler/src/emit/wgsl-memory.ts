@@ -140,7 +140,7 @@ export function atomic(printer: Printer, { op, array, index, args, result }: Ato
   const isNarrow = narrowBits(array) < 32;
   if (op !== 'compareExchange') {
     const done = isNarrow
-      ? call(`ss_${op}_${memory.name}`, at, ...operands)
+      ? call(`ss_load_${memory.name}`, at)
       : call(`atomic${ATOMICS[op]}`, atom(`&${memory.name}[${at.text}]`), ...operands);
     return [`${target}${done.text};`];
   }

@@ -194,7 +194,12 @@ class Copy {
     if (source.kind !== 'record') {
       const onlyNothing = target.members.size === 1 && target.members.has(ABSENCE);
       if (!onlyNothing) throw problem('type-mismatch', at, describe(target), describe(source));
-      throw problem('unsupported-syntax', at, 'A variable that may be undefined or null, and is no object,', 'Start it with a number, such as -1 or NaN.');
+      throw problem(
+        'unsupported-syntax',
+        at,
+        'A variable that may be undefined or null, and is no object,',
+        'Start it with a number, such as -1 or NaN.',
+      );
     }
     touch(cx, source, 'read', at);
     if (buffer) requireObject(cx, source, at);
@@ -261,7 +266,13 @@ export function declareVariable(
   annotation?: Annotation,
 ): Variable | RecordValue {
   const shape = cx.findings.shapes.get(key);
-  if (value && (shape || value.kind === 'record' || (value.kind === 'void' && !value.absent) || isDemoted(cx, value)))
+  if (
+    value &&
+    (shape ||
+      value.kind === 'record' ||
+      (value.kind === 'void' && !value.absent) ||
+      isDemoted(cx, value))
+  )
     return homeFor(cx, key, name, value, at);
   if (shape?.members.has(ABSENCE)) return homeFor(cx, key, name, VOID, at);
   if (shape) return { ...declareHome(cx, key, name, shape, at), unset: true };

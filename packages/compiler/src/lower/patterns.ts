@@ -37,7 +37,10 @@ export function declareBinding(
     cx,
     cx.keyOf(at),
     binding.identifier.name,
-    at, value ?? (type?.kind === 'other' && type.maybeRecord ? VOID : undefined), annotationOf(type));
+    at,
+    value ?? (type?.kind === 'other' && type.maybeRecord ? VOID : undefined),
+    annotationOf(type),
+  );
   if (declared.kind === 'record') adopt(declared, '', type);
   cx.frame.meanings.set(binding, declared);
   return declared;

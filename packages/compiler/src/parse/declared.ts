@@ -28,9 +28,14 @@ export type Declared =
   | { kind: 'records'; element: DeclaredRecord }
   /** Each option is compiled. Where the same `key` comes again, so does the same option. */
   | { kind: 'choice'; options: Declared[]; key: object }
-  | { kind: 'other'; text?: string; fix?: string; problem?: Problem;
-/** It is a record, or else undefined or null. Only a local can be. */
-maybeRecord?: boolean };
+  | {
+      kind: 'other';
+      text?: string;
+      fix?: string;
+      problem?: Problem;
+      /** It is a record, or else undefined or null. Only a local can be. */
+      maybeRecord?: boolean;
+    };
 
 export const TYPED_ARRAYS = new Map<string, ElementType>(
   Object.entries(ELEMENTS).map(([type, [name]]) => [name, type as ElementType]),

@@ -88,11 +88,14 @@ class Resolver {
         };
       case 'TSTypeLiteral':
         return this.members(node.members, place);
-      case 'TSUnionType':
-        {
-        const something = node.types.filter(({ type }) => type !== 'TSUndefinedKeyword' && type !== 'TSNullKeyword');
+      case 'TSUnionType': {
+        const something = node.types.filter(
+          ({ type }) => type !== 'TSUndefinedKeyword' && type !== 'TSNullKeyword',
+        );
         const type = unionOf(all(something), node);
-        return something.length === node.types.length ? type : { kind: 'other', maybeRecord: type.kind === 'record' };
+        return something.length === node.types.length
+          ? type
+          : { kind: 'other', maybeRecord: type.kind === 'record' };
       }
       case 'TSIntersectionType':
         return intersectionOf(all(node.types), node);

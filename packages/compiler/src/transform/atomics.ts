@@ -103,7 +103,7 @@ function swapLoop(stmt: Atomic): Stmt[] {
 }
 
 /**
- * Leaves only what a target has an instruction for. Every target can load, store and swap any
+ * Leaves only what a target has an instruction for. Every target can load and swap any
  * element, and is given floats for those as their bits.
  */
 export function legaliseAtomics(kernel: Kernel, hasInstruction: (stmt: Atomic) => boolean): Kernel {
@@ -117,9 +117,8 @@ export function legaliseAtomics(kernel: Kernel, hasInstruction: (stmt: Atomic) =
     const fits = !array.narrow || (array.space === 'shared' && stmt.op !== 'add');
     const moves =
       stmt.op === 'load' ||
-      stmt.op === 'store' ||
       stmt.op === 'compareExchange' ||
-      (stmt.op === 'exchange' && fits);
+      ((stmt.op === 'store' || stmt.op === 'exchange') && fits);
     if (!moves) return fits && hasInstruction(stmt) ? stmt : swapLoop(stmt);
     if (!isFloat(array.element)) return stmt;
     return onBits(stmt, (bits) => [

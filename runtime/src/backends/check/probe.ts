@@ -27,6 +27,8 @@ interface Shadow {
   /** By kind. Of two accesses by different threads, any third thread is unordered with one. */
   first: Accesses[];
   second: Accesses[];
+  /** The second reads of a shared array. */
+  readers: Accesses;
 }
 
 const NONE: Accesses = new Int32Array(0);
@@ -43,14 +45,17 @@ export class Probe extends Wraps {
       const first = VERBS.map((_, kind) =>
         kind <= WRITE && !safe ? new Int32Array(WORDS * length) : NONE,
       );
+      const shared = param === undefined;
+      const readers = shared ? new Int32Array(WORDS * length) : NONE;
       return {
         name,
         length,
-        shared: param === undefined,
+        shared,
         safe,
         simple: true,
         first,
-        second: VERBS.map(() => NONE),
+        second: [readers, NONE, NONE, NONE],
+        readers,
       };
     });
   }
@@ -123,14 +128,19 @@ export class Probe extends Wraps {
 
   read(array: number, index: number, site: number): number {
     const shadow = this.shadows[array];
-    if (shadow.safe) return index;
+    // After two readers since the last barrier, a third can add nothing.
+    const settled = shadow.shared ? shadow.readers[WORDS * index + 1] === this.epoch : shadow.safe;
+    if (!settled) this.noteRead(shadow, index, site);
+    return index;
+  }
+
+  private noteRead(shadow: Shadow, index: number, site: number): void {
     const at = WORDS * index;
     if (!shadow.simple || this.isUnordered(shadow.first[WRITE], at, shadow.shared)) {
       this.against(shadow, WRITE, READ, index, site);
       this.against(shadow, ATOMIC_WRITE, READ, index, site);
     }
     this.note(shadow, READ, at, site);
-    return index;
   }
 
   write(array: number, index: number, site: number, changes: boolean): void {
