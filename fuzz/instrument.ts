@@ -23,11 +23,12 @@ const isFloat = (node) =>
 
 /** Whether JavaScript's value is promised beyond 32 bits. */
 const isWide = (node) =>
-  /^(u|w\d+)$/.test(node.name) ||
-  ['*', '*=', '>>>'].includes(node.operator) ||
-  callee(node) === 'u32' ||
-  node.value > 2 ** 31 - 1 ||
-  sources(node).some(isWide);
+  node.argument?.value !== 2 ** 31 &&
+  (/^(u|w\d+)$/.test(node.name) ||
+    ['*', '*=', '>>>'].includes(node.operator) ||
+    callee(node) === 'u32' ||
+    node.value > 2 ** 31 - 1 ||
+    sources(node).some(isWide));
 
 function kindOf({ node, parent }) {
   const rounded = ['floor', 'ceil', 'trunc'].includes(callee(parent)) || parent.operator === '|';
@@ -67,6 +68,9 @@ export default function instrument({ types: t }) {
       const next = t.binaryExpression(operator[0], t.cloneNode(node.argument), t.numericLiteral(1));
       return () => t.sequenceExpression([call('value', 'int', next), node]);
     }
+    // It is declared as an i32.
+    if (path.isAssignmentExpression() && node.left.name === 'm')
+      return () => call('value', 'int', node);
     const assigns = ['+=', '-=', '*='].includes(operator);
     if (assigns || operator === '-' || ['abs', 'min', 'max'].includes(callee(node))) {
       const own = kind();

@@ -3,6 +3,7 @@ import type { CompiledKernel, Variant } from '../pipeline';
 import { canFault } from '../analyse/usage';
 import { I32_MIN, type ArrayVariable, type Axis, type Kernel, type Type } from '../ir/nodes';
 import { hasBarrier } from '../ir/walk';
+import { rollNegatedBounds } from '../transform/negated-bounds';
 import { clearShared } from '../transform/shared';
 import { forTarget } from '../transform/targets';
 import { cElement, elementType, type CTypes } from './c-memory';
@@ -186,7 +187,9 @@ function printEntry(
   variant: Variant,
   name: string,
 ): string {
-  const kernel = clearShared(flavour.prepare(forTarget(variant.kernel, flavour.dialect.target)));
+  const kernel = clearShared(
+    flavour.prepare(rollNegatedBounds(forTarget(variant.kernel, flavour.dialect.target))),
+  );
   const { variable } = flavour.dialect;
   const printer = entryPrinter(unit, kernel, 'ss_report(ss_state, ss_faults + 4 * ss.slot);');
   const setup = flavour.preamble?.(kernel) ?? [];

@@ -6,6 +6,7 @@ import { wideWords } from '../library/wide';
 import type { CompiledKernel } from '../pipeline';
 import { legaliseAtomics } from '../transform/atomics';
 import { meetBeforeLeaving } from '../transform/meet';
+import { exposeUnevenLoops } from '../transform/uneven-loops';
 import { singleLanes } from '../transform/warps';
 import { bigLiteral, bigPrelude, bigRules } from './c-bigints';
 import {
@@ -182,7 +183,8 @@ function preamble({ options, body }: Kernel): string[] {
 
 const OPENCL: CFlavour = {
   dialect: DIALECT,
-  prepare: (kernel) => meetBeforeLeaving(legaliseAtomics(singleLanes(kernel), hasInstruction)),
+  prepare: (kernel) =>
+    exposeUnevenLoops(meetBeforeLeaving(legaliseAtomics(singleLanes(kernel), hasInstruction))),
   header: (kernels) => [
     ...(kernels.some(({ usage }) => usage.types.has('f64'))
       ? ['#pragma OPENCL EXTENSION cl_khr_fp64 : enable']

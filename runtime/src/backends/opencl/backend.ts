@@ -12,8 +12,10 @@ import {
   infoText,
   INSTALL_ADVICE,
   opencl,
+  PLATFORM_VERSION,
 } from './bindings';
 import { OpenClDriver } from './driver';
+import { avoidPoclLoops } from './pocl';
 
 const MAX_HANDLES = 64;
 /** OpenCL states no limit on the grid, but NVIDIA's driver has CUDA's. */
@@ -91,6 +93,7 @@ export async function probe(): Promise<Adapter[]> {
   const adapters: Adapter[] = [];
   let failure: unknown;
   for (const [p, platform] of (await handles(api.clGetPlatformIDs)).entries()) {
+    avoidPoclLoops(infoText(api.clGetPlatformInfo, platform, PLATFORM_VERSION));
     for (const [d, device] of (
       await handles(api.clGetDeviceIDs, platform, DEVICE_TYPE_ALL)
     ).entries()) {

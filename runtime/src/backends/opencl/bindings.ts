@@ -5,6 +5,7 @@ import { bind, fromCString, loadLibrary, outWord, type Native } from '../ffi';
 
 const SIGNATURES = {
   clGetPlatformIDs: 'upp',
+  clGetPlatformInfo: 'huzpp',
   clGetDeviceIDs: 'hqupp',
   clGetDeviceInfo: 'huzpp',
   clCreateContext: 'huphhp:h',
@@ -29,6 +30,7 @@ const SIGNATURES = {
   clFlush: 'h',
 };
 
+export const PLATFORM_VERSION = 0x0901;
 export const DEVICE = {
   type: 0x1000,
   maxWorkGroupSize: 0x1004,
