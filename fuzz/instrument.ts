@@ -21,9 +21,25 @@ const isFloat = (node) =>
   (node.operator === '%' && (isFloat(node.left) || isFloat(node.right))) ||
   sources(node).some(isFloat);
 
+/** The compiler folds these first, so they count as the `i32` that they give. */
+const smallConstants = new WeakSet();
+/** The functions with a constant -0. It is a float, and makes a float of the variable that gets it. */
+const withNegativeZero = new WeakSet();
+
+function noteConstant(path) {
+  const { confident, value } = path.evaluate();
+  if (!confident || typeof value !== 'number') return;
+  const rounded = ['ceil', 'trunc'].includes(callee(path.parent)) ? Math.ceil(value) : value;
+  if (Object.is(rounded, -0)) withNegativeZero.add(path.getFunctionParent()?.node ?? path.node);
+  if (value !== (value | 0)) return;
+  const uses =
+    path.key === 'init' ? path.scope.getBinding(path.parent.id.name)?.referencePaths : [];
+  for (const { node } of [path, ...(uses ?? [])]) smallConstants.add(node);
+}
+
 /** Whether JavaScript's value is promised beyond 32 bits. */
 const isWide = (node) =>
-  node.argument?.value !== 2 ** 31 &&
+  !smallConstants.has(node) &&
   (/^(u|w\d+)$/.test(node.name) ||
     ['*', '*=', '>>>'].includes(node.operator) ||
     callee(node) === 'u32' ||
@@ -93,12 +109,19 @@ export default function instrument({ types: t }) {
   return {
     visitor: {
       Program(program) {
+        program.traverse({ Expression: noteConstant });
         program.traverse({
           Expression: {
             enter: (path) => void plans.set(path.node, plan(path)),
             // Past Babel's queue, which would visit the rewrite again.
             exit(path) {
               path.container[path.key] = plans.get(path.node)?.() ?? path.node;
+            },
+          },
+          FunctionDeclaration: {
+            exit({ node }) {
+              if (withNegativeZero.has(node))
+                node.body.body.unshift(t.expressionStatement(call('discard')));
             },
           },
           Loop: {

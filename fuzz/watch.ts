@@ -54,6 +54,9 @@ export function watcher({ floats }, wraps) {
       watch.strayWrite ||= array[index] === undefined;
       return index;
     },
+    discard() {
+      throw DISCARD;
+    },
     round() {
       if (++rounds > MAX_ROUNDS) throw DISCARD;
     },

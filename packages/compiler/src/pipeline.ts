@@ -15,7 +15,7 @@ import { agreeOnBranches } from './transform/agree';
 import { plainAtomics } from './transform/atomics';
 import { checkAccesses, dropGuards, endLoopsOnFault, guardWrites, Sites } from './transform/guards';
 import { expandLogs } from './transform/logs';
-import { dropCuts, narrow } from './transform/narrow';
+import { dropCuts, narrow, narrowable } from './transform/narrow';
 import { pack } from './transform/pack';
 import { holdRecords } from './transform/records';
 import { makeSequential, type Sequential, type Trace } from './transform/sequential';
@@ -93,9 +93,9 @@ function specialise(typed: Kernel, verifying: boolean): Omit<CompiledKernel, 'in
     );
   const kernel = run(typed, dropCuts, tidy, dropGuards, narrow, hoistShared);
   const hopeful = applyRanges(kernel, true);
+  const plain = hopeful.needs.length > 0 ? applyRanges(kernel, false) : hopeful;
   const proved = run(hopeful.routine, narrow, tidy);
-  const general =
-    hopeful.needs.length > 0 ? run(applyRanges(kernel, false).routine, narrow, tidy) : proved;
+  const general = plain === hopeful ? proved : run(plain.routine, narrow, tidy);
   const packed = pack(proved);
   const held = packed ? undefined : holdRecords(proved);
 
@@ -141,7 +141,11 @@ function specialise(typed: Kernel, verifying: boolean): Omit<CompiledKernel, 'in
     },
     instrumented() {
       const forCheck: Pass = (form) => forTarget(form, 'check', true);
-      const watchAllWraps: Pass = (form) => watchWraps(form, sites);
+      // A device also narrows a value whose only exact use was in code that cannot run.
+      const narrowed = [hopeful.routine, plain.routine].flatMap(({ body }) => [
+        ...narrowable(body),
+      ]);
+      const watchAllWraps: Pass = (form) => watchWraps(form, sites, narrowed);
       const bare = run(typed, forCheck, singleLanes, tidy, hoistShared);
       const watched = watchMemory(run(bare, watchAllWraps, checkAll), sites, spreadArrays(bare));
       return {

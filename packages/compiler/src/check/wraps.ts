@@ -62,9 +62,10 @@ class Watcher {
   constructor(
     kernel: Kernel,
     private readonly sites: Sites,
+    alsoNarrowed: Slot[],
   ) {
     this.at = kernel.at;
-    this.narrowed = narrowable(kernel.body);
+    this.narrowed = new Set([...narrowable(kernel.body), ...alsoNarrowed]);
     const values = [...valuesBySlot(kernel.body)].filter(
       ([slot]) => slot.kind === 'variable' || slot.literal,
     );
@@ -174,7 +175,7 @@ class Watcher {
   }
 }
 
-export function watchWraps(kernel: Kernel, sites: Sites): Kernel {
-  const watcher = new Watcher(kernel, sites);
+export function watchWraps(kernel: Kernel, sites: Sites, alsoNarrowed: Slot[]): Kernel {
+  const watcher = new Watcher(kernel, sites, alsoNarrowed);
   return { ...kernel, body: rewriteStatements(kernel.body, (stmt) => watcher.statement(stmt)) };
 }

@@ -4,8 +4,7 @@ import { environment } from '../../config';
 import { koffi } from '../ffi';
 
 const METHOD = 'POCL_WORK_GROUP_METHOD';
-/** The first release that has the method. */
-const FIRST_RELEASE = 4;
+const FIRST_RELEASE = 7;
 
 export function avoidPoclLoops(platformVersion: string): void {
   const release = Number(/\bPoCL (\d+)/i.exec(platformVersion)?.[1]);
