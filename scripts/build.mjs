@@ -1,16 +1,33 @@
 // Builds dist/. It is the `prepare` script, so it must work after a plain `npm install`.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { buildSwcPlugin } from './swc-plugin.mjs';
 
 const require = createRequire(import.meta.url);
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 rmSync('dist', { recursive: true, force: true });
 
-const common = { bundle: true, packages: 'external', target: 'es2022', logLevel: 'warning' };
+const RUNTIME = { index: 'runtime/src/index.ts', probe: 'runtime/src/backends/check/probe.ts' };
+const BUNDLERS = ['vite', 'rollup', 'webpack', 'rspack', 'esbuild', 'loader'];
+/** Their default export is the whole module, for `require` and `import` alike. */
+const ADAPTERS = {
+  babel: 'babel-plugin-kernel/src/index.ts',
+  jest: 'packages/unplugin-kernel/src/jest.ts',
+  ...Object.fromEntries(
+    BUNDLERS.map((name) => [name, `packages/unplugin-kernel/src/bundlers/${name}.ts`]),
+  ),
+};
+const TOOLS = {
+  compiler: 'packages/compiler/src/index.ts',
+  register: 'packages/unplugin-kernel/src/register.ts',
+  hooks: 'packages/unplugin-kernel/src/hooks.ts',
+  cli: 'packages/cli/src/main.ts',
+  'swc-transform': 'swc-plugin-kernel/src/transform.ts',
+};
 
 /** Redirects the imports that match, by their path as written. */
 const redirect = (filter, result) => ({
@@ -18,53 +35,76 @@ const redirect = (filter, result) => ({
   setup: (bundler) =>
     bundler.onResolve({ filter }, ({ kind }) => (kind === 'entry-point' ? undefined : result)),
 });
+/** The `check` device's probe is a file of its own, which a production bundle drops. */
+const probeAt = (path) => redirect(/^\.\/probe$/, { path, external: true, sideEffects: false });
 
-await build({
+const common = { bundle: true, packages: 'external', target: 'es2022', logLevel: 'warning' };
+const forNode = {
   ...common,
-  entryPoints: {
-    index: 'runtime/src/index.ts',
-    compiler: 'packages/compiler/src/index.ts',
-    babel: 'babel-plugin-kernel/src/index.ts',
-    register: 'packages/unplugin-kernel/src/register.ts',
-    hooks: 'packages/unplugin-kernel/src/hooks.ts',
-    cli: 'packages/cli/src/main.ts',
-    probe: 'runtime/src/backends/check/probe.ts',
-  },
   outdir: 'dist',
   platform: 'node',
   format: 'cjs',
   plugins: [
     redirect(/compiler\/src\/index$/, { path: './compiler.js', external: true }),
-    redirect(/^\.\/probe$/, { path: './probe.js', external: true }),
+    probeAt('./probe.js'),
   ],
-});
-chmodSync('dist/cli.js', 0o755);
-
-// Jest cannot run `import()` without a flag.
-writeFileSync(
-  'dist/index.js',
-  readFileSync('dist/index.js', 'utf8').replace('import("./probe.js")', 'require("./probe.js")'),
-);
-
-// `import` and `require` must share one runtime, so the ES module only forwards.
-const names = Object.keys(require('../dist/index.js')).join(', ');
-writeFileSync('dist/index.mjs', `export { ${names} } from './index.js';\n`);
-
-await build({
+};
+const forBundlers = {
   ...common,
-  entryPoints: { index: 'runtime/src/index.ts' },
-  outdir: 'dist/browser',
+  entryPoints: RUNTIME,
   outExtension: { '.js': '.mjs' },
-  platform: 'browser',
   format: 'esm',
-  splitting: true,
   // It is for the app's bundler to say.
   define: { 'process.env.NODE_ENV': 'process.env.NODE_ENV' },
-  plugins: [
-    redirect(/backends\/list$/, { path: resolve('runtime/src/backends/list.browser.ts') }),
-    redirect(/^\.\/files$/, { path: resolve('runtime/src/files.browser.ts') }),
-  ],
-});
+};
+
+await Promise.all([
+  build({ ...forNode, entryPoints: { ...RUNTIME, ...TOOLS } }),
+  build({
+    ...forNode,
+    entryPoints: ADAPTERS,
+    footer: {
+      js: 'module.exports = Object.assign(module.exports.default, { default: module.exports.default });',
+    },
+  }),
+  build({
+    ...forBundlers,
+    outdir: 'dist/server',
+    platform: 'node',
+    plugins: [probeAt('./probe.mjs')],
+  }),
+  build({
+    ...forBundlers,
+    outdir: 'dist/browser',
+    platform: 'browser',
+    plugins: [
+      probeAt('./probe.mjs'),
+      redirect(/backends\/list$/, { path: resolve('runtime/src/backends/list.browser.ts') }),
+      redirect(/^\.\/files$/, { path: resolve('runtime/src/files.browser.ts') }),
+    ],
+  }),
+]);
+chmodSync('dist/cli.js', 0o755);
+
+// The runtime's messages speak of the markers. Spelt so, they make no plugin compile the runtime.
+for (const file of readdirSync('dist', { recursive: true }).filter((name) =>
+  /\b(index|probe)\.m?js$/.test(name),
+))
+  writeFileSync(
+    `dist/${file}`,
+    readFileSync(`dist/${file}`, 'utf8').replace(/@(?=kernel|device)/g, '\\x40'),
+  );
+
+// `import` and `require` must share one runtime, so the ES module only forwards. Node would scan all
+// of a CommonJS module that it imports, which takes longer than running it.
+const names = Object.keys(require('../dist/index.js')).join(', ');
+writeFileSync('dist/index.mjs', `export { ${names} } from './forward.js';\n`);
+writeFileSync(
+  'dist/forward.js',
+  `const { ${names} } = require('./index.js');\nmodule.exports = { ${names} };\n`,
+);
+
+if (!process.argv.includes('--no-swc')) await buildSwcPlugin();
 
 if (!process.argv.includes('--no-types')) {
   execFileSync(
@@ -72,4 +112,12 @@ if (!process.argv.includes('--no-types')) {
     [require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.types.json'],
     { stdio: 'inherit' },
   );
+  const typesOf = (source) => `./types/${source.replace(/\.ts$/, '.js')}`;
+  writeFileSync('dist/index.d.mts', `export * from '${typesOf(RUNTIME.index)}';\n`);
+  writeFileSync('dist/empty.d.ts', 'export {};\n');
+  for (const [name, source] of Object.entries(ADAPTERS))
+    writeFileSync(
+      `dist/${name}.d.ts`,
+      `import adapter from '${typesOf(source)}';\ndeclare const whole: typeof adapter & { default: typeof adapter };\nexport = whole;\n`,
+    );
 }

@@ -1,20 +1,24 @@
 // Bundles the fixtures, the fuzzer and the benchmarks into .bundle/, to run with bare Node on a GPU
 // host. Only koffi and webgpu stay outside.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+//
+// With `--route NAME [--files REGEXP] [-- OPTIONS]` it writes only the fixtures, as fixtures-NAME.cjs,
+// compiled by one of the routes of fixtures/harness/routes.mjs.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
 import { transformAsync } from '@babel/core';
 import { build } from 'esbuild';
 import plain from '../fixtures/harness/plain.mjs';
+import { ROUTES } from '../fixtures/harness/routes.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
-const { compile, CompileError } = createRequire(import.meta.url)('../dist/compiler.js');
-
-function readModule(specifier, importer) {
-  const filename = join(dirname(importer), `${specifier}.ts`);
-  return existsSync(filename) ? { filename, source: readFileSync(filename, 'utf8') } : undefined;
-}
+const { values, positionals } = parseArgs({ options: { route: { type: 'string' }, files: { type: 'string', default: '' } }, allowPositionals: true });
+const files = readdirSync('fixtures', { recursive: true })
+    .map((file) => file.replaceAll('\\', '/'))
+    .filter((file) => file.endsWith('.ts') && !/^harness\/|\/imported\//.test(file) && file.match(values.files))
+    .sort();
+const compile = ROUTES[values.route ?? 'direct'](files, positionals);
 
 /** A module imported with `?plain`, and all that it imports, runs as written. The rest is compiled. */
 const kernels = {
@@ -44,20 +48,13 @@ const kernels = {
             pluginData: { plain: true },
           };
         }
-        const { code, diagnostics } = compile(source, { filename: path, readModule, verify: true });
-        if (diagnostics.length > 0)
-          return { errors: [{ text: new CompileError(diagnostics).message }] };
-        return { contents: code, loader: 'ts' };
-      },
+        return { contents: path.includes('harness') ? source : await compile(source, path), loader: 'ts' };
+},
     );
   },
 };
 
 function fixturesEntry() {
-  const files = readdirSync('fixtures', { recursive: true })
-    .map((file) => file.replaceAll('\\', '/'))
-    .filter((file) => file.endsWith('.ts') && !/^harness\/|\/imported\//.test(file))
-    .sort();
   const listed = files.map((file) => {
     const compared = /^export const cases\b/m.test(readFileSync(join('fixtures', file), 'utf8'));
     const reference = compared ? `require('./${file}?plain')` : 'undefined';
@@ -73,13 +70,12 @@ const common = {
   bundle: true,
   platform: 'node',
   target: 'node20',
-  external: ['koffi', 'webgpu'],
   plugins: [kernels],
   tsconfigRaw: {},
   logLevel: 'error',
 };
 try {
-  await build({ ...common, stdin: fixturesEntry(), outfile: '.bundle/fixtures.cjs' });
+  await build({ ...common, stdin: fixturesEntry(), outfile: `.bundle/fixtures${values.route ? `-${values.route}` : ''}.cjs` });
 
   const entryPoints = {
     bench: 'bench/main.ts',
@@ -87,7 +83,7 @@ try {
     mutate: 'fuzz/mutate.ts',
     nvrtc: 'test/support/nvrtc.ts',
   };
-  await build({ ...common, entryPoints, outdir: '.bundle', outExtension: { '.js': '.cjs' } });
+  if (!values.route) await build({ ...common, entryPoints, outdir: '.bundle', outExtension: { '.js': '.cjs' } });
 } catch {
   // esbuild has printed the errors.
   process.exitCode = 1;

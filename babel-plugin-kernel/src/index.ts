@@ -2,28 +2,15 @@
 import type { ConfigAPI, NodePath, PluginObj, PluginPass } from '@babel/core';
 import { parse, parseExpression } from '@babel/parser';
 import * as t from '@babel/types';
-import { compile, mayHoldKernels } from '../../packages/compiler/src/compile';
-import { CompileError } from '../../packages/compiler/src/diagnostics/format';
 import {
   checkOptions,
   forEnvironment,
   type PluginOptions,
 } from '../../packages/compiler/src/options';
 import type { KernelOutput } from '../../packages/compiler/src/output/edits';
-import type { Mapping } from '../../packages/compiler/src/output/marks';
-import { markerWords } from '../../packages/compiler/src/parse/markers';
-import { readModule } from '../../packages/unplugin-kernel/src/modules';
-
-/** The last mapping at or before an offset. */
-function mappingAt(mappings: Mapping[], offset: number): Mapping {
-  let [low, high] = [0, mappings.length - 1];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (mappings[middle].offset <= offset) low = middle;
-    else high = middle - 1;
-  }
-  return mappings[low];
-}
+import { mappingAt } from '../../packages/compiler/src/output/marks';
+import { markerWords } from '../../packages/compiler/src/parse/marked';
+import { compileFile, needsCompiling, succeeded } from '../../packages/unplugin-kernel/src/file';
 
 /** Parses a kernel's expression, with each node located at the user's code that it came from. */
 function located(
@@ -81,13 +68,10 @@ function transform(
   { file, filename }: PluginPass,
   options: PluginOptions,
 ): void {
-  if (!mayHoldKernels(file.code)) return;
-  const { kernels, diagnostics, prologue, epilogue } = compile(file.code, {
-    ...options,
-    filename,
-    readModule,
-  });
-  if (diagnostics.length > 0) throw new CompileError(diagnostics);
+  if (!needsCompiling(file.code, filename ?? '')) return;
+  const { kernels, prologue, epilogue } = succeeded(
+    compileFile(file.code, filename ?? 'input.ts', options),
+  );
   if (!prologue) return;
 
   const pending = new Map(kernels.map((kernel) => [kernel.start, kernel]));
@@ -123,10 +107,10 @@ function transform(
 /** Compiles `@kernel` functions. Name it `'superstep/babel'` in a Babel configuration. */
 export default function superstep(api: ConfigAPI, given: PluginOptions = {}): PluginObj {
   api.assertVersion(7);
-  const options = forEnvironment(
-    checkOptions(given, 'the Babel configuration'),
-    api.env('production'),
-  );
+  const options = forEnvironment(checkOptions(given, 'the Babel configuration'), {
+    production: api.env('production'),
+    browser: api.caller((caller) => (caller as { target?: string } | undefined)?.target === 'web'),
+  });
   return {
     name: 'superstep',
     // Later visitors would see coverage counters, and no types.

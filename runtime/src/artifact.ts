@@ -194,6 +194,30 @@ export interface Assumption {
 /** Gives a variable of the module that declares an imported helper. */
 export type Linked = (helper: unknown, name: string) => unknown;
 
+/** Code that `superstep build` compiled for one kind of device. */
+export interface Binary {
+  target: 'cuda' | 'opencl';
+  /** `sm_90` for a cubin, `compute_90` for PTX, an OpenCL device's name, or '' for any that takes it. */
+  device: string;
+  /** The `-D` options that it was compiled with, between spaces. */
+  defines: string;
+  /** It takes any block, and the shared arrays of computed length as dynamic shared memory. */
+  anyBlock?: boolean;
+  /** For a binary of a whole module: its names for the entry points, and the kernel that stamps it. */
+  entries?: Record<string, string>;
+  stamp?: string;
+  /** In base 64. */
+  data: string;
+}
+
+/** Of all but the functions, which minifiers rewrite. */
+export const checksumOf = (artifact: object): number =>
+  digest(
+    JSON.stringify({ ...artifact, checksum: undefined }, (_, value) =>
+      typeof value === 'bigint' ? String(value) : value,
+    ),
+  );
+
 /** One specialisation of a kernel. */
 export interface Artifact {
   format: number;
@@ -232,4 +256,7 @@ export interface Artifact {
   check?: Checked;
   /** The sources are hand-written, and take only the declared arguments. `cuda` may be PTX. */
   external?: { ptx: boolean };
+  /** Only a prebuilt kernel has these. */
+  binaries?: Binary[];
+  checksum?: number;
 }

@@ -44,6 +44,10 @@ export interface Adapter {
   /** The part of an artifact that it runs. */
   target: 'cuda' | 'opencl' | 'wgsl' | 'js' | 'check';
   limits: Limits;
+  /** Whether a prebuilt kernel holds code for this device. */
+  hasBinary?(artifact: Artifact): boolean;
+  /** Why it runs only such kernels, if so. */
+  whyNoCompiler?(): string | undefined;
   open(): Promise<Driver>;
 }
 
@@ -119,7 +123,12 @@ export function writeGeometry(
 }
 
 /** The `-D` options that specialise a CUDA or OpenCL source. */
-export function defines({ artifact, block, constants, sharing }: ProgramSpec): string[] {
+export function defines({
+  artifact,
+  block,
+  constants,
+  sharing,
+}: Omit<ProgramSpec, 'variant'>): string[] {
   const sizes =
     artifact.wholeBlocks && !artifact.block && !artifact.external ? blockConstants(block) : {};
   const all = { ...sizes, ...constants, ...(sharing && { SS_ALIASED: 1 }) };

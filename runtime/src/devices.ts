@@ -28,6 +28,15 @@ function survey(backend: string): Promise<Survey> {
 
 export const surveyAll = (): Promise<Survey[]> => Promise.all(Object.keys(BACKENDS).map(survey));
 
+let preferred: Adapter | undefined;
+
+/** Makes an adapter the only one of its backend, and the best of all. */
+export function prefer(adapter: Adapter): void {
+  const { backend } = adapter.device;
+  surveys.set(backend, Promise.resolve({ backend, adapters: [adapter] }));
+  preferred = adapter;
+}
+
 const KINDS: Device['kind'][] = ['discrete', 'integrated', 'cpu', 'software'];
 
 function ranked(adapters: Adapter[]): Adapter[] {
@@ -36,12 +45,14 @@ function ranked(adapters: Adapter[]): Adapter[] {
     Math.max(
       ...adapters.map((other) => (other.device.name === device.name ? other.device.memory : 0)),
     );
-  const kind = ({ device }: Adapter): number => KINDS.indexOf(device.kind);
+  const kind = (adapter: Adapter): number =>
+    adapter === preferred ? -1 : KINDS.indexOf(adapter.device.kind);
   return adapters.toSorted((a, b) => kind(a) - kind(b) || memory(b) - memory(a));
 }
 
 /** The devices for the automatic choice, best first. */
 export async function* bestFirst(): AsyncGenerator<Adapter> {
+  if (preferred) yield preferred;
   // WebGPU tells no memory size, so it cannot outrank a discrete GPU, and is slow to load.
   const early = await Promise.all(
     Object.keys(BACKENDS)
@@ -82,7 +93,7 @@ export async function devices(): Promise<Device[]> {
 /** The device that is named. With no name, the configured one, or else the best. */
 export async function getDevice(choice?: DeviceChoice): Promise<Device> {
   const id = choice === undefined ? configuredDevice() : deviceId(choice);
-  const adapter =
-    id === undefined ? ((await bestFirst().next()).value as Adapter) : await findAdapter(id);
-  return adapter.device;
+  if (id !== undefined) return (await findAdapter(id)).device;
+  for await (const adapter of bestFirst()) if (!adapter.whyNoCompiler?.()) return adapter.device;
+  return (await findAdapter('native')).device;
 }

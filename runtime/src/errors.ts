@@ -8,6 +8,8 @@ export type ErrorCode =
   | 'outside-kernel'
   /** the kernel was compiled by a newer Superstep */
   | 'artifact-version'
+  /** a prebuilt kernel is not as `superstep build` wrote it */
+  | 'artifact-damaged'
   /** a helper, a constant or a table has changed since the kernel was compiled with it */
   | 'stale-kernel'
   /** an argument has the wrong type, range or count */
@@ -74,4 +76,4 @@ export function show(value: unknown): string {
 }
 
 export const SETUP_HINT =
-  "Mark the function with /* @kernel */, and build with 'superstep/babel' or run with `node --import superstep/register`.";
+  "Mark the function with /* @kernel */, and add Superstep's plugin to the build, such as 'superstep/vite' or 'superstep/babel', or run with `node --import superstep/register`.";

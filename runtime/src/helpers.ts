@@ -5,7 +5,11 @@ import { SETUP_HINT, SuperstepError } from './errors';
 import { readInstalled } from './files';
 import { isObject } from './memory/records';
 
-const helpers = new WeakMap<object, { digest: number; links: Record<string, () => unknown> }>();
+type Helpers = WeakMap<object, { digest: number; links: Record<string, () => unknown> }>;
+
+/** A library may bring its own copy of Superstep, and the app's copy must know its helpers. */
+const helpers = (): Helpers =>
+  ((globalThis as Record<symbol, Helpers>)[Symbol.for('superstep.helpers')] ??= new WeakMap());
 
 /** What compiled code calls for each `@device` helper. It is not for hand-written code. */
 export function defineHelper(
@@ -13,14 +17,14 @@ export function defineHelper(
   version: number,
   links: Record<string, () => unknown>,
 ): void {
-  if (Object(helper) === helper) helpers.set(helper as object, { digest: version, links });
+  if (Object(helper) === helper) helpers().set(helper as object, { digest: version, links });
 }
 
 /** Stands for what cannot be seen, because its module was not built with the plugin. */
 const UNSEEN: object = new Proxy({}, { get: () => UNSEEN });
 
 const linkedIfSeen: Linked = (helper, name) => {
-  const link = helpers.get(helper as object)?.links[name];
+  const link = helpers().get(helper as object)?.links[name];
   return link ? link() : UNSEEN;
 };
 
@@ -55,7 +59,7 @@ function matches(actual: unknown, assumed: unknown): boolean {
 }
 
 function isCurrentHelper(loaded: unknown, { helper, file, text }: Assumption): boolean {
-  const known = helpers.get(loaded as object);
+  const known = helpers().get(loaded as object);
   if (known) return known.digest === helper;
   if (Object(loaded) !== loaded) return false;
   if (!file) return digest(String(loaded)) === text;
@@ -85,7 +89,7 @@ export function checkAssumptions(artifact: Artifact): void {
       (value === undefined || matches(actual[i], value)) &&
       (helper === undefined || !first || isCurrentHelper(actual[i], assumption));
     if (current) return;
-    const unbuilt = helper !== undefined && !helpers.has(actual[i] as object) && !assumption.file;
+    const unbuilt = helper !== undefined && !helpers().has(actual[i] as object) && !assumption.file;
     const cause = unbuilt ? ', or its module was not built with Superstep' : '';
     const advice = isObject(value)
       ? 'If the program changes it, pass it as an argument. If not, clear'

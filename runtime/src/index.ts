@@ -1,6 +1,12 @@
 export type { Feature } from './artifact';
 export type { Device } from './backend';
 export {
+  adoptGpuDevice,
+  gpuBufferOf,
+  wrapGpuBuffer,
+  type GpuBufferView,
+} from './backends/webgpu/sharing';
+export {
   atomic,
   f16,
   i64,

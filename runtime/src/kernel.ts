@@ -1,37 +1,54 @@
-import { ARTIFACT_FORMAT, type Artifact } from './artifact';
+import { ARTIFACT_FORMAT, checksumOf, type Artifact } from './artifact';
 import { SETUP_HINT, show, SuperstepError } from './errors';
 
 /** A kernel's specialisations, in the order in which a launch tries them. */
 export type Kernel = readonly Artifact[];
 
-const kernels = new WeakMap<object, Kernel>();
+/** A library may bring its own copy of Superstep, and the app's copy must know its kernels. */
+const VERSIONS = /* @__PURE__ */ Symbol.for('superstep.kernel');
+
+const accepted = new WeakMap<object, Kernel>();
 
 /** What compiled code calls in place of a kernel's function. It is not for hand-written code. */
-export function defineKernel(...versions: Artifact[]): () => never {
-  const [{ name }] = versions;
+// A type checker that sees the compiled code must accept any launch.
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+export function defineKernel(...versions: Artifact[]): (...args: any[]) => never {
+  const name = versions[0]?.name;
   const stand = (): never => {
     throw new SuperstepError(
       'kernel-called',
       `${name} is a kernel, so it cannot be called. Use \`await launch(${name}, threads, ...arguments)\`.`,
     );
   };
-  kernels.set(Object.defineProperty(stand, 'name', { value: name }), versions);
-  return stand;
+  return Object.defineProperties(stand, { name: { value: name }, [VERSIONS]: { value: versions } });
+}
+
+function verify(artifact: Artifact): void {
+  const { format, name, file, checksum } = artifact;
+  if (format > ARTIFACT_FORMAT) {
+    throw new SuperstepError(
+      'artifact-version',
+      `${name} of ${file} was compiled to format ${format}, and this runtime reads format ${ARTIFACT_FORMAT}. Update superstep.`,
+    );
+  }
+  if (format !== ARTIFACT_FORMAT || (checksum !== undefined && checksum !== checksumOf(artifact))) {
+    throw new SuperstepError(
+      'artifact-damaged',
+      `${name} of ${file} has been changed or damaged since it was built. Build or install it again.`,
+    );
+  }
 }
 
 export function kernelOf(fn: unknown): Kernel {
-  const kernel = kernels.get(fn as object);
+  const known = accepted.get(fn as object);
+  if (known) return known;
+  const kernel: Kernel | undefined = typeof fn === 'function' && Reflect.get(fn, VERSIONS);
   if (!kernel)
     throw new SuperstepError(
       'not-a-kernel',
       `Expected a compiled kernel, but got ${show(fn)}. ${SETUP_HINT}`,
     );
-  const { format, name } = kernel[0];
-  if (format !== ARTIFACT_FORMAT) {
-    throw new SuperstepError(
-      'artifact-version',
-      `${name} was compiled to format ${format}, and this runtime reads format ${ARTIFACT_FORMAT}. Update superstep.`,
-    );
-  }
+  kernel.forEach(verify);
+  accepted.set(fn as object, kernel);
   return kernel;
 }

@@ -3,25 +3,35 @@ import { parseArgs } from 'node:util';
 import { compile, formatDiagnostics } from '../../compiler/src/index';
 import { readModule } from '../../unplugin-kernel/src/modules';
 import { projectOptions, readSource } from '../../unplugin-kernel/src/project';
+import { differences, readManifest } from './build/manifest';
 import { sourceFiles } from './sources';
-import { UsageError } from './usage';
-
-const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
+import { count, UsageError } from './usage';
 
 export async function run(args: string[]): Promise<number> {
   const { positionals } = parseArgs({ args, allowPositionals: true });
   if (positionals.length === 0) throw new UsageError('check needs at least one file or folder.');
+  const built = positionals.flatMap((folder) => {
+    const manifest = readManifest(folder);
+    return manifest ? [{ folder, manifest }] : [];
+  });
+  const damage = built.flatMap(({ folder, manifest }) => differences(folder, manifest));
   const results = positionals
     .flatMap(sourceFiles)
     .map((filename) =>
       compile(readSource(filename), { ...projectOptions(resolve(filename)), filename, readModule }),
     );
   const diagnostics = results.flatMap((result) => result.diagnostics);
-  if (diagnostics.length > 0) {
-    console.error(`${formatDiagnostics(diagnostics)}\n\n${count(diagnostics.length, 'error')}.`);
+  const errors = diagnostics.length + damage.length;
+  if (errors > 0) {
+    console.error(
+      [...damage, formatDiagnostics(diagnostics), `${count(errors, 'error')}.`]
+        .filter(Boolean)
+        .join('\n\n'),
+    );
     return 1;
   }
-  const kernels = results.flatMap((result) => result.kernels).length;
+  const modules = [...results, ...built.flatMap(({ manifest }) => Object.values(manifest.modules))];
+  const kernels = modules.reduce((sum, module) => sum + module.kernels.length, 0);
   console.log(`${count(kernels, 'kernel')} in ${count(results.length, 'file')}, no errors.`);
   return 0;
 }

@@ -24,9 +24,13 @@ const row = ({ id, kind, memory, features, name }: Device): string[] => [
 export async function run(args: string[]): Promise<number> {
   const { values } = parseArgs({ args, options: { json: { type: 'boolean' } } });
   const found = await devices();
-  const unavailable = (await surveyAll()).flatMap(({ backend, problem }) =>
-    problem ? [`${backend} is unavailable. ${problem}`] : [],
-  );
+  const unavailable = (await surveyAll()).flatMap(({ backend, problem, adapters }) => [
+    ...(problem ? [`${backend} is unavailable. ${problem}`] : []),
+    ...adapters.flatMap((adapter) => {
+      const reason = adapter.whyNoCompiler?.();
+      return reason ? [`${adapter.device.id} runs only prebuilt kernels. ${reason}`] : [];
+    }),
+  ]);
   if (values.json) {
     console.log(JSON.stringify(found, null, 2));
     for (const line of unavailable) console.error(line);

@@ -8,6 +8,7 @@ const COMMANDS: Record<string, () => Promise<{ run(args: string[]): Promise<numb
   run: () => import('./run'),
   check: () => import('./check'),
   emit: () => import('./emit'),
+  build: () => import('./build/index'),
 };
 
 const asksForHelp = (word?: string): boolean => word === '--help' || word === '-h';

@@ -1,7 +1,8 @@
+import type { Binary } from '../../../runtime/src/artifact';
 import type * as t from '@babel/types';
 import { Problem, problem, Reporter, type Diagnostic } from './diagnostics/reporter';
 import { emitArtifact } from './emit/artifact';
-import { checkOptions, TARGETS, type PluginOptions } from './options';
+import { checkOptions, TARGETS, type PluginOptions, type Target } from './options';
 import {
   helperStatement,
   importStatement,
@@ -14,8 +15,9 @@ import {
 import { extractMarks, mark } from './output/marks';
 import { splice, type SourceMap } from './output/splice';
 import { findHelpers, type Helper } from './parse/helpers';
-import { findKernels, markerWords, type MarkedFunction } from './parse/markers';
-import { ModuleGraph, type ReadModule } from './parse/modules';
+import { markerWords, mayHoldKernels } from './parse/marked';
+import { findKernels, type MarkedFunction } from './parse/markers';
+import { ModuleGraph, type Module, type ReadModule } from './parse/modules';
 import { parseFile, spanOf } from './parse/parse';
 import type { CompiledKernel } from './pipeline';
 import { attempt, compileKernel } from './specialise';
@@ -48,12 +50,9 @@ export interface CompileResult {
   diagnostics: Diagnostic[];
 }
 
-/** Whether a file can hold a kernel or a helper for one. It costs two string searches. */
-export const mayHoldKernels = (source: string): boolean =>
-  source.includes('@kernel') || source.includes('@device');
-
 export interface Analysed {
   ast?: t.File;
+  module?: Module;
   reporter: Reporter;
   kernels: { marked: MarkedFunction; versions: CompiledKernel[] }[];
   helpers: Helper[];
@@ -75,6 +74,7 @@ export function analyse(
     }));
     return {
       ast,
+      module,
       reporter,
       kernels,
       helpers: source.includes('@device') ? findHelpers(module) : [],
@@ -98,6 +98,19 @@ function unusedName(source: string, wanted: string): string {
   return name;
 }
 
+/** Names the binaries' data that occurs more than once. */
+function sharedData(source: string, binaries: Binary[]): Map<string, string> {
+  const repeated = binaries.filter(
+    ({ data }, i) => binaries.findIndex((other) => other.data === data) < i,
+  );
+  return new Map(
+    [...new Set(repeated.map(({ data }) => data))].map((data, i) => [
+      data,
+      unusedName(source, `binary${i}`),
+    ]),
+  );
+}
+
 /** A second build of the output must find no kernel. Helpers stay marked, for packages to ship. */
 function unmarking(source: string, ast: t.File, edits: Edit[]): Edit[] {
   return (ast.comments ?? [])
@@ -115,8 +128,18 @@ export function compile(source: string, options: CompileOptions = {}): CompileRe
   const { filename, readModule, verify, ...shared } = options;
   if (typeof source !== 'string') throw new TypeError('compile() takes the source as a string.');
   const { targets = TARGETS } = checkOptions(shared, 'the call of compile()');
-  const analysed = analyse(source, { filename, readModule, verify });
+  return assemble(source, analyse(source, { filename, readModule, verify }), targets);
+}
+
+/** Prints an analysed module. With `binaries`, its kernels are prebuilt ones. */
+export function assemble(
+  source: string,
+  analysed: Analysed,
+  targets: readonly Target[],
+  binaries?: Map<CompiledKernel, Binary[]>,
+): CompileResult {
   const { ast, reporter, helpers } = analysed;
+  const constants = sharedData(source, [...(binaries?.values() ?? [])].flat());
 
   const imports: RuntimeImports = {};
   const imported = (name: keyof RuntimeImports): string =>
@@ -125,7 +148,15 @@ export function compile(source: string, options: CompileOptions = {}): CompileRe
   const kernels = analysed.kernels.map(({ marked, versions }): KernelOutput => {
     const at = spanOf(marked.path.node);
     const artifacts = versions.map((version) =>
-      attempt(marked, reporter, () => emitArtifact(version, targets, reporter, mark)),
+      attempt(marked, reporter, () =>
+        emitArtifact(
+          version,
+          targets,
+          reporter,
+          mark,
+          binaries && { binaries: binaries.get(version) ?? [], constants },
+        ),
+      ),
     );
     const expression = `${mark(at)}/* @__PURE__ */ ${imported('defineKernel')}(${artifacts.join(`${mark(at)}, `)}${mark(at)})`;
     edits.push(...kernelEdits(marked.path, expression));
@@ -159,9 +190,14 @@ export function compile(source: string, options: CompileOptions = {}): CompileRe
   const commonJs =
     ast.program.sourceType === 'script' &&
     /\brequire\s*\(|\bmodule\.exports\b|\bexports\./.test(source);
-  const prologue = importStatement(imports, commonJs);
+  const prologue =
+    importStatement(imports, commonJs) +
+    [...constants].map(([data, name]) => `const ${name} = '${data}';`).join('');
   edits.push(...unmarking(source, ast, edits));
   edits.unshift(insertion(ast.program.body[0].start!, prologue));
+  // A loader that checks types would find none in the compiled code.
+  if (/\.[cm]?tsx?$/.test(reporter.file))
+    edits.unshift(insertion(/^\uFEFF?(#!.*\r?\n)?/.exec(source)![0].length, '// @ts-nocheck\n'));
   if (epilogue) edits.push(insertion(source.length, `\n;${epilogue}\n`));
   edits.sort((a, b) => a.start - b.start || a.end - b.end);
 

@@ -5,7 +5,7 @@ import { featuresOf } from './emit/artifact';
 import { emitClosure } from './emit/closure';
 import { emitCuda } from './emit/cuda';
 import { Names } from './emit/names';
-import { emitOpenCl } from './emit/opencl';
+import { emitOpenClModule } from './emit/opencl';
 import { emitWgsl } from './emit/wgsl-unit';
 import { checkOptions, type Target } from './options';
 import type { CompiledKernel } from './pipeline';
@@ -37,8 +37,8 @@ function emitJavaScript(kernels: CompiledKernel[], checking: boolean): string {
 }
 
 const EMITTERS: Record<Target, (kernels: CompiledKernel[]) => string> = {
-  cuda: emitCuda,
-  opencl: emitOpenCl,
+  cuda: (kernels) => emitCuda(kernels),
+  opencl: (kernels) => emitOpenClModule(kernels).source,
   wgsl: (kernels) => emitWgsl(kernels).source,
   js: (kernels) => emitJavaScript(kernels, false),
   check: (kernels) => emitJavaScript(kernels, true),

@@ -7,7 +7,7 @@ export const SOURCE_TARGETS: readonly string[] = ['cuda', 'opencl', 'wgsl'];
 
 /** The options that every build adapter takes. */
 export interface PluginOptions {
-  /** What to compile kernels to. The default is every target, but in production not `check`. */
+  /** What to compile kernels to. The default is every target that the build can use: no `cuda` or `opencl` for a browser, and no `check` in production. */
   targets?: readonly Target[];
 }
 
@@ -31,6 +31,17 @@ export function checkOptions(options: unknown, source: string): PluginOptions {
   return { targets: targets as Target[] };
 }
 
-/** The options with the targets of a production build, unless they name their own. */
-export const forEnvironment = (options: PluginOptions, production: boolean): PluginOptions =>
-  production ? { targets: TARGETS.filter((target) => target !== 'check'), ...options } : options;
+/** What an adapter knows of the build. */
+export interface Environment {
+  production?: boolean;
+  browser?: boolean;
+}
+
+/** The options with the targets that suit a build, unless they name their own. */
+export function forEnvironment(
+  options: PluginOptions,
+  { production, browser }: Environment,
+): PluginOptions {
+  const dropped = [...(production ? ['check'] : []), ...(browser ? ['cuda', 'opencl'] : [])];
+  return { targets: TARGETS.filter((target) => !dropped.includes(target)), ...options };
+}

@@ -2,8 +2,9 @@
 import type { LoadHook, ResolveHook } from 'node:module';
 import { isAbsolute } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { isTypeScript, modules } from './file';
 import { readSource } from './project';
-import { isTypeScript, modules, transformFile } from './transform';
+import { transformFile } from './transform';
 
 /** TypeScript names `./a.ts` as `./a.js`, or as `./a`, or by a path of its `tsconfig`. */
 export function typeScriptSpellings(specifier: string, importer: string): string[] {

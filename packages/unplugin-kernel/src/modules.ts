@@ -53,9 +53,13 @@ function attempt(
 }
 
 /** The file that a `tsconfig` path gives an import, if any. */
-export function resolveAlias(specifier: string, importer: string): string | undefined {
+export function resolveAlias(
+  specifier: string,
+  importer: string,
+  wanted: keyof typeof resolvers = 'values',
+): string | undefined {
   const folder = dirname(importer);
-  return attempt(aliasesOf(specifier, folder), folder, 'values');
+  return attempt(aliasesOf(specifier, folder), folder, wanted);
 }
 
 export const readModule: ReadModule = (specifier, importer, wanted) => {

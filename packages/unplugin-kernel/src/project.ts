@@ -6,16 +6,24 @@ import { checkOptions, type PluginOptions } from '../../compiler/src/options';
 export const readSource = (path: string): string =>
   readFileSync(path, 'utf8').replace(/^\uFEFF/, '');
 
-/** The options under the "superstep" key of the package.json nearest to a file. */
-export function projectOptions(file: string): PluginOptions {
+/** The package.json nearest to a file. */
+export function nearestPackage(
+  file: string,
+): { path: string; manifest: { type?: string; superstep?: unknown } } | undefined {
   const folder = dirname(file);
   const path = join(folder, 'package.json');
-  if (!existsSync(path)) return folder === file ? {} : projectOptions(folder);
-  let manifest: { superstep?: unknown };
+  if (!existsSync(path)) return folder === file ? undefined : nearestPackage(folder);
   try {
-    manifest = JSON.parse(readSource(path));
+    return { path, manifest: JSON.parse(readSource(path)) };
   } catch (cause) {
     throw new Error(`Superstep cannot read ${path}: ${(cause as Error).message}`, { cause });
   }
-  return checkOptions(manifest.superstep ?? {}, path);
 }
+
+/** The options under its "superstep" key. */
+export function projectOptions(file: string): PluginOptions {
+  const found = nearestPackage(file);
+  return found ? checkOptions(found.manifest.superstep ?? {}, found.path) : {};
+}
+
+export const isProduction = (): boolean => process.env.NODE_ENV === 'production';

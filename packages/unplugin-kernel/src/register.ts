@@ -3,8 +3,9 @@ import Module, { register } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { addHook } from 'pirates';
+import { isTypeScript } from './file';
 import { typeScriptSpellings } from './hooks';
-import { isTypeScript, transformFile } from './transform';
+import { transformFile } from './transform';
 
 process.setSourceMapsEnabled(true);
 register(pathToFileURL(join(__dirname, 'hooks.js')));

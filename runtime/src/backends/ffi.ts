@@ -1,10 +1,11 @@
 // Calling drivers through koffi. Handles and device addresses travel as plain numbers, which is
 // exact below 2^53 and much cheaper than a BigInt.
-import koffi, { type LibraryHandle } from 'koffi';
+import type { default as Koffi, LibraryHandle } from 'koffi';
 import { messageOf } from '../errors';
+import { findPackage } from './packages';
 import { oneAtATime } from './waiting';
 
-export { koffi };
+export const koffi = findPackage('koffi').load() as typeof Koffi;
 
 try {
   // Compilers that run on the thread pool overflow koffi's default stack.

@@ -1,7 +1,11 @@
+// Static imports, because a bundle of one file, as for a worker, cannot have chunks.
 import type { Backend } from '../backend';
+import { probe as check } from './check/backend';
+import { probe as native } from './native/backend';
+import { probe as webgpu } from './webgpu/backend';
 
 export const BACKENDS: Record<string, () => Promise<Backend>> = {
-  webgpu: () => import('./webgpu/backend'),
-  native: () => import('./native/backend'),
-  check: () => import('./check/backend'),
+  webgpu: async () => ({ probe: webgpu }),
+  native: async () => ({ probe: native }),
+  check: async () => ({ probe: check }),
 };

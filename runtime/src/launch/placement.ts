@@ -12,15 +12,22 @@ import { refusal } from './plan';
 
 const byId = new Map<string, Executor>();
 /** The kernels that went to the best device of all, where they can go again without a search. */
-const favourites = new WeakMap<Artifact, Executor>();
+let favourites = new WeakMap<Artifact, Executor>();
+
+/** Call it when the devices have changed. */
+export function forgetPlacements(): void {
+  byId.clear();
+  favourites = new WeakMap();
+}
 
 export const namedDevice = (call: Call): string | undefined =>
   call.geometry.device ?? configuredDevice();
 
-/** The device with the launch's largest Vector. */
+/** The device with a Vector that cannot move, or else with the launch's largest. */
 function holder({ operands }: Call): Executor | undefined {
   let largest: Storage | undefined;
   for (const { view } of operands) {
+    if (view?.storage.pinned) return view.storage.executor;
     if (view?.storage.executor && !(largest && largest.byteLength >= view.storage.byteLength))
       largest = view.storage;
   }
@@ -44,6 +51,11 @@ export async function chooseExecutor(call: Call, id: string | undefined): Promis
     return byId.get(id)!;
   }
   const likely = likelyExecutor(call, id);
+  if (call.operands.some(({ view }) => view!.storage.pinned)) {
+    const refused = refusal(call, likely!.adapter);
+    if (refused) throw refused;
+    return likely!;
+  }
   if (likely && !refusal(call, likely.adapter) && holds(call, likely.adapter)) return likely;
 
   let failure: SuperstepError | undefined;

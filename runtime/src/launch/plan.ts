@@ -1,5 +1,5 @@
 // Picks the variant and block for a launch on one device, and keeps the compiled program for each.
-import type { Artifact, Size3, Variant } from '../artifact';
+import type { Artifact, LaunchValues, Size3, Variant } from '../artifact';
 import type { Adapter, ProgramSpec } from '../backend';
 import { SuperstepError } from '../errors';
 import type { Executor } from '../executor';
@@ -28,6 +28,17 @@ function measure({ artifact, geometry, values }: Call, { limits }: Adapter): Siz
 const sharedLengths = ({ artifact, values }: Call): number[] =>
   artifact.shared.map(({ length }) => (typeof length === 'number' ? length : length(values)));
 
+/** The `SS_SHARED_` constants of the sources. */
+export const sharedConstants = (
+  { shared }: Artifact,
+  values: LaunchValues,
+): Record<string, number> =>
+  Object.fromEntries(
+    shared.flatMap(({ length }, i) =>
+      typeof length === 'number' ? [] : [[`SS_SHARED_${i}`, length(values)]],
+    ),
+  );
+
 /** Why a device cannot run a launch, if it cannot. */
 export function refusal(call: Call, adapter: Adapter): SuperstepError | undefined {
   const { artifact, operands } = call;
@@ -39,12 +50,20 @@ export function refusal(call: Call, adapter: Adapter): SuperstepError | undefine
     );
   const missing = artifact.features.find((feature) => !device.features.includes(feature));
   if (missing) return lacks(`it needs the feature "${missing}".`);
-  if (!artifact[target])
-    return lacks(
-      artifact.external
-        ? 'it has no source for that device.'
-        : `it was built without the target "${target}".`,
-    );
+  if (!adapter.hasBinary?.(artifact)) {
+    if (!artifact[target])
+      return lacks(
+        artifact.external
+          ? 'it has no source for that device.'
+          : `it was built without the target "${target}".`,
+      );
+    const reason = !artifact.external?.ptx && adapter.whyNoCompiler?.();
+    if (reason)
+      return new SuperstepError(
+        'device-unavailable',
+        `${artifact.name} is not prebuilt for "${device.id}". ${reason}`,
+      );
+  }
   const arrays = operands.filter(touches).length;
   if (arrays > limits.arrays)
     return lacks(`it uses ${arrays} arrays, and the device allows ${limits.arrays}.`);
@@ -130,11 +149,13 @@ export function planFor(call: Call, executor: Executor): Plan {
   const refused = refusal(call, adapter);
   if (refused) throw refused;
   if (known) return known;
-  const lengths = sharedLengths(call);
-  const computed = artifact.shared.flatMap(({ length }, i) =>
-    typeof length === 'number' ? [] : [[`SS_SHARED_${i}`, lengths[i]]],
-  );
-  const plan: Plan = { artifact, variant, block, sharing, constants: Object.fromEntries(computed) };
+  const plan: Plan = {
+    artifact,
+    variant,
+    block,
+    sharing,
+    constants: sharedConstants(artifact, call.values),
+  };
   if (!plans.has(artifact)) plans.set(artifact, new Map());
   const ofKernel = plans.get(artifact)!;
   ofKernel.set(executor, (ofKernel.get(executor) ?? new Map()).set(key, plan));

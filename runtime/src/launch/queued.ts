@@ -19,8 +19,8 @@ const CANARY = 0x7ff5a3c1;
  */
 async function plantCanaries({ operands }: Call): Promise<(() => Promise<void>) | undefined> {
   const parts = operands.flatMap(({ param, view }) =>
-    // A narrow element could hold any mark by right.
-    param.writes && sizeOf(view!.type) >= 4
+    // A narrow element could hold any mark by right, and the app's buffer may allow no copy.
+    param.writes && sizeOf(view!.type) >= 4 && view!.storage.pinned !== 'borrowed'
       ? view!.storage.poison.within(view!).map((part): [Storage, Extent] => [view!.storage, part])
       : [],
   );

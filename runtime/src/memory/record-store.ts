@@ -2,7 +2,7 @@
 // objects stay on the host: they hold the members that a layout lacks, and a kernel with another
 // layout has them packed again.
 import type { RecordLayout } from '../artifact';
-import { asSuperstepError } from '../errors';
+import { asSuperstepError, SuperstepError } from '../errors';
 import { pack, unpack } from './records';
 import { inTurn, makeView, Storage, type View } from './storage';
 
@@ -62,6 +62,11 @@ export class RecordStore {
   bind(given: RecordLayout, what: string, gaps: boolean): void {
     const layout = canonical(given);
     if (layout === this.layout) return;
+    if (this.storage.pinned)
+      throw new SuperstepError(
+        'invalid-argument',
+        `${what} shares its GPUBuffer with the app, so it cannot take this kernel's other layout of records.`,
+      );
     const packed = pack(layout, this.items, what, gaps);
     const [old, before] = [this.storage, this.layout];
     const isCurrent = before === NO_LAYOUT && !old.turn && old.poison.parts.length === 0;

@@ -30,6 +30,8 @@ export class Storage {
   /** The last call that has yet to submit its commands. Later calls queue behind it. */
   turn?: Promise<void>;
   disposed = false;
+  /** The app has its buffer, so it stays on its device. A `borrowed` buffer is the app's to free. */
+  pinned?: 'lent' | 'borrowed';
   readonly poison = new Poison();
 
   constructor(
@@ -54,6 +56,12 @@ export class Storage {
   async moveTo(executor: Executor): Promise<void> {
     if (this.executor === executor) return;
     const { device, limits } = executor.adapter;
+    if (this.pinned) {
+      throw new SuperstepError(
+        'invalid-argument',
+        `A Vector that shares its GPUBuffer with the app cannot move to ${device.id === 'webgpu' ? 'another GPUDevice' : `"${device.id}"`}. Pass a copy of it.`,
+      );
+    }
     if (this.byteLength > limits.arrayBytes) {
       const sizes = `An array of ${this.byteLength} bytes is larger than the ${limits.arrayBytes} that "${device.id}" can hold.`;
       throw new SuperstepError('out-of-memory', sizes);
@@ -118,8 +126,8 @@ export class Storage {
   }
 
   release(): void {
-    this.executor?.driver.free(this.buffer);
-    this.executor = this.buffer = this.host = undefined;
+    if (this.pinned !== 'borrowed') this.executor?.driver.free(this.buffer);
+    this.pinned = this.executor = this.buffer = this.host = undefined;
   }
 }
 

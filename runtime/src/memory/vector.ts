@@ -21,7 +21,7 @@ export type VectorData = TypedArray | object[];
 type Unshared<Data extends VectorData> = Data extends TypedArray ? ReturnType<Data['slice']> : Data;
 
 /** The array type on any kind of buffer. */
-type Widened<Data extends TypedArray> = Extract<
+export type Widened<Data extends TypedArray> = Extract<
   TypedArray,
   { [Symbol.toStringTag]: Data[typeof Symbol.toStringTag] }
 >;
@@ -46,6 +46,9 @@ const forgotten = new FinalizationRegistry(dispose);
 /** What a Vector holds, or undefined for anything else. */
 export let contentsOf: (value: unknown) => Contents | undefined;
 
+/** A Vector of memory that is not its own to free. */
+export let vectorOf: <Data extends VectorData>(contents: Contents) => Vector<Data>;
+
 /** An array that stays on the device between launches. */
 export class Vector<Data extends VectorData = TypedArray> {
   #contents: Contents;
@@ -55,6 +58,7 @@ export class Vector<Data extends VectorData = TypedArray> {
   static {
     contentsOf = (value) =>
       typeof value === 'object' && value && #contents in value ? value.#contents : undefined;
+    vectorOf = Vector.#of;
   }
 
   /** A Vector of `length` zeros. It takes no memory until it is used. */

@@ -104,6 +104,22 @@ export const CATALOGUE = {
       'Give the object all of its members where it is made.',
     ],
   ),
+  'artifact-version': entry(
+    'invalid',
+    'an imported module was prebuilt by a newer Superstep',
+    (file: string, format: string, known: number) => [
+      `${file} was prebuilt in format ${format}, and this compiler reads format ${known}.`,
+      'Update superstep.',
+    ],
+  ),
+  'artifact-damaged': entry(
+    'invalid',
+    'an imported module is not as `superstep build` wrote it',
+    (file: string) => [
+      `The helpers in ${file} have been changed or damaged since it was built.`,
+      'Build or install it again.',
+    ],
+  ),
   'unresolved-import': entry(
     'invalid',
     'a module that a kernel needs cannot be found, or lacks the export',

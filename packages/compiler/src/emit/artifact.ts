@@ -1,7 +1,9 @@
 // Prints a kernel's artifact as a JavaScript object.
 import {
   ARTIFACT_FORMAT,
+  checksumOf,
   type Artifact,
+  type Binary,
   type ElementType,
   type Feature,
   type Variant,
@@ -54,11 +56,27 @@ function variantsOf({ variants, kernel }: CompiledKernel): Artifact['variants'] 
   return Object.fromEntries(described) as Artifact['variants'];
 }
 
+/** What `superstep build` adds to an artifact. */
+export interface Prebuilt {
+  binaries: Binary[];
+  /** The module's constants that hold the data that several kernels share. */
+  constants: Map<string, string>;
+}
+
+function sealed(artifact: Printable<Artifact>, { binaries, constants }: Prebuilt): object {
+  const whole = { ...artifact, binaries: binaries.length > 0 ? binaries : undefined };
+  const printed = whole.binaries?.map((binary) =>
+    constants.has(binary.data) ? { ...binary, data: new Raw(constants.get(binary.data)!) } : binary,
+  );
+  return { ...whole, binaries: printed, checksum: checksumOf(whole) };
+}
+
 export function emitArtifact(
   compiled: CompiledKernel,
   targets: readonly Target[],
   reporter: Reporter,
   mark: (at: Span) => string,
+  prebuilt?: Prebuilt,
 ): string {
   const { kernel, usage, proof } = compiled;
   const features = featuresOf(compiled);
@@ -113,5 +131,5 @@ export function emitArtifact(
       closure: new Raw(emitClosure(kernel, watched.routine, mark, true)),
     },
   };
-  return javaScriptOf(artifact);
+  return javaScriptOf(prebuilt ? sealed(artifact, prebuilt) : artifact);
 }

@@ -1,7 +1,16 @@
 // What CUDA C and OpenCL C share.
+import { MAX_BLOCK_THREADS } from '../../../../runtime/src/artifact';
 import type { CompiledKernel, Variant } from '../pipeline';
 import { canFault } from '../analyse/usage';
-import { I32_MIN, type ArrayVariable, type Axis, type Kernel, type Type } from '../ir/nodes';
+import { bytesOf } from '../ir/layout';
+import {
+  AXIS_NAMES,
+  I32_MIN,
+  type ArrayVariable,
+  type Axis,
+  type Kernel,
+  type Type,
+} from '../ir/nodes';
 import { hasBarrier } from '../ir/walk';
 import { rollNegatedBounds } from '../transform/negated-bounds';
 import { clearShared } from '../transform/shared';
@@ -179,6 +188,21 @@ export function privateArray(
   ];
 }
 
+/** CUDA's way to shared arrays whose lengths only the launch knows. The widest come first, to be aligned. */
+function dynamicShared(printer: Printer, arrays: ArrayVariable[]): string[] {
+  if (arrays.length === 0) return [];
+  let start = 'ss_dynamic';
+  const pointers = arrays
+    .toSorted((a, b) => bytesOf(b.element) - bytesOf(a.element))
+    .map((array) => {
+      const type = printer.setup.dialect.variable('', array.element, undefined, true).trim();
+      const line = `${type}* const ${printer.name(array)} = (${type}*)(${start});`;
+      start = `${printer.name(array)} + (${printer.text(array.length!)})`;
+      return line;
+    });
+  return ['extern __shared__ double ss_dynamic[];', ...pointers];
+}
+
 function printEntry(
   flavour: CFlavour,
   unit: Unit,
@@ -186,6 +210,7 @@ function printEntry(
   compiled: CompiledKernel,
   variant: Variant,
   name: string,
+  anyBlock: boolean,
 ): string {
   const kernel = clearShared(
     flavour.prepare(rollNegatedBounds(forTarget(variant.kernel, flavour.dialect.target))),
@@ -208,7 +233,10 @@ function printEntry(
     setup.push(...pointer.setup);
     return [...pointer.params, `int ${printer.lengthName(param)}`].join(', ');
   });
-  for (const array of compiled.usage.shared) {
+  const dynamic = compiled.usage.shared.filter(
+    ({ length }) => anyBlock && length!.kind !== 'const',
+  );
+  for (const array of compiled.usage.shared.filter((one) => !dynamic.includes(one))) {
     const declaration = variable(
       `${printer.name(array)}[${constants.sharedLength(array)}]`,
       array.element,
@@ -219,8 +247,9 @@ function printEntry(
   }
   if (canFault(kernel)) setup.push('ss_fault ss_state = {0, 0, 0};');
 
-  const blockSize = (axis: Axis): string => constants.blockSize(kernel, axis);
-  const body = printer.body();
+  const blockSize = (axis: Axis): string =>
+    anyBlock ? `blockDim.${AXIS_NAMES[axis]}` : constants.blockSize(kernel, axis);
+  const body = [...dynamicShared(printer, dynamic), ...printer.body()];
   const builtins = builtinDeclarations(
     printer,
     kernel,
@@ -229,7 +258,7 @@ function printEntry(
   const block = kernel.wholeBlocks ? ([0, 1, 2] as const).map(blockSize) : undefined;
   return [
     `// ${variant.description}`,
-    `${flavour.qualifiers(block)} ${name}(`,
+    `${flavour.qualifiers(anyBlock ? [String(MAX_BLOCK_THREADS)] : block)} ${name}(`,
     ...[...params, `${flavour.faults} ss_faults, ss_launch ss`].map(
       (param, i) => `    ${param}${i < params.length ? ',' : ') {'}`,
     ),
@@ -238,14 +267,27 @@ function printEntry(
   ].join('\n');
 }
 
-export function emitC(flavour: CFlavour, kernels: CompiledKernel[]): string {
+export interface UnitOptions {
+  /** For CUDA: one compilation must serve every block size. */
+  anyBlock?: boolean;
+  /** Is told each entry point's name, which changes if two kernels would share it. */
+  named?: Map<Variant, string>;
+}
+
+export function emitC(
+  flavour: CFlavour,
+  kernels: CompiledKernel[],
+  { anyBlock = false, named }: UnitOptions = {},
+): string {
   const unit = new Unit(flavour.dialect);
   const constants = new Constants();
   const entries = kernels.flatMap((compiled) => {
     constants.addShared(compiled.usage.shared);
-    return compiled.variants.map((variant) =>
-      printEntry(flavour, unit, constants, compiled, variant, unit.names.claim(variant.entry)),
-    );
+    return compiled.variants.map((variant) => {
+      const name = unit.names.claim(variant.entry);
+      named?.set(variant, name);
+      return printEntry(flavour, unit, constants, compiled, variant, name, anyBlock);
+    });
   });
   const defaults = [...constants.defaults].map(
     ([name, value]) => `#ifndef ${name}\n#define ${name} ${value}\n#endif`,

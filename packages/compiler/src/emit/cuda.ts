@@ -272,4 +272,5 @@ const CUDA: CFlavour = {
   },
 };
 
-export const emitCuda = (kernels: CompiledKernel[]): string => emitC(CUDA, kernels);
+export const emitCuda = (kernels: CompiledKernel[], anyBlock = false): string =>
+  emitC(CUDA, kernels, { anyBlock });

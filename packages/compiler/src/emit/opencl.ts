@@ -1,9 +1,10 @@
+import { digest } from '../../../../runtime/src/artifact';
 import { hasWideAtomics } from '../analyse/usage';
 import { AXIS_NAMES, isBig, isFloat, type Atomic, type Kernel, type Packet } from '../ir/nodes';
 import { FLOAT_FUNCTIONS } from '../ir/ops';
 import { someStatement } from '../ir/walk';
 import { wideWords } from '../library/wide';
-import type { CompiledKernel } from '../pipeline';
+import type { CompiledKernel, Variant } from '../pipeline';
 import { legaliseAtomics } from '../transform/atomics';
 import { meetBeforeLeaving } from '../transform/meet';
 import { exposeUnevenLoops } from '../transform/uneven-loops';
@@ -219,3 +220,18 @@ const OPENCL: CFlavour = {
 };
 
 export const emitOpenCl = (kernels: CompiledKernel[]): string => emitC(OPENCL, kernels);
+
+/**
+ * A whole module, for a compiler that runs ahead of time. An empty kernel, named after the rest, tells
+ * which source a binary came from.
+ */
+export function emitOpenClModule(kernels: CompiledKernel[]): {
+  source: string;
+  stamp: string;
+  named: Map<Variant, string>;
+} {
+  const named = new Map<Variant, string>();
+  const source = emitC(OPENCL, kernels, { named });
+  const stamp = `ss_source_${digest(source).toString(36)}`;
+  return { source: `${source}\n__kernel void ${stamp}(void) {}\n`, stamp, named };
+}

@@ -26,3 +26,14 @@ export function extractMarks(marked: string): { text: string; mappings: Mapping[
   });
   return { text, mappings };
 }
+
+/** The last mapping at or before an offset. */
+export function mappingAt(mappings: Mapping[], offset: number): Mapping {
+  let [low, high] = [0, mappings.length - 1];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (mappings[middle].offset <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return mappings[low];
+}

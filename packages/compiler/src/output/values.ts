@@ -1,6 +1,11 @@
 /** Code to be printed as it is. */
 export class Raw {
   constructor(readonly text: string) {}
+
+  /** A checksum leaves it out, as it does the function that it becomes. */
+  toJSON(): undefined {
+    return undefined;
+  }
 }
 
 /** The source of a value. Members that are undefined are left out. */

@@ -3,6 +3,7 @@ import type * as t from '@babel/types';
 import { MAX_BLOCK_THREADS } from '../../../../runtime/src/artifact';
 import { problem, type Reporter } from '../diagnostics/reporter';
 import type { KernelOptions, Size3, Span } from '../ir/nodes';
+import { markerWords } from './marked';
 import { isWrapper, spanOf } from './parse';
 
 export type FunctionPath = NodePath<
@@ -13,25 +14,6 @@ export interface MarkedFunction {
   path: FunctionPath;
   name: string;
   options: KernelOptions;
-}
-
-const OPTION = /^(block=.*|f64|unchecked|fastmath|strict|grad)$/;
-
-/** The words after the marker, or undefined if the comment is not a marker. */
-export function markerWords(comment: t.Comment): string[] | undefined {
-  const documentation = comment.type === 'CommentBlock' && comment.value.startsWith('*');
-  const pattern = documentation
-    ? /(?:^\*|\s)@kernel(?![\w/-])(.*)/
-    : /^[\s*]*@kernel(?![\w/-])(.*)/;
-  const match = pattern.exec(comment.value);
-  const words = match?.[1]
-    .replace(/(^|\s)@.*|\*+$/, '')
-    .replace(/\s*=\s*/g, '=')
-    .split(/[\s,]+/)
-    .filter(Boolean);
-  // "Used by the @kernel below" is prose.
-  const midSentence = match && /[a-z] *$/i.test(comment.value.slice(0, match.index));
-  return midSentence && words!.length > 0 && !OPTION.test(words![0]) ? undefined : words;
 }
 
 function parseBlock(word: string, at: Span): Size3 {

@@ -4,6 +4,7 @@ import type * as t from '@babel/types';
 import { problem, type Reporter } from '../diagnostics/reporter';
 import type { Span } from '../ir/nodes';
 import { commonJsExport, commonJsStars } from './commonjs';
+import { embeddedIn } from './embedded';
 import { importOf, loadedBy, nameOf, RUNTIME_MODULE, type Import } from './imports';
 import { parseFile, unwrap } from './parse';
 
@@ -68,9 +69,13 @@ export class ModuleGraph {
     if (!this.bySpecifier.has(key)) {
       const found = this.read?.(specifier, importer, wanted);
       if (found && !this.byFile.has(found.filename)) {
-        const { filename, source } = found;
+        const { filename } = found;
+        this.reporter.imported.set(filename, found.source);
+        const { source, extension } = embeddedIn(found.source, filename) ?? {
+          source: found.source,
+        };
         this.reporter.imported.set(filename, source);
-        this.add(filename, source, parseFile(source, filename, true));
+        this.add(filename, source, parseFile(source, filename, true, extension));
       }
       this.bySpecifier.set(key, found && this.byFile.get(found.filename));
     }

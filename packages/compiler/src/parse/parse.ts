@@ -38,11 +38,16 @@ function syntaxes(filename: string): ParserPlugin[][] {
   ]);
 }
 
-/** The spans of an `imported` file carry its name. */
-export function parseFile(source: string, filename: string, imported = false): File {
+/** The spans of an `imported` file carry its name. `extension` overrides that name's. */
+export function parseFile(
+  source: string,
+  filename: string,
+  imported = false,
+  extension?: string,
+): File {
   const sourceFilename = imported ? filename : undefined;
   let furthest: { message: string; loc: Span['start'] } | undefined;
-  for (const plugins of syntaxes(filename)) {
+  for (const plugins of syntaxes(extension ? `.${extension}` : filename)) {
     try {
       return parse(source, {
         sourceType: 'unambiguous',

@@ -5,11 +5,10 @@ import { faultError } from '../../faults';
 import { CPU_FEATURES, CPU_LIMITS } from '../native/backend';
 import { ClosureDriver } from '../native/driver';
 import { Stopped, type HostBuffer, type Runner } from '../native/job';
-
-type Probes = typeof import('./probe');
+import { Probe } from './probe';
 
 function runnerFor(
-  { Probe }: Probes,
+  Watcher: typeof Probe,
   { artifact, constants }: ProgramSpec,
   { values, launch }: Dispatch<HostBuffer>,
 ): Runner {
@@ -22,7 +21,7 @@ function runnerFor(
     ...Object.values(constants),
     ...artifact.shared.map(({ length }) => (typeof length === 'number' ? length : 0)),
   );
-  const watching = new Probe(artifact, values, sharedLength, (code, message) =>
+  const watching = new Watcher(artifact, values, sharedLength, (code, message) =>
     stop(new SuperstepError(code, message)),
   );
   return {
@@ -34,8 +33,8 @@ function runnerFor(
 
 export async function probe(): Promise<Adapter[]> {
   // A bundler that knows this to be true leaves the probe out.
-  const probes = process.env.NODE_ENV === 'production' ? undefined : await import('./probe');
-  if (!probes) throw new Error('It is left out when NODE_ENV is "production".');
+  const Watcher = process.env.NODE_ENV === 'production' ? undefined : Probe;
+  if (!Watcher) throw new Error('It is left out when NODE_ENV is "production".');
   const device = {
     id: 'check',
     backend: 'check',
@@ -45,6 +44,6 @@ export async function probe(): Promise<Adapter[]> {
     features: CPU_FEATURES,
   } as const;
   const open = async (): Promise<ClosureDriver> =>
-    new ClosureDriver((spec, dispatch) => runnerFor(probes, spec, dispatch));
+    new ClosureDriver((spec, dispatch) => runnerFor(Watcher, spec, dispatch));
   return [{ device: Object.freeze(device), target: 'check', limits: CPU_LIMITS, open }];
 }

@@ -1,13 +1,30 @@
 import type { Size3 } from '../../artifact';
 import type { Adapter } from '../../backend';
+import { messageOf } from '../../errors';
 import { fromCString, offThread, outWord } from '../ffi';
+import { binariesFor } from './binaries';
 import { ATTRIBUTES, check, cuda, produce } from './bindings';
 import { CudaDriver } from './driver';
 import { Nvrtc } from './nvrtc';
 
 const ASKING = 'asking about a device';
 
-function adapterFor(ordinal: number, nvrtc: Nvrtc): Adapter[] {
+/** NVRTC is slow to load, and prebuilt kernels do without it. */
+let loaded: Nvrtc | string | undefined;
+
+/** The compiler, or why there is none. */
+function compilerFor(architecture: number): Nvrtc | string {
+  try {
+    loaded ??= new Nvrtc(Math.floor(produce(cuda().cuDriverGetVersion, ASKING) / 1000));
+  } catch (error) {
+    loaded = messageOf(error);
+  }
+  return typeof loaded === 'string' || architecture >= loaded.architectures()[0]
+    ? loaded
+    : 'The installed NVRTC does not support this GPU. Install an older CUDA Toolkit.';
+}
+
+function adapterFor(ordinal: number): Adapter {
   const api = cuda();
   const handle = produce(api.cuDeviceGet, ASKING, ordinal);
   const attribute = (id: number): number => produce(api.cuDeviceGetAttribute, ASKING, id, handle);
@@ -22,44 +39,40 @@ function adapterFor(ordinal: number, nvrtc: Nvrtc): Adapter[] {
   const architecture =
     10 * attribute(ATTRIBUTES.computeCapabilityMajor) +
     attribute(ATTRIBUTES.computeCapabilityMinor);
-  if (architecture < nvrtc.architectures()[0]) return [];
-  return [
-    {
-      device: Object.freeze({
-        id: `cuda:${ordinal}`,
-        backend: 'cuda',
-        name: fromCString(name),
-        kind: attribute(ATTRIBUTES.integrated) ? 'integrated' : 'discrete',
-        memory,
-        features: ['f16', 'f64', 'i64', 'atomics64', 'subgroups', 'strict'] as const,
-      }),
-      target: 'cuda',
-      limits: {
-        blockThreads: attribute(ATTRIBUTES.maxThreadsPerBlock),
-        blockSize: triple(ATTRIBUTES.maxBlockDimX),
-        gridSize: triple(ATTRIBUTES.maxGridDimX),
-        sharedBytes: attribute(ATTRIBUTES.maxSharedMemoryPerBlock),
-        arrayBytes: memory,
-        arrays: Infinity,
-      },
-      async open() {
-        const context = outWord();
-        check(await offThread(api.cuDevicePrimaryCtxRetain, context, handle), 'creating a context');
-        const hasPools = attribute(ATTRIBUTES.memoryPoolsSupported) === 1;
-        return new CudaDriver({ context: Number(context[0]), architecture, hasPools, nvrtc });
-      },
+  const compiler = (): Nvrtc | string => compilerFor(architecture);
+  return {
+    device: Object.freeze({
+      id: `cuda:${ordinal}`,
+      backend: 'cuda',
+      name: fromCString(name),
+      kind: attribute(ATTRIBUTES.integrated) ? 'integrated' : 'discrete',
+      memory,
+      features: ['f16', 'f64', 'i64', 'atomics64', 'subgroups', 'strict'] as const,
+    }),
+    target: 'cuda',
+    limits: {
+      blockThreads: attribute(ATTRIBUTES.maxThreadsPerBlock),
+      blockSize: triple(ATTRIBUTES.maxBlockDimX),
+      gridSize: triple(ATTRIBUTES.maxGridDimX),
+      sharedBytes: attribute(ATTRIBUTES.maxSharedMemoryPerBlock),
+      arrayBytes: memory,
+      arrays: Infinity,
     },
-  ];
+    hasBinary: (artifact) => binariesFor(artifact, architecture).length > 0,
+    whyNoCompiler: () => [compiler()].find((found) => typeof found === 'string'),
+    async open() {
+      const context = outWord();
+      check(await offThread(api.cuDevicePrimaryCtxRetain, context, handle), 'creating a context');
+      const hasPools = attribute(ATTRIBUTES.memoryPoolsSupported) === 1;
+      return new CudaDriver({ context: Number(context[0]), architecture, hasPools, compiler });
+    },
+  };
 }
 
 export async function probe(): Promise<Adapter[]> {
   const api = cuda();
   check(await offThread(api.cuInit, 0), 'starting');
-  const nvrtc = new Nvrtc(Math.floor(produce(api.cuDriverGetVersion, ASKING) / 1000));
   const count = produce(api.cuDeviceGetCount, ASKING);
-  const adapters = Array.from({ length: count }, (_, ordinal) => adapterFor(ordinal, nvrtc)).flat();
-  if (adapters.length > 0) return adapters;
-  throw new Error(
-    'The installed NVRTC supports no GPU of this machine. Install an older CUDA Toolkit.',
-  );
+  if (count === 0) throw new Error('The NVIDIA driver found no GPU.');
+  return Array.from({ length: count }, (_, ordinal) => adapterFor(ordinal));
 }

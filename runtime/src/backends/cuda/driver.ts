@@ -7,10 +7,12 @@ import {
   type Driver,
   type ProgramSpec,
 } from '../../backend';
+import { messageOf, SuperstepError } from '../../errors';
 import { sizeOf } from '../../memory/elements';
 import { koffi } from '../ffi';
 import { ArgumentBlock } from '../scalars';
 import { remember } from '../waiting';
+import { chooseBinary, dynamicSharedBytes } from './binaries';
 import { check, cuda, produce } from './bindings';
 import { findFunction, loadModule } from './modules';
 import type { Nvrtc } from './nvrtc';
@@ -22,6 +24,7 @@ interface Program {
   block: ArgumentBlock;
   /** The address of the table of pointers that `cuLaunchKernel` takes. It lies in `block`. */
   table: number;
+  sharedBytes: number;
 }
 
 /** The driver blocks when about a thousand launches are waiting. Marks tell how far the device is. */
@@ -32,11 +35,12 @@ export interface CudaDevice {
   context: number;
   architecture: number;
   hasPools: boolean;
-  nvrtc: Nvrtc;
+  /** Gives the compiler, or why there is none. */
+  compiler(): Nvrtc | string;
 }
 
 /** Lays the arguments out in slots of 8 bytes, with the geometry last, and then the table. */
-function layOut(spec: ProgramSpec, fn: number): Program {
+function layOut(spec: ProgramSpec, fn: number, sharedBytes = 0): Program {
   const slots = spec.artifact.params.reduce(
     (count, param) => count + (param.array && !spec.artifact.external ? 2 : 1),
     2,
@@ -45,13 +49,13 @@ function layOut(spec: ProgramSpec, fn: number): Program {
   const block = new ArgumentBlock(tableWord + 2 * slots);
   const address = Number(koffi.address(block.words.buffer));
   for (let slot = 0; slot < slots; slot++) block.address(tableWord + 2 * slot, address + 8 * slot);
-  return { spec, function: fn, block, table: address + 4 * tableWord };
+  return { spec, function: fn, block, table: address + 4 * tableWord, sharedBytes };
 }
 
 export class CudaDriver implements Driver<number, Program> {
   private readonly api = cuda();
   private readonly stream: Stream;
-  private readonly modules = new Map<string, Promise<number>>();
+  private readonly modules = new Map<unknown, Promise<number>>();
   private readonly marks: number[] = [];
   private launches = 0;
 
@@ -90,25 +94,70 @@ export class CudaDriver implements Driver<number, Program> {
     return this.stream.download(address + offset, into);
   }
 
-  private async load({ cuda: source, name, external }: Artifact, flags: string[]): Promise<number> {
-    const image = external?.ptx
-      ? new TextEncoder().encode(`${source}\0`)
-      : await this.device.nvrtc.compile(source!, name, this.device.architecture, flags);
+  private async imageOf(
+    { cuda: source, name, external }: Artifact,
+    flags: string[],
+  ): Promise<Uint8Array> {
+    if (external?.ptx) return new TextEncoder().encode(`${source}\0`);
+    const compiler = source ? this.device.compiler() : 'It was built without the target "cuda".';
+    if (typeof compiler !== 'string')
+      return compiler.compile(source!, name, this.device.architecture, flags);
+    throw new SuperstepError(
+      'compile-failed',
+      `No prebuilt code of ${name} fits this launch. ${compiler}`,
+    );
+  }
+
+  private async functionIn(
+    key: unknown,
+    image: () => Promise<Uint8Array>,
+    { artifact, variant }: ProgramSpec,
+  ): Promise<number> {
+    const module = await remember(this.modules, key, async () => {
+      const bytes = await image();
+      this.stream.enter();
+      return loadModule(bytes, artifact.name);
+    });
     this.stream.enter();
-    return loadModule(image, name);
+    return findFunction(module, variant.entry, artifact);
   }
 
   async compile(spec: ProgramSpec): Promise<Program> {
-    const { artifact, variant } = spec;
+    const { artifact } = spec;
+    const binary = chooseBinary(spec, this.device.architecture);
+    try {
+      if (binary) {
+        const fn = await this.functionIn(
+          binary,
+          async () => Buffer.from(binary.data, 'base64'),
+          spec,
+        );
+        return layOut(spec, fn, binary.anyBlock ? dynamicSharedBytes(spec) : 0);
+      }
+    } catch (cause) {
+      if (!artifact.cuda || typeof this.device.compiler() === 'string') {
+        throw new SuperstepError(
+          'compile-failed',
+          `The driver refuses the code of ${artifact.name} for ${binary!.device}. It may be older than the NVRTC that built it. ${messageOf(cause)}`,
+          { cause },
+        );
+      }
+    }
     const flags = defines(spec);
-    const module = await remember(this.modules, flags.join() + artifact.cuda, () =>
-      this.load(artifact, flags),
+    return layOut(
+      spec,
+      await this.functionIn(
+        flags.join() + artifact.cuda,
+        () => this.imageOf(artifact, flags),
+        spec,
+      ),
     );
-    this.stream.enter();
-    return layOut(spec, findFunction(module, variant.entry, artifact));
   }
 
-  dispatch({ spec, function: fn, block, table }: Program, dispatch: Dispatch<number>): void {
+  dispatch(
+    { spec, function: fn, block, table, sharedBytes }: Program,
+    dispatch: Dispatch<number>,
+  ): void {
     const { values, buffers, offsets, groups } = dispatch;
     const { params, name, external } = spec.artifact;
     let word = 0;
@@ -133,7 +182,7 @@ export class CudaDriver implements Driver<number, Program> {
       size[0],
       size[1],
       size[2],
-      0,
+      sharedBytes,
       this.stream.handle,
       table,
       0,

@@ -67,16 +67,17 @@ export class Nvrtc {
     return [...all];
   }
 
-  /** A cubin for the architecture, or PTX if it is newer than this NVRTC. */
+  /** A cubin for the architecture, or PTX if that is asked for or it is newer than this NVRTC. */
   async compile(
     source: string,
     name: string,
     architecture: number,
     flags: string[],
+    ptx = false,
   ): Promise<Uint8Array> {
     const { api } = this;
     const known = this.architectures().findLast((candidate) => candidate <= architecture);
-    const exact = known === architecture;
+    const exact = known === architecture && !ptx;
     const options = cStringArray([
       `--gpu-architecture=${exact ? 'sm' : 'compute'}_${known}`,
       ...flags,

@@ -16,6 +16,7 @@ import {
 } from './bindings';
 import { OpenClDriver } from './driver';
 import { avoidPoclLoops } from './pocl';
+import { binariesFor, NO_COMPILER } from './programs';
 
 const MAX_HANDLES = 64;
 /** OpenCL states no limit on the grid, but NVIDIA's driver has CUDA's. */
@@ -33,7 +34,7 @@ function adapterFor(id: string, handle: number): Adapter | undefined {
   const numbers = (query: number): number[] =>
     [...new BigUint64Array(info(api.clGetDeviceInfo, handle, query).buffer)].map(Number);
   const number = (query: number): number => numbers(query)[0];
-  if (!number(DEVICE.available) || !number(DEVICE.compilerAvailable)) return undefined;
+  if (!number(DEVICE.available)) return undefined;
 
   const floats = number(DEVICE.singleFpConfig);
   const dividesExactly = (floats & FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) !== 0;
@@ -49,11 +50,13 @@ function adapterFor(id: string, handle: number): Adapter | undefined {
   if (extensions.includes('cl_khr_int64_base_atomics')) features.push('atomics64');
   if (dividesExactly && floats & FP_DENORM) features.push('strict');
   const onCpu = number(DEVICE.type) & DEVICE_TYPE_CPU;
+  const name = infoText(api.clGetDeviceInfo, handle, DEVICE.name);
+  const hasCompiler = number(DEVICE.compilerAvailable) !== 0;
   return {
     device: Object.freeze({
       id,
       backend: 'opencl',
-      name: infoText(api.clGetDeviceInfo, handle, DEVICE.name),
+      name,
       kind: onCpu ? 'software' : number(DEVICE.hostUnifiedMemory) ? 'integrated' : 'discrete',
       memory: number(DEVICE.globalMemSize),
       features,
@@ -67,6 +70,8 @@ function adapterFor(id: string, handle: number): Adapter | undefined {
       arrayBytes: number(DEVICE.maxMemAllocSize),
       arrays: Infinity,
     },
+    hasBinary: (artifact) => binariesFor(artifact, name).length > 0,
+    whyNoCompiler: () => (hasCompiler ? undefined : NO_COMPILER),
     async open() {
       const status = new Int32Array(1);
       const context = await offThread(
@@ -80,10 +85,11 @@ function adapterFor(id: string, handle: number): Adapter | undefined {
       );
       check(status[0], 'creating a context');
       // Warnings are about generated code, and some drivers print them.
-      return new OpenClDriver(handle, context, [
+      const buildFlags = [
         '-w',
         ...(dividesExactly ? ['-cl-fp32-correctly-rounded-divide-sqrt'] : []),
-      ]);
+      ];
+      return new OpenClDriver({ handle, name, hasCompiler, buildFlags }, context);
     },
   };
 }

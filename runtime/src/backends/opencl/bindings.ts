@@ -16,6 +16,8 @@ const SIGNATURES = {
   clEnqueueWriteBuffer: 'hhuzzpuhh',
   clEnqueueReadBuffer: 'hhuzzpuhh',
   clCreateProgramWithSource: 'huphp:h',
+  clCreateProgramWithBinary: 'huppppp:h',
+  clGetProgramInfo: 'huzpp',
   clBuildProgram: 'hupshh',
   clGetProgramBuildInfo: 'hhuzpp',
   clReleaseProgram: 'h',
@@ -30,6 +32,8 @@ const SIGNATURES = {
   clFlush: 'h',
 };
 
+export const PROGRAM_BINARY_SIZES = 0x1165;
+export const PROGRAM_BINARIES = 0x1166;
 export const PLATFORM_VERSION = 0x0901;
 export const DEVICE = {
   type: 0x1000,

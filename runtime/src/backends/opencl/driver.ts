@@ -1,30 +1,16 @@
-import type { Artifact } from '../../artifact';
 import {
-  defines,
   GEOMETRY_WORDS,
   writeGeometry,
   type Dispatch,
   type Driver,
   type ProgramSpec,
 } from '../../backend';
-import { SuperstepError } from '../../errors';
-import { checkSignature, refuseOffsets } from '../external';
-import { cStringArray, koffi, offThread, outWord, runCompiler, type Native } from '../ffi';
+import { refuseOffsets } from '../external';
+import { koffi, offThread, outWord, type Native } from '../ffi';
 import { ArgumentBlock } from '../scalars';
-import { oneAtATime, poll, remember } from '../waiting';
-import {
-  check,
-  create,
-  EVENT_COMMAND_EXECUTION_STATUS,
-  info,
-  infoText,
-  INVALID_KERNEL_NAME,
-  KERNEL_ARG_TYPE_NAME,
-  KERNEL_NUM_ARGS,
-  MEM_READ_WRITE,
-  opencl,
-  PROGRAM_BUILD_LOG,
-} from './bindings';
+import { oneAtATime, poll } from '../waiting';
+import { check, create, EVENT_COMMAND_EXECUTION_STATUS, MEM_READ_WRITE, opencl } from './bindings';
+import { Programs, type OpenClDevice } from './programs';
 
 interface Program {
   spec: ProgramSpec;
@@ -42,7 +28,7 @@ export class OpenClDriver implements Driver<number, Program> {
   /** Copies have their own queue, so that one never waits behind an unrelated kernel. */
   private readonly copyQueue: number;
   private readonly inOrder = oneAtATime();
-  private readonly programs = new Map<string, Promise<number>>();
+  readonly programs: Programs;
   private readonly scratch = new ArgumentBlock(GEOMETRY_WORDS);
   private readonly scratchAddress = Number(koffi.address(this.scratch.words.buffer));
   private readonly sizes = [new BigUint64Array(3), new BigUint64Array(3)];
@@ -50,12 +36,12 @@ export class OpenClDriver implements Driver<number, Program> {
   private completed = 0;
 
   constructor(
-    private readonly device: number,
+    device: OpenClDevice,
     private readonly context: number,
-    private readonly buildFlags: string[],
   ) {
+    this.programs = new Programs(device, context);
     const queue = (): number =>
-      create(this.api.clCreateCommandQueue, 'creating a queue', context, device, 0);
+      create(this.api.clCreateCommandQueue, 'creating a queue', context, device.handle, 0);
     this.queue = queue();
     this.copyQueue = queue();
   }
@@ -115,65 +101,8 @@ export class OpenClDriver implements Driver<number, Program> {
     return this.copy(this.api.clEnqueueReadBuffer, 'copying from the device', buffer, offset, into);
   }
 
-  private async build({ opencl: source, name }: Artifact, flags: string): Promise<number> {
-    const { api, device } = this;
-    const program = create(
-      api.clCreateProgramWithSource,
-      `loading ${name}`,
-      this.context,
-      1,
-      cStringArray([source!]),
-      0,
-    );
-    const status = await runCompiler(
-      api.clBuildProgram,
-      program,
-      1,
-      BigUint64Array.of(BigInt(device)),
-      flags,
-      0,
-      0,
-    );
-    if (status === 0) return program;
-    const log = infoText(api.clGetProgramBuildInfo, program, device, PROGRAM_BUILD_LOG);
-    api.clReleaseProgram(program);
-    throw new SuperstepError(
-      'compile-failed',
-      `The OpenCL driver could not compile ${name} (${status}).\n${log}`,
-    );
-  }
-
   async compile(spec: ProgramSpec): Promise<Program> {
-    const { artifact, variant } = spec;
-    const flags = [
-      ...this.buildFlags,
-      ...defines(spec),
-      ...(artifact.external ? ['-cl-kernel-arg-info'] : []),
-    ].join(' ');
-    const program = await remember(this.programs, flags + artifact.opencl, () =>
-      this.build(artifact, flags),
-    );
-    const status = new Int32Array(1);
-    const kernel = this.api.clCreateKernel(program, variant.entry, status);
-    if (status[0] === INVALID_KERNEL_NAME)
-      throw new SuperstepError(
-        'compile-failed',
-        `The OpenCL source has no kernel ${variant.entry}.`,
-      );
-    check(status[0], `loading ${artifact.name}`);
-    if (artifact.external) this.checkExternal(artifact, kernel);
-    return { spec, kernel };
-  }
-
-  private checkExternal(artifact: Artifact, kernel: number): void {
-    const [count] = new Uint32Array(info(this.api.clGetKernelInfo, kernel, KERNEL_NUM_ARGS).buffer);
-    const isPointer = (i: number): boolean =>
-      infoText(this.api.clGetKernelArgInfo, kernel, i, KERNEL_ARG_TYPE_NAME).includes('*');
-    checkSignature(
-      artifact,
-      count,
-      artifact.params.findIndex((param, i) => i < count && isPointer(i) !== !!param.array),
-    );
+    return { spec, kernel: await this.programs.kernelFor(spec) };
   }
 
   dispatch({ spec, kernel }: Program, dispatch: Dispatch<number>): void {

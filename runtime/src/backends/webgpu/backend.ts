@@ -29,18 +29,23 @@ function kindOf({
   return /nvidia|amd/i.test(vendor) ? 'discrete' : 'integrated';
 }
 
-export async function adaptersOf(gpu: GPU, advice: string): Promise<Adapter[]> {
-  const request = async (): Promise<GPUAdapter> => {
-    const found = await gpu.requestAdapter({ powerPreference: 'high-performance' });
-    if (!found) throw new Error(`WebGPU found no adapter. ${advice}`);
-    return found;
-  };
-  const { info, limits, features } = await request();
+/** What a GPUAdapter and a GPUDevice both tell. */
+interface Abilities {
+  info: GPUAdapterInfo;
+  limits: GPUSupportedLimits;
+  features: GPUSupportedFeatures;
+}
+
+/** `request` gives the device. It is told the features that kernels will use. */
+export function adapterFor(
+  { info, limits, features }: Abilities,
+  request: (features: GPUFeatureName[]) => Promise<GPUDevice>,
+): Adapter {
   // A kernel's warps must all have one size, and a ballot has 32 bits.
   const { subgroupMinSize: least = 0, subgroupMaxSize: most } = info;
   const warpSize = features.has('subgroups') && least === most && least <= 32 ? least : 0;
   const groups = limits.maxComputeWorkgroupsPerDimension;
-  const adapter: Adapter = {
+  return {
     device: Object.freeze({
       id: 'webgpu',
       backend: 'webgpu',
@@ -65,18 +70,26 @@ export async function adaptersOf(gpu: GPU, advice: string): Promise<Adapter[]> {
       // One is for fault records.
       arrays: limits.maxStorageBuffersPerShaderStage - 1,
     },
-    async open() {
-      const requiredLimits = Object.fromEntries(RAISED_LIMITS.map((name) => [name, limits[name]]));
-      // An adapter gives only one device, and may have expired since the probe.
-      return new WebGpuDriver(
-        await (
-          await request()
-        ).requestDevice({ requiredLimits, requiredFeatures: warpSize ? ['subgroups'] : [] }),
-        warpSize,
-      );
-    },
+    open: async () => new WebGpuDriver(await request(warpSize ? ['subgroups'] : []), warpSize),
   };
-  return [adapter];
+}
+
+export async function adaptersOf(gpu: GPU, advice: string): Promise<Adapter[]> {
+  const request = async (): Promise<GPUAdapter> => {
+    const found = await gpu.requestAdapter({ powerPreference: 'high-performance' });
+    if (!found) throw new Error(`WebGPU found no adapter. ${advice}`);
+    return found;
+  };
+  const probed = await request();
+  const requiredLimits = Object.fromEntries(
+    RAISED_LIMITS.map((name) => [name, probed.limits[name]]),
+  );
+  // An adapter gives only one device, and may have expired since the probe.
+  return [
+    adapterFor(probed, async (requiredFeatures) =>
+      (await request()).requestDevice({ requiredLimits, requiredFeatures }),
+    ),
+  ];
 }
 
 export async function probe(): Promise<Adapter[]> {

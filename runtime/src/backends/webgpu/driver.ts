@@ -9,6 +9,8 @@ import { ARGUMENTS_BINDING, createProgram, FAULTS_BINDING, type Program } from '
 
 // Node has no GPUBufferUsage or GPUMapMode among its globals.
 export const USAGE = { mapRead: 1, copySource: 4, copyTarget: 8, uniform: 64, storage: 128 };
+/** As indexes, vertices and indirect arguments. */
+const RENDERING = 16 | 32 | 256;
 const MAP_READ = 1;
 
 const ARGUMENT_WORDS = 16_384;
@@ -22,6 +24,12 @@ const wordsAround = (offset: number, length: number): [number, number] => [
   offset - (offset % 4),
   Math.ceil((offset + length) / 4) * 4,
 ];
+
+/** Only a buffer of the app's can lack one. */
+export function requireUsage({ usage }: GPUBuffer, flag: number, name: string): void {
+  if (!(usage & flag))
+    throw new SuperstepError('invalid-argument', `The GPUBuffer needs the usage ${name} for this.`);
+}
 
 export class WebGpuDriver implements Driver<GPUBuffer, Program> {
   private readonly modules = new Map<string, Promise<GPUShaderModule>>();
@@ -42,7 +50,7 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
   private lost?: SuperstepError;
 
   constructor(
-    private readonly device: GPUDevice,
+    readonly device: GPUDevice,
     /** 0 if kernels are not to use subgroups. */
     private readonly warpSize: number,
   ) {
@@ -88,7 +96,7 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
   }
 
   allocate(size: number): Promise<GPUBuffer> {
-    const usage = USAGE.storage | USAGE.copySource | USAGE.copyTarget;
+    const usage = USAGE.storage | USAGE.copySource | USAGE.copyTarget | RENDERING;
     return this.checked(`allocating ${size} bytes`, () =>
       this.device.createBuffer({ size, usage }),
     );
@@ -121,6 +129,7 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
   }
 
   private async uploadWords(buffer: GPUBuffer, offset: number, data: Uint8Array): Promise<void> {
+    requireUsage(buffer, USAGE.copyTarget, 'COPY_DST');
     for (let done = 0; done < data.length; done += CHUNK_BYTES) {
       if (done > 0) await nextTurn();
       const part = data.subarray(done, done + CHUNK_BYTES) as Uint8Array<ArrayBuffer>;
@@ -132,6 +141,7 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
 
   private async downloadWords(buffer: GPUBuffer, offset: number, into: Uint8Array): Promise<void> {
     const { device } = this;
+    requireUsage(buffer, USAGE.copySource, 'COPY_SRC');
     const doing = 'copying from the device';
     const size = Math.min(into.length, CHUNK_BYTES);
     const stage = await this.checked(doing, () =>
@@ -240,7 +250,7 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
   }
 
   /** Submits the open pass. A fault in any of its commands surfaces here. */
-  private flush(): void {
+  flush(): void {
     if (!this.open) return;
     const { encoder, pass } = this.open;
     this.open = undefined;

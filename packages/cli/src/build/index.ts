@@ -1,0 +1,96 @@
+import { mkdirSync, realpathSync, existsSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { version } from '../../../../package.json';
+import { MAX_BLOCK_THREADS, type Size3 } from '../../../../runtime/src/artifact';
+import { checkOptions, forEnvironment } from '../../../compiler/src/options';
+import { nearestPackage, projectOptions } from '../../../unplugin-kernel/src/project';
+import { count, UsageError } from '../usage';
+import { cudaMaker, fileMaker, openClMaker } from './binaries';
+import { Library, type Built, type Format } from './library';
+import { MANIFEST, MANIFEST_FORMAT, readManifest } from './manifest';
+import { findModules } from './modules';
+
+const OPTIONS = {
+  'out-dir': { type: 'string' },
+  format: { type: 'string' },
+  targets: { type: 'string', multiple: true },
+  block: { type: 'string', multiple: true },
+  'cuda-arch': { type: 'string', multiple: true },
+  'opencl-device': { type: 'string', multiple: true },
+  'opencl-binary': { type: 'string' },
+} as const;
+
+const listed = (values: string[] = []): string[] =>
+  values.flatMap((value) => value.split(',')).map((value) => value.trim());
+
+function blockOf(text: string): Size3 {
+  const [x, y = 1, z = 1] = text.split('x').map(Number);
+  if (/^[1-9]\d*(x[1-9]\d*){0,2}$/.test(text) && x * y * z <= MAX_BLOCK_THREADS) return [x, y, z];
+  throw new UsageError(
+    `--block ${text} must be a size such as 256 or 16x16, of at most ${MAX_BLOCK_THREADS} threads.`,
+  );
+}
+
+/** A reader never sees half a file. */
+function write(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.${process.pid}.part`, text);
+  renameSync(`${path}.${process.pid}.part`, path);
+}
+
+export async function run(args: string[]): Promise<number> {
+  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  if (positionals.length === 0 || !values['out-dir'])
+    throw new UsageError('build needs at least one file or folder, and --out-dir.');
+  const outDir = resolve(values['out-dir']);
+  const packageType = nearestPackage(join(outDir, MANIFEST))?.manifest.type;
+  const format = (values.format ?? (packageType === 'commonjs' ? 'cjs' : 'esm')) as Format;
+  if (format !== 'esm' && format !== 'cjs') throw new UsageError('--format must be esm or cjs.');
+  const blocks = listed(values.block).map(blockOf);
+  const modules = findModules(positionals, outDir);
+  const all = [...modules.values()];
+  if (all.length === 0)
+    throw new UsageError(`There is no source file in ${positionals.join(', ')}.`);
+  const options = values.targets
+    ? checkOptions({ targets: listed(values.targets) }, '--targets')
+    : projectOptions(all[0].file);
+  const earlier = readManifest(outDir)?.modules;
+
+  const makers = [
+    ...(values['cuda-arch'] ? [await cudaMaker(listed(values['cuda-arch']), blocks)] : []),
+    ...(await Promise.all(listed(values['opencl-device']).map((id) => openClMaker(id, blocks)))),
+    ...(values['opencl-binary'] ? [fileMaker(values['opencl-binary'])] : []),
+  ];
+  const { targets } = forEnvironment(options, { production: true });
+  const library = new Library(modules, { outDir, format, packageType, targets: targets!, makers });
+  const built: Built[] = [];
+  for (const module of all) built.push(await library.script(module));
+  const declarations = (await import('./declarations')).declarationsOf(all, outDir);
+  all.forEach((module, i) => library.finish(module, built[i], declarations.get(module.file)!));
+
+  // Nothing is written unless all has been built.
+  const files = built
+    .flatMap((one) => Object.entries(one.files))
+    .map(([name, text]) => [join(outDir, name), text]);
+  const [source] =
+    files.find(([path]) => existsSync(path) && modules.has(realpathSync(path))) ?? [];
+  if (source)
+    throw new UsageError(
+      `${source} is a source, and would be overwritten. Choose another --out-dir.`,
+    );
+  for (const [path, text] of files) write(path, text);
+  const entries = {
+    ...earlier,
+    ...Object.fromEntries(built.map(({ path, entry }) => [path, entry])),
+  };
+  write(
+    join(outDir, MANIFEST),
+    `${JSON.stringify({ format: MANIFEST_FORMAT, superstep: version, modules: entries }, null, 2)}\n`,
+  );
+  const kernels = built.flatMap(({ entry }) => entry.kernels).length;
+  console.log(
+    `${count(kernels, 'kernel')} in ${count(built.length, 'module')}, written to ${values['out-dir']}.`,
+  );
+  return 0;
+}

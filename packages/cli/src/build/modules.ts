@@ -1,0 +1,125 @@
+// The modules that a build writes: those that are named, and the project's files that they import.
+import { realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { traverseFast, type Node, type StringLiteral } from '@babel/types';
+import { nameOf } from '../../../compiler/src/parse/imports';
+import { parseFile } from '../../../compiler/src/parse/parse';
+import { readModule, resolveAlias } from '../../../unplugin-kernel/src/modules';
+import { readSource } from '../../../unplugin-kernel/src/project';
+import { sourceFiles } from '../sources';
+import { UsageError } from '../usage';
+
+export interface Module {
+  /** Absolute. */
+  file: string;
+  source: string;
+  /** Within the output folder, with no extension. */
+  name: string;
+  /** It is written with `require` and `module.exports`. */
+  commonJs: boolean;
+}
+
+const stem = (path: string): string => path.replace(/(\.d)?\.[cm]?[jt]sx?$/, '');
+export const portable = (path: string): string => path.replaceAll(sep, '/');
+export const isDeclaration = (file: string): boolean => /\.d\.[cm]?ts$/.test(file);
+
+function specifierOf(node: Node): Node | null | undefined {
+  if (node.type === 'TSImportType') return node.argument;
+  if (node.type === 'TSExternalModuleReference') return node.expression;
+  if (node.type === 'CallExpression')
+    return node.callee.type === 'Import' || nameOf(node.callee) === 'require'
+      ? node.arguments[0]
+      : undefined;
+  return 'source' in node ? node.source : undefined;
+}
+
+function read(
+  source: string,
+  filename: string,
+): { specifiers: StringLiteral[]; commonJs: boolean } {
+  const specifiers: StringLiteral[] = [];
+  try {
+    const { program } = parseFile(source, filename);
+    traverseFast(program, (node) => {
+      const specifier = specifierOf(node);
+      if (specifier?.type === 'StringLiteral') specifiers.push(specifier);
+    });
+    const commonJs = program.sourceType === 'script' && /\brequire\s*\(|\bexports\b/.test(source);
+    return { specifiers: specifiers.sort((a, b) => a.start! - b.start!), commonJs };
+  } catch {
+    // A later step reports the syntax error.
+    return { specifiers, commonJs: false };
+  }
+}
+
+/** The project's file that an import means. Undefined for an installed package. */
+export function localFile(specifier: string, importer: string): string | undefined {
+  const found =
+    readModule(specifier, importer, 'values') ?? readModule(specifier, importer, 'types');
+  const isRelative = /^\.\.?(\/|$)/.test(specifier);
+  if (!found && isRelative)
+    throw new Error(
+      `${relative('.', importer)} imports '${specifier}', which is not a JavaScript or TypeScript file that exists.`,
+    );
+  // A workspace's package lies outside node_modules, and is still a package.
+  const isOwn =
+    isRelative || specifier.startsWith('#') || resolveAlias(specifier, importer, 'types');
+  return isOwn && !/[\\/]node_modules[\\/]/.test(relative(dirname(importer), found?.filename ?? ''))
+    ? found?.filename
+    : undefined;
+}
+
+/** Gives each import the specifier that `rename` has for it, if any. */
+export function relink(
+  source: string,
+  filename: string,
+  rename: (specifier: string) => string | undefined,
+): string {
+  return read(source, filename).specifiers.reduceRight((text, { start, end, value }) => {
+    const renamed = rename(value);
+    return renamed ? text.slice(0, start!) + JSON.stringify(renamed) + text.slice(end!) : text;
+  }, source);
+}
+
+/** A named file keeps its name, and a folder its layout. An import keeps its place if that is free. */
+export function findModules(paths: string[], outDir: string): Map<string, Module> {
+  const modules = new Map<string, Module>();
+  const holderOf = (name: string): Module | undefined =>
+    [...modules.values()].find((module) => module.name.toLowerCase() === name.toLowerCase());
+  const add = (file: string, name: string): void => {
+    const source = readSource(file);
+    modules.set(file, { file, source, name, commonJs: read(source, file).commonJs });
+  };
+
+  for (const path of paths) {
+    const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+    for (const found of sourceFiles(path)) {
+      const [file, name] = [
+        realpathSync(found),
+        portable(stem(isFolder ? relative(path, found) : basename(found))),
+      ];
+      const isOutput =
+        isFolder && resolve(path) !== outDir && resolve(found).startsWith(outDir + sep);
+      if (modules.has(file) || isOutput) continue;
+      const other = holderOf(name);
+      if (other)
+        throw new UsageError(
+          `${found} and ${relative('.', other.file)} would both be written as ${name}.js.`,
+        );
+      add(file, name);
+    }
+  }
+  for (const importer of modules.values()) {
+    for (const { value } of read(importer.source, importer.file).specifiers) {
+      const file = localFile(value, importer.file);
+      if (!file || modules.has(file)) continue;
+      let name = portable(
+        stem(join(dirname(importer.name), relative(dirname(importer.file), file))),
+      );
+      for (let n = 1; name.startsWith('../') || holderOf(name); n++)
+        name = `imported/${stem(basename(file))}${n > 1 ? `-${n}` : ''}`;
+      add(file, name);
+    }
+  }
+  return modules;
+}

@@ -1,0 +1,9 @@
+import { createRspackPlugin } from 'unplugin';
+import type { PluginOptions } from '../../../compiler/src/options';
+import { webpackLike } from './webpack-like';
+
+/** The Rspack plugin: `plugins: [superstep()]`. */
+export default function superstep(options?: PluginOptions): { apply(compiler: object): void } {
+  const plugin = webpackLike(options);
+  return createRspackPlugin(() => ({ ...plugin }))();
+}

@@ -1,0 +1,55 @@
+import { createVitePlugin, type UnpluginOptions } from 'unplugin';
+import type { PluginOptions } from '../../../compiler/src/options';
+import { optionsOf, pathOf, pluginFor, rollupResolver } from './plugin';
+
+// Vite is no dependency, so these name the little that is used of it.
+interface Config {
+  isProduction: boolean;
+  build: { lib?: unknown };
+}
+interface Server {
+  moduleGraph: {
+    getModulesByFile(file: string): Set<unknown> | undefined;
+    invalidateModule(module: unknown): void;
+  };
+}
+
+function plugin(options: PluginOptions): UnpluginOptions {
+  let config: Config;
+  let server: Server | undefined;
+  /** For each file with kernels, the files that are compiled into them. */
+  const dependencies = new Map<string, string[]>();
+  return {
+    ...pluginFor(options, {
+      environment: (_, details) => ({
+        production: config.isProduction,
+        // A library may end up in Node, and Vitest's simulated browsers are there.
+        browser: !(details as { ssr?: boolean })?.ssr && !config.build.lib && !process.env.VITEST,
+      }),
+      resolver: rollupResolver,
+      compiled: (id, result) =>
+        dependencies.set(
+          pathOf(id),
+          result.dependencies.map((file) => file.replaceAll('\\', '/')),
+        ),
+    }),
+    // For a change in an import, Vite would keep a module's code and only renew its timestamps.
+    watchChange(changed) {
+      for (const [file, read] of dependencies) {
+        const stale = read.includes(changed) && server?.moduleGraph.getModulesByFile(file);
+        for (const module of stale || []) server!.moduleGraph.invalidateModule(module);
+      }
+    },
+    vite: {
+      // A build bundles workers apart, with none of the app's plugins.
+      config: () => ({ worker: { plugins: () => [superstep(options)] } }),
+      configResolved: (resolved: Config) => void (config = resolved),
+      configureServer: (started: Server) => void (server = started),
+    },
+  };
+}
+
+/** The Vite plugin: `plugins: [superstep()]`. It serves Vitest too. */
+export default function superstep(options?: PluginOptions): { name: string } {
+  return createVitePlugin(() => plugin(optionsOf(options)))();
+}

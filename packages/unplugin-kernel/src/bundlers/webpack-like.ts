@@ -1,0 +1,57 @@
+// What webpack, Rspack and their loaders have in common.
+import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { UnpluginOptions } from 'unplugin';
+import type { Environment, PluginOptions } from '../../../compiler/src/options';
+import { needsCompiling, type Resolve } from '../file';
+import { isProduction } from '../project';
+import { IDS, optionsOf, pathOf, pluginFor, type Context } from './plugin';
+
+/** The part of a loader's context that is used. Turbopack has less than the others. */
+export interface LoaderContext {
+  resourcePath: string;
+  mode?: string;
+  target?: string;
+  _compiler?: { platform?: { web?: boolean | null; node?: boolean | null } };
+  getOptions(): unknown;
+  getResolve(
+    options: object,
+  ): (folder: string, specifier: string) => Promise<string | false | undefined>;
+  addDependency(file: string): void;
+  async(): (error: Error | null, code?: string, map?: unknown) => void;
+}
+
+export function environmentOf({ mode, _compiler }: LoaderContext): Environment {
+  const { web, node } = _compiler?.platform ?? {};
+  return {
+    production: mode ? mode === 'production' : isProduction(),
+    browser: web === true && !node,
+  };
+}
+
+export const resolverOf =
+  (loader: LoaderContext): Resolve =>
+  async (specifier, importer) =>
+    (await loader.getResolve({ dependencyType: 'esm' })(dirname(importer), specifier)) || undefined;
+
+const loaderOf = (context: Context): LoaderContext =>
+  (context.getNativeBuildContext!() as { loaderContext?: unknown }).loaderContext as LoaderContext;
+
+/** A loader on every script would cost far more than this look at each. */
+function needsLoader(id: string): boolean {
+  if (!IDS.include.test(id)) return false;
+  try {
+    return needsCompiling(readFileSync(pathOf(id), 'latin1'), id);
+  } catch {
+    // It may be virtual.
+    return true;
+  }
+}
+
+export const webpackLike = (options?: PluginOptions): UnpluginOptions => ({
+  ...pluginFor(optionsOf(options), {
+    environment: (context) => environmentOf(loaderOf(context)),
+    resolver: (context) => resolverOf(loaderOf(context)),
+  }),
+  transformInclude: needsLoader,
+});

@@ -1,0 +1,116 @@
+// Sharing a GPUDevice and its buffers with an app that renders.
+import type { Device } from '../../backend';
+import { findAdapter, prefer } from '../../devices';
+import { show, SuperstepError } from '../../errors';
+import { Executor } from '../../executor';
+import { forgetPlacements } from '../../launch/placement';
+import { Elements, Records } from '../../memory/contents';
+import { elementNamed, sizeOf, type TypedArray, type TypedArrayClass } from '../../memory/elements';
+import { inTurn, makeView, Storage } from '../../memory/storage';
+import {
+  contentsOf,
+  disposedError,
+  vectorOf,
+  type Vector,
+  type VectorData,
+} from '../../memory/vector';
+import { adapterFor } from './backend';
+import { requireUsage, USAGE, type WebGpuDriver } from './driver';
+
+/** A WebGPU interface, if the program's TypeScript library has it. */
+type WebGpu<Name extends string> =
+  typeof globalThis extends Record<Name, { prototype: infer Type }> ? Type : object;
+
+/** Where a Vector's data lies. It can be used as the resource of a bind group's entry. */
+export interface GpuBufferView {
+  device: WebGpu<'GPUDevice'>;
+  buffer: WebGpu<'GPUBuffer'>;
+  /** In bytes. */
+  offset: number;
+  size: number;
+}
+
+/** A kernel may bind any array as one of four-element packets. */
+const LEAST_BYTES = 16;
+
+const invalid = (message: string): SuperstepError =>
+  new SuperstepError('invalid-argument', message);
+
+const executors = new WeakMap<GPUDevice, Promise<Executor>>();
+/** Two Vectors of one buffer must be known to overlap. */
+const storages = new WeakMap<GPUBuffer, Storage>();
+let adopted: Executor | undefined;
+
+/** Makes the app's own GPUDevice the device `webgpu`, and the default. */
+export async function adoptGpuDevice(device: WebGpu<'GPUDevice'>): Promise<Device> {
+  if (typeof device?.createComputePipelineAsync !== 'function')
+    throw invalid(`adoptGpuDevice() takes a GPUDevice, but got ${show(device)}.`);
+  if (!executors.has(device)) {
+    const { limits, features, adapterInfo: info = {} as GPUAdapterInfo } = device;
+    executors.set(device, Executor.of(adapterFor({ info, limits, features }, async () => device)));
+  }
+  adopted = await executors.get(device)!;
+  prefer(adopted.adapter);
+  forgetPlacements();
+  return adopted.adapter.device;
+}
+
+/** A Vector over a buffer of the adopted GPUDevice, with no copy. The buffer stays the app's to destroy. */
+export function wrapGpuBuffer<Data extends TypedArray>(
+  buffer: WebGpu<'GPUBuffer'>,
+  type: TypedArrayClass<Data>,
+): Vector<Data> {
+  const element = typeof type === 'function' && elementNamed((type as TypedArrayClass<Data>).name);
+  if (typeof buffer?.mapAsync !== 'function' || !element)
+    throw invalid(
+      `wrapGpuBuffer() takes a GPUBuffer and a typed array class, but got ${show(buffer)} and ${show(type)}.`,
+    );
+  if (!adopted)
+    throw invalid("wrapGpuBuffer() needs the buffer's device. Await adoptGpuDevice() first.");
+  requireUsage(buffer, USAGE.storage, 'STORAGE');
+  const { size } = buffer;
+  const { arrayBytes } = adopted.adapter.limits;
+  if (size < LEAST_BYTES || size > arrayBytes || size % 4 !== 0)
+    throw invalid(
+      `The GPUBuffer's size must be a multiple of 4 from ${LEAST_BYTES} to ${arrayBytes}, but is ${size}.`,
+    );
+  let storage = storages.get(buffer);
+  if (!storage || storage.disposed) {
+    storage = Object.assign(new Storage(size), {
+      executor: adopted,
+      buffer,
+      pinned: 'borrowed' as const,
+    });
+    storages.set(buffer, storage);
+  }
+  return vectorOf(new Elements(makeView(storage, element, 0, Math.floor(size / sizeOf(element)))));
+}
+
+/**
+ * The buffer that holds a Vector on the device `webgpu`. Commands that the app submits afterwards
+ * see what all earlier calls wrote. The buffer lasts until the Vector is disposed or collected.
+ */
+export async function gpuBufferOf<Data extends VectorData>(
+  vector: Vector<Data>,
+): Promise<GpuBufferView> {
+  const contents = contentsOf(vector);
+  if (!contents) throw invalid(`gpuBufferOf() takes a Vector, but got ${show(vector)}.`);
+  const { view } = contents;
+  const { storage } = view;
+  if (storage.disposed) throw disposedError('This Vector');
+  if (contents instanceof Records && !contents.store.isBound)
+    throw invalid('Records have no layout until a kernel has taken them. Launch one first.');
+  return inTurn([storage], async () => {
+    if (!storage.pinned) await storage.moveTo(await Executor.of(await findAdapter('webgpu')));
+    if (storage.poison.causeIn(view)) await storage.settle();
+    const cause = storage.poison.causeIn(view);
+    if (cause) throw cause;
+    const driver = storage.executor!.driver as WebGpuDriver;
+    const buffer = storage.buffer as GPUBuffer;
+    storage.pinned ??= 'lent';
+    storages.set(buffer, storage);
+    executors.set(driver.device, Promise.resolve(storage.executor!));
+    driver.flush();
+    return { device: driver.device, buffer, offset: view.begin, size: view.end - view.begin };
+  });
+}

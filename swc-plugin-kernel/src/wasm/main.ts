@@ -1,0 +1,106 @@
+// The plugin's work on a file that holds a marker. It runs in QuickJS, started by shim.wat.
+import { resolve } from 'pathe';
+import { analyse, assemble } from '../../../packages/compiler/src/compile';
+import { formatDiagnostics } from '../../../packages/compiler/src/diagnostics/format';
+import { checkOptions, forEnvironment } from '../../../packages/compiler/src/options';
+import { needsCompiling, readModule } from '../../../packages/unplugin-kernel/src/file';
+import { messageOf } from '../../../runtime/src/errors';
+import { decode, encode, Tagged, type Item } from './cbor';
+import { removeMarkers } from './comments';
+import { SourceFile } from './file';
+import { cwd, mount } from './fs';
+import { ask, call, connect, tell, type HostFunction, type Operation } from './host';
+import { Splicer } from './splice';
+import { fieldsOf, isSpan, tag, UnknownTree } from './tree';
+
+const CONTEXT = { filename: 1, environment: 2, folder: 3 };
+const ERROR_LEVEL = 4;
+const NO_STYLE = 11;
+
+const LOADER = "'superstep/loader', or `transform` of 'superstep/swc/transform'";
+const UNREADABLE = `SWC lets a plugin read only files under the working directory. If the module lies elsewhere, or behind a bundler's alias, use ${LOADER}.`;
+
+function report(message: string): void {
+  tell('report', encode([ERROR_LEVEL, [[message, tag(NO_STYLE, [])]], [], [[], []], [], []]));
+}
+
+function textOf(operation: Operation, about?: number): string | undefined {
+  const bytes = ask(operation, about);
+  return bytes && (decode(bytes) as string);
+}
+
+function programIn(bytes: Uint8Array): Tagged {
+  let program: Item;
+  try {
+    program = decode(bytes);
+  } catch (error) {
+    throw new UnknownTree(messageOf(error));
+  }
+  if (
+    program instanceof Tagged &&
+    isSpan(fieldsOf(program)[0]) &&
+    Array.isArray(fieldsOf(program)[1])
+  )
+    return program;
+  throw new UnknownTree('the program has other fields than in SWC 1.15 and 1.16');
+}
+
+/** Undefined if the tree is to stay as it is. */
+function transform(
+  bytes: Uint8Array,
+  unresolvedMark: number,
+  hasComments: boolean,
+): Tagged | undefined {
+  const given = checkOptions(JSON.parse(textOf('options') ?? '{}') ?? {}, "SWC's configuration");
+  const { targets } = forEnvironment(given, {
+    production: textOf('context', CONTEXT.environment) === 'production',
+  });
+  const program = programIn(bytes);
+  const file = new SourceFile((fieldsOf(program)[0] as number[])[0]);
+  const filename = textOf('context', CONTEXT.filename) ?? 'input.ts';
+  if (!needsCompiling(file.source, filename)) return undefined;
+  mount(textOf('context', CONTEXT.folder) ?? '/', filename);
+
+  const unread = new Set<string>();
+const analysed = analyse(file.source, {
+filename,
+readModule(specifier, importer, wanted) {
+try {
+const found = readModule(specifier, resolve(cwd(), importer), wanted);
+if (found) return found;
+} catch (error) {
+unread.add(messageOf(error));
+}
+unread.add(UNREADABLE);
+return undefined;
+},
+});
+const result = assemble(file.source, analysed, targets!);
+if (result.diagnostics.length > 0)
+throw new Error(['Superstep cannot compile this file.', formatDiagnostics(result.diagnostics), ...unread].join('\n\n'));
+if (!result.prologue) return undefined;
+  new Splicer(program, file, call('applyMark', unresolvedMark)).apply(result, analysed);
+  if (hasComments) removeMarkers(analysed.ast!.comments!, file);
+  return program;
+}
+
+export function main(
+  host: HostFunction,
+  tree: ArrayBuffer,
+  unresolvedMark: number,
+  comments: number,
+): void {
+  connect(host);
+  let bytes: Uint8Array = new Uint8Array(tree);
+  try {
+    const changed = transform(bytes, unresolvedMark, comments !== 0);
+    if (changed) bytes = encode(changed);
+  } catch (error) {
+    report(
+      error instanceof UnknownTree
+        ? `Superstep does not know this SWC's syntax tree: ${error.message}. Update superstep, or use ${LOADER}.`
+        : messageOf(error),
+    );
+  }
+  tell('setResult', bytes);
+}
