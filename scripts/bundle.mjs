@@ -13,11 +13,17 @@ import plain from '../fixtures/harness/plain.mjs';
 import { ROUTES } from '../fixtures/harness/routes.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
-const { values, positionals } = parseArgs({ options: { route: { type: 'string' }, files: { type: 'string', default: '' } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { route: { type: 'string' }, files: { type: 'string', default: '' } },
+  allowPositionals: true,
+});
 const files = readdirSync('fixtures', { recursive: true })
-    .map((file) => file.replaceAll('\\', '/'))
-    .filter((file) => file.endsWith('.ts') && !/^harness\/|\/imported\//.test(file) && file.match(values.files))
-    .sort();
+  .map((file) => file.replaceAll('\\', '/'))
+  .filter(
+    (file) =>
+      file.endsWith('.ts') && !/^harness\/|\/imported\//.test(file) && file.match(values.files),
+  )
+  .sort();
 const compile = ROUTES[values.route ?? 'direct'](files, positionals);
 
 /** A module imported with `?plain`, and all that it imports, runs as written. The rest is compiled. */
@@ -48,8 +54,11 @@ const kernels = {
             pluginData: { plain: true },
           };
         }
-        return { contents: path.includes('harness') ? source : await compile(source, path), loader: 'ts' };
-},
+        return {
+          contents: path.includes('harness') ? source : await compile(source, path),
+          loader: 'ts',
+        };
+      },
     );
   },
 };
@@ -75,7 +84,11 @@ const common = {
   logLevel: 'error',
 };
 try {
-  await build({ ...common, stdin: fixturesEntry(), outfile: `.bundle/fixtures${values.route ? `-${values.route}` : ''}.cjs` });
+  await build({
+    ...common,
+    stdin: fixturesEntry(),
+    outfile: `.bundle/fixtures${values.route ? `-${values.route}` : ''}.cjs`,
+  });
 
   const entryPoints = {
     bench: 'bench/main.ts',
@@ -83,7 +96,8 @@ try {
     mutate: 'fuzz/mutate.ts',
     nvrtc: 'test/support/nvrtc.ts',
   };
-  if (!values.route) await build({ ...common, entryPoints, outdir: '.bundle', outExtension: { '.js': '.cjs' } });
+  if (!values.route)
+    await build({ ...common, entryPoints, outdir: '.bundle', outExtension: { '.js': '.cjs' } });
 } catch {
   // esbuild has printed the errors.
   process.exitCode = 1;

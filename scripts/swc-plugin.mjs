@@ -49,8 +49,8 @@ async function script() {
 async function bytecodeOf(text) {
   const engine = await QuickJS.create({ wasm: readFileSync(ENGINE) });
   // In the plugin, a failure to load could only trap.
-engine.evalCode(text);
-return engine.compile(text, 'superstep', 0, CompileFlags.STRIP_SOURCE | CompileFlags.STRIP_DEBUG);
+  engine.evalCode(text);
+  return engine.compile(text, 'superstep', 0, CompileFlags.STRIP_SOURCE | CompileFlags.STRIP_DEBUG);
 }
 
 function shimWith(bytecode) {

@@ -4,7 +4,9 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
 export const root = join(__dirname, '../..');
-export const { devices, missing, OCLGRIND } = JSON.parse(process.env.SUPERSTEP_TEST_MACHINE);
+export const { devices, missing, OCLGRIND, CHROMIUM, TOOLS } = JSON.parse(
+  process.env.SUPERSTEP_TEST_MACHINE,
+);
 
 export const testWith = (driver) => (driver in missing ? test.skip : test);
 

@@ -62,23 +62,29 @@ function transform(
   mount(textOf('context', CONTEXT.folder) ?? '/', filename);
 
   const unread = new Set<string>();
-const analysed = analyse(file.source, {
-filename,
-readModule(specifier, importer, wanted) {
-try {
-const found = readModule(specifier, resolve(cwd(), importer), wanted);
-if (found) return found;
-} catch (error) {
-unread.add(messageOf(error));
-}
-unread.add(UNREADABLE);
-return undefined;
-},
-});
-const result = assemble(file.source, analysed, targets!);
-if (result.diagnostics.length > 0)
-throw new Error(['Superstep cannot compile this file.', formatDiagnostics(result.diagnostics), ...unread].join('\n\n'));
-if (!result.prologue) return undefined;
+  const analysed = analyse(file.source, {
+    filename,
+    readModule(specifier, importer, wanted) {
+      try {
+        const found = readModule(specifier, resolve(cwd(), importer), wanted);
+        if (found) return found;
+      } catch (error) {
+        unread.add(messageOf(error));
+      }
+      unread.add(UNREADABLE);
+      return undefined;
+    },
+  });
+  const result = assemble(file.source, analysed, targets!);
+  if (result.diagnostics.length > 0)
+    throw new Error(
+      [
+        'Superstep cannot compile this file.',
+        formatDiagnostics(result.diagnostics),
+        ...unread,
+      ].join('\n\n'),
+    );
+  if (!result.prologue) return undefined;
   new Splicer(program, file, call('applyMark', unresolvedMark)).apply(result, analysed);
   if (hasComments) removeMarkers(analysed.ast!.comments!, file);
   return program;

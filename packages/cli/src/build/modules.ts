@@ -2,7 +2,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { traverseFast, type Node, type StringLiteral } from '@babel/types';
-import { nameOf } from '../../../compiler/src/parse/imports';
+import { nameOf, RUNTIME_MODULE } from '../../../compiler/src/parse/imports';
 import { parseFile } from '../../../compiler/src/parse/parse';
 import { readModule, resolveAlias } from '../../../unplugin-kernel/src/modules';
 import { readSource } from '../../../unplugin-kernel/src/project';
@@ -54,6 +54,7 @@ function read(
 
 /** The project's file that an import means. Undefined for an installed package. */
 export function localFile(specifier: string, importer: string): string | undefined {
+  if (specifier === RUNTIME_MODULE) return undefined;
   const found =
     readModule(specifier, importer, 'values') ?? readModule(specifier, importer, 'types');
   const isRelative = /^\.\.?(\/|$)/.test(specifier);

@@ -1,0 +1,3 @@
+import { options } from './settings.js';
+
+export default { presets: ['@babel/preset-typescript'], plugins: [['superstep/babel', options]] };

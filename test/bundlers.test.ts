@@ -1,0 +1,120 @@
+// One app, built by every tool.
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
+import { eventually, project, shaded } from './support/apps';
+import { missing } from './support/machine';
+
+const BUNDLERS = {
+  vite: 'vite build',
+  rollup: 'rollup -c',
+  esbuild: 'node esbuild.config.js',
+  webpack: 'webpack',
+  'the loader': 'webpack -c loader.config.js',
+  rspack: 'rspack build',
+  "rspack with SWC's plugin": 'rspack build -c rspack-swc.config.js',
+};
+const TOOLS = {
+  ...BUNDLERS,
+  babel: 'babel src -d out -x .ts -s --config-file ./babel.build.js',
+  swc: 'node swc.build.js @swc/core',
+  'swc 1.15': 'node swc.build.js swc-oldest',
+  'swc with the pre-pass': 'node swc.build.js superstep/swc/transform',
+};
+
+const asking = (settings) => ({ SETTINGS: JSON.stringify(settings) });
+const mainOf = (app) =>
+  existsSync(join(app.cwd, 'out/main.cjs')) ? 'out/main.cjs' : 'out/main.js';
+const scriptsOf = (app) =>
+  readdirSync(join(app.cwd, 'out'), { recursive: true })
+    .filter((name) => /js$/.test(name))
+    .map((name) => `out/${name}`);
+const codeOf = (app) => scriptsOf(app).map(app.read).join('\n');
+
+describe.each(Object.entries(TOOLS))('%s', (_, command) => {
+  test('builds an app that runs, with no warning', () => {
+    const app = project();
+    expect(app.sh(command)).not.toMatch(/warn|\(!\)|error/i);
+    for (const device of ['native', ...('opencl' in missing ? [] : ['opencl'])])
+      expect(app.sh(`node ${mainOf(app)}`, { SUPERSTEP_DEVICE: device })).toBe(`${shaded()}\n`);
+    expect(codeOf(app)).toContain('shade_general(');
+  });
+
+  test('takes options, and maps a closure to its source', () => {
+    const app = project();
+    app.sh(command, asking({ options: { targets: ['js'] } }));
+    expect(codeOf(app)).not.toContain('shade_general(');
+    const script = scriptsOf(app).find((name) => app.read(name).includes('54321'));
+    const lines = app.read(script).split('54321')[0].split('\n');
+    const place = originalPositionFor(new TraceMap(app.read(`${script}.map`)), {
+      line: lines.length,
+      column: lines.at(-1).length,
+    });
+    expect(place).toMatchObject({ source: expect.stringMatching(/kernels\.ts$/), line: 7 });
+  });
+
+  test('reports an error in a kernel', () => {
+    const app = project();
+    app.edit('src/kernels.ts', '54321', 'Math.random()');
+    expect(app.run(command)).toEqual({
+      status: 1,
+      output: expect.stringMatching(/kernels\.ts:7:24: error \[[a-z-]+\][^]*> 7 \|[^]*Fix: /),
+    });
+  });
+
+  test('refuses an unknown option', () => {
+    const { status, output } = project().run(command, asking({ options: { target: 'js' } }));
+    expect(output).toContain('"target" is unknown');
+    expect(status).not.toBe(0);
+  });
+});
+
+test.each(Object.entries(BUNDLERS))(
+  '%s builds for a browser, with nothing unused',
+  (name, command) => {
+    const app = project();
+    expect(app.sh(command, asking({ browser: true }))).not.toMatch(/warn|\(!\)|error/i);
+    expect(app.sh(`node ${mainOf(app)}`)).toBe(`${shaded()}\n`);
+    expect(codeOf(app)).not.toMatch(/koffi|["'`]node:|98765|\beval\(/);
+    // Rollup and SWC do not say what a build is for.
+    if (!/rollup|SWC/.test(name)) expect(codeOf(app)).not.toMatch(/__global|data-race/);
+  },
+);
+
+test.each([
+  ['rollup', 'rollup -c -w'],
+  ['webpack', 'webpack --watch'],
+  ['rspack', 'rspack build --watch'],
+])('%s, when it watches, follows a helper and a new marker', async (_, command) => {
+  const app = project();
+  app.edit('src/kernels.ts', /@kernel/g, 'kernel');
+  app.start(command);
+  const prints = (text) =>
+    eventually(() => expect(app.run(`node ${mainOf(app)}`).output).toContain(text));
+  await prints('not-a-kernel');
+  app.edit('src/kernels.ts', /\* kernel/g, '* @kernel');
+  await prints(shaded());
+  app.edit('src/curve.ts', '= 3', '= 5');
+  await prints(shaded(5));
+});
+
+test.each([
+  [
+    'esbuild',
+    'esbuild.config.js',
+    'bundle: true,',
+    "bundle: true, alias: { curves: './src/curve.ts' },",
+  ],
+  [
+    'webpack',
+    'webpack-like.js',
+    'resolve: {',
+    'resolve: { alias: { curves: `${process.cwd()}/src/curve.ts` },',
+  ],
+])("a kernel imports through %s's alias", (tool, config, from, to) => {
+  const app = project();
+  app.edit(config, from, to);
+  app.edit('src/kernels.ts', './curve.js', 'curves');
+  app.sh(BUNDLERS[tool]);
+  expect(app.sh(`node ${mainOf(app)}`)).toBe(`${shaded()}\n`);
+});

@@ -1,0 +1,109 @@
+// Apps that use the packed package, and the real build tools.
+import { spawn, spawnSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import install from './install';
+import { root, TOOLS } from './machine';
+
+/** What test/apps/project prints, by plain JavaScript. */
+export const shaded = (steepness = 3) =>
+  [1, 20, -7, 70001].map((x) => ((x * x * steepness) % 1000) + 54321).join();
+
+const outcome = join(TOOLS, 'installed.json');
+export const tarball = () => JSON.parse(readFileSync(outcome, 'utf8')).tarball;
+
+// The first suite that comes installs the tools.
+beforeAll(async () => {
+  if (mkdirSync(join(TOOLS, 'apps'), { recursive: true })) {
+    try {
+      writeFileSync(outcome, JSON.stringify({ tarball: install(TOOLS) }));
+    } catch (error) {
+      writeFileSync(outcome, JSON.stringify({ error: error.message }));
+    }
+  }
+  while (!existsSync(outcome)) await setTimeout(500);
+  expect(JSON.parse(readFileSync(outcome, 'utf8')).error).toBeUndefined();
+}, 600_000);
+
+const servers = [];
+afterEach(() => servers.splice(0).forEach(({ pid }) => process.kill(-pid)));
+
+/** A copy of test/apps/project, with other folders of test/apps and then `files` laid over it. */
+export function project(files = {}, ...overlays) {
+  const cwd = mkdtempSync(join(TOOLS, 'apps/app-'));
+  for (const name of ['project', ...overlays])
+    cpSync(join(root, 'test/apps', name), cwd, { recursive: true });
+  const settings = (env) => ({
+    cwd,
+    shell: true,
+    env: {
+      ...process.env,
+      PATH: join(TOOLS, 'node_modules/.bin') + delimiter + process.env.PATH,
+      ...{
+        NODE_ENV: undefined,
+        JEST_WORKER_ID: undefined,
+        NO_COLOR: '1',
+        FORCE_COLOR: undefined,
+        NEXT_TELEMETRY_DISABLED: '1',
+      },
+      SUPERSTEP_DEVICE: 'native',
+      ...env,
+    },
+  });
+  const app = {
+    cwd,
+    read: (name) => readFileSync(join(cwd, name), 'utf8'),
+    write(name, text) {
+      mkdirSync(dirname(join(cwd, name)), { recursive: true });
+      writeFileSync(join(cwd, name), text);
+    },
+    edit: (name, from, to) => app.write(name, app.read(name).replace(from, to)),
+    /** Gives the status, and all that it printed. */
+    run(command, env) {
+      const { status, stdout, stderr } = spawnSync(command, {
+        ...settings(env),
+        encoding: 'utf8',
+        timeout: 300_000,
+      });
+      return { status, output: stdout + stderr };
+    },
+    /** Gives what it printed. It must succeed. */
+    sh(command, env) {
+      const { status, output } = app.run(command, env);
+      if (status !== 0) throw new Error(`${command} exited with ${status}:\n${output}`);
+      return output;
+    },
+    /** Starts a command that lasts until the test ends. The result gives what it has printed so far. */
+    start(command, env) {
+      const server = spawn(command, { ...settings(env), detached: true });
+      servers.push(server);
+      let output = '';
+      for (const stream of [server.stdout, server.stderr])
+        stream.on('data', (data) => (output += data));
+      return () => output;
+    },
+    /** Starts a server, and gives its address. */
+    async serve(command, env) {
+      const output = app.start(command, env);
+      return eventually(() => {
+        expect(output()).toMatch(/http:\/\/127\.0\.0\.1:\d+/);
+        return /http:\/\/127\.0\.0\.1:\d+/.exec(output())[0];
+      });
+    },
+  };
+  for (const [name, text] of Object.entries(files)) app.write(name, text);
+  return app;
+}
+
+/** Repeats a check until it passes, for up to 40 seconds. */
+export async function eventually(check) {
+  for (let left = 200; ; left--) {
+    try {
+      return await check();
+    } catch (error) {
+      if (left === 0) throw error;
+    }
+    await setTimeout(200);
+  }
+}
