@@ -25,6 +25,7 @@ export default defineConfig(
   { files: ['**/*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
     files: ['**/src/**/*.ts', 'bench/**/*.ts', 'examples/**/*.ts'],
+    ignores: ['test/**'],
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },

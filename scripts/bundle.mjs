@@ -95,6 +95,7 @@ try {
     fuzz: 'fuzz/main.ts',
     mutate: 'fuzz/mutate.ts',
     nvrtc: 'test/support/nvrtc.ts',
+    opencl: 'test/support/opencl.ts',
   };
   if (!values.route)
     await build({ ...common, entryPoints, outdir: '.bundle', outExtension: { '.js': '.cjs' } });

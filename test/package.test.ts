@@ -1,18 +1,21 @@
 // The package as a user gets it.
-import { execFileSync } from 'node:child_process';
+import { execSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
+import { tarball } from './support/apps';
 import { app, folderWith, node, root } from './support/machine';
 
 const example = /```ts\n([^]*?)```/.exec(readFileSync(join(root, 'README.md'), 'utf8'))[1];
 
-test("it installs from a git URL, and the README's example runs", () => {
-  const run = (command, cwd) =>
-    execFileSync(command, { cwd, shell: true, encoding: 'utf8', stdio: 'pipe' });
+const run = (command, cwd, env) =>
+  execSync(command, { cwd, encoding: 'utf8', stdio: 'pipe', env: { ...process.env, ...env } });
+
+function repository() {
   const files = run('git ls-files --cached --others --exclude-standard', root).trim().split('\n');
   const deleted = run('git ls-files --deleted', root).split('\n');
-  const repository = folderWith(
+  const folder = folderWith(
     Object.fromEntries(
       files
         .filter((file) => !deleted.includes(file))
@@ -21,14 +24,52 @@ test("it installs from a git URL, and the README's example runs", () => {
   );
   run(
     'git init -q && git add . && git -c user.name=test -c user.email=test@localhost commit -qm test',
-    repository,
+    folder,
   );
+  return `git+file://${folder}`;
+}
 
-  const cwd = folderWith({ 'package.json': '{}', 'app.ts': example });
-  run(`npm install --no-audit --no-fund --prefer-offline git+file://${repository}`, cwd);
-  expect(run('npx superstep run app.ts', cwd)).toBe('Float32Array(3) [ 12, 24, 36 ]\n');
-  expect(run('npx superstep devices', cwd)).toMatch(/webgpu is unavailable.*npm install webgpu/);
-}, 600_000);
+const NPM = 'npm install --no-audit --no-fund --prefer-offline';
+const PNPM = 'npx --yes pnpm@10 add --prefer-offline --allow-build=superstep';
+/** The folders of other releases of Node. `.ci/run` names two. */
+const NODES = ['', ...(process.env.SUPERSTEP_TEST_NODES?.split(delimiter) ?? [])];
+
+const [imports, ...rest] = example.split('\n');
+const commonJs = `${imports.replace(/import (.*), type f32 } from (.*);/, 'const $1 } = require($2);')}
+  ${rest
+    .join('\n')
+    .replace('a: f32', 'a: number')
+    .replace(/await (.*);\n(.*;)/, '$1.then(() => { $2 });')}`;
+
+test.each([
+  ['npm', 'a tarball', NPM, tarball],
+  ['npm', 'a git URL', NPM, repository],
+  ['pnpm', 'a tarball', PNPM, tarball],
+  ['pnpm', 'a git URL', PNPM, repository],
+])(
+  "%s installs it from %s, and the README's example runs",
+  (_, __, install, source) => {
+    const cwd = folderWith({ 'package.json': '{}', 'app.ts': example, 'app.cts': commonJs });
+    // No compiler can be used.
+    run(`${install} ${source()}`, cwd, { CC: 'false', CXX: 'false' });
+    for (const folder of NODES) {
+      const env = { PATH: folder + delimiter + process.env.PATH };
+      for (const file of ['app.ts', 'app.cts'])
+        expect(run(`node_modules/.bin/superstep run ${file}`, cwd, env)).toBe(
+          'Float32Array(3) [ 12, 24, 36 ]\n',
+        );
+    }
+    const devices = run('npx superstep devices', cwd);
+    expect(devices).toMatch(/webgpu is unavailable.*npm install webgpu/);
+    expect(devices).not.toContain('koffi');
+  },
+  600_000,
+);
+
+test('publint and arethetypeswrong find nothing', () => {
+  expect(run(`npx publint --strict ${tarball()}`, root)).toContain('All good');
+  expect(run(`npx attw ${tarball()}`, root)).toContain('No problems found');
+});
 
 test('import and require share one runtime, and loading it touches no driver', () => {
   const { stdout, stderr } = app({
@@ -38,22 +79,24 @@ test('import and require share one runtime, and loading it touches no driver', (
       const require = createRequire(import.meta.url);
       console.log(require('superstep').launch === launch, Object.keys(require.cache).length);`,
   }).node('main.mjs');
-  expect(stderr + stdout).toBe('true 1\n');
+  expect(stderr + stdout).toBe('true 2\n');
 });
 
-test('a browser bundle holds no Node module', () => {
-  const { cwd } = app({ 'main.js': "export * from 'superstep';" });
+test('a browser bundle is small, and holds no Node module', () => {
+  const { cwd } = app({ 'main.js': "export { launch, Vector } from 'superstep';" });
   const { outputFiles } = buildSync({
     absWorkingDir: cwd,
     entryPoints: ['main.js'],
     bundle: true,
     platform: 'browser',
+    minify: true,
     format: 'esm',
     write: false,
     logLevel: 'error',
   });
   expect(outputFiles[0].text).toContain('createComputePipelineAsync');
   expect(outputFiles[0].text).not.toMatch(/koffi|node:/);
+  expect(gzipSync(outputFiles[0].contents).length).toBeLessThanOrEqual(25_000);
 });
 
 test('tsc checks a launch against its kernel', () => {

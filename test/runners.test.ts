@@ -55,5 +55,5 @@ test.each(['v8', 'istanbul'])('Vitest, with coverage by %s', (provider) => {
   const output = app.sh(`vitest run --coverage --coverage.provider=${provider}`, {
     EXPECTED: shaded(),
   });
-  expect(output).toMatch(/1 passed[^]*Statements/);
+  expect(output).toMatch(/1 passed[^]*kernels\.ts +\| +\d/);
 });

@@ -123,7 +123,10 @@ function chooseVariant({ artifact, values, operands }: Call, shares: boolean): V
   if (artifact.proof && !artifact.proof(values)) return general;
   if (!packed || shares) return proved;
   for (const { view, position } of operands) {
-    if (packed.lanes && view!.offset % packed.lanes !== 0 && packed.aligned!.includes(position))
+    if (!packed.lanes || !packed.aligned!.includes(position)) continue;
+    // Only a buffer of the app's may end within a packet.
+    const { pinned, byteLength } = view!.storage;
+    if (view!.offset % packed.lanes !== 0 || (pinned === 'borrowed' && byteLength % 16 !== 0))
       return proved;
   }
   return packed;

@@ -1,6 +1,6 @@
 // Stands in for node:fs, so that imports are resolved as in the other adapters. SWC opens only the
 // working directory to a plugin, and hangs on a path through a link. So links are followed here.
-import { dirname, isAbsolute, join, relative, resolve } from 'pathe';
+import { dirname, isAbsolute, join, normalize, relative, resolve } from 'pathe';
 import { call, fromUtf8, toUtf8 } from './host';
 
 /** WASI's numbers. */
@@ -16,11 +16,19 @@ const entries = new Map<string, { type: number; size: number } | undefined>();
 
 export const cwd = (): string => root;
 
-/** @swc/core mounts the working directory as `cwd`; Rspack and Next mount it as the root. */
-export function mount(folder: string, file: string): void {
+/** Gives the file's path. Turbopack names a file from the root of its workspace, which may lie higher. */
+export function mount(folder: string, file: string, source: string): string {
   root = resolve(folder);
+  // @swc/core mounts the working directory as `cwd`; Rspack and Next mount it as the root.
   if (!existsSync(file) && existsSync('cwd')) prefix = 'cwd/';
   entries.clear();
+  const parts = normalize(file).split('/');
+  const holdsSource = (path: string): boolean =>
+    existsSync(path) && statSync(path).isFile() && readFileSync(path).endsWith(source);
+  const found = existsSync(file)
+    ? file
+    : parts.map((_, i) => parts.slice(i).join('/')).find(holdsSource);
+  return resolve(root, found ?? file);
 }
 
 function withPath(

@@ -1,5 +1,4 @@
 // The plugin's work on a file that holds a marker. It runs in QuickJS, started by shim.wat.
-import { resolve } from 'pathe';
 import { analyse, assemble } from '../../../packages/compiler/src/compile';
 import { formatDiagnostics } from '../../../packages/compiler/src/diagnostics/format';
 import { checkOptions, forEnvironment } from '../../../packages/compiler/src/options';
@@ -8,7 +7,7 @@ import { messageOf } from '../../../runtime/src/errors';
 import { decode, encode, Tagged, type Item } from './cbor';
 import { removeMarkers } from './comments';
 import { SourceFile } from './file';
-import { cwd, mount } from './fs';
+import { mount } from './fs';
 import { ask, call, connect, tell, type HostFunction, type Operation } from './host';
 import { Splicer } from './splice';
 import { fieldsOf, isSpan, tag, UnknownTree } from './tree';
@@ -59,14 +58,14 @@ function transform(
   const file = new SourceFile((fieldsOf(program)[0] as number[])[0]);
   const filename = textOf('context', CONTEXT.filename) ?? 'input.ts';
   if (!needsCompiling(file.source, filename)) return undefined;
-  mount(textOf('context', CONTEXT.folder) ?? '/', filename);
+  const path = mount(textOf('context', CONTEXT.folder) ?? '/', filename, file.source);
 
   const unread = new Set<string>();
   const analysed = analyse(file.source, {
     filename,
     readModule(specifier, importer, wanted) {
       try {
-        const found = readModule(specifier, resolve(cwd(), importer), wanted);
+        const found = readModule(specifier, importer === filename ? path : importer, wanted);
         if (found) return found;
       } catch (error) {
         unread.add(messageOf(error));

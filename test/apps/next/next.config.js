@@ -1,8 +1,13 @@
-const loader = { '*.ts': { loaders: ['superstep/loader'] } };
+import { resolve } from 'node:path';
+
+const usesLoader = process.env.ADAPTER === 'loader';
 
 export default {
   typescript: { ignoreBuildErrors: true },
-  ...(process.env.ADAPTER === 'loader'
-    ? { turbopack: { rules: loader } }
-    : { experimental: { swcPlugins: [['superstep/swc', {}]] } }),
+  experimental: { swcPlugins: usesLoader ? [] : [['superstep/swc', {}]] },
+  turbopack: {
+    // The tools are installed there.
+    root: resolve('../..'),
+    rules: usesLoader ? { '*.ts': { loaders: ['superstep/loader'] } } : {},
+  },
 };

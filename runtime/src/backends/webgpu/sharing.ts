@@ -30,9 +30,6 @@ export interface GpuBufferView {
   size: number;
 }
 
-/** A kernel may bind any array as one of four-element packets. */
-const LEAST_BYTES = 16;
-
 const invalid = (message: string): SuperstepError =>
   new SuperstepError('invalid-argument', message);
 
@@ -70,9 +67,9 @@ export function wrapGpuBuffer<Data extends TypedArray>(
   requireUsage(buffer, USAGE.storage, 'STORAGE');
   const { size } = buffer;
   const { arrayBytes } = adopted.adapter.limits;
-  if (size < LEAST_BYTES || size > arrayBytes || size % 4 !== 0)
+  if (size === 0 || size > arrayBytes || size % 4 !== 0)
     throw invalid(
-      `The GPUBuffer's size must be a multiple of 4 from ${LEAST_BYTES} to ${arrayBytes}, but is ${size}.`,
+      `The GPUBuffer's size must be a multiple of 4 from 4 to ${arrayBytes}, but is ${size}.`,
     );
   let storage = storages.get(buffer);
   if (!storage || storage.disposed) {

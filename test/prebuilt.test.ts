@@ -1,0 +1,224 @@
+// `superstep build`, and the apps that use what it writes.
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
+import { project, shaded } from './support/apps';
+import { root, testWith } from './support/machine';
+
+const SOURCES = {
+  'lib/package.json':
+    '{ "name": "lib", "type": "module", "sideEffects": false, "exports": "./dist/index.js" }',
+  'lib/tsconfig.json': '{ "compilerOptions": { "paths": { "#/*": ["./src/*"] } } }',
+  'lib/src/types.ts': `import type { i32 } from 'superstep';
+    export interface Span { from: i32; to: i32 }
+    export enum Side { Low = 2, High = 7 }`,
+  'lib/src/index.ts': `import { blockDim, blockIdx, globalIdx, shared, superstep, threadIdx, type i32 } from 'superstep';
+    import { Side, type Span } from '#/types';
+    export { shade, neverLaunched } from '../../src/kernels';
+    export { Side, type Span };
+
+    /** @device */
+    export function half(span: Span, side: Side): i32 {
+      return Math.trunc((span.to - span.from) / 2) * side;
+    }
+
+    /* @kernel */
+    export function sums(x: Int32Array, out: Int32Array) {
+      const tile = shared(Int32Array, blockDim.x);
+      superstep(() => { tile[threadIdx.x] = half({ from: 0, to: x[globalIdx.x] }, Side.Low); });
+      if (threadIdx.x === 0) for (let i = 0; i < blockDim.x; i++) out[blockIdx.x] += tile[i];
+    }`,
+  'use.js': `import { launch } from 'superstep';
+    import { shade, sums } from 'lib';
+    const [y, out] = [new Int32Array(4), new Int32Array(2)];
+    await launch(shade, 4, Int32Array.of(1, 20, -7, 70001), y);
+    await launch(sums, { threads: 8, block: Number(process.argv[2] ?? 4) }, Int32Array.of(1, 2, 3, 4, 5, 6, 7, 8), out);
+    console.log(y.join(), out.join());`,
+  'own.ts': `import { launch } from 'superstep';
+    import { half, Side, type Span } from 'lib';
+    /* @kernel */
+    function own(span: Span, out: Int32Array) { out[0] = half(span, Side.High); }
+    const out = new Int32Array(1);
+    await launch(own, 1, { from: 1, to: 2 ** 24 + 7 }, out);
+    console.log(out[0], half({ from: 0, to: 5 }, Side.Low));`,
+};
+const USED = `${shaded()} ${0 + 2 + 2 + 4},${4 + 6 + 6 + 8}\n`;
+const OWN = `${(2 ** 23 + 3) * 7} 4\n`;
+const LIB = 'node_modules/lib/dist';
+
+/** An app with the built library installed, and none of its sources. */
+function withLibrary(options = '') {
+  const app = project(SOURCES);
+  app.sh(`superstep build lib/src/index.ts --out-dir lib/dist ${options}`);
+  for (const path of ['dist', 'package.json'])
+    cpSync(join(app.cwd, 'lib', path), join(app.cwd, 'node_modules/lib', path), {
+      recursive: true,
+    });
+  return app;
+}
+
+test('a library works with no plugin, and lends its helpers to an app that has one', () => {
+  const app = withLibrary();
+  expect(readdirSync(join(app.cwd, LIB))).toEqual(
+    expect.arrayContaining(['index.js', 'index.d.ts', 'index.js.map', 'superstep-manifest.json']),
+  );
+  expect(app.sh('node use.js')).toBe(USED);
+  expect(app.sh('superstep run use.js')).toBe(USED);
+  expect(app.sh('superstep run own.ts')).toBe(OWN);
+  app.write('own.ts', `${app.read('own.ts')}\n// @ts-expect-error\nhalf(1, 2);`);
+  expect(app.sh('tsc --ignoreConfig --strict --noEmit --module nodenext own.ts')).toBe('');
+
+  const lines = app.read(`${LIB}/imported/kernels.js`).split('\n');
+  const index = lines.findIndex((line) => /^ +y\[.*54321/.test(line));
+  const map = new TraceMap(app.read(`${LIB}/imported/kernels.js.map`));
+  expect(
+    originalPositionFor(map, { line: index + 1, column: lines[index].indexOf('54321') }),
+  ).toMatchObject({ source: '../../../src/kernels.ts', line: 7 });
+  for (const name of readdirSync(join(app.cwd, LIB), { recursive: true }).filter((one) =>
+    one.includes('.'),
+  ))
+    expect(app.read(`${LIB}/${name}`)).not.toContain(app.cwd);
+});
+
+test('a bundler keeps only the kernels in use, and minifying leaves them whole', () => {
+  const app = withLibrary();
+  app.sh(
+    'esbuild use.js --bundle --minify --format=esm --platform=node --outfile=out.js --log-level=error',
+  );
+  expect(app.read('out.js')).not.toMatch(/98765|superstepSource/);
+  expect(app.sh('node out.js')).toBe(USED);
+});
+
+test("SWC's plugin reads a library's helpers through links", () => {
+  const app = project({ ...SOURCES, 'src/own.ts': SOURCES['own.ts'] });
+  app.sh('superstep build lib/src/index.ts --out-dir lib/dist');
+  mkdirSync(join(app.cwd, 'node_modules'));
+  symlinkSync('../lib', join(app.cwd, 'node_modules/lib'));
+  app.sh('node swc.build.js @swc/core');
+  expect(app.sh('node out/own.js')).toBe(OWN);
+});
+
+test('a CommonJS package gets CommonJS', () => {
+  const app = project({ 'package.json': '{ "type": "commonjs" }' });
+  app.sh('superstep build src --out-dir out');
+  expect(app.sh('node out/main.js')).toBe(`${shaded()}\n`);
+});
+
+test('what is damaged or newer is refused by name', () => {
+  const app = withLibrary();
+  const whole = app.read(`${LIB}/index.js`);
+  const refusal = (from, to, command) => {
+    app.write(`${LIB}/index.js`, whole.replace(from, to));
+    const { status, output } = app.run(command);
+    expect(status).toBe(1);
+    return output;
+  };
+  expect(app.sh(`superstep check ${LIB}`)).toMatch(/^3 kernels/);
+  expect(refusal('format: 1', 'format: 2', 'node use.js')).toMatch(
+    /sums of index\.ts was compiled to format 2[^]*artifact-version/,
+  );
+  expect(refusal('__global__', '__gl0bal__', 'node use.js')).toMatch(
+    /sums of index\.ts has been changed[^]*artifact-damaged/,
+  );
+  expect(refusal('writes: true', 'writes: false', 'node use.js')).toContain('artifact-damaged');
+  expect(refusal('ss_values[0]', 'ss_values[1]', `superstep check ${LIB}`)).toMatch(
+    /index\.js: error \[artifact-damaged\]/,
+  );
+  expect(refusal('Source=1', 'Source=2', 'superstep check own.ts')).toMatch(
+    /\[artifact-version\] .*index\.js/,
+  );
+  expect(refusal(/(Source=.*)\/ 2/, '$1/ 3', 'superstep check own.ts')).toMatch(
+    /\[artifact-damaged\] .*index\.js/,
+  );
+  app.edit(`${LIB}/superstep-manifest.json`, '"format": 1', '"format": 2');
+  expect(app.run(`superstep check ${LIB}`).output).toMatch(
+    /\[artifact-version\] .*superstep-manifest\.json/,
+  );
+});
+
+test('a library of format 1 still works', () => {
+  const app = project(SOURCES);
+  const stored = JSON.parse(readFileSync(join(root, 'test/formats/library-1.json'), 'utf8'));
+  app.write('node_modules/lib/package.json', SOURCES['lib/package.json']);
+  for (const [name, text] of Object.entries(stored)) app.write(`${LIB}/${name}`, text);
+  expect(app.sh('node use.js')).toBe(USED);
+  expect(app.sh('superstep run own.ts')).toBe(OWN);
+  expect(app.sh(`superstep check ${LIB}`)).toMatch(/^3 kernels/);
+});
+
+test.each([
+  ['src/kernels.ts', 2, '--out-dir'],
+  ['src/absent.ts --out-dir out', 2, 'does not exist'],
+  ['src/kernels.ts other/kernels.ts --out-dir out', 2, 'would both be written as kernels.js'],
+  ['plain.js --out-dir .', 2, 'would be overwritten'],
+  ['src --out-dir out --block 3000', 2, '--block 3000'],
+  ['src --out-dir out --targets metal', 1, '"metal" is unknown'],
+  ['src other/broken.ts --out-dir out', 1, 'broken.ts:1:'],
+  ['other/styled.ts --out-dir out', 1, "imports './look.css'"],
+])('build %s is refused, and writes nothing', (args, status, message) => {
+  const app = project({
+    'plain.js': 'export const a = 1;',
+    'other/kernels.ts': '',
+    'other/broken.ts': '/* @kernel */ export function k(o: Int32Array) { o[0] = Math.random(); }',
+    'other/styled.ts': "import './look.css';",
+  });
+  expect(app.run(`superstep build ${args}`)).toEqual({
+    status,
+    output: expect.stringContaining(message),
+  });
+  expect([existsSync(join(app.cwd, 'out')), app.read('plain.js')]).toEqual([
+    false,
+    'export const a = 1;',
+  ]);
+});
+
+testWith('nvrtc')('--cuda-arch adds cubins and PTX', () => {
+  const app = withLibrary('--cuda-arch sm_80,9.0');
+  const { kernels } = JSON.parse(app.read(`${LIB}/superstep-manifest.json`)).modules['index.js'];
+  expect(kernels).toMatchObject([
+    { name: 'sums', binaries: ['cuda sm_80', 'cuda sm_90', 'cuda compute_80'] },
+  ]);
+  const images = [...app.read(`${LIB}/index.js`).matchAll(/"([\w+/]{999,})=*"/g)].map(([, data]) =>
+    atob(data.slice(0, data.length & ~3)),
+  );
+  expect(images.filter((image) => image.startsWith('\x7fELF')).length).toBeGreaterThanOrEqual(2);
+  expect(
+    images.some((image) => image.includes('.target sm_80') && image.includes('.extern .shared')),
+  ).toBe(true);
+  expect(app.sh('node use.js')).toBe(USED);
+  expect(app.run('superstep build src --out-dir out --cuda-arch sm_12').output).toMatch(
+    /sm_12 is not one .* sm_90/,
+  );
+});
+
+const ON_OPENCL = { SUPERSTEP_DEVICE: 'opencl' };
+
+testWith('opencl')("a device's OpenCL binaries run with no source", () => {
+  const app = withLibrary('--targets js --opencl-device opencl --block 4');
+  expect(app.read(`${LIB}/index.js`)).not.toContain('__kernel');
+  expect(app.sh('node use.js', ON_OPENCL)).toBe(USED);
+  expect(app.run('node use.js 8', ON_OPENCL).output).toMatch(
+    /No prebuilt code of sums .* None was built for this block/,
+  );
+  expect(app.run('superstep build lib/src --out-dir out --opencl-device opencl').output).toContain(
+    'pass --block 256',
+  );
+});
+
+testWith('opencl')("a vendor's OpenCL binary runs, unless it is of another source", () => {
+  const app = project();
+  const compile = () =>
+    app.sh(
+      `superstep emit src/kernels.ts --target opencl > unit.cl && node ${join(root, '.bundle/opencl.cjs')} unit.cl unit.bin`,
+    );
+  const run = () => {
+    app.sh('superstep build src --out-dir out --targets js --opencl-binary unit.bin');
+    return app.run('node out/main.js', ON_OPENCL).output;
+  };
+  compile();
+  expect(run()).toBe(`${shaded()}\n`);
+  app.edit('src/curve.ts', '= 3', '= 5');
+  expect(run()).toContain('The binary was not compiled from this version of kernels.ts');
+  compile();
+  expect(run()).toBe(`${shaded(5)}\n`);
+});
