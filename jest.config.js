@@ -16,4 +16,6 @@ module.exports = {
   globalSetup: './test/support/setup.js',
   globalTeardown: './test/support/teardown.js',
   testTimeout: 120_000,
+  // On two cores, the default would be one.
+  maxWorkers: '100%',
 };

@@ -8,12 +8,14 @@ import { launchCost } from './suites/launch-cost';
 import { checkedKernels, nativeKernels } from './suites/native';
 import { portableSaxpy } from './suites/portable';
 import { particles } from './suites/records';
+import { firstLaunch } from './suites/startup';
 
 const SUITES: Record<string, [backend: string, (device: Device, report: Report) => Promise<void>]> =
   {
     cuda: ['cuda', cudaKernels],
     records: ['cuda', particles],
     launch: ['cuda', launchCost],
+    startup: ['cuda', (_, report) => firstLaunch(report)],
     opencl: ['opencl', portableSaxpy],
     webgpu: ['webgpu', portableSaxpy],
     native: ['native', nativeKernels],

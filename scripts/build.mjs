@@ -1,10 +1,18 @@
 // Builds dist/. It is the `prepare` script, so it must work after a plain `npm install`.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { writeNotices } from './notices.mjs';
 import { buildSwcPlugin } from './swc-plugin.mjs';
 
 const require = createRequire(import.meta.url);
@@ -58,15 +66,26 @@ const forBundlers = {
   define: { 'process.env.NODE_ENV': 'process.env.NODE_ENV' },
 };
 
-await Promise.all([
-  build({ ...forNode, entryPoints: { ...RUNTIME, ...TOOLS } }),
+const forAdapters = {
+  ...forNode,
+  footer: {
+    js: 'module.exports = Object.assign(module.exports.default, { default: module.exports.default });',
+  },
+};
+/** Loading unplugin takes 25 ms, so these hold the part that they use. The others need its loaders' files. */
+const { vite, rollup, esbuild, ...otherAdapters } = ADAPTERS;
+
+const [{ metafile }] = await Promise.all([
   build({
-    ...forNode,
-    entryPoints: ADAPTERS,
-    footer: {
-      js: 'module.exports = Object.assign(module.exports.default, { default: module.exports.default });',
-    },
+    ...forAdapters,
+    entryPoints: { vite, rollup, esbuild },
+    packages: undefined,
+    external: ['esbuild', 'enhanced-resolve', 'get-tsconfig'],
+    define: { 'import.meta.url': '__filename', 'import.meta.dirname': '__dirname' },
+    metafile: true,
   }),
+  build({ ...forAdapters, entryPoints: otherAdapters }),
+  build({ ...forNode, entryPoints: { ...RUNTIME, ...TOOLS } }),
   build({
     ...forBundlers,
     outdir: 'dist/server',
@@ -86,6 +105,9 @@ await Promise.all([
 ]);
 chmodSync('dist/cli.js', 0o755);
 
+// Node finds a CommonJS module's names by reading it.
+appendFileSync('dist/jest.js', '0 && (module.exports = { createTransformer });\n');
+
 // The runtime's messages speak of the markers. Spelt so, they make no plugin compile the runtime.
 for (const file of readdirSync('dist', { recursive: true }).filter((name) =>
   /\b(index|probe)\.m?js$/.test(name),
@@ -104,7 +126,8 @@ writeFileSync(
   `const { ${names} } = require('./index.js');\nmodule.exports = { ${names} };\n`,
 );
 
-if (!process.argv.includes('--no-swc')) await buildSwcPlugin();
+const inPlugin = process.argv.includes('--no-swc') ? [] : await buildSwcPlugin();
+writeNotices([...Object.keys(metafile.inputs), ...inPlugin]);
 
 if (!process.argv.includes('--no-types')) {
   execFileSync(

@@ -2,7 +2,9 @@
 // host. Only koffi and webgpu stay outside.
 //
 // With `--route NAME [--files REGEXP] [-- OPTIONS]` it writes only the fixtures, as fixtures-NAME.cjs,
-// compiled by one of the routes of fixtures/harness/routes.mjs.
+// compiled by one of the routes of fixtures/harness/routes.mjs. `--cuda-arch sm_90` adds what the
+// benchmark of a prebuilt kernel needs.
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -14,7 +16,11 @@ import { ROUTES } from '../fixtures/harness/routes.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const { values, positionals } = parseArgs({
-  options: { route: { type: 'string' }, files: { type: 'string', default: '' } },
+  options: {
+    route: { type: 'string' },
+    files: { type: 'string', default: '' },
+    'cuda-arch': { type: 'string' },
+  },
   allowPositionals: true,
 });
 const files = readdirSync('fixtures', { recursive: true })
@@ -83,6 +89,26 @@ const common = {
   tsconfigRaw: {},
   logLevel: 'error',
 };
+
+async function bundlePrebuilt(architecture) {
+  const folder = resolve('.cache/prebuilt');
+  const options = ['--out-dir', folder, '--format', 'esm', '--cuda-arch', architecture];
+  execFileSync(process.execPath, ['dist/cli.js', 'build', 'bench/kernels.ts', ...options], {
+    stdio: 'inherit',
+  });
+  const prebuilt = {
+    name: 'prebuilt',
+    setup: (bundler) =>
+      bundler.onResolve({ filter: /^\.\/kernels$/ }, () => ({ path: join(folder, 'kernels.mjs') })),
+  };
+  await build({
+    ...common,
+    plugins: [prebuilt, kernels],
+    entryPoints: ['bench/first-launch.ts'],
+    outfile: '.bundle/first-launch-prebuilt.cjs',
+  });
+}
+
 try {
   await build({
     ...common,
@@ -92,6 +118,7 @@ try {
 
   const entryPoints = {
     bench: 'bench/main.ts',
+    'first-launch': 'bench/first-launch.ts',
     fuzz: 'fuzz/main.ts',
     mutate: 'fuzz/mutate.ts',
     nvrtc: 'test/support/nvrtc.ts',
@@ -99,6 +126,7 @@ try {
   };
   if (!values.route)
     await build({ ...common, entryPoints, outdir: '.bundle', outExtension: { '.js': '.cjs' } });
+  if (values['cuda-arch']) await bundlePrebuilt(values['cuda-arch']);
 } catch {
   // esbuild has printed the errors.
   process.exitCode = 1;

@@ -30,10 +30,11 @@ const standIns = {
 
 /** A script whose value is the plugin's main function. */
 async function script() {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     entryPoints: [join(SOURCES, 'main.ts')],
     bundle: true,
     write: false,
+    metafile: true,
     format: 'iife',
     globalName: 'plugin',
     footer: { js: 'plugin.main' },
@@ -43,7 +44,7 @@ async function script() {
     target: 'es2022',
     logLevel: 'warning',
   });
-  return outputFiles[0].text;
+  return { text: outputFiles[0].text, inputs: Object.keys(metafile.inputs) };
 }
 
 async function bytecodeOf(text) {
@@ -125,6 +126,9 @@ function trimmed(bytes) {
   return module.emitBinary();
 }
 
+/** Gives the files that went into it. */
 export async function buildSwcPlugin() {
-  writeFileSync('dist/swc.wasm', trimmed(merge(shimWith(await bytecodeOf(await script())))));
+  const { text, inputs } = await script();
+  writeFileSync('dist/swc.wasm', trimmed(merge(shimWith(await bytecodeOf(text)))));
+  return [ENGINE, ...inputs.filter((input) => !input.startsWith('(disabled)'))];
 }

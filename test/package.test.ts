@@ -26,11 +26,12 @@ function repository() {
     'git init -q && git add . && git -c user.name=test -c user.email=test@localhost commit -qm test',
     folder,
   );
-  return `git+file://${folder}`;
+  return `git+file://${folder}#${run('git rev-parse HEAD', folder).trim()}`;
 }
 
-const NPM = 'npm install --no-audit --no-fund --prefer-offline';
-const PNPM = 'npx --yes pnpm@10 add --prefer-offline --allow-build=superstep';
+const NPM = (from) => `npm install --no-audit --no-fund --prefer-offline ${from}`;
+const PNPM = (from) =>
+  `npx --yes pnpm@10 add --prefer-offline ${from.startsWith('git') ? `--allow-build=superstep@${from}` : ''} ${from}`;
 /** The folders of other releases of Node. `.ci/run` names two. */
 const NODES = ['', ...(process.env.SUPERSTEP_TEST_NODES?.split(delimiter) ?? [])];
 
@@ -51,7 +52,7 @@ test.each([
   (_, __, install, source) => {
     const cwd = folderWith({ 'package.json': '{}', 'app.ts': example, 'app.cts': commonJs });
     // No compiler can be used.
-    run(`${install} ${source()}`, cwd, { CC: 'false', CXX: 'false' });
+    run(install(source()), cwd, { CC: 'false', CXX: 'false' });
     for (const folder of NODES) {
       const env = { PATH: folder + delimiter + process.env.PATH };
       for (const file of ['app.ts', 'app.cts'])

@@ -69,7 +69,7 @@ test('a library works with no plugin, and lends its helpers to an app that has o
   expect(app.sh('tsc --ignoreConfig --strict --noEmit --module nodenext own.ts')).toBe('');
 
   const lines = app.read(`${LIB}/imported/kernels.js`).split('\n');
-  const index = lines.findIndex((line) => /^ +y\[.*54321/.test(line));
+  const index = lines.findLastIndex((line) => /^ +y\[.*54321/.test(line));
   const map = new TraceMap(app.read(`${LIB}/imported/kernels.js.map`));
   expect(
     originalPositionFor(map, { line: index + 1, column: lines[index].indexOf('54321') }),

@@ -82,9 +82,9 @@ test('a kernel cannot be called, and a function cannot be launched', async () =>
     /function plain.*@kernel/,
   );
   await refuses(
-    launch(defineKernel({ format: 2, name: 'newer' }), 1),
+    launch(defineKernel({ format: 2, name: 'newer', file: 'lib.ts' }), 1),
     'artifact-version',
-    /newer was compiled to format 2/,
+    /newer of lib.ts was compiled to format 2/,
   );
 });
 

@@ -34,13 +34,13 @@ const run = async (kernel) => {
   results.push(o[0]);
 };
 const early = run(hoisted);
-// A comment that stays.
 /* @kernel */ export function hoisted(o: Int32Array) { o[0] = 1; }
 /* @kernel */ export default function named(o: Int32Array) { o[0] = 2; }
 const arrow = /* @kernel */ (o: Int32Array) => { o[0] = 3; };
 const holder = { /* @kernel */ own: function (o: Int32Array) { o[0] = 4; } };
 const gain = 100;
 function make(gain: i32) {
+  // A comment that stays.
   // @kernel
   function inner(o: Int32Array) { o[0] = gain; }
   return inner;
@@ -84,9 +84,10 @@ const HELPER = '/* @device */ export function twice(x: number) { return 2 * x; }
 test.each([
   ['leaves the working directory', () => folderWith({ 'helper.ts': HELPER })],
   ['leads to itself', () => 'link'],
+  ['lies directly in the working directory', () => 'real'],
 ])('an import through a link that %s points to the loader', (_, target) => {
   const { status, stderr } = build(
-    { 'main.ts': IMPORTING },
+    { 'main.ts': IMPORTING, 'real/helper.ts': HELPER },
     { prepare: (cwd) => symlinkSync(target(), join(cwd, 'link')) },
   );
   expect(stderr).toMatch(/main\.ts:2:\d+: error \[unresolved-import\][^]*superstep\/loader/);
@@ -100,9 +101,17 @@ test('an import of a pipe does not hang', () => {
   );
 });
 
-test("a long expression fits the plugin's stack", () => {
-  const source = `/* @kernel */ export function k(o: Int32Array) { o[0] = o[1]${' + o[1]'.repeat(150)}; }`;
-  expect(build({ 'main.ts': source })).toMatchObject({ status: 0 });
+const sumOf = (terms) => `import { launch } from 'superstep';
+  /* @kernel */ function k(o: Int32Array) { o[0] = o[1]${' + o[1]'.repeat(terms - 1)}; }
+  for (const device of ['native', 'check']) {
+    const o = Int32Array.of(0, 3);
+    await launch(k, { threads: 1, device }, o);
+    console.log(o[0]);
+  }`;
+
+test("a long sum fits the plugin's stack, and a longer one points to the loader", () => {
+  expect(build({ 'main.ts': sumOf(100) }).run()).toBe('300\n300\n');
+  expect(build({ 'main.ts': sumOf(390) }).stderr).toMatch(/small stack.*superstep\/loader/);
 });
 
 // No release of SWC has such a tree, so this plays its part.

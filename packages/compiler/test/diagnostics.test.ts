@@ -152,7 +152,8 @@ test.each(REFUSED)('%s: %#', (code, marked) => {
 });
 
 test('every code in the catalogue has a case', () => {
-  const covered = new Set([...REFUSED.map(([code]) => code), 'too-complex', 'internal-error']);
+  const testedElsewhere = ['too-complex', 'internal-error', 'artifact-damaged', 'artifact-version'];
+  const covered = new Set([...REFUSED.map(([code]) => code), ...testedElsewhere]);
   expect(covered).toEqual(new Set(Object.keys(CATALOGUE)));
 });
 

@@ -81,19 +81,20 @@ export function encode(root: Item): Uint8Array {
     bytes.set(part, at);
     at += part.length;
   }
-  function put(item: Item): void {
+  // A loop, because the tree may be deeper than the stack.
+  for (const pending = [root]; pending.length > 0;) {
+    const item = pending.pop()!;
     if (typeof item === 'number') head(UNSIGNED, item);
     else if (Array.isArray(item)) {
       head(ARRAY, item.length);
-      for (let i = 0; i < item.length; i++) put(item[i]);
+      for (let i = item.length - 1; i >= 0; i--) pending.push(item[i]);
     } else if (item instanceof Tagged) {
       head(TAG, item.tag);
-      put(item.value);
+      pending.push(item.value);
     } else if (typeof item === 'string') append(toUtf8(item), TEXT);
     else if (item instanceof Uint8Array) append(item, BYTES);
     else if (item instanceof Opaque) append(item.bytes);
     else head(FALSE >> 5, (FALSE & 31) + SIMPLE.indexOf(item));
   }
-  put(root);
   return bytes.subarray(0, at);
 }

@@ -1,27 +1,36 @@
 // Stands in for node:fs, so that imports are resolved as in the other adapters. SWC opens only the
 // working directory to a plugin, and hangs on a path through a link. So links are followed here.
-import { dirname, isAbsolute, join, normalize, relative, resolve } from 'pathe';
+import { basename, dirname, isAbsolute, join, normalize, relative, resolve } from 'pathe';
 import { call, fromUtf8, toUtf8 } from './host';
 
 /** WASI's numbers. */
 const [FOLDER, FILE, LINK] = [3, 4, 7];
 const TYPE_OFFSET = 16;
 const SIZE_OFFSET = 32;
+const DIRENT = { size: 24, nameLength: 16, type: 20 };
 const MAX_LINKS = 40;
 
 let root = '/';
 /** Where the working directory lies under WASI's descriptor. */
 let prefix = '';
+let topLevel = new Set<string>();
 const entries = new Map<string, { type: number; size: number } | undefined>();
 
 export const cwd = (): string => root;
+
+function mountAt(place: string): boolean {
+  prefix = place;
+  topLevel = listRoot();
+  entries.clear();
+  return topLevel.size > 0;
+}
 
 /** Gives the file's path. Turbopack names a file from the root of its workspace, which may lie higher. */
 export function mount(folder: string, file: string, source: string): string {
   root = resolve(folder);
   // @swc/core mounts the working directory as `cwd`; Rspack and Next mount it as the root.
-  if (!existsSync(file) && existsSync('cwd')) prefix = 'cwd/';
-  entries.clear();
+  mountAt('');
+  if (!existsSync(file) && !mountAt('cwd/')) mountAt('');
   const parts = normalize(file).split('/');
   const holdsSource = (path: string): boolean =>
     existsSync(path) && statSync(path).isFile() && readFileSync(path).endsWith(source);
@@ -36,8 +45,32 @@ function withPath(
   path: string,
   ...rest: ArrayBufferLike[]
 ): boolean {
-  const bytes = toUtf8(prefix + relative(root, path));
+  const bytes = toUtf8(join(prefix, relative(root, path)));
   return call(operation, bytes.buffer, bytes.length, ...rest) === 0;
+}
+
+/** The names in the working directory, but for links, any question about which hangs @swc/core. */
+function listRoot(): Set<string> {
+  const [descriptor, used] = [new Uint32Array(1), new Uint32Array(1)];
+  const names = new Set<string>();
+  if (!withPath('open', root, descriptor.buffer)) return names;
+  let bytes = new Uint8Array(1 << 10);
+  do {
+    bytes = new Uint8Array(8 * bytes.length);
+    if (call('list', descriptor[0], bytes.buffer, bytes.length, used.buffer) !== 0) used[0] = 0;
+  } while (used[0] === bytes.length);
+  call('close', descriptor[0]);
+  const view = new DataView(bytes.buffer);
+  for (let at = 0, length; at < used[0]; at += DIRENT.size + length) {
+    length = view.getUint32(at + DIRENT.nameLength, true);
+    if (bytes[at + DIRENT.type] !== LINK) names.add(fromUtf8(bytes, at + DIRENT.size, length));
+  }
+  return names;
+}
+
+function mayAskAbout(path: string): boolean {
+  if (dirname(path) !== root) return path.startsWith(root.replace(/\/?$/, '/'));
+  return topLevel.has(basename(path));
 }
 
 /** The path must have no link before its last part. */
@@ -45,8 +78,7 @@ function entryAt(path: string): { type: number; size: number } | undefined {
   if (`${root}/`.startsWith(path.replace(/\/?$/, '/'))) return { type: FOLDER, size: 0 };
   if (!entries.has(path)) {
     const stats = new DataView(new ArrayBuffer(64));
-    const found =
-      path.startsWith(root.replace(/\/?$/, '/')) && withPath('stat', path, stats.buffer);
+    const found = mayAskAbout(path) && withPath('stat', path, stats.buffer);
     entries.set(
       path,
       found

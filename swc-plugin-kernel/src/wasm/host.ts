@@ -6,7 +6,7 @@ const OPERATIONS = [
   ...['setResult', 'report', 'options', 'context', 'locate'],
   ...['freshMark', 'applyMark', 'freshPosition', 'markPure'],
   ...['takeLeading', 'takeTrailing', 'holdComments', 'addLeading', 'addTrailing'],
-  ...['stat', 'readLink', 'open', 'read', 'close'],
+  ...['stat', 'readLink', 'open', 'read', 'list', 'close'],
 ] as const;
 
 export type Operation = (typeof OPERATIONS)[number];

@@ -9,6 +9,7 @@ import { removeMarkers } from './comments';
 import { SourceFile } from './file';
 import { mount } from './fs';
 import { ask, call, connect, tell, type HostFunction, type Operation } from './host';
+import { overflowed } from './parse';
 import { Splicer } from './splice';
 import { fieldsOf, isSpan, tag, UnknownTree } from './tree';
 
@@ -17,7 +18,9 @@ const ERROR_LEVEL = 4;
 const NO_STYLE = 11;
 
 const LOADER = "'superstep/loader', or `transform` of 'superstep/swc/transform'";
-const UNREADABLE = `SWC lets a plugin read only files under the working directory. If the module lies elsewhere, or behind a bundler's alias, use ${LOADER}.`;
+const UNREADABLE = `SWC lets a plugin read only files under the working directory, and follow no link that lies directly in it. If the module lies elsewhere, or behind a bundler's alias, use ${LOADER}.`;
+
+const TOO_DEEP = `SWC gives a plugin a small stack, and this file nests too deeply for it. Use ${LOADER}.`;
 
 function report(message: string): void {
   tell('report', encode([ERROR_LEVEL, [[message, tag(NO_STYLE, [])]], [], [[], []], [], []]));
@@ -33,7 +36,7 @@ function programIn(bytes: Uint8Array): Tagged {
   try {
     program = decode(bytes);
   } catch (error) {
-    throw new UnknownTree(messageOf(error));
+    throw overflowed(error) ? error : new UnknownTree(messageOf(error));
   }
   if (
     program instanceof Tagged &&
@@ -81,6 +84,7 @@ function transform(
         'Superstep cannot compile this file.',
         formatDiagnostics(result.diagnostics),
         ...unread,
+        ...(result.diagnostics.some(({ code }) => code === 'too-complex') ? [TOO_DEEP] : []),
       ].join('\n\n'),
     );
   if (!result.prologue) return undefined;
@@ -104,7 +108,9 @@ export function main(
     report(
       error instanceof UnknownTree
         ? `Superstep does not know this SWC's syntax tree: ${error.message}. Update superstep, or use ${LOADER}.`
-        : messageOf(error),
+        : overflowed(error)
+          ? TOO_DEEP
+          : messageOf(error),
     );
   }
   tell('setResult', bytes);

@@ -2,7 +2,7 @@
 ;; The build puts the bytecode in place of BYTECODE, and its length in place of BYTECODE_LENGTH.
 (module
   (import "quickjs" "memory" (memory 1))
-  (import "quickjs" "__stack_pointer" (global $stack (mut i32)))
+  (import "quickjs" "qjs_set_max_stack_size" (func $limitStack (param i32)))
   (import "quickjs" "_initialize" (func $initialize))
   (import "quickjs" "malloc" (func $malloc (param i32) (result i32)))
   (import "quickjs" "free" (func $free (param i32)))
@@ -40,6 +40,7 @@
   (import "wasi_snapshot_preview1" "path_readlink" (func $readLink (param i32 i32 i32 i32 i32 i32) (result i32)))
   (import "wasi_snapshot_preview1" "path_open" (func $open (param i32 i32 i32 i32 i32 i64 i64 i32 i32) (result i32)))
   (import "wasi_snapshot_preview1" "fd_read" (func $read (param i32 i32 i32 i32) (result i32)))
+  (import "wasi_snapshot_preview1" "fd_readdir" (func $list (param i32 i32 i32 i64 i32) (result i32)))
   (import "wasi_snapshot_preview1" "fd_close" (func $close (param i32) (result i32)))
 
   (data $bytecode "BYTECODE")
@@ -107,6 +108,8 @@
     (drop (call $startEngine))
     ;; The instance serves one file, so collecting cycles would be wasted work.
     (call $collectAbove (i32.const 0x20000000))
+    ;; QuickJS must find its stack full before SWC does, which would only trap.
+    (call $limitStack (i32.const 400000))
     (local.set $code (call $malloc (i32.const BYTECODE_LENGTH)))
     (memory.init $bytecode (local.get $code) (i32.const 0) (i32.const BYTECODE_LENGTH))
     (local.set $main (call $evaluate (local.get $code) (i32.const BYTECODE_LENGTH)))
@@ -129,13 +132,13 @@
 
   ;; The calls that give a number, in the order of host.ts.
   (func $perform (param $operation i32) (param $a i32) (param $b i32) (param $c i32) (param $d i32) (result i32)
-    (block $done (block $close (block $read (block $open (block $readLink (block $stat
+    (block $done (block $close (block $list (block $read (block $open (block $readLink (block $stat
     (block $addTrailing (block $addLeading (block $holdComments (block $takeTrailing (block $takeLeading
     (block $markPure (block $freshPosition (block $applyMark (block $freshMark (block $locate
     (block $context (block $options (block $report (block $setResult (block $address
       (br_table $address $setResult $report $options $context $locate $freshMark $applyMark $freshPosition
         $markPure $takeLeading $takeTrailing $holdComments $addLeading $addTrailing
-        $stat $readLink $open $read $close $done (local.get $operation)))
+        $stat $readLink $open $read $list $close $done (local.get $operation)))
       (return (local.get $a)))
       (call $setResult (local.get $a) (local.get $b)) (br $done))
       (call $report (local.get $a) (local.get $b)) (br $done))
@@ -154,10 +157,11 @@
       ;; Descriptor 3 is the working directory. No call follows a link.
       (return (call $stat (i32.const 3) (i32.const 0) (local.get $a) (local.get $b) (local.get $c))))
       (return (call $readLink (i32.const 3) (local.get $a) (local.get $b) (local.get $c) (i32.const 4096) (local.get $d))))
-      ;; The only right is to read.
+      ;; The only rights are to read a file and a folder.
       (return (call $open (i32.const 3) (i32.const 0) (local.get $a) (local.get $b) (i32.const 0)
-        (i64.const 2) (i64.const 0) (i32.const 0) (local.get $c))))
+        (i64.const 0x4002) (i64.const 0) (i32.const 0) (local.get $c))))
       (return (call $read (local.get $a) (local.get $b) (i32.const 1) (local.get $c))))
+      (return (call $list (local.get $a) (local.get $b) (local.get $c) (i64.const 0) (local.get $d))))
       (return (call $close (local.get $a))))
     (i32.const 0))
 

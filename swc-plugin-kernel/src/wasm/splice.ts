@@ -1,5 +1,5 @@
 // Puts compiled kernels into SWC's tree, as the Babel adapter does into Babel's.
-import { parse, parseExpression } from '@babel/parser';
+import { parse } from '@babel/parser';
 import type { Scope } from '@babel/traverse';
 import type * as t from '@babel/types';
 import type { Analysed, CompileResult } from '../../../packages/compiler/src/compile';
@@ -9,6 +9,7 @@ import { Tagged, type Item } from './cbor';
 import { Converter, freshContext } from './convert';
 import type { SourceFile } from './file';
 import { call } from './host';
+import { parsePrinted } from './parse';
 import {
   bodiesHaveContexts,
   checkShapes,
@@ -135,7 +136,7 @@ export class Splicer {
       const { file, line, column } = mappingAt(mappings, offset);
       return file ? [first, first] : this.file.spanAt(line, column);
     });
-    const value = converter.expression(parseExpression(text, { attachComment: false }));
+    const value = converter.expression(parsePrinted(text));
     const position = call('freshPosition');
     call('markPure', position);
     fieldsOf(value)[0] = [position, position];

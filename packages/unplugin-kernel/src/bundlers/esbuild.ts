@@ -4,7 +4,7 @@ import { createEsbuildPlugin } from 'unplugin';
 import type { Environment, PluginOptions } from '../../../compiler/src/options';
 import { SCRIPT } from '../file';
 import { isProduction } from '../project';
-import { optionsOf, pluginFor, type Context } from './plugin';
+import { looksMarked, optionsOf, pluginFor, type Context } from './plugin';
 
 const buildOf = (context: Context): PluginBuild =>
   (context.getNativeBuildContext!() as { build: PluginBuild }).build;
@@ -44,5 +44,9 @@ export default function superstep(options?: PluginOptions): {
         })
       ).path,
   });
-  return createEsbuildPlugin(() => ({ ...plugin, esbuild: { onLoadFilter: SCRIPT } }))();
+  return createEsbuildPlugin(() => ({
+    ...plugin,
+    transformInclude: looksMarked,
+    esbuild: { onLoadFilter: SCRIPT },
+  }))();
 }

@@ -1,4 +1,5 @@
 // The plugin that all bundlers share. Each says what its build is for, and how it resolves an import.
+import { readFileSync } from 'node:fs';
 import type { UnpluginBuildContext, UnpluginContext, UnpluginOptions } from 'unplugin';
 import type { CompileResult } from '../../../compiler/src/index';
 import {
@@ -20,12 +21,23 @@ export interface Bundler {
 }
 
 /** A script, with any query but those that ask for its text or its address. */
-export const IDS = {
+const IDS = {
   include: /\.[cm]?[jt]sx?(\?|$)/,
   exclude: /[?&](raw|url|worker|sharedworker)(&|$)|\.d\.[cm]?ts$/,
 };
 
 export const pathOf = (id: string): string => id.replace(/\?.*/, '');
+
+/** Where the bundler has no filter on code, transforming every script costs far more than this look at each. */
+export function looksMarked(id: string): boolean {
+  if (!IDS.include.test(id)) return false;
+  try {
+    return needsCompiling(readFileSync(pathOf(id), 'latin1'), id);
+  } catch {
+    // It may be virtual.
+    return true;
+  }
+}
 
 export const optionsOf = (given: unknown): PluginOptions =>
   checkOptions(given ?? {}, 'the call of the plugin');

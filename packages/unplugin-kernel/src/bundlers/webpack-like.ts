@@ -1,11 +1,11 @@
 // What webpack, Rspack and their loaders have in common.
-import { readFileSync } from 'node:fs';
+
 import { dirname } from 'node:path';
 import type { UnpluginOptions } from 'unplugin';
 import type { Environment, PluginOptions } from '../../../compiler/src/options';
-import { needsCompiling, type Resolve } from '../file';
+import type { Resolve } from '../file';
 import { isProduction } from '../project';
-import { IDS, optionsOf, pathOf, pluginFor, type Context } from './plugin';
+import { looksMarked, optionsOf, pluginFor, type Context } from './plugin';
 
 /** The part of a loader's context that is used. Turbopack has less than the others. */
 export interface LoaderContext {
@@ -37,21 +37,10 @@ export const resolverOf =
 const loaderOf = (context: Context): LoaderContext =>
   (context.getNativeBuildContext!() as { loaderContext?: unknown }).loaderContext as LoaderContext;
 
-/** A loader on every script would cost far more than this look at each. */
-function needsLoader(id: string): boolean {
-  if (!IDS.include.test(id)) return false;
-  try {
-    return needsCompiling(readFileSync(pathOf(id), 'latin1'), id);
-  } catch {
-    // It may be virtual.
-    return true;
-  }
-}
-
 export const webpackLike = (options?: PluginOptions): UnpluginOptions => ({
   ...pluginFor(optionsOf(options), {
     environment: (context) => environmentOf(loaderOf(context)),
     resolver: (context) => resolverOf(loaderOf(context)),
   }),
-  transformInclude: needsLoader,
+  transformInclude: looksMarked,
 });
