@@ -9,6 +9,8 @@ import { checkedKernels, nativeKernels } from './suites/native';
 import { portableSaxpy } from './suites/portable';
 import { particles } from './suites/records';
 import { firstLaunch } from './suites/startup';
+import { transfers } from './suites/transfers';
+import { vulkanKernels } from './suites/vulkan';
 
 const SUITES: Record<string, [backend: string, (device: Device, report: Report) => Promise<void>]> =
   {
@@ -16,6 +18,8 @@ const SUITES: Record<string, [backend: string, (device: Device, report: Report) 
     records: ['cuda', particles],
     launch: ['cuda', launchCost],
     startup: ['cuda', (_, report) => firstLaunch(report)],
+    transfers: ['cuda', transfers],
+    vulkan: ['vulkan', vulkanKernels],
     opencl: ['opencl', portableSaxpy],
     webgpu: ['webgpu', portableSaxpy],
     native: ['native', nativeKernels],

@@ -99,7 +99,7 @@ const [{ metafile }] = await Promise.all([
     plugins: [
       probeAt('./probe.mjs'),
       redirect(/backends\/list$/, { path: resolve('runtime/src/backends/list.browser.ts') }),
-      redirect(/^\.\/files$/, { path: resolve('runtime/src/files.browser.ts') }),
+      redirect(/^\.\.?\/files$/, { path: resolve('runtime/src/files.browser.ts') }),
     ],
   }),
 ]);

@@ -27,7 +27,9 @@ const files = readdirSync('fixtures', { recursive: true })
   .map((file) => file.replaceAll('\\', '/'))
   .filter(
     (file) =>
-      file.endsWith('.ts') && !/^harness\/|\/imported\//.test(file) && file.match(values.files),
+      file.endsWith('.ts') &&
+      !/^(harness|processes)\/|\/imported\//.test(file) &&
+      file.match(values.files),
   )
   .sort();
 const compile = ROUTES[values.route ?? 'direct'](files, positionals);
@@ -43,8 +45,9 @@ const kernels = {
       pluginData?.plain ? { path: join(resolveDir, `${path}.ts`), suffix: '?plain' } : undefined,
     );
     bundler.onLoad(
-      { filter: /(fixtures|bench|examples).*\.(ts|cu|cl|ptx|wgsl|py)$/ },
+      { filter: /(fixtures|bench|examples).*\.(ts|cu|cl|ptx|spv|wgsl|py)$/ },
       async ({ path, suffix }) => {
+        if (suffix === '?bytes') return { contents: readFileSync(path), loader: 'binary' };
         const source = readFileSync(path, 'utf8');
         if (suffix === '?text') return { contents: source, loader: 'text' };
         if (suffix === '?plain') {
@@ -121,6 +124,7 @@ try {
     'first-launch': 'bench/first-launch.ts',
     fuzz: 'fuzz/main.ts',
     mutate: 'fuzz/mutate.ts',
+    processes: 'fixtures/processes/main.ts',
     nvrtc: 'test/support/nvrtc.ts',
     opencl: 'test/support/opencl.ts',
   };

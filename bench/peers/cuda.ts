@@ -1,10 +1,13 @@
 // Launches kernels.cu straight through the driver API.
 import { ATTRIBUTES, check, cuda, produce } from '../../runtime/src/backends/cuda/bindings';
+import type { CudaDriver } from '../../runtime/src/backends/cuda/driver';
 import { loadModule } from '../../runtime/src/backends/cuda/modules';
 import { Nvrtc } from '../../runtime/src/backends/cuda/nvrtc';
-import { Stream } from '../../runtime/src/backends/cuda/stream';
+
 import { koffi } from '../../runtime/src/backends/ffi';
 import { ArgumentBlock } from '../../runtime/src/backends/scalars';
+import { Context } from '../../runtime/src/context';
+import { findAdapter } from '../../runtime/src/devices';
 import { bytesOf } from '../../runtime/src/memory/elements';
 import type { Argument, Problem } from '../problems';
 import source from './kernels.cu?text';
@@ -28,7 +31,8 @@ export async function rawCuda(): Promise<
   ) => Promise<RawLaunch>
 > {
   const api = cuda();
-  const stream = new Stream(produce(api.cuDevicePrimaryCtxRetain, DOING, 0));
+  const { driver } = await Context.of(await findAdapter('cuda:0'));
+  const stream = (driver as CudaDriver).createQueue();
   const [major, minor] = [ATTRIBUTES.computeCapabilityMajor, ATTRIBUTES.computeCapabilityMinor].map(
     (id) => produce(api.cuDeviceGetAttribute, DOING, id, 0),
   );
@@ -49,7 +53,7 @@ export async function rawCuda(): Promise<
       }
       addresses.set(arg, produce(api.cuMemAlloc_v2, DOING, arg.byteLength));
       block.address(2 * i, addresses.get(arg)!);
-      await stream.upload(addresses.get(arg)!, bytesOf(arg));
+      await stream.upload(addresses.get(arg)!, 0, bytesOf(arg));
     }
     const fn = produce(api.cuModuleGetFunction, DOING, module, kernel.name);
     const [x, y] = peerBlock;
@@ -59,7 +63,7 @@ export async function rawCuda(): Promise<
       launch: () =>
         check(api.cuLaunchKernel(fn, columns, rows, 1, x, y, 1, 0, stream.handle, table, 0), DOING),
       finish: () => stream.fence(),
-      read: (into) => stream.download(addresses.get(args[output])!, bytesOf(into)),
+      read: (into) => stream.download(addresses.get(args[output])!, 0, bytesOf(into)),
       free: () => addresses.forEach((address) => api.cuMemFree_v2(address)),
     };
   };

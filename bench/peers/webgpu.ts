@@ -1,6 +1,6 @@
 // saxpy in WGSL, launched straight through the API.
 import { loadGpu } from '../../runtime/src/backends/webgpu/dawn';
-import { USAGE } from '../../runtime/src/backends/webgpu/driver';
+import { USAGE } from '../../runtime/src/backends/webgpu/usage';
 import type { RawLaunch } from './cuda';
 
 const ROW = 1024;

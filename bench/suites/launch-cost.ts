@@ -3,9 +3,31 @@ import { saxpy } from '../kernels';
 import { race, type Report } from '../measure';
 import { rawCuda } from '../peers/cuda';
 import { timePython } from '../peers/python';
+import { rawEmptyLaunch } from '../peers/transfers';
 import * as problems from '../problems';
 
 const LENGTH = 256;
+
+/* @kernel */
+function empty(): void {}
+
+async function latency(device: string, report: Report): Promise<void> {
+  const raw = await rawEmptyLaunch(device);
+  const shape = { threads: 1, device };
+  const [ours, theirs] = await race(
+    [
+      async (repeats) => {
+        for (let i = 0; i < repeats; i++) await launch(empty, shape);
+      },
+      (repeats) => {
+        for (let i = 0; i < repeats; i++) raw();
+      },
+    ],
+    { repeats: 500, rounds: 101 },
+  );
+  const peer = 'cuLaunchKernel and cuStreamSynchronize';
+  report({ benchmark: 'an empty launch, awaited', peer, ours, theirs, target: '0.5' });
+}
 
 /** The time that a call takes to return, in bursts too short to fill the driver's queue. */
 export async function launchCost({ id }: Device, report: Report): Promise<void> {
@@ -40,4 +62,5 @@ export async function launchCost({ id }: Device, report: Report): Promise<void> 
   report({ benchmark, peer: 'cuLaunchKernel', ours, theirs, target: (1 / 1.4).toFixed(2) });
   const cupy = timePython('cupy_launch', LENGTH);
   if (cupy) report({ benchmark, peer: 'CuPy', ours, theirs: cupy, target: '1' });
+  await latency(id, report);
 }

@@ -210,6 +210,21 @@ export interface Binary {
   data: string;
 }
 
+/** What only some Vulkan devices can do. */
+export type SpirvExtra = 'subgroups' | 'atomicAdd32' | 'atomicAdd64';
+
+export interface SpirvModule {
+  needs: SpirvExtra[];
+  /** In base 64, unless it is an external kernel's. */
+  data: string | Uint8Array;
+}
+
+/** The numbers of a SPIR-V module's constants. `block` is three, and `shared` one for each array. */
+export const SPECIALISED = { block: 0, threads: 3, warp: 4, watchLoops: 5, shared: 6 };
+
+/** The site of the fault that `watchLoops` finds: the driver has ended a loop early. */
+export const CUT_LOOP_SITE = -1;
+
 /** Of all but the functions, which minifiers rewrite. */
 export const checksumOf = (artifact: object): number =>
   digest(
@@ -247,6 +262,8 @@ export interface Artifact {
   /** A target is absent if the build left it out, or it lacks a feature. */
   cuda?: string;
   opencl?: string;
+  /** A device runs the first whose needs it meets. */
+  spirv?: SpirvModule[];
   wgsl?: string;
   /** For a device with subgroups, if the kernel uses warps. */
   wgslSubgroups?: string;

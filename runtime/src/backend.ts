@@ -10,9 +10,9 @@ import {
 } from './artifact';
 import type { SuperstepError } from './errors';
 
-/** Something that runs kernels. */
-export interface Device {
-  /** Such as `cuda:0`, `opencl:1.0`, `webgpu` or `native:sequential`. */
+/** What a backend tells of a device. */
+export interface DeviceInfo {
+  /** Such as `cuda:0`, `vulkan:0`, `opencl:1.0`, `webgpu` or `native:sequential`. */
   readonly id: string;
   readonly backend: string;
   readonly name: string;
@@ -35,19 +35,23 @@ export interface Limits {
 }
 
 export interface Backend {
+  /** Its devices' ids are this, or start with this and a colon. */
+  name: string;
   /** Lists its devices. If it has none, it rejects with why, and with how to get one. */
   probe(): Promise<Adapter[]>;
 }
 
 export interface Adapter {
-  device: Device;
+  device: DeviceInfo;
+  /** The card's UUID, by which it is known again through another API. */
+  card?: string;
   /** The part of an artifact that it runs. */
-  target: 'cuda' | 'opencl' | 'wgsl' | 'js' | 'check';
+  target: 'cuda' | 'opencl' | 'spirv' | 'wgsl' | 'js' | 'check';
   limits: Limits;
   /** Whether a prebuilt kernel holds code for this device. */
   hasBinary?(artifact: Artifact): boolean;
-  /** Why it runs only such kernels, if so. */
-  whyNoCompiler?(): string | undefined;
+  /** Why it runs only such kernels, if so. It need not look for a compiler if it has this one cached. */
+  whyNoCompiler?(wanted?: Omit<ProgramSpec, 'variant'>): string | undefined;
   open(): Promise<Driver>;
 }
 
@@ -62,6 +66,10 @@ export interface ProgramSpec {
    * written through one parameter and used through another.
    */
   sharing?: number[];
+  /** `compile` sets it if it found the code ready. */
+  cached?: boolean;
+  /** `compile` sets it if this device may record a fault even where the variant has none. */
+  faults?: boolean;
 }
 
 export interface Dispatch<Buffer> {
@@ -74,7 +82,7 @@ export interface Dispatch<Buffer> {
   groups: Size3;
   /** The position of the first block. */
   base: Size3;
-  /** If a long launch is folded, how far along x each row of `groups` starts after the one before. Only WGSL ever gets rows. */
+  /** If a long launch is folded, how far along x each row of `groups` starts after the one before. Only WGSL and SPIR-V ever get rows. */
   row: number;
   /** A driver that knows why this one launch failed can say so here, until its next fence. */
   launch: { failure?: SuperstepError };
@@ -83,27 +91,58 @@ export interface Dispatch<Buffer> {
   slot: number;
 }
 
-/** An open device. Its commands take effect in the order of the calls, and none blocks. */
-export interface Driver<Buffer = unknown, Program = unknown> {
-  /** At least 16 bytes, a multiple of 16, and zeroed if asked. */
-  allocate(bytes: number, zeroed: boolean): Promise<Buffer>;
-  /**
-   * Uses host memory as a buffer, where the device can. Borrowed memory is only read, and may change
-   * as soon as the next dispatch returns.
-   */
-  adopt?(bytes: Uint8Array, borrowed: boolean): Buffer;
-  /** Earlier commands may still be using it. */
-  free(buffer: Buffer): void;
+/** A place among a queue's commands. */
+export interface Mark {
+  /** When the device got there, in ms on its own clock. It is asked only after a later fence. */
+  time?(): number | Promise<number>;
+  release?(): void;
+}
+
+/** Commands that take effect in the order of the calls. None blocks, unless its name ends in `Now`. */
+export interface Queue<Buffer = unknown, Program = unknown> {
+  /** Zeroes the start of a buffer. `bytes` is a multiple of 16. */
+  clear(buffer: Buffer, bytes: number): void;
   /** Resolves when later commands will see the data. */
   upload(buffer: Buffer, offset: number, data: Uint8Array): Promise<void>;
   /** Resolves when the data has arrived, so after all earlier commands. */
   download(buffer: Buffer, offset: number, into: Uint8Array): Promise<void>;
-  compile(spec: ProgramSpec): Promise<Program>;
   dispatch(program: Program, dispatch: Dispatch<Buffer>): void;
   /** Whether one more dispatch might block until the device catches up. */
   congested?(): boolean;
   /** Resolves when all earlier commands are complete. Rejects if a dispatch since the last failed. */
   fence(): Promise<void>;
+  mark?(timed: boolean): Mark;
+  /** Holds later commands back until another queue reaches a mark. A driver of one queue lacks it. */
+  waitFor?(mark: Mark): void;
+  /** These two return once the copy is complete. No other copy may be in flight on the queue. */
+  uploadNow?(buffer: Buffer, offset: number, data: Uint8Array): void;
+  downloadNow?(buffer: Buffer, offset: number, into: Uint8Array): void;
+  /** Copies the start of `from`. A queue that has `uploadNow` needs it. */
+  copy?(to: Buffer, offset: number, from: Buffer, bytes: number): void;
+}
+
+/** An open device. */
+export interface Driver<Buffer = unknown, Program = unknown> {
+  /** Why the device will never work again. */
+  readonly lost?: SuperstepError;
+  /** Whether a copy on one queue goes on while a kernel runs on another. */
+  readonly copiesAlongside?: boolean;
+  /** A driver that has one queue gives it every time. */
+  createQueue(): Queue<Buffer, Program>;
+  /** A multiple of 16 bytes, with any contents. It is no promise if the queues have `uploadNow`. */
+  allocate(bytes: number): Buffer | Promise<Buffer>;
+  /**
+   * Uses host memory as a buffer, where the device can. Borrowed memory is only read, and may change
+   * as soon as the next dispatch returns.
+   */
+  adopt?(bytes: Uint8Array, borrowed: boolean): Buffer;
+  /** No command is using it any more. */
+  free(buffer: Buffer): void;
+  /** Zeroed host memory, a download into which is queued at the call. It is freed on collection. */
+  allocatePinned?(bytes: number): ArrayBuffer;
+  compile(spec: ProgramSpec): Promise<Program>;
+  /** No command is using it any more. */
+  release?(program: Program): void;
 }
 
 export const FAULT_BYTES = 16;

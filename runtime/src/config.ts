@@ -1,22 +1,40 @@
-import type { Device } from './backend';
+import type { DeviceInfo } from './backend';
 import { show, SuperstepError } from './errors';
 
 /** A device, a device's id such as `cuda:0`, or a backend's name such as `cuda`. */
-export type DeviceChoice = Device | string;
+export type DeviceChoice = DeviceInfo | string;
 
+/** Undefined restores a setting's environment variable, or else its default. */
 export interface Configuration {
-  /** Where a launch that names no device runs. Undefined restores the automatic choice. */
+  /** Where a launch that names no device runs. */
   device?: DeviceChoice | undefined;
+  /** Backends and devices that are never loaded or used. */
+  disable?: readonly string[] | undefined;
+  /** The bytes of freed buffers that each device keeps for reuse. */
+  poolLimit?: number | undefined;
+  /** The pinned buffers through which a stream's copies pass. */
+  ringSize?: number | undefined;
+  /** The compiled kernels that stay in memory. */
+  cacheLimit?: number | undefined;
+  /** Where compiled kernels are stored, or false to store none. */
+  cacheDir?: string | false | undefined;
+  /** The most bytes that they take there. */
+  cacheBytes?: number | undefined;
 }
+
+export type Settings = Omit<Configuration, 'device'> & { device?: string };
 
 export const environment = (name: string): string | undefined =>
   (typeof process === 'object' && process.env?.[name]?.trim()) || undefined;
 
-/** Null until the environment has been read. */
-let device: string | undefined | null = null;
+/** Tells what was chosen and why, if `SUPERSTEP_DEBUG` asks for that. */
+export function debug(message: string): void {
+  const level = environment('SUPERSTEP_DEBUG');
+  if (level && level !== '0') console.error(`superstep: ${message}`);
+}
 
 export function deviceId(choice: unknown): string {
-  const id = typeof choice === 'object' ? (choice as Device | null)?.id : choice;
+  const id = typeof choice === 'object' ? (choice as DeviceInfo | null)?.id : choice;
   if (typeof id === 'string') return id;
   const hint = choice instanceof Promise ? ' Await it first.' : '';
   throw new SuperstepError(
@@ -25,10 +43,67 @@ export function deviceId(choice: unknown): string {
   );
 }
 
-export function configuredDevice(): string | undefined {
-  if (device === null) device = environment('SUPERSTEP_DEVICE');
-  return device;
+interface Kind {
+  expected: string;
+  fits(value: unknown): unknown;
+  parse(text: string): unknown;
 }
+
+const whole = (least: number, most = Infinity): Kind => ({
+  expected: `a whole number from ${least} ${most < Infinity ? `to ${most}` : 'up'}`,
+  fits: (n) => typeof n === 'number' && n === Math.floor(n) && n >= least && n <= most,
+  parse(text) {
+    const [, digits, unit = ' '] = /^(\d+)(?:([KMG])(?:iB)?)?$/.exec(text) ?? [];
+    return Number(digits) * 1024 ** ' KMG'.indexOf(unit);
+  },
+});
+
+const KINDS: Record<keyof Configuration, Kind> = {
+  device: { expected: 'a device', fits: () => true, parse: String },
+  disable: {
+    expected: 'a list of names',
+    fits: (list) => Array.isArray(list) && list.every((name) => typeof name === 'string'),
+    parse: (text) => text.split(/[\s,]+/),
+  },
+  poolLimit: whole(0),
+  ringSize: whole(1, 64),
+  cacheLimit: whole(0),
+  cacheDir: {
+    expected: "a folder's path or false",
+    fits: (path) => path === false || (typeof path === 'string' && path),
+    parse: (text) => text !== 'false' && text,
+  },
+  cacheBytes: whole(0),
+};
+
+function checked(name: string, { expected, fits }: Kind, value: unknown, given = value): unknown {
+  if (fits(value)) return value;
+  throw new SuperstepError(
+    'invalid-argument',
+    `${name} must be ${expected}, but is ${show(given)}.`,
+  );
+}
+
+let configured: Record<string, unknown> = {};
+let current: Settings | undefined;
+
+function resolve(given: Record<string, unknown>): Settings {
+  const entries = Object.entries(KINDS).map(([key, kind]) => {
+    if (given[key] !== undefined) return [key, checked(key, kind, given[key])];
+    const variable = `SUPERSTEP_${key.replace(/[A-Z]/, '_$&').toUpperCase()}`;
+    const text = environment(variable);
+    return [key, text && checked(variable, kind, kind.parse(text), text)];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** The first call reads the environment, and throws if that is wrong. */
+export const settings = (): Settings => (current ??= resolve(configured));
+
+/** What must follow a change of the settings or of the devices. */
+export const onChange = new Set<() => void>();
+
+export const changed = (): void => onChange.forEach((follow) => follow());
 
 /** Changes the settings that it is given. They override the `SUPERSTEP_` environment variables. */
 export function configure(configuration: Configuration): void {
@@ -38,10 +113,16 @@ export function configure(configuration: Configuration): void {
       `configure() takes an object, but got ${show(configuration)}.`,
     );
   }
-  for (const key of Object.keys(configuration)) {
-    if (key !== 'device')
-      throw new SuperstepError('invalid-argument', `The setting "${key}" is unknown.`);
+  const unknown = Object.keys(configuration).find((key) => !Object.hasOwn(KINDS, key));
+  if (unknown) {
+    throw new SuperstepError(
+      'invalid-argument',
+      `The setting "${unknown}" is unknown. The settings are ${Object.keys(KINDS).join(', ')}.`,
+    );
   }
-  if ('device' in configuration)
-    device = configuration.device === undefined ? null : deviceId(configuration.device);
+  const next = { ...configured, ...configuration };
+  if (next.device !== undefined) next.device = deviceId(next.device);
+  current = resolve(next);
+  configured = next;
+  changed();
 }

@@ -1,8 +1,16 @@
 // Finding and ranking devices. A backend is loaded when it is first needed.
-import type { Adapter, Device } from './backend';
+import type { Adapter, Backend, DeviceInfo } from './backend';
 import { BACKENDS } from './backends/list';
-import { configuredDevice, deviceId, type DeviceChoice } from './config';
-import { messageOf, SuperstepError } from './errors';
+import { changed, debug, deviceId, settings, type DeviceChoice } from './config';
+import { Context } from './context';
+import { messageOf, show, SuperstepError } from './errors';
+import { createStream, type Stream } from './stream';
+
+/** Something that runs kernels. */
+export interface Device extends DeviceInfo {
+  /** A new stream. Work on different streams may overlap. */
+  stream(): Stream;
+}
 
 export interface Survey {
   backend: string;
@@ -11,22 +19,81 @@ export interface Survey {
   problem?: string;
 }
 
-const surveys = new Map<string, Promise<Survey>>();
+const PROBE_SECONDS = 30;
 
-function survey(backend: string): Promise<Survey> {
-  if (!surveys.has(backend)) {
-    const found = BACKENDS[backend]()
-      .then((loaded) => loaded.probe())
-      .then(
-        (adapters) => ({ backend, adapters }),
-        (error) => ({ backend, adapters: [], problem: messageOf(error) }),
-      );
-    surveys.set(backend, found);
+const surveys = new Map<string, Promise<Survey>>();
+const described = new WeakMap<Adapter, Device>();
+
+export function deviceOf(adapter: Adapter): Device {
+  if (!described.has(adapter)) {
+    const stream = { value: (): Stream => createStream(adapter) };
+    const device = Object.defineProperty({ ...adapter.device }, 'stream', stream);
+    described.set(adapter, Object.freeze(device as Device));
   }
-  return surveys.get(backend)!;
+  return described.get(adapter)!;
+}
+
+function checkAdapters(backend: string, adapters: Adapter[]): Adapter[] {
+  const isSound = (adapter: Adapter): boolean =>
+    adapter?.device?.id?.split(':')[0] === backend &&
+    Array.isArray(adapter.device.features) &&
+    KINDS.includes(adapter.device.kind) &&
+    !!(adapter.target && adapter.limits?.gridSize && adapter.open);
+  if (Array.isArray(adapters) && adapters.length > 0 && adapters.every(isSound)) return adapters;
+  throw new Error(
+    `Its probe must give a list of adapters, each with a target, limits, open and a device whose id starts with "${backend}".`,
+  );
+}
+
+async function probe(backend: string): Promise<Survey> {
+  let timer: ReturnType<typeof setTimeout>;
+  const silent = new Promise<never>((_, reject) => {
+    const error = new Error(`Its driver did not answer in ${PROBE_SECONDS} s.`);
+    timer = setTimeout(reject, 1000 * PROBE_SECONDS, error);
+  });
+  try {
+    const found = BACKENDS[backend]().then((loaded) => loaded.probe());
+    const adapters = checkAdapters(backend, await Promise.race([found, silent]));
+    for (const { device } of adapters)
+      debug(`found ${device.id}: ${device.name}, ${device.kind}, ${device.memory} bytes.`);
+    return { backend, adapters };
+  } catch (error) {
+    debug(`${backend} is unavailable. ${messageOf(error)}`);
+    return { backend, adapters: [], problem: messageOf(error) };
+  } finally {
+    clearTimeout(timer!);
+  }
+}
+
+export const isDisabled = (id: string): boolean =>
+  !!settings().disable?.some((name) => name === id || name === id.split(':')[0]);
+
+const DISABLED = 'It is disabled, by the setting "disable" or by SUPERSTEP_DISABLE.';
+
+async function survey(backend: string): Promise<Survey> {
+  if (isDisabled(backend)) return { backend, adapters: [], problem: DISABLED };
+  if (!surveys.has(backend)) surveys.set(backend, probe(backend));
+  const found = await surveys.get(backend)!;
+  const adapters = found.adapters.filter(({ device }) => !isDisabled(device.id));
+  return { backend, adapters, problem: found.problem ?? (adapters[0] ? undefined : DISABLED) };
 }
 
 export const surveyAll = (): Promise<Survey[]> => Promise.all(Object.keys(BACKENDS).map(survey));
+
+/** Adds a backend, whose devices are then ranked with the others. It is experimental. */
+export function registerBackend(backend: Backend): void {
+  const name = backend?.name;
+  if (typeof name !== 'string' || !/^[a-z][\w-]*$/i.test(name) || !backend.probe) {
+    throw new SuperstepError(
+      'invalid-argument',
+      `registerBackend() takes { name, probe }, with one word as the name, but got ${show(backend)}.`,
+    );
+  }
+  if (name in BACKENDS)
+    throw new SuperstepError('invalid-argument', `The backend name "${name}" is taken.`);
+  BACKENDS[name] = async () => backend;
+  changed();
+}
 
 let preferred: Adapter | undefined;
 
@@ -35,16 +102,20 @@ export function prefer(adapter: Adapter): void {
   const { backend } = adapter.device;
   surveys.set(backend, Promise.resolve({ backend, adapters: [adapter] }));
   preferred = adapter;
+  changed();
 }
 
-const KINDS: Device['kind'][] = ['discrete', 'integrated', 'cpu', 'software'];
+const KINDS: DeviceInfo['kind'][] = ['discrete', 'integrated', 'cpu', 'software'];
 
-function ranked(adapters: Adapter[]): Adapter[] {
-  // APIs differ a little on one card's memory. That must not outrank the order of the backends.
-  const memory = ({ device }: Adapter): number =>
-    Math.max(
-      ...adapters.map((other) => (other.device.name === device.name ? other.device.memory : 0)),
-    );
+const isSameCard = (a: Adapter, b: Adapter): boolean =>
+  (!!a.card && a.card === b.card) || a.device.name === b.device.name;
+
+export function ranked(adapters: Adapter[]): Adapter[] {
+  // APIs differ a little on one card. That must not outrank the order of the backends.
+  const views = (adapter: Adapter): DeviceInfo[] =>
+    adapters.filter((other) => isSameCard(adapter, other)).map(({ device }) => device);
+  const memory = (adapter: Adapter): number =>
+    Math.max(...views(adapter).map((device) => device.memory));
   const kind = (adapter: Adapter): number =>
     adapter === preferred ? -1 : KINDS.indexOf(adapter.device.kind);
   return adapters.toSorted((a, b) => kind(a) - kind(b) || memory(b) - memory(a));
@@ -52,7 +123,7 @@ function ranked(adapters: Adapter[]): Adapter[] {
 
 /** The devices for the automatic choice, best first. */
 export async function* bestFirst(): AsyncGenerator<Adapter> {
-  if (preferred) yield preferred;
+  if (preferred && !isDisabled(preferred.device.id)) yield preferred;
   // WebGPU tells no memory size, so it cannot outrank a discrete GPU, and is slow to load.
   const early = await Promise.all(
     Object.keys(BACKENDS)
@@ -74,6 +145,7 @@ export async function findAdapter(id: string): Promise<Adapter> {
   const [backend] = id.split(':');
   if (!Object.hasOwn(BACKENDS, backend))
     throw unavailable(`The backends are ${Object.keys(BACKENDS).join(', ')}.`);
+  if (isDisabled(id)) throw unavailable(DISABLED);
   const { adapters, problem } = await survey(backend);
   const found =
     id === backend ? ranked(adapters)[0] : adapters.find(({ device }) => device.id === id);
@@ -85,15 +157,18 @@ export async function findAdapter(id: string): Promise<Adapter> {
 
 /** Every device of every backend that works here, best first. */
 export async function devices(): Promise<Device[]> {
-  return ranked((await surveyAll()).flatMap(({ adapters }) => adapters)).map(
-    ({ device }) => device,
-  );
+  return ranked((await surveyAll()).flatMap(({ adapters }) => adapters)).map(deviceOf);
+}
+
+export async function adapterOf(choice?: DeviceChoice): Promise<Adapter> {
+  const id = choice === undefined ? settings().device : deviceId(choice);
+  if (id !== undefined) return findAdapter(id);
+  for await (const adapter of bestFirst())
+    if (!Context.lossOf(adapter) && !adapter.whyNoCompiler?.()) return adapter;
+  return findAdapter('native');
 }
 
 /** The device that is named. With no name, the configured one, or else the best. */
 export async function getDevice(choice?: DeviceChoice): Promise<Device> {
-  const id = choice === undefined ? configuredDevice() : deviceId(choice);
-  if (id !== undefined) return (await findAdapter(id)).device;
-  for await (const adapter of bestFirst()) if (!adapter.whyNoCompiler?.()) return adapter.device;
-  return (await findAdapter('native')).device;
+  return deviceOf(await adapterOf(choice));
 }

@@ -12,7 +12,7 @@ export type ErrorCode =
   | 'artifact-damaged'
   /** a helper, a constant or a table has changed since the kernel was compiled with it */
   | 'stale-kernel'
-  /** an argument has the wrong type, range or count */
+  /** an argument or a setting has the wrong type, range or count */
   | 'invalid-argument'
   /** the threads, grid or block are malformed, or the block is too large */
   | 'invalid-shape'
@@ -38,7 +38,7 @@ export type ErrorCode =
   | 'out-of-memory'
   /** the driver's compiler refused the kernel; the message holds its log */
   | 'compile-failed'
-  /** the driver reported another failure */
+  /** the driver reported another failure, or the device was lost */
   | 'device-error';
 
 /** Every error that the runtime throws or rejects with. */
@@ -59,7 +59,14 @@ export const messageOf = (error: unknown): string => (error as Error)?.message ?
 /** Gives a code to whatever a driver or the host threw. */
 export function asSuperstepError(error: unknown): SuperstepError {
   if (error instanceof SuperstepError) return error;
-  const code = (error as Error)?.name === 'RangeError' ? 'out-of-memory' : 'device-error';
+  const { name, code: own } = (error ?? {}) as Partial<SuperstepError> | Record<string, never>;
+  // A registered backend may have its own copy of the class.
+  const code =
+    name === 'SuperstepError' && own
+      ? own
+      : String(name) === 'RangeError'
+        ? 'out-of-memory'
+        : 'device-error';
   return new SuperstepError(code, messageOf(error), { cause: error });
 }
 

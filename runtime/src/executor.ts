@@ -1,119 +1,151 @@
-// An open device, and the work that is in flight on it.
-import { FAULT_BYTES, type Adapter, type Driver } from './backend';
-import { asSuperstepError, messageOf, SuperstepError } from './errors';
+// One queue of a device, and the work that is in flight on it.
+import { FAULT_BYTES, type Mark, type Queue } from './backend';
+import type { Context } from './context';
+import { asSuperstepError, SuperstepError } from './errors';
 import type { Fault } from './faults';
+import { measure } from './profile/spans';
 
 /** Called, in the order of submission, when a command is complete. */
 export interface Completion {
   /** The fault slot that it was given. */
   slot?: number;
+  /** Why it will fail, if that is known. */
+  failure?: SuperstepError;
   settle(failure: SuperstepError | undefined, fault: Fault | undefined): void;
 }
 
-const FAULT_SLOTS = 4096;
+export const FAULT_SLOTS = 4096;
 const FAULT_WORDS = FAULT_BYTES / 4;
 
-const opened = new Map<Adapter, Promise<Executor>>();
+const NOTHING: Completion = { settle() {} };
 
 export class Executor {
+  /** Completions are numbered from 1. These are the last that was tracked, and that was settled. */
+  tracked = 0;
+  settledUpTo = 0;
   /** What was submitted in this turn of the event loop. One fence serves it all. */
   private batch: Completion[] = [];
-  private settled: Promise<void> = Promise.resolve();
-  private unsettled = 0;
+  private batchDoubts = 0;
+  private settled: Promise<unknown> = Promise.resolve();
+  /** How far along each other queue this one is known to wait. */
+  private readonly followed = new Map<Executor, number>();
   private firstSlot = 0;
   private nextSlot = 0;
 
-  private constructor(
-    readonly adapter: Adapter,
-    readonly driver: Driver,
+  constructor(
+    readonly context: Context,
+    readonly queue: Queue,
     readonly faults: unknown,
+    /** 0 for the device's main queue. */
+    readonly number: number,
   ) {}
 
-  static of(adapter: Adapter): Promise<Executor> {
-    if (!opened.has(adapter)) opened.set(adapter, Executor.open(adapter));
-    return opened.get(adapter)!;
-  }
-
-  private static async open(adapter: Adapter): Promise<Executor> {
-    try {
-      const driver = await adapter.open();
-      return new Executor(adapter, driver, await driver.allocate(FAULT_SLOTS * FAULT_BYTES, true));
-    } catch (cause) {
-      opened.delete(adapter);
-      const message = `The device "${adapter.device.id}" could not be opened. ${messageOf(cause)}`;
-      throw new SuperstepError('device-unavailable', message, { cause });
-    }
-  }
-
-  /** Whether a launch must wait for `makeRoom`. */
+  /** Whether a launch must wait for `catchUp`. */
   get congested(): boolean {
-    return this.nextSlot === FAULT_SLOTS || !!this.driver.congested?.();
+    return this.nextSlot === FAULT_SLOTS || !!this.queue.congested?.();
   }
 
   /** Whether nothing is in flight, so that every failure so far has left its poison. */
   get quiet(): boolean {
-    return this.unsettled === 0;
+    return this.settledUpTo === this.tracked;
   }
 
-  /** Waits until the device has caught up with all commands. */
-  async makeRoom(): Promise<void> {
-    // Copies and fills congest a device too, and have no completion of their own.
-    this.track({ settle() {} });
-    await this.drain();
+  /** Waits until the device has done all commands, tracked or not. */
+  catchUp(): Promise<unknown> {
+    this.track();
+    return this.drain();
   }
 
   takeSlot(): number {
     return this.nextSlot++;
   }
 
-  track(completion: Completion): void {
-    this.unsettled++;
-    if (this.batch.push(completion) === 1) queueMicrotask(this.flush);
+  track(completion = NOTHING): void {
+    this.tracked++;
+    if (completion.slot !== undefined || completion.failure) {
+      this.batchDoubts++;
+      this.context.doubts++;
+    }
+    if (this.batch.push(completion) === 1) void Promise.resolve().then(this.flush);
   }
 
   /** Resolves when all that has been submitted has settled. */
-  drain(): Promise<void> {
+  drain(): Promise<unknown> {
     this.flush();
     return this.settled;
   }
 
+  /** Later commands settle after a completion of another queue. On one device, they run after it too. */
+  follow(other: Executor, completion: number): void {
+    if ((this.followed.get(other) ?? 0) >= completion) return;
+    this.followed.set(other, other.tracked);
+    this.settled = Promise.all([this.settled, other.drain()]).then(() => {});
+    if (other.context !== this.context) return;
+    let mark: Mark | undefined;
+    try {
+      this.queue.waitFor!((mark = other.queue.mark!(false)));
+    } catch (error) {
+      if (!this.context.driver.lost) throw error;
+    } finally {
+      mark?.release?.();
+    }
+  }
+
+  /** Copies between a buffer and the host, and counts that. */
+  async transfer(
+    direction: 'upload' | 'download',
+    buffer: unknown,
+    offset: number,
+    host: Uint8Array,
+  ): Promise<void> {
+    const { lost } = this.context.driver;
+    if (lost) throw lost;
+    const earlier = this.quiet ? undefined : this.drain();
+    const finish = measure(this.context, direction, host.length, this.number, earlier);
+    await this.queue[direction](buffer, offset, host);
+    finish();
+  }
+
   private readonly flush = (): void => {
-    const { batch, firstSlot, nextSlot } = this;
+    const { batch, batchDoubts, firstSlot, nextSlot } = this;
     if (batch.length === 0) return;
     this.batch = [];
+    this.batchDoubts = 0;
     this.firstSlot = nextSlot;
-    const outcome = this.finish(firstSlot, nextSlot).catch(asSuperstepError);
-    this.settled = this.settled
-      .then(() => outcome)
-      .then((result) => {
-        if (nextSlot > firstSlot && this.nextSlot === nextSlot) this.firstSlot = this.nextSlot = 0;
-        const failure = result instanceof SuperstepError ? result : undefined;
-        const records = failure ? undefined : (result as Int32Array | undefined);
-        this.unsettled -= batch.length;
-        for (const completion of batch) {
-          const at = FAULT_WORDS * ((completion.slot ?? NaN) - firstSlot);
-          const faulted = records && records[at];
-          completion.settle(
-            failure,
-            faulted
-              ? { site: faulted, index: records[at + 1], length: records[at + 2] }
-              : undefined,
-          );
-        }
-      });
+    const outcome = this.finish(firstSlot, nextSlot);
+    this.settled = this.settled.then(async () => {
+      const result = await outcome;
+      if (nextSlot > firstSlot && this.nextSlot === nextSlot) this.firstSlot = this.nextSlot = 0;
+      const failure = result instanceof SuperstepError ? result : undefined;
+      const records = failure ? undefined : (result as Int32Array | undefined);
+      this.settledUpTo += batch.length;
+      this.context.doubts -= batchDoubts;
+      for (const completion of batch) {
+        const at = FAULT_WORDS * ((completion.slot ?? NaN) - firstSlot);
+        const faulted = records && records[at];
+        completion.settle(
+          failure,
+          faulted ? { site: faulted, index: records[at + 1], length: records[at + 2] } : undefined,
+        );
+      }
+    });
   };
 
   /** Waits for the device. Gives these slots' records if any holds a fault, and clears them. */
-  private async finish(first: number, end: number): Promise<Int32Array | void> {
-    if (first === end) return this.driver.fence();
-    const records = new Int32Array((end - first) * FAULT_WORDS);
-    const { driver, faults } = this;
-    await Promise.all([
-      driver.fence(),
-      driver.download(faults, first * FAULT_BYTES, new Uint8Array(records.buffer)),
-    ]);
-    if (!records.some(Boolean)) return undefined;
-    await driver.upload(faults, first * FAULT_BYTES, new Uint8Array(records.byteLength));
-    return records;
+  private async finish(first: number, end: number): Promise<Int32Array | SuperstepError | void> {
+    const { queue, faults } = this;
+    try {
+      if (first === end) return await queue.fence();
+      const records = new Int32Array((end - first) * FAULT_WORDS);
+      await Promise.all([
+        queue.fence(),
+        queue.download(faults, first * FAULT_BYTES, new Uint8Array(records.buffer)),
+      ]);
+      if (!records.some(Boolean)) return undefined;
+      await queue.upload(faults, first * FAULT_BYTES, new Uint8Array(records.byteLength));
+      return records;
+    } catch (error) {
+      return this.context.driver.lost ?? asSuperstepError(error);
+    }
   }
 }

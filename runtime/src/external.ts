@@ -1,4 +1,4 @@
-// Launching hand-written CUDA, PTX, OpenCL or WGSL.
+// Launching hand-written CUDA, PTX, OpenCL, SPIR-V or WGSL.
 import {
   ARTIFACT_FORMAT,
   ELEMENTS,
@@ -10,10 +10,11 @@ import {
   type Size3,
 } from './artifact';
 import { messageOf, show, SuperstepError } from './errors';
-import { readText } from './files';
+import { readBytes, readText } from './files';
 import { defineKernel } from './kernel';
 import type { Size } from './launch/shape';
-import type { TypedArray } from './memory/elements';
+import { bytesOf, type TypedArray } from './memory/elements';
+import { inspectSpirv } from './spirv';
 
 type ExternalScalar = Exclude<ScalarType, 'bool'>;
 
@@ -28,17 +29,17 @@ type ArgumentOf<Declared> = Declared extends `readonly ${infer Rest}`
       ? bigint
       : number;
 
-const LANGUAGES = { cu: 'cuda', ptx: 'ptx', cl: 'opencl', wgsl: 'wgsl' } as const;
-type Sources = Partial<Record<(typeof LANGUAGES)[keyof typeof LANGUAGES], string>>;
+const LANGUAGES = { cu: 'cuda', ptx: 'ptx', cl: 'opencl', spv: 'spirv', wgsl: 'wgsl' } as const;
+type Sources = Partial<Record<'cuda' | 'ptx' | 'opencl' | 'wgsl', string> & { spirv: Uint8Array }>;
 
 /** Give `file`, or the text of a source under the name of its language, or both. */
 export interface ExternalOptions<Params extends readonly ExternalParam[]> extends Sources {
-  /** A `.cu`, `.ptx`, `.cl` or `.wgsl` file, or one for each kind of device. */
+  /** A `.cu`, `.ptx`, `.cl`, `.spv` or `.wgsl` file, or one for each kind of device. */
   file?: string | URL | readonly (string | URL)[];
   /** The function's name. */
   entry: string;
   params: Params;
-  /** If absent, each launch must give it. WGSL states its own. */
+  /** If absent, each launch must give it. SPIR-V and WGSL state their own. */
   block?: Size;
 }
 
@@ -70,42 +71,62 @@ function sourcesOf({ file = [], ...given }: ExternalOptions<readonly ExternalPar
     cuda: given.cuda,
     ptx: given.ptx,
     opencl: given.opencl,
+    spirv: given.spirv,
     wgsl: given.wgsl,
   };
   for (const path of [file].flat()) {
     const extension = /\.(\w+)$/.exec(String(path))?.[1].toLowerCase() ?? '';
     if (!Object.hasOwn(LANGUAGES, extension))
-      throw invalid(`${show(String(path))} is not a .cu, .ptx, .cl or .wgsl file.`);
+      throw invalid(`${show(String(path))} is not a .cu, .ptx, .cl, .spv or .wgsl file.`);
     try {
-      sources[LANGUAGES[extension as keyof typeof LANGUAGES]] = readText(path);
+      const language = LANGUAGES[extension as keyof typeof LANGUAGES];
+      if (language === 'spirv') sources.spirv = readBytes(path);
+      else sources[language] = readText(path);
     } catch (cause) {
       throw invalid(`cannot read ${path}. ${messageOf(cause)}`, cause);
     }
   }
-  const texts = Object.values(sources).filter((text) => text !== undefined);
-  if (texts.length === 0 || texts.some((text) => typeof text !== 'string'))
-    throw invalid('give a file, or the text of a source.');
+  const present = Object.entries(sources).filter(([, source]) => source !== undefined);
+  const fits = ([language, source]: [string, unknown]): boolean =>
+    language === 'spirv' ? ArrayBuffer.isView(source) : typeof source === 'string';
+  if (present.length === 0 || !present.every(fits))
+    throw invalid('give a file, the text of a source, or the bytes of a SPIR-V module.');
   return sources;
 }
 
-/** A launch would run too few or too many threads if it disagreed with WGSL's own size. */
+function spirvBlock(spirv: Uint8Array, entry: string): Size3 | undefined {
+  try {
+    return inspectSpirv(spirv, entry).block;
+  } catch (cause) {
+    throw invalid(messageOf(cause), cause);
+  }
+}
+
+/** A launch would run too few or too many threads if it disagreed with a source's own size. */
 function blockOf(
   given: Size | undefined,
-  wgsl: string | undefined,
+  { wgsl, spirv }: Sources,
   entry: string,
 ): Size3 | undefined {
-  const stated = new RegExp(`@workgroup_size\\s*\\(([\\d\\s,iu]+)\\)[^{}]*?\\bfn\\s+${entry}\\b`)
+  const inWgsl = new RegExp(`@workgroup_size\\s*\\(([\\d\\s,iu]+)\\)[^{}]*?\\bfn\\s+${entry}\\b`)
     .exec(wgsl ?? '')?.[1]
     .match(/\d+/g)
     ?.map(Number);
-  const [block, own] = [given, stated].map((size) =>
-    size === undefined ? size : ([...[size].flat(), 1, 1].slice(0, 3) as Size3),
+  const [first, ...others] = Object.entries({
+    block: given,
+    "the WGSL's @workgroup_size": inWgsl,
+    "the SPIR-V's local size": spirv && spirvBlock(spirv, entry),
+  }).flatMap(([what, size]) =>
+    size === undefined ? [] : { what, size: [...[size].flat(), 1, 1].slice(0, 3) as Size3 },
   );
-  if (block && !block.every((size) => Number.isInteger(size) && size > 0))
+  if (first && !first.size.every((size) => Number.isInteger(size) && size > 0))
     throw invalid(`block must be n, [x, y] or [x, y, z], but got ${show(given)}.`);
-  if (block && own && block.join() !== own.join())
-    throw invalid(`block is ${block.join('x')}, but the WGSL has @workgroup_size(${stated}).`);
-  return block ?? own;
+  const other = others.find(({ size }) => size.join() !== first.size.join());
+  if (other)
+    throw invalid(
+      `${first.what} is ${first.size.join('x')}, but ${other.what} is ${other.size.join('x')}.`,
+    );
+  return first?.size;
 }
 
 /** Makes a kernel, for `launch`, of hand-written code. It runs whole blocks, and nothing guards it. */
@@ -122,7 +143,8 @@ export function external<const Params extends readonly ExternalParam[]>(
   );
   if (unknown) throw invalid(`the option "${unknown}" is unknown.`);
   const params = declared.map(paramOf);
-  const { cuda, ptx, opencl, wgsl } = sourcesOf(options);
+  const sources = sourcesOf(options);
+  const { cuda, ptx, opencl, spirv, wgsl } = sources;
   const has = (pattern: RegExp): boolean => params.some(({ type }) => pattern.test(type as string));
   const features: Feature[] = [
     ...(has(/f64/) ? ['f64' as const] : []),
@@ -136,7 +158,7 @@ export function external<const Params extends readonly ExternalParam[]>(
     arguments: params.map(({ name }) => name),
     required: params.length,
     params,
-    block: blockOf(block, wgsl, entry),
+    block: blockOf(block, sources, entry),
     wholeBlocks: true,
     axes: [true, true, true],
     features,
@@ -145,6 +167,7 @@ export function external<const Params extends readonly ExternalParam[]>(
     variants: { general: { entry, faults: false } },
     cuda: ptx ?? cuda,
     opencl,
+    spirv: spirv && [{ needs: [], data: bytesOf(spirv).slice() }],
     wgsl,
     external: { ptx: ptx !== undefined },
   };

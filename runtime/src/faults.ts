@@ -1,5 +1,5 @@
 // What a kernel records when it fails, and the error that this becomes.
-import type { Artifact } from './artifact';
+import { CUT_LOOP_SITE, type Artifact } from './artifact';
 import { SuperstepError } from './errors';
 
 export interface Fault {
@@ -14,6 +14,12 @@ export function faultError(
   { site, index, length }: Fault,
   who = name,
 ): SuperstepError {
+  if (site === CUT_LOOP_SITE) {
+    return new SuperstepError(
+      'feature-unsupported',
+      `${name} loops for longer than this driver allows: lavapipe ends a thread's loops after 65,535 rounds in all. Use a later Mesa, or another device.`,
+    );
+  }
   const { file = own, line, column, text, reason } = sites[site - 1];
   const place = `${file}:${line}:${column}: ${who}`;
   switch (reason) {

@@ -3,3 +3,6 @@ export function readText(): never {
 }
 
 export const readInstalled = (): undefined => undefined;
+
+export const readBytes = readText;
+export const appendTo = readText;

@@ -1,9 +1,13 @@
 // The file system. A browser build has its own version of this module.
-import { existsSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 export const readText = (path: string | URL): string =>
   readFileSync(path, 'utf8').replace(/^\uFEFF/, '');
+
+export const readBytes = (path: string | URL): Uint8Array => readFileSync(path);
+
+export const appendTo = (path: string, text: string): void => appendFileSync(path, text);
 
 /** A file such as `node_modules/name/index.js`, in the working directory or the nearest above it. */
 export function readInstalled(path: string, folder = process.cwd()): string | undefined {

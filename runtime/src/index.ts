@@ -1,5 +1,15 @@
 export type { Feature } from './artifact';
-export type { Device } from './backend';
+export type {
+  Adapter,
+  Backend,
+  DeviceInfo,
+  Dispatch,
+  Driver,
+  Limits,
+  Mark,
+  ProgramSpec,
+  Queue,
+} from './backend';
 export {
   adoptGpuDevice,
   gpuBufferOf,
@@ -29,12 +39,17 @@ export {
   type Dim3,
 } from './builtins';
 export { configure, type Configuration, type DeviceChoice } from './config';
-export { devices, getDevice } from './devices';
+export { devices, getDevice, registerBackend, type Device } from './devices';
 export { SuperstepError, type ErrorCode } from './errors';
 export { external, type ExternalOptions, type ExternalParam } from './external';
 export { defineHelper } from './helpers';
 export { defineKernel } from './kernel';
 export { launch } from './launch/launch';
+export { prepare } from './launch/prepare';
 export type { LaunchOptions, Shape, Size } from './launch/shape';
 export type { TypedArray } from './memory/elements';
-export { Vector } from './memory/vector';
+export { pinnedArray } from './memory/pinned';
+export { Vector, type TransferOptions } from './memory/vector';
+export { profile, type Profile } from './profile/profile';
+export { stats, type Stats } from './stats';
+export type { Stream, StreamEvent } from './stream';

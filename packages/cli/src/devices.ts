@@ -1,17 +1,7 @@
 import { parseArgs } from 'node:util';
-import type { Device } from '../../../runtime/src/backend';
-import { devices, getDevice, surveyAll } from '../../../runtime/src/devices';
+import { devices, getDevice, surveyAll, type Device } from '../../../runtime/src/devices';
 import { messageOf } from '../../../runtime/src/errors';
-
-function table(rows: string[][]): string[] {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  return rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column]))
-      .join('  ')
-      .trimEnd(),
-  );
-}
+import { columns } from '../../../runtime/src/profile/report';
 
 const row = ({ id, kind, memory, features, name }: Device): string[] => [
   id,
@@ -39,7 +29,7 @@ export async function run(args: string[]): Promise<number> {
   const chosen = await getDevice().then(({ id }) => `The default device is ${id}.`, messageOf);
   console.log(
     [
-      ...table([['id', 'kind', 'memory', 'features', 'name'], ...found.map(row)]),
+      ...columns([['id', 'kind', 'memory', 'features', 'name'], ...found.map(row)]),
       '',
       chosen,
       ...unavailable,

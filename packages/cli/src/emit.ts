@@ -17,7 +17,9 @@ export async function run(args: string[]): Promise<number> {
   if (!TARGETS.includes(target))
     throw new UsageError(`emit needs --target, as one of ${TARGETS.join(', ')}.`);
   const filename = requireFile(positionals[0]);
-  const { code, kernels, skipped, diagnostics } = emit(readSource(filename), target, {
+  if (target === 'spirv' && process.stdout.isTTY)
+    throw new UsageError('SPIR-V is binary. Send it to a file, or pipe it to spirv-dis.');
+  const { code, binary, kernels, skipped, diagnostics } = emit(readSource(filename), target, {
     filename,
     readModule,
   });
@@ -32,6 +34,6 @@ export async function run(args: string[]): Promise<number> {
   }
   if (kernels.length + skipped.length === 0)
     console.error(`${filename} has no /* @kernel */ function.`);
-  process.stdout.write(code);
+  process.stdout.write(binary ?? code);
   return kernels.length > 0 ? 0 : 1;
 }

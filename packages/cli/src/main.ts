@@ -9,6 +9,7 @@ const COMMANDS: Record<string, () => Promise<{ run(args: string[]): Promise<numb
   check: () => import('./check'),
   emit: () => import('./emit'),
   build: () => import('./build/index'),
+  cache: () => import('./cache'),
 };
 
 const asksForHelp = (word?: string): boolean => word === '--help' || word === '-h';

@@ -1,16 +1,20 @@
 export const USAGE = `Usage: superstep <command>
 
   devices [--json]          List the devices, and say why a backend has none
-  run [--device ID] FILE    Run a program with its kernels compiled; what follows FILE is its own
+  run [OPTIONS] FILE        Run a program with its kernels compiled; what follows FILE is its own
+      --device ID               The device for launches that name none
+      --profile                 Print the time of each kernel and copy, and write a trace
+      --trace FILE              The same, with this file in place of superstep-trace.json
   check FILES               Report every error in the kernels of files or folders
-  emit FILE --target NAME   Print a file's kernels as cuda, opencl, wgsl, js or check
+  emit FILE --target NAME   Print a file's kernels as cuda, opencl, spirv, wgsl, js or check
   build FILES --out-dir DIR Write modules whose kernels need no plugin, with types and source maps
       --cuda-arch sm_80,sm_90   Add cubins and PTX, so that the target needs only the driver
       --opencl-device ID        Add the binaries of a device of this machine
       --opencl-binary FILE      Add a binary compiled from the output of emit --target opencl
       --block 256,16x16         Block sizes to add binaries for, where a marker states none
       --targets cuda,js         The sources to keep
-      --format esm|cjs          The kind of module`;
+      --format esm|cjs          The kind of module
+  cache [clear] [--json]    Show the compiled kernels on disk, or remove them`;
 
 export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
 

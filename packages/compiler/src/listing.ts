@@ -6,6 +6,7 @@ import { emitClosure } from './emit/closure';
 import { emitCuda } from './emit/cuda';
 import { Names } from './emit/names';
 import { emitOpenClModule } from './emit/opencl';
+import { emitSpirv } from './emit/spirv/index';
 import { emitWgsl } from './emit/wgsl-unit';
 import { checkOptions, type Target } from './options';
 import type { CompiledKernel } from './pipeline';
@@ -14,6 +15,8 @@ import { attempt } from './specialise';
 export interface EmitResult {
   /** One translation unit that holds every kernel that the target can run. */
   code: string;
+  /** For `spirv` the unit is this module, and `code` is empty. */
+  binary?: Uint8Array;
   kernels: string[];
   /** The kernels that were left out, each with the features that the target lacks. */
   skipped: { name: string; features: string[] }[];
@@ -36,9 +39,10 @@ function emitJavaScript(kernels: CompiledKernel[], checking: boolean): string {
     .join('\n');
 }
 
-const EMITTERS: Record<Target, (kernels: CompiledKernel[]) => string> = {
+const EMITTERS: Record<Target, (kernels: CompiledKernel[]) => string | Uint8Array> = {
   cuda: (kernels) => emitCuda(kernels),
   opencl: (kernels) => emitOpenClModule(kernels).source,
+  spirv: (kernels) => emitSpirv(kernels),
   wgsl: (kernels) => emitWgsl(kernels).source,
   js: (kernels) => emitJavaScript(kernels, false),
   check: (kernels) => emitJavaScript(kernels, true),
@@ -50,13 +54,15 @@ export function emit(source: string, target: Target, options: SourceOptions = {}
   const { reporter, kernels } = analyse(source, options);
   const all = kernels.flatMap(({ versions }) => versions);
   const lacking = (compiled: CompiledKernel): string[] =>
-    target === 'wgsl' ? featuresOf(compiled) : [];
+    featuresOf(compiled).filter(
+      (feature) => target === 'wgsl' || (target === 'spirv' && feature === 'strict'),
+    );
   const kept = all.filter((compiled) => lacking(compiled).length === 0);
   const printable = reporter.count === 0 && kept.length > 0;
   const code =
     (printable && attempt(kernels[0].marked, reporter, () => EMITTERS[target](kept))) || '';
   return {
-    code,
+    ...(typeof code === 'string' ? { code } : { code: '', binary: code }),
     kernels: [...new Set(kept.map(({ kernel }) => kernel.name))],
     skipped: all
       .filter((compiled) => !kept.includes(compiled))

@@ -1,13 +1,13 @@
 /** What a kernel can be compiled to. */
-export type Target = 'cuda' | 'opencl' | 'wgsl' | 'js' | 'check';
+export type Target = 'cuda' | 'opencl' | 'spirv' | 'wgsl' | 'js' | 'check';
 
-export const TARGETS: readonly Target[] = ['cuda', 'opencl', 'wgsl', 'js', 'check'];
+export const TARGETS: readonly Target[] = ['cuda', 'opencl', 'spirv', 'wgsl', 'js', 'check'];
 /** Those for which an intrinsic can give source. */
 export const SOURCE_TARGETS: readonly string[] = ['cuda', 'opencl', 'wgsl'];
 
 /** The options that every build adapter takes. */
 export interface PluginOptions {
-  /** What to compile kernels to. The default is every target that the build can use: no `cuda` or `opencl` for a browser, and no `check` in production. */
+  /** What to compile kernels to. The default is every target that the build can use: no `cuda`, `opencl` or `spirv` for a browser, and no `check` in production. */
   targets?: readonly Target[];
 }
 
@@ -42,6 +42,9 @@ export function forEnvironment(
   options: PluginOptions,
   { production, browser }: Environment,
 ): PluginOptions {
-  const dropped = [...(production ? ['check'] : []), ...(browser ? ['cuda', 'opencl'] : [])];
+  const dropped = [
+    ...(production ? ['check'] : []),
+    ...(browser ? ['cuda', 'opencl', 'spirv'] : []),
+  ];
   return { targets: TARGETS.filter((target) => !dropped.includes(target)), ...options };
 }

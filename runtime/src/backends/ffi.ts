@@ -43,11 +43,12 @@ const TYPES: Record<string, string> = {
   h: 'uintptr_t',
   p: 'void *',
   s: 'str',
+  v: 'void',
 };
 
 /**
  * Binds functions from signatures such as `hpz:i`, with a letter for each argument and one for the
- * result: int, uint, uint64 (q), size_t (z), handle, pointer to a typed array, string.
+ * result: int, uint, uint64 (q), size_t (z), handle, pointer to a typed array, string, void.
  */
 export function bind<Name extends string>(
   library: LibraryHandle,
@@ -81,6 +82,15 @@ const compileQueue = oneAtATime();
 
 export const runCompiler = (fn: Native, ...args: unknown[]): Promise<number> =>
   compileQueue(async () => (hasRoomyStacks ? offThread(fn, ...args) : fn(...args)));
+
+/** Sets a variable for the drivers to see. In a worker and under Jest, `process.env` is only a copy. */
+export function setVariable(name: string, value: string): void {
+  if (process.platform === 'win32')
+    koffi.load('ucrtbase.dll').func('_putenv_s', 'int', ['str', 'str'])(name, value);
+  else koffi.load(null).func('setenv', 'int', ['str', 'str', 'int'])(name, value, 0);
+}
+
+export const hex = (bytes: Uint8Array): string => Buffer.from(bytes).toString('hex');
 
 /** Room for a handle or a size that a function writes. */
 export const outWord = (): BigUint64Array => new BigUint64Array(1);

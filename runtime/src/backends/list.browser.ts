@@ -4,7 +4,7 @@ import { probe as check } from './check/backend';
 import { probe as native } from './native/backend';
 import { probe as webgpu } from './webgpu/backend';
 
-export const BACKENDS: Record<string, () => Promise<Backend>> = {
+export const BACKENDS: Record<string, () => Promise<Pick<Backend, 'probe'>>> = {
   webgpu: async () => ({ probe: webgpu }),
   native: async () => ({ probe: native }),
   check: async () => ({ probe: check }),

@@ -1,8 +1,9 @@
 import type { Backend } from '../backend';
 
 /** In order of preference where two APIs see the same card. A browser build has its own list. */
-export const BACKENDS: Record<string, () => Promise<Backend>> = {
+export const BACKENDS: Record<string, () => Promise<Pick<Backend, 'probe'>>> = {
   cuda: () => import('./cuda/backend'),
+  vulkan: () => import('./vulkan/backend'),
   opencl: () => import('./opencl/backend'),
   webgpu: () => import('./webgpu/dawn'),
   native: () => import('./native/backend'),

@@ -7,8 +7,9 @@ export class ArgumentBlock {
   private readonly doubles: Float64Array;
   private readonly bigints: BigInt64Array;
 
-  constructor(wordCount: number) {
-    const memory = new ArrayBuffer(Math.ceil(wordCount / 2) * 8);
+  /** Takes a count of words, or the memory to write to. */
+  constructor(room: number | ArrayBuffer) {
+    const memory = typeof room === 'number' ? new ArrayBuffer(Math.ceil(room / 2) * 8) : room;
     this.words = new Int32Array(memory);
     this.singles = new Float32Array(memory);
     this.doubles = new Float64Array(memory);

@@ -11,14 +11,28 @@ export function nextTurn(): Promise<void> {
   });
 }
 
+const SPIN_MS = 0.03;
+const BUSY_MS = 1;
 const EAGER_MS = 5;
 
-/** Short work is seen at the next turn of the event loop. Long work is checked on a timer. */
+let lastTurn = -Infinity;
+
+/**
+ * The shortest work is waited for on the spot, unless the event loop is due a turn. Short work is
+ * seen at its next turn, and long work on a timer.
+ */
 export async function poll(isDone: () => boolean): Promise<void> {
   const start = performance.now();
+  for (
+    let now = start;
+    now - start < SPIN_MS && start - lastTurn < BUSY_MS;
+    now = performance.now()
+  )
+    if (isDone()) return;
   do {
     if (performance.now() - start < EAGER_MS) await nextTurn();
     else await new Promise((resolve) => setTimeout(resolve, 1));
+    lastTurn = performance.now();
   } while (!isDone());
 }
 
@@ -30,17 +44,4 @@ export function oneAtATime(): <Result>(task: () => Promise<Result>) => Promise<R
     last = result.catch(() => {});
     return result;
   };
-}
-
-/** Remembers an asynchronous result by key, unless it fails. */
-export function remember<Key, Value>(
-  known: Map<Key, Promise<Value>>,
-  key: Key,
-  make: () => Promise<Value>,
-): Promise<Value> {
-  if (!known.has(key)) {
-    known.set(key, make());
-    known.get(key)!.catch(() => known.delete(key));
-  }
-  return known.get(key)!;
 }

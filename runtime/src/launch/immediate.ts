@@ -4,15 +4,17 @@ import type { Executor } from '../executor';
 import { bytesOf } from '../memory/elements';
 import { claim, isClaimed } from '../memory/host';
 import { makeView, Storage } from '../memory/storage';
+import { mustWait } from '../memory/turns';
 import { isSameView, type Call, type Operand } from './call';
 import { likelyExecutor } from './placement';
-import { planFor, type Plan } from './plan';
+import type { Plan } from './plan';
+import { planFor } from './programs';
 import { volume } from './shape';
 import { submit } from './submit';
 
 function readyPlan(call: Call, executor: Executor): Plan | undefined {
   try {
-    const plan = planFor(call, executor);
+    const plan = planFor(call, executor.context);
     return plan.program ? plan : undefined;
   } catch {
     // The general path reports the refusal, or finds another device.
@@ -37,11 +39,12 @@ export const isWritten = (alike: Operand[]): boolean => alike.some(({ param }) =
 /** A device that works in host memory needs no copy, unless a fault could spoil the caller's data. */
 function launchInPlace(given: Call, executor: Executor): Promise<void> | undefined {
   // A launch in flight may yet poison a Vector that this one reads.
-  if (!executor.quiet && given.operands.some(({ view, param }) => view && param.reads))
+  if (given.operands.some(({ view, param }) => view && param.reads && view.storage.settle(view)))
     return undefined;
-  const call = withViews(given, ({ array }, alike) =>
-    Storage.adopting(executor, bytesOf(array!), !isWritten(alike)),
-  );
+  const call = withViews(given, ({ array }, alike) => {
+    const buffer = executor.context.driver.adopt!(bytesOf(array!), !isWritten(alike));
+    return Storage.over(executor, buffer, array!.byteLength);
+  });
   const plan = readyPlan(call, executor);
   if (!plan || plan.variant.faults) return undefined;
   const releases = call.operands.flatMap(({ array, param }) =>
@@ -57,17 +60,20 @@ function launchInPlace(given: Call, executor: Executor): Promise<void> | undefin
 }
 
 /** Undefined if the launch has to wait for something. */
-export function launchNow(call: Call, device: string | undefined): Promise<void> | undefined {
-  const executor = likelyExecutor(call, device);
-  if (!executor || volume(call.geometry.threads) === 0 || executor.congested) return undefined;
+export function launchNow(call: Call): Promise<void> | undefined {
+  const { stream, threads } = call.geometry;
+  const executor = likelyExecutor(call);
+  if (!executor || volume(threads) === 0 || stream?.turns.length || executor.congested)
+    return undefined;
+  const { context } = executor;
   let hasArrays = false;
   for (const { view, array } of call.operands) {
     if (view) {
       const { storage } = view;
-      if (storage.executor !== executor || storage.turn || storage.poison.parts.length > 0)
+      if (!storage.isOn(context, view) || mustWait(view) || storage.poison.parts.length > 0)
         return undefined;
     } else {
-      if (!executor.driver.adopt || isClaimed(array!)) return undefined;
+      if (!context.driver.adopt || isClaimed(array!)) return undefined;
       hasArrays = true;
     }
   }

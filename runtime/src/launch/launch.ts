@@ -2,12 +2,13 @@ import type { Artifact } from '../artifact';
 import type { SuperstepError } from '../errors';
 import { kernelOf } from '../kernel';
 import { contentsOf, type Vector } from '../memory/vector';
+import { Lane } from '../stream';
 import { readCall, type Call } from './call';
 import { launchNow } from './immediate';
 import { printAfter } from './log';
-import { namedDevice } from './placement';
+
 import { launchQueued, poisonInTurn } from './queued';
-import type { Shape } from './shape';
+import type { LaunchOptions, Shape } from './shape';
 import { chooseVersion, inputsOf } from './versions';
 
 /** Arguments as the kernel sees them: a Vector is its array, and a literal is no constant. */
@@ -63,10 +64,13 @@ export function launch<
     inputs = inputsOf(artifact, args);
     call = readCall(artifact, shape, args, inputs);
   } catch (error) {
-    return refuse(artifact, args, inputs, error as SuperstepError);
+    const refused = refuse(artifact, args, inputs, error as SuperstepError);
+    const { stream } = Object(shape) as LaunchOptions;
+    return stream instanceof Lane ? stream.add(refused) : refused;
   }
-  const device = namedDevice(call);
-  const launched = launchNow(call, device) ?? launchQueued(call, device);
-  const done = call.records ? call.records.copyBack(launched) : launched;
-  return artifact.log ? printAfter(done, artifact, call.operands.at(-1)!.view!) : done;
+  const launched = launchNow(call) ?? launchQueued(call);
+  let done = call.records ? call.records.copyBack(launched) : launched;
+  if (artifact.log) done = printAfter(done, artifact, call.operands.at(-1)!.view!);
+  const { stream } = call.geometry;
+  return stream ? stream.add(done) : done;
 }

@@ -9,7 +9,7 @@ import {
 } from '../artifact';
 import { bytesOf } from '../memory/elements';
 import { decode } from '../memory/scalars';
-import { inTurn, makeView, Storage, type View } from '../memory/storage';
+import { makeView, Storage, type View } from '../memory/storage';
 
 /** The call's number, then the thread's x, y and z. */
 const LINE_HEAD_WORDS = 4;
@@ -69,8 +69,7 @@ export function printAfter(
   artifact: Artifact,
   { storage }: View,
 ): Promise<void> {
-  const printed = (): Promise<void> =>
-    inTurn([storage], () => print(artifact, storage).finally(() => storage.release()));
+  const printed = (): Promise<void> => print(artifact, storage).finally(() => storage.release());
   return launched.then(printed, async (failure) => {
     await printed().catch(() => {});
     throw failure;

@@ -5,7 +5,8 @@ import { asSuperstepError, SuperstepError } from '../errors';
 import { tablesOf } from '../helpers';
 import { Records } from '../memory/contents';
 import { RecordStore } from '../memory/record-store';
-import { inTurn, type View } from '../memory/storage';
+import type { View } from '../memory/storage';
+import { inTurn } from '../memory/turns';
 import { changedIn, checkRecord, checkUnshared, checkWhole, type Lent } from './sharing';
 
 const lent = new WeakMap<unknown[], { store: RecordStore; launches: number }>();
@@ -87,7 +88,7 @@ export class RecordArguments {
       .map(({ items }) => {
         const { store } = lent.get(items)!;
         const view = store.view();
-        return inTurn([view.storage], () => launched.then(() => store.download(view, items)));
+        return inTurn([view], () => launched.then(() => store.download(view, items)));
       });
     return Promise.allSettled([launched, ...copies]).then((outcomes) => {
       this.release();
@@ -103,8 +104,7 @@ export class RecordArguments {
       const loan = lent.get(items)!;
       if (--loan.launches > 0) continue;
       lent.delete(items);
-      const { storage } = loan.store;
-      void inTurn([storage], async () => storage.release());
+      loan.store.storage.release();
     }
   }
 }

@@ -1,78 +1,117 @@
-// Where a launch runs: on the device that it names, the configured one, the one that holds its
-// Vectors, or the best that can run it.
+// Where a launch runs: on the stream or device that it names, the configured device, the one that
+// holds its Vectors, or the best that can run it.
 import type { Artifact } from '../artifact';
 import type { Adapter } from '../backend';
-import { configuredDevice } from '../config';
-import { bestFirst, findAdapter } from '../devices';
-import type { SuperstepError } from '../errors';
-import { Executor } from '../executor';
+import { debug, onChange } from '../config';
+import { Context } from '../context';
+import { bestFirst, findAdapter, isDisabled } from '../devices';
+import { SuperstepError } from '../errors';
+import type { Executor } from '../executor';
 import type { Storage } from '../memory/storage';
+import { valueOf, type Steps } from '../steps';
 import type { Call } from './call';
 import { refusal } from './plan';
 
-const byId = new Map<string, Executor>();
+const byId = new Map<string, Context>();
 /** The kernels that went to the best device of all, where they can go again without a search. */
-let favourites = new WeakMap<Artifact, Executor>();
+let favourites = new WeakMap<Artifact, Context>();
+/** What has been said of each kernel. */
+const explained = new WeakMap<Artifact, Set<string>>();
 
-/** Call it when the devices have changed. */
-export function forgetPlacements(): void {
+function forget(): void {
   byId.clear();
   favourites = new WeakMap();
 }
 
-export const namedDevice = (call: Call): string | undefined =>
-  call.geometry.device ?? configuredDevice();
-
-/** The device with a Vector that cannot move, or else with the launch's largest. */
-function holder({ operands }: Call): Executor | undefined {
-  let largest: Storage | undefined;
-  for (const { view } of operands) {
-    if (view?.storage.pinned) return view.storage.executor;
-    if (view?.storage.executor && !(largest && largest.byteLength >= view.storage.byteLength))
-      largest = view.storage;
-  }
-  return largest?.executor;
+function explain({ artifact }: Call, message: string): void {
+  const said = explained.get(artifact) ?? new Set();
+  if (!said.has(message)) debug(message);
+  explained.set(artifact, said.add(message));
 }
 
-/** The device, if no driver has to be asked. It may still refuse the launch. */
-export function likelyExecutor(call: Call, id: string | undefined): Executor | undefined {
-  return id === undefined ? (holder(call) ?? favourites.get(call.artifact)) : byId.get(id);
+/** The device with a Vector that cannot move, or else with the launch's largest. */
+function holder({ operands }: Call): Context | undefined {
+  let largest: Storage | undefined;
+  for (const { view } of operands) {
+    const storage = view?.storage;
+    if (storage?.shared) return storage.home?.context;
+    if (storage?.writable && !(largest && largest.byteLength >= storage.byteLength))
+      largest = storage;
+  }
+  const context = largest?.home!.context;
+  return context && isDisabled(context.adapter.device.id) ? undefined : context;
+}
+
+/** The queue, if no driver has to be asked. Its device may still refuse the launch. */
+export function likelyExecutor(call: Call): Executor | undefined {
+  const { stream, device } = call.geometry;
+  if (stream) return stream.executor;
+  if (device !== undefined) return byId.get(device)?.main;
+  const context = holder(call) ?? favourites.get(call.artifact);
+  return context?.driver.lost && !call.operands.some(({ view }) => view?.storage.shared)
+    ? undefined
+    : context?.main;
 }
 
 const holds = ({ operands }: Call, { limits }: Adapter): boolean =>
   operands.every(({ view }) => view!.storage.byteLength <= limits.arrayBytes);
 
-export async function chooseExecutor(call: Call, id: string | undefined): Promise<Executor> {
-  if (id !== undefined) {
-    const adapter = byId.get(id)?.adapter ?? (await findAdapter(id));
-    const refused = refusal(call, adapter);
-    if (refused) throw refused;
-    byId.set(id, await Executor.of(adapter));
-    return byId.get(id)!;
-  }
-  const likely = likelyExecutor(call, id);
-  if (call.operands.some(({ view }) => view!.storage.pinned)) {
-    const refused = refusal(call, likely!.adapter);
-    if (refused) throw refused;
-    return likely!;
-  }
-  if (likely && !refusal(call, likely.adapter) && holds(call, likely.adapter)) return likely;
+const whyNot = (call: Call, adapter: Adapter): SuperstepError | undefined =>
+  Context.lossOf(adapter) ?? refusal(call, adapter);
 
+function insist(call: Call, adapter: Adapter, reason: string): void {
+  const refused = whyNot(call, adapter);
+  if (refused) throw refused;
+  explain(call, `${call.artifact.name} runs on ${adapter.device.id}, ${reason}.`);
+}
+
+async function findBest(call: Call): Promise<Executor> {
+  const { name } = call.artifact;
   let failure: SuperstepError | undefined;
   let tooLarge = false;
   for await (const adapter of bestFirst()) {
-    const refused = refusal(call, adapter);
+    const { id, kind } = adapter.device;
+    const refused = whyNot(call, adapter);
     // The CPU comes last, and reports an array that nothing can hold.
-    if (!refused && !holds(call, adapter) && adapter.device.kind !== 'cpu') {
+    if (!refused && !holds(call, adapter) && kind !== 'cpu') {
+      explain(call, `${name} passes over ${id}, which cannot hold one of its arrays.`);
       tooLarge = true;
       continue;
     }
-    const outcome = refused ?? (await Executor.of(adapter).catch((error: SuperstepError) => error));
-    if (outcome instanceof Executor) {
+    const outcome = refused ?? (await Context.of(adapter).catch((error: SuperstepError) => error));
+    if (outcome instanceof Context) {
       if (!tooLarge && failure?.code !== 'invalid-shape') favourites.set(call.artifact, outcome);
-      return outcome;
+      explain(call, `${name} runs on ${id}, the best device that can run it.`);
+      return outcome.main;
     }
+    explain(call, `${name} passes over ${id}. ${outcome.message}`);
     failure = outcome;
   }
-  throw failure;
+  throw (
+    failure ??
+    new SuperstepError('device-unavailable', `Every device that could run ${name} is disabled.`)
+  );
+}
+
+export function* chooseExecutor(call: Call): Steps<Executor> {
+  const { stream, device } = call.geometry;
+  onChange.add(forget);
+  if (stream) {
+    insist(call, stream.adapter, "its stream's device");
+    return yield* stream.open();
+  }
+  const likely = likelyExecutor(call);
+  if (device !== undefined) {
+    const adapter = likely?.context.adapter ?? (yield* valueOf(findAdapter(device)));
+    insist(call, adapter, `which is named as "${device}"`);
+    const context = likely?.context ?? (yield* valueOf(Context.of(adapter)));
+    byId.set(device, context);
+    return context.main;
+  }
+  const adapter = likely?.context.adapter;
+  const isBound = call.operands.some(({ view }) => view!.storage.shared);
+  if (!adapter || (!isBound && (whyNot(call, adapter) || !holds(call, adapter))))
+    return yield* valueOf(findBest(call));
+  if (holder(call)) insist(call, adapter, 'which holds its Vectors');
+  return likely;
 }

@@ -1,8 +1,8 @@
-// Picks the variant and block for a launch on one device, and keeps the compiled program for each.
+// Picks the variant and block for a launch on one device, or says why that cannot run it.
 import type { Artifact, LaunchValues, Size3, Variant } from '../artifact';
 import type { Adapter, ProgramSpec } from '../backend';
 import { SuperstepError } from '../errors';
-import type { Executor } from '../executor';
+
 import { sizeOf } from '../memory/elements';
 import { touches, type Call } from './call';
 import { chooseBlock, invalidShape, showSize, volume } from './shape';
@@ -11,10 +11,14 @@ export interface Plan extends ProgramSpec {
   /** Absent until `compiled` resolves. */
   program?: unknown;
   compiled?: Promise<void>;
+  /** When it was last used, by a count of uses. 0 until its first. */
+  used: number;
+  /** The launches that are waiting to use it. */
+  holds: number;
 }
 
 /** Puts the launch's sizes into its values, and returns the block. */
-function measure({ artifact, geometry, values }: Call, { limits }: Adapter): Size3 {
+export function measure({ artifact, geometry, values }: Call, { limits }: Adapter): Size3 {
   const block = chooseBlock(artifact, geometry, limits);
   const { threads } = geometry;
   const at = artifact.params.length;
@@ -50,6 +54,7 @@ export function refusal(call: Call, adapter: Adapter): SuperstepError | undefine
     );
   const missing = artifact.features.find((feature) => !device.features.includes(feature));
   if (missing) return lacks(`it needs the feature "${missing}".`);
+  const block = measure(call, adapter);
   if (!adapter.hasBinary?.(artifact)) {
     if (!artifact[target])
       return lacks(
@@ -57,7 +62,8 @@ export function refusal(call: Call, adapter: Adapter): SuperstepError | undefine
           ? 'it has no source for that device.'
           : `it was built without the target "${target}".`,
       );
-    const reason = !artifact.external?.ptx && adapter.whyNoCompiler?.();
+    const wanted = { artifact, block, constants: sharedConstants(artifact, call.values) };
+    const reason = !artifact.external?.ptx && adapter.whyNoCompiler?.(wanted);
     if (reason)
       return new SuperstepError(
         'device-unavailable',
@@ -68,7 +74,6 @@ export function refusal(call: Call, adapter: Adapter): SuperstepError | undefine
   if (arrays > limits.arrays)
     return lacks(`it uses ${arrays} arrays, and the device allows ${limits.arrays}.`);
 
-  const block = measure(call, adapter);
   if (
     volume(block) > limits.blockThreads ||
     block.some((size, axis) => size > limits.blockSize[axis])
@@ -103,7 +108,7 @@ export function refusal(call: Call, adapter: Adapter): SuperstepError | undefine
     : undefined;
 }
 
-function sharingOf({ artifact, operands }: Call): number[] | undefined {
+export function sharingOf({ artifact, operands }: Call): number[] | undefined {
   let sharing: number[] | undefined;
   for (const writer of operands) {
     if (!writer.param.writes) continue;
@@ -118,59 +123,16 @@ function sharingOf({ artifact, operands }: Call): number[] | undefined {
   return sharing;
 }
 
-function chooseVariant({ artifact, values, operands }: Call, shares: boolean): Variant {
+export function chooseVariant({ artifact, values, operands }: Call, shares: boolean): Variant {
   const { general, proved = general, packed } = artifact.variants;
   if (artifact.proof && !artifact.proof(values)) return general;
   if (!packed || shares) return proved;
   for (const { view, position } of operands) {
     if (!packed.lanes || !packed.aligned!.includes(position)) continue;
     // Only a buffer of the app's may end within a packet.
-    const { pinned, byteLength } = view!.storage;
-    if (view!.offset % packed.lanes !== 0 || (pinned === 'borrowed' && byteLength % 16 !== 0))
+    const { shared, byteLength } = view!.storage;
+    if (view!.offset % packed.lanes !== 0 || (shared === 'borrowed' && byteLength % 16 !== 0))
       return proved;
   }
   return packed;
-}
-
-const plans = new WeakMap<Artifact, Map<Executor, Map<number | string, Plan>>>();
-
-/** Every operand must have its view. Throws if the device cannot run the launch. */
-export function planFor(call: Call, executor: Executor): Plan {
-  const { artifact } = call;
-  const { adapter } = executor;
-  const block = measure(call, adapter);
-  const sharing = sharingOf(call);
-  const variant = chooseVariant(call, !!sharing);
-  const role =
-    variant === artifact.variants.general ? 0 : variant === artifact.variants.packed ? 2 : 1;
-  const number = role + 3 * (block[0] + 1025 * (block[1] + 1025 * block[2]));
-  const key = sharing ? `${number} ${sharing.join()}` : number;
-  const known = plans.get(artifact)?.get(executor)?.get(key);
-  // An external kernel's grid is checked each time.
-  if (known && !artifact.external) return known;
-
-  const refused = refusal(call, adapter);
-  if (refused) throw refused;
-  if (known) return known;
-  const plan: Plan = {
-    artifact,
-    variant,
-    block,
-    sharing,
-    constants: sharedConstants(artifact, call.values),
-  };
-  if (!plans.has(artifact)) plans.set(artifact, new Map());
-  const ofKernel = plans.get(artifact)!;
-  ofKernel.set(executor, (ofKernel.get(executor) ?? new Map()).set(key, plan));
-  return plan;
-}
-
-export function compilePlan(plan: Plan, { driver }: Executor): Promise<void> {
-  return (plan.compiled ??= driver.compile(plan).then(
-    (program) => void (plan.program = program),
-    (error) => {
-      plan.compiled = undefined;
-      throw error;
-    },
-  ));
 }

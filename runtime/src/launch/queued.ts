@@ -1,119 +1,176 @@
 // The general path: waits for earlier calls, finds a device, compiles, and moves the data.
 import { asSuperstepError, SuperstepError } from '../errors';
+import type { Executor } from '../executor';
 import { bytesOf, sizeOf, type Extent } from '../memory/elements';
 import { afterClaims, claim, snapshot } from '../memory/host';
-import { inTurn, Storage, type View } from '../memory/storage';
-import { touches, type Call } from './call';
+import { Storage, type View } from '../memory/storage';
+import { inTurn } from '../memory/turns';
+import { eagerly, type Steps } from '../steps';
+import { touches, type Call, type Operand } from './call';
 import { isWritten, withViews } from './immediate';
-import { chooseExecutor } from './placement';
-import { compilePlan, planFor } from './plan';
+import { chooseExecutor, likelyExecutor } from './placement';
+import { compilePlan, evict, planFor } from './programs';
 import { volume } from './shape';
-import { poisonedInput, submit } from './submit';
+import { filledExtent, poisonedInput, submit } from './submit';
 
 /** A NaN that no arithmetic makes. */
 const CANARY = 0x7ff5a3c1;
 
-/**
- * Marks the poisoned parts that a launch may overwrite. The result, called after the launch, heals
- * each part in which no mark is left.
- */
-async function plantCanaries({ operands }: Call): Promise<(() => Promise<void>) | undefined> {
-  const parts = operands.flatMap(({ param, view }) =>
+const wordsFor = ({ begin, end }: Extent): Int32Array => new Int32Array((end - begin) / 4);
+
+/** Marks the poisoned parts that a launch may overwrite. It heals each in which no mark is left. */
+function* submitHealing(call: Call, executor: Executor, run: Steps<Started>): Steps<Started> {
+  const parts = call.operands.flatMap(({ param, view }) =>
     // A narrow element could hold any mark by right, and the app's buffer may allow no copy.
-    param.writes && sizeOf(view!.type) >= 4 && view!.storage.pinned !== 'borrowed'
+    param.writes && sizeOf(view!.type) >= 4 && view!.storage.shared !== 'borrowed'
       ? view!.storage.poison.within(view!).map((part): [Storage, Extent] => [view!.storage, part])
       : [],
   );
-  if (parts.length === 0) return undefined;
-  const words = ({ begin, end }: Extent): Int32Array => new Int32Array((end - begin) / 4);
   for (const [storage, part] of parts)
-    await storage.write(part.begin, bytesOf(words(part).fill(CANARY)));
-  return async () => {
-    for (const [storage, part] of parts) {
-      const after = words(part);
-      await storage.read(part.begin, bytesOf(after));
-      if (!after.includes(CANARY)) storage.poison.clear(part);
-    }
-  };
+    yield* storage.write(part.begin, bytesOf(wordsFor(part).fill(CANARY)), executor);
+  const started = yield* run;
+  for (const [storage, part] of parts) {
+    const after = wordsFor(part);
+    yield started.done;
+    yield storage.read(part.begin, bytesOf(after));
+    if (!after.includes(CANARY)) storage.poison.clear(part);
+  }
+  return started;
 }
 
-/** Resolves once the launch is submitted. `done` settles when it is complete. */
-async function start(
-  call: Call,
-  device: string | undefined,
-  storages: Storage[],
-): Promise<{ done?: Promise<void> }> {
-  const executor = await chooseExecutor(call, device);
-  if (volume(call.geometry.threads) === 0) return {};
-  const plan = planFor(call, executor);
-  await compilePlan(plan, executor);
-  for (const storage of storages) await storage.moveTo(executor);
+interface Started {
+  /** Settles when the launch is complete. Absent if it has no threads. */
+  done?: Promise<void>;
+  executor: Executor;
+}
 
-  let heal: (() => Promise<void>) | undefined;
-  if (storages.some(({ poison }) => poison.parts.length > 0)) {
-    await executor.drain();
+/** Whether the launch could tell what the array held before. */
+function needsData(call: Call, operand: Operand): boolean {
+  const { param, view } = operand;
+  return param.reads || (param.writes && filledExtent(call, operand).end < view!.end);
+}
+
+function* start(call: Call): Steps<Started> {
+  const { operands } = call;
+  const executor = yield* chooseExecutor(call);
+  if (volume(call.geometry.threads) === 0) return { executor };
+  const plan = planFor(call, executor.context);
+  function* run(): Steps<Started> {
+    while (executor.congested) yield executor.catchUp();
+    return { executor, done: submit(call, executor, plan) };
+  }
+  plan.holds++;
+  try {
+    yield compilePlan(plan, executor.context);
+    // What is needed comes first, as another argument may only overwrite the same part.
+    for (const needed of [true, false]) {
+      for (const { view } of operands.filter((operand) => needsData(call, operand) === needed))
+        yield* view!.storage.place(executor, view!, needed);
+    }
+    if (operands.every(({ view }) => !view!.storage.poison.causeIn(view!))) return yield* run();
+    for (const { view } of operands) yield view!.storage.settle(view!);
     const cause = poisonedInput(call);
     if (cause) throw cause;
-    heal = await plantCanaries(call);
+    return yield* submitHealing(call, executor, run());
+  } finally {
+    plan.holds--;
+    evict();
   }
-  while (executor.congested) await executor.makeRoom();
-  const done = submit(call, executor, plan);
-  if (heal) await done.then(heal);
-  return { done };
 }
 
 export function poisonInTurn(views: View[], failure: SuperstepError): void {
-  for (const view of views)
-    void inTurn([view.storage], async () => view.storage.record(view, failure));
+  for (const view of views) void inTurn([view], () => view.storage.record(view, failure));
 }
 
-export async function launchQueued(given: Call, device: string | undefined): Promise<void> {
-  const temporary: Storage[] = [];
-  const inputs: Promise<SuperstepError | undefined | void>[] = [];
-  const outputs: { storage: Storage; bytes: Uint8Array; release: ReturnType<typeof claim> }[] = [];
-  let failure: SuperstepError | undefined;
-  try {
-    const call = withViews(given, ({ array }, alike) => {
+interface Output {
+  storage: Storage;
+  bytes: Uint8Array;
+  release: ReturnType<typeof claim>;
+  /** Present once the copy back has begun. */
+  copied?: Promise<void>;
+}
+
+/** The typed arrays of one launch, each in a storage of its own. */
+class Arrays {
+  readonly inputs: Promise<SuperstepError | undefined>[] = [];
+  readonly outputs: Output[] = [];
+  private readonly storages: Storage[] = [];
+
+  take(given: Call): Call {
+    const context = volume(given.geometry.threads) > 0 ? likelyExecutor(given)?.context : undefined;
+    return withViews(given, ({ array }, alike) => {
       const reads = alike.some(({ param }) => param.reads);
       const replaced =
         !reads &&
         alike.some(({ param }) => param.fills) &&
         given.geometry.threads[0] >= array!.length;
-      const taken = alike.some(touches) && !replaced ? snapshot(array!) : undefined;
+      const taken = alike.some(touches) && !replaced ? snapshot(array!, context) : undefined;
       const pending = taken ? taken.pending : afterClaims(array!);
-      if (pending) inputs.push(pending.then((cause) => (reads ? cause : undefined)));
-      const storage = new Storage(alike.some(touches) ? array!.byteLength : 0, taken?.bytes);
-      temporary.push(storage);
+      if (pending) this.inputs.push(pending.then((cause) => (reads ? cause : undefined)));
+      const storage = new Storage(alike.some(touches) ? array!.byteLength : 0, taken?.data);
+      this.storages.push(storage);
       if (isWritten(alike))
-        outputs.push({ storage, bytes: bytesOf(array!), release: claim(array!) });
+        this.outputs.push({ storage, bytes: bytesOf(array!), release: claim(array!) });
       return storage;
     });
-    const storages = [...new Set(call.operands.map(({ view }) => view!.storage))];
-    const { done } = await inTurn(storages, async () => {
-      try {
-        const cause = (await Promise.all(inputs)).find(Boolean);
-        if (cause) throw cause;
-        return await start(call, device, storages);
-      } catch (error) {
-        for (const { param, view } of call.operands)
-          if (param.writes) view!.storage.record(view!, asSuperstepError(error));
-        throw error;
-      }
-    });
-    await done;
-    for (const { storage, bytes } of done ? outputs : []) {
+  }
+
+  /** A copy into a pinned array can follow the kernel at once, if nothing could make that fail. */
+  copyEarly(executor: Executor): void {
+    const { context } = executor;
+    for (const output of this.outputs) {
+      if (context.doubts > 0 || !context.pinned.has(output.bytes.buffer)) continue;
+      output.copied = output.storage.read(0, output.bytes, executor);
+      output.copied.catch(() => {});
+    }
+  }
+
+  async copyBack(name: string): Promise<void> {
+    for (const { storage, bytes, copied } of this.outputs) {
       if (bytes.length < storage.byteLength) {
         throw new SuperstepError(
           'invalid-argument',
-          `An array that ${given.artifact.name} writes was detached or shrunk during the launch.`,
+          `An array that ${name} writes was detached or shrunk during the launch.`,
         );
       }
-      await storage.read(0, bytes);
+      await (copied ?? storage.read(0, bytes));
     }
+  }
+
+  release(failure?: SuperstepError): void {
+    for (const { release } of this.outputs) release(failure);
+    for (const storage of this.storages) storage.release();
+  }
+}
+
+function* startWith(call: Call, arrays: Arrays): Steps<Started> {
+  try {
+    let cause: unknown;
+    for (const input of arrays.inputs) cause = (yield input) ?? cause;
+    if (cause) throw cause;
+    const started = yield* start(call);
+    if (started.done) arrays.copyEarly(started.executor);
+    return started;
+  } catch (error) {
+    for (const { param, view } of call.operands)
+      if (param.writes) view!.storage.record(view!, asSuperstepError(error));
+    throw error;
+  }
+}
+
+export async function launchQueued(given: Call): Promise<void> {
+  const arrays = new Arrays();
+  const { stream } = given.geometry;
+  let failure: SuperstepError | undefined;
+  try {
+    const call = arrays.take(given);
+    const regions = [...call.operands.map(({ view }) => view!), ...(stream ? [stream.region] : [])];
+    const { done } = await inTurn(regions, () => eagerly(startWith(call, arrays)));
+    await done;
+    if (done) await arrays.copyBack(given.artifact.name);
   } catch (error) {
     throw (failure = asSuperstepError(error));
   } finally {
-    for (const { release } of outputs) release(failure);
-    for (const storage of temporary) storage.release();
+    arrays.release(failure);
   }
 }

@@ -1,7 +1,8 @@
 import { MAX_BLOCK_THREADS, type Artifact, type Size3 } from '../artifact';
 import type { Limits } from '../backend';
-import { deviceId, type DeviceChoice } from '../config';
+import { deviceId, settings, type DeviceChoice } from '../config';
 import { show, SuperstepError } from '../errors';
+import { laneOf, type Lane, type Stream } from '../stream';
 
 /** A size along one, two or three axes. */
 export type Size =
@@ -14,7 +15,9 @@ export interface LaunchOptions {
   grid?: Size;
   /** The threads in a block. */
   block?: Size;
-  device?: DeviceChoice;
+  device?: DeviceChoice | undefined;
+  /** The stream to run on, which names the device too. */
+  stream?: Stream | undefined;
 }
 
 /** The threads to run, alone or with options. */
@@ -24,7 +27,9 @@ export interface Geometry {
   threads: Size3;
   /** Absent if the runtime is to choose. */
   block?: Size3;
+  /** The one that is named, or else the configured one. */
   device?: string;
+  stream?: Lane;
 }
 
 /** Thread indexes are 32-bit integers. */
@@ -85,10 +90,16 @@ export function readShape(artifact: Artifact, shape: unknown): Geometry {
     typeof shape === 'object' && shape && !Array.isArray(shape) && !(Symbol.toStringTag in shape);
   const options = (isOptions ? shape : { threads: shape ?? null }) as LaunchOptions;
   for (const key in options) {
-    if (key !== 'threads' && key !== 'grid' && key !== 'block' && key !== 'device') {
+    if (
+      key !== 'threads' &&
+      key !== 'grid' &&
+      key !== 'block' &&
+      key !== 'device' &&
+      key !== 'stream'
+    ) {
       throw invalidShape(
         artifact,
-        `the option "${key}" is unknown. The options are threads, grid, block and device.`,
+        `the option "${key}" is unknown. The options are threads, grid, block, device and stream.`,
       );
     }
   }
@@ -113,14 +124,15 @@ export function readShape(artifact: Artifact, shape: unknown): Geometry {
       );
     }
   }
-  return {
-    threads,
-    block,
-    device: options.device === undefined ? undefined : deviceId(options.device),
-  };
+  const device = options.device === undefined ? undefined : deviceId(options.device);
+  const stream = laneOf(options.stream);
+  const own = stream?.adapter.device;
+  if (own && device !== undefined && device !== own.id && device !== own.backend)
+    throw invalidShape(artifact, `its stream is of "${own.id}", but its device is "${device}".`);
+  return { threads, block, device: device ?? settings().device, stream };
 }
 
-const USUAL_BLOCK_THREADS = 256;
+export const USUAL_BLOCK_THREADS = 256;
 
 /** The block that a device will run. */
 export function chooseBlock(

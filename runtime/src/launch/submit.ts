@@ -1,17 +1,21 @@
 // Hands a planned launch to its device, and settles it when the device is done.
 import type { Size3 } from '../artifact';
 import type { Dispatch } from '../backend';
+import { Context } from '../context';
 import { asSuperstepError, type SuperstepError } from '../errors';
 import type { Completion, Executor } from '../executor';
 import { faultError, type Fault } from '../faults';
 import { sizeOf, type Extent } from '../memory/elements';
+import { timeKernel } from '../profile/spans';
+import { totals } from '../stats';
 import type { Call, Operand } from './call';
 import type { Plan } from './plan';
+import { markUsed } from './programs';
 
 const ORIGIN: Size3 = [0, 0, 0];
 
 /** The part of an array that the launch is sure to overwrite. */
-function filledExtent({ geometry }: Call, { param, view }: Operand): Extent {
+export function filledExtent({ geometry }: Call, { param, view }: Operand): Extent {
   const { begin, length, type } = view!;
   return {
     begin,
@@ -34,6 +38,7 @@ class Launch implements Completion {
 
   constructor(
     private readonly call: Call,
+    private readonly context: Context,
     private readonly resolve: () => void,
     private readonly reject: (error: SuperstepError) => void,
   ) {}
@@ -42,7 +47,9 @@ class Launch implements Completion {
     const { call } = this;
     // What an earlier launch spoiled comes first: it may be why this one faulted.
     const failure =
-      poisonedInput(call) ?? this.failure ?? lost ?? (fault && faultError(call.artifact, fault));
+      poisonedInput(call) ??
+      (lost && lost === this.context.driver.lost ? lost : (this.failure ?? lost)) ??
+      (fault && faultError(call.artifact, fault));
     for (const operand of call.operands) {
       if (!operand.param.writes) continue;
       const { poison } = operand.view!.storage;
@@ -55,18 +62,18 @@ class Launch implements Completion {
 }
 
 function dispatchAll(
-  { adapter, driver }: Executor,
+  { context, queue }: Executor,
   { artifact, program }: Plan,
   dispatch: Dispatch<unknown>,
 ): void {
   const { 0: x, 1: y, 2: z } = dispatch.groups;
-  const most = adapter.limits.gridSize;
-  if (x <= most[0] && y <= most[1] && z <= most[2]) return driver.dispatch(program, dispatch);
+  const most = context.adapter.limits.gridSize;
+  if (x <= most[0] && y <= most[1] && z <= most[2]) return queue.dispatch(program, dispatch);
   const flat = !artifact.wholeBlocks && !artifact.axes[1];
   const rows = Math.ceil(x / most[0]);
   if (flat && y === 1 && z <= most[2] && rows <= most[1]) {
     const across = Math.ceil(x / rows);
-    return driver.dispatch(program, {
+    return queue.dispatch(program, {
       ...dispatch,
       groups: [across, rows, z],
       row: across,
@@ -80,7 +87,7 @@ function dispatchAll(
           Math.min(y - j, most[1]),
           Math.min(z - k, most[2]),
         ];
-        driver.dispatch(program, { ...dispatch, groups, base: [i, j, k] });
+        queue.dispatch(program, { ...dispatch, groups, base: [i, j, k] });
       }
     }
   }
@@ -90,11 +97,13 @@ function dispatchAll(
 export function submit(call: Call, executor: Executor, plan: Plan): Promise<void> {
   const { variant, block } = plan;
   const { values, operands, geometry } = call;
+  const context = (Context.latest = executor.context);
+  totals.launches++;
+  markUsed(plan);
   const count = call.artifact.params.length;
   const buffers = new Array<unknown>(count);
   const offsets = new Array<number>(count);
   for (const { position, view } of operands) {
-    buffers[position] = view!.storage.buffer;
     // A guarded read falls back on element 0, which even an empty view must have.
     offsets[position] = view!.length > 0 ? view!.offset : 0;
   }
@@ -105,9 +114,14 @@ export function submit(call: Call, executor: Executor, plan: Plan): Promise<void
   const groups: Size3 = [across, values[grid + 1], values[grid + 2]];
 
   return new Promise((resolve, reject) => {
-    const launch = new Launch(call, resolve, reject);
-    if (variant.faults) launch.slot = executor.takeSlot();
+    const launch = new Launch(call, context, resolve, reject);
+    if (variant.faults || plan.faults) launch.slot = executor.takeSlot();
+    let finish: (() => void) | undefined;
     try {
+      for (const { position, view, param } of operands)
+        buffers[position] = view!.storage.use(executor, view!, param.writes);
+      if (context.driver.lost) throw context.driver.lost;
+      finish = timeKernel(executor, call.artifact.name);
       dispatchAll(executor, plan, {
         values,
         buffers,
@@ -123,5 +137,6 @@ export function submit(call: Call, executor: Executor, plan: Plan): Promise<void
       launch.failure = asSuperstepError(error);
     }
     executor.track(launch);
+    finish?.();
   });
 }

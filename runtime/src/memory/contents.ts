@@ -1,11 +1,15 @@
 // What a Vector is a handle on: a stretch of typed elements, or of records.
 import type { ElementType } from '../artifact';
+import { Context } from '../context';
 import { asSuperstepError, show, SuperstepError } from '../errors';
+import { eagerly, type Steps } from '../steps';
+import type { Lane } from '../stream';
 import { bytesOf, classNameOf, classOf, elementOf, type TypedArray } from './elements';
-import { afterClaims, claim, snapshot } from './host';
+import { afterClaims, claim, snapshot, type Snapshot } from './host';
 import type { RecordStore } from './record-store';
 import { deepCopy, isObject, pack } from './records';
-import { inTurn, makeView, type View } from './storage';
+import { makeView, type View } from './storage';
+import { inTurn } from './turns';
 
 export interface Contents {
   /** A record Vector's changes when a kernel gives it another layout. */
@@ -13,9 +17,67 @@ export interface Contents {
   readonly description: string;
   accepts(data: unknown): boolean;
   part(offset: number, length: number): Contents;
-  read(into?: unknown): Promise<unknown>;
+  read(into: unknown, stream?: Lane): Promise<unknown>;
   /** The data has the right type, and there is room for it. */
-  write(data: unknown, offset: number): void;
+  write(data: unknown, offset: number, stream?: Lane): void;
+}
+
+/** Runs the steps in a turn on a view, and on a stream if there is one. */
+function step<Result>(
+  view: View,
+  stream: Lane | undefined,
+  steps: Steps<Result>,
+): Result | Promise<Result> {
+  return inTurn(stream ? [view, stream.region] : [view], () => eagerly(steps));
+}
+
+/** Gives the download, if it is queued and need not keep later calls waiting. */
+function* download(
+  view: View,
+  target: Uint8Array,
+  stream: Lane | undefined,
+  earlier: unknown,
+): Steps<{ done?: Promise<void> }> {
+  const { storage } = view;
+  const executor = stream && (yield* stream.open());
+  const context = (executor ?? storage.home)?.context;
+  yield earlier;
+  const isDirect = context?.pinned.has(target.buffer) && storage.isOn(context, view);
+  if (!isDirect || !storage.isSure(view, context!) || storage.poison.causeIn(view))
+    yield storage.settle(view);
+  const cause = storage.poison.causeIn(view);
+  if (cause) throw cause;
+  const done = storage.read(view.begin, target, isDirect ? (executor ?? storage.home) : executor);
+  if (isDirect) return { done };
+  yield done;
+  return {};
+}
+
+function* overwrite(part: View, { data, pending }: Snapshot, stream?: Lane): Steps {
+  const { storage } = part;
+  try {
+    const failure = yield pending;
+    if (failure) throw failure;
+    yield* storage.write(part.begin, data, stream && (yield* stream.open()));
+    storage.record(part);
+  } catch (error) {
+    storage.record(part, asSuperstepError(error));
+  }
+}
+
+const EARLY_BYTES = 16 << 20;
+
+/** The device that a write will reach. A large Vector that is on none goes to the one in use, if that has room. */
+function destination({ storage, begin, end }: View, stream?: Lane): Context | undefined {
+  if (stream) return Context.ifOpen(stream.adapter);
+  if (storage.home) return storage.writable?.context;
+  const { latest } = Context;
+  const bytes = end - begin;
+  const suits =
+    bytes >= EARLY_BYTES && bytes === storage.byteLength && latest?.driver.copiesAlongside;
+  return suits && latest.pool.liveBytes + bytes <= latest.adapter.device.memory / 4
+    ? latest
+    : undefined;
 }
 
 export class Elements implements Contents {
@@ -37,22 +99,16 @@ export class Elements implements Contents {
     return new Elements(makeView(this.view.storage, this.type, this.view.offset + offset, length));
   }
 
-  async read(into?: TypedArray): Promise<TypedArray> {
+  async read(into: TypedArray | undefined, stream?: Lane): Promise<TypedArray> {
     const { view } = this;
-    const { storage } = view;
     let release: ReturnType<typeof claim> | undefined;
     try {
       const result = into ?? new (classOf(this.type))(view.length);
       const target = bytesOf(result).subarray(0, view.end - view.begin);
       const earlier = into && afterClaims(target);
       release = into && claim(target);
-      await inTurn([storage], async () => {
-        await earlier;
-        await storage.settle();
-        const cause = storage.poison.causeIn(view);
-        if (cause) throw cause;
-        await storage.read(view.begin, target);
-      });
+      const { done } = await step(view, stream, download(view, target, stream, earlier));
+      await done;
       release?.();
       return result;
     } catch (error) {
@@ -61,15 +117,9 @@ export class Elements implements Contents {
     }
   }
 
-  write(data: TypedArray, offset: number): void {
+  write(data: TypedArray, offset: number, stream?: Lane): void {
     const part = this.part(offset, data.length).view;
-    const { storage } = part;
-    const { bytes, pending } = snapshot(data);
-    void inTurn([storage], async () => {
-      const failure =
-        (await pending) ?? (await storage.write(part.begin, bytes).catch(asSuperstepError));
-      storage.record(part, failure ?? undefined);
-    });
+    void step(part, stream, overwrite(part, snapshot(data, destination(part, stream)), stream));
   }
 }
 
@@ -104,31 +154,29 @@ export class Records implements Contents {
     return new Records(this.store, this.offset + offset, length);
   }
 
-  async read(into: unknown[] = []): Promise<unknown[]> {
+  async read(into: unknown[] = [], stream?: Lane): Promise<unknown[]> {
     const { store, view, offset, length } = this;
-    const items = await inTurn([view.storage], async () => {
+    function* steps(): Steps<unknown[]> {
       const copies = store.items.slice(offset, offset + length).map((item) => deepCopy(item));
-      await store.download(view, copies);
+      yield store.download(view, copies).catch((error) => Promise.reject(asSuperstepError(error)));
       return copies;
-    }).catch((error) => Promise.reject(asSuperstepError(error)));
+    }
+    const items = await step(view, stream, steps());
     items.forEach((item, i) => (into[i] = item));
     return into;
   }
 
-  write(data: unknown[], offset: number): void {
+  write(data: unknown[], offset: number, stream?: Lane): void {
     const { store } = this;
     const items = copyRecords(data);
     const part = this.part(offset, items.length).view;
-    const { storage } = part;
-    const bytes =
-      store.isBound &&
-      pack(store.layout, items, 'The data of write()').subarray(0, part.end - part.begin);
-    void inTurn([storage], async () => {
+    const bytes = store.isBound
+      ? pack(store.layout, items, 'The data of write()').subarray(0, part.end - part.begin)
+      : new Uint8Array(0);
+    function* steps(): Steps {
       items.forEach((item, i) => (store.items[part.offset + i] = item));
-      storage.record(
-        part,
-        (bytes && (await storage.write(part.begin, bytes).catch(asSuperstepError))) || undefined,
-      );
-    });
+      yield* overwrite(part, { data: bytes }, stream);
+    }
+    void step(part, stream, steps());
   }
 }

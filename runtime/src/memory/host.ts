@@ -1,7 +1,9 @@
 // Keeps calls in order where they share a typed array. One that will write an array claims it, and a
 // later call takes that part of its data when the claim ends.
+import type { Context } from '../context';
 import type { SuperstepError } from '../errors';
 import { bytesOf, extentOf, overlaps, type Extent } from './elements';
+import type { Taken } from './storage';
 
 type Release = (failure?: SuperstepError) => void;
 
@@ -53,19 +55,24 @@ export function afterClaims(
 }
 
 export interface Snapshot {
-  bytes: Uint8Array;
-  /** If present, `bytes` is complete only when this resolves. */
+  data: Taken;
+  /** If present, `data` is complete only when this resolves. */
   pending?: Promise<SuperstepError | undefined>;
 }
 
-/** A copy of an array as all earlier calls leave it. */
-export function snapshot(array: ArrayBufferView): Snapshot {
+/** From this size, a copy straight to the device is quicker than a copy on the host. */
+const DIRECT_BYTES = 256 << 10;
+
+/** A copy of an array as all earlier calls leave it. `context` is the device that is likely to use it. */
+export function snapshot(array: ArrayBufferView, context?: Context): Snapshot {
   const live = bytesOf(array);
+  const block = live.length >= DIRECT_BYTES && !isClaimed(array) && context?.uploadNow(live);
+  if (block) return { data: { context: context!, block } };
   const bytes = live.slice();
   const { byteOffset } = array;
   const pending = afterClaims(array, ({ begin, end }) => {
     const from = Math.max(begin - byteOffset, 0);
     if (live.length > 0) bytes.set(live.subarray(from, end - byteOffset), from);
   });
-  return { bytes, pending };
+  return { data: bytes, pending };
 }

@@ -3,8 +3,10 @@
 // layout has them packed again.
 import type { RecordLayout } from '../artifact';
 import { asSuperstepError, SuperstepError } from '../errors';
+import { eagerly } from '../steps';
 import { pack, unpack } from './records';
-import { inTurn, makeView, Storage, type View } from './storage';
+import { makeView, Storage, type View } from './storage';
+import { inTurn } from './turns';
 
 /** Until there is a layout, each record has one byte, for poison to mark. */
 const NO_LAYOUT: RecordLayout = { size: 1, members: [] };
@@ -49,7 +51,7 @@ export class RecordStore {
   /** Call it in a turn on the view's storage. It rejects with the view's poison. */
   async download(view: View, into: unknown[]): Promise<void> {
     const { storage, type } = view;
-    await storage.settle();
+    await storage.settle(view);
     const cause = storage.poison.causeIn(view);
     if (cause) throw cause;
     if (type === NO_LAYOUT) return;
@@ -62,21 +64,22 @@ export class RecordStore {
   bind(given: RecordLayout, what: string, gaps: boolean): void {
     const layout = canonical(given);
     if (layout === this.layout) return;
-    if (this.storage.pinned)
+    if (this.storage.shared)
       throw new SuperstepError(
         'invalid-argument',
         `${what} shares its GPUBuffer with the app, so it cannot take this kernel's other layout of records.`,
       );
     const packed = pack(layout, this.items, what, gaps);
     const [old, before] = [this.storage, this.layout];
-    const isCurrent = before === NO_LAYOUT && !old.turn && old.poison.parts.length === 0;
+    const isCurrent =
+      before === NO_LAYOUT && old.turns.length === 0 && old.poison.parts.length === 0;
     const storage = new Storage(packed.length, isCurrent ? packed : undefined);
     [this.storage, this.layout] = [storage, layout];
     if (isCurrent) return;
 
-    void inTurn([old, storage], async () => {
+    void inTurn([old.whole, storage.whole], async () => {
       try {
-        await old.settle();
+        await old.settle(old.whole);
         const bytes = new Uint8Array(this.length * before.size);
         await old.read(0, bytes);
         const spoiled = (i: number): boolean =>
@@ -86,15 +89,8 @@ export class RecordStore {
             ? this.items.map((item, i) => (spoiled(i) ? undefined : item))
             : this.items;
         if (before !== NO_LAYOUT) unpack(before, bytes, current, this.replaced);
-        await storage.write(
-          0,
-          pack(
-            layout,
-            current.map((item, i) => (spoiled(i) ? undefined : item)),
-            what,
-            true,
-          ),
-        );
+        const kept = current.map((item, i) => (spoiled(i) ? undefined : item));
+        await eagerly(storage.write(0, pack(layout, kept, what, true)));
         for (const { begin, end, cause } of old.poison.parts) {
           storage.poison.add(
             { begin: (begin / before.size) * layout.size, end: (end / before.size) * layout.size },
@@ -104,7 +100,7 @@ export class RecordStore {
       } catch (error) {
         storage.poison.add({ begin: 0, end: storage.byteLength }, asSuperstepError(error));
       }
-      old.release();
     });
+    old.release();
   }
 }

@@ -1,9 +1,16 @@
-// The memory behind a Vector and its subarrays. It is on the host or on one device.
+// The memory behind a Vector and its subarrays. Each byte is valid on the host, on some devices, or both.
+// Methods that change a part need a turn on it.
 import type { ElementType, RecordLayout } from '../artifact';
+import type { Context } from '../context';
 import { asSuperstepError, SuperstepError } from '../errors';
 import type { Executor } from '../executor';
+import { eagerly, isPromise, type Steps } from '../steps';
 import { sizeOf, type Extent } from './elements';
+import { drainAll, Hazards } from './hazards';
 import { Poison } from './poison';
+import { padded, type Block } from './pool';
+import { Ranges } from './ranges';
+import { inTurn, type Region, type Turn } from './turns';
 
 /** Some elements of a storage. */
 export interface View extends Extent {
@@ -23,124 +30,272 @@ export function makeView(
   return { storage, type, offset, length, begin: offset * size, end: (offset + length) * size };
 }
 
+/** Data as it was at a call: on the host, or already on a device. */
+export type Taken = Uint8Array | { context: Context; block: Block };
+
+interface Copy {
+  context: Context;
+  block: Block;
+  valid: Ranges;
+  /** The buffer is the app's own, or the caller's array. */
+  foreign?: boolean;
+}
+
+const extentAt = (begin: number, length: number): Extent => ({ begin, end: begin + length });
+
 export class Storage {
-  /** The device that holds the data, and its buffer there. */
-  executor?: Executor;
-  buffer: unknown;
-  /** The last call that has yet to submit its commands. Later calls queue behind it. */
-  turn?: Promise<void>;
+  /** Where it was last used. */
+  home?: Executor;
+  turns: Turn[] = [];
   disposed = false;
-  /** The app has its buffer, so it stays on its device. A `borrowed` buffer is the app's to free. */
-  pinned?: 'lent' | 'borrowed';
+  /** The app has its GPUBuffer, so it stays on its device. A `borrowed` buffer is the app's to free. */
+  shared?: 'lent' | 'borrowed';
   readonly poison = new Poison();
+  private readonly hazards = new Hazards();
+  private copies: Copy[] = [];
+  /** Absent while all that is valid on the host is zeros. */
+  private host?: Uint8Array;
+  private readonly onHost = new Ranges();
+  private allocating?: Promise<unknown>;
 
   constructor(
     readonly byteLength: number,
-    /** The data while no device holds it. Absent while it is all zeros. */
-    private host?: Uint8Array,
-  ) {}
+    data?: Taken,
+  ) {
+    const all = extentAt(0, byteLength);
+    if (data && 'block' in data) this.copies = [{ ...data, valid: new Ranges([all]) }];
+    else this.onHost.add(all);
+    if (data && !('block' in data)) this.host = data;
+  }
 
-  /** Uses the caller's own memory, on a device that can. */
-  static adopting(executor: Executor, bytes: Uint8Array, borrowed: boolean): Storage {
-    const storage = new Storage(bytes.length);
-    storage.executor = executor;
-    storage.buffer = executor.driver.adopt!(bytes, borrowed);
+  /** Uses a buffer that is not its own to free. */
+  static over(executor: Executor, buffer: unknown, bytes: number): Storage {
+    const storage = new Storage(bytes, { context: executor.context, block: { buffer, bytes } });
+    storage.copies[0].foreign = true;
+    storage.home = executor;
     return storage;
   }
 
-  /** Waits for the commands that were submitted, so that `poison` is up to date. */
-  async settle(): Promise<void> {
-    await this.executor?.drain();
+  get whole(): Region {
+    return { storage: this, begin: 0, end: Infinity };
   }
 
-  async moveTo(executor: Executor): Promise<void> {
-    if (this.executor === executor) return;
-    const { device, limits } = executor.adapter;
-    if (this.pinned) {
+  private copyOn(context: Context): Copy | undefined {
+    for (const copy of this.copies) if (copy.context === context) return copy;
+    return undefined;
+  }
+
+  /** Whether a device has a buffer for it, and with `extent`, whether that part is valid there. */
+  isOn(context: Context, extent?: Extent): boolean {
+    const copy = this.copyOn(context);
+    return !!copy && (!extent || copy.valid.covers(extent));
+  }
+
+  /** Waits for the commands that write a part, so that `poison` is up to date there. */
+  settle(extent: Extent): Promise<unknown> | undefined {
+    return drainAll(this.hazards.busy(extent, true));
+  }
+
+  /** Whether no command in flight can still poison a part. */
+  isSure(extent: Extent, context: Context): boolean {
+    const writers = this.hazards.busy(extent, true);
+    return writers.every((executor) => executor.context === context && context.doubts === 0);
+  }
+
+  /** Gives the buffer for a command that the queue will track next. The part must be in place. */
+  use(executor: Executor, extent: Extent, writes: boolean): unknown {
+    const copy = this.copyOn(executor.context)!;
+    this.hazards.order(executor, extent, writes);
+    this.hazards.note(executor, extent, writes);
+    this.home = executor;
+    if (writes) this.changed(extent, copy.valid);
+    return copy.block.buffer;
+  }
+
+  /** A part is now valid in one place only. */
+  private changed(extent: Extent, valid: Ranges): void {
+    valid.add(extent);
+    if (this.copies.length === 1 && this.onHost.isEmpty) return;
+    for (const other of [this.onHost, ...this.copies.map((copy) => copy.valid)])
+      if (other !== valid) other.remove(extent);
+    if (this.onHost.isEmpty) this.host = undefined;
+    if (this.turns.length === 0) this.idle();
+  }
+
+  /** Frees the copies that are stale throughout. A call that has a turn may be filling one. */
+  idle(): void {
+    for (const copy of this.copies)
+      if (copy.valid.isEmpty && copy.context !== this.home?.context) this.drop(copy);
+  }
+
+  private drop(copy: Copy): void {
+    this.copies = this.copies.filter((other) => other !== copy);
+    if (copy.foreign) return;
+    const block = this.shared ? { ...copy.block, capacity: undefined } : copy.block;
+    copy.context.pool.give(block, drainAll(this.hazards.busy(this.whole)));
+  }
+
+  private *allocate(executor: Executor, overwritten: boolean): Steps {
+    const { context } = executor;
+    const { device, limits } = context.adapter;
+    const bytes = this.byteLength;
+    if (this.shared) {
       throw new SuperstepError(
         'invalid-argument',
         `A Vector that shares its GPUBuffer with the app cannot move to ${device.id === 'webgpu' ? 'another GPUDevice' : `"${device.id}"`}. Pass a copy of it.`,
       );
     }
-    if (this.byteLength > limits.arrayBytes) {
-      const sizes = `An array of ${this.byteLength} bytes is larger than the ${limits.arrayBytes} that "${device.id}" can hold.`;
+    if (bytes > limits.arrayBytes) {
+      const sizes = `An array of ${bytes} bytes is larger than the ${limits.arrayBytes} that "${device.id}" can hold.`;
       throw new SuperstepError('out-of-memory', sizes);
     }
-    if (this.executor) await this.evict();
-    const { driver } = executor;
-    if (this.host && driver.adopt) {
-      this.buffer = driver.adopt(this.host, false);
-    } else {
-      // A read out of range falls back on element 0, so even an empty buffer gets a value there.
-      const zeroed = !this.host?.length;
-      const buffer = await driver.allocate(
-        Math.max(Math.ceil(this.byteLength / 16), 1) * 16,
-        zeroed,
-      );
-      try {
-        if (this.host?.length) await driver.upload(buffer, 0, this.host);
-      } catch (error) {
-        driver.free(buffer);
-        throw error;
+    const valid = new Ranges();
+    if (context.driver.adopt) {
+      const buffer = context.driver.adopt(this.host ?? new Uint8Array(padded(bytes)), false);
+      [valid.parts, this.onHost.parts, this.host] = [this.onHost.parts, [], undefined];
+      this.copies.push({ context, valid, block: context.pool.adopt({ buffer, bytes }) });
+      return;
+    }
+    const block = yield* context.pool.take(bytes);
+    this.copies.push({ context, valid, block });
+    // A read out of range falls back on element 0, so even an empty buffer gets a value there.
+    if (bytes > 0 && (this.host || this.onHost.isEmpty || overwritten)) return;
+    executor.queue.clear(block.buffer, padded(bytes));
+    this.hazards.note(executor, this.whole, true);
+    executor.track();
+    valid.parts = this.onHost.parts;
+  }
+
+  /** Gives a device a buffer, and brings a part of it up to date unless that will be overwritten. */
+  *place(executor: Executor, extent: Extent, needed: boolean): Steps {
+    const { context } = executor;
+    while (!this.isOn(context) && this.allocating) yield this.allocating;
+    if (!this.isOn(context)) {
+      const overwritten = !needed && extent.end - extent.begin >= this.byteLength;
+      const allocated = eagerly(this.allocate(executor, overwritten));
+      const end = (): void => (this.allocating = undefined);
+      if (isPromise(allocated)) this.allocating = allocated.then(end, end);
+      yield allocated;
+    }
+    const copy = this.copyOn(context)!;
+    for (const gap of needed ? copy.valid.gapsIn(extent) : []) {
+      let data = this.onHost.covers(gap) && this.host?.subarray(gap.begin, gap.end);
+      if (!data) {
+        data = new Uint8Array(gap.end - gap.begin);
+        yield this.settle(gap);
+        // If its device is lost, the part can still be overwritten here.
+        yield this.read(gap.begin, data).catch((error) => this.poison.add(gap, error));
       }
-      this.buffer = buffer;
+      yield* this.upload(executor, gap, data);
+      copy.valid.add(gap);
     }
-    this.executor = executor;
-    this.host = undefined;
   }
 
-  private async evict(): Promise<void> {
-    const host = new Uint8Array(this.byteLength);
-    await this.settle();
+  private *upload(executor: Executor, extent: Extent, data: Uint8Array): Steps {
+    const { buffer } = this.copyOn(executor.context)!.block;
+    this.hazards.order(executor, extent, true);
     try {
-      await this.read(0, host);
-    } catch (error) {
-      // The device is lost. The data can still be overwritten on another.
-      this.poison.add({ begin: 0, end: this.byteLength }, asSuperstepError(error));
+      yield executor.transfer('upload', buffer, extent.begin, data);
+    } finally {
+      this.hazards.note(executor, extent, true);
+      executor.track();
     }
-    this.release();
-    this.host = host;
   }
 
-  async read(begin: number, into: Uint8Array): Promise<void> {
-    if (into.length === 0) return;
-    if (this.executor) await this.executor.driver.download(this.buffer, begin, into);
-    else if (this.host) into.set(this.host.subarray(begin, begin + into.length));
-    else into.fill(0);
+  /** Every download has been asked for when it returns. `preferred` serves its own device. */
+  async read(begin: number, into: Uint8Array, preferred?: Executor): Promise<void> {
+    const wanted = extentAt(begin, into.length);
+    const target = (part: Extent): Uint8Array =>
+      into.subarray(part.begin - begin, part.end - begin);
+    for (const part of this.onHost.within(wanted)) {
+      if (this.host) target(part).set(this.host.subarray(part.begin, part.end));
+      else target(part).fill(0);
+    }
+    const missing = new Ranges(this.onHost.gapsIn(wanted));
+    const downloads: Promise<void>[] = [];
+    const rank = ({ context }: Copy): number =>
+      context.driver.lost ? 2 : context === preferred?.context ? 0 : 1;
+    for (const { context, block, valid } of this.copies.toSorted((a, b) => rank(a) - rank(b))) {
+      for (const part of missing.parts.flatMap((gap) => valid.within(gap))) {
+        missing.remove(part);
+        const executor = [
+          preferred,
+          ...this.hazards.busy(part, true),
+          this.home,
+          context.main,
+        ].find((candidate) => candidate?.context === context)!;
+        this.hazards.order(executor, part, false);
+        downloads.push(executor.transfer('download', block.buffer, part.begin, target(part)));
+        if (!context.pinned.has(into.buffer)) continue;
+        // Nothing holds a turn for this one.
+        this.hazards.note(executor, part, false);
+        executor.track();
+      }
+    }
+    for (const outcome of await Promise.allSettled(downloads))
+      if (outcome.status === 'rejected') throw asSuperstepError(outcome.reason);
   }
 
-  /** It may keep `data`. */
-  async write(begin: number, data: Uint8Array): Promise<void> {
+  /** The device that a write goes to. Undefined for the host. */
+  get writable(): Executor | undefined {
+    return this.home?.context.driver.lost && !this.shared ? undefined : this.home;
+  }
+
+  /** It keeps or frees `data`. */
+  *write(begin: number, data: Taken, executor = this.writable): Steps {
+    if ('block' in data) return yield* this.takeOver(begin, data, executor);
+    const extent = extentAt(begin, data.length);
     if (data.length === 0) return;
-    if (this.executor) await this.executor.driver.upload(this.buffer, begin, data);
-    else if (data.length === this.byteLength) this.host = data;
+    if (executor) {
+      yield* this.place(executor, extent, false);
+      yield* this.upload(executor, extent, data);
+      this.home = executor;
+      return this.changed(extent, this.copyOn(executor.context)!.valid);
+    }
+    if (data.length === this.byteLength) this.host = data;
     else (this.host ??= new Uint8Array(this.byteLength)).set(data, begin);
+    this.changed(extent, this.onHost);
+  }
+
+  private *takeOver(
+    begin: number,
+    { context, block }: Exclude<Taken, Uint8Array>,
+    preferred?: Executor,
+  ): Steps {
+    const extent = extentAt(begin, block.bytes);
+    const executor = preferred?.context === context ? preferred : context.main;
+    if (block.bytes === this.byteLength && !this.shared) {
+      for (const copy of this.copies) this.drop(copy);
+      this.copies = [{ context, block, valid: new Ranges([extent]) }];
+      [this.onHost.parts, this.host] = [[], undefined];
+      this.home = preferred && executor;
+      return;
+    }
+    try {
+      yield* this.place(executor, extent, false);
+      executor.queue.copy!(this.use(executor, extent, true), begin, block.buffer, block.bytes);
+    } finally {
+      context.pool.give(block, executor.catchUp());
+    }
   }
 
   /** Records the outcome of a command, in order with the launches that are in flight. */
   record(extent: Extent, failure?: SuperstepError): void {
     const settle = (): void =>
       failure ? this.poison.add(extent, failure) : this.poison.clear(extent);
-    if (this.executor) this.executor.track({ settle });
-    else settle();
+    const busy = this.hazards.busy(extent);
+    if (busy.length === 0) return settle();
+    const executor = busy.includes(this.home!) ? this.home! : busy[0];
+    this.hazards.order(executor, extent, true);
+    this.hazards.note(executor, extent, true);
+    executor.track({ settle, failure });
   }
 
+  /** Frees it once the earlier calls are done with it. */
   release(): void {
-    if (this.pinned !== 'borrowed') this.executor?.driver.free(this.buffer);
-    this.pinned = this.executor = this.buffer = this.host = undefined;
+    void inTurn([this.whole], () => {
+      for (const copy of this.copies) this.drop(copy);
+      [this.onHost.parts, this.host, this.home] = [[], undefined, undefined];
+    });
   }
-}
-
-/** Runs `action` after the earlier calls on these storages, and before the later ones. */
-export function inTurn<Result>(
-  storages: Storage[],
-  action: () => Promise<Result>,
-): Promise<Result> {
-  const result = Promise.all(storages.map(({ turn }) => turn)).then(action);
-  const end = (): void => {
-    for (const storage of storages) if (storage.turn === turn) storage.turn = undefined;
-  };
-  const turn = result.then(end, end);
-  for (const storage of storages) storage.turn = turn;
-  return result;
 }

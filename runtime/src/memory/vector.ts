@@ -1,6 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import type { Device } from '../backend';
+import { deviceOf, type Device } from '../devices';
 import { show, SuperstepError } from '../errors';
+import { laneOf, type Lane, type Stream } from '../stream';
 import { copyRecords, Elements, Records, type Contents } from './contents';
 import {
   classOf,
@@ -12,7 +13,7 @@ import {
   type TypedArrayClass,
 } from './elements';
 import { RecordStore } from './record-store';
-import { inTurn, makeView, Storage } from './storage';
+import { makeView, Storage } from './storage';
 
 /** A typed array, or an array of records. */
 export type VectorData = TypedArray | object[];
@@ -26,8 +27,20 @@ export type Widened<Data extends TypedArray> = Extract<
   { [Symbol.toStringTag]: Data[typeof Symbol.toStringTag] }
 >;
 
+export interface TransferOptions {
+  /** The stream that makes the copy. Otherwise it is the one that last used the Vector. */
+  stream?: Stream | undefined;
+}
+
 const invalid = (message: string): SuperstepError =>
   new SuperstepError('invalid-argument', message);
+
+function streamIn(options: TransferOptions = {}): Lane | undefined {
+  const isPlain = typeof options === 'object' && options && !(Symbol.toStringTag in options);
+  if (!isPlain || Object.keys(options).some((key) => key !== 'stream'))
+    throw invalid(`The options of a copy must be { stream }, but got ${show(options)}.`);
+  return laneOf(options.stream);
+}
 
 export const disposedError = (what: string): SuperstepError =>
   new SuperstepError('disposed', `${what} has been disposed.`);
@@ -35,7 +48,7 @@ export const disposedError = (what: string): SuperstepError =>
 function dispose({ view: { storage } }: Contents): void {
   if (storage.disposed) return;
   storage.disposed = true;
-  void inTurn([storage], async () => storage.release());
+  storage.release();
 }
 
 // Older engines lack the symbol, and compiled `using` falls back to this one.
@@ -110,9 +123,10 @@ export class Vector<Data extends VectorData = TypedArray> {
     return this.#contents.view.length;
   }
 
-  /** The device that holds the data. Undefined until a launch has put it on one. */
+  /** The device that last used it. Undefined until one has. */
   get device(): Device | undefined {
-    return this.#contents.view.storage.executor?.adapter.device;
+    const { home } = this.#contents.view.storage;
+    return home && deviceOf(home.context.adapter);
   }
 
   get [Symbol.toStringTag](): string {
@@ -130,16 +144,22 @@ export class Vector<Data extends VectorData = TypedArray> {
   }
 
   /** The data as all earlier calls leave it, in a new array or at the start of `into`. */
-  async read(into?: Data): Promise<Unshared<Data>> {
-    const contents = this.#live();
-    if (into !== undefined) this.#expect('read()', into);
-    if (into && !Array.isArray(into) && into.length < this.length)
-      throw invalid(`read() needs room for ${this.length} elements, but got ${into.length}.`);
-    return (await contents.read(into)) as Unshared<Data>;
+  read(into?: Data, options?: TransferOptions): Promise<Unshared<Data>> {
+    try {
+      const contents = this.#live();
+      const stream = streamIn(options);
+      if (into !== undefined) this.#expect('read()', into);
+      if (into && !Array.isArray(into) && into.length < this.length)
+        throw invalid(`read() needs room for ${this.length} elements, but got ${into.length}.`);
+      const data = contents.read(into, stream) as Promise<Unshared<Data>>;
+      return stream ? stream.add(data) : data;
+    } catch (error) {
+      return Promise.reject(error);
+    }
   }
 
   /** Copies `data` in, starting at element `offset`. The data is taken at the call. */
-  write(data: Data, offset = 0): void {
+  write(data: Data, offset = 0, options?: TransferOptions): void {
     const contents = this.#live();
     this.#expect('write()', data);
     if (!Number.isInteger(offset) || offset < 0 || offset + data.length > this.length) {
@@ -147,7 +167,7 @@ export class Vector<Data extends VectorData = TypedArray> {
         `write() cannot put ${data.length} elements at offset ${show(offset)} of a Vector of ${this.length}.`,
       );
     }
-    contents.write(data, offset);
+    contents.write(data, offset, streamIn(options));
   }
 
   /** A Vector over part of the same memory. The bounds are read as a typed array's are. */

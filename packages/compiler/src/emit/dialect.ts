@@ -14,25 +14,18 @@ import type {
   Type,
   WarpOp,
 } from '../ir/nodes';
-import { isBig, isFloat, isInteger } from '../ir/nodes';
+
 import { call, conditional, infix, prefix, type Code } from './code';
 import type { Printer } from './printer';
+import { eachOf, type RuleSet, type RulesOf } from './rules';
 
 export type Rule = (args: Code[], expr: Op) => Code;
 
-/**
- * How a target spells each operation. The keys tried for `rem` on `i32` are `rem.plain` (if it is),
- * `rem.i32`, `rem.int` and `rem`; a conversion's are like `convert.i32.float`. With no rule, or
- * null, the support library stands in.
- */
-export type Rules = Record<string, Rule | null>;
+export type Rules = RulesOf<Rule>;
 
-export interface Dialect {
+export interface Dialect extends RuleSet<Rule> {
   /** As an intrinsic names it. */
   target: string;
-  rules: Rules;
-  /** What a marker option changes. */
-  optionRules?: Partial<Record<keyof KernelOptions, Rules>>;
   /** Definitions that are printed if their name is used, each after those that it uses. */
   prelude: Record<string, string>;
   /** Absent where names are to be alike on all GPU targets. */
@@ -65,29 +58,6 @@ export interface Dialect {
   unrollHint?: string;
 }
 
-const familyOf = (type: Type): string[] => [
-  type,
-  ...(isFloat(type)
-    ? ['float']
-    : isBig(type)
-      ? ['big']
-      : isInteger(type) && type !== 'wide'
-        ? ['int']
-        : []),
-];
-
-export function findRule(rules: Rules, { op, args, type, plain }: Op): Rule | undefined {
-  const operand = op === 'select' || args.length === 0 ? type : args[0].type;
-  const keys = familyOf(operand).flatMap((from) =>
-    op === 'convert' ? familyOf(type).map((to) => `${op}.${from}.${to}`) : [`${op}.${from}`],
-  );
-  if (plain && operand !== 'wide') keys.unshift(`${op}.plain`);
-  // A wide value is two words on most targets, so no general rule fits it.
-  if (operand !== 'wide' || op === 'select') keys.push(op);
-  const key = keys.find((candidate) => Object.hasOwn(rules, candidate));
-  return (key && rules[key]) || undefined;
-}
-
 export const fn =
   (name: string): Rule =>
   (args) =>
@@ -103,13 +73,11 @@ export const before =
 export const same: Rule = ([a]) => a;
 
 /** One rule for each name, with its key given a suffix such as `.float`. */
-export function each(
+export const each: (
   names: readonly string[],
   suffix: string,
   rule: (name: string) => Rule | null,
-): Rules {
-  return Object.fromEntries(names.map((name) => [name + suffix, rule(name)]));
-}
+) => Rules = eachOf;
 
 const SYMBOLS: Record<string, string> = {
   add: '+',

@@ -22,7 +22,7 @@ export const GEOMETRY_FIELDS = [
 ];
 
 /** What a unit assumes until the runtime says otherwise. */
-const DEFAULT_BLOCK: Size3 = [256, 1, 1];
+export const DEFAULT_BLOCK: Size3 = [256, 1, 1];
 const BLOCK_CONSTANTS = AXIS_NAMES.map((axis) => `SS_BLOCK_${axis.toUpperCase()}`);
 
 /** How a target finds a thread's place. Each gives an `i32`. */
@@ -34,8 +34,8 @@ export interface Geometry {
   blockSize(axis: Axis): string;
 }
 
-/** A printer for a kernel, with the exit of the threads that only fill up the last block. */
-export function entryPrinter(unit: Unit, kernel: Kernel, report: string): Printer {
+/** Adds the exit of the threads that only fill up the last block. */
+export function dismissSpareThreads(kernel: Kernel): Kernel {
   // The runtime starts no spare threads along y or z if the kernel ignores that axis.
   const axes = kernel.wholeBlocks ? [] : [...new Set<Axis>([0, ...usageOf(kernel).axes])].sort();
   const spare = axes.map((axis) =>
@@ -50,10 +50,14 @@ export function entryPrinter(unit: Unit, kernel: Kernel, report: string): Printe
           ),
         ]
       : [];
-  return unit.printer(
-    { ...kernel, body: [...guard, ...kernel.body] },
-    { options: kernel.options, epilogue: canFault(kernel) ? [report] : [] },
-  );
+  return { ...kernel, body: [...guard, ...kernel.body] };
+}
+
+export function entryPrinter(unit: Unit, kernel: Kernel, report: string): Printer {
+  return unit.printer(dismissSpareThreads(kernel), {
+    options: kernel.options,
+    epilogue: canFault(kernel) ? [report] : [],
+  });
 }
 
 /** Declares the built-ins that a printed body uses. */

@@ -11,7 +11,6 @@ import {
   before,
   COMMON_RULES,
   each,
-  findRule,
   fn,
   operator,
   same,
@@ -21,6 +20,7 @@ import {
   type Rules,
 } from './dialect';
 import type { Printer } from './printer';
+import { findRule } from './rules';
 import { isReservedInJavaScript } from './reserved';
 
 const ZERO = atom('0');

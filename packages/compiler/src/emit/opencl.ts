@@ -55,10 +55,6 @@ const RULES: Rules = {
   bitsFloat: fn('as_float'),
   'floatBits.f64': fn('as_ulong'),
   'bitsFloat.u64': fn('as_double'),
-  'convert.float.big': fn('convert_long_sat'),
-  'convert.wide.big': fn('ss_big'),
-  'convert.i64.wide': fn('ss_signed_wide'),
-  'convert.u64.wide': fn('ss_unsigned_wide'),
   mulHigh: fn('mul_hi'),
   'high.wide': ([x]) => member(x, 'y'),
   'low.wide': ([x]) => member(x, 'x'),
@@ -82,23 +78,6 @@ const PRELUDE = {
   ...cPrelude('', '__global ', 'ulong', 'atomic_cmpxchg'),
   ...bigPrelude('', TYPES),
   ...narrowSwaps('', '__global ', TYPES, 'atomic_cmpxchg'),
-  // Between bigints and the two words of library/wide.ts.
-  ss_big: `long ss_big(uint2 a) {
-  const uint exponent = (a.y >> 21) & 0x3ff;
-  const ulong size = exponent < 64 ? (((ulong)(a.y & 0x1fffff) << 32) | a.x) << exponent : 0;
-  return (long)(a.y >> 31 ? 0 - size : size);
-}`,
-  ss_unsigned_wide: `uint2 ss_unsigned_wide(ulong a) {
-  uint exponent = (uint)max(11 - (int)clz(a), 0);
-  const ulong unit = 1ul << exponent, twice = 2 * (a & (unit - 1));
-  ulong size = a >> exponent;
-  if (twice > unit || (twice == unit && (size & 1))) size++;
-  if (size >> 53) { size >>= 1; exponent++; }
-  return (uint2)((uint)size, (uint)(size >> 32) | (exponent << 21));
-}`,
-  ss_signed_wide: `uint2 ss_signed_wide(long a) {
-  return ss_unsigned_wide(a < 0 ? 0 - (ulong)a : (ulong)a) | (uint2)(0u, a < 0 ? 0x80000000u : 0u);
-}`,
 };
 
 const ATOMICS: Record<string, string> = {

@@ -21,8 +21,9 @@ import { isOp } from '../ir/build';
 import { assignedIn, someExpression, someStatement } from '../ir/walk';
 import { mayContinue } from '../transform/structure';
 import { atom, call, indent, type Code } from './code';
-import { findRule, type Dialect, type Rules } from './dialect';
+import type { Dialect, Rules } from './dialect';
 import type { Names } from './names';
+import { findRule } from './rules';
 
 export interface PrinterSetup {
   dialect: Dialect;

@@ -1,22 +1,11 @@
 // One translation unit: the routines that are printed into it, and what they need before them.
 import { digest } from '../../../../runtime/src/artifact';
-import { convert } from '../ir/build';
-import type { Expr, KernelOptions, Op, Routine, Variable } from '../ir/nodes';
-import { rewriteExpressions } from '../ir/walk';
-import { libraryRoutine } from '../library/load';
+import type { Routine, Variable } from '../ir/nodes';
 import { indent } from './code';
-import { findRule, type Dialect, type Rules } from './dialect';
+import type { Dialect } from './dialect';
+import { link, rulesFor } from './rules';
 import { Names } from './names';
 import { Printer, type PrinterSetup } from './printer';
-
-function libraryCall(expr: Op): Expr {
-  const from = expr.args[0].type;
-  const to = expr.type === 'u32' ? 'i32' : expr.type;
-  const name = expr.op === 'convert' ? `convert_${from}_${to}` : `${expr.op}_${from}`;
-  const routine = libraryRoutine(name);
-  if (!routine) throw new Error(`no target rule and no library routine for ${name}`);
-  return convert({ kind: 'call', type: routine.result!.type, routine, args: expr.args }, expr.type);
-}
 
 interface PrintedRoutine {
   text: string;
@@ -69,18 +58,8 @@ export class Unit {
     extra: Pick<PrinterSetup, 'options' | 'epilogue' | 'mark'> = {},
   ): Printer {
     const { dialect } = this;
-    const chosen = Object.entries(dialect.optionRules ?? {}).filter(
-      ([option]) => extra.options?.[option as keyof KernelOptions],
-    );
-    const rules: Rules = Object.assign(
-      {},
-      dialect.rules,
-      ...chosen.map(([, overrides]) => overrides),
-    );
-    const body = rewriteExpressions(routine.body, (expr) =>
-      expr.kind === 'op' && !findRule(rules, expr) ? libraryCall(expr) : expr,
-    );
-    const linked = { ...routine, body };
+    const rules = rulesFor(dialect, extra.options);
+    const linked = link(routine, rules);
     return new Printer(dialect.legalise?.(linked) ?? linked, {
       ...extra,
       dialect,

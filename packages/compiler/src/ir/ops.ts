@@ -131,6 +131,8 @@ export const OPS = {
   high: special(1),
   low: special(1),
   pair: special(2),
+  /** (u32): the double that has this high word, and a low word of zero. */
+  fromHigh: special(1),
   mulHigh: binary('word'),
   /** (high, low, divisor): the remainder of a 64-bit number whose high word is below the divisor. */
   remLong: { arity: 3, domain: 'word' },

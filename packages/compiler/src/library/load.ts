@@ -22,6 +22,8 @@ import { tidy } from '../transform/tidy';
 import { elaborate } from '../types/elaborate';
 import { Inference } from '../types/infer';
 import type { Kind } from '../types/kinds';
+import { BIGINTS } from './bigints';
+import { doubles } from './doubles';
 import { INTEGERS } from './integers';
 import { MATH } from './math';
 import { NARROW } from './narrow';
@@ -37,6 +39,7 @@ const PRIMITIVES: Record<string, [OpName, Type, plain?: boolean]> = {
   $high: ['high', 'u32'],
   $low: ['low', 'u32'],
   $pair: ['pair', 'wide'],
+  $fromHigh: ['fromHigh', 'f64'],
   $mulHigh: ['mulHigh', 'u32'],
   $remLong: ['remLong', 'u32'],
   $fma: ['fma', 'any'],
@@ -111,7 +114,8 @@ function compileRoutine(source: string, path: Declaration, precision: FloatType)
     },
   );
   if (last.kind !== 'never') deliver(last, at);
-  const untyped: Routine = { name: path.node.id!.name, params, result, exit, body: cx.statements };
+  const body = [...cx.tableStatements, ...cx.statements];
+  const untyped: Routine = { name: path.node.id!.name, params, result, exit, body };
   const routine = elaborate(
     untyped,
     new Inference(valuesBySlot(untyped.body), precision, kinds),
@@ -123,16 +127,23 @@ function compileRoutine(source: string, path: Declaration, precision: FloatType)
 }
 
 const routines = new Map<string, Routine | undefined>();
+let doublesText: string | undefined;
+
+function sourceOf(name: string, precision: FloatType): string | undefined {
+  const find = (texts: string[]): string | undefined =>
+    texts
+      .map(
+        (text) =>
+          `import { i32, u32, i64, u64, f32, f64 } from 'superstep';${text.replace(/(?<![a-zA-Z])real(?![a-zA-Z])/g, precision)}`,
+      )
+      .find((text) => text.includes(`function ${name}(`));
+  return find([INTEGERS, MATH, WIDE, NARROW, BIGINTS]) ?? find([(doublesText ??= doubles())]);
+}
 
 export function libraryRoutine(name: string): Routine | undefined {
   if (!routines.has(name)) {
     const precision = name.includes('f64') ? 'f64' : 'f32';
-    const source = [INTEGERS, MATH, WIDE, NARROW]
-      .map(
-        (text) =>
-          `import { i32, u32, f32, f64 } from 'superstep';${text.replace(/(?<![a-zA-Z])real(?![a-zA-Z])/g, precision)}`,
-      )
-      .find((text) => text.includes(`function ${name}(`));
+    const source = sourceOf(name, precision);
     routines.set(
       name,
       source ? compileRoutine(source, declarations(source).get(name)!, precision) : undefined,

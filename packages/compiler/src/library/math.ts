@@ -51,7 +51,9 @@ function f16round_real(x: real): real {
   }
   return $roundEven(x * units) * unit;
 }
+// Mesa takes a division by a zero that it can see as undefined.
 function quotient_f32(a: f32, b: f32): f32 {
+  if (b === 0) return a * withSign(Infinity, b);
   const loose = a / b, nearest = $roundEven(loose);
   return Math.abs(a) <= 2 ** 24 && $fma(nearest, b, -a) === 0 ? nearest : loose;
 }
@@ -92,8 +94,8 @@ function pow_real(x: real, y: real): real {
   } else {
     result = $rawPow(size, y);
   }
-  const odd = whole && !Number.isInteger(y * 0.5);
-  return odd && (x < 0 || (x === 0 && 1 / x < 0)) ? -result : result;
+  const isOdd = whole && !Number.isInteger(y * 0.5);
+  return isOdd && (x < 0 || (x === 0 && 1 / x < 0)) ? -result : result;
 }
 function cbrt_f32(x: f32): f32 {
   if (x === 0 || !Number.isFinite(x)) return x;
@@ -139,37 +141,41 @@ function log10_f32(x: f32): f32 {
 function log1p_f32(x: f32): f32 {
   return Math.abs(x) < 0.4 ? logRatio(x / (2 + x)) : Math.log(1 + x);
 }
-function sinh_f32(x: f32): f32 {
-  if (!(Math.abs(x) < 10)) return withSign(Math.cosh(x), x);
+// The value of an odd function, from that at the size of x.
+const odd = (value: real, x: real): real => (x === 0 ? x : x < 0 ? -value : value);
+function sinh_real(x: real): real {
+  if (!(Math.abs(x) < 20)) return odd(Math.cosh(x), x);
   const grown = Math.expm1(Math.abs(x));
-  return withSign(0.5 * (grown + grown / (grown + 1)), x);
+  return odd(0.5 * (grown + grown / (grown + 1)), x);
 }
-function cosh_f32(x: f32): f32 {
+function cosh_real(x: real): real {
   if (!Number.isFinite(x)) return Math.abs(x);
-  const near = Math.exp(Math.abs(x) - Math.LN2);
+  const root = Math.exp(0.5 * Math.abs(x)), near = 0.5 * root * root;
   return near + 0.25 / near;
 }
-function tanh_f32(x: f32): f32 {
+function tanh_real(x: real): real {
   if (Number.isNaN(x)) return x;
-  if (Math.abs(x) > 10) return withSign(1, x);
+  if (Math.abs(x) > 20) return odd(1, x);
   const grown = Math.expm1(2 * Math.abs(x));
-  return withSign(grown / (grown + 2), x);
+  // A device may divide loosely, and this must reach 1.
+  return odd(grown > 4 ? 1 - 2 / (grown + 2) : grown / (grown + 2), x);
 }
-function asinh_f32(x: f32): f32 {
+function asinh_real(x: real): real {
   const size = Math.abs(x);
-  if (!(size < 4096)) return withSign(Math.log(size) + Math.LN2, x);
-  return withSign(Math.log1p(size + (size * size) / (1 + Math.sqrt(1 + size * size))), x);
+  if (Number.isNaN(x)) return x;
+  if (size > 2 ** 28) return odd(Math.log(size) + Math.LN2, x);
+  return odd(Math.log1p(size + (size * size) / (1 + Math.sqrt(1 + size * size))), x);
 }
-function acosh_f32(x: f32): f32 {
+function acosh_real(x: real): real {
   if (Number.isNaN(x) || x < 1) return NaN;
-  if (x > 4096) return Math.log(x) + Math.LN2;
+  if (x > 2 ** 28) return Math.log(x) + Math.LN2;
   const over = x - 1;
   return Math.log1p(over + Math.sqrt(over * (over + 2)));
 }
-function atanh_f32(x: f32): f32 {
+function atanh_real(x: real): real {
   const size = Math.abs(x);
   if (Number.isNaN(x) || size > 1) return NaN;
-  return withSign(size === 1 ? Infinity : 0.5 * Math.log1p((2 * size) / (1 - size)), x);
+  return odd(size === 1 ? Infinity : 0.5 * Math.log1p((2 * size) / (1 - size)), x);
 }
 
 // The sine of x plus a number of quarter turns.
@@ -191,7 +197,7 @@ function sin_f32(x: f32): f32 {
 function cos_f32(x: f32): f32 {
   return wave(x, 1);
 }
-function tan_f32(x: f32): f32 {
+function tan_real(x: real): real {
   return Math.sin(x) / Math.cos(x);
 }
 function atan2_f32(y: f32, x: f32): f32 {
@@ -205,13 +211,13 @@ function atan2_f32(y: f32, x: f32): f32 {
   if (a > b) angle = Math.PI / 2 - angle;
   return withSign($floatBits(x) >>> 31 ? Math.PI - angle : angle, y);
 }
-function atan_f32(x: f32): f32 {
+function atan_real(x: real): real {
   return Math.atan2(x, 1);
 }
-function asin_f32(x: f32): f32 {
+function asin_real(x: real): real {
   return Math.abs(x) > 1 ? NaN : Math.atan2(x, Math.sqrt((1 - x) * (1 + x)));
 }
-function acos_f32(x: f32): f32 {
+function acos_real(x: real): real {
   return Math.abs(x) > 1 ? NaN : Math.atan2(Math.sqrt((1 - x) * (1 + x)), x);
 }
 `;

@@ -10,7 +10,7 @@ const topOf = (a: wide): u32 => $high(a) & 0x1fffff;
 const exponentOf = (a: wide): i32 => ($high(a) >>> 21) & 0x3ff;
 const isZero = (a: wide) => ($high(a) | $low(a)) === 0;
 const isSmaller = (a: wide, b: wide) =>
-  sizeOf(a) < sizeOf(b) || (sizeOf(a) === sizeOf(b) && $low(a) < $low(b));
+  sizeOf(a) === sizeOf(b) ? $low(a) < $low(b) : sizeOf(a) < sizeOf(b);
 
 // A 128-bit mantissa, rounded. Sticky says that bits below it were not zero.
 function rounded(sign: u32, w3: u32, w2: u32, w1: u32, w0: u32, exponent: i32, sticky: boolean) {

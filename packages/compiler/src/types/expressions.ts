@@ -244,7 +244,8 @@ export class Typer {
       const exact = typeOf(this.kinds.of(args[0])) === 'f64' ? 'f64' : type;
       return op('fround', [this.float(args[0], exact)], exact, at);
     }
-    if (name === 'bitsFloat') return { ...expr, args: [this.as(args[0], 'u32')] };
+    if (name === 'bitsFloat' || name === 'fromHigh')
+      return { ...expr, args: [this.as(args[0], 'u32')] };
     if (isRounding(name)) return op(name, [this.beforeRounding(args[0], type)], type, at);
     if (name === 'rem' && type === 'f32' && this.kinds.of(expr) === 'whole32') {
       return this.wholes.remainder(args);

@@ -45,5 +45,5 @@ export async function probe(): Promise<Adapter[]> {
   } as const;
   const open = async (): Promise<ClosureDriver> =>
     new ClosureDriver((spec, dispatch) => runnerFor(Watcher, spec, dispatch));
-  return [{ device: Object.freeze(device), target: 'check', limits: CPU_LIMITS, open }];
+  return [{ device, target: 'check', limits: CPU_LIMITS, open }];
 }

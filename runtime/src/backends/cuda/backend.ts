@@ -1,15 +1,16 @@
-import type { Size3 } from '../../artifact';
+import type { Artifact, Size3 } from '../../artifact';
 import type { Adapter } from '../../backend';
 import { messageOf } from '../../errors';
-import { fromCString, offThread, outWord } from '../ffi';
+import { fromCString, hex, offThread, outWord } from '../ffi';
 import { binariesFor } from './binaries';
 import { ATTRIBUTES, check, cuda, produce } from './bindings';
 import { CudaDriver } from './driver';
 import { Nvrtc } from './nvrtc';
+import { entryFor, type CudaDevice } from './programs';
 
 const ASKING = 'asking about a device';
 
-/** NVRTC is slow to load, and prebuilt kernels do without it. */
+/** NVRTC is slow to load, and kernels that are prebuilt or cached do without it. */
 let loaded: Nvrtc | string | undefined;
 
 /** The compiler, or why there is none. */
@@ -40,15 +41,21 @@ function adapterFor(ordinal: number): Adapter {
     10 * attribute(ATTRIBUTES.computeCapabilityMajor) +
     attribute(ATTRIBUTES.computeCapabilityMinor);
   const compiler = (): Nvrtc | string => compilerFor(architecture);
+  const uuid = new Uint8Array(16);
+  check(api.cuDeviceGetUuid(uuid, handle), ASKING);
+  const version = produce(api.cuDriverGetVersion, ASKING);
+  const described: CudaDevice = { name: fromCString(name), version, architecture, compiler };
+  const stored = new WeakSet<Artifact>();
   return {
-    device: Object.freeze({
+    card: hex(uuid),
+    device: {
       id: `cuda:${ordinal}`,
       backend: 'cuda',
-      name: fromCString(name),
+      name: described.name,
       kind: attribute(ATTRIBUTES.integrated) ? 'integrated' : 'discrete',
       memory,
-      features: ['f16', 'f64', 'i64', 'atomics64', 'subgroups', 'strict'] as const,
-    }),
+      features: ['f16', 'f64', 'i64', 'atomics64', 'subgroups', 'strict'],
+    },
     target: 'cuda',
     limits: {
       blockThreads: attribute(ATTRIBUTES.maxThreadsPerBlock),
@@ -59,12 +66,20 @@ function adapterFor(ordinal: number): Adapter {
       arrays: Infinity,
     },
     hasBinary: (artifact) => binariesFor(artifact, architecture).length > 0,
-    whyNoCompiler: () => [compiler()].find((found) => typeof found === 'string'),
+    whyNoCompiler(wanted) {
+      if (
+        wanted &&
+        (stored.has(wanted.artifact) ||
+          (typeof loaded !== 'object' && entryFor(described, wanted).exists()))
+      )
+        return void stored.add(wanted.artifact);
+      return [compiler()].find((found) => typeof found === 'string');
+    },
     async open() {
       const context = outWord();
       check(await offThread(api.cuDevicePrimaryCtxRetain, context, handle), 'creating a context');
       const hasPools = attribute(ATTRIBUTES.memoryPoolsSupported) === 1;
-      return new CudaDriver({ context: Number(context[0]), architecture, hasPools, compiler });
+      return new CudaDriver(described, Number(context[0]), hasPools);
     },
   };
 }

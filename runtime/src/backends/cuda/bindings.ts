@@ -18,15 +18,25 @@ const SIGNATURES = {
   cuEventCreate: 'pu',
   cuEventRecord: 'hh',
   cuEventQuery: 'h',
+  cuEventSynchronize: 'h',
+  cuEventElapsedTime: 'phh',
+  cuStreamWaitEvent: 'hhu',
+  cuStreamSynchronize: 'h',
+  cuDeviceGetUuid: 'pi',
   cuMemAlloc_v2: 'pz',
   cuMemFree_v2: 'q',
   cuMemAllocAsync: 'pzh',
   cuMemFreeAsync: 'qh',
   cuMemHostAlloc: 'pzu',
+  cuMemFreeHost: 'h',
+  cuMemHostRegister_v2: 'hzu',
+  cuMemHostUnregister: 'h',
+  cuMemcpyDtoDAsync_v2: 'qqzh',
   cuMemsetD32Async: 'quzh',
   cuMemcpyHtoDAsync_v2: 'qhzh',
   cuMemcpyDtoHAsync_v2: 'hqzh',
   cuModuleLoadDataEx: 'ppupp',
+  cuModuleUnload: 'h',
   cuModuleGetFunction: 'phs',
   cuLaunchKernel: 'huuuuuuuhhh',
 };
@@ -43,6 +53,7 @@ export const ATTRIBUTES = {
 };
 export const STREAM_NON_BLOCKING = 1;
 export const EVENT_DISABLE_TIMING = 2;
+export const HOST_PORTABLE = 1;
 export const JIT_ERROR_LOG_BUFFER = 5;
 export const JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6;
 export const ERROR_NOT_FOUND = 500;
@@ -82,6 +93,16 @@ export function check(status: number, doing: string): void {
   if (status === 0) return;
   const code = status === ERROR_OUT_OF_MEMORY ? 'out-of-memory' : 'device-error';
   throw new SuperstepError(code, `CUDA failed while ${doing}: ${describe(status)}.`);
+}
+
+/** A context is current per thread, and this module is loaded once in each. */
+let current = 0;
+
+/** Gives the API, for calls on this context. It fails only for a context that is gone. */
+export function enter(context: number): Api {
+  if (current !== context) check(loaded!.cuCtxSetCurrent(context), 'selecting a device');
+  current = context;
+  return loaded!;
 }
 
 /** Calls a function whose first argument receives a handle, an address or a size. */

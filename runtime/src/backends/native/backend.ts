@@ -45,7 +45,7 @@ export async function probe(): Promise<Adapter[]> {
   } as const;
   return [
     {
-      device: Object.freeze(device),
+      device: device,
       target: 'js',
       limits: CPU_LIMITS,
       open: async () => new InPlaceDriver(runnerFor),

@@ -1,5 +1,5 @@
 // Runs kernels' closures on the calling thread, in slices between which the event loop turns.
-import type { Dispatch, Driver, ProgramSpec } from '../../backend';
+import type { Dispatch, Driver, Mark, ProgramSpec, Queue } from '../../backend';
 import { nextTurn } from '../waiting';
 import { Job, type HostBuffer, type Runner } from './job';
 
@@ -11,7 +11,9 @@ const OVERTIME_PER_COPY = 8;
 /** Works until the deadline, and returns whether it is complete. */
 type Task = (deadline: number) => boolean;
 
-export class ClosureDriver implements Driver<HostBuffer, ProgramSpec> {
+export class ClosureDriver
+  implements Driver<HostBuffer, ProgramSpec>, Queue<HostBuffer, ProgramSpec>
+{
   private readonly tasks: Task[] = [];
   private next = 0;
   /** The time worked since the event loop last turned. */
@@ -23,7 +25,11 @@ export class ClosureDriver implements Driver<HostBuffer, ProgramSpec> {
     private readonly runnerFor: (spec: ProgramSpec, dispatch: Dispatch<HostBuffer>) => Runner,
   ) {}
 
-  async allocate(bytes: number): Promise<HostBuffer> {
+  createQueue(): this {
+    return this;
+  }
+
+  allocate(bytes: number): HostBuffer {
     return { bytes: new Uint8Array(bytes), borrowed: false };
   }
 
@@ -71,11 +77,12 @@ export class ClosureDriver implements Driver<HostBuffer, ProgramSpec> {
     this.wake();
   }
 
-  private after(action: () => void): Promise<void> {
+  private after(action: () => unknown): Promise<void> {
     return new Promise((resolve, reject) => {
       const task = (): boolean => {
         try {
-          resolve(action());
+          action();
+          resolve();
         } catch (error) {
           reject(error);
         }
@@ -96,6 +103,16 @@ export class ClosureDriver implements Driver<HostBuffer, ProgramSpec> {
     }
     job.keepInputs();
     this.enqueue(task);
+  }
+
+  clear({ bytes }: HostBuffer): void {
+    void this.after(() => bytes.fill(0));
+  }
+
+  mark(): Mark {
+    let time = 0;
+    void this.after(() => (time = performance.now()));
+    return { time: () => time };
   }
 
   upload({ bytes }: HostBuffer, offset: number, data: Uint8Array): Promise<void> {

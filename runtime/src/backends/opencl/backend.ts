@@ -1,6 +1,6 @@
 import type { Feature, Size3 } from '../../artifact';
 import type { Adapter } from '../../backend';
-import { offThread, type Native } from '../ffi';
+import { hex, offThread, type Native } from '../ffi';
 import {
   check,
   DEVICE,
@@ -29,7 +29,7 @@ async function handles(fn: Native, ...args: unknown[]): Promise<number[]> {
   return status === 0 ? [...found.subarray(0, count[0])].map(Number) : [];
 }
 
-function adapterFor(id: string, handle: number): Adapter | undefined {
+function adapterFor(id: string, handle: number, platform: string): Adapter | undefined {
   const api = opencl();
   const numbers = (query: number): number[] =>
     [...new BigUint64Array(info(api.clGetDeviceInfo, handle, query).buffer)].map(Number);
@@ -52,15 +52,20 @@ function adapterFor(id: string, handle: number): Adapter | undefined {
   const onCpu = number(DEVICE.type) & DEVICE_TYPE_CPU;
   const name = infoText(api.clGetDeviceInfo, handle, DEVICE.name);
   const hasCompiler = number(DEVICE.compilerAvailable) !== 0;
+  const kind = onCpu ? 'software' : number(DEVICE.hostUnifiedMemory) ? 'integrated' : 'discrete';
+  const version = `${platform} ${infoText(api.clGetDeviceInfo, handle, DEVICE.driverVersion)}`;
   return {
-    device: Object.freeze({
+    card: extensions.includes('cl_khr_device_uuid')
+      ? hex(info(api.clGetDeviceInfo, handle, DEVICE.uuid).subarray(0, 16))
+      : undefined,
+    device: {
       id,
       backend: 'opencl',
       name,
-      kind: onCpu ? 'software' : number(DEVICE.hostUnifiedMemory) ? 'integrated' : 'discrete',
+      kind,
       memory: number(DEVICE.globalMemSize),
       features,
-    }),
+    },
     target: 'opencl',
     limits: {
       blockThreads: number(DEVICE.maxWorkGroupSize),
@@ -89,7 +94,11 @@ function adapterFor(id: string, handle: number): Adapter | undefined {
         '-w',
         ...(dividesExactly ? ['-cl-fp32-correctly-rounded-divide-sqrt'] : []),
       ];
-      return new OpenClDriver({ handle, name, hasCompiler, buildFlags }, context);
+      const hasOwnMemory = kind === 'discrete';
+      return new OpenClDriver(
+        { handle, name, version, hasCompiler, hasOwnMemory, buildFlags },
+        context,
+      );
     },
   };
 }
@@ -99,16 +108,20 @@ export async function probe(): Promise<Adapter[]> {
   const adapters: Adapter[] = [];
   let failure: unknown;
   for (const [p, platform] of (await handles(api.clGetPlatformIDs)).entries()) {
-    avoidPoclLoops(infoText(api.clGetPlatformInfo, platform, PLATFORM_VERSION));
-    for (const [d, device] of (
-      await handles(api.clGetDeviceIDs, platform, DEVICE_TYPE_ALL)
-    ).entries()) {
-      try {
-        const adapter = adapterFor(`opencl:${p}.${d}`, device);
-        if (adapter) adapters.push(adapter);
-      } catch (error) {
-        failure = error;
+    try {
+      const version = infoText(api.clGetPlatformInfo, platform, PLATFORM_VERSION);
+      avoidPoclLoops(version);
+      const found = await handles(api.clGetDeviceIDs, platform, DEVICE_TYPE_ALL);
+      for (const [d, device] of found.entries()) {
+        try {
+          const adapter = adapterFor(`opencl:${p}.${d}`, device, version);
+          if (adapter) adapters.push(adapter);
+        } catch (error) {
+          failure = error;
+        }
       }
+    } catch (error) {
+      failure = error;
     }
   }
   if (adapters.length > 0) return adapters;

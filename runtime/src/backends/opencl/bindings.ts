@@ -28,6 +28,14 @@ const SIGNATURES = {
   clEnqueueNDRangeKernel: 'hhuhppuhh',
   clEnqueueMarkerWithWaitList: 'huhp',
   clGetEventInfo: 'huzpp',
+  clGetEventProfilingInfo: 'huzpp',
+  clWaitForEvents: 'up',
+  clEnqueueBarrierWithWaitList: 'huph',
+  clEnqueueCopyBuffer: 'hhhzzzuhh',
+  clEnqueueMapBuffer: 'hhuqzzuhhp:h',
+  clEnqueueUnmapMemObject: 'hhhuhh',
+  clReleaseKernel: 'h',
+  clFinish: 'h',
   clReleaseEvent: 'h',
   clFlush: 'h',
 };
@@ -46,15 +54,21 @@ export const DEVICE = {
   available: 0x1027,
   compilerAvailable: 0x1028,
   name: 0x102b,
+  driverVersion: 0x102d,
   profile: 0x102e,
   extensions: 0x1030,
   hostUnifiedMemory: 0x1035,
+  uuid: 0x106a,
 };
 export const DEVICE_TYPE_CPU = 1 << 1;
 export const DEVICE_TYPE_ALL = 0xffffffff;
 export const FP_DENORM = 1 << 0;
 export const FP_CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7;
 export const MEM_READ_WRITE = 1;
+export const MEM_ALLOC_HOST_PTR = 1 << 4;
+export const MAP_READ_WRITE = 3;
+export const QUEUE_PROFILING_ENABLE = 1 << 1;
+export const PROFILING_COMMAND_END = 0x1283;
 export const PROGRAM_BUILD_LOG = 0x1183;
 export const INVALID_KERNEL_NAME = -46;
 export const KERNEL_NUM_ARGS = 0x1191;
@@ -69,7 +83,6 @@ const ERRORS: Record<number, string> = {
   [-11]: 'CL_BUILD_PROGRAM_FAILURE',
   [-30]: 'CL_INVALID_VALUE',
   [-36]: 'CL_INVALID_COMMAND_QUEUE',
-
   [-51]: 'CL_INVALID_ARG_SIZE',
   [-54]: 'CL_INVALID_WORK_GROUP_SIZE',
   [-55]: 'CL_INVALID_WORK_ITEM_SIZE',

@@ -1,10 +1,12 @@
-// Makes one device's programs and kernels, from a prebuilt binary or from source.
+// Makes one device's programs and kernels, from a prebuilt binary, the disk cache or the source.
 import type { Artifact, Binary } from '../../artifact';
 import { defines, type ProgramSpec } from '../../backend';
+import { CacheEntry } from '../../cache/disk';
+import { debug } from '../../config';
 import { messageOf, SuperstepError } from '../../errors';
 import { checkSignature } from '../external';
-import { cStringArray, koffi, runCompiler } from '../ffi';
-import { remember } from '../waiting';
+import { cStringArray, koffi, outWord, runCompiler } from '../ffi';
+import { Modules } from '../modules';
 import {
   check,
   create,
@@ -22,8 +24,18 @@ import {
 export interface OpenClDevice {
   handle: number;
   name: string;
+  /** Of its platform and its driver. */
+  version: string;
   hasCompiler: boolean;
+  hasOwnMemory: boolean;
   buildFlags: string[];
+}
+
+export interface Program {
+  spec: ProgramSpec;
+  kernel: number;
+  /** Lets go of the program that holds the kernel. */
+  release(): void;
 }
 
 export const NO_COMPILER =
@@ -38,7 +50,7 @@ const failed = (message: string): SuperstepError => new SuperstepError('compile-
 
 export class Programs {
   private readonly api = opencl();
-  private readonly known = new Map<string, Promise<number>>();
+  private readonly modules = new Modules<number>(this.api.clReleaseProgram);
 
   constructor(
     private readonly device: OpenClDevice,
@@ -60,51 +72,57 @@ export class Programs {
   }
 
   private fromSource(source: string, name: string, flags: string[]): Promise<number> {
-    return remember(this.known, flags.join() + source, async () => {
-      const sources = cStringArray([source]);
-      const program = create(
-        this.api.clCreateProgramWithSource,
-        `loading ${name}`,
-        this.context,
-        1,
-        sources,
-        0,
-      );
-      return this.build(program, name, flags);
-    });
+    const args = [this.context, 1, cStringArray([source]), 0];
+    return this.build(
+      create(this.api.clCreateProgramWithSource, `loading ${name}`, ...args),
+      name,
+      flags,
+    );
   }
 
-  private fromBinary({ data }: Binary, name: string): Promise<number> {
-    return remember(this.known, data, async () => {
-      const bytes = new Uint8Array(Buffer.from(data, 'base64'));
-      const [sizes, pointers] = [BigInt(bytes.length), koffi.address(bytes.buffer)].map((word) =>
-        BigUint64Array.of(word),
-      );
-      const doing = `loading the binary of ${name}`;
-      const program = create(
-        this.api.clCreateProgramWithBinary,
-        doing,
-        this.context,
-        1,
-        this.devices,
-        sizes,
-        pointers,
-        null,
-      );
-      return this.build(program, name, []);
-    });
+  private async fromBinary(bytes: Uint8Array, name: string): Promise<number> {
+    const [sizes, pointers] = [BigInt(bytes.length), koffi.address(bytes)].map((word) =>
+      BigUint64Array.of(word),
+    );
+    const args = [this.context, 1, this.devices, sizes, pointers, null];
+    const doing = `loading the binary of ${name}`;
+    return this.build(create(this.api.clCreateProgramWithBinary, doing, ...args), name, []);
+  }
+
+  /** Empty if the driver gives none. Some drivers compile only now. */
+  private async binaryIn(program: number): Promise<Uint8Array> {
+    const ask = (query: number, into: BigUint64Array): Promise<number> =>
+      runCompiler(this.api.clGetProgramInfo, program, query, 8, into, null);
+    const size = outWord();
+    await ask(PROGRAM_BINARY_SIZES, size);
+    const bytes = new Uint8Array(Number(size[0]));
+    const isThere =
+      bytes.length > 0 && !(await ask(PROGRAM_BINARIES, BigUint64Array.of(koffi.address(bytes))));
+    return bytes.subarray(0, isThere ? bytes.length : 0);
   }
 
   /** The driver's binary for a source. */
   async binaryOf(source: string, name: string, flags: string[]): Promise<Uint8Array> {
-    const { clGetProgramInfo } = this.api;
     const program = await this.fromSource(source, name, flags);
-    const [size] = new BigUint64Array(info(clGetProgramInfo, program, PROGRAM_BINARY_SIZES).buffer);
-    if (size === 0n) throw failed(`The OpenCL driver gives no binary for ${name}.`);
-    const bytes = new Uint8Array(Number(size));
-    const pointers = BigUint64Array.of(koffi.address(bytes.buffer));
-    check(clGetProgramInfo(program, PROGRAM_BINARIES, 8, pointers, null), `compiling ${name}`);
+    const bytes = await this.binaryIn(program);
+    this.api.clReleaseProgram(program);
+    if (bytes.length === 0) throw failed(`The OpenCL driver gives no binary for ${name}.`);
     return bytes;
+  }
+
+  private async throughCache(spec: ProgramSpec, flags: string[]): Promise<number> {
+    const { opencl: source, name, external } = spec.artifact;
+    // A binary does not tell the types of its parameters.
+    if (external) return this.fromSource(source!, name, [...flags, '-cl-kernel-arg-info']);
+    const { name: device, version, buildFlags } = this.device;
+    const entry = new CacheEntry(['opencl', device, version, buildFlags, flags, source]);
+    const stored = await entry.load((bytes) => this.fromBinary(bytes, name));
+    spec.cached = !!stored;
+    if (stored) return stored;
+    const program = await this.fromSource(source!, name, flags);
+    const bytes = entry.isEnabled && (await this.binaryIn(program));
+    if (bytes && bytes.length > 0) entry.write(bytes);
+    return program;
   }
 
   private kernelIn(program: number, entry: string, absent: string): number {
@@ -115,14 +133,21 @@ export class Programs {
     return kernel;
   }
 
-  private async prebuilt(binary: Binary, { artifact, variant }: ProgramSpec): Promise<number> {
-    const program = await this.fromBinary(binary, artifact.name);
+  private prebuilt(binary: Binary, spec: ProgramSpec): Promise<Program> {
+    const { artifact, variant } = spec;
     const stale = `The binary was not compiled from this version of ${artifact.file}.`;
-    if (binary.stamp) this.kernelIn(program, binary.stamp, stale);
-    return this.kernelIn(program, binary.entries?.[variant.entry] ?? variant.entry, stale);
+    const load = (): Promise<number> => {
+      spec.cached = true;
+      return this.fromBinary(Buffer.from(binary.data, 'base64'), artifact.name);
+    };
+    return this.modules.use(binary.data, spec, load, ({ module, release }) => {
+      if (binary.stamp) this.api.clReleaseKernel(this.kernelIn(module, binary.stamp, stale));
+      const entry = binary.entries?.[variant.entry] ?? variant.entry;
+      return { spec, kernel: this.kernelIn(module, entry, stale), release };
+    });
   }
 
-  async kernelFor(spec: ProgramSpec): Promise<number> {
+  async make(spec: ProgramSpec): Promise<Program> {
     const { artifact, variant } = spec;
     const flags = defines(spec);
     let refused = 'None was built for this block, or for arguments that share memory.';
@@ -131,21 +156,21 @@ export class Programs {
         if (binary.defines === flags.join(' ')) return await this.prebuilt(binary, spec);
       } catch (error) {
         refused = messageOf(error);
+        debug(`${this.device.name} refused a prebuilt binary of ${artifact.name}. ${refused}`);
       }
     }
     if (!artifact.opencl || !this.device.hasCompiler)
       throw failed(
         `No prebuilt code of ${artifact.name} runs on ${this.device.name}, and it cannot be compiled there. ${refused}`,
       );
-    if (artifact.external) flags.push('-cl-kernel-arg-info');
-    const program = await this.fromSource(artifact.opencl, artifact.name, flags);
-    const kernel = this.kernelIn(
-      program,
-      variant.entry,
-      `The OpenCL source has no kernel ${variant.entry}.`,
-    );
-    if (artifact.external) this.checkExternal(artifact, kernel);
-    return kernel;
+    const load = (): Promise<number> => this.throughCache(spec, flags);
+    const key = [!!artifact.external, ...flags, artifact.opencl].join();
+    return this.modules.use(key, spec, load, ({ module, release }) => {
+      const absent = `The OpenCL source has no kernel ${variant.entry}.`;
+      const kernel = this.kernelIn(module, variant.entry, absent);
+      if (artifact.external) this.checkExternal(artifact, kernel);
+      return { spec, kernel, release };
+    });
   }
 
   private checkExternal(artifact: Artifact, kernel: number): void {

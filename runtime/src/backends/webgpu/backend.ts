@@ -1,4 +1,4 @@
-import type { Adapter, Device } from '../../backend';
+import type { Adapter, DeviceInfo } from '../../backend';
 import { WebGpuDriver } from './driver';
 
 /** A device gets only the limits that it asks for. */
@@ -20,7 +20,7 @@ function kindOf({
   architecture,
   description,
   isFallbackAdapter,
-}: GPUAdapterInfo): Device['kind'] {
+}: GPUAdapterInfo): DeviceInfo['kind'] {
   if (
     isFallbackAdapter ||
     /swiftshader|software|llvmpipe|warp/i.test(`${architecture} ${description}`)
@@ -44,9 +44,11 @@ export function adapterFor(
   // A kernel's warps must all have one size, and a ballot has 32 bits.
   const { subgroupMinSize: least = 0, subgroupMaxSize: most } = info;
   const warpSize = features.has('subgroups') && least === most && least <= 32 ? least : 0;
+  const wanted: GPUFeatureName[] = warpSize ? ['subgroups'] : [];
+  if (features.has('timestamp-query')) wanted.push('timestamp-query');
   const groups = limits.maxComputeWorkgroupsPerDimension;
   return {
-    device: Object.freeze({
+    device: {
       id: 'webgpu',
       backend: 'webgpu',
       name:
@@ -54,7 +56,7 @@ export function adapterFor(
       kind: kindOf(info),
       memory: 0,
       features: warpSize ? (['f16', 'subgroups'] as const) : (['f16'] as const),
-    }),
+    },
     target: 'wgsl',
     limits: {
       blockThreads: limits.maxComputeInvocationsPerWorkgroup,
@@ -70,7 +72,7 @@ export function adapterFor(
       // One is for fault records.
       arrays: limits.maxStorageBuffersPerShaderStage - 1,
     },
-    open: async () => new WebGpuDriver(await request(warpSize ? ['subgroups'] : []), warpSize),
+    open: async () => new WebGpuDriver(await request(wanted), warpSize),
   };
 }
 

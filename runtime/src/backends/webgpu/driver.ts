@@ -1,17 +1,24 @@
 import type { ArrayParam } from '../../artifact';
-import { writeGeometry, type Dispatch, type Driver, type ProgramSpec } from '../../backend';
+import {
+  writeGeometry,
+  type Dispatch,
+  type Driver,
+  type Mark,
+  type ProgramSpec,
+  type Queue,
+} from '../../backend';
 import { messageOf, SuperstepError } from '../../errors';
 import { sizeOf } from '../../memory/elements';
 import { refuseOffsets } from '../external';
+import { Modules } from '../modules';
 import { ArgumentBlock } from '../scalars';
 import { nextTurn } from '../waiting';
+import { Clock } from './clock';
 import { ARGUMENTS_BINDING, createProgram, FAULTS_BINDING, type Program } from './program';
+import { MAP_READ, USAGE } from './usage';
 
-// Node has no GPUBufferUsage or GPUMapMode among its globals.
-export const USAGE = { mapRead: 1, copySource: 4, copyTarget: 8, uniform: 64, storage: 128 };
 /** As indexes, vertices and indirect arguments. */
 const RENDERING = 16 | 32 | 256;
-const MAP_READ = 1;
 
 const ARGUMENT_WORDS = 16_384;
 /** The largest offset alignment that a device may ask of a uniform buffer. */
@@ -31,8 +38,9 @@ export function requireUsage({ usage }: GPUBuffer, flag: number, name: string): 
     throw new SuperstepError('invalid-argument', `The GPUBuffer needs the usage ${name} for this.`);
 }
 
-export class WebGpuDriver implements Driver<GPUBuffer, Program> {
-  private readonly modules = new Map<string, Promise<GPUShaderModule>>();
+export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer, Program> {
+  private readonly modules = new Modules<GPUShaderModule>();
+  private readonly clock?: Clock;
   /** The arguments of the dispatches in the open pass, one after another. */
   private readonly block = new ArgumentBlock(ARGUMENT_WORDS);
   private readonly arguments: GPUBuffer;
@@ -47,7 +55,7 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
   private passLength = FIRST_PASS_LENGTH;
   /** What the submissions since the last fence report. */
   private reports: Promise<SuperstepError | undefined>[] = [];
-  private lost?: SuperstepError;
+  lost?: SuperstepError;
 
   constructor(
     readonly device: GPUDevice,
@@ -58,6 +66,7 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
       size: 4 * ARGUMENT_WORDS,
       usage: USAGE.uniform | USAGE.copyTarget,
     });
+    if (device.features.has('timestamp-query')) this.clock = new Clock(device);
     void device.lost.then(
       ({ message }) =>
         (this.lost = new SuperstepError('device-error', `The WebGPU device was lost. ${message}`)),
@@ -72,7 +81,7 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
   private async report(doing: string): Promise<SuperstepError | undefined> {
     const errors = await Promise.all(ERROR_KINDS.map(() => this.device.popErrorScope()));
     const cause = errors.find(Boolean);
-    if (!cause) return this.lost;
+    if (!cause || this.lost) return this.lost;
     return new SuperstepError(
       errors[0] ? 'out-of-memory' : 'device-error',
       `WebGPU failed while ${doing}: ${cause.message}`,
@@ -105,6 +114,28 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program> {
   free(buffer: GPUBuffer): void {
     this.flush();
     buffer.destroy();
+  }
+
+  createQueue(): this {
+    return this;
+  }
+
+  clear(buffer: GPUBuffer, bytes: number): void {
+    this.flush();
+    this.watch();
+    const encoder = this.device.createCommandEncoder();
+    encoder.clearBuffer(buffer, 0, bytes);
+    this.device.queue.submit([encoder.finish()]);
+    this.reports.push(this.report('clearing a buffer'));
+  }
+
+  mark(): Mark {
+    this.flush();
+    return this.clock?.mark() ?? {};
+  }
+
+  release(program: Program): void {
+    program.release();
   }
 
   /** WebGPU copies whole words, so the bytes that share a word with the data are copied with it. */

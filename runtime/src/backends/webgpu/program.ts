@@ -1,6 +1,6 @@
 import { blockConstants, GEOMETRY_WORDS, type ProgramSpec } from '../../backend';
 import { messageOf, SuperstepError } from '../../errors';
-import { remember } from '../waiting';
+import type { Held, Modules } from '../modules';
 
 export interface Program {
   spec: ProgramSpec;
@@ -9,6 +9,7 @@ export interface Program {
   /** The parameters that are bound, each with its binding's number. */
   bound: { position: number; binding: number }[];
   argumentWords: number;
+  release(): void;
   /** The bind group of the last dispatch, and the buffers in it. */
   last?: { buffers: GPUBuffer[]; group: GPUBindGroup };
 }
@@ -45,7 +46,7 @@ async function createModule(device: GPUDevice, code: string): Promise<GPUShaderM
 
 export async function createProgram(
   device: GPUDevice,
-  modules: Map<string, Promise<GPUShaderModule>>,
+  modules: Modules<GPUShaderModule>,
   spec: ProgramSpec,
   warpSize: number,
 ): Promise<Program> {
@@ -82,11 +83,11 @@ export async function createProgram(
   });
   const subgroups = warpSize > 0 && artifact.wgslSubgroups;
   const code = external ? artifact.wgsl! : sourceOf(spec, subgroups || artifact.wgsl!);
-  try {
+  const make = async ({ module, release }: Held<GPUShaderModule>): Promise<Program> => {
     const pipeline = await device.createComputePipelineAsync({
       layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
       compute: {
-        module: await remember(modules, code, () => createModule(device, code)),
+        module,
         entryPoint: variant.entry,
         constants: {
           ...(external || (artifact.wholeBlocks && artifact.block) ? {} : blockConstants(block)),
@@ -96,7 +97,11 @@ export async function createProgram(
       },
     });
 
-    return { spec, pipeline, layout, bound, argumentWords: Math.ceil(words / 4) * 4 };
+    return { spec, pipeline, layout, bound, argumentWords: Math.ceil(words / 4) * 4, release };
+  };
+  try {
+    // The costly part is the pipeline, which no other program shares.
+    return await modules.use(code, {}, () => createModule(device, code), make);
   } catch (cause) {
     throw new SuperstepError(
       'compile-failed',

@@ -1,12 +1,11 @@
 // Sharing a GPUDevice and its buffers with an app that renders.
-import type { Device } from '../../backend';
-import { findAdapter, prefer } from '../../devices';
+import { Context } from '../../context';
+import { deviceOf, findAdapter, prefer, type Device } from '../../devices';
 import { show, SuperstepError } from '../../errors';
-import { Executor } from '../../executor';
-import { forgetPlacements } from '../../launch/placement';
 import { Elements, Records } from '../../memory/contents';
 import { elementNamed, sizeOf, type TypedArray, type TypedArrayClass } from '../../memory/elements';
-import { inTurn, makeView, Storage } from '../../memory/storage';
+import { makeView, Storage } from '../../memory/storage';
+import { inTurn } from '../../memory/turns';
 import {
   contentsOf,
   disposedError,
@@ -14,8 +13,10 @@ import {
   type Vector,
   type VectorData,
 } from '../../memory/vector';
+import { eagerly } from '../../steps';
 import { adapterFor } from './backend';
-import { requireUsage, USAGE, type WebGpuDriver } from './driver';
+import { requireUsage, type WebGpuDriver } from './driver';
+import { USAGE } from './usage';
 
 /** A WebGPU interface, if the program's TypeScript library has it. */
 type WebGpu<Name extends string> =
@@ -33,23 +34,22 @@ export interface GpuBufferView {
 const invalid = (message: string): SuperstepError =>
   new SuperstepError('invalid-argument', message);
 
-const executors = new WeakMap<GPUDevice, Promise<Executor>>();
+const contexts = new WeakMap<GPUDevice, Promise<Context>>();
 /** Two Vectors of one buffer must be known to overlap. */
 const storages = new WeakMap<GPUBuffer, Storage>();
-let adopted: Executor | undefined;
+let adopted: Context | undefined;
 
 /** Makes the app's own GPUDevice the device `webgpu`, and the default. */
 export async function adoptGpuDevice(device: WebGpu<'GPUDevice'>): Promise<Device> {
   if (typeof device?.createComputePipelineAsync !== 'function')
     throw invalid(`adoptGpuDevice() takes a GPUDevice, but got ${show(device)}.`);
-  if (!executors.has(device)) {
+  if (!contexts.has(device)) {
     const { limits, features, adapterInfo: info = {} as GPUAdapterInfo } = device;
-    executors.set(device, Executor.of(adapterFor({ info, limits, features }, async () => device)));
+    contexts.set(device, Context.of(adapterFor({ info, limits, features }, async () => device)));
   }
-  adopted = await executors.get(device)!;
+  adopted = await contexts.get(device)!;
   prefer(adopted.adapter);
-  forgetPlacements();
-  return adopted.adapter.device;
+  return deviceOf(adopted.adapter);
 }
 
 /** A Vector over a buffer of the adopted GPUDevice, with no copy. The buffer stays the app's to destroy. */
@@ -73,11 +73,8 @@ export function wrapGpuBuffer<Data extends TypedArray>(
     );
   let storage = storages.get(buffer);
   if (!storage || storage.disposed) {
-    storage = Object.assign(new Storage(size), {
-      executor: adopted,
-      buffer,
-      pinned: 'borrowed' as const,
-    });
+    storage = Storage.over(adopted.main, buffer, size);
+    storage.shared = 'borrowed';
     storages.set(buffer, storage);
   }
   return vectorOf(new Elements(makeView(storage, element, 0, Math.floor(size / sizeOf(element)))));
@@ -97,16 +94,22 @@ export async function gpuBufferOf<Data extends VectorData>(
   if (storage.disposed) throw disposedError('This Vector');
   if (contents instanceof Records && !contents.store.isBound)
     throw invalid('Records have no layout until a kernel has taken them. Launch one first.');
-  return inTurn([storage], async () => {
-    if (!storage.pinned) await storage.moveTo(await Executor.of(await findAdapter('webgpu')));
-    if (storage.poison.causeIn(view)) await storage.settle();
+  return inTurn([storage.whole], async () => {
+    const { context } = storage.shared
+      ? storage.home!
+      : (await Context.of(await findAdapter('webgpu'))).main;
+    const all = { begin: 0, end: storage.byteLength };
+    await eagerly(storage.place(context.main, all, true));
+    if (storage.poison.causeIn(view)) await storage.settle(view);
     const cause = storage.poison.causeIn(view);
     if (cause) throw cause;
-    const driver = storage.executor!.driver as WebGpuDriver;
-    const buffer = storage.buffer as GPUBuffer;
-    storage.pinned ??= 'lent';
+    const driver = context.driver as WebGpuDriver;
+    // The app may change it, so no other copy can stay valid.
+    const buffer = storage.use(context.main, all, true) as GPUBuffer;
+    context.main.track();
+    storage.shared ??= 'lent';
     storages.set(buffer, storage);
-    executors.set(driver.device, Promise.resolve(storage.executor!));
+    contexts.set(driver.device, Promise.resolve(context));
     driver.flush();
     return { device: driver.device, buffer, offset: view.begin, size: view.end - view.begin };
   });

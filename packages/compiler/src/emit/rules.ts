@@ -1,0 +1,89 @@
+// Finding a target's rule for an operation, or else the routine of the support library.
+import { convert } from '../ir/build';
+import {
+  isBig,
+  isFloat,
+  isInteger,
+  type Expr,
+  type KernelOptions,
+  type Op,
+  type Routine,
+  type Type,
+} from '../ir/nodes';
+import { rewriteExpressions } from '../ir/walk';
+import { libraryRoutine } from '../library/load';
+
+/**
+ * How a target spells each operation. The keys tried for `rem` on `i32` are `rem.plain` (if it is),
+ * `rem.i32`, `rem.int` and `rem`; a conversion's are like `convert.i32.float`. With no rule, or
+ * null, the support library stands in.
+ */
+export type RulesOf<Rule> = Record<string, Rule | null>;
+
+export interface RuleSet<Rule> {
+  rules: RulesOf<Rule>;
+  /** What a marker option changes. */
+  optionRules?: Partial<Record<keyof KernelOptions, RulesOf<Rule>>>;
+}
+
+/** One rule for each name, with its key given a suffix such as `.float`. */
+export function eachOf<Rule>(
+  names: readonly string[],
+  suffix: string,
+  rule: (name: string) => Rule | null,
+): RulesOf<Rule> {
+  return Object.fromEntries(names.map((name) => [name + suffix, rule(name)]));
+}
+
+export function rulesFor<Rule>(
+  { rules, optionRules = {} }: RuleSet<Rule>,
+  options?: KernelOptions,
+): RulesOf<Rule> {
+  const chosen = Object.entries(optionRules).filter(
+    ([option]) => options?.[option as keyof KernelOptions],
+  );
+  return chosen.reduce((all, [, overrides]) => ({ ...all, ...overrides }), rules);
+}
+
+const familyOf = (type: Type): string[] => [
+  type,
+  ...(isFloat(type)
+    ? ['float']
+    : isBig(type)
+      ? ['big']
+      : isInteger(type) && type !== 'wide'
+        ? ['int']
+        : []),
+];
+
+export function findRule<Rule>(
+  rules: RulesOf<Rule>,
+  { op, args, type, plain }: Op,
+): Rule | undefined {
+  const operand = op === 'select' || args.length === 0 ? type : args[0].type;
+  const keys = familyOf(operand).flatMap((from) =>
+    op === 'convert' ? familyOf(type).map((to) => `${op}.${from}.${to}`) : [`${op}.${from}`],
+  );
+  if (plain && operand !== 'wide') keys.unshift(`${op}.plain`);
+  // A wide value is two words on most targets, so no general rule fits it.
+  if (operand !== 'wide' || op === 'select') keys.push(op);
+  const key = keys.find((candidate) => Object.hasOwn(rules, candidate));
+  return (key && rules[key]) || undefined;
+}
+
+function libraryCall(expr: Op): Expr {
+  const from = expr.args[0].type;
+  const to = expr.type.replace(/^u/, 'i');
+  const name = expr.op === 'convert' ? `convert_${from}_${to}` : `${expr.op}_${from}`;
+  const routine = libraryRoutine(name);
+  if (!routine) throw new Error(`no target rule and no library routine for ${name}`);
+  return convert({ kind: 'call', type: routine.result!.type, routine, args: expr.args }, expr.type);
+}
+
+/** Turns each operation that has no rule into a call. */
+export function link<Linked extends Routine>(routine: Linked, rules: RulesOf<unknown>): Linked {
+  const body = rewriteExpressions(routine.body, (expr) =>
+    expr.kind === 'op' && !findRule(rules, expr) ? libraryCall(expr) : expr,
+  );
+  return { ...routine, body };
+}

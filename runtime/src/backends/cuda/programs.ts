@@ -1,0 +1,122 @@
+// Makes one device's programs: from a prebuilt binary, from the disk cache, or with NVRTC.
+import type { Binary } from '../../artifact';
+import { defines, GEOMETRY_WORDS, type ProgramSpec } from '../../backend';
+import { CacheEntry } from '../../cache/disk';
+import { messageOf, SuperstepError } from '../../errors';
+import { koffi } from '../ffi';
+import { Modules, type Held } from '../modules';
+import { ArgumentBlock } from '../scalars';
+import { chooseBinary, dynamicSharedBytes } from './binaries';
+import { enter } from './bindings';
+import { findFunction, loadModule } from './modules';
+import type { Nvrtc } from './nvrtc';
+
+export interface CudaDevice {
+  name: string;
+  /** The driver's. */
+  version: number;
+  architecture: number;
+  /** Gives the compiler, or why there is none. */
+  compiler(): Nvrtc | string;
+}
+
+export interface Program {
+  spec: ProgramSpec;
+  function: number;
+  block: ArgumentBlock;
+  /** The address of the table of pointers that `cuLaunchKernel` takes. It lies in `block`. */
+  table: number;
+  sharedBytes: number;
+  release(): void;
+}
+
+export const entryFor = (
+  { name, version, architecture }: CudaDevice,
+  spec: Omit<ProgramSpec, 'variant'>,
+): CacheEntry =>
+  new CacheEntry(['cuda', name, architecture, version, defines(spec), spec.artifact.cuda]);
+
+export class Programs {
+  private readonly modules: Modules<number>;
+
+  constructor(
+    private readonly device: CudaDevice,
+    private readonly context: number,
+  ) {
+    this.modules = new Modules((module) => enter(context).cuModuleUnload(module));
+  }
+
+  private load(image: Uint8Array, name: string): number {
+    enter(this.context);
+    return loadModule(image, name);
+  }
+
+  /** Lays the arguments out in slots of 8 bytes, with the geometry last, and then the table. */
+  private layOut(spec: ProgramSpec, { module, release }: Held<number>, sharedBytes = 0): Program {
+    const { artifact, variant } = spec;
+    enter(this.context);
+    const fn = findFunction(module, variant.entry, artifact);
+    const slots = artifact.params.reduce(
+      (count, param) => count + (param.array && !artifact.external ? 2 : 1),
+      2,
+    );
+    const tableWord = 2 * (slots - 1 + Math.ceil(GEOMETRY_WORDS / 2));
+    const block = new ArgumentBlock(tableWord + 2 * slots);
+    const address = Number(koffi.address(block.words.buffer));
+    for (let slot = 0; slot < slots; slot++)
+      block.address(tableWord + 2 * slot, address + 8 * slot);
+    return { spec, function: fn, block, table: address + 4 * tableWord, sharedBytes, release };
+  }
+
+  private async fromSource(spec: ProgramSpec): Promise<number> {
+    const { cuda: source, name, external } = spec.artifact;
+    if (external?.ptx) return this.load(new TextEncoder().encode(`${source}\0`), name);
+    const entry = entryFor(this.device, spec);
+    const stored = await entry.load((image) => this.load(image, name));
+    if (stored) {
+      spec.cached = true;
+      return stored;
+    }
+    const compiler = source ? this.device.compiler() : 'It was built without the target "cuda".';
+    if (typeof compiler === 'string') {
+      const reason = `No prebuilt or cached code of ${name} fits this launch. ${compiler}`;
+      throw new SuperstepError('compile-failed', reason);
+    }
+    const image = await compiler.compile(source!, name, this.device.architecture, defines(spec));
+    const module = this.load(image, name);
+    entry.write(image);
+    return module;
+  }
+
+  private fromBinary(spec: ProgramSpec, binary: Binary): Promise<Program> {
+    const load = async (): Promise<number> => {
+      spec.cached = true;
+      return this.load(Buffer.from(binary.data, 'base64'), spec.artifact.name);
+    };
+    return this.modules.use(binary, spec, load, (held) =>
+      this.layOut(spec, held, binary.anyBlock ? dynamicSharedBytes(spec) : 0),
+    );
+  }
+
+  async make(spec: ProgramSpec): Promise<Program> {
+    const { artifact } = spec;
+    const binary = chooseBinary(spec, this.device.architecture);
+    try {
+      if (binary) return await this.fromBinary(spec, binary);
+    } catch (cause) {
+      if (!artifact.cuda || typeof this.device.compiler() === 'string') {
+        throw new SuperstepError(
+          'compile-failed',
+          `The driver refuses the code of ${artifact.name} for ${binary!.device}. It may be older than the NVRTC that built it. ${messageOf(cause)}`,
+          { cause },
+        );
+      }
+    }
+    return this.modules.use(
+      defines(spec).join() + artifact.cuda,
+      spec,
+      () => this.fromSource(spec),
+      (held) => this.layOut(spec, held),
+    );
+  }
+}

@@ -1,0 +1,118 @@
+// One CUDA stream.
+import { writeGeometry, type Dispatch, type Mark, type Queue } from '../../backend';
+import { sizeOf } from '../../memory/elements';
+import { koffi } from '../ffi';
+import { StagedQueue, type Transfer } from '../staging';
+import { check, enter, produce, STREAM_NON_BLOCKING } from './bindings';
+import type { CudaDriver } from './driver';
+import type { Event } from './events';
+import type { Program } from './programs';
+
+/** The driver blocks when about a thousand launches are waiting. Marks tell how far the device is. */
+const LAUNCHES_PER_MARK = 256;
+const MARKS_IN_FLIGHT = 3;
+
+export const createStream = (context: number): number =>
+  produce(enter(context).cuStreamCreate, 'creating a stream', STREAM_NON_BLOCKING);
+
+export class CudaQueue extends StagedQueue<number, number> implements Queue<number, Program> {
+  readonly handle: number;
+  private readonly context: number;
+  private readonly marks: Event[] = [];
+  private launches = 0;
+
+  constructor(private readonly driver: CudaDriver) {
+    super(driver);
+    this.context = driver.context;
+    this.handle = createStream(this.context);
+  }
+
+  mark(timed: boolean): Event {
+    return this.driver.events.record(this.handle, timed);
+  }
+
+  waitFor(mark: Mark): void {
+    const status = enter(this.context).cuStreamWaitEvent(this.handle, (mark as Event).handle, 0);
+    this.watch(() => check(status, 'running earlier work'));
+  }
+
+  clear(address: number, bytes: number): void {
+    const status = enter(this.context).cuMemsetD32Async(address, 0, bytes / 4, this.handle);
+    check(status, `clearing ${bytes} bytes`);
+  }
+
+  copy(to: number, offset: number, from: number, bytes: number): void {
+    const status = enter(this.context).cuMemcpyDtoDAsync_v2(to + offset, from, bytes, this.handle);
+    check(status, 'copying within the device');
+  }
+
+  protected move(
+    { toDevice, buffer, offset, host }: Transfer<number>,
+    pinned: number,
+    skipped: number,
+  ): void {
+    const api = enter(this.context);
+    const [onDevice, onHost] = [buffer + offset, pinned + skipped];
+    const status = toDevice
+      ? api.cuMemcpyHtoDAsync_v2(onDevice, onHost, host.length, this.handle)
+      : api.cuMemcpyDtoHAsync_v2(onHost, onDevice, host.length, this.handle);
+    check(status, `copying ${toDevice ? 'to' : 'from'} the device`);
+  }
+
+  protected override pin(memory: Uint8Array): number | undefined {
+    const address = Number(koffi.address(memory));
+    const status = enter(this.context).cuMemHostRegister_v2(address, memory.length, 0);
+    return status === 0 ? address : undefined;
+  }
+
+  protected override unpin(address: number): void {
+    enter(this.context).cuMemHostUnregister(address);
+  }
+
+  dispatch(
+    { spec, function: fn, block, table, sharedBytes }: Program,
+    dispatch: Dispatch<number>,
+  ): void {
+    const { values, buffers, offsets, groups } = dispatch;
+    const { params, name, external } = spec.artifact;
+    let word = 0;
+    for (let position = 0; position < params.length; position++, word += 2) {
+      const param = params[position];
+      if (param.array) {
+        block.address(word, buffers[position]! + offsets[position] * sizeOf(param.type));
+        if (!external) block.words[(word += 2)] = values[position];
+      } else {
+        block.scalar(word, param.type, values[position]);
+      }
+    }
+    block.address(word, dispatch.faults);
+    writeGeometry(block.words, word + 2, dispatch);
+    const size = spec.block;
+    const status = enter(this.context).cuLaunchKernel(
+      fn,
+      groups[0],
+      groups[1],
+      groups[2],
+      size[0],
+      size[1],
+      size[2],
+      sharedBytes,
+      this.handle,
+      table,
+      0,
+    );
+    if (status !== 0) check(status, `launching ${name}`);
+    if (++this.launches % LAUNCHES_PER_MARK === 0) this.marks.push(this.mark(false));
+  }
+
+  congested(): boolean {
+    const { marks } = this;
+    try {
+      while (marks.length >= MARKS_IN_FLIGHT && marks[0].reached()) marks.shift()!.release();
+    } catch {
+      // The device is lost, and the launch will say so.
+      marks.length = 0;
+    }
+    return marks.length >= MARKS_IN_FLIGHT;
+  }
+}

@@ -1,0 +1,166 @@
+// One OpenCL command queue.
+import { GEOMETRY_WORDS, writeGeometry, type Dispatch, type Mark, type Queue } from '../../backend';
+import { refuseOffsets } from '../external';
+import { koffi, outWord } from '../ffi';
+import { ArgumentBlock } from '../scalars';
+import { StagedQueue, type Signal, type Transfer } from '../staging';
+import {
+  check,
+  create,
+  EVENT_COMMAND_EXECUTION_STATUS,
+  opencl,
+  PROFILING_COMMAND_END,
+  QUEUE_PROFILING_ENABLE,
+} from './bindings';
+import type { OpenClDriver } from './driver';
+import type { Program } from './programs';
+
+/** Pinned memory: a buffer that stays mapped. */
+export interface Mapped {
+  buffer: number;
+  address: number;
+}
+
+const RUNNING = 'running earlier work';
+/** Some drivers block when too many launches are waiting. */
+const MAX_UNFENCED = 512;
+
+/** Times are counted from the first, since a double cannot hold nanoseconds since 1970. */
+const origins = new WeakMap<OpenClDriver, bigint>();
+
+class Marker implements Signal {
+  readonly event = outWord();
+  private readonly api = opencl();
+  private readonly status = new Int32Array(1);
+
+  constructor(
+    private readonly driver: OpenClDriver,
+    queue: number,
+  ) {
+    check(this.api.clEnqueueMarkerWithWaitList(queue, 0, 0, this.event), RUNNING);
+    check(this.api.clFlush(queue), RUNNING);
+  }
+
+  reached(): boolean {
+    const { api, event, status } = this;
+    check(api.clGetEventInfo(event[0], EVENT_COMMAND_EXECUTION_STATUS, 4, status, null), RUNNING);
+    // Positive while it waits or runs, and an error code if it failed.
+    check(Math.min(status[0], 0), RUNNING);
+    return status[0] === 0;
+  }
+
+  block(): void {
+    check(this.api.clWaitForEvents(1, this.event), RUNNING);
+  }
+
+  time(): number {
+    const { api, driver, event } = this;
+    const end = outWord();
+    check(api.clGetEventProfilingInfo(event[0], PROFILING_COMMAND_END, 8, end, null), RUNNING);
+    if (!origins.has(driver)) origins.set(driver, end[0]);
+    return Number(end[0] - origins.get(driver)!) / 1e6;
+  }
+
+  release(): void {
+    this.api.clReleaseEvent(this.event[0]);
+  }
+}
+
+export class OpenClQueue extends StagedQueue<number, Mapped> implements Queue<number, Program> {
+  private readonly api = opencl();
+  private readonly queue: number;
+  private readonly scratch = new ArgumentBlock(GEOMETRY_WORDS);
+  private readonly scratchAddress = Number(koffi.address(this.scratch.words.buffer));
+  private readonly sizes = [new BigUint64Array(3), new BigUint64Array(3)];
+  private enqueued = 0;
+  private completed = 0;
+
+  constructor(private readonly driver: OpenClDriver) {
+    super(driver);
+    const args = [driver.context, driver.device.handle, QUEUE_PROFILING_ENABLE];
+    this.queue = create(this.api.clCreateCommandQueue, 'creating a queue', ...args);
+  }
+
+  mark(): Marker {
+    return new Marker(this.driver, this.queue);
+  }
+
+  waitFor(mark: Mark): void {
+    const status = this.api.clEnqueueBarrierWithWaitList(this.queue, 1, (mark as Marker).event, 0);
+    this.watch(() => check(status, RUNNING));
+  }
+
+  clear(buffer: number, bytes: number): void {
+    const zeros = new Uint8Array(16);
+    const status = this.api.clEnqueueFillBuffer(this.queue, buffer, zeros, 16, 0, bytes, 0, 0, 0);
+    check(status, `clearing ${bytes} bytes`);
+  }
+
+  copy(to: number, offset: number, from: number, bytes: number): void {
+    const status = this.api.clEnqueueCopyBuffer(this.queue, from, to, 0, offset, bytes, 0, 0, 0);
+    check(status, 'copying within the device');
+  }
+
+  protected move(
+    { toDevice, buffer, offset, host }: Transfer<number>,
+    { address }: Mapped,
+    skipped: number,
+  ): void {
+    const enqueue = toDevice ? this.api.clEnqueueWriteBuffer : this.api.clEnqueueReadBuffer;
+    check(
+      enqueue(this.queue, buffer, 0, offset, host.length, BigInt(address + skipped), 0, 0, 0),
+      `copying ${host.length} bytes ${toDevice ? 'to' : 'from'} the device`,
+    );
+  }
+
+  dispatch({ spec, kernel }: Program, dispatch: Dispatch<number>): void {
+    const { api, scratch, sizes } = this;
+    const { values, buffers, offsets, groups } = dispatch;
+    const doing = `launching ${spec.artifact.name}`;
+    let index = 0;
+    const pass = (bytes: number): void =>
+      check(api.clSetKernelArg(kernel, index++, bytes, this.scratchAddress), doing);
+    const passBuffer = (buffer: number): void => {
+      scratch.address(0, buffer);
+      pass(8);
+    };
+    const { params, external } = spec.artifact;
+    if (external) refuseOffsets(spec.artifact, dispatch);
+    params.forEach((param, position) => {
+      if (param.array) {
+        passBuffer(buffers[position]!);
+        if (external) return;
+        scratch.words[0] = offsets[position];
+        pass(4);
+      }
+      const type = param.array ? 'i32' : param.type;
+      scratch.scalar(0, type, values[position]);
+      pass(type.endsWith('64') ? 8 : 4);
+    });
+    if (!external) {
+      passBuffer(dispatch.faults);
+      writeGeometry(scratch.words, 0, dispatch);
+      pass(4 * GEOMETRY_WORDS);
+    }
+
+    spec.block.forEach((size, axis) => {
+      sizes[0][axis] = BigInt(size * groups[axis]);
+      sizes[1][axis] = BigInt(size);
+    });
+    check(api.clEnqueueNDRangeKernel(this.queue, kernel, 3, 0, sizes[0], sizes[1], 0, 0, 0), doing);
+    this.enqueued++;
+  }
+
+  congested(): boolean {
+    return this.enqueued - this.completed >= MAX_UNFENCED;
+  }
+
+  override async fence(): Promise<void> {
+    const { enqueued } = this;
+    try {
+      await super.fence();
+    } finally {
+      this.completed = Math.max(this.completed, enqueued);
+    }
+  }
+}

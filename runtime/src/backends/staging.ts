@@ -1,0 +1,222 @@
+// Copies for the drivers that are called directly. They copy without blocking only from pinned
+// memory, so an ordinary array passes through a ring of pinned stages, or is pinned for the copy.
+import type { Mark } from '../backend';
+import { settings } from '../config';
+import { asSuperstepError, type SuperstepError } from '../errors';
+import { koffi } from './ffi';
+import { oneAtATime, poll } from './waiting';
+
+const SMALL_STAGE_BYTES = 64 << 10;
+const STAGE_BYTES = 4 << 20;
+const USUAL_RING_SIZE = 3;
+/** From this size, pinning an array is quicker than copying it. It is pinned in parts of this size. */
+const PIN_BYTES = 32 << 20;
+
+export interface Signal extends Mark {
+  /** Throws if the device has failed. */
+  reached(): boolean;
+  block(): void;
+  release(): void;
+}
+
+/** Pinned memory, each piece of which is freed when its ArrayBuffer is collected. */
+export class PinnedMemory<Handle> {
+  private readonly handles = new WeakMap<ArrayBufferLike, Handle>();
+  private readonly forgotten: FinalizationRegistry<Handle>;
+
+  constructor(
+    private readonly obtain: (bytes: number) => [handle: Handle, address: number | bigint],
+    free: (handle: Handle) => void,
+  ) {
+    this.forgotten = new FinalizationRegistry(free);
+  }
+
+  allocate(bytes: number, zeroed = false): ArrayBuffer {
+    const [handle, address] = this.obtain(bytes);
+    const memory: ArrayBuffer = koffi.view(BigInt(address), bytes);
+    this.handles.set(memory, handle);
+    this.forgotten.register(memory, handle);
+    if (zeroed) new Int8Array(memory).fill(0);
+    return memory;
+  }
+
+  handleOf({ buffer }: Uint8Array): Handle | undefined {
+    return this.handles.get(buffer);
+  }
+}
+
+export interface Transfer<Buffer> {
+  toDevice: boolean;
+  buffer: Buffer;
+  offset: number;
+  host: Uint8Array;
+}
+
+interface Stage {
+  bytes: Uint8Array;
+  /** The end of the last copy that used it. */
+  busy?: Signal;
+  /** Where that copy's data belongs, if it was a download. */
+  owed?: Uint8Array;
+}
+
+/** It yields each signal that it must wait for. */
+type Waits<Result = void> = Generator<Signal, Result, void>;
+
+export abstract class StagedQueue<Buffer, Handle> {
+  private readonly ring: Stage[] = [];
+  private next = 0;
+  private readonly inOrder = oneAtATime();
+
+  constructor(private readonly owner: { lost?: SuperstepError; pinned: PinnedMemory<Handle> }) {}
+
+  abstract mark(timed: boolean): Signal;
+
+  /** Queues a copy. The host's side is pinned, and starts `skipped` bytes into `handle`. */
+  protected abstract move(transfer: Transfer<Buffer>, handle: Handle, skipped: number): void;
+
+  /** Undefined if the driver cannot pin this memory. */
+  protected pin?(memory: Uint8Array): Handle | undefined;
+  protected unpin?(handle: Handle): void;
+
+  /** A driver that cannot say how its work ended will do no more. */
+  protected watch<Result>(action: () => Result): Result {
+    try {
+      return action();
+    } catch (error) {
+      throw (this.owner.lost ??= asSuperstepError(error));
+    }
+  }
+
+  private signal(): Signal {
+    return this.watch(() => this.mark(false));
+  }
+
+  private async wait(signal: Signal): Promise<void> {
+    try {
+      await poll(() => this.watch(() => signal.reached()));
+    } finally {
+      signal.release();
+    }
+  }
+
+  async fence(): Promise<void> {
+    return this.wait(this.signal());
+  }
+
+  /** Waits until a stage is free, and hands on what it holds. */
+  private *empty(stage: Stage): Waits {
+    const { busy, owed } = stage;
+    stage.busy = stage.owed = undefined;
+    if (busy) yield busy;
+    owed?.set(stage.bytes.subarray(0, owed.length));
+  }
+
+  private *nextStage(bytes: number): Waits<Stage> {
+    this.next = (this.next + 1) % (settings().ringSize ?? USUAL_RING_SIZE);
+    const stage = (this.ring[this.next] ??= { bytes: new Uint8Array(0) });
+    yield* this.empty(stage);
+    const size = bytes > SMALL_STAGE_BYTES ? STAGE_BYTES : SMALL_STAGE_BYTES;
+    if (stage.bytes.length < size) stage.bytes = new Uint8Array(this.owner.pinned.allocate(size));
+    return stage;
+  }
+
+  /** The device works on one stage while the host fills or empties the others. */
+  private *throughRing(transfer: Transfer<Buffer>, from: number): Waits {
+    const { toDevice, offset, host } = transfer;
+    /** The oldest first. */
+    const used = new Set<Stage>();
+    try {
+      for (let done = from; done < host.length; done += STAGE_BYTES) {
+        const part = host.subarray(done, done + STAGE_BYTES);
+        const stage = yield* this.nextStage(part.length);
+        const staged = stage.bytes.subarray(0, part.length);
+        if (toDevice) staged.set(part);
+        const handle = this.owner.pinned.handleOf(staged)!;
+        this.move({ ...transfer, offset: offset + done, host: staged }, handle, 0);
+        stage.busy = this.signal();
+        if (toDevice) continue;
+        stage.owed = part;
+        used.delete(stage);
+        used.add(stage);
+      }
+      for (const stage of used) yield* this.empty(stage);
+    } finally {
+      for (const stage of used) stage.owed = undefined;
+    }
+  }
+
+  /** Pins one part while the last is on its way. Gives how many bytes it could copy. */
+  private *pinning(transfer: Transfer<Buffer>): Waits<number> {
+    const { offset, host } = transfer;
+    const start = Number(koffi.address(host));
+    const held: { handle: Handle; signal?: Signal }[] = [];
+    let done = 0;
+    try {
+      for (;;) {
+        // No page may be in two parts.
+        const part = host.subarray(done, done + PIN_BYTES - ((start + done) % PIN_BYTES));
+        const handle = part.length > 0 ? this.pin!(part) : undefined;
+        if (handle !== undefined) {
+          held.push({ handle });
+          this.move({ ...transfer, offset: offset + done, host: part }, handle, 0);
+          held.at(-1)!.signal = this.signal();
+          done += part.length;
+        }
+        while (held.length > (handle === undefined ? 0 : 1)) {
+          yield held[0].signal!;
+          this.unpin!(held.shift()!.handle);
+        }
+        if (handle === undefined) return done;
+      }
+    } finally {
+      for (const { handle } of held) this.unpin!(handle);
+    }
+  }
+
+  private *steps(transfer: Transfer<Buffer>): Waits {
+    const { host } = transfer;
+    const handle = this.owner.pinned.handleOf(host);
+    if (handle === undefined) {
+      const pinned = this.pin && host.length >= PIN_BYTES ? yield* this.pinning(transfer) : 0;
+      return yield* this.throughRing(transfer, pinned);
+    }
+    this.move(transfer, handle, host.byteOffset);
+    yield this.signal();
+  }
+
+  private async drive(steps: Waits): Promise<void> {
+    for (const signal of steps) await this.wait(signal);
+  }
+
+  private transfer(transfer: Transfer<Buffer>): Promise<void> {
+    const run = (): Promise<void> => this.drive(this.steps(transfer));
+    return this.owner.pinned.handleOf(transfer.host) === undefined ? this.inOrder(run) : run();
+  }
+
+  private transferNow(transfer: Transfer<Buffer>): void {
+    const block = (signal: Signal): void => {
+      this.watch(() => signal.block());
+      signal.release();
+    };
+    for (const signal of this.steps(transfer)) block(signal);
+    for (const stage of this.ring)
+      for (const signal of stage ? this.empty(stage) : []) block(signal);
+  }
+
+  upload(buffer: Buffer, offset: number, host: Uint8Array): Promise<void> {
+    return this.transfer({ toDevice: true, buffer, offset, host });
+  }
+
+  download(buffer: Buffer, offset: number, host: Uint8Array): Promise<void> {
+    return this.transfer({ toDevice: false, buffer, offset, host });
+  }
+
+  uploadNow(buffer: Buffer, offset: number, host: Uint8Array): void {
+    this.transferNow({ toDevice: true, buffer, offset, host });
+  }
+
+  downloadNow(buffer: Buffer, offset: number, host: Uint8Array): void {
+    this.transferNow({ toDevice: false, buffer, offset, host });
+  }
+}

@@ -1,0 +1,69 @@
+import type { Adapter } from '../../backend';
+import { debug, environment } from '../../config';
+import { messageOf } from '../../errors';
+import { cStringArray, offThread, outWord, setVariable } from '../ffi';
+import {
+  check,
+  INCOMPATIBLE_DRIVER,
+  INSTALL_ADVICE,
+  struct,
+  vulkan,
+  type Handle,
+} from './bindings';
+import { VulkanDriver } from './driver';
+import { describe, VERSION_1_2, type Physical } from './physical';
+
+/** Each costs time when the device opens. Streams take them in turn. */
+const MAX_QUEUES = 4;
+const MAX_DEVICES = 64;
+
+async function open(physical: Physical): Promise<VulkanDriver> {
+  const { handle, family, features, extensions } = physical;
+  const count = Math.min(family.queues, MAX_QUEUES);
+  const queues = struct('deviceQueue', [0, family.index, count, new Float32Array(count).fill(1)]);
+  const members = [0, 1, queues, 0, null, extensions.length, cStringArray(extensions)];
+  const device = outWord();
+  const info = struct('device', members, features.bytes());
+  check(await offThread(vulkan().vkCreateDevice, handle, info, 0, device), 'opening a device');
+  return new VulkanDriver(physical, device[0], count);
+}
+
+async function physicalDevices(): Promise<Handle[]> {
+  const api = vulkan();
+  // Mesa's layer that orders the devices looks for a display, and prints errors if there is none.
+  if (process.platform === 'linux' && !environment('XDG_RUNTIME_DIR'))
+    setVariable('NODEVICE_SELECT', '1');
+  const application = struct('application', [null, 0, null, 0, VERSION_1_2]);
+  const instance = outWord();
+  const result = await offThread(
+    api.vkCreateInstance,
+    struct('instance', [0, application]),
+    0,
+    instance,
+  );
+  if (result === INCOMPATIBLE_DRIVER) return [];
+  check(result, 'starting');
+  const [found, count] = [new BigUint64Array(MAX_DEVICES), Uint32Array.of(MAX_DEVICES)];
+  const listed = await offThread(api.vkEnumeratePhysicalDevices, instance[0], count, found);
+  return listed < 0 ? [] : [...found.subarray(0, count[0])];
+}
+
+export async function probe(): Promise<Adapter[]> {
+  const problems: string[] = [];
+  const adapters = (await physicalDevices()).flatMap((handle, index): Adapter[] => {
+    try {
+      const physical = describe(handle);
+      const { info, card, limits } = physical;
+      const device = { id: `vulkan:${index}`, backend: 'vulkan', ...info };
+      return [{ device, card, target: 'spirv', limits, open: () => open(physical) }];
+    } catch (error) {
+      debug(`vulkan:${index} is left out. ${messageOf(error)}`);
+      problems.push(messageOf(error));
+      return [];
+    }
+  });
+  if (adapters.length > 0) return adapters;
+  throw new Error(
+    `${problems.join(' ') || 'The Vulkan loader found no device.'} ${INSTALL_ADVICE}`,
+  );
+}

@@ -1,0 +1,61 @@
+import type { Driver, ProgramSpec } from '../../backend';
+import type { SuperstepError } from '../../errors';
+import { PinnedMemory } from '../staging';
+import { produce, vulkan, type Handle } from './bindings';
+import { Clock } from './clock';
+import { Memory, type VulkanBuffer } from './memory';
+import type { Physical } from './physical';
+import { Pipelines, type Program } from './pipelines';
+import { VulkanQueue } from './queue';
+
+export class VulkanDriver implements Driver<VulkanBuffer, Program> {
+  lost?: SuperstepError;
+  readonly memory: Memory;
+  readonly pinned: PinnedMemory<VulkanBuffer>;
+  readonly pipelines: Pipelines;
+  /** Absent if the queues have no timestamps. */
+  readonly clock?: Clock;
+  private created = 0;
+
+  constructor(
+    readonly physical: Physical,
+    readonly device: Handle,
+    private readonly queueCount: number,
+  ) {
+    const memory = (this.memory = new Memory(device, physical.memoryTypes));
+    this.pipelines = new Pipelines(physical, device);
+    if (physical.family.clockBits > 0) this.clock = new Clock(physical, device);
+    this.pinned = new PinnedMemory<VulkanBuffer>(
+      (bytes) => {
+        const buffer = memory.allocate(bytes, 'pinned');
+        return [buffer, buffer.address];
+      },
+      (buffer) => memory.free(buffer),
+    );
+  }
+
+  createQueue(): VulkanQueue {
+    const args = [this.device, this.physical.family.index, this.created++ % this.queueCount];
+    return new VulkanQueue(this, produce(vulkan().vkGetDeviceQueue, 'finding a queue', ...args));
+  }
+
+  allocate(bytes: number): VulkanBuffer {
+    return this.memory.allocate(bytes, 'device');
+  }
+
+  free(buffer: VulkanBuffer): void {
+    this.memory.free(buffer);
+  }
+
+  allocatePinned(bytes: number): ArrayBuffer {
+    return this.pinned.allocate(bytes, true);
+  }
+
+  compile(spec: ProgramSpec): Promise<Program> {
+    return this.pipelines.make(spec);
+  }
+
+  release({ pipeline }: Program): void {
+    vulkan().vkDestroyPipeline(this.device, pipeline, 0);
+  }
+}

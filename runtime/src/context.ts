@@ -1,0 +1,109 @@
+// An open device: its queues and its memory.
+import { FAULT_BYTES, type Adapter, type Driver, type Queue } from './backend';
+import { debug, onChange, settings } from './config';
+import { messageOf, SuperstepError } from './errors';
+import { Executor, FAULT_SLOTS } from './executor';
+import { Pool, type Block } from './memory/pool';
+import { measure } from './profile/spans';
+import { recordIfAsked } from './profile/sink';
+
+/** Streams past this many share queues, so that none needs to be closed. */
+const MAX_QUEUES = 16;
+
+const opened = new WeakMap<Adapter, Promise<Context>>();
+const ready = new WeakMap<Adapter, Context>();
+
+export class Context {
+  /** That of the last launch. */
+  static latest: Context | undefined;
+
+  /** For work that names no stream. */
+  main!: Executor;
+  readonly pool: Pool;
+  /** The memory of its pinned arrays. */
+  readonly pinned = new WeakSet<ArrayBufferLike>();
+  /** The commands in flight that may yet poison something. */
+  doubts = 0;
+  private readonly executors: Executor[] = [];
+  private readonly forStreams: Promise<Executor>[] = [];
+  private streams = 0;
+  /** For the uploads that happen at a call. They wait behind nothing. */
+  private express?: Queue;
+
+  private constructor(
+    readonly adapter: Adapter,
+    readonly driver: Driver,
+  ) {
+    this.pool = new Pool(adapter, driver, () => this.drain());
+  }
+
+  static of(adapter: Adapter): Promise<Context> {
+    if (!opened.has(adapter)) opened.set(adapter, Context.open(adapter));
+    return opened.get(adapter)!;
+  }
+
+  static ifOpen(adapter: Adapter): Context | undefined {
+    return ready.get(adapter);
+  }
+
+  static lossOf(adapter: Adapter): SuperstepError | undefined {
+    return ready.get(adapter)?.driver.lost;
+  }
+
+  private static async open(adapter: Adapter): Promise<Context> {
+    try {
+      const context = new Context(adapter, await adapter.open());
+      context.main = await context.addExecutor();
+      settings();
+      recordIfAsked();
+      onChange.add(() => context.pool.trim());
+      ready.set(adapter, context);
+      debug(`opened ${adapter.device.id}.`);
+      return context;
+    } catch (cause) {
+      opened.delete(adapter);
+      const message = `The device "${adapter.device.id}" could not be opened. ${messageOf(cause)}`;
+      throw new SuperstepError('device-unavailable', message, { cause });
+    }
+  }
+
+  private async addExecutor(): Promise<Executor> {
+    const queue = this.driver.createQueue();
+    if (queue === this.main?.queue) return this.main;
+    const faults = await this.driver.allocate(FAULT_SLOTS * FAULT_BYTES);
+    queue.clear(faults, FAULT_SLOTS * FAULT_BYTES);
+    const executor = new Executor(this, queue, faults, this.executors.length);
+    this.executors.push(executor);
+    return executor;
+  }
+
+  executorForStream(): Promise<Executor> {
+    const turn = this.streams++ % MAX_QUEUES;
+    // A device that can make no more queues still keeps the order.
+    return (this.forStreams[turn] ??= this.addExecutor().catch(() => this.main));
+  }
+
+  /** Resolves when all that has been submitted, on any queue, has settled. */
+  drain(): Promise<unknown> {
+    return Promise.all(this.executors.map((executor) => executor.drain()));
+  }
+
+  /** A new buffer that holds the data. Undefined unless that can be done without waiting for a kernel. */
+  uploadNow(data: Uint8Array): Block | undefined {
+    const { driver, pool } = this;
+    const isFree = driver.copiesAlongside || this.executors.every(({ quiet }) => quiet);
+    if (!this.main.queue.uploadNow || !isFree || driver.lost) return undefined;
+    let block: Block | undefined;
+    try {
+      block = pool.takeNow(data.length);
+      const finish = measure(this, 'upload', data.length);
+      (this.express ??= driver.createQueue()).uploadNow!(block.buffer, 0, data);
+      finish();
+      return block;
+    } catch {
+      // The usual way makes room, or reports the failure in its place.
+      if (block) pool.give(block);
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,82 @@
+// The compiled programs in memory. The least recently used make way for new ones.
+import type { Artifact, Variant } from '../artifact';
+import { debug, onChange, settings } from '../config';
+import type { Context } from '../context';
+import { totals } from '../stats';
+import type { Call } from './call';
+import { chooseVariant, measure, refusal, sharedConstants, sharingOf, type Plan } from './plan';
+import { showSize } from './shape';
+
+const USUAL_LIMIT = 64;
+
+const plans = new WeakMap<Artifact, Map<Context, Map<number | string, Plan>>>();
+const compiled = new Map<Plan, Context>();
+let uses = 0;
+
+/** Every operand must have its view. Throws if the device cannot run the launch. */
+export function planFor(call: Call, context: Context, chosen?: Variant): Plan {
+  const { artifact } = call;
+  const { adapter } = context;
+  const block = measure(call, adapter);
+  const sharing = sharingOf(call);
+  const variant = chosen ?? chooseVariant(call, !!sharing);
+  const role =
+    variant === artifact.variants.general ? 0 : variant === artifact.variants.packed ? 2 : 1;
+  const number = role + 3 * (block[0] + 1025 * (block[1] + 1025 * block[2]));
+  const key = sharing ? `${number} ${sharing.join()}` : number;
+  const known = plans.get(artifact)?.get(context)?.get(key);
+  // An external kernel's grid is checked each time.
+  if (known && !artifact.external) return known;
+
+  const refused = refusal(call, adapter);
+  if (refused) throw refused;
+  if (known) return known;
+  const constants = sharedConstants(artifact, call.values);
+  const plan: Plan = { artifact, variant, block, sharing, constants, used: 0, holds: 0 };
+  if (!plans.has(artifact)) plans.set(artifact, new Map());
+  const ofKernel = plans.get(artifact)!;
+  ofKernel.set(context, (ofKernel.get(context) ?? new Map()).set(key, plan));
+  return plan;
+}
+
+/** The use that a program was compiled for has been counted already. */
+export function markUsed(plan: Plan): void {
+  if (plan.used > 0) totals.cacheHits++;
+  plan.used = ++uses;
+}
+
+export function evict(): void {
+  const excess = compiled.size - (settings().cacheLimit ?? USUAL_LIMIT);
+  if (excess <= 0) return;
+  const idle = [...compiled].filter(([{ holds }]) => holds === 0);
+  for (const [plan, context] of idle.sort(([a], [b]) => a.used - b.used).slice(0, excess)) {
+    const { program } = plan;
+    compiled.delete(plan);
+    plan.program = plan.compiled = plan.cached = undefined;
+    plan.used = 0;
+    void context.drain().then(() => context.driver.release?.(program));
+  }
+}
+
+async function compile(plan: Plan, context: Context): Promise<void> {
+  const start = performance.now();
+  try {
+    plan.program = await context.driver.compile(plan);
+  } catch (error) {
+    // It may throw before the promise has been stored.
+    await undefined;
+    plan.compiled = undefined;
+    throw error;
+  }
+  compiled.set(plan, context);
+  onChange.add(evict);
+  totals[plan.cached ? 'cacheHits' : 'cacheMisses']++;
+  const ms = (performance.now() - start).toFixed(1);
+  debug(
+    `${plan.cached ? 'loaded' : 'compiled'} ${plan.variant.entry} for ${context.adapter.device.id} in ${ms} ms, with blocks of ${showSize(plan.block)}.`,
+  );
+}
+
+/** Undefined if it is compiled. Hold the plan until it has been used. */
+export const compilePlan = (plan: Plan, context: Context): Promise<void> | undefined =>
+  plan.program ? undefined : (plan.compiled ??= compile(plan, context));
