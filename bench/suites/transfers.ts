@@ -8,7 +8,7 @@ const FEW = { repeats: 1, rounds: 5 };
 const CHUNKS = 16;
 const STREAMS = 3;
 /** So that the kernel takes about as long as a copy does, on a card of today. */
-const ROUNDS = 2000;
+const ROUNDS = 2600;
 
 /* @kernel */
 function touch(x: Float32Array): void {

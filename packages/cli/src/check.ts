@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { compile, formatDiagnostics } from '../../compiler/src/index';
+import { TAG as EMBEDDED_TAG } from '../../compiler/src/parse/embedded';
 import { readModule } from '../../unplugin-kernel/src/modules';
 import { projectOptions, readSource } from '../../unplugin-kernel/src/project';
-import { differences, readManifest } from './build/manifest';
+import { builtFolderOf, differences, MANIFEST, readManifest } from './build/manifest';
 import { sourceFiles } from './sources';
 import { count, UsageError } from './usage';
 
@@ -15,11 +16,16 @@ export async function run(args: string[]): Promise<number> {
     return manifest ? [{ folder, manifest }] : [];
   });
   const damage = built.flatMap(({ folder, manifest }) => differences(folder, manifest));
-  const results = positionals
-    .flatMap(sourceFiles)
-    .map((filename) =>
-      compile(readSource(filename), { ...projectOptions(resolve(filename)), filename, readModule }),
-    );
+  const files = positionals.flatMap(sourceFiles);
+  for (const file of files) {
+    if (readSource(file).includes(`\n${EMBEDDED_TAG}`) && !builtFolderOf(resolve(file)))
+      damage.push(
+        `${file}: error [artifact-damaged] It is prebuilt, and its ${MANIFEST} is missing. Build again.`,
+      );
+  }
+  const results = files.map((filename) =>
+    compile(readSource(filename), { ...projectOptions(resolve(filename)), filename, readModule }),
+  );
   const diagnostics = results.flatMap((result) => result.diagnostics);
   const errors = diagnostics.length + damage.length;
   if (errors > 0) {

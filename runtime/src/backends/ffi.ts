@@ -87,7 +87,7 @@ export const runCompiler = (fn: Native, ...args: unknown[]): Promise<number> =>
 export function setVariable(name: string, value: string): void {
   if (process.platform === 'win32')
     koffi.load('ucrtbase.dll').func('_putenv_s', 'int', ['str', 'str'])(name, value);
-  else koffi.load(null).func('setenv', 'int', ['str', 'str', 'int'])(name, value, 0);
+  else koffi.load(null).func('setenv', 'int', ['str', 'str', 'int'])(name, value, 1);
 }
 
 export const hex = (bytes: Uint8Array): string => Buffer.from(bytes).toString('hex');

@@ -12,6 +12,8 @@ const USUAL_RING_SIZE = 3;
 /** From this size, pinning an array is quicker than copying it. It is pinned in parts of this size. */
 const PIN_BYTES = 32 << 20;
 
+const ringSize = (): number => settings().ringSize ?? USUAL_RING_SIZE;
+
 export interface Signal extends Mark {
   /** Throws if the device has failed. */
   reached(): boolean;
@@ -64,19 +66,25 @@ interface Stage {
 type Waits<Result = void> = Generator<Signal, Result, void>;
 
 export abstract class StagedQueue<Buffer, Handle> {
-  private readonly ring: Stage[] = [];
+  private readonly ring: Stage[];
   private next = 0;
   private readonly inOrder = oneAtATime();
 
-  constructor(private readonly owner: { lost?: SuperstepError; pinned: PinnedMemory<Handle> }) {}
+  constructor(private readonly owner: { lost?: SuperstepError; pinned: PinnedMemory<Handle> }) {
+    // Pinning takes milliseconds whatever the size, so the small stages are one piece.
+    const memory = owner.pinned.allocate(ringSize() * SMALL_STAGE_BYTES);
+    this.ring = Array.from({ length: ringSize() }, (_, i) => ({
+      bytes: new Uint8Array(memory, i * SMALL_STAGE_BYTES, SMALL_STAGE_BYTES),
+    }));
+  }
 
   abstract mark(timed: boolean): Signal;
 
   /** Queues a copy. The host's side is pinned, and starts `skipped` bytes into `handle`. */
   protected abstract move(transfer: Transfer<Buffer>, handle: Handle, skipped: number): void;
 
-  /** Undefined if the driver cannot pin this memory. */
-  protected pin?(memory: Uint8Array): Handle | undefined;
+  /** Undefined if the driver cannot pin this memory now. `busy` says that this queue has an earlier part. */
+  protected pin?(memory: Uint8Array, busy: boolean): Handle | undefined;
   protected unpin?(handle: Handle): void;
 
   /** A driver that cannot say how its work ended will do no more. */
@@ -113,7 +121,7 @@ export abstract class StagedQueue<Buffer, Handle> {
   }
 
   private *nextStage(bytes: number): Waits<Stage> {
-    this.next = (this.next + 1) % (settings().ringSize ?? USUAL_RING_SIZE);
+    this.next = (this.next + 1) % ringSize();
     const stage = (this.ring[this.next] ??= { bytes: new Uint8Array(0) });
     yield* this.empty(stage);
     const size = bytes > SMALL_STAGE_BYTES ? STAGE_BYTES : SMALL_STAGE_BYTES;
@@ -133,7 +141,7 @@ export abstract class StagedQueue<Buffer, Handle> {
         const staged = stage.bytes.subarray(0, part.length);
         if (toDevice) staged.set(part);
         const handle = this.owner.pinned.handleOf(staged)!;
-        this.move({ ...transfer, offset: offset + done, host: staged }, handle, 0);
+        this.move({ ...transfer, offset: offset + done, host: staged }, handle, staged.byteOffset);
         stage.busy = this.signal();
         if (toDevice) continue;
         stage.owed = part;
@@ -156,7 +164,7 @@ export abstract class StagedQueue<Buffer, Handle> {
       for (;;) {
         // No page may be in two parts.
         const part = host.subarray(done, done + PIN_BYTES - ((start + done) % PIN_BYTES));
-        const handle = part.length > 0 ? this.pin!(part) : undefined;
+        const handle = part.length > 0 ? this.pin!(part, done > 0) : undefined;
         if (handle !== undefined) {
           held.push({ handle });
           this.move({ ...transfer, offset: offset + done, host: part }, handle, 0);

@@ -29,6 +29,8 @@ function explain({ artifact }: Call, message: string): void {
   explained.set(artifact, said.add(message));
 }
 
+const isBound = ({ operands }: Call): boolean => operands.some(({ view }) => view?.storage.shared);
+
 /** The device with a Vector that cannot move, or else with the launch's largest. */
 function holder({ operands }: Call): Context | undefined {
   let largest: Storage | undefined;
@@ -48,9 +50,7 @@ export function likelyExecutor(call: Call): Executor | undefined {
   if (stream) return stream.executor;
   if (device !== undefined) return byId.get(device)?.main;
   const context = holder(call) ?? favourites.get(call.artifact);
-  return context?.driver.lost && !call.operands.some(({ view }) => view?.storage.shared)
-    ? undefined
-    : context?.main;
+  return context?.driver.lost && !isBound(call) ? undefined : context?.main;
 }
 
 const holds = ({ operands }: Call, { limits }: Adapter): boolean =>
@@ -109,8 +109,7 @@ export function* chooseExecutor(call: Call): Steps<Executor> {
     return context.main;
   }
   const adapter = likely?.context.adapter;
-  const isBound = call.operands.some(({ view }) => view!.storage.shared);
-  if (!adapter || (!isBound && (whyNot(call, adapter) || !holds(call, adapter))))
+  if (!adapter || (!isBound(call) && (whyNot(call, adapter) || !holds(call, adapter))))
     return yield* valueOf(findBest(call));
   if (holder(call)) insist(call, adapter, 'which holds its Vectors');
   return likely;

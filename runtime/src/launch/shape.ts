@@ -86,6 +86,11 @@ function blockOf(artifact: Artifact, given: unknown): Size3 | undefined {
 }
 
 export function readShape(artifact: Artifact, shape: unknown): Geometry {
+  // The usual launch is spared the rest.
+  if (!artifact.wholeBlocks && isCount(shape, 0) && (shape as number) <= MAX_THREADS) {
+    const { device } = settings();
+    return { threads: [shape as number, 1, 1], block: artifact.block, device, stream: undefined };
+  }
   const isOptions =
     typeof shape === 'object' && shape && !Array.isArray(shape) && !(Symbol.toStringTag in shape);
   const options = (isOptions ? shape : { threads: shape ?? null }) as LaunchOptions;

@@ -35,12 +35,16 @@ export function poisonedInput({ operands }: Call): SuperstepError | undefined {
 class Launch implements Completion {
   slot?: number;
   failure?: SuperstepError;
+  private resolve!: () => void;
+  private reject!: (error: SuperstepError) => void;
+  readonly done = new Promise<void>((resolve, reject) => {
+    this.resolve = resolve;
+    this.reject = reject;
+  });
 
   constructor(
     private readonly call: Call,
     private readonly context: Context,
-    private readonly resolve: () => void,
-    private readonly reject: (error: SuperstepError) => void,
   ) {}
 
   settle(lost: SuperstepError | undefined, fault: Fault | undefined): void {
@@ -48,7 +52,9 @@ class Launch implements Completion {
     // What an earlier launch spoiled comes first: it may be why this one faulted.
     const failure =
       poisonedInput(call) ??
-      (lost && lost === this.context.driver.lost ? lost : (this.failure ?? lost)) ??
+      (lost && this.context.driver.lost) ??
+      this.failure ??
+      lost ??
       (fault && faultError(call.artifact, fault));
     for (const operand of call.operands) {
       if (!operand.param.writes) continue;
@@ -96,47 +102,48 @@ function dispatchAll(
 /** The plan must be compiled, the operands on the device, and the device not congested. */
 export function submit(call: Call, executor: Executor, plan: Plan): Promise<void> {
   const { variant, block } = plan;
-  const { values, operands, geometry } = call;
+  const { artifact, values, operands, geometry } = call;
   const context = (Context.latest = executor.context);
-  totals.launches++;
-  markUsed(plan);
-  const count = call.artifact.params.length;
+  const count = artifact.params.length;
   const buffers = new Array<unknown>(count);
   const offsets = new Array<number>(count);
-  for (const { position, view } of operands) {
-    // A guarded read falls back on element 0, which even an empty view must have.
-    offsets[position] = view!.length > 0 ? view!.offset : 0;
-  }
   const grid = count + 3;
   const across = variant.lanes
     ? Math.ceil(geometry.threads[0] / (variant.lanes * block[0]))
     : values[grid];
   const groups: Size3 = [across, values[grid + 1], values[grid + 2]];
+  const launch = new Launch(call, context);
+  if (variant.faults || plan.faults) launch.slot = executor.takeSlot();
+  totals.launches++;
+  markUsed(plan);
 
-  return new Promise((resolve, reject) => {
-    const launch = new Launch(call, context, resolve, reject);
-    if (variant.faults || plan.faults) launch.slot = executor.takeSlot();
-    let finish: (() => void) | undefined;
-    try {
-      for (const { position, view, param } of operands)
-        buffers[position] = view!.storage.use(executor, view!, param.writes);
-      if (context.driver.lost) throw context.driver.lost;
-      finish = timeKernel(executor, call.artifact.name);
-      dispatchAll(executor, plan, {
-        values,
-        buffers,
-        offsets,
-        groups,
-        base: ORIGIN,
-        row: 0,
-        launch,
-        faults: executor.faults,
-        slot: launch.slot ?? 0,
-      });
-    } catch (error) {
-      launch.failure = asSuperstepError(error);
+  let finish: (() => void) | undefined;
+  try {
+    for (let i = 0; i < operands.length; i++) {
+      const { position, view, param } = operands[i];
+      buffers[position] = view!.storage.use(executor, view!, param.writes);
+      // A guarded read falls back on element 0, which even an empty view must have.
+      offsets[position] = view!.length > 0 ? view!.offset : 0;
     }
-    executor.track(launch);
-    finish?.();
-  });
+    if (context.driver.lost) throw context.driver.lost;
+    finish = timeKernel(executor, artifact.name);
+    const { faults } = executor;
+    const slot = launch.slot ?? 0;
+    dispatchAll(executor, plan, {
+      values,
+      buffers,
+      offsets,
+      groups,
+      base: ORIGIN,
+      row: 0,
+      launch,
+      faults,
+      slot,
+    });
+  } catch (error) {
+    launch.failure = asSuperstepError(error);
+  }
+  executor.track(launch);
+  finish?.();
+  return launch.done;
 }

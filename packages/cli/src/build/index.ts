@@ -3,7 +3,8 @@ import { dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { version } from '../../../../package.json';
 import { MAX_BLOCK_THREADS, type Size3 } from '../../../../runtime/src/artifact';
-import { checkOptions, forEnvironment } from '../../../compiler/src/options';
+import { messageOf } from '../../../../runtime/src/errors';
+import { checkOptions, forEnvironment, type PluginOptions } from '../../../compiler/src/options';
 import { nearestPackage, projectOptions } from '../../../unplugin-kernel/src/project';
 import { count, UsageError } from '../usage';
 import { cudaMaker, fileMaker, openClMaker } from './binaries';
@@ -32,8 +33,16 @@ function blockOf(text: string): Size3 {
   );
 }
 
+function targetsOf(targets: string[]): PluginOptions {
+  try {
+    return checkOptions({ targets }, '--targets');
+  } catch (cause) {
+    throw new UsageError(messageOf(cause), { cause });
+  }
+}
+
 /** A reader never sees half a file. */
-function write(path: string, text: string): void {
+function write(path: string, text: string | Uint8Array): void {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(`${path}.${process.pid}.part`, text);
   renameSync(`${path}.${process.pid}.part`, path);
@@ -52,9 +61,7 @@ export async function run(args: string[]): Promise<number> {
   const all = [...modules.values()];
   if (all.length === 0)
     throw new UsageError(`There is no source file in ${positionals.join(', ')}.`);
-  const options = values.targets
-    ? checkOptions({ targets: listed(values.targets) }, '--targets')
-    : projectOptions(all[0].file);
+  const options = values.targets ? targetsOf(listed(values.targets)) : projectOptions(all[0].file);
   const earlier = readManifest(outDir)?.modules;
 
   const makers = [
@@ -72,7 +79,7 @@ export async function run(args: string[]): Promise<number> {
   // Nothing is written unless all has been built.
   const files = built
     .flatMap((one) => Object.entries(one.files))
-    .map(([name, text]) => [join(outDir, name), text]);
+    .map(([name, text]) => [join(outDir, name), text] as const);
   const [source] =
     files.find(([path]) => existsSync(path) && modules.has(realpathSync(path))) ?? [];
   if (source)
@@ -80,8 +87,10 @@ export async function run(args: string[]): Promise<number> {
       `${source} is a source, and would be overwritten. Choose another --out-dir.`,
     );
   for (const [path, text] of files) write(path, text);
+  // Builds into one folder add up, but a module that has been deleted from it is forgotten.
+  const kept = Object.entries(earlier ?? {}).filter(([path]) => existsSync(join(outDir, path)));
   const entries = {
-    ...earlier,
+    ...Object.fromEntries(kept),
     ...Object.fromEntries(built.map(({ path, entry }) => [path, entry])),
   };
   write(

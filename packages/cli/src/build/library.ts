@@ -12,6 +12,7 @@ import { withInlineMap } from '../../../unplugin-kernel/src/file';
 import { readModule } from '../../../unplugin-kernel/src/modules';
 import { artifactOf, type Maker } from './binaries';
 import { hashOf, type ModuleEntry } from './manifest';
+import { assetsOf } from './assets';
 import { isDeclaration, localFile, portable, relink, type Module } from './modules';
 
 export type Format = 'esm' | 'cjs';
@@ -28,9 +29,15 @@ export interface Settings {
 export interface Built {
   path: string;
   entry: ModuleEntry;
-  /** The texts, by their paths within the output folder. */
-  files: Record<string, string>;
+  /** The contents, by their paths within the output folder. */
+  files: Record<string, string | Uint8Array>;
 }
+
+/** CommonJS has no `import.meta`. */
+const META_IN_COMMONJS = {
+  banner: `"use strict"; const ss_meta = { url: require("node:url").pathToFileURL(__filename).href, filename: __filename, dirname: __dirname };`,
+  define: { 'import.meta': 'ss_meta' },
+};
 
 export class Library {
   /** Each module's source, with its imports as they will be in the output. */
@@ -128,6 +135,8 @@ export class Library {
       sourcefile: file,
       sourcemap: true,
       logLevel: 'silent',
+      supported: { 'import-attributes': true },
+      ...(this.formatOf(module) === 'cjs' && code.includes('import.meta') && META_IN_COMMONJS),
     });
     const map: { sources: string[]; sourcesContent: string[] } = JSON.parse(stripped.map);
     const folder = dirname(join(this.settings.outDir, path));
@@ -140,6 +149,7 @@ export class Library {
       extension: isDeclaration(file) ? 'ts' : extname(file).slice(1),
     });
     const files = {
+      ...assetsOf(module),
       [path]: `${stripped.code}\n${embedded}\n//# sourceMappingURL=${encodeURIComponent(posix.basename(path))}.map\n`,
       [`${path}.map`]: JSON.stringify(map),
     };

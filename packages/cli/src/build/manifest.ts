@@ -1,7 +1,7 @@
 // The list of what a build wrote. `superstep check` compares a folder with it.
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { messageOf } from '../../../../runtime/src/errors';
 import { readSource } from '../../../unplugin-kernel/src/project';
 
@@ -24,8 +24,10 @@ export interface Manifest {
 }
 
 /** A checkout may have changed the line ends. */
-export const hashOf = (text: string): string =>
-  createHash('sha256').update(text.replaceAll('\r\n', '\n')).digest('hex');
+export const hashOf = (content: string | Uint8Array): string =>
+  createHash('sha256')
+    .update(Buffer.from(content).toString('latin1').replaceAll('\r\n', '\n'), 'latin1')
+    .digest('hex');
 
 /** Undefined if the folder has none. Throws if it is damaged or newer. */
 export function readManifest(folder: string): Manifest | undefined {
@@ -52,14 +54,22 @@ export function readManifest(folder: string): Manifest | undefined {
   return manifest;
 }
 
+/** The nearest folder above a file that has a manifest. */
+export function builtFolderOf(path: string): string | undefined {
+  const folder = dirname(path);
+  if (existsSync(join(folder, MANIFEST))) return folder;
+  return folder === path ? undefined : builtFolderOf(folder);
+}
+
 /** One line for each file that is not as it was written. */
 export function differences(folder: string, { modules }: Manifest): string[] {
   return Object.values(modules)
     .flatMap(({ files }) => Object.entries(files))
     .flatMap(([name, hash]) => {
       const path = join(folder, name);
-      if (!existsSync(path)) return [`${path}: error [artifact-damaged] The file is missing.`];
-      return hashOf(readFileSync(path, 'utf8')) === hash
+      if (!existsSync(path))
+        return [`${path}: error [artifact-damaged] The file is missing. Build again.`];
+      return hashOf(readFileSync(path)) === hash
         ? []
         : [`${path}: error [artifact-damaged] The file has changed since it was built.`];
     });

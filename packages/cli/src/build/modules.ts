@@ -1,5 +1,5 @@
 // The modules that a build writes: those that are named, and the project's files that they import.
-import { realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { traverseFast, type Node, type StringLiteral } from '@babel/types';
 import { nameOf, RUNTIME_MODULE } from '../../../compiler/src/parse/imports';
@@ -17,6 +17,8 @@ export interface Module {
   name: string;
   /** It is written with `require` and `module.exports`. */
   commonJs: boolean;
+  /** The relative paths of the other files that it names. */
+  assets: string[];
 }
 
 const stem = (path: string): string => path.replace(/(\.d)?\.[cm]?[jt]sx?$/, '');
@@ -33,34 +35,51 @@ function specifierOf(node: Node): Node | null | undefined {
   return 'source' in node ? node.source : undefined;
 }
 
+const isJson = (specifier: string): boolean => /^\.\.?\/.*\.json$/.test(specifier);
+
+function assetOf(node: Node): string | undefined {
+  if (node.type !== 'NewExpression' || nameOf(node.callee) !== 'URL') return undefined;
+  const [path, base] = node.arguments;
+  const isBeside = base?.type === 'MemberExpression' && base.object.type === 'MetaProperty';
+  return isBeside && path.type === 'StringLiteral' && !/^\/|:|\.[cm]?[jt]sx?$/.test(path.value)
+    ? path.value
+    : undefined;
+}
+
 function read(
   source: string,
   filename: string,
-): { specifiers: StringLiteral[]; commonJs: boolean } {
+): { specifiers: StringLiteral[] } & Pick<Module, 'commonJs' | 'assets'> {
   const specifiers: StringLiteral[] = [];
+  const assets: string[] = [];
   try {
     const { program } = parseFile(source, filename);
     traverseFast(program, (node) => {
       const specifier = specifierOf(node);
-      if (specifier?.type === 'StringLiteral') specifiers.push(specifier);
+      if (assetOf(node)) assets.push(assetOf(node)!);
+      if (specifier?.type !== 'StringLiteral') return;
+      if (isJson(specifier.value) && existsSync(join(dirname(filename), specifier.value)))
+        assets.push(specifier.value);
+      else specifiers.push(specifier);
     });
     const commonJs = program.sourceType === 'script' && /\brequire\s*\(|\bexports\b/.test(source);
-    return { specifiers: specifiers.sort((a, b) => a.start! - b.start!), commonJs };
+    return { specifiers: specifiers.sort((a, b) => a.start! - b.start!), commonJs, assets };
   } catch {
     // A later step reports the syntax error.
-    return { specifiers, commonJs: false };
+    return { specifiers, commonJs: false, assets };
   }
 }
 
 /** The project's file that an import means. Undefined for an installed package. */
 export function localFile(specifier: string, importer: string): string | undefined {
-  if (specifier === RUNTIME_MODULE) return undefined;
+  const isAsset = isJson(specifier) && existsSync(join(dirname(importer), specifier));
+  if (specifier === RUNTIME_MODULE || isAsset) return undefined;
   const found =
     readModule(specifier, importer, 'values') ?? readModule(specifier, importer, 'types');
   const isRelative = /^\.\.?(\/|$)/.test(specifier);
   if (!found && isRelative)
     throw new Error(
-      `${relative('.', importer)} imports '${specifier}', which is not a JavaScript or TypeScript file that exists.`,
+      `${relative('.', importer)} imports '${specifier}', which is not a JavaScript, TypeScript or JSON file that exists.`,
     );
   // A workspace's package lies outside node_modules, and is still a package.
   const isOwn =
@@ -89,7 +108,8 @@ export function findModules(paths: string[], outDir: string): Map<string, Module
     [...modules.values()].find((module) => module.name.toLowerCase() === name.toLowerCase());
   const add = (file: string, name: string): void => {
     const source = readSource(file);
-    modules.set(file, { file, source, name, commonJs: read(source, file).commonJs });
+    const { commonJs, assets } = read(source, file);
+    modules.set(file, { file, source, name, commonJs, assets });
   };
 
   for (const path of paths) {

@@ -94,7 +94,7 @@ export const CATALOGUE = {
   ),
   'unknown-name': entry('invalid', 'a global that kernels lack, such as `Date`', (name: string) => [
     `\`${name}\` is not available in a kernel.`,
-    "Declare it in this file, or import it from 'superstep' if it is a built-in.",
+    "Declare it in this file, or import it from 'superstep' if it is a built-in. For a global such as Date, pass its result as an argument.",
   ]),
   'unknown-member': entry(
     'invalid',

@@ -4,7 +4,7 @@ import { digest } from '../../../../runtime/src/artifact';
 import { problem } from '../diagnostics/reporter';
 
 const FORMAT = 1;
-const TAG = '//# superstepSource=';
+export const TAG = '//# superstepSource=';
 
 export interface Embedded {
   source: string;

@@ -8,6 +8,7 @@ interface Config {
   build: { lib?: unknown };
 }
 interface Server {
+  ws: { send(message: { type: 'full-reload' }): void };
   moduleGraph: {
     getModulesByFile(file: string): Set<unknown> | undefined;
     invalidateModule(module: unknown): void;
@@ -19,6 +20,8 @@ function plugin(options: PluginOptions): UnpluginOptions {
   let server: Server | undefined;
   /** For each file with kernels, the files that are compiled into them. */
   const dependencies = new Map<string, string[]>();
+  /** The files whose kernels import one that does not exist yet. */
+  const unresolved = new Set<string>();
   return {
     ...pluginFor(options, {
       environment: (_, details) => ({
@@ -27,14 +30,20 @@ function plugin(options: PluginOptions): UnpluginOptions {
         browser: !(details as { ssr?: boolean })?.ssr && !config.build.lib && !process.env.VITEST,
       }),
       resolver: rollupResolver,
-      compiled: (id, result) =>
+      compiled(id, result) {
+        const file = pathOf(id);
         dependencies.set(
-          pathOf(id),
-          result.dependencies.map((file) => file.replaceAll('\\', '/')),
-        ),
+          file,
+          result.dependencies.map((read) => read.replaceAll('\\', '/')),
+        );
+        unresolved[
+          result.diagnostics.some(({ code }) => code === 'unresolved-import') ? 'add' : 'delete'
+        ](file);
+      },
     }),
     // For a change in an import, Vite would keep a module's code and only renew its timestamps.
-    watchChange(changed) {
+    watchChange(changed, { event }) {
+      if (event === 'create' && unresolved.size > 0) server?.ws.send({ type: 'full-reload' });
       for (const [file, read] of dependencies) {
         const stale = read.includes(changed) && server?.moduleGraph.getModulesByFile(file);
         for (const module of stale || []) server!.moduleGraph.invalidateModule(module);

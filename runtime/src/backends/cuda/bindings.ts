@@ -21,6 +21,7 @@ const SIGNATURES = {
   cuEventSynchronize: 'h',
   cuEventElapsedTime: 'phh',
   cuStreamWaitEvent: 'hhu',
+  cuStreamQuery: 'h',
   cuStreamSynchronize: 'h',
   cuDeviceGetUuid: 'pi',
   cuMemAlloc_v2: 'pz',

@@ -10,6 +10,7 @@ export class CudaDriver implements Driver<number, Program> {
   lost?: SuperstepError;
   readonly copiesAlongside = true;
   readonly events: Events;
+  readonly queues: CudaQueue[] = [];
   readonly pinned: PinnedMemory<number>;
   private readonly programs: Programs;
   /** `cuMemFree` waits for every kernel. Freeing on a stream that runs none does not. */
@@ -34,7 +35,8 @@ export class CudaDriver implements Driver<number, Program> {
   }
 
   createQueue(): CudaQueue {
-    return new CudaQueue(this);
+    this.queues.push(new CudaQueue(this));
+    return this.queues.at(-1)!;
   }
 
   allocate(bytes: number): number {

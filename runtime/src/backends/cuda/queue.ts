@@ -59,7 +59,11 @@ export class CudaQueue extends StagedQueue<number, number> implements Queue<numb
     check(status, `copying ${toDevice ? 'to' : 'from'} the device`);
   }
 
-  protected override pin(memory: Uint8Array): number | undefined {
+  /** Unpinning blocks until every kernel has ended, so it is only for a device that runs none. */
+  protected override pin(memory: Uint8Array, busy: boolean): number | undefined {
+    const isIdle = ({ handle }: CudaQueue): boolean =>
+      (busy && handle === this.handle) || enter(this.context).cuStreamQuery(handle) === 0;
+    if (!this.driver.queues.every(isIdle)) return undefined;
     const address = Number(koffi.address(memory));
     const status = enter(this.context).cuMemHostRegister_v2(address, memory.length, 0);
     return status === 0 ? address : undefined;

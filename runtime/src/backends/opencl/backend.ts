@@ -1,6 +1,7 @@
 import type { Feature, Size3 } from '../../artifact';
 import type { Adapter } from '../../backend';
-import { hex, offThread, type Native } from '../ffi';
+import { environment } from '../../config';
+import { hex, offThread, setVariable, type Native } from '../ffi';
 import {
   check,
   DEVICE,
@@ -18,6 +19,7 @@ import { OpenClDriver } from './driver';
 import { avoidPoclLoops } from './pocl';
 import { binariesFor, NO_COMPILER } from './programs';
 
+const DRIVER_LIST = 'OCL_ICD_FILENAMES';
 const MAX_HANDLES = 64;
 /** OpenCL states no limit on the grid, but NVIDIA's driver has CUDA's. */
 const GRID_SIZE: Size3 = [2 ** 31 - 1, 65_535, 65_535];
@@ -107,7 +109,11 @@ export async function probe(): Promise<Adapter[]> {
   const api = opencl();
   const adapters: Adapter[] = [];
   let failure: unknown;
-  for (const [p, platform] of (await handles(api.clGetPlatformIDs)).entries()) {
+  const drivers = environment(DRIVER_LIST);
+  const platforms = await handles(api.clGetPlatformIDs);
+  // Khronos's loader cuts this variable short as it reads it, and child processes would lose drivers.
+  if (drivers) setVariable(DRIVER_LIST, drivers);
+  for (const [p, platform] of platforms.entries()) {
     try {
       const version = infoText(api.clGetPlatformInfo, platform, PLATFORM_VERSION);
       avoidPoclLoops(version);

@@ -8,6 +8,7 @@ export const VERSION_1_2 = (1 << 22) | (2 << 12);
 const VERSION_1_3 = (1 << 22) | (3 << 12);
 const FLOAT_ATOMICS = 'VK_EXT_shader_atomic_float';
 const PORTABILITY = 'VK_KHR_portability_subset';
+const QUEUE_GRAPHICS = 1;
 const QUEUE_COMPUTE = 2;
 const BALLOT_AND_SHUFFLE = 8 | 16;
 const HEAP_DEVICE_LOCAL = 1;
@@ -66,13 +67,15 @@ export interface Physical {
   extensions: string[];
 }
 
+/** Queues that can also draw take turns on the device, where the others run side by side. */
 function computeFamily(handle: Handle): Physical['family'] | undefined {
   return enumerate(vulkan().vkGetPhysicalDeviceQueueFamilyProperties, 24, handle)
     .flatMap(({ buffer }, index) => {
       const [flags, queues, clockBits] = new Uint32Array(buffer);
-      return flags & QUEUE_COMPUTE ? [{ index, queues, clockBits }] : [];
+      const draws = process.env.SS_GFX ? -(flags & QUEUE_GRAPHICS) : flags & QUEUE_GRAPHICS;
+      return flags & QUEUE_COMPUTE ? [{ index, queues, clockBits, draws }] : [];
     })
-    .sort((a, b) => b.queues - a.queues)[0];
+    .sort((a, b) => a.draws - b.draws)[0];
 }
 
 function memoryOf(handle: Handle): { memoryTypes: number[]; memory: number } {

@@ -23,7 +23,7 @@ import { Builder } from './builder';
 import type { Place } from './memory';
 import type { Id, Module } from './module';
 import { BUILTINS, LOOP, SCOPES, SEMANTICS } from './numbers';
-import { OPERATIONS, type Rule } from './operations';
+import { exact, OPERATIONS, type Rule } from './operations';
 import { legalise, Translator, type Launch } from './routine';
 
 /** What the variants of one kernel share. */
@@ -82,7 +82,8 @@ export class Entry implements Launch {
     }
     const check: Rule = (_, args) => this.check(args);
     const faulted: Rule = () => this.hasFaulted(this.fault());
-    const rules = { ...rulesFor(OPERATIONS, kernel.options), check, faulted };
+    const divide: Rule = (_, args) => this.divideDoubles(args);
+    const rules = { ...rulesFor(OPERATIONS, kernel.options), check, faulted, 'div.f64': divide };
     const legal = legalise(kernel, rules);
     this.hasLoops = someStatement(legal.body, ({ kind }) => kind === 'loop');
     this.translator = new Translator(code, legal, rules, this);
@@ -232,6 +233,20 @@ export class Entry implements Launch {
     return stmt.kind === 'agree' ? this.agree(args[0]) : this.warp(stmt, args);
   }
 
+  /** No compiler knows that the slot is small. */
+  private hiddenZero(): Id {
+    const { code, module } = this;
+    return code.value('ShiftRightLogical', 'u32', this.geometry('slot'), module.constant(30));
+  }
+
+  /** A driver that can see the divisor multiplies by its inverse, which rounds twice. */
+  private divideDoubles([dividend, divisor]: Id[]): Id {
+    const { code, module } = this;
+    const zeros = code.value('CompositeConstruct', 'wide', this.hiddenZero(), module.constant(0));
+    const words = code.value('BitwiseXor', 'wide', code.value('Bitcast', 'wide', divisor), zeros);
+    return exact(code, code.value('FDiv', 'f64', dividend, code.value('Bitcast', 'f64', words)));
+  }
+
   private fault(): Id {
     const type = this.module.vector('i32', 3);
     return this.state ? this.code.value('Load', type, this.state) : this.module.zero(type);
@@ -265,14 +280,7 @@ export class Entry implements Launch {
     );
     code.branch(asked, () => {
       const rounds = code.local('u32');
-      // No compiler knows that the slot is small.
-      const none = code.value(
-        'ShiftRightLogical',
-        'u32',
-        this.geometry('slot'),
-        module.constant(30),
-      );
-      const due = code.value('IAdd', 'u32', none, module.constant(4));
+      const due = code.value('IAdd', 'u32', this.hiddenZero(), module.constant(4));
       const isShort = (): Id =>
         code.value('ULessThan', 'bool', code.value('Load', 'u32', rounds), due);
       code.run('Store', rounds, zero);

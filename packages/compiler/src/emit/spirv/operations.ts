@@ -163,7 +163,7 @@ const RULES: RulesOf<Rule> = {
           [a, code.module.constant(1 / (expr.args[1] as Const).value, expr.type)],
           expr,
         )
-      : code.value('FDiv', expr.type, a, b),
+      : inOrder('FDiv')(code, [a, b], expr),
 
   'neg.float': core('FNegate'),
   'eq.float': core('FOrdEqual'),

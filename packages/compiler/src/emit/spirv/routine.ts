@@ -217,7 +217,7 @@ export class Translator {
     const { test, step, body, next } = loopShape(loop, mayContinue(loop));
     this.code.loop(
       // Unrolling the library's long divisions can take a driver minutes.
-      !this.launch ? LOOP.DontUnroll : loop.unroll === 'all' ? LOOP.Unroll : 0,
+      !this.launch || loop.unroll === 1 ? LOOP.DontUnroll : loop.unroll === 'all' ? LOOP.Unroll : 0,
       (exit, onward) => {
         if (test) this.code.continueIf(this.value(test), exit);
         if (next) this.targets.set(next, onward);
