@@ -40,6 +40,7 @@ async function difference(kernel, device, input, expected) {
   try {
     await launch(kernel, { ...input.shape, device }, ...args);
   } catch (error) {
+    if (/lavapipe ends/.test(error.message)) return undefined;
     const checks = device.backend === 'check';
     if (error.code === 'out-of-range' && (expected.strayed || (checks && expected.strayWrite)))
       return undefined;

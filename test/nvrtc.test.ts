@@ -1,24 +1,14 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { emit } from 'superstep/compiler';
 import { readModule } from '../packages/unplugin-kernel/src/modules';
 import { folderWith, node, root, testWith } from './support/machine';
-
-const files = ['fixtures', 'bench', 'examples']
-  .flatMap((folder) =>
-    readdirSync(join(root, folder), { recursive: true }).map((file) => join(folder, file)),
-  )
-  .filter(
-    (file) =>
-      file.endsWith('.ts') &&
-      !file.includes('suites') &&
-      /^\/\* @kernel/m.test(readFileSync(join(root, file), 'utf8')),
-  );
+import { filesWithKernels } from './support/sources';
 
 const compile = (code) =>
   node(['.bundle/nvrtc.cjs', join(folderWith({ 'unit.cu': code }), 'unit.cu')]);
 
-testWith('nvrtc').each(files)('NVRTC compiles %s', (filename) => {
+testWith('nvrtc').each(filesWithKernels)('NVRTC compiles %s', (filename) => {
   const { code } = emit(readFileSync(join(root, filename), 'utf8'), 'cuda', {
     filename: join(root, filename),
     readModule,

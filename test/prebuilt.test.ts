@@ -222,3 +222,31 @@ testWith('opencl')("a vendor's OpenCL binary runs, unless it is of another sourc
   compile();
   expect(run()).toBe(`${shaded(5)}\n`);
 });
+
+test.each(['esm', 'cjs'])(
+  'a library in %s takes its JSON and its external sources along',
+  (format) => {
+    const app = project({
+      'lib/a.ts': `import { readFileSync } from 'node:fs';
+      import data from './data/n.json' with { type: 'json' };
+      console.log(data.n, readFileSync(new URL('data/k.cl', import.meta.url), 'utf8'));`,
+      'lib/data/n.json': '{ "n": 4 }',
+      'lib/data/k.cl': 'source',
+    });
+    app.sh(`superstep build lib --out-dir out --format ${format} && rm -r lib`);
+    expect(app.sh('node --no-warnings out/a.*js && superstep check out')).toMatch(
+      /^4 source\n.*no errors/,
+    );
+  },
+);
+
+test('the manifest forgets a module that was deleted, and is itself missed', () => {
+  const app = project({ 'lib/a.ts': 'export const a = 1;', 'lib/b.ts': 'export const b = 2;' });
+  const build = 'superstep build lib --out-dir out';
+  expect(app.sh(`${build} && rm lib/b.ts out/b.* && ${build} && superstep check out`)).toMatch(
+    /no errors/,
+  );
+  expect(app.sh('rm out/*manifest.json; superstep check out 2>&1 || true')).toMatch(
+    /manifest.json is missing/,
+  );
+});

@@ -6,11 +6,7 @@ import * as problems from '../problems';
 export async function vulkanKernels({ id, name }: Device, report: Report): Promise<void> {
   const cuda = (await devices()).find((other) => other.backend === 'cuda' && other.name === name);
   if (!cuda) return console.error(`Skipped the suite vulkan: CUDA does not see ${name}.`);
-  for (const make of [
-    () => problems.saxpy(2 ** 28),
-    () => problems.matmul('tiled', 4096),
-    () => problems.matmul('naive', 4096),
-  ]) {
+  for (const make of [() => problems.saxpy(2 ** 28), () => problems.matmul('tiled', 4096)]) {
     const problem = make();
     const both = [
       await problems.prepareOurs(problem, id),

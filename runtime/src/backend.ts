@@ -124,12 +124,15 @@ export interface Queue<Buffer = unknown, Program = unknown> {
 /** An open device. */
 export interface Driver<Buffer = unknown, Program = unknown> {
   /** Why the device will never work again. */
-  readonly lost?: SuperstepError;
+  readonly lost?: Error;
   /** Whether a copy on one queue goes on while a kernel runs on another. */
   readonly copiesAlongside?: boolean;
   /** A driver that has one queue gives it every time. */
   createQueue(): Queue<Buffer, Program>;
-  /** A multiple of 16 bytes, with any contents. It is no promise if the queues have `uploadNow`. */
+  /**
+   * A multiple of 16 bytes, with any contents. It is no promise if the queues have `uploadNow`. With no
+   * room, it throws a RangeError, or a SuperstepError of `out-of-memory`.
+   */
   allocate(bytes: number): Buffer | Promise<Buffer>;
   /**
    * Uses host memory as a buffer, where the device can. Borrowed memory is only read, and may change

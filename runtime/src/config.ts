@@ -45,6 +45,7 @@ export function deviceId(choice: unknown): string {
 
 interface Kind {
   expected: string;
+
   fits(value: unknown): unknown;
   parse(text: string): unknown;
 }
@@ -58,6 +59,8 @@ const whole = (least: number, most = Infinity): Kind => ({
   },
 });
 
+const SIZE: Kind = { ...whole(0), expected: 'a whole number of bytes' };
+
 const KINDS: Record<keyof Configuration, Kind> = {
   device: { expected: 'a device', fits: () => true, parse: String },
   disable: {
@@ -65,7 +68,7 @@ const KINDS: Record<keyof Configuration, Kind> = {
     fits: (list) => Array.isArray(list) && list.every((name) => typeof name === 'string'),
     parse: (text) => text.split(/[\s,]+/),
   },
-  poolLimit: whole(0),
+  poolLimit: SIZE,
   ringSize: whole(1, 64),
   cacheLimit: whole(0),
   cacheDir: {
@@ -73,14 +76,16 @@ const KINDS: Record<keyof Configuration, Kind> = {
     fits: (path) => path === false || (typeof path === 'string' && path),
     parse: (text) => text !== 'false' && text,
   },
-  cacheBytes: whole(0),
+  cacheBytes: SIZE,
 };
 
-function checked(name: string, { expected, fits }: Kind, value: unknown, given = value): unknown {
+function checked(name: string, kind: Kind, value: unknown, given = value): unknown {
+  const { expected, fits } = kind;
   if (fits(value)) return value;
+  const hint = kind === SIZE && given !== value ? ' It may end in K, M or G.' : '';
   throw new SuperstepError(
     'invalid-argument',
-    `${name} must be ${expected}, but is ${show(given)}.`,
+    `${name} must be ${expected}, but is ${show(given)}.${hint}`,
   );
 }
 

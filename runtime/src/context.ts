@@ -1,9 +1,11 @@
 // An open device: its queues and its memory.
 import { FAULT_BYTES, type Adapter, type Driver, type Queue } from './backend';
-import { debug, onChange, settings } from './config';
-import { messageOf, SuperstepError } from './errors';
+import { nextTurn } from './backends/waiting';
+import { debug, onChange } from './config';
+import { asSuperstepError, messageOf, SuperstepError } from './errors';
 import { Executor, FAULT_SLOTS } from './executor';
 import { Pool, type Block } from './memory/pool';
+import { mustWait, regionOfItsOwn } from './memory/turns';
 import { measure } from './profile/spans';
 import { recordIfAsked } from './profile/sink';
 
@@ -12,6 +14,7 @@ const MAX_QUEUES = 16;
 
 const opened = new WeakMap<Adapter, Promise<Context>>();
 const ready = new WeakMap<Adapter, Context>();
+const refused = new WeakSet<Adapter>();
 
 export class Context {
   /** That of the last launch. */
@@ -24,9 +27,14 @@ export class Context {
   readonly pinned = new WeakSet<ArrayBufferLike>();
   /** The commands in flight that may yet poison something. */
   doubts = 0;
+  /** Launches take turns to get their buffers, or each might hold some and wait for the rest. */
+  readonly reserving = regionOfItsOwn();
+  /** Copies and compilations. */
+  private readonly underWay = new Set<Promise<unknown>>();
   private readonly executors: Executor[] = [];
   private readonly forStreams: Promise<Executor>[] = [];
   private streams = 0;
+  private loss?: SuperstepError;
   /** For the uploads that happen at a call. They wait behind nothing. */
   private express?: Queue;
 
@@ -34,7 +42,7 @@ export class Context {
     readonly adapter: Adapter,
     readonly driver: Driver,
   ) {
-    this.pool = new Pool(adapter, driver, () => this.drain());
+    this.pool = new Pool(adapter, driver, () => this.outwait());
   }
 
   static of(adapter: Adapter): Promise<Context> {
@@ -47,14 +55,18 @@ export class Context {
   }
 
   static lossOf(adapter: Adapter): SuperstepError | undefined {
-    return ready.get(adapter)?.driver.lost;
+    return ready.get(adapter)?.lost;
+  }
+
+  /** Whether the device is lost, or did not open the last time. */
+  static hasFailed(adapter: Adapter): boolean {
+    return ready.has(adapter) ? !!Context.lossOf(adapter) : refused.has(adapter);
   }
 
   private static async open(adapter: Adapter): Promise<Context> {
     try {
       const context = new Context(adapter, await adapter.open());
       context.main = await context.addExecutor();
-      settings();
       recordIfAsked();
       onChange.add(() => context.pool.trim());
       ready.set(adapter, context);
@@ -62,6 +74,7 @@ export class Context {
       return context;
     } catch (cause) {
       opened.delete(adapter);
+      refused.add(adapter);
       const message = `The device "${adapter.device.id}" could not be opened. ${messageOf(cause)}`;
       throw new SuperstepError('device-unavailable', message, { cause });
     }
@@ -88,11 +101,40 @@ export class Context {
     return Promise.all(this.executors.map((executor) => executor.drain()));
   }
 
+  private get quiet(): boolean {
+    return this.executors.every(({ quiet }) => quiet);
+  }
+
+  get lost(): SuperstepError | undefined {
+    const { lost } = this.driver;
+    return lost && (this.loss ??= asSuperstepError(lost));
+  }
+
+  /** Notes work after which memory may be freed. */
+  async during<Result>(work: Promise<Result>): Promise<Result> {
+    this.underWay.add(work);
+    try {
+      return await work;
+    } finally {
+      this.underWay.delete(work);
+    }
+  }
+
+  private async outwait(): Promise<boolean> {
+    await nextTurn();
+    const wasBusy = !this.quiet || this.underWay.size > 0;
+    await Promise.allSettled([this.drain(), ...this.underWay]);
+    await nextTurn();
+    return wasBusy;
+  }
+
   /** A new buffer that holds the data. Undefined unless that can be done without waiting for a kernel. */
   uploadNow(data: Uint8Array): Block | undefined {
     const { driver, pool } = this;
-    const isFree = driver.copiesAlongside || this.executors.every(({ quiet }) => quiet);
-    if (!this.main.queue.uploadNow || !isFree || driver.lost) return undefined;
+    const isFree = (driver.copiesAlongside || this.quiet) && !mustWait(this.reserving);
+    // Calls that wait must leave room for the one that runs.
+    const fits = pool.liveBytes + data.length <= this.adapter.device.memory / 2;
+    if (!this.main.queue.uploadNow || !isFree || !fits || this.lost) return undefined;
     let block: Block | undefined;
     try {
       block = pool.takeNow(data.length);

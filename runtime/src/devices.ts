@@ -70,7 +70,24 @@ export const isDisabled = (id: string): boolean =>
 
 const DISABLED = 'It is disabled, by the setting "disable" or by SUPERSTEP_DISABLE.';
 
+const BUILT_IN = ['cuda', 'vulkan', 'opencl', 'webgpu', 'wasm', 'native', 'check'];
+const questioned = new Set<string>();
+
+/** It is no error, since the name may be that of a backend which is registered later. */
+function questionDisabled(): void {
+  for (const name of settings().disable ?? []) {
+    const [backend] = name.split(':');
+    if (!name || backend in BACKENDS || BUILT_IN.includes(backend) || questioned.has(name))
+      continue;
+    questioned.add(name);
+    console.warn(
+      `superstep: "${name}" cannot be disabled. The backends are ${Object.keys(BACKENDS).join(', ')}.`,
+    );
+  }
+}
+
 async function survey(backend: string): Promise<Survey> {
+  questionDisabled();
   if (isDisabled(backend)) return { backend, adapters: [], problem: DISABLED };
   if (!surveys.has(backend)) surveys.set(backend, probe(backend));
   const found = await surveys.get(backend)!;
@@ -164,7 +181,7 @@ export async function adapterOf(choice?: DeviceChoice): Promise<Adapter> {
   const id = choice === undefined ? settings().device : deviceId(choice);
   if (id !== undefined) return findAdapter(id);
   for await (const adapter of bestFirst())
-    if (!Context.lossOf(adapter) && !adapter.whyNoCompiler?.()) return adapter;
+    if (!Context.hasFailed(adapter) && !adapter.whyNoCompiler?.()) return adapter;
   return findAdapter('native');
 }
 

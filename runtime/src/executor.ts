@@ -85,7 +85,7 @@ export class Executor {
     try {
       this.queue.waitFor!((mark = other.queue.mark!(false)));
     } catch (error) {
-      if (!this.context.driver.lost) throw error;
+      if (!this.context.lost) throw error;
     } finally {
       mark?.release?.();
     }
@@ -98,11 +98,11 @@ export class Executor {
     offset: number,
     host: Uint8Array,
   ): Promise<void> {
-    const { lost } = this.context.driver;
+    const { lost } = this.context;
     if (lost) throw lost;
     const earlier = this.quiet ? undefined : this.drain();
     const finish = measure(this.context, direction, host.length, this.number, earlier);
-    await this.queue[direction](buffer, offset, host);
+    await this.context.during(this.queue[direction](buffer, offset, host));
     finish();
   }
 
@@ -145,7 +145,7 @@ export class Executor {
       await queue.upload(faults, first * FAULT_BYTES, new Uint8Array(records.byteLength));
       return records;
     } catch (error) {
-      return this.context.driver.lost ?? asSuperstepError(error);
+      return this.context.lost ?? asSuperstepError(error);
     }
   }
 }

@@ -4,7 +4,7 @@ import { Context } from './context';
 import { deviceOf, type Device } from './devices';
 import { asSuperstepError, show, SuperstepError } from './errors';
 import type { Executor } from './executor';
-import { inTurn, type Region, type Turn } from './memory/turns';
+import { inTurn, regionOfItsOwn } from './memory/turns';
 import { eagerly, type Steps } from './steps';
 
 /** A place in a stream. */
@@ -84,9 +84,8 @@ class Event implements StreamEvent {
 }
 
 export class Lane implements Stream {
-  turns: Turn[] = [];
   /** What a call takes its turn on. */
-  readonly region: Region = { storage: this, begin: 0, end: 1 };
+  readonly region = regionOfItsOwn();
   /** Absent until the device is open. */
   executor?: Executor;
   private readonly pending = new Set<Promise<unknown>>();

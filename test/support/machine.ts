@@ -4,20 +4,23 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
 export const root = join(__dirname, '../..');
-export const { devices, missing, OCLGRIND, CHROMIUM, TOOLS } = JSON.parse(
+export const { devices, missing, OCLGRIND, CHROMIUM, TOOLS, VULKAN } = JSON.parse(
   process.env.SUPERSTEP_TEST_MACHINE,
 );
 
 export const testWith = (driver) => (driver in missing ? test.skip : test);
 
+/** What a command that names a Vulkan device needs. */
+export const variablesFor = (args) => (args.some((arg) => /^vulkan\b/.test(arg)) ? VULKAN : {});
+
 /** Runs Node to its end. A process that does not exit by itself has the status null. */
-export const node = (args, options = {}) =>
+export const node = (args, { env = process.env, ...options } = {}) =>
   spawnSync(process.execPath, args, {
     cwd: root,
     encoding: 'utf8',
     timeout: 100_000,
     maxBuffer: 2 ** 28,
-    env: process.env,
+    env: { ...env, ...variablesFor(args) },
     ...options,
   });
 

@@ -5,27 +5,56 @@ const { tmpdir } = require('node:os');
 const { join } = require('node:path');
 
 const OCLGRIND = '/usr/lib/oclgrind/liboclgrind-rt.so';
+const VALIDATION = '/usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json';
 const CHROMIUM = process.env.CHROMIUM ?? '/usr/bin/chromium';
 const root = join(__dirname, '../..');
-const node = (...args) => spawnSync(process.execPath, args, { cwd: root, encoding: 'utf8' });
+const node = (args, variables) =>
+  spawnSync(process.execPath, args, {
+    cwd: root,
+    encoding: 'utf8',
+    env: { ...process.env, ...variables },
+  });
+
+// Dawn prints warnings about Debian's lavapipe, so only Vulkan's tests are shown that driver.
+const { SUPERSTEP_TEST_VULKAN: driver } = process.env;
+const VULKAN = { GALLIVM_PERF: 'nopt', ...(driver && { VK_ICD_FILENAMES: driver }) };
+
+function findDevices() {
+  const lists = [
+    { SUPERSTEP_DISABLE: 'vulkan' },
+    { SUPERSTEP_DISABLE: 'cuda,opencl,webgpu,native,check', ...VULKAN },
+  ].map((variables) => node(['dist/cli.js', 'devices', '--json'], variables));
+  const reasons = lists.flatMap(({ stderr }) => [
+    ...stderr.matchAll(/^(\w+) is unavailable\. (?!It is disabled)(.*)$/gm),
+  ]);
+  return {
+    devices: lists.flatMap(({ stdout }) => JSON.parse(stdout)),
+    missing: Object.fromEntries(reasons.map((match) => match.slice(1))),
+  };
+}
 
 module.exports = async () => {
   execFileSync(process.execPath, ['scripts/bundle.mjs'], { cwd: root, stdio: 'inherit' });
   // The tests name their devices.
   delete process.env.SUPERSTEP_DEVICE;
-  const { stdout, stderr } = node('dist/cli.js', 'devices', '--json');
-  const missing = Object.fromEntries(
-    [...stderr.matchAll(/^(\w+) is unavailable\. (.*)$/gm)].map((match) => match.slice(1)),
-  );
-  const nvrtc = node('.bundle/nvrtc.cjs');
+  process.env.SUPERSTEP_CACHE_DIR = 'false';
+  // Mesa's layer that orders devices complains where there is no display.
+  process.env.NODEVICE_SELECT = '1';
+  const { devices, missing } = findDevices();
+  if (spawnSync('spirv-val', ['--version']).status !== 0)
+    missing['spirv-val'] = 'spirv-val was not found (Debian and Ubuntu: spirv-tools).';
+  if (!existsSync(VALIDATION))
+    missing.validation = `${VALIDATION} was not found (Debian and Ubuntu: vulkan-validationlayers).`;
+  const nvrtc = node(['.bundle/nvrtc.cjs']);
   if (nvrtc.status !== 0) missing.nvrtc = nvrtc.stderr.trim();
   if (!existsSync(OCLGRIND))
     missing.oclgrind = `${OCLGRIND} was not found (Debian and Ubuntu: oclgrind).`;
   if (!existsSync(CHROMIUM))
     missing.chromium = `${CHROMIUM} was not found. Install Chromium, or set CHROMIUM.`;
   process.env.SUPERSTEP_TEST_MACHINE = JSON.stringify({
-    devices: JSON.parse(stdout),
+    devices,
     missing,
+    VULKAN,
     OCLGRIND,
     CHROMIUM,
     TOOLS: mkdtempSync(join(tmpdir(), 'superstep-tools-')),

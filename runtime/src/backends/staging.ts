@@ -4,13 +4,14 @@ import type { Mark } from '../backend';
 import { settings } from '../config';
 import { asSuperstepError, type SuperstepError } from '../errors';
 import { koffi } from './ffi';
-import { oneAtATime, poll } from './waiting';
+import { nextTurn, oneAtATime, poll } from './waiting';
 
 const SMALL_STAGE_BYTES = 64 << 10;
 const STAGE_BYTES = 4 << 20;
 const USUAL_RING_SIZE = 3;
-/** From this size, pinning an array is quicker than copying it. It is pinned in parts of this size. */
+/** From this size, pinning an array is quicker than copying it. */
 const PIN_BYTES = 32 << 20;
+const PINNED_PART_BYTES = 128 << 20;
 
 const ringSize = (): number => settings().ringSize ?? USUAL_RING_SIZE;
 
@@ -62,8 +63,8 @@ interface Stage {
   owed?: Uint8Array;
 }
 
-/** It yields each signal that it must wait for. */
-type Waits<Result = void> = Generator<Signal, Result, void>;
+/** It yields each signal that it must wait for, and nothing where the event loop is due a turn. */
+type Waits<Result = void> = Generator<Signal | undefined, Result, void>;
 
 export abstract class StagedQueue<Buffer, Handle> {
   private readonly ring: Stage[];
@@ -158,27 +159,27 @@ export abstract class StagedQueue<Buffer, Handle> {
   private *pinning(transfer: Transfer<Buffer>): Waits<number> {
     const { offset, host } = transfer;
     const start = Number(koffi.address(host));
-    const held: { handle: Handle; signal?: Signal }[] = [];
+    const held: Handle[] = [];
     let done = 0;
     try {
-      for (;;) {
+      while (done < host.length) {
         // No page may be in two parts.
-        const part = host.subarray(done, done + PIN_BYTES - ((start + done) % PIN_BYTES));
-        const handle = part.length > 0 ? this.pin!(part, done > 0) : undefined;
-        if (handle !== undefined) {
-          held.push({ handle });
-          this.move({ ...transfer, offset: offset + done, host: part }, handle, 0);
-          held.at(-1)!.signal = this.signal();
-          done += part.length;
-        }
-        while (held.length > (handle === undefined ? 0 : 1)) {
-          yield held[0].signal!;
-          this.unpin!(held.shift()!.handle);
-        }
-        if (handle === undefined) return done;
+        const part = host.subarray(
+          done,
+          done + PINNED_PART_BYTES - ((start + done) % PINNED_PART_BYTES),
+        );
+        const handle = this.pin!(part, done > 0);
+        if (handle === undefined) break;
+        held.push(handle);
+        this.move({ ...transfer, offset: offset + done, host: part }, handle, 0);
+        done += part.length;
+        yield undefined;
       }
+      if (done > 0) yield this.signal();
+      return done;
     } finally {
-      for (const { handle } of held) this.unpin!(handle);
+      // Unpinning waits for the device, so it would hold up the parts after it.
+      for (const handle of held) this.unpin!(handle);
     }
   }
 
@@ -194,7 +195,7 @@ export abstract class StagedQueue<Buffer, Handle> {
   }
 
   private async drive(steps: Waits): Promise<void> {
-    for (const signal of steps) await this.wait(signal);
+    for (const signal of steps) await (signal ? this.wait(signal) : nextTurn());
   }
 
   private transfer(transfer: Transfer<Buffer>): Promise<void> {
@@ -203,7 +204,8 @@ export abstract class StagedQueue<Buffer, Handle> {
   }
 
   private transferNow(transfer: Transfer<Buffer>): void {
-    const block = (signal: Signal): void => {
+    const block = (signal?: Signal): void => {
+      if (!signal) return;
       this.watch(() => signal.block());
       signal.release();
     };

@@ -13,7 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { debug, environment, settings } from '../config';
 import { messageOf } from '../errors';
 
@@ -71,6 +71,17 @@ export function storedIn(folder: string): StoredFile[] {
     });
 }
 
+/** Node's own recursion never ends in a file system that answers ENOENT, as /proc does. */
+function makeFolder(path: string): void {
+  if (existsSync(path) || dirname(path) === path) return;
+  makeFolder(dirname(path));
+  try {
+    mkdirSync(path, 0o700);
+  } catch (error) {
+    if (!existsSync(path)) throw error;
+  }
+}
+
 function prune(folder: string): void {
   let total = 0;
   for (const { path, bytes, time, isPart } of storedIn(folder).sort((a, b) => b.time - a.time)) {
@@ -119,7 +130,7 @@ export class CacheEntry {
     const part = `${this.path}.${randomUUID()}.part`;
     attempt('store an entry', () => {
       try {
-        mkdirSync(this.folder!, { recursive: true, mode: 0o700 });
+        makeFolder(this.folder!);
         writeFileSync(part, Buffer.concat([this.headFor(data), data]));
         renameSync(part, this.path);
       } finally {

@@ -63,7 +63,12 @@ function launchInPlace(given: Call, executor: Executor): Promise<void> | undefin
 export function launchNow(call: Call): Promise<void> | undefined {
   const { stream, threads } = call.geometry;
   const executor = likelyExecutor(call);
-  if (!executor || volume(threads) === 0 || stream?.turns.length || executor.congested)
+  if (
+    !executor ||
+    volume(threads) === 0 ||
+    (stream && mustWait(stream.region)) ||
+    executor.congested
+  )
     return undefined;
   const { context } = executor;
   let hasArrays = false;

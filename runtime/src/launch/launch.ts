@@ -2,6 +2,7 @@ import type { Artifact } from '../artifact';
 import type { SuperstepError } from '../errors';
 import { kernelOf } from '../kernel';
 import { contentsOf, type Vector } from '../memory/vector';
+import { announce, listeners } from '../profile/spans';
 import { Lane } from '../stream';
 import { readCall, type Call } from './call';
 import { launchNow } from './immediate';
@@ -68,9 +69,11 @@ export function launch<
     const { stream } = Object(shape) as LaunchOptions;
     return stream instanceof Lane ? stream.add(refused) : refused;
   }
+  const announced = listeners.size > 0 && announce(call.geometry);
   const launched = launchNow(call) ?? launchQueued(call);
   let done = call.records ? call.records.copyBack(launched) : launched;
   if (artifact.log) done = printAfter(done, artifact, call.operands.at(-1)!.view!);
+  if (announced) done = announced(done);
   const { stream } = call.geometry;
   return stream ? stream.add(done) : done;
 }

@@ -47,10 +47,10 @@ function holder({ operands }: Call): Context | undefined {
 /** The queue, if no driver has to be asked. Its device may still refuse the launch. */
 export function likelyExecutor(call: Call): Executor | undefined {
   const { stream, device } = call.geometry;
-  if (stream) return stream.executor;
+  if (stream) return isDisabled(stream.adapter.device.id) ? undefined : stream.executor;
   if (device !== undefined) return byId.get(device)?.main;
   const context = holder(call) ?? favourites.get(call.artifact);
-  return context?.driver.lost && !isBound(call) ? undefined : context?.main;
+  return context?.lost && !isBound(call) ? undefined : context?.main;
 }
 
 const holds = ({ operands }: Call, { limits }: Adapter): boolean =>
@@ -97,6 +97,8 @@ export function* chooseExecutor(call: Call): Steps<Executor> {
   const { stream, device } = call.geometry;
   onChange.add(forget);
   if (stream) {
+    const { id } = stream.adapter.device;
+    if (isDisabled(id)) yield findAdapter(id);
     insist(call, stream.adapter, "its stream's device");
     return yield* stream.open();
   }

@@ -61,7 +61,7 @@ export function evict(): void {
 async function compile(plan: Plan, context: Context): Promise<void> {
   const start = performance.now();
   try {
-    plan.program = await context.driver.compile(plan);
+    plan.program = await context.during(context.driver.compile(plan));
   } catch (error) {
     // It may throw before the promise has been stored.
     await undefined;

@@ -54,19 +54,25 @@ function* start(call: Call): Steps<Started> {
   const { operands } = call;
   const executor = yield* chooseExecutor(call);
   if (volume(call.geometry.threads) === 0) return { executor };
-  const plan = planFor(call, executor.context);
+  const { context } = executor;
+  const plan = planFor(call, context);
   function* run(): Steps<Started> {
     while (executor.congested) yield executor.catchUp();
     return { executor, done: submit(call, executor, plan) };
   }
   plan.holds++;
   try {
-    yield compilePlan(plan, executor.context);
+    yield compilePlan(plan, context);
     // What is needed comes first, as another argument may only overwrite the same part.
-    for (const needed of [true, false]) {
-      for (const { view } of operands.filter((operand) => needsData(call, operand) === needed))
-        yield* view!.storage.place(executor, view!, needed);
+    const wanted = operands
+      .map((operand) => ({ view: operand.view!, needed: needsData(call, operand) }))
+      .sort((a, b) => Number(b.needed) - Number(a.needed));
+    function* forAll(step: 'reserve' | 'place'): Steps {
+      for (const { view, needed } of wanted) yield* view.storage[step](executor, view, needed);
     }
+    if (!wanted.every(({ view }) => view.storage.isOn(context)))
+      yield inTurn([context.reserving], () => eagerly(forAll('reserve')));
+    yield* forAll('place');
     if (operands.every(({ view }) => !view!.storage.poison.causeIn(view!))) return yield* run();
     for (const { view } of operands) yield view!.storage.settle(view!);
     const cause = poisonedInput(call);

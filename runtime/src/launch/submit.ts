@@ -52,7 +52,7 @@ class Launch implements Completion {
     // What an earlier launch spoiled comes first: it may be why this one faulted.
     const failure =
       poisonedInput(call) ??
-      (lost && this.context.driver.lost) ??
+      (lost && this.context.lost) ??
       this.failure ??
       lost ??
       (fault && faultError(call.artifact, fault));
@@ -125,8 +125,8 @@ export function submit(call: Call, executor: Executor, plan: Plan): Promise<void
       // A guarded read falls back on element 0, which even an empty view must have.
       offsets[position] = view!.length > 0 ? view!.offset : 0;
     }
-    if (context.driver.lost) throw context.driver.lost;
-    finish = timeKernel(executor, artifact.name);
+    if (context.lost) throw context.lost;
+    finish = timeKernel(executor, artifact.name, geometry);
     const { faults } = executor;
     const slot = launch.slot ?? 0;
     dispatchAll(executor, plan, {

@@ -109,6 +109,11 @@ export class Elements implements Contents {
       release = into && claim(target);
       const { done } = await step(view, stream, download(view, target, stream, earlier));
       await done;
+      if (target.length < view.end - view.begin)
+        throw new SuperstepError(
+          'invalid-argument',
+          'The array of read() was detached or shrunk meanwhile.',
+        );
       release?.();
       return result;
     } catch (error) {

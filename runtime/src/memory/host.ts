@@ -2,7 +2,8 @@
 // later call takes that part of its data when the claim ends.
 import type { Context } from '../context';
 import type { SuperstepError } from '../errors';
-import { bytesOf, extentOf, overlaps, type Extent } from './elements';
+import { bytesOf, extentOf, type Extent } from './elements';
+import { Intervals } from './intervals';
 import type { Taken } from './storage';
 
 type Release = (failure?: SuperstepError) => void;
@@ -11,20 +12,20 @@ interface Claim extends Extent {
   waiting: Release[];
 }
 
-const claims = new WeakMap<ArrayBufferLike, Set<Claim>>();
+/** A claim ends after the earlier ones that it overlaps, so it can stand for those that it covers. */
+const claims = new WeakMap<ArrayBufferLike, Intervals<Claim>>();
 
-function claimsOn(array: ArrayBufferView): Claim[] {
-  const extent = extentOf(array);
-  return [...(claims.get(array.buffer) ?? [])].filter((claim) => overlaps(claim, extent));
-}
+const claimsOn = (array: ArrayBufferView): Claim[] =>
+  claims.get(array.buffer)?.overlapping(extentOf(array)) ?? [];
 
 export const isClaimed = (array: ArrayBufferView): boolean => claimsOn(array).length > 0;
 
 /** Call the result once the array holds the new data, or with the reason why it never will. */
 export function claim(array: ArrayBufferView): Release {
   const own: Claim = { ...extentOf(array), waiting: [] };
-  const all = claims.get(array.buffer) ?? new Set();
-  claims.set(array.buffer, all.add(own));
+  const all = claims.get(array.buffer) ?? new Intervals<Claim>();
+  claims.set(array.buffer, all);
+  all.add(own);
   return (failure) => {
     all.delete(own);
     for (const release of own.waiting) release(failure);
@@ -36,11 +37,7 @@ export function afterClaims(
   array: ArrayBufferView,
   each?: (claim: Extent) => void,
 ): Promise<SuperstepError | undefined> | undefined {
-  // A claim ends after the earlier ones that it overlaps, so one that covers the array stands for them.
-  const all = claimsOn(array);
-  const { begin, end } = extentOf(array);
-  const last = all.findLastIndex((earlier) => earlier.begin <= begin && earlier.end >= end);
-  const ended = all.slice(Math.max(last, 0)).map(
+  const ended = claimsOn(array).map(
     (earlier) =>
       new Promise<SuperstepError | undefined>((resolve) =>
         earlier.waiting.push((failure) => {

@@ -1,7 +1,7 @@
 // A device's buffers. Freed ones wait here for a request of their size.
 import type { Adapter, Driver } from '../backend';
 import { debug, settings } from '../config';
-import { asSuperstepError, SuperstepError } from '../errors';
+import { asSuperstepError, messageOf, SuperstepError } from '../errors';
 import { totals } from '../stats';
 import { valueOf, type Steps } from '../steps';
 
@@ -16,6 +16,8 @@ export interface Block {
 const LEAST_CAPACITY = 256;
 /** Some drivers allow only a few thousand allocations. */
 const MAX_SPARE_BLOCKS = 1024;
+/** Other launches give memory back only after several steps, but on a busy device they never end. */
+const MAX_RETRIES = 32;
 const USUAL_LIMIT = 2 ** 28;
 const LARGEST_LIMIT = 2 ** 32;
 
@@ -31,8 +33,8 @@ export class Pool {
   constructor(
     private readonly adapter: Adapter,
     private readonly driver: Driver,
-    /** Waits for the commands that keep freed buffers from coming back. */
-    private readonly drain: () => Promise<unknown>,
+    /** Waits for the work that is under way, and tells whether there was any. */
+    private readonly outwait: () => Promise<boolean>,
   ) {}
 
   private get limit(): number {
@@ -81,7 +83,7 @@ export class Pool {
 
   *take(bytes: number): Steps<Block> {
     let capacity = this.capacityFor(bytes);
-    for (let retried = false; ; retried = true) {
+    for (let [round, hopeful] = [0, true]; ; round++) {
       try {
         const spare = this.remove(capacity, 'pop');
         const buffer = spare ? spare.buffer : yield* valueOf(this.driver.allocate(capacity));
@@ -89,14 +91,23 @@ export class Pool {
       } catch (error) {
         const cause = asSuperstepError(error);
         if (cause.code !== 'out-of-memory') throw cause;
-        if (retried) throw this.noRoom(bytes, cause);
+        if (!hopeful || round === MAX_RETRIES) throw this.noRoom(bytes, cause);
       }
-      yield this.drain();
+      hopeful = yield* valueOf(this.outwait());
       debug(
         `${this.adapter.device.id} is out of memory, and frees ${this.spareBytes} pooled bytes.`,
       );
       this.trim(0);
       capacity = padded(bytes);
+    }
+  }
+
+  /** A failure here spoils no data, and has no call to reject. */
+  private free(buffer: unknown): void {
+    try {
+      this.driver.free(buffer);
+    } catch (error) {
+      debug(`${this.adapter.device.id} could not free a buffer. ${messageOf(error)}`);
     }
   }
 
@@ -115,7 +126,7 @@ export class Pool {
     const keep = (): void => {
       const { capacity, buffer } = block;
       if (!capacity || capacity > this.limit || this.driver.adopt || this.driver.lost)
-        return this.driver.free(buffer);
+        return this.free(buffer);
       if (!this.byCapacity.get(capacity)?.push(block)) this.byCapacity.set(capacity, [block]);
       this.spare.add(block);
       this.count(0, capacity);
@@ -128,7 +139,7 @@ export class Pool {
   trim(limit = this.limit): void {
     while (this.spareBytes > limit || this.spare.size > MAX_SPARE_BLOCKS) {
       const [oldest] = this.spare;
-      this.driver.free(this.remove(oldest.capacity!, 'shift')!.buffer);
+      this.free(this.remove(oldest.capacity!, 'shift')!.buffer);
     }
   }
 }

@@ -71,8 +71,7 @@ export class RecordStore {
       );
     const packed = pack(layout, this.items, what, gaps);
     const [old, before] = [this.storage, this.layout];
-    const isCurrent =
-      before === NO_LAYOUT && old.turns.length === 0 && old.poison.parts.length === 0;
+    const isCurrent = before === NO_LAYOUT && old.turns.size === 0 && old.poison.parts.length === 0;
     const storage = new Storage(packed.length, isCurrent ? packed : undefined);
     [this.storage, this.layout] = [storage, layout];
     if (isCurrent) return;

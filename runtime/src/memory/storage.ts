@@ -10,7 +10,7 @@ import { drainAll, Hazards } from './hazards';
 import { Poison } from './poison';
 import { padded, type Block } from './pool';
 import { Ranges } from './ranges';
-import { inTurn, type Region, type Turn } from './turns';
+import { inTurn, Turns, type Region } from './turns';
 
 /** Some elements of a storage. */
 export interface View extends Extent {
@@ -46,7 +46,7 @@ const extentAt = (begin: number, length: number): Extent => ({ begin, end: begin
 export class Storage {
   /** Where it was last used. */
   home?: Executor;
-  turns: Turn[] = [];
+  readonly turns = new Turns();
   disposed = false;
   /** The app has its GPUBuffer, so it stays on its device. A `borrowed` buffer is the app's to free. */
   shared?: 'lent' | 'borrowed';
@@ -119,7 +119,7 @@ export class Storage {
     for (const other of [this.onHost, ...this.copies.map((copy) => copy.valid)])
       if (other !== valid) other.remove(extent);
     if (this.onHost.isEmpty) this.host = undefined;
-    if (this.turns.length === 0) this.idle();
+    if (this.turns.size === 0) this.idle();
   }
 
   /** Frees the copies that are stale throughout. A call that has a turn may be filling one. */
@@ -166,8 +166,8 @@ export class Storage {
     valid.parts = this.onHost.parts;
   }
 
-  /** Gives a device a buffer, and brings a part of it up to date unless that will be overwritten. */
-  *place(executor: Executor, extent: Extent, needed: boolean): Steps {
+  /** Gives a device a buffer for it. `needed` is false if the part will be overwritten. */
+  *reserve(executor: Executor, extent: Extent, needed: boolean): Steps {
     const { context } = executor;
     while (!this.isOn(context) && this.allocating) yield this.allocating;
     if (!this.isOn(context)) {
@@ -177,14 +177,22 @@ export class Storage {
       if (isPromise(allocated)) this.allocating = allocated.then(end, end);
       yield allocated;
     }
-    const copy = this.copyOn(context)!;
+  }
+
+  /** The same, and brings the part up to date there if it is needed. */
+  *place(executor: Executor, extent: Extent, needed: boolean): Steps {
+    yield* this.reserve(executor, extent, needed);
+    const copy = this.copyOn(executor.context)!;
     for (const gap of needed ? copy.valid.gapsIn(extent) : []) {
       let data = this.onHost.covers(gap) && this.host?.subarray(gap.begin, gap.end);
       if (!data) {
         data = new Uint8Array(gap.end - gap.begin);
         yield this.settle(gap);
         // If its device is lost, the part can still be overwritten here.
-        yield this.read(gap.begin, data).catch((error) => this.poison.add(gap, error));
+        yield this.read(gap.begin, data).catch((error) => {
+          if (!this.copies.some(({ context }) => context.lost)) throw error;
+          this.poison.add(gap, error);
+        });
       }
       yield* this.upload(executor, gap, data);
       copy.valid.add(gap);
@@ -214,7 +222,7 @@ export class Storage {
     const missing = new Ranges(this.onHost.gapsIn(wanted));
     const downloads: Promise<void>[] = [];
     const rank = ({ context }: Copy): number =>
-      context.driver.lost ? 2 : context === preferred?.context ? 0 : 1;
+      context.lost ? 2 : context === preferred?.context ? 0 : 1;
     for (const { context, block, valid } of this.copies.toSorted((a, b) => rank(a) - rank(b))) {
       for (const part of missing.parts.flatMap((gap) => valid.within(gap))) {
         missing.remove(part);
@@ -238,7 +246,7 @@ export class Storage {
 
   /** The device that a write goes to. Undefined for the host. */
   get writable(): Executor | undefined {
-    return this.home?.context.driver.lost && !this.shared ? undefined : this.home;
+    return this.home?.context.lost && !this.shared ? undefined : this.home;
   }
 
   /** It keeps or frees `data`. */

@@ -1,26 +1,35 @@
 // Keeps calls in order, until they have submitted their commands, wherever they share data.
 import { isPromise } from '../steps';
 import type { Extent } from './elements';
+import { Intervals } from './intervals';
 
-export interface Turn extends Extent {
+interface Turn extends Extent {
   ended: Promise<void>;
 }
 
-/** A part of a storage, or a stream. */
+export class Turns extends Intervals<Turn> {}
+
+/** A part of a storage, or all of something else that calls take turns on. */
 export interface Region extends Extent {
-  storage: { turns: Turn[]; idle?(): void };
+  storage: { turns: Turns; idle?(): void };
 }
 
-/** Devices change narrow elements a word at a time, so neighbours within a word count as shared. */
+export const regionOfItsOwn = (): Region => ({ storage: { turns: new Turns() }, begin: 0, end: 1 });
+
+/**
+ * Devices change narrow elements a word at a time, so neighbours within a word count as shared. An
+ * empty part has a word too, as it needs its storage to exist.
+ */
+const wordsOf = ({ begin, end }: Extent): Extent => ({
+  begin: Math.floor(begin / 4),
+  end: Math.ceil(Math.max(end, begin + 1) / 4),
+});
+
 export const shareWords = (a: Extent, b: Extent): boolean =>
   Math.floor(a.begin / 4) <= (b.end - 1) / 4 && Math.floor(b.begin / 4) <= (a.end - 1) / 4;
 
-/** An empty part still needs its storage to exist. */
-const claimed = ({ begin, end }: Extent): Extent => ({ begin, end: Math.max(end, begin + 1) });
-
 export const mustWait = (region: Region): boolean =>
-  region.storage.turns.length > 0 &&
-  region.storage.turns.some((turn) => shareWords(turn, claimed(region)));
+  region.storage.turns.size > 0 && region.storage.turns.overlapping(wordsOf(region)).length > 0;
 
 /**
  * Runs `action` after the earlier calls on these regions, and before the later ones. If there are
@@ -31,24 +40,16 @@ export function inTurn<Result>(
   action: () => Result | Promise<Result>,
 ): Result | Promise<Result> {
   const earlier = regions.flatMap((region) =>
-    region.storage.turns
-      .filter((turn) => shareWords(turn, claimed(region)))
-      .map(({ ended }) => ended),
+    region.storage.turns.overlapping(wordsOf(region)).map(({ ended }) => ended),
   );
   const result = earlier.length > 0 ? Promise.all(earlier).then(action) : action();
   if (!isPromise(result)) return result;
   const end = (): void => {
-    for (const { storage } of regions) {
-      storage.turns = storage.turns.filter((turn) => turn.ended !== ended);
-      if (storage.turns.length === 0) storage.idle?.();
-    }
+    regions.forEach(({ storage }, i) => storage.turns.delete(turns[i]));
+    for (const { storage } of regions) if (storage.turns.size === 0) storage.idle?.();
   };
   const ended = result.then(end, end);
-  for (const region of regions) {
-    const { begin, end: limit } = claimed(region);
-    // This turn stands for those that it covers.
-    const rest = region.storage.turns.filter((turn) => turn.begin < begin || turn.end > limit);
-    region.storage.turns = [...rest, { begin, end: limit, ended }];
-  }
+  const turns = regions.map((region) => ({ ...wordsOf(region), ended }));
+  regions.forEach(({ storage }, i) => storage.turns.add(turns[i]));
   return result as Promise<Result>;
 }

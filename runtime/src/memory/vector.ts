@@ -148,6 +148,8 @@ export class Vector<Data extends VectorData = TypedArray> {
     try {
       const contents = this.#live();
       const stream = streamIn(options);
+      if (Object.hasOwn(Object(into), 'stream'))
+        throw invalid('The options of read() come last: read(undefined, { stream }).');
       if (into !== undefined) this.#expect('read()', into);
       if (into && !Array.isArray(into) && into.length < this.length)
         throw invalid(`read() needs room for ${this.length} elements, but got ${into.length}.`);
@@ -162,6 +164,8 @@ export class Vector<Data extends VectorData = TypedArray> {
   write(data: Data, offset = 0, options?: TransferOptions): void {
     const contents = this.#live();
     this.#expect('write()', data);
+    if (typeof offset === 'object')
+      throw invalid('The options of write() come last: write(data, 0, { stream }).');
     if (!Number.isInteger(offset) || offset < 0 || offset + data.length > this.length) {
       throw invalid(
         `write() cannot put ${data.length} elements at offset ${show(offset)} of a Vector of ${this.length}.`,

@@ -1,6 +1,6 @@
 import { show, SuperstepError } from '../errors';
 import { tableOf, traceOf } from './report';
-import { listeners, type Span } from './spans';
+import { listeners, type Listener, type Span } from './spans';
 
 export interface Profile {
   /** Each kernel's device time, and the throughput of the copies, as text. */
@@ -9,7 +9,7 @@ export interface Profile {
   trace(): string;
 }
 
-/** Records the launches and copies that this thread makes until `work` has resolved. */
+/** Records the launches that this thread makes until `work` has resolved, and the copies until those end. */
 export async function profile(work: () => unknown): Promise<Profile> {
   if (typeof work !== 'function')
     throw new SuperstepError(
@@ -17,12 +17,15 @@ export async function profile(work: () => unknown): Promise<Profile> {
       `profile() takes a function, but got ${show(work)}.`,
     );
   const pending: Promise<Span | void>[] = [];
-  const listen = (span: Promise<Span | void>): unknown => pending.push(span);
-  listeners.add(listen);
+  const launches = new Map<object, Promise<unknown>>();
+  const listener: Listener = { hear: (span) => pending.push(span), launches, open: true };
+  listeners.add(listener);
   try {
     await work();
+    listener.open = false;
+    await Promise.all(launches.values());
   } finally {
-    listeners.delete(listen);
+    listeners.delete(listener);
   }
   const spans = (await Promise.all(pending)).filter(Boolean) as Span[];
   return { table: () => tableOf(spans), trace: () => traceOf([spans]) };

@@ -13,5 +13,5 @@ export function recordIfAsked(): void {
   if (!folder || path) return;
   path = `${folder}/${Math.random().toString(36).slice(2)}`;
   const write = (span: Span | void): void => span && appendTo(path!, `${JSON.stringify(span)}\n`);
-  listeners.add((span) => void span.then(write));
+  listeners.add({ hear: (span) => void span.then(write) });
 }

@@ -18,8 +18,24 @@ export interface Span {
   bytes?: number;
 }
 
-/** A span that fails has no result. */
-export const listeners = new Set<(span: Promise<Span | void>) => void>();
+export interface Listener {
+  /** A span that fails has no result. */
+  hear(span: Promise<Span | void>): void;
+  /** The launches that it is about. Absent for all. */
+  launches?: Map<object, Promise<unknown>>;
+  /** Whether new launches are added to those. */
+  open?: boolean;
+}
+
+export const listeners = new Set<Listener>();
+
+/** Call it before the launch starts. The result takes the launch's promise, and gives the caller's. */
+export function announce(call: object): (done: Promise<void>) => Promise<void> {
+  let end: (value: unknown) => void;
+  const ended = new Promise((resolve) => (end = resolve));
+  for (const { launches, open } of listeners) if (open) launches!.set(call, ended);
+  return (done) => done.finally(() => end(undefined));
+}
 
 const now = (): number => performance.timeOrigin + performance.now();
 
@@ -39,13 +55,18 @@ export function measure(
     totals[`bytesTo${side}`] += bytes;
     totals[`msTo${side}`] += end - start;
     const span = { kind, name: kind, device: adapter.device.id, queue, start, end, bytes };
-    for (const listen of listeners) listen(Promise.resolve({ ...span, seen: now() }));
+    for (const { hear } of listeners) hear(Promise.resolve({ ...span, seen: now() }));
   };
 }
 
 /** Call the result after the launch has been tracked. Undefined unless someone is profiling. */
-export function timeKernel(executor: Executor, name: string): (() => void) | undefined {
+export function timeKernel(
+  executor: Executor,
+  name: string,
+  call: object,
+): (() => void) | undefined {
   if (listeners.size === 0) return undefined;
+  const asking = [...listeners].filter(({ launches }) => launches?.has(call) ?? true);
   const submitted = performance.now();
   const first = executor.queue.mark?.(true);
   const span = async (): Promise<Span | void> => {
@@ -66,6 +87,6 @@ export function timeKernel(executor: Executor, name: string): (() => void) | und
   };
   return () => {
     const result = span().catch(() => {});
-    for (const listen of listeners) listen(result);
+    for (const { hear } of asking) hear(result);
   };
 }

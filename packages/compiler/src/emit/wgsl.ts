@@ -41,7 +41,7 @@ const RULES: Rules = {
   ),
   fround: same,
   roundEven: fn('round'),
-  rawPow: fn('pow'),
+  loosePow: fn('pow'),
   rawExp: fn('exp'),
   // A bare number would be taken as an integer.
   floatBits: ([x], { args }) => call('bitcast<u32>', args[0].kind === 'const' ? call('f32', x) : x),

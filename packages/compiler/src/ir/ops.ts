@@ -141,6 +141,8 @@ export const OPS = {
   /** The target's own function, without JavaScript's special cases. */
   rawPow: binary('float'),
   rawExp: unary('float'),
+  /** A `rawPow` that is inexact for a base near 1. */
+  loosePow: binary('float'),
 
   // JavaScript's operators that typing turns into the ones above.
   toNumber: special(1, (a) => a),

@@ -45,6 +45,7 @@ const PRIMITIVES: Record<string, [OpName, Type, plain?: boolean]> = {
   $fma: ['fma', 'any'],
   $roundEven: ['roundEven', 'any'],
   $rawPow: ['rawPow', 'any'],
+  $loosePow: ['loosePow', 'any'],
   $rawExp: ['rawExp', 'any'],
 };
 

@@ -97,6 +97,9 @@ function pow_real(x: real, y: real): real {
   const isOdd = whole && !Number.isInteger(y * 0.5);
   return isOdd && (x < 0 || (x === 0 && 1 / x < 0)) ? -result : result;
 }
+function rawPow_f32(x: f32, y: f32): f32 {
+  return x > 0.7 && x < 1.4 ? $rawExp(y * logRatio((x - 1) / (x + 1))) : $loosePow(x, y);
+}
 function cbrt_f32(x: f32): f32 {
   if (x === 0 || !Number.isFinite(x)) return x;
   const size = Math.abs(x), near = $rawPow(size, 1 / 3);

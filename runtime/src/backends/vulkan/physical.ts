@@ -72,7 +72,7 @@ function computeFamily(handle: Handle): Physical['family'] | undefined {
   return enumerate(vulkan().vkGetPhysicalDeviceQueueFamilyProperties, 24, handle)
     .flatMap(({ buffer }, index) => {
       const [flags, queues, clockBits] = new Uint32Array(buffer);
-      const draws = process.env.SS_GFX ? -(flags & QUEUE_GRAPHICS) : flags & QUEUE_GRAPHICS;
+      const draws = flags & QUEUE_GRAPHICS;
       return flags & QUEUE_COMPUTE ? [{ index, queues, clockBits, draws }] : [];
     })
     .sort((a, b) => a.draws - b.draws)[0];

@@ -82,7 +82,9 @@ export class Entry implements Launch {
     }
     const check: Rule = (_, args) => this.check(args);
     const faulted: Rule = () => this.hasFaulted(this.fault());
-    const divide: Rule = (_, args) => this.divideDoubles(args);
+    // A driver that can see the divisor multiplies by its inverse, which rounds twice.
+    const divide: Rule = (_, [a, b]) =>
+      exact(code, code.value('FDiv', 'f64', a, this.hide(b, 'f64')));
     const rules = { ...rulesFor(OPERATIONS, kernel.options), check, faulted, 'div.f64': divide };
     const legal = legalise(kernel, rules);
     this.hasLoops = someStatement(legal.body, ({ kind }) => kind === 'loop');
@@ -239,12 +241,12 @@ export class Entry implements Launch {
     return code.value('ShiftRightLogical', 'u32', this.geometry('slot'), module.constant(30));
   }
 
-  /** A driver that can see the divisor multiplies by its inverse, which rounds twice. */
-  private divideDoubles([dividend, divisor]: Id[]): Id {
+  hide(value: Id, type: Type): Id {
     const { code, module } = this;
+    if (bytesOf(type) === 4) return code.value('BitwiseXor', type, value, this.hiddenZero());
     const zeros = code.value('CompositeConstruct', 'wide', this.hiddenZero(), module.constant(0));
-    const words = code.value('BitwiseXor', 'wide', code.value('Bitcast', 'wide', divisor), zeros);
-    return exact(code, code.value('FDiv', 'f64', dividend, code.value('Bitcast', 'f64', words)));
+    const words = code.value('BitwiseXor', 'wide', code.value('Bitcast', 'wide', value), zeros);
+    return code.value('Bitcast', type, words);
   }
 
   private fault(): Id {
@@ -294,15 +296,7 @@ export class Entry implements Launch {
       });
       const isCut = code.value('INotEqual', 'bool', code.value('Load', 'u32', rounds), due);
       const site = module.constant(CUT_LOOP_SITE);
-      code.branch(isCut, () =>
-        code.run(
-          'AtomicStore',
-          this.faultWord(0).pointer,
-          module.constant(SCOPES.Device),
-          zero,
-          site,
-        ),
-      );
+      code.branch(isCut, () => this.translator.memory.swap(this.faultWord(0), zero, site));
     });
   }
 
@@ -320,8 +314,11 @@ export class Entry implements Launch {
   }
 
   report(): void {
+    if (this.state) this.reportFault();
     if (this.hasLoops) this.reportCutLoops();
-    if (!this.state) return;
+  }
+
+  private reportFault(): void {
     const { code, module } = this;
     const { memory } = this.translator;
     const fault = this.fault();

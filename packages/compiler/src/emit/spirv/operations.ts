@@ -176,7 +176,7 @@ const RULES: RulesOf<Rule> = {
   'trunc.f32': glsl('Trunc'),
   roundEven: glsl('RoundEven'),
   fma: (code, args, { type }) => exact(code, code.glsl('Fma', type, ...args)),
-  'rawPow.f32': glsl('Pow'),
+  loosePow: glsl('Pow'),
   'rawExp.f32': glsl('Exp'),
   'fround.f32': same,
   'fround.f64': (code, [x]) =>

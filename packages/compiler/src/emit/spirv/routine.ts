@@ -13,9 +13,11 @@ import {
   type Op,
   type Routine,
   type Stmt,
+  type Type,
   type Variable,
   type WarpOp,
 } from '../../ir/nodes';
+import { isComparison } from '../../ir/ops';
 import { assignedIn, contains, jumpsTo, rewriteExpressions } from '../../ir/walk';
 import { flagFarJumps, mayContinue } from '../../transform/structure';
 import { unroll } from '../../transform/unroll';
@@ -31,6 +33,8 @@ export interface Launch extends Surroundings {
   argument(param: Variable): Id;
   leaf(expr: Builtin | Length): Id;
   collective(stmt: Barrier | Agree | WarpOp, args: Id[]): Id | void;
+  /** The same integer or double, of which a driver's optimiser knows nothing. */
+  hide(value: Id, type: Type): Id;
   /** Runs before each return. */
   report(): void;
 }
@@ -73,6 +77,8 @@ export class Translator {
   /** The value of a variable that never changes, or a pointer to one that does. */
   private readonly variables = new Map<Variable, Id>();
   private readonly targets = new Map<Label, Id>();
+  /** In a loop that must stay rolled. NVIDIA's driver ignores the hint, so it must not see the bounds. */
+  private rolled = false;
 
   constructor(
     private readonly code: Builder,
@@ -146,6 +152,10 @@ export class Translator {
   private operation(expr: Op): Id {
     const { code } = this;
     const [first, ...rest] = expr.args;
+    if (this.rolled && isComparison(expr.op) && /^[iu]/.test(first.type)) {
+      const hidden = this.values(expr.args).map((value) => this.launch!.hide(value, first.type));
+      return findRule(this.rules, expr)!(code, hidden, expr);
+    }
     const skips = expr.op === 'select' || expr.op === 'and' || expr.op === 'or';
     if (!skips || !rest.some((arm) => contains(arm, isLazy)))
       return findRule(this.rules, expr)!(code, this.values(expr.args), expr);
@@ -215,6 +225,8 @@ export class Translator {
 
   private loop(loop: Loop): void {
     const { test, step, body, next } = loopShape(loop, mayContinue(loop));
+    const { rolled } = this;
+    this.rolled ||= loop.unroll === 1;
     this.code.loop(
       // Unrolling the library's long divisions can take a driver minutes.
       !this.launch || loop.unroll === 1 ? LOOP.DontUnroll : loop.unroll === 'all' ? LOOP.Unroll : 0,
@@ -226,5 +238,6 @@ export class Translator {
       },
       step && ((): unknown => this.statement(step)),
     );
+    this.rolled = rolled;
   }
 }

@@ -1,0 +1,25 @@
+// What shows only in a process of its own: collection, growth, workers and a lost device.
+import { devices, node, testWith } from './support/machine';
+
+const run = (...args) =>
+  node(['--expose-gc', '.bundle/processes.cjs', ...args], { timeout: 280_000 });
+const passes = { status: 0, stdout: '"ok"\n' };
+
+describe.each(devices.filter(({ id }) => id !== 'check'))('$id', ({ id, kind }) => {
+  test('a forgotten Vector is freed', () => expect(run('collection', id)).toMatchObject(passes));
+
+  test('the runtime works in workers', () => expect(run('workers', id)).toMatchObject(passes));
+
+  // A million would take a software driver a minute.
+  const launches = kind === 'software' ? '100000' : '1000000';
+  test(`${launches} launches of changing sizes leave memory flat`, () => {
+    const { status, stderr } = run('flat', id, launches);
+    expect(status && stderr).toBe(0);
+  }, 300_000);
+});
+
+for (const backend of ['webgpu', 'cuda']) {
+  testWith(backend)(`a lost ${backend} device rejects all pending work`, () =>
+    expect(run('loss', backend)).toMatchObject(passes),
+  );
+}

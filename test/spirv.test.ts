@@ -1,0 +1,46 @@
+// Every module that the fixtures' kernels compile to, under Khronos's validator.
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { compile, emit } from 'superstep/compiler';
+import { readModule } from '../packages/unplugin-kernel/src/modules';
+import { app, root, testWith } from './support/machine';
+import { filesWithKernels } from './support/sources';
+
+function complaintsAbout(input) {
+  const { status, stderr } = spawnSync('spirv-val', ['--target-env', 'vulkan1.2', '-'], { input });
+  return `${status} ${stderr}`.replace(/^0 $/, '');
+}
+
+testWith('spirv-val').each(filesWithKernels)('spirv-val accepts %s', (file) => {
+  const filename = join(root, file);
+  const source = readFileSync(filename, 'utf8');
+  const { code } = compile(source, { filename, readModule, targets: ['spirv'] });
+  // The base 64 of a module's magic number.
+  const modules = code.match(/AwIjB[\w+/=]+/g).map((text) => Buffer.from(text, 'base64'));
+  modules.push(emit(source, 'spirv', { filename, readModule }).binary);
+  expect(modules.map(complaintsAbout).filter(Boolean)).toEqual([]);
+});
+
+testWith('spirv-val')('a table that is too long for one instruction', () => {
+  const table = Array.from({ length: 70_000 }, (_, i) => (i * i) % 1009);
+  const source = `import { globalIdx, launch } from 'superstep';
+    const TABLE = [${table}];
+    /* @kernel */
+    function look(x: Int32Array) { x[globalIdx.x] = TABLE[x[globalIdx.x]]; }`;
+  const { binary, diagnostics } = emit(source, 'spirv');
+  expect([diagnostics, complaintsAbout(binary)]).toEqual([[], '']);
+});
+
+testWith('vulkan')('a driver that ends a loop early gives an error, or else the right sum', () => {
+  const source = `import { launch } from 'superstep';
+    /* @kernel */
+    function total(n: number, x: Int32Array) { for (let i = 0; i < n; i++) x[i & 1] += i & 3; }
+    for (const n of [40_000, 400_000]) {
+      const x = new Int32Array(2);
+      console.log(await launch(total, 1, n, x).then(() => x[0] + x[1], (error) => error.code));
+    }`;
+  expect(app({ 'a.mts': source }).superstep('run', '--device', 'vulkan', 'a.mts').stdout).toMatch(
+    /^60000\n(600000|feature-unsupported)\n$/,
+  );
+});
