@@ -20,8 +20,8 @@ export function compiled(source, { backend }) {
   if (diagnostics.length > 0) return { diagnostics };
   const tables = source.match(/^const [A-Z]+ = .*/gm)?.join('') ?? '';
   const versions = new Function(
-    '__defineKernel',
-    `${tables};return (${kernels[0].expression.text});`,
+    '__define',
+    `${tables};return (${kernels[0].expression.text.replace(/__define\w+/, '__define')});`,
   )((...all) => all);
   return { artifact: versions.at(-1), kernel: defineKernel(...versions) };
 }

@@ -96,8 +96,11 @@ const [{ metafile }] = await Promise.all([
     ...forBundlers,
     outdir: 'dist/browser',
     platform: 'browser',
+    // This puts the value of `IN_NODE` in its places.
+    minifySyntax: true,
     plugins: [
       probeAt('./probe.mjs'),
+      redirect(/^\.\.?\/platform$/, { path: resolve('runtime/src/platform.browser.ts') }),
       redirect(/backends\/list$/, { path: resolve('runtime/src/backends/list.browser.ts') }),
       redirect(/^\.\.?\/files$/, { path: resolve('runtime/src/files.browser.ts') }),
     ],

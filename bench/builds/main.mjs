@@ -56,12 +56,14 @@ function writeApp() {
 }
 
 function reportRuntime() {
-  const { outputFiles } = buildSync({
-    stdin: { contents: "export { launch, Vector } from 'superstep';", resolveDir: cwd },
-    ...{ bundle: true, platform: 'browser', minify: true, format: 'esm', write: false },
-  });
-  const size = gzipSync(outputFiles[0].contents).length / 1000;
-  console.log(`A browser bundle of launch and Vector: ${size.toFixed(1)} kB gzipped`);
+  for (const names of ['launch, Vector, definePlainKernel', 'launch, Vector, defineKernel']) {
+    const { outputFiles } = buildSync({
+      stdin: { contents: `export { ${names} } from 'superstep';`, resolveDir: cwd },
+      ...{ bundle: true, platform: 'browser', minify: true, format: 'esm', write: false },
+    });
+    const size = gzipSync(outputFiles[0].contents).length / 1000;
+    console.log(`A browser bundle of ${names}: ${size.toFixed(1)} kB gzipped`);
+  }
   for (const [file, load] of [
     ['import.mjs', 'await import'],
     ['require.cjs', 'require'],

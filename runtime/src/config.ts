@@ -1,5 +1,6 @@
 import type { DeviceInfo } from './backend';
 import { show, SuperstepError } from './errors';
+import { IN_NODE } from './platform';
 
 /** A device, a device's id such as `cuda:0`, or a backend's name such as `cuda`. */
 export type DeviceChoice = DeviceInfo | string;
@@ -29,6 +30,7 @@ export const environment = (name: string): string | undefined =>
 
 /** Tells what was chosen and why, if `SUPERSTEP_DEBUG` asks for that. */
 export function debug(message: string): void {
+  if (!IN_NODE) return;
   const level = environment('SUPERSTEP_DEBUG');
   if (level && level !== '0') console.error(`superstep: ${message}`);
 }
@@ -50,8 +52,8 @@ interface Kind {
   parse(text: string): unknown;
 }
 
-const whole = (least: number, most = Infinity): Kind => ({
-  expected: `a whole number from ${least} ${most < Infinity ? `to ${most}` : 'up'}`,
+const whole = (least: number, most: number, expected: string): Kind => ({
+  expected,
   fits: (n) => typeof n === 'number' && n === Math.floor(n) && n >= least && n <= most,
   parse(text) {
     const [, digits, unit = ' '] = /^(\d+)(?:([KMG])(?:iB)?)?$/.exec(text) ?? [];
@@ -59,18 +61,18 @@ const whole = (least: number, most = Infinity): Kind => ({
   },
 });
 
-const SIZE: Kind = { ...whole(0), expected: 'a whole number of bytes' };
+const SIZE = /* @__PURE__ */ whole(0, Infinity, 'a whole number of bytes');
 
 const KINDS: Record<keyof Configuration, Kind> = {
-  device: { expected: 'a device', fits: () => true, parse: String },
+  device: { expected: 'a device', fits: () => true, parse: (text) => text },
   disable: {
     expected: 'a list of names',
     fits: (list) => Array.isArray(list) && list.every((name) => typeof name === 'string'),
     parse: (text) => text.split(/[\s,]+/),
   },
   poolLimit: SIZE,
-  ringSize: whole(1, 64),
-  cacheLimit: whole(0),
+  ringSize: /* @__PURE__ */ whole(1, 64, 'a whole number from 1 to 64'),
+  cacheLimit: /* @__PURE__ */ whole(0, Infinity, 'a whole number from 0 up'),
   cacheDir: {
     expected: "a folder's path or false",
     fits: (path) => path === false || (typeof path === 'string' && path),
@@ -103,7 +105,7 @@ function resolve(given: Record<string, unknown>): Settings {
 }
 
 /** The first call reads the environment, and throws if that is wrong. */
-export const settings = (): Settings => (current ??= resolve(configured));
+export const settings = (): Settings => (current ??= IN_NODE ? resolve(configured) : {});
 
 /** What must follow a change of the settings or of the devices. */
 export const onChange = new Set<() => void>();

@@ -6,6 +6,7 @@ import { asSuperstepError, messageOf, SuperstepError } from './errors';
 import { Executor, FAULT_SLOTS } from './executor';
 import { Pool, type Block } from './memory/pool';
 import { mustWait, regionOfItsOwn } from './memory/turns';
+import { IN_NODE } from './platform';
 import { measure } from './profile/spans';
 import { recordIfAsked } from './profile/sink';
 
@@ -67,7 +68,7 @@ export class Context {
     try {
       const context = new Context(adapter, await adapter.open());
       context.main = await context.addExecutor();
-      recordIfAsked();
+      if (IN_NODE) recordIfAsked();
       onChange.add(() => context.pool.trim());
       ready.set(adapter, context);
       debug(`opened ${adapter.device.id}.`);
@@ -130,6 +131,7 @@ export class Context {
 
   /** A new buffer that holds the data. Undefined unless that can be done without waiting for a kernel. */
   uploadNow(data: Uint8Array): Block | undefined {
+    if (!IN_NODE) return undefined;
     const { driver, pool } = this;
     const isFree = (driver.copiesAlongside || this.quiet) && !mustWait(this.reserving);
     // Calls that wait must leave room for the one that runs.

@@ -4,6 +4,7 @@ import { BACKENDS } from './backends/list';
 import { changed, debug, deviceId, settings, type DeviceChoice } from './config';
 import { Context } from './context';
 import { messageOf, show, SuperstepError } from './errors';
+import { IN_NODE } from './platform';
 import { createStream, type Stream } from './stream';
 
 /** Something that runs kernels. */
@@ -45,23 +46,25 @@ function checkAdapters(backend: string, adapters: Adapter[]): Adapter[] {
   );
 }
 
-async function probe(backend: string): Promise<Survey> {
+async function answered<Answer>(question: Promise<Answer>): Promise<Answer> {
   let timer: ReturnType<typeof setTimeout>;
   const silent = new Promise<never>((_, reject) => {
     const error = new Error(`Its driver did not answer in ${PROBE_SECONDS} s.`);
     timer = setTimeout(reject, 1000 * PROBE_SECONDS, error);
   });
+  return Promise.race([question, silent]).finally(() => clearTimeout(timer));
+}
+
+async function probe(backend: string): Promise<Survey> {
   try {
     const found = BACKENDS[backend]().then((loaded) => loaded.probe());
-    const adapters = checkAdapters(backend, await Promise.race([found, silent]));
+    const adapters = await (IN_NODE ? answered(found) : found);
     for (const { device } of adapters)
       debug(`found ${device.id}: ${device.name}, ${device.kind}, ${device.memory} bytes.`);
     return { backend, adapters };
   } catch (error) {
     debug(`${backend} is unavailable. ${messageOf(error)}`);
     return { backend, adapters: [], problem: messageOf(error) };
-  } finally {
-    clearTimeout(timer!);
   }
 }
 
@@ -71,7 +74,7 @@ export const isDisabled = (id: string): boolean =>
 const DISABLED = 'It is disabled, by the setting "disable" or by SUPERSTEP_DISABLE.';
 
 const BUILT_IN = ['cuda', 'vulkan', 'opencl', 'webgpu', 'wasm', 'native', 'check'];
-const questioned = new Set<string>();
+const questioned = /* @__PURE__ */ new Set<string>();
 
 /** It is no error, since the name may be that of a backend which is registered later. */
 function questionDisabled(): void {
@@ -87,7 +90,7 @@ function questionDisabled(): void {
 }
 
 async function survey(backend: string): Promise<Survey> {
-  questionDisabled();
+  if (IN_NODE) questionDisabled();
   if (isDisabled(backend)) return { backend, adapters: [], problem: DISABLED };
   if (!surveys.has(backend)) surveys.set(backend, probe(backend));
   const found = await surveys.get(backend)!;
@@ -108,7 +111,7 @@ export function registerBackend(backend: Backend): void {
   }
   if (name in BACKENDS)
     throw new SuperstepError('invalid-argument', `The backend name "${name}" is taken.`);
-  BACKENDS[name] = async () => backend;
+  BACKENDS[name] = async () => ({ probe: async () => checkAdapters(name, await backend.probe()) });
   changed();
 }
 

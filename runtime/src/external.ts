@@ -11,7 +11,7 @@ import {
 } from './artifact';
 import { messageOf, show, SuperstepError } from './errors';
 import { readBytes, readText } from './files';
-import { defineKernel } from './kernel';
+import { definePlainKernel } from './kernel';
 import type { Size } from './launch/shape';
 import { bytesOf, type TypedArray } from './memory/elements';
 import { inspectSpirv } from './spirv';
@@ -171,5 +171,5 @@ export function external<const Params extends readonly ExternalParam[]>(
     wgsl,
     external: { ptx: ptx !== undefined },
   };
-  return defineKernel(artifact);
+  return definePlainKernel(artifact);
 }

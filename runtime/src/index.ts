@@ -43,7 +43,7 @@ export { devices, getDevice, registerBackend, type Device } from './devices';
 export { SuperstepError, type ErrorCode } from './errors';
 export { external, type ExternalOptions, type ExternalParam } from './external';
 export { defineHelper } from './helpers';
-export { defineKernel } from './kernel';
+export { defineKernel, definePlainKernel } from './kernel';
 export { launch } from './launch/launch';
 export { prepare } from './launch/prepare';
 export type { LaunchOptions, Shape, Size } from './launch/shape';

@@ -1,5 +1,6 @@
 import { ARTIFACT_FORMAT, checksumOf, type Artifact } from './artifact';
 import { SETUP_HINT, show, SuperstepError } from './errors';
+import { loadExtras } from './extras';
 
 /** A kernel's specialisations, in the order in which a launch tries them. */
 export type Kernel = readonly Artifact[];
@@ -9,10 +10,10 @@ const VERSIONS = /* @__PURE__ */ Symbol.for('superstep.kernel');
 
 const accepted = new WeakMap<object, Kernel>();
 
-/** What compiled code calls in place of a kernel's function. It is not for hand-written code. */
+/** What compiled code calls in place of a kernel that needs no extras. It is not for hand-written code. */
 // A type checker that sees the compiled code must accept any launch.
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
-export function defineKernel(...versions: Artifact[]): (...args: any[]) => never {
+export function definePlainKernel(...versions: Artifact[]): (...args: any[]) => never {
   const name = versions[0]?.name;
   const stand = (): never => {
     throw new SuperstepError(
@@ -21,6 +22,12 @@ export function defineKernel(...versions: Artifact[]): (...args: any[]) => never
     );
   };
   return Object.defineProperties(stand, { name: { value: name }, [VERSIONS]: { value: versions } });
+}
+
+/** The same, for any kernel. */
+export function defineKernel(...versions: Artifact[]): ReturnType<typeof definePlainKernel> {
+  loadExtras();
+  return definePlainKernel(...versions);
 }
 
 function verify(artifact: Artifact): void {

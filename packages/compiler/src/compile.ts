@@ -1,7 +1,7 @@
 import type { Binary } from '../../../runtime/src/artifact';
 import type * as t from '@babel/types';
 import { Problem, problem, Reporter, type Diagnostic } from './diagnostics/reporter';
-import { emitArtifact } from './emit/artifact';
+import { emitArtifact, needsExtras } from './emit/artifact';
 import { checkOptions, TARGETS, type PluginOptions, type Target } from './options';
 import {
   helperStatement,
@@ -158,7 +158,8 @@ export function assemble(
         ),
       ),
     );
-    const expression = `${mark(at)}/* @__PURE__ */ ${imported('defineKernel')}(${artifacts.join(`${mark(at)}, `)}${mark(at)})`;
+    const define = imported(versions.some(needsExtras) ? 'defineKernel' : 'definePlainKernel');
+    const expression = `${mark(at)}/* @__PURE__ */ ${define}(${artifacts.join(`${mark(at)}, `)}${mark(at)})`;
     edits.push(...kernelEdits(marked.path, expression));
     return {
       name: marked.name,

@@ -10,7 +10,9 @@ function artifacts(source) {
   const { kernels, diagnostics } = compile(source, { filename: 'k.ts', verify: true });
   expect(diagnostics).toEqual([]);
   return kernels.map(({ expression }) =>
-    new Function('__defineKernel', `return ${expression.text}`)((...versions) => versions.at(-1)),
+    new Function('define', `return ${expression.text.replace(/__define\w+/, 'define')}`)(
+      (...versions) => versions.at(-1),
+    ),
   );
 }
 

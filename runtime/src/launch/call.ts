@@ -1,6 +1,7 @@
 // Checks a launch's arguments, and takes their values.
 import { GEOMETRY_VALUES, type ArrayParam, type Artifact } from '../artifact';
 import { SuperstepError } from '../errors';
+import { extras, loaded } from '../extras';
 import { Records } from '../memory/contents';
 import {
   classOf,
@@ -14,8 +15,7 @@ import {
 import { encode } from '../memory/scalars';
 import type { View } from '../memory/storage';
 import { contentsOf, disposedError } from '../memory/vector';
-import { logView } from './log';
-import { checkObjects, RecordArguments } from './objects';
+import type { RecordArguments } from './objects';
 import { readShape, type Geometry } from './shape';
 import { label, wrongType } from './versions';
 
@@ -43,7 +43,7 @@ function operand(call: Call, position: number, param: ArrayParam, value: unknown
   if (typeof param.type !== 'string') {
     if (!(contents instanceof Records || Array.isArray(value)))
       throw wrongType([artifact], position, value);
-    const view = (call.records ??= new RecordArguments()).take(
+    const view = (call.records ??= new (extras().RecordArguments)()).take(
       param,
       (contents ?? value) as Records,
       label(artifact, position),
@@ -137,13 +137,13 @@ export function readCall(
   };
   try {
     readInputs(call, inputs);
-    checkObjects(artifact, args, call.records);
+    loaded?.checkObjects(artifact, args, call.records);
   } catch (error) {
     call.records?.release();
     throw error;
   }
   if (log) {
-    const [position, view] = [params.length - 1, logView(log)];
+    const [position, view] = [params.length - 1, extras().logView(log)];
     call.operands.push({ param: params[position] as ArrayParam, position, view });
     call.values[position] = view.length;
   }

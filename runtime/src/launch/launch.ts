@@ -1,12 +1,12 @@
 import type { Artifact } from '../artifact';
 import type { SuperstepError } from '../errors';
+import { extras } from '../extras';
 import { kernelOf } from '../kernel';
 import { contentsOf, type Vector } from '../memory/vector';
-import { announce, listeners } from '../profile/spans';
+import { hooks } from '../profile/spans';
 import { Lane } from '../stream';
 import { readCall, type Call } from './call';
 import { launchNow } from './immediate';
-import { printAfter } from './log';
 
 import { launchQueued, poisonInTurn } from './queued';
 import type { LaunchOptions, Shape } from './shape';
@@ -69,10 +69,10 @@ export function launch<
     const { stream } = Object(shape) as LaunchOptions;
     return stream instanceof Lane ? stream.add(refused) : refused;
   }
-  const announced = listeners.size > 0 && announce(call.geometry);
+  const announced = hooks.kernels?.announce(call.geometry);
   const launched = launchNow(call) ?? launchQueued(call);
   let done = call.records ? call.records.copyBack(launched) : launched;
-  if (artifact.log) done = printAfter(done, artifact, call.operands.at(-1)!.view!);
+  if (artifact.log) done = extras().printAfter(done, artifact, call.operands.at(-1)!.view!);
   if (announced) done = announced(done);
   const { stream } = call.geometry;
   return stream ? stream.add(done) : done;

@@ -8,6 +8,7 @@ import { bestFirst, findAdapter, isDisabled } from '../devices';
 import { SuperstepError } from '../errors';
 import type { Executor } from '../executor';
 import type { Storage } from '../memory/storage';
+import { IN_NODE } from '../platform';
 import { valueOf, type Steps } from '../steps';
 import type { Call } from './call';
 import { refusal } from './plan';
@@ -24,6 +25,7 @@ function forget(): void {
 }
 
 function explain({ artifact }: Call, message: string): void {
+  if (!IN_NODE) return;
   const said = explained.get(artifact) ?? new Set();
   if (!said.has(message)) debug(message);
   explained.set(artifact, said.add(message));

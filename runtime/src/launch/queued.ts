@@ -5,6 +5,7 @@ import { bytesOf, sizeOf, type Extent } from '../memory/elements';
 import { afterClaims, claim, snapshot } from '../memory/host';
 import { Storage, type View } from '../memory/storage';
 import { inTurn } from '../memory/turns';
+import { IN_NODE } from '../platform';
 import { eagerly, type Steps } from '../steps';
 import { touches, type Call, type Operand } from './call';
 import { isWritten, withViews } from './immediate';
@@ -123,6 +124,7 @@ class Arrays {
 
   /** A copy into a pinned array can follow the kernel at once, if nothing could make that fail. */
   copyEarly(executor: Executor): void {
+    if (!IN_NODE) return;
     const { context } = executor;
     for (const output of this.outputs) {
       if (context.doubts > 0 || !context.pinned.has(output.bytes.buffer)) continue;

@@ -6,7 +6,7 @@ import { asSuperstepError, type SuperstepError } from '../errors';
 import type { Completion, Executor } from '../executor';
 import { faultError, type Fault } from '../faults';
 import { sizeOf, type Extent } from '../memory/elements';
-import { timeKernel } from '../profile/spans';
+import { hooks } from '../profile/spans';
 import { totals } from '../stats';
 import type { Call, Operand } from './call';
 import type { Plan } from './plan';
@@ -126,7 +126,7 @@ export function submit(call: Call, executor: Executor, plan: Plan): Promise<void
       offsets[position] = view!.length > 0 ? view!.offset : 0;
     }
     if (context.lost) throw context.lost;
-    finish = timeKernel(executor, artifact.name, geometry);
+    finish = hooks.kernels?.time(executor, artifact.name, geometry);
     const { faults } = executor;
     const slot = launch.slot ?? 0;
     dispatchAll(executor, plan, {

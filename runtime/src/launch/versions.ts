@@ -1,7 +1,7 @@
 // Takes a launch's inputs, and picks the specialisation of the kernel that they fit.
-import type { Artifact, Param } from '../artifact';
+import type { Artifact, Linked, Param } from '../artifact';
 import { messageOf, show, SuperstepError } from '../errors';
-import { checkAssumptions, linked } from '../helpers';
+import { extras, loaded } from '../extras';
 import type { Kernel } from '../kernel';
 import { Records } from '../memory/contents';
 import { classNameOf, elementOf } from '../memory/elements';
@@ -51,8 +51,9 @@ export function inputsOf(artifact: Artifact, args: unknown[]): unknown[] {
   }
   if (!artifact.inputs && !artifact.assumed) return args;
   try {
-    if (artifact.assumed) checkAssumptions(artifact);
-    return artifact.inputs?.(args, linked) ?? args;
+    if (artifact.assumed) extras().checkAssumptions(artifact);
+    // Only a kernel with assumptions reads through a helper.
+    return artifact.inputs?.(args, loaded?.linked as Linked) ?? args;
   } catch (cause) {
     if (cause instanceof SuperstepError) throw cause;
     throw new SuperstepError(

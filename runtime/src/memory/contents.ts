@@ -2,6 +2,7 @@
 import type { ElementType } from '../artifact';
 import { Context } from '../context';
 import { asSuperstepError, show, SuperstepError } from '../errors';
+import { IN_NODE } from '../platform';
 import { eagerly, type Steps } from '../steps';
 import type { Lane } from '../stream';
 import { bytesOf, classNameOf, classOf, elementOf, type TypedArray } from './elements';
@@ -42,7 +43,7 @@ function* download(
   const executor = stream && (yield* stream.open());
   const context = (executor ?? storage.home)?.context;
   yield earlier;
-  const isDirect = context?.pinned.has(target.buffer) && storage.isOn(context, view);
+  const isDirect = IN_NODE && context?.pinned.has(target.buffer) && storage.isOn(context, view);
   if (!isDirect || !storage.isSure(view, context!) || storage.poison.causeIn(view))
     yield storage.settle(view);
   const cause = storage.poison.causeIn(view);
@@ -124,7 +125,11 @@ export class Elements implements Contents {
 
   write(data: TypedArray, offset: number, stream?: Lane): void {
     const part = this.part(offset, data.length).view;
-    void step(part, stream, overwrite(part, snapshot(data, destination(part, stream)), stream));
+    void step(
+      part,
+      stream,
+      overwrite(part, snapshot(data, IN_NODE ? destination(part, stream) : undefined), stream),
+    );
   }
 }
 

@@ -2,6 +2,7 @@
 // later call takes that part of its data when the claim ends.
 import type { Context } from '../context';
 import type { SuperstepError } from '../errors';
+import { IN_NODE } from '../platform';
 import { bytesOf, extentOf, type Extent } from './elements';
 import { Intervals } from './intervals';
 import type { Taken } from './storage';
@@ -63,7 +64,8 @@ const DIRECT_BYTES = 256 << 10;
 /** A copy of an array as all earlier calls leave it. `context` is the device that is likely to use it. */
 export function snapshot(array: ArrayBufferView, context?: Context): Snapshot {
   const live = bytesOf(array);
-  const block = live.length >= DIRECT_BYTES && !isClaimed(array) && context?.uploadNow(live);
+  const block =
+    IN_NODE && live.length >= DIRECT_BYTES && !isClaimed(array) && context?.uploadNow(live);
   if (block) return { data: { context: context!, block } };
   const bytes = live.slice();
   const { byteOffset } = array;

@@ -1,5 +1,6 @@
 import type { SuperstepError } from '../errors';
 import { overlaps, type Extent } from './elements';
+import { Ranges } from './ranges';
 
 export interface Spoiled extends Extent {
   cause: SuperstepError;
@@ -15,12 +16,7 @@ export class Poison {
 
   /** The spoiled parts of an extent, cut to it. */
   within(extent: Extent): Extent[] {
-    return this.parts
-      .filter((part) => overlaps(part, extent))
-      .map(({ begin, end }) => ({
-        begin: Math.max(begin, extent.begin),
-        end: Math.min(end, extent.end),
-      }));
+    return new Ranges(this.parts).within(extent);
   }
 
   add({ begin, end }: Extent, cause: SuperstepError): void {

@@ -4,6 +4,7 @@ import type { ElementType, RecordLayout } from '../artifact';
 import type { Context } from '../context';
 import { asSuperstepError, SuperstepError } from '../errors';
 import type { Executor } from '../executor';
+import { IN_NODE } from '../platform';
 import { eagerly, isPromise, type Steps } from '../steps';
 import { sizeOf, type Extent } from './elements';
 import { drainAll, Hazards } from './hazards';
@@ -234,7 +235,7 @@ export class Storage {
         ].find((candidate) => candidate?.context === context)!;
         this.hazards.order(executor, part, false);
         downloads.push(executor.transfer('download', block.buffer, part.begin, target(part)));
-        if (!context.pinned.has(into.buffer)) continue;
+        if (!IN_NODE || !context.pinned.has(into.buffer)) continue;
         // Nothing holds a turn for this one.
         this.hazards.note(executor, part, false);
         executor.track();
@@ -270,6 +271,7 @@ export class Storage {
     { context, block }: Exclude<Taken, Uint8Array>,
     preferred?: Executor,
   ): Steps {
+    if (!IN_NODE) return;
     const extent = extentAt(begin, block.bytes);
     const executor = preferred?.context === context ? preferred : context.main;
     if (block.bytes === this.byteLength && !this.shared) {

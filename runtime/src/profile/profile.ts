@@ -1,6 +1,7 @@
 import { show, SuperstepError } from '../errors';
+import { listen } from './timing';
 import { tableOf, traceOf } from './report';
-import { listeners, type Listener, type Span } from './spans';
+import type { Listener, Span } from './spans';
 
 export interface Profile {
   /** Each kernel's device time, and the throughput of the copies, as text. */
@@ -19,13 +20,13 @@ export async function profile(work: () => unknown): Promise<Profile> {
   const pending: Promise<Span | void>[] = [];
   const launches = new Map<object, Promise<unknown>>();
   const listener: Listener = { hear: (span) => pending.push(span), launches, open: true };
-  listeners.add(listener);
+  const stop = listen(listener);
   try {
     await work();
     listener.open = false;
     await Promise.all(launches.values());
   } finally {
-    listeners.delete(listener);
+    stop();
   }
   const spans = (await Promise.all(pending)).filter(Boolean) as Span[];
   return { table: () => tableOf(spans), trace: () => traceOf([spans]) };

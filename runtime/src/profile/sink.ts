@@ -2,7 +2,8 @@
 // so that a program which is killed still leaves them.
 import { environment } from '../config';
 import { appendTo } from '../files';
-import { listeners, type Span } from './spans';
+import { listen } from './timing';
+import type { Span } from './spans';
 
 export const FOLDER_VARIABLE = 'SUPERSTEP_SPANS';
 
@@ -13,5 +14,5 @@ export function recordIfAsked(): void {
   if (!folder || path) return;
   path = `${folder}/${Math.random().toString(36).slice(2)}`;
   const write = (span: Span | void): void => span && appendTo(path!, `${JSON.stringify(span)}\n`);
-  listeners.add({ hear: (span) => void span.then(write) });
+  listen({ hear: (span) => void span.then(write) });
 }

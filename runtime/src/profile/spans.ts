@@ -1,5 +1,4 @@
-// Times kernels and copies, for `stats` and for whoever is profiling.
-import type { Mark } from '../backend';
+// What a profile is made of. Copies are always timed, for `stats`.
 import type { Context } from '../context';
 import type { Executor } from '../executor';
 import { totals } from '../stats';
@@ -29,15 +28,17 @@ export interface Listener {
 
 export const listeners = new Set<Listener>();
 
-/** Call it before the launch starts. The result takes the launch's promise, and gives the caller's. */
-export function announce(call: object): (done: Promise<void>) => Promise<void> {
-  let end: (value: unknown) => void;
-  const ended = new Promise((resolve) => (end = resolve));
-  for (const { launches, open } of listeners) if (open) launches!.set(call, ended);
-  return (done) => done.finally(() => end(undefined));
-}
+export const hooks: {
+  /** Present while someone is profiling. */
+  kernels?: {
+    /** Call it before the launch starts. The result takes the launch's promise, and gives the caller's. */
+    announce(call: object): (done: Promise<void>) => Promise<void>;
+    /** Call it before the dispatch, and the result once the launch has been tracked. */
+    time(executor: Executor, name: string, call: object): () => void;
+  };
+} = {};
 
-const now = (): number => performance.timeOrigin + performance.now();
+export const now = (): number => performance.timeOrigin + performance.now();
 
 /** Call the result when the copy has ended. Its time starts once `earlier` has resolved. */
 export function measure(
@@ -56,37 +57,5 @@ export function measure(
     totals[`msTo${side}`] += end - start;
     const span = { kind, name: kind, device: adapter.device.id, queue, start, end, bytes };
     for (const { hear } of listeners) hear(Promise.resolve({ ...span, seen: now() }));
-  };
-}
-
-/** Call the result after the launch has been tracked. Undefined unless someone is profiling. */
-export function timeKernel(
-  executor: Executor,
-  name: string,
-  call: object,
-): (() => void) | undefined {
-  if (listeners.size === 0) return undefined;
-  const asking = [...listeners].filter(({ launches }) => launches?.has(call) ?? true);
-  const submitted = performance.now();
-  const first = executor.queue.mark?.(true);
-  const span = async (): Promise<Span | void> => {
-    let last: Mark | undefined;
-    try {
-      last = executor.queue.mark?.(true);
-      const failure = await new Promise((settle) => executor.track({ settle }));
-      if (failure) return;
-      const [seen, settled] = [now(), performance.now()];
-      const start = (await first?.time?.()) ?? submitted;
-      const end = (await last?.time?.()) ?? settled;
-      const { id } = executor.context.adapter.device;
-      return { kind: 'kernel', name, device: id, queue: executor.number, start, end, seen };
-    } finally {
-      first?.release?.();
-      last?.release?.();
-    }
-  };
-  return () => {
-    const result = span().catch(() => {});
-    for (const { hear } of asking) hear(result);
   };
 }

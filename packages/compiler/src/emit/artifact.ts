@@ -45,6 +45,12 @@ export function featuresOf({ usage, kernel }: CompiledKernel): Feature[] {
   return needs.flatMap(([feature, needed]) => (needed ? [feature] : []));
 }
 
+/** Whether its launches use the runtime's code for records, the console or imported helpers. */
+export const needsExtras = ({ kernel: { params, boundary }, log }: CompiledKernel): boolean =>
+  !!log ||
+  boundary.assumptions.size > 0 ||
+  params.some((param) => param.kind === 'array' && param.fields);
+
 function variantsOf({ variants, kernel }: CompiledKernel): Artifact['variants'] {
   const described = variants.map(({ role, entry, kernel: form, packed }): [string, Variant] => [
     role,

@@ -27,7 +27,9 @@ export interface KernelOutput {
 }
 
 /** The runtime's exports that built code calls, each with the name that the module gives it. */
-export type RuntimeImports = Partial<Record<'defineKernel' | 'defineHelper', string>>;
+export type RuntimeImports = Partial<
+  Record<'defineKernel' | 'definePlainKernel' | 'defineHelper', string>
+>;
 
 function edit(start: number, end: number, marked: string): Edit {
   return { start, end, ...extractMarks(marked) };
