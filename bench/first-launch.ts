@@ -1,20 +1,25 @@
-// Prints the seconds of a process's first launch on the device that is named, from when the context exists.
+// Prints the seconds of two kernels' first launches on the device that is named, once its context exists.
+// The first is also the runtime's own first launch, and loads the compiler if it needs one.
 import { launch } from 'superstep';
-import { findAdapter } from '../runtime/src/devices';
 import { Context } from '../runtime/src/context';
-import { saxpy } from './kernels';
+import { findAdapter } from '../runtime/src/devices';
 import * as problems from './problems';
 
-async function main(): Promise<void> {
-  const problem = problems.saxpy(4096);
-  const [x, y] = problem.args.slice(1).map((data) => (data as problems.Data).slice());
-  const device = process.argv[2];
-  await Context.of(await findAdapter(device));
+async function secondsOf(problem: problems.Problem, device: string): Promise<number> {
+  const args = problems.plainArguments(problem);
+  const { kernel, threads, output } = problem;
+  const result = ((args as unknown[])[output] = (args[output] as problems.Data).slice());
   const start = performance.now();
-  await launch(saxpy, { threads: x.length, device }, 0.5, x as never, y as never);
+  await launch(kernel, { threads, device }, ...(args as []));
   const seconds = (performance.now() - start) / 1000;
-  problems.judge(problem, 'Superstep', y);
-  console.log(seconds);
+  problems.judge(problem, 'Superstep', result);
+  return seconds;
 }
 
-void main();
+async function main(device: string): Promise<void> {
+  const [first, next] = [problems.saxpy(4096), problems.stencil(64)];
+  await Context.of(await findAdapter(device));
+  console.log(JSON.stringify([await secondsOf(first, device), await secondsOf(next, device)]));
+}
+
+void main(process.argv[2]);

@@ -12,6 +12,7 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { buildForRequire } from './drivers.mjs';
 import { writeNotices } from './notices.mjs';
 import { buildSwcPlugin } from './swc-plugin.mjs';
 
@@ -85,7 +86,8 @@ const [{ metafile }] = await Promise.all([
     metafile: true,
   }),
   build({ ...forAdapters, entryPoints: otherAdapters }),
-  build({ ...forNode, entryPoints: { ...RUNTIME, ...TOOLS } }),
+  build({ ...forNode, entryPoints: TOOLS }),
+  ...buildForRequire(forNode, RUNTIME),
   build({
     ...forBundlers,
     outdir: 'dist/server',
@@ -113,7 +115,7 @@ appendFileSync('dist/jest.js', '0 && (module.exports = { createTransformer });\n
 
 // The runtime's messages speak of the markers. Spelt so, they make no plugin compile the runtime.
 for (const file of readdirSync('dist', { recursive: true }).filter((name) =>
-  /\b(index|probe)\.m?js$/.test(name),
+  /\b(index|probe|drivers)\.m?js$/.test(name),
 ))
   writeFileSync(
     `dist/${file}`,

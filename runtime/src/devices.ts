@@ -68,8 +68,14 @@ async function probe(backend: string): Promise<Survey> {
   }
 }
 
-export const isDisabled = (id: string): boolean =>
-  !!settings().disable?.some((name) => name === id || name === id.split(':')[0]);
+/** Every launch may ask, so it makes no strings. */
+export function isDisabled(id: string): boolean {
+  const { disable } = settings();
+  if (!disable) return false;
+  for (const name of disable)
+    if (id.startsWith(name) && (id[name.length] ?? ':') === ':') return true;
+  return false;
+}
 
 const DISABLED = 'It is disabled, by the setting "disable" or by SUPERSTEP_DISABLE.';
 

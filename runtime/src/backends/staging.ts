@@ -13,6 +13,9 @@ const USUAL_RING_SIZE = 3;
 const PIN_BYTES = 32 << 20;
 const PINNED_PART_BYTES = 128 << 20;
 
+/** A timer's delay would be a tenth of a long copy. */
+const EAGER_COPY_MS = 40;
+
 const ringSize = (): number => settings().ringSize ?? USUAL_RING_SIZE;
 
 export interface Signal extends Mark {
@@ -101,9 +104,9 @@ export abstract class StagedQueue<Buffer, Handle> {
     return this.watch(() => this.mark(false));
   }
 
-  private async wait(signal: Signal): Promise<void> {
+  private async wait(signal: Signal, eagerMs?: number): Promise<void> {
     try {
-      await poll(() => this.watch(() => signal.reached()));
+      await poll(() => this.watch(() => signal.reached()), eagerMs);
     } finally {
       signal.release();
     }
@@ -195,7 +198,7 @@ export abstract class StagedQueue<Buffer, Handle> {
   }
 
   private async drive(steps: Waits): Promise<void> {
-    for (const signal of steps) await (signal ? this.wait(signal) : nextTurn());
+    for (const signal of steps) await (signal ? this.wait(signal, EAGER_COPY_MS) : nextTurn());
   }
 
   private transfer(transfer: Transfer<Buffer>): Promise<void> {

@@ -21,7 +21,7 @@ let lastTurn = -Infinity;
  * The shortest work is waited for on the spot, unless the event loop is due a turn. Short work is
  * seen at its next turn, and long work on a timer.
  */
-export async function poll(isDone: () => boolean): Promise<void> {
+export async function poll(isDone: () => boolean, eagerMs = EAGER_MS): Promise<void> {
   const start = performance.now();
   for (
     let now = start;
@@ -30,7 +30,7 @@ export async function poll(isDone: () => boolean): Promise<void> {
   )
     if (isDone()) return;
   do {
-    if (performance.now() - start < EAGER_MS) await nextTurn();
+    if (performance.now() - start < eagerMs) await nextTurn();
     else await new Promise((resolve) => setTimeout(resolve, 1));
     lastTurn = performance.now();
   } while (!isDone());
