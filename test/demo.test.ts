@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
-import { devices, folderWith, node } from './support/machine';
+import { devices, folderWith, node, variablesFor } from './support/machine';
 
 const demo = (folder, args, device = '') =>
   node(['dist/cli.js', 'run', 'examples/edges/main.ts', ...args], {
-    env: { ...process.env, INIT_CWD: folder, SUPERSTEP_DEVICE: device },
+    env: { ...process.env, INIT_CWD: folder, SUPERSTEP_DEVICE: device, ...variablesFor([device]) },
   });
 const written = (folder) => PNG.sync.read(readFileSync(join(folder, 'edges.png')));
 

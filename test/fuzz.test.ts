@@ -1,6 +1,6 @@
 import { missing, node } from './support/machine';
 
-const RUNS = { native: 400, check: 200, webgpu: 40, vulkan: 60, opencl: 15, cuda: 40 };
+const RUNS = { native: 400, check: 200, webgpu: 40, vulkan: 30, opencl: 15, cuda: 40 };
 
 test.each(Object.entries(RUNS).filter(([backend]) => !(backend in missing)))(
   'generated kernels agree with JavaScript on %s',

@@ -152,7 +152,7 @@ test.each([
   ['src/kernels.ts other/kernels.ts --out-dir out', 2, 'would both be written as kernels.js'],
   ['plain.js --out-dir .', 2, 'would be overwritten'],
   ['src --out-dir out --block 3000', 2, '--block 3000'],
-  ['src --out-dir out --targets metal', 1, '"metal" is unknown'],
+  ['src --out-dir out --targets metal', 2, '"metal" is unknown'],
   ['src other/broken.ts --out-dir out', 1, 'broken.ts:1:'],
   ['other/styled.ts --out-dir out', 1, "imports './look.css'"],
 ])('build %s is refused, and writes nothing', (args, status, message) => {

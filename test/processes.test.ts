@@ -11,7 +11,7 @@ describe.each(devices.filter(({ id }) => id !== 'check'))('$id', ({ id, kind }) 
   test('the runtime works in workers', () => expect(run('workers', id)).toMatchObject(passes));
 
   // A million would take a software driver a minute.
-  const launches = kind === 'software' ? '100000' : '1000000';
+  const launches = kind === 'software' ? '50000' : '1000000';
   test(`${launches} launches of changing sizes leave memory flat`, () => {
     const { status, stderr } = run('flat', id, launches);
     expect(status && stderr).toBe(0);

@@ -47,7 +47,6 @@ export function deviceId(choice: unknown): string {
 
 interface Kind {
   expected: string;
-
   fits(value: unknown): unknown;
   parse(text: string): unknown;
 }

@@ -14,5 +14,6 @@ export function recordIfAsked(): void {
   if (!folder || path) return;
   path = `${folder}/${Math.random().toString(36).slice(2)}`;
   const write = (span: Span | void): void => span && appendTo(path!, `${JSON.stringify(span)}\n`);
-  listen({ hear: (span) => void span.then(write) });
+  // A child process may outlive the run, and its folder.
+  listen({ hear: (span) => void span.then(write).catch(() => {}) });
 }
