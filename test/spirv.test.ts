@@ -32,6 +32,25 @@ testWith('spirv-val')('a table that is too long for one instruction', () => {
   expect([diagnostics, complaintsAbout(binary)]).toEqual([[], '']);
 });
 
+testWith('vulkan')('long tables of several types are read from their buffer', () => {
+  const list = (length, element) => `[${Array.from({ length }, (_, i) => element(i))}]`;
+  const source = `import { globalIdx, launch } from 'superstep';
+    const WHOLES = ${list(5001, (i) => (i * i) % 1009)};
+    const REALS = ${list(300, (i) => (i === 7 ? 'NaN' : i / 7))};
+    const BIG = ${list(300, (i) => `${i * 1e12 + 1}n`)};
+    /* @kernel */
+    function look(x: Int32Array, out: Float64Array) {
+      const i = x[globalIdx.x];
+      out[globalIdx.x] = WHOLES[i] + REALS[i % 300] + Number(BIG[i % 300] % 1000003n);
+    }
+    const [x, out] = [Int32Array.of(0, 7, 299, 5000), new Float64Array(4)];
+    await launch(look, 4, x, out);
+    console.log(out.join());
+    console.log(Array.from(x, (i) => WHOLES[i] + REALS[i % 300] + Number(BIG[i % 300] % 1000003n)).join());`;
+  const { stdout } = app({ 'a.mts': source }).superstep('run', '--device', 'vulkan', 'a.mts');
+  expect(stdout).toMatch(/^(1,NaN,.+\n)\1$/);
+});
+
 testWith('vulkan')('a driver that ends a loop early gives an error, or else the right sum', () => {
   const source = `import { launch } from 'superstep';
     /* @kernel */

@@ -217,6 +217,8 @@ export interface SpirvModule {
   needs: SpirvExtra[];
   /** In base 64, unless it is an external kernel's. */
   data: string | Uint8Array;
+  /** In base 64: the long constant tables. Their address follows the geometry. */
+  tables?: string;
 }
 
 /** The numbers of a SPIR-V module's constants. `block` is three, and `shared` one for each array. */

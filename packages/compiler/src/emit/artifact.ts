@@ -12,7 +12,7 @@ import { canFault, hasWideAtomics } from '../analyse/usage';
 import type { Reporter } from '../diagnostics/reporter';
 import type { Span } from '../ir/nodes';
 import type { Target } from '../options';
-import { base64 } from '../output/base64';
+
 import { javaScriptOf, Raw } from '../output/values';
 import type { CompiledKernel } from '../pipeline';
 import { LANES } from '../transform/pack';
@@ -20,7 +20,7 @@ import { emitClosure, emitLaunchFunction } from './closure';
 import { emitCuda } from './cuda';
 import { emitOpenCl } from './opencl';
 import { assumedBy, inputsOf, paramsOf } from './params';
-import { emitSpirv, extrasOf } from './spirv/index';
+import { spirvModules } from './spirv/index';
 import { emitWgsl } from './wgsl-unit';
 
 const MAX_SITE_TEXT = 120;
@@ -130,10 +130,7 @@ export function emitArtifact(
     proof: proof && new Raw(emitLaunchFunction(kernel, proof)),
     cuda: targets.includes('cuda') ? emitCuda([compiled]) : undefined,
     opencl: targets.includes('opencl') ? emitOpenCl([compiled]) : undefined,
-    spirv:
-      targets.includes('spirv') && !kernel.options.strict
-        ? extrasOf(compiled).map((needs) => ({ needs, data: base64(emitSpirv([compiled], needs)) }))
-        : undefined,
+    spirv: targets.includes('spirv') && !kernel.options.strict ? spirvModules(compiled) : undefined,
     wgsl: wgsl?.source,
     wgslSubgroups: wgsl && usage.warps ? emitWgsl([compiled], true).source : undefined,
     wgslBindings: wgsl?.bindings[0],

@@ -1,6 +1,6 @@
 // A command buffer, with the arguments and descriptors that its dispatches use. It is reused whole.
 import type { ArrayParam } from '../../artifact';
-import { writeGeometry, type Dispatch } from '../../backend';
+import { GEOMETRY_WORDS, writeGeometry, type Dispatch } from '../../backend';
 import { SuperstepError } from '../../errors';
 import { sizeOf } from '../../memory/elements';
 import { refuseOffsets, sizeOfArgument } from '../external';
@@ -162,6 +162,8 @@ export class Batch {
     });
     passAddress(dispatch.faults, 0);
     writeGeometry(block.words, word, dispatch);
+    word += 2 * Math.ceil(GEOMETRY_WORDS / 2);
+    if (program.tables) passAddress(program.tables, 0);
     this.offset[0] = 4 * this.usedWords;
     this.usedWords += Math.ceil(program.argumentWords / ALIGNMENT_WORDS) * ALIGNMENT_WORDS;
     this.bind(program, this.argumentSet, 1);

@@ -23,7 +23,7 @@ export class VulkanDriver implements Driver<VulkanBuffer, Program> {
     private readonly queueCount: number,
   ) {
     const memory = (this.memory = new Memory(device, physical.memoryTypes));
-    this.pipelines = new Pipelines(physical, device);
+    this.pipelines = new Pipelines(physical, device, memory);
     if (physical.family.clockBits > 0) this.clock = new Clock(physical, device);
     this.pinned = new PinnedMemory<VulkanBuffer>(
       (bytes) => {
@@ -55,7 +55,8 @@ export class VulkanDriver implements Driver<VulkanBuffer, Program> {
     return this.pipelines.make(spec);
   }
 
-  release({ pipeline }: Program): void {
+  release({ pipeline, tables }: Program): void {
+    if (tables) this.memory.free(tables);
     vulkan().vkDestroyPipeline(this.device, pipeline, 0);
   }
 }

@@ -1,10 +1,11 @@
 // Buffers, each with an allocation of its own.
+import { koffi } from '../ffi';
 import { check, produce, struct, vulkan, type Handle } from './bindings';
 
 export interface VulkanBuffer {
   handle: Handle;
   memory: Handle;
-  /** On the device for device memory, and on the host for the other kinds. */
+  /** On the device if kernels reach it by address, and otherwise on the host. */
   address: bigint;
   /** The two words of that. */
   low: number;
@@ -20,8 +21,12 @@ const ALLOCATE_ADDRESS = 2;
 const PURPOSES = {
   device: { usage: USAGE.transfer | USAGE.storage | USAGE.address, kinds: [PROPERTY.deviceLocal] },
   pinned: { usage: USAGE.transfer, kinds: [MAPPED | PROPERTY.hostCached, MAPPED] },
+  tables: { usage: USAGE.storage | USAGE.address, kinds: [MAPPED | PROPERTY.deviceLocal, MAPPED] },
   arguments: { usage: USAGE.uniform, kinds: [MAPPED | PROPERTY.deviceLocal, MAPPED] },
 };
+
+const isAddressed = (purpose: keyof typeof PURPOSES): boolean =>
+  (PURPOSES[purpose].usage & USAGE.address) !== 0;
 
 export class Memory {
   private readonly api = vulkan();
@@ -36,7 +41,7 @@ export class Memory {
     const needs = new BigUint64Array(3);
     api.vkGetBufferMemoryRequirements(device, buffer, needs);
     const [size, , allowed] = needs;
-    const flags = purpose === 'device' ? struct('memoryFlags', [ALLOCATE_ADDRESS]) : null;
+    const flags = isAddressed(purpose) ? struct('memoryFlags', [ALLOCATE_ADDRESS]) : null;
     let failure: unknown = new Error(`Vulkan has no memory of the kind for ${doing}.`);
     for (const kind of PURPOSES[purpose].kinds) {
       const type = this.types.findIndex(
@@ -67,16 +72,24 @@ export class Memory {
     try {
       memory = this.memoryFor(handle, purpose, doing);
       check(api.vkBindBufferMemory(device, handle, memory, 0), doing);
-      const address =
-        purpose === 'device'
-          ? BigInt(api.vkGetBufferDeviceAddress(device, struct('bufferAddress', [handle])))
-          : produce(api.vkMapMemory, doing, device, memory, 0, bytes, 0);
+      const address = isAddressed(purpose)
+        ? BigInt(api.vkGetBufferDeviceAddress(device, struct('bufferAddress', [handle])))
+        : produce(api.vkMapMemory, doing, device, memory, 0, bytes, 0);
       const [low, high] = new Uint32Array(BigUint64Array.of(address).buffer);
       return { handle, memory, address, low, high };
     } catch (error) {
       this.free({ handle, memory });
       throw error;
     }
+  }
+
+  /** A buffer that kernels only read, filled with no command. */
+  holding(data: Uint8Array): VulkanBuffer {
+    const buffer = this.allocate(data.length, 'tables');
+    const args = [this.device, buffer.memory, 0, data.length, 0];
+    const mapped = produce(this.api.vkMapMemory, 'loading a table', ...args);
+    new Uint8Array(koffi.view(mapped, data.length)).set(data);
+    return buffer;
   }
 
   free({ handle, memory }: Pick<VulkanBuffer, 'handle' | 'memory'>): void {

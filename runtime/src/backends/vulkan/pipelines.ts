@@ -19,6 +19,7 @@ import {
   vulkan,
   type Handle,
 } from './bindings';
+import type { Memory, VulkanBuffer } from './memory';
 import type { Physical } from './physical';
 
 export interface Layout {
@@ -31,6 +32,7 @@ export interface Program {
   pipeline: Handle;
   layout: Layout;
   argumentWords: number;
+  tables?: VulkanBuffer;
 }
 
 /** What every device allows a uniform buffer's binding. */
@@ -42,7 +44,10 @@ export const pushedAt = (end: number, bytes: number): number => Math.ceil(end / 
 
 function argumentBytes({ params, external }: Artifact): number {
   if (!external)
-    return params.reduce((sum, { array }) => sum + (array ? 16 : 8), 8 + 4 * GEOMETRY_WORDS);
+    return params.reduce(
+      (sum, { array }) => sum + (array ? 16 : 8),
+      16 + 8 * Math.ceil(GEOMETRY_WORDS / 2),
+    );
   const sizes = params.filter(({ array }) => !array).map(sizeOfArgument);
   return sizes.reduce((end, bytes) => pushedAt(end, bytes) + bytes, 0);
 }
@@ -55,6 +60,7 @@ export class Pipelines {
   constructor(
     private readonly physical: Physical,
     private readonly device: Handle,
+    private readonly memory: Memory,
   ) {
     this.own = this.layoutFor(DESCRIPTOR.dynamicUniformBuffer, 1, 0);
   }
@@ -160,7 +166,7 @@ export class Pipelines {
   async make(spec: ProgramSpec): Promise<Program> {
     const { api, device, physical } = this;
     const { artifact, variant } = spec;
-    const { data } = artifact.spirv!.find(({ needs }) =>
+    const { data, tables } = artifact.spirv!.find(({ needs }) =>
       needs.every((extra) => physical.extras.includes(extra)),
     )!;
     const code = typeof data === 'string' ? new Uint8Array(Buffer.from(data, 'base64')) : data;
@@ -182,7 +188,9 @@ export class Pipelines {
       const contents = !stored && entry.isEnabled && this.contentsOf(cache);
       if (contents) entry.write(contents);
       spec.cached = !!stored;
-      return { spec, pipeline, layout, argumentWords: argumentBytes(artifact) / 4 };
+      const argumentWords = argumentBytes(artifact) / 4;
+      const held = tables ? this.memory.holding(Buffer.from(tables, 'base64')) : undefined;
+      return { spec, pipeline, layout, argumentWords, tables: held };
     } catch (cause) {
       if (cause instanceof SuperstepError && cause.code !== 'device-error') throw cause;
       const reason = `Vulkan could not compile ${artifact.name}. ${messageOf(cause)}`;

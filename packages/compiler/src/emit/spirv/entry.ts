@@ -25,12 +25,14 @@ import type { Id, Module } from './module';
 import { BUILTINS, LOOP, SCOPES, SEMANTICS } from './numbers';
 import { exact, OPERATIONS, type Rule } from './operations';
 import { legalise, Translator, type Launch } from './routine';
+import type { Tables } from './tables';
 
 /** What the variants of one kernel share. */
 export interface KernelScope {
   params: Parameter[];
   written: Set<ArrayVariable>;
   shared: Launch['shared'];
+  tables?: Tables;
   /** The block runs as one row of threads, so that the driver makes warps of consecutive ones. */
   flat: boolean;
 }
@@ -41,7 +43,7 @@ export function blockSize(module: Module, { options }: Kernel, axis: Axis): Id {
   return module.specialised(SPECIALISED.block + axis, (options.block ?? DEFAULT_BLOCK)[axis]);
 }
 
-/** Each argument has a slot, and an array two: its address, then its length. The geometry follows. */
+/** Each argument has a slot, and an array two: its address, then its length. The geometry and the tables' address follow. */
 export function argumentBlock(module: Module, params: Parameter[]): Id {
   return module.once(params, () => {
     const slots = params.flatMap((param): Type[] =>
@@ -53,7 +55,11 @@ export function argumentBlock(module: Module, params: Parameter[]): Id {
     ]);
     const end = SLOT_BYTES * members.length;
     const geometry = GEOMETRY_FIELDS.map((_, i): [Id, number] => [module.type('i32'), end + 4 * i]);
-    const block = module.decorate(module.struct([...members, ...geometry]), 'Block');
+    const tables: [Id, number] = [
+      module.type('wide'),
+      end + SLOT_BYTES * Math.ceil(geometry.length / 2),
+    ];
+    const block = module.decorate(module.struct([...members, ...geometry, tables]), 'Block');
     const variable = module.variable('Uniform', block);
     return module.decorate(module.decorate(variable, 'DescriptorSet', 0), 'Binding', 0);
   });
@@ -125,6 +131,12 @@ export class Entry implements Launch {
 
   address(buffer: ArrayVariable): Id {
     return this.member(this.memberOf(buffer), 'wide');
+  }
+
+  table(array: ArrayVariable): ReturnType<Launch['table']> {
+    const first = this.scope.tables?.place(array);
+    if (first === undefined) return undefined;
+    return { address: this.member(this.memberOf() + 1 + GEOMETRY_FIELDS.length, 'wide'), first };
   }
 
   isCoherent(buffer: ArrayVariable): boolean {

@@ -1,9 +1,14 @@
 // A SPIR-V module for Vulkan 1.2, with an entry point for each variant of each kernel.
-import { SPECIALISED, type SpirvExtra } from '../../../../../runtime/src/artifact';
+import {
+  SPECIALISED,
+  type SpirvExtra,
+  type SpirvModule,
+} from '../../../../../runtime/src/artifact';
 import { builtin } from '../../ir/build';
 import { bytesOf } from '../../ir/layout';
 import { isFloat, type ArrayVariable, type Atomic, type Kernel } from '../../ir/nodes';
 import { someStatement } from '../../ir/walk';
+import { base64 } from '../../output/base64';
 import type { CompiledKernel } from '../../pipeline';
 import { legaliseAtomics } from '../../transform/atomics';
 import { rollNegatedBounds } from '../../transform/negated-bounds';
@@ -15,6 +20,7 @@ import { Names } from '../names';
 import { argumentBlock, blockSize, Entry, type KernelScope } from './entry';
 import { append, Module, stringWords, type Id } from './module';
 import { BUILTINS, EXECUTION_MODES } from './numbers';
+import { Tables } from './tables';
 
 const GL_COMPUTE = 5;
 
@@ -35,7 +41,7 @@ function floatSumOf({ kernel }: CompiledKernel, array: ArrayVariable): SpirvExtr
 }
 
 /** Every set of optional abilities that gives this kernel other code, the fullest first. */
-export function extrasOf(compiled: CompiledKernel): SpirvExtra[][] {
+function extrasOf(compiled: CompiledKernel): SpirvExtra[][] {
   const { warps, atomic } = compiled.usage;
   const wanted = new Set<SpirvExtra>(warps ? ['subgroups'] : []);
   for (const array of atomic) {
@@ -56,7 +62,10 @@ class Unit {
   private readonly foreign = new Set<Id>();
   private readonly flat: boolean;
 
-  constructor(private readonly extras: SpirvExtra[]) {
+  constructor(
+    private readonly extras: SpirvExtra[],
+    private readonly tables?: Tables,
+  ) {
     this.flat = extras.includes('subgroups');
   }
 
@@ -85,6 +94,7 @@ class Unit {
     const scope: KernelScope = {
       params: compiled.kernel.params,
       written: usage.written,
+      tables: this.tables,
       flat,
       shared: (array) => {
         const asBits = usage.atomic.has(array) && !sums.has(array);
@@ -131,8 +141,19 @@ class Unit {
   }
 }
 
-export function emitSpirv(kernels: CompiledKernel[], extras: SpirvExtra[] = []): Uint8Array {
-  const unit = new Unit(extras);
+/** One module that stands alone, and needs nothing optional. */
+export function emitSpirv(kernels: CompiledKernel[]): Uint8Array {
+  const unit = new Unit([]);
   for (const compiled of kernels) unit.add(compiled);
   return unit.assemble(kernels[0].kernel);
 }
+
+/** A kernel's modules, as its artifact holds them. */
+export const spirvModules = (compiled: CompiledKernel): (SpirvModule & { data: string })[] =>
+  extrasOf(compiled).map((needs) => {
+    const tables = new Tables();
+    const unit = new Unit(needs, tables);
+    unit.add(compiled);
+    const { bytes } = tables;
+    return { needs, data: base64(unit.assemble(compiled.kernel)), tables: bytes && base64(bytes) };
+  });

@@ -11,6 +11,8 @@ export interface Surroundings {
   address(buffer: ArrayVariable): Id;
   /** A shared array's variable, and whether it holds floats as their bits. */
   shared(array: ArrayVariable): { variable: Id; asBits: boolean };
+  /** Where a table lies, if it is not a part of the module: the address, and its first element's index. */
+  table(array: ArrayVariable): { address: Id; first: number } | undefined;
   /** Whether other threads must see its writes after a barrier. */
   isCoherent(buffer: ArrayVariable): boolean;
 }
@@ -105,6 +107,12 @@ export class Memory {
   private inTable(table: ArrayVariable, index: Id, type: Id): Place {
     const { code } = this;
     const { module } = code;
+    const outside = this.kernel?.table(table);
+    if (outside) {
+      const bytes = bytesOf(table.element);
+      const position = code.value('IAdd', 'u32', index, this.number(outside.first));
+      return this.at(this.view(outside.address, type, bytes), type, bytes, position);
+    }
     const width = Math.min(table.values!.length, 2 ** TABLE_ROW_BITS);
     const count = Math.ceil(table.values!.length / width);
     const variable = module.once(table, () => {

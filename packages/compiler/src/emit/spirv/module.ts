@@ -31,7 +31,7 @@ export function stringWords(text: string): number[] {
 
 const scratch = new DataView(new ArrayBuffer(8));
 
-function wordsOf(value: number | bigint, type: Type): number[] {
+export function wordsOf(value: number | bigint, type: Type): number[] {
   if (type === 'i32' || type === 'u32') return [Number(value) >>> 0];
   if (type === 'f32') scratch.setFloat32(0, Number(value), true);
   else if (type === 'f64') scratch.setFloat64(0, Number(value), true);
