@@ -3,7 +3,6 @@ import { ATTRIBUTES, check, cuda, produce } from '../../runtime/src/backends/cud
 import type { CudaDriver } from '../../runtime/src/backends/cuda/driver';
 import { loadModule } from '../../runtime/src/backends/cuda/modules';
 import { Nvrtc } from '../../runtime/src/backends/cuda/nvrtc';
-
 import { koffi } from '../../runtime/src/backends/ffi';
 import { ArgumentBlock } from '../../runtime/src/backends/scalars';
 import { Context } from '../../runtime/src/context';

@@ -7,7 +7,6 @@ import { hooks } from '../profile/spans';
 import { Lane } from '../stream';
 import { readCall, type Call } from './call';
 import { launchNow } from './immediate';
-
 import { launchQueued, poisonInTurn } from './queued';
 import type { LaunchOptions, Shape } from './shape';
 import { chooseVersion, inputsOf } from './versions';

@@ -2,7 +2,6 @@
 import type { Artifact, LaunchValues, Size3, Variant } from '../artifact';
 import type { Adapter, ProgramSpec } from '../backend';
 import { SuperstepError } from '../errors';
-
 import { sizeOf } from '../memory/elements';
 import { touches, type Call } from './call';
 import { chooseBlock, invalidShape, showSize, volume } from './shape';

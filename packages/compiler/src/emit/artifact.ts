@@ -12,7 +12,6 @@ import { canFault, hasWideAtomics } from '../analyse/usage';
 import type { Reporter } from '../diagnostics/reporter';
 import type { Span } from '../ir/nodes';
 import type { Target } from '../options';
-
 import { javaScriptOf, Raw } from '../output/values';
 import type { CompiledKernel } from '../pipeline';
 import { LANES } from '../transform/pack';

@@ -14,7 +14,6 @@ import type {
   Type,
   WarpOp,
 } from '../ir/nodes';
-
 import { call, conditional, infix, prefix, type Code } from './code';
 import type { Printer } from './printer';
 import { eachOf, type RuleSet, type RulesOf } from './rules';
