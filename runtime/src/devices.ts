@@ -136,7 +136,7 @@ const KINDS: DeviceInfo['kind'][] = ['discrete', 'integrated', 'cpu', 'software'
 const isSameCard = (a: Adapter, b: Adapter): boolean =>
   (!!a.card && a.card === b.card) || a.device.name === b.device.name;
 
-export function ranked(adapters: Adapter[]): Adapter[] {
+function ranked(adapters: Adapter[]): Adapter[] {
   // APIs differ a little on one card. That must not outrank the order of the backends.
   const views = (adapter: Adapter): DeviceInfo[] =>
     adapters.filter((other) => isSameCard(adapter, other)).map(({ device }) => device);

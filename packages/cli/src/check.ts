@@ -16,16 +16,14 @@ export async function run(args: string[]): Promise<number> {
     return manifest ? [{ folder, manifest }] : [];
   });
   const damage = built.flatMap(({ folder, manifest }) => differences(folder, manifest));
-  const files = positionals.flatMap(sourceFiles);
-  for (const file of files) {
-    if (readSource(file).includes(`\n${EMBEDDED_TAG}`) && !builtFolderOf(resolve(file)))
+  const results = positionals.flatMap(sourceFiles).map((filename) => {
+    const source = readSource(filename);
+    if (source.includes(`\n${EMBEDDED_TAG}`) && !builtFolderOf(resolve(filename)))
       damage.push(
-        `${file}: error [artifact-damaged] It is prebuilt, and its ${MANIFEST} is missing. Build again.`,
+        `${filename}: error [artifact-damaged] It is prebuilt, and its ${MANIFEST} is missing. Build again.`,
       );
-  }
-  const results = files.map((filename) =>
-    compile(readSource(filename), { ...projectOptions(resolve(filename)), filename, readModule }),
-  );
+    return compile(source, { ...projectOptions(resolve(filename)), filename, readModule });
+  });
   const diagnostics = results.flatMap((result) => result.diagnostics);
   const errors = diagnostics.length + damage.length;
   if (errors > 0) {

@@ -64,9 +64,12 @@ export class Storage {
     data?: Taken,
   ) {
     const all = extentAt(0, byteLength);
-    if (data && 'block' in data) this.copies = [{ ...data, valid: new Ranges([all]) }];
-    else this.onHost.add(all);
-    if (data && !('block' in data)) this.host = data;
+    if (data && 'block' in data) {
+      this.copies = [{ ...data, valid: new Ranges([all]) }];
+    } else {
+      this.host = data;
+      this.onHost.add(all);
+    }
   }
 
   /** Uses a buffer that is not its own to free. */
@@ -256,7 +259,7 @@ export class Storage {
     const extent = extentAt(begin, data.length);
     if (data.length === 0) return;
     if (executor) {
-      yield* this.place(executor, extent, false);
+      yield* this.reserve(executor, extent, false);
       yield* this.upload(executor, extent, data);
       this.home = executor;
       return this.changed(extent, this.copyOn(executor.context)!.valid);
@@ -282,7 +285,7 @@ export class Storage {
       return;
     }
     try {
-      yield* this.place(executor, extent, false);
+      yield* this.reserve(executor, extent, false);
       executor.queue.copy!(this.use(executor, extent, true), begin, block.buffer, block.bytes);
     } finally {
       context.pool.give(block, executor.catchUp());

@@ -35,7 +35,8 @@ function specifierOf(node: Node): Node | null | undefined {
   return 'source' in node ? node.source : undefined;
 }
 
-const isJson = (specifier: string): boolean => /^\.\.?\/.*\.json$/.test(specifier);
+const isJsonFile = (specifier: string, importer: string): boolean =>
+  /^\.\.?\/.*\.json$/.test(specifier) && existsSync(join(dirname(importer), specifier));
 
 function assetOf(node: Node): string | undefined {
   if (node.type !== 'NewExpression' || nameOf(node.callee) !== 'URL') return undefined;
@@ -56,10 +57,10 @@ function read(
     const { program } = parseFile(source, filename);
     traverseFast(program, (node) => {
       const specifier = specifierOf(node);
-      if (assetOf(node)) assets.push(assetOf(node)!);
+      const asset = assetOf(node);
+      if (asset) assets.push(asset);
       if (specifier?.type !== 'StringLiteral') return;
-      if (isJson(specifier.value) && existsSync(join(dirname(filename), specifier.value)))
-        assets.push(specifier.value);
+      if (isJsonFile(specifier.value, filename)) assets.push(specifier.value);
       else specifiers.push(specifier);
     });
     const commonJs = program.sourceType === 'script' && /\brequire\s*\(|\bexports\b/.test(source);
@@ -72,8 +73,7 @@ function read(
 
 /** The project's file that an import means. Undefined for an installed package. */
 export function localFile(specifier: string, importer: string): string | undefined {
-  const isAsset = isJson(specifier) && existsSync(join(dirname(importer), specifier));
-  if (specifier === RUNTIME_MODULE || isAsset) return undefined;
+  if (specifier === RUNTIME_MODULE || isJsonFile(specifier, importer)) return undefined;
   const found =
     readModule(specifier, importer, 'values') ?? readModule(specifier, importer, 'types');
   const isRelative = /^\.\.?(\/|$)/.test(specifier);
