@@ -14,6 +14,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { buildForRequire } from './drivers.mjs';
 import { writeNotices } from './notices.mjs';
+import { buildStd } from './std.mjs';
 import { buildSwcPlugin } from './swc-plugin.mjs';
 
 const require = createRequire(import.meta.url);
@@ -104,6 +105,7 @@ const [{ metafile }] = await Promise.all([
       probeAt('./probe.mjs'),
       redirect(/^\.\.?\/platform$/, { path: resolve('runtime/src/platform.browser.ts') }),
       redirect(/backends\/list$/, { path: resolve('runtime/src/backends/list.browser.ts') }),
+      redirect(/cache\/notes$/, { path: resolve('runtime/src/cache/notes.browser.ts') }),
       redirect(/^\.\.?\/files$/, { path: resolve('runtime/src/files.browser.ts') }),
     ],
   }),
@@ -131,7 +133,10 @@ writeFileSync(
   `const { ${names} } = require('./index.js');\nmodule.exports = { ${names} };\n`,
 );
 
-const inPlugin = process.argv.includes('--no-swc') ? [] : await buildSwcPlugin();
+const [inPlugin] = await Promise.all([
+  process.argv.includes('--no-swc') ? [] : buildSwcPlugin(),
+  process.argv.includes('--no-std') || buildStd(),
+]);
 writeNotices([...Object.keys(metafile.inputs), ...inPlugin]);
 
 if (!process.argv.includes('--no-types')) {

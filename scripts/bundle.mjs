@@ -41,6 +41,10 @@ const kernels = {
     bundler.onResolve({ filter: /^superstep$/ }, ({ pluginData }) => ({
       path: resolve(pluginData?.plain ? 'fixtures/harness/reference.ts' : 'runtime/src/index.ts'),
     }));
+    // The library is taken as it ships. Its inner modules are for testing each variant.
+    bundler.onResolve({ filter: /^superstep\/std\b/ }, ({ path }) => ({
+      path: resolve('dist/std', `${path.split('/')[2] ?? 'index'}.js`),
+    }));
     bundler.onResolve({ filter: /^\./ }, ({ path, resolveDir, pluginData }) =>
       pluginData?.plain ? { path: join(resolveDir, `${path}.ts`), suffix: '?plain' } : undefined,
     );

@@ -40,6 +40,7 @@ refresh(
     'package.json',
     'scripts/build.mjs',
     'runtime',
+    'scripts/std.mjs',
     'scripts/swc-plugin.mjs',
     'babel-plugin-kernel',
     'swc-plugin-kernel',

@@ -25,7 +25,7 @@ export const ELEMENTS = {
 export type ElementType = keyof typeof ELEMENTS;
 export type ScalarType = 'bool' | 'i32' | 'u32' | 'i64' | 'u64' | 'f32' | 'f64';
 export type Size3 = [number, number, number];
-export type Feature = 'f16' | 'f64' | 'i64' | 'atomics64' | 'subgroups' | 'strict';
+export type Feature = 'f16' | 'f64' | 'i64' | 'atomics64' | 'subgroups' | 'strict' | 'progress';
 
 /** A 31-bit FNV-1a hash. It stands for a string on a device, and for a helper's source. */
 export function digest(text: string): number {
@@ -103,8 +103,12 @@ export interface Variant {
   faults: boolean;
   /** Each thread handles this many consecutive values of `globalIdx.x`. */
   lanes?: number;
-  /** The positions of the arrays that must start on a multiple of `lanes` elements. */
+  /** Or else: the most elements that it moves at once. */
+  width?: number;
+  /** The positions of the arrays that must start on a multiple of that many elements. */
   aligned?: number[];
+  /** The launch's values that a number must divide. */
+  multiples?: [position: number, divisor: number][];
 }
 
 /** A place that can reject a launch. Faults number the sites from 1. */
@@ -149,6 +153,7 @@ export interface Checked {
 
 export interface SharedArray {
   name: string;
+  /** An `f16` takes 4 bytes, except on CUDA and OpenCL. */
   type: ElementType;
   /** A computed length reaches the GPU sources as the constant `SS_SHARED_<position>`. */
   length: number | ((values: LaunchValues) => number);
@@ -256,6 +261,8 @@ export interface Artifact {
   axes: [boolean, boolean, boolean];
   features: Feature[];
   shared: SharedArray[];
+  /** On CUDA: the bytes of those of constant length, if they are too many to declare. */
+  dynamicShared?: number;
   sites: Site[];
   log?: Log;
   variants: { general: Variant; proved?: Variant; packed?: Variant };

@@ -29,6 +29,8 @@ export interface Limits {
   /** Blocks in one dispatch. The runtime splits a larger launch. */
   gridSize: Size3;
   sharedBytes: number;
+  /** For a kernel that has `dynamicShared`, if that is more. */
+  dynamicSharedBytes?: number;
   arrayBytes: number;
   /** The arrays that one kernel can use. */
   arrays: number;

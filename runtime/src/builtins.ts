@@ -77,11 +77,37 @@ export const blockDim: Dim3 = /* @__PURE__ */ dim3('blockDim');
 /** The number of blocks in the grid. */
 export const gridDim: Dim3 = /* @__PURE__ */ dim3('gridDim');
 
-/** A zeroed array that a block's threads share. Its length is made of constants and `blockDim`. */
+/**
+ * A zeroed array that a block's threads share, of a class or of the same class as another array. Its length is
+ * made of constants and `blockDim`.
+ */
 export const shared: <Data extends TypedArray>(
-  type: TypedArrayClass<Data>,
+  type: TypedArrayClass<Data> | Data,
   length: number,
 ) => Data = () => outsideKernel('shared()');
+
+/** `f32` sums that the threads of a block hold between them. */
+export interface CooperativeMatrix {
+  /**
+   * Adds the product of two row-major tiles: rows by `depth` in `a`, and `depth` by columns in `b`. A stride is the
+   * distance between rows. On CUDA, tensor cores multiply shared `Float16Array`s.
+   */
+  multiplyAdd(
+    a: ArrayLike<number>,
+    aStart: number,
+    aStride: number,
+    b: ArrayLike<number>,
+    bStart: number,
+    bStride: number,
+    depth: number,
+  ): void;
+  /** Visits this thread's share of the elements. Each element belongs to one thread. */
+  forEach(visit: (value: f32, row: i32, column: i32) => void): void;
+}
+
+/** A matrix of zeros. Its sizes are constant multiples of 16, and the kernel's marker gives the block. */
+export const cooperativeMatrix: (rows: number, columns: number) => CooperativeMatrix = () =>
+  outsideKernel('cooperativeMatrix()');
 
 /** Runs `body`, then waits until every thread of the block has. */
 export const superstep: (body: () => void) => void = () => outsideKernel('superstep()');

@@ -30,6 +30,8 @@ export type ErrorCode =
   | 'data-race'
   /** on `check`: an integer would wrap on a device, and change the result */
   | 'integer-wrap'
+  /** `autotune` found that two variants give different results */
+  | 'variants-disagree'
   /** the named device is absent, or cannot be opened */
   | 'device-unavailable'
   /** the device lacks a feature, shared memory or array bindings, or its target was not built */

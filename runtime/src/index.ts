@@ -16,6 +16,7 @@ export {
   wrapGpuBuffer,
   type GpuBufferView,
 } from './backends/webgpu/sharing';
+export { mulHigh, popcount } from './bits';
 export {
   atomic,
   f16,
@@ -26,6 +27,7 @@ export {
   barrier,
   blockDim,
   blockIdx,
+  cooperativeMatrix,
   f32,
   f64,
   globalDim,
@@ -36,12 +38,14 @@ export {
   superstep,
   threadIdx,
   u32,
+  type CooperativeMatrix,
   type Dim3,
 } from './builtins';
 export { configure, type Configuration, type DeviceChoice } from './config';
 export { devices, getDevice, registerBackend, type Device } from './devices';
 export { SuperstepError, type ErrorCode } from './errors';
 export { external, type ExternalOptions, type ExternalParam } from './external';
+export { forStd } from './for-std';
 export { defineHelper } from './helpers';
 export { defineKernel, definePlainKernel } from './kernel';
 export { launch } from './launch/launch';

@@ -10,6 +10,8 @@ export const LIMITS = {
   fields: 1024,
   /** The stated depth of a recursive function. */
   depth: 1024,
+  /** Elements of a cooperative matrix that one thread holds. */
+  sums: 256,
   /** Times that a kernel is lowered again with what the last time found out. */
   passes: 24,
   /** Elements of an array. Far above what a device has, they keep absurd sizes from the drivers. */

@@ -1,5 +1,6 @@
 // From a lowered kernel to the variants that the targets print.
 import type { Checked, Log } from '../../../runtime/src/artifact';
+import type { Multiple } from './analyse/indexes';
 import { applyRanges } from './analyse/ranges';
 import { launchCheck } from './analyse/ranges/launch-check';
 import { checkBarriers } from './analyse/uniformity';
@@ -16,14 +17,15 @@ import { plainAtomics } from './transform/atomics';
 import { checkAccesses, dropGuards, endLoopsOnFault, guardWrites, Sites } from './transform/guards';
 import { expandLogs } from './transform/logs';
 import { dropCuts, narrow, narrowable } from './transform/narrow';
-import { pack } from './transform/pack';
+import { LANES, pack } from './transform/pack';
 import { holdRecords } from './transform/records';
 import { makeSequential, type Sequential, type Trace } from './transform/sequential';
 import { hoistShared } from './transform/shared';
 import { forTarget, tablesAsBits } from './transform/targets';
 import { tidy } from './transform/tidy';
-import { unrollShortLoops } from './transform/unroll';
+import { coldLoops, unrollShortLoops } from './transform/unroll';
 import { singleLanes } from './transform/warps';
+import { widen } from './transform/widen';
 import { elaborate } from './types/elaborate';
 import { checkFamilies } from './types/families';
 import { inferKernel } from './types/parameters';
@@ -36,6 +38,11 @@ export interface Variant {
   kernel: Kernel;
   /** The buffers that it moves in packets. */
   packed?: ArrayVariable[];
+  /** The elements that each thread handles, if it is more than one. */
+  lanes?: number;
+  /** If loops were widened: the widest packet, and what the launch must check. */
+  width?: number;
+  multiples?: Multiple[];
 }
 
 export interface CompiledKernel {
@@ -63,6 +70,8 @@ const DESCRIPTIONS: Record<Variant['role'], string> = {
   proved: 'runs when the launch has checked the ranges of its arguments.',
   packed: 'four elements a thread; runs when the arrays are aligned and distinct.',
 };
+
+const WIDENED = 'short loops move packets; runs when the arrays are aligned and distinct.';
 
 function transform(kernel: Kernel, passes: Pass[], verifying: boolean): Kernel {
   return passes.reduce((current, pass) => checked(pass(current), pass.name, verifying), kernel);
@@ -99,6 +108,12 @@ function specialise(typed: Kernel, verifying: boolean): Omit<CompiledKernel, 'in
   const packed = pack(proved);
   const held = packed ? undefined : holdRecords(proved);
 
+  const widened = packed || held ? undefined : widen(proved);
+  // With no guard and no wide arithmetic to lose, a third copy of the kernel would gain little.
+  const sparesProved =
+    general === proved ||
+    (widened && kernel.options.unchecked && !usageOf(general).types.has('wide'));
+
   const name = new Names().fresh(kernel.name).replace(/_$/, '');
   const variant = (
     role: Variant['role'],
@@ -114,9 +129,21 @@ function specialise(typed: Kernel, verifying: boolean): Omit<CompiledKernel, 'in
     kernel,
     usage: usageOf(kernel),
     variants: [
-      variant('general', general),
-      ...(general === proved ? [] : [variant('proved', proved)]),
-      ...(packed ? [{ ...variant('packed', packed.kernel), packed: packed.arrays }] : []),
+      variant('general', widened ? { ...general, body: coldLoops(general.body) } : general),
+      ...(sparesProved ? [] : [variant('proved', proved)]),
+      ...(packed
+        ? [{ ...variant('packed', packed.kernel), packed: packed.arrays, lanes: LANES }]
+        : []),
+      ...(widened
+        ? [
+            {
+              ...variant('packed', widened.kernel, WIDENED),
+              packed: widened.arrays,
+              width: widened.width,
+              multiples: widened.multiples,
+            },
+          ]
+        : []),
       ...(held
         ? [variant('packed', held, 'each record moves at once; runs when the arrays are distinct.')]
         : []),

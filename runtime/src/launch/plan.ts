@@ -98,12 +98,14 @@ export function refusal(call: Call, adapter: Adapter): SuperstepError | undefine
       `a block of ${showSize(block)} gives the shared array ${artifact.shared[empty].name} a length of ${lengths[empty]}.`,
     );
   }
+  const least = target === 'cuda' || target === 'opencl' ? 2 : 4;
   const bytes = lengths.reduce(
-    (sum, length, i) => sum + length * sizeOf(artifact.shared[i].type),
+    (sum, length, i) => sum + length * Math.max(sizeOf(artifact.shared[i].type), least),
     0,
   );
-  return bytes > limits.sharedBytes
-    ? lacks(`it needs ${bytes} bytes of shared memory, and the device has ${limits.sharedBytes}.`)
+  const most = (artifact.dynamicShared && limits.dynamicSharedBytes) || limits.sharedBytes;
+  return bytes > most
+    ? lacks(`it needs ${bytes} bytes of shared memory, and the device has ${most}.`)
     : undefined;
 }
 
@@ -126,11 +128,13 @@ export function chooseVariant({ artifact, values, operands }: Call, shares: bool
   const { general, proved = general, packed } = artifact.variants;
   if (artifact.proof && !artifact.proof(values)) return general;
   if (!packed || shares) return proved;
+  if (packed.multiples?.some(([position, by]) => values[position] % by !== 0)) return proved;
+  const width = packed.lanes ?? packed.width;
   for (const { view, position } of operands) {
-    if (!packed.lanes || !packed.aligned!.includes(position)) continue;
+    if (!width || !packed.aligned!.includes(position)) continue;
     // Only a buffer of the app's may end within a packet.
     const { shared, byteLength } = view!.storage;
-    if (view!.offset % packed.lanes !== 0 || (shared === 'borrowed' && byteLength % 16 !== 0))
+    if (view!.offset % width !== 0 || (shared === 'borrowed' && byteLength % 16 !== 0))
       return proved;
   }
   return packed;

@@ -28,8 +28,13 @@ const wordsOf = ({ begin, end }: Extent): Extent => ({
 export const shareWords = (a: Extent, b: Extent): boolean =>
   Math.floor(a.begin / 4) <= (b.end - 1) / 4 && Math.floor(b.begin / 4) <= (a.end - 1) / 4;
 
+/** While a call that has its turn makes calls of its own: the turns that those take among themselves. */
+let nested: Map<Turns, Turns> | undefined;
+
+const turnsOn = ({ storage }: Region): Turns => nested?.get(storage.turns) ?? storage.turns;
+
 export const mustWait = (region: Region): boolean =>
-  region.storage.turns.size > 0 && region.storage.turns.overlapping(wordsOf(region)).length > 0;
+  turnsOn(region).size > 0 && turnsOn(region).overlapping(wordsOf(region)).length > 0;
 
 /**
  * Runs `action` after the earlier calls on these regions, and before the later ones. If there are
@@ -39,17 +44,29 @@ export function inTurn<Result>(
   regions: Region[],
   action: () => Result | Promise<Result>,
 ): Result | Promise<Result> {
-  const earlier = regions.flatMap((region) =>
-    region.storage.turns.overlapping(wordsOf(region)).map(({ ended }) => ended),
+  const lists = regions.map(turnsOn);
+  const earlier = regions.flatMap((region, i) =>
+    lists[i].overlapping(wordsOf(region)).map(({ ended }) => ended),
   );
   const result = earlier.length > 0 ? Promise.all(earlier).then(action) : action();
   if (!isPromise(result)) return result;
   const end = (): void => {
-    regions.forEach(({ storage }, i) => storage.turns.delete(turns[i]));
+    lists.forEach((list, i) => list.delete(turns[i]));
     for (const { storage } of regions) if (storage.turns.size === 0) storage.idle?.();
   };
   const ended = result.then(end, end);
   const turns = regions.map((region) => ({ ...wordsOf(region), ended }));
-  regions.forEach(({ storage }, i) => storage.turns.add(turns[i]));
+  lists.forEach((list, i) => list.add(turns[i]));
   return result as Promise<Result>;
+}
+
+/** Makes calls within a turn on these regions, ahead of those that wait. The turn must last until the result settles. */
+export function withinTurn(regions: Region[], makeCalls: () => void): void | Promise<void> {
+  nested = new Map(regions.map(({ storage }) => [storage.turns, new Turns()]));
+  try {
+    makeCalls();
+    return inTurn(regions, () => {});
+  } finally {
+    nested = undefined;
+  }
 }

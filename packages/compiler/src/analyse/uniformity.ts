@@ -241,7 +241,11 @@ export function checkBarriers(kernel: Kernel, reporter: Reporter): void {
     const found = problem(
       'divergent-barrier',
       stmt.at!,
-      stmt.kind === 'warp' ? 'warp operation' : 'barrier',
+      stmt.kind === 'warp'
+        ? 'warp operation'
+        : stmt.kind === 'multiply'
+          ? 'multiplyAdd'
+          : 'barrier',
     );
     for (const { message, at } of chain) found.note(message, at ?? stmt.at!);
     reporter.report(found);

@@ -66,7 +66,7 @@ export const CATALOGUE = {
     (word: string, reason: string, fix?: string) => [
       `The marker option \`${word}\` ${reason}.`,
       fix ??
-        'The options are block=256 or block=16x16, f64, unchecked, fastmath and strict. Put prose before @kernel or on another line.',
+        'The options are block=256 or block=16x16, occupancy=2, targets=cuda+js, f64, unchecked, fastmath and strict. Put prose before @kernel or on another line.',
     ],
   ),
   'missing-type': entry(
@@ -260,14 +260,27 @@ export const CATALOGUE = {
     'One side of this comparison may be a boolean and the other a number, which are never equal.',
     'Convert the boolean with Number(...), or test the number with `!== 0`.',
   ]),
+  'matrix-shape': entry(
+    'invalid',
+    'a cooperative matrix does not suit its block',
+    (reason: string) => [
+      `This cooperative matrix cannot be built: ${reason}.`,
+      'For example, use cooperativeMatrix(64, 64) in a kernel with block=128.',
+    ],
+  ),
   'divergent-barrier': entry(
     'invalid',
     'some threads of a block may miss a barrier or a warp operation',
-    (what: 'barrier' | 'warp operation') => [
-      `Some threads of a block may not reach this ${what}.`,
-      what === 'barrier'
-        ? 'Let every thread reach it: move the condition inside the superstep, or the barrier out of the condition.'
-        : 'Let every thread reach it, and put the condition into its argument: warp.sum(active ? x : 0).',
+    (what: 'barrier' | 'warp operation' | 'multiplyAdd') => [
+      `Some threads of a block may not reach this ${what}${what === 'multiplyAdd' ? ' with the same arguments' : ''}.`,
+      {
+        barrier:
+          'Let every thread reach it: move the condition inside the superstep, or the barrier out of the condition.',
+        'warp operation':
+          'Let every thread reach it, and put the condition into its argument: warp.sum(active ? x : 0).',
+        multiplyAdd:
+          'The whole block multiplies one pair of tiles. Let no thread index decide which.',
+      }[what],
     ],
   ),
   'internal-error': entry('internal', 'a bug in Superstep', (stage: string, reason: string) => [

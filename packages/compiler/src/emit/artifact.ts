@@ -10,11 +10,12 @@ import {
 } from '../../../../runtime/src/artifact';
 import { canFault, hasWideAtomics } from '../analyse/usage';
 import type { Reporter } from '../diagnostics/reporter';
+import { dynamicSharedBytes } from '../ir/layout';
 import type { Span } from '../ir/nodes';
 import type { Target } from '../options';
 import { javaScriptOf, Raw } from '../output/values';
 import type { CompiledKernel } from '../pipeline';
-import { LANES } from '../transform/pack';
+
 import { emitClosure, emitLaunchFunction } from './closure';
 import { emitCuda } from './cuda';
 import { emitOpenCl } from './opencl';
@@ -51,15 +52,19 @@ export const needsExtras = ({ kernel: { params, boundary }, log }: CompiledKerne
   params.some((param) => param.kind === 'array' && param.fields);
 
 function variantsOf({ variants, kernel }: CompiledKernel): Artifact['variants'] {
-  const described = variants.map(({ role, entry, kernel: form, packed }): [string, Variant] => [
-    role,
-    {
-      entry,
-      faults: canFault(form),
-      lanes: packed && LANES,
-      aligned: packed?.map((array) => kernel.params.indexOf(array)),
-    },
-  ]);
+  const described = variants.map(
+    ({ role, entry, kernel: form, packed, lanes, width, multiples }): [string, Variant] => [
+      role,
+      {
+        entry,
+        faults: canFault(form),
+        lanes,
+        width,
+        multiples: multiples?.map(([param, by]) => [kernel.params.indexOf(param), by]),
+        aligned: packed?.map((array) => kernel.params.indexOf(array)),
+      },
+    ],
+  );
   return Object.fromEntries(described) as Artifact['variants'];
 }
 
@@ -80,12 +85,13 @@ function sealed(artifact: Printable<Artifact>, { binaries, constants }: Prebuilt
 
 export function emitArtifact(
   compiled: CompiledKernel,
-  targets: readonly Target[],
+  wanted: readonly Target[],
   reporter: Reporter,
   mark: (at: Span) => string,
   prebuilt?: Prebuilt,
 ): string {
   const { kernel, usage, proof } = compiled;
+  const targets = wanted.filter((target) => kernel.options.targets?.includes(target) ?? true);
   const features = featuresOf(compiled);
   const wgsl = targets.includes('wgsl') && features.length === 0 ? emitWgsl([compiled]) : undefined;
   const js = targets.includes('js')
@@ -111,12 +117,13 @@ export function emitArtifact(
     wholeBlocks: kernel.wholeBlocks,
     axes: [usage.axes.has(0), usage.axes.has(1), usage.axes.has(2)],
     features,
-    shared: usage.shared.map(({ name, element, length }) => ({
+    shared: usage.shared.map(({ name, element, narrow, length }) => ({
       name,
-      type: element as ElementType,
+      type: narrow === 'f16' ? narrow : (element as ElementType),
       length:
         length!.kind === 'const' ? length!.value : new Raw(emitLaunchFunction(kernel, length!)),
     })),
+    dynamicShared: dynamicSharedBytes(usage.shared),
     log: compiled.log,
     sites: compiled.sites.all.map(({ at, reason }) => ({
       file: at.filename && baseName(at.filename),

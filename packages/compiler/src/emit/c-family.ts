@@ -2,7 +2,7 @@
 import { MAX_BLOCK_THREADS } from '../../../../runtime/src/artifact';
 import type { CompiledKernel, Variant } from '../pipeline';
 import { canFault } from '../analyse/usage';
-import { bytesOf } from '../ir/layout';
+import { dynamicSharedBytes, elementBytes, paddedBytes } from '../ir/layout';
 import {
   AXIS_NAMES,
   I32_MIN,
@@ -39,12 +39,13 @@ import { Unit } from './unit';
 
 export interface CFlavour {
   dialect: Dialect;
+  types: CTypes;
   /** Rewrites what the target lacks, or what its compilers get wrong. */
   prepare(kernel: Kernel): Kernel;
   /** Lines at the top of the unit. */
   header(kernels: CompiledKernel[]): string[];
   /** What comes before the kernel's name. `block` is absent if any block size will do. */
-  qualifiers(block?: string[]): string;
+  qualifiers(block?: string[], occupancy?: number): string;
   /** The parameters that pass a buffer's address, and the statements that finish the job. */
   pointer(
     printer: Printer,
@@ -188,19 +189,24 @@ export function privateArray(
   ];
 }
 
-/** CUDA's way to shared arrays whose lengths only the launch knows. The widest come first, to be aligned. */
-function dynamicShared(printer: Printer, arrays: ArrayVariable[]): string[] {
+/**
+ * CUDA's way to shared arrays that are large, or whose lengths only the launch knows. Those of constant
+ * length come first, and then the widest, so that all are aligned.
+ */
+function dynamicShared(printer: Printer, types: CTypes, arrays: ArrayVariable[]): string[] {
   if (arrays.length === 0) return [];
+  const rank = (array: ArrayVariable): number => (paddedBytes(array) ? 16 : elementBytes(array));
   let start = 'ss_dynamic';
   const pointers = arrays
-    .toSorted((a, b) => bytesOf(b.element) - bytesOf(a.element))
+    .toSorted((a, b) => rank(b) - rank(a))
     .map((array) => {
-      const type = printer.setup.dialect.variable('', array.element, undefined, true).trim();
+      const type = elementType(printer, types, array);
       const line = `${type}* const ${printer.name(array)} = (${type}*)(${start});`;
-      start = `${printer.name(array)} + (${printer.text(array.length!)})`;
+      const length = paddedBytes(array) / elementBytes(array) || printer.text(array.length!);
+      start = `${printer.name(array)} + (${length})`;
       return line;
     });
-  return ['extern __shared__ double ss_dynamic[];', ...pointers];
+  return ['extern __shared__ uint4 ss_dynamic[];', ...pointers];
 }
 
 function printEntry(
@@ -233,23 +239,19 @@ function printEntry(
     setup.push(...pointer.setup);
     return [...pointer.params, `int ${printer.lengthName(param)}`].join(', ');
   });
-  const dynamic = compiled.usage.shared.filter(
-    ({ length }) => anyBlock && length!.kind !== 'const',
-  );
-  for (const array of compiled.usage.shared.filter((one) => !dynamic.includes(one))) {
-    const declaration = variable(
-      `${printer.name(array)}[${constants.sharedLength(array)}]`,
-      array.element,
-      undefined,
-      true,
-    );
-    setup.push(`${flavour.sharedSpace} ${declaration};`);
+  const { shared } = compiled.usage;
+  const large = flavour.dialect.target === 'cuda' && dynamicSharedBytes(shared);
+  const dynamic = shared.filter(({ length }) => (length!.kind === 'const' ? large : anyBlock));
+  for (const array of shared.filter((one) => !dynamic.includes(one))) {
+    const declaration = `${elementType(printer, flavour.types, array)} ${printer.name(array)}[${constants.sharedLength(array)}]`;
+    const aligned = paddedBytes(array) ? ' __attribute__((aligned(16)))' : '';
+    setup.push(`${flavour.sharedSpace} ${declaration}${aligned};`);
   }
   if (canFault(kernel)) setup.push('ss_fault ss_state = {0, 0, 0};');
 
   const blockSize = (axis: Axis): string =>
     anyBlock ? `blockDim.${AXIS_NAMES[axis]}` : constants.blockSize(kernel, axis);
-  const body = [...dynamicShared(printer, dynamic), ...printer.body()];
+  const body = [...dynamicShared(printer, flavour.types, dynamic), ...printer.body()];
   const builtins = builtinDeclarations(
     printer,
     kernel,
@@ -258,7 +260,7 @@ function printEntry(
   const block = kernel.wholeBlocks ? ([0, 1, 2] as const).map(blockSize) : undefined;
   return [
     `// ${variant.description}`,
-    `${flavour.qualifiers(anyBlock ? [String(MAX_BLOCK_THREADS)] : block)} ${name}(`,
+    `${flavour.qualifiers(anyBlock ? [String(MAX_BLOCK_THREADS)] : block, kernel.options.occupancy)} ${name}(`,
     ...[...params, `${flavour.faults} ss_faults, ss_launch ss`].map(
       (param, i) => `    ${param}${i < params.length ? ',' : ') {'}`,
     ),

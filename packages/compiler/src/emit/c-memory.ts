@@ -7,9 +7,9 @@ import type { Printer } from './printer';
 
 export type CTypes = Record<Type | Narrow, string>;
 
-/** Only buffers, and the packets that are moved from them, are really narrow. */
+/** Only buffers, shared halves, and the packets that are moved from those, are really narrow. */
 export const narrowOf = ({ narrow, space, packet }: ArrayVariable): Narrow | undefined =>
-  space === 'buffer' || packet ? narrow : undefined;
+  space === 'buffer' || packet || (space === 'shared' && narrow === 'f16') ? narrow : undefined;
 
 export function elementType(printer: Printer, types: CTypes, array: ArrayVariable): string {
   if (!array.fields) return types[narrowOf(array) ?? array.element];

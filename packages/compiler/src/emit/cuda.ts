@@ -1,16 +1,9 @@
 import { int } from '../ir/build';
-import {
-  AXIS_NAMES,
-  isBig,
-  isFloat,
-  type Atomic,
-  type Kernel,
-  type Packet,
-  type WarpOp,
-} from '../ir/nodes';
+import { AXIS_NAMES, isBig, isFloat, type Atomic, type Kernel, type WarpOp } from '../ir/nodes';
 import { FLOAT_FUNCTIONS } from '../ir/ops';
 import type { CompiledKernel } from '../pipeline';
 import { legaliseAtomics } from '../transform/atomics';
+import { copyInBackground } from '../transform/background';
 import { withWarpSize } from '../transform/warps';
 import { bigLiteral, bigPrelude, bigRules } from './c-bigints';
 import {
@@ -26,6 +19,7 @@ import {
 } from './c-family';
 import { elementType, narrowOf, narrowSwaps } from './c-memory';
 import { atom, call, infix, prefix } from './code';
+import { multiply, packet, packetType, TILE_PRELUDE } from './cuda-tiles';
 import { before, each, fn, symbolic, type Dialect, type Rules } from './dialect';
 import type { Printer } from './printer';
 
@@ -51,6 +45,8 @@ const RULES: Rules = {
   isFinite: fn('isfinite'),
   'min.f32': fn('ss_min'),
   'max.f32': fn('ss_max'),
+  popcount: fn('__popc'),
+  mulHigh: fn('__umulhi'),
   clz32: fn('__clz'),
   floatBits: fn('__float_as_uint'),
   bitsFloat: fn('__uint_as_float'),
@@ -111,11 +107,7 @@ const PRELUDE = {
 }`,
   ss_min: extreme('min'),
   ss_max: extreme('max'),
-  ss_packet: `// Four elements, aligned so that they move in accesses of up to 16 bytes.
-template <typename T> struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) ss_packet {
-  T lanes[4];
-  __device__ __forceinline__ T& operator[](int lane) { return lanes[lane]; }
-};`,
+  ...TILE_PRELUDE,
   ss_wide_div: `${INLINE}double ss_wide_div(double a, double b) { return b == 0.0 ? 0.0 : a / b; }`,
   ss_wide_rem: `${INLINE}double ss_wide_rem(double a, double b) {
   if (b == 0.0) return 0.0;
@@ -125,17 +117,6 @@ template <typename T> struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) ss_pack
   return (int)(long long)(fabs(a) < 9e18 ? a : fmod(a, 4294967296.0));
 }`,
 };
-
-function packet(printer: Printer, { direction, array, lanes, index }: Packet): string[] {
-  const type = `ss_packet<${elementType(printer, TYPES, array)}>`;
-  const place = (qualifier: string): string =>
-    `((${qualifier}${type}*)${printer.name(array)})[${printer.text(index)}]`;
-  return [
-    direction === 'load'
-      ? `${printer.name(lanes)} = ${place('const ')};`
-      : `${place('')} = ${printer.name(lanes)};`,
-  ];
-}
 
 const ATOMICS: Record<string, string> = {
   add: 'Add',
@@ -180,10 +161,8 @@ function prepare(kernel: Kernel): Kernel {
   // The instruction for a sum of floats flushes denormals.
   const hasInstruction = ({ op, array }: Atomic): boolean =>
     !isFloat(array.element) || (op === 'add' && !kernel.options.strict);
-  return legaliseAtomics(
-    kernel.wholeBlocks ? withWarpSize(kernel, int(WARP_SIZE)) : kernel,
-    hasInstruction,
-  );
+  const warped = kernel.wholeBlocks ? withWarpSize(kernel, int(WARP_SIZE)) : kernel;
+  return copyInBackground(legaliseAtomics(warped, hasInstruction));
 }
 
 const DIALECT: Dialect = {
@@ -218,16 +197,15 @@ const DIALECT: Dialect = {
           : '0xff800000u';
       return `${single ? '' : '(double)'}__uint_as_float(${bits})`;
     }),
+  multiply,
   statement(printer, stmt) {
     switch (stmt.kind) {
       case 'allocate':
         if (stmt.array.packet)
-          return [
-            `ss_packet<${elementType(printer, TYPES, stmt.array)}> ${printer.name(stmt.array)};`,
-          ];
+          return [`${packetType(printer, TYPES, stmt.array)} ${printer.name(stmt.array)};`];
         return privateArray(printer, TYPES, stmt.array, stmt.zeroed);
       case 'barrier':
-        return ['__syncthreads();'];
+        return [stmt.forCopies ? 'ss_await_copies();' : '__syncthreads();'];
       case 'agree': {
         const name = printer.name(stmt.variable);
         return [
@@ -235,7 +213,7 @@ const DIALECT: Dialect = {
         ];
       }
       case 'packet':
-        return packet(printer, stmt);
+        return [packet(printer, TYPES, stmt)];
       case 'atomic':
         return atomic(printer, stmt);
       case 'warp':
@@ -246,10 +224,11 @@ const DIALECT: Dialect = {
 
 const CUDA: CFlavour = {
   dialect: DIALECT,
+  types: TYPES,
   prepare,
   header: () => restrictMacro('__restrict__'),
-  qualifiers: (block) =>
-    `extern "C" __global__ void${block ? ` __launch_bounds__(${block.join(' * ')})` : ''}`,
+  qualifiers: (block, occupancy) =>
+    `extern "C" __global__ void${block ? ` __launch_bounds__(${block.join(' * ')}${occupancy ? `, ${occupancy}` : ''})` : ''}`,
   pointer: (printer, array, readOnly, exclusive) => ({
     params: [
       `${readOnly ? 'const ' : ''}${elementType(printer, TYPES, array)}* ${exclusive ? 'SS_RESTRICT ' : ''}${printer.name(array)}`,

@@ -7,6 +7,7 @@ import type {
   Call,
   Expr,
   KernelOptions,
+  Multiply,
   Op,
   Packet,
   Routine,
@@ -52,6 +53,8 @@ export interface Dialect extends RuleSet<Rule> {
     printer: Printer,
     stmt: Allocate | Barrier | Agree | Packet | Atomic | WarpOp,
   ): string[];
+  /** Absent where there are no tensor cores. */
+  multiply?(printer: Printer, stmt: Multiply): string;
   /** Goes before an expression whose value is not used. */
   discard?: string;
   unrollHint?: string;

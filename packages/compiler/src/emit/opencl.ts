@@ -1,6 +1,7 @@
 import { digest } from '../../../../runtime/src/artifact';
 import { hasWideAtomics } from '../analyse/usage';
 import { AXIS_NAMES, isBig, isFloat, type Atomic, type Kernel, type Packet } from '../ir/nodes';
+import { elementBytes } from '../ir/layout';
 import { FLOAT_FUNCTIONS } from '../ir/ops';
 import { someStatement } from '../ir/walk';
 import { wideWords } from '../library/wide';
@@ -8,6 +9,7 @@ import type { CompiledKernel, Variant } from '../pipeline';
 import { legaliseAtomics } from '../transform/atomics';
 import { meetBeforeLeaving } from '../transform/meet';
 import { exposeUnevenLoops } from '../transform/uneven-loops';
+import { splitPackets, widthOf } from '../transform/packets';
 import { singleLanes } from '../transform/warps';
 import { bigLiteral, bigPrelude, bigRules } from './c-bigints';
 import {
@@ -50,6 +52,7 @@ const RULES: Rules = {
   rawPow: fn('pow'),
   isNaN: (args) => prefix('(bool)', call('isnan', ...args)),
   isFinite: (args) => prefix('(bool)', call('isfinite', ...args)),
+  popcount: fn('popcount'),
   clz32: fn('clz'),
   floatBits: fn('as_uint'),
   bitsFloat: fn('as_float'),
@@ -64,15 +67,20 @@ const RULES: Rules = {
 const BARRIER = 'barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);';
 
 function packet(printer: Printer, { direction, array, lanes, index }: Packet): string[] {
+  const [name, width] = [printer.name(lanes), widthOf(lanes)];
+  const space = array.space === 'shared' ? '__local' : '__global';
   const place = (qualifier: string): string =>
-    `((__global ${qualifier}${elementType(printer, TYPES, array)}4*)${printer.name(array)})[${printer.text(index)}]`;
-  const name = printer.name(lanes);
+    `*(${space} ${qualifier}${elementType(printer, TYPES, array)}${width}*)&${printer.element(array, index, false).text}`;
   return [
     direction === 'load'
-      ? `vstore4(${place('const ')}, 0, ${name});`
-      : `${place('')} = vload4(0, ${name});`,
+      ? `vstore${width}(${place('const ')}, 0, ${name});`
+      : `${place('')} = vload${width}(0, ${name});`,
   ];
 }
+
+/** A shared array starts on 16 bytes. */
+const isAligned = ({ array, lanes }: Packet): boolean =>
+  array.space === 'buffer' || widthOf(lanes) * elementBytes(array) <= 16;
 
 const PRELUDE = {
   ...cPrelude('', '__global ', 'ulong', 'atomic_cmpxchg'),
@@ -163,8 +171,13 @@ function preamble({ options, body }: Kernel): string[] {
 
 const OPENCL: CFlavour = {
   dialect: DIALECT,
+  types: TYPES,
   prepare: (kernel) =>
-    exposeUnevenLoops(meetBeforeLeaving(legaliseAtomics(singleLanes(kernel), hasInstruction))),
+    exposeUnevenLoops(
+      meetBeforeLeaving(
+        legaliseAtomics(singleLanes(splitPackets(kernel, isAligned)), hasInstruction),
+      ),
+    ),
   header: (kernels) => [
     ...(kernels.some(({ usage }) => usage.types.has('f64'))
       ? ['#pragma OPENCL EXTENSION cl_khr_fp64 : enable']

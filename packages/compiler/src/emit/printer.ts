@@ -223,6 +223,8 @@ export class Printer {
             ? 'debugger;'
             : `${this.setup.dialect.discard ?? ''}${this.text(stmt.args[0])};`,
         ];
+      case 'multiply':
+        return [this.setup.dialect.multiply!(this, stmt)];
       case 'print':
       case 'recurse':
       case 'object':

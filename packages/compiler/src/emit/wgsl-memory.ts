@@ -1,6 +1,7 @@
 // How WGSL reaches buffers and shared arrays. It has no narrow types, and an array is atomic in all
 // of its accesses or in none. Such arrays are words, behind a function that loads and one that stores.
 import type { ArrayVariable, Atomic, Expr, Packet, Store } from '../ir/nodes';
+import { inPackets } from '../transform/packets';
 import { atom, call, infix, type Code } from './code';
 import { fieldName } from './names';
 import type { Printer } from './printer';
@@ -99,7 +100,8 @@ export function store(printer: Printer, { array, index, value }: Store): string 
 export function packet(printer: Printer, { direction, array, lanes, index }: Packet): string[] {
   const { name, offset, form } = memoryOf(printer, array)!;
   const held = printer.name(lanes);
-  const first = `(${offset} >> 2) + ${printer.text(index)}`;
+  const position = printer.expression(inPackets(index, 4));
+  const first = (offset ? infix(atom(`(${offset} >> 2)`), '+', position) : position).text;
   if (form === 'vectors')
     return [direction === 'load' ? `${held} = ${name}[${first}];` : `${name}[${first}] = ${held};`];
   // The thread owns whole words, so it need not swap.

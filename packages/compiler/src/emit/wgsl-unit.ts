@@ -1,8 +1,17 @@
 // A WGSL module: each kernel's bindings, and an entry point for each of its variants.
 import { builtin } from '../ir/build';
-import { AXIS_NAMES, isFloat, type ArrayVariable, type Axis, type Kernel } from '../ir/nodes';
+import {
+  AXIS_NAMES,
+  isFloat,
+  type ArrayVariable,
+  type Axis,
+  type Kernel,
+  type Packet,
+} from '../ir/nodes';
+import { visitStatements } from '../ir/walk';
 import type { CompiledKernel, Variant } from '../pipeline';
 import { legaliseAtomics } from '../transform/atomics';
+import { packetsIn, splitPackets, widthOf } from '../transform/packets';
 import { forTarget } from '../transform/targets';
 import { singleLanes, withWarpSize } from '../transform/warps';
 import { indent } from './code';
@@ -112,13 +121,37 @@ class KernelPrinter {
     return legaliseAtomics(warped, ({ array }) => !isFloat(array.element));
   }
 
-  entry({ kernel: given, entry, description, packed = [] }: Variant): string {
+  /**
+   * The arrays that become arrays of vectors. A store to one component may rewrite the others, so
+   * those must be the thread's own.
+   */
+  private vectorsOf({ kernel, lanes }: Variant): Set<ArrayVariable> {
+    const packets = packetsIn(kernel.body);
+    const vectors = new Set(packets.map(({ array }) => array));
+    for (const { array, lanes: held } of packets) {
+      const ragged = array.length?.kind === 'const' && array.length.value % 4 !== 0;
+      const isPlain = this.memories.get(array)?.form === 'plain';
+      if (array.narrow || ragged || !isPlain || widthOf(held) !== 4) vectors.delete(array);
+    }
+    visitStatements(kernel.body, (stmt) => {
+      if (stmt.kind === 'store' && !stmt.inPacket && !lanes) vectors.delete(stmt.array);
+    });
+    return vectors;
+  }
+
+  entry(variant: Variant): string {
     const { unit } = this;
-    const kernel = this.prepare(given);
+    const { entry, description } = variant;
+    const vectors = this.vectorsOf(variant);
+    const isWhole = ({ array, lanes }: Packet): boolean =>
+      vectors.has(array) || (!!array.narrow && array.space === 'buffer' && widthOf(lanes) === 4);
+    const kernel = splitPackets(this.prepare(variant.kernel), isWhole);
     const own = new Map(this.memories);
-    for (const array of packed.filter(({ narrow }) => !narrow)) {
-      own.set(array, { name: unit.names.fresh(`${array.name}_packets`), form: 'vectors' });
-      this.bind(array, own.get(array)!.name, `vec4<${array.element}>`);
+    for (const array of vectors) {
+      const [name, type] = [unit.names.fresh(`${array.name}_packets`), `vec4<${array.element}>`];
+      own.set(array, { name, form: 'vectors' });
+      if (array.space === 'buffer') this.bind(array, name, type);
+      else this.declarations.push(`var<workgroup> ${name}: array<${type}, ${widthOf(array) / 4}>;`);
     }
     const printer = entryPrinter(unit, kernel, 'ss_report(4 * ss.slot);');
     const setup = kernel.params.flatMap((param, i) => {

@@ -1,6 +1,7 @@
 // The WGSL dialect. wgsl-unit.ts prints the entry points.
 import { I32_MIN, type Type } from '../ir/nodes';
 import { wideWords } from '../library/wide';
+import { widthOf } from '../transform/packets';
 import { branchOnSelects, flagFarJumps } from '../transform/structure';
 import { unroll } from '../transform/unroll';
 import { atom, call, floatDigits, infix, member, number, type Code } from './code';
@@ -33,6 +34,7 @@ const RULES: Rules = {
   shr: shift('>>'),
   within: (args) => infix(call('u32', args[0]), '<', call('u32', args[1])),
   select: ([test, a, b]) => call('select', b, a, test),
+  popcount: fn('countOneBits'),
   clz32: fn('countLeadingZeros'),
   ...each(
     ['convert.bool.i32', 'convert.int.int', 'convert.int.f32', 'truncate'],
@@ -119,9 +121,10 @@ export const DIALECT: Dialect = {
       case 'allocate': {
         const { array } = stmt;
         if (array.space === 'shared') return [];
-        const type = array.packet
-          ? `vec4<${array.element}>`
-          : `array<${typeName(array.element)}, ${printer.text(array.length!)}>`;
+        const type =
+          array.packet && widthOf(array) === 4
+            ? `vec4<${array.element}>`
+            : `array<${typeName(array.element)}, ${printer.text(array.length!)}>`;
         // Some drivers do not clear a bare `var` again in each round of a loop.
         return [
           `var ${printer.name(array)}: ${type};`,

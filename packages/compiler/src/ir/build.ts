@@ -206,6 +206,7 @@ const sameRead = (a: Expr, b: Expr): boolean =>
 function simplifyArithmetic({ op: name, args, type }: Op): Expr | undefined {
   const [a, b] = args;
   if (name === 'convert') return simplifyConversion(a, type);
+  if (name === 'halfBits' && isOp(a, 'halfValue')) return a.args[0];
   if (name === 'within' && a.kind === 'const' && a.value < 0) return bool(false);
   if (!isInteger(type)) return undefined;
   if (name === 'mul' && isConst(a, 1)) return b;

@@ -3,6 +3,24 @@ import { isBig, type ArrayVariable, type Type } from './nodes';
 
 export const bytesOf = (type: Type): number => (type === 'f64' || isBig(type) ? 8 : 4);
 
+/** In CUDA and OpenCL. Narrow integers take a word in shared memory, for atomic operations. */
+export function elementBytes({ element, narrow, space }: ArrayVariable): number {
+  if (!narrow || (space !== 'buffer' && narrow !== 'f16')) return bytesOf(element);
+  return narrow.includes('8') ? 1 : 2;
+}
+
+const MAX_STATIC_SHARED = 48 << 10;
+
+/** The bytes that CUDA must be asked for at the launch, since it cannot declare so many. */
+export function dynamicSharedBytes(arrays: ArrayVariable[]): number | undefined {
+  const bytes = arrays.reduce((sum, array) => sum + paddedBytes(array), 0);
+  return bytes > MAX_STATIC_SHARED ? bytes : undefined;
+}
+
+/** Of a shared array of constant length, and 0 for any other. */
+export const paddedBytes = (array: ArrayVariable): number =>
+  array.length!.kind === 'const' ? roundUp(array.length!.value * elementBytes(array), 16) : 0;
+
 export interface Layout {
   size: number;
   offsets: Map<ArrayVariable, number>;

@@ -1,6 +1,6 @@
-import { not } from './build';
+import { isConst, isOp, not } from './build';
 import type { Assign, Expr, Label, Loop, Stmt } from './nodes';
-import { contains, declaredIn } from './walk';
+import { assignedIn, contains, declaredIn, escapes } from './walk';
 
 /** A loop read as `for (; test; step) body`. */
 export interface LoopShape {
@@ -37,4 +37,33 @@ export function loopShape(loop: Loop, mayContinue = true): LoopShape {
   const rest = body.at(-1);
   if (rest?.kind !== 'block' || !mayContinue) return { test, step, body };
   return { test, step, body: [...body.slice(0, -1), ...rest.body], next: rest.label };
+}
+
+/** The rounds of `for (let k = constant; k < constant; k++)`, with the first `k`. */
+export function countOf(
+  start: Stmt | undefined,
+  loop: Loop,
+): { first: number; count: number } | undefined {
+  const { test, step, body } = loopShape(loop, false);
+  const { counter } = loop;
+  if (start?.kind !== 'declare' || start.variable !== counter || start.value?.kind !== 'const')
+    return undefined;
+  const isCounter = (expr: Expr): boolean => expr.kind === 'read' && expr.variable === counter;
+  const advances =
+    step?.variable === counter &&
+    isOp(step.value, 'add') &&
+    isCounter(step.value.args[0]) &&
+    isConst(step.value.args[1], 1);
+  if (!advances || counter.type !== 'i32' || !test || !(isOp(test, 'lt') || isOp(test, 'le')))
+    return undefined;
+  const [index, bound] = test.args;
+  if (
+    !isCounter(index) ||
+    bound.kind !== 'const' ||
+    assignedIn(body).has(counter) ||
+    escapes(body).size > 0
+  )
+    return undefined;
+  const count = bound.value - start.value.value + (test.op === 'le' ? 1 : 0);
+  return count >= 1 ? { first: start.value.value, count } : undefined;
 }

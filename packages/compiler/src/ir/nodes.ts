@@ -39,7 +39,7 @@ export interface ArrayVariable {
   name: string;
   space: 'buffer' | 'shared' | 'private' | 'constant';
   element: Type;
-  /** Its `element` is then `i32`. Only a buffer is really that narrow; a half is held as its bits. */
+  /** Its `element` is then `i32`. A half is held as its bits. See `elementBytes` for its real size. */
   narrow?: Narrow;
   /** A buffer of records is never accessed itself. Each number in a record has an array of its own. */
   fields?: ArrayVariable[];
@@ -158,6 +158,8 @@ export interface Store extends Located {
   value: Expr;
   /** The index may be out of range, which drops the write. */
   guarded: boolean;
+  /** No other thread writes the rest of the packet that the element is in. */
+  inPacket?: boolean;
 }
 export interface If extends Located {
   kind: 'if';
@@ -176,6 +178,8 @@ export interface Loop extends Located {
   rounds?: number;
   /** The user's hint: how many rounds to unroll, or all. */
   unroll?: number | 'all';
+  /** It seldom runs, so it is not worth printing its rounds for a target that has no hint. */
+  cold?: boolean;
   /** It is the body of a function that calls itself, until transform/recursion.ts gives it a stack. */
   recursion?: { name: string; depth: number; again: Label; results: Variable[] };
 }
@@ -191,20 +195,24 @@ export interface Jump extends Located {
 }
 export interface Barrier extends Located {
   kind: 'barrier';
+  /** The thread waits only for its own copies. */
+  forCopies?: boolean;
 }
 /** Gives every thread of the block the first thread's value. It is a barrier too. */
 export interface Agree extends Located {
   kind: 'agree';
   variable: Variable;
 }
-/** Moves `LANES` consecutive elements of a buffer to or from a private array in one access. */
+/** Moves consecutive elements of a buffer or a shared array to or from all of `lanes`, in one access. */
 export interface Packet extends Located {
   kind: 'packet';
   direction: 'load' | 'store';
   array: ArrayVariable;
   lanes: ArrayVariable;
-  /** Counts packets, not elements. */
+  /** Of the first element. It is a multiple of their count. */
   index: Expr;
+  /** For a store that goes on in the background: the load that it takes in place of `lanes`. */
+  source?: Packet;
 }
 
 export const ATOMIC_OPS = [
@@ -246,6 +254,23 @@ export interface WarpOp extends Effectful {
   op: 'shuffle' | 'ballot';
 }
 
+/** Each 32 threads hold a part of a cooperative matrix. The parts lie in rows of `across`. */
+export interface Tiling {
+  height: number;
+  width: number;
+  across: number;
+}
+
+/**
+ * Adds a product of tiles to a cooperative matrix, on tensor cores. It takes the first of the sums, each
+ * tile's first element and stride, and the thread's number. The other arm of its branch shows what it does.
+ */
+export interface Multiply extends Effectful {
+  kind: 'multiply';
+  tiling: Tiling;
+  depth: number;
+}
+
 /** Rejects the launch, with an index and a length for the message. A GPU thread runs on. */
 export interface Fail extends Effectful {
   kind: 'fail';
@@ -271,7 +296,7 @@ export interface Recurse extends Located {
   label: Label;
 }
 
-export type Effect = Atomic | WarpOp | Fail | Print | Evaluate;
+export type Effect = Atomic | WarpOp | Multiply | Fail | Print | Evaluate;
 
 export type Stmt =
   | Declare
@@ -309,6 +334,10 @@ export interface Routine {
 
 export interface KernelOptions {
   block?: Size3;
+  /** How many blocks should fit one multiprocessor's registers. */
+  occupancy?: number;
+  /** It is built for no other targets than these. */
+  targets?: string[];
   f64: boolean;
   unchecked: boolean;
   fastmath: boolean;

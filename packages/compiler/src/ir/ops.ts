@@ -1,3 +1,4 @@
+import { mulHigh, popcount } from '../../../../runtime/src/bits';
 import type { Type } from './nodes';
 
 /** Which operand types an operation takes once the IR is typed. All its operands have one type. */
@@ -74,6 +75,7 @@ export const OPS = {
   /** Shifts zeros into a `u32`, and the sign into an `i32`. */
   shr: binary('word', (a, b) => (a < 0 ? a >> b : a >>> b)),
   clz32: unary('word', Math.clz32),
+  popcount: unary('word', popcount),
 
   div: binary('float', (a, b) => a / b),
   /** A division whose whole-number results must be exact, even where the device divides loosely. */
@@ -133,7 +135,7 @@ export const OPS = {
   pair: special(2),
   /** (u32): the double that has this high word, and a low word of zero. */
   fromHigh: special(1),
-  mulHigh: binary('word'),
+  mulHigh: binary('word', mulHigh),
   /** (high, low, divisor): the remainder of a 64-bit number whose high word is below the divisor. */
   remLong: { arity: 3, domain: 'word' },
   fma: { arity: 3, domain: 'float' },

@@ -123,7 +123,7 @@ export const hasBarrier = (body: Stmt[]): boolean =>
   someStatement(body, (stmt) => stmt.kind === 'barrier' || stmt.kind === 'agree');
 /** Whether all the threads of a block must run a statement, or none. */
 export const isCollective = ({ kind }: Stmt): boolean =>
-  kind === 'barrier' || kind === 'agree' || kind === 'warp';
+  kind === 'barrier' || kind === 'agree' || kind === 'warp' || kind === 'multiply';
 
 export const jumpsTo = (body: Stmt[], label: Label): boolean =>
   someStatement(body, (stmt) => stmt.kind === 'jump' && stmt.label === label);

@@ -36,6 +36,11 @@ function sign_i32(a: i32): i32 {
 function sign_u32(a: u32): u32 {
   return a > 0 ? 1 : 0;
 }
+function popcount_i32(a: i32): i32 {
+  const pairs: i32 = a - ((a >> 1) & 0x55555555);
+  const fours: i32 = (pairs & 0x33333333) + ((pairs >> 2) & 0x33333333);
+  return Math.imul((fours + (fours >> 4)) & 0x0f0f0f0f, 0x01010101) >> 24;
+}
 function mulHigh_u32(a: u32, b: u32): u32 {
   const a0: u32 = a & 0xffff, a1 = a >>> 16, b0: u32 = b & 0xffff, b1 = b >>> 16;
   const middle: u32 = a1 * b0 + ((a0 * b0) >>> 16);

@@ -3,16 +3,20 @@ import type { ElementType } from '../../../../runtime/src/artifact';
 import type { NodePath } from '@babel/traverse';
 import { problem } from '../diagnostics/reporter';
 import { constant, load } from '../ir/build';
-import { elementsOf, type ArrayVariable, type Expr, type Span } from '../ir/nodes';
+import { elementsOf, type ArrayVariable, type Const, type Expr, type Span } from '../ir/nodes';
 import { contains, rewrite } from '../ir/walk';
 import { LIMITS } from '../limits';
 import { TYPED_ARRAYS } from '../parse/declared';
 import { spanOf, unwrap } from '../parse/parse';
 import { child, children, type Lowering } from './context';
 import { asScalar, lowerList, lowerValue } from './expressions';
+import { repeat } from './loops';
 import { membersOf } from './records';
 import { unsupported } from './unsupported';
 import { describe, type Value } from './values';
+
+/** An array stays in registers only if all its indexes are constants. */
+const MAX_UNROLLED_FILL = 256;
 
 export const elementOf = (array: ArrayVariable, index: Expr, at: Span): Expr =>
   load(array, index, true, at);
@@ -56,6 +60,47 @@ export function elementType(constructor: Value, at: Span): ElementType {
   return element;
 }
 
+/** A typed array stands for its class. */
+export const elementTypeLike = (value: Value, at: Span): ElementType =>
+  value.kind === 'array' && !value.literal && value.space !== 'constant'
+    ? (value.narrow ?? (value.element as ElementType))
+    : elementType(value, at);
+
+/** Lowers `new Array(n).fill(value)`, with or without `new`. Undefined for any other call. */
+export function lowerFill(cx: Lowering, path: NodePath): ArrayVariable | undefined {
+  const callee = unwrap(child(path, 'callee'));
+  if (!callee.isMemberExpression({ computed: false })) return undefined;
+  const made = unwrap(child(callee, 'object'));
+  const isFill =
+    child(callee, 'property').isIdentifier({ name: 'fill' }) &&
+    (made.isNewExpression() || made.isCallExpression()) &&
+    child(made, 'callee').isIdentifier({ name: 'Array' }) &&
+    !path.scope.getBinding('Array');
+  if (!isFill) return undefined;
+  const at = spanOf(path.node);
+  const [size, value] = [made, path].map((call) => {
+    const args = lowerList(cx, children(call, 'arguments'));
+    if (args.length !== 1)
+      throw problem('argument-count', at, call === made ? 'Array' : 'fill', 1, args.length);
+    return cx.keep(asScalar(cx, args[0], at));
+  });
+  const length = checkLength(size, 'private', at);
+  const array: ArrayVariable = {
+    kind: 'array',
+    name: '',
+    space: 'private',
+    element: 'any',
+    literal: true,
+    length,
+    at,
+  };
+  allocate(cx, array, false);
+  repeat(cx, length, at, (length as Const).value <= MAX_UNROLLED_FILL, (index) =>
+    cx.emit({ kind: 'store', array, index, value, guarded: false, at }),
+  );
+  return array;
+}
+
 /** A private array of the given values. With no element type it is an array literal. */
 export function arrayOf(
   cx: Lowering,
@@ -95,7 +140,8 @@ export function lowerNew(cx: Lowering, path: NodePath): Value {
   const args = children(path, 'arguments');
   const isArray = callee.isIdentifier() && /.Array$/.test(callee.node.name);
   if (!isArray || args.length !== 1) {
-    const fix = 'A kernel can create only typed arrays of constant length: new Float32Array(8).';
+    const fix =
+      'A kernel can create only arrays of constant length: new Float32Array(8) or new Array(8).fill(0).';
     throw unsupported(path.node, 'This `new`', fix);
   }
   const element = elementType(lowerValue(cx, callee), spanOf(callee.node));

@@ -8,6 +8,7 @@ import { jumpsTo, mayComplete } from '../ir/walk';
 import { declaredType, returnType } from '../parse/annotations';
 import type { FunctionPath } from '../parse/markers';
 import { spanOf } from '../parse/parse';
+import { lowerFill } from './arrays';
 import { lowerPrint } from './console';
 import { child, children, type Frame, type Lowering } from './context';
 import { meet, settled, type Arm } from './copies';
@@ -179,6 +180,8 @@ export function inline(cx: Lowering, call: Invocation): Value {
 
 export function lowerCall(cx: Lowering, path: NodePath): Value {
   const at = spanOf(path.node);
+  const filled = lowerFill(cx, path);
+  if (filled) return filled;
   const calleePath = child(path, 'callee');
   const callee = lowerValue(cx, calleePath);
   const args = children(path, 'arguments');

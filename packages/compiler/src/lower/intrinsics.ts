@@ -12,9 +12,10 @@ import {
   type Type,
 } from '../ir/nodes';
 import { FLOAT_FUNCTIONS, OPS, ROUNDINGS, type OpName } from '../ir/ops';
-import { arrayOf, elementType, sharedArray } from './arrays';
+import { arrayOf, elementType, elementTypeLike, sharedArray } from './arrays';
 import { ATOMICS } from './atomics';
 import type { Lowering } from './context';
+import { COOPERATIVE_MATRIX } from './cooperative';
 import { INTRINSIC } from './escapes';
 import { asScalar } from './expressions';
 import { inline } from './functions';
@@ -157,7 +158,21 @@ const makeSignatures = (): Map<string, Signature> =>
     ['superstep.f16', direct('f16round')],
     ['superstep.i64', numeric(1, ([value], at) => toBig(value, 'i64', at))],
     ['superstep.u64', numeric(1, ([value], at) => toBig(value, 'u64', at))],
+    ['superstep.popcount', direct('popcount')],
+    [
+      'superstep.mulHigh',
+      numeric(2, (args, at) => {
+        const words = args.map((arg) => op('ushr', [arg, constant(0, 'any')], 'any', at));
+        return op(
+          'mulHigh',
+          words,
+          words.every(({ kind }) => kind === 'const') ? 'any' : 'u32',
+          at,
+        );
+      }),
+    ],
     ['superstep.intrinsic', INTRINSIC],
+    ['superstep.cooperativeMatrix', COOPERATIVE_MATRIX],
     ...ATOMICS,
     ...WARP,
     ['superstep.barrier', { arity: 0, lower: (cx, _, at) => barrier(cx, at) }],
@@ -179,7 +194,7 @@ const makeSignatures = (): Map<string, Signature> =>
       {
         arity: 2,
         lower: (cx, [type, size], at) =>
-          sharedArray(cx, elementType(type, at), asScalar(cx, size, at), at),
+          sharedArray(cx, elementTypeLike(type, at), asScalar(cx, size, at), at),
       },
     ],
   ]);

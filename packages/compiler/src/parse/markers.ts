@@ -3,6 +3,7 @@ import type * as t from '@babel/types';
 import { MAX_BLOCK_THREADS } from '../../../../runtime/src/artifact';
 import { problem, type Reporter } from '../diagnostics/reporter';
 import type { KernelOptions, Size3, Span } from '../ir/nodes';
+import { TARGETS, type Target } from '../options';
 import { markerWords } from './marked';
 import { isWrapper, spanOf } from './parse';
 
@@ -34,6 +35,16 @@ function parseOptions(words: string[], at: Span, reporter: Reporter): KernelOpti
       options[word] = true;
     } else if (/^block(=|$)/.test(word)) {
       options.block = reporter.recover(() => parseBlock(word, at), undefined);
+    } else if (/^targets(=|$)/.test(word)) {
+      options.targets = word.slice('targets='.length).split('+');
+      if (!options.targets.every((target) => TARGETS.includes(target as Target)))
+        reporter.report(problem('invalid-option', at, word, `needs some of ${TARGETS.join('+')}`));
+    } else if (/^occupancy(=|$)/.test(word)) {
+      options.occupancy = Number(/^occupancy=([1-9]|1[0-6])$/.exec(word)?.[1]);
+      if (!options.occupancy || !words.some((other) => other.startsWith('block=')))
+        reporter.report(
+          problem('invalid-option', at, word, 'needs a count from 1 to 16, and a block'),
+        );
     } else {
       const reason = word === 'grad' ? 'is reserved: gradients are not supported' : 'is unknown';
       reporter.report(problem('invalid-option', at, word, reason));

@@ -2,6 +2,7 @@
 import { analyseUniformity } from '../analyse/uniformity';
 import { canFault } from '../analyse/usage';
 import { declare, int, jump, lengthOf, op, read, variable, when } from '../ir/build';
+import { countOf } from '../ir/loop-shape';
 import type { ArrayVariable, Atomic, Expr, Fail, Kernel, Span, Stmt, Store } from '../ir/nodes';
 import {
   contains,
@@ -114,9 +115,15 @@ export function endLoopsOnFault(kernel: Kernel): Kernel {
   );
   const fails = someStatement(kernel.body, (stmt) => stmt.kind === 'fail' && !!stmt.reason);
   const run = (body: Stmt[]): Stmt[] =>
-    body.map((stmt) => {
+    body.map((stmt, i) => {
       const inner = mapBodies(stmt, run);
-      if (stmt.kind !== 'loop' || inner.kind !== 'loop' || stmt.rounds) return inner;
+      if (
+        stmt.kind !== 'loop' ||
+        inner.kind !== 'loop' ||
+        stmt.rounds ||
+        countOf(body[i - 1], stmt)
+      )
+        return inner;
       if (!fails && ![...escapes(stmt.body)].some((exit) => divergent.has(exit))) return inner;
       const leave = when(op('faulted', [], 'bool'), [jump(stmt.label)]);
       return {

@@ -34,6 +34,7 @@ import {
   visitExpressions,
   visitStatements,
 } from '../ir/walk';
+import { lanesFor } from './packets';
 import { tidy } from './tidy';
 
 export const LANES = 4;
@@ -126,13 +127,13 @@ export function pack(kernel: Kernel): Packed | undefined {
       isGlobalX(expr) ? plain('add', read(first), read(lane)) : expr,
     );
 
-  const registers = new Map(arrays.map((array) => [array, lanesFor(array)]));
+  const registers = new Map(arrays.map((array) => [array, lanesFor(array, LANES)]));
   const { body: unguarded, limits } = peelLimits(kernel, resolve);
   const whole = tidy({ ...kernel, body: atLane(inRegisters(unguarded, registers, lane)) });
   const usage = usageOf(whole);
   const move = (direction: 'load' | 'store', needed: (lanes: ArrayVariable) => boolean): Stmt[] =>
     [...registers].flatMap(([array, lanes]): Stmt[] =>
-      needed(lanes) ? [{ kind: 'packet', direction, array, lanes, index: read(packet) }] : [],
+      needed(lanes) ? [{ kind: 'packet', direction, array, lanes, index: read(first) }] : [],
     );
   const packed: Stmt[] = [
     ...[...registers.values()].map((array): Stmt => ({ kind: 'allocate', array, zeroed: false })),
@@ -160,18 +161,6 @@ export function pack(kernel: Kernel): Packed | undefined {
     ]),
   ];
   return { kernel: { ...kernel, body, exit: { name: 'kernel' } }, arrays };
-}
-
-function lanesFor({ name, element, narrow }: ArrayVariable): ArrayVariable {
-  return {
-    kind: 'array',
-    name: `${name}_lanes`,
-    space: 'private',
-    element,
-    narrow,
-    length: int(LANES),
-    packet: true,
-  };
 }
 
 function inRegisters(

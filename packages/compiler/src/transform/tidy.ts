@@ -53,8 +53,9 @@ function removeUnused(body: Stmt[]): Stmt[] {
   const inputs = new Map<Slot, Expr[]>();
   const pending: Expr[] = [];
   visitStatements(body, (stmt) => {
-    // An atomic operation stays, so its array must.
-    if (stmt.kind === 'atomic') pending.push(load(stmt.array, int(0)));
+    // These statements stay, so their arrays must.
+    if (stmt.kind === 'atomic' || stmt.kind === 'packet') pending.push(load(stmt.array, int(0)));
+    if (stmt.kind === 'packet') pending.push(load(stmt.lanes, int(0)));
     const slot = slotWritten(stmt);
     if (!slot || !local.has(slot)) return void pending.push(...expressionsOf(stmt));
     if (!inputs.has(slot)) inputs.set(slot, []);

@@ -1,17 +1,18 @@
 // Unrolls loops for targets that have no hint for it.
-import { assign, int, isConst, isOp } from '../ir/build';
-import { loopShape } from '../ir/loop-shape';
-import type { Expr, Label, Loop, Routine, Stmt } from '../ir/nodes';
+import { assign, int } from '../ir/build';
+import { countOf, loopShape } from '../ir/loop-shape';
+import type { Label, Loop, Routine, Stmt } from '../ir/nodes';
 import {
-  assignedIn,
   declaredIn,
-  escapes,
   mapBodies,
   rewriteExpressions,
   rewriteStatements,
   visitStatements,
   type Slot,
 } from '../ir/walk';
+
+/** The members by which a node names a variable, an array or a label. */
+const NAMING = ['variable', 'array', 'lanes', 'label', 'counter', 'result'];
 
 /** A copy with variables, arrays and labels of its own, so that it can stand beside the original. */
 function duplicate(body: Stmt[]): Stmt[] {
@@ -23,10 +24,12 @@ function duplicate(body: Stmt[]): Stmt[] {
     (stmt) =>
       (stmt.kind === 'block' || stmt.kind === 'loop') && copies.set(stmt.label, { ...stmt.label }),
   );
-  const renamed = <Node extends object>(node: Node): Node =>
-    Object.fromEntries(
-      Object.entries(node).map(([key, value]) => [key, copies.get(value) ?? value]),
-    ) as Node;
+  const renamed = <Node extends object>(node: Node): Node => {
+    let copy = node as Record<string, Slot | Label>;
+    for (const key of NAMING)
+      if (copies.has(copy[key])) copy = { ...copy, [key]: copies.get(copy[key])! };
+    return copy as Node;
+  };
   return rewriteStatements(rewriteExpressions(body, renamed), renamed);
 }
 
@@ -37,35 +40,6 @@ function rounds(loop: Loop, first = 0): Stmt[] {
       expr.kind === 'read' && expr.variable === loop.counter ? int(first + round) : expr,
     ),
   ).flat();
-}
-
-/** The rounds of `for (let k = constant; k < constant; k++)`, with the first `k`. */
-function countOf(
-  start: Stmt | undefined,
-  loop: Loop,
-): { first: number; count: number } | undefined {
-  const { test, step, body } = loopShape(loop, false);
-  const { counter } = loop;
-  if (start?.kind !== 'declare' || start.variable !== counter || start.value?.kind !== 'const')
-    return undefined;
-  const isCounter = (expr: Expr): boolean => expr.kind === 'read' && expr.variable === counter;
-  const advances =
-    step?.variable === counter &&
-    isOp(step.value, 'add') &&
-    isCounter(step.value.args[0]) &&
-    isConst(step.value.args[1], 1);
-  if (!advances || counter.type !== 'i32' || !test || !(isOp(test, 'lt') || isOp(test, 'le')))
-    return undefined;
-  const [index, bound] = test.args;
-  if (
-    !isCounter(index) ||
-    bound.kind !== 'const' ||
-    assignedIn(body).has(counter) ||
-    escapes(body).size > 0
-  )
-    return undefined;
-  const count = bound.value - start.value.value + (test.op === 'le' ? 1 : 0);
-  return count >= 1 ? { first: start.value.value, count } : undefined;
 }
 
 function unrollWhere<Unrolled extends Routine>(
@@ -88,28 +62,35 @@ function unrollWhere<Unrolled extends Routine>(
 }
 
 const SHORT = { rounds: 16, statements: 4 };
-/** How many statements a hint may turn one loop into. */
-const MAX_HINTED = 1024;
+/** How many statements a hint may turn one loop into. An engine does not optimise a very long function. */
+const MAX_HINTED = { wgsl: 1024, js: 128 };
 
-function isHinted({ unroll }: Loop, count: number, body: Stmt[]): boolean {
+function isHinted({ unroll, cold }: Loop, count: number, body: Stmt[], most: number): boolean {
   let statements = 1;
   visitStatements(body, () => statements++);
-  return (unroll === 'all' || count <= (unroll ?? 0)) && count * statements <= MAX_HINTED;
+  return !cold && (unroll === 'all' || count <= (unroll ?? 0)) && count * statements <= most;
 }
 
 /** Unrolls short inner loops, as GPU compilers do and JavaScript engines do not. */
 export const unrollShortLoops = <Unrolled extends Routine>(routine: Unrolled): Unrolled =>
   unrollWhere(routine, (loop, count, body) => {
-    if (loop.unroll) return isHinted(loop, count, body);
+    if (loop.unroll) return isHinted(loop, count, body, MAX_HINTED.js);
     const isPlain = ({ kind }: Stmt): boolean =>
       kind === 'declare' || kind === 'store' || kind === 'assign';
     return count <= SHORT.rounds && body.length <= SHORT.statements && body.every(isPlain);
   });
 
-/** Unrolls the loops that the user or an earlier pass has marked. */
-export function unroll<Unrolled extends Routine>(routine: Unrolled): Unrolled {
-  const body = rewriteStatements(routine.body, (stmt) =>
+/** Unrolls the loops that an earlier pass has marked. */
+export const unrollMarked = <Unrolled extends Routine>(routine: Unrolled): Unrolled => ({
+  ...routine,
+  body: rewriteStatements(routine.body, (stmt) =>
     stmt.kind === 'loop' && stmt.rounds ? rounds(stmt) : stmt,
-  );
-  return unrollWhere({ ...routine, body }, isHinted);
-}
+  ),
+});
+
+/** Unrolls those, and the ones with a hint. */
+export const unroll = <Unrolled extends Routine>(routine: Unrolled): Unrolled =>
+  unrollWhere(unrollMarked(routine), (...loop) => isHinted(...loop, MAX_HINTED.wgsl));
+
+export const coldLoops = (body: Stmt[]): Stmt[] =>
+  rewriteStatements(body, (stmt) => (stmt.kind === 'loop' ? { ...stmt, cold: true } : stmt));

@@ -1,9 +1,11 @@
 // Works out a thread's place in its warp, once the target has said how large a warp is. A warp is
 // made of consecutive threads of a block, x first.
+import { usageOf } from '../analyse/usage';
 import { assign, constant, convert, int, isConst, op, plain, select } from '../ir/build';
 import type { Expr, Kernel } from '../ir/nodes';
 import { rewriteExpressions, rewriteStatements } from '../ir/walk';
 import { threadNumbering } from './shared';
+import { tidy } from './tidy';
 
 /** Each warp operation gets one more argument: a bit for each lane that exists. */
 export function withWarpSize(kernel: Kernel, size: Expr): Kernel {
@@ -32,7 +34,7 @@ export function withWarpSize(kernel: Kernel, size: Expr): Kernel {
       stmt.at,
     );
   });
-  return { ...kernel, body };
+  return usageOf(kernel).warps ? tidy({ ...kernel, body }) : kernel;
 }
 
 export const singleLanes = (kernel: Kernel): Kernel =>

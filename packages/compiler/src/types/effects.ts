@@ -1,6 +1,6 @@
 // Types what a statement hands to memory, to other threads or to the host.
 import type { Logged } from '../../../../runtime/src/artifact';
-import { assign, constant, convert, declare, int, op, read, variable } from '../ir/build';
+import { assign, constant, convert, declare, int, load, op, read, variable } from '../ir/build';
 import type {
   ArrayVariable,
   Atomic,
@@ -103,6 +103,14 @@ export function typeEffect(typer: Typer, stmt: Effect): Stmt[] {
     }
     case 'warp':
       return typeWarp(typer, stmt);
+    case 'multiply': {
+      const args = stmt.args.map((arg, i) =>
+        arg.kind === 'load' && [0, 1, 3].includes(i)
+          ? load(arg.array, typer.index(arg.index, arg.array))
+          : typer.index(arg, { name: '' }),
+      );
+      return [{ ...stmt, args }];
+    }
     case 'print':
       return [typePrint(typer, stmt)];
     default:

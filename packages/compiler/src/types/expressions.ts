@@ -167,6 +167,7 @@ export class Typer {
       case 'bitXor':
       case 'bitNot':
       case 'clz32':
+      case 'popcount':
         return op(name, cut(), type, at);
       case 'rem':
       case 'sign': {

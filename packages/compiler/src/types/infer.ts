@@ -187,6 +187,7 @@ export class Inference {
       case 'bitAnd':
         return a === 'nat' || b === 'nat' ? 'nat' : 'i32';
       case 'clz32':
+      case 'popcount':
         return 'nat';
       case 'ushr':
         return 'u32';

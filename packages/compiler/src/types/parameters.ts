@@ -12,6 +12,7 @@ const ADDITIVE = new Set<OpName>([...COPYING, 'add', 'sub', 'neg', 'min', 'max',
 const EXACT = new Set<OpName>([...ADDITIVE, 'mul', 'rem']);
 const BITWISE = new Set<OpName>([
   ...(['bitAnd', 'bitOr', 'bitXor', 'bitNot', 'shl', 'sar', 'ushr', 'imul', 'clz32'] as const),
+  'popcount',
 ]);
 
 const MIXING = new Set<OpName>(['bitXor', 'imul']);

@@ -54,7 +54,7 @@ function adapterFor(ordinal: number): Adapter {
       name: described.name,
       kind: attribute(ATTRIBUTES.integrated) ? 'integrated' : 'discrete',
       memory,
-      features: ['f16', 'f64', 'i64', 'atomics64', 'subgroups', 'strict'],
+      features: ['f16', 'f64', 'i64', 'atomics64', 'subgroups', 'strict', 'progress'],
     },
     target: 'cuda',
     limits: {
@@ -62,6 +62,7 @@ function adapterFor(ordinal: number): Adapter {
       blockSize: triple(ATTRIBUTES.maxBlockDimX),
       gridSize: triple(ATTRIBUTES.maxGridDimX),
       sharedBytes: attribute(ATTRIBUTES.maxSharedMemoryPerBlock),
+      dynamicSharedBytes: attribute(ATTRIBUTES.maxSharedMemoryPerBlockOptIn),
       arrayBytes: memory,
       arrays: Infinity,
     },

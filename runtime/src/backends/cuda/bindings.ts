@@ -39,6 +39,7 @@ const SIGNATURES = {
   cuModuleLoadDataEx: 'ppupp',
   cuModuleUnload: 'h',
   cuModuleGetFunction: 'phs',
+  cuFuncSetAttribute: 'hii',
   cuLaunchKernel: 'huuuuuuuhhh',
 };
 
@@ -50,8 +51,10 @@ export const ATTRIBUTES = {
   integrated: 18,
   computeCapabilityMajor: 75,
   computeCapabilityMinor: 76,
+  maxSharedMemoryPerBlockOptIn: 97,
   memoryPoolsSupported: 115,
 };
+export const FUNCTION_MAX_DYNAMIC_SHARED_BYTES = 8;
 export const STREAM_NON_BLOCKING = 1;
 export const EVENT_DISABLE_TIMING = 2;
 export const HOST_PORTABLE = 1;

@@ -7,7 +7,7 @@ import { koffi } from '../ffi';
 import { Modules, type Held } from '../modules';
 import { ArgumentBlock } from '../scalars';
 import { chooseBinary, dynamicSharedBytes } from './binaries';
-import { enter } from './bindings';
+import { check, enter, FUNCTION_MAX_DYNAMIC_SHARED_BYTES } from './bindings';
 import { findFunction, loadModule } from './modules';
 import type { Nvrtc } from './nvrtc';
 
@@ -52,10 +52,16 @@ export class Programs {
   }
 
   /** Lays the arguments out in slots of 8 bytes, with the geometry last, and then the table. */
-  private layOut(spec: ProgramSpec, { module, release }: Held<number>, sharedBytes = 0): Program {
+  private layOut(spec: ProgramSpec, { module, release }: Held<number>, computed = 0): Program {
     const { artifact, variant } = spec;
-    enter(this.context);
+    const api = enter(this.context);
     const fn = findFunction(module, variant.entry, artifact);
+    const sharedBytes = (artifact.dynamicShared ?? 0) + computed;
+    if (artifact.dynamicShared)
+      check(
+        api.cuFuncSetAttribute(fn, FUNCTION_MAX_DYNAMIC_SHARED_BYTES, sharedBytes),
+        `giving ${artifact.name} its shared memory`,
+      );
     const slots = artifact.params.reduce(
       (count, param) => count + (param.array && !artifact.external ? 2 : 1),
       2,

@@ -9,7 +9,7 @@ import {
 import { ClosureDriver } from './driver';
 import { Stopped, type HostBuffer, type Runner } from './job';
 
-export const CPU_FEATURES = ['f16', 'f64', 'i64', 'atomics64', 'strict'] as const;
+export const CPU_FEATURES = ['f16', 'f64', 'i64', 'atomics64', 'strict', 'progress'] as const;
 
 export const CPU_LIMITS: Limits = {
   blockThreads: MAX_BLOCK_THREADS,

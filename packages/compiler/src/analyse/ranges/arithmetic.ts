@@ -128,6 +128,7 @@ export class Arithmetic {
         if (a.lo < 0 || b.lo < 0) return opaque(rangeOf(type));
         return opaque({ lo: 0, hi: 2 ** (32 - Math.clz32(Math.max(a.hi, b.hi))) - 1 });
       case 'clz32':
+      case 'popcount':
         return opaque({ lo: 0, hi: 32 });
       case 'sign':
         return opaque({ lo: -1, hi: 1 });

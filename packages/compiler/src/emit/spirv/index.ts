@@ -5,13 +5,14 @@ import {
   type SpirvModule,
 } from '../../../../../runtime/src/artifact';
 import { builtin } from '../../ir/build';
-import { bytesOf } from '../../ir/layout';
-import { isFloat, type ArrayVariable, type Atomic, type Kernel } from '../../ir/nodes';
+import { bytesOf, elementBytes } from '../../ir/layout';
+import { isFloat, type ArrayVariable, type Atomic, type Kernel, type Packet } from '../../ir/nodes';
 import { someStatement } from '../../ir/walk';
 import { base64 } from '../../output/base64';
 import type { CompiledKernel } from '../../pipeline';
 import { legaliseAtomics } from '../../transform/atomics';
 import { rollNegatedBounds } from '../../transform/negated-bounds';
+import { splitPackets, widthOf } from '../../transform/packets';
 import { clearShared } from '../../transform/shared';
 import { forTarget } from '../../transform/targets';
 import { singleLanes, withWarpSize } from '../../transform/warps';
@@ -23,6 +24,10 @@ import { BUILTINS, EXECUTION_MODES } from './numbers';
 import { Tables } from './tables';
 
 const GL_COMPUTE = 5;
+
+/** Shared memory has one type, so only a buffer can be seen as packets. */
+const fillsWords = ({ array, lanes }: Packet): boolean =>
+  array.space === 'buffer' && widthOf(lanes) * elementBytes(array) >= 4;
 
 /** What a device needs to add to this array's floats with one instruction, if any can. */
 function floatSumOf({ kernel }: CompiledKernel, array: ArrayVariable): SpirvExtra | undefined {
@@ -104,7 +109,9 @@ class Unit {
     const hasInstruction = ({ op, array }: Atomic): boolean =>
       !isFloat(array.element) || (op === 'add' && sums.has(array));
     for (const variant of compiled.variants) {
-      const chosen = rollNegatedBounds(forTarget(variant.kernel, 'spirv'));
+      const chosen = rollNegatedBounds(
+        splitPackets(forTarget(variant.kernel, 'spirv'), fillsWords),
+      );
       const warped = flat ? withWarpSize(chosen, builtin('warpSize', 0)) : singleLanes(chosen);
       const kernel = dismissSpareThreads(clearShared(legaliseAtomics(warped, hasInstruction)));
       const id = new Entry(this.module, scope, kernel).translate();

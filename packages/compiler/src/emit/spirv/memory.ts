@@ -1,7 +1,7 @@
 // How a function reaches arrays. A buffer is a device address, so one can be seen as several types.
 import { alignmentOf, bytesOf, layoutOf } from '../../ir/layout';
 import { isFloat, type ArrayVariable, type Atomic, type Const, type Packet } from '../../ir/nodes';
-import { LANES } from '../../transform/pack';
+import { widthOf } from '../../transform/packets';
 import type { Builder } from './builder';
 import type { Id } from './module';
 import { ACCESS_ALIGNED, SCOPES, type Opcode, type StorageClass } from './numbers';
@@ -201,15 +201,17 @@ export class Memory {
   packet({ direction, array, lanes }: Packet, index: Id): void {
     const { code } = this;
     const bits = narrowBits(array) ?? 8 * bytesOf(array.element);
+    const width = widthOf(lanes);
     const perPart = Math.max(32 / bits, 1);
-    const parts = LANES / perPart;
+    const parts = width / perPart;
     const part = perPart > 1 ? 'u32' : array.element;
     const type = parts > 1 ? code.module.vector(part, parts) : code.module.type(part);
-    const place = this.inBuffer(array, index, type, (LANES * bits) / 8);
+    const position = code.value('ShiftRightLogical', 'u32', index, this.number(Math.log2(width)));
+    const place = this.inBuffer(array, position, type, (width * bits) / 8);
     const bitOf = (lane: number): Id => this.number((lane % perPart) * bits);
     if (direction === 'load') {
       const all = this.read(place);
-      for (let lane = 0; lane < LANES; lane++) {
+      for (let lane = 0; lane < width; lane++) {
         const own =
           parts > 1 ? code.value('CompositeExtract', part, all, Math.floor(lane / perPart)) : all;
         const value = perPart > 1 ? this.fromWord(array, own, bitOf(lane)) : own;
@@ -218,7 +220,7 @@ export class Memory {
       return;
     }
     const values = new Array<Id>(parts).fill(this.number(0));
-    for (let lane = 0; lane < LANES; lane++) {
+    for (let lane = 0; lane < width; lane++) {
       const [at, value] = [Math.floor(lane / perPart), this.load(lanes, this.number(lane))];
       values[at] = perPart > 1 ? this.intoWord(array, values[at], value, bitOf(lane)) : value;
     }

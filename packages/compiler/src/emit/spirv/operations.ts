@@ -136,6 +136,7 @@ const RULES: RulesOf<Rule> = {
   'divTrunc.big': divideBig(false),
   'rem.big': divideBig(true),
   'abs.u32': same,
+  popcount: (code, [x]) => code.value('BitCount', 'i32', x),
   clz32: (code, [x]) =>
     code.value('ISub', 'u32', code.module.constant(31), code.glsl('FindUMsb', 'u32', x)),
   mulHigh(code, args) {

@@ -20,7 +20,7 @@ import {
 import { isComparison } from '../../ir/ops';
 import { assignedIn, contains, jumpsTo, rewriteExpressions } from '../../ir/walk';
 import { flagFarJumps, mayContinue } from '../../transform/structure';
-import { unroll } from '../../transform/unroll';
+import { unrollMarked } from '../../transform/unroll';
 import { findRule, link, type RulesOf } from '../rules';
 import { Builder } from './builder';
 import { Memory, type Surroundings } from './memory';
@@ -50,7 +50,7 @@ function fuse(expr: Expr): Expr {
 
 export function legalise<Legal extends Routine>(routine: Legal, rules: RulesOf<Rule>): Legal {
   const fused = { ...routine, body: rewriteExpressions(routine.body, fuse) };
-  return flagFarJumps(unroll(link(fused, rules)));
+  return flagFarJumps(unrollMarked(link(fused, rules)));
 }
 
 /** It must not run unless its value is wanted. */

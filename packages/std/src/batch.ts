@@ -1,0 +1,58 @@
+// The launches of one call, and the scratch memory that they use.
+import {
+  launch,
+  type Device,
+  type LaunchOptions,
+  type Shape,
+  type Stream,
+  type TypedArray,
+  type Vector,
+} from 'superstep';
+import { allocate, type ElementType } from './operands';
+
+export type Kernel = (...args: never[]) => void;
+
+export class Batch {
+  private readonly pending: Promise<unknown>[] = [];
+  private readonly owned: Vector[] = [];
+
+  constructor(
+    readonly device: Device,
+    private readonly stream?: Stream,
+  ) {}
+
+  /** Zeros, which last until the batch's launches have run. */
+  scratch(type: ElementType, length: number): Vector {
+    const { owner, vector } = allocate(type, length);
+    this.owned.push(owner);
+    return vector;
+  }
+
+  launch(kernel: Kernel, shape: LaunchOptions, ...args: unknown[]): void {
+    const { device, stream } = this;
+    const placed = { ...shape, device, stream } as Shape;
+    this.pending.push(launch(kernel as (...params: unknown[]) => void, placed, ...args));
+  }
+
+  /** Adds a copy between the host and the device. */
+  copyOf(type: ElementType, data: TypedArray): Vector {
+    const vector = this.scratch(type, data.length);
+    vector.write(data, 0, { stream: this.stream });
+    return vector;
+  }
+
+  read<Type extends TypedArray>(vector: Vector): Promise<Type> {
+    return vector.read(undefined, { stream: this.stream }) as Promise<unknown> as Promise<Type>;
+  }
+
+  /** Lets `issue` make its calls, and settles when all are complete. */
+  async run<Result>(issue: (batch: Batch) => Result | Promise<Result>): Promise<Result> {
+    let result: Result | Promise<Result>;
+    try {
+      result = issue(this);
+    } finally {
+      for (const vector of this.owned) vector.dispose();
+    }
+    return (await Promise.all([...this.pending, result])).at(-1) as Result;
+  }
+}

@@ -1,0 +1,208 @@
+// One call of a library function: it checks the arguments, finds the device, and copies typed arrays.
+import {
+  forStd,
+  globalIdx,
+  SuperstepError,
+  Vector,
+  type Device,
+  type DeviceChoice,
+  type Stream,
+  type TypedArray,
+} from 'superstep';
+import { Batch } from './batch';
+import { allocate, ANY, Operand, type Data, type ElementType, type Use } from './operands';
+
+/** Where a function runs. With neither, it goes where a launch would. */
+export interface Options {
+  device?: DeviceChoice | undefined;
+  stream?: Stream | undefined;
+}
+
+type Artifact = ReturnType<typeof forStd.kernelOf>[number];
+
+const MAX_LENGTH = 2 ** 31 - 1;
+
+/* @kernel */
+export function clear(x: Uint32Array): void {
+  x[globalIdx.x] = 0;
+}
+
+const standIns = new Map<string, Artifact>();
+
+/** A kernel that every device runs, with the function's name and needs. */
+function standIn(name: string, features: Artifact['features']): Artifact {
+  const key = `${name} ${features}`;
+  if (!standIns.has(key)) standIns.set(key, { ...forStd.kernelOf(clear)[0], name, features });
+  return standIns.get(key)!;
+}
+
+const listed = (items: string[], word: string): string =>
+  items.join(', ').replace(/, ([^,]*)$/, ` ${word} $1`);
+
+const withArticle = (name: string): string => `${name[0] === 'I' ? 'an' : 'a'} ${name}`;
+
+export class Call<Given extends Options> {
+  readonly options: Given;
+  private readonly operands: Operand[] = [];
+  private features: Artifact['features'] = [];
+
+  /** `own` names the options other than `device` and `stream`. */
+  constructor(
+    private readonly name: string,
+    options: Given | undefined,
+    own: (keyof Given & string)[] = [],
+  ) {
+    const known = [...own, 'device', 'stream'];
+    this.options = options === undefined ? ({} as Given) : options;
+    if (Object.prototype.toString.call(this.options) !== '[object Object]')
+      throw this.invalid(
+        `the options must be { ${known.join(', ')} }, but got ${forStd.show(options)}.`,
+      );
+    const unknown = Object.keys(this.options).find((key) => !known.includes(key));
+    if (unknown !== undefined)
+      throw this.invalid(
+        `the option "${unknown}" is unknown. The options are ${listed(known, 'and')}.`,
+      );
+  }
+
+  invalid(reason: string): SuperstepError {
+    return new SuperstepError('invalid-argument', `${this.name}(): ${reason}`);
+  }
+
+  /** `like` is a list of types, or an earlier argument whose type it must have. */
+  array(name: string, value: Data, use: Use, like: ElementType[] | Operand = ANY): Operand {
+    const view = forStd.viewOf(value);
+    if (view?.storage.disposed)
+      throw new SuperstepError('disposed', `${this.name}(): ${name} has been disposed.`);
+    const type = view?.type ?? forStd.elementOf(value);
+    const types = like instanceof Operand ? [like.type] : like;
+    if (!type || !types.includes(type)) {
+      const names = withArticle(listed(types.map(forStd.classNameOf), 'or'));
+      const wanted = like === ANY ? 'a typed array' : names;
+      const why = like instanceof Operand ? `, as ${like.name} is` : '';
+      throw this.invalid(
+        `${name} must be ${wanted} or a Vector of one${why}, but is ${forStd.show(value)}.`,
+      );
+    }
+    this.operands.push(new Operand(name, value, type, use));
+    this.checkParts(this.operands.at(-1)!, 1);
+    return this.operands.at(-1)!;
+  }
+
+  /** For an argument whose elements are moved in parts, which an index must be able to count. */
+  checkParts({ name, length }: Operand, parts: number): void {
+    const most = Math.floor(MAX_LENGTH / parts);
+    if (length > most)
+      throw this.invalid(`${name} can have at most ${most} elements, but has ${length}.`);
+  }
+
+  /** `what` says where the number comes from. */
+  checkLength({ name, length }: Operand, wanted: number, what: string): void {
+    if (length !== wanted)
+      throw this.invalid(`${name} must have ${wanted} elements (${what}), but has ${length}.`);
+  }
+
+  size(option: keyof Given & string): number {
+    const value = this.options[option] as number;
+    if (Number.isInteger(value) && value >= 0 && value <= MAX_LENGTH) return value;
+    throw this.invalid(
+      `the option ${option} must be a whole number from 0 up, but is ${forStd.show(value)}.`,
+    );
+  }
+
+  /** The first is the default. */
+  oneOf<Value>(option: keyof Given & string, values: Value[]): Value {
+    const value = this.options[option] as Value | undefined;
+    if (value === undefined || values.includes(value)) return value ?? values[0];
+    const wanted = listed(values.map(forStd.show), 'or');
+    throw this.invalid(`the option ${option} must be ${wanted}, but is ${forStd.show(value)}.`);
+  }
+
+  /** The device must be able to compute with this type. */
+  computesWith({ type }: Operand): void {
+    if (type === 'f64') this.features = ['f64'];
+  }
+
+  /** The device must be able to run this. */
+  launches({ features }: Artifact): void {
+    this.features = features;
+  }
+
+  /** `inPlace` names the two arguments that may be one array. */
+  private checkOverlaps(inPlace: Operand[]): void {
+    for (const [i, a] of this.operands.entries()) {
+      for (const b of this.operands.slice(i + 1)) {
+        const may = inPlace.includes(a) && inPlace.includes(b);
+        if ((a.use === 'reads' && b.use === 'reads') || !a.overlaps(b) || (may && a.isSame(b)))
+          continue;
+        throw new SuperstepError(
+          'aliased-arguments',
+          `${this.name}(): ${a.name} and ${b.name} overlap. Pass ${may ? 'one array for both, or ' : ''}separate arrays.`,
+        );
+      }
+    }
+  }
+
+  /** Gives each operand its Vector, and returns those that were made for typed arrays. */
+  private makeVectors(): Vector[] {
+    const made: Vector[] = [];
+    for (const operand of this.operands) {
+      const { given, type, use, length } = operand;
+      const twin = this.operands.find(
+        (other) => other.vector && other.type === type && other.isSame(operand),
+      );
+      if (twin || given instanceof Vector) {
+        operand.vector = (twin?.vector ?? given) as Vector;
+        continue;
+      }
+      const { owner, vector } = allocate(type, length);
+      made.push(owner);
+      if (use !== 'replaces') vector.write(given, 0, { stream: this.options.stream });
+      operand.vector = vector;
+    }
+    return made;
+  }
+
+  /** `choose` may take its time. The launches still take effect in the order of this call. */
+  async run<Result, Choice = undefined>(
+    issue: (batch: Batch, choice: Choice) => Result | Promise<Result>,
+    { inPlace = [], choose }: Plan<Choice> = {},
+  ): Promise<Result> {
+    this.checkOverlaps(inPlace);
+    const { operands } = this;
+    const { device, stream } = this.options;
+    const made = this.makeVectors();
+    const viewsOf = (some: Operand[]): NonNullable<ReturnType<typeof forStd.viewOf>>[] =>
+      some.map(({ vector }) => forStd.viewOf(vector)!);
+    const written = operands.filter(({ use }) => use !== 'reads');
+    const isRead = (one: Operand): boolean =>
+      operands.some((other) => other.use !== 'replaces' && other.overlaps(one));
+    let outcomes: Promise<unknown>[];
+    try {
+      const result = forStd.runSeries({
+        like: standIn(this.name, this.features),
+        where: { device, stream },
+        views: viewsOf(operands),
+        written: viewsOf(written),
+        replaced: viewsOf(written.filter((one) => !isRead(one))),
+        choose: (on) => choose?.(on) as Choice,
+        issue: (on, choice) => new Batch(on, stream).run((batch) => issue(batch, choice)),
+      });
+      const copies = written.map(({ given, vector }) =>
+        given instanceof Vector ? undefined : vector.read(given as TypedArray, { stream }),
+      );
+      outcomes = [result, ...copies.filter((copy) => !!copy)];
+    } finally {
+      for (const vector of made) vector.dispose();
+    }
+    // The caller's arrays are its own again only when every copy has settled.
+    const settled = await Promise.allSettled(outcomes);
+    for (const outcome of settled) if (outcome.status === 'rejected') throw outcome.reason;
+    return outcomes[0] as Promise<Result>;
+  }
+}
+
+interface Plan<Choice> {
+  inPlace?: Operand[];
+  choose?: (device: Device) => Choice | Promise<Choice>;
+}

@@ -1,0 +1,15 @@
+export { autotune, type Tuning } from './autotune';
+export { blockReduce, blockScan, type Operator } from './block';
+export type { Options } from './call';
+export { combine, type Pass } from './combine';
+export { convolve, convolve2d, type Convolve2dOptions, type ConvolveOptions } from './convolve';
+export { argmax, argmin, max, min } from './extremes';
+export { histogram, type HistogramOptions } from './histogram';
+export { matmul, type MatmulOptions } from './matmul';
+export { compact, gather, scatter } from './moves';
+export type { Data } from './operands';
+export { reduce, scan, type OperatorKernel, type ScanOptions } from './scan';
+export { softmax } from './softmax';
+export { sort, type SortOptions } from './sort';
+export { dot, sum } from './sum';
+export { transpose, type MatrixOptions } from './transpose';

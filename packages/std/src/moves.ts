@@ -1,0 +1,172 @@
+// Moving elements by index, or by flag.
+import {
+  atomic,
+  blockIdx,
+  globalIdx,
+  shared,
+  SuperstepError,
+  threadIdx,
+  type i32,
+} from 'superstep';
+import { blockReduce, blockScan } from './block';
+import { Call, type Options } from './call';
+import { chunksOf, eachInChunk, eachTile, THREADS, TILE } from './chunks';
+import { INTEGERS, type Data, type Numbers, type Floats } from './operands';
+import { issueScan } from './scan';
+
+type Parts = Uint8Array | Uint16Array | Uint32Array;
+type Indexes = Data<Int32Array | Uint32Array>;
+
+function move(from: Parts, source: i32, to: Parts, target: i32, parts: i32): void {
+  for (let part = 0; part < parts; part++) to[target * parts + part] = from[source * parts + part];
+}
+
+/* @kernel unchecked */
+function gatherParts<T extends Parts>(
+  x: T,
+  indexes: Int32Array,
+  out: T,
+  length: i32,
+  parts: i32,
+): void {
+  const index = indexes[globalIdx.x];
+  if (index < 0 || index >= length) throw new RangeError('the index is outside x');
+  move(x, index, out, globalIdx.x, parts);
+}
+
+/** `out[i] = x[indexes[i]]`. An index outside `x` rejects. */
+export async function gather(
+  x: Data,
+  indexes: Indexes,
+  out: Data,
+  options?: Options,
+): Promise<void> {
+  const call = new Call('gather', options);
+  const input = call.array('x', x, 'reads');
+  const chosen = call.array('indexes', indexes, 'reads', ['i32', 'u32']);
+  const output = call.array('out', out, 'replaces', input);
+  call.checkLength(output, chosen.length, 'as indexes has');
+  for (const one of [input, output]) call.checkParts(one, one.parts);
+  const { length, parts } = input;
+  try {
+    await call.run((batch) =>
+      batch.launch(
+        gatherParts,
+        { threads: chosen.length },
+        input.as(),
+        chosen.as('i32'),
+        output.as(),
+        length,
+        parts,
+      ),
+    );
+  } catch (cause) {
+    const { code, message } = cause as SuperstepError;
+    if (code !== 'kernel-threw' || !message.includes('gatherParts')) throw cause;
+    throw new SuperstepError(
+      'out-of-range',
+      `gather(): an index is outside x, which has ${length} elements.`,
+      { cause },
+    );
+  }
+}
+
+/** Gives each element of the output 1 more than the last position that names it. */
+/* @kernel unchecked */
+function findLast(indexes: Int32Array, last: Int32Array): void {
+  const index = indexes[globalIdx.x];
+  if (index >= 0 && index < last.length) atomic.max(last, index, globalIdx.x + 1);
+}
+
+/* @kernel unchecked */
+function takeLast<T extends Parts>(x: T, last: Int32Array, out: T, parts: i32): void {
+  const position = last[globalIdx.x];
+  if (position > 0) move(x, position - 1, out, globalIdx.x, parts);
+}
+
+/** `out[indexes[i]] = x[i]`, as a loop would do it: the last write wins, and one outside `out` is dropped. */
+export async function scatter(
+  x: Data,
+  indexes: Indexes,
+  out: Data,
+  options?: Options,
+): Promise<void> {
+  const call = new Call('scatter', options);
+  const input = call.array('x', x, 'reads');
+  const chosen = call.array('indexes', indexes, 'reads', ['i32', 'u32']);
+  const output = call.array('out', out, 'changes', input);
+  call.checkLength(chosen, input.length, 'as x has');
+  for (const one of [input, output]) call.checkParts(one, one.parts);
+  return call.run((batch) => {
+    const last = batch.scratch('i32', output.length);
+    batch.launch(findLast, { threads: chosen.length }, chosen.as('i32'), last);
+    batch.launch(takeLast, { threads: output.length }, input.as(), last, output.as(), input.parts);
+  });
+}
+
+/* @kernel block=256 unchecked */
+function countKept(keep: Parts, counts: Int32Array, tiles: i32): void {
+  let count = 0;
+  eachInChunk(keep.length, tiles, (i) => (count += keep[i] !== 0 ? 1 : 0));
+  count = blockReduce(shared(Int32Array, THREADS), count);
+  if (threadIdx.x === 0) counts[blockIdx.x] = count;
+}
+
+/* @kernel block=256 unchecked */
+function moveKept<T extends Parts>(
+  x: T,
+  keep: Parts,
+  out: T,
+  starts: Int32Array,
+  tiles: i32,
+  parts: i32,
+): void {
+  const scratch = shared(Int32Array, THREADS);
+  let next = starts[blockIdx.x];
+  eachTile(keep.length, tiles, (start) => {
+    for (let done = 0; done < Math.min(TILE, keep.length - start); done += 4 * THREADS) {
+      const own: i32 = start + done + 4 * threadIdx.x;
+      let [flags, count] = [0, 0];
+      for (let lane = 0; lane < 4; lane++) {
+        if (own + lane < keep.length && keep[own + lane] !== 0)
+          [flags, count] = [flags | (1 << lane), count + 1];
+      }
+      const { exclusive, total } = blockScan(scratch, count);
+      for (let lane = 0, target = next + exclusive; lane < 4; lane++)
+        if (flags & (1 << lane)) move(x, own + lane, out, target++, parts);
+      next += total;
+    }
+  });
+}
+
+/** Copies the elements whose `keep` is not 0 to the start of `out`, in their order, and gives their count. */
+export async function compact(
+  x: Data,
+  keep: Data<Exclude<Numbers, Floats>>,
+  out: Data,
+  options?: Options,
+): Promise<number> {
+  const call = new Call('compact', options);
+  const input = call.array('x', x, 'reads');
+  const flags = call.array('keep', keep, 'reads', INTEGERS);
+  const output = call.array('out', out, 'changes', input);
+  for (const one of [flags, output]) call.checkLength(one, input.length, 'as x has');
+  call.checkParts(input, input.parts);
+  return call.run(async (batch) => {
+    const { grid, tiles } = chunksOf(input.length);
+    const starts = batch.scratch('i32', grid + 1);
+    batch.launch(countKept, { grid }, flags.as(), starts, tiles);
+    issueScan(batch, 'i32', { output: starts }, true);
+    batch.launch(
+      moveKept,
+      { grid },
+      input.as(),
+      flags.as(),
+      output.as(),
+      starts,
+      tiles,
+      input.parts,
+    );
+    return (await batch.read<Int32Array>(starts.subarray(grid)))[0];
+  });
+}

@@ -1,0 +1,141 @@
+// Sums and dot products. Each block adds up a chunk, and the host adds up the blocks in their order.
+import { blockIdx, mulHigh, shared, threadIdx, type i32, type u32 } from 'superstep';
+import { blockReduce } from './block';
+import { Call, type Options } from './call';
+import { chunksOf, eachInChunk, THREADS } from './chunks';
+import { NUMBERS, type Data, type Numbers, type Operand } from './operands';
+
+type Bits = Uint8Array | Uint16Array | Uint32Array;
+
+function addFloats(
+  length: i32,
+  tiles: i32,
+  sums: Float32Array | Float64Array,
+  term: (index: i32) => number,
+): void {
+  const lanes = new Array<number>(4).fill(0);
+  eachInChunk(length, tiles, (index, lane) => (lanes[lane] += term(index)));
+  const total = blockReduce(shared(sums, THREADS), lanes[0] + lanes[1] + (lanes[2] + lanes[3]));
+  if (threadIdx.x === 0) sums[blockIdx.x] = total;
+}
+
+/* @kernel block=256 unchecked */
+function sumSingles(x: Float16Array | Float32Array, sums: Float32Array, tiles: i32): void {
+  addFloats(x.length, tiles, sums, (i) => x[i]);
+}
+
+/* @kernel block=256 unchecked */
+function sumDoubles(x: Float64Array, sums: Float64Array, tiles: i32): void {
+  addFloats(x.length, tiles, sums, (i) => x[i]);
+}
+
+/* @kernel block=256 unchecked */
+function dotSingles<T extends Float16Array | Float32Array>(
+  x: T,
+  y: T,
+  sums: Float32Array,
+  tiles: i32,
+): void {
+  addFloats(x.length, tiles, sums, (i) => x[i] * y[i]);
+}
+
+/* @kernel block=256 unchecked */
+function dotDoubles(x: Float64Array, y: Float64Array, sums: Float64Array, tiles: i32): void {
+  addFloats(x.length, tiles, sums, (i) => x[i] * y[i]);
+}
+
+/** An integer is added in digits of 16 bits. An `i32` holds the sum of 2^15 of those, which is 8 tiles. */
+const EXACT_TILES = 8;
+
+function addDigits(digits: Int32Array, at: number, word: u32, negative: boolean): void {
+  digits[at] += negative ? -(word & 0xffff) : word & 0xffff;
+  digits[at + 1] += negative ? -(word >>> 16) : word >>> 16;
+}
+
+function storeDigits(digits: Int32Array, sums: Int32Array): void {
+  const scratch = shared(Int32Array, THREADS);
+  /* @unroll */
+  for (let i = 0; i < digits.length; i++) {
+    const total = blockReduce(scratch, digits[i]);
+    if (threadIdx.x === 0) sums[blockIdx.x * digits.length + i] = total;
+  }
+}
+
+/** `sign` is the bit that makes an element negative, or 0. */
+const magnitude = (bits: u32, sign: i32): u32 =>
+  (bits & sign ? (sign << 1) - (bits | 0) : bits) >>> 0;
+
+/* @kernel block=256 unchecked */
+function sumIntegers(x: Bits, sign: i32, sums: Int32Array, tiles: i32): void {
+  const digits = new Int32Array(2);
+  eachInChunk(x.length, tiles, (i) =>
+    addDigits(digits, 0, magnitude(x[i], sign), (x[i] & sign) !== 0),
+  );
+  storeDigits(digits, sums);
+}
+
+/* @kernel block=256 unchecked */
+function dotIntegers<T extends Bits>(x: T, y: T, sign: i32, sums: Int32Array, tiles: i32): void {
+  const digits = new Int32Array(4);
+  eachInChunk(x.length, tiles, (i) => {
+    const [a, b] = [magnitude(x[i], sign), magnitude(y[i], sign)];
+    const negative = ((x[i] ^ y[i]) & sign) !== 0;
+    addDigits(digits, 0, Math.imul(a, b) >>> 0, negative);
+    addDigits(digits, 2, mulHigh(a, b), negative);
+  });
+  storeDigits(digits, sums);
+}
+
+function addUp(sums: ArrayLike<number>, first = 0, step = 1): number {
+  let total = 0;
+  for (let i = first; i < sums.length; i += step) total += sums[i];
+  return total;
+}
+
+/** The sum of one array, or of the products of two. */
+function total(call: Call<Options>, factors: Operand[]): Promise<number> {
+  const [x] = factors;
+  const single = factors.length === 1;
+  call.computesWith(x);
+  return call.run(async (batch) => {
+    if (x.type[0] === 'f') {
+      const { grid, tiles } = chunksOf(x.length);
+      const doubles = x.type === 'f64';
+      const sums = batch.scratch(doubles ? 'f64' : 'f32', grid);
+      const kernels = doubles ? [sumDoubles, dotDoubles] : [sumSingles, dotSingles];
+      batch.launch(
+        kernels[single ? 0 : 1],
+        { grid },
+        ...factors.map((one) => one.vector),
+        sums,
+        tiles,
+      );
+      return addUp(await batch.read<Float64Array>(sums));
+    }
+    const { grid, tiles } = chunksOf(x.length, EXACT_TILES);
+    const places = 2 * factors.length;
+    const sums = batch.scratch('i32', places * grid);
+    const sign = x.type[0] === 'i' ? 1 << (8 * x.size - 1) : 0;
+    const bits = factors.map((one) => one.as());
+    batch.launch(single ? sumIntegers : dotIntegers, { grid }, ...bits, sign, sums, tiles);
+    const digits = await batch.read<Int32Array>(sums);
+    let exact = 0n;
+    for (let i = 0; i < places; i++) exact += BigInt(addUp(digits, i, places)) << BigInt(16 * i);
+    return Number(exact);
+  });
+}
+
+/** The sum of the elements. That of integers is exact, as far as a number can be. */
+export async function sum(x: Data<Numbers>, options?: Options): Promise<number> {
+  const call = new Call('sum', options);
+  return total(call, [call.array('x', x, 'reads', NUMBERS)]);
+}
+
+/** The sum of `x[i] * y[i]`. */
+export async function dot(x: Data<Numbers>, y: Data<Numbers>, options?: Options): Promise<number> {
+  const call = new Call('dot', options);
+  const first = call.array('x', x, 'reads', NUMBERS);
+  const second = call.array('y', y, 'reads', first);
+  call.checkLength(second, first.length, 'as x has');
+  return total(call, [first, second]);
+}

@@ -1,0 +1,18 @@
+// A worker has no localStorage, and a page may be refused it. Either is only a miss.
+const nameOf = (key: unknown[]): string => `superstep ${JSON.stringify(key)}`;
+
+export async function readNote(key: unknown[]): Promise<string | undefined> {
+  try {
+    return localStorage.getItem(nameOf(key)) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export async function writeNote(key: unknown[], text: string): Promise<void> {
+  try {
+    localStorage.setItem(nameOf(key), text);
+  } catch {
+    // The next visit measures again.
+  }
+}

@@ -1,0 +1,40 @@
+// What superstep/std needs of the runtime beyond its public names. The two ship together.
+import { checksumOf, type ElementType } from './artifact';
+import { readNote, writeNote } from './cache/notes';
+import { debug } from './config';
+import { show } from './errors';
+import { kernelOf } from './kernel';
+import { runSeries } from './launch/series';
+import { Elements } from './memory/contents';
+import { classNameOf, elementOf, sizeOf } from './memory/elements';
+import { makeView, type View } from './memory/storage';
+import { contentsOf, vectorOf, type Vector } from './memory/vector';
+
+/** Undefined for anything but a Vector of numbers. */
+function viewOf(value: unknown): (View & { type: ElementType }) | undefined {
+  const contents = contentsOf(value);
+  return contents instanceof Elements ? (contents.view as View & { type: ElementType }) : undefined;
+}
+
+/** The same memory as elements of another type. It does not keep the Vector from being collected. */
+function reinterpret(vector: Vector, type: ElementType): Vector {
+  const { storage, begin, end } = viewOf(vector)!;
+  const size = sizeOf(type);
+  return vectorOf(new Elements(makeView(storage, type, begin / size, (end - begin) / size)));
+}
+
+/** It is not for hand-written code, and may change in any release. */
+export const forStd = {
+  checksumOf,
+  classNameOf,
+  debug,
+  elementOf,
+  kernelOf,
+  readNote,
+  reinterpret,
+  runSeries,
+  show,
+  sizeOf,
+  viewOf,
+  writeNote,
+};
