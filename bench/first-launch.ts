@@ -5,19 +5,19 @@ import { Context } from '../runtime/src/context';
 import { findAdapter } from '../runtime/src/devices';
 import * as problems from './problems';
 
-async function secondsOf(problem: problems.Problem, device: string): Promise<number> {
+async function secondsOf(problem: problems.Posed, device: string): Promise<number> {
   const args = problems.plainArguments(problem);
   const { kernel, threads, output } = problem;
   const result = ((args as unknown[])[output] = (args[output] as problems.Data).slice());
   const start = performance.now();
   await launch(kernel, { threads, device }, ...(args as []));
   const seconds = (performance.now() - start) / 1000;
-  problems.judge(problem, 'Superstep', result);
+  problems.judge(problem, result);
   return seconds;
 }
 
 async function main(device: string): Promise<void> {
-  const [first, next] = [problems.saxpy(4096), problems.stencil(64)];
+  const [first, next] = [problems.saxpy(4096), problems.stencil(64)].map(problems.pose);
   await Context.of(await findAdapter(device));
   console.log(JSON.stringify([await secondsOf(first, device), await secondsOf(next, device)]));
 }

@@ -1,66 +1,71 @@
 // Runs the suites that are named, or all of them, on the devices that it finds.
-import { cpus } from 'node:os';
+import { mkdirSync } from 'node:fs';
 import { devices, type Device } from 'superstep';
-import type { Report, Row } from './measure';
-import { compileTime } from './suites/compiler';
-import { cudaKernels } from './suites/cuda';
-import { launchCost } from './suites/launch-cost';
-import { checkedKernels, nativeKernels } from './suites/native';
-import { portableSaxpy } from './suites/portable';
-import { particles } from './suites/records';
-import { firstLaunch } from './suites/startup';
-import { transfers } from './suites/transfers';
-import { vulkanKernels } from './suites/vulkan';
+import { reasonOf } from './errors';
+import { describeMachine, driverVersion } from './machine';
+import { parseOptions, usage, UsageError, type Options } from './options';
+import { Recorder } from './output/recorder';
+import { stopWorkers } from './peers/worker';
+import { hasFailed } from './results';
+import { Run } from './run';
+import { SUITES } from './suites/index';
 
-const SUITES: Record<string, [backend: string, (device: Device, report: Report) => Promise<void>]> =
-  {
-    cuda: ['cuda', cudaKernels],
-    records: ['cuda', particles],
-    launch: ['cuda', launchCost],
-    startup: ['cuda', (_, report) => firstLaunch(report)],
-    transfers: ['cuda', transfers],
-    vulkan: ['vulkan', vulkanKernels],
-    opencl: ['opencl', portableSaxpy],
-    webgpu: ['webgpu', portableSaxpy],
-    native: ['native', nativeKernels],
-    check: ['check', checkedKernels],
-    compiler: ['native', (_, report) => compileTime(report)],
-  };
+const isNamed = ({ id, backend }: Device, name: string): boolean => name === id || name === backend;
 
-const time = (seconds?: number): string =>
-  seconds === undefined
-    ? ''
-    : seconds < 1e-4
-      ? `${(seconds * 1e6).toFixed(2)} µs`
-      : `${(seconds * 1e3).toFixed(3)} ms`;
-
-function print({ benchmark, peer, ours, theirs, target = '' }: Row): void {
-  const speed = theirs === undefined ? '' : (theirs / ours).toFixed(theirs < ours / 5 ? 3 : 2);
-  console.log(`| ${[benchmark, time(ours), peer, time(theirs), speed, target].join(' | ')} |`);
+function allowedDevices(found: Device[], names: string[]): Device[] {
+  const absent = names.find((name) => !found.some((device) => isNamed(device, name)));
+  if (absent) {
+    const ids = found.map(({ id }) => id).join(', ');
+    throw new UsageError(`"${absent}" is not a device here. The devices are ${ids}.`);
+  }
+  return found.filter((device) => !names.length || names.some((name) => isNamed(device, name)));
 }
 
-async function main(names: string[]): Promise<void> {
-  const unknown = names.find((name) => !Object.hasOwn(SUITES, name));
-  if (unknown)
-    throw new Error(
-      `"${unknown}" is not a suite. The suites are ${Object.keys(SUITES).join(', ')}.`,
+async function runSuite(
+  suite: string,
+  allowed: Device[],
+  options: Options,
+  recorder: Recorder,
+): Promise<void> {
+  const { backends, run } = SUITES[suite];
+  const chosen = backends.flatMap((name) => allowed.find(({ backend }) => backend === name) ?? []);
+  if (chosen.length === 0) {
+    const among = options.devices.length > 0 ? ' among those named' : '';
+    recorder.skip({ suite }, `There is no ${backends.join(' or ')} device${among}.`);
+  }
+  for (const device of chosen) {
+    const before = recorder.started;
+    await run(new Run(suite, device, options, recorder)).catch((error) =>
+      recorder.trouble({ suite, device: device.id }, error),
     );
-  const found = await devices();
-  console.log(
-    `Node ${process.version}, ${cpus()[0].model}; ${found.map(({ id, name }) => `${id}: ${name}`).join('; ')}\n`,
-  );
-  console.log(
-    '| benchmark | Superstep | peer | its time | our speed | target |\n|---|---|---|---|---|---|',
-  );
-  for (const name of names) {
-    const [backend, run] = SUITES[name];
-    const device = found.find((candidate) => candidate.backend === backend);
-    if (device) await run(device, print);
-    else console.error(`Skipped the suite ${name}: there is no ${backend} device.`);
+    if (recorder.started > before)
+      recorder.results.machine.drivers[device.id] ??= await driverVersion(device);
   }
 }
 
-main(process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES)).catch((error) => {
-  console.error(error);
-  process.exitCode = 1;
-});
+async function main(): Promise<void> {
+  const options = parseOptions(process.argv.slice(2), Object.keys(SUITES));
+  if (options.help) return console.log(usage(Object.keys(SUITES)));
+  const found = await devices();
+  const allowed = allowedDevices(found, options.devices);
+  try {
+    mkdirSync(options.out, { recursive: true });
+  } catch (error) {
+    throw new UsageError(`--out needs a folder. ${reasonOf(error)}`);
+  }
+  const recorder = new Recorder(options, describeMachine(found));
+  for (const suite of options.suites) {
+    recorder.beginSuite(suite);
+    await runSuite(suite, allowed, options, recorder);
+  }
+  recorder.finish();
+  if (hasFailed(recorder.results)) process.exitCode = 1;
+}
+
+main()
+  .catch((error) => {
+    const isUsage = error instanceof UsageError;
+    console.error(isUsage ? `${error.message}\n\n${usage(Object.keys(SUITES))}` : error);
+    process.exitCode = isUsage ? 2 : 1;
+  })
+  .finally(stopWorkers);

@@ -1,8 +1,12 @@
 // Each benchmark's inputs, and how its result is judged.
-import { randomFillSync } from 'node:crypto';
 import { launch, Vector } from 'superstep';
+import { WrongResult } from './errors';
 import * as kernels from './kernels';
+import { looped, type Timed } from './measure';
 import * as loops from './peers/loops';
+import { random } from './random';
+import type { Work } from './results';
+import type { Trial } from './run';
 
 export type Data = Float32Array<ArrayBuffer> | Int32Array<ArrayBuffer>;
 export type Argument = Data | { type: 'i32' | 'f32'; value: number };
@@ -10,7 +14,8 @@ export type Argument = Data | { type: 'i32' | 'f32'; value: number };
 export interface Problem {
   name: string;
   kernel: (...args: never[]) => void;
-  args: Argument[];
+  makeArguments(): Argument[];
+  work?: Work;
   threads: [number, number];
   /** Given to our launch only where the kernel needs one. */
   block?: number;
@@ -24,20 +29,23 @@ export interface Problem {
   chaotic?: number;
 }
 
-export function random(length: number): Float32Array<ArrayBuffer> {
-  const bits = randomFillSync(new Uint32Array(length));
-  const floats = new Float32Array(bits.buffer);
-  for (let i = 0; i < length; i++) floats[i] = (bits[i] >>> 8) / 2 ** 24;
-  return floats;
+/** A problem with its data. */
+export interface Posed extends Problem {
+  args: Argument[];
 }
+
+export const pose = (problem: Problem): Posed => ({ ...problem, args: problem.makeArguments() });
+
+export const powerOf = (n: number): string => `2^${Math.log2(n)}`;
 
 const int = (value: number): Argument => ({ type: 'i32', value });
 const float = (value: number): Argument => ({ type: 'f32', value: Math.fround(value) });
 
 export const saxpy = (n: number): Problem => ({
-  name: `saxpy, 2^${Math.log2(n)}`,
+  name: `saxpy, ${powerOf(n)}`,
   kernel: kernels.saxpy,
-  args: [float(0.5), random(n), random(n)],
+  makeArguments: () => [float(0.5), random(n), random(n)],
+  work: { bytes: 12 * n },
   threads: [n, 1],
   peerBlock: [256, 1],
   output: 2,
@@ -48,7 +56,8 @@ export const saxpy = (n: number): Problem => ({
 export const matmul = (kind: 'naive' | 'tiled', n: number): Problem => ({
   name: `${kind} matmul, ${n}`,
   kernel: kind === 'naive' ? kernels.naiveMatmul : kernels.tiledMatmul,
-  args: [random(n * n), random(n * n), new Float32Array(n * n), int(n)],
+  makeArguments: () => [random(n * n), random(n * n), new Float32Array(n * n), int(n)],
+  work: { flops: 2 * n ** 3 },
   threads: [n, n],
   peerBlock: kind === 'naive' ? [32, 8] : [16, 16],
   output: 2,
@@ -59,7 +68,8 @@ export const matmul = (kind: 'naive' | 'tiled', n: number): Problem => ({
 export const stencil = (n: number): Problem => ({
   name: `2-D stencil, ${n}²`,
   kernel: kernels.stencil,
-  args: [random(n * n), new Float32Array(n * n), int(n), int(n)],
+  makeArguments: () => [random(n * n), new Float32Array(n * n), int(n), int(n)],
+  work: { bytes: 8 * n * n },
   threads: [n, n],
   peerBlock: [32, 8],
   output: 1,
@@ -70,7 +80,13 @@ export const stencil = (n: number): Problem => ({
 export const mandelbrot = (n: number): Problem => ({
   name: `Mandelbrot, ${n}²`,
   kernel: kernels.mandelbrot,
-  args: [new Int32Array(n * n), int(n), int(256), float(-2 - Math.random() / 10), float(3 / n)],
+  makeArguments: () => [
+    new Int32Array(n * n),
+    int(n),
+    int(256),
+    float(-2 - Math.random() / 10),
+    float(3 / n),
+  ],
   threads: [n, n],
   peerBlock: [32, 8],
   output: 0,
@@ -82,7 +98,7 @@ export const mandelbrot = (n: number): Problem => ({
 export const nBody = (n: number): Problem => ({
   name: `n-body, ${n}`,
   kernel: kernels.nBody,
-  args: [random(4 * n), new Float32Array(3 * n), int(n)],
+  makeArguments: () => [random(4 * n), new Float32Array(3 * n), int(n)],
   threads: [n, 1],
   peerBlock: [256, 1],
   output: 1,
@@ -91,9 +107,10 @@ export const nBody = (n: number): Problem => ({
 });
 
 export const blockSums = (n: number): Problem => ({
-  name: `block reduction, 2^${Math.log2(n)}`,
+  name: `block reduction, ${powerOf(n)}`,
   kernel: kernels.blockSums,
-  args: [random(n), new Float32Array(n / 256)],
+  makeArguments: () => [random(n), new Float32Array(n / 256)],
+  work: { bytes: 4 * n },
   threads: [n, 1],
   block: 256,
   peerBlock: [256, 1],
@@ -102,13 +119,13 @@ export const blockSums = (n: number): Problem => ({
   rows: n / 256,
 });
 
-export const plainArguments = ({ args }: Problem): never[] =>
+export const plainArguments = ({ args }: Posed): never[] =>
   args.map((arg) => ('type' in arg ? arg.value : arg)) as never[];
 
 const SAMPLED_ROWS = 24;
 
 /** Throws unless the result of one launch agrees with the plain loop on rows spread over it. */
-export function judge(problem: Problem, who: string, result: Data): void {
+export function judge(problem: Posed, result: ArrayLike<number>): void {
   const args: unknown[] = plainArguments(problem);
   const expected = (args[problem.output] as Data).slice();
   args[problem.output] = expected;
@@ -125,24 +142,25 @@ export function judge(problem: Problem, who: string, result: Data): void {
   const scale = pairs.reduce((sum, [, wanted]) => sum + Math.abs(wanted), 0) / pairs.length;
   const wrong = pairs.filter(([got, wanted]) => !(Math.abs(got - wanted) <= 1e-3 * scale));
   if (wrong.length > pairs.length * (problem.chaotic ?? 0))
-    throw new Error(`${who} gets ${problem.name} wrong: ${wrong[0].join(' for ')}`);
+    throw new WrongResult(`It gives ${wrong[0].join(' for ')}.`);
 }
 
-export interface Ours {
-  launch(): Promise<void>;
-  free(): void;
-}
-
-/** Puts a problem's arrays in Vectors on a device, and judges a first launch. */
-export async function prepareOurs(problem: Problem, device: string): Promise<Ours> {
-  const args = problem.args.map((arg) => ('type' in arg ? arg.value : Vector.from(arg)));
+/** Puts a problem's arrays in Vectors on a device, judges a first launch, and gives the launch. */
+export async function prepareOurs(
+  trial: Trial,
+  problem: Posed,
+  device: string,
+): Promise<() => Promise<void>> {
+  const args = problem.args.map((arg) => ('type' in arg ? arg.value : trial.own(Vector.from(arg))));
   const shape = { threads: problem.threads, block: problem.block, device };
   const start = (): Promise<void> =>
     launch(problem.kernel as (...params: unknown[]) => void, shape, ...args);
   await start();
-  judge(problem, `Superstep on ${device}`, (await (args[problem.output] as Vector).read()) as Data);
-  return {
-    launch: start,
-    free: () => args.forEach((arg) => arg instanceof Vector && arg.dispose()),
-  };
+  judge(problem, (await (args[problem.output] as Vector).read()) as Data);
+  return start;
+}
+
+export function timePlain(problem: Posed): Timed {
+  const args = plainArguments(problem);
+  return looped(() => problem.loop(0, problem.rows, ...args));
 }

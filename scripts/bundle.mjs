@@ -121,6 +121,7 @@ try {
 
   const entryPoints = {
     bench: 'bench/main.ts',
+    'bench-peers': 'bench/peers/npm/main.ts',
     'first-launch': 'bench/first-launch.ts',
     fuzz: 'fuzz/main.ts',
     mutate: 'fuzz/mutate.ts',

@@ -1,25 +1,23 @@
 // What Superstep costs an app: the size of the runtime, the time to import it, and the time that each
-// plugin adds to a build with no kernel. It installs the tools in .cache/tools, and runs those named, or all.
+// plugin adds to a build with no kernel. It is a worker (see ../peers/worker.ts) for ../suites/builds.ts.
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
 import install from '../../test/support/install.js';
-import { TOOLS } from './tools.mjs';
 
-const FILES = 1000;
-const ROUNDS = Number(process.env.ROUNDS ?? 9);
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const cwd = here('../../.cache/tools/app');
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const node = (...args) =>
-  execFileSync(process.execPath, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 2] });
+  execFileSync(process.execPath, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
 
 /** A module of about 60 lines, which imports two others. */
-function moduleOf(k) {
-  const children = [2 * k + 1, 2 * k + 2].filter((child) => child < FILES);
+function moduleOf(k, files) {
+  const children = [2 * k + 1, 2 * k + 2].filter((child) => child < files);
   const functions = Array.from(
     { length: 5 },
     (_, i) => `
@@ -42,12 +40,12 @@ export const run = (items: Item[]): number =>
 `;
 }
 
-function writeApp() {
+function writeApp(files) {
   rmSync(cwd, { recursive: true, force: true });
   mkdirSync(join(cwd, 'src'), { recursive: true });
   writeFileSync(join(cwd, 'package.json'), '{ "type": "module" }');
   writeFileSync(join(cwd, 'tsconfig.json'), '{}');
-  for (let k = 0; k < FILES; k++) writeFileSync(join(cwd, `src/m${k}.ts`), moduleOf(k));
+  for (let k = 0; k < files; k++) writeFileSync(join(cwd, `src/m${k}.ts`), moduleOf(k, files));
   writeFileSync(
     join(cwd, 'src/main.ts'),
     "import { run } from './m0.ts';\nconsole.log(run([{ name: '', price: 2 }]));",
@@ -55,28 +53,39 @@ function writeApp() {
   cpSync(here('tools.mjs'), join(cwd, 'tools.mjs'));
 }
 
-function reportRuntime() {
-  for (const names of ['launch, Vector, definePlainKernel', 'launch, Vector, defineKernel']) {
-    const { outputFiles } = buildSync({
-      stdin: { contents: `export { ${names} } from 'superstep';`, resolveDir: cwd },
-      ...{ bundle: true, platform: 'browser', minify: true, format: 'esm', write: false },
-    });
-    const size = gzipSync(outputFiles[0].contents).length / 1000;
-    console.log(`A browser bundle of ${names}: ${size.toFixed(1)} kB gzipped`);
+/** Installs the tools in .cache/tools, and writes an app there. */
+function prepare(files) {
+  try {
+    install(join(cwd, '..'));
+  } catch (error) {
+    const reason = String(error.stderr ?? error.message)
+      .trim()
+      .split('\n')[0];
+    return { unavailable: `The build tools could not be installed (${reason}).` };
   }
-  for (const [file, load] of [
-    ['import.mjs', 'await import'],
-    ['require.cjs', 'require'],
-  ]) {
-    const timed = `const start = performance.now(); ${load}('superstep'); const end = performance.now();`;
-    writeFileSync(join(cwd, file), `${timed} console.log(end - start);`);
-    const time = median(Array.from({ length: 21 }, () => Number(node(file))));
-    console.log(`${load}('superstep'): ${time.toFixed(1)} ms`);
-  }
+  writeApp(files);
+  return { answer: null };
 }
 
-/** The milliseconds of a whole process, whose output must work. */
-function timeBuild(name, hasPlugin) {
+/** In kB. */
+function bundleSize(names) {
+  const { outputFiles } = buildSync({
+    stdin: { contents: `export { ${names} } from 'superstep';`, resolveDir: cwd },
+    ...{ bundle: true, platform: 'browser', minify: true, format: 'esm', write: false },
+  });
+  return { answer: gzipSync(outputFiles[0].contents).length / 1000 };
+}
+
+function loadTime(how, rounds) {
+  const [file, load] =
+    how === 'import' ? ['import.mjs', 'await import'] : ['require.cjs', 'require'];
+  const timed = `const start = performance.now(); ${load}('superstep'); const end = performance.now();`;
+  writeFileSync(join(cwd, file), `${timed} console.log(end - start);`);
+  return { answer: median(Array.from({ length: rounds }, () => Number(node(file)))) / 1000 };
+}
+
+/** The seconds of a whole process, whose output must work. */
+function timeBuild(name, hasPlugin, files) {
   rmSync(join(cwd, 'out'), { recursive: true, force: true });
   const start = performance.now();
   node(
@@ -84,24 +93,29 @@ function timeBuild(name, hasPlugin) {
     '-e',
     `await (await import('./tools.mjs')).TOOLS['${name}'](${hasPlugin})`,
   );
-  const time = performance.now() - start;
+  const seconds = (performance.now() - start) / 1000;
   const printed = Number(node('out/main.js'));
-  if (printed !== FILES * 2 * 15) throw new Error(`The build by ${name} printed ${printed}.`);
-  return time;
+  if (printed !== files * 2 * 15) throw new Error(`The build by ${name} printed ${printed}.`);
+  return seconds;
 }
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(TOOLS);
-const unknown = names.find((name) => !Object.hasOwn(TOOLS, name));
-if (unknown) throw new Error(`"${unknown}" is not one of ${Object.keys(TOOLS).join(', ')}.`);
-install(join(cwd, '..'));
-writeApp();
-reportRuntime();
-console.log('\n| tool | alone | with Superstep | slower by |\n|---|---|---|---|');
-for (const name of names) {
-  const [, ...rounds] = Array.from({ length: ROUNDS + 1 }, () =>
-    [false, true].map((hasPlugin) => timeBuild(name, hasPlugin)),
-  );
-  const [alone, ours] = [0, 1].map((i) => median(rounds.map((round) => round[i])).toFixed(0));
-  const slower = 100 * (median(rounds.map(([a, b]) => b / a)) - 1);
-  console.log(`| ${name} | ${alone} ms | ${ours} ms | ${slower.toFixed(1)}% |`);
+/** Without the plugin and with it, in turns. The first of several rounds only warms the caches. */
+function buildTimes(name, files, count) {
+  const rounds = Array.from({ length: count > 1 ? count + 1 : 1 }, () =>
+    [false, true].map((hasPlugin) => timeBuild(name, hasPlugin, files)),
+  ).slice(-count);
+  return { answer: [0, 1].map((i) => median(rounds.map((round) => round[i]))) };
 }
+
+const TASKS = { prepare, bundleSize, loadTime, buildTimes };
+
+function replyTo({ task, args }) {
+  try {
+    return TASKS[task](...args);
+  } catch (error) {
+    return { error: error.message };
+  }
+}
+
+for await (const line of createInterface(process.stdin))
+  console.log(`reply ${JSON.stringify(replyTo(JSON.parse(line)))}`);

@@ -8,16 +8,9 @@ import { ArgumentBlock } from '../../runtime/src/backends/scalars';
 import { Context } from '../../runtime/src/context';
 import { findAdapter } from '../../runtime/src/devices';
 import { bytesOf } from '../../runtime/src/memory/elements';
-import type { Argument, Problem } from '../problems';
+import type { Argument, Posed } from '../problems';
 import source from './kernels.cu?text';
-
-export interface RawLaunch {
-  launch(): void;
-  finish(): Promise<void>;
-  /** Copies the problem's output into an array like it. */
-  read(into: ArrayBufferView): Promise<void>;
-  free(): void;
-}
+import type { RawLaunch } from './raw';
 
 /** The driver knows these only by address, so they must not be collected. */
 const argumentBlocks: ArgumentBlock[] = [];
@@ -26,7 +19,7 @@ const DOING = 'running the hand-written peer';
 
 export async function rawCuda(): Promise<
   (
-    problem: Pick<Problem, 'kernel' | 'args' | 'threads' | 'peerBlock' | 'output'>,
+    problem: Pick<Posed, 'kernel' | 'args' | 'threads' | 'peerBlock' | 'output'>,
   ) => Promise<RawLaunch>
 > {
   const api = cuda();

@@ -110,3 +110,16 @@ export function blockSums(first: number, end: number, x: Float32Array, sums: Flo
     sums[block] = tile[0];
   }
 }
+
+// The library's sum and scan, over whole arrays. A total is stored, so that the engine must compute it.
+
+export function sum(x: Float32Array, result: Float64Array): void {
+  let total = 0;
+  for (let i = 0; i < x.length; i++) total += x[i];
+  result[0] = total;
+}
+
+export function scan(x: Float32Array, out: Float32Array): void {
+  let total = 0;
+  for (let i = 0; i < x.length; i++) out[i] = total += x[i];
+}

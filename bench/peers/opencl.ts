@@ -7,7 +7,7 @@ import {
   MEM_READ_WRITE,
   opencl,
 } from '../../runtime/src/backends/opencl/bindings';
-import type { RawLaunch } from './cuda';
+import type { RawLaunch } from './raw';
 
 const DOING = 'running the hand-written peer';
 

@@ -1,16 +1,14 @@
-import { execFileSync } from 'node:child_process';
+import type { Peer } from '../run';
 import script from './python.py?text';
+import { Worker } from './worker';
 
-/** The seconds that one call takes, or undefined if Python or the library is missing. */
-export function timePython(peer: 'torch_saxpy' | 'cupy_launch', n: number): number | undefined {
-  try {
-    return Number(
-      execFileSync('python3', ['-c', script, peer, String(n)], { encoding: 'utf8', stdio: 'pipe' }),
-    );
-  } catch (error) {
-    console.error(
-      `Skipped the peer ${peer}: ${(error as Error).message.trim().split('\n').at(-1)}`,
-    );
-    return undefined;
-  }
-}
+/** The first import of PyTorch from a cold disk is slow. */
+const python = new Worker('python3', ['-c', script], 90);
+
+/** `task` is a function of python.py, less its library's prefix. */
+export const pythonPeer = (
+  name: 'PyTorch' | 'CuPy' | 'Numba',
+  task: string,
+  args: unknown[],
+  target?: number,
+): Peer => ({ name, target, ask: () => python.ask({ peer: name, task, args }) });

@@ -1,12 +1,15 @@
-// The CUDA driver's own blocking copies, and a launch that is waited for.
+// The CUDA driver's own copies, and a launch that is waited for.
 import { check, enter, produce } from '../../runtime/src/backends/cuda/bindings';
 import type { CudaDriver } from '../../runtime/src/backends/cuda/driver';
 import { loadModule } from '../../runtime/src/backends/cuda/modules';
 import { Nvrtc } from '../../runtime/src/backends/cuda/nvrtc';
 import { createStream } from '../../runtime/src/backends/cuda/queue';
-import { bind, loadLibrary } from '../../runtime/src/backends/ffi';
+import { bind, loadLibrary, type Native } from '../../runtime/src/backends/ffi';
 import { Context } from '../../runtime/src/context';
 import { findAdapter } from '../../runtime/src/devices';
+import { WrongResult } from '../errors';
+import { looped, type Timed } from '../measure';
+import { sharedRandom } from '../random';
 
 const DOING = 'running the peer';
 
@@ -19,10 +22,15 @@ export interface RawCopies {
   free(): void;
 }
 
+const blockingCopies = (): Record<'cuMemcpyHtoD_v2' | 'cuMemcpyDtoH_v2', Native> =>
+  bind(loadLibrary(['libcuda.so.1', 'nvcuda.dll'], 'There is no CUDA driver.'), {
+    cuMemcpyHtoD_v2: 'qpz',
+    cuMemcpyDtoH_v2: 'pqz',
+  });
+
 export async function rawCopies(id: string, bytes: number): Promise<RawCopies> {
   const api = enter(await contextOf(id));
-  const library = loadLibrary(['libcuda.so.1', 'nvcuda.dll'], 'There is no CUDA driver.');
-  const copies = bind(library, { cuMemcpyHtoD_v2: 'qpz', cuMemcpyDtoH_v2: 'pqz' });
+  const copies = blockingCopies();
   const address = produce(api.cuMemAlloc_v2, DOING, bytes);
   return {
     upload(data) {
@@ -31,6 +39,27 @@ export async function rawCopies(id: string, bytes: number): Promise<RawCopies> {
     download: (into) => check(copies.cuMemcpyDtoH_v2(into, address, bytes), DOING),
     free: () => api.cuMemFree_v2(address),
   };
+}
+
+/** A copy of random data within the device. */
+export async function rawDeviceCopy(
+  id: string,
+  bytes: number,
+): Promise<{ timed: Timed; free(): void }> {
+  const context = await contextOf(id);
+  const [api, copies, stream] = [enter(context), blockingCopies(), createStream(context)];
+  const [from, to] = [0, 1].map(() => produce(api.cuMemAlloc_v2, DOING, bytes));
+  const data = sharedRandom(bytes / 4);
+  check(copies.cuMemcpyHtoD_v2(from, data, bytes) || api.cuStreamSynchronize(0), DOING);
+  const timed = looped(
+    () => check(api.cuMemcpyDtoDAsync_v2(to, from, bytes, stream), DOING),
+    () => check(api.cuStreamSynchronize(stream), DOING),
+  );
+  await timed(1);
+  const last = new Float32Array(1);
+  check(copies.cuMemcpyDtoH_v2(last, to + bytes - 4, 4), DOING);
+  if (last[0] !== data.at(-1)) throw new WrongResult('The copy differs from its source.');
+  return { timed, free: () => [from, to].forEach((address) => api.cuMemFree_v2(address)) };
 }
 
 export async function rawEmptyLaunch(id: string): Promise<() => void> {

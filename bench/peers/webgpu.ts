@@ -1,7 +1,7 @@
 // saxpy in WGSL, launched straight through the API.
 import { loadGpu } from '../../runtime/src/backends/webgpu/dawn';
 import { USAGE } from '../../runtime/src/backends/webgpu/usage';
-import type { RawLaunch } from './cuda';
+import type { RawLaunch } from './raw';
 
 const ROW = 1024;
 

@@ -1,6 +1,7 @@
 import { compile } from '../../packages/compiler/src/index';
 import source from '../kernels.ts?text';
-import { race, type Report } from '../measure';
+import { race } from '../measure';
+import { once, type Run } from '../run';
 
 const PREAMBLE =
   "import { barrier, globalIdx, threadIdx, type i32 } from 'superstep'; const add = (a, b) => ({ x: a.x + b.x, y: a.y + b.y });";
@@ -23,7 +24,7 @@ ${Array.from({ length: count }, (_, k) => step(k)).join('\n')}
 x[i] = s + v.x; }`;
 
 /** Source to code and source map, for every target. */
-export async function compileTime(report: Report): Promise<void> {
+export async function compileTime(run: Run): Promise<void> {
   const [head, ...parts] = source.split(/(?=\/\* @kernel)/);
   const repeated =
     (text: string) =>
@@ -36,22 +37,25 @@ export async function compileTime(report: Report): Promise<void> {
   const files = parts.map(
     (part) => `${head}${part.includes('const TILE') ? '' : 'const TILE = 16;\n'}${part}`,
   );
-  const times = await race(files.map(repeated), { repeats: 5, rounds: 15 });
-  const mean = times.reduce((sum, time) => sum + time) / times.length;
-  report({ benchmark: 'compiling a kernel, mean', peer: '', ours: mean, target: '20 ms' });
-  report({ benchmark: 'compiling a kernel, slowest', peer: '', ours: Math.max(...times) });
+  const times = once(() =>
+    race(files.map(repeated), { repeats: run.small ? 1 : 5, rounds: 15 }, run.small),
+  );
+  await run.benchmark('compiling a kernel, mean', async (trial) => {
+    const total = (await times()).reduce((sum, time) => sum + time);
+    trial.report({ ours: total / files.length, target: { atMost: 0.02 } });
+  });
+  await run.benchmark('compiling a kernel, slowest', async (trial) =>
+    trial.report({ ours: Math.max(...(await times())) }),
+  );
 
   for (const [name, step] of Object.entries(STEPS)) {
-    const [ours, theirs] = await race(
-      [40, 4].map((count) => repeated(kernelOf(step, count))),
-      { repeats: 2, rounds: 7 },
-    );
-    report({
-      benchmark: `compiling ten times the ${name}`,
-      peer: 'the usual size',
-      ours,
-      theirs,
-      target: 'about 0.1',
+    await run.benchmark(`compiling ten times the ${name}`, async (trial) => {
+      const [ours, theirs] = await race(
+        (run.small ? [10, 1] : [40, 4]).map((count) => repeated(kernelOf(step, count))),
+        { repeats: run.small ? 1 : 2, rounds: 7 },
+        run.small,
+      );
+      trial.report({ ours, peer: 'the usual size', theirs, target: { speed: 0.1 } });
     });
   }
 
@@ -61,11 +65,10 @@ export async function compileTime(report: Report): Promise<void> {
     for (let i = 0; i < repeats; i++)
       if (unmarked.includes('@kernel', i & 1)) throw new Error('marked');
   };
-  const [ours, theirs] = await race([repeated(unmarked), search]);
-  report({
-    benchmark: `a ${Math.round(unmarked.length / 1000)} kB file with no marker`,
-    peer: 'string search',
-    ours,
-    theirs,
-  });
+  await run.benchmark(`a ${Math.round(unmarked.length / 1000)} kB file with no marker`, (trial) =>
+    trial.compare({
+      ours: repeated(unmarked),
+      peers: [{ name: 'string search', prepare: () => search }],
+    }),
+  );
 }

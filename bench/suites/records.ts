@@ -1,8 +1,11 @@
-import { launch, Vector, type Device } from 'superstep';
-import { race, timeOurs, type Report } from '../measure';
+import { launch, Vector } from 'superstep';
+import { WrongResult } from '../errors';
+import { looped, pipelined, type Timed } from '../measure';
 import { advance, particleStep, type Particle } from '../particles';
 import { rawCuda } from '../peers/cuda';
-import { random } from '../problems';
+import { powerOf } from '../problems';
+import { random } from '../random';
+import type { Run, Trial } from '../run';
 
 /** 128 MiB, which is more than any GPU's cache. */
 const COUNT = 2 ** 22;
@@ -24,8 +27,9 @@ const numbersOf = ({ position, velocity, age, bounces }: Particle): number[] => 
 ];
 
 /** Throws unless one step agrees with plain JavaScript. */
-function judge(who: string, start: Float32Array, result: (i: number) => Particle): void {
-  for (let i = 0; i < COUNT; i += COUNT / SAMPLES) {
+function judge(start: Float32Array, result: (i: number) => Particle): void {
+  const count = start.length / WORDS;
+  for (let i = 0; i < count; i += count / SAMPLES) {
     const expected = particleAt(start, i);
     advance(expected, DT);
     const found = numbersOf(result(i));
@@ -34,43 +38,45 @@ function judge(who: string, start: Float32Array, result: (i: number) => Particle
       expected.position.y > 1e-6 &&
       numbersOf(expected).some((value, k) => !(Math.abs(value - found[k]) < 1e-5))
     ) {
-      throw new Error(`${who} gets particle ${i} wrong.`);
+      throw new WrongResult(`Particle ${i} is wrong.`);
     }
   }
 }
 
-export async function particles({ id: device }: Device, report: Report): Promise<void> {
-  const start = random(WORDS * COUNT).map((value, i) => (i % WORDS === 7 ? 0 : value));
-  const vector = Vector.from(Array.from({ length: COUNT }, (_, i) => particleAt(start, i)));
-  const step = (): Promise<void> => launch(particleStep, { threads: COUNT, device }, vector, DT);
-  await step();
-  await vector.read().then((stepped) => judge('Superstep', start, (i) => stepped[i]));
-
+async function byHand(trial: Trial, start: Float32Array<ArrayBuffer>): Promise<Timed> {
   const prepare = await rawCuda();
-  const raw = await prepare({
-    kernel: particleStep,
-    args: [start, { type: 'f32', value: DT }],
-    threads: [COUNT, 1],
-    peerBlock: [256, 1],
-    output: 0,
-  });
-  const timed = (repeats: number): Promise<void> => {
-    for (let i = 0; i < repeats; i++) raw.launch();
-    return raw.finish();
-  };
+  const raw = trial.own(
+    await prepare({
+      kernel: particleStep,
+      args: [start, { type: 'f32', value: DT }],
+      threads: [start.length / WORDS, 1],
+      peerBlock: [256, 1],
+      output: 0,
+    }),
+  );
+  const timed = looped(raw.launch, raw.finish);
   await timed(1);
   const result = new Float32Array(start.length);
   await raw.read(result);
-  judge('The peer', start, (i) => particleAt(result, i));
+  judge(start, (i) => particleAt(result, i));
+  return timed;
+}
 
-  const [ours, theirs] = await race([timeOurs({ launch: step, free() {} }), timed]);
-  vector.dispose();
-  raw.free();
-  report({
-    benchmark: 'particle step, 2^22 records, CUDA',
-    peer: 'CUDA C',
-    ours,
-    theirs,
-    target: '0.95',
+export function particles(run: Run): Promise<void> {
+  const count = run.small ? SAMPLES : COUNT;
+  const shape = { threads: count, device: run.device.id };
+  return run.benchmark(`particle step, ${powerOf(count)} records`, async (trial) => {
+    const start = random(WORDS * count).map((value, i) => (i % WORDS === 7 ? 0 : value));
+    const vector = trial.own(
+      Vector.from(Array.from({ length: count }, (_, i) => particleAt(start, i))),
+    );
+    const step = (): Promise<void> => launch(particleStep, shape, vector, DT);
+    await step();
+    await vector.read().then((stepped) => judge(start, (i) => stepped[i]));
+    await trial.compare({
+      ours: pipelined(step),
+      peers: [{ name: 'CUDA C', target: 0.95, prepare: () => byHand(trial, start) }],
+      work: { bytes: 2 * start.byteLength },
+    });
   });
 }

@@ -1,9 +1,10 @@
 import { globalIdx, launch, pinnedArray, Vector, type Device } from 'superstep';
-import { race, type Report, type Timed } from '../measure';
+import { WrongResult } from '../errors';
+import { race, type Timed } from '../measure';
 import { rawCopies } from '../peers/transfers';
-import { random } from '../problems';
+import { random } from '../random';
+import { once, type Run, type Trial } from '../run';
 
-const LENGTH = 2 ** 28;
 const FEW = { repeats: 1, rounds: 5 };
 const CHUNKS = 16;
 const STREAMS = 3;
@@ -25,7 +26,7 @@ function relax(x: Float32Array, y: Float32Array): void {
 function judge(actual: Float32Array, expected: (i: number) => number, error = 0): void {
   for (let i = actual.length - 1; i >= 0; i -= 65_521) {
     if (!(Math.abs(actual[i] - expected(i)) <= error))
-      throw new Error(`Element ${i} is ${actual[i]}, not ${expected(i)}.`);
+      throw new WrongResult(`Element ${i} is ${actual[i]}, not ${expected(i)}.`);
   }
   actual.fill(0);
 }
@@ -35,60 +36,70 @@ function relaxed(value: number): number {
   return value;
 }
 
-async function copies(
-  device: Device,
-  [input, output]: Float32Array[],
-  kind: string,
-  report: Report,
-): Promise<void> {
-  const raw = await rawCopies(device.id, input.byteLength);
-  const one = { threads: 1, device };
-  using vector = new Vector(Float32Array, LENGTH) as Vector<Float32Array>;
-  await launch(touch, one, vector);
-  const target = kind === 'pinned' ? '0.9' : '2';
-  const uploads: Record<string, Timed> = {
-    write() {
-      vector.write(input);
-      return launch(touch, one, vector);
-    },
-    async 'Vector.from'() {
-      using fresh = Vector.from(input);
-      await launch(touch, one, fresh);
-    },
-  };
-  const [theirs, ...times] = await race([() => raw.upload(input), ...Object.values(uploads)], FEW);
-  Object.keys(uploads).forEach((how, i) => {
-    const benchmark = `${how} of a ${kind} 1 GiB array`;
-    report({ benchmark, peer: 'cuMemcpyHtoD', ours: times[i], theirs, target });
-  });
-  await vector.read(output);
-  judge(output, (i) => input[i]);
+/** An input and an output. */
+type Arrays = Float32Array[];
 
-  const [ours, peer] = await race(
-    [async () => void (await vector.read(output)), () => raw.download(output)],
-    FEW,
-  );
-  judge(output, (i) => input[i]);
-  raw.free();
-  const benchmark = `read into a ${kind} 1 GiB array`;
-  report({
-    benchmark,
-    peer: 'cuMemcpyDtoH',
-    ours,
-    theirs: peer,
-    target: kind === 'pinned' ? target : '',
+async function upload(
+  trial: Trial,
+  device: Device,
+  [input, output]: Arrays,
+  isNew: boolean,
+  target: number,
+): Promise<void> {
+  const one = { threads: 1, device };
+  let vector = trial.own(new Vector<Float32Array>(Float32Array, input.length));
+  await launch(touch, one, vector);
+  const ours: Timed = () => {
+    if (isNew) {
+      vector.dispose();
+      vector = trial.own(Vector.from(input));
+    } else vector.write(input);
+    return launch(touch, one, vector);
+  };
+  await ours(1);
+  judge(await vector.read(output), (i) => input[i]);
+  async function prepare(): Promise<Timed> {
+    const raw = trial.own(await rawCopies(device.id, input.byteLength));
+    return () => raw.upload(input);
+  }
+  const peers = [{ name: 'cuMemcpyHtoD', target, prepare }];
+  await trial.compare({ ours, peers, work: { bytes: input.byteLength }, rounds: FEW });
+}
+
+async function download(
+  trial: Trial,
+  device: Device,
+  [input, output]: Arrays,
+  target?: number,
+): Promise<void> {
+  const vector = trial.own(Vector.from(input));
+  await launch(touch, { threads: 1, device }, vector);
+  judge(await vector.read(output), (i) => input[i]);
+  async function prepare(): Promise<Timed> {
+    const raw = trial.own(await rawCopies(device.id, input.byteLength));
+    raw.upload(input);
+    raw.download(output);
+    judge(output, (i) => input[i]);
+    return () => raw.download(output);
+  }
+  await trial.compare({
+    ours: async () => void (await vector.read(output)),
+    peers: [{ name: 'cuMemcpyDtoH', target, prepare }],
+    work: { bytes: input.byteLength },
+    rounds: FEW,
   });
 }
 
 async function overlap(
+  trial: Trial,
   device: Device,
-  [input, output]: Float32Array[],
-  kind: string,
-  report: Report,
+  [input, output]: Arrays,
+  target?: number,
 ): Promise<void> {
   const streams = Array.from({ length: STREAMS }, () => device.stream());
-  const size = LENGTH / CHUNKS;
-  const serial = (): Promise<void> => launch(relax, { threads: LENGTH, device }, input, output);
+  const size = input.length / CHUNKS;
+  const serial = (): Promise<void> =>
+    launch(relax, { threads: input.length, device }, input, output);
   const chunked = async (): Promise<void> => {
     for (let i = 0; i < CHUNKS; i++) {
       const [x, y] = [input, output].map((array) => array.subarray(i * size, (i + 1) * size));
@@ -101,16 +112,37 @@ async function overlap(
     judge(output, (i) => relaxed(input[i]), 1e-4);
   }
   const [ours, theirs] = await race([chunked, serial], FEW);
-  const benchmark = `upload, kernel and download of a ${kind} 1 GiB, in ${CHUNKS} chunks on ${STREAMS} streams`;
-  report({ benchmark, peer: 'one launch', ours, theirs, target: kind === 'pinned' ? '1.6' : '' });
+  trial.report({
+    ours,
+    peer: 'one launch',
+    theirs,
+    target: target ? { speed: target } : undefined,
+  });
 }
 
-export async function transfers(device: Device, report: Report): Promise<void> {
-  const plain = [random(LENGTH), new Float32Array(LENGTH)];
-  const pinned = await Promise.all(plain.map(() => pinnedArray(Float32Array, LENGTH, device)));
-  pinned[0].set(plain[0]);
+export async function transfers(run: Run): Promise<void> {
+  const { device } = run;
+  const [length, size] = run.small ? [2 ** 18, '1 MiB'] : [2 ** 28, '1 GiB'];
+  const plain = once(async () => [random(length), new Float32Array(length)]);
+  const pinned = once(async () => {
+    const arrays = await Promise.all([0, 1].map(() => pinnedArray(Float32Array, length, device)));
+    arrays[0].set((await plain())[0]);
+    return arrays;
+  });
   for (const [kind, arrays] of Object.entries({ plain, pinned })) {
-    await copies(device, arrays, kind, report);
-    await overlap(device, arrays, kind, report);
+    const isPinned = arrays === pinned;
+    const what = `a ${kind} ${size} array`;
+    for (const how of ['write', 'Vector.from']) {
+      await run.benchmark(`${how} of ${what}`, async (trial) =>
+        upload(trial, device, await arrays(), how !== 'write', isPinned ? 0.9 : 2),
+      );
+    }
+    await run.benchmark(`read into ${what}`, async (trial) =>
+      download(trial, device, await arrays(), isPinned ? 0.9 : undefined),
+    );
+    await run.benchmark(
+      `round trip of ${what}, ${CHUNKS} chunks on ${STREAMS} streams`,
+      async (trial) => overlap(trial, device, await arrays(), isPinned ? 1.6 : undefined),
+    );
   }
 }

@@ -1,0 +1,38 @@
+import type { Run } from '../run';
+import { builds } from './builds';
+import { compileTime } from './compiler';
+import { cudaKernels } from './cuda';
+import { launchCost } from './launch-cost';
+import { checkedKernels, nativeKernels } from './native';
+import { openClKernels, webGpuKernels } from './portable';
+import { particles } from './records';
+import { firstLaunch } from './startup';
+import { stdOnCuda } from './std-cuda';
+import { stdElsewhere } from './std-portable';
+import { transfers } from './transfers';
+import { vulkanKernels } from './vulkan';
+
+interface Suite {
+  /** It runs on the best device of each. */
+  backends: string[];
+  run(run: Run): Promise<void>;
+}
+
+export const SUITES: Record<string, Suite> = {
+  cuda: { backends: ['cuda'], run: cudaKernels },
+  std: {
+    backends: ['cuda', 'webgpu', 'vulkan', 'opencl', 'native'],
+    run: (run) => (run.device.backend === 'cuda' ? stdOnCuda(run) : stdElsewhere(run)),
+  },
+  records: { backends: ['cuda'], run: particles },
+  launch: { backends: ['cuda'], run: launchCost },
+  startup: { backends: ['cuda', 'vulkan', 'opencl'], run: firstLaunch },
+  transfers: { backends: ['cuda'], run: transfers },
+  vulkan: { backends: ['vulkan'], run: vulkanKernels },
+  opencl: { backends: ['opencl'], run: openClKernels },
+  webgpu: { backends: ['webgpu'], run: webGpuKernels },
+  native: { backends: ['native'], run: nativeKernels },
+  check: { backends: ['check'], run: checkedKernels },
+  compiler: { backends: ['native'], run: compileTime },
+  builds: { backends: ['native'], run: builds },
+};
