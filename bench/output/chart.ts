@@ -5,7 +5,7 @@ import { ratio } from './format';
 const [WIDTH, MARGIN, TOP, LINE] = [1100, 16, 112, 20];
 const [PLOT_LEFT, PLOT_RIGHT] = [660, 1010];
 /** Bars stop at this many doublings, so that one outlier does not flatten the rest. */
-const MOST_DOUBLINGS = 4;
+const MOST_DOUBLINGS = 5;
 const COLOURS = { met: '#2b7bba', missed: '#d9631e', 'no target': '#a5adb5' };
 
 type Compared = Row & { speed: number };

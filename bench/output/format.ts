@@ -5,7 +5,7 @@ const digits = (value: number): string =>
   value >= 1000 ? value.toFixed(0) : value === 0 ? '0' : value.toPrecision(3);
 
 export function amount(value: number, unit: Unit): string {
-  if (unit === 'share of input') return `${digits(value)} of the input`;
+  if (unit === 'share of input') return `${Number(value.toPrecision(4))} of the input`;
   if (unit !== 's') return `${digits(value)} ${unit}`;
   if (value >= 1) return `${digits(value)} s`;
   return value < 1e-4 ? `${digits(value * 1e6)} µs` : `${digits(value * 1e3)} ms`;
@@ -16,7 +16,9 @@ export const ratio = (speed: number): string =>
 
 export function rateOf({ rate }: Row, whose: 'ours' | 'theirs'): string {
   const value = rate?.[whose];
-  return value ? `${digits(value)} ${rate.unit}` : '';
+  if (!value) return '';
+  const isSlow = rate.unit === 'TFLOP/s' && value < 1;
+  return isSlow ? `${digits(1000 * value)} GFLOP/s` : `${digits(value)} ${rate.unit}`;
 }
 
 export function targetOf({ target, unit }: Row): string {

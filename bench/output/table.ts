@@ -7,7 +7,7 @@ const COLUMNS: [title: string, width: number, cell: (row: Row) => string][] = [
   ['benchmark', 44, ({ benchmark }) => benchmark],
   ['device', 17, ({ device = '' }) => device],
   ['Superstep', 9, ({ ours, unit }) => amount(ours, unit)],
-  ['rate', 12, (row) => rateOf(row, 'ours')],
+  ['rate', 14, (row) => rateOf(row, 'ours')],
   ['peer', 17, ({ peer = '' }) => peer],
   ['its time', 9, ({ theirs, unit }) => (theirs === undefined ? '' : amount(theirs, unit))],
   ['speed', 5, ({ speed }) => (speed === undefined ? '' : ratio(speed))],

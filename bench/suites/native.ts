@@ -16,7 +16,7 @@ function rowsOf(run: Run): [problems.Problem, ...Peer[]][] {
     [problems.matmul('naive', matrix), ...libraries('matmul', matrix)],
     [problems.matmul('tiled', matrix)],
     [problems.stencil(grid)],
-    [problems.mandelbrot(picture), ...libraries('mandelbrot', picture)],
+    [problems.mandelbrot(picture), npmPeer('GPU.js', run, 'mandelbrot', picture)],
     [problems.nBody(bodies)],
     [problems.blockSums(length)],
   ];

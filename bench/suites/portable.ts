@@ -52,5 +52,7 @@ export async function webGpuKernels(run: Run): Promise<void> {
     ...libraries('saxpy', length),
   ]);
   await compare(run, problems.matmul('naive', matrix), () => libraries('matmul', matrix));
-  await compare(run, problems.mandelbrot(picture), () => libraries('mandelbrot', picture));
+  await compare(run, problems.mandelbrot(picture), () =>
+    (['TypeGPU', 'GPU.js'] as const).map((name) => npmPeer(name, run, 'mandelbrot', picture)),
+  );
 }

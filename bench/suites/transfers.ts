@@ -39,6 +39,17 @@ function relaxed(value: number): number {
 /** An input and an output. */
 type Arrays = Float32Array[];
 
+/** A Vector to which `write` copies directly, leaving nothing on the host. */
+async function onDevice(
+  trial: Trial,
+  device: Device,
+  length: number,
+): Promise<Vector<Float32Array>> {
+  const vector = trial.own(new Vector<Float32Array>(Float32Array, length));
+  await launch(touch, { threads: 1, device }, vector);
+  return vector;
+}
+
 async function upload(
   trial: Trial,
   device: Device,
@@ -47,8 +58,7 @@ async function upload(
   target: number,
 ): Promise<void> {
   const one = { threads: 1, device };
-  let vector = trial.own(new Vector<Float32Array>(Float32Array, input.length));
-  await launch(touch, one, vector);
+  let vector = await onDevice(trial, device, input.length);
   const ours: Timed = () => {
     if (isNew) {
       vector.dispose();
@@ -72,7 +82,8 @@ async function download(
   [input, output]: Arrays,
   target?: number,
 ): Promise<void> {
-  const vector = trial.own(Vector.from(input));
+  const vector = await onDevice(trial, device, input.length);
+  vector.write(input);
   await launch(touch, { threads: 1, device }, vector);
   judge(await vector.read(output), (i) => input[i]);
   async function prepare(): Promise<Timed> {

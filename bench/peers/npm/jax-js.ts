@@ -1,4 +1,5 @@
 // jax-js, with every function under `jit`. Its matmul is its own tuned one, not the naive loop.
+// It has no Mandelbrot: with no loop inside a kernel, each step would be a pass over the picture.
 import { oneByOne, type Timed } from '../../measure';
 import type { Prepared, Tasks } from './library';
 import { loadJax } from './load';
@@ -7,10 +8,7 @@ import { loadJax } from './load';
 interface JaxArray {
   ref: JaxArray;
   add(other: JaxArray | number): JaxArray;
-  sub(other: JaxArray): JaxArray;
   mul(other: JaxArray | number): JaxArray;
-  lessEqual(other: number): JaxArray;
-  astype(type: unknown): JaxArray;
   data(): Promise<Float32Array>;
   blockUntilReady(): Promise<unknown>;
   dispose(): void;
@@ -18,8 +16,6 @@ interface JaxArray {
 
 /** Each call has an output of its own, so this bounds the memory. */
 const IN_FLIGHT = 16;
-/** It has no loop that ends early, so Mandelbrot's steps are fused in runs of this many. */
-const FUSED_STEPS = 16;
 
 export async function jaxTasks(onGpu: boolean): Promise<Tasks> {
   const jax = await loadJax();
@@ -49,18 +45,6 @@ export async function jaxTasks(onGpu: boolean): Promise<Tasks> {
     };
   }
 
-  function mandelbrotSteps(state: JaxArray[], cr: JaxArray, ci: JaxArray): JaxArray[] {
-    let [zr, zi, count] = state;
-    for (let step = 0; step < FUSED_STEPS; step++) {
-      const [rr, ii] = [zr.ref.mul(zr.ref), zi.ref.mul(zi.ref)];
-      count = count.add(rr.ref.add(ii.ref).lessEqual(4).astype(np.float32));
-      // An escaped point is held in range, where it stays escaped.
-      zi = np.clip(zr.mul(zi).mul(2).add(ci.ref), -100, 100);
-      zr = np.clip(rr.sub(ii).add(cr.ref), -100, 100);
-    }
-    return [zr, zi, count];
-  }
-
   return {
     saxpy: (a: number, x: Float32Array, y: Float32Array) =>
       prepare(
@@ -72,21 +56,6 @@ export async function jaxTasks(onGpu: boolean): Promise<Tasks> {
         jax.jit((left: JaxArray, right: JaxArray) => np.matmul(left, right)),
         [a, b].map((data) => np.array(data, { shape: [n, n] })),
       ),
-    mandelbrot(_: unknown, size: number, limit: number, left: number, step: number) {
-      const steps = jax.jit(mandelbrotSteps);
-      const axis = (start: number, shape: number[]): JaxArray =>
-        np.array(
-          Float32Array.from({ length: size }, (_, i) => start + i * step),
-          { shape },
-        );
-      const all = (cr: JaxArray, ci: JaxArray): JaxArray => {
-        let state = [0, 1, 2].map(() => np.zeros([size, size]));
-        for (let done = 0; done < limit; done += FUSED_STEPS) state = steps(state, cr.ref, ci.ref);
-        for (const spent of [cr, ci, state[0], state[1]]) spent.dispose();
-        return state[2];
-      };
-      return prepare(all, [axis(left, [1, size]), axis(-1.5, [size, 1])]);
-    },
     sum(x: Float32Array) {
       const prepared = prepare(
         jax.jit((xs: JaxArray) => np.sum(xs)),
