@@ -1,5 +1,6 @@
 // The library on CUDA, beside NVIDIA's own libraries.
-import { globalIdx, launch, stats, Vector } from 'superstep';
+import { globalIdx, launch, Vector } from 'superstep';
+import { totals } from '../../runtime/src/stats';
 import { oneByOne, pipelined, type Timed } from '../measure';
 import { pythonPeer } from '../peers/python';
 import { rawDeviceCopy } from '../peers/transfers';
@@ -68,16 +69,18 @@ async function sortFreshKeys(trial: Trial, device: string, length: number): Prom
 async function scratchBytes(call: operations.Call): Promise<number> {
   // Earlier calls give their memory back a little after they resolve.
   await new Promise((resolve) => setTimeout(resolve, 20));
-  const before = stats().liveBytes;
-  let [peak, isDone] = [before, false];
-  const done = call().finally(() => (isDone = true));
-  const watch = async (): Promise<void> => {
-    while (!isDone) {
-      peak = Math.max(peak, stats().liveBytes);
-      await new Promise(setImmediate);
-    }
-  };
-  await Promise.all([done, watch()]);
+  const before = totals.liveBytes;
+  let [live, peak] = [before, before];
+  // Polling `stats()` would miss memory that is taken and given back within one turn.
+  Object.defineProperty(totals, 'liveBytes', {
+    get: () => live,
+    set: (bytes) => (peak = Math.max(peak, (live = bytes))),
+  });
+  try {
+    await call();
+  } finally {
+    Object.defineProperty(totals, 'liveBytes', { value: live, writable: true });
+  }
   return peak - before;
 }
 
