@@ -42,6 +42,7 @@ function count(
         let bin = 0;
         if (Math.abs(estimate - whole - 0.5) < sure) bin = whole | 0;
         else {
+                    /* @unroll 1 */
           for (let step = 1 << (31 - Math.clz32(bins)); step > 0; step >>= 1)
             if (bin + step < bins && edges[bin + step] <= value) bin += step;
         }

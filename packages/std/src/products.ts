@@ -17,7 +17,7 @@ function smallSingles(product: Product<Float32Array, Float32Array>): void {
   multiplyFromRegisters(product, Float32Array, SMALL);
 }
 
-/* @kernel block=256 occupancy=2 unchecked */
+/* @kernel block=256 unchecked */
 function largeSingles(product: Product<Float32Array, Float32Array>): void {
   multiplyFromRegisters(product, Float32Array, LARGE);
 }

@@ -1,4 +1,4 @@
-import { barrier, blockIdx, globalIdx, shared, superstep, threadIdx, type i32 } from 'superstep';
+import {  blockIdx, globalIdx, shared, superstep, threadIdx, type i32 } from 'superstep';
 import { Call, type Options } from './call';
 import type { Data } from './operands';
 
@@ -31,19 +31,17 @@ function transposeTiles<T extends Parts>(x: T, out: T, rows: i32, columns: i32, 
     for (let round = 0; round < SIDE / AT_ONCE; round++)
       visit((Math.floor(threadIdx.x / SIDE) + round * AT_ONCE) | 0, round);
   };
-  for (let part = 0; part < parts; part++) {
-    const held = new Uint32Array(SIDE / AT_ONCE);
-    eachLine((line, round) => {
-      if (top + line < rows && left + along < columns)
-        held[round] = x[((top + line) * columns + left + along) * parts + part];
-    });
-    if (part > 0) barrier();
-    superstep(() => eachLine((line, round) => (tile[slotOf(line, along)] = held[round])));
-    eachLine((line) => {
-      if (left + line < columns && top + along < rows)
-        out[((left + line) * rows + top + along) * parts + part] = tile[slotOf(along, line)];
-    });
-  }
+    const part = blockIdx.y;
+  const held = new Uint32Array(SIDE / AT_ONCE);
+  eachLine((line, round) => {
+    if (top + line < rows && left + along < columns)
+      held[round] = x[((top + line) * columns + left + along) * parts + part];
+  });
+  superstep(() => eachLine((line, round) => (tile[slotOf(line, along)] = held[round])));
+  eachLine((line) => {
+    if (left + line < columns && top + along < rows)
+      out[((left + line) * rows + top + along) * parts + part] = tile[slotOf(along, line)];
+  });
 }
 
 /* @kernel unchecked */
@@ -63,7 +61,7 @@ export async function transpose(x: Data, out: Data, options: MatrixOptions): Pro
   call.checkParts(input, input.parts);
   return call.run((batch) => {
     const args = [input.as(), output.as(), rows, columns, input.parts];
-    const grid = Math.ceil(rows / SIDE) * Math.ceil(columns / SIDE);
+    const grid = [Math.ceil(rows / SIDE) * Math.ceil(columns / SIDE), input.parts] as const;
     if (Math.min(rows, columns) >= LEAST_TILED) batch.launch(transposeTiles, { grid }, ...args);
     else batch.launch(transposeThin, { threads: input.length }, ...args);
   });

@@ -232,7 +232,7 @@ function onePacket(loop: Loop, round: Round, groups: Group[], start: Expr, width
     effects.length === 1 &&
     only.kind === 'store' &&
     only.array === held.get(to) &&
-    sameExpression(only.value, load(held.get(from)!, read(lane))) &&
+    sameExpression(new Round(lane, inner).expand(only.value), load(held.get(from)!, read(lane))) &&
     from.array.narrow === to.array.narrow &&
     !inner.some((stmt) => stmt !== only && expressionsOf(stmt).some(mayFaultIn));
   if (copies) held.set(to, held.get(from)!);
