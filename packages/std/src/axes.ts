@@ -1,0 +1,41 @@
+// What lets one function serve two, three and four dimensions. The build resolves it all, so a
+// kernel holds only the arithmetic.
+import type { f32 } from 'superstep';
+
+export type Axis = 'x' | 'y' | 'z' | 'w';
+
+export interface Axes<Name extends Axis> {
+  size: number;
+  build<Member>(member: (axis: Name, position: number) => Member): Record<Name, Member>;
+  sum(term: (axis: Name) => number): number;
+}
+
+/** An array that a kernel can take: typed, shared or private. */
+export type Numbers = { [index: number]: number };
+
+/**
+ * Products of integers would be kept exact, which is slow on a GPU, and their sums would wrap.
+ * @device
+ */
+export const float = (value: f32): f32 => value;
+
+/* @device */
+export const XY: Axes<'x' | 'y'> = {
+  size: 2,
+  build: (member) => ({ x: member('x', 0), y: member('y', 1) }),
+  sum: (term) => term('x') + term('y'),
+};
+
+/* @device */
+export const XYZ: Axes<'x' | 'y' | 'z'> = {
+  size: 3,
+  build: (member) => ({ ...XY.build(member), z: member('z', 2) }),
+  sum: (term) => XY.sum(term) + term('z'),
+};
+
+/* @device */
+export const XYZW: Axes<Axis> = {
+  size: 4,
+  build: (member) => ({ ...XYZ.build(member), w: member('w', 3) }),
+  sum: (term) => XYZ.sum(term) + term('w'),
+};
