@@ -2,9 +2,11 @@
 // kernel holds only the arithmetic.
 import type { f32 } from 'superstep';
 
-export type Axis = 'x' | 'y' | 'z' | 'w';
-
-export interface Axes<Name extends Axis> {
+/**
+ * `Name` is any string, and not one of the four, because the build reads `Record<Name, number>`
+ * by the constraint. It would expect a `w` of every vector that a kernel captures.
+ */
+export interface Axes<Name extends string> {
   size: number;
   build<Member>(member: (axis: Name, position: number) => Member): Record<Name, Member>;
   sum(term: (axis: Name) => number): number;
@@ -34,7 +36,7 @@ export const XYZ: Axes<'x' | 'y' | 'z'> = {
 };
 
 /* @device */
-export const XYZW: Axes<Axis> = {
+export const XYZW: Axes<'x' | 'y' | 'z' | 'w'> = {
   size: 4,
   build: (member) => ({ ...XYZ.build(member), w: member('w', 3) }),
   sum: (term) => XYZ.sum(term) + term('w'),

@@ -1,4 +1,4 @@
-import { float, XY, XYZ, XYZW, type Axes, type Axis, type Numbers } from './axes';
+import { float, XY, XYZ, XYZW, type Axes, type Numbers } from './axes';
 import { vec2, vec3, vec4, type Vec2, type Vec3, type Vec4 } from './vectors';
 
 /** A 2×2 matrix, as its columns. */
@@ -42,10 +42,10 @@ interface MatrixFunctions<Mat, Vec> {
   store(array: Numbers, index: number, m: Mat): void;
 }
 
-type Column<Name extends Axis> = Record<Name, number>;
-type Square<Name extends Axis> = Record<Name, Column<Name>>;
+type Column<Name extends string> = Record<Name, number>;
+type Square<Name extends string> = Record<Name, Column<Name>>;
 
-function matrixFunctions<Name extends Axis>(
+function matrixFunctions<Name extends string>(
   { size, build, sum }: Axes<Name>,
   vec: {
     load(array: Readonly<Numbers>, index: number): Column<Name>;
@@ -58,8 +58,8 @@ function matrixFunctions<Name extends Axis>(
     build((column) => build((row) => element(column, row)));
   const transform = (m: Mat, v: Column<Name>): Column<Name> =>
     build((row) => sum((column) => m[column][row] * v[column]));
-  const expand = (m: Mat, minors: Mat): number =>
-    sum((row) => m['x' as Name][row] * minors['x' as Name][row]);
+  const first = 'x' as Name;
+  const expand = (m: Mat, signed: Mat): number => sum((row) => m[first][row] * signed[first][row]);
   return {
     identity: () => fill((column, row) => float(column === row ? 1 : 0)),
     add: (a, b) => fill((column, row) => a[column][row] + b[column][row]),
@@ -70,9 +70,9 @@ function matrixFunctions<Name extends Axis>(
     transpose: (m) => fill((column, row) => m[row][column]),
     determinant: (m) => expand(m, cofactors(m)),
     inverse(m) {
-      const minors = cofactors(m);
-      const factor = 1 / expand(m, minors);
-      return fill((column, row) => minors[row][column] * factor);
+      const signed = cofactors(m);
+      const factor = 1 / expand(m, signed);
+      return fill((column, row) => signed[row][column] * factor);
     },
     load: (array, index) => build((_, position) => vec.load(array, index * size + position)),
     store(array, index, m) {
@@ -91,6 +91,7 @@ const cofactors3 = ({ x, y, z }: Mat3): Mat3 => ({
 
 /** The cross product in four dimensions. Its dot product with `v` is the determinant of v, a, b, c. */
 function cross4(a: Vec4, b: Vec4, c: Vec4): Vec4 {
+  type Axis = keyof Vec4;
   const area = (i: Axis, j: Axis): number => b[i] * c[j] - b[j] * c[i];
   const volume = (i: Axis, j: Axis, k: Axis): number =>
     a[i] * area(j, k) - a[j] * area(i, k) + a[k] * area(i, j);

@@ -1,4 +1,4 @@
-import { float, XY, XYZ, XYZW, type Axes, type Axis, type Numbers } from './axes';
+import { float, XY, XYZ, XYZW, type Axes, type Numbers } from './axes';
 
 /** A vector of two floats. */
 export interface Vec2 {
@@ -51,7 +51,7 @@ interface VectorFunctions<Vec> {
   store(array: Numbers, index: number, v: Vec): void;
 }
 
-function vectorFunctions<Name extends Axis>({
+function vectorFunctions<Name extends string>({
   size,
   build,
   sum,
