@@ -15,6 +15,7 @@ module.exports = {
   },
   globalSetup: './test/support/setup.js',
   globalTeardown: './test/support/teardown.js',
+  testSequencer: './test/support/order.js',
   testTimeout: 120_000,
   // On two cores, the default would be one.
   maxWorkers: '100%',
