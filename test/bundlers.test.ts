@@ -23,6 +23,8 @@ const TOOLS = {
 };
 
 const asking = (settings) => ({ SETTINGS: JSON.stringify(settings) });
+/** Checking types and minifying are most of a webpack build. The tests of whole apps do both. */
+const QUICK = { checkTypes: false, minify: false };
 const mainOf = (app) =>
   existsSync(join(app.cwd, 'out/main.cjs')) ? 'out/main.cjs' : 'out/main.js';
 const scriptsOf = (app) =>
@@ -42,7 +44,7 @@ describe.each(Object.entries(TOOLS))('%s', (_, command) => {
 
   test('takes options, and maps a closure to its source', () => {
     const app = project();
-    app.sh(command, asking({ options: { targets: ['js'] } }));
+    app.sh(command, asking({ ...QUICK, options: { targets: ['js'] } }));
     expect(codeOf(app)).not.toContain('shade_general(');
     const script = scriptsOf(app).find((name) => app.read(name).includes('54321'));
     const lines = app.read(script).split('54321')[0].split('\n');
@@ -56,14 +58,17 @@ describe.each(Object.entries(TOOLS))('%s', (_, command) => {
   test('reports an error in a kernel', () => {
     const app = project();
     app.edit('src/kernels.ts', '54321', 'Math.random()');
-    expect(app.run(command)).toEqual({
+    expect(app.run(command, asking(QUICK))).toEqual({
       status: 1,
       output: expect.stringMatching(/kernels\.ts:7:24: error \[[a-z-]+\][^]*> 7 \|[^]*Fix: /),
     });
   });
 
   test('refuses an unknown option', () => {
-    const { status, output } = project().run(command, asking({ options: { target: 'js' } }));
+    const { status, output } = project().run(
+      command,
+      asking({ ...QUICK, options: { target: 'js' } }),
+    );
     expect(output).toContain('"target" is unknown');
     expect(status).not.toBe(0);
   });
@@ -88,7 +93,7 @@ test.each([
 ])('%s, when it watches, follows a helper and a new marker', async (_, command) => {
   const app = project();
   app.edit('src/kernels.ts', /@kernel/g, 'kernel');
-  app.start(command);
+  app.start(command, asking({ minify: false }));
   const prints = (text) =>
     eventually(() => expect(app.run(`node ${mainOf(app)}`).output).toContain(text));
   await prints('not-a-kernel');
@@ -115,6 +120,6 @@ test.each([
   const app = project();
   app.edit(config, from, to);
   app.edit('src/kernels.ts', './curve.js', 'curves');
-  app.sh(BUNDLERS[tool]);
+  app.sh(BUNDLERS[tool], asking(QUICK));
   expect(app.sh(`node ${mainOf(app)}`)).toBe(`${shaded()}\n`);
 });

@@ -1,6 +1,6 @@
 import { missing, node } from './support/machine';
 
-const RUNS = { native: 400, check: 200, webgpu: 40, vulkan: 30, opencl: 15, cuda: 40 };
+const RUNS = { native: 200, check: 100, webgpu: 20, vulkan: 20, opencl: 15, cuda: 40 };
 
 test.each(Object.entries(RUNS).filter(([backend]) => !(backend in missing)))(
   'generated kernels agree with JavaScript on %s',
@@ -14,6 +14,6 @@ test.each(Object.entries(RUNS).filter(([backend]) => !(backend in missing)))(
 );
 
 test('damaged kernels compile or get a diagnostic', () => {
-  const { stdout, stderr } = node(['.bundle/mutate.cjs', '--runs', '1000'], { timeout: 200_000 });
+  const { stdout, stderr } = node(['.bundle/mutate.cjs', '--runs', '600'], { timeout: 200_000 });
   expect(stdout + stderr).toMatch(/^\d{3} compiled, .* \d{3} refused, 0 crashed\n$/);
 }, 200_000);

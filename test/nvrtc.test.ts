@@ -5,15 +5,25 @@ import { readModule } from '../packages/unplugin-kernel/src/modules';
 import { folderWith, node, root, testWith } from './support/machine';
 import { filesWithKernels } from './support/sources';
 
+/** A new GPU takes all that the oldest does, so it is needed only where the code tells them apart. */
+const architecturesFor = (code) => (code.includes('__CUDA_ARCH__') ? ['75', '90'] : ['75']);
+
 const compile = (code) =>
-  node(['.bundle/nvrtc.cjs', join(folderWith({ 'unit.cu': code }), 'unit.cu')]);
+  node([
+    '.bundle/nvrtc.cjs',
+    join(folderWith({ 'unit.cu': code }), 'unit.cu'),
+    ...architecturesFor(code),
+  ]);
 
 testWith('nvrtc').each(filesWithKernels)('NVRTC compiles %s', (filename) => {
   const { code } = emit(readFileSync(join(root, filename), 'utf8'), 'cuda', {
     filename: join(root, filename),
     readModule,
   });
-  expect(compile(code)).toMatchObject({ stderr: '', stdout: 'ELF\nELF\n' });
+  expect(compile(code)).toMatchObject({
+    stderr: '',
+    stdout: 'ELF\n'.repeat(architecturesFor(code).length),
+  });
 });
 
 testWith('nvrtc')("NVRTC's log reaches the error", () => {

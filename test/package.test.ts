@@ -53,7 +53,8 @@ test.each([
     const cwd = folderWith({ 'package.json': '{}', 'app.ts': example, 'app.cts': commonJs });
     // No compiler can be used.
     run(install(source()), cwd, { CC: 'false', CXX: 'false' });
-    for (const folder of NODES) {
+    // Either source installs the same files, so one is enough for the other releases.
+    for (const folder of source === tarball ? NODES : ['']) {
       const env = { PATH: folder + delimiter + process.env.PATH };
       for (const file of ['app.ts', 'app.cts'])
         expect(run(`node_modules/.bin/superstep run ${file}`, cwd, env)).toBe(

@@ -8,7 +8,8 @@ import { root, testWith } from './support/machine';
 const SOURCES = {
   'lib/package.json':
     '{ "name": "lib", "type": "module", "sideEffects": false, "exports": "./dist/index.js" }',
-  'lib/tsconfig.json': '{ "compilerOptions": { "paths": { "#/*": ["./src/*"] } } }',
+  'lib/tsconfig.json':
+    '{ "compilerOptions": { "lib": ["es2022"], "paths": { "#/*": ["./src/*"] } } }',
   'lib/src/types.ts': `import type { i32 } from 'superstep';
     export interface Span { from: i32; to: i32 }
     export enum Side { Low = 2, High = 7 }`,
@@ -46,12 +47,18 @@ const USED = `${shaded()} ${0 + 2 + 2 + 4},${4 + 6 + 6 + 8}\n`;
 const OWN = `${(2 ** 23 + 3) * 7} 4\n`;
 const LIB = 'node_modules/lib/dist';
 
+/** The folder in which the library was built, by the options of that build. */
+const builtIn = new Map();
+
 /** An app with the built library installed, and none of its sources. */
 function withLibrary(options = '') {
   const app = project(SOURCES);
-  app.sh(`superstep build lib/src/index.ts --out-dir lib/dist ${options}`);
+  if (!builtIn.has(options)) {
+    app.sh(`superstep build lib/src/index.ts --out-dir lib/dist ${options}`);
+    builtIn.set(options, app.cwd);
+  }
   for (const path of ['dist', 'package.json'])
-    cpSync(join(app.cwd, 'lib', path), join(app.cwd, 'node_modules/lib', path), {
+    cpSync(join(builtIn.get(options), 'lib', path), join(app.cwd, 'node_modules/lib', path), {
       recursive: true,
     });
   return app;
@@ -77,7 +84,7 @@ test('a library works with no plugin, and lends its helpers to an app that has o
   for (const name of readdirSync(join(app.cwd, LIB), { recursive: true }).filter((one) =>
     one.includes('.'),
   ))
-    expect(app.read(`${LIB}/${name}`)).not.toContain(app.cwd);
+    expect(app.read(`${LIB}/${name}`)).not.toContain(builtIn.get(''));
 });
 
 test('a bundler keeps only the kernels in use, and minifying leaves them whole', () => {

@@ -1,4 +1,4 @@
 import { options } from './settings.js';
-import { config } from './webpack-like.js';
+import { config, tsLoader } from './webpack-like.js';
 
-export default config(['ts-loader', { loader: 'superstep/loader', options }]);
+export default config([tsLoader, { loader: 'superstep/loader', options }]);

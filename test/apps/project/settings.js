@@ -1,2 +1,7 @@
 // What a test asks of a build.
-export const { browser = false, options } = JSON.parse(process.env.SETTINGS ?? '{}');
+export const {
+  browser = false,
+  minify = true,
+  checkTypes = true,
+  options,
+} = JSON.parse(process.env.SETTINGS ?? '{}');

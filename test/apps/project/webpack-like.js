@@ -1,7 +1,10 @@
-import { browser } from './settings.js';
+import { browser, checkTypes, minify } from './settings.js';
+
+export const tsLoader = { loader: 'ts-loader', options: { transpileOnly: !checkTypes } };
 
 export const config = (use, plugins = []) => ({
   mode: 'production',
+  optimization: { minimize: minify },
   target: browser ? 'web' : 'node',
   devtool: 'source-map',
   entry: './src/main.ts',

@@ -1,5 +1,5 @@
 import superstep from 'superstep/webpack';
 import { options } from './settings.js';
-import { config } from './webpack-like.js';
+import { config, tsLoader } from './webpack-like.js';
 
-export default config('ts-loader', [superstep(options)]);
+export default config(tsLoader, [superstep(options)]);
