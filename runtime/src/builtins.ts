@@ -163,6 +163,8 @@ export interface Warp {
   shuffle(value: boolean, lane: number): boolean;
   /** A bit for each lane whose test is true. */
   ballot(test: boolean): u32;
+    /** A bit for each lane whose value has the same lowest `bits` bits. That count is a constant, 32 by default. */
+  match(value: number, bits?: number): u32;
   any(test: boolean): boolean;
   all(test: boolean): boolean;
 }
@@ -170,7 +172,7 @@ export interface Warp {
 /** Operations across the threads of a warp. */
 export const warp: Warp = /* @__PURE__ */ kernelOnly(
   'warp',
-  'size lane sum min max shuffle ballot any all',
+  'size lane sum min max shuffle ballot match any all',
 );
 
 /** For each target, an expression or statements that return, in the names of the fallback's parameters. */

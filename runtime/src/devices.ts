@@ -25,11 +25,16 @@ const PROBE_SECONDS = 30;
 const surveys = new Map<string, Promise<Survey>>();
 const described = new WeakMap<Adapter, Device>();
 
+const behind = /* @__PURE__ */ new WeakMap<object, Adapter>();
+
+export const adapterBehind = (device: Device): Adapter => behind.get(device)!;
+
 export function deviceOf(adapter: Adapter): Device {
   if (!described.has(adapter)) {
     const stream = { value: (): Stream => createStream(adapter) };
     const device = Object.defineProperty({ ...adapter.device }, 'stream', stream);
-    described.set(adapter, Object.freeze(device as Device));
+        described.set(adapter, Object.freeze(device as Device));
+    if (IN_NODE) behind.set(device, adapter);
   }
   return described.get(adapter)!;
 }

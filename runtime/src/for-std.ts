@@ -2,11 +2,15 @@
 import { checksumOf, type ElementType } from './artifact';
 import { readNote, writeNote } from './cache/notes';
 import { debug } from './config';
+import { Context } from './context';
+import { adapterBehind, type Device } from './devices';
 import { show } from './errors';
 import { kernelOf } from './kernel';
 import { runSeries } from './launch/series';
 import { Elements } from './memory/contents';
 import { classNameOf, elementOf, sizeOf } from './memory/elements';
+import { borrowMailbox, type Mailbox } from './memory/mailbox';
+import { IN_NODE } from './platform';
 import { makeView, type View } from './memory/storage';
 import { contentsOf, vectorOf, type Vector } from './memory/vector';
 
@@ -25,6 +29,8 @@ function reinterpret(vector: Vector, type: ElementType): Vector {
 
 /** It is not for hand-written code, and may change in any release. */
 export const forStd = {
+    borrowMailbox: (device: Device, type: ElementType, length: number): Mailbox | undefined =>
+ IN_NODE ? borrowMailbox(Context.ifOpen(adapterBehind(device))!, type, length) : undefined,
   checksumOf,
   classNameOf,
   debug,

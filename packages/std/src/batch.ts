@@ -1,5 +1,6 @@
 // The launches of one call, and the scratch memory that they use.
 import {
+  forStd,
   launch,
   type Device,
   type LaunchOptions,
@@ -28,6 +29,13 @@ export class Batch {
     return vector;
   }
 
+    /** The same with any contents. */
+  blank(type: ElementType, length: number): Vector {
+    const vector = this.scratch(type, length);
+    forStd.viewOf(vector)!.storage.blank = length > 0;
+    return vector;
+  }
+
   launch(kernel: Kernel, shape: LaunchOptions, ...args: unknown[]): void {
     const { device, stream } = this;
     const placed = { ...shape, device, stream } as Shape;
@@ -43,6 +51,25 @@ export class Batch {
 
   read<Type extends TypedArray>(vector: Vector): Promise<Type> {
     return vector.read(undefined, { stream: this.stream }) as Promise<unknown> as Promise<Type>;
+  }
+
+    /** Gives `use` what the launch that `fill` makes has written. The array is valid only meanwhile. */
+  async results<Type extends TypedArray, Result>(
+    type: 'i32' | 'u32' | 'f32' | 'f64',
+    length: number,
+    fill: (vector: Vector) => void,
+    use: (results: Type) => Result,
+  ): Promise<Result> {
+    const mailbox = forStd.borrowMailbox(this.device, type, length);
+    const vector = mailbox?.vector ?? this.blank(type, length);
+    fill(vector);
+    if (!mailbox) return use(await this.read<Type>(vector));
+    try {
+      await this.pending.at(-1);
+      return use(mailbox.array as Type);
+    } finally {
+      mailbox.giveBack();
+    }
   }
 
   /** Lets `issue` make its calls, and settles when all are complete. */

@@ -1,5 +1,5 @@
 // The least and the greatest element. Each block finds its chunk's, and the host compares those.
-import { blockIdx, shared, threadIdx, type i32, type u32 } from 'superstep';
+import { blockIdx, shared, threadIdx, type i32, type u32, type Vector } from 'superstep';
 import { blockReduce } from './block';
 import { Call, type Options } from './call';
 import { chunksOf, eachInChunk, THREADS } from './chunks';
@@ -8,8 +8,8 @@ import { highKey, isNotANumber, lowKey, orderOf, type Order } from './order';
 
 const LAST = 0xffffffff;
 
-/** For each block: the element's bits, low then high, and its index. The fourth word aligns the next. */
-const WORDS = 4;
+/** For each block: the element's bits, low then high, and its index.  */
+const WORDS = 3;
 
 /** `turn` is -1 to find the greatest, and 0 for the least. A NaN comes before both. */
 function findFirst(
@@ -94,28 +94,22 @@ async function extreme(
   call.checkParts(x, x.parts);
   const pick = name.endsWith('max') ? Math.max : Math.min;
   const bits = (8 * x.size) / x.parts;
-  return call.run(async (batch) => {
     let best = { value: pick(), index: -1 };
-    if (x.length === 0) return best;
-    const { grid, tiles } = chunksOf(x.length);
-    const found = batch.scratch('u32', WORDS * grid);
-    const [order, turn] = [orderOf(x.type, bits), pick === Math.max ? -1 : 0];
-    batch.launch(
-      x.parts > 1 ? findInPairs : findInWords,
-      { grid },
-      x.as(),
-      order,
-      turn,
-      found,
-      tiles,
-    );
-    const words = new DataView((await batch.read(found)).buffer);
+  const compare = (found: Uint32Array): typeof best => {
+    const words = new DataView(found.buffer, found.byteOffset, found.byteLength);
     for (let at = 0; at < words.byteLength; at += 4 * WORDS) {
       const value = pick(best.value, valueAt(words, at, x.type, bits));
-      if (at === 0 || !Object.is(value, best.value))
-        best = { value, index: words.getInt32(at + 8, true) };
+      if (at === 0 || !Object.is(value, best.value)) best = { value, index: words.getInt32(at + 8, true) };
     }
     return best;
+  };
+  return call.run((batch) => {
+    if (x.length === 0) return best;
+    const { grid, tiles } = chunksOf(x.length);
+    const [order, turn] = [orderOf(x.type, bits), pick === Math.max ? -1 : 0];
+    const kernel = x.parts > 1 ? findInPairs : findInWords;
+    const fill = (found: Vector): void => batch.launch(kernel, { grid }, x.as(), order, turn, found, tiles);
+    return batch.results('u32', WORDS * grid, fill, compare);
   });
 }
 

@@ -13,3 +13,7 @@ export { softmax } from './softmax';
 export { sort, type SortOptions } from './sort';
 export { dot, sum } from './sum';
 export { transpose, type MatrixOptions } from './transpose';
+export { complex, type Complex } from './complex';
+export { mat2, mat3, mat4, type Mat2, type Mat3, type Mat4 } from './matrices';
+export { philox, random, randomNormal } from './random';
+export { vec2, vec3, vec4, type Vec2, type Vec3, type Vec4 } from './vectors';

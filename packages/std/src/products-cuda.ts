@@ -1,22 +1,63 @@
 // The matrix products that suit only CUDA.
-import { multiplyOnTensorCores, multiplyWhileCopying, type Product } from './tiles';
+import { cooperativeMatrix, shared, superstep, type i32 } from 'superstep';
+import { multiplyInThreads } from './thread-tiles';
+import { cornerOf, eachOwn, readTiles, type Elements, type Matrices, type Product, type Tile } from './tiles';
 
 type Singles = Product<Float32Array, Float32Array>;
 type Sums = Float16Array | Float32Array;
 
-const SQUARE = { rows: 128, columns: 128, depth: 16, down: 8, across: 8 };
-const WIDE = { rows: 128, columns: 256, depth: 16, down: 8, across: 16 };
+/** The halves in 16 bytes. So many between the rows of a tile put those in different banks. */
+const RUN = 8;
+
+/** The next tiles are copied to one pair of shared arrays while the tensor cores read the other. */
+function multiplyOnTensorCores(product: Matrices, tile: Tile): void {
+  const { c, m, n, k } = product;
+  const { rows, columns, depth } = tile;
+  const corner = cornerOf(product, tile);
+  const sums = cooperativeMatrix(rows, columns);
+  const [evenA, oddA] = [shared(Float16Array, rows * (depth + RUN)), shared(Float16Array, rows * (depth + RUN))];
+  const [evenB, oddB] = [shared(Float16Array, depth * (columns + RUN)), shared(Float16Array, depth * (columns + RUN))];
+
+  const copy = (at: i32, toA: Elements, toB: Elements): void =>
+    readTiles(product, corner, tile, at, (inA, inB, isWhole) => {
+      const fill = (to: Elements, height: number, width: number, elementAt: typeof inA): void =>
+        eachOwn(height, width / RUN, isWhole, (row, run) => {
+          for (let i = 0; i < RUN; i++)
+            to[row * (width + RUN) + RUN * run + i] = elementAt(row, (RUN * run + i) | 0);
+        });
+      fill(toA, rows, depth, inA);
+      fill(toB, depth, columns, inB);
+    });
+  const multiply = (a: Elements, b: Elements): void =>
+    superstep(() => sums.multiplyAdd(a, 0, depth + RUN, b, 0, columns + RUN, depth));
+
+  superstep(() => copy(0, evenA, evenB));
+  for (let at = 0; k - at > 0; at += 2 * depth) {
+    copy(at + depth, oddA, oddB);
+    multiply(evenA, evenB);
+    if (k - at <= depth) break;
+    copy((at + 2 * depth) | 0, evenA, evenB);
+    multiply(oddA, oddB);
+  }
+  sums.forEach((value, row, column) => {
+    const [y, x] = [corner.top + row, corner.left + column];
+    if (y < m && x < n) c[y * n + x] = value;
+  });
+}
+
+const SQUARE = { rows: 128, columns: 128, depth: 16, down: 8, across: 8, stages: 2 };
+const TALL = { rows: 256, columns: 128, depth: 16, down: 16, across: 8, stages: 2 };
 const SQUARE_HALVES = { rows: 128, columns: 128, depth: 64 };
 const WIDE_HALVES = { rows: 128, columns: 256, depth: 64 };
 
 /* @kernel block=256 occupancy=2 targets=cuda unchecked */
 function squareSingles(product: Singles): void {
-  multiplyWhileCopying(product, SQUARE);
+  multiplyInThreads(product, Float32Array, SQUARE);
 }
 
 /* @kernel block=256 targets=cuda unchecked */
-function wideSingles(product: Singles): void {
-  multiplyWhileCopying(product, WIDE);
+function tallSingles(product: Singles): void {
+  multiplyInThreads(product, Float32Array, TALL);
 }
 
 /* @kernel block=128 targets=cuda unchecked */
@@ -36,7 +77,7 @@ export const ON_CUDA = {
   },
   f32: {
     squareSingles: { kernel: squareSingles, tile: SQUARE },
-    wideSingles: { kernel: wideSingles, tile: WIDE },
+    tallSingles: { kernel: tallSingles, tile: TALL },
   },
   f64: {},
 };

@@ -3,33 +3,34 @@ import { forStd, globalIdx, type Device, type i32, type Vector } from 'superstep
 import type { Batch, Kernel } from './batch';
 import type { ElementType } from './operands';
 import { ON_CUDA } from './products-cuda';
-import { multiplyFromRegisters, type Product, type Tile } from './tiles';
+import { multiplyInThreads } from './thread-tiles';
+import type { Product, Tile } from './tiles';
 import { fillWithWholes, isGpu, tuned } from './tuning';
 
 type Sums = Float16Array | Float32Array;
 type Doubles = Product<Float64Array, Float64Array>;
 
-const SMALL = { rows: 64, columns: 64, depth: 16, down: 4, across: 4 };
-const LARGE = { rows: 128, columns: 128, depth: 16, down: 8, across: 8 };
+const SMALL = { rows: 64, columns: 64, depth: 16, down: 4, across: 4, stages: 1 };
+const LARGE = { rows: 128, columns: 128, depth: 16, down: 8, across: 8, stages: 1 };
 
 /* @kernel block=256 unchecked */
 function smallSingles(product: Product<Float32Array, Float32Array>): void {
-  multiplyFromRegisters(product, Float32Array, SMALL);
+  multiplyInThreads(product, Float32Array, SMALL);
 }
 
 /* @kernel block=256 unchecked */
 function largeSingles(product: Product<Float32Array, Float32Array>): void {
-  multiplyFromRegisters(product, Float32Array, LARGE);
+  multiplyInThreads(product, Float32Array, LARGE);
 }
 
 /* @kernel block=256 unchecked */
 function smallHalves<Output extends Sums>(product: Product<Float16Array, Output>): void {
-  multiplyFromRegisters(product, Float32Array, SMALL);
+  multiplyInThreads(product, Float32Array, SMALL);
 }
 
 /* @kernel block=256 unchecked */
 function smallDoubles(product: Doubles): void {
-  multiplyFromRegisters(product, Float64Array, SMALL);
+  multiplyInThreads(product, Float64Array, SMALL);
 }
 
 function multiplyOne({ a, b, c, n, k }: Doubles | Product<Sums, Sums>): void {

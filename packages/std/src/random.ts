@@ -1,22 +1,11 @@
 // Philox4x32-10, from "Parallel random numbers: as easy as 1, 2, 3" by Salmon, Moraes, Dror and Shaw.
-import { intrinsic, u32, type f32 } from 'superstep';
+import { mulHigh, u32, type f32 } from 'superstep';
 
 const ROUNDS = 10;
 const MULTIPLIERS = [0xd2511f53, 0xcd9e8d57] as const;
 const KEY_STEPS = [0x9e3779b9, 0xbb67ae85] as const;
 
 const productLow = (a: u32, b: u32): u32 => u32(Math.imul(a, b));
-
-const productHigh = intrinsic(
-  { cuda: '__umulhi(a, b)', opencl: 'mul_hi(a, b)' },
-  (a: u32, b: u32): u32 => {
-    // No sum of these halves' products passes 32 bits.
-    const [aLow, aHigh, bLow, bHigh] = [a & 0xffff, a >>> 16, b & 0xffff, b >>> 16];
-    const first = u32(aHigh * bLow + ((aLow * bLow) >>> 16));
-    const second = u32(aLow * bHigh + (first & 0xffff));
-    return u32(aHigh * bHigh + (first >>> 16) + (second >>> 16));
-  },
-);
 
 /** Its type makes a kernel's `number` parameter an integer, and a fraction a build error. */
 const word = (value: u32): u32 => u32(value);
@@ -40,8 +29,8 @@ export function philox(
   let secondKey = word(key[1]);
   /* @unroll */
   for (let round = 0; round < ROUNDS; round++) {
-    const nextA = u32(productHigh(MULTIPLIERS[1], c) ^ b ^ firstKey);
-    const nextC = u32(productHigh(MULTIPLIERS[0], a) ^ d ^ secondKey);
+    const nextA = u32(mulHigh(MULTIPLIERS[1], c) ^ b ^ firstKey);
+    const nextC = u32(mulHigh(MULTIPLIERS[0], a) ^ d ^ secondKey);
     b = productLow(MULTIPLIERS[1], c);
     d = productLow(MULTIPLIERS[0], a);
     a = nextA;

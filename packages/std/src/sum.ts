@@ -1,5 +1,6 @@
 // Sums and dot products. Each block adds up a chunk, and the host adds up the blocks in their order.
-import { blockIdx, mulHigh, shared, threadIdx, type i32, type u32 } from 'superstep';
+import { blockIdx, mulHigh, shared, threadIdx, type i32, type u32, type Vector } from 'superstep';
+import type { Batch } from './batch';
 import { blockReduce } from './block';
 import { Call, type Options } from './call';
 import { chunksOf, eachInChunk, THREADS } from './chunks';
@@ -92,37 +93,35 @@ function addUp(sums: ArrayLike<number>, first = 0, step = 1): number {
   return total;
 }
 
-/** The sum of one array, or of the products of two. */
-function total(call: Call<Options>, factors: Operand[]): Promise<number> {
-  const [x] = factors;
-  const single = factors.length === 1;
-  call.computesWith(x);
-  return call.run(async (batch) => {
-    if (x.type[0] === 'f') {
-      const { grid, tiles } = chunksOf(x.length);
-      const doubles = x.type === 'f64';
-      const sums = batch.scratch(doubles ? 'f64' : 'f32', grid);
-      const kernels = doubles ? [sumDoubles, dotDoubles] : [sumSingles, dotSingles];
-      batch.launch(
-        kernels[single ? 0 : 1],
-        { grid },
-        ...factors.map((one) => one.vector),
-        sums,
-        tiles,
-      );
-      return addUp(await batch.read<Float64Array>(sums));
-    }
-    const { grid, tiles } = chunksOf(x.length, EXACT_TILES);
-    const places = 2 * factors.length;
-    const sums = batch.scratch('i32', places * grid);
-    const sign = x.type[0] === 'i' ? 1 << (8 * x.size - 1) : 0;
-    const bits = factors.map((one) => one.as());
-    batch.launch(single ? sumIntegers : dotIntegers, { grid }, ...bits, sign, sums, tiles);
-    const digits = await batch.read<Int32Array>(sums);
+function totalOfFloats(batch: Batch, [x, y]: Operand[]): Promise<number> {
+  const { grid, tiles } = chunksOf(x.length);
+  const doubles = x.type === 'f64';
+  const fill = (sums: Vector): void =>
+    y
+      ? batch.launch(doubles ? dotDoubles : dotSingles, { grid }, x.vector, y.vector, sums, tiles)
+      : batch.launch(doubles ? sumDoubles : sumSingles, { grid }, x.vector, sums, tiles);
+  return batch.results<Float64Array, number>(doubles ? 'f64' : 'f32', grid, fill, addUp);
+}
+
+function totalOfIntegers(batch: Batch, [x, y]: Operand[]): Promise<number> {
+  const { grid, tiles } = chunksOf(x.length, EXACT_TILES);
+  const places = y ? 4 : 2;
+  const sign = x.type[0] === 'i' ? 1 << (8 * x.size - 1) : 0;
+  const fill = (sums: Vector): void =>
+    y
+      ? batch.launch(dotIntegers, { grid }, x.as(), y.as(), sign, sums, tiles)
+      : batch.launch(sumIntegers, { grid }, x.as(), sign, sums, tiles);
+  return batch.results('i32', places * grid, fill, (digits: Int32Array) => {
     let exact = 0n;
     for (let i = 0; i < places; i++) exact += BigInt(addUp(digits, i, places)) << BigInt(16 * i);
     return Number(exact);
   });
+}
+
+/** The sum of one array, or of the products of two. */
+function total(call: Call<Options>, factors: Operand[]): Promise<number> {
+  call.computesWith(factors[0]);
+  return call.run((batch) => (factors[0].type[0] === 'f' ? totalOfFloats : totalOfIntegers)(batch, factors));
 }
 
 /** The sum of the elements. That of integers is exact, as far as a number can be. */

@@ -105,6 +105,18 @@ const PRELUDE = {
   asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"((unsigned short)bits));
   return x;
 }`,
+    ss_match: `${INLINE}unsigned ss_match(unsigned lanes, int value, int bits) {
+  unsigned peers = lanes;
+#pragma unroll
+  for (int bit = 0; bit < bits; bit++) {
+    unsigned alike;
+    asm volatile("{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
+        " vote.sync.ballot.b32 %0, set, %3; @!set not.b32 %0, %0; }"
+        : "=&r"(alike) : "r"(value), "r"(1u << bit), "r"(lanes));
+    peers &= alike;
+  }
+  return peers;
+}`,
   ss_min: extreme('min'),
   ss_max: extreme('max'),
   ...TILE_PRELUDE,
@@ -150,10 +162,12 @@ function atomic(printer: Printer, { op, array, index, args, result }: Atomic): s
   return result ? [`${printer.name(result)} = ${old};`] : op === 'load' ? [] : [`${old};`];
 }
 
+const WARP_CALLS = { ballot: '__ballot_sync', shuffle: '__shfl_sync', match: 'ss_match' };
+
 function warp(printer: Printer, { op, args, result }: WarpOp): string[] {
   const operands = [args.at(-1)!, ...args.slice(0, -1)].map((arg) => printer.expression(arg));
   return [
-    `${printer.name(result!)} = ${call(op === 'ballot' ? '__ballot_sync' : '__shfl_sync', ...operands).text};`,
+    `${printer.name(result!)} = ${call(WARP_CALLS[op], ...operands).text};`,
   ];
 }
 

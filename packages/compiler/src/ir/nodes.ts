@@ -248,10 +248,10 @@ export interface Atomic extends Effectful {
   guarded: boolean;
 }
 
-/** `shuffle` takes a value and the lane to get it from. `ballot` takes a boolean. */
+/** `shuffle` takes a value and the lane to get it from. `ballot` takes a boolean. `match`, which only CUDA gets, takes a value and a count of bits. */
 export interface WarpOp extends Effectful {
   kind: 'warp';
-  op: 'shuffle' | 'ballot';
+  op: 'shuffle' | 'ballot' | 'match';
 }
 
 /** Each 32 threads hold a part of a cooperative matrix. The parts lie in rows of `across`. */

@@ -1,12 +1,13 @@
 // `cooperativeMatrix(rows, columns)`: sums that a block holds between its threads. Every target
 // spreads them as tensor cores do, so only the multiplication differs between targets.
 import { problem, type Problem } from '../diagnostics/reporter';
-import { builtin, constant, int, lengthOf, load, op, when } from '../ir/build';
+import { builtin, constant, lengthOf, load, op, when } from '../ir/build';
 import type { ArrayVariable, Axis, Expr, Span, Tiling } from '../ir/nodes';
 import { LIMITS } from '../limits';
-import { SOURCE_TARGETS } from '../options';
+
 import { asArray, elementOf } from './arrays';
 import type { Lowering } from './context';
+import { onTargets } from './escapes';
 import { asScalar } from './expressions';
 import { inline } from './functions';
 import { repeat } from './loops';
@@ -159,10 +160,10 @@ class Matrix {
       return VOID;
     }
 
-    const cuda = int(1 << SOURCE_TARGETS.indexOf('cuda'));
+    
     const test = [...this.suits(a, this.rows, depth), ...this.suits(b, depth, this.columns)].reduce(
       (all, next) => op('and', [all, next]),
-      { kind: 'op', op: 'onTarget', type: 'bool', args: [cuda] },
+      onTargets(['cuda']),
     );
     const operands = [a, b].flatMap(({ array, start, stride }) => [load(array, start), stride]);
     const all = [load(sums, whole(0)), ...operands, this.thread];

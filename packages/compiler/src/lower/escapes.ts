@@ -29,6 +29,12 @@ export const INTRINSIC: Signature = {
   },
 };
 
+/** Whether the code is being printed for one of these. */
+export function onTargets(targets: string[]): Expr {
+  const bits = targets.reduce((all, target) => all | (1 << SOURCE_TARGETS.indexOf(target)), 0);
+  return { kind: 'op', op: 'onTarget', type: 'bool', args: [int(bits)] };
+}
+
 function exactType(type: Declared | undefined, what: string, at: Span): Type {
   const annotation = type?.kind === 'scalar' ? type.annotation : '';
   if (annotation === 'boolean' || /^[iuf](32|64)$/.test(annotation))
@@ -64,12 +70,8 @@ export function callIntrinsic(cx: Lowering, call: Invocation): Value {
     constants.set(sources!, { kind: 'call', type: result.type, routine: made, args: [] });
   const own = { ...(constants.get(sources!) as Expr), args, at };
 
-  const targets = SOURCE_TARGETS.reduce(
-    (bits, target, i) => (sources![target] ? bits | (1 << i) : bits),
-    0,
-  );
-  const test: Expr = { kind: 'op', op: 'onTarget', type: 'bool', args: [int(targets)] };
-  return chooseValue(
+    const test = onTargets(Object.keys(sources!));
+return chooseValue(
     cx,
     test,
     () => own,

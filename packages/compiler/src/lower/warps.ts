@@ -1,8 +1,10 @@
 // Warp operations, built on two that targets have: `shuffle` and `ballot`. So every kind of number
 // keeps its meaning, and devices with one warp size add floats in the same order.
+import { problem } from '../diagnostics/reporter';
 import {
   assign,
   BLANK,
+  bool,
   builtin,
   constant,
   declare,
@@ -14,10 +16,13 @@ import {
   when,
 } from '../ir/build';
 import type { Expr, Span, WarpOp } from '../ir/nodes';
+import { chooseValue } from './choices';
 import type { Lowering } from './context';
+import { onTargets } from './escapes';
+import { repeat } from './loops';
 import { asScalar } from './expressions';
 import { toNumber, truthy } from './operators';
-import type { Signature } from './values';
+import type { Signature, Value } from './values';
 
 const ZERO = constant(0, 'any');
 const ONE = constant(1, 'any');
@@ -32,7 +37,7 @@ export function warpBuiltin(
 }
 
 function primitive(cx: Lowering, name: WarpOp['op'], args: Expr[], like: Expr, at: Span): Expr {
-  const result = { ...variable(name === 'ballot' ? 'votes' : 'shuffled', 'any'), at };
+  const result = { ...variable(name === 'shuffle' ? 'shuffled' : 'votes', 'any'), at };
   cx.wholeBlocks = true;
   cx.emit(declare(result, BLANK, at), { kind: 'warp', op: name, args, result, like, at });
   cx.fixed.set(result, undefined);
@@ -43,8 +48,29 @@ function primitive(cx: Lowering, name: WarpOp['op'], args: Expr[], like: Expr, a
 const shuffle = (cx: Lowering, value: Expr, lane: Expr, at: Span): Expr =>
   primitive(cx, 'shuffle', [value, lane], value, at);
 
-const ballot = (cx: Lowering, test: Expr, at: Span): Expr =>
-  primitive(cx, 'ballot', [test], { kind: 'op', op: 'ushr', type: 'any', args: [ZERO, ZERO] }, at);
+const MASK: Expr = { kind: 'op', op: 'ushr', type: 'any', args: [ZERO, ZERO] };
+
+const ballot = (cx: Lowering, test: Expr, at: Span): Expr => primitive(cx, 'ballot', [test], MASK, at);
+
+/** A ballot for each bit. CUDA's compiler makes twice the instructions of that, so it has its own. */
+function match(cx: Lowering, args: Value[], at: Span): Value {
+  if (args.length < 1 || args.length > 2) throw problem('argument-count', at, 'warp.match', 2, args.length);
+  const [given, bits = constant(32, 'any')] = args.map((arg) => asScalar(cx, arg, at));
+  if (bits.kind !== 'const' || !Number.isInteger(bits.value) || bits.value < 1 || bits.value > 32)
+    throw problem('type-mismatch', at, 'a constant from 1 to 32', 'another count of bits');
+  const value = cx.keep(op('bitOr', [given, ZERO], 'any', at));
+  const byBallots = (): Expr => {
+    const peers = variable('peers', 'any');
+    cx.emit(declare(peers, op('bitOr', [ballot(cx, bool(true), at), ZERO], 'any'), at));
+    repeat(cx, bits, at, true, (bit) => {
+      const own = cx.keep(op('bitAnd', [op('sar', [value, bit], 'any'), ONE], 'any'), 'bit');
+      const alike = op('bitXor', [ballot(cx, truthy(own), at), op('sub', [own, ONE], 'any')], 'any');
+      cx.emit(assign(peers, op('bitAnd', [read(peers), alike], 'any'), at));
+    });
+    return op('ushr', [read(peers), ZERO], 'any');
+  };
+  return chooseValue(cx, onTargets(['cuda']), () => primitive(cx, 'match', [value, bits], MASK, at), byBallots, at);
+}
 
 function shuffleFrom(cx: Lowering, value: Expr, from: Expr, at: Span): Expr {
   const kept = cx.keep(value);
@@ -97,7 +123,9 @@ export const WARP: [string, Signature][] = Object.entries({
   ballot: unary((cx, test, at) => ballot(cx, truthy(test), at)),
   any: unary((cx, test, at) => truthy(ballot(cx, truthy(test), at))),
   all: unary((cx, test, at) => not(truthy(ballot(cx, not(truthy(test)), at)))),
+    match: { lower: match },
   shuffle: {
+
     arity: 2,
     lower: (cx, [value, lane], at) =>
       shuffleFrom(cx, asScalar(cx, value, at), asScalar(cx, lane, at), at),
