@@ -163,7 +163,7 @@ export interface Warp {
   shuffle(value: boolean, lane: number): boolean;
   /** A bit for each lane whose test is true. */
   ballot(test: boolean): u32;
-    /** A bit for each lane whose value has the same lowest `bits` bits. That count is a constant, 32 by default. */
+  /** A bit for each lane whose value has the same lowest `bits` bits. That count is a constant, 32 by default. */
   match(value: number, bits?: number): u32;
   any(test: boolean): boolean;
   all(test: boolean): boolean;

@@ -33,7 +33,7 @@ export function deviceOf(adapter: Adapter): Device {
   if (!described.has(adapter)) {
     const stream = { value: (): Stream => createStream(adapter) };
     const device = Object.defineProperty({ ...adapter.device }, 'stream', stream);
-        described.set(adapter, Object.freeze(device as Device));
+    described.set(adapter, Object.freeze(device as Device));
     if (IN_NODE) behind.set(device, adapter);
   }
   return described.get(adapter)!;

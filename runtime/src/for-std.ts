@@ -29,8 +29,8 @@ function reinterpret(vector: Vector, type: ElementType): Vector {
 
 /** It is not for hand-written code, and may change in any release. */
 export const forStd = {
-    borrowMailbox: (device: Device, type: ElementType, length: number): Mailbox | undefined =>
- IN_NODE ? borrowMailbox(Context.ifOpen(adapterBehind(device))!, type, length) : undefined,
+  borrowMailbox: (device: Device, type: ElementType, length: number): Mailbox | undefined =>
+    IN_NODE ? borrowMailbox(Context.ifOpen(adapterBehind(device))!, type, length) : undefined,
   checksumOf,
   classNameOf,
   debug,

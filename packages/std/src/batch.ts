@@ -29,31 +29,24 @@ export class Batch {
     return vector;
   }
 
-    /** The same with any contents. */
+  /** The same with any contents. */
   blank(type: ElementType, length: number): Vector {
     const vector = this.scratch(type, length);
     forStd.viewOf(vector)!.storage.blank = length > 0;
     return vector;
   }
 
-  launch(kernel: Kernel, shape: LaunchOptions, ...args: unknown[]): void {
+  launch(kernel: Kernel, { threads, grid, block }: LaunchOptions, ...args: unknown[]): void {
     const { device, stream } = this;
-    const placed = { ...shape, device, stream } as Shape;
+    const placed = { threads, grid, block, device, stream } as Shape;
     this.pending.push(launch(kernel as (...params: unknown[]) => void, placed, ...args));
-  }
-
-  /** Adds a copy between the host and the device. */
-  copyOf(type: ElementType, data: TypedArray): Vector {
-    const vector = this.scratch(type, data.length);
-    vector.write(data, 0, { stream: this.stream });
-    return vector;
   }
 
   read<Type extends TypedArray>(vector: Vector): Promise<Type> {
     return vector.read(undefined, { stream: this.stream }) as Promise<unknown> as Promise<Type>;
   }
 
-    /** Gives `use` what the launch that `fill` makes has written. The array is valid only meanwhile. */
+  /** Gives `use` what the launch that `fill` makes has written. The array is valid only meanwhile. */
   async results<Type extends TypedArray, Result>(
     type: 'i32' | 'u32' | 'f32' | 'f64',
     length: number,
@@ -65,7 +58,7 @@ export class Batch {
     fill(vector);
     if (!mailbox) return use(await this.read<Type>(vector));
     try {
-      await this.pending.at(-1);
+      await this.pending.pop();
       return use(mailbox.array as Type);
     } finally {
       mailbox.giveBack();
@@ -73,13 +66,14 @@ export class Batch {
   }
 
   /** Lets `issue` make its calls, and settles when all are complete. */
-  async run<Result>(issue: (batch: Batch) => Result | Promise<Result>): Promise<Result> {
-    let result: Result | Promise<Result>;
+  run<Result>(issue: (batch: Batch) => Result | Promise<Result>): Promise<Result> {
     try {
-      result = issue(this);
+      const result = issue(this);
+      return Promise.all([result, ...this.pending]).then(([first]) => first);
+    } catch (error) {
+      return Promise.reject(error);
     } finally {
       for (const vector of this.owned) vector.dispose();
     }
-    return (await Promise.all([...this.pending, result])).at(-1) as Result;
   }
 }

@@ -3,14 +3,12 @@ import {
   forStd,
   globalIdx,
   SuperstepError,
-  Vector,
   type Device,
   type DeviceChoice,
   type Stream,
-  type TypedArray,
 } from 'superstep';
 import { Batch } from './batch';
-import { allocate, ANY, Operand, type Data, type ElementType, type Use } from './operands';
+import { ANY, Operand, throughVectors, type Data, type ElementType, type Use } from './operands';
 
 /** Where a function runs. With neither, it goes where a launch would. */
 export interface Options {
@@ -19,6 +17,8 @@ export interface Options {
 }
 
 type Artifact = ReturnType<typeof forStd.kernelOf>[number];
+
+type View = NonNullable<ReturnType<typeof forStd.viewOf>>;
 
 const MAX_LENGTH = 2 ** 31 - 1;
 
@@ -30,8 +30,8 @@ export function clear(x: Uint32Array): void {
 const standIns = new Map<string, Artifact>();
 
 /** A kernel that every device runs, with the function's name and needs. */
-function standIn(name: string, features: Artifact['features']): Artifact {
-  const key = `${name} ${features}`;
+function standIn(name: string, features: Artifact['features'] = []): Artifact {
+  const key = features.length > 0 ? `${name} ${features}` : name;
   if (!standIns.has(key)) standIns.set(key, { ...forStd.kernelOf(clear)[0], name, features });
   return standIns.get(key)!;
 }
@@ -44,7 +44,7 @@ const withArticle = (name: string): string => `${name[0] === 'I' ? 'an' : 'a'} $
 export class Call<Given extends Options> {
   readonly options: Given;
   private readonly operands: Operand[] = [];
-  private features: Artifact['features'] = [];
+  private like: Artifact;
 
   /** `own` names the options other than `device` and `stream`. */
   constructor(
@@ -52,17 +52,19 @@ export class Call<Given extends Options> {
     options: Given | undefined,
     own: (keyof Given & string)[] = [],
   ) {
-    const known = [...own, 'device', 'stream'];
+    this.like = standIn(name);
     this.options = options === undefined ? ({} as Given) : options;
-    if (Object.prototype.toString.call(this.options) !== '[object Object]')
+    const known = (): string[] => [...own, 'device', 'stream'];
+    if (typeof this.options !== 'object' || !this.options || Symbol.toStringTag in this.options)
       throw this.invalid(
-        `the options must be { ${known.join(', ')} }, but got ${forStd.show(options)}.`,
+        `the options must be { ${known().join(', ')} }, but got ${forStd.show(options)}.`,
       );
-    const unknown = Object.keys(this.options).find((key) => !known.includes(key));
-    if (unknown !== undefined)
-      throw this.invalid(
-        `the option "${unknown}" is unknown. The options are ${listed(known, 'and')}.`,
-      );
+    for (const key in this.options) {
+      if (key !== 'device' && key !== 'stream' && !own.includes(key))
+        throw this.invalid(
+          `the option "${key}" is unknown. The options are ${listed(known(), 'and')}.`,
+        );
+    }
   }
 
   invalid(reason: string): SuperstepError {
@@ -120,12 +122,12 @@ export class Call<Given extends Options> {
 
   /** The device must be able to compute with this type. */
   computesWith({ type }: Operand): void {
-    if (type === 'f64') this.features = ['f64'];
+    if (type === 'f64') this.like = standIn(this.name, ['f64']);
   }
 
   /** The device must be able to run this. */
   launches({ features }: Artifact): void {
-    this.features = features;
+    this.like = standIn(this.name, features);
   }
 
   /** `inPlace` names the two arguments that may be one array. */
@@ -143,62 +145,30 @@ export class Call<Given extends Options> {
     }
   }
 
-  /** Gives each operand its Vector, and returns those that were made for typed arrays. */
-  private makeVectors(): Vector[] {
-    const made: Vector[] = [];
-    for (const operand of this.operands) {
-      const { given, type, use, length } = operand;
-      const twin = this.operands.find(
-        (other) => other.vector && other.type === type && other.isSame(operand),
-      );
-      if (twin || given instanceof Vector) {
-        operand.vector = (twin?.vector ?? given) as Vector;
-        continue;
-      }
-      const { owner, vector } = allocate(type, length);
-      made.push(owner);
-      if (use !== 'replaces') vector.write(given, 0, { stream: this.options.stream });
-      operand.vector = vector;
-    }
-    return made;
-  }
-
   /** `choose` may take its time. The launches still take effect in the order of this call. */
-  async run<Result, Choice = undefined>(
+  run<Result, Choice = undefined>(
     issue: (batch: Batch, choice: Choice) => Result | Promise<Result>,
     { inPlace = [], choose }: Plan<Choice> = {},
   ): Promise<Result> {
-    this.checkOverlaps(inPlace);
     const { operands } = this;
     const { device, stream } = this.options;
-    const made = this.makeVectors();
-    const viewsOf = (some: Operand[]): NonNullable<ReturnType<typeof forStd.viewOf>>[] =>
-      some.map(({ vector }) => forStd.viewOf(vector)!);
     const written = operands.filter(({ use }) => use !== 'reads');
-    const isRead = (one: Operand): boolean =>
-      operands.some((other) => other.use !== 'replaces' && other.overlaps(one));
-    let outcomes: Promise<unknown>[];
-    try {
-      const result = forStd.runSeries({
-        like: standIn(this.name, this.features),
+    if (written.length > 0) this.checkOverlaps(inPlace);
+    const isUnread = (one: Operand): boolean =>
+      operands.every((other) => other.use === 'replaces' || !other.overlaps(one));
+    const start = (): Promise<Result> =>
+      forStd.runSeries({
+        like: this.like,
         where: { device, stream },
-        views: viewsOf(operands),
-        written: viewsOf(written),
-        replaced: viewsOf(written.filter((one) => !isRead(one))),
+        views: operands.map(viewOf),
+        written: written.map(viewOf),
+        replaced: written.filter(isUnread).map(viewOf),
         choose: (on) => choose?.(on) as Choice,
         issue: (on, choice) => new Batch(on, stream).run((batch) => issue(batch, choice)),
       });
-      const copies = written.map(({ given, vector }) =>
-        given instanceof Vector ? undefined : vector.read(given as TypedArray, { stream }),
-      );
-      outcomes = [result, ...copies.filter((copy) => !!copy)];
-    } finally {
-      for (const vector of made) vector.dispose();
-    }
-    // The caller's arrays are its own again only when every copy has settled.
-    const settled = await Promise.allSettled(outcomes);
-    for (const outcome of settled) if (outcome.status === 'rejected') throw outcome.reason;
-    return outcomes[0] as Promise<Result>;
+    return operands.every(({ vector }) => vector)
+      ? start()
+      : throughVectors(operands, stream, start);
   }
 }
 
@@ -206,3 +176,5 @@ interface Plan<Choice> {
   inPlace?: Operand[];
   choose?: (device: Device) => Choice | Promise<Choice>;
 }
+
+const viewOf = ({ vector }: Operand): View => forStd.viewOf(vector)!;

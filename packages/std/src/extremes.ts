@@ -94,12 +94,13 @@ async function extreme(
   call.checkParts(x, x.parts);
   const pick = name.endsWith('max') ? Math.max : Math.min;
   const bits = (8 * x.size) / x.parts;
-    let best = { value: pick(), index: -1 };
+  let best = { value: pick(), index: -1 };
   const compare = (found: Uint32Array): typeof best => {
     const words = new DataView(found.buffer, found.byteOffset, found.byteLength);
     for (let at = 0; at < words.byteLength; at += 4 * WORDS) {
       const value = pick(best.value, valueAt(words, at, x.type, bits));
-      if (at === 0 || !Object.is(value, best.value)) best = { value, index: words.getInt32(at + 8, true) };
+      if (at === 0 || !Object.is(value, best.value))
+        best = { value, index: words.getInt32(at + 8, true) };
     }
     return best;
   };
@@ -108,7 +109,8 @@ async function extreme(
     const { grid, tiles } = chunksOf(x.length);
     const [order, turn] = [orderOf(x.type, bits), pick === Math.max ? -1 : 0];
     const kernel = x.parts > 1 ? findInPairs : findInWords;
-    const fill = (found: Vector): void => batch.launch(kernel, { grid }, x.as(), order, turn, found, tiles);
+    const fill = (found: Vector): void =>
+      batch.launch(kernel, { grid }, x.as(), order, turn, found, tiles);
     return batch.results('u32', WORDS * grid, fill, compare);
   });
 }

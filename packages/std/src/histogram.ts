@@ -1,6 +1,6 @@
 // A device estimates each value's bin. Near an edge it compares the value with edges that the host has worked
 // out, so that the counts are those of the formula in doubles.
-import { atomic, barrier, forStd, shared, threadIdx, type i32 } from 'superstep';
+import { atomic, barrier, forStd, shared, threadIdx, Vector, type i32 } from 'superstep';
 import { Call, clear, type Options } from './call';
 import { chunksOf, eachInChunk, THREADS } from './chunks';
 import { NUMBERS, type Data, type ElementType, type Numbers } from './operands';
@@ -42,7 +42,7 @@ function count(
         let bin = 0;
         if (Math.abs(estimate - whole - 0.5) < sure) bin = whole | 0;
         else {
-                    /* @unroll 1 */
+          /* @unroll 1 */
           for (let step = 1 << (31 - Math.clz32(bins)); step > 0; step >>= 1)
             if (bin + step < bins && edges[bin + step] <= value) bin += step;
         }
@@ -147,8 +147,16 @@ function edgesFor(
   return edges.length > 0 ? CLASSES[type].from([...edges, line.valueAt(last)]) : undefined;
 }
 
-/** Edges take longer to work out than a large array takes to count. */
-let latest: { key: string; edges?: Edges } | undefined;
+/** Edges take longer to work out and to upload than a large array takes to count, so the last are kept. */
+let latest: { key: string; edges?: Vector } | undefined;
+
+function keptEdges(...given: Parameters<typeof edgesFor>): Vector | undefined {
+  const key = given.join();
+  if (latest?.key === key) return latest.edges;
+  const edges = edgesFor(...given);
+  latest?.edges?.dispose();
+  return (latest = { key, edges: edges && (Vector.from(edges) as Vector) }).edges;
+}
 
 /** Puts in `counts[b]` how many elements have `Math.floor(((x - min) / (max - min)) * counts.length) === b`. */
 export async function histogram(
@@ -174,20 +182,16 @@ export async function histogram(
   }
   call.computesWith(input);
   const type = (input.size < 4 ? 'f32' : input.type) as keyof typeof CLASSES;
-  const key = [type, bins, min, max, ranged].join();
-  if (latest?.key !== key) {
-    // With no range, the formula in doubles could put a whole number just below its own bin.
-    const shift = ranged ? 0 : 0.5;
-    latest = { key, edges: edgesFor(type, bins, min - shift, max - shift, ranged ? max : max - 1) };
-  }
-  const { edges } = latest;
-  const [origin, scale] = [ranged ? min : -0.5, bins / (max - min)];
+  // With no range, the formula in doubles could put a whole number just below its own bin.
+  const shift = ranged ? 0 : 0.5;
+  const [origin, scale] = [min - shift, bins / (max - min)];
   // Each of the estimate's roundings is within this share of the largest value.
   const error =
     (type === 'f64' ? 2 ** -49 : 2 ** -20) * Math.max(Math.abs(min), Math.abs(max), 1e-30) * scale;
   const isSafe = [scale, 1 / scale, max - min].every((size) => size < 1e30);
   return call.run((batch) => {
     batch.launch(clear, { threads: bins }, output.as());
+    const edges = keptEdges(type, bins, origin, max - shift, ranged ? max : max - 1);
     if (!edges) return;
     const { grid, tiles } = chunksOf(input.length);
     const estimate = { tiles, origin, scale, sure: isSafe ? 0.5 - error : 0 };
@@ -196,7 +200,7 @@ export async function histogram(
       input.size < 4 ? countNarrow : countWide,
       { grid },
       values,
-      batch.copyOf(type, edges),
+      edges,
       output.as(),
       estimate,
     );

@@ -1,5 +1,5 @@
 // The arrays that the library's functions take.
-import { forStd, Vector, type TypedArray } from 'superstep';
+import { forStd, Vector, type Stream, type TypedArray } from 'superstep';
 
 /** A typed array, or a Vector of one. */
 export type Data<Type extends TypedArray = TypedArray> = Type | Vector<Type>;
@@ -23,7 +23,7 @@ export class Operand {
   readonly length: number;
   /** In bytes, of one element. */
   readonly size: number;
-  /** The argument, or else a Vector that stands for it. It is there once the call has been checked. */
+  /** The argument, or else a Vector that stands for it. A typed array gets that from `throughVectors`. */
   vector!: Vector;
   private readonly memory: object;
   private readonly begin: number;
@@ -35,6 +35,7 @@ export class Operand {
     readonly use: Use,
   ) {
     const view = forStd.viewOf(given);
+    if (view) this.vector = given as Vector;
     this.length = given.length;
     this.size = forStd.sizeOf(type);
     this.memory = view?.storage ?? (given as TypedArray).buffer;
@@ -74,4 +75,41 @@ export function allocate(type: ElementType, length: number): { owner: Vector; ve
   const classes = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array, 8: BigUint64Array };
   const owner = new Vector<TypedArray>(classes[forStd.sizeOf(type) as 1 | 2 | 4 | 8], length);
   return { owner, vector: forStd.reinterpret(owner, type) };
+}
+
+/** Gives each typed array a Vector for the calls that `start` makes, and copies back those that are written. */
+export async function throughVectors<Result>(
+  operands: Operand[],
+  stream: Stream | undefined,
+  start: () => Promise<Result>,
+): Promise<Result> {
+  const arrays = operands.filter(({ vector }) => !vector);
+  const made: Vector[] = [];
+  let outcomes: Promise<unknown>[];
+  try {
+    for (const operand of arrays) {
+      const { given, type, use, length } = operand;
+      const twin = arrays.find(
+        (other) => other.vector && other.type === type && other.isSame(operand),
+      );
+      const { owner, vector } = twin
+        ? { vector: twin.vector, owner: undefined }
+        : allocate(type, length);
+      operand.vector = vector;
+      if (owner) made.push(owner);
+      if (owner && use !== 'replaces') vector.write(given as TypedArray, 0, { stream });
+    }
+    const result = start();
+    const written = arrays.filter(({ use }) => use !== 'reads');
+    outcomes = [
+      result,
+      ...written.map(({ given, vector }) => vector.read(given as TypedArray, { stream })),
+    ];
+  } finally {
+    for (const vector of made) vector.dispose();
+  }
+  // The caller's arrays are its own again only when every copy has settled.
+  for (const outcome of await Promise.allSettled(outcomes))
+    if (outcome.status === 'rejected') throw outcome.reason;
+  return outcomes[0] as Promise<Result>;
 }

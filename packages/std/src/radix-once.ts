@@ -4,7 +4,15 @@ import { atomic, shared, superstep, threadIdx, type i32 } from 'superstep';
 import { blockScan } from './block';
 import { eachInChunk, THREADS } from './chunks';
 import type { Order } from './order';
-import { DIGITS, moveTile, rankOfWord, roomFor, wordsOf, type Arrays, type Step } from './radix-tile';
+import {
+  DIGITS,
+  moveTile,
+  rankOfWord,
+  roomFor,
+  wordsOf,
+  type Arrays,
+  type Step,
+} from './radix-tile';
 
 /** The digits of a word. */
 export const PLACES = 4;
@@ -23,14 +31,22 @@ export function countAll(keys: Uint32Array, totals: Int32Array, order: Order, ti
         atomic.add(own, place * DIGITS + ((rank >> (8 * place)) & (DIGITS - 1)), 1);
     }),
   );
-  for (let i = threadIdx.x; i < PLACES * DIGITS; i += THREADS) if (own[i] > 0) atomic.add(totals, i, own[i]);
+  for (let i = threadIdx.x; i < PLACES * DIGITS; i += THREADS)
+    if (own[i] > 0) atomic.add(totals, i, own[i]);
 }
 
 /**
  * `news` has a word for each tile and digit, and then the count of started tiles. A word is 0 at first, then
  * `~count`, and at last 1 more than the index after the tile's elements.
  */
-function moveOnce(arrays: Words, totals: Int32Array, news: Int32Array, step: Step, items: number, values: boolean): void {
+function moveOnce(
+  arrays: Words,
+  totals: Int32Array,
+  news: Int32Array,
+  step: Step,
+  items: number,
+  values: boolean,
+): void {
   const t = threadIdx.x;
   const room = roomFor(items);
   const ticket = shared(Int32Array, 1);
@@ -46,10 +62,11 @@ function moveOnce(arrays: Words, totals: Int32Array, news: Int32Array, step: Ste
   moveTile(room, (tile * THREADS * items) | 0, step.length, items, wordsOf(arrays, step, values), {
     announce: (count) => atomic.store(news, own, tile === 0 ? start + count + 1 : ~count),
     claim(count) {
-      for (let earlier = own - DIGITS; earlier >= 0; ) {
+      for (let earlier = own - DIGITS; earlier >= 0;) {
         const words = new Int32Array(LOOK);
         /* @unroll */
-        for (let i = 0; i < LOOK; i++) words[i] = atomic.load(news, Math.max(earlier - i * DIGITS, t));
+        for (let i = 0; i < LOOK; i++)
+          words[i] = atomic.load(news, Math.max(earlier - i * DIGITS, t));
         /* @unroll */
         for (let i = 0; i < LOOK; i++) {
           if (words[i] === 0 || earlier < 0) break;
@@ -66,17 +83,17 @@ function moveOnce(arrays: Words, totals: Int32Array, news: Int32Array, step: Ste
 type Words = Arrays<Uint32Array, Uint32Array>;
 
 /** The elements that a thread holds. */
-const [FEW, MANY] = [16, 32];
+const ITEMS = 32;
 
 /* @kernel block=256 occupancy=2 targets=cuda+js+check unchecked */
 function movePairsOnce(arrays: Words, totals: Int32Array, news: Int32Array, step: Step): void {
-  moveOnce(arrays, totals, news, step, FEW, true);
+  moveOnce(arrays, totals, news, step, ITEMS, true);
 }
 
-/* @kernel block=256 occupancy=2 targets=cuda unchecked */
+/* @kernel block=256 occupancy=3 targets=cuda unchecked */
 function moveKeysOnce(arrays: Words, totals: Int32Array, news: Int32Array, step: Step): void {
-  moveOnce(arrays, totals, news, step, MANY, false);
+  moveOnce(arrays, totals, news, step, ITEMS, false);
 }
 
-export const PAIRS_ONCE = { move: movePairsOnce, tile: THREADS * FEW };
-export const KEYS_ONCE = { move: moveKeysOnce, tile: THREADS * MANY };
+export const PAIRS_ONCE = { move: movePairsOnce, tile: THREADS * ITEMS };
+export const KEYS_ONCE = { move: moveKeysOnce, tile: THREADS * ITEMS };

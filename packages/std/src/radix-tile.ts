@@ -62,7 +62,7 @@ function takeByMask(counters: Int32Array, masks: Int32Array, slot: i32): i32 {
 
 /** What differs between keys of one word and other keys. A thread holds a word for each of its items. */
 export interface Keys {
-    load(index: i32): i32;
+  load(index: i32): i32;
   /** A word with the last digit, which fills up the last tile. */
   last: i32;
   digitOf(word: i32): i32;
@@ -74,7 +74,11 @@ export interface Keys {
 
 /** Keys of one word. With `values`, those go too. */
 /* @device */
-export function wordsOf(arrays: Arrays<Uint32Array, Uint32Array>, step: Step, values: boolean): Keys {
+export function wordsOf(
+  arrays: Arrays<Uint32Array, Uint32Array>,
+  step: Step,
+  values: boolean,
+): Keys {
   return {
     load: (index) => arrays.keys[index] | 0,
     last: ~step.order.sign,
@@ -106,7 +110,14 @@ export interface Placing {
 
 /** The tile is sorted in shared memory first, so that the elements with one digit are written together. */
 /* @device */
-export function moveTile({ tile, counters }: Room, first: i32, length: i32, items: number, keys: Keys, placing: Placing): void {
+export function moveTile(
+  { tile, counters }: Room,
+  first: i32,
+  length: i32,
+  items: number,
+  keys: Keys,
+  placing: Placing,
+): void {
   const t = threadIdx.x;
   const own: i32 = (t & ~31) * items + (t & 31);
   const size = length - first;
@@ -127,10 +138,10 @@ export function moveTile({ tile, counters }: Room, first: i32, length: i32, item
 
   load(keys.load);
   superstep(() => eachCounter((slot) => (counters[slot] = 0)));
-    const slotOf = (item: i32): i32 => (t >> 5) * DIGITS + keys.digitOf(words[item]);
+  const slotOf = (item: i32): i32 => (t >> 5) * DIGITS + keys.digitOf(words[item]);
   superstep(() => each((item) => atomic.add(counters, slotOf(item), 1)));
 
-const before = new Int32Array(GROUPS);
+  const before = new Int32Array(GROUPS);
   let count = 0;
   eachCounter((slot, group) => {
     before[group] = count;
@@ -138,7 +149,7 @@ const before = new Int32Array(GROUPS);
   });
   placing.announce(count);
   const start = blockScan(tile, count).exclusive;
-    superstep(() =>
+  superstep(() =>
     eachCounter((slot, group) => {
       counters[slot] = start + before[group];
       if (warp.size !== 32) tile[slot] = 0;
@@ -147,11 +158,12 @@ const before = new Int32Array(GROUPS);
   if (warp.size === 32) {
     each((item) => (tile[(places[item] = takeInWarp(counters, slotOf(item)))] = words[item]));
   } else {
-    for (let item = 0; item < items; item++) places[item] = takeByMask(counters, tile, slotOf(item));
+    for (let item = 0; item < items; item++)
+      places[item] = takeByMask(counters, tile, slotOf(item));
     each((item) => (tile[places[item]] = words[item]));
   }
   barrier();
-// The counters are done with, and now tell how far each digit's elements move.
+  // The counters are done with, and now tell how far each digit's elements move.
   superstep(() => (counters[t] = placing.claim(count) - start));
 
   const targets = new Int32Array(items);

@@ -4,7 +4,17 @@ import { atomic, blockIdx, gridDim, shared, superstep, threadIdx, type i32 } fro
 import { blockScan } from './block';
 import { eachInChunk, THREADS, TILE } from './chunks';
 import { highKey, isNotANumber, lowKey } from './order';
-import { DIGITS, moveTile, rankOfWord, roomFor, wordsOf, type Arrays, type Keys, type Parts, type Step } from './radix-tile';
+import {
+  DIGITS,
+  moveTile,
+  rankOfWord,
+  roomFor,
+  wordsOf,
+  type Arrays,
+  type Keys,
+  type Parts,
+  type Step,
+} from './radix-tile';
 
 function digitAt(keys: Parts, index: i32, { order, shift, inLow, keyParts }: Step): i32 {
   const high = keys[index * keyParts + keyParts - 1];
@@ -65,7 +75,11 @@ function moveChunk(counts: Int32Array, { tiles, length }: Step, items: number, k
 }
 
 /* @kernel block=256 unchecked */
-export function moveAnyKeys<Key extends Parts, Value extends Parts>(arrays: Arrays<Key, Value>, counts: Int32Array, step: Step): void {
+export function moveAnyKeys<Key extends Parts, Value extends Parts>(
+  arrays: Arrays<Key, Value>,
+  counts: Int32Array,
+  step: Step,
+): void {
   moveChunk(counts, step, 8, {
     load: (index) => digitAt(arrays.keys, index, step),
     last: DIGITS - 1,
@@ -79,11 +93,19 @@ export function moveAnyKeys<Key extends Parts, Value extends Parts>(arrays: Arra
 }
 
 /* @kernel block=256 unchecked */
-export function moveShortTiles(arrays: Arrays<Uint32Array, Uint32Array>, counts: Int32Array, step: Step): void {
+export function moveShortTiles(
+  arrays: Arrays<Uint32Array, Uint32Array>,
+  counts: Int32Array,
+  step: Step,
+): void {
   moveChunk(counts, step, 8, wordsOf(arrays, step, true));
 }
 
 /* @kernel block=256 unchecked */
-export function moveLongTiles(arrays: Arrays<Uint32Array, Uint32Array>, counts: Int32Array, step: Step): void {
+export function moveLongTiles(
+  arrays: Arrays<Uint32Array, Uint32Array>,
+  counts: Int32Array,
+  step: Step,
+): void {
   moveChunk(counts, step, 16, wordsOf(arrays, step, true));
 }

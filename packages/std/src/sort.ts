@@ -25,7 +25,8 @@ export async function sort(keys: Data, options?: SortOptions): Promise<void> {
   const inWords = sorted.size === 4 && (!values || values.size >= 4);
   return call.run(
     (batch, variant: Variant) => {
-      if (sorted.length > 1) issueSort(batch, variant, sorted.type, columnOf(sorted), values && columnOf(values));
+      if (sorted.length > 1)
+        issueSort(batch, variant, sorted.type, columnOf(sorted), values && columnOf(values));
     },
     { choose: (device) => (inWords ? chooseSort(device, sorted.length, !!values) : ANY_KEYS) },
   );

@@ -5,7 +5,14 @@ import { clear } from './call';
 import { chunksOf, TILE } from './chunks';
 import type { ElementType } from './operands';
 import { orderOf } from './order';
-import { countParts, countWords, moveAnyKeys, moveLongTiles, moveShortTiles, scanCounts } from './radix';
+import {
+  countParts,
+  countWords,
+  moveAnyKeys,
+  moveLongTiles,
+  moveShortTiles,
+  scanCounts,
+} from './radix';
 import { countAll, KEYS_ONCE, PAIRS_ONCE, PLACES } from './radix-once';
 import { DIGITS } from './radix-tile';
 import { fillWithNoise, isGpu, tuned } from './tuning';
@@ -29,7 +36,13 @@ const LEAST_TILES = 8;
 const TUNED_LENGTH = 2 ** 20;
 const TRIAL_LENGTH = 2 ** 24;
 
-export function issueSort(batch: Batch, { move, tile }: Variant, type: ElementType, keys: Column, given?: Column): void {
+export function issueSort(
+  batch: Batch,
+  { move, tile }: Variant,
+  type: ElementType,
+  keys: Column,
+  given?: Column,
+): void {
   const values = given ?? { vector: batch.scratch('u32', 0), type: 'u32', parts: 0 };
   const length = keys.vector.length / keys.parts;
   const bits = 8 * forStd.sizeOf(keys.type);
@@ -45,7 +58,15 @@ export function issueSort(batch: Batch, { move, tile }: Variant, type: ElementTy
   for (let place = 0; place < Math.max(bits * keys.parts, 16); place += 8) {
     const inLow = place < bits * (keys.parts - 1);
     const shift = keys.parts > 1 ? place % bits : place;
-    const step = { length, tiles, order, shift, inLow, keyParts: keys.parts, valueParts: values.parts };
+    const step = {
+      length,
+      tiles,
+      order,
+      shift,
+      inLow,
+      keyParts: keys.parts,
+      valueParts: values.parts,
+    };
     const arrays = { keys: from[0], values: from[1], sortedKeys: to[0], sortedValues: to[1] };
     if (tile) {
       batch.launch(clear, { threads: news.length }, forStd.reinterpret(news, 'u32'));
@@ -69,12 +90,20 @@ export const variantsOn = (device: Device, withValues: boolean): Record<string, 
   ...(device.backend === 'cuda' && !withValues && { keysOnce: KEYS_ONCE }),
 });
 
-export function chooseSort(device: Device, length: number, withValues: boolean): Variant | Promise<Variant> {
+export function chooseSort(
+  device: Device,
+  length: number,
+  withValues: boolean,
+): Variant | Promise<Variant> {
   const variants = variantsOn(device, withValues);
   if (!isGpu(device) || length < TUNED_LENGTH) return variants.shortTiles;
   return tuned(`sort ${withValues ? 'pairs' : 'keys'}`, device, variants, (hold) => {
     const size = device.kind === 'discrete' ? TRIAL_LENGTH : TUNED_LENGTH;
-    const columns = (withValues ? [0, 1] : [0]).map((): Column => ({ vector: hold('u32', size), type: 'u32', parts: 1 }));
+    const columns = (withValues ? [0, 1] : [0]).map((): Column => ({
+      vector: hold('u32', size),
+      type: 'u32',
+      parts: 1,
+    }));
     return {
       result: columns.at(-1)!.vector,
       reset: (batch) => columns.forEach(({ vector }, seed) => fillWithNoise(batch, vector, seed)),

@@ -121,7 +121,9 @@ function totalOfIntegers(batch: Batch, [x, y]: Operand[]): Promise<number> {
 /** The sum of one array, or of the products of two. */
 function total(call: Call<Options>, factors: Operand[]): Promise<number> {
   call.computesWith(factors[0]);
-  return call.run((batch) => (factors[0].type[0] === 'f' ? totalOfFloats : totalOfIntegers)(batch, factors));
+  return call.run((batch) =>
+    (factors[0].type[0] === 'f' ? totalOfFloats : totalOfIntegers)(batch, factors),
+  );
 }
 
 /** The sum of the elements. That of integers is exact, as far as a number can be. */

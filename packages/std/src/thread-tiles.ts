@@ -1,6 +1,14 @@
 // A matrix product in which each thread has a small tile of sums in its registers.
 import { barrier, blockDim, shared, superstep, threadIdx, type i32 } from 'superstep';
-import { cornerOf, eachOwn, readTiles, type Corner, type Elements, type Matrices, type Tile } from './tiles';
+import {
+  cornerOf,
+  eachOwn,
+  readTiles,
+  type Corner,
+  type Elements,
+  type Matrices,
+  type Tile,
+} from './tiles';
 
 export interface ThreadTile extends Tile {
   /** A thread's sums. Both are multiples of 4. */
@@ -44,7 +52,12 @@ function addProducts(sums: number[], a: number[], b: number[], { down, across }:
   }
 }
 
-function storeSums({ c, m, n }: Matrices, sums: number[], { top, left }: Corner, tile: ThreadTile): void {
+function storeSums(
+  { c, m, n }: Matrices,
+  sums: number[],
+  { top, left }: Corner,
+  tile: ThreadTile,
+): void {
   /* @unroll */
   for (let i = 0; i < tile.down; i++) {
     /* @unroll */

@@ -52,10 +52,12 @@ export function eachOwn(
   const [row, column] = [Math.floor(threadIdx.x / columns), threadIdx.x % columns];
   if (unrolled) {
     /* @unroll */
-    for (let round = 0; round < rows / atOnce; round++) visit((row + round * atOnce) | 0, column, round);
+    for (let round = 0; round < rows / atOnce; round++)
+      visit((row + round * atOnce) | 0, column, round);
   } else {
     /* @unroll 1 */
-    for (let round = 0; round < rows / atOnce; round++) visit((row + round * atOnce) | 0, column, round);
+    for (let round = 0; round < rows / atOnce; round++)
+      visit((row + round * atOnce) | 0, column, round);
   }
 }
 

@@ -1,4 +1,4 @@
-import {  blockIdx, globalIdx, shared, superstep, threadIdx, type i32 } from 'superstep';
+import { blockIdx, globalIdx, shared, superstep, threadIdx, type i32 } from 'superstep';
 import { Call, type Options } from './call';
 import type { Data } from './operands';
 
@@ -31,7 +31,7 @@ function transposeTiles<T extends Parts>(x: T, out: T, rows: i32, columns: i32, 
     for (let round = 0; round < SIDE / AT_ONCE; round++)
       visit((Math.floor(threadIdx.x / SIDE) + round * AT_ONCE) | 0, round);
   };
-    const part = blockIdx.y;
+  const part = blockIdx.y;
   const held = new Uint32Array(SIDE / AT_ONCE);
   eachLine((line, round) => {
     if (top + line < rows && left + along < columns)

@@ -55,7 +55,7 @@ export function likelyExecutor(call: Call): Executor | undefined {
   return context?.lost && !isBound(call) ? undefined : context?.main;
 }
 
-const holds = ({ operands }: Call, { limits }: Adapter): boolean =>
+export const holds = ({ operands }: Call, { limits }: Adapter): boolean =>
   operands.every(({ view }) => view!.storage.byteLength <= limits.arrayBytes);
 
 const whyNot = (call: Call, adapter: Adapter): SuperstepError | undefined =>

@@ -1,12 +1,13 @@
 // Several launches that take one place in the order of calls, though the device decides which they are.
 import type { ArrayParam, Artifact } from '../artifact';
+import type { Context } from '../context';
 import { deviceOf, type Device } from '../devices';
 import { asSuperstepError } from '../errors';
 import type { View } from '../memory/storage';
-import { inTurn, withinTurn } from '../memory/turns';
-import { eagerly, type Steps } from '../steps';
+import { inTurn, mustWait, withinTurn, type Region } from '../memory/turns';
+import { eagerly, isPromise } from '../steps';
 import type { Call } from './call';
-import { chooseExecutor } from './placement';
+import { chooseExecutor, holds, likelyExecutor } from './placement';
 import { readShape, type LaunchOptions } from './shape';
 
 export interface Series<Choice, Result> {
@@ -33,39 +34,72 @@ function asIfLive(views: View[], action: () => void): void {
   }
 }
 
-/** Throws at once if `where` is malformed. */
-export function runSeries<Choice, Result>(series: Series<Choice, Result>): Promise<Result> {
-  const { like, views } = series;
-  const geometry = readShape(like, { ...series.where, threads: 1 });
-  const { stream } = geometry;
+/** The stand-ins that each device has been found to run. */
+const approved = new WeakMap<Context, Set<Artifact>>();
+
+function callOf({ like, where, views }: Series<unknown, unknown>): Call {
+  const { device, stream } = where;
+  const geometry = readShape(like, { threads: 1, device, stream });
   const param = like.params[0] as ArrayParam;
   const operands = views.map((view) => ({ param, position: 0, view }));
-  const call: Call = { artifact: like, geometry, values: [], operands };
-  const regions = stream ? [...views, stream.region] : views;
-  let waited = false;
-  let done: Promise<Result>;
+  return { artifact: like, geometry, values: [], operands };
+}
 
-  function* steps(): Steps {
+function issue<Choice, Result>(
+  series: Series<Choice, Result>,
+  device: Device,
+  choice: Choice,
+): Promise<Result> {
+  for (const view of series.replaced) void inTurn([view], () => view.storage.record(view));
+  return series.issue(device, choice);
+}
+
+/** Undefined if the series has to wait for something. */
+function runNow<Choice, Result>(
+  series: Series<Choice, Result>,
+  call: Call,
+  regions: Region[],
+): Promise<Result> | undefined {
+  const context = likelyExecutor(call)?.context;
+  if (!context || context.lost || !approved.get(context)?.has(series.like)) return undefined;
+  if (regions.some(mustWait) || !holds(call, context.adapter)) return undefined;
+  const device = deviceOf(context.adapter);
+  const choice = series.choose(device);
+  if (!isPromise(choice)) return issue(series, device, choice);
+  // The general path asks again, and reports a failure.
+  choice.catch(() => {});
+  return undefined;
+}
+
+async function runInTurn<Choice, Result>(
+  series: Series<Choice, Result>,
+  call: Call,
+  regions: Region[],
+): Promise<Result> {
+  let done: Promise<Result> | undefined;
+  await inTurn(regions, async () => {
     try {
-      const device = deviceOf((yield* chooseExecutor(call)).context.adapter);
-      const choice = (yield series.choose(device)) as Choice;
-      const issue = (): void => {
-        for (const view of series.replaced) void inTurn([view], () => view.storage.record(view));
-        done = series.issue(device, choice);
-        done.catch(() => {});
-      };
-      yield waited ? withinTurn(regions, () => asIfLive(views, issue)) : issue();
+      const { context } = await eagerly(chooseExecutor(call));
+      approved.set(context, (approved.get(context) ?? new Set()).add(series.like));
+      const device = deviceOf(context.adapter);
+      const choice = await series.choose(device);
+      await withinTurn(regions, () =>
+        asIfLive(series.views, () => (done = issue(series, device, choice)).catch(() => {})),
+      );
     } catch (error) {
       const failure = asSuperstepError(error);
       for (const view of series.written) view.storage.record(view, failure);
       throw failure;
     }
-  }
-  const finish = async (): Promise<Result> => {
-    const turn = inTurn(regions, () => eagerly(steps()));
-    waited = true;
-    await turn;
-    return done;
-  };
-  return stream ? stream.add(finish()) : finish();
+  });
+  return done!;
+}
+
+/** Throws at once if `where` is malformed. */
+export function runSeries<Choice, Result>(series: Series<Choice, Result>): Promise<Result> {
+  const call = callOf(series);
+  const { stream } = call.geometry;
+  const regions = stream ? [...series.views, stream.region] : series.views;
+  const done = runNow(series, call, regions) ?? runInTurn(series, call, regions);
+  return stream ? stream.add(done) : done;
 }

@@ -41,7 +41,11 @@ function freePlace(context: Context): Place | undefined {
 }
 
 /** Undefined if the device has none to spare. */
-export function borrowMailbox(context: Context, type: ElementType, length: number): Mailbox | undefined {
+export function borrowMailbox(
+  context: Context,
+  type: ElementType,
+  length: number,
+): Mailbox | undefined {
   const { driver } = context;
   const place = driver.mapPinned && length * sizeOf(type) <= BYTES && freePlace(context);
   if (!place) return undefined;

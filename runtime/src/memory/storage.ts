@@ -48,7 +48,7 @@ export class Storage {
   /** Where it was last used. */
   home?: Executor;
   readonly turns = new Turns();
-    disposed = false;
+  disposed = false;
   /** Its user writes each byte before reading it, so it need not start as zeros. */
   blank = false;
   /** The app has its GPUBuffer, so it stays on its device. A `borrowed` buffer is the app's to free. */
@@ -166,7 +166,7 @@ export class Storage {
     this.copies.push({ context, valid, block });
     // A read out of range falls back on element 0, so even an empty buffer gets a value there.
     if (bytes > 0 && (this.host || this.onHost.isEmpty || overwritten)) return;
-        valid.parts = this.onHost.parts;
+    valid.parts = this.onHost.parts;
     if (this.blank) return;
     executor.queue.clear(block.buffer, padded(bytes));
     this.hazards.note(executor, this.whole, true);

@@ -1,6 +1,7 @@
 // What CUDA C and OpenCL C share.
 import { MAX_BLOCK_THREADS } from '../../../../runtime/src/artifact';
 import type { CompiledKernel, Variant } from '../pipeline';
+import { swizzledIn } from '../analyse/tiles';
 import { canFault } from '../analyse/usage';
 import { dynamicSharedBytes, elementBytes, paddedBytes } from '../ir/layout';
 import {
@@ -189,13 +190,14 @@ export function privateArray(
   ];
 }
 
-/**
- * CUDA's way to shared arrays that are large, or whose lengths only the launch knows. Those of constant
- * length come first, and then the widest, so that all are aligned.
- */
+/** A shared array of constant length may be moved in packets. A swizzle repeats every 1,024 bytes. */
+const alignmentOf = ({ routine }: Printer, array: ArrayVariable): number | undefined =>
+  swizzledIn(routine).has(array) ? 1024 : paddedBytes(array) ? 16 : undefined;
+
+/** CUDA's way to shared arrays that are large, or whose lengths only the launch knows. The most aligned come first. */
 function dynamicShared(printer: Printer, types: CTypes, arrays: ArrayVariable[]): string[] {
   if (arrays.length === 0) return [];
-  const rank = (array: ArrayVariable): number => (paddedBytes(array) ? 16 : elementBytes(array));
+  const rank = (array: ArrayVariable): number => alignmentOf(printer, array) ?? elementBytes(array);
   let start = 'ss_dynamic';
   const pointers = arrays
     .toSorted((a, b) => rank(b) - rank(a))
@@ -206,7 +208,7 @@ function dynamicShared(printer: Printer, types: CTypes, arrays: ArrayVariable[])
       start = `${printer.name(array)} + (${length})`;
       return line;
     });
-  return ['extern __shared__ uint4 ss_dynamic[];', ...pointers];
+  return ['extern __shared__ __align__(1024) char ss_dynamic[];', ...pointers];
 }
 
 function printEntry(
@@ -244,7 +246,8 @@ function printEntry(
   const dynamic = shared.filter(({ length }) => (length!.kind === 'const' ? large : anyBlock));
   for (const array of shared.filter((one) => !dynamic.includes(one))) {
     const declaration = `${elementType(printer, flavour.types, array)} ${printer.name(array)}[${constants.sharedLength(array)}]`;
-    const aligned = paddedBytes(array) ? ' __attribute__((aligned(16)))' : '';
+    const alignment = alignmentOf(printer, array);
+    const aligned = alignment ? ` __attribute__((aligned(${alignment})))` : '';
     setup.push(`${flavour.sharedSpace} ${declaration}${aligned};`);
   }
   if (canFault(kernel)) setup.push('ss_fault ss_state = {0, 0, 0};');

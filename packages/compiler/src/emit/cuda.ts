@@ -17,15 +17,16 @@ import {
   restrictMacro,
   type CFlavour,
 } from './c-family';
-import { elementType, narrowOf, narrowSwaps } from './c-memory';
+import { cElement, elementType, narrowOf, narrowSwaps } from './c-memory';
 import { atom, call, infix, prefix } from './code';
-import { multiply, packet, packetType, TILE_PRELUDE } from './cuda-tiles';
+import { INLINE, packet, PACKET_PRELUDE, packetType } from './cuda-packets';
+import { beforeBarrier, multiply, TILE_PRELUDE, tileElement } from './cuda-tiles';
 import { before, each, fn, symbolic, type Dialect, type Rules } from './dialect';
 import type { Printer } from './printer';
 
 const TYPES = cTypes('double', 'long long');
 const WARP_SIZE = 32;
-const INLINE = 'static __device__ __forceinline__ ';
+
 const MATH = [...FLOAT_FUNCTIONS, 'floor', 'ceil', 'trunc', 'atan2', 'hypot', 'fma'];
 const RENAMED = { abs: 'fabs', rem: 'fmod', roundEven: 'rint', rawPow: 'pow' };
 
@@ -105,7 +106,7 @@ const PRELUDE = {
   asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"((unsigned short)bits));
   return x;
 }`,
-    ss_match: `${INLINE}unsigned ss_match(unsigned lanes, int value, int bits) {
+  ss_match: `${INLINE}unsigned ss_match(unsigned lanes, int value, int bits) {
   unsigned peers = lanes;
 #pragma unroll
   for (int bit = 0; bit < bits; bit++) {
@@ -119,6 +120,7 @@ const PRELUDE = {
 }`,
   ss_min: extreme('min'),
   ss_max: extreme('max'),
+  ...PACKET_PRELUDE,
   ...TILE_PRELUDE,
   ss_wide_div: `${INLINE}double ss_wide_div(double a, double b) { return b == 0.0 ? 0.0 : a / b; }`,
   ss_wide_rem: `${INLINE}double ss_wide_rem(double a, double b) {
@@ -166,9 +168,7 @@ const WARP_CALLS = { ballot: '__ballot_sync', shuffle: '__shfl_sync', match: 'ss
 
 function warp(printer: Printer, { op, args, result }: WarpOp): string[] {
   const operands = [args.at(-1)!, ...args.slice(0, -1)].map((arg) => printer.expression(arg));
-  return [
-    `${printer.name(result!)} = ${call(WARP_CALLS[op], ...operands).text};`,
-  ];
+  return [`${printer.name(result!)} = ${call(WARP_CALLS[op], ...operands).text};`];
 }
 
 function prepare(kernel: Kernel): Kernel {
@@ -211,18 +211,25 @@ const DIALECT: Dialect = {
           : '0xff800000u';
       return `${single ? '' : '(double)'}__uint_as_float(${bits})`;
     }),
+  element: (printer, array, index, loads) =>
+    tileElement(printer, array, index) ?? cElement(printer, array, index, loads),
   multiply,
   statement(printer, stmt) {
     switch (stmt.kind) {
       case 'allocate':
         if (stmt.array.packet)
-          return [`${packetType(printer, TYPES, stmt.array)} ${printer.name(stmt.array)};`];
+          return [
+            `${packetType(printer, TYPES, stmt.array)} ${printer.name(stmt.array)}${stmt.zeroed ? ' = {}' : ''};`,
+          ];
         return privateArray(printer, TYPES, stmt.array, stmt.zeroed);
       case 'barrier':
-        return [stmt.forCopies ? 'ss_await_copies();' : '__syncthreads();'];
+        return stmt.forCopies
+          ? ['ss_await_copies();']
+          : [...beforeBarrier(printer), '__syncthreads();'];
       case 'agree': {
         const name = printer.name(stmt.variable);
         return [
+          ...beforeBarrier(printer),
           `${name} = __syncthreads_or(${name} && (threadIdx.x | threadIdx.y | threadIdx.z) == 0);`,
         ];
       }

@@ -259,6 +259,7 @@ export interface Tiling {
   height: number;
   width: number;
   across: number;
+  warps: number;
 }
 
 /**

@@ -42,9 +42,12 @@ function tile(rows: number, columns: number, threads: number, at: Span): Tiling 
     throw refuse(at, `the kernel's marker must give a block of a multiple of ${WARP} threads`);
   if ((rows * columns) / threads > LIMITS.sums)
     throw refuse(at, `a thread would hold more than ${LIMITS.sums} of its elements`);
+  // Hopper's fastest instruction gives each of four warps a strip.
+  if (rows === SIDE * warps && warps % 4 === 0)
+    return { across: 1, warps, height: SIDE, width: columns };
   const [best] = Array.from({ length: warps }, (_, i) => i + 1)
     .filter((across) => warps % across === 0)
-    .map((across) => ({ across, height: (rows * across) / warps, width: columns / across }))
+    .map((across) => ({ across, warps, height: (rows * across) / warps, width: columns / across }))
     .filter(({ height, width }) => height % SIDE === 0 && width % SIDE === 0)
     .sort((a, b) => a.height + a.width - b.height - b.width);
   if (best) return best;
@@ -160,7 +163,6 @@ class Matrix {
       return VOID;
     }
 
-    
     const test = [...this.suits(a, this.rows, depth), ...this.suits(b, depth, this.columns)].reduce(
       (all, next) => op('and', [all, next]),
       onTargets(['cuda']),

@@ -70,8 +70,8 @@ export function callIntrinsic(cx: Lowering, call: Invocation): Value {
     constants.set(sources!, { kind: 'call', type: result.type, routine: made, args: [] });
   const own = { ...(constants.get(sources!) as Expr), args, at };
 
-    const test = onTargets(Object.keys(sources!));
-return chooseValue(
+  const test = onTargets(Object.keys(sources!));
+  return chooseValue(
     cx,
     test,
     () => own,

@@ -50,11 +50,13 @@ const shuffle = (cx: Lowering, value: Expr, lane: Expr, at: Span): Expr =>
 
 const MASK: Expr = { kind: 'op', op: 'ushr', type: 'any', args: [ZERO, ZERO] };
 
-const ballot = (cx: Lowering, test: Expr, at: Span): Expr => primitive(cx, 'ballot', [test], MASK, at);
+const ballot = (cx: Lowering, test: Expr, at: Span): Expr =>
+  primitive(cx, 'ballot', [test], MASK, at);
 
 /** A ballot for each bit. CUDA's compiler makes twice the instructions of that, so it has its own. */
 function match(cx: Lowering, args: Value[], at: Span): Value {
-  if (args.length < 1 || args.length > 2) throw problem('argument-count', at, 'warp.match', 2, args.length);
+  if (args.length < 1 || args.length > 2)
+    throw problem('argument-count', at, 'warp.match', 2, args.length);
   const [given, bits = constant(32, 'any')] = args.map((arg) => asScalar(cx, arg, at));
   if (bits.kind !== 'const' || !Number.isInteger(bits.value) || bits.value < 1 || bits.value > 32)
     throw problem('type-mismatch', at, 'a constant from 1 to 32', 'another count of bits');
@@ -64,12 +66,22 @@ function match(cx: Lowering, args: Value[], at: Span): Value {
     cx.emit(declare(peers, op('bitOr', [ballot(cx, bool(true), at), ZERO], 'any'), at));
     repeat(cx, bits, at, true, (bit) => {
       const own = cx.keep(op('bitAnd', [op('sar', [value, bit], 'any'), ONE], 'any'), 'bit');
-      const alike = op('bitXor', [ballot(cx, truthy(own), at), op('sub', [own, ONE], 'any')], 'any');
+      const alike = op(
+        'bitXor',
+        [ballot(cx, truthy(own), at), op('sub', [own, ONE], 'any')],
+        'any',
+      );
       cx.emit(assign(peers, op('bitAnd', [read(peers), alike], 'any'), at));
     });
     return op('ushr', [read(peers), ZERO], 'any');
   };
-  return chooseValue(cx, onTargets(['cuda']), () => primitive(cx, 'match', [value, bits], MASK, at), byBallots, at);
+  return chooseValue(
+    cx,
+    onTargets(['cuda']),
+    () => primitive(cx, 'match', [value, bits], MASK, at),
+    byBallots,
+    at,
+  );
 }
 
 function shuffleFrom(cx: Lowering, value: Expr, from: Expr, at: Span): Expr {
@@ -123,9 +135,8 @@ export const WARP: [string, Signature][] = Object.entries({
   ballot: unary((cx, test, at) => ballot(cx, truthy(test), at)),
   any: unary((cx, test, at) => truthy(ballot(cx, truthy(test), at))),
   all: unary((cx, test, at) => not(truthy(ballot(cx, not(truthy(test)), at)))),
-    match: { lower: match },
+  match: { lower: match },
   shuffle: {
-
     arity: 2,
     lower: (cx, [value, lane], at) =>
       shuffleFrom(cx, asScalar(cx, value, at), asScalar(cx, lane, at), at),

@@ -13,7 +13,7 @@ import {
   variable,
 } from '../ir/build';
 import { sameExpression } from '../ir/compare';
-import type { Allocate, ArrayVariable, Axis, Expr, Kernel, Stmt } from '../ir/nodes';
+import type { Allocate, ArrayVariable, Axis, Const, Expr, Kernel, Stmt } from '../ir/nodes';
 import {
   contains,
   escapes,
@@ -22,6 +22,8 @@ import {
   someExpression,
   someStatement,
 } from '../ir/walk';
+
+import { lanesFor, packetsIn, widthOf } from './packets';
 
 export function blockSize({ options }: Kernel, axis: Axis): Expr {
   return options.block ? int(options.block[axis]) : builtin('blockDim', axis);
@@ -78,10 +80,29 @@ export function clearShared(kernel: Kernel): Kernel {
   const arrays = kernel.body.filter(isShared);
   if (!arrays.some(({ zeroed }) => zeroed)) return kernel;
   const { thread, count } = threadNumbering(kernel);
-  const clearing = arrays.flatMap(({ array, zeroed }) => {
+  const packets = packetsIn(kernel.body);
+  const clearing = arrays.flatMap(({ array, zeroed }): Stmt[] => {
+    if (!zeroed) return [];
     const slot = variable('slot', 'i32');
-    const clear = store(array, read(slot), constant(0, array.element));
-    return zeroed ? countedLoop(slot, [thread, lengthOf(array), count], [clear]) : [];
+    const length = lengthOf(array);
+    const moved = packets.find((packet) => packet.array === array);
+    const width = moved ? widthOf(moved.lanes) : 1;
+    if (!moved || (length as Const).value % width !== 0)
+      return countedLoop(
+        slot,
+        [thread, length, count],
+        [store(array, read(slot), constant(0, array.element))],
+      );
+    const lanes = lanesFor(array, width);
+    const [first, step] = [thread, count].map((threads) => plain('mul', threads, int(width)));
+    return [
+      { kind: 'allocate', array: lanes, zeroed: true },
+      ...countedLoop(
+        slot,
+        [first, length, step],
+        [{ kind: 'packet', direction: 'store', array, lanes, index: read(slot) }],
+      ),
+    ];
   });
   const rest = kernel.body.filter((stmt) => !isShared(stmt));
   return { ...kernel, body: [...arrays, ...clearing, { kind: 'barrier' }, ...rest] };

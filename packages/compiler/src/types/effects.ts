@@ -58,8 +58,8 @@ function typeWarp(typer: Typer, stmt: WarpOp): Stmt[] {
   const { args, result } = stmt;
   if (stmt.op === 'ballot')
     return giving({ ...stmt, args: [typer.condition(args[0])] }, 'u32', result);
-    if (stmt.op === 'match')
- return giving({ ...stmt, args: args.map((arg) => typer.as(arg, 'i32')) }, 'u32', result);
+  if (stmt.op === 'match')
+    return giving({ ...stmt, args: args.map((arg) => typer.as(arg, 'i32')) }, 'u32', result);
   const type = result!.type === 'bool' ? 'i32' : result!.type;
   const moving = (value: Expr, target: Variable): Stmt[] =>
     giving({ ...stmt, args: [value, typer.as(args[1], 'i32')] }, value.type, target);

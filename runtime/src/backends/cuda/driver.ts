@@ -61,7 +61,7 @@ export class CudaDriver implements Driver<number, Program> {
     return this.pinned.allocate(bytes, true);
   }
 
-    /** With unified addressing, which every 64-bit process has, a device reaches it by its own address. */
+  /** With unified addressing, which every 64-bit process has, a device reaches it by its own address. */
   mapPinned(memory: ArrayBuffer): number {
     return this.pinned.handleOf(new Uint8Array(memory))!;
   }

@@ -78,8 +78,10 @@ export class Nvrtc {
     const { api } = this;
     const known = this.architectures().findLast((candidate) => candidate <= architecture);
     const exact = known === architecture && !ptx;
+    // Hopper's own instructions need a target that no later GPU runs.
+    const suffix = exact && known === 90 && source.includes('__CUDA_ARCH_FEAT_SM90_ALL') ? 'a' : '';
     const options = cStringArray([
-      `--gpu-architecture=${exact ? 'sm' : 'compute'}_${known}`,
+      `--gpu-architecture=${exact ? 'sm' : 'compute'}_${known}${suffix}`,
       ...flags,
     ]);
     const handle = outWord();
