@@ -4,26 +4,58 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 
-const run = promisify(execFile);
+const INDEX = 'packages/std/src/index.ts';
+const MANIFEST = 'superstep-manifest.json';
 
+const run = promisify(execFile);
+const edit = (path, change) => writeFileSync(path, change(readFileSync(path, 'utf8')));
+
+/** Gives the manifest's modules. */
 async function prebuild(folder, targets) {
-  const options = ['--out-dir', folder, '--targets', targets];
-  await run(process.execPath, ['dist/cli.js', 'build', 'packages/std/src/index.ts', ...options]);
-  // Maps of generated code would add a megabyte, and each module ends in its source anyway.
+  await run(process.execPath, [
+    'dist/cli.js',
+    'build',
+    INDEX,
+    '--out-dir',
+    folder,
+    '--targets',
+    targets,
+  ]);
+  const { modules } = JSON.parse(readFileSync(join(folder, MANIFEST), 'utf8'));
+  // Maps of generated code would add megabytes, and each module ends in its source anyway.
   for (const name of readdirSync(folder)) {
     const path = join(folder, name);
-    if (/\.map$|manifest/.test(name)) rmSync(path);
-    else
-      writeFileSync(path, readFileSync(path, 'utf8').replace(/^\/\/# sourceMappingURL.*\n/m, ''));
+    if (name.endsWith('.map') || name === MANIFEST) rmSync(path);
+    else edit(path, (text) => text.replace(/^\/\/# sourceMappingURL.*\n/m, ''));
   }
+  return modules;
+}
+
+/** Node takes a tenth of a second over all the kernels, so a function loads its own when it is first called. */
+function lazyIndex(modules) {
+  const exported = readFileSync(INDEX, 'utf8').matchAll(/^export {([^}]*)} from '\.\/(.*)';/gm);
+  return [...exported].flatMap(([, names, module]) => {
+    const isLazy = modules[`${module}.js`].helpers.length === 0;
+    const values = names.match(/(?<!type )\b(?!type\b)\w+/g);
+    return values.map((name) => {
+      const value = `require('./${module}.js').${name}`;
+      return `exports.${name} = ${isLazy ? `function ${name}(...args) { return ${value}(...args); }` : value};`;
+    });
+  });
 }
 
 export async function buildStd() {
   // Both builds name their modules alike, so that a helper has one digest.
   mkdirSync('dist/std-browser', { recursive: true });
   writeFileSync('dist/std-browser/package.json', '{ "type": "module", "sideEffects": false }\n');
-  await Promise.all([
+  const [modules] = await Promise.all([
     prebuild('dist/std', 'cuda,opencl,spirv,wgsl,js,check'),
     prebuild('dist/std-browser', 'wgsl,js'),
   ]);
+  const head = ["'use strict';", "Object.defineProperty(exports, '__esModule', { value: true });"];
+  edit('dist/std/index.js', (text) =>
+    [...head, ...lazyIndex(modules), text.slice(text.lastIndexOf('//# superstepSource='))].join(
+      '\n',
+    ),
+  );
 }

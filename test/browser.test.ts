@@ -90,3 +90,11 @@ test.each([
   },
   300_000,
 );
+
+test("the standard library runs under Vite's dev server, and a page remembers a tuning", async () => {
+  const url = await project({}, 'page').serve('vite --host 127.0.0.1');
+  const { page } = await open(new URL('std.html#webgpu', url).href, { webgpu: true });
+  await shows(page, 'body', 'sorted true, summed true, 1 runs');
+  await page.reload();
+  await shows(page, 'body', 'sorted true, summed true, 0 runs');
+});
