@@ -8,8 +8,9 @@ export interface Rounds {
   rounds: number;
 }
 
-const USUAL = { seconds: 0.05, rounds: 9 };
-const BRIEF = { seconds: 0.005, rounds: 3 };
+/** An engine optimises a function only after some thousand calls, so a contender first runs for `warmUp` seconds. */
+const USUAL = { seconds: 0.05, rounds: 9, warmUp: 0.5 };
+const BRIEF = { seconds: 0.005, rounds: 3, warmUp: 0 };
 /** Work that takes this long a run gets only a brief race's rounds. */
 const SLOW_SECONDS = 0.25;
 
@@ -34,6 +35,8 @@ async function calibrate(work: Timed, plan: typeof USUAL, fixed?: Rounds): Promi
   await work(1);
   const single = await seconds(work, 1);
   if (single > SLOW_SECONDS) return { repeats: 1, rounds: BRIEF.rounds };
+    for (const end = performance.now() + 1000 * plan.warmUp; performance.now() < end; )
+ await work(Math.ceil(plan.seconds / single));
   // One run's time includes a whole wait, so the estimate is made again from a series.
   const each = await seconds(work, Math.ceil(plan.seconds / single));
   return { repeats: Math.ceil(plan.seconds / each), rounds: plan.rounds };

@@ -1,4 +1,4 @@
-// Builds dist/. It is the `prepare` script, so it must work after a plain `npm install`.
+// Builds dist/. The `prepare` script runs it, so it must work after a plain `npm install`.
 import { execFileSync } from 'node:child_process';
 import {
   appendFileSync,

@@ -27,7 +27,9 @@ function refresh(stamp, inputs, doing, command) {
   writeFileSync(stamp, '');
 }
 
-refresh(
+// npm runs `prepare` twice for a git dependency, with the dependencies in place.
+const installed = process.argv.includes('--installed');
+if (!installed) refresh(
   'node_modules/.installed',
   ['pnpm-lock.yaml'],
   'Installing dependencies',
@@ -35,8 +37,8 @@ refresh(
 );
 refresh(
   'dist/.built',
-  [
-    'node_modules/.installed',
+    [
+    installed ? 'pnpm-lock.yaml' : 'node_modules/.installed',
     'package.json',
     'scripts/build.mjs',
     'runtime',

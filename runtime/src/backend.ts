@@ -146,7 +146,7 @@ export interface Driver<Buffer = unknown, Program = unknown> {
   /** Zeroed host memory, a download into which is queued at the call. It is freed on collection. */
   allocatePinned?(bytes: number): ArrayBuffer;
   /** Pinned memory as a buffer, where the host sees what a kernel wrote as soon as that has ended. */
-  mapPinned?(memory: ArrayBuffer): Buffer;
+  mapPinned?(bytes: Uint8Array): Buffer;
   compile(spec: ProgramSpec): Promise<Program>;
   /** No command is using it any more. */
   release?(program: Program): void;

@@ -9,7 +9,7 @@ import { kernelOf } from './kernel';
 import { runSeries } from './launch/series';
 import { Elements } from './memory/contents';
 import { classNameOf, elementOf, sizeOf } from './memory/elements';
-import { borrowMailbox, type Mailbox } from './memory/mailbox';
+import { borrowMailbox, readBehind, type Mailbox } from './memory/results';
 import { IN_NODE } from './platform';
 import { makeView, type View } from './memory/storage';
 import { contentsOf, vectorOf, type Vector } from './memory/vector';
@@ -36,6 +36,7 @@ export const forStd = {
   debug,
   elementOf,
   kernelOf,
+    readBehind,
   readNote,
   reinterpret,
   runSeries,

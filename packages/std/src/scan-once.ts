@@ -8,24 +8,17 @@ import { blockReduce } from './block';
 import { THREADS } from './chunks';
 import { scanTile, type Pass } from './combine';
 
-const PACKETS = 8;
-export const LONG_TILE = THREADS * PACKETS * 4;
 const LEVELS = 4;
 
 /** The leaves come first. Each other level has the room of the second. */
-/* @device */
-export const nodesBelow = (level: i32, tiles: i32): i32 =>
+const nodesBelow = (level: i32, tiles: i32): i32 =>
   level === 0 ? 0 : tiles + (level - 1) * ((tiles >> 5) + 1);
 
 export const nodesFor = (tiles: number): number => nodesBelow(LEVELS, tiles);
 
 /** `pass.totals` has the nodes. A zero there may be no total yet, so `zeros` tells. Its last element counts tiles. */
-/* @kernel block=256 targets=cuda+js+check unchecked */
-export function scanOnce<T extends Int32Array | Float32Array | Float64Array>(
-  pass: Pass<T>,
-  zeros: Int32Array,
-): void {
-  const { totals, tiles } = pass;
+function scanOnce(pass: Pass<Int32Array | Float32Array | Float64Array>, zeros: Int32Array, packets: number): void {
+const { totals, tiles } = pass;
   const scratch = shared(totals, THREADS);
   const ticket = shared(Int32Array, 1);
   const t = threadIdx.x;
@@ -54,8 +47,8 @@ export function scanOnce<T extends Int32Array | Float32Array | Float64Array>(
 
   scanTile(
     pass,
-    (tile * LONG_TILE) | 0,
-    PACKETS,
+    (tile * THREADS * 4 * packets) | 0,
+    packets,
     scratch,
     (a, b) => a + b,
     0,
@@ -67,3 +60,19 @@ export function scanOnce<T extends Int32Array | Float32Array | Float64Array>(
     },
   );
 }
+
+/** While a tile waits it holds no loads in flight, so it has as many packets as the registers allow. */
+const [OF_WORDS, OF_DOUBLES] = [16, 8];
+
+/* @kernel block=256 occupancy=2 targets=cuda+js+check unchecked */
+function scanWordsOnce<T extends Int32Array | Float32Array>(pass: Pass<T>, zeros: Int32Array): void {
+  scanOnce(pass, zeros, OF_WORDS);
+}
+
+/* @kernel block=256 targets=cuda+js+check unchecked */
+function scanDoublesOnce(pass: Pass<Float64Array>, zeros: Int32Array): void {
+  scanOnce(pass, zeros, OF_DOUBLES);
+}
+
+export const WORDS_ONCE = { kernel: scanWordsOnce, tile: THREADS * 4 * OF_WORDS };
+export const DOUBLES_ONCE = { kernel: scanDoublesOnce, tile: THREADS * 4 * OF_DOUBLES };

@@ -5,7 +5,7 @@ import { Call, type Options } from './call';
 import { chunksOf, THREADS } from './chunks';
 import { combine, type Combinable, type Pass } from './combine';
 import { INTEGERS, type Data, type ElementType, type Operand } from './operands';
-import { LONG_TILE, nodesFor, scanOnce } from './scan-once';
+import { DOUBLES_ONCE, nodesFor, WORDS_ONCE } from './scan-once';
 
 /** A kernel whose body is a call of `combine`. */
 export type OperatorKernel = (pass: Pass<never>) => void;
@@ -65,11 +65,12 @@ export function issueScan(
     inPlace: !input,
   };
   if (!operator && batch.device.features.includes('progress')) {
-    const tiles = Math.ceil(length / LONG_TILE);
+    const { kernel, tile } = type === 'f64' ? DOUBLES_ONCE : WORDS_ONCE;
+ const tiles = Math.ceil(length / tile);
     const totals = batch.scratch(type, nodesFor(tiles));
     const zeros = batch.scratch('i32', totals.length + 1);
     return batch.launch(
-      scanOnce,
+            kernel,
       { grid: tiles },
       passOf(batch, type, { ...common, totals, tiles }),
       zeros,

@@ -62,8 +62,8 @@ export class CudaDriver implements Driver<number, Program> {
   }
 
   /** With unified addressing, which every 64-bit process has, a device reaches it by its own address. */
-  mapPinned(memory: ArrayBuffer): number {
-    return this.pinned.handleOf(new Uint8Array(memory))!;
+  mapPinned(bytes: Uint8Array): number {
+    return this.pinned.handleOf(bytes)! + bytes.byteOffset;
   }
 
   compile(spec: ProgramSpec): Promise<Program> {

@@ -25,6 +25,9 @@ const ARGUMENT_WORDS = 16_384;
 const ALIGNMENT_WORDS = 64;
 const FIRST_PASS_LENGTH = 4;
 const CHUNK_BYTES = 16 << 20;
+/** Making a buffer to read through can take a millisecond, so a few small ones are kept. */
+const SMALL_BYTES = 32 << 10;
+const SPARE_STAGES = 8;
 const ERROR_KINDS = ['validation', 'internal', 'out-of-memory'] as const;
 
 const wordsAround = (offset: number, length: number): [number, number] => [
@@ -44,6 +47,7 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
   /** The arguments of the dispatches in the open pass, one after another. */
   private readonly block = new ArgumentBlock(ARGUMENT_WORDS);
   private readonly arguments: GPUBuffer;
+    private readonly stages: GPUBuffer[] = [];
   private usedWords = 0;
   private open?: {
     encoder: GPUCommandEncoder;
@@ -174,11 +178,12 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
     const { device } = this;
     requireUsage(buffer, USAGE.copySource, 'COPY_SRC');
     const doing = 'copying from the device';
-    const size = Math.min(into.length, CHUNK_BYTES);
-    const stage = await this.checked(doing, () =>
-      device.createBuffer({ size, usage: USAGE.mapRead | USAGE.copyTarget }),
-    );
-    try {
+        const size = Math.min(Math.max(into.length, SMALL_BYTES), CHUNK_BYTES);
+    const spares = size === SMALL_BYTES ? this.stages : undefined;
+    const stage =
+      spares?.pop() ??
+      (await this.checked(doing, () => device.createBuffer({ size, usage: USAGE.mapRead | USAGE.copyTarget })));
+try {
       for (let done = 0; done < into.length; done += size) {
         const length = Math.min(size, into.length - done);
         await this.checked(doing, () => {
@@ -197,10 +202,11 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
           );
         });
         into.set(new Uint8Array(stage.getMappedRange(), 0, length), done);
-        stage.unmap();
+                stage.unmap();
       }
     } finally {
-      stage.destroy();
+ if (spares && spares.length < SPARE_STAGES && stage.mapState === 'unmapped') spares.push(stage);
+ else stage.destroy();
     }
   }
 
