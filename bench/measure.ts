@@ -35,8 +35,8 @@ async function calibrate(work: Timed, plan: typeof USUAL, fixed?: Rounds): Promi
   await work(1);
   const single = await seconds(work, 1);
   if (single > SLOW_SECONDS) return { repeats: 1, rounds: BRIEF.rounds };
-    for (const end = performance.now() + 1000 * plan.warmUp; performance.now() < end; )
- await work(Math.ceil(plan.seconds / single));
+  for (const end = performance.now() + 1000 * plan.warmUp; performance.now() < end;)
+    await work(Math.ceil(plan.seconds / single));
   // One run's time includes a whole wait, so the estimate is made again from a series.
   const each = await seconds(work, Math.ceil(plan.seconds / single));
   return { repeats: Math.ceil(plan.seconds / each), rounds: plan.rounds };

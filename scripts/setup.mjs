@@ -29,15 +29,16 @@ function refresh(stamp, inputs, doing, command) {
 
 // npm runs `prepare` twice for a git dependency, with the dependencies in place.
 const installed = process.argv.includes('--installed');
-if (!installed) refresh(
-  'node_modules/.installed',
-  ['pnpm-lock.yaml'],
-  'Installing dependencies',
-  'npx --yes pnpm@10 install --frozen-lockfile --ignore-scripts --prod=false --reporter=append-only --loglevel=warn',
-);
+if (!installed)
+  refresh(
+    'node_modules/.installed',
+    ['pnpm-lock.yaml'],
+    'Installing dependencies',
+    'npx --yes pnpm@10 install --frozen-lockfile --ignore-scripts --prod=false --reporter=append-only --loglevel=warn',
+  );
 refresh(
   'dist/.built',
-    [
+  [
     installed ? 'pnpm-lock.yaml' : 'node_modules/.installed',
     'package.json',
     'scripts/build.mjs',

@@ -36,7 +36,7 @@ export const forStd = {
   debug,
   elementOf,
   kernelOf,
-    readBehind,
+  readBehind,
   readNote,
   reinterpret,
   runSeries,

@@ -56,16 +56,19 @@ export class Batch {
     const mailbox = forStd.borrowMailbox(this.device, type, length);
     const vector = mailbox?.vector ?? this.blank(type, length);
     fill(vector);
-        const launched = this.pending.pop();
+    const launched = this.pending.pop();
     try {
-      const [results] = await Promise.all([mailbox?.array ?? forStd.readBehind(forStd.viewOf(vector)!), launched]);
+      const [results] = await Promise.all([
+        mailbox?.array ?? forStd.readBehind(forStd.viewOf(vector)!),
+        launched,
+      ]);
       return use(results as Type);
     } finally {
       mailbox?.giveBack();
     }
   }
 
-/** Lets `issue` make its calls, and settles when all are complete. */
+  /** Lets `issue` make its calls, and settles when all are complete. */
   run<Result>(issue: (batch: Batch) => Result | Promise<Result>): Promise<Result> {
     try {
       const result = issue(this);

@@ -17,8 +17,12 @@ const nodesBelow = (level: i32, tiles: i32): i32 =>
 export const nodesFor = (tiles: number): number => nodesBelow(LEVELS, tiles);
 
 /** `pass.totals` has the nodes. A zero there may be no total yet, so `zeros` tells. Its last element counts tiles. */
-function scanOnce(pass: Pass<Int32Array | Float32Array | Float64Array>, zeros: Int32Array, packets: number): void {
-const { totals, tiles } = pass;
+function scanOnce(
+  pass: Pass<Int32Array | Float32Array | Float64Array>,
+  zeros: Int32Array,
+  packets: number,
+): void {
+  const { totals, tiles } = pass;
   const scratch = shared(totals, THREADS);
   const ticket = shared(Int32Array, 1);
   const t = threadIdx.x;
@@ -65,7 +69,10 @@ const { totals, tiles } = pass;
 const [OF_WORDS, OF_DOUBLES] = [16, 8];
 
 /* @kernel block=256 occupancy=2 targets=cuda+js+check unchecked */
-function scanWordsOnce<T extends Int32Array | Float32Array>(pass: Pass<T>, zeros: Int32Array): void {
+function scanWordsOnce<T extends Int32Array | Float32Array>(
+  pass: Pass<T>,
+  zeros: Int32Array,
+): void {
   scanOnce(pass, zeros, OF_WORDS);
 }
 

@@ -66,11 +66,11 @@ export function issueScan(
   };
   if (!operator && batch.device.features.includes('progress')) {
     const { kernel, tile } = type === 'f64' ? DOUBLES_ONCE : WORDS_ONCE;
- const tiles = Math.ceil(length / tile);
+    const tiles = Math.ceil(length / tile);
     const totals = batch.scratch(type, nodesFor(tiles));
     const zeros = batch.scratch('i32', totals.length + 1);
     return batch.launch(
-            kernel,
+      kernel,
       { grid: tiles },
       passOf(batch, type, { ...common, totals, tiles }),
       zeros,

@@ -42,7 +42,8 @@ function freePlaces(context: Context): Place[] {
   if (office.free.length > 0 || office.rows++ >= MOST_ROWS) return office.free;
   try {
     const row = context.driver.allocatePinned!(IN_ROW * BYTES);
-    for (let i = 0; i < IN_ROW; i++) office.free.push({ bytes: new Uint8Array(row, i * BYTES, BYTES) });
+    for (let i = 0; i < IN_ROW; i++)
+      office.free.push({ bytes: new Uint8Array(row, i * BYTES, BYTES) });
   } catch {
     // The caller's launch will report a device that is lost.
   }
@@ -50,7 +51,11 @@ function freePlaces(context: Context): Place[] {
 }
 
 /** Undefined if the device has none to spare. */
-export function borrowMailbox(context: Context, type: ElementType, length: number): Mailbox | undefined {
+export function borrowMailbox(
+  context: Context,
+  type: ElementType,
+  length: number,
+): Mailbox | undefined {
   const { driver } = context;
   const free = driver.mapPinned && length * sizeOf(type) <= BYTES ? freePlaces(context) : [];
   const place = free.pop();

@@ -47,7 +47,7 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
   /** The arguments of the dispatches in the open pass, one after another. */
   private readonly block = new ArgumentBlock(ARGUMENT_WORDS);
   private readonly arguments: GPUBuffer;
-    private readonly stages: GPUBuffer[] = [];
+  private readonly stages: GPUBuffer[] = [];
   private usedWords = 0;
   private open?: {
     encoder: GPUCommandEncoder;
@@ -178,12 +178,14 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
     const { device } = this;
     requireUsage(buffer, USAGE.copySource, 'COPY_SRC');
     const doing = 'copying from the device';
-        const size = Math.min(Math.max(into.length, SMALL_BYTES), CHUNK_BYTES);
+    const size = Math.min(Math.max(into.length, SMALL_BYTES), CHUNK_BYTES);
     const spares = size === SMALL_BYTES ? this.stages : undefined;
     const stage =
       spares?.pop() ??
-      (await this.checked(doing, () => device.createBuffer({ size, usage: USAGE.mapRead | USAGE.copyTarget })));
-try {
+      (await this.checked(doing, () =>
+        device.createBuffer({ size, usage: USAGE.mapRead | USAGE.copyTarget }),
+      ));
+    try {
       for (let done = 0; done < into.length; done += size) {
         const length = Math.min(size, into.length - done);
         await this.checked(doing, () => {
@@ -202,11 +204,12 @@ try {
           );
         });
         into.set(new Uint8Array(stage.getMappedRange(), 0, length), done);
-                stage.unmap();
+        stage.unmap();
       }
     } finally {
- if (spares && spares.length < SPARE_STAGES && stage.mapState === 'unmapped') spares.push(stage);
- else stage.destroy();
+      if (spares && spares.length < SPARE_STAGES && stage.mapState === 'unmapped')
+        spares.push(stage);
+      else stage.destroy();
     }
   }
 
