@@ -17,6 +17,8 @@ export interface Completion {
 export const FAULT_SLOTS = 4096;
 const FAULT_WORDS = FAULT_BYTES / 4;
 
+const SHORT_BYTES = 32 << 10;
+
 const NOTHING: Completion = { settle() {} };
 
 export class Executor {
@@ -100,9 +102,14 @@ export class Executor {
   ): Promise<void> {
     const { lost } = this.context;
     if (lost) throw lost;
+    // A short one goes ahead of the fence, so that the two take one submission.
+    const started =
+      direction === 'download' &&
+      host.length <= SHORT_BYTES &&
+      this.queue.download(buffer, offset, host);
     const earlier = this.quiet ? undefined : this.drain();
     const finish = measure(this.context, direction, host.length, this.number, earlier);
-    await this.context.during(this.queue[direction](buffer, offset, host));
+    await this.context.during(started || this.queue[direction](buffer, offset, host));
     finish();
   }
 

@@ -1,5 +1,5 @@
 // A long array is cut into tiles, and each block takes a chunk of consecutive ones.
-import { blockIdx, threadIdx, type i32 } from 'superstep';
+import { blockIdx, gridDim, threadIdx, type i32 } from 'superstep';
 
 export const THREADS = 256;
 /** The packets of four elements that a thread has in a tile. */
@@ -30,19 +30,37 @@ export function eachTile(length: i32, tiles: i32, visit: (start: i32) => void): 
   for (let tile = first; tile < end; tile++) visit((tile * TILE) | 0);
 }
 
-/** Visits this thread's share of the block's chunk, in ascending order. `lane` is the index modulo 4. */
+/** `lane` is the index modulo 4. */
+type Visit = (index: i32, lane: i32) => void;
+
+function eachInTile(length: i32, start: i32, packets: number, visit: Visit): void {
+  const own: i32 = start + 4 * threadIdx.x;
+  // With no test between them, a whole tile's loads are under way together.
+  if (length - start >= 4 * THREADS * packets) {
+    /* @unroll */
+    for (let packet = 0; packet < packets; packet++)
+      for (let lane = 0; lane < 4; lane++) visit((own + packet * 4 * THREADS + lane) | 0, lane);
+  } else {
+    for (let first = own; first - start < length - start; first += 4 * THREADS)
+      for (let lane = 0; lane < 4; lane++) if (first + lane < length) visit(first + lane, lane);
+  }
+}
+
+/** Visits this thread's share of the block's chunk, in ascending order. */
 /* @device */
-export function eachInChunk(length: i32, tiles: i32, visit: (index: i32, lane: i32) => void): void {
-  eachTile(length, tiles, (start) => {
-    const own: i32 = start + 4 * threadIdx.x;
-    // With no test between them, a whole tile's loads are under way together.
-    if (length - start >= TILE) {
-      /* @unroll */
-      for (let packet = 0; packet < PACKETS; packet++)
-        for (let lane = 0; lane < 4; lane++) visit((own + packet * 4 * THREADS + lane) | 0, lane);
-    } else {
-      for (let first = own; first - start < length - start; first += 4 * THREADS)
-        for (let lane = 0; lane < 4; lane++) if (first + lane < length) visit(first + lane, lane);
-    }
-  });
+export function eachInChunk(length: i32, tiles: i32, visit: Visit): void {
+  eachTile(length, tiles, (start) => eachInTile(length, start, PACKETS, visit));
+}
+
+/** Where the order does not matter, a few blocks that take turns at longer tiles read memory fastest. */
+const TURN = 2 * TILE;
+const MOST_IN_TURNS = 512;
+
+export const blocksInTurns = (length: number): number =>
+  Math.min(Math.max(Math.ceil(length / TURN), 1), MOST_IN_TURNS);
+
+/* @device */
+export function eachInTurns(length: i32, visit: Visit): void {
+  for (let tile = blockIdx.x; tile < Math.ceil(length / TURN); tile += gridDim.x)
+    eachInTile(length, (tile * TURN) | 0, 2 * PACKETS, visit);
 }

@@ -75,6 +75,11 @@ function tallSingles(product: Singles): void {
   multiplyInThreads(product, Float32Array, TALL);
 }
 
+/* @kernel block=256 targets=cuda unchecked */
+function squareDoubles(product: Product<Float64Array, Float64Array>): void {
+  multiplyInThreads(product, Float64Array, SQUARE);
+}
+
 /* @kernel block=128 targets=cuda unchecked */
 function squareHalves<Output extends Sums>(product: Product<Float16Array, Output>): void {
   multiplyOnTensorCores(product, SQUARE_HALVES);
@@ -100,5 +105,5 @@ export const ON_CUDA = {
     squareSingles: { kernel: squareSingles, tile: SQUARE },
     tallSingles: { kernel: tallSingles, tile: TALL },
   },
-  f64: {},
+  f64: { squareDoubles: { kernel: squareDoubles, tile: SQUARE } },
 };

@@ -1,48 +1,42 @@
-// Sums and dot products. Each block adds up a chunk, and the host adds up the blocks in their order.
+// Sums and dot products. Each block adds up its share, and the host adds up the blocks in their order.
 import { blockIdx, mulHigh, shared, threadIdx, type i32, type u32, type Vector } from 'superstep';
 import type { Batch } from './batch';
 import { blockReduce } from './block';
 import { Call, type Options } from './call';
-import { chunksOf, eachInChunk, THREADS } from './chunks';
+import { blocksInTurns, chunksOf, eachInChunk, eachInTurns, THREADS } from './chunks';
 import { NUMBERS, type Data, type Numbers, type Operand } from './operands';
 
 type Bits = Uint8Array | Uint16Array | Uint32Array;
 
 function addFloats(
   length: i32,
-  tiles: i32,
   sums: Float32Array | Float64Array,
   term: (index: i32) => number,
 ): void {
   const lanes = new Array<number>(4).fill(0);
-  eachInChunk(length, tiles, (index, lane) => (lanes[lane] += term(index)));
+  eachInTurns(length, (index, lane) => (lanes[lane] += term(index)));
   const total = blockReduce(shared(sums, THREADS), lanes[0] + lanes[1] + (lanes[2] + lanes[3]));
   if (threadIdx.x === 0) sums[blockIdx.x] = total;
 }
 
 /* @kernel block=256 unchecked */
-function sumSingles(x: Float16Array | Float32Array, sums: Float32Array, tiles: i32): void {
-  addFloats(x.length, tiles, sums, (i) => x[i]);
+function sumSingles(x: Float16Array | Float32Array, sums: Float32Array): void {
+  addFloats(x.length, sums, (i) => x[i]);
 }
 
 /* @kernel block=256 unchecked */
-function sumDoubles(x: Float64Array, sums: Float64Array, tiles: i32): void {
-  addFloats(x.length, tiles, sums, (i) => x[i]);
+function sumDoubles(x: Float64Array, sums: Float64Array): void {
+  addFloats(x.length, sums, (i) => x[i]);
 }
 
 /* @kernel block=256 unchecked */
-function dotSingles<T extends Float16Array | Float32Array>(
-  x: T,
-  y: T,
-  sums: Float32Array,
-  tiles: i32,
-): void {
-  addFloats(x.length, tiles, sums, (i) => x[i] * y[i]);
+function dotSingles<T extends Float16Array | Float32Array>(x: T, y: T, sums: Float32Array): void {
+  addFloats(x.length, sums, (i) => x[i] * y[i]);
 }
 
 /* @kernel block=256 unchecked */
-function dotDoubles(x: Float64Array, y: Float64Array, sums: Float64Array, tiles: i32): void {
-  addFloats(x.length, tiles, sums, (i) => x[i] * y[i]);
+function dotDoubles(x: Float64Array, y: Float64Array, sums: Float64Array): void {
+  addFloats(x.length, sums, (i) => x[i] * y[i]);
 }
 
 /** An integer is added in digits of 16 bits. An `i32` holds the sum of 2^15 of those, which is 8 tiles. */
@@ -94,12 +88,12 @@ function addUp(sums: ArrayLike<number>, first = 0, step = 1): number {
 }
 
 function totalOfFloats(batch: Batch, [x, y]: Operand[]): Promise<number> {
-  const { grid, tiles } = chunksOf(x.length);
+  const grid = blocksInTurns(x.length);
   const doubles = x.type === 'f64';
   const fill = (sums: Vector): void =>
     y
-      ? batch.launch(doubles ? dotDoubles : dotSingles, { grid }, x.vector, y.vector, sums, tiles)
-      : batch.launch(doubles ? sumDoubles : sumSingles, { grid }, x.vector, sums, tiles);
+      ? batch.launch(doubles ? dotDoubles : dotSingles, { grid }, x.vector, y.vector, sums)
+      : batch.launch(doubles ? sumDoubles : sumSingles, { grid }, x.vector, sums);
   return batch.results<Float64Array, number>(doubles ? 'f64' : 'f32', grid, fill, addUp);
 }
 

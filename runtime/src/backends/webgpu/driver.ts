@@ -125,12 +125,9 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
   }
 
   clear(buffer: GPUBuffer, bytes: number): void {
-    this.flush();
-    this.watch();
-    const encoder = this.device.createCommandEncoder();
-    encoder.clearBuffer(buffer, 0, bytes);
-    this.device.queue.submit([encoder.finish()]);
-    this.reports.push(this.report('clearing a buffer'));
+    this.reports.push(
+      this.submit('clearing a buffer', (encoder) => encoder.clearBuffer(buffer, 0, bytes)),
+    );
   }
 
   mark(): Mark {
@@ -188,21 +185,21 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
     try {
       for (let done = 0; done < into.length; done += size) {
         const length = Math.min(size, into.length - done);
-        await this.checked(doing, () => {
-          const encoder = device.createCommandEncoder();
-          encoder.copyBufferToBuffer(buffer, offset + done, stage, 0, length);
-          device.queue.submit([encoder.finish()]);
-        });
-        await stage.mapAsync(MAP_READ).catch((cause: unknown) => {
-          throw (
-            this.lost ??
-            new SuperstepError(
-              'device-error',
-              `WebGPU failed while ${doing}: ${messageOf(cause)}`,
-              { cause },
-            )
+        const report = this.submit(doing, (encoder) =>
+          encoder.copyBufferToBuffer(buffer, offset + done, stage, 0, length),
+        );
+        const unmapped = await stage
+          .mapAsync(MAP_READ)
+          .catch(
+            (cause: unknown) =>
+              new SuperstepError(
+                'device-error',
+                `WebGPU failed while ${doing}: ${messageOf(cause)}`,
+                { cause },
+              ),
           );
-        });
+        const failure = (await report) ?? (unmapped && (this.lost ?? unmapped));
+        if (failure) throw failure;
         into.set(new Uint8Array(stage.getMappedRange(), 0, length), done);
         stage.unmap();
       }
@@ -289,17 +286,30 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
     this.flush();
   }
 
-  /** Submits the open pass. A fault in any of its commands surfaces here. */
-  flush(): void {
-    if (!this.open) return;
-    const { encoder, pass } = this.open;
+  /** Submits the open pass and then one more command, since a submission costs more than most commands. */
+  private submit(
+    doing: string,
+    add?: (encoder: GPUCommandEncoder) => void,
+  ): Promise<SuperstepError | undefined> {
+    const { open, device } = this;
+    const encoder = open?.encoder ?? device.createCommandEncoder();
     this.open = undefined;
     this.watch();
-    pass.end();
-    this.device.queue.writeBuffer(this.arguments, 0, this.block.words, 0, this.usedWords);
-    this.device.queue.submit([encoder.finish()]);
-    this.usedWords = 0;
-    this.reports.push(this.report('running a launch'));
+    if (open) {
+      open.pass.end();
+      device.queue.writeBuffer(this.arguments, 0, this.block.words, 0, this.usedWords);
+      this.usedWords = 0;
+    }
+    add?.(encoder);
+    device.queue.submit([encoder.finish()]);
+    const report = this.report(doing);
+    if (open) this.reports.push(report);
+    return report;
+  }
+
+  /** A fault in any of the open pass's commands surfaces here. */
+  flush(): void {
+    if (this.open) void this.submit('running a launch');
   }
 
   async fence(): Promise<void> {
