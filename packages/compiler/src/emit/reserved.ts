@@ -11,7 +11,7 @@ xor xor_eq i386 defined`;
 
 const CUDA_AND_OPENCL = `blockDim blockIdx gridDim threadIdx warpSize dim3 barrier complex constant
 generic global half imaginary kernel kernel_exec local pipe quad read_only read_write uchar uint ulong
-uniform ushort vec_step write_only mul_hi`;
+uniform ushort vec_step write_only mul_hi popcount`;
 
 const WGSL = `abstract active alias array as asm_fragment async atomic attribute await become bitcast
 cast coherent column_major common compile compile_fragment const_assert continuing crate debugger
@@ -19,10 +19,10 @@ demote demote_to_helper diagnostic discard enable extends external fallthrough f
 from function fxgroup get groupshared highp impl implements import instanceof interface layout let
 loop lowp macro macro_rules match mediump meta mod module move mut nil noinline nointerpolation
 non_coherent noncoherent noperspective null of override package packoffset partition pass patch
-pixelfragment precise precision premerge priv ptr pub readonly ref regardless require resource sampler
+pixelfragment precise precision premerge priv ptr pub read readonly ref regardless require resource sampler
 self set shared smooth snorm std storage subroutine super target trait type unless unorm unsafe
 unsized use var varying wgsl where with workgroup writeonly yield binding_array countLeadingZeros
-select extractBits insertBits subgroupBallot subgroupShuffle storageBarrier workgroupBarrier workgroupUniformLoad`;
+countOneBits select extractBits insertBits subgroupBallot subgroupShuffle storageBarrier workgroupBarrier workgroupUniformLoad`;
 
 const JAVASCRIPT = 'arguments eval in undefined';
 
