@@ -86,7 +86,15 @@ class Analysis implements Uniformity {
   /** What each loop's last visit ended with, so that nested loops do not start afresh. */
   private readonly loopEntries = new Map<Loop, State>();
 
-  constructor(private readonly source: Source) {}
+  /** The labels of the statements around this one. */
+  private readonly open: Set<Label>;
+
+  constructor(
+    private readonly source: Source,
+    exit: Label,
+  ) {
+    this.open = new Set([exit]);
+  }
 
   private why(expr: Expr, state: State): Reason | undefined {
     const message = this.source(expr);
@@ -181,10 +189,11 @@ class Analysis implements Uniformity {
       case 'if':
         return this.branch(stmt, state, branch);
       case 'block':
-        this.run(stmt.body, state, branch);
-        return this.arrive(stmt.label, state);
       case 'loop':
-        return this.loop(stmt, state, branch);
+        this.open.add(stmt.label);
+        if (stmt.kind === 'loop') this.loop(stmt, state, branch);
+        else this.run(stmt.body, state, branch);
+        return this.arrive(stmt.label, state);
       default:
         return undefined;
     }
@@ -211,19 +220,21 @@ class Analysis implements Uniformity {
       this.run(stmt.body, round, branch);
     } while (merge(entry, round));
     Object.assign(state, round, { live: false });
-    this.arrive(stmt.label, state);
   }
 
   private arrive(label: Label, state: State): void {
     const arrivals = this.arrivals.get(label);
     this.arrivals.delete(label);
     if (arrivals) merge(state, arrivals);
-    state.departed.delete(label);
+    this.open.delete(label);
+    // A jump from further in brings labels that have ended too.
+    for (const other of state.departed.keys())
+      if (!this.open.has(other)) state.departed.delete(other);
   }
 }
 
 export function analyseUniformity(kernel: Kernel, source = threadIndexes(kernel)): Uniformity {
-  const analysis = new Analysis(source);
+  const analysis = new Analysis(source, kernel.exit);
   analysis.run(kernel.body, { varying: new Map(), departed: new Map(), live: true });
   return analysis;
 }
