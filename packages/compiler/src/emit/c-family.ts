@@ -3,7 +3,7 @@ import { MAX_BLOCK_THREADS } from '../../../../runtime/src/artifact';
 import type { CompiledKernel, Variant } from '../pipeline';
 import { swizzledIn } from '../analyse/tiles';
 import { canFault } from '../analyse/usage';
-import { dynamicSharedBytes, elementBytes, paddedBytes } from '../ir/layout';
+import { dynamicSharedBytes, elementBytes, paddedBytes, SWIZZLE_BYTES } from '../ir/layout';
 import {
   AXIS_NAMES,
   I32_MIN,
@@ -190,9 +190,9 @@ export function privateArray(
   ];
 }
 
-/** A shared array of constant length may be moved in packets. A swizzle repeats every 1,024 bytes. */
+/** A shared array of constant length may be moved in packets. */
 const alignmentOf = ({ routine }: Printer, array: ArrayVariable): number | undefined =>
-  swizzledIn(routine).has(array) ? 1024 : paddedBytes(array) ? 16 : undefined;
+  swizzledIn(routine).has(array) ? SWIZZLE_BYTES : paddedBytes(array) ? 16 : undefined;
 
 /** CUDA's way to shared arrays that are large, or whose lengths only the launch knows. The most aligned come first. */
 function dynamicShared(printer: Printer, types: CTypes, arrays: ArrayVariable[]): string[] {

@@ -10,11 +10,18 @@ export function elementBytes({ element, narrow, space }: ArrayVariable): number 
 }
 
 const MAX_STATIC_SHARED = 48 << 10;
+/** A swizzle repeats after so many bytes, and its array starts on a multiple of them. */
+export const SWIZZLE_BYTES = 1024;
 
 /** The bytes that CUDA must be asked for at the launch, since it cannot declare so many. */
 export function dynamicSharedBytes(arrays: ArrayVariable[]): number | undefined {
-  const bytes = arrays.reduce((sum, array) => sum + paddedBytes(array), 0);
-  return bytes > MAX_STATIC_SHARED ? bytes : undefined;
+  const total = (unit: number): number =>
+    arrays.reduce((sum, array) => sum + roundUp(paddedBytes(array), unit), 0);
+  // Declared arrays lie in any order, so there may be a gap before each swizzled one.
+  const maySwizzle = arrays.some(
+    (array) => array.narrow === 'f16' && paddedBytes(array) % SWIZZLE_BYTES === 0,
+  );
+  return total(maySwizzle ? SWIZZLE_BYTES : 1) > MAX_STATIC_SHARED ? total(1) : undefined;
 }
 
 /** Of a shared array of constant length, and 0 for any other. */
