@@ -28,9 +28,11 @@ export async function run(args: string[]): Promise<number> {
     return 1;
   }
   for (const { name, features } of skipped) {
-    console.error(
-      `${filename}: [feature-unsupported] ${name} is left out: ${target} has no ${features.join(' or ')}.`,
-    );
+    const reason =
+      features.length > 0
+        ? `${target} has no ${features.join(' or ')}`
+        : `its marker's targets lack ${target}`;
+    console.error(`${filename}: [feature-unsupported] ${name} is left out: ${reason}.`);
   }
   if (kernels.length + skipped.length === 0)
     console.error(`${filename} has no /* @kernel */ function.`);

@@ -1,7 +1,7 @@
 // A module's kernels as a target's own compiler takes them.
 import { analyse, type SourceOptions } from './compile';
 import type { Diagnostic } from './diagnostics/reporter';
-import { featuresOf } from './emit/artifact';
+import { featuresOf, isFor } from './emit/artifact';
 import { emitClosure } from './emit/closure';
 import { emitCuda } from './emit/cuda';
 import { Names } from './emit/names';
@@ -18,7 +18,7 @@ export interface EmitResult {
   /** For `spirv` the unit is this module, and `code` is empty. */
   binary?: Uint8Array;
   kernels: string[];
-  /** The kernels that were left out, each with the features that the target lacks. */
+  /** The kernels that were left out, each with the features that the target lacks, or none if its marker left it out. */
   skipped: { name: string; features: string[] }[];
   diagnostics: Diagnostic[];
 }
@@ -57,7 +57,7 @@ export function emit(source: string, target: Target, options: SourceOptions = {}
     featuresOf(compiled).filter(
       (feature) => target === 'wgsl' || (target === 'spirv' && feature === 'strict'),
     );
-  const kept = all.filter((compiled) => lacking(compiled).length === 0);
+  const kept = all.filter((compiled) => isFor(compiled, target) && lacking(compiled).length === 0);
   const printable = reporter.count === 0 && kept.length > 0;
   const code =
     (printable && attempt(kernels[0].marked, reporter, () => EMITTERS[target](kept))) || '';

@@ -6,7 +6,7 @@ import type { OpenClDriver } from '../../../../runtime/src/backends/opencl/drive
 import { findAdapter } from '../../../../runtime/src/devices';
 import { sharedConstants } from '../../../../runtime/src/launch/plan';
 import type { Reporter } from '../../../compiler/src/diagnostics/reporter';
-import { emitArtifact } from '../../../compiler/src/emit/artifact';
+import { emitArtifact, isFor } from '../../../compiler/src/emit/artifact';
 import { emitCuda } from '../../../compiler/src/emit/cuda';
 import { emitOpenClModule } from '../../../compiler/src/emit/opencl';
 import type { CompiledKernel } from '../../../compiler/src/pipeline';
@@ -71,6 +71,7 @@ export async function cudaMaker(names: string[], blocks: Size3[]): Promise<Maker
   ];
 
   return async (kernel, artifact) => {
+    if (!isFor(kernel, 'cuda')) return [];
     const forms = specialisations(artifact, blocks).map((options) => ({
       source: artifact.cuda!,
       options,
@@ -110,7 +111,8 @@ export async function openClMaker(id: string, blocks: Size3[]): Promise<Maker> {
   if (adapter.target !== 'opencl')
     throw new UsageError(`--opencl-device needs an OpenCL device, and ${id} is not one.`);
   const { programs } = (await adapter.open()) as OpenClDriver;
-  return async (_, artifact) => {
+  return async (kernel, artifact) => {
+    if (!isFor(kernel, 'opencl')) return [];
     const { name } = artifact;
     const missing = artifact.features.find((feature) => !features.includes(feature));
     if (missing) throw new Error(`${name} needs the feature "${missing}", which ${id} lacks.`);
@@ -132,19 +134,21 @@ export function fileMaker(path: string): Maker {
   const data = base64(readFileSync(requireFile(path)));
   if (!data) throw new Error(`${path} is empty.`);
   const units = new Map<CompiledKernel[], ReturnType<typeof emitOpenClModule>>();
-  return async ({ variants }, artifact, module) => {
+  return async (kernel, artifact, module) => {
+    if (!isFor(kernel, 'opencl')) return [];
     if (takesAnyBlock(artifact))
       throw new Error(
         `${path} has one block size for ${artifact.name}, so its marker must state it, as in \`@kernel block=256\`.`,
       );
-    if (!units.has(module)) units.set(module, emitOpenClModule(module));
+    if (!units.has(module))
+      units.set(module, emitOpenClModule(module.filter((one) => isFor(one, 'opencl'))));
     if (units.size > 1)
       throw new UsageError(
         '--opencl-binary holds the kernels of one file, and these have kernels in several.',
       );
     const { stamp, named } = units.get(module)!;
     const entries = Object.fromEntries(
-      variants.map((variant) => [variant.entry, named.get(variant)!]),
+      kernel.variants.map((variant) => [variant.entry, named.get(variant)!]),
     );
     return [{ target: 'opencl', device: '', defines: '', entries, stamp, data }];
   };

@@ -7,6 +7,7 @@ import { CompileError } from '../../../compiler/src/diagnostics/format';
 import type { Target } from '../../../compiler/src/options';
 import { embed } from '../../../compiler/src/parse/embedded';
 import type { ReadModule } from '../../../compiler/src/parse/modules';
+import { isFor } from '../../../compiler/src/emit/artifact';
 import type { CompiledKernel } from '../../../compiler/src/pipeline';
 import { withInlineMap } from '../../../unplugin-kernel/src/file';
 import { readModule } from '../../../unplugin-kernel/src/modules';
@@ -106,7 +107,7 @@ export class Library {
     if (result.diagnostics.length > 0) throw new CompileError(result.diagnostics);
     const kernels = analysed.kernels.map(({ marked, versions }) => ({
       name: marked.name,
-      targets: [...targets],
+      targets: targets.filter((target) => isFor(versions[0], target)),
       binaries: [
         ...new Set(
           binaries.get(versions[0])!.map(({ target, device }) => `${target} ${device}`.trim()),

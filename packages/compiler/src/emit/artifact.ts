@@ -51,6 +51,10 @@ export const needsExtras = ({ kernel: { params, boundary }, log }: CompiledKerne
   boundary.assumptions.size > 0 ||
   params.some((param) => param.kind === 'array' && param.fields);
 
+/** Whether the kernel's marker allows a target. */
+export const isFor = ({ kernel }: CompiledKernel, target: Target): boolean =>
+  kernel.options.targets?.includes(target) ?? true;
+
 function variantsOf({ variants, kernel }: CompiledKernel): Artifact['variants'] {
   const described = variants.map(
     ({ role, entry, kernel: form, packed, lanes, width, multiples }): [string, Variant] => [
@@ -91,7 +95,7 @@ export function emitArtifact(
   prebuilt?: Prebuilt,
 ): string {
   const { kernel, usage, proof } = compiled;
-  const targets = wanted.filter((target) => kernel.options.targets?.includes(target) ?? true);
+  const targets = wanted.filter((target) => isFor(compiled, target));
   const features = featuresOf(compiled);
   const wgsl = targets.includes('wgsl') && features.length === 0 ? emitWgsl([compiled]) : undefined;
   const js = targets.includes('js')
