@@ -11,6 +11,7 @@ import { filledBuffers } from '../analyse/usage';
 import { ARGUMENTS, LINKED, type Input } from '../ir/boundary';
 import { layoutOf } from '../ir/layout';
 import { isInteger, type ArrayVariable, type Kernel } from '../ir/nodes';
+import { mentionedIn } from '../ir/walk';
 import { Raw } from '../output/values';
 import type { DeclaredRecord } from '../parse/declared';
 import type { CompiledKernel } from '../pipeline';
@@ -45,7 +46,7 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
   const filled = filledBuffers(kernel);
   return kernel.params.map((param): Param => {
     const { name } = param;
-    const { argument, strings, optional, record }: Partial<Input> =
+    const { argument, strings, optional, presumed, record }: Partial<Input> =
       kernel.boundary.inputs.get(param) ?? {};
     if (param.kind === 'variable') {
       const inferred = (param.annotation === 'number' && isInteger(param.type)) || undefined;
@@ -54,7 +55,7 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
         argument,
         type: param.type as ScalarType,
         strings,
-        optional: optional || undefined,
+        optional: optional || (presumed && !mentionedIn(kernel.body).has(param)) || undefined,
         inferred,
       };
     }

@@ -14,6 +14,8 @@ export interface Input {
   argument?: number;
   strings?: string[];
   optional?: boolean;
+  /** A member that only a helper's parameter promises. It may be absent if the kernel never reads it. */
+  presumed?: boolean;
   /** For a buffer of records: their type, and the objects in one that the kernel changes. */
   record?: { type: DeclaredRecord; mutates: Set<string>; replaces: Set<string> };
 }

@@ -180,7 +180,13 @@ export const resolved = (
   value: Value,
   type: Declared | undefined,
   at: Span,
-): Value =>
-  value.kind === 'undeclared' && type && type.kind !== 'other'
-    ? capture(cx, value, type, at)
-    : value;
+): Value => {
+  if (value.kind !== 'undeclared' || !type || type.kind === 'other') return value;
+  const captured = capture(cx, value, type, at);
+  // A type parameter is read as its whole constraint, which may name more members than there are.
+  for (const member of captured.kind === 'record' ? captured.members.values() : []) {
+    const input = member.kind === 'read' && cx.outside.boundary.inputs.get(member.variable);
+    if (input) input.presumed = true;
+  }
+  return captured;
+};
