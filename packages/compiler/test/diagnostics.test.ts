@@ -2,7 +2,7 @@ import { CATALOGUE } from '../src/diagnostics/catalogue';
 import { compile, formatDiagnostics } from '../src/index';
 
 const IMPORTS =
-  "import { atomic, barrier, warp, blockDim, blockIdx, globalIdx, shared, superstep, threadIdx, type i32 } from 'superstep';";
+  "import { atomic, barrier, warp, blockDim, blockIdx, cooperativeMatrix, globalIdx, shared, superstep, threadIdx, type i32 } from 'superstep';";
 const kernel = (body, before = '') =>
   `${IMPORTS}\n${before}\n/* @kernel */\nfunction k(x: Float32Array, o: Int32Array, n: number) {\n${body}\n}`;
 const readModule = (specifier) =>
@@ -54,6 +54,10 @@ const REFUSED = [
     'shared-object',
     kernel('const p = { x: 0 }; let q = { x: 1 }; for (;;) { o[0] = q.x; q = p; ▸p.x++; }'),
   ],
+  ['matrix-shape', kernel('▸cooperativeMatrix(16, 16);')],
+  ['type-mismatch', kernel('o[0] = ▸warp.match(o[1], n);')],
+  ['type-mismatch', kernel('o[0] = ▸warp.match(o[1], 33);')],
+  ['argument-count', kernel('const a = ▸new Array(4).fill(0, 1);')],
   ['unresolved-import', kernel('o[0] = ▸f(1);', "import { f } from './f';")],
   ['unresolved-import', kernel('o[0] = ▸g(1);', "import { g } from './plain';")],
   ['unmarked-helper', kernel('o[0] = ▸f(1);', "import { f } from './plain';")],

@@ -1,26 +1,14 @@
 // The fixtures show that the tuned variants are right. These tests show that they are chosen.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { compile } from '../src/index';
+import { artifacts, entry } from './artifacts';
 
 const IMPORTS =
   "import { blockDim, blockIdx, globalDim, globalIdx, gridDim, threadIdx, type i32, type u32 } from 'superstep';";
 
-function artifacts(source) {
-  const { kernels, diagnostics } = compile(source, { filename: 'k.ts', verify: true });
-  expect(diagnostics).toEqual([]);
-  return kernels.map(({ expression }) =>
-    new Function('define', `return ${expression.text.replace(/__define\w+/, 'define')}`)(
-      (...versions) => versions.at(-1),
-    ),
-  );
-}
-
 const artifactOf = (params, body) =>
   artifacts(`${IMPORTS} /* @kernel */ function k(${params}) { const i = globalIdx.x; ${body} }`)[0];
 const fastest = ({ variants }) => variants.proved ?? variants.general;
-const entry = (artifact, variant) =>
-  artifact.cuda.slice(artifact.cuda.indexOf(`${variant.entry}(`)).split('\n}\n')[0];
 
 test.each(['bench/kernels.ts', 'examples/edges/filters.ts'])(
   'no guard and no widening is left in %s',

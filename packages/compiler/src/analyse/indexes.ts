@@ -78,6 +78,9 @@ export type Multiple = [Slot, number];
 const STEPS_PER_QUESTION = 2000;
 const BOTH = new Set(['add', 'sub', 'min', 'max', 'neg', 'bitOr', 'bitXor', 'convert']);
 
+/** Fewer conditions are better, and then smaller divisors. */
+const burden = (needs: Multiple[]): number => needs.reduce((sum, [, by]) => sum + 1 + by / 64, 0);
+
 /** Gives what the launch must check for a power of two to divide a value. Undefined if that is not enough. */
 export function divisibility(kernel: Kernel): (expr: Expr, by: number) => Multiple[] | undefined {
   const values = valuesBySlot(kernel.body);
@@ -119,7 +122,7 @@ export function divisibility(kernel: Kernel): (expr: Expr, by: number) => Multip
         [b, by / share],
         [a, share],
       ]);
-      if (needs && (!best || needs.length < best.length)) best = needs;
+      if (needs && (!best || burden(needs) < burden(best))) best = needs;
     }
     return best;
   }
