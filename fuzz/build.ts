@@ -27,14 +27,14 @@ export function compiled(source, { backend }) {
 }
 
 /** Gives a function that runs the source as plain JavaScript, or gives undefined for a discard. */
-export function interpreted({ source, plain: exact, profile }, wraps) {
+export function interpreted({ source, plain: exact, watched, profile }, wraps) {
   const untyped = source.replace(/: (\w+32Array|[iuf]32|number)(?=[,)])/g, '');
   const code =
     exact ??
-    [instrument, plain].reduce(
+    (watched ? [plain] : [instrument, plain]).reduce(
       (text, plugin) =>
         transformSync(text, { configFile: false, babelrc: false, plugins: [plugin] }).code,
-      untyped,
+      watched ?? untyped,
     );
   const make = new Function('$', ...BUILT_INS, `${code}\nreturn kernel;`);
   return async (input) => {

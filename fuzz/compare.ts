@@ -1,5 +1,6 @@
 // Runs one program on a device and as plain JavaScript, and says how they differ.
 import { getDevice, launch } from '../runtime/src';
+import { chooseVariant } from '../runtime/src/launch/plan';
 import { compiled, interpreted } from './build';
 import { dice } from './dice';
 import { copy, inputs, show, showValue } from './inputs';
@@ -7,17 +8,25 @@ import { render } from './programs';
 
 const INPUTS = 80;
 const OBJECT_INPUTS = 8;
+const PACKET_INPUTS = 12;
 const LONGEST = 64;
 /** A GPU launch costs far more than a reference run. */
 const GPU_LAUNCHES = 16;
 
-/** Whether a GPU would run this input with no read guarded. That can be checked on any device. */
-function claimsSafe({ proof, variants }, { shape, args }) {
+function valuesOf({ shape, args }) {
   const threads = [...[shape.threads].flat(), 1, 1].slice(0, 3);
   const block = [shape.block ?? 1, 1, 1];
   const grid = threads.map((size, axis) => Math.ceil(size / block[axis]));
-  const values = [...args.map((arg) => arg.length ?? arg), ...threads, ...grid, ...block];
-  const proved = !proof || proof(values);
+  return [...args.map((arg) => arg.length ?? arg), ...threads, ...grid, ...block];
+}
+
+/** Whether a GPU would run widened loops. Each array here has a buffer to itself. */
+const isWidened = (artifact, input) =>
+  !!chooseVariant({ artifact, values: valuesOf(input), operands: [] }, false).width;
+
+/** Whether a GPU would run this input with no read guarded. That can be checked on any device. */
+function claimsSafe({ proof, variants }, input) {
+  const proved = !proof || proof(valuesOf(input));
   return !((proved && variants.proved) || variants.general).faults;
 }
 
@@ -56,7 +65,7 @@ async function difference(kernel, device, input, expected) {
   return wrapping && `check was silent, but on native ${wrapping}`;
 }
 
-/** Gives `{ problem }`, `{ skipped }` with the reason, or `{ launches }`. */
+/** Gives `{ problem }`, `{ skipped }` with the reason, or `{ launches, widened }`. */
 export async function compare(program, device) {
   const rendered = render(program);
   const { artifact, kernel, diagnostics } = compiled(rendered.source, device);
@@ -74,11 +83,11 @@ export async function compare(program, device) {
   const run = interpreted(rendered, device.backend === 'check');
   const roll = dice(program.seed);
   const most = ['native', 'check'].includes(device.backend) ? INPUTS : GPU_LAUNCHES;
-  const { objects } = rendered.profile;
-  let [launches, faulty] = [0, 0];
-  for (let i = 0; i < (objects ? OBJECT_INPUTS : INPUTS); i++) {
+  const { objects, packets } = rendered.profile;
+  let [launches, widened, faulty] = [0, 0, 0];
+  for (let i = 0; i < (objects ? OBJECT_INPUTS : packets ? PACKET_INPUTS : INPUTS); i++) {
     const drawn = inputs(roll, rendered);
-    const input = i % 2 && !objects ? tightened(artifact, drawn) : drawn;
+    const input = i % 2 && !objects && !packets ? tightened(artifact, drawn) : drawn;
     const expected = await run(input);
     if (!expected) continue;
     const failure = (what) => ({ problem: `${what}\nlaunch: ${show(input)}` });
@@ -87,8 +96,9 @@ export async function compare(program, device) {
     // Most launches should have results to compare.
     if (launches >= most || (expected.strayed && ++faulty > most / 4)) continue;
     launches++;
+    if (isWidened(artifact, input)) widened++;
     const found = await difference(kernel, device, input, expected);
     if (found) return failure(found);
   }
-  return launches > 0 ? { launches } : { skipped: 'no exact run' };
+  return launches > 0 ? { launches, widened } : { skipped: 'no exact run' };
 }

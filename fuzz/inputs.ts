@@ -3,7 +3,8 @@
 import { EDGES_I32, EDGES_U32 } from '../fixtures/harness/case';
 import { objectInputs } from './objects';
 
-export function inputs(roll, { profile, planar, blocks }) {
+export function inputs(roll, { profile, planar, blocks, draw }) {
+  if (draw) return draw(roll);
   if (profile.objects) return objectInputs(roll);
   const { below, chance, pick } = roll;
   const x = 1 + below(profile.lanes ? 19 : pick([2, 5, 9]));

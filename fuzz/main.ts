@@ -27,11 +27,13 @@ async function fuzz(device, { runs, seed, seconds, mismatches: most, profile, sh
   const arbitrary = programs(profile ?? Object.keys(PROFILES));
   const deadline = Date.now() + seconds * 1000;
   const skips = {};
-  let [agreed, mismatches] = [0, 0];
+  let [agreed, mismatches, allLaunches, allWidened] = [0, 0, 0, 0];
   // One seed a program, so that any of them can be run again alone.
   for (let at = +seed; at < +seed + +runs && mismatches < most && Date.now() < deadline; at++) {
     const [program] = fc.sample(arbitrary, { seed: at, numRuns: 1 });
-    const { problem, skipped } = await compare(program, device);
+    const { problem, skipped, launches = 0, widened = 0 } = await compare(program, device);
+    allLaunches += launches;
+    allWidened += widened;
     if (show) console.log(render(program).source);
     if (problem) {
       mismatches++;
@@ -41,6 +43,8 @@ async function fuzz(device, { runs, seed, seconds, mismatches: most, profile, sh
   }
   for (const [reason, seeds] of Object.entries(skips))
     console.log(`skipped ${seeds.length}, the first with --seed ${seeds[0]}: ${reason}`);
+  if (profile?.includes('packets'))
+    console.log(`${Math.round((100 * allWidened) / allLaunches)}% of launches had widened loops`);
   console.log(`${device.id}: ${agreed} programs agreed, ${mismatches} mismatches`);
   if (mismatches > 0) process.exitCode = 1;
 }

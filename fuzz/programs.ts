@@ -4,6 +4,7 @@ import { together } from './blocks';
 import { dice } from './dice';
 import { expressions } from './expressions';
 import { renderObjects } from './objects';
+import { renderPackets } from './packets';
 import { oneRead } from './proofs';
 import { nested, statement, statements } from './statements';
 
@@ -23,6 +24,7 @@ export const PROFILES = {
   control: { large: 0.01, reads: 0.5, effects: true },
   blocks: { large: 0.01, reads: 0.5, effects: true, blocks: true },
   objects: { objects: true },
+  packets: { packets: true },
 };
 
 const seed = fc.noShrink(fc.noBias(fc.integer()));
@@ -66,6 +68,7 @@ return sum ^ x;
 export function render(program) {
   const profile = PROFILES[program.profile];
   if (profile.objects) return { ...renderObjects(program), profile };
+  if (profile.packets) return { ...renderPackets(program), profile };
   const roll = dice(program.seed);
   const planar = !profile.blocks && !profile.lanes && roll.chance(0.15);
   const blocks = profile.blocks || (!planar && !profile.lanes && roll.chance(0.15));

@@ -13,6 +13,17 @@ test.each(Object.entries(RUNS).filter(([backend]) => !(backend in missing)))(
   300_000,
 );
 
+test.each(['opencl', 'vulkan', 'webgpu', 'cuda'].filter((backend) => !(backend in missing)))(
+  'widened loops agree with JavaScript on %s',
+  (backend) => {
+    const options = ['--profile', 'packets', '--runs', backend === 'webgpu' ? '5' : '10'];
+    const { stdout, stderr } = node(['.bundle/fuzz.cjs', backend, ...options]);
+    expect(stdout + stderr).toMatch(/: \d+ programs agreed, 0 mismatches/);
+    expect(Number(/(\d+)% of launches had widened/.exec(stdout)[1])).toBeGreaterThan(30);
+  },
+  300_000,
+);
+
 test('damaged kernels compile or get a diagnostic', () => {
   const { stdout, stderr } = node(['.bundle/mutate.cjs', '--runs', '600'], { timeout: 200_000 });
   expect(stdout + stderr).toMatch(/^\d{3} compiled, .* \d{3} refused, 0 crashed\n$/);
