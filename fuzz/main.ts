@@ -24,7 +24,8 @@ async function shrink(arbitrary, seed, device) {
 }
 
 async function fuzz(device, { runs, seed, seconds, mismatches: most, profile, show }) {
-  const arbitrary = programs(profile ?? Object.keys(PROFILES));
+  // Software drivers are slow to compile `packets`, so it runs only by name.
+  const arbitrary = programs(profile ?? Object.keys(PROFILES).filter((name) => name !== 'packets'));
   const deadline = Date.now() + seconds * 1000;
   const skips = {};
   let [agreed, mismatches, allLaunches, allWidened] = [0, 0, 0, 0];

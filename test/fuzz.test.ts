@@ -16,7 +16,7 @@ test.each(Object.entries(RUNS).filter(([backend]) => !(backend in missing)))(
 test.each(['opencl', 'vulkan', 'webgpu', 'cuda'].filter((backend) => !(backend in missing)))(
   'widened loops agree with JavaScript on %s',
   (backend) => {
-    const options = ['--profile', 'packets', '--runs', backend === 'webgpu' ? '5' : '10'];
+    const options = ['--profile', 'packets', '--runs', backend === 'cuda' ? '40' : '5'];
     const { stdout, stderr } = node(['.bundle/fuzz.cjs', backend, ...options]);
     expect(stdout + stderr).toMatch(/: \d+ programs agreed, 0 mismatches/);
     expect(Number(/(\d+)% of launches had widened/.exec(stdout)[1])).toBeGreaterThan(30);
