@@ -57,8 +57,8 @@ interface Group {
   multiples: Multiple[];
 }
 
-/** A longer loop is widened, but not unrolled. */
-const MAX_UNROLLED_PACKETS = 16;
+/** Where the rounds hold more statements than this, loads matter little, and drivers compile slowly. */
+const MAX_UNROLLED = 256;
 
 const upTo = (counter: Variable, count: number, body: Stmt[], unrolled = true): Stmt[] =>
   countedLoop(counter, [int(0), int(count), int(1)], body).map((stmt) =>
@@ -171,8 +171,10 @@ class Widener {
     const { body } = loopShape(loop, false);
     if (someStatement(body, isCollective)) return undefined;
     const round = new Round(loop.counter!, body);
+    let size = 1;
+    visitStatements(body, () => size++);
     const options = [8, 4, 2]
-      .filter((width) => count % width === 0)
+      .filter((width) => count % width === 0 && width * size <= MAX_UNROLLED)
       .map((width) => ({ width, groups: this.groupsOf(round, body, first, width) }));
     const most = Math.max(0, ...options.map(({ groups }) => groups.length));
     if (most === 0) return undefined;
@@ -184,7 +186,7 @@ class Widener {
     const number = variable('packet', 'i32');
     const start = plain('add', int(first), plain('mul', read(number), int(width)));
     const one = onePacket(loop, round, groups, packets > 1 ? start : int(first), width);
-    const unrolled = packets <= MAX_UNROLLED_PACKETS || loop.unroll === 'all';
+    const unrolled = count * size <= MAX_UNROLLED || loop.unroll === 'all';
     return [
       ...(packets > 1 ? upTo(number, packets, one, unrolled) : one),
       assign(loop.counter!, int(first + count)),
