@@ -7,7 +7,7 @@ import { app, node, root } from './support/machine';
 
 describe('autotune', () => {
   const program = (variants, more = '') => `
-    import { globalIdx, launch, shared } from 'superstep';
+    import { globalIdx, launch, shared, Vector } from 'superstep';
     import { autotune } from 'superstep/std';
     /* @kernel */
     function quick(x: Int32Array) { x[globalIdx.x] = 3 * globalIdx.x; }
@@ -53,6 +53,8 @@ describe('autotune', () => {
       '',
       /^variants-disagree: The variants quick and idle of triple give 21 and 0 at index 7/,
     ],
+    ['quick, idle', 'result: () => Uint32Array.of(4e9, x[7])', /^variants-disagree: .* 21 and 0/],
+    ['quick', 'result: () => Vector.from(x)', /^invalid-argument: .*but gave a Vector/],
     ['elsewhere', '', /^feature-unsupported: elsewhere cannot run/],
     ['', '', /^invalid-argument: .*variants must be an object with at least one member/],
     ['quick', 'rounds: 3', /^invalid-argument: .*"rounds" is unknown/],
@@ -82,6 +84,8 @@ test.each([
   const [file] = buildSync({
     absWorkingDir: cwd,
     entryPoints: ['main.js'],
+    // The repository's own settings would lead to the runtime's source.
+    preserveSymlinks: true,
     ...options,
   }).outputFiles;
   expect(file.text).not.toMatch(/koffi|node:|__global__|moveAnyKeys/);
@@ -108,6 +112,18 @@ test('tsc checks its calls, with no Float16Array in its library', () => {
         name: 'a', variants: { kernel }, reset() {}, result: () => v.read(),
         run: (one, device) => launch(one, { threads: 1, device }, new Int32Array(2)),
       });
+      const loose: Float32Array = x;
+      await scan(x, loose, { operator: product });
+      await scan(loose, x);
+      const generic = <T extends Float32Array | Float64Array>(a: Vector<T>, b: T) => matmul(a, b, a, { m: 1, n: 1, k: 1 });
+      // @ts-expect-error two types
+      await scan(x, new Int32Array(4));
+      // @ts-expect-error two types
+      await matmul(v, v, new Vector(Float64Array, 4), { m: 2, n: 2, k: 2 });
+      // @ts-expect-error two types
+      await matmul(new Float64Array(4), new Float64Array(4), x, { m: 2, n: 2, k: 2 });
+      // @ts-expect-error the operator has another type
+      await reduce(new Int32Array(4), product);
       // @ts-expect-error no sizes
       await matmul(x, x, x);
       // @ts-expect-error a plain array
@@ -119,4 +135,21 @@ test('tsc checks its calls, with no Float16Array in its library', () => {
   expect(
     node([join(root, 'node_modules/typescript/bin/tsc'), ...options.split(' ')], { cwd }).stdout,
   ).toBe('');
+});
+
+test.each([
+  ['blockReduce(new Int32Array(4), o[0])', /Expected an array from shared\(\)/],
+  ['blockReduce(shared(o, 4), x[0])', /may be a fraction/],
+  ['blockReduce(shared(Uint8Array, 4), o[0])', /32 or 64 bits, but this is one of u8/],
+  ['blockScan(shared(o, 2), o[0]).total', /each of 4 threads, but this is an array of 2/],
+  ['blockScan(shared(o, 4), o[0], Math.min, 1e30).total', /an identity that is a whole number/],
+])('the build refuses %s, at the line of the call', (call, message) => {
+  const { stderr } = app({
+    'a.mts': `import { shared } from 'superstep';
+      import { blockReduce, blockScan } from 'superstep/std';
+      /* @kernel block=4 */
+      function k(x: Float32Array, o: Int32Array) { o[0] = ${call}; }`,
+  }).node(join(root, 'dist/cli.js'), 'run', 'a.mts');
+  expect(stderr).toMatch(message);
+  expect(stderr).toMatch('a.mts:4');
 });

@@ -27,6 +27,9 @@ function reinterpret(vector: Vector, type: ElementType): Vector {
   return vectorOf(new Elements(makeView(storage, type, begin / size, (end - begin) / size)));
 }
 
+/** The compiler checks and converts these values: see its lower/scratch.ts. */
+const asItIs = (_array: unknown, value: number): number => value;
+
 /** It is not for hand-written code, and may change in any release. */
 export const forStd = {
   borrowMailbox: (device: Device, type: ElementType, length: number): Mailbox | undefined =>
@@ -35,11 +38,13 @@ export const forStd = {
   classNameOf,
   debug,
   elementOf,
+  identity: asItIs,
   kernelOf,
   readBehind,
   readNote,
   reinterpret,
   runSeries,
+  sharedValue: asItIs,
   show,
   sizeOf,
   viewOf,

@@ -11,7 +11,7 @@ export interface Tuning<Variant> {
   run(variant: Variant, device: Device): Promise<unknown>;
   /** Gives what a run has computed. */
   result(): Promise<ArrayLike<number>> | ArrayLike<number>;
-  /** How far results may differ, as a share of the largest. It is 10^-5 by default. */
+  /** How far results may differ, as a share of the largest. It is 10^-5 by default, and 0 for a typed array of integers. */
   tolerance?: number | undefined;
   device?: DeviceChoice | undefined;
 }
@@ -44,7 +44,12 @@ function check(tuning: Tuning<unknown>): void {
 
 /** It changes with the variants' code. */
 function fingerprint(variants: object): string {
+  const seen = new Map<object, number>();
   return JSON.stringify(variants, (_, value) => {
+    if (typeof value === 'object' && value) {
+      if (seen.has(value)) return seen.get(value);
+      seen.set(value, seen.size);
+    }
     if (typeof value !== 'function') return typeof value === 'bigint' ? `${value}` : value;
     try {
       return forStd
@@ -90,11 +95,12 @@ async function agreeing<Variant>(tuning: Tuning<Variant>, device: Device): Promi
       continue;
     }
     const result = await tuning.result();
-    if (typeof result?.length !== 'number')
+    if (!Array.isArray(result) && !forStd.elementOf(result))
       throw invalid(`result must give an array of numbers, but gave ${forStd.show(result)}.`);
     // The next run may write to the same array.
     first ??= ArrayBuffer.isView(result) ? (result as Float64Array).slice() : Array.from(result);
-    const difference = firstDifference(first, result, tuning.tolerance ?? 1e-5);
+    const isExact = /^[iu]/.test(forStd.elementOf(result) ?? '');
+    const difference = firstDifference(first, result, tuning.tolerance ?? (isExact ? 0 : 1e-5));
     if (difference) {
       throw new SuperstepError(
         'variants-disagree',

@@ -1,13 +1,19 @@
 // Reductions and scans across the threads of a block. They keep the threads' order.
-import { barrier, blockDim, superstep, threadIdx, warp, type i32 } from 'superstep';
+import { barrier, blockDim, forStd, superstep, threadIdx, warp, type i32 } from 'superstep';
 
 /** It must be associative. */
-export type Operator = (a: number, b: number) => number;
+export type BlockOperator = (a: number, b: number) => number;
 
 /** A shared array of the values' type, with an element for each thread. */
 export interface Scratch {
   [index: number]: number;
   readonly length: number;
+}
+
+interface Scanned {
+  exclusive: number;
+  inclusive: number;
+  total: number;
 }
 
 /** With more warps than this, a thread scans each run of so many before all threads read the runs. */
@@ -17,7 +23,7 @@ const add = (a: number, b: number): number => a + b;
 
 /** The inclusive scan of a warp. */
 /* @device */
-export function scanWarp(value: number, operator: Operator): number {
+export function scanWarp(value: number, operator: BlockOperator): number {
   let inclusive = value;
   /* @unroll */
   for (let level = 0; level < 5; level++) {
@@ -35,7 +41,7 @@ export function scanWarp(value: number, operator: Operator): number {
 export function scanWarps(
   scratch: Scratch,
   value: number,
-  operator: Operator,
+  operator: BlockOperator,
 ): { isFirst: boolean; before: number; total: number } {
   const thread: i32 = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
   const threads: i32 = blockDim.x * blockDim.y * blockDim.z;
@@ -68,23 +74,35 @@ export function scanWarps(
  * Combines the values of the threads before this one, up to and with it, and of the whole block. The
  * first thread's `exclusive` is `identity`. Every thread must reach it.
  */
+export function blockScan(scratch: Scratch, value: number): Scanned;
+export function blockScan(
+  scratch: Scratch,
+  value: number,
+  operator: BlockOperator,
+  identity: number,
+): Scanned;
 /* @device */
 export function blockScan(
   scratch: Scratch,
   value: number,
-  operator: Operator = add,
+  operator: BlockOperator = add,
   identity = 0,
-): { exclusive: number; inclusive: number; total: number } {
-  const within = scanWarp(value, operator);
+): Scanned {
+  const within = scanWarp(forStd.sharedValue(scratch, value), operator);
   const previous = warp.shuffle(within, warp.lane - 1);
   const { isFirst, before, total } = scanWarps(scratch, within, operator);
-  let exclusive = isFirst ? identity : before;
+  let exclusive = isFirst ? forStd.identity(scratch, identity) : before;
   if (warp.lane > 0) exclusive = isFirst ? previous : operator(before, previous);
   return { exclusive, inclusive: isFirst ? within : operator(before, within), total };
 }
 
 /** Combines the values of all the block's threads, and gives each the result. Every thread must reach it. */
 /* @device */
-export function blockReduce(scratch: Scratch, value: number, operator: Operator = add): number {
-  return scanWarps(scratch, scanWarp(value, operator), operator).total;
+export function blockReduce(
+  scratch: Scratch,
+  value: number,
+  operator: BlockOperator = add,
+): number {
+  const within = scanWarp(forStd.sharedValue(scratch, value), operator);
+  return scanWarps(scratch, within, operator).total;
 }

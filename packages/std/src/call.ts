@@ -11,7 +11,7 @@ import { Batch } from './batch';
 import { ANY, Operand, throughVectors, type Data, type ElementType, type Use } from './operands';
 
 /** Where a function runs. With neither, it goes where a launch would. */
-export interface Options {
+export interface CallOptions {
   device?: DeviceChoice | undefined;
   stream?: Stream | undefined;
 }
@@ -41,7 +41,7 @@ const listed = (items: string[], word: string): string =>
 
 const withArticle = (name: string): string => `${name[0] === 'I' ? 'an' : 'a'} ${name}`;
 
-export class Call<Given extends Options> {
+export class Call<Given extends CallOptions> {
   readonly options: Given;
   private readonly operands: Operand[] = [];
   private like: Artifact;

@@ -1,7 +1,7 @@
 // What the kernels of `reduce` and `scan` do with an operator. Users' builds compile `combine` in, so
 // what it makes of a `Pass`, the block's size and the tile's can never change.
-import { blockIdx, shared, threadIdx, warp, type i32 } from 'superstep';
-import { blockReduce, scanWarp, scanWarps, type Operator, type Scratch } from './block';
+import { blockIdx, forStd, shared, threadIdx, warp, type i32 } from 'superstep';
+import { scanWarp, scanWarps, type BlockOperator, type Scratch } from './block';
 import { eachTile, PACKETS, THREADS } from './chunks';
 
 export type Combinable =
@@ -40,7 +40,7 @@ export function scanTile(
   start: i32,
   packets: number,
   scratch: Scratch,
-  operator: Operator,
+  operator: BlockOperator,
   identity: number,
   carryFor: (total: number) => number,
 ): void {
@@ -92,18 +92,19 @@ export function scanTile(
  * `identity` must leave any value as it is.
  */
 /* @device */
-export function combine(pass: Pass<Combinable>, operator: Operator, identity: number): void {
+export function combine(pass: Pass<Combinable>, operator: BlockOperator, identity: number): void {
   const scratch = shared(pass.output, THREADS);
-  let running = identity;
+  const neutral = forStd.identity(scratch, identity);
+  let running = neutral;
   if (pass.scans) {
     const share = Math.ceil(blockIdx.x / THREADS);
     const first: i32 = threadIdx.x * share;
     for (let i = first; i < Math.min(first + share, blockIdx.x); i++)
       running = operator(running, pass.totals[i]);
-    running = blockReduce(scratch, running, operator);
+    running = scanWarps(scratch, scanWarp(running, operator), operator).total;
   }
   eachTile(pass.length, pass.tiles, (start) =>
-    scanTile(pass, start, PACKETS, scratch, operator, identity, (total) => {
+    scanTile(pass, start, PACKETS, scratch, operator, neutral, (total) => {
       const carry = running;
       running = operator(running, total);
       return carry;

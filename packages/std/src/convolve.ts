@@ -1,9 +1,9 @@
 // Convolution, with zeros around the input. A line is an image of one row.
 import { globalIdx, type i32 } from 'superstep';
-import { Call, type Options } from './call';
-import type { Data, Operand } from './operands';
+import { Call, type CallOptions } from './call';
+import type { Data, Operand, Like } from './operands';
 
-export interface ConvolveOptions extends Options {
+export interface ConvolveOptions extends CallOptions {
   /** The result has the input's size, or every overlap, or only the whole ones. It is `same` by default. */
   mode?: 'same' | 'full' | 'valid' | undefined;
 }
@@ -75,7 +75,7 @@ function axisOf(call: Call<ConvolveOptions>, input: number, taps: number): Axis 
   return { input, taps, output: Math.max(input - taps + 1, 0), skipped: taps - 1 };
 }
 
-function operandsOf(call: Call<Options>, x: Data, taps: Data, out: Data): Operand[] {
+function operandsOf(call: Call<CallOptions>, x: Data, taps: Data, out: Data): Operand[] {
   const input = call.array('x', x, 'reads', ['f32', 'f64']);
   call.computesWith(input);
   return [
@@ -104,10 +104,10 @@ function run(
 }
 
 /** In the mode `full`, `out[i]` is the sum of `taps[j] * x[i - j]`. The other modes give its middle. */
-export async function convolve(
-  x: Data<Reals>,
-  taps: Data<Reals>,
-  out: Data<Reals>,
+export async function convolve<Type extends Reals>(
+  x: Data<Type>,
+  taps: Like<Type>,
+  out: Like<Type>,
   options?: ConvolveOptions,
 ): Promise<void> {
   const call = new Call('convolve', options, ['mode']);
@@ -116,10 +116,10 @@ export async function convolve(
 }
 
 /** The same along both axes of row-major matrices. */
-export async function convolve2d(
-  x: Data<Reals>,
-  taps: Data<Reals>,
-  out: Data<Reals>,
+export async function convolve2d<Type extends Reals>(
+  x: Data<Type>,
+  taps: Like<Type>,
+  out: Like<Type>,
   options: Convolve2dOptions,
 ): Promise<void> {
   const sizes = ['rows', 'columns', 'tapRows', 'tapColumns'] as const;

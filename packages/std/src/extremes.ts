@@ -1,7 +1,7 @@
 // The least and the greatest element. Each block finds its chunk's, and the host compares those.
 import { blockIdx, shared, threadIdx, type i32, type u32, type Vector } from 'superstep';
 import { blockReduce } from './block';
-import { Call, type Options } from './call';
+import { Call, type CallOptions } from './call';
 import { chunksOf, eachInChunk, THREADS } from './chunks';
 import { NUMBERS, type Data, type ElementType, type Numbers } from './operands';
 import { highKey, isNotANumber, lowKey, orderOf, type Order } from './order';
@@ -87,7 +87,7 @@ function valueAt(words: DataView, at: number, type: ElementType, bits: number): 
 async function extreme(
   name: string,
   given: Data<Numbers>,
-  options?: Options,
+  options?: CallOptions,
 ): Promise<{ value: number; index: number }> {
   const call = new Call(name, options);
   const x = call.array('x', given, 'reads', NUMBERS);
@@ -116,17 +116,17 @@ async function extreme(
 }
 
 /** What `Math.min` gives for the elements. */
-export const min = async (x: Data<Numbers>, options?: Options): Promise<number> =>
+export const min = async (x: Data<Numbers>, options?: CallOptions): Promise<number> =>
   (await extreme('min', x, options)).value;
 
 /** What `Math.max` gives for the elements. */
-export const max = async (x: Data<Numbers>, options?: Options): Promise<number> =>
+export const max = async (x: Data<Numbers>, options?: CallOptions): Promise<number> =>
   (await extreme('max', x, options)).value;
 
 /** The first index of the element that `min` gives, or -1 if there is none. */
-export const argmin = async (x: Data<Numbers>, options?: Options): Promise<number> =>
+export const argmin = async (x: Data<Numbers>, options?: CallOptions): Promise<number> =>
   (await extreme('argmin', x, options)).index;
 
 /** The first index of the element that `max` gives, or -1 if there is none. */
-export const argmax = async (x: Data<Numbers>, options?: Options): Promise<number> =>
+export const argmax = async (x: Data<Numbers>, options?: CallOptions): Promise<number> =>
   (await extreme('argmax', x, options)).index;

@@ -1,12 +1,12 @@
 // A device estimates each value's bin. Near an edge it compares the value with edges that the host has worked
 // out, so that the counts are those of the formula in doubles.
 import { atomic, barrier, forStd, shared, threadIdx, Vector, type i32 } from 'superstep';
-import { Call, clear, type Options } from './call';
+import { Call, clear, type CallOptions } from './call';
 import { chunksOf, eachInChunk, THREADS } from './chunks';
 import { NUMBERS, type Data, type ElementType, type Numbers } from './operands';
 
 /** The range that the bins share equally. Without it, an integer is the number of its bin. */
-export interface HistogramOptions extends Options {
+export interface HistogramOptions extends CallOptions {
   min?: number | undefined;
   max?: number | undefined;
 }
@@ -177,7 +177,7 @@ export async function histogram(
   ) {
     const given = [call.options.min, call.options.max].map(forStd.show).join(' and ');
     throw call.invalid(
-      `the options min and max must be finite numbers, with min below max, but are ${given}.`,
+      `the options min and max must be finite numbers, with min below max by a finite amount, but are ${given}.`,
     );
   }
   call.computesWith(input);

@@ -1,6 +1,6 @@
 export { autotune, type Tuning } from './autotune';
-export { blockReduce, blockScan, type Operator } from './block';
-export type { Options } from './call';
+export { blockReduce, blockScan, type BlockOperator } from './block';
+export type { CallOptions } from './call';
 export { combine, type Pass } from './combine';
 export { convolve, convolve2d, type Convolve2dOptions, type ConvolveOptions } from './convolve';
 export { argmax, argmin, max, min } from './extremes';

@@ -1,19 +1,19 @@
-import { Call, type Options } from './call';
-import { FLOATS, type Data, type Floats } from './operands';
+import { Call, type CallOptions } from './call';
+import { FLOATS, type Data, type Floats, type Like } from './operands';
 import { chooseProduct, issueProduct, type Float, type Variant } from './products';
 
 /** `a` is m by k, `b` is k by n, and `c` is m by n. */
-export interface MatmulOptions extends Options {
+export interface MatmulOptions extends CallOptions {
   m: number;
   n: number;
   k: number;
 }
 
 /** Puts the product of two row-major matrices in `c`. Halves are added up as `f32`s, and `c` can hold either. */
-export async function matmul(
-  a: Data<Floats>,
-  b: Data<Floats>,
-  c: Data<Floats>,
+export async function matmul<Type extends Floats>(
+  a: Data<Type>,
+  b: Like<Type>,
+  c: Like<Type> | (Type extends Float32Array | Float64Array ? never : Data<Float32Array>),
   options: MatmulOptions,
 ): Promise<void> {
   const call = new Call('matmul', options, ['m', 'n', 'k']);

@@ -4,42 +4,40 @@ import {
   blockIdx,
   globalIdx,
   shared,
-  SuperstepError,
   threadIdx,
   type i32,
+  type TypedArray,
 } from 'superstep';
 import { blockReduce, blockScan } from './block';
-import { Call, type Options } from './call';
+import { Call, type CallOptions } from './call';
 import { chunksOf, eachInChunk, eachTile, THREADS, TILE } from './chunks';
-import { INTEGERS, type Data, type Numbers, type Floats } from './operands';
+import { INTEGERS, type Data, type Numbers, type Floats, type Like } from './operands';
 import { issueScan } from './scan';
 
 type Parts = Uint8Array | Uint16Array | Uint32Array;
-type Indexes = Data<Int32Array | Uint32Array>;
 
 function move(from: Parts, source: i32, to: Parts, target: i32, parts: i32): void {
   for (let part = 0; part < parts; part++) to[target * parts + part] = from[source * parts + part];
 }
 
-/* @kernel unchecked */
-function gatherParts<T extends Parts>(
-  x: T,
-  indexes: Int32Array,
-  out: T,
-  length: i32,
-  parts: i32,
-): void {
-  const index = indexes[globalIdx.x];
-  if (index < 0 || index >= length) throw new RangeError('the index is outside x');
-  move(x, index, out, globalIdx.x, parts);
+// These two are checked, so a wrong index is reported as in any kernel.
+/* @kernel */
+function gatherElements<T extends Parts>(x: T, indexes: Int32Array, out: T): void {
+  out[globalIdx.x] = x[indexes[globalIdx.x]];
+}
+
+/* @kernel */
+function gatherPairs(x: Uint32Array, indexes: Int32Array, out: Uint32Array): void {
+  for (let half = 0; half < 2; half++)
+    out[2 * globalIdx.x + half] = x[2 * indexes[globalIdx.x] + half];
 }
 
 /** `out[i] = x[indexes[i]]`. An index outside `x` rejects. */
-export async function gather(
-  x: Data,
-  indexes: Indexes,
-  out: Data,
-  options?: Options,
+export async function gather<Type extends TypedArray>(
+  x: Data<Type>,
+  indexes: Data<Int32Array | Uint32Array>,
+  out: Like<Type>,
+  options?: CallOptions,
 ): Promise<void> {
   const call = new Call('gather', options);
   const input = call.array('x', x, 'reads');
@@ -47,28 +45,10 @@ export async function gather(
   const output = call.array('out', out, 'replaces', input);
   call.checkLength(output, chosen.length, 'as indexes has');
   for (const one of [input, output]) call.checkParts(one, one.parts);
-  const { length, parts } = input;
-  try {
-    await call.run((batch) =>
-      batch.launch(
-        gatherParts,
-        { threads: chosen.length },
-        input.as(),
-        chosen.as('i32'),
-        output.as(),
-        length,
-        parts,
-      ),
-    );
-  } catch (cause) {
-    const { code, message } = cause as SuperstepError;
-    if (code !== 'kernel-threw' || !message.includes('gatherParts')) throw cause;
-    throw new SuperstepError(
-      'out-of-range',
-      `gather(): an index is outside x, which has ${length} elements.`,
-      { cause },
-    );
-  }
+  const kernel = input.parts > 1 ? gatherPairs : gatherElements;
+  return call.run((batch) =>
+    batch.launch(kernel, { threads: chosen.length }, input.as(), chosen.as('i32'), output.as()),
+  );
 }
 
 /** Gives each element of the output 1 more than the last position that names it. */
@@ -85,11 +65,11 @@ function takeLast<T extends Parts>(x: T, last: Int32Array, out: T, parts: i32): 
 }
 
 /** `out[indexes[i]] = x[i]`, as a loop would do it: the last write wins, and one outside `out` is dropped. */
-export async function scatter(
-  x: Data,
-  indexes: Indexes,
-  out: Data,
-  options?: Options,
+export async function scatter<Type extends TypedArray>(
+  x: Data<Type>,
+  indexes: Data<Int32Array | Uint32Array>,
+  out: Like<Type>,
+  options?: CallOptions,
 ): Promise<void> {
   const call = new Call('scatter', options);
   const input = call.array('x', x, 'reads');
@@ -140,11 +120,11 @@ function moveKept<T extends Parts>(
 }
 
 /** Copies the elements whose `keep` is not 0 to the start of `out`, in their order, and gives their count. */
-export async function compact(
-  x: Data,
+export async function compact<Type extends TypedArray>(
+  x: Data<Type>,
   keep: Data<Exclude<Numbers, Floats>>,
-  out: Data,
-  options?: Options,
+  out: Like<Type>,
+  options?: CallOptions,
 ): Promise<number> {
   const call = new Call('compact', options);
   const input = call.array('x', x, 'reads');

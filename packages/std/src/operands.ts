@@ -4,6 +4,11 @@ import { forStd, Vector, type Stream, type TypedArray } from 'superstep';
 /** A typed array, or a Vector of one. */
 export type Data<Type extends TypedArray = TypedArray> = Type | Vector<Type>;
 
+/** Data with the elements of `Type`, on any kind of buffer. */
+export type Like<Type extends TypedArray> = Data<
+  NoInfer<Type | Extract<TypedArray, Pick<Type, typeof Symbol.toStringTag>>>
+>;
+
 export type ElementType = NonNullable<ReturnType<typeof forStd.elementOf>>;
 
 /** `Float16Array`, if the program's TypeScript library has it. */

@@ -1,20 +1,20 @@
 // Running totals, and reductions with an operator.
 import { forStd, type Vector } from 'superstep';
 import type { Batch, Kernel } from './batch';
-import { Call, type Options } from './call';
+import { Call, type CallOptions } from './call';
 import { chunksOf, THREADS } from './chunks';
 import { combine, type Combinable, type Pass } from './combine';
-import { INTEGERS, type Data, type ElementType, type Operand } from './operands';
+import { INTEGERS, type Data, type ElementType, type Operand, type Like } from './operands';
 import { DOUBLES_ONCE, nodesFor, WORDS_ONCE } from './scan-once';
 
 /** A kernel whose body is a call of `combine`. */
-export type OperatorKernel = (pass: Pass<never>) => void;
+export type OperatorKernel<Type extends Combinable> = (pass: Pass<Type>) => void;
 
-export interface ScanOptions extends Options {
+export interface ScanOptions<Type extends Combinable = Combinable> extends CallOptions {
   /** Each result leaves its own element out, and the first is the identity. */
   exclusive?: boolean | undefined;
   /** It is addition by default. */
-  operator?: OperatorKernel | undefined;
+  operator?: OperatorKernel<Type> | undefined;
 }
 
 /* @kernel block=256 unchecked */
@@ -89,7 +89,7 @@ export function issueScan(
 const EXAMPLE = 'a kernel such as (pass: Pass<Float32Array>) => combine(pass, (a, b) => a * b, 1)';
 
 /** Checks an operator, and the input against the types that it was compiled for. */
-function inputFor(call: Call<Options>, x: Data, operator: unknown): Operand {
+function inputFor(call: Call<CallOptions>, x: Data, operator: unknown): Operand {
   let versions: ReturnType<typeof forStd.kernelOf> = [];
   try {
     versions = forStd.kernelOf(operator);
@@ -118,10 +118,10 @@ function inputFor(call: Call<Options>, x: Data, operator: unknown): Operand {
 }
 
 /** Puts the running totals of `x` in `out`, which may be `x`. */
-export async function scan(
-  x: Data<Combinable>,
-  out: Data<Combinable>,
-  options?: ScanOptions,
+export async function scan<Type extends Combinable>(
+  x: Data<Type>,
+  out: Like<Type>,
+  options?: ScanOptions<NoInfer<Type>>,
 ): Promise<void> {
   const call = new Call('scan', options, ['exclusive', 'operator']);
   const { operator } = call.options;
@@ -148,10 +148,10 @@ export async function scan(
 }
 
 /** Combines all the elements, in their order. With none, it gives the operator's identity. */
-export async function reduce(
-  x: Data<Combinable>,
-  operator: OperatorKernel,
-  options?: Options,
+export async function reduce<Type extends Combinable>(
+  x: Data<Type>,
+  operator: OperatorKernel<NoInfer<Type>>,
+  options?: CallOptions,
 ): Promise<number> {
   const call = new Call('reduce', options);
   const input = inputFor(call, x, operator);

@@ -1,7 +1,7 @@
 import { blockDim, blockIdx, globalIdx, shared, threadIdx, type i32 } from 'superstep';
-import { blockReduce, type Operator } from './block';
+import { blockReduce, type BlockOperator } from './block';
 import { Call } from './call';
-import { FLOATS, type Data, type Floats } from './operands';
+import { FLOATS, type Data, type Floats, type Like } from './operands';
 import type { MatrixOptions } from './transpose';
 
 type Elements = Float16Array | Float32Array | Float64Array;
@@ -65,7 +65,7 @@ function readRow(
   start: i32,
   first: i32,
   step: i32,
-  combine: (value: number, operator: Operator) => number,
+  combine: (value: number, operator: BlockOperator) => number,
 ): void {
   const count = Math.ceil((columns - first) / step);
   const each = (visit: (value: number, index: i32) => void): void => {
@@ -105,9 +105,9 @@ function rowOfDoubles(rows: Rows<Float64Array>): void {
 }
 
 /** Turns each row into `Math.exp(x - max) / sum`. `out` may be `x`. */
-export async function softmax(
-  x: Data<Floats>,
-  out: Data<Floats>,
+export async function softmax<Type extends Floats>(
+  x: Data<Type>,
+  out: Like<Type>,
   options: MatrixOptions,
 ): Promise<void> {
   const call = new Call('softmax', options, ['rows', 'columns']);

@@ -1,8 +1,8 @@
-import { Call, type Options } from './call';
+import { Call, type CallOptions } from './call';
 import type { Data, Operand } from './operands';
 import { ANY_KEYS, chooseSort, issueSort, type Column, type Variant } from './sorting';
 
-export interface SortOptions extends Options {
+export interface SortOptions extends CallOptions {
   /** They are moved with their keys. */
   values?: Data | undefined;
 }

@@ -2,9 +2,9 @@
 import { blockIdx, mulHigh, shared, threadIdx, type i32, type u32, type Vector } from 'superstep';
 import type { Batch } from './batch';
 import { blockReduce } from './block';
-import { Call, type Options } from './call';
+import { Call, type CallOptions } from './call';
 import { blocksInTurns, chunksOf, eachInChunk, eachInTurns, THREADS } from './chunks';
-import { NUMBERS, type Data, type Numbers, type Operand } from './operands';
+import { NUMBERS, type Data, type Numbers, type Operand, type Like } from './operands';
 
 type Bits = Uint8Array | Uint16Array | Uint32Array;
 
@@ -113,7 +113,7 @@ function totalOfIntegers(batch: Batch, [x, y]: Operand[]): Promise<number> {
 }
 
 /** The sum of one array, or of the products of two. */
-function total(call: Call<Options>, factors: Operand[]): Promise<number> {
+function total(call: Call<CallOptions>, factors: Operand[]): Promise<number> {
   call.computesWith(factors[0]);
   return call.run((batch) =>
     (factors[0].type[0] === 'f' ? totalOfFloats : totalOfIntegers)(batch, factors),
@@ -121,13 +121,17 @@ function total(call: Call<Options>, factors: Operand[]): Promise<number> {
 }
 
 /** The sum of the elements. That of integers is exact, as far as a number can be. */
-export async function sum(x: Data<Numbers>, options?: Options): Promise<number> {
+export async function sum(x: Data<Numbers>, options?: CallOptions): Promise<number> {
   const call = new Call('sum', options);
   return total(call, [call.array('x', x, 'reads', NUMBERS)]);
 }
 
 /** The sum of `x[i] * y[i]`. */
-export async function dot(x: Data<Numbers>, y: Data<Numbers>, options?: Options): Promise<number> {
+export async function dot<Type extends Numbers>(
+  x: Data<Type>,
+  y: Like<Type>,
+  options?: CallOptions,
+): Promise<number> {
   const call = new Call('dot', options);
   const first = call.array('x', x, 'reads', NUMBERS);
   const second = call.array('y', y, 'reads', first);

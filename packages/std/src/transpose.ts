@@ -1,9 +1,17 @@
-import { blockIdx, globalIdx, shared, superstep, threadIdx, type i32 } from 'superstep';
-import { Call, type Options } from './call';
-import type { Data } from './operands';
+import {
+  blockIdx,
+  globalIdx,
+  shared,
+  superstep,
+  threadIdx,
+  type i32,
+  type TypedArray,
+} from 'superstep';
+import { Call, type CallOptions } from './call';
+import type { Data, Like } from './operands';
 
 /** The shape of a row-major matrix. */
-export interface MatrixOptions extends Options {
+export interface MatrixOptions extends CallOptions {
   rows: number;
   columns: number;
 }
@@ -52,7 +60,11 @@ function transposeThin<T extends Parts>(x: T, out: T, rows: i32, columns: i32, p
 }
 
 /** `x` has `rows` and `columns`, and `out` gets them the other way round. */
-export async function transpose(x: Data, out: Data, options: MatrixOptions): Promise<void> {
+export async function transpose<Type extends TypedArray>(
+  x: Data<Type>,
+  out: Like<Type>,
+  options: MatrixOptions,
+): Promise<void> {
   const call = new Call('transpose', options, ['rows', 'columns']);
   const input = call.array('x', x, 'reads');
   const output = call.array('out', out, 'replaces', input);

@@ -22,6 +22,8 @@ export interface JumpTarget {
 
 /** One inlined call of a function. */
 export interface Frame {
+  /** The call that made it. */
+  calledAt?: Span;
   path?: FunctionPath;
   parent?: Frame;
   meanings: Map<Binding, Meaning>;

@@ -95,6 +95,7 @@ export function frameFor(
     parent,
     via,
     key,
+    calledAt: at,
     args,
     meanings: new Map(),
     targets: [],

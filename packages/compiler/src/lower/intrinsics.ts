@@ -20,6 +20,7 @@ import { INTRINSIC } from './escapes';
 import { asScalar } from './expressions';
 import { inline } from './functions';
 import { power, truthy } from './operators';
+import { SCRATCH } from './scratch';
 import { describe, VOID, type Intrinsic, type Signature, type Value } from './values';
 import { WARP, warpBuiltin } from './warps';
 
@@ -175,6 +176,7 @@ const makeSignatures = (): Map<string, Signature> =>
     ['superstep.cooperativeMatrix', COOPERATIVE_MATRIX],
     ...ATOMICS,
     ...WARP,
+    ...SCRATCH,
     ['superstep.barrier', { arity: 0, lower: (cx, _, at) => barrier(cx, at) }],
     [
       'superstep.superstep',
