@@ -97,3 +97,28 @@ export function blockSums(x: Float32Array, sums: Float32Array): void {
   }
   if (t === 0) sums[blockIdx.x] = tile[0];
 }
+
+/** The normal distribution, by formula 26.2.17 of Abramowitz and Stegun. */
+function normal(d: number): number {
+  const k = 1 / (1 + 0.2316419 * Math.abs(d));
+  const series =
+    0.31938153 + k * (-0.356563782 + k * (1.781477937 + k * (-1.821255978 + k * 1.330274429)));
+  const tail = 0.3989422804 * Math.exp(-0.5 * d * d) * k * series;
+  return d > 0 ? 1 - tail : tail;
+}
+
+/* @kernel */
+export function blackScholes(
+  spots: Float32Array,
+  strikes: Float32Array,
+  years: Float32Array,
+  calls: Float32Array,
+  rate: f32,
+  volatility: f32,
+): void {
+  const i = globalIdx.x;
+  const spread = volatility * Math.sqrt(years[i]);
+  const d =
+    (Math.log(spots[i] / strikes[i]) + (rate + 0.5 * volatility * volatility) * years[i]) / spread;
+  calls[i] = spots[i] * normal(d) - strikes[i] * Math.exp(-rate * years[i]) * normal(d - spread);
+}

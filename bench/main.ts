@@ -28,7 +28,7 @@ async function runSuite(
   recorder: Recorder,
 ): Promise<void> {
   const { backends, run } = SUITES[suite];
-  const chosen = backends.flatMap((name) => allowed.find(({ backend }) => backend === name) ?? []);
+  const chosen = backends.flatMap((name) => allowed.find((device) => isNamed(device, name)) ?? []);
   if (chosen.length === 0) {
     const among = options.devices.length > 0 ? ' among those named' : '';
     recorder.skip({ suite }, `There is no ${backends.join(' or ')} device${among}.`);

@@ -106,6 +106,22 @@ export const nBody = (n: number): Problem => ({
   rows: n,
 });
 
+export const blackScholes = (n: number): Problem => ({
+  name: `Black-Scholes, ${powerOf(n)}`,
+  kernel: kernels.blackScholes,
+  makeArguments: () => [
+    ...[100, 100, 2].map((middle) => random(n).map((share) => middle * (1 + share / 2))),
+    new Float32Array(n),
+    float(0.02),
+    float(0.3),
+  ],
+  threads: [n, 1],
+  peerBlock: [256, 1],
+  output: 3,
+  loop: loops.blackScholes,
+  rows: n,
+});
+
 export const blockSums = (n: number): Problem => ({
   name: `block reduction, ${powerOf(n)}`,
   kernel: kernels.blockSums,

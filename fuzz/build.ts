@@ -8,7 +8,13 @@ import { copy } from './inputs';
 import instrument from './instrument';
 import { DISCARD, watcher } from './watch';
 
-const TARGETS = { native: ['js'], vulkan: ['spirv'], webgpu: ['wgsl'], check: ['check', 'js'] };
+const TARGETS = {
+  native: ['js'],
+  wasm: ['wasm'],
+  vulkan: ['spirv'],
+  webgpu: ['wgsl'],
+  check: ['check', 'js'],
+};
 const BUILT_INS = Object.keys(reference).filter((name) => !['launch', 'Vector'].includes(name));
 
 export function compiled(source, { backend }) {

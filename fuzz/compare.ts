@@ -61,7 +61,7 @@ async function difference(kernel, device, input, expected) {
     return `argument ${at} is ${showValue(args[at])}, and JavaScript gives ${showValue(expected.args[at])}`;
   if (device.backend !== 'check') return undefined;
   // Where `check` is silent, a device that wraps must have JavaScript's result.
-  const wrapping = await difference(kernel, await getDevice('native'), input, expected);
+  const wrapping = await difference(kernel, await getDevice('native:sequential'), input, expected);
   return wrapping && `check was silent, but on native ${wrapping}`;
 }
 
@@ -82,7 +82,7 @@ export async function compare(program, device) {
   }
   const run = interpreted(rendered, device.backend === 'check');
   const roll = dice(program.seed);
-  const most = ['native', 'check'].includes(device.backend) ? INPUTS : GPU_LAUNCHES;
+  const most = ['wasm', 'native', 'check'].includes(device.backend) ? INPUTS : GPU_LAUNCHES;
   const { objects, packets } = rendered.profile;
   let [launches, widened, faulty] = [0, 0, 0];
   for (let i = 0; i < (objects ? OBJECT_INPUTS : packets ? PACKET_INPUTS : INPUTS); i++) {

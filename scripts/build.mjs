@@ -9,13 +9,15 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { createRequire } from 'node:module';
-import { resolve } from 'node:path';
+
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { browserVersions, redirect } from './browser.mjs';
 import { buildForRequire } from './drivers.mjs';
 import { writeNotices } from './notices.mjs';
 import { buildStd } from './std.mjs';
 import { buildSwcPlugin } from './swc-plugin.mjs';
+import { workerAsText } from './worker.mjs';
 
 const require = createRequire(import.meta.url);
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -39,12 +41,6 @@ const TOOLS = {
   'swc-transform': 'swc-plugin-kernel/src/transform.ts',
 };
 
-/** Redirects the imports that match, by their path as written. */
-const redirect = (filter, result) => ({
-  name: 'redirect',
-  setup: (bundler) =>
-    bundler.onResolve({ filter }, ({ kind }) => (kind === 'entry-point' ? undefined : result)),
-});
 /** The `check` device's probe is a file of its own, which a production bundle drops. */
 const probeAt = (path) => redirect(/^\.\/probe$/, { path, external: true, sideEffects: false });
 
@@ -57,6 +53,7 @@ const forNode = {
   plugins: [
     redirect(/compiler\/src\/index$/, { path: './compiler.js', external: true }),
     probeAt('./probe.js'),
+    workerAsText,
   ],
 };
 const forBundlers = {
@@ -93,7 +90,7 @@ const [{ metafile }] = await Promise.all([
     ...forBundlers,
     outdir: 'dist/server',
     platform: 'node',
-    plugins: [probeAt('./probe.mjs')],
+    plugins: [probeAt('./probe.mjs'), workerAsText],
   }),
   build({
     ...forBundlers,
@@ -101,13 +98,7 @@ const [{ metafile }] = await Promise.all([
     platform: 'browser',
     // This puts the value of `IN_NODE` in its places.
     minifySyntax: true,
-    plugins: [
-      probeAt('./probe.mjs'),
-      redirect(/^\.\.?\/platform$/, { path: resolve('runtime/src/platform.browser.ts') }),
-      redirect(/backends\/list$/, { path: resolve('runtime/src/backends/list.browser.ts') }),
-      redirect(/cache\/notes$/, { path: resolve('runtime/src/cache/notes.browser.ts') }),
-      redirect(/^\.\.?\/files$/, { path: resolve('runtime/src/files.browser.ts') }),
-    ],
+    plugins: [probeAt('./probe.mjs'), workerAsText, ...browserVersions()],
   }),
 ]);
 chmodSync('dist/cli.js', 0o755);

@@ -3,7 +3,7 @@
 //
 // With `--route NAME [--files REGEXP] [-- OPTIONS]` it writes only the fixtures, as fixtures-NAME.cjs,
 // compiled by one of the routes of fixtures/harness/routes.mjs. `--cuda-arch sm_90` adds what the
-// benchmark of a prebuilt kernel needs.
+// benchmark of a prebuilt kernel needs. `--page` writes only the fixtures and the fuzzer, for a browser's CPU.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -13,6 +13,8 @@ import { transformAsync } from '@babel/core';
 import { build } from 'esbuild';
 import plain from '../fixtures/harness/plain.mjs';
 import { ROUTES } from '../fixtures/harness/routes.mjs';
+import { browserVersions, redirect } from './browser.mjs';
+import { workerAsText } from './worker.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const { values, positionals } = parseArgs({
@@ -20,6 +22,7 @@ const { values, positionals } = parseArgs({
     route: { type: 'string' },
     files: { type: 'string', default: '' },
     'cuda-arch': { type: 'string' },
+    page: { type: 'boolean' },
   },
   allowPositionals: true,
 });
@@ -29,10 +32,15 @@ const files = readdirSync('fixtures', { recursive: true })
     (file) =>
       file.endsWith('.ts') &&
       !/^(harness|processes)\/|\/imported\//.test(file) &&
-      file.match(values.files),
+      file.match(values.files) &&
+      // It writes files.
+      !(values.page && file === 'launch/external.ts'),
   )
   .sort();
-const compile = ROUTES[values.route ?? 'direct'](files, positionals);
+const compile = ROUTES[values.route ?? 'direct'](
+  files,
+  values.page ? ['wasm', 'js', 'check'] : positionals,
+);
 
 /** A module imported with `?plain`, and all that it imports, runs as written. The rest is compiled. */
 const kernels = {
@@ -92,7 +100,7 @@ const common = {
   bundle: true,
   platform: 'node',
   target: 'node20',
-  plugins: [kernels],
+  plugins: [workerAsText, kernels],
   tsconfigRaw: {},
   logLevel: 'error',
 };
@@ -110,13 +118,32 @@ async function bundlePrebuilt(architecture) {
   };
   await build({
     ...common,
-    plugins: [prebuilt, kernels],
+    plugins: [prebuilt, ...common.plugins],
     entryPoints: ['bench/first-launch.ts'],
     outfile: '.bundle/first-launch-prebuilt.cjs',
   });
 }
 
-try {
+async function bundleForPage() {
+  const standIn = (name) => ({ path: resolve(`fixtures/harness/page/${name}.js`) });
+  const options = {
+    ...common,
+    platform: 'browser',
+    target: 'es2022',
+    define: { global: 'globalThis' },
+    inject: [standIn('globals').path],
+    alias: { 'node:assert': 'assert', 'node:path': 'path-browserify', path: 'path-browserify' },
+    plugins: [
+      redirect(/^node:(util|url)$/, standIn('node')),
+      ...browserVersions(),
+      ...common.plugins,
+    ],
+  };
+  await build({ ...options, stdin: fixturesEntry(), outfile: '.bundle/page-fixtures.js' });
+  await build({ ...options, entryPoints: ['fuzz/main.ts'], outfile: '.bundle/page-fuzz.js' });
+}
+
+async function bundleForNode() {
   await build({
     ...common,
     stdin: fixturesEntry(),
@@ -136,6 +163,10 @@ try {
   if (!values.route)
     await build({ ...common, entryPoints, outdir: '.bundle', outExtension: { '.js': '.cjs' } });
   if (values['cuda-arch']) await bundlePrebuilt(values['cuda-arch']);
+}
+
+try {
+  await (values.page ? bundleForPage() : bundleForNode());
 } catch {
   // esbuild has printed the errors.
   process.exitCode = 1;

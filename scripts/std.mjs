@@ -49,8 +49,8 @@ export async function buildStd() {
   mkdirSync('dist/std-browser', { recursive: true });
   writeFileSync('dist/std-browser/package.json', '{ "type": "module", "sideEffects": false }\n');
   const [modules] = await Promise.all([
-    prebuild('dist/std', 'cuda,opencl,spirv,wgsl,js,check'),
-    prebuild('dist/std-browser', 'wgsl,js'),
+    prebuild('dist/std', 'cuda,opencl,spirv,wgsl,wasm,js,check'),
+    prebuild('dist/std-browser', 'wgsl,wasm,js'),
   ]);
   const head = ["'use strict';", "Object.defineProperty(exports, '__esModule', { value: true });"];
   edit('dist/std/index.js', (text) =>

@@ -38,7 +38,7 @@ describe('the built Vite app, under a policy that forbids eval', () => {
       drawn: [255, 0, 255, 0],
       same: true,
       afterDispose: [10, 20, 30, 40, 50],
-      moved: expect.stringMatching(/^invalid-argument: .* cannot move to "native:sequential"/),
+      moved: expect.stringMatching(/^invalid-argument: .* cannot move to "native:parallel"/),
       unreadable: expect.stringMatching(/^invalid-argument: .*COPY_SRC/),
       unbindable: expect.stringMatching(/^invalid-argument: .*STORAGE/),
     });

@@ -39,7 +39,9 @@ test('one card keeps the order of its backends, whatever memory each reports', (
     add('inside', { kind: 'integrated', name: 'inside', memory: 999 });
     add('large', { kind: 'discrete', name: 'large', memory: 120 });
     console.log((await devices()).map(({ id }) => id).join());`);
-  expect(stdout).toBe('large,first,second,small,inside,native:sequential,check\n');
+  expect(stdout).toBe(
+    'large,first,second,small,inside,wasm,native:parallel,native:sequential,check\n',
+  );
 });
 
 test('broken and disabled backends stop no other, and the log says what was chosen', () => {
@@ -58,7 +60,7 @@ test('broken and disabled backends stop no other, and the log says what was chos
     console.log(v.device.id);`,
     { SUPERSTEP_DEBUG: '1', SUPERSTEP_VULKAN: process.execPath, SUPERSTEP_OPENCL: 'libm.so.6' },
   );
-  expect(stdout).toMatch(/^good 7 .*It is disabled.*\nnative:sequential\n$/);
+  expect(stdout).toMatch(/^good 7 .*It is disabled.*\nwasm\n$/);
   for (const line of [
     'throws is unavailable. no card',
     'nonsense is unavailable. Its probe must give',
@@ -110,7 +112,7 @@ test('a driver that is lost fails its launch, with any kind of error', () => {
     add('frail', { kind: 'discrete' }, { open });
     console.log(await launch(mark, 1, new Vector(Int32Array, 1)).catch((e) => e.code + ' ' + e.message));
     console.log((await getDevice()).id);`);
-  expect(stdout).toBe('device-error gone\nnative:sequential\n');
+  expect(stdout).toBe('device-error gone\nwasm\n');
 });
 
 test.each([
@@ -129,12 +131,12 @@ test.each([
   [{ SUPERSTEP_DISABLE: 'vulcan webgpu' }, '', '"vulcan" cannot be disabled. The backends are'],
   [
     {},
-    'const stream = (await getDevice()).stream(); configure({ disable: ["native"] }); await launch(mark, { threads: 1, stream }, new Int32Array(1));',
+    'const stream = (await getDevice()).stream(); configure({ disable: ["wasm"] }); await launch(mark, { threads: 1, stream }, new Int32Array(1));',
     'It is disabled',
   ],
   [{}, 'add("native");', 'The backend name "native" is taken'],
   [
-    { SUPERSTEP_DISABLE: 'cuda vulkan opencl webgpu native' },
+    { SUPERSTEP_DISABLE: 'cuda vulkan opencl webgpu wasm native' },
     '',
     'Every device that could run mark is disabled',
   ],

@@ -1,6 +1,15 @@
 import { missing, node } from './support/machine';
 
-const RUNS = { native: 200, check: 100, webgpu: 20, vulkan: 20, opencl: 15, cuda: 40 };
+const RUNS = {
+  wasm: 150,
+  'native:parallel': 80,
+  'native:sequential': 40,
+  check: 100,
+  webgpu: 20,
+  vulkan: 20,
+  opencl: 15,
+  cuda: 40,
+};
 
 test.each(Object.entries(RUNS).filter(([backend]) => !(backend in missing)))(
   'generated kernels agree with JavaScript on %s',

@@ -18,6 +18,19 @@ describe.each(devices.filter(({ id }) => id !== 'check'))('$id', ({ id, kind }) 
   }, 300_000);
 });
 
+describe.each(['wasm', 'native:parallel'])('the pool of %s', (id) => {
+  test.each([
+    ['a long thread lets the event loop turn', 'turns'],
+    ['workers start only for long work, as many as are configured', 'threads'],
+    ['a worker that dies rejects the launch, and is replaced', 'death'],
+    ['the queue can block', 'blocking'],
+    ['freed memory is given back or reused', 'freed'],
+  ])('%s', (_, name) => expect(run(name, id)).toMatchObject(passes));
+});
+
+test('work that outgrows Wasm goes to native, unless wasm is named', () =>
+  expect(run('outgrown', 'wasm')).toMatchObject(passes));
+
 for (const backend of ['webgpu', 'cuda']) {
   testWith(backend)(`a lost ${backend} device rejects all pending work`, () =>
     expect(run('loss', backend)).toMatchObject(passes),

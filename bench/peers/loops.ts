@@ -111,6 +111,33 @@ export function blockSums(first: number, end: number, x: Float32Array, sums: Flo
   }
 }
 
+function normal(d: number): number {
+  const k = 1 / (1 + 0.2316419 * Math.abs(d));
+  const series =
+    0.31938153 + k * (-0.356563782 + k * (1.781477937 + k * (-1.821255978 + k * 1.330274429)));
+  const tail = 0.3989422804 * Math.exp(-0.5 * d * d) * k * series;
+  return d > 0 ? 1 - tail : tail;
+}
+
+export function blackScholes(
+  first: number,
+  end: number,
+  spots: Float32Array,
+  strikes: Float32Array,
+  years: Float32Array,
+  calls: Float32Array,
+  rate: number,
+  volatility: number,
+): void {
+  for (let i = first; i < end; i++) {
+    const spread = volatility * Math.sqrt(years[i]);
+    const d =
+      (Math.log(spots[i] / strikes[i]) + (rate + 0.5 * volatility * volatility) * years[i]) /
+      spread;
+    calls[i] = spots[i] * normal(d) - strikes[i] * Math.exp(-rate * years[i]) * normal(d - spread);
+  }
+}
+
 // The library's sum and scan, over whole arrays. A total is stored, so that the engine must compute it.
 
 export function sum(x: Float32Array, result: Float64Array): void {

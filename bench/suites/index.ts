@@ -1,9 +1,10 @@
 import type { Run } from '../run';
 import { builds } from './builds';
 import { compileTime } from './compiler';
+import { checkedKernels, onEveryCore, sequentialKernels, wasmKernels } from './cpu';
 import { cudaKernels } from './cuda';
 import { launchCost } from './launch-cost';
-import { checkedKernels, nativeKernels } from './native';
+
 import { openClKernels, webGpuKernels } from './portable';
 import { particles } from './records';
 import { firstLaunch } from './startup';
@@ -13,7 +14,7 @@ import { transfers } from './transfers';
 import { vulkanKernels } from './vulkan';
 
 interface Suite {
-  /** It runs on the best device of each. */
+  /** It runs on the best device of each, or on the one with that id. */
   backends: string[];
   run(run: Run): Promise<void>;
 }
@@ -21,7 +22,7 @@ interface Suite {
 export const SUITES: Record<string, Suite> = {
   cuda: { backends: ['cuda'], run: cudaKernels },
   std: {
-    backends: ['cuda', 'webgpu', 'vulkan', 'opencl', 'native'],
+    backends: ['cuda', 'webgpu', 'vulkan', 'opencl', 'wasm', 'native'],
     run: (run) => (run.device.backend === 'cuda' ? stdOnCuda(run) : stdElsewhere(run)),
   },
   records: { backends: ['cuda'], run: particles },
@@ -31,7 +32,9 @@ export const SUITES: Record<string, Suite> = {
   vulkan: { backends: ['vulkan'], run: vulkanKernels },
   opencl: { backends: ['opencl'], run: openClKernels },
   webgpu: { backends: ['webgpu'], run: webGpuKernels },
-  native: { backends: ['native'], run: nativeKernels },
+  wasm: { backends: ['wasm'], run: wasmKernels },
+  cores: { backends: ['wasm', 'native'], run: onEveryCore },
+  native: { backends: ['native:sequential'], run: sequentialKernels },
   check: { backends: ['check'], run: checkedKernels },
   compiler: { backends: ['native'], run: compileTime },
   builds: { backends: ['native'], run: builds },

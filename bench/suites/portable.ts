@@ -2,6 +2,7 @@
 import { pipelined } from '../measure';
 import { npmPeer } from '../peers/npm';
 import { rawOpenClSaxpy } from '../peers/opencl';
+import { POCL_MATRIX } from '../peers/pocl';
 import { timeRaw, type RawLaunch } from '../peers/raw';
 import { rawWebGpuSaxpy } from '../peers/webgpu';
 import * as problems from '../problems';
@@ -37,10 +38,11 @@ function compare(
   });
 }
 
-export function openClKernels(run: Run): Promise<void> {
+export async function openClKernels(run: Run): Promise<void> {
   const raw: RawSaxpy = (...args) => rawOpenClSaxpy(run.device.id, ...args);
   const problem = problems.saxpy(run.small ? SMALL_LENGTH : 2 ** 28);
-  return compare(run, problem, (posed, trial) => [byHand('OpenCL C', raw, posed, trial)]);
+  await compare(run, problem, (posed, trial) => [byHand('OpenCL C', raw, posed, trial)]);
+  await compare(run, problems.matmul('tiled', run.small ? POCL_MATRIX : 4096), () => []);
 }
 
 export async function webGpuKernels(run: Run): Promise<void> {

@@ -61,7 +61,7 @@ export async function stdElsewhere(run: Run): Promise<void> {
   const cuda = await cudaTwinOf(run.device);
   const { arrayBytes } = (await findAdapter(id)).limits;
   const longest = Math.min(2 ** 28, 2 ** Math.floor(Math.log2(arrayBytes / 4)));
-  const [length, n] = cuda && !run.small ? [longest, 4096] : [2 ** 18, 128];
+  const [length, n] = run.small ? [2 ** 18, 128] : cuda ? [longest, 4096] : [2 ** 22, 1024];
 
   const baseline = (operation: Operation, trial: Trial): Peer =>
     cuda
@@ -72,7 +72,9 @@ export async function stdElsewhere(run: Run): Promise<void> {
         }
       : { name: 'plain loop', prepare: operation.plain };
   const jax = ({ task, size }: Operation): Peer[] =>
-    isWebGpu && size <= JAX_LENGTH ? [npmPeer('jax-js', run, `std ${task}`, size, 1)] : [];
+    (isWebGpu ? size <= JAX_LENGTH : backend === 'wasm' && task === 'matmul')
+      ? [npmPeer('jax-js', run, `std ${task}`, size, 1)]
+      : [];
   const compare = (operation: Operation, peersOf: (trial: Trial) => Peer[]): Promise<void> => {
     const { task, size, work, ours } = operation;
     return run.benchmark(

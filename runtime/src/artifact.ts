@@ -137,6 +137,17 @@ export type Closure = (
   z: number,
 ) => void;
 
+/**
+ * The same in WebAssembly, on addresses. Each of the launch's values has a slot: a double or a 64-bit integer, and then
+ * an array's address. A fault's record is left at the start of `scratch`, before a trap. With a `scratch` of 0, it gives the
+ * bytes that it needs there.
+ */
+export type WasmEntry = (values: number, scratch: number, ...box: number[]) => number;
+
+export const WASM_SLOT_BYTES = 16;
+/** Lanes that are not running may read this far outside an array. */
+export const WASM_MARGIN = 4096;
+
 /** What the `check` device runs. */
 export interface Checked {
   /** Makes a closure that tells `probe` what it does: see backends/check/probe.ts. */
@@ -260,6 +271,8 @@ export interface Artifact {
   /** Whether the kernel can tell threads apart along x, y and z. */
   axes: [boolean, boolean, boolean];
   features: Feature[];
+  /** It has a loop, so even one thread may take long. */
+  unbounded?: boolean;
   shared: SharedArray[];
   /** On CUDA: the bytes of those of constant length, if they are too many to declare. */
   dynamicShared?: number;
@@ -278,7 +291,11 @@ export interface Artifact {
   wgslSubgroups?: string;
   /** For each parameter, the name of its WGSL binding, or '' if it has none. */
   wgslBindings?: string[];
+  /** In base 64. It imports `host.memory`, and exports the entries of `general` and `proved`. */
+  wasm?: string;
   js?: Closure;
+  /** The closure for a worker, as text, which no tool rewrites. Its atomic operations are real. */
+  jsSource?: string;
   check?: Checked;
   /** The sources are hand-written, and take only the declared arguments. `cuda` may be PTX. */
   external?: { ptx: boolean };

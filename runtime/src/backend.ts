@@ -48,8 +48,10 @@ export interface Adapter {
   /** The card's UUID, by which it is known again through another API. */
   card?: string;
   /** The part of an artifact that it runs. */
-  target: 'cuda' | 'opencl' | 'spirv' | 'wgsl' | 'js' | 'check';
+  target: 'cuda' | 'opencl' | 'spirv' | 'wgsl' | 'wasm' | 'js' | 'check';
   limits: Limits;
+  /** Whether buffers of these sizes could be added. Work that a device cannot hold goes to the next. */
+  hasRoom?(sizes: number[]): boolean;
   /** Whether a prebuilt kernel holds code for this device. */
   hasBinary?(artifact: Artifact): boolean;
   /** Why it runs only such kernels, if so. It need not look for a compiler if it has this one cached. */
@@ -113,6 +115,8 @@ export interface Queue<Buffer = unknown, Program = unknown> {
   congested?(): boolean;
   /** Resolves when all earlier commands are complete. Rejects if a dispatch since the last failed. */
   fence(): Promise<void>;
+  /** The same, but it blocks. */
+  fenceNow?(): void;
   mark?(timed: boolean): Mark;
   /** Holds later commands back until another queue reaches a mark. A driver of one queue lacks it. */
   waitFor?(mark: Mark): void;

@@ -11,6 +11,8 @@ export interface Configuration {
   device?: DeviceChoice | undefined;
   /** Backends and devices that are never loaded or used. */
   disable?: readonly string[] | undefined;
+  /** The threads that `wasm` and `native:parallel` work on. With 1, that is the calling thread. */
+  threads?: number | undefined;
   /** The bytes of freed buffers that each device keeps for reuse. */
   poolLimit?: number | undefined;
   /** The pinned buffers through which a stream's copies pass. */
@@ -69,6 +71,7 @@ const KINDS: Record<keyof Configuration, Kind> = {
     fits: (list) => Array.isArray(list) && list.every((name) => typeof name === 'string'),
     parse: (text) => text.split(/[\s,]+/),
   },
+  threads: /* @__PURE__ */ whole(1, 1024, 'a whole number from 1 to 1024'),
   poolLimit: SIZE,
   ringSize: /* @__PURE__ */ whole(1, 64, 'a whole number from 1 to 64'),
   cacheLimit: /* @__PURE__ */ whole(0, Infinity, 'a whole number from 0 up'),

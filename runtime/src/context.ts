@@ -135,7 +135,7 @@ export class Context {
     const { driver, pool } = this;
     const isFree = (driver.copiesAlongside || this.quiet) && !mustWait(this.reserving);
     // Calls that wait must leave room for the one that runs.
-    const fits = pool.liveBytes + data.length <= this.adapter.device.memory / 2;
+    const fits = pool.liveBytes + data.length <= (this.adapter.device.memory || Infinity) / 2;
     if (!this.main.queue.uploadNow || !isFree || !fits || this.lost) return undefined;
     let block: Block | undefined;
     try {

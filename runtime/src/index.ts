@@ -16,6 +16,7 @@ export {
   wrapGpuBuffer,
   type GpuBufferView,
 } from './backends/webgpu/sharing';
+export { sharedArrayOf } from './backends/cpu/sharing';
 export { mulHigh, popcount } from './bits';
 export {
   atomic,

@@ -94,7 +94,11 @@ test('a named device is never replaced', async () => {
     'device-unavailable',
     /The backends are cuda/,
   );
-  await refuses(getDevice('native:9'), 'device-unavailable', /has native:sequential/);
+  await refuses(
+    getDevice('native:9'),
+    'device-unavailable',
+    /has native:parallel, native:sequential/,
+  );
   configure({ device: 'cuda:99' });
   await refuses(launch(inFours, 4, new Int32Array(4)), 'device-unavailable', /cuda:99/);
   await launch(inFours, { threads: 4, device: await getDevice('native') }, new Int32Array(4));

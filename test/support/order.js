@@ -15,6 +15,7 @@ const FIRST = [
   'browser',
   'prebuilt',
   'fixtures-webgpu',
+  'page',
   'fuzz',
   'routes',
   'nvrtc',

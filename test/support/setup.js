@@ -22,7 +22,7 @@ const VULKAN = { GALLIVM_PERF: 'nopt', ...(driver && { VK_ICD_FILENAMES: driver 
 function findDevices() {
   const lists = [
     { SUPERSTEP_DISABLE: 'vulkan' },
-    { SUPERSTEP_DISABLE: 'cuda,opencl,webgpu,native,check', ...VULKAN },
+    { SUPERSTEP_DISABLE: 'cuda,opencl,webgpu,wasm,native,check', ...VULKAN },
   ].map((variables) => node(['dist/cli.js', 'devices', '--json'], variables));
   const reasons = lists.flatMap(({ stderr }) => [
     ...stderr.matchAll(/^(\w+) is unavailable\. (?!It is disabled)(.*)$/gm),

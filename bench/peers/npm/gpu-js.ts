@@ -42,6 +42,67 @@ function mandelbrot(this: Thread, left: number, step: number): number {
   return count;
 }
 
+function stencil(this: Thread, from: number[][]): number {
+  const x = this.thread.x;
+  const y = this.thread.y;
+  if (x < 1 || y < 1 || x >= this.constants.n - 1 || y >= this.constants.n - 1) return 0;
+  return 0.2 * (from[y][x] + from[y][x - 1] + from[y][x + 1] + from[y - 1][x] + from[y + 1][x]);
+}
+
+/** A thread gives a body's three forces. */
+function nBody(this: Thread, bodies: number[]): number[] {
+  const x = bodies[4 * this.thread.x];
+  const y = bodies[4 * this.thread.x + 1];
+  const z = bodies[4 * this.thread.x + 2];
+  let fx = 0;
+  let fy = 0;
+  let fz = 0;
+  for (let j = 0; j < this.constants.n; j++) {
+    const dx = bodies[4 * j] - x;
+    const dy = bodies[4 * j + 1] - y;
+    const dz = bodies[4 * j + 2] - z;
+    const inverse = 1 / Math.sqrt(dx * dx + dy * dy + dz * dz + 0.01);
+    const pull = bodies[4 * j + 3] * inverse * inverse * inverse;
+    fx += dx * pull;
+    fy += dy * pull;
+    fz += dz * pull;
+  }
+  return [fx, fy, fz];
+}
+
+function blackScholes(
+  this: Thread,
+  spots: number[],
+  strikes: number[],
+  years: number[],
+  rate: number,
+  volatility: number,
+): number {
+  const i = this.thread.x;
+  const spread = volatility * Math.sqrt(years[i]);
+  let d =
+    (Math.log(spots[i] / strikes[i]) + (rate + 0.5 * volatility * volatility) * years[i]) / spread;
+  let weight = spots[i];
+  let call = 0;
+  for (let term = 0; term < 2; term++) {
+    const k = 1 / (1 + 0.2316419 * Math.abs(d));
+    const series =
+      0.31938153 + k * (-0.356563782 + k * (1.781477937 + k * (-1.821255978 + k * 1.330274429)));
+    const tail = 0.3989422804 * Math.exp(-0.5 * d * d) * k * series;
+    call += weight * (d > 0 ? 1 - tail : tail);
+    if (term === 0) weight = -strikes[i] * Math.exp(-rate * years[i]);
+    d -= spread;
+  }
+  return call;
+}
+
+/** It has no shared memory, so a thread adds up a block's elements. */
+function blockSums(this: Thread, x: number[]): number {
+  let sum = 0;
+  for (let t = 0; t < 256; t++) sum += x[256 * this.thread.x + t];
+  return sum;
+}
+
 function flatten(output: Float32Array | Float32Array[]): Float32Array {
   if (!Array.isArray(output)) return output;
   const flat = new Float32Array(output.length * output[0].length);
@@ -49,9 +110,12 @@ function flatten(output: Float32Array | Float32Array[]): Float32Array {
   return flat;
 }
 
-export async function gpuJsTasks(onGpu: boolean): Promise<Tasks> {
+export async function gpuJsTasks(
+  onGpu: boolean,
+  mode = onGpu ? 'webgpu' : 'webasm',
+): Promise<Tasks> {
   const { GPU, input, WebGPUContext } = await loadGpuJs();
-  const gpu = new GPU({ mode: onGpu ? 'webgpu' : 'webasm' });
+  const gpu = new GPU({ mode });
   const queue: GPUQueue | undefined = onGpu
     ? (await WebGPUContext.acquire()).device.queue
     : undefined;
@@ -91,5 +155,17 @@ export async function gpuJsTasks(onGpu: boolean): Promise<Tasks> {
     },
     mandelbrot: (_: unknown, size: number, limit: number, left: number, step: number) =>
       prepare(mandelbrot, { output: [size, size], constants: { limit } }, [left, step]),
+    stencil: async (from: Float32Array, _: unknown, n: number) =>
+      prepare(stencil, { output: [n, n], constants: { n } }, [await resident(from, [n, n])]),
+    nBody: (bodies: Float32Array, _: unknown, n: number) =>
+      prepare(nBody, { output: [n], constants: { n }, loopMaxIterations: n }, [bodies]),
+    blackScholes: (
+      spots: Float32Array,
+      strikes: Float32Array,
+      years: Float32Array,
+      _: unknown,
+      ...rates: number[]
+    ) => prepare(blackScholes, { output: [spots.length] }, [spots, strikes, years, ...rates]),
+    blockSums: (x: Float32Array) => prepare(blockSums, { output: [x.length / 256] }, [x]),
   };
 }

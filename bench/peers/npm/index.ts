@@ -19,7 +19,7 @@ export function npmPeer(
 ): Peer {
   const onGpu = device.backend === 'webgpu';
   return {
-    name: onGpu ? peer : `${peer}, Wasm`,
+    name: onGpu || peer.includes(',') ? peer : `${peer}, Wasm`,
     target,
     async ask() {
       if (!existsSync(SCRIPT)) throw new Unavailable(`There is no ${SCRIPT}.`);

@@ -2,7 +2,7 @@
 import type { Timed } from '../../measure';
 
 export interface Request {
-  peer: 'GPU.js' | 'TypeGPU' | 'jax-js';
+  peer: 'GPU.js' | 'GPU.js, JavaScript' | 'TypeGPU' | 'jax-js';
   task: string;
   size: number;
   onGpu: boolean;

@@ -23,6 +23,10 @@ interface Case {
 
 const LIBRARIES = {
   'GPU.js': { tasksOf: gpuJsTasks, version: dependencies['gpu.js'] },
+  'GPU.js, JavaScript': {
+    tasksOf: () => gpuJsTasks(false, 'cpu'),
+    version: dependencies['gpu.js'],
+  },
   TypeGPU: { tasksOf: typeGpuTasks, version: dependencies.typegpu },
   'jax-js': { tasksOf: jaxTasks, version: dependencies['@jax-js/jax'] },
 };
@@ -36,6 +40,10 @@ const CASES: Record<string, (size: number) => Case> = {
   saxpy: (n) => caseOf(problems.saxpy(n)),
   matmul: (n) => caseOf(problems.matmul('naive', n)),
   mandelbrot: (n) => caseOf(problems.mandelbrot(n)),
+  stencil: (n) => caseOf(problems.stencil(n)),
+  nBody: (n) => caseOf(problems.nBody(n)),
+  blackScholes: (n) => caseOf(problems.blackScholes(n)),
+  blockSums: (n) => caseOf(problems.blockSums(n)),
   'std sum'(n) {
     const x = sharedRandom(n);
     return { args: [x], judge: ([total]) => judges.judgeSum(x, total) };

@@ -19,6 +19,8 @@ export async function run(args: string[]): Promise<number> {
   const filename = requireFile(positionals[0]);
   if (target === 'spirv' && process.stdout.isTTY)
     throw new UsageError('SPIR-V is binary. Send it to a file, or pipe it to spirv-dis.');
+  if (target === 'wasm' && process.stdout.isTTY)
+    throw new UsageError('WebAssembly is binary. Send it to a file, or pipe it to wasm2wat.');
   const { code, binary, kernels, skipped, diagnostics } = emit(readSource(filename), target, {
     filename,
     readModule,

@@ -6,7 +6,7 @@ export const USAGE = `Usage: superstep <command>
       --profile                 Print the time of each kernel and copy, and write a trace
       --trace FILE              The same, with this file in place of superstep-trace.json
   check FILES               Report every error in the kernels of files or folders
-  emit FILE --target NAME   Print a file's kernels as cuda, opencl, spirv, wgsl, js or check
+  emit FILE --target NAME   Print a file's kernels as cuda, opencl, spirv, wgsl, wasm, js or check
   build FILES --out-dir DIR Write modules whose kernels need no plugin, with types and source maps
       --cuda-arch sm_80,sm_90   Add cubins and PTX, so that the target needs only the driver
       --opencl-device ID        Add the binaries of a device of this machine

@@ -7,6 +7,7 @@ import { emitCuda } from './emit/cuda';
 import { Names } from './emit/names';
 import { emitOpenClModule } from './emit/opencl';
 import { emitSpirv } from './emit/spirv/index';
+import { emitWasm } from './emit/wasm/index';
 import { emitWgsl } from './emit/wgsl-unit';
 import { checkOptions, type Target } from './options';
 import type { CompiledKernel } from './pipeline';
@@ -15,7 +16,7 @@ import { attempt } from './specialise';
 export interface EmitResult {
   /** One translation unit that holds every kernel that the target can run. */
   code: string;
-  /** For `spirv` the unit is this module, and `code` is empty. */
+  /** For `spirv` and `wasm` the unit is this module, and `code` is empty. */
   binary?: Uint8Array;
   kernels: string[];
   /** The kernels that were left out, each with the features that the target lacks, or none if its marker left it out. */
@@ -44,6 +45,7 @@ const EMITTERS: Record<Target, (kernels: CompiledKernel[]) => string | Uint8Arra
   opencl: (kernels) => emitOpenClModule(kernels).source,
   spirv: (kernels) => emitSpirv(kernels),
   wgsl: (kernels) => emitWgsl(kernels).source,
+  wasm: emitWasm,
   js: (kernels) => emitJavaScript(kernels, false),
   check: (kernels) => emitJavaScript(kernels, true),
 };

@@ -1,7 +1,15 @@
 /** What a kernel can be compiled to. */
-export type Target = 'cuda' | 'opencl' | 'spirv' | 'wgsl' | 'js' | 'check';
+export type Target = 'cuda' | 'opencl' | 'spirv' | 'wgsl' | 'wasm' | 'js' | 'check';
 
-export const TARGETS: readonly Target[] = ['cuda', 'opencl', 'spirv', 'wgsl', 'js', 'check'];
+export const TARGETS: readonly Target[] = [
+  'cuda',
+  'opencl',
+  'spirv',
+  'wgsl',
+  'wasm',
+  'js',
+  'check',
+];
 /** Those for which an intrinsic can give source. */
 export const SOURCE_TARGETS: readonly string[] = ['cuda', 'opencl', 'wgsl'];
 

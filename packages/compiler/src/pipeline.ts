@@ -13,17 +13,18 @@ import { Names } from './emit/names';
 import type { ArrayVariable, Expr, Kernel, Routine } from './ir/nodes';
 import { verify } from './ir/verify';
 import { agreeOnBranches } from './transform/agree';
-import { plainAtomics } from './transform/atomics';
+import { isCpuAtomic, legaliseAtomics, plainAtomics } from './transform/atomics';
 import { checkAccesses, dropGuards, endLoopsOnFault, guardWrites, Sites } from './transform/guards';
 import { expandLogs } from './transform/logs';
 import { dropCuts, narrow, narrowable } from './transform/narrow';
 import { LANES, pack } from './transform/pack';
 import { holdRecords } from './transform/records';
-import { makeSequential, type Sequential, type Trace } from './transform/sequential';
+import { arraysAsVariables } from './transform/scalars';
+import { makeSequential, type Manner, type Sequential } from './transform/sequential';
 import { hoistShared } from './transform/shared';
 import { forTarget, tablesAsBits } from './transform/targets';
 import { tidy } from './transform/tidy';
-import { coldLoops, unrollShortLoops } from './transform/unroll';
+import { coldLoops, unrollForLanes, unrollShortLoops } from './transform/unroll';
 import { singleLanes } from './transform/warps';
 import { widen } from './transform/widen';
 import { elaborate } from './types/elaborate';
@@ -53,7 +54,10 @@ export interface CompiledKernel {
   variants: Variant[];
   /** Whether a launch may run the `proved` variant. Absent if there is none. */
   proof?: Expr;
-  sequential(): Sequential;
+  /** With `parallel`, other cores run it at the same time. */
+  sequential(parallel?: boolean): Sequential;
+  /** For WebAssembly, by the entry point of each variant that it has. */
+  inLanes(): [string, Sequential][];
   /** For the `check` device. */
   instrumented(): { routine: Sequential; arrays: Checked['arrays'] };
   log?: Log;
@@ -94,9 +98,11 @@ function specialise(typed: Kernel, verifying: boolean): Omit<CompiledKernel, 'in
   const run = (kernel: Kernel, ...passes: Pass[]): Kernel => transform(kernel, passes, verifying);
   const sites = new Sites();
   const checkAll: Pass = (kernel) => checkAccesses(kernel, sites);
-  const loops = (form: Kernel, trace?: Trace): Sequential =>
+  const loops = (form: Kernel, manner?: Manner): Sequential =>
     checked(
-      tidy(checked(makeSequential(run(form, agreeOnBranches), trace), 'makeSequential', verifying)),
+      tidy(
+        checked(makeSequential(run(form, agreeOnBranches), manner), 'makeSequential', verifying),
+      ),
       'tidy',
       verifying,
     );
@@ -149,10 +155,18 @@ function specialise(typed: Kernel, verifying: boolean): Omit<CompiledKernel, 'in
         : []),
     ],
     proof: general === proved ? undefined : launchCheck(hopeful.needs),
-    sequential() {
+    sequential(parallel) {
+      const atomics: Pass = (form) =>
+        legaliseAtomics(
+          plainAtomics(form, ({ space }) => !!parallel && space === 'buffer'),
+          isCpuAtomic,
+        );
       // A typed array drops a write outside it by itself.
       const guardPrivateWrites: Pass = (form) =>
         guardWrites(form, (array) => array.space === 'private');
+      // A store into a Float32Array rounds, and an assignment in JavaScript does not.
+      const exactAsVariables: Pass = (form) =>
+        arraysAsVariables(form, ({ element, literal }) => literal || element !== 'f32');
       const forJavaScript: Pass = (form) => forTarget(form, 'js');
       return loops(
         run(
@@ -161,10 +175,30 @@ function specialise(typed: Kernel, verifying: boolean): Omit<CompiledKernel, 'in
           singleLanes,
           unrollShortLoops,
           checkAll,
-          plainAtomics,
+          atomics,
           guardPrivateWrites,
+          tidy,
+          exactAsVariables,
         ),
       );
+    },
+    inLanes() {
+      const forWasm: Pass = (form) => forTarget(form, 'wasm');
+      const ownAtomics: Pass = (form) => plainAtomics(form, ({ space }) => space !== 'private');
+      const passes = [
+        forWasm,
+        singleLanes,
+        unrollForLanes,
+        checkAll,
+        ownAtomics,
+        guardWrites,
+        tidy,
+        arraysAsVariables,
+      ];
+      return Object.entries({ general, ...(!sparesProved && { proved }) }).map(([role, form]) => [
+        `${name}_${role}`,
+        loops(run(form, ...passes), { lanes: true }),
+      ]);
     },
     instrumented() {
       const forCheck: Pass = (form) => forTarget(form, 'check', true);
@@ -176,7 +210,7 @@ function specialise(typed: Kernel, verifying: boolean): Omit<CompiledKernel, 'in
       const bare = run(typed, forCheck, singleLanes, tidy, hoistShared);
       const watched = watchMemory(run(bare, watchAllWraps, checkAll), sites, spreadArrays(bare));
       return {
-        routine: loops(checked(watched.kernel, 'watchMemory', verifying), tell),
+        routine: loops(checked(watched.kernel, 'watchMemory', verifying), { trace: tell }),
         arrays: watched.arrays,
       };
     },

@@ -1,8 +1,9 @@
 // The least and the greatest element. Each block finds its chunk's, and the host compares those.
-import { blockIdx, shared, threadIdx, type i32, type u32, type Vector } from 'superstep';
+import { blockIdx, globalIdx, shared, threadIdx, type i32, type u32, type Vector } from 'superstep';
 import { blockReduce } from './block';
 import { Call, type CallOptions } from './call';
 import { chunksOf, eachInChunk, THREADS } from './chunks';
+import { eachInStretch, isCpu, LANES, STRETCH } from './cpu';
 import { NUMBERS, type Data, type ElementType, type Numbers } from './operands';
 import { highKey, isNotANumber, lowKey, orderOf, type Order } from './order';
 
@@ -11,36 +12,99 @@ const LAST = 0xffffffff;
 /** For each block: the element's bits, low then high, and its index.  */
 const WORDS = 3;
 
+type At = (index: i32) => number;
+
 /** `turn` is -1 to find the greatest, and 0 for the least. A NaN comes before both. */
-function findFirst(
-  length: i32,
-  tiles: i32,
+function findOwn(
+  each: (visit: (index: i32) => void) => void,
   order: Order,
   turn: i32,
-  found: Uint32Array,
-  highAt: (index: i32) => number,
-  lowAt?: (index: i32) => number,
-): void {
+  highAt: At,
+  lowAt?: At,
+): { high: u32; low: u32; index: u32 } {
   let [high, low, index]: [u32, u32, u32] = [LAST, LAST, LAST];
-  eachInChunk(length, tiles, (i) => {
+  each((i) => {
     const [upper, lower] = [highAt(i), lowAt ? lowAt(i) : 0];
     const isNumber = !isNotANumber(upper, lower, order);
     const first: u32 = isNumber ? (highKey(upper, order) ^ turn) >>> 0 : 0;
     const second: u32 = lowAt && isNumber ? (lowKey(upper, lower, order) ^ turn) >>> 0 : 0;
     if (first < high || (first === high && second < low)) [high, low, index] = [first, second, i];
   });
+  return { high, low, index };
+}
+
+function report(found: Uint32Array, slot: i32, index: i32, highAt: At, lowAt?: At): void {
+  found[WORDS * slot] = lowAt ? lowAt(index) : highAt(index);
+  found[WORDS * slot + 1] = highAt(index);
+  found[WORDS * slot + 2] = index;
+}
+
+/** On a CPU each lane reports its own. One that found nothing below the last key gives the stretch's first element. */
+function findInLanes(
+  length: i32,
+  order: Order,
+  turn: i32,
+  found: Uint32Array,
+  highAt: At,
+  lowAt?: At,
+): void {
+  const { index } = findOwn((visit) => eachInStretch(length, 1, visit), order, turn, highAt, lowAt);
+  report(
+    found,
+    globalIdx.x,
+    index === LAST ? (blockIdx.x * STRETCH) | 0 : index | 0,
+    highAt,
+    lowAt,
+  );
+}
+
+/* @kernel block=8 targets=wasm+js unchecked */
+function findWordsInLanes(
+  x: Uint8Array | Uint16Array | Uint32Array,
+  order: Order,
+  turn: i32,
+  found: Uint32Array,
+): void {
+  findInLanes(x.length, order, turn, found, (i) => x[i]);
+}
+
+/* @kernel block=8 targets=wasm+js unchecked */
+function findPairsInLanes(x: Uint32Array, order: Order, turn: i32, found: Uint32Array): void {
+  findInLanes(
+    x.length >> 1,
+    order,
+    turn,
+    found,
+    (i) => x[2 * i + 1],
+    (i) => x[2 * i],
+  );
+}
+
+function findFirst(
+  length: i32,
+  tiles: i32,
+  order: Order,
+  turn: i32,
+  found: Uint32Array,
+  highAt: At,
+  lowAt?: At,
+): void {
+  const { high, low, index } = findOwn(
+    (visit) => eachInChunk(length, tiles, visit),
+    order,
+    turn,
+    highAt,
+    lowAt,
+  );
   const scratch = shared(Uint32Array, THREADS);
   const least = (value: u32): u32 => blockReduce(scratch, value, Math.min);
   let leads = least(high) === high;
   if (lowAt) leads = least(leads ? low : LAST) === low && leads;
   const best = least(leads ? index : LAST) | 0;
-  if (threadIdx.x > 0) return;
-  found[WORDS * blockIdx.x] = lowAt ? lowAt(best) : highAt(best);
-  found[WORDS * blockIdx.x + 1] = highAt(best);
-  found[WORDS * blockIdx.x + 2] = best;
+  if (threadIdx.x === 0) report(found, blockIdx.x, best, highAt, lowAt);
 }
 
-/* @kernel block=256 unchecked */
+/* @kernel block=256 unchecked targets=-wasm */
 function findInWords(
   x: Uint8Array | Uint16Array | Uint32Array,
   order: Order,
@@ -51,7 +115,7 @@ function findInWords(
   findFirst(x.length, tiles, order, turn, found, (i) => x[i]);
 }
 
-/* @kernel block=256 unchecked */
+/* @kernel block=256 unchecked targets=-wasm */
 function findInPairs(
   x: Uint32Array,
   order: Order,
@@ -98,9 +162,11 @@ async function extreme(
   const compare = (found: Uint32Array): typeof best => {
     const words = new DataView(found.buffer, found.byteOffset, found.byteLength);
     for (let at = 0; at < words.byteLength; at += 4 * WORDS) {
-      const value = pick(best.value, valueAt(words, at, x.type, bits));
-      if (at === 0 || !Object.is(value, best.value))
-        best = { value, index: words.getInt32(at + 8, true) };
+      const [value, index] = [valueAt(words, at, x.type, bits), words.getInt32(at + 8, true)];
+      const leads = Object.is(value, best.value)
+        ? index < best.index
+        : Object.is(pick(best.value, value), value);
+      if (at === 0 || leads) best = { value, index };
     }
     return best;
   };
@@ -108,6 +174,19 @@ async function extreme(
     if (x.length === 0) return best;
     const { grid, tiles } = chunksOf(x.length);
     const [order, turn] = [orderOf(x.type, bits), pick === Math.max ? -1 : 0];
+    if (isCpu(batch.device)) {
+      const stretches = Math.ceil(x.length / STRETCH);
+      const find = (found: Vector): void =>
+        batch.launch(
+          x.parts > 1 ? findPairsInLanes : findWordsInLanes,
+          { grid: stretches },
+          x.as(),
+          order,
+          turn,
+          found,
+        );
+      return batch.results('u32', WORDS * LANES * stretches, find, compare);
+    }
     const kernel = x.parts > 1 ? findInPairs : findInWords;
     const fill = (found: Vector): void =>
       batch.launch(kernel, { grid }, x.as(), order, turn, found, tiles);

@@ -3,6 +3,7 @@
 import { atomic, barrier, forStd, shared, threadIdx, Vector, type i32 } from 'superstep';
 import { Call, clear, type CallOptions } from './call';
 import { chunksOf, eachInChunk, THREADS } from './chunks';
+import { CPU_CHUNKS, eachInOrder, isCpu } from './cpu';
 import { NUMBERS, type Data, type ElementType, type Numbers } from './operands';
 
 /** The range that the bins share equally. Without it, an integer is the number of its bin. */
@@ -30,11 +31,14 @@ function count(
   edges: Edges,
   counts: Uint32Array,
   { tiles, origin, scale, sure }: Bins,
+  threads: number,
 ): void {
   const bins = edges.length - 1;
   const [least, greatest] = [edges[0], edges[bins]];
+  const each = (visit: (index: i32) => void): void =>
+    threads === 1 ? eachInOrder(x.length, tiles, visit) : eachInChunk(x.length, tiles, visit);
   const tally = (into: Uint32Array): void =>
-    eachInChunk(x.length, tiles, (i) => {
+    each((i) => {
       const value = x[i];
       if (value >= least && value <= greatest) {
         const estimate = (value - origin) * scale;
@@ -53,23 +57,38 @@ function count(
   if (bins > SHARED_BINS) return tally(counts);
   tally(own);
   barrier();
-  for (let bin = threadIdx.x; bin < bins; bin += THREADS)
+  for (let bin = threadIdx.x; bin < bins; bin += threads)
     if (own[bin] > 0) atomic.add(counts, bin, own[bin]);
 }
 
-/* @kernel block=256 unchecked */
+/* @kernel block=256 unchecked targets=-wasm */
 function countNarrow(
   x: Int8Array | Uint8Array | Int16Array | Uint16Array | Float16Array,
   edges: Float32Array,
   counts: Uint32Array,
   bins: Bins,
 ): void {
-  count(x, edges, counts, bins);
+  count(x, edges, counts, bins, THREADS);
 }
 
-/* @kernel block=256 unchecked */
+/* @kernel block=256 unchecked targets=-wasm */
 function countWide<T extends Edges>(x: T, edges: T, counts: Uint32Array, bins: Bins): void {
-  count(x, edges, counts, bins);
+  count(x, edges, counts, bins, THREADS);
+}
+
+/* @kernel block=1 targets=wasm+js unchecked */
+function countNarrowInOrder(
+  x: Int8Array | Uint8Array | Int16Array | Uint16Array | Float16Array,
+  edges: Float32Array,
+  counts: Uint32Array,
+  bins: Bins,
+): void {
+  count(x, edges, counts, bins, 1);
+}
+
+/* @kernel block=1 targets=wasm+js unchecked */
+function countWideInOrder<T extends Edges>(x: T, edges: T, counts: Uint32Array, bins: Bins): void {
+  count(x, edges, counts, bins, 1);
 }
 
 /** Values of a type, as whole numbers in their order. */
@@ -193,16 +212,13 @@ export async function histogram(
     batch.launch(clear, { threads: bins }, output.as());
     const edges = keptEdges(type, bins, origin, max - shift, ranged ? max : max - 1);
     if (!edges) return;
-    const { grid, tiles } = chunksOf(input.length);
+    const onCpu = isCpu(batch.device);
+    const { grid, tiles } = chunksOf(input.length, Infinity, onCpu ? CPU_CHUNKS : undefined);
+    const [narrow, wide] = onCpu
+      ? [countNarrowInOrder, countWideInOrder]
+      : [countNarrow, countWide];
     const estimate = { tiles, origin, scale, sure: isSafe ? 0.5 - error : 0 };
     const values = input.type === 'u8c' ? input.as() : input.vector;
-    batch.launch(
-      input.size < 4 ? countNarrow : countWide,
-      { grid },
-      values,
-      edges,
-      output.as(),
-      estimate,
-    );
+    batch.launch(input.size < 4 ? narrow : wide, { grid }, values, edges, output.as(), estimate);
   });
 }

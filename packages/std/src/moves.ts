@@ -11,6 +11,7 @@ import {
 import { blockReduce, blockScan } from './block';
 import { Call, type CallOptions } from './call';
 import { chunksOf, eachInChunk, eachTile, THREADS, TILE } from './chunks';
+import { eachInOrder, isCpu } from './cpu';
 import { INTEGERS, type Data, type Numbers, type Floats, type Like } from './operands';
 import { issueScan } from './scan';
 
@@ -84,7 +85,7 @@ export async function scatter<Type extends TypedArray>(
   });
 }
 
-/* @kernel block=256 unchecked */
+/* @kernel block=256 unchecked targets=-wasm */
 function countKept(keep: Parts, counts: Int32Array, tiles: i32): void {
   let count = 0;
   eachInChunk(keep.length, tiles, (i) => (count += keep[i] !== 0 ? 1 : 0));
@@ -92,7 +93,7 @@ function countKept(keep: Parts, counts: Int32Array, tiles: i32): void {
   if (threadIdx.x === 0) counts[blockIdx.x] = count;
 }
 
-/* @kernel block=256 unchecked */
+/* @kernel block=256 unchecked targets=-wasm */
 function moveKept<T extends Parts>(
   x: T,
   keep: Parts,
@@ -119,6 +120,28 @@ function moveKept<T extends Parts>(
   });
 }
 
+/* @kernel block=1 targets=wasm+js unchecked */
+function countKeptInOrder(keep: Parts, counts: Int32Array, tiles: i32): void {
+  let count = 0;
+  eachInOrder(keep.length, tiles, (i) => (count += Number(keep[i] !== 0)));
+  counts[blockIdx.x] = count;
+}
+
+/* @kernel block=1 targets=wasm+js unchecked */
+function moveKeptInOrder<T extends Parts>(
+  x: T,
+  keep: Parts,
+  out: T,
+  starts: Int32Array,
+  tiles: i32,
+  parts: i32,
+): void {
+  let next = starts[blockIdx.x];
+  eachInOrder(keep.length, tiles, (i) => {
+    if (keep[i] !== 0) move(x, i, out, next++, parts);
+  });
+}
+
 /** Copies the elements whose `keep` is not 0 to the start of `out`, in their order, and gives their count. */
 export async function compact<Type extends TypedArray>(
   x: Data<Type>,
@@ -135,10 +158,11 @@ export async function compact<Type extends TypedArray>(
   return call.run(async (batch) => {
     const { grid, tiles } = chunksOf(input.length);
     const starts = batch.scratch('i32', grid + 1);
-    batch.launch(countKept, { grid }, flags.as(), starts, tiles);
+    const onCpu = isCpu(batch.device);
+    batch.launch(onCpu ? countKeptInOrder : countKept, { grid }, flags.as(), starts, tiles);
     issueScan(batch, 'i32', { output: starts }, true);
     batch.launch(
-      moveKept,
+      onCpu ? moveKeptInOrder : moveKept,
       { grid },
       input.as(),
       flags.as(),

@@ -1,7 +1,9 @@
 // The kernels of a matrix product, and the choice among them.
 import { forStd, globalIdx, type Device, type i32, type Vector } from 'superstep';
 import type { Batch, Kernel } from './batch';
+import { isCpu } from './cpu';
 import type { ElementType } from './operands';
+import { multiplyOnCpu, ON_CPU } from './products-cpu';
 import { ON_CUDA } from './products-cuda';
 import { multiplyInThreads } from './thread-tiles';
 import type { Product, Tile } from './tiles';
@@ -13,22 +15,22 @@ type Doubles = Product<Float64Array, Float64Array>;
 const SMALL = { rows: 64, columns: 64, depth: 16, down: 4, across: 4, stages: 1 };
 const LARGE = { rows: 128, columns: 128, depth: 16, down: 8, across: 8, stages: 1 };
 
-/* @kernel block=256 unchecked */
+/* @kernel block=256 unchecked targets=-wasm */
 function smallSingles(product: Product<Float32Array, Float32Array>): void {
   multiplyInThreads(product, Float32Array, SMALL);
 }
 
-/* @kernel block=256 unchecked */
+/* @kernel block=256 unchecked targets=-wasm */
 function largeSingles(product: Product<Float32Array, Float32Array>): void {
   multiplyInThreads(product, Float32Array, LARGE);
 }
 
-/* @kernel block=256 unchecked */
+/* @kernel block=256 unchecked targets=-wasm */
 function smallHalves<Output extends Sums>(product: Product<Float16Array, Output>): void {
   multiplyInThreads(product, Float32Array, SMALL);
 }
 
-/* @kernel block=256 unchecked */
+/* @kernel block=256 unchecked targets=-wasm */
 function smallDoubles(product: Doubles): void {
   multiplyInThreads(product, Float64Array, SMALL);
 }
@@ -55,6 +57,8 @@ function thinHalves<Output extends Sums>(product: Product<Float16Array, Output>)
 export interface Variant {
   kernel: Kernel;
   tile?: Tile;
+  /** It takes b as `packPanels` lays it out. */
+  packed?: boolean;
 }
 
 export type Float = keyof typeof ON_CUDA;
@@ -75,9 +79,10 @@ const TUNED_WORK = 2 ** 26;
 
 export function issueProduct(
   batch: Batch,
-  { kernel, tile }: Variant,
+  { kernel, tile, packed }: Variant,
   product: Product<Vector, Vector>,
 ): void {
+  if (packed) return multiplyOnCpu(batch, kernel, product);
   const { m, n } = product;
   const shape = tile
     ? { grid: Math.ceil(m / tile.rows) * Math.ceil(n / tile.columns) }
@@ -85,10 +90,10 @@ export function issueProduct(
   batch.launch(kernel, shape, product);
 }
 
-export const variantsOn = ({ backend }: Device, type: Float): Record<string, Variant> => ({
-  ...PORTABLE[type],
-  ...(backend === 'cuda' && ON_CUDA[type]),
-});
+export const variantsOn = (device: Device, type: Float): Record<string, Variant> =>
+  isCpu(device)
+    ? { small: { kernel: ON_CPU[type], packed: true } }
+    : { ...PORTABLE[type], ...(device.backend === 'cuda' && ON_CUDA[type]) };
 
 export function chooseProduct(
   device: Device,

@@ -4,7 +4,9 @@ import type { Batch, Kernel } from './batch';
 import { Call, type CallOptions } from './call';
 import { chunksOf, THREADS } from './chunks';
 import { combine, type Combinable, type Pass } from './combine';
+import { isCpu } from './cpu';
 import { INTEGERS, type Data, type ElementType, type Operand, type Like } from './operands';
+import { scanOnCpu } from './scan-cpu';
 import { DOUBLES_ONCE, nodesFor, WORDS_ONCE } from './scan-once';
 
 /** A kernel whose body is a call of `combine`. */
@@ -17,7 +19,7 @@ export interface ScanOptions<Type extends Combinable = Combinable> extends CallO
   operator?: OperatorKernel<Type> | undefined;
 }
 
-/* @kernel block=256 unchecked */
+/* @kernel block=256 unchecked targets=-wasm */
 function addition<T extends Int32Array | Float32Array | Float64Array>(pass: Pass<T>): void {
   combine(pass, (a, b) => a + b, 0);
 }
@@ -55,6 +57,7 @@ export function issueScan(
   exclusive: boolean,
   operator?: Kernel,
 ): void {
+  if (!operator && isCpu(batch.device)) return scanOnCpu(batch, type, input, output, exclusive);
   const { length } = output;
   const common = {
     ...(input && { input }),

@@ -1,6 +1,7 @@
 import { blockDim, blockIdx, globalIdx, shared, threadIdx, type i32 } from 'superstep';
 import { blockReduce, type BlockOperator } from './block';
 import { Call } from './call';
+import { isCpu, LANES } from './cpu';
 import { FLOATS, type Data, type Floats, type Like } from './operands';
 import type { MatrixOptions } from './transpose';
 
@@ -49,12 +50,12 @@ function holdRow({ x, out, columns, inPlace }: Rows<Float32Array>, packets: numb
   each((index, slot) => (out[index] = values[slot] * scale));
 }
 
-/* @kernel unchecked */
+/* @kernel unchecked targets=-wasm */
 function holdFew(rows: Rows<Float32Array>): void {
   holdRow(rows, FEW);
 }
 
-/* @kernel block=256 unchecked */
+/* @kernel block=256 unchecked targets=-wasm */
 function holdMany(rows: Rows<Float32Array>): void {
   holdRow(rows, MANY);
 }
@@ -127,11 +128,12 @@ export async function softmax<Type extends Floats>(
         inPlace,
       };
       if (columns <= SHORT) return batch.launch(rowPerThread, { threads: columns && rows }, given);
-      const block = Math.min(
-        Math.max(2 ** Math.ceil(Math.log2(columns / (4 * FEW))), 32),
-        MOST_THREADS,
-      );
-      const holds = (packets: number): boolean => type === 'f32' && columns <= 4 * packets * block;
+      const onCpu = isCpu(batch.device);
+      const block = onCpu
+        ? LANES
+        : Math.min(Math.max(2 ** Math.ceil(Math.log2(columns / (4 * FEW))), 32), MOST_THREADS);
+      const holds = (packets: number): boolean =>
+        !onCpu && type === 'f32' && columns <= 4 * packets * block;
       const reading = type === 'f64' ? rowOfDoubles : rowOfSingles;
       batch.launch(
         holds(FEW) ? holdFew : holds(MANY) ? holdMany : reading,

@@ -1,6 +1,6 @@
 import { Call, type CallOptions } from './call';
 import type { Data, Operand } from './operands';
-import { ANY_KEYS, chooseSort, issueSort, type Column, type Variant } from './sorting';
+import { chooseSort, issueSort, type Column, type Variant } from './sorting';
 
 export interface SortOptions extends CallOptions {
   /** They are moved with their keys. */
@@ -28,6 +28,6 @@ export async function sort(keys: Data, options?: SortOptions): Promise<void> {
       if (sorted.length > 1)
         issueSort(batch, variant, sorted.type, columnOf(sorted), values && columnOf(values));
     },
-    { choose: (device) => (inWords ? chooseSort(device, sorted.length, !!values) : ANY_KEYS) },
+    { choose: (device) => chooseSort(device, sorted.length, !!values, inWords) },
   );
 }

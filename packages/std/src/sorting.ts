@@ -3,6 +3,7 @@ import { forStd, type Device, type Vector } from 'superstep';
 import type { Batch, Kernel } from './batch';
 import { clear } from './call';
 import { chunksOf, TILE } from './chunks';
+import { isCpu } from './cpu';
 import type { ElementType } from './operands';
 import { orderOf } from './order';
 import {
@@ -13,6 +14,7 @@ import {
   moveShortTiles,
   scanCounts,
 } from './radix';
+import { countInOrder, moveInOrder, placeDigits } from './radix-cpu';
 import { countAll, KEYS_ONCE, PAIRS_ONCE, PLACES } from './radix-once';
 import { DIGITS } from './radix-tile';
 import { fillWithNoise, isGpu, tuned } from './tuning';
@@ -47,7 +49,10 @@ export function issueSort(
   const length = keys.vector.length / keys.parts;
   const bits = 8 * forStd.sizeOf(keys.type);
   const order = orderOf(type, bits);
-  const blocks = Math.min(Math.max(Math.ceil(length / (LEAST_TILES * TILE)), 256), 2048);
+  const onCpu = move === moveInOrder;
+  const blocks = onCpu
+    ? Math.min(Math.ceil(length / (LEAST_TILES * TILE)), 64)
+    : Math.min(Math.max(Math.ceil(length / (LEAST_TILES * TILE)), 256), 2048);
   const { grid, tiles } = chunksOf(length, Infinity, blocks);
   const counts = batch.scratch('i32', DIGITS * (tile ? PLACES : grid + 1));
   if (tile) batch.launch(countAll, { grid }, keys.vector, counts, order, tiles);
@@ -68,7 +73,11 @@ export function issueSort(
       valueParts: values.parts,
     };
     const arrays = { keys: from[0], values: from[1], sortedKeys: to[0], sortedValues: to[1] };
-    if (tile) {
+    if (onCpu) {
+      batch.launch(countInOrder, { grid }, from[0], counts, step);
+      batch.launch(placeDigits, { grid: 1 }, counts, grid);
+      batch.launch(move, { grid }, arrays, counts, step);
+    } else if (tile) {
       batch.launch(clear, { threads: news.length }, forStd.reinterpret(news, 'u32'));
       batch.launch(move, { grid: Math.ceil(length / tile) }, arrays, counts, news, step);
     } else {
@@ -80,21 +89,28 @@ export function issueSort(
   }
 }
 
-export const ANY_KEYS: Variant = { move: moveAnyKeys };
+const ANY_KEYS: Variant = { move: moveAnyKeys };
+const IN_ORDER: Variant = { move: moveInOrder };
 
 /** For keys and values that are made of words. */
-export const variantsOn = (device: Device, withValues: boolean): Record<string, Variant> => ({
-  shortTiles: { move: moveShortTiles },
-  longTiles: { move: moveLongTiles },
-  ...(device.features.includes('progress') && { pairsOnce: PAIRS_ONCE }),
-  ...(device.backend === 'cuda' && !withValues && { keysOnce: KEYS_ONCE }),
-});
+export const variantsOn = (device: Device, withValues: boolean): Record<string, Variant> =>
+  isCpu(device)
+    ? { inOrder: IN_ORDER }
+    : {
+        shortTiles: { move: moveShortTiles },
+        longTiles: { move: moveLongTiles },
+        ...(device.features.includes('progress') && { pairsOnce: PAIRS_ONCE }),
+        ...(device.backend === 'cuda' && !withValues && { keysOnce: KEYS_ONCE }),
+      };
 
 export function chooseSort(
   device: Device,
   length: number,
   withValues: boolean,
+  inWords: boolean,
 ): Variant | Promise<Variant> {
+  if (isCpu(device)) return IN_ORDER;
+  if (!inWords) return ANY_KEYS;
   const variants = variantsOn(device, withValues);
   if (!isGpu(device) || length < TUNED_LENGTH) return variants.shortTiles;
   return tuned(`sort ${withValues ? 'pairs' : 'keys'}`, device, variants, (hold) => {

@@ -1,9 +1,19 @@
 // Sums and dot products. Each block adds up its share, and the host adds up the blocks in their order.
-import { blockIdx, mulHigh, shared, threadIdx, type i32, type u32, type Vector } from 'superstep';
+import {
+  blockIdx,
+  globalIdx,
+  mulHigh,
+  shared,
+  threadIdx,
+  type i32,
+  type u32,
+  type Vector,
+} from 'superstep';
 import type { Batch } from './batch';
 import { blockReduce } from './block';
 import { Call, type CallOptions } from './call';
 import { blocksInTurns, chunksOf, eachInChunk, eachInTurns, THREADS } from './chunks';
+import { eachInStretch, isCpu, LANES, STRETCH } from './cpu';
 import { NUMBERS, type Data, type Numbers, type Operand, type Like } from './operands';
 
 type Bits = Uint8Array | Uint16Array | Uint32Array;
@@ -19,22 +29,22 @@ function addFloats(
   if (threadIdx.x === 0) sums[blockIdx.x] = total;
 }
 
-/* @kernel block=256 unchecked */
+/* @kernel block=256 unchecked targets=-wasm */
 function sumSingles(x: Float16Array | Float32Array, sums: Float32Array): void {
   addFloats(x.length, sums, (i) => x[i]);
 }
 
-/* @kernel block=256 unchecked */
+/* @kernel block=256 unchecked targets=-wasm */
 function sumDoubles(x: Float64Array, sums: Float64Array): void {
   addFloats(x.length, sums, (i) => x[i]);
 }
 
-/* @kernel block=256 unchecked */
+/* @kernel block=256 unchecked targets=-wasm */
 function dotSingles<T extends Float16Array | Float32Array>(x: T, y: T, sums: Float32Array): void {
   addFloats(x.length, sums, (i) => x[i] * y[i]);
 }
 
-/* @kernel block=256 unchecked */
+/* @kernel block=256 unchecked targets=-wasm */
 function dotDoubles(x: Float64Array, y: Float64Array, sums: Float64Array): void {
   addFloats(x.length, sums, (i) => x[i] * y[i]);
 }
@@ -60,25 +70,69 @@ function storeDigits(digits: Int32Array, sums: Int32Array): void {
 const magnitude = (bits: u32, sign: i32): u32 =>
   (bits & sign ? (sign << 1) - (bits | 0) : bits) >>> 0;
 
-/* @kernel block=256 unchecked */
+const addInteger = (digits: Int32Array, x: u32, sign: i32): void =>
+  addDigits(digits, 0, magnitude(x, sign), (x & sign) !== 0);
+
+function addProduct(digits: Int32Array, x: u32, y: u32, sign: i32): void {
+  const [a, b] = [magnitude(x, sign), magnitude(y, sign)];
+  const negative = ((x ^ y) & sign) !== 0;
+  addDigits(digits, 0, Math.imul(a, b) >>> 0, negative);
+  addDigits(digits, 2, mulHigh(a, b), negative);
+}
+
+/* @kernel block=256 unchecked targets=-wasm */
 function sumIntegers(x: Bits, sign: i32, sums: Int32Array, tiles: i32): void {
   const digits = new Int32Array(2);
-  eachInChunk(x.length, tiles, (i) =>
-    addDigits(digits, 0, magnitude(x[i], sign), (x[i] & sign) !== 0),
-  );
+  eachInChunk(x.length, tiles, (i) => addInteger(digits, x[i], sign));
   storeDigits(digits, sums);
 }
 
-/* @kernel block=256 unchecked */
+/* @kernel block=256 unchecked targets=-wasm */
 function dotIntegers<T extends Bits>(x: T, y: T, sign: i32, sums: Int32Array, tiles: i32): void {
   const digits = new Int32Array(4);
-  eachInChunk(x.length, tiles, (i) => {
-    const [a, b] = [magnitude(x[i], sign), magnitude(y[i], sign)];
-    const negative = ((x[i] ^ y[i]) & sign) !== 0;
-    addDigits(digits, 0, Math.imul(a, b) >>> 0, negative);
-    addDigits(digits, 2, mulHigh(a, b), negative);
-  });
+  eachInChunk(x.length, tiles, (i) => addProduct(digits, x[i], y[i], sign));
   storeDigits(digits, sums);
+}
+
+/** On a CPU each lane leaves its own sum. Four at a time keep the adder busy. */
+function addInLanes(
+  length: i32,
+  sums: Float32Array | Float64Array,
+  term: (index: i32) => number,
+): void {
+  const parts = new Array<number>(4).fill(0);
+  eachInStretch(length, 4, (index, part) => (parts[part] += term(index)));
+  sums[globalIdx.x] = parts[0] + parts[1] + (parts[2] + parts[3]);
+}
+
+type Reals = Float16Array | Float32Array | Float64Array;
+
+/* @kernel block=8 targets=wasm+js unchecked */
+function sumInLanes(x: Reals, sums: Float32Array | Float64Array): void {
+  addInLanes(x.length, sums, (i) => x[i]);
+}
+
+/* @kernel block=8 targets=wasm+js unchecked */
+function dotInLanes<T extends Reals>(x: T, y: T, sums: Float32Array | Float64Array): void {
+  addInLanes(x.length, sums, (i) => x[i] * y[i]);
+}
+
+function leaveDigits(digits: Int32Array, sums: Int32Array): void {
+  for (let i = 0; i < digits.length; i++) sums[globalIdx.x * digits.length + i] = digits[i];
+}
+
+/* @kernel block=8 targets=wasm+js unchecked */
+function sumIntegersInLanes(x: Bits, sign: i32, sums: Int32Array): void {
+  const digits = new Int32Array(2);
+  eachInStretch(x.length, 1, (i) => addInteger(digits, x[i], sign));
+  leaveDigits(digits, sums);
+}
+
+/* @kernel block=8 targets=wasm+js unchecked */
+function dotIntegersInLanes<T extends Bits>(x: T, y: T, sign: i32, sums: Int32Array): void {
+  const digits = new Int32Array(4);
+  eachInStretch(x.length, 1, (i) => addProduct(digits, x[i], y[i], sign));
+  leaveDigits(digits, sums);
 }
 
 function addUp(sums: ArrayLike<number>, first = 0, step = 1): number {
@@ -88,24 +142,46 @@ function addUp(sums: ArrayLike<number>, first = 0, step = 1): number {
 }
 
 function totalOfFloats(batch: Batch, [x, y]: Operand[]): Promise<number> {
-  const grid = blocksInTurns(x.length);
+  const onCpu = isCpu(batch.device);
+  const grid = onCpu ? Math.ceil(x.length / STRETCH) : blocksInTurns(x.length);
   const doubles = x.type === 'f64';
+  const onGpu = y ? (doubles ? dotDoubles : dotSingles) : doubles ? sumDoubles : sumSingles;
+  const kernel = onCpu ? (y ? dotInLanes : sumInLanes) : onGpu;
   const fill = (sums: Vector): void =>
-    y
-      ? batch.launch(doubles ? dotDoubles : dotSingles, { grid }, x.vector, y.vector, sums)
-      : batch.launch(doubles ? sumDoubles : sumSingles, { grid }, x.vector, sums);
-  return batch.results<Float64Array, number>(doubles ? 'f64' : 'f32', grid, fill, addUp);
+    batch.launch(kernel, { grid }, x.vector, ...(y ? [y.vector] : []), sums);
+  return batch.results<Float64Array, number>(
+    doubles ? 'f64' : 'f32',
+    onCpu ? LANES * grid : grid,
+    fill,
+    addUp,
+  );
 }
 
 function totalOfIntegers(batch: Batch, [x, y]: Operand[]): Promise<number> {
-  const { grid, tiles } = chunksOf(x.length, EXACT_TILES);
+  const onCpu = isCpu(batch.device);
+  const { grid, tiles } = onCpu
+    ? { grid: Math.ceil(x.length / STRETCH), tiles: undefined }
+    : chunksOf(x.length, EXACT_TILES);
   const places = y ? 4 : 2;
   const sign = x.type[0] === 'i' ? 1 << (8 * x.size - 1) : 0;
+  const kernel = onCpu
+    ? y
+      ? dotIntegersInLanes
+      : sumIntegersInLanes
+    : y
+      ? dotIntegers
+      : sumIntegers;
   const fill = (sums: Vector): void =>
-    y
-      ? batch.launch(dotIntegers, { grid }, x.as(), y.as(), sign, sums, tiles)
-      : batch.launch(sumIntegers, { grid }, x.as(), sign, sums, tiles);
-  return batch.results('i32', places * grid, fill, (digits: Int32Array) => {
+    batch.launch(
+      kernel,
+      { grid },
+      x.as(),
+      ...(y ? [y.as()] : []),
+      sign,
+      sums,
+      ...(tiles ? [tiles] : []),
+    );
+  return batch.results('i32', places * grid * (onCpu ? LANES : 1), fill, (digits: Int32Array) => {
     let exact = 0n;
     for (let i = 0; i < places; i++) exact += BigInt(addUp(digits, i, places)) << BigInt(16 * i);
     return Number(exact);

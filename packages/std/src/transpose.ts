@@ -8,6 +8,7 @@ import {
   type TypedArray,
 } from 'superstep';
 import { Call, type CallOptions } from './call';
+import { isCpu } from './cpu';
 import type { Data, Like } from './operands';
 
 /** The shape of a row-major matrix. */
@@ -27,7 +28,7 @@ const LEAST_TILED = 16;
 /** Turning each row's columns over by the row's number puts a column in all banks of shared memory. */
 const slotOf = (row: i32, column: i32): i32 => row * SIDE + (column ^ (row & 31));
 
-/* @kernel block=256 unchecked */
+/* @kernel block=256 unchecked targets=-wasm */
 function transposeTiles<T extends Parts>(x: T, out: T, rows: i32, columns: i32, parts: i32): void {
   const tile = shared(Uint32Array, SIDE * SIDE);
   const down = Math.ceil(rows / SIDE);
@@ -59,6 +60,29 @@ function transposeThin<T extends Parts>(x: T, out: T, rows: i32, columns: i32, p
   for (let part = 0; part < parts; part++) out[i * parts + part] = x[from * parts + part];
 }
 
+/** A tile of both arrays stays in a CPU's cache. */
+/* @kernel block=1 targets=wasm+js unchecked */
+function transposeInCache<T extends Parts>(
+  x: T,
+  out: T,
+  rows: i32,
+  columns: i32,
+  parts: i32,
+): void {
+  const down = Math.ceil(rows / SIDE);
+  const top: i32 = (blockIdx.x % down) * SIDE;
+  const left: i32 = Math.floor(blockIdx.x / down) * SIDE;
+  const [bottom, right]: [i32, i32] = [Math.min(top + SIDE, rows), Math.min(left + SIDE, columns)];
+  // Rows that are a power of two apart compete for a few lines of the cache, so only eight are read at a time.
+  for (let first = top; first < bottom; first += 8) {
+    const end: i32 = Math.min(first + 8, bottom);
+    for (let column = left; column < right; column++)
+      for (let row = first; row < end; row++)
+        out[((column * rows + row) * parts + blockIdx.y) | 0] =
+          x[((row * columns + column) * parts + blockIdx.y) | 0];
+  }
+}
+
 /** `x` has `rows` and `columns`, and `out` gets them the other way round. */
 export async function transpose<Type extends TypedArray>(
   x: Data<Type>,
@@ -74,7 +98,9 @@ export async function transpose<Type extends TypedArray>(
   return call.run((batch) => {
     const args = [input.as(), output.as(), rows, columns, input.parts];
     const grid = [Math.ceil(rows / SIDE) * Math.ceil(columns / SIDE), input.parts] as const;
-    if (Math.min(rows, columns) >= LEAST_TILED) batch.launch(transposeTiles, { grid }, ...args);
+    if (isCpu(batch.device)) batch.launch(transposeInCache, { grid }, ...args);
+    else if (Math.min(rows, columns) >= LEAST_TILED)
+      batch.launch(transposeTiles, { grid }, ...args);
     else batch.launch(transposeThin, { threads: input.length }, ...args);
   });
 }

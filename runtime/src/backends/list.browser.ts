@@ -2,10 +2,12 @@
 import type { Backend } from '../backend';
 import { probe as check } from './check/backend';
 import { probe as native } from './native/backend';
+import { probe as wasm } from './wasm/backend';
 import { probe as webgpu } from './webgpu/backend';
 
 export const BACKENDS: Record<string, () => Promise<Pick<Backend, 'probe'>>> = {
   webgpu: async () => ({ probe: webgpu }),
+  wasm: async () => ({ probe: wasm }),
   native: async () => ({ probe: native }),
   check: async () => ({ probe: check }),
 };

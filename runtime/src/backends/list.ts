@@ -6,6 +6,7 @@ export const BACKENDS: Record<string, () => Promise<Pick<Backend, 'probe'>>> = {
   vulkan: () => import('./vulkan/backend'),
   opencl: () => import('./opencl/backend'),
   webgpu: () => import('./webgpu/dawn'),
+  wasm: () => import('./wasm/backend'),
   native: () => import('./native/backend'),
   check: () => import('./check/backend'),
 };

@@ -55,8 +55,13 @@ export function likelyExecutor(call: Call): Executor | undefined {
   return context?.lost && !isBound(call) ? undefined : context?.main;
 }
 
-export const holds = ({ operands }: Call, { limits }: Adapter): boolean =>
-  operands.every(({ view }) => view!.storage.byteLength <= limits.arrayBytes);
+export function holds({ operands }: Call, adapter: Adapter): boolean {
+  const storages = operands.map(({ view }) => view!.storage);
+  if (storages.some(({ byteLength }) => byteLength > adapter.limits.arrayBytes)) return false;
+  if (!adapter.hasRoom) return true;
+  const absent = storages.filter((storage) => !storage.isOn(Context.ifOpen(adapter)!));
+  return adapter.hasRoom([...new Set(absent)].map(({ byteLength }) => byteLength));
+}
 
 const whyNot = (call: Call, adapter: Adapter): SuperstepError | undefined =>
   Context.lossOf(adapter) ?? refusal(call, adapter);
@@ -72,11 +77,11 @@ async function findBest(call: Call): Promise<Executor> {
   let failure: SuperstepError | undefined;
   let tooLarge = false;
   for await (const adapter of bestFirst()) {
-    const { id, kind } = adapter.device;
+    const { id, backend } = adapter.device;
     const refused = whyNot(call, adapter);
-    // The CPU comes last, and reports an array that nothing can hold.
-    if (!refused && !holds(call, adapter) && kind !== 'cpu') {
-      explain(call, `${name} passes over ${id}, which cannot hold one of its arrays.`);
+    // JavaScript comes last, and reports an array that nothing can hold.
+    if (!refused && !holds(call, adapter) && backend !== 'native') {
+      explain(call, `${name} passes over ${id}, which cannot hold its arrays.`);
       tooLarge = true;
       continue;
     }

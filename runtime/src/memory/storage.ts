@@ -51,7 +51,7 @@ export class Storage {
   disposed = false;
   /** Its user writes each byte before reading it, so it need not start as zeros. */
   blank = false;
-  /** The app has its GPUBuffer, so it stays on its device. A `borrowed` buffer is the app's to free. */
+  /** The app has its buffer, so it stays on its device. A `borrowed` buffer is the app's to free. */
   shared?: 'lent' | 'borrowed';
   readonly poison = new Poison();
   private readonly hazards = new Hazards();
@@ -148,7 +148,7 @@ export class Storage {
     if (this.shared) {
       throw new SuperstepError(
         'invalid-argument',
-        `A Vector that shares its GPUBuffer with the app cannot move to ${device.id === 'webgpu' ? 'another GPUDevice' : `"${device.id}"`}. Pass a copy of it.`,
+        `A Vector that shares its buffer with the app cannot move to ${device.id === this.home!.context.adapter.device.id ? 'another GPUDevice' : `"${device.id}"`}. Pass a copy of it.`,
       );
     }
     if (bytes > limits.arrayBytes) {

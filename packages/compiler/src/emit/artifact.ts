@@ -11,16 +11,21 @@ import {
 import { canFault, hasWideAtomics } from '../analyse/usage';
 import type { Reporter } from '../diagnostics/reporter';
 import { dynamicSharedBytes } from '../ir/layout';
-import type { Span } from '../ir/nodes';
+import { countOf } from '../ir/loop-shape';
+import type { Span, Stmt } from '../ir/nodes';
+import { bodiesOf, someStatement } from '../ir/walk';
 import type { Target } from '../options';
+import { base64 } from '../output/base64';
 import { javaScriptOf, Raw } from '../output/values';
 import type { CompiledKernel } from '../pipeline';
+import type { Sequential } from '../transform/sequential';
 
 import { emitClosure, emitLaunchFunction } from './closure';
 import { emitCuda } from './cuda';
 import { emitOpenCl } from './opencl';
 import { assumedBy, inputsOf, paramsOf } from './params';
 import { spirvModules } from './spirv/index';
+import { emitWasm } from './wasm/index';
 import { emitWgsl } from './wgsl-unit';
 
 const MAX_SITE_TEXT = 120;
@@ -72,6 +77,28 @@ function variantsOf({ variants, kernel }: CompiledKernel): Artifact['variants'] 
   return Object.fromEntries(described) as Artifact['variants'];
 }
 
+function sourceForWorkers(compiled: CompiledKernel, alone: Sequential): string {
+  const { kernel } = compiled;
+  const isAtomic = someStatement(
+    kernel.body,
+    (stmt) => stmt.kind === 'atomic' && stmt.array.space === 'buffer',
+  );
+  return emitClosure(kernel, isAtomic ? compiled.sequential(true) : alone, () => '').replace(
+    /\n +/g,
+    '\n',
+  );
+}
+
+/** No more rounds than this make a loop short. */
+const SHORT_LOOP = 64;
+
+const hasOpenLoop = (body: Stmt[]): boolean =>
+  body.some(
+    (stmt, i) =>
+      (stmt.kind === 'loop' && (countOf(body[i - 1], stmt)?.count ?? Infinity) > SHORT_LOOP) ||
+      bodiesOf(stmt).some(hasOpenLoop),
+  );
+
 /** What `superstep build` adds to an artifact. */
 export interface Prebuilt {
   binaries: Binary[];
@@ -98,9 +125,7 @@ export function emitArtifact(
   const targets = wanted.filter((target) => isFor(compiled, target));
   const features = featuresOf(compiled);
   const wgsl = targets.includes('wgsl') && features.length === 0 ? emitWgsl([compiled]) : undefined;
-  const js = targets.includes('js')
-    ? new Raw(emitClosure(kernel, compiled.sequential(), mark))
-    : undefined;
+  const routine = targets.includes('js') ? compiled.sequential() : undefined;
   const watched = targets.includes('check') ? compiled.instrumented() : undefined;
   const { boundary } = kernel;
   const [inputs, assumed] = [inputsOf(kernel), assumedBy(kernel)].map(
@@ -121,6 +146,7 @@ export function emitArtifact(
     wholeBlocks: kernel.wholeBlocks,
     axes: [usage.axes.has(0), usage.axes.has(1), usage.axes.has(2)],
     features,
+    unbounded: hasOpenLoop(kernel.body) || undefined,
     shared: usage.shared.map(({ name, element, narrow, length }) => ({
       name,
       type: narrow === 'f16' ? narrow : (element as ElementType),
@@ -144,7 +170,9 @@ export function emitArtifact(
     wgsl: wgsl?.source,
     wgslSubgroups: wgsl && usage.warps ? emitWgsl([compiled], true).source : undefined,
     wgslBindings: wgsl?.bindings[0],
-    js,
+    wasm: targets.includes('wasm') ? base64(emitWasm([compiled])) : undefined,
+    js: routine && new Raw(emitClosure(kernel, routine, mark)),
+    jsSource: routine && sourceForWorkers(compiled, routine),
     check: watched && {
       arrays: watched.arrays,
       closure: new Raw(emitClosure(kernel, watched.routine, mark, true)),

@@ -1,16 +1,16 @@
 // The functions that an artifact holds: its closures, and what a launch works out from its values.
 import { temporariesIn } from '../check/inline';
-import { bytesOf } from '../ir/layout';
-import type { Expr, Kernel, Span, Variable } from '../ir/nodes';
-import { declaredIn } from '../ir/walk';
+import { elementBytes } from '../ir/layout';
+import type { ArrayVariable, Expr, Kernel, Span, Variable } from '../ir/nodes';
+import { declaredIn, visitStatements } from '../ir/walk';
 import type { Sequential } from '../transform/sequential';
 import { atom, call, indent } from './code';
-import { arrayClass, DIALECT, signed, unsigned, viewOf } from './javascript';
+import { arrayClass, bitsViewOf, DIALECT, signed, unsigned, viewOf } from './javascript';
 import type { Printer } from './printer';
 import { Unit } from './unit';
 
 /** Where each built-in's x stands among the values that follow the parameters'. */
-const GEOMETRY_OFFSETS: Record<string, number> = { globalDim: 0, gridDim: 3, blockDim: 6 };
+export const GEOMETRY_OFFSETS: Record<string, number> = { globalDim: 0, gridDim: 3, blockDim: 6 };
 
 function builtinDeclarations(printer: Printer, count: number): string[] {
   return [...printer.builtins].map(
@@ -65,12 +65,19 @@ export function emitClosure(
         ]
       : [],
   );
+  const atomicViews = new Map<ArrayVariable, ArrayVariable[]>();
+  visitStatements(routine.body, (stmt) => {
+    if (stmt.kind !== 'atomic') return;
+    const buffer = stmt.array.owner ?? stmt.array;
+    atomicViews.set(buffer, [...(atomicViews.get(buffer) ?? []), bitsViewOf(stmt.array)]);
+  });
   const locals = kernel.params.flatMap((param, i) => {
     const name = printer.name(param);
     if (param.kind === 'variable') return [[name, scalarArgument(param, i, options.strict)]];
-    const views = [...new Set(param.fields?.map(viewOf))].map((view) => [
+    const wanted = [...(param.fields?.map(viewOf) ?? []), ...(atomicViews.get(param) ?? [])];
+    const views = [...new Set(wanted)].map((view) => [
       printer.name(view),
-      `new ${arrayClass(view)}(${name}.buffer, ${name}.byteOffset, ${name}.length / ${bytesOf(view.element)})`,
+      `new ${arrayClass(view)}(${name}.buffer, ${name}.byteOffset, ${name}.byteLength / ${elementBytes(view)})`,
     ]);
     return [
       [name, `ss_arrays[${i}]`],

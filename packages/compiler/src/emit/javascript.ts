@@ -4,7 +4,14 @@ import { ELEMENTS } from '../../../../runtime/src/artifact';
 import { inlineProbe } from '../check/inline';
 import { isConst, isOp } from '../ir/build';
 import { bytesOf, layoutOf } from '../ir/layout';
-import { isBig, type ArrayVariable, type Expr, type Type } from '../ir/nodes';
+import {
+  isBig,
+  type ArrayVariable,
+  type Atomic,
+  type Expr,
+  type Narrow,
+  type Type,
+} from '../ir/nodes';
 import { FLOAT_FUNCTIONS, ROUNDINGS } from '../ir/ops';
 import { atom, call, conditional, infix, Level, number, prefix, type Code } from './code';
 import {
@@ -195,35 +202,62 @@ const STRICT_RULES: Rules = {
 };
 
 /** On the `check` device, the arrays that stand for variables hold integers of any size. */
-export function arrayClass({ element, literal }: ArrayVariable, checking = false): string {
+export function arrayClass(
+  { element, literal, narrow, space }: ArrayVariable,
+  checking = false,
+): string {
+  if (narrow && space === 'buffer') return ELEMENTS[narrow][0];
   if (element === 'bool' || (checking && literal && isBig(element))) return 'Array';
   const isDouble = element === 'wide' || (literal && (checking || element === 'f32'));
   return ELEMENTS[isDouble ? 'f64' : (element as keyof typeof ELEMENTS)][0];
 }
 
-const views = new WeakMap<ArrayVariable, Map<Type, ArrayVariable>>();
+const views = new WeakMap<ArrayVariable, Map<string, ArrayVariable>>();
 
-/** A buffer of records is read through one typed array for each type in it. */
-export function viewOf({ owner, element }: ArrayVariable): ArrayVariable {
-  const own = views.get(owner!) ?? new Map<Type, ArrayVariable>();
-  if (!own.has(element))
-    own.set(element, {
+function viewAs(buffer: ArrayVariable, element: Type, narrow?: Narrow): ArrayVariable {
+  const own = views.get(buffer) ?? new Map<string, ArrayVariable>();
+  const type = narrow ?? element;
+  if (!own.has(type))
+    own.set(type, {
       kind: 'array',
-      name: `${owner!.name}_${element}s`,
+      name: `${buffer.name}_${type}s`,
       space: 'buffer',
       element,
+      narrow,
     });
-  views.set(owner!, own);
-  return own.get(element)!;
+  views.set(buffer, own);
+  return own.get(type)!;
 }
 
-function field(printer: Printer, array: ArrayVariable, index: Expr): Code {
-  const { size, offsets } = layoutOf(array.owner!);
+/** A buffer of records is read through one typed array for each type in it. */
+export const viewOf = ({ owner, element }: ArrayVariable): ArrayVariable => viewAs(owner!, element);
+
+const BITS: Partial<Record<Type, Type>> = { f32: 'u32', f64: 'u64' };
+const NARROW_BITS: Partial<Record<Narrow, Narrow>> = { f16: 'u16', u8c: 'u8' };
+
+/** `Atomics` takes only arrays of plain integers. */
+export function bitsViewOf(array: ArrayVariable): ArrayVariable {
+  const { owner = array, element, narrow } = array;
+  return viewAs(owner, BITS[element] ?? element, narrow && (NARROW_BITS[narrow] ?? narrow));
+}
+
+/** In the view of an array's buffer. */
+function positionOf(printer: Printer, array: ArrayVariable, index: Expr): string {
+  if (!array.owner) return printer.text(index);
+  const { size, offsets } = layoutOf(array.owner);
   const [stride, offset] = [size, offsets.get(array)!].map((bytes) =>
     atom(String(bytes / bytesOf(array.element))),
   );
-  const position = infix(call('Math.imul', printer.expression(index), stride), '+', offset);
-  return atom(`${printer.name(viewOf(array))}[${signed(position).text}]`);
+  return signed(infix(call('Math.imul', printer.expression(index), stride), '+', offset)).text;
+}
+
+function atomicCall(printer: Printer, { op, array, index, args, result }: Atomic): string {
+  const operands = [
+    printer.name(bitsViewOf(array)),
+    positionOf(printer, array, index),
+    ...args.map((arg) => printer.text(arg)),
+  ];
+  return `${result ? `${printer.name(result)} = ` : ''}Atomics.${op}(${operands.join(', ')});`;
 }
 
 function element(
@@ -232,7 +266,8 @@ function element(
   index: Expr,
   loads: boolean,
 ): Code | undefined {
-  if (array.owner) return field(printer, array, index);
+  if (array.owner)
+    return atom(`${printer.name(viewOf(array))}[${positionOf(printer, array, index)}]`);
   // The engine checks the index anyway. A simple index can be repeated for the report.
   if (!loads || !isOp(index, 'check')) return undefined;
   const [position, length, site] = index.args.map((arg) => printer.expression(arg));
@@ -289,8 +324,10 @@ export const DIALECT: Dialect = {
   variable: (name, type, value, mutable) =>
     `${mutable ? 'let' : 'const'} ${name} = ${value ?? (type === 'bool' ? 'false' : isBig(type) ? '0n' : '0')}`,
   routine: (name, params) => `function ${name}(${params.map(([param]) => param).join(', ')})`,
-  statement: (printer, stmt) =>
-    stmt.kind === 'allocate' && stmt.zeroed
+  statement(printer, stmt) {
+    if (stmt.kind === 'atomic') return [atomicCall(printer, stmt)];
+    return stmt.kind === 'allocate' && stmt.zeroed
       ? [`${printer.name(stmt.array)}.fill(${isBig(stmt.array.element) ? '0n' : '0'});`]
-      : [],
+      : [];
+  },
 };

@@ -71,12 +71,17 @@ export function findRule<Rule>(
   return (key && rules[key]) || undefined;
 }
 
-function libraryCall(expr: Op): Expr {
+export function routineFor(expr: Op): Routine {
   const from = expr.args[0].type;
   const to = expr.type.replace(/^u/, 'i');
   const name = expr.op === 'convert' ? `convert_${from}_${to}` : `${expr.op}_${from}`;
   const routine = libraryRoutine(name);
   if (!routine) throw new Error(`no target rule and no library routine for ${name}`);
+  return routine;
+}
+
+function libraryCall(expr: Op): Expr {
+  const routine = routineFor(expr);
   return convert({ kind: 'call', type: routine.result!.type, routine, args: expr.args }, expr.type);
 }
 

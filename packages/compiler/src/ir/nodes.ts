@@ -178,6 +178,8 @@ export interface Loop extends Located {
   rounds?: number;
   /** The user's hint: how many rounds to unroll, or all. */
   unroll?: number | 'all';
+  /** It goes over threads, which may run several at a time. */
+  lanes?: boolean;
   /** It seldom runs, so it is not worth printing its rounds for a target that has no hint. */
   cold?: boolean;
   /** It is the body of a function that calls itself, until transform/recursion.ts gives it a stack. */

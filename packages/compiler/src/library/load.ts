@@ -23,6 +23,7 @@ import { elaborate } from '../types/elaborate';
 import { Inference } from '../types/infer';
 import type { Kind } from '../types/kinds';
 import { BIGINTS } from './bigints';
+import { CPU } from './cpu';
 import { doubles } from './doubles';
 import { INTEGERS } from './integers';
 import { MATH } from './math';
@@ -138,12 +139,12 @@ function sourceOf(name: string, precision: FloatType): string | undefined {
           `import { i32, u32, i64, u64, f32, f64 } from 'superstep';${text.replace(/(?<![a-zA-Z])real(?![a-zA-Z])/g, precision)}`,
       )
       .find((text) => text.includes(`function ${name}(`));
-  return find([INTEGERS, MATH, WIDE, NARROW, BIGINTS]) ?? find([(doublesText ??= doubles())]);
+  return find([INTEGERS, MATH, WIDE, NARROW, BIGINTS, CPU]) ?? find([(doublesText ??= doubles())]);
 }
 
 export function libraryRoutine(name: string): Routine | undefined {
   if (!routines.has(name)) {
-    const precision = name.includes('f64') ? 'f64' : 'f32';
+    const precision = /f64|^cpu.*wide/.test(name) ? 'f64' : 'f32';
     const source = sourceOf(name, precision);
     routines.set(
       name,

@@ -184,7 +184,9 @@ function atanh_real(x: real): real {
 // The sine of x plus a number of quarter turns.
 function wave(x: f32, quarters: i32): f32 {
   if (!Number.isFinite(x)) return NaN;
-  const near = Math.abs(x) < 100000 ? x : x % (2 * Math.PI);
+  return nearWave(Math.abs(x) < 100000 ? x : x % (2 * Math.PI), quarters);
+}
+function nearWave(near: f32, quarters: i32): f32 {
   const turns = $roundEven(near * (2 / Math.PI));
   // A quarter turn in three parts, the first two short enough that their products are exact.
   const r = $fma(turns, 1.5703125 + 0.00048351287841796875 - Math.PI / 2, $fma(turns, -0.00048351287841796875, $fma(turns, -1.5703125, near)));

@@ -36,8 +36,10 @@ function parseOptions(words: string[], at: Span, reporter: Reporter): KernelOpti
     } else if (/^block(=|$)/.test(word)) {
       options.block = reporter.recover(() => parseBlock(word, at), undefined);
     } else if (/^targets(=|$)/.test(word)) {
-      options.targets = word.slice('targets='.length).split('+');
-      if (!options.targets.every((target) => TARGETS.includes(target as Target)))
+      const [, sign, list] = /^targets=?(-?)(.*)/.exec(word)!;
+      const named = list.split(sign || '+');
+      options.targets = sign ? TARGETS.filter((target) => !named.includes(target)) : named;
+      if (!named.every((target) => TARGETS.includes(target as Target)))
         reporter.report(problem('invalid-option', at, word, `needs some of ${TARGETS.join('+')}`));
     } else if (/^occupancy(=|$)/.test(word)) {
       options.occupancy = Number(/^occupancy=([1-9]|1[0-6])$/.exec(word)?.[1]);

@@ -14,6 +14,7 @@ import {
 } from '../ir/build';
 import {
   isFloat,
+  type ArrayVariable,
   type Atomic,
   type AtomicOp,
   type Expr,
@@ -65,10 +66,14 @@ export function plainAtomic(stmt: Atomic): Stmt[] {
   ];
 }
 
-export const plainAtomics = (kernel: Kernel): Kernel => ({
+/** `stays` picks the arrays whose operations are left atomic. */
+export const plainAtomics = (
+  kernel: Kernel,
+  stays?: (array: ArrayVariable) => boolean,
+): Kernel => ({
   ...kernel,
   body: rewriteStatements(kernel.body, (stmt) =>
-    stmt.kind === 'atomic' ? plainAtomic(stmt) : stmt,
+    stmt.kind === 'atomic' && !stays?.(stmt.array) ? plainAtomic(stmt) : stmt,
   ),
 });
 
@@ -106,24 +111,34 @@ function swapLoop(stmt: Atomic): Stmt[] {
  * Leaves only what a target has an instruction for. Every target can load and swap any
  * element, and is given floats for those as their bits.
  */
-export function legaliseAtomics(kernel: Kernel, hasInstruction: (stmt: Atomic) => boolean): Kernel {
-  const body = rewriteStatements(kernel.body, (given) => {
-    if (given.kind !== 'atomic') return given;
-    const { array } = given;
-    if (array.space === 'private') return plainAtomic(given);
-    const stmt: Atomic =
-      given.op === 'sub' ? { ...given, op: 'add', args: [op('neg', given.args)] } : given;
-    // A narrow element is part of a word in a buffer, and must be wrapped after a sum anywhere.
-    const fits = !array.narrow || (array.space === 'shared' && stmt.op !== 'add');
-    const moves =
-      stmt.op === 'load' ||
-      stmt.op === 'compareExchange' ||
-      ((stmt.op === 'store' || stmt.op === 'exchange') && fits);
-    if (!moves) return fits && hasInstruction(stmt) ? stmt : swapLoop(stmt);
-    if (!isFloat(array.element)) return stmt;
-    return onBits(stmt, (bits) => [
-      { ...stmt, args: stmt.args.map(toBits), result: stmt.result && bits },
-    ]);
-  });
-  return { ...kernel, body };
+export function legaliseAtomic(given: Atomic, hasInstruction: (stmt: Atomic) => boolean): Stmt[] {
+  const { array } = given;
+  if (array.space === 'private') return plainAtomic(given);
+  const stmt: Atomic =
+    given.op === 'sub' ? { ...given, op: 'add', args: [op('neg', given.args)] } : given;
+  // A narrow element is part of a word in a buffer, and must be wrapped after a sum anywhere.
+  const fits = !array.narrow || (array.space === 'shared' && stmt.op !== 'add');
+  const moves =
+    stmt.op === 'load' ||
+    stmt.op === 'compareExchange' ||
+    ((stmt.op === 'store' || stmt.op === 'exchange') && fits);
+  if (!moves) return fits && hasInstruction(stmt) ? [stmt] : swapLoop(stmt);
+  if (!isFloat(array.element)) return [stmt];
+  return onBits(stmt, (bits) => [
+    { ...stmt, args: stmt.args.map(toBits), result: stmt.result && bits },
+  ]);
 }
+
+export const legaliseAtomics = (
+  kernel: Kernel,
+  hasInstruction: (stmt: Atomic) => boolean,
+): Kernel => ({
+  ...kernel,
+  body: rewriteStatements(kernel.body, (stmt) =>
+    stmt.kind === 'atomic' ? legaliseAtomic(stmt, hasInstruction) : stmt,
+  ),
+});
+
+/** What both JavaScript and WebAssembly have. */
+export const isCpuAtomic = ({ op: name, array }: Atomic): boolean =>
+  !isFloat(array.element) && name !== 'min' && name !== 'max';

@@ -24,8 +24,16 @@ const AXES: Axis[] = [0, 1, 2];
 /** Makes a statement that tells an observer where the run has got to. */
 export type Trace = (event: 'block' | 'thread' | 'barrier', position: Expr[]) => Stmt;
 
+export interface Manner {
+  trace?: Trace;
+  /** Threads along x will be the lanes of vectors. */
+  lanes?: boolean;
+}
+
 /** To a trace, each thread of a kernel that has no blocks is a block. */
-export function makeSequential(kernel: Kernel, trace?: Trace): Sequential {
+export function makeSequential(kernel: Kernel, { trace, lanes }: Manner = {}): Sequential {
+  const overThreads = (loop: Stmt[]): Stmt[] =>
+    loop.map((stmt) => (stmt.kind === 'loop' ? { ...stmt, lanes } : stmt));
   const named = (prefix: string): Variable[] =>
     AXIS_NAMES.map((axis) => variable(`${prefix}_${axis}`, 'i32'));
   const outer = named(kernel.wholeBlocks ? 'block' : 'global');
@@ -59,7 +67,8 @@ export function makeSequential(kernel: Kernel, trace?: Trace): Sequential {
     const loops = looped.reduce(
       (nest, axis) => {
         const last = active && axis === 0 ? read(end) : sizes[axis];
-        return countedLoop(inner[axis], [int(0), last, int(1)], nest);
+        const loop = countedLoop(inner[axis], [int(0), last, int(1)], nest);
+        return axis === 0 && !isConst(across, 1) ? overThreads(loop) : loop;
       },
       rewriteExpressions(
         trace ? [trace('thread', [threadNumbering(kernel).thread]), ...body] : body,
@@ -73,6 +82,7 @@ export function makeSequential(kernel: Kernel, trace?: Trace): Sequential {
     ? splitAtBarriers(kernel, {
         eachThread,
         atBarrier: trace?.('barrier', []),
+        interleaved: lanes,
         ...threadNumbering(kernel),
       })
     : {
@@ -87,11 +97,12 @@ export function makeSequential(kernel: Kernel, trace?: Trace): Sequential {
         ),
       ]
     : [];
-  const row = countedLoop(
+  const along = countedLoop(
     outer[0],
     [read(x0), read(x1), int(1)],
     [...entering, ...rewriteExpressions(body, inGrid)],
   );
+  const row = kernel.wholeBlocks ? along : overThreads(along);
   const box = [x0, x1, y0, y1, outer[2]];
   return {
     name: kernel.name,

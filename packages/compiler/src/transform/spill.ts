@@ -39,17 +39,25 @@ export interface Threads {
   /** The thread's number within its block. */
   thread: Expr;
   count: Expr;
+  /** The threads' copies of an array's element lie side by side. */
+  interleaved?: boolean;
 }
 
 export function perThread(name: string, element: Type, length: Expr): ArrayVariable {
   return { kind: 'array', name, space: 'private', element, literal: true, length };
 }
 
-/** Gives each thread its own stretch of one long array. */
-function flatten(body: Stmt[], homes: Map<Slot, ArrayVariable>, { thread }: Threads): Stmt[] {
+/** Gives each thread its own part of one long array. */
+function flatten(
+  body: Stmt[],
+  homes: Map<Slot, ArrayVariable>,
+  { thread, count, interleaved }: Threads,
+): Stmt[] {
   const place = (array: ArrayVariable, index: Expr): { array: ArrayVariable; index: Expr } => ({
     array: homes.get(array)!,
-    index: plain('add', plain('mul', thread, lengthOf(array)), index),
+    index: interleaved
+      ? plain('add', plain('mul', convert(index, 'i32'), count), thread)
+      : plain('add', plain('mul', thread, lengthOf(array)), index),
   });
   const loaded = rewriteExpressions(body, (expr) =>
     expr.kind === 'load' && homes.has(expr.array)

@@ -171,5 +171,10 @@ export function splitAtBarriers(kernel: Kernel, threads: Threads): { setup: Stmt
   const split = splitter.labelled({ kind: 'block', label: kernel.exit, body: kernel.body }, []);
   const { arrays, body } = carryAcrossRuns(split, splitter.runs, splitter.scalars, threads);
   if (splitter.usesAhead) arrays.push(splitter.ahead);
-  return { setup: arrays.map((array) => ({ kind: 'allocate', array, zeroed: false })), body };
+  const setup = arrays.map((array): Stmt => ({
+    kind: 'allocate',
+    array,
+    zeroed: array === splitter.ahead,
+  }));
+  return { setup, body };
 }

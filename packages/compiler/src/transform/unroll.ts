@@ -1,7 +1,7 @@
 // Unrolls loops for targets that have no hint for it.
 import { assign, int } from '../ir/build';
 import { countOf, loopShape } from '../ir/loop-shape';
-import type { Label, Loop, Routine, Stmt } from '../ir/nodes';
+import type { Kernel, Label, Loop, Routine, Stmt } from '../ir/nodes';
 import {
   declaredIn,
   mapBodies,
@@ -63,7 +63,7 @@ function unrollWhere<Unrolled extends Routine>(
 
 const SHORT = { rounds: 16, statements: 4 };
 /** How many statements a hint may turn one loop into. An engine does not optimise a very long function. */
-const MAX_HINTED = { wgsl: 1024, js: 128 };
+const MAX_HINTED = { wgsl: 1024, wasm: 256, js: 128 };
 
 function isHinted({ unroll, cold }: Loop, count: number, body: Stmt[], most: number): boolean {
   let statements = 1;
@@ -71,14 +71,17 @@ function isHinted({ unroll, cold }: Loop, count: number, body: Stmt[], most: num
   return !cold && (unroll === 'all' || count <= (unroll ?? 0)) && count * statements <= most;
 }
 
-/** Unrolls short inner loops, as GPU compilers do and JavaScript engines do not. */
-export const unrollShortLoops = <Unrolled extends Routine>(routine: Unrolled): Unrolled =>
+/** Unrolls short inner loops, as GPU compilers do and the engines of JavaScript and WebAssembly do not. */
+const unrollShort = <Unrolled extends Routine>(routine: Unrolled, mostHinted: number): Unrolled =>
   unrollWhere(routine, (loop, count, body) => {
-    if (loop.unroll) return isHinted(loop, count, body, MAX_HINTED.js);
+    if (loop.unroll) return isHinted(loop, count, body, mostHinted);
     const isPlain = ({ kind }: Stmt): boolean =>
       kind === 'declare' || kind === 'store' || kind === 'assign';
     return count <= SHORT.rounds && body.length <= SHORT.statements && body.every(isPlain);
   });
+
+export const unrollShortLoops = (kernel: Kernel): Kernel => unrollShort(kernel, MAX_HINTED.js);
+export const unrollForLanes = (kernel: Kernel): Kernel => unrollShort(kernel, MAX_HINTED.wasm);
 
 /** Unrolls the loops that an earlier pass has marked. */
 export const unrollMarked = <Unrolled extends Routine>(routine: Unrolled): Unrolled => ({

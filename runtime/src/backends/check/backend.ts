@@ -2,9 +2,10 @@
 import type { Adapter, Dispatch, ProgramSpec } from '../../backend';
 import { SuperstepError } from '../../errors';
 import { faultError } from '../../faults';
-import { CPU_FEATURES, CPU_LIMITS } from '../native/backend';
-import { ClosureDriver } from '../native/driver';
-import { Stopped, type HostBuffer, type Runner } from '../native/job';
+import { Stopped } from '../cpu/boxes';
+import type { HostBuffer } from '../cpu/buffers';
+import { CPU_FEATURES, CPU_LIMITS } from '../cpu/limits';
+import { ClosureDriver, type Runner } from '../native/sequential';
 import { Probe } from './probe';
 
 function runnerFor(
@@ -41,7 +42,7 @@ export async function probe(): Promise<Adapter[]> {
     name: 'JavaScript that looks for bugs',
     kind: 'software',
     memory: 0,
-    features: CPU_FEATURES,
+    features: [...CPU_FEATURES, 'progress'],
   } as const;
   const open = async (): Promise<ClosureDriver> =>
     new ClosureDriver((spec, dispatch) => runnerFor(Watcher, spec, dispatch));

@@ -1,32 +1,8 @@
-import { MAX_BLOCK_THREADS, type Size3 } from '../../artifact';
-import {
-  FAULT_BYTES,
-  type Adapter,
-  type Dispatch,
-  type Limits,
-  type ProgramSpec,
-} from '../../backend';
-import { ClosureDriver } from './driver';
-import { Stopped, type HostBuffer, type Runner } from './job';
-
-export const CPU_FEATURES = ['f16', 'f64', 'i64', 'atomics64', 'strict', 'progress'] as const;
-
-export const CPU_LIMITS: Limits = {
-  blockThreads: MAX_BLOCK_THREADS,
-  blockSize: Array(3).fill(MAX_BLOCK_THREADS) as Size3,
-  gridSize: [Infinity, Infinity, Infinity],
-  sharedBytes: 2 ** 26,
-  arrayBytes: Infinity,
-  arrays: Infinity,
-};
-
-const runnerFor = ({ artifact }: ProgramSpec, { faults, slot }: Dispatch<HostBuffer>): Runner => ({
-  closure: artifact.js!,
-  fail(index, length, site) {
-    new Int32Array(faults.bytes.buffer, slot * FAULT_BYTES).set([site, index, length]);
-    throw new Stopped();
-  },
-});
+import type { Adapter } from '../../backend';
+import { failInSlot, type HostBuffer } from '../cpu/buffers';
+import { CPU_FEATURES, CPU_LIMITS } from '../cpu/limits';
+import { ParallelDriver } from './parallel';
+import { ClosureDriver } from './sequential';
 
 class InPlaceDriver extends ClosureDriver {
   adopt(bytes: Uint8Array, borrowed: boolean): HostBuffer {
@@ -35,20 +11,32 @@ class InPlaceDriver extends ClosureDriver {
 }
 
 export async function probe(): Promise<Adapter[]> {
-  const device = {
-    id: 'native:sequential',
-    backend: 'native',
-    name: 'JavaScript on the calling thread',
-    kind: 'cpu',
-    memory: 0,
-    features: CPU_FEATURES,
-  } as const;
+  const device = { backend: 'native', kind: 'cpu', memory: 0 } as const;
+  const common = { target: 'js', limits: CPU_LIMITS } as const;
   return [
     {
-      device: device,
-      target: 'js',
-      limits: CPU_LIMITS,
-      open: async () => new InPlaceDriver(runnerFor),
+      ...common,
+      device: {
+        id: 'native:parallel',
+        ...device,
+        name: 'JavaScript on every core',
+        features: CPU_FEATURES,
+      },
+      open: async () => new ParallelDriver(),
+    },
+    {
+      ...common,
+      device: {
+        id: 'native:sequential',
+        ...device,
+        name: 'JavaScript on the calling thread',
+        features: [...CPU_FEATURES, 'progress'],
+      },
+      open: async () =>
+        new InPlaceDriver(({ artifact }, dispatch) => ({
+          closure: artifact.js!,
+          fail: failInSlot(dispatch),
+        })),
     },
   ];
 }

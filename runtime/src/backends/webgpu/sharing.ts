@@ -4,6 +4,7 @@ import { deviceOf, findAdapter, prefer, type Device } from '../../devices';
 import { show, SuperstepError } from '../../errors';
 import { Elements, Records } from '../../memory/contents';
 import { elementNamed, sizeOf, type TypedArray, type TypedArrayClass } from '../../memory/elements';
+import { lend } from '../../memory/lend';
 import { makeView, Storage } from '../../memory/storage';
 import { inTurn } from '../../memory/turns';
 import {
@@ -13,7 +14,7 @@ import {
   type Vector,
   type VectorData,
 } from '../../memory/vector';
-import { eagerly } from '../../steps';
+
 import { adapterFor } from './backend';
 import { requireUsage, type WebGpuDriver } from './driver';
 import { USAGE } from './usage';
@@ -98,16 +99,8 @@ export async function gpuBufferOf<Data extends VectorData>(
     const { context } = storage.shared
       ? storage.home!
       : (await Context.of(await findAdapter('webgpu'))).main;
-    const all = { begin: 0, end: storage.byteLength };
-    await eagerly(storage.place(context.main, all, true));
-    if (storage.poison.causeIn(view)) await storage.settle(view);
-    const cause = storage.poison.causeIn(view);
-    if (cause) throw cause;
+    const buffer = (await lend(view, context)) as GPUBuffer;
     const driver = context.driver as WebGpuDriver;
-    // The app may change it, so no other copy can stay valid.
-    const buffer = storage.use(context.main, all, true) as GPUBuffer;
-    context.main.track();
-    storage.shared ??= 'lent';
     storages.set(buffer, storage);
     contexts.set(driver.device, Promise.resolve(context));
     driver.flush();

@@ -1,0 +1,105 @@
+// A kernel as a WebAssembly module. `WasmEntry` in the artifact says how it is called.
+import { WASM_SLOT_BYTES } from '../../../../../runtime/src/artifact';
+import { Lanes } from '../../analyse/lanes';
+import { isBig, type Builtin, type Kernel, type Length, type Type } from '../../ir/nodes';
+import { declaredIn, visitExpressions } from '../../ir/walk';
+import type { CompiledKernel } from '../../pipeline';
+import type { Sequential } from '../../transform/sequential';
+import { GEOMETRY_OFFSETS } from '../closure';
+import { access, assemble, instruction, word, type Code, type Register } from './code';
+import { get, Module, SCRATCH, set, type Body } from './module';
+import { Translator } from './routine';
+import { heldIn, Registers, scalar, type Value } from './values';
+
+const [VALUES, START, BOX] = [0, 1, 2];
+const PARAMS: Register[] = Array(BOX + 5).fill('i32');
+
+/** A launch gives every number as a double. */
+const FROM_DOUBLE: Partial<Record<Type, string>> = {
+  bool: '$0 f64.const:0 f64.ne',
+  i32: '$0 i32.trunc_sat_f64_s',
+  u32: '$0 i32.trunc_sat_f64_u',
+  f32: '$0 f32.demote_f64',
+};
+
+function launchValue(position: number, type: Type): Code {
+  const load = access(isBig(type) ? 'i64.load' : 'f64.load', position * WASM_SLOT_BYTES);
+  return assemble(FROM_DOUBLE[type] ?? '$0', [get(VALUES), load]);
+}
+
+function writeEntry(module: Module, body: Body, kernel: Kernel, routine: Sequential): void {
+  const cx = new Registers(module, body);
+  // These are known to be needed only once the rest is written.
+  const prologue: Code[] = [];
+  const tables: Code[] = [];
+  const leaves = new Map<number, Value>();
+  const leaf = (expr: Builtin | Length): Value => {
+    const position =
+      expr.kind === 'length'
+        ? kernel.params.indexOf(expr.array.owner ?? expr.array)
+        : kernel.params.length + GEOMETRY_OFFSETS[expr.name] + expr.axis;
+    if (!leaves.has(position)) {
+      const local = body.lasting('i32');
+      prologue.push(launchValue(position, 'i32'), set(local));
+      leaves.set(position, heldIn('i32', 0, [local]));
+    }
+    return leaves.get(position)!;
+  };
+  const translator = new Translator(cx, new Lanes(routine, false), kernel.options.strict, leaf);
+  const { variables, memory } = translator;
+  body.emit(prologue);
+  routine.box.forEach((edge, i) => variables.set(edge, heldIn('i32', 0, [BOX + i])));
+  kernel.params.forEach((param, position) => {
+    if (param.kind === 'variable')
+      return variables.set(param, cx.copy(scalar(param.type, launchValue(position, param.type))));
+    const address = [get(VALUES), access('i32.load', position * WASM_SLOT_BYTES + 8)];
+    return memory.starts.set(param, cx.copy(scalar('i32', address)).locals[0]);
+  });
+
+  let next = assemble(
+    '$0 $1 i32.add $2 i32.add',
+    get(START),
+    word(SCRATCH.tables),
+    module.tableBytes,
+  );
+  for (const array of declaredIn(routine.body)) {
+    if (array.kind !== 'array' || array.values) continue;
+    const start = cx.copy(scalar('i32', next));
+    memory.starts.set(array, start.locals[0]);
+    next = assemble('$0 $1 i32.add', start.parts, translator.bytesOf(array).parts);
+  }
+  body.when(assemble('$0 i32.eqz', get(START)), () => body.emit(next, instruction('return')));
+  body.emit(get(START), instruction('global.set', 0), tables);
+  body.emit(get(START), word(0), access('i32.store'));
+  translator.run(routine);
+  body.emit(word(0));
+  const copy = '$0 $1 i32.add i32.const:0 $2 memory.init:0,0';
+  if (module.hasTables)
+    tables.push(assemble(copy, get(START), word(SCRATCH.tables), module.tableBytes));
+}
+
+/** Past this many nodes, a second vector for each value would cost more in spills and in size than it gains. */
+const MAX_DOUBLED = 600;
+
+/** Two vectors for each value give a core a second chain of work, while it waits for the first. */
+function lanesFor({ kernel, usage }: CompiledKernel): number {
+  let nodes = 0;
+  visitExpressions(kernel.body, () => nodes++);
+  const across = kernel.options.block?.[0] ?? 8;
+  const isLong = ['f64', 'i64', 'u64'].some((type) => usage.types.has(type as Type));
+  return nodes > MAX_DOUBLED || isLong || (kernel.wholeBlocks && across % 8 !== 0) ? 4 : 8;
+}
+
+/** An entry point has the name of its variant. */
+export function emitWasm(kernels: CompiledKernel[]): Uint8Array {
+  const module = new Module(Math.min(...kernels.map(lanesFor)));
+  for (const compiled of kernels) {
+    for (const [name, routine] of compiled.inLanes()) {
+      module.call(name, PARAMS, ['i32'], (body) =>
+        writeEntry(module, body, compiled.kernel, routine),
+      );
+      module.export(name);
+    }
+  }
+  return module.finish();
+}

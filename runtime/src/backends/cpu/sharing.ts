@@ -1,0 +1,51 @@
+// Lets the app work in the memory of a Vector that is on the CPU.
+import type { DeviceChoice } from '../../config';
+import { Context } from '../../context';
+import { adapterOf } from '../../devices';
+import { show, SuperstepError } from '../../errors';
+import { Elements } from '../../memory/contents';
+import { classOf, type TypedArray } from '../../memory/elements';
+import { lend } from '../../memory/lend';
+import type { Storage } from '../../memory/storage';
+import { inTurn } from '../../memory/turns';
+import { contentsOf, disposedError, type Vector, type Widened } from '../../memory/vector';
+import type { HostBuffer } from './buffers';
+import { PoolDriver } from './driver';
+
+/** Nothing tells when the last array over a part of Wasm's memory is gone, so these Vectors are never collected. */
+const lent = /* @__PURE__ */ new Map<Storage, unknown>();
+
+const isPooled = (context?: Context): boolean => context?.driver instanceof PoolDriver;
+
+/**
+ * A typed array over a Vector's own memory on `wasm` or `native:parallel`, once all earlier calls are done with it. The Vector
+ * stays on that device, which by default is the one that has it, or else `wasm`. The array lasts until the Vector is disposed.
+ */
+export async function sharedArrayOf<Data extends TypedArray>(
+  vector: Vector<Data>,
+  device?: DeviceChoice,
+): Promise<Widened<Data>> {
+  const invalid = (wanted: string, given: string): SuperstepError =>
+    new SuperstepError('invalid-argument', `sharedArrayOf() takes ${wanted}, but got ${given}.`);
+  const contents = contentsOf(vector);
+  if (!(contents instanceof Elements)) throw invalid('a Vector of numbers', show(vector));
+  const { view } = contents;
+  const { storage } = view;
+  if (storage.disposed) throw disposedError('This Vector');
+  return inTurn([storage.whole], async () => {
+    const home = storage.home?.context;
+    const context =
+      device === undefined && isPooled(home)
+        ? home!
+        : await Context.of(await adapterOf(device ?? 'wasm'));
+    if (!isPooled(context))
+      throw invalid('the device "wasm" or "native:parallel"', `"${context.adapter.device.id}"`);
+    await storage.settle(view);
+    const { bytes } = (await lend(view, context)) as HostBuffer;
+    await context.main.drain();
+    for (const [other] of lent) if (other.disposed) lent.delete(other);
+    if (context.adapter.target === 'wasm') lent.set(storage, vector);
+    const Type = classOf(view.type as Parameters<typeof classOf>[0]);
+    return new Type(bytes.buffer, bytes.byteOffset + view.begin, view.length) as Widened<Data>;
+  });
+}

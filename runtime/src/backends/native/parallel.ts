@@ -1,0 +1,42 @@
+// Runs kernels' closures on the pool. Each buffer is a SharedArrayBuffer.
+import type { Dispatch, ProgramSpec } from '../../backend';
+import { closureBoxes, type Fail } from '../cpu/boxes';
+import { arraysOf, type HostBuffer } from '../cpu/buffers';
+import { PoolDriver, programOf, type Program, type Started } from '../cpu/driver';
+import { CAN_SHARE, retireWorkers } from '../cpu/pool';
+
+/** An idle worker collects no garbage, so it would keep every buffer that it has seen. */
+const MOST_FREED_BYTES = 2 ** 28;
+
+/** V8 does not count shared memory towards a collection. An untouched ordinary buffer counts, and takes no pages. */
+const ballast = new WeakMap<object, ArrayBuffer>();
+
+export class ParallelDriver extends PoolDriver<Program> {
+  private freed = 0;
+
+  allocate(bytes: number): HostBuffer {
+    return {
+      bytes: new Uint8Array(CAN_SHARE ? new SharedArrayBuffer(bytes) : new ArrayBuffer(bytes)),
+    };
+  }
+
+  free({ bytes }: HostBuffer): void {
+    ballast.set(bytes, new ArrayBuffer(bytes.length));
+    if ((this.freed += bytes.length) < MOST_FREED_BYTES) return;
+    this.freed = 0;
+    retireWorkers();
+  }
+
+  async compile({ artifact }: ProgramSpec): Promise<Program> {
+    return programOf(artifact, artifact.jsSource);
+  }
+
+  protected start({ artifact }: Program, dispatch: Dispatch<HostBuffer>, fail: Fail): Started {
+    const { values } = dispatch;
+    const arrays = arraysOf(artifact, dispatch);
+    return {
+      run: closureBoxes(artifact.js!, values, arrays, fail),
+      share: () => ({ values, arrays }),
+    };
+  }
+}

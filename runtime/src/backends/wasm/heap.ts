@@ -1,0 +1,59 @@
+// The one memory that holds every buffer of the device. It grows, and never shrinks.
+import { WASM_MARGIN } from '../../artifact';
+import { SuperstepError } from '../../errors';
+import { Ranges } from '../../memory/ranges';
+
+const PAGE_BYTES = 65536;
+/** Two workers must not write to one cache line. */
+export const aligned = (bytes: number): number => Math.ceil(bytes / 64) * 64;
+
+function take(free: Ranges, bytes: number): number | undefined {
+  const begin = free.parts.find((part) => part.end - part.begin >= aligned(bytes))?.begin;
+  if (begin) free.remove({ begin, end: begin + aligned(bytes) });
+  return begin;
+}
+
+export class Heap {
+  private made?: WebAssembly.Memory;
+  private readonly free: Ranges;
+
+  constructor(readonly bytes: number) {
+    this.free = new Ranges([{ begin: WASM_MARGIN, end: bytes - WASM_MARGIN }]);
+  }
+
+  /** It is shared even where no worker can have it, because growing any other would detach its arrays. */
+  get memory(): WebAssembly.Memory {
+    return (this.made ??= new WebAssembly.Memory({
+      initial: 1,
+      maximum: this.bytes / PAGE_BYTES,
+      shared: true,
+    }));
+  }
+
+  hasRoom(sizes: number[]): boolean {
+    const free = new Ranges(this.free.parts);
+    return sizes.every((bytes) => take(free, bytes));
+  }
+
+  allocate(bytes: number): Uint8Array {
+    const { memory } = this;
+    const begin = take(this.free, bytes);
+    if (!begin)
+      throw new SuperstepError(
+        'out-of-memory',
+        'The memory of WebAssembly is full. The device "native" has no such limit.',
+      );
+    const lacking = begin + bytes + WASM_MARGIN - memory.buffer.byteLength;
+    try {
+      if (lacking > 0) memory.grow(Math.ceil(lacking / PAGE_BYTES));
+    } catch (error) {
+      this.release({ byteOffset: begin, length: bytes });
+      throw error;
+    }
+    return new Uint8Array(memory.buffer, begin, bytes);
+  }
+
+  release({ byteOffset, length }: Pick<Uint8Array, 'byteOffset' | 'length'>): void {
+    this.free.add({ begin: byteOffset, end: byteOffset + aligned(length) });
+  }
+}
