@@ -30,7 +30,8 @@ test.each([
   ['CRLF', SOURCE.replaceAll('\n', '\r\n')],
 ])('the source map leads back to the source, with %s', (_, source) => {
   const { code, map } = compile(source, { filename: 'twice.ts' });
-  const lines = code.split(/\r?\n/);
+  // The closure's copy as text, for workers, has no mapping.
+  const lines = code.replace(/jsSource: ".*"/, '').split(/\r?\n/);
   const origin = (text) => {
     const line = lines.findLastIndex((candidate) => candidate.includes(text));
     const { line: from, column } = originalPositionFor(new TraceMap(map), {

@@ -20,6 +20,7 @@ type Artifact = ReturnType<typeof forStd.kernelOf>[number];
 
 type View = NonNullable<ReturnType<typeof forStd.viewOf>>;
 
+const TARGETS = ['cuda', 'opencl', 'spirv', 'wgsl', 'wasm', 'js', 'check'] as const;
 const MAX_LENGTH = 2 ** 31 - 1;
 
 /* @kernel */
@@ -29,10 +30,17 @@ export function clear(x: Uint32Array): void {
 
 const standIns = new Map<string, Artifact>();
 
-/** A kernel that every device runs, with the function's name and needs. */
-function standIn(name: string, features: Artifact['features'] = []): Artifact {
-  const key = features.length > 0 ? `${name} ${features}` : name;
-  if (!standIns.has(key)) standIns.set(key, { ...forStd.kernelOf(clear)[0], name, features });
+/** A kernel that every device runs, with the function's name and needs, and less the targets that it lacks. */
+function standIn(
+  name: string,
+  features: Artifact['features'] = [],
+  lacking: string[] = [],
+): Artifact {
+  const key = features.length + lacking.length > 0 ? `${name} ${features} ${lacking}` : name;
+  if (!standIns.has(key)) {
+    const absent = Object.fromEntries(lacking.map((target) => [target, undefined]));
+    standIns.set(key, { ...forStd.kernelOf(clear)[0], ...absent, name, features });
+  }
   return standIns.get(key)!;
 }
 
@@ -126,8 +134,11 @@ export class Call<Given extends CallOptions> {
   }
 
   /** The device must be able to run this. */
-  launches({ features }: Artifact): void {
-    this.like = standIn(this.name, features);
+  launches(kernel: Artifact): void {
+    const lacking = TARGETS.filter(
+      (target) => !kernel[target] && !kernel.binaries?.some((binary) => binary.target === target),
+    );
+    this.like = standIn(this.name, kernel.features, lacking);
   }
 
   /** `inPlace` names the two arguments that may be one array. */

@@ -33,7 +33,7 @@ let kept = Infinity;
 export function threadCount(): number {
   cores ??= IN_NODE
     ? process.getBuiltinModule('node:os').availableParallelism()
-    : navigator.hardwareConcurrency;
+    : (globalThis.navigator?.hardwareConcurrency ?? 1);
   return forbidden ? 1 : (settings().threads ?? cores);
 }
 

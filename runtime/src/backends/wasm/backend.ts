@@ -3,7 +3,6 @@ import { WASM_MARGIN, WASM_SLOT_BYTES, type WasmEntry } from '../../artifact';
 import type { Adapter, Dispatch, ProgramSpec } from '../../backend';
 import { SuperstepError } from '../../errors';
 import { sizeOf } from '../../memory/elements';
-import { IN_NODE } from '../../platform';
 import { wasmBoxes, type Fail } from '../cpu/boxes';
 import type { HostBuffer } from '../cpu/buffers';
 import { PoolDriver, programOf, type Program, type Started } from '../cpu/driver';
@@ -106,7 +105,7 @@ export async function probe(): Promise<Adapter[]> {
   // It throws if the engine lacks these, or the page's policy forbids WebAssembly.
   await WebAssembly.compile(Uint8Array.from(atob(SAMPLE), (letter) => letter.charCodeAt(0)));
   // The address space of a phone may have no room for more.
-  const heap = new Heap(IN_NODE || !/Mobi/.test(navigator.userAgent) ? 2 ** 32 : 2 ** 30);
+  const heap = new Heap(/Mobi/.test(globalThis.navigator?.userAgent) ? 2 ** 30 : 2 ** 32);
   return [
     {
       device: {

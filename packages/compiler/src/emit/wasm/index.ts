@@ -2,14 +2,15 @@
 import { WASM_SLOT_BYTES } from '../../../../../runtime/src/artifact';
 import { Lanes } from '../../analyse/lanes';
 import { isBig, type Builtin, type Kernel, type Length, type Type } from '../../ir/nodes';
-import { declaredIn, visitExpressions } from '../../ir/walk';
+import { declaredIn } from '../../ir/walk';
 import type { CompiledKernel } from '../../pipeline';
 import type { Sequential } from '../../transform/sequential';
 import { GEOMETRY_OFFSETS } from '../closure';
 import { access, assemble, instruction, word, type Code, type Register } from './code';
-import { get, Module, SCRATCH, set, type Body } from './module';
+import { get, Module, SCRATCH, set } from './module';
 import { Translator } from './routine';
 import { heldIn, Registers, scalar, type Value } from './values';
+import { widthFor } from './width';
 
 const [VALUES, START, BOX] = [0, 1, 2];
 const PARAMS: Register[] = Array(BOX + 5).fill('i32');
@@ -27,8 +28,8 @@ function launchValue(position: number, type: Type): Code {
   return assemble(FROM_DOUBLE[type] ?? '$0', [get(VALUES), load]);
 }
 
-function writeEntry(module: Module, body: Body, kernel: Kernel, routine: Sequential): void {
-  const cx = new Registers(module, body);
+function writeEntry(cx: Registers, kernel: Kernel, routine: Sequential, lanes: Lanes): void {
+  const { module, body } = cx;
   // These are known to be needed only once the rest is written.
   const prologue: Code[] = [];
   const tables: Code[] = [];
@@ -45,7 +46,7 @@ function writeEntry(module: Module, body: Body, kernel: Kernel, routine: Sequent
     }
     return leaves.get(position)!;
   };
-  const translator = new Translator(cx, new Lanes(routine, false), kernel.options.strict, leaf);
+  const translator = new Translator(cx, lanes, kernel.options.strict, leaf);
   const { variables, memory } = translator;
   body.emit(prologue);
   routine.box.forEach((edge, i) => variables.set(edge, heldIn('i32', 0, [BOX + i])));
@@ -78,28 +79,21 @@ function writeEntry(module: Module, body: Body, kernel: Kernel, routine: Sequent
     tables.push(assemble(copy, get(START), word(SCRATCH.tables), module.tableBytes));
 }
 
-/** Past this many nodes, a second vector for each value would cost more in spills and in size than it gains. */
-const MAX_DOUBLED = 600;
-
-/** Two vectors for each value give a core a second chain of work, while it waits for the first. */
-function lanesFor({ kernel, usage }: CompiledKernel): number {
-  let nodes = 0;
-  visitExpressions(kernel.body, () => nodes++);
-  const across = kernel.options.block?.[0] ?? 8;
-  const isLong = ['f64', 'i64', 'u64'].some((type) => usage.types.has(type as Type));
-  return nodes > MAX_DOUBLED || isLong || (kernel.wholeBlocks && across % 8 !== 0) ? 4 : 8;
-}
-
 /** An entry point has the name of its variant. */
 export function emitWasm(kernels: CompiledKernel[]): Uint8Array {
-  const module = new Module(Math.min(...kernels.map(lanesFor)));
-  for (const compiled of kernels) {
-    for (const [name, routine] of compiled.inLanes()) {
-      module.call(name, PARAMS, ['i32'], (body) =>
-        writeEntry(module, body, compiled.kernel, routine),
-      );
-      module.export(name);
-    }
+  const entries = kernels.flatMap((compiled) =>
+    compiled
+      .inLanes()
+      .map(([name, routine]) => ({ compiled, name, routine, lanes: new Lanes(routine, false) })),
+  );
+  const module = new Module(
+    Math.min(...entries.map(({ compiled, routine, lanes }) => widthFor(compiled, routine, lanes))),
+  );
+  for (const { compiled, name, routine, lanes } of entries) {
+    module.call(name, PARAMS, ['i32'], (body) =>
+      writeEntry(new Registers(module, body), compiled.kernel, routine, lanes),
+    );
+    module.export(name);
   }
   return module.finish();
 }
