@@ -107,12 +107,13 @@ chmodSync('dist/cli.js', 0o755);
 appendFileSync('dist/jest.js', '0 && (module.exports = { createTransformer });\n');
 
 // The runtime's messages speak of the markers. Spelt so, they make no plugin compile the runtime.
+// Nor may `offload: 'auto'` touch it, where it is linked from outside node_modules.
 for (const file of readdirSync('dist', { recursive: true }).filter((name) =>
   /\b(index|probe|drivers)\.m?js$/.test(name),
 ))
   writeFileSync(
     `dist/${file}`,
-    readFileSync(`dist/${file}`, 'utf8').replace(/@(?=kernel|device)/g, '\\x40'),
+    `// @never_gpu\n\n${readFileSync(`dist/${file}`, 'utf8').replace(/@(?=kernel|device|gpu)/g, '\\x40')}`,
   );
 
 // `import` and `require` must share one runtime, so the ES module only forwards. Node would scan all

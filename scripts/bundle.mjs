@@ -155,6 +155,7 @@ async function bundleForNode() {
     'bench-peers': 'bench/peers/npm/main.ts',
     'first-launch': 'bench/first-launch.ts',
     fuzz: 'fuzz/main.ts',
+    'fuzz-loops': 'fuzz/loops/main.ts',
     mutate: 'fuzz/mutate.ts',
     processes: 'fixtures/processes/main.ts',
     nvrtc: 'test/support/nvrtc.ts',

@@ -26,7 +26,7 @@ const replacing = (filter, codeFor) => ({
 const loading = replacing(
   new RegExp(`^\\./(${BACKENDS.join('|')})/backend$`),
   (name) => `${LENT.map((module) => `import * as ${module} from './${module}';`).join('\n')}
-    export const { probe } = require('./drivers.js').${name}({ ${LENT} });`,
+    export const { probe, probeNow } = require('./drivers.js').${name}({ ${LENT} });`,
 );
 
 const borrowing = replacing(

@@ -7,6 +7,9 @@ import { promisify } from 'node:util';
 const INDEX = 'packages/std/src/index.ts';
 const MANIFEST = 'superstep-manifest.json';
 
+/** For `offload: 'auto'`, where the package is linked from outside node_modules. */
+const LEFT_ALONE = '// @never_gpu\n\n';
+
 const run = promisify(execFile);
 const edit = (path, change) => writeFileSync(path, change(readFileSync(path, 'utf8')));
 
@@ -26,7 +29,7 @@ async function prebuild(folder, targets) {
   for (const name of readdirSync(folder)) {
     const path = join(folder, name);
     if (name.endsWith('.map') || name === MANIFEST) rmSync(path);
-    else edit(path, (text) => text.replace(/^\/\/# sourceMappingURL.*\n/m, ''));
+    else edit(path, (text) => LEFT_ALONE + text.replace(/^\/\/# sourceMappingURL.*\n/m, ''));
   }
   return modules;
 }

@@ -2,7 +2,7 @@
 import { node } from './support/machine';
 
 const QUICK =
-  'blocks/(demo|uniform)|control/statements|functions/|numbers/bigints|records/unions|launch/console|runtime/cores|std/random';
+  'blocks/(demo|uniform)|control/statements|functions/|numbers/bigints|records/unions|launch/console|loops/marked|runtime/cores|std/random';
 
 test.each(['swc', 'rewritten', 'prebuilt'])(
   'the fixtures pass by the route "%s"',

@@ -10,7 +10,9 @@ import {
 import type { KernelOutput } from '../../packages/compiler/src/output/edits';
 import { mappingAt } from '../../packages/compiler/src/output/marks';
 import { markerWords } from '../../packages/compiler/src/parse/marked';
-import { compileFile, needsCompiling, succeeded } from '../../packages/unplugin-kernel/src/file';
+import { compileFile, succeeded } from '../../packages/unplugin-kernel/src/file';
+import { needsCompiling } from '../../packages/unplugin-kernel/src/wanted';
+import type { WrappedStatement } from '../../packages/compiler/src/loops/output';
 
 /** Parses a kernel's expression, with each node located at the user's code that it came from. */
 function located(
@@ -63,16 +65,42 @@ function statementsOf(text: string): t.Statement[] {
   return body.map((statement) => t.removePropertiesDeep(statement));
 }
 
+function wrapLoops(program: NodePath<t.Program>, loops: WrappedStatement[]): void {
+  const pending = new Map(loops.map((loop) => [loop.start, loop]));
+  const found: [NodePath, WrappedStatement][] = [];
+  program.traverse({
+    Statement(path) {
+      const loop = pending.get(path.node.start!);
+      if (loop && loop.end === path.node.end && pending.delete(loop.start))
+        found.push([path, loop]);
+    },
+  });
+  if (pending.size > 0)
+    throw new Error(
+      "Superstep cannot find a loop in the syntax tree. List 'superstep/babel' before other plugins.",
+    );
+  for (const [path, { before, after }] of found) {
+    const [wrapper] = statementsOf(`${before}debugger;${after}`);
+    t.traverseFast(wrapper, (node) => {
+      if (t.isBlockStatement(node) && t.isDebuggerStatement(node.body[0]) && !node.loc)
+        node.body[0] = path.node as t.Statement;
+    });
+    Reflect.set(path.container as object, path.key!, wrapper);
+  }
+}
+
 function transform(
   program: NodePath<t.Program>,
   { file, filename }: PluginPass,
   options: PluginOptions,
 ): void {
-  if (!needsCompiling(file.code, filename ?? '')) return;
-  const { kernels, prologue, epilogue } = succeeded(
-    compileFile(file.code, filename ?? 'input.ts', options),
+  if (!needsCompiling(file.code, filename ?? '', options)) return;
+  const commonJs = program.node.sourceType === 'script';
+  const { kernels, loops, prologue, epilogue } = succeeded(
+    compileFile(file.code, filename ?? 'input.ts', { ...options, commonJs }),
   );
   if (!prologue) return;
+  wrapLoops(program, loops);
 
   const pending = new Map(kernels.map((kernel) => [kernel.start, kernel]));
   const found: [NodePath<t.Function>, KernelOutput][] = [];
@@ -104,7 +132,7 @@ function transform(
   program.scope.crawl();
 }
 
-/** Compiles `@kernel` functions. Name it `'superstep/babel'` in a Babel configuration. */
+/** Compiles `@kernel` functions, and offloads loops. Name it `'superstep/babel'` in a Babel configuration. */
 export default function superstep(api: ConfigAPI, given: PluginOptions = {}): PluginObj {
   api.assertVersion(7);
   const options = forEnvironment(checkOptions(given, 'the Babel configuration'), {

@@ -11,6 +11,7 @@ import { bytesOf } from '../../runtime/src/memory/elements';
 import type { Argument, Posed } from '../problems';
 import source from './kernels.cu?text';
 import type { RawLaunch } from './raw';
+import { awaiting } from '../../runtime/src/backends/work';
 
 /** The driver knows these only by address, so they must not be collected. */
 const argumentBlocks: ArgumentBlock[] = [];
@@ -29,7 +30,7 @@ export async function rawCuda(): Promise<
     (id) => produce(api.cuDeviceGetAttribute, DOING, id, 0),
   );
   const module = loadModule(
-    await new Nvrtc().compile(source, 'peers', 10 * major + minor, []),
+    await awaiting(new Nvrtc().compile(source, 'peers', 10 * major + minor, [])),
     'peers',
   );
 

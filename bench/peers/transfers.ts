@@ -10,6 +10,7 @@ import { findAdapter } from '../../runtime/src/devices';
 import { WrongResult } from '../errors';
 import { looped, type Timed } from '../measure';
 import { sharedRandom } from '../random';
+import { awaiting } from '../../runtime/src/backends/work';
 
 const DOING = 'running the peer';
 
@@ -66,7 +67,7 @@ export async function rawEmptyLaunch(id: string): Promise<() => void> {
   const context = await contextOf(id);
   const nvrtc = new Nvrtc();
   const source = 'extern "C" __global__ void empty() {}';
-  const ptx = await nvrtc.compile(source, 'empty', nvrtc.architectures()[0], [], true);
+  const ptx = await awaiting(nvrtc.compile(source, 'empty', nvrtc.architectures()[0], [], true));
   const api = enter(context);
   const fn = produce(api.cuModuleGetFunction, DOING, loadModule(ptx, 'empty'), 'empty');
   const stream = createStream(context);

@@ -4,6 +4,7 @@ import { compileTime } from './compiler';
 import { checkedKernels, onEveryCore, sequentialKernels, wasmKernels } from './cpu';
 import { cudaKernels } from './cuda';
 import { launchCost } from './launch-cost';
+import { loopSizes, polybench } from './loops';
 
 import { openClKernels, webGpuKernels } from './portable';
 import { particles } from './records';
@@ -34,6 +35,8 @@ export const SUITES: Record<string, Suite> = {
   webgpu: { backends: ['webgpu'], run: webGpuKernels },
   wasm: { backends: ['wasm'], run: wasmKernels },
   cores: { backends: ['wasm', 'native'], run: onEveryCore },
+  polybench: { backends: ['cuda', 'wasm'], run: polybench },
+  loops: { backends: ['cuda', 'wasm'], run: loopSizes },
   native: { backends: ['native:sequential'], run: sequentialKernels },
   check: { backends: ['check'], run: checkedKernels },
   compiler: { backends: ['native'], run: compileTime },

@@ -57,6 +57,8 @@ export interface Adapter {
   /** Why it runs only such kernels, if so. It need not look for a compiler if it has this one cached. */
   whyNoCompiler?(wanted?: Omit<ProgramSpec, 'variant'>): string | undefined;
   open(): Promise<Driver>;
+  /** The same, but it blocks. Offloaded loops need it, with `compileNow` and the queues' calls that end in `Now`. */
+  openNow?(): Driver;
 }
 
 export interface ProgramSpec {
@@ -152,6 +154,7 @@ export interface Driver<Buffer = unknown, Program = unknown> {
   /** Pinned memory as a buffer, where the host sees what a kernel wrote as soon as that has ended. */
   mapPinned?(bytes: Uint8Array): Buffer;
   compile(spec: ProgramSpec): Promise<Program>;
+  compileNow?(spec: ProgramSpec): Program;
   /** No command is using it any more. */
   release?(program: Program): void;
 }

@@ -13,6 +13,8 @@ export interface Configuration {
   disable?: readonly string[] | undefined;
   /** The threads that `wasm` and `native:parallel` work on. With 1, that is the calling thread. */
   threads?: number | undefined;
+  /** When a loop that can be offloaded is: where that `pays`, `always` or `never`. */
+  loops?: 'pays' | 'always' | 'never' | undefined;
   /** The bytes of freed buffers that each device keeps for reuse. */
   poolLimit?: number | undefined;
   /** The pinned buffers through which a stream's copies pass. */
@@ -30,11 +32,12 @@ export type Settings = Omit<Configuration, 'device'> & { device?: string };
 export const environment = (name: string): string | undefined =>
   (typeof process === 'object' && process.env?.[name]?.trim()) || undefined;
 
+export const isDebugging = (): boolean =>
+  IN_NODE && (environment('SUPERSTEP_DEBUG') ?? '0') !== '0';
+
 /** Tells what was chosen and why, if `SUPERSTEP_DEBUG` asks for that. */
 export function debug(message: string): void {
-  if (!IN_NODE) return;
-  const level = environment('SUPERSTEP_DEBUG');
-  if (level && level !== '0') console.error(`superstep: ${message}`);
+  if (IN_NODE && isDebugging()) console.error(`superstep: ${message}`);
 }
 
 export function deviceId(choice: unknown): string {
@@ -72,6 +75,11 @@ const KINDS: Record<keyof Configuration, Kind> = {
     parse: (text) => text.split(/[\s,]+/),
   },
   threads: /* @__PURE__ */ whole(1, 1024, 'a whole number from 1 to 1024'),
+  loops: {
+    expected: '"pays", "always" or "never"',
+    fits: (word) => word === 'pays' || word === 'always' || word === 'never',
+    parse: (text) => text,
+  },
   poolLimit: SIZE,
   ringSize: /* @__PURE__ */ whole(1, 64, 'a whole number from 1 to 64'),
   cacheLimit: /* @__PURE__ */ whole(0, Infinity, 'a whole number from 0 up'),

@@ -9,6 +9,7 @@ import { mustWait, regionOfItsOwn } from './memory/turns';
 import { IN_NODE } from './platform';
 import { measure } from './profile/spans';
 import { recordIfAsked } from './profile/sink';
+import { eagerly, valueOf, type Steps } from './steps';
 
 /** Streams past this many share queues, so that none needs to be closed. */
 const MAX_QUEUES = 16;
@@ -47,8 +48,19 @@ export class Context {
   }
 
   static of(adapter: Adapter): Promise<Context> {
-    if (!opened.has(adapter)) opened.set(adapter, Context.open(adapter));
+    if (!opened.has(adapter))
+      opened.set(
+        adapter,
+        eagerly(Context.open(adapter, async () => adapter.open())) as Promise<Context>,
+      );
     return opened.get(adapter)!;
+  }
+
+  /** Blocks. Undefined if the device cannot, or is being opened already. */
+  static now(adapter: Adapter): Context | undefined {
+    if (!opened.has(adapter) && adapter.openNow)
+      opened.set(adapter, Promise.resolve(eagerly(Context.open(adapter, adapter.openNow))));
+    return ready.get(adapter);
   }
 
   static ifOpen(adapter: Adapter): Context | undefined {
@@ -64,10 +76,10 @@ export class Context {
     return ready.has(adapter) ? !!Context.lossOf(adapter) : refused.has(adapter);
   }
 
-  private static async open(adapter: Adapter): Promise<Context> {
+  private static *open(adapter: Adapter, open: () => Driver | Promise<Driver>): Steps<Context> {
     try {
-      const context = new Context(adapter, await adapter.open());
-      context.main = await context.addExecutor();
+      const context = new Context(adapter, yield* valueOf(open()));
+      context.main = yield* context.addExecutor();
       if (IN_NODE) recordIfAsked();
       onChange.add(() => context.pool.trim());
       ready.set(adapter, context);
@@ -81,10 +93,10 @@ export class Context {
     }
   }
 
-  private async addExecutor(): Promise<Executor> {
+  private *addExecutor(): Steps<Executor> {
     const queue = this.driver.createQueue();
     if (queue === this.main?.queue) return this.main;
-    const faults = await this.driver.allocate(FAULT_SLOTS * FAULT_BYTES);
+    const faults = yield* valueOf(this.driver.allocate(FAULT_SLOTS * FAULT_BYTES));
     queue.clear(faults, FAULT_SLOTS * FAULT_BYTES);
     const executor = new Executor(this, queue, faults, this.executors.length);
     this.executors.push(executor);
@@ -93,8 +105,9 @@ export class Context {
 
   executorForStream(): Promise<Executor> {
     const turn = this.streams++ % MAX_QUEUES;
+    const add = async (): Promise<Executor> => eagerly(this.addExecutor());
     // A device that can make no more queues still keeps the order.
-    return (this.forStreams[turn] ??= this.addExecutor().catch(() => this.main));
+    return (this.forStreams[turn] ??= add().catch(() => this.main));
   }
 
   /** Resolves when all that has been submitted, on any queue, has settled. */

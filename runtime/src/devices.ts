@@ -1,6 +1,6 @@
 // Finding and ranking devices. A backend is loaded when it is first needed.
 import type { Adapter, Backend, DeviceInfo } from './backend';
-import { BACKENDS } from './backends/list';
+import { BACKENDS, BLOCKING } from './backends/list';
 import { changed, debug, deviceId, settings, type DeviceChoice } from './config';
 import { Context } from './context';
 import { messageOf, show, SuperstepError } from './errors';
@@ -23,6 +23,8 @@ export interface Survey {
 const PROBE_SECONDS = 30;
 
 const surveys = new Map<string, Promise<Survey>>();
+/** The surveys that have ended. */
+const surveyed = new Map<string, Survey>();
 const described = new WeakMap<Adapter, Device>();
 
 const behind = /* @__PURE__ */ new WeakMap<object, Adapter>();
@@ -60,17 +62,39 @@ async function answered<Answer>(question: Promise<Answer>): Promise<Answer> {
   return Promise.race([question, silent]).finally(() => clearTimeout(timer));
 }
 
+function concluded(backend: string, adapters: Adapter[], problem?: string): Survey {
+  for (const { device } of adapters)
+    debug(`found ${device.id}: ${device.name}, ${device.kind}, ${device.memory} bytes.`);
+  if (problem) debug(`${backend} is unavailable. ${problem}`);
+  const found = { backend, adapters, problem };
+  surveyed.set(backend, found);
+  return found;
+}
+
 async function probe(backend: string): Promise<Survey> {
   try {
     const found = BACKENDS[backend]().then((loaded) => loaded.probe());
-    const adapters = await (IN_NODE ? answered(found) : found);
-    for (const { device } of adapters)
-      debug(`found ${device.id}: ${device.name}, ${device.kind}, ${device.memory} bytes.`);
-    return { backend, adapters };
+    return concluded(backend, await (IN_NODE ? answered(found) : found));
   } catch (error) {
-    debug(`${backend} is unavailable. ${messageOf(error)}`);
-    return { backend, adapters: [], problem: messageOf(error) };
+    return concluded(backend, [], messageOf(error));
   }
+}
+
+export const wasSurveyed = (backend: string): boolean =>
+  surveyed.has(backend) || isDisabled(backend);
+
+/** A backend's devices, found by blocking. There are none while a survey that does not block is under way. */
+export function adaptersNow(backend: string): Adapter[] {
+  if (isDisabled(backend)) return [];
+  if (!surveys.has(backend) && Object.hasOwn(BLOCKING, backend)) {
+    try {
+      concluded(backend, BLOCKING[backend]());
+    } catch (error) {
+      concluded(backend, [], messageOf(error));
+    }
+    surveys.set(backend, Promise.resolve(surveyed.get(backend)!));
+  }
+  return surveyed.get(backend)?.adapters.filter(({ device }) => !isDisabled(device.id)) ?? [];
 }
 
 /** Every launch may ask, so it makes no strings. */
@@ -131,7 +155,7 @@ let preferred: Adapter | undefined;
 /** Makes an adapter the only one of its backend, and the best of all. */
 export function prefer(adapter: Adapter): void {
   const { backend } = adapter.device;
-  surveys.set(backend, Promise.resolve({ backend, adapters: [adapter] }));
+  surveys.set(backend, Promise.resolve(concluded(backend, [adapter])));
   preferred = adapter;
   changed();
 }
@@ -141,7 +165,7 @@ const KINDS: DeviceInfo['kind'][] = ['discrete', 'integrated', 'cpu', 'software'
 const isSameCard = (a: Adapter, b: Adapter): boolean =>
   (!!a.card && a.card === b.card) || a.device.name === b.device.name;
 
-function ranked(adapters: Adapter[]): Adapter[] {
+export function ranked(adapters: Adapter[]): Adapter[] {
   // APIs differ a little on one card. That must not outrank the order of the backends.
   const views = (adapter: Adapter): DeviceInfo[] =>
     adapters.filter((other) => isSameCard(adapter, other)).map(({ device }) => device);

@@ -58,7 +58,7 @@ function matches(actual: unknown, assumed: unknown): boolean {
   return true;
 }
 
-function isCurrentHelper(loaded: unknown, { helper, file, text }: Assumption): boolean {
+export function isCurrentHelper(loaded: unknown, { helper, file, text }: Assumption): boolean {
   const known = helpers().get(loaded as object);
   if (known) return known.digest === helper;
   if (Object(loaded) !== loaded) return false;

@@ -52,6 +52,7 @@ export { defineKernel, definePlainKernel } from './kernel';
 export { launch } from './launch/launch';
 export { prepare } from './launch/prepare';
 export type { LaunchOptions, Shape, Size } from './launch/shape';
+export { defineLoop } from './loops/loop';
 export type { TypedArray } from './memory/elements';
 export { pinnedArray } from './memory/pinned';
 export { Vector, type TransferOptions } from './memory/vector';

@@ -5,8 +5,9 @@ import {
   forEnvironment,
   type PluginOptions,
 } from '../../packages/compiler/src/options';
-import { compileFile, needsCompiling, succeeded } from '../../packages/unplugin-kernel/src/file';
+import { compileFile, succeeded } from '../../packages/unplugin-kernel/src/file';
 import { isProduction } from '../../packages/unplugin-kernel/src/project';
+import { needsCompiling } from '../../packages/unplugin-kernel/src/wanted';
 
 /** SWC's options, and Superstep's under `superstep`. Imports are found from `filename`. */
 export type TransformOptions = Options & { superstep?: PluginOptions };
@@ -17,7 +18,7 @@ function compiled(
 ): [string, Options] {
   const own = checkOptions(superstep, 'the call of transform()');
   const { filename = 'input.ts', envName } = options;
-  if (!needsCompiling(source, filename)) return [source, options];
+  if (!needsCompiling(source, filename, own)) return [source, options];
   const production = envName ? envName === 'production' : isProduction();
   const { code, map } = succeeded(
     compileFile(source, filename, forEnvironment(own, { production })),

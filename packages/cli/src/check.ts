@@ -3,13 +3,15 @@ import { parseArgs } from 'node:util';
 import { compile, formatDiagnostics } from '../../compiler/src/index';
 import { TAG as EMBEDDED_TAG } from '../../compiler/src/parse/embedded';
 import { readModule } from '../../unplugin-kernel/src/modules';
-import { projectOptions, readSource } from '../../unplugin-kernel/src/project';
+import { projectOptions, readProfile, readSource } from '../../unplugin-kernel/src/project';
 import { builtFolderOf, differences, MANIFEST, readManifest } from './build/manifest';
 import { sourceFiles } from './sources';
 import { count, UsageError } from './usage';
+import { announced } from '../../unplugin-kernel/src/file';
+import { LOOP_FLAGS, loopOptionsOf } from './loop-flags';
 
 export async function run(args: string[]): Promise<number> {
-  const { positionals } = parseArgs({ args, allowPositionals: true });
+  const { values, positionals } = parseArgs({ args, options: LOOP_FLAGS, allowPositionals: true });
   if (positionals.length === 0) throw new UsageError('check needs at least one file or folder.');
   const built = positionals.flatMap((folder) => {
     const manifest = readManifest(folder);
@@ -22,7 +24,11 @@ export async function run(args: string[]): Promise<number> {
       damage.push(
         `${filename}: error [artifact-damaged] It is prebuilt, and its ${MANIFEST} is missing. Build again.`,
       );
-    return compile(source, { ...projectOptions(resolve(filename)), filename, readModule });
+    const options = { ...projectOptions(resolve(filename)), ...loopOptionsOf(values) };
+    return announced(
+      compile(source, { ...options, filename, readModule, readFile: readProfile }),
+      options,
+    );
   });
   const diagnostics = results.flatMap((result) => result.diagnostics);
   const errors = diagnostics.length + damage.length;

@@ -7,6 +7,7 @@ const COMMANDS: Record<string, () => Promise<{ run(args: string[]): Promise<numb
   devices: () => import('./devices'),
   run: () => import('./run'),
   check: () => import('./check'),
+  plan: () => import('./plan'),
   emit: () => import('./emit'),
   build: () => import('./build/index'),
   cache: () => import('./cache'),

@@ -6,11 +6,16 @@ import { parseArgs } from 'node:util';
 import { profiled } from './profile';
 import { requireFile } from './sources';
 import { UsageError } from './usage';
+import { OPTIONS_VARIABLE } from '../../unplugin-kernel/src/project';
+import { LOOP_FLAGS, loopOptionsOf } from './loop-flags';
+import { recorded } from './record';
 
 const options = {
   device: { type: 'string' },
   profile: { type: 'boolean' },
   trace: { type: 'string' },
+  record: { type: 'string' },
+  ...LOOP_FLAGS,
 } as const;
 
 function runNode(args: string[], variables: Record<string, string>): Promise<number> {
@@ -32,9 +37,16 @@ export async function run(args: string[]): Promise<number> {
   const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
   const position = tokens.find(({ kind }) => kind === 'positional')?.index;
   if (position === undefined) throw new UsageError('run needs a file.');
-  const { device, profile, trace } = parseArgs({ args: args.slice(0, position), options }).values;
+  const { values } = parseArgs({ args: args.slice(0, position), options });
+  const { device, profile, trace, record } = values;
+  const own = {
+    [OPTIONS_VARIABLE]: JSON.stringify(loopOptionsOf(values)),
+    ...(device && { SUPERSTEP_DEVICE: device }),
+  };
   const program = [requireFile(args[position]), ...args.slice(position + 1)];
   const start = (variables = {}): Promise<number> =>
-    runNode(program, { ...variables, ...(device && { SUPERSTEP_DEVICE: device }) });
+    record
+      ? recorded(record, (more) => runNode(program, { ...own, ...variables, ...more }))
+      : runNode(program, { ...own, ...variables });
   return profile || trace ? profiled(trace ?? 'superstep-trace.json', start) : start();
 }

@@ -5,7 +5,9 @@ export const USAGE = `Usage: superstep <command>
       --device ID               The device for launches that name none
       --profile                 Print the time of each kernel and copy, and write a trace
       --trace FILE              The same, with this file in place of superstep-trace.json
+      --record FILE             Time each offloaded loop in every place, for the option "profile"
   check FILES               Report every error in the kernels of files or folders
+  plan FILES [--json]       List every loop: whether it is offloaded and why, its copies and guards
   emit FILE --target NAME   Print a file's kernels as cuda, opencl, spirv, wgsl, wasm, js or check
   build FILES --out-dir DIR Write modules whose kernels need no plugin, with types and source maps
       --cuda-arch sm_80,sm_90   Add cubins and PTX, so that the target needs only the driver
@@ -14,7 +16,11 @@ export const USAGE = `Usage: superstep <command>
       --block 256,16x16         Block sizes to add binaries for, where a marker states none
       --targets cuda,js         The sources to keep
       --format esm|cjs          The kind of module
-  cache [clear] [--json]    Show the compiled kernels on disk, or remove them`;
+  cache [clear] [--json]    Show the compiled kernels on disk, or remove them
+
+run, check, plan and build also take these, which override the project's options:
+      --offload marked|auto|off Which loops to offload
+      --dump-gpu-plan           Print the decision on each loop`;
 
 export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
 

@@ -15,18 +15,23 @@ import {
 import { extractMarks, mark } from './output/marks';
 import { splice, type SourceMap } from './output/splice';
 import { findHelpers, type Helper } from './parse/helpers';
-import { markerWords, mayHoldKernels } from './parse/marked';
+import { markerWords, mayHoldKernels, mayHoldLoops } from './parse/marked';
 import { findKernels, type MarkedFunction } from './parse/markers';
 import { ModuleGraph, type Module, type ReadModule } from './parse/modules';
 import { parseFile, spanOf } from './parse/parse';
 import type { CompiledKernel } from './pipeline';
 import { attempt, compileKernel } from './specialise';
+import { offloadLoops, type LoopOptions, type Loops } from './loops/index';
+import type { WrappedStatement } from './loops/output';
+import type { LoopPlan } from './loops/plan';
 
-export interface SourceOptions {
+export interface SourceOptions extends Pick<LoopOptions, 'readFile' | 'recording'> {
   /** Names the file in diagnostics and source maps. Its extension picks the syntax. */
   filename?: string;
   /** Without it, kernels can use no helpers, types or constants of other modules. */
   readModule?: ReadModule;
+  /** The module is CommonJS, even if nothing in it shows that. */
+  commonJs?: boolean;
   /** Checks the compiler's own work after every pass. It is slower, and meant for tests. */
   verify?: boolean;
 }
@@ -41,6 +46,11 @@ export interface CompileResult {
   /** The changes that turn the source into `code`, in order. */
   edits: Edit[];
   kernels: KernelOutput[];
+  /** The loops that are offloaded, for adapters that change a syntax tree. */
+  loops: WrappedStatement[];
+  /** The decision on each outermost loop. Set `dumpGpuPlan` to have it for a file in which nothing is compiled. */
+  readonly plan: LoopPlan[];
+  warnings: string[];
   /** The statements that the module must start and end with. */
   prologue: string;
   epilogue: string;
@@ -56,15 +66,33 @@ export interface Analysed {
   reporter: Reporter;
   kernels: { marked: MarkedFunction; versions: CompiledKernel[] }[];
   helpers: Helper[];
+  loops?: Loops;
+  commonJs?: boolean;
 }
 
-export function analyse(
+/** A loop's kernel goes through the compiler as any other does. */
+function artifactFor(
   source: string,
-  { filename = 'input.ts', readModule, verify = false }: SourceOptions,
-): Analysed {
+  { filename, verify, targets = TARGETS }: CompileOptions,
+): string {
+  const { kernels, reporter } = analyse(source, {
+    filename: `${filename}.loop.ts`,
+    verify,
+    offload: 'off',
+  });
+  const [failure] = reporter.diagnostics();
+  if (failure) throw new Error(failure.message);
+  const wanted = targets.filter((target) => target !== 'check');
+  return emitArtifact(kernels[0].versions.at(-1)!, wanted, reporter, () => '');
+}
+
+export function analyse(source: string, options: CompileOptions): Analysed {
+  const { filename = 'input.ts', readModule, verify = false } = options;
   const reporter = new Reporter(filename, source);
   const nothing = { reporter, kernels: [], helpers: [] };
-  if (!mayHoldKernels(source)) return nothing;
+  const hasLoops = mayHoldLoops(source, options);
+  if (!mayHoldKernels(source) && !hasLoops) return nothing;
+  let analysed: Analysed;
   try {
     const ast = parseFile(source, filename);
     const module = new ModuleGraph(reporter, readModule).add(filename, source, ast);
@@ -72,14 +100,13 @@ export function analyse(
       marked,
       versions: compileKernel(marked, reporter, verify),
     }));
-    return {
-      ast,
-      module,
-      reporter,
-      kernels,
-      helpers: source.includes('@device') ? findHelpers(module) : [],
-    };
+    const helpers = source.includes('@device') ? findHelpers(module) : [];
+    const commonJs = options.commonJs || /\.cjs$/.test(filename);
+    analysed = { ast, module, reporter, kernels, helpers, commonJs };
   } catch (error) {
+    // With no marker in it, a file that does not parse is for the next tool to judge.
+    if (!mayHoldKernels(source) && !mayHoldLoops(source, {}) && !options.dumpGpuPlan)
+      return nothing;
     const start = { line: 1, column: 0, index: 0 };
     const at = { start, end: start };
     if (error instanceof Problem) reporter.report(error);
@@ -90,6 +117,9 @@ export function analyse(
     else throw error;
     return nothing;
   }
+  if (!hasLoops) return analysed;
+  const artifactOf = (text: string): string => artifactFor(text, { ...options, filename });
+  return { ...analysed, loops: offloadLoops(analysed.module!, reporter, options, artifactOf) };
 }
 
 function unusedName(source: string, wanted: string): string {
@@ -123,12 +153,21 @@ function unmarking(source: string, ast: t.File, edits: Edit[]): Edit[] {
     .map((start) => ({ start, end: start + '@'.length, text: '', mappings: [] }));
 }
 
-/** Compiles every `@kernel` function of a module. Errors in the module are returned, not thrown. */
+/** Compiles a module's kernels, and offloads its loops. Errors in the module are returned, not thrown. */
 export function compile(source: string, options: CompileOptions = {}): CompileResult {
-  const { filename, readModule, verify, ...shared } = options;
+  const { filename, readModule, readFile, recording, commonJs, verify, ...shared } = options;
   if (typeof source !== 'string') throw new TypeError('compile() takes the source as a string.');
-  const { targets = TARGETS } = checkOptions(shared, 'the call of compile()');
-  return assemble(source, analyse(source, { filename, readModule, verify }), targets);
+  const own = checkOptions(shared, 'the call of compile()');
+  const analysed = analyse(source, {
+    ...own,
+    filename,
+    readModule,
+    readFile,
+    recording,
+    commonJs,
+    verify,
+  });
+  return assemble(source, analysed, own.targets ?? TARGETS);
 }
 
 /** Prints an analysed module. With `binaries`, its kernels are prebuilt ones. */
@@ -170,14 +209,33 @@ export function assemble(
     };
   });
 
+  const offloaded = (analysed.loops?.offloaded ?? []).map((loop, i) => ({
+    ...loop,
+    name: unusedName(source, `loop${i}`),
+  }));
+  const loops = offloaded.flatMap(({ wrappers, name }) => wrappers(name));
+  const definitions = offloaded.map(
+    ({ name, spec }) => `const ${name} = /* @__PURE__ */ ${imported('defineLoop')}(${spec});`,
+  );
+  for (const { start, end, before, after } of loops)
+    edits.push(insertion(start, before), insertion(end, after));
+  let plan: LoopPlan[] | undefined;
+  const planned = (): LoopPlan[] => (plan ??= analysed.loops?.plan() ?? []);
+  const warnings = analysed.loops?.warnings ?? [];
+
   const diagnostics = reporter.diagnostics();
   const dependencies = [...reporter.imported.keys()];
-  if (!ast || kernels.length + helpers.length === 0 || diagnostics.length > 0) {
+  if (!ast || kernels.length + helpers.length + loops.length === 0 || diagnostics.length > 0) {
     return {
       code: source,
       map: null,
       edits: [],
       kernels: [],
+      loops: [],
+      get plan() {
+        return planned();
+      },
+      warnings,
       prologue: '',
       epilogue: '',
       dependencies,
@@ -190,10 +248,11 @@ export function assemble(
     .join('');
   const commonJs =
     ast.program.sourceType === 'script' &&
-    /\brequire\s*\(|\bmodule\.exports\b|\bexports\./.test(source);
+    (analysed.commonJs || /\brequire\s*\(|\bmodule\.exports\b|\bexports\./.test(source));
   const prologue =
     importStatement(imports, commonJs) +
-    [...constants].map(([data, name]) => `const ${name} = '${data}';`).join('');
+    [...constants].map(([data, name]) => `const ${name} = '${data}';`).join('') +
+    definitions.join('');
   edits.push(...unmarking(source, ast, edits));
   edits.unshift(insertion(ast.program.body[0].start!, prologue));
   // A loader that checks types would find none in the compiled code.
@@ -215,6 +274,11 @@ export function assemble(
     },
     edits,
     kernels,
+    loops,
+    get plan() {
+      return planned();
+    },
+    warnings,
     prologue,
     epilogue,
     dependencies,

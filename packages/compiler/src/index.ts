@@ -8,3 +8,5 @@ export type { PluginOptions, Target } from './options';
 export type { Edit, KernelOutput } from './output/edits';
 export type { Mapping } from './output/marks';
 export type { SourceMap } from './output/splice';
+export type { WrappedStatement } from './loops/output';
+export { formatPlan, type LoopPlan } from './loops/plan';

@@ -53,7 +53,7 @@ const EMITTERS: Record<Target, (kernels: CompiledKernel[]) => string | Uint8Arra
 /** The code of a module's kernels for one target, as the target's own compiler takes it. */
 export function emit(source: string, target: Target, options: SourceOptions = {}): EmitResult {
   checkOptions({ targets: [target] }, 'the call of emit()');
-  const { reporter, kernels } = analyse(source, options);
+  const { reporter, kernels } = analyse(source, { ...options, offload: 'off' });
   const all = kernels.flatMap(({ versions }) => versions);
   const lacking = (compiled: CompiledKernel): string[] =>
     featuresOf(compiled).filter(

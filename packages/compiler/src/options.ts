@@ -17,6 +17,12 @@ export const SOURCE_TARGETS: readonly string[] = ['cuda', 'opencl', 'wgsl'];
 export interface PluginOptions {
   /** What to compile kernels to. The default is every target that the build can use: no `cuda`, `opencl` or `spirv` for a browser, and no `check` in production. */
   targets?: readonly Target[];
+  /** Which loops are offloaded: those that are `marked`, which is the default; with `auto` also any that is proved parallel; or with `off` none. */
+  offload?: 'marked' | 'auto' | 'off';
+  /** Prints the decision on each loop. */
+  dumpGpuPlan?: boolean;
+  /** The file that `superstep run --record` wrote. It then decides where loops run. */
+  profile?: string;
 }
 
 /** Throws unless `options` are valid plugin options. `source` says where they were written. */
@@ -26,9 +32,19 @@ export function checkOptions(options: unknown, source: string): PluginOptions {
   };
   if (typeof options !== 'object' || !options || Array.isArray(options))
     refuse('expected an object.');
-  const { targets, ...rest } = options as Record<string, unknown>;
-  for (const key of Object.keys(rest)) refuse(`"${key}" is unknown. The only option is "targets".`);
-  if (targets === undefined) return {};
+  const { targets, offload, dumpGpuPlan, profile, ...rest } = options as Record<string, unknown>;
+  for (const key of Object.keys(rest))
+    refuse(`"${key}" is unknown. The options are targets, offload, dumpGpuPlan and profile.`);
+  if (![undefined, 'marked', 'auto', 'off'].includes(offload as string))
+    refuse(`"offload" must be "marked", "auto" or "off", but is ${JSON.stringify(offload)}.`);
+  if (dumpGpuPlan !== undefined && typeof dumpGpuPlan !== 'boolean')
+    refuse('"dumpGpuPlan" must be true or false.');
+  if (profile !== undefined && (typeof profile !== 'string' || !profile))
+    refuse('"profile" must be the path of a file.');
+  const given = Object.fromEntries(
+    Object.entries(options as object).filter(([, value]) => value !== undefined),
+  );
+  if (targets === undefined) return given;
   const known = `The targets are ${TARGETS.join(', ')}.`;
   if (!Array.isArray(targets) || targets.length === 0)
     refuse(`"targets" must be a list that is not empty. ${known}`);
@@ -36,7 +52,7 @@ export function checkOptions(options: unknown, source: string): PluginOptions {
     if (!TARGETS.includes(target))
       refuse(`the target ${JSON.stringify(target)} is unknown. ${known}`);
   }
-  return { targets: targets as Target[] };
+  return given;
 }
 
 /** What an adapter knows of the build. */

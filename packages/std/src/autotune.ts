@@ -139,10 +139,10 @@ async function choose<Variant>(
   device: Device,
   key: unknown[],
 ): Promise<string> {
-  const stored = await forStd.readNote(key);
+  const stored = forStd.readNote(key);
   if (stored !== undefined && Object.hasOwn(tuning.variants, stored)) return stored;
   const name = await fastest(tuning, device);
-  await forStd.writeNote(key, name);
+  forStd.writeNote(key, name);
   return name;
 }
 

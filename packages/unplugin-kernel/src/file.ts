@@ -1,6 +1,15 @@
 // Compiles one file for an adapter. The compiler loads when the first file needs it.
-import type { CompileResult, PluginOptions, ReadModule } from '../../compiler/src/index';
-import { mayHoldKernels } from '../../compiler/src/parse/marked';
+import { writeSync } from 'node:fs';
+import { resolve as resolvePath } from 'node:path';
+import { isMainThread } from 'node:worker_threads';
+import type {
+  CompileOptions,
+  CompileResult,
+  PluginOptions,
+  ReadModule,
+} from '../../compiler/src/index';
+import { readProfile } from './project';
+import { optionsFor } from './wanted';
 
 // A CommonJS hook cannot await.
 /* eslint-disable @typescript-eslint/no-require-imports */
@@ -13,19 +22,40 @@ export const esbuild = (): typeof import('esbuild') => require('esbuild');
 export const SCRIPT = /\.[cm]?[jt]sx?$/;
 export const isTypeScript = (path: string): boolean => /\.[cm]?tsx?$/.test(path);
 
-/** In another's package, the markers' words may mean anything. */
-export const needsCompiling = (source: string, filename: string): boolean =>
-  mayHoldKernels(source) &&
-  (!/[\\/]node_modules[\\/]/.test(filename) || source.includes('superstep'));
-
 export const readModule: ReadModule = (...args) => modules().readModule(...args);
+
+export const compileQuietly = (
+  source: string,
+  filename: string,
+  options: CompileOptions,
+  read = readModule,
+): CompileResult =>
+  compiler().compile(source, {
+    ...optionsFor(filename, options),
+    filename,
+    readModule: read,
+    readFile: readProfile,
+  });
+
+/** Prints a result's warnings, and its plan if that is asked for. */
+export function announced(result: CompileResult, { dumpGpuPlan }: PluginOptions): CompileResult {
+  // Node's hooks run on a thread whose console may never be flushed.
+  const tell = (text: string): unknown =>
+    isMainThread ? console.warn(text) : writeSync(2, `${text}\n`);
+  for (const warning of result.warnings) tell(`superstep: ${warning}`);
+  if (dumpGpuPlan && result.plan.length > 0) tell(compiler().formatPlan(result.plan));
+  return result;
+}
 
 export const compileFile = (
   source: string,
   filename: string,
-  options: PluginOptions,
-  read = readModule,
-): CompileResult => compiler().compile(source, { ...options, filename, readModule: read });
+  options: CompileOptions,
+): CompileResult => announced(compileQuietly(source, filename, options), options);
+
+/** The files whose change makes a module's code stale. */
+export const watchedBy = ({ dependencies }: CompileResult, { profile }: PluginOptions): string[] =>
+  profile ? [...dependencies, resolvePath(profile)] : dependencies;
 
 /** Asks a bundler for the file that an import means. */
 export type Resolve = (specifier: string, importer: string) => Promise<string | undefined>;
@@ -40,7 +70,7 @@ export async function compileResolving(
   const answers = new Map<string, string | undefined>();
   for (;;) {
     const questions = new Map<string, Parameters<Resolve>>();
-    const result = compileFile(source, filename, options, (specifier, importer, wanted) => {
+    const result = compileQuietly(source, filename, options, (specifier, importer, wanted) => {
       const own = readModule(specifier, importer, wanted);
       const key = `${importer}\0${specifier}`;
       if (!own && !answers.has(key)) questions.set(key, [specifier, importer]);
@@ -49,7 +79,7 @@ export async function compileResolving(
     });
     for (const [key, question] of questions)
       answers.set(key, await resolve(...question).catch(() => undefined));
-    if (![...questions.keys()].some((key) => answers.get(key))) return result;
+    if (![...questions.keys()].some((key) => answers.get(key))) return announced(result, options);
   }
 }
 

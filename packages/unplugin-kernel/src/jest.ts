@@ -6,7 +6,9 @@ import { join } from 'node:path';
 import { version } from '../../../package.json';
 import type { ReadModule } from '../../compiler/src/index';
 import { checkOptions, type PluginOptions } from '../../compiler/src/options';
-import { compileFile, needsCompiling, readModule } from './file';
+import { compileQuietly, readModule } from './file';
+import { needsCompiling } from './wanted';
+import { readProfile } from './project';
 
 interface Settings {
   config: { rootDir: string; cacheDirectory: string };
@@ -43,8 +45,13 @@ function loadBabelJest(rootDir: string): { createTransformer(options: object): T
 }
 
 /** The modules that a file's kernels read. Finding out takes a compilation, so the answer is kept. */
-function modulesRead(source: string, filename: string, folder: string): unknown[] {
-  const path = join(folder, hash(version, filename, source));
+function modulesRead(
+  source: string,
+  filename: string,
+  folder: string,
+  { offload }: PluginOptions,
+): unknown[] {
+  const path = join(folder, hash(version, filename, source, offload));
   const answersTo = (lookups: Lookup[]): unknown[] =>
     lookups.map((lookup) => readModule(...lookup));
   try {
@@ -55,7 +62,7 @@ function modulesRead(source: string, filename: string, folder: string): unknown[
     // Nothing has been kept, or it is damaged.
   }
   const lookups: Lookup[] = [];
-  compileFile(source, filename, { targets: ['js'] }, (...lookup) => {
+  compileQuietly(source, filename, { targets: ['js'], offload }, (...lookup) => {
     lookups.push(lookup);
     return readModule(...lookup);
   });
@@ -98,12 +105,13 @@ function createTransformer(given?: PluginOptions): Transformer {
     process: (source, filename, settings) => babelFor(settings).process(source, filename, settings),
     getCacheKey(source, filename, settings) {
       const key = babelFor(settings).getCacheKey(source, filename, settings);
-      if (!needsCompiling(source, filename)) return key;
+      if (!needsCompiling(source, filename, options)) return key;
       return hash(
         key,
         version,
         options,
-        modulesRead(source, filename, join(settings.config.cacheDirectory, 'superstep')),
+        options.profile && readProfile(options.profile),
+        modulesRead(source, filename, join(settings.config.cacheDirectory, 'superstep'), options),
       );
     },
   };

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { checkOptions, type PluginOptions } from '../../compiler/src/options';
 
 /** A source file's text, without the byte order mark that some editors save. */
@@ -23,7 +23,25 @@ export function nearestPackage(
 /** The options under its "superstep" key. */
 export function projectOptions(file: string): PluginOptions {
   const found = nearestPackage(file);
-  return found ? checkOptions(found.manifest.superstep ?? {}, found.path) : {};
+  if (!found) return {};
+  const options = checkOptions(found.manifest.superstep ?? {}, found.path);
+  return options.profile
+    ? { ...options, profile: resolve(dirname(found.path), options.profile) }
+    : options;
 }
+
+export function readProfile(path: string): string {
+  try {
+    return readSource(path);
+  } catch (cause) {
+    throw new Error(
+      `Superstep cannot read the profile ${path}. Record it with \`superstep run --record\`. ${(cause as Error).message}`,
+      { cause },
+    );
+  }
+}
+
+/** How `superstep run` gives its own options to the Node hook, as JSON. */
+export const OPTIONS_VARIABLE = 'SUPERSTEP_RUN_OPTIONS';
 
 export const isProduction = (): boolean => process.env.NODE_ENV === 'production';

@@ -4,6 +4,7 @@ import type { default as Koffi, LibraryHandle } from 'koffi';
 import { messageOf } from '../errors';
 import { findPackage } from './packages';
 import { oneAtATime } from './waiting';
+import { slowly, type Work } from './work';
 
 export const koffi = findPackage('koffi').load() as typeof Koffi;
 
@@ -68,8 +69,7 @@ export function bind<Name extends string>(
   return Object.fromEntries(functions);
 }
 
-/** Calls a function on the thread pool. */
-export function offThread(fn: Native, ...args: unknown[]): Promise<number> {
+function onPool(fn: Native, args: unknown[]): Promise<number> {
   return new Promise((resolve, reject) => {
     fn.async(...args, (error: unknown, result: number) =>
       error ? reject(error) : resolve(result),
@@ -77,11 +77,21 @@ export function offThread(fn: Native, ...args: unknown[]): Promise<number> {
   });
 }
 
+/** Calls a function on the thread pool, unless the work blocks. */
+export const offThread = (fn: Native, ...args: unknown[]): Work<number> =>
+  slowly(
+    () => fn(...args),
+    () => onPool(fn, args),
+  );
+
 // The pool is small, and the app's file system calls need it too.
 const compileQueue = oneAtATime();
 
-export const runCompiler = (fn: Native, ...args: unknown[]): Promise<number> =>
-  compileQueue(async () => (hasRoomyStacks ? offThread(fn, ...args) : fn(...args)));
+export const runCompiler = (fn: Native, ...args: unknown[]): Work<number> =>
+  slowly(
+    () => fn(...args),
+    () => compileQueue(async () => (hasRoomyStacks ? onPool(fn, args) : fn(...args))),
+  );
 
 /** Sets a variable for the drivers to see. In a worker and under Jest, `process.env` is only a copy. */
 export function setVariable(name: string, value: string): void {

@@ -1,8 +1,8 @@
 // Static imports, because a bundle of one file, as for a worker, cannot have chunks.
-import type { Backend } from '../backend';
+import type { Adapter, Backend } from '../backend';
 import { probe as check } from './check/backend';
-import { probe as native } from './native/backend';
-import { probe as wasm } from './wasm/backend';
+import { probe as native, probeNow as nativeNow } from './native/backend';
+import { probe as wasm, probeNow as wasmNow } from './wasm/backend';
 import { probe as webgpu } from './webgpu/backend';
 
 export const BACKENDS: Record<string, () => Promise<Pick<Backend, 'probe'>>> = {
@@ -11,3 +11,5 @@ export const BACKENDS: Record<string, () => Promise<Pick<Backend, 'probe'>>> = {
   native: async () => ({ probe: native }),
   check: async () => ({ probe: check }),
 };
+
+export const BLOCKING: Record<string, () => Adapter[]> = { wasm: wasmNow, native: nativeNow };

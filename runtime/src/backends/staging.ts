@@ -116,6 +116,16 @@ export abstract class StagedQueue<Buffer, Handle> {
     return this.wait(this.signal());
   }
 
+  fenceNow(): void {
+    this.blockOn(this.signal());
+  }
+
+  private blockOn(signal?: Signal): void {
+    if (!signal) return;
+    this.watch(() => signal.block());
+    signal.release();
+  }
+
   /** Waits until a stage is free, and hands on what it holds. */
   private *empty(stage: Stage): Waits {
     const { busy, owed } = stage;
@@ -207,14 +217,9 @@ export abstract class StagedQueue<Buffer, Handle> {
   }
 
   private transferNow(transfer: Transfer<Buffer>): void {
-    const block = (signal?: Signal): void => {
-      if (!signal) return;
-      this.watch(() => signal.block());
-      signal.release();
-    };
-    for (const signal of this.steps(transfer)) block(signal);
+    for (const signal of this.steps(transfer)) this.blockOn(signal);
     for (const stage of this.ring)
-      for (const signal of stage ? this.empty(stage) : []) block(signal);
+      for (const signal of stage ? this.empty(stage) : []) this.blockOn(signal);
   }
 
   upload(buffer: Buffer, offset: number, host: Uint8Array): Promise<void> {

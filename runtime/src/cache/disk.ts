@@ -16,6 +16,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { debug, environment, settings } from '../config';
 import { messageOf } from '../errors';
+import type { Work } from '../backends/work';
 
 /** An entry is this, a SHA-256 of its name and data, and the data. */
 const HEAD = Buffer.from('superstep kernel cache 1\n');
@@ -141,10 +142,10 @@ export class CacheEntry {
   }
 
   /** What `load` makes of the stored data. Undefined if there is none, or the driver refuses it. */
-  async load<Loaded>(load: (data: Uint8Array) => Loaded): Promise<Awaited<Loaded> | undefined> {
+  *load<Loaded>(load: (data: Uint8Array) => Work<Loaded>): Work<Loaded | undefined> {
     const data = this.read();
     try {
-      return data && (await load(data));
+      return data && (yield* load(data));
     } catch (error) {
       return void debug(`the driver refused the cache entry ${this.path}. ${messageOf(error)}`);
     }

@@ -1,7 +1,7 @@
 // A worker has no localStorage, and a page may be refused it. Either is only a miss.
 const nameOf = (key: unknown[]): string => `superstep ${JSON.stringify(key)}`;
 
-export async function readNote(key: unknown[]): Promise<string | undefined> {
+export function readNote(key: unknown[]): string | undefined {
   try {
     return localStorage.getItem(nameOf(key)) ?? undefined;
   } catch {
@@ -9,7 +9,7 @@ export async function readNote(key: unknown[]): Promise<string | undefined> {
   }
 }
 
-export async function writeNote(key: unknown[], text: string): Promise<void> {
+export function writeNote(key: unknown[], text: string): void {
   try {
     localStorage.setItem(nameOf(key), text);
   } catch {

@@ -2,14 +2,14 @@
 import type { CacheEntry } from './disk';
 
 /** The disk cache needs node:crypto, which is slow to load. */
-const entryFor = async (key: unknown[]): Promise<CacheEntry> =>
-  new (await import('./disk')).CacheEntry(key);
+// eslint-disable-next-line @typescript-eslint/no-require-imports
+const entryFor = (key: unknown[]): CacheEntry => new (require('./disk').CacheEntry)(key);
 
-export async function readNote(key: unknown[]): Promise<string | undefined> {
-  const data = (await entryFor(key)).read();
+export function readNote(key: unknown[]): string | undefined {
+  const data = entryFor(key).read();
   return data && new TextDecoder().decode(data);
 }
 
-export async function writeNote(key: unknown[], text: string): Promise<void> {
-  (await entryFor(key)).write(new TextEncoder().encode(text));
+export function writeNote(key: unknown[], text: string): void {
+  entryFor(key).write(new TextEncoder().encode(text));
 }

@@ -68,6 +68,10 @@ async function compile(plan: Plan, context: Context): Promise<void> {
     plan.compiled = undefined;
     throw error;
   }
+  noteCompiled(plan, context, start);
+}
+
+function noteCompiled(plan: Plan, context: Context, start: number): void {
   compiled.set(plan, context);
   onChange.add(evict);
   totals[plan.cached ? 'cacheHits' : 'cacheMisses']++;
@@ -80,3 +84,11 @@ async function compile(plan: Plan, context: Context): Promise<void> {
 /** Undefined if it is compiled. Hold the plan until it has been used. */
 export const compilePlan = (plan: Plan, context: Context): Promise<void> | undefined =>
   plan.program ? undefined : (plan.compiled ??= compile(plan, context));
+
+/** The same, but it blocks. */
+export function compilePlanNow(plan: Plan, context: Context): void {
+  if (plan.program) return;
+  const start = performance.now();
+  plan.program = context.driver.compileNow!(plan);
+  noteCompiled(plan, context, start);
+}

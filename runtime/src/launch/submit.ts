@@ -12,7 +12,7 @@ import type { Call, Operand } from './call';
 import type { Plan } from './plan';
 import { markUsed } from './programs';
 
-const ORIGIN: Size3 = [0, 0, 0];
+export const ORIGIN: Size3 = [0, 0, 0];
 
 /** The part of an array that the launch is sure to overwrite. */
 export function filledExtent({ geometry }: Call, { param, view }: Operand): Extent {
@@ -67,8 +67,17 @@ class Launch implements Completion {
   }
 }
 
-function dispatchAll(
-  { context, queue }: Executor,
+/** The blocks that a planned launch runs. */
+export function groupsOf({ artifact, values, geometry }: Call, { variant, block }: Plan): Size3 {
+  const grid = artifact.params.length + 3;
+  const across = variant.lanes
+    ? Math.ceil(geometry.threads[0] / (variant.lanes * block[0]))
+    : values[grid];
+  return [across, values[grid + 1], values[grid + 2]];
+}
+
+export function dispatchAll(
+  { context, queue }: Pick<Executor, 'context' | 'queue'>,
   { artifact, program }: Plan,
   dispatch: Dispatch<unknown>,
 ): void {
@@ -101,17 +110,13 @@ function dispatchAll(
 
 /** The plan must be compiled, the operands on the device, and the device not congested. */
 export function submit(call: Call, executor: Executor, plan: Plan): Promise<void> {
-  const { variant, block } = plan;
+  const { variant } = plan;
   const { artifact, values, operands, geometry } = call;
   const context = (Context.latest = executor.context);
   const count = artifact.params.length;
   const buffers = new Array<unknown>(count);
   const offsets = new Array<number>(count);
-  const grid = count + 3;
-  const across = variant.lanes
-    ? Math.ceil(geometry.threads[0] / (variant.lanes * block[0]))
-    : values[grid];
-  const groups: Size3 = [across, values[grid + 1], values[grid + 2]];
+  const groups = groupsOf(call, plan);
   const launch = new Launch(call, context);
   if (variant.faults || plan.faults) launch.slot = executor.takeSlot();
   totals.launches++;

@@ -148,7 +148,7 @@ export class Storage {
     if (this.shared) {
       throw new SuperstepError(
         'invalid-argument',
-        `A Vector that shares its buffer with the app cannot move to ${device.id === this.home!.context.adapter.device.id ? 'another GPUDevice' : `"${device.id}"`}. Pass a copy of it.`,
+        `A Vector whose memory the app shares, as after sharedArrayOf or gpuBufferOf, stays on "${this.home!.context.adapter.device.id}" and cannot move to ${device.id === this.home!.context.adapter.device.id ? 'another GPUDevice' : `"${device.id}"`}. Pass a copy of it.`,
       );
     }
     if (bytes > limits.arrayBytes) {

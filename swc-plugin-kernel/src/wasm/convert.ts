@@ -31,6 +31,8 @@ export interface Surroundings {
   contextOf(name: string): number;
   spanAt(offset: number): Span;
   bodiesHaveContexts: boolean;
+  /** What a `debugger` statement stands for. */
+  original?: Tagged;
 }
 
 const unknown = (node: t.Node): never => {
@@ -44,7 +46,8 @@ function declaredBy(node: t.Node | null | undefined): string[] {
     case 'FunctionDeclaration':
       return [node.id!.name];
     case 'VariableDeclaration':
-      return node.declarations.flatMap(({ id }) => declaredBy(id));
+      // A `var` outlives its block, so it has the context of the names that the prologue declares.
+      return node.kind === 'var' ? [] : node.declarations.flatMap(({ id }) => declaredBy(id));
     case 'ArrayPattern':
       return node.elements.flatMap(declaredBy);
     case 'ObjectPattern':
@@ -133,7 +136,11 @@ export class Converter {
   }
 
   /** SWC's releases differ on functions, and none of these needs to be more than an arrow. */
-  private arrow({ params, body }: t.ArrowFunctionExpression | t.FunctionDeclaration): Tagged {
+  private arrow({
+    params,
+    body,
+    async,
+  }: t.ArrowFunctionExpression | t.FunctionDeclaration): Tagged {
     const { span, around } = this;
     const statements = body.type === 'BlockStatement' ? body.body : undefined;
     const fields = this.scoped([...params, ...(statements ?? [])], (context) => {
@@ -146,7 +153,7 @@ export class Converter {
         around.bodiesHaveContexts ? 0 : context,
         params.map(this.pattern),
         inside,
-        false,
+        async,
         false,
         [],
         [],
@@ -160,6 +167,10 @@ export class Converter {
     switch (node.type) {
       case 'Identifier':
         return tag(E.identifier, this.identifier(node.name));
+      case 'ThisExpression':
+        return tag(E.this, span);
+      case 'AwaitExpression':
+        return tag(E.await, [span, expression(node.argument)]);
       case 'NumericLiteral':
         return tag(E.literal, tag(LITERAL.number, [span, double(node.value), []]));
       case 'StringLiteral':
@@ -308,7 +319,14 @@ export class Converter {
       case 'ReturnStatement':
         return tag(S.return, [span, optional(node.argument)]);
       case 'DebuggerStatement':
-        return tag(S.debugger, span);
+        return this.around.original ?? tag(S.debugger, span);
+      case 'TryStatement':
+        return tag(S.try, [
+          span,
+          statement(node.block).value,
+          [[span, [], statement(node.handler!.body).value]],
+          [],
+        ]);
       case 'EmptyStatement':
         return tag(S.empty, span);
       default:

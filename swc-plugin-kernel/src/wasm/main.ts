@@ -1,8 +1,12 @@
 // The plugin's work on a file that holds a marker. It runs in QuickJS, started by shim.wat.
+import { resolve } from 'node:path';
 import { analyse, assemble } from '../../../packages/compiler/src/compile';
 import { formatDiagnostics } from '../../../packages/compiler/src/diagnostics/format';
 import { checkOptions, forEnvironment } from '../../../packages/compiler/src/options';
-import { needsCompiling, readModule } from '../../../packages/unplugin-kernel/src/file';
+import { formatPlan } from '../../../packages/compiler/src/loops/plan';
+import { readModule } from '../../../packages/unplugin-kernel/src/modules';
+import { readProfile } from '../../../packages/unplugin-kernel/src/project';
+import { needsCompiling, optionsFor } from '../../../packages/unplugin-kernel/src/wanted';
 import { messageOf } from '../../../runtime/src/errors';
 import { decode, encode, Tagged, type Item } from './cbor';
 import { removeMarkers } from './comments';
@@ -14,7 +18,7 @@ import { Splicer } from './splice';
 import { fieldsOf, isSpan, tag, UnknownTree } from './tree';
 
 const CONTEXT = { filename: 1, environment: 2, folder: 3 };
-const ERROR_LEVEL = 4;
+const LEVELS = { error: 4, warning: 5 };
 const NO_STYLE = 11;
 
 const LOADER = "'superstep/loader', or `transform` of 'superstep/swc/transform'";
@@ -22,8 +26,8 @@ const UNREADABLE = `SWC lets a plugin read only files under the working director
 
 const TOO_DEEP = `SWC gives a plugin a small stack, and this file nests too deeply for it. Use ${LOADER}.`;
 
-function report(message: string): void {
-  tell('report', encode([ERROR_LEVEL, [[message, tag(NO_STYLE, [])]], [], [[], []], [], []]));
+function report(message: string, level = LEVELS.error): void {
+  tell('report', encode([level, [[message, tag(NO_STYLE, [])]], [], [[], []], [], []]));
 }
 
 function textOf(operation: Operation, about?: number): string | undefined {
@@ -54,18 +58,21 @@ function transform(
   hasComments: boolean,
 ): Tagged | undefined {
   const given = checkOptions(JSON.parse(textOf('options') ?? '{}') ?? {}, "SWC's configuration");
-  const { targets } = forEnvironment(given, {
+  const options = forEnvironment(given, {
     production: textOf('context', CONTEXT.environment) === 'production',
   });
   const program = programIn(bytes);
   const file = new SourceFile((fieldsOf(program)[0] as number[])[0]);
   const filename = textOf('context', CONTEXT.filename) ?? 'input.ts';
-  if (!needsCompiling(file.source, filename)) return undefined;
-  const path = mount(textOf('context', CONTEXT.folder) ?? '/', filename, file.source);
+  if (!needsCompiling(file.source, filename, options)) return undefined;
+  const folder = textOf('context', CONTEXT.folder) ?? '/';
+  const path = mount(folder, filename, file.source);
 
   const unread = new Set<string>();
   const analysed = analyse(file.source, {
+    ...optionsFor(filename, options),
     filename,
+    readFile: (profile) => readProfile(resolve(folder, profile)),
     readModule(specifier, importer, wanted) {
       try {
         const found = readModule(specifier, importer === filename ? path : importer, wanted);
@@ -77,7 +84,10 @@ function transform(
       return undefined;
     },
   });
-  const result = assemble(file.source, analysed, targets!);
+  const result = assemble(file.source, analysed, options.targets!);
+  for (const warning of result.warnings) report(warning, LEVELS.warning);
+  if (options.dumpGpuPlan && result.plan.length > 0)
+    report(formatPlan(result.plan), LEVELS.warning);
   if (result.diagnostics.length > 0)
     throw new Error(
       [

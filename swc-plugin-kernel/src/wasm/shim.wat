@@ -76,21 +76,28 @@
       (br_if $bytes (local.tee $left (i32.sub (local.get $left) (i32.const 1)))))
     (local.get $value))
 
-  ;; Whether the file at this position holds "@kernel" or "@device".
-  (func $hasMarker (param $position i32) (result i32)
-    (local $at i32) (local $end i32) (local $word i64)
-    (if (i32.eqz (call $locate (local.get $position) (i32.const 1) (global.get $scratch)))
-      (then (return (i32.const 1))))
+  ;; Whether the text that the host last gave holds one of four words of four bytes.
+  (func $holds (param $a i32) (param $b i32) (param $c i32) (param $d i32) (result i32)
+    (local $at i32) (local $end i32) (local $word i32)
     (local.set $at (i32.load (global.get $scratch)))
-    (local.set $end (i32.sub (i32.add (local.get $at) (i32.load offset=4 (global.get $scratch))) (i32.const 7)))
+    (local.set $end (i32.sub (i32.add (local.get $at) (i32.load offset=4 (global.get $scratch))) (i32.const 3)))
     (loop $bytes
-      (local.set $word (i64.shl (i64.load (local.get $at)) (i64.const 8)))
+      (local.set $word (i32.load (local.get $at)))
       (if (i32.or
-            (i64.eq (local.get $word) (i64.const 0x6c656e72656b4000))
-            (i64.eq (local.get $word) (i64.const 0x6563697665644000)))
+            (i32.or (i32.eq (local.get $word) (local.get $a)) (i32.eq (local.get $word) (local.get $b)))
+            (i32.or (i32.eq (local.get $word) (local.get $c)) (i32.eq (local.get $word) (local.get $d))))
         (then (return (i32.const 1))))
       (br_if $bytes (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 1))) (local.get $end))))
     (i32.const 0))
+
+  ;; Whether the options hold "auto" or "dump", or the file at this position holds "@ker", "@dev", "@gpu" or "@for".
+  (func $hasMarker (param $position i32) (result i32)
+    (if (call $options (global.get $scratch))
+      (then (if (call $holds (i32.const 0x6f747561) (i32.const 0x706d7564) (i32.const 0x6f747561) (i32.const 0x706d7564))
+        (then (return (i32.const 1))))))
+    (if (i32.eqz (call $locate (local.get $position) (i32.const 1) (global.get $scratch)))
+      (then (return (i32.const 1))))
+    (call $holds (i32.const 0x72656b40) (i32.const 0x76656440) (i32.const 0x75706740) (i32.const 0x726f6640)))
 
   (func (export "__transform_plugin_process_impl")
     (param $tree i32) (param $length i32) (param $unresolved i32) (param $comments i32) (result i32)

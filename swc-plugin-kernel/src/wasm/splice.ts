@@ -30,8 +30,16 @@ import {
   walk,
   type Span,
 } from './tree';
+import type { WrappedStatement } from '../../../packages/compiler/src/loops/output';
 
 const NOWHERE: Span = [0, 0];
+const LOOPS = [
+  STATEMENT.labelled,
+  STATEMENT.while,
+  STATEMENT.doWhile,
+  STATEMENT.for,
+  STATEMENT.forOf,
+];
 
 /** The statement that a module's item is, if it is one. */
 const statementIn = (item: Item): Item =>
@@ -74,6 +82,8 @@ export class Splicer {
   /** By the position of their end: function expressions, and the lists that hold declarations. */
   private readonly expressions = new Map<string, Tagged>();
   private readonly declarations = new Map<number, { list: Item[]; item: Item }>();
+  /** By the position of their start. */
+  private readonly loops = new Map<number, Tagged>();
   private readonly bodiesHaveContexts: boolean;
 
   constructor(
@@ -101,6 +111,8 @@ export class Splicer {
 
   private note(node: Item[] | Tagged): void {
     if (node instanceof Tagged) {
+      const [span] = LOOPS.includes(node.tag) && Array.isArray(node.value) ? node.value : [];
+      if (isSpan(span) && !this.loops.has(span[0])) this.loops.set(span[0], node);
       const end = functionIn(node, EXPRESSION.function)?.span[1];
       if (end) this.expressions.set(String(end), node);
       else if (isArrow(node)) this.expressions.set(String(fieldsOf(node)[0]), node);
@@ -114,7 +126,7 @@ export class Splicer {
     }
   }
 
-  private converter(scope: Scope, spanAt: (offset: number) => Span): Converter {
+  private converter(scope: Scope, spanAt: (offset: number) => Span, original?: Tagged): Converter {
     const contextOf = (name: string): number => {
       const start = scope.getBinding(name)?.identifier.start;
       const declared =
@@ -123,7 +135,12 @@ export class Splicer {
           : undefined;
       return declared ?? this.topLevel.get(name) ?? this.unresolved;
     };
-    return new Converter({ contextOf, spanAt, bodiesHaveContexts: this.bodiesHaveContexts });
+    return new Converter({
+      contextOf,
+      spanAt,
+      bodiesHaveContexts: this.bodiesHaveContexts,
+      original,
+    });
   }
 
   private replace(
@@ -184,12 +201,30 @@ export class Splicer {
       );
   }
 
-  apply({ kernels, prologue, epilogue }: CompileResult, analysed: Analysed): void {
+  private wrap({ start, before, after }: WrappedStatement, scope: Scope): void {
+    const position = this.file.positionOf(start);
+    const loop = this.loops.get(position);
+    if (!loop)
+      throw new UnknownTree("a loop is not in it; list 'superstep/swc' before other plugins");
+    checkShapes(loop, 'S');
+    const [wrapper] = parse(`${before}debugger;${after}`, { sourceType: 'module' }).program.body;
+    Object.assign(
+      loop,
+      this.converter(scope, () => NOWHERE, tag(loop.tag, loop.value)).statement(wrapper),
+    );
+  }
+
+  apply({ kernels, loops, prologue, epilogue }: CompileResult, analysed: Analysed): void {
     const [before, after] = [prologue, epilogue].map(
       (text) => parse(text, { sourceType: 'module' }).program.body,
     );
     const context = freshContext();
     for (const name of prologue.match(/\b__\w+/g)!) this.topLevel.set(name, context);
+    const statements = analysed.loops?.offloaded.flatMap(({ region }) => region.statements);
+    loops.forEach((loop, i) => {
+      for (const name of loop.before.match(/\b__loop\w+/g)!) this.topLevel.set(name, context);
+      this.wrap(loop, statements![i].parentPath!.scope);
+    });
     kernels.forEach((kernel, i) =>
       this.replace(kernel, analysed.kernels[i].marked.path.parentPath.scope),
     );

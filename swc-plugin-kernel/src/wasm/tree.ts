@@ -18,13 +18,16 @@ export const STATEMENT = {
   continue: 8,
   if: 9,
   throw: 11,
+  try: 12,
   while: 13,
   doWhile: 14,
   for: 15,
+  forOf: 17,
   declaration: 18,
   expression: 19,
 };
 export const EXPRESSION = {
+  this: 1,
   array: 2,
   object: 3,
   function: 4,
@@ -40,6 +43,7 @@ export const EXPRESSION = {
   identifier: 15,
   literal: 16,
   arrow: 19,
+  await: 23,
   parentheses: 24,
   chain: 37,
 };

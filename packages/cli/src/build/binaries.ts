@@ -12,6 +12,7 @@ import { emitOpenClModule } from '../../../compiler/src/emit/opencl';
 import type { CompiledKernel } from '../../../compiler/src/pipeline';
 import { requireFile } from '../sources';
 import { UsageError } from '../usage';
+import { awaiting } from '../../../../runtime/src/backends/work';
 
 /** Gives the binaries of one of a module's kernels. */
 export type Maker = (
@@ -85,12 +86,8 @@ export async function cudaMaker(names: string[], blocks: Size3[]): Promise<Maker
     for (const device of devices) {
       const [kind, architecture] = device.split('_');
       for (const { source, options, anyBlock } of forms) {
-        const image = await nvrtc.compile(
-          source,
-          artifact.name,
-          Number(architecture),
-          options,
-          kind === 'compute',
+        const image = await awaiting(
+          nvrtc.compile(source, artifact.name, Number(architecture), options, kind === 'compute'),
         );
         binaries.push({
           target: 'cuda',
@@ -122,7 +119,7 @@ export async function openClMaker(id: string, blocks: Size3[]): Promise<Maker> {
       );
     const binaries: Binary[] = [];
     for (const options of specialisations(artifact, blocks)) {
-      const data = base64(await programs.binaryOf(artifact.opencl!, name, options));
+      const data = base64(await awaiting(programs.binaryOf(artifact.opencl!, name, options)));
       binaries.push({ target: 'opencl', device, defines: options.join(' '), data });
     }
     return binaries;

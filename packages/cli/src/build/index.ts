@@ -11,6 +11,7 @@ import { cudaMaker, fileMaker, openClMaker } from './binaries';
 import { Library, type Built, type Format } from './library';
 import { MANIFEST, MANIFEST_FORMAT, readManifest } from './manifest';
 import { findModules } from './modules';
+import { LOOP_FLAGS, loopOptionsOf } from '../loop-flags';
 
 const OPTIONS = {
   'out-dir': { type: 'string' },
@@ -20,6 +21,7 @@ const OPTIONS = {
   'cuda-arch': { type: 'string', multiple: true },
   'opencl-device': { type: 'string', multiple: true },
   'opencl-binary': { type: 'string' },
+  ...LOOP_FLAGS,
 } as const;
 
 const listed = (values: string[] = []): string[] =>
@@ -61,7 +63,11 @@ export async function run(args: string[]): Promise<number> {
   const all = [...modules.values()];
   if (all.length === 0)
     throw new UsageError(`There is no source file in ${positionals.join(', ')}.`);
-  const options = values.targets ? targetsOf(listed(values.targets)) : projectOptions(all[0].file);
+  const options = {
+    ...projectOptions(all[0].file),
+    ...(values.targets && targetsOf(listed(values.targets))),
+    ...loopOptionsOf(values),
+  };
   const earlier = readManifest(outDir)?.modules;
 
   const makers = [
@@ -70,7 +76,14 @@ export async function run(args: string[]): Promise<number> {
     ...(values['opencl-binary'] ? [fileMaker(values['opencl-binary'])] : []),
   ];
   const { targets } = forEnvironment(options, { production: true });
-  const library = new Library(modules, { outDir, format, packageType, targets: targets!, makers });
+  const library = new Library(modules, {
+    outDir,
+    format,
+    packageType,
+    targets: targets!,
+    makers,
+    options,
+  });
   const built: Built[] = [];
   for (const module of all) built.push(await library.script(module));
   const declarations = (await import('./declarations')).declarationsOf(all, outDir);

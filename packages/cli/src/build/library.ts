@@ -4,17 +4,18 @@ import { transform } from 'esbuild';
 import type { Binary } from '../../../../runtime/src/artifact';
 import { analyse, assemble } from '../../../compiler/src/compile';
 import { CompileError } from '../../../compiler/src/diagnostics/format';
-import type { Target } from '../../../compiler/src/options';
+import type { PluginOptions, Target } from '../../../compiler/src/options';
 import { embed } from '../../../compiler/src/parse/embedded';
 import type { ReadModule } from '../../../compiler/src/parse/modules';
 import { isFor } from '../../../compiler/src/emit/artifact';
 import type { CompiledKernel } from '../../../compiler/src/pipeline';
-import { withInlineMap } from '../../../unplugin-kernel/src/file';
+import { announced, withInlineMap } from '../../../unplugin-kernel/src/file';
 import { readModule } from '../../../unplugin-kernel/src/modules';
 import { artifactOf, type Maker } from './binaries';
 import { hashOf, type ModuleEntry } from './manifest';
 import { assetsOf } from './assets';
 import { isDeclaration, localFile, portable, relink, type Module } from './modules';
+import { readProfile } from '../../../unplugin-kernel/src/project';
 
 export type Format = 'esm' | 'cjs';
 
@@ -25,6 +26,7 @@ export interface Settings {
   packageType?: string;
   targets: readonly Target[];
   makers: Maker[];
+  options: PluginOptions;
 }
 
 export interface Built {
@@ -93,9 +95,16 @@ export class Library {
   private async compile(
     module: Module,
   ): Promise<Pick<ModuleEntry, 'kernels' | 'helpers'> & { code: string }> {
-    const { targets, makers } = this.settings;
+    const { targets, makers, options } = this.settings;
     const source = isDeclaration(module.file) ? '' : this.relinked.get(module)!;
-    const analysed = analyse(source, { filename: module.file, readModule: this.readModule });
+    const analysed = analyse(source, {
+      ...options,
+      targets,
+      filename: module.file,
+      commonJs: module.commonJs,
+      readModule: this.readModule,
+      readFile: readProfile,
+    });
     const all =
       analysed.reporter.count > 0 ? [] : analysed.kernels.flatMap(({ versions }) => versions);
     const binaries = new Map<CompiledKernel, Binary[]>(all.map((kernel) => [kernel, []]));
@@ -103,7 +112,7 @@ export class Library {
       const artifact = artifactOf(kernel, analysed.reporter);
       for (const make of makers) binaries.get(kernel)!.push(...(await make(kernel, artifact, all)));
     }
-    const result = assemble(source, analysed, targets, binaries);
+    const result = announced(assemble(source, analysed, targets, binaries), options);
     if (result.diagnostics.length > 0) throw new CompileError(result.diagnostics);
     const kernels = analysed.kernels.map(({ marked, versions }) => ({
       name: marked.name,

@@ -283,6 +283,30 @@ export const CATALOGUE = {
       }[what],
     ],
   ),
+  'misplaced-loop-marker': entry(
+    'invalid',
+    '`@gpu` or `@force_gpu` is not in front of a loop',
+    (marker: string) => [
+      `This @${marker} marker is not in front of a loop that can be offloaded.`,
+      'Put it directly before a `for` loop outside any kernel or @device helper. A function takes /* @kernel */.',
+    ],
+  ),
+  'loop-dependence': entry(
+    'invalid',
+    'the iterations of a marked loop depend on each other',
+    (reason: string) => [
+      `This loop is not parallel: ${reason}.`,
+      'Write the results to another array, mark an inner loop, or remove the marker.',
+    ],
+  ),
+  'loop-unsupported': entry(
+    'unsupported',
+    'a marked loop has something that no device runs',
+    (reason: string) => [
+      `This loop cannot be offloaded: ${reason}.`,
+      'Move that out of the loop, or remove the marker.',
+    ],
+  ),
   'internal-error': entry('internal', 'a bug in Superstep', (stage: string, reason: string) => [
     `The compiler failed in ${stage}: ${reason}`,
     'This is a bug in Superstep. Please report it with this kernel.',

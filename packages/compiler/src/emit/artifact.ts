@@ -31,7 +31,7 @@ import { emitWgsl } from './wgsl-unit';
 const MAX_SITE_TEXT = 120;
 
 /** The whole path would leak into bundles, and make builds differ between machines. */
-const baseName = (path: string): string => path.replace(/^.*[\\/]/, '');
+export const baseName = (path: string): string => path.replace(/^.*[\\/]/, '');
 
 /** The artifact's shape, with code where the runtime gets functions. */
 type Printable<Value> = Value extends (...args: never[]) => unknown

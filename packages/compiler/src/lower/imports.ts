@@ -30,7 +30,7 @@ const holdsFunction = (cell: Cell): boolean =>
   (cell.kind === 'record' && [...cell.members.values()].some(holdsFunction));
 
 /** The path within a package, which is the same wherever the app is installed. */
-function packageFile({ filename, source }: Module): [string, number] | undefined {
+export function packageFile({ filename, source }: Module): [string, number] | undefined {
   const path = /.*\/(node_modules\/.*)/.exec(filename.replaceAll('\\', '/'))?.[1];
   return path === undefined ? undefined : [path, digest(source)];
 }

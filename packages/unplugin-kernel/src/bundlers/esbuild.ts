@@ -46,7 +46,7 @@ export default function superstep(options?: PluginOptions): {
   });
   return createEsbuildPlugin(() => ({
     ...plugin,
-    transformInclude: looksMarked,
+    transformInclude: (id) => looksMarked(id, options ?? {}),
     esbuild: { onLoadFilter: SCRIPT },
   }))();
 }

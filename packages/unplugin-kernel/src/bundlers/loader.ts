@@ -1,6 +1,7 @@
 import { checkOptions, forEnvironment } from '../../../compiler/src/options';
-import { compileResolving, needsCompiling, succeeded } from '../file';
+import { compileResolving, succeeded, watchedBy } from '../file';
 import { environmentOf, resolverOf, type LoaderContext } from './webpack-like';
+import { needsCompiling } from '../wanted';
 
 async function run(
   loader: LoaderContext,
@@ -9,14 +10,14 @@ async function run(
 ): Promise<[string, unknown]> {
   const options = checkOptions(loader.getOptions() ?? {}, "the loader's rule");
   const filename = loader.resourcePath;
-  if (!needsCompiling(source, filename)) return [source, map];
+  if (!needsCompiling(source, filename, options)) return [source, map];
   const result = await compileResolving(
     source,
     filename,
     forEnvironment(options, environmentOf(loader)),
     resolverOf(loader),
   );
-  for (const file of result.dependencies) loader.addDependency(file);
+  for (const file of watchedBy(result, options)) loader.addDependency(file);
   return [succeeded(result).code, result.map ?? map];
 }
 

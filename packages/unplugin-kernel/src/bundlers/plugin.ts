@@ -8,7 +8,8 @@ import {
   type Environment,
   type PluginOptions,
 } from '../../../compiler/src/options';
-import { compileResolving, errorOf, needsCompiling, type Resolve } from '../file';
+import { compileResolving, errorOf, watchedBy, type Resolve } from '../file';
+import { needsCompiling } from '../wanted';
 
 export type Context = UnpluginBuildContext & UnpluginContext;
 
@@ -26,13 +27,16 @@ const IDS = {
   exclude: /[?&](raw|url|worker|sharedworker)(&|$)|\.d\.[cm]?ts$/,
 };
 
+const MARKERS = /@kernel|@device|@(force_)?gpu/;
+const ANY_LOOP = /@kernel|@device|for|while/;
+
 export const pathOf = (id: string): string => id.replace(/\?.*/, '');
 
 /** Where the bundler has no filter on code, transforming every script costs far more than this look at each. */
-export function looksMarked(id: string): boolean {
+export function looksMarked(id: string, options: PluginOptions): boolean {
   if (!IDS.include.test(id)) return false;
   try {
-    return needsCompiling(readFileSync(pathOf(id), 'latin1'), id);
+    return needsCompiling(readFileSync(pathOf(id), 'latin1'), id, options);
   } catch {
     // It may be virtual.
     return true;
@@ -48,13 +52,16 @@ export function pluginFor(options: PluginOptions, bundler: Bundler): UnpluginOpt
     // Later, the types and the markers would be gone.
     enforce: 'pre',
     transform: {
-      filter: { id: IDS, code: /@kernel|@device/ },
+      filter: {
+        id: IDS,
+        code: options.offload === 'auto' || options.dumpGpuPlan ? ANY_LOOP : MARKERS,
+      },
       async handler(source, id, ...details: unknown[]) {
         const filename = pathOf(id);
-        if (!needsCompiling(source, filename)) return undefined;
+        if (!needsCompiling(source, filename, options)) return undefined;
         const settings = forEnvironment(options, bundler.environment(this, details[0]));
         const result = await compileResolving(source, filename, settings, bundler.resolver(this));
-        for (const file of result.dependencies) this.addWatchFile(file);
+        for (const file of watchedBy(result, options)) this.addWatchFile(file);
         bundler.compiled?.(id, result);
         const error = errorOf(result);
         if (!error) return result.map ? { code: result.code, map: result.map } : undefined;

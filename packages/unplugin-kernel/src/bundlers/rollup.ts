@@ -1,15 +1,16 @@
 import { existsSync } from 'node:fs';
 import { createRollupPlugin, type UnpluginOptions } from 'unplugin';
 import type { PluginOptions } from '../../../compiler/src/options';
-import { esbuild, isTypeScript, needsCompiling } from '../file';
+import { esbuild, isTypeScript } from '../file';
 import { isProduction, readSource } from '../project';
 import { optionsOf, pluginFor, rollupResolver } from './plugin';
+import { needsCompiling } from '../wanted';
 
 /**
  * @rollup/plugin-typescript reads a file itself, and strips its types before any transform. So a
  * file with kernels is taken from it, and stripped after they are compiled.
  */
-function takingOver(compiling: UnpluginOptions): UnpluginOptions[] {
+function takingOver(compiling: UnpluginOptions, options: PluginOptions): UnpluginOptions[] {
   const taken = new Set<string>();
   let isNeeded = false;
   const loading: UnpluginOptions['rollup'] = {
@@ -21,7 +22,7 @@ function takingOver(compiling: UnpluginOptions): UnpluginOptions[] {
       filter: { id: /\.[cm]?tsx?$/ },
       handler(id: string) {
         const source = isNeeded && isTypeScript(id) && existsSync(id) && readSource(id);
-        if (!source || !needsCompiling(source, id)) return void taken.delete(id);
+        if (!source || !needsCompiling(source, id, options)) return void taken.delete(id);
         taken.add(id);
         return source;
       },
@@ -50,5 +51,5 @@ export default function superstep(options?: PluginOptions): { name: string }[] {
     resolver: rollupResolver,
   });
   Object.assign(compiling.transform!, { order: 'pre' });
-  return createRollupPlugin<undefined, true>(() => takingOver(compiling))();
+  return createRollupPlugin<undefined, true>(() => takingOver(compiling, optionsOf(options)))();
 }

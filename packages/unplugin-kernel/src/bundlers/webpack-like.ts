@@ -42,5 +42,5 @@ export const webpackLike = (options?: PluginOptions): UnpluginOptions => ({
     environment: (context) => environmentOf(loaderOf(context)),
     resolver: (context) => resolverOf(loaderOf(context)),
   }),
-  transformInclude: looksMarked,
+  transformInclude: (id) => looksMarked(id, options ?? {}),
 });

@@ -107,7 +107,9 @@ export abstract class PoolDriver<Own extends Program>
       const isReady = isWorth && wakeWorkers(count) && threadCount() > 1;
       // Nothing tells how long the first stretch would block, so it is better to wait for the workers.
       const waits = job.done === 0 && !tries && deadline < Infinity && threadCount() > 1;
-      return isReady || waits ? handOver(job, count) : job.runUntil(deadline);
+      if (isReady || waits) return handOver(job, count);
+      // A caller that blocks must still notice the workers when they have started.
+      return job.runUntil(Math.min(deadline, performance.now() + WORTH_STARTING_MS));
     };
 
     const task: Task = (deadline) => {

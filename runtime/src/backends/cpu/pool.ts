@@ -22,7 +22,10 @@ export interface Client {
 }
 
 const workers: (Thread | undefined)[] = [];
-const started = new WeakSet<Thread>();
+/** A worker sets its flag as it starts. In Node a thread that is blocked can see that, though it hears no message. */
+const flags = new WeakMap<Thread, Int32Array>();
+const hasStarted = (worker?: Thread): boolean =>
+  !!worker && Atomics.load(flags.get(worker)!, 0) > 0;
 const clients = new Set<Client>();
 let cores: number | undefined;
 /** A page's policy may forbid workers. */
@@ -38,14 +41,15 @@ export function threadCount(): number {
 }
 
 function spawn(
+  flag: Int32Array,
   heard: (reply: Reply) => void,
   ended: (cause: string, failed: boolean) => void,
 ): Thread {
   if (IN_NODE) {
     const { Worker } = process.getBuiltinModule('node:worker_threads');
-    const text = `const port = require('node:worker_threads').parentPort;${WORKER_TEXT}`;
+    const text = `const { parentPort: port, workerData } = require('node:worker_threads');${WORKER_TEXT};Atomics.store(workerData, 0, 1);`;
     // The app's flags would load its hooks in each worker.
-    return new Worker(text, { eval: true, execArgv: [], env: {} })
+    return new Worker(text, { eval: true, execArgv: [], env: {}, workerData: flag })
       .on('message', heard)
       .on('error', (error) => ended(String(error), true))
       .on('exit', (code) => ended(`It exited with code ${code}.`, false));
@@ -66,21 +70,24 @@ function forbid(cause: unknown): void {
 }
 
 function start(number: number): void {
+  const flag = new Int32Array(new SharedArrayBuffer(4));
   const worker = spawn(
+    flag,
     (problem) => {
-      started.add(worker);
+      flag[0] = 1;
       for (const client of [...clients]) client.heard(problem);
     },
     (cause, failed) => {
       if (workers[number] !== worker) return;
       workers[number] = undefined;
       worker.terminate();
-      const ran = started.has(worker) || !failed;
+      const ran = hasStarted(worker) || !failed;
       if (!ran) forbid(cause);
       for (const client of [...clients]) client.lost(number, ran ? cause : undefined);
     },
   );
   workers[number] = worker;
+  flags.set(worker, flag);
   if (clients.size === 0) worker.unref?.();
 }
 
@@ -94,7 +101,7 @@ export function wakeWorkers(count: number): boolean {
   } catch (error) {
     forbid(error);
   }
-  return workers.some((worker, number) => number < count && started.has(worker!));
+  return workers.some((worker, number) => number < count && hasStarted(worker));
 }
 
 /** Only while there is a client do the workers keep the process alive. */

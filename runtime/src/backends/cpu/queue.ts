@@ -121,6 +121,7 @@ export abstract class HostQueue<Program> implements Queue<HostBuffer, Program> {
       if (this.outwait) this.outwait();
       else if (this.work(this.tasks[this.next], Infinity)) this.next++;
     }
+    this.next = this.tasks.length = 0;
     this.report();
   }
 }

@@ -1,5 +1,6 @@
 // Lets the app work in the memory of a Vector that is on the CPU.
-import type { DeviceChoice } from '../../config';
+import type { Adapter } from '../../backend';
+import { settings, type DeviceChoice } from '../../config';
 import { Context } from '../../context';
 import { adapterOf } from '../../devices';
 import { show, SuperstepError } from '../../errors';
@@ -17,9 +18,16 @@ const lent = /* @__PURE__ */ new Map<Storage, unknown>();
 
 const isPooled = (context?: Context): boolean => context?.driver instanceof PoolDriver;
 
+async function usualAdapter(): Promise<Adapter> {
+  const { device = '' } = settings();
+  return /^native(:parallel)?$/.test(device)
+    ? adapterOf(device)
+    : adapterOf('wasm').catch(() => adapterOf('native'));
+}
+
 /**
  * A typed array over a Vector's own memory on `wasm` or `native:parallel`, once all earlier calls are done with it. The Vector
- * stays on that device, which by default is the one that has it, or else `wasm`. The array lasts until the Vector is disposed.
+ * stays on that device, which by default is the one that has it, or else the configured one of the two, or else `wasm` if that works. The array lasts until the Vector is disposed.
  */
 export async function sharedArrayOf<Data extends TypedArray>(
   vector: Vector<Data>,
@@ -37,7 +45,7 @@ export async function sharedArrayOf<Data extends TypedArray>(
     const context =
       device === undefined && isPooled(home)
         ? home!
-        : await Context.of(await adapterOf(device ?? 'wasm'));
+        : await Context.of(await (device === undefined ? usualAdapter() : adapterOf(device)));
     if (!isPooled(context))
       throw invalid('the device "wasm" or "native:parallel"', `"${context.adapter.device.id}"`);
     await storage.settle(view);

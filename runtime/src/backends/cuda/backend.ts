@@ -7,6 +7,7 @@ import { ATTRIBUTES, check, cuda, produce } from './bindings';
 import { CudaDriver } from './driver';
 import { Nvrtc } from './nvrtc';
 import { entryFor, type CudaDevice } from './programs';
+import { awaiting, blocking, opening, type Work } from '../work';
 
 const ASKING = 'asking about a device';
 
@@ -76,19 +77,22 @@ function adapterFor(ordinal: number): Adapter {
         return void stored.add(wanted.artifact);
       return [compiler()].find((found) => typeof found === 'string');
     },
-    async open() {
+    ...opening(function* () {
       const context = outWord();
-      check(await offThread(api.cuDevicePrimaryCtxRetain, context, handle), 'creating a context');
+      check(yield* offThread(api.cuDevicePrimaryCtxRetain, context, handle), 'creating a context');
       const hasPools = attribute(ATTRIBUTES.memoryPoolsSupported) === 1;
       return new CudaDriver(described, Number(context[0]), hasPools);
-    },
+    }),
   };
 }
 
-export async function probe(): Promise<Adapter[]> {
+function* search(): Work<Adapter[]> {
   const api = cuda();
-  check(await offThread(api.cuInit, 0), 'starting');
+  check(yield* offThread(api.cuInit, 0), 'starting');
   const count = produce(api.cuDeviceGetCount, ASKING);
   if (count === 0) throw new Error('The NVIDIA driver found no GPU.');
   return Array.from({ length: count }, (_, ordinal) => adapterFor(ordinal));
 }
+
+export const probe = (): Promise<Adapter[]> => awaiting(search());
+export const probeNow = (): Adapter[] => blocking(search());

@@ -5,6 +5,7 @@ import { check, enter, HOST_PORTABLE, produce } from './bindings';
 import { Events } from './events';
 import { Programs, type CudaDevice, type Program } from './programs';
 import { createStream, CudaQueue } from './queue';
+import { awaiting, blocking } from '../work';
 
 export class CudaDriver implements Driver<number, Program> {
   lost?: SuperstepError;
@@ -67,7 +68,11 @@ export class CudaDriver implements Driver<number, Program> {
   }
 
   compile(spec: ProgramSpec): Promise<Program> {
-    return this.programs.make(spec);
+    return awaiting(this.programs.make(spec));
+  }
+
+  compileNow(spec: ProgramSpec): Program {
+    return blocking(this.programs.make(spec));
   }
 
   release(program: Program): void {

@@ -11,6 +11,7 @@ import {
   runCompiler,
   type Native,
 } from '../ffi';
+import type { Work } from '../work';
 
 const SIGNATURES = {
   nvrtcGetErrorString: 'i:s',
@@ -68,13 +69,13 @@ export class Nvrtc {
   }
 
   /** A cubin for the architecture, or PTX if that is asked for or it is newer than this NVRTC. */
-  async compile(
+  *compile(
     source: string,
     name: string,
     architecture: number,
     flags: string[],
     ptx = false,
-  ): Promise<Uint8Array> {
+  ): Work<Uint8Array> {
     const { api } = this;
     const known = this.architectures().findLast((candidate) => candidate <= architecture);
     const exact = known === architecture && !ptx;
@@ -95,7 +96,7 @@ export class Nvrtc {
       return bytes;
     };
     try {
-      status ||= await runCompiler(api.nvrtcCompileProgram, program, options.length, options);
+      status ||= yield* runCompiler(api.nvrtcCompileProgram, program, options.length, options);
       if (status === 0)
         return exact
           ? fetch(api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN)

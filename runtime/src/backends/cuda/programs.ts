@@ -10,6 +10,7 @@ import { chooseBinary, dynamicSharedBytes } from './binaries';
 import { check, enter, FUNCTION_MAX_DYNAMIC_SHARED_BYTES } from './bindings';
 import { findFunction, loadModule } from './modules';
 import type { Nvrtc } from './nvrtc';
+import { atOnce, type Work } from '../work';
 
 export interface CudaDevice {
   name: string;
@@ -74,11 +75,11 @@ export class Programs {
     return { spec, function: fn, block, table: address + 4 * tableWord, sharedBytes, release };
   }
 
-  private async fromSource(spec: ProgramSpec): Promise<number> {
+  private *fromSource(spec: ProgramSpec): Work<number> {
     const { cuda: source, name, external } = spec.artifact;
     if (external?.ptx) return this.load(new TextEncoder().encode(`${source}\0`), name);
     const entry = entryFor(this.device, spec);
-    const stored = await entry.load((image) => this.load(image, name));
+    const stored = yield* entry.load((image) => atOnce(() => this.load(image, name)));
     if (stored) {
       spec.cached = true;
       return stored;
@@ -88,27 +89,27 @@ export class Programs {
       const reason = `No prebuilt or cached code of ${name} fits this launch. ${compiler}`;
       throw new SuperstepError('compile-failed', reason);
     }
-    const image = await compiler.compile(source!, name, this.device.architecture, defines(spec));
+    const image = yield* compiler.compile(source!, name, this.device.architecture, defines(spec));
     const module = this.load(image, name);
     entry.write(image);
     return module;
   }
 
-  private fromBinary(spec: ProgramSpec, binary: Binary): Promise<Program> {
-    const load = async (): Promise<number> => {
+  private fromBinary(spec: ProgramSpec, binary: Binary): Work<Program> {
+    const load = (): Work<number> => {
       spec.cached = true;
-      return this.load(Buffer.from(binary.data, 'base64'), spec.artifact.name);
+      return atOnce(() => this.load(Buffer.from(binary.data, 'base64'), spec.artifact.name));
     };
     return this.modules.use(binary, spec, load, (held) =>
       this.layOut(spec, held, binary.anyBlock ? dynamicSharedBytes(spec) : 0),
     );
   }
 
-  async make(spec: ProgramSpec): Promise<Program> {
+  *make(spec: ProgramSpec): Work<Program> {
     const { artifact } = spec;
     const binary = chooseBinary(spec, this.device.architecture);
     try {
-      if (binary) return await this.fromBinary(spec, binary);
+      if (binary) return yield* this.fromBinary(spec, binary);
     } catch (cause) {
       if (!artifact.cuda || typeof this.device.compiler() === 'string') {
         throw new SuperstepError(
@@ -118,7 +119,7 @@ export class Programs {
         );
       }
     }
-    return this.modules.use(
+    return yield* this.modules.use(
       defines(spec).join() + artifact.cuda,
       spec,
       () => this.fromSource(spec),

@@ -3,6 +3,7 @@ import { failInSlot, type HostBuffer } from '../cpu/buffers';
 import { CPU_FEATURES, CPU_LIMITS } from '../cpu/limits';
 import { ParallelDriver } from './parallel';
 import { ClosureDriver } from './sequential';
+import { atOnce, opening } from '../work';
 
 class InPlaceDriver extends ClosureDriver {
   adopt(bytes: Uint8Array, borrowed: boolean): HostBuffer {
@@ -10,7 +11,7 @@ class InPlaceDriver extends ClosureDriver {
   }
 }
 
-export async function probe(): Promise<Adapter[]> {
+export function probeNow(): Adapter[] {
   const device = { backend: 'native', kind: 'cpu', memory: 0 } as const;
   const common = { target: 'js', limits: CPU_LIMITS } as const;
   return [
@@ -22,7 +23,7 @@ export async function probe(): Promise<Adapter[]> {
         name: 'JavaScript on every core',
         features: CPU_FEATURES,
       },
-      open: async () => new ParallelDriver(),
+      ...opening(() => atOnce(() => new ParallelDriver())),
     },
     {
       ...common,
@@ -32,11 +33,17 @@ export async function probe(): Promise<Adapter[]> {
         name: 'JavaScript on the calling thread',
         features: [...CPU_FEATURES, 'progress'],
       },
-      open: async () =>
-        new InPlaceDriver(({ artifact }, dispatch) => ({
-          closure: artifact.js!,
-          fail: failInSlot(dispatch),
-        })),
+      ...opening(() =>
+        atOnce(
+          () =>
+            new InPlaceDriver(({ artifact }, dispatch) => ({
+              closure: artifact.js!,
+              fail: failInSlot(dispatch),
+            })),
+        ),
+      ),
     },
   ];
 }
+
+export const probe = async (): Promise<Adapter[]> => probeNow();

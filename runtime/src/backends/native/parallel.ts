@@ -27,7 +27,11 @@ export class ParallelDriver extends PoolDriver<Program> {
     retireWorkers();
   }
 
-  async compile({ artifact }: ProgramSpec): Promise<Program> {
+  async compile(spec: ProgramSpec): Promise<Program> {
+    return this.compileNow(spec);
+  }
+
+  compileNow({ artifact }: ProgramSpec): Program {
     return programOf(artifact, artifact.jsSource);
   }
 

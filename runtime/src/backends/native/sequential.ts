@@ -37,6 +37,10 @@ export class ClosureDriver
     return spec;
   }
 
+  compileNow(spec: ProgramSpec): ProgramSpec {
+    return spec;
+  }
+
   dispatch(spec: ProgramSpec, dispatch: Dispatch<HostBuffer>): void {
     const { values, buffers } = dispatch;
     const { closure, fail } = this.runnerFor(spec, dispatch);

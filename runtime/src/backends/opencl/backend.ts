@@ -18,6 +18,7 @@ import {
 import { OpenClDriver } from './driver';
 import { avoidPoclLoops } from './pocl';
 import { binariesFor, NO_COMPILER } from './programs';
+import { awaiting, blocking, opening, type Work } from '../work';
 
 const DRIVER_LIST = 'OCL_ICD_FILENAMES';
 const MAX_HANDLES = 64;
@@ -25,9 +26,9 @@ const MAX_HANDLES = 64;
 const GRID_SIZE: Size3 = [2 ** 31 - 1, 65_535, 65_535];
 
 /** Lists platforms or devices. A driver that has none, or is broken, gives an empty list. */
-async function handles(fn: Native, ...args: unknown[]): Promise<number[]> {
+function* handles(fn: Native, ...args: unknown[]): Work<number[]> {
   const [found, count] = [new BigUint64Array(MAX_HANDLES), new Uint32Array(1)];
-  const status = await offThread(fn, ...args, MAX_HANDLES, found, count);
+  const status = yield* offThread(fn, ...args, MAX_HANDLES, found, count);
   return status === 0 ? [...found.subarray(0, count[0])].map(Number) : [];
 }
 
@@ -79,9 +80,9 @@ function adapterFor(id: string, handle: number, platform: string): Adapter | und
     },
     hasBinary: (artifact) => binariesFor(artifact, name).length > 0,
     whyNoCompiler: () => (hasCompiler ? undefined : NO_COMPILER),
-    async open() {
+    ...opening(function* () {
       const status = new Int32Array(1);
-      const context = await offThread(
+      const context = yield* offThread(
         api.clCreateContext,
         0,
         1,
@@ -101,23 +102,23 @@ function adapterFor(id: string, handle: number, platform: string): Adapter | und
         { handle, name, version, hasCompiler, hasOwnMemory, buildFlags },
         context,
       );
-    },
+    }),
   };
 }
 
-export async function probe(): Promise<Adapter[]> {
+function* search(): Work<Adapter[]> {
   const api = opencl();
   const adapters: Adapter[] = [];
   let failure: unknown;
   const drivers = environment(DRIVER_LIST);
-  const platforms = await handles(api.clGetPlatformIDs);
+  const platforms = yield* handles(api.clGetPlatformIDs);
   // Khronos's loader cuts this variable short as it reads it, and child processes would lose drivers.
   if (drivers) setVariable(DRIVER_LIST, drivers);
   for (const [p, platform] of platforms.entries()) {
     try {
       const version = infoText(api.clGetPlatformInfo, platform, PLATFORM_VERSION);
       avoidPoclLoops(version);
-      const found = await handles(api.clGetDeviceIDs, platform, DEVICE_TYPE_ALL);
+      const found = yield* handles(api.clGetDeviceIDs, platform, DEVICE_TYPE_ALL);
       for (const [d, device] of found.entries()) {
         try {
           const adapter = adapterFor(`opencl:${p}.${d}`, device, version);
@@ -133,3 +134,6 @@ export async function probe(): Promise<Adapter[]> {
   if (adapters.length > 0) return adapters;
   throw failure ?? new Error(`The OpenCL loader found no device. ${INSTALL_ADVICE}`);
 }
+
+export const probe = (): Promise<Adapter[]> => awaiting(search());
+export const probeNow = (): Adapter[] => blocking(search());

@@ -11,6 +11,7 @@ import {
 } from './bindings';
 import { Programs, type OpenClDevice, type Program } from './programs';
 import { OpenClQueue, type Mapped } from './queue';
+import { awaiting, blocking } from '../work';
 
 export class OpenClDriver implements Driver<number, Program> {
   lost?: SuperstepError;
@@ -88,7 +89,11 @@ export class OpenClDriver implements Driver<number, Program> {
   }
 
   compile(spec: ProgramSpec): Promise<Program> {
-    return this.programs.make(spec);
+    return awaiting(this.programs.make(spec));
+  }
+
+  compileNow(spec: ProgramSpec): Program {
+    return blocking(this.programs.make(spec));
   }
 
   release({ kernel, release }: Program): void {

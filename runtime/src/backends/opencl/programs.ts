@@ -20,6 +20,7 @@ import {
   PROGRAM_BINARY_SIZES,
   PROGRAM_BUILD_LOG,
 } from './bindings';
+import type { Work } from '../work';
 
 export interface OpenClDevice {
   handle: number;
@@ -61,17 +62,17 @@ export class Programs {
     return BigUint64Array.of(BigInt(this.device.handle));
   }
 
-  private async build(program: number, name: string, flags: string[]): Promise<number> {
+  private *build(program: number, name: string, flags: string[]): Work<number> {
     const { api, device } = this;
     const options = [...device.buildFlags, ...flags].join(' ');
-    const status = await runCompiler(api.clBuildProgram, program, 1, this.devices, options, 0, 0);
+    const status = yield* runCompiler(api.clBuildProgram, program, 1, this.devices, options, 0, 0);
     if (status === 0) return program;
     const log = infoText(api.clGetProgramBuildInfo, program, device.handle, PROGRAM_BUILD_LOG);
     api.clReleaseProgram(program);
     throw failed(`The OpenCL driver could not compile ${name} (${status}).\n${log}`);
   }
 
-  private fromSource(source: string, name: string, flags: string[]): Promise<number> {
+  private fromSource(source: string, name: string, flags: string[]): Work<number> {
     const args = [this.context, 1, cStringArray([source]), 0];
     return this.build(
       create(this.api.clCreateProgramWithSource, `loading ${name}`, ...args),
@@ -80,47 +81,47 @@ export class Programs {
     );
   }
 
-  private async fromBinary(bytes: Uint8Array, name: string): Promise<number> {
+  private *fromBinary(bytes: Uint8Array, name: string): Work<number> {
     const [sizes, pointers] = [BigInt(bytes.length), koffi.address(bytes)].map((word) =>
       BigUint64Array.of(word),
     );
     const args = [this.context, 1, this.devices, sizes, pointers, null];
     const doing = `loading the binary of ${name}`;
-    return this.build(create(this.api.clCreateProgramWithBinary, doing, ...args), name, []);
+    return yield* this.build(create(this.api.clCreateProgramWithBinary, doing, ...args), name, []);
   }
 
   /** Empty if the driver gives none. Some drivers compile only now. */
-  private async binaryIn(program: number): Promise<Uint8Array> {
-    const ask = (query: number, into: BigUint64Array): Promise<number> =>
+  private *binaryIn(program: number): Work<Uint8Array> {
+    const ask = (query: number, into: BigUint64Array): Work<number> =>
       runCompiler(this.api.clGetProgramInfo, program, query, 8, into, null);
     const size = outWord();
-    await ask(PROGRAM_BINARY_SIZES, size);
+    yield* ask(PROGRAM_BINARY_SIZES, size);
     const bytes = new Uint8Array(Number(size[0]));
     const isThere =
-      bytes.length > 0 && !(await ask(PROGRAM_BINARIES, BigUint64Array.of(koffi.address(bytes))));
+      bytes.length > 0 && !(yield* ask(PROGRAM_BINARIES, BigUint64Array.of(koffi.address(bytes))));
     return bytes.subarray(0, isThere ? bytes.length : 0);
   }
 
   /** The driver's binary for a source. */
-  async binaryOf(source: string, name: string, flags: string[]): Promise<Uint8Array> {
-    const program = await this.fromSource(source, name, flags);
-    const bytes = await this.binaryIn(program);
+  *binaryOf(source: string, name: string, flags: string[]): Work<Uint8Array> {
+    const program = yield* this.fromSource(source, name, flags);
+    const bytes = yield* this.binaryIn(program);
     this.api.clReleaseProgram(program);
     if (bytes.length === 0) throw failed(`The OpenCL driver gives no binary for ${name}.`);
     return bytes;
   }
 
-  private async throughCache(spec: ProgramSpec, flags: string[]): Promise<number> {
+  private *throughCache(spec: ProgramSpec, flags: string[]): Work<number> {
     const { opencl: source, name, external } = spec.artifact;
     // A binary does not tell the types of its parameters.
-    if (external) return this.fromSource(source!, name, [...flags, '-cl-kernel-arg-info']);
+    if (external) return yield* this.fromSource(source!, name, [...flags, '-cl-kernel-arg-info']);
     const { name: device, version, buildFlags } = this.device;
     const entry = new CacheEntry(['opencl', device, version, buildFlags, flags, source]);
-    const stored = await entry.load((bytes) => this.fromBinary(bytes, name));
+    const stored = yield* entry.load((bytes) => this.fromBinary(bytes, name));
     spec.cached = !!stored;
     if (stored) return stored;
-    const program = await this.fromSource(source!, name, flags);
-    const bytes = entry.isEnabled && (await this.binaryIn(program));
+    const program = yield* this.fromSource(source!, name, flags);
+    const bytes = entry.isEnabled && (yield* this.binaryIn(program));
     if (bytes && bytes.length > 0) entry.write(bytes);
     return program;
   }
@@ -133,10 +134,10 @@ export class Programs {
     return kernel;
   }
 
-  private prebuilt(binary: Binary, spec: ProgramSpec): Promise<Program> {
+  private prebuilt(binary: Binary, spec: ProgramSpec): Work<Program> {
     const { artifact, variant } = spec;
     const stale = `The binary was not compiled from this version of ${artifact.file}.`;
-    const load = (): Promise<number> => {
+    const load = (): Work<number> => {
       spec.cached = true;
       return this.fromBinary(Buffer.from(binary.data, 'base64'), artifact.name);
     };
@@ -147,13 +148,13 @@ export class Programs {
     });
   }
 
-  async make(spec: ProgramSpec): Promise<Program> {
+  *make(spec: ProgramSpec): Work<Program> {
     const { artifact, variant } = spec;
     const flags = defines(spec);
     let refused = 'None was built for this block, or for arguments that share memory.';
     for (const binary of binariesFor(artifact, this.device.name)) {
       try {
-        if (binary.defines === flags.join(' ')) return await this.prebuilt(binary, spec);
+        if (binary.defines === flags.join(' ')) return yield* this.prebuilt(binary, spec);
       } catch (error) {
         refused = messageOf(error);
         debug(`${this.device.name} refused a prebuilt binary of ${artifact.name}. ${refused}`);
@@ -163,9 +164,9 @@ export class Programs {
       throw failed(
         `No prebuilt code of ${artifact.name} runs on ${this.device.name}, and it cannot be compiled there. ${refused}`,
       );
-    const load = (): Promise<number> => this.throughCache(spec, flags);
+    const load = (): Work<number> => this.throughCache(spec, flags);
     const key = [!!artifact.external, ...flags, artifact.opencl].join();
-    return this.modules.use(key, spec, load, ({ module, release }) => {
+    return yield* this.modules.use(key, spec, load, ({ module, release }) => {
       const absent = `The OpenCL source has no kernel ${variant.entry}.`;
       const kernel = this.kernelIn(module, variant.entry, absent);
       if (artifact.external) this.checkExternal(artifact, kernel);

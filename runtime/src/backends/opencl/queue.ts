@@ -155,6 +155,11 @@ export class OpenClQueue extends StagedQueue<number, Mapped> implements Queue<nu
     return this.enqueued - this.completed >= MAX_UNFENCED;
   }
 
+  override fenceNow(): void {
+    super.fenceNow();
+    this.completed = this.enqueued;
+  }
+
   override async fence(): Promise<void> {
     const { enqueued } = this;
     try {

@@ -12,30 +12,31 @@ import {
 } from './bindings';
 import { VulkanDriver } from './driver';
 import { describe, VERSION_1_2, type Physical } from './physical';
+import { awaiting, blocking, opening, type Work } from '../work';
 
 /** Each costs time when the device opens. Streams take them in turn. */
 const MAX_QUEUES = 4;
 const MAX_DEVICES = 64;
 
-async function open(physical: Physical): Promise<VulkanDriver> {
+function* open(physical: Physical): Work<VulkanDriver> {
   const { handle, family, features, extensions } = physical;
   const count = Math.min(family.queues, MAX_QUEUES);
   const queues = struct('deviceQueue', [0, family.index, count, new Float32Array(count).fill(1)]);
   const members = [0, 1, queues, 0, null, extensions.length, cStringArray(extensions)];
   const device = outWord();
   const info = struct('device', members, features.bytes());
-  check(await offThread(vulkan().vkCreateDevice, handle, info, 0, device), 'opening a device');
+  check(yield* offThread(vulkan().vkCreateDevice, handle, info, 0, device), 'opening a device');
   return new VulkanDriver(physical, device[0], count);
 }
 
-async function physicalDevices(): Promise<Handle[]> {
+function* physicalDevices(): Work<Handle[]> {
   const api = vulkan();
   // Mesa's layer that orders the devices looks for a display, and prints errors if there is none.
   if (process.platform === 'linux' && !environment('XDG_RUNTIME_DIR'))
     setVariable('NODEVICE_SELECT', '1');
   const application = struct('application', [null, 0, null, 0, VERSION_1_2]);
   const instance = outWord();
-  const result = await offThread(
+  const result = yield* offThread(
     api.vkCreateInstance,
     struct('instance', [0, application]),
     0,
@@ -44,18 +45,18 @@ async function physicalDevices(): Promise<Handle[]> {
   if (result === INCOMPATIBLE_DRIVER) return [];
   check(result, 'starting');
   const [found, count] = [new BigUint64Array(MAX_DEVICES), Uint32Array.of(MAX_DEVICES)];
-  const listed = await offThread(api.vkEnumeratePhysicalDevices, instance[0], count, found);
+  const listed = yield* offThread(api.vkEnumeratePhysicalDevices, instance[0], count, found);
   return listed < 0 ? [] : [...found.subarray(0, count[0])];
 }
 
-export async function probe(): Promise<Adapter[]> {
+function* search(): Work<Adapter[]> {
   const problems: string[] = [];
-  const adapters = (await physicalDevices()).flatMap((handle, index): Adapter[] => {
+  const adapters = (yield* physicalDevices()).flatMap((handle, index): Adapter[] => {
     try {
       const physical = describe(handle);
       const { info, card, limits } = physical;
       const device = { id: `vulkan:${index}`, backend: 'vulkan', ...info };
-      return [{ device, card, target: 'spirv', limits, open: () => open(physical) }];
+      return [{ device, card, target: 'spirv', limits, ...opening(() => open(physical)) }];
     } catch (error) {
       debug(`vulkan:${index} is left out. ${messageOf(error)}`);
       problems.push(messageOf(error));
@@ -67,3 +68,6 @@ export async function probe(): Promise<Adapter[]> {
     `${problems.join(' ') || 'The Vulkan loader found no device.'} ${INSTALL_ADVICE}`,
   );
 }
+
+export const probe = (): Promise<Adapter[]> => awaiting(search());
+export const probeNow = (): Adapter[] => blocking(search());

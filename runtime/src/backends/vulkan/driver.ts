@@ -7,6 +7,7 @@ import { Memory, type VulkanBuffer } from './memory';
 import type { Physical } from './physical';
 import { Pipelines, type Program } from './pipelines';
 import { VulkanQueue } from './queue';
+import { awaiting, blocking } from '../work';
 
 export class VulkanDriver implements Driver<VulkanBuffer, Program> {
   lost?: SuperstepError;
@@ -52,7 +53,11 @@ export class VulkanDriver implements Driver<VulkanBuffer, Program> {
   }
 
   compile(spec: ProgramSpec): Promise<Program> {
-    return this.pipelines.make(spec);
+    return awaiting(this.pipelines.make(spec));
+  }
+
+  compileNow(spec: ProgramSpec): Program {
+    return blocking(this.pipelines.make(spec));
   }
 
   release({ pipeline, tables }: Program): void {

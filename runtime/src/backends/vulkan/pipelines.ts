@@ -21,6 +21,7 @@ import {
 } from './bindings';
 import type { Memory, VulkanBuffer } from './memory';
 import type { Physical } from './physical';
+import type { Work } from '../work';
 
 export interface Layout {
   descriptors: Handle;
@@ -123,12 +124,12 @@ export class Pipelines {
     return this.layoutFor(DESCRIPTOR.storageBuffer, arrays, pushBytes);
   }
 
-  private async create(
+  private *create(
     spec: ProgramSpec,
     code: Uint8Array,
     layout: Layout,
     cache: Handle,
-  ): Promise<Handle> {
+  ): Work<Handle> {
     const { api, device } = this;
     const doing = 'making a pipeline';
     const source = struct('shaderModule', [0, code.length, code]);
@@ -141,7 +142,7 @@ export class Pipelines {
     const stage = [SHADER_STAGE_INFO, null, 0, SHADER_STAGE_COMPUTE, module, entry, specialisation];
     const info = struct('computePipeline', [0, ...stage, layout.pipeline]);
     const pipeline = outWord();
-    const result = await runCompiler(
+    const result = yield* runCompiler(
       api.vkCreateComputePipelines,
       device,
       cache,
@@ -163,7 +164,7 @@ export class Pipelines {
     return data.length > 0 && ask(this.device, cache, size, data) === 0 ? data : undefined;
   }
 
-  async make(spec: ProgramSpec): Promise<Program> {
+  *make(spec: ProgramSpec): Work<Program> {
     const { api, device, physical } = this;
     const { artifact, variant } = spec;
     const { data, tables } = artifact.spirv!.find(({ needs }) =>
@@ -184,7 +185,7 @@ export class Pipelines {
       const stored = entry.read();
       const info = struct('pipelineCache', stored ? [0, stored.length, stored] : []);
       cache = produce(api.vkCreatePipelineCache, 'making a pipeline', device, info, 0);
-      const pipeline = await this.create(spec, code, layout, cache);
+      const pipeline = yield* this.create(spec, code, layout, cache);
       const contents = !stored && entry.isEnabled && this.contentsOf(cache);
       if (contents) entry.write(contents);
       spec.cached = !!stored;

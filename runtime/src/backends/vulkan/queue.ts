@@ -154,6 +154,11 @@ export class VulkanQueue
     }
   }
 
+  override fenceNow(): void {
+    this.batchLength = FIRST_BATCH_LENGTH;
+    super.fenceNow();
+  }
+
   override fence(): Promise<void> {
     this.batchLength = FIRST_BATCH_LENGTH;
     return super.fence();

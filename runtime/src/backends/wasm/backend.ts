@@ -1,5 +1,5 @@
 // Runs kernels' WebAssembly on the pool.
-import { WASM_MARGIN, WASM_SLOT_BYTES, type WasmEntry } from '../../artifact';
+import { WASM_MARGIN, WASM_SLOT_BYTES, type Artifact, type WasmEntry } from '../../artifact';
 import type { Adapter, Dispatch, ProgramSpec } from '../../backend';
 import { SuperstepError } from '../../errors';
 import { sizeOf } from '../../memory/elements';
@@ -8,16 +8,17 @@ import type { HostBuffer } from '../cpu/buffers';
 import { PoolDriver, programOf, type Program, type Started } from '../cpu/driver';
 import { CPU_FEATURES, CPU_LIMITS } from '../cpu/limits';
 import { aligned, Heap } from './heap';
+import { atOnce, awaiting, blocking, opening, slowly, type Work } from '../work';
 
 interface WasmProgram extends Program {
   entry: WasmEntry;
 }
 
+const decoded = (base64: string): Uint8Array<ArrayBuffer> =>
+  Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+
 class WasmDriver extends PoolDriver<WasmProgram> {
-  private readonly modules = new WeakMap<
-    object,
-    Promise<WebAssembly.WebAssemblyInstantiatedSource>
-  >();
+  private readonly modules = new WeakMap<object, WebAssembly.WebAssemblyInstantiatedSource>();
   /** The values of the launch that is running, and after them the calling thread's scratch memory. */
   private own = new DataView<ArrayBufferLike>(new ArrayBuffer(0));
   private workers?: Uint8Array;
@@ -34,19 +35,34 @@ class WasmDriver extends PoolDriver<WasmProgram> {
     this.heap.release(bytes);
   }
 
-  async compile({ artifact, variant }: ProgramSpec): Promise<WasmProgram> {
-    const { memory } = this.heap;
-    if (!this.modules.has(artifact)) {
-      const bytes = Uint8Array.from(atob(artifact.wasm!), (letter) => letter.charCodeAt(0));
-      this.modules.set(artifact, WebAssembly.instantiate(bytes, { host: { memory } }));
-    }
-    const { module, instance } = await this.modules.get(artifact)!.catch((cause) => {
-      throw new SuperstepError(
-        'compile-failed',
-        `${artifact.name} does not compile. ${cause.message}`,
-        { cause },
+  compile(spec: ProgramSpec): Promise<WasmProgram> {
+    return awaiting(this.make(spec));
+  }
+
+  compileNow(spec: ProgramSpec): WasmProgram {
+    return blocking(this.make(spec));
+  }
+
+  private *instantiate(artifact: Artifact): Work<WebAssembly.WebAssemblyInstantiatedSource> {
+    const [bytes, imports] = [decoded(artifact.wasm!), { host: { memory: this.heap.memory } }];
+    try {
+      return yield* slowly(
+        () => {
+          const module = new WebAssembly.Module(bytes);
+          return { module, instance: new WebAssembly.Instance(module, imports) };
+        },
+        () => WebAssembly.instantiate(bytes, imports),
       );
-    });
+    } catch (cause) {
+      const message = `${artifact.name} does not compile. ${(cause as Error).message}`;
+      throw new SuperstepError('compile-failed', message, { cause });
+    }
+  }
+
+  private *make({ artifact, variant }: ProgramSpec): Work<WasmProgram> {
+    const { memory } = this.heap;
+    if (!this.modules.has(artifact)) this.modules.set(artifact, yield* this.instantiate(artifact));
+    const { module, instance } = this.modules.get(artifact)!;
     const { general, proved = general } = artifact.variants;
     const { entry } = variant === general ? general : proved;
     return {
@@ -101,9 +117,9 @@ class WasmDriver extends PoolDriver<WasmProgram> {
 /** A module with a shared memory, and a function that gives a vector. */
 const SAMPLE = 'AGFzbQEAAAABBQFgAAF7AwIBAAUEAQMBAQoIAQYAQQD9EQs=';
 
-export async function probe(): Promise<Adapter[]> {
+export function probeNow(): Adapter[] {
   // It throws if the engine lacks these, or the page's policy forbids WebAssembly.
-  await WebAssembly.compile(Uint8Array.from(atob(SAMPLE), (letter) => letter.charCodeAt(0)));
+  new WebAssembly.Module(decoded(SAMPLE));
   // The address space of a phone may have no room for more.
   const heap = new Heap(/Mobi/.test(globalThis.navigator?.userAgent) ? 2 ** 30 : 2 ** 32);
   return [
@@ -117,9 +133,11 @@ export async function probe(): Promise<Adapter[]> {
         features: CPU_FEATURES,
       },
       target: 'wasm',
-      limits: { ...CPU_LIMITS, arrayBytes: heap.bytes - 2 ** 20 },
+      limits: { ...CPU_LIMITS, arrayBytes: heap.bytes - 2 ** 23 },
       hasRoom: (sizes) => heap.hasRoom(sizes),
-      open: async () => new WasmDriver(heap),
+      ...opening(() => atOnce(() => new WasmDriver(heap))),
     },
   ];
 }
+
+export const probe = async (): Promise<Adapter[]> => probeNow();

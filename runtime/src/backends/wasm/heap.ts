@@ -7,8 +7,13 @@ const PAGE_BYTES = 65536;
 /** Two workers must not write to one cache line. */
 export const aligned = (bytes: number): number => Math.ceil(bytes / 64) * 64;
 
+/** Only small blocks lie below this. One that stays would otherwise split the memory, just after the first large one. */
+const SMALL_ZONE_BYTES = 4 << 20;
+
 function take(free: Ranges, bytes: number): number | undefined {
-  const begin = free.parts.find((part) => part.end - part.begin >= aligned(bytes))?.begin;
+  const least = bytes > SMALL_ZONE_BYTES / 16 ? SMALL_ZONE_BYTES : 0;
+  const part = free.parts.find(({ begin, end }) => end - Math.max(begin, least) >= aligned(bytes));
+  const begin = part && Math.max(part.begin, least);
   if (begin) free.remove({ begin, end: begin + aligned(bytes) });
   return begin;
 }
@@ -41,7 +46,7 @@ export class Heap {
     if (!begin)
       throw new SuperstepError(
         'out-of-memory',
-        'The memory of WebAssembly is full. The device "native" has no such limit.',
+        'The memory of WebAssembly has no free stretch that long. The device "native" gives each array its own.',
       );
     const lacking = begin + bytes + WASM_MARGIN - memory.buffer.byteLength;
     try {

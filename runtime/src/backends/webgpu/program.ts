@@ -1,6 +1,7 @@
 import { blockConstants, GEOMETRY_WORDS, type ProgramSpec } from '../../backend';
 import { messageOf, SuperstepError } from '../../errors';
 import type { Held, Modules } from '../modules';
+import { awaiting, waitingFor, type Work } from '../work';
 
 export interface Program {
   spec: ProgramSpec;
@@ -101,7 +102,12 @@ export async function createProgram(
   };
   try {
     // The costly part is the pipeline, which no other program shares.
-    return await modules.use(code, {}, () => createModule(device, code), make);
+    const load = (): Work<GPUShaderModule> => waitingFor(() => createModule(device, code));
+    const held = await awaiting(modules.use(code, {}, load, (given) => given));
+    return await make(held).catch((error) => {
+      held.release();
+      throw error;
+    });
   } catch (cause) {
     throw new SuperstepError(
       'compile-failed',

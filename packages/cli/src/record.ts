@@ -1,0 +1,57 @@
+// Turns what `run --record` saw into a profile.
+import { accessSync, constants, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, relative } from 'node:path';
+import { messageOf } from '../../../runtime/src/errors';
+import { RECORDING_VARIABLE, type Observation } from '../../../runtime/src/loops/format';
+import { PROFILE_FORMAT, type Profile } from '../../compiler/src/loops/profile';
+import { gathered, type Start } from './threads';
+import { count } from './usage';
+
+function profileOf(threads: Observation[][], folder: string): Profile {
+  const files: Profile['files'] = {};
+  // A thread's later line about a size replaces its earlier ones.
+  const latest = threads.flatMap((lines) => [
+    ...new Map(lines.map((line) => [`${line.origin} ${line.work}`, line])).values(),
+  ]);
+  for (const {
+    origin: [path, digest, offset],
+    line,
+    types,
+    ...size
+  } of latest.sort((a, b) => a.line - b.line || a.work - b.work)) {
+    const { loops } = (files[relative(folder, path).replaceAll('\\', '/')] ??= {
+      digest,
+      loops: [],
+    });
+    const loop =
+      loops.find((one) => one.offset === offset) ??
+      loops[loops.push({ line, offset, types, sizes: [] }) - 1];
+    for (const name in loop.types) if (loop.types[name] !== types[name]) delete loop.types[name];
+    loop.sizes.push(size);
+  }
+  return { format: PROFILE_FORMAT, files };
+}
+
+export async function recorded(path: string, start: Start): Promise<number> {
+  try {
+    // A long run must not end in a path that cannot be written.
+    accessSync(dirname(path), constants.W_OK);
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
+      throw new Error(`${path} is a folder.`);
+  } catch (cause) {
+    throw new Error(`The profile cannot be written. ${messageOf(cause)}`, { cause });
+  }
+  const { code, threads } = await gathered<Observation>(RECORDING_VARIABLE, start);
+  if (code !== 0) {
+    console.error(`The program failed, so ${path} was not written.`);
+    return code;
+  }
+  const profile = profileOf(threads, realpathSync(dirname(path)));
+  writeFileSync(`${path}.part`, `${JSON.stringify(profile, undefined, 2)}\n`);
+  renameSync(`${path}.part`, path);
+  const loops = Object.values(profile.files).flatMap((file) => file.loops);
+  console.error(
+    `${path} has the times of ${count(loops.length, 'loop')}. Name it in the option "profile".`,
+  );
+  return code;
+}

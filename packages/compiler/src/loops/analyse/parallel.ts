@@ -1,0 +1,194 @@
+// Decides whether a loop's iterations may run at the same time.
+import type { Span } from '../../ir/nodes';
+import { spanOf } from '../../parse/parse';
+import { Refusal, type Expr, type For, type Stmt, type Store, type Variable } from '../tree';
+import { assignedIn, distinct, exitsOf, isSame, keyOf, statementsIn, storedIn } from '../walk';
+import { mayConflict, separate, type Guard } from './dependence';
+import { readFirstIn, type Live } from './liveness';
+import type { Access, Nest } from './nest';
+import {
+  elementIn,
+  histogramOf,
+  reductionOf,
+  wholeness,
+  type Update,
+  type Wholeness,
+} from './updates';
+
+export type Text = (at: Span) => string;
+
+/** What makes a loop parallel. */
+export interface Proof {
+  guards: Guard[];
+  /** The variables that it folds values into. */
+  totals: Set<Variable>;
+  /** The arrays that it updates atomically. */
+  histograms: Expr[];
+  wholes: Wholeness[];
+  /** It rests on the author's word. */
+  trusted?: boolean;
+}
+
+export const isMarked = ({ source }: For): boolean => !!source.marker;
+
+const verbOf = ({ node }: Access): string => (node.kind === 'store' ? 'writes' : 'reads');
+
+function conflict(a: Access, b: Access, text: Text): Refusal {
+  const [write, other] = a.node.kind === 'store' ? [a, b] : [b, a];
+  const [first, second] = [write, other].map(
+    ({ node }) => `\`${text(node.at)}\` (line ${node.at.start.line})`,
+  );
+  const reason =
+    a.index && b.index
+      ? first === second
+        ? `different iterations write the same element as ${first}`
+        : `one iteration writes ${first}, and another ${verbOf(other)} the same element as ${second}`
+      : `it writes ${first} and ${verbOf(other)} ${second}, which may be one element in different iterations`;
+  return new Refusal(reason, write.node.at, other.node.at);
+}
+
+/** Adds what the updates need, unless their order would change the result. */
+function allowsReordering(nest: Nest, updates: Update[], marked: boolean, proof: Proof): boolean {
+  const [{ fold }] = updates;
+  if (fold === 'multiply') return marked;
+  if (fold !== 'wrap' && (fold !== 'add' || marked)) return true;
+  const needs = updates.map(({ value }) => wholeness(nest, value));
+  return needs.every((one) => !!one) && !!proof.wholes.push(...needs);
+}
+
+function allowsAtomics(
+  nest: Nest,
+  array: Expr,
+  updates: Map<Store, Update>,
+  marked: boolean,
+  proof: Proof,
+): boolean {
+  const element = elementIn(array) ?? '';
+  const all = [...updates.values()];
+  if (element === 'u8c' || element === 'array') return false;
+  const { fold } = all[0];
+  if (fold !== 'add') return /^(and|or|xor)$/.test(fold) && element[0] !== 'f';
+  if (element[0] === 'f') return marked;
+  if (marked && !element) return true;
+  const needs = all.map(({ value }) => wholeness(nest, value));
+  return needs.every((one) => !!one) && !!proof.wholes.push(...needs);
+}
+
+function proveScalars(nest: Nest, loop: For, live: Live, proof: Proof, inherited: boolean): void {
+  const carried = readFirstIn(loop.body);
+  for (const variable of assignedIn(loop.body)) {
+    if (proof.totals.has(variable) || !(carried.has(variable) || live.has(variable))) continue;
+    const { at } = statementsIn(loop.body).find(
+      (stmt): stmt is Stmt & { kind: 'assign' } =>
+        stmt.kind === 'assign' && stmt.variable === variable,
+    )!;
+    const updates = inherited ? undefined : reductionOf(nest, variable);
+    if (updates && allowsReordering(nest, [...updates.values()].flat(), isMarked(loop), proof))
+      proof.totals.add(variable);
+    else if (updates)
+      throw new Refusal(
+        `\`${variable.name}\` (line ${at.start.line}) is a sum or product of floats, and another order would round differently`,
+        at,
+        at,
+      );
+    else if (carried.has(variable))
+      throw new Refusal(
+        `one iteration assigns \`${variable.name}\` (line ${at.start.line}), and the next may read it`,
+        at,
+        at,
+      );
+  }
+}
+
+function proveArrays(
+  nest: Nest,
+  loop: For,
+  same: For[],
+  proof: Proof,
+  inherited: boolean,
+  text: Text,
+): void {
+  const marked = isMarked(loop);
+  const inside = nest.accesses.filter(({ loops }) =>
+    loops.some(({ counter }) => counter === loop.counter),
+  );
+  for (const array of distinct(storedIn(loop.body))) {
+    if (proof.histograms.some((other) => isSame(array, other))) continue;
+    const uses = inside.filter(({ node }) => isSame(node.array, array));
+    const tried = new Set<string>();
+    const guards: Guard[] = [];
+    const open = uses.flatMap((a, i) =>
+      uses
+        .slice(i)
+        .filter((b) => {
+          const key = [a, b]
+            .map(({ node, index, loops, conditions }) => [
+              node.kind,
+              index?.key,
+              loops.at(-1)!.counter.id,
+              conditions.map(([test, holds]) => keyOf(test) + holds),
+            ])
+            .join('|');
+          if (!mayConflict(a, b) || tried.has(key)) return false;
+          tried.add(key);
+          const found = separate(nest, a, b, { loop, same });
+          guards.push(...(found ?? []));
+          return !found;
+        })
+        .map((b) => [a, b]),
+    );
+    const visible = open.find(([a, b]) => a.index && b.index);
+    // Without the author's word, a regular pattern is better left to another loop of the nest.
+    const updates =
+      open.length > 0 && !inherited && (marked || !visible) ? histogramOf(nest, array) : undefined;
+    if (updates && allowsAtomics(nest, array, updates, marked, proof)) {
+      proof.histograms.push(array);
+      continue;
+    }
+    const [a, b] = visible ?? (marked && !updates ? [] : (open[0] ?? []));
+    if (a) throw conflict(a, b, text);
+    proof.trusted ||= open.length > 0;
+    proof.guards.push(...guards);
+  }
+}
+
+/**
+ * Throws a refusal unless the loop is parallel when those in `same` stand still. `live` is what is read after it. An inner loop
+ * gets the proof of the `outer` one, and adds no totals or histograms of its own.
+ */
+export function prove(
+  nest: Nest,
+  loop: For,
+  same: For[],
+  live: Live,
+  text: Text,
+  outer?: Proof,
+): Proof {
+  const [exit] = exitsOf(loop.body);
+  if (exit)
+    throw new Refusal('it can end early, so each iteration depends on those before it', exit.at);
+  if (!nest.ranges.has(loop.counter))
+    throw new Refusal(
+      'its start, bound or step is not a whole number that is known beforehand',
+      spanOf(loop.source.node),
+    );
+  const proof: Proof = {
+    guards: [],
+    totals: new Set(outer?.totals),
+    histograms: [...(outer?.histograms ?? [])],
+    wholes: [],
+  };
+  proveScalars(nest, loop, live, proof, !!outer);
+  proveArrays(nest, loop, same, proof, !!outer, text);
+  return proof;
+}
+
+/** Gives the refusal in place of throwing it. */
+export function orRefusal<Result>(action: () => Result): Result | Refusal {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+}

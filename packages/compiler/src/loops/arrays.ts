@@ -1,0 +1,147 @@
+// The arrays of a run of loops, and the element types that its kernels are compiled for.
+import type { ElementType } from '../../../../runtime/src/artifact';
+import type { ArrayType } from '../../../../runtime/src/loops/format';
+import { elementIn, histogramOf, wholeness } from './analyse/updates';
+import type { Schedule } from './schedule';
+import { BIT_OPS, isOp, numberIn, Refusal, type Expr, type For, type Stmt } from './tree';
+import {
+  distinct,
+  isSame,
+  keyOf,
+  loadedIn,
+  operandsOf,
+  partsIn,
+  statementsIn,
+  storedIn,
+} from './walk';
+
+export interface LoopArray {
+  expr: Expr;
+  /** What the source says. */
+  element?: ArrayType;
+  reads: boolean;
+  writes: boolean;
+  /** An exact sum needs it to hold integers. */
+  integer: boolean;
+  /** Its elements are used as indexes. */
+  indexes: boolean;
+  /** It is updated atomically: by whole numbers, or by any. */
+  bins?: 'whole' | 'any';
+  /** Nothing else is done with it, so a wider type wraps to the same result. */
+  onlyBins: boolean;
+}
+
+/** For each array, its type on the device and the types that it takes. */
+export type Version = [held: ElementType, accepted: ArrayType[]][];
+
+const NARROW: ArrayType[] = ['i8', 'u8', 'u8c', 'i16', 'u16', 'i32'];
+const INTEGERS: ArrayType[] = [...NARROW, 'u32'];
+
+const loadsIn = (expr: Expr): Expr[] =>
+  expr.kind === 'load'
+    ? [expr.array]
+    : isOp(expr, '+', '-', '*')
+      ? operandsOf(expr).flatMap(loadsIn)
+      : [];
+
+export function arraysOf(body: Stmt[], schedule: Schedule): LoopArray[] {
+  const kernels = schedule.kernelsIn();
+  const [loaded, stored] = [loadedIn(body), storedIn(body)];
+  const all = statementsIn(body);
+  const integers = schedule
+    .onTheHost()
+    .flatMap((stmt) => schedule.checks.get(stmt as For)?.integers ?? [])
+    .flatMap(({ arrays }) => arrays);
+  const indexes = [...all, ...partsIn(body)].flatMap((one) =>
+    'index' in one ? loadsIn(one.index) : [],
+  );
+  return distinct([...loaded, ...stored]).map((expr): LoopArray => {
+    const usesIn = (list: Expr[]): Expr[] => list.filter((other) => isSame(other, expr));
+    const element = usesIn([...loaded, ...stored])
+      .map(elementIn)
+      .find(Boolean) as ArrayType | undefined;
+    const store = all.find((stmt) => stmt.kind === 'store' && isSame(stmt.array, expr));
+    if (element === 'array' && store?.kind === 'store')
+      throw new Refusal('it writes to an ordinary array, where a typed array is needed', store.at);
+    const updates = kernels
+      .filter(({ proof }) => usesIn(proof.histograms).length > 0)
+      .flatMap(({ nest, marked }) =>
+        [...(histogramOf(nest, expr)?.values() ?? [])].map(({ fold, value }) => {
+          const needs = wholeness(nest, value);
+          return (
+            !marked || fold !== 'add' || (needs && needs.arrays.length + needs.numbers.length === 0)
+          );
+        }),
+      );
+    return {
+      expr,
+      element,
+      reads: usesIn(loaded).length > 0,
+      writes: !!store,
+      integer: usesIn(integers).length > 0,
+      indexes: usesIn(indexes).length > 0,
+      bins: updates.length === 0 ? undefined : updates.some(Boolean) ? 'whole' : 'any',
+      onlyBins: usesIn([...loaded, ...stored]).length === 2 * updates.length,
+    };
+  });
+}
+
+type Guess = 'f32' | 'u8' | 'i32' | 'f64';
+
+/** Doubles can hold any array, so that guess never fails. */
+function typesFor(array: LoopArray, guess: Guess, recorded?: ArrayType): Version[number] {
+  const { reads, writes, integer, indexes, bins, onlyBins } = array;
+  const suits =
+    recorded &&
+    !(recorded === 'array' && writes) &&
+    !(bins && (recorded === 'u8c' || (bins === 'whole' && recorded[0] === 'f')));
+  const element = array.element ?? (suits ? recorded : undefined);
+  const held = ((): Version[number] => {
+    if (element && element !== 'array') return [element, [element]];
+    if (bins === 'whole' || (bins && guess[0] !== 'f'))
+      return ['i32', onlyBins ? INTEGERS.filter((type) => type !== 'u8c') : ['i32']];
+    if (bins) return [guess, guess === 'f64' && onlyBins ? ['f64', 'f32'] : [guess]];
+    if (element || guess === 'f64')
+      return ['f64', [...INTEGERS, 'f32', 'f64', ...(writes ? [] : ['array' as const])]];
+    if (guess === 'u8') return ['u8', ['u8', 'u8c']];
+    return guess === 'i32' || (reads && (integer || indexes))
+      ? ['i32', writes ? ['i32'] : NARROW]
+      : ['f32', ['f32']];
+  })();
+  return integer ? [held[0], held[1].filter((type) => INTEGERS.includes(type))] : held;
+}
+
+/** In the order in which they are tried. `recorded` has the types that a profile saw, by position. */
+export function versionsFor(
+  arrays: LoopArray[],
+  body: Stmt[],
+  recorded?: (ArrayType | undefined)[],
+): Version[] {
+  const open = arrays.filter(({ element, bins }) => !element && bins !== 'whole');
+  const parts = partsIn(body);
+  const keys = new Set(open.map(({ expr }) => keyOf(expr)));
+  const inBits = [
+    ...parts
+      .filter((part) => isOp(part, ...BIT_OPS))
+      .flatMap(operandsOf)
+      .flatMap(loadsIn),
+    ...statementsIn(body).flatMap((stmt) =>
+      stmt.kind === 'store' && isOp(stmt.value, ...BIT_OPS) ? [stmt.array] : [],
+    ),
+  ];
+  const isWhole = ({ integer, indexes }: LoopArray): boolean => integer || indexes;
+  const likely: Record<Guess, unknown> = {
+    f32: !open.every(isWhole),
+    u8: parts.some((part) => [4, 255, 256].includes(numberIn(part)!)) || open.some(isWhole),
+    i32: open.some(isWhole) || inBits.some((array) => keys.has(keyOf(array))),
+    f64: true,
+  };
+  const guesses = (Object.keys(likely) as Guess[]).filter(
+    (guess) => likely[guess] && (!recorded || guess === 'f64'),
+  );
+  const versions = [
+    ...(recorded ? [arrays.map((array, i) => typesFor(array, 'f64', recorded[i]))] : []),
+    ...guesses.map((guess) => arrays.map((array) => typesFor(array, guess))),
+  ];
+  return [...new Map(versions.map((version) => [JSON.stringify(version), version])).values()];
+}

@@ -1,0 +1,255 @@
+// Goes through a file's loops, and decides which are offloaded.
+import type { NodePath } from '@babel/traverse';
+import type * as t from '@babel/types';
+import { Problem, problem, type Reporter } from '../diagnostics/reporter';
+import { deviceMarker } from '../parse/hints';
+import { loopMarker, markerWords } from '../parse/marked';
+import { commentHolders } from '../parse/markers';
+import { spanOf } from '../parse/parse';
+import { isFileLeftAlone, isLeftAlone, markerOf, markersOf, statementOf } from './markers';
+import { obstaclesIn, verdictsIn, type LoopPlan, type Verdict } from './plan';
+import { lower, regionOf, type Lowered, type Region, type Settings } from './region';
+import { Refusal } from './tree';
+
+interface Loop {
+  path: NodePath;
+  inner: Loop[];
+  /** Why no loop here is touched. */
+  excluded?: string;
+}
+
+export interface Search extends Settings {
+  /** Why every loop is left alone, if so. */
+  off?: string;
+  /** Compiles a region, or throws a refusal. */
+  finish(region: Region): void;
+}
+
+function exclusionOf(path: NodePath): string | undefined {
+  for (const outer of path.getAncestry()) {
+    if (outer.isLoop() && markerOf(outer)?.kind === 'never_gpu')
+      return outer === path ? 'it is marked @never_gpu' : 'a loop around it is marked @never_gpu';
+    if (!outer.isFunction() && !outer.isClass()) continue;
+    if (isLeftAlone(outer))
+      return `its ${outer.isClass() ? 'class' : 'function'} is marked @never_gpu`;
+    if (commentHolders(outer).some(({ leadingComments }) => leadingComments?.some(markerWords)))
+      return 'it is part of a kernel';
+    if (
+      outer.isFunction() &&
+      !outer.isMethod() &&
+      outer.getStatementParent() &&
+      deviceMarker(outer)
+    )
+      return 'it is part of a @device helper';
+  }
+  return undefined;
+}
+
+/** A loop in a function that is inside another loop counts as outermost. */
+function loopsOf(program: NodePath<t.Program>): Loop[] {
+  const outermost: Loop[] = [];
+  const byNode = new Map<t.Node, Loop>();
+  program.traverse({
+    Loop(path: NodePath) {
+      const loop = { path, inner: [], excluded: exclusionOf(path) };
+      byNode.set(path.node, loop);
+      (
+        byNode.get(path.findParent((outer) => outer.isLoop() || outer.isFunction())?.node as t.Node)
+          ?.inner ?? outermost
+      ).push(loop);
+    },
+  });
+  return outermost;
+}
+
+const isMarked = ({ path }: Loop): boolean =>
+  !!markerOf(path) && markerOf(path)!.kind !== 'never_gpu';
+const holdsMarker = (loop: Loop): boolean => isMarked(loop) || loop.inner.some(holdsMarker);
+
+export class Finder {
+  private readonly loops: Loop[];
+  /** Working these out takes time, and only a plan needs them. */
+  private readonly explanations: (() => Iterable<[t.Node, Verdict]>)[] = [];
+
+  constructor(
+    program: NodePath<t.Program>,
+    private readonly reporter: Reporter,
+    private readonly search: Search,
+  ) {
+    this.loops = loopsOf(program);
+    const off =
+      search.off ??
+      (isFileLeftAlone(program, reporter.source) ? 'its file is marked @never_gpu' : undefined);
+    if (off) this.leave(this.loops, off);
+    else {
+      this.checkMarkers((program.parent as t.File).comments ?? []);
+      this.visit(this.loops);
+    }
+  }
+
+  private checkMarkers(comments: t.Comment[]): void {
+    const claimed = new Set<t.Comment>();
+    const claim = ({ path, inner, excluded }: Loop): void => {
+      for (const { kind, words, comment } of /part of/.test(excluded ?? '')
+        ? []
+        : markersOf(path)) {
+        claimed.add(comment);
+        const report = (word: string, reason: string, fix: string): void =>
+          this.reporter.report(problem('invalid-option', comment.loc!, word, reason, fix));
+        for (const word of kind === 'never_gpu' ? [] : words) {
+          if (word !== 'await')
+            report(
+              word,
+              'is unknown',
+              `The only word after @${kind} is await. Start a remark with a colon.`,
+            );
+          else if (!(
+            path.getFunctionParent()?.node.async ??
+            (path.scope.getProgramParent().block as t.Program).sourceType === 'module'
+          ))
+            report(
+              word,
+              'needs an async function around the loop',
+              'Make the function async, or remove the word.',
+            );
+        }
+      }
+      inner.forEach(claim);
+    };
+    this.loops.forEach(claim);
+    for (const comment of comments) {
+      const marker = loopMarker(comment);
+      // "@gpu marks a loop" is prose.
+      if (
+        marker &&
+        marker.kind !== 'never_gpu' &&
+        !claimed.has(comment) &&
+        marker.words.every((word) => word === 'await')
+      )
+        this.reporter.report(problem('misplaced-loop-marker', comment.loc!, marker.kind));
+    }
+  }
+
+  private note({ path }: Loop, verdict: () => Omit<Verdict, 'offloaded'>): void {
+    this.explanations.push(() => [[path.node, { offloaded: false, ...verdict() }]]);
+  }
+
+  private leave(loops: Loop[], reason: string): void {
+    for (const loop of loops) {
+      this.note(loop, () => ({ reason }));
+      this.leave(loop.inner, reason);
+    }
+  }
+
+  /** What goes wrong in the analysis must not stop a build that never asked for this loop. */
+  private attempt<Result>(loops: Loop[], action: () => Result): Result | Refusal {
+    try {
+      return action();
+    } catch (error) {
+      if (error instanceof Refusal) return error;
+      const reason =
+        error instanceof Problem
+          ? error.wording.message.replace(/\.$/, '')
+          : `the compiler failed on it, which is a bug in Superstep (${(error as Error).message})`;
+      return new Refusal(reason, spanOf(loops[0].path.node));
+    }
+  }
+
+  private regionFor(loops: Loop[], lowered?: Lowered): Region | Refusal {
+    return this.attempt(loops, () =>
+      regionOf(lowered ?? lower(loops.map(({ path }) => statementOf(path))), this.search),
+    );
+  }
+
+  private refuse(loop: Loop, refusal: Refusal, lowered?: Lowered): void {
+    const { reason, at, other } = refusal;
+    const { node } = loop.path;
+    const lineOf = (given: Refusal): string =>
+      given.other || given.at.start.line === node.loc!.start.line || /\(line /.test(given.reason)
+        ? ''
+        : ` (line ${given.at.start.line})`;
+    this.note(loop, () => {
+      const obstacles =
+        lowered && this.attempt([loop], () => obstaclesIn(lowered, this.search.text));
+      const isKnown = obstacles instanceof Map && obstacles.has(node);
+      const own = (isKnown && obstacles.get(node)) || refusal;
+      const isFew = own === refusal && /no loop in it/.test(reason) && isKnown;
+      return {
+        reason: isFew
+          ? 'it has too few rounds, or its last values cannot be known'
+          : own.reason + lineOf(own),
+        parallel: isKnown ? !obstacles.get(node) : undefined,
+      };
+    });
+    if (isMarked(loop)) {
+      const found = problem(other ? 'loop-dependence' : 'loop-unsupported', at, reason);
+      if (other && other !== at) found.note('the other access is here', other);
+      this.reporter.report(
+        at.start.line === node.loc!.start.line
+          ? found
+          : found.note('the loop is marked here', spanOf(node)),
+      );
+    }
+    this.visit(loop.inner);
+  }
+
+  private accept(loops: Loop[], region: Region): void {
+    const refusal = this.attempt(loops, () => this.search.finish(region));
+    if (refusal instanceof Refusal) {
+      for (const loop of loops) {
+        if (/profile/.test(refusal.reason)) this.leave([loop], refusal.reason);
+        else this.refuse(loop, refusal);
+      }
+      return;
+    }
+    this.leave(loops, 'nothing uses its result');
+    this.explanations.push(() => verdictsIn(region, this.search.text));
+  }
+
+  private visit(loops: Loop[]): void {
+    let run: { loops: Loop[]; region: Region } | undefined;
+    const end = (): void => run && this.accept(run.loops, run.region);
+    for (const loop of loops) {
+      if (loop.excluded) {
+        this.leave([loop], loop.excluded);
+        continue;
+      }
+      const isWanted = this.search.automatic || holdsMarker(loop);
+      const lowered = isWanted
+        ? this.attempt([loop], () => lower([statementOf(loop.path)]))
+        : undefined;
+      const alone =
+        !lowered || lowered instanceof Refusal ? lowered : this.regionFor([loop], lowered);
+      if (!alone) this.leave([loop], "it is not marked, and `offload` is not 'auto'");
+      else if (alone instanceof Refusal)
+        this.refuse(loop, alone, lowered instanceof Refusal ? undefined : lowered);
+      else {
+        const [last, own] = [run && statementOf(run.loops.at(-1)!.path), statementOf(loop.path)];
+        const follows = last?.container === own.container && last.key === (own.key as number) - 1;
+        const together =
+          follows &&
+          run!.region.force === alone.force &&
+          run!.region.awaits === alone.awaits &&
+          this.regionFor([...run!.loops, loop]);
+        if (together && !(together instanceof Refusal))
+          run = { loops: [...run!.loops, loop], region: together };
+        else {
+          end();
+          run = { loops: [loop], region: alone };
+        }
+      }
+    }
+    end();
+  }
+
+  plan(): LoopPlan[] {
+    const verdicts = new Map(this.explanations.flatMap((explain) => [...explain()]));
+    const planOf = ({ path: { node }, inner }: Loop): LoopPlan => ({
+      file: this.reporter.file,
+      line: node.loc!.start.line,
+      ...verdicts.get(node)!,
+      inner: inner.map(planOf),
+    });
+    return this.loops.map(planOf);
+  }
+}

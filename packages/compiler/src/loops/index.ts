@@ -1,0 +1,98 @@
+// Offloads a module's loops: each becomes kernels for the kernel compiler, and a program for the host.
+import type { LoopSpec } from '../../../../runtime/src/loops/format';
+import type { Reporter } from '../diagnostics/reporter';
+import { baseName } from '../emit/artifact';
+import type { PluginOptions } from '../options';
+import type { Module } from '../parse/modules';
+import { spanOf } from '../parse/parse';
+import { Finder } from './find';
+import { specOf, wrappersOf, type WrappedStatement } from './output';
+import type { LoopPlan } from './plan';
+import { digestOf, entryFor, offsetIn, parseProfile, rankings, type RecordedLoop } from './profile';
+import type { Region } from './region';
+import { Refusal } from './tree';
+
+export interface LoopOptions extends Pick<PluginOptions, 'offload' | 'profile'> {
+  /** Reads the file that `profile` names. */
+  readFile?(path: string): string;
+  /** The loops are to tell a recording where they are from. */
+  recording?: boolean;
+}
+
+export interface OffloadedLoops {
+  /** The argument of `defineLoop`. */
+  spec: string;
+  wrappers(name: string): WrappedStatement[];
+  region: Region;
+}
+
+export interface Loops {
+  offloaded: OffloadedLoops[];
+  warnings: string[];
+  plan(): LoopPlan[];
+}
+
+function recordedLoops(
+  { file, source }: Reporter,
+  { profile, readFile }: LoopOptions,
+  warnings: string[],
+): RecordedLoop[] {
+  if (profile === undefined) return [];
+  if (!readFile) throw new TypeError('compile() needs `readFile` to read the profile.');
+  const entry = entryFor(parseProfile(readFile(profile), profile), file);
+  if (!entry || entry.digest === digestOf(source)) return entry?.loops ?? [];
+  warnings.push(
+    `${file} has changed since the profile ${profile} was recorded, so that is ignored for it. Record it again.`,
+  );
+  return [];
+}
+
+/** `artifactOf` compiles the source of one kernel. */
+export function offloadLoops(
+  module: Module,
+  reporter: Reporter,
+  options: LoopOptions,
+  artifactOf: (source: string) => string,
+): Loops {
+  const { source, file } = reporter;
+  const warnings: string[] = [];
+  const offloaded: OffloadedLoops[] = [];
+  const recorded = options.recording ? [] : recordedLoops(reporter, options, warnings);
+  const recordAt = (index: number): RecordedLoop | undefined =>
+    recorded.find(({ offset }) => offset === offsetIn(source, index));
+  const artifacts = new Map<string, string>();
+
+  function finish(region: Region): void {
+    const at = spanOf(region.statements[0].node);
+    const record = region.force ? undefined : recordAt(at.start.index);
+    const places = record && rankings(record);
+    if (places?.every(([, [best]]) => best === 'original'))
+      throw new Refusal('in the profile, the loop as written was fastest', at);
+    const origin: LoopSpec['origin'] = options.recording
+      ? [file, digestOf(source), offsetIn(source, at.start.index)]
+      : undefined;
+    const compiled = region.kernels.map(({ sources }) =>
+      sources.map(
+        (text) => artifacts.get(text) ?? artifacts.set(text, artifactOf(text)).get(text)!,
+      ),
+    );
+    const spec = specOf(region, compiled, { file: baseName(file), origin, recorded: places });
+    offloaded.push({ spec, region, wrappers: (name) => wrappersOf(region, name) });
+  }
+
+  const off =
+    options.offload === 'off'
+      ? "`offload` is 'off'"
+      : /\bdefineLoop\b/.test(source) && /\.least\b/.test(source)
+        ? 'its file has been compiled already'
+        : undefined;
+  const finder = new Finder(module.program, reporter, {
+    off,
+    automatic: options.offload === 'auto',
+    text: (at) => reporter.text(at),
+    typesAt: (index) => recordAt(index)?.types,
+    finish,
+  });
+  offloaded.sort((a, b) => a.region.statements[0].node.start! - b.region.statements[0].node.start!);
+  return { offloaded, warnings, plan: () => finder.plan() };
+}

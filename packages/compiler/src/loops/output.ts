@@ -1,0 +1,66 @@
+// The code that an offloaded run of loops adds to its module. The original loops stay, behind a test.
+import { LOOP_FORMAT, type LoopSpec } from '../../../../runtime/src/loops/format';
+import { javaScriptOf, Raw } from '../output/values';
+import { print } from './emit/javascript';
+import { arraysIn } from './emit/kernel';
+import { Program } from './emit/program';
+import { foldsOf, totalsOf } from './emit/totals';
+import type { Region } from './region';
+import { isSame } from './walk';
+
+/** `before`, the statement of the source at these offsets, and `after` make one statement, which takes its place. */
+export interface WrappedStatement {
+  start: number;
+  end: number;
+  before: string;
+  after: string;
+}
+
+/** The argument of `defineLoop`. `artifacts` are by kernel, and then by version. */
+export function specOf(
+  region: Region,
+  artifacts: string[][],
+  about: Pick<LoopSpec, 'file' | 'origin' | 'recorded'>,
+): string {
+  const { statements, arrays, kernels, versions, force, awaits } = region;
+  const compiled = versions.map((types, i) => ({
+    arrays: types,
+    artifacts: artifacts.map((all) => new Raw(all[i])),
+  }));
+  return javaScriptOf({
+    format: LOOP_FORMAT,
+    ...about,
+    line: statements[0].node.loc!.start.line,
+    force: force || undefined,
+    awaits: awaits || undefined,
+    arrays: arrays.map(({ expr, reads }) => ({ name: print(expr), reads })),
+    kernels: kernels.map(({ kernel }) => ({
+      arrays: arraysIn(kernel).map((array) => arrays.findIndex(({ expr }) => isSame(expr, array))),
+      totals: foldsOf(totalsOf(kernel)),
+    })),
+    program: new Raw(new Program(region).text),
+    versions: new Raw(`() => ${javaScriptOf(compiled)}`),
+  });
+}
+
+/**
+ * It makes no closure, which would slow the original's variables. Whatever the test throws, such as on a variable that is not
+ * set yet, is for the original to find.
+ */
+export function wrappersOf(
+  { statements, inputs, outputs, work, awaits }: Region,
+  loop: string,
+): WrappedStatement[] {
+  const [outcome, amount] = [`${loop}_outcome`, `${loop}_work`];
+  const call = `${awaits ? 'await ' : ''}${loop}.run(${amount}, [${inputs.map(({ name }) => name).join(', ')}])`;
+  const ask = `var ${outcome} = null; try { const ${amount} = ${print(work)}; if (${amount} > ${loop}.least) ${outcome} = ${call}; } catch {}`;
+  const results = outputs.map(({ name }, i) => `${name} = ${outcome}.results[${i}]; `).join('');
+  const offloaded = `${outcome} && ${outcome}.results`;
+  return statements.map(({ node }, i) => ({
+    start: node.start!,
+    end: node.end!,
+    before:
+      i === 0 ? `{ ${ask} if (${offloaded}) { ${results}} else { ` : `{ if (!(${offloaded})) { `,
+    after: i === statements.length - 1 ? ` } if (${outcome}) ${outcome}.ran(); }` : ' } }',
+  }));
+}

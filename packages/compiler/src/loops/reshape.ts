@@ -1,0 +1,139 @@
+// Ways to rearrange a nest. None checks the arrays: the caller proves the result parallel.
+import { readFirstIn } from './analyse/liveness';
+import {
+  arithmetic,
+  assign,
+  counterAfter,
+  countOf,
+  literal,
+  op,
+  read,
+  Refusal,
+  type For,
+  type Stmt,
+  type Variable,
+} from './tree';
+import {
+  assignedIn,
+  expressionsOf,
+  hasLoad,
+  isLoop,
+  isSame,
+  mentions,
+  partsIn,
+  replacedIn,
+  statementsIn,
+} from './walk';
+
+/** More than this is not worth repeating in each round of an inner loop. */
+const MOST_SUNK_PARTS = 24;
+
+const boundsMention = (loop: For, variables: Set<Variable>): boolean =>
+  expressionsOf(loop).some((expr) => mentions(expr, variables));
+
+/** The one loop that a body is, with the assignments before it moved inside. */
+export function onlyLoopIn(body: Stmt[]): For | undefined {
+  const [loop, prefix] = [body.at(-1), body.slice(0, -1)];
+  if (loop?.kind !== 'for' || prefix.some(({ kind }) => kind !== 'assign')) return undefined;
+  const moved = assignedIn(prefix);
+  const isFree =
+    partsIn(prefix).length <= MOST_SUNK_PARTS &&
+    !boundsMention(loop, moved) &&
+    ![...assignedIn([loop])].some(
+      (variable) => moved.has(variable) || readFirstIn(prefix).has(variable),
+    ) &&
+    ![...readFirstIn(prefix)].some((variable) => moved.has(variable));
+  return isFree ? { ...loop, body: [...prefix, ...loop.body] } : undefined;
+}
+
+/** The nest with each of its inner loops in turn as the outermost. */
+export function interchanged(outer: For): For[] {
+  const inner = onlyLoopIn(outer.body);
+  return (inner ? [inner, ...interchanged(inner)] : [])
+    .filter((loop) => !boundsMention(loop, new Set([outer.counter])))
+    .map((loop) => ({ ...loop, body: [{ ...outer, body: loop.body }] }));
+}
+
+/** Whether no variable carries a value from one list to the other. */
+export function areUnrelated(a: Stmt[], b: Stmt[]): boolean {
+  return [
+    [a, b],
+    [b, a],
+  ].every(([writer, reader]) => {
+    const wanted = readFirstIn(reader);
+    return ![...assignedIn(writer)].some((variable) => wanted.has(variable));
+  });
+}
+
+/** The places next to a loop where a body can be cut in two. */
+export const cutsIn = (body: Stmt[]): number[] =>
+  [...body.keys()].filter(
+    (i) =>
+      i > 0 &&
+      (isLoop(body[i]) || isLoop(body[i - 1])) &&
+      areUnrelated(body.slice(0, i), body.slice(i)),
+  );
+
+/** One loop that does the work of two with the same rounds. */
+export function fused(a: For, b: For): For | undefined {
+  const isAlike =
+    a.test === b.test &&
+    (['start', 'bound', 'step'] as const).every((key) => isSame(a[key], b[key]));
+  if (!isAlike || a.source.marker?.kind !== b.source.marker?.kind) return undefined;
+  const second = replacedIn(b.body, new Map([[b.counter, read(a.counter)]]));
+  const watched = [...a.watched, ...b.watched];
+  const both = [...a.body, ...second];
+  if (!statementsIn(both).some(isLoop)) return { ...a, watched, body: both };
+  const inner =
+    both.length === 2 &&
+    both[0].kind === 'for' &&
+    both[1].kind === 'for' &&
+    fused(both[0], both[1]);
+  return inner ? { ...a, watched, body: [inner] } : undefined;
+}
+
+/** Statements for the host that give the `wanted` variables the values that the loop's last iteration would. */
+export function lastValues(
+  loop: For,
+  wanted: Set<Variable>,
+  unknown = assignedIn([loop]),
+  counters = new Set<Variable>(),
+): Stmt[] {
+  const own = loop.body.filter((stmt) =>
+    [...assignedIn([stmt])].some((variable) => wanted.has(variable)),
+  );
+  if (own.length === 0) return [];
+  const refuse = (): never => {
+    const last = statementsIn(own).findLast(
+      (stmt) => stmt.kind === 'assign' && wanted.has(stmt.variable),
+    ) as Stmt & { kind: 'assign' };
+    throw new Refusal(
+      `\`${last.variable.name}\` (line ${last.at.start.line}) is used after the loop, and its last value depends on the data`,
+      last.at,
+    );
+  };
+  // If the last round were empty, an earlier one would count.
+  if (
+    counters.size > 0 &&
+    (boundsMention(loop, counters) ||
+      boundsMention(loop, unknown) ||
+      expressionsOf(loop).some(hasLoad))
+  )
+    refuse();
+  unknown.delete(loop.counter);
+  const inner = new Set(counters).add(loop.counter);
+  const body = own.flatMap((stmt) => {
+    if (stmt.kind === 'for') return lastValues(stmt, wanted, unknown, inner);
+    return stmt.kind === 'assign' && !hasLoad(stmt.value) && !mentions(stmt.value, unknown)
+      ? [stmt]
+      : refuse();
+  });
+  const last = assign(
+    loop.counter,
+    counterAfter(loop, arithmetic('-', countOf(loop), literal(1))),
+    loop.source.node.loc!,
+  );
+  return [
+    { kind: 'if', test: op('>', countOf(loop), literal(0)), body: [last, ...body], otherwise: [] },
+  ];
+}

@@ -1,0 +1,158 @@
+// Chooses where a loop runs, from the estimates and from how its earlier runs went.
+import type { Adapter } from '../backend';
+import type { Steps } from '../steps';
+import { estimateMs, startMsOf } from './estimates';
+import { msPerOperation, USUAL_GPU } from './figures';
+import type { LoopVersion, Place } from './format';
+import {
+  configuredDevice,
+  cpuFor,
+  knownGpuFor,
+  mayFindGpu,
+  searchForGpu,
+  type Job,
+} from './places';
+
+/** A device must promise this much before the original is given up. */
+const MARGIN = 1.15;
+/** A place that is up to this many times slower is tried again now and then, since one slow run proves little. */
+const CLOSE = 3;
+/** Such a try waits until the loop has run this many times as long as it will take, and then ever longer. */
+const PATIENCE = 12;
+
+export interface Option {
+  /** A device's id, `original`, or `a GPU` that has yet to be found. */
+  name: string;
+  adapter?: Adapter;
+  /** By the model alone, and corrected by earlier runs. */
+  modelMs: number;
+  ms: number;
+  startMs: number;
+}
+
+/** What is known of the loop at about one size. */
+export class Size {
+  /** For each place, the time that it took over the time that the model gave. */
+  readonly ratios = new Map<string, number>();
+  spentMs = 0;
+  tries = 0;
+  /** The calls that go to the original without a thought, and how many did the last time. */
+  rest = 0;
+  lastRest = 0;
+
+  /** Each time in a row, it rests twice as long. */
+  takeRest(): void {
+    this.rest = this.lastRest = Math.min(2 * this.lastRest + 1, 63);
+  }
+}
+
+/** What each device would have saved, had it been started. Starting it is due when that has covered the cost. */
+const forgone = /* @__PURE__ */ new Map<string, number>();
+
+const owed = ({ name, startMs }: Option): number => Math.max(startMs - (forgone.get(name) ?? 0), 0);
+const price = (option: Option): number =>
+  option.name === 'original' ? option.ms : MARGIN * option.ms + owed(option);
+
+export class Chooser {
+  private readonly sizes = new Map<number, Size>();
+  /** The last ratio of each place, at any size. */
+  private readonly latest = new Map<string, number>();
+  private readonly started = new WeakMap<LoopVersion, Set<Adapter>>();
+
+  sizeFor(work: number): Size {
+    const key = Math.round(Math.log2(work + 1));
+    if (!this.sizes.has(key)) this.sizes.set(key, new Size());
+    return this.sizes.get(key)!;
+  }
+
+  forget(): void {
+    this.sizes.clear();
+    this.latest.clear();
+  }
+
+  private option(name: string, modelMs: number, size: Size): Option {
+    // A device that did badly at another size may only have been starting.
+    const elsewhere = Math.min(this.latest.get(name) ?? 1, name === 'original' ? Infinity : CLOSE);
+    return { name, modelMs, ms: modelMs * (size.ratios.get(name) ?? elsewhere), startMs: 0 };
+  }
+
+  original({ trial }: Job, size: Size): Option {
+    const work = trial.launches.reduce(
+      (sum, { times, work }) => sum + times * work,
+      trial.elements,
+    );
+    return this.option('original', work * msPerOperation(), size);
+  }
+
+  device(adapter: Adapter | undefined, job: Job, size: Size): Option {
+    const option = this.option(adapter?.device.id ?? 'a GPU', estimateMs(adapter, job), size);
+    const isWarm = adapter && this.started.get(job.version)?.has(adapter);
+    return { ...option, adapter, startMs: isWarm ? 0 : startMsOf(adapter, job) };
+  }
+
+  /** The first of these that can run it. Undefined for the original. */
+  *first(places: Place[], job: Job): Steps<Adapter | undefined> {
+    for (const place of places) {
+      if (place === 'original') return undefined;
+      const adapter =
+        (yield* configuredDevice(job)) ??
+        (place === 'cpu' ? cpuFor(job) : yield* searchForGpu(job));
+      if (adapter) return adapter;
+    }
+    return undefined;
+  }
+
+  /** The options, with the one to take first. */
+  *weigh(job: Job, size: Size): Steps<Option[]> {
+    const original = this.original(job, size);
+    const configured = yield* configuredDevice(job);
+    const gpu = configured ? undefined : knownGpuFor(job);
+    const adapters = configured ? [configured] : [gpu, cpuFor(job)].filter((found) => !!found);
+    const options = [original, ...adapters.map((adapter) => this.device(adapter, job, size))];
+    if (!configured && !gpu && original.ms > USUAL_GPU.roundTripMs && mayFindGpu(job))
+      options.push(this.device(undefined, job, size));
+    options.sort((a, b) => price(a) - price(b));
+
+    const [best] = options;
+    if (best !== original && !best.adapter) {
+      forgone.set((yield* searchForGpu(job))?.device.id ?? '', best.startMs);
+      forgone.set(best.name, -Infinity);
+      return yield* this.weigh(job, size);
+    }
+    for (const { name, ms, startMs } of options)
+      if (startMs > 0 && MARGIN * ms < best.ms)
+        forgone.set(name, (forgone.get(name) ?? 0) + best.ms - ms);
+    const rival = this.rivalOf(options, original, size);
+    return rival ? [rival, ...options.filter((option) => option !== rival)] : options;
+  }
+
+  private rivalOf([best, ...others]: Option[], original: Option, size: Size): Option | undefined {
+    const isUnproved =
+      best !== original && size.ratios.has(best.name) && !size.ratios.has(original.name);
+    if (isUnproved && MARGIN ** 2 * best.ms > Math.min(original.ms, original.modelMs))
+      return original;
+    const rival = others.find(
+      ({ name, adapter, startMs }) => name === 'original' || (adapter && !startMs),
+    );
+    if (!rival || Math.min(rival.ms, rival.modelMs) > CLOSE * best.ms) return undefined;
+    if (size.spentMs < PATIENCE * 2 ** size.tries * rival.ms) return undefined;
+    size.tries++;
+    size.spentMs = 0;
+    return rival;
+  }
+
+  /** A first run is slow for reasons that pass, so a quick one counts for more. */
+  learn({ name, modelMs, adapter }: Option, ms: number, { version }: Job, size: Size): void {
+    const ratio = Math.min(
+      ms / modelMs,
+      (size.ratios.get(name) ?? Infinity) * (adapter ? 1.25 : 1),
+    );
+    size.ratios.set(name, ratio);
+    this.latest.set(name, ratio);
+    size.spentMs += ms;
+    if (!adapter) return;
+    const started = this.started.get(version) ?? new Set();
+    if (!started.has(adapter)) forgone.delete(name);
+    this.started.set(version, started.add(adapter));
+  }
+}

@@ -1,0 +1,108 @@
+// One array's copy on a device, which may hold it in a wider type.
+import type { ElementType } from '../artifact';
+import { bytesOf, classOf, sizeOf } from '../memory/elements';
+import type { Block } from '../memory/pool';
+import { measure } from '../profile/spans';
+import { valueOf, type Steps } from '../steps';
+import type { ArrayType, Reach } from './format';
+import { decline, type Numbers } from './guards';
+import { lengthOf, Mirror, type Stretch } from './mirrors';
+import type { Port } from './ports';
+
+type Typed = Exclude<Numbers, number[]>;
+
+export function viewOf(
+  type: ElementType,
+  { buffer, byteOffset }: Uint8Array,
+  length: number,
+): Typed {
+  return new (classOf(type))(buffer, byteOffset, length) as Typed;
+}
+
+const make = (type: ElementType, length: number): Typed => new (classOf(type))(length) as Typed;
+
+export class Copy extends Mirror {
+  block?: Block;
+  /** The device's own memory, if the host can use it. */
+  view?: Typed;
+  /** No kernel has used it yet. */
+  fresh = true;
+  private cell?: Typed;
+
+  constructor(
+    array: Numbers,
+    type: ArrayType,
+    name: string,
+    readonly held: ElementType,
+    private readonly port: Port,
+  ) {
+    super(array, type, name);
+  }
+
+  private part([begin, end]: Stretch): Numbers {
+    const { array } = this;
+    if (!Array.isArray(array))
+      return viewOf(this.type as ElementType, bytesOf(array), array.length).subarray(begin, end);
+    for (let i = begin; i < end; i++)
+      if (typeof array[i] !== 'number') decline(`${this.name}[${i}] is not a number`);
+    return array.slice(begin, end);
+  }
+
+  private *write(begin: number, data: Numbers): Steps {
+    const { port, held, view } = this;
+    if (view) {
+      const finish = measure(port.context, 'upload', data.length * sizeOf(held));
+      view.set(data, begin);
+      return finish();
+    }
+    let converted = data as Typed;
+    if (held !== this.type) (converted = make(held, data.length)).set(data);
+    yield port.upload(this.block!.buffer, begin * sizeOf(held), bytesOf(converted), this.fresh);
+  }
+
+  /** Uploads what a use needs and the device lacks. */
+  *prepare(reach: Reach): Steps {
+    const { port, held, array } = this;
+    if (!this.block) {
+      this.block = yield* valueOf(port.take(Math.max(array.length, 1) * sizeOf(held)));
+      if (port.memoryOf) this.view = viewOf(held, port.memoryOf(this.block.buffer), array.length);
+    }
+    for (const stretch of this.use(reach)) yield* this.write(stretch[0], this.part(stretch));
+  }
+
+  /** What a store into the array itself would make of a value. */
+  converted(value: unknown): Typed {
+    this.cell ??= make(this.type as ElementType, 1);
+    this.cell[0] = value as number;
+    return this.cell;
+  }
+
+  *store(index: number, value: unknown): Steps {
+    yield* this.prepare([this.array, 0, Infinity, index, index, false]);
+    yield* this.write(index, this.converted(value));
+  }
+
+  *fetch(stretch: Stretch, into = make(this.held, lengthOf(stretch))): Steps<Typed> {
+    yield this.port.download(this.block!.buffer, stretch[0] * sizeOf(this.held), bytesOf(into));
+    return into;
+  }
+
+  /**
+   * Downloads the changes, and gives the step that cannot fail, which puts them into the array. Those of an array that is
+   * `expendable` go straight there: the original loop would write them again.
+   */
+  *collect(expendable: boolean): Steps<() => void> {
+    const { changed, view, held } = this;
+    if (lengthOf(changed) === 0) return () => {};
+    const target = this.part(changed) as Typed;
+    if (view)
+      return () => {
+        const finish = measure(this.port.context, 'download', target.length * sizeOf(held));
+        target.set(view.subarray(...changed));
+        finish();
+      };
+    const direct = expendable && held === this.type;
+    const fetched = yield* this.fetch(changed, direct ? target : undefined);
+    return () => direct || target.set(fetched);
+  }
+}

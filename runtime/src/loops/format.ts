@@ -1,0 +1,131 @@
+// What the compiler and the runtime share about offloaded loops. Built code embeds it, so a change that older code would not
+// meet needs a new format number and a migration.
+import type { Artifact, Assumption, ElementType, Size3 } from '../artifact';
+
+export const LOOP_FORMAT = 1;
+
+/** `array` is an ordinary array of numbers. */
+export type ArrayType = Exclude<ElementType, 'f16' | 'i64' | 'u64'> | 'array';
+
+/** Tells a kernel how a store converts. From 32 on: 32 for signed or 64 for unsigned, plus the bits that are dropped. */
+export const STORE_MODES = {
+  f64: 0,
+  f32: 1,
+  u8c: 2,
+  u32: 3,
+  i32: 32,
+  i16: 48,
+  i8: 56,
+  u16: 80,
+  u8: 88,
+} as const;
+
+/** `least` and `greatest` pass over NaN, as a comparison does. `wrap` adds 32-bit integers. */
+export type Fold =
+  'add' | 'wrap' | 'multiply' | 'min' | 'max' | 'least' | 'greatest' | 'and' | 'or' | 'xor';
+
+export const IDENTITIES: Record<Fold, number> = {
+  add: -0,
+  wrap: 0,
+  multiply: 1,
+  min: Infinity,
+  max: -Infinity,
+  least: Infinity,
+  greatest: -Infinity,
+  and: -1,
+  or: 0,
+  xor: 0,
+};
+
+/** The most iterations that one thread of a reduction takes. */
+export const MOST_ROUNDS = 4096;
+
+/**
+ * Its parameters are: its arrays; an array of partial results for each total; a store mode for each array that it writes; the
+ * rounds of a thread, if it has totals; and its scalars. With totals, x is a lane, y a tile of lanes and rounds, and z the second axis.
+ */
+export interface LoopKernel {
+  /** Positions in the loop's `arrays`. */
+  arrays: number[];
+  totals: Fold[];
+}
+
+/** The kernels, compiled for one choice of element types. */
+export interface LoopVersion {
+  /** For each array, its type on the device, and the types that can be converted to that. */
+  arrays: [held: ElementType, accepted: ArrayType[]][];
+  artifacts: Artifact[];
+}
+
+/** An array, the first and last index that a kernel may read, those that it may write, and whether it writes all between. */
+export type Reach = [
+  array: unknown,
+  firstRead: number,
+  lastRead: number,
+  firstWritten: number,
+  lastWritten: number,
+  fills: boolean,
+];
+
+/** Counts the iterations of a loop that stays on the host. A trial run takes only a few of them. */
+export interface Rounds {
+  index: number;
+  next(): boolean;
+}
+
+/** What a loop's program calls. A guard that fails throws, and the original loop runs. `text` names what was tested. */
+export interface Host {
+  scalar(value: unknown, text: string): unknown;
+  member(object: unknown, name: string): unknown;
+  number(value: unknown, text: string): number;
+  whole(value: unknown, text: string): number;
+  require(holds: boolean, text: string): void;
+  within(array: unknown, first: number, last: number, text: string): void;
+  apart(a: unknown, b: unknown, text: string): void;
+  helper(helper: unknown, assumption: Assumption): void;
+  rounds(count: number, outer?: Rounds): Rounds;
+  get(position: number, array: unknown, index: unknown, rounds?: Rounds): number;
+  set(position: number, array: unknown, index: unknown, value: unknown, rounds?: Rounds): void;
+  /** Gives the totals, but not in a trial run. `work` is in operations. */
+  launch(
+    kernel: number,
+    counts: Size3,
+    work: number,
+    arrays: Reach[],
+    scalars: (number | boolean)[],
+    rounds?: Rounds,
+  ): number[] | undefined | Promise<number[] | undefined>;
+}
+
+export type Place = 'original' | 'cpu' | 'gpu';
+
+export interface LoopSpec {
+  format: number;
+  file: string;
+  line: number;
+  /** The loop in a recorded profile: its file's path and digest, and its offset there. */
+  origin?: [path: string, digest: number, offset: number];
+  force?: boolean;
+  awaits?: boolean;
+  /** From a profile: amounts of work, each with its places, best first. */
+  recorded?: [work: number, places: Place[]][];
+  arrays: { name: string; reads: boolean }[];
+  kernels: LoopKernel[];
+  versions(): LoopVersion[];
+  /** Gives the final values of the outer variables that the loop assigns. */
+  program(host: Host, inputs: unknown[]): unknown[] | Promise<unknown[]>;
+}
+
+/** One line of a recording. */
+export interface Observation {
+  origin: NonNullable<LoopSpec['origin']>;
+  line: number;
+  work: number;
+  calls: number;
+  /** By array name. */
+  types: Record<string, ArrayType>;
+  ms: Partial<Record<Place, number>>;
+  startMs: Partial<Record<Place, number>>;
+}
+
+export const RECORDING_VARIABLE = 'SUPERSTEP_RECORDING';

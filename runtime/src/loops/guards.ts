@@ -1,0 +1,87 @@
+// The run-time guards of an offloaded loop, which a trial run and the real one share.
+import type { Assumption } from '../artifact';
+import { isCurrentHelper } from '../helpers';
+import { elementOf, extentOf, MAX_LENGTH, overlaps, type TypedArray } from '../memory/elements';
+import type { ArrayType } from './format';
+
+/** Why the original loop must run. It is no Error, whose stack would cost more than a short loop. */
+export class Declined {
+  constructor(readonly reason: string) {}
+}
+
+export function decline(reason: string): never {
+  throw new Declined(reason);
+}
+
+export type Numbers = Exclude<TypedArray, BigInt64Array | BigUint64Array> | number[];
+
+export function typeOfArray(array: unknown, name: string): ArrayType {
+  const type = Array.isArray(array) ? 'array' : elementOf(array);
+  if (!type || type === 'f16' || type === 'i64' || type === 'u64')
+    decline(`${name} is not an array of numbers`);
+  if ((array as Numbers).length > MAX_LENGTH) decline(`${name} is too long`);
+  return type;
+}
+
+export const isShared = ({ buffer }: ArrayBufferView): boolean =>
+  buffer[Symbol.toStringTag] === 'SharedArrayBuffer';
+
+export function shareMemory(a: unknown, b: unknown): boolean {
+  if (!ArrayBuffer.isView(a) || !ArrayBuffer.isView(b)) return a === b;
+  return a.buffer === b.buffer && overlaps(extentOf(a), extentOf(b));
+}
+
+const builtIn = /* @__PURE__ */ new WeakMap<object, boolean>();
+
+function isBuiltIn(getter: object): boolean {
+  if (!builtIn.has(getter)) builtIn.set(getter, /\[native code]\s*}\s*$/.test(String(getter)));
+  return builtIn.get(getter)!;
+}
+
+export class Guards {
+  /** An object's `valueOf` could do anything. */
+  scalar(value: unknown, text: string): unknown {
+    return Object(value) === value ? decline(`${text} is an object`) : value;
+  }
+
+  /** So could a getter. */
+  member(object: unknown, name: string): unknown {
+    if (object === undefined || object === null) decline(`there is no object that has ${name}`);
+    for (let owner = object; owner !== null; owner = Object.getPrototypeOf(owner)) {
+      const found = Object.getOwnPropertyDescriptor(owner, name);
+      if (found?.get && !isBuiltIn(found.get)) decline(`${name} is a getter`);
+      if (found) break;
+    }
+    return (object as Record<string, unknown>)[name];
+  }
+
+  number(value: unknown, text: string): number {
+    return typeof value === 'number' ? value : decline(`${text} is not a number`);
+  }
+
+  whole(value: unknown, text: string): number {
+    return Object.is(this.number(value, text) | 0, value)
+      ? (value as number)
+      : decline(`${text} is ${value}, which is not a 32-bit integer`);
+  }
+
+  require(holds: boolean, text: string): void {
+    if (!holds) decline(`it needs ${text}`);
+  }
+
+  within(array: unknown, first: number, last: number, text: string): void {
+    typeOfArray(array, text);
+    const { length } = array as Numbers;
+    if (first <= last && (first < 0 || last >= length))
+      decline(`${text} may be used from ${first} to ${last}, and its length is ${length}`);
+  }
+
+  apart(a: unknown, b: unknown, text: string): void {
+    if (shareMemory(a, b)) decline(`${text} overlap`);
+  }
+
+  helper(helper: unknown, assumption: Assumption): void {
+    if (!isCurrentHelper(helper, assumption))
+      decline(`${assumption.name} has changed since the loop was compiled`);
+  }
+}

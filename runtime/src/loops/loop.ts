@@ -1,0 +1,182 @@
+// What stands in front of an offloaded loop, and decides each time whether the original runs.
+import { debug, isDebugging, onChange, settings } from '../config';
+import { messageOf } from '../errors';
+import { IN_NODE } from '../platform';
+import { eagerly, valueOf, type Steps } from '../steps';
+import { Chooser, type Option, type Size } from './choice';
+import { LOOP_FORMAT, type LoopSpec, type LoopVersion, type Place } from './format';
+import { Declined } from './guards';
+import { open, type Job } from './places';
+import { countCall, isRecording, record } from './recording';
+import { Run } from './run';
+import { Trial } from './trial';
+
+/** With fewer operations than this, a loop ends before a device could have been asked. */
+const LEAST_WORK = 1e6;
+/** Deciding takes a noticeable share of a loop that is shorter than this. */
+const SHORT_MS = 5;
+
+export interface Outcome {
+  /** The final values of the loop's outer variables. Absent if the original is to run. */
+  results?: unknown[];
+  /** To be called after either. */
+  ran(): void;
+}
+
+const nothing = (): void => {};
+const ORIGINAL: Outcome = { ran: nothing };
+
+/** Each cause is told once. */
+const told = /* @__PURE__ */ new Set<string>();
+const consulted = /* @__PURE__ */ new Set<WeakRef<Loop>>();
+
+function reconsider(): void {
+  for (const loop of consulted) loop.deref()?.reset();
+  consulted.clear();
+}
+
+const showOption = ({ name, ms, startMs }: Option): string =>
+  `${name} ${Number(ms.toPrecision(2))} ms${startMs ? ` after a start of ${startMs.toFixed(0)} ms` : ''}`;
+
+class Loop {
+  /** The code at the loop compares its work with this, and only then calls `run`. */
+  least = -1;
+  private threshold?: number;
+  private versions?: LoopVersion[];
+  private readonly chooser = new Chooser();
+
+  constructor(private readonly spec: LoopSpec) {}
+
+  reset(): void {
+    this.least = -1;
+    this.threshold = undefined;
+    this.chooser.forget();
+  }
+
+  private say(place: string, reason: string): Outcome {
+    debug(`the loop at ${this.spec.file}:${this.spec.line} runs ${place}: ${reason}.`);
+    return ORIGINAL;
+  }
+
+  private get isRecorded(): boolean {
+    return IN_NODE && !!this.spec.origin && isRecording();
+  }
+
+  private get isForced(): boolean {
+    return !!this.spec.force || settings().loops === 'always';
+  }
+
+  private settle(): number {
+    onChange.add(reconsider);
+    consulted.add(new WeakRef(this));
+    const { format, recorded } = this.spec;
+    this.least = this.threshold = Infinity;
+    if (format > LOOP_FORMAT)
+      throw new Error(
+        `It was compiled to format ${format}, and this runtime reads format ${LOOP_FORMAT}. Update superstep.`,
+      );
+    const paid = recorded?.find(([, [place]]) => place !== 'original')?.[0] ?? Infinity;
+    if (settings().loops !== 'never')
+      this.threshold = this.isForced || this.isRecorded ? -1 : Math.min(LEAST_WORK, paid / 2);
+    this.least = isDebugging() ? -1 : this.threshold;
+    return this.threshold;
+  }
+
+  /** Only for `@gpu await` may it give a promise. It never throws. */
+  run(work: number, inputs: unknown[]): Outcome | Promise<Outcome> {
+    try {
+      const threshold = this.threshold ?? this.settle();
+      if (work <= threshold)
+        return this.say(
+          'as written',
+          threshold === Infinity
+            ? 'offloading is off'
+            : `${Math.round(work)} operations are too few`,
+        );
+      const size = this.chooser.sizeFor(work);
+      if (this.isRecorded && countCall(size)) return ORIGINAL;
+      if (size.rest === 0) return eagerly(this.attempt(work, inputs, size));
+      size.rest--;
+      return this.say('as written', 'that was best the last time');
+    } catch (error) {
+      return this.failed(error);
+    }
+  }
+
+  private failed(error: unknown): Outcome {
+    const cause = messageOf(error);
+    const { file, line } = this.spec;
+    if (!told.has(cause))
+      console.warn(
+        `superstep: the loop at ${file}:${line} could not be offloaded, so it runs as written. ${cause}`,
+      );
+    told.add(cause);
+    return this.say('as written', cause.replace(/\.$/, ''));
+  }
+
+  private recordedPlaces(work: number): Place[] | undefined {
+    const distance = ([recorded]: [number, unknown]): number =>
+      Math.abs(Math.log((recorded + 1) / (work + 1)));
+    return this.spec.recorded?.reduce((a, b) => (distance(b) < distance(a) ? b : a))[1];
+  }
+
+  private *choose(job: Job, size: Size, work: number): Steps<[Option, reason: string]> {
+    const { chooser, isForced } = this;
+    const places: Place[] | undefined = isForced ? ['gpu', 'cpu'] : this.recordedPlaces(work);
+    if (!places) {
+      const options = yield* chooser.weigh(job, size);
+      return [
+        options[0],
+        isDebugging() ? `the estimates are ${options.map(showOption).join(', ')}` : '',
+      ];
+    }
+    const adapter = yield* chooser.first(places, job);
+    const reason = !isForced
+      ? 'the profile says so'
+      : adapter
+        ? 'it is forced'
+        : 'no device can run it';
+    return [adapter ? chooser.device(adapter, job, size) : chooser.original(job, size), reason];
+  }
+
+  private *attempt(work: number, inputs: unknown[], size: Size): Steps<Outcome> {
+    const { spec, chooser } = this;
+    let hasBegun = false;
+    try {
+      const trial = new Trial(spec);
+      try {
+        yield spec.program(trial, inputs);
+      } catch (error) {
+        // Such as a bigint in a sum, of which the original will complain.
+        throw error instanceof Declined ? error : new Declined(messageOf(error));
+      }
+      const job = { spec, trial, version: trial.choose((this.versions ??= spec.versions())) };
+      if (trial.launches.length === 0) return this.say('as written', 'it has nothing to do');
+      if (IN_NODE && this.isRecorded) return { ran: yield* record(job, size, work, inputs) };
+
+      const [option, reason] = yield* this.choose(job, size, work);
+      if (!option.adapter) {
+        this.say('as written', reason);
+        if (option.ms < SHORT_MS && size.ratios.has(option.name) && !this.isForced) size.takeRest();
+        size.spentMs += size.rest * option.ms;
+        const start = performance.now();
+        return { ran: () => chooser.learn(option, performance.now() - start, job, size) };
+      }
+      hasBegun = true;
+      const run = new Run(spec, job.version, yield* open(option.adapter, spec));
+      const start = performance.now();
+      const results = yield* valueOf(eagerly(run.execute(inputs)));
+      chooser.learn(option, performance.now() - start - run.startMs, job, size);
+      size.lastRest = 0;
+      this.say(`on ${option.name}`, reason);
+      return { results, ran: nothing };
+    } catch (error) {
+      // What fails late has wasted a whole run.
+      if (hasBegun && !this.isForced) size.takeRest();
+      return error instanceof Declined ? this.say('as written', error.reason) : this.failed(error);
+    }
+  }
+}
+
+/** What compiled code calls for each offloaded loop. It is not for hand-written code. */
+export const defineLoop = (spec: LoopSpec): Pick<Loop, 'least' | 'run'> => new Loop(spec);

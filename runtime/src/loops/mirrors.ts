@@ -1,0 +1,97 @@
+// Which part of each of a loop's arrays a device holds, and which part it has changed.
+import { decline, isShared, shareMemory, typeOfArray, type Numbers } from './guards';
+import type { ArrayType, LoopSpec, Reach } from './format';
+
+/** Elements from `begin` up to, but without, `end`. */
+export type Stretch = readonly [begin: number, end: number];
+
+const NOTHING: Stretch = [0, 0];
+
+export const lengthOf = ([begin, end]: Stretch): number => Math.max(end - begin, 0);
+
+function hullOf(a: Stretch, b: Stretch): Stretch {
+  if (lengthOf(a) === 0 || lengthOf(b) === 0) return lengthOf(a) ? a : b;
+  return [Math.min(a[0], b[0]), Math.max(a[1], b[1])];
+}
+
+const without = (whole: Stretch, part: Stretch): Stretch[] =>
+  lengthOf(part) === 0
+    ? [whole]
+    : [
+        [whole[0], Math.min(whole[1], part[0])],
+        [Math.max(whole[0], part[1]), whole[1]],
+      ];
+
+export class Mirror {
+  valid = NOTHING;
+  changed = NOTHING;
+  /** The loop's arrays that it has been. */
+  readonly positions = new Set<number>();
+
+  constructor(
+    readonly array: Numbers,
+    readonly type: ArrayType,
+    readonly name: string,
+  ) {}
+
+  private clamped(first: number, last: number): Stretch {
+    return [Math.max(first, 0), Math.min(last + 1, this.array.length)];
+  }
+
+  /** Notes a use, and gives what must be uploaded for it. */
+  use([, firstRead, lastRead, firstWritten, lastWritten, fills]: Reach): Stretch[] {
+    const read = this.clamped(firstRead, lastRead);
+    const written = this.clamped(firstWritten, lastWritten);
+    const had = this.valid;
+    const withRead = hullOf(had, read);
+    this.valid = hullOf(withRead, written);
+    this.changed = hullOf(this.changed, written);
+    if (this.valid[0] === had[0] && this.valid[1] === had[1]) return [];
+    const forWriting = without(this.valid, withRead);
+    return [
+      ...without(withRead, had),
+      ...(fills ? forWriting.flatMap((part) => without(part, written)) : forWriting),
+    ].filter(lengthOf);
+  }
+
+  hasChanged(index: number): boolean {
+    return index >= this.changed[0] && index < this.changed[1];
+  }
+
+  checkIndex(index: unknown): asserts index is number {
+    if (typeof index !== 'number' || this.array[index] === undefined)
+      decline(`${this.name} is used at ${index}, and its length is ${this.array.length}`);
+  }
+}
+
+export class Mirrors<One extends Mirror> {
+  readonly all = new Map<unknown, One>();
+
+  constructor(
+    private readonly spec: LoopSpec,
+    private readonly make: (array: Numbers, type: ArrayType, name: string, position: number) => One,
+  ) {}
+
+  of(position: number, array: unknown): One {
+    let mirror = this.all.get(array);
+    if (!mirror) {
+      const { name } = this.spec.arrays[position];
+      mirror = this.make(array as Numbers, typeOfArray(array, name), name, position);
+      this.all.set(array, mirror);
+    }
+    mirror.positions.add(position);
+    return mirror;
+  }
+
+  /** Each has a copy of its own, and all between a copy's first and last change is written back. */
+  checkSeparate(): void {
+    for (const { array, name, changed } of this.all.values()) {
+      if (lengthOf(changed) === 0) continue;
+      if (ArrayBuffer.isView(array) && isShared(array))
+        decline(`${name} is in memory that other threads may use`);
+      for (const other of this.all.values())
+        if (other.array !== array && shareMemory(array, other.array))
+          decline(`${name} and ${other.name} overlap`);
+    }
+  }
+}

@@ -1,0 +1,78 @@
+// `superstep run --record` names a folder. Each thread times its loops in every place, and adds what it saw to a file there.
+import { environment } from '../config';
+import { appendTo } from '../files';
+import type { Steps } from '../steps';
+import type { Size } from './choice';
+import { RECORDING_VARIABLE, type Observation } from './format';
+import { configuredDevice, cpuFor, open, searchForGpu, type Job } from './places';
+import { Run } from './run';
+
+/** The original is timed on its first calls, by the last of which V8 has optimised it. */
+const TIMED_CALLS = 3;
+
+const observations = /* @__PURE__ */ new WeakMap<Size, Observation>();
+let file: string | undefined;
+
+export const isRecording = (): boolean => !!environment(RECORDING_VARIABLE);
+
+function write(observation: Observation): void {
+  file ??= `${environment(RECORDING_VARIABLE)}/${Math.random().toString(36).slice(2)}`;
+  try {
+    appendTo(file, `${JSON.stringify(observation)}\n`);
+  } catch {
+    // A child process may outlive the run, and its folder.
+  }
+}
+
+/** Counts a call, and tells whether that is all that is wanted of it. */
+export function countCall(size: Size): boolean {
+  const observation = observations.get(size);
+  if (!observation || ++observation.calls <= TIMED_CALLS) return false;
+  if (Number.isInteger(Math.log2(observation.calls))) write(observation);
+  return true;
+}
+
+function* timeDevices(observation: Observation, job: Job, inputs: unknown[]): Steps {
+  for (const place of ['cpu', 'gpu'] as const) {
+    const times = [performance.now()];
+    const adapter =
+      (yield* configuredDevice(job)) ?? (place === 'cpu' ? cpuFor(job) : yield* searchForGpu(job));
+    if (!adapter || (adapter.device.kind === 'cpu') !== (place === 'cpu')) continue;
+    for (let round = 0; round < 2; round++) {
+      yield* new Run(job.spec, job.version, yield* open(adapter, job.spec)).execute(inputs, false);
+      times.push(performance.now());
+    }
+    const [cold, warm] = [times[1] - times[0], times[2] - times[1]];
+    observation.ms[place] = Math.min(cold, warm);
+    observation.startMs[place] = Math.max(cold - warm, 0);
+  }
+}
+
+/** Gives what to call once the original has run. */
+export function* record(job: Job, size: Size, work: number, inputs: unknown[]): Steps<() => void> {
+  const { spec, trial } = job;
+  if (!observations.has(size)) {
+    const types = [...trial.mirrors.all.values()].flatMap(({ positions, type }) =>
+      [...positions].map((position) => [spec.arrays[position].name, type]),
+    );
+    const { origin, line } = spec;
+    const seen = {
+      origin: origin!,
+      line,
+      work,
+      calls: 1,
+      types: Object.fromEntries(types),
+      ms: {},
+      startMs: {},
+    };
+    yield* timeDevices(seen, job, inputs);
+    observations.set(size, seen);
+  }
+  const observation = observations.get(size)!;
+  const start = performance.now();
+  return () => {
+    const scaled = ((performance.now() - start) * (observation.work + 1)) / (work + 1);
+    observation.ms.original = Math.min(observation.ms.original ?? Infinity, scaled);
+    write(observation);
+  };
+}

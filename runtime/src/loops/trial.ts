@@ -1,0 +1,106 @@
+// Runs a loop's program without running anything, to try its guards and to find what it would cost.
+import type { Size3 } from '../artifact';
+import type { Host, LoopSpec, LoopVersion, Reach, Rounds } from './format';
+import { decline, Guards } from './guards';
+import { lengthOf, Mirror, Mirrors } from './mirrors';
+
+/** Takes the first, middle and last round, with Simpson's weights. A loop of unknown length gets one. */
+class SampledRounds implements Rounds {
+  index = 0;
+  weight = 0;
+  private readonly samples: [index: number, weight: number][];
+
+  constructor(count: number, outer: number) {
+    const all = Array.from({ length: count > 3 ? 1 : count }, (_, i): [number, number] => [
+      i,
+      outer,
+    ]);
+    const share = (outer * count) / 6;
+    this.samples =
+      count > 3 && count < Infinity
+        ? [
+            [0, share],
+            [Math.floor(count / 2), 4 * share],
+            [count - 1, share],
+          ]
+        : all;
+  }
+
+  next(): boolean {
+    if (this.samples.length === 0) return false;
+    [this.index, this.weight] = this.samples.shift()!;
+    return true;
+  }
+}
+
+const weightOf = (rounds?: Rounds): number => (rounds as SampledRounds | undefined)?.weight ?? 1;
+
+export class Trial extends Guards implements Host {
+  readonly launches: { times: number; threads: number; work: number; totals: boolean }[] = [];
+  /** The single elements that the host reads or writes. */
+  elements = 0;
+  readonly mirrors: Mirrors<Mirror>;
+  private readonly uploaded = new Map<Mirror, number>();
+
+  constructor(private readonly spec: LoopSpec) {
+    super();
+    this.mirrors = new Mirrors(spec, (array, type, name) => new Mirror(array, type, name));
+  }
+
+  private use(position: number, reach: Reach): void {
+    const mirror = this.mirrors.of(position, reach[0]);
+    let count = this.uploaded.get(mirror) ?? 0;
+    for (const part of mirror.use(reach)) count += lengthOf(part);
+    this.uploaded.set(mirror, count);
+  }
+
+  rounds(count: number, outer?: Rounds): Rounds {
+    return new SampledRounds(count, weightOf(outer));
+  }
+
+  get(position: number, array: unknown, index: unknown, rounds?: Rounds): number {
+    this.elements += weightOf(rounds);
+    return this.mirrors.of(position, array).array[index as number] ?? 0;
+  }
+
+  set(position: number, array: unknown, _: unknown, __: unknown, rounds?: Rounds): void {
+    this.elements += weightOf(rounds);
+    this.use(position, [array, 0, -1, 0, Infinity, false]);
+  }
+
+  launch(
+    kernel: number,
+    [x, y, z]: Size3,
+    work: number,
+    arrays: Reach[],
+    _: unknown,
+    rounds?: Rounds,
+  ): undefined {
+    const { arrays: positions, totals } = this.spec.kernels[kernel];
+    arrays.forEach((reach, i) => this.use(positions[i], reach));
+    const times = weightOf(rounds);
+    this.launches.push({ times, threads: x * y * z, work, totals: totals.length > 0 });
+    return undefined;
+  }
+
+  /** The first that takes these arrays. */
+  choose(versions: LoopVersion[]): LoopVersion {
+    this.mirrors.checkSeparate();
+    const mirrors = [...this.mirrors.all.values()];
+    const fits = ({ arrays }: LoopVersion, { positions, type }: Mirror): boolean =>
+      [...positions].every(
+        (at, _, [first]) => arrays[at][1].includes(type) && arrays[at][0] === arrays[first][0],
+      );
+    return (
+      versions.find((version) => mirrors.every((mirror) => fits(version, mirror))) ??
+      decline(
+        `it was not compiled for ${mirrors.map(({ name, array }) => `${name}: ${array.constructor.name}`).join(', ')}`,
+      )
+    );
+  }
+
+  /** In elements. */
+  copiesOf(mirror: Mirror): [up: number, down: number] {
+    return [this.uploaded.get(mirror) ?? 0, lengthOf(mirror.changed)];
+  }
+}
