@@ -29,7 +29,8 @@ async function prebuild(folder, targets) {
   for (const name of readdirSync(folder)) {
     const path = join(folder, name);
     if (name.endsWith('.map') || name === MANIFEST) rmSync(path);
-    else edit(path, (text) => LEFT_ALONE + text.replace(/^\/\/# sourceMappingURL.*\n/m, ''));
+    else if (name.endsWith('.js'))
+      edit(path, (text) => LEFT_ALONE + text.replace(/^\/\/# sourceMappingURL.*\n/m, ''));
   }
   return modules;
 }

@@ -3,6 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { eventually, project, shaded } from './support/apps';
+import { LOOPS, loopSums } from './support/loops';
 import { missing } from './support/machine';
 
 const BUNDLERS = {
@@ -53,6 +54,28 @@ describe.each(Object.entries(TOOLS))('%s', (_, command) => {
       column: lines.at(-1).length,
     });
     expect(place).toMatchObject({ source: expect.stringMatching(/kernels\.ts$/), line: 7 });
+  });
+
+  test('offloads loops, by a profile, and prints its plan', () => {
+    const app = project({
+      'src/loops.ts': LOOPS['loops.ts'],
+      'profile.json': LOOPS['profile.json'],
+    });
+    app.edit(
+      'src/main.ts',
+      /void run.*/,
+      "import { sums } from './loops.js';\nvoid sums().then(console.log);",
+    );
+    const options = { offload: 'auto', dumpGpuPlan: true, profile: 'profile.json' };
+    const plan = app.sh(command, asking({ ...QUICK, options }));
+    expect(plan).toMatch(/loops\.ts:3: offloaded[^]*loops\.ts:5: not offloaded: .*`y\[i - 1]`/);
+    const output = app.sh(`node ${mainOf(app)}`, {
+      SUPERSTEP_DEBUG: '1',
+      SUPERSTEP_DEVICE: 'wasm',
+    });
+    expect(output).toContain(`${loopSums()}\n`);
+    expect(output).toContain('loops.ts:3 runs on wasm: the profile says so');
+    expect(output).toContain('loops.ts:12 runs on wasm: it is forced');
   });
 
   test('reports an error in a kernel', () => {

@@ -37,3 +37,18 @@ test('damaged kernels compile or get a diagnostic', () => {
   const { stdout, stderr } = node(['.bundle/mutate.cjs', '--runs', '600'], { timeout: 200_000 });
   expect(stdout + stderr).toMatch(/^\d{3} compiled, .* \d{3} refused, 0 crashed\n$/);
 }, 200_000);
+
+const LOOP_RUNS = { wasm: 80, native: 20, opencl: 10, cuda: 40 };
+
+test.each(Object.entries(LOOP_RUNS).filter(([backend]) => !(backend in missing)))(
+  'generated loops agree with the originals on %s',
+  (backend, runs) => {
+    const { stdout, stderr } = node(['.bundle/fuzz-loops.cjs', backend, '--runs', String(runs)], {
+      timeout: 300_000,
+    });
+    expect(stdout + stderr).toMatch(
+      /: \d+ programs agreed, of which [1-9]\d* were offloaded; 0 mismatches\n$/,
+    );
+  },
+  300_000,
+);

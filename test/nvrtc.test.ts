@@ -19,6 +19,7 @@ testWith('nvrtc').each(filesWithKernels)('NVRTC compiles %s', (filename) => {
   const { code } = emit(readFileSync(join(root, filename), 'utf8'), 'cuda', {
     filename: join(root, filename),
     readModule,
+    offload: 'auto',
   });
   expect(compile(code)).toMatchObject({
     stderr: '',

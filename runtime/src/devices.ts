@@ -193,21 +193,30 @@ export async function* bestFirst(): AsyncGenerator<Adapter> {
   yield* all.filter((adapter) => adapter.device.kind !== 'software' && !discrete.includes(adapter));
 }
 
-/** The device with this id, or the best of the backend with this name. */
-export async function findAdapter(id: string): Promise<Adapter> {
+/** For a backend that is unknown, disabled or surveyed. It throws if there is no such device. */
+export function adapterNamed(id: string): Adapter {
   const unavailable = (reason: string): SuperstepError =>
     new SuperstepError('device-unavailable', `The device "${id}" is not available. ${reason}`);
   const [backend] = id.split(':');
-  if (!Object.hasOwn(BACKENDS, backend))
+  if (!isBackend(backend))
     throw unavailable(`The backends are ${Object.keys(BACKENDS).join(', ')}.`);
   if (isDisabled(id)) throw unavailable(DISABLED);
-  const { adapters, problem } = await survey(backend);
+  const { adapters: all, problem } = surveyed.get(backend)!;
+  const adapters = all.filter(({ device }) => !isDisabled(device.id));
   const found =
     id === backend ? ranked(adapters)[0] : adapters.find(({ device }) => device.id === id);
   if (found) return found;
-  throw unavailable(
-    problem ?? `That backend has ${adapters.map(({ device }) => device.id).join(', ')}.`,
-  );
+  const ids = adapters.map(({ device }) => device.id).join(', ');
+  throw unavailable(problem ?? (ids ? `That backend has ${ids}.` : DISABLED));
+}
+
+export const isBackend = (name: string): boolean => Object.hasOwn(BACKENDS, name);
+
+/** The device with this id, or the best of the backend with this name. */
+export async function findAdapter(id: string): Promise<Adapter> {
+  const [backend] = id.split(':');
+  if (isBackend(backend) && !isDisabled(id)) await survey(backend);
+  return adapterNamed(id);
 }
 
 /** Every device of every backend that works here, best first. */

@@ -10,5 +10,5 @@ export const filesWithKernels = ['fixtures', 'bench', 'examples']
     (file) =>
       file.endsWith('.ts') &&
       !file.includes('suites') &&
-      /^\/\* @kernel/m.test(readFileSync(join(root, file), 'utf8')),
+      /^\/\* @kernel|\/\* @gpu/m.test(readFileSync(join(root, file), 'utf8')),
   );

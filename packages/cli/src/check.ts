@@ -6,7 +6,7 @@ import { readModule } from '../../unplugin-kernel/src/modules';
 import { projectOptions, readProfile, readSource } from '../../unplugin-kernel/src/project';
 import { builtFolderOf, differences, MANIFEST, readManifest } from './build/manifest';
 import { sourceFiles } from './sources';
-import { count, UsageError } from './usage';
+import { contentsOf, count, UsageError } from './usage';
 import { announced } from '../../unplugin-kernel/src/file';
 import { LOOP_FLAGS, loopOptionsOf } from './loop-flags';
 
@@ -40,8 +40,10 @@ export async function run(args: string[]): Promise<number> {
     );
     return 1;
   }
-  const modules = [...results, ...built.flatMap(({ manifest }) => Object.values(manifest.modules))];
-  const kernels = modules.reduce((sum, module) => sum + module.kernels.length, 0);
-  console.log(`${count(kernels, 'kernel')} in ${count(results.length, 'file')}, no errors.`);
+  const modules = [
+    ...results.map(({ kernels, loops }) => ({ kernels, loops: loops.length })),
+    ...built.flatMap(({ manifest }) => Object.values(manifest.modules)),
+  ];
+  console.log(`${contentsOf(modules)} in ${count(results.length, 'file')}, no errors.`);
   return 0;
 }

@@ -3,6 +3,7 @@ import { emit, formatDiagnostics, type Target } from '../../compiler/src/index';
 import { readModule } from '../../unplugin-kernel/src/modules';
 import { TARGETS } from '../../compiler/src/options';
 import { readSource } from '../../unplugin-kernel/src/project';
+import { LOOP_FLAGS, loopOptionsOf } from './loop-flags';
 import { requireFile } from './sources';
 import { UsageError } from './usage';
 
@@ -10,7 +11,7 @@ export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { target: { type: 'string' } },
+    options: { target: { type: 'string' }, offload: LOOP_FLAGS.offload },
   });
   const target = values.target as Target;
   if (positionals.length !== 1) throw new UsageError('emit takes one file.');
@@ -24,6 +25,7 @@ export async function run(args: string[]): Promise<number> {
   const { code, binary, kernels, skipped, diagnostics } = emit(readSource(filename), target, {
     filename,
     readModule,
+    offload: loopOptionsOf(values).offload,
   });
   if (diagnostics.length > 0) {
     console.error(formatDiagnostics(diagnostics));
@@ -37,7 +39,9 @@ export async function run(args: string[]): Promise<number> {
     console.error(`${filename}: [feature-unsupported] ${name} is left out: ${reason}.`);
   }
   if (kernels.length + skipped.length === 0)
-    console.error(`${filename} has no /* @kernel */ function.`);
+    console.error(
+      `${filename} has no /* @kernel */ function${values.offload ? ' and no offloaded loop' : '. For its loops, add --offload marked'}.`,
+    );
   process.stdout.write(binary ?? code);
   return kernels.length > 0 ? 0 : 1;
 }

@@ -9,6 +9,7 @@ export const USAGE = `Usage: superstep <command>
   check FILES               Report every error in the kernels of files or folders
   plan FILES [--json]       List every loop: whether it is offloaded and why, its copies and guards
   emit FILE --target NAME   Print a file's kernels as cuda, opencl, spirv, wgsl, wasm, js or check
+      --offload marked|auto     Print those of its loops too
   build FILES --out-dir DIR Write modules whose kernels need no plugin, with types and source maps
       --cuda-arch sm_80,sm_90   Add cubins and PTX, so that the target needs only the driver
       --opencl-device ID        Add the binaries of a device of this machine
@@ -23,6 +24,12 @@ run, check, plan and build also take these, which override the project's options
       --dump-gpu-plan           Print the decision on each loop`;
 
 export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
+
+export function contentsOf(modules: { kernels: unknown[]; loops?: number }[]): string {
+  const kernels = count(modules.flatMap((module) => module.kernels).length, 'kernel');
+  const loops = modules.reduce((sum, module) => sum + (module.loops ?? 0), 0);
+  return loops > 0 ? `${kernels} and ${count(loops, 'offloaded loop')}` : kernels;
+}
 
 /** A mistake in the command line. It is shown without a stack, and exits with 2. */
 export class UsageError extends Error {}

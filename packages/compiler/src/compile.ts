@@ -67,14 +67,15 @@ export interface Analysed {
   kernels: { marked: MarkedFunction; versions: CompiledKernel[] }[];
   helpers: Helper[];
   loops?: Loops;
+  loopKernels?: CompiledKernel[];
   commonJs?: boolean;
 }
 
 /** A loop's kernel goes through the compiler as any other does. */
-function artifactFor(
+function loopKernelOf(
   source: string,
   { filename, verify, targets = TARGETS }: CompileOptions,
-): string {
+): [CompiledKernel, artifact: string] {
   const { kernels, reporter } = analyse(source, {
     filename: `${filename}.loop.ts`,
     verify,
@@ -82,8 +83,9 @@ function artifactFor(
   });
   const [failure] = reporter.diagnostics();
   if (failure) throw new Error(failure.message);
+  const kernel = kernels[0].versions.at(-1)!;
   const wanted = targets.filter((target) => target !== 'check');
-  return emitArtifact(kernels[0].versions.at(-1)!, wanted, reporter, () => '');
+  return [kernel, emitArtifact(kernel, wanted, reporter, () => '')];
 }
 
 export function analyse(source: string, options: CompileOptions): Analysed {
@@ -118,8 +120,13 @@ export function analyse(source: string, options: CompileOptions): Analysed {
     return nothing;
   }
   if (!hasLoops) return analysed;
-  const artifactOf = (text: string): string => artifactFor(text, { ...options, filename });
-  return { ...analysed, loops: offloadLoops(analysed.module!, reporter, options, artifactOf) };
+  const loopKernels: CompiledKernel[] = [];
+  const loops = offloadLoops(analysed.module!, reporter, options, (text) => {
+    const [kernel, artifact] = loopKernelOf(text, { ...options, filename });
+    loopKernels.push(kernel);
+    return artifact;
+  });
+  return { ...analysed, loops, loopKernels };
 }
 
 function unusedName(source: string, wanted: string): string {

@@ -9,7 +9,7 @@ import { emitOpenClModule } from './emit/opencl';
 import { emitSpirv } from './emit/spirv/index';
 import { emitWasm } from './emit/wasm/index';
 import { emitWgsl } from './emit/wgsl-unit';
-import { checkOptions, type Target } from './options';
+import { checkOptions, type PluginOptions, type Target } from './options';
 import type { CompiledKernel } from './pipeline';
 import { attempt } from './specialise';
 
@@ -50,19 +50,27 @@ const EMITTERS: Record<Target, (kernels: CompiledKernel[]) => string | Uint8Arra
   check: (kernels) => emitJavaScript(kernels, true),
 };
 
-/** The code of a module's kernels for one target, as the target's own compiler takes it. */
-export function emit(source: string, target: Target, options: SourceOptions = {}): EmitResult {
-  checkOptions({ targets: [target] }, 'the call of emit()');
-  const { reporter, kernels } = analyse(source, { ...options, offload: 'off' });
-  const all = kernels.flatMap(({ versions }) => versions);
+/** The code of a module's kernels for one target, as the target's own compiler takes it. With `offload`, its loops' kernels too. */
+export function emit(
+  source: string,
+  target: Target,
+  options: SourceOptions & Pick<PluginOptions, 'offload'> = {},
+): EmitResult {
+  const own = checkOptions(
+    { targets: [target], offload: options.offload ?? 'off' },
+    'the call of emit()',
+  );
+  const { reporter, kernels, loopKernels = [] } = analyse(source, { ...options, ...own });
+  const all = [...kernels.flatMap(({ versions }) => versions), ...loopKernels];
   const lacking = (compiled: CompiledKernel): string[] =>
     featuresOf(compiled).filter(
       (feature) => target === 'wgsl' || (target === 'spirv' && feature === 'strict'),
     );
   const kept = all.filter((compiled) => isFor(compiled, target) && lacking(compiled).length === 0);
   const printable = reporter.count === 0 && kept.length > 0;
+  const print = (): string | Uint8Array => EMITTERS[target](kept);
   const code =
-    (printable && attempt(kernels[0].marked, reporter, () => EMITTERS[target](kept))) || '';
+    (printable && (kernels[0] ? attempt(kernels[0].marked, reporter, print) : print())) || '';
   return {
     ...(typeof code === 'string' ? { code } : { code: '', binary: code }),
     kernels: [...new Set(kept.map(({ kernel }) => kernel.name))],

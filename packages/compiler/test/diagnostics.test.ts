@@ -21,6 +21,21 @@ const errors = (source) =>
 const REFUSED = [
   ['syntax-error', kernel('o[0] = ▸;')],
   ['misplaced-marker', '▸/* @kernel */ const a = 1;'],
+  ['misplaced-loop-marker', '▸/* @gpu */ function f() {}'],
+  ['misplaced-loop-marker', kernel('▸/* @gpu */ for (let i = 0; i < n; i++) o[i] = 1;')],
+  ['invalid-option', 'function f(o, n) { ▸/* @gpu fast */ for (let i = 0; i < n; i++) o[i] = 1; }'],
+  [
+    'invalid-option',
+    'function f(o, n) { ▸/* @gpu await */ for (let i = 0; i < n; i++) o[i] = 1; }',
+  ],
+  [
+    'loop-dependence',
+    'function f(o, n) { /* @gpu */ for (let i = 1; i < n; i++) ▸o[i] = o[i - 1]; }',
+  ],
+  [
+    'loop-unsupported',
+    'function f(o, n) { /* @gpu */ for (let i = 0; i < n; i++) o[i] = ▸Math.random(); }',
+  ],
   ['misplaced-marker', 'class A { ▸/* @kernel */ method() {} }'],
   ['invalid-option', '▸/* @kernel fast */ function k() {}'],
   ['invalid-option', '▸// @kernel block=0\nfunction k() {}'],

@@ -3,8 +3,15 @@ import type { Adapter } from '../backend';
 import { readNote, writeNote } from '../cache/notes';
 import { environment, settings } from '../config';
 import { Context } from '../context';
-import { adaptersNow, findAdapter, ranked, surveyAll, wasSurveyed } from '../devices';
-import { SuperstepError } from '../errors';
+import {
+  adapterNamed,
+  adaptersNow,
+  findAdapter,
+  isBackend,
+  ranked,
+  surveyAll,
+  wasSurveyed,
+} from '../devices';
 import { sizeOf } from '../memory/elements';
 import { IN_NODE } from '../platform';
 import { valueOf, type Steps } from '../steps';
@@ -55,14 +62,13 @@ export function* configuredDevice(job: Job): Steps<Adapter | undefined> {
   const id = settings().device;
   if (id === undefined) return undefined;
   const [backend] = id.split(':');
-  if (!job.spec.awaits && !/^(cuda|vulkan|opencl|wasm|native)$/.test(backend))
-    decline(`${id} serves only a loop that is marked with await`);
-  const adapter = job.spec.awaits
-    ? yield* valueOf(findAdapter(id))
-    : ranked(adaptersNow(backend)).find(({ device }) => id === backend || id === device.id);
-  if (!adapter && !wasSurveyed(backend)) decline(`${id} is starting`);
-  if (!adapter)
-    throw new SuperstepError('device-unavailable', `The device "${id}" is not available.`);
+  if (!job.spec.awaits && isBackend(backend)) {
+    if (![...BLOCKING_GPUS, 'wasm', 'native'].includes(backend))
+      decline(`${id} serves only a loop that is marked with await`);
+    adaptersNow(backend);
+    if (!wasSurveyed(backend)) decline(`${id} is starting`);
+  }
+  const adapter = job.spec.awaits ? yield* valueOf(findAdapter(id)) : adapterNamed(id);
   const reason = obstacle(adapter, job);
   return reason ? decline(`${adapter.device.id} cannot run it: ${reason}`) : adapter;
 }

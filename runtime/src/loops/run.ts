@@ -8,6 +8,7 @@ import { volume } from '../launch/shape';
 import { groupsOf, ORIGIN } from '../launch/submit';
 import { sizeOf } from '../memory/elements';
 import type { Block } from '../memory/pool';
+import { announce, listeners } from '../profile/spans';
 import { totals } from '../stats';
 import { eagerly, valueOf, type Steps } from '../steps';
 import { Copy, viewOf } from './copies';
@@ -169,6 +170,7 @@ export class Run extends Guards implements Host {
     if (mayFault) yield port.upload(this.faults.buffer, 0, NO_FAULT);
     totals.launches++;
     markUsed(plan);
+    const start = performance.now();
     yield port.dispatch(plan, {
       values: call.values,
       buffers,
@@ -180,6 +182,17 @@ export class Run extends Guards implements Host {
       faults: this.faults.buffer,
       slot: 0,
     });
+    if (listeners.size > 0) {
+      yield port.finish();
+      const name = `${this.spec.file}:${call.artifact.name.replace(/^loop/, '')}`;
+      announce({
+        kind: 'kernel',
+        name,
+        device: port.context.adapter.device.id,
+        start,
+        end: performance.now(),
+      });
+    }
     if (this.launched.failure) throw this.launched.failure;
     if (mayFault && (yield* this.read(this.faults, FAULT_BYTES)).some(Boolean))
       decline('an index is outside its array, or the driver cut a loop short');

@@ -72,7 +72,9 @@ const trackName = ({ kind, queue }: Span): string =>
 export function traceOf(threads: Span[][]): string {
   const devices = threads.flatMap((spans) =>
     groupsOf(spans, ({ device }) => device).map((own) =>
-      groupsOf(own, ({ kind }) => String(kind === 'kernel')).flatMap(onHostClock),
+      groupsOf(own, ({ kind, queue }) => String(kind === 'kernel' && queue !== undefined)).flatMap(
+        onHostClock,
+      ),
     ),
   );
   const origin = devices.flat().reduce((least, { start }) => Math.min(least, start), Infinity);

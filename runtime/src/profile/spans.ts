@@ -7,9 +7,9 @@ export interface Span {
   kind: 'kernel' | 'upload' | 'download';
   name: string;
   device: string;
-  /** 0 for the main queue. Absent for an upload at the call. */
+  /** 0 for the main queue. Absent for an upload at the call, and for a loop's work. */
   queue?: number;
-  /** In ms, on the device's clock for a kernel and on the host's for a copy. */
+  /** In ms, on the device's clock for a kernel on a queue, and otherwise on the host's. */
   start: number;
   end: number;
   /** When the host saw it end, since 1970. This ties the clocks together. */
@@ -40,6 +40,11 @@ export const hooks: {
 
 export const now = (): number => performance.timeOrigin + performance.now();
 
+/** Tells of a span that has just ended. */
+export function announce(span: Omit<Span, 'seen'>): void {
+  for (const { hear } of listeners) hear(Promise.resolve({ ...span, seen: now() }));
+}
+
 /** Call the result when the copy has ended. Its time starts once `earlier` has resolved. */
 export function measure(
   { adapter }: Context,
@@ -55,7 +60,6 @@ export function measure(
     const side = kind === 'upload' ? 'Device' : 'Host';
     totals[`bytesTo${side}`] += bytes;
     totals[`msTo${side}`] += end - start;
-    const span = { kind, name: kind, device: adapter.device.id, queue, start, end, bytes };
-    for (const { hear } of listeners) hear(Promise.resolve({ ...span, seen: now() }));
+    announce({ kind, name: kind, device: adapter.device.id, queue, start, end, bytes });
   };
 }

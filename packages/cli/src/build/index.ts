@@ -6,7 +6,7 @@ import { MAX_BLOCK_THREADS, type Size3 } from '../../../../runtime/src/artifact'
 import { messageOf } from '../../../../runtime/src/errors';
 import { checkOptions, forEnvironment, type PluginOptions } from '../../../compiler/src/options';
 import { nearestPackage, projectOptions } from '../../../unplugin-kernel/src/project';
-import { count, UsageError } from '../usage';
+import { contentsOf, count, UsageError } from '../usage';
 import { cudaMaker, fileMaker, openClMaker } from './binaries';
 import { Library, type Built, type Format } from './library';
 import { MANIFEST, MANIFEST_FORMAT, readManifest } from './manifest';
@@ -110,9 +110,8 @@ export async function run(args: string[]): Promise<number> {
     join(outDir, MANIFEST),
     `${JSON.stringify({ format: MANIFEST_FORMAT, superstep: version, modules: entries }, null, 2)}\n`,
   );
-  const kernels = built.flatMap(({ entry }) => entry.kernels).length;
   console.log(
-    `${count(kernels, 'kernel')} in ${count(built.length, 'module')}, written to ${values['out-dir']}.`,
+    `${contentsOf(built.map(({ entry }) => entry))} in ${count(built.length, 'module')}, written to ${values['out-dir']}.`,
   );
   return 0;
 }

@@ -94,7 +94,7 @@ export class Library {
 
   private async compile(
     module: Module,
-  ): Promise<Pick<ModuleEntry, 'kernels' | 'helpers'> & { code: string }> {
+  ): Promise<Pick<ModuleEntry, 'kernels' | 'loops' | 'helpers'> & { code: string }> {
     const { targets, makers, options } = this.settings;
     const source = isDeclaration(module.file) ? '' : this.relinked.get(module)!;
     const analysed = analyse(source, {
@@ -126,6 +126,7 @@ export class Library {
     return {
       code: withInlineMap(result),
       kernels,
+      loops: result.loops.length || undefined,
       helpers: analysed.helpers.map(({ name }) => name),
     };
   }

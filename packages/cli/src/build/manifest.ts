@@ -10,6 +10,8 @@ export const MANIFEST_FORMAT = 1;
 
 export interface ModuleEntry {
   kernels: { name: string; targets: string[]; binaries: string[] }[];
+  /** How many are offloaded. */
+  loops?: number;
   helpers: string[];
   /** The SHA-256 of each file, by its path from the manifest. */
   files: Record<string, string>;

@@ -112,7 +112,7 @@ export function verdictsIn(region: Region, text: Text): Map<Node, Verdict> {
       !kernel &&
         !isSplit &&
         (onHost.has(node)
-          ? 'it runs on the host, while the arrays stay on the device'
+          ? 'it runs in order on the host, while the arrays stay on the device for the offloaded loops'
           : 'it runs in order inside each thread'),
     ];
     verdicts.set(node, {

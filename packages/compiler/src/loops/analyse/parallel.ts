@@ -166,7 +166,10 @@ export function prove(
 ): Proof {
   const [exit] = exitsOf(loop.body);
   if (exit)
-    throw new Refusal('it can end early, so each iteration depends on those before it', exit.at);
+    throw new Refusal(
+      `\`${text(exit.at).replace(/;$/, '')}\` can end it early, so each iteration depends on those before it`,
+      exit.at,
+    );
   if (!nest.ranges.has(loop.counter))
     throw new Refusal(
       'its start, bound or step is not a whole number that is known beforehand',

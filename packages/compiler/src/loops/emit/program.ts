@@ -121,7 +121,10 @@ export class Program {
     const pairs = new Map(apart.map((pair) => [pair.map(keyOf).sort().join(), pair]));
     return [
       ...[...pairs.values()].map((pair) => {
-        const text = pair.map((array) => print(array)).join(' and ');
+        const text = pair
+          .map((array) => print(array))
+          .sort()
+          .join(' and ');
         this.guards.add(`${text} do not overlap`);
         return `host.apart(${pair.map((array) => this.js(array)).join(', ')}, ${javaScriptOf(text)});`;
       }),

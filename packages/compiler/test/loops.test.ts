@@ -1,0 +1,103 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { compile, emit, formatPlan } from '../src/index';
+
+const all = (plans) => plans.flatMap((plan) => [plan, ...all(plan.inner)]);
+const inFunction = (body) =>
+  `function f(a: Float64Array, b: Float64Array, k: Int32Array, n: number, s: number) {\n${body}\nreturn s;\n}`;
+const compiled = (source, offload = 'auto') =>
+  compile(source, { filename: 'f.ts', offload, dumpGpuPlan: true, targets: ['js'], verify: true });
+
+test.each([
+  ['for (let i = 1; i < n; i++) a[i] = a[i - 1];', /writes `a\[i]`.*reads .*`a\[i - 1]`/],
+  ['for (let i = 0; i < n; i++) a[i] = a[n - 1 - i];', /`a\[i]`.*`a\[n - 1 - i]`/],
+  ['for (let i = 0; i < n; i++) a[i >> 1] = b[i];', /`a\[i >> 1]`/],
+  ['for (let i = 0; i < n; i++) a[k[i]] = b[i];', /`a\[k\[i]]`/],
+  ['for (let i = 0; i < n; i++) s += a[i];', /`s`.*another order would round/],
+  ['for (let i = 0; i < n; i++) { a[i] = s; s = b[i]; }', /`s`/],
+  ['for (let i = 0; i < n; i++) { if (a[i]) break; a[i] = 1; }', /break/],
+  ['for (let i = 0; i < n; i++) { if (a[i]) return 1; a[i] = 1; }', /return/],
+  ['for (let i = 0; i < n; i++) a[i] = Math.random();', /Math\.random/],
+  ['for (let i = 0; i < n; i++) console.log(a[i]);', /console\.log/],
+  ['for (let i = 0; i < n; i++) a[i++] = 1;', /`i`/],
+])('%s is left as it is, and the plan says why', (loop, reason) => {
+  const source = inFunction(loop);
+  expect(compiled(source)).toMatchObject({
+    code: source,
+    diagnostics: [],
+    plan: [{ file: 'f.ts', line: 2, offloaded: false, reason: expect.stringMatching(reason) }],
+  });
+});
+
+test('a marked loop with a dependence is an error that shows both accesses', () => {
+  const source = inFunction(
+    '/* @gpu */ for (let i = 1; i < n; i++) {\nconst t = a[i - 1];\na[i] = t; }',
+  );
+  const [{ code, line, notes }] = compiled(source, 'marked').diagnostics;
+  expect([code, [line, notes[0].line].sort()]).toEqual(['loop-dependence', [3, 4]]);
+});
+
+test('the plan lists what is copied, and the guards', () => {
+  const { plan } = compiled(inFunction('for (let i = 2; i < n; i++) b[i] = a[i - 2] + s;'));
+  expect(plan[0].copies).toEqual([
+    'a: to the device (reads 0 to n - 3)',
+    'b: from the device (writes 2 to n - 1)',
+  ]);
+  expect(plan[0].guards).toEqual(
+    expect.arrayContaining(['a is of type Float64Array', 'a and b do not overlap']),
+  );
+});
+
+test.each([
+  ['b[i]', 1],
+  ['b[n - 1 - i]', 2],
+])('two loops, of which the second reads %s, make %i kernels', (read, count) => {
+  const source = inFunction(
+    `for (let i = 0; i < n; i++) b[i] = i;\nfor (let i = 0; i < n; i++) a[i] = ${read};`,
+  );
+  expect(emit(source, 'cuda', { offload: 'auto' }).kernels).toHaveLength(count);
+  expect(/fused/.test(formatPlan(compiled(source).plan))).toBe(count === 1);
+});
+
+const LOOP = 'for (let i = 0; i < x.length; i++) x[i] = i;';
+
+test.each([
+  ['auto', `function f(x) { /* @never_gpu */ ${LOOP} }`, [false]],
+  ['auto', `/* @never_gpu */ function f(x) { ${LOOP} }\nfunction g(x) { ${LOOP} }`, [false, true]],
+  ['auto', `/** @never_gpu */ export const f = (x) => { ${LOOP} };`, [false]],
+  ['auto', `class A {\n// @never_gpu\nf(x) { ${LOOP} } g(x) { ${LOOP} } }`, [false, true]],
+  ['auto', `// @never_gpu\n\nfunction f(x) { ${LOOP} }\nfunction g(x) { ${LOOP} }`, [false, false]],
+  [
+    'auto',
+    `\uFEFF// @never_gpu\r\n\r\nfunction f(x) { ${LOOP} }\r\nfunction g(x) { ${LOOP} }`,
+    [false, false],
+  ],
+  ['marked', `function f(x) { ${LOOP} }\nfunction g(x) { /*@gpu*/ ${LOOP} }`, [false, true]],
+  ['marked', `function f(x) { const text = '/* @gpu */'; ${LOOP} }`, [false]],
+  ['off', `function f(x) { /* @force_gpu */ ${LOOP} }`, [false]],
+])('under %s, %j', (offload, source, expected) => {
+  const { plan, diagnostics } = compiled(source, offload);
+  expect([diagnostics, plan.map(({ offloaded }) => offloaded)]).toEqual([[], expected]);
+});
+
+test('a second build leaves the output alone', () => {
+  const { code } = compiled(`export function f(x) { /* @gpu */ ${LOOP} }`);
+  expect(code).toContain('defineLoop');
+  expect(compiled(code).code).toBe(code);
+});
+
+test("of PolyBench's loops, 90% of the parallel ones are found, and no serial one", () => {
+  const loops = ['products', 'solvers', 'statistics', 'stencils'].flatMap((name) => {
+    const source = readFileSync(join(__dirname, `../../../bench/polybench/${name}.ts`), 'utf8');
+    const lines = source.split('\n');
+    return all(compiled(source).plan).map((plan) => ({
+      ...plan,
+      label: /\/\/ (parallel|serial)/.exec(lines.slice(plan.line - 1).join('\n'))[1],
+    }));
+  });
+  const labelled = (label) => loops.filter((loop) => loop.label === label);
+  const found = labelled('parallel').filter(({ offloaded }) => offloaded);
+  expect(found.length / labelled('parallel').length).toBeGreaterThanOrEqual(0.9);
+  expect(labelled('serial').length).toBeGreaterThan(20);
+  expect(labelled('serial').filter(({ offloaded, parallel }) => offloaded || parallel)).toEqual([]);
+});
