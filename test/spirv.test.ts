@@ -18,7 +18,7 @@ testWith('spirv-val').each(filesWithKernels)('spirv-val accepts %s', (file) => {
   const { code } = compile(source, { filename, readModule, targets: ['spirv'] });
   // The base 64 of a module's magic number.
   const modules = code.match(/AwIjB[\w+/=]+/g).map((text) => Buffer.from(text, 'base64'));
-  modules.push(emit(source, 'spirv', { filename, readModule }).binary);
+  modules.push(emit(source, 'spirv', { filename, readModule, offload: 'marked' }).binary);
   expect(modules.map(complaintsAbout).filter(Boolean)).toEqual([]);
 });
 

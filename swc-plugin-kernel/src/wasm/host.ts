@@ -6,7 +6,7 @@ const OPERATIONS = [
   ...['setResult', 'report', 'options', 'context', 'locate'],
   ...['freshMark', 'applyMark', 'freshPosition', 'markPure'],
   ...['takeLeading', 'takeTrailing', 'holdComments', 'addLeading', 'addTrailing'],
-  ...['stat', 'readLink', 'open', 'read', 'list', 'close'],
+  ...['stat', 'readLink', 'open', 'read', 'list', 'close', 'write'],
 ] as const;
 
 export type Operation = (typeof OPERATIONS)[number];
@@ -45,4 +45,16 @@ export function ask(operation: Operation, about = 0): Uint8Array | undefined {
 /** The bytes must start their buffer. */
 export function tell(operation: Operation, bytes: Uint8Array): void {
   call(operation, bytes.buffer, bytes.length);
+}
+
+const STANDARD_ERROR = 2;
+
+/** SWC shows a plugin's own warnings only if the file fails. */
+export function warn(text: string): void {
+  const bytes = toUtf8(`${text}\n`);
+  const count = new Uint32Array(1);
+  for (let done = 0; done < bytes.length; done += count[0]) {
+    const place = Uint32Array.of(call('address', bytes.buffer) + done, bytes.length - done);
+    if (call('write', STANDARD_ERROR, place.buffer, count.buffer) !== 0 || count[0] === 0) return;
+  }
 }

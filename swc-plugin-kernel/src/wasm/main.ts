@@ -12,13 +12,13 @@ import { decode, encode, Tagged, type Item } from './cbor';
 import { removeMarkers } from './comments';
 import { SourceFile } from './file';
 import { mount } from './fs';
-import { ask, call, connect, tell, type HostFunction, type Operation } from './host';
+import { ask, call, connect, tell, type HostFunction, type Operation, warn } from './host';
 import { overflowed } from './parse';
 import { Splicer } from './splice';
 import { fieldsOf, isSpan, tag, UnknownTree } from './tree';
 
 const CONTEXT = { filename: 1, environment: 2, folder: 3 };
-const LEVELS = { error: 4, warning: 5 };
+const ERROR_LEVEL = 4;
 const NO_STYLE = 11;
 
 const LOADER = "'superstep/loader', or `transform` of 'superstep/swc/transform'";
@@ -26,8 +26,8 @@ const UNREADABLE = `SWC lets a plugin read only files under the working director
 
 const TOO_DEEP = `SWC gives a plugin a small stack, and this file nests too deeply for it. Use ${LOADER}.`;
 
-function report(message: string, level = LEVELS.error): void {
-  tell('report', encode([level, [[message, tag(NO_STYLE, [])]], [], [[], []], [], []]));
+function report(message: string): void {
+  tell('report', encode([ERROR_LEVEL, [[message, tag(NO_STYLE, [])]], [], [[], []], [], []]));
 }
 
 function textOf(operation: Operation, about?: number): string | undefined {
@@ -85,9 +85,9 @@ function transform(
     },
   });
   const result = assemble(file.source, analysed, options.targets!);
-  for (const warning of result.warnings) report(warning, LEVELS.warning);
+  for (const warning of result.warnings) warn(`superstep: ${warning}`);
   if (options.dumpGpuPlan && result.plan.length > 0)
-    report(formatPlan(result.plan), LEVELS.warning);
+    warn(formatPlan(result.plan));
   if (result.diagnostics.length > 0)
     throw new Error(
       [

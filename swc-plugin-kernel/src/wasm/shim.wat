@@ -42,6 +42,7 @@
   (import "wasi_snapshot_preview1" "fd_read" (func $read (param i32 i32 i32 i32) (result i32)))
   (import "wasi_snapshot_preview1" "fd_readdir" (func $list (param i32 i32 i32 i64 i32) (result i32)))
   (import "wasi_snapshot_preview1" "fd_close" (func $close (param i32) (result i32)))
+  (import "wasi_snapshot_preview1" "fd_write" (func $write (param i32 i32 i32 i32) (result i32)))
 
   (data $bytecode "BYTECODE")
   ;; In CBOR: a version, a commit and features, which SWC only prints, and the schema's number.
@@ -139,13 +140,13 @@
 
   ;; The calls that give a number, in the order of host.ts.
   (func $perform (param $operation i32) (param $a i32) (param $b i32) (param $c i32) (param $d i32) (result i32)
-    (block $done (block $close (block $list (block $read (block $open (block $readLink (block $stat
+    (block $done (block $write (block $close (block $list (block $read (block $open (block $readLink (block $stat
     (block $addTrailing (block $addLeading (block $holdComments (block $takeTrailing (block $takeLeading
     (block $markPure (block $freshPosition (block $applyMark (block $freshMark (block $locate
     (block $context (block $options (block $report (block $setResult (block $address
       (br_table $address $setResult $report $options $context $locate $freshMark $applyMark $freshPosition
         $markPure $takeLeading $takeTrailing $holdComments $addLeading $addTrailing
-        $stat $readLink $open $read $list $close $done (local.get $operation)))
+        $stat $readLink $open $read $list $close $write $done (local.get $operation)))
       (return (local.get $a)))
       (call $setResult (local.get $a) (local.get $b)) (br $done))
       (call $report (local.get $a) (local.get $b)) (br $done))
@@ -170,6 +171,7 @@
       (return (call $read (local.get $a) (local.get $b) (i32.const 1) (local.get $c))))
       (return (call $list (local.get $a) (local.get $b) (local.get $c) (i64.const 0) (local.get $d))))
       (return (call $close (local.get $a))))
+      (return (call $write (local.get $a) (local.get $b) (i32.const 1) (local.get $c))))
     (i32.const 0))
 
   ;; The one host function. It always gets five arguments, of which the first picks what it does.
