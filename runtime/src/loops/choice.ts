@@ -20,6 +20,9 @@ const CLOSE = 3;
 /** Such a try waits until the loop has run this many times as long as it will take, and then ever longer. */
 const PATIENCE = 12;
 
+/** A device's first run is believed only up to this many times its estimate, so that it gets a second. */
+const COLD_RATIO = 1.5;
+
 export interface Option {
   /** A device's id, `original`, or `a GPU` that has yet to be found. */
   name: string;
@@ -34,6 +37,8 @@ export interface Option {
 export class Size {
   /** For each place, the time that it took over the time that the model gave. */
   readonly ratios = new Map<string, number>();
+  /** The same, but a device's first run is not excused. */
+  readonly measured = new Map<string, number>();
   spentMs = 0;
   tries = 0;
   /** The calls that go to the original without a thought, and how many did the last time. */
@@ -141,12 +146,15 @@ export class Chooser {
     return rival;
   }
 
-  /** A first run is slow for reasons that pass, so a quick one counts for more. */
+  /** A first run is slow for reasons that pass, such as fresh memory and code that is not optimised yet. So a quick one counts for more. */
   learn({ name, modelMs, adapter }: Option, ms: number, { version }: Job, size: Size): void {
-    const ratio = Math.min(
-      ms / modelMs,
-      (size.ratios.get(name) ?? Infinity) * (adapter ? 1.25 : 1),
-    );
+    const seen = ms / modelMs;
+    const earlier = size.measured.get(name);
+    const measured = Math.min(seen, (earlier ?? Infinity) * (adapter ? 1.25 : 1));
+    const isCold = !!adapter && !this.started.get(version)?.has(adapter);
+    const hoped = isCold ? COLD_RATIO : Math.max(Math.sqrt(seen), COLD_RATIO);
+    const ratio = adapter && earlier === undefined ? Math.min(seen, hoped) : measured;
+    size.measured.set(name, measured);
     size.ratios.set(name, ratio);
     this.latest.set(name, ratio);
     size.spentMs += ms;
