@@ -145,6 +145,8 @@ importers:
 
   packages/compiler: {}
 
+  packages/graph: {}
+
   packages/std: {}
 
   packages/unplugin-kernel: {}

@@ -14,6 +14,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { browserVersions, redirect } from './browser.mjs';
 import { buildForRequire } from './drivers.mjs';
+import { buildGraph } from './graph.mjs';
 import { writeNotices } from './notices.mjs';
 import { buildStd } from './std.mjs';
 import { buildSwcPlugin } from './swc-plugin.mjs';
@@ -44,7 +45,13 @@ const TOOLS = {
 /** The `check` device's probe is a file of its own, which a production bundle drops. */
 const probeAt = (path) => redirect(/^\.\/probe$/, { path, external: true, sideEffects: false });
 
-const common = { bundle: true, packages: 'external', target: 'es2022', logLevel: 'warning' };
+const common = {
+  bundle: true,
+  packages: 'external',
+  external: ['superstep'],
+  target: 'es2022',
+  logLevel: 'warning',
+};
 const forNode = {
   ...common,
   outdir: 'dist',
@@ -102,6 +109,7 @@ const [{ metafile }] = await Promise.all([
   }),
 ]);
 chmodSync('dist/cli.js', 0o755);
+await buildGraph(common);
 
 // Node finds a CommonJS module's names by reading it.
 appendFileSync('dist/jest.js', '0 && (module.exports = { createTransformer });\n');
@@ -109,7 +117,7 @@ appendFileSync('dist/jest.js', '0 && (module.exports = { createTransformer });\n
 // The runtime's messages speak of the markers. Spelt so, they make no plugin compile the runtime.
 // Nor may `offload: 'auto'` touch it, where it is linked from outside node_modules.
 for (const file of readdirSync('dist', { recursive: true }).filter((name) =>
-  /\b(index|probe|drivers)\.m?js$/.test(name),
+  /\b(index|probe|drivers|graph.\w+)\.m?js$/.test(name),
 ))
   writeFileSync(
     `dist/${file}`,
@@ -139,6 +147,10 @@ if (!process.argv.includes('--no-types')) {
   );
   const typesOf = (source) => `./types/${source.replace(/\.ts$/, '.js')}`;
   writeFileSync('dist/index.d.mts', `export * from '${typesOf(RUNTIME.index)}';\n`);
+  writeFileSync(
+    'dist/graph/browser.d.mts',
+    "export * from '../types/packages/graph/src/index.js';\n",
+  );
   writeFileSync('dist/empty.d.ts', 'export {};\n');
   for (const [name, source] of Object.entries(ADAPTERS))
     writeFileSync(

@@ -6,6 +6,7 @@
 // benchmark of a prebuilt kernel needs. `--page` writes only the fixtures and the fuzzer, for a browser's CPU.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
@@ -52,6 +53,9 @@ const kernels = {
     // The library is taken as it ships. Its inner modules are for testing each variant.
     bundler.onResolve({ filter: /^superstep\/std\b/ }, ({ path }) => ({
       path: resolve('dist/std', `${path.split('/')[2] ?? 'index'}.js`),
+    }));
+    bundler.onResolve({ filter: /^superstep\/(graph|compiler)\b/ }, ({ path }) => ({
+      path: createRequire(import.meta.url).resolve(path),
     }));
     bundler.onResolve({ filter: /^\./ }, ({ path, resolveDir, pluginData }) =>
       pluginData?.plain ? { path: join(resolveDir, `${path}.ts`), suffix: '?plain' } : undefined,
@@ -156,6 +160,7 @@ async function bundleForNode() {
     'first-launch': 'bench/first-launch.ts',
     fuzz: 'fuzz/main.ts',
     'fuzz-loops': 'fuzz/loops/main.ts',
+    'fuzz-graphs': 'fuzz/graphs/main.ts',
     mutate: 'fuzz/mutate.ts',
     processes: 'fixtures/processes/main.ts',
     nvrtc: 'test/support/nvrtc.ts',

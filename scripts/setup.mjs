@@ -43,6 +43,7 @@ refresh(
     'package.json',
     'scripts/build.mjs',
     'runtime',
+    'scripts/graph.mjs',
     'scripts/std.mjs',
     'scripts/swc-plugin.mjs',
     'babel-plugin-kernel',

@@ -297,6 +297,10 @@ export interface Artifact {
   /** The closure for a worker, as text, which no tool rewrites. Its atomic operations are real. */
   jsSource?: string;
   check?: Checked;
+  /** If it is element-wise: its source as a function of one element, which a graph can fuse. */
+  pointwise?: string;
+  /** For a `grad` kernel. It takes the same parameters, and then a gradient for the array at each of these positions. */
+  reverse?: { artifact: Artifact; adjoints: number[] };
   /** The sources are hand-written, and take only the declared arguments. `cuda` may be PTX. */
   external?: { ptx: boolean };
   /** Only a prebuilt kernel has these. */

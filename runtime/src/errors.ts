@@ -6,9 +6,9 @@ export type ErrorCode =
   | 'kernel-called'
   /** a built-in was used outside a compiled kernel */
   | 'outside-kernel'
-  /** the kernel was compiled by a newer Superstep */
+  /** the kernel or graph was compiled by a newer Superstep */
   | 'artifact-version'
-  /** a prebuilt kernel is not as `superstep build` wrote it */
+  /** a prebuilt kernel or a graph's binary is not as it was written */
   | 'artifact-damaged'
   /** a helper, a constant or a table has changed since the kernel was compiled with it */
   | 'stale-kernel'
@@ -32,6 +32,10 @@ export type ErrorCode =
   | 'integer-wrap'
   /** `autotune` found that two variants give different results */
   | 'variants-disagree'
+  /** a graph's spec, model or weights are malformed, or too large */
+  | 'invalid-graph'
+  /** a value that a `Tape` needs was overwritten */
+  | 'tape-overwritten'
   /** the named device is absent, or cannot be opened */
   | 'device-unavailable'
   /** the device lacks a feature, shared memory or array bindings, or its target was not built */

@@ -1,10 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { cacheBytes, cacheFolder, storedIn } from '../../../runtime/src/cache/disk';
-import { count, UsageError } from './usage';
-
-const size = (bytes: number): string =>
-  bytes < 2 ** 20 ? `${(bytes / 1024).toFixed(1)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+import { count, size, UsageError } from './usage';
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({

@@ -8,7 +8,7 @@ import { builtFolderOf, differences, MANIFEST, readManifest } from './build/mani
 import { sourceFiles } from './sources';
 import { contentsOf, count, UsageError } from './usage';
 import { announced } from '../../unplugin-kernel/src/file';
-import { LOOP_FLAGS, loopOptionsOf } from './loop-flags';
+import { LOOP_FLAGS, loopOptionsOf } from './flags';
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({ args, options: LOOP_FLAGS, allowPositionals: true });

@@ -3,7 +3,7 @@ import { emit, formatDiagnostics, type Target } from '../../compiler/src/index';
 import { readModule } from '../../unplugin-kernel/src/modules';
 import { TARGETS } from '../../compiler/src/options';
 import { readSource } from '../../unplugin-kernel/src/project';
-import { LOOP_FLAGS, loopOptionsOf } from './loop-flags';
+import { LOOP_FLAGS, loopOptionsOf } from './flags';
 import { requireFile } from './sources';
 import { UsageError } from './usage';
 

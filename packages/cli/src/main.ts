@@ -10,6 +10,7 @@ const COMMANDS: Record<string, () => Promise<{ run(args: string[]): Promise<numb
   plan: () => import('./plan'),
   emit: () => import('./emit'),
   build: () => import('./build/index'),
+  graph: () => import('./graph/index'),
   cache: () => import('./cache'),
 };
 
@@ -17,7 +18,13 @@ const asksForHelp = (word?: string): boolean => word === '--help' || word === '-
 
 async function main([command, ...args]: string[]): Promise<number> {
   if (command === '--version') console.log(version);
-  else if (command === 'help' || asksForHelp(command) || asksForHelp(args[0])) console.log(USAGE);
+  else if (
+    command === 'help' ||
+    asksForHelp(command) ||
+    asksForHelp(args[0]) ||
+    (command === 'graph' && asksForHelp(args[1]))
+  )
+    console.log(USAGE);
   else if (Object.hasOwn(COMMANDS, command)) return (await COMMANDS[command]()).run(args);
   else throw new UsageError(command ? `"${command}" is not a command.` : 'Name a command.');
   return 0;

@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 import { compile, formatDiagnostics, formatPlan } from '../../compiler/src/index';
 import { announced, readModule } from '../../unplugin-kernel/src/file';
 import { projectOptions, readProfile, readSource } from '../../unplugin-kernel/src/project';
-import { LOOP_FLAGS, loopOptionsOf } from './loop-flags';
+import { LOOP_FLAGS, loopOptionsOf } from './flags';
 import { sourceFiles } from './sources';
 import { UsageError } from './usage';
 

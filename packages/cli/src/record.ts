@@ -1,9 +1,10 @@
 // Turns what `run --record` saw into a profile.
-import { accessSync, constants, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, realpathSync, statSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
 import { messageOf } from '../../../runtime/src/errors';
 import { RECORDING_VARIABLE, type Observation } from '../../../runtime/src/loops/format';
 import { PROFILE_FORMAT, type Profile } from '../../compiler/src/loops/profile';
+import { writeWhole } from './output';
 import { gathered, type Start } from './threads';
 import { count } from './usage';
 
@@ -47,8 +48,7 @@ export async function recorded(path: string, start: Start): Promise<number> {
     return code;
   }
   const profile = profileOf(threads, realpathSync(dirname(path)));
-  writeFileSync(`${path}.part`, `${JSON.stringify(profile, undefined, 2)}\n`);
-  renameSync(`${path}.part`, path);
+  writeWhole(path, `${JSON.stringify(profile, undefined, 2)}\n`);
   const loops = Object.values(profile.files).flatMap((file) => file.loops);
   console.error(
     `${path} has the times of ${count(loops.length, 'loop')}. Name it in the option "profile".`,

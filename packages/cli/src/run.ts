@@ -7,7 +7,7 @@ import { profiled } from './profile';
 import { requireFile } from './sources';
 import { UsageError } from './usage';
 import { OPTIONS_VARIABLE } from '../../unplugin-kernel/src/project';
-import { LOOP_FLAGS, loopOptionsOf } from './loop-flags';
+import { LOOP_FLAGS, loopOptionsOf } from './flags';
 import { recorded } from './record';
 
 const options = {

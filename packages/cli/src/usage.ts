@@ -17,6 +17,17 @@ export const USAGE = `Usage: superstep <command>
       --block 256,16x16         Block sizes to add binaries for, where a marker states none
       --targets cuda,js         The sources to keep
       --format esm|cjs          The kind of module
+  graph compile SPEC [-o FILE]  Write a graph's binary
+      --targets cuda,wasm       The kernels to keep
+      --outputs a,b             Keep only these outputs, and what they need
+      --quantise                Hold the weights of matmul and conv1d in 8 bits
+      --samples FILE --tolerance T [--loss NAME] [--device ID]
+                                Merge and quantise only while the loss on these inputs changes by less
+      --no-fuse, --no-spare     Leave out fusion, or the room for swapping params
+  graph run FILE [INPUTS]   Read a JSON object of inputs from each line, and print one of outputs
+  graph perf FILE [--json]  Time each kernel of a binary or a spec, and size its arena
+      --device ID               The device, for run and perf
+  graph show FILE [-o SVG]  Draw the graph, its schedule and its arena
   cache [clear] [--json]    Show the compiled kernels on disk, or remove them
 
 run, check, plan and build also take these, which override the project's options:
@@ -24,6 +35,9 @@ run, check, plan and build also take these, which override the project's options
       --dump-gpu-plan           Print the decision on each loop`;
 
 export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
+
+export const size = (bytes: number): string =>
+  bytes < 2 ** 20 ? `${(bytes / 1024).toFixed(1)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
 
 export function contentsOf(modules: { kernels: unknown[]; loops?: number }[]): string {
   const kernels = count(modules.flatMap((module) => module.kernels).length, 'kernel');

@@ -61,7 +61,12 @@ export function emit(
     'the call of emit()',
   );
   const { reporter, kernels, loopKernels = [] } = analyse(source, { ...options, ...own });
-  const all = [...kernels.flatMap(({ versions }) => versions), ...loopKernels];
+  const forward = kernels.flatMap(({ versions }) => versions);
+  const all = [
+    ...forward,
+    ...forward.flatMap(({ reverse }) => reverse?.compiled ?? []),
+    ...loopKernels,
+  ];
   const lacking = (compiled: CompiledKernel): string[] =>
     featuresOf(compiled).filter(
       (feature) => target === 'wgsl' || (target === 'spirv' && feature === 'strict'),

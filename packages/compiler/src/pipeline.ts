@@ -10,6 +10,7 @@ import { tell } from './check/probes';
 import { watchWraps } from './check/wraps';
 import { problem, type Reporter } from './diagnostics/reporter';
 import { Names } from './emit/names';
+import { reverseOf } from './grad/index';
 import type { ArrayVariable, Expr, Kernel, Routine } from './ir/nodes';
 import { verify } from './ir/verify';
 import { agreeOnBranches } from './transform/agree';
@@ -61,6 +62,8 @@ export interface CompiledKernel {
   /** For the `check` device. */
   instrumented(): { routine: Sequential; arrays: Checked['arrays'] };
   log?: Log;
+  /** For a `grad` kernel. */
+  reverse?: { compiled: CompiledKernel; adjoints: number[] };
   /** See types/parameters.ts. */
   inexact: number[];
   sites: Sites;
@@ -242,5 +245,9 @@ export function compileLowered(
   )) {
     reporter.report(problem('unknown-member', at!, reporter.text(at!).replace(/^.*\./, '')));
   }
-  return reporter.count > 0 ? undefined : { ...compiled, log, inexact };
+  if (reporter.count > 0) return undefined;
+  if (!typed.options.grad) return { ...compiled, log, inexact };
+  const { kernel: reversed, adjoints } = reverseOf(typed);
+  const backward = { ...specialise(checked(reversed, 'reverseOf', true), verifying), inexact: [] };
+  return { ...compiled, log, inexact, reverse: { compiled: backward, adjoints } };
 }

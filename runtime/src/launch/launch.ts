@@ -4,6 +4,7 @@ import { extras } from '../extras';
 import { kernelOf } from '../kernel';
 import { contentsOf, type Vector } from '../memory/vector';
 import { hooks } from '../profile/spans';
+import { RECORD, recorders } from '../recorder';
 import { Lane } from '../stream';
 import { readCall, type Call } from './call';
 import { launchNow } from './immediate';
@@ -54,6 +55,8 @@ export function launch<
   shape: Shape,
   ...args: Args
 ): Promise<void> {
+  const recorder = recorders.capture ?? (shape as LaunchOptions)?.tape;
+  if (recorder?.[RECORD]) return recorder[RECORD](kernel, shape, args);
   let artifact: Artifact | undefined;
   let inputs: unknown[] | undefined;
   let call: Call;

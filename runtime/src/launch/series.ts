@@ -5,6 +5,7 @@ import { deviceOf, type Device } from '../devices';
 import { asSuperstepError } from '../errors';
 import type { View } from '../memory/storage';
 import { inTurn, mustWait, withinTurn, type Region } from '../memory/turns';
+import { recorders } from '../recorder';
 import { eagerly, isPromise } from '../steps';
 import type { Call } from './call';
 import { chooseExecutor, holds, likelyExecutor } from './placement';
@@ -97,6 +98,7 @@ async function runInTurn<Choice, Result>(
 
 /** Throws at once if `where` is malformed. */
 export function runSeries<Choice, Result>(series: Series<Choice, Result>): Promise<Result> {
+  recorders.capture?.refuse('A function of superstep/std');
   const call = callOf(series);
   const { stream } = call.geometry;
   const regions = stream ? [...series.views, stream.region] : series.views;

@@ -2,6 +2,7 @@ import { MAX_BLOCK_THREADS, type Artifact, type Size3 } from '../artifact';
 import type { Limits } from '../backend';
 import { deviceId, settings, type DeviceChoice } from '../config';
 import { show, SuperstepError } from '../errors';
+import type { Recorder } from '../recorder';
 import { laneOf, type Lane, type Stream } from '../stream';
 
 /** A size along one, two or three axes. */
@@ -18,6 +19,8 @@ export interface LaunchOptions {
   device?: DeviceChoice | undefined;
   /** The stream to run on, which names the device too. */
   stream?: Stream | undefined;
+  /** A `Tape` of superstep/graph, which notes the launch of a `grad` kernel. */
+  tape?: Recorder | undefined;
 }
 
 /** The threads to run, alone or with options. */
@@ -100,11 +103,12 @@ export function readShape(artifact: Artifact, shape: unknown): Geometry {
       key !== 'grid' &&
       key !== 'block' &&
       key !== 'device' &&
-      key !== 'stream'
+      key !== 'stream' &&
+      (key !== 'tape' || options.tape !== undefined)
     ) {
       throw invalidShape(
         artifact,
-        `the option "${key}" is unknown. The options are threads, grid, block, device and stream.`,
+        `the option "${key}" is unknown. The options are threads, grid, block, device, stream and a Tape as tape.`,
       );
     }
   }

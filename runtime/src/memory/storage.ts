@@ -53,6 +53,8 @@ export class Storage {
   blank = false;
   /** The app has its buffer, so it stays on its device. A `borrowed` buffer is the app's to free. */
   shared?: 'lent' | 'borrowed';
+  /** Hears of each part that is overwritten. */
+  watch?: (extent: Extent) => void;
   readonly poison = new Poison();
   private readonly hazards = new Hazards();
   private copies: Copy[] = [];
@@ -120,6 +122,7 @@ export class Storage {
 
   /** A part is now valid in one place only. */
   private changed(extent: Extent, valid: Ranges): void {
+    this.watch?.(extent);
     valid.add(extent);
     if (this.copies.length === 1 && this.onHost.isEmpty) return;
     for (const other of [this.onHost, ...this.copies.map((copy) => copy.valid)])
@@ -281,6 +284,7 @@ export class Storage {
     const extent = extentAt(begin, block.bytes);
     const executor = preferred?.context === context ? preferred : context.main;
     if (block.bytes === this.byteLength && !this.shared) {
+      this.watch?.(extent);
       for (const copy of this.copies) this.drop(copy);
       this.copies = [{ context, block, valid: new Ranges([extent]) }];
       [this.onHost.parts, this.host] = [[], undefined];

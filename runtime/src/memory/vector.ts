@@ -1,6 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { deviceOf, type Device } from '../devices';
 import { show, SuperstepError } from '../errors';
+import { recorders } from '../recorder';
 import { laneOf, type Lane, type Stream } from '../stream';
 import { copyRecords, Elements, Records, type Contents } from './contents';
 import {
@@ -36,6 +37,7 @@ const invalid = (message: string): SuperstepError =>
   new SuperstepError('invalid-argument', message);
 
 function streamIn(options: TransferOptions = {}): Lane | undefined {
+  recorders.capture?.refuse("A Vector's read() or write()");
   const isPlain = typeof options === 'object' && options && !(Symbol.toStringTag in options);
   if (!isPlain || Object.keys(options).some((key) => key !== 'stream'))
     throw invalid(`The options of a copy must be { stream }, but got ${show(options)}.`);
@@ -114,7 +116,7 @@ export class Vector<Data extends VectorData = TypedArray> {
         `Vector.from takes a typed array or an array of objects, but got ${show(data)}.`,
       );
     const vector = new Vector<TypedArray>(classOf(element), data.length);
-    vector.write(data as TypedArray);
+    vector.#contents.write(data, 0);
     return vector as Vector<VectorData>;
   }
 

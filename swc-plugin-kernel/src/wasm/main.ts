@@ -86,8 +86,7 @@ function transform(
   });
   const result = assemble(file.source, analysed, options.targets!);
   for (const warning of result.warnings) warn(`superstep: ${warning}`);
-  if (options.dumpGpuPlan && result.plan.length > 0)
-    warn(formatPlan(result.plan));
+  if (options.dumpGpuPlan && result.plan.length > 0) warn(formatPlan(result.plan));
   if (result.diagnostics.length > 0)
     throw new Error(
       [

@@ -11,7 +11,8 @@ import { cudaMaker, fileMaker, openClMaker } from './binaries';
 import { Library, type Built, type Format } from './library';
 import { MANIFEST, MANIFEST_FORMAT, readManifest } from './manifest';
 import { findModules } from './modules';
-import { LOOP_FLAGS, loopOptionsOf } from '../loop-flags';
+import { listed, LOOP_FLAGS, loopOptionsOf, targetsOf } from '../flags';
+import { writeWhole } from '../output';
 
 const OPTIONS = {
   'out-dir': { type: 'string' },
@@ -24,30 +25,12 @@ const OPTIONS = {
   ...LOOP_FLAGS,
 } as const;
 
-const listed = (values: string[] = []): string[] =>
-  values.flatMap((value) => value.split(',')).map((value) => value.trim());
-
 function blockOf(text: string): Size3 {
   const [x, y = 1, z = 1] = text.split('x').map(Number);
   if (/^[1-9]\d*(x[1-9]\d*){0,2}$/.test(text) && x * y * z <= MAX_BLOCK_THREADS) return [x, y, z];
   throw new UsageError(
     `--block ${text} must be a size such as 256 or 16x16, of at most ${MAX_BLOCK_THREADS} threads.`,
   );
-}
-
-function targetsOf(targets: string[]): PluginOptions {
-  try {
-    return checkOptions({ targets }, '--targets');
-  } catch (cause) {
-    throw new UsageError(messageOf(cause), { cause });
-  }
-}
-
-/** A reader never sees half a file. */
-function write(path: string, text: string | Uint8Array): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.${process.pid}.part`, text);
-  renameSync(`${path}.${process.pid}.part`, path);
 }
 
 export async function run(args: string[]): Promise<number> {
@@ -99,14 +82,14 @@ export async function run(args: string[]): Promise<number> {
     throw new UsageError(
       `${source} is a source, and would be overwritten. Choose another --out-dir.`,
     );
-  for (const [path, text] of files) write(path, text);
+  for (const [path, text] of files) writeWhole(path, text);
   // Builds into one folder add up, but a module that has been deleted from it is forgotten.
   const kept = Object.entries(earlier ?? {}).filter(([path]) => existsSync(join(outDir, path)));
   const entries = {
     ...Object.fromEntries(kept),
     ...Object.fromEntries(built.map(({ path, entry }) => [path, entry])),
   };
-  write(
+  writeWhole(
     join(outDir, MANIFEST),
     `${JSON.stringify({ format: MANIFEST_FORMAT, superstep: version, modules: entries }, null, 2)}\n`,
   );

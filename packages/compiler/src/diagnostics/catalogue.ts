@@ -283,6 +283,11 @@ export const CATALOGUE = {
       }[what],
     ],
   ),
+  'not-differentiable': entry(
+    'unsupported',
+    'a `grad` kernel has something whose gradient cannot be computed',
+    (what: string, fix: string) => [`A grad kernel cannot have ${what}.`, fix],
+  ),
   'misplaced-loop-marker': entry(
     'invalid',
     '`@gpu` or `@force_gpu` is not in front of a loop',

@@ -24,6 +24,7 @@ import { emitClosure, emitLaunchFunction } from './closure';
 import { emitCuda } from './cuda';
 import { emitOpenCl } from './opencl';
 import { assumedBy, inputsOf, paramsOf } from './params';
+import { emitPointwise } from './pointwise';
 import { spirvModules } from './spirv/index';
 import { emitWasm } from './wasm/index';
 import { emitWgsl } from './wgsl-unit';
@@ -114,14 +115,13 @@ function sealed(artifact: Printable<Artifact>, { binaries, constants }: Prebuilt
   return { ...whole, binaries: printed, checksum: checksumOf(whole) };
 }
 
-export function emitArtifact(
+function artifactOf(
   compiled: CompiledKernel,
   wanted: readonly Target[],
   reporter: Reporter,
   mark: (at: Span) => string,
-  prebuilt?: Prebuilt,
-): string {
-  const { kernel, usage, proof } = compiled;
+): Printable<Artifact> {
+  const { kernel, usage, proof, reverse } = compiled;
   const targets = wanted.filter((target) => isFor(compiled, target));
   const features = featuresOf(compiled);
   const wgsl = targets.includes('wgsl') && features.length === 0 ? emitWgsl([compiled]) : undefined;
@@ -131,7 +131,7 @@ export function emitArtifact(
   const [inputs, assumed] = [inputsOf(kernel), assumedBy(kernel)].map(
     (code) => code && new Raw(mark(kernel.at) + code.text),
   );
-  const artifact: Printable<Artifact> = {
+  return {
     format: ARTIFACT_FORMAT,
     name: kernel.name,
     file: baseName(reporter.file),
@@ -177,6 +177,21 @@ export function emitArtifact(
       arrays: watched.arrays,
       closure: new Raw(emitClosure(kernel, watched.routine, mark, true)),
     },
+    pointwise: emitPointwise(compiled),
+    reverse: reverse && {
+      artifact: artifactOf(reverse.compiled, wanted, reporter, mark),
+      adjoints: reverse.adjoints,
+    },
   };
+}
+
+export function emitArtifact(
+  compiled: CompiledKernel,
+  wanted: readonly Target[],
+  reporter: Reporter,
+  mark: (at: Span) => string,
+  prebuilt?: Prebuilt,
+): string {
+  const artifact = artifactOf(compiled, wanted, reporter, mark);
   return javaScriptOf(prebuilt ? sealed(artifact, prebuilt) : artifact);
 }

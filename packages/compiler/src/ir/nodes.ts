@@ -345,6 +345,7 @@ export interface KernelOptions {
   unchecked: boolean;
   fastmath: boolean;
   strict: boolean;
+  grad?: boolean;
 }
 
 export interface Kernel extends Routine {

@@ -31,7 +31,13 @@ function parseBlock(word: string, at: Span): Size3 {
 function parseOptions(words: string[], at: Span, reporter: Reporter): KernelOptions {
   const options: KernelOptions = { f64: false, unchecked: false, fastmath: false, strict: false };
   for (const word of words) {
-    if (word === 'f64' || word === 'unchecked' || word === 'fastmath' || word === 'strict') {
+    if (
+      word === 'f64' ||
+      word === 'unchecked' ||
+      word === 'fastmath' ||
+      word === 'strict' ||
+      word === 'grad'
+    ) {
       options[word] = true;
     } else if (/^block(=|$)/.test(word)) {
       options.block = reporter.recover(() => parseBlock(word, at), undefined);
@@ -48,8 +54,7 @@ function parseOptions(words: string[], at: Span, reporter: Reporter): KernelOpti
           problem('invalid-option', at, word, 'needs a count from 1 to 16, and a block'),
         );
     } else {
-      const reason = word === 'grad' ? 'is reserved: gradients are not supported' : 'is unknown';
-      reporter.report(problem('invalid-option', at, word, reason));
+      reporter.report(problem('invalid-option', at, word, 'is unknown'));
     }
   }
   if (options.strict && options.fastmath) {

@@ -57,7 +57,7 @@ export abstract class PoolDriver<Own extends Program>
   abstract free(buffer: HostBuffer): void;
   abstract compile(spec: ProgramSpec): Promise<Own>;
   /** It is called when the launches before this one have ended. */
-  protected abstract start(program: Own, dispatch: Dispatch<HostBuffer>, fail: Fail): Started;
+  abstract start(program: Own, dispatch: Dispatch<HostBuffer>, fail: Fail): Started;
 
   uploadNow({ bytes }: HostBuffer, offset: number, data: Uint8Array): void {
     bytes.set(data, offset);

@@ -10,7 +10,7 @@ export type Task = (deadline: number) => boolean;
 
 export abstract class HostQueue<Program> implements Queue<HostBuffer, Program> {
   /** While the first task waits for other threads: how to block until they are done. */
-  protected outwait?: () => void;
+  outwait?: () => void;
   private readonly tasks: Task[] = [];
   private next = 0;
   /** The time worked since the event loop last turned. */
@@ -41,7 +41,7 @@ export abstract class HostQueue<Program> implements Queue<HostBuffer, Program> {
     }
   }
 
-  protected resume(): void {
+  resume(): void {
     const { tasks } = this;
     this.spent = 0;
     while (
@@ -63,7 +63,7 @@ export abstract class HostQueue<Program> implements Queue<HostBuffer, Program> {
     });
   }
 
-  protected enqueue(task: Task): void {
+  enqueue(task: Task): void {
     this.tasks.push(task);
     this.wake();
   }

@@ -41,6 +41,12 @@ const SIGNATURES = {
   cuModuleGetFunction: 'phs',
   cuFuncSetAttribute: 'hii',
   cuLaunchKernel: 'huuuuuuuhhh',
+  cuGraphCreate: 'pu',
+  cuGraphAddKernelNode: 'phpzp',
+  cuGraphInstantiateWithFlags: 'phq',
+  cuGraphLaunch: 'hh',
+  cuGraphExecDestroy: 'h',
+  cuGraphDestroy: 'h',
 };
 
 export const ATTRIBUTES = {

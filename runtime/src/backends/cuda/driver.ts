@@ -1,8 +1,9 @@
-import type { Driver, ProgramSpec } from '../../backend';
+import type { Command, Driver, ProgramSpec, Recording } from '../../backend';
 import type { SuperstepError } from '../../errors';
 import { PinnedMemory } from '../staging';
 import { check, enter, HOST_PORTABLE, produce } from './bindings';
 import { Events } from './events';
+import { recordGraph } from './graphs';
 import { Programs, type CudaDevice, type Program } from './programs';
 import { createStream, CudaQueue } from './queue';
 import { awaiting, blocking } from '../work';
@@ -73,6 +74,10 @@ export class CudaDriver implements Driver<number, Program> {
 
   compileNow(spec: ProgramSpec): Program {
     return blocking(this.programs.make(spec));
+  }
+
+  record(commands: Command<number, Program>[]): Recording {
+    return recordGraph(this.context, commands);
   }
 
   release(program: Program): void {

@@ -15,6 +15,24 @@ const MARKS_IN_FLIGHT = 3;
 export const createStream = (context: number): number =>
   produce(enter(context).cuStreamCreate, 'creating a stream', STREAM_NON_BLOCKING);
 
+/** Fills what the program's `table` points at. */
+export function writeArguments({ spec, block }: Program, dispatch: Dispatch<number>): void {
+  const { values, buffers, offsets } = dispatch;
+  const { params, external } = spec.artifact;
+  let word = 0;
+  for (let position = 0; position < params.length; position++, word += 2) {
+    const param = params[position];
+    if (param.array) {
+      block.address(word, buffers[position]! + offsets[position] * sizeOf(param.type));
+      if (!external) block.words[(word += 2)] = values[position];
+    } else {
+      block.scalar(word, param.type, values[position]);
+    }
+  }
+  block.address(word, dispatch.faults);
+  writeGeometry(block.words, word + 2, dispatch);
+}
+
 export class CudaQueue extends StagedQueue<number, number> implements Queue<number, Program> {
   readonly handle: number;
   private readonly context: number;
@@ -73,24 +91,10 @@ export class CudaQueue extends StagedQueue<number, number> implements Queue<numb
     enter(this.context).cuMemHostUnregister(address);
   }
 
-  dispatch(
-    { spec, function: fn, block, table, sharedBytes }: Program,
-    dispatch: Dispatch<number>,
-  ): void {
-    const { values, buffers, offsets, groups } = dispatch;
-    const { params, name, external } = spec.artifact;
-    let word = 0;
-    for (let position = 0; position < params.length; position++, word += 2) {
-      const param = params[position];
-      if (param.array) {
-        block.address(word, buffers[position]! + offsets[position] * sizeOf(param.type));
-        if (!external) block.words[(word += 2)] = values[position];
-      } else {
-        block.scalar(word, param.type, values[position]);
-      }
-    }
-    block.address(word, dispatch.faults);
-    writeGeometry(block.words, word + 2, dispatch);
+  dispatch(program: Program, dispatch: Dispatch<number>): void {
+    const { spec, function: fn, table, sharedBytes } = program;
+    const { groups } = dispatch;
+    writeArguments(program, dispatch);
     const size = spec.block;
     const status = enter(this.context).cuLaunchKernel(
       fn,
@@ -105,7 +109,7 @@ export class CudaQueue extends StagedQueue<number, number> implements Queue<numb
       table,
       0,
     );
-    if (status !== 0) check(status, `launching ${name}`);
+    if (status !== 0) check(status, `launching ${spec.artifact.name}`);
     if (++this.launches % LAUNCHES_PER_MARK === 0) this.marks.push(this.mark(false));
   }
 

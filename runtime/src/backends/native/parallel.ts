@@ -35,7 +35,7 @@ export class ParallelDriver extends PoolDriver<Program> {
     return programOf(artifact, artifact.jsSource);
   }
 
-  protected start({ artifact }: Program, dispatch: Dispatch<HostBuffer>, fail: Fail): Started {
+  start({ artifact }: Program, dispatch: Dispatch<HostBuffer>, fail: Fail): Started {
     const { values } = dispatch;
     const arrays = arraysOf(artifact, dispatch);
     return {

@@ -25,6 +25,7 @@ import { MAX_ARGUMENT_BYTES, pushedAt, type Program } from './pipelines';
 const DOING = 'recording commands';
 const BIND_POINT_COMPUTE = 1;
 const ONE_TIME_SUBMIT = 1;
+const SIMULTANEOUS_USE = 4;
 const STAGE = { compute: 0x800, transfer: 0x1000, host: 0x4000 };
 const ACCESS = { shader: 0x20 | 0x40, transfer: 0x800 | 0x1000, hostRead: 0x2000 };
 /** Argument blocks start within this many words. */
@@ -94,14 +95,19 @@ export class Batch {
     return handles(set);
   }
 
-  begin(): void {
+  begin(repeats = false): void {
     const { api } = this;
     const { device } = this.driver;
     check(api.vkResetCommandPool(device, this.pool, 0), DOING);
     if (this.usedDescriptors > 0) api.vkResetDescriptorPool(device, this.externalPool, 0);
     this.count = this.usedWords = this.usedDescriptors = 0;
     this.program = undefined;
-    check(api.vkBeginCommandBuffer(this.commands, struct('begin', [ONE_TIME_SUBMIT])), DOING);
+    const usage = repeats ? SIMULTANEOUS_USE : ONE_TIME_SUBMIT;
+    check(api.vkBeginCommandBuffer(this.commands, struct('begin', [usage])), DOING);
+  }
+
+  end(): void {
+    check(this.api.vkEndCommandBuffer(this.commands), DOING);
   }
 
   /** Gives the command buffer, for a command that follows all earlier ones of the queue. */
@@ -207,9 +213,10 @@ export class Batch {
     );
   }
 
-  dispatch(program: Program, dispatch: Dispatch<VulkanBuffer>): void {
-    const { api } = this;
-    const commands = this.next();
+  /** Unless it `waits`, it runs beside the command before it. */
+  dispatch(program: Program, dispatch: Dispatch<VulkanBuffer>, waits = true): void {
+    const { api, commands } = this;
+    if (waits) this.next();
     if (this.program !== program)
       api.vkCmdBindPipeline(commands, BIND_POINT_COMPUTE, program.pipeline);
     this.program = program;

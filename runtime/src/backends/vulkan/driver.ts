@@ -1,12 +1,14 @@
-import type { Driver, ProgramSpec } from '../../backend';
+import type { Command, Driver, ProgramSpec, Recording } from '../../backend';
 import type { SuperstepError } from '../../errors';
 import { PinnedMemory } from '../staging';
+import type { Batch } from './batch';
 import { produce, vulkan, type Handle } from './bindings';
 import { Clock } from './clock';
 import { Memory, type VulkanBuffer } from './memory';
 import type { Physical } from './physical';
 import { Pipelines, type Program } from './pipelines';
 import { VulkanQueue } from './queue';
+import { recordBatches } from './recording';
 import { awaiting, blocking } from '../work';
 
 export class VulkanDriver implements Driver<VulkanBuffer, Program> {
@@ -16,6 +18,7 @@ export class VulkanDriver implements Driver<VulkanBuffer, Program> {
   readonly pipelines: Pipelines;
   /** Absent if the queues have no timestamps. */
   readonly clock?: Clock;
+  private readonly spareBatches: Batch[] = [];
   private created = 0;
 
   constructor(
@@ -58,6 +61,10 @@ export class VulkanDriver implements Driver<VulkanBuffer, Program> {
 
   compileNow(spec: ProgramSpec): Program {
     return blocking(this.pipelines.make(spec));
+  }
+
+  record(commands: Command<VulkanBuffer, Program>[]): Recording {
+    return recordBatches(this, this.spareBatches, commands);
   }
 
   release({ pipeline, tables }: Program): void {

@@ -74,25 +74,35 @@ export class VulkanQueue
     return (this.open = batch);
   }
 
-  private flush(): void {
-    const { api, open, waits } = this;
-    if (!open) return;
-    this.open = undefined;
-    open.value = ++this.submitted;
-    this.batches.push(open);
-    const values = [waits.size, handles(...waits.values(), 0), 1, handles(open.value)];
+  private submit(batches: Batch[]): void {
+    const { waits } = this;
+    const values = [waits.size, handles(...waits.values(), 0), 1, handles(++this.submitted)];
     const stages = new Uint32Array(waits.size + 1).fill(ALL_COMMANDS);
     const awaited = handles(...waits.keys(), 0);
+    const commands = BigUint64Array.from(batches, (batch) => batch.commands);
     const info = struct(
       'submit',
-      [waits.size, awaited, stages, 1, handles(open.commands), 1, handles(this.semaphore)],
+      [waits.size, awaited, stages, commands.length, commands, 1, handles(this.semaphore)],
       struct('timelineSubmit', values),
     );
     waits.clear();
-    this.watch(() => {
-      check(api.vkEndCommandBuffer(open.commands), RUNNING);
-      check(api.vkQueueSubmit(this.queue, 1, info, 0), RUNNING);
-    });
+    this.watch(() => check(this.api.vkQueueSubmit(this.queue, 1, info, 0), RUNNING));
+  }
+
+  private flush(): void {
+    const { open } = this;
+    if (!open) return;
+    this.open = undefined;
+    open.value = this.submitted + 1;
+    this.batches.push(open);
+    this.watch(() => open.end());
+    this.submit([open]);
+  }
+
+  /** Submits batches that have been recorded, all at once. */
+  replay(batches: Batch[]): void {
+    this.flush();
+    this.submit(batches);
   }
 
   mark(timed: boolean): Place {

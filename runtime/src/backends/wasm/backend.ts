@@ -78,7 +78,7 @@ class WasmDriver extends PoolDriver<WasmProgram> {
     return larger;
   }
 
-  protected start(program: WasmProgram, dispatch: Dispatch<HostBuffer>, fail: Fail): Started {
+  start(program: WasmProgram, dispatch: Dispatch<HostBuffer>, fail: Fail): Started {
     const { own, heap } = this;
     const { artifact, entry } = program;
     const { values, buffers, offsets } = dispatch;

@@ -1,28 +1,18 @@
-import type { ArrayParam } from '../../artifact';
-import {
-  writeGeometry,
-  type Dispatch,
-  type Driver,
-  type Mark,
-  type ProgramSpec,
-  type Queue,
-} from '../../backend';
+import { type Dispatch, type Driver, type Mark, type ProgramSpec, type Queue } from '../../backend';
 import { messageOf, SuperstepError } from '../../errors';
-import { sizeOf } from '../../memory/elements';
 import { refuseOffsets } from '../external';
 import { Modules } from '../modules';
 import { ArgumentBlock } from '../scalars';
 import { nextTurn } from '../waiting';
+import { alignedWords, bindGroupOf, writeArguments } from './arguments';
 import { Clock } from './clock';
-import { ARGUMENTS_BINDING, createProgram, FAULTS_BINDING, type Program } from './program';
+import { createProgram, type Program } from './program';
 import { MAP_READ, USAGE } from './usage';
 
 /** As indexes, vertices and indirect arguments. */
 const RENDERING = 16 | 32 | 256;
 
 const ARGUMENT_WORDS = 16_384;
-/** The largest offset alignment that a device may ask of a uniform buffer. */
-const ALIGNMENT_WORDS = 64;
 const FIRST_PASS_LENGTH = 4;
 const CHUNK_BYTES = 16 << 20;
 /** Making a buffer to read through can take a millisecond, so a few small ones are kept. */
@@ -124,10 +114,13 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
     return this;
   }
 
+  /** Submits what `add` encodes. The next fence reports a failure. */
+  encode(doing: string, add: (encoder: GPUCommandEncoder) => void): void {
+    this.reports.push(this.submit(doing, add));
+  }
+
   clear(buffer: GPUBuffer, bytes: number): void {
-    this.reports.push(
-      this.submit('clearing a buffer', (encoder) => encoder.clearBuffer(buffer, 0, bytes)),
-    );
+    this.encode('clearing a buffer', (encoder) => encoder.clearBuffer(buffer, 0, bytes));
   }
 
   mark(): Mark {
@@ -214,63 +207,30 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
     return createProgram(this.device, this.modules, spec, this.warpSize);
   }
 
-  private bindGroup(
-    program: Program,
-    { buffers: all, faults, values }: Dispatch<GPUBuffer>,
-  ): GPUBindGroup {
-    const { params, external } = program.spec.artifact;
-    const buffers = program.bound.map(({ position }) => all[position]!);
-    // Hand-written code asks a binding for its length, and none can be empty.
-    const sizeAt = (position: number): number | undefined =>
-      external &&
-      wordsAround(
-        0,
-        Math.max(values[position], 1) * sizeOf((params[position] as ArrayParam).type),
-      )[1];
-    if (external || !program.last?.buffers.every((buffer, i) => buffer === buffers[i])) {
-      const entries = [
-        ...(program.argumentWords > 0
-          ? [
-              {
-                binding: ARGUMENTS_BINDING,
-                resource: { buffer: this.arguments, size: 4 * program.argumentWords },
-              },
-            ]
-          : []),
-        ...(program.spec.variant.faults
-          ? [{ binding: FAULTS_BINDING, resource: { buffer: faults } }]
-          : []),
-        ...program.bound.map(({ binding, position }, i) => ({
-          binding,
-          resource: { buffer: buffers[i], size: sizeAt(position) },
-        })),
-      ];
+  private bindGroup(program: Program, dispatch: Dispatch<GPUBuffer>): GPUBindGroup {
+    const buffers = program.bound.map(({ position }) => dispatch.buffers[position]!);
+    if (
+      program.spec.artifact.external ||
+      !program.last?.buffers.every((buffer, i) => buffer === buffers[i])
+    )
       program.last = {
         buffers,
-        group: this.device.createBindGroup({ layout: program.layout, entries }),
+        group: bindGroupOf(this.device, program, dispatch, this.arguments),
       };
-    }
     return program.last.group;
   }
 
   dispatch(program: Program, dispatch: Dispatch<GPUBuffer>): void {
     const { block } = this;
-    const { artifact } = program.spec;
-    if (artifact.external) refuseOffsets(artifact, dispatch);
+    if (program.spec.artifact.external) refuseOffsets(program.spec.artifact, dispatch);
     if (this.usedWords + program.argumentWords > ARGUMENT_WORDS) this.flush();
     if (!this.open) {
       const encoder = this.device.createCommandEncoder();
       this.open = { encoder, pass: encoder.beginComputePass(), dispatches: 0 };
     }
     const start = this.usedWords;
-    let word = start;
-    artifact.params.forEach((param, position) => {
-      if (param.array && artifact.external) return;
-      if (param.array) block.words[word++] = dispatch.offsets[position];
-      block.scalar(word++, param.array ? 'i32' : param.type, dispatch.values[position]);
-    });
-    if (!artifact.external) writeGeometry(block.words, word, dispatch);
-    this.usedWords += Math.ceil(program.argumentWords / ALIGNMENT_WORDS) * ALIGNMENT_WORDS;
+    writeArguments(block, start, program, dispatch);
+    this.usedWords += alignedWords(program);
 
     const { pass } = this.open;
     if (this.open.program !== program) pass.setPipeline(program.pipeline);

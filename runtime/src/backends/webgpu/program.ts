@@ -2,6 +2,7 @@ import { blockConstants, GEOMETRY_WORDS, type ProgramSpec } from '../../backend'
 import { messageOf, SuperstepError } from '../../errors';
 import type { Held, Modules } from '../modules';
 import { awaiting, waitingFor, type Work } from '../work';
+import { ARGUMENTS_BINDING, FAULTS_BINDING } from './arguments';
 
 export interface Program {
   spec: ProgramSpec;
@@ -16,12 +17,13 @@ export interface Program {
 }
 
 const COMPUTE_STAGE = 4;
-export const ARGUMENTS_BINDING = 0;
-export const FAULTS_BINDING = 1;
 
 /** A buffer that is written can be bound only once, so its other parameters use that binding. */
 function sourceOf({ artifact, sharing = [] }: ProgramSpec, source: string): string {
   const names = artifact.wgslBindings!;
+  // It never runs on a shared buffer, and would bind that as two types.
+  const packed = sharing.length > 0 && artifact.variants.packed;
+  if (packed) source = source.replace(new RegExp(`@compute.*\nfn ${packed.entry}\\([^]*?\n}`), '');
   return sharing.reduce(
     (text, first, position) =>
       first === position

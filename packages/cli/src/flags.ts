@@ -1,0 +1,29 @@
+// The flags that several commands take.
+import { messageOf } from '../../../runtime/src/errors';
+import { checkOptions, type PluginOptions } from '../../compiler/src/options';
+import { UsageError } from './usage';
+
+export const LOOP_FLAGS = {
+  offload: { type: 'string' },
+  'dump-gpu-plan': { type: 'boolean' },
+} as const;
+
+/** A flag may be repeated, or hold several values between commas. */
+export const listed = (values: string[] = []): string[] =>
+  values.flatMap((value) => value.split(',')).map((value) => value.trim());
+
+function checked(options: object, source: string): PluginOptions {
+  try {
+    return checkOptions(options, source);
+  } catch (cause) {
+    throw new UsageError(messageOf(cause), { cause });
+  }
+}
+
+export const targetsOf = (targets: string[]): PluginOptions => checked({ targets }, '--targets');
+
+export const loopOptionsOf = (values: {
+  offload?: string;
+  'dump-gpu-plan'?: boolean;
+}): PluginOptions =>
+  checked({ offload: values.offload, dumpGpuPlan: values['dump-gpu-plan'] }, 'the command line');

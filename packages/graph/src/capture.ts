@@ -1,0 +1,284 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+// Records launches once, and runs them many times.
+import { forGraph, SuperstepError } from 'superstep';
+import type { Context } from '../../../runtime/src/context';
+import type { Call } from '../../../runtime/src/launch/call';
+import type { Plan } from '../../../runtime/src/launch/plan';
+import type { LaunchOptions } from '../../../runtime/src/launch/shape';
+import { Ranges } from '../../../runtime/src/memory/ranges';
+import type { Storage, View } from '../../../runtime/src/memory/storage';
+import { RECORD } from '../../../runtime/src/recorder';
+import { eagerly, isPromise, type Steps } from '../../../runtime/src/steps';
+import { resolve } from './calls';
+import { checkCount, checkKeys, invalidArgument } from './errors';
+import { hold, Replay } from './replay/replay';
+
+export interface RunOptions {
+  /** How often to run the launches. The default is 1. */
+  times?: number;
+}
+
+/** Launches that run as one unit. */
+export interface Capture {
+  /** Runs them after the earlier calls on their Vectors, and before the later ones. A failure poisons all that they write. */
+  run(options?: RunOptions): Promise<void>;
+  /** Frees what the device holds for it, once the earlier runs have ended. The Vectors stay. */
+  dispose(): void;
+  [Symbol.dispose](): void;
+}
+
+interface Recorded {
+  call: Call;
+  /** They keep the Vectors from being collected. */
+  inputs: unknown[];
+}
+
+/** What the launches do with the parts of one Vector. */
+class Use {
+  readonly needed = new Ranges();
+  /** Among those, what they read before they have replaced it. */
+  readonly read = new Ranges();
+  readonly written = new Ranges();
+  readonly filled = new Ranges();
+  readonly touched = new Ranges();
+  buffer?: unknown;
+
+  constructor(
+    readonly storage: Storage,
+    readonly name: string,
+  ) {}
+}
+
+function usesOf(recorded: Recorded[]): Map<Storage, Use> {
+  const uses = new Map<Storage, Use>();
+  for (const { call } of recorded) {
+    for (const { view, param, position } of call.operands) {
+      const { storage } = view!;
+      if (!uses.has(storage))
+        uses.set(storage, new Use(storage, forGraph.label(call.artifact, position)));
+      const use = uses.get(storage)!;
+      if (param.reads) for (const gap of use.filled.gapsIn(view!)) use.read.add(gap);
+      if (param.reads || param.writes) use.touched.add(view!);
+      if (param.writes) use.written.add(view!);
+    }
+    for (const operand of call.operands)
+      uses.get(operand.view!.storage)!.filled.add(forGraph.filledExtent(call, operand));
+  }
+  for (const { needed, read, touched, filled } of uses.values())
+    for (const part of [...read.parts, ...touched.parts.flatMap((one) => filled.gapsIn(one))])
+      needed.add(part);
+  return uses;
+}
+
+/** What is on the device. It is apart from the capture, so that it can be freed when that is collected. */
+class Held {
+  replay?: Replay;
+  last: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly releasePlans: () => void) {}
+
+  release(): void {
+    void this.last.then(() => {
+      this.replay?.release();
+      this.replay = undefined;
+      this.releasePlans();
+    });
+  }
+}
+
+const forgotten = /* @__PURE__ */ new FinalizationRegistry((held: Held) => held.release());
+
+class Captured implements Capture {
+  private readonly uses: Map<Storage, Use>;
+  /** Records move to other memory when a kernel gives them another layout. */
+  private readonly records: [vector: unknown, View][];
+  private disposed = false;
+
+  constructor(
+    private readonly recorded: Recorded[],
+    private readonly plans: Plan[],
+    private readonly context: Context,
+    private readonly held: Held,
+  ) {
+    this.uses = usesOf(recorded);
+    this.records = recorded.flatMap(({ call, inputs }) =>
+      call.records
+        ? call.operands.map(({ position, view }): [unknown, View] => [inputs[position], view!])
+        : [],
+    );
+    forgotten.register(this, held);
+  }
+
+  private check(): void {
+    if (this.disposed) throw new SuperstepError('disposed', 'This capture has been disposed.');
+    for (const { storage, name } of this.uses.values())
+      if (storage.disposed)
+        throw new SuperstepError('disposed', `${name} has been disposed since the capture.`);
+    if (
+      this.records.some(
+        ([vector, { storage }]) => forGraph.contentsOf(vector)!.view.storage !== storage,
+      )
+    )
+      throw invalidArgument(
+        'Since the capture, another kernel has given one of its Vectors of records another layout. Capture it again.',
+      );
+  }
+
+  private *place(): Steps {
+    const { main } = this.context;
+    for (const { storage, needed, read, touched } of this.uses.values()) {
+      for (const part of touched.parts) yield storage.settle(part);
+      const cause = read.parts.map((part) => storage.poison.causeIn(part)).find(Boolean);
+      if (cause) throw cause;
+      yield* storage.reserve(main, storage.whole, true);
+      for (const part of needed.parts) yield* storage.place(main, part, true);
+    }
+  }
+
+  /** A Vector may have moved to another buffer since the last run. */
+  private *prepare(): Steps<Replay> {
+    const { context, held, uses } = this;
+    yield* this.place();
+    for (const use of uses.values()) {
+      const buffer = use.storage.use(context.main, { begin: 0, end: 0 }, false);
+      if (buffer === use.buffer) continue;
+      use.buffer = buffer;
+      held.replay?.release();
+      held.replay = undefined;
+    }
+    held.replay ??= (yield Replay.of(
+      context,
+      this.recorded.map(({ call }, i) => ({
+        call,
+        plan: this.plans[i],
+        buffers: call.operands.map(({ view }) => uses.get(view!.storage)!.buffer),
+        accesses: call.operands
+          .filter(({ param }) => param.reads || param.writes)
+          .map(({ view, param: { writes } }) => ({
+            memory: view!.storage,
+            begin: view!.begin,
+            end: view!.end,
+            writes,
+          })),
+      })),
+    )) as Replay;
+    for (const { storage, touched, written } of uses.values()) {
+      for (const part of touched.parts) storage.use(context.main, part, false);
+      for (const part of written.parts) storage.use(context.main, part, true);
+    }
+    return held.replay;
+  }
+
+  private async runInTurn(times: number): Promise<void> {
+    try {
+      await (await eagerly(this.prepare())).run(times);
+      for (const { storage, filled } of this.uses.values())
+        for (const part of filled.parts) storage.poison.clear(part);
+    } catch (error) {
+      const failure = forGraph.asSuperstepError(error);
+      this.context.main.track();
+      for (const { storage, written } of this.uses.values())
+        for (const part of written.parts) storage.record(part, failure);
+      throw failure;
+    }
+  }
+
+  async run(options: RunOptions = {}): Promise<void> {
+    forGraph.recorders.capture?.refuse("Another capture's run()");
+    checkKeys(options, ['times'], 'run()');
+    const times = checkCount(options.times ?? 1, 'times', 0);
+    this.check();
+    if (times === 0) return;
+    const { held } = this;
+    const earlier = held.last;
+    const regions = [...this.uses.keys()].map(({ whole }) => whole);
+    const done = Promise.resolve(
+      forGraph.inTurn(regions, () => earlier.then(() => this.runInTurn(times))),
+    );
+    held.last = done.catch(() => {});
+    return done;
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    this.held.release();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+}
+
+function readLaunch(kernel: unknown, shape: unknown, args: unknown[]): Recorded {
+  const [artifact, inputs] = resolve(kernel, args);
+  if ((shape as LaunchOptions)?.tape)
+    throw invalidArgument('A launch cannot be both captured and on a tape.');
+  if (artifact.log)
+    throw invalidArgument(`${artifact.name} uses the console, so it cannot be captured.`);
+  const call = forGraph.readCall(artifact, shape, args, inputs);
+  const loose = call.operands.find(({ position }) => !forGraph.contentsOf(inputs[position]));
+  if (!loose) return { call, inputs };
+  call.records?.release();
+  throw invalidArgument(
+    `${forGraph.label(artifact, loose.position)} must be a Vector, since a capture copies nothing to or from the host.`,
+  );
+}
+
+/** What a captured launch gives. */
+const NOTED = /* @__PURE__ */ Promise.resolve();
+const NOT_SYNCHRONOUS =
+  'The callback of capture() must be synchronous: a launch after an await would run, and not be recorded.';
+
+function record(callback: () => void): Recorded[] {
+  const { recorders } = forGraph;
+  const recorded: Recorded[] = [];
+  let failure: unknown;
+  const fail = (error: unknown): never => {
+    throw (failure ??= error);
+  };
+  recorders.capture?.refuse('Another capture');
+  recorders.capture = {
+    [RECORD](kernel, shape, args): Promise<void> {
+      try {
+        recorded.push(readLaunch(kernel, shape, args));
+      } catch (error) {
+        fail(error);
+      }
+      return NOTED;
+    },
+    refuse: (what) => fail(invalidArgument(`${what} cannot be captured. Only launch() can.`)),
+  };
+  try {
+    const result: unknown = callback();
+    if (failure) throw failure;
+    if (isPromise(result) && result !== NOTED) throw invalidArgument(NOT_SYNCHRONOUS);
+  } finally {
+    recorders.capture = undefined;
+  }
+  return recorded;
+}
+
+/** Records the launches that `callback` makes, and runs none. Their arrays must be Vectors, and their scalars are frozen. */
+export async function capture(callback: () => void): Promise<Capture> {
+  if (typeof callback !== 'function')
+    throw invalidArgument(`capture() takes a function, but got ${forGraph.show(callback)}.`);
+  if (Object.prototype.toString.call(callback) === '[object AsyncFunction]')
+    throw invalidArgument(NOT_SYNCHRONOUS);
+  const all = record(callback);
+  if (all.length === 0) throw invalidArgument('The callback of capture() made no launch.');
+  const named = all.filter(({ call }) => call.geometry.stream ?? call.geometry.device);
+  const hardest = all.reduce((a, b) =>
+    b.call.artifact.features.length > a.call.artifact.features.length ? b : a,
+  );
+  const contexts = new Set<Context>();
+  for (const { call } of named.length > 0 ? named : [hardest])
+    contexts.add((await eagerly(forGraph.chooseExecutor(call))).context);
+  const [context, other] = contexts;
+  if (other)
+    throw invalidArgument(
+      `A capture runs on one device, but its launches name "${context.adapter.device.id}" and "${other.adapter.device.id}".`,
+    );
+  const recorded = all.filter(({ call }) => call.geometry.threads.every(Boolean));
+  const plans = recorded.map(({ call }) => forGraph.planFor(call, context));
+  return new Captured(recorded, plans, context, new Held(await hold(plans, context)));
+}

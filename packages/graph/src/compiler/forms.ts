@@ -1,0 +1,93 @@
+// Compiles the kernels of a plan, and fixes how each is launched.
+import { forGraph } from 'superstep';
+import { compile, CompileError, type Target } from 'superstep/compiler';
+import type { Artifact, Size3 } from '../../../../runtime/src/artifact';
+import type { Limits } from '../../../../runtime/src/backend';
+import { narrowed, store, type StoredKernel } from '../format/kernels';
+import { FLAVOURS, type Flavour, type Form, type Forms } from '../format/plan';
+import { cached } from './cache';
+import type { Generated } from './kernels/source';
+import type { Launch } from './lower/prims';
+
+/** What every device allows. */
+const USUAL = { blockThreads: 256, blockSize: [256, 256, 64] } as Limits;
+
+const isOnCpu = (target: Target): boolean => target === 'wasm' || target === 'js';
+
+interface Sized {
+  kernel: StoredKernel;
+  form: Omit<Form, 'kernel'>;
+}
+
+/** `args` has each scalar's value and each array's length. */
+function sized(
+  artifact: Artifact,
+  args: number[],
+  { threads, block: given }: { threads: Size3; block?: Size3 },
+): Sized {
+  const block = forGraph.chooseBlock(artifact, { threads, block: given }, USUAL);
+  const values = [
+    ...args,
+    ...threads,
+    ...threads.map((size, axis) => Math.ceil(size / block[axis])),
+    ...block,
+  ];
+  return {
+    kernel: store(artifact, values),
+    form: { threads, block, general: artifact.proof?.(values) === false || undefined },
+  };
+}
+
+function artifactOf(source: string, targets: Target[]): Artifact {
+  const { kernels, diagnostics } = compile(source, { filename: 'graph.ts', targets });
+  if (diagnostics.length > 0) throw new CompileError(diagnostics);
+  const [, list] = /^[^(]*\(([^]*)\)$/.exec(kernels[0].expression.text)!;
+  return new Function(`return [${list}]`)().at(-1);
+}
+
+export class Kernels {
+  readonly all: StoredKernel[] = [];
+  private readonly numbers = new Map<string, number>();
+  private readonly compiled = new Map<string, Sized>();
+
+  constructor(private readonly targets: readonly Target[]) {}
+
+  private formOf({ kernel, form }: Sized): Form {
+    const key = JSON.stringify(kernel);
+    if (!this.numbers.has(key)) this.numbers.set(key, this.all.push(kernel) - 1);
+    return { kernel: this.numbers.get(key)!, ...form };
+  }
+
+  private targetsOf(flavours: Flavour[]): Target[] {
+    return this.targets.filter((target) => flavours.includes(isOnCpu(target) ? 'cpu' : 'gpu'));
+  }
+
+  private get flavours(): Flavour[] {
+    return FLAVOURS.filter((flavour) => this.targetsOf([flavour]).length > 0);
+  }
+
+  generated(generate: (flavour: Flavour) => Generated, lengths: number[]): Forms {
+    const all = this.flavours.map(generate);
+    const forms = this.flavours.map((flavour, i) => {
+      const targets = this.targetsOf(
+        this.flavours.filter((_, other) => all[other].source === all[i].source),
+      );
+      const key = JSON.stringify([all[i], targets, lengths]);
+      if (!this.compiled.has(key))
+        this.compiled.set(
+          key,
+          cached('graph kernel', key, () =>
+            sized(artifactOf(all[i].source, targets), lengths, all[i]),
+          ),
+        );
+      return [flavour, this.formOf(this.compiled.get(key)!)];
+    });
+    return Object.fromEntries(forms);
+  }
+
+  ofUser(launch: Launch, args: number[]): Forms {
+    const { kernel, form } = sized(launch.artifact, args, launch);
+    const own = this.formOf({ kernel: narrowed(kernel, this.targets), form });
+    return Object.fromEntries(this.flavours.map((flavour) => [flavour, own]));
+  }
+}

@@ -1,0 +1,116 @@
+// Users' kernels as prims. An element-wise one is a map, and so can fuse.
+import type { ArrayParam } from '../../../../../runtime/src/artifact';
+import { aligned } from '../../format/binary';
+import { countOf, type Shape } from '../../tensors';
+import type { KernelUse } from '../model';
+import type { Arithmetic } from './arithmetic';
+import { reshaped, type Edge, type Launch, type Value } from './prims';
+
+/** Parts of a result start at a multiple of this, so that they can move in packets. */
+const PACKET = 4;
+
+const inMemory = (cx: Arithmetic, value: Value): Value =>
+  value.prim.kind === 'formula' ? cx.copy(reshaped(value, value.prim.shape), value.shape) : value;
+
+/** One launch of the reverse kernel gives all the gradients, one after another. That of the output comes last. */
+function reverse(
+  cx: Arithmetic,
+  use: KernelUse,
+  args: Value[],
+  y: Value,
+  gradient: Value,
+): (Value | undefined)[] {
+  const { artifact, adjoints } = use.artifact.reverse!;
+  const all = [...args.map((arg) => inMemory(cx, arg)), y];
+  const argOf = (position: number): number => {
+    const param = use.params[position];
+    return param === 'output' ? args.length : (param as { arg: number }).arg;
+  };
+  const starts: number[] = [];
+  let end = 0;
+  for (const arg of adjoints.map(argOf).sort((a, b) => a - b)) {
+    starts[arg] = aligned(end, PACKET);
+    end = starts[arg] + countOf(all[arg].shape);
+  }
+  const from = starts[args.length] ?? end;
+  const seed: Edge = { ...gradient, index: ({ flat }) => `Math.max(${flat} - ${from}, 0)` };
+  const start = cx.map(([g], index) => `${index} >= ${from} ? ${g} : 0`, [seed], undefined, {
+    shape: [end],
+  });
+  const params: Launch['params'] = [
+    ...use.params.map((param) => (param === 'output' ? { arg: args.length } : param)),
+    ...adjoints
+      .map(argOf)
+      .map((arg) => ({ own: [starts[arg], countOf(all[arg].shape)] as [number, number] })),
+  ];
+  const { threads, block } = use;
+  const whole = cx.make({
+    kind: 'launch',
+    shape: [end],
+    args: [...all, start],
+    artifact,
+    params,
+    threads,
+    block,
+    inPlace: true,
+  });
+  return args.map(({ shape }, arg) =>
+    arg in starts ? cx.gather(whole, shape, ({ flat }) => `${flat} + ${starts[arg]}`) : undefined,
+  );
+}
+
+function forward(cx: Arithmetic, use: KernelUse, args: Value[], shape: Shape): Value {
+  const { artifact, threads, block } = use;
+  const count = countOf(shape);
+  if (
+    artifact.pointwise &&
+    threads.join() === `${count},1,1` &&
+    args.every((arg) => countOf(arg.shape) === count)
+  ) {
+    const valueOf = (
+      param: KernelUse['params'][number],
+      position: number,
+      texts: string[],
+    ): string => {
+      if (param === 'output') return '0';
+      if ('arg' in param) return texts[param.arg];
+      const { type } = artifact.params[position];
+      return type === 'bool'
+        ? String(!!param.scalar)
+        : `${type}(${Object.is(param.scalar, -0) ? '-0' : param.scalar})`;
+    };
+    return cx.map(
+      (texts, index, helper) =>
+        `${helper}(${[index, count, ...use.params.map((param, i) => valueOf(param, i, texts))].join(', ')})`,
+      args.map((arg) => reshaped(arg, shape)),
+      undefined,
+      { shape, helper: artifact.pointwise },
+    );
+  }
+  const { fills, reads } = artifact.params[use.params.indexOf('output')] as ArrayParam;
+  const inPlace = !fills || reads || threads[0] < count;
+  return cx.make({
+    kind: 'launch',
+    shape,
+    args: [
+      ...args.map((arg) => inMemory(cx, arg)),
+      ...(inPlace ? [cx.copy(cx.constant(0), shape)] : []),
+    ],
+    artifact,
+    params: use.params.map((param) => (param === 'output' ? { own: [0, count] } : param)),
+    threads,
+    block,
+    inPlace,
+  });
+}
+
+/** The output starts as zeros. */
+export function launchOf(cx: Arithmetic, use: KernelUse, args: Value[], shape: Shape): Value {
+  const y = forward(cx, use, args, shape);
+  if (!use.artifact.reverse) return y;
+  const known = new Map<object, (Value | undefined)[]>();
+  return cx.withGradient(y, args, (gradient, source) => {
+    if (!known.has(gradient.prim)) known.set(gradient.prim, reverse(cx, use, args, y, gradient));
+    return known.get(gradient.prim)![source];
+  });
+}

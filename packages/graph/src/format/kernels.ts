@@ -1,0 +1,77 @@
+// A kernel as JSON. Its sizes are known, so only JavaScript's closures need `eval`, and only on the devices that run them.
+import type {
+  Artifact,
+  Checked,
+  Closure,
+  LaunchValues,
+  SharedArray,
+} from '../../../../runtime/src/artifact';
+
+type Code = 'js' | 'check' | 'shared' | 'proof' | 'inputs' | 'assumed';
+
+export interface StoredKernel extends Omit<Artifact, Code> {
+  shared: (SharedArray & { length: number; computed?: boolean })[];
+  check?: { arrays: Checked['arrays']; source: string };
+}
+
+const NOT_STORED = [
+  'js',
+  'proof',
+  'inputs',
+  'assumed',
+  'assumptions',
+  'pointwise',
+  'reverse',
+  'checksum',
+];
+
+const PARTS = {
+  cuda: ['cuda'],
+  opencl: ['opencl'],
+  spirv: ['spirv'],
+  wgsl: ['wgsl', 'wgslSubgroups', 'wgslBindings'],
+  wasm: ['wasm'],
+  js: ['jsSource'],
+  check: ['check'],
+};
+
+/** With the code of no other targets than these. */
+export function narrowed(kernel: StoredKernel, targets: readonly string[]): StoredKernel {
+  const dropped = Object.entries(PARTS).flatMap(([target, parts]) =>
+    targets.includes(target) ? [] : parts,
+  );
+  const binaries = kernel.binaries?.filter(({ target }) => targets.includes(target));
+  return { ...kernel, ...Object.fromEntries(dropped.map((part) => [part, undefined])), binaries };
+}
+
+export function store(artifact: Artifact, values: LaunchValues): StoredKernel {
+  const { check, shared } = artifact;
+  return {
+    ...artifact,
+    ...Object.fromEntries(NOT_STORED.map((key) => [key, undefined])),
+    shared: shared.map(({ length, ...array }) =>
+      typeof length === 'number'
+        ? { ...array, length }
+        : { ...array, length: length(values), computed: true },
+    ),
+    check: check && { arrays: check.arrays, source: String(check.closure) },
+  };
+}
+
+function lazily<Fn extends (...args: never[]) => unknown>(source: string): Fn {
+  let made: Fn | undefined;
+  return ((...args) =>
+    (made ??= new Function(`'use strict'; return ${source}`)() as Fn)(...args)) as Fn;
+}
+
+export function revive({ shared, check, ...data }: StoredKernel): Artifact {
+  return {
+    ...data,
+    shared: shared.map(({ computed, length, ...array }) => ({
+      ...array,
+      length: computed ? () => length : length,
+    })),
+    js: data.jsSource === undefined ? undefined : lazily<Closure>(data.jsSource),
+    check: check && { arrays: check.arrays, closure: lazily<Checked['closure']>(check.source) },
+  };
+}

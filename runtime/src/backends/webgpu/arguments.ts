@@ -1,0 +1,54 @@
+// How a dispatch's arguments reach a WGSL kernel.
+import type { ArrayParam } from '../../artifact';
+import { writeGeometry, type Dispatch } from '../../backend';
+import { sizeOf } from '../../memory/elements';
+import type { ArgumentBlock } from '../scalars';
+import type { Program } from './program';
+
+export const ARGUMENTS_BINDING = 0;
+export const FAULTS_BINDING = 1;
+/** The largest offset alignment that a device may ask of a uniform buffer. */
+const ALIGNMENT_WORDS = 64;
+
+/** From the start of one dispatch's arguments to that of the next. */
+export const alignedWords = ({ argumentWords }: Program): number =>
+  Math.ceil(argumentWords / ALIGNMENT_WORDS) * ALIGNMENT_WORDS;
+
+export function writeArguments(
+  block: ArgumentBlock,
+  word: number,
+  { spec: { artifact } }: Program,
+  dispatch: Dispatch<GPUBuffer>,
+): void {
+  artifact.params.forEach((param, position) => {
+    if (param.array && artifact.external) return;
+    if (param.array) block.words[word++] = dispatch.offsets[position];
+    block.scalar(word++, param.array ? 'i32' : param.type, dispatch.values[position]);
+  });
+  if (!artifact.external) writeGeometry(block.words, word, dispatch);
+}
+
+export function bindGroupOf(
+  device: GPUDevice,
+  { spec, layout, bound, argumentWords }: Program,
+  { buffers, faults, values }: Dispatch<GPUBuffer>,
+  args: GPUBuffer,
+): GPUBindGroup {
+  const { params, external } = spec.artifact;
+  // Hand-written code asks a binding for its length, and none can be empty.
+  const sizeAt = (position: number): number | undefined =>
+    external &&
+    Math.ceil((Math.max(values[position], 1) * sizeOf((params[position] as ArrayParam).type)) / 4) *
+      4;
+  const entries: GPUBindGroupEntry[] = bound.map(({ binding, position }) => ({
+    binding,
+    resource: { buffer: buffers[position]!, size: sizeAt(position) },
+  }));
+  if (argumentWords > 0)
+    entries.push({
+      binding: ARGUMENTS_BINDING,
+      resource: { buffer: args, size: 4 * argumentWords },
+    });
+  if (spec.variant.faults) entries.push({ binding: FAULTS_BINDING, resource: { buffer: faults } });
+  return device.createBindGroup({ layout, entries });
+}

@@ -1,0 +1,64 @@
+// What superstep/graph needs of the runtime beyond its public names. The two ship together.
+import { failInSlot } from './backends/cpu/buffers';
+import { Job } from './backends/cpu/job';
+import { threadCount, wakeWorkers } from './backends/cpu/pool';
+import { Spread } from './backends/cpu/spread';
+import { readNote, writeNote } from './cache/notes';
+import { debug, settings } from './config';
+import { Context } from './context';
+import { adapterOf, bestFirst, deviceOf } from './devices';
+import { asSuperstepError, show } from './errors';
+import { faultError } from './faults';
+import { kernelOf } from './kernel';
+import { readCall } from './launch/call';
+import { chooseExecutor } from './launch/placement';
+import { refusal } from './launch/plan';
+import { compilePlan, evict, planFor } from './launch/programs';
+import { chooseBlock } from './launch/shape';
+import { dispatchAll, filledExtent, groupsOf } from './launch/submit';
+import { chooseVersion, inputsOf, label } from './launch/versions';
+import { inTurn } from './memory/turns';
+import { contentsOf } from './memory/vector';
+import { announce, listeners } from './profile/spans';
+import { recorders } from './recorder';
+import { totals } from './stats';
+
+/** It is not for hand-written code, and may change in any release. */
+export const forGraph = {
+  adapterOf,
+  announce,
+  asSuperstepError,
+  bestFirst,
+  chooseBlock,
+  chooseExecutor,
+  chooseVersion,
+  compilePlan,
+  contentsOf,
+  Context,
+  debug,
+  deviceOf,
+  dispatchAll,
+  evict,
+  failInSlot,
+  faultError,
+  filledExtent,
+  groupsOf,
+  inputsOf,
+  inTurn,
+  Job,
+  kernelOf,
+  label,
+  listeners,
+  planFor,
+  readCall,
+  readNote,
+  recorders,
+  refusal,
+  settings,
+  show,
+  Spread,
+  threadCount,
+  totals,
+  wakeWorkers,
+  writeNote,
+};
