@@ -192,6 +192,15 @@ describe('a profile', () => {
     );
   });
 
+  test.each(['--record', '--trace'])('%s does not overwrite a program', (flag) => {
+    const { cwd, superstep } = app(SUMS);
+    expect(superstep('run', flag, 'loops.ts', 'main.ts')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('would be overwritten'),
+    });
+    expect(readFileSync(join(cwd, 'loops.ts'), 'utf8')).toBe(SUMS['loops.ts']);
+  });
+
   test('is not written by a program that fails', () => {
     const { cwd, superstep } = app({ 'main.js': 'process.exit(3);' });
     expect(superstep('run', '--record', 'profile.json', 'main.js').status).toBe(3);

@@ -61,7 +61,8 @@ function replaceDeclaration(
 }
 
 function statementsOf(text: string): t.Statement[] {
-  const { body } = parse(text, { sourceType: 'module' }).program;
+  // A loop's wrapper may name a private field of the class around it.
+  const { body } = parse(text, { sourceType: 'module', errorRecovery: true }).program;
   return body.map((statement) => t.removePropertiesDeep(statement));
 }
 

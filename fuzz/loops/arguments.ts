@@ -23,7 +23,7 @@ const EDGES = [
 /** The same seed gives equal arguments in new memory. */
 export function argumentsFor(seed, declared) {
   const { below, chance, pick } = dice(seed);
-  const [n, m] = [below(20), 1 + below(20)].map((size) =>
+  const [n, m] = [below(20), chance(0.1) ? 0 : 1 + below(20)].map((size) =>
     chance(0.02) ? pick([size + 0.5, -3, String(size)]) : size,
   );
   const wild = pick([0, 0, 0.02, 0.3]);

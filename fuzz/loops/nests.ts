@@ -199,6 +199,10 @@ class Writer {
       ],
       [2, () => this.total()],
       [
+        depth > 0 && this.counters.length < 3 && 0.7,
+        () => `${this.pick(['s', 't'])} = 7;\n${this.loop(depth - 1)}`,
+      ],
+      [
         depth > 0 && 2,
         () =>
           `if (${this.test(1)}) ${this.block(depth - 1)}${this.chance(0.4) ? ` else ${this.block(depth - 1)}` : ''}`,
@@ -237,7 +241,7 @@ class Writer {
     const end = this.weighted([
       [8, () => size],
       [2, () => `${size} - 1`],
-      [0.5, () => this.pick([`${size} / 2`, `${size} + 1`, 'a[0] & 7'])],
+      [0.5, () => this.pick([`${size} / 2`, `${size} + 1`, '(a[0] & 7)'])],
       [!!outer && 1, () => outer],
     ]);
     const step = this.weighted([
@@ -245,9 +249,11 @@ class Writer {
       [1, () => this.pick([2, 3, 4])],
       [0.4, () => '(p & 3) + 1'],
     ]);
-    const head = this.chance(0.2)
-      ? `${name} = ${end} - 1; ${name} ${this.pick(['>=', '>=', '>'])} ${start}; ${step === 1 ? `${name}--` : `${name} -= ${step}`}`
-      : `${name} = ${start}; ${name} ${this.pick(['<', '<', '<', '<='])} ${end}; ${step === 1 ? `${name}++` : `${name} += ${step}`}`;
+    const head = this.chance(0.06)
+      ? `${name} = ${end}; ${name}-- > 0; `
+      : this.chance(0.2)
+        ? `${name} = ${end} - 1; ${name} ${this.pick(['>=', '>=', '>'])} ${start}; ${step === 1 ? `${name}--` : `${name} -= ${step}`}`
+        : `${name} = ${start}; ${name} ${this.pick(['<', '<', '<', '<='])} ${end}; ${step === 1 ? `${name}++` : `${name} += ${step}`}`;
     this.counters.push(name);
     const body = this.block(depth);
     this.counters.pop();

@@ -1,12 +1,14 @@
 import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { profiled } from './profile';
 import { requireFile } from './sources';
 import { UsageError } from './usage';
-import { OPTIONS_VARIABLE } from '../../unplugin-kernel/src/project';
+import { parseProfile } from '../../compiler/src/loops/profile';
+import { checkReplaceable } from './output';
+import { OPTIONS_VARIABLE, projectOptions, readProfile } from '../../unplugin-kernel/src/project';
 import { LOOP_FLAGS, loopOptionsOf } from './flags';
 import { recorded } from './record';
 
@@ -44,6 +46,11 @@ export async function run(args: string[]): Promise<number> {
     ...(device && { SUPERSTEP_DEVICE: device }),
   };
   const program = [requireFile(args[position]), ...args.slice(position + 1)];
+  if (record) checkReplaceable(record, 'format', 'a profile');
+  if (trace) checkReplaceable(trace, 'traceEvents', 'a trace');
+  // In the hook, these would fail with a stack.
+  const { profile: recording } = projectOptions(resolve(program[0]));
+  if (recording && !record) parseProfile(readProfile(recording), recording);
   const start = (variables = {}): Promise<number> =>
     record
       ? recorded(record, (more) => runNode(program, { ...own, ...variables, ...more }))

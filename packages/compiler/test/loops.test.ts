@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import * as runtime from 'superstep';
 import { compile, emit, formatPlan } from '../src/index';
 
 const all = (plans) => plans.flatMap((plan) => [plan, ...all(plan.inner)]);
@@ -35,6 +36,44 @@ test('a marked loop with a dependence is an error that shows both accesses', () 
   );
   const [{ code, line, notes }] = compiled(source, 'marked').diagnostics;
   expect([code, [line, notes[0].line].sort()]).toEqual(['loop-dependence', [3, 4]]);
+});
+
+test.each([
+  ['a[i] = a[Math.max(i - 1, 0)] + 1;', 'loop-dependence'],
+  ['{ const left = (i + n - 1) % n; a[i] = a[left]; }', 'loop-dependence'],
+  ['a[i >> 1] = 2 * a[i >> 1] + b[i];', 'loop-dependence'],
+  ['a[i] = a[n + k[i]];', undefined],
+  ['a[(i + 3) % n] *= b[i];', undefined],
+])('under a marker, %s gives %s', (body, code) =>
+  expect(
+    compiled(inFunction(`/* @gpu */ for (let i = 0; i < n; i++) ${body}`)).diagnostics[0]?.code,
+  ).toBe(code),
+);
+
+test('a loop that awaits cannot assign what other calls share', () => {
+  const loop = '/* @gpu await */ for (let i = 0; i < a.length; i++) total += a[i];';
+  expect(compiled(`let total = 0; async function f(a) { ${loop} }`).diagnostics[0].message).toMatch(
+    /`total`, which other code could change/,
+  );
+  expect(
+    compiled(`async function f(a) { let total = 0; ${loop} return () => total; }`).diagnostics,
+  ).toEqual([]);
+});
+
+test.each([
+  ['function g(x) { return x; } if (o) { function g(x) { return -x; } } LOOP return o[4];', -4],
+  ['function g(x) { return x; } LOOP return eval("i");', 20],
+  ['function g(x) { return x; } LOOP return arguments[1];', 20],
+  ['var g = Math.abs; with ({ g: (x) => 7 }) { LOOP } return o[4];', 7],
+  ['if (!o) { var g = (x) => x; } try { LOOP } catch { return "threw"; }', 'threw'],
+  ['try { LOOP } catch { return "threw"; } const g = (x) => x;', 'threw'],
+])('a script keeps its meaning: %s', (body, expected) => {
+  const source = `function f(o, i) { ${body.replace('LOOP', 'for (i = 0; i < o.length; i++) o[i] = g(i);')} }`;
+  const { code } = compile(source, { filename: 'f.cjs', offload: 'auto', targets: ['js'] });
+  runtime.configure({ loops: 'always', device: 'native:sequential' });
+  expect(new Function('require', `${code}\nreturn f;`)(() => runtime)(new Int32Array(20), 0)).toBe(
+    expected,
+  );
 });
 
 test('the plan lists what is copied, and the guards', () => {

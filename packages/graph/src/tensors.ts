@@ -46,8 +46,7 @@ function misfit(
     return `${path} is ${forGraph.show(data)}, where ${shape.length > 0 ? `a list of ${shape[0]}` : 'a number'} belongs`;
   const isNested = shape.length > 1 && typeof data[0] === 'object';
   const wanted = isNested ? shape[0] : countOf(shape);
-  if (data.length !== wanted)
-    return `${path} has ${data.length} ${isNested ? 'rows' : 'values'}, where ${wanted} belong`;
+  if (data.length !== wanted) return `the length of ${path} is ${data.length}, not ${wanted}`;
   for (let i = 0; i < wanted && Array.isArray(data); i++) {
     const flaw = isNested
       ? misfit(data[i], shape.slice(1), `${path}[${i}]`, take)

@@ -62,7 +62,7 @@ export class Guards {
   whole(value: unknown, text: string): number {
     return Object.is(this.number(value, text) | 0, value)
       ? (value as number)
-      : decline(`${text} is ${value}, which is not a 32-bit integer`);
+      : decline(`${text} is ${Object.is(value, -0) ? '-0' : value}, which is not a 32-bit integer`);
   }
 
   require(holds: boolean, text: string): void {

@@ -195,7 +195,9 @@ export class Run extends Guards implements Host {
     }
     if (this.launched.failure) throw this.launched.failure;
     if (mayFault && (yield* this.read(this.faults, FAULT_BYTES)).some(Boolean))
-      decline('an index is outside its array, or the driver cut a loop short');
+      decline(
+        `an index is outside its array${plan.faults ? ', or the driver cut a loop short' : ''}`,
+      );
   }
 
   /** Gives the program's results. Without `keeps`, the arrays stay as they are, which serves to time it. */

@@ -131,7 +131,9 @@ export class Converter {
     const { span } = this;
     const name = computed
       ? tag(3, [span, this.expression(property)])
-      : tag(1, [span, (property as t.Identifier).name]);
+      : property.type === 'PrivateName'
+        ? tag(2, [span, property.id.name])
+        : tag(1, [span, (property as t.Identifier).name]);
     return [span, this.expression(object), name];
   }
 

@@ -207,7 +207,11 @@ export class Splicer {
     if (!loop)
       throw new UnknownTree("a loop is not in it; list 'superstep/swc' before other plugins");
     checkShapes(loop, 'S');
-    const [wrapper] = parse(`${before}debugger;${after}`, { sourceType: 'module' }).program.body;
+    // It may name a private field of the class around it.
+    const [wrapper] = parse(`${before}debugger;${after}`, {
+      sourceType: 'module',
+      errorRecovery: true,
+    }).program.body;
     Object.assign(
       loop,
       this.converter(scope, () => NOWHERE, tag(loop.tag, loop.value)).statement(wrapper),

@@ -309,7 +309,7 @@ export const CATALOGUE = {
     'a marked loop has something that no device runs',
     (reason: string) => [
       `This loop cannot be offloaded: ${reason}.`,
-      'Move that out of the loop, or remove the marker.',
+      'Write the loop without that, or remove the marker.',
     ],
   ),
   'internal-error': entry('internal', 'a bug in Superstep', (stage: string, reason: string) => [

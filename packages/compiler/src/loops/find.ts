@@ -176,7 +176,7 @@ export class Finder {
       const isFew = own === refusal && /no loop in it/.test(reason) && isKnown;
       return {
         reason: isFew
-          ? 'it has too few rounds, or its last values cannot be known'
+          ? 'its iterations are independent, but too few, or they leave a variable whose last value depends on the data'
           : own.reason + lineOf(own),
         parallel: isKnown ? !obstacles.get(node) : undefined,
       };

@@ -6,6 +6,7 @@ import { orRefusal, prove, type Text } from './analyse/parallel';
 import { print } from './emit/javascript';
 import { Program } from './emit/program';
 import type { Lowered, Region } from './region';
+import type { Kernel } from './schedule';
 import { Refusal, type For, type Stmt } from './tree';
 import { bodiesOf, isLoop } from './walk';
 
@@ -83,6 +84,10 @@ export function verdictsIn(region: Region, text: Text): Map<Node, Verdict> {
       .filter((loop) => !schedule.offloads.has(loop as For))
       .map(({ source }) => source.node),
   );
+  const needsDoubles = (kernel: Kernel): boolean =>
+    kernels
+      .find((one) => one.kernel === kernel)!
+      .sources.every((source) => /@kernel.* f64/.test(source));
   const verdicts = new Map<Node, Verdict>();
   for (const [node, obstacle] of obstaclesIn(region, text)) {
     const isSplit = [...schedule.split].some((source) => source.node === node);
@@ -106,7 +111,14 @@ export function verdictsIn(region: Region, text: Text): Map<Node, Verdict> {
         `it updates ${kernel.proof.histograms.map((array) => print(array)).join(', ')} atomically`,
       kernel?.proof.trusted && 'its irregular indexes are taken to differ',
 
-      kernel && !force && outermost.source.node === node && 'the cost model decides each time',
+      kernel &&
+        !force &&
+        outermost.source.node === node &&
+        `the ${region.isRecorded ? 'profile' : 'cost model'} decides each time`,
+      kernel &&
+        outermost.source.node === node &&
+        needsDoubles(kernel) &&
+        'it computes in doubles, so not on Vulkan or WebGPU',
       !kernel && obstacle?.reason,
       isSplit && 'it is cut into parts, each of which has a parallel loop that is offloaded',
       !kernel &&

@@ -1,5 +1,5 @@
 // A run of adjacent loops that is offloaded as one, so that its arrays stay on the device throughout.
-import type { NodePath } from '@babel/traverse';
+import type { Binding, NodePath } from '@babel/traverse';
 import type { Assumption } from '../../../../runtime/src/artifact';
 import type { ArrayType } from '../../../../runtime/src/loops/format';
 import { spanOf } from '../parse/parse';
@@ -9,8 +9,9 @@ import { arraysOf, versionsFor, type LoopArray, type Version } from './arrays';
 import { LocalNames, print } from './emit/javascript';
 import { printKernel } from './emit/kernel';
 import { Signature } from './emit/values';
-import { isUsedAfterwards } from './lower/afterwards';
+import { isShared, isUsedAfterwards } from './lower/afterwards';
 import { Lowering } from './lower/context';
+import { checkScope, isExposed } from './lower/sloppy';
 import { lowerStatement } from './lower/statements';
 import { Schedule, type Kernel } from './schedule';
 import { simplify } from './simplify';
@@ -41,6 +42,8 @@ export interface Lowered {
   live: Map<For, Live>;
   inputs: Variable[];
   outputs: Variable[];
+  /** The outputs that other calls or functions can change. */
+  shared: Variable[];
   helpers: Map<Variable, Assumption>;
 }
 
@@ -54,6 +57,8 @@ export interface Region extends Lowered {
   work: Expr;
   force: boolean;
   awaits: boolean;
+  /** A profile has it. */
+  isRecorded: boolean;
 }
 
 export interface Settings {
@@ -64,6 +69,7 @@ export interface Settings {
 }
 
 export function lower(statements: NodePath[]): Lowered {
+  checkScope(statements[0]);
   const cx = new Lowering(statements);
   const raw = cx.block(() => statements.forEach((statement) => lowerStatement(cx, statement)));
   const [assigned, exposed] = [assignedIn(raw), readFirstIn(raw)];
@@ -72,8 +78,8 @@ export function lower(statements: NodePath[]): Lowered {
     .filter(
       ([binding, variable]) =>
         assigned.has(variable) &&
-        binding !== 'this' &&
-        (exposed.has(variable) || isUsedAfterwards(binding, statements)),
+        typeof binding !== 'string' &&
+        (exposed.has(variable) || isExposed(binding) || isUsedAfterwards(binding, statements)),
     )
     .map(([, variable]) => variable);
   const pruned = (list: Stmt[]): ReturnType<typeof prune> => prune(list, new Set(outputs));
@@ -86,7 +92,10 @@ export function lower(statements: NodePath[]): Lowered {
       .filter((variable) => !assigned.has(variable)),
   ]);
   const inputs = [...cx.outer.values()].filter((variable) => used.has(variable));
-  return { statements, body, live: after, inputs, outputs, helpers: cx.helpers };
+  const shared = [...cx.outer].flatMap(([binding, variable]) =>
+    outputs.includes(variable) && isShared(binding as Binding, statements[0]) ? [variable] : [],
+  );
+  return { statements, body, live: after, inputs, outputs, shared, helpers: cx.helpers };
 }
 
 const depthOf = (body: Stmt[]): number =>
@@ -137,6 +146,12 @@ export function regionOf(lowered: Lowered, { automatic, text, typesAt }: Setting
   const awaits = waiting.length > 0;
   if (awaits && waiting.length < markers.length)
     throw new Refusal('only some of its loops are marked with await', at);
+  const [shared] = awaits ? lowered.shared : [];
+  if (shared)
+    throw new Refusal(
+      `it assigns \`${shared.name}\`, which other code could change while it awaits; gather its result in a variable of the function's own`,
+      at,
+    );
   const schedule = new Schedule(body, live, automatic, text);
   if (schedule.kernelsIn().length === 0) throw new Refusal('no loop in it is parallel', at);
   checkHostShare(schedule, body, automatic, awaits);
@@ -180,6 +195,7 @@ export function regionOf(lowered: Lowered, { automatic, text, typesAt }: Setting
     kernels,
     work,
     awaits,
+    isRecorded: !!types,
     force: markers.some(({ kind }) => kind === 'force_gpu'),
   };
 }

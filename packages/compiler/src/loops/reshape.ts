@@ -31,14 +31,15 @@ const MOST_SUNK_PARTS = 24;
 const boundsMention = (loop: For, variables: Set<Variable>): boolean =>
   expressionsOf(loop).some((expr) => mentions(expr, variables));
 
-/** The one loop that a body is, with the assignments before it moved inside. */
-export function onlyLoopIn(body: Stmt[]): For | undefined {
+/** The one loop that a body is, with the assignments before it moved inside. That may have no rounds, so none may be to a `kept` variable. */
+export function onlyLoopIn(body: Stmt[], kept: ReadonlySet<Variable>): For | undefined {
   const [loop, prefix] = [body.at(-1), body.slice(0, -1)];
   if (loop?.kind !== 'for' || prefix.some(({ kind }) => kind !== 'assign')) return undefined;
   const moved = assignedIn(prefix);
   const isFree =
     partsIn(prefix).length <= MOST_SUNK_PARTS &&
     !boundsMention(loop, moved) &&
+    ![...moved].some((variable) => kept.has(variable)) &&
     ![...assignedIn([loop])].some(
       (variable) => moved.has(variable) || readFirstIn(prefix).has(variable),
     ) &&
@@ -47,9 +48,9 @@ export function onlyLoopIn(body: Stmt[]): For | undefined {
 }
 
 /** The nest with each of its inner loops in turn as the outermost. */
-export function interchanged(outer: For): For[] {
-  const inner = onlyLoopIn(outer.body);
-  return (inner ? [inner, ...interchanged(inner)] : [])
+export function interchanged(outer: For, kept: ReadonlySet<Variable>): For[] {
+  const inner = onlyLoopIn(outer.body, kept);
+  return (inner ? [inner, ...interchanged(inner, kept)] : [])
     .filter((loop) => !boundsMention(loop, new Set([outer.counter])))
     .map((loop) => ({ ...loop, body: [{ ...outer, body: loop.body }] }));
 }

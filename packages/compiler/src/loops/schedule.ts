@@ -103,10 +103,10 @@ class Spreading {
   }
 
   private nextFor(grid: For[], body: Stmt[]): For | undefined {
-    const inner = onlyLoopIn(body);
+    const inner = onlyLoopIn(body, this.proof.totals);
     const most = this.proof.totals.size > 0 ? 2 : 3;
     return inner && grid.length < most
-      ? [inner, ...interchanged(inner)].find((loop) => this.joins(grid, loop))
+      ? [inner, ...interchanged(inner, this.proof.totals)].find((loop) => this.joins(grid, loop))
       : undefined;
   }
 
@@ -181,8 +181,7 @@ export class Schedule {
       statementsIn(loop.body).some((stmt) => stmt.kind === 'for' && isMarked(stmt))
     )
       return false;
-    const orders =
-      numberIn(countOf(loop))! <= FEW_ROUNDS ? interchanged(loop) : [loop, ...interchanged(loop)];
+    const orders = [loop, ...interchanged(loop, live)];
     return orders.some(
       (root) =>
         !(numberIn(countOf(root))! <= FEW_ROUNDS) &&

@@ -3,6 +3,7 @@ import { stepOf } from './lower/loops';
 import {
   arithmetic,
   assign,
+  counterAfter,
   countOf,
   isDownward,
   isOp,
@@ -78,6 +79,21 @@ function gainOf(body: Stmt[], variable: Variable, changing: Set<Variable>): Expr
   return gain;
 }
 
+/** The same rounds, counted from 0 by ones. */
+function byOnes(loop: For): For {
+  const counter = newVariable('round');
+  const own = assign(loop.counter, counterAfter(loop, read(counter)), loop.source.node.loc!);
+  return {
+    ...loop,
+    counter,
+    start: literal(0),
+    test: '<',
+    bound: countOf(loop),
+    step: literal(1),
+    body: [own, ...loop.body],
+  };
+}
+
 /** Gives an index that moves along with the counter, as in `out[k++]`, its value in each round. */
 function withInductions(loop: For, indexes: Set<Variable>): Stmt[] {
   const at = loop.source.node.loc!;
@@ -86,9 +102,9 @@ function withInductions(loop: For, indexes: Set<Variable>): Stmt[] {
   const stride = numberIn(loop.step);
   for (const variable of changing) {
     const gain = stride && indexes.has(variable) && gainOf(loop.body, variable, changing);
-    if (!gain || variable === loop.counter || (stride !== 1 && numberIn(gain)! % stride !== 0))
-      continue;
-    if (mentions(countOf(loop), changing)) continue;
+    if (!gain || variable === loop.counter || mentions(countOf(loop), changing)) continue;
+    if (stride !== 1 && numberIn(gain)! % stride !== 0)
+      return withInductions(byOnes(loop), indexes);
     const start = newVariable(variable.name);
     const moved = isDownward(loop)
       ? arithmetic('-', loop.start, read(loop.counter))

@@ -10,7 +10,7 @@ export type Kind = 'input' | 'param' | 'state' | 'kernel' | 'output';
 export interface Box extends Extent {
   kind: Kind;
   label: string;
-  /** 0 for what is there before the tick, and then one for each wave. */
+  /** A kernel's wave, counted from 1. What is there before the tick stands just above its first reader. */
   row: number;
   /** The row of its last reader. */
   last: number;
@@ -70,5 +70,9 @@ export function boxesOf({ inputs, params, states, outputs, steps, kernels }: Pla
       end,
     });
   });
+  for (const box of given)
+    box.row =
+      (boxes.filter(({ sources }) => sources.includes(box)).sort((a, b) => a.row - b.row)[0]?.row ??
+        1) - 1;
   return boxes;
 }

@@ -56,7 +56,9 @@ function arrange(rows: Box[][]): Map<Box, number> {
     );
   for (const row of rows) {
     let edge = MARGIN + GUTTER;
-    for (const box of row.toSorted((a, b) => (a.row === 0 ? a.last - b.last : wish(a) - wish(b)))) {
+    for (const box of row.toSorted(
+      (a, b) => Number(!a.sources.length) - Number(!b.sources.length) || wish(a) - wish(b),
+    )) {
       lefts.set(box, Math.round(Math.max(edge, wish(box))));
       edge = lefts.get(box)! + widthOf(box) + GAP;
     }
@@ -156,7 +158,7 @@ export function pictureOf(plan: Plan): string {
     text(MARGIN, 48, 'The kernels of one wave may run side by side.'),
     ...rows.flatMap((_, row) => [
       `<rect y="${topOf(row) - 8}" width="${width}" height="${HEIGHT + 16}" fill="#f7f7fa"/>`,
-      text(MARGIN, topOf(row) + 17, row === 0 ? 'given' : `wave ${row}`),
+      text(MARGIN, topOf(row) + 17, row === 0 ? '' : `wave ${row}`),
     ]),
     ...graphOf(boxes, lefts),
     ...scratchOf(plan, boxes, right),

@@ -1,8 +1,28 @@
 // Decides whether a loop's iterations may run at the same time.
 import type { Span } from '../../ir/nodes';
 import { spanOf } from '../../parse/parse';
-import { Refusal, type Expr, type For, type Stmt, type Store, type Variable } from '../tree';
-import { assignedIn, distinct, exitsOf, isSame, keyOf, statementsIn, storedIn } from '../walk';
+import {
+  isOp,
+  isRead,
+  numberIn,
+  Refusal,
+  type Expr,
+  type For,
+  type Stmt,
+  type Store,
+  type Variable,
+} from '../tree';
+import {
+  assignedIn,
+  distinct,
+  exitsOf,
+  hasLoad,
+  isSame,
+  keyOf,
+  statementsIn,
+  storedIn,
+  variablesOf,
+} from '../walk';
 import { mayConflict, separate, type Guard } from './dependence';
 import { readFirstIn, type Live } from './liveness';
 import type { Access, Nest } from './nest';
@@ -47,6 +67,28 @@ function conflict(a: Access, b: Access, text: Text): Refusal {
   return new Refusal(reason, write.node.at, other.node.at);
 }
 
+/** Whether it follows from the counters alone. */
+function isComputed(index: Expr, { body }: For): boolean {
+  const sources = new Set([index]);
+  const assignments = statementsIn(body).filter((stmt) => stmt.kind === 'assign');
+  for (const source of sources)
+    for (const { variable, value } of assignments)
+      if (variablesOf(source).includes(variable)) sources.add(value);
+  return ![...sources].some(hasLoad);
+}
+
+/** Such as `i >> 1`. */
+const isHalved = (index: Expr, { counter }: For): boolean =>
+  isOp(index, '>>', '>>>') && isRead(index.args[0], counter) && numberIn(index.args[1])! > 0;
+
+/** The author's word does not cover a clamped or wrapped neighbour of an element that each iteration has, nor an index that must repeat. */
+function isSuspect(a: Access, b: Access, loop: For): boolean {
+  const [regular, other] = a.index ? [a, b] : [b, a];
+  return regular.index
+    ? isComputed(other.node.index, loop)
+    : isHalved(a.node.index, loop) && isHalved(b.node.index, loop);
+}
+
 /** Adds what the updates need, unless their order would change the result. */
 function allowsReordering(nest: Nest, updates: Update[], marked: boolean, proof: Proof): boolean {
   const [{ fold }] = updates;
@@ -87,7 +129,7 @@ function proveScalars(nest: Nest, loop: For, live: Live, proof: Proof, inherited
       proof.totals.add(variable);
     else if (updates)
       throw new Refusal(
-        `\`${variable.name}\` (line ${at.start.line}) is a sum or product of floats, and another order would round differently`,
+        `\`${variable.name}\` (line ${at.start.line}) is ${[...updates.values()][0][0].fold === 'multiply' ? 'a product' : 'a sum of floats'}, and another order would round differently`,
         at,
         at,
       );
@@ -138,6 +180,7 @@ function proveArrays(
         .map((b) => [a, b]),
     );
     const visible = open.find(([a, b]) => a.index && b.index);
+    const suspect = open.find(([a, b]) => isSuspect(a, b, loop));
     // Without the author's word, a regular pattern is better left to another loop of the nest.
     const updates =
       open.length > 0 && !inherited && (marked || !visible) ? histogramOf(nest, array) : undefined;
@@ -145,7 +188,7 @@ function proveArrays(
       proof.histograms.push(array);
       continue;
     }
-    const [a, b] = visible ?? (marked && !updates ? [] : (open[0] ?? []));
+    const [a, b] = visible ?? (marked && !updates ? (suspect ?? []) : (open[0] ?? []));
     if (a) throw conflict(a, b, text);
     proof.trusted ||= open.length > 0;
     proof.guards.push(...guards);

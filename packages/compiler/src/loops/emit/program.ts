@@ -128,7 +128,11 @@ export class Program {
         this.guards.add(`${text} do not overlap`);
         return `host.apart(${pair.map((array) => this.js(array)).join(', ')}, ${javaScriptOf(text)});`;
       }),
-      ...distinct(guards.map(({ test }) => test)).map((test) => this.require(test)),
+      ...distinct(guards.map(({ test }) => test)).map((test) =>
+        guards.some((guard) => guard.fragile && guard.test === test)
+          ? this.require(test, `${print(test)}, for its iterations to be independent`)
+          : this.require(test),
+      ),
       ...distinct(integers.flatMap(({ numbers }) => numbers)).map((number) =>
         this.require(op('Number.isInteger', number)),
       ),

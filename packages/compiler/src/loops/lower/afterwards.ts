@@ -2,6 +2,8 @@
 import type { Binding, NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 
+const ownerOf = (path: NodePath): t.Node | undefined => path.getFunctionParent()?.node;
+
 /** Whether running this always gives the variable a new value. */
 function resets(node: t.Node | null | undefined, binding: Binding): boolean {
   const isOwn = (target: t.Node): boolean =>
@@ -44,7 +46,6 @@ function isResetBefore(use: NodePath, binding: Binding, [first, last]: number[])
 
 export function isUsedAfterwards(binding: Binding, statements: NodePath[]): boolean {
   const [start, end] = [statements[0].node.start!, statements.at(-1)!.node.end!];
-  const ownerOf = (path: NodePath): t.Node | undefined => path.getFunctionParent()?.node;
   const owner = ownerOf(statements[0]);
   if (ownerOf(binding.path) !== owner) return true;
   const updates = binding.constantViolations.filter(
@@ -57,3 +58,7 @@ export function isUsedAfterwards(binding: Binding, statements: NodePath[]): bool
       (ownerOf(use) !== owner || !isResetBefore(use, binding, [start, end])),
   );
 }
+
+/** Whether it outlives a call of the loop's function, or another function assigns it. */
+export const isShared = (binding: Binding, loop: NodePath): boolean =>
+  [binding.path, ...binding.constantViolations].some((path) => ownerOf(path) !== ownerOf(loop));

@@ -14,6 +14,7 @@ import { assign, literal, newVariable, op, read, type Expr } from '../tree';
 import { Frame, refuse, type Lowering } from './context';
 import { bind, lowerExpression } from './expressions';
 import { builtInName, outerVariable } from './names';
+import { checkCallee } from './sloppy';
 import { lowerStatement } from './statements';
 
 const direct = (name: string, arity: number): [string, [number, (...args: Expr[]) => Expr]] => [
@@ -134,6 +135,7 @@ export function lowerCall(cx: Lowering, path: NodePath): Expr {
   const binding = callee.isIdentifier() ? callee.scope.getBinding(callee.node.name) : undefined;
   const helper =
     binding && importOf(binding) ? importedHelper(cx, binding, callee) : functionOf(binding);
+  if (helper && !importOf(binding!)) checkCallee(binding!, callee);
   if (helper) return inline(cx, helper, lowerArguments(), path);
   const { start, end } = callee.node;
   const text = moduleOf(path)!.source.slice(start!, Math.min(end!, start! + 40));

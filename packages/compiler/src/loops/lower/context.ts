@@ -44,7 +44,8 @@ export function refuse(what: string, path: NodePath): never {
 
 export class Lowering {
   /** By binding, or by `this`. */
-  readonly outer = new Map<Binding | 'this', Variable>();
+  /** A string is `this`, or one of its private fields. */
+  readonly outer = new Map<Binding | string, Variable>();
   /** The imported helpers that are compiled in. */
   readonly helpers = new Map<Variable, Assumption>();
   frame = new Frame();

@@ -3,11 +3,20 @@ import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { child, children } from '../../lower/context';
 import { nameOf } from '../../parse/imports';
+import { moduleOf } from '../../parse/modules';
 import { spanOf, unwrap } from '../../parse/parse';
 import { assign, literal, newVariable, numberIn, op, read, type Expr, type Load } from '../tree';
 import { lowerCall } from './calls';
 import { refuse, type Lowering } from './context';
-import { assignedVariable, builtInName, elementOf, outerVariable, valueOfName } from './names';
+import {
+  assignedVariable,
+  builtInName,
+  elementOf,
+  enumMember,
+  outerVariable,
+  privateField,
+  valueOfName,
+} from './names';
 
 const UNARY: Record<string, string> = { '-': 'neg', '+': 'number', '!': '!', '~': '~' };
 const NAMESPACES: Record<string, object> = { Math, Number };
@@ -41,7 +50,10 @@ function lowerElement(cx: Lowering, path: NodePath): Load {
 function lowerMember(cx: Lowering, path: NodePath<t.MemberExpression>): Expr {
   const { computed, property } = path.node;
   if (computed && property.type !== 'StringLiteral') return lowerElement(cx, path);
+  if (property.type === 'PrivateName') return privateField(cx, path);
   const name = nameOf(property) ?? unsupported(child(path, 'property'));
+  const constant = enumMember(unwrap(child(path, 'object')), name);
+  if (constant) return constant;
   const object = lowerExpression(cx, child(path, 'object'));
   if (object.kind === 'load')
     refuse('it uses an array of objects, where typed arrays are needed', path);
@@ -127,7 +139,12 @@ function update(
     return read(variable);
   }
   if (!target.isMemberExpression({ computed: true }))
-    return refuse('it assigns to a member or a pattern', target);
+    return refuse(
+      target.isMemberExpression()
+        ? `it assigns to \`${moduleOf(target)!.source.slice(target.node.start!, target.node.end!)}\`, and only variables and elements can be assigned`
+        : 'it assigns to a pattern',
+      target,
+    );
   const element = lowerElement(cx, target);
   const [effects, value] = cx.capture(operand);
   const [array, index] = [element.array, element.index].map((part) =>

@@ -1,7 +1,7 @@
 // Lowers loops, and recognises those that count.
 import type { NodePath } from '@babel/traverse';
 import { child, children } from '../../lower/context';
-import { spanOf } from '../../parse/parse';
+import { spanOf, unwrap } from '../../parse/parse';
 import { markerOf } from '../markers';
 import {
   assign,
@@ -133,6 +133,19 @@ function lowerForOf(cx: Lowering, path: NodePath, source: Source, lowerBody: () 
   });
 }
 
+/** For a test of `i--` or `i-- > 0`: the decrement, and how its result compares with -1. */
+function countdownIn(condition: NodePath): [NodePath, comparison: string] | undefined {
+  const test = unwrap(condition);
+  const compares =
+    test.isBinaryExpression({ operator: '>' }) &&
+    child(test, 'right').isNumericLiteral({ value: 0 });
+  const step = compares ? unwrap(child(test, 'left')) : test;
+  const counts =
+    step.isUpdateExpression({ operator: '--', prefix: false }) &&
+    child(step, 'argument').isIdentifier();
+  return counts ? [step, compares ? '>' : '!=='] : undefined;
+}
+
 function lowerRounds(
   cx: Lowering,
   path: NodePath,
@@ -145,16 +158,24 @@ function lowerRounds(
   const [init, condition, update] = ['init', 'test', 'update'].map(optional);
   if (init?.isVariableDeclaration()) lowerStatement(cx, init);
   else if (init) lowerExpression(cx, init, false);
+  const [step, comparison] =
+    (condition && !update && !path.isDoWhileStatement() && countdownIn(condition)) || [];
+  if (step) lowerExpression(cx, step, false);
   const [effects, test] = cx.capture(() =>
-    condition ? lowerExpression(cx, condition) : literal(true),
+    step
+      ? op(comparison!, lowerExpression(cx, child(step, 'argument')), literal(-1))
+      : condition
+        ? lowerExpression(cx, condition)
+        : literal(true),
   );
   const body = [lowerBody()];
-  const updates = cx.block(() => update && lowerExpression(cx, update, false));
-  const why = !path.isForStatement()
-    ? 'it is a while loop, whose rounds cannot be counted'
-    : effects.length > 0
-      ? 'its test has effects'
-      : counted(cx, source, test, body, updates);
+  const updates = cx.block(() => (step ?? update) && lowerExpression(cx, (step ?? update)!, false));
+  const why =
+    !path.isForStatement() && !step
+      ? 'it is a while loop, whose rounds cannot be counted'
+      : effects.length > 0
+        ? 'its test has effects'
+        : counted(cx, source, test, body, updates);
   if (!why) return;
   const leave: Stmt = { kind: 'jump', label: end, at: spanOf(path.node) };
   const check: Stmt[] = [

@@ -1,10 +1,13 @@
 // What the names in a loop stand for.
 import type { Binding, NodePath } from '@babel/traverse';
+import type * as t from '@babel/types';
 import type { ArrayType } from '../../../../../runtime/src/loops/format';
 import { Problem } from '../../diagnostics/reporter';
 import { child } from '../../lower/context';
 import { typeOfBinding, typeOfInitialiser } from '../../lower/initialisers';
+import { findTypeDeclaration } from '../../parse/declarations';
 import type { Declared } from '../../parse/declared';
+import { enumMembers } from '../../parse/enums';
 import { nameOf, runtimeImport } from '../../parse/imports';
 import { unwrap } from '../../parse/parse';
 import { resolveType } from '../../parse/types';
@@ -23,12 +26,45 @@ const contains = ({ node }: NodePath, inner: NodePath): boolean =>
   node.start! <= inner.node.start! &&
   inner.node.end! <= node.end!;
 
-function typeOfField(path: NodePath, name: string): Declared | undefined {
+const keyOf = (key: t.Node): string | undefined =>
+  key.type === 'PrivateName' ? `#${key.id.name}` : nameOf(key);
+
+function fieldOf(
+  path: NodePath,
+  name: string,
+): NodePath<t.ClassProperty | t.ClassPrivateProperty> | undefined {
   const body = path.findParent((outer) => outer.isClassBody());
-  const field = (body?.get('body') as NodePath[] | undefined)?.find(
-    (member) => member.isClassProperty() && nameOf(member.node.key) === name,
+  return (body?.get('body') as NodePath[] | undefined)?.find(
+    (member): member is NodePath<t.ClassProperty> =>
+      (member.isClassProperty() || member.isClassPrivateProperty()) &&
+      keyOf(member.node.key) === name,
   );
-  if (!field?.isClassProperty()) return undefined;
+}
+
+/** Only its class can read it, so the code at the loop hands it on. */
+export function privateField(cx: Lowering, path: NodePath<t.MemberExpression>): Expr {
+  const name = keyOf(path.node.property)!;
+  if (cx.frame.helper || path.node.object.type !== 'ThisExpression' || !fieldOf(path, name))
+    refuse(`\`${name}\` is private, and not a field of \`this\``, path);
+  return {
+    kind: 'variable',
+    variable: outerVariable(cx, `this.${name}`),
+    element: elementOf(path),
+  };
+}
+
+/** The value of a member of an enum of this file, if it is one. */
+export function enumMember(owner: NodePath, name: string): Expr | undefined {
+  const binding = owner.isIdentifier() ? owner.scope.getBinding(owner.node.name) : undefined;
+  const isFree = owner.isIdentifier() && (!binding || binding.path.isTSEnumDeclaration());
+  const declaration = isFree ? findTypeDeclaration(owner, nameOf(owner.node)!) : undefined;
+  const value = declaration?.isTSEnumDeclaration() ? enumMembers(declaration).get(name) : undefined;
+  return value === undefined ? undefined : literal(value);
+}
+
+function typeOfField(path: NodePath, name: string): Declared | undefined {
+  const field = fieldOf(path, name);
+  if (!field) return undefined;
   const { typeAnnotation, value } = field.node;
   if (typeAnnotation?.type === 'TSTypeAnnotation')
     return resolveType(typeAnnotation.typeAnnotation, field);
@@ -42,7 +78,7 @@ function typeOf(wrapped: NodePath): Declared | undefined {
     return binding && typeOfBinding(binding);
   }
   if (!path.isMemberExpression({ computed: false })) return undefined;
-  const name = nameOf(path.node.property)!;
+  const name = keyOf(path.node.property)!;
   if (path.node.object.type === 'ThisExpression') return typeOfField(path, name);
   const owner = typeOf(child(path, 'object'));
   return owner?.kind === 'record' ? owner.members.get(name) : undefined;
@@ -94,11 +130,11 @@ const isCounterAround = ({ constantViolations }: Binding, loop: NodePath): boole
     (change) => change.key === 'update' && loop.isDescendant(change.parentPath!),
   );
 
-export function outerVariable(cx: Lowering, binding: Binding | 'this'): Variable {
+export function outerVariable(cx: Lowering, binding: Binding | string): Variable {
   if (!cx.outer.has(binding))
     cx.outer.set(
       binding,
-      binding === 'this'
+      typeof binding === 'string'
         ? newVariable(binding, true)
         : {
             ...newVariable(binding.identifier.name, true),

@@ -1,0 +1,74 @@
+// What can give a name another meaning than its binding shows, mostly in scripts that are not strict.
+import type { Binding, NodePath } from '@babel/traverse';
+import type * as t from '@babel/types';
+import { refuse } from './context';
+
+interface Oddities {
+  /** The functions that call `eval`, which can read and set every variable in scope. Null stands for the file itself. */
+  evaluating: Set<t.Node | null>;
+  /** Those that use `arguments`, whose elements are their parameters. */
+  aliasing: Set<t.Node | null>;
+  /** The names of functions that are declared in a block, and so outside it too. */
+  hoisted: Set<string>;
+}
+
+const known = new WeakMap<t.Node, Oddities>();
+
+function odditiesOf(path: NodePath): Oddities {
+  const program = path.scope.getProgramParent().path;
+  if (known.has(program.node)) return known.get(program.node)!;
+  const found: Oddities = { evaluating: new Set(), aliasing: new Set(), hoisted: new Set() };
+  program.traverse({
+    Identifier(use) {
+      const { name } = use.node;
+      if (name === 'eval' && use.key === 'callee') {
+        found.evaluating.add(null);
+        for (const outer of use.getAncestry())
+          if (outer.isFunction()) found.evaluating.add(outer.node);
+      }
+      if (name === 'arguments' && !use.isInStrictMode())
+        for (const outer of use.getAncestry())
+          if (outer.isFunction()) found.aliasing.add(outer.node);
+    },
+    FunctionDeclaration({ parentPath, node }) {
+      const isInBlock =
+        !parentPath.isProgram() &&
+        !parentPath.isExportDeclaration() &&
+        !parentPath.parentPath?.isFunction();
+      if (isInBlock && !parentPath.isInStrictMode()) found.hoisted.add(node.id!.name);
+    },
+  });
+  return known.set(program.node, found).get(program.node)!;
+}
+
+const ownerOf = ({ scope }: Binding): t.Node | null => scope.getFunctionParent()?.block ?? null;
+
+export function checkScope(loop: NodePath): void {
+  if (loop.findParent((outer) => outer.isWithStatement()))
+    refuse('it is inside a `with` statement', loop);
+  if (odditiesOf(loop).evaluating.has(loop.getFunctionParent()?.node ?? null))
+    refuse('its function calls `eval`, which could use any of its variables', loop);
+}
+
+/** Whether code can read the variable without naming it. */
+export const isExposed = (binding: Binding): boolean =>
+  binding.kind === 'param' && odditiesOf(binding.path).aliasing.has(ownerOf(binding));
+
+/** Refuses a call that may meet another function than the one declared, or none. */
+export function checkCallee(binding: Binding, callee: NodePath): void {
+  const { name } = binding.identifier;
+  if (odditiesOf(callee).hoisted.has(name))
+    refuse(
+      `a block declares a function \`${name}\`, which outside strict mode changes what that name means`,
+      callee,
+    );
+  if (!binding.path.isVariableDeclarator()) return;
+  const isAlways =
+    binding.kind !== 'var' ||
+    (binding.path.getStatementParent()!.scope === binding.scope &&
+      !binding.path.parentPath.parentPath!.isIfStatement());
+  const isLater =
+    ownerOf(binding) === (callee.getFunctionParent()?.node ?? null) &&
+    binding.path.node.start! > callee.node.start!;
+  if (!isAlways || isLater) refuse(`\`${name}\` may not be set yet`, callee);
+}
