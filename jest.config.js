@@ -2,7 +2,11 @@ module.exports = {
   testMatch: ['**/test/*.test.ts'],
   testPathIgnorePatterns: ['/node_modules/', '<rootDir>/dist/'],
   modulePathIgnorePatterns: ['<rootDir>/\\.(bundle|cache|gpu-kit)/'],
-  moduleNameMapper: { '^superstep$': '<rootDir>/dist/index.js' },
+  moduleNameMapper: {
+    '^superstep$': '<rootDir>/dist/index.js',
+    '^superstep/graph$': '<rootDir>/dist/graph/index.js',
+    '^superstep/(graph/compiler)$': '<rootDir>/dist/$1.js',
+  },
   transform: {
     '\\.ts$': [
       'babel-jest',

@@ -3,7 +3,7 @@ import type { Machine } from './machine';
 
 export const FORMAT = 1;
 
-export type Unit = 's' | 'kB' | 'share of input';
+export type Unit = 's' | 'kB' | 'share of input' | 'ratio';
 
 /** What one run does, from which its rate follows. */
 export type Work = { bytes: number } | { flops: number };

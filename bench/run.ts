@@ -4,7 +4,7 @@ import { race, type Rounds, type Timed } from './measure';
 import type { Options } from './options';
 import type { Recorder } from './output/recorder';
 import type { Timing } from './peers/worker';
-import { rowOf, type Measurement, type Place, type Work } from './results';
+import { rowOf, type Measurement, type Place, type Target, type Work } from './results';
 
 export type Peer = {
   name: string;
@@ -24,6 +24,8 @@ export type Peer = {
 export interface Contest {
   ours: Timed;
   peers: Peer[];
+  /** For ours, unless a peer has one. */
+  target?: Target;
   work?: Work;
   rounds?: Rounds;
 }
@@ -53,7 +55,7 @@ export class Trial {
   }
 
   /** Reports a row for each peer that works, or ours alone. */
-  async compare({ ours: timeOurs, peers, work, rounds }: Contest): Promise<void> {
+  async compare({ ours: timeOurs, peers, target: own, work, rounds }: Contest): Promise<void> {
     const wanted = this.options.peers ? peers : [];
     const forms = new Map<Peer, Timed[]>();
     for (const peer of wanted) {
@@ -70,7 +72,7 @@ export class Trial {
         ours,
         peer: name,
         theirs,
-        target: target ? { speed: target } : undefined,
+        target: target ? { speed: target } : own,
         work,
       });
     };
@@ -83,7 +85,7 @@ export class Trial {
         beside(peer, seconds);
       });
     }
-    if (isAlone) this.report({ ours, work });
+    if (isAlone) this.report({ ours, target: own, work });
   }
 
   private attempt({ name }: Peer, step: () => Promise<void>): Promise<void> {

@@ -111,6 +111,9 @@ const [{ metafile }] = await Promise.all([
 chmodSync('dist/cli.js', 0o755);
 await buildGraph(common);
 
+// In a linked checkout, a bundler would otherwise follow the `paths` that are meant for the source.
+writeFileSync('dist/tsconfig.json', '{}\n');
+
 // Node finds a CommonJS module's names by reading it.
 appendFileSync('dist/jest.js', '0 && (module.exports = { createTransformer });\n');
 

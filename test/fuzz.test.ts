@@ -52,3 +52,25 @@ test.each(Object.entries(LOOP_RUNS).filter(([backend]) => !(backend in missing))
   },
   300_000,
 );
+
+const GRAPH_RUNS = [
+  ['graphs', 'wasm', 60],
+  ['graphs', 'check', 25],
+  ['gradients', 'wasm', 20],
+  ['gradients', 'check', 10],
+  ['readers', 'wasm', 600],
+  ['graphs', 'cuda', 30],
+  ['gradients', 'cuda', 30],
+];
+
+test.each(GRAPH_RUNS.filter(([, backend]) => !(backend in missing)))(
+  'generated cases for %s pass on %s',
+  (kind, backend, runs) => {
+    const { stdout, stderr } = node(
+      ['.bundle/fuzz-graphs.cjs', kind, backend, '--runs', String(runs)],
+      { timeout: 300_000 },
+    );
+    expect(stdout + stderr).toMatch(/^\S+: [1-9]\d* passed, 0 failed\n$/);
+  },
+  300_000,
+);

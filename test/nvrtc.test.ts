@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { emit } from 'superstep/compiler';
+import { buildGraph, compileGraph, quantiseGraph } from 'superstep/graph/compiler';
+import { readBinary } from '../packages/graph/src/format/binary';
 import { readModule } from '../packages/unplugin-kernel/src/modules';
 import { folderWith, node, root, testWith } from './support/machine';
 import { filesWithKernels } from './support/sources';
@@ -31,4 +33,18 @@ testWith('nvrtc')("NVRTC's log reaches the error", () => {
   expect(compile('__global__ void k() { nowhere = 1; }').stderr).toMatch(
     /could not compile[^]*"nowhere" is undefined/,
   );
+});
+
+testWith('nvrtc')("NVRTC compiles each kind of a graph's kernels", async () => {
+  const model = buildGraph((g) => {
+    const x = g.input('x', [1024, 1, 16]);
+    const h = g.conv1d(x, g.param('taps', [1, 1, 1], [2]));
+    const y = g.gelu(g.matmul(h, g.param('w', [16, 512], new Float32Array(16 * 512))));
+    g.output('slope', g.grad(g.crossEntropy(y, g.input('labels', [1024, 1])), x));
+  });
+  const { plan } = await readBinary(
+    await compileGraph(quantiseGraph(model), { targets: ['cuda'], spare: false }),
+  );
+  for (const { cuda } of plan.kernels)
+    expect(compile(cuda)).toMatchObject({ stderr: '', stdout: expect.stringMatching(/^ELF/) });
 });

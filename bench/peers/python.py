@@ -114,6 +114,24 @@ def torch_matmul(n, precision, tolerance):
     return median_seconds(lambda: torch.matmul(a, b, out=c), torch.cuda.synchronize)
 
 
+def torch_train(batch, pixels, hidden, classes):
+    model = torch.nn.Sequential(torch.nn.Linear(pixels, hidden), torch.nn.ReLU(), torch.nn.Linear(hidden, classes)).cuda()
+    adam = torch.optim.Adam(model.parameters())
+    x, labels = 255 * torch.rand(batch, pixels), torch.randint(classes, (batch,))
+
+    def step():
+        adam.zero_grad()
+        loss = torch.nn.functional.cross_entropy(model(x.cuda() / 255), labels.cuda())
+        loss.backward()
+        adam.step()
+        return loss.item()
+
+    first, *_, last = (step() for _ in range(51))
+    if not last < first / 2:
+        raise WrongResult("Its loss does not fall.")
+    return median_seconds(step, torch.cuda.synchronize)
+
+
 def load_cupy():
     global cupy, numpy
     import cupy

@@ -3,9 +3,9 @@ import { builds } from './builds';
 import { compileTime } from './compiler';
 import { checkedKernels, onEveryCore, sequentialKernels, wasmKernels } from './cpu';
 import { cudaKernels } from './cuda';
+import { graphs } from './graphs';
 import { launchCost } from './launch-cost';
 import { loopSizes, polybench } from './loops';
-
 import { openClKernels, webGpuKernels } from './portable';
 import { particles } from './records';
 import { firstLaunch } from './startup';
@@ -37,6 +37,7 @@ export const SUITES: Record<string, Suite> = {
   cores: { backends: ['wasm', 'native'], run: onEveryCore },
   polybench: { backends: ['cuda', 'wasm'], run: polybench },
   loops: { backends: ['cuda', 'wasm'], run: loopSizes },
+  graphs: { backends: ['cuda', 'vulkan', 'webgpu', 'wasm'], run: graphs },
   native: { backends: ['native:sequential'], run: sequentialKernels },
   check: { backends: ['check'], run: checkedKernels },
   compiler: { backends: ['native'], run: compileTime },

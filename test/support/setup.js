@@ -7,6 +7,7 @@ const { join } = require('node:path');
 const OCLGRIND = '/usr/lib/oclgrind/liboclgrind-rt.so';
 const VALIDATION = '/usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json';
 const CHROMIUM = process.env.CHROMIUM ?? '/usr/bin/chromium';
+const FASHION = '/usr/share/datasets/fashion-mnist';
 const root = join(__dirname, '../..');
 const node = (args, variables) =>
   spawnSync(process.execPath, args, {
@@ -51,6 +52,8 @@ module.exports = async () => {
     missing.oclgrind = `${OCLGRIND} was not found (Debian and Ubuntu: oclgrind).`;
   if (!existsSync(CHROMIUM))
     missing.chromium = `${CHROMIUM} was not found. Install Chromium, or set CHROMIUM.`;
+  if (!existsSync(FASHION))
+    missing.fashion = `${FASHION} was not found (Debian and Ubuntu: dataset-fashion-mnist).`;
   process.env.SUPERSTEP_TEST_MACHINE = JSON.stringify({
     devices,
     missing,

@@ -14,12 +14,26 @@ const records = (body, before = '') =>
     body,
     `interface P { x: number; id: i32 }; const all: P[] = [], more: P[] = []; ${before}`,
   );
+const grad = (...args) => kernel(...args).replace('@kernel', '@kernel grad');
 const errors = (source) =>
   compile(source, { filename: 'k.ts', readModule, verify: true }).diagnostics;
 
 // The error must be reported where the source has a ▸.
 const REFUSED = [
   ['syntax-error', kernel('o[0] = ▸;')],
+  ['not-differentiable', grad('x[n] = Math.sin(▸x[n]);')],
+  ['not-differentiable', grad('o[0] = 1; x[▸o[0]] += 1;')],
+  ['not-differentiable', grad('x[0] = 1; ▸barrier();')],
+  ['not-differentiable', grad('▸atomic.max(x, 0, 1);')],
+  ['not-differentiable', grad('const at = ▸atomic.add(o, 0, 1); x[at] = 1;')],
+  [
+    'not-differentiable',
+    grad(
+      'const a = new Float32Array(200); a[0] = w[0]; ▸for (let k = 0; k < n; k++) a[k] *= a[0]; x[0] = a[n];',
+      'const w = new Float32Array(1);',
+    ),
+  ],
+  ['not-differentiable', grad('x[0] = ▸all[0].x;', 'const all: { x: number }[] = [];')],
   ['misplaced-marker', '▸/* @kernel */ const a = 1;'],
   ['misplaced-loop-marker', '▸/* @gpu */ function f() {}'],
   ['misplaced-loop-marker', kernel('▸/* @gpu */ for (let i = 0; i < n; i++) o[i] = 1;')],

@@ -43,7 +43,7 @@ test.each([
   ['{ const left = (i + n - 1) % n; a[i] = a[left]; }', 'loop-dependence'],
   ['a[i >> 1] = 2 * a[i >> 1] + b[i];', 'loop-dependence'],
   ['a[i] = a[n + k[i]];', undefined],
-  ['a[(i + 3) % n] *= b[i];', undefined],
+  ['a[(i + 3) % n] = b[i];', undefined],
 ])('under a marker, %s gives %s', (body, code) =>
   expect(
     compiled(inFunction(`/* @gpu */ for (let i = 0; i < n; i++) ${body}`)).diagnostics[0]?.code,

@@ -1,10 +1,9 @@
-import { mkdirSync, realpathSync, existsSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { realpathSync, existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { version } from '../../../../package.json';
 import { MAX_BLOCK_THREADS, type Size3 } from '../../../../runtime/src/artifact';
-import { messageOf } from '../../../../runtime/src/errors';
-import { checkOptions, forEnvironment, type PluginOptions } from '../../../compiler/src/options';
+import { forEnvironment } from '../../../compiler/src/options';
 import { nearestPackage, projectOptions } from '../../../unplugin-kernel/src/project';
 import { contentsOf, count, UsageError } from '../usage';
 import { cudaMaker, fileMaker, openClMaker } from './binaries';

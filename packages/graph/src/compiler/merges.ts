@@ -99,9 +99,12 @@ export function mergesIn(definition: Definition): Merge[] {
         () => weights,
       );
       const y = draft.apply('matmul', [now(first.x), matrix]);
-      return bias.some(Boolean)
-        ? draft.apply('add', [y, draft.declare('param', `${name}.bias`, [bias.length], () => bias)])
-        : y;
+      if (!bias.some(Boolean)) return y;
+      draft.name(y, name);
+      return draft.apply('add', [
+        y,
+        draft.declare('param', `${name}.bias`, [bias.length], () => bias),
+      ]);
     };
     return { last, nodes: [...first.nodes, ...others, last], replace };
   }
