@@ -30,10 +30,18 @@ const servers = [];
 afterEach(() => servers.splice(0).forEach(({ pid }) => process.kill(-pid)));
 
 /** A copy of test/apps/project, with other folders of test/apps and then `files` laid over it. */
-export function project(files = {}, ...overlays) {
+export const project = (files = {}, ...overlays) =>
+  appOf(
+    ['project', ...overlays].map((name) => `test/apps/${name}`),
+    files,
+  );
+
+export const example = (name) => appOf([`examples/${name}`], {});
+
+function appOf(folders, files) {
   const cwd = mkdtempSync(join(TOOLS, 'apps/app-'));
-  for (const name of ['project', ...overlays])
-    cpSync(join(root, 'test/apps', name), cwd, { recursive: true });
+  const filter = (path) => !/[\\/](node_modules|dist)$/.test(path);
+  for (const folder of folders) cpSync(join(root, folder), cwd, { recursive: true, filter });
   const settings = (env) => ({
     cwd,
     shell: true,

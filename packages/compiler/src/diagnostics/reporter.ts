@@ -24,6 +24,9 @@ export interface Diagnostic {
   file: string;
   line: number;
   column: number;
+  /** Just past the code that is at fault. */
+  endLine: number;
+  endColumn: number;
   /** The source around the error, with the place marked. */
   frame: string;
   notes: Note[];
@@ -146,6 +149,8 @@ export class Reporter {
         file: at.filename ?? this.file,
         line: at.start.line,
         column: at.start.column + 1,
+        endLine: at.end.line,
+        endColumn: at.end.column + 1,
         frame: frame(linesOf(at), at),
         notes: notes.map((note) => ({ ...note, file: note.file ?? this.file })),
       }));

@@ -1,0 +1,3 @@
+import superstep from 'superstep/vite';
+
+export default { plugins: [superstep()] };
