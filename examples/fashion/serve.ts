@@ -27,6 +27,8 @@ async function classify(graph: Graph, pixels: Uint8Array): Promise<string> {
 
 async function main([path = 'fashion/small.bin', port = '8080']: string[]): Promise<void> {
   const graph = await openGraph(readFileSync(path));
+  if (!graph.inputs.pixels || !graph.outputs.shares)
+    throw new Error(`${path} is not a binary that train.ts wrote.`);
   const [, length] = graph.inputs.pixels;
   const server = createServer((request, response) => {
     if (Number(request.headers['content-length']) !== length)

@@ -58,9 +58,11 @@ async function main(): Promise<void> {
       data: { type: 'string', default: USUAL_FOLDER },
       epochs: { type: 'string', default: '3' },
       out: { type: 'string', default: 'fashion' },
+      help: { type: 'boolean' },
     },
   });
-  const { data, epochs, out } = values;
+  const { data, epochs, out, help } = values;
+  if (help) return console.log('Usage: train.ts [--data FOLDER] [--epochs N] [--out FOLDER]');
   if (!/^[1-9]\d*$/.test(epochs))
     throw new Error(`--epochs must be a whole number from 1 up, but is "${epochs}".`);
   const [training, testing] = [readExamples(data, 'train'), readExamples(data, 't10k')];

@@ -39,7 +39,10 @@ main(process.argv.slice(2)).then(
   (code) => (process.exitCode = code),
   (error: NodeJS.ErrnoException) => {
     const misused = error instanceof UsageError || error.code?.startsWith('ERR_PARSE_ARGS');
-    console.error(`superstep: ${messageOf(error)}${misused ? `\n\n${USAGE}` : ''}`);
+    const help = Object.hasOwn(COMMANDS, process.argv[2])
+      ? '\nSee `superstep --help`.'
+      : `\n\n${USAGE}`;
+    console.error(`superstep: ${messageOf(error)}${misused ? help : ''}`);
     process.exitCode = misused ? 2 : 1;
   },
 );

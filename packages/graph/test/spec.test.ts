@@ -10,6 +10,7 @@ const WEIGHTS = writeSafetensors({
     ],
   },
   'layer1.w': { shape: [2, 2], data: [0, 1, 1, 0] },
+  linear: { shape: [2, 3], data: [1, 2, 3, 4, 5, 6] },
   bias: { shape: [2], data: [10, 20] },
 });
 const read = (text) =>
@@ -76,6 +77,26 @@ test('repeats nest, and load their weights', async () => {
   expect([...(await graph.tick({ x: [1, 2] })).y]).toEqual([17 + 10, 12 + 20]);
 });
 
+test('a matrix is transposed as it is loaded', async () => {
+  const model = await read('param w: f32[3, 2] = load("w.st", "linear", transpose=true)\noutput w');
+  expect([...(await (await openGraph(await binaryOf(model))).tick({})).w]).toEqual([
+    1, 4, 2, 5, 3, 6,
+  ]);
+});
+
+test.each([
+  ['[2097152]', '[2097152]'],
+  ['[4, 262144]', '[262144, 16]'],
+])('a long product of %s and %s keeps its digits', async (a, b) => {
+  const model = await read(
+    `param a: f32${a} = 0.1; param b: f32${b} = 0.1; output y = matmul(a, b)`,
+  );
+  const graph = await openGraph(await compileGraph(model, { targets: ['wasm'] }), {
+    device: 'wasm',
+  });
+  expect((await graph.tick({})).y[0] / (0.01 * JSON.parse(b)[0])).toBeCloseTo(1, 4);
+});
+
 test('a chain may be deeper than the stack', async () => {
   const model = await read(
     'output y = h[9000]\nrepeat i in 0..9000 { h[9000 - i] = neg(h[8999 - i]) }\ninput h[0]: f32',
@@ -119,6 +140,13 @@ test.each([
   ['repeat i in 0..2 { param ▸w[i]: f32[268435456] = 1 }', 'which is the limit'],
   ['repeat ▸i in 0..1000000000000 { }', 'repeats too often'],
   ['repeat i in 0..2 { ▸y = 1 }', 'defined twice'],
+  [`${X}repeat ▸x in 0..2 { output h[x] = relu(x) }`, 'cannot count a repeat'],
+  ['h[0]▸[1] = 1', 'as h[i, j]'],
+  ['▸// note', 'starts with #'],
+  ['▸\uFFFD\uFFFDi\0', 'as UTF-8'],
+  ['input x: f32[2]\ny = ▸crossEntropy(x, 2)', 'classes 0 to 1, but got the label 2'],
+  [`${X}param l: f32[2] = [0, 1.5]\ny = ▸crossEntropy(x, l)`, 'the label 1.5'],
+  ['param bias: f32[2] = ▸load("w.st", transpose=true)', 'Only a matrix'],
   ['import { k } from ▸"./k.ts"', 'Pass importModule'],
   [`y = ${'neg('.repeat(64)}neg▸(1`, 'nest at most'],
 ])('%j is refused', async (marked, message) => {

@@ -85,6 +85,8 @@ export async function run(args: string[]): Promise<number> {
   });
   writeWhole(out, binary);
   const { plan } = await readBinary(binary);
+  if (values.quantise && !plan.params.some((param) => param.scales !== undefined))
+    console.error('Nothing was quantised: no param is read by matmul or conv1d alone.');
   console.log(
     `${out} has ${size(binary.length)}. A tick runs ${count(plan.steps.length, 'kernel')}, in an arena of ${size(arenaBytes(plan))}.`,
   );

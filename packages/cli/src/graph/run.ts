@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { openGraph } from 'superstep/graph';
 import { messageOf } from '../../../../runtime/src/errors';
@@ -14,7 +14,7 @@ export async function run(args: string[]): Promise<number> {
     throw new UsageError(
       'graph run takes a binary or a spec, and then a file of inputs if they are not on standard input.',
     );
-  if (inputs !== '-') requireFile(inputs);
+  if (inputs !== '-' && !statSync(inputs, { throwIfNoEntry: false })?.isFIFO()) requireFile(inputs);
   const graph = await openGraph(await binaryAt(requireFile(path), values.device), values);
   const input = inputs === '-' ? process.stdin : createReadStream(inputs);
   const numbers: number[] = [];

@@ -13,11 +13,23 @@ import {
   type TensorData,
 } from '../tensors';
 import { inOrder, modelOf, type Definition, type Model, type Node } from './model';
-import { shapeOf, type OperationName, type Options } from './operations';
+import { holdsClasses, shapeOf, type OperationName, type Options } from './operations';
+import { withoutTwins } from './twins';
 
 function checkName(name: unknown): asserts name is string {
   if (typeof name !== 'string' || !name || name === '__proto__')
     throw invalidGraph(`A name must be some text, but this is ${forGraph.show(name)}.`);
+}
+
+/** Labels that are known now need not wait for a tick to be refused. */
+function checkClasses(logits: Node, { op, shape, data }: Node): void {
+  if (data === undefined || op === 'state' || !holdsClasses(logits.shape, shape)) return;
+  const classes = logits.shape.at(-1)!;
+  for (const label of typeof data === 'number' ? [data] : data)
+    if (!Number.isInteger(label) || label < 0 || label >= classes)
+      throw invalidGraph(
+        `crossEntropy has the classes 0 to ${classes - 1}, but got the label ${label}.`,
+      );
 }
 
 export class Draft {
@@ -25,8 +37,7 @@ export class Draft {
   readonly outputs = new Map<string, Node>();
   private readonly declared = new Map<string, Node>();
   private readonly numbers = new Map<Node, number>();
-  /** One node serves all that compute the same. */
-  private readonly computed = new Map<string, Node>();
+  private readonly constants = new Map<number | '-0', Node>();
   private payloadBytes = 0;
 
   has(node: Node): boolean {
@@ -41,12 +52,6 @@ export class Draft {
     const own = { ...node, shape: Object.freeze([...node.shape]) };
     this.numbers.set(own, this.numbers.size);
     return own;
-  }
-
-  private once(key: unknown[], node: Node): Node {
-    const text = JSON.stringify(key);
-    if (!this.computed.has(text)) this.computed.set(text, this.add(node));
-    return this.computed.get(text)!;
   }
 
   /** `data` is asked for its numbers only once they are known to be within the limits. */
@@ -77,12 +82,13 @@ export class Draft {
   }
 
   constant(value: number): Node {
-    return this.once([String(value), Object.is(value, -0)], {
-      op: 'constant',
-      args: [],
-      shape: [],
-      data: Math.fround(value),
-    });
+    const key = Object.is(value, -0) ? '-0' : value;
+    if (!this.constants.has(key))
+      this.constants.set(
+        key,
+        this.add({ op: 'constant', args: [], shape: [], data: Math.fround(value) }),
+      );
+    return this.constants.get(key)!;
   }
 
   apply(op: OperationName, args: readonly Node[], given: Options = {}): Node {
@@ -97,12 +103,8 @@ export class Draft {
     );
     if (op === 'grad' && args[1].op === 'constant')
       throw invalidGraph('grad needs a tensor to differentiate by, but got a number.');
-    return this.once([op, args.map((arg) => this.numbers.get(arg)), entries], {
-      op,
-      args,
-      shape,
-      options,
-    });
+    if (op === 'crossEntropy') checkClasses(args[0], args[1]);
+    return this.add({ op, args, shape, options });
   }
 
   name(node: Node, name: string): void {
@@ -156,6 +158,6 @@ export class Draft {
       nexts,
       outputs,
     };
-    return modelOf(definition);
+    return modelOf(withoutTwins(definition));
   }
 }

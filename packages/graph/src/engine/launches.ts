@@ -88,12 +88,13 @@ export class Launcher {
     const { device, limits, target, hasRoom } = this.adapter;
     for (const { forms, args } of this.plan.steps) {
       const form = forms[this.flavour];
-      const refused = form
-        ? forGraph.refusal(this.callOf(form, args, 0), this.adapter)
-        : new SuperstepError(
-            'feature-unsupported',
-            `The graph cannot run on "${device.id}": it was compiled without the target "${target}".`,
-          );
+      const refused =
+        form && this.artifacts[form.kernel][target]
+          ? forGraph.refusal(this.callOf(form, args, 0), this.adapter)
+          : new SuperstepError(
+              'feature-unsupported',
+              `The graph cannot run on "${device.id}": it was compiled without the target "${target}".`,
+            );
       if (refused) return refused;
     }
     const fits =

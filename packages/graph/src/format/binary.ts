@@ -103,8 +103,11 @@ export async function readBinary(bytes: Uint8Array): Promise<{ plan: Plan; paylo
   const [format, packedBytes, planBytes, payloadBytes, bodyCrc, headCrc] = Object.values(HEAD)
     .slice(0, -1)
     .map((at) => head.getUint32(at, true));
-  if (format > GRAPH_FORMAT) throw newer('binary', format, GRAPH_FORMAT);
-  if (headCrc !== crc32(bytes.subarray(0, HEAD.headCrc))) throw damaged('has been altered');
+  const isWhole = headCrc === crc32(bytes.subarray(0, HEAD.headCrc));
+  // A later format may have another head.
+  if (format > GRAPH_FORMAT)
+    throw newer(isWhole ? 'binary' : 'binary has been altered, or it', format, GRAPH_FORMAT);
+  if (!isWhole) throw damaged('has been altered');
   if (planBytes > LIMITS.headerBytes || payloadBytes > LIMITS.payloadBytes)
     throw damaged('claims a size past the limits');
   const start = aligned(HEAD.end + packedBytes);

@@ -99,19 +99,21 @@ function scratchOf(plan: Plan, boxes: Box[], left: number): string[] {
   ];
   return [
     heading(left, 30, 'Scratch, by address'),
-    text(left, 48, bytesText(plan.regions.scratch)),
+    text(left, 48, '0'),
+    text(left + SCRATCH_WIDTH, 48, bytesText(plan.regions.scratch), 'text-anchor="end"'),
     ...boxes
       .filter(({ begin }) => begin >= start)
-      .map(({ begin, end, row, last, label }) =>
-        rectangle(
-          left + scale * (begin - start),
-          topOf(row),
-          Math.max(scale * (end - begin), 2),
-          ROW * (last - row) + HEIGHT,
-          COLOURS.kernel,
-          `${label}; ${bytesText(end - begin)}`,
-        ),
-      ),
+      .flatMap(({ begin, end, row, last, label }) => {
+        const [x, y] = [left + scale * (begin - start), topOf(row)];
+        const [width, height] = [Math.max(scale * (end - begin), 2), ROW * (last - row) + HEIGHT];
+        const words = label.slice(0, (height - GAP) / LETTER);
+        return [
+          rectangle(x, y, width, height, COLOURS.kernel, `${label}; ${bytesText(end - begin)}`),
+          ...(width > GAP
+            ? [text(x + width / 2, y + GAP / 2, words, 'writing-mode="vertical-rl"')]
+            : []),
+        ];
+      }),
   ];
 }
 

@@ -106,7 +106,10 @@ export class Tape {
     for (const operand of operands) {
       const { view, param, position } = operand;
       const name = forGraph.label(artifact, position);
-      if (view && (param.writes || isNeeded(call, operand))) this.#watcher.guard(view, name);
+      // A Vector has one gradient, so it may not change even where its value is not needed.
+      const counts =
+        param.writes || isNeeded(call, operand) || artifact.reverse!.adjoints.includes(position);
+      if (view && counts) this.#watcher.guard(view, name);
       if (view && isNeeded(call, operand) && !this.#needed.get(view.storage)?.push([view, name]))
         this.#needed.set(view.storage, [[view, name]]);
     }
@@ -176,6 +179,17 @@ export class Tape {
     return launches;
   }
 
+  #checkKept(): void {
+    for (const { call } of this.#entries) {
+      const gone = call.operands.find(({ view }) => view?.storage.disposed);
+      if (gone)
+        throw new SuperstepError(
+          'disposed',
+          `${forGraph.label(call.artifact, gone.position)} has been disposed. Keep a tape's Vectors until backward() is called.`,
+        );
+    }
+  }
+
   #dropGradients(): void {
     for (const gradient of this.#gradients?.values() ?? []) gradient.dispose();
     this.#gradients = undefined;
@@ -186,10 +200,13 @@ export class Tape {
     forGraph.recorders.capture?.refuse("A Tape's backward()");
     this.#checkLive();
     const view = this.#viewOf(out, 'backward()');
-    if (seed !== undefined && (!ArrayBuffer.isView(seed) || seed.length !== out.length))
+    const Class = view.type === 'f64' ? Float64Array : Float32Array;
+    const isFit = ArrayBuffer.isView(seed) && seed.constructor.name === Class.name;
+    if (seed !== undefined && !(isFit && seed.length === out.length))
       throw invalidArgument(
-        `The seed must be a typed array of ${out.length} elements, as out is, but got ${forGraph.show(seed)}.`,
+        `The seed must be a ${Class.name} of ${out.length} elements, as out is, but ${isFit ? `it has ${seed.length}` : `got ${forGraph.show(seed)}`}.`,
       );
+    this.#checkKept();
     const entries = this.#entries.toReversed();
     const launches = entries.map(({ done }) => done);
     const watcher = this.#watcher;

@@ -17,6 +17,9 @@ const PLENTY = 8192;
 /** Their threads must have 32-bit indexes. */
 const MOST_TEAMS = 2 ** 22;
 
+/** A longer sum is carried over in stretches, since a large total would round its terms away. */
+const STRETCH = 4096;
+
 interface Series {
   fold: keyof typeof FOLDS;
   rows: number;
@@ -75,6 +78,25 @@ function teamFor({ rows, columns, length }: Series, flavour: Flavour): number {
   return length >= 1024 ? 256 : 32;
 }
 
+/** The loop that leaves a thread's share in `total`. */
+function foldOf({ fold, length, round }: Series, team: number): string[] {
+  const { start, join } = FOLDS[fold];
+  const isLong = fold === 'sum' && length > STRETCH * team;
+  return [
+    `let total: f32 = ${start};`,
+    ...(isLong ? ['let carried: f32 = 0;'] : []),
+    `for (let first = 0; first < ${length}; first += ${team}) {`,
+    `const k = ${team > 1 ? 'first + own' : 'first'};`,
+    ...(isLong
+      ? [`if ((first & ${STRETCH * team - 1}) === 0) { carried += total; total = 0; }`]
+      : []),
+    `if (${length % team > 0 ? `k < ${length}` : true}) {`,
+    ...round((value) => `total = ${join('total', value)};`),
+    '}}',
+    ...(isLong ? ['total += carried;'] : []),
+  ];
+}
+
 export function foldKernel(
   writer: Writer,
   anchor: Reduction | Contraction,
@@ -82,26 +104,19 @@ export function foldKernel(
 ): Generated {
   const series =
     anchor.kind === 'reduce' ? ofReduction(writer, anchor) : ofContraction(writer, anchor);
-  const { rows, columns, length } = series;
-  const { start, join } = FOLDS[series.fold];
+  const { rows, columns } = series;
+  const { join } = FOLDS[series.fold];
   const name = anchor.kind === 'reduce' ? 'reduce' : 'contract';
-  const round = series.round((value) => `total = ${join('total', value)};`);
+  const team = teamFor(series, flavour);
+  const loop = foldOf(series, team);
   const finish = writer.finish(
     new Position('i', rows * columns, ['row', 'column', columns]),
     'total',
   );
-  const team = teamFor(series, flavour);
   if (team === 1) {
     const [place, threads] = elementGrid(rows, columns);
     return {
-      source: writer.source(name, [
-        ...place,
-        `let total: f32 = ${start};`,
-        `for (let k = 0; k < ${length}; k++) {`,
-        ...round,
-        '}',
-        ...finish,
-      ]),
+      source: writer.source(name, [...place, ...loop, ...finish]),
       threads,
     };
   }
@@ -110,12 +125,7 @@ export function foldKernel(
     'const i = blockIdx.x, own = threadIdx.x;',
     splitting(rows, columns),
     `const totals = shared(Float32Array, ${team});`,
-    `let total: f32 = ${start};`,
-    `for (let first = 0; first < ${length}; first += ${team}) {`,
-    'const k = first + own;',
-    `if (${length % team > 0 ? `k < ${length}` : true}) {`,
-    ...round,
-    '}}',
+    ...loop,
     'totals[own] = total;',
     'barrier();',
     `for (let step = ${team / 2}; step > 0; step >>= 1) {`,

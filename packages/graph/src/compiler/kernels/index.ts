@@ -7,6 +7,9 @@ import { CPU_ROWS, productOnCpu, productOnGpu } from './matrices';
 import { Position, runsOf } from './position';
 import { elementGrid, LEAST_WIDTH, Writer, type Generated } from './source';
 
+/** Past this, one running `f32` sum loses too many digits. */
+const LONGEST_PRODUCT = 2 ** 16;
+
 /** The length of the rows along which its first broadcast runs. */
 function widthOf({ after }: Task): number | undefined {
   for (const map of after) {
@@ -41,7 +44,8 @@ export function generate(task: Task, flavour: Flavour): Generated {
     anchor.kind === 'reduce' ||
     !anchor.matrices ||
     anchor.columns < LEAST_WIDTH ||
-    anchor.rows < CPU_ROWS
+    anchor.rows < CPU_ROWS ||
+    anchor.length > LONGEST_PRODUCT
   )
     return foldKernel(writer, anchor, flavour);
   return flavour === 'cpu' ? productOnCpu(writer, anchor) : productOnGpu(writer, anchor);

@@ -134,7 +134,7 @@ export class Arithmetic extends Maker {
   sigmoid(x: Term): Value {
     // WebGPU may lose an infinity.
     return this.map(
-      ([a]) => `1 / (1 + Math.exp(Math.min(-${a}, 87)))`,
+      ([a]) => `${a} < -87 ? 0 : 1 / (1 + Math.exp(Math.min(-${a}, 87)))`,
       [x],
       [(g, y) => this.mul(g, this.mul(y, this.sub(1, y)))],
     );

@@ -126,8 +126,8 @@ class Lowering {
     this.cx.node = node;
     const args = node.args.map((arg) => this.values.get(arg)!);
     const value = reshaped(this.lower(node, args), node.shape);
-    // These two may be another node's prim, whose other uses are no part of a gradient by this node.
-    const isShared = node.op === 'reshape' || node.op === 'grad';
+    // It may be another node's prim, whose other uses are no part of a gradient by this node.
+    const isShared = value.prim.node !== node || node.op === 'grad';
     this.values.set(node, isShared && this.targets.has(node) ? this.cx.copy(value) : value);
   }
 }

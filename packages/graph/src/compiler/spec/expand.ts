@@ -62,6 +62,7 @@ export interface Line extends Binding {
 export function expand(source: Source, statements: Statement[]): Line[] {
   const lines: Line[] = [];
   let rounds = 0;
+  const counterOf = new Map<string, Token>();
   function visit(body: Statement[], counters: Counters): void {
     for (const statement of body) {
       if (statement.kind === 'import') continue;
@@ -73,6 +74,7 @@ export function expand(source: Source, statements: Statement[]): Line[] {
         continue;
       }
       const { counter } = statement;
+      counterOf.set(counter.text, counter);
       const [from, to] = [statement.from, statement.to].map((index) => counters.number(index));
       if (!(to >= from) || !Number.isSafeInteger(to) || !Number.isSafeInteger(from))
         throw source.error(counter.at, `A repeat counts up, but this goes from ${from} to ${to}.`);
@@ -86,6 +88,13 @@ export function expand(source: Source, statements: Statement[]): Line[] {
     }
   }
   visit(statements, new Counters(source));
+  for (const { key, name } of lines) {
+    if (counterOf.has(key))
+      throw source.error(
+        counterOf.get(key)!.at,
+        `${key} is a tensor of line ${source.lineAt(name.at)}, so it cannot count a repeat.`,
+      );
+  }
   return lines;
 }
 

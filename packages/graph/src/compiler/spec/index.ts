@@ -80,14 +80,16 @@ class Reader {
 
   private load({ args, options }: Call, { key, counters }: Line, shape: Shape): Float32Array {
     const [path, name = key] = args.map((arg) => this.plain(arg, counters));
+    const transpose =
+      options[0]?.[0].text === 'transpose' ? this.plain(options[0][1], counters) : undefined;
     if (
       typeof path !== 'string' ||
       typeof name !== 'string' ||
       args.length > 2 ||
-      options.length > 0
+      options.length > Number(typeof transpose === 'boolean')
     )
       throw invalidGraph(
-        'load takes the path of a safetensors file, and then the name of a tensor if that differs.',
+        'load takes the path of a safetensors file, then the name of a tensor if that differs, and the option transpose=true.',
       );
     try {
       if (!this.options.readFile) throw new Error('Pass readFile to parseGraph().');
@@ -109,11 +111,15 @@ class Reader {
       throw invalidGraph(
         `"${name}" of ${path} is ${tensor.dtype}, and only F16, BF16, F32 and F64 can be loaded.`,
       );
-    if (!isSameShape(tensor.shape, shape))
+    if (transpose && shape.length !== 2) throw invalidGraph('Only a matrix can be transposed.');
+    if (!isSameShape(tensor.shape, transpose ? shape.toReversed() : shape))
       throw invalidGraph(
-        `${key} is ${showShape(shape)}, but "${name}" of ${path} is ${showShape(tensor.shape)}.`,
+        `${key} is ${showShape(shape)}${transpose ? ' once it is transposed' : ''}, but "${name}" of ${path} is ${showShape(tensor.shape)}.`,
       );
-    return tensor.read();
+    const [data, [rows, columns]] = [tensor.read(), shape];
+    return transpose
+      ? data.map((_, i) => data[(i % columns) * rows + Math.floor(i / columns)])
+      : data;
   }
 
   private named(name: Name, counters: Counters): Node {

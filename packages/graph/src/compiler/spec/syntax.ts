@@ -53,6 +53,17 @@ const OPERATORS: Record<string, string> = {
   '@': 'matmul',
 };
 
+function hintAt(source: string, at: number): string {
+  const sign = source[at];
+  if (/^\/[/*]/.test(source.slice(at, at + 2))) return ' A comment starts with #.';
+  if (Object.hasOwn(OPERATORS, sign))
+    return ` A spec has no operators: write ${OPERATORS[sign]}(a, b).`;
+  if (/^("[^"\r\n]*|'[^'\r\n]*)(\r|\n|$)/.test(source.slice(at)))
+    return ' That text is not closed.';
+  if (sign === '[' && source[at - 1] === ']') return ' Write two indexes as h[i, j].';
+  return sign === '\uFFFD' || sign === '\0' ? ' Save the file as UTF-8.' : '';
+}
+
 class Parser {
   private token: Token;
   /** Inside brackets, a statement goes on over the ends of lines. */
@@ -87,12 +98,10 @@ class Parser {
         : kind === 'break' && text !== ';'
           ? 'the end of the line'
           : JSON.stringify(text.slice(0, 40));
-    const hint = Object.hasOwn(OPERATORS, text)
-      ? ` A spec has no operators: write ${OPERATORS[text]}(a, b).`
-      : /^["']$/.test(text)
-        ? ' That text is not closed.'
-        : '';
-    throw this.source.error(at, `Expected ${wanted}, but found ${found}.${hint}`);
+    throw this.source.error(
+      at,
+      `Expected ${wanted}, but found ${found}.${hintAt(this.source.text, at)}`,
+    );
   }
 
   private expect(text: string): void {
