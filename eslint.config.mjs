@@ -2,6 +2,7 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+import layers from './scripts/layers.mjs';
 
 export default defineConfig(
   { ignores: ['**/dist', 'coverage', '.*/'] },
@@ -21,6 +22,11 @@ export default defineConfig(
         '@typescript-eslint/no-unused-expressions',
       ].map((rule) => [rule, 'off']),
     ),
+  },
+  {
+    ignores: ['**/test/**'],
+    plugins: { superstep: { rules: { layers } } },
+    rules: { 'superstep/layers': 'error' },
   },
   { files: ['**/*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {

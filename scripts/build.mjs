@@ -158,6 +158,6 @@ if (!process.argv.includes('--no-types')) {
   for (const [name, source] of Object.entries(ADAPTERS))
     writeFileSync(
       `dist/${name}.d.ts`,
-      `import adapter from '${typesOf(source)}';\ndeclare const whole: typeof adapter & { default: typeof adapter };\nexport = whole;\n`,
+      `import adapter from '${typesOf(source)}';\n/** The adapter, as the module itself and as its default export. */\ndeclare const whole: typeof adapter & { default: typeof adapter };\nexport = whole;\n`,
     );
 }

@@ -1,6 +1,7 @@
 // A Vite app and a Next app, in Chromium.
 import { eventually, project, shaded } from './support/apps';
 import { open } from './support/browser';
+import { recipes } from './support/docs';
 import { missing, testWith } from './support/machine';
 
 const test = testWith('chromium');
@@ -80,9 +81,12 @@ test.each([
 ])(
   'a Next app with %s runs on the server and in the page, after `%s`',
   async (adapter, command) => {
-    const app = project({}, 'next');
+    const recipe = recipes.find(
+      ({ file, code }) => file === 'next.config.js' && code.includes(adapter),
+    );
+    const app = project({ 'recipe.js': recipe.code }, 'next');
     for (const file of ['src/run.ts', 'src/kernels.ts']) app.edit(file, '.js', '');
-    const env = { ADAPTER: adapter, DEVICE: 'opencl' in missing ? 'native' : 'opencl' };
+    const env = { DEVICE: 'opencl' in missing ? 'native' : 'opencl' };
     app.sh(command, env);
     const { page } = await open(await app.serve('next start -H 127.0.0.1 -p 0', env));
     await shows(page, '#server', shaded());

@@ -23,6 +23,7 @@ export interface DeviceInfo {
   readonly features: readonly Feature[];
 }
 
+/** The most that a device takes in one dispatch. */
 export interface Limits {
   blockThreads: number;
   blockSize: Size3;
@@ -36,6 +37,7 @@ export interface Limits {
   arrays: number;
 }
 
+/** A kind of device, for `registerBackend`. This interface is experimental. */
 export interface Backend {
   /** Its devices' ids are this, or start with this and a colon. */
   name: string;
@@ -43,6 +45,7 @@ export interface Backend {
   probe(): Promise<Adapter[]>;
 }
 
+/** A device that a backend has found, and the way to open it. */
 export interface Adapter {
   device: DeviceInfo;
   /** The card's UUID, by which it is known again through another API. */
@@ -61,6 +64,7 @@ export interface Adapter {
   openNow?(): Driver;
 }
 
+/** What a driver compiles: one variant of a kernel, for one size of block. */
 export interface ProgramSpec {
   artifact: Artifact;
   variant: Variant;
@@ -78,6 +82,7 @@ export interface ProgramSpec {
   faults?: boolean;
 }
 
+/** The grid and the arguments with which a queue runs a program. */
 export interface Dispatch<Buffer> {
   values: LaunchValues;
   /** By parameter. A scalar has none. */

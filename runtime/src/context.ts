@@ -1,6 +1,6 @@
 // An open device: its queues and its memory.
 import { FAULT_BYTES, type Adapter, type Driver, type Queue } from './backend';
-import { nextTurn } from './backends/waiting';
+import { nextTurn } from './waiting';
 import { debug, onChange } from './config';
 import { asSuperstepError, messageOf, SuperstepError } from './errors';
 import { Executor, FAULT_SLOTS } from './executor';

@@ -1,5 +1,6 @@
 // Finding and ranking devices. A backend is loaded when it is first needed.
 import type { Adapter, Backend, DeviceInfo } from './backend';
+// eslint-disable-next-line superstep/layers -- The registry alone knows the built-in backends.
 import { BACKENDS, BLOCKING } from './backends/list';
 import { changed, debug, deviceId, settings, type DeviceChoice } from './config';
 import { Context } from './context';

@@ -1,6 +1,5 @@
 import { ARTIFACT_FORMAT, checksumOf, type Artifact } from './artifact';
 import { SETUP_HINT, show, SuperstepError } from './errors';
-import { loadExtras } from './extras';
 
 /** A kernel's specialisations, in the order in which a launch tries them. */
 export type Kernel = readonly Artifact[];
@@ -22,12 +21,6 @@ export function definePlainKernel(...versions: Artifact[]): (...args: any[]) => 
     );
   };
   return Object.defineProperties(stand, { name: { value: name }, [VERSIONS]: { value: versions } });
-}
-
-/** The same, for any kernel. */
-export function defineKernel(...versions: Artifact[]): ReturnType<typeof definePlainKernel> {
-  loadExtras();
-  return definePlainKernel(...versions);
 }
 
 function verify(artifact: Artifact): void {

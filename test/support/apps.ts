@@ -38,7 +38,7 @@ export const project = (files = {}, ...overlays) =>
 
 export const example = (name) => appOf([`examples/${name}`], {});
 
-function appOf(folders, files) {
+export function appOf(folders, files) {
   const cwd = mkdtempSync(join(TOOLS, 'apps/app-'));
   const filter = (path) => !/[\\/](node_modules|dist)$/.test(path);
   for (const folder of folders) cpSync(join(root, folder), cwd, { recursive: true, filter });

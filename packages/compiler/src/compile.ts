@@ -25,6 +25,7 @@ import { offloadLoops, type LoopOptions, type Loops } from './loops/index';
 import type { WrappedStatement } from './loops/output';
 import type { LoopPlan } from './loops/plan';
 
+/** Where a source is from, and how to read what it imports. */
 export interface SourceOptions extends Pick<LoopOptions, 'readFile' | 'recording'> {
   /** Names the file in diagnostics and source maps. Its extension picks the syntax. */
   filename?: string;
@@ -36,8 +37,10 @@ export interface SourceOptions extends Pick<LoopOptions, 'readFile' | 'recording
   verify?: boolean;
 }
 
+/** Options of `compile`. */
 export type CompileOptions = PluginOptions & SourceOptions;
 
+/** A compiled module, or its errors. */
 export interface CompileResult {
   /** The module with its kernels compiled, types and all. It is the source if there are errors. */
   readonly code: string;

@@ -13,6 +13,7 @@ import { checkOptions, type PluginOptions, type Target } from './options';
 import type { CompiledKernel } from './pipeline';
 import { attempt } from './specialise';
 
+/** A module's kernels in one target's language. */
 export interface EmitResult {
   /** One translation unit that holds every kernel that the target can run. */
   code: string;

@@ -13,6 +13,7 @@ import { resolve } from './calls';
 import { checkCount, checkKeys, invalidArgument } from './errors';
 import { hold, Replay } from './replay/replay';
 
+/** Options of a capture's `run`. */
 export interface RunOptions {
   /** How often to run the launches. The default is 1. */
   times?: number;

@@ -1,6 +1,7 @@
 // Picks the fastest of several variants on a device, and remembers it.
 import { forStd, getDevice, SuperstepError, type Device, type DeviceChoice } from 'superstep';
 
+/** The variants that `autotune` chooses among, and how it tries them. */
 export interface Tuning<Variant> {
   /** Names the task. A choice is remembered by it, so put in it whatever else should change the choice. */
   name: string;

@@ -3,11 +3,13 @@ import { globalIdx, type i32 } from 'superstep';
 import { Call, type CallOptions } from './call';
 import type { Data, Operand, Like } from './operands';
 
+/** Options of `convolve`. */
 export interface ConvolveOptions extends CallOptions {
   /** The result has the input's size, or every overlap, or only the whole ones. It is `same` by default. */
   mode?: 'same' | 'full' | 'valid' | undefined;
 }
 
+/** Sizes and options of `convolve2d`. */
 export interface Convolve2dOptions extends ConvolveOptions {
   rows: number;
   columns: number;

@@ -12,6 +12,7 @@ import { DOUBLES_ONCE, nodesFor, WORDS_ONCE } from './scan-once';
 /** A kernel whose body is a call of `combine`. */
 export type OperatorKernel<Type extends Combinable> = (pass: Pass<Type>) => void;
 
+/** Options of `scan`. */
 export interface ScanOptions<Type extends Combinable = Combinable> extends CallOptions {
   /** Each result leaves its own element out, and the first is the identity. */
   exclusive?: boolean | undefined;

@@ -2,6 +2,7 @@ import { Call, type CallOptions } from './call';
 import type { Data, Operand } from './operands';
 import { chooseSort, issueSort, type Column, type Variant } from './sorting';
 
+/** Options of `sort`. */
 export interface SortOptions extends CallOptions {
   /** They are moved with their keys. */
   values?: Data | undefined;

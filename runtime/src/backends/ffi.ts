@@ -3,7 +3,7 @@
 import type { default as Koffi, LibraryHandle } from 'koffi';
 import { messageOf } from '../errors';
 import { findPackage } from './packages';
-import { oneAtATime } from './waiting';
+import { oneAtATime } from '../waiting';
 import { slowly, type Work } from './work';
 
 export const koffi = findPackage('koffi').load() as typeof Koffi;

@@ -4,7 +4,7 @@ import type { Mark } from '../backend';
 import { settings } from '../config';
 import { asSuperstepError, type SuperstepError } from '../errors';
 import { koffi } from './ffi';
-import { nextTurn, oneAtATime, poll } from './waiting';
+import { nextTurn, oneAtATime, poll } from '../waiting';
 
 const SMALL_STAGE_BYTES = 64 << 10;
 const STAGE_BYTES = 4 << 20;

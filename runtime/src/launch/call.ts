@@ -1,7 +1,7 @@
 // Checks a launch's arguments, and takes their values.
 import { GEOMETRY_VALUES, type ArrayParam, type Artifact } from '../artifact';
 import { SuperstepError } from '../errors';
-import { extras, loaded } from '../extras';
+import { extras, loaded } from './extras';
 import { Records } from '../memory/contents';
 import {
   classOf,

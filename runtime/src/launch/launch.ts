@@ -1,6 +1,6 @@
 import type { Artifact } from '../artifact';
 import type { SuperstepError } from '../errors';
-import { extras } from '../extras';
+import { extras } from './extras';
 import { kernelOf } from '../kernel';
 import { contentsOf, type Vector } from '../memory/vector';
 import { hooks } from '../profile/spans';

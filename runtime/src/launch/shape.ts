@@ -9,6 +9,7 @@ import { laneOf, type Lane, type Stream } from '../stream';
 export type Size =
   number | readonly [number] | readonly [number, number] | readonly [number, number, number];
 
+/** How many threads a launch has, and where it runs. */
 export interface LaunchOptions {
   /** The threads to run. Give this or `grid`. */
   threads?: Size;

@@ -1,7 +1,7 @@
 // Takes a launch's inputs, and picks the specialisation of the kernel that they fit.
 import type { Artifact, Linked, Param } from '../artifact';
 import { messageOf, show, SuperstepError } from '../errors';
-import { extras, loaded } from '../extras';
+import { extras, loaded } from './extras';
 import type { Kernel } from '../kernel';
 import { Records } from '../memory/contents';
 import { classNameOf, elementOf } from '../memory/elements';

@@ -15,7 +15,7 @@ const interned = new Map<string, RecordLayout>();
 const canonicals = new WeakMap<RecordLayout, RecordLayout>();
 
 /** One object for all layouts that are alike. */
-export function canonical(layout: RecordLayout): RecordLayout {
+function canonical(layout: RecordLayout): RecordLayout {
   if (!canonicals.has(layout)) {
     const key = JSON.stringify(layout);
     if (!interned.has(key)) interned.set(key, layout);

@@ -28,6 +28,7 @@ export type Widened<Data extends TypedArray> = Extract<
   { [Symbol.toStringTag]: Data[typeof Symbol.toStringTag] }
 >;
 
+/** Options of a `Vector`'s `read` and `write`. */
 export interface TransferOptions {
   /** The stream that makes the copy. Otherwise it is the one that last used the Vector. */
   stream?: Stream | undefined;

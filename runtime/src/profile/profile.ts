@@ -3,6 +3,7 @@ import { listen } from './timing';
 import { tableOf, traceOf } from './report';
 import type { Listener, Span } from './spans';
 
+/** What `profile` measured. */
 export interface Profile {
   /** Each kernel's device time, and the throughput of the copies, as text. */
   table(): string;

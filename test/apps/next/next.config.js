@@ -1,13 +1,9 @@
 import { resolve } from 'node:path';
-
-const usesLoader = process.env.ADAPTER === 'loader';
+import recipe from './recipe.js';
 
 export default {
+  ...recipe,
   typescript: { ignoreBuildErrors: true },
-  experimental: { swcPlugins: usesLoader ? [] : [['superstep/swc', {}]] },
-  turbopack: {
-    // The tools are installed there.
-    root: resolve('../..'),
-    rules: usesLoader ? { '*.ts': { loaders: ['superstep/loader'] } } : {},
-  },
+  // The tools are installed there.
+  turbopack: { ...recipe.turbopack, root: resolve('../..') },
 };

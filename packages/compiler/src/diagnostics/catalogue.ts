@@ -318,5 +318,6 @@ export const CATALOGUE = {
   ]),
 };
 
+/** The stable code of a build error. */
 export type DiagnosticCode = keyof typeof CATALOGUE;
 export type ArgumentsOf<Code extends DiagnosticCode> = Parameters<(typeof CATALOGUE)[Code]['word']>;

@@ -1,5 +1,5 @@
 // The functions that an artifact holds: its closures, and what a launch works out from its values.
-import { temporariesIn } from '../check/inline';
+import { temporariesIn } from './probes';
 import { elementBytes } from '../ir/layout';
 import type { ArrayVariable, Expr, Kernel, Span, Variable } from '../ir/nodes';
 import { declaredIn, visitStatements } from '../ir/walk';

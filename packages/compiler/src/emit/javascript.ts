@@ -1,7 +1,7 @@
 // The JavaScript dialect. Floats stay doubles, which is both fastest and JavaScript's own answer,
 // unless the kernel is `strict`.
 import { ELEMENTS } from '../../../../runtime/src/artifact';
-import { inlineProbe } from '../check/inline';
+import { inlineProbe } from './probes';
 import { isConst, isOp } from '../ir/build';
 import { bytesOf, layoutOf } from '../ir/layout';
 import {

@@ -53,7 +53,7 @@ export function shapeOf(cx: Lowering, record: RecordValue, at: Span): Shape {
 }
 
 /** Declares a home. Its functions and arrays are those of `sample`, and can never change. */
-export function declareHome(
+function declareHome(
   cx: Lowering,
   key: string,
   name: string,

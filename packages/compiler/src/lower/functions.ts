@@ -105,7 +105,7 @@ export function frameFor(
   };
 }
 
-export function bindArguments(cx: Lowering, path: FunctionPath, args: Value[]): void {
+function bindArguments(cx: Lowering, path: FunctionPath, args: Value[]): void {
   const params = parametersOf(path);
   // A default value may run code that changes what the arguments read.
   const hasDefaults = params.some((param) => !param.isIdentifier());

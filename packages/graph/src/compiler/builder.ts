@@ -15,8 +15,10 @@ export interface Tensor {
   readonly shape: Shape;
 }
 
+/** A number stands for a scalar constant. */
 export type Operand = Tensor | number;
 
+/** Options of `sum`, `mean` and `max`. */
 export interface ReduceOptions {
   /** The default is all of them. */
   axis?: number;

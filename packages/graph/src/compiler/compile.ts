@@ -18,6 +18,7 @@ import { lower, type Lowered } from './lower/index';
 import type { Prim } from './lower/prims';
 import { definitionOf, type Definition, type Model } from './model';
 
+/** Options of `compileGraph`. */
 export interface CompileGraphOptions {
   /** The default is all but `check`. */
   targets?: readonly Target[];

@@ -8,6 +8,7 @@ import { describe, mergesIn } from './merges';
 import { definitionOf, type Model } from './model';
 import { checkNames, quantisable, quantiseGraph, rewritten } from './rewrites';
 
+/** What `optimiseGraph` measures on, and how much change it allows. */
 export interface OptimiseOptions {
   /** The inputs of some ticks, which run in this order from the first states. */
   samples: Iterable<Record<string, TensorData>> | AsyncIterable<Record<string, TensorData>>;

@@ -6,6 +6,7 @@ import { definitionOf, nodesOf, type Model, type Node } from './model';
 import type { OperationName } from './operations';
 import { checkNames, redraft } from './rewrites';
 
+/** Options of `trainingGraph`. */
 export interface TrainingOptions {
   /** The output to lessen. The default is `loss`. */
   loss?: string;

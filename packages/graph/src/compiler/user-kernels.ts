@@ -6,6 +6,7 @@ import { checkKeys, invalidGraph } from '../errors';
 import { countOf, flawOf, type Shape } from '../tensors';
 import type { KernelUse, Node } from './model';
 
+/** The result's shape and the launch of a kernel that is a node. */
 export interface KernelOptions {
   /** Of the result. The default is that of the first tensor. */
   shape?: Shape;

@@ -1,6 +1,6 @@
 // Runs a graph's ticks. Each reads one of two copies of the inputs and the states, and writes the other copy of the states.
 import { forGraph, SuperstepError, type Device } from 'superstep';
-import { oneAtATime } from '../../../../runtime/src/backends/waiting';
+import { oneAtATime } from '../../../../runtime/src/waiting';
 import type { Executor } from '../../../../runtime/src/executor';
 import { invalidArgument } from '../errors';
 import { arenaBytes, startOf, type Param, type Plan, type Step, type Stored } from '../format/plan';

@@ -17,7 +17,7 @@ import {
 } from '../format/plan';
 import type { Launch } from '../replay/replay';
 
-export const flavourOf = ({ target }: Adapter): Flavour =>
+const flavourOf = ({ target }: Adapter): Flavour =>
   target === 'wasm' || target === 'js' ? 'cpu' : 'gpu';
 
 export const inTick = ({ at, bytes, flip = 0 }: Place, parity: number): Place => ({
@@ -26,7 +26,7 @@ export const inTick = ({ at, bytes, flip = 0 }: Place, parity: number): Place =>
 });
 
 /** WebGPU binds a buffer as one type, so there the 8-bit params have a buffer of their own. */
-export function bankSizes(plan: Plan, { target }: Adapter): number[] {
+function bankSizes(plan: Plan, { target }: Adapter): number[] {
   const narrow = plan.regions['8-bit params'];
   return target === 'wgsl' && narrow > 0 ? [narrow, arenaBytes(plan) - narrow] : [arenaBytes(plan)];
 }

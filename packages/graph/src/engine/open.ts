@@ -8,6 +8,7 @@ import { Engine } from './engine';
 import type { Graph } from './graph';
 import { Launcher } from './launches';
 
+/** Options of `openGraph`. */
 export interface OpenOptions {
   /** The default is the configured device, or else the best that can run the graph. */
   device?: DeviceChoice | undefined;

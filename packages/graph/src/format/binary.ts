@@ -6,8 +6,8 @@ import { LIMITS } from '../limits';
 import { crc32 } from './crc';
 import { isSound, type Plan } from './plan';
 
-export const GRAPH_FORMAT = 1;
-export const ALIGNMENT = 64;
+const GRAPH_FORMAT = 1;
+const ALIGNMENT = 64;
 
 /** Its first byte is no text, and its last shows a transfer that changed line ends. */
 const MAGIC = [0x89, ...[...'SSGRPH\n'].map((letter) => letter.charCodeAt(0))];

@@ -5,6 +5,7 @@ import { LIMITS } from '../limits';
 import { countOf, flatten, flawOf, mismatch, type Shape, type TensorData } from '../tensors';
 import { aligned, bytesIn } from './binary';
 
+/** A tensor of a safetensors file. */
 export interface StoredTensor<Data = Float32Array<ArrayBuffer>> {
   shape: Shape;
   data: Data;

@@ -1,6 +1,6 @@
 // A queue on the calling thread. It works in slices, between which the event loop turns.
 import type { Dispatch, Mark, Queue } from '../../backend';
-import { nextTurn } from '../waiting';
+import { nextTurn } from '../../waiting';
 import type { HostBuffer } from './buffers';
 
 const SLICE_MS = 8;

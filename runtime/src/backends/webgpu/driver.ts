@@ -3,7 +3,7 @@ import { messageOf, SuperstepError } from '../../errors';
 import { refuseOffsets } from '../external';
 import { Modules } from '../modules';
 import { ArgumentBlock } from '../scalars';
-import { nextTurn } from '../waiting';
+import { nextTurn } from '../../waiting';
 import { alignedWords, bindGroupOf, writeArguments } from './arguments';
 import { Clock } from './clock';
 import { createProgram, type Program } from './program';

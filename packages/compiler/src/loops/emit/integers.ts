@@ -33,7 +33,7 @@ const TESTS = [...COMPARISONS, '!', 'Number.isNaN', 'Number.isFinite', 'Number.i
 const SUMS = ['+', '-', '*', 'neg', 'number', 'Math.abs', 'Math.min', 'Math.max'];
 
 /** The operands that an operator's value is made of. */
-export const valuesOf = (expr: Expr): Expr[] => operandsOf(expr).slice(isOp(expr, '?:') ? 1 : 0);
+const valuesOf = (expr: Expr): Expr[] => operandsOf(expr).slice(isOp(expr, '?:') ? 1 : 0);
 
 const greatest = (sizes: Poly[]): Poly => {
   const offset = Math.max(...sizes.map((size) => size.offset));

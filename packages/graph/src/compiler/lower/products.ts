@@ -4,7 +4,7 @@ import type { Arithmetic } from './arithmetic';
 import { reshaped, type Value } from './prims';
 
 /** With `isFlipped`, it multiplies the transpose of `a`. */
-export function multiply(cx: Arithmetic, a: Value, b: Value, isFlipped = false): Value {
+function multiply(cx: Arithmetic, a: Value, b: Value, isFlipped = false): Value {
   const [rows, [length, columns]] = [a.shape[Number(isFlipped)], b.shape];
   const back = (g: Value, source: number): Value => {
     if (source === 1) return multiply(cx, a, g, !isFlipped);

@@ -14,6 +14,7 @@ import { expand, ordered, type Counters, type Line } from './expand';
 import { parse, type Call, type Name, type Statement, type Value } from './syntax';
 import { Source } from './tokens';
 
+/** Options of `parseGraph`. */
 export interface SpecOptions {
   /** Names the spec in errors. */
   filename?: string;

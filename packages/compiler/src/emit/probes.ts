@@ -1,5 +1,5 @@
 // An engine inlines only so much, so the common case of the busiest probes is printed in place.
-import { atom, infix, Level, within, type Code } from '../emit/code';
+import { atom, infix, Level, within, type Code } from './code';
 import type { Call, Expr } from '../ir/nodes';
 import { COMPARISONS } from '../ir/ops';
 import { operands } from '../ir/walk';
