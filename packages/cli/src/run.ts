@@ -26,7 +26,9 @@ function runNode(args: string[], variables: Record<string, string>): Promise<num
     stdio: 'inherit',
     env: { ...process.env, ...variables },
   });
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => child.kill(signal));
+  // On Windows the child has had the console's Ctrl+C, and any signal would end it at once.
+  for (const signal of ['SIGINT', 'SIGTERM'] as const)
+    process.on(signal, () => process.platform === 'win32' || child.kill(signal));
   return new Promise((resolve, reject) => {
     child
       .on('error', reject)

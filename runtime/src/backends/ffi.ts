@@ -23,12 +23,22 @@ export interface Native {
   async(...args: unknown[]): void;
 }
 
+/** A bare name on Windows could find a file of the working directory. */
+export const inSystem32 = (file: string): string =>
+  `${process.env.SystemRoot ?? 'C:\\Windows'}\\System32\\${file}`;
+
 /** Loads the first library that exists. If none does, the error carries `advice`. */
-export function loadLibrary(paths: string[], advice: string): LibraryHandle {
+export function loadLibrary(
+  paths: string[],
+  advice: string,
+  onLoad?: (path: string) => void,
+): LibraryHandle {
   let first: unknown;
   for (const path of paths) {
     try {
-      return koffi.load(path);
+      const library = koffi.load(path);
+      onLoad?.(path);
+      return library;
     } catch (error) {
       first ??= error;
     }

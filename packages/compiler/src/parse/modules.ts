@@ -41,6 +41,9 @@ const modules = new WeakMap<t.Node, Module>();
 export const moduleOf = (path: NodePath): Module | undefined =>
   modules.get(path.scope.getProgramParent().block);
 
+/** On Windows, Vite and Node spell one path differently. */
+const fileKey = (filename: string): string => filename.replaceAll('\\', '/');
+
 export class ModuleGraph {
   private readonly byFile = new Map<string, Module>();
   private readonly bySpecifier = new Map<string, Module | undefined>();
@@ -60,7 +63,7 @@ export class ModuleGraph {
     });
     const module = { filename, source, program, graph: this };
     modules.set(program.node, module);
-    this.byFile.set(filename, module);
+    this.byFile.set(fileKey(filename), module);
     return module;
   }
 
@@ -68,7 +71,7 @@ export class ModuleGraph {
     const key = JSON.stringify([specifier, importer, wanted]);
     if (!this.bySpecifier.has(key)) {
       const found = this.read?.(specifier, importer, wanted);
-      if (found && !this.byFile.has(found.filename)) {
+      if (found && !this.byFile.has(fileKey(found.filename))) {
         const { filename } = found;
         this.reporter.imported.set(filename, found.source);
         const { source, extension } = embeddedIn(found.source, filename) ?? {
@@ -77,7 +80,7 @@ export class ModuleGraph {
         this.reporter.imported.set(filename, source);
         this.add(filename, source, parseFile(source, filename, true, extension));
       }
-      this.bySpecifier.set(key, found && this.byFile.get(found.filename));
+      this.bySpecifier.set(key, found && this.byFile.get(fileKey(found.filename)));
     }
     return this.bySpecifier.get(key);
   }

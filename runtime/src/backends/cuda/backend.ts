@@ -11,20 +11,27 @@ import { awaiting, blocking, opening, type Work } from '../work';
 
 const ASKING = 'asking about a device';
 
-/** NVRTC is slow to load, and kernels that are prebuilt or cached do without it. */
-let loaded: Nvrtc | string | undefined;
+/** By the newest major version that will do. NVRTC is slow to load, and kernels that are prebuilt or cached do without it. */
+const loaded = new Map<number, Nvrtc | string>();
 
 /** The compiler, or why there is none. */
-function compilerFor(architecture: number): Nvrtc | string {
+function compilerFor(architecture: number, driverVersion: number): Nvrtc | string {
+  // NVRTC 13 starts at Turing.
+  const major = Math.min(Math.floor(driverVersion / 1000), architecture < 75 ? 12 : Infinity);
   try {
-    loaded ??= new Nvrtc(Math.floor(produce(cuda().cuDriverGetVersion, ASKING) / 1000));
+    if (!loaded.has(major)) loaded.set(major, new Nvrtc(major));
   } catch (error) {
-    loaded = messageOf(error);
+    loaded.set(major, messageOf(error));
   }
-  return typeof loaded === 'string' || architecture >= loaded.architectures()[0]
-    ? loaded
+  const found = loaded.get(major)!;
+  if (typeof found === 'string')
+    return architecture < 75 ? `This GPU needs CUDA 12. ${found}` : found;
+  return architecture >= found.architectures()[0]
+    ? found
     : 'The installed NVRTC does not support this GPU. Install an older CUDA Toolkit.';
 }
+
+const hasCompiler = (): boolean => [...loaded.values()].some((found) => found instanceof Nvrtc);
 
 function adapterFor(ordinal: number): Adapter {
   const api = cuda();
@@ -41,7 +48,7 @@ function adapterFor(ordinal: number): Adapter {
   const architecture =
     10 * attribute(ATTRIBUTES.computeCapabilityMajor) +
     attribute(ATTRIBUTES.computeCapabilityMinor);
-  const compiler = (): Nvrtc | string => compilerFor(architecture);
+  const compiler = (): Nvrtc | string => compilerFor(architecture, version);
   const uuid = new Uint8Array(16);
   check(api.cuDeviceGetUuid(uuid, handle), ASKING);
   const version = produce(api.cuDriverGetVersion, ASKING);
@@ -71,8 +78,7 @@ function adapterFor(ordinal: number): Adapter {
     whyNoCompiler(wanted) {
       if (
         wanted &&
-        (stored.has(wanted.artifact) ||
-          (typeof loaded !== 'object' && entryFor(described, wanted).exists()))
+        (stored.has(wanted.artifact) || (!hasCompiler() && entryFor(described, wanted).exists()))
       )
         return void stored.add(wanted.artifact);
       return [compiler()].find((found) => typeof found === 'string');

@@ -1,6 +1,6 @@
 // The CUDA driver API. Numbers and signatures are those of cuda.h.
 import { SuperstepError } from '../../errors';
-import { bind, koffi, loadLibrary, outWord, type Native } from '../ffi';
+import { bind, inSystem32, koffi, loadLibrary, outWord, type Native } from '../ffi';
 
 const SIGNATURES = {
   cuInit: 'u',
@@ -39,6 +39,7 @@ const SIGNATURES = {
   cuModuleLoadDataEx: 'ppupp',
   cuModuleUnload: 'h',
   cuModuleGetFunction: 'phs',
+  cuFuncGetAttribute: 'pih',
   cuFuncSetAttribute: 'hii',
   cuLaunchKernel: 'huuuuuuuhhh',
   cuGraphCreate: 'pu',
@@ -60,6 +61,7 @@ export const ATTRIBUTES = {
   maxSharedMemoryPerBlockOptIn: 97,
   memoryPoolsSupported: 115,
 };
+export const FUNCTION_MAX_THREADS_PER_BLOCK = 0;
 export const FUNCTION_MAX_DYNAMIC_SHARED_BYTES = 8;
 export const STREAM_NON_BLOCKING = 1;
 export const EVENT_DISABLE_TIMING = 2;
@@ -75,7 +77,7 @@ export type Api = Record<keyof typeof SIGNATURES, Native>;
 let loaded: Api | undefined;
 
 function library(): ReturnType<typeof loadLibrary> {
-  const names = process.platform === 'win32' ? ['nvcuda.dll'] : ['libcuda.so.1'];
+  const names = process.platform === 'win32' ? [inSystem32('nvcuda.dll')] : ['libcuda.so.1'];
   return loadLibrary(names, 'No NVIDIA driver was found. CUDA needs an NVIDIA GPU and its driver.');
 }
 
@@ -105,13 +107,9 @@ export function check(status: number, doing: string): void {
   throw new SuperstepError(code, `CUDA failed while ${doing}: ${describe(status)}.`);
 }
 
-/** A context is current per thread, and this module is loaded once in each. */
-let current = 0;
-
-/** Gives the API, for calls on this context. It fails only for a context that is gone. */
+/** Gives the API, for calls on this context. Any other user of CUDA on this thread may have selected its own. */
 export function enter(context: number): Api {
-  if (current !== context) check(loaded!.cuCtxSetCurrent(context), 'selecting a device');
-  current = context;
+  check(loaded!.cuCtxSetCurrent(context), 'selecting a device');
   return loaded!;
 }
 

@@ -1,11 +1,13 @@
 // NVRTC, which compiles CUDA C. It needs no driver and no GPU.
-import { join } from 'node:path';
+import { readdirSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
 import { environment } from '../../config';
 import { SuperstepError } from '../../errors';
 import {
   bind,
   cStringArray,
   fromCString,
+  koffi,
   loadLibrary,
   outWord,
   runCompiler,
@@ -40,7 +42,9 @@ function candidates(newestMajor: number): string[] {
     (name) => environment(name) ?? [],
   );
   const folders = windows
-    ? roots.flatMap((root) => [join(root, 'bin'), join(root, 'bin', 'x64')])
+    ? roots
+        .flatMap((root) => [join(root, 'bin'), join(root, 'Library', 'bin')])
+        .flatMap((bin) => [bin, join(bin, 'x64')])
     : [...roots, '/usr/local/cuda', '/opt/cuda'].flatMap((root) => [
         join(root, 'lib64'),
         join(root, 'lib'),
@@ -48,7 +52,20 @@ function candidates(newestMajor: number): string[] {
   return [13, 12]
     .filter((major) => major <= Math.max(newestMajor, 12))
     .map((major) => (windows ? `nvrtc64_${major}0_0.dll` : `libnvrtc.so.${major}`))
-    .flatMap((file) => [file, ...folders.map((folder) => join(folder, file))]);
+    .flatMap((file) => {
+      const paths = folders.map((folder) => join(folder, file));
+      return windows ? [...paths, file] : [file, ...paths];
+    });
+}
+
+/** koffi unloads a library that is collected. */
+const kept: unknown[] = [];
+
+/** On Windows NVRTC asks for its built-ins by name, and their folder may not be on the path. */
+function loadBuiltIns(path: string): void {
+  if (process.platform !== 'win32' || !isAbsolute(path)) return;
+  for (const file of readdirSync(dirname(path)))
+    if (/^nvrtc-builtins64_\d+\.dll$/.test(file)) kept.push(koffi.load(join(dirname(path), file)));
 }
 
 export class Nvrtc {
@@ -56,7 +73,7 @@ export class Nvrtc {
 
   /** Throws, with advice, if the library is not installed. */
   constructor(newestMajor = Infinity) {
-    this.api = bind(loadLibrary(candidates(newestMajor), ADVICE), SIGNATURES);
+    this.api = bind(loadLibrary(candidates(newestMajor), ADVICE, loadBuiltIns), SIGNATURES);
   }
 
   /** Compute capabilities, such as 90 for 9.0, in ascending order. */

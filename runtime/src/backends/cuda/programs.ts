@@ -7,7 +7,13 @@ import { koffi } from '../ffi';
 import { Modules, type Held } from '../modules';
 import { ArgumentBlock } from '../scalars';
 import { chooseBinary, dynamicSharedBytes } from './binaries';
-import { check, enter, FUNCTION_MAX_DYNAMIC_SHARED_BYTES } from './bindings';
+import {
+  check,
+  enter,
+  FUNCTION_MAX_DYNAMIC_SHARED_BYTES,
+  FUNCTION_MAX_THREADS_PER_BLOCK,
+  produce,
+} from './bindings';
 import { findFunction, loadModule } from './modules';
 import type { Nvrtc } from './nvrtc';
 import { atOnce, type Work } from '../work';
@@ -58,7 +64,16 @@ export class Programs {
     const api = enter(this.context);
     const fn = findFunction(module, variant.entry, artifact);
     const sharedBytes = (artifact.dynamicShared ?? 0) + computed;
-    if (artifact.dynamicShared)
+    const most = (attribute: number): number =>
+      produce(api.cuFuncGetAttribute, `asking about ${artifact.name}`, attribute, fn);
+    const threads = spec.block[0] * spec.block[1] * spec.block[2];
+    if (threads > most(FUNCTION_MAX_THREADS_PER_BLOCK))
+      throw new SuperstepError(
+        'invalid-shape',
+        `${artifact.name} needs so many registers that a block has at most ${most(FUNCTION_MAX_THREADS_PER_BLOCK)} threads, and not ${threads}.`,
+      );
+    // Plans for other blocks may share the function, so its limit only grows.
+    if (artifact.dynamicShared && sharedBytes > most(FUNCTION_MAX_DYNAMIC_SHARED_BYTES))
       check(
         api.cuFuncSetAttribute(fn, FUNCTION_MAX_DYNAMIC_SHARED_BYTES, sharedBytes),
         `giving ${artifact.name} its shared memory`,
@@ -111,6 +126,7 @@ export class Programs {
     try {
       if (binary) return yield* this.fromBinary(spec, binary);
     } catch (cause) {
+      if ((cause as SuperstepError).code === 'invalid-shape') throw cause;
       if (!artifact.cuda || typeof this.device.compiler() === 'string') {
         throw new SuperstepError(
           'compile-failed',

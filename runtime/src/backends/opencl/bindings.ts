@@ -1,7 +1,7 @@
 // OpenCL 1.2. Numbers and signatures are those of cl.h.
 import { environment } from '../../config';
 import { SuperstepError } from '../../errors';
-import { bind, fromCString, loadLibrary, outWord, type Native } from '../ffi';
+import { bind, fromCString, inSystem32, loadLibrary, outWord, type Native } from '../ffi';
 
 const SIGNATURES = {
   clGetPlatformIDs: 'upp',
@@ -71,6 +71,7 @@ export const QUEUE_PROFILING_ENABLE = 1 << 1;
 export const PROFILING_COMMAND_END = 0x1283;
 export const PROGRAM_BUILD_LOG = 0x1183;
 export const INVALID_KERNEL_NAME = -46;
+export const INVALID_WORK_GROUP_SIZE = -54;
 export const KERNEL_NUM_ARGS = 0x1191;
 export const KERNEL_ARG_TYPE_NAME = 0x1198;
 export const EVENT_COMMAND_EXECUTION_STATUS = 0x11d3;
@@ -92,7 +93,7 @@ const ERRORS: Record<number, string> = {
 const OUT_OF_MEMORY = [-4, -6, -61];
 
 const LIBRARIES: Partial<Record<NodeJS.Platform, string[]>> = {
-  win32: ['OpenCL.dll'],
+  win32: [inSystem32('OpenCL.dll'), 'OpenCL.dll'],
   darwin: ['/System/Library/Frameworks/OpenCL.framework/OpenCL'],
 };
 

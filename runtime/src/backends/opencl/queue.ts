@@ -1,5 +1,6 @@
 // One OpenCL command queue.
 import { GEOMETRY_WORDS, writeGeometry, type Dispatch, type Mark, type Queue } from '../../backend';
+import { SuperstepError } from '../../errors';
 import { refuseOffsets } from '../external';
 import { koffi, outWord } from '../ffi';
 import { ArgumentBlock } from '../scalars';
@@ -8,6 +9,7 @@ import {
   check,
   create,
   EVENT_COMMAND_EXECUTION_STATUS,
+  INVALID_WORK_GROUP_SIZE,
   opencl,
   PROFILING_COMMAND_END,
   QUEUE_PROFILING_ENABLE,
@@ -147,7 +149,24 @@ export class OpenClQueue extends StagedQueue<number, Mapped> implements Queue<nu
       sizes[0][axis] = BigInt(size * groups[axis]);
       sizes[1][axis] = BigInt(size);
     });
-    check(api.clEnqueueNDRangeKernel(this.queue, kernel, 3, 0, sizes[0], sizes[1], 0, 0, 0), doing);
+    const status = api.clEnqueueNDRangeKernel(
+      this.queue,
+      kernel,
+      3,
+      0,
+      sizes[0],
+      sizes[1],
+      0,
+      0,
+      0,
+    );
+    // A kernel's own limit can be below the device's.
+    if (status === INVALID_WORK_GROUP_SIZE)
+      throw new SuperstepError(
+        'invalid-shape',
+        `The OpenCL driver cannot run ${spec.artifact.name} in blocks of ${spec.block.join('x')}. Give it a smaller block.`,
+      );
+    check(status, doing);
     this.enqueued++;
   }
 

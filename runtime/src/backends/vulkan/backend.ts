@@ -4,6 +4,7 @@ import { messageOf } from '../../errors';
 import { cStringArray, offThread, outWord, setVariable } from '../ffi';
 import {
   check,
+  extensionsOf,
   INCOMPATIBLE_DRIVER,
   INSTALL_ADVICE,
   struct,
@@ -17,6 +18,9 @@ import { awaiting, blocking, opening, type Work } from '../work';
 /** Each costs time when the device opens. Streams take them in turn. */
 const MAX_QUEUES = 4;
 const MAX_DEVICES = 64;
+/** Without it and its flag, the loader hides MoltenVK. */
+const PORTABILITY = 'VK_KHR_portability_enumeration';
+const ENUMERATE_PORTABILITY = 1;
 
 function* open(physical: Physical): Work<VulkanDriver> {
   const { handle, family, features, extensions } = physical;
@@ -35,13 +39,14 @@ function* physicalDevices(): Work<Handle[]> {
   if (process.platform === 'linux' && !environment('XDG_RUNTIME_DIR'))
     setVariable('NODEVICE_SELECT', '1');
   const application = struct('application', [null, 0, null, 0, VERSION_1_2]);
+  const isPortable =
+    process.platform === 'darwin' &&
+    extensionsOf(api.vkEnumerateInstanceExtensionProperties, 0).includes(PORTABILITY);
+  const members = isPortable
+    ? [ENUMERATE_PORTABILITY, application, 0, null, 1, cStringArray([PORTABILITY])]
+    : [0, application];
   const instance = outWord();
-  const result = yield* offThread(
-    api.vkCreateInstance,
-    struct('instance', [0, application]),
-    0,
-    instance,
-  );
+  const result = yield* offThread(api.vkCreateInstance, struct('instance', members), 0, instance);
   if (result === INCOMPATIBLE_DRIVER) return [];
   check(result, 'starting');
   const [found, count] = [new BigUint64Array(MAX_DEVICES), Uint32Array.of(MAX_DEVICES)];

@@ -1,7 +1,7 @@
 // Vulkan 1.2. Numbers, signatures and layouts are those of vulkan_core.h, on 64-bit machines.
 import { environment } from '../../config';
 import { SuperstepError } from '../../errors';
-import { bind, koffi, loadLibrary, outWord, type Native } from '../ffi';
+import { bind, koffi, fromCString, inSystem32, loadLibrary, outWord, type Native } from '../ffi';
 
 /** Layers use all 64 bits of a handle. */
 export type Handle = bigint;
@@ -11,6 +11,7 @@ const DESTROYS = 'qqh:v';
 
 const SIGNATURES = {
   vkCreateInstance: 'php',
+  vkEnumerateInstanceExtensionProperties: 'hpp',
   vkEnumeratePhysicalDevices: 'qpp',
   vkEnumerateDeviceExtensionProperties: 'qhpp',
   vkGetPhysicalDeviceProperties2: 'qp:v',
@@ -155,8 +156,11 @@ export const DEVICE_LOST = -4;
 export const INCOMPATIBLE_DRIVER = -9;
 
 const LIBRARIES: Partial<Record<NodeJS.Platform, string[]>> = {
-  win32: ['vulkan-1.dll'],
-  darwin: ['libvulkan.1.dylib', 'libMoltenVK.dylib'],
+  win32: [inSystem32('vulkan-1.dll'), 'vulkan-1.dll'],
+  // macOS does not look in these folders for a bare name.
+  darwin: ['libvulkan.1.dylib', 'libMoltenVK.dylib'].flatMap((file) =>
+    ['', '/usr/local/lib/', '/opt/homebrew/lib/'].map((folder) => folder + file),
+  ),
 };
 
 export const INSTALL_ADVICE =
@@ -189,6 +193,10 @@ export function produce(fn: Native, doing: string, ...args: unknown[]): Handle {
   check(fn(...args, result) ?? 0, doing);
   return result[0];
 }
+
+/** The names that one of the two functions for extensions lists. */
+export const extensionsOf = (fn: Native, ...args: unknown[]): string[] =>
+  enumerate(fn, 260, ...args).map(fromCString);
 
 /** Calls a function that lists things of `size` bytes. */
 export function enumerate(fn: Native, size: number, ...args: unknown[]): Uint8Array[] {

@@ -2,7 +2,7 @@
 import type { Feature, Size3, SpirvExtra } from '../../artifact';
 import type { DeviceInfo, Limits } from '../../backend';
 import { fromCString, hex, koffi } from '../ffi';
-import { enumerate, SHADER_STAGE_COMPUTE, vulkan, type Handle } from './bindings';
+import { enumerate, extensionsOf, SHADER_STAGE_COMPUTE, vulkan, type Handle } from './bindings';
 
 export const VERSION_1_2 = (1 << 22) | (2 << 12);
 const VERSION_1_3 = (1 << 22) | (3 << 12);
@@ -97,9 +97,7 @@ export function describe(handle: Handle): Physical {
   api.vkGetPhysicalDeviceProperties2(handle, base.bytes());
   const [version, name] = [base.word(16), fromCString(base.bytes(36, 256))];
   if (version < VERSION_1_2) throw new Error(`${name} lacks Vulkan 1.2.`);
-  const offered = enumerate(api.vkEnumerateDeviceExtensionProperties, 260, handle, 0).map(
-    fromCString,
-  );
+  const offered = extensionsOf(api.vkEnumerateDeviceExtensionProperties, handle, 0);
 
   const hasSizes = version >= VERSION_1_3 || offered.includes('VK_EXT_subgroup_size_control');
   const sizes = hasSizes ? new Answer(1000225000, 32) : undefined;

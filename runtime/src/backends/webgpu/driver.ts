@@ -209,6 +209,7 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
 
   private bindGroup(program: Program, dispatch: Dispatch<GPUBuffer>): GPUBindGroup {
     const buffers = program.bound.map(({ position }) => dispatch.buffers[position]!);
+    if (program.spec.variant.faults) buffers.push(dispatch.faults);
     if (
       program.spec.artifact.external ||
       !program.last?.buffers.every((buffer, i) => buffer === buffers[i])
