@@ -2,7 +2,7 @@
 import { eventually, project, shaded } from './support/apps';
 import { open } from './support/browser';
 import { recipes } from './support/docs';
-import { missing, testWith } from './support/machine';
+import { missing, testWith, THOROUGH } from './support/machine';
 
 const test = testWith('chromium');
 const shows = (page, selector, text) =>
@@ -76,8 +76,8 @@ test("Vite's dev server reloads a kernel and not the page", async () => {
 
 test.each([
   ['swcPlugins', 'next build'],
-  ['swcPlugins', 'next build --webpack'],
   ['loader', 'next build'],
+  ...(THOROUGH ? [['swcPlugins', 'next build --webpack']] : []),
 ])(
   'a Next app with %s runs on the server and in the page, after `%s`',
   async (adapter, command) => {

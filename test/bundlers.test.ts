@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { eventually, project, shaded } from './support/apps';
 import { LOOPS, loopSums } from './support/loops';
-import { missing } from './support/machine';
+import { missing, THOROUGH } from './support/machine';
 
 const BUNDLERS = {
   vite: 'vite build',
@@ -15,12 +15,13 @@ const BUNDLERS = {
   rspack: 'rspack build',
   "rspack with SWC's plugin": 'rspack build -c rspack-swc.config.js',
 };
+const OLDEST_SWC = 'node swc.build.js swc-oldest';
 const TOOLS = {
   ...BUNDLERS,
   babel: 'babel src -d out -x .ts -s --config-file ./babel.build.js',
   swc: 'node swc.build.js @swc/core',
-  'swc 1.15': 'node swc.build.js swc-oldest',
   'swc with the pre-pass': 'node swc.build.js superstep/swc/transform',
+  ...(THOROUGH && { 'swc 1.15': OLDEST_SWC }),
 };
 
 const asking = (settings) => ({ SETTINGS: JSON.stringify(settings) });
@@ -95,6 +96,10 @@ describe.each(Object.entries(TOOLS))('%s', (_, command) => {
     expect(output).toContain('"target" is unknown');
     expect(status).not.toBe(0);
   });
+});
+
+test('the oldest SWC builds an app that runs', () => {
+  expect(project().sh(`${OLDEST_SWC} && node out/main.js`)).toBe(`${shaded()}\n`);
 });
 
 test.each(Object.entries(BUNDLERS))(

@@ -1,7 +1,7 @@
 // Choosing devices, backends from outside, settings, and `run --profile`.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { app, node, root } from './support/machine';
+import { app, node, root, THOROUGH } from './support/machine';
 
 const [, sample] = /^```js\n([^]*?)^```/m.exec(
   readFileSync(join(root, 'docs/backends.md'), 'utf8'),
@@ -26,9 +26,10 @@ function run(code, variables = {}, ...options) {
 
 test('the backend of the manual passes the conformance fixtures', () => {
   const backend = join(app({ 'toy.mjs': TOY }).cwd, 'toy.mjs');
-  expect(node(['.bundle/fixtures.cjs', '--backend', backend]).stdout).toMatch(
-    /^toy:0 \(A toy\): \d{3} passed, 0 failed\n$/,
-  );
+  expect(
+    node(['.bundle/fixtures.cjs', '--backend', backend, '--filter', THOROUGH ? '' : '^(?!std/)'])
+      .stdout,
+  ).toMatch(/^toy:0 \(A toy\): \d{3} passed, 0 failed\n$/);
 });
 
 test('one card keeps the order of its backends, whatever memory each reports', () => {

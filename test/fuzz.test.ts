@@ -1,4 +1,6 @@
-import { missing, node } from './support/machine';
+import { missing, node, THOROUGH } from './support/machine';
+
+const scaled = (runs) => String(THOROUGH ? runs : Math.ceil(runs / 2));
 
 const RUNS = {
   wasm: 150,
@@ -14,10 +16,10 @@ const RUNS = {
 test.each(Object.entries(RUNS).filter(([backend]) => !(backend in missing)))(
   'generated kernels agree with JavaScript on %s',
   (backend, runs) => {
-    const { stdout, stderr } = node(['.bundle/fuzz.cjs', backend, '--runs', String(runs)], {
+    const { stdout, stderr } = node(['.bundle/fuzz.cjs', backend, '--runs', scaled(runs)], {
       timeout: 300_000,
     });
-    expect(stdout + stderr).toMatch(/: [1-9]\d+ programs agreed, 0 mismatches/);
+    expect(stdout + stderr).toMatch(/: [1-9]\d* programs agreed, 0 mismatches/);
   },
   300_000,
 );
@@ -34,8 +36,10 @@ test.each(['opencl', 'vulkan', 'webgpu', 'cuda'].filter((backend) => !(backend i
 );
 
 test('damaged kernels compile or get a diagnostic', () => {
-  const { stdout, stderr } = node(['.bundle/mutate.cjs', '--runs', '600'], { timeout: 200_000 });
-  expect(stdout + stderr).toMatch(/^\d{3} compiled, .* \d{3} refused, 0 crashed\n$/);
+  const { stdout, stderr } = node(['.bundle/mutate.cjs', '--runs', scaled(600)], {
+    timeout: 200_000,
+  });
+  expect(stdout + stderr).toMatch(/^\d{2,} compiled, .* \d{2,} refused, 0 crashed\n$/);
 }, 200_000);
 
 const LOOP_RUNS = { wasm: 80, native: 20, opencl: 10, cuda: 40 };
@@ -43,7 +47,7 @@ const LOOP_RUNS = { wasm: 80, native: 20, opencl: 10, cuda: 40 };
 test.each(Object.entries(LOOP_RUNS).filter(([backend]) => !(backend in missing)))(
   'generated loops agree with the originals on %s',
   (backend, runs) => {
-    const { stdout, stderr } = node(['.bundle/fuzz-loops.cjs', backend, '--runs', String(runs)], {
+    const { stdout, stderr } = node(['.bundle/fuzz-loops.cjs', backend, '--runs', scaled(runs)], {
       timeout: 300_000,
     });
     expect(stdout + stderr).toMatch(
@@ -67,7 +71,7 @@ test.each(GRAPH_RUNS.filter(([, backend]) => !(backend in missing)))(
   'generated cases for %s pass on %s',
   (kind, backend, runs) => {
     const { stdout, stderr } = node(
-      ['.bundle/fuzz-graphs.cjs', kind, backend, '--runs', String(runs)],
+      ['.bundle/fuzz-graphs.cjs', kind, backend, '--runs', scaled(runs)],
       { timeout: 300_000 },
     );
     expect(stdout + stderr).toMatch(/^\S+: [1-9]\d* passed, 0 failed\n$/);

@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import { emit } from 'superstep/compiler';
 import { buildGraph, compileGraph, quantiseGraph } from 'superstep/graph/compiler';
 import { readBinary } from '../packages/graph/src/format/binary';
-import { readModule } from '../packages/unplugin-kernel/src/modules';
 import { folderWith, node, root, testWith } from './support/machine';
-import { filesWithKernels } from './support/sources';
+import { filesWithKernels, readImport as readModule } from './support/sources';
 
 /** A new GPU takes all that the oldest does, so it is needed only where the code tells them apart. */
 const architecturesFor = (code) => (code.includes('__CUDA_ARCH__') ? ['75', '90'] : ['75']);
@@ -23,6 +22,7 @@ testWith('nvrtc').each(filesWithKernels)('NVRTC compiles %s', (filename) => {
     readModule,
     offload: 'auto',
   });
+  expect(code).toContain('__global__');
   expect(compile(code)).toMatchObject({
     stderr: '',
     stdout: 'ELF\n'.repeat(architecturesFor(code).length),

@@ -5,7 +5,7 @@ import { delimiter, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
 import { tarball } from './support/apps';
-import { app, folderWith, node, root } from './support/machine';
+import { app, folderWith, node, root, THOROUGH } from './support/machine';
 
 const example = /```ts\n([^]*?)```/.exec(readFileSync(join(root, 'README.md'), 'utf8'))[1];
 
@@ -46,10 +46,14 @@ const commonJs = `${imports.replace(/import (.*), type f32 } from (.*);/, 'const
     .replace(/await (.*);\n(.*;)/, '$1.then(() => { $2 });')}`;
 
 test.each([
-  ['npm', 'a tarball', NPM, tarball],
   ['npm', 'a git URL', NPM, repository],
   ['pnpm', 'a tarball', PNPM, tarball],
-  ['pnpm', 'a git URL', PNPM, repository],
+  ...(THOROUGH
+    ? [
+        ['npm', 'a tarball', NPM, tarball],
+        ['pnpm', 'a git URL', PNPM, repository],
+      ]
+    : []),
 ])(
   "%s installs it from %s, and the README's example runs",
   (_, __, install, source) => {

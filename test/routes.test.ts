@@ -1,14 +1,16 @@
 // The fixtures, after the tools that rewrite or repack a kernel.
-import { node } from './support/machine';
+import { node, THOROUGH } from './support/machine';
 
-const QUICK =
-  'blocks/(demo|uniform)|control/statements|functions/|numbers/bigints|records/unions|launch/console|loops/marked|runtime/cores|std/random';
+const FILES = [
+  'blocks/uniform|control/statements|functions/|records/unions|launch/console|runtime/cores',
+  ...(THOROUGH ? ['blocks/demo|numbers/bigints|loops/marked|std/random'] : []),
+].join('|');
 
 test.each(['swc', 'rewritten', 'prebuilt'])(
   'the fixtures pass by the route "%s"',
   (route) => {
     expect(
-      node(['scripts/bundle.mjs', '--route', route, '--files', QUICK], { timeout: 280_000 }),
+      node(['scripts/bundle.mjs', '--route', route, '--files', FILES], { timeout: 280_000 }),
     ).toMatchObject({ status: 0, stderr: '' });
     const { stdout } = node([`.bundle/fixtures-${route}.cjs`, 'wasm', 'native', 'check']);
     expect(stdout).toMatch(/^(.*: [1-9]\d+ passed, 0 failed\n){3}$/);

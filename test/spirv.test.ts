@@ -3,9 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compile, emit } from 'superstep/compiler';
-import { readModule } from '../packages/unplugin-kernel/src/modules';
 import { app, root, testWith } from './support/machine';
-import { filesWithKernels } from './support/sources';
+import { filesWithKernels, readImport as readModule } from './support/sources';
 
 function complaintsAbout(input) {
   const { status, stderr } = spawnSync('spirv-val', ['--target-env', 'vulkan1.2', '-'], { input });

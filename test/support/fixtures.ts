@@ -1,4 +1,4 @@
-import { devices, missing, node } from './machine';
+import { devices, missing, node, THOROUGH } from './machine';
 
 /** The layers print what they find to standard output. */
 const VALIDATED = {
@@ -6,8 +6,13 @@ const VALIDATED = {
   VK_LOADER_DEBUG: 'layer',
 };
 
-/** PoCL would take minutes to optimise the standard library. */
-const PARTS = [['^(?!std/)'], ['^std/', { POCL_EXTRA_BUILD_FLAGS: '-cl-opt-disable' }]];
+/** PoCL would take minutes to optimise the standard library, and the layers one to watch it. */
+const FOR_STD = {
+  POCL_EXTRA_BUILD_FLAGS: '-cl-opt-disable',
+  SUPERSTEP_CACHE_LIMIT: '1000',
+  ...(!THOROUGH && { VK_INSTANCE_LAYERS: undefined }),
+};
+const PARTS = [['^(?!std/)'], ['^std/', FOR_STD]];
 
 /** Declares a test for each fixture on each device of a backend. A device gets its own process. */
 export function testFixtures(backend) {

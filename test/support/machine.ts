@@ -8,6 +8,9 @@ export const { devices, missing, OCLGRIND, CHROMIUM, TOOLS, VULKAN } = JSON.pars
   process.env.SUPERSTEP_TEST_MACHINE,
 );
 
+/** Adds the slow tests that repeat others with one thing changed. */
+export const THOROUGH = !!process.env.SUPERSTEP_TEST_THOROUGH;
+
 export const testWith = (driver) => (driver in missing ? test.skip : test);
 
 /** What a command that names a Vulkan device needs. */

@@ -21,9 +21,20 @@ const FIRST = [
   'nvrtc',
   'processes',
   'fixtures-opencl',
+  'fixtures-native',
+  'docs',
+  'playground',
+  'graph',
+  'fixtures-check',
+  'loops',
+  'examples',
   'spirv',
   'devices',
+  'std',
   'demo',
+  'fixtures-wasm',
+  'runners',
+  'recipes',
 ];
 
 function placeOf({ path }) {

@@ -1,6 +1,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readModule } from '../../packages/unplugin-kernel/src/modules';
 import { root } from './machine';
+
+/** An example that is an app of its own finds the package only once it is installed. */
+export const readImport = (specifier, importer, wanted) =>
+  readModule(
+    specifier,
+    specifier.startsWith('superstep') ? join(root, 'index.ts') : importer,
+    wanted,
+  );
 
 export const filesWithKernels = ['fixtures', 'bench', 'examples']
   .flatMap((folder) =>
@@ -9,6 +18,6 @@ export const filesWithKernels = ['fixtures', 'bench', 'examples']
   .filter(
     (file) =>
       file.endsWith('.ts') &&
-      !file.includes('suites') &&
+      !/suites|node_modules/.test(file) &&
       /^\/\* @kernel|\/\* @gpu/m.test(readFileSync(join(root, file), 'utf8')),
   );

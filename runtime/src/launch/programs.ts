@@ -45,10 +45,12 @@ export function markUsed(plan: Plan): void {
   plan.used = ++uses;
 }
 
+/** Programs that a graph holds do not count, or a large graph would leave no room for any other. */
 export function evict(): void {
-  const excess = compiled.size - (settings().cacheLimit ?? USUAL_LIMIT);
-  if (excess <= 0) return;
+  const limit = settings().cacheLimit ?? USUAL_LIMIT;
+  if (compiled.size <= limit) return;
   const idle = [...compiled].filter(([{ holds }]) => holds === 0);
+  const excess = Math.max(idle.length - limit, 0);
   for (const [plan, context] of idle.sort(([a], [b]) => a.used - b.used).slice(0, excess)) {
     const { program } = plan;
     compiled.delete(plan);

@@ -49,8 +49,7 @@ export function tell(operation: Operation, bytes: Uint8Array): void {
 
 const STANDARD_ERROR = 2;
 
-/** SWC shows a plugin's own warnings only if the file fails. */
-export function warn(text: string): void {
+export function print(text: string): void {
   const bytes = toUtf8(`${text}\n`);
   const count = new Uint32Array(1);
   for (let done = 0; done < bytes.length; done += count[0]) {

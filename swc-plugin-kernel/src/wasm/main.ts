@@ -12,13 +12,13 @@ import { decode, encode, Tagged, type Item } from './cbor';
 import { removeMarkers } from './comments';
 import { SourceFile } from './file';
 import { mount } from './fs';
-import { ask, call, connect, tell, type HostFunction, type Operation, warn } from './host';
+import { ask, call, connect, print, tell, type HostFunction, type Operation } from './host';
 import { overflowed } from './parse';
 import { Splicer } from './splice';
 import { fieldsOf, isSpan, tag, UnknownTree } from './tree';
 
 const CONTEXT = { filename: 1, environment: 2, folder: 3 };
-const ERROR_LEVEL = 4;
+const LEVELS = { error: 4, warning: 5 };
 const NO_STYLE = 11;
 
 const LOADER = "'superstep/loader', or `transform` of 'superstep/swc/transform'";
@@ -26,8 +26,14 @@ const UNREADABLE = `SWC lets a plugin read only files under the working director
 
 const TOO_DEEP = `SWC gives a plugin a small stack, and this file nests too deeply for it. Use ${LOADER}.`;
 
-function report(message: string): void {
-  tell('report', encode([ERROR_LEVEL, [[message, tag(NO_STYLE, [])]], [], [[], []], [], []]));
+function report(message: string, level = LEVELS.error): void {
+  tell('report', encode([level, [[message, tag(NO_STYLE, [])]], [], [[], []], [], []]));
+}
+
+/** @swc/core shows only what is printed, and Rspack only what is reported. */
+function warn(message: string): void {
+  print(message);
+  report(message, LEVELS.warning);
 }
 
 function textOf(operation: Operation, about?: number): string | undefined {

@@ -12,6 +12,7 @@ const TOKEN =
 
 /** A frame shows this much of a long line. */
 const FRAME_WIDTH = 100;
+const LONG_WORD = /(\S{200})\S+/g;
 
 export class Source {
   readonly text: string;
@@ -48,7 +49,7 @@ export class Source {
     return Object.assign(
       new SuperstepError(
         'invalid-graph',
-        `${this.filename}:${line}:${column}: ${message}\n${frame}`,
+        `${this.filename}:${line}:${column}: ${message.replace(LONG_WORD, '$1...')}\n${frame}`,
       ),
       { line, column },
     );
