@@ -75,9 +75,13 @@ test("Vite's dev server reloads a kernel and not the page", async () => {
 });
 
 test.each([
-  ['swcPlugins', 'next build'],
   ['loader', 'next build'],
-  ...(THOROUGH ? [['swcPlugins', 'next build --webpack']] : []),
+  ...(THOROUGH
+    ? [
+        ['swcPlugins', 'next build'],
+        ['swcPlugins', 'next build --webpack'],
+      ]
+    : []),
 ])(
   'a Next app with %s runs on the server and in the page, after `%s`',
   async (adapter, command) => {

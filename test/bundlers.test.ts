@@ -11,7 +11,7 @@ const BUNDLERS = {
   rollup: 'rollup -c',
   esbuild: 'node esbuild.config.js',
   webpack: 'webpack',
-  'the loader': 'webpack -c loader.config.js',
+  ...(THOROUGH && { 'the loader': 'webpack -c loader.config.js' }),
   rspack: 'rspack build',
   "rspack with SWC's plugin": 'rspack build -c rspack-swc.config.js',
 };
@@ -115,9 +115,13 @@ test.each(Object.entries(BUNDLERS))(
 );
 
 test.each([
-  ['rollup', 'rollup -c -w'],
-  ['webpack', 'webpack --watch'],
   ['rspack', 'rspack build --watch'],
+  ...(THOROUGH
+    ? [
+        ['rollup', 'rollup -c -w'],
+        ['webpack', 'webpack --watch'],
+      ]
+    : []),
 ])('%s, when it watches, follows a helper and a new marker', async (_, command) => {
   const app = project();
   app.edit('src/kernels.ts', /@kernel/g, 'kernel');

@@ -27,8 +27,13 @@ function run(code, variables = {}, ...options) {
 test('the backend of the manual passes the conformance fixtures', () => {
   const backend = join(app({ 'toy.mjs': TOY }).cwd, 'toy.mjs');
   expect(
-    node(['.bundle/fixtures.cjs', '--backend', backend, '--filter', THOROUGH ? '' : '^(?!std/)'])
-      .stdout,
+    node([
+      '.bundle/fixtures.cjs',
+      '--backend',
+      backend,
+      '--filter',
+      THOROUGH ? '' : '^(?!std/|graph/operations)',
+    ]).stdout,
   ).toMatch(/^toy:0 \(A toy\): \d{3} passed, 0 failed\n$/);
 });
 

@@ -1,6 +1,6 @@
 import { missing, node, THOROUGH } from './support/machine';
 
-const scaled = (runs) => String(THOROUGH ? runs : Math.ceil(runs / 2));
+const scaled = (runs) => String(THOROUGH ? runs : Math.max(5, Math.ceil(runs / 4)));
 
 const RUNS = {
   wasm: 150,

@@ -3,11 +3,14 @@ import { join } from 'node:path';
 import { emit } from 'superstep/compiler';
 import { buildGraph, compileGraph, quantiseGraph } from 'superstep/graph/compiler';
 import { readBinary } from '../packages/graph/src/format/binary';
-import { folderWith, node, root, testWith } from './support/machine';
+import { folderWith, node, root, testWith, THOROUGH } from './support/machine';
 import { filesWithKernels, readImport as readModule } from './support/sources';
 
 /** A new GPU takes all that the oldest does, so it is needed only where the code tells them apart. */
-const architecturesFor = (code) => (code.includes('__CUDA_ARCH__') ? ['75', '90'] : ['75']);
+function architecturesFor(code) {
+  if (!code.includes('__CUDA_ARCH__')) return ['75'];
+  return THOROUGH || /mma|cp\.async/.test(code) ? ['75', '90'] : ['90'];
+}
 
 const compile = (code) =>
   node([

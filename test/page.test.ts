@@ -4,7 +4,7 @@ import { createReadStream } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { open } from './support/browser';
-import { node, root, testWith } from './support/machine';
+import { node, root, testWith, THOROUGH } from './support/machine';
 
 const test = testWith('chromium');
 const ISOLATED = {
@@ -57,7 +57,11 @@ describe.each([
   ['without', {}],
 ])('%s cross-origin isolation', (_, headers) => {
   test('the fixtures pass', async () => {
-    const { output, workers } = await run('fixtures', '', headers);
+    const { output, workers } = await run(
+      'fixtures',
+      THOROUGH || headers === ISOLATED ? '' : `filter=${encodeURIComponent('^(?!std|graph)')}`,
+      headers,
+    );
     expect(output).toMatch(
       /^wasm .*: \d{3} passed, 0 failed\nnative:parallel .*: \d{3} passed, 0 failed$/,
     );

@@ -1,5 +1,5 @@
 // What shows only in a process of its own: collection, growth, workers and a lost device.
-import { devices, node, testWith } from './support/machine';
+import { devices, node, testWith, THOROUGH } from './support/machine';
 
 const run = (...args) =>
   node(['--expose-gc', '.bundle/processes.cjs', ...args], { timeout: 280_000 });
@@ -12,6 +12,7 @@ describe.each(devices.filter(({ id }) => id !== 'check'))('$id', ({ id, kind }) 
 
   // A million would take a software driver a minute.
   const launches = kind === 'software' ? '50000' : '1000000';
+  if (!THOROUGH && /^(webgpu|native)/.test(id) && kind !== 'discrete') return;
   test(`${launches} launches of changing sizes leave memory flat`, () => {
     const { status, stderr } = run('flat', id, launches);
     expect(status && stderr).toBe(0);

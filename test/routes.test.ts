@@ -2,8 +2,10 @@
 import { node, THOROUGH } from './support/machine';
 
 const FILES = [
-  'blocks/uniform|control/statements|functions/|records/unions|launch/console|runtime/cores',
-  ...(THOROUGH ? ['blocks/demo|numbers/bigints|loops/marked|std/random'] : []),
+  'blocks/uniform|control/statements|functions/modules|launch/console|runtime/cores',
+  ...(THOROUGH
+    ? ['functions/|records/unions|blocks/demo|numbers/bigints|loops/marked|std/random']
+    : []),
 ].join('|');
 
 test.each(['swc', 'rewritten', 'prebuilt'])(

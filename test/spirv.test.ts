@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compile, emit } from 'superstep/compiler';
-import { app, root, testWith } from './support/machine';
+import { app, root, testWith, THOROUGH } from './support/machine';
 import { filesWithKernels, readImport as readModule } from './support/sources';
 
 function complaintsAbout(input) {
@@ -17,7 +17,8 @@ testWith('spirv-val').each(filesWithKernels)('spirv-val accepts %s', (file) => {
   const { code } = compile(source, { filename, readModule, targets: ['spirv'] });
   // The base 64 of a module's magic number.
   const modules = code.match(/AwIjB[\w+/=]+/g).map((text) => Buffer.from(text, 'base64'));
-  modules.push(emit(source, 'spirv', { filename, readModule, offload: 'marked' }).binary);
+  if (THOROUGH || /examples|bench/.test(file))
+    modules.push(emit(source, 'spirv', { filename, readModule, offload: 'marked' }).binary);
   expect(modules.map(complaintsAbout).filter(Boolean)).toEqual([]);
 });
 

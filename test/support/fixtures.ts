@@ -12,7 +12,7 @@ const FOR_STD = {
   SUPERSTEP_CACHE_LIMIT: '1000',
   ...(!THOROUGH && { VK_INSTANCE_LAYERS: undefined }),
 };
-const PARTS = [['^(?!std/)'], ['^std/', FOR_STD]];
+const PARTS = [['^(?!std/|graph/operations)'], ['^(std/|graph/operations)', FOR_STD]];
 
 /** Declares a test for each fixture on each device of a backend. A device gets its own process. */
 export function testFixtures(backend) {
