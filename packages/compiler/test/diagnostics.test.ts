@@ -123,6 +123,18 @@ const REFUSED = [
   ['kernel-returns-value', kernel('if (n) ▸return 1; o[0] = 1;')],
   ['maybe-undefined', kernel('let a; if (n) a = 1; o[0] = ▸a;')],
   ['maybe-undefined', kernel('o[0] = ▸a; const a = 1;')],
+  ['maybe-undefined', kernel('let a; if (n) a = 1; if (▸a !== undefined) o[0] = 1;')],
+  [
+    'maybe-undefined',
+    kernel('if (▸f(n) == null) o[0] = 1;', 'function f(a) { if (a > 1) return 2; }'),
+  ],
+  [
+    'maybe-undefined',
+    kernel(
+      'if (▸f(n) === null) o[0] = 1;',
+      'function f(a) { if (a > 1) return true; return null; }',
+    ),
+  ],
   ['maybe-undefined', kernel('o[0] = ▸f(n);', 'function f(a) { if (a > 1) return 2; }')],
   ['read-only', kernel('▸total += 1;', 'let total = 0;')],
   ['read-only', kernel('▸globalIdx.x = 1;')],

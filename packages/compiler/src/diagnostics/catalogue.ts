@@ -66,7 +66,7 @@ export const CATALOGUE = {
     (word: string, reason: string, fix?: string) => [
       `The marker option \`${word}\` ${reason}.`,
       fix ??
-        'The options are block=256 or block=16x16, occupancy=2, targets=cuda+js, f64, unchecked, fastmath and strict. Put prose before @kernel or on another line.',
+        'The options are block=256 or block=16x16, occupancy=2, targets=cuda+js, f64, unchecked, fastmath, strict and grad. Put prose before @kernel or on another line.',
     ],
   ),
   'missing-type': entry(
@@ -199,7 +199,7 @@ export const CATALOGUE = {
     "a variable or a helper's result may have no value",
     (what: string) => [
       `${what} may be undefined here.`,
-      'Give it a value on every path before it is used.',
+      'Give it a value on every path. A number cannot be undefined in a kernel, so let one such as -1 stand for none.',
     ],
   ),
   'read-only': entry(

@@ -1,6 +1,7 @@
 // The operators that skip an operand: `?:`, `&&`, `||` and `??`.
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
+import { problem } from '../diagnostics/reporter';
 import { bool, builtin, load, not, op, when } from '../ir/build';
 import type { Expr, Span, Stmt } from '../ir/nodes';
 import { contains } from '../ir/walk';
@@ -145,8 +146,8 @@ function lowerNullish(
 ): Value {
   const left = unwrap(wrapped);
   if (left.isLogicalExpression({ operator: '??' })) {
-    const rest = (): Value => lowerNullish(cx, child(left, 'right'), fallback);
-    return cx.enter(left, () => lowerNullish(cx, child(left, 'left'), rest));
+    const rest = (): Value => lowerNullish(cx, child(left, 'right'), fallback, finish);
+    return cx.enter(left, () => lowerNullish(cx, child(left, 'left'), rest, finish));
   }
   const at = spanOf(left.node);
   const orElse = (value: Value): Value => orIfNothing(cx, value, fallback, at, undefined, finish);
@@ -162,6 +163,26 @@ function lowerNullish(
     return orElse(memberOf(cx, object, key, at));
   }
   return elementOr(cx, indexable(cx, object, at), key, fallback, at, finish);
+}
+
+/** What `test` gives for `object?.member`, which elsewhere is read as if the object were there. */
+export function testOptional(
+  cx: Lowering,
+  path: NodePath<t.OptionalMemberExpression>,
+  test: (value: Value) => Expr,
+): Expr {
+  const { optional, computed, property } = path.node;
+  const at = spanOf(path.node);
+  if (!optional || computed || property.type !== 'Identifier')
+    throw problem(
+      'unsupported-syntax',
+      at,
+      'A test of this chain for undefined',
+      'Test the object itself, or write `?.` before each name.',
+    );
+  const member = (object: Value): Value => test(memberOf(cx, object, property.name, at));
+  const outcome = lowerNullish(cx, child(path, 'object'), () => test(VOID), member);
+  return truthy(asScalar(cx, outcome, at));
 }
 
 export function lowerLogical(cx: Lowering, path: NodePath<t.LogicalExpression>): Value {

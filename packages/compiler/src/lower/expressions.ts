@@ -10,7 +10,7 @@ import { spanOf, unwrap } from '../parse/parse';
 import { lowerNew } from './arrays';
 import { lowerAssignment, lowerUpdate } from './assignments';
 import { capture } from './captures';
-import { lowerChoiceEffect, lowerConditional, lowerLogical } from './choices';
+import { lowerChoiceEffect, lowerConditional, lowerLogical, testOptional } from './choices';
 import { lowerArrayLiteral } from './collections';
 import { child, children, type Lowering } from './context';
 import { lowerCall } from './functions';
@@ -64,9 +64,23 @@ export function lowerList(cx: Lowering, paths: NodePath[]): Value[] {
   return values;
 }
 
+const isNothingLiteral = (path: NodePath): boolean =>
+  path.isNullLiteral() ||
+  (path.isIdentifier({ name: 'undefined' }) && !path.scope.getBinding('undefined')) ||
+  (path.isUnaryExpression({ operator: 'void' }) && path.get('argument').isLiteral());
+
 function lowerEquality(cx: Lowering, path: NodePath, operator: string): Expr {
   const at = spanOf(path.node);
   const sides = [child(path, 'left'), child(path, 'right')];
+  const chain = sides.map(unwrap).find((side) => side.isOptionalMemberExpression());
+  const nothing = sides.map(unwrap).find(isNothingLiteral);
+  if (chain && nothing) {
+    const other = lowerValue(cx, nothing);
+    const is = testOptional(cx, chain, (value) =>
+      sameObject(cx, value, other, operator.length === 3, at)!,
+    );
+    return operator.startsWith('!') ? not(is) : is;
+  }
   const values = lowerList(cx, sides);
   const same = sameObject(cx, values[0], values[1], operator.length === 3, at);
   if (same) return operator.startsWith('!') ? not(same) : same;

@@ -77,7 +77,8 @@ function bindName(cx: Lowering, id: NodePath<t.Identifier>, given: Value): void 
     throw problem('type-mismatch', at, 'a typed array', 'an array literal');
   if (!binding.constant) {
     if (!isLiteral && !isScalar(value) && !['record', 'void', 'never'].includes(value.kind)) {
-      const fix = 'Declare it with `const`. To pick between arrays, branch where they are used.';
+      const fix =
+        'Declare it with `const`. To pick between arrays, branch where they are used. To swap two, keep both in one array and swap their offsets.';
       throw unsupported(id.node, 'A variable that is set to different arrays or functions', fix);
     }
     return void declareBinding(cx, binding, type, value);

@@ -1,7 +1,7 @@
 // `undefined` and `null`. Mostly the build knows which a value is. Where an object may be either, it
 // has one more member, which is 0 while the object is there.
 import { problem } from '../diagnostics/reporter';
-import { bool, constant, fail, not, op, when } from '../ir/build';
+import { bool, constant, declare, fail, not, op, variable, when } from '../ir/build';
 import type { Expr, Span } from '../ir/nodes';
 import type { Lowering } from './context';
 import { asScalar } from './expressions';
@@ -44,11 +44,14 @@ export function isNothing(cx: Lowering, value: Value, at: Span, code?: Expr): Ex
     throw problem(
       'unsupported-syntax',
       at,
-      'Testing an element for undefined',
+      'A test of an element for undefined',
       'Test the index, or write `array[i] ?? fallback`.',
     );
   }
   if (value.kind === 'undeclared') asScalar(cx, value, at);
+  // A number is never nothing. Reading it has the build refuse one that may be unassigned.
+  if (isExpr(value) && value.kind !== 'const')
+    cx.emit(declare(variable('tested', value.type), value, at));
   if (value.kind !== 'record') return bool(false);
   const flag = value.members.get(ABSENCE);
   touch(cx, value, 'read', at, ABSENCE);

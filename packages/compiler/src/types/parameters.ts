@@ -197,6 +197,11 @@ export function inferKernel(kernel: Kernel, reporter: Reporter, integers: number
     kernel.body,
     (expr) => isOp(expr, 'rem') && wouldBeExact(expr) && uses.push(expr),
   );
+  // An f32 would take two large integers for equal.
+  for (const [known, other] of comparisons) {
+    const isSmall = known.kind === 'const' || (known.kind === 'load' && known.array.narrow);
+    if (!isSmall && isIntegral(inference.of(known)) && wouldBeExact(other)) uses.push(other);
+  }
   const reached = new Set<Slot>();
   const inexact = uses
     .flatMap((use) => sources(values, use, EXACT, reached))
