@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { folderWith, node } from './support/machine';
+import { folderWith, node, THOROUGH } from './support/machine';
 
 function bench(...args) {
   const out = folderWith({});
@@ -44,6 +44,17 @@ test('it shows progress and a table, and writes JSON and a chart', () => {
   expect(chart).toMatch(/^<svg xmlns="http:\/\/www.w3.org\/2000\/svg"[^]*stencil[^]*<\/svg>\n$/);
   expect(chart).not.toMatch(/NaN|undefined|Infinity/);
 });
+
+const QUICK_SUITES = ['wasm', 'cores', 'polybench', 'loops', 'native', 'check', 'compiler'];
+
+test.each([...QUICK_SUITES, ...(THOROUGH ? ['std', 'graphs'] : [])])(
+  'the suite %s gets right results',
+  (suite) => {
+    const { rows, failures } = JSON.parse(bench(suite, '--small').read('results.json'));
+    expect(failures).toEqual([]);
+    expect(rows).not.toEqual([]);
+  },
+);
 
 test('--no-peers times Superstep alone', () => {
   const { read } = bench('native', '--small', '--filter', 'saxpy', '--no-peers');

@@ -83,9 +83,9 @@ describe.each(stored.map(({ id }) => id))('%s', (id) => {
 test('the command shows and clears the cache', () => {
   const folder = folderWith({ [fakeEntry('a')]: 'x'.repeat(3072), 'notes.txt': 'mine' });
   const cache = (...args) => node(['dist/cli.js', 'cache', ...args], inFolder(folder)).stdout;
-  expect(cache()).toBe(`${folder} holds 1 compiled kernel (3.0 KiB). Its limit is 256.0 MiB.\n`);
+  expect(cache()).toBe(`${folder} holds 1 file (3.0 KiB). Its limit is 256.0 MiB.\n`);
   expect(JSON.parse(cache('--json'))).toEqual({ folder, entries: 1, bytes: 3072, limit: 2 ** 28 });
-  expect(cache('clear')).toMatch(/^Removed 1 compiled kernel/);
+  expect(cache('clear')).toMatch(/^Removed 1 file/);
   expect([readdirSync(folder), statSync(join(folder, 'notes.txt')).size]).toEqual([
     ['notes.txt'],
     4,

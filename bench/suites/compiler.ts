@@ -3,6 +3,8 @@ import source from '../kernels.ts?text';
 import { race } from '../measure';
 import { once, type Run } from '../run';
 
+const KERNEL = /^\/\* @kernel.*?^}/gms;
+
 const PREAMBLE =
   "import { barrier, globalIdx, threadIdx, type i32 } from 'superstep'; const add = (a, b) => ({ x: a.x + b.x, y: a.y + b.y });";
 
@@ -25,7 +27,6 @@ x[i] = s + v.x; }`;
 
 /** Source to code and source map, for every target. */
 export async function compileTime(run: Run): Promise<void> {
-  const [head, ...parts] = source.split(/(?=\/\* @kernel)/);
   const repeated =
     (text: string) =>
     (repeats: number): void => {
@@ -34,9 +35,9 @@ export async function compileTime(run: Run): Promise<void> {
         if (diagnostics.length > 0 || !code) throw new Error(diagnostics[0].message);
       }
     };
-  const files = parts.map(
-    (part) => `${head}${part.includes('const TILE') ? '' : 'const TILE = 16;\n'}${part}`,
-  );
+  const files = source
+    .match(KERNEL)!
+    .map((kept) => source.replace(KERNEL, (kernel) => (kernel === kept ? kernel : '')));
   const times = once(() =>
     race(files.map(repeated), { repeats: run.small ? 1 : 5, rounds: 15 }, run.small),
   );

@@ -18,7 +18,7 @@ export async function run(args: string[]): Promise<number> {
   const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
   if (clears) for (const { path } of files) rmSync(path, { force: true });
 
-  const held = `${count(entries, 'compiled kernel')} (${size(bytes)})`;
+  const held = `${count(entries, 'file')} (${size(bytes)})`;
   if (values.json) console.log(JSON.stringify({ folder, entries, bytes, limit: cacheBytes() }));
   else if (!folder) console.log('The disk cache is off.');
   else if (clears) console.log(`Removed ${held} from ${folder}.`);

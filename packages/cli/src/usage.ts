@@ -28,7 +28,7 @@ export const USAGE = `Usage: superstep <command>
   graph perf FILE [--json]  Time each kernel of a binary or a spec, and size its arena
       --device ID               The device, for run and perf
   graph show FILE [-o SVG]  Draw the graph, its schedule and its arena
-  cache [clear] [--json]    Show the compiled kernels on disk, or remove them
+  cache [clear] [--json]    Show the size of the disk cache, or empty it
 
 run, check, plan and build also take these, which override the project's options:
       --offload marked|auto|off Which loops to offload

@@ -224,9 +224,9 @@ test('all errors of a file come together, once each and in order', () => {
   expect(compile(source).code).toBe(source);
 });
 
-test('a fractional index says where the fraction comes from', () => {
-  const [{ notes }] = errors(kernel('for (let d = blockDim.x / 2; d > 0; d >>= 1)\no[d] = 1;'));
-  expect(notes).toMatchObject([{ line: 5, column: 14 }]);
+test('a fractional index says where the fraction comes from, once', () => {
+  const found = errors(kernel('for (let d = blockDim.x / 2; d > 0; d >>= 1)\no[d] = o[d + 1];'));
+  expect(found).toMatchObject([{ notes: [{ line: 5, column: 14 }] }]);
 });
 
 test('a divergent barrier says why its condition varies', () => {

@@ -44,6 +44,7 @@ export class Typer {
   readonly bigints: Bigints = new Bigints(this);
   /** The statement being typed, for errors in expressions that have no place of their own. */
   at: Span;
+  private readonly refusedFractions = new Set<Expr>();
 
   constructor(
     readonly kinds: Inference,
@@ -100,20 +101,23 @@ export class Typer {
     return inputs.some((input) => isFractional(this.kinds.of(input))) ? undefined : expr;
   }
 
+  /** One fraction often reaches many indexes, and is mended in one place. */
+  private refuseIndex(expr: Expr, array: string, at: Span): void {
+    const origin = this.fractionOrigin(expr);
+    if (origin && this.refusedFractions.has(origin)) return;
+    if (origin) this.refusedFractions.add(origin);
+    const found = problem('fractional-index', at, array || 'the array');
+    if (origin?.at && origin.at.start.line !== at.start.line)
+      found.note('the fraction comes from here', origin.at);
+    this.reporter.report(found);
+  }
+
   index(expr: Expr, array?: { name: string }): Expr {
     const kind = this.kinds.of(expr);
     const at = expr.at ?? this.at;
     if (kind === 'bool')
       this.reporter.report(problem('type-mismatch', at, 'a number', 'a boolean'));
-    if (isFractional(kind) && array) {
-      const found = problem('fractional-index', at, array.name || 'the array');
-      const origin = this.fractionOrigin(expr)?.at;
-      this.reporter.report(
-        origin && origin.start.line !== at.start.line
-          ? found.note('the fraction comes from here', origin)
-          : found,
-      );
-    }
+    if (isFractional(kind) && array) this.refuseIndex(expr, array.name, at);
     if (expr.kind === 'const') return int(Math.abs(expr.value) <= I32_MAX ? expr.value : -1);
     return isIntegral(kind) ? this.as(expr, 'i32') : this.wholes.index(expr);
   }

@@ -26,6 +26,6 @@ export async function loadGpu(): Promise<GPU> {
 
 export async function probe(): Promise<Adapter[]> {
   const advice =
-    'It needs a Vulkan, Metal or Direct3D 12 driver; on Linux, also the Vulkan loader (Debian and Ubuntu: libvulkan1).';
+    'It needs a Vulkan, Metal or Direct3D 12 driver that Dawn accepts; on Linux, also the Vulkan loader (Debian and Ubuntu: libvulkan1).';
   return adaptersOf(await loadGpu(), advice);
 }
