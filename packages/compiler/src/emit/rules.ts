@@ -56,17 +56,26 @@ const familyOf = (type: Type): string[] => [
         : []),
 ];
 
-export function findRule<Rule>(
-  rules: RulesOf<Rule>,
-  { op, args, type, plain }: Op,
-): Rule | undefined {
-  const operand = op === 'select' || args.length === 0 ? type : args[0].type;
+/** The keys that may hold an operation's rule, the most specific first. */
+function keysFor({ op, type, plain }: Op, operand: Type): string[] {
   const keys = familyOf(operand).flatMap((from) =>
     op === 'convert' ? familyOf(type).map((to) => `${op}.${from}.${to}`) : [`${op}.${from}`],
   );
   if (plain && operand !== 'wide') keys.unshift(`${op}.plain`);
   // A wide value is two words on most targets, so no general rule fits it.
   if (operand !== 'wide' || op === 'select') keys.push(op);
+  return keys;
+}
+
+/** Every target asks for every operation, so the keys are worth keeping. */
+const knownKeys = new Map<string, string[]>();
+
+export function findRule<Rule>(rules: RulesOf<Rule>, expr: Op): Rule | undefined {
+  const { op, args, type, plain } = expr;
+  const operand = op === 'select' || args.length === 0 ? type : args[0].type;
+  const signature = `${op} ${operand} ${type} ${plain}`;
+  let keys = knownKeys.get(signature);
+  if (!keys) knownKeys.set(signature, (keys = keysFor(expr, operand)));
   const key = keys.find((candidate) => Object.hasOwn(rules, candidate));
   return (key && rules[key]) || undefined;
 }

@@ -89,7 +89,15 @@ export function mapBodies(stmt: Stmt, map: (body: Stmt[]) => Stmt[]): Stmt {
 
 /** Rewrites statements from the innermost out. A rule may give any number of statements. */
 export function rewriteStatements(body: Stmt[], rule: (stmt: Stmt) => Stmt | Stmt[]): Stmt[] {
-  return body.flatMap((stmt) => rule(mapBodies(stmt, (inner) => rewriteStatements(inner, rule))));
+  // Most passes come through here, and `flatMap` is several times slower.
+  const rewritten: Stmt[] = [];
+  const rewriteInner = (inner: Stmt[]): Stmt[] => rewriteStatements(inner, rule);
+  for (const stmt of body) {
+    const given = rule(mapBodies(stmt, rewriteInner));
+    if (!Array.isArray(given)) rewritten.push(given);
+    else for (const one of given) rewritten.push(one);
+  }
+  return rewritten;
 }
 
 export function rewriteExpressions(body: Stmt[], rule: (expr: Expr) => Expr): Stmt[] {

@@ -17,6 +17,7 @@ export interface SourceMap {
 }
 
 const TOKENS = /\r\n|[\n\r\u2028\u2029]|[\p{ID_Continue}$]+|\S/gu;
+const BREAKS = /\r\n|[\n\r\u2028\u2029]/g;
 const isBreak = (token: string): boolean => /^[\n\r\u2028\u2029]/.test(token);
 
 /** A position in a text that is read from start to end. */
@@ -27,7 +28,7 @@ class Cursor {
   /** Moves past `text`, and stops at each word or sign in it. */
   advance(text: string, stop?: (offset: number) => void): void {
     let passed = 0;
-    for (const { 0: token, index } of text.matchAll(TOKENS)) {
+    for (const { 0: token, index } of text.matchAll(stop ? TOKENS : BREAKS)) {
       this.column += index - passed;
       passed = index;
       if (isBreak(token))

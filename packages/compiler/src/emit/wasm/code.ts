@@ -24,7 +24,7 @@ export const shapeOf = (type: Type): string => `${registerOf(type)}x${isLong(typ
 
 export function flatten(code: Code, bytes: number[] = []): number[] {
   if (typeof code === 'number') bytes.push(code);
-  else for (const part of code) flatten(part, bytes);
+  else for (let i = 0; i < code.length; i++) flatten(code[i], bytes);
   return bytes;
 }
 
