@@ -53,6 +53,10 @@ export interface Adapter {
   /** The part of an artifact that it runs. */
   target: 'cuda' | 'opencl' | 'spirv' | 'wgsl' | 'wasm' | 'js' | 'check';
   limits: Limits;
+  /** How many times slower doubles are than singles, if the driver says. */
+  doubleSlowdown?: number;
+  /** Whether the system may reset the device under a long dispatch. Long launches are then split. */
+  watchdog?: boolean;
   /** Whether buffers of these sizes could be added. Work that a device cannot hold goes to the next. */
   hasRoom?(sizes: number[]): boolean;
   /** Whether a prebuilt kernel holds code for this device. */

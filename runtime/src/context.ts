@@ -115,7 +115,8 @@ export class Context {
     return Promise.all(this.executors.map((executor) => executor.drain()));
   }
 
-  private get quiet(): boolean {
+  /** Whether nothing is in flight on any of its queues. */
+  get quiet(): boolean {
     return this.executors.every(({ quiet }) => quiet);
   }
 

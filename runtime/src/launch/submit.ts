@@ -6,6 +6,7 @@ import { asSuperstepError, type SuperstepError } from '../errors';
 import type { Completion, Executor } from '../executor';
 import { faultError, type Fault } from '../faults';
 import { sizeOf, type Extent } from '../memory/elements';
+import type { View, Writer } from '../memory/storage';
 import { hooks } from '../profile/spans';
 import { totals } from '../stats';
 import type { Call, Operand } from './call';
@@ -32,7 +33,7 @@ export function poisonedInput({ operands }: Call): SuperstepError | undefined {
   return undefined;
 }
 
-class Launch implements Completion {
+class Launch implements Completion, Writer {
   slot?: number;
   failure?: SuperstepError;
   private resolve!: () => void;
@@ -46,6 +47,14 @@ class Launch implements Completion {
     private readonly call: Call,
     private readonly context: Context,
   ) {}
+
+  get name(): string {
+    return this.call.artifact.name;
+  }
+
+  get reads(): View[] {
+    return this.call.operands.filter(({ param }) => param.reads).map(({ view }) => view!);
+  }
 
   settle(lost: SuperstepError | undefined, fault: Fault | undefined): void {
     const { call } = this;
@@ -126,7 +135,7 @@ export function submit(call: Call, executor: Executor, plan: Plan): Promise<void
   try {
     for (let i = 0; i < operands.length; i++) {
       const { position, view, param } = operands[i];
-      buffers[position] = view!.storage.use(executor, view!, param.writes);
+      buffers[position] = view!.storage.use(executor, view!, param.writes, launch);
       // A guarded read falls back on element 0, which even an empty view must have.
       offsets[position] = view!.length > 0 ? view!.offset : 0;
     }

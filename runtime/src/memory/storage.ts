@@ -34,6 +34,12 @@ export function makeView(
 /** Data as it was at a call: on the host, or already on a device. */
 export type Taken = Uint8Array | { context: Context; block: Block };
 
+/** A launch that writes, and the views that it reads. */
+export interface Writer {
+  name: string;
+  reads: View[];
+}
+
 interface Copy {
   context: Context;
   block: Block;
@@ -53,8 +59,8 @@ export class Storage {
   blank = false;
   /** The app has its buffer, so it stays on its device. A `borrowed` buffer is the app's to free. */
   shared?: 'lent' | 'borrowed';
-  /** Hears of each part that is overwritten. */
-  watch?: (extent: Extent) => void;
+  /** Hears of each part that is overwritten, and of the launch that does it, if one does. */
+  watch?: (extent: Extent, by?: Writer) => void;
   readonly poison = new Poison();
   private readonly hazards = new Hazards();
   private copies: Copy[] = [];
@@ -111,18 +117,18 @@ export class Storage {
   }
 
   /** Gives the buffer for a command that the queue will track next. The part must be in place. */
-  use(executor: Executor, extent: Extent, writes: boolean): unknown {
+  use(executor: Executor, extent: Extent, writes: boolean, by?: Writer): unknown {
     const copy = this.copyOn(executor.context)!;
     this.hazards.order(executor, extent, writes);
     this.hazards.note(executor, extent, writes);
     this.home = executor;
-    if (writes) this.changed(extent, copy.valid);
+    if (writes) this.changed(extent, copy.valid, by);
     return copy.block.buffer;
   }
 
   /** A part is now valid in one place only. */
-  private changed(extent: Extent, valid: Ranges): void {
-    this.watch?.(extent);
+  private changed(extent: Extent, valid: Ranges, by?: Writer): void {
+    this.watch?.(extent, by);
     valid.add(extent);
     if (this.copies.length === 1 && this.onHost.isEmpty) return;
     for (const other of [this.onHost, ...this.copies.map((copy) => copy.valid)])

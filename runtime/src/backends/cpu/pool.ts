@@ -91,6 +91,9 @@ function start(number: number): void {
   if (clients.size === 0) worker.unref?.();
 }
 
+/** Whether a launch of either device has the workers. */
+export const isPoolBusy = (): boolean => clients.size > 0;
+
 export const hasWorkers = (): boolean => workers.length > 0;
 
 /** Starts those of the first `count` workers that are missing. Tells whether one of them is ready. */
