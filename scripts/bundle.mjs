@@ -1,5 +1,5 @@
 // Bundles the fixtures, the fuzzer and the benchmarks into .bundle/, to run with bare Node on a GPU
-// host. Only koffi and webgpu stay outside.
+// host. Only koffi and webgpu stay outside. `--only NAME` writes one program.
 //
 // With `--route NAME [--files REGEXP] [-- OPTIONS]` it writes only the fixtures, as fixtures-NAME.cjs,
 // compiled by one of the routes of fixtures/harness/routes.mjs. `--cuda-arch sm_90` adds what the
@@ -20,6 +20,7 @@ import { workerAsText } from './worker.mjs';
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const { values, positionals } = parseArgs({
   options: {
+    only: { type: 'string' },
     route: { type: 'string' },
     files: { type: 'string', default: '' },
     'cuda-arch': { type: 'string' },
@@ -147,27 +148,33 @@ async function bundleForPage() {
   await build({ ...options, entryPoints: ['fuzz/main.ts'], outfile: '.bundle/page-fuzz.js' });
 }
 
-async function bundleForNode() {
-  await build({
-    ...common,
-    stdin: fixturesEntry(),
-    outfile: `.bundle/fixtures${values.route ? `-${values.route}` : ''}.cjs`,
-  });
+const PROGRAMS = {
+  bench: 'bench/main.ts',
+  'bench-peers': 'bench/peers/npm/main.ts',
+  'first-launch': 'bench/first-launch.ts',
+  fuzz: 'fuzz/main.ts',
+  'fuzz-loops': 'fuzz/loops/main.ts',
+  'fuzz-graphs': 'fuzz/graphs/main.ts',
+  mutate: 'fuzz/mutate.ts',
+  processes: 'fixtures/processes/main.ts',
+  nvrtc: 'test/support/nvrtc.ts',
+  opencl: 'test/support/opencl.ts',
+};
 
-  const entryPoints = {
-    bench: 'bench/main.ts',
-    'bench-peers': 'bench/peers/npm/main.ts',
-    'first-launch': 'bench/first-launch.ts',
-    fuzz: 'fuzz/main.ts',
-    'fuzz-loops': 'fuzz/loops/main.ts',
-    'fuzz-graphs': 'fuzz/graphs/main.ts',
-    mutate: 'fuzz/mutate.ts',
-    processes: 'fixtures/processes/main.ts',
-    nvrtc: 'test/support/nvrtc.ts',
-    opencl: 'test/support/opencl.ts',
-  };
-  if (!values.route)
-    await build({ ...common, entryPoints, outdir: '.bundle', outExtension: { '.js': '.cjs' } });
+async function bundleForNode() {
+  const only = values.route ? 'fixtures' : values.only;
+  if (!only || only === 'fixtures')
+    await build({
+      ...common,
+      stdin: fixturesEntry(),
+      outfile: `.bundle/fixtures${values.route ? `-${values.route}` : ''}.cjs`,
+    });
+  // The benchmark starts the two programs that follow it.
+  const wanted = only === 'bench' ? ['bench', 'bench-peers', 'first-launch'] : [only];
+  const entryPoints = Object.fromEntries(
+    Object.entries(PROGRAMS).filter(([name]) => !only || wanted.includes(name)),
+  );
+  await build({ ...common, entryPoints, outdir: '.bundle', outExtension: { '.js': '.cjs' } });
   if (values['cuda-arch']) await bundlePrebuilt(values['cuda-arch']);
 }
 

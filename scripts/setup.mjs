@@ -41,11 +41,10 @@ refresh(
   [
     installed ? 'pnpm-lock.yaml' : 'node_modules/.installed',
     'package.json',
-    'scripts/build.mjs',
+    // Whole folders, so that no new file can be missed.
+    ...readdirSync('.').filter((name) => name.startsWith('tsconfig')),
+    'scripts',
     'runtime',
-    'scripts/graph.mjs',
-    'scripts/std.mjs',
-    'scripts/swc-plugin.mjs',
     'babel-plugin-kernel',
     'swc-plugin-kernel',
     'packages',

@@ -1,29 +1,21 @@
 // Apps that use the packed package, and the real build tools.
 import { spawn, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import install from './install';
 import { root, TOOLS } from './machine';
+import once from './once';
 
 /** What test/apps/project prints, by plain JavaScript. */
 export const shaded = (steepness = 3) =>
   [1, 20, -7, 70001].map((x) => ((x * x * steepness) % 1000) + 54321).join();
 
-const outcome = join(TOOLS, 'installed.json');
-export const tarball = () => JSON.parse(readFileSync(outcome, 'utf8')).tarball;
+export const tarball = () => once(TOOLS, 'install', () => install(TOOLS));
 
-// The first suite that comes installs the tools.
-beforeAll(async () => {
-  if (mkdirSync(join(TOOLS, 'apps'), { recursive: true })) {
-    try {
-      writeFileSync(outcome, JSON.stringify({ tarball: install(TOOLS) }));
-    } catch (error) {
-      writeFileSync(outcome, JSON.stringify({ error: error.message }));
-    }
-  }
-  while (!existsSync(outcome)) await setTimeout(500);
-  expect(JSON.parse(readFileSync(outcome, 'utf8')).error).toBeUndefined();
+beforeAll(() => {
+  tarball();
+  mkdirSync(join(TOOLS, 'apps'), { recursive: true });
 }, 600_000);
 
 const servers = [];

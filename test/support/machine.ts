@@ -1,11 +1,13 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import once from './once';
 
 export const root = join(__dirname, '../..');
+/** A unit test has none of these. */
 export const { devices, missing, OCLGRIND, CHROMIUM, TOOLS, VULKAN } = JSON.parse(
-  process.env.SUPERSTEP_TEST_MACHINE,
+  process.env.SUPERSTEP_TEST_MACHINE ?? '{}',
 );
 
 /** Adds the slow tests that repeat others with one thing changed. */
@@ -16,16 +18,28 @@ export const testWith = (driver) => (driver in missing ? test.skip : test);
 /** What a command that names a Vulkan device needs. */
 export const variablesFor = (args) => (args.some((arg) => /^vulkan\b/.test(arg)) ? VULKAN : {});
 
-/** Runs Node to its end. A process that does not exit by itself has the status null. */
-export const node = (args, { env = process.env, ...options } = {}) =>
-  spawnSync(process.execPath, args, {
-    cwd: root,
-    encoding: 'utf8',
-    timeout: 100_000,
-    maxBuffer: 2 ** 28,
-    env: { ...env, ...variablesFor(args) },
-    ...options,
+/** The path of a program of `scripts/bundle.mjs`, which is bundled when a test first asks for it. */
+export function bundled(name) {
+  once(TOOLS, `bundle-${name}`, () => {
+    execFileSync(process.execPath, ['scripts/bundle.mjs', '--only', name], { cwd: root });
   });
+  return join(root, `.bundle/${name}.cjs`);
+}
+
+/** Runs Node to its end, on `.bundle/NAME.cjs` too. A process that does not exit by itself has the status null. */
+export const node = (args, { env = process.env, ...options } = {}) =>
+  spawnSync(
+    process.execPath,
+    args.map((arg) => String(arg).replace(/^\.bundle\/([\w-]+)\.cjs$/, (_, name) => bundled(name))),
+    {
+      cwd: root,
+      encoding: 'utf8',
+      timeout: 100_000,
+      maxBuffer: 2 ** 28,
+      env: { ...env, ...variablesFor(args) },
+      ...options,
+    },
+  );
 
 const folders = [];
 afterAll(() => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));

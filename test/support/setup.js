@@ -1,8 +1,9 @@
-// Bundles the fixtures, and finds out which drivers this machine has.
+// Finds out which drivers this machine has.
 const { execFileSync, spawnSync } = require('node:child_process');
 const { existsSync, mkdtempSync } = require('node:fs');
 const { tmpdir } = require('node:os');
 const { join } = require('node:path');
+const setEnvironment = require('./environment');
 
 const OCLGRIND = '/usr/lib/oclgrind/liboclgrind-rt.so';
 const VALIDATION = '/usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json';
@@ -35,17 +36,13 @@ function findDevices() {
 }
 
 module.exports = async () => {
-  execFileSync(process.execPath, ['scripts/bundle.mjs'], { cwd: root, stdio: 'inherit' });
-  // The tests name their devices.
-  delete process.env.SUPERSTEP_DEVICE;
-  process.env.SUPERSTEP_CACHE_DIR = 'false';
-  // Mesa's layer that orders devices complains where there is no display.
-  process.env.NODEVICE_SELECT = '1';
+  setEnvironment();
   const { devices, missing } = findDevices();
   if (spawnSync('spirv-val', ['--version']).status !== 0)
     missing['spirv-val'] = 'spirv-val was not found (Debian and Ubuntu: spirv-tools).';
   if (!existsSync(VALIDATION))
     missing.validation = `${VALIDATION} was not found (Debian and Ubuntu: vulkan-validationlayers).`;
+  execFileSync(process.execPath, ['scripts/bundle.mjs', '--only', 'nvrtc'], { cwd: root });
   const nvrtc = node(['.bundle/nvrtc.cjs']);
   if (nvrtc.status !== 0) missing.nvrtc = nvrtc.stderr.trim();
   if (!existsSync(OCLGRIND))

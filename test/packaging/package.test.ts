@@ -4,8 +4,8 @@ import { readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
-import { tarball } from './support/apps';
-import { app, folderWith, node, root, THOROUGH } from './support/machine';
+import { tarball } from '../support/apps';
+import { app, folderWith, node, root, THOROUGH } from '../support/machine';
 
 const example = /```ts\n([^]*?)```/.exec(readFileSync(join(root, 'README.md'), 'utf8'))[1];
 

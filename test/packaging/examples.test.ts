@@ -1,8 +1,8 @@
 // Each example as its user runs it, on the packed package.
 import { PNG } from 'pngjs';
-import { eventually, example } from './support/apps';
-import { open } from './support/browser';
-import { testWith } from './support/machine';
+import { eventually, example } from '../support/apps';
+import { open } from '../support/browser';
+import { testWith } from '../support/machine';
 
 const AUTOMATIC = { SUPERSTEP_DEVICE: undefined, SUPERSTEP_DISABLE: 'vulkan,webgpu' };
 const says = (page, text) =>

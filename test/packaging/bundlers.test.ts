@@ -2,9 +2,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
-import { eventually, project, shaded } from './support/apps';
-import { LOOPS, loopSums } from './support/loops';
-import { missing, THOROUGH } from './support/machine';
+import { eventually, project, shaded } from '../support/apps';
+import { LOOPS, loopSums } from '../support/loops';
+import { missing, THOROUGH } from '../support/machine';
 
 const BUNDLERS = {
   vite: 'vite build',

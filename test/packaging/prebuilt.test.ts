@@ -2,8 +2,8 @@
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
-import { project, shaded } from './support/apps';
-import { root, testWith } from './support/machine';
+import { project, shaded } from '../support/apps';
+import { bundled, root, testWith } from '../support/machine';
 
 const SOURCES = {
   'lib/package.json':
@@ -216,7 +216,7 @@ testWith('opencl')("a vendor's OpenCL binary runs, unless it is of another sourc
   const app = project();
   const compile = () =>
     app.sh(
-      `superstep emit src/kernels.ts --target opencl > unit.cl && node ${join(root, '.bundle/opencl.cjs')} unit.cl unit.bin`,
+      `superstep emit src/kernels.ts --target opencl > unit.cl && node ${bundled('opencl')} unit.cl unit.bin`,
     );
   const run = () => {
     app.sh('superstep build src --out-dir out --targets js --opencl-binary unit.bin');

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import ts from 'typescript';
-import { pages, read, samples } from './support/docs';
-import { app, missing, node, root } from './support/machine';
+import { pages, read, samples } from '../support/docs';
+import { app, missing, node, root } from '../support/machine';
 
 const canRun = ({ code }) => !(/device: '(\w+)'/.exec(code)?.[1] in missing);
 

@@ -1,5 +1,5 @@
 // Kernels under Jest and Vitest, with coverage.
-import { project, shaded } from './support/apps';
+import { project, shaded } from '../support/apps';
 
 const spec = (head = '') => `${head}
 import { run } from './src/run';

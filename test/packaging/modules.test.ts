@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { transformSync } from '@babel/core';
 import { buildSync } from 'esbuild';
 import { transpileModule } from 'typescript';
-import { app, root } from './support/machine';
+import { app, root } from '../support/machine';
 
 const main = (imports, value, params = '', args = '') => `import { launch } from 'superstep';
 ${imports}

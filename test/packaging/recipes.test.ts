@@ -1,6 +1,6 @@
 // The manual's set-up for each build tool, on the README's kernel. browser.test.ts runs those of Next.
-import { appOf } from './support/apps';
-import { read, recipes, samples } from './support/docs';
+import { appOf } from '../support/apps';
+import { read, recipes, samples } from '../support/docs';
 
 const [imports, ...body] = samples[0].code.split('\n');
 const main = `${imports}\nvoid (async () => {${body.join('\n')}})();`;

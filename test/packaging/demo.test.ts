@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
-import { devices, folderWith, node, variablesFor, THOROUGH } from './support/machine';
+import { devices, folderWith, node, variablesFor, THOROUGH } from '../support/machine';
 
 const demo = (folder, args, device = '') =>
   node(['dist/cli.js', 'run', 'examples/edges/main.ts', ...args], {

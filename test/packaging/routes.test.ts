@@ -1,5 +1,6 @@
 // The fixtures, after the tools that rewrite or repack a kernel.
-import { node, THOROUGH } from './support/machine';
+import { join } from 'node:path';
+import { node, root, THOROUGH } from '../support/machine';
 
 const FILES = [
   'blocks/uniform|control/statements|functions/modules|launch/console|runtime/cores',
@@ -14,7 +15,12 @@ test.each(['swc', 'rewritten', 'prebuilt'])(
     expect(
       node(['scripts/bundle.mjs', '--route', route, '--files', FILES], { timeout: 280_000 }),
     ).toMatchObject({ status: 0, stderr: '' });
-    const { stdout } = node([`.bundle/fixtures-${route}.cjs`, 'wasm', 'native', 'check']);
+    const { stdout } = node([
+      join(root, `.bundle/fixtures-${route}.cjs`),
+      'wasm',
+      'native',
+      'check',
+    ]);
     expect(stdout).toMatch(/^(.*: [1-9]\d+ passed, 0 failed\n){3}$/);
   },
   300_000,
