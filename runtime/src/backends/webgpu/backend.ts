@@ -76,10 +76,15 @@ export function adapterFor(
   };
 }
 
-export async function adaptersOf(gpu: GPU, advice: string): Promise<Adapter[]> {
+export const ADAPTER_OPTIONS: GPURequestAdapterOptions = { powerPreference: 'high-performance' };
+
+export async function adaptersOf(
+  ask: () => Promise<GPUAdapter | null>,
+  advice: () => string,
+): Promise<Adapter[]> {
   const request = async (): Promise<GPUAdapter> => {
-    const found = await gpu.requestAdapter({ powerPreference: 'high-performance' });
-    if (!found) throw new Error(`WebGPU found no adapter. ${advice}`);
+    const found = await ask();
+    if (!found) throw new Error(`WebGPU found no adapter. ${advice()}`);
     return found;
   };
   const probed = await request();
@@ -100,5 +105,8 @@ export async function probe(): Promise<Adapter[]> {
     throw new Error(
       'This browser has no WebGPU, or the page is not served over HTTPS or from localhost.',
     );
-  return adaptersOf(gpu, 'The browser may have blocked this GPU or its driver.');
+  return adaptersOf(
+    () => gpu.requestAdapter(ADAPTER_OPTIONS),
+    () => 'The browser may have blocked this GPU or its driver.',
+  );
 }
