@@ -241,7 +241,7 @@ export interface SpirvModule {
 /** The numbers of a SPIR-V module's constants. `block` is three, and `shared` one for each array. */
 export const SPECIALISED = { block: 0, threads: 3, warp: 4, watchLoops: 5, shared: 6 };
 
-/** The site of the fault that `watchLoops` finds: the driver has ended a loop early. */
+/** The site of the fault that says that the driver has ended a loop early. */
 export const CUT_LOOP_SITE = -1;
 
 /** Of all but the functions, which minifiers rewrite. */
@@ -292,6 +292,8 @@ export interface Artifact {
   wgslSubgroups?: string;
   /** For each parameter, the name of its WGSL binding, or '' if it has none. */
   wgslBindings?: string[];
+  /** A sentence on the limit of WGSL that it passes, if any. Some implementations run it all the same. */
+  wgslExcess?: string;
   /** In base 64. It imports `host.memory`, and exports the entries of `general` and `proved`. */
   wasm?: string;
   js?: Closure;

@@ -125,6 +125,7 @@ function artifactOf(
   const targets = wanted.filter((target) => isFor(compiled, target));
   const features = featuresOf(compiled);
   const wgsl = targets.includes('wgsl') && features.length === 0 ? emitWgsl([compiled]) : undefined;
+  const warped = wgsl && usage.warps ? emitWgsl([compiled], true) : undefined;
   const routine = targets.includes('js') ? compiled.sequential() : undefined;
   const watched = targets.includes('check') ? compiled.instrumented() : undefined;
   const { boundary } = kernel;
@@ -168,8 +169,9 @@ function artifactOf(
     opencl: targets.includes('opencl') ? emitOpenCl([compiled]) : undefined,
     spirv: targets.includes('spirv') && !kernel.options.strict ? spirvModules(compiled) : undefined,
     wgsl: wgsl?.source,
-    wgslSubgroups: wgsl && usage.warps ? emitWgsl([compiled], true).source : undefined,
+    wgslSubgroups: warped?.source,
     wgslBindings: wgsl?.bindings[0],
+    wgslExcess: wgsl?.excess ?? warped?.excess,
     wasm: targets.includes('wasm') ? base64(emitWasm([compiled])) : undefined,
     js: routine && new Raw(emitClosure(kernel, routine, mark)),
     jsSource: routine && sourceForWorkers(compiled, routine),

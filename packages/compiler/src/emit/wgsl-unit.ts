@@ -9,6 +9,7 @@ import {
   type Packet,
 } from '../ir/nodes';
 import { visitStatements } from '../ir/walk';
+import { LIMITS } from '../limits';
 import type { CompiledKernel, Variant } from '../pipeline';
 import { legaliseAtomics } from '../transform/atomics';
 import { packetsIn, splitPackets, widthOf } from '../transform/packets';
@@ -25,17 +26,21 @@ import {
 import { fieldName } from './names';
 import { Unit } from './unit';
 import { DIALECT, orderingBuffers } from './wgsl';
+import { excessOfRoutine, excessOfStruct, excessOfSyntax } from './wgsl-limits';
 import { accessors, memories, wordType, type Memory } from './wgsl-memory';
 
 export interface WgslUnit {
   source: string;
   /** For each kernel, the name of each parameter's binding, or '' if it has none. */
   bindings: string[][];
+  /** The limit of WGSL that it passes, if any. */
+  excess?: string;
 }
 
 class KernelPrinter {
   readonly declarations: string[] = [];
   readonly bindings: string[];
+  excess?: string;
   private readonly launch: string;
   private readonly buffers: ArrayVariable[];
   private readonly memories = new Map<ArrayVariable, Memory>();
@@ -58,6 +63,7 @@ class KernelPrinter {
         ? [`offset_${i}: i32`, `length_${i}: i32`]
         : [`value_${i}: ${param.type === 'bool' ? 'i32' : param.type}`],
     );
+    this.excess = excessOfStruct(fields.length + GEOMETRY_FIELDS.length, 'its arguments');
     const type = names.claim('ss_Arguments');
     const rows = [fields, GEOMETRY_FIELDS.map((field) => `${field}: i32`)].filter(
       (row) => row.length > 0,
@@ -88,6 +94,7 @@ class KernelPrinter {
     const members = array.fields
       ?.map((field) => `${fieldName(field)}: ${field.element}`)
       .join(', ');
+    this.excess ??= excessOfStruct(array.fields?.length ?? 0, `a record of ${array.name}`);
     const plain = members
       ? this.unit.define(array, array.name, (name) => `struct ${name} { ${members} }`)
       : array.element;
@@ -154,6 +161,7 @@ class KernelPrinter {
       else this.declarations.push(`var<workgroup> ${name}: array<${type}, ${widthOf(array) / 4}>;`);
     }
     const printer = entryPrinter(unit, kernel, 'ss_report(4 * ss.slot);');
+    this.excess ??= excessOfRoutine(printer.routine);
     const setup = kernel.params.flatMap((param, i) => {
       const name = printer.name(param);
       if (param.kind === 'variable')
@@ -172,8 +180,9 @@ class KernelPrinter {
     const block = (axis: Axis): string =>
       `i32(ss_block.${AXIS_NAMES[axis]}) + ss.base_${AXIS_NAMES[axis]}${axis === 0 ? ' + i32(ss_block.y) * ss.row' : ''}`;
     const thread = (axis: Axis): string => `i32(ss_thread.${AXIS_NAMES[axis]})`;
+    // A spare thread's may be past 2^31.
     const global = (axis: Axis): string =>
-      `(${block(axis)}) * ${blockSize(axis)} + ${thread(axis)}`;
+      `i32(u32(${block(axis)}) * u32(${blockSize(axis)}) + ss_thread.${AXIS_NAMES[axis]})`;
     const body = printer.body();
     const builtins = builtinDeclarations(printer, kernel, { blockSize, block, thread, global });
     const used = new Set(body.join().match(/\w+/g));
@@ -208,15 +217,18 @@ export function emitWgsl(kernels: CompiledKernel[], subgroups = false): WgslUnit
   const constants = new Constants();
   if (subgroups) constants.defaults.set('SS_WARP', 32);
   const parts: string[] = [];
+  let excess: string | undefined;
   const bindings = kernels.map((compiled) => {
     const printer = new KernelPrinter(unit, constants, compiled, subgroups);
     const functions = compiled.variants.map((variant) => printer.entry(variant));
     parts.push(printer.declarations.join('\n'), ...functions);
+    excess ??= printer.excess;
     return printer.bindings;
   });
+  // naga checks an array's type at its default length, though the launch gives another.
   const overrides = [...constants.defaults]
-    .map(([name, value]) => `override ${name}: i32 = ${value};`)
+    .map(([name, value]) => `override ${name}: i32 = ${Math.min(value, LIMITS.shared)};`)
     .join('\n');
   const source = `${[subgroups && SUBGROUPS, overrides, ...unit.support(parts.join()), ...parts].filter(Boolean).join('\n\n')}\n`;
-  return { source, bindings };
+  return { source, bindings, excess: excess ?? excessOfSyntax(parts.join('\n')) };
 }

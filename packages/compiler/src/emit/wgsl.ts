@@ -7,32 +7,21 @@ import { unroll } from '../transform/unroll';
 import { atom, call, floatDigits, infix, member, number, type Code } from './code';
 import { COMMON_RULES, each, fn, same, type Dialect, type Rule, type Rules } from './dialect';
 import type { Printer } from './printer';
+import { ABS, INTEGER_RULES } from './wgsl-integers';
 import { atomic, element, packet, store } from './wgsl-memory';
 
 const typeName = (type: Type): string => (type === 'wide' ? 'vec2u' : type);
 
-const shift =
-  (symbol: string): Rule =>
-  ([value, count], { args }) =>
-    // A bare number on the left would have no type.
-    infix(
-      args[0].kind === 'const' ? call(args[0].type, value) : value,
-      symbol,
-      args[1].kind === 'const' ? atom(`${args[1].value}u`) : call('u32', count),
-    );
 const construct: Rule = (args, { type }) => call(type, ...args);
 
 const RULES: Rules = {
   ...COMMON_RULES,
+  ...INTEGER_RULES,
   ...each(['sqrt', 'floor', 'ceil', 'trunc', 'fma', 'abs'], '', fn),
   'min.int': fn('min'),
   'max.int': fn('max'),
-  'neg.u32': ([x]) => infix(atom('0u'), '-', x),
   // Drivers differ on whether NaN != x.
   'ne.f32': null,
-  shl: shift('<<'),
-  shr: shift('>>'),
-  within: (args) => infix(call('u32', args[0]), '<', call('u32', args[1])),
   select: ([test, a, b]) => call('select', b, a, test),
   popcount: fn('countOneBits'),
   clz32: fn('countLeadingZeros'),
@@ -56,6 +45,7 @@ const RULES: Rules = {
 };
 
 const PRELUDE = {
+  ss_abs: ABS,
   ss_float:
     '// Not a constant expression, so it may give an infinity or a NaN.\nfn ss_float(bits: u32) -> f32 { return bitcast<f32>(bits); }',
   ss_faults: '@group(0) @binding(1) var<storage, read_write> ss_faults: array<atomic<i32>>;',
