@@ -29,8 +29,15 @@ export interface Configuration {
 
 export type Settings = Omit<Configuration, 'device'> & { device?: string };
 
+declare const Deno: { permissions: { querySync(what: object): { state: string } } } | undefined;
+
+/** Without the permission Deno throws, or stops to ask the user. */
+export const mayUseVariable = (variable: string): boolean =>
+  typeof Deno === 'undefined' ||
+  Deno.permissions.querySync({ name: 'env', variable }).state === 'granted';
+
 export const environment = (name: string): string | undefined =>
-  (typeof process === 'object' && process.env?.[name]?.trim()) || undefined;
+  (typeof process === 'object' && mayUseVariable(name) && process.env?.[name]?.trim()) || undefined;
 
 export const isDebugging = (): boolean =>
   IN_NODE && (environment('SUPERSTEP_DEBUG') ?? '0') !== '0';

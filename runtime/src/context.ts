@@ -1,7 +1,7 @@
 // An open device: its queues and its memory.
 import { FAULT_BYTES, type Adapter, type Driver, type Queue } from './backend';
 import { nextTurn } from './waiting';
-import { debug, onChange } from './config';
+import { changed, debug, onChange } from './config';
 import { asSuperstepError, messageOf, SuperstepError } from './errors';
 import { Executor, FAULT_SLOTS } from './executor';
 import { Pool, type Block } from './memory/pool';
@@ -39,6 +39,7 @@ export class Context {
   private loss?: SuperstepError;
   /** For the uploads that happen at a call. They wait behind nothing. */
   private express?: Queue;
+  private readonly trim = (): void => this.pool.trim();
 
   private constructor(
     readonly adapter: Adapter,
@@ -76,12 +77,23 @@ export class Context {
     return ready.has(adapter) ? !!Context.lossOf(adapter) : refused.has(adapter);
   }
 
+  /** Forgets a device that is lost, so that the next to ask opens it anew. */
+  static retire(adapter: Adapter): void {
+    const context = ready.get(adapter);
+    if (!context?.lost) return;
+    debug(`${adapter.device.id} will be opened again. ${context.lost.message}`);
+    for (const known of [opened, ready, refused]) known.delete(adapter);
+    onChange.delete(context.trim);
+    context.pool.trim(0);
+    changed();
+  }
+
   private static *open(adapter: Adapter, open: () => Driver | Promise<Driver>): Steps<Context> {
     try {
       const context = new Context(adapter, yield* valueOf(open()));
       context.main = yield* context.addExecutor();
       if (IN_NODE) recordIfAsked();
-      onChange.add(() => context.pool.trim());
+      onChange.add(context.trim);
       ready.set(adapter, context);
       debug(`opened ${adapter.device.id}.`);
       return context;

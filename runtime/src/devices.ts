@@ -166,14 +166,20 @@ const KINDS: DeviceInfo['kind'][] = ['discrete', 'integrated', 'cpu', 'software'
 const isSameCard = (a: Adapter, b: Adapter): boolean =>
   (!!a.card && a.card === b.card) || a.device.name === b.device.name;
 
+/** Apple has deprecated OpenCL. Its GPUs come after those that Metal drives. */
+const isLegacy = ({ device }: Adapter): boolean =>
+  IN_NODE && device.backend === 'opencl' && process.platform === 'darwin';
+
 export function ranked(adapters: Adapter[]): Adapter[] {
   // APIs differ a little on one card. That must not outrank the order of the backends.
   const views = (adapter: Adapter): DeviceInfo[] =>
     adapters.filter((other) => isSameCard(adapter, other)).map(({ device }) => device);
   const memory = (adapter: Adapter): number =>
     Math.max(...views(adapter).map((device) => device.memory));
-  const kind = (adapter: Adapter): number =>
-    adapter === preferred ? -1 : KINDS.indexOf(adapter.device.kind);
+  const kind = (adapter: Adapter): number => {
+    const rank = adapter === preferred ? -1 : KINDS.indexOf(adapter.device.kind);
+    return rank < 2 && !isLegacy(adapter) ? rank - 2 : rank;
+  };
   return adapters.toSorted((a, b) => kind(a) - kind(b) || memory(b) - memory(a));
 }
 
@@ -187,7 +193,7 @@ export async function* bestFirst(): AsyncGenerator<Adapter> {
       .map(survey),
   );
   const discrete = ranked(early.flatMap(({ adapters }) => adapters)).filter(
-    ({ device }) => device.kind === 'discrete',
+    (adapter) => adapter.device.kind === 'discrete' && !isLegacy(adapter),
   );
   yield* discrete;
   const all = ranked((await surveyAll()).flatMap(({ adapters }) => adapters));

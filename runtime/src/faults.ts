@@ -1,7 +1,6 @@
 // What a kernel records when it fails, and the error that this becomes.
 import { CUT_LOOP_SITE, type Artifact } from './artifact';
 import { SuperstepError } from './errors';
-import { IN_NODE } from './platform';
 
 export interface Fault {
   site: number;
@@ -15,7 +14,7 @@ export function faultError(
   { site, index, length }: Fault,
   who = name,
 ): SuperstepError {
-  if (IN_NODE && site === CUT_LOOP_SITE) {
+  if (site === CUT_LOOP_SITE) {
     return new SuperstepError(
       'feature-unsupported',
       `${name} loops for longer than this driver allows: lavapipe ends a thread's loops after 65,535 rounds in all. Use a later Mesa, or another device.`,

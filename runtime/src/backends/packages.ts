@@ -24,6 +24,7 @@ export function findPackage(name: string): Found {
         const load = indirect ? requireFrom(near.resolve('superstep/package.json')) : near;
         return { path: load.resolve(name), load: () => load(name) };
       } catch (error) {
+        if ((error as Error).name === 'NotCapable') throw error;
         if (!indirect) first ??= error;
       }
     }

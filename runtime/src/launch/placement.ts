@@ -49,7 +49,10 @@ function holder({ operands }: Call): Context | undefined {
 /** The queue, if no driver has to be asked. Its device may still refuse the launch. */
 export function likelyExecutor(call: Call): Executor | undefined {
   const { stream, device } = call.geometry;
-  if (stream) return isDisabled(stream.adapter.device.id) ? undefined : stream.executor;
+  if (stream) {
+    const { adapter, executor } = stream;
+    return isDisabled(adapter.device.id) || executor?.context.lost ? undefined : executor;
+  }
   if (device !== undefined) return byId.get(device)?.main;
   const context = holder(call) ?? favourites.get(call.artifact);
   return context?.lost && !isBound(call) ? undefined : context?.main;
@@ -63,8 +66,8 @@ export function holds({ operands }: Call, adapter: Adapter): boolean {
   return adapter.hasRoom([...new Set(absent)].map(({ byteLength }) => byteLength));
 }
 
-const whyNot = (call: Call, adapter: Adapter): SuperstepError | undefined =>
-  Context.lossOf(adapter) ?? refusal(call, adapter);
+const whyNot = (call: Call, adapter: Adapter, hasChoice?: boolean): SuperstepError | undefined =>
+  Context.lossOf(adapter) ?? refusal(call, adapter, hasChoice);
 
 function insist(call: Call, adapter: Adapter, reason: string): void {
   const refused = whyNot(call, adapter);
@@ -72,13 +75,13 @@ function insist(call: Call, adapter: Adapter, reason: string): void {
   explain(call, `${call.artifact.name} runs on ${adapter.device.id}, ${reason}.`);
 }
 
-async function findBest(call: Call): Promise<Executor> {
+async function findBest(call: Call, hasChoice = true): Promise<Executor> {
   const { name } = call.artifact;
   let failure: SuperstepError | undefined;
   let tooLarge = false;
   for await (const adapter of bestFirst()) {
     const { id, backend } = adapter.device;
-    const refused = whyNot(call, adapter);
+    const refused = whyNot(call, adapter, hasChoice);
     // JavaScript comes last, and reports an array that nothing can hold.
     if (!refused && !holds(call, adapter) && backend !== 'native') {
       explain(call, `${name} passes over ${id}, which cannot hold its arrays.`);
@@ -94,6 +97,8 @@ async function findBest(call: Call): Promise<Executor> {
     explain(call, `${name} passes over ${id}. ${outcome.message}`);
     failure = outcome;
   }
+  // A device that only might refuse it is better than none.
+  if (hasChoice) return findBest(call, false);
   throw (
     failure ??
     new SuperstepError('device-unavailable', `Every device that could run ${name} is disabled.`)
@@ -103,10 +108,13 @@ async function findBest(call: Call): Promise<Executor> {
 export function* chooseExecutor(call: Call): Steps<Executor> {
   const { stream, device } = call.geometry;
   onChange.add(forget);
+  const lost = isBound(call) && holder(call)?.lost;
+  if (lost) throw lost;
   if (stream) {
     const { id } = stream.adapter.device;
     if (isDisabled(id)) yield findAdapter(id);
     insist(call, stream.adapter, "its stream's device");
+    if (stream.executor?.context.lost) stream.executor = undefined;
     return yield* stream.open();
   }
   const likely = likelyExecutor(call);
@@ -118,7 +126,7 @@ export function* chooseExecutor(call: Call): Steps<Executor> {
     return context.main;
   }
   const adapter = likely?.context.adapter;
-  if (!adapter || (!isBound(call) && (whyNot(call, adapter) || !holds(call, adapter))))
+  if (!adapter || (!isBound(call) && (whyNot(call, adapter, true) || !holds(call, adapter))))
     return yield* valueOf(findBest(call));
   if (holder(call)) insist(call, adapter, 'which holds its Vectors');
   return likely;

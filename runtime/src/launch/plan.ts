@@ -3,6 +3,7 @@ import type { Artifact, LaunchValues, Size3, Variant } from '../artifact';
 import type { Adapter, ProgramSpec } from '../backend';
 import { SuperstepError } from '../errors';
 import { sizeOf } from '../memory/elements';
+import { padded } from '../memory/pool';
 import { touches, type Call } from './call';
 import { chooseBlock, invalidShape, showSize, volume } from './shape';
 
@@ -42,15 +43,50 @@ export const sharedConstants = (
     ),
   );
 
-/** Why a device cannot run a launch, if it cannot. */
-export function refusal(call: Call, adapter: Adapter): SuperstepError | undefined {
+const unsupported = (
+  { name }: Artifact,
+  { device }: Adapter,
+  reason: string,
+  options?: ErrorOptions,
+): SuperstepError =>
+  new SuperstepError(
+    'feature-unsupported',
+    `${name} cannot run on "${device.id}": ${reason}`,
+    options,
+  );
+
+/**
+ * Why WebGPU may refuse to compile a kernel. Some implementations take more than they must, so a
+ * device that is named still tries. `options` is for the failure of such a try.
+ */
+export function pastLimits(
+  { artifact, constants }: Pick<ProgramSpec, 'artifact' | 'constants'>,
+  adapter: Adapter,
+  options?: ErrorOptions,
+): SuperstepError | undefined {
+  if (adapter.target !== 'wgsl') return undefined;
+  const most = adapter.limits.sharedBytes;
+  const bytes = artifact.shared.reduce(
+    (sum, { length }, i) => sum + padded(4 * (constants[`SS_SHARED_${i}`] ?? length)),
+    // The threads of a block agree on a condition through a variable of their own.
+    artifact.wgsl?.includes('var<workgroup> ss_vote') ? 16 : 0,
+  );
+  const reason =
+    bytes > most
+      ? `it needs ${bytes} bytes of shared memory, which WebGPU counts in multiples of 16, and the device has ${most}.`
+      : artifact.wgslExcess;
+  return reason ? unsupported(artifact, adapter, reason, options) : undefined;
+}
+
+/** Why a device cannot run a launch, if it cannot. With `hasChoice`, also why it might not. */
+export function refusal(
+  call: Call,
+  adapter: Adapter,
+  hasChoice = false,
+): SuperstepError | undefined {
   const { artifact, operands } = call;
   const { device, limits, target } = adapter;
-  const lacks = (reason: string): SuperstepError =>
-    new SuperstepError(
-      'feature-unsupported',
-      `${artifact.name} cannot run on "${device.id}": ${reason}`,
-    );
+  const lacks = (reason: string): SuperstepError => unsupported(artifact, adapter, reason);
   const missing = artifact.features.find((feature) => !device.features.includes(feature));
   if (missing) return lacks(`it needs the feature "${missing}".`);
   const block = measure(call, adapter);
@@ -104,8 +140,10 @@ export function refusal(call: Call, adapter: Adapter): SuperstepError | undefine
     0,
   );
   const most = (artifact.dynamicShared && limits.dynamicSharedBytes) || limits.sharedBytes;
-  return bytes > most
-    ? lacks(`it needs ${bytes} bytes of shared memory, and the device has ${most}.`)
+  if (bytes > most)
+    return lacks(`it needs ${bytes} bytes of shared memory, and the device has ${most}.`);
+  return hasChoice
+    ? pastLimits({ artifact, constants: sharedConstants(artifact, call.values) }, adapter)
     : undefined;
 }
 

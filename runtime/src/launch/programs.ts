@@ -2,14 +2,23 @@
 import type { Artifact, Variant } from '../artifact';
 import { debug, onChange, settings } from '../config';
 import type { Context } from '../context';
+import type { SuperstepError } from '../errors';
 import { totals } from '../stats';
 import type { Call } from './call';
-import { chooseVariant, measure, refusal, sharedConstants, sharingOf, type Plan } from './plan';
+import {
+  chooseVariant,
+  measure,
+  pastLimits,
+  refusal,
+  sharedConstants,
+  sharingOf,
+  type Plan,
+} from './plan';
 import { showSize } from './shape';
 
 const USUAL_LIMIT = 64;
 
-const plans = new WeakMap<Artifact, Map<Context, Map<number | string, Plan>>>();
+const plans = new WeakMap<Artifact, WeakMap<Context, Map<number | string, Plan>>>();
 const compiled = new Map<Plan, Context>();
 let uses = 0;
 
@@ -33,7 +42,7 @@ export function planFor(call: Call, context: Context, chosen?: Variant): Plan {
   if (known) return known;
   const constants = sharedConstants(artifact, call.values);
   const plan: Plan = { artifact, variant, block, sharing, constants, used: 0, holds: 0 };
-  if (!plans.has(artifact)) plans.set(artifact, new Map());
+  if (!plans.has(artifact)) plans.set(artifact, new WeakMap());
   const ofKernel = plans.get(artifact)!;
   ofKernel.set(context, (ofKernel.get(context) ?? new Map()).set(key, plan));
   return plan;
@@ -68,7 +77,10 @@ async function compile(plan: Plan, context: Context): Promise<void> {
     // It may throw before the promise has been stored.
     await undefined;
     plan.compiled = undefined;
-    throw error;
+    const isRefused = (error as SuperstepError)?.code === 'compile-failed';
+    throw (
+      context.lost ?? ((isRefused && pastLimits(plan, context.adapter, { cause: error })) || error)
+    );
   }
   noteCompiled(plan, context, start);
 }

@@ -49,6 +49,7 @@ export function bindGroupOf(
       binding: ARGUMENTS_BINDING,
       resource: { buffer: args, size: 4 * argumentWords },
     });
-  if (spec.variant.faults) entries.push({ binding: FAULTS_BINDING, resource: { buffer: faults } });
+  if (spec.variant.faults || spec.faults)
+    entries.push({ binding: FAULTS_BINDING, resource: { buffer: faults } });
   return device.createBindGroup({ layout, entries });
 }

@@ -1,4 +1,5 @@
-import type { Adapter, DeviceInfo } from '../../backend';
+import type { Adapter, DeviceInfo, Driver } from '../../backend';
+import { Context } from '../../context';
 import { WebGpuDriver } from './driver';
 
 /** A device gets only the limits that it asks for. */
@@ -14,20 +15,33 @@ const RAISED_LIMITS = [
   'maxComputeWorkgroupsPerDimension',
 ] as const;
 
-/** WebGPU does not say whether a GPU is discrete. */
-function kindOf({
-  vendor,
-  architecture,
-  description,
-  isFallbackAdapter,
-}: GPUAdapterInfo): DeviceInfo['kind'] {
-  if (
-    isFallbackAdapter ||
-    /swiftshader|software|llvmpipe|warp/i.test(`${architecture} ${description}`)
-  )
-    return 'software';
-  return /nvidia|amd/i.test(vendor) ? 'discrete' : 'integrated';
+/** Deno gives the vendor's PCI number. */
+const VENDORS: Record<string, string> = {
+  [0x1002]: 'amd',
+  [0x106b]: 'apple',
+  [0x10de]: 'nvidia',
+  [0x8086]: 'intel',
+};
+
+const vendorOf = ({ vendor = '' }: GPUAdapterInfo): string => VENDORS[vendor] ?? vendor;
+
+function nameOf(info: GPUAdapterInfo): string {
+  const names = [info.device, info.description, `${vendorOf(info)} ${info.architecture ?? ''}`];
+  return names.find((name) => /[^\d\s]/.test(name ?? ''))?.trim() ?? 'WebGPU';
 }
+
+/** WebGPU does not say whether a GPU is discrete. */
+function kindOf(info: GPUAdapterInfo): DeviceInfo['kind'] {
+  const isSoftware = /swiftshader|software|llvmpipe|warp|basic render/i.test(
+    `${info.architecture} ${info.description}`,
+  );
+  if (info.isFallbackAdapter || isSoftware) return 'software';
+  return /nvidia|amd/i.test(vendorOf(info)) ? 'discrete' : 'integrated';
+}
+
+/** A browser may hide what its adapter is. */
+const mayBeLavapipe = (info: GPUAdapterInfo): boolean =>
+  !/^(amd|apple|arm|google|intel|microsoft|nvidia|qualcomm)$/i.test(vendorOf(info));
 
 /** What a GPUAdapter and a GPUDevice both tell. */
 interface Abilities {
@@ -46,18 +60,19 @@ export function adapterFor(
   const warpSize = features.has('subgroups') && least === most && least <= 32 ? least : 0;
   const wanted: GPUFeatureName[] = warpSize ? ['subgroups'] : [];
   if (features.has('timestamp-query')) wanted.push('timestamp-query');
+  const kind = kindOf(info);
   const groups = limits.maxComputeWorkgroupsPerDimension;
   return {
     device: {
       id: 'webgpu',
       backend: 'webgpu',
-      name:
-        info.device || info.description || `${info.vendor} ${info.architecture}`.trim() || 'WebGPU',
-      kind: kindOf(info),
+      name: nameOf(info),
+      kind,
       memory: 0,
       features: warpSize ? (['f16', 'subgroups'] as const) : (['f16'] as const),
     },
     target: 'wgsl',
+    watchdog: kind !== 'software',
     limits: {
       blockThreads: limits.maxComputeInvocationsPerWorkgroup,
       blockSize: [
@@ -72,7 +87,7 @@ export function adapterFor(
       // One is for fault records.
       arrays: limits.maxStorageBuffersPerShaderStage - 1,
     },
-    open: async () => new WebGpuDriver(await request(wanted), warpSize),
+    open: async () => new WebGpuDriver(await request(wanted), warpSize, mayBeLavapipe(info)),
   };
 }
 
@@ -82,21 +97,26 @@ export async function adaptersOf(
   ask: () => Promise<GPUAdapter | null>,
   advice: () => string,
 ): Promise<Adapter[]> {
-  const request = async (): Promise<GPUAdapter> => {
+  async function find(): Promise<Adapter> {
     const found = await ask();
     if (!found) throw new Error(`WebGPU found no adapter. ${advice()}`);
-    return found;
-  };
-  const probed = await request();
-  const requiredLimits = Object.fromEntries(
-    RAISED_LIMITS.map((name) => [name, probed.limits[name]]),
-  );
-  // An adapter gives only one device, and may have expired since the probe.
-  return [
-    adapterFor(probed, async (requiredFeatures) =>
-      (await request()).requestDevice({ requiredLimits, requiredFeatures }),
-    ),
-  ];
+    const requiredLimits = Object.fromEntries(
+      RAISED_LIMITS.map((name) => [name, found.limits[name]]),
+    );
+    return adapterFor(found, (requiredFeatures) =>
+      found.requestDevice({ requiredLimits, requiredFeatures }),
+    );
+  }
+  // A GPUAdapter gives only one device, and may have expired. After a loss, it may be another GPU's.
+  async function open(): Promise<Driver> {
+    const found = await find();
+    Object.assign(adapter, found, { open });
+    const driver = (await found.open()) as WebGpuDriver;
+    void driver.device.lost.then(() => Context.retire(adapter));
+    return driver;
+  }
+  const adapter: Adapter = { ...(await find()), open };
+  return [adapter];
 }
 
 export async function probe(): Promise<Adapter[]> {

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Adapter } from '../../backend';
-import { debug, environment } from '../../config';
+import { debug, environment, mayUseVariable } from '../../config';
 import { messageOf } from '../../errors';
 import { findPackage } from '../packages';
 import { adaptersOf, ADAPTER_OPTIONS } from './backend';
@@ -36,7 +36,7 @@ async function askQuietly(gpu: GPU, warnings: Set<string>): Promise<GPUAdapter |
   // Mesa's layer that orders the devices looks for a display, and prints errors if there is none.
   const isHeadless = !environment('XDG_RUNTIME_DIR');
   if (gpu === globalThis.navigator?.gpu) {
-    if (isHeadless) process.env.NODEVICE_SELECT = '1';
+    if (isHeadless && mayUseVariable('NODEVICE_SELECT')) process.env.NODEVICE_SELECT = '1';
     return ask();
   }
   if (isHeadless) (await import('../ffi')).setVariable('NODEVICE_SELECT', '1');

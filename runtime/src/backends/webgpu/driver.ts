@@ -6,8 +6,10 @@ import { ArgumentBlock } from '../scalars';
 import { nextTurn } from '../../waiting';
 import { alignedWords, bindGroupOf, writeArguments } from './arguments';
 import { Clock } from './clock';
+import { LoopCap } from './loop-cap';
 import { createProgram, type Program } from './program';
 import { MAP_READ, USAGE } from './usage';
+import { Waits } from './waits';
 
 /** As indexes, vertices and indirect arguments. */
 const RENDERING = 16 | 32 | 256;
@@ -32,7 +34,10 @@ export function requireUsage({ usage }: GPUBuffer, flag: number, name: string): 
 }
 
 export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer, Program> {
-  private readonly modules = new Modules<GPUShaderModule>();
+  readonly modules = new Modules<GPUShaderModule>();
+  readonly waits: Waits;
+  /** Absent where the adapter is known to have none. */
+  readonly loopCap?: LoopCap;
   private readonly clock?: Clock;
   /** The arguments of the dispatches in the open pass, one after another. */
   private readonly block = new ArgumentBlock(ARGUMENT_WORDS);
@@ -54,13 +59,16 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
   constructor(
     readonly device: GPUDevice,
     /** 0 if kernels are not to use subgroups. */
-    private readonly warpSize: number,
+    readonly warpSize: number,
+    mayCutLoops: boolean,
   ) {
+    this.waits = new Waits(device);
+    if (mayCutLoops) this.loopCap = new LoopCap(this);
     this.arguments = device.createBuffer({
       size: 4 * ARGUMENT_WORDS,
       usage: USAGE.uniform | USAGE.copyTarget,
     });
-    if (device.features.has('timestamp-query')) this.clock = new Clock(device);
+    if (device.features.has('timestamp-query')) this.clock = new Clock(device, this.waits);
     void device.lost.then(
       ({ message }) =>
         (this.lost = new SuperstepError('device-error', `The WebGPU device was lost. ${message}`)),
@@ -73,7 +81,9 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
   }
 
   private async report(doing: string): Promise<SuperstepError | undefined> {
-    const errors = await Promise.all(ERROR_KINDS.map(() => this.device.popErrorScope()));
+    const errors = await this.waits.for(
+      Promise.all(ERROR_KINDS.map(() => this.device.popErrorScope())),
+    );
     const cause = errors.find(Boolean);
     if (!cause || this.lost) return this.lost;
     return new SuperstepError(
@@ -181,8 +191,8 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
         const report = this.submit(doing, (encoder) =>
           encoder.copyBufferToBuffer(buffer, offset + done, stage, 0, length),
         );
-        const unmapped = await stage
-          .mapAsync(MAP_READ)
+        const unmapped = await this.waits
+          .for(stage.mapAsync(MAP_READ))
           .catch(
             (cause: unknown) =>
               new SuperstepError(
@@ -204,12 +214,12 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
   }
 
   compile(spec: ProgramSpec): Promise<Program> {
-    return createProgram(this.device, this.modules, spec, this.warpSize);
+    return createProgram(this, spec);
   }
 
   private bindGroup(program: Program, dispatch: Dispatch<GPUBuffer>): GPUBindGroup {
     const buffers = program.bound.map(({ position }) => dispatch.buffers[position]!);
-    if (program.spec.variant.faults) buffers.push(dispatch.faults);
+    if (program.spec.variant.faults || program.spec.faults) buffers.push(dispatch.faults);
     if (
       program.spec.artifact.external ||
       !program.last?.buffers.every((buffer, i) => buffer === buffers[i])
@@ -277,7 +287,7 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
     this.flush();
     this.passLength = FIRST_PASS_LENGTH;
     const reports = Promise.all(this.reports.splice(0));
-    await this.device.queue.onSubmittedWorkDone();
+    await this.waits.for(this.device.queue.onSubmittedWorkDone());
     const failure = (await reports).find(Boolean) ?? this.lost;
     if (failure) throw failure;
   }

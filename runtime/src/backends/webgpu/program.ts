@@ -1,8 +1,10 @@
 import { blockConstants, GEOMETRY_WORDS, type ProgramSpec } from '../../backend';
 import { messageOf, SuperstepError } from '../../errors';
-import type { Held, Modules } from '../modules';
+import type { Held } from '../modules';
 import { awaiting, waitingFor, type Work } from '../work';
 import { ARGUMENTS_BINDING, FAULTS_BINDING } from './arguments';
+import type { WebGpuDriver } from './driver';
+import { watchingLoops } from './loop-cap';
 
 export interface Program {
   spec: ProgramSpec;
@@ -39,22 +41,26 @@ function sourceOf({ artifact, sharing = [] }: ProgramSpec, source: string): stri
   );
 }
 
-async function createModule(device: GPUDevice, code: string): Promise<GPUShaderModule> {
+/** Deno reports a failure to the error scope, even where it should reject. */
+async function validated<Made>(
+  { device, waits }: WebGpuDriver,
+  create: () => Made | Promise<Made>,
+): Promise<Made> {
   device.pushErrorScope('validation');
-  const module = device.createShaderModule({ code });
-  const error = await device.popErrorScope();
+  const made = (async () => create())();
+  const [result, error] = await waits.for(Promise.all([made, device.popErrorScope()]));
   if (error) throw error;
-  return module;
+  return result;
 }
 
-export async function createProgram(
-  device: GPUDevice,
-  modules: Modules<GPUShaderModule>,
-  spec: ProgramSpec,
-  warpSize: number,
-): Promise<Program> {
+export async function createProgram(driver: WebGpuDriver, spec: ProgramSpec): Promise<Program> {
+  const { device, modules, warpSize, loopCap } = driver;
   const { artifact, variant, block, sharing } = spec;
   const { params, name, external } = artifact;
+  const subgroups = warpSize > 0 && artifact.wgslSubgroups;
+  let code = external ? artifact.wgsl! : sourceOf(spec, subgroups || artifact.wgsl!);
+  spec.faults = !external && (await loopCap?.threatens(code));
+  if (spec.faults) code = watchingLoops(code, variant.entry);
   // Hand-written code has its scalars in one struct, if it has any, and then its arrays.
   const words = params.reduce(
     (count, param) => count + (!param.array ? 1 : external ? 0 : 2),
@@ -75,7 +81,7 @@ export async function createProgram(
   const layout = device.createBindGroupLayout({
     entries: [
       ...(words > 0 ? [entry(ARGUMENTS_BINDING, { type: 'uniform', hasDynamicOffset: true })] : []),
-      ...(variant.faults ? [entry(FAULTS_BINDING, { type: 'storage' })] : []),
+      ...(variant.faults || spec.faults ? [entry(FAULTS_BINDING, { type: 'storage' })] : []),
       ...bound.map(({ position, binding }) => {
         const param = params[position];
         return entry(binding, {
@@ -84,27 +90,28 @@ export async function createProgram(
       }),
     ],
   });
-  const subgroups = warpSize > 0 && artifact.wgslSubgroups;
-  const code = external ? artifact.wgsl! : sourceOf(spec, subgroups || artifact.wgsl!);
   const make = async ({ module, release }: Held<GPUShaderModule>): Promise<Program> => {
-    const pipeline = await device.createComputePipelineAsync({
-      layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
-      compute: {
-        module,
-        entryPoint: variant.entry,
-        constants: {
-          ...(external || (artifact.wholeBlocks && artifact.block) ? {} : blockConstants(block)),
-          ...(subgroups && { SS_WARP: warpSize }),
-          ...spec.constants,
+    const pipeline = await validated(driver, () =>
+      device.createComputePipelineAsync({
+        layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+        compute: {
+          module,
+          entryPoint: variant.entry,
+          constants: {
+            ...(external || (artifact.wholeBlocks && artifact.block) ? {} : blockConstants(block)),
+            ...(subgroups && { SS_WARP: warpSize }),
+            ...spec.constants,
+          },
         },
-      },
-    });
+      }),
+    );
 
     return { spec, pipeline, layout, bound, argumentWords: Math.ceil(words / 4) * 4, release };
   };
   try {
     // The costly part is the pipeline, which no other program shares.
-    const load = (): Work<GPUShaderModule> => waitingFor(() => createModule(device, code));
+    const load = (): Work<GPUShaderModule> =>
+      waitingFor(() => validated(driver, () => device.createShaderModule({ code })));
     const held = await awaiting(modules.use(code, {}, load, (given) => given));
     return await make(held).catch((error) => {
       held.release();
