@@ -48,7 +48,7 @@ function artifactOf(source: string, targets: Target[]): Artifact {
 export class Kernels {
   readonly all: StoredKernel[] = [];
   private readonly numbers = new Map<string, number>();
-  private readonly compiled = new Map<string, Sized>();
+  private readonly compiled = new Map<string, Form>();
 
   constructor(private readonly targets: readonly Target[]) {}
 
@@ -76,11 +76,13 @@ export class Kernels {
       if (!this.compiled.has(key))
         this.compiled.set(
           key,
-          cached('graph kernel', key, () =>
-            sized(artifactOf(all[i].source, targets), lengths, all[i]),
+          this.formOf(
+            cached('graph kernel', key, () =>
+              sized(artifactOf(all[i].source, targets), lengths, all[i]),
+            ),
           ),
         );
-      return [flavour, this.formOf(this.compiled.get(key)!)];
+      return [flavour, this.compiled.get(key)!];
     });
     return Object.fromEntries(forms);
   }

@@ -1,4 +1,5 @@
 // Gives everything its place in the arena.
+import type { Extent } from '../../../../runtime/src/memory/elements';
 import { invalidGraph } from '../errors';
 import { aligned } from '../format/binary';
 import {
@@ -14,6 +15,7 @@ import {
 } from '../format/plan';
 import { LIMITS } from '../limits';
 import { countOf } from '../tensors';
+import { FreeList } from './free-list';
 import type { Task } from './fuse';
 import type { Lowered } from './lower/index';
 import type { Prim } from './lower/prims';
@@ -41,18 +43,17 @@ function packScratch(
     lives.delete(startsFrom(root)!);
   }
   const offsets = new Map<Prim, number>();
-  let live: { begin: number; end: number; last: number }[] = [];
-  let total = 0;
+  const free = new FreeList();
+  /** By the last wave that uses them. */
+  const taken: Extent[][] = [];
+  let [total, ended] = [0, 0];
   for (const [prim, [first, last]] of [...lives].sort(
     ([a, [x]], [b, [y]]) => x - y || bytesOf(b) - bytesOf(a),
   )) {
-    live = live.filter((other) => other.last >= first);
+    for (; ended < first; ended++) for (const extent of taken[ended] ?? []) free.give(extent);
     const bytes = aligned(bytesOf(prim));
-    const gap = [...live, { begin: Infinity }].findIndex(
-      ({ begin }, i) => begin - (live[i - 1]?.end ?? 0) >= bytes,
-    );
-    const begin = live[gap - 1]?.end ?? 0;
-    live.splice(gap, 0, { begin, end: begin + bytes, last });
+    const begin = free.take(bytes);
+    (taken[last] ??= []).push({ begin, end: begin + bytes });
     offsets.set(prim, begin);
     total = Math.max(total, begin + bytes);
   }

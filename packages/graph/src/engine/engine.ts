@@ -38,6 +38,8 @@ export class Engine implements Graph {
   readonly arenaBytes: number;
   readonly #plan: Plan;
   readonly #arena: Arena;
+  /** The states and the params. */
+  readonly #stored: Param[];
   /** For the uploads that overlap a tick. */
   readonly #side: Executor;
   readonly #inOrder = oneAtATime();
@@ -52,6 +54,7 @@ export class Engine implements Graph {
 
   constructor(plan: Plan, arena: Arena, side: Executor) {
     [this.#plan, this.#arena, this.#side] = [plan, arena, side];
+    this.#stored = [...plan.states, ...plan.params];
     this.device = forGraph.deviceOf(arena.context.adapter);
     this.inputs = shapesOf(plan.inputs);
     this.outputs = shapesOf(plan.outputs);
@@ -165,11 +168,7 @@ export class Engine implements Graph {
 
   async read(name: string): Promise<Float32Array<ArrayBuffer>> {
     this.#checkLive();
-    const { place, shape, scales }: Param = entryNamed(
-      [...this.#plan.states, ...this.#plan.params],
-      name,
-      'state or param',
-    );
+    const { place, shape, scales }: Param = entryNamed(this.#stored, name, 'state or param');
     return this.#next(async () => {
       const { buffer } = await this.#arena.download(inTick(place, this.#parity));
       if (!scales) return new Float32Array(buffer);
@@ -190,20 +189,18 @@ export class Engine implements Graph {
 
   async swap(values: Values): Promise<void> {
     this.#checkLive();
-    const parts = checked<Param>(
-      values,
-      [...this.#plan.states, ...this.#plan.params],
-      'state or param',
-    ).flatMap((entry): [Stored, Float32Array | Int8Array][] => {
-      const { name, shape, scales } = entry;
-      const data = flatten(values[name], shape, new Float32Array(countOf(shape)));
-      if (!scales) return [[entry, data]];
-      const narrow = quantise(data, shape, scales.axis, name);
-      return [
-        [entry, narrow.levels],
-        [scales, narrow.scales],
-      ];
-    });
+    const parts = checked<Param>(values, this.#stored, 'state or param').flatMap(
+      (entry): [Stored, Float32Array | Int8Array][] => {
+        const { name, shape, scales } = entry;
+        const data = flatten(values[name], shape, new Float32Array(countOf(shape)));
+        if (!scales) return [[entry, data]];
+        const narrow = quantise(data, shape, scales.axis, name);
+        return [
+          [entry, narrow.levels],
+          [scales, narrow.scales],
+        ];
+      },
+    );
     const waiting = parts.filter(([{ spare }]) => spare !== undefined);
     // The params travel while the earlier ticks run.
     const travel = async (): Promise<void> => {

@@ -11,13 +11,18 @@ export const shapesOf = (entries: Entry[]): Shapes =>
     Object.fromEntries(entries.map(({ name, shape }) => [name, Object.freeze([...shape])])),
   );
 
+const indexes = /* @__PURE__ */ new WeakMap<Declared[], Map<unknown, Declared>>();
+
+/** The list must never change. */
 export function entryNamed<Named extends Declared>(
   entries: Named[],
   name: unknown,
   kind: string,
 ): Named {
-  const found = entries.find((entry) => entry.name === name);
-  if (found) return found;
+  if (!indexes.has(entries))
+    indexes.set(entries, new Map(entries.map((entry) => [entry.name, entry])));
+  const found = indexes.get(entries)!.get(name);
+  if (found) return found as Named;
   const known =
     entries.length > 0
       ? `It has ${entries
@@ -47,10 +52,10 @@ export function checked<Named extends Declared>(
 }
 
 export function checkInputs(values: unknown, inputs: Declared[]): void {
-  const given = checked(values, inputs, 'input');
-  if (given.length < inputs.length)
+  const given = new Set(checked(values, inputs, 'input'));
+  if (given.size < inputs.length)
     throw invalidArgument(
-      `The input ${inputs.find((input) => !given.includes(input))!.name} is missing.`,
+      `The input ${inputs.find((input) => !given.has(input))!.name} is missing.`,
     );
 }
 

@@ -1,5 +1,6 @@
 // Which launches must wait for which.
-import { overlaps, type Extent } from '../../../../runtime/src/memory/elements';
+import type { Extent } from '../../../../runtime/src/memory/elements';
+import { MemoryMap } from '../segments';
 
 export interface Access extends Extent {
   memory: unknown;
@@ -13,36 +14,73 @@ export interface Dependences {
   wave: number;
 }
 
-interface Use extends Access {
+/**
+ * A launch that meets more earlier accesses than this becomes a barrier between all before it and all after.
+ * Otherwise n readers of what n others wrote would have n² dependences.
+ */
+const MOST_MET = 64;
+
+interface Readers {
   by: number;
+  earlier?: Readers;
+}
+
+/** The last writer of some memory, and its readers since. */
+interface Uses {
+  writer?: number;
+  readers?: Readers;
 }
 
 /** Devices change narrow elements a word at a time. */
-const inWords = ({ begin, end }: Extent): Extent => ({
-  begin: Math.floor(begin / 4),
-  end: Math.ceil(end / 4),
+const inWords = (access: Access): Access => ({
+  ...access,
+  begin: Math.floor(access.begin / 4),
+  end: Math.ceil(access.end / 4),
 });
 
-export function dependencesOf(launches: Access[][]): Dependences[] {
-  const [writers, readers] = [new Map<unknown, Use[]>(), new Map<unknown, Use[]>()];
-  const found: Dependences[] = [];
-  launches.forEach((accesses, by) => {
-    const uses = accesses.map((access): Use => ({ ...access, ...inWords(access), by }));
-    const earlier = new Set<number>();
-    for (const use of uses)
-      for (const all of use.writes ? [writers, readers] : [writers])
-        for (const other of all.get(use.memory) ?? [])
-          if (overlaps(use, other)) earlier.add(other.by);
-    for (const use of uses) {
-      // Whatever would have waited for those now waits for this one.
-      const isOpen = ({ begin, end }: Use): boolean => begin < use.begin || end > use.end;
-      for (const all of use.writes ? [writers, readers] : [])
-        all.set(use.memory, all.get(use.memory)?.filter(isOpen) ?? []);
-      const all = use.writes ? writers : readers;
-      if (!all.get(use.memory)?.push(use)) all.set(use.memory, [use]);
+/** The launches that these accesses conflict with. Undefined if there are too many. */
+function conflictsOf(accesses: Access[], uses: MemoryMap<Uses>): Set<number> | undefined {
+  const earlier = new Set<number>();
+  let met = 0;
+  for (const access of accesses) {
+    for (const { value } of uses.of(access.memory).within(access, MOST_MET + 1)) {
+      if (++met > MOST_MET) return undefined;
+      if (value.writer !== undefined) earlier.add(value.writer);
+      for (let one = access.writes && value.readers; one; one = one.earlier) {
+        if (++met > MOST_MET) return undefined;
+        earlier.add(one.by);
+      }
     }
-    const implied = new Set([...earlier].flatMap((one) => found[one].after));
-    const after = [...earlier].filter((one) => !implied.has(one));
+  }
+  return earlier;
+}
+
+function note(access: Access, by: number, uses: MemoryMap<Uses>): void {
+  const segments = uses.of(access.memory);
+  if (access.writes) return segments.set(access, { writer: by });
+  for (const { value, ...part } of segments.within(access))
+    segments.set(part, { writer: value.writer, readers: { by, earlier: value.readers } });
+}
+
+export function dependencesOf(launches: Access[][]): Dependences[] {
+  const found: Dependences[] = [];
+  /** Those that nothing waits for yet. */
+  const leaves = new Set<number>();
+  let uses = new MemoryMap<Uses>(() => ({}));
+  let barrier: number[] = [];
+  launches.forEach((inBytes, by) => {
+    const accesses = inBytes.map(inWords);
+    const earlier = conflictsOf(accesses, uses);
+    let after: number[];
+    if (earlier) {
+      const implied = new Set([...earlier].flatMap((one) => found[one].after));
+      after = earlier.size > 0 ? [...earlier].filter((one) => !implied.has(one)) : barrier;
+      for (const access of accesses) note(access, by, uses);
+    } else {
+      [after, barrier, uses] = [[...leaves], [by], new MemoryMap<Uses>(() => ({}))];
+    }
+    for (const one of after) leaves.delete(one);
+    leaves.add(by);
     found.push({
       after,
       wave: after.reduce((wave, one) => Math.max(wave, found[one].wave + 1), 0),
