@@ -228,3 +228,41 @@ describe('the Fashion-MNIST example', () => {
       stderr: expect.stringContaining('has no train-images-idx3-ubyte.gz'),
     }));
 });
+
+testWith('webgpu')("under WebGPU's default limits, work runs there or on the next device", () => {
+  const { cwd } = app({
+    'main.mts': `import { adoptGpuDevice, globalIdx, launch, Vector } from 'superstep';
+      import { capture, openGraph } from 'superstep/graph';
+      import { buildGraph, compileGraph } from 'superstep/graph/compiler';
+      import { createRequire } from 'node:module';
+      type F = Float32Array;
+      /* @kernel */
+      function twice(x: F) { x[globalIdx.x] *= 2; }
+      /* @kernel */
+      function seven(a: F, b: F, c: F, d: F, e: F, f: F, g: F, out: F) {
+        out[globalIdx.x] = a[0] + b[0] + c[0] + d[0] + e[0] + f[0] + g[0];
+      }
+      const gpu = (globalThis.kept = createRequire(${JSON.stringify(CLI)})('webgpu').create([]));
+      await adoptGpuDevice(await (await gpu.requestAdapter()).requestDevice());
+      const params = (g, count) => Array.from({ length: count }, (_, i) => g.param('w' + i, [1], i));
+      for (const build of [
+        (g) => params(g, 20).reduce((a, b) => g.add(a, b)),
+        (g) => g.kernel(seven, params(g, 7)),
+      ]) {
+        const model = buildGraph((g) => g.output('y', build(g)));
+        const graph = await openGraph(await compileGraph(model, { targets: ['wgsl', 'wasm'] }));
+        console.log(graph.device.id, (await graph.tick()).y.join());
+      }
+      const [x, out] = [3, 0].map((value) => Vector.from(Float32Array.of(value)));
+      const both = await capture(() => {
+        launch(twice, 1, x);
+        launch(seven, 1, x, x, x, x, x, x, x, out);
+      });
+      await both.run();
+      console.log(out.device.id, (await out.read()).join());`,
+  });
+  const env = { ...process.env, SUPERSTEP_DISABLE: 'cuda,vulkan,opencl' };
+  expect(node([CLI, 'run', 'main.mts'], { cwd, env }).stdout).toBe(
+    'webgpu 190\nwasm 21\nwasm 42\n',
+  );
+});

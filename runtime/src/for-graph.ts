@@ -11,7 +11,7 @@ import { asSuperstepError, show } from './errors';
 import { faultError } from './faults';
 import { kernelOf } from './kernel';
 import { readCall } from './launch/call';
-import { chooseExecutor } from './launch/placement';
+import { chooseExecutor, holds } from './launch/placement';
 import { refusal } from './launch/plan';
 import { compilePlan, evict, planFor } from './launch/programs';
 import { chooseBlock } from './launch/shape';
@@ -43,6 +43,7 @@ export const forGraph = {
   faultError,
   filledExtent,
   groupsOf,
+  holds,
   inputsOf,
   inTurn,
   Job,

@@ -1,6 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 // Records launches once, and runs them many times.
 import { forGraph, SuperstepError } from 'superstep';
+import type { Adapter } from '../../../runtime/src/backend';
 import type { Context } from '../../../runtime/src/context';
 import type { Call } from '../../../runtime/src/launch/call';
 import type { Plan } from '../../../runtime/src/launch/plan';
@@ -259,6 +260,30 @@ function record(callback: () => void): Recorded[] {
   return recorded;
 }
 
+async function contextFor(calls: Call[]): Promise<Context> {
+  const named = calls.filter(({ geometry }) => geometry.stream ?? geometry.device);
+  const hardest = calls.reduce((a, b) =>
+    b.artifact.features.length > a.artifact.features.length ? b : a,
+  );
+  const contexts = new Set<Context>();
+  for (const call of named.length > 0 ? named : [hardest])
+    contexts.add((await eagerly(forGraph.chooseExecutor(call))).context);
+  const [context, other] = contexts;
+  if (other)
+    throw invalidArgument(
+      `A capture runs on one device, but its launches name "${context.adapter.device.id}" and "${other.adapter.device.id}".`,
+    );
+  const runsAll = (adapter: Adapter): boolean =>
+    calls.every((call) => !forGraph.refusal(call, adapter) && forGraph.holds(call, adapter));
+  if (named.length > 0 || runsAll(context.adapter)) return context;
+  for await (const adapter of forGraph.bestFirst()) {
+    const next = runsAll(adapter) && (await forGraph.Context.of(adapter).catch(() => undefined));
+    if (next && !next.lost) return next;
+  }
+  // Planning says why it cannot.
+  return context;
+}
+
 /** Records the launches that `callback` makes, and runs none. Their arrays must be Vectors, and their scalars are frozen. */
 export async function capture(callback: () => void): Promise<Capture> {
   if (typeof callback !== 'function')
@@ -267,18 +292,7 @@ export async function capture(callback: () => void): Promise<Capture> {
     throw invalidArgument(NOT_SYNCHRONOUS);
   const all = record(callback);
   if (all.length === 0) throw invalidArgument('The callback of capture() made no launch.');
-  const named = all.filter(({ call }) => call.geometry.stream ?? call.geometry.device);
-  const hardest = all.reduce((a, b) =>
-    b.call.artifact.features.length > a.call.artifact.features.length ? b : a,
-  );
-  const contexts = new Set<Context>();
-  for (const { call } of named.length > 0 ? named : [hardest])
-    contexts.add((await eagerly(forGraph.chooseExecutor(call))).context);
-  const [context, other] = contexts;
-  if (other)
-    throw invalidArgument(
-      `A capture runs on one device, but its launches name "${context.adapter.device.id}" and "${other.adapter.device.id}".`,
-    );
+  const context = await contextFor(all.map(({ call }) => call));
   const recorded = all.filter(({ call }) => call.geometry.threads.every(Boolean));
   const plans = recorded.map(({ call }) => forGraph.planFor(call, context));
   return new Captured(recorded, plans, context, new Held(await hold(plans, context)));

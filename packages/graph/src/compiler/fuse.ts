@@ -4,8 +4,8 @@ import type { Lowered } from './lower/index';
 import type { Contraction, Edge, Mapping, Prim, Reduction } from './lower/prims';
 import { inOrder } from './model';
 
-/** With its result, these are the arrays that every device can bind. */
-const MOST_READ = 7;
+/** With its result, these are the 7 arrays that WebGPU's default limits leave. */
+const MOST_READ = 6;
 /** More would take long to compile. */
 const MOST_FUSED = 64;
 /** A longer reduction is done in two steps, which fills a device and keeps the rounding small. */

@@ -2,6 +2,7 @@ import { forGraph, type DeviceChoice, type SuperstepError } from 'superstep';
 import type { Adapter } from '../../../../runtime/src/backend';
 import { checkKeys } from '../errors';
 import { bytesIn, readBinary } from '../format/binary';
+import { revive } from '../format/kernels';
 import type { Plan } from '../format/plan';
 import { Arena } from './arena';
 import { Engine } from './engine';
@@ -14,16 +15,13 @@ export interface OpenOptions {
   device?: DeviceChoice | undefined;
 }
 
-async function place(plan: Plan, choice?: DeviceChoice): Promise<[Adapter, Launcher]> {
-  const isNamed = choice !== undefined || forGraph.settings().device !== undefined;
-  let failure: SuperstepError | undefined;
-  for await (const adapter of isNamed ? [await forGraph.adapterOf(choice)] : forGraph.bestFirst()) {
-    const launcher = new Launcher(plan, adapter);
-    failure = forGraph.Context.lossOf(adapter) ?? launcher.refusal();
-    if (!failure) return [adapter, launcher];
-    forGraph.debug(`the graph passes over ${adapter.device.id}. ${failure.message}`);
-  }
-  throw failure ?? (await forGraph.adapterOf().catch((error) => error));
+async function openOn(adapter: Adapter, plan: Plan, payload: Uint8Array): Promise<Graph> {
+  const launcher = new Launcher(plan, adapter);
+  const refused = forGraph.Context.lossOf(adapter) ?? launcher.refusal();
+  if (refused) throw refused;
+  const context = await forGraph.Context.of(adapter);
+  const side = await context.executorForStream();
+  return new Engine(plan, await Arena.open(plan, payload, launcher, context), side);
 }
 
 /** Checks a graph's binary, allocates its arena on a device, and uploads its params and states. */
@@ -33,12 +31,18 @@ export async function openGraph(
 ): Promise<Graph> {
   checkKeys(options, ['device'], 'openGraph()');
   const { plan, payload } = await readBinary(bytesIn(binary, 'openGraph()'));
-  try {
-    const [adapter, launcher] = await place(plan, options.device);
-    const context = await forGraph.Context.of(adapter);
-    const side = await context.executorForStream();
-    return new Engine(plan, await Arena.open(plan, payload, launcher, context), side);
-  } catch (error) {
-    throw forGraph.asSuperstepError(error);
+  const isNamed = options.device !== undefined || forGraph.settings().device !== undefined;
+  const adapters = isNamed ? [await forGraph.adapterOf(options.device)] : forGraph.bestFirst();
+  let failure: SuperstepError | undefined;
+  for await (const adapter of adapters) {
+    try {
+      return await openOn(adapter, plan, payload);
+    } catch (error) {
+      const own = forGraph.asSuperstepError(error);
+      if (!isNamed) forGraph.debug(`the graph passes over ${adapter.device.id}. ${own.message}`);
+      // A device that the graph was not even compiled for says least about the cause.
+      if (!failure || plan.kernels.some((kernel) => revive(kernel)[adapter.target])) failure = own;
+    }
   }
+  throw failure ?? (await forGraph.adapterOf().catch((error) => error));
 }
