@@ -1,6 +1,7 @@
 // Chooses where a loop runs, from the estimates and from how its earlier runs went.
 import type { Adapter } from '../backend';
 import type { Steps } from '../steps';
+import { isBusy } from './busy';
 import { estimateMs, startMsOf } from './estimates';
 import { msPerOperation, USUAL_GPU } from './figures';
 import type { LoopVersion, Place } from './format';
@@ -30,6 +31,8 @@ export interface Option {
   /** By the model alone, and corrected by earlier runs. */
   modelMs: number;
   ms: number;
+  /** Less than `ms` if that rests on a guess at the speed of doubles. */
+  hopedMs: number;
   startMs: number;
 }
 
@@ -39,6 +42,8 @@ export class Size {
   readonly ratios = new Map<string, number>();
   /** The same, but a device's first run is not excused. */
   readonly measured = new Map<string, number>();
+  /** What each untried device would have saved, had it been as quick as was hoped. */
+  readonly hopedFor = new Map<string, number>();
   spentMs = 0;
   tries = 0;
   /** The calls that go to the original without a thought, and how many did the last time. */
@@ -59,6 +64,8 @@ const price = (option: Option): number =>
   option.name === 'original' ? option.ms : MARGIN * option.ms + owed(option);
 
 export class Chooser {
+  /** The device that the last choice passed over because it had other work. */
+  busy?: string;
   private readonly sizes = new Map<number, Size>();
   /** The last ratio of each place, at any size. */
   private readonly latest = new Map<string, number>();
@@ -78,7 +85,8 @@ export class Chooser {
   private option(name: string, modelMs: number, size: Size): Option {
     // A device that did badly at another size may only have been starting.
     const elsewhere = Math.min(this.latest.get(name) ?? 1, name === 'original' ? Infinity : CLOSE);
-    return { name, modelMs, ms: modelMs * (size.ratios.get(name) ?? elsewhere), startMs: 0 };
+    const ms = modelMs * (size.ratios.get(name) ?? elsewhere);
+    return { name, modelMs, ms, hopedMs: ms, startMs: 0 };
   }
 
   original({ trial }: Job, size: Size): Option {
@@ -92,17 +100,27 @@ export class Chooser {
   device(adapter: Adapter | undefined, job: Job, size: Size): Option {
     const option = this.option(adapter?.device.id ?? 'a GPU', estimateMs(adapter, job), size);
     const isWarm = adapter && this.started.get(job.version)?.has(adapter);
-    return { ...option, adapter, startMs: isWarm ? 0 : startMsOf(adapter, job) };
+    const isUntried = adapter && !this.latest.has(option.name);
+    const hopedMs = isUntried ? estimateMs(adapter, job, true) : option.ms;
+    return { ...option, adapter, hopedMs, startMs: isWarm ? 0 : startMsOf(adapter, job) };
+  }
+
+  /** A loop that blocks would wait for all that the device has in flight. */
+  private isFree(adapter: Adapter, { spec }: Job): boolean {
+    if (spec.awaits || !isBusy(adapter)) return true;
+    this.busy ??= adapter.device.id;
+    return false;
   }
 
   /** The first of these that can run it. Undefined for the original. */
   *first(places: Place[], job: Job): Steps<Adapter | undefined> {
+    this.busy = undefined;
     for (const place of places) {
       if (place === 'original') return undefined;
       const adapter =
         (yield* configuredDevice(job)) ??
         (place === 'cpu' ? cpuFor(job) : yield* searchForGpu(job));
-      if (adapter) return adapter;
+      if (adapter && this.isFree(adapter, job)) return adapter;
     }
     return undefined;
   }
@@ -112,7 +130,10 @@ export class Chooser {
     const original = this.original(job, size);
     const configured = yield* configuredDevice(job);
     const gpu = configured ? undefined : knownGpuFor(job);
-    const adapters = configured ? [configured] : [gpu, cpuFor(job)].filter((found) => !!found);
+    this.busy = undefined;
+    const adapters = (configured ? [configured] : [gpu, cpuFor(job)]).filter(
+      (found) => found && this.isFree(found, job),
+    );
     const options = [original, ...adapters.map((adapter) => this.device(adapter, job, size))];
     if (!configured && !gpu && original.ms > USUAL_GPU.roundTripMs && mayFindGpu(job))
       options.push(this.device(undefined, job, size));
@@ -127,8 +148,18 @@ export class Chooser {
     for (const { name, ms, startMs } of options)
       if (startMs > 0 && MARGIN * ms < best.ms)
         forgone.set(name, (forgone.get(name) ?? 0) + best.ms - ms);
-    const rival = this.rivalOf(options, original, size);
+    const rival = this.hopefulOf(options, size) ?? this.rivalOf(options, original, size);
     return rival ? [rival, ...options.filter((option) => option !== rival)] : options;
+  }
+
+  /** Only a run shows that a GPU has quick doubles. It gets one when the hoped savings cover what it could lose. */
+  private hopefulOf([best, ...others]: Option[], { hopedFor }: Size): Option | undefined {
+    const hopeful = others.find(({ ms, hopedMs }) => hopedMs < ms && MARGIN * hopedMs < best.ms);
+    if (!hopeful) return undefined;
+    const saved = (hopedFor.get(hopeful.name) ?? 0) + best.ms - hopeful.hopedMs;
+    const isDue = saved >= price(hopeful) - best.ms;
+    hopedFor.set(hopeful.name, isDue ? 0 : saved);
+    return isDue ? hopeful : undefined;
   }
 
   private rivalOf([best, ...others]: Option[], original: Option, size: Size): Option | undefined {
@@ -147,17 +178,22 @@ export class Chooser {
   }
 
   /** A first run is slow for reasons that pass, such as fresh memory and code that is not optimised yet. So a quick one counts for more. */
-  learn({ name, modelMs, adapter }: Option, ms: number, { version }: Job, size: Size): void {
+  learn(option: Option, ms: number, job: Job, size: Size): void {
+    const { name, modelMs, adapter } = option;
     const seen = ms / modelMs;
     const earlier = size.measured.get(name);
     const measured = Math.min(seen, (earlier ?? Infinity) * (adapter ? 1.25 : 1));
-    const isCold = !!adapter && !this.started.get(version)?.has(adapter);
+    const isCold = !!adapter && !this.started.get(job.version)?.has(adapter);
     const hoped = isCold ? COLD_RATIO : Math.max(Math.sqrt(seen), COLD_RATIO);
     const ratio = adapter && earlier === undefined ? Math.min(seen, hoped) : measured;
     size.measured.set(name, measured);
     size.ratios.set(name, ratio);
     this.latest.set(name, ratio);
     size.spentMs += ms;
+    this.noteStarted(option, job);
+  }
+
+  noteStarted({ name, adapter }: Option, { version }: Job): void {
     if (!adapter) return;
     const started = this.started.get(version) ?? new Set();
     if (!started.has(adapter)) forgone.delete(name);

@@ -14,28 +14,41 @@ const HANDOVER_MS = 0.15;
 /** One operation of one GPU thread, and how many threads make progress at once. */
 const GPU_THREAD_MS = 3e-6;
 const GPU_THREADS = { discrete: 16_384, integrated: 1024 };
+/** Doubles have at best a quarter of that speed, as on a data-centre card. */
+const LEAST_DOUBLE_SLOWDOWN = 4;
+/** A consumer card's, for a GPU whose driver does not say. */
+const USUAL_DOUBLE_SLOWDOWN = { discrete: 32, integrated: 16 };
 /** What compiling a kernel takes. */
 const COMPILE_MS = { cpu: 3, gpu: 100 };
 
-/** An `adapter` that is absent stands for a GPU that has yet to be found. */
-export function estimateMs(adapter: Adapter | undefined, { trial, version }: Job): number {
+/**
+ * An `adapter` that is absent stands for a GPU that has yet to be found. `atBest` takes doubles of
+ * unknown speed to be quick, as it must for such a GPU, or a good one would never be looked for.
+ */
+export function estimateMs(
+  adapter: Adapter | undefined,
+  { trial, version }: Job,
+  atBest = !adapter,
+): number {
   const { roundTripMs, bytesPerMs } = adapter ? figuresOf(adapter) : USUAL_GPU;
   const kind = adapter?.device.kind ?? 'discrete';
-  const doubles = version.artifacts.some(({ features }) => features.includes('f64'));
   let ms = trial.elements * (HOST_ELEMENT_MS + (kind === 'cpu' ? 0 : roundTripMs));
   for (const mirror of trial.mirrors.all.values()) {
     const [held] = version.arrays[[...mirror.positions][0]];
     const bytes = trial.copiesOf(mirror).reduce((a, b) => a + b) * sizeOf(held);
     ms += 2 * roundTripMs + ((held === mirror.type ? 1 : 2) * bytes) / bytesPerMs;
   }
-  for (const { times, threads, work, totals } of trial.launches) {
+  for (const { kernel, times, threads, work, totals } of trial.launches) {
+    const doubles = version.artifacts[kernel].features.includes('f64');
     let one: number;
     if (kind === 'cpu' || kind === 'software') {
       const lanes = adapter!.target !== 'wasm' ? 1 : doubles ? 1.7 : 3;
       const alone = (work * msPerOperation()) / lanes;
       one = Math.min(alone, HANDOVER_MS + alone / Math.min(threadCount(), Math.ceil(threads / 8)));
     } else {
-      one = (work * GPU_THREAD_MS) / Math.min(threads, GPU_THREADS[kind] / (doubles ? 4 : 1));
+      const known = adapter?.doubleSlowdown ?? (atBest ? 1 : USUAL_DOUBLE_SLOWDOWN[kind]);
+      const slowdown = doubles ? Math.max(known, LEAST_DOUBLE_SLOWDOWN) : 1;
+      one = (work * GPU_THREAD_MS) / Math.min(threads, GPU_THREADS[kind] / slowdown);
     }
     ms += times * (LAUNCH_MS + one + (totals ? 2 * roundTripMs : 0));
   }

@@ -1,11 +1,14 @@
 // What stands in front of an offloaded loop, and decides each time whether the original runs.
+import { isPoolBusy } from '../backends/cpu/pool';
 import { debug, isDebugging, onChange, settings } from '../config';
 import { messageOf } from '../errors';
 import { IN_NODE } from '../platform';
+import { totals } from '../stats';
 import { eagerly, valueOf, type Steps } from '../steps';
+import { isBusy, outwait } from './busy';
 import { Chooser, type Option, type Size } from './choice';
 import { LOOP_FORMAT, type LoopSpec, type LoopVersion, type Place } from './format';
-import { Declined } from './guards';
+import { decline, Declined } from './guards';
 import { open, type Job } from './places';
 import { countCall, isRecording, record } from './recording';
 import { Run } from './run';
@@ -139,6 +142,17 @@ class Loop {
     return [adapter ? chooser.device(adapter, job, size) : chooser.original(job, size), reason];
   }
 
+  private runOriginal(option: Option, reason: string, job: Job, size: Size): Outcome {
+    const { chooser } = this;
+    this.say('as written', chooser.busy ? `${chooser.busy} has other work` : reason);
+    // It is then no choice to repeat, and the workers would lengthen its time.
+    if (chooser.busy || isPoolBusy()) return ORIGINAL;
+    if (option.ms < SHORT_MS && size.ratios.has(option.name) && !this.isForced) size.takeRest();
+    size.spentMs += size.rest * option.ms;
+    const start = performance.now();
+    return { ran: () => chooser.learn(option, performance.now() - start, job, size) };
+  }
+
   private *attempt(work: number, inputs: unknown[], size: Size): Steps<Outcome> {
     const { spec, chooser } = this;
     let hasBegun = false;
@@ -155,18 +169,22 @@ class Loop {
       if (IN_NODE && this.isRecorded) return { ran: yield* record(job, size, work, inputs) };
 
       const [option, reason] = yield* this.choose(job, size, work);
-      if (!option.adapter) {
-        this.say('as written', reason);
-        if (option.ms < SHORT_MS && size.ratios.has(option.name) && !this.isForced) size.takeRest();
-        size.spentMs += size.rest * option.ms;
-        const start = performance.now();
-        return { ran: () => chooser.learn(option, performance.now() - start, job, size) };
+      if (!option.adapter) return this.runOriginal(option, reason, job, size);
+      // A loop that awaits loses at most the time that the original should take.
+      if (spec.awaits && isBusy(option.adapter)) {
+        const patienceMs = chooser.original(job, size).ms;
+        if (!(yield outwait(option.adapter, patienceMs))) decline(`${option.name} has other work`);
       }
       hasBegun = true;
-      const run = new Run(spec, job.version, yield* open(option.adapter, spec));
-      const start = performance.now();
+      const wasIdle = !spec.awaits || !isBusy(option.adapter);
+      const run = new Run(spec, job.version, yield* open(option.adapter, spec, wasIdle));
+      const [start, launches] = [performance.now(), totals.launches];
       const results = yield* valueOf(eagerly(run.execute(inputs)));
-      chooser.learn(option, performance.now() - start - run.startMs, job, size);
+      // The time of a run that shared its device says nothing of the loop.
+      const wasAlone = totals.launches - launches === run.launches;
+      if (wasIdle && wasAlone)
+        chooser.learn(option, performance.now() - start - run.startMs, job, size);
+      else chooser.noteStarted(option, job);
       size.lastRest = 0;
       this.say(`on ${option.name}`, reason);
       return { results, ran: nothing };

@@ -117,10 +117,11 @@ export function* searchForGpu(job: Job): Steps<Adapter | undefined> {
   return knownGpuFor(job);
 }
 
-export function* open(adapter: Adapter, { awaits }: LoopSpec): Steps<Port> {
+/** The device's figures are kept, so they are measured only if it `isIdle`. */
+export function* open(adapter: Adapter, { awaits }: LoopSpec, isIdle = true): Steps<Port> {
   const start = performance.now();
   const context = awaits ? yield* valueOf(Context.of(adapter)) : Context.now(adapter);
   const port = portOf(context ?? decline(`${adapter.device.id} is starting`), awaits);
-  yield* calibrate(port, performance.now() - start);
+  if (isIdle) yield* calibrate(port, performance.now() - start);
   return port;
 }

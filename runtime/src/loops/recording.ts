@@ -2,8 +2,10 @@
 import { environment } from '../config';
 import { appendTo } from '../files';
 import type { Steps } from '../steps';
+import { isBusy } from './busy';
 import type { Size } from './choice';
 import { RECORDING_VARIABLE, type Observation } from './format';
+import { decline } from './guards';
 import { configuredDevice, cpuFor, open, searchForGpu, type Job } from './places';
 import { Run } from './run';
 
@@ -38,6 +40,8 @@ function* timeDevices(observation: Observation, job: Job, inputs: unknown[]): St
     const adapter =
       (yield* configuredDevice(job)) ?? (place === 'cpu' ? cpuFor(job) : yield* searchForGpu(job));
     if (!adapter || (adapter.device.kind === 'cpu') !== (place === 'cpu')) continue;
+    // A later call is timed instead.
+    if (isBusy(adapter)) decline(`${adapter.device.id} has other work`);
     for (let round = 0; round < 2; round++) {
       yield* new Run(job.spec, job.version, yield* open(adapter, job.spec)).execute(inputs, false);
       times.push(performance.now());

@@ -38,6 +38,7 @@ class AllRounds implements Rounds {
 export class Run extends Guards implements Host {
   /** The time that went into compiling. */
   startMs = 0;
+  launches = 0;
   private readonly copies: Mirrors<Copy>;
   private readonly blocks = new Set<Block>();
   private readonly plans = new Set<Plan>();
@@ -169,6 +170,7 @@ export class Run extends Guards implements Host {
     this.faults ??= yield* this.take(FAULT_BYTES);
     if (mayFault) yield port.upload(this.faults.buffer, 0, NO_FAULT);
     totals.launches++;
+    this.launches++;
     markUsed(plan);
     const start = performance.now();
     yield port.dispatch(plan, {

@@ -36,7 +36,13 @@ class SampledRounds implements Rounds {
 const weightOf = (rounds?: Rounds): number => (rounds as SampledRounds | undefined)?.weight ?? 1;
 
 export class Trial extends Guards implements Host {
-  readonly launches: { times: number; threads: number; work: number; totals: boolean }[] = [];
+  readonly launches: {
+    kernel: number;
+    times: number;
+    threads: number;
+    work: number;
+    totals: boolean;
+  }[] = [];
   /** The single elements that the host reads or writes. */
   elements = 0;
   readonly mirrors: Mirrors<Mirror>;
@@ -79,7 +85,7 @@ export class Trial extends Guards implements Host {
     const { arrays: positions, totals } = this.spec.kernels[kernel];
     arrays.forEach((reach, i) => this.use(positions[i], reach));
     const times = weightOf(rounds);
-    this.launches.push({ times, threads: x * y * z, work, totals: totals.length > 0 });
+    this.launches.push({ kernel, times, threads: x * y * z, work, totals: totals.length > 0 });
     return undefined;
   }
 
