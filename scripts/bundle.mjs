@@ -39,10 +39,7 @@ const files = readdirSync('fixtures', { recursive: true })
       !(values.page && file === 'launch/external.ts'),
   )
   .sort();
-const compile = ROUTES[values.route ?? 'direct'](
-  files,
-  values.page ? ['wasm', 'js', 'check'] : positionals,
-);
+const compile = ROUTES[values.route ?? 'direct'](files, positionals);
 
 /** A module imported with `?plain`, and all that it imports, runs as written. The rest is compiled. */
 const kernels = {

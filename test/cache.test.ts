@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { devices, folderWith, node, root, variablesFor } from './support/machine';
+import { bundled, devices, folderWith, node, root, variablesFor } from './support/machine';
 
 const [HIT, MISS] = ['[1,0]\n', '[0,1]\n'];
 const stored = devices.filter(({ backend }) => ['cuda', 'vulkan', 'opencl'].includes(backend));
@@ -21,7 +21,7 @@ const entriesIn = (folder) => readdirSync(folder).map((name) => join(folder, nam
 const fakeEntry = (digit) => `${digit.repeat(64)}.kernel`;
 
 describe.each(stored.map(({ id }) => id))('%s', (id) => {
-  const args = ['.bundle/processes.cjs', 'cache', id];
+  const args = [bundled('processes'), 'cache', id];
   const run = (folder, more) => node(args, inFolder(folder, more)).stdout;
   const options = (folder) => ({ cwd: root, ...inFolder(folder, variablesFor(args)) });
 
