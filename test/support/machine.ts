@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import once from './once';
 
 export const root = join(__dirname, '../..');
@@ -12,6 +12,9 @@ export const { devices, missing, OCLGRIND, CHROMIUM, TOOLS, VULKAN } = JSON.pars
 
 /** Adds the slow tests that repeat others with one thing changed. */
 export const THOROUGH = !!process.env.SUPERSTEP_TEST_THOROUGH;
+
+/** The folders of other releases of Node, which `.ci/run` names. */
+export const OTHER_NODES = process.env.SUPERSTEP_TEST_NODES?.split(delimiter) ?? [];
 
 export const testWith = (driver) => (driver in missing ? test.skip : test);
 

@@ -2,12 +2,11 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { compile, formatDiagnostics } from '../../compiler/src/index';
 import { TAG as EMBEDDED_TAG } from '../../compiler/src/parse/embedded';
-import { readModule } from '../../unplugin-kernel/src/modules';
 import { projectOptions, readProfile, readSource } from '../../unplugin-kernel/src/project';
 import { builtFolderOf, differences, MANIFEST, readManifest } from './build/manifest';
 import { sourceFiles } from './sources';
 import { contentsOf, count, UsageError } from './usage';
-import { announced } from '../../unplugin-kernel/src/file';
+import { announced, reading } from '../../unplugin-kernel/src/file';
 import { LOOP_FLAGS, loopOptionsOf } from './flags';
 
 export async function run(args: string[]): Promise<number> {
@@ -26,7 +25,9 @@ export async function run(args: string[]): Promise<number> {
       );
     const options = { ...projectOptions(resolve(filename)), ...loopOptionsOf(values) };
     return announced(
-      compile(source, { ...options, filename, readModule, readFile: readProfile }),
+      reading((readModule) =>
+        compile(source, { ...options, filename, readModule, readFile: readProfile }),
+      ),
       options,
     );
   });

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { emit, formatDiagnostics, type Target } from '../../compiler/src/index';
-import { readModule } from '../../unplugin-kernel/src/modules';
+import { reading } from '../../unplugin-kernel/src/file';
 import { TARGETS } from '../../compiler/src/options';
 import { readSource } from '../../unplugin-kernel/src/project';
 import { LOOP_FLAGS, loopOptionsOf } from './flags';
@@ -22,11 +22,13 @@ export async function run(args: string[]): Promise<number> {
     throw new UsageError('SPIR-V is binary. Send it to a file, or pipe it to spirv-dis.');
   if (target === 'wasm' && process.stdout.isTTY)
     throw new UsageError('WebAssembly is binary. Send it to a file, or pipe it to wasm2wat.');
-  const { code, binary, kernels, skipped, diagnostics } = emit(readSource(filename), target, {
-    filename,
-    readModule,
-    offload: loopOptionsOf(values).offload,
-  });
+  const { code, binary, kernels, skipped, diagnostics } = reading((readModule) =>
+    emit(readSource(filename), target, {
+      filename,
+      readModule,
+      offload: loopOptionsOf(values).offload,
+    }),
+  );
   if (diagnostics.length > 0) {
     console.error(formatDiagnostics(diagnostics));
     return 1;

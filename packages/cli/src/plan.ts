@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { compile, formatDiagnostics, formatPlan } from '../../compiler/src/index';
-import { announced, readModule } from '../../unplugin-kernel/src/file';
+import { announced, reading } from '../../unplugin-kernel/src/file';
 import { projectOptions, readProfile, readSource } from '../../unplugin-kernel/src/project';
 import { LOOP_FLAGS, loopOptionsOf } from './flags';
 import { sourceFiles } from './sources';
@@ -21,7 +21,9 @@ export async function run(args: string[]): Promise<number> {
       dumpGpuPlan: true,
     };
     return announced(
-      compile(readSource(filename), { ...options, filename, readModule, readFile: readProfile }),
+      reading((readModule) =>
+        compile(readSource(filename), { ...options, filename, readModule, readFile: readProfile }),
+      ),
       {},
     );
   });

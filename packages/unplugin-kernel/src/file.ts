@@ -24,18 +24,37 @@ export const isTypeScript = (path: string): boolean => /\.[cm]?tsx?$/.test(path)
 
 export const readModule: ReadModule = (...args) => modules().readModule(...args);
 
+/** Throws what reading a module threw, such as a broken tsconfig, which the compiler would take for a bug of its own. */
+export function reading<Result>(work: (read: ReadModule) => Result, read = readModule): Result {
+  let failure: unknown;
+  const result = work((...args) => {
+    try {
+      return read(...args);
+    } catch (error) {
+      failure ??= error;
+      return undefined;
+    }
+  });
+  if (failure) throw failure;
+  return result;
+}
+
 export const compileQuietly = (
   source: string,
   filename: string,
   options: CompileOptions,
   read = readModule,
 ): CompileResult =>
-  compiler().compile(source, {
-    ...optionsFor(filename, options),
-    filename,
-    readModule: read,
-    readFile: readProfile,
-  });
+  reading(
+    (readModule) =>
+      compiler().compile(source, {
+        ...optionsFor(filename, options),
+        filename,
+        readModule,
+        readFile: readProfile,
+      }),
+    read,
+  );
 
 /** Prints a result's warnings, and its plan if that is asked for. */
 export function announced(result: CompileResult, { dumpGpuPlan }: PluginOptions): CompileResult {
@@ -101,7 +120,7 @@ export function succeeded(result: CompileResult): CompileResult {
   return result;
 }
 
-export const withInlineMap = ({ code, map }: CompileResult): string =>
-  map
-    ? `${code}\n//# sourceMappingURL=data:application/json;base64,${Buffer.from(JSON.stringify(map)).toString('base64')}\n`
-    : code;
+export const INLINE_MAP = '\n//# sourceMappingURL=data:application/json;base64,';
+
+export const withInlineMap = ({ code, map }: { code: string; map?: object | null }): string =>
+  map ? `${code}${INLINE_MAP}${Buffer.from(JSON.stringify(map)).toString('base64')}\n` : code;

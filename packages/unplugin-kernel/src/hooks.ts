@@ -1,60 +1,78 @@
-// Node's module hooks, for `import`.
-import type { LoadHook, ResolveHook } from 'node:module';
-import { isAbsolute } from 'node:path';
+// Node's module hooks, for `import`. Each is written once, as steps that yield what Node's own hook
+// gives: a promise under `module.register`, and a value under `module.registerHooks`.
+import type { LoadFnOutput, LoadHook, ResolveFnOutput, ResolveHook } from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { isTypeScript, modules } from './file';
+import { isTypeScript } from './file';
+import { facadeOf, isCommonJs } from './format';
 import { readSource } from './project';
+import { fallbackFor, sourceFor } from './spellings';
 import { transformFile } from './transform';
 
-/** TypeScript names `./a.ts` as `./a.js`, or as `./a`, or by a path of its `tsconfig`. */
-export function typeScriptSpellings(specifier: string, importer: string): string[] {
-  if (!/^\.\.?(\/|$)/.test(specifier))
-    return [modules().resolveAlias(specifier, importer) ?? []].flat();
-  if (/\.[cm]?js$/.test(specifier))
-    return [specifier.replace(/js$/, 'ts'), specifier.replace(/js$/, 'tsx')];
-  return ['.ts', '.tsx', '.js', '/index.ts', '/index.js'].map((ending) => specifier + ending);
-}
+type Steps<Output> = Generator<Output | Promise<Output>, Output, Output>;
 
-export const resolve: ResolveHook = async (specifier, context, next) => {
+let entry: string | undefined;
+
+function* resolving(
+  ...[specifier, context, next]: Parameters<ResolveHook>
+): Steps<ResolveFnOutput> {
+  const { parentURL } = context;
+  const importer = parentURL?.startsWith('file:') ? fileURLToPath(parentURL) : '';
+  const source = sourceFor(specifier, importer);
   try {
-    return await next(specifier, context);
+    const found = yield next(source ? pathToFileURL(source).href : specifier, context);
+    if (!parentURL) entry = found.url;
+    return found;
   } catch (error) {
-    const importer = context.parentURL?.startsWith('file:') ? fileURLToPath(context.parentURL) : '';
-    for (const spelling of isTypeScript(importer) ? typeScriptSpellings(specifier, importer) : []) {
-      try {
-        return await next(isAbsolute(spelling) ? pathToFileURL(spelling).href : spelling, context);
-      } catch {
-        // The first error names what the user wrote.
-      }
-    }
-    throw error;
+    const other = fallbackFor(specifier, importer);
+    if (!other) throw error;
+    return yield next(pathToFileURL(other).href, context);
   }
-};
-
-function isCommonJs(path: string, source: string): boolean {
-  if (/\.[cm]ts$/.test(path)) return path.endsWith('.cts');
-  return (
-    /\brequire\s*\(|\bmodule\.exports\b/.test(source) &&
-    !/^\s*(import|export)\b(?!\s*\()/m.test(source)
-  );
 }
 
-export const load: LoadHook = async (url, context, next) => {
-  if (!url.startsWith('file:')) return next(url, context);
+function* loading(...[url, context, next]: Parameters<LoadHook>): Steps<LoadFnOutput> {
+  if (!url.startsWith('file:')) return yield next(url, context);
   const path = fileURLToPath(url);
   if (isTypeScript(path)) {
     const source = readSource(path);
+    if (path.endsWith('.cts') && url !== entry && /^export\s+(?!=)/m.test(source))
+      return { format: 'module', source: facadeOf(path, source), shortCircuit: true };
     // With no source, Node hands the file to the CommonJS loader, which has its own hook.
-    if (isCommonJs(path, source)) return { format: 'commonjs', shortCircuit: true };
-    return {
-      format: 'module',
-      source: transformFile(source, path, 'esm'),
-      shortCircuit: true,
-    };
+    if (isCommonJs(path, source, url === entry)) return { format: 'commonjs', shortCircuit: true };
+    return { format: 'module', source: transformFile(source, path, 'esm'), shortCircuit: true };
   }
-  const loaded = await next(url, context);
+  const loaded = yield next(url, context);
   if (loaded.format !== 'module' || !loaded.source) return loaded;
   const source =
     typeof loaded.source === 'string' ? loaded.source : new TextDecoder().decode(loaded.source);
   return { ...loaded, source: transformFile(source, path, 'esm') };
+}
+
+async function awaited<Output>(steps: Steps<Output>): Promise<Output> {
+  let step = steps.next();
+  while (!step.done)
+    step = await Promise.resolve(step.value).then(
+      (output) => steps.next(output),
+      (error) => steps.throw(error),
+    );
+  return step.value;
+}
+
+function atOnce<Output>(steps: Steps<Output>): Output {
+  let step = steps.next();
+  while (!step.done) step = steps.next(step.value as Output);
+  return step.value;
+}
+
+export const resolve: ResolveHook = (...args) => awaited(resolving(...args));
+export const load: LoadHook = (...args) => awaited(loading(...args));
+
+/** These see `require` too, which has hooks of its own. */
+const isRequire = ({ conditions }: { conditions: string[] }): boolean =>
+  [...conditions].includes('require');
+
+export const synchronousHooks: { resolve: ResolveHook; load: LoadHook } = {
+  resolve: (specifier, context, next) =>
+    isRequire(context) ? next(specifier, context) : atOnce(resolving(specifier, context, next)),
+  load: (url, context, next) =>
+    isRequire(context) ? next(url, context) : atOnce(loading(url, context, next)),
 };

@@ -5,10 +5,19 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { version } from '../../../package.json';
 import type { ReadModule } from '../../compiler/src/index';
-import { checkOptions, type PluginOptions } from '../../compiler/src/options';
-import { compileQuietly, readModule } from './file';
+import { checkOptions, forEnvironment, type PluginOptions } from '../../compiler/src/options';
+import {
+  compileFile,
+  compileQuietly,
+  isTypeScript,
+  readModule,
+  succeeded,
+  withInlineMap,
+} from './file';
 import { needsCompiling } from './wanted';
-import { readProfile } from './project';
+import { isProduction, readProfile } from './project';
+import { beyondBabel } from './typescript/babel';
+import { tsconfigOf } from './typescript/tsconfig';
 
 interface Settings {
   config: { rootDir: string; cacheDirectory: string };
@@ -78,37 +87,61 @@ function modulesRead(
 
 function createTransformer(given?: PluginOptions): Transformer {
   const options = checkOptions(given ?? {}, 'the Jest configuration');
-  const inner = new Map<boolean, Transformer>();
-  const babelFor = ({ config, supportsStaticESM = false }: Settings): Transformer => {
-    if (!inner.has(supportsStaticESM)) {
+  const inner = new Map<string, Transformer>();
+  /** With no `typescript`, the file is JavaScript by now, and its kernels are compiled. */
+  const babelFor = (
+    { config, supportsStaticESM = false }: Settings,
+    typescript?: { onlyRemoveTypeImports: boolean },
+  ): Transformer => {
+    const key = JSON.stringify([supportsStaticESM, typescript]);
+    if (!inner.has(key)) {
       const toCommonJs = supportsStaticESM
         ? []
         : [require.resolve('@babel/plugin-transform-modules-commonjs')];
-      inner.set(
-        supportsStaticESM,
-        loadBabelJest(config.rootDir).createTransformer({
-          presets: [
-            [
-              require.resolve('@babel/preset-typescript'),
-              { allowDeclareFields: true },
-              'superstep-typescript',
-            ],
-          ],
-          plugins: [[join(__dirname, 'babel.js'), options], ...toCommonJs],
-        }),
-      );
+      const preset = [
+        require.resolve('@babel/preset-typescript'),
+        { allowDeclareFields: true, ...typescript },
+        'superstep-typescript',
+      ];
+      const babel = typescript
+        ? { presets: [preset], plugins: [[join(__dirname, 'babel.js'), options], ...toCommonJs] }
+        : { plugins: toCommonJs };
+      inner.set(key, loadBabelJest(config.rootDir).createTransformer(babel));
     }
-    return inner.get(supportsStaticESM)!;
+    return inner.get(key)!;
+  };
+  const withKernels = (source: string, filename: string): string => {
+    if (!needsCompiling(source, filename, options)) return source;
+    const settings = forEnvironment(options, { production: isProduction() });
+    return withInlineMap(succeeded(compileFile(source, filename, settings)));
   };
   return {
     canInstrument: true,
-    process: (source, filename, settings) => babelFor(settings).process(source, filename, settings),
+    process(source, filename, settings) {
+      const tsconfig = isTypeScript(filename) ? tsconfigOf(filename) : undefined;
+      const own = beyondBabel({ code: source, filename, tsconfig });
+      if (own)
+        return babelFor(settings).process(
+          own.emit(withKernels(source, filename)),
+          filename,
+          settings,
+        );
+      const onlyRemoveTypeImports = !!tsconfig?.config.compilerOptions?.verbatimModuleSyntax;
+      return babelFor(settings, { onlyRemoveTypeImports }).process(source, filename, settings);
+    },
     getCacheKey(source, filename, settings) {
-      const key = babelFor(settings).getCacheKey(source, filename, settings);
+      const tsconfig = isTypeScript(filename) ? tsconfigOf(filename) : undefined;
+      const own = beyondBabel({ code: source, filename, tsconfig });
+      const key = hash(
+        babelFor(settings).getCacheKey(source, filename, settings),
+        version,
+        tsconfig,
+        // What the checker adds comes from other files.
+        own?.need === 'checker' && own.emit(source),
+      );
       if (!needsCompiling(source, filename, options)) return key;
       return hash(
         key,
-        version,
         options,
         options.profile && readProfile(options.profile),
         modulesRead(source, filename, join(settings.config.cacheDirectory, 'superstep'), options),

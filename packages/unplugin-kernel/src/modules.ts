@@ -2,9 +2,10 @@
 import * as fs from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { ResolverFactory, type Resolver } from 'enhanced-resolve';
-import { createPathsMatcher, getTsconfig } from 'get-tsconfig';
+import { createPathsMatcher } from 'get-tsconfig';
 import type { ReadModule } from '../../compiler/src/parse/modules';
 import { readSource } from './project';
+import { tsconfigOf } from './typescript/tsconfig';
 
 const SOURCES = ['.ts', '.tsx', '.mts', '.js', '.mjs', '.jsx', '.cjs', '.cts'];
 
@@ -28,11 +29,8 @@ function resolverFor(types: boolean): Resolver {
 
 const resolvers = { values: resolverFor(false), types: resolverFor(true) };
 
-function aliasesOf(specifier: string, folder: string): string[] {
-  if (specifier.startsWith('.') || /[\\/]node_modules[\\/]/.test(folder)) return [];
-  const config =
-    getTsconfig(folder, 'tsconfig.json', new Map()) ??
-    getTsconfig(folder, 'jsconfig.json', new Map());
+function aliasesOf(specifier: string, importer: string): string[] {
+  const config = specifier.startsWith('.') ? undefined : tsconfigOf(importer);
   return (config && createPathsMatcher(config)?.(specifier)) ?? [];
 }
 
@@ -59,11 +57,11 @@ export function resolveAlias(
   wanted: keyof typeof resolvers = 'values',
 ): string | undefined {
   const folder = dirname(importer);
-  return attempt(aliasesOf(specifier, folder), folder, wanted);
+  return attempt(aliasesOf(specifier, importer), folder, wanted);
 }
 
 export const readModule: ReadModule = (specifier, importer, wanted) => {
   const folder = dirname(resolve(importer));
-  const filename = attempt([...aliasesOf(specifier, folder), specifier], folder, wanted);
+  const filename = attempt([...aliasesOf(specifier, importer), specifier], folder, wanted);
   return filename === undefined ? undefined : { filename, source: readSource(filename) };
 };

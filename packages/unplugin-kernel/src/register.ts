@@ -1,14 +1,17 @@
 // `node --import superstep/register app.ts`
-import Module, { register } from 'node:module';
+import Module from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { addHook } from 'pirates';
-import { isTypeScript } from './file';
-import { typeScriptSpellings } from './hooks';
+import { synchronousHooks } from './hooks';
+import { fallbackFor, sourceFor } from './spellings';
 import { transformFile } from './transform';
 
 process.setSourceMapsEnabled(true);
-register(pathToFileURL(join(__dirname, 'hooks.js')));
+// Earlier releases have `registerHooks` too, but it breaks `require` in some of them.
+if (parseInt(process.versions.node) >= 25)
+  (Module as unknown as { registerHooks(hooks: object): void }).registerHooks(synchronousHooks);
+else Module.register(pathToFileURL(join(__dirname, 'hooks.js')));
 
 addHook((source, path) => transformFile(source, path, 'cjs'), {
   exts: ['.js', '.cjs', '.ts', '.cts', '.tsx'],
@@ -22,17 +25,17 @@ type Resolve = (specifier: string, parent?: Module, ...rest: unknown[]) => strin
 const loader = Module as unknown as { _resolveFilename: Resolve };
 const resolveFilename = loader._resolveFilename;
 loader._resolveFilename = (specifier, parent, ...rest) => {
+  const importer = parent?.filename ?? '';
   try {
-    return resolveFilename.call(Module, specifier, parent, ...rest);
+    return resolveFilename.call(
+      Module,
+      sourceFor(specifier, importer) ?? specifier,
+      parent,
+      ...rest,
+    );
   } catch (error) {
-    const importer = parent?.filename ?? '';
-    for (const spelling of isTypeScript(importer) ? typeScriptSpellings(specifier, importer) : []) {
-      try {
-        return resolveFilename.call(Module, spelling, parent, ...rest);
-      } catch {
-        // The first error names what the user wrote.
-      }
-    }
-    throw error;
+    const other = fallbackFor(specifier, importer);
+    if (!other) throw error;
+    return resolveFilename.call(Module, other, parent, ...rest);
   }
 };

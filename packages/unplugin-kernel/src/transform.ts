@@ -2,11 +2,16 @@
 import { dirname } from 'node:path';
 import { RECORDING_VARIABLE } from '../../../runtime/src/loops/format';
 import { forEnvironment, type PluginOptions } from '../../compiler/src/options';
-import { compileFile, esbuild, isTypeScript, succeeded, withInlineMap } from './file';
+import { compileFile, isTypeScript, succeeded, withInlineMap } from './file';
 import { isProduction, OPTIONS_VARIABLE, projectOptions } from './project';
+import { meaningOf, metaInCommonJs, stripTypes } from './typescript/strip';
+import { tsconfigOf, type Reads, type Tsconfig } from './typescript/tsconfig';
 import { isInstalled, needsCompiling } from './wanted';
 
 const byFolder = new Map<string, PluginOptions>();
+const reads: Reads = new Map();
+
+export const governing = (filename: string): Tsconfig | undefined => tsconfigOf(filename, reads);
 
 /** A dependency's package.json is read only for a file with a marker. */
 function optionsAt(filename: string, source: string): PluginOptions {
@@ -33,11 +38,16 @@ function compileKernels(source: string, filename: string, commonJs: boolean): st
 export function transformFile(source: string, filename: string, format: 'esm' | 'cjs'): string {
   const code = compileKernels(source, filename, format === 'cjs');
   if (!isTypeScript(filename)) return code;
-  return esbuild().transformSync(code, {
-    loader: filename.endsWith('x') ? 'tsx' : 'ts',
-    sourcefile: filename,
+  const script = { code, filename, tsconfig: governing(filename) };
+  // Through `import()`, the project's files would load a second time, as ES modules.
+  const requiresAll =
+    format === 'cjs' && script.tsconfig && /\bimport\(\s*['"`]\.(?!.*\.m[jt]s\b)/.test(source);
+  const options = {
     sourcemap: 'inline',
     target: `node${process.versions.node}`,
     format,
-  }).code;
+    supported: { 'dynamic-import': !requiresAll },
+    ...(format === 'cjs' && metaInCommonJs(code)),
+  } as const;
+  return stripTypes(script, options, meaningOf(script, true)).code;
 }

@@ -1,13 +1,8 @@
 // Declaration files, by TypeScript's own compiler. Checking types is left to the project.
-import { dirname } from 'node:path';
 import ts from 'typescript';
+import { parsedConfig } from '../../../unplugin-kernel/src/typescript/tsc';
+import { tsconfigOf } from '../../../unplugin-kernel/src/typescript/tsconfig';
 import { isDeclaration, type Module } from './modules';
-
-function projectSettings(file: string): ts.CompilerOptions {
-  const path = ts.findConfigFile(dirname(file), ts.sys.fileExists);
-  const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic: () => {} };
-  return (path && ts.getParsedCommandLineOfConfigFile(path, {}, host)?.options) || {};
-}
 
 const OWN_SETTINGS: ts.CompilerOptions = {
   allowJs: true,
@@ -33,7 +28,7 @@ export function declarationsOf(modules: Module[], outDir: string): Map<string, s
   const defaults = { strict: true, target: ts.ScriptTarget.ESNext, jsx: ts.JsxEmit.Preserve };
   const program = ts.createProgram(files, {
     ...defaults,
-    ...projectSettings(files[0]),
+    ...parsedConfig(tsconfigOf(files[0]))?.options,
     ...OWN_SETTINGS,
     outDir,
   });

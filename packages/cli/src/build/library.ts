@@ -1,6 +1,5 @@
 // Turns a set of modules into the files of a prebuilt library, in memory.
 import { dirname, extname, join, posix, relative } from 'node:path';
-import { transform } from 'esbuild';
 import type { Binary } from '../../../../runtime/src/artifact';
 import { analyse, assemble } from '../../../compiler/src/compile';
 import { CompileError } from '../../../compiler/src/diagnostics/format';
@@ -9,8 +8,10 @@ import { embed } from '../../../compiler/src/parse/embedded';
 import type { ReadModule } from '../../../compiler/src/parse/modules';
 import { isFor } from '../../../compiler/src/emit/artifact';
 import type { CompiledKernel } from '../../../compiler/src/pipeline';
-import { announced, withInlineMap } from '../../../unplugin-kernel/src/file';
+import { announced, reading, withInlineMap } from '../../../unplugin-kernel/src/file';
 import { readModule } from '../../../unplugin-kernel/src/modules';
+import { metaInCommonJs, stripTypes } from '../../../unplugin-kernel/src/typescript/strip';
+import { tsconfigOf } from '../../../unplugin-kernel/src/typescript/tsconfig';
 import { artifactOf, type Maker } from './binaries';
 import { hashOf, type ModuleEntry } from './manifest';
 import { assetsOf } from './assets';
@@ -35,12 +36,6 @@ export interface Built {
   /** The contents, by their paths within the output folder. */
   files: Record<string, string | Uint8Array>;
 }
-
-/** CommonJS has no `import.meta`. */
-const META_IN_COMMONJS = {
-  banner: `"use strict"; const ss_meta = { url: require("node:url").pathToFileURL(__filename).href, filename: __filename, dirname: __dirname };`,
-  define: { 'import.meta': 'ss_meta' },
-};
 
 export class Library {
   /** Each module's source, with its imports as they will be in the output. */
@@ -97,14 +92,18 @@ export class Library {
   ): Promise<Pick<ModuleEntry, 'kernels' | 'loops' | 'helpers'> & { code: string }> {
     const { targets, makers, options } = this.settings;
     const source = isDeclaration(module.file) ? '' : this.relinked.get(module)!;
-    const analysed = analyse(source, {
-      ...options,
-      targets,
-      filename: module.file,
-      commonJs: module.commonJs,
-      readModule: this.readModule,
-      readFile: readProfile,
-    });
+    const analysed = reading(
+      (readModule) =>
+        analyse(source, {
+          ...options,
+          targets,
+          filename: module.file,
+          commonJs: module.commonJs,
+          readModule,
+          readFile: readProfile,
+        }),
+      this.readModule,
+    );
     const all =
       analysed.reporter.count > 0 ? [] : analysed.kernels.flatMap(({ versions }) => versions);
     const binaries = new Map<CompiledKernel, Binary[]>(all.map((kernel) => [kernel, []]));
@@ -136,19 +135,19 @@ export class Library {
     const { code, ...listed } = await this.compile(module);
     const { file } = module;
     const path = this.pathOf(module);
-    const stripped = await transform(code, {
-      loader: /\.[cm]?ts$/.test(file) ? 'ts' : 'tsx',
-      format: module.commonJs ? undefined : this.formatOf(module),
-      // For a CommonJS module, this lists the exports where Node's `import` can see them.
-      platform: 'node',
-      target: 'es2022',
-      jsx: 'automatic',
-      sourcefile: file,
-      sourcemap: true,
-      logLevel: 'silent',
-      supported: { 'import-attributes': true },
-      ...(this.formatOf(module) === 'cjs' && code.includes('import.meta') && META_IN_COMMONJS),
-    });
+    const stripped = stripTypes(
+      { code, filename: file, tsconfig: tsconfigOf(file) },
+      {
+        format: module.commonJs ? undefined : this.formatOf(module),
+        // For a CommonJS module, this lists the exports where Node's `import` can see them.
+        platform: 'node',
+        target: 'es2022',
+        sourcemap: true,
+        logLevel: 'silent',
+        supported: { 'import-attributes': true },
+        ...(this.formatOf(module) === 'cjs' && metaInCommonJs(code)),
+      },
+    );
     const map: { sources: string[]; sourcesContent: string[] } = JSON.parse(stripped.map);
     const folder = dirname(join(this.settings.outDir, path));
     map.sourcesContent = map.sources.map(

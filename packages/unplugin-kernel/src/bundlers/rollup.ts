@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { createRollupPlugin, type UnpluginOptions } from 'unplugin';
 import type { PluginOptions } from '../../../compiler/src/options';
-import { esbuild, isTypeScript } from '../file';
+import { isTypeScript } from '../file';
 import { isProduction, readSource } from '../project';
 import { optionsOf, pluginFor, rollupResolver } from './plugin';
+import { stripTypes } from '../typescript/strip';
+import { tsconfigOf } from '../typescript/tsconfig';
 import { needsCompiling } from '../wanted';
 
 /**
@@ -32,11 +34,10 @@ function takingOver(compiling: UnpluginOptions, options: PluginOptions): Unplugi
     name: 'superstep:types',
     transform(code, id) {
       if (!taken.has(id)) return undefined;
-      const loader = id.endsWith('x') ? 'tsx' : 'ts';
-      return esbuild().transform(code, {
-        loader,
-        jsx: 'automatic',
-        sourcefile: id,
+      const script = { code, filename: id, tsconfig: tsconfigOf(id) };
+      return stripTypes(script, {
+        target: 'es2022',
+        supported: { 'import-attributes': true },
         sourcemap: true,
       });
     },
