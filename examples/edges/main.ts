@@ -1,4 +1,5 @@
 // npm start -- [photo.png] [edges.png]
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { launch, Vector } from 'superstep';
 import { findEdges, findEdgesPlainly } from './filters';
@@ -15,13 +16,19 @@ async function time(work: () => unknown): Promise<number> {
   return best;
 }
 
+/** Also through a link. */
+function isSameFile(...paths: [string, string]): boolean {
+  const [a, b] = paths.map((path) => statSync(path, { bigint: true, throwIfNoEntry: false }));
+  return !!a && a.dev === b?.dev && a.ino === b.ino;
+}
+
 async function main(args: string[]): Promise<void> {
   // npm runs scripts in the package's folder, and says where the user was.
   const locate = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
   const [input, output] = [args[0] && locate(args[0]), locate(args[1] ?? 'edges.png')];
   if (args.length > 2 || args[0]?.startsWith('-'))
     throw new Error('Usage: npm start -- [photo.png] [edges.png]');
-  if (input === output)
+  if (input && isSameFile(input, output))
     throw new Error(`The result would overwrite ${input}. Name another file after it.`);
   const { width, height, grey } = input ? readPicture(input) : drawPicture();
 

@@ -1,10 +1,9 @@
 // Turns what `run --record` saw into a profile.
-import { accessSync, constants, realpathSync, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
-import { messageOf } from '../../../runtime/src/errors';
 import { RECORDING_VARIABLE, type Observation } from '../../../runtime/src/loops/format';
 import { PROFILE_FORMAT, type Profile } from '../../compiler/src/loops/profile';
-import { writeWhole } from './output';
+import { checkWritable, writeWhole } from './output';
 import { gathered, type Start } from './threads';
 import { count } from './usage';
 
@@ -34,14 +33,7 @@ function profileOf(threads: Observation[][], folder: string): Profile {
 }
 
 export async function recorded(path: string, start: Start): Promise<number> {
-  try {
-    // A long run must not end in a path that cannot be written.
-    accessSync(dirname(path), constants.W_OK);
-    if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
-      throw new Error(`${path} is a folder.`);
-  } catch (cause) {
-    throw new Error(`The profile cannot be written. ${messageOf(cause)}`, { cause });
-  }
+  checkWritable(path, 'The profile');
   const { code, threads } = await gathered<Observation>(RECORDING_VARIABLE, start);
   if (code !== 0) {
     console.error(`The program failed, so ${path} was not written.`);

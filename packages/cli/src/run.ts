@@ -1,5 +1,4 @@
-import { spawn } from 'node:child_process';
-import { constants } from 'node:os';
+import { realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
@@ -7,8 +6,11 @@ import { profiled } from './profile';
 import { requireFile } from './sources';
 import { UsageError } from './usage';
 import { parseProfile } from '../../compiler/src/loops/profile';
-import { checkReplaceable } from './output';
+import { runNode } from './child';
+import { checkApart, checkReplaceable, isSamePlace } from './output';
 import { OPTIONS_VARIABLE, projectOptions, readProfile } from '../../unplugin-kernel/src/project';
+import { isTypeScript } from '../../unplugin-kernel/src/file';
+import { tsconfigOf } from '../../unplugin-kernel/src/typescript/tsconfig';
 import { LOOP_FLAGS, loopOptionsOf } from './flags';
 import { recorded } from './record';
 
@@ -20,20 +22,13 @@ const options = {
   ...LOOP_FLAGS,
 } as const;
 
-function runNode(args: string[], variables: Record<string, string>): Promise<number> {
-  const hook = pathToFileURL(join(__dirname, 'register.js')).href;
-  const child = spawn(process.execPath, ['--import', hook, ...args], {
-    stdio: 'inherit',
-    env: { ...process.env, ...variables },
-  });
-  // On Windows the child has had the console's Ctrl+C, and any signal would end it at once.
-  for (const signal of ['SIGINT', 'SIGTERM'] as const)
-    process.on(signal, () => process.platform === 'win32' || child.kill(signal));
-  return new Promise((resolve, reject) => {
-    child
-      .on('error', reject)
-      .on('exit', (code, signal) => resolve(code ?? 128 + constants.signals[signal!]));
-  });
+const TRACE = 'superstep-trace.json';
+
+function runHooked(args: string[], variables: Record<string, string>): Promise<number> {
+  return runNode(
+    ['--import', pathToFileURL(join(__dirname, 'register.js')).href, ...args],
+    variables,
+  );
 }
 
 export async function run(args: string[]): Promise<number> {
@@ -42,20 +37,25 @@ export async function run(args: string[]): Promise<number> {
   const position = tokens.find(({ kind }) => kind === 'positional')?.index;
   if (position === undefined) throw new UsageError('run needs a file.');
   const { values } = parseArgs({ args: args.slice(0, position), options });
-  const { device, profile, trace, record } = values;
+  const { device, profile, trace = profile ? TRACE : undefined, record } = values;
   const own = {
     [OPTIONS_VARIABLE]: JSON.stringify(loopOptionsOf(values)),
     ...(device && { SUPERSTEP_DEVICE: device }),
   };
   const program = [requireFile(args[position]), ...args.slice(position + 1)];
-  if (record) checkReplaceable(record, 'format', 'a profile');
-  if (trace) checkReplaceable(trace, 'traceEvents', 'a trace');
+  if (record) checkReplaceable(record, /^{"format":\d+,"files"/, 'a profile');
+  if (trace) checkReplaceable(trace, /^{"traceEvents"/, 'a trace');
+  // The program may be there to read an earlier one.
+  for (const output of [record, trace]) if (output) checkApart(output, program);
+  if (record && trace && isSamePlace(record, trace))
+    throw new UsageError(`The profile and the trace would both be written to ${record}.`);
   // In the hook, these would fail with a stack.
+  if (isTypeScript(program[0])) tsconfigOf(realpathSync(program[0]));
   const { profile: recording } = projectOptions(resolve(program[0]));
   if (recording && !record) parseProfile(readProfile(recording), recording);
   const start = (variables = {}): Promise<number> =>
     record
-      ? recorded(record, (more) => runNode(program, { ...own, ...variables, ...more }))
-      : runNode(program, { ...own, ...variables });
-  return profile || trace ? profiled(trace ?? 'superstep-trace.json', start) : start();
+      ? recorded(record, (more) => runHooked(program, { ...own, ...variables, ...more }))
+      : runHooked(program, { ...own, ...variables });
+  return trace ? profiled(trace, start) : start();
 }

@@ -1,4 +1,4 @@
-import { realpathSync, existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { version } from '../../../../package.json';
@@ -11,7 +11,8 @@ import { Library, type Built, type Format } from './library';
 import { MANIFEST, MANIFEST_FORMAT, readManifest } from './manifest';
 import { findModules } from './modules';
 import { listed, LOOP_FLAGS, loopOptionsOf, targetsOf } from '../flags';
-import { writeWhole } from '../output';
+import { inputsOf } from '../inputs';
+import { checkApart, fileAt, writeWhole } from '../output';
 
 const OPTIONS = {
   'out-dir': { type: 'string' },
@@ -30,6 +31,21 @@ function blockOf(text: string): Size3 {
   throw new UsageError(
     `--block ${text} must be a size such as 256 or 16x16, of at most ${MAX_BLOCK_THREADS} threads.`,
   );
+}
+
+type File = readonly [path: string, contents: string | Uint8Array];
+
+/** Refuses to overwrite an input. An asset that is its own copy is left alone. */
+function changedAmong(files: File[], inputs: string[]): File[] {
+  const read = new Set(inputs.map(fileAt));
+  return files.filter(([path, contents]) => {
+    const file = fileAt(path);
+    if (!file || !read.has(file)) return true;
+    if (readFileSync(path).equals(Buffer.from(contents))) return false;
+    throw new UsageError(
+      `${path} is a source, and would be overwritten. Choose another --out-dir.`,
+    );
+  });
 }
 
 export async function run(args: string[]): Promise<number> {
@@ -75,13 +91,10 @@ export async function run(args: string[]): Promise<number> {
   const files = built
     .flatMap((one) => Object.entries(one.files))
     .map(([name, text]) => [join(outDir, name), text] as const);
-  const [source] =
-    files.find(([path]) => existsSync(path) && modules.has(realpathSync(path))) ?? [];
-  if (source)
-    throw new UsageError(
-      `${source} is a source, and would be overwritten. Choose another --out-dir.`,
-    );
-  for (const [path, text] of files) writeWhole(path, text);
+  const inputs = [...inputsOf(all), values['opencl-binary'] ?? []].flat();
+  const changed = changedAmong(files, inputs);
+  checkApart(join(outDir, MANIFEST), inputs);
+  for (const [path, text] of changed) writeWhole(path, text);
   // Builds into one folder add up, but a module that has been deleted from it is forgotten.
   const kept = Object.entries(earlier ?? {}).filter(([path]) => existsSync(join(outDir, path)));
   const entries = {

@@ -6,6 +6,7 @@ import { nameOf, RUNTIME_MODULE } from '../../../compiler/src/parse/imports';
 import { parseFile } from '../../../compiler/src/parse/parse';
 import { readModule, resolveAlias } from '../../../unplugin-kernel/src/modules';
 import { readSource } from '../../../unplugin-kernel/src/project';
+import { isInstalled } from '../../../unplugin-kernel/src/wanted';
 import { sourceFiles } from '../sources';
 import { UsageError } from '../usage';
 
@@ -99,6 +100,21 @@ export function relink(
     const renamed = rename(value);
     return renamed ? text.slice(0, start!) + JSON.stringify(renamed) + text.slice(end!) : text;
   }, source);
+}
+
+/** The files, and the project's files that they import, as far as those can be found. */
+export function importedFrom(files: Iterable<string>): Pick<Module, 'file' | 'assets'>[] {
+  const reached = new Set(files);
+  const modules = [];
+  for (const file of reached) {
+    const { specifiers, assets } = read(readSource(file), file);
+    modules.push({ file, assets });
+    for (const { value } of isInstalled(file) ? [] : specifiers) {
+      const found = readModule(value, file, 'values');
+      if (found && !/^superstep\b/.test(value)) reached.add(found.filename);
+    }
+  }
+  return modules;
 }
 
 /** A named file keeps its name, and a folder its layout. An import keeps its place if that is free. */

@@ -6,7 +6,7 @@ import { readBinary } from '../../../graph/src/format/binary';
 import { arenaBytes } from '../../../graph/src/format/plan';
 import { checkInputs } from '../../../graph/src/engine/values';
 import { listed, targetsOf } from '../flags';
-import { checkApart, writeWhole } from '../output';
+import { checkApart, isStandardOutput, writeWhole } from '../output';
 import { requireFile } from '../sources';
 import { count, size, UsageError } from '../usage';
 import { compiler, DEVICE_FLAG, onlyFile, readSpec } from './files';
@@ -30,6 +30,7 @@ type Flags = Partial<Record<'samples' | 'tolerance' | 'loss' | 'device', string>
 async function optimised(
   model: Model,
   { samples: path, tolerance, loss, device }: Flags,
+  tell: (line: string) => void,
 ): Promise<Model> {
   const samples = [];
   const numbers: number[] = [];
@@ -49,10 +50,10 @@ async function optimised(
     device,
   });
   for (const { kind, nodes, change, applied } of rewrites)
-    console.log(
+    tell(
       `${applied ? 'applied' : 'refused'}: ${kind} ${nodes}; the loss ${applied ? 'has changed' : 'would change'} by ${Number(change.toPrecision(3))}`,
     );
-  if (rewrites.length === 0) console.log('There is nothing to merge or quantise.');
+  if (rewrites.length === 0) tell('There is nothing to merge or quantise.');
   return smaller;
 }
 
@@ -60,7 +61,8 @@ export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
   const path = onlyFile('compile', positionals);
   const { out = `${path.replace(/\.graph$/, '')}.bin`, samples, tolerance } = values;
-  checkApart(out, path);
+  checkApart(out, samples === undefined ? [path] : [path, samples]);
+  const tell = isStandardOutput(out) ? console.error : console.log;
   if (
     samples === undefined
       ? (tolerance ?? values.loss) !== undefined
@@ -74,8 +76,8 @@ export async function run(args: string[]): Promise<number> {
   const { targets } = values.targets ? targetsOf(listed(values.targets)) : { targets: undefined };
 
   if (samples !== undefined) requireFile(samples);
-  let model = await readSpec(path);
-  if (samples !== undefined) model = await optimised(model, values);
+  let model = await readSpec(path, out);
+  if (samples !== undefined) model = await optimised(model, values, tell);
   if (values.outputs) model = compiler().selectOutputs(model, listed(values.outputs));
   if (values.quantise) model = compiler().quantiseGraph(model);
   const binary = await compiler().compileGraph(model, {
@@ -87,7 +89,7 @@ export async function run(args: string[]): Promise<number> {
   const { plan } = await readBinary(binary);
   if (values.quantise && !plan.params.some((param) => param.scales !== undefined))
     console.error('Nothing was quantised: no param is read by matmul or conv1d alone.');
-  console.log(
+  tell(
     `${out} has ${size(binary.length)}. A tick runs ${count(plan.steps.length, 'kernel')}, in an arena of ${size(arenaBytes(plan))}.`,
   );
   return 0;

@@ -6,6 +6,7 @@ import type { Model } from 'superstep/graph/compiler';
 import { isBinary } from '../../../graph/src/format/binary';
 import { LIMITS } from '../../../graph/src/limits';
 import { readSource } from '../../../unplugin-kernel/src/project';
+import { checkApart, fileAt } from '../output';
 import { requireFile } from '../sources';
 import { UsageError } from '../usage';
 
@@ -43,27 +44,44 @@ function holdsBinary(path: string): boolean {
   }
 }
 
-export async function readSpec(path: string): Promise<Model> {
+async function importedBy(modules: Set<string>): Promise<string[]> {
+  if (modules.size === 0) return [];
+  const [{ importedFrom }, { inputsOf }] = await Promise.all([
+    import('../build/modules'),
+    import('../inputs'),
+  ]);
+  return [...inputsOf(importedFrom(modules))];
+}
+
+/** Refuses a spec that reads the command's `output`. */
+export async function readSpec(path: string, output?: string): Promise<Model> {
   if (holdsBinary(path)) throw new Error(`${path} is a binary, and a spec is needed.`);
   const near = (other: string): string => resolve(dirname(path), other);
-  return compiler().parseGraph(readSource(checkSize(path, LIMITS.specBytes)), {
+  const [files, modules] = [new Set<string>(), new Set<string>()];
+  const model = await compiler().parseGraph(readSource(checkSize(path, LIMITS.specBytes)), {
     filename: path,
-    readFile: (other) => readBytes(near(other)),
+    readFile(other) {
+      files.add(near(other));
+      return readBytes(near(other));
+    },
     async importModule(other) {
+      modules.add(near(other));
       addHook();
       const exported = await import(pathToFileURL(near(other)).href);
       return { ...exported.default, ...exported };
     },
   });
+  if (output && fileAt(output)) checkApart(output, [...files, ...(await importedBy(modules))]);
+  return model;
 }
 
 /** A spec is compiled first. */
 export async function binaryAt(
   path: string,
-  device = process.env.SUPERSTEP_DEVICE,
+  { device = process.env.SUPERSTEP_DEVICE, output }: { device?: string; output?: string },
 ): Promise<Uint8Array> {
   if (holdsBinary(path)) return readBytes(path);
-  return compiler().compileGraph(await readSpec(path), {
+  return compiler().compileGraph(await readSpec(path, output), {
     targets: device === 'check' ? ['check'] : undefined,
   });
 }

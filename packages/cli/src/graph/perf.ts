@@ -12,7 +12,7 @@ export async function run(args: string[]): Promise<number> {
     options: { json: { type: 'boolean' }, ...DEVICE_FLAG },
     allowPositionals: true,
   });
-  const binary = await binaryAt(onlyFile('perf', positionals), values.device);
+  const binary = await binaryAt(onlyFile('perf', positionals), values);
   const graph = await openGraph(binary, { device: values.device });
   const { nodes, tickMs } = await graph.time();
   const { regions } = (await readBinary(binary)).plan;

@@ -15,7 +15,7 @@ export async function run(args: string[]): Promise<number> {
       'graph run takes a binary or a spec, and then a file of inputs if they are not on standard input.',
     );
   if (inputs !== '-' && !statSync(inputs, { throwIfNoEntry: false })?.isFIFO()) requireFile(inputs);
-  const graph = await openGraph(await binaryAt(requireFile(path), values.device), values);
+  const graph = await openGraph(await binaryAt(requireFile(path), values), values);
   const input = inputs === '-' ? process.stdin : createReadStream(inputs);
   const numbers: number[] = [];
   try {
