@@ -4,6 +4,7 @@ import { digest, type Artifact, type Assumption, type Linked } from './artifact'
 import { SETUP_HINT, SuperstepError } from './errors';
 import { readInstalled } from './files';
 import { isObject } from './memory/records';
+import { Snapshot } from './tables';
 
 type Helpers = WeakMap<object, { digest: number; links: Record<string, () => unknown> }>;
 
@@ -68,26 +69,26 @@ export function isCurrentHelper(loaded: unknown, { helper, file, text }: Assumpt
   return !installed || digest(installed) === file[1] || !installed.includes(String(loaded));
 }
 
-const confirmed = new WeakSet<Artifact>();
-const withTables = new WeakSet<Artifact>();
+/** For each kernel that has been checked: its tables that can change, by their assumption. Nothing else can. */
+const snapshots = new WeakMap<Artifact, Map<number, Snapshot>>();
 
-/** The objects that are compiled into a kernel. */
-export const tablesOf = ({ assumed }: Artifact): unknown[] =>
-  assumed?.(linkedIfSeen).filter((value) => value !== UNSEEN) ?? [];
+/** The objects that are compiled into a kernel, and that other code can reach. */
+export const tablesOf = (artifact: Artifact): Iterable<Snapshot> =>
+  snapshots.get(artifact)?.values() ?? [];
 
 /** Throws if something that is compiled into a kernel has changed. */
 export function checkAssumptions(artifact: Artifact): void {
-  const first = !confirmed.has(artifact);
-  // Only an object can change while the program runs.
-  if (!first && !withTables.has(artifact)) return;
+  const known = snapshots.get(artifact);
+  if (known?.size === 0) return;
   const actual = artifact.assumed!(linkedIfSeen);
+  const tables = known ?? new Map<number, Snapshot>();
   artifact.assumptions!.forEach((assumption, i) => {
     const { name, value, helper } = assumption;
-    if (actual[i] === UNSEEN) return;
-    if (isObject(value)) withTables.add(artifact);
+    if (actual[i] === UNSEEN || (known && (known.get(i)?.matches(actual[i]) ?? true))) return;
     const current =
       (value === undefined || matches(actual[i], value)) &&
-      (helper === undefined || !first || isCurrentHelper(actual[i], assumption));
+      (helper === undefined || !!known || isCurrentHelper(actual[i], assumption));
+    if (current && isObject(value)) tables.set(i, new Snapshot(actual[i], value));
     if (current) return;
     const unbuilt = helper !== undefined && !helpers().has(actual[i] as object) && !assumption.file;
     const cause = unbuilt ? ', or its module was not built with Superstep' : '';
@@ -99,5 +100,5 @@ export function checkAssumptions(artifact: Artifact): void {
       `${name} has changed since ${artifact.name} was compiled with it${cause}. ${advice} the build's cache, so that ${artifact.file} is compiled again.`,
     );
   });
-  confirmed.add(artifact);
+  snapshots.set(artifact, tables);
 }

@@ -7,12 +7,25 @@ import { Records } from '../memory/contents';
 import { RecordStore } from '../memory/record-store';
 import type { View } from '../memory/storage';
 import { inTurn } from '../memory/turns';
+import type { Snapshot } from '../tables';
 import { changedIn, checkRecord, checkUnshared, checkWhole, type Lent } from './sharing';
 
 const lent = new WeakMap<unknown[], { store: RecordStore; launches: number }>();
 
 /** The objects that launches in flight will change, by the argument that holds them. */
 const changing = new Map<Lent, Set<object>>();
+
+/** The tables that each of those sets is known to share nothing with. */
+const apart = new WeakMap<Set<object>, Set<Snapshot>>();
+
+function checkTable(table: Snapshot, changed: Set<object>, { name }: Artifact): void {
+  if (apart.get(changed)?.has(table)) return;
+  const [few, many] = [table.objects, changed].sort((a, b) => a.size - b.size);
+  for (const object of few)
+    if (many.has(object))
+      checkRecord(object, changed, new Set(), `An object in a constant of ${name}`);
+  apart.set(changed, (apart.get(changed) ?? new Set()).add(table));
+}
 
 /** Refuses a launch that reads, by another way, an object that it or an earlier one changes. */
 export function checkObjects(artifact: Artifact, args: unknown[], own?: RecordArguments): void {
@@ -32,7 +45,7 @@ export function checkObjects(artifact: Artifact, args: unknown[], own?: RecordAr
         `Argument ${i + 1} of ${artifact.name}, or an object in it,`,
       ),
     );
-    checkRecord(tablesOf(artifact), changed, arrays, `An object in a constant of ${artifact.name}`);
+    for (const table of tablesOf(artifact)) checkTable(table, changed, artifact);
   }
 }
 
