@@ -1,7 +1,7 @@
 // Choosing devices, backends from outside, settings, and `run --profile`.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { app, node, root, THOROUGH } from './support/machine';
+import { app, node, root, testWith, THOROUGH } from './support/machine';
 
 const [, sample] = /^```js\n([^]*?)^```/m.exec(
   readFileSync(join(root, 'docs/backends.md'), 'utf8'),
@@ -48,6 +48,21 @@ test('one card keeps the order of its backends, whatever memory each reports', (
   expect(stdout).toBe(
     'large,first,second,small,inside,wasm,native:parallel,native:sequential,check\n',
   );
+});
+
+testWith('opencl')("on a Mac, OpenCL's GPUs come after the others", () => {
+  const { stdout } = run(
+    `import { forGraph } from 'superstep';
+    const opencl = await forGraph.adapterOf('opencl');
+    Object.assign(opencl.device, { kind: 'discrete', memory: 999 });
+    add('metal', { kind: 'integrated', name: 'metal', memory: 0 });
+    for (const value of ['linux', 'darwin']) {
+      Object.defineProperty(process, 'platform', { value });
+      console.log((await getDevice()).backend, (await devices()).slice(0, 3).map((one) => one.backend).join());
+    }`,
+    { SUPERSTEP_DISABLE: 'cuda,vulkan,webgpu' },
+  );
+  expect(stdout).toMatch(/^opencl opencl,.*\nmetal metal,opencl,/);
 });
 
 test('broken and disabled backends stop no other, and the log says what was chosen', () => {

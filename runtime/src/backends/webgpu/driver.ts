@@ -1,5 +1,5 @@
 import { type Dispatch, type Driver, type Mark, type ProgramSpec, type Queue } from '../../backend';
-import { messageOf, SuperstepError } from '../../errors';
+import { messageOf, SuperstepError, type ErrorCode } from '../../errors';
 import { refuseOffsets } from '../external';
 import { Modules } from '../modules';
 import { ArgumentBlock } from '../scalars';
@@ -20,6 +20,7 @@ const CHUNK_BYTES = 16 << 20;
 /** Making a buffer to read through can take a millisecond, so a few small ones are kept. */
 const SMALL_BYTES = 32 << 10;
 const SPARE_STAGES = 8;
+const LOSS_NEWS_MS = 2;
 const ERROR_KINDS = ['validation', 'internal', 'out-of-memory'] as const;
 
 const wordsAround = (offset: number, length: number): [number, number] => [
@@ -80,17 +81,24 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
     for (const kind of ERROR_KINDS) this.device.pushErrorScope(kind);
   }
 
+  /** News of a loss may come a little after the errors that it causes. */
+  private async failure(
+    doing: string,
+    cause: unknown,
+    code: ErrorCode = 'device-error',
+  ): Promise<SuperstepError> {
+    await new Promise((resolve) => setTimeout(resolve, LOSS_NEWS_MS));
+    return (
+      this.lost ??
+      new SuperstepError(code, `WebGPU failed while ${doing}: ${messageOf(cause)}`, { cause })
+    );
+  }
+
   private async report(doing: string): Promise<SuperstepError | undefined> {
-    const errors = await this.waits.for(
-      Promise.all(ERROR_KINDS.map(() => this.device.popErrorScope())),
-    );
+    const scopes = Promise.all(ERROR_KINDS.map(() => this.device.popErrorScope()));
+    const errors = await this.waits.for(scopes).catch((error: unknown) => [null, error]);
     const cause = errors.find(Boolean);
-    if (!cause || this.lost) return this.lost;
-    return new SuperstepError(
-      errors[0] ? 'out-of-memory' : 'device-error',
-      `WebGPU failed while ${doing}: ${cause.message}`,
-      { cause },
-    );
+    return cause ? this.failure(doing, cause, errors[0] ? 'out-of-memory' : undefined) : this.lost;
   }
 
   private async checked<Result>(doing: string, action: () => Result): Promise<Result> {
@@ -193,15 +201,8 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
         );
         const unmapped = await this.waits
           .for(stage.mapAsync(MAP_READ))
-          .catch(
-            (cause: unknown) =>
-              new SuperstepError(
-                'device-error',
-                `WebGPU failed while ${doing}: ${messageOf(cause)}`,
-                { cause },
-              ),
-          );
-        const failure = (await report) ?? (unmapped && (this.lost ?? unmapped));
+          .catch((cause: unknown) => this.failure(doing, cause));
+        const failure = (await report) ?? unmapped;
         if (failure) throw failure;
         into.set(new Uint8Array(stage.getMappedRange(), 0, length), done);
         stage.unmap();
@@ -287,8 +288,10 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
     this.flush();
     this.passLength = FIRST_PASS_LENGTH;
     const reports = Promise.all(this.reports.splice(0));
-    await this.waits.for(this.device.queue.onSubmittedWorkDone());
-    const failure = (await reports).find(Boolean) ?? this.lost;
+    const unfinished = await this.waits
+      .for(this.device.queue.onSubmittedWorkDone())
+      .catch((cause: unknown) => this.failure('running a launch', cause));
+    const failure = (await reports).find(Boolean) ?? unfinished ?? this.lost;
     if (failure) throw failure;
   }
 }
