@@ -1,8 +1,8 @@
 // Looking for a WebGPU adapter, where Dawn complains of a driver: it refuses Debian's lavapipe.
 import { app, node, root, testWith, VULKAN } from './support/machine';
 
-const { XDG_RUNTIME_DIR, ...headless } = process.env;
-const env = { ...headless, ...VULKAN, SUPERSTEP_DISABLE: 'cuda,vulkan,opencl' };
+const headless = { XDG_RUNTIME_DIR: undefined, NODEVICE_SELECT: undefined };
+const env = { ...process.env, ...headless, ...VULKAN, SUPERSTEP_DISABLE: 'cuda,vulkan,opencl' };
 
 testWith('vulkan')("is silent in every thread, and loses none of the app's output", () => {
   const { cwd } = app({

@@ -70,7 +70,10 @@ ${head}
   let ss_due = 4 + (ss_arguments.slot >> 31u);
   var ss_rounds = 0;
   while (ss_rounds < ss_due) { ss_rounds++; }
-  if (ss_rounds != ss_due) { atomicStore(&ss_faults[4 * ss_arguments.slot], ${CUT_LOOP_SITE}); }
+  let ss_record = 4 * ss_arguments.slot;
+  if (ss_rounds != ss_due && atomicExchange(&ss_faults[ss_record + 3], 1) == 0) {
+    atomicStore(&ss_faults[ss_record], ${CUT_LOOP_SITE});
+  }
 }
 fn ss_watched(ss_block: vec3u, ss_thread: vec3u) {`,
   );
