@@ -126,6 +126,7 @@ export interface Site {
 /**
  * Runs the threads, or the blocks, in a box of the grid. If the kernel ignores y, the box must be one
  * row. `fail` reports a fault, and throws. Records come as bytes, and halves as a `Uint16Array`.
+ * Given `kept`, which starts as `[0]`, it may pause. It then leaves more than 0 there, and goes on when it is called alike.
  */
 export type Closure = (
   values: LaunchValues,
@@ -136,14 +137,17 @@ export type Closure = (
   y0: number,
   y1: number,
   z: number,
+  kept?: unknown[],
 ) => void;
 
 /**
  * The same in WebAssembly, on addresses. Each of the launch's values has a slot: a double or a 64-bit integer, and then
  * an array's address. A fault's record is left at the start of `scratch`, before a trap. With a `scratch` of 0, it gives the
  * bytes that it needs there.
+ * After the box come `mayPause`, `site` and `hasTables`. If it pauses, it gives the `site` to go on from, and otherwise 0.
+ * `hasTables` says that `scratch` is as this entry left it.
  */
-export type WasmEntry = (values: number, scratch: number, ...box: number[]) => number;
+export type WasmEntry = (values: number, scratch: number, ...rest: number[]) => number;
 
 export const WASM_SLOT_BYTES = 16;
 /** Lanes that are not running may read this far outside an array. */
@@ -272,8 +276,10 @@ export interface Artifact {
   /** Whether the kernel can tell threads apart along x, y and z. */
   axes: [boolean, boolean, boolean];
   features: Feature[];
-  /** It has a loop, so even one thread may take long. */
+  /** It has a long loop, so even one thread may take long. */
   unbounded?: boolean;
+  /** Its CUDA and OpenCL heed the x of a dispatch's `base`, as the other targets always do. */
+  splitsAlongX?: boolean;
   shared: SharedArray[];
   /** On CUDA: the bytes of those of constant length, if they are too many to declare. */
   dynamicShared?: number;

@@ -8,12 +8,12 @@ import {
   type Feature,
   type Variant,
 } from '../../../../runtime/src/artifact';
+import { Pauses } from '../analyse/pauses';
 import { canFault, hasWideAtomics } from '../analyse/usage';
 import type { Reporter } from '../diagnostics/reporter';
 import { dynamicSharedBytes } from '../ir/layout';
-import { countOf } from '../ir/loop-shape';
-import type { Span, Stmt } from '../ir/nodes';
-import { bodiesOf, someStatement } from '../ir/walk';
+import type { Span } from '../ir/nodes';
+import { someStatement } from '../ir/walk';
 import type { Target } from '../options';
 import { base64 } from '../output/base64';
 import { javaScriptOf, Raw } from '../output/values';
@@ -90,16 +90,6 @@ function sourceForWorkers(compiled: CompiledKernel, alone: Sequential): string {
   );
 }
 
-/** No more rounds than this make a loop short. */
-const SHORT_LOOP = 64;
-
-const hasOpenLoop = (body: Stmt[]): boolean =>
-  body.some(
-    (stmt, i) =>
-      (stmt.kind === 'loop' && (countOf(body[i - 1], stmt)?.count ?? Infinity) > SHORT_LOOP) ||
-      bodiesOf(stmt).some(hasOpenLoop),
-  );
-
 /** What `superstep build` adds to an artifact. */
 export interface Prebuilt {
   binaries: Binary[];
@@ -147,7 +137,8 @@ function artifactOf(
     wholeBlocks: kernel.wholeBlocks,
     axes: [usage.axes.has(0), usage.axes.has(1), usage.axes.has(2)],
     features,
-    unbounded: hasOpenLoop(kernel.body) || undefined,
+    unbounded: new Pauses(kernel.body).loops.size > 0 || undefined,
+    splitsAlongX: targets.includes('cuda') || targets.includes('opencl') || undefined,
     shared: usage.shared.map(({ name, element, narrow, length }) => ({
       name,
       type: narrow === 'f16' ? narrow : (element as ElementType),

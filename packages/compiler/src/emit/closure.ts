@@ -1,10 +1,20 @@
 // The functions that an artifact holds: its closures, and what a launch works out from its values.
 import { temporariesIn } from './probes';
 import { elementBytes } from '../ir/layout';
-import type { ArrayVariable, Expr, Kernel, Span, Variable } from '../ir/nodes';
+import {
+  isBig,
+  type ArrayVariable,
+  type Expr,
+  type Kernel,
+  type Span,
+  type Type,
+  type Variable,
+} from '../ir/nodes';
 import { declaredIn, visitStatements } from '../ir/walk';
+import { isKept, makeResumable, MAY_PAUSE } from '../transform/resumable';
 import type { Sequential } from '../transform/sequential';
-import { atom, call, indent } from './code';
+import { atom, call, indent, prefix, type Code } from './code';
+import type { Dialect } from './dialect';
 import { arrayClass, bitsViewOf, DIALECT, signed, unsigned, viewOf } from './javascript';
 import type { Printer } from './printer';
 import { Unit } from './unit';
@@ -46,6 +56,24 @@ export function emitLaunchFunction(kernel: Kernel, expr: Expr): string {
   return ['(ss_values) => {', ...indent(lines), '}'].join('\n');
 }
 
+/** A dialect for what outlasts a call. A saved number states its type again, or the engine would box it. */
+const keeping = (typed: (value: Code, type: Type) => Code): Dialect => ({
+  ...DIALECT,
+  table: (name, _, values) => `const ${name} = (ss_kept.${name} ??= [${values.join(', ')}]);`,
+  element(printer, array, index, loads) {
+    if (!isKept(array)) return DIALECT.element!(printer, array, index, loads);
+    const slot = atom(`ss_kept[${printer.text(index)}]`);
+    if (!loads || isBig(array.element)) return slot;
+    return array.element === 'bool' ? prefix('!', prefix('!', slot)) : typed(slot, array.element);
+  },
+});
+
+const KEEPING = keeping((value, type) =>
+  type === 'i32' ? signed(value) : type === 'u32' ? unsigned(value) : prefix('+', value),
+);
+/** Its variables hold integers of any size. */
+const CHECKING = keeping((value) => prefix('+', value));
+
 /** `mark` gives the text that ties a statement to its source. With `checking`, it needs a probe. */
 export function emitClosure(
   kernel: Kernel,
@@ -54,16 +82,15 @@ export function emitClosure(
   checking = false,
 ): string {
   const options = { ...kernel.options, strict: kernel.options.strict || checking };
-  const unit = new Unit(DIALECT);
-  const printer = unit.printer(routine, { options, mark });
+  const unit = new Unit(checking ? CHECKING : KEEPING);
+  const owned = [...declaredIn(routine.body)].filter((slot) => slot.kind === 'array');
+  const resumable = makeResumable(routine, 1 + owned.length);
+  const printer = unit.printer(resumable, { options, mark });
   const body = printer.body();
   // Private arrays are made once, and cleared where the source makes them.
-  const arrays = [...declaredIn(routine.body)].flatMap((slot) =>
-    slot.kind === 'array'
-      ? [
-          `const ${printer.name(slot)} = new ${arrayClass(slot, checking)}(${printer.text(slot.length!)});`,
-        ]
-      : [],
+  const arrays = owned.map(
+    (array, i) =>
+      `const ${printer.name(array)} = (ss_kept[${1 + i}] ??= new ${arrayClass(array, checking)}(${printer.text(array.length!)}));`,
   );
   const atomicViews = new Map<ArrayVariable, ArrayVariable[]>();
   visitStatements(routine.body, (stmt) => {
@@ -89,6 +116,7 @@ export function emitClosure(
   // An engine that cannot tell that x is an integer counts the innermost loop in doubles.
   const cut = kernel.wholeBlocks ? [] : edges.slice(0, 2);
   locals.push(...cut.map((edge) => [edge, `ss_${edge} | 0`]));
+  if (resumable !== routine) locals.push([printer.name(MAY_PAUSE), 'ss_kept[0] !== undefined']);
   const lines = [
     ...unit.support(body.join()).flatMap((definition) => definition.split('\n')),
     ...locals.map(([name, value]) => `const ${name} = ${value};`),
@@ -102,6 +130,7 @@ export function emitClosure(
     'ss_arrays',
     'ss_fail',
     ...edges.map((edge) => (cut.includes(edge) ? `ss_${edge}` : edge)),
+    'ss_kept = []',
   ];
   return [
     `${checking ? '(ss_probe) => ' : ''}(${params.join(', ')}) => {`,

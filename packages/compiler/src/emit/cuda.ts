@@ -259,9 +259,8 @@ const CUDA: CFlavour = {
   faults: 'int*',
   sharedSpace: '__shared__',
   geometry(blockSize, wholeBlocks) {
-    // Only y and z have a limit on blocks that a launch can pass.
     const block = (axis: number): string =>
-      axis === 0 ? 'blockIdx.x' : `(blockIdx.${AXIS_NAMES[axis]} + ss.base_${AXIS_NAMES[axis]})`;
+      `(blockIdx.${AXIS_NAMES[axis]} + ss.base_${AXIS_NAMES[axis]})`;
     return {
       blockSize,
       block,

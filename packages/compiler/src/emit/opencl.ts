@@ -204,10 +204,9 @@ const OPENCL: CFlavour = {
   geometry: (blockSize) => ({
     blockSize,
     thread: (axis) => `get_local_id(${axis})`,
-    block: (axis) =>
-      axis === 0 ? 'get_group_id(0)' : `get_group_id(${axis}) + ss.base_${AXIS_NAMES[axis]}`,
+    block: (axis) => `get_group_id(${axis}) + ss.base_${AXIS_NAMES[axis]}`,
     global: (axis) =>
-      `get_global_id(${axis})${axis === 0 ? '' : ` + ss.base_${AXIS_NAMES[axis]} * get_local_size(${axis})`}`,
+      `get_global_id(${axis}) + ss.base_${AXIS_NAMES[axis]} * get_local_size(${axis})`,
   }),
 };
 

@@ -17,6 +17,8 @@ import { splitAtBarriers } from './split';
 export interface Sequential extends Routine {
   /** `x0, x1, y0, y1, z`: the threads to run, or the blocks if the kernel runs whole blocks. */
   box: Variable[];
+  /** The counters of the loops over threads and blocks. */
+  threads: Set<Variable>;
 }
 
 const AXES: Axis[] = [0, 1, 2];
@@ -34,8 +36,12 @@ export interface Manner {
 export function makeSequential(kernel: Kernel, { trace, lanes }: Manner = {}): Sequential {
   const overThreads = (loop: Stmt[]): Stmt[] =>
     loop.map((stmt) => (stmt.kind === 'loop' ? { ...stmt, lanes } : stmt));
-  const named = (prefix: string): Variable[] =>
-    AXIS_NAMES.map((axis) => variable(`${prefix}_${axis}`, 'i32'));
+  const threads = new Set<Variable>();
+  const named = (prefix: string): Variable[] => {
+    const counters = AXIS_NAMES.map((axis) => variable(`${prefix}_${axis}`, 'i32'));
+    for (const counter of counters) threads.add(counter);
+    return counters;
+  };
   const outer = named(kernel.wholeBlocks ? 'block' : 'global');
   const [x0, x1, y0, y1] = ['x0', 'x1', 'y0', 'y1'].map((name) => variable(name, 'i32'));
 
@@ -108,6 +114,7 @@ export function makeSequential(kernel: Kernel, { trace, lanes }: Manner = {}): S
     name: kernel.name,
     params: [...kernel.params, ...box],
     box,
+    threads,
     exit: { name: 'done' },
     // Engines optimise a loop better if it stands in no other.
     body: [

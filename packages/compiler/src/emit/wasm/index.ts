@@ -1,6 +1,7 @@
 // A kernel as a WebAssembly module. `WasmEntry` in the artifact says how it is called.
 import { WASM_SLOT_BYTES } from '../../../../../runtime/src/artifact';
 import { Lanes } from '../../analyse/lanes';
+import { Pauses } from '../../analyse/pauses';
 import { isBig, type Builtin, type Kernel, type Length, type Type } from '../../ir/nodes';
 import { declaredIn } from '../../ir/walk';
 import type { CompiledKernel } from '../../pipeline';
@@ -8,12 +9,13 @@ import type { Sequential } from '../../transform/sequential';
 import { GEOMETRY_OFFSETS } from '../closure';
 import { access, assemble, instruction, word, type Code, type Register } from './code';
 import { get, Module, SCRATCH, set } from './module';
+import { Resuming } from './resuming';
 import { Translator } from './routine';
 import { heldIn, Registers, scalar, type Value } from './values';
 import { widthFor } from './width';
 
-const [VALUES, START, BOX] = [0, 1, 2];
-const PARAMS: Register[] = Array(BOX + 5).fill('i32');
+const [VALUES, START, BOX, MAY_PAUSE, SITE, HAS_TABLES] = [0, 1, 2, 7, 8, 9];
+const PARAMS: Register[] = Array(HAS_TABLES + 1).fill('i32');
 
 /** A launch gives every number as a double. */
 const FROM_DOUBLE: Partial<Record<Type, string>> = {
@@ -33,6 +35,7 @@ function writeEntry(cx: Registers, kernel: Kernel, routine: Sequential, lanes: L
   // These are known to be needed only once the rest is written.
   const prologue: Code[] = [];
   const tables: Code[] = [];
+  const headBytes: Code[] = [];
   const leaves = new Map<number, Value>();
   const leaf = (expr: Builtin | Length): Value => {
     const position =
@@ -46,7 +49,9 @@ function writeEntry(cx: Registers, kernel: Kernel, routine: Sequential, lanes: L
     }
     return leaves.get(position)!;
   };
-  const translator = new Translator(cx, lanes, kernel.options.strict, leaf);
+  const pauses = new Pauses(routine.body, routine.threads);
+  const resuming = pauses.loops.size > 0 ? new Resuming(cx, pauses, MAY_PAUSE, SITE) : undefined;
+  const translator = new Translator(cx, lanes, kernel.options.strict, leaf, resuming);
   const { variables, memory } = translator;
   body.emit(prologue);
   routine.box.forEach((edge, i) => variables.set(edge, heldIn('i32', 0, [BOX + i])));
@@ -57,12 +62,7 @@ function writeEntry(cx: Registers, kernel: Kernel, routine: Sequential, lanes: L
     return memory.starts.set(param, cx.copy(scalar('i32', address)).locals[0]);
   });
 
-  let next = assemble(
-    '$0 $1 i32.add $2 i32.add',
-    get(START),
-    word(SCRATCH.tables),
-    module.tableBytes,
-  );
+  let next = assemble('$0 $1 i32.add $2 i32.add', get(START), headBytes, module.tableBytes);
   for (const array of declaredIn(routine.body)) {
     if (array.kind !== 'array' || array.values) continue;
     const start = cx.copy(scalar('i32', next));
@@ -70,10 +70,12 @@ function writeEntry(cx: Registers, kernel: Kernel, routine: Sequential, lanes: L
     next = assemble('$0 $1 i32.add', start.parts, translator.bytesOf(array).parts);
   }
   body.when(assemble('$0 i32.eqz', get(START)), () => body.emit(next, instruction('return')));
-  body.emit(get(START), instruction('global.set', 0), tables);
+  body.emit(get(START), instruction('global.set', 0));
+  body.when(assemble('$0 i32.eqz', get(HAS_TABLES)), () => body.emit(tables));
   body.emit(get(START), word(0), access('i32.store'));
   translator.run(routine);
   body.emit(word(0));
+  headBytes.push(word(SCRATCH.tables + (resuming?.bytes ?? 0)));
   const copy = '$0 $1 i32.add i32.const:0 $2 memory.init:0,0';
   if (module.hasTables)
     tables.push(assemble(copy, get(START), word(SCRATCH.tables), module.tableBytes));

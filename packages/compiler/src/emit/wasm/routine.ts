@@ -1,6 +1,7 @@
 // Turns a routine's statements into instructions. Lanes that part at a branch run its arms in turn, under
 // masks. Those that jump wait at the label for the others.
 import { Lanes } from '../../analyse/lanes';
+import type { Step } from '../../analyse/pauses';
 import { isConst, read, variable } from '../../ir/build';
 import { loopShape } from '../../ir/loop-shape';
 import type {
@@ -25,6 +26,7 @@ import { assemble, word, type Code } from './code';
 import { Expressions, type Surroundings } from './expressions';
 import { Memory, sizeOf } from './memory';
 import type { Target } from './module';
+import type { Resuming } from './resuming';
 import { any, constantOf, isVector, scalar, type Held, type Registers, type Value } from './values';
 
 const NOBODY = constantOf('bool', 0);
@@ -45,6 +47,7 @@ export class Translator implements Surroundings {
     private readonly lanes: Lanes,
     readonly strict = false,
     readonly leaf: (expr: Builtin | Length) => Value = () => NOBODY,
+    private readonly resuming?: Resuming,
   ) {
     this.memory = new Memory(cx, lanes.ownArrays);
     this.expressions = new Expressions(cx, this);
@@ -74,18 +77,49 @@ export class Translator implements Surroundings {
   }
 
   private statements(body: Stmt[]): void {
+    const { steps = [], rest = body } = this.resuming?.pauses.stepsOf(body) ?? {};
+    this.cx.body.scope(() => this.stepByStep(steps, rest));
+  }
+
+  /** What they declare lasts as long as the caller's scope. */
+  private inOrder(body: Stmt[]): void {
     const { cx } = this;
-    cx.body.scope(() => {
-      for (const stmt of body) {
-        if (stmt.kind === 'declare')
-          this.variables.set(
-            stmt.variable,
-            cx.fresh(stmt.variable.type, this.lanes.ofVariable(stmt.variable)),
-          );
-        cx.body.scope(() => this.statement(stmt));
-        if (stmt.kind === 'jump') break;
-      }
+    for (const stmt of body) {
+      if (stmt.kind === 'declare')
+        this.variables.set(
+          stmt.variable,
+          cx.fresh(stmt.variable.type, this.lanes.ofVariable(stmt.variable)),
+        );
+      cx.body.scope(() => this.statement(stmt));
+      if (stmt.kind === 'jump') break;
+    }
+  }
+
+  private stepByStep([step, ...later]: Step[], rest: Stmt[]): void {
+    if (!step) return this.inOrder(rest);
+    const { before, live, stmt } = step;
+    const resuming = this.resuming!;
+    const prelude = (): Held[] => {
+      this.inOrder(before);
+      return live.map((one) => this.variables.get(one)!);
+    };
+    const run = (): void => this.inOrder([stmt]);
+    this.enter(before.length > 0 ? [stmt] : [], prelude, () => {
+      if (later.length === 0) run();
+      else this.cx.body.when(resuming.isAtMost(resuming.pauses.lastSiteIn([stmt])), run);
+      this.stepByStep(later, rest);
     });
+  }
+
+  private mayPause(body: Stmt[]): boolean {
+    return !!this.resuming?.pauses.lastSiteIn(body);
+  }
+
+  /** `prelude` gives the values that `then` needs. If `inner` can pause, they are saved with it. */
+  private enter(inner: Stmt[], prelude: () => Held[], then: () => void): void {
+    if (this.mayPause(inner)) return this.resuming!.after(prelude, then);
+    prelude();
+    return then();
   }
 
   private statement(stmt: Stmt): unknown {
@@ -166,23 +200,39 @@ export class Translator implements Surroundings {
 
   private branch(stmt: If): void {
     const { cx } = this;
-    const { body, mask, full } = cx;
+    const { body } = cx;
     const { then, otherwise } = stmt;
-    const given = this.expressions.value(stmt.test);
-    if (given.stride === 0) {
-      const other = otherwise.length > 0 ? (): void => this.statements(otherwise) : undefined;
-      return body.when(given.parts[0], () => this.statements(then), other);
-    }
-    const test = cx.keep(given);
-    if (then[0]?.kind === 'jump' && otherwise.length === 0) {
-      this.arrive(then[0].label, cx.among(test, true));
+    let test: Value;
+    let masks: Held[] = [];
+    const leaves = then[0]?.kind === 'jump' && otherwise.length === 0 ? then[0] : undefined;
+    const prelude = (): Held[] => {
+      test = this.expressions.value(stmt.test);
+      if (test.stride === 0) return this.mayPause([stmt]) ? [(test = cx.copy(test)) as Held] : [];
+      test = cx.keep(test);
+      if (!leaves) masks = [true, false].map((holds) => cx.copy(cx.among(test, holds)));
+      return masks;
+    };
+    this.enter([stmt], prelude, () => {
+      if (test.stride === 0) {
+        const other = otherwise.length > 0 ? (): void => this.statements(otherwise) : undefined;
+        return body.when(test.parts[0], () => this.statements(then), other);
+      }
+      if (!leaves) return this.bothArms(stmt, masks);
+      this.arrive(leaves.label, cx.among(test, true));
       return this.goOnWith(cx.among(test, false));
-    }
-    const masks = [true, false].map((holds) => cx.copy(cx.among(test, holds)));
-    for (const [i, arm] of [then, otherwise].entries()) {
+    });
+  }
+
+  private bothArms(stmt: If, masks: Held[]): void {
+    const { cx, resuming } = this;
+    const { body, mask, full } = cx;
+    for (const [i, arm] of [stmt.then, stmt.otherwise].entries()) {
       [cx.mask, cx.full] = [masks[i], false];
-      if (arm.length > 0)
+      if (arm.length === 0) continue;
+      const run = (): void =>
         body.when(any(masks[i]), (end) => this.within(end, () => this.statements(arm)));
+      if (i > 0 || !this.mayPause(stmt.otherwise)) run();
+      else body.when(resuming!.isAtMost(resuming!.pauses.lastSiteIn(arm)), run);
     }
     [cx.mask, cx.full] = [mask, full];
     if (escapes([stmt]).size > 0) this.goOnWith(this.either(masks[0], masks[1]));
@@ -193,27 +243,45 @@ export class Translator implements Surroundings {
     const { body, mask, full } = cx;
     const isMasked = this.lanes.masked.has(stmt.label);
     const loses = !!mask && [...escapes([stmt])].some(({ label }) => this.lanes.masked.has(label));
-    const arrived = isMasked && loses ? cx.copy(cx.spread(NOBODY)) : undefined;
-    const inner = isMasked ? cx.copy(mask!) : mask;
-    cx.mask = inner;
-    if (stmt.kind === 'loop' && (isMasked || loses)) cx.full = false;
-    const run = (): void => {
-      if (stmt.kind === 'block') return this.statements(stmt.body);
-      // V8 moves work into a loop, and out again only if that is tested at its end.
-      const test = stmt.body.slice(0, loopShape(stmt).test ? 1 : 0);
-      this.statements(test);
-      body.nest('loop', (again) => {
-        this.statements([...stmt.body.slice(test.length), ...test]);
-        if (mayComplete(stmt.body)) body.branch(again);
-      });
+    let [arrived, inner]: (Held | undefined)[] = [undefined, mask];
+    const prelude = (): Held[] => {
+      if (!isMasked) return [];
+      if (loses) arrived = cx.copy(cx.spread(NOBODY));
+      inner = cx.copy(mask!);
+      return arrived ? [arrived, inner] : [inner];
     };
-    body.nest('block', (end) => {
-      this.labels.set(stmt.label, { end, arrived });
-      if (isMasked) this.within(end, run);
-      else run();
+    const run = (): void =>
+      stmt.kind === 'block' ? this.statements(stmt.body) : this.repeat(stmt);
+    this.enter(isMasked ? [stmt] : [], prelude, () => {
+      cx.mask = inner;
+      if (stmt.kind === 'loop' && (isMasked || loses)) cx.full = false;
+      body.nest('block', (end) => {
+        this.labels.set(stmt.label, { end, arrived });
+        if (isMasked) this.within(end, run);
+        else run();
+      });
     });
     [cx.mask, cx.full] = [mask, full && !loses];
     if (arrived) this.goOnWith(this.either(arrived, inner!));
+  }
+
+  private repeat(loop: Loop): void {
+    const { resuming } = this;
+    const { body } = this.cx;
+    const pause = resuming?.pauses.loops.get(loop);
+    // V8 moves work into a loop, and out again only if that is tested at its end.
+    const test = loop.body.slice(0, loopShape(loop).test ? 1 : 0);
+    const first = (): Held[] => (this.statements(test), []);
+    if (pause) resuming!.arrive(pause, !this.mayPause(loop.body));
+    this.enter(loop.body, first, () =>
+      body.nest('loop', (again) => {
+        this.statements(loop.body.slice(test.length));
+        if (!mayComplete(loop.body)) return;
+        if (pause) resuming!.burn(pause);
+        this.statements(test);
+        body.branch(again);
+      }),
+    );
   }
 
   /** The loop over threads takes a vector of them in each round. */
@@ -223,24 +291,31 @@ export class Translator implements Surroundings {
     const shape = loopShape(loop, false);
     const bound = (shape.test as Op).args[1];
     const counter = this.variables.get(loop.counter!)!;
-    const end = cx.keep(this.expressions.value(bound));
-    const left: Code = assemble('$0 $1 i32.sub', end.parts, counter.parts);
-    const goesOn = assemble('$0 i32.const:0 i32.gt_s', left);
-    body.when(goesOn, () =>
-      body.nest('loop', (again) => {
-        cx.full = bound.kind === 'const' && bound.value % module.lanes === 0;
-        const running = cx.full
-          ? cx.spread(constantOf('bool', 1))
-          : cx.vectorRule('$0 $1 i32x4.lt_s', 'bool', [
-              scalar('i32', word(0), 1),
-              scalar('i32', left),
-            ]);
-        cx.mask = cx.copy(running);
-        this.statements(shape.body);
-        cx.put(counter, cx.scalarRule(`$0 i32.const:${module.lanes} i32.add`, 'i32', [counter]));
-        body.branch(again, goesOn);
-      }),
-    );
+    let end: Value;
+    const findEnd = (): Held[] => {
+      end = this.expressions.value(bound);
+      return end.cheap && (bound.kind === 'const' || bound.kind === 'read')
+        ? []
+        : [(end = cx.copy(end)) as Held];
+    };
+    const left = (): Code => assemble('$0 $1 i32.sub', end.parts, counter.parts);
+    const goesOn = (): Code => assemble('$0 i32.const:0 i32.gt_s', left());
+    const findMask = (): Held[] => {
+      cx.full = bound.kind === 'const' && bound.value % module.lanes === 0;
+      const running = cx.full
+        ? cx.spread(constantOf('bool', 1))
+        : cx.vectorRule('$0 $1 i32x4.lt_s', 'bool', [
+            scalar('i32', word(0), 1),
+            scalar('i32', left()),
+          ]);
+      return [(cx.mask = cx.copy(running))];
+    };
+    const round = (again: Target): void => {
+      this.enter([loop], findMask, () => this.statements(shape.body));
+      cx.put(counter, cx.scalarRule(`$0 i32.const:${module.lanes} i32.add`, 'i32', [counter]));
+      body.branch(again, goesOn());
+    };
+    this.enter([loop], findEnd, () => body.when(goesOn(), () => body.nest('loop', round)));
     [cx.mask, cx.full] = [undefined, false];
   }
 

@@ -1,0 +1,108 @@
+// Where a kernel on the CPU can pause, so that a long one can be stopped and leaves time for others.
+//
+// A loop that may take long burns fuel at the end of each round. When none is left, the kernel saves
+// its live variables and returns the loop's number. The next call goes down to that loop again: it
+// skips the statements on the way, and restores the variables that they declare.
+import { countOf } from '../ir/loop-shape';
+import type { Loop, Stmt, Variable } from '../ir/nodes';
+import { bodiesOf, expressionsOf, mentionedIn, visit } from '../ir/walk';
+
+/** In operations. It lasts for about a tenth of a millisecond. */
+export const FUEL = 2 ** 18;
+/** A loop that costs one thread no more than this never pauses. */
+const SHORT_LOOP = 1024;
+const CALL_COST = 32;
+/** For the threads of a block, and the bytes of an array, whose number the launch decides. */
+const USUAL_COUNT = 128;
+
+export interface Pause {
+  /** From 1, in the order of the source. */
+  site: number;
+  /** The fuel that a round burns. */
+  cost: number;
+}
+
+/** A statement that can pause, and those between it and the last such. */
+export interface Step {
+  before: Stmt[];
+  /** What `before` declares, and a later statement needs. */
+  live: Variable[];
+  stmt: Stmt;
+}
+
+/** The operations of one thread, and of all that run together. Loops that pause are left out. */
+type Cost = [one: number, all: number];
+
+function ownCost(stmt: Stmt): number {
+  let cost = 1;
+  for (const expr of expressionsOf(stmt))
+    visit(expr, ({ kind }) => (cost += kind === 'call' ? CALL_COST : 1));
+  if (stmt.kind !== 'allocate' || !stmt.zeroed) return cost;
+  const { length } = stmt.array;
+  return cost + (length?.kind === 'const' ? length.value >> 3 : USUAL_COUNT);
+}
+
+export class Pauses {
+  readonly loops = new Map<Loop, Pause>();
+  /** The greatest site in each statement that has one. */
+  private readonly lastSites = new Map<Stmt, number>();
+
+  /** `threads` are the counters of the loops over threads and blocks, which the runtime keeps short. */
+  constructor(
+    body: Stmt[],
+    private readonly threads: ReadonlySet<Variable> = new Set(),
+  ) {
+    this.survey(body);
+  }
+
+  private survey(body: Stmt[]): Cost {
+    const total: Cost = [0, 0];
+    body.forEach((stmt, i) => {
+      const earlier = this.loops.size;
+      const [one, all] =
+        stmt.kind === 'loop' ? this.surveyLoop(body[i - 1], stmt) : this.surveyOther(stmt);
+      total[0] += one;
+      total[1] += all;
+      if (this.loops.size > earlier) this.lastSites.set(stmt, this.loops.size);
+    });
+    return total;
+  }
+
+  private surveyOther(stmt: Stmt): Cost {
+    const own = ownCost(stmt);
+    const inner = bodiesOf(stmt).map((body) => this.survey(body));
+    return [0, 1].map((i) => own + Math.max(0, ...inner.map((cost) => cost[i]))) as Cost;
+  }
+
+  private surveyLoop(start: Stmt | undefined, loop: Loop): Cost {
+    const earlier = this.loops.size;
+    const [one, all] = this.survey(loop.body);
+    if (this.threads.has(loop.counter!)) return [one, all * USUAL_COUNT];
+    const count = countOf(start, loop)?.count ?? Infinity;
+    if (this.loops.size === earlier && count * one <= SHORT_LOOP) return [count * one, count * all];
+    this.loops.set(loop, { site: this.loops.size + 1, cost: Math.min(all, FUEL / 16) });
+    return [1, 1];
+  }
+
+  /** 0 if none of them can pause. */
+  lastSiteIn(body: Stmt[]): number {
+    return body.reduce((last, stmt) => this.lastSites.get(stmt) ?? last, 0);
+  }
+
+  /** Takes a body apart. `rest` follows the last statement that can pause. */
+  stepsOf(body: Stmt[]): { steps: Step[]; rest: Stmt[] } {
+    const steps: Step[] = [];
+    let from = 0;
+    for (const [i, stmt] of body.entries()) {
+      if (stmt.kind === 'jump') break;
+      if (!this.lastSites.has(stmt)) continue;
+      const [before, later] = [body.slice(from, i), mentionedIn(body.slice(i))];
+      const live = before.flatMap((one) =>
+        one.kind === 'declare' && later.has(one.variable) ? [one.variable] : [],
+      );
+      steps.push({ before, live, stmt });
+      from = i + 1;
+    }
+    return { steps, rest: body.slice(from) };
+  }
+}
