@@ -35,6 +35,7 @@ export class Context {
   private readonly underWay = new Set<Promise<unknown>>();
   private readonly executors: Executor[] = [];
   private readonly forStreams: Promise<Executor>[] = [];
+  private readonly ofStreams: Executor[] = [];
   private streams = 0;
   private loss?: SuperstepError;
   /** For the uploads that happen at a call. They wait behind nothing. */
@@ -116,8 +117,12 @@ export class Context {
   }
 
   executorForStream(): Promise<Executor> {
-    const turn = this.streams++ % MAX_QUEUES;
-    const add = async (): Promise<Executor> => eagerly(this.addExecutor());
+    let turn = this.streams++ % MAX_QUEUES;
+    // A new stream takes an idle queue if there is one, since a busy one may stay so for ever.
+    for (let i = 1; i < MAX_QUEUES && this.ofStreams[turn]?.quiet === false; i++)
+      turn = this.streams++ % MAX_QUEUES;
+    const add = async (): Promise<Executor> =>
+      (this.ofStreams[turn] = await eagerly(this.addExecutor()));
     // A device that can make no more queues still keeps the order.
     return (this.forStreams[turn] ??= add().catch(() => this.main));
   }

@@ -20,6 +20,8 @@ export type ErrorCode =
   | 'aliased-arguments'
   /** a `Vector` was used after `dispose` */
   | 'disposed'
+  /** a call needed what an aborted launch should have written, and the abort's reason is no object */
+  | 'aborted'
   /** a kernel used an element that is not there; on `check`, also a write outside an array */
   | 'out-of-range'
   /** a recursive function went deeper than its stated depth */
@@ -62,9 +64,22 @@ export class SuperstepError extends Error {
 
 export const messageOf = (error: unknown): string => (error as Error)?.message ?? String(error);
 
+const reasons = new WeakSet<object>();
+
+/** What an aborted launch leaves for the calls that depend on it: its own reason, where that can be known again. */
+export function abortFailure(reason: unknown): SuperstepError {
+  if (Object(reason) !== reason)
+    return new SuperstepError('aborted', `A launch was aborted with ${show(reason)}.`, {
+      cause: reason,
+    });
+  reasons.add(reason as object);
+  return reason as SuperstepError;
+}
+
 /** Gives a code to whatever a driver or the host threw. */
 export function asSuperstepError(error: unknown): SuperstepError {
-  if (error instanceof SuperstepError) return error;
+  if (error instanceof SuperstepError || reasons.has(error as object))
+    return error as SuperstepError;
   const { name, code: own } = (error ?? {}) as Partial<SuperstepError> | Record<string, never>;
   // A registered backend may have its own copy of the class.
   const code =

@@ -3,6 +3,7 @@ import { FAULT_BYTES, type Mark, type Queue } from './backend';
 import type { Context } from './context';
 import { asSuperstepError, SuperstepError } from './errors';
 import type { Fault } from './faults';
+import { regionOfItsOwn } from './memory/turns';
 import { measure } from './profile/spans';
 
 /** Called, in the order of submission, when a command is complete. */
@@ -25,6 +26,8 @@ export class Executor {
   /** Completions are numbered from 1. These are the last that was tracked, and that was settled. */
   tracked = 0;
   settledUpTo = 0;
+  /** A launch that is held back, or goes in parts, has a turn on this. Later ones keep their order. */
+  readonly gate = regionOfItsOwn();
   /** What was submitted in this turn of the event loop. One fence serves it all. */
   private batch: Completion[] = [];
   private batchDoubts = 0;

@@ -1,8 +1,6 @@
 // What superstep/graph needs of the runtime beyond its public names. The two ship together.
-import { failInSlot } from './backends/cpu/buffers';
-import { Job } from './backends/cpu/job';
+import { gridOf } from './backends/cpu/job';
 import { threadCount, wakeWorkers } from './backends/cpu/pool';
-import { Spread } from './backends/cpu/spread';
 import { readNote, writeNote } from './cache/notes';
 import { debug, settings } from './config';
 import { Context } from './context';
@@ -39,14 +37,13 @@ export const forGraph = {
   deviceOf,
   dispatchAll,
   evict,
-  failInSlot,
   faultError,
   filledExtent,
+  gridOf,
   groupsOf,
   holds,
   inputsOf,
   inTurn,
-  Job,
   kernelOf,
   label,
   listeners,
@@ -57,7 +54,6 @@ export const forGraph = {
   refusal,
   settings,
   show,
-  Spread,
   threadCount,
   totals,
   wakeWorkers,

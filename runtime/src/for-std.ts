@@ -8,11 +8,12 @@ import { show } from './errors';
 import { kernelOf } from './kernel';
 import { runSeries } from './launch/series';
 import { Elements } from './memory/contents';
-import { classNameOf, elementOf, sizeOf } from './memory/elements';
+import { classNameOf, elementOf, sizeOf, type TypedArray } from './memory/elements';
 import { borrowMailbox, readBehind, type Mailbox } from './memory/results';
 import { IN_NODE } from './platform';
 import { makeView, type View } from './memory/storage';
 import { contentsOf, vectorOf, type Vector } from './memory/vector';
+import { laneOf, type Stream } from './stream';
 
 /** Undefined for anything but a Vector of numbers. */
 function viewOf(value: unknown): (View & { type: ElementType }) | undefined {
@@ -32,6 +33,8 @@ const asItIs = (_array: unknown, value: number): number => value;
 
 /** It is not for hand-written code, and may change in any release. */
 export const forStd = {
+  borrow: (vector: Vector, array: TypedArray, stream?: Stream): (() => Promise<unknown>) =>
+    (contentsOf(vector) as Elements).borrow(array, laneOf(stream)),
   borrowMailbox: (device: Device, type: ElementType, length: number): Mailbox | undefined =>
     IN_NODE ? borrowMailbox(Context.ifOpen(adapterBehind(device))!, type, length) : undefined,
   checksumOf,

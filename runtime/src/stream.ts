@@ -146,7 +146,10 @@ export class Lane implements Stream {
     function* steps(own: Executor, given: Event['recorded']): Steps {
       const { executor, mark, time } = (yield given) as Recorded;
       if (executor.context !== own.context) yield time;
-      else if (executor !== own && mark) own.queue.waitFor!(mark);
+      else if (executor !== own && mark) {
+        own.queue.waitFor!(mark);
+        own.track();
+      }
     }
     void this.step((own) => eagerly(steps(own, event.recorded)));
   }

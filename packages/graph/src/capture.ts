@@ -175,7 +175,7 @@ class Captured implements Capture {
     try {
       await (await eagerly(this.prepare())).run(times);
       for (const { storage, filled } of this.uses.values())
-        for (const part of filled.parts) storage.poison.clear(part);
+        for (const part of filled.parts) storage.record(part);
     } catch (error) {
       const failure = forGraph.asSuperstepError(error);
       this.context.main.track();

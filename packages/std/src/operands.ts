@@ -90,6 +90,7 @@ export async function throughVectors<Result>(
 ): Promise<Result> {
   const arrays = operands.filter(({ vector }) => !vector);
   const made: Vector[] = [];
+  const copiesBack = new Map<Vector, () => Promise<unknown>>();
   let outcomes: Promise<unknown>[];
   try {
     for (const operand of arrays) {
@@ -102,14 +103,13 @@ export async function throughVectors<Result>(
         : allocate(type, length);
       operand.vector = vector;
       if (owner) made.push(owner);
-      if (owner && use !== 'replaces') vector.write(given as TypedArray, 0, { stream });
+      const array = given as TypedArray;
+      if (use === 'replaces') copiesBack.set(vector, () => vector.read(array, { stream }));
+      else if (use !== 'reads') copiesBack.set(vector, forStd.borrow(vector, array, stream));
+      else if (owner) vector.write(array, 0, { stream });
     }
     const result = start();
-    const written = arrays.filter(({ use }) => use !== 'reads');
-    outcomes = [
-      result,
-      ...written.map(({ given, vector }) => vector.read(given as TypedArray, { stream })),
-    ];
+    outcomes = [result, ...Array.from(copiesBack.values(), (copyBack) => copyBack())];
   } finally {
     for (const vector of made) vector.dispose();
   }

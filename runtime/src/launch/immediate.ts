@@ -6,6 +6,7 @@ import { claim, isClaimed } from '../memory/host';
 import { makeView, Storage } from '../memory/storage';
 import { mustWait } from '../memory/turns';
 import { isSameView, type Call, type Operand } from './call';
+import { needsPacing } from './pacing';
 import { likelyExecutor } from './placement';
 import type { Plan } from './plan';
 import { planFor } from './programs';
@@ -15,9 +16,18 @@ import { submit } from './submit';
 function readyPlan(call: Call, executor: Executor): Plan | undefined {
   try {
     const plan = planFor(call, executor.context);
-    return plan.program ? plan : undefined;
+    return plan.program && !needsPacing(call, plan, executor.context.adapter) ? plan : undefined;
   } catch {
     // The general path reports the refusal, or finds another device.
+    return undefined;
+  }
+}
+
+function trySubmit(call: Call, executor: Executor, plan: Plan): Promise<void> | undefined {
+  try {
+    return submit(call, executor, plan);
+  } catch {
+    // Nothing has run. The general path tries again, and reports the refusal.
     return undefined;
   }
 }
@@ -47,10 +57,12 @@ function launchInPlace(given: Call, executor: Executor): Promise<void> | undefin
   });
   const plan = readyPlan(call, executor);
   if (!plan || plan.variant.faults) return undefined;
+  const submitted = trySubmit(call, executor, plan);
+  if (!submitted) return undefined;
   const releases = call.operands.flatMap(({ array, param }) =>
     array && param.writes ? [claim(array)] : [],
   );
-  return submit(call, executor, plan).then(
+  return submitted.then(
     () => releases.forEach((release) => release()),
     (error: SuperstepError) => {
       releases.forEach((release) => release(error));
@@ -61,10 +73,12 @@ function launchInPlace(given: Call, executor: Executor): Promise<void> | undefin
 
 /** Undefined if the launch has to wait for something. */
 export function launchNow(call: Call): Promise<void> | undefined {
-  const { stream, threads } = call.geometry;
+  const { stream, threads, signal } = call.geometry;
   const executor = likelyExecutor(call);
   if (
     !executor ||
+    signal ||
+    mustWait(executor.gate) ||
     volume(threads) === 0 ||
     (stream && mustWait(stream.region)) ||
     executor.congested
@@ -75,7 +89,7 @@ export function launchNow(call: Call): Promise<void> | undefined {
   for (const { view, array } of call.operands) {
     if (view) {
       const { storage } = view;
-      if (!storage.isOn(context, view) || mustWait(view) || storage.poison.parts.length > 0)
+      if (!storage.isOn(context, view) || mustWait(view) || !storage.poison.isEmpty)
         return undefined;
     } else {
       if (!context.driver.adopt || isClaimed(array!)) return undefined;
@@ -84,5 +98,5 @@ export function launchNow(call: Call): Promise<void> | undefined {
   }
   if (hasArrays) return launchInPlace(call, executor);
   const plan = readyPlan(call, executor);
-  return plan && submit(call, executor, plan);
+  return plan && trySubmit(call, executor, plan);
 }

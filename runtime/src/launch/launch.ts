@@ -2,13 +2,17 @@ import type { Artifact } from '../artifact';
 import type { SuperstepError } from '../errors';
 import { extras } from './extras';
 import { kernelOf } from '../kernel';
+import { claim } from '../memory/host';
+import { Refusal } from '../memory/poison';
+import type { View } from '../memory/storage';
+import { inTurn } from '../memory/turns';
 import { contentsOf, type Vector } from '../memory/vector';
 import { hooks } from '../profile/spans';
 import { RECORD, recorders } from '../recorder';
 import { Lane } from '../stream';
 import { readCall, type Call } from './call';
 import { launchNow } from './immediate';
-import { launchQueued, poisonInTurn } from './queued';
+import { launchQueued } from './queued';
 import type { LaunchOptions, Shape } from './shape';
 import { chooseVersion, inputsOf } from './versions';
 
@@ -22,7 +26,7 @@ type Unwrap<Arg> =
       ? Arg
       : Unwrapped<Arg>;
 
-/** Even a launch that never starts leaves its outputs without their result. */
+/** Nothing has run, so the outputs stay as they were. The calls that were counting on them fail too. */
 function refuse(
   artifact: Artifact | undefined,
   args: unknown[],
@@ -32,20 +36,23 @@ function refuse(
   // With a wrong count, nothing tells which arguments were meant as outputs.
   const counted =
     artifact && args.length >= artifact.required && args.length <= artifact.arguments.length;
-  const outputs = (counted ? artifact.params : []).flatMap((param, position) => {
-    const contents =
-      param.array &&
-      param.writes &&
-      contentsOf(inputs ? inputs[position] : args[param.argument ?? NaN]);
-    return contents ? [contents.view] : [];
-  });
-  poisonInTurn(outputs, failure);
-  return Promise.reject(failure);
+  const outputs = (counted ? artifact.params : []).flatMap((param, position) =>
+    param.array && param.writes ? [inputs ? inputs[position] : args[param.argument ?? NaN]] : [],
+  );
+  const views = outputs.flatMap((output) => contentsOf(output)?.view ?? []);
+  const refusal = new Refusal(views);
+  void inTurn(views, () => refusal.begin(failure));
+  for (const release of outputs.filter(ArrayBuffer.isView).map(claim))
+    queueMicrotask(() => release(failure));
+  return refusal.until(Promise.reject(failure));
 }
+
+const writtenBy = ({ operands }: Call): View[] =>
+  operands.flatMap(({ param, view }) => (param.writes && view) || []);
 
 /**
  * Runs a kernel on many threads. The promise resolves when the work is complete and the typed arrays
- * hold the results. Every failure rejects it.
+ * hold the results. Every failure rejects it, and so does an abort of its `signal`.
  */
 export function launch<
   const Args extends unknown[],
@@ -72,10 +79,12 @@ export function launch<
     return stream instanceof Lane ? stream.add(refused) : refused;
   }
   const announced = hooks.kernels?.announce(call.geometry);
-  const launched = launchNow(call) ?? launchQueued(call);
+  let refusal: Refusal | undefined;
+  const launched = launchNow(call) ?? launchQueued(call, (refusal = new Refusal(writtenBy(call))));
   let done = call.records ? call.records.copyBack(launched) : launched;
   if (artifact.log) done = extras().printAfter(done, artifact, call.operands.at(-1)!.view!);
   if (announced) done = announced(done);
+  if (refusal) done = refusal.until(done);
   const { stream } = call.geometry;
   return stream ? stream.add(done) : done;
 }

@@ -105,6 +105,7 @@ export class RecordArguments {
       });
     return Promise.allSettled([launched, ...copies]).then((outcomes) => {
       this.release();
+      if (outcomes[0].status === 'rejected') throw outcomes[0].reason;
       for (const outcome of outcomes)
         if (outcome.status === 'rejected') throw asSuperstepError(outcome.reason);
     });

@@ -1,18 +1,20 @@
 // The general path: waits for earlier calls, finds a device, compiles, and moves the data.
-import { asSuperstepError, SuperstepError } from '../errors';
+import { asSuperstepError, type SuperstepError } from '../errors';
 import type { Executor } from '../executor';
 import { bytesOf, sizeOf, type Extent } from '../memory/elements';
-import { afterClaims, claim, snapshot } from '../memory/host';
-import { Storage, type View } from '../memory/storage';
+import type { Refusal } from '../memory/poison';
+import type { Storage } from '../memory/storage';
 import { inTurn } from '../memory/turns';
-import { IN_NODE } from '../platform';
-import { eagerly, type Steps } from '../steps';
-import { touches, type Call, type Operand } from './call';
-import { isWritten, withViews } from './immediate';
-import { chooseExecutor, likelyExecutor } from './placement';
+import { eagerly, valueOf, type Steps } from '../steps';
+import { AbortWatch } from './abort';
+import { Arrays } from './arrays';
+import type { Call, Operand } from './call';
+import { needsPacing } from './pacing';
+import { chooseExecutor } from './placement';
+import type { Plan } from './plan';
 import { compilePlan, evict, planFor } from './programs';
 import { volume } from './shape';
-import { filledExtent, poisonedInput, submit } from './submit';
+import { filledExtent, spoiledInput, submit, submitInParts } from './submit';
 
 /** A NaN that no arithmetic makes. */
 const CANARY = 0x7ff5a3c1;
@@ -24,7 +26,9 @@ function* submitHealing(call: Call, executor: Executor, run: Steps<Started>): St
   const parts = call.operands.flatMap(({ param, view }) =>
     // A narrow element could hold any mark by right, and the app's buffer may allow no copy.
     param.writes && sizeOf(view!.type) >= 4 && view!.storage.shared !== 'borrowed'
-      ? view!.storage.poison.within(view!).map((part): [Storage, Extent] => [view!.storage, part])
+      ? view!.storage.poison.spoiled
+          .within(view!)
+          .map((part): [Storage, Extent] => [view!.storage, part])
       : [],
   );
   for (const [storage, part] of parts)
@@ -32,9 +36,10 @@ function* submitHealing(call: Call, executor: Executor, run: Steps<Started>): St
   const started = yield* run;
   for (const [storage, part] of parts) {
     const after = wordsFor(part);
-    yield started.done;
+    // A failure has spoiled the parts again, and goes to the caller.
+    if (yield started.done!.catch(() => true)) break;
     yield storage.read(part.begin, bytesOf(after));
-    if (!after.includes(CANARY)) storage.poison.clear(part);
+    if (!after.includes(CANARY)) storage.poison.spoiled.set(part);
   }
   return started;
 }
@@ -51,19 +56,52 @@ function needsData(call: Call, operand: Operand): boolean {
   return param.reads || (param.writes && filledExtent(call, operand).end < view!.end);
 }
 
-function* start(call: Call): Steps<Started> {
+const isSound = ({ view }: Operand): boolean => !view!.storage.poison.causeIn(view!);
+
+/** The operands are in place. It needs a turn at the queue's gate. */
+function* dispatch(call: Call, executor: Executor, plan: Plan, abort?: AbortWatch): Steps<Started> {
   const { operands } = call;
-  const executor = yield* chooseExecutor(call);
-  if (volume(call.geometry.threads) === 0) return { executor };
-  const { context } = executor;
-  const plan = planFor(call, context);
+  const paced = needsPacing(call, plan, executor.context.adapter);
+  // A device takes nothing back, and a part's time must be its own. So these wait on the host.
+  if (abort || paced) {
+    const earlier = operands.map(({ view, param }) => view!.storage.settle(view!, param.writes));
+    if (!executor.quiet) earlier.push(executor.drain());
+    if (earlier.some(Boolean)) yield abort?.during(Promise.all(earlier)) ?? Promise.all(earlier);
+  }
   function* run(): Steps<Started> {
     while (executor.congested) yield executor.catchUp();
-    return { executor, done: submit(call, executor, plan) };
+    abort?.check();
+    const { done } = paced
+      ? yield* submitInParts(call, executor, plan, abort)
+      : { done: submit(call, executor, plan, abort) };
+    for (const operand of operands)
+      operand.view!.storage.poison.refused.set(filledExtent(call, operand));
+    return { executor, done };
   }
+  if (operands.every(isSound)) return yield* run();
+  for (const { view } of operands) yield view!.storage.settle(view!);
+  const cause = spoiledInput(call);
+  if (!cause) return yield* submitHealing(call, executor, run());
+  // It would have done the same had it been queued before the failure was known.
+  for (const { param, view } of operands) if (param.writes) view!.storage.record(view!, cause);
+  throw cause;
+}
+
+function* start(call: Call, abort?: AbortWatch): Steps<Started> {
+  const { operands } = call;
+  abort?.check();
+  const executor = yield* chooseExecutor(call);
+  if (volume(call.geometry.threads) === 0) return { executor };
+  for (const { param, view } of operands) {
+    const refused = param.reads && view!.storage.poison.refused.find(view!);
+    if (refused) throw refused.value.cause;
+  }
+  const { context } = executor;
+  const plan = planFor(call, context);
   plan.holds++;
   try {
     yield compilePlan(plan, context);
+    abort?.check();
     // What is needed comes first, as another argument may only overwrite the same part.
     const wanted = operands
       .map((operand) => ({ view: operand.view!, needed: needsData(call, operand) }))
@@ -74,111 +112,52 @@ function* start(call: Call): Steps<Started> {
     if (!wanted.every(({ view }) => view.storage.isOn(context)))
       yield inTurn([context.reserving], () => eagerly(forAll('reserve')));
     yield* forAll('place');
-    if (operands.every(({ view }) => !view!.storage.poison.causeIn(view!))) return yield* run();
-    for (const { view } of operands) yield view!.storage.settle(view!);
-    const cause = poisonedInput(call);
-    if (cause) throw cause;
-    return yield* submitHealing(call, executor, run());
+    return yield* valueOf(
+      inTurn([executor.gate], () => eagerly(dispatch(call, executor, plan, abort))),
+    );
   } finally {
     plan.holds--;
     evict();
   }
 }
 
-export function poisonInTurn(views: View[], failure: SuperstepError): void {
-  for (const view of views) void inTurn([view], () => view.storage.record(view, failure));
-}
-
-interface Output {
-  storage: Storage;
-  bytes: Uint8Array;
-  release: ReturnType<typeof claim>;
-  /** Present once the copy back has begun. */
-  copied?: Promise<void>;
-}
-
-/** The typed arrays of one launch, each in a storage of its own. */
-class Arrays {
-  readonly inputs: Promise<SuperstepError | undefined>[] = [];
-  readonly outputs: Output[] = [];
-  private readonly storages: Storage[] = [];
-
-  take(given: Call): Call {
-    const context = volume(given.geometry.threads) > 0 ? likelyExecutor(given)?.context : undefined;
-    return withViews(given, ({ array }, alike) => {
-      const reads = alike.some(({ param }) => param.reads);
-      const replaced =
-        !reads &&
-        alike.some(({ param }) => param.fills) &&
-        given.geometry.threads[0] >= array!.length;
-      const taken = alike.some(touches) && !replaced ? snapshot(array!, context) : undefined;
-      const pending = taken ? taken.pending : afterClaims(array!);
-      if (pending) this.inputs.push(pending.then((cause) => (reads ? cause : undefined)));
-      const storage = new Storage(alike.some(touches) ? array!.byteLength : 0, taken?.data);
-      this.storages.push(storage);
-      if (isWritten(alike))
-        this.outputs.push({ storage, bytes: bytesOf(array!), release: claim(array!) });
-      return storage;
-    });
-  }
-
-  /** A copy into a pinned array can follow the kernel at once, if nothing could make that fail. */
-  copyEarly(executor: Executor): void {
-    if (!IN_NODE) return;
-    const { context } = executor;
-    for (const output of this.outputs) {
-      if (context.doubts > 0 || !context.pinned.has(output.bytes.buffer)) continue;
-      output.copied = output.storage.read(0, output.bytes, executor);
-      output.copied.catch(() => {});
-    }
-  }
-
-  async copyBack(name: string): Promise<void> {
-    for (const { storage, bytes, copied } of this.outputs) {
-      if (bytes.length < storage.byteLength) {
-        throw new SuperstepError(
-          'invalid-argument',
-          `An array that ${name} writes was detached or shrunk during the launch.`,
-        );
-      }
-      await (copied ?? storage.read(0, bytes));
-    }
-  }
-
-  release(failure?: SuperstepError): void {
-    for (const { release } of this.outputs) release(failure);
-    for (const storage of this.storages) storage.release();
-  }
-}
-
-function* startWith(call: Call, arrays: Arrays): Steps<Started> {
+function* startWith(
+  call: Call,
+  arrays: Arrays,
+  refusal: Refusal,
+  abort?: AbortWatch,
+): Steps<Started> {
   try {
     let cause: unknown;
-    for (const input of arrays.inputs) cause = (yield input) ?? cause;
+    for (const input of arrays.inputs) cause = (yield abort?.during(input) ?? input) ?? cause;
     if (cause) throw cause;
-    const started = yield* start(call);
-    if (started.done) arrays.copyEarly(started.executor);
+    const started = yield* start(call, abort);
+    if (started.done && !abort) arrays.copyEarly(started.executor);
     return started;
   } catch (error) {
-    for (const { param, view } of call.operands)
-      if (param.writes) view!.storage.record(view!, asSuperstepError(error));
+    if (error !== spoiledInput(call)) refusal.begin(asSuperstepError(error));
     throw error;
   }
 }
 
-export async function launchQueued(given: Call): Promise<void> {
+export async function launchQueued(given: Call, refusal: Refusal): Promise<void> {
   const arrays = new Arrays();
-  const { stream } = given.geometry;
+  const { stream, signal } = given.geometry;
+  const abort = signal && new AbortWatch(signal);
   let failure: SuperstepError | undefined;
   try {
     const call = arrays.take(given);
     const regions = [...call.operands.map(({ view }) => view!), ...(stream ? [stream.region] : [])];
-    const { done } = await inTurn(regions, () => eagerly(startWith(call, arrays)));
-    await done;
-    if (done) await arrays.copyBack(given.artifact.name);
+    const started = inTurn(regions, () => eagerly(startWith(call, arrays, refusal, abort)));
+    const ran = Promise.resolve(started).then(({ done }) => done?.then(() => true));
+    if (!(await (abort?.during(ran) ?? ran))) return;
+    abort?.end();
+    await arrays.copyBack(given.artifact.name);
   } catch (error) {
-    throw (failure = asSuperstepError(error));
+    failure = asSuperstepError(error);
+    throw failure === abort?.failure ? signal!.reason : failure;
   } finally {
+    abort?.end();
     arrays.release(failure);
   }
 }

@@ -3,6 +3,7 @@ import type { ArrayParam, Artifact } from '../artifact';
 import type { Context } from '../context';
 import { deviceOf, type Device } from '../devices';
 import { asSuperstepError } from '../errors';
+import { Refusal } from '../memory/poison';
 import type { View } from '../memory/storage';
 import { inTurn, mustWait, withinTurn, type Region } from '../memory/turns';
 import { recorders } from '../recorder';
@@ -51,8 +52,22 @@ function issue<Choice, Result>(
   device: Device,
   choice: Choice,
 ): Promise<Result> {
-  for (const view of series.replaced) void inTurn([view], () => view.storage.record(view));
-  return series.issue(device, choice);
+  const ends = series.written.map((view) => {
+    const { storage } = view;
+    let changes: number;
+    void inTurn([view], () => {
+      changes = storage.poison.spoiled.find(view) ? NaN : storage.changes;
+      if (series.replaced.includes(view)) storage.record(view);
+    });
+    // If a later launch is refused, an earlier one has left it half done.
+    return (): void => {
+      const refused = storage.poison.refused.find(view)?.value.cause;
+      if (refused && storage.changes !== changes) storage.record(view, refused);
+    };
+  });
+  const done = series.issue(device, choice);
+  ends.forEach((end, i) => void inTurn([series.written[i]], end));
+  return done;
 }
 
 /** Undefined if the series has to wait for something. */
@@ -78,7 +93,8 @@ async function runInTurn<Choice, Result>(
   regions: Region[],
 ): Promise<Result> {
   let done: Promise<Result> | undefined;
-  await inTurn(regions, async () => {
+  const refusal = new Refusal(series.written);
+  const issued = inTurn(regions, async () => {
     try {
       const { context } = await eagerly(chooseExecutor(call));
       approved.set(context, (approved.get(context) ?? new Set()).add(series.like));
@@ -89,10 +105,11 @@ async function runInTurn<Choice, Result>(
       );
     } catch (error) {
       const failure = asSuperstepError(error);
-      for (const view of series.written) view.storage.record(view, failure);
+      refusal.begin(failure);
       throw failure;
     }
   });
+  await refusal.until(issued as Promise<void>);
   return done!;
 }
 

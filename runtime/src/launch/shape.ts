@@ -20,6 +20,8 @@ export interface LaunchOptions {
   device?: DeviceChoice | undefined;
   /** The stream to run on, which names the device too. */
   stream?: Stream | undefined;
+  /** When it aborts, the launch rejects with its reason. */
+  signal?: AbortSignal | undefined;
   /** A `Tape` of superstep/graph, which notes the launch of a `grad` kernel. */
   tape?: Recorder | undefined;
 }
@@ -34,6 +36,7 @@ export interface Geometry {
   /** The one that is named, or else the configured one. */
   device?: string;
   stream?: Lane;
+  signal?: AbortSignal;
 }
 
 /** Thread indexes are 32-bit integers. */
@@ -93,7 +96,8 @@ export function readShape(artifact: Artifact, shape: unknown): Geometry {
   // The usual launch is spared the rest.
   if (!artifact.wholeBlocks && isCount(shape, 0) && (shape as number) <= MAX_THREADS) {
     const { device } = settings();
-    return { threads: [shape as number, 1, 1], block: artifact.block, device, stream: undefined };
+    const threads: Size3 = [shape as number, 1, 1];
+    return { threads, block: artifact.block, device, stream: undefined, signal: undefined };
   }
   const isOptions =
     typeof shape === 'object' && shape && !Array.isArray(shape) && !(Symbol.toStringTag in shape);
@@ -105,11 +109,12 @@ export function readShape(artifact: Artifact, shape: unknown): Geometry {
       key !== 'block' &&
       key !== 'device' &&
       key !== 'stream' &&
+      key !== 'signal' &&
       (key !== 'tape' || options.tape !== undefined)
     ) {
       throw invalidShape(
         artifact,
-        `the option "${key}" is unknown. The options are threads, grid, block, device, stream and a Tape as tape.`,
+        `the option "${key}" is unknown. The options are threads, grid, block, device, stream, signal and a Tape as tape.`,
       );
     }
   }
@@ -139,7 +144,10 @@ export function readShape(artifact: Artifact, shape: unknown): Geometry {
   const own = stream?.adapter.device;
   if (own && device !== undefined && device !== own.id && device !== own.backend)
     throw invalidShape(artifact, `its stream is of "${own.id}", but its device is "${device}".`);
-  return { threads, block, device: device ?? settings().device, stream };
+  const { signal } = options;
+  if (signal !== undefined && typeof signal?.aborted !== 'boolean')
+    throw invalidShape(artifact, `signal must be an AbortSignal, but is ${show(signal)}.`);
+  return { threads, block, device: device ?? settings().device, stream, signal };
 }
 
 export const USUAL_BLOCK_THREADS = 256;

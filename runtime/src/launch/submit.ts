@@ -9,7 +9,10 @@ import { sizeOf, type Extent } from '../memory/elements';
 import type { View, Writer } from '../memory/storage';
 import { hooks } from '../profile/spans';
 import { totals } from '../stats';
+import type { Steps } from '../steps';
+import type { AbortWatch } from './abort';
 import type { Call, Operand } from './call';
+import { flushInTime, inParts, isPaced, reviewPace } from './pacing';
 import type { Plan } from './plan';
 import { markUsed } from './programs';
 
@@ -24,11 +27,11 @@ export function filledExtent({ geometry }: Call, { param, view }: Operand): Exte
   };
 }
 
-export function poisonedInput({ operands }: Call): SuperstepError | undefined {
+/** Why an input holds what a failed command left. */
+export function spoiledInput({ operands }: Call): SuperstepError | undefined {
   for (const { param, view } of operands) {
-    const { poison } = view!.storage;
-    const cause = param.reads && poison.parts.length > 0 && poison.causeIn(view!);
-    if (cause) return cause;
+    const part = param.reads && view!.storage.poison.spoiled.find(view!);
+    if (part) return part.value;
   }
   return undefined;
 }
@@ -36,6 +39,9 @@ export function poisonedInput({ operands }: Call): SuperstepError | undefined {
 class Launch implements Completion, Writer {
   slot?: number;
   failure?: SuperstepError;
+  stop?: () => void;
+  /** When it was dispatched whole, if its time is to be reviewed. */
+  start?: number;
   private resolve!: () => void;
   private reject!: (error: SuperstepError) => void;
   readonly done = new Promise<void>((resolve, reject) => {
@@ -45,7 +51,8 @@ class Launch implements Completion, Writer {
 
   constructor(
     private readonly call: Call,
-    private readonly context: Context,
+    private readonly executor: Executor,
+    private readonly plan: Plan,
   ) {}
 
   get name(): string {
@@ -56,23 +63,85 @@ class Launch implements Completion, Writer {
     return this.call.operands.filter(({ param }) => param.reads).map(({ view }) => view!);
   }
 
-  settle(lost: SuperstepError | undefined, fault: Fault | undefined): void {
-    const { call } = this;
+  /** Makes the queue wait where it must. It throws if the device is lost. */
+  prepare(): Dispatch<unknown> {
+    const { call, executor, plan } = this;
+    const { artifact, values, operands } = call;
+    const buffers = new Array<unknown>(artifact.params.length);
+    const offsets = new Array<number>(artifact.params.length);
+    for (let i = 0; i < operands.length; i++) {
+      const { position, view, param } = operands[i];
+      buffers[position] = view!.storage.bufferFor(executor, view!, param.writes);
+      // A guarded read falls back on element 0, which even an empty view must have.
+      offsets[position] = view!.length > 0 ? view!.offset : 0;
+    }
+    const { context, faults } = executor;
+    if (context.lost) throw context.lost;
+    const groups = groupsOf(call, plan);
+    return {
+      values,
+      buffers,
+      offsets,
+      groups,
+      base: ORIGIN,
+      row: 0,
+      launch: this,
+      faults,
+      slot: 0,
+    };
+  }
+
+  /** The queue's next completion ends this dispatch. It throws if the driver refuses it. */
+  dispatch(dispatch: Dispatch<unknown>): void {
+    const { call, executor, plan } = this;
+    if (plan.variant.faults || plan.faults) this.slot = dispatch.slot = executor.takeSlot();
+    dispatchAll(executor, plan, dispatch);
+    for (const { view, param } of call.operands)
+      view!.storage.used(executor, view!, param.writes, this);
+  }
+
+  /** Call it after the last dispatch. */
+  track(): Promise<void> {
+    const { executor, plan } = this;
+    Context.latest = executor.context;
+    totals.launches++;
+    markUsed(plan);
+    executor.track(this);
+    return this.done;
+  }
+
+  failureOf(lost?: SuperstepError, fault?: Fault): SuperstepError | undefined {
     // What an earlier launch spoiled comes first: it may be why this one faulted.
-    const failure =
-      poisonedInput(call) ??
-      (lost && this.context.lost) ??
+    return (
+      spoiledInput(this.call) ??
+      (lost && this.executor.context.lost) ??
       this.failure ??
       lost ??
-      (fault && faultError(call.artifact, fault));
+      (fault && faultError(this.call.artifact, fault))
+    );
+  }
+
+  settle(lost: SuperstepError | undefined, fault: Fault | undefined): void {
+    const { call } = this;
+    const failure = this.failureOf(lost, fault);
     for (const operand of call.operands) {
       if (!operand.param.writes) continue;
-      const { poison } = operand.view!.storage;
-      if (failure) poison.add(operand.view!, failure);
-      else if (poison.parts.length > 0) poison.clear(filledExtent(call, operand));
+      const { spoiled } = operand.view!.storage.poison;
+      if (failure) spoiled.set(operand.view!, failure);
+      else if (!spoiled.isEmpty) spoiled.set(filledExtent(call, operand));
     }
+    if (this.start) reviewPace(this.plan, performance.now() - this.start);
     if (failure) this.reject(failure);
     else this.resolve();
+  }
+
+  watch(abort?: AbortWatch): this {
+    if (!abort) return this;
+    abort.stop = (failure): void => {
+      this.failure = failure;
+      this.stop?.();
+    };
+    return this;
   }
 }
 
@@ -111,53 +180,74 @@ export function dispatchAll(
           Math.min(y - j, most[1]),
           Math.min(z - k, most[2]),
         ];
-        queue.dispatch(program, { ...dispatch, groups, base: [i, j, k] });
+        try {
+          queue.dispatch(program, { ...dispatch, groups, base: [i, j, k] });
+        } catch (error) {
+          if (i + j + k === 0) throw error;
+          // It is no refusal, since a part will run.
+          return void (dispatch.launch.failure = asSuperstepError(error));
+        }
       }
     }
   }
 }
 
-/** The plan must be compiled, the operands on the device, and the device not congested. */
-export function submit(call: Call, executor: Executor, plan: Plan): Promise<void> {
-  const { variant } = plan;
-  const { artifact, values, operands, geometry } = call;
-  const context = (Context.latest = executor.context);
-  const count = artifact.params.length;
-  const buffers = new Array<unknown>(count);
-  const offsets = new Array<number>(count);
-  const groups = groupsOf(call, plan);
-  const launch = new Launch(call, context);
-  if (variant.faults || plan.faults) launch.slot = executor.takeSlot();
-  totals.launches++;
-  markUsed(plan);
-
-  let finish: (() => void) | undefined;
+/**
+ * The plan must be compiled, the operands on the device, and the device not congested. It throws if
+ * the launch is refused, and has then changed nothing.
+ */
+export function submit(
+  call: Call,
+  executor: Executor,
+  plan: Plan,
+  abort?: AbortWatch,
+): Promise<void> {
+  const launch = new Launch(call, executor, plan).watch(abort);
+  const dispatch = launch.prepare();
+  const finish = hooks.kernels?.time(executor, call.artifact.name, call.geometry);
   try {
-    for (let i = 0; i < operands.length; i++) {
-      const { position, view, param } = operands[i];
-      buffers[position] = view!.storage.use(executor, view!, param.writes, launch);
-      // A guarded read falls back on element 0, which even an empty view must have.
-      offsets[position] = view!.length > 0 ? view!.offset : 0;
+    launch.dispatch(dispatch);
+    if (isPaced(call, executor.context.adapter)) {
+      launch.start = performance.now();
+      flushInTime(executor.queue, call, plan);
     }
-    if (context.lost) throw context.lost;
-    finish = hooks.kernels?.time(executor, artifact.name, geometry);
-    const { faults } = executor;
-    const slot = launch.slot ?? 0;
-    dispatchAll(executor, plan, {
-      values,
-      buffers,
-      offsets,
-      groups,
-      base: ORIGIN,
-      row: 0,
-      launch,
-      faults,
-      slot,
-    });
-  } catch (error) {
-    launch.failure = asSuperstepError(error);
+    return launch.track();
+  } finally {
+    finish?.();
   }
-  executor.track(launch);
-  finish?.();
-  return launch.done;
+}
+
+/** The same for a launch that needs pacing, on an idle queue. It ends when the last part is complete. */
+export function* submitInParts(
+  call: Call,
+  executor: Executor,
+  plan: Plan,
+  abort?: AbortWatch,
+): Steps<{ done: Promise<void> }> {
+  const launch = new Launch(call, executor, plan).watch(abort);
+  const dispatch = launch.prepare();
+  const finish = hooks.kernels?.time(executor, call.artifact.name, call.geometry);
+  let hasRun = false;
+  function* run(part: Dispatch<unknown>): Steps {
+    launch.dispatch(part);
+    hasRun = true;
+    const { slot } = launch;
+    launch.slot = undefined;
+    const failure = yield new Promise((resolve) =>
+      executor.track({ slot, settle: (lost, fault) => resolve(launch.failureOf(lost, fault)) }),
+    );
+    if (failure) throw failure;
+  }
+  try {
+    yield* inParts(call, plan, executor.context.adapter, dispatch, run);
+  } catch (error) {
+    if (!hasRun) throw error;
+    launch.failure = asSuperstepError(error);
+  } finally {
+    finish?.();
+  }
+  // Later calls must wait for the outcome.
+  for (const { view, param } of call.operands)
+    view!.storage.used(executor, view!, param.writes, launch);
+  return { done: launch.track() };
 }

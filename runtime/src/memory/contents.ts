@@ -6,7 +6,7 @@ import { IN_NODE } from '../platform';
 import { eagerly, type Steps } from '../steps';
 import type { Lane } from '../stream';
 import { bytesOf, classNameOf, classOf, elementOf, type TypedArray } from './elements';
-import { afterClaims, claim, snapshot, type Snapshot } from './host';
+import { afterClaims, claim, isShared, SharedArray, snapshot, type Snapshot } from './host';
 import type { RecordStore } from './record-store';
 import { deepCopy, isObject, pack } from './records';
 import { makeView, type View } from './storage';
@@ -100,7 +100,11 @@ export class Elements implements Contents {
     return new Elements(makeView(this.view.storage, this.type, this.view.offset + offset, length));
   }
 
-  async read(into: TypedArray | undefined, stream?: Lane): Promise<TypedArray> {
+  async read(
+    into: TypedArray | undefined,
+    stream?: Lane,
+    shared?: SharedArray,
+  ): Promise<TypedArray> {
     const { view } = this;
     let release: ReturnType<typeof claim> | undefined;
     try {
@@ -108,8 +112,10 @@ export class Elements implements Contents {
       const target = bytesOf(result).subarray(0, view.end - view.begin);
       const earlier = into && afterClaims(target);
       release = into && claim(target);
-      const { done } = await step(view, stream, download(view, target, stream, earlier));
+      const arrived = shared ? new Uint8Array(target.length) : target;
+      const { done } = await step(view, stream, download(view, arrived, stream, earlier));
       await done;
+      shared?.update(arrived);
       if (target.length < view.end - view.begin)
         throw new SuperstepError(
           'invalid-argument',
@@ -130,6 +136,17 @@ export class Elements implements Contents {
       stream,
       overwrite(part, snapshot(data, IN_NODE ? destination(part, stream) : undefined), stream),
     );
+  }
+
+  /** Copies an array in, and gives the call that brings the changes back to it. */
+  borrow(array: TypedArray, stream?: Lane): () => Promise<unknown> {
+    const shared = isShared(array) ? new SharedArray(array) : undefined;
+    if (shared) void step(this.view, stream, overwrite(this.view, shared.taken, stream));
+    else this.write(array, 0, stream);
+    return () => {
+      const done = this.read(array, stream, shared);
+      return stream ? stream.add(done) : done;
+    };
   }
 }
 

@@ -1,44 +1,108 @@
 import type { Extent } from './elements';
 
-/** Extents that may overlap, in order of their starts, so that thousands of small ones stay cheap. */
-export class Intervals<Item extends Extent> {
-  private readonly items: Item[] = [];
-  private longest = 0;
+export interface Piece<Value> extends Extent {
+  value: Value;
+}
 
-  get size(): number {
-    return this.items.length;
+/** A longer chunk is halved, so that a change moves few pieces however many there are. */
+const CHUNK_LENGTH = 256;
+
+/** The first position at which `isPast` holds. */
+function search<Item>(items: Item[], isPast: (item: Item) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (isPast(items[middle])) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/** A value for some of the bytes, as pieces that are in order and do not overlap. */
+export class IntervalMap<Value> {
+  /** None is empty. */
+  private readonly chunks: Piece<Value>[][] = [];
+
+  get isEmpty(): boolean {
+    return this.chunks.length === 0;
   }
 
-  /** The position of the first that starts at or after `begin`. */
-  private find(begin: number): number {
-    let [low, high] = [0, this.items.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.items[middle].begin < begin) low = middle + 1;
-      else high = middle;
+  get pieces(): Piece<Value>[] {
+    return this.chunks.flat();
+  }
+
+  /** The chunk, and the position in it, of the first piece that ends after a byte. */
+  private locate(byte: number): [number, number] {
+    const { chunks } = this;
+    const isPast = ({ end }: Extent): boolean => end > byte;
+    const chunk = Math.min(
+      search(chunks, (pieces) => isPast(pieces.at(-1)!)),
+      chunks.length - 1,
+    );
+    return chunk < 0 ? [0, 0] : [chunk, search(chunks[chunk], isPast)];
+  }
+
+  /** The first piece that overlaps an extent and passes a test. */
+  find({ begin, end }: Extent, test?: (piece: Piece<Value>) => unknown): Piece<Value> | undefined {
+    const { chunks } = this;
+    if (chunks.length === 0 || begin >= end) return undefined;
+    // Nearly every launch finds its answer here.
+    const first = chunks[0][0];
+    if (!test && first.end > begin) return first.begin < end ? first : undefined;
+    for (let [chunk, at] = this.locate(begin); chunk < chunks.length; chunk++, at = 0) {
+      for (const pieces = chunks[chunk]; at < pieces.length; at++) {
+        if (pieces[at].begin >= end) return undefined;
+        if (!test || test(pieces[at])) return pieces[at];
+      }
     }
-    return low;
+    return undefined;
   }
 
-  overlapping({ begin, end }: Extent): Item[] {
-    const near = this.items.slice(this.find(begin - this.longest), this.find(end));
-    return near.filter((item) => Math.max(item.begin, begin) < Math.min(item.end, end));
+  /** What it has of an extent, cut to that. */
+  within(extent: Extent): Piece<Value>[] {
+    const found: Piece<Value>[] = [];
+    this.find(extent, ({ begin, end, value }) => {
+      found.push({ begin: Math.max(begin, extent.begin), end: Math.min(end, extent.end), value });
+    });
+    return found;
   }
 
-  /** The new one replaces those that it covers. */
+  /** With no value, the extent is left without one. */
+  set({ begin, end }: Extent, value?: Value): void {
+    const { chunks } = this;
+    if (begin >= end || (chunks.length === 0 && value === undefined)) return;
+    const [first, at] = this.locate(begin);
+    const [last, past] = this.locate(end);
+    const [head = [], tail = []] = [chunks[first], chunks[last]];
+    const [before, after] = [head[at], tail[past]];
+    const middle: Piece<Value>[] = value === undefined ? [] : [{ begin, end, value }];
+    if (before?.begin < begin) middle.unshift({ ...before, end: begin });
+    if (after) middle.push({ ...after, begin: Math.max(after.begin, end) });
+    const pieces = head.slice(0, at).concat(middle, tail.slice(past + 1));
+    const half = pieces.length > CHUNK_LENGTH ? pieces.splice(pieces.length >> 1) : [];
+    chunks.splice(first, last - first + 1, ...[pieces, half].filter(({ length }) => length > 0));
+  }
+
+  /** Takes a value out of an extent, where no other has replaced it. */
+  delete(extent: Extent, value: Value): void {
+    for (const piece of this.within(extent)) if (piece.value === value) this.set(piece);
+  }
+}
+
+/** Something that is under way on an extent. */
+export interface Pending extends Extent {
+  covered?: boolean;
+}
+
+/** For each byte, the latest of what is under way on it. That must end last, so that it can stand for the rest. */
+export class Latest<Item extends Pending> extends IntervalMap<Item> {
   add(item: Item): void {
-    const { items } = this;
-    const [first, last] = [this.find(item.begin), this.find(item.end)];
-    const longer = items.slice(first, last).filter(({ end }) => end > item.end);
-    items.splice(first, last - first, item, ...longer);
-    this.longest = Math.max(this.longest, item.end - item.begin);
+    for (const { value } of this.within(item))
+      value.covered ||= value.begin >= item.begin && value.end <= item.end;
+    this.set(item, item);
   }
 
-  delete(item: Item): void {
-    const { items } = this;
-    let at = this.find(item.begin);
-    while (items[at]?.begin === item.begin && items[at] !== item) at++;
-    if (items[at] === item) items.splice(at, 1);
-    if (items.length === 0) this.longest = 0;
+  remove(item: Item): void {
+    if (!item.covered) this.delete(item, item);
   }
 }

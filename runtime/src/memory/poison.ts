@@ -1,36 +1,52 @@
 import type { SuperstepError } from '../errors';
-import { overlaps, type Extent } from './elements';
-import { Ranges } from './ranges';
+import type { Extent } from './elements';
+import { IntervalMap } from './intervals';
+import { inTurn, type Region } from './turns';
 
-export interface Spoiled extends Extent {
-  cause: SuperstepError;
+/** The parts of a buffer that lack what a failed command should have written. */
+export class Poison {
+  /** The command may have changed these. They stay spoiled until they are overwritten. */
+  readonly spoiled = new IntervalMap<SuperstepError>();
+  /** These are as they were. Only the calls that were counting on the command fail. */
+  readonly refused = new IntervalMap<Refusal>();
+  /** Where its records went when they got another layout. */
+  successor?: Output;
+
+  get isEmpty(): boolean {
+    return this.spoiled.isEmpty && this.refused.isEmpty;
+  }
+
+  /** Call it in a turn on the extent. */
+  causeIn(extent: Extent): SuperstepError | undefined {
+    return this.spoiled.find(extent)?.value ?? this.refused.find(extent)?.value.cause;
+  }
 }
 
-/** The parts of a buffer that a failed command should have written. */
-export class Poison {
-  parts: Spoiled[] = [];
+type Output = Region & { storage: { poison: Poison } };
 
-  causeIn(extent: Extent): SuperstepError | undefined {
-    return this.parts.find((part) => overlaps(part, extent))?.cause;
+/** What a call leaves behind if it fails before it has changed anything. */
+export class Refusal {
+  cause?: SuperstepError;
+
+  constructor(private readonly outputs: Output[]) {}
+
+  /** Call it in the call's own turn. */
+  begin(cause: SuperstepError): void {
+    this.cause = cause;
+    for (const output of this.outputs) output.storage.poison.refused.set(output, this);
   }
 
-  /** The spoiled parts of an extent, cut to it. */
-  within(extent: Extent): Extent[] {
-    return new Ranges(this.parts).within(extent);
+  private end(output: Output): void {
+    const { poison } = output.storage;
+    void inTurn([output], () => poison.refused.delete(output, this));
+    if (poison.successor) this.end(poison.successor);
   }
 
-  add({ begin, end }: Extent, cause: SuperstepError): void {
-    this.clear({ begin, end });
-    if (begin < end) this.parts.push({ begin, end, cause });
-  }
-
-  clear({ begin, end }: Extent): void {
-    if (this.parts.length === 0) return;
-    this.parts = this.parts
-      .flatMap((part) => [
-        { ...part, end: Math.min(part.end, begin) },
-        { ...part, begin: Math.max(part.begin, end) },
-      ])
-      .filter((part) => part.begin < part.end);
+  /** Gives the caller's promise. A call that is made after that has settled finds the old data. */
+  until<Result>(done: Promise<Result>): Promise<Result> {
+    return done.catch((failure) => {
+      for (const output of this.outputs) this.end(output);
+      throw failure;
+    });
   }
 }

@@ -4,6 +4,7 @@ import { debug, settings } from '../config';
 import { asSuperstepError, messageOf, SuperstepError } from '../errors';
 import { totals } from '../stats';
 import { valueOf, type Steps } from '../steps';
+import { collection, noteGrowth } from './collector';
 
 export interface Block {
   buffer: unknown;
@@ -60,6 +61,7 @@ export class Pool {
   /** Counts a block as live. */
   adopt(block: Block): Block {
     this.count(block.bytes, 0);
+    noteGrowth();
     return block;
   }
 
@@ -83,7 +85,7 @@ export class Pool {
 
   *take(bytes: number): Steps<Block> {
     let capacity = this.capacityFor(bytes);
-    for (let [round, hopeful] = [0, true]; ; round++) {
+    for (let [round, wasBusy, collected] = [0, true, false]; ; round++) {
       try {
         const spare = this.remove(capacity, 'pop');
         const buffer = spare ? spare.buffer : yield* valueOf(this.driver.allocate(capacity));
@@ -91,9 +93,14 @@ export class Pool {
       } catch (error) {
         const cause = asSuperstepError(error);
         if (cause.code !== 'out-of-memory') throw cause;
-        if (!hopeful || round === MAX_RETRIES) throw this.noRoom(bytes, cause);
+        if ((!wasBusy && collected) || round === MAX_RETRIES) throw this.noRoom(bytes, cause);
       }
-      hopeful = yield* valueOf(this.outwait());
+      // Forgotten Vectors may be holding the room.
+      if (!wasBusy) {
+        yield collection();
+        collected = true;
+      }
+      wasBusy = yield* valueOf(this.outwait());
       debug(
         `${this.adapter.device.id} is out of memory, and frees ${this.spareBytes} pooled bytes.`,
       );

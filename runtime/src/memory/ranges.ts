@@ -1,53 +1,42 @@
-import { overlaps, type Extent } from './elements';
+import type { Extent } from './elements';
+import { IntervalMap } from './intervals';
 
 /** A set of bytes, as extents that are in order and do not touch. */
-export class Ranges {
-  constructor(public parts: readonly Extent[] = []) {}
-
-  get isEmpty(): boolean {
-    return this.parts.length === 0;
+export class Ranges extends IntervalMap<true> {
+  constructor(parts: readonly Extent[] = []) {
+    super();
+    for (const part of parts) this.add(part);
   }
 
-  covers({ begin, end }: Extent): boolean {
-    for (const part of this.parts) if (part.begin <= begin && part.end >= end) return true;
-    return begin >= end;
+  get parts(): readonly Extent[] {
+    return this.pieces;
   }
 
-  /** What it has of an extent. */
-  within(extent: Extent): Extent[] {
-    return this.parts
-      .filter((part) => overlaps(part, extent))
-      .map(({ begin, end }) => ({
-        begin: Math.max(begin, extent.begin),
-        end: Math.min(end, extent.end),
-      }));
+  covers(extent: Extent): boolean {
+    const part = this.find(extent);
+    return part ? part.begin <= extent.begin && part.end >= extent.end : extent.begin >= extent.end;
   }
 
   /** What it lacks of an extent. */
-  gapsIn({ begin, end }: Extent): Extent[] {
-    const gaps = new Ranges(begin < end ? [{ begin, end }] : []);
-    for (const part of this.within({ begin, end })) gaps.remove(part);
-    return [...gaps.parts];
+  gapsIn(extent: Extent): Extent[] {
+    const gaps: Extent[] = [];
+    let { begin } = extent;
+    for (const part of [...this.within(extent), { begin: extent.end, end: 0 }]) {
+      if (begin < part.begin) gaps.push({ begin, end: part.begin });
+      begin = part.end;
+    }
+    return gaps;
   }
 
   add(extent: Extent): void {
     if (this.covers(extent)) return;
-    const before = this.parts.filter(({ end }) => end < extent.begin);
-    const after = this.parts.filter(({ begin }) => begin > extent.end);
-    const met = this.parts.slice(before.length, this.parts.length - after.length);
-    const begin = Math.min(extent.begin, met[0]?.begin ?? Infinity);
-    this.parts = [...before, { begin, end: Math.max(extent.end, met.at(-1)?.end ?? 0) }, ...after];
+    const { begin, end } = extent;
+    const before = this.find({ begin: begin - 1, end: begin });
+    const after = this.find({ begin: end, end: end + 1 });
+    this.set({ begin: before?.begin ?? begin, end: after?.end ?? end }, true);
   }
 
   remove(extent: Extent): void {
-    if (this.isEmpty || extent.begin >= extent.end) return;
-    this.parts = this.parts.flatMap((part) =>
-      overlaps(part, extent)
-        ? [
-            { begin: part.begin, end: extent.begin },
-            { begin: extent.end, end: part.end },
-          ].filter(({ begin, end }) => begin < end)
-        : part,
-    );
+    if (this.find(extent)) this.set(extent);
   }
 }

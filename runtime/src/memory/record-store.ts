@@ -4,6 +4,7 @@
 import type { RecordLayout } from '../artifact';
 import { asSuperstepError, SuperstepError } from '../errors';
 import { eagerly } from '../steps';
+import type { Extent } from './elements';
 import { pack, unpack } from './records';
 import { makeView, Storage, type View } from './storage';
 import { inTurn } from './turns';
@@ -71,33 +72,35 @@ export class RecordStore {
       );
     const packed = pack(layout, this.items, what, gaps);
     const [old, before] = [this.storage, this.layout];
-    const isCurrent = before === NO_LAYOUT && old.turns.size === 0 && old.poison.parts.length === 0;
+    const isCurrent = before === NO_LAYOUT && old.turns.isEmpty && old.poison.isEmpty;
     const storage = new Storage(packed.length, isCurrent ? packed : undefined);
     [this.storage, this.layout] = [storage, layout];
     if (isCurrent) return;
 
+    old.poison.successor = storage.whole;
     void inTurn([old.whole, storage.whole], async () => {
       try {
         await old.settle(old.whole);
         const bytes = new Uint8Array(this.length * before.size);
         await old.read(0, bytes);
         const spoiled = (i: number): boolean =>
-          !!old.poison.causeIn({ begin: i * before.size, end: (i + 1) * before.size });
-        const current =
-          old.poison.parts.length > 0
-            ? this.items.map((item, i) => (spoiled(i) ? undefined : item))
-            : this.items;
+          !!old.poison.spoiled.find({ begin: i * before.size, end: (i + 1) * before.size });
+        const current = !old.poison.spoiled.isEmpty
+          ? this.items.map((item, i) => (spoiled(i) ? undefined : item))
+          : this.items;
         if (before !== NO_LAYOUT) unpack(before, bytes, current, this.replaced);
         const kept = current.map((item, i) => (spoiled(i) ? undefined : item));
         await eagerly(storage.write(0, pack(layout, kept, what, true)));
-        for (const { begin, end, cause } of old.poison.parts) {
-          storage.poison.add(
-            { begin: (begin / before.size) * layout.size, end: (end / before.size) * layout.size },
-            cause,
-          );
-        }
+        const moved = ({ begin, end }: Extent): Extent => ({
+          begin: (begin / before.size) * layout.size,
+          end: (end / before.size) * layout.size,
+        });
+        for (const part of old.poison.spoiled.pieces)
+          storage.poison.spoiled.set(moved(part), part.value);
+        for (const part of old.poison.refused.pieces)
+          storage.poison.refused.set(moved(part), part.value);
       } catch (error) {
-        storage.poison.add({ begin: 0, end: storage.byteLength }, asSuperstepError(error));
+        storage.poison.spoiled.set({ begin: 0, end: storage.byteLength }, asSuperstepError(error));
       }
     });
     old.release();

@@ -68,7 +68,7 @@ export function borrowMailbox(
     vector: vectorOf(new Elements(makeView(storage, type, 0, length))),
     array: new (classOf(type))(bytes.buffer, bytes.byteOffset, length),
     giveBack() {
-      if (storage.poison.parts.length > 0) place.type = undefined;
+      if (!storage.poison.isEmpty) place.type = undefined;
       free.push(place);
     },
   });

@@ -6,6 +6,7 @@ import { asSuperstepError, SuperstepError } from '../errors';
 import type { Executor } from '../executor';
 import { IN_NODE } from '../platform';
 import { eagerly, isPromise, type Steps } from '../steps';
+import { linger } from './collector';
 import { sizeOf, type Extent } from './elements';
 import { drainAll, Hazards } from './hazards';
 import { Poison } from './poison';
@@ -61,12 +62,16 @@ export class Storage {
   shared?: 'lent' | 'borrowed';
   /** Hears of each part that is overwritten, and of the launch that does it, if one does. */
   watch?: (extent: Extent, by?: Writer) => void;
+  /** Resolves when the app can no longer reach its memory, which is reused only then. */
+  unreachable?: Promise<unknown>;
+  /** How often it has been written. */
+  changes = 0;
   readonly poison = new Poison();
   private readonly hazards = new Hazards();
   private copies: Copy[] = [];
   /** Absent while all that is valid on the host is zeros. */
   private host?: Uint8Array;
-  private readonly onHost = new Ranges();
+  private onHost = new Ranges();
   private allocating?: Promise<unknown>;
 
   constructor(
@@ -90,7 +95,7 @@ export class Storage {
     return storage;
   }
 
-  get whole(): Region {
+  get whole(): Region & { storage: Storage } {
     return { storage: this, begin: 0, end: Infinity };
   }
 
@@ -105,9 +110,9 @@ export class Storage {
     return !!copy && (!extent || copy.valid.covers(extent));
   }
 
-  /** Waits for the commands that write a part, so that `poison` is up to date there. */
-  settle(extent: Extent): Promise<unknown> | undefined {
-    return drainAll(this.hazards.busy(extent, true));
+  /** Waits for the commands that write a part, so that `poison` is up to date there, or for all that use it. */
+  settle(extent: Extent, all = false): Promise<unknown> | undefined {
+    return drainAll(this.hazards.busy(extent, !all));
   }
 
   /** Whether no command in flight can still poison a part. */
@@ -118,23 +123,33 @@ export class Storage {
 
   /** Gives the buffer for a command that the queue will track next. The part must be in place. */
   use(executor: Executor, extent: Extent, writes: boolean, by?: Writer): unknown {
-    const copy = this.copyOn(executor.context)!;
+    const buffer = this.bufferFor(executor, extent, writes);
+    this.used(executor, extent, writes, by);
+    return buffer;
+  }
+
+  /** The first half of `use`, which changes no data, for a command that the driver may yet refuse. */
+  bufferFor(executor: Executor, extent: Extent, writes: boolean): unknown {
     this.hazards.order(executor, extent, writes);
+    return this.copyOn(executor.context)!.block.buffer;
+  }
+
+  used(executor: Executor, extent: Extent, writes: boolean, by?: Writer): void {
     this.hazards.note(executor, extent, writes);
     this.home = executor;
-    if (writes) this.changed(extent, copy.valid, by);
-    return copy.block.buffer;
+    if (writes) this.changed(extent, this.copyOn(executor.context)!.valid, by);
   }
 
   /** A part is now valid in one place only. */
   private changed(extent: Extent, valid: Ranges, by?: Writer): void {
     this.watch?.(extent, by);
+    this.changes++;
     valid.add(extent);
     if (this.copies.length === 1 && this.onHost.isEmpty) return;
     for (const other of [this.onHost, ...this.copies.map((copy) => copy.valid)])
       if (other !== valid) other.remove(extent);
     if (this.onHost.isEmpty) this.host = undefined;
-    if (this.turns.size === 0) this.idle();
+    if (this.turns.isEmpty) this.idle();
   }
 
   /** Frees the copies that are stale throughout. A call that has a turn may be filling one. */
@@ -147,7 +162,11 @@ export class Storage {
     this.copies = this.copies.filter((other) => other !== copy);
     if (copy.foreign) return;
     const block = this.shared ? { ...copy.block, capacity: undefined } : copy.block;
-    copy.context.pool.give(block, drainAll(this.hazards.busy(this.whole)));
+    const unused = drainAll(this.hazards.busy(this.whole));
+    copy.context.pool.give(
+      block,
+      this.unreachable ? Promise.all([unused, linger(block.bytes, this.unreachable)]) : unused,
+    );
   }
 
   private *allocate(executor: Executor, overwritten: boolean): Steps {
@@ -164,18 +183,18 @@ export class Storage {
       const sizes = `An array of ${bytes} bytes is larger than the ${limits.arrayBytes} that "${device.id}" can hold.`;
       throw new SuperstepError('out-of-memory', sizes);
     }
-    const valid = new Ranges();
     if (context.driver.adopt) {
       const buffer = context.driver.adopt(this.host ?? new Uint8Array(padded(bytes)), false);
-      [valid.parts, this.onHost.parts, this.host] = [this.onHost.parts, [], undefined];
-      this.copies.push({ context, valid, block: context.pool.adopt({ buffer, bytes }) });
+      const block = context.pool.adopt({ buffer, bytes });
+      this.copies.push({ context, valid: this.onHost, block });
+      [this.onHost, this.host] = [new Ranges(), undefined];
       return;
     }
     const block = yield* context.pool.take(bytes);
-    this.copies.push({ context, valid, block });
     // A read out of range falls back on element 0, so even an empty buffer gets a value there.
-    if (bytes > 0 && (this.host || this.onHost.isEmpty || overwritten)) return;
-    valid.parts = this.onHost.parts;
+    const isZeros = bytes === 0 || !(this.host || this.onHost.isEmpty || overwritten);
+    this.copies.push({ context, valid: new Ranges(isZeros ? this.onHost.parts : []), block });
+    if (!isZeros) return;
     if (this.blank) return;
     executor.queue.clear(block.buffer, padded(bytes));
     this.hazards.note(executor, this.whole, true);
@@ -207,7 +226,7 @@ export class Storage {
         // If its device is lost, the part can still be overwritten here.
         yield this.read(gap.begin, data).catch((error) => {
           if (!this.copies.some(({ context }) => context.lost)) throw error;
-          this.poison.add(gap, error);
+          this.poison.spoiled.set(gap, error);
         });
       }
       yield* this.upload(executor, gap, data);
@@ -293,7 +312,7 @@ export class Storage {
       this.watch?.(extent);
       for (const copy of this.copies) this.drop(copy);
       this.copies = [{ context, block, valid: new Ranges([extent]) }];
-      [this.onHost.parts, this.host] = [[], undefined];
+      [this.onHost, this.host] = [new Ranges(), undefined];
       this.home = preferred && executor;
       return;
     }
@@ -307,8 +326,8 @@ export class Storage {
 
   /** Records the outcome of a command, in order with the launches that are in flight. */
   record(extent: Extent, failure?: SuperstepError): void {
-    const settle = (): void =>
-      failure ? this.poison.add(extent, failure) : this.poison.clear(extent);
+    const settle = (): void => this.poison.spoiled.set(extent, failure);
+    this.poison.refused.set(extent);
     const busy = this.hazards.busy(extent);
     if (busy.length === 0) return settle();
     const executor = busy.includes(this.home!) ? this.home! : busy[0];
@@ -321,7 +340,7 @@ export class Storage {
   release(): void {
     void inTurn([this.whole], () => {
       for (const copy of this.copies) this.drop(copy);
-      [this.onHost.parts, this.host, this.home] = [[], undefined, undefined];
+      [this.onHost, this.host, this.home] = [new Ranges(), undefined, undefined];
     });
   }
 }

@@ -1,13 +1,13 @@
 // Keeps calls in order, until they have submitted their commands, wherever they share data.
 import { isPromise } from '../steps';
 import type { Extent } from './elements';
-import { Intervals } from './intervals';
+import { Latest, type Pending } from './intervals';
 
-interface Turn extends Extent {
+interface Turn extends Pending {
   ended: Promise<void>;
 }
 
-export class Turns extends Intervals<Turn> {}
+export class Turns extends Latest<Turn> {}
 
 /** A part of a storage, or all of something else that calls take turns on. */
 export interface Region extends Extent {
@@ -34,7 +34,7 @@ let nested: Map<Turns, Turns> | undefined;
 const turnsOn = ({ storage }: Region): Turns => nested?.get(storage.turns) ?? storage.turns;
 
 export const mustWait = (region: Region): boolean =>
-  turnsOn(region).size > 0 && turnsOn(region).overlapping(wordsOf(region)).length > 0;
+  !turnsOn(region).isEmpty && !!turnsOn(region).find(wordsOf(region));
 
 /**
  * Runs `action` after the earlier calls on these regions, and before the later ones. If there are
@@ -46,13 +46,13 @@ export function inTurn<Result>(
 ): Result | Promise<Result> {
   const lists = regions.map(turnsOn);
   const earlier = regions.flatMap((region, i) =>
-    lists[i].overlapping(wordsOf(region)).map(({ ended }) => ended),
+    lists[i].within(wordsOf(region)).map(({ value }) => value.ended),
   );
   const result = earlier.length > 0 ? Promise.all(earlier).then(action) : action();
   if (!isPromise(result)) return result;
   const end = (): void => {
-    lists.forEach((list, i) => list.delete(turns[i]));
-    for (const { storage } of regions) if (storage.turns.size === 0) storage.idle?.();
+    lists.forEach((list, i) => list.remove(turns[i]));
+    for (const { storage } of regions) if (storage.turns.isEmpty) storage.idle?.();
   };
   const ended = result.then(end, end);
   const turns = regions.map((region) => ({ ...wordsOf(region), ended }));

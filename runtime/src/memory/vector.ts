@@ -3,6 +3,7 @@ import { deviceOf, type Device } from '../devices';
 import { show, SuperstepError } from '../errors';
 import { recorders } from '../recorder';
 import { laneOf, type Lane, type Stream } from '../stream';
+import { noteCollected } from './collector';
 import { copyRecords, Elements, Records, type Contents } from './contents';
 import {
   classOf,
@@ -57,7 +58,11 @@ function dispose({ view: { storage } }: Contents): void {
 // Older engines lack the symbol, and compiled `using` falls back to this one.
 (Symbol as { dispose: symbol }).dispose ??= Symbol.for('Symbol.dispose');
 
-const forgotten = new FinalizationRegistry(dispose);
+const forgotten = new FinalizationRegistry((contents: Contents) => {
+  const { disposed, home, byteLength } = contents.view.storage;
+  if (home && !disposed) noteCollected(byteLength);
+  dispose(contents);
+});
 
 /** What a Vector holds, or undefined for anything else. */
 export let contentsOf: (value: unknown) => Contents | undefined;

@@ -1,61 +1,72 @@
-// One launch on the calling thread, which can stop after any stretch and go on later.
+// One launch on the calling thread, which can stop at any time and go on later.
 import type { Artifact, LaunchValues } from '../../artifact';
-import { nextStride, runStretch, Stopped, type Grid, type RunBox } from './boxes';
+import { Stopped, Stretches, type Grid, type RunBox } from './boxes';
 
 const MOST_LANES = 8;
 /** The threads to begin with, if none can take long. */
 const FIRST_THREADS = 512;
+/** A kernel pauses only in its own long loops, so this bounds the time between two looks at the clock. */
+const MOST_THREADS = 2 ** 16;
 /** How long one stretch should take. */
 const STRETCH_MS = 1;
 
-export class Job implements Grid {
-  readonly across: number;
-  readonly down: number;
-  readonly units: number;
-  readonly takesRows: boolean;
-  readonly grain: number;
-  done = 0;
-  msPerUnit = Infinity;
-  private stride: number;
+export function gridOf({ params, wholeBlocks, axes }: Artifact, values: LaunchValues): Grid {
+  const at = params.length + (wholeBlocks ? 3 : 0);
+  const threads = wholeBlocks ? values[at + 3] * values[at + 4] * values[at + 5] : 1;
+  return {
+    across: values[at],
+    down: values[at + 1],
+    units: values[at] * values[at + 1] * values[at + 2],
+    takesRows: axes[1],
+    grain: wholeBlocks ? 1 : MOST_LANES,
+    most: Math.ceil(MOST_THREADS / threads),
+  };
+}
 
-  constructor(
-    { params, wholeBlocks, axes, unbounded }: Artifact,
-    values: LaunchValues,
-    private readonly run: RunBox,
-  ) {
-    const at = params.length + (wholeBlocks ? 3 : 0);
-    this.across = values[at];
-    this.down = values[at + 1];
-    this.units = this.across * this.down * values[at + 2];
-    this.takesRows = axes[1];
-    this.grain = wholeBlocks ? 1 : MOST_LANES;
-    this.stride = wholeBlocks || unbounded ? this.grain : FIRST_THREADS;
+export class Job {
+  readonly grid: Grid;
+  msPerUnit = Infinity;
+  private readonly stretches: Stretches;
+
+  constructor(artifact: Artifact, values: LaunchValues, run: RunBox) {
+    const grid = (this.grid = gridOf(artifact, values));
+    const first = artifact.wholeBlocks || artifact.unbounded ? grid.grain : FIRST_THREADS;
+    this.stretches = new Stretches(grid, run, first);
   }
 
-  /** Works until about `deadline`, and returns whether the launch is complete. */
-  runUntil(deadline: number): boolean {
+  /** The units before this one are complete. */
+  get done(): number {
+    return this.stretches.from;
+  }
+
+  set done(unit: number) {
+    this.stretches.from = this.stretches.to = unit;
+  }
+
+  /** Only this thread can then go on with it. */
+  get paused(): boolean {
+    return this.stretches.paused;
+  }
+
+  get remainingMs(): number {
+    return (this.grid.units - this.done) * this.msPerUnit;
+  }
+
+  /** Works until about `deadline`, or until `isEnough`. It returns whether the launch is complete. */
+  runUntil(deadline: number, isEnough?: () => boolean): boolean {
+    const { stretches } = this;
+    const { units } = this.grid;
     try {
-      for (let now = performance.now(); this.done < this.units && now < deadline;) {
-        const [from, start] = [this.done, now];
-        this.done = Math.min(from + this.stride, this.units);
-        runStretch(this.run, this, from, this.done);
-        now = performance.now();
-        this.msPerUnit = (now - start) / (this.done - from);
-        this.stride = nextStride(
-          this,
-          this.stride,
-          now - start,
-          Math.min(STRETCH_MS, Math.abs(deadline - now) + 0.01),
-        );
+      for (let now = performance.now(); this.done < units && now < deadline && !isEnough?.();) {
+        if (stretches.from === stretches.to) stretches.begin(stretches.from);
+        now = stretches.advance(now, Math.min(STRETCH_MS, deadline - now + 0.01));
+        this.msPerUnit =
+          stretches.ms / (stretches.units - (stretches.to - stretches.from) || this.grid.grain);
       }
-      return this.done === this.units;
+      return this.done === units;
     } catch (error) {
       if (error instanceof Stopped) return true;
       throw error;
     }
-  }
-
-  get remainingMs(): number {
-    return (this.units - this.done) * this.msPerUnit;
   }
 }

@@ -1,14 +1,14 @@
 // The workers that `wasm` and `native:parallel` share. They start when they are first needed.
 import { debug, settings } from '../../config';
 import { IN_NODE } from '../../platform';
-import type { Order, Reply } from './orders';
+import { FLAGS, type Order, type Reply } from './orders';
 import { WORKER_TEXT } from './worker-text';
 
 /** A page that is not cross-origin isolated cannot share memory with a worker. */
 export const CAN_SHARE = typeof SharedArrayBuffer === 'function';
 
 interface Thread {
-  postMessage(order: Order): void;
+  postMessage(message: Order | Int32Array): void;
   terminate(): unknown;
   ref?(): void;
   unref?(): void;
@@ -16,16 +16,18 @@ interface Thread {
 
 /** Who has given the workers an order, and waits for them. */
 export interface Client {
+  /** The numbers of its workers. */
+  readonly workers: number[];
   heard(problem: Reply): void;
   /** With no `cause`, the worker never started. */
   lost(worker: number, cause?: string): void;
 }
 
 const workers: (Thread | undefined)[] = [];
-/** A worker sets its flag as it starts. In Node a thread that is blocked can see that, though it hears no message. */
+/** In Node a thread that is blocked can see these, though it hears no message. */
 const flags = new WeakMap<Thread, Int32Array>();
-const hasStarted = (worker?: Thread): boolean =>
-  !!worker && Atomics.load(flags.get(worker)!, 0) > 0;
+export const hasStarted = (number: number): boolean =>
+  !!workers[number] && Atomics.load(flags.get(workers[number])!, FLAGS.started) > 0;
 const clients = new Set<Client>();
 let cores: number | undefined;
 /** A page's policy may forbid workers. */
@@ -41,15 +43,14 @@ export function threadCount(): number {
 }
 
 function spawn(
-  flag: Int32Array,
   heard: (reply: Reply) => void,
   ended: (cause: string, failed: boolean) => void,
 ): Thread {
   if (IN_NODE) {
     const { Worker } = process.getBuiltinModule('node:worker_threads');
-    const text = `const { parentPort: port, workerData } = require('node:worker_threads');${WORKER_TEXT};Atomics.store(workerData, 0, 1);`;
+    const text = `const { parentPort: port } = require('node:worker_threads');${WORKER_TEXT}`;
     // The app's flags would load its hooks in each worker.
-    return new Worker(text, { eval: true, execArgv: [], env: {}, workerData: flag })
+    return new Worker(text, { eval: true, execArgv: [], env: {} })
       .on('message', heard)
       .on('error', (error) => ended(String(error), true))
       .on('exit', (code) => ended(`It exited with code ${code}.`, false));
@@ -70,24 +71,22 @@ function forbid(cause: unknown): void {
 }
 
 function start(number: number): void {
-  const flag = new Int32Array(new SharedArrayBuffer(4));
   const worker = spawn(
-    flag,
     (problem) => {
-      flag[0] = 1;
       for (const client of [...clients]) client.heard(problem);
     },
     (cause, failed) => {
       if (workers[number] !== worker) return;
+      const ran = hasStarted(number) || !failed;
       workers[number] = undefined;
       worker.terminate();
-      const ran = hasStarted(worker) || !failed;
       if (!ran) forbid(cause);
       for (const client of [...clients]) client.lost(number, ran ? cause : undefined);
     },
   );
   workers[number] = worker;
-  flags.set(worker, flag);
+  flags.set(worker, new Int32Array(new SharedArrayBuffer(8)));
+  worker.postMessage(flags.get(worker)!);
   if (clients.size === 0) worker.unref?.();
 }
 
@@ -96,24 +95,33 @@ export const isPoolBusy = (): boolean => clients.size > 0;
 
 export const hasWorkers = (): boolean => workers.length > 0;
 
-/** Starts those of the first `count` workers that are missing. Tells whether one of them is ready. */
-export function wakeWorkers(count: number): boolean {
+/** The numbers of the workers that have the fewest launches. Those that are missing are started. */
+export function chooseWorkers(count: number): number[] {
+  const loads = new Array<number>(threadCount()).fill(0);
+  for (const client of clients) for (const number of client.workers) loads[number]++;
+  const chosen = Array.from({ length: threadCount() }, (_, number) => number)
+    .sort((a, b) => loads[a] - loads[b])
+    .slice(0, count);
   try {
-    for (let number = 0; number < count && !forbidden; number++)
-      if (!workers[number]) start(number);
+    for (const number of chosen) if (!workers[number] && !forbidden) start(number);
   } catch (error) {
     forbid(error);
   }
-  return workers.some((worker, number) => number < count && hasStarted(worker));
+  return chosen;
 }
 
+/** Starts so many workers, and tells whether one of them is ready. */
+export const wakeWorkers = (count: number): boolean => chooseWorkers(count).some(hasStarted);
+
 /** Only while there is a client do the workers keep the process alive. */
-export function give(client: Client, order: Omit<Order, 'worker'>, count: number): void {
+export function give(client: Client, order: Omit<Order, 'worker'>): void {
   clients.add(client);
-  for (let worker = 0; worker < count; worker++) {
-    workers[worker]!.ref?.();
-    workers[worker]!.postMessage({ ...order, worker });
-  }
+  client.workers.forEach((number, worker) => {
+    const thread = workers[number]!;
+    thread.ref?.();
+    Atomics.add(flags.get(thread)!, FLAGS.orders, 1);
+    thread.postMessage({ ...order, worker });
+  });
 }
 
 export function leave(client?: Client): void {

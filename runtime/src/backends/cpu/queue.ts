@@ -1,4 +1,4 @@
-// A queue on the calling thread. It works in slices, between which the event loop turns.
+// Queues on the calling thread. They work in slices, between which the event loop turns.
 import type { Dispatch, Mark, Queue } from '../../backend';
 import { nextTurn } from '../../waiting';
 import type { HostBuffer } from './buffers';
@@ -8,27 +8,46 @@ const SLICE_MS = 8;
 /** Works until the deadline, and returns whether it is complete. */
 export type Task = (deadline: number) => boolean;
 
-export abstract class HostQueue<Program> implements Queue<HostBuffer, Program> {
-  /** While the first task waits for other threads: how to block until they are done. */
-  outwait?: () => void;
+interface Place extends Mark {
+  queue: HostQueue;
+  reached: boolean;
+  waiting: (() => void)[];
+}
+
+/** The queues that have work and wait for nothing. They share each slice. */
+const runnable = new Set<HostQueue>();
+/** The time worked since the event loop last turned. */
+let spent = 0;
+let waking = false;
+
+function runSlice(): void {
+  spent = 0;
+  for (const queue of [...runnable]) queue.resume(SLICE_MS / (runnable.size || 1));
+}
+
+function wake(): void {
+  if (waking) return;
+  waking = true;
+  void nextTurn().then(() => {
+    waking = false;
+    runSlice();
+  });
+}
+
+export class HostQueue<Program = never> implements Queue<HostBuffer, Program> {
+  /** For each thing that the first task waits for: how to block until it has happened. */
+  private readonly holds = new Set<() => void>();
   private readonly tasks: Task[] = [];
   private next = 0;
-  /** The time worked since the event loop last turned. */
-  private spent = 0;
-  private waking = false;
   private failure: unknown;
 
-  abstract dispatch(program: Program, dispatch: Dispatch<HostBuffer>): void;
+  constructor(readonly dispatch: (program: Program, dispatch: Dispatch<HostBuffer>) => void) {}
 
-  createQueue(): this {
-    return this;
+  get idle(): boolean {
+    return this.next === this.tasks.length && spent < SLICE_MS;
   }
 
-  protected get idle(): boolean {
-    return this.next === this.tasks.length && this.spent < SLICE_MS;
-  }
-
-  protected work(task: Task, ms = SLICE_MS - this.spent): boolean {
+  work(task: Task, ms = SLICE_MS - spent): boolean {
     const start = performance.now();
     try {
       return task(start + ms);
@@ -36,41 +55,53 @@ export abstract class HostQueue<Program> implements Queue<HostBuffer, Program> {
       this.failure ??= error;
       return true;
     } finally {
-      this.spent += performance.now() - start;
-      this.wake();
+      spent += performance.now() - start;
+      wake();
     }
   }
 
-  resume(): void {
-    const { tasks } = this;
-    this.spent = 0;
+  resume(ms: number): void {
+    const { tasks, holds } = this;
+    const end = spent + ms;
     while (
-      !this.outwait &&
+      holds.size === 0 &&
       this.next < tasks.length &&
-      this.spent < SLICE_MS &&
-      this.work(tasks[this.next])
+      spent < end &&
+      this.work(tasks[this.next], end - spent)
     )
       this.next++;
     if (this.next === tasks.length) this.next = tasks.length = 0;
+    if (holds.size > 0 || tasks.length === 0) runnable.delete(this as HostQueue);
   }
 
-  private wake(): void {
-    if (this.waking) return;
-    this.waking = true;
-    void nextTurn().then(() => {
-      this.waking = false;
-      this.resume();
-    });
+  private schedule(): void {
+    runnable.add(this as HostQueue);
+    wake();
   }
 
   enqueue(task: Task): void {
     this.tasks.push(task);
-    this.wake();
+    this.schedule();
+  }
+
+  /** Does at once what there is time for. */
+  run(task: Task): void {
+    if (!this.idle || !this.work(task)) this.enqueue(task);
+  }
+
+  /** Keeps the first task from running until the result is called: with `now`, from the event loop. */
+  hold(block: () => void): (now?: boolean) => void {
+    this.holds.add(block);
+    return (now) => {
+      if (!this.holds.delete(block)) return;
+      this.schedule();
+      if (now) runSlice();
+    };
   }
 
   private after(action: () => unknown): Promise<void> {
-    return new Promise((resolve, reject) => {
-      const task = (): boolean => {
+    return new Promise((resolve, reject) =>
+      this.run(() => {
         try {
           action();
           resolve();
@@ -78,20 +109,37 @@ export abstract class HostQueue<Program> implements Queue<HostBuffer, Program> {
           reject(error);
         }
         return true;
-      };
-      if (this.idle) task();
-      else this.enqueue(task);
-    });
+      }),
+    );
   }
 
   clear({ bytes }: HostBuffer, length: number): void {
     void this.after(() => bytes.fill(0, 0, length));
   }
 
-  mark(): Mark {
+  mark(): Place {
     let time = 0;
-    void this.after(() => (time = performance.now()));
-    return { time: () => time };
+    const place: Place = {
+      queue: this as HostQueue,
+      reached: false,
+      waiting: [],
+      time: () => time,
+    };
+    void this.after(() => {
+      time = performance.now();
+      place.reached = true;
+      for (const goOn of place.waiting) goOn();
+    });
+    return place;
+  }
+
+  waitFor(mark: Mark): void {
+    const place = mark as Place;
+    this.run(() => {
+      if (!place.reached)
+        place.waiting.push(this.hold(() => place.queue.block(() => place.reached)));
+      return place.reached;
+    });
   }
 
   upload({ bytes }: HostBuffer, offset: number, data: Uint8Array): Promise<void> {
@@ -116,12 +164,18 @@ export abstract class HostQueue<Program> implements Queue<HostBuffer, Program> {
     return this.after(this.report);
   }
 
-  fenceNow(): void {
-    while (this.next < this.tasks.length) {
-      if (this.outwait) this.outwait();
-      else if (this.work(this.tasks[this.next], Infinity)) this.next++;
+  private block(isEnough?: () => boolean): void {
+    while (this.next < this.tasks.length && !isEnough?.()) {
+      for (const block of this.holds) block();
+      this.holds.clear();
+      if (this.work(this.tasks[this.next], Infinity)) this.next++;
     }
-    this.next = this.tasks.length = 0;
+    this.resume(0);
+    if (this.tasks.length > 0) this.schedule();
+  }
+
+  fenceNow(): void {
+    this.block();
     this.report();
   }
 }

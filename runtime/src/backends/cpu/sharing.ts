@@ -7,14 +7,12 @@ import { show, SuperstepError } from '../../errors';
 import { Elements } from '../../memory/contents';
 import { classOf, type TypedArray } from '../../memory/elements';
 import { lend } from '../../memory/lend';
-import type { Storage } from '../../memory/storage';
 import { inTurn } from '../../memory/turns';
 import { contentsOf, disposedError, type Vector, type Widened } from '../../memory/vector';
 import type { HostBuffer } from './buffers';
-import { PoolDriver } from './driver';
+import { PoolDriver, type Program } from './driver';
 
-/** Nothing tells when the last array over a part of Wasm's memory is gone, so these Vectors are never collected. */
-const lent = /* @__PURE__ */ new Map<Storage, unknown>();
+const unreachable = /* @__PURE__ */ new FinalizationRegistry((resolve: () => void) => resolve());
 
 const isPooled = (context?: Context): boolean => context?.driver instanceof PoolDriver;
 
@@ -27,7 +25,7 @@ async function usualAdapter(): Promise<Adapter> {
 
 /**
  * A typed array over a Vector's own memory on `wasm` or `native:parallel`, once all earlier calls are done with it. The Vector
- * stays on that device, which by default is the one that has it, or else the configured one of the two, or else `wasm` if that works. The array lasts until the Vector is disposed.
+ * stays on that device, which by default is the one that has it, or else the configured one of the two, or else `wasm` if that works. After `dispose` the array keeps its data, and the memory is freed when it is collected.
  */
 export async function sharedArrayOf<Data extends TypedArray>(
   vector: Vector<Data>,
@@ -50,10 +48,19 @@ export async function sharedArrayOf<Data extends TypedArray>(
       throw invalid('the device "wasm" or "native:parallel"', `"${context.adapter.device.id}"`);
     await storage.settle(view);
     const { bytes } = (await lend(view, context)) as HostBuffer;
-    await context.main.drain();
-    for (const [other] of lent) if (other.disposed) lent.delete(other);
-    if (context.adapter.target === 'wasm') lent.set(storage, vector);
+    await storage.settle(storage.whole, true);
+    const own = (context.driver as PoolDriver<Program>).bufferToLend?.();
+    // Every view that the app makes of the array keeps that object alive.
+    if (own)
+      storage.unreachable = Promise.all([
+        storage.unreachable,
+        new Promise<void>((resolve) => unreachable.register(own, resolve)),
+      ]);
     const Type = classOf(view.type as Parameters<typeof classOf>[0]);
-    return new Type(bytes.buffer, bytes.byteOffset + view.begin, view.length) as Widened<Data>;
+    return new Type(
+      own ?? bytes.buffer,
+      bytes.byteOffset + view.begin,
+      view.length,
+    ) as Widened<Data>;
   });
 }

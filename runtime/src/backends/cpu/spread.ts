@@ -1,8 +1,8 @@
 // The rest of one launch, in the hands of the workers.
 import { IN_NODE } from '../../platform';
 import type { Job } from './job';
-import { BROKEN, NONE_LEFT, STATE, type Order, type Reply } from './orders';
-import { give, leave, wakeWorkers, type Client } from './pool';
+import { ABORTED, BROKEN, NONE_LEFT, STATE, type Order, type Reply } from './orders';
+import { give, hasStarted, leave, type Client } from './pool';
 
 /** A worker takes at most this share of its part at once. */
 const LEAST_STRETCHES = 16;
@@ -18,19 +18,17 @@ export class Spread implements Client {
   constructor(
     private readonly job: Job,
     order: Pick<Order, 'number' | 'code' | 'args'>,
-    private readonly count: number,
+    readonly workers: number[],
     private readonly ended: () => void,
   ) {
-    const { across, down, units, takesRows, grain, done } = job;
+    const { grid, done } = job;
     const { next } = this;
+    const count = workers.length;
     const state = (this.state = new Int32Array(new SharedArrayBuffer(4 * (STATE.busy + count))));
     next[0] = BigInt(done);
-    const most = grain * Math.ceil((units - done) / (count * LEAST_STRETCHES * grain));
-    give(
-      this,
-      { ...order, grid: { across, down, units, takesRows, grain }, most, next, state },
-      count,
-    );
+    const share = Math.ceil((grid.units - done) / (count * LEAST_STRETCHES * grid.grain));
+    const most = Math.min(grid.grain * share, grid.most);
+    give(this, { ...order, grid: { ...grid, most }, next, state });
   }
 
   private get busy(): number {
@@ -47,8 +45,8 @@ export class Spread implements Client {
   private settle(): boolean {
     const { job, state } = this;
     if (Atomics.load(state, STATE.unable)) this.recall();
-    if (Atomics.load(this.next, 0) < job.units || this.busy) return false;
-    const done = Math.min(this.recalledAt ?? Infinity, job.units);
+    if (Atomics.load(this.next, 0) < job.grid.units || this.busy) return false;
+    const done = Math.min(this.recalledAt ?? Infinity, job.grid.units);
     if (done > job.done)
       job.msPerUnit = (state[STATE.microseconds] >>> 0) / 1000 / (done - job.done);
     job.done = done;
@@ -61,8 +59,16 @@ export class Spread implements Client {
     if (this.settle()) this.ended();
   }
 
-  lost(worker: number, cause?: string): void {
-    if (worker >= this.count) return;
+  /** It ends when each worker has left the launch, which is at the kernel's next pause. */
+  stop(): void {
+    Atomics.compareExchange(this.state, STATE.site, 0, ABORTED);
+    this.recall();
+    this.heard();
+  }
+
+  lost(number: number, cause?: string): void {
+    const worker = this.workers.indexOf(number);
+    if (worker < 0) return;
     this.recall();
     Atomics.store(this.state, STATE.busy + worker, 0);
     if (cause) Atomics.store(this.state, STATE.site, BROKEN);
@@ -71,7 +77,7 @@ export class Spread implements Client {
 
   /** Workers that have not started may need the event loop for that, so the calling thread takes their work back. */
   block(): void {
-    if (!wakeWorkers(this.count)) this.recall();
+    if (!this.workers.some(hasStarted)) this.recall();
     // A page's main thread may only spin.
     while (!this.settle())
       if (IN_NODE) Atomics.wait(this.state, this.busy || STATE.busy, this.busy ? 1 : 0, 1);

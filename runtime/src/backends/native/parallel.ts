@@ -35,12 +35,8 @@ export class ParallelDriver extends PoolDriver<Program> {
     return programOf(artifact, artifact.jsSource);
   }
 
-  start({ artifact }: Program, dispatch: Dispatch<HostBuffer>, fail: Fail): Started {
-    const { values } = dispatch;
-    const arrays = arraysOf(artifact, dispatch);
-    return {
-      run: closureBoxes(artifact.js!, values, arrays, fail),
-      share: () => ({ values, arrays }),
-    };
+  start(program: Program, dispatch: Dispatch<HostBuffer>, fail: Fail): Started {
+    const args = { values: dispatch.values, arrays: arraysOf(program.artifact, dispatch) };
+    return { run: closureBoxes(program.artifact.js!, program, args, fail), share: () => args };
   }
 }

@@ -1,7 +1,8 @@
 // Runs kernels' closures on the calling thread.
 import type { Closure } from '../../artifact';
 import type { Dispatch, Driver, ProgramSpec } from '../../backend';
-import { closureBoxes, type Fail } from '../cpu/boxes';
+import { detachedError } from '../../memory/host';
+import { closureBoxes, type Fail, type Keeper } from '../cpu/boxes';
 import { arraysOf, type HostBuffer } from '../cpu/buffers';
 import { Job } from '../cpu/job';
 import { HostQueue, type Task } from '../cpu/queue';
@@ -17,14 +18,18 @@ export interface Runner {
   fail: Fail;
 }
 
-export class ClosureDriver
-  extends HostQueue<ProgramSpec>
-  implements Driver<HostBuffer, ProgramSpec>
-{
+type Program = Keeper & { spec: ProgramSpec };
+
+export class ClosureDriver implements Driver<HostBuffer, Program> {
   constructor(
     private readonly runnerFor: (spec: ProgramSpec, dispatch: Dispatch<HostBuffer>) => Runner,
-  ) {
-    super();
+  ) {}
+
+  createQueue(): HostQueue<Program> {
+    const queue: HostQueue<Program> = new HostQueue((program, dispatch) =>
+      this.dispatch(queue, program, dispatch),
+    );
+    return queue;
   }
 
   allocate(bytes: number): HostBuffer {
@@ -33,22 +38,27 @@ export class ClosureDriver
 
   free(): void {}
 
-  async compile(spec: ProgramSpec): Promise<ProgramSpec> {
-    return spec;
+  async compile(spec: ProgramSpec): Promise<Program> {
+    return { spec };
   }
 
-  compileNow(spec: ProgramSpec): ProgramSpec {
-    return spec;
+  compileNow(spec: ProgramSpec): Program {
+    return { spec };
   }
 
-  dispatch(spec: ProgramSpec, dispatch: Dispatch<HostBuffer>): void {
-    const { values, buffers } = dispatch;
-    const { closure, fail } = this.runnerFor(spec, dispatch);
-    const arrays = arraysOf(spec.artifact, dispatch);
-    const job = new Job(spec.artifact, values, closureBoxes(closure, values, arrays, fail));
+  private dispatch(
+    queue: HostQueue<Program>,
+    program: Program,
+    dispatch: Dispatch<HostBuffer>,
+  ): void {
+    const { values, buffers, launch } = dispatch;
+    const { artifact } = program.spec;
+    const { closure, fail } = this.runnerFor(program.spec, dispatch);
+    const arrays = arraysOf(artifact, dispatch);
+    const job = new Job(artifact, values, closureBoxes(closure, program, { values, arrays }, fail));
     const task: Task = (deadline) => job.runUntil(deadline);
-    if (this.idle) {
-      if (this.work(task)) return;
+    if (queue.idle) {
+      if (queue.work(task)) return;
       const borrowed = buffers.reduce(
         (sum, one) => sum + (one?.borrowed ? one.bytes.length : 0),
         0,
@@ -57,11 +67,21 @@ export class ClosureDriver
         (OVERTIME_PER_COPY * borrowed) / COPY_BYTES_PER_MS,
         MAX_OVERTIME_MS,
       );
-      if (job.remainingMs < overtime && this.work(task, overtime)) return;
+      if (job.remainingMs < overtime && queue.work(task, overtime)) return;
     }
     buffers.forEach((buffer, position) => {
       if (buffer?.borrowed) arrays[position] = arrays[position]!.slice();
     });
-    this.enqueue(task);
+
+    // The app runs between slices, and may take its arrays away.
+    const lengths = arrays.map((array) => array?.length);
+    let stopped = false;
+    launch.stop = (): void => void (stopped = true);
+    queue.enqueue((deadline) => {
+      if (arrays.every((array, i) => array?.length === lengths[i]))
+        return stopped || task(deadline);
+      launch.failure = detachedError(artifact.name);
+      return true;
+    });
   }
 }

@@ -1,27 +1,29 @@
 // Runs kernels' WebAssembly on the pool.
-import { WASM_MARGIN, WASM_SLOT_BYTES, type Artifact, type WasmEntry } from '../../artifact';
+import type { Artifact, WasmEntry } from '../../artifact';
 import type { Adapter, Dispatch, ProgramSpec } from '../../backend';
 import { SuperstepError } from '../../errors';
-import { sizeOf } from '../../memory/elements';
 import { wasmBoxes, type Fail } from '../cpu/boxes';
 import type { HostBuffer } from '../cpu/buffers';
 import { PoolDriver, programOf, type Program, type Started } from '../cpu/driver';
 import { CPU_FEATURES, CPU_LIMITS } from '../cpu/limits';
-import { aligned, Heap } from './heap';
+import { Heap } from './heap';
+import { Workspace } from './workspace';
 import { atOnce, awaiting, blocking, opening, slowly, type Work } from '../work';
 
 interface WasmProgram extends Program {
   entry: WasmEntry;
 }
 
+/** Launches of different streams, or of a graph's wave, run at the same time. */
+const SPARE_WORKSPACES = 16;
+
 const decoded = (base64: string): Uint8Array<ArrayBuffer> =>
   Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
 
 class WasmDriver extends PoolDriver<WasmProgram> {
   private readonly modules = new WeakMap<object, WebAssembly.WebAssemblyInstantiatedSource>();
-  /** The values of the launch that is running, and after them the calling thread's scratch memory. */
-  private own = new DataView<ArrayBufferLike>(new ArrayBuffer(0));
-  private workers?: Uint8Array;
+  /** Those that no launch is using. */
+  private readonly workspaces: Workspace[] = [];
 
   constructor(private readonly heap: Heap) {
     super();
@@ -33,6 +35,10 @@ class WasmDriver extends PoolDriver<WasmProgram> {
 
   free({ bytes }: HostBuffer): void {
     this.heap.release(bytes);
+  }
+
+  override bufferToLend(): ArrayBufferLike {
+    return this.heap.bufferOfItsOwn();
   }
 
   compile(spec: ProgramSpec): Promise<WasmProgram> {
@@ -71,46 +77,21 @@ class WasmDriver extends PoolDriver<WasmProgram> {
     };
   }
 
-  /** Gives `old` back for one of at least so many bytes. */
-  private enlarge(old: ArrayBufferView | undefined, bytes: number): Uint8Array {
-    const larger = this.heap.allocate(Math.max(bytes, WASM_MARGIN));
-    if (old?.byteLength) this.heap.release({ byteOffset: old.byteOffset, length: old.byteLength });
-    return larger;
-  }
-
   start(program: WasmProgram, dispatch: Dispatch<HostBuffer>, fail: Fail): Started {
-    const { own, heap } = this;
-    const { artifact, entry } = program;
-    const { values, buffers, offsets } = dispatch;
-    const head = aligned(values.length * WASM_SLOT_BYTES);
-    let room = 0;
-    if (head <= own.byteLength) {
-      for (let i = 0; i < values.length; i++) {
-        const [at, value, buffer] = [i * WASM_SLOT_BYTES, values[i], buffers[i]];
-        if (typeof value === 'bigint') own.setBigInt64(at, value, true);
-        else own.setFloat64(at, value, true);
-        if (buffer)
-          own.setUint32(
-            at + 8,
-            buffer.bytes.byteOffset + offsets[i] * sizeOf(artifact.params[i].type as 'i8'),
-            true,
-          );
-      }
-      room = entry(own.byteOffset, 0) >>> 0;
-    }
-    if (head + room > own.byteLength) {
-      const { buffer, byteOffset, length } = this.enlarge(own, head + room);
-      this.own = new DataView(buffer, byteOffset, length);
-      return this.start(program, dispatch, fail);
-    }
-    return {
-      run: wasmBoxes(entry, heap.memory, own.byteOffset, own.byteOffset + head, fail),
-      share: (count) => {
-        if (!this.workers || this.workers.length < count * room)
-          this.workers = this.enlarge(this.workers, count * room);
-        return { values: own.byteOffset, scratch: this.workers.byteOffset, room };
-      },
+    const { heap, workspaces } = this;
+    const space = workspaces.pop() ?? new Workspace(heap);
+    const end = (): void => {
+      if (workspaces.length < SPARE_WORKSPACES) workspaces.push(space);
+      else space.release();
     };
+    try {
+      const place = space.fill(program.artifact, program.entry, dispatch);
+      const run = wasmBoxes(program.entry, heap.memory, place, fail);
+      return { run, share: (count) => space.share(count), end };
+    } catch (error) {
+      end();
+      throw error;
+    }
   }
 }
 

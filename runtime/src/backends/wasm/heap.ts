@@ -12,7 +12,10 @@ const SMALL_ZONE_BYTES = 4 << 20;
 
 function take(free: Ranges, bytes: number): number | undefined {
   const least = bytes > SMALL_ZONE_BYTES / 16 ? SMALL_ZONE_BYTES : 0;
-  const part = free.parts.find(({ begin, end }) => end - Math.max(begin, least) >= aligned(bytes));
+  const part = free.find(
+    { begin: least, end: Infinity },
+    ({ begin, end }) => end - Math.max(begin, least) >= aligned(bytes),
+  );
   const begin = part && Math.max(part.begin, least);
   if (begin) free.remove({ begin, end: begin + aligned(bytes) });
   return begin;
@@ -35,9 +38,19 @@ export class Heap {
     }));
   }
 
+  /** A new object for the whole memory, which no other array has. Growing gives one, even by nothing. */
+  bufferOfItsOwn(): ArrayBufferLike {
+    const { memory } = this;
+    memory.grow(0);
+    const { buffer } = memory;
+    memory.grow(0);
+    return buffer;
+  }
+
   hasRoom(sizes: number[]): boolean {
-    const free = new Ranges(this.free.parts);
-    return sizes.every((bytes) => take(free, bytes));
+    const places = sizes.map((length) => ({ byteOffset: take(this.free, length)!, length }));
+    for (const place of places) if (place.byteOffset) this.release(place);
+    return places.every(({ byteOffset }) => byteOffset);
   }
 
   allocate(bytes: number): Uint8Array {

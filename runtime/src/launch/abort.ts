@@ -1,0 +1,48 @@
+// A launch's `signal`.
+import { abortFailure, type SuperstepError } from '../errors';
+
+/** One listener serves all the launches of a signal, or Node would warn of a leak. */
+const watching = new WeakMap<AbortSignal, Set<() => void>>();
+
+function watchersOf(signal: AbortSignal): Set<() => void> {
+  if (!watching.has(signal)) {
+    const all = new Set<() => void>();
+    watching.set(signal, all);
+    signal.addEventListener('abort', () => all.forEach((watcher) => watcher()));
+  }
+  return watching.get(signal)!;
+}
+
+export class AbortWatch {
+  /** Present once the signal has aborted. */
+  failure?: SuperstepError;
+  /** Ends what is running. */
+  stop?: (failure: SuperstepError) => void;
+  private abort!: () => void;
+  private readonly aborted = new Promise<never>((_, reject) => {
+    this.abort = (): void => {
+      reject((this.failure = abortFailure(this.signal.reason)));
+      this.stop?.(this.failure);
+    };
+  });
+
+  constructor(private readonly signal: AbortSignal) {
+    this.aborted.catch(() => {});
+    if (signal.aborted) this.abort();
+    else watchersOf(signal).add(this.abort);
+  }
+
+  check(): void {
+    if (this.failure) throw this.failure;
+  }
+
+  /** Waits for work, but no longer than until the abort. */
+  during<Result>(work: Result | Promise<Result>): Promise<Result> {
+    return Promise.race([this.aborted, work]);
+  }
+
+  /** A later abort comes too late. */
+  end(): void {
+    watching.get(this.signal)?.delete(this.abort);
+  }
+}
