@@ -53,7 +53,7 @@ export class Segments<Value> {
     const first = this.find(begin);
     let last = first;
     while (all[last]?.begin < end) last++;
-    const parts = value === undefined ? [] : [{ begin, end, value }];
+    const parts: Segment<Value>[] = value === undefined ? [] : [{ begin, end, value }];
     if (last > first && all[first].begin < begin) parts.unshift({ ...all[first], end: begin });
     if (last > first && all[last - 1].end > end) parts.push({ ...all[last - 1], begin: end });
     all.splice(first, last - first, ...parts);
