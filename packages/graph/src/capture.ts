@@ -215,6 +215,8 @@ function readLaunch(kernel: unknown, shape: unknown, args: unknown[]): Recorded 
   const [artifact, inputs] = resolve(kernel, args);
   if ((shape as LaunchOptions)?.tape)
     throw invalidArgument('A launch cannot be both captured and on a tape.');
+  if ((shape as LaunchOptions)?.signal)
+    throw invalidArgument('A captured launch cannot take a signal.');
   if (artifact.log)
     throw invalidArgument(`${artifact.name} uses the console, so it cannot be captured.`);
   const call = forGraph.readCall(artifact, shape, args, inputs);

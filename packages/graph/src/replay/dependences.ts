@@ -42,16 +42,15 @@ const inWords = (access: Access): Access => ({
 function conflictsOf(accesses: Access[], uses: MemoryMap<Uses>): Set<number> | undefined {
   const earlier = new Set<number>();
   let met = 0;
-  for (const access of accesses) {
-    for (const { value } of uses.of(access.memory).within(access, MOST_MET + 1)) {
-      if (++met > MOST_MET) return undefined;
-      if (value.writer !== undefined) earlier.add(value.writer);
-      for (let one = access.writes && value.readers; one; one = one.earlier) {
-        if (++met > MOST_MET) return undefined;
-        earlier.add(one.by);
-      }
-    }
-  }
+  const isTooMany = ({ writer, readers }: Uses, writes: boolean): boolean => {
+    if (writer !== undefined) earlier.add(writer);
+    for (let one = writes && readers; one && ++met <= MOST_MET; one = one.earlier)
+      earlier.add(one.by);
+    return ++met > MOST_MET;
+  };
+  for (const access of accesses)
+    if (uses.of(access.memory).find(access, ({ value }) => isTooMany(value, access.writes)))
+      return undefined;
   return earlier;
 }
 
