@@ -32,6 +32,16 @@ testWith('nvrtc').each(filesWithKernels)('NVRTC compiles %s', (filename) => {
   });
 });
 
+// NVRTC 13 starts at sm_75, so the branch for sm_50 is chosen by hand.
+testWith('nvrtc')('a GPU with no instruction for it adds doubles by compare-and-swap', () => {
+  const source = `import { atomic } from 'superstep';
+    /* @kernel */
+    export function add(x: Float64Array) { x[1] = atomic.add(x, 0, 0.1); atomic.sub(x, 2, 0.1); }`;
+  const { code } = emit(source, 'cuda');
+  const old = `#define atomicAdd absent\n${code.replaceAll('__CUDA_ARCH__', '500')}`;
+  expect(compile(old)).toMatchObject({ stderr: '', stdout: 'ELF\n' });
+});
+
 testWith('nvrtc')("NVRTC's log reaches the error", () => {
   expect(compile('__global__ void k() { nowhere = 1; }').stderr).toMatch(
     /could not compile[^]*"nowhere" is undefined/,

@@ -37,3 +37,28 @@ for (const backend of ['webgpu', 'cuda']) {
     expect(run('loss', backend)).toMatchObject(passes),
   );
 }
+
+for (const backend of ['cuda', 'vulkan', 'opencl']) {
+  testWith(backend)(`a worker's end frees all that it held of ${backend}, however it ends`, () =>
+    expect(run('ended', backend)).toMatchObject({ status: 0, stderr: '' }),
+  );
+  testWith(backend)(`signals reach the app's listeners after ${backend} has compiled`, () =>
+    expect(run('listeners', backend)).toMatchObject(passes),
+  );
+}
+
+testWith('nvrtc')('NVRTC swallows no signal', () =>
+  expect(run('nvrtc', 'native')).toMatchObject({ signal: 'SIGTERM', stdout: '', stderr: '' }),
+);
+
+testWith('nvrtc')('an exit during a compilation runs the listeners, and keeps its code', () =>
+  expect(run('exit', 'native')).toMatchObject({ status: 7, stdout: 'saved 7' }),
+);
+
+testWith('vulkan')('thousands of Vectors share a few allocations on Vulkan', () =>
+  expect(run('many', 'vulkan')).toMatchObject({ status: 0, stderr: '' }),
+);
+
+testWith('vulkan')("host memory takes what Vulkan's local heap cannot", () =>
+  expect(run('overflow', 'vulkan')).toMatchObject(passes),
+);

@@ -118,6 +118,18 @@ const PRELUDE = {
   }
   return peers;
 }`,
+  ss_atomic_add: `${INLINE}double ss_atomic_add(double* at, double value) {
+#if __CUDA_ARCH__ >= 600
+  return atomicAdd(at, value);
+#else
+  unsigned long long seen = __double_as_longlong(*at), expected;
+  do {
+    expected = seen;
+    seen = atomicCAS((unsigned long long*)at, expected, __double_as_longlong(__longlong_as_double(expected) + value));
+  } while (seen != expected);
+  return __longlong_as_double(seen);
+#endif
+}`,
   ss_min: extreme('min'),
   ss_max: extreme('max'),
   ...PACKET_PRELUDE,
@@ -157,7 +169,7 @@ function atomic(printer: Printer, { op, array, index, args, result }: Atomic): s
       : narrow
         ? call(`ss_swap_${narrow}`, atom(address), ...operands).text
         : call(
-            `atomic${ATOMICS[op]}`,
+            op === 'add' && held === 'f64' ? 'ss_atomic_add' : `atomic${ATOMICS[op]}`,
             atom(`(${type}*)${address}`),
             ...operands.map((operand) => prefix(`(${type})`, operand)),
           ).text;

@@ -1,12 +1,14 @@
 import type { Artifact, Size3 } from '../../artifact';
 import type { Adapter } from '../../backend';
 import { messageOf } from '../../errors';
+import { doubleSlowdowns } from '../cards';
 import { fromCString, hex, offThread, outWord } from '../ffi';
 import { binariesFor } from './binaries';
 import { ATTRIBUTES, check, cuda, produce } from './bindings';
 import { CudaDriver } from './driver';
 import { Nvrtc } from './nvrtc';
 import { entryFor, type CudaDevice } from './programs';
+import { Teardown } from '../teardown';
 import { awaiting, blocking, opening, type Work } from '../work';
 
 const ASKING = 'asking about a device';
@@ -52,7 +54,16 @@ function adapterFor(ordinal: number): Adapter {
   const uuid = new Uint8Array(16);
   check(api.cuDeviceGetUuid(uuid, handle), ASKING);
   const version = produce(api.cuDriverGetVersion, ASKING);
-  const described: CudaDevice = { name: fromCString(name), version, architecture, compiler };
+  const watchdog = attribute(ATTRIBUTES.kernelExecTimeout) !== 0;
+  const doubleSlowdown = attribute(ATTRIBUTES.singleToDoubleRatio);
+  doubleSlowdowns.set(hex(uuid), doubleSlowdown);
+  const described: CudaDevice = {
+    name: fromCString(name),
+    version,
+    architecture,
+    watchdog,
+    compiler,
+  };
   const stored = new WeakSet<Artifact>();
   return {
     card: hex(uuid),
@@ -74,6 +85,8 @@ function adapterFor(ordinal: number): Adapter {
       arrayBytes: memory,
       arrays: Infinity,
     },
+    doubleSlowdown,
+    watchdog,
     hasBinary: (artifact) => binariesFor(artifact, architecture).length > 0,
     whyNoCompiler(wanted) {
       if (
@@ -86,8 +99,12 @@ function adapterFor(ordinal: number): Adapter {
     ...opening(function* () {
       const context = outWord();
       check(yield* offThread(api.cuDevicePrimaryCtxRetain, context, handle), 'creating a context');
+      // All threads share the context, so each thing in it must be freed by itself.
+      const teardown = new Teardown();
+      teardown.prepare(api.cuCtxSetCurrent, context[0]);
+      teardown.add(api.cuDevicePrimaryCtxRelease_v2, handle);
       const hasPools = attribute(ATTRIBUTES.memoryPoolsSupported) === 1;
-      return new CudaDriver(described, Number(context[0]), hasPools);
+      return new CudaDriver(described, Number(context[0]), hasPools, teardown);
     }),
   };
 }

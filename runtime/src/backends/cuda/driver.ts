@@ -1,7 +1,8 @@
 import type { Command, Driver, ProgramSpec, Recording } from '../../backend';
 import type { SuperstepError } from '../../errors';
 import { PinnedMemory } from '../staging';
-import { check, enter, HOST_PORTABLE, produce } from './bindings';
+import type { Teardown } from '../teardown';
+import { check, cuda, enter, HOST_PORTABLE, produce } from './bindings';
 import { Events } from './events';
 import { recordGraph } from './graphs';
 import { Programs, type CudaDevice, type Program } from './programs';
@@ -19,21 +20,33 @@ export class CudaDriver implements Driver<number, Program> {
   private readonly allocator?: number;
 
   constructor(
-    device: CudaDevice,
+    readonly device: CudaDevice,
     readonly context: number,
     hasPools: boolean,
+    readonly teardown: Teardown,
   ) {
-    this.events = new Events(context);
-    this.programs = new Programs(device, context);
-    if (hasPools) this.allocator = createStream(context);
+    this.events = new Events(context, teardown);
+    this.programs = new Programs(device, context, teardown);
+    if (hasPools) {
+      this.allocator = this.createStream();
+      teardown.add(cuda().cuStreamSynchronize, this.allocator);
+    }
     this.pinned = new PinnedMemory(
       (bytes) => {
         const doing = `pinning ${bytes} bytes`;
         const address = produce(enter(context).cuMemHostAlloc, doing, bytes, HOST_PORTABLE);
+        teardown.add(cuda().cuMemFreeHost, address);
         return [address, address];
       },
-      (address) => enter(context).cuMemFreeHost(address),
+      (address) => teardown.run(enter(context).cuMemFreeHost, address),
     );
+  }
+
+  createStream(): number {
+    const stream = createStream(this.context);
+    this.teardown.prepare(cuda().cuStreamSynchronize, stream);
+    this.teardown.add(cuda().cuStreamDestroy_v2, stream);
+    return stream;
   }
 
   createQueue(): CudaQueue {
@@ -44,8 +57,13 @@ export class CudaDriver implements Driver<number, Program> {
   allocate(bytes: number): number {
     const api = enter(this.context);
     const doing = `allocating ${bytes} bytes`;
-    if (!this.allocator) return produce(api.cuMemAlloc_v2, doing, bytes);
+    if (!this.allocator) {
+      const address = produce(api.cuMemAlloc_v2, doing, bytes);
+      this.teardown.add(api.cuMemFree_v2, address);
+      return address;
+    }
     const address = produce(api.cuMemAllocAsync, doing, bytes, this.allocator);
+    this.teardown.add(api.cuMemFreeAsync, address, this.allocator);
     check(api.cuStreamSynchronize(this.allocator), doing);
     return address;
   }
@@ -53,8 +71,8 @@ export class CudaDriver implements Driver<number, Program> {
   /** It fails only on a lost device, which the next fence reports. */
   free(address: number): void {
     const api = enter(this.context);
-    if (!this.allocator) return void api.cuMemFree_v2(address);
-    api.cuMemFreeAsync(address, this.allocator);
+    if (!this.allocator) return void this.teardown.run(api.cuMemFree_v2, address);
+    this.teardown.run(api.cuMemFreeAsync, address, this.allocator);
     // Only this gives the memory back to other processes.
     api.cuStreamSynchronize(this.allocator);
   }
@@ -77,7 +95,7 @@ export class CudaDriver implements Driver<number, Program> {
   }
 
   record(commands: Command<number, Program>[]): Recording {
-    return recordGraph(this.context, commands);
+    return recordGraph(this, commands);
   }
 
   release(program: Program): void {

@@ -1,5 +1,6 @@
 // One context's events, which are reused, and the clock that timed ones are read against.
 import type { Signal } from '../staging';
+import type { Teardown } from '../teardown';
 import { check, enter, ERROR_NOT_READY, EVENT_DISABLE_TIMING, produce } from './bindings';
 
 const RUNNING = 'running earlier work';
@@ -40,13 +41,21 @@ export class Events {
   readonly spare: number[][] = [[], []];
   private origin?: { event: Event; time: number };
 
-  constructor(readonly context: number) {}
+  constructor(
+    readonly context: number,
+    private readonly teardown: Teardown,
+  ) {}
+
+  private create(timed: boolean): number {
+    const api = enter(this.context);
+    const handle = produce(api.cuEventCreate, RUNNING, timed ? 0 : EVENT_DISABLE_TIMING);
+    this.teardown.add(api.cuEventDestroy_v2, handle);
+    return handle;
+  }
 
   record(stream: number, timed: boolean): Event {
     const api = enter(this.context);
-    const handle =
-      this.spare[Number(timed)].pop() ??
-      produce(api.cuEventCreate, RUNNING, timed ? 0 : EVENT_DISABLE_TIMING);
+    const handle = this.spare[Number(timed)].pop() ?? this.create(timed);
     check(api.cuEventRecord(handle, stream), RUNNING);
     return new Event(this, handle, timed);
   }

@@ -2,6 +2,7 @@
 import type { Command, Recording } from '../../backend';
 import { ArgumentBlock } from '../scalars';
 import { check, enter, produce } from './bindings';
+import type { CudaDriver } from './driver';
 import type { Program } from './programs';
 import { writeArguments, type CudaQueue } from './queue';
 
@@ -21,7 +22,10 @@ function describe({ program, dispatch }: Command<number, Program>): Int32Array {
   return node.words;
 }
 
-export function recordGraph(context: number, commands: Command<number, Program>[]): Recording {
+export function recordGraph(
+  { context, teardown }: CudaDriver,
+  commands: Command<number, Program>[],
+): Recording {
   const api = enter(context);
   const graph = produce(api.cuGraphCreate, DOING, 0);
   let executable: number;
@@ -33,6 +37,7 @@ export function recordGraph(context: number, commands: Command<number, Program>[
       nodes.push(BigInt(produce(api.cuGraphAddKernelNode, DOING, ...args)));
     }
     executable = produce(api.cuGraphInstantiateWithFlags, DOING, graph, 0);
+    teardown.add(api.cuGraphExecDestroy, executable);
   } finally {
     api.cuGraphDestroy(graph);
   }
@@ -42,6 +47,6 @@ export function recordGraph(context: number, commands: Command<number, Program>[
       while (times-- > 0)
         check(enter(context).cuGraphLaunch(executable, handle), 'launching a graph');
     },
-    release: () => void enter(context).cuGraphExecDestroy(executable),
+    release: () => void teardown.run(enter(context).cuGraphExecDestroy, executable),
   };
 }

@@ -7,12 +7,13 @@ import {
   bind,
   cStringArray,
   fromCString,
-  koffi,
   loadLibrary,
   outWord,
   runCompiler,
   type Native,
 } from '../ffi';
+import { denySignals } from '../signals';
+import { keepLoaded } from '../system';
 import type { Work } from '../work';
 
 const SIGNATURES = {
@@ -58,22 +59,22 @@ function candidates(newestMajor: number): string[] {
     });
 }
 
-/** koffi unloads a library that is collected. */
-const kept: unknown[] = [];
-
 /** On Windows NVRTC asks for its built-ins by name, and their folder may not be on the path. */
 function loadBuiltIns(path: string): void {
-  if (process.platform !== 'win32' || !isAbsolute(path)) return;
+  if (!isAbsolute(path)) return;
   for (const file of readdirSync(dirname(path)))
-    if (/^nvrtc-builtins64_\d+\.dll$/.test(file)) kept.push(koffi.load(join(dirname(path), file)));
+    if (/^nvrtc-builtins64_\d+\.dll$/.test(file)) keepLoaded(join(dirname(path), file));
 }
+
+const onLoad = (path: string, handle: bigint): void =>
+  process.platform === 'win32' ? loadBuiltIns(path) : denySignals(handle);
 
 export class Nvrtc {
   private readonly api: Record<keyof typeof SIGNATURES, Native>;
 
   /** Throws, with advice, if the library is not installed. */
   constructor(newestMajor = Infinity) {
-    this.api = bind(loadLibrary(candidates(newestMajor), ADVICE, loadBuiltIns), SIGNATURES);
+    this.api = bind(loadLibrary(candidates(newestMajor), ADVICE, onLoad), SIGNATURES);
   }
 
   /** Compute capabilities, such as 90 for 9.0, in ascending order. */

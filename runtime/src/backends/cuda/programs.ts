@@ -6,6 +6,7 @@ import { messageOf, SuperstepError } from '../../errors';
 import { koffi } from '../ffi';
 import { Modules, type Held } from '../modules';
 import { ArgumentBlock } from '../scalars';
+import type { Teardown } from '../teardown';
 import { chooseBinary, dynamicSharedBytes } from './binaries';
 import {
   check,
@@ -23,6 +24,7 @@ export interface CudaDevice {
   /** The driver's. */
   version: number;
   architecture: number;
+  watchdog: boolean;
   /** Gives the compiler, or why there is none. */
   compiler(): Nvrtc | string;
 }
@@ -49,13 +51,16 @@ export class Programs {
   constructor(
     private readonly device: CudaDevice,
     private readonly context: number,
+    private readonly teardown: Teardown,
   ) {
-    this.modules = new Modules((module) => enter(context).cuModuleUnload(module));
+    this.modules = new Modules((module) => teardown.run(enter(context).cuModuleUnload, module));
   }
 
   private load(image: Uint8Array, name: string): number {
-    enter(this.context);
-    return loadModule(image, name);
+    const api = enter(this.context);
+    const module = loadModule(image, name);
+    this.teardown.add(api.cuModuleUnload, module);
+    return module;
   }
 
   /** Lays the arguments out in slots of 8 bytes, with the geometry last, and then the table. */

@@ -3,7 +3,7 @@ import { writeGeometry, type Dispatch, type Mark, type Queue } from '../../backe
 import { sizeOf } from '../../memory/elements';
 import { koffi } from '../ffi';
 import { StagedQueue, type Transfer } from '../staging';
-import { check, enter, produce, STREAM_NON_BLOCKING } from './bindings';
+import { check, cuda, enter, produce, STREAM_NON_BLOCKING } from './bindings';
 import type { CudaDriver } from './driver';
 import type { Event } from './events';
 import type { Program } from './programs';
@@ -42,7 +42,7 @@ export class CudaQueue extends StagedQueue<number, number> implements Queue<numb
   constructor(private readonly driver: CudaDriver) {
     super(driver);
     this.context = driver.context;
-    this.handle = createStream(this.context);
+    this.handle = driver.createStream();
   }
 
   mark(timed: boolean): Event {
@@ -83,12 +83,14 @@ export class CudaQueue extends StagedQueue<number, number> implements Queue<numb
       (busy && handle === this.handle) || enter(this.context).cuStreamQuery(handle) === 0;
     if (!this.driver.queues.every(isIdle)) return undefined;
     const address = Number(koffi.address(memory));
-    const status = enter(this.context).cuMemHostRegister_v2(address, memory.length, 0);
-    return status === 0 ? address : undefined;
+    const api = enter(this.context);
+    if (api.cuMemHostRegister_v2(address, memory.length, 0) !== 0) return undefined;
+    this.driver.teardown.add(api.cuMemHostUnregister, address);
+    return address;
   }
 
   protected override unpin(address: number): void {
-    enter(this.context).cuMemHostUnregister(address);
+    this.driver.teardown.run(enter(this.context).cuMemHostUnregister, address);
   }
 
   dispatch(program: Program, dispatch: Dispatch<number>): void {
@@ -111,6 +113,13 @@ export class CudaQueue extends StagedQueue<number, number> implements Queue<numb
     );
     if (status !== 0) check(status, `launching ${spec.artifact.name}`);
     if (++this.launches % LAUNCHES_PER_MARK === 0) this.marks.push(this.mark(false));
+  }
+
+  /** On Windows the driver gathers commands until it is asked about them, and the watchdog times them as one. */
+  override fence(): Promise<void> {
+    const done = super.fence();
+    if (this.driver.device.watchdog) cuda().cuStreamQuery(this.handle);
+    return done;
   }
 
   congested(): boolean {

@@ -1,6 +1,7 @@
 import type { Feature, Size3 } from '../../artifact';
 import type { Adapter } from '../../backend';
 import { environment } from '../../config';
+import { doubleSlowdowns } from '../cards';
 import { hex, offThread, setVariable, type Native } from '../ffi';
 import {
   check,
@@ -13,8 +14,10 @@ import {
   infoText,
   INSTALL_ADVICE,
   opencl,
+  PLATFORM_NAME,
   PLATFORM_VERSION,
 } from './bindings';
+import { clockOf } from './clock';
 import { OpenClDriver } from './driver';
 import { avoidPoclLoops } from './pocl';
 import { binariesFor, NO_COMPILER } from './programs';
@@ -32,7 +35,12 @@ function* handles(fn: Native, ...args: unknown[]): Work<number[]> {
   return status === 0 ? [...found.subarray(0, count[0])].map(Number) : [];
 }
 
-function adapterFor(id: string, handle: number, platform: string): Adapter | undefined {
+interface Platform {
+  name: string;
+  version: string;
+}
+
+function adapterFor(id: string, handle: number, platform: Platform): Adapter | undefined {
   const api = opencl();
   const numbers = (query: number): number[] =>
     [...new BigUint64Array(info(api.clGetDeviceInfo, handle, query).buffer)].map(Number);
@@ -56,11 +64,12 @@ function adapterFor(id: string, handle: number, platform: string): Adapter | und
   const name = infoText(api.clGetDeviceInfo, handle, DEVICE.name);
   const hasCompiler = number(DEVICE.compilerAvailable) !== 0;
   const kind = onCpu ? 'software' : number(DEVICE.hostUnifiedMemory) ? 'integrated' : 'discrete';
-  const version = `${platform} ${infoText(api.clGetDeviceInfo, handle, DEVICE.driverVersion)}`;
+  const version = `${platform.version} ${infoText(api.clGetDeviceInfo, handle, DEVICE.driverVersion)}`;
+  const card = extensions.includes('cl_khr_device_uuid')
+    ? hex(info(api.clGetDeviceInfo, handle, DEVICE.uuid).subarray(0, 16))
+    : undefined;
   return {
-    card: extensions.includes('cl_khr_device_uuid')
-      ? hex(info(api.clGetDeviceInfo, handle, DEVICE.uuid).subarray(0, 16))
-      : undefined,
+    card,
     device: {
       id,
       backend: 'opencl',
@@ -78,6 +87,12 @@ function adapterFor(id: string, handle: number, platform: string): Adapter | und
       arrayBytes: number(DEVICE.maxMemAllocSize),
       arrays: Infinity,
     },
+    get doubleSlowdown() {
+      return doubleSlowdowns.get(card);
+    },
+    watchdog: extensions.includes('cl_nv_device_attribute_query')
+      ? number(DEVICE.kernelExecTimeoutNv) !== 0
+      : !onCpu,
     hasBinary: (artifact) => binariesFor(artifact, name).length > 0,
     whyNoCompiler: () => (hasCompiler ? undefined : NO_COMPILER),
     ...opening(function* () {
@@ -99,7 +114,15 @@ function adapterFor(id: string, handle: number, platform: string): Adapter | und
       ];
       const hasOwnMemory = kind === 'discrete';
       return new OpenClDriver(
-        { handle, name, version, hasCompiler, hasOwnMemory, buildFlags },
+        {
+          handle,
+          name,
+          version,
+          hasCompiler,
+          hasOwnMemory,
+          buildFlags,
+          clock: clockOf(platform.name),
+        },
         context,
       );
     }),
@@ -117,11 +140,12 @@ function* search(): Work<Adapter[]> {
   for (const [p, platform] of platforms.entries()) {
     try {
       const version = infoText(api.clGetPlatformInfo, platform, PLATFORM_VERSION);
+      const name = infoText(api.clGetPlatformInfo, platform, PLATFORM_NAME);
       avoidPoclLoops(version);
       const found = yield* handles(api.clGetDeviceIDs, platform, DEVICE_TYPE_ALL);
       for (const [d, device] of found.entries()) {
         try {
-          const adapter = adapterFor(`opencl:${p}.${d}`, device, version);
+          const adapter = adapterFor(`opencl:${p}.${d}`, device, { name, version });
           if (adapter) adapters.push(adapter);
         } catch (error) {
           failure = error;

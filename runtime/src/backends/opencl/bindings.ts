@@ -9,7 +9,9 @@ const SIGNATURES = {
   clGetDeviceIDs: 'hqupp',
   clGetDeviceInfo: 'huzpp',
   clCreateContext: 'huphhp:h',
+  clReleaseContext: 'h',
   clCreateCommandQueue: 'hhqp:h',
+  clReleaseCommandQueue: 'h',
   clCreateBuffer: 'hqzhp:h',
   clReleaseMemObject: 'h',
   clEnqueueFillBuffer: 'hhpzzzuhh',
@@ -43,6 +45,7 @@ const SIGNATURES = {
 export const PROGRAM_BINARY_SIZES = 0x1165;
 export const PROGRAM_BINARIES = 0x1166;
 export const PLATFORM_VERSION = 0x0901;
+export const PLATFORM_NAME = 0x0902;
 export const DEVICE = {
   type: 0x1000,
   maxWorkGroupSize: 0x1004,
@@ -59,6 +62,7 @@ export const DEVICE = {
   extensions: 0x1030,
   hostUnifiedMemory: 0x1035,
   uuid: 0x106a,
+  kernelExecTimeoutNv: 0x4005,
 };
 export const DEVICE_TYPE_CPU = 1 << 1;
 export const DEVICE_TYPE_ALL = 0xffffffff;

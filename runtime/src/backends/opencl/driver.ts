@@ -1,6 +1,7 @@
 import type { Driver, ProgramSpec } from '../../backend';
 import type { SuperstepError } from '../../errors';
 import { PinnedMemory } from '../staging';
+import { Teardown } from '../teardown';
 import {
   check,
   create,
@@ -17,6 +18,7 @@ export class OpenClDriver implements Driver<number, Program> {
   lost?: SuperstepError;
   readonly programs: Programs;
   readonly pinned: PinnedMemory<Mapped>;
+  readonly teardown = new Teardown();
   private readonly api = opencl();
   /** For mapping and first touches, which must never wait behind a kernel. */
   private readonly service: number;
@@ -25,20 +27,45 @@ export class OpenClDriver implements Driver<number, Program> {
     readonly device: OpenClDevice,
     readonly context: number,
   ) {
-    const { api } = this;
-    this.programs = new Programs(device, context);
-    this.service = create(api.clCreateCommandQueue, 'creating a queue', context, device.handle, 0);
+    const { api, teardown } = this;
+    teardown.add(api.clReleaseContext, context);
+    this.programs = new Programs(device, context, teardown);
+    this.service = this.commandQueue(0);
+    teardown.add(api.clFinish, this.service);
     this.pinned = new PinnedMemory<Mapped>(
       (bytes) => {
         const mapped = this.map(bytes);
+        teardown.add(
+          api.clEnqueueUnmapMemObject,
+          this.service,
+          mapped.buffer,
+          mapped.address,
+          0,
+          0,
+          0,
+        );
         return [mapped, mapped.address];
       },
       ({ buffer, address }) => {
-        api.clEnqueueUnmapMemObject(this.service, buffer, address, 0, 0, 0);
+        teardown.run(api.clEnqueueUnmapMemObject, this.service, buffer, address, 0, 0, 0);
         api.clFlush(this.service);
         this.free(buffer);
       },
     );
+  }
+
+  commandQueue(properties: number): number {
+    const { api, context, device, teardown } = this;
+    const queue = create(
+      api.clCreateCommandQueue,
+      'creating a queue',
+      context,
+      device.handle,
+      properties,
+    );
+    teardown.prepare(api.clFinish, queue);
+    teardown.add(api.clReleaseCommandQueue, queue);
+    return queue;
   }
 
   private withBuffer<Result>(
@@ -48,6 +75,7 @@ export class OpenClDriver implements Driver<number, Program> {
     use: (buffer: number) => Result,
   ): Result {
     const buffer = create(this.api.clCreateBuffer, doing, this.context, flags, bytes, 0);
+    this.teardown.add(this.api.clReleaseMemObject, buffer);
     try {
       return use(buffer);
     } catch (error) {
@@ -81,7 +109,7 @@ export class OpenClDriver implements Driver<number, Program> {
   }
 
   free(buffer: number): void {
-    this.api.clReleaseMemObject(buffer);
+    this.teardown.run(this.api.clReleaseMemObject, buffer);
   }
 
   allocatePinned(bytes: number): ArrayBuffer {
@@ -97,7 +125,7 @@ export class OpenClDriver implements Driver<number, Program> {
   }
 
   release({ kernel, release }: Program): void {
-    this.api.clReleaseKernel(kernel);
+    this.teardown.run(this.api.clReleaseKernel, kernel);
     release();
   }
 }

@@ -7,6 +7,7 @@ import { messageOf, SuperstepError } from '../../errors';
 import { checkSignature } from '../external';
 import { cStringArray, koffi, outWord, runCompiler } from '../ffi';
 import { Modules } from '../modules';
+import type { Teardown } from '../teardown';
 import {
   check,
   create,
@@ -30,6 +31,8 @@ export interface OpenClDevice {
   hasCompiler: boolean;
   hasOwnMemory: boolean;
   buildFlags: string[];
+  /** Turns an event's time into ms. */
+  clock(ticks: bigint): number;
 }
 
 export interface Program {
@@ -51,12 +54,17 @@ const failed = (message: string): SuperstepError => new SuperstepError('compile-
 
 export class Programs {
   private readonly api = opencl();
-  private readonly modules = new Modules<number>(this.api.clReleaseProgram);
+  private readonly modules = new Modules<number>((program) => this.release(program));
 
   constructor(
     private readonly device: OpenClDevice,
     private readonly context: number,
+    private readonly teardown: Teardown,
   ) {}
+
+  private release(program: number): void {
+    this.teardown.run(this.api.clReleaseProgram, program);
+  }
 
   private get devices(): BigUint64Array {
     return BigUint64Array.of(BigInt(this.device.handle));
@@ -64,11 +72,12 @@ export class Programs {
 
   private *build(program: number, name: string, flags: string[]): Work<number> {
     const { api, device } = this;
+    this.teardown.add(api.clReleaseProgram, program);
     const options = [...device.buildFlags, ...flags].join(' ');
     const status = yield* runCompiler(api.clBuildProgram, program, 1, this.devices, options, 0, 0);
     if (status === 0) return program;
     const log = infoText(api.clGetProgramBuildInfo, program, device.handle, PROGRAM_BUILD_LOG);
-    api.clReleaseProgram(program);
+    this.release(program);
     throw failed(`The OpenCL driver could not compile ${name} (${status}).\n${log}`);
   }
 
@@ -106,7 +115,7 @@ export class Programs {
   *binaryOf(source: string, name: string, flags: string[]): Work<Uint8Array> {
     const program = yield* this.fromSource(source, name, flags);
     const bytes = yield* this.binaryIn(program);
-    this.api.clReleaseProgram(program);
+    this.release(program);
     if (bytes.length === 0) throw failed(`The OpenCL driver gives no binary for ${name}.`);
     return bytes;
   }
@@ -131,6 +140,7 @@ export class Programs {
     const kernel = this.api.clCreateKernel(program, entry, status);
     if (status[0] === INVALID_KERNEL_NAME) throw failed(absent);
     check(status[0], `loading ${entry}`);
+    this.teardown.add(this.api.clReleaseKernel, kernel);
     return kernel;
   }
 
@@ -142,7 +152,8 @@ export class Programs {
       return this.fromBinary(Buffer.from(binary.data, 'base64'), artifact.name);
     };
     return this.modules.use(binary.data, spec, load, ({ module, release }) => {
-      if (binary.stamp) this.api.clReleaseKernel(this.kernelIn(module, binary.stamp, stale));
+      if (binary.stamp)
+        this.teardown.run(this.api.clReleaseKernel, this.kernelIn(module, binary.stamp, stale));
       const entry = binary.entries?.[variant.entry] ?? variant.entry;
       return { spec, kernel: this.kernelIn(module, entry, stale), release };
     });

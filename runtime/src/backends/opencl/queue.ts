@@ -7,7 +7,6 @@ import { ArgumentBlock } from '../scalars';
 import { StagedQueue, type Signal, type Transfer } from '../staging';
 import {
   check,
-  create,
   EVENT_COMMAND_EXECUTION_STATUS,
   INVALID_WORK_GROUP_SIZE,
   opencl,
@@ -27,8 +26,8 @@ const RUNNING = 'running earlier work';
 /** Some drivers block when too many launches are waiting. */
 const MAX_UNFENCED = 512;
 
-/** Times are counted from the first, since a double cannot hold nanoseconds since 1970. */
-const origins = new WeakMap<OpenClDriver, bigint>();
+/** It is never freed, in case a driver reads a pattern only when it fills. */
+const ZEROS = new Uint8Array(new ArrayBuffer(16));
 
 class Marker implements Signal {
   readonly event = outWord();
@@ -40,6 +39,7 @@ class Marker implements Signal {
     queue: number,
   ) {
     check(this.api.clEnqueueMarkerWithWaitList(queue, 0, 0, this.event), RUNNING);
+    driver.teardown.add(this.api.clReleaseEvent, this.event[0]);
     check(this.api.clFlush(queue), RUNNING);
   }
 
@@ -59,12 +59,11 @@ class Marker implements Signal {
     const { api, driver, event } = this;
     const end = outWord();
     check(api.clGetEventProfilingInfo(event[0], PROFILING_COMMAND_END, 8, end, null), RUNNING);
-    if (!origins.has(driver)) origins.set(driver, end[0]);
-    return Number(end[0] - origins.get(driver)!) / 1e6;
+    return driver.device.clock(end[0]);
   }
 
   release(): void {
-    this.api.clReleaseEvent(this.event[0]);
+    this.driver.teardown.run(this.api.clReleaseEvent, this.event[0]);
   }
 }
 
@@ -79,8 +78,7 @@ export class OpenClQueue extends StagedQueue<number, Mapped> implements Queue<nu
 
   constructor(private readonly driver: OpenClDriver) {
     super(driver);
-    const args = [driver.context, driver.device.handle, QUEUE_PROFILING_ENABLE];
-    this.queue = create(this.api.clCreateCommandQueue, 'creating a queue', ...args);
+    this.queue = driver.commandQueue(QUEUE_PROFILING_ENABLE);
   }
 
   mark(): Marker {
@@ -93,8 +91,7 @@ export class OpenClQueue extends StagedQueue<number, Mapped> implements Queue<nu
   }
 
   clear(buffer: number, bytes: number): void {
-    const zeros = new Uint8Array(16);
-    const status = this.api.clEnqueueFillBuffer(this.queue, buffer, zeros, 16, 0, bytes, 0, 0, 0);
+    const status = this.api.clEnqueueFillBuffer(this.queue, buffer, ZEROS, 16, 0, bytes, 0, 0, 0);
     check(status, `clearing ${bytes} bytes`);
   }
 

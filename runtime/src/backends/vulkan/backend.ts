@@ -1,7 +1,10 @@
 import type { Adapter } from '../../backend';
 import { debug, environment } from '../../config';
 import { messageOf } from '../../errors';
-import { cStringArray, offThread, outWord, setVariable } from '../ffi';
+import { doubleSlowdowns } from '../cards';
+import { cStringArray, offThread, setVariable } from '../ffi';
+import { keepLibraryOf } from '../system';
+import { Teardown } from '../teardown';
 import {
   check,
   extensionsOf,
@@ -12,6 +15,7 @@ import {
   type Handle,
 } from './bindings';
 import { VulkanDriver } from './driver';
+import { Objects } from './objects';
 import { describe, VERSION_1_2, type Physical } from './physical';
 import { awaiting, blocking, opening, type Work } from '../work';
 
@@ -27,11 +31,19 @@ function* open(physical: Physical): Work<VulkanDriver> {
   const count = Math.min(family.queues, MAX_QUEUES);
   const queues = struct('deviceQueue', [0, family.index, count, new Float32Array(count).fill(1)]);
   const members = [0, 1, queues, 0, null, extensions.length, cStringArray(extensions)];
-  const device = outWord();
   const info = struct('device', members, features.bytes());
-  check(yield* offThread(vulkan().vkCreateDevice, handle, info, 0, device), 'opening a device');
-  return new VulkanDriver(physical, device[0], count);
+  const [api, teardown] = [vulkan(), new Teardown()];
+  const device = yield* teardown.addMade(api.vkDestroyDevice, [], function* (made) {
+    check(yield* offThread(api.vkCreateDevice, handle, info, 0, made), 'opening a device');
+  });
+  teardown.prepare(api.vkDeviceWaitIdle, device);
+  // The loader unloads a driver with the last instance.
+  keepLibraryOf(BigInt(api.vkGetDeviceProcAddr(device, 'vkCmdDispatch')));
+  return new VulkanDriver(physical, new Objects(device, teardown), count);
 }
+
+const noDevice = (why?: string): Error =>
+  new Error(`${why || 'The Vulkan loader found no device.'} ${INSTALL_ADVICE}`);
 
 function* physicalDevices(): Work<Handle[]> {
   const api = vulkan();
@@ -45,12 +57,13 @@ function* physicalDevices(): Work<Handle[]> {
   const members = isPortable
     ? [ENUMERATE_PORTABILITY, application, 0, null, 1, cStringArray([PORTABILITY])]
     : [0, application];
-  const instance = outWord();
-  const result = yield* offThread(api.vkCreateInstance, struct('instance', members), 0, instance);
-  if (result === INCOMPATIBLE_DRIVER) return [];
-  check(result, 'starting');
+  const instance = yield* new Teardown().addMade(api.vkDestroyInstance, [], function* (made) {
+    const result = yield* offThread(api.vkCreateInstance, struct('instance', members), 0, made);
+    if (result === INCOMPATIBLE_DRIVER) throw noDevice();
+    check(result, 'starting');
+  });
   const [found, count] = [new BigUint64Array(MAX_DEVICES), Uint32Array.of(MAX_DEVICES)];
-  const listed = yield* offThread(api.vkEnumeratePhysicalDevices, instance[0], count, found);
+  const listed = yield* offThread(api.vkEnumeratePhysicalDevices, instance, count, found);
   return listed < 0 ? [] : [...found.subarray(0, count[0])];
 }
 
@@ -61,7 +74,19 @@ function* search(): Work<Adapter[]> {
       const physical = describe(handle);
       const { info, card, limits } = physical;
       const device = { id: `vulkan:${index}`, backend: 'vulkan', ...info };
-      return [{ device, card, target: 'spirv', limits, ...opening(() => open(physical)) }];
+      return [
+        {
+          device,
+          card,
+          target: 'spirv',
+          limits,
+          get doubleSlowdown() {
+            return doubleSlowdowns.get(card);
+          },
+          watchdog: info.kind !== 'software',
+          ...opening(() => open(physical)),
+        },
+      ];
     } catch (error) {
       debug(`vulkan:${index} is left out. ${messageOf(error)}`);
       problems.push(messageOf(error));
@@ -69,9 +94,7 @@ function* search(): Work<Adapter[]> {
     }
   });
   if (adapters.length > 0) return adapters;
-  throw new Error(
-    `${problems.join(' ') || 'The Vulkan loader found no device.'} ${INSTALL_ADVICE}`,
-  );
+  throw noDevice(problems.join(' '));
 }
 
 export const probe = (): Promise<Adapter[]> => awaiting(search());

@@ -34,7 +34,7 @@ const ARGUMENT_WORDS = 16_384;
 const ALIGNMENT_WORDS = 64;
 const EXTERNAL_DESCRIPTORS = 1024;
 
-type BufferRange = [buffer: Handle, bytes: number];
+type BufferRange = [buffer: VulkanBuffer, bytes: number];
 
 export class Batch {
   readonly commands: Handle;
@@ -54,12 +54,12 @@ export class Batch {
 
   constructor(private readonly driver: VulkanDriver) {
     const { api } = this;
-    const { device, physical, memory, pipelines } = driver;
+    const { device, physical, memory, objects, pipelines } = driver;
     const bytes = 4 * ARGUMENT_WORDS + MAX_ARGUMENT_BYTES;
-    const { handle, address } = memory.allocate(bytes, 'arguments');
-    this.block = new ArgumentBlock(koffi.view(address, bytes));
+    const buffer = memory.allocate(bytes, 'arguments');
+    this.block = new ArgumentBlock(koffi.view(buffer.mapped, bytes));
     const info = struct('commandPool', [0, physical.family.index]);
-    this.pool = produce(api.vkCreateCommandPool, DOING, device, info, 0);
+    this.pool = objects.create('CommandPool', DOING, info);
     const one = struct('commandBuffers', [this.pool, 0, 1]);
     this.commands = produce(api.vkAllocateCommandBuffers, DOING, device, one);
     const type = DESCRIPTOR.dynamicUniformBuffer;
@@ -67,7 +67,7 @@ export class Batch {
       this.descriptorPool(type, 1),
       pipelines.own.descriptors,
       type,
-      [[handle, MAX_ARGUMENT_BYTES]],
+      [[buffer, MAX_ARGUMENT_BYTES]],
     );
     const access = ACCESS.shader | ACCESS.transfer;
     this.ordering = struct('memoryBarrier', [access, access]);
@@ -75,7 +75,7 @@ export class Batch {
 
   private descriptorPool(type: number, count: number): Handle {
     const info = struct('descriptorPool', [0, count, 1, Uint32Array.of(type, count)]);
-    return produce(this.api.vkCreateDescriptorPool, DOING, this.driver.device, info, 0);
+    return this.driver.objects.create('DescriptorPool', DOING, info);
   }
 
   private describe(
@@ -88,8 +88,16 @@ export class Batch {
     const { device } = this.driver;
     const info = struct('descriptorSets', [pool, 1, handles(layout)]);
     const set = produce(api.vkAllocateDescriptorSets, DOING, device, info);
-    const writes = ranges.map(([buffer, bytes], binding) =>
-      struct('writeDescriptors', [set, binding, 0, 1, type, null, pack('qqq', [buffer, 0, bytes])]),
+    const writes = ranges.map(([{ handle, offset }, bytes], binding) =>
+      struct('writeDescriptors', [
+        set,
+        binding,
+        0,
+        1,
+        type,
+        null,
+        pack('qqq', [handle, offset, bytes]),
+      ]),
     );
     api.vkUpdateDescriptorSets(device, writes.length, joined(writes), 0, 0);
     return handles(set);
@@ -188,7 +196,7 @@ export class Batch {
       // Hand-written code asks a binding for its length, and none can be empty.
       if (param.array)
         return ranges.push([
-          dispatch.buffers[position]!.handle,
+          dispatch.buffers[position]!,
           Math.max(value, 1) * sizeOf((param as ArrayParam).type),
         ]);
       const at = pushedAt(end, sizeOfArgument(param));

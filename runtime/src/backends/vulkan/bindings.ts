@@ -11,6 +11,7 @@ const DESTROYS = 'qqh:v';
 
 const SIGNATURES = {
   vkCreateInstance: 'php',
+  vkDestroyInstance: 'qh:v',
   vkEnumerateInstanceExtensionProperties: 'hpp',
   vkEnumeratePhysicalDevices: 'qpp',
   vkEnumerateDeviceExtensionProperties: 'qhpp',
@@ -19,6 +20,9 @@ const SIGNATURES = {
   vkGetPhysicalDeviceMemoryProperties: 'qp:v',
   vkGetPhysicalDeviceQueueFamilyProperties: 'qpp:v',
   vkCreateDevice: CREATES,
+  vkDestroyDevice: 'qh:v',
+  vkDeviceWaitIdle: 'q',
+  vkGetDeviceProcAddr: 'qs:q',
   vkGetDeviceQueue: 'quup:v',
   vkQueueSubmit: 'qupq',
 
@@ -32,9 +36,11 @@ const SIGNATURES = {
   vkMapMemory: 'qqqqup',
 
   vkCreateSemaphore: CREATES,
+  vkDestroySemaphore: DESTROYS,
   vkGetSemaphoreCounterValue: 'qqp',
   vkWaitSemaphores: 'qpq',
   vkCreateQueryPool: CREATES,
+  vkDestroyQueryPool: DESTROYS,
   vkGetQueryPoolResults: 'qquuzpqu',
 
   vkCreateShaderModule: CREATES,
@@ -45,13 +51,17 @@ const SIGNATURES = {
   vkCreateComputePipelines: 'qquphp',
   vkDestroyPipeline: DESTROYS,
   vkCreatePipelineLayout: CREATES,
+  vkDestroyPipelineLayout: DESTROYS,
   vkCreateDescriptorSetLayout: CREATES,
+  vkDestroyDescriptorSetLayout: DESTROYS,
   vkCreateDescriptorPool: CREATES,
+  vkDestroyDescriptorPool: DESTROYS,
   vkResetDescriptorPool: 'qqu',
   vkAllocateDescriptorSets: 'qpp',
   vkUpdateDescriptorSets: 'qupuh:v',
 
   vkCreateCommandPool: CREATES,
+  vkDestroyCommandPool: DESTROYS,
   vkResetCommandPool: 'qqu',
   vkAllocateCommandBuffers: 'qpp',
   vkBeginCommandBuffer: 'qp',

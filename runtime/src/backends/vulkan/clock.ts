@@ -1,7 +1,8 @@
 // Device times, from timestamp queries.
 import type { Mark } from '../../backend';
 import { outWord } from '../ffi';
-import { check, produce, struct, vulkan, type Handle } from './bindings';
+import { check, struct, vulkan, type Handle } from './bindings';
+import type { Objects } from './objects';
 import type { Physical } from './physical';
 
 const TIMESTAMP = 2;
@@ -18,7 +19,7 @@ export class Clock {
 
   constructor(
     private readonly physical: Physical,
-    private readonly device: Handle,
+    private readonly objects: Objects,
   ) {}
 
   private timeOf(ticks: bigint): number {
@@ -31,10 +32,11 @@ export class Clock {
 
   /** Records a timestamp. */
   stamp(commands: Handle): Required<Mark> {
-    const { api, device, spare } = this;
+    const { api, objects, spare } = this;
+    const { device } = objects;
     if (spare.length === 0) {
       const info = struct('queryPool', [0, TIMESTAMP, QUERIES_PER_POOL]);
-      const pool = produce(api.vkCreateQueryPool, DOING, device, info, 0);
+      const pool = objects.create('QueryPool', DOING, info);
       for (let index = 0; index < QUERIES_PER_POOL; index++) spare.push({ pool, index });
     }
     const { pool, index } = spare.pop()!;

@@ -5,6 +5,7 @@ import type { Batch } from './batch';
 import { produce, vulkan, type Handle } from './bindings';
 import { Clock } from './clock';
 import { Memory, type VulkanBuffer } from './memory';
+import type { Objects } from './objects';
 import type { Physical } from './physical';
 import { Pipelines, type Program } from './pipelines';
 import { VulkanQueue } from './queue';
@@ -13,6 +14,7 @@ import { awaiting, blocking } from '../work';
 
 export class VulkanDriver implements Driver<VulkanBuffer, Program> {
   lost?: SuperstepError;
+  readonly device: Handle;
   readonly memory: Memory;
   readonly pinned: PinnedMemory<VulkanBuffer>;
   readonly pipelines: Pipelines;
@@ -23,16 +25,17 @@ export class VulkanDriver implements Driver<VulkanBuffer, Program> {
 
   constructor(
     readonly physical: Physical,
-    readonly device: Handle,
+    readonly objects: Objects,
     private readonly queueCount: number,
   ) {
-    const memory = (this.memory = new Memory(device, physical.memoryTypes));
-    this.pipelines = new Pipelines(physical, device, memory);
-    if (physical.family.clockBits > 0) this.clock = new Clock(physical, device);
+    this.device = objects.device;
+    const memory = (this.memory = new Memory(objects, physical));
+    this.pipelines = new Pipelines(physical, objects, memory);
+    if (physical.family.clockBits > 0) this.clock = new Clock(physical, objects);
     this.pinned = new PinnedMemory<VulkanBuffer>(
       (bytes) => {
         const buffer = memory.allocate(bytes, 'pinned');
-        return [buffer, buffer.address];
+        return [buffer, buffer.mapped];
       },
       (buffer) => memory.free(buffer),
     );
@@ -69,6 +72,6 @@ export class VulkanDriver implements Driver<VulkanBuffer, Program> {
 
   release({ pipeline, tables }: Program): void {
     if (tables) this.memory.free(tables);
-    vulkan().vkDestroyPipeline(this.device, pipeline, 0);
+    this.objects.destroy('Pipeline', pipeline);
   }
 }

@@ -44,6 +44,12 @@ class Answer extends DataView<ArrayBuffer> {
   }
 }
 
+export interface MemoryType {
+  index: number;
+  properties: number;
+  heap: { bytes: number; isLocal: boolean };
+}
+
 export interface Physical {
   handle: Handle;
   info: Omit<DeviceInfo, 'id' | 'backend'>;
@@ -60,8 +66,10 @@ export interface Physical {
   bindings: number;
   family: { index: number; queues: number; clockBits: number };
   nanosecondsPerTick: number;
-  /** The property flags of each type of memory. */
-  memoryTypes: number[];
+  memoryTypes: MemoryType[];
+  /** How many allocations may exist, and the size of the largest. */
+  maxAllocations: number;
+  maxAllocationBytes: number;
   /** What to create the device with: all that it has. */
   features: Answer;
   extensions: string[];
@@ -78,16 +86,22 @@ function computeFamily(handle: Handle): Physical['family'] | undefined {
     .sort((a, b) => a.draws - b.draws)[0];
 }
 
-function memoryOf(handle: Handle): { memoryTypes: number[]; memory: number } {
+function memoryOf(handle: Handle): { memoryTypes: MemoryType[]; memory: number } {
   const found = new Answer(0, 520);
   vulkan().vkGetPhysicalDeviceMemoryProperties(handle, found.bytes());
-  const heaps = Array.from({ length: found.word(260) }, (_, i) =>
-    found.word(272 + 16 * i) & HEAP_DEVICE_LOCAL
-      ? Number(found.getBigUint64(264 + 16 * i, true))
-      : 0,
-  );
-  const memoryTypes = Array.from({ length: found.word(0) }, (_, i) => found.word(4 + 8 * i));
-  return { memoryTypes, memory: Math.max(...heaps) };
+  const heaps = Array.from({ length: found.word(260) }, (_, i) => ({
+    bytes: Number(found.getBigUint64(264 + 16 * i, true)),
+    isLocal: (found.word(272 + 16 * i) & HEAP_DEVICE_LOCAL) !== 0,
+  }));
+  const memoryTypes = Array.from({ length: found.word(0) }, (_, index) => ({
+    index,
+    properties: found.word(4 + 8 * index),
+    heap: heaps[found.word(8 + 8 * index)],
+  }));
+  return {
+    memoryTypes,
+    memory: Math.max(...heaps.map(({ bytes, isLocal }) => (isLocal ? bytes : 0))),
+  };
 }
 
 /** Throws if the device lacks something that every kernel needs. */
@@ -141,8 +155,9 @@ export function describe(handle: Handle): Physical {
     ['subgroups', hasWarps],
   ]);
   const { memory, memoryTypes } = memoryOf(handle);
+  const maxAllocationBytes = Number(of11.getBigUint64(104, true));
   // An access counts its bytes from the array's address in 32 bits.
-  const largest = Math.min(Number(of11.getBigUint64(104, true)), memory, 2 ** 32);
+  const largest = Math.min(maxAllocationBytes, memory, 2 ** 32);
   return {
     handle,
     info: { name, kind: KINDS[base.word(32)] ?? 'integrated', memory, features },
@@ -169,6 +184,8 @@ export function describe(handle: Handle): Physical {
     family: family!,
     nanosecondsPerTick: base.getFloat32(736, true),
     memoryTypes,
+    maxAllocations: base.word(348),
+    maxAllocationBytes,
     features: has,
     extensions: [FLOAT_ATOMICS, PORTABILITY].filter((one) => offered.includes(one)),
   };

@@ -13,13 +13,13 @@ import {
   handles,
   joined,
   pack,
-  produce,
   SHADER_STAGE_COMPUTE,
   struct,
   vulkan,
   type Handle,
 } from './bindings';
 import type { Memory, VulkanBuffer } from './memory';
+import type { Objects } from './objects';
 import type { Physical } from './physical';
 import type { Work } from '../work';
 
@@ -60,14 +60,14 @@ export class Pipelines {
 
   constructor(
     private readonly physical: Physical,
-    private readonly device: Handle,
+    private readonly objects: Objects,
     private readonly memory: Memory,
   ) {
     this.own = this.layoutFor(DESCRIPTOR.dynamicUniformBuffer, 1, 0);
   }
 
   private layoutFor(type: number, count: number, pushBytes: number): Layout {
-    const { api, device, layouts } = this;
+    const { objects, layouts } = this;
     const key = [type, count, pushBytes].join();
     if (layouts.has(key)) return layouts.get(key)!;
     const doing = 'laying out arguments';
@@ -75,10 +75,10 @@ export class Pipelines {
       pack('uuuup', [binding, type, 1, SHADER_STAGE_COMPUTE]),
     );
     const set = struct('descriptorSetLayout', [0, count, count ? joined(bindings) : null]);
-    const descriptors = produce(api.vkCreateDescriptorSetLayout, doing, device, set, 0);
+    const descriptors = objects.create('DescriptorSetLayout', doing, set);
     const range = Uint32Array.of(SHADER_STAGE_COMPUTE, 0, pushBytes);
     const info = struct('pipelineLayout', [0, 1, handles(descriptors), pushBytes && 1, range]);
-    const pipeline = produce(api.vkCreatePipelineLayout, doing, device, info, 0);
+    const pipeline = objects.create('PipelineLayout', doing, info);
     return layouts.set(key, { descriptors, pipeline }).get(key)!;
   }
 
@@ -130,10 +130,11 @@ export class Pipelines {
     layout: Layout,
     cache: Handle,
   ): Work<Handle> {
-    const { api, device } = this;
+    const { api, objects } = this;
+    const { device, teardown } = objects;
     const doing = 'making a pipeline';
     const source = struct('shaderModule', [0, code.length, code]);
-    const module = produce(api.vkCreateShaderModule, doing, device, source, 0);
+    const module = objects.create('ShaderModule', doing, source);
     const constants = this.constantsOf(spec);
     const entries = joined(constants.map(([id], i) => pack('uuq', [id, 4 * i, 4])));
     const values = Uint32Array.from(constants, ([, value]) => value);
@@ -141,31 +142,27 @@ export class Pipelines {
     const entry = new TextEncoder().encode(`${spec.variant.entry}\0`);
     const stage = [SHADER_STAGE_INFO, null, 0, SHADER_STAGE_COMPUTE, module, entry, specialisation];
     const info = struct('computePipeline', [0, ...stage, layout.pipeline]);
-    const pipeline = outWord();
-    const result = yield* runCompiler(
-      api.vkCreateComputePipelines,
-      device,
-      cache,
-      1,
-      info,
-      0,
-      pipeline,
-    );
-    api.vkDestroyShaderModule(device, module, 0);
-    check(result, doing);
-    return pipeline[0];
+    try {
+      return yield* teardown.addMade(api.vkDestroyPipeline, [device], function* (made) {
+        const args = [device, cache, 1, info, 0, made];
+        check(yield* runCompiler(api.vkCreateComputePipelines, ...args), doing);
+      });
+    } finally {
+      objects.destroy('ShaderModule', module);
+    }
   }
 
   private contentsOf(cache: Handle): Uint8Array | undefined {
     const ask = this.api.vkGetPipelineCacheData;
+    const { device } = this.objects;
     const size = outWord();
-    ask(this.device, cache, size, null);
+    ask(device, cache, size, null);
     const data = new Uint8Array(Number(size[0]));
-    return data.length > 0 && ask(this.device, cache, size, data) === 0 ? data : undefined;
+    return data.length > 0 && ask(device, cache, size, data) === 0 ? data : undefined;
   }
 
   *make(spec: ProgramSpec): Work<Program> {
-    const { api, device, physical } = this;
+    const { objects, physical } = this;
     const { artifact, variant } = spec;
     const { data, tables } = artifact.spirv!.find(({ needs }) =>
       needs.every((extra) => physical.extras.includes(extra)),
@@ -184,7 +181,7 @@ export class Pipelines {
         facts.constants.includes(SPECIALISED.watchLoops);
       const stored = entry.read();
       const info = struct('pipelineCache', stored ? [0, stored.length, stored] : []);
-      cache = produce(api.vkCreatePipelineCache, 'making a pipeline', device, info, 0);
+      cache = objects.create('PipelineCache', 'making a pipeline', info);
       const pipeline = yield* this.create(spec, code, layout, cache);
       const contents = !stored && entry.isEnabled && this.contentsOf(cache);
       if (contents) entry.write(contents);
@@ -197,7 +194,7 @@ export class Pipelines {
       const reason = `Vulkan could not compile ${artifact.name}. ${messageOf(cause)}`;
       throw new SuperstepError('compile-failed', reason, { cause });
     } finally {
-      api.vkDestroyPipelineCache(device, cache, 0);
+      objects.destroy('PipelineCache', cache);
     }
   }
 }

@@ -3,7 +3,7 @@ import type { Dispatch, Mark, Queue } from '../../backend';
 import { outWord } from '../ffi';
 import { StagedQueue, type Signal, type Transfer } from '../staging';
 import { Batch } from './batch';
-import { check, DEVICE_LOST, handles, produce, struct, vulkan, type Handle } from './bindings';
+import { check, DEVICE_LOST, handles, struct, vulkan, type Handle } from './bindings';
 import type { VulkanDriver } from './driver';
 import type { VulkanBuffer } from './memory';
 import type { Program } from './pipelines';
@@ -43,13 +43,7 @@ export class VulkanQueue
   ) {
     super(driver);
     const info = struct('semaphore', [], struct('semaphoreType', [SEMAPHORE_TIMELINE, 0]));
-    this.semaphore = produce(
-      this.api.vkCreateSemaphore,
-      'creating a queue',
-      driver.device,
-      info,
-      0,
-    );
+    this.semaphore = driver.objects.create('Semaphore', 'creating a queue', info);
   }
 
   private hasReached(value: number): boolean {
@@ -126,12 +120,12 @@ export class VulkanQueue
     this.waits.set(queue.semaphore, Math.max(value, this.waits.get(queue.semaphore) ?? 0));
   }
 
-  clear({ handle }: VulkanBuffer, bytes: number): void {
-    this.api.vkCmdFillBuffer(this.batch().next(), handle, 0, bytes, 0);
+  clear({ handle, offset }: VulkanBuffer, bytes: number): void {
+    this.api.vkCmdFillBuffer(this.batch().next(), handle, offset, bytes, 0);
   }
 
   copy(to: VulkanBuffer, offset: number, from: VulkanBuffer, bytes: number, skipped = 0): void {
-    const region = handles(skipped, offset, bytes);
+    const region = handles(from.offset + skipped, to.offset + offset, bytes);
     this.api.vkCmdCopyBuffer(this.batch().next(), from.handle, to.handle, 1, region);
   }
 
