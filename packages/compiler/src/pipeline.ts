@@ -5,13 +5,14 @@ import { applyRanges } from './analyse/ranges';
 import { launchCheck } from './analyse/ranges/launch-check';
 import { checkBarriers } from './analyse/uniformity';
 import { sameViewTest, usageOf, type Usage } from './analyse/usage';
+import { checkWaits } from './analyse/waits';
 import { spreadArrays, watchMemory } from './check/memory';
 import { tell } from './check/probes';
 import { watchWraps } from './check/wraps';
 import { problem, type Reporter } from './diagnostics/reporter';
 import { Names } from './emit/names';
 import { reverseOf } from './grad/index';
-import type { ArrayVariable, Expr, Kernel, Routine } from './ir/nodes';
+import type { ArrayVariable, Expr, Kernel, Routine, Span } from './ir/nodes';
 import { verify } from './ir/verify';
 import { agreeOnBranches } from './transform/agree';
 import { isCpuAtomic, legaliseAtomics, plainAtomics } from './transform/atomics';
@@ -62,6 +63,8 @@ export interface CompiledKernel {
   /** For the `check` device. */
   instrumented(): { routine: Sequential; arrays: Checked['arrays'] };
   log?: Log;
+  /** A loop that waits for another block, for which a device needs the feature `progress`. */
+  wait?: Span;
   /** For a `grad` kernel. */
   reverse?: { compiled: CompiledKernel; adjoints: number[] };
   /** See types/parameters.ts. */
@@ -236,6 +239,7 @@ export function compileLowered(
   if (reporter.count > mixing) return undefined;
   const typed = elaborate(untyped, kinds, reporter, untyped.at);
   checkBarriers(typed, reporter);
+  const wait = checkWaits(typed, reporter);
   if (reporter.count > 0) return undefined;
   const { kernel, log } = expandLogs(typed, strings);
   const compiled = specialise(checked(kernel, 'typing', true), verifying);
@@ -246,8 +250,8 @@ export function compileLowered(
     reporter.report(problem('unknown-member', at!, reporter.text(at!).replace(/^.*\./, '')));
   }
   if (reporter.count > 0) return undefined;
-  if (!typed.options.grad) return { ...compiled, log, inexact };
+  if (!typed.options.grad) return { ...compiled, log, inexact, wait };
   const { kernel: reversed, adjoints } = reverseOf(typed);
   const backward = { ...specialise(checked(reversed, 'reverseOf', true), verifying), inexact: [] };
-  return { ...compiled, log, inexact, reverse: { compiled: backward, adjoints } };
+  return { ...compiled, log, inexact, wait, reverse: { compiled: backward, adjoints } };
 }

@@ -21,6 +21,7 @@ const errors = (source) =>
 // The error must be reported where the source has a ▸.
 const REFUSED = [
   ['syntax-error', kernel('o[0] = ▸;')],
+  ['spin-wait', kernel('▸while (atomic.exchange(o, 0, 1) === 1);')],
   ['not-differentiable', grad('x[n] = Math.sin(▸x[n]);')],
   ['not-differentiable', grad('o[0] = 1; x[▸o[0]] += 1;')],
   ['not-differentiable', grad('x[0] = 1; ▸barrier();')],

@@ -268,6 +268,14 @@ export const CATALOGUE = {
       'For example, use cooperativeMatrix(64, 64) in a kernel with block=128.',
     ],
   ),
+  'spin-wait': entry(
+    'invalid',
+    'a loop waits for another thread, as a spin lock does',
+    (array: string) => [
+      `This loop waits for another thread to change \`${array}\`, but that thread may not run until this one has ended.`,
+      'In place of a lock, use one atomic operation such as atomic.add, or retry atomic.compareExchange with the value that it returned. In place of a flag, use a barrier within a block, or a second launch.',
+    ],
+  ),
   'divergent-barrier': entry(
     'invalid',
     'some threads of a block may miss a barrier or a warp operation',
