@@ -1,5 +1,6 @@
 // Builds dist/. The `prepare` script runs it, so it must work after a plain `npm install`.
-import { execFileSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import {
   appendFileSync,
   chmodSync,
@@ -143,18 +144,10 @@ writeFileSync(
   `const { ${names} } = require('./index.js');\nmodule.exports = { ${names} };\n`,
 );
 
-const [inPlugin] = await Promise.all([
-  process.argv.includes('--no-swc') ? [] : buildSwcPlugin(),
-  process.argv.includes('--no-std') || buildStd(),
-]);
-writeNotices([...Object.keys(metafile.inputs), ...inPlugin]);
-
-if (!process.argv.includes('--no-types')) {
-  execFileSync(
-    process.execPath,
-    [require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.types.json'],
-    { stdio: 'inherit' },
-  );
+async function buildTypes() {
+  const tsc = [require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.types.json'];
+  const [status] = await once(spawn(process.execPath, tsc, { stdio: 'inherit' }), 'exit');
+  if (status !== 0) throw new Error('tsc could not write the declarations.');
   const typesOf = (source) => `./types/${source.replace(/\.ts$/, '.js')}`;
   writeFileSync('dist/index.d.mts', `export * from '${typesOf(RUNTIME.index)}';\n`);
   writeFileSync(
@@ -168,3 +161,11 @@ if (!process.argv.includes('--no-types')) {
       `import adapter from '${typesOf(source)}';\n/** The adapter, as the module itself and as its default export. */\ndeclare const whole: typeof adapter & { default: typeof adapter };\nexport = whole;\n`,
     );
 }
+
+// The first two work in other processes, beside the third.
+const [, , inPlugin] = await Promise.all([
+  process.argv.includes('--no-std') || buildStd(),
+  process.argv.includes('--no-types') || buildTypes(),
+  process.argv.includes('--no-swc') ? [] : buildSwcPlugin(),
+]);
+writeNotices([...Object.keys(metafile.inputs), ...inPlugin]);

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { build } from 'esbuild';
+import { redirect } from './browser.mjs';
 
 const require = createRequire(import.meta.url);
 
@@ -40,7 +41,9 @@ export async function buildGraph(common) {
       entryPoints: [GRAPH.index],
       outfile: 'dist/graph/browser.mjs',
       format: 'esm',
-      plugins: compiling(),
+      // Not every bundler lets a linked package import itself by name.
+      plugins: [
+...compiling(), redirect(/^superstep$/, { path: '../browser/index.mjs', external: true })],
     }),
   ]);
 }

@@ -48,6 +48,22 @@ function lazyIndex(modules) {
   });
 }
 
+/**
+ * Its own package.json hides the package's, so where Superstep is linked and not copied into an app,
+ * nothing here would find 'superstep' by name.
+ */
+function detachFromPackageName(folder) {
+  for (const name of readdirSync(folder)) {
+    const path = join(folder, name);
+    if (name.endsWith('.d.ts')) rmSync(path);
+    else if (name.endsWith('.js'))
+      edit(path, (text) =>
+        text.replace(/^((?:import .*|export .*|}) from )"superstep";$/gm, '$1"../browser/index.mjs";'),
+      );
+  }
+  writeFileSync(join(folder, 'index.d.ts'), "export * from '../std/index.js';\n");
+}
+
 export async function buildStd() {
   // Both builds name their modules alike, so that a helper has one digest.
   mkdirSync('dist/std-browser', { recursive: true });
@@ -56,6 +72,7 @@ export async function buildStd() {
     prebuild('dist/std', 'cuda,opencl,spirv,wgsl,wasm,js,check'),
     prebuild('dist/std-browser', 'wgsl,wasm,js'),
   ]);
+  detachFromPackageName('dist/std-browser');
   const head = ["'use strict';", "Object.defineProperty(exports, '__esModule', { value: true });"];
   edit('dist/std/index.js', (text) =>
     [...head, ...lazyIndex(modules), text.slice(text.lastIndexOf('//# superstepSource='))].join(

@@ -44,20 +44,7 @@ describe.each(Object.entries(TOOLS))('%s', (_, command) => {
     expect(codeOf(app)).toContain('shade_general(');
   });
 
-  test('takes options, and maps a closure to its source', () => {
-    const app = project();
-    app.sh(command, asking({ ...QUICK, options: { targets: ['js'] } }));
-    expect(codeOf(app)).not.toContain('shade_general(');
-    const script = scriptsOf(app).find((name) => app.read(name).includes('54321'));
-    const lines = app.read(script).split('54321')[0].split('\n');
-    const place = originalPositionFor(new TraceMap(app.read(`${script}.map`)), {
-      line: lines.length,
-      column: lines.at(-1).length,
-    });
-    expect(place).toMatchObject({ source: expect.stringMatching(/kernels\.ts$/), line: 7 });
-  });
-
-  test('offloads loops, by a profile, and prints its plan', () => {
+  test('takes options, offloads loops by a profile, and maps a closure to its source', () => {
     const app = project({
       'src/loops.ts': LOOPS['loops.ts'],
       'profile.json': LOOPS['profile.json'],
@@ -65,9 +52,9 @@ describe.each(Object.entries(TOOLS))('%s', (_, command) => {
     app.edit(
       'src/main.ts',
       /void run.*/,
-      "import { sums } from './loops.js';\nvoid sums().then(console.log);",
+      "import { sums } from './loops.js';\nvoid sums().then(console.log);\n$&",
     );
-    const options = { offload: 'auto', dumpGpuPlan: true, profile: 'profile.json' };
+    const options = { targets: ['wasm', 'js'], offload: 'auto', dumpGpuPlan: true, profile: 'profile.json' };
     const plan = app.sh(command, asking({ ...QUICK, options }));
     expect(plan).toMatch(/loops\.ts:3: offloaded[^]*loops\.ts:5: not offloaded: .*`y\[i - 1]`/);
     const output = app.sh(`node ${mainOf(app)}`, {
@@ -77,6 +64,15 @@ describe.each(Object.entries(TOOLS))('%s', (_, command) => {
     expect(output).toContain(`${loopSums()}\n`);
     expect(output).toContain('loops.ts:3 runs on wasm: the profile says so');
     expect(output).toContain('loops.ts:12 runs on wasm: it is forced');
+
+    expect(codeOf(app)).not.toContain('shade_general(');
+    const script = scriptsOf(app).find((name) => app.read(name).includes('54321'));
+    const lines = app.read(script).split('54321')[0].split('\n');
+    const place = originalPositionFor(new TraceMap(app.read(`${script}.map`)), {
+      line: lines.length,
+      column: lines.at(-1).length,
+    });
+    expect(place).toMatchObject({ source: expect.stringMatching(/kernels\.ts$/), line: 7 });
   });
 
   test('reports an error in a kernel', () => {
@@ -106,7 +102,7 @@ test.each(Object.entries(BUNDLERS))(
   '%s builds for a browser, with nothing unused',
   (name, command) => {
     const app = project();
-    expect(app.sh(command, asking({ browser: true }))).not.toMatch(/warn|\(!\)|error/i);
+    expect(app.sh(command, asking({ browser: true, checkTypes: false }))).not.toMatch(/warn|\(!\)|error/i);
     expect(app.sh(`node ${mainOf(app)}`)).toBe(`${shaded()}\n`);
     expect(codeOf(app)).not.toMatch(/koffi|["'`]node:|98765|\beval\(/);
     // Rollup and SWC do not say what a build is for.

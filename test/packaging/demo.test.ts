@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { devices, folderWith, node, variablesFor, THOROUGH } from '../support/machine';
@@ -32,9 +32,12 @@ test.each(THOROUGH ? devices.map(({ id }) => id) : ['wasm'])(
   },
 );
 
-test('with no argument it draws its own input', () => {
+test("with no argument it draws its own input, and is silent with only the machine's own drivers", () => {
   const folder = folderWith({});
-  expect(demo(folder, []).status).toBe(0);
+  const { XDG_RUNTIME_DIR, DISPLAY, WAYLAND_DISPLAY, VK_ADD_DRIVER_FILES, ...env } = process.env;
+  expect(
+    node(['dist/cli.js', 'run', 'examples/edges/main.ts'], { env: { ...env, INIT_CWD: folder } }),
+  ).toMatchObject({ status: 0, stderr: '' });
   expect(written(folder).width).toBe(1920);
 });
 
@@ -43,11 +46,13 @@ test.each([
   ['text.png', /text\.png is not a PNG/],
   ['cut.png', /cut\.png is a damaged PNG/],
   ['edges.png', /would overwrite/],
+  ['link.png', /would overwrite/],
 ])('it refuses %s', (name, message) => {
   const folder = folderWith({
     'text.png': 'hello',
     'cut.png': halves().subarray(0, 60),
     'edges.png': halves(),
   });
+  symlinkSync('edges.png', join(folder, 'link.png'));
   expect(demo(folder, [name])).toMatchObject({ status: 1, stderr: expect.stringMatching(message) });
 });

@@ -1,4 +1,4 @@
-// Each example as its user runs it, on the packed package.
+// Each example as its user runs it, with Superstep linked as its package.json says.
 import { PNG } from 'pngjs';
 import { eventually, example } from '../support/apps';
 import { open } from '../support/browser';
@@ -76,7 +76,7 @@ describe('photo', () => {
 testWith('chromium')('particles orbit in a ring, and never reach the host', async () => {
   const app = example('particles');
   app.sh('npm run build');
-  const url = await app.serve('vite preview --host 127.0.0.1');
+  const url = await app.serve('npm start -- --host 127.0.0.1');
   const { page, errors } = await open(url, { webgpu: true, canvas: true });
   await says(page, /Frame ([3-9]|\d\d+) .* with 0 bytes copied back/);
   const { width, data } = PNG.sync.read(await page.locator('canvas').screenshot());

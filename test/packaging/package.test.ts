@@ -5,7 +5,7 @@ import { delimiter, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
 import { tarball } from '../support/apps';
-import { app, folderWith, node, root, THOROUGH } from '../support/machine';
+import { app, folderWith, node, OTHER_NODES, root, THOROUGH } from '../support/machine';
 
 const example = /```ts\n([^]*?)```/.exec(readFileSync(join(root, 'README.md'), 'utf8'))[1];
 
@@ -35,8 +35,6 @@ function repository() {
 const NPM = (from) => `npm install --no-audit --no-fund --prefer-offline ${from}`;
 const PNPM = (from) =>
   `npx --yes pnpm@10 add --prefer-offline ${from.startsWith('git') ? `--allow-build=superstep@${from}` : ''} ${from}`;
-/** The folders of other releases of Node. `.ci/run` names two. */
-const NODES = ['', ...(process.env.SUPERSTEP_TEST_NODES?.split(delimiter) ?? [])];
 
 const [imports, ...rest] = example.split('\n');
 const commonJs = `${imports.replace(/import (.*), type f32 } from (.*);/, 'const $1 } = require($2);')}
@@ -61,7 +59,7 @@ test.each([
     // No compiler can be used.
     run(install(source()), cwd, { CC: 'false', CXX: 'false' });
     // Either source installs the same files, so one is enough for the other releases.
-    for (const folder of source === tarball ? NODES : ['']) {
+    for (const folder of source === tarball ? ['', ...OTHER_NODES] : ['']) {
       const env = { PATH: folder + delimiter + process.env.PATH };
       for (const file of ['app.ts', 'app.cts'])
         expect(run(`node_modules/.bin/superstep run ${file}`, cwd, env)).toBe(

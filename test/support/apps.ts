@@ -1,6 +1,6 @@
 // Apps that use the packed package, and the real build tools.
 import { spawn, spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import install from './install';
@@ -28,7 +28,16 @@ export const project = (files = {}, ...overlays) =>
     files,
   );
 
-export const example = (name) => appOf([`examples/${name}`], {});
+/** Gives an app this checkout as `npm install` does for `file:../..`, and `npm link`: through a link. */
+export function linked(app) {
+  mkdirSync(join(app.cwd, 'node_modules'), { recursive: true });
+  symlinkSync(root, join(app.cwd, 'node_modules/superstep'), 'junction');
+  mkdirSync(join(app.cwd, 'node_modules/.bin'));
+  symlinkSync('../superstep/dist/cli.js', join(app.cwd, 'node_modules/.bin/superstep'));
+  return app;
+}
+
+export const example = (name) => linked(appOf([`examples/${name}`], {}));
 
 export function appOf(folders, files) {
   const cwd = mkdtempSync(join(TOOLS, 'apps/app-'));
@@ -39,7 +48,7 @@ export function appOf(folders, files) {
     shell: true,
     env: {
       ...process.env,
-      PATH: join(TOOLS, 'node_modules/.bin') + delimiter + process.env.PATH,
+      PATH: [...[cwd, TOOLS].map((folder) => join(folder, 'node_modules/.bin')), process.env.PATH].join(delimiter),
       ...{
         NODE_ENV: undefined,
         JEST_WORKER_ID: undefined,

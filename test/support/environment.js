@@ -3,6 +3,4 @@ module.exports = () => {
   // The tests name their devices.
   delete process.env.SUPERSTEP_DEVICE;
   process.env.SUPERSTEP_CACHE_DIR = 'false';
-  // Mesa's layer that orders devices complains where there is no display.
-  process.env.NODEVICE_SELECT = '1';
 };

@@ -1,4 +1,6 @@
-import { devices, missing, node, THOROUGH } from './machine';
+import { spawnSync } from 'node:child_process';
+import { bundled, DENO, devices, missing, node, THOROUGH, TOOLS, VULKAN } from './machine';
+import once from './once';
 
 /** The layers print what they find to standard output. */
 const VALIDATED = {
@@ -14,41 +16,65 @@ const FOR_STD = {
 };
 const PARTS = [['^(?!std/|graph/operations)'], ['^(std/|graph/operations)', FOR_STD]];
 
-/** Declares a test for each fixture on each device of a backend. A device gets its own process. */
+const timeout = 400_000;
+
+/** Declares a test for each fixture. `run` gives a list of finished processes, which share the fixtures. */
+function testResults(run) {
+  const names = once(TOOLS, 'names', () => JSON.parse(node(['.bundle/fixtures.cjs', '--list']).stdout));
+  const output = {};
+  let [runs, problems] = [];
+  beforeAll(() => {
+    runs = run();
+    const lines = runs.flatMap(({ stdout }) => stdout.split('\n')).filter(Boolean);
+    const isResult = (line) => line.startsWith('{"name"');
+    const results = lines.filter(isResult).map((line) => JSON.parse(line));
+    problems = new Map(results.map(({ name, problem }) => [name, problem]));
+    output.stderr = runs.map(({ stderr }) => stderr).join('');
+    output.noise = lines.filter((line) => !isResult(line));
+  }, 900_000);
+  test.each(names)('%s', (name) =>
+    expect(problems.has(name) ? problems.get(name) : output.stderr).toBeNull(),
+  );
+  test('the process exits by itself', () =>
+    expect(runs.map(({ signal }) => signal).filter(Boolean)).toEqual([]));
+  return output;
+}
+
+/** On each device of a backend. A device gets its own process. */
 export function testFixtures(backend) {
   const ids = devices.filter((device) => device.backend === backend).map(({ id }) => id);
   if (ids.length === 0) return test.skip(`the fixtures on ${backend}`, () => {});
-  const names = JSON.parse(node(['.bundle/fixtures.cjs', '--list']).stdout);
   const validates = backend === 'vulkan' && !('validation' in missing);
+  const env = { ...process.env, ...(validates && VALIDATED) };
   return describe.each(ids)('%s', (id) => {
-    let runs;
-    let stderr;
-    let problems;
-    let noise;
-    beforeAll(() => {
-      const env = { ...process.env, ...(validates && VALIDATED) };
-      runs = PARTS.map(([filter, more]) =>
+    const output = testResults(() =>
+      PARTS.map(([filter, more]) =>
         node(['.bundle/fixtures.cjs', '--json', id, '--filter', filter], {
-          timeout: 400_000,
+          timeout,
           env: { ...env, ...more },
         }),
-      );
-      stderr = runs.map((run) => run.stderr).join('');
-      const lines = runs.flatMap(({ stdout }) => stdout.split('\n')).filter(Boolean);
-      const isResult = (line) => line.startsWith('{"name"');
-      const results = lines.filter(isResult).map((line) => JSON.parse(line));
-      noise = lines.filter((line) => !isResult(line));
-      problems = new Map(results.map(({ name, problem }) => [name, problem]));
-    }, 900_000);
-    test.each(names)('%s', (name) =>
-      expect(problems.has(name) ? problems.get(name) : stderr).toBeNull(),
+      ),
     );
-    test('the process exits by itself', () =>
-      expect(runs.map(({ signal }) => signal)).toEqual([null, null]));
     if (!validates) return;
     test('the validation layers are loaded, and silent', () => {
-      expect(stderr).toMatch(/Insert.* layer .*VK_LAYER_KHRONOS_validation/);
-      expect(noise).toEqual([]);
+      expect(output.stderr).toMatch(/Insert.* layer .*VK_LAYER_KHRONOS_validation/);
+      expect(output.noise).toEqual([]);
     });
   });
+}
+
+/** Deno's WebGPU is Firefox's too: naga and wgpu, where Node has Tint and Dawn. */
+export function testFixturesInDeno() {
+  if ('deno' in missing) return test.skip('the fixtures in Deno', () => {});
+  const flags = ['--allow-all', '--unstable-webgpu', '--no-config', '--no-lock', '--no-code-cache'];
+  const env = {
+    ...process.env,
+    ...VULKAN,
+    SUPERSTEP_DISABLE: 'cuda,vulkan,opencl',
+    DENO_NO_UPDATE_CHECK: '1',
+  };
+  const options = { env, timeout, killSignal: 'SIGKILL', encoding: 'utf8', maxBuffer: 2 ** 28 };
+  return testResults(() => [
+    spawnSync(DENO, ['run', ...flags, bundled('fixtures'), '--json', 'webgpu'], options),
+  ]);
 }

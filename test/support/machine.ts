@@ -6,7 +6,7 @@ import once from './once';
 
 export const root = join(__dirname, '../..');
 /** A unit test has none of these. */
-export const { devices, missing, OCLGRIND, CHROMIUM, TOOLS, VULKAN } = JSON.parse(
+export const { devices, missing, OCLGRIND, CHROMIUM, DENO, TOOLS, VULKAN } = JSON.parse(
   process.env.SUPERSTEP_TEST_MACHINE ?? '{}',
 );
 

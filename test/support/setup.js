@@ -9,6 +9,7 @@ const OCLGRIND = '/usr/lib/oclgrind/liboclgrind-rt.so';
 const VALIDATION = '/usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json';
 const CHROMIUM = process.env.CHROMIUM ?? '/usr/bin/chromium';
 const FASHION = '/usr/share/datasets/fashion-mnist';
+const DENO = process.env.SUPERSTEP_TEST_DENO;
 const root = join(__dirname, '../..');
 const node = (args, variables) =>
   spawnSync(process.execPath, args, {
@@ -17,9 +18,8 @@ const node = (args, variables) =>
     env: { ...process.env, ...variables },
   });
 
-// Dawn prints warnings about Debian's lavapipe, so only Vulkan's tests are shown that driver.
-const { SUPERSTEP_TEST_VULKAN: driver } = process.env;
-const VULKAN = { GALLIVM_PERF: 'nopt', ...(driver && { VK_ICD_FILENAMES: driver }) };
+/** Only the machine's own drivers. Lavapipe would take minutes to optimise some kernels. */
+const VULKAN = { GALLIVM_PERF: 'nopt', VK_ADD_DRIVER_FILES: '' };
 
 function findDevices() {
   const lists = [
@@ -51,12 +51,16 @@ module.exports = async () => {
     missing.chromium = `${CHROMIUM} was not found. Install Chromium, or set CHROMIUM.`;
   if (!existsSync(FASHION))
     missing.fashion = `${FASHION} was not found (Debian and Ubuntu: dataset-fashion-mnist).`;
+  if (!DENO || !existsSync(DENO))
+    missing.deno = 'SUPERSTEP_TEST_DENO does not name a Deno, whose WebGPU is naga and wgpu.';
+  else if ('vulkan' in missing) missing.deno = "Deno's WebGPU needs a Vulkan driver.";
   process.env.SUPERSTEP_TEST_MACHINE = JSON.stringify({
     devices,
     missing,
     VULKAN,
     OCLGRIND,
     CHROMIUM,
+    DENO,
     TOOLS: mkdtempSync(join(tmpdir(), 'superstep-tools-')),
   });
 

@@ -1,5 +1,6 @@
 import { createVitePlugin, type UnpluginOptions } from 'unplugin';
 import type { PluginOptions } from '../../../compiler/src/options';
+import { isInstalled } from '../wanted';
 import { optionsOf, pathOf, pluginFor, rollupResolver } from './plugin';
 
 // Vite is no dependency, so these name the little that is used of it.
@@ -50,8 +51,12 @@ function plugin(options: PluginOptions): UnpluginOptions {
       }
     },
     vite: {
-      // A build bundles workers apart, with none of the app's plugins.
-      config: () => ({ worker: { plugins: () => [superstep(options)] } }),
+      config: (_: unknown, { command }: { command: string }) => ({
+        // A build bundles workers apart, with none of the app's plugins.
+        worker: { plugins: () => [superstep(options)] },
+        // The server would run a linked package itself, and cannot run CommonJS.
+        ...(command === 'serve' && !isInstalled(__filename) && { ssr: { external: ['superstep'] } }),
+      }),
       configResolved: (resolved: Config) => void (config = resolved),
       configureServer: (started: Server) => void (server = started),
     },

@@ -1,0 +1,3 @@
+import { testFixturesInDeno } from './support/fixtures';
+
+testFixturesInDeno();
