@@ -43,7 +43,9 @@ export async function buildGraph(common) {
       format: 'esm',
       // Not every bundler lets a linked package import itself by name.
       plugins: [
-...compiling(), redirect(/^superstep$/, { path: '../browser/index.mjs', external: true })],
+        ...compiling(),
+        redirect(/^superstep$/, { path: '../browser/index.mjs', external: true }),
+      ],
     }),
   ]);
 }

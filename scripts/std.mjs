@@ -58,7 +58,10 @@ function detachFromPackageName(folder) {
     if (name.endsWith('.d.ts')) rmSync(path);
     else if (name.endsWith('.js'))
       edit(path, (text) =>
-        text.replace(/^((?:import .*|export .*|}) from )"superstep";$/gm, '$1"../browser/index.mjs";'),
+        text.replace(
+          /^((?:import .*|export .*|}) from )"superstep";$/gm,
+          '$1"../browser/index.mjs";',
+        ),
       );
   }
   writeFileSync(join(folder, 'index.d.ts'), "export * from '../std/index.js';\n");

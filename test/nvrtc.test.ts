@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { emit } from 'superstep/compiler';
 import { buildGraph, compileGraph, quantiseGraph } from 'superstep/graph/compiler';
 import { readBinary } from '../packages/graph/src/format/binary';
 import { folderWith, node, root, testWith, THOROUGH } from './support/machine';
-import { filesWithKernels, readImport as readModule } from './support/sources';
+import { emit, filesWithKernels, readImport as readModule } from './support/sources';
 
 /** A new GPU takes all that the oldest does, so it is needed only where the code tells them apart. */
 function architecturesFor(code) {

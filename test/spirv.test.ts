@@ -2,9 +2,8 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { compile, emit } from 'superstep/compiler';
 import { app, root, testWith, THOROUGH } from './support/machine';
-import { filesWithKernels, readImport as readModule } from './support/sources';
+import { compile, emit, filesWithKernels, readImport as readModule } from './support/sources';
 
 function complaintsAbout(input) {
   const { status, stderr } = spawnSync('spirv-val', ['--target-env', 'vulkan1.2', '-'], { input });

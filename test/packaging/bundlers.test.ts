@@ -54,7 +54,12 @@ describe.each(Object.entries(TOOLS))('%s', (_, command) => {
       /void run.*/,
       "import { sums } from './loops.js';\nvoid sums().then(console.log);\n$&",
     );
-    const options = { targets: ['wasm', 'js'], offload: 'auto', dumpGpuPlan: true, profile: 'profile.json' };
+    const options = {
+      targets: ['wasm', 'js'],
+      offload: 'auto',
+      dumpGpuPlan: true,
+      profile: 'profile.json',
+    };
     const plan = app.sh(command, asking({ ...QUICK, options }));
     expect(plan).toMatch(/loops\.ts:3: offloaded[^]*loops\.ts:5: not offloaded: .*`y\[i - 1]`/);
     const output = app.sh(`node ${mainOf(app)}`, {
@@ -102,7 +107,9 @@ test.each(Object.entries(BUNDLERS))(
   '%s builds for a browser, with nothing unused',
   (name, command) => {
     const app = project();
-    expect(app.sh(command, asking({ browser: true, checkTypes: false }))).not.toMatch(/warn|\(!\)|error/i);
+    expect(app.sh(command, asking({ browser: true, checkTypes: false }))).not.toMatch(
+      /warn|\(!\)|error/i,
+    );
     expect(app.sh(`node ${mainOf(app)}`)).toBe(`${shaded()}\n`);
     expect(codeOf(app)).not.toMatch(/koffi|["'`]node:|98765|\beval\(/);
     // Rollup and SWC do not say what a build is for.

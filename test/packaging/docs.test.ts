@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import ts from 'typescript';
 import { pages, read, samples } from '../support/docs';
 import { app, missing, node, root } from '../support/machine';
+import requireOutside from '../support/outside';
+
+const ts = requireOutside('typescript');
 
 const canRun = ({ code }) => !(/device: '(\w+)'/.exec(code)?.[1] in missing);
 

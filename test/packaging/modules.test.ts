@@ -1,10 +1,12 @@
 // Kernels that import, in an app that is laid out as users' are.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { transformSync } from '@babel/core';
 import { buildSync } from 'esbuild';
-import { transpileModule } from 'typescript';
 import { app, root } from '../support/machine';
+import requireOutside from '../support/outside';
+
+const { transformSync } = requireOutside('@babel/core');
+const { transpileModule } = requireOutside('typescript');
 
 const main = (imports, value, params = '', args = '') => `import { launch } from 'superstep';
 ${imports}

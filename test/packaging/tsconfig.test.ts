@@ -95,8 +95,8 @@ describe.each([undefined, ...OTHER_NODES])('on Node in %s', (folder) => {
       'tsconfig.json': '{ "compilerOptions": { "module": "nodenext" } }',
       'data.json': '{ "size": 6 }',
       'state.ts': 'export const state = { size: 0 };',
-      'twice.ts': VITE['src/twice.ts'],
-      'main.ts': `import { launch } from 'superstep'; import { twice } from './twice';
+      'twice.mjs': '/* @device */ export const twice = (x) => 2 * x;',
+      'main.ts': `import { launch } from 'superstep'; import { twice } from './twice.mjs';
         import path = require('node:path'); import data from './data.json'; import { state } from './state';
         state.size = data.size;
         import('./state.js').then((again) => {
@@ -116,7 +116,7 @@ test('a CommonJS project may still await at the top, and an error has its line',
     'tsconfig.json': '{ "compilerOptions": { "module": "commonjs" } }',
     'main.ts': `await 0;
       /* @kernel */ export function k(o: Int32Array) { o[0] = 1; }
-      using held = null;
+      @((job: unknown) => job) class Job {}
       throw new Error('here');`,
   });
   expect(hooked(cwd, 'main.ts').stderr).toMatch(/Error: here\n.*main\.ts:4:13/);

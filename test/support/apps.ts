@@ -48,7 +48,10 @@ export function appOf(folders, files) {
     shell: true,
     env: {
       ...process.env,
-      PATH: [...[cwd, TOOLS].map((folder) => join(folder, 'node_modules/.bin')), process.env.PATH].join(delimiter),
+      PATH: [
+        ...[cwd, TOOLS].map((folder) => join(folder, 'node_modules/.bin')),
+        process.env.PATH,
+      ].join(delimiter),
       ...{
         NODE_ENV: undefined,
         JEST_WORKER_ID: undefined,

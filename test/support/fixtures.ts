@@ -20,7 +20,9 @@ const timeout = 400_000;
 
 /** Declares a test for each fixture. `run` gives a list of finished processes, which share the fixtures. */
 function testResults(run) {
-  const names = once(TOOLS, 'names', () => JSON.parse(node(['.bundle/fixtures.cjs', '--list']).stdout));
+  const names = once(TOOLS, 'names', () =>
+    JSON.parse(node(['.bundle/fixtures.cjs', '--list']).stdout),
+  );
   const output = {};
   let [runs, problems] = [];
   beforeAll(() => {

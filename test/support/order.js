@@ -7,10 +7,11 @@ const { default: Sequencer } = require(
   require.resolve('@jest/test-sequencer', { paths: [require.resolve('jest')] }),
 );
 
-/** The second is no user of `apps.ts`, where it would wait for the first to install the tools. */
+/** The first three need different things: the tools, the bundled fixtures, and neither. */
 const FIRST = [
   'package',
   'fixtures-vulkan',
+  'nvrtc',
   'bundlers',
   'browser',
   'prebuilt',
@@ -18,7 +19,7 @@ const FIRST = [
   'page',
   'fuzz',
   'routes',
-  'nvrtc',
+  'fixtures-deno',
   'processes',
   'fixtures-opencl',
   'fixtures-native',
@@ -29,12 +30,16 @@ const FIRST = [
   'loops',
   'examples',
   'spirv',
+  'tsconfig',
+  'bench',
   'devices',
   'std',
   'demo',
   'fixtures-wasm',
   'runners',
   'recipes',
+  'linked',
+  'modules',
 ];
 
 function placeOf({ path }) {

@@ -1,7 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readModule } from '../../packages/unplugin-kernel/src/modules';
+import requireOutside from './outside';
 import { root } from './machine';
+
+export const { compile, emit } = requireOutside('superstep/compiler');
 
 /** An example that is an app of its own finds the package only once it is installed. */
 export const readImport = (specifier, importer, wanted) =>

@@ -14,7 +14,7 @@ if (parseInt(process.versions.node) >= 25)
 else Module.register(pathToFileURL(join(__dirname, 'hooks.js')));
 
 addHook((source, path) => transformFile(source, path, 'cjs'), {
-  exts: ['.js', '.cjs', '.ts', '.cts', '.tsx'],
+  exts: ['.js', '.cjs', '.mjs', '.ts', '.cts', '.mts', '.tsx'],
   // Superstep's own files speak of the marker, and hold no kernel.
   matcher: (path) => !path.startsWith(__dirname),
   ignoreNodeModules: false,

@@ -55,7 +55,8 @@ function plugin(options: PluginOptions): UnpluginOptions {
         // A build bundles workers apart, with none of the app's plugins.
         worker: { plugins: () => [superstep(options)] },
         // The server would run a linked package itself, and cannot run CommonJS.
-        ...(command === 'serve' && !isInstalled(__filename) && { ssr: { external: ['superstep'] } }),
+        ...(command === 'serve' &&
+          !isInstalled(__filename) && { ssr: { external: ['superstep'] } }),
       }),
       configResolved: (resolved: Config) => void (config = resolved),
       configureServer: (started: Server) => void (server = started),

@@ -1,7 +1,7 @@
 // Babel reads no tsconfig, so a file whose meaning depends on one goes through TypeScript first.
 import { isTypeScript } from '../file';
 import type { Need } from './differences';
-import { meaningOf, tryEsbuild, tsc, type Script } from './strip';
+import { DISPOSAL, meaningOf, tryEsbuild, tsc, type Script } from './strip';
 
 function needBeyondBabel(script: Script): Need | undefined {
   const { code, filename, tsconfig } = script;
@@ -10,8 +10,8 @@ function needBeyondBabel(script: Script): Need | undefined {
     return undefined;
   const meaning = meaningOf(script);
   try {
-    const { need } = tryEsbuild(script, meaning, { target: 'es2022' });
-    if (need) return need;
+    const { need, result } = tryEsbuild(script, meaning, { target: 'es2022' });
+    if (need || result.code.match(DISPOSAL)) return need ?? 'transforms';
   } catch {
     // Babel may have a plugin for the syntax, and reports it otherwise.
     return undefined;

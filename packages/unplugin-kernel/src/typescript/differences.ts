@@ -6,8 +6,6 @@ import type { Script } from './strip';
 /** TypeScript's transforms alone, or its checker too, which reads the whole project. */
 export type Need = 'transforms' | 'checker';
 
-/** esbuild's `using` keeps its error in a `var`, so in a loop every later round throws it again. */
-const LOWERED_USING = /^var __using\d* =/m;
 const DECORATORS = /^var __decorat\w+ =/m;
 /** It renames a class whose static fields it moves. */
 const RENAMED_CLASS = /\b(\w+) = class \1\b/g;
@@ -15,7 +13,7 @@ const RENAMED_CLASS = /\b(\w+) = class \1\b/g;
 const NAMED_IMPORTS = /\b(import|export)\s*(?:\w+\s*,\s*)?\{([^{}]*)\}\s*from\s*['"](.+?)['"]/g;
 const LOCAL_EXPORTS = /\bexport\s*(?:\{[^{}]*\}(?!\s*from\b)|default\s+\w+\s*(?:;|$))/gm;
 const REEXPORTS = /\bexport\s*(?:type\s*)?(?:\*|\{[^{}]*\})\s*from\s*['"](.+?)['"]/g;
-const STRINGS = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'/g;
+const STRINGS = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'|`[^`]*`/g;
 
 /** Whether a module passes the test, or one that it exports from. */
 function reaches(
@@ -66,7 +64,8 @@ function importsNoValue({ code, filename }: Script, output: string): boolean {
 
 /** A global `const enum` shows as a name that is never declared, and of which only members are read. */
 function readsUnknownGlobal(output: string): boolean {
-  const uses = [...output.replace(STRINGS, '""').matchAll(/(?<![.\w$])([A-Z]\w*)([.[]?)/g)];
+  const code = output.replace(STRINGS, (text) => text.match(/\$\{.*?\}/g)?.join() ?? '');
+  const uses = [...code.matchAll(/(?<![.\w$])([A-Z]\w*)([.[]?)/g)];
   const declared = new Set(uses.filter(([, , access]) => !access).map(([, name]) => name));
   return uses.some(([, name]) => !declared.has(name) && !(name in globalThis));
 }
@@ -82,5 +81,5 @@ export function needOf(script: Script, output: string): Need | undefined {
     if (!isolatedModules && tsconfig && readsUnknownGlobal(output)) return 'checker';
   }
   const isRenamed = [...output.matchAll(RENAMED_CLASS)].some(([, name]) => !code.includes(name));
-  return isDecorated || isRenamed || LOWERED_USING.test(output) ? 'transforms' : undefined;
+  return isDecorated || isRenamed ? 'transforms' : undefined;
 }

@@ -69,6 +69,15 @@ export function meaningOf({ code, filename, tsconfig }: Script, classicJsx = fal
   };
 }
 
+/** The call that ends a scope with `using`, where the target lacks it. */
+export const DISPOSAL = /\b(__callDispose\d*\(_stack\d*, _error\d*, (_hasError\d*))\);$/gm;
+
+/** esbuild never clears that flag, which is a `var`, so every later round of a loop would throw again. */
+const clearingErrors = (result: TransformResult): TransformResult => ({
+  ...result,
+  code: result.code.replace(DISPOSAL, '$1, $2 = false);'),
+});
+
 /** esbuild's output, and what of TypeScript is needed if that will not do. */
 export function tryEsbuild(
   script: Script,
@@ -92,7 +101,7 @@ export function stripTypes(
   meaning = meaningOf(script),
 ): TransformResult {
   const { result, need } = tryEsbuild(script, meaning, options);
-  if (!need) return result;
+  if (!need) return clearingErrors(result);
   return esbuild().transformSync(tsc().emit(script, meaning, need), {
     ...options,
     sourcefile: script.filename,
