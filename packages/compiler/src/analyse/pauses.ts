@@ -7,10 +7,11 @@ import { countOf } from '../ir/loop-shape';
 import type { Loop, Stmt, Variable } from '../ir/nodes';
 import { bodiesOf, expressionsOf, mentionedIn, visit } from '../ir/walk';
 
-/** In operations. It lasts for about a tenth of a millisecond. */
-export const FUEL = 2 ** 18;
+/** In operations. It lasts for about a millisecond. */
+export const FUEL = 2 ** 21;
 /** A loop that costs one thread no more than this never pauses. */
 const SHORT_LOOP = 1024;
+const SMALL_BODY = 100;
 const CALL_COST = 32;
 /** For the threads of a block, and the bytes of an array, whose number the launch decides. */
 const USUAL_COUNT = 128;
@@ -18,7 +19,9 @@ const USUAL_COUNT = 128;
 export interface Pause {
   /** From 1, in the order of the source. */
   site: number;
-  /** The fuel that a round burns. */
+  /** A small loop's body is repeated, so that it looks at the fuel only after so many rounds. */
+  rounds: number;
+  /** The fuel that those burn. */
   cost: number;
 }
 
@@ -77,10 +80,12 @@ export class Pauses {
   private surveyLoop(start: Stmt | undefined, loop: Loop): Cost {
     const earlier = this.loops.size;
     const [one, all] = this.survey(loop.body);
-    if (this.threads.has(loop.counter!)) return [one, all * USUAL_COUNT];
+    if (this.threads.has(loop.counter!)) return [one, Math.max(all, one * USUAL_COUNT)];
     const count = countOf(start, loop)?.count ?? Infinity;
     if (this.loops.size === earlier && count * one <= SHORT_LOOP) return [count * one, count * all];
-    this.loops.set(loop, { site: this.loops.size + 1, cost: Math.min(all, FUEL / 16) });
+    const rounds = this.loops.size === earlier && all <= SMALL_BODY ? 2 : 1;
+    const cost = Math.min(rounds * all, FUEL / 16);
+    this.loops.set(loop, { site: this.loops.size + 1, rounds, cost });
     return [1, 1];
   }
 

@@ -11,7 +11,7 @@ import {
   type Variable,
 } from '../ir/nodes';
 import { declaredIn, visitStatements } from '../ir/walk';
-import { isKept, makeResumable, MAY_PAUSE } from '../transform/resumable';
+import { BURNS, isKept, makeResumable } from '../transform/resumable';
 import type { Sequential } from '../transform/sequential';
 import { atom, call, indent, prefix, type Code } from './code';
 import type { Dialect } from './dialect';
@@ -116,7 +116,8 @@ export function emitClosure(
   // An engine that cannot tell that x is an integer counts the innermost loop in doubles.
   const cut = kernel.wholeBlocks ? [] : edges.slice(0, 2);
   locals.push(...cut.map((edge) => [edge, `ss_${edge} | 0`]));
-  if (resumable !== routine) locals.push([printer.name(MAY_PAUSE), 'ss_kept[0] !== undefined']);
+  if (resumable !== routine)
+    locals.push([printer.name(BURNS), 'ss_kept[0] === undefined ? 0 : -1']);
   const lines = [
     ...unit.support(body.join()).flatMap((definition) => definition.split('\n')),
     ...locals.map(([name, value]) => `const ${name} = ${value};`),
@@ -130,11 +131,7 @@ export function emitClosure(
     'ss_arrays',
     'ss_fail',
     ...edges.map((edge) => (cut.includes(edge) ? `ss_${edge}` : edge)),
-    'ss_kept = []',
-  ];
-  return [
-    `${checking ? '(ss_probe) => ' : ''}(${params.join(', ')}) => {`,
-    ...indent(lines),
-    '}',
-  ].join('\n');
+  ].join(', ');
+  const closure = [`(${params}, ss_kept = []) => {`, ...indent(lines), '}'].join('\n');
+  return checking ? `(ss_probe) => ${closure}` : closure;
 }

@@ -11,6 +11,7 @@
 import { FUEL, Pauses } from '../analyse/pauses';
 import {
   assign,
+  block,
   declare,
   int,
   jump,
@@ -37,8 +38,8 @@ function keptAs(element: Type): ArrayVariable {
 
 export const isKept = (array: ArrayVariable): boolean => KEPT.get(array.element) === array;
 
-/** Whether the caller can resume it. */
-export const MAY_PAUSE = variable('may_pause', 'bool');
+/** -1, or 0 for a caller that cannot resume. As a mask, it leaves the loop one path round. */
+export const BURNS = variable('burns', 'i32');
 
 /** `first` is the first slot of the closure's last argument that it may use. Slot 0 has the site. */
 export function makeResumable(routine: Sequential, first: number): Sequential {
@@ -86,14 +87,21 @@ export function makeResumable(routine: Sequential, first: number): Sequential {
       jump(routine.exit),
     ];
     const burn = [
-      assign(fuel, plain('sub', read(fuel), int(pause.cost))),
-      when(op('lt', [read(fuel), int(0)]), [when(read(MAY_PAUSE), leave), assign(fuel, int(FUEL))]),
+      assign(fuel, plain('sub', read(fuel), op('bitAnd', [int(pause.cost), read(BURNS)]))),
+      when(op('lt', [read(fuel), int(0)]), leave),
     ];
     const arrive = assign(site, int(0));
     const isInnermost = pauses.lastSiteIn(stmt.body) === 0;
     return [
       isInnermost ? arrive : when(op('eq', [read(site), int(pause.site)]), [arrive]),
-      { ...stmt, body: [...body, ...burn] },
+      {
+        ...stmt,
+        body: [
+          ...Array.from({ length: pause.rounds - 1 }, () => block({ name: 'round' }, body)),
+          ...body,
+          ...burn,
+        ],
+      },
     ];
   }
 

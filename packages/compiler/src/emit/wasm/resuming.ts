@@ -76,16 +76,18 @@ export class Resuming {
     else body.when(assemble('$0 $1 i32.eq', get(this.site), word(site)), arrive);
   }
 
-  /** Comes at the end of a round. */
-  burn({ site, cost }: Pause): void {
-    const { cx, fuel, saved } = this;
-    const { body } = cx;
-    body.emit(assemble('$0 $1 i64.sub', get(fuel), scalarConstant('i64', cost)), set(fuel));
-    body.when(assemble('$0 i64.const:0 i64.lt_s', get(fuel)), () => {
-      saved.forEach(([local, register], i) =>
-        body.emit(this.slot(`${register}.store`, i, get(local))),
-      );
-      body.emit(word(site), instruction('return'));
-    });
+  /** Comes at the end of a round. It gives whether fuel is left. */
+  burn({ cost }: Pause): Code {
+    const { cx, fuel } = this;
+    cx.body.emit(assemble('$0 $1 i64.sub', get(fuel), scalarConstant('i64', cost)), set(fuel));
+    return assemble('$0 i64.const:0 i64.ge_s', get(fuel));
+  }
+
+  leave({ site }: Pause): void {
+    const { body } = this.cx;
+    this.saved.forEach(([local, register], i) =>
+      body.emit(this.slot(`${register}.store`, i, get(local))),
+    );
+    body.emit(word(site), instruction('return'));
   }
 }

@@ -2,7 +2,7 @@
 // masks. Those that jump wait at the label for the others.
 import { Lanes } from '../../analyse/lanes';
 import type { Step } from '../../analyse/pauses';
-import { isConst, read, variable } from '../../ir/build';
+import { isConst, isOp, read, variable } from '../../ir/build';
 import { loopShape } from '../../ir/loop-shape';
 import type {
   ArrayVariable,
@@ -205,21 +205,24 @@ export class Translator implements Surroundings {
     let test: Value;
     let masks: Held[] = [];
     const leaves = then[0]?.kind === 'jump' && otherwise.length === 0 ? then[0] : undefined;
+    // Lanes that stay in a loop are found without negating twice.
+    const isNegated = !!leaves && isOp(stmt.test, 'not') && this.strideOf(stmt.test) !== 0;
     const prelude = (): Held[] => {
-      test = this.expressions.value(stmt.test);
-      if (test.stride === 0) return this.mayPause([stmt]) ? [(test = cx.copy(test)) as Held] : [];
+      test = this.expressions.value(isNegated ? (stmt.test as Op).args[0] : stmt.test);
+      if (test.stride === 0 && !isNegated)
+        return this.mayPause([stmt]) ? [(test = cx.copy(test)) as Held] : [];
       test = cx.keep(test);
       if (!leaves) masks = [true, false].map((holds) => cx.copy(cx.among(test, holds)));
       return masks;
     };
     this.enter([stmt], prelude, () => {
-      if (test.stride === 0) {
+      if (test.stride === 0 && !isNegated) {
         const other = otherwise.length > 0 ? (): void => this.statements(otherwise) : undefined;
         return body.when(test.parts[0], () => this.statements(then), other);
       }
       if (!leaves) return this.bothArms(stmt, masks);
-      this.arrive(leaves.label, cx.among(test, true));
-      return this.goOnWith(cx.among(test, false));
+      this.arrive(leaves.label, cx.among(test, !isNegated));
+      return this.goOnWith(cx.among(test, isNegated));
     });
   }
 
@@ -275,13 +278,15 @@ export class Translator implements Surroundings {
     if (pause) resuming!.arrive(pause, !this.mayPause(loop.body));
     this.enter(loop.body, first, () =>
       body.nest('loop', (again) => {
-        this.statements(loop.body.slice(test.length));
-        if (!mayComplete(loop.body)) return;
-        if (pause) resuming!.burn(pause);
-        this.statements(test);
-        body.branch(again);
+        for (let round = 0; round < (pause?.rounds ?? 1); round++) {
+          this.statements(loop.body.slice(test.length));
+          if (!mayComplete(loop.body)) return;
+          this.statements(test);
+        }
+        body.branch(again, pause && resuming!.burn(pause));
       }),
     );
+    if (pause && mayComplete(loop.body)) resuming!.leave(pause);
   }
 
   /** The loop over threads takes a vector of them in each round. */
