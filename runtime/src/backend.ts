@@ -100,10 +100,10 @@ export interface Dispatch<Buffer> {
   /** If a long launch is folded, how far along x each row of `groups` starts after the one before. Only WGSL and SPIR-V ever get rows. */
   row: number;
   /**
-   * A driver that knows why this one launch failed can say so here, until its next fence. One that can
-   * end it early sets `stop`, which is called if the launch is aborted.
+   * A driver that knows why this one launch failed can say so here, until its next fence. If the launch
+   * has a signal, a driver that can end it early gives `onAbort` the way.
    */
-  launch: { failure?: SuperstepError; stop?(): void };
+  launch: { failure?: SuperstepError; onAbort?(stop: () => void): void };
   /** A fault goes to the four `i32`s of this slot: site, index, length, and one for the kernel's use. */
   faults: Buffer;
   slot: number;

@@ -106,6 +106,7 @@ export class Lane implements Stream {
 
   /** Call it in a turn on this stream. */
   *open(): Steps<Executor> {
+    if (this.executor?.context.lost) this.executor = undefined;
     return (this.executor ??= (yield Context.of(this.adapter).then((context) =>
       context.executorForStream(),
     )) as Executor);

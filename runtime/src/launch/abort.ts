@@ -16,13 +16,13 @@ function watchersOf(signal: AbortSignal): Set<() => void> {
 export class AbortWatch {
   /** Present once the signal has aborted. */
   failure?: SuperstepError;
-  /** Ends what is running. */
-  stop?: (failure: SuperstepError) => void;
+  /** What ends the work that is running. */
+  readonly stops: (() => void)[] = [];
   private abort!: () => void;
   private readonly aborted = new Promise<never>((_, reject) => {
     this.abort = (): void => {
       reject((this.failure = abortFailure(this.signal.reason)));
-      this.stop?.(this.failure);
+      for (const stop of this.stops) stop();
     };
   });
 

@@ -114,7 +114,6 @@ export function* chooseExecutor(call: Call): Steps<Executor> {
     const { id } = stream.adapter.device;
     if (isDisabled(id)) yield findAdapter(id);
     insist(call, stream.adapter, "its stream's device");
-    if (stream.executor?.context.lost) stream.executor = undefined;
     return yield* stream.open();
   }
   const likely = likelyExecutor(call);

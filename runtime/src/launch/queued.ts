@@ -74,8 +74,10 @@ function* dispatch(call: Call, executor: Executor, plan: Plan, abort?: AbortWatc
     const { done } = paced
       ? yield* submitInParts(call, executor, plan, abort)
       : { done: submit(call, executor, plan, abort) };
-    for (const operand of operands)
-      operand.view!.storage.poison.refused.set(filledExtent(call, operand));
+    for (const operand of operands) {
+      const { refused } = operand.view!.storage.poison;
+      if (!refused.isEmpty) refused.set(filledExtent(call, operand));
+    }
     return { executor, done };
   }
   if (operands.every(isSound)) return yield* run();
@@ -132,7 +134,9 @@ function* startWith(
     for (const input of arrays.inputs) cause = (yield abort?.during(input) ?? input) ?? cause;
     if (cause) throw cause;
     const started = yield* start(call, abort);
-    if (started.done && !abort) arrays.copyEarly(started.executor);
+    // After an abort, nothing may be waiting for it.
+    if (abort) started.done?.catch(() => {});
+    else if (started.done) arrays.copyEarly(started.executor);
     return started;
   } catch (error) {
     if (error !== spoiledInput(call)) refusal.begin(asSuperstepError(error));
@@ -149,8 +153,9 @@ export async function launchQueued(given: Call, refusal: Refusal): Promise<void>
     const call = arrays.take(given);
     const regions = [...call.operands.map(({ view }) => view!), ...(stream ? [stream.region] : [])];
     const started = inTurn(regions, () => eagerly(startWith(call, arrays, refusal, abort)));
-    const ran = Promise.resolve(started).then(({ done }) => done?.then(() => true));
-    if (!(await (abort?.during(ran) ?? ran))) return;
+    const { done } = await (abort?.during(started) ?? started);
+    if (!done) return;
+    await (abort?.during(done) ?? done);
     abort?.end();
     await arrays.copyBack(given.artifact.name);
   } catch (error) {

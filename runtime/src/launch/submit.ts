@@ -39,7 +39,7 @@ export function spoiledInput({ operands }: Call): SuperstepError | undefined {
 class Launch implements Completion, Writer {
   slot?: number;
   failure?: SuperstepError;
-  stop?: () => void;
+  onAbort?: (stop: () => void) => void;
   /** When it was dispatched whole, if its time is to be reviewed. */
   start?: number;
   private resolve!: () => void;
@@ -137,10 +137,8 @@ class Launch implements Completion, Writer {
 
   watch(abort?: AbortWatch): this {
     if (!abort) return this;
-    abort.stop = (failure): void => {
-      this.failure = failure;
-      this.stop?.();
-    };
+    abort.stops.push(() => (this.failure = abort.failure));
+    this.onAbort = (stop): void => void abort.stops.push(stop);
     return this;
   }
 }

@@ -21,14 +21,14 @@ function search<Item>(items: Item[], isPast: (item: Item) => boolean): number {
 /** A value for some of the bytes, as pieces that are in order and do not overlap. */
 export class IntervalMap<Value> {
   /** None is empty. */
-  private readonly chunks: Piece<Value>[][] = [];
+  private chunks: Piece<Value>[][] = [];
 
   get isEmpty(): boolean {
     return this.chunks.length === 0;
   }
 
   get pieces(): Piece<Value>[] {
-    return this.chunks.flat();
+    return ([] as Piece<Value>[]).concat(...this.chunks);
   }
 
   /** The chunk, and the position in it, of the first piece that ends after a byte. */
@@ -39,7 +39,7 @@ export class IntervalMap<Value> {
       search(chunks, (pieces) => isPast(pieces.at(-1)!)),
       chunks.length - 1,
     );
-    return chunk < 0 ? [0, 0] : [chunk, search(chunks[chunk], isPast)];
+    return [chunk, search(chunks[chunk], isPast)];
   }
 
   /** The first piece that overlaps an extent and passes a test. */
@@ -61,6 +61,7 @@ export class IntervalMap<Value> {
   /** What it has of an extent, cut to that. */
   within(extent: Extent): Piece<Value>[] {
     const found: Piece<Value>[] = [];
+    if (this.isEmpty) return found;
     this.find(extent, ({ begin, end, value }) => {
       found.push({ begin: Math.max(begin, extent.begin), end: Math.min(end, extent.end), value });
     });
@@ -70,10 +71,15 @@ export class IntervalMap<Value> {
   /** With no value, the extent is left without one. */
   set({ begin, end }: Extent, value?: Value): void {
     const { chunks } = this;
-    if (begin >= end || (chunks.length === 0 && value === undefined)) return;
+    if (begin >= end) return;
+    // Most buffers are used whole.
+    if (chunks.length === 0 || (chunks[0][0].begin >= begin && chunks.at(-1)!.at(-1)!.end <= end)) {
+      this.chunks = value === undefined ? [] : [[{ begin, end, value }]];
+      return;
+    }
     const [first, at] = this.locate(begin);
     const [last, past] = this.locate(end);
-    const [head = [], tail = []] = [chunks[first], chunks[last]];
+    const [head, tail] = [chunks[first], chunks[last]];
     const [before, after] = [head[at], tail[past]];
     const middle: Piece<Value>[] = value === undefined ? [] : [{ begin, end, value }];
     if (before?.begin < begin) middle.unshift({ ...before, end: begin });

@@ -54,6 +54,6 @@ export abstract class PoolDriver<Own extends Program> implements Driver<HostBuff
   }
 
   launchOf(queue: HostQueue<Own>, program: Own, dispatch: Dispatch<HostBuffer>): PoolLaunch {
-    return new PoolLaunch(queue, program, dispatch, (fail) => this.start(program, dispatch, fail));
+    return new PoolLaunch(queue, program, dispatch, this);
   }
 }

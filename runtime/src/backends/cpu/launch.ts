@@ -2,9 +2,9 @@
 import type { LaunchValues } from '../../artifact';
 import type { Dispatch } from '../../backend';
 import { SuperstepError } from '../../errors';
-import { Stopped, type Fail } from './boxes';
+import { Stopped } from './boxes';
 import { failInSlot, type HostBuffer } from './buffers';
-import type { Program, Started } from './driver';
+import type { PoolDriver, Program, Started } from './driver';
 import { Job } from './job';
 import { BROKEN, STATE } from './orders';
 import { chooseWorkers, hasStarted, hasWorkers, threadCount } from './pool';
@@ -39,12 +39,12 @@ export class PoolLaunch {
     private readonly queue: Pick<HostQueue, 'hold'>,
     private readonly program: Program,
     private readonly dispatch: Dispatch<HostBuffer>,
-    private readonly start: (fail: Fail) => Started,
+    private readonly driver: Pick<PoolDriver<Program>, 'start'>,
   ) {
-    dispatch.launch.stop = (): void => {
+    dispatch.launch.onAbort?.(() => {
       this.stopped = true;
       if (!this.ended) this.spread?.stop();
-    };
+    });
   }
 
   readonly task: Task = (deadline) => {
@@ -79,7 +79,7 @@ export class PoolLaunch {
   private step(deadline: number): boolean {
     const { program, dispatch, spread } = this;
     const isNew = !this.job;
-    this.started ??= this.start(failInSlot(dispatch));
+    this.started ??= this.driver.start(program, dispatch, failInSlot(dispatch));
     const job = (this.job ??= new Job(program.artifact, dispatch.values, this.started.run));
     if (spread) {
       const [site, index, length] = spread.state.subarray(STATE.site);

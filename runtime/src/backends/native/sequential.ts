@@ -76,7 +76,7 @@ export class ClosureDriver implements Driver<HostBuffer, Program> {
     // The app runs between slices, and may take its arrays away.
     const lengths = arrays.map((array) => array?.length);
     let stopped = false;
-    launch.stop = (): void => void (stopped = true);
+    launch.onAbort?.(() => (stopped = true));
     queue.enqueue((deadline) => {
       if (arrays.every((array, i) => array?.length === lengths[i]))
         return stopped || task(deadline);
