@@ -204,6 +204,8 @@ export interface Assumption {
   name: string;
   /** A constant's value. */
   value?: unknown;
+  /** It is a table that no code can change, so one check is enough. */
+  immutable?: true;
   /** A helper's digest. */
   helper?: number;
   /** The helper's file and that file's digest, if it is in a package, which may never be built. */

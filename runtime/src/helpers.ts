@@ -12,12 +12,17 @@ type Helpers = WeakMap<object, { digest: number; links: Record<string, () => unk
 const helpers = (): Helpers =>
   ((globalThis as Record<symbol, Helpers>)[Symbol.for('superstep.helpers')] ??= new WeakMap());
 
+/** The tables of helpers' modules that no code can change. */
+const immutableTables = new WeakSet<object>();
+
 /** What compiled code calls for each `@device` helper. It is not for hand-written code. */
 export function defineHelper(
   helper: unknown,
   version: number,
   links: Record<string, () => unknown>,
+  immutable: object[] = [],
 ): void {
+  for (const table of immutable) immutableTables.add(table);
   if (Object(helper) === helper) helpers().set(helper as object, { digest: version, links });
 }
 
@@ -88,7 +93,8 @@ export function checkAssumptions(artifact: Artifact): void {
     const current =
       (value === undefined || matches(actual[i], value)) &&
       (helper === undefined || !!known || isCurrentHelper(actual[i], assumption));
-    if (current && isObject(value)) tables.set(i, new Snapshot(actual[i], value));
+    const isImmutable = assumption.immutable || immutableTables.has(actual[i] as object);
+    if (current && isObject(value) && !isImmutable) tables.set(i, new Snapshot(actual[i], value));
     if (current) return;
     const unbuilt = helper !== undefined && !helpers().has(actual[i] as object) && !assumption.file;
     const cause = unbuilt ? ', or its module was not built with Superstep' : '';

@@ -113,12 +113,18 @@ export function constantOf(cx: Lowering, binding: Binding, via?: string): Value 
 }
 
 /** Has each launch check that a constant still is what was folded in. */
-export function assume(cx: Lowering, { name, access }: Source, value: Value, at: Span): void {
+export function assume(
+  cx: Lowering,
+  { name, access }: Source,
+  value: Value,
+  at: Span,
+  immutable?: true,
+): void {
   const { assumptions } = cx.outside.boundary;
   if (access === undefined || assumptions.get(access)?.value !== undefined) return;
   const plain = plainValue(cx, value, at);
   if (plain !== undefined)
-    assumptions.set(access, { ...assumptions.get(access), name, value: plain });
+    assumptions.set(access, { ...assumptions.get(access), name, value: plain, immutable });
 }
 
 export function enumOf(

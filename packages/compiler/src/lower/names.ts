@@ -10,6 +10,7 @@ import { importOf } from '../parse/imports';
 import { functionName, isFunctionPath, type FunctionPath } from '../parse/markers';
 import { moduleOf } from '../parse/modules';
 import { spanOf } from '../parse/parse';
+import { isImmutableTable } from '../parse/tables';
 import { capture } from './captures';
 import { assume, constantOf, enumOf } from './constants';
 import type { Frame, Lowering } from './context';
@@ -78,7 +79,10 @@ export function valueOfBinding(cx: Lowering, binding: Binding, at: Span): Value 
   const imported = importOf(binding);
   if (imported) return importedValue(cx, binding, imported, source, at);
   const value = constantOf(cx, binding, cx.frame.via);
-  if (value?.kind === 'record') assume(cx, source, value, at);
+  // Another module may have changed by the time of a launch, so it speaks for its own tables.
+  const isOwn = source.access === source.name;
+  if (value?.kind === 'record')
+    assume(cx, source, value, at, (isOwn && isImmutableTable(binding)) || undefined);
   if (value) return value;
   const type = typeOfBinding(binding);
   return type ? capture(cx, source, type, at) : { kind: 'undeclared', ...source };

@@ -52,8 +52,11 @@ export function importStatement(imports: RuntimeImports, commonJs: boolean): str
 }
 
 /** Tells the runtime which version of a helper is loaded, and how to read what it uses. */
-export const helperStatement = ({ name, digest, links }: Helper, define: string): string =>
-  `${define}(${name}, ${digest}, { ${links.map((link) => `${link}: () => ${link}`).join(', ')} });`;
+export const helperStatement = (
+  { name, digest, links, immutable }: Helper,
+  define: string,
+): string =>
+  `${define}(${name}, ${digest}, { ${links.map((link) => `${link}: () => ${link}`).join(', ')} }${immutable.length > 0 ? `, [${immutable.join(', ')}]` : ''});`;
 
 export const insertion = (at: number, text: string): Edit => edit(at, at, text);
 

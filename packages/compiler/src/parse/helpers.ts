@@ -8,6 +8,7 @@ import { deviceMarker } from './hints';
 import { importOf, runtimeImport } from './imports';
 import { isFunctionPath } from './markers';
 import type { Module } from './modules';
+import { isImmutableTable } from './tables';
 
 export interface Helper {
   name: string;
@@ -17,6 +18,8 @@ export interface Helper {
   digest: number;
   /** The imports and variables among those. */
   links: string[];
+  /** The tables among those that no code can change. */
+  immutable: string[];
 }
 
 export function helperOf(binding: Binding, { source, program }: Module): Helper | undefined {
@@ -25,7 +28,8 @@ export function helperOf(binding: Binding, { source, program }: Module): Helper 
   const earlier = new RegExp(
     `defineHelper_*\\)?\\(\\s*(?:exports\\.)?${own.replaceAll('$', '\\$')},\\s*([\\de]+),`,
   ).exec(source);
-  if (earlier) return { name: own, announced: true, digest: Number(earlier[1]), links: [] };
+  if (earlier)
+    return { name: own, announced: true, digest: Number(earlier[1]), links: [], immutable: [] };
 
   const used = new Set<NodePath>([binding.path]);
   const links = new Set<string>();
@@ -60,6 +64,10 @@ export function helperOf(binding: Binding, { source, program }: Module): Helper 
     announced: false,
     digest: digest([...text, ...imports].join()),
     links: [...links],
+    immutable: [...links].filter((name) => {
+      const linked = program.scope.getBinding(name);
+      return linked && isImmutableTable(linked);
+    }),
   };
 }
 
