@@ -38,6 +38,8 @@ export type ErrorCode =
   | 'invalid-graph'
   /** a value that a `Tape` needs was overwritten */
   | 'tape-overwritten'
+  /** a gradient would have to pass through a launch that is not on the `Tape` */
+  | 'tape-incomplete'
   /** the named device is absent, or cannot be opened */
   | 'device-unavailable'
   /** the device lacks a feature, shared memory or array bindings, or its target was not built */

@@ -8,7 +8,7 @@ import type { Plan } from '../../../runtime/src/launch/plan';
 import type { LaunchOptions } from '../../../runtime/src/launch/shape';
 import { Ranges } from '../../../runtime/src/memory/ranges';
 import type { Storage, View } from '../../../runtime/src/memory/storage';
-import { RECORD } from '../../../runtime/src/recorder';
+import { RECORD, type Part, type Writer } from '../../../runtime/src/recorder';
 import { eagerly, isPromise, type Steps } from '../../../runtime/src/steps';
 import { resolve } from './calls';
 import { checkCount, checkKeys, invalidArgument } from './errors';
@@ -137,6 +137,17 @@ class Captured implements Capture {
     }
   }
 
+  /** To a tape, a run is one launch. */
+  private asWriter(): Writer {
+    const partsOf = (kind: 'read' | 'filled'): Part[] =>
+      [...this.uses.values()].flatMap((use) =>
+        use[kind].parts.map(({ begin, end }) => ({ storage: use.storage, begin, end })),
+      );
+    const names = [...new Set(this.recorded.map(({ call }) => call.artifact.name))];
+    const name = `a capture of ${names.slice(0, 3).join(', ')}${names.length > 3 ? ' and more' : ''}`;
+    return { name, reads: partsOf('read'), filled: partsOf('filled') };
+  }
+
   /** A Vector may have moved to another buffer since the last run. */
   private *prepare(): Steps<Replay> {
     const { context, held, uses } = this;
@@ -164,9 +175,10 @@ class Captured implements Capture {
           })),
       })),
     )) as Replay;
+    const writer = forGraph.recorders.observer && this.asWriter();
     for (const { storage, touched, written } of uses.values()) {
       for (const part of touched.parts) storage.use(context.main, part, false);
-      for (const part of written.parts) storage.use(context.main, part, true);
+      for (const part of written.parts) storage.use(context.main, part, true, writer);
     }
     return held.replay;
   }

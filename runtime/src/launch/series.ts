@@ -65,7 +65,9 @@ function issue<Choice, Result>(
       if (refused && storage.changes !== changes) storage.record(view, refused);
     };
   });
-  const done = series.issue(device, choice);
+  const run = (): Promise<Result> => series.issue(device, choice);
+  const { like, views, replaced } = series;
+  const done = recorders.observer?.during(like.name, views, replaced, run) ?? run();
   ends.forEach((end, i) => void inTurn([series.written[i]], end));
   return done;
 }

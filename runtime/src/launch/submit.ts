@@ -6,8 +6,9 @@ import { asSuperstepError, type SuperstepError } from '../errors';
 import type { Completion, Executor } from '../executor';
 import { faultError, type Fault } from '../faults';
 import { sizeOf, type Extent } from '../memory/elements';
-import type { View, Writer } from '../memory/storage';
+import type { View } from '../memory/storage';
 import { hooks } from '../profile/spans';
+import type { Part, Writer } from '../recorder';
 import { totals } from '../stats';
 import type { Steps } from '../steps';
 import type { AbortWatch } from './abort';
@@ -61,6 +62,11 @@ class Launch implements Completion, Writer {
 
   get reads(): View[] {
     return this.call.operands.filter(({ param }) => param.reads).map(({ view }) => view!);
+  }
+
+  get filled(): Part[] {
+    const { call } = this;
+    return call.operands.map((one) => ({ ...one.view!, ...filledExtent(call, one) }));
   }
 
   /** Makes the queue wait where it must. It throws if the device is lost. */

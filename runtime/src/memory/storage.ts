@@ -5,6 +5,7 @@ import type { Context } from '../context';
 import { asSuperstepError, SuperstepError } from '../errors';
 import type { Executor } from '../executor';
 import { IN_NODE } from '../platform';
+import { recorders, type Writer } from '../recorder';
 import { eagerly, isPromise, type Steps } from '../steps';
 import { linger } from './collector';
 import { sizeOf, type Extent } from './elements';
@@ -35,12 +36,6 @@ export function makeView(
 /** Data as it was at a call: on the host, or already on a device. */
 export type Taken = Uint8Array | { context: Context; block: Block };
 
-/** A launch that writes, and the views that it reads. */
-export interface Writer {
-  name: string;
-  reads: View[];
-}
-
 interface Copy {
   context: Context;
   block: Block;
@@ -60,8 +55,6 @@ export class Storage {
   blank = false;
   /** The app has its buffer, so it stays on its device. A `borrowed` buffer is the app's to free. */
   shared?: 'lent' | 'borrowed';
-  /** Hears of each part that is overwritten, and of the launch that does it, if one does. */
-  watch?: (extent: Extent, by?: Writer) => void;
   /** Resolves when the app can no longer reach its memory, which is reused only then. */
   unreachable?: Promise<unknown>;
   /** How often it has been written. */
@@ -142,7 +135,7 @@ export class Storage {
 
   /** A part is now valid in one place only. */
   private changed(extent: Extent, valid: Ranges, by?: Writer): void {
-    this.watch?.(extent, by);
+    recorders.observer?.wrote(this, extent, by);
     this.changes++;
     valid.add(extent);
     if (this.copies.length === 1 && this.onHost.isEmpty) return;
@@ -309,7 +302,7 @@ export class Storage {
     const extent = extentAt(begin, block.bytes);
     const executor = preferred?.context === context ? preferred : context.main;
     if (block.bytes === this.byteLength && !this.shared) {
-      this.watch?.(extent);
+      recorders.observer?.wrote(this, extent);
       for (const copy of this.copies) this.drop(copy);
       this.copies = [{ context, block, valid: new Ranges([extent]) }];
       [this.onHost, this.host] = [new Ranges(), undefined];
