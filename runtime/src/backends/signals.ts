@@ -1,6 +1,6 @@
 // Keeps the process's signals with Node. The compilers inside drivers were written as programs of
 // their own, and install handlers that swallow a signal or later bring back an outdated handler.
-import { imageOf, koffi, once, system } from './system';
+import { imageOf, koffi, once, RTLD_NOW, system } from './system';
 import type { Work } from './work';
 
 const SIGFPE = 8;
@@ -9,6 +9,7 @@ const SIGNALS = Array.from({ length: 31 }, (_, i) => i + 1).filter((signal) => s
 /** Room for any system's `struct sigaction`. Each starts with the handler and then the mask. */
 const ACTION_WORDS = 32;
 const SIG_IGN = 1n;
+const LOOK_MS = 5;
 
 const posix = once(() =>
   system({ sigaction: 'ipp', mprotect: 'qzi', getpagesize: '', sched_yield: '' }),
@@ -20,26 +21,39 @@ function actionOf(signal: number): BigUint64Array {
   return action;
 }
 
-const nodeImage = once(
-  () => imageOf(system({ napi_get_version: '' }).napi_get_version.address()).start,
-);
+/** Where Node's own handlers are. libuv may be a library of its own. */
+const ownImages = once(() => {
+  const { dlopen, dlsym } = system({ dlopen: 'hi:q', dlsym: 'qs:q' });
+  const program = dlopen(0, RTLD_NOW);
+  return ['napi_get_version', 'uv_signal_start'].map(
+    (name) => imageOf(BigInt(dlsym(program, name))).start,
+  );
+});
 
-/** Undoes what the drivers that `work` calls do to handlers, but not what the app does meanwhile. */
+/** Puts back the earlier action if a driver has changed it. Gives the one that is now in force. */
+function restore(signal: number, earlier: BigUint64Array): BigUint64Array {
+  const action = actionOf(signal);
+  const [[was, wasMask], [handler, mask]] = [earlier, action];
+  // A handler that was put back with `signal()` has lost its mask and its flags.
+  const isSpoilt =
+    handler === was
+      ? (wasMask & ~mask) !== 0n
+      : handler > SIG_IGN && !ownImages().includes(imageOf(handler).start);
+  if (isSpoilt) posix().sigaction(signal, earlier, null);
+  return isSpoilt ? earlier : action;
+}
+
+/** Undoes what the drivers that `work` calls do to handlers. It looks often, since the app may add listeners meanwhile. */
 export function* keepingSignals<Result>(work: Work<Result>): Work<Result> {
   if (process.platform === 'win32') return yield* work;
-  const earlier = SIGNALS.map(actionOf);
+  let actions = SIGNALS.map(actionOf);
+  const look = (): unknown => (actions = actions.map((earlier, i) => restore(SIGNALS[i], earlier)));
+  const timer = setInterval(look, LOOK_MS);
   try {
     return yield* work;
   } finally {
-    SIGNALS.forEach((signal, i) => {
-      const [[was, wasMask], [handler, mask]] = [earlier[i], actionOf(signal)];
-      // A handler that was put back with `signal()` has lost its mask and its flags.
-      const isSpoilt =
-        handler === was
-          ? (wasMask & ~mask) !== 0n
-          : handler > SIG_IGN && imageOf(handler).start !== nodeImage();
-      if (isSpoilt) posix().sigaction(signal, earlier[i], null);
-    });
+    clearInterval(timer);
+    look();
   }
 }
 

@@ -57,7 +57,7 @@ export const system = <Name extends string>(
   library: string | null = null,
 ): Record<Name, Native> => bind(koffi.load(library), signatures);
 
-const RTLD_NOW = 2;
+export const RTLD_NOW = 2;
 
 /**
  * Keeps a library for the life of the process, and gives the system's handle. koffi would unload it
