@@ -34,10 +34,13 @@ test.each(THOROUGH ? devices.map(({ id }) => id) : ['wasm'])(
 
 test("with no argument it draws its own input, and is silent with only the machine's own drivers", () => {
   const folder = folderWith({});
-  const { XDG_RUNTIME_DIR, DISPLAY, WAYLAND_DISPLAY, VK_ADD_DRIVER_FILES, ...env } = process.env;
-  expect(
-    node(['dist/cli.js', 'run', 'examples/edges/main.ts'], { env: { ...env, INIT_CWD: folder } }),
-  ).toMatchObject({ status: 0, stderr: '' });
+  const env = { ...process.env, INIT_CWD: folder };
+  for (const name of ['XDG_RUNTIME_DIR', 'DISPLAY', 'WAYLAND_DISPLAY', 'VK_ADD_DRIVER_FILES'])
+    delete env[name];
+  expect(node(['dist/cli.js', 'run', 'examples/edges/main.ts'], { env })).toMatchObject({
+    status: 0,
+    stderr: '',
+  });
   expect(written(folder).width).toBe(1920);
 });
 
