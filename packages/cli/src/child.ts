@@ -3,8 +3,8 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
 
 const FORWARDED = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR2'] as const;
-/** The others would dump a second core. */
-const RAISED_AGAIN = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGUSR2', 'SIGKILL'];
+/** Shells and service managers take these for an orderly end. */
+const RAISED_AGAIN = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 /** A signal to the group reaches the witness and us together. One to the witness alone is forgotten. */
 const TOGETHER_MS = 1000;
