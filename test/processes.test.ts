@@ -26,8 +26,12 @@ describe.each(['wasm', 'native:parallel'])('the pool of %s', (id) => {
     ['a worker that dies rejects the launch, and is replaced', 'death'],
     ['the queue can block', 'blocking'],
     ['freed memory is given back or reused', 'freed'],
+    ['forgotten Vectors, and lent ones, do not pile up', 'forgotten'],
   ])('%s', (_, name) => expect(run(name, id)).toMatchObject(passes));
 });
+
+test('a forgotten Vector makes way when memory runs out', () =>
+  expect(run('crowded', 'wasm')).toMatchObject(passes));
 
 test('work that outgrows Wasm goes to native, unless wasm is named', () =>
   expect(run('outgrown', 'wasm')).toMatchObject(passes));

@@ -10,6 +10,7 @@ import { asSuperstepError, show } from './errors';
 import { faultError } from './faults';
 import { kernelOf } from './kernel';
 import { readCall } from './launch/call';
+import { dispatchPaced, hasWatchdog, isPaced, needsPacing, PART_MS } from './launch/pacing';
 import { chooseExecutor, holds } from './launch/placement';
 import { refusal } from './launch/plan';
 import { compilePlan, evict, planFor } from './launch/programs';
@@ -51,17 +52,22 @@ export const forGraph = {
   debug,
   deviceOf,
   dispatchAll,
+  dispatchPaced,
   evict,
   faultError,
   filledExtent,
   gridOf,
   groupsOf,
+  hasWatchdog,
   holds,
   inputsOf,
   inTurn,
+  isPaced,
   kernelOf,
   label,
   listeners,
+  needsPacing,
+  PART_MS,
   planFor,
   readCall,
   readNote,

@@ -6,6 +6,7 @@ import type { Context } from '../../../runtime/src/context';
 import type { Call } from '../../../runtime/src/launch/call';
 import type { Plan } from '../../../runtime/src/launch/plan';
 import type { LaunchOptions } from '../../../runtime/src/launch/shape';
+import type { Refusal } from '../../../runtime/src/memory/poison';
 import { Ranges } from '../../../runtime/src/memory/ranges';
 import type { Storage, View } from '../../../runtime/src/memory/storage';
 import { RECORD, type Part, type Writer } from '../../../runtime/src/recorder';
@@ -22,7 +23,7 @@ export interface RunOptions {
 
 /** Launches that run as one unit. */
 export interface Capture {
-  /** Runs them after the earlier calls on their Vectors, and before the later ones. A failure poisons all that they write. */
+  /** Runs them after the earlier calls on their Vectors, and before the later ones. A failure as they run poisons all that they write. */
   run(options?: RunOptions): Promise<void>;
   /** Frees what the device holds for it, once the earlier runs have ended. The Vectors stay. */
   dispose(): void;
@@ -94,6 +95,7 @@ class Captured implements Capture {
   private readonly uses: Map<Storage, Use>;
   /** Records move to other memory when a kernel gives them another layout. */
   private readonly records: [vector: unknown, View][];
+  private readonly outputs: Part[];
   private disposed = false;
 
   constructor(
@@ -103,6 +105,7 @@ class Captured implements Capture {
     private readonly held: Held,
   ) {
     this.uses = usesOf(recorded);
+    this.outputs = this.partsOf('written');
     this.records = recorded.flatMap(({ call, inputs }) =>
       call.records
         ? call.operands.map(({ position, view }): [unknown, View] => [inputs[position], view!])
@@ -137,15 +140,17 @@ class Captured implements Capture {
     }
   }
 
+  private partsOf(kind: 'read' | 'filled' | 'written'): Part[] {
+    return [...this.uses.values()].flatMap((use) =>
+      use[kind].parts.map(({ begin, end }) => ({ storage: use.storage, begin, end })),
+    );
+  }
+
   /** To a tape, a run is one launch. */
   private asWriter(): Writer {
-    const partsOf = (kind: 'read' | 'filled'): Part[] =>
-      [...this.uses.values()].flatMap((use) =>
-        use[kind].parts.map(({ begin, end }) => ({ storage: use.storage, begin, end })),
-      );
     const names = [...new Set(this.recorded.map(({ call }) => call.artifact.name))];
     const name = `a capture of ${names.slice(0, 3).join(', ')}${names.length > 3 ? ' and more' : ''}`;
-    return { name, reads: partsOf('read'), filled: partsOf('filled') };
+    return { name, reads: this.partsOf('read'), filled: this.partsOf('filled') };
   }
 
   /** A Vector may have moved to another buffer since the last run. */
@@ -183,16 +188,21 @@ class Captured implements Capture {
     return held.replay;
   }
 
-  private async runInTurn(times: number): Promise<void> {
+  private async runInTurn(times: number, refusal: Refusal): Promise<void> {
+    const uses = [...this.uses.values()];
+    let replay: Replay | undefined;
     try {
-      await (await eagerly(this.prepare())).run(times);
-      for (const { storage, filled } of this.uses.values())
-        for (const part of filled.parts) storage.record(part);
+      replay = await eagerly(this.prepare());
+      await replay.run(times);
+      for (const { storage, filled } of uses) for (const part of filled.parts) storage.record(part);
     } catch (error) {
       const failure = forGraph.asSuperstepError(error);
       this.context.main.track();
-      for (const { storage, written } of this.uses.values())
-        for (const part of written.parts) storage.record(part, failure);
+      const isSpread = uses.some(({ storage, read }) =>
+        read.parts.some((part) => storage.poison.spoiled.find(part)),
+      );
+      if (replay || isSpread) for (const part of this.outputs) part.storage.record(part, failure);
+      else refusal.begin(failure);
       throw failure;
     }
   }
@@ -206,11 +216,12 @@ class Captured implements Capture {
     const { held } = this;
     const earlier = held.last;
     const regions = [...this.uses.keys()].map(({ whole }) => whole);
+    const refusal = new forGraph.Refusal(this.outputs);
     const done = Promise.resolve(
-      forGraph.inTurn(regions, () => earlier.then(() => this.runInTurn(times))),
+      forGraph.inTurn(regions, () => earlier.then(() => this.runInTurn(times, refusal))),
     );
     held.last = done.catch(() => {});
-    return done;
+    return refusal.until(done);
   }
 
   dispose(): void {
@@ -288,7 +299,7 @@ async function contextFor(calls: Call[]): Promise<Context> {
       `A capture runs on one device, but its launches name "${context.adapter.device.id}" and "${other.adapter.device.id}".`,
     );
   const runsAll = (adapter: Adapter): boolean =>
-    calls.every((call) => !forGraph.refusal(call, adapter) && forGraph.holds(call, adapter));
+    calls.every((call) => !forGraph.refusal(call, adapter, true) && forGraph.holds(call, adapter));
   if (named.length > 0 || runsAll(context.adapter)) return context;
   for await (const adapter of forGraph.bestFirst()) {
     const next = runsAll(adapter) && (await forGraph.Context.of(adapter).catch(() => undefined));

@@ -7,7 +7,7 @@ import type { Call } from './call';
 import type { Plan } from './plan';
 import { volume } from './shape';
 
-const PART_MS = 250;
+export const PART_MS = 250;
 /** Where even the first part is slow, a larger one may take no longer, since it fills the device better. */
 const LONGEST_PART_MS = 1200;
 /** A shorter time may be that of the wait alone. */
@@ -60,7 +60,7 @@ export const needsPacing = (call: Call, plan: Plan, adapter: Adapter): boolean =
 
 const unflushed = new WeakMap<Queue, number>();
 
-/** Call it after a launch that goes whole. Drivers submit many as one piece of work, which must be short too. */
+/** Call it after a paced launch that goes whole. Drivers submit many as one piece of work, which must be short too. */
 export function flushInTime(queue: Queue, { geometry }: Call, plan: Plan): void {
   const parts =
     (unflushed.get(queue) ?? 0) + volume(geometry.threads) / (paces.get(plan)?.threads ?? 1);
@@ -134,4 +134,32 @@ export function* inParts(
     pace.high = sizes.map((size, i) => Math.max(size, old.high[i]));
   }
   paces.set(plan, pace);
+}
+
+/** A queue that loops and replays drive themselves. Either call may block, or give a promise. */
+export interface Driven {
+  readonly context: { adapter: Adapter };
+  readonly queue: Queue;
+  dispatch(plan: Plan, dispatch: Dispatch<unknown>): unknown;
+  finish(): unknown;
+}
+
+/** Dispatches a launch, in parts if it may be long. */
+export function* dispatchPaced(
+  driven: Driven,
+  call: Call,
+  plan: Plan,
+  dispatch: Dispatch<unknown>,
+): Steps {
+  const { adapter } = driven.context;
+  if (!needsPacing(call, plan, adapter)) {
+    yield driven.dispatch(plan, dispatch);
+    if (isPaced(call, adapter)) flushInTime(driven.queue, call, plan);
+    return;
+  }
+  yield driven.finish();
+  yield* inParts(call, plan, adapter, dispatch, function* (part) {
+    yield driven.dispatch(plan, part);
+    yield driven.finish();
+  });
 }

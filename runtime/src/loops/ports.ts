@@ -14,6 +14,7 @@ type Done = void | Promise<unknown>;
 /** Only a port that waits gives promises. */
 export interface Port {
   readonly context: Context;
+  readonly queue: Queue;
   take(bytes: number): Block | Promise<Block>;
   /** A buffer's memory, if the host can use it between launches. */
   memoryOf?(buffer: unknown): Uint8Array;
@@ -101,6 +102,10 @@ class CpuPort extends BlockingPort {
 
 class WaitingPort implements Port {
   constructor(readonly context: Context) {}
+
+  get queue(): Queue {
+    return this.context.main.queue;
+  }
 
   take(bytes: number): Block | Promise<Block> {
     return eagerly(this.context.pool.take(bytes));

@@ -2,6 +2,7 @@
 import { GEOMETRY_VALUES, type ArrayParam, type ElementType, type Size3 } from '../artifact';
 import { FAULT_BYTES, type Dispatch } from '../backend';
 import type { Call } from '../launch/call';
+import { dispatchPaced } from '../launch/pacing';
 import type { Plan } from '../launch/plan';
 import { markUsed, planFor } from '../launch/programs';
 import { volume } from '../launch/shape';
@@ -173,7 +174,7 @@ export class Run extends Guards implements Host {
     this.launches++;
     markUsed(plan);
     const start = performance.now();
-    yield port.dispatch(plan, {
+    yield* dispatchPaced(port, call, plan, {
       values: call.values,
       buffers,
       offsets: buffers.map(() => 0),

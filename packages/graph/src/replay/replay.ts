@@ -12,7 +12,7 @@ import type { Executor } from '../../../../runtime/src/executor';
 import type { Call } from '../../../../runtime/src/launch/call';
 import type { Plan } from '../../../../runtime/src/launch/plan';
 import type { Block } from '../../../../runtime/src/memory/pool';
-import { eagerly } from '../../../../runtime/src/steps';
+import { eagerly, type Steps } from '../../../../runtime/src/steps';
 import { dependencesOf, type Access } from './dependences';
 import { recordOnPool } from './pool';
 import { recordPass } from './webgpu';
@@ -73,6 +73,11 @@ export class Replay {
   private readonly outcome: Dispatch<unknown>['launch'] = {};
   /** By slot. */
   private readonly faulting: Launch[];
+  private readonly dispatches: Dispatch<unknown>[];
+  /** Those that a watchdog may find too long. */
+  private readonly paced: Launch[];
+  /** That of the last runs, from their submission to their end. */
+  private msPerRun?: number;
 
   private constructor(
     private readonly context: Context,
@@ -81,6 +86,8 @@ export class Replay {
   ) {
     this.faulting = launches.filter(mayFault);
     const slots = new Map(this.faulting.map((launch, slot) => [launch, slot]));
+    this.dispatches = launches.map((launch) => this.dispatchOf(launch, slots.get(launch) ?? 0));
+    this.paced = launches.filter(({ call }) => forGraph.isPaced(call, context.adapter));
     const dependences = dependencesOf(launches.map(({ accesses }) => accesses));
     const commands: Command[] = [];
     const positions: number[][] = [];
@@ -94,11 +101,7 @@ export class Replay {
         dispatch: (program, dispatch) =>
           void positions[i].push(commands.push({ program, dispatch, after, wave }) - 1),
       } as Queue;
-      forGraph.dispatchAll(
-        { context, queue },
-        launches[i].plan,
-        this.dispatchOf(launches[i], slots.get(launches[i]) ?? 0),
-      );
+      forGraph.dispatchAll({ context, queue }, launches[i].plan, this.dispatches[i]);
     }
     this.recording = recordingOf(context, commands);
   }
@@ -147,13 +150,41 @@ export class Replay {
     return forGraph.faultError(this.faulting[slot].call.artifact, { site, index, length });
   }
 
+  /** Whether one run is too much for one submission. */
+  private get isLong(): boolean {
+    const { paced, context, msPerRun = 0 } = this;
+    return (
+      paced.length > 0 &&
+      (msPerRun > 2 * forGraph.PART_MS ||
+        paced.some(({ call, plan }) => forGraph.needsPacing(call, plan, context.adapter)))
+    );
+  }
+
+  /** One run without the recording. */
+  private *runPaced(): Steps {
+    const { context } = this;
+    const { main } = context;
+    const driven = {
+      context,
+      queue: main.queue,
+      dispatch: (plan: Plan, dispatch: Dispatch<unknown>) =>
+        forGraph.dispatchAll(main, plan, dispatch),
+      finish: () => fence(main),
+    };
+    for (const [i, { call, plan }] of this.launches.entries()) {
+      while (main.congested) yield main.catchUp();
+      yield* forGraph.dispatchPaced(driven, call, plan, this.dispatches[i]);
+    }
+  }
+
   private async runSome(times: number, follow?: () => Promise<unknown>): Promise<void> {
     const { main, lost } = this.context;
     if (lost) throw lost;
     this.outcome.failure = undefined;
     const start = performance.now();
     try {
-      this.recording.run(main.queue, times);
+      if (this.isLong) await eagerly(this.runPaced());
+      else this.recording.run(main.queue, times);
     } catch (error) {
       await main.catchUp();
       throw error;
@@ -169,6 +200,7 @@ export class Replay {
         throw this.context.lost ?? this.outcome.failure ?? outcome.reason;
     const failure = this.outcome.failure ?? (fault.status === 'fulfilled' && fault.value);
     if (failure) throw failure;
+    this.msPerRun = (performance.now() - start) / times;
     if (forGraph.listeners.size > 0)
       forGraph.announce({
         kind: 'kernel',
@@ -179,11 +211,19 @@ export class Replay {
       });
   }
 
+  /** The runs that may go in one submission. */
+  private get mostRuns(): number {
+    const most = Math.min(Math.ceil(MOST_QUEUED.launches / this.launches.length), MOST_QUEUED.runs);
+    if (!forGraph.hasWatchdog(this.context.adapter)) return most;
+    if (this.isLong || this.msPerRun === undefined) return 1;
+    return Math.min(Math.ceil(forGraph.PART_MS / this.msPerRun), most);
+  }
+
   /** One run at a time. `follow` is called as soon as the last launches are queued, to queue more behind them. */
   async run(times: number, follow?: () => Promise<unknown>): Promise<void> {
-    const most = Math.min(Math.ceil(MOST_QUEUED.launches / this.launches.length), MOST_QUEUED.runs);
     try {
-      for (; times > most; times -= most) await this.runSome(most);
+      for (let most = this.mostRuns; times > most; times -= most, most = this.mostRuns)
+        await this.runSome(most);
       await this.runSome(times, follow);
     } catch (error) {
       throw forGraph.asSuperstepError(error);
