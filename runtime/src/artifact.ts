@@ -278,6 +278,8 @@ export interface Artifact {
   /** Whether the kernel can tell threads apart along x, y and z. */
   axes: [boolean, boolean, boolean];
   features: Feature[];
+  /** The file and line of the loop for which it needs `progress`. */
+  wait?: string;
   /** It has a long loop, so even one thread may take long. */
   unbounded?: boolean;
   /** Its CUDA and OpenCL heed the x of a dispatch's `base`, as the other targets always do. */

@@ -88,7 +88,8 @@ export function refusal(
   const { device, limits, target } = adapter;
   const lacks = (reason: string): SuperstepError => unsupported(artifact, adapter, reason);
   const missing = artifact.features.find((feature) => !device.features.includes(feature));
-  if (missing) return lacks(`it needs the feature "${missing}".`);
+  const who = missing === 'progress' ? `its wait for another block at ${artifact.wait}` : 'it';
+  if (missing) return lacks(`${who} needs the feature "${missing}".`);
   const block = measure(call, adapter);
   if (!adapter.hasBinary?.(artifact)) {
     if (!artifact[target])

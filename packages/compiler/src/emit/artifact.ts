@@ -41,12 +41,13 @@ type Printable<Value> = Value extends (...args: never[]) => unknown
     ? { [Key in keyof Value]: Printable<Value[Key]> }
     : Value;
 
-export function featuresOf({ usage, kernel }: CompiledKernel): Feature[] {
+export function featuresOf({ usage, kernel, wait }: CompiledKernel): Feature[] {
   const needs: [Feature, boolean][] = [
     ['f64', usage.types.has('f64')],
     ['i64', usage.types.has('i64') || usage.types.has('u64')],
     ['atomics64', hasWideAtomics(usage)],
     ['strict', kernel.options.strict],
+    ['progress', !!wait],
   ];
   return needs.flatMap(([feature, needed]) => (needed ? [feature] : []));
 }
@@ -111,7 +112,7 @@ function artifactOf(
   reporter: Reporter,
   mark: (at: Span) => string,
 ): Printable<Artifact> {
-  const { kernel, usage, proof, reverse } = compiled;
+  const { kernel, usage, proof, reverse, wait } = compiled;
   const targets = wanted.filter((target) => isFor(compiled, target));
   const features = featuresOf(compiled);
   const wgsl = targets.includes('wgsl') && features.length === 0 ? emitWgsl([compiled]) : undefined;
@@ -137,6 +138,7 @@ function artifactOf(
     wholeBlocks: kernel.wholeBlocks,
     axes: [usage.axes.has(0), usage.axes.has(1), usage.axes.has(2)],
     features,
+    wait: wait && `${baseName(wait.filename ?? reporter.file)}:${wait.start.line}`,
     unbounded: new Pauses(kernel.body).loops.size > 0 || undefined,
     splitsAlongX: targets.includes('cuda') || targets.includes('opencl') || undefined,
     shared: usage.shared.map(({ name, element, narrow, length }) => ({
