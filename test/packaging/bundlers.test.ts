@@ -5,6 +5,7 @@ import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { eventually, project, shaded } from '../support/apps';
 import { LOOPS, loopSums } from '../support/loops';
 import { missing, THOROUGH } from '../support/machine';
+import { PROJECTS } from '../support/tsconfigs';
 
 const BUNDLERS = {
   vite: 'vite build',
@@ -157,4 +158,12 @@ test.each([
   app.edit('src/kernels.ts', './curve.js', 'curves');
   app.sh(BUNDLERS[tool], asking(QUICK));
   expect(app.sh(`node ${mainOf(app)}`)).toBe(`${shaded()}\n`);
+});
+
+test("Rollup's adapter follows the tsconfig in a file whose types it strips", () => {
+  const app = project();
+  app.edit('tsconfig.json', '"target": "es2022"', '"target": "es2021"');
+  app.write('src/main.ts', `${PROJECTS.assigned[1]['main.ts']}\nconsole.log(result);`);
+  app.sh(BUNDLERS.rollup, asking(QUICK));
+  expect(app.sh('node out/main.js')).toBe(`${PROJECTS.assigned[0]}\n`);
 });

@@ -95,17 +95,19 @@ describe.each([undefined, ...OTHER_NODES])('on Node in %s', (folder) => {
       'tsconfig.json': '{ "compilerOptions": { "module": "nodenext" } }',
       'data.json': '{ "size": 6 }',
       'state.ts': 'export const state = { size: 0 };',
+      'late.ts': "import { state } from './state'; export const { size } = state;",
       'twice.mjs': '/* @device */ export const twice = (x) => 2 * x;',
       'main.ts': `import { launch } from 'superstep'; import { twice } from './twice.mjs';
         import path = require('node:path'); import data from './data.json'; import { state } from './state';
         state.size = data.size;
+        import { size } from './late';
         import('./state.js').then((again) => {
-          console.log(path.basename(__filename), require.main === module, again.state.size, (function (this: unknown) { return this; })());
+          console.log(path.basename(__filename), require.main === module, again.state.size, size, (function (this: unknown) { return this; })());
           ${LAUNCH}
         });`,
     });
     expect(hooked(cwd, 'main.ts', folder)).toMatchObject({
-      stdout: 'main.ts true 6 undefined\n4\n',
+      stdout: 'main.ts true 6 6 undefined\n4\n',
       stderr: '',
     });
   });

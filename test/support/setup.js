@@ -19,12 +19,7 @@ const node = (args, variables) =>
   });
 
 /** Only the machine's own drivers. Lavapipe would take minutes to optimise some kernels. */
-const { SUPERSTEP_TEST_VULKAN: driver } = process.env;
-const VULKAN = {
-  GALLIVM_PERF: 'nopt',
-  VK_ADD_DRIVER_FILES: '',
-  ...(driver && { VK_ICD_FILENAMES: driver }),
-};
+const VULKAN = { GALLIVM_PERF: 'nopt', VK_ADD_DRIVER_FILES: '' };
 
 function findDevices() {
   const lists = [

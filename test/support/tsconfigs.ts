@@ -66,17 +66,20 @@ export const PROJECTS = {
     },
   ],
   erased: [
-    '3 7 5 Level',
+    '3 7 5 Up',
     {
       'tsconfig.json': config({}),
       'global.d.ts': 'declare const enum Colour { Red = 3 }',
       'modes.d.ts': 'export const enum Mode { Fast = 7 }',
       'inner.ts': 'export interface Shape {} export const enum Level { High = 5 }',
       'all.ts': "export { Shape, Level } from './inner.js';",
+      'words.ts': "export enum Word { Up = 'up' }",
+      'way.ts': "import { Word } from './words.js'; export enum Way { Up = Word.Up }",
       'red.ts': 'export const red = Colour.Red;',
       'fast.ts': "import { Mode } from './modes.js'; export const fast = Mode.Fast;",
       'main.ts': `import { Level } from './all.js'; import { red } from './red.js'; import { fast } from './fast.js';
-        export const result = [red, fast, Level.High, 'Level'].join(' ');`,
+        import { Way } from './way.js';
+        export const result = [red, fast, Level.High, Object.keys(Way)].join(' ');`,
     },
   ],
   verbatim: [

@@ -7,12 +7,13 @@ import type { Script } from './strip';
 export type Need = 'transforms' | 'checker';
 
 const DECORATORS = /^var __decorat\w+ =/m;
-/** It renames a class whose static fields it moves. */
-const RENAMED_CLASS = /\b(\w+) = class \1\b/g;
+/** A member whose value comes from elsewhere may be a string, which has no reverse mapping. */
+const COMPUTED_MEMBER = /^\s*(\w+)\[\1\["[^"]*"\] = [a-z_]/im;
 
 const NAMED_IMPORTS = /\b(import|export)\s*(?:\w+\s*,\s*)?\{([^{}]*)\}\s*from\s*['"](.+?)['"]/g;
 const LOCAL_EXPORTS = /\bexport\s*(?:\{[^{}]*\}(?!\s*from\b)|default\s+\w+\s*(?:;|$))/gm;
 const REEXPORTS = /\bexport\s*(?:type\s*)?(?:\*|\{[^{}]*\})\s*from\s*['"](.+?)['"]/g;
+const IMPORTS = /^\s*import\s*""|\bfrom\s*""/gm;
 const STRINGS = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'|`[^`]*`/g;
 
 /** Whether a module passes the test, or one that it exports from. */
@@ -70,16 +71,27 @@ function readsUnknownGlobal(output: string): boolean {
   return uses.some(([, name]) => !declared.has(name) && !(name in globalThis));
 }
 
+/** In CommonJS, `tsc` leaves each import in its place, and esbuild moves them all to the top. */
+export function importsLate({ code, filename, tsconfig }: Script): boolean {
+  if (!tsconfig || !isTypeScript(filename)) return false;
+  if (!/^(commonjs|node)/.test(tsconfig.config.compilerOptions?.module ?? '')) return false;
+  const text = code.replace(new RegExp(`${STRINGS.source}|//.*|/\\*[^]*?\\*/`, 'g'), (found) =>
+    found.startsWith('/') ? '' : '""',
+  );
+  const last = [...text.matchAll(IMPORTS)].at(-1);
+  return !!last && /[(=]/.test(text.slice(0, last.index));
+}
+
 export function needOf(script: Script, output: string): Need | undefined {
-  const { code, filename, tsconfig } = script;
+  const { filename, tsconfig } = script;
   const { emitDecoratorMetadata, isolatedModules } = tsconfig?.config.compilerOptions ?? {};
   const isDecorated = DECORATORS.test(output);
   if (isTypeScript(filename)) {
     if (isDecorated && emitDecoratorMetadata) return 'checker';
     // Under `isolatedModules`, `tsc` too looks at one file only.
-    if (!isolatedModules && importsNoValue(script, output)) return 'checker';
+    if (!isolatedModules && (COMPUTED_MEMBER.test(output) || importsNoValue(script, output)))
+      return 'checker';
     if (!isolatedModules && tsconfig && readsUnknownGlobal(output)) return 'checker';
   }
-  const isRenamed = [...output.matchAll(RENAMED_CLASS)].some(([, name]) => !code.includes(name));
-  return isDecorated || isRenamed ? 'transforms' : undefined;
+  return isDecorated ? 'transforms' : undefined;
 }

@@ -3,7 +3,7 @@
 import type { TransformOptions, TransformResult } from 'esbuild';
 import type { TsConfigJson } from 'get-tsconfig';
 import { esbuild, isTypeScript } from '../file';
-import { needOf, type Need } from './differences';
+import { importsLate, needOf, type Need } from './differences';
 import type { Tsconfig } from './tsconfig';
 
 // eslint-disable-next-line @typescript-eslint/no-require-imports
@@ -78,6 +78,15 @@ const clearingErrors = (result: TransformResult): TransformResult => ({
   code: result.code.replace(DISPOSAL, '$1, $2 = false);'),
 });
 
+/** esbuild renames a class that shadows another, or whose static fields it moves. Keeping names adds calls, so it is a last resort. */
+function transform(code: string, options: TransformOptions): TransformResult {
+  const result = esbuild().transformSync(code, options);
+  const classes = result.code.match(/(?<=\bclass )(_\w+|\w+\d)\b/g) ?? [];
+  return classes.every((name) => code.includes(name))
+    ? result
+    : esbuild().transformSync(code, { ...options, keepNames: true });
+}
+
 /** esbuild's output, and what of TypeScript is needed if that will not do. */
 export function tryEsbuild(
   script: Script,
@@ -85,7 +94,7 @@ export function tryEsbuild(
   options: TransformOptions,
 ): { result: TransformResult; need: Need | undefined } {
   const { code, filename } = script;
-  const result = esbuild().transformSync(code, {
+  const result = transform(code, {
     ...options,
     loader: isTypeScript(filename) ? (filename.endsWith('x') ? 'tsx' : 'ts') : 'jsx',
     sourcefile: filename,
@@ -101,8 +110,9 @@ export function stripTypes(
   meaning = meaningOf(script),
 ): TransformResult {
   const { result, need } = tryEsbuild(script, meaning, options);
-  if (!need) return clearingErrors(result);
-  return esbuild().transformSync(tsc().emit(script, meaning, need), {
+  const commonJs = options.format === 'cjs' && importsLate(script);
+  if (!need && !commonJs) return clearingErrors(result);
+  return transform(tsc().emit(script, meaning, need ?? 'transforms', commonJs), {
     ...options,
     sourcefile: script.filename,
     tsconfigRaw: { compilerOptions: { alwaysStrict: meaning.alwaysStrict } },

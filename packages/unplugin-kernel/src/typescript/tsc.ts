@@ -98,10 +98,11 @@ function mapToSource(emitted: string, { code, filename }: Script): object {
 }
 
 /** ES2022, with an inline source map. */
-export function emit(script: Script, meaning: Meaning, need: Need): string {
+export function emit(script: Script, meaning: Meaning, need: Need, commonJs = false): string {
   // Whoever converts the modules adds the directive.
   const given = { ...meaning, alwaysStrict: false };
   const options = { ...ts.convertCompilerOptionsFromJson(given, '.').options, ...OWN_OPTIONS };
+  if (commonJs) options.module = ts.ModuleKind.CommonJS;
   const { outputText, sourceMapText } =
     need === 'checker'
       ? emitWithChecker(script, options)
