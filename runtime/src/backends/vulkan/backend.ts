@@ -37,8 +37,10 @@ function* open(physical: Physical): Work<VulkanDriver> {
     check(yield* offThread(api.vkCreateDevice, handle, info, 0, made), 'opening a device');
   });
   teardown.prepare(api.vkDeviceWaitIdle, device);
-  // The loader unloads a driver with the last instance.
-  keepLibraryOf(BigInt(api.vkGetDeviceProcAddr(device, 'vkCmdDispatch')));
+  // The loader unloads a driver with the last instance, and Mesa's leak then. NVIDIA's must be free to
+  // unload its parts at exit, or the pool's threads crash in them as they end.
+  if (!/NVIDIA/.test(physical.info.name))
+    keepLibraryOf(BigInt(api.vkGetDeviceProcAddr(device, 'vkCmdDispatch')));
   return new VulkanDriver(physical, new Objects(device, teardown), count);
 }
 
