@@ -1,6 +1,7 @@
 // Keeps the process's signals with Node. The compilers inside drivers were written as programs of
 // their own, and install handlers that swallow a signal or later bring back an outdated handler.
-import { imageOf, koffi, once, RTLD_NOW, system } from './system';
+import { importEntry } from './imports';
+import { imageOf, once, RTLD_NOW, system } from './system';
 import type { Work } from './work';
 
 const SIGFPE = 8;
@@ -11,9 +12,7 @@ const ACTION_WORDS = 32;
 const SIG_IGN = 1n;
 const LOOK_MS = 5;
 
-const posix = once(() =>
-  system({ sigaction: 'ipp', mprotect: 'qzi', getpagesize: '', sched_yield: '' }),
-);
+const posix = once(() => system({ sigaction: 'ipp', sched_yield: '' }));
 
 function actionOf(signal: number): BigUint64Array {
   const action = new BigUint64Array(ACTION_WORDS);
@@ -57,30 +56,11 @@ export function* keepingSignals<Result>(work: Work<Result>): Work<Result> {
   }
 }
 
-const DYNAMIC = { relocationBytes: 2n, strings: 5n, symbols: 6n, relocations: 23n };
-const ENTRY_BYTES = 24n;
-const READ_WRITE = 3;
-
-const wordAt = (address: bigint): bigint => BigInt(koffi.decode(address, 'uint64'));
-
 /**
- * Makes a library's calls of `signal()` do nothing, by way of its table of imports. NVRTC takes SIGINT
- * and SIGTERM for part of its first compilation, and one that arrives then cannot be had back.
- * `handle` is from glibc's `dlopen`, and points at the library's `link_map`.
+ * Makes a library's calls of `signal()` do nothing. NVRTC takes SIGINT and SIGTERM for part of its first
+ * compilation, and one that arrives then cannot be had back.
  */
 export function denySignals(handle: bigint): void {
-  const base = wordAt(handle);
-  const dynamic = new Map<bigint, bigint>();
-  for (let at = wordAt(handle + 16n); wordAt(at); at += 16n)
-    dynamic.set(wordAt(at), wordAt(at + 8n));
-  const [bytes, strings, symbols, first] = Object.values(DYNAMIC).map((tag) => dynamic.get(tag)!);
-  for (let at = first; at < first + bytes; at += ENTRY_BYTES) {
-    const symbol = symbols + ENTRY_BYTES * (wordAt(at + 8n) >> 32n);
-    if (koffi.decode.string(strings + BigInt.asUintN(32, wordAt(symbol))) !== 'signal') continue;
-    const { mprotect, getpagesize, sched_yield } = posix();
-    const slot = base + wordAt(at);
-    // That one takes no arguments and gives 0, which reads as SIG_DFL.
-    if (mprotect(slot - (slot % BigInt(getpagesize())), 1, READ_WRITE) === 0)
-      koffi.encode(slot, 'uint64', sched_yield.address());
-  }
+  // That one takes no arguments and gives 0, which reads as SIG_DFL.
+  importEntry(handle, 'signal')?.fill(posix().sched_yield.address());
 }
