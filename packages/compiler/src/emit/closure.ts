@@ -119,6 +119,7 @@ export function emitClosure(
   if (resumable !== routine)
     locals.push([printer.name(BURNS), 'ss_kept[0] === undefined ? 0 : -1']);
   const lines = [
+    'ss_kept ??= [];',
     ...unit.support(body.join()).flatMap((definition) => definition.split('\n')),
     ...locals.map(([name, value]) => `const ${name} = ${value};`),
     ...builtinDeclarations(printer, kernel.params.length),
@@ -132,6 +133,6 @@ export function emitClosure(
     'ss_fail',
     ...edges.map((edge) => (cut.includes(edge) ? `ss_${edge}` : edge)),
   ].join(', ');
-  const closure = [`(${params}, ss_kept = []) => {`, ...indent(lines), '}'].join('\n');
+  const closure = [`(${params}, ss_kept) => {`, ...indent(lines), '}'].join('\n');
   return checking ? `(ss_probe) => ${closure}` : closure;
 }
