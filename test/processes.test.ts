@@ -51,6 +51,12 @@ for (const backend of ['cuda', 'vulkan', 'opencl']) {
   );
 }
 
+for (const backend of ['cuda', 'vulkan', 'opencl', 'webgpu']) {
+  testWith(backend)(`a long launch on ${backend} goes in parts, and an abort spares the rest`, () =>
+    expect(run('long', backend, '300000', '50')).toMatchObject({ status: 0, stderr: '' }),
+  );
+}
+
 testWith('nvrtc')('NVRTC swallows no signal', () =>
   expect(run('nvrtc', 'native')).toMatchObject({ signal: 'SIGTERM', stdout: '', stderr: '' }),
 );

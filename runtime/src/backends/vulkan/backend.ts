@@ -39,8 +39,7 @@ function* open(physical: Physical): Work<VulkanDriver> {
   teardown.prepare(api.vkDeviceWaitIdle, device);
   // The loader unloads a driver with the last instance, and Mesa's leak then. NVIDIA's must be free to
   // unload its parts at exit, or the pool's threads crash in them as they end.
-  if (!/NVIDIA/.test(physical.info.name))
-    keepLibraryOf(BigInt(api.vkGetDeviceProcAddr(device, 'vkCmdDispatch')));
+  if (physical.isMesa) keepLibraryOf(BigInt(api.vkGetDeviceProcAddr(device, 'vkCmdDispatch')));
   return new VulkanDriver(physical, new Objects(device, teardown), count);
 }
 

@@ -59,6 +59,7 @@ export interface Physical {
   version: string;
   extras: SpirvExtra[];
   warpSize: number;
+  isMesa: boolean;
   mayCutLoops: boolean;
   /** The bytes that one descriptor, and that the push constants, can hold. */
   bindingBytes: number;
@@ -177,6 +178,7 @@ export function describe(handle: Handle): Physical {
       ['atomicAdd64', sums?.all(28, 44)],
     ]),
     warpSize,
+    isMesa: fromCString(of12.bytes(276, 256)).startsWith('Mesa'),
     mayCutLoops: name.startsWith('llvmpipe'),
     bindingBytes: base.word(340),
     pushBytes: base.word(344),
