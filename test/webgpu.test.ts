@@ -22,7 +22,8 @@ function run(code, variables) {
     cwd,
     env,
   });
-  expect([status, stderr]).toEqual([0, '']);
+  // The app opens Dawn itself, which may warn about the machine's drivers.
+  expect([status, stderr]).toEqual([0, expect.not.stringMatching(/superstep/i)]);
   return JSON.parse(stdout);
 }
 

@@ -37,7 +37,7 @@ export function deviceOf(adapter: Adapter): Device {
     const stream = { value: (): Stream => createStream(adapter) };
     const device = Object.defineProperty({ ...adapter.device }, 'stream', stream);
     described.set(adapter, Object.freeze(device as Device));
-    if (IN_NODE) behind.set(device, adapter);
+    behind.set(device, adapter);
   }
   return described.get(adapter)!;
 }

@@ -50,6 +50,7 @@ export const forStd = {
   sharedValue: asItIs,
   show,
   sizeOf,
+  targetOf: (device: Device): string => adapterBehind(device).target,
   viewOf,
   writeNote,
 };

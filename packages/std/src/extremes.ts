@@ -104,7 +104,7 @@ function findFirst(
   if (threadIdx.x === 0) report(found, blockIdx.x, best, highAt, lowAt);
 }
 
-/* @kernel block=256 unchecked targets=-wasm */
+/* @kernel block=256 unchecked targets=-wasm-js */
 function findInWords(
   x: Uint8Array | Uint16Array | Uint32Array,
   order: Order,
@@ -115,7 +115,7 @@ function findInWords(
   findFirst(x.length, tiles, order, turn, found, (i) => x[i]);
 }
 
-/* @kernel block=256 unchecked targets=-wasm */
+/* @kernel block=256 unchecked targets=-wasm-js */
 function findInPairs(
   x: Uint32Array,
   order: Order,

@@ -61,7 +61,7 @@ function count(
     if (own[bin] > 0) atomic.add(counts, bin, own[bin]);
 }
 
-/* @kernel block=256 unchecked targets=-wasm */
+/* @kernel block=256 unchecked targets=-wasm-js */
 function countNarrow(
   x: Int8Array | Uint8Array | Int16Array | Uint16Array | Float16Array,
   edges: Float32Array,
@@ -71,7 +71,7 @@ function countNarrow(
   count(x, edges, counts, bins, THREADS);
 }
 
-/* @kernel block=256 unchecked targets=-wasm */
+/* @kernel block=256 unchecked targets=-wasm-js */
 function countWide<T extends Edges>(x: T, edges: T, counts: Uint32Array, bins: Bins): void {
   count(x, edges, counts, bins, THREADS);
 }

@@ -85,7 +85,7 @@ export async function scatter<Type extends TypedArray>(
   });
 }
 
-/* @kernel block=256 unchecked targets=-wasm */
+/* @kernel block=256 unchecked targets=-wasm-js */
 function countKept(keep: Parts, counts: Int32Array, tiles: i32): void {
   let count = 0;
   eachInChunk(keep.length, tiles, (i) => (count += keep[i] !== 0 ? 1 : 0));
@@ -93,7 +93,7 @@ function countKept(keep: Parts, counts: Int32Array, tiles: i32): void {
   if (threadIdx.x === 0) counts[blockIdx.x] = count;
 }
 
-/* @kernel block=256 unchecked targets=-wasm */
+/* @kernel block=256 unchecked targets=-wasm-js */
 function moveKept<T extends Parts>(
   x: T,
   keep: Parts,

@@ -15,22 +15,22 @@ type Doubles = Product<Float64Array, Float64Array>;
 const SMALL = { rows: 64, columns: 64, depth: 16, down: 4, across: 4, stages: 1 };
 const LARGE = { rows: 128, columns: 128, depth: 16, down: 8, across: 8, stages: 1 };
 
-/* @kernel block=256 unchecked targets=-wasm */
+/* @kernel block=256 unchecked targets=-wasm-js */
 function smallSingles(product: Product<Float32Array, Float32Array>): void {
   multiplyInThreads(product, Float32Array, SMALL);
 }
 
-/* @kernel block=256 unchecked targets=-wasm */
+/* @kernel block=256 unchecked targets=-wasm-js */
 function largeSingles(product: Product<Float32Array, Float32Array>): void {
   multiplyInThreads(product, Float32Array, LARGE);
 }
 
-/* @kernel block=256 unchecked targets=-wasm */
+/* @kernel block=256 unchecked targets=-wasm-js */
 function smallHalves<Output extends Sums>(product: Product<Float16Array, Output>): void {
   multiplyInThreads(product, Float32Array, SMALL);
 }
 
-/* @kernel block=256 unchecked targets=-wasm */
+/* @kernel block=256 unchecked targets=-wasm-js */
 function smallDoubles(product: Doubles): void {
   multiplyInThreads(product, Float64Array, SMALL);
 }

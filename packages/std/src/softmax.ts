@@ -50,12 +50,12 @@ function holdRow({ x, out, columns, inPlace }: Rows<Float32Array>, packets: numb
   each((index, slot) => (out[index] = values[slot] * scale));
 }
 
-/* @kernel unchecked targets=-wasm */
+/* @kernel unchecked targets=-wasm-js */
 function holdFew(rows: Rows<Float32Array>): void {
   holdRow(rows, FEW);
 }
 
-/* @kernel block=256 unchecked targets=-wasm */
+/* @kernel block=256 unchecked targets=-wasm-js */
 function holdMany(rows: Rows<Float32Array>): void {
   holdRow(rows, MANY);
 }

@@ -29,22 +29,22 @@ function addFloats(
   if (threadIdx.x === 0) sums[blockIdx.x] = total;
 }
 
-/* @kernel block=256 unchecked targets=-wasm */
+/* @kernel block=256 unchecked targets=-wasm-js */
 function sumSingles(x: Float16Array | Float32Array, sums: Float32Array): void {
   addFloats(x.length, sums, (i) => x[i]);
 }
 
-/* @kernel block=256 unchecked targets=-wasm */
+/* @kernel block=256 unchecked targets=-wasm-js */
 function sumDoubles(x: Float64Array, sums: Float64Array): void {
   addFloats(x.length, sums, (i) => x[i]);
 }
 
-/* @kernel block=256 unchecked targets=-wasm */
+/* @kernel block=256 unchecked targets=-wasm-js */
 function dotSingles<T extends Float16Array | Float32Array>(x: T, y: T, sums: Float32Array): void {
   addFloats(x.length, sums, (i) => x[i] * y[i]);
 }
 
-/* @kernel block=256 unchecked targets=-wasm */
+/* @kernel block=256 unchecked targets=-wasm-js */
 function dotDoubles(x: Float64Array, y: Float64Array, sums: Float64Array): void {
   addFloats(x.length, sums, (i) => x[i] * y[i]);
 }
@@ -80,14 +80,14 @@ function addProduct(digits: Int32Array, x: u32, y: u32, sign: i32): void {
   addDigits(digits, 2, mulHigh(a, b), negative);
 }
 
-/* @kernel block=256 unchecked targets=-wasm */
+/* @kernel block=256 unchecked targets=-wasm-js */
 function sumIntegers(x: Bits, sign: i32, sums: Int32Array, tiles: i32): void {
   const digits = new Int32Array(2);
   eachInChunk(x.length, tiles, (i) => addInteger(digits, x[i], sign));
   storeDigits(digits, sums);
 }
 
-/* @kernel block=256 unchecked targets=-wasm */
+/* @kernel block=256 unchecked targets=-wasm-js */
 function dotIntegers<T extends Bits>(x: T, y: T, sign: i32, sums: Int32Array, tiles: i32): void {
   const digits = new Int32Array(4);
   eachInChunk(x.length, tiles, (i) => addProduct(digits, x[i], y[i], sign));

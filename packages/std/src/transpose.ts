@@ -28,7 +28,7 @@ const LEAST_TILED = 16;
 /** Turning each row's columns over by the row's number puts a column in all banks of shared memory. */
 const slotOf = (row: i32, column: i32): i32 => row * SIDE + (column ^ (row & 31));
 
-/* @kernel block=256 unchecked targets=-wasm */
+/* @kernel block=256 unchecked targets=-wasm-js */
 function transposeTiles<T extends Parts>(x: T, out: T, rows: i32, columns: i32, parts: i32): void {
   const tile = shared(Uint32Array, SIDE * SIDE);
   const down = Math.ceil(rows / SIDE);
