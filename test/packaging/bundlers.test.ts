@@ -36,7 +36,7 @@ const scriptsOf = (app) =>
     .map((name) => `out/${name}`);
 const codeOf = (app) => scriptsOf(app).map(app.read).join('\n');
 
-describe.each(Object.entries(TOOLS))('%s', (_, command) => {
+describe.each(Object.entries(TOOLS))('%s', (tool, command) => {
   test('builds an app that runs, with no warning', () => {
     const app = project();
     expect(app.sh(command)).not.toMatch(/warn|\(!\)|error/i);
@@ -90,6 +90,8 @@ describe.each(Object.entries(TOOLS))('%s', (_, command) => {
     });
   });
 
+  // The other tools share their reading of options with one of these.
+  if (!THOROUGH && !['esbuild', 'babel', 'swc'].includes(tool)) return;
   test('refuses an unknown option', () => {
     const { status, output } = project().run(
       command,

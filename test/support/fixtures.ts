@@ -8,15 +8,27 @@ const VALIDATED = {
   VK_LOADER_DEBUG: 'layer',
 };
 
+const UNOPTIMISED = { POCL_EXTRA_BUILD_FLAGS: '-cl-opt-disable' };
+
 /** PoCL would take minutes to optimise the standard library, and the layers one to watch it. */
 const FOR_STD = {
-  POCL_EXTRA_BUILD_FLAGS: '-cl-opt-disable',
+  ...UNOPTIMISED,
   SUPERSTEP_CACHE_LIMIT: '1000',
   ...(!THOROUGH && { VK_INSTANCE_LAYERS: undefined }),
 };
-const PARTS = [['^(?!std/|graph/operations)'], ['^(std/|graph/operations)', FOR_STD]];
+const STD = 'std/|graph/operations';
+/** An optimiser shows undefined behaviour, which these look for. */
+const OPTIMISED = 'numbers/|ranges/|pitfalls/|control/';
 
-const timeout = 400_000;
+/** The fixtures of each process, and its variables. */
+const partsOn = (backend) => [
+  ...(backend === 'opencl' && !THOROUGH
+    ? [[`^(${OPTIMISED})`], [`^(?!${OPTIMISED}|${STD})`, UNOPTIMISED]]
+    : [[`^(?!${STD})`]]),
+  [`^(${STD})`, FOR_STD],
+];
+
+const timeout = 600_000;
 
 /** Declares a test for each fixture. `run` gives a list of finished processes, which share the fixtures. */
 function testResults(run) {
@@ -33,7 +45,7 @@ function testResults(run) {
     problems = new Map(results.map(({ name, problem }) => [name, problem]));
     output.stderr = runs.map(({ stderr }) => stderr).join('');
     output.noise = lines.filter((line) => !isResult(line));
-  }, 900_000);
+  }, 3 * timeout);
   test.each(names)('%s', (name) =>
     expect(problems.has(name) ? problems.get(name) : output.stderr).toBeNull(),
   );
@@ -50,7 +62,7 @@ export function testFixtures(backend) {
   const env = { ...process.env, ...(validates && VALIDATED) };
   return describe.each(ids)('%s', (id) => {
     const output = testResults(() =>
-      PARTS.map(([filter, more]) =>
+      partsOn(backend).map(([filter, more]) =>
         node(['.bundle/fixtures.cjs', '--json', id, '--filter', filter], {
           timeout,
           env: { ...env, ...more },

@@ -8,8 +8,11 @@ async function main() {
   const nvrtc = new Nvrtc();
   const [file, ...named] = process.argv.slice(2);
   if (!file) return;
+  // Nothing runs the code, and optimising it takes most of the time. NVRTC 13, which starts at sm_75, can leave that out.
+  const isQuick = !process.env.SUPERSTEP_TEST_THOROUGH && nvrtc.architectures()[0] >= 75;
+  const [source, flags] = [readFileSync(file, 'utf8'), isQuick ? ['--Ofast-compile=max'] : []];
   for (const architecture of named.length > 0 ? named.map(Number) : [75, 90]) {
-    const cubin = await awaiting(nvrtc.compile(readFileSync(file, 'utf8'), file, architecture, []));
+    const cubin = await awaiting(nvrtc.compile(source, file, architecture, flags));
     console.log(Buffer.from(cubin.subarray(1, 4)).toString());
   }
 }
