@@ -125,6 +125,8 @@ export interface Queue<Buffer = unknown, Program = unknown> {
   /** Resolves when the data has arrived, so after all earlier commands. */
   download(buffer: Buffer, offset: number, into: Uint8Array): Promise<void>;
   dispatch(program: Program, dispatch: Dispatch<Buffer>): void;
+  /** Whether the device can have any number of these. */
+  readonly isCheap?: boolean;
   /** Whether one more dispatch might block until the device catches up. */
   congested?(): boolean;
   /** Resolves when all earlier commands are complete. Rejects if a dispatch since the last failed. */

@@ -11,8 +11,25 @@ import { measure } from './profile/spans';
 import { recordIfAsked } from './profile/sink';
 import { eagerly, valueOf, type Steps } from './steps';
 
-/** Streams past this many share queues, so that none needs to be closed. */
-const MAX_QUEUES = 16;
+/** Past this many, an idle stream hands its queue on, so that none needs to be closed. */
+const KEPT_QUEUES = 16;
+/** Busy streams share those, unless queues are cheap. Each still has its fault slots. */
+const MOST_CHEAP_QUEUES = 1024;
+
+interface Tenant {
+  /** Gives its queue up unless it has work there, and says whether it did. */
+  leave(): boolean;
+}
+
+interface Lease {
+  executor: Promise<Executor>;
+  tenants: Tenant[];
+}
+
+function isVacated({ tenants }: Lease): boolean {
+  while (tenants.at(-1)?.leave()) tenants.pop();
+  return tenants.length === 0;
+}
 
 const opened = new WeakMap<Adapter, Promise<Context>>();
 const ready = new WeakMap<Adapter, Context>();
@@ -34,9 +51,9 @@ export class Context {
   /** Copies and compilations. */
   private readonly underWay = new Set<Promise<unknown>>();
   private readonly executors: Executor[] = [];
-  private readonly forStreams: Promise<Executor>[] = [];
-  private readonly ofStreams: Executor[] = [];
-  private streams = 0;
+  private readonly leases: Lease[] = [];
+  private shares = 0;
+  private side?: Promise<Executor>;
   private loss?: SuperstepError;
   /** For the uploads that happen at a call. They wait behind nothing. */
   private express?: Queue;
@@ -116,15 +133,30 @@ export class Context {
     return executor;
   }
 
-  executorForStream(): Promise<Executor> {
-    let turn = this.streams++ % MAX_QUEUES;
-    // A new stream takes an idle queue if there is one, since a busy one may stay so for ever.
-    for (let i = 1; i < MAX_QUEUES && this.ofStreams[turn]?.quiet === false; i++)
-      turn = this.streams++ % MAX_QUEUES;
-    const add = async (): Promise<Executor> =>
-      (this.ofStreams[turn] = await eagerly(this.addExecutor()));
-    // A device that can make no more queues still keeps the order.
-    return (this.forStreams[turn] ??= add().catch(() => this.main));
+  /** A device that can make no more queues still keeps the order. */
+  private async anotherExecutor(): Promise<Executor> {
+    try {
+      return await eagerly(this.addExecutor());
+    } catch {
+      return this.main;
+    }
+  }
+
+  /** For uploads that overlap the main queue's work. */
+  sideExecutor(): Promise<Executor> {
+    return (this.side ??= this.anotherExecutor());
+  }
+
+  /** A queue that no other stream has, if possible, since a busy one may stay so for ever. */
+  executorFor(tenant: Tenant): Promise<Executor> {
+    const { leases } = this;
+    const most = this.main.queue.isCheap ? MOST_CHEAP_QUEUES : KEPT_QUEUES;
+    let lease = leases.length < KEPT_QUEUES ? undefined : leases.find(isVacated);
+    if (!lease && leases.length < most)
+      leases.push((lease = { executor: this.anotherExecutor(), tenants: [] }));
+    lease ??= leases[this.shares++ % most];
+    lease.tenants.push(tenant);
+    return lease.executor;
   }
 
   /** Resolves when all that has been submitted, on any queue, has settled. */

@@ -4,7 +4,7 @@ import { Context } from './context';
 import { deviceOf, type Device } from './devices';
 import { asSuperstepError, show, SuperstepError } from './errors';
 import type { Executor } from './executor';
-import { inTurn, regionOfItsOwn } from './memory/turns';
+import { inTurn, mustWait, regionOfItsOwn } from './memory/turns';
 import { eagerly, type Steps } from './steps';
 
 /** A place in a stream. */
@@ -86,7 +86,7 @@ class Event implements StreamEvent {
 export class Lane implements Stream {
   /** What a call takes its turn on. */
   readonly region = regionOfItsOwn();
-  /** Absent until the device is open. */
+  /** Absent until the device is open, and after it has been handed on. */
   executor?: Executor;
   private readonly pending = new Set<Promise<unknown>>();
   /** Settles after every call so far. */
@@ -108,8 +108,14 @@ export class Lane implements Stream {
   *open(): Steps<Executor> {
     if (this.executor?.context.lost) this.executor = undefined;
     return (this.executor ??= (yield Context.of(this.adapter).then((context) =>
-      context.executorForStream(),
+      context.executorFor(this),
     )) as Executor);
+  }
+
+  leave(): boolean {
+    if (mustWait(this.region) || this.executor?.quiet === false) return false;
+    this.executor = undefined;
+    return true;
   }
 
   /** Counts a call as this stream's. The result is for the caller: unless it is handled, a failure is reported. */

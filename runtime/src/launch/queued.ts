@@ -156,7 +156,6 @@ export async function launchQueued(given: Call, refusal: Refusal): Promise<void>
     const { done } = await (abort?.during(started) ?? started);
     if (!done) return;
     await (abort?.during(done) ?? done);
-    abort?.end();
     await arrays.copyBack(given.artifact.name);
   } catch (error) {
     failure = asSuperstepError(error);

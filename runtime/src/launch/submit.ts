@@ -43,6 +43,7 @@ class Launch implements Completion, Writer {
   onAbort?: (stop: () => void) => void;
   /** When it was dispatched whole, if its time is to be reviewed. */
   start?: number;
+  private abort?: AbortWatch;
   private resolve!: () => void;
   private reject!: (error: SuperstepError) => void;
   readonly done = new Promise<void>((resolve, reject) => {
@@ -130,6 +131,7 @@ class Launch implements Completion, Writer {
   settle(lost: SuperstepError | undefined, fault: Fault | undefined): void {
     const { call } = this;
     const failure = this.failureOf(lost, fault);
+    this.abort?.end();
     for (const operand of call.operands) {
       if (!operand.param.writes) continue;
       const { spoiled } = operand.view!.storage.poison;
@@ -143,6 +145,7 @@ class Launch implements Completion, Writer {
 
   watch(abort?: AbortWatch): this {
     if (!abort) return this;
+    this.abort = abort;
     abort.stops.push(() => (this.failure = abort.failure));
     this.onAbort = (stop): void => void abort.stops.push(stop);
     return this;

@@ -20,7 +20,7 @@ async function openOn(adapter: Adapter, plan: Plan, payload: Uint8Array): Promis
   const refused = forGraph.Context.lossOf(adapter) ?? launcher.refusal();
   if (refused) throw refused;
   const context = await forGraph.Context.of(adapter);
-  const side = await context.executorForStream();
+  const side = await context.sideExecutor();
   return new Engine(plan, await Arena.open(plan, payload, launcher, context), side);
 }
 

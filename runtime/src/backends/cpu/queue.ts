@@ -35,6 +35,7 @@ function wake(): void {
 }
 
 export class HostQueue<Program = never> implements Queue<HostBuffer, Program> {
+  readonly isCheap = true;
   /** For each thing that the first task waits for: how to block until it has happened. */
   private readonly holds = new Set<() => void>();
   private readonly tasks: Task[] = [];
