@@ -84,6 +84,8 @@ interface Term {
   reads: Element[];
 }
 
+/** Doing one of these again changes nothing. */
+const REPEATABLE = /^(exchange|or|and|min|max)$/;
 const ROUNDS = 3;
 const MAX_PATHS = 256;
 /** These end a path: it cannot be taken again and again, or it gets something done. */
@@ -175,6 +177,15 @@ class Path {
     return term.op !== (truth ? 'and' : 'or') || term.args.every((arg) => this.assume(arg, truth));
   }
 
+  /** Whether it expects `old` with some bits set or cleared, which no branch has tested. That takes a lock. */
+  private forcesBits(expected: Term, old: Term): boolean {
+    const masksOld = ({ op, args }: Term): boolean =>
+      (op === 'bitAnd' || op === 'bitOr') && args.includes(old);
+    const testsBits = (term: Term): boolean =>
+      term !== expected && (masksOld(term) || term.args.some(testsBits));
+    return masksOld(expected) && ![...this.facts.keys()].some(testsBits);
+  }
+
   /** False if it is progress. */
   private atomic(stmt: Atomic): boolean {
     const { op, result, array } = stmt;
@@ -184,10 +195,14 @@ class Path {
     if (result) this.values.set(result, old);
     if (!this.slice.changesMemory(stmt)) return true;
     // A lock-free retry: it builds on what it has read, so it fails only when another thread succeeds.
-    if (operand.reads.some((read) => read.array === array)) return false;
+    const isRetry = operand.reads.some((read) => read.array === array);
+    if (isRetry && !(op === 'compareExchange' && this.forcesBits(operand, old))) return false;
     if (op === 'compareExchange') return this.assume(this.equal(old, operand), false);
     if (op === 'exchange') this.values.set(cell, operand);
-    if (op === 'exchange' || op === 'or' || op === 'and') return this.slice.polled.has(stmt);
+    // A stall leaves the element as it is.
+    if (op === 'min') this.assume(this.term('lt', [operand, old]), false);
+    if (op === 'max') this.assume(this.term('lt', [old, operand]), false);
+    if (REPEATABLE.test(op)) return this.slice.polled.has(stmt);
     if (typeof operand.op !== 'number' || (op !== 'add' && op !== 'sub'))
       return operand.op === 0 && this.slice.polled.has(stmt);
     this.added.set(cell, (this.added.get(cell) ?? 0) + (op === 'add' ? 1 : -1) * operand.op);
