@@ -113,6 +113,22 @@ describe.each([undefined, ...OTHER_NODES])('on Node in %s', (folder) => {
   });
 });
 
+test('a path may lead to JSON, and with no esModuleInterop a namespace is the module itself', () => {
+  const compilerOptions = {
+    module: 'commonjs',
+    esModuleInterop: false,
+    paths: { '~size': ['./size.json'] },
+  };
+  const { cwd } = app({
+    'tsconfig.json': JSON.stringify({ compilerOptions }),
+    'size.json': '{ "size": 6 }',
+    'twice.js': 'module.exports = (x) => 2 * x;',
+    'main.ts':
+      "import { size } from '~size'; import * as twice from './twice'; console.log(twice(size));",
+  });
+  expect(hooked(cwd, 'main.ts')).toMatchObject({ stdout: '12\n', stderr: '' });
+});
+
 test('a CommonJS project may still await at the top, and an error has its line', () => {
   const { cwd } = app({
     'tsconfig.json': '{ "compilerOptions": { "module": "commonjs" } }',

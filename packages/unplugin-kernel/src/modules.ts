@@ -38,11 +38,12 @@ function attempt(
   candidates: string[],
   folder: string,
   wanted: keyof typeof resolvers,
+  ending = /\.[cm]?[jt]sx?$/,
 ): string | undefined {
   for (const candidate of candidates) {
     try {
       const found = resolvers[wanted].resolveSync({}, folder, candidate);
-      if (found && /\.[cm]?[jt]sx?$/.test(found)) return found;
+      if (found && ending.test(found)) return found;
     } catch {
       // The compiler reports a module that is not found.
     }
@@ -57,7 +58,7 @@ export function resolveAlias(
   wanted: keyof typeof resolvers = 'values',
 ): string | undefined {
   const folder = dirname(importer);
-  return attempt(aliasesOf(specifier, importer), folder, wanted);
+  return attempt(aliasesOf(specifier, importer), folder, wanted, /\.([cm]?[jt]sx?|json)$/);
 }
 
 export const readModule: ReadModule = (specifier, importer, wanted) => {

@@ -71,10 +71,12 @@ function readsUnknownGlobal(output: string): boolean {
   return uses.some(([, name]) => !declared.has(name) && !(name in globalThis));
 }
 
-/** In CommonJS, `tsc` leaves each import in its place, and esbuild moves them all to the top. */
-export function importsLate({ code, filename, tsconfig }: Script): boolean {
+/** In CommonJS, `tsc` leaves each import in its place, and may hand a module over as it is. esbuild does neither. */
+export function importsOtherwise({ code, filename, tsconfig }: Script): boolean {
   if (!tsconfig || !isTypeScript(filename)) return false;
-  if (!/^(commonjs|node)/.test(tsconfig.config.compilerOptions?.module ?? '')) return false;
+  const { module = '', esModuleInterop } = tsconfig.config.compilerOptions ?? {};
+  if (!/^(commonjs|node)/.test(module)) return false;
+  if (esModuleInterop === false && /\bimport\s*\*\s*as\b/.test(code)) return true;
   const text = code.replace(new RegExp(`${STRINGS.source}|//.*|/\\*[^]*?\\*/`, 'g'), (found) =>
     found.startsWith('/') ? '' : '""',
   );

@@ -3,7 +3,7 @@
 import type { TransformOptions, TransformResult } from 'esbuild';
 import type { TsConfigJson } from 'get-tsconfig';
 import { esbuild, isTypeScript } from '../file';
-import { importsLate, needOf, type Need } from './differences';
+import { importsOtherwise, needOf, type Need } from './differences';
 import type { Tsconfig } from './tsconfig';
 
 // eslint-disable-next-line @typescript-eslint/no-require-imports
@@ -110,7 +110,7 @@ export function stripTypes(
   meaning = meaningOf(script),
 ): TransformResult {
   const { result, need } = tryEsbuild(script, meaning, options);
-  const commonJs = options.format === 'cjs' && importsLate(script);
+  const commonJs = options.format === 'cjs' && importsOtherwise(script);
   if (!need && !commonJs) return clearingErrors(result);
   return transform(tsc().emit(script, meaning, need ?? 'transforms', commonJs), {
     ...options,

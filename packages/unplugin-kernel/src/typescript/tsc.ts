@@ -102,7 +102,10 @@ export function emit(script: Script, meaning: Meaning, need: Need, commonJs = fa
   // Whoever converts the modules adds the directive.
   const given = { ...meaning, alwaysStrict: false };
   const options = { ...ts.convertCompilerOptionsFromJson(given, '.').options, ...OWN_OPTIONS };
-  if (commonJs) options.module = ts.ModuleKind.CommonJS;
+  if (commonJs) {
+    options.module = ts.ModuleKind.CommonJS;
+    options.esModuleInterop = script.tsconfig?.config.compilerOptions?.esModuleInterop;
+  }
   const { outputText, sourceMapText } =
     need === 'checker'
       ? emitWithChecker(script, options)
