@@ -46,6 +46,9 @@ for (const backend of ['cuda', 'vulkan', 'opencl']) {
   testWith(backend)(`a worker's end frees all that it held of ${backend}, however it ends`, () =>
     expect(run('ended', backend)).toMatchObject({ status: 0, stderr: '' }),
   );
+  testWith(backend)(`forgotten pinned arrays of ${backend} do not pile up`, () =>
+    expect(run('pinned', backend)).toMatchObject(passes),
+  );
   testWith(backend)(`signals reach the app's listeners after ${backend} has compiled`, () =>
     expect(run('listeners', backend)).toMatchObject(passes),
   );

@@ -91,8 +91,9 @@ export function loadLibrary(
   let first: unknown;
   for (const path of paths) {
     try {
-      const library = koffi.load(path);
+      // koffi aborts the process if a worker is terminated during its own load, so that must be quick.
       const handle = keepLoaded(path);
+      const library = koffi.load(path);
       onLoad?.(path, handle);
       return library;
     } catch (error) {

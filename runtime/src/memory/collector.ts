@@ -10,7 +10,7 @@ const PATIENCE_MS = 250;
 
 const ballast: ArrayBuffer[] = [];
 const witness = new FinalizationRegistry(() => (ballast.length = 0));
-/** Freed memory that the app may still reach. */
+/** Memory that only a collection frees. */
 let lingering = 0;
 /** What was held at the last prompt, less what has been collected since. */
 let mark = 0;
@@ -35,6 +35,11 @@ export function noteGrowth(): void {
 export function noteCollected(bytes: number): void {
   mark = Math.max(mark - bytes, 0);
 }
+
+const watched = /* @__PURE__ */ new FinalizationRegistry((resolve: () => void) => resolve());
+
+export const whenCollected = (target: object): Promise<void> =>
+  new Promise((resolve) => watched.register(target, resolve));
 
 export async function linger(bytes: number, collected: Promise<unknown>): Promise<void> {
   lingering += bytes;

@@ -2,6 +2,8 @@ import type { DeviceChoice } from '../config';
 import { Context } from '../context';
 import { adapterOf } from '../devices';
 import { asSuperstepError, show, SuperstepError } from '../errors';
+import { nextTurn } from '../waiting';
+import { linger, noteGrowth, whenCollected } from './collector';
 import {
   classOf,
   elementNamed,
@@ -31,7 +33,13 @@ export async function pinnedArray<Data extends TypedArray>(
   const bytes = length * sizeOf(element);
   try {
     const memory = bytes > 0 ? driver.allocatePinned?.(bytes) : undefined;
-    if (memory) pinned.add(memory);
+    if (memory) {
+      pinned.add(memory);
+      void linger(bytes, whenCollected(memory));
+      noteGrowth();
+      // Forgotten ones are freed only between turns of the event loop.
+      await nextTurn();
+    }
     return new (classOf(element))(memory ?? new ArrayBuffer(bytes), 0, length) as Data;
   } catch (error) {
     throw asSuperstepError(error);

@@ -48,8 +48,9 @@ export abstract class PoolDriver<Own extends Program> implements Driver<HostBuff
       queue.run(this.launchOf(queue, program, dispatch).task),
     );
     return Object.assign(queue, {
+      // Its time counts as work, so that a loop of such calls lets the event loop turn.
       uploadNow: ({ bytes }: HostBuffer, offset: number, data: Uint8Array) =>
-        bytes.set(data, offset),
+        void queue.work(() => (bytes.set(data, offset), true)),
     });
   }
 

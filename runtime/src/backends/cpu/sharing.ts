@@ -4,6 +4,7 @@ import { settings, type DeviceChoice } from '../../config';
 import { Context } from '../../context';
 import { adapterOf } from '../../devices';
 import { show, SuperstepError } from '../../errors';
+import { whenCollected } from '../../memory/collector';
 import { Elements } from '../../memory/contents';
 import { classOf, type TypedArray } from '../../memory/elements';
 import { lend } from '../../memory/lend';
@@ -11,8 +12,6 @@ import { inTurn } from '../../memory/turns';
 import { contentsOf, disposedError, type Vector, type Widened } from '../../memory/vector';
 import type { HostBuffer } from './buffers';
 import { PoolDriver, type Program } from './driver';
-
-const unreachable = /* @__PURE__ */ new FinalizationRegistry((resolve: () => void) => resolve());
 
 const isPooled = (context?: Context): boolean => context?.driver instanceof PoolDriver;
 
@@ -51,11 +50,7 @@ export async function sharedArrayOf<Data extends TypedArray>(
     await storage.settle(storage.whole, true);
     const own = (context.driver as PoolDriver<Program>).bufferToLend?.();
     // Every view that the app makes of the array keeps that object alive.
-    if (own)
-      storage.unreachable = Promise.all([
-        storage.unreachable,
-        new Promise<void>((resolve) => unreachable.register(own, resolve)),
-      ]);
+    if (own) storage.unreachable = Promise.all([storage.unreachable, whenCollected(own)]);
     const Type = classOf(view.type as Parameters<typeof classOf>[0]);
     return new Type(
       own ?? bytes.buffer,
