@@ -162,12 +162,23 @@ test.each([
   ['src --out-dir out --targets metal', 2, '"metal" is unknown'],
   ['src other/broken.ts --out-dir out', 1, 'broken.ts:1:'],
   ['other/styled.ts --out-dir out', 1, "imports './look.css'"],
+  ['old/assigns.ts --out-dir out', 1, '`export =`, which an ES module cannot'],
+  ['old/requires.ts --out-dir out', 1, '`import = require()`'],
+  ['old/reads.ts --out-dir out', 1, 'imports JSON without'],
+  ['old/aliased.ts --out-dir out', 1, "imports JSON as '~size'"],
 ])('build %s is refused, and writes nothing', (args, status, message) => {
   const app = project({
     'plain.js': 'export const a = 1;',
     'other/kernels.ts': '',
     'other/broken.ts': '/* @kernel */ export function k(o: Int32Array) { o[0] = Math.random(); }',
     'other/styled.ts': "import './look.css';",
+    'old/tsconfig.json':
+      '{ "compilerOptions": { "module": "CommonJS", "paths": { "~size": ["./size.json"] } } }',
+    'old/size.json': '6',
+    'old/assigns.ts': 'export = 1;',
+    'old/requires.ts': "import path = require('node:path'); export const { sep } = path;",
+    'old/reads.ts': "import size from './size.json'; console.log(size);",
+    'old/aliased.ts': "import size from '~size'; console.log(size);",
   });
   expect(app.run(`superstep build ${args}`)).toEqual({
     status,

@@ -10,6 +10,7 @@ export async function profiled(trace: string, start: Start): Promise<number> {
   checkWritable(trace, 'The trace');
   const { code, threads } = await gathered<Span>(FOLDER_VARIABLE, start);
   writeWhole(trace, traceOf(threads));
-  console.error(`\n${tableOf(threads.flat())}\n\nThe trace is in ${trace}. Perfetto opens it.`);
+  console.error(`\n${tableOf(threads.flat())}`);
+  if (trace !== '-') console.error(`\nThe trace is in ${trace}. Perfetto opens it.`);
   return code;
 }

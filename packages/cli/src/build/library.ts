@@ -15,7 +15,7 @@ import { tsconfigOf } from '../../../unplugin-kernel/src/typescript/tsconfig';
 import { artifactOf, type Maker } from './binaries';
 import { hashOf, type ModuleEntry } from './manifest';
 import { assetsOf } from './assets';
-import { isDeclaration, localFile, portable, relink, type Module } from './modules';
+import { checkFitsEsm, isDeclaration, localFile, portable, relink, type Module } from './modules';
 import { readProfile } from '../../../unplugin-kernel/src/project';
 
 export type Format = 'esm' | 'cjs';
@@ -134,6 +134,7 @@ export class Library {
   async script(module: Module): Promise<Built> {
     const { code, ...listed } = await this.compile(module);
     const { file } = module;
+    if (this.formatOf(module) === 'esm' && !isDeclaration(file)) checkFitsEsm(module);
     const path = this.pathOf(module);
     const stripped = stripTypes(
       { code, filename: file, tsconfig: tsconfigOf(file) },

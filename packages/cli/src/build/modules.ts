@@ -6,6 +6,7 @@ import { nameOf, RUNTIME_MODULE } from '../../../compiler/src/parse/imports';
 import { parseFile } from '../../../compiler/src/parse/parse';
 import { readModule, resolveAlias } from '../../../unplugin-kernel/src/modules';
 import { readSource } from '../../../unplugin-kernel/src/project';
+import { tsconfigOf } from '../../../unplugin-kernel/src/typescript/tsconfig';
 import { isInstalled } from '../../../unplugin-kernel/src/wanted';
 import { sourceFiles } from '../sources';
 import { UsageError } from '../usage';
@@ -78,6 +79,10 @@ export function localFile(specifier: string, importer: string): string | undefin
   const found =
     readModule(specifier, importer, 'values') ?? readModule(specifier, importer, 'types');
   const isRelative = /^\.\.?(\/|$)/.test(specifier);
+  if (!found && !isRelative && resolveAlias(specifier, importer))
+    throw new Error(
+      `${relative('.', importer)} imports JSON as '${specifier}'. A build needs its relative path.`,
+    );
   if (!found && isRelative)
     throw new Error(
       `${relative('.', importer)} imports '${specifier}', which is not a JavaScript, TypeScript or JSON file that exists.`,
@@ -88,6 +93,26 @@ export function localFile(specifier: string, importer: string): string | undefin
   return isOwn && !/[\\/]node_modules[\\/]/.test(relative(dirname(importer), found?.filename ?? ''))
     ? found?.filename
     : undefined;
+}
+
+/** Refuses TypeScript that works only once it is CommonJS. */
+export function checkFitsEsm({ file, source }: Module): void {
+  const meansCommonJs = tsconfigOf(file)?.config.compilerOptions?.module === 'commonjs';
+  const refuse = (what: string): never => {
+    throw new Error(
+      `${relative('.', file)} ${what}, which an ES module cannot. Build with --format cjs.`,
+    );
+  };
+  for (const node of parseFile(source, file).program.body) {
+    if (node.type === 'TSExportAssignment') refuse('uses `export =`');
+    if ('importKind' in node && node.importKind === 'type') continue;
+    if (node.type === 'TSImportEqualsDeclaration' && specifierOf(node.moduleReference))
+      refuse('uses `import = require()`');
+    if (node.type !== 'ImportDeclaration' || node.attributes?.length) continue;
+    // In a project that is meant for bundlers, those read it.
+    if (meansCommonJs && isJsonFile(node.source.value, file))
+      refuse("imports JSON without `with { type: 'json' }`");
+  }
 }
 
 /** Gives each import the specifier that `rename` has for it, if any. */

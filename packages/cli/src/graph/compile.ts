@@ -90,7 +90,7 @@ export async function run(args: string[]): Promise<number> {
   if (values.quantise && !plan.params.some((param) => param.scales !== undefined))
     console.error('Nothing was quantised: no param is read by matmul or conv1d alone.');
   tell(
-    `${out} has ${size(binary.length)}. A tick runs ${count(plan.steps.length, 'kernel')}, in an arena of ${size(arenaBytes(plan))}.`,
+    `${out === '-' ? 'The binary' : out} has ${size(binary.length)}. A tick runs ${count(plan.steps.length, 'kernel')}, in an arena of ${size(arenaBytes(plan))}.`,
   );
   return 0;
 }
