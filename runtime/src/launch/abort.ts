@@ -1,5 +1,6 @@
 // A launch's `signal`.
 import { abortFailure, type SuperstepError } from '../errors';
+import { inTurn, mustWait, type Region } from '../memory/turns';
 
 /** One listener serves all the launches of a signal, or Node would warn of a leak. */
 const watching = new WeakMap<AbortSignal, Set<() => void>>();
@@ -39,6 +40,35 @@ export class AbortWatch {
   /** Waits for work, but no longer than until the abort. */
   during<Result>(work: Result | Promise<Result>): Promise<Result> {
     return Promise.race([this.aborted, work]);
+  }
+
+  /**
+   * Runs `action` in a turn. If the abort comes first, it calls `skip` in a turn on each storage by itself, so
+   * that none has to wait for the others.
+   */
+  inTurn<Result>(
+    regions: Region[],
+    action: () => Result | Promise<Result>,
+    skip?: (storage: object) => void,
+  ): Result | Promise<Result> {
+    if (!regions.some(mustWait)) return inTurn(regions, action);
+    const arrivals = [...new Set(regions.map(({ storage }) => storage))].map(
+      (storage) =>
+        new Promise((arrive) => {
+          const own = regions.filter((region) => region.storage === storage);
+          void inTurn(own, async () => {
+            // The turn may come at once, before the promises below exist.
+            await arrive(undefined);
+            await admitted.then(
+              () => result.catch(() => {}),
+              () => skip?.(storage),
+            );
+          });
+        }),
+    );
+    const admitted = this.during(Promise.all(arrivals));
+    const result: Promise<Result> = admitted.then(action);
+    return result;
   }
 
   /** A later abort comes too late. */

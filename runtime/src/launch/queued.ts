@@ -58,16 +58,19 @@ function needsData(call: Call, operand: Operand): boolean {
 
 const isSound = ({ view }: Operand): boolean => !view!.storage.poison.causeIn(view!);
 
+/** Waits on the host for the work that the launch would follow on the device. */
+function* outwait({ operands }: Call, executor: Executor, abort?: AbortWatch): Steps {
+  const earlier = operands.map(({ view, param }) => view!.storage.settle(view!, param.writes));
+  if (!executor.quiet) earlier.push(executor.drain());
+  if (earlier.some(Boolean)) yield abort?.during(Promise.all(earlier)) ?? Promise.all(earlier);
+}
+
 /** The operands are in place. It needs a turn at the queue's gate. */
 function* dispatch(call: Call, executor: Executor, plan: Plan, abort?: AbortWatch): Steps<Started> {
   const { operands } = call;
   const paced = needsPacing(call, plan, executor.context.adapter);
-  // A device takes nothing back, and a part's time must be its own. So these wait on the host.
-  if (abort || paced) {
-    const earlier = operands.map(({ view, param }) => view!.storage.settle(view!, param.writes));
-    if (!executor.quiet) earlier.push(executor.drain());
-    if (earlier.some(Boolean)) yield abort?.during(Promise.all(earlier)) ?? Promise.all(earlier);
-  }
+  // A device takes nothing back, and a part's time must be its own.
+  if (abort || paced) yield* outwait(call, executor, abort);
   function* run(): Steps<Started> {
     while (executor.congested) yield executor.catchUp();
     abort?.check();
@@ -113,9 +116,18 @@ function* start(call: Call, abort?: AbortWatch): Steps<Started> {
     }
     if (!wanted.every(({ view }) => view.storage.isOn(context)))
       yield inTurn([context.reserving], () => eagerly(forAll('reserve')));
-    yield* forAll('place');
+    // Copies cannot be taken back either, so with a signal they start only when nothing is ahead.
+    function* atGate(): Steps<Started> {
+      if (abort) {
+        yield* outwait(call, executor, abort);
+        yield* forAll('place');
+      }
+      return yield* dispatch(call, executor, plan, abort);
+    }
+    if (!abort) yield* forAll('place');
+    const enter = (): Started | Promise<Started> => eagerly(atGate());
     return yield* valueOf(
-      inTurn([executor.gate], () => eagerly(dispatch(call, executor, plan, abort))),
+      abort ? abort.inTurn([executor.gate], enter) : inTurn([executor.gate], enter),
     );
   } finally {
     plan.holds--;
@@ -152,7 +164,11 @@ export async function launchQueued(given: Call, refusal: Refusal): Promise<void>
   try {
     const call = arrays.take(given);
     const regions = [...call.operands.map(({ view }) => view!), ...(stream ? [stream.region] : [])];
-    const started = inTurn(regions, () => eagerly(startWith(call, arrays, refusal, abort)));
+    const begin = (): Started | Promise<Started> =>
+      eagerly(startWith(call, arrays, refusal, abort));
+    const started = abort
+      ? abort.inTurn(regions, begin, (storage) => refusal.begin(abort.failure!, storage))
+      : inTurn(regions, begin);
     const { done } = await (abort?.during(started) ?? started);
     if (!done) return;
     await (abort?.during(done) ?? done);

@@ -30,10 +30,11 @@ export class Refusal {
 
   constructor(private readonly outputs: Output[]) {}
 
-  /** Call it in the call's own turn. */
-  begin(cause: SuperstepError): void {
+  /** Call it in the call's own turn, on all its outputs or `only` on one storage. */
+  begin(cause: SuperstepError, only?: object): void {
     this.cause = cause;
-    for (const output of this.outputs) output.storage.poison.refused.set(output, this);
+    for (const output of this.outputs)
+      if (!only || output.storage === only) output.storage.poison.refused.set(output, this);
   }
 
   private end(output: Output): void {
