@@ -1,6 +1,6 @@
 import { missing, node, THOROUGH } from './support/machine';
 
-const scaled = (runs) => String(THOROUGH ? runs : Math.max(5, Math.ceil(runs / 4)));
+const scaled = (runs) => String(THOROUGH ? runs : Math.max(4, Math.ceil(runs / 8)));
 
 const RUNS = {
   wasm: 150,
@@ -24,7 +24,9 @@ test.each(Object.entries(RUNS).filter(([backend]) => !(backend in missing)))(
   300_000,
 );
 
-test.each(['opencl', 'vulkan', 'webgpu', 'cuda'].filter((backend) => !(backend in missing)))(
+const WIDENING = ['webgpu', 'cuda', ...(THOROUGH ? ['opencl', 'vulkan'] : [])];
+
+test.each(WIDENING.filter((backend) => !(backend in missing)))(
   'widened loops agree with JavaScript on %s',
   (backend) => {
     const options = ['--profile', 'packets', '--runs', backend === 'cuda' ? '40' : '5'];
@@ -36,7 +38,7 @@ test.each(['opencl', 'vulkan', 'webgpu', 'cuda'].filter((backend) => !(backend i
 );
 
 test('damaged kernels compile or get a diagnostic', () => {
-  const { stdout, stderr } = node(['.bundle/mutate.cjs', '--runs', scaled(600)], {
+  const { stdout, stderr } = node(['.bundle/mutate.cjs', '--runs', THOROUGH ? '600' : '150'], {
     timeout: 200_000,
   });
   expect(stdout + stderr).toMatch(/^\d{2,} compiled, .* \d{2,} refused, 0 crashed\n$/);

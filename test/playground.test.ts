@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { open } from './support/browser';
-import { folderWith, node, root, testWith } from './support/machine';
+import { folderWith, node, root, testWith, THOROUGH } from './support/machine';
 
 const test = testWith('chromium');
 let [server, url] = [];
@@ -56,9 +56,8 @@ test("each sample draws JavaScript's picture", async () => {
   await shoot('mistakes');
   for (const [name, baseline] of Object.entries({
     mandelbrot: 'Plain loop',
-    loop: 'Plain loop',
-    spheres: 'Plain loop',
     blur: 'one thread',
+    ...(THOROUGH && { loop: 'Plain loop', spheres: 'Plain loop' }),
     answer: 'Plain loop',
   })) {
     await page.selectOption('#sample', name);

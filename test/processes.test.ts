@@ -10,8 +10,8 @@ describe.each(devices.filter(({ id }) => id !== 'check'))('$id', ({ id, kind }) 
 
   test('the runtime works in workers', () => expect(run('workers', id)).toMatchObject(passes));
 
-  // A million would take a software driver a minute.
-  const launches = kind === 'software' ? '50000' : '1000000';
+  // So many would take a software driver a minute.
+  const launches = kind === 'software' ? '50000' : THOROUGH ? '1000000' : '400000';
   if (!THOROUGH && /^(webgpu|native)/.test(id) && kind !== 'discrete') return;
   test(`${launches} launches of changing sizes leave memory flat`, () => {
     const { status, stderr } = run('flat', id, launches);

@@ -10,7 +10,10 @@ function complaintsAbout(input) {
   return `${status} ${stderr}`.replace(/^0 $/, '');
 }
 
-testWith('spirv-val').each(filesWithKernels)('spirv-val accepts %s', (file) => {
+/** Vulkan's validation layers see the modules of the other fixtures. */
+const files = filesWithKernels.filter((file) => THOROUGH || !/^fixtures.(?!std|graph)/.test(file));
+
+testWith('spirv-val').each(files)('spirv-val accepts %s', (file) => {
   const filename = join(root, file);
   const source = readFileSync(filename, 'utf8');
   const { code } = compile(source, { filename, readModule, targets: ['spirv'] });

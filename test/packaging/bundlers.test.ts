@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { eventually, project, shaded } from '../support/apps';
 import { LOOPS, loopSums } from '../support/loops';
-import { missing, THOROUGH } from '../support/machine';
+import { missing, testThoroughly, THOROUGH } from '../support/machine';
 import { PROJECTS } from '../support/tsconfigs';
 
 const BUNDLERS = {
@@ -37,15 +37,23 @@ const scriptsOf = (app) =>
 const codeOf = (app) => scriptsOf(app).map(app.read).join('\n');
 
 describe.each(Object.entries(TOOLS))('%s', (tool, command) => {
+  /** The other tools share that code with one of these. */
+  const testOn = (...tools) => (tools.includes(tool) ? test : testThoroughly);
+
   test('builds an app that runs, with no warning', () => {
     const app = project();
     expect(app.sh(command)).not.toMatch(/warn|\(!\)|error/i);
-    for (const device of ['native', ...('opencl' in missing ? [] : ['opencl'])])
+    for (const device of ['native', ...(THOROUGH && !('opencl' in missing) ? ['opencl'] : [])])
       expect(app.sh(`node ${mainOf(app)}`, { SUPERSTEP_DEVICE: device })).toBe(`${shaded()}\n`);
     expect(codeOf(app)).toContain('shade_general(');
   });
 
-  test('takes options, offloads loops by a profile, and maps a closure to its source', () => {
+  testOn(
+    'vite',
+    'rspack',
+    'babel',
+    'swc',
+  )('takes options, offloads loops by a profile, and maps a closure to its source', () => {
     const app = project({
       'src/loops.ts': LOOPS['loops.ts'],
       'profile.json': LOOPS['profile.json'],
@@ -81,7 +89,13 @@ describe.each(Object.entries(TOOLS))('%s', (tool, command) => {
     expect(place).toMatchObject({ source: expect.stringMatching(/kernels\.ts$/), line: 7 });
   });
 
-  test('reports an error in a kernel', () => {
+  testOn(
+    'vite',
+    'esbuild',
+    'rspack',
+    'babel',
+    'swc',
+  )('reports an error in a kernel', () => {
     const app = project();
     app.edit('src/kernels.ts', '54321', 'Math.random()');
     expect(app.run(command, asking(QUICK))).toEqual({
@@ -90,9 +104,11 @@ describe.each(Object.entries(TOOLS))('%s', (tool, command) => {
     });
   });
 
-  // The other tools share their reading of options with one of these.
-  if (!THOROUGH && !['esbuild', 'babel', 'swc'].includes(tool)) return;
-  test('refuses an unknown option', () => {
+  testOn(
+    'esbuild',
+    'babel',
+    'swc',
+  )('refuses an unknown option', () => {
     const { status, output } = project().run(
       command,
       asking({ ...QUICK, options: { target: 'js' } }),
@@ -106,19 +122,18 @@ test('the oldest SWC builds an app that runs', () => {
   expect(project().sh(`${OLDEST_SWC} && node out/main.js`)).toBe(`${shaded()}\n`);
 });
 
-test.each(Object.entries(BUNDLERS))(
-  '%s builds for a browser, with nothing unused',
-  (name, command) => {
-    const app = project();
-    expect(app.sh(command, asking({ browser: true, checkTypes: false }))).not.toMatch(
-      /warn|\(!\)|error/i,
-    );
-    expect(app.sh(`node ${mainOf(app)}`)).toBe(`${shaded()}\n`);
-    expect(codeOf(app)).not.toMatch(/koffi|["'`]node:|98765|\beval\(/);
-    // Rollup and SWC do not say what a build is for.
-    if (!/rollup|SWC/.test(name)) expect(codeOf(app)).not.toMatch(/__global|data-race/);
-  },
-);
+test.each(
+  Object.entries(BUNDLERS).filter(([name]) => THOROUGH || /^(vite|esbuild|rspack)$/.test(name)),
+)('%s builds for a browser, with nothing unused', (name, command) => {
+  const app = project();
+  expect(app.sh(command, asking({ browser: true, checkTypes: false }))).not.toMatch(
+    /warn|\(!\)|error/i,
+  );
+  expect(app.sh(`node ${mainOf(app)}`)).toBe(`${shaded()}\n`);
+  expect(codeOf(app)).not.toMatch(/koffi|["'`]node:|98765|\beval\(/);
+  // Rollup and SWC do not say what a build is for.
+  if (!/rollup|SWC/.test(name)) expect(codeOf(app)).not.toMatch(/__global|data-race/);
+});
 
 test.each([
   ['rspack', 'rspack build --watch'],

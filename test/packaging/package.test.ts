@@ -75,7 +75,7 @@ test.each([
     // Either source installs the same files, so one is enough for the other releases.
     for (const folder of source === tarball ? ['', ...OTHER_NODES] : ['']) {
       const env = { PATH: folder + delimiter + process.env.PATH };
-      for (const file of ['app.ts', 'app.cts'])
+      for (const file of ['app.ts', ...(THOROUGH || !folder ? ['app.cts'] : [])])
         expect(run(`node_modules/.bin/superstep run ${file}`, cwd, env)).toBe(
           'Float32Array(3) [ 12, 24, 36 ]\n',
         );

@@ -3,7 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, mkdirSync }
 import { join } from 'node:path';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { project, shaded } from '../support/apps';
-import { bundled, root, testWith } from '../support/machine';
+import { bundled, root, testWith, THOROUGH } from '../support/machine';
 
 const SOURCES = {
   'lib/package.json':
@@ -223,23 +223,26 @@ testWith('opencl')("a device's OpenCL binaries run with no source", () => {
   );
 });
 
-testWith('opencl')("a vendor's OpenCL binary runs, unless it is of another source", () => {
-  const app = project();
-  const compile = () =>
-    app.sh(
-      `superstep emit src/kernels.ts --target opencl > unit.cl && node ${bundled('opencl')} unit.cl unit.bin`,
-    );
-  const run = () => {
-    app.sh('superstep build src --out-dir out --targets js --opencl-binary unit.bin');
-    return app.run('node out/main.js', ON_OPENCL).output;
-  };
-  compile();
-  expect(run()).toBe(`${shaded()}\n`);
-  app.edit('src/curve.ts', '= 3', '= 5');
-  expect(run()).toContain('The binary was not compiled from this version of kernels.ts');
-  compile();
-  expect(run()).toBe(`${shaded(5)}\n`);
-});
+(THOROUGH ? testWith('opencl') : test.skip)(
+  "a vendor's OpenCL binary runs, unless it is of another source",
+  () => {
+    const app = project();
+    const compile = () =>
+      app.sh(
+        `superstep emit src/kernels.ts --target opencl > unit.cl && node ${bundled('opencl')} unit.cl unit.bin`,
+      );
+    const run = () => {
+      app.sh('superstep build src --out-dir out --targets js --opencl-binary unit.bin');
+      return app.run('node out/main.js', ON_OPENCL).output;
+    };
+    compile();
+    expect(run()).toBe(`${shaded()}\n`);
+    app.edit('src/curve.ts', '= 3', '= 5');
+    expect(run()).toContain('The binary was not compiled from this version of kernels.ts');
+    compile();
+    expect(run()).toBe(`${shaded(5)}\n`);
+  },
+);
 
 test.each(['esm', 'cjs'])(
   'a library in %s takes its JSON and its external sources along',

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { node, root, THOROUGH } from '../support/machine';
 
 const FILES = [
-  'blocks/uniform|control/statements|functions/modules|launch/console|runtime/cores',
+  'blocks/uniform|functions/modules|launch/console|runtime/cores',
   ...(THOROUGH
-    ? ['functions/|records/unions|blocks/demo|numbers/bigints|loops/marked|std/random']
+    ? ['control/|functions/|records/unions|blocks/demo|numbers/bigints|loops/marked|std/random']
     : []),
 ].join('|');
 

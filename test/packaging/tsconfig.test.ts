@@ -1,7 +1,7 @@
 // A file does what `tsc`'s output of it does, in each tool that strips its types.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { app, OTHER_NODES, root, THOROUGH } from '../support/machine';
+import { app, OTHER_NODES, root, testThoroughly } from '../support/machine';
 import { filesOf, PROJECTS, resultsOf } from '../support/tsconfigs';
 
 const ALL = Object.keys(PROJECTS);
@@ -50,7 +50,7 @@ test('under superstep/jest', () => {
   expect(node(join(root, 'node_modules/jest/bin/jest.js')).stderr).toContain('1 passed, 1 total');
 });
 
-(THOROUGH ? test : test.skip)('tsc agrees', () => {
+testThoroughly('tsc agrees', () => {
   const { node } = app({
     ...filesOf(ALL),
     'package.json': '{ "type": "module" }',

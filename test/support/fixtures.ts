@@ -8,30 +8,18 @@ const VALIDATED = {
   VK_LOADER_DEBUG: 'layer',
 };
 
-const UNOPTIMISED = { POCL_EXTRA_BUILD_FLAGS: '-cl-opt-disable' };
-
 /** PoCL would take minutes to optimise the standard library, and the layers one to watch it. */
 const FOR_STD = {
-  ...UNOPTIMISED,
+  POCL_EXTRA_BUILD_FLAGS: '-cl-opt-disable',
   SUPERSTEP_CACHE_LIMIT: '1000',
   ...(!THOROUGH && { VK_INSTANCE_LAYERS: undefined }),
 };
-const STD = 'std/|graph/operations';
-/** An optimiser shows undefined behaviour, which these look for. */
-const OPTIMISED = 'numbers/|ranges/|pitfalls/|control/';
+const PARTS = [['^(?!std/|graph/operations)'], ['^(std/|graph/operations)', FOR_STD]];
 
-/** The fixtures of each process, and its variables. */
-const partsOn = (backend) => [
-  ...(backend === 'opencl' && !THOROUGH
-    ? [[`^(${OPTIMISED})`], [`^(?!${OPTIMISED}|${STD})`, UNOPTIMISED]]
-    : [[`^(?!${STD})`]]),
-  [`^(${STD})`, FOR_STD],
-];
-
-const timeout = 600_000;
+const timeout = 800_000;
 
 /** Declares a test for each fixture. `run` gives a list of finished processes, which share the fixtures. */
-function testResults(run) {
+function testResults(run, filter = '') {
   const names = once(TOOLS, 'names', () =>
     JSON.parse(node(['.bundle/fixtures.cjs', '--list']).stdout),
   );
@@ -45,8 +33,8 @@ function testResults(run) {
     problems = new Map(results.map(({ name, problem }) => [name, problem]));
     output.stderr = runs.map(({ stderr }) => stderr).join('');
     output.noise = lines.filter((line) => !isResult(line));
-  }, 3 * timeout);
-  test.each(names)('%s', (name) =>
+  }, 2 * timeout);
+  test.each(names.filter((name) => name.match(filter)))('%s', (name) =>
     expect(problems.has(name) ? problems.get(name) : output.stderr).toBeNull(),
   );
   test('the process exits by itself', () =>
@@ -62,7 +50,7 @@ export function testFixtures(backend) {
   const env = { ...process.env, ...(validates && VALIDATED) };
   return describe.each(ids)('%s', (id) => {
     const output = testResults(() =>
-      partsOn(backend).map(([filter, more]) =>
+      PARTS.map(([filter, more]) =>
         node(['.bundle/fixtures.cjs', '--json', id, '--filter', filter], {
           timeout,
           env: { ...env, ...more },
@@ -88,7 +76,10 @@ export function testFixturesInDeno() {
     DENO_NO_UPDATE_CHECK: '1',
   };
   const options = { env, timeout, killSignal: 'SIGKILL', encoding: 'utf8', maxBuffer: 2 ** 28 };
-  return testResults(() => [
-    spawnSync(DENO, ['run', ...flags, bundled('fixtures'), '--json', 'webgpu'], options),
-  ]);
+  const filter = THOROUGH ? '' : PARTS[0][0];
+  const args = ['--json', 'webgpu', '--filter', filter];
+  return testResults(
+    () => [spawnSync(DENO, ['run', ...flags, bundled('fixtures'), ...args], options)],
+    filter,
+  );
 }

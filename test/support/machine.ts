@@ -13,6 +13,8 @@ export const { devices, missing, OCLGRIND, CHROMIUM, DENO, TOOLS, VULKAN } = JSO
 /** Adds the slow tests that repeat others with one thing changed. */
 export const THOROUGH = !!process.env.SUPERSTEP_TEST_THOROUGH;
 
+export const testThoroughly = THOROUGH ? test : test.skip;
+
 /** The folders of other releases of Node, which `.ci/run` names. */
 export const OTHER_NODES = process.env.SUPERSTEP_TEST_NODES?.split(delimiter) ?? [];
 
