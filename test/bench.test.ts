@@ -45,9 +45,10 @@ test('it shows progress and a table, and writes JSON and a chart', () => {
   expect(chart).not.toMatch(/NaN|undefined|Infinity/);
 });
 
-const QUICK_SUITES = ['wasm', 'cores', 'polybench', 'loops', 'native', 'check', 'compiler'];
+const QUICK_SUITES = ['wasm', 'cores', 'loops', 'native'];
+const SLOW_SUITES = ['polybench', 'check', 'compiler', 'std', 'graphs'];
 
-test.each([...QUICK_SUITES, ...(THOROUGH ? ['std', 'graphs'] : [])])(
+test.each([...QUICK_SUITES, ...(THOROUGH ? SLOW_SUITES : [])])(
   'the suite %s gets right results',
   (suite) => {
     const { rows, failures } = JSON.parse(bench(suite, '--small').read('results.json'));

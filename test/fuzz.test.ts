@@ -13,7 +13,11 @@ const RUNS = {
   cuda: 40,
 };
 
-test.each(Object.entries(RUNS).filter(([backend]) => !(backend in missing)))(
+/** The fixtures cover the slowest devices. */
+const isWanted = ([backend]) =>
+  !(backend in missing) && (THOROUGH || !/^(opencl|vulkan|native:sequential)$/.test(backend));
+
+test.each(Object.entries(RUNS).filter(isWanted))(
   'generated kernels agree with JavaScript on %s',
   (backend, runs) => {
     const { stdout, stderr } = node(['.bundle/fuzz.cjs', backend, '--runs', scaled(runs)], {
@@ -46,7 +50,7 @@ test('damaged kernels compile or get a diagnostic', () => {
 
 const LOOP_RUNS = { wasm: 80, native: 20, opencl: 10, cuda: 40 };
 
-test.each(Object.entries(LOOP_RUNS).filter(([backend]) => !(backend in missing)))(
+test.each(Object.entries(LOOP_RUNS).filter(isWanted))(
   'generated loops agree with the originals on %s',
   (backend, runs) => {
     const { stdout, stderr } = node(['.bundle/fuzz-loops.cjs', backend, '--runs', scaled(runs)], {

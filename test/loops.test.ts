@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compile } from 'superstep/compiler';
 import { LOOPS, loopSums } from './support/loops';
-import { app, missing, node, root } from './support/machine';
+import { app, missing, node, root, THOROUGH } from './support/machine';
 
 const AUTO = { 'package.json': '{ "superstep": { "offload": "auto" } }' };
 const PROFILED = {
@@ -13,7 +13,9 @@ const SUMS = {
   'loops.ts': LOOPS['loops.ts'],
   'main.ts': "import { sums } from './loops';\nsums().then(console.log);",
 };
-const DEVICES = ['wasm', 'native', 'opencl', 'cuda'].filter((backend) => !(backend in missing));
+const DEVICES = ['wasm', 'opencl', 'cuda', ...(THOROUGH ? ['native'] : [])].filter(
+  (backend) => !(backend in missing),
+);
 
 const runWith = (variables, { cwd }, ...args) =>
   node([join(root, 'dist/cli.js'), 'run', ...args], { cwd, env: { ...process.env, ...variables } });

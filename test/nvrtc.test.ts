@@ -18,7 +18,9 @@ const compile = (code) =>
     ...architecturesFor(code),
   ]);
 
-testWith('nvrtc').each(filesWithKernels)('NVRTC compiles %s', (filename) => {
+const files = filesWithKernels.filter((file) => THOROUGH || /^fixtures.(?!processes)/.test(file));
+
+testWith('nvrtc').each(files)('NVRTC compiles %s', (filename) => {
   const { code } = emit(readFileSync(join(root, filename), 'utf8'), 'cuda', {
     filename: join(root, filename),
     readModule,

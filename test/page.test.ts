@@ -59,9 +59,7 @@ describe.each([
   test('the fixtures pass', async () => {
     const { output, workers } = await run(
       'fixtures',
-      THOROUGH
-        ? ''
-        : `filter=${encodeURIComponent(headers === ISOLATED ? '^(?!std|graph/operations)' : '^(launch|runtime|blocks|control|threads)/')}`,
+      THOROUGH ? '' : `filter=${encodeURIComponent('^(launch|runtime|blocks|control|threads)/')}`,
       headers,
     );
     expect(output).toMatch(

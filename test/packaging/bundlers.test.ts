@@ -40,7 +40,14 @@ describe.each(Object.entries(TOOLS))('%s', (tool, command) => {
   /** The other tools share that code with one of these. */
   const testOn = (...tools) => (tools.includes(tool) ? test : testThoroughly);
 
-  test('builds an app that runs, with no warning', () => {
+  // recipes.test.ts builds an app with each of the others.
+  testOn(
+    'vite',
+    'esbuild',
+    'rspack',
+    "rspack with SWC's plugin",
+    'swc with the pre-pass',
+  )('builds an app that runs, with no warning', () => {
     const app = project();
     expect(app.sh(command)).not.toMatch(/warn|\(!\)|error/i);
     for (const device of ['native', ...(THOROUGH && !('opencl' in missing) ? ['opencl'] : [])])

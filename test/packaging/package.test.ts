@@ -12,21 +12,9 @@ const example = /```ts\n([^]*?)```/.exec(readFileSync(join(root, 'README.md'), '
 const run = (command, cwd, env) =>
   execSync(command, { cwd, encoding: 'utf8', stdio: 'pipe', env: { ...process.env, ...env } });
 
-/** Plain JavaScript that only the lint and the tests use, and most of what npm would fetch. */
-const UNUSED =
-  /lint|jest|prettier|playwright|arethetypeswrong|istanbul|preset-env|fast-check|terser/;
-
-function shortManifest() {
-  const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-  for (const name in manifest.devDependencies)
-    if (UNUSED.test(name)) delete manifest.devDependencies[name];
-  return JSON.stringify(manifest);
-}
-
 /** Prebuilding all of the library would take a minute more, and show nothing new. */
 const SHORTENED = {
   'packages/std/src/index.ts': "export { random } from './random';\n",
-  ...(!THOROUGH && { 'package.json': shortManifest() }),
 };
 
 function repository() {
@@ -58,10 +46,10 @@ const commonJs = `${imports.replace(/import (.*), type f32 } from (.*);/, 'const
     .replace(/await (.*);\n(.*;)/, '$1.then(() => { $2 });')}`;
 
 test.each([
-  ['npm', 'a git URL', NPM, repository],
   ['pnpm', 'a tarball', PNPM, tarball],
   ...(THOROUGH
     ? [
+        ['npm', 'a git URL', NPM, repository],
         ['npm', 'a tarball', NPM, tarball],
         ['pnpm', 'a git URL', PNPM, repository],
       ]

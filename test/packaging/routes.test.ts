@@ -9,7 +9,7 @@ const FILES = [
     : []),
 ].join('|');
 
-test.each(['swc', 'rewritten', 'prebuilt'])(
+test.each(['swc', 'rewritten', ...(THOROUGH ? ['prebuilt'] : [])])(
   'the fixtures pass by the route "%s"',
   (route) => {
     expect(

@@ -47,8 +47,15 @@ export function testFixtures(backend) {
   const ids = devices.filter((device) => device.backend === backend).map(({ id }) => id);
   if (ids.length === 0) return test.skip(`the fixtures on ${backend}`, () => {});
   const validates = backend === 'vulkan' && !('validation' in missing);
-  const env = { ...process.env, ...(validates && VALIDATED) };
   return describe.each(ids)('%s', (id) => {
+    const isEmulated =
+      /^(opencl|vulkan|webgpu)$/.test(backend) &&
+      /cpu|software/.test(devices.find((device) => device.id === id).kind);
+    const env = {
+      ...process.env,
+      ...(validates && VALIDATED),
+      ...(isEmulated && !THOROUGH && { SUPERSTEP_TEST_FEW_TYPES: '1' }),
+    };
     const output = testResults(() =>
       PARTS.map(([filter, more]) =>
         node(['.bundle/fixtures.cjs', '--json', id, '--filter', filter], {
