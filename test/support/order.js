@@ -12,6 +12,7 @@ const FIRST = [
   'package',
   'fixtures-vulkan',
   'nvrtc',
+  'fixtures-opencl',
   'bundlers',
   'browser',
   'prebuilt',
@@ -21,7 +22,7 @@ const FIRST = [
   'routes',
   'fixtures-deno',
   'processes',
-  'fixtures-opencl',
+
   'fixtures-native',
   'docs',
   'playground',
