@@ -68,6 +68,7 @@ describe.each([
     expect(workers > 0).toBe(headers === ISOLATED);
   }, 200_000);
 
+  if (!THOROUGH && headers !== ISOLATED) return;
   test('generated kernels agree with JavaScript', async () => {
     const { output } = await run(
       'fuzz',

@@ -12,7 +12,7 @@ describe.each(devices.filter(({ id }) => id !== 'check'))('$id', ({ id, kind }) 
 
   // So many would take a software driver a minute.
   const launches = kind === 'software' ? '50000' : THOROUGH ? '1000000' : '400000';
-  if (!THOROUGH && /^(webgpu|native)/.test(id) && kind !== 'discrete') return;
+  if (!THOROUGH && /^(webgpu|native|opencl)/.test(id) && kind !== 'discrete') return;
   test(`${launches} launches of changing sizes leave memory flat`, () => {
     const { status, stderr } = run('flat', id, launches);
     expect(status && stderr).toBe(0);

@@ -22,9 +22,9 @@ test.each([
   ['rollup -c', true],
   ['node esbuild.config.js', true],
   ['node esbuild.config.js', false],
-  ['rspack build', true],
   ...(THOROUGH
     ? [
+        ['rspack build', true],
         ['vite build', true],
         ['vite build', false],
         ['webpack', true],

@@ -3,7 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, mkdirSync }
 import { join } from 'node:path';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { project, shaded } from '../support/apps';
-import { bundled, root, testWith, THOROUGH } from '../support/machine';
+import { bundled, root, testThoroughly, testWith, THOROUGH } from '../support/machine';
 
 const SOURCES = {
   'lib/package.json':
@@ -96,7 +96,7 @@ test('a bundler keeps only the kernels in use, and minifying leaves them whole',
   expect(app.sh('node out.js')).toBe(USED);
 });
 
-test("SWC's plugin reads a library's helpers through links", () => {
+testThoroughly("SWC's plugin reads a library's helpers through links", () => {
   const app = project({ ...SOURCES, 'src/own.ts': SOURCES['own.ts'] });
   app.sh('superstep build lib/src/index.ts --out-dir lib/dist');
   mkdirSync(join(app.cwd, 'node_modules'));

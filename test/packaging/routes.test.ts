@@ -9,7 +9,7 @@ const FILES = [
     : []),
 ].join('|');
 
-test.each(['swc', 'rewritten', ...(THOROUGH ? ['prebuilt'] : [])])(
+test.each(['swc', ...(THOROUGH ? ['rewritten', 'prebuilt'] : [])])(
   'the fixtures pass by the route "%s"',
   (route) => {
     expect(

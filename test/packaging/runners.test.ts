@@ -1,5 +1,6 @@
 // Kernels under Jest and Vitest, with coverage.
 import { project, shaded } from '../support/apps';
+import { THOROUGH } from '../support/machine';
 
 const spec = (head = '') => `${head}
 import { run } from './src/run';
@@ -49,7 +50,7 @@ test('@swc/jest runs the plugin, and a stale kernel is reported', () => {
   );
 });
 
-test.each(['v8', 'istanbul'])('Vitest, with coverage by %s', (provider) => {
+test.each(['istanbul', ...(THOROUGH ? ['v8'] : [])])('Vitest, with coverage by %s', (provider) => {
   const app = project({ 'run.test.ts': spec("import { expect, test } from 'vitest';") });
   app.edit('vite.config.js', 'ssr: { noExternal: true },', '');
   const output = app.sh(`vitest run --coverage --coverage.provider=${provider}`, {
