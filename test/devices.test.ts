@@ -34,7 +34,7 @@ test('the backend of the manual passes the conformance fixtures', () => {
       '--filter',
       THOROUGH ? '' : '^(launch|runtime|blocks|records)/|^std/(calls|sort)',
     ]).stdout,
-  ).toMatch(/^toy:0 \(A toy\): \d{2,} passed, 0 failed\n$/);
+  ).toMatch(/^toy:0 \(A toy\): \d{3} passed, 0 failed\n$/);
 });
 
 test('one card keeps the order of its backends, whatever memory each reports', () => {

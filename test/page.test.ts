@@ -63,7 +63,7 @@ describe.each([
       headers,
     );
     expect(output).toMatch(
-      /^wasm .*: \d{2,} passed, 0 failed\nnative:parallel .*: \d{2,} passed, 0 failed$/,
+      /^wasm .*: \d{3} passed, 0 failed\nnative:parallel .*: \d{3} passed, 0 failed$/,
     );
     expect(workers > 0).toBe(headers === ISOLATED);
   }, 200_000);
@@ -72,10 +72,10 @@ describe.each([
   test('generated kernels agree with JavaScript', async () => {
     const { output } = await run(
       'fuzz',
-      `runs=${THOROUGH ? 40 : 10}&seed=${headers === ISOLATED ? 1000 : 2000}`,
+      `runs=${THOROUGH ? 40 : 20}&seed=${headers === ISOLATED ? 1000 : 2000}`,
       headers,
     );
-    expect(output.match(/: [1-9]\d* programs agreed, 0 mismatches/g)).toHaveLength(2);
+    expect(output.match(/: \d\d programs agreed, 0 mismatches/g)).toHaveLength(2);
   });
 });
 

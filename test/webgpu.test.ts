@@ -14,6 +14,10 @@ const HEAD = `import * as superstep from 'superstep';
   /* @kernel */
   function bump(x: Int32Array) { x[globalIdx.x] += 1; }`;
 
+/** The app opens Dawn itself, so what that and Mesa say of the machine's drivers is not hidden. */
+const ABOUT_DRIVERS =
+  /^Warning: .*\n - While initializing adapter.*\n( +at .*\n)*\n|^error: XDG_RUNTIME_DIR.*\n/gm;
+
 /** Gives what the code put into `seen`. The process must end by itself. */
 function run(code, variables) {
   const { cwd } = app({ 'a.mts': `${HEAD}\n${code}\nconsole.log(JSON.stringify(seen));` });
@@ -22,8 +26,7 @@ function run(code, variables) {
     cwd,
     env,
   });
-  // The app opens Dawn itself, which may warn about the machine's drivers.
-  expect([status, stderr]).toEqual([0, expect.not.stringMatching(/superstep/i)]);
+  expect([status, stderr.replace(ABOUT_DRIVERS, '')]).toEqual([0, '']);
   return JSON.parse(stdout);
 }
 

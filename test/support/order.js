@@ -22,7 +22,6 @@ const FIRST = [
   'routes',
   'fixtures-deno',
   'processes',
-
   'fixtures-native',
   'docs',
   'playground',
