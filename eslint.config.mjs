@@ -2,7 +2,6 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
-import layers from './scripts/layers.mjs';
 
 export default defineConfig(
   { ignores: ['**/dist', 'coverage', '.*/'] },
@@ -22,11 +21,6 @@ export default defineConfig(
         '@typescript-eslint/no-unused-expressions',
       ].map((rule) => [rule, 'off']),
     ),
-  },
-  {
-    ignores: ['**/test/**'],
-    plugins: { superstep: { rules: { layers } } },
-    rules: { 'superstep/layers': 'error' },
   },
   { files: ['**/*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {

@@ -3,8 +3,10 @@ const common = {
   modulePathIgnorePatterns: ['<rootDir>/\\.(bundle|cache|gpu-kit|gpu-host)/'],
   moduleNameMapper: {
     '^superstep$': '<rootDir>/dist/index.js',
+    '^(superstep/internal|@superstep/runtime)$': '<rootDir>/dist/internal.js',
+    '^@superstep/(.*)$': '<rootDir>/packages/$1/src/internal.ts',
     '^superstep/graph$': '<rootDir>/dist/graph/index.js',
-    '^superstep/(graph/compiler)$': '<rootDir>/dist/$1.js',
+    '^superstep/(compiler|graph/compiler)$': '<rootDir>/dist/$1.js',
   },
   transform: {
     '\\.ts$': [

@@ -20,12 +20,17 @@ import { writeNotices } from './notices.mjs';
 import { buildStd } from './std.mjs';
 import { buildSwcPlugin } from './swc-plugin.mjs';
 import { workerAsText } from './worker.mjs';
+import { exportsOf, relinkDeclarations, workspace } from './workspace.mjs';
 
 const require = createRequire(import.meta.url);
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 rmSync('dist', { recursive: true, force: true });
 
-const RUNTIME = { index: 'runtime/src/index.ts', probe: 'runtime/src/backends/check/probe.ts' };
+const PUBLIC = 'runtime/src/index.ts';
+const RUNTIME = {
+  internal: 'runtime/src/internal.ts',
+  probe: 'runtime/src/backends/check/probe.ts',
+};
 const BUNDLERS = ['vite', 'rollup', 'webpack', 'rspack', 'esbuild', 'loader'];
 /** Their default export is the whole module, for `require` and `import` alike. */
 const ADAPTERS = {
@@ -59,9 +64,10 @@ const forNode = {
   platform: 'node',
   format: 'cjs',
   plugins: [
-    redirect(/compiler\/src\/index$/, { path: './compiler.js', external: true }),
+    redirect(/^superstep\/compiler$/, { path: './compiler.js', external: true }),
     probeAt('./probe.js'),
     workerAsText,
+    workspace,
   ],
 };
 const forBundlers = {
@@ -128,28 +134,32 @@ appendFileSync('dist/jest.js', '0 && (module.exports = { createTransformer });\n
 // The runtime's messages speak of the markers. Spelt so, they make no plugin compile the runtime.
 // Nor may `offload: 'auto'` touch it, where it is linked from outside node_modules.
 for (const file of readdirSync('dist', { recursive: true }).filter((name) =>
-  /\b(index|probe|drivers|graph.\w+)\.m?js$/.test(name),
+  /\b(internal|probe|drivers|graph.\w+)\.m?js$/.test(name),
 ))
   writeFileSync(
     `dist/${file}`,
     `// @never_gpu\n\n${readFileSync(`dist/${file}`, 'utf8').replace(/@(?=kernel|device|gpu)/g, '\\x40')}`,
   );
 
-// `import` and `require` must share one runtime, so the ES module only forwards. Node would scan all
-// of a CommonJS module that it imports, which takes longer than running it.
-const names = Object.keys(require('../dist/index.js')).join(', ');
-writeFileSync('dist/index.mjs', `export { ${names} } from './forward.js';\n`);
+// The entry `superstep` forwards the public names, so that it, superstep/std and superstep/graph share one
+// runtime, as do `import` and `require`. Node would scan all of a CommonJS module that it imports, which
+// takes longer than running it.
+const names = [...exportsOf(PUBLIC).keys()].join(', ');
 writeFileSync(
-  'dist/forward.js',
-  `const { ${names} } = require('./index.js');\nmodule.exports = { ${names} };\n`,
+  'dist/index.js',
+  `const { ${names} } = require('./internal.js');\nmodule.exports = { ${names} };\nObject.defineProperty(module.exports, '__esModule', { value: true });\n`,
 );
+writeFileSync('dist/index.mjs', `export { ${names} } from './index.js';\n`);
+for (const folder of ['server', 'browser'])
+  writeFileSync(`dist/${folder}/index.mjs`, `export { ${names} } from './internal.mjs';\n`);
 
 async function buildTypes() {
   const tsc = [require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.types.json'];
   const [status] = await once(spawn(process.execPath, tsc, { stdio: 'inherit' }), 'exit');
   if (status !== 0) throw new Error('tsc could not write the declarations.');
+  relinkDeclarations('dist/types');
   const typesOf = (source) => `./types/${source.replace(/\.ts$/, '.js')}`;
-  writeFileSync('dist/index.d.mts', `export * from '${typesOf(RUNTIME.index)}';\n`);
+  writeFileSync('dist/index.d.mts', `export * from '${typesOf(PUBLIC)}';\n`);
   writeFileSync(
     'dist/graph/browser.d.mts',
     "export * from '../types/packages/graph/src/index.js';\n",

@@ -16,6 +16,7 @@ import plain from '../fixtures/harness/plain.mjs';
 import { ROUTES } from '../fixtures/harness/routes.mjs';
 import { browserVersions, redirect } from './browser.mjs';
 import { workerAsText } from './worker.mjs';
+import { entryOf, workspace } from './workspace.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const { values, positionals } = parseArgs({
@@ -47,6 +48,9 @@ const kernels = {
   setup(bundler) {
     bundler.onResolve({ filter: /^superstep$/ }, ({ pluginData }) => ({
       path: resolve(pluginData?.plain ? 'fixtures/harness/reference.ts' : 'runtime/src/index.ts'),
+    }));
+    bundler.onResolve({ filter: /^superstep\/internal$/ }, () => ({
+      path: entryOf('superstep/internal'),
     }));
     // The library is taken as it ships. Its inner modules are for testing each variant.
     bundler.onResolve({ filter: /^superstep\/std\b/ }, ({ path }) => ({
@@ -102,7 +106,7 @@ const common = {
   bundle: true,
   platform: 'node',
   target: 'node20',
-  plugins: [workerAsText, kernels],
+  plugins: [workerAsText, workspace, kernels],
   tsconfigRaw: {},
   logLevel: 'error',
 };
@@ -134,7 +138,11 @@ async function bundleForPage() {
     target: 'es2022',
     define: { global: 'globalThis' },
     inject: [standIn('globals').path],
-    alias: { 'node:assert': 'assert', 'node:path': 'path-browserify', path: 'path-browserify' },
+    alias: {
+      'node:assert': 'assert',
+      'node:path': 'path-browserify',
+      path: 'path-browserify',
+    },
     plugins: [
       redirect(/^node:(util|url)$/, standIn('node')),
       ...browserVersions(),

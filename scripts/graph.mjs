@@ -4,6 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { build } from 'esbuild';
 import { redirect } from './browser.mjs';
+import { workspace } from './workspace.mjs';
 
 const require = createRequire(import.meta.url);
 
@@ -27,7 +28,10 @@ export async function buildGraph(common) {
     tsconfigRaw: {},
     define: { COMPILER_DIGEST: JSON.stringify(digestOfCompilers()) },
   };
-  const compiling = (...targets) => [superstep({ targets: [...targets, 'wgsl', 'wasm', 'js'] })];
+  const compiling = (...targets) => [
+    superstep({ targets: [...targets, 'wgsl', 'wasm', 'js'] }),
+    workspace,
+  ];
   await Promise.all([
     build({
       ...options,
@@ -44,7 +48,7 @@ export async function buildGraph(common) {
       // Not every bundler lets a linked package import itself by name.
       plugins: [
         ...compiling(),
-        redirect(/^superstep$/, { path: '../browser/index.mjs', external: true }),
+        redirect(/^superstep(\/internal)?$/, { path: '../browser/internal.mjs', external: true }),
       ],
     }),
   ]);

@@ -59,8 +59,8 @@ function detachFromPackageName(folder) {
     else if (name.endsWith('.js'))
       edit(path, (text) =>
         text.replace(
-          /^((?:import .*|export .*|}) from )"superstep";$/gm,
-          '$1"../browser/index.mjs";',
+          /^((?:import .*|export .*|}) from )"superstep(\/internal)?";$/gm,
+          '$1"../browser/internal.mjs";',
         ),
       );
   }

@@ -7,6 +7,7 @@ import { join, resolve } from 'node:path';
 import binaryen from 'binaryen';
 import { build } from 'esbuild';
 import { CompileFlags, QuickJS } from 'quickjs-wasi';
+import { workspace } from './workspace.mjs';
 
 const require = createRequire(import.meta.url);
 const SOURCES = 'swc-plugin-kernel/src/wasm';
@@ -40,7 +41,7 @@ async function script() {
     footer: { js: 'plugin.main' },
     platform: 'browser',
     inject: [resolve(SOURCES, 'globals.ts')],
-    plugins: [standIns],
+    plugins: [standIns, workspace],
     target: 'es2022',
     logLevel: 'warning',
   });

@@ -52,8 +52,8 @@ test('one card keeps the order of its backends, whatever memory each reports', (
 
 testWith('opencl')("on a Mac, OpenCL's GPUs come after the others", () => {
   const { stdout } = run(
-    `import { forGraph } from 'superstep';
-    const opencl = await forGraph.adapterOf('opencl');
+    `import { adapterOf } from 'superstep/internal';
+    const opencl = await adapterOf('opencl');
     Object.assign(opencl.device, { kind: 'discrete', memory: 999 });
     add('metal', { kind: 'integrated', name: 'metal', memory: 0 });
     for (const value of ['linux', 'darwin']) {

@@ -5,14 +5,13 @@ import * as t from '@babel/types';
 import {
   checkOptions,
   forEnvironment,
+  mappingAt,
+  markerWords,
+  type KernelOutput,
   type PluginOptions,
-} from '../../packages/compiler/src/options';
-import type { KernelOutput } from '../../packages/compiler/src/output/edits';
-import { mappingAt } from '../../packages/compiler/src/output/marks';
-import { markerWords } from '../../packages/compiler/src/parse/marked';
-import { compileFile, succeeded } from '../../packages/unplugin-kernel/src/file';
-import { needsCompiling } from '../../packages/unplugin-kernel/src/wanted';
-import type { WrappedStatement } from '../../packages/compiler/src/loops/output';
+  type WrappedStatement,
+} from '@superstep/compiler';
+import { compileFile, needsCompiling, succeeded } from '@superstep/unplugin-kernel';
 
 /** Parses a kernel's expression, with each node located at the user's code that it came from. */
 function located(

@@ -1,6 +1,5 @@
 // Finding and ranking devices. A backend is loaded when it is first needed.
 import type { Adapter, Backend, DeviceInfo } from './backend';
-// eslint-disable-next-line superstep/layers -- The registry alone knows the built-in backends.
 import { BACKENDS, BLOCKING } from './backends/list';
 import { changed, debug, deviceId, settings, type DeviceChoice } from './config';
 import { Context } from './context';
@@ -243,3 +242,5 @@ export async function adapterOf(choice?: DeviceChoice): Promise<Adapter> {
 export async function getDevice(choice?: DeviceChoice): Promise<Device> {
   return deviceOf(await adapterOf(choice));
 }
+
+export const targetOf = (device: Device): Adapter['target'] => adapterBehind(device).target;

@@ -46,7 +46,6 @@ export { configure, type Configuration, type DeviceChoice } from './config';
 export { devices, getDevice, registerBackend, type Device } from './devices';
 export { SuperstepError, type ErrorCode } from './errors';
 export { external, type ExternalOptions, type ExternalParam } from './external';
-export { forGraph } from './for-graph';
 export { forStd } from './for-std';
 export { defineHelper } from './helpers';
 export { definePlainKernel } from './kernel';

@@ -1,13 +1,7 @@
 // `superstep/swc/transform`: @swc/core's `transform`, with kernels compiled first.
 import { transform as swc, transformSync as swcSync, type Options, type Output } from '@swc/core';
-import {
-  checkOptions,
-  forEnvironment,
-  type PluginOptions,
-} from '../../packages/compiler/src/options';
-import { compileFile, succeeded } from '../../packages/unplugin-kernel/src/file';
-import { isProduction } from '../../packages/unplugin-kernel/src/project';
-import { needsCompiling } from '../../packages/unplugin-kernel/src/wanted';
+import { checkOptions, forEnvironment, type PluginOptions } from '@superstep/compiler';
+import { compileFile, isProduction, needsCompiling, succeeded } from '@superstep/unplugin-kernel';
 
 /** SWC's options, and Superstep's under `superstep`. Imports are found from `filename`. */
 export type TransformOptions = Options & { superstep?: PluginOptions };

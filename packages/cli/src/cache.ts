@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { cacheBytes, cacheFolder, storedIn } from '../../../runtime/src/cache/disk';
+import { cacheBytes, cacheFolder, storedIn } from '@superstep/runtime';
 import { count, size, UsageError } from './usage';
 
 export async function run(args: string[]): Promise<number> {

@@ -1,12 +1,16 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { compile, formatDiagnostics } from '../../compiler/src/index';
-import { TAG as EMBEDDED_TAG } from '../../compiler/src/parse/embedded';
-import { projectOptions, readProfile, readSource } from '../../unplugin-kernel/src/project';
+import { compile, formatDiagnostics, TAG as EMBEDDED_TAG } from '@superstep/compiler';
+import {
+  announced,
+  projectOptions,
+  reading,
+  readProfile,
+  readSource,
+} from '@superstep/unplugin-kernel';
 import { builtFolderOf, differences, MANIFEST, readManifest } from './build/manifest';
 import { sourceFiles } from './sources';
 import { contentsOf, count, UsageError } from './usage';
-import { announced, reading } from '../../unplugin-kernel/src/file';
 import { LOOP_FLAGS, loopOptionsOf } from './flags';
 
 export async function run(args: string[]): Promise<number> {

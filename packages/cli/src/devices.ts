@@ -1,7 +1,5 @@
 import { parseArgs } from 'node:util';
-import { devices, getDevice, surveyAll, type Device } from '../../../runtime/src/devices';
-import { messageOf } from '../../../runtime/src/errors';
-import { columns } from '../../../runtime/src/profile/report';
+import { columns, devices, getDevice, messageOf, surveyAll, type Device } from '@superstep/runtime';
 
 const row = ({ id, kind, memory, features, name }: Device): string[] => [
   id,

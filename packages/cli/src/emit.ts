@@ -1,8 +1,6 @@
 import { parseArgs } from 'node:util';
-import { emit, formatDiagnostics, type Target } from '../../compiler/src/index';
-import { reading } from '../../unplugin-kernel/src/file';
-import { TARGETS } from '../../compiler/src/options';
-import { readSource } from '../../unplugin-kernel/src/project';
+import { emit, formatDiagnostics, TARGETS, type Target } from '@superstep/compiler';
+import { reading, readSource } from '@superstep/unplugin-kernel';
 import { LOOP_FLAGS, loopOptionsOf } from './flags';
 import { requireFile } from './sources';
 import { UsageError } from './usage';

@@ -1,6 +1,6 @@
 // The flags that several commands take.
-import { messageOf } from '../../../runtime/src/errors';
-import { checkOptions, type PluginOptions } from '../../compiler/src/options';
+import { checkOptions, type PluginOptions } from '@superstep/compiler';
+import { messageOf } from '@superstep/runtime';
 import { UsageError } from './usage';
 
 export const LOOP_FLAGS = {

@@ -1,7 +1,12 @@
 // The files that a command reads without being told their names, and so must not overwrite.
 import { dirname, resolve } from 'node:path';
-import { nearestPackage, projectOptions } from '../../unplugin-kernel/src/project';
-import { filesIn, tsconfigOf, type Reads } from '../../unplugin-kernel/src/typescript/tsconfig';
+import {
+  filesIn,
+  nearestPackage,
+  projectOptions,
+  tsconfigOf,
+  type Reads,
+} from '@superstep/unplugin-kernel';
 import type { Module } from './build/modules';
 
 /** The modules, the files that they name, and their settings. */

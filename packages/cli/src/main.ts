@@ -1,6 +1,6 @@
 #!/usr/bin/env node
+import { messageOf } from '@superstep/runtime';
 import { version } from '../../../package.json';
-import { messageOf } from '../../../runtime/src/errors';
 import { USAGE, UsageError } from './usage';
 
 const COMMANDS: Record<string, () => Promise<{ run(args: string[]): Promise<number> }>> = {

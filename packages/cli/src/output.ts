@@ -16,7 +16,7 @@ import {
   type BigIntStats,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { messageOf } from '../../../runtime/src/errors';
+import { messageOf } from '@superstep/runtime';
 import { UsageError } from './usage';
 
 /** Where a path will lead, once its missing folders have been made. */

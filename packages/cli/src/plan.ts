@@ -1,8 +1,13 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { compile, formatDiagnostics, formatPlan } from '../../compiler/src/index';
-import { announced, reading } from '../../unplugin-kernel/src/file';
-import { projectOptions, readProfile, readSource } from '../../unplugin-kernel/src/project';
+import { compile, formatDiagnostics, formatPlan } from '@superstep/compiler';
+import {
+  announced,
+  projectOptions,
+  reading,
+  readProfile,
+  readSource,
+} from '@superstep/unplugin-kernel';
 import { LOOP_FLAGS, loopOptionsOf } from './flags';
 import { sourceFiles } from './sources';
 import { UsageError } from './usage';

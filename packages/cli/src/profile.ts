@@ -1,7 +1,5 @@
 // Gathers what the threads and processes of `run --profile` recorded.
-import { tableOf, traceOf } from '../../../runtime/src/profile/report';
-import { FOLDER_VARIABLE } from '../../../runtime/src/profile/sink';
-import type { Span } from '../../../runtime/src/profile/spans';
+import { FOLDER_VARIABLE, tableOf, traceOf, type Span } from '@superstep/runtime';
 import { checkWritable, writeWhole } from './output';
 import { gathered, type Start } from './threads';
 

@@ -1,8 +1,8 @@
 // Turns what `run --record` saw into a profile.
 import { realpathSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
-import { RECORDING_VARIABLE, type Observation } from '../../../runtime/src/loops/format';
-import { PROFILE_FORMAT, type Profile } from '../../compiler/src/loops/profile';
+import { PROFILE_FORMAT, type Profile } from '@superstep/compiler';
+import { RECORDING_VARIABLE, type Observation } from '@superstep/runtime';
 import { checkWritable, writeWhole } from './output';
 import { gathered, type Start } from './threads';
 import { count } from './usage';

@@ -2,15 +2,19 @@ import { realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
+import { parseProfile } from '@superstep/compiler';
+import {
+  isTypeScript,
+  OPTIONS_VARIABLE,
+  projectOptions,
+  readProfile,
+  tsconfigOf,
+} from '@superstep/unplugin-kernel';
 import { profiled } from './profile';
 import { requireFile } from './sources';
 import { UsageError } from './usage';
-import { parseProfile } from '../../compiler/src/loops/profile';
 import { runNode } from './child';
 import { checkApart, checkReplaceable, isSamePlace } from './output';
-import { OPTIONS_VARIABLE, projectOptions, readProfile } from '../../unplugin-kernel/src/project';
-import { isTypeScript } from '../../unplugin-kernel/src/file';
-import { tsconfigOf } from '../../unplugin-kernel/src/typescript/tsconfig';
 import { LOOP_FLAGS, loopOptionsOf } from './flags';
 import { recorded } from './record';
 

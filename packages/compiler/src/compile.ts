@@ -1,4 +1,4 @@
-import type { Binary } from '../../../runtime/src/artifact';
+import type { Binary } from '@superstep/runtime';
 import type * as t from '@babel/types';
 import { Problem, problem, Reporter, type Diagnostic } from './diagnostics/reporter';
 import { emitArtifact, needsExtras } from './emit/artifact';

@@ -1,5 +1,5 @@
 // From a lowered kernel to the variants that the targets print.
-import type { Checked, Log } from '../../../runtime/src/artifact';
+import type { Checked, Log } from '@superstep/runtime';
 import type { Multiple } from './analyse/indexes';
 import { applyRanges } from './analyse/ranges';
 import { launchCheck } from './analyse/ranges/launch-check';

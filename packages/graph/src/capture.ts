@@ -1,16 +1,36 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 // Records launches once, and runs them many times.
-import { forGraph, SuperstepError } from 'superstep';
-import type { Adapter } from '../../../runtime/src/backend';
-import type { Context } from '../../../runtime/src/context';
-import type { Call } from '../../../runtime/src/launch/call';
-import type { Plan } from '../../../runtime/src/launch/plan';
-import type { LaunchOptions } from '../../../runtime/src/launch/shape';
-import type { Refusal } from '../../../runtime/src/memory/poison';
-import { Ranges } from '../../../runtime/src/memory/ranges';
-import type { Storage, View } from '../../../runtime/src/memory/storage';
-import { RECORD, type Part, type Writer } from '../../../runtime/src/recorder';
-import { eagerly, isPromise, type Steps } from '../../../runtime/src/steps';
+import { SuperstepError } from 'superstep';
+import {
+  asSuperstepError,
+  bestFirst,
+  chooseExecutor,
+  contentsOf,
+  Context,
+  eagerly,
+  filledExtent,
+  holds,
+  inTurn,
+  isPromise,
+  label,
+  planFor,
+  Ranges,
+  readCall,
+  RECORD,
+  recorders,
+  Refusal,
+  refusal,
+  show,
+  type Adapter,
+  type Call,
+  type LaunchOptions,
+  type Part,
+  type Plan,
+  type Steps,
+  type Storage,
+  type View,
+  type Writer,
+} from 'superstep/internal';
 import { resolve } from './calls';
 import { checkCount, checkKeys, invalidArgument } from './errors';
 import { hold, Replay } from './replay/replay';
@@ -57,15 +77,14 @@ function usesOf(recorded: Recorded[]): Map<Storage, Use> {
   for (const { call } of recorded) {
     for (const { view, param, position } of call.operands) {
       const { storage } = view!;
-      if (!uses.has(storage))
-        uses.set(storage, new Use(storage, forGraph.label(call.artifact, position)));
+      if (!uses.has(storage)) uses.set(storage, new Use(storage, label(call.artifact, position)));
       const use = uses.get(storage)!;
       if (param.reads) for (const gap of use.filled.gapsIn(view!)) use.read.add(gap);
       if (param.reads || param.writes) use.touched.add(view!);
       if (param.writes) use.written.add(view!);
     }
     for (const operand of call.operands)
-      uses.get(operand.view!.storage)!.filled.add(forGraph.filledExtent(call, operand));
+      uses.get(operand.view!.storage)!.filled.add(filledExtent(call, operand));
   }
   for (const { needed, read, touched, filled } of uses.values())
     for (const part of [...read.parts, ...touched.parts.flatMap((one) => filled.gapsIn(one))])
@@ -119,11 +138,7 @@ class Captured implements Capture {
     for (const { storage, name } of this.uses.values())
       if (storage.disposed)
         throw new SuperstepError('disposed', `${name} has been disposed since the capture.`);
-    if (
-      this.records.some(
-        ([vector, { storage }]) => forGraph.contentsOf(vector)!.view.storage !== storage,
-      )
-    )
+    if (this.records.some(([vector, { storage }]) => contentsOf(vector)!.view.storage !== storage))
       throw invalidArgument(
         'Since the capture, another kernel has given one of its Vectors of records another layout. Capture it again.',
       );
@@ -180,7 +195,7 @@ class Captured implements Capture {
           })),
       })),
     )) as Replay;
-    const writer = forGraph.recorders.observer && this.asWriter();
+    const writer = recorders.observer && this.asWriter();
     for (const { storage, touched, written } of uses.values()) {
       for (const part of touched.parts) storage.use(context.main, part, false);
       for (const part of written.parts) storage.use(context.main, part, true, writer);
@@ -196,7 +211,7 @@ class Captured implements Capture {
       await replay.run(times);
       for (const { storage, filled } of uses) for (const part of filled.parts) storage.record(part);
     } catch (error) {
-      const failure = forGraph.asSuperstepError(error);
+      const failure = asSuperstepError(error);
       this.context.main.track();
       const isSpread = uses.some(({ storage, read }) =>
         read.parts.some((part) => storage.poison.spoiled.find(part)),
@@ -208,7 +223,7 @@ class Captured implements Capture {
   }
 
   async run(options: RunOptions = {}): Promise<void> {
-    forGraph.recorders.capture?.refuse("Another capture's run()");
+    recorders.capture?.refuse("Another capture's run()");
     checkKeys(options, ['times'], 'run()');
     const times = checkCount(options.times ?? 1, 'times', 0);
     this.check();
@@ -216,9 +231,9 @@ class Captured implements Capture {
     const { held } = this;
     const earlier = held.last;
     const regions = [...this.uses.keys()].map(({ whole }) => whole);
-    const refusal = new forGraph.Refusal(this.outputs);
+    const refusal = new Refusal(this.outputs);
     const done = Promise.resolve(
-      forGraph.inTurn(regions, () => earlier.then(() => this.runInTurn(times, refusal))),
+      inTurn(regions, () => earlier.then(() => this.runInTurn(times, refusal))),
     );
     held.last = done.catch(() => {});
     return refusal.until(done);
@@ -242,12 +257,12 @@ function readLaunch(kernel: unknown, shape: unknown, args: unknown[]): Recorded 
     throw invalidArgument('A captured launch cannot take a signal.');
   if (artifact.log)
     throw invalidArgument(`${artifact.name} uses the console, so it cannot be captured.`);
-  const call = forGraph.readCall(artifact, shape, args, inputs);
-  const loose = call.operands.find(({ position }) => !forGraph.contentsOf(inputs[position]));
+  const call = readCall(artifact, shape, args, inputs);
+  const loose = call.operands.find(({ position }) => !contentsOf(inputs[position]));
   if (!loose) return { call, inputs };
   call.records?.release();
   throw invalidArgument(
-    `${forGraph.label(artifact, loose.position)} must be a Vector, since a capture copies nothing to or from the host.`,
+    `${label(artifact, loose.position)} must be a Vector, since a capture copies nothing to or from the host.`,
   );
 }
 
@@ -257,7 +272,6 @@ const NOT_SYNCHRONOUS =
   'The callback of capture() must be synchronous: a launch after an await would run, and not be recorded.';
 
 function record(callback: () => void): Recorded[] {
-  const { recorders } = forGraph;
   const recorded: Recorded[] = [];
   let failure: unknown;
   const fail = (error: unknown): never => {
@@ -292,17 +306,17 @@ async function contextFor(calls: Call[]): Promise<Context> {
   );
   const contexts = new Set<Context>();
   for (const call of named.length > 0 ? named : [hardest])
-    contexts.add((await eagerly(forGraph.chooseExecutor(call))).context);
+    contexts.add((await eagerly(chooseExecutor(call))).context);
   const [context, other] = contexts;
   if (other)
     throw invalidArgument(
       `A capture runs on one device, but its launches name "${context.adapter.device.id}" and "${other.adapter.device.id}".`,
     );
   const runsAll = (adapter: Adapter): boolean =>
-    calls.every((call) => !forGraph.refusal(call, adapter, true) && forGraph.holds(call, adapter));
+    calls.every((call) => !refusal(call, adapter, true) && holds(call, adapter));
   if (named.length > 0 || runsAll(context.adapter)) return context;
-  for await (const adapter of forGraph.bestFirst()) {
-    const next = runsAll(adapter) && (await forGraph.Context.of(adapter).catch(() => undefined));
+  for await (const adapter of bestFirst()) {
+    const next = runsAll(adapter) && (await Context.of(adapter).catch(() => undefined));
     if (next && !next.lost) return next;
   }
   // Planning says why it cannot.
@@ -312,13 +326,13 @@ async function contextFor(calls: Call[]): Promise<Context> {
 /** Records the launches that `callback` makes, and runs none. Their arrays must be Vectors, and their scalars are frozen. */
 export async function capture(callback: () => void): Promise<Capture> {
   if (typeof callback !== 'function')
-    throw invalidArgument(`capture() takes a function, but got ${forGraph.show(callback)}.`);
+    throw invalidArgument(`capture() takes a function, but got ${show(callback)}.`);
   if (Object.prototype.toString.call(callback) === '[object AsyncFunction]')
     throw invalidArgument(NOT_SYNCHRONOUS);
   const all = record(callback);
   if (all.length === 0) throw invalidArgument('The callback of capture() made no launch.');
   const context = await contextFor(all.map(({ call }) => call));
   const recorded = all.filter(({ call }) => call.geometry.threads.every(Boolean));
-  const plans = recorded.map(({ call }) => forGraph.planFor(call, context));
+  const plans = recorded.map(({ call }) => planFor(call, context));
   return new Captured(recorded, plans, context, new Held(await hold(plans, context)));
 }

@@ -1,4 +1,5 @@
-import { forGraph, SuperstepError } from 'superstep';
+import { SuperstepError } from 'superstep';
+import { show } from 'superstep/internal';
 
 export const invalidArgument = (message: string): SuperstepError =>
   new SuperstepError('invalid-argument', message);
@@ -9,9 +10,7 @@ export const invalidGraph = (message: string): SuperstepError =>
 /** Throws unless it is an object with no other keys than these. */
 export function checkKeys(options: unknown, keys: string[], of: string): void {
   if (typeof options !== 'object' || !options || Array.isArray(options))
-    throw invalidArgument(
-      `The options of ${of} must be an object, but got ${forGraph.show(options)}.`,
-    );
+    throw invalidArgument(`The options of ${of} must be an object, but got ${show(options)}.`);
   const unknown = Object.keys(options).find((key) => !keys.includes(key));
   if (unknown !== undefined)
     throw invalidArgument(
@@ -21,7 +20,5 @@ export function checkKeys(options: unknown, keys: string[], of: string): void {
 
 export function checkCount(value: unknown, name: string, least: number): number {
   if (Number.isSafeInteger(value) && (value as number) >= least) return value as number;
-  throw invalidArgument(
-    `${name} must be a whole number from ${least} up, but is ${forGraph.show(value)}.`,
-  );
+  throw invalidArgument(`${name} must be a whole number from ${least} up, but is ${show(value)}.`);
 }

@@ -1,5 +1,4 @@
-import type { Extent } from '../../../runtime/src/memory/elements';
-import { IntervalMap } from '../../../runtime/src/memory/intervals';
+import { IntervalMap, type Extent } from 'superstep/internal';
 
 /** A value for each of some parts of one memory. */
 export class Segments<Value> extends IntervalMap<Value> {

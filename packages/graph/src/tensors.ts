@@ -1,5 +1,5 @@
 // Shapes, and the forms in which users give a tensor's numbers.
-import { forGraph } from 'superstep';
+import { show } from 'superstep/internal';
 import { LIMITS } from './limits';
 
 export type Shape = readonly number[];
@@ -23,7 +23,7 @@ export const isSameShape = (a: Shape, b: Shape): boolean =>
 /** What is wrong with a shape, if anything. */
 export function flawOf(shape: unknown): string | undefined {
   if (!Array.isArray(shape) || ![...shape].every((size) => Number.isInteger(size) && size >= 1))
-    return `A shape is a list of whole numbers from 1 up, but this is ${forGraph.show(shape)}.`;
+    return `A shape is a list of whole numbers from 1 up, but this is ${show(shape)}.`;
   if (shape.length > LIMITS.axes)
     return `A tensor has at most ${LIMITS.axes} axes, but this has ${shape.length}.`;
   return countOf(shape) > LIMITS.elements
@@ -43,15 +43,14 @@ function misfit(
 ): string | undefined {
   if (typeof data === 'number' && shape.length === 0) return void take([data]);
   if (!Array.isArray(data) && !isNumbers(data))
-    return `${path} is ${forGraph.show(data)}, where ${shape.length > 0 ? `a list of ${shape[0]}` : 'a number'} belongs`;
+    return `${path} is ${show(data)}, where ${shape.length > 0 ? `a list of ${shape[0]}` : 'a number'} belongs`;
   const isNested = shape.length > 1 && typeof data[0] === 'object';
   const wanted = isNested ? shape[0] : countOf(shape);
   if (data.length !== wanted) return `the length of ${path} is ${data.length}, not ${wanted}`;
   for (let i = 0; i < wanted && Array.isArray(data); i++) {
     const flaw = isNested
       ? misfit(data[i], shape.slice(1), `${path}[${i}]`, take)
-      : typeof data[i] !== 'number' &&
-        `${path}[${i}] is ${forGraph.show(data[i])}, where a number belongs`;
+      : typeof data[i] !== 'number' && `${path}[${i}] is ${show(data[i])}, where a number belongs`;
     if (flaw) return flaw;
   }
   return isNested ? undefined : void take(data);

@@ -1,5 +1,14 @@
 // Picks the fastest of several variants on a device, and remembers it.
-import { forStd, getDevice, SuperstepError, type Device, type DeviceChoice } from 'superstep';
+import { getDevice, SuperstepError, type Device, type DeviceChoice } from 'superstep';
+import {
+  checksumOf,
+  debug,
+  elementOf,
+  kernelOf,
+  readNote,
+  show,
+  writeNote,
+} from 'superstep/internal';
 
 /** The variants that `autotune` chooses among, and how it tries them. */
 export interface Tuning<Variant> {
@@ -27,9 +36,9 @@ const invalid = (reason: string): SuperstepError =>
 
 function check(tuning: Tuning<unknown>): void {
   const wrong = (option: keyof typeof tuning, wanted: string): SuperstepError =>
-    invalid(`${option} must be ${wanted}, but is ${forStd.show(tuning[option])}.`);
+    invalid(`${option} must be ${wanted}, but is ${show(tuning[option])}.`);
   if (typeof tuning !== 'object' || !tuning)
-    throw invalid(`it takes { ${OPTIONS.join(', ')} }, but got ${forStd.show(tuning)}.`);
+    throw invalid(`it takes { ${OPTIONS.join(', ')} }, but got ${show(tuning)}.`);
   const unknown = Object.keys(tuning).find((key) => !OPTIONS.includes(key));
   if (unknown !== undefined)
     throw invalid(`the option "${unknown}" is unknown. The options are ${OPTIONS.join(', ')}.`);
@@ -53,9 +62,7 @@ function fingerprint(variants: object): string {
     }
     if (typeof value !== 'function') return typeof value === 'bigint' ? `${value}` : value;
     try {
-      return forStd
-        .kernelOf(value)
-        .map((version) => forStd.checksumOf({ ...version, code: `${version.js}` }));
+      return kernelOf(value).map((version) => checksumOf({ ...version, code: `${version.js}` }));
     } catch {
       return `${value}`;
     }
@@ -91,16 +98,16 @@ async function agreeing<Variant>(tuning: Tuning<Variant>, device: Device): Promi
       await tuning.run(variant, device);
     } catch (error) {
       if (!CANNOT_RUN.includes((error as SuperstepError)?.code)) throw error;
-      forStd.debug(`${tuning.name} passes over ${name}. ${(error as Error).message}`);
+      debug(`${tuning.name} passes over ${name}. ${(error as Error).message}`);
       refusal ??= error;
       continue;
     }
     const result = await tuning.result();
-    if (!Array.isArray(result) && !forStd.elementOf(result))
-      throw invalid(`result must give an array of numbers, but gave ${forStd.show(result)}.`);
+    if (!Array.isArray(result) && !elementOf(result))
+      throw invalid(`result must give an array of numbers, but gave ${show(result)}.`);
     // The next run may write to the same array.
     first ??= ArrayBuffer.isView(result) ? (result as Float64Array).slice() : Array.from(result);
-    const isExact = /^[iu]/.test(forStd.elementOf(result) ?? '');
+    const isExact = /^[iu]/.test(elementOf(result) ?? '');
     const difference = firstDifference(first, result, tuning.tolerance ?? (isExact ? 0 : 1e-5));
     if (difference) {
       throw new SuperstepError(
@@ -129,7 +136,7 @@ async function fastest<Variant>(tuning: Tuning<Variant>, device: Device): Promis
     }
   }
   const times = names.map((name, i) => `${name} ${best[i].toFixed(3)} ms`);
-  if (names.length > 1) forStd.debug(`${tuning.name} on ${device.id}: ${times.join(', ')}.`);
+  if (names.length > 1) debug(`${tuning.name} on ${device.id}: ${times.join(', ')}.`);
   return names[best.indexOf(Math.min(...best))];
 }
 
@@ -140,10 +147,10 @@ async function choose<Variant>(
   device: Device,
   key: unknown[],
 ): Promise<string> {
-  const stored = forStd.readNote(key);
+  const stored = readNote(key);
   if (stored !== undefined && Object.hasOwn(tuning.variants, stored)) return stored;
   const name = await fastest(tuning, device);
-  forStd.writeNote(key, name);
+  writeNote(key, name);
   return name;
 }
 

@@ -1,6 +1,5 @@
 // The launches of one call, and the scratch memory that they use.
 import {
-  forStd,
   launch,
   type Device,
   type LaunchOptions,
@@ -9,6 +8,7 @@ import {
   type TypedArray,
   type Vector,
 } from 'superstep';
+import { mailboxOn, readBehind, viewOf } from 'superstep/internal';
 import { allocate, type ElementType } from './operands';
 
 export type Kernel = (...args: never[]) => void;
@@ -32,7 +32,7 @@ export class Batch {
   /** The same with any contents. */
   blank(type: ElementType, length: number): Vector {
     const vector = this.scratch(type, length);
-    forStd.viewOf(vector)!.storage.blank = length > 0;
+    viewOf(vector)!.storage.blank = length > 0;
     return vector;
   }
 
@@ -53,13 +53,13 @@ export class Batch {
     fill: (vector: Vector) => void,
     use: (results: Type) => Result,
   ): Promise<Result> {
-    const mailbox = forStd.borrowMailbox(this.device, type, length);
+    const mailbox = mailboxOn(this.device, type, length);
     const vector = mailbox?.vector ?? this.blank(type, length);
     fill(vector);
     const launched = this.pending.pop();
     try {
       const [results] = await Promise.all([
-        mailbox?.array ?? forStd.readBehind(forStd.viewOf(vector)!),
+        mailbox?.array ?? readBehind(viewOf(vector)!),
         launched,
       ]);
       return use(results as Type);

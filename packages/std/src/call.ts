@@ -1,12 +1,6 @@
 // One call of a library function: it checks the arguments, finds the device, and copies typed arrays.
-import {
-  forStd,
-  globalIdx,
-  SuperstepError,
-  type Device,
-  type DeviceChoice,
-  type Stream,
-} from 'superstep';
+import { globalIdx, SuperstepError, type Device, type DeviceChoice, type Stream } from 'superstep';
+import { classNameOf, elementOf, kernelOf, runSeries, show, viewOf } from 'superstep/internal';
 import { Batch } from './batch';
 import { ANY, Operand, throughVectors, type Data, type ElementType, type Use } from './operands';
 
@@ -16,9 +10,9 @@ export interface CallOptions {
   stream?: Stream | undefined;
 }
 
-type Artifact = ReturnType<typeof forStd.kernelOf>[number];
+type Artifact = ReturnType<typeof kernelOf>[number];
 
-type View = NonNullable<ReturnType<typeof forStd.viewOf>>;
+type View = NonNullable<ReturnType<typeof viewOf>>;
 
 const TARGETS = ['cuda', 'opencl', 'spirv', 'wgsl', 'wasm', 'js', 'check'] as const;
 const MAX_LENGTH = 2 ** 31 - 1;
@@ -39,7 +33,7 @@ function standIn(
   const key = features.length + lacking.length > 0 ? `${name} ${features} ${lacking}` : name;
   if (!standIns.has(key)) {
     const absent = Object.fromEntries(lacking.map((target) => [target, undefined]));
-    standIns.set(key, { ...forStd.kernelOf(clear)[0], ...absent, name, features });
+    standIns.set(key, { ...kernelOf(clear)[0], ...absent, name, features });
   }
   return standIns.get(key)!;
 }
@@ -65,7 +59,7 @@ export class Call<Given extends CallOptions> {
     const known = (): string[] => [...own, 'device', 'stream'];
     if (typeof this.options !== 'object' || !this.options || Symbol.toStringTag in this.options)
       throw this.invalid(
-        `the options must be { ${known().join(', ')} }, but got ${forStd.show(options)}.`,
+        `the options must be { ${known().join(', ')} }, but got ${show(options)}.`,
       );
     for (const key in this.options) {
       if (key !== 'device' && key !== 'stream' && !own.includes(key))
@@ -81,17 +75,17 @@ export class Call<Given extends CallOptions> {
 
   /** `like` is a list of types, or an earlier argument whose type it must have. */
   array(name: string, value: Data, use: Use, like: ElementType[] | Operand = ANY): Operand {
-    const view = forStd.viewOf(value);
+    const view = viewOf(value);
     if (view?.storage.disposed)
       throw new SuperstepError('disposed', `${this.name}(): ${name} has been disposed.`);
-    const type = view?.type ?? forStd.elementOf(value);
+    const type = view?.type ?? elementOf(value);
     const types = like instanceof Operand ? [like.type] : like;
     if (!type || !types.includes(type)) {
-      const names = withArticle(listed(types.map(forStd.classNameOf), 'or'));
+      const names = withArticle(listed(types.map(classNameOf), 'or'));
       const wanted = like === ANY ? 'a typed array' : names;
       const why = like instanceof Operand ? `, as ${like.name} is` : '';
       throw this.invalid(
-        `${name} must be ${wanted} or a Vector of one${why}, but is ${forStd.show(value)}.`,
+        `${name} must be ${wanted} or a Vector of one${why}, but is ${show(value)}.`,
       );
     }
     this.operands.push(new Operand(name, value, type, use));
@@ -116,7 +110,7 @@ export class Call<Given extends CallOptions> {
     const value = this.options[option] as number;
     if (Number.isInteger(value) && value >= 0 && value <= MAX_LENGTH) return value;
     throw this.invalid(
-      `the option ${option} must be a whole number from 0 up, but is ${forStd.show(value)}.`,
+      `the option ${option} must be a whole number from 0 up, but is ${show(value)}.`,
     );
   }
 
@@ -124,8 +118,8 @@ export class Call<Given extends CallOptions> {
   oneOf<Value>(option: keyof Given & string, values: Value[]): Value {
     const value = this.options[option] as Value | undefined;
     if (value === undefined || values.includes(value)) return value ?? values[0];
-    const wanted = listed(values.map(forStd.show), 'or');
-    throw this.invalid(`the option ${option} must be ${wanted}, but is ${forStd.show(value)}.`);
+    const wanted = listed(values.map(show), 'or');
+    throw this.invalid(`the option ${option} must be ${wanted}, but is ${show(value)}.`);
   }
 
   /** The device must be able to compute with this type. */
@@ -168,12 +162,12 @@ export class Call<Given extends CallOptions> {
     const isUnread = (one: Operand): boolean =>
       operands.every((other) => other.use === 'replaces' || !other.overlaps(one));
     const start = (): Promise<Result> =>
-      forStd.runSeries({
+      runSeries({
         like: this.like,
         where: { device, stream },
-        views: operands.map(viewOf),
-        written: written.map(viewOf),
-        replaced: written.filter(isUnread).map(viewOf),
+        views: operands.map(viewOfOperand),
+        written: written.map(viewOfOperand),
+        replaced: written.filter(isUnread).map(viewOfOperand),
         choose: (on) => choose?.(on) as Choice,
         issue: (on, choice) => new Batch(on, stream).run((batch) => issue(batch, choice)),
       });
@@ -188,4 +182,4 @@ interface Plan<Choice> {
   choose?: (device: Device) => Choice | Promise<Choice>;
 }
 
-const viewOf = ({ vector }: Operand): View => forStd.viewOf(vector)!;
+const viewOfOperand = ({ vector }: Operand): View => viewOf(vector)!;

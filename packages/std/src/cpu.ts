@@ -1,10 +1,11 @@
 // How kernels for a CPU divide an array. A block is what one core does at a time, and its threads are the lanes of
 // its vectors. With one thread, it is a plain loop.
-import { blockIdx, forStd, threadIdx, type Device, type i32 } from 'superstep';
+import { blockIdx, threadIdx, type Device, type i32 } from 'superstep';
+import { targetOf } from 'superstep/internal';
 import { TILE } from './chunks';
 
 /** The kernels for GPUs are not built for these targets. */
-export const isCpu = (device: Device): boolean => /^(wasm|js)$/.test(forStd.targetOf(device));
+export const isCpu = (device: Device): boolean => /^(wasm|js)$/.test(targetOf(device));
 
 export const LANES = 8;
 /** The elements of a block that works in lanes. */

@@ -1,6 +1,7 @@
 // A device estimates each value's bin. Near an edge it compares the value with edges that the host has worked
 // out, so that the counts are those of the formula in doubles.
-import { atomic, barrier, forStd, shared, threadIdx, Vector, type i32 } from 'superstep';
+import { atomic, barrier, shared, threadIdx, Vector, type i32 } from 'superstep';
+import { show } from 'superstep/internal';
 import { Call, clear, type CallOptions } from './call';
 import { chunksOf, eachInChunk, THREADS } from './chunks';
 import { CPU_CHUNKS, eachInOrder, isCpu } from './cpu';
@@ -194,7 +195,7 @@ export async function histogram(
     ranged &&
     !(Number.isFinite(min) && Number.isFinite(max) && min < max && Number.isFinite(max - min))
   ) {
-    const given = [call.options.min, call.options.max].map(forStd.show).join(' and ');
+    const given = [call.options.min, call.options.max].map(show).join(' and ');
     throw call.invalid(
       `the options min and max must be finite numbers, with min below max by a finite amount, but are ${given}.`,
     );

@@ -1,5 +1,6 @@
 // The arrays that the library's functions take.
-import { forStd, Vector, type Stream, type TypedArray } from 'superstep';
+import { Vector, type Stream, type TypedArray } from 'superstep';
+import { borrow, elementOf, reinterpret, sizeOf, viewOf } from 'superstep/internal';
 
 /** A typed array, or a Vector of one. */
 export type Data<Type extends TypedArray = TypedArray> = Type | Vector<Type>;
@@ -9,7 +10,7 @@ export type Like<Type extends TypedArray> = Data<
   NoInfer<Type | Extract<TypedArray, Pick<Type, typeof Symbol.toStringTag>>>
 >;
 
-export type ElementType = NonNullable<ReturnType<typeof forStd.elementOf>>;
+export type ElementType = NonNullable<ReturnType<typeof elementOf>>;
 
 /** `Float16Array`, if the program's TypeScript library has it. */
 export type Halves = Extract<TypedArray, { [Symbol.toStringTag]: 'Float16Array' }>;
@@ -39,10 +40,10 @@ export class Operand {
     readonly type: ElementType,
     readonly use: Use,
   ) {
-    const view = forStd.viewOf(given);
+    const view = viewOf(given);
     if (view) this.vector = given as Vector;
     this.length = given.length;
-    this.size = forStd.sizeOf(type);
+    this.size = sizeOf(type);
     this.memory = view?.storage ?? (given as TypedArray).buffer;
     this.begin = view?.begin ?? (given as TypedArray).byteOffset;
   }
@@ -71,15 +72,15 @@ export class Operand {
   }
 
   as(type: ElementType = this.partType): Vector {
-    return forStd.reinterpret(this.vector, type);
+    return reinterpret(this.vector, type);
   }
 }
 
 /** Zeros that the caller must dispose of, as `owner`. An engine may have no class for the type. */
 export function allocate(type: ElementType, length: number): { owner: Vector; vector: Vector } {
   const classes = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array, 8: BigUint64Array };
-  const owner = new Vector<TypedArray>(classes[forStd.sizeOf(type) as 1 | 2 | 4 | 8], length);
-  return { owner, vector: forStd.reinterpret(owner, type) };
+  const owner = new Vector<TypedArray>(classes[sizeOf(type) as 1 | 2 | 4 | 8], length);
+  return { owner, vector: reinterpret(owner, type) };
 }
 
 /** Gives each typed array a Vector for the calls that `start` makes, and copies back those that are written. */
@@ -105,7 +106,7 @@ export async function throughVectors<Result>(
       if (owner) made.push(owner);
       const array = given as TypedArray;
       if (use === 'replaces') copiesBack.set(vector, () => vector.read(array, { stream }));
-      else if (use !== 'reads') copiesBack.set(vector, forStd.borrow(vector, array, stream));
+      else if (use !== 'reads') copiesBack.set(vector, borrow(vector, array, stream));
       else if (owner) vector.write(array, 0, { stream });
     }
     const result = start();

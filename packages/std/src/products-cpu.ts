@@ -1,6 +1,7 @@
 // A matrix product on a CPU. A core holds a few rows of a narrow panel of c in its registers, and goes down a
 // copy of b in which that panel's rows are consecutive.
-import { blockIdx, forStd, globalIdx, threadIdx, type i32, type Vector } from 'superstep';
+import { blockIdx, globalIdx, threadIdx, type i32, type Vector } from 'superstep';
+import { viewOf } from 'superstep/internal';
 import type { Batch, Kernel } from './batch';
 import { LANES } from './cpu';
 import type { Elements, Product } from './tiles';
@@ -71,7 +72,7 @@ export function multiplyOnCpu(
   product: Product<Vector, Vector>,
 ): void {
   const { m, n, k } = product;
-  const { type } = forStd.viewOf(product.a)!;
+  const { type } = viewOf(product.a)!;
   const panels = Math.ceil(n / LANES);
   const a = type === 'f16' ? batch.blank('f32', m * k) : product.a;
   const b = batch.blank(type === 'f64' ? type : 'f32', panels * LANES * k);

@@ -1,5 +1,6 @@
 // The kernels of a matrix product, and the choice among them.
-import { forStd, globalIdx, type Device, type i32, type Vector } from 'superstep';
+import { globalIdx, type Device, type i32, type Vector } from 'superstep';
+import { reinterpret } from 'superstep/internal';
 import type { Batch, Kernel } from './batch';
 import { isCpu } from './cpu';
 import type { ElementType } from './operands';
@@ -115,7 +116,7 @@ export function chooseProduct(
       hold(output, side * side),
     ];
     return {
-      result: forStd.reinterpret(c, 'u32'),
+      result: reinterpret(c, 'u32'),
       reset: (batch) => [a, b, c].forEach((x, seed) => fillWithWholes(batch, x, seed)),
       run: (batch, variant) =>
         issueProduct(batch, variant, { a, b, c, m: side, n: side, k: depth }),

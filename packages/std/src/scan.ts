@@ -1,5 +1,6 @@
 // Running totals, and reductions with an operator.
-import { forStd, type Vector } from 'superstep';
+import type { Vector } from 'superstep';
+import { kernelOf, show } from 'superstep/internal';
 import type { Batch, Kernel } from './batch';
 import { Call, type CallOptions } from './call';
 import { chunksOf, THREADS } from './chunks';
@@ -94,9 +95,9 @@ const EXAMPLE = 'a kernel such as (pass: Pass<Float32Array>) => combine(pass, (a
 
 /** Checks an operator, and the input against the types that it was compiled for. */
 function inputFor(call: Call<CallOptions>, x: Data, operator: unknown): Operand {
-  let versions: ReturnType<typeof forStd.kernelOf> = [];
+  let versions: ReturnType<typeof kernelOf> = [];
   try {
-    versions = forStd.kernelOf(operator);
+    versions = kernelOf(operator);
   } catch (error) {
     if ((error as { code?: string }).code !== 'not-a-kernel') throw error;
   }
@@ -111,7 +112,7 @@ function inputFor(call: Call<CallOptions>, x: Data, operator: unknown): Operand 
   );
   if (versions.length === 0 || !suits)
     throw call.invalid(
-      `the operator must be ${EXAMPLE}, marked and with no block, but is ${forStd.show(operator)}.`,
+      `the operator must be ${EXAMPLE}, marked and with no block, but is ${show(operator)}.`,
     );
   const types = [...INTEGERS, 'f32', 'f64'].filter((type) =>
     versions.some((one) => typeOf(one) === type),

@@ -1,5 +1,6 @@
 // The launches of a radix sort, and the choice of their kernels.
-import { forStd, type Device, type Vector } from 'superstep';
+import type { Device, Vector } from 'superstep';
+import { reinterpret, sizeOf } from 'superstep/internal';
 import type { Batch, Kernel } from './batch';
 import { clear } from './call';
 import { chunksOf, TILE } from './chunks';
@@ -47,7 +48,7 @@ export function issueSort(
 ): void {
   const values = given ?? { vector: batch.scratch('u32', 0), type: 'u32', parts: 0 };
   const length = keys.vector.length / keys.parts;
-  const bits = 8 * forStd.sizeOf(keys.type);
+  const bits = 8 * sizeOf(keys.type);
   const order = orderOf(type, bits);
   const onCpu = move === moveInOrder;
   const blocks = onCpu
@@ -78,7 +79,7 @@ export function issueSort(
       batch.launch(placeDigits, { grid: 1 }, counts, grid);
       batch.launch(move, { grid }, arrays, counts, step);
     } else if (tile) {
-      batch.launch(clear, { threads: news.length }, forStd.reinterpret(news, 'u32'));
+      batch.launch(clear, { threads: news.length }, reinterpret(news, 'u32'));
       batch.launch(move, { grid: Math.ceil(length / tile) }, arrays, counts, news, step);
     } else {
       batch.launch(move === moveAnyKeys ? countParts : countWords, { grid }, from[0], counts, step);

@@ -2,19 +2,13 @@
 import { writeSync } from 'node:fs';
 import { resolve as resolvePath } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
-import type {
-  CompileOptions,
-  CompileResult,
-  PluginOptions,
-  ReadModule,
-} from '../../compiler/src/index';
+import type { CompileOptions, CompileResult, PluginOptions, ReadModule } from '@superstep/compiler';
 import { readProfile } from './project';
 import { optionsFor } from './wanted';
 
 // A CommonJS hook cannot await.
 /* eslint-disable @typescript-eslint/no-require-imports */
-const compiler = (): typeof import('../../compiler/src/index') =>
-  require('../../compiler/src/index');
+const compiler = (): typeof import('superstep/compiler') => require('superstep/compiler');
 export const modules = (): typeof import('./modules') => require('./modules');
 export const esbuild = (): typeof import('esbuild') => require('esbuild');
 /* eslint-enable @typescript-eslint/no-require-imports */

@@ -3,9 +3,13 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import {
+  checkOptions,
+  forEnvironment,
+  type PluginOptions,
+  type ReadModule,
+} from '@superstep/compiler';
 import { version } from '../../../package.json';
-import type { ReadModule } from '../../compiler/src/index';
-import { checkOptions, forEnvironment, type PluginOptions } from '../../compiler/src/options';
 import {
   compileFile,
   compileQuietly,

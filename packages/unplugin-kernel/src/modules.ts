@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { ResolverFactory, type Resolver } from 'enhanced-resolve';
 import { createPathsMatcher } from 'get-tsconfig';
-import type { ReadModule } from '../../compiler/src/parse/modules';
+import type { ReadModule } from '@superstep/compiler';
 import { readSource } from './project';
 import { tsconfigOf } from './typescript/tsconfig';
 

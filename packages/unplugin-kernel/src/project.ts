@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { checkOptions, type PluginOptions } from '../../compiler/src/options';
+import { checkOptions, type PluginOptions } from '@superstep/compiler';
 
 /** A source file's text, without the byte order mark that some editors save. */
 export const readSource = (path: string): string =>

@@ -1,7 +1,7 @@
 // What the Node hook does to a file: compile its kernels, then strip its types.
 import { dirname } from 'node:path';
-import { RECORDING_VARIABLE } from '../../../runtime/src/loops/format';
-import { forEnvironment, type PluginOptions } from '../../compiler/src/options';
+import { forEnvironment, type PluginOptions } from '@superstep/compiler';
+import { RECORDING_VARIABLE } from '@superstep/runtime';
 import { compileFile, isTypeScript, succeeded, withInlineMap } from './file';
 import { isProduction, OPTIONS_VARIABLE, projectOptions } from './project';
 import { meaningOf, metaInCommonJs, stripTypes } from './typescript/strip';

@@ -1,6 +1,5 @@
 // Which files the compiler need see, and with which options.
-import type { PluginOptions } from '../../compiler/src/options';
-import { mayHoldKernels, mayHoldLoops } from '../../compiler/src/parse/marked';
+import { mayHoldKernels, mayHoldLoops, type PluginOptions } from '@superstep/compiler';
 
 export const isInstalled = (filename: string): boolean =>
   /(^|[\\/])node_modules[\\/]/.test(filename);

@@ -1,7 +1,7 @@
 // A second build of the output must find no marker. SWC keeps comments beside its tree, under the
 // positions of the tokens around them.
 import type { Comment } from '@babel/types';
-import { markerWords } from '../../../packages/compiler/src/parse/marked';
+import { markerWords } from '@superstep/compiler';
 import { decode, encode } from './cbor';
 import type { SourceFile } from './file';
 import { ask, call, tell } from './host';

@@ -1,13 +1,15 @@
 // The plugin's work on a file that holds a marker. It runs in QuickJS, started by shim.wat.
 import { resolve } from 'node:path';
-import { analyse, assemble } from '../../../packages/compiler/src/compile';
-import { formatDiagnostics } from '../../../packages/compiler/src/diagnostics/format';
-import { checkOptions, forEnvironment } from '../../../packages/compiler/src/options';
-import { formatPlan } from '../../../packages/compiler/src/loops/plan';
-import { readModule } from '../../../packages/unplugin-kernel/src/modules';
-import { readProfile } from '../../../packages/unplugin-kernel/src/project';
-import { needsCompiling, optionsFor } from '../../../packages/unplugin-kernel/src/wanted';
-import { messageOf } from '../../../runtime/src/errors';
+import {
+  analyse,
+  assemble,
+  checkOptions,
+  forEnvironment,
+  formatDiagnostics,
+  formatPlan,
+} from '@superstep/compiler';
+import { messageOf } from '@superstep/runtime';
+import { needsCompiling, optionsFor, readModule, readProfile } from '@superstep/unplugin-kernel';
 import { decode, encode, Tagged, type Item } from './cbor';
 import { removeMarkers } from './comments';
 import { SourceFile } from './file';

@@ -2,9 +2,13 @@
 import { parse } from '@babel/parser';
 import type { Scope } from '@babel/traverse';
 import type * as t from '@babel/types';
-import type { Analysed, CompileResult } from '../../../packages/compiler/src/compile';
-import type { KernelOutput } from '../../../packages/compiler/src/output/edits';
-import { mappingAt } from '../../../packages/compiler/src/output/marks';
+import {
+  mappingAt,
+  type Analysed,
+  type CompileResult,
+  type KernelOutput,
+  type WrappedStatement,
+} from '@superstep/compiler';
 import { Tagged, type Item } from './cbor';
 import { Converter, freshContext } from './convert';
 import type { SourceFile } from './file';
@@ -30,7 +34,6 @@ import {
   walk,
   type Span,
 } from './tree';
-import type { WrappedStatement } from '../../../packages/compiler/src/loops/output';
 
 const NOWHERE: Span = [0, 0];
 const LOOPS = [

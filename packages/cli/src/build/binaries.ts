@@ -1,18 +1,26 @@
 // Compiles kernels with the drivers' own compilers, so that the target machine needs none.
 import { readFileSync } from 'node:fs';
-import type { Artifact, Binary, Size3 } from '../../../../runtime/src/artifact';
-import { defines } from '../../../../runtime/src/backend';
-import type { OpenClDriver } from '../../../../runtime/src/backends/opencl/driver';
-import { findAdapter } from '../../../../runtime/src/devices';
-import { sharedConstants } from '../../../../runtime/src/launch/plan';
-import type { Reporter } from '../../../compiler/src/diagnostics/reporter';
-import { emitArtifact, isFor } from '../../../compiler/src/emit/artifact';
-import { emitCuda } from '../../../compiler/src/emit/cuda';
-import { emitOpenClModule } from '../../../compiler/src/emit/opencl';
-import type { CompiledKernel } from '../../../compiler/src/pipeline';
+import {
+  emitArtifact,
+  emitCuda,
+  emitOpenClModule,
+  isFor,
+  type CompiledKernel,
+  type Reporter,
+} from '@superstep/compiler';
+import {
+  awaiting,
+  defines,
+  findAdapter,
+  Nvrtc,
+  sharedConstants,
+  type Artifact,
+  type Binary,
+  type OpenClDriver,
+  type Size3,
+} from '@superstep/runtime';
 import { requireFile } from '../sources';
 import { UsageError } from '../usage';
-import { awaiting } from '../../../../runtime/src/backends/work';
 
 /** Gives the binaries of one of a module's kernels. */
 export type Maker = (
@@ -52,7 +60,7 @@ const specialisations = (artifact: Artifact, blocks: Size3[]): string[][] =>
   );
 
 export async function cudaMaker(names: string[], blocks: Size3[]): Promise<Maker> {
-  const nvrtc = new (await import('../../../../runtime/src/backends/cuda/nvrtc')).Nvrtc();
+  const nvrtc = new Nvrtc();
   const known = nvrtc.architectures();
   const architectures = [
     ...new Set(

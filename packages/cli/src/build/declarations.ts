@@ -1,7 +1,6 @@
 // Declaration files, by TypeScript's own compiler. Checking types is left to the project.
 import ts from 'typescript';
-import { parsedConfig } from '../../../unplugin-kernel/src/typescript/tsc';
-import { tsconfigOf } from '../../../unplugin-kernel/src/typescript/tsconfig';
+import { parsedConfig, tsconfigOf } from '@superstep/unplugin-kernel';
 import { isDeclaration, type Module } from './modules';
 
 const OWN_SETTINGS: ts.CompilerOptions = {

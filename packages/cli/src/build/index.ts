@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { forEnvironment } from '@superstep/compiler';
+import { MAX_BLOCK_THREADS, type Size3 } from '@superstep/runtime';
+import { nearestPackage, projectOptions } from '@superstep/unplugin-kernel';
 import { version } from '../../../../package.json';
-import { MAX_BLOCK_THREADS, type Size3 } from '../../../../runtime/src/artifact';
-import { forEnvironment } from '../../../compiler/src/options';
-import { nearestPackage, projectOptions } from '../../../unplugin-kernel/src/project';
 import { contentsOf, count, UsageError } from '../usage';
 import { cudaMaker, fileMaker, openClMaker } from './binaries';
 import { Library, type Built, type Format } from './library';

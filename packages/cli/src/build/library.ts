@@ -1,22 +1,31 @@
 // Turns a set of modules into the files of a prebuilt library, in memory.
 import { dirname, extname, join, posix, relative } from 'node:path';
-import type { Binary } from '../../../../runtime/src/artifact';
-import { analyse, assemble } from '../../../compiler/src/compile';
-import { CompileError } from '../../../compiler/src/diagnostics/format';
-import type { PluginOptions, Target } from '../../../compiler/src/options';
-import { embed } from '../../../compiler/src/parse/embedded';
-import type { ReadModule } from '../../../compiler/src/parse/modules';
-import { isFor } from '../../../compiler/src/emit/artifact';
-import type { CompiledKernel } from '../../../compiler/src/pipeline';
-import { announced, reading, withInlineMap } from '../../../unplugin-kernel/src/file';
-import { readModule } from '../../../unplugin-kernel/src/modules';
-import { metaInCommonJs, stripTypes } from '../../../unplugin-kernel/src/typescript/strip';
-import { tsconfigOf } from '../../../unplugin-kernel/src/typescript/tsconfig';
+import {
+  analyse,
+  assemble,
+  CompileError,
+  embed,
+  isFor,
+  type CompiledKernel,
+  type PluginOptions,
+  type ReadModule,
+  type Target,
+} from '@superstep/compiler';
+import type { Binary } from '@superstep/runtime';
+import {
+  announced,
+  metaInCommonJs,
+  reading,
+  readModule,
+  readProfile,
+  stripTypes,
+  tsconfigOf,
+  withInlineMap,
+} from '@superstep/unplugin-kernel';
 import { artifactOf, type Maker } from './binaries';
 import { hashOf, type ModuleEntry } from './manifest';
 import { assetsOf } from './assets';
 import { checkFitsEsm, isDeclaration, localFile, portable, relink, type Module } from './modules';
-import { readProfile } from '../../../unplugin-kernel/src/project';
 
 export type Format = 'esm' | 'cjs';
 

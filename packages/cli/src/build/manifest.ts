@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { messageOf } from '../../../../runtime/src/errors';
-import { readSource } from '../../../unplugin-kernel/src/project';
+import { messageOf } from '@superstep/runtime';
+import { readSource } from '@superstep/unplugin-kernel';
 
 export const MANIFEST = 'superstep-manifest.json';
 export const MANIFEST_FORMAT = 1;

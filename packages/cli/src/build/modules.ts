@@ -2,12 +2,14 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { traverseFast, type Node, type StringLiteral } from '@babel/types';
-import { nameOf, RUNTIME_MODULE } from '../../../compiler/src/parse/imports';
-import { parseFile } from '../../../compiler/src/parse/parse';
-import { readModule, resolveAlias } from '../../../unplugin-kernel/src/modules';
-import { readSource } from '../../../unplugin-kernel/src/project';
-import { tsconfigOf } from '../../../unplugin-kernel/src/typescript/tsconfig';
-import { isInstalled } from '../../../unplugin-kernel/src/wanted';
+import { nameOf, parseFile, RUNTIME_MODULE } from '@superstep/compiler';
+import {
+  isInstalled,
+  readModule,
+  readSource,
+  resolveAlias,
+  tsconfigOf,
+} from '@superstep/unplugin-kernel';
 import { sourceFiles } from '../sources';
 import { UsageError } from '../usage';
 
@@ -36,6 +38,8 @@ function specifierOf(node: Node): Node | null | undefined {
       : undefined;
   return 'source' in node ? node.source : undefined;
 }
+
+const isSuperstep = (specifier: string): boolean => specifier.split('/')[0] === RUNTIME_MODULE;
 
 const isJsonFile = (specifier: string, importer: string): boolean =>
   /^\.\.?\/.*\.json$/.test(specifier) && existsSync(join(dirname(importer), specifier));
@@ -75,7 +79,7 @@ function read(
 
 /** The project's file that an import means. Undefined for an installed package. */
 export function localFile(specifier: string, importer: string): string | undefined {
-  if (specifier === RUNTIME_MODULE || isJsonFile(specifier, importer)) return undefined;
+  if (isSuperstep(specifier) || isJsonFile(specifier, importer)) return undefined;
   const found =
     readModule(specifier, importer, 'values') ?? readModule(specifier, importer, 'types');
   const isRelative = /^\.\.?(\/|$)/.test(specifier);
@@ -136,7 +140,7 @@ export function importedFrom(files: Iterable<string>): Pick<Module, 'file' | 'as
     modules.push({ file, assets });
     for (const { value } of isInstalled(file) ? [] : specifiers) {
       const found = readModule(value, file, 'values');
-      if (found && !/^superstep\b/.test(value)) reached.add(found.filename);
+      if (found && !isSuperstep(value)) reached.add(found.filename);
     }
   }
   return modules;

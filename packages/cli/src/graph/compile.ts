@@ -1,10 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { parseArgs } from 'node:util';
 import type { Model } from 'superstep/graph/compiler';
-import { messageOf } from '../../../../runtime/src/errors';
-import { readBinary } from '../../../graph/src/format/binary';
-import { arenaBytes } from '../../../graph/src/format/plan';
-import { checkInputs } from '../../../graph/src/engine/values';
+import { arenaBytes, checkInputs, readBinary } from '@superstep/graph';
+import { messageOf } from '@superstep/runtime';
 import { listed, targetsOf } from '../flags';
 import { checkApart, isStandardOutput, writeWhole } from '../output';
 import { requireFile } from '../sources';

@@ -2,7 +2,7 @@
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import type { Shapes, TensorData, Tensors } from 'superstep/graph';
-import { messageOf } from '../../../../runtime/src/errors';
+import { messageOf } from '@superstep/runtime';
 
 /** JSON has no numbers for these. */
 const SPECIAL = /"(?:NaN|-?Infinity)"/;

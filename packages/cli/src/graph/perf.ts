@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { openGraph } from 'superstep/graph';
-import { readBinary } from '../../../graph/src/format/binary';
+import { readBinary } from '@superstep/graph';
 import { size } from '../usage';
 import { binaryAt, DEVICE_FLAG, onlyFile } from './files';
 

@@ -1,7 +1,7 @@
 import { createReadStream, statSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { openGraph } from 'superstep/graph';
-import { messageOf } from '../../../../runtime/src/errors';
+import { messageOf } from '@superstep/runtime';
 import { requireFile } from '../sources';
 import { UsageError } from '../usage';
 import { binaryAt, DEVICE_FLAG } from './files';

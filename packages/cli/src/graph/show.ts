@@ -1,6 +1,5 @@
 import { parseArgs } from 'node:util';
-import { readBinary } from '../../../graph/src/format/binary';
-import { pictureOf } from '../../../graph/src/picture/index';
+import { pictureOf, readBinary } from '@superstep/graph';
 import { checkApart, isStandardOutput, writeWhole } from '../output';
 import { binaryAt, onlyFile } from './files';
 

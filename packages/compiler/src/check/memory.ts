@@ -1,5 +1,5 @@
 // Tells the probe of every access that could race, and of every write outside an array.
-import type { Checked } from '../../../../runtime/src/artifact';
+import type { Checked } from '@superstep/runtime';
 import { isGlobalX, resolver, usageOf } from '../analyse/usage';
 import { bool, declare, int, lengthOf, load, read, variable } from '../ir/build';
 import type { ArrayVariable, Expr, Kernel, Stmt, Store } from '../ir/nodes';

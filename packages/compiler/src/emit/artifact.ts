@@ -7,7 +7,7 @@ import {
   type ElementType,
   type Feature,
   type Variant,
-} from '../../../../runtime/src/artifact';
+} from '@superstep/runtime';
 import { Pauses } from '../analyse/pauses';
 import { canFault, hasWideAtomics } from '../analyse/usage';
 import type { Reporter } from '../diagnostics/reporter';

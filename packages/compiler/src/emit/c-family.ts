@@ -1,5 +1,5 @@
 // What CUDA C and OpenCL C share.
-import { MAX_BLOCK_THREADS } from '../../../../runtime/src/artifact';
+import { MAX_BLOCK_THREADS } from '@superstep/runtime';
 import type { CompiledKernel, Variant } from '../pipeline';
 import { swizzledIn } from '../analyse/tiles';
 import { canFault } from '../analyse/usage';

@@ -1,6 +1,6 @@
 // The JavaScript dialect. Floats stay doubles, which is both fastest and JavaScript's own answer,
 // unless the kernel is `strict`.
-import { ELEMENTS } from '../../../../runtime/src/artifact';
+import { ELEMENTS } from '@superstep/runtime';
 import { inlineProbe } from './probes';
 import { isConst, isOp } from '../ir/build';
 import { bytesOf, layoutOf } from '../ir/layout';

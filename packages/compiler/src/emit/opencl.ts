@@ -1,4 +1,4 @@
-import { digest } from '../../../../runtime/src/artifact';
+import { digest } from '@superstep/runtime';
 import { hasWideAtomics } from '../analyse/usage';
 import { AXIS_NAMES, isBig, isFloat, type Atomic, type Kernel, type Packet } from '../ir/nodes';
 import { elementBytes } from '../ir/layout';

@@ -6,7 +6,7 @@ import type {
   Param,
   RecordLayout,
   ScalarType,
-} from '../../../../runtime/src/artifact';
+} from '@superstep/runtime';
 import { filledBuffers } from '../analyse/usage';
 import { ARGUMENTS, LINKED, type Input } from '../ir/boundary';
 import { layoutOf } from '../ir/layout';

@@ -1,5 +1,5 @@
 // One translation unit: the routines that are printed into it, and what they need before them.
-import { digest } from '../../../../runtime/src/artifact';
+import { digest } from '@superstep/runtime';
 import type { Routine, Variable } from '../ir/nodes';
 import { indent } from './code';
 import type { Dialect } from './dialect';

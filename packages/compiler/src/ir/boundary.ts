@@ -1,5 +1,5 @@
 // How a kernel's parameters get their values from the program around it.
-import type { Assumption } from '../../../../runtime/src/artifact';
+import type { Assumption } from '@superstep/runtime';
 import type { DeclaredRecord } from '../parse/declared';
 import type { Parameter } from './nodes';
 

@@ -1,6 +1,6 @@
 // Constructors that fold as they build. No operation on constants alone may reach a printer: WGSL
 // refuses one that overflows or makes a NaN.
-import { digest } from '../../../../runtime/src/artifact';
+import { digest } from '@superstep/runtime';
 import { bigConstant, foldBig } from './bigints';
 import {
   isBig,

@@ -1,5 +1,5 @@
+import type { ConsoleMethod, ElementType, Logged } from '@superstep/runtime';
 import type { Boundary } from './boundary';
-import type { ConsoleMethod, ElementType, Logged } from '../../../../runtime/src/artifact';
 import type { ObjectEvent } from './objects';
 import type { OpName } from './ops';
 

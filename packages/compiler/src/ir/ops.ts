@@ -1,4 +1,4 @@
-import { mulHigh, popcount } from '../../../../runtime/src/bits';
+import { mulHigh, popcount } from '@superstep/runtime';
 import type { Type } from './nodes';
 
 /** Which operand types an operation takes once the IR is typed. All its operands have one type. */

@@ -1,6 +1,5 @@
 // The arrays of a run of loops, and the element types that its kernels are compiled for.
-import type { ElementType } from '../../../../runtime/src/artifact';
-import type { ArrayType } from '../../../../runtime/src/loops/format';
+import type { ArrayType, ElementType } from '@superstep/runtime';
 import { elementIn, histogramOf, wholeness } from './analyse/updates';
 import type { Schedule } from './schedule';
 import { BIT_OPS, isOp, numberIn, Refusal, type Expr, type For, type Stmt } from './tree';

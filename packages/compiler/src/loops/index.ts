@@ -1,5 +1,5 @@
 // Offloads a module's loops: each becomes kernels for the kernel compiler, and a program for the host.
-import type { LoopSpec } from '../../../../runtime/src/loops/format';
+import type { LoopSpec } from '@superstep/runtime';
 import type { Reporter } from '../diagnostics/reporter';
 import { baseName } from '../emit/artifact';
 import type { PluginOptions } from '../options';

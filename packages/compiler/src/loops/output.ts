@@ -1,5 +1,5 @@
 // The code that an offloaded run of loops adds to its module. The original loops stay, behind a test.
-import { LOOP_FORMAT, type LoopSpec } from '../../../../runtime/src/loops/format';
+import { LOOP_FORMAT, type LoopSpec } from '@superstep/runtime';
 import { javaScriptOf, Raw } from '../output/values';
 import { print } from './emit/javascript';
 import { arraysIn } from './emit/kernel';

@@ -1,6 +1,6 @@
 // The decision on each loop, as users read it.
 import type { Node } from '@babel/types';
-import { classNameOf } from '../../../../runtime/src/memory/elements';
+import { classNameOf } from '@superstep/runtime';
 import { Nest } from './analyse/nest';
 import { orRefusal, prove, type Text } from './analyse/parallel';
 import { print } from './emit/javascript';

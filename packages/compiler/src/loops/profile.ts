@@ -1,6 +1,5 @@
 // The file that `superstep run --record` writes, and what a build takes from it.
-import { digest } from '../../../../runtime/src/artifact';
-import type { ArrayType, LoopSpec, Place } from '../../../../runtime/src/loops/format';
+import { digest, type ArrayType, type LoopSpec, type Place } from '@superstep/runtime';
 
 export const PROFILE_FORMAT = 1;
 

@@ -1,7 +1,6 @@
 // A run of adjacent loops that is offloaded as one, so that its arrays stay on the device throughout.
 import type { Binding, NodePath } from '@babel/traverse';
-import type { Assumption } from '../../../../runtime/src/artifact';
-import type { ArrayType } from '../../../../runtime/src/loops/format';
+import type { ArrayType, Assumption } from '@superstep/runtime';
 import { spanOf } from '../parse/parse';
 import { prune, readFirstIn, type Live } from './analyse/liveness';
 import type { Text } from './analyse/parallel';

@@ -1,7 +1,7 @@
 // The small language that an ordinary loop is analysed in. It has JavaScript's values, its expressions have no effects, and its
 // helpers are inlined.
 import type { Node } from '@babel/types';
-import type { ArrayType } from '../../../../runtime/src/loops/format';
+import type { ArrayType } from '@superstep/runtime';
 import type { Span } from '../ir/nodes';
 import type { LoopMarker } from '../parse/marked';
 

@@ -1,5 +1,5 @@
 // Creating private and shared arrays, and reading elements.
-import type { ElementType } from '../../../../runtime/src/artifact';
+import type { ElementType } from '@superstep/runtime';
 import type { NodePath } from '@babel/traverse';
 import { problem } from '../diagnostics/reporter';
 import { constant, load } from '../ir/build';

@@ -1,5 +1,5 @@
 import type { NodePath } from '@babel/traverse';
-import type { ConsoleMethod, Logged } from '../../../../runtime/src/artifact';
+import type { ConsoleMethod, Logged } from '@superstep/runtime';
 import { problem } from '../diagnostics/reporter';
 import { constant, not, when } from '../ir/build';
 import type { Expr, Span } from '../ir/nodes';

@@ -1,7 +1,7 @@
 // What a kernel takes from other modules. All of it is compiled in, so the launch is given a way to
 // tell whether it has changed since.
 import type { Binding } from '@babel/traverse';
-import { digest } from '../../../../runtime/src/artifact';
+import { digest } from '@superstep/runtime';
 import { problem } from '../diagnostics/reporter';
 import type { Span } from '../ir/nodes';
 import { findTypeDeclaration } from '../parse/declarations';

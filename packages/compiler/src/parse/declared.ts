@@ -1,5 +1,5 @@
 // What a written type means to a kernel, and how types combine.
-import { ELEMENTS, type ElementType } from '../../../../runtime/src/artifact';
+import { ELEMENTS, type ElementType } from '@superstep/runtime';
 import type { Problem } from '../diagnostics/reporter';
 import type { Annotation } from '../ir/nodes';
 

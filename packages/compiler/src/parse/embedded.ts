@@ -1,6 +1,6 @@
 // A prebuilt module has lost its types, so it carries its source in its last comments for the kernels
 // that import from it. Bundlers drop the comment.
-import { digest } from '../../../../runtime/src/artifact';
+import { digest } from '@superstep/runtime';
 import { problem } from '../diagnostics/reporter';
 
 const FORMAT = 1;

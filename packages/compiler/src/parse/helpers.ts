@@ -2,7 +2,7 @@
 // work this out apart, and a launch compares the two.
 import type { Binding, NodePath } from '@babel/traverse';
 
-import { digest } from '../../../../runtime/src/artifact';
+import { digest } from '@superstep/runtime';
 import { findTypeDeclaration } from './declarations';
 import { deviceMarker } from './hints';
 import { importOf, runtimeImport } from './imports';

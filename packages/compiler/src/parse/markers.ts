@@ -1,6 +1,6 @@
 import traverse, { type NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
-import { MAX_BLOCK_THREADS } from '../../../../runtime/src/artifact';
+import { MAX_BLOCK_THREADS } from '@superstep/runtime';
 import { problem, type Reporter } from '../diagnostics/reporter';
 import type { KernelOptions, Size3, Span } from '../ir/nodes';
 import { TARGETS, type Target } from '../options';

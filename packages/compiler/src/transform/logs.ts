@@ -1,5 +1,5 @@
 // Turns each call of the console into writes to one more array, which the host prints afterwards.
-import { LOG_HEAD_WORDS, LOG_LINES, type Log } from '../../../../runtime/src/artifact';
+import { LOG_HEAD_WORDS, LOG_LINES, type Log } from '@superstep/runtime';
 import {
   builtin,
   constant,

@@ -1,5 +1,5 @@
 // Types what a statement hands to memory, to other threads or to the host.
-import type { Logged } from '../../../../runtime/src/artifact';
+import type { Logged } from '@superstep/runtime';
 import { assign, constant, convert, declare, int, load, op, read, variable } from '../ir/build';
 import type {
   ArrayVariable,

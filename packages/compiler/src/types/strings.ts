@@ -1,5 +1,5 @@
 // A device holds a string as its digest. All of a kernel's strings are known at build time.
-import { digest } from '../../../../runtime/src/artifact';
+import { digest } from '@superstep/runtime';
 import { problem, type Reporter } from '../diagnostics/reporter';
 import type { Expr, Kernel } from '../ir/nodes';
 import { visitExpressions, visitStatements } from '../ir/walk';

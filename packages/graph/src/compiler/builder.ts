@@ -1,6 +1,6 @@
 // Graphs in TypeScript.
-import { forGraph } from 'superstep';
-import { isPromise } from '../../../../runtime/src/steps';
+import * as forGraph from 'superstep/internal';
+import { isPromise } from 'superstep/internal';
 import { invalidArgument, invalidGraph } from '../errors';
 import type { Shape, TensorData } from '../tensors';
 import { Draft } from './draft';

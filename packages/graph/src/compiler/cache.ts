@@ -1,5 +1,5 @@
 // What the graph compiler keeps in the disk cache: the plan of each graph, and under that each of its kernels.
-import { forGraph } from 'superstep';
+import * as forGraph from 'superstep/internal';
 
 /** A digest of the compilers' source, which the build puts here. */
 declare const COMPILER_DIGEST: string;

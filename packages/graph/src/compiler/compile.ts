@@ -1,9 +1,8 @@
 // From a model to its binary.
-import { forGraph } from 'superstep';
+import * as forGraph from 'superstep/internal';
 import type { Target } from 'superstep/compiler';
-import { checkOptions, forEnvironment } from '../../../compiler/src/options';
-import { bytesOf } from '../../../../runtime/src/memory/elements';
-import { messageOf } from '../../../../runtime/src/errors';
+import { checkOptions, forEnvironment } from '@superstep/compiler';
+import { bytesOf, messageOf } from 'superstep/internal';
 import { checkKeys, invalidArgument } from '../errors';
 import { aligned, writeBinary } from '../format/binary';
 import type { Place, Plan, Step } from '../format/plan';

@@ -1,5 +1,5 @@
 // A model in the making. The spec, the builder and every rewrite go through it, so they check alike.
-import { forGraph } from 'superstep';
+import * as forGraph from 'superstep/internal';
 import { invalidGraph } from '../errors';
 import { LIMITS } from '../limits';
 import {

@@ -1,8 +1,7 @@
 // Compiles the kernels of a plan, and fixes how each is launched.
-import { forGraph } from 'superstep';
+import * as forGraph from 'superstep/internal';
 import { compile, CompileError, type Target } from 'superstep/compiler';
-import type { Artifact, Size3 } from '../../../../runtime/src/artifact';
-import type { Limits } from '../../../../runtime/src/backend';
+import type { Artifact, Limits, Size3 } from 'superstep/internal';
 import { narrowed, store, type StoredKernel } from '../format/kernels';
 import { FLAVOURS, type Flavour, type Form, type Forms } from '../format/plan';
 import { cached } from './cache';

@@ -1,4 +1,4 @@
-import type { Extent } from '../../../../runtime/src/memory/elements';
+import type { Extent } from 'superstep/internal';
 
 /** A first-fit allocator of a memory with no end. */
 export class FreeList {

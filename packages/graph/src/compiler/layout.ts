@@ -1,5 +1,5 @@
 // Gives everything its place in the arena.
-import type { Extent } from '../../../../runtime/src/memory/elements';
+import type { Extent } from 'superstep/internal';
 import { invalidGraph } from '../errors';
 import { aligned } from '../format/binary';
 import {

@@ -1,7 +1,6 @@
 // A graph as its author wrote it, checked and in order.
-import { forGraph } from 'superstep';
-import type { Artifact } from '../../../../runtime/src/artifact';
-import type { Geometry } from '../../../../runtime/src/launch/shape';
+import * as forGraph from 'superstep/internal';
+import type { Artifact, Geometry } from 'superstep/internal';
 import { invalidArgument } from '../errors';
 import type { Shape, Shapes } from '../tensors';
 import type { OperationName, Options } from './operations';

@@ -1,5 +1,5 @@
 // The operations of a graph: what each takes, and the shape that it gives.
-import { forGraph } from 'superstep';
+import * as forGraph from 'superstep/internal';
 import { invalidGraph } from '../errors';
 import { countOf, flawOf, isSameShape, showShape, type Shape } from '../tensors';
 

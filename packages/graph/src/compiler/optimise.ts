@@ -1,5 +1,6 @@
 // Makes a model smaller and quicker, for as long as its measured loss allows.
-import { forGraph, type DeviceChoice } from 'superstep';
+import type { DeviceChoice } from 'superstep';
+import * as forGraph from 'superstep/internal';
 import { openGraph } from 'superstep/graph';
 import { checkKeys, invalidArgument } from '../errors';
 import { countOf, type TensorData, type Tensors } from '../tensors';

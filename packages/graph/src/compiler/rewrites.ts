@@ -1,5 +1,5 @@
 // Models that are made from other models.
-import { forGraph } from 'superstep';
+import * as forGraph from 'superstep/internal';
 import { invalidArgument } from '../errors';
 import type { TensorData } from '../tensors';
 import { Draft } from './draft';

@@ -1,5 +1,5 @@
 // A model whose every tick is a step of training.
-import { forGraph } from 'superstep';
+import * as forGraph from 'superstep/internal';
 import { checkKeys, invalidArgument } from '../errors';
 import type { Draft } from './draft';
 import { definitionOf, nodesOf, type Model, type Node } from './model';

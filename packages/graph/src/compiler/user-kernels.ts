@@ -1,6 +1,6 @@
 // Checks that a user's kernel can be a node, and works out what each of its parameters gets.
-import { forGraph } from 'superstep';
-import type { Size } from '../../../../runtime/src/launch/shape';
+import * as forGraph from 'superstep/internal';
+import type { Size } from 'superstep/internal';
 import { resolve } from '../calls';
 import { checkKeys, invalidGraph } from '../errors';
 import { countOf, flawOf, type Shape } from '../tensors';

@@ -1,9 +1,5 @@
 // A graph's memory and compiled kernels on one device.
-import type { Context } from '../../../../runtime/src/context';
-import type { Executor } from '../../../../runtime/src/executor';
-import { bytesOf } from '../../../../runtime/src/memory/elements';
-import type { Block } from '../../../../runtime/src/memory/pool';
-import { eagerly } from '../../../../runtime/src/steps';
+import { bytesOf, eagerly, type Block, type Context, type Executor } from 'superstep/internal';
 import { aligned } from '../format/binary';
 import type { Place, Plan, Step, Stored } from '../format/plan';
 import { fence, hold, Replay } from '../replay/replay';

@@ -1,7 +1,13 @@
 // Runs a graph's ticks. Each reads one of two copies of the inputs and the states, and writes the other copy of the states.
-import { forGraph, SuperstepError, type Device } from 'superstep';
-import { oneAtATime } from '../../../../runtime/src/waiting';
-import type { Executor } from '../../../../runtime/src/executor';
+import { SuperstepError, type Device } from 'superstep';
+import {
+  asSuperstepError,
+  deviceOf,
+  oneAtATime,
+  recorders,
+  show,
+  type Executor,
+} from 'superstep/internal';
 import { invalidArgument } from '../errors';
 import { arenaBytes, startOf, type Param, type Plan, type Step, type Stored } from '../format/plan';
 import { quantise, restore } from '../quantised';
@@ -55,7 +61,7 @@ export class Engine implements Graph {
   constructor(plan: Plan, arena: Arena, side: Executor) {
     [this.#plan, this.#arena, this.#side] = [plan, arena, side];
     this.#stored = [...plan.states, ...plan.params];
-    this.device = forGraph.deviceOf(arena.context.adapter);
+    this.device = deviceOf(arena.context.adapter);
     this.inputs = shapesOf(plan.inputs);
     this.outputs = shapesOf(plan.outputs);
     this.states = shapesOf(plan.states);
@@ -65,7 +71,7 @@ export class Engine implements Graph {
   }
 
   #checkLive(): void {
-    forGraph.recorders.capture?.refuse('A call of a graph');
+    recorders.capture?.refuse('A call of a graph');
     if (this.#disposed) throw new SuperstepError('disposed', 'This graph has been disposed.');
   }
 
@@ -78,7 +84,7 @@ export class Engine implements Graph {
   }
 
   #next<Result>(task: () => Promise<Result>): Promise<Result> {
-    return this.#inOrder(task).catch((error) => Promise.reject(forGraph.asSuperstepError(error)));
+    return this.#inOrder(task).catch((error) => Promise.reject(asSuperstepError(error)));
   }
 
   #pack(inputs: Values): Float32Array {
@@ -131,9 +137,7 @@ export class Engine implements Graph {
   ): AsyncGenerator<Tensors, void, void> {
     this.#checkIdle();
     if (!(Symbol.asyncIterator in Object(inputs)) && !(Symbol.iterator in Object(inputs)))
-      throw invalidArgument(
-        `stream() takes an iterable of inputs, but got ${forGraph.show(inputs)}.`,
-      );
+      throw invalidArgument(`stream() takes an iterable of inputs, but got ${show(inputs)}.`);
     const source = (async function* () {
       yield* inputs;
     })();

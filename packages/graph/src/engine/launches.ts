@@ -1,11 +1,17 @@
 // A plan's steps as launches on one device.
-import { forGraph, SuperstepError } from 'superstep';
-import { GEOMETRY_VALUES, type Artifact, type ElementType } from '../../../../runtime/src/artifact';
-import type { Adapter } from '../../../../runtime/src/backend';
-import type { Context } from '../../../../runtime/src/context';
-import type { Call } from '../../../../runtime/src/launch/call';
-import { sizeOf } from '../../../../runtime/src/memory/elements';
-import type { Storage } from '../../../../runtime/src/memory/storage';
+import { SuperstepError } from 'superstep';
+import {
+  GEOMETRY_VALUES,
+  planFor,
+  refusal,
+  sizeOf,
+  type Adapter,
+  type Artifact,
+  type Call,
+  type Context,
+  type ElementType,
+  type Storage,
+} from 'superstep/internal';
 import { revive } from '../format/kernels';
 import {
   arenaBytes,
@@ -90,7 +96,7 @@ export class Launcher {
       const form = forms[this.flavour];
       const refused =
         form && this.artifacts[form.kernel][target]
-          ? forGraph.refusal(this.callOf(form, args, 0), this.adapter)
+          ? refusal(this.callOf(form, args, 0), this.adapter)
           : new SuperstepError(
               'feature-unsupported',
               `The graph cannot run on "${device.id}": it was compiled without the target "${target}".`,
@@ -118,11 +124,7 @@ export class Launcher {
     const places = call.operands.map(({ position }) => inTick(args[position] as Place, parity));
     return {
       call,
-      plan: forGraph.planFor(
-        call,
-        context,
-        form.general ? call.artifact.variants.general : undefined,
-      ),
+      plan: planFor(call, context, form.general ? call.artifact.variants.general : undefined),
       buffers: places.map(({ at }) => buffers[this.locate(at)[0]]),
       accesses: call.operands.flatMap(({ param: { reads, writes } }, i) =>
         reads || writes

@@ -1,5 +1,13 @@
-import { forGraph, type DeviceChoice, type SuperstepError } from 'superstep';
-import type { Adapter } from '../../../../runtime/src/backend';
+import type { DeviceChoice, SuperstepError } from 'superstep';
+import {
+  adapterOf,
+  asSuperstepError,
+  bestFirst,
+  Context,
+  debug,
+  settings,
+  type Adapter,
+} from 'superstep/internal';
 import { checkKeys } from '../errors';
 import { bytesIn, readBinary } from '../format/binary';
 import { revive } from '../format/kernels';
@@ -17,9 +25,9 @@ export interface OpenOptions {
 
 async function openOn(adapter: Adapter, plan: Plan, payload: Uint8Array): Promise<Graph> {
   const launcher = new Launcher(plan, adapter);
-  const refused = forGraph.Context.lossOf(adapter) ?? launcher.refusal();
+  const refused = Context.lossOf(adapter) ?? launcher.refusal();
   if (refused) throw refused;
-  const context = await forGraph.Context.of(adapter);
+  const context = await Context.of(adapter);
   const side = await context.sideExecutor();
   return new Engine(plan, await Arena.open(plan, payload, launcher, context), side);
 }
@@ -31,18 +39,18 @@ export async function openGraph(
 ): Promise<Graph> {
   checkKeys(options, ['device'], 'openGraph()');
   const { plan, payload } = await readBinary(bytesIn(binary, 'openGraph()'));
-  const isNamed = options.device !== undefined || forGraph.settings().device !== undefined;
-  const adapters = isNamed ? [await forGraph.adapterOf(options.device)] : forGraph.bestFirst();
+  const isNamed = options.device !== undefined || settings().device !== undefined;
+  const adapters = isNamed ? [await adapterOf(options.device)] : bestFirst();
   let failure: SuperstepError | undefined;
   for await (const adapter of adapters) {
     try {
       return await openOn(adapter, plan, payload);
     } catch (error) {
-      const own = forGraph.asSuperstepError(error);
-      if (!isNamed) forGraph.debug(`the graph passes over ${adapter.device.id}. ${own.message}`);
+      const own = asSuperstepError(error);
+      if (!isNamed) debug(`the graph passes over ${adapter.device.id}. ${own.message}`);
       // A device that the graph was not even compiled for says least about the cause.
       if (!failure || plan.kernels.some((kernel) => revive(kernel)[adapter.target])) failure = own;
     }
   }
-  throw failure ?? (await forGraph.adapterOf().catch((error) => error));
+  throw failure ?? (await adapterOf().catch((error) => error));
 }

@@ -1,5 +1,5 @@
 // Checks the tensors that users hand to a graph.
-import { forGraph } from 'superstep';
+import { show } from 'superstep/internal';
 import { invalidArgument } from '../errors';
 import type { Entry } from '../format/plan';
 import { countOf, flatten, mismatch, type Shapes, type TensorData } from '../tensors';
@@ -30,7 +30,7 @@ export function entryNamed<Named extends Declared>(
           .map((entry) => entry.name)
           .join(', ')}${entries.length > 20 ? ' and more' : ''}.`
       : 'It has none.';
-  throw invalidArgument(`The graph has no ${kind} ${forGraph.show(name)}. ${known}`);
+  throw invalidArgument(`The graph has no ${kind} ${show(name)}. ${known}`);
 }
 
 /** The entries that `values` names, each of which it fits. */
@@ -40,9 +40,7 @@ export function checked<Named extends Declared>(
   kind: string,
 ): Named[] {
   if (Object.prototype.toString.call(values) !== '[object Object]')
-    throw invalidArgument(
-      `Expected an object with each ${kind} by name, but got ${forGraph.show(values)}.`,
-    );
+    throw invalidArgument(`Expected an object with each ${kind} by name, but got ${show(values)}.`);
   return Object.entries(values as object).map(([name, data]) => {
     const entry = entryNamed(entries, name, kind);
     const flaw = mismatch(data, entry.shape, name);

@@ -1,6 +1,6 @@
 // A graph's file: a head, the plan as deflated JSON, and the payload. docs/graph-files.md has the layout.
-import { forGraph, SuperstepError } from 'superstep';
-import { ARTIFACT_FORMAT } from '../../../../runtime/src/artifact';
+import { SuperstepError } from 'superstep';
+import { ARTIFACT_FORMAT, show } from 'superstep/internal';
 import { invalidArgument, invalidGraph } from '../errors';
 import { LIMITS } from '../limits';
 import { crc32 } from './crc';
@@ -38,7 +38,7 @@ export function bytesIn(given: unknown, of: string): Uint8Array {
     return new Uint8Array(given.buffer, given.byteOffset, given.byteLength);
   if (Object.prototype.toString.call(given) === '[object ArrayBuffer]')
     return new Uint8Array(given as ArrayBuffer);
-  throw invalidArgument(`${of} takes a file's bytes, but got ${forGraph.show(given)}.`);
+  throw invalidArgument(`${of} takes a file's bytes, but got ${show(given)}.`);
 }
 
 /** `fill` writes the payload. */

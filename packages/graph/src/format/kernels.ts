@@ -1,11 +1,5 @@
 // A kernel as JSON. Its sizes are known, so only JavaScript's closures need `eval`, and only on the devices that run them.
-import type {
-  Artifact,
-  Checked,
-  Closure,
-  LaunchValues,
-  SharedArray,
-} from '../../../../runtime/src/artifact';
+import type { Artifact, Checked, Closure, LaunchValues, SharedArray } from 'superstep/internal';
 
 type Code = 'js' | 'check' | 'shared' | 'proof' | 'inputs' | 'assumed';
 

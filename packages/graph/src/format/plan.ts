@@ -1,6 +1,6 @@
 // What a graph's binary describes: its kernels, its arena, and the launches of one tick. Users store it, so a change needs a
 // new format number and a migration.
-import type { Size3 } from '../../../../runtime/src/artifact';
+import type { Size3 } from 'superstep/internal';
 import { LIMITS } from '../limits';
 import { countOf, flawOf, type Shape } from '../tensors';
 import type { StoredKernel } from './kernels';

@@ -1,5 +1,5 @@
 // The safetensors format: the length of a JSON header in 8 bytes, that header, and the tensors' bytes, all little-endian.
-import { forGraph } from 'superstep';
+import { show } from 'superstep/internal';
 import { invalidArgument, invalidGraph } from '../errors';
 import { LIMITS } from '../limits';
 import { countOf, flatten, flawOf, mismatch, type Shape, type TensorData } from '../tensors';
@@ -125,9 +125,7 @@ export function writeSafetensors(
   tensors: Record<string, StoredTensor<TensorData>>,
 ): Uint8Array<ArrayBuffer> {
   if (!isObject(tensors))
-    throw invalidArgument(
-      `writeSafetensors() takes tensors by name, but got ${forGraph.show(tensors)}.`,
-    );
+    throw invalidArgument(`writeSafetensors() takes tensors by name, but got ${show(tensors)}.`);
   let end = 0;
   const entries = Object.entries(tensors).map(([name, tensor]) => {
     const flaw =

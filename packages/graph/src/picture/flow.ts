@@ -1,5 +1,5 @@
 // What a plan's kernels read and write, and when.
-import { overlaps, type Extent } from '../../../../runtime/src/memory/elements';
+import { overlaps, type Extent } from 'superstep/internal';
 import type { Place, Plan } from '../format/plan';
 import { dependencesOf } from '../replay/dependences';
 import { showShape } from '../tensors';

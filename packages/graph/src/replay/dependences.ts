@@ -1,5 +1,5 @@
 // Which launches must wait for which.
-import type { Extent } from '../../../../runtime/src/memory/elements';
+import type { Extent } from 'superstep/internal';
 import { MemoryMap } from '../segments';
 
 export interface Access extends Extent {

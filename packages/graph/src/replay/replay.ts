@@ -1,18 +1,33 @@
 // Launches whose buffers and arguments are fixed, which run as one unit.
-import { forGraph, type SuperstepError } from 'superstep';
+import type { SuperstepError } from 'superstep';
 import {
+  announce,
+  asSuperstepError,
+  compilePlan,
+  dispatchAll,
+  dispatchPaced,
+  eagerly,
+  evict,
   FAULT_BYTES,
+  faultError,
+  groupsOf,
+  hasWatchdog,
+  isPaced,
+  listeners,
+  needsPacing,
+  PART_MS,
+  totals,
+  type Block,
+  type Call,
   type Command,
+  type Context,
   type Dispatch,
+  type Executor,
+  type Plan,
   type Queue,
   type Recording,
-} from '../../../../runtime/src/backend';
-import type { Context } from '../../../../runtime/src/context';
-import type { Executor } from '../../../../runtime/src/executor';
-import type { Call } from '../../../../runtime/src/launch/call';
-import type { Plan } from '../../../../runtime/src/launch/plan';
-import type { Block } from '../../../../runtime/src/memory/pool';
-import { eagerly, type Steps } from '../../../../runtime/src/steps';
+  type Steps,
+} from 'superstep/internal';
 import { dependencesOf, type Access } from './dependences';
 import { recordOnPool } from './pool';
 import { recordPass } from './webgpu';
@@ -34,10 +49,10 @@ export async function hold(plans: Plan[], context: Context): Promise<() => void>
   for (const plan of distinct) plan.holds++;
   const release = (): void => {
     for (const plan of distinct.splice(0)) plan.holds--;
-    forGraph.evict();
+    evict();
   };
   try {
-    for (const plan of distinct) await forGraph.compilePlan(plan, context);
+    for (const plan of distinct) await compilePlan(plan, context);
   } catch (error) {
     release();
     throw error;
@@ -87,7 +102,7 @@ export class Replay {
     this.faulting = launches.filter(mayFault);
     const slots = new Map(this.faulting.map((launch, slot) => [launch, slot]));
     this.dispatches = launches.map((launch) => this.dispatchOf(launch, slots.get(launch) ?? 0));
-    this.paced = launches.filter(({ call }) => forGraph.isPaced(call, context.adapter));
+    this.paced = launches.filter(({ call }) => isPaced(call, context.adapter));
     const dependences = dependencesOf(launches.map(({ accesses }) => accesses));
     const commands: Command[] = [];
     const positions: number[][] = [];
@@ -101,7 +116,7 @@ export class Replay {
         dispatch: (program, dispatch) =>
           void positions[i].push(commands.push({ program, dispatch, after, wave }) - 1),
       } as Queue;
-      forGraph.dispatchAll({ context, queue }, launches[i].plan, this.dispatches[i]);
+      dispatchAll({ context, queue }, launches[i].plan, this.dispatches[i]);
     }
     this.recording = recordingOf(context, commands);
   }
@@ -115,7 +130,7 @@ export class Replay {
       return new Replay(context, launches, faults);
     } catch (error) {
       context.pool.give(faults, context.main.catchUp());
-      throw forGraph.asSuperstepError(error);
+      throw asSuperstepError(error);
     }
   }
 
@@ -125,7 +140,7 @@ export class Replay {
       buffers[position] = given[i];
       offsets[position] = view!.length > 0 ? view!.offset : 0;
     });
-    const groups = forGraph.groupsOf(call, plan);
+    const groups = groupsOf(call, plan);
     return {
       values: call.values,
       buffers,
@@ -147,7 +162,7 @@ export class Replay {
     if (slot < 0) return undefined;
     queue.clear(this.faults.buffer, this.faults.bytes);
     const [site, index, length] = records.subarray(4 * slot);
-    return forGraph.faultError(this.faulting[slot].call.artifact, { site, index, length });
+    return faultError(this.faulting[slot].call.artifact, { site, index, length });
   }
 
   /** Whether one run is too much for one submission. */
@@ -155,8 +170,8 @@ export class Replay {
     const { paced, context, msPerRun = 0 } = this;
     return (
       paced.length > 0 &&
-      (msPerRun > 2 * forGraph.PART_MS ||
-        paced.some(({ call, plan }) => forGraph.needsPacing(call, plan, context.adapter)))
+      (msPerRun > 2 * PART_MS ||
+        paced.some(({ call, plan }) => needsPacing(call, plan, context.adapter)))
     );
   }
 
@@ -167,13 +182,12 @@ export class Replay {
     const driven = {
       context,
       queue: main.queue,
-      dispatch: (plan: Plan, dispatch: Dispatch<unknown>) =>
-        forGraph.dispatchAll(main, plan, dispatch),
+      dispatch: (plan: Plan, dispatch: Dispatch<unknown>) => dispatchAll(main, plan, dispatch),
       finish: () => fence(main),
     };
     for (const [i, { call, plan }] of this.launches.entries()) {
       while (main.congested) yield main.catchUp();
-      yield* forGraph.dispatchPaced(driven, call, plan, this.dispatches[i]);
+      yield* dispatchPaced(driven, call, plan, this.dispatches[i]);
     }
   }
 
@@ -189,7 +203,7 @@ export class Replay {
       await main.catchUp();
       throw error;
     }
-    forGraph.totals.launches += times * this.launches.length;
+    totals.launches += times * this.launches.length;
     const [fault, ...others] = await Promise.allSettled([
       this.faulting.length > 0 ? this.fault(main) : undefined,
       fence(main),
@@ -201,8 +215,8 @@ export class Replay {
     const failure = this.outcome.failure ?? (fault.status === 'fulfilled' && fault.value);
     if (failure) throw failure;
     this.msPerRun = (performance.now() - start) / times;
-    if (forGraph.listeners.size > 0)
-      forGraph.announce({
+    if (listeners.size > 0)
+      announce({
         kind: 'kernel',
         name: 'a graph',
         device: this.context.adapter.device.id,
@@ -214,9 +228,9 @@ export class Replay {
   /** The runs that may go in one submission. */
   private get mostRuns(): number {
     const most = Math.min(Math.ceil(MOST_QUEUED.launches / this.launches.length), MOST_QUEUED.runs);
-    if (!forGraph.hasWatchdog(this.context.adapter)) return most;
+    if (!hasWatchdog(this.context.adapter)) return most;
     if (this.isLong || this.msPerRun === undefined) return 1;
-    return Math.min(Math.ceil(forGraph.PART_MS / this.msPerRun), most);
+    return Math.min(Math.ceil(PART_MS / this.msPerRun), most);
   }
 
   /** One run at a time. `follow` is called as soon as the last launches are queued, to queue more behind them. */
@@ -226,7 +240,7 @@ export class Replay {
         await this.runSome(most);
       await this.runSome(times, follow);
     } catch (error) {
-      throw forGraph.asSuperstepError(error);
+      throw asSuperstepError(error);
     }
   }
 

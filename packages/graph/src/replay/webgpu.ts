@@ -1,19 +1,20 @@
 // A recording on WebGPU, which cannot submit a command buffer twice. Its arguments and bind groups are made once, so a run only encodes.
-import type { Command, Recording } from '../../../../runtime/src/backend';
-import { refuseOffsets } from '../../../../runtime/src/backends/external';
-import { ArgumentBlock } from '../../../../runtime/src/backends/scalars';
 import {
   alignedWords,
+  ArgumentBlock,
   bindGroupOf,
+  refuseOffsets,
+  USAGE,
   writeArguments,
-} from '../../../../runtime/src/backends/webgpu/arguments';
-import type { WebGpuDriver } from '../../../../runtime/src/backends/webgpu/driver';
-import type { Program } from '../../../../runtime/src/backends/webgpu/program';
-import { USAGE } from '../../../../runtime/src/backends/webgpu/usage';
+  type Command,
+  type WebGpuProgram,
+  type Recording,
+  type WebGpuDriver,
+} from 'superstep/internal';
 
 export function recordPass(
   driver: WebGpuDriver,
-  commands: Command<GPUBuffer, Program>[],
+  commands: Command<GPUBuffer, WebGpuProgram>[],
 ): Recording {
   const { device } = driver;
   for (const { program, dispatch } of commands)

@@ -1,9 +1,15 @@
 // A log of the writes to all Vectors, kept while a tape is open. It is a list that links forwards,
 // so a write costs the same for any number of tapes, and what all have read is collected.
-import { forGraph } from 'superstep';
-import type { Extent } from '../../../../runtime/src/memory/elements';
-import type { Storage, View } from '../../../../runtime/src/memory/storage';
-import type { Observer, Part, Writer } from '../../../../runtime/src/recorder';
+import {
+  inTurn,
+  recorders,
+  type Extent,
+  type Observer,
+  type Part,
+  type Storage,
+  type View,
+  type Writer,
+} from 'superstep/internal';
 import { Segments } from '../segments';
 
 /** A tape that is neither used nor disposed must not make the log grow for ever. */
@@ -40,7 +46,7 @@ const callerOf = (part: Part): string | undefined => callers.get(part.storage)?.
 function setCaller(views: View[], name?: string): void {
   for (const view of views) {
     if (!callers.has(view.storage)) callers.set(view.storage, new Segments());
-    void forGraph.inTurn([view], () => callers.get(view.storage)!.set(view, name));
+    void inTurn([view], () => callers.get(view.storage)!.set(view, name));
   }
 }
 
@@ -79,7 +85,7 @@ class Journal implements Observer {
   }
 
   during<Result>(name: string, views: View[], replaced: View[], issue: () => Result): Result {
-    for (const view of replaced) void forGraph.inTurn([view], () => this.wrote(view.storage, view));
+    for (const view of replaced) void inTurn([view], () => this.wrote(view.storage, view));
     setCaller(views, name);
     try {
       return issue();
@@ -89,15 +95,14 @@ class Journal implements Observer {
   }
 
   leave(reader: WeakRef<Reader>): void {
-    if (this.readers.delete(reader) && this.readers.size === 0)
-      forGraph.recorders.observer = undefined;
+    if (this.readers.delete(reader) && this.readers.size === 0) recorders.observer = undefined;
   }
 }
 
 /** Gives the writes from its making on. */
 export class Reader {
   deadline = 0;
-  private readonly journal = (forGraph.recorders.observer ??= new Journal()) as Journal;
+  private readonly journal = (recorders.observer ??= new Journal()) as Journal;
   private readonly self = new WeakRef<Reader>(this);
   private last?: Write = this.journal.last;
 

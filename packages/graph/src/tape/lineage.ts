@@ -1,7 +1,7 @@
 // What has happened to Vectors outside one tape: overwrites of what its gradients rest on, and gaps,
 // where a value reaches the tape through launches that are not on it.
-import { forGraph, SuperstepError } from 'superstep';
-import type { View } from '../../../../runtime/src/memory/storage';
+import { SuperstepError } from 'superstep';
+import { inTurn, type View } from 'superstep/internal';
 import { MemoryMap } from '../segments';
 import { MOST_IDLE_WRITES, placeOf, Reader, type Place, type Write } from './journal';
 
@@ -111,10 +111,10 @@ export class Lineage {
 
   /** Acts after the earlier calls on these parts, and before the later ones. */
   inTurn<Result>(
-    parts: Parameters<typeof forGraph.inTurn>[0],
+    parts: Parameters<typeof inTurn>[0],
     action: () => Result,
   ): Result | Promise<Result> {
-    return forGraph.inTurn(parts, () => {
+    return inTurn(parts, () => {
       for (let write = this.reader.next(); write; write = this.reader.next()) this.apply(write);
       return action();
     });

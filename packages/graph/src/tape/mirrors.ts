@@ -1,10 +1,15 @@
 // The app can write to memory that it shares, as after `sharedArrayOf`, and the runtime cannot see
 // that. So a tape keeps a copy of what it uses there, on the same device. Reverse launches read
 // the copy, and each later launch on the tape compares with it.
-import { forGraph, launch, Vector, type LaunchOptions } from 'superstep';
-import type { ElementType } from '../../../../runtime/src/artifact';
-import type { Extent } from '../../../../runtime/src/memory/elements';
-import type { Storage, View } from '../../../../runtime/src/memory/storage';
+import { launch, Vector, type LaunchOptions } from 'superstep';
+import {
+  contentsOf,
+  vectorOver,
+  type ElementType,
+  type Extent,
+  type Storage,
+  type View,
+} from 'superstep/internal';
 import { Segments } from '../segments';
 import { compare, copy } from './kernels';
 
@@ -19,12 +24,12 @@ interface Mirror {
   where: Where;
 }
 
-const storageOf = ({ copy }: Mirror): Storage => forGraph.contentsOf(copy)!.view.storage;
+const storageOf = ({ copy }: Mirror): Storage => contentsOf(copy)!.view.storage;
 
 /** A part of a storage and of its copy, in words if it is made of those. */
 function pairOf(storage: Storage, mirror: Mirror, part: Extent): Vector<Uint32Array>[] {
   const type = part.begin % 4 === 0 && part.end % 4 === 0 ? 'u32' : 'u8';
-  return [storage, storageOf(mirror)].map((one) => forGraph.vectorOver(one, type, part));
+  return [storage, storageOf(mirror)].map((one) => vectorOver(one, type, part));
 }
 
 export class Mirrors {
@@ -63,7 +68,7 @@ export class Mirrors {
   /** The copy of a view that has been kept, if it is shared. */
   of(view: View): Vector | undefined {
     const mirror = this.all.get(view.storage);
-    return mirror && forGraph.vectorOver(storageOf(mirror), view.type as ElementType, view);
+    return mirror && vectorOver(storageOf(mirror), view.type as ElementType, view);
   }
 
   /** The name of a part that the app changed between two launches. */

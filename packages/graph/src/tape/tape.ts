@@ -2,20 +2,33 @@
 // Notes launches of `grad` kernels, and runs their reverses from the last to the first.
 import {
   defineKernel,
-  forGraph,
   launch,
   SuperstepError,
   Vector,
   type LaunchOptions,
   type Shape,
 } from 'superstep';
-import type { ArrayParam, Artifact } from '../../../../runtime/src/artifact';
-import type { Call, Operand } from '../../../../runtime/src/launch/call';
-import { overlaps } from '../../../../runtime/src/memory/elements';
-import type { Storage, View } from '../../../../runtime/src/memory/storage';
-import type { VectorData } from '../../../../runtime/src/memory/vector';
-import { isPromise } from '../../../../runtime/src/steps';
-import { RECORD } from '../../../../runtime/src/recorder';
+import {
+  asSuperstepError,
+  contentsOf,
+  filledExtent,
+  inTurn,
+  isPromise,
+  label,
+  overlaps,
+  readCall,
+  RECORD,
+  recorders,
+  Refusal,
+  show,
+  type ArrayParam,
+  type Artifact,
+  type Call,
+  type Operand,
+  type Storage,
+  type VectorData,
+  type View,
+} from 'superstep/internal';
 import { resolve } from '../calls';
 import { invalidArgument } from '../errors';
 import { MemoryMap } from '../segments';
@@ -63,8 +76,8 @@ const zerosOf = (type: unknown, length: number): Vector<Floats> =>
   type === 'f64' ? new Vector(Float64Array, length) : new Vector(Float32Array, length);
 
 const poison = (gradient: Vector<Floats>, cause: Promise<SuperstepError | undefined>): void => {
-  const { view } = forGraph.contentsOf(gradient)!;
-  void forGraph.inTurn([view], async () => {
+  const { view } = contentsOf(gradient)!;
+  void inTurn([view], async () => {
     const failure = await cause;
     if (failure) view.storage.record(view, failure);
   });
@@ -73,8 +86,8 @@ const poison = (gradient: Vector<Floats>, cause: Promise<SuperstepError | undefi
 /** The calls that were counting on its outputs fail with it. */
 function refuse({ operands }: Call, failure: SuperstepError): Promise<never> {
   const outputs = operands.flatMap(({ param, view }) => (param.writes && view) || []);
-  const refusal = new forGraph.Refusal(outputs);
-  void forGraph.inTurn(outputs, () => refusal.begin(failure));
+  const refusal = new Refusal(outputs);
+  void inTurn(outputs, () => refusal.begin(failure));
   return refusal.until(Promise.reject(failure));
 }
 
@@ -109,7 +122,7 @@ export class Tape {
 
   #check(call: Call): void {
     const { artifact, operands } = call;
-    const nameOf = ({ position }: Operand): string => forGraph.label(artifact, position);
+    const nameOf = ({ position }: Operand): string => label(artifact, position);
     if (!artifact.reverse)
       throw invalidArgument(
         `${artifact.name} has no gradient, so it cannot be on a tape. Mark it /* @kernel grad */.`,
@@ -142,7 +155,7 @@ export class Tape {
     try {
       let artifact: Artifact;
       [artifact, values] = resolve(kernel, args);
-      call = forGraph.readCall(artifact, shape, args, values);
+      call = readCall(artifact, shape, args, values);
     } catch {
       // It is refused as any launch is.
       return run();
@@ -162,7 +175,7 @@ export class Tape {
     const { artifact } = call;
     const { threads, block, device, stream } = call.geometry;
     const { adjoints } = artifact.reverse!;
-    const nameOf = ({ position }: Operand): string => forGraph.label(artifact, position);
+    const nameOf = ({ position }: Operand): string => label(artifact, position);
     const operands = call.operands.filter(({ view, position }) => view && position < values.length);
     // A Vector has one gradient, so it may not change even where its value is not needed.
     const guarded = operands.filter(
@@ -177,7 +190,7 @@ export class Tape {
       if (one.param.reads && adjoints.includes(one.position))
         this.#lineage.read(one.view!, nameOf(one));
     const launched = this.#lineage.writing(
-      written.map((one) => [one.view!, forGraph.filledExtent(call, one).end]),
+      written.map((one) => [one.view!, filledExtent(call, one).end]),
       run,
     );
     for (const one of operands) {
@@ -197,9 +210,9 @@ export class Tape {
   }
 
   #viewOf(vector: unknown, method: string): View {
-    const view = forGraph.contentsOf(vector)?.view;
+    const view = contentsOf(vector)?.view;
     if (view?.type === 'f32' || view?.type === 'f64') return view;
-    throw invalidArgument(`${method} takes a Vector of floats, but got ${forGraph.show(vector)}.`);
+    throw invalidArgument(`${method} takes a Vector of floats, but got ${show(vector)}.`);
   }
 
   #isUsed(view: View): boolean {
@@ -252,7 +265,7 @@ export class Tape {
       if (gone)
         throw new SuperstepError(
           'disposed',
-          `${forGraph.label(call.artifact, gone.position)} has been disposed. Keep a tape's Vectors until backward() is called.`,
+          `${label(call.artifact, gone.position)} has been disposed. Keep a tape's Vectors until backward() is called.`,
         );
     }
   }
@@ -304,9 +317,8 @@ export class Tape {
   /** Says that no gradient is to flow back through the launches outside the tape that compute this Vector. It gives the Vector. */
   constant<Given extends Vector<VectorData>>(vector: Given): Given {
     this.#checkLive();
-    const view = forGraph.contentsOf(vector)?.view;
-    if (!view)
-      throw invalidArgument(`constant() takes a Vector, but got ${forGraph.show(vector)}.`);
+    const view = contentsOf(vector)?.view;
+    if (!view) throw invalidArgument(`constant() takes a Vector, but got ${show(vector)}.`);
     const name = this.#written.of(view.storage).first(view);
     if (name) throw constantResult(name);
     this.#lineage.constants.of(placeOf(view).memory).set(view, true);
@@ -315,7 +327,7 @@ export class Tape {
 
   /** Computes the gradients of the sum of `out`, or of its dot product with `seed`. They replace those of an earlier call. */
   async backward<Data extends Floats>(out: Vector<Data>, seed?: Data): Promise<void> {
-    forGraph.recorders.capture?.refuse("A Tape's backward()");
+    recorders.capture?.refuse("A Tape's backward()");
     this.#checkLive();
     const view = this.#viewOf(out, 'backward()');
     this.#lineage.renew(WRITES_PER_REVERSE * this.#entries.length);
@@ -324,13 +336,13 @@ export class Tape {
     const isFit = ArrayBuffer.isView(seed) && seed.constructor.name === Class.name;
     if (seed !== undefined && !(isFit && seed.length === out.length))
       throw invalidArgument(
-        `The seed must be a ${Class.name} of ${out.length} elements, as out is, but ${isFit ? `it has ${seed.length}` : `got ${forGraph.show(seed)}`}.`,
+        `The seed must be a ${Class.name} of ${out.length} elements, as out is, but ${isFit ? `it has ${seed.length}` : `got ${show(seed)}`}.`,
       );
     this.#checkKept();
     this.#dropGradients();
     const pass: Pass = (this.#pass = { gradients: new Map() });
     pass.verdict = this.#propagate(out, view, seed).catch((error) => ({
-      failure: forGraph.asSuperstepError(error),
+      failure: asSuperstepError(error),
       gaps: new MemoryMap(),
     }));
     const { failure } = (pass.verdict = await pass.verdict);

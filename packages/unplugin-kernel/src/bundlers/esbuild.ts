@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import type { PluginBuild } from 'esbuild';
 import { createEsbuildPlugin } from 'unplugin';
-import type { Environment, PluginOptions } from '../../../compiler/src/options';
+import type { Environment, PluginOptions } from '@superstep/compiler';
 import { SCRIPT } from '../file';
 import { isProduction } from '../project';
 import { looksMarked, optionsOf, pluginFor, type Context } from './plugin';

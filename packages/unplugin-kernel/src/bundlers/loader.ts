@@ -1,4 +1,4 @@
-import { checkOptions, forEnvironment } from '../../../compiler/src/options';
+import { checkOptions, forEnvironment } from '@superstep/compiler';
 import { compileResolving, succeeded, watchedBy } from '../file';
 import { environmentOf, resolverOf, type LoaderContext } from './webpack-like';
 import { needsCompiling } from '../wanted';

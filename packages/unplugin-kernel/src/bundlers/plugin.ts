@@ -1,13 +1,13 @@
 // The plugin that all bundlers share. Each says what its build is for, and how it resolves an import.
 import { readFileSync } from 'node:fs';
 import type { UnpluginBuildContext, UnpluginContext, UnpluginOptions } from 'unplugin';
-import type { CompileResult } from '../../../compiler/src/index';
 import {
   checkOptions,
   forEnvironment,
+  type CompileResult,
   type Environment,
   type PluginOptions,
-} from '../../../compiler/src/options';
+} from '@superstep/compiler';
 import { compileResolving, errorOf, watchedBy, type Resolve } from '../file';
 import { needsCompiling } from '../wanted';
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { createRollupPlugin, type UnpluginOptions } from 'unplugin';
-import type { PluginOptions } from '../../../compiler/src/options';
+import type { PluginOptions } from '@superstep/compiler';
 import { isTypeScript } from '../file';
 import { isProduction, readSource } from '../project';
 import { optionsOf, pluginFor, rollupResolver } from './plugin';

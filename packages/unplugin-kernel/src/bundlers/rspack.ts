@@ -1,5 +1,5 @@
 import { createRspackPlugin } from 'unplugin';
-import type { PluginOptions } from '../../../compiler/src/options';
+import type { PluginOptions } from '@superstep/compiler';
 import { webpackLike } from './webpack-like';
 
 /** The Rspack plugin: `plugins: [superstep()]`. */

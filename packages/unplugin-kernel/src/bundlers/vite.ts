@@ -1,5 +1,5 @@
 import { createVitePlugin, type UnpluginOptions } from 'unplugin';
-import type { PluginOptions } from '../../../compiler/src/options';
+import type { PluginOptions } from '@superstep/compiler';
 import { isInstalled } from '../wanted';
 import { optionsOf, pathOf, pluginFor, rollupResolver } from './plugin';
 

@@ -2,7 +2,7 @@
 
 import { dirname } from 'node:path';
 import type { UnpluginOptions } from 'unplugin';
-import type { Environment, PluginOptions } from '../../../compiler/src/options';
+import type { Environment, PluginOptions } from '@superstep/compiler';
 import type { Resolve } from '../file';
 import { isProduction } from '../project';
 import { looksMarked, optionsOf, pluginFor, type Context } from './plugin';

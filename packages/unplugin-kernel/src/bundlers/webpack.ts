@@ -1,5 +1,5 @@
 import { createWebpackPlugin } from 'unplugin';
-import type { PluginOptions } from '../../../compiler/src/options';
+import type { PluginOptions } from '@superstep/compiler';
 import { webpackLike } from './webpack-like';
 
 /** The webpack plugin: `plugins: [superstep()]`. */

@@ -1,5 +1,5 @@
 // An entry point: its arguments, its thread's place, its shared memory and its fault record.
-import { CUT_LOOP_SITE, SPECIALISED } from '../../../../../runtime/src/artifact';
+import { CUT_LOOP_SITE, SPECIALISED } from '@superstep/runtime';
 import { canFault } from '../../analyse/usage';
 import { bytesOf } from '../../ir/layout';
 import {

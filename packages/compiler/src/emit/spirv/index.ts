@@ -1,9 +1,5 @@
 // A SPIR-V module for Vulkan 1.2, with an entry point for each variant of each kernel.
-import {
-  SPECIALISED,
-  type SpirvExtra,
-  type SpirvModule,
-} from '../../../../../runtime/src/artifact';
+import { SPECIALISED, type SpirvExtra, type SpirvModule } from '@superstep/runtime';
 import { builtin } from '../../ir/build';
 import { bytesOf, elementBytes } from '../../ir/layout';
 import { isFloat, type ArrayVariable, type Atomic, type Kernel, type Packet } from '../../ir/nodes';

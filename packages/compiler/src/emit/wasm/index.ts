@@ -1,5 +1,5 @@
 // A kernel as a WebAssembly module. `WasmEntry` in the artifact says how it is called.
-import { WASM_SLOT_BYTES } from '../../../../../runtime/src/artifact';
+import { WASM_SLOT_BYTES } from '@superstep/runtime';
 import { Lanes } from '../../analyse/lanes';
 import { Pauses } from '../../analyse/pauses';
 import { isBig, type Builtin, type Kernel, type Length, type Type } from '../../ir/nodes';

@@ -1,5 +1,5 @@
 // Loads and stores. Consecutive addresses take one instruction, and any others one for each lane.
-import { WASM_MARGIN } from '../../../../../runtime/src/artifact';
+import { WASM_MARGIN } from '@superstep/runtime';
 import { isOp } from '../../ir/build';
 import { layoutOf } from '../../ir/layout';
 import type { ArrayVariable, Atomic, Expr, Type } from '../../ir/nodes';

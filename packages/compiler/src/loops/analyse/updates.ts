@@ -1,5 +1,5 @@
 // Assignments that only fold a value into a variable or an element, so that their order does not matter.
-import type { Fold } from '../../../../../runtime/src/loops/format';
+import type { Fold } from '@superstep/runtime';
 import {
   BIT_OPS,
   COMPARISONS,

@@ -1,6 +1,5 @@
 // Prints one version of a loop's kernel as source for the kernel compiler.
-import { ELEMENTS, type ElementType } from '../../../../../runtime/src/artifact';
-import { STORE_MODES } from '../../../../../runtime/src/loops/format';
+import { ELEMENTS, STORE_MODES, type ElementType } from '@superstep/runtime';
 
 import { histogramOf, type Update } from '../analyse/updates';
 import type { Version } from '../arrays';

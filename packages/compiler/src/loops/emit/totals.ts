@@ -1,5 +1,5 @@
 // The totals of a kernel: what each thread keeps, and how the host applies the result.
-import { IDENTITIES, MOST_ROUNDS, type Fold } from '../../../../../runtime/src/loops/format';
+import { IDENTITIES, MOST_ROUNDS, type Fold } from '@superstep/runtime';
 import { javaScriptOf } from '../../output/values';
 import { reductionOf, type Update } from '../analyse/updates';
 import type { Kernel } from '../schedule';

@@ -1,5 +1,5 @@
 // Prints a loop's expressions in the kernel language, so that each has JavaScript's value.
-import type { ElementType } from '../../../../../runtime/src/artifact';
+import type { ElementType } from '@superstep/runtime';
 import type { Poly } from '../../analyse/ranges/polynomial';
 import type { Span } from '../../ir/nodes';
 import { javaScriptOf } from '../../output/values';

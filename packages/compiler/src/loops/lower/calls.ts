@@ -1,6 +1,6 @@
 // Calls of `Math`, and of helpers, which are inlined.
 import type { Binding, NodePath } from '@babel/traverse';
-import { digest } from '../../../../../runtime/src/artifact';
+import { digest } from '@superstep/runtime';
 import { FLOAT_FUNCTIONS, ROUNDINGS } from '../../ir/ops';
 import { child, children } from '../../lower/context';
 import { packageFile } from '../../lower/imports';

@@ -1,6 +1,6 @@
 // The state of lowering one run of adjacent loops.
 import type { Binding, NodePath } from '@babel/traverse';
-import type { Assumption } from '../../../../../runtime/src/artifact';
+import type { Assumption } from '@superstep/runtime';
 import type { Span } from '../../ir/nodes';
 import { spanOf } from '../../parse/parse';
 import {

@@ -1,7 +1,7 @@
 // What the names in a loop stand for.
 import type { Binding, NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
-import type { ArrayType } from '../../../../../runtime/src/loops/format';
+import type { ArrayType } from '@superstep/runtime';
 import { Problem } from '../../diagnostics/reporter';
 import { child } from '../../lower/context';
 import { typeOfBinding, typeOfInitialiser } from '../../lower/initialisers';

@@ -1,5 +1,5 @@
 // Kernels in which a thread, or a team of them, folds a series of terms into each element.
-import type { Size3 } from '../../../../../runtime/src/artifact';
+import type { Size3 } from 'superstep/internal';
 import type { Flavour } from '../../format/plan';
 import { countOf } from '../../tensors';
 import type { Contraction, Reduction } from '../lower/prims';

@@ -1,5 +1,5 @@
 // Products of matrices that are large enough for a thread to keep several sums.
-import type { Size3 } from '../../../../../runtime/src/artifact';
+import type { Size3 } from 'superstep/internal';
 import type { Contraction } from '../lower/prims';
 import { Position } from './position';
 import type { Generated, Writer } from './source';

@@ -1,5 +1,5 @@
 // What every generated kernel has: its arrays, its helpers and its fused maps.
-import type { Size3 } from '../../../../../runtime/src/artifact';
+import type { Size3 } from 'superstep/internal';
 import type { Task } from '../fuse';
 import type { Edge, Load, Mapping, Prim } from '../lower/prims';
 import type { Position } from './position';

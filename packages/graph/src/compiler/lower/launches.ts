@@ -1,5 +1,5 @@
 // Users' kernels as prims. An element-wise one is a map, and so can fuse.
-import type { ArrayParam } from '../../../../../runtime/src/artifact';
+import type { ArrayParam } from 'superstep/internal';
 import { aligned } from '../../format/binary';
 import { countOf, type Shape } from '../../tensors';
 import type { KernelUse } from '../model';

@@ -1,5 +1,5 @@
 // The few kinds of work that every operation, and every gradient, comes down to.
-import type { Artifact } from '../../../../../runtime/src/artifact';
+import type { Artifact } from 'superstep/internal';
 import type { Shape } from '../../tensors';
 import type { Position } from '../kernels/position';
 import type { KernelUse, Node } from '../model';

@@ -1,6 +1,7 @@
 // Reads a text spec into a model.
-import { forGraph, type SuperstepError } from 'superstep';
-import { messageOf } from '../../../../../runtime/src/errors';
+import type { SuperstepError } from 'superstep';
+import * as forGraph from 'superstep/internal';
+import { messageOf } from 'superstep/internal';
 import { checkKeys, invalidArgument, invalidGraph } from '../../errors';
 import { bytesIn } from '../../format/binary';
 import { listSafetensors, type Listed } from '../../format/safetensors';

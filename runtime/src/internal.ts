@@ -1,0 +1,52 @@
+// What the other packages need of the runtime. It ships as superstep/internal, so that superstep/std and
+// superstep/graph share the app's runtime, and may change in any release.
+export * from './index';
+
+// The formats that the compiler writes.
+export * from './artifact';
+export * from './loops/format';
+
+export { FAULT_BYTES, type Command, type Recording } from './backend';
+export type { HostBuffer } from './backends/cpu/buffers';
+export type { PoolDriver, Program as HostProgram } from './backends/cpu/driver';
+export { gridOf } from './backends/cpu/job';
+export { threadCount, wakeWorkers } from './backends/cpu/pool';
+export type { HostQueue } from './backends/cpu/queue';
+export { refuseOffsets } from './backends/external';
+export { ArgumentBlock } from './backends/scalars';
+export { alignedWords, bindGroupOf, writeArguments } from './backends/webgpu/arguments';
+export type { WebGpuDriver } from './backends/webgpu/driver';
+export type { Program as WebGpuProgram } from './backends/webgpu/program';
+export { USAGE } from './backends/webgpu/usage';
+export { readNote, writeNote } from './cache/notes';
+export { debug, settings } from './config';
+export { Context } from './context';
+export { adapterOf, bestFirst, deviceOf, targetOf } from './devices';
+export { asSuperstepError, messageOf, show } from './errors';
+export type { Executor } from './executor';
+export { faultError } from './faults';
+export { kernelOf } from './kernel';
+export { readCall, type Call, type Operand } from './launch/call';
+export { dispatchPaced, hasWatchdog, isPaced, needsPacing, PART_MS } from './launch/pacing';
+export { chooseExecutor, holds } from './launch/placement';
+export { refusal, type Plan } from './launch/plan';
+export { compilePlan, evict, planFor } from './launch/programs';
+export { runSeries } from './launch/series';
+export { chooseBlock, type Geometry } from './launch/shape';
+export { dispatchAll, filledExtent, groupsOf } from './launch/submit';
+export { chooseVersion, inputsOf, label } from './launch/versions';
+export { bytesOf, classNameOf, elementOf, overlaps, sizeOf, type Extent } from './memory/elements';
+export { IntervalMap } from './memory/intervals';
+export { Refusal } from './memory/poison';
+export type { Block } from './memory/pool';
+export { Ranges } from './memory/ranges';
+export { readBehind } from './memory/results';
+export type { Storage, View } from './memory/storage';
+export { inTurn } from './memory/turns';
+export { contentsOf, type VectorData } from './memory/vector';
+export { borrow, mailboxOn, reinterpret, vectorOver, viewOf } from './memory/views';
+export { announce, listeners } from './profile/spans';
+export { RECORD, recorders, type Observer, type Part, type Writer } from './recorder';
+export { totals } from './stats';
+export { eagerly, isPromise, type Steps } from './steps';
+export { oneAtATime } from './waiting';
