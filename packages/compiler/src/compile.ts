@@ -1,7 +1,7 @@
 import type { Binary } from '@superstep/runtime';
 import type * as t from '@babel/types';
 import { Problem, problem, Reporter, type Diagnostic } from './diagnostics/reporter';
-import { emitArtifact, needsExtras } from './emit/artifact';
+import { emitArtifact, needsExtras } from './artifact/index';
 import { checkOptions, TARGETS, type PluginOptions, type Target } from './options';
 import {
   helperStatement,
@@ -14,11 +14,11 @@ import {
 } from './output/edits';
 import { extractMarks, mark } from './output/marks';
 import { splice, type SourceMap } from './output/splice';
-import { findHelpers, type Helper } from './parse/helpers';
-import { markerWords, mayHoldKernels, mayHoldLoops } from './parse/marked';
-import { findKernels, type MarkedFunction } from './parse/markers';
-import { ModuleGraph, type Module, type ReadModule } from './parse/modules';
-import { parseFile, spanOf } from './parse/parse';
+import { findHelpers, type Helper } from './frontend/helpers';
+import { markerWords, mayHoldKernels, mayHoldLoops } from './frontend/marked';
+import { findKernels, type MarkedFunction } from './frontend/markers';
+import { ModuleGraph, type Module, type ReadModule } from './frontend/modules';
+import { parseFile, spanOf } from './frontend/parse';
 import type { CompiledKernel } from './pipeline';
 import { attempt, compileKernel } from './specialise';
 import { offloadLoops, type LoopOptions, type Loops } from './loops/index';

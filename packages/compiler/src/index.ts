@@ -1,6 +1,6 @@
 export { compile, type CompileOptions, type CompileResult, type SourceOptions } from './compile';
 export { emit, type EmitResult } from './listing';
-export type { ReadModule } from './parse/modules';
+export type { ReadModule } from './frontend/modules';
 export type { DiagnosticCode } from './diagnostics/catalogue';
 export { CompileError, formatDiagnostics } from './diagnostics/format';
 export type { Diagnostic, Note } from './diagnostics/reporter';

@@ -1,14 +1,14 @@
 // A module's kernels as a target's own compiler takes them.
 import { analyse, type SourceOptions } from './compile';
 import type { Diagnostic } from './diagnostics/reporter';
-import { featuresOf, isFor } from './emit/artifact';
-import { emitClosure } from './emit/closure';
-import { emitCuda } from './emit/cuda';
-import { Names } from './emit/names';
-import { emitOpenClModule } from './emit/opencl';
-import { emitSpirv } from './emit/spirv/index';
-import { emitWasm } from './emit/wasm/index';
-import { emitWgsl } from './emit/wgsl-unit';
+import { featuresOf, isFor } from './artifact/index';
+import { emitClosure } from './targets/c-like/closure';
+import { emitCuda } from './targets/c-like/cuda';
+import { Names } from './targets/names';
+import { emitOpenClModule } from './targets/c-like/opencl';
+import { emitSpirv } from './targets/spirv/index';
+import { emitWasm } from './targets/wasm/index';
+import { emitWgsl } from './targets/c-like/wgsl-unit';
 import { checkOptions, type PluginOptions, type Target } from './options';
 import type { CompiledKernel } from './pipeline';
 import { attempt } from './specialise';

@@ -1,38 +1,44 @@
 // From a lowered kernel to the variants that the targets print.
 import type { Checked, Log } from '@superstep/runtime';
-import type { Multiple } from './analyse/indexes';
-import { applyRanges } from './analyse/ranges';
-import { launchCheck } from './analyse/ranges/launch-check';
-import { checkBarriers } from './analyse/uniformity';
-import { sameViewTest, usageOf, type Usage } from './analyse/usage';
-import { checkWaits } from './analyse/waits';
-import { spreadArrays, watchMemory } from './check/memory';
-import { tell } from './check/probes';
-import { watchWraps } from './check/wraps';
+import type { Multiple } from './analysis/indexes';
+import { applyRanges } from './analysis/ranges/index';
+import { launchCheck } from './analysis/ranges/launch-check';
+import { checkBarriers } from './analysis/uniformity';
+import { sameViewTest, usageOf, type Usage } from './analysis/usage';
+import { checkWaits } from './analysis/waits';
+import { spreadArrays, watchMemory } from './targets/check/memory';
+import { tell } from './targets/check/probes';
+import { watchWraps } from './targets/check/wraps';
 import { problem, type Reporter } from './diagnostics/reporter';
-import { Names } from './emit/names';
-import { reverseOf } from './grad/index';
+import { Names } from './targets/names';
+import { reverseOf } from './optimise/reverse/index';
 import type { ArrayVariable, Expr, Kernel, Routine, Span } from './ir/nodes';
 import { verify } from './ir/verify';
-import { agreeOnBranches } from './transform/agree';
-import { isCpuAtomic, legaliseAtomics, plainAtomics } from './transform/atomics';
-import { checkAccesses, dropGuards, endLoopsOnFault, guardWrites, Sites } from './transform/guards';
-import { expandLogs } from './transform/logs';
-import { dropCuts, narrow, narrowable } from './transform/narrow';
-import { LANES, pack } from './transform/pack';
-import { holdRecords } from './transform/records';
-import { arraysAsVariables } from './transform/scalars';
-import { makeSequential, type Manner, type Sequential } from './transform/sequential';
-import { hoistShared } from './transform/shared';
-import { forTarget, tablesAsBits } from './transform/targets';
-import { tidy } from './transform/tidy';
-import { coldLoops, unrollForLanes, unrollShortLoops } from './transform/unroll';
-import { singleLanes } from './transform/warps';
-import { widen } from './transform/widen';
-import { elaborate } from './types/elaborate';
-import { checkFamilies } from './types/families';
-import { inferKernel } from './types/parameters';
-import { stringsOf } from './types/strings';
+import { agreeOnBranches } from './targets/legalise/agree';
+import { isCpuAtomic, legaliseAtomics, plainAtomics } from './targets/legalise/atomics';
+import {
+  checkAccesses,
+  dropGuards,
+  endLoopsOnFault,
+  guardWrites,
+  Sites,
+} from './targets/legalise/guards';
+import { expandLogs } from './targets/legalise/logs';
+import { dropCuts, narrow, narrowable } from './optimise/narrow';
+import { LANES, pack } from './schedule/pack';
+import { holdRecords } from './schedule/records';
+import { arraysAsVariables } from './optimise/scalars';
+import { makeSequential, type Manner, type Sequential } from './schedule/sequential';
+import { hoistShared } from './schedule/shared';
+import { forTarget, tablesAsBits } from './targets/legalise/targets';
+import { tidy } from './optimise/tidy';
+import { coldLoops, unrollForLanes, unrollShortLoops } from './optimise/unroll';
+import { singleLanes } from './targets/legalise/warps';
+import { widen } from './schedule/widen';
+import { elaborate } from './lower/numbers/elaborate';
+import { checkFamilies } from './lower/numbers/families';
+import { inferKernel } from './lower/numbers/parameters';
+import { stringsOf } from './lower/numbers/strings';
 
 export interface Variant {
   role: 'general' | 'proved' | 'packed';
@@ -67,7 +73,7 @@ export interface CompiledKernel {
   wait?: Span;
   /** For a `grad` kernel. */
   reverse?: { compiled: CompiledKernel; adjoints: number[] };
-  /** See types/parameters.ts. */
+  /** See lower/numbers/parameters.ts. */
   inexact: number[];
   sites: Sites;
   mayShareView(a: ArrayVariable, b: ArrayVariable): boolean;

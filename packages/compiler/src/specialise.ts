@@ -2,8 +2,8 @@
 import { Problem, problem, type Reporter } from './diagnostics/reporter';
 import { LIMITS } from './limits';
 import { lowerKernel } from './lower/kernel';
-import type { MarkedFunction } from './parse/markers';
-import { spanOf } from './parse/parse';
+import type { MarkedFunction } from './frontend/markers';
+import { spanOf } from './frontend/parse';
 import { compileLowered, type CompiledKernel } from './pipeline';
 
 /** Runs `action`, and reports whatever stops it as a diagnostic at the kernel. */

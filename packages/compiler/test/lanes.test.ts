@@ -1,5 +1,5 @@
 // What stays scalar in WebAssembly. The fixtures check the results, which would be the same if nothing did.
-import { Lanes } from '../src/analyse/lanes';
+import { Lanes } from '../src/analysis/lanes';
 import { analyse } from '../src/compile';
 import { emit } from '../src/index';
 import { declaredIn } from '../src/ir/walk';

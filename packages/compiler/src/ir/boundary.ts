@@ -1,6 +1,6 @@
 // How a kernel's parameters get their values from the program around it.
 import type { Assumption } from '@superstep/runtime';
-import type { DeclaredRecord } from '../parse/declared';
+import type { DeclaredRecord } from '../frontend/declared';
 import type { Parameter } from './nodes';
 
 /** The names under which generated code finds the launch's arguments, and helpers' variables. */

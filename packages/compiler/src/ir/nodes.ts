@@ -182,7 +182,7 @@ export interface Loop extends Located {
   lanes?: boolean;
   /** It seldom runs, so it is not worth printing its rounds for a target that has no hint. */
   cold?: boolean;
-  /** It is the body of a function that calls itself, until transform/recursion.ts gives it a stack. */
+  /** It is the body of a function that calls itself, until lower/stack.ts gives it a stack. */
   recursion?: { name: string; depth: number; again: Label; results: Variable[] };
 }
 export interface Block extends Located {

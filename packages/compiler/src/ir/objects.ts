@@ -1,5 +1,5 @@
 // Objects have no addresses: lowering gives each number in one a variable or an array of its own.
-// It notes what the source does with them, so that analyse/sharing.ts can tell where that would show.
+// It notes what the source does with them, so that analysis/sharing.ts can tell where that would show.
 import type { Span } from './nodes';
 
 /** A place that holds an object. */

@@ -3,7 +3,7 @@
 // and names that start with `$` are primitives.
 import traverse, { type NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
-import { applyRanges } from '../analyse/ranges';
+import { applyRanges } from '../analysis/ranges/index';
 import { formatDiagnostics } from '../diagnostics/format';
 import { Reporter } from '../diagnostics/reporter';
 import { assign, read, variable } from '../ir/build';
@@ -16,12 +16,12 @@ import { lowerBody, parametersOf } from '../lower/functions';
 import { numeric } from '../lower/intrinsics';
 import { declareBinding } from '../lower/patterns';
 import type { Value } from '../lower/values';
-import { parseFile, spanOf } from '../parse/parse';
-import { dropCuts, narrow } from '../transform/narrow';
-import { tidy } from '../transform/tidy';
-import { elaborate } from '../types/elaborate';
-import { Inference } from '../types/infer';
-import type { Kind } from '../types/kinds';
+import { parseFile, spanOf } from '../frontend/parse';
+import { dropCuts, narrow } from '../optimise/narrow';
+import { tidy } from '../optimise/tidy';
+import { elaborate } from '../lower/numbers/elaborate';
+import { Inference } from '../lower/numbers/infer';
+import type { Kind } from '../lower/numbers/kinds';
 import { BIGINTS } from './bigints';
 import { CPU } from './cpu';
 import { doubles } from './doubles';

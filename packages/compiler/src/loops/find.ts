@@ -2,10 +2,10 @@
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { Problem, problem, type Reporter } from '../diagnostics/reporter';
-import { deviceMarker } from '../parse/hints';
-import { loopMarker, markerWords } from '../parse/marked';
-import { commentHolders } from '../parse/markers';
-import { spanOf } from '../parse/parse';
+import { deviceMarker } from '../frontend/hints';
+import { loopMarker, markerWords } from '../frontend/marked';
+import { commentHolders } from '../frontend/markers';
+import { spanOf } from '../frontend/parse';
 import { isFileLeftAlone, isLeftAlone, markerOf, markersOf, statementOf } from './markers';
 import { obstaclesIn, verdictsIn, type LoopPlan, type Verdict } from './plan';
 import { lower, regionOf, type Lowered, type Region, type Settings } from './region';

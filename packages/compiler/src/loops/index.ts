@@ -1,10 +1,10 @@
 // Offloads a module's loops: each becomes kernels for the kernel compiler, and a program for the host.
 import type { LoopSpec } from '@superstep/runtime';
 import type { Reporter } from '../diagnostics/reporter';
-import { baseName } from '../emit/artifact';
+import { baseName } from '../artifact/index';
 import type { PluginOptions } from '../options';
-import type { Module } from '../parse/modules';
-import { spanOf } from '../parse/parse';
+import type { Module } from '../frontend/modules';
+import { spanOf } from '../frontend/parse';
 import { Finder } from './find';
 import { specOf, wrappersOf, type WrappedStatement } from './output';
 import type { LoopPlan } from './plan';

@@ -1,8 +1,8 @@
 // Which loop, function or file a loop marker speaks of.
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
-import { loopMarker, type LoopMarker } from '../parse/marked';
-import { commentHolders } from '../parse/markers';
+import { loopMarker, type LoopMarker } from '../frontend/marked';
+import { commentHolders } from '../frontend/markers';
 
 /** The loop with its labels. */
 export function statementOf(loop: NodePath): NodePath {

@@ -1,7 +1,7 @@
 // A run of adjacent loops that is offloaded as one, so that its arrays stay on the device throughout.
 import type { Binding, NodePath } from '@babel/traverse';
 import type { ArrayType, Assumption } from '@superstep/runtime';
-import { spanOf } from '../parse/parse';
+import { spanOf } from '../frontend/parse';
 import { prune, readFirstIn, type Live } from './analyse/liveness';
 import type { Text } from './analyse/parallel';
 import { arraysOf, versionsFor, type LoopArray, type Version } from './arrays';

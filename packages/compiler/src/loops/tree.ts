@@ -3,7 +3,7 @@
 import type { Node } from '@babel/types';
 import type { ArrayType } from '@superstep/runtime';
 import type { Span } from '../ir/nodes';
-import type { LoopMarker } from '../parse/marked';
+import type { LoopMarker } from '../frontend/marked';
 
 export interface Variable {
   id: number;

@@ -4,7 +4,7 @@ import { problem } from '../diagnostics/reporter';
 import { constant, op, read } from '../ir/build';
 import type { ArrayVariable, Expr, Span, Variable } from '../ir/nodes';
 import { contains } from '../ir/walk';
-import { spanOf, unwrap } from '../parse/parse';
+import { spanOf, unwrap } from '../frontend/parse';
 import { elementOf, literalElements } from './arrays';
 import { shortCircuit } from './choices';
 import { recordAt } from './collections';

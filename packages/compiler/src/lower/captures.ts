@@ -10,7 +10,7 @@ import {
   type Declared,
   type DeclaredRecord,
   type DeclaredScalar,
-} from '../parse/declared';
+} from '../frontend/declared';
 import type { Lowering } from './context';
 import type { Broken, Cell, Collection, Columns, Source, Value } from './values';
 

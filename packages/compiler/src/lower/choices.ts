@@ -5,7 +5,7 @@ import { problem } from '../diagnostics/reporter';
 import { bool, builtin, load, not, op, when } from '../ir/build';
 import type { Expr, Span, Stmt } from '../ir/nodes';
 import { contains } from '../ir/walk';
-import { spanOf, unwrap } from '../parse/parse';
+import { spanOf, unwrap } from '../frontend/parse';
 import { child, type Lowering } from './context';
 import { meet, type Arm } from './copies';
 import { asScalar, lowerEffect, lowerScalar, lowerValue } from './expressions';

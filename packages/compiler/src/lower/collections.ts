@@ -5,7 +5,7 @@ import { problem } from '../diagnostics/reporter';
 import { BLANK, constant } from '../ir/build';
 import type { ArrayVariable, Expr, Span } from '../ir/nodes';
 import { LIMITS } from '../limits';
-import { spanOf } from '../parse/parse';
+import { spanOf } from '../frontend/parse';
 import { arrayOf, literalElements } from './arrays';
 import type { Lowering } from './context';
 import { copyInto, isDemoted, shapeOf } from './copies';

@@ -3,7 +3,7 @@ import type { ConsoleMethod, Logged } from '@superstep/runtime';
 import { problem } from '../diagnostics/reporter';
 import { constant, not, when } from '../ir/build';
 import type { Expr, Span } from '../ir/nodes';
-import { spanOf, unwrap } from '../parse/parse';
+import { spanOf, unwrap } from '../frontend/parse';
 import { lowerCondition } from './choices';
 import { child, children, type Lowering } from './context';
 import { asScalar, lowerList, lowerValue } from './expressions';

@@ -1,5 +1,5 @@
 // Where the build cannot tell which object a name means, it gives the name cells of its own, a home,
-// and copies each object in. analyse/sharing.ts refuses a kernel that could tell the difference.
+// and copies each object in. analysis/sharing.ts refuses a kernel that could tell the difference.
 import { problem } from '../diagnostics/reporter';
 import { assign, BLANK, declare, read, variable } from '../ir/build';
 import { sameExpression } from '../ir/compare';

@@ -4,11 +4,11 @@ import type { Binding } from '@babel/traverse';
 import { digest } from '@superstep/runtime';
 import { problem } from '../diagnostics/reporter';
 import type { Span } from '../ir/nodes';
-import { findTypeDeclaration } from '../parse/declarations';
-import { helperOf } from '../parse/helpers';
-import { deviceMarker } from '../parse/hints';
-import type { Import } from '../parse/imports';
-import { isFunctionPath } from '../parse/markers';
+import { findTypeDeclaration } from '../frontend/declarations';
+import { helperOf } from '../frontend/helpers';
+import { deviceMarker } from '../frontend/hints';
+import type { Import } from '../frontend/imports';
+import { isFunctionPath } from '../frontend/markers';
 import {
   findExport,
   findImport,
@@ -16,7 +16,7 @@ import {
   unresolved,
   type Module,
   type Origin,
-} from '../parse/modules';
+} from '../frontend/modules';
 import { capture, memberSource } from './captures';
 import { assume, constantOf, enumOf, evaluate, isChanged } from './constants';
 import type { Lowering } from './context';

@@ -1,12 +1,12 @@
 // The type of a variable outside the kernel, from its annotation or else from its initialiser.
 import type { Binding, NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
-import { declaredType, returnType } from '../parse/annotations';
-import { builtinType, other, scalar, TYPED_ARRAYS, type Declared } from '../parse/declared';
-import { nameOf, runtimeImport } from '../parse/imports';
-import { isFunctionPath } from '../parse/markers';
-import { unwrap } from '../parse/parse';
-import { resolveType } from '../parse/types';
+import { declaredType, returnType } from '../frontend/annotations';
+import { builtinType, other, scalar, TYPED_ARRAYS, type Declared } from '../frontend/declared';
+import { nameOf, runtimeImport } from '../frontend/imports';
+import { isFunctionPath } from '../frontend/markers';
+import { unwrap } from '../frontend/parse';
+import { resolveType } from '../frontend/types';
 import { child, children } from './context';
 
 const ARRAY_PRESERVING_METHODS = new Set(['subarray', 'slice', 'map', 'fill', 'sort', 'reverse']);

@@ -2,8 +2,8 @@
 import type { NodePath } from '@babel/traverse';
 import { assign, constant, declare, jump, not, op, read, variable, when } from '../ir/build';
 import type { Expr, Label, Span, Stmt } from '../ir/nodes';
-import { unrollHint } from '../parse/hints';
-import { spanOf } from '../parse/parse';
+import { unrollHint } from '../frontend/hints';
+import { spanOf } from '../frontend/parse';
 
 import { assignTo } from './assignments';
 import { lowerCondition } from './choices';

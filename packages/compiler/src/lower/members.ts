@@ -4,7 +4,7 @@ import type * as t from '@babel/types';
 import { problem } from '../diagnostics/reporter';
 import { block, constant, fail, jump, lengthOf, op, text, when } from '../ir/build';
 import type { ArrayVariable, Expr, Span } from '../ir/nodes';
-import { spanOf } from '../parse/parse';
+import { spanOf } from '../frontend/parse';
 import { asArray, elementOf } from './arrays';
 import { memberSource } from './captures';
 import { isUniform, recordAt, tableOf } from './collections';

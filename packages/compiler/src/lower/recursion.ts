@@ -1,13 +1,13 @@
 // A function that calls itself becomes a loop around its body. A tail call sets the parameters and
-// starts the next round. Any other is a `recurse`, which transform/recursion.ts gives a stack.
+// starts the next round. Any other is a `recurse`, which lower/stack.ts gives a stack.
 import type { NodePath } from '@babel/traverse';
 import { problem } from '../diagnostics/reporter';
 import { block, jump, read } from '../ir/build';
 import type { Label, Loop, Variable } from '../ir/nodes';
 import { isCollective, someStatement } from '../ir/walk';
-import { declaredType, returnType } from '../parse/annotations';
-import { statedDepth } from '../parse/hints';
-import { isWrapper } from '../parse/parse';
+import { declaredType, returnType } from '../frontend/annotations';
+import { statedDepth } from '../frontend/hints';
+import { isWrapper } from '../frontend/parse';
 import { resolved } from './captures';
 import { child, type Frame, type Lowering } from './context';
 import { declareVariable, homeFor, settled, setVariable, shapeOf } from './copies';

@@ -2,8 +2,8 @@
 import type { NodePath } from '@babel/traverse';
 import { assign, constant, declare, fail, op, read, variable, when } from '../ir/build';
 import type { Expr, Stmt } from '../ir/nodes';
-import { declaredType } from '../parse/annotations';
-import { spanOf } from '../parse/parse';
+import { declaredType } from '../frontend/annotations';
+import { spanOf } from '../frontend/parse';
 import { child, children, type Lowering } from './context';
 import { lowerScalar } from './expressions';
 import { declareBinding } from './patterns';
@@ -68,7 +68,7 @@ export function lowerSwitch(cx: Lowering, path: NodePath): void {
     }),
   );
 
-  // It stays only if a variable would have no value without it: see analyse/assigned.ts.
+  // It stays only if a variable would have no value without it: see analysis/assigned.ts.
   const unmatched = (i: number): Stmt[] =>
     i === cases.length && cases.length > 0
       ? [fail(spanOf(child(path, 'discriminant').node), [], 'unmatched')]

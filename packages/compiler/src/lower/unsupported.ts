@@ -1,6 +1,6 @@
 import type { Node } from '@babel/types';
 import { problem, type Problem } from '../diagnostics/reporter';
-import { spanOf } from '../parse/parse';
+import { spanOf } from '../frontend/parse';
 
 const ON_THE_HOST = 'Do this outside the kernel, and pass the result as a number or a typed array.';
 const REPORT_BY_ARRAY = 'Write a status to an array, and test it after the launch.';

@@ -3,8 +3,8 @@ import type { Problem } from '../diagnostics/reporter';
 import type { Input } from '../ir/boundary';
 import type { ArrayVariable, Expr, Span, Variable } from '../ir/nodes';
 import type { Handle, Holder } from '../ir/objects';
-import type { FunctionPath } from '../parse/markers';
-import type { Module } from '../parse/modules';
+import type { FunctionPath } from '../frontend/markers';
+import type { Module } from '../frontend/modules';
 import type { Frame, Lowering } from './context';
 
 export interface FunctionValue {

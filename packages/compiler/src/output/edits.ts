@@ -1,10 +1,10 @@
 // Where a compiled kernel goes in its module.
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
-import type { Helper } from '../parse/helpers';
-import { RUNTIME_MODULE } from '../parse/imports';
-import type { FunctionPath } from '../parse/markers';
-import { spanOf } from '../parse/parse';
+import type { Helper } from '../frontend/helpers';
+import { RUNTIME_MODULE } from '../frontend/imports';
+import type { FunctionPath } from '../frontend/markers';
+import { spanOf } from '../frontend/parse';
 import { extractMarks, mark, type Mapping } from './marks';
 
 /** Replaces `source.slice(start, end)`. */

@@ -1,5 +1,5 @@
 // Whether two iterations of a loop can use one element, when at least one writes it.
-import { Poly, ZERO, type Term, type Unknown } from '../../analyse/ranges/polynomial';
+import { Poly, ZERO, type Term, type Unknown } from '../../analysis/ranges/polynomial';
 import { isDownward, op, read, type Expr, type For } from '../tree';
 import { isSame, keyOf, partsOf, variablesOf } from '../walk';
 import type { Access, Nest } from './nest';

@@ -1,5 +1,5 @@
 // One loop with all inside it: its counters' ranges, and its uses of arrays.
-import { Poly, type Unknown } from '../../analyse/ranges/polynomial';
+import { Poly, type Unknown } from '../../analysis/ranges/polynomial';
 import {
   arithmetic,
   counterAfter,

@@ -1,6 +1,6 @@
 // Decides whether a loop's iterations may run at the same time.
 import type { Span } from '../../ir/nodes';
-import { spanOf } from '../../parse/parse';
+import { spanOf } from '../../frontend/parse';
 import {
   isOp,
   isRead,

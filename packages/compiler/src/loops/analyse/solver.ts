@@ -1,5 +1,5 @@
 // Whether inequalities can hold together over the integers. Each product of unknowns counts as an unknown of its own.
-import type { Poly } from '../../analyse/ranges/polynomial';
+import type { Poly } from '../../analysis/ranges/polynomial';
 
 const MOST_CONSTRAINTS = 300;
 

@@ -1,5 +1,5 @@
 // Polynomials in a nest's counters and in the whole numbers that stay the same while it runs.
-import { Poly, type Unknown } from '../../analyse/ranges/polynomial';
+import { Poly, type Unknown } from '../../analysis/ranges/polynomial';
 import { arithmetic, isOp, literal, numberIn, op, type Expr } from '../tree';
 import { keyOf } from '../walk';
 

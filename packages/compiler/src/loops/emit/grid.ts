@@ -1,5 +1,5 @@
 // How a kernel's threads stand for the iterations of its parallel loops.
-import { Poly } from '../../analyse/ranges/polynomial';
+import { Poly } from '../../analysis/ranges/polynomial';
 import type { Kernel } from '../schedule';
 import { arithmetic, literal, op, type Expr, type For } from '../tree';
 

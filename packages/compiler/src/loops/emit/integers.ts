@@ -1,6 +1,6 @@
 // Which of a kernel's values can be computed as integers. All others are JavaScript's doubles.
 import type { ElementType } from '@superstep/runtime';
-import { Poly, ZERO } from '../../analyse/ranges/polynomial';
+import { Poly, ZERO } from '../../analysis/ranges/polynomial';
 import type { Nest } from '../analyse/nest';
 import { Symbols } from '../analyse/symbols';
 import {

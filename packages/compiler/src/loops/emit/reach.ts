@@ -1,5 +1,5 @@
 // The part of each array that a kernel uses, as expressions for the host.
-import type { Poly } from '../../analyse/ranges/polynomial';
+import type { Poly } from '../../analysis/ranges/polynomial';
 import type { Access, Hull } from '../analyse/nest';
 import type { Kernel } from '../schedule';
 import { arithmetic, literal, op, type Expr } from '../tree';

@@ -1,6 +1,6 @@
 // Prints a loop's expressions in the kernel language, so that each has JavaScript's value.
 import type { ElementType } from '@superstep/runtime';
-import type { Poly } from '../../analyse/ranges/polynomial';
+import type { Poly } from '../../analysis/ranges/polynomial';
 import type { Span } from '../../ir/nodes';
 import { javaScriptOf } from '../../output/values';
 import type { Nest } from '../analyse/nest';

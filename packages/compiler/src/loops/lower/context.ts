@@ -2,7 +2,7 @@
 import type { Binding, NodePath } from '@babel/traverse';
 import type { Assumption } from '@superstep/runtime';
 import type { Span } from '../../ir/nodes';
-import { spanOf } from '../../parse/parse';
+import { spanOf } from '../../frontend/parse';
 import {
   assign,
   newVariable,

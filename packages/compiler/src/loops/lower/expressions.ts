@@ -2,9 +2,9 @@
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { child, children } from '../../lower/context';
-import { nameOf } from '../../parse/imports';
-import { moduleOf } from '../../parse/modules';
-import { spanOf, unwrap } from '../../parse/parse';
+import { nameOf } from '../../frontend/imports';
+import { moduleOf } from '../../frontend/modules';
+import { spanOf, unwrap } from '../../frontend/parse';
 import { assign, literal, newVariable, numberIn, op, read, type Expr, type Load } from '../tree';
 import { lowerCall } from './calls';
 import { refuse, type Lowering } from './context';

@@ -1,7 +1,7 @@
 // Lowers loops, and recognises those that count.
 import type { NodePath } from '@babel/traverse';
 import { child, children } from '../../lower/context';
-import { spanOf, unwrap } from '../../parse/parse';
+import { spanOf, unwrap } from '../../frontend/parse';
 import { markerOf } from '../markers';
 import {
   assign,

@@ -1,0 +1,192 @@
+// Prints a kernel's artifact as a JavaScript object.
+import {
+  ARTIFACT_FORMAT,
+  checksumOf,
+  type Artifact,
+  type Binary,
+  type ElementType,
+  type Feature,
+  type Variant,
+} from '@superstep/runtime';
+import { Pauses } from '../analysis/pauses';
+import { canFault, hasWideAtomics } from '../analysis/usage';
+import type { Reporter } from '../diagnostics/reporter';
+import { dynamicSharedBytes } from '../ir/layout';
+import type { Span } from '../ir/nodes';
+import { someStatement } from '../ir/walk';
+import type { Target } from '../options';
+import { base64 } from '../output/base64';
+import { javaScriptOf, Raw } from '../output/values';
+import type { CompiledKernel } from '../pipeline';
+import type { Sequential } from '../schedule/sequential';
+
+import { emitClosure, emitLaunchFunction } from '../targets/c-like/closure';
+import { emitCuda } from '../targets/c-like/cuda';
+import { emitOpenCl } from '../targets/c-like/opencl';
+import { assumedBy, inputsOf, paramsOf } from './params';
+import { emitPointwise } from './pointwise';
+import { spirvModules } from '../targets/spirv/index';
+import { emitWasm } from '../targets/wasm/index';
+import { emitWgsl } from '../targets/c-like/wgsl-unit';
+
+const MAX_SITE_TEXT = 120;
+
+/** The whole path would leak into bundles, and make builds differ between machines. */
+export const baseName = (path: string): string => path.replace(/^.*[\\/]/, '');
+
+/** The artifact's shape, with code where the runtime gets functions. */
+type Printable<Value> = Value extends (...args: never[]) => unknown
+  ? Raw
+  : Value extends object
+    ? { [Key in keyof Value]: Printable<Value[Key]> }
+    : Value;
+
+export function featuresOf({ usage, kernel, wait }: CompiledKernel): Feature[] {
+  const needs: [Feature, boolean][] = [
+    ['f64', usage.types.has('f64')],
+    ['i64', usage.types.has('i64') || usage.types.has('u64')],
+    ['atomics64', hasWideAtomics(usage)],
+    ['strict', kernel.options.strict],
+    ['progress', !!wait],
+  ];
+  return needs.flatMap(([feature, needed]) => (needed ? [feature] : []));
+}
+
+/** Whether its launches use the runtime's code for records, the console or imported helpers. */
+export const needsExtras = ({ kernel: { params, boundary }, log }: CompiledKernel): boolean =>
+  !!log ||
+  boundary.assumptions.size > 0 ||
+  params.some((param) => param.kind === 'array' && param.fields);
+
+/** Whether the kernel's marker allows a target. */
+export const isFor = ({ kernel }: CompiledKernel, target: Target): boolean =>
+  kernel.options.targets?.includes(target) ?? true;
+
+function variantsOf({ variants, kernel }: CompiledKernel): Artifact['variants'] {
+  const described = variants.map(
+    ({ role, entry, kernel: form, packed, lanes, width, multiples }): [string, Variant] => [
+      role,
+      {
+        entry,
+        faults: canFault(form),
+        lanes,
+        width,
+        multiples: multiples?.map(([param, by]) => [kernel.params.indexOf(param), by]),
+        aligned: packed?.map((array) => kernel.params.indexOf(array)),
+      },
+    ],
+  );
+  return Object.fromEntries(described) as Artifact['variants'];
+}
+
+function sourceForWorkers(compiled: CompiledKernel, alone: Sequential): string {
+  const { kernel } = compiled;
+  const isAtomic = someStatement(
+    kernel.body,
+    (stmt) => stmt.kind === 'atomic' && stmt.array.space === 'buffer',
+  );
+  return emitClosure(kernel, isAtomic ? compiled.sequential(true) : alone, () => '').replace(
+    /\n +/g,
+    '\n',
+  );
+}
+
+/** What `superstep build` adds to an artifact. */
+export interface Prebuilt {
+  binaries: Binary[];
+  /** The module's constants that hold the data that several kernels share. */
+  constants: Map<string, string>;
+}
+
+function sealed(artifact: Printable<Artifact>, { binaries, constants }: Prebuilt): object {
+  const whole = { ...artifact, binaries: binaries.length > 0 ? binaries : undefined };
+  const printed = whole.binaries?.map((binary) =>
+    constants.has(binary.data) ? { ...binary, data: new Raw(constants.get(binary.data)!) } : binary,
+  );
+  return { ...whole, binaries: printed, checksum: checksumOf(whole) };
+}
+
+function artifactOf(
+  compiled: CompiledKernel,
+  wanted: readonly Target[],
+  reporter: Reporter,
+  mark: (at: Span) => string,
+): Printable<Artifact> {
+  const { kernel, usage, proof, reverse, wait } = compiled;
+  const targets = wanted.filter((target) => isFor(compiled, target));
+  const features = featuresOf(compiled);
+  const wgsl = targets.includes('wgsl') && features.length === 0 ? emitWgsl([compiled]) : undefined;
+  const warped = wgsl && usage.warps ? emitWgsl([compiled], true) : undefined;
+  const routine = targets.includes('js') ? compiled.sequential() : undefined;
+  const watched = targets.includes('check') ? compiled.instrumented() : undefined;
+  const { boundary } = kernel;
+  const [inputs, assumed] = [inputsOf(kernel), assumedBy(kernel)].map(
+    (code) => code && new Raw(mark(kernel.at) + code.text),
+  );
+  return {
+    format: ARTIFACT_FORMAT,
+    name: kernel.name,
+    file: baseName(reporter.file),
+    line: kernel.at.start.line,
+    arguments: boundary.arguments,
+    required: boundary.required,
+    params: paramsOf(compiled),
+    inputs,
+    assumptions: assumed && [...boundary.assumptions.values()],
+    assumed,
+    block: kernel.options.block,
+    wholeBlocks: kernel.wholeBlocks,
+    axes: [usage.axes.has(0), usage.axes.has(1), usage.axes.has(2)],
+    features,
+    wait: wait && `${baseName(wait.filename ?? reporter.file)}:${wait.start.line}`,
+    unbounded: new Pauses(kernel.body).loops.size > 0 || undefined,
+    splitsAlongX: targets.includes('cuda') || targets.includes('opencl') || undefined,
+    shared: usage.shared.map(({ name, element, narrow, length }) => ({
+      name,
+      type: narrow === 'f16' ? narrow : (element as ElementType),
+      length:
+        length!.kind === 'const' ? length!.value : new Raw(emitLaunchFunction(kernel, length!)),
+    })),
+    dynamicShared: dynamicSharedBytes(usage.shared),
+    log: compiled.log,
+    sites: compiled.sites.all.map(({ at, reason }) => ({
+      file: at.filename && baseName(at.filename),
+      reason,
+      line: at.start.line,
+      column: at.start.column + 1,
+      text: reporter.text(at).slice(0, MAX_SITE_TEXT),
+    })),
+    variants: variantsOf(compiled),
+    proof: proof && new Raw(emitLaunchFunction(kernel, proof)),
+    cuda: targets.includes('cuda') ? emitCuda([compiled]) : undefined,
+    opencl: targets.includes('opencl') ? emitOpenCl([compiled]) : undefined,
+    spirv: targets.includes('spirv') && !kernel.options.strict ? spirvModules(compiled) : undefined,
+    wgsl: wgsl?.source,
+    wgslSubgroups: warped?.source,
+    wgslBindings: wgsl?.bindings[0],
+    wgslExcess: wgsl?.excess ?? warped?.excess,
+    wasm: targets.includes('wasm') ? base64(emitWasm([compiled])) : undefined,
+    js: routine && new Raw(emitClosure(kernel, routine, mark)),
+    jsSource: routine && sourceForWorkers(compiled, routine),
+    check: watched && {
+      arrays: watched.arrays,
+      closure: new Raw(emitClosure(kernel, watched.routine, mark, true)),
+    },
+    pointwise: emitPointwise(compiled),
+    reverse: reverse && {
+      artifact: artifactOf(reverse.compiled, wanted, reporter, mark),
+      adjoints: reverse.adjoints,
+    },
+  };
+}
+
+export function emitArtifact(
+  compiled: CompiledKernel,
+  wanted: readonly Target[],
+  reporter: Reporter,
+  mark: (at: Span) => string,
+  prebuilt?: Prebuilt,
+): string {
+  const artifact = artifactOf(compiled, wanted, reporter, mark);
+  return javaScriptOf(prebuilt ? sealed(artifact, prebuilt) : artifact);
+}

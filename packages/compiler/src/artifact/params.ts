@@ -1,0 +1,103 @@
+// What an artifact says of a kernel's parameters, and of what else it takes from outside.
+import type {
+  ElementType,
+  FieldLayout,
+  ObjectLayout,
+  Param,
+  RecordLayout,
+  ScalarType,
+} from '@superstep/runtime';
+import { filledBuffers } from '../analysis/usage';
+import { ARGUMENTS, LINKED, type Input } from '../ir/boundary';
+import { layoutOf } from '../ir/layout';
+import { isInteger, type ArrayVariable, type Kernel } from '../ir/nodes';
+import { mentionedIn } from '../ir/walk';
+import { Raw } from '../output/values';
+import type { DeclaredRecord } from '../frontend/declared';
+import type { CompiledKernel } from '../pipeline';
+
+function recordLayout(buffer: ArrayVariable, type: DeclaredRecord): RecordLayout {
+  const { size, offsets } = layoutOf(buffer);
+  const fields = offsets.entries();
+  const describe = ({ members, tuple, tag, variants }: DeclaredRecord): ObjectLayout => ({
+    members: [...members].flatMap(([name, member]): [string, FieldLayout | ObjectLayout][] => {
+      if (member.kind === 'record') return [[name, describe(member)]];
+      if (member.kind !== 'scalar') return [];
+      const [{ element, annotation }, offset] = fields.next().value!;
+      const strings = annotation === 'text' ? (member.literals as string[]) : undefined;
+      return [
+        [
+          name,
+          { type: annotation === 'boolean' ? 'bool' : (element as ScalarType), offset, strings },
+        ],
+      ];
+    }),
+    tuple,
+    tag,
+    variants,
+  });
+  return { size, ...describe(type) };
+}
+
+const listed = (paths?: Set<string>): string[] | undefined =>
+  paths?.size ? [...paths] : undefined;
+
+export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param[] {
+  const filled = filledBuffers(kernel);
+  return kernel.params.map((param): Param => {
+    const { name } = param;
+    const { argument, strings, optional, presumed, record }: Partial<Input> =
+      kernel.boundary.inputs.get(param) ?? {};
+    if (param.kind === 'variable') {
+      const inferred = (param.annotation === 'number' && isInteger(param.type)) || undefined;
+      return {
+        name,
+        argument,
+        type: param.type as ScalarType,
+        strings,
+        optional: optional || (presumed && !mentionedIn(kernel.body).has(param)) || undefined,
+        inferred,
+      };
+    }
+    // A reference into one buffer of records knows nothing of a change through another.
+    const isLike = (other: ArrayVariable): boolean =>
+      other.element === param.element &&
+      other.narrow === param.narrow &&
+      !other.fields &&
+      !param.fields;
+    const sameViewAs = kernel.params.flatMap((other, i) =>
+      other !== param && other.kind === 'array' && isLike(other) && mayShareView(param, other)
+        ? [i]
+        : [],
+    );
+    return {
+      name,
+      argument,
+      type: record
+        ? recordLayout(param, record.type)
+        : (param.narrow ?? (param.element as ElementType)),
+      array: true,
+      optional: optional || undefined,
+      reads: usage.read.has(param),
+      writes: usage.written.has(param),
+      fills: filled.has(param) || undefined,
+      sameViewAs: sameViewAs.length > 0 ? sameViewAs : undefined,
+      mutates: listed(record?.mutates),
+      replaces: listed(record?.replaces),
+    };
+  });
+}
+
+/** The function that gives the parameters' values, unless they are simply the arguments. */
+export function inputsOf({ boundary }: Kernel): Raw | undefined {
+  const accesses = [...boundary.inputs.values()].map(({ access }) => access);
+  const direct =
+    accesses.length === boundary.arguments.length &&
+    accesses.every((access, i) => access === `${ARGUMENTS}[${i}]`);
+  return direct ? undefined : new Raw(`(${ARGUMENTS}, ${LINKED}) => [${accesses.join(', ')}]`);
+}
+
+export const assumedBy = ({ boundary: { assumptions } }: Kernel): Raw | undefined =>
+  assumptions.size > 0
+    ? new Raw(`(${LINKED}) => [${[...assumptions.keys()].join(', ')}]`)
+    : undefined;

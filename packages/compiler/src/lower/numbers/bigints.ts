@@ -1,0 +1,98 @@
+// Types the expressions on bigints. They wrap at 64 bits, and are unsigned if an operand is.
+import { bigConstant } from '../../ir/bigints';
+import { convert, int, op, select } from '../../ir/build';
+import type { Expr, Op, Span } from '../../ir/nodes';
+import { MIRRORED, type Comparison } from '../../ir/ops';
+import type { Typer } from './expressions';
+import { isBigint, isIntegral, join, typeOf } from './kinds';
+
+type BigType = 'i64' | 'u64';
+
+export class Bigints {
+  constructor(private readonly typer: Typer) {}
+
+  private typeOf(expr: Expr): BigType {
+    return typeOf(this.typer.kinds.of(expr)) === 'u64' ? 'u64' : 'i64';
+  }
+
+  as(expr: Expr, type: BigType): Expr {
+    if (expr.kind === 'const') return bigConstant(expr.big ?? BigInt(expr.value), type);
+    return convert(this.value(expr), type);
+  }
+
+  /** A bigint expression, in its own type. */
+  value(expr: Expr): Expr {
+    if (expr.kind === 'const') return this.as(expr, this.typeOf(expr));
+    return expr.kind === 'op' ? this.operation(expr, this.typeOf(expr)) : this.typer.leaf(expr);
+  }
+
+  private fromNumber(expr: Expr): Expr {
+    const { typer } = this;
+    const kind = typer.kinds.of(expr);
+    if (isIntegral(kind)) return convert(typer.integer(expr), 'i64');
+    const near = convert(typer.as(expr, typeOf(kind)), 'i64');
+    if (kind !== 'whole32') return near;
+    // The float is only near the number, and its low bits make up the rest.
+    const rest = op('cut', [
+      op('sub', [typer.wholes.bits(expr), op('cut', [convert(near, 'i32')])]),
+    ]);
+    return op('add', [near, convert(rest, 'i64')]);
+  }
+
+  /** Divides the sizes, where one side is signed and the other is not. */
+  private divideMixed(name: 'divTrunc' | 'rem', args: Expr[], type: BigType, at?: Span): Expr {
+    const values = args.map((arg) => this.value(arg));
+    const signed = values.findIndex((value) => value.type === 'i64');
+    const negative = op('lt', [values[signed], bigConstant(0n, 'i64')]);
+    const negated = (value: Expr): Expr => select(negative, op('neg', [value]), value);
+    const sizes = values.with(signed, op('cut', [convert(negated(values[signed]), 'u64')]));
+    const size = convert(op(name, sizes, 'u64', at), type);
+    return name === 'rem' && signed === 1 ? size : negated(size);
+  }
+
+  private operation({ op: name, args, at }: Op, type: BigType): Expr {
+    const [a, b, c] = args;
+    switch (name) {
+      case 'select':
+        return select(this.typer.condition(a), this.as(b, type), this.as(c, type));
+      case 'convert':
+        return op('cut', [this.as(a, type)]);
+      case 'toNumber':
+        return this.as(a, type);
+      case 'bigOf':
+        return isBigint(this.typer.kinds.of(a)) ? this.as(a, type) : this.fromNumber(a);
+      default: {
+        const typed = name === 'sar' ? 'shr' : name === 'div' ? 'divTrunc' : name;
+        const divides = typed === 'divTrunc' || typed === 'rem';
+        const kinds = args.map((arg) => this.typer.kinds.of(arg));
+        if (divides && kinds.includes('i64') && kinds.some((kind) => typeOf(kind) === 'u64'))
+          return this.divideMixed(typed, args, type, at);
+        if (divides && type !== typeOf(kinds.reduce(join)))
+          return convert(
+            op(
+              typed,
+              args.map((arg) => this.as(arg, 'u64')),
+              'u64',
+              at,
+            ),
+            type,
+          );
+        return op(
+          typed,
+          args.map((arg) => this.as(arg, type)),
+          type,
+          at,
+        );
+      }
+    }
+  }
+
+  compare(name: Comparison, a: Expr, b: Expr): Expr {
+    const [left, right] = [this.typer.kinds.of(a), this.typer.kinds.of(b)];
+    if (typeOf(left) === 'u64' && right === 'i64') return this.compare(MIRRORED[name], b, a);
+    if (left === 'i64' && typeOf(right) === 'u64')
+      return op(name, [op('signedOrder', [this.value(a), this.value(b)], 'i32'), int(0)]);
+    const type = typeOf(join(left, right)) as BigType;
+    return op(name, [this.as(a, type), this.as(b, type)]);
+  }
+}

@@ -1,0 +1,91 @@
+// The reverse of a `@kernel grad`. It takes the kernel's parameters and then a gradient for each float buffer, and moves the
+// gradients of what the kernel wrote to those of what it read.
+import { usageOf } from '../../analysis/usage';
+import { ARGUMENTS } from '../../ir/boundary';
+import { constant, declare } from '../../ir/build';
+import type { ArrayVariable, Expr, Kernel, Span, Stmt } from '../../ir/nodes';
+import { isCollective, visitExpressions, visitStatements, type Slot } from '../../ir/walk';
+import { tidy } from '../tidy';
+import { Adjoints, refusal } from './adjoints';
+import { Structure } from './structure';
+import { Sweeper } from './sweep';
+
+export interface Reversed {
+  kernel: Kernel;
+  /** For each gradient, the position of its buffer. */
+  adjoints: number[];
+}
+
+function checkSupported(kernel: Kernel, adjoints: Adjoints): void {
+  let at: Span = kernel.at;
+  const check = (node: Stmt | Expr): void => {
+    at = node.at ?? at;
+    const array = 'array' in node && node.kind !== 'length' ? node.array : undefined;
+    if (array?.space === 'shared' || isCollective(node as Stmt))
+      throw refusal(
+        at,
+        'shared memory, a barrier or a warp operation',
+        'Add into a buffer with atomic.add, or split the kernel in two.',
+      );
+    if (array?.owner) throw refusal(at, 'an array of records', 'Give each member a typed array.');
+    const rounds = node.kind === 'op' && node.op === 'halfBits' && adjoints.isActive(node.args[0]);
+    if (rounds || (array?.narrow === 'f16' && array.space === 'buffer'))
+      throw refusal(at, 'a Float16Array', 'Use a Float32Array.');
+  };
+  visitStatements(kernel.body, check);
+  visitExpressions(kernel.body, check);
+}
+
+const declaration = (slot: Slot): Stmt =>
+  slot.kind === 'array'
+    ? { kind: 'allocate', array: slot, zeroed: true }
+    : declare(slot, constant(0, slot.type));
+
+export function reverseOf(kernel: Kernel): Reversed {
+  const adjoints = new Adjoints(kernel);
+  checkSupported(kernel, adjoints);
+  const structure = new Structure(kernel.body);
+  const sweeper = new Sweeper(structure, adjoints);
+  const { forward, backward } = sweeper.sweep(structure.body, sweeper.neededBy(structure.body));
+
+  const buffers = kernel.params.filter(
+    (param) => param.kind === 'array' && adjoints.slots.has(param),
+  );
+  const params = [...kernel.params, ...buffers.map((buffer) => adjoints.slots.get(buffer)!)];
+  const locals = [...structure.slots, ...adjoints.slots.values(), ...sweeper.slots].filter(
+    (slot) => !params.includes(slot),
+  );
+  const inputs = params.map((param, argument) => {
+    const { strings, optional, presumed, record } = kernel.boundary.inputs.get(param) ?? {};
+    return [
+      param,
+      { access: `${ARGUMENTS}[${argument}]`, argument, strings, optional, presumed, record },
+    ] as const;
+  });
+  const reverse = tidy({
+    ...kernel,
+    name: `${kernel.name}_reverse`,
+    params,
+    boundary: {
+      arguments: params.map(({ name }) => name),
+      required: params.length,
+      inputs: new Map(inputs),
+      assumptions: new Map(),
+    },
+    body: [...locals.map(declaration), ...forward, ...backward],
+  });
+
+  const { written } = usageOf(kernel);
+  visitExpressions(reverse.body, (expr) => {
+    if (expr.kind === 'load' && expr.array.space === 'buffer' && written.has(expr.array))
+      throw refusal(
+        expr.at ?? kernel.at,
+        `this read of \`${expr.array.name}\`, whose value the gradient needs though the kernel overwrites that array`,
+        'Write the result to another array, or keep the value in a variable.',
+      );
+  });
+  return {
+    kernel: reverse,
+    adjoints: buffers.map((buffer) => kernel.params.indexOf(buffer as ArrayVariable)),
+  };
+}

@@ -1,0 +1,123 @@
+// One translation unit: the routines that are printed into it, and what they need before them.
+import { digest } from '@superstep/runtime';
+import type { Routine, Variable } from '../../ir/nodes';
+import { indent } from './code';
+import type { Dialect } from './dialect';
+import { link, rulesFor } from '../rules';
+import { Names } from '../names';
+import { Printer, type PrinterSetup } from './printer';
+
+interface PrintedRoutine {
+  text: string;
+  calls: Set<Routine>;
+}
+
+/** A library routine reads the same in every unit of a dialect, so it is printed once. */
+const printedRoutines = new WeakMap<Dialect, WeakMap<Routine, PrintedRoutine>>();
+
+function nameOf({ name, sources, probe, params, result }: Routine): string {
+  if (probe) return `ss_probe.${name}`;
+  return sources
+    ? `ss_intrinsic_${digest(JSON.stringify([sources, params, result])).toString(36)}`
+    : `ss_${name}`;
+}
+
+/** An intrinsic's source is an expression, or else statements that return. It uses the user's names. */
+function printIntrinsic(routine: Routine, dialect: Dialect): string {
+  const source = routine.sources![dialect.target];
+  const head = dialect.routine(
+    nameOf(routine),
+    (routine.params as Variable[]).map(({ name, type }) => [name, type]),
+    routine.result!.type,
+  );
+  return [
+    `${head} {`,
+    ...indent((/\breturn\b/.test(source) ? source : `return ${source};`).split('\n')),
+    '}',
+  ].join('\n');
+}
+
+export class Unit {
+  readonly names = new Names();
+  private readonly calls = new Set<Routine>();
+  private readonly definitions = new Map<object, { name: string; text: string }>();
+
+  constructor(readonly dialect: Dialect) {}
+
+  readonly define: PrinterSetup['define'] = (key, hint, make) => {
+    if (!this.definitions.has(key)) {
+      const name = `ss_${this.definitions.size}_${hint.replace(/[^a-z\d]+/gi, '_')}`;
+      this.definitions.set(key, { name, text: make(name) });
+    }
+    return this.definitions.get(key)!.name;
+  };
+
+  /** Readies a routine for this dialect. The printer's routine is the one that it will print. */
+  printer(
+    routine: Routine,
+    extra: Pick<PrinterSetup, 'options' | 'epilogue' | 'mark'> = {},
+  ): Printer {
+    const { dialect } = this;
+    const rules = rulesFor(dialect, extra.options);
+    const linked = link(routine, rules);
+    return new Printer(dialect.legalise?.(linked) ?? linked, {
+      ...extra,
+      dialect,
+      rules,
+      names: new Names(this.names, dialect.isReserved),
+      define: this.define,
+      nameOfRoutine: (callee) => {
+        if (!callee.probe) this.calls.add(callee);
+        return nameOf(callee);
+      },
+    });
+  }
+
+  private print(routine: Routine): PrintedRoutine {
+    if (routine.sources) return { text: printIntrinsic(routine, this.dialect), calls: new Set() };
+    const cache = printedRoutines.get(this.dialect) ?? new WeakMap<Routine, PrintedRoutine>();
+    printedRoutines.set(this.dialect, cache);
+    if (!cache.has(routine)) {
+      const own = new Unit(this.dialect);
+      const printer = own.printer(routine);
+      const params = (routine.params as Variable[]).map((param): [string, Variable['type']] => [
+        printer.name(param),
+        param.type,
+      ]);
+      const head = this.dialect.routine(nameOf(routine), params, routine.result!.type);
+      cache.set(routine, {
+        text: [`${head} {`, ...indent(printer.body()), '}'].join('\n'),
+        calls: own.calls,
+      });
+    }
+    return cache.get(routine)!;
+  }
+
+  /** The definitions that `code` needs, each after those that it uses. */
+  support(code: string): string[] {
+    const routines = new Map<Routine, string | undefined>();
+    const include = (routine: Routine): void => {
+      if (routines.has(routine) && !routines.get(routine))
+        throw new Error(`${routine.name} calls itself`);
+      if (routines.has(routine)) return;
+      const { text, calls } = this.print(routine);
+      routines.set(routine, undefined);
+      calls.forEach(include);
+      routines.delete(routine);
+      routines.set(routine, text);
+    };
+    this.calls.forEach(include);
+    const definitions = [
+      ...[...this.definitions.values()].map(({ text }) => text),
+      ...new Set(routines.values() as Iterable<string>),
+    ];
+
+    const used = new Set([code, ...definitions].join().match(/\bss_\w+/g));
+    for (const [name, text] of Object.entries(this.dialect.prelude).reverse()) {
+      if (!used.has(name)) continue;
+      definitions.unshift(text);
+      for (const other of text.match(/\bss_\w+/g) ?? []) used.add(other);
+    }
+    return definitions;
+  }
+}

@@ -1,0 +1,234 @@
+// A WGSL module: each kernel's bindings, and an entry point for each of its variants.
+import { builtin } from '../../ir/build';
+import {
+  AXIS_NAMES,
+  isFloat,
+  type ArrayVariable,
+  type Axis,
+  type Kernel,
+  type Packet,
+} from '../../ir/nodes';
+import { visitStatements } from '../../ir/walk';
+import { LIMITS } from '../../limits';
+import type { CompiledKernel, Variant } from '../../pipeline';
+import { legaliseAtomics } from '../legalise/atomics';
+import { packetsIn, splitPackets, widthOf } from '../../schedule/packets';
+import { forTarget } from '../legalise/targets';
+import { singleLanes, withWarpSize } from '../legalise/warps';
+import { indent } from './code';
+import {
+  barriersOrderBuffers,
+  builtinDeclarations,
+  Constants,
+  entryPrinter,
+  GEOMETRY_FIELDS,
+} from '../entry';
+import { fieldName } from '../names';
+import { Unit } from './unit';
+import { DIALECT, orderingBuffers } from './wgsl';
+import { excessOfRoutine, excessOfStruct, excessOfSyntax } from './wgsl-limits';
+import { accessors, memories, wordType, type Memory } from './wgsl-memory';
+
+export interface WgslUnit {
+  source: string;
+  /** For each kernel, the name of each parameter's binding, or '' if it has none. */
+  bindings: string[][];
+  /** The limit of WGSL that it passes, if any. */
+  excess?: string;
+}
+
+class KernelPrinter {
+  readonly declarations: string[] = [];
+  readonly bindings: string[];
+  excess?: string;
+  private readonly launch: string;
+  private readonly buffers: ArrayVariable[];
+  private readonly memories = new Map<ArrayVariable, Memory>();
+
+  constructor(
+    private readonly unit: Unit,
+    private readonly constants: Constants,
+    private readonly compiled: CompiledKernel,
+    private readonly subgroups: boolean,
+  ) {
+    const { kernel, usage } = compiled;
+    const { names } = unit;
+    this.buffers = kernel.params.filter(
+      (param): param is ArrayVariable =>
+        param.kind === 'array' && (usage.read.has(param) || usage.written.has(param)),
+    );
+    this.launch = names.claim('ss_arguments');
+    const fields = kernel.params.flatMap((param, i) =>
+      param.kind === 'array'
+        ? [`offset_${i}: i32`, `length_${i}: i32`]
+        : [`value_${i}: ${param.type === 'bool' ? 'i32' : param.type}`],
+    );
+    this.excess = excessOfStruct(fields.length + GEOMETRY_FIELDS.length, 'its arguments');
+    const type = names.claim('ss_Arguments');
+    const rows = [fields, GEOMETRY_FIELDS.map((field) => `${field}: i32`)].filter(
+      (row) => row.length > 0,
+    );
+    this.declarations.push(
+      [`struct ${type} {`, ...indent(rows.map((row) => `${row.join(', ')},`)), '}'].join('\n'),
+      `@group(0) @binding(0) var<uniform> ${this.launch}: ${type};`,
+    );
+    constants.addShared(usage.shared);
+    for (const array of [...this.buffers, ...usage.shared]) this.declare(array);
+    this.bindings = kernel.params.map(
+      (param) => this.memories.get(param as ArrayVariable)?.name ?? '',
+    );
+  }
+
+  /** Buffers of one type may turn out to be one buffer, so they all take the same form. */
+  private formOf(array: ArrayVariable): Memory['form'] {
+    const { atomic, written } = this.compiled.usage;
+    if (array.space === 'shared' || array.fields) return atomic.has(array) ? 'atomic' : 'plain';
+    const isLike = (other: ArrayVariable): boolean =>
+      other.space === 'buffer' && other.element === array.element && !other.narrow;
+    if (!array.narrow && ![...atomic].some(isLike)) return 'plain';
+    return written.has(array) ? 'atomic' : 'words';
+  }
+
+  private declare(array: ArrayVariable): void {
+    const memory = { name: this.unit.names.of(array), form: this.formOf(array) };
+    const members = array.fields
+      ?.map((field) => `${fieldName(field)}: ${field.element}`)
+      .join(', ');
+    this.excess ??= excessOfStruct(array.fields?.length ?? 0, `a record of ${array.name}`);
+    const plain = members
+      ? this.unit.define(array, array.name, (name) => `struct ${name} { ${members} }`)
+      : array.element;
+    const type =
+      memory.form === 'plain'
+        ? plain
+        : memory.form === 'words'
+          ? wordType(array)
+          : `atomic<${wordType(array)}>`;
+    if (array.space === 'buffer') this.bind(array, memory.name, type);
+    else
+      this.declarations.push(
+        `var<workgroup> ${memory.name}: array<${type}, ${this.constants.sharedLength(array)}>;`,
+      );
+    this.declarations.push(...accessors(array, memory));
+    this.memories.set(array, memory);
+  }
+
+  private bind(array: ArrayVariable, name: string, type: string): void {
+    const access = this.compiled.usage.written.has(array) ? 'read_write' : 'read';
+    this.declarations.push(
+      `@group(0) @binding(${2 + this.buffers.indexOf(array)}) var<storage, ${access}> ${name}: array<${type}>;`,
+    );
+  }
+
+  private prepare(given: Kernel): Kernel {
+    const kernel = forTarget(given, 'wgsl');
+    const warped = this.subgroups
+      ? withWarpSize(kernel, builtin('warpSize', 0))
+      : singleLanes(kernel);
+    return legaliseAtomics(warped, ({ array }) => !isFloat(array.element));
+  }
+
+  /**
+   * The arrays that become arrays of vectors. A store to one component may rewrite the others, so
+   * those must be the thread's own.
+   */
+  private vectorsOf({ kernel, lanes }: Variant): Set<ArrayVariable> {
+    const packets = packetsIn(kernel.body);
+    const vectors = new Set(packets.map(({ array }) => array));
+    for (const { array, lanes: held } of packets) {
+      const ragged = array.length?.kind === 'const' && array.length.value % 4 !== 0;
+      const isPlain = this.memories.get(array)?.form === 'plain';
+      if (array.narrow || ragged || !isPlain || widthOf(held) !== 4) vectors.delete(array);
+    }
+    visitStatements(kernel.body, (stmt) => {
+      if (stmt.kind === 'store' && !stmt.inPacket && !lanes) vectors.delete(stmt.array);
+    });
+    return vectors;
+  }
+
+  entry(variant: Variant): string {
+    const { unit } = this;
+    const { entry, description } = variant;
+    const vectors = this.vectorsOf(variant);
+    const isWhole = ({ array, lanes }: Packet): boolean =>
+      vectors.has(array) || (!!array.narrow && array.space === 'buffer' && widthOf(lanes) === 4);
+    const kernel = splitPackets(this.prepare(variant.kernel), isWhole);
+    const own = new Map(this.memories);
+    for (const array of vectors) {
+      const [name, type] = [unit.names.fresh(`${array.name}_packets`), `vec4<${array.element}>`];
+      own.set(array, { name, form: 'vectors' });
+      if (array.space === 'buffer') this.bind(array, name, type);
+      else this.declarations.push(`var<workgroup> ${name}: array<${type}, ${widthOf(array) / 4}>;`);
+    }
+    const printer = entryPrinter(unit, kernel, 'ss_report(4 * ss.slot);');
+    this.excess ??= excessOfRoutine(printer.routine);
+    const setup = kernel.params.flatMap((param, i) => {
+      const name = printer.name(param);
+      if (param.kind === 'variable')
+        return [`let ${name} = ss.value_${i}${param.type === 'bool' ? ' != 0' : ''};`];
+      const offset = printer.setup.names.fresh(`${name}_offset`);
+      if (own.has(param)) own.set(param, { ...own.get(param)!, offset });
+      return [
+        `let ${offset} = ss.offset_${i};`,
+        `let ${printer.lengthName(param)} = ss.length_${i};`,
+      ];
+    });
+    memories.set(printer, own);
+    if (barriersOrderBuffers(kernel)) orderingBuffers.add(printer);
+
+    const blockSize = (axis: Axis): string => this.constants.blockSize(withoutBlock(kernel), axis);
+    const block = (axis: Axis): string =>
+      `i32(ss_block.${AXIS_NAMES[axis]}) + ss.base_${AXIS_NAMES[axis]}${axis === 0 ? ' + i32(ss_block.y) * ss.row' : ''}`;
+    const thread = (axis: Axis): string => `i32(ss_thread.${AXIS_NAMES[axis]})`;
+    // A spare thread's may be past 2^31.
+    const global = (axis: Axis): string =>
+      `i32(u32(${block(axis)}) * u32(${blockSize(axis)}) + ss_thread.${AXIS_NAMES[axis]})`;
+    const body = printer.body();
+    const builtins = builtinDeclarations(printer, kernel, { blockSize, block, thread, global });
+    const used = new Set(body.join().match(/\w+/g));
+    return [
+      `// ${description}`,
+      `@compute @workgroup_size(${([0, 1, 2] as const).map(blockSize).join(', ')})`,
+      `fn ${unit.names.claim(entry)}(@builtin(workgroup_id) ss_block: vec3u, @builtin(local_invocation_id) ss_thread: vec3u) {`,
+      ...indent([
+        `let ss = ${this.launch};`,
+        ...setup.filter((line) => used.has(line.split(' ')[1])),
+        ...builtins,
+        ...body,
+      ]),
+      '}',
+    ].join('\n');
+  }
+}
+
+/** The runtime picks the block of a kernel that cannot see it, whatever its marker suggests. */
+function withoutBlock(kernel: Kernel): Kernel {
+  return kernel.wholeBlocks
+    ? kernel
+    : { ...kernel, options: { ...kernel.options, block: undefined } };
+}
+
+/** The build has shown that all threads reach each warp operation, which WGSL cannot always see. */
+const SUBGROUPS = 'enable subgroups;\ndiagnostic(off, subgroup_uniformity);';
+
+/** Without `subgroups`, a warp is one thread. */
+export function emitWgsl(kernels: CompiledKernel[], subgroups = false): WgslUnit {
+  const unit = new Unit(DIALECT);
+  const constants = new Constants();
+  if (subgroups) constants.defaults.set('SS_WARP', 32);
+  const parts: string[] = [];
+  let excess: string | undefined;
+  const bindings = kernels.map((compiled) => {
+    const printer = new KernelPrinter(unit, constants, compiled, subgroups);
+    const functions = compiled.variants.map((variant) => printer.entry(variant));
+    parts.push(printer.declarations.join('\n'), ...functions);
+    excess ??= printer.excess;
+    return printer.bindings;
+  });
+  // naga checks an array's type at its default length, though the launch gives another.
+  const overrides = [...constants.defaults]
+    .map(([name, value]) => `override ${name}: i32 = ${Math.min(value, LIMITS.shared)};`)
+    .join('\n');
+  const source = `${[subgroups && SUBGROUPS, overrides, ...unit.support(parts.join()), ...parts].filter(Boolean).join('\n\n')}\n`;
+  return { source, bindings, excess: excess ?? excessOfSyntax(parts.join('\n')) };
+}

@@ -1,0 +1,149 @@
+// The WGSL dialect. wgsl-unit.ts prints the entry points.
+import { I32_MIN, type Type } from '../../ir/nodes';
+import { wideWords } from '../../library/wide';
+import { widthOf } from '../../schedule/packets';
+import { branchOnSelects, flagFarJumps } from '../legalise/structure';
+import { unroll } from '../../optimise/unroll';
+import { atom, call, floatDigits, infix, member, number, type Code } from './code';
+import { COMMON_RULES, each, fn, same, type Dialect, type Rule, type Rules } from './dialect';
+import type { Printer } from './printer';
+import { ABS, INTEGER_RULES } from './wgsl-integers';
+import { atomic, element, packet, store } from './wgsl-memory';
+
+const typeName = (type: Type): string => (type === 'wide' ? 'vec2u' : type);
+
+const construct: Rule = (args, { type }) => call(type, ...args);
+
+const RULES: Rules = {
+  ...COMMON_RULES,
+  ...INTEGER_RULES,
+  ...each(['sqrt', 'floor', 'ceil', 'trunc', 'fma', 'abs'], '', fn),
+  'min.int': fn('min'),
+  'max.int': fn('max'),
+  // Drivers differ on whether NaN != x.
+  'ne.f32': null,
+  select: ([test, a, b]) => call('select', b, a, test),
+  popcount: fn('countOneBits'),
+  clz32: fn('countLeadingZeros'),
+  ...each(
+    ['convert.bool.i32', 'convert.int.int', 'convert.int.f32', 'truncate'],
+    '',
+    () => construct,
+  ),
+  fround: same,
+  roundEven: fn('round'),
+  loosePow: fn('pow'),
+  rawExp: fn('exp'),
+  // A bare number would be taken as an integer.
+  floatBits: ([x], { args }) => call('bitcast<u32>', args[0].kind === 'const' ? call('f32', x) : x),
+  bitsFloat: fn('ss_float'),
+  'high.wide': ([x]) => member(x, 'y'),
+  'low.wide': ([x]) => member(x, 'x'),
+  pair: ([high, low]) => call('vec2u', low, high),
+  check: fn('ss_check'),
+  faulted: () => infix(atom('ss_state.x'), '!=', atom('0')),
+};
+
+const PRELUDE = {
+  ss_abs: ABS,
+  ss_float:
+    '// Not a constant expression, so it may give an infinity or a NaN.\nfn ss_float(bits: u32) -> f32 { return bitcast<f32>(bits); }',
+  ss_faults: '@group(0) @binding(1) var<storage, read_write> ss_faults: array<atomic<i32>>;',
+  ss_state:
+    "// The site, index and length of a thread's first read out of range.\nvar<private> ss_state: vec3i;",
+  ss_check: `fn ss_check(index: i32, length: i32, site: i32) -> i32 {
+  let inside = u32(index) < u32(length);
+  ss_state = select(ss_state, vec3i(site, index, length), !inside & (ss_state.x == 0));
+  return select(0, index, inside);
+}`,
+  ss_report: `fn ss_report(record: i32) {
+  if (ss_state.x != 0 && atomicExchange(&ss_faults[record + 3], 1) == 0) {
+    atomicStore(&ss_faults[record], ss_state.x);
+    atomicStore(&ss_faults[record + 1], ss_state.y);
+    atomicStore(&ss_faults[record + 2], ss_state.z);
+  }
+}`,
+  ss_vote: 'var<workgroup> ss_vote: bool;',
+};
+
+function literal(value: number, type: Type): Code {
+  if (type === 'bool') return atom(String(value === 1));
+  if (type === 'i32') return value === I32_MIN ? atom(`i32(${value})`) : number(String(value));
+  if (type === 'u32') return atom(`${value}u`);
+  if (type === 'wide') return atom(`vec2u(${wideWords(value).reverse().join('u, ')}u)`);
+  const rounded = Math.fround(value);
+  if (Number.isFinite(rounded) && !Object.is(rounded, -0))
+    return number(floatDigits(rounded, true));
+  const bits = Number.isNaN(rounded)
+    ? 0x7fc00000
+    : new Uint32Array(Float32Array.of(rounded).buffer)[0];
+  return atom(`ss_float(0x${bits.toString(16)}u)`);
+}
+
+/** The entry points whose barriers must order buffer accesses too. */
+export const orderingBuffers = new WeakSet<Printer>();
+
+export const DIALECT: Dialect = {
+  target: 'wgsl',
+  rules: RULES,
+  optionRules: {
+    fastmath: each(['sin', 'cos', 'tan', 'exp', 'log', 'log2', 'asin', 'acos', 'atan'], '', fn),
+  },
+  prelude: PRELUDE,
+  jumps: 'flag',
+  legalise: (routine) => flagFarJumps(branchOnSelects(unroll(routine))),
+  literal,
+  element,
+  store,
+  discard: '_ = ',
+  table: (name, { element: type }, values) =>
+    `const ${name} = array<${typeName(type)}, ${values.length}>(${values.join(', ')});`,
+  variable: (name, type, value, mutable) =>
+    `${mutable ? 'var' : 'let'} ${name}: ${typeName(type)}${value ? ` = ${value}` : ''}`,
+  routine: (name, params, result) =>
+    `fn ${name}(${params.map(([param, type]) => `${param}: ${typeName(type)}`).join(', ')}) -> ${typeName(result)}`,
+  statement(printer, stmt) {
+    const barrier = [
+      ...(orderingBuffers.has(printer) ? ['storageBarrier();'] : []),
+      'workgroupBarrier();',
+    ];
+    switch (stmt.kind) {
+      case 'allocate': {
+        const { array } = stmt;
+        if (array.space === 'shared') return [];
+        const type =
+          array.packet && widthOf(array) === 4
+            ? `vec4<${array.element}>`
+            : `array<${typeName(array.element)}, ${printer.text(array.length!)}>`;
+        // Some drivers do not clear a bare `var` again in each round of a loop.
+        return [
+          `var ${printer.name(array)}: ${type};`,
+          ...(stmt.zeroed ? [`${printer.name(array)} = ${type}();`] : []),
+        ];
+      }
+      case 'barrier':
+        return barrier;
+      case 'agree': {
+        const name = printer.name(stmt.variable);
+        return [
+          `if (all(ss_thread == vec3u())) { ss_vote = ${name}; }`,
+          ...barrier.slice(0, -1),
+          `${name} = workgroupUniformLoad(&ss_vote);`,
+        ];
+      }
+      case 'packet':
+        return packet(printer, stmt);
+      case 'atomic':
+        return atomic(printer, stmt);
+      case 'warp': {
+        const [value, lane] = stmt.args.map((arg) => printer.expression(arg));
+        const typed = call(typeName(stmt.args[0].type), value);
+        const result =
+          stmt.op === 'ballot'
+            ? member(call('subgroupBallot', value), 'x')
+            : call('subgroupShuffle', typed, call('u32', lane));
+        return [`${printer.name(stmt.result!)} = ${result.text};`];
+      }
+    }
+  },
+};

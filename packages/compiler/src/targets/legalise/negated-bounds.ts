@@ -1,0 +1,41 @@
+// NVIDIA's assembler (ptxas 13.0) miscounts the rounds of a loop that it unrolls, if the loop's bound
+// is a negation. Such loops are told to stay rolled.
+import type { Expr, Kernel, Loop } from '../../ir/nodes';
+import {
+  contains,
+  escapes,
+  rewriteStatements,
+  someStatement,
+  valuesBySlot,
+  type Slot,
+} from '../../ir/walk';
+
+const isNegative = (expr: Expr): boolean => expr.kind === 'const' && expr.value < 0;
+
+function negates(expr: Expr): boolean {
+  if (expr.kind !== 'op' || !/^[iu](32|64)$/.test(expr.type)) return false;
+  const [first] = expr.args;
+  if (expr.op === 'sub') return first.kind === 'const' && first.value === 0;
+  return expr.op === 'neg' || (/^(mul|div)/.test(expr.op) && expr.args.some(isNegative));
+}
+
+export function rollNegatedBounds(kernel: Kernel): Kernel {
+  const values = valuesBySlot(kernel.body);
+  const negated = new Set<Slot>();
+  const isNegated = (expr: Expr): boolean =>
+    contains(expr, (part) => negates(part) || (part.kind === 'read' && negated.has(part.variable)));
+  for (let known = -1; known !== negated.size;) {
+    known = negated.size;
+    for (const [slot, given] of values) if (given.some(isNegated)) negated.add(slot);
+  }
+
+  const endsOnNegation = (loop: Loop): boolean =>
+    someStatement(
+      loop.body,
+      (stmt) => stmt.kind === 'if' && isNegated(stmt.test) && escapes([stmt]).size > 0,
+    );
+  const body = rewriteStatements(kernel.body, (stmt) =>
+    stmt.kind === 'loop' && !stmt.rounds && endsOnNegation(stmt) ? { ...stmt, unroll: 1 } : stmt,
+  );
+  return { ...kernel, body };
+}

@@ -1,0 +1,345 @@
+// An entry point: its arguments, its thread's place, its shared memory and its fault record.
+import { CUT_LOOP_SITE, SPECIALISED } from '@superstep/runtime';
+import { canFault } from '../../analysis/usage';
+import { bytesOf } from '../../ir/layout';
+import {
+  AXIS_NAMES,
+  type Agree,
+  type ArrayVariable,
+  type Axis,
+  type Barrier,
+  type Builtin,
+  type Kernel,
+  type Length,
+  type Parameter,
+  type Type,
+  type Variable,
+  type WarpOp,
+} from '../../ir/nodes';
+import { hasBarrier, someStatement } from '../../ir/walk';
+import { barriersOrderBuffers, DEFAULT_BLOCK, GEOMETRY_FIELDS } from '../entry';
+import { rulesFor } from '../rules';
+import { Builder } from './builder';
+import type { Place } from './memory';
+import type { Id, Module } from './module';
+import { BUILTINS, LOOP, SCOPES, SEMANTICS } from './numbers';
+import { exact, OPERATIONS, type Rule } from './operations';
+import { legalise, Translator, type Launch } from './routine';
+import type { Tables } from './tables';
+
+/** What the variants of one kernel share. */
+export interface KernelScope {
+  params: Parameter[];
+  written: Set<ArrayVariable>;
+  shared: Launch['shared'];
+  tables?: Tables;
+  /** The block runs as one row of threads, so that the driver makes warps of consecutive ones. */
+  flat: boolean;
+}
+
+const SLOT_BYTES = 8;
+
+export function blockSize(module: Module, { options }: Kernel, axis: Axis): Id {
+  return module.specialised(SPECIALISED.block + axis, (options.block ?? DEFAULT_BLOCK)[axis]);
+}
+
+/** Each argument has a slot, and an array two: its address, then its length. The geometry and the tables' address follow. */
+export function argumentBlock(module: Module, params: Parameter[]): Id {
+  return module.once(params, () => {
+    const slots = params.flatMap((param): Type[] =>
+      param.kind === 'array' ? ['wide', 'i32'] : [param.type === 'bool' ? 'i32' : param.type],
+    );
+    const members = [...slots, 'wide' as const].map((type, i): [Id, number] => [
+      module.type(type),
+      SLOT_BYTES * i,
+    ]);
+    const end = SLOT_BYTES * members.length;
+    const geometry = GEOMETRY_FIELDS.map((_, i): [Id, number] => [module.type('i32'), end + 4 * i]);
+    const tables: [Id, number] = [
+      module.type('wide'),
+      end + SLOT_BYTES * Math.ceil(geometry.length / 2),
+    ];
+    const block = module.decorate(module.struct([...members, ...geometry, tables]), 'Block');
+    const variable = module.variable('Uniform', block);
+    return module.decorate(module.decorate(variable, 'DescriptorSet', 0), 'Binding', 0);
+  });
+}
+
+export class Entry implements Launch {
+  private readonly code: Builder;
+  private readonly translator: Translator;
+  private readonly ordersBuffers: boolean;
+  private readonly hasLoops: boolean;
+  /** The site, index and length of the thread's first fault. */
+  private readonly state?: Id;
+  readonly shared: Launch['shared'];
+
+  constructor(
+    private readonly module: Module,
+    private readonly scope: KernelScope,
+    private readonly kernel: Kernel,
+  ) {
+    const code = (this.code = new Builder(module));
+    this.shared = scope.shared;
+    this.ordersBuffers = hasBarrier(kernel.body) && barriersOrderBuffers(kernel);
+    if (canFault(kernel)) {
+      this.state = code.local(module.vector('i32', 3));
+      code.run('Store', this.state, module.zero(module.vector('i32', 3)));
+    }
+    const check: Rule = (_, args) => this.check(args);
+    const faulted: Rule = () => this.hasFaulted(this.fault());
+    // A driver that can see the divisor multiplies by its inverse, which rounds twice.
+    const divide: Rule = (_, [a, b]) =>
+      exact(code, code.value('FDiv', 'f64', a, this.hide(b, 'f64')));
+    const rules = { ...rulesFor(OPERATIONS, kernel.options), check, faulted, 'div.f64': divide };
+    const legal = legalise(kernel, rules);
+    this.hasLoops = someStatement(legal.body, ({ kind }) => kind === 'loop');
+    this.translator = new Translator(code, legal, rules, this);
+  }
+
+  translate(): Id {
+    return this.translator.translate();
+  }
+
+  /** The position of a parameter's first member. With no parameter, that of the faults' address. */
+  private memberOf(wanted?: Parameter): number {
+    const { params } = this.scope;
+    const before = wanted ? params.slice(0, params.indexOf(wanted)) : params;
+    return before.reduce((count, { kind }) => count + (kind === 'array' ? 2 : 1), 0);
+  }
+
+  private member(position: number, type: Type): Id {
+    const { code, module } = this;
+    return code.hoist(position, () => {
+      const block = argumentBlock(module, this.scope.params);
+      const pointer = module.pointer('Uniform', module.type(type));
+      const place = code.value('AccessChain', pointer, block, module.constant(position));
+      return code.value('Load', type, place);
+    });
+  }
+
+  private geometry(field: string): Id {
+    return this.member(this.memberOf() + 1 + GEOMETRY_FIELDS.indexOf(field), 'i32');
+  }
+
+  argument(param: Variable): Id {
+    const value = this.member(this.memberOf(param), param.type === 'bool' ? 'i32' : param.type);
+    return param.type === 'bool'
+      ? this.code.value('INotEqual', 'bool', value, this.module.constant(0))
+      : value;
+  }
+
+  address(buffer: ArrayVariable): Id {
+    return this.member(this.memberOf(buffer), 'wide');
+  }
+
+  table(array: ArrayVariable): ReturnType<Launch['table']> {
+    const first = this.scope.tables?.place(array);
+    if (first === undefined) return undefined;
+    return { address: this.member(this.memberOf() + 1 + GEOMETRY_FIELDS.length, 'wide'), first };
+  }
+
+  isCoherent(buffer: ArrayVariable): boolean {
+    return this.ordersBuffers && this.scope.written.has(buffer);
+  }
+
+  private input(name: keyof typeof BUILTINS, axis: Axis): Id {
+    const { code, module } = this;
+    const type = module.vector('u32', 3);
+    const variable = module.once(name, () =>
+      module.decorate(module.variable('Input', type), 'BuiltIn', BUILTINS[name]),
+    );
+    const all = code.hoist(name, () => code.value('Load', type, variable));
+    return code.value('CompositeExtract', 'i32', all, axis);
+  }
+
+  private builtin(name: Builtin['name'], axis: Axis): Id {
+    return this.code.hoist(`${name} ${axis}`, () => this.workOut(name, axis));
+  }
+
+  private workOut(name: Builtin['name'], axis: Axis): Id {
+    const { code, module, kernel } = this;
+    const letter = AXIS_NAMES[axis];
+    const scaled = (a: Id, b: Id, plus: Id): Id =>
+      code.value('IAdd', 'i32', code.value('IMul', 'i32', a, b), plus);
+    switch (name) {
+      case 'globalDim':
+        return this.geometry(`threads_${letter}`);
+      case 'gridDim':
+        return this.geometry(`grid_${letter}`);
+      case 'blockDim':
+        return blockSize(module, kernel, axis);
+      case 'threadIdx': {
+        if (!this.scope.flat) return this.input('LocalInvocationId', axis);
+        let rest = this.input('LocalInvocationId', 0);
+        for (let below = 0; below < axis; below++)
+          rest = code.value('UDiv', 'i32', rest, blockSize(module, kernel, below as Axis));
+        return code.value('UMod', 'i32', rest, blockSize(module, kernel, axis));
+      }
+      case 'blockIdx': {
+        const own = this.input('WorkgroupId', axis);
+        const counted = code.value('IAdd', 'i32', own, this.geometry(`base_${letter}`));
+        return axis === 0
+          ? scaled(this.input('WorkgroupId', 1), this.geometry('row'), counted)
+          : counted;
+      }
+      case 'globalIdx':
+        return scaled(
+          this.builtin('blockIdx', axis),
+          this.builtin('blockDim', axis),
+          this.builtin('threadIdx', axis),
+        );
+      default:
+        // The other warp built-ins have been worked out from the size.
+        return module.specialised(SPECIALISED.warp, 32);
+    }
+  }
+
+  leaf(expr: Builtin | Length): Id {
+    return expr.kind === 'length'
+      ? this.member(this.memberOf(expr.array) + 1, 'i32')
+      : this.builtin(expr.name, expr.axis);
+  }
+
+  private barrier(): void {
+    const { module } = this;
+    const { AcquireRelease, WorkgroupMemory, UniformMemory } = SEMANTICS;
+    const semantics = AcquireRelease | WorkgroupMemory | (this.ordersBuffers ? UniformMemory : 0);
+    const scope = module.constant(SCOPES.Workgroup);
+    this.code.run('ControlBarrier', scope, scope, module.constant(semantics));
+  }
+
+  private agree(own: Id): Id {
+    const { code, module } = this;
+    const vote = module.once('vote', () => module.variable('Workgroup', module.type('bool')));
+    const place = ([0, 1, 2] as const)
+      .map((axis) => this.input('LocalInvocationId', axis))
+      .reduce((a, b) => code.value('BitwiseOr', 'i32', a, b));
+    code.branch(code.value('IEqual', 'bool', place, module.constant(0)), () =>
+      code.run('Store', vote, own),
+    );
+    this.barrier();
+    const agreed = code.value('Load', 'bool', vote);
+    this.barrier();
+    return agreed;
+  }
+
+  private warp({ op, args: [{ type }] }: WarpOp, [value, lane]: Id[]): Id {
+    const { code, module } = this;
+    const scope = module.constant(SCOPES.Subgroup);
+    module.require(op === 'ballot' ? 'GroupNonUniformBallot' : 'GroupNonUniformShuffle');
+    if (op === 'ballot') {
+      const all = code.value('GroupNonUniformBallot', module.vector('u32', 4), scope, value);
+      return code.value('CompositeExtract', 'u32', all, 0);
+    }
+    if (bytesOf(type) === 4) return code.value('GroupNonUniformShuffle', type, scope, value, lane);
+    // A shuffle of 64 bits is a feature of its own.
+    const words = code.value('Bitcast', 'wide', value);
+    return code.value(
+      'Bitcast',
+      type,
+      code.value('GroupNonUniformShuffle', 'wide', scope, words, lane),
+    );
+  }
+
+  collective(stmt: Barrier | Agree | WarpOp, args: Id[]): Id | void {
+    if (stmt.kind === 'barrier') return this.barrier();
+    return stmt.kind === 'agree' ? this.agree(args[0]) : this.warp(stmt, args);
+  }
+
+  /** No compiler knows that the slot is small. */
+  private hiddenZero(): Id {
+    const { code, module } = this;
+    return code.value('ShiftRightLogical', 'u32', this.geometry('slot'), module.constant(30));
+  }
+
+  hide(value: Id, type: Type): Id {
+    const { code, module } = this;
+    if (bytesOf(type) === 4) return code.value('BitwiseXor', type, value, this.hiddenZero());
+    const zeros = code.value('CompositeConstruct', 'wide', this.hiddenZero(), module.constant(0));
+    const words = code.value('BitwiseXor', 'wide', code.value('Bitcast', 'wide', value), zeros);
+    return code.value('Bitcast', type, words);
+  }
+
+  private fault(): Id {
+    const type = this.module.vector('i32', 3);
+    return this.state ? this.code.value('Load', type, this.state) : this.module.zero(type);
+  }
+
+  private hasFaulted(fault: Id): Id {
+    const site = this.code.value('CompositeExtract', 'i32', fault, 0);
+    return this.code.value('INotEqual', 'bool', site, this.module.constant(0));
+  }
+
+  private check([index, length, site]: Id[]): Id {
+    const { code, module } = this;
+    const type = module.vector('i32', 3);
+    const inside = code.value('ULessThan', 'bool', index, length);
+    const before = this.fault();
+    const keeps = code.value('LogicalOr', 'bool', inside, this.hasFaulted(before));
+    const own = code.value('CompositeConstruct', type, site, index, length);
+    code.run('Store', this.state!, code.value('Select', type, keeps, before, own));
+    return code.value('Select', 'i32', inside, index, module.constant(0));
+  }
+
+  /** Lavapipe gives all the loops of a thread 65,535 rounds. Once they are spent, this one ends early. */
+  private reportCutLoops(): void {
+    const { code, module } = this;
+    const [zero, one] = [module.constant(0), module.constant(1)];
+    const asked = code.value(
+      'INotEqual',
+      'bool',
+      module.specialised(SPECIALISED.watchLoops, 0),
+      zero,
+    );
+    code.branch(asked, () => {
+      const rounds = code.local('u32');
+      const due = code.value('IAdd', 'u32', this.hiddenZero(), module.constant(4));
+      const isShort = (): Id =>
+        code.value('ULessThan', 'bool', code.value('Load', 'u32', rounds), due);
+      code.run('Store', rounds, zero);
+      code.loop(LOOP.DontUnroll, (exit) => {
+        code.run(
+          'Store',
+          rounds,
+          code.value('IAdd', 'u32', code.value('Load', 'u32', rounds), one),
+        );
+        code.continueIf(isShort(), exit);
+      });
+      const isCut = code.value('INotEqual', 'bool', code.value('Load', 'u32', rounds), due);
+      const site = module.constant(CUT_LOOP_SITE);
+      code.branch(isCut, () => this.translator.memory.swap(this.faultWord(0), zero, site));
+    });
+  }
+
+  private faultWord(position: number): Place {
+    const { module } = this;
+    const { memory } = this.translator;
+    const records = memory.view(this.member(this.memberOf(), 'wide'), module.vector('i32', 4), 16);
+    return memory.at(
+      records,
+      module.type('i32'),
+      4,
+      this.geometry('slot'),
+      module.constant(position),
+    );
+  }
+
+  report(): void {
+    if (this.state) this.reportFault();
+    if (this.hasLoops) this.reportCutLoops();
+  }
+
+  private reportFault(): void {
+    const { code, module } = this;
+    const { memory } = this.translator;
+    const fault = this.fault();
+    code.branch(this.hasFaulted(fault), () => {
+      const part = (i: number): Id => code.value('CompositeExtract', 'i32', fault, i);
+      const before = memory.swap(this.faultWord(0), module.constant(0), part(0));
+      code.branch(code.value('IEqual', 'bool', before, module.constant(0)), () => {
+        for (const i of [1, 2]) memory.write(this.faultWord(i), part(i));
+      });
+    });
+  }
+}

@@ -1,0 +1,162 @@
+// A SPIR-V module for Vulkan 1.2, with an entry point for each variant of each kernel.
+import { SPECIALISED, type SpirvExtra, type SpirvModule } from '@superstep/runtime';
+import { builtin } from '../../ir/build';
+import { bytesOf, elementBytes } from '../../ir/layout';
+import { isFloat, type ArrayVariable, type Atomic, type Kernel, type Packet } from '../../ir/nodes';
+import { someStatement } from '../../ir/walk';
+import { base64 } from '../../output/base64';
+import type { CompiledKernel } from '../../pipeline';
+import { legaliseAtomics } from '../legalise/atomics';
+import { rollNegatedBounds } from '../legalise/negated-bounds';
+import { splitPackets, widthOf } from '../../schedule/packets';
+import { clearShared } from '../../schedule/shared';
+import { forTarget } from '../legalise/targets';
+import { singleLanes, withWarpSize } from '../legalise/warps';
+import { Constants, DEFAULT_BLOCK, dismissSpareThreads } from '../entry';
+import { Names } from '../names';
+import { argumentBlock, blockSize, Entry, type KernelScope } from './entry';
+import { append, Module, stringWords, type Id } from './module';
+import { BUILTINS, EXECUTION_MODES } from './numbers';
+import { Tables } from './tables';
+
+const GL_COMPUTE = 5;
+
+/** Shared memory has one type, so only a buffer can be seen as packets. */
+const fillsWords = ({ array, lanes }: Packet): boolean =>
+  array.space === 'buffer' && widthOf(lanes) * elementBytes(array) >= 4;
+
+/** What a device needs to add to this array's floats with one instruction, if any can. */
+function floatSumOf({ kernel }: CompiledKernel, array: ArrayVariable): SpirvExtra | undefined {
+  if (!isFloat(array.element) || array.space === 'private') return undefined;
+  const has = (sums: boolean): boolean =>
+    someStatement(
+      kernel.body,
+      (stmt) =>
+        stmt.kind === 'atomic' &&
+        stmt.array === array &&
+        (stmt.op === 'add' || stmt.op === 'sub') === sums,
+    );
+  // Shared memory has one type, and the other operations need the bits.
+  if (!has(true) || (array.space === 'shared' && has(false))) return undefined;
+  return array.element === 'f32' ? 'atomicAdd32' : 'atomicAdd64';
+}
+
+/** Every set of optional abilities that gives this kernel other code, the fullest first. */
+function extrasOf(compiled: CompiledKernel): SpirvExtra[][] {
+  const { warps, atomic } = compiled.usage;
+  const wanted = new Set<SpirvExtra>(warps ? ['subgroups'] : []);
+  for (const array of atomic) {
+    const extra = floatSumOf(compiled, array);
+    if (extra) wanted.add(extra);
+  }
+  return [...wanted].reduceRight<SpirvExtra[][]>(
+    (sets, extra) => [...sets.map((set) => [extra, ...set]), ...sets],
+    [[]],
+  );
+}
+
+class Unit {
+  private readonly module = new Module();
+  private readonly constants = new Constants();
+  private readonly names = new Names();
+  private readonly entries: { id: Id; name: string; variables: Id[] }[] = [];
+  private readonly foreign = new Set<Id>();
+  private readonly flat: boolean;
+
+  constructor(
+    private readonly extras: SpirvExtra[],
+    private readonly tables?: Tables,
+  ) {
+    this.flat = extras.includes('subgroups');
+  }
+
+  private sharedVariable(array: ArrayVariable, asBits: boolean): Id {
+    const { module, constants } = this;
+    return module.once(array, () => {
+      const name = constants.sharedLength(array);
+      const usual = constants.defaults.get(name);
+      const length = usual
+        ? module.specialised(SPECIALISED.shared + Number(name.replace(/\D+/, '')), usual)
+        : module.constant(Number(name));
+      const element = asBits
+        ? module.integer(8 * bytesOf(array.element))
+        : module.type(array.element);
+      return module.variable('Workgroup', module.typeOf('TypeArray', element, length));
+    });
+  }
+
+  add(compiled: CompiledKernel): void {
+    const { usage } = compiled;
+    const { flat } = this;
+    this.constants.addShared(usage.shared);
+    const sums = new Set(
+      [...usage.atomic].filter((array) => this.extras.includes(floatSumOf(compiled, array)!)),
+    );
+    const scope: KernelScope = {
+      params: compiled.kernel.params,
+      written: usage.written,
+      tables: this.tables,
+      flat,
+      shared: (array) => {
+        const asBits = usage.atomic.has(array) && !sums.has(array);
+        return { variable: this.sharedVariable(array, asBits), asBits };
+      },
+    };
+    const hasInstruction = ({ op, array }: Atomic): boolean =>
+      !isFloat(array.element) || (op === 'add' && sums.has(array));
+    for (const variant of compiled.variants) {
+      const chosen = rollNegatedBounds(
+        splitPackets(forTarget(variant.kernel, 'spirv'), fillsWords),
+      );
+      const warped = flat ? withWarpSize(chosen, builtin('warpSize', 0)) : singleLanes(chosen);
+      const kernel = dismissSpareThreads(clearShared(legaliseAtomics(warped, hasInstruction)));
+      const id = new Entry(this.module, scope, kernel).translate();
+      // An entry point may list more variables than it uses, but not another kernel's arguments.
+      const variables = this.module.variables.filter((one) => !this.foreign.has(one));
+      this.entries.push({ id, name: this.names.claim(variant.entry), variables });
+    }
+    this.foreign.add(argumentBlock(this.module, scope.params));
+  }
+
+  /** The block is specialised for the whole module. `first` gives the size that it has otherwise. */
+  assemble(first: Kernel): Uint8Array {
+    const { module } = this;
+    const threads = (first.options.block ?? DEFAULT_BLOCK).reduce((a, b) => a * b);
+    const sizes = this.flat
+      ? [module.specialised(SPECIALISED.threads, threads), module.constant(1), module.constant(1)]
+      : ([0, 1, 2] as const).map((axis) => blockSize(module, first, axis));
+    const size = module.global('SpecConstantComposite', module.vector('u32', 3), sizes);
+    module.decorate(size, 'BuiltIn', BUILTINS.WorkgroupSize);
+    for (const { id, name, variables } of this.entries) {
+      append(module.entryPoints, 'EntryPoint', [
+        GL_COMPUTE,
+        id,
+        ...stringWords(name),
+        ...variables,
+      ]);
+      const mode = (...operands: number[]): void =>
+        append(module.executionModes, 'ExecutionMode', [id, ...operands]);
+      mode(EXECUTION_MODES.LocalSize, 1, 1, 1);
+      for (const bits of module.requires('Float64') ? [32, 64] : [32])
+        mode(EXECUTION_MODES.SignedZeroInfNanPreserve, bits);
+    }
+    return module.assemble();
+  }
+}
+
+/** One module that stands alone, and needs nothing optional. */
+export function emitSpirv(kernels: CompiledKernel[]): Uint8Array {
+  const unit = new Unit([]);
+  for (const compiled of kernels) unit.add(compiled);
+  return unit.assemble(kernels[0].kernel);
+}
+
+/** A kernel's modules, as its artifact holds them. */
+export const spirvModules = (compiled: CompiledKernel): (SpirvModule & { data: string })[] =>
+  extrasOf(compiled).map((needs) => {
+    const tables = new Tables();
+    const unit = new Unit(needs, tables);
+    unit.add(compiled);
+    const { bytes } = tables;
+    return { needs, data: base64(unit.assemble(compiled.kernel)), tables: bytes && base64(bytes) };
+  });

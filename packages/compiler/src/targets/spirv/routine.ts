@@ -1,0 +1,243 @@
+// Turns one routine's statements and expressions into a SPIR-V function.
+import { isOp, op } from '../../ir/build';
+import { loopShape } from '../../ir/loop-shape';
+import {
+  isFloat,
+  type Agree,
+  type Barrier,
+  type Builtin,
+  type Expr,
+  type Label,
+  type Length,
+  type Loop,
+  type Op,
+  type Routine,
+  type Stmt,
+  type Type,
+  type Variable,
+  type WarpOp,
+} from '../../ir/nodes';
+import { isComparison } from '../../ir/ops';
+import { assignedIn, contains, jumpsTo, rewriteExpressions } from '../../ir/walk';
+import { flagFarJumps, mayContinue } from '../legalise/structure';
+import { unrollMarked } from '../../optimise/unroll';
+import { findRule, link, type RulesOf } from '../rules';
+import { Builder } from './builder';
+import { Memory, type Surroundings } from './memory';
+import type { Id, Module } from './module';
+import { LOOP } from './numbers';
+import { OPERATIONS, type Rule } from './operations';
+
+/** What an entry point adds to a routine. */
+export interface Launch extends Surroundings {
+  argument(param: Variable): Id;
+  leaf(expr: Builtin | Length): Id;
+  collective(stmt: Barrier | Agree | WarpOp, args: Id[]): Id | void;
+  /** The same integer or double, of which a driver's optimiser knows nothing. */
+  hide(value: Id, type: Type): Id;
+  /** Runs before each return. */
+  report(): void;
+}
+
+/** The driver is told to keep every operation as it is, so multiplies and adds are fused here. */
+function fuse(expr: Expr): Expr {
+  if (!isFloat(expr.type) || !(isOp(expr, 'add') || isOp(expr, 'sub'))) return expr;
+  const [a, b] = expr.args;
+  const signed = (value: Expr): Expr => (expr.op === 'add' ? value : op('neg', [value]));
+  if (isOp(a, 'mul')) return op('fma', [...a.args, signed(b)]);
+  return isOp(b, 'mul') ? op('fma', [signed(b.args[0]), b.args[1], a]) : expr;
+}
+
+export function legalise<Legal extends Routine>(routine: Legal, rules: RulesOf<Rule>): Legal {
+  const fused = { ...routine, body: rewriteExpressions(routine.body, fuse) };
+  return flagFarJumps(unrollMarked(link(fused, rules)));
+}
+
+/** It must not run unless its value is wanted. */
+const isLazy = (expr: Expr): boolean =>
+  expr.kind === 'load' ||
+  expr.kind === 'call' ||
+  (expr.kind === 'op' && (expr.op === 'check' || expr.op === 'rem' || expr.op === 'divTrunc'));
+
+const legalised = new WeakMap<Routine, Routine>();
+
+function libraryFunction(module: Module, given: Routine): Id {
+  return module.once(given, () => {
+    if (!legalised.has(given)) legalised.set(given, legalise(given, OPERATIONS.rules));
+    const routine = legalised.get(given)!;
+    const types = (routine.params as Variable[]).map(({ type }) => type);
+    const code = new Builder(module, routine.result!.type, types);
+    return new Translator(code, routine, OPERATIONS.rules).translate();
+  });
+}
+
+export class Translator {
+  readonly memory: Memory;
+  private readonly mutable: Set<Variable>;
+  /** The value of a variable that never changes, or a pointer to one that does. */
+  private readonly variables = new Map<Variable, Id>();
+  private readonly targets = new Map<Label, Id>();
+  /** In a loop that must stay rolled. NVIDIA's driver ignores the hint, so it must not see the bounds. */
+  private rolled = false;
+
+  constructor(
+    private readonly code: Builder,
+    private readonly routine: Routine,
+    private readonly rules: RulesOf<Rule>,
+    private readonly launch?: Launch,
+  ) {
+    this.memory = new Memory(code, launch);
+    this.mutable = assignedIn(routine.body);
+  }
+
+  translate(): Id {
+    const { code, routine, launch } = this;
+    routine.params.forEach((param, i) => {
+      if (param.kind === 'variable') this.declare(param, launch?.argument(param) ?? code.params[i]);
+    });
+    if (routine.result) this.declare(routine.result);
+    this.statements(routine.body);
+    if (code.block) this.leave();
+    return code.finish();
+  }
+
+  private declare(variable: Variable, value?: Id): void {
+    if (!value) this.mutable.add(variable);
+    if (!this.mutable.has(variable)) return void this.variables.set(variable, value!);
+    this.variables.set(variable, this.code.local(variable.type));
+    if (value) this.assign(variable, value);
+  }
+
+  private assign(variable: Variable | undefined, value: Id | void): void {
+    if (variable) this.code.run('Store', this.variables.get(variable)!, value!);
+  }
+
+  private read(variable: Variable): Id {
+    const id = this.variables.get(variable)!;
+    return this.mutable.has(variable) ? this.code.value('Load', variable.type, id) : id;
+  }
+
+  private leave(): void {
+    const { result } = this.routine;
+    this.launch?.report();
+    if (result) this.code.end('ReturnValue', this.read(result));
+    else this.code.end('Return');
+  }
+
+  private values(exprs: Expr[]): Id[] {
+    return exprs.map((expr) => this.value(expr));
+  }
+
+  private value(expr: Expr): Id {
+    const { code } = this;
+    switch (expr.kind) {
+      case 'const':
+        return code.module.constant(expr.big ?? expr.value, expr.type);
+      case 'read':
+        return this.read(expr.variable);
+      case 'builtin':
+      case 'length':
+        return this.launch!.leaf(expr);
+      case 'load':
+        return this.memory.load(expr.array, this.value(expr.index));
+      case 'call': {
+        const callee = libraryFunction(code.module, expr.routine);
+        return code.value('FunctionCall', expr.type, callee, ...this.values(expr.args));
+      }
+      case 'op':
+        return this.operation(expr);
+    }
+  }
+
+  private operation(expr: Op): Id {
+    const { code } = this;
+    const [first, ...rest] = expr.args;
+    if (this.rolled && isComparison(expr.op) && /^[iu]/.test(first.type)) {
+      const hidden = this.values(expr.args).map((value) => this.launch!.hide(value, first.type));
+      return findRule(this.rules, expr)!(code, hidden, expr);
+    }
+    const skips = expr.op === 'select' || expr.op === 'and' || expr.op === 'or';
+    if (!skips || !rest.some((arm) => contains(arm, isLazy)))
+      return findRule(this.rules, expr)!(code, this.values(expr.args), expr);
+    const test = this.value(first);
+    const arms = rest.map((arm) => (): Id => this.value(arm));
+    if (expr.op === 'and') arms.push(() => test);
+    if (expr.op === 'or') arms.unshift(() => test);
+    return code.choose(expr.type, test, arms[0], arms[1]);
+  }
+
+  private statements(body: Stmt[]): void {
+    for (const stmt of body) if (this.code.block) this.statement(stmt);
+  }
+
+  private statement(stmt: Stmt): unknown {
+    const { code, memory, launch } = this;
+    switch (stmt.kind) {
+      case 'declare':
+        return this.declare(stmt.variable, stmt.value && this.value(stmt.value));
+      case 'assign':
+        return this.assign(stmt.variable, this.value(stmt.value));
+      case 'allocate':
+        return memory.allocate(stmt.array, stmt.zeroed);
+      case 'store':
+        return memory.store(stmt.array, this.value(stmt.index), this.value(stmt.value));
+      case 'packet':
+        return memory.packet(stmt, this.value(stmt.index));
+      case 'atomic':
+        return this.assign(
+          stmt.result,
+          memory.atomic(stmt, this.value(stmt.index), this.values(stmt.args)),
+        );
+      case 'if':
+        return code.branch(
+          this.value(stmt.test),
+          () => this.statements(stmt.then),
+          stmt.otherwise.length > 0 ? (): void => this.statements(stmt.otherwise) : undefined,
+        );
+      case 'loop':
+        return this.loop(stmt);
+      case 'block':
+        if (!jumpsTo(stmt.body, stmt.label)) return this.statements(stmt.body);
+        return code.breakable((exit) => this.within(stmt.label, exit, stmt.body));
+      case 'jump': {
+        const target = this.targets.get(stmt.label);
+        return target ? code.end('Branch', target) : this.leave();
+      }
+      case 'barrier':
+        return launch!.collective(stmt, []);
+      case 'agree':
+        return this.assign(stmt.variable, launch!.collective(stmt, [this.read(stmt.variable)]));
+      case 'warp':
+        return this.assign(stmt.result, launch!.collective(stmt, this.values(stmt.args)));
+      case 'fail':
+      case 'evaluate':
+        return this.value(stmt.args[0]);
+      default:
+        throw new Error(`a statement of kind ${stmt.kind} reached the SPIR-V emitter`);
+    }
+  }
+
+  private within(label: Label, target: Id, body: Stmt[]): void {
+    this.targets.set(label, target);
+    this.statements(body);
+    this.targets.delete(label);
+  }
+
+  private loop(loop: Loop): void {
+    const { test, step, body, next } = loopShape(loop, mayContinue(loop));
+    const { rolled } = this;
+    this.rolled ||= loop.unroll === 1;
+    this.code.loop(
+      // Unrolling the library's long divisions can take a driver minutes.
+      !this.launch || loop.unroll === 1 ? LOOP.DontUnroll : loop.unroll === 'all' ? LOOP.Unroll : 0,
+      (exit, onward) => {
+        if (test) this.code.continueIf(this.value(test), exit);
+        if (next) this.targets.set(next, onward);
+        this.within(loop.label, exit, body);
+        if (next) this.targets.delete(next);
+      },
+      step && ((): unknown => this.statement(step)),
+    );
+    this.rolled = rolled;
+  }
+}

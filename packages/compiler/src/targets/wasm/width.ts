@@ -1,0 +1,39 @@
+// How many threads run at once. Two vectors for each value give a core a second chain of work while it waits for the first.
+import type { Lanes } from '../../analysis/lanes';
+import type { Loop, Routine, Type } from '../../ir/nodes';
+import { declaredIn, mentionedIn, someStatement, visitExpressions } from '../../ir/walk';
+import type { CompiledKernel } from '../../pipeline';
+
+/** Past this many nodes, the second vector would cost more in size than it gains. */
+const MAX_DOUBLED_NODES = 600;
+/** x86-64 has 16 vector registers, and a round needs some for its own values. */
+const MAX_DOUBLED_VALUES = 5;
+
+const LONG_TYPES: Type[] = ['f64', 'i64', 'u64'];
+
+/** A loop that lanes leave one by one waits for its own test, and gains even if it spills. */
+function wouldSpill({ label, body, lanes: isOverLanes }: Loop, lanes: Lanes): boolean {
+  if (isOverLanes || lanes.masked.has(label) || someStatement(body, ({ kind }) => kind === 'loop'))
+    return false;
+  const own = declaredIn(body);
+  const held = [...mentionedIn(body)].filter(
+    (slot) => slot.kind === 'variable' && !own.has(slot) && Number.isNaN(lanes.ofVariable(slot)),
+  );
+  return held.length > MAX_DOUBLED_VALUES;
+}
+
+export function widthFor(
+  { kernel, usage }: CompiledKernel,
+  { body }: Routine,
+  lanes: Lanes,
+): number {
+  let nodes = 0;
+  visitExpressions(kernel.body, () => nodes++);
+  const across = (kernel.wholeBlocks && kernel.options.block?.[0]) || 8;
+  const isSingle =
+    nodes > MAX_DOUBLED_NODES ||
+    across % 8 !== 0 ||
+    LONG_TYPES.some((type) => usage.types.has(type)) ||
+    someStatement(body, (stmt) => stmt.kind === 'loop' && wouldSpill(stmt, lanes));
+  return isSingle ? 4 : 8;
+}
