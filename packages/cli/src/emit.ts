@@ -1,21 +1,49 @@
 import { parseArgs } from 'node:util';
-import { emit, formatDiagnostics, TARGETS, type Target } from '@superstep/compiler';
+import { emit, emitIr, formatDiagnostics, TARGETS, type Target } from '@superstep/compiler';
 import { reading, readSource } from '@superstep/unplugin-kernel';
 import { LOOP_FLAGS, loopOptionsOf } from './flags';
 import { requireFile } from './sources';
 import { UsageError } from './usage';
 
+function printIr(filename: string, options: NonNullable<Parameters<typeof emitIr>[1]>): number {
+  const { code, passes, diagnostics } = reading((readModule) =>
+    emitIr(readSource(filename), {
+      ...options,
+      offload: options.offload ?? 'off',
+      filename,
+      readModule,
+    }),
+  );
+  process.stdout.write(code);
+  if (diagnostics.length > 0) console.error(formatDiagnostics(diagnostics));
+  else if (passes.length === 0) console.error(`${filename} has no /* @kernel */ function.`);
+  else if (!code && options.after)
+    throw new UsageError(
+      `No pass "${options.after}" ran. These did: ${passes.join(', ')}.${options.target ? '' : " For a target's own, add --target."}`,
+    );
+  else if (!code) console.error(`${filename} has no kernel that ${options.target} can run.`);
+  return code && diagnostics.length === 0 ? 0 : 1;
+}
+
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { target: { type: 'string' }, offload: LOOP_FLAGS.offload },
+    options: {
+      target: { type: 'string' },
+      ir: { type: 'boolean' },
+      after: { type: 'string' },
+      offload: LOOP_FLAGS.offload,
+    },
   });
   const target = values.target as Target;
   if (positionals.length !== 1) throw new UsageError('emit takes one file.');
-  if (!TARGETS.includes(target))
+  if (values.after !== undefined && !values.ir) throw new UsageError('--after needs --ir.');
+  if (!TARGETS.includes(target) && !(values.ir && target === undefined))
     throw new UsageError(`emit needs --target, as one of ${TARGETS.join(', ')}.`);
   const filename = requireFile(positionals[0]);
+  const { offload } = loopOptionsOf(values);
+  if (values.ir) return printIr(filename, { target, after: values.after, offload });
   if (target === 'spirv' && process.stdout.isTTY)
     throw new UsageError('SPIR-V is binary. Send it to a file, or pipe it to spirv-dis.');
   if (target === 'wasm' && process.stdout.isTTY)
@@ -24,7 +52,7 @@ export async function run(args: string[]): Promise<number> {
     emit(readSource(filename), target, {
       filename,
       readModule,
-      offload: loopOptionsOf(values).offload,
+      offload,
     }),
   );
   if (diagnostics.length > 0) {

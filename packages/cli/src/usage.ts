@@ -10,6 +10,7 @@ export const USAGE = `Usage: superstep <command>
   plan FILES [--json]       List every loop: whether it is offloaded and why, its copies and guards
   emit FILE --target NAME   Print a file's kernels as cuda, opencl, spirv, wgsl, wasm, js or check
       --offload marked|auto     Print those of its loops too
+      --ir [--after PASS]       Print the compiler's IR instead; the target is then optional
   build FILES --out-dir DIR Write modules whose kernels need no plugin, with types and source maps
       --cuda-arch sm_80,sm_90   Add cubins and PTX, so that the target needs only the driver
       --opencl-device ID        Add the binaries of a device of this machine

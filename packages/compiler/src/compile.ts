@@ -1,7 +1,16 @@
 import type { Binary } from '@superstep/runtime';
 import type * as t from '@babel/types';
-import { Problem, problem, Reporter, type Diagnostic } from './diagnostics/reporter';
 import { emitArtifact, needsExtras } from './artifact/index';
+import { problem, Problem, Reporter, type Diagnostic } from './diagnostics/reporter';
+import { findHelpers, type Helper } from './frontend/helpers';
+import { markerWords, mayHoldKernels, mayHoldLoops } from './frontend/marked';
+import { findKernels, type MarkedFunction } from './frontend/markers';
+import { ModuleGraph, type Module, type ReadModule } from './frontend/modules';
+import { parseFile, spanOf } from './frontend/parse';
+import type { Observer } from './ir/pass';
+import { offloadLoops, type LoopOptions, type Loops } from './loops/index';
+import type { WrappedStatement } from './loops/output';
+import type { LoopPlan } from './loops/plan';
 import { checkOptions, TARGETS, type PluginOptions, type Target } from './options';
 import {
   helperStatement,
@@ -14,16 +23,8 @@ import {
 } from './output/edits';
 import { extractMarks, mark } from './output/marks';
 import { splice, type SourceMap } from './output/splice';
-import { findHelpers, type Helper } from './frontend/helpers';
-import { markerWords, mayHoldKernels, mayHoldLoops } from './frontend/marked';
-import { findKernels, type MarkedFunction } from './frontend/markers';
-import { ModuleGraph, type Module, type ReadModule } from './frontend/modules';
-import { parseFile, spanOf } from './frontend/parse';
 import type { CompiledKernel } from './pipeline';
 import { attempt, compileKernel } from './specialise';
-import { offloadLoops, type LoopOptions, type Loops } from './loops/index';
-import type { WrappedStatement } from './loops/output';
-import type { LoopPlan } from './loops/plan';
 
 /** Where a source is from, and how to read what it imports. */
 export interface SourceOptions extends Pick<LoopOptions, 'readFile' | 'recording'> {
@@ -91,9 +92,9 @@ function loopKernelOf(
   return [kernel, emitArtifact(kernel, wanted, reporter, () => '')];
 }
 
-export function analyse(source: string, options: CompileOptions): Analysed {
+export function analyse(source: string, options: CompileOptions, observe?: Observer): Analysed {
   const { filename = 'input.ts', readModule, verify = false } = options;
-  const reporter = new Reporter(filename, source);
+  const reporter = new Reporter(filename, source, undefined, observe);
   const nothing = { reporter, kernels: [], helpers: [] };
   const hasLoops = mayHoldLoops(source, options);
   if (!mayHoldKernels(source) && !hasLoops) return nothing;

@@ -5,6 +5,7 @@ export type { Reporter } from './diagnostics/reporter';
 export { emitArtifact, isFor } from './artifact/index';
 export { emitCuda } from './targets/c-like/cuda';
 export { emitOpenClModule } from './targets/c-like/opencl';
+export { emitIr } from './listing';
 export { parseProfile, PROFILE_FORMAT, type Profile } from './loops/profile';
 export { checkOptions, forEnvironment, TARGETS, type Environment } from './options';
 export { mappingAt } from './output/marks';

@@ -1,17 +1,20 @@
 // A module's kernels as a target's own compiler takes them.
+import { featuresOf, isFor } from './artifact/index';
 import { analyse, type SourceOptions } from './compile';
 import type { Diagnostic } from './diagnostics/reporter';
-import { featuresOf, isFor } from './artifact/index';
-import { emitClosure } from './targets/c-like/closure';
-import { emitCuda } from './targets/c-like/cuda';
-import { Names } from './targets/names';
-import { emitOpenClModule } from './targets/c-like/opencl';
-import { emitSpirv } from './targets/spirv/index';
-import { emitWasm } from './targets/wasm/index';
-import { emitWgsl } from './targets/c-like/wgsl-unit';
+import type { Routine } from './ir/nodes';
+import type { Observer } from './ir/pass';
+import { printRoutine } from './ir/print';
 import { checkOptions, type PluginOptions, type Target } from './options';
 import type { CompiledKernel } from './pipeline';
 import { attempt } from './specialise';
+import { emitClosure } from './targets/c-like/closure';
+import { emitCuda } from './targets/c-like/cuda';
+import { emitOpenClModule } from './targets/c-like/opencl';
+import { emitWgsl } from './targets/c-like/wgsl-unit';
+import { Names } from './targets/names';
+import { emitSpirv } from './targets/spirv/index';
+import { emitWasm } from './targets/wasm/index';
 
 /** A module's kernels in one target's language. */
 export interface EmitResult {
@@ -24,6 +27,8 @@ export interface EmitResult {
   skipped: { name: string; features: string[] }[];
   diagnostics: Diagnostic[];
 }
+
+type EmitOptions = SourceOptions & Pick<PluginOptions, 'offload'>;
 
 function emitJavaScript(kernels: CompiledKernel[], checking: boolean): string {
   const names = new Names();
@@ -52,16 +57,20 @@ const EMITTERS: Record<Target, (kernels: CompiledKernel[]) => string | Uint8Arra
 };
 
 /** The code of a module's kernels for one target, as the target's own compiler takes it. With `offload`, its loops' kernels too. */
-export function emit(
+export const emit = (source: string, target: Target, options: EmitOptions = {}): EmitResult =>
+  emitObserved(source, target, options);
+
+function emitObserved(
   source: string,
   target: Target,
-  options: SourceOptions & Pick<PluginOptions, 'offload'> = {},
+  options: EmitOptions,
+  observe?: Observer,
 ): EmitResult {
   const own = checkOptions(
     { targets: [target], offload: options.offload ?? 'off' },
     'the call of emit()',
   );
-  const { reporter, kernels, loopKernels = [] } = analyse(source, { ...options, ...own });
+  const { reporter, kernels, loopKernels = [] } = analyse(source, { ...options, ...own }, observe);
   const forward = kernels.flatMap(({ versions }) => versions);
   const all = [
     ...forward,
@@ -84,5 +93,46 @@ export function emit(
       .filter((compiled) => !kept.includes(compiled))
       .map((compiled) => ({ name: compiled.kernel.name, features: lacking(compiled) })),
     diagnostics: reporter.diagnostics(),
+  };
+}
+
+export interface IrListing {
+  /** Empty if the pass did not run. */
+  code: string;
+  /** The passes that ran, in order. */
+  passes: string[];
+  diagnostics: Diagnostic[];
+}
+
+/**
+ * The IR of a module's kernels after each run of a pass. With no pass, it is what a target prints, or
+ * with no target either, what all of them start from.
+ */
+export function emitIr(
+  source: string,
+  { after, target, ...options }: EmitOptions & { after?: string; target?: Target } = {},
+): IrListing {
+  const seen: { stage: string; pass: string; routine: Routine }[] = [];
+  const observe: Observer = (stage, pass, routine) => seen.push({ stage, pass, routine });
+  const { diagnostics } = target
+    ? emitObserved(source, target, options, observe)
+    : {
+        diagnostics: analyse(
+          source,
+          { offload: 'off', ...options },
+          observe,
+        ).reporter.diagnostics(),
+      };
+  const shown = seen.filter(({ stage, pass }, i) =>
+    after
+      ? pass === after
+      : stage.split(' ')[0] === (target ?? 'general') && seen[i + 1]?.stage !== stage,
+  );
+  return {
+    code: shown
+      .map(({ stage, pass, routine }) => `// ${stage}, after ${pass}\n${printRoutine(routine)}\n`)
+      .join('\n'),
+    passes: [...new Set(seen.map(({ pass }) => pass))],
+    diagnostics,
   };
 }

@@ -1,21 +1,28 @@
-// From a lowered kernel to the variants that the targets print.
-import type { Checked, Log } from '@superstep/runtime';
+// From a lowered kernel to the variants that the targets print. Each target lists its own further passes.
+import type { Log } from '@superstep/runtime';
 import type { Multiple } from './analysis/indexes';
-import { applyRanges } from './analysis/ranges/index';
+import { applyRanges, type Ranged } from './analysis/ranges/index';
 import { launchCheck } from './analysis/ranges/launch-check';
 import { checkBarriers } from './analysis/uniformity';
 import { sameViewTest, usageOf, type Usage } from './analysis/usage';
 import { checkWaits } from './analysis/waits';
-import { spreadArrays, watchMemory } from './targets/check/memory';
-import { tell } from './targets/check/probes';
-import { watchWraps } from './targets/check/wraps';
 import { problem, type Reporter } from './diagnostics/reporter';
-import { Names } from './targets/names';
+import type { ArrayVariable, Expr, Kernel, Span } from './ir/nodes';
+import { pass, PassRunner, type Pass } from './ir/pass';
+import { represent } from './lower/numbers/index';
+import { countLoops } from './optimise/count-loops';
+import { inlineUnprofitable } from './optimise/functions';
+import { dropCuts, narrow, narrowable } from './optimise/narrow';
 import { reverseOf } from './optimise/reverse/index';
-import type { ArrayVariable, Expr, Kernel, Routine, Span } from './ir/nodes';
-import { verify } from './ir/verify';
+import { tidy } from './optimise/tidy';
+import { coldLoops } from './optimise/unroll';
+import { LANES, pack } from './schedule/pack';
+import { holdRecords } from './schedule/records';
+import type { Sequential } from './schedule/sequential';
+import { hoistShared } from './schedule/shared';
+import { widen } from './schedule/widen';
+import { forCheck, forJavaScript, forWasm, type Instrumented } from './targets/cpu';
 import { agreeOnBranches } from './targets/legalise/agree';
-import { isCpuAtomic, legaliseAtomics, plainAtomics } from './targets/legalise/atomics';
 import {
   checkAccesses,
   dropGuards,
@@ -24,21 +31,8 @@ import {
   Sites,
 } from './targets/legalise/guards';
 import { expandLogs } from './targets/legalise/logs';
-import { dropCuts, narrow, narrowable } from './optimise/narrow';
-import { LANES, pack } from './schedule/pack';
-import { holdRecords } from './schedule/records';
-import { arraysAsVariables } from './optimise/scalars';
-import { makeSequential, type Manner, type Sequential } from './schedule/sequential';
-import { hoistShared } from './schedule/shared';
-import { forTarget, tablesAsBits } from './targets/legalise/targets';
-import { tidy } from './optimise/tidy';
-import { coldLoops, unrollForLanes, unrollShortLoops } from './optimise/unroll';
-import { singleLanes } from './targets/legalise/warps';
-import { widen } from './schedule/widen';
-import { elaborate } from './lower/numbers/elaborate';
-import { checkFamilies } from './lower/numbers/families';
-import { inferKernel } from './lower/numbers/parameters';
-import { stringsOf } from './lower/numbers/strings';
+import { tablesAsBits } from './targets/legalise/targets';
+import { Names } from './targets/names';
 
 export interface Variant {
   role: 'general' | 'proved' | 'packed';
@@ -55,7 +49,7 @@ export interface Variant {
 }
 
 export interface CompiledKernel {
-  /** Typed, and not yet specialised. */
+  /** Typed and simplified, with all its guards. */
   kernel: Kernel;
   usage: Usage;
   /** For GPUs. */
@@ -67,7 +61,7 @@ export interface CompiledKernel {
   /** For WebAssembly, by the entry point of each variant that it has. */
   inLanes(): [string, Sequential][];
   /** For the `check` device. */
-  instrumented(): { routine: Sequential; arrays: Checked['arrays'] };
+  instrumented(): Instrumented;
   log?: Log;
   /** A loop that waits for another block, for which a device needs the feature `progress`. */
   wait?: Span;
@@ -76,10 +70,32 @@ export interface CompiledKernel {
   /** See lower/numbers/parameters.ts. */
   inexact: number[];
   sites: Sites;
+  passes: PassRunner;
   mayShareView(a: ArrayVariable, b: ArrayVariable): boolean;
 }
 
-type Pass = (kernel: Kernel) => Kernel;
+const SIMPLIFY: Pass[] = [
+  pass('drop-cuts', dropCuts),
+  pass('tidy', tidy),
+  pass('drop-guards', dropGuards),
+  pass('narrow', narrow),
+  pass('hoist-shared', hoistShared),
+  pass('count-loops', countLoops),
+];
+
+const AFTER_RANGES: Pass[] = [
+  pass('narrow', narrow),
+  pass('tidy', tidy),
+  pass('count-loops', countLoops),
+];
+
+const forGpus = (sites: Sites): Pass[] => [
+  pass('tables-as-bits', tablesAsBits),
+  pass('check-accesses', (kernel) => checkAccesses(kernel, sites)),
+  pass('guard-writes', guardWrites),
+  pass('end-loops-on-fault', endLoopsOnFault),
+  pass('agree', agreeOnBranches),
+];
 
 const DESCRIPTIONS: Record<Variant['role'], string> = {
   general: 'runs with any arguments.',
@@ -87,147 +103,83 @@ const DESCRIPTIONS: Record<Variant['role'], string> = {
   packed: 'four elements a thread; runs when the arrays are aligned and distinct.',
 };
 
-const WIDENED = 'short loops move packets; runs when the arrays are aligned and distinct.';
+type Form = Omit<Variant, 'entry' | 'description'> & { description?: string };
 
-function transform(kernel: Kernel, passes: Pass[], verifying: boolean): Kernel {
-  return passes.reduce((current, pass) => checked(pass(current), pass.name, verifying), kernel);
-}
-
-function checked<Verified extends Routine>(
-  routine: Verified,
-  pass: string,
-  verifying: boolean,
-): Verified {
-  try {
-    if (verifying) verify(routine);
-    return routine;
-  } catch (error) {
-    throw new Error(`after ${pass}, ${(error as Error).message}`, { cause: error });
-  }
-}
-
-function specialise(typed: Kernel, verifying: boolean): Omit<CompiledKernel, 'inexact'> {
-  const run = (kernel: Kernel, ...passes: Pass[]): Kernel => transform(kernel, passes, verifying);
-  const sites = new Sites();
-  const checkAll: Pass = (kernel) => checkAccesses(kernel, sites);
-  const loops = (form: Kernel, manner?: Manner): Sequential =>
-    checked(
-      tidy(
-        checked(makeSequential(run(form, agreeOnBranches), manner), 'makeSequential', verifying),
-      ),
-      'tidy',
-      verifying,
-    );
-  const kernel = run(typed, dropCuts, tidy, dropGuards, narrow, hoistShared);
-  const hopeful = applyRanges(kernel, true);
-  const plain = hopeful.needs.length > 0 ? applyRanges(kernel, false) : hopeful;
-  const proved = run(hopeful.routine, narrow, tidy);
-  const general = plain === hopeful ? proved : run(plain.routine, narrow, tidy);
+/** The first schedule that moves a kernel's data in wider accesses, if any can. */
+function packedForm(proved: Kernel): Form | undefined {
+  const role = 'packed';
   const packed = pack(proved);
-  const held = packed ? undefined : holdRecords(proved);
+  if (packed) return { role, kernel: packed.kernel, packed: packed.arrays, lanes: LANES };
+  const held = holdRecords(proved);
+  if (held)
+    return {
+      role,
+      kernel: held,
+      description: 'each record moves at once; runs when the arrays are distinct.',
+    };
+  const widened = widen(proved);
+  if (!widened) return undefined;
+  const { kernel, arrays, width, multiples } = widened;
+  const description = 'short loops move packets; runs when the arrays are aligned and distinct.';
+  return { role, kernel, packed: arrays, width, multiples, description };
+}
 
-  const widened = packed || held ? undefined : widen(proved);
+function optimise(typed: Kernel, passes: PassRunner): Omit<CompiledKernel, 'inexact'> {
+  const sites = new Sites();
+  const kernel = passes.run('simplify', typed, SIMPLIFY);
+  const speculative = applyRanges(kernel, true);
+  const certain = speculative.needs.length > 0 ? applyRanges(kernel, false) : speculative;
+  const finish = (stage: string, { routine }: Ranged<Kernel>): Kernel =>
+    passes.run(stage, passes.after(stage, 'ranges', routine), AFTER_RANGES);
+  const general = finish('general', certain);
+  const proved = certain === speculative ? general : finish('proved', speculative);
+  const packed = packedForm(proved);
+  if (packed) passes.after('packed', 'pack', packed.kernel);
+
   // With no guard and no wide arithmetic to lose, a third copy of the kernel would gain little.
   const sparesProved =
     general === proved ||
-    (widened && kernel.options.unchecked && !usageOf(general).types.has('wide'));
+    (packed?.width && kernel.options.unchecked && !usageOf(general).types.has('wide'));
+  const forms: Form[] = [{ role: 'general', kernel: general }];
+  if (!sparesProved) forms.push({ role: 'proved', kernel: proved });
 
   const name = new Names().fresh(kernel.name).replace(/_$/, '');
-  const variant = (
-    role: Variant['role'],
-    form: Kernel,
-    description = DESCRIPTIONS[role],
-  ): Variant => ({
-    role,
-    entry: `${name}_${role}`,
-    description: `${name}: ${description}`,
-    kernel: run(form, tablesAsBits, checkAll, guardWrites, endLoopsOnFault, agreeOnBranches),
-  });
+  const variant = (form: Form): Variant => {
+    const { role, kernel: own, description = DESCRIPTIONS[role] } = form;
+    const isCold = role === 'general' && packed?.width;
+    return {
+      ...form,
+      entry: `${name}_${role}`,
+      description: `${name}: ${description}`,
+      kernel: passes.run(
+        `gpu ${role}`,
+        isCold ? { ...own, body: coldLoops(own.body) } : own,
+        forGpus(sites),
+      ),
+    };
+  };
+
   return {
     kernel,
     usage: usageOf(kernel),
-    variants: [
-      variant('general', widened ? { ...general, body: coldLoops(general.body) } : general),
-      ...(sparesProved ? [] : [variant('proved', proved)]),
-      ...(packed
-        ? [{ ...variant('packed', packed.kernel), packed: packed.arrays, lanes: LANES }]
-        : []),
-      ...(widened
-        ? [
-            {
-              ...variant('packed', widened.kernel, WIDENED),
-              packed: widened.arrays,
-              width: widened.width,
-              multiples: widened.multiples,
-            },
-          ]
-        : []),
-      ...(held
-        ? [variant('packed', held, 'each record moves at once; runs when the arrays are distinct.')]
-        : []),
-    ],
-    proof: general === proved ? undefined : launchCheck(hopeful.needs),
-    sequential(parallel) {
-      const atomics: Pass = (form) =>
-        legaliseAtomics(
-          plainAtomics(form, ({ space }) => !!parallel && space === 'buffer'),
-          isCpuAtomic,
-        );
-      // A typed array drops a write outside it by itself.
-      const guardPrivateWrites: Pass = (form) =>
-        guardWrites(form, (array) => array.space === 'private');
-      // A store into a Float32Array rounds, and an assignment in JavaScript does not.
-      const exactAsVariables: Pass = (form) =>
-        arraysAsVariables(form, ({ element, literal }) => literal || element !== 'f32');
-      const forJavaScript: Pass = (form) => forTarget(form, 'js');
-      return loops(
-        run(
-          general,
-          forJavaScript,
-          singleLanes,
-          unrollShortLoops,
-          checkAll,
-          atomics,
-          guardPrivateWrites,
-          tidy,
-          exactAsVariables,
-        ),
-      );
-    },
-    inLanes() {
-      const forWasm: Pass = (form) => forTarget(form, 'wasm');
-      const ownAtomics: Pass = (form) => plainAtomics(form, ({ space }) => space !== 'private');
-      const passes = [
-        forWasm,
-        singleLanes,
-        unrollForLanes,
-        checkAll,
-        ownAtomics,
-        guardWrites,
-        tidy,
-        arraysAsVariables,
-      ];
-      return Object.entries({ general, ...(!sparesProved && { proved }) }).map(([role, form]) => [
+    variants: [...forms, ...(packed ? [packed] : [])].map(variant),
+    proof: general === proved ? undefined : launchCheck(speculative.needs),
+    sequential: (parallel = false) => forJavaScript(general, passes, sites, parallel),
+    inLanes: () =>
+      forms.map(({ role, kernel: form }) => [
         `${name}_${role}`,
-        loops(run(form, ...passes), { lanes: true }),
-      ]);
-    },
+        forWasm(`wasm ${role}`, form, passes, sites),
+      ]),
     instrumented() {
-      const forCheck: Pass = (form) => forTarget(form, 'check', true);
       // A device also narrows a value whose only exact use was in code that cannot run.
-      const narrowed = [hopeful.routine, plain.routine].flatMap(({ body }) => [
-        ...narrowable(body),
+      const narrowed = [speculative, certain].flatMap(({ routine }) => [
+        ...narrowable(routine.body),
       ]);
-      const watchAllWraps: Pass = (form) => watchWraps(form, sites, narrowed);
-      const bare = run(typed, forCheck, singleLanes, tidy, hoistShared);
-      const watched = watchMemory(run(bare, watchAllWraps, checkAll), sites, spreadArrays(bare));
-      return {
-        routine: loops(checked(watched.kernel, 'watchMemory', verifying), { trace: tell }),
-        arrays: watched.arrays,
-      };
+      return forCheck(typed, passes, sites, narrowed);
     },
     sites,
-    mayShareView: sameViewTest(hopeful.accesses),
+    passes,
+    mayShareView: sameViewTest(speculative.accesses),
   };
 }
 
@@ -238,17 +190,18 @@ export function compileLowered(
   integers: number[],
   verifying: boolean,
 ): CompiledKernel | undefined {
-  const { kinds, inexact } = inferKernel(untyped, reporter, integers);
-  const strings = stringsOf(untyped, reporter);
-  const mixing = reporter.count;
-  checkFamilies(untyped, kinds, reporter);
-  if (reporter.count > mixing) return undefined;
-  const typed = elaborate(untyped, kinds, reporter, untyped.at);
+  const passes = new PassRunner(verifying, reporter.observe);
+  passes.after('lower', 'specialise', untyped, false);
+  const inlined = passes.after('lower', 'inline', inlineUnprofitable(untyped), false);
+  const represented = represent(inlined, reporter, integers);
+  if (!represented) return undefined;
+  const { kernel: typed, strings, inexact } = represented;
   checkBarriers(typed, reporter);
   const wait = checkWaits(typed, reporter);
   if (reporter.count > 0) return undefined;
+
   const { kernel, log } = expandLogs(typed, strings);
-  const compiled = specialise(checked(kernel, 'typing', true), verifying);
+  const compiled = optimise(passes.after('lower', 'represent', kernel, true), passes);
   // Outside any branch, no variant explains a member that is not there.
   for (const { at } of compiled.kernel.body.filter(
     (stmt) => stmt.kind === 'fail' && stmt.reason === 'absent',
@@ -258,6 +211,9 @@ export function compileLowered(
   if (reporter.count > 0) return undefined;
   if (!typed.options.grad) return { ...compiled, log, inexact, wait };
   const { kernel: reversed, adjoints } = reverseOf(typed);
-  const backward = { ...specialise(checked(reversed, 'reverseOf', true), verifying), inexact: [] };
+  const backward = {
+    ...optimise(passes.after('lower', 'reverse', reversed, true), passes),
+    inexact: [],
+  };
   return { ...compiled, log, inexact, wait, reverse: { compiled: backward, adjoints } };
 }

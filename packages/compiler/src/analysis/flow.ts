@@ -1,5 +1,7 @@
 // A forward dataflow analysis over the statement tree.
+import { asLoop } from '../ir/expand';
 import type { Label, Stmt } from '../ir/nodes';
+import { bodiesOf } from '../ir/walk';
 
 export interface Flow<State> {
   /** States are never changed in place. */
@@ -39,6 +41,16 @@ export function runFlow<State>(
         if (stmt.test.kind === 'const')
           return run(stmt.test.value ? stmt.then : stmt.otherwise, state);
         return merge(run(stmt.then, state), run(stmt.otherwise, state));
+      case 'switch':
+        return bodiesOf(stmt)
+          .map((arm) => run(arm, state))
+          .reduce(merge);
+      case 'for':
+        return run(asLoop(stmt), state);
+      case 'function':
+        // Its body starts afresh, and is no part of the path.
+        arrive(stmt.label, run(stmt.body, start));
+        return state;
       case 'jump':
         arrivals.set(stmt.label, merge(arrivals.get(stmt.label), state));
         return undefined;

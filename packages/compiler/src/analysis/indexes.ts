@@ -1,10 +1,11 @@
 // How an index moves with a loop's counter, and what it is a multiple of.
 import { isOp } from '../ir/build';
-import { isEffect, type Expr, type Kernel, type Stmt, type Variable } from '../ir/nodes';
+import type { Expr, Kernel, Stmt, Variable } from '../ir/nodes';
 import {
   assignedIn,
   contains,
   declaredIn,
+  resultsOf,
   rewrite,
   valuesBySlot,
   visitStatements,
@@ -84,7 +85,7 @@ const burden = (needs: Multiple[]): number => needs.reduce((sum, [, by]) => sum 
 /** Gives what the launch must check for a power of two to divide a value. Undefined if that is not enough. */
 export function divisibility(kernel: Kernel): (expr: Expr, by: number) => Multiple[] | undefined {
   const values = valuesBySlot(kernel.body);
-  visitStatements(kernel.body, (stmt) => isEffect(stmt) && values.delete(stmt.result!));
+  visitStatements(kernel.body, (stmt) => resultsOf(stmt).forEach((one) => values.delete(one)));
   let steps = 0;
 
   /** `assumed` holds the variables whose question is open further out, which ends a loop's cycle. */

@@ -2,8 +2,8 @@
 //
 // The question is narrower than uniformity's. A value need only agree among the lanes that can still use it,
 // so the counter of a loop stays scalar inside a branch that few lanes take.
-import type { ArrayVariable, Expr, Label, Op, Routine, Stmt, Variable } from '../ir/nodes';
-import { bodiesOf, expressionsOf, operands, visit } from '../ir/walk';
+import type { ArrayVariable, Expr, Label, Loop, Op, Routine, Stmt, Variable } from '../ir/nodes';
+import { bodiesOf, declaredIn, expressionsOf, operands, resultsOf, visit } from '../ir/walk';
 
 /** How much greater an integer is in each next lane. It is 0 for one value in all, and NaN for any others. */
 export type Stride = number;
@@ -26,6 +26,9 @@ export function strideOfOp({ op, args, type }: Op, strides: Stride[]): Stride {
   const stride = rules[op] ?? NaN;
   return Math.abs(stride) < 2 ** 24 ? stride + 0 : NaN;
 }
+
+export const isOverLanes = (stmt: Stmt): stmt is Loop & { counted: object } =>
+  stmt.kind === 'loop' && stmt.counted?.schedule === 'lane';
 
 interface Scope {
   stmt: Stmt;
@@ -50,10 +53,12 @@ export class Lanes {
   private changed = true;
 
   /** With `varying`, all of the routine runs in lanes, on values of their own. Otherwise its marked loops do. */
-  constructor({ params, result, exit, body }: Routine, varying: boolean) {
+  constructor({ params, result, outputs = [], exit, body }: Routine, varying: boolean) {
     const whole: Stmt[] = [{ kind: 'block', label: exit, body }];
     this.number(whole);
-    for (const given of varying ? [...(params as Variable[]), result!] : []) {
+    for (const given of varying
+      ? [...(params as Variable[]), ...(result ? [result] : []), ...outputs]
+      : []) {
       this.strides.set(given, NaN);
       this.depths.set(given, 0);
       this.lastUses.set(given, Infinity);
@@ -113,15 +118,19 @@ export class Lanes {
 
   private run(body: Stmt[], inLanes: boolean): void {
     for (const stmt of body) {
-      if (stmt.kind === 'loop' && stmt.lanes) this.join(stmt.counter!, 1);
+      if (stmt.kind === 'function') {
+        for (const slot of declaredIn(stmt.body))
+          if (slot.kind === 'array') this.note(this.ownArrays, slot);
+        continue;
+      }
+      if (isOverLanes(stmt)) this.join(stmt.counter!, 1);
       if (inLanes) this.step(stmt);
       const parts =
         stmt.kind === 'if'
           ? this.of(stmt.test) !== 0
           : 'label' in stmt && this.masked.has(stmt.label);
       this.path.push({ stmt, parts });
-      for (const inner of bodiesOf(stmt))
-        this.run(inner, inLanes || (stmt.kind === 'loop' && !!stmt.lanes));
+      for (const inner of bodiesOf(stmt)) this.run(inner, inLanes || isOverLanes(stmt));
       this.path.pop();
     }
   }
@@ -131,7 +140,7 @@ export class Lanes {
     if (stmt.kind === 'declare') this.depths.set(stmt.variable, path.length);
     if ((stmt.kind === 'declare' || stmt.kind === 'assign') && stmt.value)
       this.assign(stmt, stmt.variable, this.of(stmt.value));
-    if (stmt.kind === 'atomic' && stmt.result) this.assign(stmt, stmt.result, NaN);
+    for (const result of resultsOf(stmt)) this.assign(stmt, result, NaN);
     if (stmt.kind === 'allocate') this.note(this.ownArrays, stmt.array);
     if (stmt.kind !== 'jump') return;
     const target = path.findIndex(
@@ -139,7 +148,7 @@ export class Lanes {
     );
     const around = path[target].stmt;
     // The test that ends the loop over the lanes is that loop's own.
-    if (around.kind === 'loop' && around.lanes) return;
+    if (isOverLanes(around)) return;
     if (path.slice(target + 1).some(({ parts }) => parts)) this.note(this.masked, stmt.label);
   }
 }

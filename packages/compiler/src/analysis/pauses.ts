@@ -3,9 +3,9 @@
 // A loop that may take long burns fuel at the end of each round. When none is left, the kernel saves
 // its live variables and returns the loop's number. The next call goes down to that loop again: it
 // skips the statements on the way, and restores the variables that they declare.
-import { countOf } from '../ir/loop-shape';
-import type { Loop, Stmt, Variable } from '../ir/nodes';
-import { bodiesOf, expressionsOf, mentionedIn, visit } from '../ir/walk';
+import { asLoop } from '../ir/expand';
+import type { Label, Loop, Stmt, Variable } from '../ir/nodes';
+import { bodiesOf, expressionsOf, isLoop, mentionedIn, visit } from '../ir/walk';
 
 /** In operations. It lasts for about a millisecond. */
 export const FUEL = 2 ** 21;
@@ -50,20 +50,19 @@ export class Pauses {
   /** The greatest site in each statement that has one. */
   private readonly lastSites = new Map<Stmt, number>();
 
-  /** `threads` are the counters of the loops over threads and blocks, which the runtime keeps short. */
-  constructor(
-    body: Stmt[],
-    private readonly threads: ReadonlySet<Variable> = new Set(),
-  ) {
+  private readonly costs = new Map<Label, Cost>();
+
+  constructor(body: Stmt[]) {
     this.survey(body);
   }
 
   private survey(body: Stmt[]): Cost {
     const total: Cost = [0, 0];
-    body.forEach((stmt, i) => {
+    body.forEach((stmt) => {
       const earlier = this.loops.size;
-      const [one, all] =
-        stmt.kind === 'loop' ? this.surveyLoop(body[i - 1], stmt) : this.surveyOther(stmt);
+      const [one, all] = isLoop(stmt)
+        ? this.surveyLoop(stmt.kind === 'for' ? asLoop(stmt)[1] : stmt)
+        : this.surveyOther(stmt);
       total[0] += one;
       total[1] += all;
       if (this.loops.size > earlier) this.lastSites.set(stmt, this.loops.size);
@@ -74,14 +73,19 @@ export class Pauses {
   private surveyOther(stmt: Stmt): Cost {
     const own = ownCost(stmt);
     const inner = bodiesOf(stmt).map((body) => this.survey(body));
+    if (stmt.kind === 'function') return (this.costs.set(stmt.label, inner[0]), [0, 0]);
+    if (stmt.kind === 'invoke') inner.push(this.costs.get(stmt.callee)!);
     return [0, 1].map((i) => own + Math.max(0, ...inner.map((cost) => cost[i]))) as Cost;
   }
 
-  private surveyLoop(start: Stmt | undefined, loop: Loop): Cost {
+  private surveyLoop(loop: Loop): Cost {
     const earlier = this.loops.size;
     const [one, all] = this.survey(loop.body);
-    if (this.threads.has(loop.counter!)) return [one, Math.max(all, one * USUAL_COUNT)];
-    const count = countOf(start, loop)?.count ?? Infinity;
+    const { schedule = 'serial', rounds: count = Infinity } = loop.counted ?? {};
+    // The runtime keeps the loops over threads short.
+    if (schedule !== 'serial' && schedule !== 'unrolled')
+      return [one, Math.max(all, one * USUAL_COUNT)];
+
     if (this.loops.size === earlier && count * one <= SHORT_LOOP) return [count * one, count * all];
     const rounds = this.loops.size === earlier && all <= SMALL_BODY ? 2 : 1;
     const cost = Math.min(rounds * all, FUEL / 16);

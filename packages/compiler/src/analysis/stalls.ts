@@ -52,6 +52,7 @@ export class ExitSlice {
   private changes = (stmt: Stmt): boolean =>
     ('variable' in stmt && this.slots.has(stmt.variable)) ||
     ('result' in stmt && this.slots.has(stmt.result!)) ||
+    stmt.kind === 'invoke' ||
     ('array' in stmt && this.slots.has(stmt.array)) ||
     this.changesMemory(stmt);
 
@@ -213,7 +214,9 @@ class Path {
   private summarise(loop: Loop): boolean {
     const { slice } = this;
     const isOpaque = (stmt: Stmt): boolean =>
-      slice.changesMemory(stmt) || (stmt.kind === 'warp' && slice.statements.has(stmt));
+      slice.changesMemory(stmt) ||
+      stmt.kind === 'invoke' ||
+      (stmt.kind === 'warp' && slice.statements.has(stmt));
     if (someStatement([loop], isOpaque)) return false;
     const reads: Element[] = [];
     const note = (node: Stmt | Expr): void =>

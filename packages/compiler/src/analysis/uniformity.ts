@@ -5,17 +5,21 @@
 // inside a branch on such a value, and after a jump under one, up to the place that the jump goes to.
 import { problem, type Reporter } from '../diagnostics/reporter';
 import { isOp } from '../ir/build';
+import { asLoop } from '../ir/expand';
 import {
   AXIS_NAMES,
   type Expr,
   type If,
+  type Invoke,
   type Kernel,
   type Label,
   type Loop,
   type Span,
   type Stmt,
+  type Switch,
 } from '../ir/nodes';
-import { isCollective, operands, type Slot } from '../ir/walk';
+import { bodiesOf, expressionsOf, isCollective, operands, type Slot } from '../ir/walk';
+import { effectsOf, type Effects } from './effects';
 import { usageOf } from './usage';
 
 /** Why something varies, as a chain that ends at the source. */
@@ -24,7 +28,7 @@ export interface Reason {
   at?: Span;
   cause?: Reason;
   /** The branch at which threads part. */
-  branch?: If;
+  branch?: If | Switch;
 }
 
 /** Says why an expression varies in itself, whatever its operands do. */
@@ -104,11 +108,14 @@ class Analysis implements Uniformity {
   /** The labels of the statements around this one. */
   private readonly open: Set<Label>;
 
+  private readonly effects: Map<Label, Effects>;
+
   constructor(
     private readonly source: Source,
-    exit: Label,
+    kernel: Kernel,
   ) {
-    this.open = new Set([exit]);
+    this.open = new Set([kernel.exit]);
+    this.effects = effectsOf(kernel);
   }
 
   private why(expr: Expr, state: State): Reason | undefined {
@@ -202,7 +209,20 @@ class Analysis implements Uniformity {
         state.live = false;
         return undefined;
       case 'if':
+      case 'switch':
         return this.branch(stmt, state, branch);
+      case 'for':
+        return this.run(asLoop(stmt), state, branch);
+      case 'function': {
+        const anyCall = { message: 'a function may be called by only some threads', at: stmt.at };
+        return this.run(
+          stmt.body,
+          { varying: new Map(), departed: new Map(), live: true },
+          anyCall,
+        );
+      }
+      case 'invoke':
+        return this.call(stmt, state, control);
       case 'block':
       case 'loop':
         this.open.add(stmt.label);
@@ -214,15 +234,30 @@ class Analysis implements Uniformity {
     }
   }
 
-  private branch(stmt: If, state: State, outer?: Reason): void {
-    const cause = this.why(stmt.test, state);
+  private call(stmt: Invoke, state: State, control?: Reason): void {
+    const { inputs, writes } = this.effects.get(stmt.callee)!;
+    for (const array of writes) {
+      const message = `\`${array.name}\` is written with no barrier before it is read`;
+      state.varying.set(array, { message, at: stmt.at });
+    }
+    const cause = [...stmt.args, ...inputs.values()]
+      .map((expr) => this.why(expr, state))
+      .find(Boolean);
+    for (const result of stmt.results) this.set(stmt, result, state, cause, control);
+  }
+
+  private branch(stmt: If | Switch, state: State, outer?: Reason): void {
+    const cause = this.why(expressionsOf(stmt)[0], state);
     if (cause) this.varying.add(stmt);
     const branch =
       outer ?? (cause && { message: 'this condition varies', at: stmt.at, cause, branch: stmt });
-    const other = copy(state);
-    this.run(stmt.then, state, branch);
-    this.run(stmt.otherwise, other, branch);
-    merge(state, other);
+    const [first, ...others] = bodiesOf(stmt);
+    const states = others.map(() => copy(state));
+    this.run(first, state, branch);
+    others.forEach((arm, i) => {
+      this.run(arm, states[i], branch);
+      merge(state, states[i]);
+    });
   }
 
   private loop(stmt: Loop, state: State, branch?: Reason): void {
@@ -249,7 +284,7 @@ class Analysis implements Uniformity {
 }
 
 export function analyseUniformity(kernel: Kernel, source = threadIndexes(kernel)): Uniformity {
-  const analysis = new Analysis(source, kernel.exit);
+  const analysis = new Analysis(source, kernel);
   analysis.run(kernel.body, { varying: new Map(), departed: new Map(), live: true });
   return analysis;
 }

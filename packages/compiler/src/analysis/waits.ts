@@ -1,6 +1,7 @@
 // Refuses loops that wait for another thread. The lanes of a SIMD group, the threads of a block and
 // blocks that have not started may all stand still until the waiting thread has ended.
 import { problem, type Reporter } from '../diagnostics/reporter';
+import { expandLoops, expandSwitches } from '../ir/expand';
 import type { Expr, Kernel, Loop, Span, Stmt } from '../ir/nodes';
 import {
   bodiesOf,
@@ -85,6 +86,7 @@ export function checkWaits(kernel: Kernel, reporter: Reporter): Span | undefined
           search(inner, stmt.kind === 'if' ? [...tests, stmt.test] : tests);
     }
   }
-  search(kernel.body, []);
+  // Paths are followed through `if` and `loop` alone.
+  search(expandLoops(expandSwitches(kernel)).body, []);
   return allowed;
 }

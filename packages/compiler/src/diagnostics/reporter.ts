@@ -1,4 +1,5 @@
 import type { Span } from '../ir/nodes';
+import type { Observer } from '../ir/pass';
 import {
   CATALOGUE,
   type ArgumentsOf,
@@ -94,11 +95,13 @@ export class Reporter {
     readonly source: string,
     /** The sources of the imported modules, by file name. */
     readonly imported = new Map<string, string>(),
+    /** Is shown the IR after each pass. */
+    readonly observe?: Observer,
   ) {}
 
   /** A reporter for an attempt that may be thrown away. */
   fork(): Reporter {
-    return new Reporter(this.file, this.source, this.imported);
+    return new Reporter(this.file, this.source, this.imported, this.observe);
   }
 
   absorb(other: Reporter): void {

@@ -10,11 +10,13 @@ import {
   type Axis,
   type Block,
   type BuiltinName,
-  type Fail,
   type Const,
   type Expr,
+  type Fail,
+  type For,
   type Label,
   type Op,
+  type Schedule,
   type Span,
   type Stmt,
   type Type,
@@ -121,15 +123,10 @@ export function countedLoop(
   counter: Variable,
   [from, to, step]: [Expr, Expr, Expr],
   body: Stmt[],
-  rounds?: number,
-): Stmt[] {
+  schedule: Schedule = 'serial',
+): For[] {
   const label = { name: counter.name };
-  const leave = when(op('ge', [read(counter), to]), [jump(label)]);
-  const advance = assign(counter, plain('add', read(counter), step));
-  return [
-    declare(counter, from),
-    { kind: 'loop', label, counter, rounds, body: [leave, ...body, advance] },
-  ];
+  return [{ kind: 'for', label, counter, from, test: 'lt', to, step, plain: true, schedule, body }];
 }
 
 export const not = (test: Expr): Expr => op('not', [test]);

@@ -120,7 +120,7 @@ export interface Load extends Typed {
   /** The index may be out of range, which rejects the launch. */
   guarded: boolean;
 }
-/** A call of a library routine, an intrinsic or a probe. Users' helpers are inlined. */
+/** A call of a library routine, an intrinsic or a probe. Users' functions have `Invoke`. */
 export interface Call extends Typed {
   kind: 'call';
   routine: Routine;
@@ -174,17 +174,76 @@ export interface Loop extends Located {
   body: Stmt[];
   /** Declared in the `for` header, so nothing after the loop uses it. */
   counter?: Variable;
-  /** Set if it should be unrolled: the counter goes from 0 up to this, and nothing else ends it. */
-  rounds?: number;
   /** The user's hint: how many rounds to unroll, or all. */
   unroll?: number | 'all';
-  /** It goes over threads, which may run several at a time. */
-  lanes?: boolean;
-  /** It seldom runs, so it is not worth printing its rounds for a target that has no hint. */
-  cold?: boolean;
+  /** Set where it is a `for` that was spelled out: see `asLoop`. */
+  counted?: { schedule: Schedule; rounds?: number };
   /** It is the body of a function that calls itself, until lower/stack.ts gives it a stack. */
   recursion?: { name: string; depth: number; again: Label; results: Variable[] };
 }
+/**
+ * How the rounds of a `for` run. `serial` and `unrolled` keep their order. The others stand for
+ * threads, which have none: those of the grid, those of a block, or the lanes of a vector.
+ */
+export type Schedule = 'serial' | 'unrolled' | 'grid' | 'block' | 'lane';
+
+/**
+ * `for (counter = from; counter TEST to; counter += step) body`. It declares its `i32` counter, which
+ * nothing assigns. `to` and `step` read no memory, and nothing that the body changes.
+ */
+export interface For extends Located {
+  kind: 'for';
+  label: Label;
+  counter: Variable;
+  from: Expr;
+  test: 'lt' | 'le' | 'gt' | 'ge';
+  to: Expr;
+  step: Expr;
+  /** The counter is proved not to wrap. */
+  plain?: boolean;
+  schedule: Schedule;
+  /** The user's hint: how many rounds to unroll, or all. */
+  unroll?: number | 'all';
+  /** It seldom runs, so it is not worth printing its rounds for a target that has no hint. */
+  cold?: boolean;
+  body: Stmt[];
+}
+
+export interface Case {
+  values: Const[];
+  body: Stmt[];
+}
+
+/** Runs the first case that has the subject's value, and no other. Once typed, the subject is an `i32`. */
+export interface Switch extends Located {
+  kind: 'switch';
+  subject: Expr;
+  cases: Case[];
+  otherwise: Stmt[];
+}
+
+/**
+ * A function. It stands at the top of a kernel, after those that it calls, and runs only through an
+ * `invoke`. Its body sees the kernel's parameters, built-ins and tables, and assigns the results.
+ */
+export interface Definition extends Located {
+  kind: 'function';
+  /** A jump to this label returns. */
+  label: Label;
+  params: Variable[];
+  results: Variable[];
+  body: Stmt[];
+}
+
+/** Calls a function of the kernel. */
+export interface Invoke extends Located {
+  kind: 'invoke';
+  callee: Label;
+  args: Expr[];
+  /** Declared before, and assigned by nothing else. */
+  results: Variable[];
+}
+
 export interface Block extends Located {
   kind: 'block';
   label: Label;
@@ -307,8 +366,12 @@ export type Stmt =
   | Allocate
   | Store
   | If
+  | Switch
   | Loop
+  | For
   | Block
+  | Definition
+  | Invoke
   | Jump
   | Barrier
   | Agree
@@ -317,7 +380,7 @@ export type Stmt =
   | Recurse
   | ObjectEvent;
 
-export const isEffect = (stmt: Stmt): stmt is Effect => 'args' in stmt;
+export const isEffect = (stmt: Stmt): stmt is Effect => 'args' in stmt && stmt.kind !== 'invoke';
 
 export type Parameter = Variable | ArrayVariable;
 
@@ -329,6 +392,8 @@ export interface Routine {
   exit: Label;
   /** Holds the returned value. A kernel has none. */
   result?: Variable;
+  /** A function's other results. */
+  outputs?: Variable[];
   /** An intrinsic's text for each target that has one. It has no body of its own. */
   sources?: Record<string, string>;
   /** It is a method of the `check` device's probe. */

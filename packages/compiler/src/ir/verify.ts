@@ -1,18 +1,31 @@
 // Checks what every pass relies on: scopes, jump targets and types.
 import {
   isBig,
-  isEffect,
   isFloat,
   isInteger,
+  type Definition,
   type Expr,
+  type For,
+  type Invoke,
   type Label,
   type Op,
   type Routine,
   type Stmt,
+  type Switch,
   type Type,
 } from './nodes';
 import { OPS, type OpInfo } from './ops';
-import { expressionsOf, visit, type Slot } from './walk';
+import {
+  assignedIn,
+  bodiesOf,
+  contains,
+  expressionsOf,
+  isCollective,
+  resultsOf,
+  someStatement,
+  visit,
+  type Slot,
+} from './walk';
 
 const DOMAINS: Record<OpInfo['domain'], (type: Type) => boolean> = {
   bool: (type) => type === 'bool',
@@ -44,14 +57,19 @@ function verifyOp({ op, args, type }: Op): void {
 }
 
 class Verifier {
-  private readonly visible = new Set<Slot | Label>();
+  private visible = new Set<Slot | Label>();
+  private readonly functions = new Map<Label, Definition>();
+
+  constructor(private readonly routine: Routine) {}
 
   body(body: Stmt[], opened: (Slot | Label)[] = []): void {
     for (const name of opened) this.open(name);
     for (const stmt of body) {
       this.statement(stmt);
       if (stmt.kind === 'declare') opened.push(this.open(stmt.variable));
-      if (stmt.kind === 'allocate') opened.push(this.open(stmt.array));
+      // An array that the caller provides is only cleared.
+      if (stmt.kind === 'allocate' && !this.routine.params.includes(stmt.array))
+        opened.push(this.open(stmt.array));
     }
     for (const name of opened) this.visible.delete(name);
   }
@@ -71,7 +89,7 @@ class Verifier {
 
   private statement(stmt: Stmt): void {
     for (const expr of expressionsOf(stmt)) visit(expr, (inner) => this.expression(inner));
-    if (isEffect(stmt) && stmt.result) this.use(stmt.result);
+    for (const result of resultsOf(stmt)) this.use(result);
     switch (stmt.kind) {
       case 'atomic':
         return this.use(stmt.array);
@@ -88,7 +106,7 @@ class Verifier {
           `ill-typed store to ${stmt.array.name}`,
         );
       case 'packet':
-        return [stmt.array, stmt.lanes].forEach((array) => this.use(array));
+        return [stmt.array, stmt.source?.array ?? stmt.lanes].forEach((array) => this.use(array));
       case 'agree':
         return this.use(stmt.variable);
       case 'jump':
@@ -97,10 +115,64 @@ class Verifier {
         ensure(stmt.test.type === 'bool', 'a condition is not a boolean');
         this.body(stmt.then);
         return this.body(stmt.otherwise);
+      case 'switch':
+        this.cases(stmt);
+        return bodiesOf(stmt).forEach((body) => this.body(body));
+      case 'for':
+        this.bounds(stmt);
+        return this.body(stmt.body, [stmt.label, stmt.counter]);
+      case 'function':
+        return this.definition(stmt);
+      case 'invoke':
+        return this.call(stmt);
       case 'loop':
       case 'block':
         return this.body(stmt.body, [stmt.label]);
     }
+  }
+
+  private cases({ subject, cases }: Switch): void {
+    const values = cases.flatMap((one) => one.values);
+    ensure(
+      [subject, ...values].every(({ type }) => type === 'i32'),
+      'ill-typed switch',
+    );
+    ensure(new Set(values.map(({ value }) => value)).size === values.length, 'a case is repeated');
+  }
+
+  private bounds({ counter, from, to, step, body }: For): void {
+    ensure(
+      [counter, from, to, step].every(({ type }) => type === 'i32'),
+      `ill-typed for ${counter.name}`,
+    );
+    const changing = assignedIn(body);
+    const varies = (expr: Expr): boolean =>
+      expr.kind === 'load' || (expr.kind === 'read' && changing.has(expr.variable));
+    ensure(
+      !changing.has(counter) && !contains(to, varies) && !contains(step, varies),
+      `the body of for ${counter.name} changes its rounds`,
+    );
+  }
+
+  private definition(stmt: Definition): void {
+    const { visible, routine } = this;
+    ensure(routine.body.includes(stmt), `${stmt.label.name} is not at the top`);
+    ensure(!someStatement(stmt.body, isCollective), `${stmt.label.name} waits for other threads`);
+    this.visible = new Set(routine.params);
+    this.body(stmt.body, [stmt.label, ...stmt.params, ...stmt.results]);
+    this.visible = visible;
+    this.functions.set(stmt.label, stmt);
+  }
+
+  private call({ callee, args, results }: Invoke): void {
+    const called = this.functions.get(callee);
+    ensure(!!called, `${callee.name} is called before it is defined`);
+    const typesOf = (...lists: { type: Type }[][]): string =>
+      lists.map((list) => list.map(({ type }) => type)).join(' ');
+    ensure(
+      typesOf(args, results) === typesOf(called!.params, called!.results),
+      `ill-typed call of ${callee.name}`,
+    );
   }
 
   private expression(expr: Expr): void {
@@ -131,5 +203,5 @@ class Verifier {
 /** Throws if a typed routine is malformed. That is always a fault of the compiler. */
 export function verify(routine: Routine): void {
   const opened = [routine.exit, ...routine.params, ...(routine.result ? [routine.result] : [])];
-  new Verifier().body(routine.body, opened);
+  new Verifier(routine).body(routine.body, [...opened, ...(routine.outputs ?? [])]);
 }

@@ -1,10 +1,14 @@
-import { simplify } from './build';
+import { op, read, simplify } from './build';
 import {
   isEffect,
   type ArrayVariable,
+  type Block,
+  type Definition,
   type Expr,
+  type For,
   type Jump,
   type Label,
+  type Loop,
   type Stmt,
   type Variable,
 } from './nodes';
@@ -52,10 +56,14 @@ export function expressionsOf(stmt: Stmt): Expr[] {
       return [stmt.index];
     case 'if':
       return [stmt.test];
+    case 'switch':
+      return [stmt.subject];
+    case 'for':
+      return [stmt.from, stmt.to, stmt.step];
     case 'atomic':
       return [stmt.index, ...stmt.args];
     default:
-      return isEffect(stmt) ? stmt.args : [];
+      return 'args' in stmt ? stmt.args : [];
   }
 }
 
@@ -70,21 +78,41 @@ export function mapExpressions(stmt: Stmt, map: (expr: Expr) => Expr): Stmt {
       return { ...stmt, index: map(stmt.index) };
     case 'if':
       return { ...stmt, test: map(stmt.test) };
+    case 'switch':
+      return { ...stmt, subject: map(stmt.subject) };
+    case 'for':
+      return { ...stmt, from: map(stmt.from), to: map(stmt.to), step: map(stmt.step) };
     case 'atomic':
       return { ...stmt, index: map(stmt.index), args: stmt.args.map((arg) => map(arg)) };
     default:
-      return isEffect(stmt) ? { ...stmt, args: stmt.args.map((arg) => map(arg)) } : stmt;
+      return 'args' in stmt ? { ...stmt, args: stmt.args.map((arg) => map(arg)) } : stmt;
   }
+}
+
+export const isLoop = (stmt: Stmt): stmt is Loop | For =>
+  stmt.kind === 'loop' || stmt.kind === 'for';
+
+/** Whether it has one body, which a jump to its label leaves. */
+export const isLabelled = (stmt: Stmt): stmt is Loop | For | Block | Definition =>
+  isLoop(stmt) || stmt.kind === 'block' || stmt.kind === 'function';
+
+/** The variables that an effect or a call sets. */
+export function resultsOf(stmt: Stmt): Variable[] {
+  if (stmt.kind === 'invoke') return stmt.results;
+  return isEffect(stmt) && stmt.result ? [stmt.result] : [];
 }
 
 export function bodiesOf(stmt: Stmt): Stmt[][] {
   if (stmt.kind === 'if') return [stmt.then, stmt.otherwise];
-  return stmt.kind === 'loop' || stmt.kind === 'block' ? [stmt.body] : [];
+  if (stmt.kind === 'switch') return [...stmt.cases.map(({ body }) => body), stmt.otherwise];
+  return isLabelled(stmt) ? [stmt.body] : [];
 }
 
 export function mapBodies(stmt: Stmt, map: (body: Stmt[]) => Stmt[]): Stmt {
   if (stmt.kind === 'if') return { ...stmt, then: map(stmt.then), otherwise: map(stmt.otherwise) };
-  return stmt.kind === 'loop' || stmt.kind === 'block' ? { ...stmt, body: map(stmt.body) } : stmt;
+  if (stmt.kind !== 'switch') return isLabelled(stmt) ? { ...stmt, body: map(stmt.body) } : stmt;
+  const cases = stmt.cases.map(({ values, body }) => ({ values, body: map(body) }));
+  return { ...stmt, cases, otherwise: map(stmt.otherwise) };
 }
 
 /** Rewrites statements from the innermost out. A rule may give any number of statements. */
@@ -138,7 +166,7 @@ export const jumpsTo = (body: Stmt[], label: Label): boolean =>
 /** Whether a thread can get to the end of a body. */
 export function mayComplete(body: Stmt[]): boolean {
   const last = body.at(-1);
-  if (last?.kind === 'if') return mayComplete(last.then) || mayComplete(last.otherwise);
+  if (last?.kind === 'if' || last?.kind === 'switch') return bodiesOf(last).some(mayComplete);
   if (last?.kind !== 'block' && last?.kind !== 'loop') return last?.kind !== 'jump';
   return jumpsTo(last.body, last.label) || (last.kind === 'block' && mayComplete(last.body));
 }
@@ -151,7 +179,7 @@ export function escapes(body: Stmt[]): Set<Jump> {
   const own = new Set<Label>();
   const jumps = new Set<Jump>();
   visitStatements(body, (stmt) => {
-    if (stmt.kind === 'loop' || stmt.kind === 'block') own.add(stmt.label);
+    if (isLabelled(stmt)) own.add(stmt.label);
     if (stmt.kind === 'jump' && !own.has(stmt.label)) jumps.add(stmt);
   });
   return jumps;
@@ -162,7 +190,7 @@ export function assignedIn(body: Stmt[]): Set<Variable> {
   const assigned = new Set<Variable>();
   visitStatements(body, (stmt) => {
     if (stmt.kind === 'assign' || stmt.kind === 'agree') assigned.add(stmt.variable);
-    if (isEffect(stmt) && stmt.result) assigned.add(stmt.result);
+    else if ('args' in stmt) for (const result of resultsOf(stmt)) assigned.add(result);
   });
   return assigned;
 }
@@ -172,6 +200,7 @@ export function declaredIn(body: Stmt[]): Set<Variable | ArrayVariable> {
   visitStatements(body, (stmt) => {
     if (stmt.kind === 'declare') declared.add(stmt.variable);
     if (stmt.kind === 'allocate') declared.add(stmt.array);
+    if (stmt.kind === 'for') declared.add(stmt.counter);
   });
   return declared;
 }
@@ -190,7 +219,7 @@ export function mentionedIn(body: Stmt[]): Set<Slot> {
   visitStatements(body, (stmt) => {
     if ('variable' in stmt) slots.add(stmt.variable);
     if ('array' in stmt) slots.add(stmt.array);
-    if (isEffect(stmt) && stmt.result) slots.add(stmt.result);
+    if ('args' in stmt) for (const result of resultsOf(stmt)) slots.add(result);
   });
   visitExpressions(body, (expr) => {
     const slot = slotRead(expr);
@@ -199,18 +228,31 @@ export function mentionedIn(body: Stmt[]): Set<Slot> {
   return slots;
 }
 
-/** Every value that is put into each slot. */
+/** Every value that is put into each slot. A function's parameter gets those of all its calls. */
 export function valuesBySlot(body: Stmt[]): Map<Slot, Expr[]> {
   const values = new Map<Slot, Expr[]>();
   const put = (slot: Slot, value?: Expr): void => {
     if (!values.has(slot)) values.set(slot, []);
     if (value) values.get(slot)!.push(value);
   };
+  const functions = new Map<Label, Definition>();
   visitStatements(body, (stmt) => {
     if (stmt.kind === 'declare' || stmt.kind === 'assign') put(stmt.variable, stmt.value);
     else if (stmt.kind === 'store') put(stmt.array, stmt.value);
     else if (stmt.kind === 'allocate') stmt.values?.forEach((value) => put(stmt.array, value));
     else if (isEffect(stmt) && stmt.result) put(stmt.result, stmt.like);
+    else if (stmt.kind === 'for') {
+      const { counter, from, step } = stmt;
+      put(counter, from);
+      put(counter, op('add', [read(counter), step]));
+    } else if (stmt.kind === 'function') {
+      functions.set(stmt.label, stmt);
+      for (const own of [...stmt.params, ...stmt.results]) put(own);
+    } else if (stmt.kind === 'invoke') {
+      const callee = functions.get(stmt.callee);
+      callee?.params.forEach((param, i) => put(param, stmt.args[i]));
+      stmt.results.forEach((result, i) => put(result, callee && read(callee.results[i])));
+    }
   });
   return values;
 }

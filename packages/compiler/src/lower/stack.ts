@@ -18,6 +18,7 @@ import {
   variable,
   when,
 } from '../ir/build';
+import { asBranches } from '../ir/expand';
 import type { ArrayVariable, Block, Expr, Kernel, Loop, Stmt } from '../ir/nodes';
 import { mapBodies, mentionedIn, rewriteStatements, someStatement, type Slot } from '../ir/walk';
 
@@ -125,7 +126,11 @@ class Stacker {
     const { loop, level, resume, callers } = this;
     const [again] = loop.body as [Block];
     const [call] = again.body as [Block];
-    const body = this.list(call.body);
+    const body = this.list(
+      rewriteStatements(call.body, (stmt) =>
+        stmt.kind === 'switch' && this.calls(stmt) ? asBranches(stmt) : stmt,
+      ),
+    );
     const step = (by: number): Stmt => assign(level, plus(read(level), number(by)));
     this.saves.forEach((save, i) =>
       save.push(...this.move(true), store(callers, read(level), number(i + 1)), step(1)),

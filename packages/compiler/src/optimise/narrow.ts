@@ -1,7 +1,7 @@
 // Typing makes every product and every sum with a u32 wide. Wherever only the low 32 bits of the
 // result are used, this pass does the arithmetic, and keeps the variables, in 32 bits.
 import { convert, int, isOp, load, op, read, select } from '../ir/build';
-import { isEffect, isInteger, type Expr, type Routine, type Stmt } from '../ir/nodes';
+import { isInteger, type Expr, type Routine, type Stmt } from '../ir/nodes';
 import type { OpName } from '../ir/ops';
 import {
   declaredIn,
@@ -9,6 +9,7 @@ import {
   mapExpressions,
   mapOperands,
   operands,
+  resultsOf,
   rewriteExpressions,
   rewriteStatements,
   slotRead,
@@ -30,7 +31,7 @@ export function narrowable(body: Stmt[]): Set<Slot> {
   const slots = new Set([...declaredIn(body)].filter(isWide));
   const values = valuesBySlot(body);
   const pending: [Expr, lowOnly: boolean][] = [];
-  visitStatements(body, (stmt) => isEffect(stmt) && stmt.result && slots.delete(stmt.result));
+  visitStatements(body, (stmt) => resultsOf(stmt).forEach((result) => slots.delete(result)));
   visitStatements(body, (stmt) => {
     const target = 'variable' in stmt ? stmt.variable : 'array' in stmt ? stmt.array : undefined;
     for (const expr of expressionsOf(stmt)) pending.push([expr, !!target && slots.has(target)]);

@@ -1,8 +1,10 @@
 // Removes what lowering leaves behind: copies, unused values, and jumps to where control goes anyway.
+import { effectsOf, type Effects } from '../analysis/effects';
 import { int, load, not } from '../ir/build';
 import {
   isEffect,
   type Expr,
+  type Invoke,
   type Label,
   type Routine,
   type Stmt,
@@ -10,10 +12,11 @@ import {
 } from '../ir/nodes';
 import {
   assignedIn,
+  bodiesOf,
   declaredIn,
   expressionsOf,
-  mapExpressions,
   mapBodies,
+  mapExpressions,
   rewrite,
   rewriteStatements,
   slotRead,
@@ -21,6 +24,7 @@ import {
   visitStatements,
   type Slot,
 } from '../ir/walk';
+import { dropUncalled } from './functions';
 
 function propagateCopies(body: Stmt[]): Stmt[] {
   const mutable = assignedIn(body);
@@ -48,7 +52,7 @@ function slotWritten(stmt: Stmt): Slot | undefined {
   return stmt.kind === 'store' || stmt.kind === 'allocate' ? stmt.array : undefined;
 }
 
-function removeUnused(body: Stmt[]): Stmt[] {
+function removeUnused(body: Stmt[], effects: Map<Label, Effects>): Stmt[] {
   const local = declaredIn(body);
   const inputs = new Map<Slot, Expr[]>();
   const pending: Expr[] = [];
@@ -68,7 +72,18 @@ function removeUnused(body: Stmt[]): Stmt[] {
       if (slot) inputs.delete(slot);
     });
   }
+  const isUnused = (slot: Slot): boolean => inputs.has(slot);
+  const isIdle = ({ callee, results }: Invoke): boolean =>
+    !effects.get(callee)!.observable && results.every(isUnused);
+  // A call that stays sets all its results.
+  const set = new Set<Slot>();
+  visitStatements(body, (stmt) => {
+    if (stmt.kind === 'invoke' && !isIdle(stmt)) for (const result of stmt.results) set.add(result);
+  });
   return rewriteStatements(body, (stmt) => {
+    if (stmt.kind === 'invoke') return isIdle(stmt) ? [] : stmt;
+    if (stmt.kind === 'declare' && isUnused(stmt.variable) && set.has(stmt.variable))
+      return { ...stmt, value: undefined };
     if (isEffect(stmt) && stmt.result && inputs.has(stmt.result))
       return stmt.kind === 'warp' ? [] : { ...stmt, result: undefined };
     const slot = slotWritten(stmt);
@@ -131,6 +146,20 @@ class ControlTidier {
         const body = this.body(stmt.body, { labels: [...ending.labels, stmt.label], nested });
         return this.used.has(stmt.label) ? [{ ...stmt, body }] : body;
       }
+      case 'switch': {
+        const tidy = (body: Stmt[]): Stmt[] => this.body(body, ending, false, depth);
+        const { subject, cases, otherwise } = stmt;
+        if (subject.kind === 'const')
+          return tidy(
+            cases.find(({ values }) => values.some(({ value }) => value === subject.value))?.body ??
+              otherwise,
+          );
+        const tidied = mapBodies(stmt, tidy);
+        return bodiesOf(tidied).some(({ length }) => length > 0) ? [tidied] : [];
+      }
+      case 'function':
+        return [{ ...stmt, body: this.body(stmt.body, { labels: [stmt.label], nested: [] }) }];
+      case 'for':
       case 'loop':
         return [{ ...stmt, body: this.body(stmt.body, MIDWAY, true) }];
       default:
@@ -152,7 +181,7 @@ function joinDeclarations(body: Stmt[]): Stmt[] {
     }
     if (stmt.kind === 'declare' && !stmt.value) waiting.set(stmt.variable, result.length);
     // A nested statement may assign any of them.
-    if (stmt.kind === 'if' || stmt.kind === 'loop' || stmt.kind === 'block') waiting.clear();
+    if (bodiesOf(stmt).length > 0 || stmt.kind === 'invoke') waiting.clear();
     result.push(mapBodies(stmt, joinDeclarations));
   }
   return result.filter((stmt) => stmt.kind !== 'block' || stmt.body.length > 0);
@@ -161,6 +190,6 @@ function joinDeclarations(body: Stmt[]): Stmt[] {
 export function tidy<Tidied extends Routine>(routine: Tidied): Tidied {
   const control = (body: Stmt[]): Stmt[] =>
     new ControlTidier().body(body, { labels: [routine.exit], nested: [] });
-  const body = control(removeUnused(propagateCopies(joinDeclarations(control(routine.body)))));
-  return { ...routine, body };
+  const propagated = propagateCopies(joinDeclarations(control(routine.body)));
+  return dropUncalled({ ...routine, body: control(removeUnused(propagated, effectsOf(routine))) });
 }

@@ -15,18 +15,12 @@ import {
   variable,
   when,
 } from '../ir/build';
-import {
-  isEffect,
-  type ArrayVariable,
-  type Expr,
-  type Kernel,
-  type Stmt,
-  type Variable,
-} from '../ir/nodes';
-import { MIRRORED, isComparison } from '../ir/ops';
+import type { ArrayVariable, Expr, Kernel, Stmt, Variable } from '../ir/nodes';
+import { isComparison, MIRRORED } from '../ir/ops';
 import {
   contains,
   escapes,
+  isLoop,
   rewrite,
   rewriteExpressions,
   rewriteStatements,
@@ -34,8 +28,8 @@ import {
   visitExpressions,
   visitStatements,
 } from '../ir/walk';
-import { lanesFor } from './packets';
 import { tidy } from '../optimise/tidy';
+import { lanesFor } from './packets';
 
 export const LANES = 4;
 
@@ -108,7 +102,7 @@ function alwaysWrites(body: Stmt[], array: ArrayVariable): boolean {
 
 export function pack(kernel: Kernel): Packed | undefined {
   const { axes } = usageOf(kernel);
-  const isComplex = someStatement(kernel.body, (stmt) => stmt.kind === 'loop' || isEffect(stmt));
+  const isComplex = someStatement(kernel.body, (stmt) => isLoop(stmt) || 'args' in stmt);
   if (kernel.wholeBlocks || isComplex || axes.size !== 1 || !axes.has(0)) return undefined;
   const resolve = resolver(kernel.body);
   const arrays = packable(kernel, resolve);
@@ -120,7 +114,7 @@ export function pack(kernel: Kernel): Packed | undefined {
       lane,
       [int(0), count, int(1)],
       escapes(body).size > 0 ? [{ kind: 'block', label: kernel.exit, body }] : body,
-      count.kind === 'const' ? count.value : undefined,
+      count.kind === 'const' ? 'unrolled' : 'serial',
     );
   const atLane = (body: Stmt[]): Stmt[] =>
     rewriteExpressions(body, (expr) =>

@@ -16,6 +16,7 @@ import {
   variable,
   when,
 } from '../ir/build';
+import { functionsIn } from '../ir/functions';
 import { alignmentOf, layoutOf } from '../ir/layout';
 import type { ArrayVariable, Expr, Kernel, Stmt, Variable } from '../ir/nodes';
 import {
@@ -84,7 +85,9 @@ function inVariables(kernel: Kernel, buffer: ArrayVariable, written: Set<ArrayVa
 export function holdRecords(kernel: Kernel): Kernel | undefined {
   const { axes, written } = usageOf(kernel);
   const buffers =
-    kernel.wholeBlocks || axes.size !== 1 || !axes.has(0) ? [] : ownBuffers(kernel, written);
+    kernel.wholeBlocks || functionsIn(kernel.body).length > 0 || axes.size !== 1 || !axes.has(0)
+      ? []
+      : ownBuffers(kernel, written);
   return buffers.length > 0
     ? tidy(buffers.reduce((form, buffer) => inVariables(form, buffer, written), kernel))
     : undefined;

@@ -1,6 +1,7 @@
 // Turns a kernel into plain loops over a box of its grid.
 import { usageOf } from '../analysis/usage';
 import { countedLoop, declare, int, isConst, op, plain, read, variable } from '../ir/build';
+import { functionsIn } from '../ir/functions';
 import {
   AXIS_NAMES,
   type Axis,
@@ -10,15 +11,13 @@ import {
   type Stmt,
   type Variable,
 } from '../ir/nodes';
-import { rewriteExpressions } from '../ir/walk';
+import { rewriteExpressions, rewriteStatements } from '../ir/walk';
 import { blockSize, threadNumbering } from './shared';
 import { splitAtBarriers } from './split';
 
 export interface Sequential extends Routine {
   /** `x0, x1, y0, y1, z`: the threads to run, or the blocks if the kernel runs whole blocks. */
   box: Variable[];
-  /** The counters of the loops over threads and blocks. */
-  threads: Set<Variable>;
 }
 
 const AXES: Axis[] = [0, 1, 2];
@@ -32,16 +31,10 @@ export interface Manner {
   lanes?: boolean;
 }
 
-/** To a trace, each thread of a kernel that has no blocks is a block. */
+/** Its functions must be closed. To a trace, each thread of a kernel that has no blocks is a block. */
 export function makeSequential(kernel: Kernel, { trace, lanes }: Manner = {}): Sequential {
-  const overThreads = (loop: Stmt[]): Stmt[] =>
-    loop.map((stmt) => (stmt.kind === 'loop' ? { ...stmt, lanes } : stmt));
-  const threads = new Set<Variable>();
-  const named = (prefix: string): Variable[] => {
-    const counters = AXIS_NAMES.map((axis) => variable(`${prefix}_${axis}`, 'i32'));
-    for (const counter of counters) threads.add(counter);
-    return counters;
-  };
+  const named = (prefix: string): Variable[] =>
+    AXIS_NAMES.map((axis) => variable(`${prefix}_${axis}`, 'i32'));
   const outer = named(kernel.wholeBlocks ? 'block' : 'global');
   const [x0, x1, y0, y1] = ['x0', 'x1', 'y0', 'y1'].map((name) => variable(name, 'i32'));
 
@@ -70,11 +63,11 @@ export function makeSequential(kernel: Kernel, { trace, lanes }: Manner = {}): S
         : plain('add', plain('mul', read(outer[axis]), blockSize(kernel, axis)), index);
     };
     const end = variable('active', 'i32');
-    const loops = looped.reduce(
+    const loops = looped.reduce<Stmt[]>(
       (nest, axis) => {
         const last = active && axis === 0 ? read(end) : sizes[axis];
-        const loop = countedLoop(inner[axis], [int(0), last, int(1)], nest);
-        return axis === 0 && !isConst(across, 1) ? overThreads(loop) : loop;
+        const inLanes = lanes && axis === 0 && !isConst(across, 1);
+        return countedLoop(inner[axis], [int(0), last, int(1)], nest, inLanes ? 'lane' : 'block');
       },
       rewriteExpressions(
         trace ? [trace('thread', [threadNumbering(kernel).thread]), ...body] : body,
@@ -103,23 +96,24 @@ export function makeSequential(kernel: Kernel, { trace, lanes }: Manner = {}): S
         ),
       ]
     : [];
-  const along = countedLoop(
+  const inRounds = rewriteStatements(body, (stmt) => (stmt.kind === 'function' ? [] : stmt));
+  const row = countedLoop(
     outer[0],
     [read(x0), read(x1), int(1)],
-    [...entering, ...rewriteExpressions(body, inGrid)],
+    [...entering, ...rewriteExpressions(inRounds, inGrid)],
+    lanes && !kernel.wholeBlocks ? 'lane' : 'grid',
   );
-  const row = kernel.wholeBlocks ? along : overThreads(along);
   const box = [x0, x1, y0, y1, outer[2]];
   return {
     name: kernel.name,
     params: [...kernel.params, ...box],
     box,
-    threads,
     exit: { name: 'done' },
     // Engines optimise a loop better if it stands in no other.
     body: [
+      ...functionsIn(kernel.body),
       ...setup,
-      ...(axes.has(1) ? countedLoop(outer[1], [read(y0), read(y1), int(1)], row) : row),
+      ...(axes.has(1) ? countedLoop(outer[1], [read(y0), read(y1), int(1)], row, 'grid') : row),
     ],
   };
 }

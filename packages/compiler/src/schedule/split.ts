@@ -2,6 +2,7 @@
 // threads. A branch or loop that holds a barrier is the same for all of them, so it stays outside.
 import { analyseUniformity, untrusted, type Uniformity } from '../analysis/uniformity';
 import { assign, declare, int, jump, load, op, read, store, variable, when } from '../ir/build';
+import { expandLoops, expandSwitches } from '../ir/expand';
 import type {
   ArrayVariable,
   Block,
@@ -18,6 +19,7 @@ import {
   contains,
   escapes,
   hasBarrier,
+  resultsOf,
   rewriteStatements,
   someExpression,
   someStatement,
@@ -75,6 +77,7 @@ class Splitter {
     for (let before = -1; before !== this.scalars.size;) {
       before = this.scalars.size;
       visitStatements(body, (stmt) => {
+        for (const result of resultsOf(stmt)) this.scalars.delete(result);
         if (stmt.kind !== 'declare' && stmt.kind !== 'assign') return;
         const once = outside.has(stmt) && !this.uniformity.divergent.has(stmt);
         if (!once || (stmt.value && contains(stmt.value, this.differs)))
@@ -93,7 +96,7 @@ class Splitter {
     };
     for (const stmt of body) {
       const target = (stmt.kind === 'declare' || stmt.kind === 'assign') && stmt.variable;
-      if (stmt.kind === 'allocate' && stmt.array.space === 'shared') {
+      if (stmt.kind === 'function' || (stmt.kind === 'allocate' && stmt.array.space === 'shared')) {
         result.push(stmt);
       } else if (target && this.scalars.has(target)) {
         // It can go ahead of the run unless the run needs the old value.
@@ -165,7 +168,10 @@ class Splitter {
 }
 
 /** `setup` allocates what the threads keep across barriers. `body` runs one block. */
-export function splitAtBarriers(kernel: Kernel, threads: Threads): { setup: Stmt[]; body: Stmt[] } {
+export function splitAtBarriers(given: Kernel, threads: Threads): { setup: Stmt[]; body: Stmt[] } {
+  // The splitter takes only `if`, `loop` and `block` apart.
+  const maySplit = (stmt: Stmt): boolean => hasBarrier([stmt]) || escapes([stmt]).size > 0;
+  const kernel = expandLoops(expandSwitches(given, maySplit), maySplit);
   const splitter = new Splitter(kernel, threads);
   const split = splitter.labelled({ kind: 'block', label: kernel.exit, body: kernel.body }, []);
   const { arrays, body } = carryAcrossRuns(split, splitter.runs, splitter.scalars, threads);

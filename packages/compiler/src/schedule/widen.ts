@@ -2,7 +2,6 @@
 // tests its index, one test of the last lane chooses between that and the loop as it was written.
 import { divisibility, Round, type Multiple } from '../analysis/indexes';
 import {
-  assign,
   bool,
   countedLoop,
   declare,
@@ -17,8 +16,8 @@ import {
   when,
 } from '../ir/build';
 import { sameExpression } from '../ir/compare';
-import { countOf, loopShape } from '../ir/loop-shape';
-import type { ArrayVariable, Expr, Kernel, Load, Loop, Stmt, Store, Variable } from '../ir/nodes';
+import { countOf } from '../ir/expand';
+import type { ArrayVariable, Expr, For, Kernel, Load, Stmt, Store, Variable } from '../ir/nodes';
 import {
   contains,
   expressionsOf,
@@ -33,9 +32,9 @@ import {
   visitExpressions,
   visitStatements,
 } from '../ir/walk';
-import { lanesFor } from './packets';
 import { tidy } from '../optimise/tidy';
 import { coldLoops } from '../optimise/unroll';
+import { lanesFor } from './packets';
 
 export interface Widened {
   kernel: Kernel;
@@ -61,8 +60,8 @@ interface Group {
 const MAX_UNROLLED = 256;
 
 const upTo = (counter: Variable, count: number, body: Stmt[], unrolled = true): Stmt[] =>
-  countedLoop(counter, [int(0), int(count), int(1)], body).map((stmt) =>
-    stmt.kind === 'loop' && unrolled ? { ...stmt, unroll: 'all' } : stmt,
+  countedLoop(counter, [int(0), int(count), int(1)], body).map((loop) =>
+    unrolled ? { ...loop, unroll: 'all' } : loop,
   );
 
 const conjuncts = (test: Expr): Expr[] =>
@@ -106,8 +105,9 @@ class Widener {
   }
 
   body(body: Stmt[]): Stmt[] {
-    return body.flatMap((given, i) => {
-      const counted = given.kind === 'loop' && countOf(body[i - 1], given);
+    return body.flatMap((given) => {
+      if (given.kind === 'function') return [given];
+      const counted = given.kind === 'for' && countOf(given);
       const widened = counted && this.loop(given, counted.first, counted.count);
       return widened || [mapBodies(given, (inner) => this.body(inner))];
     });
@@ -167,10 +167,11 @@ class Widener {
     });
   }
 
-  private loop(loop: Loop, first: number, count: number): Stmt[] | undefined {
-    const { body } = loopShape(loop, false);
-    if (someStatement(body, isCollective)) return undefined;
-    const round = new Round(loop.counter!, body);
+  private loop(loop: For, first: number, count: number): Stmt[] | undefined {
+    const { body } = loop;
+    if (someStatement(body, (stmt) => isCollective(stmt) || stmt.kind === 'invoke'))
+      return undefined;
+    const round = new Round(loop.counter, body);
     let size = 1;
     visitStatements(body, () => size++);
     const options = [8, 4, 2]
@@ -187,17 +188,14 @@ class Widener {
     const start = plain('add', int(first), plain('mul', read(number), int(width)));
     const one = onePacket(loop, round, groups, packets > 1 ? start : int(first), width);
     const unrolled = count * size <= MAX_UNROLLED || loop.unroll === 'all';
-    return [
-      ...(packets > 1 ? upTo(number, packets, one, unrolled) : one),
-      assign(loop.counter!, int(first + count)),
-    ];
+    return packets > 1 ? upTo(number, packets, one, unrolled) : one;
   }
 }
 
 /** The rounds of a loop from `start` on that fill one packet. */
-function onePacket(loop: Loop, round: Round, groups: Group[], start: Expr, width: number): Stmt[] {
-  const { body } = loopShape(loop, false);
-  const [lane, counter] = [variable('lane', 'i32'), variable(loop.counter!.name, 'i32')];
+function onePacket(loop: For, round: Round, groups: Group[], start: Expr, width: number): Stmt[] {
+  const { body } = loop;
+  const [lane, counter] = [variable('lane', 'i32'), variable(loop.counter.name, 'i32')];
   const eachLane = (statements: Stmt[]): Stmt[] =>
     upTo(lane, width, [
       declare(counter, plain('add', start, read(lane))),
@@ -279,7 +277,7 @@ const mayFaultIn = (expr: Expr): boolean => contains(expr, mayFault);
 
 /** Undefined if the kernel has no such loop. The arguments must not share memory. */
 export function widen(kernel: Kernel): Widened | undefined {
-  if (!someStatement(kernel.body, (stmt) => stmt.kind === 'loop')) return undefined;
+  if (!someStatement(kernel.body, (stmt) => stmt.kind === 'for')) return undefined;
   const widener = new Widener(kernel);
   const body = widener.body(kernel.body);
   const { groups, width } = widener;

@@ -1,6 +1,7 @@
 // What the entry points of the three GPU targets have in common.
 import { canFault, usageOf } from '../analysis/usage';
 import { builtin, int, jump, not, op, when } from '../ir/build';
+import { expandSwitches } from '../ir/expand';
 import {
   AXIS_NAMES,
   type ArrayVariable,
@@ -10,9 +11,11 @@ import {
   type Kernel,
   type Size3,
 } from '../ir/nodes';
+import { pass, type Pass } from '../ir/pass';
 import { hasBarrier, rewrite, visitStatements } from '../ir/walk';
 import type { Printer } from './c-like/printer';
 import type { Unit } from './c-like/unit';
+import { forTarget } from './legalise/targets';
 
 /** The launch's sizes, as the `i32` fields that follow the arguments. */
 export const GEOMETRY_FIELDS = [
@@ -34,6 +37,20 @@ export interface Geometry {
   blockSize(axis: Axis): string;
 }
 
+/** The most values that WGSL promises a `switch` may have. The other targets allow at least as many. */
+const MAX_CASES = 1023;
+
+/** The first passes of every GPU target. */
+export const entering = (target: string): Pass[] => [
+  pass('pick-target', (kernel) => forTarget(kernel, target)),
+  pass('expand-switches', (kernel) =>
+    expandSwitches(
+      kernel,
+      ({ cases }) => cases.flatMap(({ values }) => values).length >= MAX_CASES,
+    ),
+  ),
+];
+
 /** Adds the exit of the threads that only fill up the last block. */
 export function dismissSpareThreads(kernel: Kernel): Kernel {
   // The runtime starts no spare threads along y or z if the kernel ignores that axis.
@@ -54,7 +71,7 @@ export function dismissSpareThreads(kernel: Kernel): Kernel {
 }
 
 export function entryPrinter(unit: Unit, kernel: Kernel, report: string): Printer {
-  return unit.printer(dismissSpareThreads(kernel), {
+  return unit.printer(kernel, {
     options: kernel.options,
     epilogue: canFault(kernel) ? [report] : [],
   });

@@ -10,6 +10,7 @@ import {
   type Routine,
   type Type,
 } from '../ir/nodes';
+import { pass, type Pass } from '../ir/pass';
 import { rewriteExpressions } from '../ir/walk';
 import { libraryRoutine } from '../library/load';
 
@@ -95,9 +96,10 @@ function libraryCall(expr: Op): Expr {
 }
 
 /** Turns each operation that has no rule into a call. */
-export function link<Linked extends Routine>(routine: Linked, rules: RulesOf<unknown>): Linked {
-  const body = rewriteExpressions(routine.body, (expr) =>
-    expr.kind === 'op' && !findRule(rules, expr) ? libraryCall(expr) : expr,
-  );
-  return { ...routine, body };
-}
+export const link = <Linked extends Routine>(rules: RulesOf<unknown>): Pass<Linked> =>
+  pass('link', (routine) => ({
+    ...routine,
+    body: rewriteExpressions(routine.body, (expr) =>
+      expr.kind === 'op' && !findRule(rules, expr) ? libraryCall(expr) : expr,
+    ),
+  }));

@@ -1,5 +1,6 @@
 // Which integers are worth a launch-time condition: those that reach an index, a comparison, a
 // division or a widened operation. A hash is meant to wrap, and asking that it does not would fail.
+import { read } from '../../ir/build';
 import { isInteger, type Expr, type Stmt } from '../../ir/nodes';
 import { isComparison, type OpName } from '../../ir/ops';
 import { expressionsOf, operands, valuesBySlot, visitStatements, type Slot } from '../../ir/walk';
@@ -28,7 +29,9 @@ export function variablesThatMatter(body: Stmt[]): Set<Slot> {
     for (const operand of operands(expr)) scan(operand, operandsMatter(expr, matters));
   };
   visitStatements(body, (stmt) => {
-    for (const expr of expressionsOf(stmt)) scan(expr, 'index' in stmt && expr === stmt.index);
+    if (stmt.kind === 'for') for (const end of [read(stmt.counter), stmt.to]) scan(end, true);
+    for (const expr of expressionsOf(stmt))
+      scan(expr, stmt.kind === 'switch' || ('index' in stmt && expr === stmt.index));
   });
   while (pending.length > 0) scan(pending.pop()!, true);
   return found;

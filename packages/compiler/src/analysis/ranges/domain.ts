@@ -54,6 +54,8 @@ export function launchExpression(poly: Poly): Expr {
 
 const BLOCK_SIZE: Interval = { lo: 1, hi: 2 ** 16 };
 const PROJECTION_DEPTH = 2;
+/** A proof goes through each way that a value can have come. */
+export const MAX_CASES = 16;
 
 export class Domain {
   /** What the proofs so far ask of the launch. */
@@ -196,7 +198,12 @@ export class Domain {
         const opposite = other.poly.coefficientOf(subject).constant;
         if (!opposite || opposite * slope > 0) continue;
         const sum = poly.times(Math.abs(opposite)).plus(other.poly.times(Math.abs(slope)));
-        projected.push(fact(sum, [...needs, ...other.needs]));
+        projected.push(
+          fact(
+            sum,
+            both(needs, () => other.needs),
+          ),
+        );
       }
       return extend(this.assume(known, projected, depth - 1), [given, ...derived]);
     }, path);
@@ -218,6 +225,7 @@ export class Domain {
     const amounts = options.map(({ known }) => known as Amount);
     const lo = Math.min(...amounts.map((amount) => amount.lo));
     const hi = Math.max(...amounts.map((amount) => amount.hi));
+    if (options.length > MAX_CASES) return this.fresh({ lo, hi });
     const cases = options.map(({ facts }, i) => ({ value: amounts[i].poly, facts }));
     return this.fresh({ lo, hi }, undefined, { cases });
   }

@@ -2,24 +2,34 @@
 // and loop rounds, and rewrites it: guards go, wide arithmetic narrows, and operations that cannot
 // wrap are marked plain. When speculative, it may also assume what the launch can check.
 import { read } from '../../ir/build';
+import { asLoop } from '../../ir/expand';
 import {
-  isEffect,
   isInteger,
+  type Declare,
   type Expr,
+  type For,
   type If,
   type Kernel,
   type Label,
   type Loop,
   type Routine,
   type Stmt,
+  type Switch,
   type Variable,
 } from '../../ir/nodes';
-import { assignedIn, declaredIn, mapExpressions, type Slot } from '../../ir/walk';
+import {
+  assignedIn,
+  declaredIn,
+  mapExpressions,
+  resultsOf,
+  visitStatements,
+  type Slot,
+} from '../../ir/walk';
 import { variablesThatMatter } from './demand';
-import { Domain, rangeOf, type Amount, type Known } from './domain';
+import { Domain, MAX_CASES, rangeOf, type Amount, type Known } from './domain';
 import { Evaluator, type Access } from './expressions';
 import { Guesses, strideOf, type Invariant } from './loops';
-import type { Fact, Needs } from './polynomial';
+import { fact, type Fact, type Needs } from './polynomial';
 import type { Path } from './prover';
 
 interface State {
@@ -58,6 +68,7 @@ class Walker {
     private readonly domain: Domain,
   ) {
     this.mutable = assignedIn(routine.body);
+    visitStatements(routine.body, (stmt) => stmt.kind === 'for' && this.mutable.add(stmt.counter));
     this.mattering = variablesThatMatter(routine.body);
     this.guesses = new Guesses(domain);
     this.evaluator = new Evaluator(domain, (variable) =>
@@ -106,6 +117,17 @@ class Walker {
       }
       case 'loop':
         return this.loop(stmt, state);
+      case 'for':
+        return this.counted(stmt, state);
+      case 'switch':
+        return this.cases(stmt, state);
+      case 'function': {
+        for (const param of stmt.params) this.fixed.set(param, evaluator.unknown(param.type));
+        this.state = { values: new Map(), path: undefined };
+        const body = this.body(stmt.body);
+        this.state = state;
+        return { ...stmt, body };
+      }
       default: {
         const evaluated = (expr: Expr): Expr => evaluator.evaluate(expr, state.path, false).expr;
         const rewritten =
@@ -116,25 +138,59 @@ class Walker {
                 ...evaluator.access(stmt, state.path, true),
               }
             : mapExpressions(stmt, evaluated);
-        const result = isEffect(stmt) && stmt.result;
-        if (result && isInteger(result.type))
-          state.values.set(result, evaluator.unknown(result.type));
+        for (const result of resultsOf(stmt))
+          if (state.values.has(result)) state.values.set(result, evaluator.unknown(result.type));
         return rewritten;
       }
     }
   }
 
+  /** Walks a body that runs where some facts hold. With none, it never runs. */
+  private arm(body: Stmt[], state: State, facts?: Fact[]): [Stmt[], State | undefined] {
+    this.state = facts && {
+      values: new Map(state.values),
+      path: this.domain.assume(state.path, facts),
+    };
+    return [this.body(body), this.state];
+  }
+
+  private cases(stmt: Switch, state: State): Stmt {
+    const { expr: subject, known } = this.evaluator.evaluate(stmt.subject, state.path, true);
+    const { poly } = known as Amount;
+    const arms = stmt.cases.map(({ values, body }) => {
+      const sorted = values.map(({ value }) => value).sort((a, b) => a - b);
+      return this.arm(body, state, [
+        fact(poly.minus(sorted[0])),
+        fact(poly.times(-1).plus(sorted.at(-1)!)),
+      ]);
+    });
+    const [otherwise, after] = this.arm(stmt.otherwise, state, []);
+    this.state = this.join([...arms.map(([, end]) => end), after]);
+    const cases = stmt.cases.map(({ values }, i) => ({ values, body: arms[i][0] }));
+    return { ...stmt, subject, cases, otherwise };
+  }
+
+  /** Its counter is found as any variable with a stride is. */
+  private counted(stmt: For, state: State): Stmt {
+    const [start, loop] = asLoop(stmt);
+    const from = (this.statement(start, state) as Declare).value!;
+    const [to, step] = [stmt.to, stmt.step].map(
+      (expr) => this.evaluator.evaluate(expr, state.path, true).expr,
+    );
+    const body = this.loop(loop, state).body.slice(1);
+    const last = body.at(-1);
+    const advances = last?.kind === 'assign' && last.variable === stmt.counter;
+    if (advances) body.pop();
+    const plain = !advances || last.value.kind !== 'op' || last.value.plain;
+    this.state?.values.delete(stmt.counter);
+    return { ...stmt, from, to, step, plain, body };
+  }
+
   private branch(stmt: If, state: State): Stmt {
     const { expr: test, known } = this.evaluator.condition(stmt.test, state.path);
-    const walk = (body: Stmt[], facts: Fact[] | undefined): [Stmt[], State | undefined] => {
-      this.state = facts && {
-        values: new Map(state.values),
-        path: this.domain.assume(state.path, facts),
-      };
-      return [this.body(body), this.state];
-    };
-    const [then, afterThen] = walk(stmt.then, known.whenTrue);
-    const [otherwise, afterOtherwise] = walk(stmt.otherwise, known.whenFalse);
+
+    const [then, afterThen] = this.arm(stmt.then, state, known.whenTrue);
+    const [otherwise, afterOtherwise] = this.arm(stmt.otherwise, state, known.whenFalse);
     this.state = this.join([afterThen, afterOtherwise]);
     return { ...stmt, test, then, otherwise };
   }
@@ -143,7 +199,9 @@ class Walker {
     const states = incoming.filter((state) => state !== undefined);
     if (states.length <= 1) return states[0];
     const path = states.map((state) => state.path).reduce(commonTail);
-    const extra = states.map((state) => factsSince(state.path, path));
+    const extra = states.map((state) =>
+      states.length > MAX_CASES ? [] : factsSince(state.path, path),
+    );
     const values = new Map<Variable, Known>();
     for (const variable of states[0].values.keys()) {
       // One that some path lacks has gone out of scope.
@@ -187,7 +245,7 @@ class Walker {
     return invariants;
   }
 
-  private loop(loop: Loop, before: State): Stmt {
+  private loop(loop: Loop, before: State): Loop {
     const local = declaredIn(loop.body);
     const changed = [...assignedIn(loop.body)].filter(
       (variable) => !local.has(variable) && before.values.has(variable),

@@ -35,7 +35,8 @@ function plausible(condition: Poly, asking: Asking): boolean {
 
 export const both = (a: Needs | undefined, b: () => Needs | undefined): Needs | undefined => {
   const second = a && b();
-  return second && [...a!, ...second];
+  // Facts pass their clauses on, so repeats would double at each link of a chain.
+  return second && (second.length === 0 ? a : [...new Set([...a!, ...second])]);
 };
 
 function either(a: Needs | undefined, b: Needs | undefined): Needs | undefined {

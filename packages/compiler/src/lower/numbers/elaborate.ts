@@ -1,18 +1,24 @@
 // Types a routine: gives each slot its inferred type, and rewrites each statement to match.
 import { problem, type Reporter } from '../../diagnostics/reporter';
-import { assign, convert, declare, read, variable } from '../../ir/build';
+import { assign, convert, declare, int, op, read, select, variable } from '../../ir/build';
+import { asBranches } from '../../ir/expand';
 import {
   isEffect,
+  isFloat,
   type Allocate,
   type Assign,
+  type Const,
   type Declare,
   type Expr,
+  type Invoke,
   type Routine,
   type Span,
   type Stmt,
   type Store,
+  type Switch,
+  type Variable,
 } from '../../ir/nodes';
-import { mapBodies, type Slot } from '../../ir/walk';
+import { isCollective, mapBodies, mapExpressions, someStatement, type Slot } from '../../ir/walk';
 import { stored, typeEffect } from './effects';
 import { Typer } from './expressions';
 import type { Inference } from './infer';
@@ -67,6 +73,52 @@ function typeAllocation(typer: Typer, stmt: Allocate): Stmt[] {
   return [];
 }
 
+/** Above this, an `f32` does not hold every integer. */
+const MAX_FLOAT_CASE = 2 ** 24;
+const MAX_COMPARED_CASES = 8;
+
+/** Undefined unless the cases can be told apart by an `i32`. */
+function switchOnWord(typer: Typer, stmt: Switch): Switch | undefined {
+  const kind = typer.kinds.of(stmt.subject);
+  const all = stmt.cases.flatMap(({ values }) => values);
+  const isWord = ({ value, type, big }: Const): boolean =>
+    (value | 0) === value && type !== 'bool' && big === undefined;
+  // A float that is no `i32` becomes -1.
+  const isIndex = ({ value }: Const): boolean => value !== -1 && Math.abs(value) < MAX_FLOAT_CASE;
+  const isDirect = kind === 'nat' || kind === 'i32' || kind === 'text';
+  const isFloating = isFloat(typeOf(kind)) && all.length > MAX_COMPARED_CASES && all.every(isIndex);
+  if (!all.every(isWord) || !(isDirect || isFloating) || typer.mayBeBoolean(stmt.subject))
+    return undefined;
+  // Threads must agree on each branch around a barrier, which is an `if`.
+  if (someStatement([stmt], isCollective)) return undefined;
+  const seen = new Set<number>();
+  const isFirst = ({ value }: Const): boolean => !seen.has(value) && !!seen.add(value);
+  const cases = stmt.cases
+    .map(({ values, body }) => ({
+      values: values.filter(isFirst).map(({ value }) => int(value)),
+      body,
+    }))
+    .filter(({ values }) => values.length > 0);
+  const isWhole = typer.condition(op('isInteger', [stmt.subject], 'bool'));
+  return { ...stmt, subject: select(isWhole, typer.index(stmt.subject), int(-1)), cases };
+}
+
+/** A whole `f32` is passed with its low bits. */
+const withLowBits = (typer: Typer, slots: Variable[]): Variable[] =>
+  slots.flatMap((slot) =>
+    typer.kinds.ofSlot(slot) === 'whole32' ? [slot, typer.wholes.twinOf(slot)] : [slot],
+  );
+
+function typeCall(typer: Typer, stmt: Invoke): Stmt {
+  const args = typer.functions.get(stmt.callee)!.params.flatMap((param, i) => {
+    const arg = stmt.args[i];
+    checkWhole(typer, param, arg);
+    const typed = typer.as(arg, param.type);
+    return typer.kinds.ofSlot(param) === 'whole32' ? [typed, typer.wholes.low(arg)] : [typed];
+  });
+  return { ...stmt, args, results: withLowBits(typer, stmt.results) };
+}
+
 function typeStatement(typer: Typer, stmt: Stmt): Stmt[] {
   typer.at = stmt.at ?? typer.at;
   const typeBody = (body: Stmt[]): Stmt[] => body.flatMap((inner) => typeStatement(typer, inner));
@@ -80,6 +132,32 @@ function typeStatement(typer: Typer, stmt: Stmt): Stmt[] {
       return typeAllocation(typer, stmt);
     case 'if':
       return [mapBodies({ ...stmt, test: typer.condition(stmt.test) }, typeBody)];
+    case 'switch': {
+      const typed = switchOnWord(typer, stmt);
+      if (typed) return [mapBodies(typed, typeBody)];
+      const subject = { ...variable('subject', typeOf(typer.kinds.of(stmt.subject))), at: stmt.at };
+      typer.kinds.add(subject, stmt.subject);
+      return typeBody([
+        declare(subject, stmt.subject, stmt.at),
+        ...asBranches({ ...stmt, subject: { ...read(subject), type: 'any' } }),
+      ]);
+    }
+    case 'for':
+      return [
+        mapBodies(
+          mapExpressions(stmt, (bound) => typer.as(bound, 'i32')),
+          typeBody,
+        ),
+      ];
+    case 'function': {
+      typer.functions.set(stmt.label, stmt);
+      const [params, results] = [stmt.params, stmt.results].map((slots) =>
+        withLowBits(typer, slots),
+      );
+      return [{ ...stmt, params, results, body: typeBody(stmt.body) }];
+    }
+    case 'invoke':
+      return [typeCall(typer, stmt)];
     default:
       return isEffect(stmt) ? typeEffect(typer, stmt) : [mapBodies(stmt, typeBody)];
   }

@@ -19,8 +19,10 @@ import {
   isBig,
   isFloat,
   type ArrayVariable,
+  type Definition,
   type Expr,
   type FloatType,
+  type Label,
   type Op,
   type Span,
   type Type,
@@ -42,6 +44,8 @@ const INTEGER_DIVISIONS: Partial<Record<OpName, OpName>> = {
 export class Typer {
   readonly wholes: Wholes = new Wholes(this);
   readonly bigints: Bigints = new Bigints(this);
+  /** The functions so far, as they were before typing. */
+  readonly functions = new Map<Label, Definition>();
   /** The statement being typed, for errors in expressions that have no place of their own. */
   at: Span;
   private readonly refusedFractions = new Set<Expr>();
@@ -300,7 +304,7 @@ export class Typer {
     }
   }
 
-  private mayBeBoolean(expr: Expr, seen = new Set<Slot>()): boolean {
+  mayBeBoolean(expr: Expr, seen = new Set<Slot>()): boolean {
     if (this.kinds.of(expr) === 'bool') return true;
     if (isOp(expr, 'select')) return expr.args.slice(1).some((arm) => this.mayBeBoolean(arm, seen));
     const slot = slotRead(expr);

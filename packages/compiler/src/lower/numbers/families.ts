@@ -1,5 +1,6 @@
 // Numbers, bigints and strings do not mix. JavaScript would throw, or join them as text.
 import { problem, type Reporter } from '../../diagnostics/reporter';
+import { functionsIn } from '../../ir/functions';
 import { isBig, type Expr, type Kernel, type Op, type Span, type Stmt } from '../../ir/nodes';
 import { isComparison, type OpName } from '../../ir/ops';
 import { expressionsOf, visit, visitStatements, type Slot } from '../../ir/walk';
@@ -31,6 +32,7 @@ const ON_BIGINTS = new Set<OpName>([
 
 export function checkFamilies(kernel: Kernel, kinds: Inference, reporter: Reporter): void {
   let place: Span = kernel.at;
+  const functions = new Map(functionsIn(kernel.body).map((callee) => [callee.label, callee]));
   const isNeutral = (expr: Expr): boolean =>
     (expr.kind === 'const' && !!expr.neutral) || kinds.of(expr) === 'none';
 
@@ -81,6 +83,11 @@ export function checkFamilies(kernel: Kernel, kinds: Inference, reporter: Report
       values.forEach((value) => expect(value, familyOf(kinds.ofSlot(slot))));
     place = stmt.at ?? place;
     if ('index' in stmt) expect(stmt.index, 'a number');
+    if (stmt.kind === 'switch' && !isNeutral(stmt.subject))
+      for (const value of stmt.cases.flatMap(({ values }) => values))
+        expect(value, familyOf(kinds.of(stmt.subject)));
+    if (stmt.kind === 'invoke')
+      functions.get(stmt.callee)!.params.forEach((param, i) => into(param, [stmt.args[i]]));
     if ((stmt.kind === 'declare' || stmt.kind === 'assign') && stmt.value)
       into(stmt.variable, [stmt.value]);
     else if (stmt.kind === 'store') into(stmt.array, [stmt.value]);

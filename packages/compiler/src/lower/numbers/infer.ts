@@ -14,10 +14,10 @@ import type { Slot } from '../../ir/walk';
 import {
   fitsI32,
   isBigint,
-  kindOfBigint,
   isFractional,
   isIntegral,
   join,
+  kindOfBigint,
   kindOfNumber,
   numeric,
   typeOf,
@@ -35,6 +35,8 @@ export class Inference {
     readonly precision: FloatType,
     /** The kinds of the parameters that are declared as `number`. */
     readonly parameters: ReadonlyMap<Variable, Kind>,
+    /** The kinds of calls' results, where `values` does not hold the functions. */
+    returned?: ReadonlyMap<Slot, (kinds: Inference) => Kind>,
   ) {
     // Kinds only grow, and the lattice is shallow.
     for (let changed = true; changed;) {
@@ -43,7 +45,8 @@ export class Inference {
       for (const [slot, assigned] of values) {
         if (this.declared(slot)) continue;
         const before = this.ofSlot(slot);
-        const after = assigned.reduce((kind, value) => join(kind, this.of(value)), before);
+        const start = join(before, returned?.get(slot)?.(this) ?? 'none');
+        const after = assigned.reduce((kind, value) => join(kind, this.of(value)), start);
         if (after !== before) changed = true;
         this.kinds.set(slot, after);
       }
@@ -67,6 +70,12 @@ export class Inference {
     if (annotation === 'number' || annotation === 'bigint' || !annotation)
       return this.parameters.get(slot);
     return this.ofType(annotation);
+  }
+
+  /** A variable that is made after inference, and set once. */
+  add(slot: Variable, value: Expr): void {
+    this.values.set(slot, [value]);
+    this.kinds.set(slot, this.of(value));
   }
 
   ofSlot(slot: Slot): Kind {

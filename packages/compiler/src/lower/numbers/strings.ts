@@ -1,9 +1,9 @@
 // A device holds a string as its digest. All of a kernel's strings are known at build time.
 import { digest } from '@superstep/runtime';
 import { problem, type Reporter } from '../../diagnostics/reporter';
+import type { Declared } from '../../frontend/declared';
 import type { Expr, Kernel } from '../../ir/nodes';
 import { visitExpressions, visitStatements } from '../../ir/walk';
-import type { Declared } from '../../frontend/declared';
 
 const declaredIn = (type?: Declared): string[] => {
   if (type?.kind === 'record') return [...type.members.values()].flatMap(declaredIn);
@@ -20,6 +20,10 @@ export function stringsOf(kernel: Kernel, reporter: Reporter): string[] {
   const note = (expr: Expr): unknown =>
     expr.kind === 'const' && expr.text !== undefined && all.add(expr.text);
   visitExpressions(kernel.body, note);
+  visitStatements(
+    kernel.body,
+    (stmt) => stmt.kind === 'switch' && stmt.cases.forEach(({ values }) => values.forEach(note)),
+  );
   visitStatements(kernel.body, (stmt) => stmt.kind === 'allocate' && stmt.values?.forEach(note));
   const byDigest = new Map<number, string>();
   for (const text of all) {

@@ -3,8 +3,10 @@
 import { usageOf } from '../../analysis/usage';
 import { ARGUMENTS } from '../../ir/boundary';
 import { constant, declare } from '../../ir/build';
+import { expandLoops, expandSwitches } from '../../ir/expand';
 import type { ArrayVariable, Expr, Kernel, Span, Stmt } from '../../ir/nodes';
 import { isCollective, visitExpressions, visitStatements, type Slot } from '../../ir/walk';
+import { inlineCalls } from '../functions';
 import { tidy } from '../tidy';
 import { Adjoints, refusal } from './adjoints';
 import { Structure } from './structure';
@@ -41,7 +43,8 @@ const declaration = (slot: Slot): Stmt =>
     ? { kind: 'allocate', array: slot, zeroed: true }
     : declare(slot, constant(0, slot.type));
 
-export function reverseOf(kernel: Kernel): Reversed {
+export function reverseOf(given: Kernel): Reversed {
+  const kernel = expandLoops(expandSwitches(inlineCalls(given, () => true)));
   const adjoints = new Adjoints(kernel);
   checkSupported(kernel, adjoints);
   const structure = new Structure(kernel.body);

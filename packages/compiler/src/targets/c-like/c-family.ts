@@ -1,6 +1,6 @@
 // What CUDA C and OpenCL C share.
 import { MAX_BLOCK_THREADS } from '@superstep/runtime';
-import type { CompiledKernel, Variant } from '../../pipeline';
+import type { Effects } from '../../analysis/effects';
 import { swizzledIn } from '../../analysis/tiles';
 import { canFault } from '../../analysis/usage';
 import { dynamicSharedBytes, elementBytes, paddedBytes, SWIZZLE_BYTES } from '../../ir/layout';
@@ -12,29 +12,37 @@ import {
   type Kernel,
   type Type,
 } from '../../ir/nodes';
+import { pass, type Pass } from '../../ir/pass';
 import { hasBarrier } from '../../ir/walk';
-import { rollNegatedBounds } from '../legalise/negated-bounds';
+import { closeFunctions } from '../../optimise/functions';
+import type { CompiledKernel, Variant } from '../../pipeline';
 import { clearShared } from '../../schedule/shared';
-import { forTarget } from '../legalise/targets';
-import { cElement, elementType, type CTypes } from './c-memory';
-import { atom, call, floatDigits, indent, infix, number, prefix, type Code } from './code';
-import {
-  before,
-  COMMON_RULES,
-  each,
-  fn,
-  same,
-  type Dialect,
-  type Rule,
-  type Rules,
-} from './dialect';
 import {
   builtinDeclarations,
   Constants,
+  dismissSpareThreads,
+  entering,
   entryPrinter,
   GEOMETRY_FIELDS,
   type Geometry,
 } from '../entry';
+import { rollNegatedBounds } from '../legalise/negated-bounds';
+import { cElement, elementType, type CTypes } from './c-memory';
+import { atom, call, floatDigits, indent, infix, number, prefix, type Code } from './code';
+import {
+  before,
+  buffersOf,
+  callWithPointers,
+  COMMON_RULES,
+  each,
+  finishing,
+  fn,
+  same,
+  type Dialect,
+  type Functions,
+  type Rule,
+  type Rules,
+} from './dialect';
 import type { Printer } from './printer';
 import { Unit } from './unit';
 
@@ -42,7 +50,7 @@ export interface CFlavour {
   dialect: Dialect;
   types: CTypes;
   /** Rewrites what the target lacks, or what its compilers get wrong. */
-  prepare(kernel: Kernel): Kernel;
+  passes: Pass[];
   /** Lines at the top of the unit. */
   header(kernels: CompiledKernel[]): string[];
   /** What comes before the kernel's name. `block` is absent if any block size will do. */
@@ -113,6 +121,37 @@ export function cDeclarations(
   };
 }
 
+/** `qualifier` goes before a function, and `space` before the type of a buffer's elements. */
+export function cFunctions(
+  types: CTypes,
+  qualifier: (effects: Effects) => string,
+  space: string,
+): Functions {
+  return {
+    atTopLevel: true,
+    head(printer, name, { params, results: [first, ...outputs] }, effects) {
+      const pointerTo = (array: ArrayVariable): string =>
+        `${space}${effects.writes.has(array) ? '' : 'const '}${elementType(printer, types, array)}* ${printer.name(array)}`;
+      const all = [
+        ...params.map((param) => `${types[param.type]} ${printer.name(param)}`),
+        ...outputs.map(({ type }, i) => `${types[type]}* ss_output_${i}`),
+        ...buffersOf(effects).map(pointerTo),
+        ...(effects.faults ? ['ss_fault* ss_state'] : []),
+      ];
+      return `${qualifier(effects)}${types[first?.type ?? 'any']} ${name}(${all.join(', ') || 'void'})`;
+    },
+    output: (position) => `*ss_output_${position}`,
+    call: (printer, name, stmt, effects) =>
+      callWithPointers(printer, name, stmt, [
+        ...buffersOf(effects).map((array) => printer.name(array)),
+        ...(effects.faults ? ['ss_state'] : []),
+      ]),
+  };
+}
+
+/** A driver is told not to inline a function that would come to more nodes than this. */
+export const MAX_INLINED = 1000;
+
 const unsigned = (value: Code): Code => prefix('(unsigned)', value);
 const shiftCount: Rule = ([, count], { args }) =>
   args[1].kind === 'const' ? count : infix(count, '&', atom('31'));
@@ -137,8 +176,8 @@ export const C_RULES: Rules = {
   truncate: ([x], { type }) => prefix(type === 'i32' ? '(int)' : '(unsigned)', x),
   'quotient.f64': COMMON_RULES.div,
   remLong: ([high, low, divisor]) => call('ss_rem_long', high, low, divisor),
-  check: (args) => call('ss_check', ...args, atom('&ss_state')),
-  faulted: () => infix(atom('ss_state.site'), '!=', atom('0')),
+  check: (args) => call('ss_check', ...args, atom('ss_state')),
+  faulted: () => infix(atom('ss_state->site'), '!=', atom('0')),
 };
 
 /** `inline` goes before each function. `claim` tries to swap a site into an empty record. */
@@ -220,11 +259,18 @@ function printEntry(
   name: string,
   anyBlock: boolean,
 ): string {
-  const kernel = clearShared(
-    flavour.prepare(rollNegatedBounds(forTarget(variant.kernel, flavour.dialect.target))),
-  );
+  const { target } = flavour.dialect;
+  const kernel = compiled.passes.run(`${target} ${variant.role}`, variant.kernel, [
+    ...entering(target),
+    pass('roll-negated-bounds', rollNegatedBounds),
+    ...flavour.passes,
+    pass('clear-shared', clearShared),
+    pass('dismiss-spare-threads', dismissSpareThreads),
+    pass('close-functions', closeFunctions),
+    ...finishing<Kernel>(flavour.dialect, variant.kernel.options),
+  ]);
   const { variable } = flavour.dialect;
-  const printer = entryPrinter(unit, kernel, 'ss_report(ss_state, ss_faults + 4 * ss.slot);');
+  const printer = entryPrinter(unit, kernel, 'ss_report(*ss_state, ss_faults + 4 * ss.slot);');
   const setup = flavour.preamble?.(kernel) ?? [];
   // Compilers move accesses through an exclusive pointer across barriers.
   const synchronises = hasBarrier(kernel.body);
@@ -250,7 +296,7 @@ function printEntry(
     const aligned = alignment ? ` __attribute__((aligned(${alignment})))` : '';
     setup.push(`${flavour.sharedSpace} ${declaration}${aligned};`);
   }
-  if (canFault(kernel)) setup.push('ss_fault ss_state = {0, 0, 0};');
+  if (canFault(kernel)) setup.push('ss_fault ss_state[1] = {{0, 0, 0}};');
 
   const blockSize = (axis: Axis): string =>
     anyBlock ? `blockDim.${AXIS_NAMES[axis]}` : constants.blockSize(kernel, axis);

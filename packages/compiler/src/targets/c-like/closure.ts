@@ -1,5 +1,4 @@
 // The functions that an artifact holds: its closures, and what a launch works out from its values.
-import { temporariesIn } from './probes';
 import { elementBytes } from '../../ir/layout';
 import {
   isBig,
@@ -11,12 +10,13 @@ import {
   type Variable,
 } from '../../ir/nodes';
 import { declaredIn, visitStatements } from '../../ir/walk';
-import { BURNS, isKept, makeResumable } from '../legalise/resumable';
 import type { Sequential } from '../../schedule/sequential';
+import { BURNS, isKept } from '../legalise/resumable';
 import { atom, call, indent, prefix, type Code } from './code';
 import type { Dialect } from './dialect';
-import { arrayClass, bitsViewOf, DIALECT, signed, unsigned, viewOf } from './javascript';
+import { arrayClass, bitsViewOf, JAVASCRIPT, signed, unsigned, viewOf } from './javascript';
 import type { Printer } from './printer';
+import { temporariesIn } from './probes';
 import { Unit } from './unit';
 
 /** Where each built-in's x stands among the values that follow the parameters'. */
@@ -39,7 +39,7 @@ function scalarArgument({ type }: Variable, position: number, strict: boolean): 
 /** A function of the launch's values. The expression may read only what the launch knows. */
 export function emitLaunchFunction(kernel: Kernel, expr: Expr): string {
   const exit = { name: 'exit' };
-  const unit = new Unit(DIALECT);
+  const unit = new Unit(JAVASCRIPT);
   const printer = unit.printer({ name: 'launch', params: kernel.params, body: [], exit });
   const { text } = printer.expression(expr);
   const used = new Set(text.match(/\w+/g));
@@ -58,10 +58,10 @@ export function emitLaunchFunction(kernel: Kernel, expr: Expr): string {
 
 /** A dialect for what outlasts a call. A saved number states its type again, or the engine would box it. */
 const keeping = (typed: (value: Code, type: Type) => Code): Dialect => ({
-  ...DIALECT,
+  ...JAVASCRIPT,
   table: (name, _, values) => `const ${name} = (ss_kept.${name} ??= [${values.join(', ')}]);`,
   element(printer, array, index, loads) {
-    if (!isKept(array)) return DIALECT.element!(printer, array, index, loads);
+    if (!isKept(array)) return JAVASCRIPT.element!(printer, array, index, loads);
     const slot = atom(`ss_kept[${printer.text(index)}]`);
     if (!loads || isBig(array.element)) return slot;
     return array.element === 'bool' ? prefix('!', prefix('!', slot)) : typed(slot, array.element);
@@ -84,8 +84,7 @@ export function emitClosure(
   const options = { ...kernel.options, strict: kernel.options.strict || checking };
   const unit = new Unit(checking ? CHECKING : KEEPING);
   const owned = [...declaredIn(routine.body)].filter((slot) => slot.kind === 'array');
-  const resumable = makeResumable(routine, 1 + owned.length);
-  const printer = unit.printer(resumable, { options, mark });
+  const printer = unit.printer(routine, { options, mark });
   const body = printer.body();
   // Private arrays are made once, and cleared where the source makes them.
   const arrays = owned.map(
@@ -116,7 +115,7 @@ export function emitClosure(
   // An engine that cannot tell that x is an integer counts the innermost loop in doubles.
   const cut = kernel.wholeBlocks ? [] : edges.slice(0, 2);
   locals.push(...cut.map((edge) => [edge, `ss_${edge} | 0`]));
-  if (resumable !== routine)
+  if (routine.params.includes(BURNS))
     locals.push([printer.name(BURNS), 'ss_kept[0] === undefined ? 0 : -1']);
   const lines = [
     'ss_kept ??= [];',

@@ -1,6 +1,7 @@
 import { int } from '../../ir/build';
 import { AXIS_NAMES, isBig, isFloat, type Atomic, type Kernel, type WarpOp } from '../../ir/nodes';
 import { FLOAT_FUNCTIONS } from '../../ir/ops';
+import { pass, type Pass } from '../../ir/pass';
 import type { CompiledKernel } from '../../pipeline';
 import { legaliseAtomics } from '../legalise/atomics';
 import { copyInBackground } from '../legalise/background';
@@ -9,10 +10,12 @@ import { bigLiteral, bigPrelude, bigRules } from './c-bigints';
 import {
   C_RULES,
   cDeclarations,
+  cFunctions,
   cLiteral,
   cPrelude,
   cTypes,
   emitC,
+  MAX_INLINED,
   privateArray,
   restrictMacro,
   type CFlavour,
@@ -183,17 +186,27 @@ function warp(printer: Printer, { op, args, result }: WarpOp): string[] {
   return [`${printer.name(result!)} = ${call(WARP_CALLS[op], ...operands).text};`];
 }
 
-function prepare(kernel: Kernel): Kernel {
-  // The instruction for a sum of floats flushes denormals.
-  const hasInstruction = ({ op, array }: Atomic): boolean =>
-    !isFloat(array.element) || (op === 'add' && !kernel.options.strict);
-  const warped = kernel.wholeBlocks ? withWarpSize(kernel, int(WARP_SIZE)) : kernel;
-  return copyInBackground(legaliseAtomics(warped, hasInstruction));
-}
+/** The instruction for a sum of floats flushes denormals. */
+const atomics = (kernel: Kernel): Kernel =>
+  legaliseAtomics(
+    kernel,
+    ({ op, array }) => !isFloat(array.element) || (op === 'add' && !kernel.options.strict),
+  );
+
+const PASSES: Pass[] = [
+  pass('warps', (kernel) => (kernel.wholeBlocks ? withWarpSize(kernel, int(WARP_SIZE)) : kernel)),
+  pass('atomics', atomics),
+  pass('copy-in-background', copyInBackground),
+];
 
 const DIALECT: Dialect = {
   ...cDeclarations(TYPES, INLINE, 'static __device__ const'),
   target: 'cuda',
+  functions: cFunctions(
+    TYPES,
+    ({ size }) => (size > MAX_INLINED ? 'static __device__ __noinline__ ' : INLINE),
+    '',
+  ),
   bigLiteral: bigLiteral(TYPES, 'll'),
   rules: RULES,
   optionRules: {
@@ -258,7 +271,7 @@ const DIALECT: Dialect = {
 const CUDA: CFlavour = {
   dialect: DIALECT,
   types: TYPES,
-  prepare,
+  passes: PASSES,
   header: () => restrictMacro('__restrict__'),
   qualifiers: (block, occupancy) =>
     `extern "C" __global__ void${block ? ` __launch_bounds__(${block.join(' * ')}${occupancy ? `, ${occupancy}` : ''})` : ''}`,

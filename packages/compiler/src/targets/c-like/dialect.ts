@@ -1,3 +1,5 @@
+import type { Effects } from '../../analysis/effects';
+import { expandLoops } from '../../ir/expand';
 import type {
   Agree,
   Allocate,
@@ -5,7 +7,9 @@ import type {
   Atomic,
   Barrier,
   Call,
+  Definition,
   Expr,
+  Invoke,
   KernelOptions,
   Multiply,
   Op,
@@ -15,13 +19,24 @@ import type {
   Type,
   WarpOp,
 } from '../../ir/nodes';
-import { call, conditional, infix, prefix, type Code } from './code';
+import { pass, type Pass } from '../../ir/pass';
+import { eachOf, link, rulesFor, type RuleSet, type RulesOf } from '../rules';
+import { atom, call, conditional, infix, prefix, type Code } from './code';
 import type { Printer } from './printer';
-import { eachOf, type RuleSet, type RulesOf } from '../rules';
 
 export type Rule = (args: Code[], expr: Op) => Code;
 
 export type Rules = RulesOf<Rule>;
+
+/** How a dialect spells a kernel's functions. The first result is returned, and the others are outputs. */
+export interface Functions {
+  /** Absent where a function stands inside the entry point, and so sees its arrays. */
+  atTopLevel?: boolean;
+  head(printer: Printer, name: string, callee: Definition, effects: Effects): string;
+  /** The place that a function assigns an output to. */
+  output(position: number): string;
+  call(printer: Printer, name: string, stmt: Invoke, effects: Effects): string[];
+}
 
 export interface Dialect extends RuleSet<Rule> {
   /** As an intrinsic names it. */
@@ -32,8 +47,9 @@ export interface Dialect extends RuleSet<Rule> {
   isReserved?(name: string): boolean;
   /** How it leaves a construct that is not the innermost loop. */
   jumps: 'goto' | 'label' | 'flag';
-  /** Rewrites what the target cannot say. It runs last. */
-  legalise?<Legal extends Routine>(routine: Legal): Legal;
+  /** The last passes, which the library's routines go through too. The default only spells out loops. */
+  legalise?<Legal extends Routine>(): Pass<Legal>[];
+  functions: Functions;
   literal(value: number, type: Type, options?: KernelOptions): Code;
   /** Absent where there are no 64-bit integers. */
   bigLiteral?(value: bigint, type: Type): Code;
@@ -113,3 +129,30 @@ export const COMMON_RULES: Rules = {
   bitNot: before('~'),
   select: ([test, a, b]) => conditional(test, a, b),
 };
+
+/** The passes after which a routine can be printed. */
+export const finishing = <Legal extends Routine>(
+  dialect: Dialect,
+  options?: KernelOptions,
+): Pass<Legal>[] => [
+  link(rulesFor(dialect, options)),
+  ...(dialect.legalise?.<Legal>() ?? [pass<Legal>('expand-loops', expandLoops)]),
+];
+
+/** A call where outputs are pointers. `context` is what the callee takes besides. */
+export function callWithPointers(
+  printer: Printer,
+  name: string,
+  { args, results }: Invoke,
+  context: string[],
+): string[] {
+  const [first, ...rest] = results.map((result) => printer.name(result));
+  const all = [
+    ...args.map((arg) => printer.expression(arg)),
+    ...[...rest.map((result) => `&${result}`), ...context].map(atom),
+  ];
+  return [`${first ? `${first} = ` : ''}${call(name, ...all).text};`];
+}
+
+export const buffersOf = ({ arrays }: Effects): ArrayVariable[] =>
+  [...arrays].filter(({ space }) => space === 'buffer');

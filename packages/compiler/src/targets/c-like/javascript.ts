@@ -1,7 +1,6 @@
 // The JavaScript dialect. Floats stay doubles, which is both fastest and JavaScript's own answer,
 // unless the kernel is `strict`.
 import { ELEMENTS } from '@superstep/runtime';
-import { inlineProbe } from './probes';
 import { isConst, isOp } from '../../ir/build';
 import { bytesOf, layoutOf } from '../../ir/layout';
 import {
@@ -13,6 +12,8 @@ import {
   type Type,
 } from '../../ir/nodes';
 import { FLOAT_FUNCTIONS, ROUNDINGS } from '../../ir/ops';
+import { isReservedInJavaScript } from '../reserved';
+import { findRule } from '../rules';
 import { atom, call, conditional, infix, Level, number, prefix, type Code } from './code';
 import {
   before,
@@ -27,8 +28,7 @@ import {
   type Rules,
 } from './dialect';
 import type { Printer } from './printer';
-import { findRule } from '../rules';
-import { isReservedInJavaScript } from '../reserved';
+import { inlineProbe } from './probes';
 
 const ZERO = atom('0');
 export const signed = (value: Code): Code => infix(value, '|', ZERO);
@@ -285,7 +285,7 @@ const reinterpreting = (name: string, from: string, to: string): [string, string
   `const ${name} = (x) => (ss_scratch.set${from}(0, x), ss_scratch.get${to}(0));`,
 ];
 
-export const DIALECT: Dialect = {
+export const JAVASCRIPT: Dialect = {
   target: 'js',
   isReserved: isReservedInJavaScript,
   call: (expr, args) => (expr.routine.probe ? inlineProbe(expr, args) : undefined),
@@ -296,6 +296,7 @@ export const DIALECT: Dialect = {
   prelude: {
     ss_check:
       'const ss_check = (index, length, site) => (index >>> 0 < length ? index : ss_fail(index, length, site));',
+    ss_results: 'const ss_results = [];',
     ss_scratch: 'const ss_scratch = new DataView(new ArrayBuffer(8));',
     ...Object.fromEntries([
       reinterpreting('ss_bits32', 'Float32', 'Uint32'),
@@ -315,6 +316,18 @@ export const DIALECT: Dialect = {
     ss_round_even: 'const ss_round_even = (x) => Math.sign(x) * (Math.abs(x) + 2 ** 52 - 2 ** 52);',
   },
   jumps: 'label',
+  functions: {
+    head: (printer, name, { params }) =>
+      `function ${name}(${params.map((param) => printer.name(param)).join(', ')})`,
+    output: (position) => `ss_results[${position}]`,
+    call: (printer, name, { args, results }) => {
+      const [first, ...rest] = results.map((result) => printer.name(result));
+      return [
+        `${first ? `${first} = ` : ''}${name}(${args.map((arg) => printer.text(arg)).join(', ')});`,
+        ...rest.map((result, i) => `${result} = ss_results[${i}];`),
+      ];
+    },
+  },
   element,
   literal(value, type, options) {
     if (type === 'bool') return atom(String(value === 1));

@@ -1,24 +1,28 @@
 import { digest } from '@superstep/runtime';
 import { hasWideAtomics } from '../../analysis/usage';
-import { AXIS_NAMES, isBig, isFloat, type Atomic, type Kernel, type Packet } from '../../ir/nodes';
+import { expandLoops } from '../../ir/expand';
 import { elementBytes } from '../../ir/layout';
+import { AXIS_NAMES, isBig, isFloat, type Atomic, type Kernel, type Packet } from '../../ir/nodes';
 import { FLOAT_FUNCTIONS } from '../../ir/ops';
+import { pass } from '../../ir/pass';
 import { someStatement } from '../../ir/walk';
 import { wideWords } from '../../library/wide';
 import type { CompiledKernel, Variant } from '../../pipeline';
+import { splitPackets, widthOf } from '../../schedule/packets';
 import { legaliseAtomics } from '../legalise/atomics';
 import { meetBeforeLeaving } from '../legalise/meet';
 import { exposeUnevenLoops } from '../legalise/uneven-loops';
-import { splitPackets, widthOf } from '../../schedule/packets';
 import { singleLanes } from '../legalise/warps';
 import { bigLiteral, bigPrelude, bigRules } from './c-bigints';
 import {
   C_RULES,
   cDeclarations,
+  cFunctions,
   cLiteral,
   cPrelude,
   cTypes,
   emitC,
+  MAX_INLINED,
   privateArray,
   restrictMacro,
   type CFlavour,
@@ -122,6 +126,11 @@ const hasInstruction = ({ op, array }: Atomic): boolean =>
 const DIALECT: Dialect = {
   ...cDeclarations(TYPES, '', '__constant'),
   target: 'opencl',
+  functions: cFunctions(
+    TYPES,
+    ({ size }) => (size > MAX_INLINED ? '__attribute__((noinline)) ' : ''),
+    '__global ',
+  ),
   bigLiteral: bigLiteral(TYPES, 'l'),
   rules: RULES,
 
@@ -172,12 +181,14 @@ function preamble({ options, body }: Kernel): string[] {
 const OPENCL: CFlavour = {
   dialect: DIALECT,
   types: TYPES,
-  prepare: (kernel) =>
-    exposeUnevenLoops(
-      meetBeforeLeaving(
-        legaliseAtomics(singleLanes(splitPackets(kernel, isAligned)), hasInstruction),
-      ),
-    ),
+  passes: [
+    pass('split-packets', (kernel) => splitPackets(kernel, isAligned)),
+    pass('warps', singleLanes),
+    pass('atomics', (kernel) => legaliseAtomics(kernel, hasInstruction)),
+    pass('expand-loops', expandLoops),
+    pass('meet-before-leaving', meetBeforeLeaving),
+    pass('expose-uneven-loops', exposeUnevenLoops),
+  ],
   header: (kernels) => [
     ...(kernels.some(({ usage }) => usage.types.has('f64'))
       ? ['#pragma OPENCL EXTENSION cl_khr_fp64 : enable']

@@ -1,5 +1,7 @@
 // Prints one routine's body in any dialect.
-import { loopShape } from '../../ir/loop-shape';
+import { effectsOf, type Effects } from '../../analysis/effects';
+import { isOp } from '../../ir/build';
+import { asRoutine } from '../../ir/functions';
 import {
   AXIS_NAMES,
   type ArrayVariable,
@@ -7,6 +9,7 @@ import {
   type Block,
   type Builtin,
   type Declare,
+  type Definition,
   type Expr,
   type If,
   type KernelOptions,
@@ -15,15 +18,16 @@ import {
   type Routine,
   type Span,
   type Stmt,
+  type Switch,
   type Variable,
 } from '../../ir/nodes';
-import { isOp } from '../../ir/build';
 import { assignedIn, someExpression, someStatement } from '../../ir/walk';
 import { mayContinue } from '../legalise/structure';
-import { atom, call, indent, type Code } from './code';
-import type { Dialect, Rules } from './dialect';
+import { loopShape } from '../loop-shape';
 import type { Names } from '../names';
 import { findRule } from '../rules';
+import { atom, call, indent, type Code } from './code';
+import type { Dialect, Rules } from './dialect';
 
 export interface PrinterSetup {
   dialect: Dialect;
@@ -33,17 +37,20 @@ export interface PrinterSetup {
   nameOfRoutine(routine: Routine): string;
   /** Names a definition outside the routine, which `make` gives the first time. */
   define(key: object, hint: string, make: (name: string) => string): string;
+  /** Names a function outside the routine, which `make` gives. */
+  defineFunction(hint: string, make: (name: string) => string): string;
   /** What runs before each return. */
   epilogue?: string[];
   /** Text that ties what follows it to a place in the source. */
   mark?(at: Span): string;
 }
 
-/** A loop or block being printed. `target` is its label's name, once a jump needs one. */
+/** A loop, block or switch being printed. `target` is its label's name, once a jump needs one. */
 interface Open {
-  label: Label;
+  label?: Label;
   next?: Label;
-  isLoop: boolean;
+  /** A plain `break` inside it leaves it. */
+  takesBreak: boolean;
   target?: string;
   nextTarget?: string;
 }
@@ -54,12 +61,20 @@ export class Printer {
   private readonly lengths = new Map<ArrayVariable, string>();
   private readonly open: Open[] = [];
   private readonly mutable: Set<Variable>;
+  private readonly effects: Map<Label, Effects>;
+  private readonly functions = new Map<Label, string>();
+  /** The routine, or the function of it that is being printed. */
+  private current: Routine;
+  private epilogue: string[];
 
   constructor(
     readonly routine: Routine,
     readonly setup: PrinterSetup,
   ) {
     this.mutable = assignedIn(routine.body);
+    this.effects = effectsOf(routine);
+    this.current = routine;
+    this.epilogue = setup.epilogue ?? [];
     for (const param of routine.params) setup.names.of(param);
   }
 
@@ -130,28 +145,62 @@ export class Printer {
 
   /** The whole body, ending as the routine must. */
   body(): string[] {
-    const { result, body } = this.routine;
+    const { result, outputs = [], body } = this.current;
     const lines = this.statements(body);
-    if (!result) return [...lines, ...(this.setup.epilogue ?? [])];
-    if (!lines.at(-1)?.startsWith('return')) lines.push(...this.returning());
+    if (!result) return [...lines, ...this.epilogue];
+    const returnsAtOnce =
+      this.isReturn(body, body.length - 1) || this.isReturn(body, body.length - 2);
+    if (!returnsAtOnce) lines.push(...this.returning());
     const kept = lines.some((line) => line.endsWith(`return ${this.name(result)};`));
-    return kept ? [`${this.declaration({ kind: 'declare', variable: result })};`, ...lines] : lines;
+    const declared = [...(kept ? [result] : []), ...outputs];
+    return [
+      ...declared.map((one) => `${this.declaration({ kind: 'declare', variable: one })};`),
+      ...lines,
+    ];
   }
 
   private returning(): string[] {
-    const { result } = this.routine;
-    return [...(this.setup.epilogue ?? []), result ? `return ${this.name(result)};` : 'return;'];
+    const { result } = this.current;
+    return [...this.epilogue, result ? `return ${this.name(result)};` : 'return;'];
+  }
+
+  /** Whether a statement assigns the result, and the routine then returns. */
+  private isReturn(body: Stmt[], position: number): boolean {
+    const [stmt, next] = [body[position], body[position + 1]];
+    const { result, exit } = this.current;
+    const returns = next ? next.kind === 'jump' && next.label === exit : body === this.current.body;
+    return (
+      stmt?.kind === 'assign' && stmt.variable === result && returns && this.epilogue.length === 0
+    );
+  }
+
+  private definition(stmt: Definition): string[] {
+    const { current, epilogue, setup } = this;
+    const { head, output, atTopLevel } = setup.dialect.functions;
+    for (const param of stmt.params) this.name(param);
+    this.current = asRoutine(stmt);
+    this.epilogue = stmt.results
+      .slice(1)
+      .map((result, i) => `${output(i)} = ${this.name(result)};`);
+    const body = indent(this.body());
+    [this.current, this.epilogue] = [current, epilogue];
+    const lines = (name: string): string[] => [
+      `${head(this, name, stmt, this.effects.get(stmt.label)!)} {`,
+      ...body,
+      '}',
+    ];
+    const name = atTopLevel
+      ? setup.defineFunction(stmt.label.name, (given) => lines(given).join('\n'))
+      : setup.names.fresh(stmt.label.name);
+    this.functions.set(stmt.label, name);
+    return atTopLevel ? [] : lines(name);
   }
 
   private statements(body: Stmt[]): string[] {
     const lines: string[] = [];
     for (let i = 0; i < body.length; i++) {
       const [stmt, next] = [body[i], body[i + 1]];
-      const { result, exit } = this.routine;
-      const returns = next
-        ? next.kind === 'jump' && next.label === exit
-        : body === this.routine.body;
-      if (stmt.kind === 'assign' && stmt.variable === result && returns)
+      if (stmt.kind === 'assign' && this.isReturn(body, i))
         return [...lines, `return ${this.text(stmt.value)};`];
       const heads =
         stmt.kind === 'declare' &&
@@ -210,6 +259,17 @@ export class Printer {
         ];
       case 'if':
         return this.branch(stmt);
+      case 'switch':
+        return this.cases(stmt);
+      case 'function':
+        return this.definition(stmt);
+      case 'invoke':
+        return this.setup.dialect.functions.call(
+          this,
+          this.functions.get(stmt.callee)!,
+          stmt,
+          this.effects.get(stmt.callee)!,
+        );
       case 'loop':
         return this.loop(stmt);
       case 'block':
@@ -225,6 +285,7 @@ export class Printer {
         ];
       case 'multiply':
         return [this.setup.dialect.multiply!(this, stmt)];
+      case 'for':
       case 'print':
       case 'recurse':
       case 'object':
@@ -243,6 +304,25 @@ export class Printer {
     return [...lines, '} else {', ...indent(rest), '}'];
   }
 
+  private cases({ subject, cases, otherwise }: Switch): string[] {
+    const fallsThrough = this.setup.dialect.jumps !== 'flag';
+    const arm = (head: string, body: Stmt[]): string[] => {
+      const end = fallsThrough && body.at(-1)?.kind !== 'jump' ? ['break;'] : [];
+      return [`${head}: {`, ...indent([...this.inside({ takesBreak: true }, body), ...end]), '}'];
+    };
+    const arms = cases.flatMap(({ values, body }) =>
+      arm(
+        `case ${values.map((value) => this.text(value)).join(fallsThrough ? ': case ' : ', ')}`,
+        body,
+      ),
+    );
+    return [
+      `switch (${this.text(subject)}) {`,
+      ...indent([...arms, ...arm('default', otherwise)]),
+      '}',
+    ];
+  }
+
   private inside(construct: Open, body: Stmt[]): string[] {
     this.open.push(construct);
     const lines = this.statements(body);
@@ -258,7 +338,7 @@ export class Printer {
   }
 
   private block({ label, body }: Block): string[] {
-    const construct: Open = { label, isLoop: false };
+    const construct: Open = { label, takesBreak: false };
     const lines = indent(this.inside(construct, body));
     if (this.setup.dialect.jumps === 'flag') return ['switch 0 { default {', ...lines, '} }'];
     return this.labelled(construct, ['{', ...lines, '}']);
@@ -268,7 +348,7 @@ export class Printer {
     const { jumps, unrollHint } = this.setup.dialect;
     const { test, step, body, next } = loopShape(loop, jumps !== 'flag' || mayContinue(loop));
     const [start, condition] = [counter && this.declaration(counter), test && this.text(test)];
-    const construct: Open = { label: loop.label, next, isLoop: true };
+    const construct: Open = { label: loop.label, next, takesBreak: true };
     let lines = this.inside(construct, body);
     // C++ forbids a goto past a declaration in the label's own scope.
     if (construct.nextTarget) lines = ['{', ...indent(lines), '}', `${construct.nextTarget}:;`];
@@ -280,7 +360,7 @@ export class Printer {
           )
         : `while (${condition})`;
     const count = typeof loop.unroll === 'number' ? ` ${loop.unroll}` : '';
-    const hint = (loop.rounds || loop.unroll) && unrollHint ? [unrollHint + count] : [];
+    const hint = loop.unroll && unrollHint ? [unrollHint + count] : [];
     const whole = [...hint, `${header} {`, ...indent(lines), '}'];
     return this.labelled(construct, whole);
   }
@@ -290,10 +370,10 @@ export class Printer {
     const construct = this.open.findLast((open) => open.label === label || open.next === label);
     if (!construct) return this.returning();
     const keyword = construct.next === label ? 'continue' : 'break';
-    if (dialect.jumps === 'flag' || construct === this.open.findLast((open) => open.isLoop))
+    if (dialect.jumps === 'flag' || construct === this.open.findLast((open) => open.takesBreak))
       return [`${keyword};`];
     if (dialect.jumps === 'label')
-      return [`${keyword} ${(construct.target ??= names.fresh(construct.label.name))};`];
+      return [`${keyword} ${(construct.target ??= names.fresh(construct.label!.name))};`];
     const key = keyword === 'continue' ? 'nextTarget' : 'target';
     return [
       `goto ${(construct[key] ??= names.fresh(keyword === 'continue' ? label.name : `${label.name}_end`))};`,

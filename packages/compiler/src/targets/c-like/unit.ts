@@ -1,10 +1,11 @@
 // One translation unit: the routines that are printed into it, and what they need before them.
 import { digest } from '@superstep/runtime';
 import type { Routine, Variable } from '../../ir/nodes';
-import { indent } from './code';
-import type { Dialect } from './dialect';
-import { link, rulesFor } from '../rules';
+import { PassRunner } from '../../ir/pass';
 import { Names } from '../names';
+import { rulesFor } from '../rules';
+import { indent } from './code';
+import { finishing, type Dialect } from './dialect';
 import { Printer, type PrinterSetup } from './printer';
 
 interface PrintedRoutine {
@@ -42,6 +43,8 @@ export class Unit {
   private readonly calls = new Set<Routine>();
   private readonly definitions = new Map<object, { name: string; text: string }>();
 
+  private readonly functions = new Map<string, { name: string; text: string }>();
+
   constructor(readonly dialect: Dialect) {}
 
   readonly define: PrinterSetup['define'] = (key, hint, make) => {
@@ -52,20 +55,28 @@ export class Unit {
     return this.definitions.get(key)!.name;
   };
 
-  /** Readies a routine for this dialect. The printer's routine is the one that it will print. */
+  /** The routine must have been through the dialect's `finishing` passes. */
   printer(
     routine: Routine,
     extra: Pick<PrinterSetup, 'options' | 'epilogue' | 'mark'> = {},
   ): Printer {
     const { dialect } = this;
     const rules = rulesFor(dialect, extra.options);
-    const linked = link(routine, rules);
-    return new Printer(dialect.legalise?.(linked) ?? linked, {
+    return new Printer(routine, {
       ...extra,
       dialect,
       rules,
       names: new Names(this.names, dialect.isReserved),
       define: this.define,
+      defineFunction: (hint, make) => {
+        // The variants of a kernel often have a function alike.
+        const key = make('');
+        if (!this.functions.has(key)) {
+          const name = this.names.claim(`ss_fn_${hint.replace(/[^a-z\d]+/gi, '')}`);
+          this.functions.set(key, { name, text: make(name) });
+        }
+        return this.functions.get(key)!.name;
+      },
       nameOfRoutine: (callee) => {
         if (!callee.probe) this.calls.add(callee);
         return nameOf(callee);
@@ -79,7 +90,9 @@ export class Unit {
     printedRoutines.set(this.dialect, cache);
     if (!cache.has(routine)) {
       const own = new Unit(this.dialect);
-      const printer = own.printer(routine);
+      const printer = own.printer(
+        new PassRunner().run('library', routine, finishing(this.dialect)),
+      );
       const params = (routine.params as Variable[]).map((param): [string, Variable['type']] => [
         printer.name(param),
         param.type,
@@ -110,6 +123,7 @@ export class Unit {
     const definitions = [
       ...[...this.definitions.values()].map(({ text }) => text),
       ...new Set(routines.values() as Iterable<string>),
+      ...[...this.functions.values()].map(({ text }) => text),
     ];
 
     const used = new Set([code, ...definitions].join().match(/\bss_\w+/g));

@@ -51,5 +51,5 @@ export function excessOfSyntax(source: string): string | undefined {
     }
     deepest = Math.max(deepest, levels, outside.length + brackets);
   }
-  return over(deepest, NESTING, 'levels of nesting, where each case of a switch counts as one');
+  return over(deepest, NESTING, 'levels of nesting');
 }

@@ -8,22 +8,26 @@ import {
   type Kernel,
   type Packet,
 } from '../../ir/nodes';
+import { pass } from '../../ir/pass';
 import { visitStatements } from '../../ir/walk';
 import { LIMITS } from '../../limits';
+import { closeFunctions } from '../../optimise/functions';
 import type { CompiledKernel, Variant } from '../../pipeline';
-import { legaliseAtomics } from '../legalise/atomics';
 import { packetsIn, splitPackets, widthOf } from '../../schedule/packets';
-import { forTarget } from '../legalise/targets';
-import { singleLanes, withWarpSize } from '../legalise/warps';
-import { indent } from './code';
 import {
   barriersOrderBuffers,
   builtinDeclarations,
   Constants,
+  dismissSpareThreads,
+  entering,
   entryPrinter,
   GEOMETRY_FIELDS,
 } from '../entry';
+import { legaliseAtomics } from '../legalise/atomics';
+import { singleLanes, withWarpSize } from '../legalise/warps';
 import { fieldName } from '../names';
+import { indent } from './code';
+import { finishing } from './dialect';
 import { Unit } from './unit';
 import { DIALECT, orderingBuffers } from './wgsl';
 import { excessOfRoutine, excessOfStruct, excessOfSyntax } from './wgsl-limits';
@@ -120,12 +124,19 @@ class KernelPrinter {
     );
   }
 
-  private prepare(given: Kernel): Kernel {
-    const kernel = forTarget(given, 'wgsl');
-    const warped = this.subgroups
-      ? withWarpSize(kernel, builtin('warpSize', 0))
-      : singleLanes(kernel);
-    return legaliseAtomics(warped, ({ array }) => !isFloat(array.element));
+  private legalise({ kernel, role }: Variant, isWhole: (packet: Packet) => boolean): Kernel {
+    const { subgroups } = this;
+    return this.compiled.passes.run(`wgsl ${role}${subgroups ? ' with subgroups' : ''}`, kernel, [
+      ...entering('wgsl'),
+      pass('warps', (form) =>
+        subgroups ? withWarpSize(form, builtin('warpSize', 0)) : singleLanes(form),
+      ),
+      pass('atomics', (form) => legaliseAtomics(form, ({ array }) => !isFloat(array.element))),
+      pass('split-packets', (form) => splitPackets(form, isWhole)),
+      pass('dismiss-spare-threads', dismissSpareThreads),
+      pass('close-functions', closeFunctions),
+      ...finishing<Kernel>(DIALECT, kernel.options),
+    ]);
   }
 
   /**
@@ -152,7 +163,7 @@ class KernelPrinter {
     const vectors = this.vectorsOf(variant);
     const isWhole = ({ array, lanes }: Packet): boolean =>
       vectors.has(array) || (!!array.narrow && array.space === 'buffer' && widthOf(lanes) === 4);
-    const kernel = splitPackets(this.prepare(variant.kernel), isWhole);
+    const kernel = this.legalise(variant, isWhole);
     const own = new Map(this.memories);
     for (const array of vectors) {
       const [name, type] = [unit.names.fresh(`${array.name}_packets`), `vec4<${array.element}>`];
@@ -161,7 +172,7 @@ class KernelPrinter {
       else this.declarations.push(`var<workgroup> ${name}: array<${type}, ${widthOf(array) / 4}>;`);
     }
     const printer = entryPrinter(unit, kernel, 'ss_report(4 * ss.slot);');
-    this.excess ??= excessOfRoutine(printer.routine);
+    this.excess ??= excessOfRoutine(kernel);
     const setup = kernel.params.flatMap((param, i) => {
       const name = printer.name(param);
       if (param.kind === 'variable')
@@ -230,5 +241,5 @@ export function emitWgsl(kernels: CompiledKernel[], subgroups = false): WgslUnit
     .map(([name, value]) => `override ${name}: i32 = ${Math.min(value, LIMITS.shared)};`)
     .join('\n');
   const source = `${[subgroups && SUBGROUPS, overrides, ...unit.support(parts.join()), ...parts].filter(Boolean).join('\n\n')}\n`;
-  return { source, bindings, excess: excess ?? excessOfSyntax(parts.join('\n')) };
+  return { source, bindings, excess: excess ?? excessOfSyntax(source) };
 }

@@ -1,14 +1,27 @@
 // The WGSL dialect. wgsl-unit.ts prints the entry points.
+import type { Effects } from '../../analysis/effects';
+import { expandLoops } from '../../ir/expand';
 import { I32_MIN, type Type } from '../../ir/nodes';
+import { pass } from '../../ir/pass';
 import { wideWords } from '../../library/wide';
+import { unroll } from '../../optimise/unroll';
 import { widthOf } from '../../schedule/packets';
 import { branchOnSelects, flagFarJumps } from '../legalise/structure';
-import { unroll } from '../../optimise/unroll';
 import { atom, call, floatDigits, infix, member, number, type Code } from './code';
-import { COMMON_RULES, each, fn, same, type Dialect, type Rule, type Rules } from './dialect';
+import {
+  buffersOf,
+  callWithPointers,
+  COMMON_RULES,
+  each,
+  fn,
+  same,
+  type Dialect,
+  type Rule,
+  type Rules,
+} from './dialect';
 import type { Printer } from './printer';
 import { ABS, INTEGER_RULES } from './wgsl-integers';
-import { atomic, element, packet, store } from './wgsl-memory';
+import { atomic, element, memories, packet, store } from './wgsl-memory';
 
 const typeName = (type: Type): string => (type === 'wide' ? 'vec2u' : type);
 
@@ -80,6 +93,12 @@ function literal(value: number, type: Type): Code {
   return atom(`ss_float(0x${bits.toString(16)}u)`);
 }
 
+/** How many statements a hint may turn one loop into. */
+const MAX_HINTED = 1024;
+
+const offsetsOf = (printer: Printer, effects: Effects): string[] =>
+  buffersOf(effects).map((array) => memories.get(printer)!.get(array)!.offset!);
+
 /** The entry points whose barriers must order buffer accesses too. */
 export const orderingBuffers = new WeakSet<Printer>();
 
@@ -91,7 +110,26 @@ export const DIALECT: Dialect = {
   },
   prelude: PRELUDE,
   jumps: 'flag',
-  legalise: (routine) => flagFarJumps(branchOnSelects(unroll(routine))),
+  legalise: () => [
+    pass('unroll', (routine) => unroll(routine, MAX_HINTED)),
+    pass('expand-loops', expandLoops),
+    pass('branch-on-selects', branchOnSelects),
+    pass('flag-far-jumps', flagFarJumps),
+  ],
+  functions: {
+    atTopLevel: true,
+    head(printer, name, { params, results: [first, ...outputs] }, effects) {
+      const all = [
+        ...params.map((param) => `${printer.name(param)}: ${typeName(param.type)}`),
+        ...outputs.map(({ type }, i) => `ss_output_${i}: ptr<function, ${typeName(type)}>`),
+        ...offsetsOf(printer, effects).map((offset) => `${offset}: i32`),
+      ];
+      return `fn ${name}(${all.join(', ')})${first ? ` -> ${typeName(first.type)}` : ''}`;
+    },
+    output: (position) => `*ss_output_${position}`,
+    call: (printer, name, stmt, effects) =>
+      callWithPointers(printer, name, stmt, offsetsOf(printer, effects)),
+  },
   literal,
   element,
   store,

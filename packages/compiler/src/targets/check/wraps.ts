@@ -3,7 +3,6 @@
 import { int, isOp, lengthOf, op } from '../../ir/build';
 import {
   isBig,
-  isEffect,
   isInteger,
   type ArrayVariable,
   type Expr,
@@ -22,8 +21,8 @@ import {
   valuesBySlot,
   type Slot,
 } from '../../ir/walk';
-import type { Sites } from '../legalise/guards';
 import { MODULAR, narrowable } from '../../optimise/narrow';
+import type { Sites } from '../legalise/guards';
 import { probe } from './probes';
 
 /** As the probe numbers them. */
@@ -171,7 +170,7 @@ class Watcher {
         index: index(stmt.array, stmt.index),
         args: stmt.args.map((arg) => this.fitted(arg)),
       };
-    return mapExpressions(stmt, (expr) => (isEffect(stmt) ? this.exact(expr) : this.fitted(expr)));
+    return mapExpressions(stmt, (expr) => ('args' in stmt ? this.exact(expr) : this.fitted(expr)));
   }
 }
 

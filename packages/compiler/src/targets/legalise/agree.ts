@@ -3,10 +3,11 @@
 // at all. So the threads of a block agree on each such condition, and can never part at a barrier.
 import { analyseUniformity, untrusted, type Source } from '../../analysis/uniformity';
 import { declare, read, variable } from '../../ir/build';
-import type { If, Kernel, Stmt } from '../../ir/nodes';
+import { asLoop } from '../../ir/expand';
+import type { Kernel, Stmt } from '../../ir/nodes';
 import { isCollective, mapBodies, someStatement } from '../../ir/walk';
 
-function firstDoubtfulBranch(kernel: Kernel, source: Source): If | undefined {
+function firstDoubtfulBranch(kernel: Kernel, source: Source): Stmt | undefined {
   for (const [stmt, first] of analyseUniformity(kernel, source).divergent) {
     if (!isCollective(stmt)) continue;
     let reason = first;
@@ -25,13 +26,15 @@ export function agreeOnBranches(given: Kernel): Kernel {
     const agreed = variable('agreed', 'bool');
     const run = (body: Stmt[]): Stmt[] =>
       body.flatMap((stmt, i): Stmt[] => {
-        if (stmt !== doubtful) return [mapBodies(stmt, run)];
+        // The next round finds the test of a `for`, once that is spelled out.
+        if (stmt.kind === 'for' && asLoop(stmt)[1].body[0] === doubtful) return asLoop(stmt);
+        if (stmt !== doubtful || stmt.kind !== 'if') return [mapBodies(stmt, run)];
         if (body[i - 1]?.kind === 'agree') throw new Error('threads still part after agreeing');
-        const { test, at } = doubtful;
+        const { test, at } = stmt;
         return [
           declare(agreed, test, at),
           { kind: 'agree', variable: agreed, at },
-          { ...doubtful, test: read(agreed) },
+          { ...stmt, test: read(agreed) },
         ];
       });
     kernel = { ...kernel, body: run(kernel.body) };

@@ -2,10 +2,17 @@
 // for its copies when it next touches their array, or comes to a barrier.
 import { Round } from '../../analysis/indexes';
 import { usageOf } from '../../analysis/usage';
+import { countOf } from '../../ir/expand';
 import { elementBytes } from '../../ir/layout';
-import { countOf, loopShape } from '../../ir/loop-shape';
-import type { ArrayVariable, Kernel, Label, Loop, Packet, Stmt } from '../../ir/nodes';
-import { contains, expressionsOf, hasBarrier, mapBodies, someStatement } from '../../ir/walk';
+import type { ArrayVariable, For, Kernel, Label, Loop, Packet, Stmt } from '../../ir/nodes';
+import {
+  contains,
+  expressionsOf,
+  hasBarrier,
+  isLoop,
+  mapBodies,
+  someStatement,
+} from '../../ir/walk';
 import { packetsIn, widthOf } from '../../schedule/packets';
 
 const WAIT: Stmt = { kind: 'barrier', forCopies: true };
@@ -37,11 +44,11 @@ function joinCopies(body: Stmt[], written: Set<ArrayVariable>): Stmt[] {
 }
 
 /** The copies that go to another place in each round. Copies to one place would end in any order. */
-function spreadCopies(start: Stmt | undefined, loop: Loop): Packet[] {
-  const { body } = loopShape(loop, false);
-  const nested = (stmt: Stmt): boolean => stmt.kind === 'loop' && someStatement(stmt.body, isCopy);
-  if (!countOf(start, loop) || someStatement(body, nested)) return [];
-  const round = new Round(loop.counter!, body);
+function spreadCopies(loop: Loop | For): Packet[] {
+  const { body } = loop;
+  const nested = (stmt: Stmt): boolean => isLoop(stmt) && someStatement(stmt.body, isCopy);
+  if (loop.kind !== 'for' || !countOf(loop) || someStatement(body, nested)) return [];
+  const round = new Round(loop.counter, body);
   const copies = packetsIn(body).filter(isCopy);
   return copies.filter(
     (copy) =>
@@ -57,13 +64,12 @@ class Waits {
 
   constructor(private readonly exit: Label) {}
 
-  private mustWait(stmt: Stmt, previous?: Stmt): boolean {
+  private mustWait(stmt: Stmt): boolean {
     const { pending } = this;
     if (pending.size === 0) return false;
     if (stmt.kind === 'barrier' || stmt.kind === 'agree') return true;
     if (stmt.kind === 'jump') return stmt.label === this.exit;
-    if (stmt.kind === 'loop')
-      return spreadCopies(previous, stmt).some(({ array }) => pending.has(array));
+    if (isLoop(stmt) && spreadCopies(stmt).some(({ array }) => pending.has(array))) return true;
     return (
       ('array' in stmt && pending.has(stmt.array) && !this.spread.has(stmt)) ||
       expressionsOf(stmt).some((expr) =>
@@ -73,37 +79,41 @@ class Waits {
   }
 
   body(body: Stmt[]): Stmt[] {
-    return body.flatMap((stmt, i) => {
-      const waits = this.mustWait(stmt, body[i - 1]);
+    return body.flatMap((stmt) => {
+      const waits = this.mustWait(stmt);
       if (waits) this.pending = NONE;
-      return [...(waits ? [WAIT] : []), this.statement(stmt, body[i - 1])];
+      return [...(waits ? [WAIT] : []), this.statement(stmt)];
     });
   }
 
-  private statement(stmt: Stmt, previous?: Stmt): Stmt {
+  private statement(stmt: Stmt): Stmt {
     const before = this.pending;
     if (isCopy(stmt)) this.pending = union(before, new Set([stmt.array]));
     if (stmt.kind === 'jump') {
       this.arrivals.set(stmt.label, union(before, this.arrivals.get(stmt.label) ?? NONE));
       this.pending = NONE;
     }
-    if (stmt.kind === 'if') {
-      const [then, after] = [this.body(stmt.then), this.pending];
-      this.pending = before;
-      const otherwise = this.body(stmt.otherwise);
-      this.pending = union(after, this.pending);
-      return { ...stmt, then, otherwise };
+    if (stmt.kind === 'if' || stmt.kind === 'switch') {
+      let after = NONE;
+      const branched = mapBodies(stmt, (arm) => {
+        this.pending = before;
+        const body = this.body(arm);
+        after = union(after, this.pending);
+        return body;
+      });
+      this.pending = after;
+      return branched;
     }
-    if (stmt.kind !== 'loop' && stmt.kind !== 'block') return stmt;
-    if (stmt.kind === 'loop')
-      for (const copy of spreadCopies(previous, stmt)) this.spread.add(copy);
+    if (!isLoop(stmt) && stmt.kind !== 'block') return stmt;
+    if (isLoop(stmt)) for (const copy of spreadCopies(stmt)) this.spread.add(copy);
     let [entry, body] = [before, this.body(stmt.body)];
-    while (stmt.kind === 'loop' && union(entry, this.pending).size > entry.size) {
+    while (isLoop(stmt) && union(entry, this.pending).size > entry.size) {
       this.pending = entry = union(entry, this.pending);
       body = this.body(stmt.body);
     }
     const arrived = this.arrivals.get(stmt.label) ?? NONE;
-    this.pending = stmt.kind === 'loop' ? arrived : union(arrived, this.pending);
+    this.pending =
+      stmt.kind === 'loop' ? arrived : union(arrived, stmt.kind === 'for' ? entry : this.pending);
     return { ...stmt, body };
   }
 }

@@ -2,11 +2,11 @@
 import { analyseUniformity } from '../../analysis/uniformity';
 import { canFault } from '../../analysis/usage';
 import { declare, int, jump, lengthOf, op, read, variable, when } from '../../ir/build';
-import { countOf } from '../../ir/loop-shape';
+import { countOf, exitsOf } from '../../ir/expand';
 import type { ArrayVariable, Atomic, Expr, Fail, Kernel, Span, Stmt, Store } from '../../ir/nodes';
 import {
   contains,
-  escapes,
+  isLoop,
   mapBodies,
   mayFault,
   rewriteExpressions,
@@ -115,21 +115,13 @@ export function endLoopsOnFault(kernel: Kernel): Kernel {
   );
   const fails = someStatement(kernel.body, (stmt) => stmt.kind === 'fail' && !!stmt.reason);
   const run = (body: Stmt[]): Stmt[] =>
-    body.map((stmt, i) => {
+    body.map((stmt) => {
       const inner = mapBodies(stmt, run);
-      if (
-        stmt.kind !== 'loop' ||
-        inner.kind !== 'loop' ||
-        stmt.rounds ||
-        countOf(body[i - 1], stmt)
-      )
-        return inner;
-      if (!fails && ![...escapes(stmt.body)].some((exit) => divergent.has(exit))) return inner;
+      if (!isLoop(stmt) || !isLoop(inner) || (stmt.kind === 'for' && countOf(stmt))) return inner;
+      if (!fails && ![...exitsOf(stmt)].some((exit) => divergent.has(exit))) return inner;
       const leave = when(op('faulted', [], 'bool'), [jump(stmt.label)]);
-      return {
-        ...inner,
-        body: inner.body.toSpliced(inner.body[0]?.kind === 'if' ? 1 : 0, 0, leave),
-      };
+      const afterTest = inner.kind === 'loop' && inner.body[0]?.kind === 'if' ? 1 : 0;
+      return { ...inner, body: inner.body.toSpliced(afterTest, 0, leave) };
     });
   return { ...kernel, body: run(kernel.body) };
 }

@@ -1,6 +1,7 @@
 // NVIDIA's assembler (ptxas 13.0) miscounts the rounds of a loop that it unrolls, if the loop's bound
 // is a negation. Such loops are told to stay rolled.
-import type { Expr, Kernel, Loop } from '../../ir/nodes';
+import { asLoop } from '../../ir/expand';
+import type { Expr, For, Kernel, Loop } from '../../ir/nodes';
 import {
   contains,
   escapes,
@@ -29,13 +30,16 @@ export function rollNegatedBounds(kernel: Kernel): Kernel {
     for (const [slot, given] of values) if (given.some(isNegated)) negated.add(slot);
   }
 
-  const endsOnNegation = (loop: Loop): boolean =>
+  const endsOnNegation = (loop: Loop | For): boolean =>
     someStatement(
-      loop.body,
+      (loop.kind === 'for' ? asLoop(loop)[1] : loop).body,
       (stmt) => stmt.kind === 'if' && isNegated(stmt.test) && escapes([stmt]).size > 0,
     );
   const body = rewriteStatements(kernel.body, (stmt) =>
-    stmt.kind === 'loop' && !stmt.rounds && endsOnNegation(stmt) ? { ...stmt, unroll: 1 } : stmt,
+    (stmt.kind === 'loop' || (stmt.kind === 'for' && stmt.schedule !== 'unrolled')) &&
+    endsOnNegation(stmt)
+      ? { ...stmt, unroll: 1 }
+      : stmt,
   );
   return { ...kernel, body };
 }

@@ -25,6 +25,7 @@ import {
   when,
 } from '../../ir/build';
 import type { ArrayVariable, Expr, Stmt, Type, Variable } from '../../ir/nodes';
+import { declaredIn } from '../../ir/walk';
 import type { Sequential } from '../../schedule/sequential';
 
 /** The closure's last argument, as an array of each type. */
@@ -41,9 +42,11 @@ export const isKept = (array: ArrayVariable): boolean => KEPT.get(array.element)
 /** -1, or 0 for a caller that cannot resume. As a mask, it leaves the loop one path round. */
 export const BURNS = variable('burns', 'i32');
 
-/** `first` is the first slot of the closure's last argument that it may use. Slot 0 has the site. */
-export function makeResumable(routine: Sequential, first: number): Sequential {
-  const pauses = new Pauses(routine.body, routine.threads);
+/** The closure's last argument holds the site, then its private arrays, then the variables that it saves. */
+export function makeResumable(routine: Sequential): Sequential {
+  const arrays = [...declaredIn(routine.body)].filter(({ kind }) => kind === 'array');
+  const first = 1 + arrays.length;
+  const pauses = new Pauses(routine.body);
   if (pauses.loops.size === 0) return routine;
   const [site, fuel] = [variable('resume_at', 'i32'), variable('fuel', 'i32')];
   const isAtMost = (last: number): Expr => op('le', [read(site), int(last)]);
@@ -110,5 +113,6 @@ export function makeResumable(routine: Sequential, first: number): Sequential {
     declare(site, load(keptAs('i32'), int(0))),
     store(keptAs('i32'), int(0), int(0)),
   ];
-  return { ...routine, body: [...start, ...inBody(routine.body, [])] };
+  const body = [...start, ...inBody(routine.body, [])];
+  return { ...routine, params: [...routine.params, BURNS, ...arrays, ...KEPT.values()], body };
 }

@@ -1,15 +1,28 @@
 // WGSL has no goto, no labels and no lazy `?:`. These two passes do without them.
-import { assign, bool, declare, isOp, jump, not, read, variable, when } from '../../ir/build';
-import { loopShape } from '../../ir/loop-shape';
-import type { Expr, Label, Loop, Routine, Stmt, Variable } from '../../ir/nodes';
+import {
+  assign,
+  block,
+  bool,
+  declare,
+  isOp,
+  jump,
+  not,
+  read,
+  variable,
+  when,
+} from '../../ir/build';
+import { asRoutine } from '../../ir/functions';
+import type { Expr, Label, Loop, Routine, Stmt, Switch, Variable } from '../../ir/nodes';
 import {
   contains,
   hasBarrier,
+  jumpsTo,
   mapBodies,
   mapExpressions,
   mapOperands,
   rewriteStatements,
 } from '../../ir/walk';
+import { loopShape } from '../loop-shape';
 
 /** Turns each `select` whose unused arm could fault or cost much into an `if`. */
 export function branchOnSelects<Branched extends Routine>(routine: Branched): Branched {
@@ -77,9 +90,24 @@ export function flagFarJumps<Flagged extends Routine>(routine: Flagged): Flagged
     return flag ? [declare(flag, bool(false))] : [];
   }
 
+  const onward = ({ passing }: Breakable, inside?: Breakable): Stmt[] =>
+    [...passing].map((label) => when(read(flags.get(label)!), leave(label, inside, true)));
+
+  /** A `break` in a case would leave only the `switch`, so a jump first goes to the end of its case. */
+  function inSwitch(stmt: Switch, inside?: Breakable): Stmt[] {
+    const construct: Breakable = { label: { name: 'case' }, passing: new Set() };
+    const cases = mapBodies(stmt, (arm) => {
+      const inner = run(arm, construct);
+      return jumpsTo(inner, construct.label) ? [block(construct.label, inner)] : inner;
+    });
+    return [cases, ...onward(construct, inside)];
+  }
+
   function run(body: Stmt[], inside?: Breakable): Stmt[] {
     return body.flatMap((stmt): Stmt[] => {
       if (stmt.kind === 'jump') return leave(stmt.label, inside, false);
+      if (stmt.kind === 'function') return [{ ...stmt, body: flagFarJumps(asRoutine(stmt)).body }];
+      if (stmt.kind === 'switch') return inSwitch(stmt, inside);
       if (stmt.kind !== 'loop' && stmt.kind !== 'block')
         return [mapBodies(stmt, (arm) => run(arm, inside))];
       if (stmt.label === inside?.next) {
@@ -89,10 +117,8 @@ export function flagFarJumps<Flagged extends Routine>(routine: Flagged): Flagged
       const next = stmt.kind === 'loop' ? loopShape(stmt, mayContinue(stmt)).next : undefined;
       const construct: Breakable = { label: stmt.label, next, passing: new Set() };
       const inner = run(stmt.body, construct);
-      const onward = [...construct.passing].map((label) =>
-        when(read(flags.get(label)!), leave(label, inside, true)),
-      );
-      return [...flagFor(stmt.label), { ...stmt, body: inner }, ...onward];
+      const rest = onward(construct, inside);
+      return [...flagFor(stmt.label), { ...stmt, body: inner }, ...rest];
     });
   }
 

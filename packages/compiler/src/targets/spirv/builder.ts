@@ -18,10 +18,10 @@ export class Builder {
   constructor(
     readonly module: Module,
     result?: Type,
-    params: Type[] = [],
+    params: (Type | Id)[] = [],
   ) {
     const returned = result ? module.type(result) : module.typeOf('TypeVoid');
-    const types = params.map((type) => module.type(type));
+    const types = params.map((type) => this.typeId(type));
     const signature = module.typeOf('TypeFunction', returned, ...types);
     append(this.head, 'Function', [returned, (this.id = module.fresh()), 0, signature]);
     this.params = types.map((type) => {
@@ -131,6 +131,22 @@ export class Builder {
     const rest = this.module.fresh();
     this.end('BranchConditional', test, rest, exit);
     this.start(rest);
+  }
+
+  /** Runs the arm that has the subject's value. The last has no values, and takes the rest. */
+  cases(subject: Id, arms: { values: number[]; body: () => void }[]): void {
+    const [merge, ...ids] = Array.from({ length: 1 + arms.length }, () => this.module.fresh());
+    const targets = arms.flatMap(({ values }, i) =>
+      values.flatMap((value) => [value >>> 0, ids[i]]),
+    );
+    this.run('SelectionMerge', merge, 0);
+    this.end('Switch', subject, ids.at(-1)!, ...targets);
+    arms.forEach(({ body }, i) => {
+      this.start(ids[i]);
+      body();
+      this.end('Branch', merge);
+    });
+    this.start(merge);
   }
 
   /** A block that can be left early is a switch of one case. */

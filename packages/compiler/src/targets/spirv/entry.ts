@@ -1,6 +1,7 @@
 // An entry point: its arguments, its thread's place, its shared memory and its fault record.
 import { CUT_LOOP_SITE, SPECIALISED } from '@superstep/runtime';
 import { canFault } from '../../analysis/usage';
+import { asRoutine } from '../../ir/functions';
 import { bytesOf } from '../../ir/layout';
 import {
   AXIS_NAMES,
@@ -9,14 +10,16 @@ import {
   type Axis,
   type Barrier,
   type Builtin,
+  type Definition,
   type Kernel,
+  type Label,
   type Length,
   type Parameter,
   type Type,
   type Variable,
   type WarpOp,
 } from '../../ir/nodes';
-import { hasBarrier, someStatement } from '../../ir/walk';
+import { hasBarrier, isLoop, someStatement } from '../../ir/walk';
 import { barriersOrderBuffers, DEFAULT_BLOCK, GEOMETRY_FIELDS } from '../entry';
 import { rulesFor } from '../rules';
 import { Builder } from './builder';
@@ -24,7 +27,7 @@ import type { Place } from './memory';
 import type { Id, Module } from './module';
 import { BUILTINS, LOOP, SCOPES, SEMANTICS } from './numbers';
 import { exact, OPERATIONS, type Rule } from './operations';
-import { legalise, Translator, type Launch } from './routine';
+import { Translator, type Launch } from './routine';
 import type { Tables } from './tables';
 
 /** What the variants of one kernel share. */
@@ -65,11 +68,14 @@ export function argumentBlock(module: Module, params: Parameter[]): Id {
   });
 }
 
+/** The operations that only a kernel has a rule for. */
+export const ENTRY_RULES = ['check', 'faulted', 'div.f64'] as const;
+
 export class Entry implements Launch {
   private readonly code: Builder;
   private readonly translator: Translator;
   private readonly ordersBuffers: boolean;
-  private readonly hasLoops: boolean;
+
   /** The site, index and length of the thread's first fault. */
   private readonly state?: Id;
   readonly shared: Launch['shared'];
@@ -78,23 +84,48 @@ export class Entry implements Launch {
     private readonly module: Module,
     private readonly scope: KernelScope,
     private readonly kernel: Kernel,
+    /** Set where this stands for a function of the kernel. */
+    private readonly callee?: Definition,
+    private readonly functions = new Map<Label, Id>(),
   ) {
-    const code = (this.code = new Builder(module));
+    const stateType = canFault(kernel) ? [module.vector('i32', 3)] : [];
+    const [result, ...outputs] = callee?.results ?? [];
+    const pointers = [...outputs.map(({ type }) => module.type(type)), ...stateType].map((type) =>
+      module.pointer('Function', type),
+    );
+    const params = callee ? [...callee.params.map(({ type }) => type), ...pointers] : [];
+    const code = (this.code = new Builder(module, result?.type, params));
     this.shared = scope.shared;
     this.ordersBuffers = hasBarrier(kernel.body) && barriersOrderBuffers(kernel);
-    if (canFault(kernel)) {
-      this.state = code.local(module.vector('i32', 3));
-      code.run('Store', this.state, module.zero(module.vector('i32', 3)));
+    for (const type of stateType) {
+      this.state = callee ? code.params.at(-1)! : code.local(type);
+      if (!callee) code.run('Store', this.state, module.zero(type));
     }
-    const check: Rule = (_, args) => this.check(args);
-    const faulted: Rule = () => this.hasFaulted(this.fault());
-    // A driver that can see the divisor multiplies by its inverse, which rounds twice.
-    const divide: Rule = (_, [a, b]) =>
-      exact(code, code.value('FDiv', 'f64', a, this.hide(b, 'f64')));
-    const rules = { ...rulesFor(OPERATIONS, kernel.options), check, faulted, 'div.f64': divide };
-    const legal = legalise(kernel, rules);
-    this.hasLoops = someStatement(legal.body, ({ kind }) => kind === 'loop');
-    this.translator = new Translator(code, legal, rules, this);
+    const own: Record<(typeof ENTRY_RULES)[number], Rule> = {
+      check: (_, args) => this.check(args),
+      faulted: () => this.hasFaulted(this.fault()),
+      // A driver that can see the divisor multiplies by its inverse, which rounds twice.
+      'div.f64': (_, [a, b]) => exact(code, code.value('FDiv', 'f64', a, this.hide(b, 'f64'))),
+    };
+    const rules = { ...rulesFor(OPERATIONS, kernel.options), ...own };
+    this.translator = new Translator(code, callee ? asRoutine(callee) : kernel, rules, this);
+  }
+
+  define(callee: Definition): void {
+    const { module, scope, kernel, functions } = this;
+    functions.set(callee.label, new Entry(module, scope, kernel, callee, functions).translate());
+  }
+
+  call(callee: Label, result: Type | undefined, args: Id[]): Id {
+    const { code, module, state } = this;
+    const type = result ?? module.typeOf('TypeVoid');
+    return code.value(
+      'FunctionCall',
+      type,
+      this.functions.get(callee)!,
+      ...args,
+      ...(state ? [state] : []),
+    );
   }
 
   translate(): Id {
@@ -122,7 +153,8 @@ export class Entry implements Launch {
     return this.member(this.memberOf() + 1 + GEOMETRY_FIELDS.indexOf(field), 'i32');
   }
 
-  argument(param: Variable): Id {
+  argument(param: Variable): Id | undefined {
+    if (this.callee) return undefined;
     const value = this.member(this.memberOf(param), param.type === 'bool' ? 'i32' : param.type);
     return param.type === 'bool'
       ? this.code.value('INotEqual', 'bool', value, this.module.constant(0))
@@ -326,8 +358,9 @@ export class Entry implements Launch {
   }
 
   report(): void {
+    if (this.callee) return;
     if (this.state) this.reportFault();
-    if (this.hasLoops) this.reportCutLoops();
+    if (someStatement(this.kernel.body, isLoop)) this.reportCutLoops();
   }
 
   private reportFault(): void {

@@ -3,20 +3,24 @@ import { SPECIALISED, type SpirvExtra, type SpirvModule } from '@superstep/runti
 import { builtin } from '../../ir/build';
 import { bytesOf, elementBytes } from '../../ir/layout';
 import { isFloat, type ArrayVariable, type Atomic, type Kernel, type Packet } from '../../ir/nodes';
+import { pass } from '../../ir/pass';
 import { someStatement } from '../../ir/walk';
+import { closeFunctions } from '../../optimise/functions';
 import { base64 } from '../../output/base64';
 import type { CompiledKernel } from '../../pipeline';
-import { legaliseAtomics } from '../legalise/atomics';
-import { rollNegatedBounds } from '../legalise/negated-bounds';
 import { splitPackets, widthOf } from '../../schedule/packets';
 import { clearShared } from '../../schedule/shared';
-import { forTarget } from '../legalise/targets';
+import { Constants, DEFAULT_BLOCK, dismissSpareThreads, entering } from '../entry';
+import { legaliseAtomics } from '../legalise/atomics';
+import { rollNegatedBounds } from '../legalise/negated-bounds';
 import { singleLanes, withWarpSize } from '../legalise/warps';
-import { Constants, DEFAULT_BLOCK, dismissSpareThreads } from '../entry';
 import { Names } from '../names';
-import { argumentBlock, blockSize, Entry, type KernelScope } from './entry';
+import { eachOf, rulesFor } from '../rules';
+import { argumentBlock, blockSize, Entry, ENTRY_RULES, type KernelScope } from './entry';
 import { append, Module, stringWords, type Id } from './module';
 import { BUILTINS, EXECUTION_MODES } from './numbers';
+import { OPERATIONS } from './operations';
+import { finishingSpirv } from './routine';
 import { Tables } from './tables';
 
 const GL_COMPUTE = 5;
@@ -105,11 +109,27 @@ class Unit {
     const hasInstruction = ({ op, array }: Atomic): boolean =>
       !isFloat(array.element) || (op === 'add' && sums.has(array));
     for (const variant of compiled.variants) {
-      const chosen = rollNegatedBounds(
-        splitPackets(forTarget(variant.kernel, 'spirv'), fillsWords),
+      const rules = {
+        ...rulesFor(OPERATIONS, variant.kernel.options),
+        ...eachOf(ENTRY_RULES, '', () => true),
+      };
+      const kernel = compiled.passes.run(
+        ['spirv', variant.role, ...this.extras].join(' '),
+        variant.kernel,
+        [
+          ...entering('spirv'),
+          pass('split-packets', (form) => splitPackets(form, fillsWords)),
+          pass('roll-negated-bounds', rollNegatedBounds),
+          pass('warps', (form) =>
+            flat ? withWarpSize(form, builtin('warpSize', 0)) : singleLanes(form),
+          ),
+          pass('atomics', (form) => legaliseAtomics(form, hasInstruction)),
+          pass('clear-shared', clearShared),
+          pass('dismiss-spare-threads', dismissSpareThreads),
+          pass('close-functions', closeFunctions),
+          ...finishingSpirv<Kernel>(rules),
+        ],
       );
-      const warped = flat ? withWarpSize(chosen, builtin('warpSize', 0)) : singleLanes(chosen);
-      const kernel = dismissSpareThreads(clearShared(legaliseAtomics(warped, hasInstruction)));
       const id = new Entry(this.module, scope, kernel).translate();
       // An entry point may list more variables than it uses, but not another kernel's arguments.
       const variables = this.module.variables.filter((one) => !this.foreign.has(one));

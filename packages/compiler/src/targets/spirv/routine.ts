@@ -1,11 +1,12 @@
 // Turns one routine's statements and expressions into a SPIR-V function.
 import { isOp, op } from '../../ir/build';
-import { loopShape } from '../../ir/loop-shape';
+import { expandLoops } from '../../ir/expand';
 import {
   isFloat,
   type Agree,
   type Barrier,
   type Builtin,
+  type Definition,
   type Expr,
   type Label,
   type Length,
@@ -18,9 +19,11 @@ import {
   type WarpOp,
 } from '../../ir/nodes';
 import { isComparison } from '../../ir/ops';
+import { pass, PassRunner, type Pass } from '../../ir/pass';
 import { assignedIn, contains, jumpsTo, rewriteExpressions } from '../../ir/walk';
+import { unroll } from '../../optimise/unroll';
 import { flagFarJumps, mayContinue } from '../legalise/structure';
-import { unrollMarked } from '../../optimise/unroll';
+import { loopShape } from '../loop-shape';
 import { findRule, link, type RulesOf } from '../rules';
 import { Builder } from './builder';
 import { Memory, type Surroundings } from './memory';
@@ -30,7 +33,11 @@ import { OPERATIONS, type Rule } from './operations';
 
 /** What an entry point adds to a routine. */
 export interface Launch extends Surroundings {
-  argument(param: Variable): Id;
+  /** Undefined in a function of the kernel, which has parameters of its own. */
+  argument(param: Variable): Id | undefined;
+  define(callee: Definition): void;
+  /** `args` end with a pointer for each output. */
+  call(callee: Label, result: Type | undefined, args: Id[]): Id;
   leaf(expr: Builtin | Length): Id;
   collective(stmt: Barrier | Agree | WarpOp, args: Id[]): Id | void;
   /** The same integer or double, of which a driver's optimiser knows nothing. */
@@ -48,10 +55,14 @@ function fuse(expr: Expr): Expr {
   return isOp(b, 'mul') ? op('fma', [signed(b.args[0]), b.args[1], a]) : expr;
 }
 
-export function legalise<Legal extends Routine>(routine: Legal, rules: RulesOf<Rule>): Legal {
-  const fused = { ...routine, body: rewriteExpressions(routine.body, fuse) };
-  return flagFarJumps(unrollMarked(link(fused, rules)));
-}
+/** The passes after which a routine can be translated. */
+export const finishingSpirv = <Legal extends Routine>(rules: RulesOf<unknown>): Pass<Legal>[] => [
+  pass('fuse', (routine) => ({ ...routine, body: rewriteExpressions(routine.body, fuse) })),
+  link(rules),
+  pass('unroll', unroll),
+  pass('expand-loops', expandLoops),
+  pass('flag-far-jumps', flagFarJumps),
+];
 
 /** It must not run unless its value is wanted. */
 const isLazy = (expr: Expr): boolean =>
@@ -63,7 +74,11 @@ const legalised = new WeakMap<Routine, Routine>();
 
 function libraryFunction(module: Module, given: Routine): Id {
   return module.once(given, () => {
-    if (!legalised.has(given)) legalised.set(given, legalise(given, OPERATIONS.rules));
+    if (!legalised.has(given))
+      legalised.set(
+        given,
+        new PassRunner().run('library', given, finishingSpirv(OPERATIONS.rules)),
+      );
     const routine = legalised.get(given)!;
     const types = (routine.params as Variable[]).map(({ type }) => type);
     const code = new Builder(module, routine.result!.type, types);
@@ -96,6 +111,10 @@ export class Translator {
       if (param.kind === 'variable') this.declare(param, launch?.argument(param) ?? code.params[i]);
     });
     if (routine.result) this.declare(routine.result);
+    routine.outputs?.forEach((output, i) => {
+      this.mutable.add(output);
+      this.variables.set(output, code.params[routine.params.length + i]);
+    });
     this.statements(routine.body);
     if (code.block) this.leave();
     return code.finish();
@@ -194,6 +213,24 @@ export class Translator {
           () => this.statements(stmt.then),
           stmt.otherwise.length > 0 ? (): void => this.statements(stmt.otherwise) : undefined,
         );
+      case 'switch':
+        return code.cases(
+          this.value(stmt.subject),
+          [...stmt.cases, { values: [], body: stmt.otherwise }].map(({ values, body }) => ({
+            values: values.map(({ value }) => value),
+            body: () => this.statements(body),
+          })),
+        );
+      case 'function':
+        return launch!.define(stmt);
+      case 'invoke': {
+        const [first, ...outputs] = stmt.results;
+        const args = [
+          ...this.values(stmt.args),
+          ...outputs.map((output) => this.variables.get(output)!),
+        ];
+        return this.assign(first, launch!.call(stmt.callee, first?.type, args));
+      }
       case 'loop':
         return this.loop(stmt);
       case 'block':

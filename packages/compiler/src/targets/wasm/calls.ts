@@ -1,14 +1,17 @@
 // Calls of the support library. A routine is compiled once for scalars, and once for vectors.
 import { Lanes } from '../../analysis/lanes';
+import { expandLoops, expandSwitches } from '../../ir/expand';
 import type { Routine, Variable } from '../../ir/nodes';
 import { someStatement, visitExpressions } from '../../ir/walk';
 import { Translator } from './routine';
-import { constantOf, heldIn, Registers, type Held, type Value } from './values';
+import { heldIn, Registers, type Held, type Value } from './values';
 
 /** A routine with no more nodes than this takes the place of its call, around which every vector would be spilled. */
 const MAX_INLINED = 24;
 
 interface Facts {
+  /** With its loops and switches spelled out. */
+  legal: Routine;
   inlined: boolean;
   scalars: Lanes;
   vectors: Lanes;
@@ -16,28 +19,54 @@ interface Facts {
 
 const facts = new WeakMap<Routine, Facts>();
 
-function factsOf(routine: Routine): Facts {
-  if (!facts.has(routine)) {
+function factsOf(given: Routine): Facts {
+  if (!facts.has(given)) {
+    const routine = expandLoops(expandSwitches(given));
     let nodes = 0;
     visitExpressions(routine.body, () => nodes++);
-    facts.set(routine, {
+    facts.set(given, {
+      legal: routine,
       inlined: nodes <= MAX_INLINED && !someStatement(routine.body, ({ kind }) => kind === 'loop'),
       scalars: new Lanes(routine, false),
       vectors: new Lanes(routine, true),
     });
   }
-  return facts.get(routine)!;
+  return facts.get(given)!;
 }
 
 function translate(cx: Registers, routine: Routine, args: Held[], stride: number): Value {
-  const { scalars, vectors } = factsOf(routine);
-  const translator = new Translator(cx, stride === 0 ? scalars : vectors);
-  const { type } = routine.result!;
-  const result = cx.put(cx.fresh(type, stride), constantOf(type, 0));
-  translator.variables.set(routine.result!, result);
-  args.forEach((arg, i) => translator.variables.set(routine.params[i] as Variable, arg));
-  translator.run(routine);
-  return result;
+  const { legal, scalars, vectors } = factsOf(routine);
+  return new Translator(cx, stride === 0 ? scalars : vectors).runWith(legal, args, stride)[0];
+}
+
+/** Calls a function of the module, and puts what it gives in `results`. `write` makes it, the first time. */
+export function callWith(
+  cx: Registers,
+  callee: object,
+  stride: number,
+  args: Value[],
+  results: Held[],
+  write: (inner: Registers, params: Held[]) => Value[],
+): void {
+  const [taken, given] = [args, results].map((values) =>
+    values.flatMap(({ type, stride: own }) => cx.registersFor(type, own)),
+  );
+  const call = cx.module.call(`${cx.module.numberOf(callee)} ${stride}`, taken, given, (body) => {
+    let next = 0;
+    const params = args.map(({ type, stride: own, parts }) =>
+      heldIn(
+        type,
+        own,
+        parts.map(() => next++),
+      ),
+    );
+    body.emit(write(new Registers(cx.module, body), params).map(({ parts }) => parts));
+  });
+  cx.body.emit(
+    args.map(({ parts }) => parts),
+    call,
+  );
+  for (const result of results.toReversed()) cx.pop(result);
 }
 
 export function callRoutine(cx: Registers, routine: Routine, given: Value[]): Value {
@@ -56,25 +85,9 @@ export function callRoutine(cx: Registers, routine: Routine, given: Value[]): Va
 
   const passed = stride === 0 ? args : [...args, cx.mask!];
   const result = cx.fresh(routine.result!.type, stride);
-  const params = passed.flatMap(({ type }) => cx.registersFor(type, stride));
-  const results = cx.registersFor(result.type, stride);
-  const call = cx.module.call(`${routine.name} ${stride}`, params, results, (body) => {
-    const inner = new Registers(cx.module, body);
-    let next = 0;
-    const held = passed.map(({ type, parts }) =>
-      heldIn(
-        type,
-        stride,
-        parts.map(() => next++),
-      ),
-    );
+  callWith(cx, routine, stride, passed, [result], (inner, held) => {
     if (stride !== 0) inner.mask = held.pop();
-    body.emit(translate(inner, routine, held, stride).parts);
+    return [translate(inner, routine, held, stride)];
   });
-  cx.body.emit(
-    passed.map(({ parts }) => parts),
-    call,
-  );
-  cx.pop(result);
   return result;
 }

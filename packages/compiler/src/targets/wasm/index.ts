@@ -8,6 +8,7 @@ import type { CompiledKernel } from '../../pipeline';
 import type { Sequential } from '../../schedule/sequential';
 import { GEOMETRY_OFFSETS } from '../c-like/closure';
 import { access, assemble, instruction, word, type Code, type Register } from './code';
+import { Functions } from './functions';
 import { get, Module, SCRATCH, set } from './module';
 import { Resuming } from './resuming';
 import { Translator } from './routine';
@@ -49,9 +50,10 @@ function writeEntry(cx: Registers, kernel: Kernel, routine: Sequential, lanes: L
     }
     return leaves.get(position)!;
   };
-  const pauses = new Pauses(routine.body, routine.threads);
+  const pauses = new Pauses(routine.body);
   const resuming = pauses.loops.size > 0 ? new Resuming(cx, pauses, MAY_PAUSE, SITE) : undefined;
   const translator = new Translator(cx, lanes, kernel.options.strict, leaf, resuming);
+  translator.functions = new Functions(routine, kernel.options.strict);
   const { variables, memory } = translator;
   body.emit(prologue);
   routine.box.forEach((edge, i) => variables.set(edge, heldIn('i32', 0, [BOX + i])));

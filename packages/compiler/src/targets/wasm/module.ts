@@ -112,6 +112,7 @@ export const set = (local: number): Code => instruction('local.set', unsigned(lo
 export class Module {
   private readonly bodies: Body[] = [];
   private readonly numbers = new Map<string, number>();
+  private readonly callees = new Map<object, number>();
   private readonly exported: string[] = [];
   private data: number[] = [];
   private readonly tables = new Map<ArrayVariable, number>();
@@ -129,6 +130,12 @@ export class Module {
       write(body);
     }
     return instruction('call', unsigned(this.numbers.get(name)!));
+  }
+
+  /** Tells apart what may have one name, or be in several variants. */
+  numberOf(callee: object): number {
+    if (!this.callees.has(callee)) this.callees.set(callee, this.callees.size);
+    return this.callees.get(callee)!;
   }
 
   export(name: string): void {

@@ -1,9 +1,8 @@
 // Turns a routine's statements into instructions. Lanes that part at a branch run its arms in turn, under
 // masks. Those that jump wait at the label for the others.
-import { Lanes } from '../../analysis/lanes';
+import { isOverLanes, type Lanes } from '../../analysis/lanes';
 import type { Step } from '../../analysis/pauses';
 import { isConst, isOp, read, variable } from '../../ir/build';
-import { loopShape } from '../../ir/loop-shape';
 import type {
   ArrayVariable,
   Atomic,
@@ -21,9 +20,11 @@ import type {
 } from '../../ir/nodes';
 import { escapes, mayComplete } from '../../ir/walk';
 import { isCpuAtomic, legaliseAtomic, plainAtomic } from '../legalise/atomics';
+import { loopShape } from '../loop-shape';
 import { callRoutine } from './calls';
 import { assemble, word, type Code } from './code';
 import { Expressions, type Surroundings } from './expressions';
+import type { Functions } from './functions';
 import { Memory, sizeOf } from './memory';
 import type { Target } from './module';
 import type { Resuming } from './resuming';
@@ -34,6 +35,8 @@ const NOBODY = constantOf('bool', 0);
 export class Translator implements Surroundings {
   readonly memory: Memory;
   readonly variables = new Map<Variable, Held>();
+  /** Absent in the library. */
+  functions?: Functions;
   private readonly expressions: Expressions;
   /** `arrived` has the lanes that wait there, if that must be kept track of. */
   private readonly labels = new Map<Label, { end: Target; arrived?: Held }>();
@@ -70,6 +73,19 @@ export class Translator implements Surroundings {
     const copies = this.lanes.ownArrays.has(array) ? this.cx.module.lanes : 1;
     const text = `$0 i32.const:${sizeOf(array) * copies} i32.mul i32.const:63 i32.add i32.const:-64 i32.and`;
     return this.cx.scalarRule(text, 'i32', [this.expressions.value(array.length!)]);
+  }
+
+  /** Runs a routine on arguments, and gives its results. */
+  runWith(routine: Routine, args: Held[], stride: number): Held[] {
+    const { cx, variables } = this;
+    const { params, result, outputs = [] } = routine;
+    const results = (result ? [result, ...outputs] : []).map((own) => {
+      variables.set(own, cx.put(cx.fresh(own.type, stride), constantOf(own.type, 0)));
+      return variables.get(own)!;
+    });
+    params.forEach((param, i) => variables.set(param as Variable, args[i]));
+    this.run(routine);
+    return results;
   }
 
   run({ exit, body }: Routine): void {
@@ -149,7 +165,7 @@ export class Translator implements Surroundings {
       case 'if':
         return this.branch(stmt);
       case 'loop':
-        return stmt.lanes ? this.overLanes(stmt) : this.labelled(stmt);
+        return isOverLanes(stmt) ? this.overLanes(stmt) : this.labelled(stmt);
       case 'block':
         return this.labelled(stmt);
       case 'jump':
@@ -158,6 +174,12 @@ export class Translator implements Surroundings {
         this.arrive(stmt.label, cx.mask!);
         cx.put(cx.mask!, NOBODY);
         return cx.body.branch(this.rejoin!);
+      case 'function':
+        return undefined;
+      case 'invoke':
+        return this.functions!.call(cx, memory, stmt.callee, expressions.values(stmt.args)).forEach(
+          (value, i) => this.assign(stmt, stmt.results[i], value),
+        );
       case 'fail':
       case 'evaluate':
         return expressions.value(stmt.args[0]);

@@ -12,8 +12,13 @@ const MAX_DOUBLED_VALUES = 5;
 const LONG_TYPES: Type[] = ['f64', 'i64', 'u64'];
 
 /** A loop that lanes leave one by one waits for its own test, and gains even if it spills. */
-function wouldSpill({ label, body, lanes: isOverLanes }: Loop, lanes: Lanes): boolean {
-  if (isOverLanes || lanes.masked.has(label) || someStatement(body, ({ kind }) => kind === 'loop'))
+function wouldSpill(loop: Loop, lanes: Lanes): boolean {
+  const { label, body } = loop;
+  if (
+    loop.counted?.schedule === 'lane' ||
+    lanes.masked.has(label) ||
+    someStatement(body, ({ kind }) => kind === 'loop')
+  )
     return false;
   const own = declaredIn(body);
   const held = [...mentionedIn(body)].filter(

@@ -1,0 +1,51 @@
+// Passes, and what runs a list of them.
+import type { Kernel, Routine } from './nodes';
+import { verify } from './verify';
+
+/** It gives a new routine, and changes nothing in place. */
+export interface Pass<Subject extends Routine = Kernel> {
+  name: string;
+  run(routine: Subject): Subject;
+}
+
+export const pass = <Subject extends Routine = Kernel>(
+  name: string,
+  run: (routine: Subject) => Subject,
+): Pass<Subject> => ({ name, run });
+
+/** Is shown the IR after each pass. A stage is one list of passes, such as `cuda general`. */
+export type Observer = (stage: string, pass: string, routine: Routine) => void;
+
+export class PassRunner {
+  constructor(
+    private readonly verifying = false,
+    private readonly observe?: Observer,
+  ) {}
+
+  run<Subject extends Routine>(
+    stage: string,
+    routine: Subject,
+    passes: Pass<NoInfer<Subject>>[],
+  ): Subject {
+    return passes.reduce(
+      (current, { name, run }) => this.after(stage, name, run(current)),
+      routine,
+    );
+  }
+
+  /** For a step that gives more than a routine. */
+  after<Subject extends Routine>(
+    stage: string,
+    name: string,
+    routine: Subject,
+    verifying = this.verifying,
+  ): Subject {
+    this.observe?.(stage, name, routine);
+    try {
+      if (verifying) verify(routine);
+      return routine;
+    } catch (error) {
+      throw new Error(`after ${name} of ${stage}, ${(error as Error).message}`, { cause: error });
+    }
+  }
+}

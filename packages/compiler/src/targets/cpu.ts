@@ -1,0 +1,145 @@
+// The passes that ready a kernel for the CPU's targets. Each list ends with loops over the threads.
+import type { Checked } from '@superstep/runtime';
+import { Pauses } from '../analysis/pauses';
+import { expandLoops, expandSwitches } from '../ir/expand';
+import type { ArrayVariable, Kernel, KernelOptions } from '../ir/nodes';
+import { pass, type Pass, type PassRunner } from '../ir/pass';
+import { isLoop, someStatement, type Slot } from '../ir/walk';
+import { countLoops } from '../optimise/count-loops';
+import { closeFunctions, inlineCalls } from '../optimise/functions';
+import { arraysAsVariables } from '../optimise/scalars';
+import { tidy } from '../optimise/tidy';
+import { unrollShort } from '../optimise/unroll';
+import { makeSequential, type Manner, type Sequential } from '../schedule/sequential';
+import { hoistShared } from '../schedule/shared';
+import { JAVASCRIPT } from './c-like/javascript';
+import { spreadArrays, watchMemory } from './check/memory';
+import { tell } from './check/probes';
+import { watchWraps } from './check/wraps';
+import { agreeOnBranches } from './legalise/agree';
+import { isCpuAtomic, legaliseAtomics, plainAtomics } from './legalise/atomics';
+import { checkAccesses, guardWrites, type Sites } from './legalise/guards';
+import { makeResumable } from './legalise/resumable';
+import { forTarget } from './legalise/targets';
+import { singleLanes } from './legalise/warps';
+import { link, rulesFor } from './rules';
+
+/** How many statements a hint may turn one loop into. An engine does not optimise a very long function. */
+const MAX_HINTED = { wasm: 256, js: 128 };
+
+/** A thread can pause only in the entry point, and not in a case of a `switch`. */
+function exposeLongLoops(kernel: Kernel): Kernel {
+  const inlined = inlineCalls(
+    kernel,
+    (callee, kept) => new Pauses([...kept, callee]).loops.size > 0,
+  );
+  return expandSwitches(inlined, (stmt) => someStatement([stmt], isLoop));
+}
+
+const start = (target: string): Pass[] => [
+  pass('pick-target', (kernel) => forTarget(kernel, target, target === 'check')),
+  pass('warps', singleLanes),
+];
+
+function overThreads(
+  stage: string,
+  kernel: Kernel,
+  passes: PassRunner,
+  manner?: Manner,
+): Sequential {
+  const closed = passes.run(stage, kernel, [
+    pass('expose-long-loops', exposeLongLoops),
+    pass('agree', agreeOnBranches),
+    pass('close-functions', closeFunctions),
+  ]);
+  return passes.run(
+    stage,
+    passes.after(stage, 'loop-over-threads', makeSequential(closed, manner)),
+    [pass('count-loops', countLoops), pass('expand-loops', expandLoops), pass('tidy', tidy)],
+  );
+}
+
+const asClosure = (
+  stage: string,
+  routine: Sequential,
+  passes: PassRunner,
+  options: KernelOptions,
+): Sequential =>
+  passes.run(stage, routine, [
+    pass('make-resumable', makeResumable),
+    link(rulesFor(JAVASCRIPT, options)),
+  ]);
+
+export function forJavaScript(
+  kernel: Kernel,
+  passes: PassRunner,
+  sites: Sites,
+  parallel: boolean,
+): Sequential {
+  const stage = parallel ? 'js for workers' : 'js';
+  const isContended = ({ space }: ArrayVariable): boolean => parallel && space === 'buffer';
+  const legal = passes.run(stage, kernel, [
+    ...start('js'),
+    pass('unroll', (form) => unrollShort(form, MAX_HINTED.js)),
+    pass('check-accesses', (form) => checkAccesses(form, sites)),
+    pass('atomics', (form) => legaliseAtomics(plainAtomics(form, isContended), isCpuAtomic)),
+    // A typed array drops a write outside it by itself.
+    pass('guard-writes', (form) => guardWrites(form, ({ space }) => space === 'private')),
+    pass('tidy', tidy),
+    // A store into a Float32Array rounds, and an assignment in JavaScript does not.
+    pass('arrays-as-variables', (form) =>
+      arraysAsVariables(form, ({ element, literal }) => literal || element !== 'f32'),
+    ),
+  ]);
+  return asClosure(stage, overThreads(stage, legal, passes), passes, kernel.options);
+}
+
+export function forWasm(
+  stage: string,
+  kernel: Kernel,
+  passes: PassRunner,
+  sites: Sites,
+): Sequential {
+  const legal = passes.run(stage, kernel, [
+    ...start('wasm'),
+    pass('expand-switches', expandSwitches),
+    pass('unroll', (form) => unrollShort(form, MAX_HINTED.wasm)),
+    pass('check-accesses', (form) => checkAccesses(form, sites)),
+    pass('atomics', (form) => plainAtomics(form, ({ space }) => space !== 'private')),
+    pass('guard-writes', guardWrites),
+    pass('tidy', tidy),
+    pass('arrays-as-variables', arraysAsVariables),
+  ]);
+  return overThreads(stage, legal, passes, { lanes: true });
+}
+
+export interface Instrumented {
+  routine: Sequential;
+  arrays: Checked['arrays'];
+}
+
+/** It starts from the kernel as it was typed. `narrowed` are the slots that a device holds in 32 bits. */
+export function forCheck(
+  typed: Kernel,
+  passes: PassRunner,
+  sites: Sites,
+  narrowed: Slot[],
+): Instrumented {
+  const bare = passes.run('check', typed, [
+    ...start('check'),
+    pass('tidy', tidy),
+    pass('hoist-shared', hoistShared),
+  ]);
+  const checked = passes.run('check', bare, [
+    pass('watch-wraps', (form) => watchWraps(form, sites, narrowed)),
+    pass('check-accesses', (form) => checkAccesses(form, sites)),
+  ]);
+  const { kernel, arrays } = watchMemory(checked, sites, spreadArrays(bare));
+  const routine = overThreads('check', passes.after('check', 'watch-memory', kernel), passes, {
+    trace: tell,
+  });
+  return {
+    routine: asClosure('check', routine, passes, { ...typed.options, strict: true }),
+    arrays,
+  };
+}
