@@ -3,6 +3,7 @@ import { transformSync } from '@babel/core';
 import plain from '../fixtures/harness/plain.mjs';
 import * as reference from '../fixtures/harness/reference';
 import { compile } from '../packages/compiler/src';
+import { printArtifact } from '../packages/compiler/src/artifact/print';
 import { defineKernel } from '../runtime/src';
 import { copy } from './inputs';
 import instrument from './instrument';
@@ -25,10 +26,7 @@ export function compiled(source, { backend }) {
   });
   if (diagnostics.length > 0) return { diagnostics };
   const tables = source.match(/^const [A-Z]+ = .*/gm)?.join('') ?? '';
-  const versions = new Function(
-    '__define',
-    `${tables};return (${kernels[0].expression.text.replace(/__define\w+/, '__define')});`,
-  )((...all) => all);
+  const versions = new Function(`${tables};return [${kernels[0].artifacts.map(printArtifact)}];`)();
   return { artifact: versions.at(-1), kernel: defineKernel(...versions) };
 }
 

@@ -16,8 +16,9 @@ const GRAPH = {
 /** What the disk cache holds of one build must not serve another. */
 function digestOfCompilers() {
   const hash = createHash('sha256').update(readFileSync('dist/compiler.js'));
-  for (const name of readdirSync('packages/graph/src', { recursive: true }).sort())
-    if (name.endsWith('.ts')) hash.update(readFileSync(`packages/graph/src/${name}`));
+  for (const folder of ['packages/compiler/src', 'packages/graph/src'])
+    for (const name of readdirSync(folder, { recursive: true }).sort())
+      if (name.endsWith('.ts')) hash.update(readFileSync(`${folder}/${name}`));
   return hash.digest('hex');
 }
 

@@ -17,7 +17,7 @@ const statementsOf = (file) =>
   parse(readFileSync(file, 'utf8'), { sourceType: 'module', plugins: ['typescript'] }).program.body;
 const isValue = (node) => (node.importKind ?? node.exportKind) !== 'type';
 
-/** The values that a file exports: for each name, the file that it comes from, and its name there. */
+/** The values that a file exports: for each name, the file that it comes from, and its name there or `*`. */
 export function exportsOf(file) {
   const entries = statementsOf(file).flatMap((node) => {
     if (!node.type.startsWith('Export') || !isValue(node)) return [];
@@ -30,7 +30,7 @@ export function exportsOf(file) {
       ]);
     return node.specifiers
       .filter(isValue)
-      .map(({ exported, local }) => [exported.name, { from, name: local.name }]);
+      .map(({ exported, local }) => [exported.name, { from, name: local?.name ?? '*' }]);
   });
   return new Map(entries);
 }
@@ -57,7 +57,8 @@ export const workspace = {
         .filter((wanted) => known.has(wanted))
         .map((wanted) => {
           const { name, from } = known.get(wanted);
-          return `export { ${name} as ${wanted} } from ${JSON.stringify(from)};`;
+          const clause = name === '*' ? `* as ${wanted}` : `{ ${name} as ${wanted} }`;
+          return `export ${clause} from ${JSON.stringify(from)};`;
         });
       return { contents: [...new Set(lines), 'export {};'].join('\n'), resolveDir: root };
     });

@@ -310,8 +310,8 @@ export interface Artifact {
   /** The closure for a worker, as text, which no tool rewrites. Its atomic operations are real. */
   jsSource?: string;
   check?: Checked;
-  /** If it is element-wise: its source as a function of one element, which a graph can fuse. */
-  pointwise?: string;
+  /** If it is element-wise: its serialised IR as a function of one element, which a graph can fuse. */
+  elementwise?: string;
   /** For a `grad` kernel. It takes the same parameters, and then a gradient for the array at each of these positions. */
   reverse?: { artifact: Artifact; adjoints: number[] };
   /** The sources are hand-written, and take only the declared arguments. `cuda` may be PTX. */

@@ -1,6 +1,7 @@
 import type { Binary } from '@superstep/runtime';
 import type * as t from '@babel/types';
-import { emitArtifact, needsExtras } from './artifact/index';
+import { artifactOf, needsExtras } from './artifact/index';
+import { printArtifact, printWithMarks } from './artifact/print';
 import { problem, Problem, Reporter, type Diagnostic } from './diagnostics/reporter';
 import { findHelpers, type Helper } from './frontend/helpers';
 import { markerWords, mayHoldKernels, mayHoldLoops } from './frontend/marked';
@@ -89,7 +90,7 @@ function loopKernelOf(
   if (failure) throw new Error(failure.message);
   const kernel = kernels[0].versions.at(-1)!;
   const wanted = targets.filter((target) => target !== 'check');
-  return [kernel, emitArtifact(kernel, wanted, reporter, () => '')];
+  return [kernel, printArtifact(artifactOf(kernel, wanted, reporter))];
 }
 
 export function analyse(source: string, options: CompileOptions, observe?: Observer): Analysed {
@@ -197,19 +198,17 @@ export function assemble(
   const edits: Edit[] = [];
   const kernels = analysed.kernels.map(({ marked, versions }): KernelOutput => {
     const at = spanOf(marked.path.node);
-    const artifacts = versions.map((version) =>
-      attempt(marked, reporter, () =>
-        emitArtifact(
-          version,
-          targets,
-          reporter,
-          mark,
-          binaries && { binaries: binaries.get(version) ?? [], constants },
-        ),
+    const artifacts =
+      attempt(marked, reporter, () => versions.map((one) => artifactOf(one, targets, reporter))) ??
+      [];
+    const printed = artifacts.map((artifact, i) =>
+      printWithMarks(
+        artifact,
+        binaries && { binaries: binaries.get(versions[i]) ?? [], constants },
       ),
     );
     const define = imported(versions.some(needsExtras) ? 'defineKernel' : 'definePlainKernel');
-    const expression = `${mark(at)}/* @__PURE__ */ ${define}(${artifacts.join(`${mark(at)}, `)}${mark(at)})`;
+    const expression = `${mark(at)}/* @__PURE__ */ ${define}(${printed.join(`${mark(at)}, `)}${mark(at)})`;
     edits.push(...kernelEdits(marked.path, expression));
     return {
       name: marked.name,
@@ -217,6 +216,7 @@ export function assemble(
       start: at.start.index,
       end: at.end.index,
       expression: extractMarks(expression),
+      artifacts,
     };
   });
 

@@ -1,4 +1,5 @@
 export { compile, type CompileOptions, type CompileResult, type SourceOptions } from './compile';
+export type { ArtifactData } from './artifact/index';
 export { emit, type EmitResult } from './listing';
 export type { ReadModule } from './frontend/modules';
 export type { DiagnosticCode } from './diagnostics/catalogue';

@@ -1,8 +1,11 @@
-// The entry of @superstep/compiler: the public names, and what the adapters and the command need.
+// The entry of @superstep/compiler: the public names, and what the adapters, the command and the graph compiler need.
 export * from './index';
 export { analyse, assemble, type Analysed } from './compile';
 export type { Reporter } from './diagnostics/reporter';
-export { emitArtifact, isFor } from './artifact/index';
+export { isElementwise, spliceElementwise } from './artifact/elementwise';
+export { artifactOf, isFor } from './artifact/index';
+export { compileIr } from './compile-ir';
+export * as ir from './ir/builder';
 export { emitCuda } from './targets/c-like/cuda';
 export { emitOpenClModule } from './targets/c-like/opencl';
 export { emitIr } from './listing';

@@ -1,14 +1,10 @@
-// Compiles sources to the artifacts that the runtime would get.
+// Compiles sources to their artifacts.
 import { compile } from '../src/index';
 
 export function artifacts(source) {
   const { kernels, diagnostics } = compile(source, { filename: 'k.ts', verify: true });
   expect(diagnostics).toEqual([]);
-  return kernels.map(({ expression }) =>
-    new Function('define', `return ${expression.text.replace(/__define\w+/, 'define')}`)(
-      (...versions) => versions.at(-1),
-    ),
-  );
+  return kernels.map((kernel) => kernel.artifacts.at(-1));
 }
 
 export const marked = (declaration, options = '') =>

@@ -8,6 +8,7 @@ const IMPORTS =
 
 const artifactOf = (params, body) =>
   artifacts(`${IMPORTS} /* @kernel */ function k(${params}) { const i = globalIdx.x; ${body} }`)[0];
+const proofOf = ({ proof }) => new Function(`return ${proof}`)();
 const fastest = ({ variants }) => variants.proved ?? variants.general;
 
 test.each(['bench/kernels.ts', 'examples/edges/filters.ts'])(
@@ -38,7 +39,7 @@ test.each([
   ['const inside = i < n && i < 150; if (inside) y[0] = x[i]; y[i] = 0;', [7, 200, 7], 200],
 ])('the launch check is exact for %s', (body, values, most) => {
   const artifact = artifactOf('x: Float32Array, y: Float32Array, n: i32', body);
-  const allows = (threads) => artifact.proof([...values, threads, 1, 1, 1, 1, 1, 256, 1, 1]);
+  const allows = (threads) => proofOf(artifact)([...values, threads, 1, 1, 1, 1, 1, 256, 1, 1]);
   expect([fastest(artifact).faults, allows(most), allows(most + 1)]).toEqual([false, true, false]);
 });
 
@@ -63,7 +64,7 @@ test('a hash asks nothing of its seed, and is not widened', () => {
     'o: Uint32Array, seed: u32',
     'let h = seed * 31 + i; h ^= h >>> 15; o[i] = h * 7;',
   );
-  expect(artifact.proof([10, 4e9, 10, 1, 1, 1, 1, 1, 256, 1, 1])).toBe(true);
+  expect(proofOf(artifact)([10, 4e9, 10, 1, 1, 1, 1, 1, 256, 1, 1])).toBe(true);
   expect(artifact.cuda).not.toContain('double');
 });
 

@@ -1,3 +1,6 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as runtime from 'superstep';
 import { globalIdx, stats } from 'superstep';
 import { openGraph, readSafetensors } from 'superstep/graph';
 import {
@@ -48,6 +51,32 @@ test.each([
 ])('the kernels of %s', async (_, make, labels) => {
   const { steps } = await planOf((g) => g.output('y', make(g, g.input('x', [8, 8]))));
   expect(steps.map(({ label }) => label)).toEqual(labels);
+});
+
+test.each([
+  // Unfused, one step clears the kernel's output and the next launches it.
+  ['pointwise', ['neg', 'bend', 'bend', 'y = neg']],
+  ['elementwise', ['y = neg, bend, neg']],
+])('a kernel that was prebuilt with `%s` is a node', async (field, labels) => {
+  const stored = join(__dirname, '../../../test/formats/elementwise-1.json');
+  const module = {};
+  new Function('require', 'module', JSON.parse(readFileSync(stored, 'utf8'))[field])(
+    () => runtime,
+    module,
+  );
+  const x = floats(9, -2, 2);
+  const binary = await binaryOf(
+    buildGraph((g) =>
+      g.output('y', g.neg(g.kernel(module.exports, [g.neg(g.input('x', [9])), 0.25, true]))),
+    ),
+  );
+  expect((await readBinary(binary)).plan.steps.map(({ label }) => label)).toEqual(labels);
+  const { y } = await (await openGraph(binary)).tick({ x });
+  x.forEach((value, i) => {
+    let expected = -value > 0 ? -value : 0.25 * -value;
+    for (let k = 0; k < (i & 3); k++) expected = Math.sin(expected) + k / 4;
+    expect(y[i]).toBeCloseTo(-expected, 5);
+  });
 });
 
 test('a chain of products needs the scratch memory of two', async () => {

@@ -154,7 +154,7 @@ export const USUAL_BLOCK_THREADS = 256;
 
 /** The block that a device will run. */
 export function chooseBlock(
-  { wholeBlocks, axes }: Artifact,
+  { wholeBlocks, axes }: Pick<Artifact, 'wholeBlocks' | 'axes'>,
   { threads, block }: Geometry,
   limits: Limits,
 ): Size3 {

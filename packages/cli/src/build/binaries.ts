@@ -1,7 +1,7 @@
 // Compiles kernels with the drivers' own compilers, so that the target machine needs none.
 import { readFileSync } from 'node:fs';
 import {
-  emitArtifact,
+  artifactOf,
   emitCuda,
   emitOpenClModule,
   isFor,
@@ -29,9 +29,15 @@ export type Maker = (
   module: CompiledKernel[],
 ) => Promise<Binary[]>;
 
-/** The artifact as the runtime will see it. Its functions may name what only its module has. */
-export const artifactOf = (kernel: CompiledKernel, reporter: Reporter): Artifact =>
-  new Function(`return ${emitArtifact(kernel, ['cuda', 'opencl'], reporter, () => '')};`)();
+/** The parts of an artifact that a driver compiles from. Of its functions, that is only the lengths of shared arrays. */
+export function artifactForDrivers(kernel: CompiledKernel, reporter: Reporter): Artifact {
+  const artifact = artifactOf(kernel, ['cuda', 'opencl'], reporter);
+  const shared = artifact.shared.map(({ length, ...array }) => ({
+    ...array,
+    length: typeof length === 'number' ? length : new Function(`return ${length}`)(),
+  }));
+  return { ...artifact, shared } as Artifact;
+}
 
 const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64');
 const takesAnyBlock = ({ wholeBlocks, block }: Artifact): boolean => wholeBlocks && !block;

@@ -22,7 +22,7 @@ import {
   tsconfigOf,
   withInlineMap,
 } from '@superstep/unplugin-kernel';
-import { artifactOf, type Maker } from './binaries';
+import { artifactForDrivers, type Maker } from './binaries';
 import { hashOf, type ModuleEntry } from './manifest';
 import { assetsOf } from './assets';
 import { checkFitsEsm, isDeclaration, localFile, portable, relink, type Module } from './modules';
@@ -117,7 +117,7 @@ export class Library {
       analysed.reporter.count > 0 ? [] : analysed.kernels.flatMap(({ versions }) => versions);
     const binaries = new Map<CompiledKernel, Binary[]>(all.map((kernel) => [kernel, []]));
     for (const kernel of makers.length > 0 ? all : []) {
-      const artifact = artifactOf(kernel, analysed.reporter);
+      const artifact = artifactForDrivers(kernel, analysed.reporter);
       for (const make of makers) binaries.get(kernel)!.push(...(await make(kernel, artifact, all)));
     }
     const result = announced(assemble(source, analysed, targets, binaries), options);

@@ -1,9 +1,7 @@
-// Prints a kernel's artifact as a JavaScript object.
+// A kernel's artifact, as data.
 import {
   ARTIFACT_FORMAT,
-  checksumOf,
   type Artifact,
-  type Binary,
   type ElementType,
   type Feature,
   type Variant,
@@ -12,34 +10,35 @@ import { Pauses } from '../analysis/pauses';
 import { canFault, hasWideAtomics } from '../analysis/usage';
 import type { Reporter } from '../diagnostics/reporter';
 import { dynamicSharedBytes } from '../ir/layout';
-import type { Span } from '../ir/nodes';
 import { someStatement } from '../ir/walk';
 import type { Target } from '../options';
 import { base64 } from '../output/base64';
-import { javaScriptOf, Raw } from '../output/values';
+import { mark } from '../output/marks';
+import { FunctionSource } from '../output/values';
 import type { CompiledKernel } from '../pipeline';
 import type { Sequential } from '../schedule/sequential';
-
 import { emitClosure, emitLaunchFunction } from '../targets/c-like/closure';
 import { emitCuda } from '../targets/c-like/cuda';
 import { emitOpenCl } from '../targets/c-like/opencl';
-import { assumedBy, inputsOf, paramsOf } from './params';
-import { emitPointwise } from './pointwise';
 import { spirvModules } from '../targets/spirv/index';
 import { emitWasm } from '../targets/wasm/index';
 import { emitWgsl } from '../targets/c-like/wgsl-unit';
+import { serialiseElementwise } from './elementwise';
+import { assumedBy, inputsOf, paramsOf } from './params';
 
 const MAX_SITE_TEXT = 120;
 
 /** The whole path would leak into bundles, and make builds differ between machines. */
 export const baseName = (path: string): string => path.replace(/^.*[\\/]/, '');
 
-/** The artifact's shape, with code where the runtime gets functions. */
-type Printable<Value> = Value extends (...args: never[]) => unknown
-  ? Raw
+type WithSources<Value> = Value extends (...args: never[]) => unknown
+  ? FunctionSource
   : Value extends object
-    ? { [Key in keyof Value]: Printable<Value[Key]> }
+    ? { [Key in keyof Value]: WithSources<Value[Key]> }
     : Value;
+
+/** What built code passes to the runtime for a kernel, with the source of each function in its place. */
+export type ArtifactData = WithSources<Artifact>;
 
 export function featuresOf({ usage, kernel, wait }: CompiledKernel): Feature[] {
   const needs: [Feature, boolean][] = [
@@ -91,27 +90,11 @@ function sourceForWorkers(compiled: CompiledKernel, alone: Sequential): string {
   );
 }
 
-/** What `superstep build` adds to an artifact. */
-export interface Prebuilt {
-  binaries: Binary[];
-  /** The module's constants that hold the data that several kernels share. */
-  constants: Map<string, string>;
-}
-
-function sealed(artifact: Printable<Artifact>, { binaries, constants }: Prebuilt): object {
-  const whole = { ...artifact, binaries: binaries.length > 0 ? binaries : undefined };
-  const printed = whole.binaries?.map((binary) =>
-    constants.has(binary.data) ? { ...binary, data: new Raw(constants.get(binary.data)!) } : binary,
-  );
-  return { ...whole, binaries: printed, checksum: checksumOf(whole) };
-}
-
-function artifactOf(
+export function artifactOf(
   compiled: CompiledKernel,
   wanted: readonly Target[],
   reporter: Reporter,
-  mark: (at: Span) => string,
-): Printable<Artifact> {
+): ArtifactData {
   const { kernel, usage, proof, reverse, wait } = compiled;
   const targets = wanted.filter((target) => isFor(compiled, target));
   const features = featuresOf(compiled);
@@ -120,8 +103,8 @@ function artifactOf(
   const routine = targets.includes('js') ? compiled.sequential() : undefined;
   const watched = targets.includes('check') ? compiled.instrumented() : undefined;
   const { boundary } = kernel;
-  const [inputs, assumed] = [inputsOf(kernel), assumedBy(kernel)].map(
-    (code) => code && new Raw(mark(kernel.at) + code.text),
+  const [inputs, assumed] = [inputsOf(kernel), assumedBy(kernel)].map((code) =>
+    code === undefined ? code : new FunctionSource(mark(kernel.at) + code),
   );
   return {
     format: ARTIFACT_FORMAT,
@@ -145,7 +128,9 @@ function artifactOf(
       name,
       type: narrow === 'f16' ? narrow : (element as ElementType),
       length:
-        length!.kind === 'const' ? length!.value : new Raw(emitLaunchFunction(kernel, length!)),
+        length!.kind === 'const'
+          ? length!.value
+          : new FunctionSource(emitLaunchFunction(kernel, length!)),
     })),
     dynamicShared: dynamicSharedBytes(usage.shared),
     log: compiled.log,
@@ -157,7 +142,7 @@ function artifactOf(
       text: reporter.text(at).slice(0, MAX_SITE_TEXT),
     })),
     variants: variantsOf(compiled),
-    proof: proof && new Raw(emitLaunchFunction(kernel, proof)),
+    proof: proof && new FunctionSource(emitLaunchFunction(kernel, proof)),
     cuda: targets.includes('cuda') ? emitCuda([compiled]) : undefined,
     opencl: targets.includes('opencl') ? emitOpenCl([compiled]) : undefined,
     spirv: targets.includes('spirv') && !kernel.options.strict ? spirvModules(compiled) : undefined,
@@ -166,27 +151,16 @@ function artifactOf(
     wgslBindings: wgsl?.bindings[0],
     wgslExcess: wgsl?.excess ?? warped?.excess,
     wasm: targets.includes('wasm') ? base64(emitWasm([compiled])) : undefined,
-    js: routine && new Raw(emitClosure(kernel, routine, mark)),
+    js: routine && new FunctionSource(emitClosure(kernel, routine, mark)),
     jsSource: routine && sourceForWorkers(compiled, routine),
     check: watched && {
       arrays: watched.arrays,
-      closure: new Raw(emitClosure(kernel, watched.routine, mark, true)),
+      closure: new FunctionSource(emitClosure(kernel, watched.routine, mark, true)),
     },
-    pointwise: emitPointwise(compiled),
+    elementwise: serialiseElementwise(compiled),
     reverse: reverse && {
-      artifact: artifactOf(reverse.compiled, wanted, reporter, mark),
+      artifact: artifactOf(reverse.compiled, wanted, reporter),
       adjoints: reverse.adjoints,
     },
   };
-}
-
-export function emitArtifact(
-  compiled: CompiledKernel,
-  wanted: readonly Target[],
-  reporter: Reporter,
-  mark: (at: Span) => string,
-  prebuilt?: Prebuilt,
-): string {
-  const artifact = artifactOf(compiled, wanted, reporter, mark);
-  return javaScriptOf(prebuilt ? sealed(artifact, prebuilt) : artifact);
 }

@@ -12,7 +12,6 @@ import { ARGUMENTS, LINKED, type Input } from '../ir/boundary';
 import { layoutOf } from '../ir/layout';
 import { isInteger, type ArrayVariable, type Kernel } from '../ir/nodes';
 import { mentionedIn } from '../ir/walk';
-import { Raw } from '../output/values';
 import type { DeclaredRecord } from '../frontend/declared';
 import type { CompiledKernel } from '../pipeline';
 
@@ -89,15 +88,13 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
 }
 
 /** The function that gives the parameters' values, unless they are simply the arguments. */
-export function inputsOf({ boundary }: Kernel): Raw | undefined {
+export function inputsOf({ boundary }: Kernel): string | undefined {
   const accesses = [...boundary.inputs.values()].map(({ access }) => access);
   const direct =
     accesses.length === boundary.arguments.length &&
     accesses.every((access, i) => access === `${ARGUMENTS}[${i}]`);
-  return direct ? undefined : new Raw(`(${ARGUMENTS}, ${LINKED}) => [${accesses.join(', ')}]`);
+  return direct ? undefined : `(${ARGUMENTS}, ${LINKED}) => [${accesses.join(', ')}]`;
 }
 
-export const assumedBy = ({ boundary: { assumptions } }: Kernel): Raw | undefined =>
-  assumptions.size > 0
-    ? new Raw(`(${LINKED}) => [${[...assumptions.keys()].join(', ')}]`)
-    : undefined;
+export const assumedBy = ({ boundary: { assumptions } }: Kernel): string | undefined =>
+  assumptions.size > 0 ? `(${LINKED}) => [${[...assumptions.keys()].join(', ')}]` : undefined;

@@ -1,6 +1,7 @@
 // Where a compiled kernel goes in its module.
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
+import type { ArtifactData } from '../artifact/index';
 import type { Helper } from '../frontend/helpers';
 import { RUNTIME_MODULE } from '../frontend/imports';
 import type { FunctionPath } from '../frontend/markers';
@@ -24,6 +25,8 @@ export interface KernelOutput {
   end: number;
   /** The expression that replaces the function. */
   expression: { text: string; mappings: Mapping[] };
+  /** What that expression holds: one artifact for each specialisation, in the order in which a launch tries them. */
+  artifacts: ArtifactData[];
 }
 
 /** The runtime's exports that built code calls, each with the name that the module gives it. */

@@ -1,3 +1,5 @@
+import { extractMarks } from './marks';
+
 /** Code to be printed as it is. */
 export class Raw {
   constructor(readonly text: string) {}
@@ -5,6 +7,13 @@ export class Raw {
   /** A checksum leaves it out, as it does the function that it becomes. */
   toJSON(): undefined {
     return undefined;
+  }
+}
+
+/** A function of an artifact. `String` gives its JavaScript, as it does for a real one. */
+export class FunctionSource extends Raw {
+  override toString(): string {
+    return extractMarks(this.text).text;
   }
 }
 

@@ -80,11 +80,11 @@ function planOf(definition: Definition, { targets, fuse, spare }: Settled): Plan
     label: labelOf(task, lowered),
     ...stepOf(task, layout, kernels),
   }));
-  const copyOf = (type: string): Plan['copies']['f32'] =>
-    kernels.generated(() => ({ source: copyKernel(type), threads: [1, 1, 1] }), [1, 1]);
+  const copyOf = (type: 'f32' | 'i8'): Plan['copies']['f32'] =>
+    kernels.generated(() => copyKernel(type), [1, 1]);
   const copies = {
-    ...(spare && params.length > 0 && { f32: copyOf('Float32Array') }),
-    ...(spare && params.some(({ scales }) => scales) && { i8: copyOf('Int8Array') }),
+    ...(spare && params.length > 0 && { f32: copyOf('f32') }),
+    ...(spare && params.some(({ scales }) => scales) && { i8: copyOf('i8') }),
   };
   return { regions, inputs, outputs, states, params, steps, copies, kernels: kernels.all };
 }

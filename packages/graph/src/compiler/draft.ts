@@ -12,9 +12,9 @@ import {
   type Shape,
   type TensorData,
 } from '../tensors';
+import { mergeCommonNodes } from './common-nodes';
 import { inOrder, modelOf, type Definition, type Model, type Node } from './model';
 import { holdsClasses, shapeOf, type OperationName, type Options } from './operations';
-import { withoutTwins } from './twins';
 
 function checkName(name: unknown): asserts name is string {
   if (typeof name !== 'string' || !name || name === '__proto__')
@@ -158,6 +158,6 @@ export class Draft {
       nexts,
       outputs,
     };
-    return modelOf(withoutTwins(definition));
+    return modelOf(mergeCommonNodes(definition));
   }
 }

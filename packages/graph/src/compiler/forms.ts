@@ -1,11 +1,10 @@
 // Compiles the kernels of a plan, and fixes how each is launched.
-import * as forGraph from 'superstep/internal';
-import { compile, CompileError, type Target } from 'superstep/compiler';
-import type { Artifact, Limits, Size3 } from 'superstep/internal';
-import { narrowed, store, type StoredKernel } from '../format/kernels';
+import { compileIr, type Target } from '@superstep/compiler';
+import { chooseBlock, type Limits, type Size3 } from 'superstep/internal';
+import { narrowed, store, type Storable, type StoredKernel } from '../format/kernels';
 import { FLAVOURS, type Flavour, type Form, type Forms } from '../format/plan';
 import { cached } from './cache';
-import type { Generated } from './kernels/source';
+import type { Generated } from './kernels/task';
 import type { Launch } from './lower/prims';
 
 /** What every device allows. */
@@ -20,11 +19,11 @@ interface Sized {
 
 /** `args` has each scalar's value and each array's length. */
 function sized(
-  artifact: Artifact,
+  artifact: Storable,
   args: number[],
   { threads, block: given }: { threads: Size3; block?: Size3 },
 ): Sized {
-  const block = forGraph.chooseBlock(artifact, { threads, block: given }, USUAL);
+  const block = chooseBlock(artifact, { threads, block: given }, USUAL);
   const values = [
     ...args,
     ...threads,
@@ -37,11 +36,16 @@ function sized(
   };
 }
 
-function artifactOf(source: string, targets: Target[]): Artifact {
-  const { kernels, diagnostics } = compile(source, { filename: 'graph.ts', targets });
-  if (diagnostics.length > 0) throw new CompileError(diagnostics);
-  const [, list] = /^[^(]*\(([^]*)\)$/.exec(kernels[0].expression.text)!;
-  return new Function(`return [${list}]`)().at(-1);
+/** Equal only for equal kernels. IR compares variables and labels by identity, so an object that recurs becomes a number. */
+function keyOf(generated: Generated): string {
+  const numbers = new Map<object, number>();
+  return JSON.stringify(generated, (_, value) => {
+    if (typeof value === 'number') return Object.is(value, -0) ? '-0' : String(value);
+    if (typeof value !== 'object' || !value) return value;
+    if (numbers.has(value)) return numbers.get(value);
+    numbers.set(value, numbers.size);
+    return value;
+  });
 }
 
 export class Kernels {
@@ -67,20 +71,17 @@ export class Kernels {
 
   generated(generate: (flavour: Flavour) => Generated, lengths: number[]): Forms {
     const all = this.flavours.map(generate);
+    const keys = all.map(keyOf);
     const forms = this.flavours.map((flavour, i) => {
-      const targets = this.targetsOf(
-        this.flavours.filter((_, other) => all[other].source === all[i].source),
-      );
-      const key = JSON.stringify([all[i], targets, lengths]);
+      const targets = this.targetsOf(this.flavours.filter((_, other) => keys[other] === keys[i]));
+      const key = [targets, lengths, keys[i]].join(' ');
+      const compile = (): Sized => {
+        const { kernel, threads } = all[i];
+        const artifact = compileIr(kernel, { targets, filename: 'graph' });
+        return sized(artifact, lengths, { threads, block: artifact.block });
+      };
       if (!this.compiled.has(key))
-        this.compiled.set(
-          key,
-          this.formOf(
-            cached('graph kernel', key, () =>
-              sized(artifactOf(all[i].source, targets), lengths, all[i]),
-            ),
-          ),
-        );
+        this.compiled.set(key, this.formOf(cached('graph kernel', key, compile)));
       return [flavour, this.compiled.get(key)!];
     });
     return Object.fromEntries(forms);

@@ -14,6 +14,8 @@ const NOT_STORED = [
   'inputs',
   'assumed',
   'assumptions',
+  'elementwise',
+  // Older artifacts have this in its place.
   'pointwise',
   'reverse',
   'checksum',
@@ -38,7 +40,12 @@ export function narrowed(kernel: StoredKernel, targets: readonly string[]): Stor
   return { ...kernel, ...Object.fromEntries(dropped.map((part) => [part, undefined])), binaries };
 }
 
-export function store(artifact: Artifact, values: LaunchValues): StoredKernel {
+/** An artifact whose closures are functions, or their source. */
+export interface Storable extends Omit<Artifact, 'js' | 'check' | 'reverse'> {
+  check?: { arrays: Checked['arrays']; closure: object };
+}
+
+export function store(artifact: Storable, values: LaunchValues): StoredKernel {
   const { check, shared } = artifact;
   return {
     ...artifact,

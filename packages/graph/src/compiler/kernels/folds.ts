@@ -1,145 +1,105 @@
-// Kernels in which a thread, or a team of them, folds a series of terms into each element.
-import type { Size3 } from 'superstep/internal';
+// Kernels in which a thread, or a block of them, folds a series of terms into each element.
+import { ir } from '@superstep/compiler';
 import type { Flavour } from '../../format/plan';
 import { countOf } from '../../tensors';
 import type { Contraction, Reduction } from '../lower/prims';
-import { Position } from './position';
-import { elementGrid, LEAST_WIDTH, splitting, type Generated, type Writer } from './source';
+import { atIndex, elementGrid, LEAST_WIDTH, Position, type Cell } from './position';
+import type { Generated, TaskBuilder } from './task';
 
-const FOLDS = {
-  sum: { start: '0', join: (a: string, b: string): string => `${a} + (${b})` },
-  max: { start: '-Infinity', join: (a: string, b: string): string => `Math.max(${a}, ${b})` },
-};
+const { add, floorDiv, lt, mul, rem } = ir;
 
 const LANES = 8;
 /** With so many results, a GPU is busy with one thread for each. */
 const PLENTY = 8192;
 /** Their threads must have 32-bit indexes. */
-const MOST_TEAMS = 2 ** 22;
-
-/** A longer sum is carried over in stretches, since a large total would round its terms away. */
-const STRETCH = 4096;
+const MOST_BLOCKS = 2 ** 22;
 
 interface Series {
-  fold: keyof typeof FOLDS;
+  fold: Reduction['fold'];
   rows: number;
   columns: number;
   length: number;
-  /** Given a way to fold a value in: the statements for one `k`. */
-  round(take: (value: string) => string): string[];
+  /** Passes a result's term number `k` to `take`, if it has one. */
+  term(result: Cell, k: ir.Expr, take: (value: ir.Expr) => void): void;
 }
 
 function ofReduction(
-  writer: Writer,
+  kernel: TaskBuilder,
   { fold, shape, args: [arg], length, inner, parts }: Reduction,
 ): Series {
-  const rows = countOf(shape) / inner;
-  const stretch = parts > 1 ? 256 * Math.ceil(length / parts / 256) : length;
-  const position = new Position(
-    'at',
-    countOf(arg.shape),
-    inner > 1 ? ['line', 'column', inner] : ['outer', 'j', length],
-  );
-  const [statements, value] = writer.compute(writer.task.before, arg.prim, position);
-  return {
-    fold,
-    rows,
-    columns: inner,
-    length: stretch,
-    round: (take) => [
-      parts > 1
-        ? `const outer: i32 = Math.floor(row / ${parts}), j: i32 = (row % ${parts}) * ${stretch} + k;`
-        : 'const outer = row, j = k;',
-      `const line: i32 = outer * ${length} + j, at: i32 = line * ${inner} + column;`,
-      `if (${parts * stretch > length ? `j < ${length}` : true}) {`,
-      ...statements,
-      take(value),
-      '}',
-    ],
+  const partLength = parts > 1 ? 256 * Math.ceil(length / parts / 256) : length;
+  const term: Series['term'] = ({ row, column }, k, take) => {
+    const outer = parts > 1 ? kernel.value('outer', floorDiv(row, parts), 'i32') : row;
+    const j = parts > 1 ? kernel.value('j', add(mul(rem(row, parts), partLength), k), 'i32') : k;
+    const line = kernel.value('line', add(mul(outer, length), j), 'i32');
+    const at = new Position(
+      kernel.value('at', add(mul(line, inner), column), 'i32'),
+      countOf(arg.shape),
+      inner > 1 ? { row: line, column, width: inner } : { row: outer, column: j, width: length },
+    );
+    kernel.if(parts * partLength === length || lt(j, length), () =>
+      take(kernel.compute(kernel.task.before, arg.prim, at)),
+    );
   };
+  return { fold, rows: countOf(shape) / inner, columns: inner, length: partLength, term };
 }
 
-function ofContraction(writer: Writer, { args, rows, columns, length, term }: Contraction): Series {
-  const lines = term(writer.loader(args[0].prim), writer.loader(args[1].prim));
+function ofContraction(kernel: TaskBuilder, contraction: Contraction): Series {
+  const [a, b] = contraction.args.map(({ prim }) => kernel.view(prim));
   return {
+    ...contraction,
     fold: 'sum',
-    rows,
-    columns,
-    length,
-    round: (take) => [...lines.slice(0, -1), take(lines.at(-1)!)],
+    term: (result, k, take) => take(contraction.term(a, b, { ...result, k }, kernel)),
   };
 }
 
 /** How many threads share one result. */
-function teamFor({ rows, columns, length }: Series, flavour: Flavour): number {
-  if (length < 64 || rows * columns > MOST_TEAMS) return 1;
+function threadsPerResult({ rows, columns, length }: Series, flavour: Flavour): number {
+  if (length < 64 || rows * columns > MOST_BLOCKS) return 1;
   if (flavour === 'cpu') return columns < LEAST_WIDTH ? LANES : 1;
   if (columns > 1 && rows * columns >= PLENTY) return 1;
   return length >= 1024 ? 256 : 32;
 }
 
-/** The loop that leaves a thread's share in `total`. */
-function foldOf({ fold, length, round }: Series, team: number): string[] {
-  const { start, join } = FOLDS[fold];
-  const isLong = fold === 'sum' && length > STRETCH * team;
-  return [
-    `let total: f32 = ${start};`,
-    ...(isLong ? ['let carried: f32 = 0;'] : []),
-    `for (let first = 0; first < ${length}; first += ${team}) {`,
-    `const k = ${team > 1 ? 'first + own' : 'first'};`,
-    ...(isLong
-      ? [`if ((first & ${STRETCH * team - 1}) === 0) { carried += total; total = 0; }`]
-      : []),
-    `if (${length % team > 0 ? `k < ${length}` : true}) {`,
-    ...round((value) => `total = ${join('total', value)};`),
-    '}}',
-    ...(isLong ? ['total += carried;'] : []),
-  ];
-}
-
 export function foldKernel(
-  writer: Writer,
+  kernel: TaskBuilder,
   anchor: Reduction | Contraction,
   flavour: Flavour,
 ): Generated {
   const series =
-    anchor.kind === 'reduce' ? ofReduction(writer, anchor) : ofContraction(writer, anchor);
-  const { rows, columns } = series;
-  const { join } = FOLDS[series.fold];
-  const name = anchor.kind === 'reduce' ? 'reduce' : 'contract';
-  const team = teamFor(series, flavour);
-  const loop = foldOf(series, team);
-  const finish = writer.finish(
-    new Position('i', rows * columns, ['row', 'column', columns]),
-    'total',
-  );
-  if (team === 1) {
-    const [place, threads] = elementGrid(rows, columns);
-    return {
-      source: writer.source(name, [...place, ...loop, ...finish]),
-      threads,
-    };
+    anchor.kind === 'reduce' ? ofReduction(kernel, anchor) : ofContraction(kernel, anchor);
+  const { fold, rows, columns, length, term } = series;
+  const size = threadsPerResult(series, flavour);
+  if (size === 1) {
+    const [at, threads] = elementGrid(kernel, rows, columns);
+    kernel.storeResult(
+      at,
+      kernel.reduce(fold, { name: 'k', to: length }, (k, take) => term(at.cell, k, take)),
+    );
+    return kernel.generated(anchor.kind, threads);
   }
-  const block: Size3 = [team, 1, 1];
-  const body = [
-    'const i = blockIdx.x, own = threadIdx.x;',
-    splitting(rows, columns),
-    `const totals = shared(Float32Array, ${team});`,
-    ...loop,
-    'totals[own] = total;',
-    'barrier();',
-    `for (let step = ${team / 2}; step > 0; step >>= 1) {`,
-    `if (own < step) totals[own] = ${join('totals[own]', 'totals[own + step]')};`,
-    'barrier();',
-    '}',
-    'if (own === 0) {',
-    'total = totals[0];',
-    ...finish,
-    '}',
-  ];
-  return {
-    source: writer.source(name, body, block),
-    threads: [rows * columns * team, 1, 1],
-    block,
-  };
+
+  const at = atIndex(kernel, ir.blockIdx.x, rows, columns);
+  const own = kernel.value('own', ir.threadIdx.x);
+  const totals = kernel.sharedArray('totals', 'f32', [size]);
+  const share = kernel.reduce(fold, { name: 'first', to: length, step: size }, (first, take) => {
+    const k = kernel.value('k', add(first, own));
+    kernel.if(length % size === 0 || lt(k, length), () => term(at.cell, k, take));
+  });
+  totals.store([own], share);
+  kernel.barrier();
+  const { combine } = ir.REDUCTIONS[fold];
+  const step = kernel.variable('step', size / 2);
+  kernel.loop((leave) => {
+    kernel.if(ir.apply('le', step.value, 0), leave);
+    kernel.if(lt(own, step.value), () =>
+      totals.store([own], combine(totals.load(own), totals.load(add(own, step.value)))),
+    );
+    kernel.barrier();
+    step.set(ir.apply('sar', step.value, 1));
+  });
+  kernel.if(ir.eq(own, 0), () =>
+    kernel.storeResult(at, kernel.value('result', totals.load(0), 'f32')),
+  );
+  return kernel.generated(anchor.kind, [rows * columns * size, 1, 1], [size, 1, 1]);
 }

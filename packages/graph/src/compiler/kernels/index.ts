@@ -1,11 +1,12 @@
-// Writes a task's kernel, with its sizes as constants.
+// Builds a task's kernel, with its sizes as constants.
+import { ir } from '@superstep/compiler';
 import type { Flavour } from '../../format/plan';
 import { countOf } from '../../tensors';
 import { isAtOwnIndex, type Task } from '../fuse';
 import { foldKernel } from './folds';
 import { CPU_ROWS, productOnCpu, productOnGpu } from './matrices';
-import { Position, runsOf } from './position';
-import { elementGrid, LEAST_WIDTH, Writer, type Generated } from './source';
+import { elementGrid, LEAST_WIDTH, runsOf } from './position';
+import { TaskBuilder, type Generated } from './task';
 
 /** Past this, one running `f32` sum loses too many digits. */
 const LONGEST_PRODUCT = 2 ** 16;
@@ -24,22 +25,17 @@ function widthOf({ after }: Task): number | undefined {
   return undefined;
 }
 
-function mapKernel(writer: Writer): Generated {
-  const count = countOf(writer.task.root.shape);
-  const width = widthOf(writer.task) ?? count;
-  const [place, threads] = elementGrid(count / width, width);
-  return {
-    source: writer.source('map', [
-      ...place,
-      ...writer.finish(new Position('i', count, ['row', 'column', width])),
-    ]),
-    threads,
-  };
+function mapKernel(kernel: TaskBuilder): Generated {
+  const count = countOf(kernel.task.root.shape);
+  const width = widthOf(kernel.task) ?? count;
+  const [at, threads] = elementGrid(kernel, count / width, width);
+  kernel.storeResult(at);
+  return kernel.generated('map', threads);
 }
 
 export function generate(task: Task, flavour: Flavour): Generated {
-  const [writer, { anchor }] = [new Writer(task), task];
-  if (!anchor) return mapKernel(writer);
+  const [kernel, { anchor }] = [new TaskBuilder(task), task];
+  if (!anchor) return mapKernel(kernel);
   if (
     anchor.kind === 'reduce' ||
     !anchor.matrices ||
@@ -47,12 +43,14 @@ export function generate(task: Task, flavour: Flavour): Generated {
     anchor.rows < CPU_ROWS ||
     anchor.length > LONGEST_PRODUCT
   )
-    return foldKernel(writer, anchor, flavour);
-  return flavour === 'cpu' ? productOnCpu(writer, anchor) : productOnGpu(writer, anchor);
+    return foldKernel(kernel, anchor, flavour);
+  return flavour === 'cpu' ? productOnCpu(kernel, anchor) : productOnGpu(kernel, anchor);
 }
 
 /** It has a thread for each element. */
-export const copyKernel = (type: string): string =>
-  `import { globalIdx } from 'superstep';
-/* @kernel unchecked */
-export function copy(out: ${type}, from: ${type}) { out[globalIdx.x] = from[globalIdx.x]; }`;
+export function copyKernel(type: 'f32' | 'i8'): Generated {
+  const kernel = new ir.KernelBuilder();
+  const [out, from] = [kernel.buffer('out', type), kernel.buffer('from', type)];
+  out.store([ir.globalIdx.x], from.load(ir.globalIdx.x));
+  return { kernel: kernel.finish('copy', { unchecked: true }), threads: [1, 1, 1] };
+}

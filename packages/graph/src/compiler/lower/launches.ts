@@ -1,4 +1,5 @@
 // Users' kernels as prims. An element-wise one is a map, and so can fuse.
+import { ir, isElementwise, spliceElementwise } from '@superstep/compiler';
 import type { ArrayParam } from 'superstep/internal';
 import { aligned } from '../../format/binary';
 import { countOf, type Shape } from '../../tensors';
@@ -33,10 +34,10 @@ function reverse(
     end = starts[arg] + countOf(all[arg].shape);
   }
   const from = starts[args.length] ?? end;
-  const seed: Edge = { ...gradient, index: ({ flat }) => `Math.max(${flat} - ${from}, 0)` };
-  const start = cx.map(([g], index) => `${index} >= ${from} ? ${g} : 0`, [seed], undefined, {
-    shape: [end],
-  });
+  const seed: Edge = { ...gradient, index: ({ flat }) => ir.max(ir.sub(flat, from), 0) };
+  const start = cx.map(([g], index) => ir.select(ir.ge(index, from), g, 0), [seed], undefined, [
+    end,
+  ]);
   const params: Launch['params'] = [
     ...use.params.map((param) => (param === 'output' ? { arg: args.length } : param)),
     ...adjoints
@@ -55,7 +56,7 @@ function reverse(
     inPlace: true,
   });
   return args.map(({ shape }, arg) =>
-    arg in starts ? cx.gather(whole, shape, ({ flat }) => `${flat} + ${starts[arg]}`) : undefined,
+    arg in starts ? cx.gather(whole, shape, ({ flat }) => ir.add(flat, starts[arg])) : undefined,
   );
 }
 
@@ -63,28 +64,20 @@ function forward(cx: Arithmetic, use: KernelUse, args: Value[], shape: Shape): V
   const { artifact, threads, block } = use;
   const count = countOf(shape);
   if (
-    artifact.pointwise &&
     threads.join() === `${count},1,1` &&
-    args.every((arg) => countOf(arg.shape) === count)
+    args.every((arg) => countOf(arg.shape) === count) &&
+    isElementwise(artifact)
   ) {
-    const valueOf = (
-      param: KernelUse['params'][number],
-      position: number,
-      texts: string[],
-    ): string => {
-      if (param === 'output') return '0';
-      if ('arg' in param) return texts[param.arg];
-      const { type } = artifact.params[position];
-      return type === 'bool'
-        ? String(!!param.scalar)
-        : `${type}(${Object.is(param.scalar, -0) ? '-0' : param.scalar})`;
-    };
+    const valuesOf = (elements: ir.Expr[]): ir.Operand[] =>
+      use.params.map((param) =>
+        param === 'output' ? 0 : 'arg' in param ? elements[param.arg] : param.scalar,
+      );
     return cx.map(
-      (texts, index, helper) =>
-        `${helper}(${[index, count, ...use.params.map((param, i) => valueOf(param, i, texts))].join(', ')})`,
+      (elements, index, kernel) =>
+        spliceElementwise(kernel, artifact, { index, count, values: valuesOf(elements) }),
       args.map((arg) => reshaped(arg, shape)),
       undefined,
-      { shape, helper: artifact.pointwise },
+      shape,
     );
   }
   const { fills, reads } = artifact.params[use.params.indexOf('output')] as ArrayParam;

@@ -1,4 +1,5 @@
 // The operations that take several steps.
+import { ir } from '@superstep/compiler';
 import { countOf, type Shape } from '../../tensors';
 import { channelAxisOf, holdsClasses } from '../operations';
 import type { Arithmetic } from './arithmetic';
@@ -34,7 +35,7 @@ export function crossEntropy(cx: Arithmetic, logits: Value, labels: Value): Valu
   const each = (g: Value): Value => cx.div(cx.copy(g, logits.shape), items);
   if (!holdsClasses(logits.shape, labels.shape)) {
     const toLogits = (): Value => cx.sub(cx.mul(shares(), cx.reduce('sum', labels, axis)), labels);
-    const terms = cx.where(labels, '!==', 0, cx.mul(labels, surprise()));
+    const terms = cx.where(labels, 'ne', 0, cx.mul(labels, surprise()));
     return cx.withGradient(mean(terms), [logits, labels], (g, source) =>
       cx.mul(each(g), source === 0 ? toLogits() : surprise()),
     );
@@ -44,13 +45,15 @@ export function crossEntropy(cx: Arithmetic, logits: Value, labels: Value): Valu
     kind: 'formula',
     shape: [classes],
     args: [],
-    element: (index) => `f32(${index})`,
+    element: (index) => ir.cast(index, 'f32'),
   });
   // A label that is no class makes the loss NaN.
   const pick = (x: Value | number): Value =>
     cx.map(
-      ([l, own, value]) =>
-        `${l} === ${own} ? ${value} : ${l} >= 0 && ${l} < ${classes} && Number.isInteger(${l}) ? 0 : NaN`,
+      ([l, own, value]) => {
+        const isClass = ir.and(ir.ge(l, 0), ir.lt(l, classes), ir.apply('isInteger', l));
+        return ir.select(ir.eq(l, own), value, ir.select(isClass, 0, NaN));
+      },
       [label, ownClass, x],
       [() => undefined, () => undefined, pick],
     );

@@ -1,4 +1,5 @@
 // The few kinds of work that every operation, and every gradient, comes down to.
+import type { ir } from '@superstep/compiler';
 import type { Artifact } from 'superstep/internal';
 import type { Shape } from '../../tensors';
 import type { Position } from '../kernels/position';
@@ -12,7 +13,7 @@ export interface Value {
 
 /** An argument of a map. It is broadcast to the map's shape, unless it says where to read. */
 export interface Edge extends Value {
-  index?(position: Position): string;
+  index?(position: Position): ir.Operand;
 }
 
 interface Base {
@@ -38,16 +39,14 @@ export interface Given extends Base {
 /** It takes no memory, since an element follows from its index. */
 export interface Formula extends Base {
   kind: 'formula';
-  element(index: string): string;
+  element(index: ir.Expr): ir.Expr;
 }
 
 /** Each element comes from one element of each argument. */
 export interface Mapping extends Base {
   kind: 'map';
-  /** An expression in the kernel language. */
-  code(args: string[], index: string, helper: string): string;
-  /** The source of a function that the code calls. */
-  helper?: string;
+  /** The element at an index, from those of the arguments. It may add statements to the kernel. */
+  element(args: ir.Expr[], index: ir.Expr, kernel: ir.KernelBuilder): ir.Expr;
 }
 
 /** Folds the middle axis of [outer, length, inner], each of its `parts` on its own. */
@@ -59,16 +58,19 @@ export interface Reduction extends Base {
   parts: number;
 }
 
-export type Load = (index: string) => string;
-
 /** Each element of [rows, columns] is a sum of `length` products. */
 export interface Contraction extends Base {
   kind: 'contract';
   rows: number;
   columns: number;
   length: number;
-  /** Statements, and then the product, in terms of `row`, `column` and `k`. */
-  term(a: Load, b: Load): string[];
+  /** Product number `k` of an element. It may add statements to the kernel. */
+  term(
+    a: ir.View,
+    b: ir.View,
+    at: Record<'row' | 'column' | 'k', ir.Operand>,
+    kernel: ir.KernelBuilder,
+  ): ir.Expr;
   /** For a product of matrices, of which the first may lie on its side. */
   matrices?: { isFlipped: boolean };
 }
@@ -99,5 +101,3 @@ export class Maker {
 }
 
 export const reshaped = ({ prim }: Value, shape: Shape): Value => ({ prim, shape });
-
-export const literal = (value: number): string => `f32(${Object.is(value, -0) ? '-0' : value})`;

@@ -1,7 +1,26 @@
 // Products of matrices, and convolutions. The gradient of each is of its own kind.
+import { ir } from '@superstep/compiler';
 import type { Convolution } from '../operations';
 import type { Arithmetic } from './arithmetic';
-import { reshaped, type Value } from './prims';
+import { reshaped, type Contraction, type Value } from './prims';
+
+const { add, floorDiv, ge, lt, mul, or, rem, select, sub } = ir;
+
+type MatrixLoad = (row: ir.Operand, column: ir.Operand) => ir.Expr;
+
+/** Reads the two factors of a product. With `isFlipped`, the first is stored as its transpose. */
+export function matrixLoads(
+  a: ir.View,
+  b: ir.View,
+  { rows, columns, length }: Pick<Contraction, 'rows' | 'columns' | 'length'>,
+  isFlipped: boolean,
+): [MatrixLoad, MatrixLoad] {
+  return [
+    (row, k) =>
+      isFlipped ? a.reshape([length, rows]).load(k, row) : a.reshape([rows, length]).load(row, k),
+    (k, column) => b.reshape([length, columns]).load(k, column),
+  ];
+}
 
 /** With `isFlipped`, it multiplies the transpose of `a`. */
 function multiply(cx: Arithmetic, a: Value, b: Value, isFlipped = false): Value {
@@ -17,9 +36,10 @@ function multiply(cx: Arithmetic, a: Value, b: Value, isFlipped = false): Value 
     rows,
     columns,
     length,
-    term: (left, right) => [
-      `${left(isFlipped ? `k * ${rows} + row` : `row * ${length} + k`)} * ${right(`k * ${columns} + column`)}`,
-    ],
+    term(inA, inB, { row, column, k }) {
+      const [left, right] = matrixLoads(inA, inB, { rows, columns, length }, isFlipped);
+      return mul(left(row, k), right(k, column));
+    },
     matrices: { isFlipped },
     back,
   });
@@ -41,10 +61,16 @@ export class Convolver {
       rows: batch * filters,
       columns: places,
       length: channels * taps,
-      term: (inX, inW) => [
-        `const at: i32 = column * ${stride} + (k % ${taps}) - ${padding};`,
-        `${padding > 0 ? `at < 0 || at >= ${length} ? 0 : ` : ''}${inX(`(Math.floor(row / ${filters}) * ${channels} + Math.floor(k / ${taps})) * ${length} + at`)} * ${inW(`(row % ${filters}) * ${channels * taps} + k`)}`,
-      ],
+      term(inX, inW, { row, column, k }, kernel) {
+        const at = kernel.value('at', sub(add(mul(column, stride), rem(k, taps)), padding), 'i32');
+        const product = mul(
+          inX
+            .reshape([batch, channels, length])
+            .load(floorDiv(row, filters), floorDiv(k, taps), at),
+          inW.reshape([filters, channels * taps]).load(rem(row, filters), k),
+        );
+        return select(padding > 0 && or(lt(at, 0), ge(at, length)), 0, product);
+      },
       back: (g, source) => (source === 0 ? this.toInput(g, w) : this.toWeights(x, g)),
     });
   }
@@ -58,11 +84,18 @@ export class Convolver {
       rows: batch * channels,
       columns: length,
       length: filters * taps,
-      term: (inY, inW) => [
-        `const filter: i32 = Math.floor(k / ${taps});`,
-        `const at: i32 = column + ${padding} - (k % ${taps});`,
-        `at < 0 || at % ${stride} !== 0 || at > ${(places - 1) * stride} ? 0 : ${inY(`(Math.floor(row / ${channels}) * ${filters} + filter) * ${places} + Math.floor(at / ${stride})`)} * ${inW(`(filter * ${channels} + (row % ${channels})) * ${taps} + (k % ${taps})`)}`,
-      ],
+      term(inY, inW, { row, column, k }, kernel) {
+        const filter = kernel.value('filter', floorDiv(k, taps), 'i32');
+        const at = kernel.value('at', sub(add(column, padding), rem(k, taps)), 'i32');
+        const product = mul(
+          inY
+            .reshape([batch, filters, places])
+            .load(floorDiv(row, channels), filter, floorDiv(at, stride)),
+          inW.reshape([filters, channels, taps]).load(filter, rem(row, channels), rem(k, taps)),
+        );
+        const last = (places - 1) * stride;
+        return select(or(lt(at, 0), ir.ne(rem(at, stride), 0), ir.gt(at, last)), 0, product);
+      },
       back: (g, source) => (source === 0 ? this.forward(g, w) : this.toWeights(g, y)),
     });
   }
@@ -76,11 +109,19 @@ export class Convolver {
       rows: filters * channels,
       columns: taps,
       length: batch * places,
-      term: (inX, inY) => [
-        `const item: i32 = Math.floor(k / ${places});`,
-        `const at: i32 = (k % ${places}) * ${stride} + column - ${padding};`,
-        `at < 0 || at >= ${length} ? 0 : ${inX(`(item * ${channels} + (row % ${channels})) * ${length} + at`)} * ${inY(`(item * ${filters} + Math.floor(row / ${channels})) * ${places} + (k % ${places})`)}`,
-      ],
+      term(inX, inY, { row, column, k }, kernel) {
+        const item = kernel.value('item', floorDiv(k, places), 'i32');
+        const at = kernel.value(
+          'at',
+          sub(add(mul(rem(k, places), stride), column), padding),
+          'i32',
+        );
+        const product = mul(
+          inX.reshape([batch, channels, length]).load(item, rem(row, channels), at),
+          inY.reshape([batch, filters, places]).load(item, floorDiv(row, channels), rem(k, places)),
+        );
+        return select(or(lt(at, 0), ge(at, length)), 0, product);
+      },
       back: (g, source) => (source === 0 ? this.toInput(y, g) : this.forward(x, g)),
     });
   }

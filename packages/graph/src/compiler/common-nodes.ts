@@ -1,8 +1,8 @@
-// One node serves all that compute the same.
+// Common subexpression elimination: one node serves all that compute the same.
 import { nodesOf, type Definition, type Node } from './model';
 
-/** A gradient by a node counts the uses of that node alone, so such a node has no twin. */
-export function withoutTwins(definition: Definition): Definition {
+/** A gradient by a node counts the uses of that node alone, so such a node is never merged. */
+export function mergeCommonNodes(definition: Definition): Definition {
   const apart = new Set(nodesOf(definition, 'grad').map(({ args }) => args[1]));
   const nodes: Node[] = [];
   const places = new Map<Node, number>();
