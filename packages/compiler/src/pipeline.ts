@@ -7,11 +7,12 @@ import { checkBarriers } from './analysis/uniformity';
 import { sameViewTest, usageOf, type Usage } from './analysis/usage';
 import { checkWaits } from './analysis/waits';
 import { problem, type Reporter } from './diagnostics/reporter';
+import { sizeOfCode } from './ir/functions';
 import type { ArrayVariable, Expr, Kernel, Span } from './ir/nodes';
 import { pass, PassRunner, type Pass } from './ir/pass';
 import { represent } from './lower/numbers/index';
 import { countLoops } from './optimise/count-loops';
-import { inlineUnprofitable } from './optimise/functions';
+import { inlineCalls, inlineUnprofitable } from './optimise/functions';
 import { dropCuts, narrow, narrowable } from './optimise/narrow';
 import { reverseOf } from './optimise/reverse/index';
 import { tidy } from './optimise/tidy';
@@ -96,6 +97,8 @@ const forGpus = (sites: Sites): Pass[] => [
   pass('end-loops-on-fault', endLoopsOnFault),
   pass('agree', agreeOnBranches),
 ];
+
+const MAX_POLLING_NODES = 100;
 
 const DESCRIPTIONS: Record<Variant['role'], string> = {
   general: 'runs with any arguments.',
@@ -183,6 +186,15 @@ function optimise(typed: Kernel, passes: PassRunner): Omit<CompiledKernel, 'inex
   };
 }
 
+/** A call counts as progress in a loop that may wait, so the analysis is shown what the small ones do. */
+function withSmallCallsInlined(kernel: Kernel): Kernel {
+  const { read, written } = usageOf(kernel);
+  const mayWait = [...written].some((array) => array.space !== 'private' && read.has(array));
+  return mayWait
+    ? inlineCalls(kernel, ({ body }) => sizeOfCode(body) <= MAX_POLLING_NODES)
+    : kernel;
+}
+
 /** Undefined if the kernel has errors. `verifying` checks the IR after every pass. */
 export function compileLowered(
   untyped: Kernel,
@@ -197,7 +209,7 @@ export function compileLowered(
   if (!represented) return undefined;
   const { kernel: typed, strings, inexact } = represented;
   checkBarriers(typed, reporter);
-  const wait = checkWaits(typed, reporter);
+  const wait = checkWaits(withSmallCallsInlined(typed), reporter);
   if (reporter.count > 0) return undefined;
 
   const { kernel, log } = expandLogs(typed, strings);

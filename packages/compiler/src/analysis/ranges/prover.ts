@@ -20,6 +20,7 @@ const STEPS_PER_ALTERNATIVE = 16;
 const FACTS_SCANNED = 128;
 const FACTS_TRIED = 6;
 const MAX_CLAUSES = 8;
+const MAX_ALTERNATIVES = 16;
 
 function plausible(condition: Poly, asking: Asking): boolean {
   if (asking === 'nothing') return false;
@@ -42,7 +43,8 @@ export const both = (a: Needs | undefined, b: () => Needs | undefined): Needs | 
 function either(a: Needs | undefined, b: Needs | undefined): Needs | undefined {
   if (!a || !b) return a ?? b;
   if (a.length === 0 || b.length === 0) return [];
-  if (a.length * b.length > MAX_CLAUSES) return a.length <= b.length ? a : b;
+  const isLong = [...a, ...b].some((clause) => clause.length > MAX_ALTERNATIVES);
+  if (isLong || a.length * b.length > MAX_CLAUSES) return a.length <= b.length ? a : b;
   return a.flatMap((x) => b.map((y) => [...x, ...y]));
 }
 

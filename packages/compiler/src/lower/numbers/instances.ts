@@ -26,9 +26,8 @@ export function instantiate(
     ]),
   );
   if (functions.size === 0) return kernel;
-  const tables = valuesBySlot(
-    kernel.body.filter((stmt) => stmt.kind === 'allocate' && stmt.values),
-  );
+  const tables = kernel.body.filter((stmt) => stmt.kind === 'allocate' && stmt.values);
+  const tabled = valuesBySlot(tables);
   const copies: Stmt[] = [];
 
   function instanceFor(call: Invoke, caller: Inference): Instance {
@@ -53,7 +52,7 @@ export function instantiate(
         }),
       );
     });
-    return new Inference(new Map([...tables, ...valuesBySlot(body)]), precision, known, returned);
+    return new Inference(new Map([...tabled, ...valuesBySlot(body)]), precision, known, returned);
   }
 
   const redirect = (body: Stmt[], caller: Inference): Stmt[] =>
@@ -71,7 +70,7 @@ export function instantiate(
       return { ...call, callee: instance.label };
     });
 
-  const rest = kernel.body.filter(({ kind }) => kind !== 'function');
+  const rest = kernel.body.filter((stmt) => stmt.kind !== 'function' && !tables.includes(stmt));
   const body = redirect(rest, infer(rest, parameters));
-  return { ...kernel, body: [...copies, ...body] };
+  return { ...kernel, body: [...tables, ...copies, ...body] };
 }

@@ -24,6 +24,7 @@ import {
   variable,
   when,
 } from '../../ir/build';
+import { functionsIn } from '../../ir/functions';
 import type { ArrayVariable, Expr, Stmt, Type, Variable } from '../../ir/nodes';
 import { declaredIn } from '../../ir/walk';
 import type { Sequential } from '../../schedule/sequential';
@@ -113,6 +114,7 @@ export function makeResumable(routine: Sequential): Sequential {
     declare(site, load(keptAs('i32'), int(0))),
     store(keptAs('i32'), int(0), int(0)),
   ];
-  const body = [...start, ...inBody(routine.body, [])];
+  const rest = routine.body.filter(({ kind }) => kind !== 'function');
+  const body = [...functionsIn(routine.body), ...start, ...inBody(rest, [])];
   return { ...routine, params: [...routine.params, BURNS, ...arrays, ...KEPT.values()], body };
 }
