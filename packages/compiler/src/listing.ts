@@ -2,9 +2,11 @@
 import { featuresOf, isFor } from './artifact/index';
 import { analyse, type SourceOptions } from './compile';
 import type { Diagnostic } from './diagnostics/reporter';
+import type { Func } from './ir/dynamic';
 import type { Routine } from './ir/nodes';
 import type { Observer } from './ir/pass';
 import { printRoutine } from './ir/print';
+import { printFunction } from './ir/print-dynamic';
 import { checkOptions, type PluginOptions, type Target } from './options';
 import type { CompiledKernel } from './pipeline';
 import { attempt } from './specialise';
@@ -112,8 +114,15 @@ export function emitIr(
   source: string,
   { after, target, ...options }: EmitOptions & { after?: string; target?: Target } = {},
 ): IrListing {
-  const seen: { stage: string; pass: string; routine: Routine }[] = [];
-  const observe: Observer = (stage, pass, routine) => seen.push({ stage, pass, routine });
+  const seen: { stage: string; pass: string; routine: Routine | Func; text?: string }[] = [];
+  const print = (routine: Routine | Func): string =>
+    'code' in routine ? printFunction(routine) : printRoutine(routine);
+  const observe: Observer = (stage, pass, routine) => {
+    // A function is translated once, however many instances it has.
+    if ('code' in routine && seen.some((one) => one.routine === routine)) return;
+    // Variables get their types in place, so what is asked for is printed at once.
+    seen.push({ stage, pass, routine, text: pass === after ? print(routine) : undefined });
+  };
   const { diagnostics } = target
     ? emitObserved(source, target, options, observe)
     : {
@@ -130,7 +139,10 @@ export function emitIr(
   );
   return {
     code: shown
-      .map(({ stage, pass, routine }) => `// ${stage}, after ${pass}\n${printRoutine(routine)}\n`)
+      .map(
+        ({ stage, pass, routine, text }) =>
+          `// ${stage}, after ${pass}\n${text ?? print(routine)}\n`,
+      )
       .join('\n'),
     passes: [...new Set(seen.map(({ pass }) => pass))],
     diagnostics,

@@ -2,9 +2,9 @@
 // If that takes a `switch` in which no case matches, the launch is rejected there instead: a switch
 // over all the variants of a union needs no default.
 import { problem, type Reporter } from '../diagnostics/reporter';
-import type { Kernel, Label, Stmt, Variable } from '../ir/nodes';
+import type { Label, Stmt, Variable } from '../ir/nodes';
 import { expressionsOf, rewriteStatements, visit } from '../ir/walk';
-import { runFlow } from './flow';
+import { runFlow, type Body } from './flow';
 
 /** The variables that may have no value, each with the unmatched switches that are the only cause. */
 type Unset = ReadonlyMap<Variable, Stmt[]>;
@@ -23,7 +23,7 @@ function merge(a: Unset, b: Unset): Unset {
 
 const isUnmatched = (stmt: Stmt): boolean => stmt.kind === 'fail' && stmt.reason === 'unmatched';
 
-export function checkAssigned(kernel: Kernel, reporter: Reporter): Kernel {
+export function checkAssigned({ body, exit, at }: Body, reporter: Reporter): Stmt[] {
   const needed = new Set<Stmt>();
   const results = new Map<Label, Variable[]>();
   const without = (unset: Unset, set: Variable[]): Unset =>
@@ -39,11 +39,7 @@ export function checkAssigned(kernel: Kernel, reporter: Reporter): Kernel {
         for (const cause of causes) needed.add(cause);
         if (causes.length === 0)
           reporter.report(
-            problem(
-              'maybe-undefined',
-              expr.at ?? stmt.at ?? kernel.at,
-              `\`${expr.variable.name}\``,
-            ),
+            problem('maybe-undefined', expr.at ?? stmt.at ?? at, `\`${expr.variable.name}\``),
           );
       });
     }
@@ -66,11 +62,6 @@ export function checkAssigned(kernel: Kernel, reporter: Reporter): Kernel {
     }
   }
 
-  runFlow<Unset>(kernel.body, kernel.exit, new Map(), { step, merge, singleRound: true });
-  return {
-    ...kernel,
-    body: rewriteStatements(kernel.body, (stmt) =>
-      isUnmatched(stmt) && !needed.has(stmt) ? [] : stmt,
-    ),
-  };
+  runFlow<Unset>(body, exit, new Map(), { step, merge, singleRound: true });
+  return rewriteStatements(body, (stmt) => (isUnmatched(stmt) && !needed.has(stmt) ? [] : stmt));
 }

@@ -1,7 +1,14 @@
 // A forward dataflow analysis over the statement tree.
 import { asLoop } from '../ir/expand';
-import type { Label, Stmt } from '../ir/nodes';
+import type { Label, Span, Stmt } from '../ir/nodes';
 import { bodiesOf } from '../ir/walk';
+
+/** The statements of a kernel or a function. A jump to `exit` returns. */
+export interface Body {
+  body: Stmt[];
+  exit: Label;
+  at: Span;
+}
 
 export interface Flow<State> {
   /** States are never changed in place. */

@@ -2,12 +2,12 @@
 //
 // A copy links two holders. A write through one makes that member stale in those linked to it, and
 // reading a stale member is refused. A copy also ends the references into its target: one that is
-// used again is reported as dangling, and the next pass makes a copy of it in time.
+// used again is reported as dangling, and the next attempt makes a copy of it in time.
 import { problem, type Reporter } from '../diagnostics/reporter';
-import type { Kernel, Span, Stmt } from '../ir/nodes';
+import type { Span, Stmt } from '../ir/nodes';
 import type { Holder, ObjectEvent, Reference } from '../ir/objects';
 import { bodiesOf, rewriteStatements } from '../ir/walk';
-import { runFlow } from './flow';
+import { runFlow, type Body } from './flow';
 
 type Write = ObjectEvent & { event: 'read' | 'write' };
 
@@ -106,12 +106,12 @@ class Survey {
 }
 
 export function checkSharing(
-  kernel: Kernel,
+  { body, exit }: Body,
   reporter: Reporter,
-): { kernel: Kernel; dangling: Set<string> } {
+): { body: Stmt[]; dangling: Set<string> } {
   const dangling = new Set<string>();
-  const survey = new Survey(kernel.body);
-  if (survey.empty) return { kernel, dangling };
+  const survey = new Survey(body);
+  if (survey.empty) return { body, dangling };
 
   const refuse = (write: Write, holder: Holder, seen?: Span): void => {
     const found = problem('shared-object', write.at, holder.name);
@@ -178,13 +178,15 @@ export function checkSharing(
   }
 
   if (survey.exposed.size + survey.doubtful.size > 0) {
-    for (const [holder, { missed }] of runFlow<State>(kernel.body, kernel.exit, new Map(), {
+    for (const [holder, { missed }] of runFlow<State>(body, exit, new Map(), {
       step,
       merge,
     }) ?? []) {
       if (holder.outlives) for (const write of missed) refuse(write, holder);
     }
   }
-  const body = rewriteStatements(kernel.body, (stmt) => (stmt.kind === 'object' ? [] : stmt));
-  return { kernel: { ...kernel, body }, dangling };
+  return {
+    body: rewriteStatements(body, (stmt) => (stmt.kind === 'object' ? [] : stmt)),
+    dangling,
+  };
 }

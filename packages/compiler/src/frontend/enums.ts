@@ -62,3 +62,22 @@ export function enumMembers(declaration: NodePath<t.TSEnumDeclaration>): Map<str
   }
   return members;
 }
+
+export interface EnumDefinition {
+  kind: 'enum';
+  name: string;
+  members: Map<string, Value>;
+  /** It may leave nothing at run time, as a `const enum` does. */
+  erased: boolean;
+}
+
+const definitions = new WeakMap<t.Node, EnumDefinition>();
+
+export function enumDefinition(declaration: NodePath<t.TSEnumDeclaration>): EnumDefinition {
+  const { node } = declaration;
+  if (!definitions.has(node)) {
+    const [members, erased] = [enumMembers(declaration), !!(node.const || node.declare)];
+    definitions.set(node, { kind: 'enum', name: node.id.name, members, erased });
+  }
+  return definitions.get(node)!;
+}

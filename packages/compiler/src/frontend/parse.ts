@@ -6,6 +6,9 @@ import type { Span } from '../ir/nodes';
 
 export const spanOf = (node: Node): Span => node.loc!;
 
+export const child = (path: NodePath, key: string): NodePath => path.get(key) as NodePath;
+export const children = (path: NodePath, key: string): NodePath[] => path.get(key) as NodePath[];
+
 /** Strips what has no effect at run time: `x!`, `as`, `satisfies` and parentheses. */
 export function unwrap(path: NodePath): NodePath {
   let inner = path;

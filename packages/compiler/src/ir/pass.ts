@@ -1,4 +1,5 @@
 // Passes, and what runs a list of them.
+import type { Func } from './dynamic';
 import type { Kernel, Routine } from './nodes';
 import { verify } from './verify';
 
@@ -14,7 +15,7 @@ export const pass = <Subject extends Routine = Kernel>(
 ): Pass<Subject> => ({ name, run });
 
 /** Is shown the IR after each pass. A stage is one list of passes, such as `cuda general`. */
-export type Observer = (stage: string, pass: string, routine: Routine) => void;
+export type Observer = (stage: string, pass: string, routine: Routine | Func) => void;
 
 export class PassRunner {
   constructor(

@@ -6,17 +6,20 @@ import type * as t from '@babel/types';
 import { applyRanges } from '../analysis/ranges/index';
 import { formatDiagnostics } from '../diagnostics/format';
 import { Reporter } from '../diagnostics/reporter';
+import { Site } from '../frontend/outer';
+import { parseFile, spanOf } from '../frontend/parse';
+import { functionOf } from '../frontend/syntax/index';
 import { assign, read, variable } from '../ir/build';
 import type { FloatType, Routine, Span, Type, Variable } from '../ir/nodes';
 import { OPS, type OpName } from '../ir/ops';
 import { valuesBySlot } from '../ir/walk';
-import { Lowering, Outside } from '../lower/context';
-import { asScalar } from '../lower/expressions';
-import { lowerBody, parametersOf } from '../lower/functions';
-import { numeric } from '../lower/intrinsics';
-import { declareBinding } from '../lower/patterns';
+import { numeric } from '../lower/builtins/intrinsics';
+import { newFrame, Outside } from '../lower/context';
+import { asScalar } from '../lower/scalars';
+import { declareName } from '../lower/specialise/bindings';
+import { Specialiser } from '../lower/specialise/index';
+import { runBody } from '../lower/specialise/instances';
 import type { Value } from '../lower/values';
-import { parseFile, spanOf } from '../frontend/parse';
 import { dropCuts, narrow } from '../optimise/narrow';
 import { tidy } from '../optimise/tidy';
 import { elaborate } from '../lower/numbers/elaborate';
@@ -78,10 +81,10 @@ function declarations(source: string): Map<string, Declaration> {
 function compileRoutine(source: string, path: Declaration, precision: FloatType): Routine {
   const reporter = new Reporter('library.ts', source);
   const options = { f64: false, unchecked: true, fastmath: false, strict: false };
-  const cx = new Lowering({
+  const cx = new Specialiser({
     reporter,
     options,
-    outside: new Outside(path),
+    outside: new Outside(new Site(path)),
     extraGlobal: primitive,
   });
   const kinds = new Map<Variable, Kind>();
@@ -97,23 +100,15 @@ function compileRoutine(source: string, path: Declaration, precision: FloatType)
   const at = spanOf(path.node);
   const deliver = (value: Value, from: Span): void =>
     cx.emit(assign(result, asScalar(cx, value, from)));
-  const last = lowerBody(
-    cx,
-    { path, meanings: new Map(), targets: [], exit, deliver, key: '' },
-    () => {
-      for (const { node, scope } of parametersOf(path) as NodePath<t.Identifier>[]) {
-        const param = typed(node.name, node.typeAnnotation!);
-        const binding = scope.getBinding(node.name)!;
-        params.push(param);
-        cx.fixed.set(param, undefined);
-        if (binding.constant) cx.frame.meanings.set(binding, read(param));
-        else
-          kinds.set(
-            declareBinding(cx, binding, undefined, read(param)) as Variable,
-            kinds.get(param)!,
-          );
-      }
-    },
+  const frame = newFrame({ function: functionOf(path), exit, deliver });
+  const last = runBody(cx, frame, (code) =>
+    code.params.forEach(({ names: [name] }, i) => {
+      const param = typed(name.name, (path.node.params[i] as t.Identifier).typeAnnotation!);
+      params.push(param);
+      cx.fixed.set(param, undefined);
+      if (!name.reassigned) frame.meanings.set(name, read(param));
+      else kinds.set(declareName(cx, name, undefined, read(param)) as Variable, kinds.get(param)!);
+    }),
   );
   if (last.kind !== 'never') deliver(last, at);
   const body = [...cx.tableStatements, ...cx.statements];

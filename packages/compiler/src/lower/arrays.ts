@@ -1,18 +1,14 @@
 // Creating private and shared arrays, and reading elements.
 import type { ElementType } from '@superstep/runtime';
-import type { NodePath } from '@babel/traverse';
 import { problem } from '../diagnostics/reporter';
+import { TYPED_ARRAYS } from '../frontend/declared';
 import { constant, load } from '../ir/build';
 import { elementsOf, type ArrayVariable, type Const, type Expr, type Span } from '../ir/nodes';
 import { contains, rewrite } from '../ir/walk';
 import { LIMITS } from '../limits';
-import { TYPED_ARRAYS } from '../frontend/declared';
-import { spanOf, unwrap } from '../frontend/parse';
-import { child, children, type Lowering } from './context';
-import { asScalar, lowerList, lowerValue } from './expressions';
+import type { Lowering } from './context';
 import { repeat } from './loops';
-import { membersOf } from './records';
-import { unsupported } from './unsupported';
+import { asScalar } from './scalars';
 import { describe, type Value } from './values';
 
 /** An array stays in registers only if all its indexes are constants. */
@@ -32,7 +28,7 @@ function allocate(cx: Lowering, array: ArrayVariable, zeroed: boolean): ArrayVar
   return array;
 }
 
-function checkLength(length: Expr, space: 'private' | 'shared', at: Span): Expr {
+export function checkLength(length: Expr, space: 'private' | 'shared', at: Span): Expr {
   const limit = LIMITS[space];
   const varies = (expr: Expr): boolean =>
     expr.kind !== 'const' &&
@@ -66,42 +62,32 @@ export const elementTypeLike = (value: Value, at: Span): ElementType =>
     ? (value.narrow ?? (value.element as ElementType))
     : elementType(value, at);
 
-/** Lowers `new Array(n).fill(value)`, with or without `new`. Undefined for any other call. */
-export function lowerFill(cx: Lowering, path: NodePath): ArrayVariable | undefined {
-  const callee = unwrap(child(path, 'callee'));
-  if (!callee.isMemberExpression({ computed: false })) return undefined;
-  const made = unwrap(child(callee, 'object'));
-  const isFill =
-    child(callee, 'property').isIdentifier({ name: 'fill' }) &&
-    (made.isNewExpression() || made.isCallExpression()) &&
-    child(made, 'callee').isIdentifier({ name: 'Array' }) &&
-    !path.scope.getBinding('Array');
-  if (!isFill) return undefined;
-  const at = spanOf(path.node);
-  const [size, value] = [made, path].map((call) => {
-    const args = lowerList(cx, children(call, 'arguments'));
-    if (args.length !== 1)
-      throw problem('argument-count', at, call === made ? 'Array' : 'fill', 1, args.length);
-    return cx.keep(asScalar(cx, args[0], at));
-  });
+/** With no element type it is an array literal, whose stores convert nothing. */
+export function privateArray(
+  cx: Lowering,
+  length: Expr,
+  at: Span,
+  type?: ElementType,
+  zeroed = false,
+): ArrayVariable {
+  const elements = type ? elementsOf(type) : { element: 'any' as const, literal: true };
+  return allocate(
+    cx,
+    { kind: 'array', name: '', space: 'private', ...elements, length, at },
+    zeroed,
+  );
+}
+
+export function filledArray(cx: Lowering, size: Expr, value: Expr, at: Span): ArrayVariable {
   const length = checkLength(size, 'private', at);
-  const array: ArrayVariable = {
-    kind: 'array',
-    name: '',
-    space: 'private',
-    element: 'any',
-    literal: true,
-    length,
-    at,
-  };
-  allocate(cx, array, false);
+  const array = privateArray(cx, length, at);
   repeat(cx, length, at, (length as Const).value <= MAX_UNROLLED_FILL, (index) =>
     cx.emit({ kind: 'store', array, index, value, guarded: false, at }),
   );
   return array;
 }
 
-/** A private array of the given values. With no element type it is an array literal. */
+/** A private array of the given values. */
 export function arrayOf(
   cx: Lowering,
   values: Value[],
@@ -110,57 +96,12 @@ export function arrayOf(
 ): ArrayVariable {
   const scalars = values.map((value) => asScalar(cx, value, at));
   const length = checkLength(constant(values.length, 'any'), 'private', at);
-  const array: ArrayVariable = {
-    kind: 'array',
-    name: '',
-    space: 'private',
-    ...(type ? elementsOf(type) : { element: 'any', literal: true }),
-    length,
-    at,
-  };
-  allocate(cx, array, false);
+  const array = privateArray(cx, length, at, type);
   scalars.forEach((value, position) => {
     const index = constant(position, 'any');
     cx.emit({ kind: 'store', array, index, value, guarded: false, at });
   });
   return array;
-}
-
-export function literalElements(cx: Lowering, literal: NodePath): Value[] {
-  const elements = children(literal, 'elements');
-  if (elements.some((element) => !element.node)) {
-    throw unsupported(literal.node, 'An array with holes', 'Give every element a value.');
-  }
-  return lowerList(cx, elements);
-}
-
-export function lowerNew(cx: Lowering, path: NodePath): Value {
-  const at = spanOf(path.node);
-  const callee = unwrap(child(path, 'callee'));
-  const args = children(path, 'arguments');
-  const isArray = callee.isIdentifier() && /.Array$/.test(callee.node.name);
-  if (!isArray || args.length !== 1) {
-    const fix =
-      'A kernel can create only arrays of constant length: new Float32Array(8) or new Array(8).fill(0).';
-    throw unsupported(path.node, 'This `new`', fix);
-  }
-  const element = elementType(lowerValue(cx, callee), spanOf(callee.node));
-  const argument = unwrap(args[0]);
-  if (argument.isArrayExpression()) return arrayOf(cx, literalElements(cx, argument), at, element);
-  const value = lowerValue(cx, argument);
-  if (value.kind === 'record' && value.tuple)
-    return arrayOf(
-      cx,
-      membersOf(cx, value, at).map(([, member]) => member),
-      at,
-      element,
-    );
-  const length = checkLength(asScalar(cx, value, at), 'private', spanOf(argument.node));
-  return allocate(
-    cx,
-    { kind: 'array', name: '', space: 'private', ...elementsOf(element), length, at },
-    true,
-  );
 }
 
 export function sharedArray(cx: Lowering, type: ElementType, size: Expr, at: Span): ArrayVariable {

@@ -1,16 +1,16 @@
 // Arguments, and variables of the surrounding code, become the kernel's parameters. A record among
 // them becomes one for each of its members.
 import { problem, type Problem } from '../diagnostics/reporter';
-import type { Input } from '../ir/boundary';
-import { lengthOf, read } from '../ir/build';
-import { elementsOf, type ArrayVariable, type Parameter, type Span, type Type } from '../ir/nodes';
-import { LIMITS } from '../limits';
 import {
   partialMembers,
   type Declared,
   type DeclaredRecord,
   type DeclaredScalar,
 } from '../frontend/declared';
+import type { Input } from '../ir/boundary';
+import { lengthOf, read } from '../ir/build';
+import { elementsOf, type ArrayVariable, type Parameter, type Span, type Type } from '../ir/nodes';
+import { LIMITS } from '../limits';
 import type { Lowering } from './context';
 import type { Broken, Cell, Collection, Columns, Source, Value } from './values';
 

@@ -1,33 +1,31 @@
-import type { Binding, NodePath } from '@babel/traverse';
-import { problem, type Reporter } from '../diagnostics/reporter';
+// The state of specialising, and the tools that emit first-order IR.
+import { problem, Problem, type Reporter } from '../diagnostics/reporter';
+import type { Site } from '../frontend/outer';
 import type { Boundary } from '../ir/boundary';
-import { declare, read, variable, when } from '../ir/build';
+import { declare, read, variable } from '../ir/build';
+import type * as js from '../ir/dynamic';
 import type { Expr, KernelOptions, Label, Span, Stmt, Variable } from '../ir/nodes';
-import { contains, declaredIn, someStatement, type Slot } from '../ir/walk';
+import type { Slot } from '../ir/walk';
 import { LIMITS } from '../limits';
-import type { FunctionPath } from '../frontend/markers';
-import { spanOf } from '../frontend/parse';
-import { Findings } from './findings';
-import type { Recursion } from './recursion';
-import { isExpr, type Meaning, type Value } from './values';
+import { Decisions, type Attempt } from './decisions';
+import type { Broken, FunctionValue, Meaning, Place, RecordValue, Value } from './values';
 
-export interface JumpTarget {
-  names: string[];
-  exit: Label;
-  /** Where `continue` goes, in a loop. */
-  next?: Label;
-  /** Whether a `break` without a label means this one. */
-  implicit: boolean;
+/** What a temporary stands for, and the point in the output at which it had that value. */
+export interface Held {
+  value: Value | Place | Broken;
+  statements: Stmt[];
+  after?: Stmt;
 }
 
-/** One inlined call of a function. */
+/** One instance of a function: its code, specialised for one call. */
 export interface Frame {
-  /** The call that made it. */
-  calledAt?: Span;
-  path?: FunctionPath;
+  function?: js.Func;
+  /** The frame that the function closes over. */
   parent?: Frame;
-  meanings: Map<Binding, Meaning>;
-  targets: JumpTarget[];
+  meanings: Map<js.Name, Meaning>;
+  temporaries: Map<js.Temp, Held>;
+  /** Each instance has labels of its own. */
+  labels: Map<Label, Label>;
   exit: Label;
   /** Takes what a `return` gives. */
   deliver: (value: Value, at: Span) => void;
@@ -35,10 +33,41 @@ export interface Frame {
   key: string;
   /** How the kernel reaches the imported helper that this code belongs to. */
   via?: string;
-  args?: Value[];
+  /** Absent for a kernel. */
+  call?: Invocation;
   /** The caller, if all that it has left to do is to return this call's result. */
   tailOf?: Frame;
   recursion?: Recursion;
+}
+
+export const newFrame = (given?: Partial<Frame>): Frame => ({
+  meanings: new Map(),
+  temporaries: new Map(),
+  labels: new Map(),
+  exit: { name: 'exit' },
+  deliver: () => {},
+  key: '',
+  ...given,
+});
+
+export interface Invocation {
+  callee: FunctionValue;
+  args: Value[];
+  at: Span;
+  /** The caller returns its result at once. */
+  tail?: boolean;
+}
+
+export interface Recursion {
+  loop: Label;
+  again: Label;
+  /** What the parameters are set to for each round, or the argument if that is always the same. */
+  storage: (Variable | Value)[];
+  /** Which of those can be set. */
+  varying: boolean[];
+  result: Variable | RecordValue;
+  /** Set once a call needs a stack. */
+  depth?: number;
 }
 
 /** What lies outside the kernel. Working out a constant shares it with the kernel. */
@@ -59,8 +88,7 @@ export class Outside {
   nesting = 0;
 
   constructor(
-    /** The kernel, where captures are read. */
-    readonly site: NodePath,
+    readonly site: Site,
     /** The option that this specialisation takes for each of those. The default is the first. */
     readonly chosen: ReadonlyMap<object, number> = new Map(),
   ) {}
@@ -70,28 +98,22 @@ export interface Setting {
   reporter: Reporter;
   options: KernelOptions;
   outside: Outside;
-  findings?: Findings;
   /** It works out a constant, so it may capture nothing and leave nothing to do at run time. */
   constant?: boolean;
   /** Resolves a name that the file does not declare. The support library uses it. */
   extraGlobal?: (name: string) => Value | undefined;
 }
 
-/** The state of lowering one kernel from syntax to untyped IR. */
-export class Lowering {
+/** Objects and built-ins are written against this class. specialise/index.ts completes it. */
+export abstract class Lowering {
   reporter: Reporter;
   readonly options: KernelOptions;
   readonly outside: Outside;
-  readonly findings: Findings;
-  statements: Stmt[] = [];
-  frame: Frame = {
-    meanings: new Map(),
-    targets: [],
-    exit: { name: 'exit' },
-    deliver: () => {},
-    key: '',
-  };
-  /** The calls being inlined, outermost first. */
+  readonly decisions = new Decisions();
+  /** The lists of statements that are being filled, outermost first. */
+  readonly open: Stmt[][] = [[]];
+  frame = newFrame();
+  /** The instances under way, outermost first. */
   readonly calls: Frame[] = [];
   /** What each variable that never changes was set to. Parameters map to undefined. */
   readonly fixed = new Map<Variable, Expr | undefined>();
@@ -100,9 +122,8 @@ export class Lowering {
   /** The constant tables that are held as arrays, and the statements that make those. */
   readonly tables = new Map<object, Value>();
   readonly tableStatements: Stmt[] = [];
-  /** Counts assignments. `assignedAt` gives each variable's last. */
-  tick = 0;
-  readonly assignedAt = new Map<Variable, number>();
+  /** The variable of each assignment so far. */
+  readonly assigned: Variable[] = [];
   wholeBlocks = false;
   loopDepth = 0;
 
@@ -110,35 +131,87 @@ export class Lowering {
     this.reporter = setting.reporter;
     this.options = setting.options;
     this.outside = setting.outside;
-    this.findings = setting.findings ?? new Findings();
   }
 
-  /** Names a place in the source as one inlined call meets it. It is the same in every pass. */
+  /** Specialises statements of the current frame's function. */
+  abstract run(body: js.Stmt[]): void;
+  abstract evaluate(arm: js.Arm): Value;
+  abstract call(invocation: Invocation): Value;
+  abstract fork(setting: Setting): Lowering;
+
+  get statements(): Stmt[] {
+    return this.open[this.open.length - 1];
+  }
+
+  /** Names a place in the source as one instance meets it. It is the same in every attempt. */
   keyOf({ start, end }: Span): string {
     return `${this.frame.key}:${start.index}-${end.index}`;
   }
 
   emit(...statements: Stmt[]): void {
     for (const statement of statements) {
-      if (statement.kind === 'assign') this.assignedAt.set(statement.variable, ++this.tick);
+      if (statement.kind === 'assign') this.assigned.push(statement.variable);
       this.statements.push(statement);
     }
   }
 
   /** Runs `action`, and returns the statements that it emits instead of keeping them. */
   aside<Result>(action: () => Result): [Stmt[], Result] {
-    const outer = this.statements;
-    const inner: Stmt[] = (this.statements = []);
+    const inner: Stmt[] = [];
+    this.open.push(inner);
     try {
       return [inner, action()];
     } finally {
-      this.statements = outer;
+      this.open.pop();
     }
   }
 
+  /** As `aside`, for the body of a loop. */
+  rounds<Result>(action: () => Result): [Stmt[], Result] {
+    this.loopDepth++;
+    try {
+      return this.aside(action);
+    } finally {
+      this.loopDepth--;
+    }
+  }
+
+  inFrame<Result>(frame: Frame, action: () => Result): Result {
+    const caller = this.frame;
+    this.frame = frame;
+    try {
+      return action();
+    } finally {
+      this.frame = caller;
+    }
+  }
+
+  /** Specialises one function instance, and again if it revises a decision that it has relied on. */
+  settle<Result>(at: Span, action: (attempt: Attempt) => Result): Result {
+    const { reporter, statements, assigned, outside } = this;
+    const before = [statements.length, assigned.length, outside.nodes];
+    for (let round = 0; round < LIMITS.attempts; round++) {
+      const attempt = this.decisions.begin();
+      this.reporter = reporter.fork();
+      try {
+        const result = action(attempt);
+        if (!attempt.stale) return result;
+      } catch (error) {
+        if (!attempt.stale || !isRecoverable(error)) throw error;
+      } finally {
+        this.decisions.end();
+        if (!attempt.stale) reporter.absorb(this.reporter);
+        this.reporter = reporter;
+      }
+      [statements.length, assigned.length, outside.nodes] = before;
+    }
+    const limit = `${LIMITS.attempts} steps in working out the shapes of its objects`;
+    throw problem('too-complex', at, limit);
+  }
+
   /**
-   * Lowers code that cannot run, and drops it with its errors: it may be meant for an argument that
-   * this call omits. What it says of the kernel, such as that it works in blocks, still counts.
+   * Specialises code that cannot run, and drops it with its errors: it may be meant for an argument
+   * that this call omits. What it says of the kernel, such as that it works in blocks, still counts.
    */
   unreachable(action: () => unknown): void {
     const { reporter } = this;
@@ -155,13 +228,6 @@ export class Lowering {
     return this.statements.at(-1)?.kind === 'jump';
   }
 
-  branch(test: Expr, yes: () => void, no: () => void, at: Span): void {
-    if (test.kind !== 'const')
-      return this.emit(when(test, this.aside(yes)[0], this.aside(no)[0], at));
-    this.unreachable(test.value ? no : yes);
-    return (test.value ? yes : no)();
-  }
-
   /** Counts a piece of work against the limit on a kernel's size. */
   spend(at: Span): void {
     if (++this.outside.nodes > LIMITS.nodes) {
@@ -169,16 +235,18 @@ export class Lowering {
     }
   }
 
-  /** Lowers one syntax node within the limits on size and depth. */
-  enter<Result>(path: NodePath, action: () => Result): Result {
-    const at = spanOf(path.node);
-    this.spend(at);
+  /** Specialises one node within the limits on size and depth. */
+  enter<Node extends { at: Span }, Result>(
+    node: Node,
+    rule: (cx: Lowering, node: Node) => Result,
+  ): Result {
+    this.spend(node.at);
     if (this.outside.nesting >= LIMITS.nesting) {
-      throw problem('too-complex', at, `${LIMITS.nesting} levels of nesting`);
+      throw problem('too-complex', node.at, `${LIMITS.nesting} levels of nesting`);
     }
     this.outside.nesting++;
     try {
-      return action();
+      return rule(this, node);
     } finally {
       this.outside.nesting--;
     }
@@ -203,33 +271,8 @@ export class Lowering {
     if (value.kind === 'read') return this.fixed.has(value.variable);
     return value.kind === 'const' || value.kind === 'builtin' || value.kind === 'length';
   }
-
-  /** Emits statements that JavaScript runs after `earlier` were evaluated, and keeps that order. */
-  emitAfter<Earlier extends Value[]>(earlier: [...Earlier], statements: Stmt[]): Earlier {
-    const atRisk = (value: Value): value is Expr =>
-      isExpr(value) &&
-      contains(value, (e) => e.kind === 'load' || (e.kind === 'read' && !this.isAtom(e)));
-    const safe = hasEffects(statements)
-      ? earlier.map((value) => (atRisk(value) ? this.keep(value) : value))
-      : earlier;
-    this.emit(...statements);
-    return safe as Earlier;
-  }
 }
 
-function hasEffects(statements: Stmt[]): boolean {
-  if (statements.length === 0) return false;
-  const own = declaredIn(statements);
-  return someStatement(
-    statements,
-    (stmt) =>
-      stmt.kind === 'barrier' ||
-      stmt.kind === 'recurse' ||
-      stmt.kind === 'atomic' ||
-      (stmt.kind === 'store' && !own.has(stmt.array)) ||
-      (stmt.kind === 'assign' && !own.has(stmt.variable)),
-  );
-}
-
-export const child = (path: NodePath, key: string): NodePath => path.get(key) as NodePath;
-export const children = (path: NodePath, key: string): NodePath[] => path.get(key) as NodePath[];
+/** Whether compiling can go on after an error, to find others. */
+export const isRecoverable = (error: unknown): error is Problem =>
+  error instanceof Problem && error.code !== 'too-complex';

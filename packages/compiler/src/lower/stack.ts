@@ -19,7 +19,7 @@ import {
   when,
 } from '../ir/build';
 import { asBranches } from '../ir/expand';
-import type { ArrayVariable, Block, Expr, Kernel, Loop, Stmt } from '../ir/nodes';
+import type { ArrayVariable, Block, Expr, Loop, Stmt } from '../ir/nodes';
 import { mapBodies, mentionedIn, rewriteStatements, someStatement, type Slot } from '../ir/walk';
 
 const number = (value: number): Expr => constant(value, 'any');
@@ -154,10 +154,9 @@ class Stacker {
   }
 }
 
-export function stackRecursion(kernel: Kernel): Kernel {
-  if (!someStatement(kernel.body, (stmt) => stmt.kind === 'recurse')) return kernel;
-  const body = rewriteStatements(kernel.body, (stmt) =>
+export function stackRecursion(body: Stmt[]): Stmt[] {
+  if (!someStatement(body, (stmt) => stmt.kind === 'recurse')) return body;
+  return rewriteStatements(body, (stmt) =>
     stmt.kind === 'loop' && stmt.recursion ? new Stacker(stmt).result() : stmt,
   );
-  return { ...kernel, body };
 }

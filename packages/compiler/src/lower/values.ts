@@ -1,16 +1,16 @@
 // What an expression gives. Only an `Expr` exists at run time; the rest is known at build time.
 import type { Problem } from '../diagnostics/reporter';
+import type { Module } from '../frontend/modules';
 import type { Input } from '../ir/boundary';
+import type * as js from '../ir/dynamic';
 import type { ArrayVariable, Expr, Span, Variable } from '../ir/nodes';
 import type { Handle, Holder } from '../ir/objects';
-import type { FunctionPath } from '../frontend/markers';
-import type { Module } from '../frontend/modules';
 import type { Frame, Lowering } from './context';
 
 export interface FunctionValue {
   kind: 'function';
   name: string;
-  path: FunctionPath;
+  function: js.Func;
   /** The frame that it closes over. */
   frame?: Frame;
   /** How the kernel reaches the imported helper that leads to it. */
@@ -23,7 +23,7 @@ export interface FunctionValue {
 export interface Intrinsic {
   kind: 'intrinsic';
   name: string;
-  /** Absent for those that `intrinsics.ts` knows by name. */
+  /** Absent for those that builtins/intrinsics.ts knows by name. */
   signature?: Signature;
 }
 
@@ -85,7 +85,7 @@ export interface RecordValue extends Aggregate, Handle {
   tuple?: boolean;
   members: Map<string, Cell>;
   /** The members that it may lack. They hold zeros then. */
-  partial?: ReadonlySet<string>;
+  partial?: Set<string>;
   /** An assignment can put another object into these cells. */
   replaceable?: boolean;
   /** It is an array literal, which could be a real array instead. */
@@ -100,6 +100,7 @@ export interface RecordValue extends Aggregate, Handle {
 export interface Position {
   given: Expr;
   kept: Expr;
+  /** How many assignments came before. */
   tick: number;
   loopDepth: number;
 }
@@ -109,7 +110,7 @@ export interface Columns {
   kind: 'columns';
   tuple?: boolean;
   members: Map<string, ArrayVariable | Columns | Broken>;
-  partial?: ReadonlySet<string>;
+  partial?: Set<string>;
   holder: Holder;
   key: string;
   /** In a buffer: where to note changes, and the object's path within a record. */
@@ -138,11 +139,19 @@ export type Value =
   /** The thread has jumped away, or has failed. */
   | { kind: 'never' };
 
-/** The member that says whether an object is there: see presence.ts. */
+/** The member that says whether an object is there: see objects/presence.ts. */
 export const ABSENCE = '?';
 
 export const VOID: Value = { kind: 'void' };
 export const NEVER: Value = { kind: 'never' };
+
+/** What can be assigned. */
+export type Place = { kind: 'place'; at: Span } & (
+  | { variable: Variable }
+  | { array: ArrayVariable; index: Expr }
+  /** It is in an object, or holds one. Nothing that runs later changes which place it is. */
+  | { get(): Value; set(value: Value): void }
+);
 
 /** What a name stands for. */
 export type Meaning = Value | Variable | Broken;
@@ -156,7 +165,7 @@ export const isScalar = (cell: Cell): boolean =>
 /** Whether two values are one, whatever happens at run time. */
 export function isSame(a: Cell, b: Cell): boolean {
   if (a.kind === 'function' && b.kind === 'function')
-    return a.path === b.path && a.frame === b.frame;
+    return a.function === b.function && a.frame === b.frame;
   if (a.kind === 'intrinsic' && b.kind === 'intrinsic') return a.name === b.name;
   if (a.kind === 'record' && b.kind === 'record') return a.members === b.members;
   if (a.kind === 'void' && b.kind === 'void') return a.isNull === b.isNull;

@@ -2,13 +2,12 @@
 import type { Binding, NodePath } from '@babel/traverse';
 import { digest } from '@superstep/runtime';
 import { FLOAT_FUNCTIONS, ROUNDINGS } from '../../ir/ops';
-import { child, children } from '../../lower/context';
-import { packageFile } from '../../lower/imports';
+import { packageFile } from '../../frontend/outer';
 import { helperOf } from '../../frontend/helpers';
 import { importOf } from '../../frontend/imports';
 import { isFunctionPath, type FunctionPath } from '../../frontend/markers';
 import { findImport, moduleOf } from '../../frontend/modules';
-import { spanOf, unwrap } from '../../frontend/parse';
+import { child, children, spanOf, unwrap } from '../../frontend/parse';
 import { isLeftAlone } from '../markers';
 import { assign, literal, newVariable, op, read, type Expr } from '../tree';
 import { Frame, refuse, type Lowering } from './context';

@@ -1,10 +1,9 @@
 // Lowers expressions. Their effects become statements.
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
-import { child, children } from '../../lower/context';
 import { nameOf } from '../../frontend/imports';
 import { moduleOf } from '../../frontend/modules';
-import { spanOf, unwrap } from '../../frontend/parse';
+import { child, children, spanOf, unwrap } from '../../frontend/parse';
 import { assign, literal, newVariable, numberIn, op, read, type Expr, type Load } from '../tree';
 import { lowerCall } from './calls';
 import { refuse, type Lowering } from './context';

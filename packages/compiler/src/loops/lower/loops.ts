@@ -1,7 +1,6 @@
 // Lowers loops, and recognises those that count.
 import type { NodePath } from '@babel/traverse';
-import { child, children } from '../../lower/context';
-import { spanOf, unwrap } from '../../frontend/parse';
+import { child, children, spanOf, unwrap } from '../../frontend/parse';
 import { markerOf } from '../markers';
 import {
   assign,

@@ -1,8 +1,7 @@
 // Lowers statements.
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
-import { child, children } from '../../lower/context';
-import { spanOf } from '../../frontend/parse';
+import { child, children, spanOf } from '../../frontend/parse';
 import { assign, literal, newVariable, op, read, type Label, type Stmt } from '../tree';
 import { refuse, type Lowering } from './context';
 import { assignEach, bind, lowerExpression, unsupported } from './expressions';

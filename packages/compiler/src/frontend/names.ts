@@ -1,0 +1,27 @@
+// The IR's stand-ins for Babel's bindings, so that later phases never see the syntax tree.
+import type { Binding } from '@babel/traverse';
+import type * as js from '../ir/dynamic';
+import { isFunctionPath, type FunctionPath } from './markers';
+import { spanOf } from './parse';
+
+const names = new WeakMap<Binding, js.Name>();
+const bindings = new WeakMap<js.Name, Binding>();
+
+export function nameFor(binding: Binding, functionOf: (path: FunctionPath) => js.Func): js.Name {
+  if (!names.has(binding)) {
+    const { identifier, kind, constant, scope, path } = binding;
+    const name: js.Name = {
+      name: identifier.name,
+      at: spanOf(identifier),
+      declaration: kind === 'const' || kind === 'param' ? kind : 'other',
+      reassigned: !constant,
+      scope: scope.path.isProgram() ? undefined : spanOf(scope.block),
+      function: isFunctionPath(path) ? functionOf(path) : undefined,
+    };
+    names.set(binding, name);
+    bindings.set(name, binding);
+  }
+  return names.get(binding)!;
+}
+
+export const bindingOf = (name: js.Name): Binding => bindings.get(name)!;

@@ -1,0 +1,89 @@
+// How to hold a value can depend on code that comes later: a variable may be given an object with
+// more members, or an array literal a varying index. The specialiser starts with the cheapest way, and
+// records here what it should have done. The smallest function instance that holds both the question
+// and the correction is then specialised again, until nothing changes: see `Lowering.settle`.
+import { joinShapes, type Shape } from './shapes';
+
+/** One try at specialising a function instance. */
+export interface Attempt {
+  /** How many questions came before it. */
+  start: number;
+  /** It has relied on an answer that has changed since. */
+  stale: boolean;
+}
+
+/** Everything is found by a key: see `Lowering.keyOf`. Answers only ever grow. */
+export class Decisions {
+  private readonly shapes = new Map<string, Shape>();
+  private readonly forms = new Map<string, 'array' | 'tuple'>();
+  private readonly flags = {
+    /** The references that are used after their object was replaced, and so must be copies. */
+    snapshot: new Set<string>(),
+    /** The calls whose function calls itself. */
+    recursive: new Set<string>(),
+  };
+  private readonly questions: string[] = [];
+  /** Where each key first comes among the questions. */
+  private readonly asked = new Map<string, number>();
+  private readonly attempts: Attempt[] = [];
+  private readonly short = new Map<string, string>();
+
+  /** Keeps keys from growing with the depth of calls. */
+  shorten(key: string): string {
+    if (!this.short.has(key)) this.short.set(key, String(this.short.size));
+    return this.short.get(key)!;
+  }
+
+  begin(): Attempt {
+    this.attempts.push({ start: this.questions.length, stale: false });
+    return this.attempts.at(-1)!;
+  }
+
+  end(): void {
+    const { start, stale } = this.attempts.pop()!;
+    if (stale) for (const key of this.questions.splice(start)) this.asked.delete(key);
+  }
+
+  private ask(key: string): string {
+    if (!this.asked.has(key)) this.asked.set(key, this.questions.push(key) - 1);
+    return key;
+  }
+
+  private revise(key: string): void {
+    const position = this.asked.get(key) ?? -1;
+    const attempt = this.attempts.findLast(({ start }) => start <= position);
+    if (attempt) attempt.stale = true;
+  }
+
+  /** For a variable or a member that is assigned objects: the shape that holds them all. */
+  shape(key: string): Shape | undefined {
+    return this.shapes.get(this.ask(key));
+  }
+
+  grow(key: string, shape: Shape): void {
+    const before = this.shapes.get(key);
+    this.shapes.set(key, before ? joinShapes(before, shape) : shape);
+    if (this.shapes.get(key) !== before) this.revise(key);
+  }
+
+  /** An array literal is a tuple until it gets a varying index, and again if it is then copied. */
+  form(key: string): 'array' | 'tuple' | undefined {
+    return this.forms.get(this.ask(key));
+  }
+
+  holdLiteral(key: string, form: 'array' | 'tuple'): void {
+    const before = this.forms.get(key);
+    if (before === 'tuple' || before === form) return;
+    this.forms.set(key, form);
+    if (before || form === 'array') this.revise(key);
+  }
+
+  is(flag: keyof Decisions['flags'], key: string): boolean {
+    return this.flags[flag].has(this.ask(key));
+  }
+
+  set(flag: keyof Decisions['flags'], key: string): void {
+    if (!this.flags[flag].has(key)) this.revise(key);
+    this.flags[flag].add(key);
+  }
+}

@@ -1,0 +1,36 @@
+// Objects to scalars. Each number in an object has a cell: a variable, or an element of an array.
+//
+//   const p = { x: a, y: 1 };        let p_x = a; let p_y = 1;
+//   p.x += p.y;                      p_x = p_x + p_y;
+import { assign, load, read } from '../../ir/build';
+import type { Expr, Span, Variable } from '../../ir/nodes';
+import type { Lowering } from '../context';
+import { truthy } from '../scalars';
+import type { Cell, ElementCell, RecordValue, Value } from '../values';
+
+export const CONSTANT = 'it is part of a constant, which the build has folded in';
+
+export function touch(
+  cx: Lowering,
+  record: RecordValue,
+  event: 'read' | 'write',
+  at: Span,
+  member?: string,
+): void {
+  const { holder, reference, frozen } = record;
+  if (!frozen) cx.emit({ kind: 'object', event, holder, reference, member, at });
+}
+
+/** What is in a cell. An object in it is given as it stands, with no reference taken. */
+export function valueIn(cell: Cell, at: Span): Value {
+  if (cell.kind === 'broken') throw cell.problem;
+  if (cell.kind === 'variable') return read(cell, at);
+  if (cell.kind !== 'element') return cell;
+  const element = load(cell.array, cell.index, true, at);
+  return cell.array.annotation === 'boolean' ? truthy(element) : element;
+}
+
+export function setCell(cx: Lowering, cell: Variable | ElementCell, value: Expr, at: Span): void {
+  if (cell.kind === 'variable') cx.emit(assign(cell, value, at));
+  else cx.emit({ kind: 'store', array: cell.array, index: cell.index, value, guarded: true, at });
+}

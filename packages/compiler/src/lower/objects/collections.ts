@@ -1,0 +1,188 @@
+// Arrays of records, array literals and constant tables. Each number in a record has an array of its
+// own, a column. An element is the record whose cells are at one index of all the columns.
+import { problem } from '../../diagnostics/reporter';
+import { BLANK, constant } from '../../ir/build';
+import type { ArrayVariable, Expr, Span } from '../../ir/nodes';
+import { LIMITS } from '../../limits';
+import { arrayOf } from '../arrays';
+import type { Lowering } from '../context';
+import { joinShapes, type Shape } from '../shapes';
+import {
+  isScalar,
+  type Cell,
+  type Collection,
+  type Columns,
+  type Position,
+  type RecordValue,
+  type Value,
+} from '../values';
+import { CONSTANT } from './cells';
+import { copyInto, isDemoted, shapeOf } from './copies';
+import { tupleOf } from './records';
+
+/** The element at an index, as a place that can be assigned. */
+export function recordAt(
+  cx: Lowering,
+  { columns, frozen, length }: Collection,
+  index: Expr,
+): RecordValue {
+  const position: Position = {
+    given: index,
+    kept: cx.keep(index, 'index'),
+    tick: cx.assigned.length,
+    loopDepth: cx.loopDepth,
+  };
+  const build = (columns: Columns): RecordValue => {
+    const { key, tuple, partial, holder } = columns;
+    const cells = [...columns.members].map(([name, member]): [string, Cell] => [
+      name,
+      member.kind === 'array'
+        ? { kind: 'element', array: member, index: position.kept }
+        : member.kind === 'columns'
+          ? build(member)
+          : member,
+    ]);
+    return {
+      kind: 'record',
+      key,
+      tuple,
+      partial,
+      holder,
+      frozen,
+      members: new Map(cells),
+      replaceable: true,
+      element: { columns, position, length },
+    };
+  };
+  return build(columns);
+}
+
+type MakeColumn = (name: string, path: string[]) => ArrayVariable;
+
+function columnsFor(
+  cx: Lowering,
+  key: string,
+  given: Shape,
+  make: MakeColumn,
+  outlives: boolean,
+  path: string[] = [],
+): Columns {
+  const found = cx.decisions.shape(key);
+  const { tuple, members, partial } = found ? joinShapes(given, found) : given;
+  const columns = [...members].map(([name, inner]): [string, ArrayVariable | Columns] => [
+    name,
+    inner
+      ? columnsFor(cx, `${key}.${name}`, inner, make, outlives, [...path, name])
+      : make(['items', ...path, name].join('_'), [...path, name]),
+  ]);
+  const holder = { name: outlives ? 'a constant table' : 'an array literal', many: true, outlives };
+  return { kind: 'columns', key, tuple, partial, members: new Map(columns), holder };
+}
+
+function commonShape(cx: Lowering, records: RecordValue[], at: Span): Shape {
+  if (records.length > LIMITS.private) throw problem('array-length', at, 'private');
+  return records.map((record) => shapeOf(cx, record, at)).reduce(joinShapes);
+}
+
+function collectionOf(cx: Lowering, records: RecordValue[], at: Span): Collection {
+  const key = cx.keyOf(at);
+  const length = constant(records.length, 'any');
+  const make: MakeColumn = (name) => {
+    const array: ArrayVariable = {
+      kind: 'array',
+      name,
+      space: 'private',
+      element: 'any',
+      literal: true,
+      growthVisible: true,
+      length,
+      at,
+    };
+    cx.emit({ kind: 'allocate', array, zeroed: false, at });
+    return array;
+  };
+  const columns = columnsFor(cx, `${key}[]`, commonShape(cx, records, at), make, false);
+  const forget = ({ holder, members }: Columns): void => {
+    cx.emit({ kind: 'object', event: 'create', holder, at });
+    for (const member of members.values()) if (member.kind === 'columns') forget(member);
+  };
+  forget(columns);
+  const collection: Collection = { kind: 'collection', key, columns, length, literal: true };
+  records.forEach((record, i) =>
+    copyInto(cx, recordAt(cx, collection, constant(i, 'any')), record, at, true),
+  );
+  return collection;
+}
+
+const isData = (cell: Cell): boolean =>
+  cell.kind === 'record' ? [...cell.members.values()].every(isData) : isScalar(cell);
+
+/** Whether the elements of a tuple could be those of a real array. */
+export function isUniform({ members }: RecordValue): boolean {
+  const cells = [...members.values()];
+  const [first] = cells;
+  const isLike = (cell: Cell): boolean =>
+    cell.kind === 'record' &&
+    first.kind === 'record' &&
+    cell.tuple === first.tuple &&
+    (!cell.tuple || cell.members.size === first.members.size);
+  return (
+    cells.length > 0 && (cells.every(isScalar) || (cells.every(isLike) && cells.every(isData)))
+  );
+}
+
+export function arrayLiteral(cx: Lowering, values: Value[], at: Span): Value {
+  const key = cx.keyOf(at);
+  const form = cx.decisions.form(key);
+  if (form !== 'array' || values.some((value) => isDemoted(cx, value)))
+    return { ...tupleOf(cx, values, at), literal: !form };
+  const records = values.filter((value) => value.kind === 'record');
+  if (records.length === values.length) return collectionOf(cx, records, at);
+  const array = arrayOf(cx, values, at);
+  cx.keys.set(array, key);
+  return array;
+}
+
+/** A constant tuple as arrays that are made once, for a varying index. */
+export function tableOf(cx: Lowering, table: RecordValue, at: Span): Value {
+  if (cx.tables.has(table.members)) return cx.tables.get(table.members)!;
+  const rows = [...table.members.values()];
+  const length = constant(rows.length, 'any');
+  const make: MakeColumn = (name, path) => {
+    const leaf = (row: Cell): Cell | undefined =>
+      path.reduce<Cell | undefined>(
+        (cell, member) => (cell?.kind === 'record' ? cell.members.get(member) : undefined),
+        row,
+      );
+    const values = rows.map(leaf).map((cell) => {
+      if (cell && cell.kind !== 'const')
+        throw problem('type-mismatch', at, 'a table whose rows are alike', 'one whose rows differ');
+      return cell ?? BLANK;
+    });
+    const array: ArrayVariable = {
+      kind: 'array',
+      name: name.replace('items', table.holder.name),
+      space: 'constant',
+      element: 'any',
+      literal: true,
+      length,
+      at,
+    };
+    cx.tableStatements.push({ kind: 'allocate', array, zeroed: false, values, at });
+    return array;
+  };
+  const { key } = table;
+  const records = rows.filter((row) => row.kind === 'record');
+  const held: Value =
+    records.length === 0
+      ? make('items', [])
+      : {
+          kind: 'collection',
+          key,
+          length,
+          frozen: CONSTANT,
+          columns: columnsFor(cx, 'table', commonShape(cx, records, at), make, true),
+        };
+  cx.tables.set(table.members, held);
+  return held;
+}

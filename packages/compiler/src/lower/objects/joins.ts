@@ -1,0 +1,134 @@
+// A value that comes from one of several branches: the arms of `?:`, or the returns of a function.
+import { declare, op, read, variable, when } from '../../ir/build';
+import type { Annotation, Expr, Span, Stmt } from '../../ir/nodes';
+import { declaredIn } from '../../ir/walk';
+import type { Lowering } from '../context';
+import { asScalar, present } from '../scalars';
+import { joinShapes } from '../shapes';
+import {
+  isExpr,
+  isSame,
+  isScalar,
+  NEVER,
+  VOID,
+  type Cell,
+  type Columns,
+  type Value,
+} from '../values';
+import { copyInto, declareStorage, setVariable, shapeOf } from './copies';
+import { asRecord } from './presence';
+
+/** One of the ways that a value can come. Statements that deliver it are added to its own. */
+export interface Arm {
+  statements: Stmt[];
+  value: Value;
+  at: Span;
+}
+
+/** Whether a value would be out of scope after these statements. */
+function isMadeIn(cx: Lowering, value: Value, scope: Stmt[]): boolean {
+  if (value.kind === 'function') return !!value.frame?.function && !cx.calls.includes(value.frame);
+  const local = declaredIn(scope);
+  const isLocal = (cell: Cell | Columns): boolean => {
+    if (cell.kind === 'record' || cell.kind === 'columns')
+      return [...cell.members.values()].some(isLocal);
+    if (cell.kind === 'element')
+      return (
+        local.has(cell.array) || (cell.index.kind === 'read' && local.has(cell.index.variable))
+      );
+    if (cell.kind === 'collection') return isLocal(cell.columns);
+    return (cell.kind === 'variable' || cell.kind === 'array') && local.has(cell);
+  };
+  return isLocal(value);
+}
+
+/** Declares what holds the value of whichever arm runs, and gives that. An arm may give none. */
+export function meet(
+  cx: Lowering,
+  arms: Arm[],
+  name: string,
+  at: Span,
+  annotation?: Annotation,
+): Value {
+  for (const arm of arms) {
+    const [statements, value] = cx.aside(() => present(cx, arm.value));
+    arm.statements.push(...statements);
+    arm.value = value;
+  }
+  for (const arm of arms.some(({ value }) => value.kind === 'record' && !value.tuple) ? arms : []) {
+    if (arm.value.kind === 'void') arm.value = asRecord(arm.value);
+  }
+  const giving = arms.filter(({ value }) => value.kind !== 'void' && value.kind !== 'never');
+  if (giving.length === 0) return arms.every(({ value }) => value.kind === 'never') ? NEVER : VOID;
+  const [{ value: first }] = giving;
+  const agree =
+    !isScalar(first) && arms.every(({ value }) => value.kind === 'never' || isSame(value, first));
+  if (
+    agree &&
+    !isMadeIn(
+      cx,
+      first,
+      arms.flatMap(({ statements }) => statements),
+    )
+  )
+    return first;
+
+  const records = giving.flatMap(({ value }) => (value.kind === 'record' ? [value] : []));
+  const shapes = records.map((record) => shapeOf(cx, record, at));
+  const result =
+    records.length > 0
+      ? declareStorage(
+          cx,
+          `${cx.keyOf(at)}?`,
+          name,
+          shapes.reduce(joinShapes),
+          at,
+          records.find(({ frozen }) => !frozen) ?? records[0],
+        )
+      : { ...variable(name, 'any'), annotation, at };
+  if (result.kind === 'variable') cx.emit(declare(result, undefined, at));
+  for (const { statements, value, at: from } of giving) {
+    const deliver = (): void =>
+      result.kind === 'record'
+        ? copyInto(cx, result, value, from, true)
+        : setVariable(cx, result, value, from);
+    statements.push(...cx.aside(deliver)[0]);
+  }
+  if (result.kind === 'record') {
+    if (!name.endsWith(')')) result.holder.name = 'a value that is chosen at run time';
+    return { ...result, replaceable: false };
+  }
+  cx.fixed.set(result, undefined);
+  return read(result, at);
+}
+
+/** It leaves no code, and may as well come before the choice. */
+const isReading = (stmt: Stmt): boolean =>
+  stmt.kind === 'object' && (stmt.event === 'read' || stmt.event === 'refer');
+
+/** An expression if neither arm has side effects, and an `if` around a variable if one does. */
+export function chooseValue(
+  cx: Lowering,
+  test: Expr,
+  yes: () => Value,
+  no: () => Value,
+  at: Span,
+): Value {
+  if (test.kind === 'const') {
+    cx.unreachable(test.value ? no : yes);
+    return (test.value ? yes : no)();
+  }
+  const arms = [yes, no].map((lower): Arm => {
+    const [statements, value] = cx.aside(lower);
+    return { statements, value: value.kind === 'undeclared' ? asScalar(cx, value, at) : value, at };
+  });
+  const [{ statements: then, value: a }, { statements: otherwise, value: b }] = arms;
+  if (isExpr(a) && isExpr(b) && then.every(isReading) && otherwise.every(isReading)) {
+    cx.emit(...then, ...otherwise);
+    return op('select', [test, a, b], a.type === 'bool' && b.type === 'bool' ? 'bool' : 'any', at);
+  }
+
+  const result = meet(cx, arms, 'choice', at);
+  cx.emit(when(test, then, otherwise, at));
+  return result;
+}

@@ -1,0 +1,100 @@
+// `undefined` and `null`. Mostly the build knows which a value is. Where an object may be either, it
+// has one more member, which is 0 while the object is there.
+import { problem } from '../../diagnostics/reporter';
+import { bool, constant, declare, fail, not, op, variable, when } from '../../ir/build';
+import type { Expr, Span } from '../../ir/nodes';
+import type { Lowering } from '../context';
+import { asScalar, truthy } from '../scalars';
+import { ABSENCE, isExpr, type RecordValue, type Value } from '../values';
+import { touch, valueIn } from './cells';
+
+const CODES = { undefined: 1, null: 2 };
+
+type Nothing = Extract<Value, { kind: 'void' }>;
+
+export const codeOf = ({ isNull }: Nothing): Expr =>
+  constant(isNull ? CODES.null : CODES.undefined, 'any');
+
+/** `undefined` or `null`, in the form that can be copied into an object's cells. */
+export const asRecord = (nothing: Nothing): RecordValue => ({
+  kind: 'record',
+  key: '',
+  members: new Map([[ABSENCE, codeOf(nothing)]]),
+  holder: { name: 'undefined' },
+  frozen: 'it is undefined',
+});
+
+/** Rejects the launch if an object is not there, where JavaScript would throw. */
+export function requireObject(cx: Lowering, record: RecordValue, at: Span): void {
+  const flag = record.members.get(ABSENCE);
+  if (flag) cx.emit(when(truthy(valueIn(flag, at) as Expr), [fail(at, [], 'absent')], [], at));
+}
+
+function comesFromArray(cx: Lowering, expr: Expr): boolean {
+  const definition = expr.kind === 'read' && cx.fixed.get(expr.variable);
+  return definition ? comesFromArray(cx, definition) : expr.kind === 'load' && !expr.array.owner;
+}
+
+/** Whether a value is undefined, or null, or with no `code` either. */
+export function isNothing(cx: Lowering, value: Value, at: Span, code?: Expr): Expr {
+  const is = (own: Expr): Expr => (code ? op('eq', [own, code], 'bool', at) : truthy(own));
+  if (value.kind === 'void') return is(codeOf(value));
+  if (isExpr(value) && comesFromArray(cx, value)) {
+    throw problem(
+      'unsupported-syntax',
+      at,
+      'A test of an element for undefined',
+      'Test the index, or write `array[i] ?? fallback`.',
+    );
+  }
+  if (value.kind === 'undeclared') asScalar(cx, value, at);
+  // A number is never nothing. Reading it has the build refuse one that may be unassigned.
+  if (isExpr(value) && value.kind !== 'const')
+    cx.emit(declare(variable('tested', value.type), value, at));
+  if (value.kind !== 'record') return bool(false);
+  const flag = value.members.get(ABSENCE);
+  touch(cx, value, 'read', at, ABSENCE);
+  if (value.unset && !flag)
+    cx.decisions.grow(value.key, {
+      members: new Map([[ABSENCE, null]]),
+      partial: new Set([ABSENCE]),
+    });
+  const { element } = value;
+  const own = flag ? is(valueIn(flag, at) as Expr) : bool(false);
+  if (!element) return own;
+  const inside = op('within', [element.position.kept, element.length], 'bool', at);
+  return op('select', [inside, own, is(codeOf({ kind: 'void' }))], 'bool', at);
+}
+
+export const isTruthy = (cx: Lowering, value: Value, at: Span): Expr =>
+  isExpr(value) || value.kind === 'undeclared' || value.kind === 'never'
+    ? truthy(asScalar(cx, value, at))
+    : not(isNothing(cx, value, at));
+
+/** `a === b`, where one is no number. Undefined if both are. */
+export function sameObject(
+  cx: Lowering,
+  a: Value,
+  b: Value,
+  strict: boolean,
+  at: Span,
+): Expr | undefined {
+  if (a.kind === 'void' || b.kind === 'void') {
+    const [nothing, other] = (b.kind === 'void' ? [b, a] : [a, b]) as [Nothing, Value];
+    return isNothing(cx, other, at, strict ? codeOf(nothing) : undefined);
+  }
+  if (a.kind !== 'record' || b.kind !== 'record') return undefined;
+  const buffer = a.element?.columns === b.element?.columns && a.element?.columns.buffer;
+  if (!buffer)
+    throw problem(
+      'unsupported-syntax',
+      at,
+      'Comparing these objects',
+      'Only elements of one array argument can be compared. Compare an index or a member.',
+    );
+  // Indexes tell elements apart only if no object is in two places, just as a change needs.
+  for (const record of [a, b])
+    for (const event of ['read', 'write'] as const) touch(cx, record, event, at, '===');
+  buffer.record.mutates.add(buffer.path);
+  return op('eq', [a.element!.position.kept, b.element!.position.kept], 'bool', at);
+}

@@ -1,0 +1,189 @@
+// Objects and tuples. A name for one is resolved at build time, so sharing an object between names
+// and helpers costs nothing and behaves as in JavaScript.
+import { problem } from '../../diagnostics/reporter';
+import type { Declared } from '../../frontend/declared';
+import { BLANK, constant, declare, fail, variable } from '../../ir/build';
+import type { Span } from '../../ir/nodes';
+import type { Lowering } from '../context';
+import { asScalar, present } from '../scalars';
+import {
+  ABSENCE,
+  describe,
+  isExpr,
+  isSame,
+  isScalar,
+  VOID,
+  type Cell,
+  type RecordValue,
+  type Value,
+} from '../values';
+import { CONSTANT, setCell, touch, valueIn } from './cells';
+import { copyInto, copyOf, shapeOf } from './copies';
+import { asRecord, requireObject } from './presence';
+
+/** The object that a replaceable record holds now. */
+export function refer(cx: Lowering, record: RecordValue, at: Span, member = ''): RecordValue {
+  if (!record.replaceable || record.reference || record.frozen) return record;
+  const key = `${cx.keyOf(at)}&${member}`;
+  if (cx.decisions.is('snapshot', key))
+    return { ...copyOf(cx, key, record.holder.name, record, at), replaceable: false };
+  const reference = { holder: record.holder, key };
+  cx.emit({ kind: 'object', event: 'refer', reference, at });
+  return { ...record, reference };
+}
+
+/** An object with no declared type has only the members of the variants that the kernel makes. */
+const mayBeVariant = ({ tuple, element, frozen }: RecordValue): boolean =>
+  !tuple && !element?.columns.buffer && (!frozen || frozen === CONSTANT);
+
+export function getMember(cx: Lowering, record: RecordValue, name: string, at: Span): Value {
+  const cell = record.members.get(name);
+  requireObject(cx, record, at);
+  if (!cell && record.tuple) return name === 'length' ? constant(record.members.size, 'any') : VOID;
+  if (!cell) return mayBeVariant(record) ? { kind: 'void', absent: at } : VOID;
+  touch(cx, record, 'read', at, name);
+  const value = valueIn(cell, at);
+  return value.kind === 'record' ? refer(cx, value, at, name) : value;
+}
+
+/** The members, in order, as a spread or a rest element takes them. */
+export function membersOf(cx: Lowering, record: RecordValue, at: Span): [string, Value][] {
+  return [...record.members.keys()]
+    .filter((name) => name !== ABSENCE)
+    .map((name) => {
+      cx.spend(at);
+      return [name, getMember(cx, record, name, at)];
+    });
+}
+
+export function setMember(
+  cx: Lowering,
+  record: RecordValue,
+  name: string,
+  value: Value,
+  at: Span,
+): void {
+  const cell = record.members.get(name);
+  if (record.frozen) throw problem('read-only', at, cx.reporter.text(at), record.frozen);
+  requireObject(cx, record, at);
+  if (!cell && mayBeVariant(record)) return cx.emit(fail(at, [], 'absent'));
+  if (!cell) throw problem('unknown-member', at, name);
+  if (cell.kind === 'broken') throw cell.problem;
+  if (present(cx, value).kind === 'never') return undefined;
+  if (cell.kind === 'variable' || cell.kind === 'element') {
+    setCell(cx, cell, asScalar(cx, value, at), at);
+  } else if (cell.kind === 'record' && cell.replaceable && !cell.reference) {
+    copyInto(cx, cell, value, at);
+  } else if ([cell, value].every(({ kind }) => kind === 'record' || kind === 'void')) {
+    cx.decisions.grow(
+      `${record.key}.${name}`,
+      shapeOf(cx, value.kind === 'void' ? asRecord(value) : (value as RecordValue), at),
+    );
+  } else if (!isSame(cell, value)) {
+    if (cell.kind === 'record') throw problem('type-mismatch', at, describe(cell), describe(value));
+    throw problem(
+      'read-only',
+      at,
+      cx.reporter.text(at),
+      `it holds ${describe(cell)}, which must be known at build time`,
+    );
+  }
+  touch(cx, record, 'write', at, name);
+  const buffer = record.element?.columns.buffer;
+  return void buffer?.record.mutates.add(buffer.path);
+}
+
+/** An object with no members yet. */
+export function newRecord(cx: Lowering, at: Span, tuple = false): RecordValue {
+  const holder = { name: tuple ? 'an array literal' : 'an object literal' };
+  const frozen = cx.setting.constant ? CONSTANT : undefined;
+  if (!frozen) cx.emit({ kind: 'object', event: 'create', holder, at });
+  const key = cx.keyOf(at);
+  return { kind: 'record', key, tuple, members: new Map(), partial: new Set(), holder, frozen };
+}
+
+function cellFor(cx: Lowering, record: RecordValue, name: string, value: Value, at: Span): Cell {
+  const key = `${record.key}.${name}`;
+  if ((value.kind === 'record' || value.kind === 'void') && cx.decisions.shape(key))
+    return copyOf(cx, key, name, value, at);
+  if (!isScalar(value)) return value;
+  const scalar = asScalar(cx, value, at);
+  if (record.frozen && scalar.kind === 'const') return scalar;
+  const cell = { ...variable(record.tuple ? `item_${name}` : name, 'any'), at };
+  cx.emit(declare(cell, scalar, at));
+  return cell;
+}
+
+/** Gives a member to a new object, which is made `at` that place. */
+export function addMember(
+  cx: Lowering,
+  record: RecordValue,
+  name: string,
+  given: Value,
+  at: Span,
+): void {
+  const value = present(cx, given);
+  if (value.kind === 'never' && !record.tuple) return;
+  record.members.set(name, cellFor(cx, record, name, value.kind === 'never' ? BLANK : value, at));
+  record.partial!.delete(name);
+}
+
+/** `{ ...source }`. */
+export function addMembers(
+  cx: Lowering,
+  record: RecordValue,
+  source: RecordValue,
+  at: Span,
+  except: string[] = [],
+): void {
+  for (const [name, value] of membersOf(cx, source, at)) {
+    if (except.includes(name)) continue;
+    const partial = source.partial?.has(name) && !source.members.has(ABSENCE);
+    if (partial && record.members.has(name)) throw maybeAbsent(name, at);
+    addMember(cx, record, name, value, at);
+    if (partial) record.partial!.add(name);
+  }
+}
+
+/** A device holds a zero for a member that a variant lacks, and cannot tell that from a real one. */
+export const maybeAbsent = (name: string, at: Span): ReturnType<typeof problem> =>
+  problem(
+    'unsupported-syntax',
+    at,
+    `A fallback for \`${name}\`, which only some variants have,`,
+    'Test the member that tells the variants apart.',
+  );
+
+export function tupleOf(cx: Lowering, values: Value[], at: Span): RecordValue {
+  const tuple = newRecord(cx, at, true);
+  values.forEach((value, i) => addMember(cx, tuple, String(i), value, at));
+  return tuple;
+}
+
+export const itemsOf = (cx: Lowering, tuple: RecordValue, at: Span): Value[] =>
+  membersOf(cx, tuple, at).map(([, member]) => member);
+
+/** Names a new record's variables after it, and widens those that its type declares as wider. */
+export function adopt(record: RecordValue, name: string, type?: Declared): void {
+  if (record.frozen || record.element) return;
+  const fresh = record.holder.name.endsWith(' literal');
+  if (fresh && name) record.holder.name = name;
+  for (const [member, cell] of record.members) {
+    const declared = type?.kind === 'record' ? type.members.get(member) : undefined;
+    if (cell.kind === 'record' && (declared || fresh))
+      adopt(cell, name && `${name}.${member}`, declared);
+    if (cell.kind !== 'variable') continue;
+    if (fresh && name) cell.name = `${name}_${member}`.replaceAll('.', '_');
+    if (declared?.kind === 'scalar' && declared.annotation === 'f64') cell.annotation = 'f64';
+  }
+}
+
+/** A constant as JavaScript holds it, without the functions in it. Undefined if it is no constant. */
+export function plainValue(cx: Lowering, value: Cell, at: Span): unknown {
+  cx.spend(at);
+  if (isExpr(value) && value.kind === 'const')
+    return value.text ?? value.big ?? (value.type === 'bool' ? value.value === 1 : value.value);
+  if (value.kind !== 'record' || value.frozen !== CONSTANT) return undefined;
+  const members = [...value.members].map(([name, cell]) => [name, plainValue(cx, cell, at)]);
+  return value.tuple ? members.map(([, member]) => member) : Object.fromEntries(members);
+}

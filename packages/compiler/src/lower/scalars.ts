@@ -1,0 +1,47 @@
+// Values as numbers and booleans.
+import { problem } from '../diagnostics/reporter';
+import { scalar } from '../frontend/declared';
+import { BLANK, constant, fail, op } from '../ir/build';
+import type { Expr, Span } from '../ir/nodes';
+import { capture } from './captures';
+import type { Lowering } from './context';
+import { describe, isExpr, NEVER, type Value } from './values';
+
+/** Code for a variant that never comes is fine. Should it run after all, the launch is rejected. */
+export function present(cx: Lowering, value: Value): Value {
+  if (value.kind !== 'void' || !value.absent) return value;
+  cx.emit(fail(value.absent, [], 'absent'));
+  return NEVER;
+}
+
+export function asScalar(cx: Lowering, value: Value, at: Span): Expr {
+  if (isExpr(value)) return value;
+  if (present(cx, value).kind === 'never') return BLANK;
+  // The launch checks that it is a number.
+  if (value.kind === 'undeclared')
+    return { ...(capture(cx, value, scalar('number'), at) as Expr), at };
+  throw problem('type-mismatch', at, 'a number or a boolean', describe(value));
+}
+
+/** Evaluates a value now, so that later statements cannot change it. */
+export const settled = (cx: Lowering, value: Value, name?: string): Value =>
+  isExpr(value) ? cx.keep(value, name) : value;
+
+export const truthy = (value: Expr): Expr =>
+  value.type === 'bool' ? value : op('truthy', [value], 'bool', value.at);
+
+export const toNumber = (value: Expr): Expr => op('toNumber', [value], 'any', value.at);
+
+const SMALL_POWERS = new Set([2, 3, 4]);
+
+/** A small constant power is a product: faster, and exact on integers. */
+export function power(cx: Lowering, base: Expr, exponent: Expr, at: Span): Expr {
+  if (exponent.kind !== 'const' || base.kind === 'const' || !SMALL_POWERS.has(exponent.value)) {
+    return op('pow', [base, exponent], 'any', at);
+  }
+  const factors = Array<Expr>(exponent.value).fill(cx.reusable(base, 'base'));
+  return factors.reduce((a, b) => op('mul', [a, b], 'any', at));
+}
+
+/** Stands in for an expression that had an error, so that the rest is still checked. */
+export const PLACEHOLDER: Expr = constant(1, 'any');

@@ -1,0 +1,41 @@
+// The specialiser: a partial evaluator from the dynamic IR to first-order IR. Functions, objects and
+// constants are known at build time, so only numbers, arrays and control are left.
+import { problem } from '../../diagnostics/reporter';
+import type * as js from '../../ir/dynamic';
+import { callIntrinsic } from '../builtins/escapes';
+import { Lowering, type Invocation, type Setting } from '../context';
+import type { Value } from '../values';
+import { valueOf } from './expressions';
+import { inlineOnce, instanceKey } from './instances';
+import { activeCall, inlineAsLoop, recurse } from './recursion';
+import { runStatements } from './statements';
+
+export class Specialiser extends Lowering {
+  run(body: js.Stmt[]): void {
+    runStatements(this, body);
+  }
+
+  evaluate({ body, value }: js.Arm): Value {
+    runStatements(this, body);
+    return valueOf(this, value);
+  }
+
+  call(call: Invocation): Value {
+    const { callee, args, at } = call;
+    const { params } = callee.function.code();
+    const required = params.findLastIndex((one) => !one.fallback && !one.rest && !one.optional) + 1;
+    if (args.length < required)
+      throw problem('argument-count', at, callee.name, required, args.length);
+    if (callee.sources) return callIntrinsic(this, call);
+    const active = activeCall(this, call);
+    if (active) return recurse(this, active, call);
+    return this.settle(at, () => {
+      const isRecursive = this.decisions.is('recursive', instanceKey(this, call));
+      return (isRecursive ? inlineAsLoop : inlineOnce)(this, call);
+    });
+  }
+
+  fork(setting: Setting): Lowering {
+    return new Specialiser(setting);
+  }
+}

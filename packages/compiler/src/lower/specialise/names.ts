@@ -1,0 +1,47 @@
+// Finds what a name stands for: a local of some instance, or else what is outside them all.
+import { problem } from '../../diagnostics/reporter';
+import { read } from '../../ir/build';
+import type * as js from '../../ir/dynamic';
+import type { Span, Variable } from '../../ir/nodes';
+import type { Frame, Lowering } from '../context';
+import { refer } from '../objects/records';
+import type { Value } from '../values';
+import { declaredFunction, outerVariable } from './outer';
+
+const encloses = (outer: Span, inner: Span): boolean =>
+  outer.filename === inner.filename &&
+  outer.start.index <= inner.start.index &&
+  inner.end.index <= outer.end.index;
+
+/** The instance that a name belongs to, among `innermost` and those that it closes over. */
+export function frameDeclaring(innermost: Frame | undefined, name: js.Name): Frame | undefined {
+  for (let frame = innermost; frame; frame = frame.parent) {
+    if (frame.meanings.has(name)) return frame;
+    // A function expression's own name means the closure, which was made outside it.
+    if (!frame.function || frame.function === name.function) continue;
+    if (name.scope && encloses(frame.function.at, name.scope)) return frame;
+  }
+  return undefined;
+}
+
+export function meaningOf(cx: Lowering, { name, at }: js.Read): Value | Variable {
+  const frame = frameDeclaring(cx.frame, name);
+  const meaning = frame?.meanings.get(name);
+  if (meaning?.kind === 'broken') throw meaning.problem;
+  if (meaning) return meaning;
+  if (name.function) {
+    let own: Frame | undefined = cx.frame;
+    while (own && own.function !== name.function) own = own.parent;
+    return declaredFunction(cx, name, at, own ? own.parent : frame);
+  }
+  if (frame) throw problem('maybe-undefined', at, `\`${name.name}\``);
+  return outerVariable(cx, name, at);
+}
+
+export function valueOfName(cx: Lowering, expr: js.Read): Value {
+  const meaning = meaningOf(cx, expr);
+  const { at } = expr;
+  if (meaning.kind === 'variable') return read(meaning, at);
+  if (meaning.kind === 'record') return refer(cx, meaning, at);
+  return meaning.kind === 'read' ? { ...meaning, at } : meaning;
+}
