@@ -11,11 +11,15 @@ export function meetBeforeLeaving(kernel: Kernel): Kernel {
 
   function meetAfter(stmt: Stmt): Stmt[] {
     const flags = new Map<Label, Variable>();
+    let endsApart = false;
     const rejoined = mapBodies(stmt, (given) => {
       const body = run(given);
       // Such a jump can only follow the last barrier.
       const tail = body.splice(body.findLastIndex((inner) => hasBarrier([inner])) + 1);
       const own = 'label' in stmt ? stmt.label : undefined;
+      endsApart ||=
+        stmt.kind === 'block' &&
+        [...escapes(tail)].some((exit) => partial.has(exit) && exit.label === own);
       const leaving = new Set<Stmt>(
         [...escapes(tail)].filter((exit) => partial.has(exit) && exit.label !== own),
       );
@@ -34,7 +38,7 @@ export function meetBeforeLeaving(kernel: Kernel): Kernel {
           : [{ kind: 'block', label: rest, body: flagged } as const]),
       ];
     });
-    if (flags.size === 0) return [rejoined];
+    if (flags.size === 0 && !endsApart) return [rejoined];
     const onward = [...flags].map(([label, flag]) => {
       const exit = jump(label);
       partial.add(exit);
