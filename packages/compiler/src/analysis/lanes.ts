@@ -3,7 +3,7 @@
 // The question is narrower than uniformity's. A value need only agree among the lanes that can still use it,
 // so the counter of a loop stays scalar inside a branch that few lanes take.
 import type { ArrayVariable, Expr, Label, Loop, Op, Routine, Stmt, Variable } from '../ir/nodes';
-import { bodiesOf, declaredIn, expressionsOf, operands, resultsOf, visit } from '../ir/walk';
+import { bodiesOf, expressionsOf, operands, resultsOf, visit } from '../ir/walk';
 
 /** How much greater an integer is in each next lane. It is 0 for one value in all, and NaN for any others. */
 export type Stride = number;
@@ -118,11 +118,7 @@ export class Lanes {
 
   private run(body: Stmt[], inLanes: boolean): void {
     for (const stmt of body) {
-      if (stmt.kind === 'function') {
-        for (const slot of declaredIn(stmt.body))
-          if (slot.kind === 'array') this.note(this.ownArrays, slot);
-        continue;
-      }
+      if (stmt.kind === 'function') continue;
       if (isOverLanes(stmt)) this.join(stmt.counter!, 1);
       if (inLanes) this.step(stmt);
       const parts =

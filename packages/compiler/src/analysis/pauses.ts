@@ -81,6 +81,7 @@ export class Pauses {
   private surveyLoop(loop: Loop): Cost {
     const earlier = this.loops.size;
     const [one, all] = this.survey(loop.body);
+    if (loop.brief) return [one, all];
     const { schedule = 'serial', rounds: count = Infinity } = loop.counted ?? {};
     // The runtime keeps the loops over threads short.
     if (schedule !== 'serial' && schedule !== 'unrolled')

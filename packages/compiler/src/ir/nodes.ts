@@ -31,6 +31,8 @@ export interface Variable {
   name: string;
   type: Type;
   annotation?: Annotation;
+  /** Set if it holds a value for each of so many lanes. */
+  lanes?: number;
   at?: Span;
 }
 
@@ -158,6 +160,8 @@ export interface Store extends Located {
   value: Expr;
   /** The index may be out of range, which drops the write. */
   guarded: boolean;
+  /** Of a vector, only these lanes are stored. */
+  mask?: Expr;
   /** No other thread writes the rest of the packet that the element is in. */
   inPacket?: boolean;
 }
@@ -176,6 +180,8 @@ export interface Loop extends Located {
   counter?: Variable;
   /** The user's hint: how many rounds to unroll, or all. */
   unroll?: number | 'all';
+  /** It ends after a few rounds, whatever the data. */
+  brief?: boolean;
   /** Set where it is a `for` that was spelled out: see `asLoop`. */
   counted?: { schedule: Schedule; rounds?: number };
   /** It is the body of a function that calls itself, until lower/stack.ts gives it a stack. */

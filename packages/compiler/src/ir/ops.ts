@@ -125,6 +125,18 @@ export const OPS = {
   /** Whether this thread has noted a fault. */
   faulted: special(0),
 
+  // Vectors. Any other operation on a vector works lane by lane, and skips no operand.
+  /** (scalar): that value in every lane. */
+  broadcast: special(1),
+  /** (first, stride): a value that grows by a constant from lane to lane. */
+  ramp: special(2),
+  /** (mask): whether any lane is set. */
+  any: special(1),
+  /** (mask): an `i32` with a bit for each lane. */
+  laneBits: special(1),
+  /** (index, length, site, mask): as `check`, for the lanes of the mask. */
+  checkLanes: special(4),
+
   // What the support library is built on.
   /** (float): the `i32` or `u32` nearest to zero, for a value known to be in range. */
   truncate: special(1),

@@ -52,7 +52,7 @@ export class IrPrinter {
       return `${name}: ${element}[${slot.length ? this.expression(slot.length) : ''}]`;
     }
     const type = slot.type === 'any' ? slot.annotation : slot.type;
-    return type ? `${name}: ${type}` : name;
+    return type ? `${name}: ${type}${slot.lanes ? `x${slot.lanes}` : ''}` : name;
   }
 
   list(exprs: Expr[]): string {
@@ -133,7 +133,9 @@ export class IrPrinter {
         return [`${stmt.array.space} ${this.typed(stmt.array)}${contents}`];
       }
       case 'store':
-        return [`${this.element(stmt)} = ${this.expression(stmt.value)}`];
+        return [
+          `${this.element(stmt)} = ${this.expression(stmt.value)}${stmt.mask ? ` where ${this.expression(stmt.mask)}` : ''}`,
+        ];
       case 'if': {
         const then = this.nested(`if ${this.expression(stmt.test)}`, stmt.then);
         return stmt.otherwise.length === 0

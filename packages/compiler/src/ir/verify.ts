@@ -15,6 +15,7 @@ import {
   type Type,
 } from './nodes';
 import { OPS, type OpInfo } from './ops';
+import { isVector } from './vectors';
 import {
   assignedIn,
   bodiesOf,
@@ -97,6 +98,10 @@ class Verifier {
       case 'assign': {
         const { variable, value } = stmt;
         if (stmt.kind === 'assign') this.use(variable);
+        ensure(
+          !value || !!variable.lanes || !isVector(value),
+          `${variable.name} is given a vector`,
+        );
         return ensure(!value || value.type === variable.type, `ill-typed ${variable.name} = ...`);
       }
       case 'store':
@@ -112,7 +117,7 @@ class Verifier {
       case 'jump':
         return this.use(stmt.label);
       case 'if':
-        ensure(stmt.test.type === 'bool', 'a condition is not a boolean');
+        ensure(stmt.test.type === 'bool' && !isVector(stmt.test), 'a condition is not a boolean');
         this.body(stmt.then);
         return this.body(stmt.otherwise);
       case 'switch':

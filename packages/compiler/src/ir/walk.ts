@@ -51,7 +51,7 @@ export function expressionsOf(stmt: Stmt): Expr[] {
     case 'assign':
       return stmt.value ? [stmt.value] : [];
     case 'store':
-      return [stmt.index, stmt.value];
+      return stmt.mask ? [stmt.index, stmt.value, stmt.mask] : [stmt.index, stmt.value];
     case 'packet':
       return [stmt.index];
     case 'if':
@@ -73,7 +73,12 @@ export function mapExpressions(stmt: Stmt, map: (expr: Expr) => Expr): Stmt {
     case 'assign':
       return stmt.value ? { ...stmt, value: map(stmt.value) } : stmt;
     case 'store':
-      return { ...stmt, index: map(stmt.index), value: map(stmt.value) };
+      return {
+        ...stmt,
+        index: map(stmt.index),
+        value: map(stmt.value),
+        mask: stmt.mask && map(stmt.mask),
+      };
     case 'packet':
       return { ...stmt, index: map(stmt.index) };
     case 'if':
@@ -204,6 +209,9 @@ export function declaredIn(body: Stmt[]): Set<Variable | ArrayVariable> {
   });
   return declared;
 }
+
+export const arraysDeclaredIn = (body: Stmt[]): ArrayVariable[] =>
+  [...declaredIn(body)].filter((slot) => slot.kind === 'array');
 
 /** Where a value is kept: a variable, or the elements of an array. */
 export type Slot = Variable | ArrayVariable;

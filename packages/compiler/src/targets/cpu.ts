@@ -13,13 +13,13 @@ import { unrollShort } from '../optimise/unroll';
 import { makeSequential, type Manner, type Sequential } from '../schedule/sequential';
 import { hoistShared } from '../schedule/shared';
 import { JAVASCRIPT } from './c-like/javascript';
+import { resumableClosure } from './c-like/suspension';
 import { spreadArrays, watchMemory } from './check/memory';
 import { tell } from './check/probes';
 import { watchWraps } from './check/wraps';
 import { agreeOnBranches } from './legalise/agree';
 import { isCpuAtomic, legaliseAtomics, plainAtomics } from './legalise/atomics';
 import { checkAccesses, guardWrites, type Sites } from './legalise/guards';
-import { makeResumable } from './legalise/resumable';
 import { forTarget } from './legalise/targets';
 import { singleLanes } from './legalise/warps';
 import { link, rulesFor } from './rules';
@@ -66,7 +66,7 @@ const asClosure = (
   options: KernelOptions,
 ): Sequential =>
   passes.run(stage, routine, [
-    pass('make-resumable', makeResumable),
+    pass('make-resumable', resumableClosure),
     link(rulesFor(JAVASCRIPT, options)),
   ]);
 

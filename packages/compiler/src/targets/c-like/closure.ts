@@ -9,14 +9,14 @@ import {
   type Type,
   type Variable,
 } from '../../ir/nodes';
-import { declaredIn, visitStatements } from '../../ir/walk';
+import { arraysDeclaredIn, visitStatements } from '../../ir/walk';
 import type { Sequential } from '../../schedule/sequential';
-import { BURNS, isKept } from '../legalise/resumable';
 import { atom, call, indent, prefix, type Code } from './code';
 import type { Dialect } from './dialect';
 import { arrayClass, bitsViewOf, JAVASCRIPT, signed, unsigned, viewOf } from './javascript';
 import type { Printer } from './printer';
 import { temporariesIn } from './probes';
+import { BURNS, isKept } from './suspension';
 import { Unit } from './unit';
 
 /** Where each built-in's x stands among the values that follow the parameters'. */
@@ -83,7 +83,7 @@ export function emitClosure(
 ): string {
   const options = { ...kernel.options, strict: kernel.options.strict || checking };
   const unit = new Unit(checking ? CHECKING : KEEPING);
-  const owned = [...declaredIn(routine.body)].filter((slot) => slot.kind === 'array');
+  const owned = arraysDeclaredIn(routine.body);
   const printer = unit.printer(routine, { options, mark });
   const body = printer.body();
   // Private arrays are made once, and cleared where the source makes them.

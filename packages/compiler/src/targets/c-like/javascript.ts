@@ -334,8 +334,7 @@ export const JAVASCRIPT: Dialect = {
     const shown = type === 'f32' && options?.strict ? Math.fround(value) : value;
     return number(Object.is(shown, -0) ? '-0' : String(shown));
   },
-  variable: (name, type, value, mutable) =>
-    `${mutable ? 'let' : 'const'} ${name} = ${value ?? (type === 'bool' ? 'false' : isBig(type) ? '0n' : '0')}`,
+  variable: (name, _, value, mutable) => `${mutable ? 'let' : 'const'} ${name} = ${value}`,
   routine: (name, params) => `function ${name}(${params.map(([param]) => param).join(', ')})`,
   statement(printer, stmt) {
     if (stmt.kind === 'atomic') return [atomicCall(printer, stmt)];

@@ -1,6 +1,6 @@
 // Prints one routine's body in any dialect.
 import { effectsOf, type Effects } from '../../analysis/effects';
-import { isOp } from '../../ir/build';
+import { constant, isOp } from '../../ir/build';
 import { asRoutine } from '../../ir/functions';
 import {
   AXIS_NAMES,
@@ -229,7 +229,8 @@ export class Printer {
     return this.setup.dialect.variable(
       this.name(variable),
       variable.type,
-      value && this.text(value),
+      // In C, passing on a variable that has no value is undefined.
+      this.text(value ?? constant(0, variable.type)),
       mutable,
     );
   }

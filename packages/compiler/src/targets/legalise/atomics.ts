@@ -18,7 +18,7 @@ import {
   type Atomic,
   type AtomicOp,
   type Expr,
-  type Kernel,
+  type Routine,
   type Stmt,
   type Type,
   type Variable,
@@ -67,10 +67,10 @@ export function plainAtomic(stmt: Atomic): Stmt[] {
 }
 
 /** `stays` picks the arrays whose operations are left atomic. */
-export const plainAtomics = (
-  kernel: Kernel,
+export const plainAtomics = <Legal extends Routine>(
+  kernel: Legal,
   stays?: (array: ArrayVariable) => boolean,
-): Kernel => ({
+): Legal => ({
   ...kernel,
   body: rewriteStatements(kernel.body, (stmt) =>
     stmt.kind === 'atomic' && !stays?.(stmt.array) ? plainAtomic(stmt) : stmt,
@@ -102,7 +102,7 @@ function swapLoop(stmt: Atomic): Stmt[] {
     ];
     return [
       { ...stmt, op: 'load', args: [], result: seen },
-      { kind: 'loop', label, body },
+      { kind: 'loop', label, body, brief: true },
     ];
   });
 }
@@ -111,7 +111,7 @@ function swapLoop(stmt: Atomic): Stmt[] {
  * Leaves only what a target has an instruction for. Every target can load and swap any
  * element, and is given floats for those as their bits.
  */
-export function legaliseAtomic(given: Atomic, hasInstruction: (stmt: Atomic) => boolean): Stmt[] {
+function legaliseAtomic(given: Atomic, hasInstruction: (stmt: Atomic) => boolean): Stmt[] {
   const { array } = given;
   if (array.space === 'private') return plainAtomic(given);
   const stmt: Atomic =
@@ -129,10 +129,10 @@ export function legaliseAtomic(given: Atomic, hasInstruction: (stmt: Atomic) => 
   ]);
 }
 
-export const legaliseAtomics = (
-  kernel: Kernel,
+export const legaliseAtomics = <Legal extends Routine>(
+  kernel: Legal,
   hasInstruction: (stmt: Atomic) => boolean,
-): Kernel => ({
+): Legal => ({
   ...kernel,
   body: rewriteStatements(kernel.body, (stmt) =>
     stmt.kind === 'atomic' ? legaliseAtomic(stmt, hasInstruction) : stmt,

@@ -1,5 +1,4 @@
-// Lets a JavaScript closure pause and resume, as analysis/pauses.ts describes. WebAssembly has masks to
-// save too, so its emitter does this itself.
+// Lets a routine pause and resume, as analysis/pauses.ts describes.
 //
 //   let sum = 0;              let sum;
 //   while (test) body;   =>   if (site === 0) sum = 0; else sum = kept[1];
@@ -8,7 +7,7 @@
 //                               body;
 //                               if ((fuel -= cost) < 0) { kept[0] = 1; kept[1] = sum; return; }
 //                             }
-import { FUEL, Pauses } from '../../analysis/pauses';
+import { Pauses } from '../../analysis/pauses';
 import {
   assign,
   block,
@@ -17,39 +16,33 @@ import {
   jump,
   load,
   op,
-  plain,
   read,
   select,
   store,
-  variable,
   when,
 } from '../../ir/build';
 import { functionsIn } from '../../ir/functions';
-import type { ArrayVariable, Expr, Stmt, Type, Variable } from '../../ir/nodes';
-import { declaredIn } from '../../ir/walk';
-import type { Sequential } from '../../schedule/sequential';
+import type { ArrayVariable, Expr, Routine, Stmt, Variable } from '../../ir/nodes';
 
-/** The closure's last argument, as an array of each type. */
-const KEPT = new Map<Type, ArrayVariable>();
-
-function keptAs(element: Type): ArrayVariable {
-  if (!KEPT.has(element))
-    KEPT.set(element, { kind: 'array', name: 'kept', space: 'private', element });
-  return KEPT.get(element)!;
+/** How a target keeps a routine's state between two calls. */
+export interface Suspension {
+  /** The site to go down to, or 0. */
+  site: Variable;
+  /** Takes from the fuel, and tests whether it has run out. */
+  burn(cost: number): [Stmt, Expr];
+  /** Where a variable is saved. No two that are saved together have one position. */
+  place(saved: Variable, position: number): [ArrayVariable, index: Expr];
+  /** Tells the caller where it paused. */
+  report(site: number): Stmt;
+  /** The statements that start a call. They are asked for last. */
+  start(): Stmt[];
 }
 
-export const isKept = (array: ArrayVariable): boolean => KEPT.get(array.element) === array;
-
-/** -1, or 0 for a caller that cannot resume. As a mask, it leaves the loop one path round. */
-export const BURNS = variable('burns', 'i32');
-
-/** The closure's last argument holds the site, then its private arrays, then the variables that it saves. */
-export function makeResumable(routine: Sequential): Sequential {
-  const arrays = [...declaredIn(routine.body)].filter(({ kind }) => kind === 'array');
-  const first = 1 + arrays.length;
+/** Undefined if it has no loop that may take long. */
+export function resumableBody(routine: Routine, suspension: Suspension): Stmt[] | undefined {
   const pauses = new Pauses(routine.body);
-  if (pauses.loops.size === 0) return routine;
-  const [site, fuel] = [variable('resume_at', 'i32'), variable('fuel', 'i32')];
+  if (pauses.loops.size === 0) return undefined;
+  const { site, place } = suspension;
   const isAtMost = (last: number): Expr => op('le', [read(site), int(last)]);
   const isRunning = op('eq', [read(site), int(0)]);
 
@@ -57,9 +50,7 @@ export function makeResumable(routine: Sequential): Sequential {
     const { steps, rest } = pauses.stepsOf(body);
     const saved = [...outer];
     const guarded = steps.flatMap(({ before, live, stmt }, i) => {
-      const restore = live.map((one) =>
-        assign(one, load(keptAs(one.type), int(first + saved.push(one) - 1))),
-      );
+      const restore = live.map((one) => assign(one, load(...place(one, saved.push(one) - 1))));
       const run = before.flatMap((one) => {
         if (one.kind !== 'declare' || !live.includes(one.variable)) return [one];
         return one.value ? [assign(one.variable, one.value, one.at)] : [];
@@ -86,14 +77,11 @@ export function makeResumable(routine: Sequential): Sequential {
     const pause = pauses.loops.get(stmt);
     if (!pause) return [{ ...stmt, body }];
     const leave = [
-      store(keptAs('i32'), int(0), int(pause.site)),
-      ...saved.map((one, i) => store(keptAs(one.type), int(first + i), read(one))),
+      suspension.report(pause.site),
+      ...saved.map((one, i) => store(...place(one, i), read(one))),
       jump(routine.exit),
     ];
-    const burn = [
-      assign(fuel, plain('sub', read(fuel), op('bitAnd', [int(pause.cost), read(BURNS)]))),
-      when(op('lt', [read(fuel), int(0)]), leave),
-    ];
+    const [burn, isSpent] = suspension.burn(pause.cost);
     const arrive = assign(site, int(0));
     const isInnermost = pauses.lastSiteIn(stmt.body) === 0;
     return [
@@ -103,18 +91,16 @@ export function makeResumable(routine: Sequential): Sequential {
         body: [
           ...Array.from({ length: pause.rounds - 1 }, () => block({ name: 'round' }, body)),
           ...body,
-          ...burn,
+          burn,
+          when(isSpent, leave),
         ],
       },
     ];
   }
 
-  const start = [
-    declare(fuel, int(FUEL)),
-    declare(site, load(keptAs('i32'), int(0))),
-    store(keptAs('i32'), int(0), int(0)),
-  ];
-  const rest = routine.body.filter(({ kind }) => kind !== 'function');
-  const body = [...functionsIn(routine.body), ...start, ...inBody(rest, [])];
-  return { ...routine, params: [...routine.params, BURNS, ...arrays, ...KEPT.values()], body };
+  const body = inBody(
+    routine.body.filter(({ kind }) => kind !== 'function'),
+    [],
+  );
+  return [...functionsIn(routine.body), ...suspension.start(), ...body];
 }

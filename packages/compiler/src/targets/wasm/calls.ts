@@ -1,62 +1,53 @@
-// Calls of the support library. A routine is compiled once for scalars, and once for vectors.
-import { Lanes } from '../../analysis/lanes';
-import { expandLoops, expandSwitches } from '../../ir/expand';
-import type { Routine, Variable } from '../../ir/nodes';
-import { someStatement, visitExpressions } from '../../ir/walk';
-import { Translator } from './routine';
+// Calls of the support library, and of a kernel's own functions.
+import { effectsOf, type Effects } from '../../analysis/effects';
+import { asRoutine, functionsIn } from '../../ir/functions';
+import type { Definition, Label, Parameter, Routine, Variable } from '../../ir/nodes';
+import { isLoop, someStatement, visitExpressions } from '../../ir/walk';
+import type { Memory } from './memory';
+import { scalarForms } from './passes';
+import { strideOf, Translator } from './routine';
 import { heldIn, Registers, type Held, type Value } from './values';
 
 /** A routine with no more nodes than this takes the place of its call, around which every vector would be spilled. */
 const MAX_INLINED = 24;
 
-interface Facts {
-  /** With its loops and switches spelled out. */
-  legal: Routine;
-  inlined: boolean;
-  scalars: Lanes;
-  vectors: Lanes;
-}
+const inlined = new WeakMap<Routine, boolean>();
 
-const facts = new WeakMap<Routine, Facts>();
-
-function factsOf(given: Routine): Facts {
-  if (!facts.has(given)) {
-    const routine = expandLoops(expandSwitches(given));
+function isInlined(routine: Routine): boolean {
+  if (!inlined.has(routine)) {
+    const { body } = scalarForms.get(routine) ?? routine;
     let nodes = 0;
-    visitExpressions(routine.body, () => nodes++);
-    facts.set(given, {
-      legal: routine,
-      inlined: nodes <= MAX_INLINED && !someStatement(routine.body, ({ kind }) => kind === 'loop'),
-      scalars: new Lanes(routine, false),
-      vectors: new Lanes(routine, true),
-    });
+    visitExpressions(body, () => nodes++);
+    inlined.set(routine, nodes <= MAX_INLINED && !someStatement(body, isLoop));
   }
-  return facts.get(given)!;
+  return inlined.get(routine)!;
 }
 
-function translate(cx: Registers, routine: Routine, args: Held[], stride: number): Value {
-  const { legal, scalars, vectors } = factsOf(routine);
-  return new Translator(cx, stride === 0 ? scalars : vectors).runWith(legal, args, stride)[0];
-}
+/** In the registers that the parameters have. */
+const passed = (cx: Registers, params: Parameter[], given: Value[]): Value[] =>
+  (params as Variable[]).map(({ type, lanes }, i) => ({
+    ...(lanes ? cx.spread(given[i]) : given[i]),
+    type,
+  }));
 
-/** Calls a function of the module, and puts what it gives in `results`. `write` makes it, the first time. */
-export function callWith(
+/** Calls a function of the module, and gives its results. `write` makes it, the first time. */
+function callFunction(
   cx: Registers,
   callee: object,
-  stride: number,
   args: Value[],
-  results: Held[],
+  returned: Variable[],
   write: (inner: Registers, params: Held[]) => Value[],
-): void {
+): Held[] {
+  const results = returned.map((result) => cx.fresh(result.type, strideOf(result)));
   const [taken, given] = [args, results].map((values) =>
-    values.flatMap(({ type, stride: own }) => cx.registersFor(type, own)),
+    values.flatMap(({ type, stride }) => cx.registersFor(type, stride)),
   );
-  const call = cx.module.call(`${cx.module.numberOf(callee)} ${stride}`, taken, given, (body) => {
+  const call = cx.module.call(callee, taken, given, (body) => {
     let next = 0;
-    const params = args.map(({ type, stride: own, parts }) =>
+    const params = args.map(({ type, stride, parts }) =>
       heldIn(
         type,
-        own,
+        stride,
         parts.map(() => next++),
       ),
     );
@@ -67,27 +58,44 @@ export function callWith(
     call,
   );
   for (const result of results.toReversed()) cx.pop(result);
+  return results;
 }
 
 export function callRoutine(cx: Registers, routine: Routine, given: Value[]): Value {
-  const stride = given.every((arg) => arg.stride === 0) ? 0 : NaN;
-  const args = given.map((arg, i) => ({
-    ...(stride === 0 ? arg : cx.spread(arg)),
-    type: (routine.params[i] as Variable).type,
-  }));
-  if (factsOf(routine).inlined)
-    return translate(
+  const args = passed(cx, routine.params, given);
+  const run = (inner: Registers, held: Held[]): Held[] => new Translator(inner).run(routine, held);
+  if (isInlined(routine))
+    return run(
       cx,
-      routine,
       args.map((arg) => cx.copy(arg)),
-      stride,
-    );
+    )[0];
+  return callFunction(cx, routine, args, [routine.result!], run)[0];
+}
 
-  const passed = stride === 0 ? args : [...args, cx.mask!];
-  const result = cx.fresh(routine.result!.type, stride);
-  callWith(cx, routine, stride, passed, [result], (inner, held) => {
-    if (stride !== 0) inner.mask = held.pop();
-    return [translate(inner, routine, held, stride)];
-  });
-  return result;
+export class Functions {
+  private readonly callees: Map<Label, Definition>;
+  private readonly effects: Map<Label, Effects>;
+
+  constructor(routine: Routine) {
+    this.callees = new Map(functionsIn(routine.body).map((callee) => [callee.label, callee]));
+    this.effects = effectsOf(routine);
+  }
+
+  /** A function is also given the address of each array that it uses. */
+  call(cx: Registers, { starts }: Memory, label: Label, given: Value[]): Held[] {
+    const callee = this.callees.get(label)!;
+    const arrays = [...this.effects.get(label)!.arrays];
+    const addresses = arrays.map((array) => heldIn('i32', 0, [starts.get(array)!]));
+    return callFunction(
+      cx,
+      callee,
+      [...addresses, ...passed(cx, callee.params, given)],
+      callee.results,
+      (inner, held) => {
+        const translator = new Translator(inner, this);
+        arrays.forEach((array, i) => translator.memory.starts.set(array, held[i].locals[0]));
+        return translator.run(asRoutine(callee), held.slice(arrays.length));
+      },
+    );
+  }
 }

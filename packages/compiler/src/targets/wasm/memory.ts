@@ -5,14 +5,18 @@ import { layoutOf } from '../../ir/layout';
 import type { ArrayVariable, Atomic, Expr, Type } from '../../ir/nodes';
 import { access, assemble, instruction, isLong, registerOf, word, type Code } from './code';
 import { get, SCRATCH_START } from './module';
-import { all, isVector, Registers, scalar, vector, type Value } from './values';
+import { all, inVectors, scalar, vector, type Registers, type Value } from './values';
 
 /** How far from a running lane's element another lane's, or an offset, may lead. */
-const REACH = WASM_MARGIN / 2;
+export const REACH = WASM_MARGIN / 2;
 
 /** Only in a buffer does an element take less than a word. */
 export const sizeOf = ({ element, narrow, space }: ArrayVariable): number =>
   narrow && space === 'buffer' ? (narrow.includes('8') ? 1 : 2) : isLong(element) ? 8 : 4;
+
+/** The bytes from one element to the next. */
+export const pitchOf = (array: ArrayVariable): number =>
+  array.owner ? layoutOf(array.owner).size : sizeOf(array);
 
 const signOf = ({ narrow }: ArrayVariable): string => (narrow![0] === 'i' ? 's' : 'u');
 
@@ -41,15 +45,22 @@ function vectorStore(size: number, part: Code, offset: number): Code {
   return [part, part, instruction('i8x16.shuffle', bytes), store, 0];
 }
 
+/** An index as a sum of the rest and a constant, which is NaN if it has none. */
+function withoutConstant(index: Expr): [Expr, number] {
+  if (isOp(index, 'ramp')) {
+    const [first, added] = withoutConstant(index.args[0]);
+    return [{ ...index, args: [first, index.args[1]] }, added];
+  }
+  const [base, term] = isOp(index, 'add') ? index.args : [index];
+  const added = term && isOp(term, 'broadcast') ? term.args[0] : term;
+  return [base, added?.kind === 'const' ? added.value : NaN];
+}
+
 export class Memory {
   /** The local that has each array's address. */
   readonly starts = new Map<ArrayVariable, number>();
 
-  /** In `ownArrays`, the lanes' copies of an element lie side by side. */
-  constructor(
-    private readonly cx: Registers,
-    private readonly ownArrays: Set<ArrayVariable>,
-  ) {}
+  constructor(private readonly cx: Registers) {}
 
   private startOf(array: ArrayVariable): Code {
     const { owner, values } = array;
@@ -60,20 +71,12 @@ export class Memory {
       : start;
   }
 
-  /** The bytes from one element to the next. */
-  private pitchOf(array: ArrayVariable): number {
-    if (array.owner) return layoutOf(array.owner).size;
-    return sizeOf(array) * (this.ownArrays.has(array) ? this.cx.module.lanes : 1);
-  }
-
-  /** A lane that is not running gets an address that is safe to read. */
   private address(array: ArrayVariable, index: Value): Value {
     const { cx } = this;
-    const size = sizeOf(array);
-    const isOwn = this.ownArrays.has(array);
-    const pitch = this.pitchOf(array);
-    const start = scalar('i32', this.startOf(array), isOwn ? size : 0);
-    const stride = index.stride * pitch + start.stride;
+
+    const pitch = pitchOf(array);
+    const start = scalar('i32', this.startOf(array));
+    const stride = index.stride * pitch;
     if (stride >= 0 && stride * cx.module.lanes <= REACH)
       return cx.scalarRule(
         `$0 i32.const:${pitch} i32.mul $1 i32.add`,
@@ -81,17 +84,17 @@ export class Memory {
         [index, start],
         stride,
       );
-    const safe = cx.full ? index : cx.vectorRule('$0 $1 v128.and', 'i32', [index, cx.mask!]);
+
     const shift = Math.log2(pitch);
     const scale = Number.isInteger(shift)
       ? `i32.const:${shift} i32x4.shl`
       : `i32x4:${pitch} i32x4.mul`;
-    return cx.vectorRule(`$0 ${scale} $1 i32x4.add`, 'i32', [safe, start]);
+    return cx.vectorRule(`$0 ${scale} $1 i32x4.add`, 'i32', [index, start]);
   }
 
   /** The code for one lane's address, and the offset to add to it. */
   private laneAt(address: Value, lane: number): [Code, number] {
-    return isVector(address)
+    return inVectors(address)
       ? [this.cx.lane(address, lane), 0]
       : [address.parts[0], lane * address.stride];
   }
@@ -122,8 +125,8 @@ export class Memory {
   /** A small constant in the index becomes a part of the instruction. */
   load(array: ArrayVariable, index: Expr, valueOf: (expr: Expr) => Value): Value {
     const { cx } = this;
-    const [base, added] = isOp(index, 'add') ? index.args : [index];
-    const past = added?.kind === 'const' ? added.value * this.pitchOf(array) : NaN;
+    const [base, added] = withoutConstant(index);
+    const past = added * pitchOf(array);
     const folds = past > 0 && past <= REACH;
     const value = this.read(
       array,
@@ -131,7 +134,7 @@ export class Memory {
       folds ? past : 0,
     );
     if (array.element !== 'bool') return value;
-    return isVector(value)
+    return inVectors(value)
       ? cx.vectorRule('$0 i32x4:0 i32x4.ne', 'bool', [value])
       : cx.scalarRule('$0 i32.const:0 i32.ne', 'bool', [value]);
   }
@@ -151,10 +154,10 @@ export class Memory {
   }
 
   /** Wasm has no masked store. Another thread may own the rest of the vector, so it cannot be rewritten. */
-  private storeSome(array: ArrayVariable, address: Value, value: Value): void {
+  private storeSome(array: ArrayVariable, address: Value, value: Value, running: Value): void {
     const { cx } = this;
     const { module } = cx;
-    const args = [cx.mask!, cx.spread(address), value];
+    const args = [running, cx.spread(address), value];
     const params = args.flatMap(({ parts }) => parts.map(() => 'v128' as const));
     const name = `store ${registerOf(value.type)} ${sizeOf(array)}`;
     const call = module.call(name, params, [], (body) => {
@@ -177,21 +180,20 @@ export class Memory {
     );
   }
 
-  store(array: ArrayVariable, index: Value, given: Value): void {
+  store(array: ArrayVariable, index: Value, given: Value, mask?: Value): void {
     const { cx } = this;
     const place = this.address(array, index);
     if (place.stride === 0 && given.stride === 0)
       return cx.body.emit(place.parts, given.parts, scalarAccess('store', array));
     const address = cx.keep(place);
-    let value = array.element === 'bool' ? cx.vectorRule('$0 i32x4.neg', 'i32', [given]) : given;
-    const blends = !cx.full && this.ownArrays.has(array) && address.stride === sizeOf(array);
-    if (blends) value = cx.blend(value, this.read(array, address));
-    value = cx.keep(cx.spread(value));
-    if (cx.full || blends) return this.storeAll(array, address, value);
+    const value = cx.keep(
+      cx.spread(array.element === 'bool' ? cx.vectorRule('$0 i32x4.neg', 'i32', [given]) : given),
+    );
+    if (!mask) return this.storeAll(array, address, value);
     cx.body.when(
-      all(cx.mask!),
+      all(mask),
       () => this.storeAll(array, address, value),
-      () => this.storeSome(array, address, value),
+      () => this.storeSome(array, address, value, mask),
     );
   }
 

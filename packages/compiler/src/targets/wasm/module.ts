@@ -111,8 +111,8 @@ export const set = (local: number): Code => instruction('local.set', unsigned(lo
 
 export class Module {
   private readonly bodies: Body[] = [];
-  private readonly numbers = new Map<string, number>();
-  private readonly callees = new Map<object, number>();
+  private readonly numbers = new Map<unknown, number>();
+
   private readonly exported: string[] = [];
   private data: number[] = [];
   private readonly tables = new Map<ArrayVariable, number>();
@@ -123,19 +123,18 @@ export class Module {
   constructor(readonly lanes: number) {}
 
   /** The instruction that calls a function, which is written the first time. */
-  call(name: string, params: Register[], results: Register[], write: (body: Body) => void): Code {
+  call(
+    name: string | object,
+    params: Register[],
+    results: Register[],
+    write: (body: Body) => void,
+  ): Code {
     if (!this.numbers.has(name)) {
       const body = new Body(params, results);
       this.numbers.set(name, this.bodies.push(body) - 1);
       write(body);
     }
     return instruction('call', unsigned(this.numbers.get(name)!));
-  }
-
-  /** Tells apart what may have one name, or be in several variants. */
-  numberOf(callee: object): number {
-    if (!this.callees.has(callee)) this.callees.set(callee, this.callees.size);
-    return this.callees.get(callee)!;
   }
 
   export(name: string): void {

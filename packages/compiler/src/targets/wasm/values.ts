@@ -1,4 +1,4 @@
-// Values in registers: one scalar for all lanes, or vectors. And the mask, which says which lanes are running.
+// Values in registers: one scalar for all lanes, or vectors.
 import type { Stride } from '../../analysis/lanes';
 import type { Type } from '../../ir/nodes';
 import {
@@ -36,7 +36,7 @@ export interface Held extends Value {
   locals: number[];
 }
 
-export const isVector = ({ stride }: { stride: Stride }): boolean => Number.isNaN(stride);
+export const inVectors = ({ stride }: { stride: Stride }): boolean => Number.isNaN(stride);
 export const scalar = (type: Type, code: Code, stride = 0): Value => ({
   type,
   stride,
@@ -65,22 +65,22 @@ export const any = (mask: Value): Code => folded(mask, 'v128.or');
 export const all = (mask: Value): Code =>
   assemble('$0 i32.const:15 i32.eq', folded(mask, 'v128.and'));
 
+export const laneBits = ({ parts }: Value): Code =>
+  parts
+    .map((part, i) => assemble('$0 $1 i32.shl', bitsOf(part), word(4 * i)))
+    .reduce((a, b) => assemble('$0 $1 i32.or', a, b));
+
 /** The bytes that one value of all lanes takes where `eachLane` puts it. */
 const SPILL_BYTES = 64;
 
 export class Registers {
-  /** Absent in scalar code. At least one lane is running whenever a statement is. */
-  mask?: Held;
-  /** Whether all are known to be. */
-  full = false;
-
   constructor(
     readonly module: Module,
     readonly body: Body,
   ) {}
 
   registersFor(type: Type, stride: Stride): Register[] {
-    if (!isVector({ stride })) return [registerOf(type)];
+    if (!inVectors({ stride })) return [registerOf(type)];
     return Array(this.module.lanes / (isLong(type) ? 2 : 4)).fill('v128');
   }
 
@@ -95,7 +95,7 @@ export class Registers {
   }
 
   put(target: Held, value: Value): Held {
-    this.body.emit((isVector(target) ? this.spread(value) : value).parts);
+    this.body.emit((inVectors(target) ? this.spread(value) : value).parts);
     this.pop(target);
     return target;
   }
@@ -117,7 +117,7 @@ export class Registers {
 
   /** The same value as vectors. */
   spread(value: Value): Value {
-    if (isVector(value)) return value;
+    if (inVectors(value)) return value;
     const { type, stride, parts } = value;
     const { length } = this.registersFor(type, NaN);
     const splat =
@@ -177,16 +177,6 @@ export class Registers {
     );
   }
 
-  /** `value` in the running lanes, and `old` in the others. */
-  blend(value: Value, old: Value): Value {
-    return this.vectorRule('$1 $2 $0 v128.bitselect', old.type, [this.mask!, value, old]);
-  }
-
-  /** The running lanes in which a test holds, or in which it fails. */
-  among(test: Value, holds: boolean): Value {
-    return this.vectorRule(`$0 $1 v128.${holds ? 'and' : 'andnot'}`, 'bool', [this.mask!, test]);
-  }
-
   /** One lane of a vector that is cheap. A boolean stays 0 or -1. */
   lane({ type, parts }: Value, lane: number): Code {
     const count = isLong(type) ? 2 : 4;
@@ -207,24 +197,21 @@ export class Registers {
     return vector(type, parts);
   }
 
-  /** Runs scalar code for each running lane in turn. The values pass through memory. */
-  eachLane(args: Value[], type: Type, action: (args: Value[]) => Value | void): Value {
-    const { body, mask } = this;
+  /** Runs scalar code for each lane in turn, or each of a mask that has some. The values pass through memory. */ eachLane(
+    args: Value[],
+    type: Type,
+    action: (args: Value[]) => Value | void,
+    mask?: Value,
+  ): Value {
+    const { body, module } = this;
     const place = (slot: number): number => SCRATCH.lanes + slot * SPILL_BYTES;
     // The code of one operand may use that memory itself.
     const kept = args.map((arg) => this.keep(arg.stride === 0 ? arg : this.spread(arg)));
     kept.forEach((arg, slot) => {
-      for (const [i, part] of isVector(arg) ? arg.parts.entries() : [])
+      for (const [i, part] of inVectors(arg) ? arg.parts.entries() : [])
         body.emit(SCRATCH_START, part, access('v128.store', place(slot + 1) + 16 * i));
     });
-    const left = this.copy(
-      scalar(
-        'i32',
-        mask!.parts
-          .map((part, i) => assemble('$0 $1 i32.shl', bitsOf(part), word(4 * i)))
-          .reduce((a, b) => assemble('$0 $1 i32.or', a, b)),
-      ),
-    );
+    const left = this.copy(scalar('i32', mask ? laneBits(mask) : word(2 ** module.lanes - 1)));
     const at = (of: Type): Code =>
       assemble(
         '$0 i32.ctz $1 i32.shl $2 i32.add',
@@ -232,11 +219,11 @@ export class Registers {
         word(isLong(of) ? 3 : 2),
         SCRATCH_START,
       );
-    this.mask = undefined;
+
     body.nest('loop', (again) => {
       const result = action(
         kept.map((arg, slot) => {
-          if (!isVector(arg)) return arg;
+          if (!inVectors(arg)) return arg;
           const loaded = [at(arg.type), access(`${registerOf(arg.type)}.load`, place(slot + 1))];
           return scalar(
             arg.type,
@@ -252,7 +239,7 @@ export class Registers {
       this.put(left, this.scalarRule('$0 $0 i32.const:1 i32.sub i32.and', 'i32', [left]));
       body.branch(again, left.parts[0]);
     });
-    this.mask = mask;
+
     const parts = this.registersFor(type, NaN).map((_, i) => [
       SCRATCH_START,
       access('v128.load', place(0) + 16 * i),

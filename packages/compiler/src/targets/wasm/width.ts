@@ -1,5 +1,5 @@
 // How many threads run at once. Two vectors for each value give a core a second chain of work while it waits for the first.
-import type { Lanes } from '../../analysis/lanes';
+import { Lanes } from '../../analysis/lanes';
 import type { Loop, Routine, Type } from '../../ir/nodes';
 import { declaredIn, mentionedIn, someStatement, visitExpressions } from '../../ir/walk';
 import type { CompiledKernel } from '../../pipeline';
@@ -27,11 +27,8 @@ function wouldSpill(loop: Loop, lanes: Lanes): boolean {
   return held.length > MAX_DOUBLED_VALUES;
 }
 
-export function widthFor(
-  { kernel, usage }: CompiledKernel,
-  { body }: Routine,
-  lanes: Lanes,
-): number {
+export function widthFor({ kernel, usage }: CompiledKernel, routine: Routine): number {
+  const lanes = new Lanes(routine, false);
   let nodes = 0;
   visitExpressions(kernel.body, () => nodes++);
   const across = (kernel.wholeBlocks && kernel.options.block?.[0]) || 8;
@@ -39,6 +36,6 @@ export function widthFor(
     nodes > MAX_DOUBLED_NODES ||
     across % 8 !== 0 ||
     LONG_TYPES.some((type) => usage.types.has(type)) ||
-    someStatement(body, (stmt) => stmt.kind === 'loop' && wouldSpill(stmt, lanes));
+    someStatement(routine.body, (stmt) => stmt.kind === 'loop' && wouldSpill(stmt, lanes));
   return isSingle ? 4 : 8;
 }
