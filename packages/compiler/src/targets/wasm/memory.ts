@@ -77,7 +77,14 @@ export class Memory {
     const pitch = pitchOf(array);
     const start = scalar('i32', this.startOf(array));
     const stride = index.stride * pitch;
-    if (stride >= 0 && stride * cx.module.lanes <= REACH)
+    const isNear = stride >= 0 && stride * cx.module.lanes <= REACH;
+    if (isNear && index.first !== undefined)
+      return scalar(
+        'i32',
+        assemble('$0 $1 i32.add', start.parts, word(index.first * pitch)),
+        stride,
+      );
+    if (isNear)
       return cx.scalarRule(
         `$0 i32.const:${pitch} i32.mul $1 i32.add`,
         'i32',

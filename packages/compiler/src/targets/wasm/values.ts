@@ -27,6 +27,8 @@ export interface Value {
   parts: Code[];
   /** The parts are locals or constants. */
   cheap?: boolean;
+  /** The first lane's value, if it is a constant. */
+  first?: number;
   /** A quicker way to have a scalar in every lane. */
   broadcast?(): Code;
 }
@@ -47,7 +49,12 @@ export const vector = (type: Type, parts: Code[]): Value => ({ type, stride: NaN
 export function constantOf(type: Type, value: number | bigint): Value {
   const register = registerOf(type);
   const broadcast = (): Code => vectorConstant(register, type === 'bool' && value ? -1 : value);
-  return { ...scalar(type, scalarConstant(register, value)), cheap: true, broadcast };
+  return {
+    ...scalar(type, scalarConstant(register, value)),
+    cheap: true,
+    broadcast,
+    first: Number(value),
+  };
 }
 
 export const heldIn = (type: Type, stride: Stride, locals: number[]): Held => ({
