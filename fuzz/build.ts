@@ -18,10 +18,12 @@ const TARGETS = {
 };
 const BUILT_INS = Object.keys(reference).filter((name) => !['launch', 'Vector'].includes(name));
 
+export const switches = { verify: true, forceCalls: false };
+
 export function compiled(source, { backend }) {
   const { kernels, diagnostics } = compile(`import { ${BUILT_INS} } from 'superstep';${source}`, {
     filename: 'fuzz.ts',
-    verify: true,
+    ...switches,
     targets: TARGETS[backend] ?? [backend],
   });
   if (diagnostics.length > 0) return { diagnostics };

@@ -1,9 +1,10 @@
 // Compares generated kernels with plain JavaScript.
 //   npm run bundle
-//   node .bundle/fuzz.cjs [devices...] --runs N --seed S [--profile NAME] [--seconds N] [--mismatches N] [--show]
+//   node .bundle/fuzz.cjs [devices...] --runs N --seed S [--profile NAME] [--seconds N] [--mismatches N] [--calls] [--show]
 import { parseArgs } from 'node:util';
 import fc from 'fast-check';
 import { devices, getDevice } from '../runtime/src';
+import { switches } from './build';
 import { compare } from './compare';
 import { PROFILES, programs, render } from './programs';
 
@@ -57,11 +58,13 @@ async function main() {
       runs: { type: 'string', default: '200' },
       seed: { type: 'string', default: '1' },
       profile: { type: 'string', multiple: true },
+      calls: { type: 'boolean', default: false },
       show: { type: 'boolean' },
       seconds: { type: 'string', default: 'Infinity' },
       mismatches: { type: 'string', default: '1' },
     },
   });
+  switches.forceCalls = values.calls;
   const chosen =
     positionals.length > 0
       ? await Promise.all(positionals.map((id) => getDevice(id)))

@@ -37,6 +37,8 @@ export interface SourceOptions extends Pick<LoopOptions, 'readFile' | 'recording
   commonJs?: boolean;
   /** Checks the compiler's own work after every pass. It is slower, and meant for tests. */
   verify?: boolean;
+  /** Keeps every call that can be kept, where a small kernel would inline them. It is meant for tests. */
+  forceCalls?: boolean;
 }
 
 /** Options of `compile`. */
@@ -94,7 +96,7 @@ function loopKernelOf(
 }
 
 export function analyse(source: string, options: CompileOptions, observe?: Observer): Analysed {
-  const { filename = 'input.ts', readModule, verify = false } = options;
+  const { filename = 'input.ts', readModule } = options;
   const reporter = new Reporter(filename, source, undefined, observe);
   const nothing = { reporter, kernels: [], helpers: [] };
   const hasLoops = mayHoldLoops(source, options);
@@ -105,7 +107,7 @@ export function analyse(source: string, options: CompileOptions, observe?: Obser
     const module = new ModuleGraph(reporter, readModule).add(filename, source, ast);
     const kernels = findKernels(ast, reporter).map((marked) => ({
       marked,
-      versions: compileKernel(marked, reporter, verify),
+      versions: compileKernel(marked, reporter, options),
     }));
     const helpers = source.includes('@device') ? findHelpers(module) : [];
     const commonJs = options.commonJs || /\.cjs$/.test(filename);
@@ -167,7 +169,8 @@ function unmarking(source: string, ast: t.File, edits: Edit[]): Edit[] {
 
 /** Compiles a module's kernels, and offloads its loops. Errors in the module are returned, not thrown. */
 export function compile(source: string, options: CompileOptions = {}): CompileResult {
-  const { filename, readModule, readFile, recording, commonJs, verify, ...shared } = options;
+  const { filename, readModule, readFile, recording, commonJs, verify, forceCalls, ...shared } =
+    options;
   if (typeof source !== 'string') throw new TypeError('compile() takes the source as a string.');
   const own = checkOptions(shared, 'the call of compile()');
   const analysed = analyse(source, {
@@ -178,6 +181,7 @@ export function compile(source: string, options: CompileOptions = {}): CompileRe
     recording,
     commonJs,
     verify,
+    forceCalls,
   });
   return assemble(source, analysed, own.targets ?? TARGETS);
 }

@@ -201,10 +201,11 @@ export function compileLowered(
   reporter: Reporter,
   integers: number[],
   verifying: boolean,
+  keepsCalls = false,
 ): CompiledKernel | undefined {
   const passes = new PassRunner(verifying, reporter.observe);
   passes.after('lower', 'specialise', untyped, false);
-  const inlined = passes.after('lower', 'inline', inlineUnprofitable(untyped), false);
+  const inlined = passes.after('lower', 'inline', inlineUnprofitable(untyped, keepsCalls), false);
   const represented = represent(inlined, reporter, integers);
   if (!represented) return undefined;
   const { kernel: typed, strings, inexact } = represented;

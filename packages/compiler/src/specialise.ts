@@ -1,9 +1,11 @@
 // A kernel is compiled once for each combination of the types that it allows.
 import { Problem, problem, type Reporter } from './diagnostics/reporter';
-import { LIMITS } from './limits';
-import { lowerKernel } from './lower/kernel';
 import type { MarkedFunction } from './frontend/markers';
 import { spanOf } from './frontend/parse';
+import type { Span } from './ir/nodes';
+import { LIMITS } from './limits';
+import type { Inlining } from './lower/inlining';
+import { lowerKernel, type Lowered } from './lower/kernel';
 import { compileLowered, type CompiledKernel } from './pipeline';
 
 /** Runs `action`, and reports whatever stops it as a diagnostic at the kernel. */
@@ -27,16 +29,50 @@ export function attempt<Result>(
 
 type Chosen = ReadonlyMap<object, number>;
 
+const tooMany = (at: Span): Problem =>
+  problem('too-complex', at, `${LIMITS.specialisations} specialisations`);
+
+interface Version extends Lowered {
+  compiled?: CompiledKernel;
+  reporter: Reporter;
+}
+
+/** The switches that tests set. */
+export interface Testing {
+  verify?: boolean;
+  forceCalls?: boolean;
+}
+
 function compileAll(
   marked: MarkedFunction,
   reporter: Reporter,
-  verifying: boolean,
+  { verify = false, forceCalls }: Testing,
 ): CompiledKernel[] {
+  function build(chosen: Chosen, inlining: Inlining, integers: number[] = []): Version {
+    const own = reporter.fork();
+    const lowered = lowerKernel(marked, own, chosen, inlining);
+    const combinations = [...lowered.choices.values()].reduce((all, count) => all * count, 1);
+    if (combinations > LIMITS.specialisations) throw tooMany(lowered.kernel.at);
+    const compiled = compileLowered(lowered.kernel, own, integers, verify, inlining === 'none');
+    return { ...lowered, compiled, reporter: own };
+  }
+
+  /** A call hides what is known of its arguments, so only an error that inlining keeps is reported. */
+  function buildBest(chosen: Chosen): Version {
+    const version = build(chosen, forceCalls ? 'none' : 'budget');
+    if (version.compiled || version.inlining === 'budget') return version;
+    try {
+      return build(chosen, 'all');
+    } catch (error) {
+      if (error instanceof Problem && error.code === 'too-complex') return version;
+      throw error;
+    }
+  }
+
   const compiled: CompiledKernel[] = [];
   const pending: Chosen[] = [new Map()];
   for (const chosen of pending) {
-    const own = reporter.fork();
-    const { kernel, choices } = lowerKernel(marked, own, chosen);
+    const { kernel, choices, inlining, compiled: general, reporter: own } = buildBest(chosen);
     // This one took the first option of each type that was open. The others branch off from it.
     let taken = chosen;
     for (const [key, count] of choices) {
@@ -44,19 +80,11 @@ function compileAll(
       for (let option = 1; option < count; option++) pending.push(new Map(taken).set(key, option));
       taken = new Map(taken).set(key, 0);
     }
-    const combinations = [...choices.values()].reduce((product, count) => product * count, 1);
-    if (Math.max(pending.length, combinations) > LIMITS.specialisations) {
-      throw problem('too-complex', kernel.at, `${LIMITS.specialisations} specialisations`);
-    }
-
-    const general = compileLowered(kernel, own, [], verifying);
+    if (pending.length > LIMITS.specialisations) throw tooMany(kernel.at);
     reporter.absorb(own);
     if (!general) return [];
     // `a[i] % m` is exact for a whole `m` if that has a version of its own.
-    const spare = reporter.fork();
-    const whole =
-      general.inexact.length > 0 &&
-      compileLowered(lowerKernel(marked, spare, chosen).kernel, spare, general.inexact, verifying);
+    const whole = general.inexact.length > 0 && build(chosen, inlining, general.inexact).compiled;
     compiled.push(...(whole ? [whole] : []), general);
   }
   return compiled;
@@ -66,6 +94,5 @@ function compileAll(
 export const compileKernel = (
   marked: MarkedFunction,
   reporter: Reporter,
-  verifying: boolean,
-): CompiledKernel[] =>
-  attempt(marked, reporter, () => compileAll(marked, reporter, verifying)) ?? [];
+  testing: Testing,
+): CompiledKernel[] => attempt(marked, reporter, () => compileAll(marked, reporter, testing)) ?? [];

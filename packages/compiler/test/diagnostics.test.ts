@@ -254,7 +254,7 @@ test.each([
       'x[0] = f40(x[0]);',
       Array.from({ length: 40 }, (_, i) => `const f${i + 1} = (a) => f${i}(a) + f${i}(a);`).join(
         '',
-      ) + 'const f0 = (a) => a;',
+      ) + 'const f0 = (a) => (barrier(), a);',
     ),
   ],
   ['growth of a record', kernel('let p = {}; for (;;) p = { a: p, b: p, x: 1 };')],

@@ -1,4 +1,5 @@
 // What the specialiser makes of small kernels.
+import { compile } from '../src/index';
 import { emitIr } from '../src/listing';
 
 function listing(body, before, after, options = {}) {
@@ -85,4 +86,74 @@ test('a function expression may call itself by its own name', () => {
 test('each function is listed once after it is translated', () => {
   const code = listing('a[0] = f(1) + f(n)', 'const f = (x) => x + 1;', 'translate');
   expect(code.match(/^function \w+/gm)).toEqual(['function k', 'function f']);
+});
+
+describe('calls', () => {
+  const kept = (body, before) => ir(body, before, { forceCalls: true });
+  const heads = (code) => code.match(/function [^{]*(?= \{)/g) ?? [];
+
+  test('an object goes in as its numbers, and those that change come back', () =>
+    expect(
+      kept(
+        'const p = { x: n, y: 1, z: 2 }; move(p); a[0] = p.x',
+        'function move(q) { q.x += q.y; }',
+      ),
+    ).toBe(
+      'function move(q_x, q_y) -> (q_x#2) { let q_x#3 = q_x; let q_y#2 = q_y; q_x#3 = add(q_x#3, q_y#2); q_x#2 = q_x#3 }; ' +
+        'let p_x = n; let p_y = 1; let p_z = 2; let q_x#4 = 0; q_x#4 = call move(p_x, p_y); p_x = q_x#4; a[0]? = p_x',
+    ));
+
+  test('one object passed twice has a function of its own', () => {
+    const body = 'const p = { x: n }, q = { x: 1 }; add(p, q); add(q, p); add(p, p); a[0] = p.x';
+    expect(heads(kept(body, 'function add(u, v) { u.x += v.x; }'))).toEqual([
+      'function add(u_x, v_x) -> (u_x#2)',
+      'function add#2(u_x#4) -> (u_x#5)',
+    ]);
+  });
+
+  test('constants become arguments after a few instances', () => {
+    const body = `a[0] = ${[1, 2, 3, 4, 5, 6, 1].map((k) => `f(n, ${k})`).join(' + ')}`;
+    const functions = heads(kept(body, 'const f = (x, k) => x * k;'));
+    expect(functions.map((head) => /\((.*?)\)/.exec(head)![1].split(',').length)).toEqual([
+      1, 1, 1, 2,
+    ]);
+  });
+
+  test.each([
+    ['a barrier', 'f()', 'const f = () => barrier();'],
+    ['a private array', 'a[0] = f(new Float32Array(2))', 'const f = (x) => x[0];'],
+    ['a shared array', 'a[0] = f(shared(Float32Array, 2))', 'const f = (x) => x[0];'],
+    ['an argument as its result', 'a[0] = f({ x: n }).x', 'const f = (p) => p;'],
+    ['a closure as its result', 'a[0] = f(n) ? 1 : 0', 'const f = (x) => () => x;'],
+    ['a varying index into a literal', 'a[0] = f([n, 1])', 'const f = (x) => x[globalIdx.x];'],
+  ])('a function is inlined for %s', (_, body, before) =>
+    expect(heads(kept(body, before))).toEqual([]),
+  );
+
+  const doubling = (levels, call = (name) => `${name}(x) + ${name}(x + 1)`) =>
+    Array.from({ length: levels }, (_, i) => `const f${i + 1} = (x, s?) => ${call(`f${i}`)};`).join(
+      '',
+    ) + 'const f0 = (x, s = 2) => Math.sin(x) * s;';
+
+  test('a small kernel inlines everything', () =>
+    expect(heads(ir('a[0] = f4(n)', doubling(4)))).toEqual([]));
+
+  test('helpers that each call the last twice stay small', () => {
+    const { code, diagnostics } = compile(
+      `${doubling(20)} /* @kernel */ function k(a: Float32Array) { a[0] = f20(a[1]); }`,
+    );
+    expect(diagnostics).toEqual([]);
+    expect(code.length).toBeLessThan(100_000);
+  });
+
+  test('so do those whose constants all differ', () => {
+    const helpers = doubling(20, (name) => `${name}(x, 2 * s) + ${name}(x, 2 * s + 1)`);
+    expect(heads(ir('a[0] = f20(n, 1)', helpers)).length).toBeLessThan(4 * 20);
+  });
+
+  test('an error in a large kernel is the one that inlining gives', () => {
+    const source = `${doubling(9)} const bad = (x) => f9(x) + Math.random();
+      /* @kernel */ function k(a: Float32Array) { a[0] = bad(a[1]); }`;
+    expect(compile(source).diagnostics).toMatchObject([{ code: 'math-random', line: 1 }]);
+  });
 });

@@ -111,7 +111,7 @@ function compileRoutine(source: string, path: Declaration, precision: FloatType)
     }),
   );
   if (last.kind !== 'never') deliver(last, at);
-  const body = [...cx.tableStatements, ...cx.statements];
+  const body = [...cx.outside.tableStatements, ...cx.statements];
   const untyped: Routine = { name: path.node.id!.name, params, result, exit, body };
   const routine = elaborate(
     untyped,

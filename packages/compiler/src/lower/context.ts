@@ -7,7 +7,9 @@ import type * as js from '../ir/dynamic';
 import type { Expr, KernelOptions, Label, Span, Stmt, Variable } from '../ir/nodes';
 import type { Slot } from '../ir/walk';
 import { LIMITS } from '../limits';
+import type { Functions } from './calls/functions';
 import { Decisions, type Attempt } from './decisions';
+import type { Inlining } from './inlining';
 import type { Broken, FunctionValue, Meaning, Place, RecordValue, Value } from './values';
 
 /** What a temporary stands for, and the point in the output at which it had that value. */
@@ -70,7 +72,7 @@ export interface Recursion {
   depth?: number;
 }
 
-/** What lies outside the kernel. Working out a constant shares it with the kernel. */
+/** What the kernel shares with its functions, and with the working out of its constants. */
 export class Outside {
   readonly boundary: Boundary = {
     arguments: [],
@@ -84,6 +86,11 @@ export class Outside {
   readonly constants = new Map<object, Value | null>();
   /** How many options each type has, where it has several. */
   readonly choices = new Map<object, number>();
+  /** What each variable that never changes was set to. Parameters map to undefined. */
+  readonly fixed = new Map<Variable, Expr | undefined>();
+  /** The constant tables that are held as arrays, and the statements that make those. */
+  readonly tables = new Map<object, Value>();
+  readonly tableStatements: Stmt[] = [];
   nodes = 0;
   nesting = 0;
 
@@ -98,6 +105,12 @@ export interface Setting {
   reporter: Reporter;
   options: KernelOptions;
   outside: Outside;
+  /** The default is `all`. */
+  inlining?: Inlining;
+  /** Absent if every call is inlined. */
+  functions?: Functions;
+  /** Set for a function that stays a call: where that call was first met. */
+  caller?: Lowering;
   /** It works out a constant, so it may capture nothing and leave nothing to do at run time. */
   constant?: boolean;
   /** Resolves a name that the file does not declare. The support library uses it. */
@@ -115,15 +128,15 @@ export abstract class Lowering {
   frame = newFrame();
   /** The instances under way, outermost first. */
   readonly calls: Frame[] = [];
-  /** What each variable that never changes was set to. Parameters map to undefined. */
-  readonly fixed = new Map<Variable, Expr | undefined>();
+  readonly fixed: Outside['fixed'];
+  /** In a function that stays a call: the numbers that it is passed and never changes. */
+  readonly parameters = new Set<Variable>();
   /** The keys of the variables and array literals that may turn out to need another form. */
   readonly keys = new Map<Slot, string>();
-  /** The constant tables that are held as arrays, and the statements that make those. */
-  readonly tables = new Map<object, Value>();
-  readonly tableStatements: Stmt[] = [];
   /** The variable of each assignment so far. */
   readonly assigned: Variable[] = [];
+  /** How many nodes have been specialised into this body. */
+  size = 0;
   wholeBlocks = false;
   loopDepth = 0;
 
@@ -131,12 +144,14 @@ export abstract class Lowering {
     this.reporter = setting.reporter;
     this.options = setting.options;
     this.outside = setting.outside;
+    this.fixed = setting.outside.fixed;
   }
 
   /** Specialises statements of the current frame's function. */
   abstract run(body: js.Stmt[]): void;
   abstract evaluate(arm: js.Arm): Value;
   abstract call(invocation: Invocation): Value;
+  abstract inline(invocation: Invocation): Value;
   abstract fork(setting: Setting): Lowering;
 
   get statements(): Stmt[] {
@@ -189,7 +204,7 @@ export abstract class Lowering {
   /** Specialises one function instance, and again if it revises a decision that it has relied on. */
   settle<Result>(at: Span, action: (attempt: Attempt) => Result): Result {
     const { reporter, statements, assigned, outside } = this;
-    const before = [statements.length, assigned.length, outside.nodes];
+    const before = [statements.length, assigned.length, outside.nodes, this.size];
     for (let round = 0; round < LIMITS.attempts; round++) {
       const attempt = this.decisions.begin();
       this.reporter = reporter.fork();
@@ -203,7 +218,7 @@ export abstract class Lowering {
         if (!attempt.stale) reporter.absorb(this.reporter);
         this.reporter = reporter;
       }
-      [statements.length, assigned.length, outside.nodes] = before;
+      [statements.length, assigned.length, outside.nodes, this.size] = before;
     }
     const limit = `${LIMITS.attempts} steps in working out the shapes of its objects`;
     throw problem('too-complex', at, limit);
@@ -241,6 +256,7 @@ export abstract class Lowering {
     rule: (cx: Lowering, node: Node) => Result,
   ): Result {
     this.spend(node.at);
+    this.size++;
     if (this.outside.nesting >= LIMITS.nesting) {
       throw problem('too-complex', node.at, `${LIMITS.nesting} levels of nesting`);
     }

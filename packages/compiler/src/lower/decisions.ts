@@ -12,8 +12,13 @@ export interface Attempt {
   stale: boolean;
 }
 
+/** The key of an object that a function is given, whose form was decided where it was made. */
+export const CALLER = 'caller';
+
 /** Everything is found by a key: see `Lowering.keyOf`. Answers only ever grow. */
 export class Decisions {
+  /** It has been asked to change the form of what the caller made. */
+  concernsCaller = false;
   private readonly shapes = new Map<string, Shape>();
   private readonly forms = new Map<string, 'array' | 'tuple'>();
   private readonly flags = {
@@ -50,6 +55,7 @@ export class Decisions {
   }
 
   private revise(key: string): void {
+    this.concernsCaller ||= key.startsWith(CALLER);
     const position = this.asked.get(key) ?? -1;
     const attempt = this.attempts.findLast(({ start }) => start <= position);
     if (attempt) attempt.stale = true;

@@ -5,11 +5,13 @@ import { Site } from '../frontend/outer';
 import { functionOf } from '../frontend/syntax/index';
 import { ARGUMENTS } from '../ir/boundary';
 import type * as js from '../ir/dynamic';
-import type { Kernel, Label, Span } from '../ir/nodes';
+import type { Kernel, Label, Span, Stmt } from '../ir/nodes';
 import { javaScriptOf } from '../output/values';
+import { Functions } from './calls/functions';
 import { capture } from './captures';
 import { isRecoverable, newFrame, Outside, type Lowering } from './context';
 import { finishBody } from './finish';
+import { OverBudget, type Inlining } from './inlining';
 import { plainValue } from './objects/records';
 import { evaluateConstant } from './specialise/constants';
 import { Specialiser } from './specialise/index';
@@ -75,35 +77,45 @@ export interface Lowered {
   kernel: Kernel;
   /** How many options each of its types has, where it has several. */
   choices: Map<object, number>;
+  /** The policy that it came to. */
+  inlining: Inlining;
 }
 
 /** Turns a marked function into untyped, first-order IR. */
 export function lowerKernel(
-  { path, name, options }: MarkedFunction,
+  marked: MarkedFunction,
   reporter: Reporter,
   chosen: ReadonlyMap<object, number>,
+  inlining: Inlining,
 ): Lowered {
+  const { path, name, options } = marked;
   const source = functionOf(path);
   const { at } = source;
   const outside = new Outside(new Site(path), chosen);
-  const { boundary, choices } = outside;
-  const cx = new Specialiser({ reporter, options, outside });
+  const functions = inlining === 'small' || inlining === 'none' ? new Functions() : undefined;
+  const cx = new Specialiser({ reporter: reporter.fork(), options, outside, inlining, functions });
   const exit = { name: 'kernel' };
-  const body = cx.settle(at, (attempt) => {
-    kernelBody(cx, source, exit);
-    return attempt.stale ? [] : finishBody(cx, { body: cx.statements, exit, at });
-  });
-  const params = [...boundary.inputs.keys()];
-  const { wholeBlocks, tableStatements } = cx;
+  let body: Stmt[];
+  try {
+    body = cx.settle(at, (attempt) => {
+      kernelBody(cx, source, exit);
+      return attempt.stale ? [] : finishBody(cx, { body: cx.statements, exit, at });
+    });
+  } catch (error) {
+    if (error instanceof OverBudget) return lowerKernel(marked, reporter, chosen, 'small');
+    throw error;
+  }
+  reporter.absorb(cx.reporter);
+  const { boundary, choices, tableStatements } = outside;
   const kernel = {
     name,
-    params,
+    params: [...boundary.inputs.keys()],
     boundary,
-    body: [...tableStatements, ...body],
+    body: [...(functions?.calledBy(body) ?? []), ...tableStatements, ...body],
     exit,
     options,
-    wholeBlocks,
+    wholeBlocks: cx.wholeBlocks,
     at,
   };
-  return { kernel, choices };
+  return { kernel, choices, inlining };
 }

@@ -80,13 +80,13 @@ export function inlineCalls(
 const MAX_VALUES = 128;
 
 /** Inlines where a call gains nothing, or could not be made. */
-export function inlineUnprofitable(kernel: Kernel): Kernel {
+export function inlineUnprofitable(kernel: Kernel, keepsSingleCalls = false): Kernel {
   const counts = callCounts(kernel.body);
   const effects = effectsOf(kernel);
   return inlineCalls(kernel, ({ label, params, results }) => {
     const { inputs, arrays } = effects.get(label)!;
     return (
-      counts.get(label) === 1 ||
+      (counts.get(label) === 1 && !keepsSingleCalls) ||
       params.length + results.length + inputs.size + 2 * arrays.size > MAX_VALUES
     );
   });

@@ -145,7 +145,7 @@ export function arrayLiteral(cx: Lowering, values: Value[], at: Span): Value {
 
 /** A constant tuple as arrays that are made once, for a varying index. */
 export function tableOf(cx: Lowering, table: RecordValue, at: Span): Value {
-  if (cx.tables.has(table.members)) return cx.tables.get(table.members)!;
+  if (cx.outside.tables.has(table.members)) return cx.outside.tables.get(table.members)!;
   const rows = [...table.members.values()];
   const length = constant(rows.length, 'any');
   const make: MakeColumn = (name, path) => {
@@ -168,7 +168,7 @@ export function tableOf(cx: Lowering, table: RecordValue, at: Span): Value {
       length,
       at,
     };
-    cx.tableStatements.push({ kind: 'allocate', array, zeroed: false, values, at });
+    cx.outside.tableStatements.push({ kind: 'allocate', array, zeroed: false, values, at });
     return array;
   };
   const { key } = table;
@@ -183,6 +183,6 @@ export function tableOf(cx: Lowering, table: RecordValue, at: Span): Value {
           frozen: CONSTANT,
           columns: columnsFor(cx, 'table', commonShape(cx, records, at), make, true),
         };
-  cx.tables.set(table.members, held);
+  cx.outside.tables.set(table.members, held);
   return held;
 }

@@ -31,6 +31,8 @@ export function requireObject(cx: Lowering, record: RecordValue, at: Span): void
 }
 
 function comesFromArray(cx: Lowering, expr: Expr): boolean {
+  // Only its caller knows, and the error has the call inlined.
+  if (expr.kind === 'read' && cx.parameters.has(expr.variable)) return true;
   const definition = expr.kind === 'read' && cx.fixed.get(expr.variable);
   return definition ? comesFromArray(cx, definition) : expr.kind === 'load' && !expr.array.owner;
 }

@@ -4,11 +4,15 @@ import { problem } from '../../diagnostics/reporter';
 import type * as js from '../../ir/dynamic';
 import { callIntrinsic } from '../builtins/escapes';
 import { Lowering, type Invocation, type Setting } from '../context';
+import { checkBudget } from '../inlining';
 import type { Value } from '../values';
 import { valueOf } from './expressions';
 import { inlineOnce, instanceKey } from './instances';
 import { activeCall, inlineAsLoop, recurse } from './recursion';
 import { runStatements } from './statements';
+
+const isUnderWay = ({ calls }: Lowering, source: js.Func): boolean =>
+  calls.some((frame) => frame.function === source);
 
 export class Specialiser extends Lowering {
   run(body: js.Stmt[]): void {
@@ -29,7 +33,17 @@ export class Specialiser extends Lowering {
     if (callee.sources) return callIntrinsic(this, call);
     const active = activeCall(this, call);
     if (active) return recurse(this, active, call);
-    return this.settle(at, () => {
+    const { inlining = 'all', functions, caller } = this.setting;
+    checkBudget(inlining, this.size);
+    if (isUnderWay(this, callee.function)) return this.inline(call);
+    // A cycle of calls becomes one loop, so the error has this function inlined into its caller.
+    for (let outer = caller; outer; outer = outer.setting.caller)
+      if (isUnderWay(outer, callee.function)) throw problem('recursion', at, callee.name);
+    return functions?.call(this, call) ?? this.inline(call);
+  }
+
+  inline(call: Invocation): Value {
+    return this.settle(call.at, () => {
       const isRecursive = this.decisions.is('recursive', instanceKey(this, call));
       return (isRecursive ? inlineAsLoop : inlineOnce)(this, call);
     });

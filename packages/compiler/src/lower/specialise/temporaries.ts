@@ -24,6 +24,7 @@ function hasEffects(statements: Stmt[]): boolean {
     (stmt) =>
       stmt.kind === 'barrier' ||
       stmt.kind === 'recurse' ||
+      stmt.kind === 'invoke' ||
       stmt.kind === 'atomic' ||
       (stmt.kind === 'store' && !own.has(stmt.array)) ||
       (stmt.kind === 'assign' && !own.has(stmt.variable)),
