@@ -1,6 +1,6 @@
 /** What one kernel may ask of the compiler. Past any but `chain`, it is refused at once. */
 export const LIMITS = {
-  /** Syntax nodes, with helpers inlined. */
+  /** Nodes, in all the instances of its functions. */
   nodes: 200_000,
   /** Levels of statements, expressions and calls inside each other. */
   nesting: 400,
