@@ -18,11 +18,18 @@ const HELPERS = `
 const clamp = (x, low, high) => (x < low ? low : x > high ? high : x);
 function fold(x, by = 3) { if (x < 0) return -x; let y = x; while (y > 40 && y < 1e4) y -= by + 20; return y; }
 function at(array, k) { return array[k]; }
+const point = (x, y) => ({ x, y });
+const moved = ({ x, y }, by = 1) => (y > x ? { x: x + by, y } : point(y, x));
+function bump(target, by) { target.x += by; return target.y; }
+const halvings = (x, count) => (x > 1 && count < 40 ? halvings(x / 2, count + 1) : count);
+const STEPS = [[1, 0.5], [-2, 7], [0, -0], [65537, 3]];
 `;
 
 class Writer {
   counters = [];
   locals = [];
+  /** Expressions that give a member or an element of what the loop has made. */
+  cells = [];
   names = 0;
 
   constructor(roll) {
@@ -80,6 +87,7 @@ class Writer {
       [0.5, () => this.pick([`(${element('b')} ?? 7)`, `at(a, ${this.index()})`])],
       [4, () => this.pick(this.counters)],
       [this.locals.length > 0 && 6, () => this.pick(this.locals)],
+      [this.cells.length > 0 && 6, () => this.pick(this.cells)()],
       [3, () => this.pick(['n', 'm', 'p', 'q', 'o.gain', 'a.length'])],
       [
         4,
@@ -147,7 +155,41 @@ class Writer {
           ]),
       ],
       [1, () => this.pick([`clamp(${inner()}, 0, ${inner()})`, `fold(${inner()})`])],
+      [
+        0.8,
+        () =>
+          this.pick([
+            `moved(point(${inner()}, ${this.leaf()})).x`,
+            `halvings(${inner()}, 0)`,
+            `STEPS[${inner()} & 3][${this.below(2)}]`,
+            `((${this.test(0)} ? 'on' : 'off') === 'on' ? ${inner()} : 1)`,
+          ]),
+      ],
     ]);
+  }
+
+  /** Declares an object, a private array or a closure. */
+  aggregate() {
+    const name = `w${this.names++}`;
+    const [x, y] = [this.value(1), this.value(0)];
+    const member = () => `${name}.${this.pick(['x', 'y'])}`;
+    const position = () =>
+      this.pick([0, 1, `${this.pick(this.counters)} & 1`, `${this.pick(this.counters)} % 3`]);
+    const element = () => `${name}[${position()}]`;
+    const [line, cell] = this.pick([
+      [`const ${name} = { x: ${x}, y: ${y} };`, member],
+      [
+        `let ${name} = point(${x}, 2); if (${this.test(0)}) ${name} = moved(${name}, ${y});`,
+        member,
+      ],
+      [`const ${name} = point(${x}, 0); ${name}.y = bump(${name}, ${y}) - ${name}.x;`, member],
+      [`const ${name} = [${x}, ${y}];`, element],
+      [`const ${name} = new Array(3).fill(${x});`, element],
+      [`const ${name} = new ${this.pick(TYPES)}Array(3); ${element()} = ${x};`, element],
+      [`let ${name} = ${x}; { const add = (by) => (${name} += by); add(add(${y})); }`, () => name],
+    ]);
+    this.cells.push(cell);
+    return line;
   }
 
   total() {
@@ -197,6 +239,12 @@ class Writer {
         this.locals.length > 0 && 2,
         () => `${this.pick(this.locals)} ${this.pick(['=', '+=', '*=', '|='])} ${this.value(1)};`,
       ],
+      [2, () => this.aggregate()],
+      [
+        this.cells.length > 0 && 2,
+        () => `${this.pick(this.cells)()} ${this.pick(['=', '+=', '|='])} ${this.value(1)};`,
+      ],
+      [0.2, () => `if (${this.value(0)} === 7) throw 7;`],
       [2, () => this.total()],
       [
         depth > 0 && this.counters.length < 3 && 0.7,
@@ -218,11 +266,11 @@ class Writer {
   }
 
   block(depth) {
-    const visible = this.locals.length;
+    const visible = [this.locals.length, this.cells.length];
     const lines = Array.from({ length: this.pick([1, 1, 1, 2, 2, 3]) }, () =>
       this.statement(depth),
     );
-    this.locals.length = visible;
+    [this.locals.length, this.cells.length] = visible;
     return `{\n${lines.join('\n')}\n}`;
   }
 

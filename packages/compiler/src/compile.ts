@@ -8,6 +8,7 @@ import { markerWords, mayHoldKernels, mayHoldLoops } from './frontend/marked';
 import { findKernels, type MarkedFunction } from './frontend/markers';
 import { ModuleGraph, type Module, type ReadModule } from './frontend/modules';
 import { parseFile, spanOf } from './frontend/parse';
+import type { Kernel } from './ir/nodes';
 import type { Observer } from './ir/pass';
 import { offloadLoops, type LoopOptions, type Loops } from './loops/index';
 import type { WrappedStatement } from './loops/output';
@@ -24,7 +25,7 @@ import {
 } from './output/edits';
 import { extractMarks, mark } from './output/marks';
 import { splice, type SourceMap } from './output/splice';
-import type { CompiledKernel } from './pipeline';
+import { compileLowered, type CompiledKernel } from './pipeline';
 import { attempt, compileKernel } from './specialise';
 
 /** Where a source is from, and how to read what it imports. */
@@ -80,17 +81,13 @@ export interface Analysed {
 
 /** A loop's kernel goes through the compiler as any other does. */
 function loopKernelOf(
-  source: string,
-  { filename, verify, targets = TARGETS }: CompileOptions,
+  untyped: Kernel,
+  around: Reporter,
+  { verify = false, targets = TARGETS }: CompileOptions,
 ): [CompiledKernel, artifact: string] {
-  const { kernels, reporter } = analyse(source, {
-    filename: `${filename}.loop.ts`,
-    verify,
-    offload: 'off',
-  });
-  const [failure] = reporter.diagnostics();
-  if (failure) throw new Error(failure.message);
-  const kernel = kernels[0].versions.at(-1)!;
+  const reporter = around.fork();
+  const kernel = compileLowered(untyped, reporter, [], verify);
+  if (!kernel) throw new Error(reporter.first!.wording.message);
   const wanted = targets.filter((target) => target !== 'check');
   return [kernel, printArtifact(artifactOf(kernel, wanted, reporter))];
 }
@@ -128,8 +125,8 @@ export function analyse(source: string, options: CompileOptions, observe?: Obser
   }
   if (!hasLoops) return analysed;
   const loopKernels: CompiledKernel[] = [];
-  const loops = offloadLoops(analysed.module!, reporter, options, (text) => {
-    const [kernel, artifact] = loopKernelOf(text, { ...options, filename });
+  const loops = offloadLoops(analysed.module!, reporter, options, (untyped) => {
+    const [kernel, artifact] = loopKernelOf(untyped, reporter, options);
     loopKernels.push(kernel);
     return artifact;
   });

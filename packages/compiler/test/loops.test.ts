@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as runtime from 'superstep';
 import { compile, emit, formatPlan } from '../src/index';
+import { emitIr } from '../src/listing';
 
 const all = (plans) => plans.flatMap((plan) => [plan, ...all(plan.inner)]);
 const inFunction = (body) =>
@@ -21,6 +22,12 @@ test.each([
   ['for (let i = 0; i < n; i++) a[i] = Math.random();', /Math\.random/],
   ['for (let i = 0; i < n; i++) console.log(a[i]);', /console\.log/],
   ['for (let i = 0; i < n; i++) a[i++] = 1;', /`i`/],
+  ['for (let i = 0; i < n; i++) { a[i] = 1; superstep: { b[i] = 2; } }', /threads of a kernel/],
+  ['for (let i = 0; i < n; i++) a[i] = exports.gain;', /`exports`/],
+  ['for (let i = 0; i < n; i++) a[i] = b[i] > 0 ? "1" : 2;', /may be a string/],
+  ['for (let i = 0; i < n; i++) { let t; if (b[i]) t = 1; a[i] = t; }', /`t`/],
+  ['const add = (x) => (s += x); for (let i = 0; i < n; i++) a[i] = add(b[i]);', /assigns `s`/],
+  ['const T = [[1], [2]]; T[0][0] = 3; for (let i = 0; i < n; i++) a[i] = T[i & 1][0];', /arrays/],
 ])('%s is left as it is, and the plan says why', (loop, reason) => {
   const source = inFunction(loop);
   expect(compiled(source)).toMatchObject({
@@ -97,6 +104,40 @@ test.each([
   expect(emit(source, 'cuda', { offload: 'auto' }).kernels).toHaveLength(count);
   expect(/fused/.test(formatPlan(compiled(source).plan))).toBe(count === 1);
 });
+
+const irAfter = (after, body) =>
+  emitIr(inFunction(body), { offload: 'auto', after })
+    .code.split('\n')
+    .slice(2, -2)
+    .map((line) => line.trim())
+    .join(' ');
+
+test.each([
+  [
+    'objects and helpers go, and a moving index follows the counter',
+    'substitute',
+    'const at = (p) => p.x; let to = 2; for (let i = 0; i < n; i++) a[to++] = at({ x: b[i] });',
+    'to#2 = asInteger(to) for serial (i = 0; i < n; i += 1) { p_x = b[i]? a[toNumber(add(to#2, i))]? = p_x } to = add(to#2, asInteger(max(ceil(n), 0)))',
+  ],
+  [
+    'a serial loop moves inside a parallel one',
+    'parallelise',
+    'for (let t = 0; t < s; t++) for (let i = 0; i < n; i++) a[i] += b[t];',
+    'for grid (i = 0; i < n; i += 1) { for serial (t = 0; t < s; t += 1) { a[i]? = add(a[i]?, b[t]?) } }',
+  ],
+  [
+    'a sum keeps its own variable past a side effect',
+    'parallelise',
+    'for (let i = 0; i < n; i++) { let j = i; s += k[j++]; }',
+    'for grid (i = 0; i < n; i += 1) { s = add(s, k[toNumber(i)]?) }',
+  ],
+  [
+    'a nest becomes a kernel, with doubles where an integer may not fit',
+    'specialise',
+    'for (let i = 1; i < n; i++) a[i] = k[i - 1] * s;',
+    'let i: i32 = add(1, globalIdx.x) a[i] = mul(f64(k[sub(i, 1)]), s)',
+  ],
+])('%s', (_, pass, loop, expected) => expect(irAfter(pass, loop)).toBe(expected));
 
 const LOOP = 'for (let i = 0; i < x.length; i++) x[i] = i;';
 

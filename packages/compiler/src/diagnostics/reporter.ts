@@ -104,6 +104,10 @@ export class Reporter {
     return new Reporter(this.file, this.source, this.imported, this.observe);
   }
 
+  get first(): Problem | undefined {
+    return [...this.problems.values()][0];
+  }
+
   absorb(other: Reporter): void {
     for (const found of other.problems.values()) this.report(found);
   }

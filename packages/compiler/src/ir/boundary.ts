@@ -27,3 +27,11 @@ export interface Boundary {
   /** By the JavaScript that gives the value. */
   assumptions: Map<string, Assumption>;
 }
+
+/** For a kernel whose parameters are simply the launch's arguments. */
+export const plainBoundary = (params: Parameter[]): Boundary => ({
+  arguments: params.map((param) => param.name),
+  required: params.length,
+  inputs: new Map(params.map((param, i) => [param, { access: `${ARGUMENTS}[${i}]`, argument: i }])),
+  assumptions: new Map(),
+});

@@ -177,7 +177,7 @@ function simplifyLogic({ op: name, args, type }: Op): Expr | undefined {
   switch (name) {
     case 'not':
       if (isOp(a, 'not')) return a.args[0];
-      if (a.kind === 'op' && isComparison(a.op) && isInteger(a.args[0].type)) {
+      if (a.kind === 'op' && isComparison(a.op) && a.args.every((arg) => isInteger(arg.type))) {
         return { ...a, op: NEGATED[a.op] };
       }
       return undefined;

@@ -9,8 +9,7 @@
 // Functions make expressions, and the builder's methods add statements. An expression is evaluated
 // wherever it is used: `value` evaluates one once.
 import type { ElementType } from '@superstep/runtime';
-import { ARGUMENTS } from './boundary';
-import * as build from './build';
+import { plainBoundary } from './boundary';
 import {
   elementsOf,
   type ArrayVariable,
@@ -25,6 +24,7 @@ import {
 } from './nodes';
 import { OPS, type OpInfo, type OpName } from './ops';
 import { someExpression, someStatement } from './walk';
+import * as build from './build';
 
 export type { Expr, Kernel };
 export type Operand = Expr | number | boolean;
@@ -317,14 +317,7 @@ export class KernelBuilder {
       params,
       body,
       exit: { name: 'kernel' },
-      boundary: {
-        arguments: params.map((param) => param.name),
-        required: params.length,
-        inputs: new Map(
-          params.map((param, i) => [param, { access: `${ARGUMENTS}[${i}]`, argument: i }]),
-        ),
-        assumptions: new Map(),
-      },
+      boundary: plainBoundary(params),
       options: { f64: false, unchecked: false, fastmath: false, strict: false, ...options },
       wholeBlocks,
       at: NOWHERE,

@@ -1,4 +1,5 @@
 import type { ConsoleMethod, ElementType, Logged } from '@superstep/runtime';
+import type { LoopMarker } from '../frontend/marked';
 import type { Boundary } from './boundary';
 import type { ObjectEvent } from './objects';
 import type { OpName } from './ops';
@@ -33,6 +34,13 @@ export interface Variable {
   annotation?: Annotation;
   /** Set if it holds a value for each of so many lanes. */
   lanes?: number;
+  /** Set if it is declared around a run of loops. */
+  outer?: {
+    /** It is the counter of a loop around them. */
+    counts: boolean;
+    /** The type that the source gives the elements of the array at this path of members. */
+    elementAt(members: string[]): ElementType | 'array' | undefined;
+  };
   at?: Span;
 }
 
@@ -56,6 +64,8 @@ export interface ArrayVariable {
   growthVisible?: boolean;
   /** A constant table's elements, once they are typed. It needs no `Allocate` then. */
   values?: Expr[];
+  /** In a run of loops: the variable, or the path of members, that holds it on the host. */
+  source?: Expr;
   /** Holds the lanes of a `Packet`. */
   packet?: boolean;
   at?: Span;
@@ -184,6 +194,9 @@ export interface Loop extends Located {
   brief?: boolean;
   /** Set where it is a `for` that was spelled out: see `asLoop`. */
   counted?: { schedule: Schedule; rounds?: number };
+  /** In a run of loops: its marker, and what keeps it from being a `for`. */
+  marker?: LoopMarker;
+  uncounted?: string;
   /** It is the body of a function that calls itself, until lower/stack.ts gives it a stack. */
   recursion?: { name: string; depth: number; again: Label; results: Variable[] };
 }
@@ -210,6 +223,9 @@ export interface For extends Located {
   schedule: Schedule;
   /** The user's hint: how many rounds to unroll, or all. */
   unroll?: number | 'all';
+  /** In a run of loops: its marker, and the arrays that `to` and `step` were read from. */
+  marker?: LoopMarker;
+  watched?: ArrayVariable[];
   /** It seldom runs, so it is not worth printing its rounds for a target that has no hint. */
   cold?: boolean;
   body: Stmt[];

@@ -166,6 +166,17 @@ export const OPS = {
   /** `Number(x)` and `BigInt(x)`. */
   numberOf: special(1, (a) => a),
   bigOf: special(1),
+
+  // In a run of loops, whose variables may hold any of JavaScript's values: see host.ts.
+  /** (object, name). */
+  member: special(2),
+  /** (value, code): whether it is undefined (1), null (2), or either (0). */
+  isNothing: test(special(2)),
+  /** Whether a member is one that its object lacks: see lower/region/absent.ts. */
+  isBlank: test(special(1)),
+  looseEq: test(special(2)),
+  /** Its operand. If that is no `i32`, the loops run as they are written. */
+  asInteger: special(1),
 } satisfies Record<string, OpInfo>;
 
 export type OpName = keyof typeof OPS;

@@ -68,7 +68,8 @@ export class IrPrinter {
     index: Expr;
     guarded?: boolean;
   }): string {
-    return `${this.name(array)}[${this.expression(index)}]${guarded ? '?' : ''}`;
+    const name = array.source ? this.expression(array.source) : this.name(array);
+    return `${name}[${this.expression(index)}]${guarded ? '?' : ''}`;
   }
 
   expression(expr: Expr): string {

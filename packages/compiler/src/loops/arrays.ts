@@ -1,21 +1,16 @@
 // The arrays of a run of loops, and the element types that its kernels are compiled for.
-import type { ArrayType, ElementType } from '@superstep/runtime';
-import { elementIn, histogramOf, wholeness } from './analyse/updates';
-import type { Schedule } from './schedule';
-import { BIT_OPS, isOp, numberIn, Refusal, type Expr, type For, type Stmt } from './tree';
-import {
-  distinct,
-  isSame,
-  keyOf,
-  loadedIn,
-  operandsOf,
-  partsIn,
-  statementsIn,
-  storedIn,
-} from './walk';
+import type { ArrayType, LoopVersion } from '@superstep/runtime';
+import { histogramOf, integerNeeds } from '../analysis/dependence/updates';
+import { Refusal } from '../diagnostics/refusal';
+import { BIT_OPS, isAny, numberIn } from '../ir/formulas';
+import { elementIn } from '../ir/host';
+import type { ArrayVariable, Expr, For, Stmt } from '../ir/nodes';
+import { loadedIn, partsIn, statementsIn, storedIn } from '../ir/uses';
+import { operands } from '../ir/walk';
+import type { LoopSchedule } from '../schedule/loops/index';
 
 export interface LoopArray {
-  expr: Expr;
+  array: ArrayVariable;
   /** What the source says. */
   element?: ArrayType;
   reads: boolean;
@@ -31,49 +26,53 @@ export interface LoopArray {
 }
 
 /** For each array, its type on the device and the types that it takes. */
-export type Version = [held: ElementType, accepted: ArrayType[]][];
+export type Version = LoopVersion['arrays'];
 
 const NARROW: ArrayType[] = ['i8', 'u8', 'u8c', 'i16', 'u16', 'i32'];
 const INTEGERS: ArrayType[] = [...NARROW, 'u32'];
 
-const loadsIn = (expr: Expr): Expr[] =>
+const loadsIn = (expr: Expr): ArrayVariable[] =>
   expr.kind === 'load'
     ? [expr.array]
-    : isOp(expr, '+', '-', '*')
-      ? operandsOf(expr).flatMap(loadsIn)
+    : isAny(expr, 'add', 'sub', 'mul')
+      ? operands(expr).flatMap(loadsIn)
       : [];
 
-export function arraysOf(body: Stmt[], schedule: Schedule): LoopArray[] {
+export function arraysOf(body: Stmt[], schedule: LoopSchedule): LoopArray[] {
   const kernels = schedule.kernelsIn();
   const [loaded, stored] = [loadedIn(body), storedIn(body)];
   const all = statementsIn(body);
   const integers = schedule
     .onTheHost()
-    .flatMap((stmt) => schedule.checks.get(stmt as For)?.integers ?? [])
+    .flatMap((stmt) => schedule.checks.get(stmt as For)?.exact ?? [])
     .flatMap(({ arrays }) => arrays);
   const indexes = [...all, ...partsIn(body)].flatMap((one) =>
     'index' in one ? loadsIn(one.index) : [],
   );
-  return distinct([...loaded, ...stored]).map((expr): LoopArray => {
-    const usesIn = (list: Expr[]): Expr[] => list.filter((other) => isSame(other, expr));
-    const element = usesIn([...loaded, ...stored])
-      .map(elementIn)
-      .find(Boolean) as ArrayType | undefined;
-    const store = all.find((stmt) => stmt.kind === 'store' && isSame(stmt.array, expr));
-    if (element === 'array' && store?.kind === 'store')
-      throw new Refusal('it writes to an ordinary array, where a typed array is needed', store.at);
+  return [...new Set([...loaded, ...stored])].map((array): LoopArray => {
+    const usesIn = (list: ArrayVariable[]): ArrayVariable[] =>
+      list.filter((other) => other === array);
+    const element = elementIn(array);
+    const store = all.find((stmt) => stmt.kind === 'store' && stmt.array === array);
+    if (element === 'array' && store)
+      throw new Refusal('it writes to an ordinary array, where a typed array is needed', store.at!);
+    if (element === 'f16' || element === 'i64' || element === 'u64')
+      throw new Refusal(
+        'arrays of halves and of bigints are not supported',
+        kernels[0].grid[0].at!,
+      );
     const updates = kernels
       .filter(({ proof }) => usesIn(proof.histograms).length > 0)
       .flatMap(({ nest, marked }) =>
-        [...(histogramOf(nest, expr)?.values() ?? [])].map(({ fold, value }) => {
-          const needs = wholeness(nest, value);
+        [...(histogramOf(nest, array)?.values() ?? [])].map(({ fold, value }) => {
+          const needs = integerNeeds(nest, value);
           return (
             !marked || fold !== 'add' || (needs && needs.arrays.length + needs.numbers.length === 0)
           );
         }),
       );
     return {
-      expr,
+      array,
       element,
       reads: usesIn(loaded).length > 0,
       writes: !!store,
@@ -118,21 +117,20 @@ export function versionsFor(
 ): Version[] {
   const open = arrays.filter(({ element, bins }) => !element && bins !== 'whole');
   const parts = partsIn(body);
-  const keys = new Set(open.map(({ expr }) => keyOf(expr)));
   const inBits = [
     ...parts
-      .filter((part) => isOp(part, ...BIT_OPS))
-      .flatMap(operandsOf)
+      .filter((part) => isAny(part, ...BIT_OPS))
+      .flatMap(operands)
       .flatMap(loadsIn),
     ...statementsIn(body).flatMap((stmt) =>
-      stmt.kind === 'store' && isOp(stmt.value, ...BIT_OPS) ? [stmt.array] : [],
+      stmt.kind === 'store' && isAny(stmt.value, ...BIT_OPS) ? [stmt.array] : [],
     ),
   ];
   const isWhole = ({ integer, indexes }: LoopArray): boolean => integer || indexes;
   const likely: Record<Guess, unknown> = {
     f32: !open.every(isWhole),
     u8: parts.some((part) => [4, 255, 256].includes(numberIn(part)!)) || open.some(isWhole),
-    i32: open.some(isWhole) || inBits.some((array) => keys.has(keyOf(array))),
+    i32: open.some(isWhole) || open.some(({ array }) => inBits.includes(array)),
     f64: true,
   };
   const guesses = (Object.keys(likely) as Guess[]).filter(

@@ -1,21 +1,34 @@
 // Goes through a file's loops, and decides which are offloaded.
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
-import { Problem, problem, type Reporter } from '../diagnostics/reporter';
+import { Refusal } from '../diagnostics/refusal';
+import { problem, Problem, type Reporter } from '../diagnostics/reporter';
 import { deviceMarker } from '../frontend/hints';
 import { loopMarker, markerWords } from '../frontend/marked';
 import { commentHolders } from '../frontend/markers';
 import { spanOf } from '../frontend/parse';
-import { isFileLeftAlone, isLeftAlone, markerOf, markersOf, statementOf } from './markers';
+import {
+  isFileLeftAlone,
+  isLeftAlone,
+  markerOf,
+  markersOf,
+  statementOf,
+} from '../frontend/region/markers';
+import type { Span } from '../ir/nodes';
 import { obstaclesIn, verdictsIn, type LoopPlan, type Verdict } from './plan';
-import { lower, regionOf, type Lowered, type Region, type Settings } from './region';
-import { Refusal } from './tree';
+import { regionOf, simplifiedOf, type Region, type Settings, type Simplified } from './region';
+
+interface Exclusion {
+  reason: string;
+  /** It is in a kernel or a helper, where a loop's marker means nothing. */
+  onDevice?: boolean;
+}
 
 interface Loop {
   path: NodePath;
   inner: Loop[];
   /** Why no loop here is touched. */
-  excluded?: string;
+  excluded?: Exclusion;
 }
 
 export interface Search extends Settings {
@@ -25,22 +38,22 @@ export interface Search extends Settings {
   finish(region: Region): void;
 }
 
-function exclusionOf(path: NodePath): string | undefined {
+function exclusionOf(path: NodePath): Exclusion | undefined {
   for (const outer of path.getAncestry()) {
     if (outer.isLoop() && markerOf(outer)?.kind === 'never_gpu')
-      return outer === path ? 'it is marked @never_gpu' : 'a loop around it is marked @never_gpu';
+      return { reason: `${outer === path ? 'it' : 'a loop around it'} is marked @never_gpu` };
     if (!outer.isFunction() && !outer.isClass()) continue;
     if (isLeftAlone(outer))
-      return `its ${outer.isClass() ? 'class' : 'function'} is marked @never_gpu`;
+      return { reason: `its ${outer.isClass() ? 'class' : 'function'} is marked @never_gpu` };
     if (commentHolders(outer).some(({ leadingComments }) => leadingComments?.some(markerWords)))
-      return 'it is part of a kernel';
+      return { reason: 'it is part of a kernel', onDevice: true };
     if (
       outer.isFunction() &&
       !outer.isMethod() &&
       outer.getStatementParent() &&
       deviceMarker(outer)
     )
-      return 'it is part of a @device helper';
+      return { reason: 'it is part of a @device helper', onDevice: true };
   }
   return undefined;
 }
@@ -69,7 +82,7 @@ const holdsMarker = (loop: Loop): boolean => isMarked(loop) || loop.inner.some(h
 export class Finder {
   private readonly loops: Loop[];
   /** Working these out takes time, and only a plan needs them. */
-  private readonly explanations: (() => Iterable<[t.Node, Verdict]>)[] = [];
+  private readonly explanations: (() => Iterable<[Span, Verdict]>)[] = [];
 
   constructor(
     program: NodePath<t.Program>,
@@ -90,9 +103,7 @@ export class Finder {
   private checkMarkers(comments: t.Comment[]): void {
     const claimed = new Set<t.Comment>();
     const claim = ({ path, inner, excluded }: Loop): void => {
-      for (const { kind, words, comment } of /part of/.test(excluded ?? '')
-        ? []
-        : markersOf(path)) {
+      for (const { kind, words, comment } of excluded?.onDevice ? [] : markersOf(path)) {
         claimed.add(comment);
         const report = (word: string, reason: string, fix: string): void =>
           this.reporter.report(problem('invalid-option', comment.loc!, word, reason, fix));
@@ -131,7 +142,7 @@ export class Finder {
   }
 
   private note({ path }: Loop, verdict: () => Omit<Verdict, 'offloaded'>): void {
-    this.explanations.push(() => [[path.node, { offloaded: false, ...verdict() }]]);
+    this.explanations.push(() => [[spanOf(path.node), { offloaded: false, ...verdict() }]]);
   }
 
   private leave(loops: Loop[], reason: string): void {
@@ -147,49 +158,48 @@ export class Finder {
       return action();
     } catch (error) {
       if (error instanceof Refusal) return error;
-      const reason =
-        error instanceof Problem
-          ? error.wording.message.replace(/\.$/, '')
-          : `the compiler failed on it, which is a bug in Superstep (${(error as Error).message})`;
+      if (error instanceof Problem)
+        return new Refusal(error.wording.message.replace(/\.$/, ''), error.at);
+      const reason = `the compiler failed on it, which is a bug in Superstep (${(error as Error).message})`;
       return new Refusal(reason, spanOf(loops[0].path.node));
     }
   }
 
-  private regionFor(loops: Loop[], lowered?: Lowered): Region | Refusal {
+  private regionFor(loops: Loop[], simplified?: Simplified): Region | Refusal {
     return this.attempt(loops, () =>
-      regionOf(lowered ?? lower(loops.map(({ path }) => statementOf(path))), this.search),
+      regionOf(
+        simplified ??
+          simplifiedOf(
+            loops.map(({ path }) => statementOf(path)),
+            this.reporter,
+          ),
+        this.search,
+      ),
     );
   }
 
-  private refuse(loop: Loop, refusal: Refusal, lowered?: Lowered): void {
-    const { reason, at, other } = refusal;
-    const { node } = loop.path;
+  private refuse(loop: Loop, refusal: Refusal, simplified?: Simplified): void {
+    const place = spanOf(loop.path.node);
+    const isHere = ({ at }: Refusal): boolean => at.start.line === place.start.line;
     const lineOf = (given: Refusal): string =>
-      given.other || given.at.start.line === node.loc!.start.line || /\(line /.test(given.reason)
-        ? ''
-        : ` (line ${given.at.start.line})`;
+      given.namesLines || isHere(given) ? '' : ` (line ${given.at.start.line})`;
     this.note(loop, () => {
       const obstacles =
-        lowered && this.attempt([loop], () => obstaclesIn(lowered, this.search.text));
-      const isKnown = obstacles instanceof Map && obstacles.has(node);
-      const own = (isKnown && obstacles.get(node)) || refusal;
-      const isFew = own === refusal && /no loop in it/.test(reason) && isKnown;
+        simplified && this.attempt([loop], () => obstaclesIn(simplified, this.search.text));
+      const isKnown = obstacles instanceof Map && obstacles.has(place);
+      const own = (isKnown && obstacles.get(place)) || refusal;
+      const isFew = own === refusal && refusal.cause === 'no-kernel' && isKnown;
       return {
         reason: isFew
           ? 'its iterations are independent, but too few, or they leave a variable whose last value depends on the data'
           : own.reason + lineOf(own),
-        parallel: isKnown ? !obstacles.get(node) : undefined,
+        parallel: isKnown ? !obstacles.get(place) : undefined,
       };
     });
-    if (isMarked(loop)) {
-      const found = problem(other ? 'loop-dependence' : 'loop-unsupported', at, reason);
-      if (other && other !== at) found.note('the other access is here', other);
+    if (isMarked(loop))
       this.reporter.report(
-        at.start.line === node.loc!.start.line
-          ? found
-          : found.note('the loop is marked here', spanOf(node)),
+        isHere(refusal) ? refusal : refusal.note('the loop is marked here', place),
       );
-    }
     this.visit(loop.inner);
   }
 
@@ -197,7 +207,7 @@ export class Finder {
     const refusal = this.attempt(loops, () => this.search.finish(region));
     if (refusal instanceof Refusal) {
       for (const loop of loops) {
-        if (/profile/.test(refusal.reason)) this.leave([loop], refusal.reason);
+        if (refusal.cause === 'slower') this.leave([loop], refusal.reason);
         else this.refuse(loop, refusal);
       }
       return;
@@ -211,18 +221,20 @@ export class Finder {
     const end = (): void => run && this.accept(run.loops, run.region);
     for (const loop of loops) {
       if (loop.excluded) {
-        this.leave([loop], loop.excluded);
+        this.leave([loop], loop.excluded.reason);
         continue;
       }
       const isWanted = this.search.automatic || holdsMarker(loop);
-      const lowered = isWanted
-        ? this.attempt([loop], () => lower([statementOf(loop.path)]))
+      const simplified = isWanted
+        ? this.attempt([loop], () => simplifiedOf([statementOf(loop.path)], this.reporter))
         : undefined;
       const alone =
-        !lowered || lowered instanceof Refusal ? lowered : this.regionFor([loop], lowered);
+        !simplified || simplified instanceof Refusal
+          ? simplified
+          : this.regionFor([loop], simplified);
       if (!alone) this.leave([loop], "it is not marked, and `offload` is not 'auto'");
       else if (alone instanceof Refusal)
-        this.refuse(loop, alone, lowered instanceof Refusal ? undefined : lowered);
+        this.refuse(loop, alone, simplified instanceof Refusal ? undefined : simplified);
       else {
         const [last, own] = [run && statementOf(run.loops.at(-1)!.path), statementOf(loop.path)];
         const follows = last?.container === own.container && last.key === (own.key as number) - 1;
@@ -247,7 +259,7 @@ export class Finder {
     const planOf = ({ path: { node }, inner }: Loop): LoopPlan => ({
       file: this.reporter.file,
       line: node.loc!.start.line,
-      ...verdicts.get(node)!,
+      ...verdicts.get(spanOf(node))!,
       inner: inner.map(planOf),
     });
     return this.loops.map(planOf);

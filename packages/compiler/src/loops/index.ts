@@ -1,16 +1,18 @@
 // Offloads a module's loops: each becomes kernels for the kernel compiler, and a program for the host.
 import type { LoopSpec } from '@superstep/runtime';
-import type { Reporter } from '../diagnostics/reporter';
 import { baseName } from '../artifact/index';
-import type { PluginOptions } from '../options';
+import { Refusal } from '../diagnostics/refusal';
+import type { Reporter } from '../diagnostics/reporter';
 import type { Module } from '../frontend/modules';
 import { spanOf } from '../frontend/parse';
+import type { Kernel } from '../ir/nodes';
+import { printRoutine } from '../ir/print';
+import type { PluginOptions } from '../options';
 import { Finder } from './find';
 import { specOf, wrappersOf, type WrappedStatement } from './output';
 import type { LoopPlan } from './plan';
 import { digestOf, entryFor, offsetIn, parseProfile, rankings, type RecordedLoop } from './profile';
 import type { Region } from './region';
-import { Refusal } from './tree';
 
 export interface LoopOptions extends Pick<PluginOptions, 'offload' | 'profile'> {
   /** Reads the file that `profile` names. */
@@ -47,12 +49,12 @@ function recordedLoops(
   return [];
 }
 
-/** `artifactOf` compiles the source of one kernel. */
+/** `artifactOf` compiles one kernel. */
 export function offloadLoops(
   module: Module,
   reporter: Reporter,
   options: LoopOptions,
-  artifactOf: (source: string) => string,
+  artifactOf: (kernel: Kernel) => string,
 ): Loops {
   const { source, file } = reporter;
   const warnings: string[] = [];
@@ -62,22 +64,28 @@ export function offloadLoops(
     recorded.find(({ offset }) => offset === offsetIn(source, index));
   const artifacts = new Map<string, string>();
 
+  /** Versions often differ only in arrays that a kernel does not use. */
+  function compileOnce(kernel: Kernel): string {
+    const key = `${kernel.options.f64} ${printRoutine(kernel)}`;
+    if (!artifacts.has(key)) artifacts.set(key, artifactOf(kernel));
+    return artifacts.get(key)!;
+  }
+
   function finish(region: Region): void {
     const at = spanOf(region.statements[0].node);
     const record = region.force ? undefined : recordAt(at.start.index);
     const places = record && rankings(record);
     if (places?.every(([, [best]]) => best === 'original'))
-      throw new Refusal('in the profile, the loop as written was fastest', at);
+      throw new Refusal('in the profile, the loop as written was fastest', at, 'slower');
     const origin: LoopSpec['origin'] = options.recording
       ? [file, digestOf(source), offsetIn(source, at.start.index)]
       : undefined;
-    const compiled = region.kernels.map(({ sources }) =>
-      sources.map(
-        (text) => artifacts.get(text) ?? artifacts.set(text, artifactOf(text)).get(text)!,
-      ),
-    );
+    const { name, inputs: params } = region;
+    for (const [pass, body] of region.steps)
+      reporter.observe?.('loops', pass, { name, params, body, exit: { name } });
+    const compiled = region.kernels.map(({ versions }) => versions.map(compileOnce));
     const spec = specOf(region, compiled, { file: baseName(file), origin, recorded: places });
-    offloaded.push({ spec, region, wrappers: (name) => wrappersOf(region, name) });
+    offloaded.push({ spec, region, wrappers: (loop) => wrappersOf(region, loop) });
   }
 
   const off =

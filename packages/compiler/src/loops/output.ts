@@ -1,12 +1,10 @@
 // The code that an offloaded run of loops adds to its module. The original loops stay, behind a test.
 import { LOOP_FORMAT, type LoopSpec } from '@superstep/runtime';
+import { nameOfArray, printExpression } from '../output/expressions';
 import { javaScriptOf, Raw } from '../output/values';
-import { print } from './emit/javascript';
-import { arraysIn } from './emit/kernel';
-import { Program } from './emit/program';
-import { foldsOf, totalsOf } from './emit/totals';
+import { HostProgram } from './program';
 import type { Region } from './region';
-import { isSame } from './walk';
+import { foldsOf } from './totals';
 
 /** `before`, the statement of the source at these offsets, and `after` make one statement, which takes its place. */
 export interface WrappedStatement {
@@ -33,12 +31,12 @@ export function specOf(
     line: statements[0].node.loc!.start.line,
     force: force || undefined,
     awaits: awaits || undefined,
-    arrays: arrays.map(({ expr, reads }) => ({ name: print(expr), reads })),
-    kernels: kernels.map(({ kernel }) => ({
-      arrays: arraysIn(kernel).map((array) => arrays.findIndex(({ expr }) => isSame(expr, array))),
-      totals: foldsOf(totalsOf(kernel)),
+    arrays: arrays.map(({ array, reads }) => ({ name: nameOfArray(array), reads })),
+    kernels: kernels.map(({ parallel }) => ({
+      arrays: parallel.arrays.map((array) => arrays.findIndex((one) => one.array === array)),
+      totals: foldsOf(parallel.reductions),
     })),
-    program: new Raw(new Program(region).text),
+    program: new Raw(new HostProgram(region).text),
     versions: new Raw(`() => ${javaScriptOf(compiled)}`),
   });
 }
@@ -53,7 +51,7 @@ export function wrappersOf(
 ): WrappedStatement[] {
   const [outcome, amount] = [`${loop}_outcome`, `${loop}_work`];
   const call = `${awaits ? 'await ' : ''}${loop}.run(${amount}, [${inputs.map(({ name }) => name).join(', ')}])`;
-  const ask = `var ${outcome} = null; try { const ${amount} = ${print(work)}; if (${amount} > ${loop}.least) ${outcome} = ${call}; } catch {}`;
+  const ask = `var ${outcome} = null; try { const ${amount} = ${printExpression(work)}; if (${amount} > ${loop}.least) ${outcome} = ${call}; } catch {}`;
   const results = outputs.map(({ name }, i) => `${name} = ${outcome}.results[${i}]; `).join('');
   const offloaded = `${outcome} && ${outcome}.results`;
   return statements.map(({ node }, i) => ({

@@ -1,14 +1,14 @@
 // The decision on each loop, as users read it.
-import type { Node } from '@babel/types';
 import { classNameOf } from '@superstep/runtime';
-import { Nest } from './analyse/nest';
-import { orRefusal, prove, type Text } from './analyse/parallel';
-import { print } from './emit/javascript';
-import { Program } from './emit/program';
-import type { Lowered, Region } from './region';
-import type { Kernel } from './schedule';
-import { Refusal, type For, type Stmt } from './tree';
-import { bodiesOf, isLoop } from './walk';
+import { Nest } from '../analysis/dependence/nest';
+import { orRefusal, prove, type SourceText } from '../analysis/dependence/parallel';
+import { Refusal } from '../diagnostics/refusal';
+import type { For, Span, Stmt } from '../ir/nodes';
+import { bodiesOf, isLoop } from '../ir/walk';
+import { nameOfArray } from '../output/expressions';
+import type { ParallelNest } from '../schedule/loops/index';
+import { HostProgram } from './program';
+import type { Region, Simplified } from './region';
 
 /** What the build decided for one loop. */
 export interface LoopPlan {
@@ -29,17 +29,19 @@ export interface LoopPlan {
 export type Verdict = Omit<LoopPlan, 'file' | 'line' | 'inner'>;
 
 /** Why each loop is not parallel, or undefined if it is. */
-export function obstaclesIn({ body, live }: Lowered, text: Text): Map<Node, Refusal | undefined> {
-  const found = new Map<Node, Refusal | undefined>();
+export function obstaclesIn(
+  { body, live }: Simplified,
+  text: SourceText,
+): Map<Span, Refusal | undefined> {
+  const found = new Map<Span, Refusal | undefined>();
   const visit = (list: Stmt[], around: For[]): void => {
     for (const stmt of list) {
-      if (stmt.kind === 'repeat')
-        found.set(stmt.source.node, new Refusal(stmt.why, stmt.source.node.loc!));
+      if (stmt.kind === 'loop') found.set(stmt.at!, new Refusal(stmt.uncounted!, stmt.at!));
       if (stmt.kind === 'for') {
         const proof = orRefusal(() =>
           prove(new Nest(stmt, around), stmt, [], live.get(stmt)!, text),
         );
-        found.set(stmt.source.node, proof instanceof Refusal ? proof : undefined);
+        found.set(stmt.at!, proof instanceof Refusal ? proof : undefined);
       }
       visit(bodiesOf(stmt).flat(), stmt.kind === 'for' ? [...around, stmt] : around);
     }
@@ -49,7 +51,7 @@ export function obstaclesIn({ body, live }: Lowered, text: Text): Map<Node, Refu
 }
 
 function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
-  const { guards, copies } = new Program(region);
+  const { guards, copies } = new HostProgram(region);
   const { arrays, versions } = region;
   const typesOf = (position: number): string => {
     const types = new Set(versions.flatMap((version) => version[position][1]));
@@ -57,77 +59,73 @@ function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
     return types.size >= 9 ? 'any typed array of numbers' : `of type ${names.join(' or ')}`;
   };
   return {
-    copies: arrays.map(({ expr, reads, writes }) => {
-      const ranges = [...(copies.get(print(expr)) ?? ['single elements'])].join('; ');
-      return `${print(expr)}: ${reads && writes ? 'to the device and back' : reads ? 'to the device' : 'from the device'} (${ranges})`;
+    copies: arrays.map(({ array, reads, writes }) => {
+      const ranges = [...(copies.get(nameOfArray(array)) ?? ['single elements'])].join('; ');
+      return `${nameOfArray(array)}: ${reads && writes ? 'to the device and back' : reads ? 'to the device' : 'from the device'} (${ranges})`;
     }),
     guards: [
-      ...arrays.map(({ expr }, i) => `${print(expr)} is ${typesOf(i)}`),
+      ...arrays.map(({ array }, i) => `${nameOfArray(array)} is ${typesOf(i)}`),
       ...[...guards].map((guard) => guard.replace('its integers to fit', 'its integers fit')),
     ],
   };
 }
 
-export function verdictsIn(region: Region, text: Text): Map<Node, Verdict> {
+export function verdictsIn(region: Region, text: SourceText): Map<Span, Verdict> {
   const { schedule, kernels, force } = region;
-  const lineOf = ({ loc }: Node): number => loc!.start.line;
+  const lineOf = ({ start }: Span): number => start.line;
   const grids = new Map(
-    kernels.flatMap(({ kernel }) =>
-      kernel.grid.map(({ source }) => [source.node, kernel] as const),
-    ),
+    kernels.flatMap(({ parallel }) => parallel.grid.map(({ at }) => [at!, parallel] as const)),
   );
-  const fused = new Map([...schedule.fusedInto].map(([later, first]) => [later.node, first.node]));
+  const fused = schedule.fusedInto;
   const onHost = new Set(
     schedule
       .onTheHost()
       .filter(isLoop)
       .filter((loop) => !schedule.offloads.has(loop as For))
-      .map(({ source }) => source.node),
+      .map(({ at }) => at),
   );
-  const needsDoubles = (kernel: Kernel): boolean =>
-    kernels
-      .find((one) => one.kernel === kernel)!
-      .sources.every((source) => /@kernel.* f64/.test(source));
-  const verdicts = new Map<Node, Verdict>();
-  for (const [node, obstacle] of obstaclesIn(region, text)) {
-    const isSplit = [...schedule.split].some((source) => source.node === node);
-    const kernel = isSplit ? undefined : grids.get(fused.get(node) ?? node);
+  const needsDoubles = (kernel: ParallelNest): boolean =>
+    kernels.find((one) => one.parallel === kernel)!.versions.every(({ options }) => options.f64);
+  const verdicts = new Map<Span, Verdict>();
+  for (const [place, obstacle] of obstaclesIn(region, text)) {
+    const isSplit = schedule.split.has(place);
+    const kernel = isSplit ? undefined : grids.get(fused.get(place) ?? place);
     const [outermost] = kernel?.grid ?? [];
     const why = !outermost
       ? ''
-      : outermost.source.node !== (fused.get(node) ?? node)
-        ? `it joins the grid of the loop at line ${lineOf(outermost.source.node)}`
-        : outermost.source.marker
-          ? `it is marked @${outermost.source.marker.kind}`
+      : outermost.at !== (fused.get(place) ?? place)
+        ? `it joins the grid of the loop at line ${lineOf(outermost.at!)}`
+        : outermost.marker
+          ? `it is marked @${outermost.marker.kind}`
           : 'its iterations are independent';
     const notes = [
       why,
-      fused.has(node) && `it is fused with the loop at line ${lineOf(fused.get(node)!)}`,
+      fused.has(place) && `it is fused with the loop at line ${lineOf(fused.get(place)!)}`,
       kernel &&
         kernel.proof.totals.size > 0 &&
         `it reduces into ${[...kernel.proof.totals].map(({ name }) => name).join(', ')}`,
       kernel &&
         kernel.proof.histograms.length > 0 &&
-        `it updates ${kernel.proof.histograms.map((array) => print(array)).join(', ')} atomically`,
+        `it updates ${kernel.proof.histograms.map((array) => nameOfArray(array)).join(', ')} atomically`,
       kernel?.proof.trusted && 'its irregular indexes are taken to differ',
 
       kernel &&
         !force &&
-        outermost.source.node === node &&
+        outermost.at === place &&
         `the ${region.isRecorded ? 'profile' : 'cost model'} decides each time`,
       kernel &&
-        outermost.source.node === node &&
+        outermost.at === place &&
         needsDoubles(kernel) &&
         'it computes in doubles, so not on Vulkan or WebGPU',
       !kernel && obstacle?.reason,
       isSplit && 'it is cut into parts, each of which has a parallel loop that is offloaded',
       !kernel &&
         !isSplit &&
-        (onHost.has(node)
+        (onHost.has(place)
           ? 'it runs in order on the host, while the arrays stay on the device for the offloaded loops'
           : 'it runs in order inside each thread'),
     ];
-    verdicts.set(node, {
+    verdicts.set(place, {
       offloaded: !!kernel,
       reason: notes.filter(Boolean).join('; '),
       parallel: !obstacle || !!kernel,

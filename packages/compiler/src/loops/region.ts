@@ -1,32 +1,32 @@
 // A run of adjacent loops that is offloaded as one, so that its arrays stay on the device throughout.
-import type { Binding, NodePath } from '@babel/traverse';
+import type { NodePath } from '@babel/traverse';
 import type { ArrayType, Assumption } from '@superstep/runtime';
+import type { SourceText } from '../analysis/dependence/parallel';
+import { prune, readFirstIn, type Live } from '../analysis/liveness';
+import { Refusal } from '../diagnostics/refusal';
+import type { Reporter } from '../diagnostics/reporter';
 import { spanOf } from '../frontend/parse';
-import { prune, readFirstIn, type Live } from './analyse/liveness';
-import type { Text } from './analyse/parallel';
-import { arraysOf, versionsFor, type LoopArray, type Version } from './arrays';
-import { LocalNames, print } from './emit/javascript';
-import { printKernel } from './emit/kernel';
-import { Signature } from './emit/values';
-import { isShared, isUsedAfterwards } from './lower/afterwards';
-import { Lowering } from './lower/context';
-import { checkScope, isExposed } from './lower/sloppy';
-import { lowerStatement } from './lower/statements';
-import { Schedule, type Kernel } from './schedule';
-import { simplify } from './simplify';
-import { numberIn, Refusal, type Expr, type For, type Stmt, type Variable } from './tree';
+import { numberIn } from '../ir/formulas';
+import type { Expr, For, Kernel, Stmt, Variable } from '../ir/nodes';
 import {
-  assignedIn,
-  bodiesOf,
-  expressionsOf,
+  changedIn,
   hasLoad,
-  isLoop,
-  isSame,
+  inputsOf,
   mentions,
   partsIn,
+  partsOf,
+  slotsOf,
   statementsIn,
-  variablesOf,
-} from './walk';
+} from '../ir/uses';
+import { bodiesOf, isLoop, type Slot } from '../ir/walk';
+import { outlineNest, type TypesOf } from '../lower/numbers/loops/kernel';
+import type { Demands } from '../lower/numbers/loops/values';
+import { specialiseRegion } from '../lower/region/index';
+import { countRegionLoops } from '../optimise/loops/count';
+import { simplifyLoops } from '../optimise/loops/simplify';
+import { nameOfArray } from '../output/expressions';
+import { LoopSchedule, type ParallelNest } from '../schedule/loops/index';
+import { arraysOf, versionsFor, type LoopArray, type Version } from './arrays';
 import { workOf } from './work';
 
 /** A loop that is known to have fewer operations is never worth a device. */
@@ -35,7 +35,7 @@ const LEAST_WORK = 10_000;
 const MANY_ROUNDS = 256;
 
 /** Loops as the analysis sees them. */
-export interface Lowered {
+export interface Simplified {
   statements: NodePath[];
   body: Stmt[];
   live: Map<For, Live>;
@@ -44,14 +44,17 @@ export interface Lowered {
   /** The outputs that other calls or functions can change. */
   shared: Variable[];
   helpers: Map<Variable, Assumption>;
+  /** The IR after each step, for `emit --ir`. */
+  steps: [pass: string, body: Stmt[]][];
+  name: string;
 }
 
-export interface Region extends Lowered {
-  schedule: Schedule;
+export interface Region extends Simplified {
+  schedule: LoopSchedule;
   arrays: LoopArray[];
   versions: Version[];
-  /** Each with its source for each version. */
-  kernels: { kernel: Kernel; signature: Signature; sources: string[] }[];
+  /** Each with its IR for each version. */
+  kernels: { parallel: ParallelNest; demands: Demands; versions: Kernel[] }[];
   /** In the variables around the loops. */
   work: Expr;
   force: boolean;
@@ -62,39 +65,44 @@ export interface Region extends Lowered {
 
 export interface Settings {
   automatic: boolean;
-  text: Text;
+  text: SourceText;
   /** What a profile saw in the loops at an offset, by array name. */
   typesAt?(offset: number): Record<string, ArrayType | undefined> | undefined;
 }
 
-export function lower(statements: NodePath[]): Lowered {
-  checkScope(statements[0]);
-  const cx = new Lowering(statements);
-  const raw = cx.block(() => statements.forEach((statement) => lowerStatement(cx, statement)));
-  const [assigned, exposed] = [assignedIn(raw), readFirstIn(raw)];
+export function simplifiedOf(statements: NodePath[], reporter: Reporter): Simplified {
+  const region = specialiseRegion(statements, reporter);
+  const { name, outer, helpers } = region;
+  const counted = countRegionLoops(region.body, region.markers);
+  const [changed, readFirst] = [changedIn(counted), readFirstIn(counted)];
   // The loops may run again, and then read what they left.
-  const outputs = [...cx.outer]
-    .filter(
-      ([binding, variable]) =>
-        assigned.has(variable) &&
-        typeof binding !== 'string' &&
-        (exposed.has(variable) || isExposed(binding) || isUsedAfterwards(binding, statements)),
-    )
-    .map(([, variable]) => variable);
-  const pruned = (list: Stmt[]): ReturnType<typeof prune> => prune(list, new Set(outputs));
-  const { body, before, after } = pruned(simplify(raw, (list) => pruned(list).body));
+  const outputs = outer.filter(
+    (variable) =>
+      changed.has(variable) && (readFirst.has(variable) || region.exposed.has(variable)),
+  );
+  const { body, before, after } = prune(simplifyLoops(counted, new Set(outputs)), new Set(outputs));
   const used = new Set([
     ...before,
-    ...cx.helpers.keys(),
+    ...region.checked,
     ...partsIn(body)
-      .flatMap(variablesOf)
-      .filter((variable) => !assigned.has(variable)),
+      .flatMap(slotsOf)
+      .filter((variable) => !changed.has(variable)),
   ]);
-  const inputs = [...cx.outer.values()].filter((variable) => used.has(variable));
-  const shared = [...cx.outer].flatMap(([binding, variable]) =>
-    outputs.includes(variable) && isShared(binding as Binding, statements[0]) ? [variable] : [],
-  );
-  return { statements, body, live: after, inputs, outputs, shared, helpers: cx.helpers };
+  return {
+    name,
+    statements,
+    body,
+    live: after,
+    inputs: outer.filter((variable) => used.has(variable)),
+    outputs,
+    shared: outputs.filter((variable) => region.shared.has(variable)),
+    helpers,
+    steps: [
+      ['outline', region.body],
+      ['find-counters', counted],
+      ['substitute', body],
+    ],
+  };
 }
 
 const depthOf = (body: Stmt[]): number =>
@@ -102,23 +110,29 @@ const depthOf = (body: Stmt[]): number =>
     0,
     ...body.map(
       (stmt) =>
-        Number(
-          isLoop(stmt) &&
-            !(stmt.kind === 'for' && stmt.bound.kind === 'literal' && numberIn(stmt.bound)! <= 8),
-        ) + depthOf(bodiesOf(stmt).flat()),
+        Number(isLoop(stmt) && !(stmt.kind === 'for' && numberIn(stmt.to)! <= 8)) +
+        depthOf(bodiesOf(stmt).flat()),
     ),
   );
 
 /** The host reaches an element slowly, so that must be rare beside the kernels' work. */
 function checkHostShare(
-  schedule: Schedule,
+  schedule: LoopSchedule,
   body: Stmt[],
   automatic: boolean,
   awaits: boolean,
 ): void {
   const onHost = schedule.onTheHost(body).filter((stmt) => !schedule.offloads.has(stmt as For));
-  const usesArray = (stmt: Stmt): boolean =>
-    stmt.kind === 'store' || expressionsOf(stmt).some(hasLoad);
+  const usesArray = (stmt: Stmt): boolean => stmt.kind === 'store' || inputsOf(stmt).some(hasLoad);
+  const isPrivate = (one: Stmt | Expr): boolean => 'array' in one && !one.array.source;
+  const making = onHost.find((stmt) =>
+    [stmt, ...inputsOf(stmt).flatMap((expr) => partsOf(expr))].some(isPrivate),
+  );
+  if (making)
+    throw new Refusal(
+      'it uses an array or a table of its own outside its parallel loops',
+      making.at!,
+    );
   for (const loop of onHost.filter(isLoop)) {
     const own = schedule.onTheHost(loop.body).filter((stmt) => !schedule.offloads.has(stmt as For));
     const serial = own
@@ -131,34 +145,35 @@ function checkHostShare(
     const isHeavy =
       serial.length > 0 && (!automatic || depthOf(serial) >= depthOf(loop.body) || deepest === 0);
     if (schedule.kernelsIn([loop]).length > 0 && (isHeavy || (awaits && own.some(usesArray))))
-      throw new Refusal('too much of its work is serial', loop.source.node.loc!);
+      throw new Refusal('too much of its work is serial', loop.at!);
   }
 }
 
-export function regionOf(lowered: Lowered, { automatic, text, typesAt }: Settings): Region {
-  const { statements, body, live, inputs } = lowered;
+export function regionOf(simplified: Simplified, { automatic, text, typesAt }: Settings): Region {
+  const { statements, body, live, inputs } = simplified;
   const at = spanOf(statements[0].node);
   const markers = statementsIn(body)
     .filter(isLoop)
-    .flatMap(({ source }) => source.marker ?? []);
+    .flatMap(({ marker }) => marker ?? []);
   const waiting = markers.filter(({ words }) => words.includes('await'));
   const awaits = waiting.length > 0;
   if (awaits && waiting.length < markers.length)
     throw new Refusal('only some of its loops are marked with await', at);
-  const [shared] = awaits ? lowered.shared : [];
+  const [shared] = awaits ? simplified.shared : [];
   if (shared)
     throw new Refusal(
       `it assigns \`${shared.name}\`, which other code could change while it awaits; gather its result in a variable of the function's own`,
       at,
     );
-  const schedule = new Schedule(body, live, automatic, text);
-  if (schedule.kernelsIn().length === 0) throw new Refusal('no loop in it is parallel', at);
+  const schedule = new LoopSchedule(body, live, automatic, text);
+  if (schedule.kernelsIn().length === 0)
+    throw new Refusal('no loop in it is parallel', at, 'no-kernel');
   checkHostShare(schedule, body, automatic, awaits);
 
-  const given = new Set(inputs);
+  const given = new Set<Slot>(inputs);
   const knows = (expr: Expr): boolean =>
-    !hasLoad(expr) && variablesOf(expr).every((variable) => given.has(variable));
-  const changing = assignedIn(body);
+    !hasLoad(expr) && slotsOf(expr).every((variable) => given.has(variable));
+  const changing = changedIn(body);
   const work = workOf(body, {
     knows,
     isFree: (expr) => !hasLoad(expr) && !mentions(expr, changing),
@@ -168,26 +183,26 @@ export function regionOf(lowered: Lowered, { automatic, text, typesAt }: Setting
     throw new Refusal('it is too short for any device to gain', at);
 
   const arrays = arraysOf(body, schedule);
-  if (markers.length === 0 && arrays.length === 0 && lowered.outputs.length === 0)
+  if (markers.length === 0 && arrays.length === 0 && simplified.outputs.length === 0)
     throw new Refusal('it has no effect', at);
   const types = typesAt?.(at.start.index);
-  const versions = versionsFor(arrays, body, types && arrays.map(({ expr }) => types[print(expr)]));
-  const kernels = schedule.kernelsIn().map((kernel) => {
-    const signature = new Signature(new LocalNames());
-    const name = `loop${kernel.grid[0].source.node.loc!.start.line}`;
-    const printers = versions.map((version) =>
-      printKernel(
-        kernel,
-        name,
-        signature,
-        (array) => version[arrays.findIndex(({ expr }) => isSame(expr, array))],
-        awaits,
-      ),
-    );
-    return { kernel, signature, sources: printers.map((printer) => printer()) };
+  const versions = versionsFor(
+    arrays,
+    body,
+    types && arrays.map(({ array }) => types[nameOfArray(array)]),
+  );
+  const typings = versions.map(
+    (version): TypesOf =>
+      (array) =>
+        version[arrays.findIndex((one) => one.array === array)],
+  );
+  const kernels = schedule.kernelsIn().map((parallel) => {
+    const { kernels: own, demands } = outlineNest(parallel, typings, awaits);
+    return { parallel, demands, versions: own };
   });
   return {
-    ...lowered,
+    ...simplified,
+    steps: [...simplified.steps, ['parallelise', schedule.spelledOut()]],
     schedule,
     arrays,
     versions,

@@ -1,27 +1,31 @@
 // How many operations a loop does, as an expression that the run time can work out.
-import { FLOAT_FUNCTIONS } from '../ir/ops';
 import {
   arithmetic,
   distanceOf,
+  isInclusive,
   literal,
   numberIn,
-  op,
-  type Expr,
-  type Stmt,
-  type Variable,
-} from './tree';
-import { expressionsOf, operandsOf, replaced } from './walk';
+  raw,
+  strideOf,
+} from '../ir/formulas';
+import { replaced } from '../ir/host';
+import type { Expr, Stmt, Variable } from '../ir/nodes';
+import { FLOAT_FUNCTIONS } from '../ir/ops';
+import { inputsOf } from '../ir/uses';
+import { bodiesOf, operands } from '../ir/walk';
 
 /** In about the time of one addition. */
 const COSTS: Record<string, number> = {
-  ...Object.fromEntries([...FLOAT_FUNCTIONS, 'atan2', 'hypot'].map((name) => [`Math.${name}`, 50])),
-  'Math.sqrt': 8,
-  'Math.round': 4,
-  '**': 50,
-  '/': 6,
-  '%': 8,
-  number: 0,
-  whole: 0,
+  ...Object.fromEntries([...FLOAT_FUNCTIONS, 'atan2', 'hypot'].map((name) => [name, 50])),
+  sqrt: 8,
+  round: 4,
+  pow: 50,
+  div: 6,
+  rem: 8,
+  toNumber: 0,
+  asInteger: 0,
+  truthy: 0,
+  member: 0,
 };
 
 export interface Knowledge {
@@ -34,14 +38,8 @@ export interface Knowledge {
 
 function costOf(expr: Expr, knowledge: Knowledge): number {
   if (knowledge.isFree(expr)) return 0;
-  const isSquare = expr.kind === 'op' && expr.op === '**' && numberIn(expr.args[1]) === 2;
-  const own =
-    expr.kind === 'load'
-      ? 1
-      : expr.kind === 'op' && !isSquare
-        ? (COSTS[expr.op] ?? 1)
-        : Number(isSquare);
-  return operandsOf(expr).reduce((sum, operand) => sum + costOf(operand, knowledge), own);
+  const own = expr.kind === 'op' ? (COSTS[expr.op] ?? 1) : Number(expr.kind === 'load');
+  return operands(expr).reduce((sum, operand) => sum + costOf(operand, knowledge), own);
 }
 
 /** An inner loop is counted at the middle of the outer ones. Each branch runs half the time, unless it holds loops. */
@@ -53,40 +51,43 @@ export function workOf(
   let fixed = 0;
   let varying = literal(0);
   const add = (work: Expr, share = 1): void => {
-    if (numberIn(work) === undefined) varying = arithmetic('+', varying, work);
+    if (numberIn(work) === undefined) varying = arithmetic('add', varying, work);
     else fixed += share * numberIn(work)!;
   };
   for (const stmt of body) {
     if (stmt.kind === 'for') {
       const [distance, step, start, bound] = [
         distanceOf(stmt),
-        stmt.step,
-        stmt.start,
-        stmt.bound,
-      ].map((expr) => replaced(expr, middles));
+        strideOf(stmt),
+        stmt.from,
+        stmt.to,
+      ].map((expr) => replaced(expr, (counter) => middles.get(counter)));
       const isKnown = knowledge.knows(distance) && knowledge.knows(step);
-      const steps = arithmetic('+', arithmetic('/', distance, step), literal(stmt.test.length - 1));
+      const steps = arithmetic(
+        'add',
+        arithmetic('div', distance, step),
+        literal(Number(isInclusive(stmt))),
+      );
       const inner = new Map(middles);
-      if (isKnown) inner.set(stmt.counter, op('/', arithmetic('+', start, bound), literal(2)));
-      const round = arithmetic('+', workOf(stmt.body, knowledge, inner), literal(1));
-      add(arithmetic('*', isKnown ? steps : literal(knowledge.usualRounds), round));
+      if (isKnown) inner.set(stmt.counter, raw('div', arithmetic('add', start, bound), literal(2)));
+      const round = arithmetic('add', workOf(stmt.body, knowledge, inner), literal(1));
+      add(arithmetic('mul', isKnown ? steps : literal(knowledge.usualRounds), round));
       continue;
     }
-    fixed += expressionsOf(stmt).reduce(
+    fixed += inputsOf(stmt).reduce(
       (sum, expr) => sum + costOf(expr, knowledge),
       Number(stmt.kind === 'store' || stmt.kind === 'if'),
     );
     if (stmt.kind === 'if')
-      for (const branch of [stmt.body, stmt.otherwise])
-        add(workOf(branch, knowledge, middles), 0.5);
+      for (const branch of bodiesOf(stmt)) add(workOf(branch, knowledge, middles), 0.5);
     else if ('body' in stmt)
       add(
         arithmetic(
-          '*',
-          literal(stmt.kind === 'repeat' ? knowledge.usualRounds : 1),
+          'mul',
+          literal(stmt.kind === 'loop' ? knowledge.usualRounds : 1),
           workOf(stmt.body, knowledge, middles),
         ),
       );
   }
-  return arithmetic('+', varying, literal(fixed));
+  return arithmetic('add', varying, literal(fixed));
 }

@@ -46,6 +46,9 @@ export function checkLength(length: Expr, space: 'private' | 'shared', at: Span)
   return length.kind === 'const' ? constant(length.value, 'any') : length;
 }
 
+export const privateLength = (cx: Lowering, length: Expr, at: Span): Expr =>
+  checkLength(cx.setting.region?.asConstant(cx, length, at) ?? length, 'private', at);
+
 export function elementType(constructor: Value, at: Span): ElementType {
   const isArray = constructor.kind === 'intrinsic' && /Array$/.test(constructor.name);
   if (!isArray) {
@@ -79,7 +82,7 @@ export function privateArray(
 }
 
 export function filledArray(cx: Lowering, size: Expr, value: Expr, at: Span): ArrayVariable {
-  const length = checkLength(size, 'private', at);
+  const length = privateLength(cx, size, at);
   const array = privateArray(cx, length, at);
   repeat(cx, length, at, (length as Const).value <= MAX_UNROLLED_FILL, (index) =>
     cx.emit({ kind: 'store', array, index, value, guarded: false, at }),

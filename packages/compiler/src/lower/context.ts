@@ -10,6 +10,7 @@ import { LIMITS } from '../limits';
 import type { Functions } from './calls/functions';
 import { Decisions, type Attempt } from './decisions';
 import type { Inlining } from './inlining';
+import type { OuterNames } from './region/outer-names';
 import type { Broken, FunctionValue, Meaning, Place, RecordValue, Value } from './values';
 
 /** What a temporary stands for, and the point in the output at which it had that value. */
@@ -113,6 +114,8 @@ export interface Setting {
   caller?: Lowering;
   /** It works out a constant, so it may capture nothing and leave nothing to do at run time. */
   constant?: boolean;
+  /** Set for a run of loops, whose names from outside are not captures. See region/. */
+  region?: OuterNames;
   /** Resolves a name that the file does not declare. The support library uses it. */
   extraGlobal?: (name: string) => Value | undefined;
 }

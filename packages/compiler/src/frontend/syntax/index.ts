@@ -106,7 +106,7 @@ const dispatch =
   (b, path) =>
     ((table[path.node.type] as Rule<Result> | undefined) ?? otherwise)(b, path);
 
-const RULES: Rules = {
+export const RULES: Rules = {
   value: dispatch(VALUES),
   effect: dispatch(EFFECTS, (b, path) => b.discard(b.value(path))),
   statement: dispatch(STATEMENTS),

@@ -2,8 +2,10 @@
 // has one more member, which is 0 while the object is there.
 import { problem } from '../../diagnostics/reporter';
 import { bool, constant, declare, fail, not, op, variable, when } from '../../ir/build';
+import { raw } from '../../ir/formulas';
 import type { Expr, Span } from '../../ir/nodes';
 import type { Lowering } from '../context';
+import { isHostValue } from '../region/host-values';
 import { asScalar, truthy } from '../scalars';
 import { ABSENCE, isExpr, type RecordValue, type Value } from '../values';
 import { touch, valueIn } from './cells';
@@ -41,6 +43,7 @@ function comesFromArray(cx: Lowering, expr: Expr): boolean {
 export function isNothing(cx: Lowering, value: Value, at: Span, code?: Expr): Expr {
   const is = (own: Expr): Expr => (code ? op('eq', [own, code], 'bool', at) : truthy(own));
   if (value.kind === 'void') return is(codeOf(value));
+  if (isHostValue(cx, value)) return raw('isNothing', value, code ?? constant(0, 'any'));
   if (isExpr(value) && comesFromArray(cx, value)) {
     throw problem(
       'unsupported-syntax',

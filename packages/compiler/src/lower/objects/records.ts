@@ -5,6 +5,7 @@ import type { Declared } from '../../frontend/declared';
 import { BLANK, constant, declare, fail, variable } from '../../ir/build';
 import type { Span } from '../../ir/nodes';
 import type { Lowering } from '../context';
+import { requireMember } from '../region/host-values';
 import { asScalar, present } from '../scalars';
 import {
   ABSENCE,
@@ -43,6 +44,7 @@ export function getMember(cx: Lowering, record: RecordValue, name: string, at: S
   if (!cell) return mayBeVariant(record) ? { kind: 'void', absent: at } : VOID;
   touch(cx, record, 'read', at, name);
   const value = valueIn(cell, at);
+  if (cx.setting.region && record.partial?.has(name)) requireMember(cx, value, name, at);
   return value.kind === 'record' ? refer(cx, value, at, name) : value;
 }
 

@@ -9,6 +9,7 @@ import { recordAt } from '../objects/collections';
 import { copyInto, setVariable } from '../objects/copies';
 import { elementAt, forElement, indexable } from '../objects/elements';
 import { getMember, refer, setMember } from '../objects/records';
+import { pinned } from '../region/host-values';
 import { settled } from '../scalars';
 import { isExpr, VOID, type Place, type RecordValue, type Value } from '../values';
 import { partsOf, scalarOf, valueAt, valueOf } from './expressions';
@@ -80,6 +81,9 @@ function placeOf(cx: Lowering, target: js.Target): Place {
 
 export function locate(cx: Lowering, { result, target, reused }: js.Locate): void {
   const place = placeOf(cx, target);
+  // The analysis of a run of loops wants to see where each index comes from.
+  if (cx.setting.region && 'array' in place)
+    return hold(cx, result, { ...place, array: pinned(cx, place.array) });
   const readsMemory =
     reused && 'index' in place && contains(place.index, ({ kind }) => kind === 'load');
   hold(cx, result, readsMemory ? { ...place, index: cx.keep(place.index, 'index') } : place);

@@ -20,6 +20,7 @@ import {
   newRecord,
   tupleOf,
 } from '../objects/records';
+import { hostMember, hostNumber, isHostValue, looseEquality, pinned } from '../region/host-values';
 import { asScalar, PLACEHOLDER, power, present, toNumber, truthy } from '../scalars';
 import { ABSENCE, describe, NEVER, VOID, type Place, type Value } from '../values';
 import { valueOfName } from './names';
@@ -86,6 +87,7 @@ export function memberOf(cx: Lowering, object: Value, name: string, at: Span): V
   if (object.kind === 'namespace') return namespaceMember(cx, object, name, at);
   if (present(cx, object).kind === 'never') return NEVER;
   if (object.kind === 'undeclared') return { ...object, ...memberSource(object, name) };
+  if (isHostValue(cx, object)) return hostMember(object, name, at);
   if (name === 'length') return sizeOf(indexable(cx, object, at));
   const fix =
     object.kind === 'array' || object.kind === 'collection'
@@ -105,7 +107,9 @@ export function coalesce(
   const { at } = expr;
   const orElse = (value: Value): Value => {
     const mayBeNothing =
-      value.kind === 'void' || (value.kind === 'record' && (!code || value.members.has(ABSENCE)));
+      value.kind === 'void' ||
+      isHostValue(cx, value) ||
+      (value.kind === 'record' && (!code || value.members.has(ABSENCE)));
     if (!mayBeNothing) return finish(value);
     return chooseValue(cx, isNothing(cx, value, at, code), fallback, () => finish(value), at);
   };
@@ -152,13 +156,14 @@ function isEqual(
   const same = sameObject(cx, a, b, strict, at);
   if (same) return negated ? not(same) : same;
   const args = [asScalar(cx, a, left.at), asScalar(cx, b, right.at)];
+  if (!strict && cx.setting.region) return looseEquality(args, negated, at);
   return op(negated ? 'ne' : 'eq', strict ? args : args.map(toNumber), 'bool', at);
 }
 
 function operate(cx: Lowering, name: OpName, operands: js.Expr[], at: Span): Expr {
   const args = operands.map((operand) => scalarOf(cx, operand));
   if (name === 'not') return not(args[0]);
-  if (name === 'toNumber') return toNumber(args[0]);
+  if (name === 'toNumber') return cx.setting.region ? hostNumber(args[0]) : toNumber(args[0]);
   if (name === 'pow') return power(cx, args[0], args[1], at);
   return op(name, args, isComparison(name) ? 'bool' : 'any', at);
 }
@@ -225,7 +230,7 @@ function specialiseExpression(cx: Lowering, expr: js.Expr): Value {
       };
     }
     case 'iterable':
-      return indexable(cx, valueOf(cx, expr.value), at);
+      return pinned(cx, indexable(cx, valueOf(cx, expr.value), at));
     case 'item': {
       const list = valueOf(cx, expr.list);
       if (list.kind === 'record' && list.tuple)

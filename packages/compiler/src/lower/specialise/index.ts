@@ -28,7 +28,7 @@ export class Specialiser extends Lowering {
     const { callee, args, at } = call;
     const { params } = callee.function.code();
     const required = params.findLastIndex((one) => !one.fallback && !one.rest && !one.optional) + 1;
-    if (args.length < required)
+    if (args.length < required && !this.setting.region)
       throw problem('argument-count', at, callee.name, required, args.length);
     if (callee.sources) return callIntrinsic(this, call);
     const active = activeCall(this, call);

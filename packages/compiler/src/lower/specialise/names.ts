@@ -29,6 +29,7 @@ export function meaningOf(cx: Lowering, { name, at }: js.Read): Value | Variable
   const meaning = frame?.meanings.get(name);
   if (meaning?.kind === 'broken') throw meaning.problem;
   if (meaning) return meaning;
+  if (!frame && cx.setting.region) return cx.setting.region.meaningOf(cx, name, at);
   if (name.function) {
     let own: Frame | undefined = cx.frame;
     while (own && own.function !== name.function) own = own.parent;

@@ -1,14 +1,16 @@
 // What a `define` statement can do: calls, choices, and making objects and arrays.
+import { Refusal } from '../../diagnostics/refusal';
 import { problem } from '../../diagnostics/reporter';
 import { bool } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
 import type { Expr } from '../../ir/nodes';
-import { arrayOf, checkLength, elementType, filledArray, privateArray } from '../arrays';
+import { arrayOf, elementType, filledArray, privateArray, privateLength } from '../arrays';
 import { signatureOf } from '../builtins/intrinsics';
 import type { Lowering } from '../context';
 import { chooseValue } from '../objects/joins';
 import { codeOf, isTruthy } from '../objects/presence';
 import { itemsOf, newRecord } from '../objects/records';
+import { isHostValue } from '../region/host-values';
 import { asScalar, PLACEHOLDER, truthy } from '../scalars';
 import { isScalar, type Value } from '../values';
 import { lowerPrint } from './console';
@@ -18,6 +20,11 @@ function call(cx: Lowering, { callee: written, args, tail, at }: js.Call): Value
   const callee = valueOf(cx, written);
   if (callee.kind === 'function') return cx.call({ callee, args: valuesOf(cx, args), at, tail });
   const name = (): string => cx.reporter.text(written.at);
+  if (isHostValue(cx, callee))
+    throw new Refusal(
+      `it calls \`${name().slice(0, 40)}\`, which is neither a supported function of Math nor a helper that the build can see`,
+      at,
+    );
   if (callee.kind !== 'intrinsic')
     throw (
       (callee.kind === 'undeclared' && callee.problem) || problem('unsupported-call', at, name())
@@ -57,7 +64,7 @@ function typedArray(
   const value = valueOf(cx, source);
   if (value.kind === 'record' && value.tuple)
     return arrayOf(cx, itemsOf(cx, value, at), at, element);
-  const length = checkLength(asScalar(cx, value, at), 'private', source.at);
+  const length = privateLength(cx, asScalar(cx, value, at), source.at);
   return privateArray(cx, length, at, element, true);
 }
 

@@ -1,7 +1,8 @@
 // What a kernel takes from outside: a constant, a helper, a built-in or a capture. What comes from
 // another module is compiled in, so the launch is given a way to tell whether it has changed since.
 import { digest } from '@superstep/runtime';
-import { Problem, problem } from '../../diagnostics/reporter';
+import { Refusal } from '../../diagnostics/refusal';
+import { problem, Problem } from '../../diagnostics/reporter';
 import type { Declared } from '../../frontend/declared';
 import {
   exportOf,
@@ -131,6 +132,7 @@ export function outerVariable(cx: Lowering, name: js.Name, at: Span): Value {
 export function outerValue(cx: Lowering, { definition, at }: js.Outer): Value {
   if (definition.kind === 'enum') return enumOf(cx, definition, at);
   if (definition.kind === 'namespace') {
+    if (cx.setting.region) throw new Refusal('it reads `exports`, which other code can change', at);
     const { module } = definition;
     const source = sourceOf(cx, 'exports', module === cx.outside.site.module);
     return { kind: 'namespace', ...source, module, own: true };

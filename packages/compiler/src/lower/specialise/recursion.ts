@@ -8,6 +8,7 @@ import { resolved } from '../captures';
 import type { Frame, Invocation, Lowering, Recursion } from '../context';
 import { copyOf, declareVariable, setVariable, shapeOf } from '../objects/copies';
 import { asRecord } from '../objects/presence';
+import { hostElements, isHostValue } from '../region/host-values';
 import { settled } from '../scalars';
 import { isSame, isScalar, NEVER, VOID, type Cell, type RecordValue, type Value } from '../values';
 import { annotationOf } from './bindings';
@@ -39,9 +40,13 @@ function completed(cx: Lowering, call: Invocation): Value[] {
   const { params } = call.callee.function.code();
   if (params.some(({ rest }) => rest))
     throw problem('recursion', call.at, call.callee.name, 'and has a rest parameter');
-  const values = params.map(({ type }, i) =>
-    settled(cx, resolved(cx, call.args[i] ?? VOID, type, call.at)),
-  );
+  const values = params
+    .map(({ type }, i) => settled(cx, resolved(cx, call.args[i] ?? VOID, type, call.at)))
+    .map((value, i) =>
+      params[i].type?.kind === 'array' && isHostValue(cx, value)
+        ? hostElements(cx, value, call.at)
+        : value,
+    );
   const last = params.findLastIndex(({ fallback }, i) => fallback && values[i].kind === 'void');
   cx.inFrame(frameFor(cx, call, { key: `${instanceKey(cx, call)}=` }), () =>
     params.slice(0, last + 1).forEach(({ fallback, input, binding }, i) => {

@@ -113,8 +113,8 @@ function attempt(cx: Lowering, stmt: js.Stmt): void {
     const spoilt = 'object' in stmt ? stmt.object : 'result' in stmt && stmt.result;
     if (spoilt) hold(cx, spoilt, broken);
     if (stmt.kind === 'bind') cx.frame.meanings.set(stmt.name, broken);
-    // One error shows that something is no constant.
-    if (cx.setting.constant) throw error;
+    // One error shows that something is no constant, or that loops stay as they are.
+    if (cx.setting.constant || cx.setting.region) throw error;
     cx.reporter.report(error);
   }
 }

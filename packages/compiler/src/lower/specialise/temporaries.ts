@@ -7,6 +7,7 @@ import type * as js from '../../ir/dynamic';
 import type { Expr, Stmt } from '../../ir/nodes';
 import { contains, declaredIn, someStatement } from '../../ir/walk';
 import type { Held, Lowering } from '../context';
+import { mayChange } from '../region/host-values';
 import { isExpr, type Place, type Value } from '../values';
 
 /** The declarations that were put in afterwards. Later ones go after them, to keep their order. */
@@ -41,6 +42,7 @@ function asItWas(cx: Lowering, expr: Expr, { statements, after }: Held): Expr {
   const varies = (part: Expr): boolean =>
     part.kind === 'load' || (part.kind === 'read' && !cx.isAtom(part));
   if (since.length === 0 || !contains(expr, varies) || !hasEffects(since)) return expr;
+  if (cx.setting.region && !mayChange(since, expr)) return expr;
   const [[declaration], kept] = cx.aside(() => cx.keep(expr));
   while (inserted.has(statements[position])) position++;
   statements.splice(position, 0, declaration);

@@ -1,0 +1,222 @@
+// Decides whether a loop's iterations may run at the same time.
+import { Refusal } from '../../diagnostics/refusal';
+import { read } from '../../ir/build';
+import { isAny, isRead, numberIn } from '../../ir/formulas';
+import { elementIn, keyOf } from '../../ir/host';
+import type { ArrayVariable, Expr, For, Span, Store, Variable } from '../../ir/nodes';
+import { changedIn, jumpsOutOf, partsOf, slotsOf, statementsIn, storedIn } from '../../ir/uses';
+import { bodiesOf } from '../../ir/walk';
+import { readFirstIn, type Live } from '../liveness';
+import { mayConflict, separate, type Guard } from './index';
+import type { Access, Nest } from './nest';
+import { histogramOf, integerNeeds, reductionOf, type IntegerNeeds, type Update } from './updates';
+
+export type SourceText = (at: Span) => string;
+
+/** What makes a loop parallel. */
+export interface Proof {
+  guards: Guard[];
+  /** The variables that it folds values into. */
+  totals: Set<Variable>;
+  /** The arrays that it updates atomically. */
+  histograms: ArrayVariable[];
+  /** What must hold integers for its sums to be exact. */
+  exact: IntegerNeeds[];
+  /** It rests on the author's word. */
+  trusted?: boolean;
+}
+
+export const isMarked = ({ marker }: For): boolean => !!marker;
+
+const verbOf = ({ node }: Access): string => (node.kind === 'store' ? 'writes' : 'reads');
+
+function conflict(a: Access, b: Access, text: SourceText): Refusal {
+  const [write, other] = a.node.kind === 'store' ? [a, b] : [b, a];
+  const [first, second] = [write, other].map(
+    ({ node }) => `\`${text(node.at!)}\` (line ${node.at!.start.line})`,
+  );
+  const reason =
+    a.index && b.index
+      ? first === second
+        ? `different iterations write the same element as ${first}`
+        : `one iteration writes ${first}, and another ${verbOf(other)} the same element as ${second}`
+      : `it writes ${first} and ${verbOf(other)} ${second}, which may be one element in different iterations`;
+  return new Refusal(reason, write.node.at!, 'dependence', other.node.at);
+}
+
+const readsData = (expr: Expr): boolean =>
+  partsOf(expr).some((part) => part.kind === 'load' && !part.array.values);
+
+/** Whether it follows from the counters alone. */
+function isComputed(index: Expr, { body }: For): boolean {
+  const sources = new Set([index]);
+  const assignments = statementsIn(body).filter((stmt) => stmt.kind === 'assign');
+  for (const source of sources)
+    for (const { variable, value } of assignments)
+      if (slotsOf(source).includes(variable)) sources.add(value);
+  return ![...sources].some(readsData);
+}
+
+/** Such as `i >> 1`. */
+const isHalved = (index: Expr, { counter }: For): boolean =>
+  isAny(index, 'sar', 'ushr') && isRead(index.args[0], counter) && numberIn(index.args[1])! > 0;
+
+/** The author's word does not cover a clamped or wrapped neighbour of an element that each iteration has, nor an index that must repeat. */
+function isSuspect(a: Access, b: Access, loop: For): boolean {
+  const [regular, other] = a.index ? [a, b] : [b, a];
+  return regular.index
+    ? isComputed(other.node.index, loop)
+    : isHalved(a.node.index, loop) && isHalved(b.node.index, loop);
+}
+
+/** Adds what the updates need, unless their order would change the result. */
+function allowsReordering(nest: Nest, updates: Update[], marked: boolean, proof: Proof): boolean {
+  const [{ fold }] = updates;
+  if (fold === 'multiply') return marked;
+  if (fold !== 'wrap' && (fold !== 'add' || marked)) return true;
+  const needs = updates.map(({ value }) => integerNeeds(nest, value));
+  return needs.every((one) => !!one) && !!proof.exact.push(...needs);
+}
+
+function allowsAtomics(
+  nest: Nest,
+  array: ArrayVariable,
+  updates: Map<Store, Update>,
+  marked: boolean,
+  proof: Proof,
+): boolean {
+  const element = elementIn(array) ?? '';
+  const all = [...updates.values()];
+  if (element === 'u8c' || element === 'array') return false;
+  const { fold } = all[0];
+  if (fold !== 'add') return /^(and|or|xor)$/.test(fold) && element[0] !== 'f';
+  if (element[0] === 'f') return marked;
+  if (marked && !element) return true;
+  const needs = all.map(({ value }) => integerNeeds(nest, value));
+  return needs.every((one) => !!one) && !!proof.exact.push(...needs);
+}
+
+function proveScalars(nest: Nest, loop: For, live: Live, proof: Proof, inherited: boolean): void {
+  const carried = readFirstIn(loop.body);
+  for (const variable of changedIn(loop.body)) {
+    if (proof.totals.has(variable as Variable) || !(carried.has(variable) || live.has(variable)))
+      continue;
+    const first = statementsIn(loop.body).find(
+      (stmt) => bodiesOf(stmt).length === 0 && changedIn([stmt]).has(variable),
+    );
+    const at = first?.at ?? loop.at!;
+    const updates =
+      inherited || variable.kind === 'array' ? undefined : reductionOf(nest, variable);
+    if (updates && allowsReordering(nest, [...updates.values()].flat(), isMarked(loop), proof))
+      proof.totals.add(variable as Variable);
+    else if (updates)
+      throw new Refusal(
+        `\`${variable.name}\` (line ${at.start.line}) is ${[...updates.values()][0][0].fold === 'multiply' ? 'a product' : 'a sum of floats'}, and another order would round differently`,
+        at,
+        'dependence',
+      );
+    else if (carried.has(variable))
+      throw new Refusal(
+        `one iteration assigns \`${variable.name}\` (line ${at.start.line}), and the next may read it`,
+        at,
+        'dependence',
+      );
+  }
+}
+
+function proveArrays(
+  nest: Nest,
+  loop: For,
+  same: For[],
+  proof: Proof,
+  inherited: boolean,
+  text: SourceText,
+): void {
+  const marked = isMarked(loop);
+  const inside = nest.accesses.filter(({ loops }) =>
+    loops.some(({ counter }) => counter === loop.counter),
+  );
+  for (const array of new Set(storedIn(loop.body))) {
+    if (proof.histograms.includes(array)) continue;
+    const uses = inside.filter(({ node }) => node.array === array);
+    const tried = new Set<string>();
+    const guards: Guard[] = [];
+    const open = uses.flatMap((a, i) =>
+      uses
+        .slice(i)
+        .filter((b) => {
+          const key = [a, b]
+            .map(({ node, index, loops, conditions }) => [
+              node.kind,
+              index?.key,
+              keyOf(read(loops.at(-1)!.counter)),
+              conditions.map(([test, holds]) => keyOf(test) + holds),
+            ])
+            .join('bitOr');
+          if (!mayConflict(a, b) || tried.has(key)) return false;
+          tried.add(key);
+          const found = separate(nest, a, b, { loop, same });
+          guards.push(...(found ?? []));
+          return !found;
+        })
+        .map((b) => [a, b]),
+    );
+    const visible = open.find(([a, b]) => a.index && b.index);
+    const suspect = open.find(([a, b]) => isSuspect(a, b, loop));
+    // Without the author's word, a regular pattern is better left to another loop of the nest.
+    const updates =
+      open.length > 0 && !inherited && (marked || !visible) ? histogramOf(nest, array) : undefined;
+    if (updates && allowsAtomics(nest, array, updates, marked, proof)) {
+      proof.histograms.push(array);
+      continue;
+    }
+    const [a, b] = visible ?? (marked && !updates ? (suspect ?? []) : (open[0] ?? []));
+    if (a) throw conflict(a, b, text);
+    proof.trusted ||= open.length > 0;
+    proof.guards.push(...guards);
+  }
+}
+
+/**
+ * Throws a refusal unless the loop is parallel when those in `same` stand still. `live` is what is read after it. An inner loop
+ * gets the proof of the `outer` one, and adds no totals or histograms of its own.
+ */
+export function prove(
+  nest: Nest,
+  loop: For,
+  same: For[],
+  live: Live,
+  text: SourceText,
+  outer?: Proof,
+): Proof {
+  const [exit] = jumpsOutOf(loop.body);
+  if (exit)
+    throw new Refusal(
+      `\`${text(exit.at!).replace(/;$/, '')}\` can end it early, so each iteration depends on those before it`,
+      exit.at!,
+    );
+  if (!nest.ranges.has(loop.counter))
+    throw new Refusal(
+      'its start, bound or step is not a whole number that is known beforehand',
+      loop.at!,
+    );
+  const proof: Proof = {
+    guards: [],
+    totals: new Set(outer?.totals),
+    histograms: [...(outer?.histograms ?? [])],
+    exact: [],
+  };
+  proveScalars(nest, loop, live, proof, !!outer);
+  proveArrays(nest, loop, same, proof, !!outer, text);
+  return proof;
+}
+
+/** Gives the refusal in place of throwing it. */
+export function orRefusal<Result>(action: () => Result): Result | Refusal {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+}

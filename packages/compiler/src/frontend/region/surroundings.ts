@@ -1,0 +1,126 @@
+// What the code around a run of loops says of the names that the loops take from it.
+import type { NodePath } from '@babel/traverse';
+import type * as t from '@babel/types';
+import { Refusal } from '../../diagnostics/refusal';
+import { Problem } from '../../diagnostics/reporter';
+import type * as js from '../../ir/dynamic';
+import type { Span, Variable } from '../../ir/nodes';
+import type { Declared } from '../declared';
+import { importOf, nameOf } from '../imports';
+import { typeOfBinding, typeOfInitialiser } from '../initialisers';
+import { bindingOf } from '../names';
+import { Site } from '../outer';
+import { child, unwrap } from '../parse';
+import { resolveType } from '../types';
+import { isShared, isUsedAfterwards } from './afterwards';
+import { holdsNeverMarker, isLeftAlone } from './markers';
+import { checkCallee, isExposed } from './sloppy';
+
+export function fieldOf(
+  path: NodePath,
+  name: string,
+): NodePath<t.ClassProperty | t.ClassPrivateProperty> | undefined {
+  const body = path.findParent((outer) => outer.isClassBody());
+  const isNamed = (key: t.Node): boolean =>
+    name === (key.type === 'PrivateName' ? `#${key.id.name}` : nameOf(key));
+  return (body?.get('body') as NodePath[] | undefined)?.find(
+    (member): member is NodePath<t.ClassProperty> =>
+      (member.isClassProperty() || member.isClassPrivateProperty()) && isNamed(member.node.key),
+  );
+}
+
+function typeOfField(path: NodePath, name: string): Declared | undefined {
+  const field = fieldOf(path, name);
+  if (!field) return undefined;
+  const { typeAnnotation, value } = field.node;
+  if (typeAnnotation?.type === 'TSTypeAnnotation')
+    return resolveType(typeAnnotation.typeAnnotation, field);
+  return value ? typeOfInitialiser(child(field, 'value')) : undefined;
+}
+
+const CODE_OR_TABLE = /^(Identifier|(ArrowFunction|Function|Member|Array|Object)Expression)$/;
+
+export class Surroundings {
+  readonly site: Site;
+  private readonly loop: NodePath;
+
+  constructor(private readonly statements: NodePath[]) {
+    [this.loop] = statements;
+    this.site = new Site(this.loop.parentPath!);
+  }
+
+  private typeAt(name: js.Name, members: string[]): Declared | undefined {
+    const binding = bindingOf(name);
+    const [field, ...rest] = [...name.name.split('.').slice(1), ...members];
+    return (binding ? members : rest).reduce(
+      (owner, member) => (owner?.kind === 'record' ? owner.members.get(member) : undefined),
+      binding ? typeOfBinding(binding) : typeOfField(this.loop, field),
+    );
+  }
+
+  describe(name: js.Name): NonNullable<Variable['outer']> {
+    return {
+      counts: !!bindingOf(name)?.constantViolations.some(
+        (change) => change.key === 'update' && this.loop.isDescendant(change.parentPath!),
+      ),
+      elementAt: (members) => {
+        try {
+          const type = this.typeAt(name, members);
+          if (type?.kind === 'array') return type.element;
+          const isOrdinary = type?.kind === 'other' && /^(number\[]|Array)$/.test(type.text ?? '');
+          return isOrdinary ? 'array' : undefined;
+        } catch (error) {
+          if (error instanceof Problem) return undefined;
+          throw error;
+        }
+      },
+    };
+  }
+
+  /** Whether the loops declare it with `var`, so that it belongs to the function around them. */
+  isHoisted(name: js.Name): boolean {
+    const { kind, path, constantViolations } = bindingOf(name);
+    return (
+      (kind === 'var' || kind === 'param' || kind === 'hoisted') &&
+      [path, ...constantViolations].some(
+        (one) =>
+          one.isVariableDeclarator() && this.statements.some((loop) => one.isDescendant(loop)),
+      )
+    );
+  }
+
+  /** Whether it is worth asking if the name stands for a function, a built-in or a table. */
+  mayBeCompiledIn(name: js.Name): boolean {
+    const binding = bindingOf(name);
+    if (importOf(binding)) return true;
+    if (name.reassigned) return false;
+    if (name.function) return true;
+    if (!binding.path.isVariableDeclarator() || !binding.path.node.init) return false;
+    const value = unwrap(child(binding.path, 'init'));
+    const isFrozen =
+      value.isCallExpression() && child(value, 'callee').matchesPattern('Object.freeze');
+    return isFrozen || CODE_OR_TABLE.test(value.node.type);
+  }
+
+  /** Refuses a function that must not be compiled in. */
+  checkHelper(name: js.Name, at: Span): void {
+    const binding = bindingOf(name);
+    if (importOf(binding)) return;
+    if (this.site.owns(name)) checkCallee(binding, at, this.loop);
+    const { path } = binding;
+    const made = path.isVariableDeclarator() ? unwrap(child(path, 'init')) : path;
+    if (made.isFunction() && (isLeftAlone(made) || holdsNeverMarker(made)))
+      throw new Refusal('a helper is marked @never_gpu', at);
+  }
+
+  /** Whether other code can see what the loops leave in it. */
+  isReadAfterwards(name: js.Name): boolean {
+    const binding = bindingOf(name);
+    return isExposed(binding) || isUsedAfterwards(binding, this.statements);
+  }
+
+  /** Whether other calls or functions can change it. */
+  isShared(name: js.Name): boolean {
+    return isShared(bindingOf(name), this.loop);
+  }
+}

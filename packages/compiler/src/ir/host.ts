@@ -1,0 +1,97 @@
+// The host's values in a run of loops. A variable there may hold anything, so an object is an expression:
+// a variable, or a path of members from one. An array that is indexed has such a path as its `source`.
+import type { ElementType } from '@superstep/runtime';
+import { text } from './build';
+import { isAny, raw } from './formulas';
+import type { ArrayVariable, Const, Expr, Stmt, Variable } from './nodes';
+import { mapBodies, mapExpressions } from './walk';
+
+export const member = (object: Expr, name: string): Expr => raw('member', object, text(name));
+
+/** The variable that a path starts from, and the names after it. */
+function pathOf(expr: Expr): [Variable, string[]] | undefined {
+  if (expr.kind === 'read') return [expr.variable, []];
+  if (!isAny(expr, 'member')) return undefined;
+  const owner = pathOf(expr.args[0]);
+  return owner && [owner[0], [...owner[1], (expr.args[1] as Const).text!]];
+}
+
+export const isPath = (expr: Expr): boolean => !!pathOf(expr);
+
+const arrays = new WeakMap<Variable, Map<string, ArrayVariable>>();
+
+/** It is the same for the same path. */
+export function hostArray(source: Expr): ArrayVariable {
+  const [root, members] = pathOf(source)!;
+  const known = arrays.get(root) ?? new Map<string, ArrayVariable>();
+  const key = JSON.stringify(members);
+  if (!known.has(key)) {
+    const [name, length] = [[root.name, ...members].join('.'), member(source, 'length')];
+    known.set(key, { kind: 'array', name, space: 'buffer', element: 'any', source, length });
+  }
+  return arrays.set(root, known).get(root)!.get(key)!;
+}
+
+/** For an array of the host it is what the source says, which a guard checks. */
+export function elementIn(array: ArrayVariable): ElementType | 'array' | undefined {
+  if (!array.source)
+    return array.literal ? 'array' : (array.narrow ?? (array.element as ElementType));
+  const [root, members] = pathOf(array.source)!;
+  return root.outer?.elementAt(members);
+}
+
+const keys = new WeakMap<object, string>();
+let slots = 0;
+
+function slotKey(slot: Variable | ArrayVariable): string {
+  if (!keys.has(slot)) keys.set(slot, `$${slots++}`);
+  return keys.get(slot)!;
+}
+
+/** Equal for equal expressions of a run of loops. */
+export function keyOf(expr: Expr): string {
+  if (expr.kind === 'read') return slotKey(expr.variable);
+  if (expr.kind === 'load') return `${slotKey(expr.array)}[${keyOf(expr.index)}]`;
+  if (expr.kind === 'const') {
+    if (expr.text !== undefined) return JSON.stringify(expr.text);
+    return Object.is(expr.value, -0)
+      ? '-0'
+      : String(expr.type === 'bool' ? !!expr.value : expr.value);
+  }
+  if (!keys.has(expr) && expr.kind === 'op')
+    keys.set(expr, `${expr.op}(${expr.args.map(keyOf).join()})`);
+  return keys.get(expr)!;
+}
+
+export const isEqual = (a: Expr, b: Expr): boolean => keyOf(a) === keyOf(b);
+
+export const distinct = (exprs: Expr[]): Expr[] => [
+  ...new Map(exprs.map((expr) => [keyOf(expr), expr])).values(),
+];
+
+/** Gives what takes a variable's place, if anything does. */
+export type Replacement = (variable: Variable, isArray: boolean) => Expr | undefined;
+
+function replacedArray(array: ArrayVariable, by: Replacement): ArrayVariable {
+  const source = array.source && replaced(array.source, by, true);
+  return source && isPath(source) ? hostArray(source) : array;
+}
+
+export function replaced(expr: Expr, by: Replacement, isArray = false): Expr {
+  if (expr.kind === 'read') return by(expr.variable, isArray) ?? expr;
+  if (expr.kind === 'load')
+    return { ...expr, array: replacedArray(expr.array, by), index: replaced(expr.index, by) };
+  if (expr.kind !== 'op') return expr;
+  return { ...expr, args: expr.args.map((arg) => replaced(arg, by, isArray)) };
+}
+
+/** It leaves the statements inside this one alone. */
+export function substitute(given: Stmt, by: Replacement): Stmt {
+  const stmt = mapExpressions(given, (expr) => replaced(expr, by));
+  if (stmt.kind === 'store') return { ...stmt, array: replacedArray(stmt.array, by) };
+  if (stmt.kind !== 'for') return stmt;
+  return { ...stmt, watched: stmt.watched?.map((array) => replacedArray(array, by)) };
+}
+
+export const replacedIn = (body: Stmt[], by: Replacement): Stmt[] =>
+  body.map((stmt) => mapBodies(substitute(stmt, by), (inner) => replacedIn(inner, by)));

@@ -1,0 +1,85 @@
+// What the statements of a run of loops use and change. A use of a host's array is one of its path too.
+import type { ArrayVariable, Expr, Jump, Stmt } from './nodes';
+import { escapes, expressionsOf, operands, visitStatements, type Slot } from './walk';
+
+/** Each before those inside it. */
+export function statementsIn(body: Stmt[]): Stmt[] {
+  const all: Stmt[] = [];
+  visitStatements(body, (stmt) => all.push(stmt));
+  return all;
+}
+
+export function inputsOf(stmt: Stmt): Expr[] {
+  const arrays = stmt.kind === 'store' ? [stmt.array] : (stmt.kind === 'for' && stmt.watched) || [];
+  return [...arrays.flatMap(({ source }) => source ?? []), ...expressionsOf(stmt)];
+}
+
+export function partsOf(expr: Expr, parts: Expr[] = []): Expr[] {
+  parts.push(expr);
+  if (expr.kind === 'load' && expr.array.source) partsOf(expr.array.source, parts);
+  for (const operand of operands(expr)) partsOf(operand, parts);
+  return parts;
+}
+
+export const partsIn = (body: Stmt[]): Expr[] =>
+  statementsIn(body)
+    .flatMap(inputsOf)
+    .flatMap((expr) => partsOf(expr));
+
+/** Its variables and private arrays. */
+export const slotsOf = (expr: Expr): Slot[] =>
+  partsOf(expr).flatMap((part): Slot | Slot[] => {
+    if (part.kind === 'read') return part.variable;
+    return part.kind === 'load' && part.array.space === 'private' ? part.array : [];
+  });
+
+/** A store keeps the rest of its array, and so uses it. */
+export const usesOf = (stmt: Stmt): Slot[] => [
+  ...inputsOf(stmt).flatMap(slotsOf),
+  ...(stmt.kind === 'store' && !stmt.array.source ? [stmt.array] : []),
+];
+
+export const hasLoad = (expr: Expr): boolean =>
+  expr.kind === 'load' || operands(expr).some(hasLoad);
+
+export function mentions(expr: Expr, slots: ReadonlySet<Slot>): boolean {
+  if (expr.kind === 'read') return slots.has(expr.variable);
+  if (expr.kind === 'load') {
+    const { array } = expr;
+    if (array.source ? mentions(array.source, slots) : slots.has(array)) return true;
+  }
+  return operands(expr).some((operand) => mentions(operand, slots));
+}
+
+/** Variables, counters and private arrays. */
+export function changedIn(body: Stmt[]): Set<Slot> {
+  const changed = new Set<Slot>();
+  visitStatements(body, (stmt) => {
+    if (stmt.kind === 'assign') changed.add(stmt.variable);
+    else if (stmt.kind === 'for') changed.add(stmt.counter);
+    else if ('array' in stmt && !stmt.array.source) changed.add(stmt.array);
+  });
+  return changed;
+}
+
+/** All that a variable, a private array or a table is given, in a flat list of statements. */
+export const valuesOfSlot = (statements: Stmt[], slot: Slot): Expr[] =>
+  (slot.kind === 'array' && slot.values) ||
+  statements.flatMap((stmt) =>
+    (stmt.kind === 'assign' && stmt.variable === slot) ||
+    (stmt.kind === 'store' && stmt.array === slot)
+      ? [stmt.value]
+      : [],
+  );
+
+/** The host's array of each store. */
+export const storedIn = (body: Stmt[]): ArrayVariable[] =>
+  statementsIn(body).flatMap((stmt) =>
+    stmt.kind === 'store' && stmt.array.source ? [stmt.array] : [],
+  );
+
+/** The host's array of each load. */
+export const loadedIn = (body: Stmt[]): ArrayVariable[] =>
+  partsIn(body).flatMap((part) => (part.kind === 'load' && part.array.source ? [part.array] : []));
+
+export const jumpsOutOf = (body: Stmt[]): Jump[] => [...escapes(body)];

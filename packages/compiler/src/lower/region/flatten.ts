@@ -1,0 +1,109 @@
+// Leaves a run of loops with few kinds of statement and operation, and refuses those that have no
+// meaning in a loop. With no declarations, a statement can move between the host and a kernel.
+//
+//   let before = toNumber(k)                 before = toNumber(k)
+//   k = add(before, 1)                 =>    k = add(toNumber(k), 1)
+//   let n: i32 = i32(a[before])              n = bitOr(a[before], 0)
+import { Refusal } from '../../diagnostics/refusal';
+import { assign, BLANK, fail, read } from '../../ir/build';
+import { asBranches } from '../../ir/expand';
+import { isAny, isRead, literal, raw } from '../../ir/formulas';
+import {
+  isBig,
+  isFloat,
+  type Const,
+  type Expr,
+  type Label,
+  type Op,
+  type Span,
+  type Stmt,
+} from '../../ir/nodes';
+import { mapBodies, mapExpressions } from '../../ir/walk';
+
+const THREADS = 'it uses what only the threads of a kernel have';
+const WIDTHS = 'bigints and halves are not supported';
+
+function flatOp(expr: Op, at: Span): Expr {
+  const [a, b] = expr.args;
+  switch (expr.op) {
+    case 'convert':
+      if (isBig(expr.type)) throw new Refusal(WIDTHS, at);
+      if (isFloat(expr.type)) return raw(expr.type === 'f32' ? 'fround' : 'toNumber', a);
+      return raw(expr.type === 'u32' ? 'ushr' : 'bitOr', a, literal(0));
+    case 'numberOf':
+      return raw('toNumber', a);
+    case 'within':
+      return [raw('ge', a, literal(0)), raw('lt', a, b), raw('isInteger', a)].reduce((all, test) =>
+        raw('and', all, test),
+      );
+    case 'add':
+    case 'sub':
+      // Unlike `+ 1`, `++` makes a number of a string.
+      return b.kind === 'const' && b.neutral && b.value === 1
+        ? raw(expr.op, raw('toNumber', a), literal(1))
+        : expr;
+    case 'bigOf':
+    case 'f16round':
+      throw new Refusal(WIDTHS, at);
+    case 'onTarget':
+      throw new Refusal(THREADS, at);
+    default:
+      return expr;
+  }
+}
+
+function flatExpression(expr: Expr, around: Span): Expr {
+  const at = expr.at ?? around;
+  if (expr.kind === 'const' && expr.big !== undefined) throw new Refusal(WIDTHS, at);
+  if (expr.kind === 'const' || expr.kind === 'read') return expr;
+  if (expr.kind === 'load') return { ...expr, index: flatExpression(expr.index, at), at };
+  if (expr.kind !== 'op') throw new Refusal(THREADS, at);
+  return flatOp({ ...expr, args: expr.args.map((arg) => flatExpression(arg, at)) }, at);
+}
+
+/** `k++` steps from the copy that holds its value. The analysis looks for a step from `k`. */
+function ownStep(stmt: Stmt, previous?: Stmt): Stmt {
+  if (stmt.kind !== 'assign' || previous?.kind !== 'declare' || !previous.value) return stmt;
+  const { variable, value } = stmt;
+  const isCopy = isAny(previous.value, 'toNumber') && isRead(previous.value.args[0], variable);
+  return isCopy &&
+    isAny(value, 'add', 'sub') &&
+    isRead(value.args[0], previous.variable) &&
+    (value.args[1] as Const).neutral
+    ? { ...stmt, value: { ...value, args: [read(variable), value.args[1]] } }
+    : stmt;
+}
+
+/** A jump to `exit` follows a `throw`, whose fault ends the run anyway. */
+export function flatten(body: Stmt[], exit: Label, around: Span): Stmt[] {
+  return body.flatMap((given, i): Stmt | Stmt[] => {
+    const at = given.at ?? around;
+    if (given.kind === 'switch') return flatten(asBranches(given), exit, at);
+    if (given.kind === 'fail') return fail(at, [], 'throw');
+    const own = mapExpressions(ownStep({ ...given, at }, body[i - 1]), (expr) =>
+      flatExpression(expr, at),
+    );
+    const stmt = mapBodies(own, (inner) => flatten(inner, exit, at));
+    switch (stmt.kind) {
+      case 'declare':
+        return assign(stmt.variable, stmt.value ?? BLANK, at);
+      case 'jump':
+        return stmt.label === exit ? [] : stmt;
+      case 'allocate':
+        if (stmt.array.space === 'shared') throw new Refusal(THREADS, at);
+        if (isBig(stmt.array.element) || stmt.array.narrow === 'f16') throw new Refusal(WIDTHS, at);
+        stmt.array.values = stmt.values?.map((value) => flatExpression(value, at));
+        return stmt.values ? [] : stmt;
+      case 'print':
+        throw new Refusal(
+          `it calls \`console.${stmt.method}\`, whose lines would come in another order`,
+          at,
+        );
+      case 'evaluate':
+        throw new Refusal('it has a `debugger` statement', at);
+      default:
+        if (/^(assign|store|if|loop|for|block)$/.test(stmt.kind)) return stmt;
+        throw new Refusal(THREADS, at);
+    }
+  });
+}

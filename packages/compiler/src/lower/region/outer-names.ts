@@ -1,0 +1,124 @@
+// What a name from outside a run of loops stands for. Functions, built-ins and tables of objects are
+// compiled in. All else is an input, which the host reads each time that it comes to the loops.
+import type { Assumption } from '@superstep/runtime';
+import { Refusal } from '../../diagnostics/refusal';
+import { Problem } from '../../diagnostics/reporter';
+import { bindingOf } from '../../frontend/names';
+import { importedBy, isImmutable } from '../../frontend/outer';
+import type { Surroundings } from '../../frontend/region/surroundings';
+import type * as js from '../../ir/dynamic';
+import { local, numberIn } from '../../ir/formulas';
+import type { Expr, Span, Variable } from '../../ir/nodes';
+import { rewrite } from '../../ir/walk';
+import { Outside, type Lowering } from '../context';
+import { outerVariable } from '../specialise/outer';
+import type { Cell, Value } from '../values';
+
+/** With helpers inlined. The analysis takes more than linear time. */
+const MOST_NODES = 30_000;
+
+const isCode = ({ kind }: Cell): boolean => kind === 'function' || kind === 'intrinsic';
+
+/** Whether it holds what no array or member of the host can give a device. */
+function needsFolding(cell: Cell): boolean {
+  if (cell.kind !== 'record') return false;
+  const isRow = (inner: Cell): boolean =>
+    inner.kind === 'record' || (inner.kind === 'const' && numberIn(inner) === undefined);
+  return [...cell.members.values()].some(
+    (inner) => (cell.tuple && isRow(inner)) || needsFolding(inner),
+  );
+}
+
+export class OuterNames {
+  readonly variables = new Map<js.Name, Variable>();
+  /** The imported helpers that are compiled in. The host checks that the loaded ones are the same. */
+  readonly helpers = new Map<Variable, Assumption>();
+  /** The tables and lengths that are compiled in. Reading one throws if it is not set yet, as the loops would. */
+  readonly constants = new Set<Variable>();
+  private readonly folded = new Map<js.Name, Value | undefined>();
+
+  constructor(private readonly surroundings: Surroundings) {}
+
+  variable(cx: Lowering, name: js.Name): Variable {
+    if (!this.variables.has(name))
+      this.variables.set(name, { ...local(name.name), outer: this.surroundings.describe(name) });
+    const variable = this.variables.get(name)!;
+    if (!name.reassigned && !this.isAssignable(name)) cx.fixed.set(variable, undefined);
+    return variable;
+  }
+
+  /** A `var` with one declaration counts as never reassigned, though each round sets it. */
+  private isAssignable(name: js.Name): boolean {
+    return name.declaration === 'other' && this.surroundings.isHoisted(name);
+  }
+
+  private visible(cx: Lowering, name: js.Name, at: Span): Variable {
+    if (this.surroundings.site.sees(name.name, name)) return this.variable(cx, name);
+    throw new Refusal(
+      `a helper uses \`${name.name}\`, which another variable hides at the loop`,
+      at,
+    );
+  }
+
+  /** The value that a kernel would fold in, if the host can tell that it still holds. */
+  private fold(
+    cx: Lowering,
+    name: js.Name,
+    at: Span,
+    isWanted: (value: Value) => boolean,
+  ): Value | undefined {
+    const isOwn = this.surroundings.site.owns(name);
+    const outside = new Outside(this.surroundings.site);
+    const scratch = cx.fork({ reporter: cx.reporter.fork(), options: cx.options, outside });
+    scratch.frame.via = cx.frame.via;
+    let value: Value;
+    try {
+      value = outerVariable(scratch, name, at);
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      if (error.code !== 'unmarked-helper') return undefined;
+      throw new Refusal(`the imported \`${name.name}\` is not marked @device`, at);
+    }
+    const { inputs, assumptions } = outside.boundary;
+    const isImport = !!importedBy(name, at);
+    const isTable = value.kind === 'record' && !isImport && isImmutable(name);
+    const isFixed = isCode(value) || isTable || (value.kind === 'const' && !isImport);
+    const helper = isOwn && isImport ? assumptions.get(name.name) : undefined;
+    const open = [...assumptions.values()].filter(
+      (one) => one !== helper && !one.immutable && !(isTable && one.name === name.name),
+    );
+    if (!isFixed || !isWanted(value) || inputs.size > 0 || open.length > 0) return undefined;
+    if (value.kind === 'function') {
+      this.surroundings.checkHelper(name, at);
+      if (isImport && !helper) return undefined;
+      if (helper) this.helpers.set(this.visible(cx, name, at), helper);
+    }
+    if (isOwn && !isCode(value)) this.constants.add(this.visible(cx, name, at));
+    return value;
+  }
+
+  /** Folds the constants from outside into the length of an array, which the build must know. */
+  asConstant(cx: Lowering, length: Expr, at: Span): Expr {
+    return rewrite(length, (part) => {
+      if (part.kind !== 'read') return part;
+      const definition = cx.fixed.get(part.variable);
+      if (definition) return this.asConstant(cx, definition, at);
+      const [name] = [...this.variables].find(([, variable]) => variable === part.variable) ?? [];
+      const value =
+        name && bindingOf(name) && this.fold(cx, name, at, ({ kind }) => kind === 'const');
+      return (value as Expr | undefined) ?? part;
+    });
+  }
+
+  meaningOf(cx: Lowering, name: js.Name, at: Span): Value | Variable {
+    if (cx.size > MOST_NODES) throw new Refusal('it is too long, with its helpers', at);
+    const { surroundings, folded } = this;
+    const isOwn = surroundings.site.owns(name);
+    const isWanted = (value: Value): boolean => !isOwn || isCode(value) || needsFolding(value);
+    if (!folded.has(name) && (!isOwn || surroundings.mayBeCompiledIn(name)))
+      folded.set(name, this.fold(cx, name, at, isWanted));
+    if (folded.get(name)) return folded.get(name)!;
+    if (isOwn) return this.visible(cx, name, at);
+    throw new Refusal(`\`${name.name}\` is a variable of another module`, at);
+  }
+}

@@ -1,0 +1,221 @@
+// Brings a run of loops into the form in which its indexes are plain functions of its counters.
+//
+//   for serial (i = 0; i < n; i += 1) {          start = asInteger(k)
+//     row = mul(i, 4)                            for serial (i = 0; i < n; i += 1) {
+//     out[k] = a[row]                      =>      out[add(start, i)] = a[mul(i, 4)]
+//     k = add(k, 1)                              }
+//   }
+import { prune, type Live } from '../../analysis/liveness';
+import { assign, BLANK, read } from '../../ir/build';
+import {
+  arithmetic,
+  counterAfter,
+  isAny,
+  isDownward,
+  literal,
+  local,
+  numberIn,
+  raw,
+  strideOf,
+  tripCount,
+} from '../../ir/formulas';
+import { isPath, substitute } from '../../ir/host';
+import type { Expr, For, Label, Stmt, Variable } from '../../ir/nodes';
+import {
+  changedIn,
+  hasLoad,
+  jumpsOutOf,
+  mentions,
+  partsIn,
+  partsOf,
+  slotsOf,
+  statementsIn,
+} from '../../ir/uses';
+import { isLoop, mapBodies, type Slot } from '../../ir/walk';
+import { stepOf } from './count';
+
+const MOST_PARTS = 48;
+
+/** Turns `if (c) continue; rest` into `if (!c) rest`, and an early `return` likewise. */
+function withoutJumps(body: Stmt[], end: Label): Stmt[] {
+  const ends = (list: Stmt[]): boolean => list.at(-1)?.kind === 'jump';
+  for (const [i, stmt] of body.entries()) {
+    if (stmt.kind === 'jump') return body.slice(0, stmt.label === end ? i : i + 1);
+    if (stmt.kind !== 'if' || !jumpsOutOf([stmt]).some(({ label }) => label === end)) continue;
+    const rest = body.slice(i + 1);
+    if (rest.length > 0 && !ends(stmt.then) && !ends(stmt.otherwise)) continue;
+    return [
+      ...body.slice(0, i),
+      mapBodies(stmt, (list) => withoutJumps(ends(list) ? list : [...list, ...rest], end)),
+    ];
+  }
+  return body;
+}
+
+const structured = (body: Stmt[]): Stmt[] =>
+  body.flatMap((given) => {
+    const stmt = mapBodies(given, structured);
+    if (stmt.kind !== 'block') return [stmt];
+    const inner = withoutJumps(stmt.body, stmt.label);
+    return jumpsOutOf(inner).some(({ label }) => label === stmt.label)
+      ? [{ ...stmt, body: inner }]
+      : inner;
+  });
+
+/** What these statements add to a variable, if that is the same each time. */
+function gainOf(body: Stmt[], variable: Variable, changing: Set<Slot>): Expr | undefined {
+  let gain: Expr | undefined = literal(0);
+  if (jumpsOutOf(body).length > 0) return undefined;
+  for (const stmt of body.filter((one) => changedIn([one]).has(variable))) {
+    const [step, subtracts] = (stmt.kind === 'assign' && stepOf(stmt)) || [];
+    const inner = stmt.kind === 'for' && gainOf(stmt.body, variable, changing);
+    const part = inner ? arithmetic('mul', inner, tripCount(stmt)) : step;
+    if (!part || hasLoad(part) || mentions(part, changing)) return undefined;
+    gain = arithmetic(
+      subtracts ? 'sub' : 'add',
+      gain,
+      step && step.kind !== 'const' ? raw('asInteger', part) : part,
+    );
+  }
+  return gain;
+}
+
+/** The same rounds, counted from 0 by ones. */
+function byOnes(loop: For): For {
+  const counter = local('round');
+  const own = assign(loop.counter, counterAfter(loop, read(counter)), loop.at!);
+  return {
+    ...loop,
+    counter,
+    from: literal(0),
+    test: 'lt',
+    to: tripCount(loop),
+    step: literal(1),
+    body: [own, ...loop.body],
+  };
+}
+
+/** Gives an index that moves along with the counter, as in `out[k++]`, its value in each round. */
+function withInductions(loop: For, indexes: Set<Slot>): Stmt[] {
+  const at = loop.at!;
+  const changing = changedIn([loop]);
+  const [before, first, after]: Stmt[][] = [[], [], []];
+  const stride = numberIn(strideOf(loop));
+  for (const variable of changing) {
+    if (variable.kind === 'array') continue;
+    const gain = stride && indexes.has(variable) && gainOf(loop.body, variable, changing);
+    if (!gain || variable === loop.counter || mentions(tripCount(loop), changing)) continue;
+    if (stride !== 1 && numberIn(gain)! % stride !== 0)
+      return withInductions(byOnes(loop), indexes);
+    const start = local(variable.name);
+    const moved = isDownward(loop)
+      ? arithmetic('sub', loop.from, read(loop.counter))
+      : arithmetic('sub', read(loop.counter), loop.from);
+    before.push(assign(start, raw('asInteger', read(variable)), at));
+    first.push(
+      assign(
+        variable,
+        raw('add', read(start), arithmetic('mul', arithmetic('div', gain, strideOf(loop)), moved)),
+        at,
+      ),
+    );
+    after.push(
+      assign(variable, raw('add', read(start), arithmetic('mul', gain, tripCount(loop))), at),
+    );
+  }
+  return [...before, { ...loop, body: [...first, ...loop.body] }, ...after];
+}
+
+const inducted = (body: Stmt[], indexes: Set<Slot>): Stmt[] =>
+  body
+    .flatMap((stmt) => (stmt.kind === 'for' ? withInductions(stmt, indexes) : [stmt]))
+    .map((stmt) => mapBodies(stmt, (inner) => inducted(inner, indexes)));
+
+/** The variables that reach an index through sums. */
+function indexVariables(body: Stmt[]): Set<Slot> {
+  const all = statementsIn(body);
+  const indexes = [...all, ...partsIn(body)].flatMap((one) => ('index' in one ? [one.index] : []));
+  const found = new Set(indexes.filter((index) => !hasLoad(index)).flatMap(slotsOf));
+  for (const variable of found)
+    for (const stmt of all)
+      if (stmt.kind === 'assign' && stmt.variable === variable && !hasLoad(stmt.value))
+        for (const source of slotsOf(stmt.value)) found.add(source);
+  return found;
+}
+
+/** An `alias` is put in only where the variable stands for an array. */
+type Values = Map<Variable, { value: Expr; alias: boolean }>;
+
+class Substitution {
+  private readonly counters = new Set<Slot>();
+
+  /** Whether a value is worth putting in the place of its variable. `changing` is what the innermost loop assigns. */
+  private isPlain(value: Expr, changing: Set<Slot>): boolean {
+    const isSum = (expr: Expr): boolean =>
+      !mentions(expr, this.counters) ||
+      expr.kind === 'read' ||
+      (isAny(expr, 'add', 'sub', 'mul', 'neg', 'toNumber', 'asInteger', 'shl') &&
+        expr.args.every(isSum));
+    return (
+      value !== BLANK &&
+      !hasLoad(value) &&
+      !mentions(value, changing) &&
+      isSum(value) &&
+      partsOf(value).length <= MOST_PARTS
+    );
+  }
+
+  private forget(values: Values, changed: Set<Slot>): void {
+    for (const [variable, { value }] of values)
+      if (changed.has(variable) || mentions(value, changed)) values.delete(variable);
+  }
+
+  list(body: Stmt[], values: Values, changing: Set<Slot>): Stmt[] {
+    return body.map((given) => {
+      const stmt = substitute(given, (variable, isArray) => {
+        const known = values.get(variable);
+        return known && (isArray || !known.alias) ? known.value : undefined;
+      });
+      const assigned = changedIn([stmt]);
+      if (stmt.kind === 'assign') {
+        this.forget(values, assigned);
+        const { variable, value } = stmt;
+        const isPlain = this.isPlain(value, changing);
+        if (!mentions(value, assigned) && (isPlain || isPath(value)))
+          values.set(variable, { value, alias: !isPlain });
+        return stmt;
+      }
+      if (stmt.kind === 'for') this.counters.add(stmt.counter);
+      if (!isLoop(stmt)) {
+        const changed = mapBodies(stmt, (inner) => this.list(inner, new Map(values), changing));
+        this.forget(values, assigned);
+        return changed;
+      }
+      this.forget(values, assigned);
+      // A start that the loop itself changes must be read from its copy.
+      const fixed =
+        stmt.kind === 'for' && given.kind === 'for' && mentions(stmt.from, assigned)
+          ? { ...stmt, from: given.from }
+          : stmt;
+      const inner = new Set(
+        [...assigned].filter(
+          (variable) =>
+            !this.counters.has(variable) || (stmt.kind === 'for' && variable !== stmt.counter),
+        ),
+      );
+      return { ...fixed, body: this.list(stmt.body, new Map(values), inner) };
+    });
+  }
+}
+
+const substituted = (body: Stmt[]): Stmt[] => new Substitution().list(body, new Map(), new Set());
+
+/** `outputs` are the variables that are read afterwards. */
+export function simplifyLoops(counted: Stmt[], outputs: Live): Stmt[] {
+  const pruned = (body: Stmt[]): Stmt[] => prune(body, outputs).body;
+  const plain = pruned(substituted(structured(counted)));
+  const changed = inducted(plain, indexVariables(plain));
+  return statementsIn(changed).length === statementsIn(plain).length
+    ? plain
+    : pruned(substituted(changed));
+}
