@@ -11,10 +11,13 @@ import { sizeOfCode } from './ir/functions';
 import type { ArrayVariable, Expr, Kernel, Span } from './ir/nodes';
 import { pass, PassRunner, type Pass } from './ir/pass';
 import { represent } from './lower/numbers/index';
+import { shareSubexpressions } from './optimise/common';
 import { countLoops } from './optimise/count-loops';
 import { inlineCalls, inlineUnprofitable } from './optimise/functions';
+import { hoistInvariants } from './optimise/invariants';
 import { dropCuts, narrow, narrowable } from './optimise/narrow';
 import { reverseOf } from './optimise/reverse/index';
+import { toSsa } from './optimise/ssa';
 import { tidy } from './optimise/tidy';
 import { coldLoops } from './optimise/unroll';
 import { LANES, pack } from './schedule/pack';
@@ -77,6 +80,7 @@ export interface CompiledKernel {
 
 const SIMPLIFY: Pass[] = [
   pass('drop-cuts', dropCuts),
+  pass('ssa', toSsa),
   pass('tidy', tidy),
   pass('drop-guards', dropGuards),
   pass('narrow', narrow),
@@ -88,6 +92,9 @@ const AFTER_RANGES: Pass[] = [
   pass('narrow', narrow),
   pass('tidy', tidy),
   pass('count-loops', countLoops),
+  pass('hoist-invariants', hoistInvariants),
+  pass('share-subexpressions', shareSubexpressions),
+  pass('tidy', tidy),
 ];
 
 const forGpus = (sites: Sites): Pass[] => [

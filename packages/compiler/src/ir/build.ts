@@ -144,7 +144,7 @@ export function op(name: OpName, args: Expr[], type?: Type, at?: Span): Expr {
 }
 
 export function simplify(expr: Op): Expr {
-  return evaluate(expr) ?? simplifyLogic(expr) ?? simplifyArithmetic(expr) ?? expr;
+  return evaluate(expr) ?? applyRules(expr) ?? expr;
 }
 
 function evaluate(expr: Op): Expr | undefined {
@@ -172,55 +172,66 @@ function evaluate(expr: Op): Expr | undefined {
   return constant(value, declared && info.domain !== 'word' ? declared : 'any');
 }
 
-function simplifyLogic({ op: name, args, type }: Op): Expr | undefined {
-  const [a, b, c] = args;
-  switch (name) {
-    case 'not':
-      if (isOp(a, 'not')) return a.args[0];
-      if (a.kind === 'op' && isComparison(a.op) && a.args.every((arg) => isInteger(arg.type))) {
-        return { ...a, op: NEGATED[a.op] };
-      }
-      return undefined;
-    case 'and':
-      if (a.kind === 'const') return a.value ? b : a;
-      return isConst(b, 1) ? a : undefined;
-    case 'or':
-      if (a.kind === 'const') return a.value ? a : b;
-      return isConst(b, 0) ? a : undefined;
-    case 'select':
-      if (a.kind === 'const') return a.value ? b : c;
-      if (type !== 'bool') return undefined;
-      if (isConst(c, 0) || sameRead(a, c)) return op('and', [a, b]);
-      return isConst(b, 1) || sameRead(a, b) ? op('or', [a, c]) : undefined;
-    default:
-      return undefined;
-  }
-}
-
 const sameRead = (a: Expr, b: Expr): boolean =>
   a.kind === 'read' && b.kind === 'read' && a.variable === b.variable;
 
-function simplifyArithmetic({ op: name, args, type }: Op): Expr | undefined {
-  const [a, b] = args;
-  if (name === 'convert') return simplifyConversion(a, type);
-  if (name === 'halfBits' && isOp(a, 'halfValue')) return a.args[0];
-  if (name === 'within' && a.kind === 'const' && a.value < 0) return bool(false);
-  if (!isInteger(type)) return undefined;
-  if (name === 'mul' && isConst(a, 1)) return b;
-  if (name === 'add' && isConst(a, 0)) return b;
-  if (['mul', 'divTrunc', 'divFloor', 'divCeil'].includes(name) && isConst(b, 1)) return a;
-  if (['add', 'sub', 'bitOr', 'bitXor', 'shl', 'shr'].includes(name) && isConst(b, 0)) return a;
-  return undefined;
+/** Gives a simpler form of an operation, or false if it does not apply. */
+type Rule = (args: Expr[], type: Type) => Expr | false;
+
+/** Only for integers, since -0 + 0 is not -0. */
+const neutral =
+  (position: 0 | 1, value: number): Rule =>
+  (args, type) =>
+    isInteger(type) && isConst(args[position], value) && args[1 - position];
+
+/** Whether converting to `middle` first changes nothing. */
+function passesThrough(from: Type, middle: Type, to: Type): boolean {
+  if (middle === 'f64') return from !== 'any' && !isBig(from);
+  if (!isInteger(from) || !isInteger(middle)) return false;
+  return middle === 'wide' || !(isFloat(to) || isBig(to) || to === 'wide');
 }
 
-function simplifyConversion(value: Expr, type: Type): Expr | undefined {
-  if (value.type === type && type !== 'any') return value;
-  if (!isOp(value, 'convert') || value.type === 'any') return undefined;
-  const source = value.args[0];
-  const lossless =
-    (value.type === 'wide' && isInteger(source.type)) ||
-    (value.type === 'f64' && source.type !== 'any' && !isBig(source.type));
-  const sameBits =
-    isInteger(value.type) && isInteger(source.type) && !isFloat(type) && !isBig(type);
-  return lossless || (sameBits && type !== 'wide') ? convert(source, type) : undefined;
+// prettier-ignore
+const RULES: Partial<Record<OpName, Rule[]>> = {
+  not: [
+    ([a]) => isOp(a, 'not') && a.args[0],
+    ([a]) => a.kind === 'op' && isComparison(a.op) && a.args.every(({ type }) => isInteger(type)) && { ...a, op: NEGATED[a.op] },
+  ],
+  and: [
+    ([a, b]) => a.kind === 'const' && (a.value ? b : a),
+    ([a, b]) => isConst(b, 1) && a,
+  ],
+  or: [
+    ([a, b]) => a.kind === 'const' && (a.value ? a : b),
+    ([a, b]) => isConst(b, 0) && a,
+  ],
+  select: [
+    ([a, b, c]) => a.kind === 'const' && (a.value ? b : c),
+    ([a, b, c], type) => type === 'bool' && (isConst(c, 0) || sameRead(a, c)) && op('and', [a, b]),
+    ([a, b, c], type) => type === 'bool' && (isConst(b, 1) || sameRead(a, b)) && op('or', [a, c]),
+  ],
+  convert: [
+    ([a], type) => a.type === type && type !== 'any' && a,
+    ([a], type) => isOp(a, 'convert') && passesThrough(a.args[0].type, a.type, type) && convert(a.args[0], type),
+  ],
+  halfBits: [([a]) => isOp(a, 'halfValue') && a.args[0]],
+  within: [([a]) => a.kind === 'const' && a.value < 0 && bool(false)],
+  add: [neutral(0, 0), neutral(1, 0)],
+  sub: [neutral(1, 0)],
+  mul: [neutral(0, 1), neutral(1, 1)],
+  divTrunc: [neutral(1, 1)],
+  divFloor: [neutral(1, 1)],
+  divCeil: [neutral(1, 1)],
+  bitOr: [neutral(1, 0)],
+  bitXor: [neutral(1, 0)],
+  shl: [neutral(1, 0)],
+  shr: [neutral(1, 0)],
+};
+
+function applyRules({ op: name, args, type }: Op): Expr | undefined {
+  for (const rule of RULES[name] ?? []) {
+    const simpler = rule(args, type);
+    if (simpler) return simpler;
+  }
+  return undefined;
 }

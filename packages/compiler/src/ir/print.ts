@@ -11,7 +11,7 @@ import {
   type Type,
   type Variable,
 } from './nodes';
-import { expressionsOf, jumpsTo, resultsOf, type Slot } from './walk';
+import { assignedIn, declaredIn, expressionsOf, jumpsTo, resultsOf, type Slot } from './walk';
 
 const SUFFIXES: Partial<Record<Type, string>> = {
   u32: 'u',
@@ -33,6 +33,9 @@ function literal({ type, value, big, text }: Const): string {
 export class IrPrinter {
   private readonly names = new Map<object, string>();
   private readonly counts = new Map<string, number>();
+
+  /** `variables` are those that are assigned. */
+  constructor(private readonly variables: ReadonlySet<Variable> = new Set()) {}
 
   /** Two things with one name are told apart by a number. */
   name(named: Slot | Label): string {
@@ -108,11 +111,15 @@ export class IrPrinter {
     const named = jumpsTo(body, label) ? `${this.name(label)}: ` : '';
     const name = this.name(counter);
     const [start, end, by] = [from, to, step].map((expr) => this.expression(expr));
+    const own = declaredIn(body);
+    const carried = [...assignedIn(body)]
+      .filter((one) => !own.has(one))
+      .map((one) => this.name(one));
+    const notes =
+      (unroll ? ` unroll ${unroll}` : '') +
+      (carried.length > 0 ? ` carries ${carried.join(', ')}` : '');
     const header = `${name} = ${start}; ${name} ${TESTS[test]} ${end}; ${name} +=${plain ? '!' : ''} ${by}`;
-    return this.nested(
-      `${named}for ${schedule} (${header})${unroll ? ` unroll ${unroll}` : ''}`,
-      body,
-    );
+    return this.nested(`${named}for ${schedule} (${header})${notes}`, body);
   }
 
   statement(stmt: Stmt): string[] {
@@ -121,7 +128,7 @@ export class IrPrinter {
     switch (stmt.kind) {
       case 'declare':
         return [
-          `let ${this.typed(stmt.variable)}${stmt.value ? ` = ${this.expression(stmt.value)}` : ''}`,
+          `${this.variables.has(stmt.variable) ? 'var' : 'let'} ${this.typed(stmt.variable)}${stmt.value ? ` = ${this.expression(stmt.value)}` : ''}`,
         ];
       case 'assign':
         return [`${this.name(stmt.variable)} = ${this.expression(stmt.value)}`];
@@ -197,7 +204,7 @@ export class IrPrinter {
 
 export function printRoutine(routine: Routine): string {
   const { name, params, result, outputs = [], exit, body } = routine;
-  const printer = new IrPrinter();
+  const printer = new IrPrinter(assignedIn(body));
   printer.name(exit);
   const head = printer.signature(name, params, result ? [result, ...outputs] : []);
   return printer.nested(`${'boundary' in routine ? 'kernel' : 'routine'} ${head}`, body).join('\n');

@@ -19,13 +19,13 @@ export function operands(expr: Expr): Expr[] {
 }
 
 /** Rebuilds an expression around mapped operands, and folds the result. */
-export function mapOperands(expr: Expr, map: (operand: Expr) => Expr): Expr {
+export function mapOperands(expr: Expr, map: (operand: Expr, position: number) => Expr): Expr {
   if (expr.kind === 'load') {
-    const index = map(expr.index);
+    const index = map(expr.index, 0);
     return index === expr.index ? expr : { ...expr, index };
   }
   if (expr.kind !== 'op' && expr.kind !== 'call') return expr;
-  const args = expr.args.map((arg) => map(arg));
+  const args = expr.args.map((arg, i) => map(arg, i));
   if (args.every((arg, i) => arg === expr.args[i])) return expr;
   return expr.kind === 'op' ? simplify({ ...expr, args }) : { ...expr, args };
 }

@@ -58,17 +58,27 @@ function quotient_f32(a: f32, b: f32): f32 {
   return Math.abs(a) <= 2 ** 24 && $fma(nearest, b, -a) === 0 ? nearest : loose;
 }
 
-// Exact, by long division of the mantissas.
+// Exact, from the remainder of the mantissas.
 function rem_f32(a: f32, b: f32): f32 {
   const x = $floatBits(a) & 0x7fffffff, y = $floatBits(b) & 0x7fffffff;
   if (x >= 0x7f800000 || y > 0x7f800000 || y === 0) return NaN;
   if (x < y) return a;
   const mantissa = (bits: i32): u32 => (bits & 0x7fffff) | (bits >= 0x800000 ? 0x800000 : 0);
   const exponent = Math.max(y >> 23, 1), divisor = mantissa(y);
-  let rest: u32 = mantissa(x) % divisor;
-  for (let left = Math.max(x >> 23, 1) - exponent; left > 0; left -= 8) {
-    rest = u32(rest << Math.min(left, 8)) % divisor;
+  // The remainder of a * b * 2^doubled. A float finds the quotient to within 8, and 32 bits the rest.
+  const times = (a: u32, b: u32, doubled: i32): u32 => {
+    const near = $truncateI32(f32(a) * (f32(b) / f32(divisor)));
+    return $plainRem(u32((Math.imul(a, b) - Math.imul(near - 16, divisor)) << doubled), divisor);
+  };
+  // It takes the mantissa times 2^gap with no loop, since lavapipe compiles many of those very slowly.
+  const gap = Math.max(x >> 23, 1) - exponent;
+  let power: u32 = $plainRem(u32(1 << (gap < 32 ? gap : gap >> 3)), divisor);
+  if (gap >= 32) {
+    power = times(power, power, (gap >> 2) & 1);
+    power = times(power, power, (gap >> 1) & 1);
+    power = times(power, power, gap & 1);
   }
+  const rest = times(mantissa(x), power, 0);
   const shift = Math.min(Math.clz32(rest) - 8, exponent - 1);
   return withSign($bitsFloat(rest === 0 ? 0 : ((exponent - 1 - shift) << 23) + (rest << shift)), a);
 }

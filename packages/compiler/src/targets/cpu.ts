@@ -7,6 +7,7 @@ import { pass, type Pass, type PassRunner } from '../ir/pass';
 import { isLoop, someStatement, type Slot } from '../ir/walk';
 import { countLoops } from '../optimise/count-loops';
 import { closeFunctions, inlineCalls } from '../optimise/functions';
+import { hoistInvariants } from '../optimise/invariants';
 import { arraysAsVariables } from '../optimise/scalars';
 import { tidy } from '../optimise/tidy';
 import { unrollShort } from '../optimise/unroll';
@@ -55,7 +56,13 @@ function overThreads(
   return passes.run(
     stage,
     passes.after(stage, 'loop-over-threads', makeSequential(closed, manner)),
-    [pass('count-loops', countLoops), pass('expand-loops', expandLoops), pass('tidy', tidy)],
+    [
+      pass('count-loops', countLoops),
+      // What is the same for every thread is now invariant too.
+      ...(manner?.trace ? [] : [pass<Sequential>('hoist-invariants', hoistInvariants)]),
+      pass('expand-loops', expandLoops),
+      pass('tidy', tidy),
+    ],
   );
 }
 
