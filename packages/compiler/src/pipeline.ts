@@ -106,6 +106,8 @@ const forGpus = (sites: Sites): Pass[] => [
 ];
 
 const MAX_POLLING_NODES = 100;
+/** A longer reverse kernel spends its time on arithmetic, and a second variant would double a driver's work. */
+const MAX_PROVED_REVERSE = 2000;
 
 const DESCRIPTIONS: Record<Variant['role'], string> = {
   general: 'runs with any arguments.',
@@ -134,10 +136,15 @@ function packedForm(proved: Kernel): Form | undefined {
   return { role, kernel, packed: arrays, width, multiples, description };
 }
 
-function optimise(typed: Kernel, passes: PassRunner): Omit<CompiledKernel, 'inexact'> {
+/** Unless it may `speculate`, there is no `proved` variant. */
+function optimise(
+  typed: Kernel,
+  passes: PassRunner,
+  speculate = true,
+): Omit<CompiledKernel, 'inexact'> {
   const sites = new Sites();
   const kernel = passes.run('simplify', typed, SIMPLIFY);
-  const speculative = applyRanges(kernel, true);
+  const speculative = applyRanges(kernel, speculate);
   const certain = speculative.needs.length > 0 ? applyRanges(kernel, false) : speculative;
   const finish = (stage: string, { routine }: Ranged<Kernel>): Kernel =>
     passes.run(stage, passes.after(stage, 'ranges', routine), AFTER_RANGES);
@@ -231,8 +238,9 @@ export function compileLowered(
   if (reporter.count > 0) return undefined;
   if (!typed.options.grad) return { ...compiled, log, inexact, wait };
   const { kernel: reversed, adjoints } = reverseOf(typed);
+  const isSmall = sizeOfCode(reversed.body) <= MAX_PROVED_REVERSE;
   const backward = {
-    ...optimise(passes.after('lower', 'reverse', reversed, true), passes),
+    ...optimise(passes.after('lower', 'reverse', reversed, true), passes, isSmall),
     inexact: [],
   };
   return { ...compiled, log, inexact, wait, reverse: { compiled: backward, adjoints } };

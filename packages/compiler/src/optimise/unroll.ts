@@ -34,14 +34,16 @@ function isHinted({ unroll, cold, body }: For, count: number, most: number): boo
 }
 
 /** Unrolls short inner loops, as GPU compilers do and the engines of JavaScript and WebAssembly do not. */
-export const unrollShort = (kernel: Kernel, mostHinted: number): Kernel =>
+export const unrollShort = (
+  kernel: Kernel,
+  mostHinted: number,
+  mostRounds = SHORT.rounds,
+): Kernel =>
   unrollWhere(kernel, (loop, count) => {
     if (loop.unroll) return isHinted(loop, count, mostHinted);
     const isPlain = ({ kind }: Stmt): boolean =>
       kind === 'declare' || kind === 'store' || kind === 'assign';
-    return (
-      count <= SHORT.rounds && loop.body.length <= SHORT.statements && loop.body.every(isPlain)
-    );
+    return count <= mostRounds && loop.body.length <= SHORT.statements && loop.body.every(isPlain);
   });
 
 /** Unrolls the loops whose schedule says so, and those with a hint. */

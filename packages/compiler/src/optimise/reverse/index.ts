@@ -6,8 +6,12 @@ import { constant, declare } from '../../ir/build';
 import { expandLoops, expandSwitches } from '../../ir/expand';
 import type { ArrayVariable, Expr, Kernel, Span, Stmt } from '../../ir/nodes';
 import { isCollective, visitExpressions, visitStatements, type Slot } from '../../ir/walk';
+import { countLoops } from '../count-loops';
 import { inlineCalls } from '../functions';
+import { dropCuts } from '../narrow';
+import { toSsa } from '../ssa';
 import { tidy } from '../tidy';
+import { unrollShort } from '../unroll';
 import { Adjoints, refusal } from './adjoints';
 import { Structure } from './structure';
 import { Sweeper } from './sweep';
@@ -38,13 +42,17 @@ function checkSupported(kernel: Kernel, adjoints: Adjoints): void {
   visitExpressions(kernel.body, check);
 }
 
-const declaration = (slot: Slot): Stmt =>
+/** A loop of so few rounds is shorter written out than with its checkpoints. */
+const MAX_UNROLLED = 4;
+
+const declaration = (slot: Slot, zeroed: boolean): Stmt =>
   slot.kind === 'array'
-    ? { kind: 'allocate', array: slot, zeroed: true }
+    ? { kind: 'allocate', array: slot, zeroed }
     : declare(slot, constant(0, slot.type));
 
 export function reverseOf(given: Kernel): Reversed {
-  const kernel = expandLoops(expandSwitches(inlineCalls(given, () => true)));
+  const plain = countLoops(tidy(dropCuts(expandSwitches(inlineCalls(given, () => true)))));
+  const kernel = tidy(toSsa(expandLoops(unrollShort(plain, 0, MAX_UNROLLED))));
   const adjoints = new Adjoints(kernel);
   checkSupported(kernel, adjoints);
   const structure = new Structure(kernel.body);
@@ -55,7 +63,7 @@ export function reverseOf(given: Kernel): Reversed {
     (param) => param.kind === 'array' && adjoints.slots.has(param),
   );
   const params = [...kernel.params, ...buffers.map((buffer) => adjoints.slots.get(buffer)!)];
-  const locals = [...structure.slots, ...adjoints.slots.values(), ...sweeper.slots].filter(
+  const locals = [...structure.slots, ...adjoints.slots.values()].filter(
     (slot) => !params.includes(slot),
   );
   const inputs = params.map((param, argument) => {
@@ -75,7 +83,13 @@ export function reverseOf(given: Kernel): Reversed {
       inputs: new Map(inputs),
       assumptions: new Map(),
     },
-    body: [...locals.map(declaration), ...forward, ...backward],
+    body: [
+      ...locals.map((slot) => declaration(slot, true)),
+      // A checkpoint is written before it is read.
+      ...sweeper.slots.map((slot) => declaration(slot, false)),
+      ...forward,
+      ...backward,
+    ],
   });
 
   const { written } = usageOf(kernel);

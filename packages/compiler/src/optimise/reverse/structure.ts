@@ -1,5 +1,5 @@
 // A kernel as its reverse needs it: with no jumps, and with every variable declared at the top.
-import { assign, int, isOp, op, read, select, variable, when } from '../../ir/build';
+import { assign, int, isOp, not, op, read, select, variable, when } from '../../ir/build';
 import type { Expr, Label, Loop, Stmt, Variable } from '../../ir/nodes';
 import {
   assignedIn,
@@ -19,6 +19,8 @@ export interface Induction {
 }
 
 export interface Rounds {
+  /** Whether there is another. */
+  test: Expr;
   /** What no round hands on to the next. */
   local: Set<Slot>;
   inductions: Map<Slot, Induction>;
@@ -43,8 +45,16 @@ function inductionsOf({ body }: Loop, local: Set<Slot>): Map<Slot, Induction> {
   return found;
 }
 
+/** The test at the top of a loop that nothing else leaves. Such a loop needs no flag. */
+function onlyTestOf({ label, body: [first, ...rest] }: Loop): Expr | undefined {
+  if (first?.kind !== 'if' || first.otherwise.length > 0 || escapes(rest).size > 0)
+    return undefined;
+  const [exit] = first.then;
+  return exit?.kind === 'jump' && exit.label === label ? not(first.test) : undefined;
+}
+
 export class Structure {
-  /** The number of the label that the thread is on its way to, or 0. A loop repeats while it is 0. */
+  /** The number of the label that the thread is on its way to, or 0.  */
   readonly leaving = variable('leaving', 'i32');
   readonly body: Stmt[];
   readonly slots: Set<Slot>;
@@ -61,7 +71,11 @@ export class Structure {
         this.constants.add(stmt.variable);
       if (stmt.kind !== 'loop') return;
       const local = declaredIn(stmt.body);
-      this.rounds.set(stmt.label, { local, inductions: inductionsOf(stmt, local) });
+      this.rounds.set(stmt.label, {
+        test: onlyTestOf(stmt) ?? this.goesOn,
+        local,
+        inductions: inductionsOf(stmt, local),
+      });
     });
     this.body = this.list(body);
   }
@@ -81,6 +95,8 @@ export class Structure {
   }
 
   private statement(stmt: Stmt): Stmt[] {
+    if (stmt.kind === 'loop' && onlyTestOf(stmt))
+      return [{ ...stmt, body: this.list(stmt.body.slice(1)) }];
     const inner = mapBodies(stmt, (body) => this.list(body));
     switch (inner.kind) {
       case 'jump':

@@ -83,7 +83,7 @@ export class Sweeper {
         if (needed.has(slotSet(stmt)!)) need([stmt]);
         else if (stmt.kind === 'if' && this.matters(stmt, needed)) need([when(stmt.test, [])]);
         else if (stmt.kind === 'loop' && this.matters(stmt, needed))
-          needed.add(this.structure.leaving);
+          need([when(this.structure.rounds.get(stmt.label)!.test, [])]);
       });
     }
     return needed;
@@ -96,7 +96,9 @@ export class Sweeper {
       if (stmt.kind === 'if')
         return [when(stmt.test, this.plain(stmt.then, needed), this.plain(stmt.otherwise, needed))];
       if (stmt.kind === 'loop')
-        return [repeatWhile(this.structure.goesOn, this.plain(stmt.body, needed))];
+        return [
+          repeatWhile(this.structure.rounds.get(stmt.label)!.test, this.plain(stmt.body, needed)),
+        ];
       if (!needed.has(slotSet(stmt)!)) return [];
       if (stmt.kind === 'atomic')
         throw refusal(
@@ -150,8 +152,8 @@ export class Sweeper {
   }
 
   private loop(loop: Loop, around: Set<Slot>): Sweep {
-    const { leaving, goesOn, rounds } = this.structure;
-    const { local, inductions } = rounds.get(loop.label)!;
+    const { leaving, rounds } = this.structure;
+    const { test, local, inductions } = rounds.get(loop.label)!;
     const changedOf = (needed: Set<Slot>): Slot[] =>
       [...valuesBySlot(loop.body).keys()].filter(
         (slot) =>
@@ -165,7 +167,7 @@ export class Sweeper {
     const forward = [
       ...[...entry.values()].flatMap((copies) => copies.save()),
       assign(round, int(0)),
-      repeatWhile(goesOn, [...this.plain(loop.body, around), bump(round, 1)]),
+      repeatWhile(test, [...this.plain(loop.body, around), bump(round, 1)]),
     ];
     const toEntry = (): Stmt[] => [...entry.values()].flatMap((copies) => copies.restore());
     if (!this.matters(loop, new Set())) return { forward, backward: toEntry() };

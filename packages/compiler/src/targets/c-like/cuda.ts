@@ -22,6 +22,7 @@ import {
 } from './c-family';
 import { cElement, elementType, narrowOf, narrowSwaps } from './c-memory';
 import { atom, call, infix, prefix } from './code';
+import { callMath, MATH_PRELUDE } from './cuda-math';
 import { INLINE, packet, PACKET_PRELUDE, packetType } from './cuda-packets';
 import { beforeBarrier, multiply, TILE_PRELUDE, tileElement } from './cuda-tiles';
 import { before, each, fn, symbolic, type Dialect, type Rules } from './dialect';
@@ -135,6 +136,7 @@ const PRELUDE = {
 }`,
   ss_min: extreme('min'),
   ss_max: extreme('max'),
+  ...MATH_PRELUDE,
   ...PACKET_PRELUDE,
   ...TILE_PRELUDE,
   ss_wide_div: `${INLINE}double ss_wide_div(double a, double b) { return b == 0.0 ? 0.0 : a / b; }`,
@@ -197,6 +199,7 @@ const PASSES: Pass[] = [
   pass('warps', (kernel) => (kernel.wholeBlocks ? withWarpSize(kernel, int(WARP_SIZE)) : kernel)),
   pass('atomics', atomics),
   pass('copy-in-background', copyInBackground),
+  pass('call-math', callMath),
 ];
 
 const DIALECT: Dialect = {
