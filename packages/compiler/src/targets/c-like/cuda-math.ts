@@ -2,50 +2,65 @@
 // hundred. A kernel that has so many calls one copy of each.
 import { variable } from '../../ir/build';
 import type { Expr, Kernel, Op, Routine } from '../../ir/nodes';
-import { FLOAT_FUNCTIONS } from '../../ir/ops';
+import { FLOAT_FUNCTIONS, OPS, type OpName } from '../../ir/ops';
 import { rewriteExpressions, visitExpressions } from '../../ir/walk';
 
 const MAX_INLINED_USES = 64;
 
-const NAMES: readonly string[] = FLOAT_FUNCTIONS.filter((name) => name !== 'sqrt');
-const TYPES = { f32: ['float', 'f'], f64: ['double', ''] };
+const spelled = (type: string): string =>
+  type === 'f32' ? 'float' : type === 'i32' ? 'int' : 'double';
+
+/** By operation, operand type and result type: CUDA's function, and its arity. */
+const LONG = new Map<string, [string, number]>([
+  ...['f32', 'f64'].flatMap((type) =>
+    [...FLOAT_FUNCTIONS.filter((name) => name !== 'sqrt'), 'atan2', 'rem'].map(
+      (name): [string, [string, number]] => [
+        `${name}_${type}_${type}`,
+        [
+          `${name === 'rem' ? 'fmod' : name}${type === 'f32' ? 'f' : ''}`,
+          OPS[name as OpName].arity,
+        ],
+      ],
+    ),
+  ),
+  ['rem_wide_wide', ['ss_wide_rem', 2]],
+  ['convert_wide_i32', ['ss_wide_bits', 1]],
+]);
+
+const keyOf = ({ op, args, type }: Op): string => `${op}_${args[0]?.type}_${type}`;
+const namesOf = (arity: number): string[] => ['x', 'y'].slice(0, arity);
 
 export const MATH_PRELUDE = Object.fromEntries(
-  NAMES.flatMap((name) =>
-    Object.entries(TYPES).map(([type, [spelled, suffix]]) => [
-      `ss_call_${name}_${type}`,
-      `static __device__ __noinline__ ${spelled} ss_call_${name}_${type}(${spelled} x) { return ${name}${suffix}(x); }`,
-    ]),
-  ),
+  [...LONG].map(([key, [name, arity]]) => {
+    const [, from, to] = key.split('_').map(spelled);
+    const params = namesOf(arity)
+      .map((param) => `${from} ${param}`)
+      .join(', ');
+    return [
+      `ss_call_${key}`,
+      `static __device__ __noinline__ ${to} ss_call_${key}(${params}) { return ${name}(${namesOf(arity).join(', ')}); }`,
+    ];
+  }),
 );
 
-const routines = new Map<string, Routine>();
-
-function routineOf({ op, type }: Op): Routine {
-  const name = `ss_call_${op}_${type}`;
-  if (!routines.has(name)) {
-    const [params, result] = [[variable('x', type)], variable('result', type)];
-    routines.set(name, {
+export function callMath(kernel: Kernel): Kernel {
+  const isLong = (expr: Expr): expr is Op => expr.kind === 'op' && LONG.has(keyOf(expr));
+  let uses = 0;
+  visitExpressions(kernel.body, (expr) => (uses += Number(isLong(expr))));
+  if (uses <= MAX_INLINED_USES || kernel.options.fastmath) return kernel;
+  const body = rewriteExpressions(kernel.body, (expr) => {
+    if (!isLong(expr)) return expr;
+    const { type, args } = expr;
+    const [name, params] = [`ss_call_${keyOf(expr)}`, namesOf(args.length)];
+    const routine: Routine = {
       name,
-      params,
-      result,
+      params: params.map((param) => variable(param, args[0].type)),
+      result: variable('result', type),
       exit: { name },
       body: [],
-      sources: { cuda: `${name}(x)` },
-    });
-  }
-  return routines.get(name)!;
-}
-
-export function callMath(kernel: Kernel): Kernel {
-  const isMath = (expr: Expr): expr is Op => expr.kind === 'op' && NAMES.includes(expr.op);
-  let uses = 0;
-  visitExpressions(kernel.body, (expr) => (uses += Number(isMath(expr))));
-  if (uses <= MAX_INLINED_USES || kernel.options.fastmath) return kernel;
-  const body = rewriteExpressions(kernel.body, (expr) =>
-    isMath(expr)
-      ? { kind: 'call', type: expr.type, routine: routineOf(expr), args: expr.args }
-      : expr,
-  );
+      sources: { cuda: `${name}(${params.join(', ')})` },
+    };
+    return { kind: 'call', type, routine, args };
+  });
   return { ...kernel, body };
 }

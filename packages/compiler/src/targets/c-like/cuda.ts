@@ -136,7 +136,7 @@ const PRELUDE = {
 }`,
   ss_min: extreme('min'),
   ss_max: extreme('max'),
-  ...MATH_PRELUDE,
+
   ...PACKET_PRELUDE,
   ...TILE_PRELUDE,
   ss_wide_div: `${INLINE}double ss_wide_div(double a, double b) { return b == 0.0 ? 0.0 : a / b; }`,
@@ -224,6 +224,7 @@ const DIALECT: Dialect = {
   },
   prelude: {
     ...PRELUDE,
+    ...MATH_PRELUDE,
     ss_fast_sqrt: `${INLINE}float ss_fast_sqrt(float x) {
   float result;
   asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
