@@ -97,7 +97,7 @@ interface Ending {
   nested: Label[];
 }
 const MIDWAY: Ending = { labels: [], nested: [] };
-/** Longer chains of early returns stay flat: WGSL limits nesting. */
+/** Longer chains of early returns stay flat, since drivers limit nesting. */
 const MAX_ELSE_CHAIN = 12;
 
 class ControlTidier {
@@ -105,6 +105,8 @@ class ControlTidier {
 
   body(given: Stmt[], ending: Ending, inLoop = false, depth = 0): Stmt[] {
     const result: Stmt[] = [];
+    const exits = given.filter((stmt) => stmt.kind === 'if' && stmt.then.at(-1)?.kind === 'jump');
+    const mayNest = depth + exits.length <= MAX_ELSE_CHAIN;
     for (const [i, stmt] of given.entries()) {
       const isLast = i === given.length - 1;
       const exit = stmt.kind === 'if' && stmt.otherwise.length === 0 && stmt.then.at(-1);
@@ -113,7 +115,7 @@ class ControlTidier {
         exit &&
         exit.kind === 'jump' &&
         ending.nested.includes(exit.label) &&
-        depth < MAX_ELSE_CHAIN
+        mayNest
       ) {
         const otherwise = given.slice(i + 1);
         return [...result, ...this.statement({ ...stmt, otherwise }, ending, false, depth + 1)];

@@ -15,6 +15,7 @@ import { pass, type Pass } from '../ir/pass';
 import { hasBarrier, rewrite, visitStatements } from '../ir/walk';
 import type { Printer } from './c-like/printer';
 import type { Unit } from './c-like/unit';
+import { flattenChains } from './legalise/flatten';
 import { forTarget } from './legalise/targets';
 
 /** The launch's sizes, as the `i32` fields that follow the arguments. */
@@ -49,6 +50,7 @@ export const entering = (target: string): Pass[] => [
       ({ cases }) => cases.flatMap(({ values }) => values).length >= MAX_CASES,
     ),
   ),
+  pass('flatten-chains', flattenChains),
 ];
 
 /** Adds the exit of the threads that only fill up the last block. */

@@ -6,6 +6,7 @@ import { pass } from '../../ir/pass';
 import { wideWords } from '../../library/wide';
 import { unroll } from '../../optimise/unroll';
 import { widthOf } from '../../schedule/packets';
+import { groupExits } from '../legalise/flatten';
 import { branchOnSelects, flagFarJumps } from '../legalise/structure';
 import { atom, call, floatDigits, infix, member, number, type Code } from './code';
 import {
@@ -114,6 +115,7 @@ export const DIALECT: Dialect = {
     pass('unroll', (routine) => unroll(routine, MAX_HINTED)),
     pass('expand-loops', expandLoops),
     pass('branch-on-selects', branchOnSelects),
+    pass('group-exits', groupExits),
     pass('flag-far-jumps', flagFarJumps),
   ],
   functions: {

@@ -24,21 +24,28 @@ import {
 } from '../../ir/walk';
 import { loopShape } from '../loop-shape';
 
-/** Turns each `select` whose unused arm could fault or cost much into an `if`. */
-export function branchOnSelects<Branched extends Routine>(routine: Branched): Branched {
-  const costly = (expr: Expr): boolean => expr.kind === 'load' || expr.kind === 'call';
-  const lazy = (expr: Expr): boolean =>
-    isOp(expr, 'select') && expr.args.slice(1).some((arm) => contains(arm, costly));
+const isLazy = (expr: Expr): boolean =>
+  isOp(expr, 'select') &&
+  expr.args.slice(1).some((arm) => contains(arm, ({ kind }) => kind === 'load' || kind === 'call'));
 
-  function hoist(expr: Expr, out: Stmt[]): Expr {
+/** Turns each `select` that is `lazy` into an `if`: by default, those whose unused arm could fault or cost much. */
+export function branchOnSelects<Branched extends Routine>(
+  routine: Branched,
+  lazy = isLazy,
+): Branched {
+  const isChained = (value: Expr): boolean => isOp(value, 'select') && lazy(value);
+
+  function hoist(expr: Expr, out: Stmt[], outer?: Variable): Expr {
     const shortCircuits = (isOp(expr, 'and') || isOp(expr, 'or')) && contains(expr.args[1], lazy);
     if (expr.kind !== 'op' || !(lazy(expr) || shortCircuits)) {
       return mapOperands(expr, (operand) => hoist(operand, out));
     }
-    const result = variable('choice', expr.type);
+    const result = outer ?? variable('choice', expr.type);
     const arm = (value: Expr): Stmt[] => {
       const body: Stmt[] = [];
-      body.push(assign(result, hoist(value, body)));
+      // An arm that is another choice gives its value straight to the result, so a chain stays one.
+      if (isChained(value)) hoist(value, body, result);
+      else body.push(assign(result, hoist(value, body)));
       return body;
     };
     const first = hoist(expr.args[0], out);
@@ -46,7 +53,10 @@ export function branchOnSelects<Branched extends Routine>(routine: Branched): Br
       const goesOn = expr.op === 'and' ? read(result) : not(read(result));
       out.push(declare(result, first), when(goesOn, arm(expr.args[1])));
     } else {
-      out.push(declare(result), when(first, arm(expr.args[1]), arm(expr.args[2])));
+      out.push(
+        ...(outer ? [] : [declare(result)]),
+        when(first, arm(expr.args[1]), arm(expr.args[2])),
+      );
     }
     return read(result);
   }

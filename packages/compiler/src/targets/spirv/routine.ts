@@ -22,6 +22,7 @@ import { isComparison } from '../../ir/ops';
 import { pass, PassRunner, type Pass } from '../../ir/pass';
 import { assignedIn, contains, jumpsTo, rewriteExpressions } from '../../ir/walk';
 import { unroll } from '../../optimise/unroll';
+import { groupExits } from '../legalise/flatten';
 import { flagFarJumps, mayContinue } from '../legalise/structure';
 import { loopShape } from '../loop-shape';
 import { findRule, link, type RulesOf } from '../rules';
@@ -61,6 +62,7 @@ export const finishingSpirv = <Legal extends Routine>(rules: RulesOf<unknown>): 
   link(rules),
   pass('unroll', unroll),
   pass('expand-loops', expandLoops),
+  pass('group-exits', groupExits),
   pass('flag-far-jumps', flagFarJumps),
 ];
 
