@@ -24,6 +24,8 @@ test.each([
   ['for (let i = 0; i < n; i++) a[i++] = 1;', /`i`/],
   ['for (let i = 0; i < n; i++) { a[i] = 1; superstep: { b[i] = 2; } }', /threads of a kernel/],
   ['for (let i = 0; i < n; i++) a[i] = exports.gain;', /`exports`/],
+  ['for (let i = 0; i < n; i++) a[i] = { x: 1 }.valueOf ? 1 : 2;', /`valueOf`.*inherits/],
+  ['for (let i = 0; i < n; i++) a[i] = ++Object.freeze({ x: i }).x;', /freezes/],
   ['for (let i = 0; i < n; i++) a[i] = b[i] > 0 ? "1" : 2;', /may be a string/],
   ['for (let i = 0; i < n; i++) { let t; if (b[i]) t = 1; a[i] = t; }', /`t`/],
   ['const add = (x) => (s += x); for (let i = 0; i < n; i++) a[i] = add(b[i]);', /assigns `s`/],

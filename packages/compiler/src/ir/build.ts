@@ -158,6 +158,8 @@ function evaluate(expr: Op): Expr | undefined {
   // Typing reports any other use of a string.
   const compares = strings === 2 && (expr.op === 'eq' || expr.op === 'ne');
   if (!info.evaluate || (strings > 0 && !compares)) return undefined;
+  // `isFinite` and `Number.isFinite` disagree on a boolean.
+  if (/^is[A-Z]/.test(expr.op) && expr.args[0].type === 'bool') return undefined;
   const values = expr.args.map((arg) => arg.value);
   if (expr.op === 'eq' || expr.op === 'ne') {
     // `true === 1` is false in JavaScript: typing reports it.

@@ -1,5 +1,6 @@
 // Objects and tuples. A name for one is resolved at build time, so sharing an object between names
 // and helpers costs nothing and behaves as in JavaScript.
+import { Refusal } from '../../diagnostics/refusal';
 import { problem } from '../../diagnostics/reporter';
 import type { Declared } from '../../frontend/declared';
 import { BLANK, constant, declare, fail, variable } from '../../ir/build';
@@ -40,6 +41,8 @@ const mayBeVariant = ({ tuple, element, frozen }: RecordValue): boolean =>
 export function getMember(cx: Lowering, record: RecordValue, name: string, at: Span): Value {
   const cell = record.members.get(name);
   requireObject(cx, record, at);
+  if (!cell && cx.setting.region && name !== 'length' && name in (record.tuple ? [] : {}))
+    throw new Refusal(`it uses \`${name}\`, which its object inherits`, at);
   if (!cell && record.tuple) return name === 'length' ? constant(record.members.size, 'any') : VOID;
   if (!cell) return mayBeVariant(record) ? { kind: 'void', absent: at } : VOID;
   touch(cx, record, 'read', at, name);

@@ -29,6 +29,8 @@ function call(cx: Lowering, { callee: written, args, tail, at }: js.Call): Value
     throw (
       (callee.kind === 'undeclared' && callee.problem) || problem('unsupported-call', at, name())
     );
+  if (cx.setting.region && callee.name === 'Object.freeze')
+    throw new Refusal('it freezes an object', at);
   if (callee.name.startsWith('console.'))
     return lowerPrint(cx, callee.name.slice('console.'.length), args, at);
   const signature = callee.signature ?? signatureOf(callee, at);
