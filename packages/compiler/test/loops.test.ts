@@ -119,7 +119,7 @@ test.each([
     'objects and helpers go, and a moving index follows the counter',
     'substitute',
     'const at = (p) => p.x; let to = 2; for (let i = 0; i < n; i++) a[to++] = at({ x: b[i] });',
-    'to#2 = asInteger(to) for serial (i = 0; i < n; i += 1) { p_x = b[i]? a[toNumber(add(to#2, i))]? = p_x } to = add(to#2, asInteger(max(ceil(n), 0)))',
+    'to#2 = asInteger(to) for serial (i = 0; i < n; i += 1) carries p_x { p_x = b[i]? a[toNumber(add(to#2, i))]? = p_x } to = add(to#2, asInteger(max(ceil(n), 0)))',
   ],
   [
     'a serial loop moves inside a parallel one',
@@ -131,7 +131,7 @@ test.each([
     'a sum keeps its own variable past a side effect',
     'parallelise',
     'for (let i = 0; i < n; i++) { let j = i; s += k[j++]; }',
-    'for grid (i = 0; i < n; i += 1) { s = add(s, k[toNumber(i)]?) }',
+    'for grid (i = 0; i < n; i += 1) carries s { s = add(s, k[toNumber(i)]?) }',
   ],
   [
     'a nest becomes a kernel, with doubles where an integer may not fit',

@@ -14,7 +14,7 @@ import { finishBody } from '../finish';
 import { Specialiser } from '../specialise/index';
 import { runBody } from '../specialise/instances';
 import { trackAbsence } from './absent';
-import { flatten } from './flatten';
+import { normalise } from './normalise';
 import { OuterNames } from './outer-names';
 
 const OPTIONS: KernelOptions = { f64: true, strict: true, unchecked: false, fastmath: false };
@@ -55,7 +55,7 @@ export function specialiseRegion(statements: NodePath[], given: Reporter): Speci
   });
   if (reporter.first) throw reporter.first;
 
-  const body = trackAbsence(flatten([...outside.tableStatements, ...specialised], exit, at));
+  const body = trackAbsence(normalise([...outside.tableStatements, ...specialised], exit, at));
   const changed = changedIn(body);
   const assigned = (test: (name: js.Name) => boolean): Set<Variable> =>
     new Set(

@@ -50,7 +50,12 @@ export class PartialResult {
     const type = (this.type = fold in BIT_FOLDS || fits ? 'i32' : values.precision.float);
     const names = exact ? [variable.name, `${variable.name}_size`] : [variable.name];
     this.variables = names.map((name) => annotated(name, type));
-    this.buffers = names.map((name) => ({ kind: 'array', name: `${name}_all`, space: 'buffer', element: type }));
+    this.buffers = names.map((name) => ({
+      kind: 'array',
+      name: `${name}_all`,
+      space: 'buffer',
+      element: type,
+    }));
   }
 
   start(): Stmt[] {

@@ -23,7 +23,7 @@ import { mapBodies, mapExpressions } from '../../ir/walk';
 const THREADS = 'it uses what only the threads of a kernel have';
 const WIDTHS = 'bigints and halves are not supported';
 
-function flatOp(expr: Op, at: Span): Expr {
+function normalOp(expr: Op, at: Span): Expr {
   const [a, b] = expr.args;
   switch (expr.op) {
     case 'convert':
@@ -52,13 +52,13 @@ function flatOp(expr: Op, at: Span): Expr {
   }
 }
 
-function flatExpression(expr: Expr, around: Span): Expr {
+function normalExpression(expr: Expr, around: Span): Expr {
   const at = expr.at ?? around;
   if (expr.kind === 'const' && expr.big !== undefined) throw new Refusal(WIDTHS, at);
   if (expr.kind === 'const' || expr.kind === 'read') return expr;
-  if (expr.kind === 'load') return { ...expr, index: flatExpression(expr.index, at), at };
+  if (expr.kind === 'load') return { ...expr, index: normalExpression(expr.index, at), at };
   if (expr.kind !== 'op') throw new Refusal(THREADS, at);
-  return flatOp({ ...expr, args: expr.args.map((arg) => flatExpression(arg, at)) }, at);
+  return normalOp({ ...expr, args: expr.args.map((arg) => normalExpression(arg, at)) }, at);
 }
 
 /** `k++` steps from the copy that holds its value. The analysis looks for a step from `k`. */
@@ -75,15 +75,15 @@ function ownStep(stmt: Stmt, previous?: Stmt): Stmt {
 }
 
 /** A jump to `exit` follows a `throw`, whose fault ends the run anyway. */
-export function flatten(body: Stmt[], exit: Label, around: Span): Stmt[] {
+export function normalise(body: Stmt[], exit: Label, around: Span): Stmt[] {
   return body.flatMap((given, i): Stmt | Stmt[] => {
     const at = given.at ?? around;
-    if (given.kind === 'switch') return flatten(asBranches(given), exit, at);
+    if (given.kind === 'switch') return normalise(asBranches(given), exit, at);
     if (given.kind === 'fail') return fail(at, [], 'throw');
     const own = mapExpressions(ownStep({ ...given, at }, body[i - 1]), (expr) =>
-      flatExpression(expr, at),
+      normalExpression(expr, at),
     );
-    const stmt = mapBodies(own, (inner) => flatten(inner, exit, at));
+    const stmt = mapBodies(own, (inner) => normalise(inner, exit, at));
     switch (stmt.kind) {
       case 'declare':
         return assign(stmt.variable, stmt.value ?? BLANK, at);
@@ -92,7 +92,7 @@ export function flatten(body: Stmt[], exit: Label, around: Span): Stmt[] {
       case 'allocate':
         if (stmt.array.space === 'shared') throw new Refusal(THREADS, at);
         if (isBig(stmt.array.element) || stmt.array.narrow === 'f16') throw new Refusal(WIDTHS, at);
-        stmt.array.values = stmt.values?.map((value) => flatExpression(value, at));
+        stmt.array.values = stmt.values?.map((value) => normalExpression(value, at));
         return stmt.values ? [] : stmt;
       case 'print':
         throw new Refusal(
