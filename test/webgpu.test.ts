@@ -98,7 +98,7 @@ test("an adopted device is the app's to replace", () => {
 });
 
 test("a kernel past WGSL's limits goes to the next device, and a named one tries it", () => {
-  const cases = Array.from({ length: 130 }, (_, i) => `case ${i}: o[0] = ${3 * i}; break;`);
+  const nest = `${'if (o[1]) {'.repeat(70)} o[0] = 3; ${'} o[1] = 1;'.repeat(70)}`;
   const seen = run(`
     const TABLE = [${Array.from({ length: 2048 }, (_, i) => i + 1)}];
     /* @kernel block=4 */
@@ -122,9 +122,9 @@ test("a kernel past WGSL's limits goes to the next device, and a named one tries
     /* @kernel */
     function table(o: Int32Array) { o[0] = TABLE[o[1]]; }
     /* @kernel */
-    function cases(o: Int32Array) { switch (o[1]) { ${cases.join(' ')} } }
+    function deep(o: Int32Array) { ${nest} }
     await superstep.adoptGpuDevice(await ownDevice());
-    for (const [name, kernel] of Object.entries({ voting, padded, full, roomy, nowhereElse, huge, table, cases })) {
+    for (const [name, kernel] of Object.entries({ voting, padded, full, roomy, nowhereElse, huge, table, deep })) {
       const [free, named] = [0, 1].map(() => Vector.from(Int32Array.of(0, 1)));
       await launch(kernel, 4, free);
       seen[name] = [free.device.id, (await free.read())[0], await outcome(launch(kernel, { threads: 4, device: 'webgpu' }, named))];
@@ -138,7 +138,7 @@ test("a kernel past WGSL's limits goes to the next device, and a named one tries
     nowhereElse: ['webgpu', 7, 'ok'],
     huge: ['wasm', 8, refused('1600\\d\\d bytes of private arrays')],
     table: ['wasm', 2, 'ok'],
-    cases: ['wasm', 3, refused('levels of nesting')],
+    deep: ['wasm', 3, refused('levels of nesting')],
   });
 });
 

@@ -24,8 +24,15 @@ export interface Usage {
   types: Set<Type>;
 }
 
+const known = new WeakMap<Kernel, Usage>();
+
 /** A field of a record counts for its buffer too. */
-export function usageOf({ body, params }: Kernel): Usage {
+export function usageOf(kernel: Kernel): Usage {
+  if (!known.has(kernel)) known.set(kernel, findUsage(kernel));
+  return known.get(kernel)!;
+}
+
+function findUsage({ body, params }: Kernel): Usage {
   const usage: Usage = {
     read: new Set(),
     written: new Set(),

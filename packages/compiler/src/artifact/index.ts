@@ -13,16 +13,15 @@ import { dynamicSharedBytes } from '../ir/layout';
 import { someStatement } from '../ir/walk';
 import type { Target } from '../options';
 import { base64 } from '../output/base64';
-import { mark } from '../output/marks';
+import { mark, MARKS } from '../output/marks';
 import { FunctionSource } from '../output/values';
 import type { CompiledKernel } from '../pipeline';
-import type { Sequential } from '../schedule/sequential';
 import { emitClosure, emitLaunchFunction } from '../targets/c-like/closure';
 import { emitCuda } from '../targets/c-like/cuda';
 import { emitOpenCl } from '../targets/c-like/opencl';
+import { emitWgsl } from '../targets/c-like/wgsl-unit';
 import { spirvModules } from '../targets/spirv/index';
 import { emitWasm } from '../targets/wasm/index';
-import { emitWgsl } from '../targets/c-like/wgsl-unit';
 import { serialiseElementwise } from './elementwise';
 import { assumedBy, inputsOf, paramsOf } from './params';
 
@@ -78,13 +77,13 @@ function variantsOf({ variants, kernel }: CompiledKernel): Artifact['variants'] 
   return Object.fromEntries(described) as Artifact['variants'];
 }
 
-function sourceForWorkers(compiled: CompiledKernel, alone: Sequential): string {
+function sourceForWorkers(compiled: CompiledKernel, alone: string): string {
   const { kernel } = compiled;
   const isAtomic = someStatement(
     kernel.body,
     (stmt) => stmt.kind === 'atomic' && stmt.array.space === 'buffer',
   );
-  return emitClosure(kernel, isAtomic ? compiled.sequential(true) : alone, () => '').replace(
+  return (isAtomic ? emitClosure(kernel, compiled.sequential(true), () => '') : alone).replace(
     /\n +/g,
     '\n',
   );
@@ -100,7 +99,9 @@ export function artifactOf(
   const features = featuresOf(compiled);
   const wgsl = targets.includes('wgsl') && features.length === 0 ? emitWgsl([compiled]) : undefined;
   const warped = wgsl && usage.warps ? emitWgsl([compiled], true) : undefined;
-  const routine = targets.includes('js') ? compiled.sequential() : undefined;
+  const js = targets.includes('js')
+    ? new FunctionSource(emitClosure(kernel, compiled.sequential(), mark))
+    : undefined;
   const watched = targets.includes('check') ? compiled.instrumented() : undefined;
   const { boundary } = kernel;
   const [inputs, assumed] = [inputsOf(kernel), assumedBy(kernel)].map((code) =>
@@ -151,8 +152,8 @@ export function artifactOf(
     wgslBindings: wgsl?.bindings[0],
     wgslExcess: wgsl?.excess ?? warped?.excess,
     wasm: targets.includes('wasm') ? base64(emitWasm([compiled])) : undefined,
-    js: routine && new FunctionSource(emitClosure(kernel, routine, mark)),
-    jsSource: routine && sourceForWorkers(compiled, routine),
+    js,
+    jsSource: js && sourceForWorkers(compiled, js.text.replace(MARKS, '')),
     check: watched && {
       arrays: watched.arrays,
       closure: new FunctionSource(emitClosure(kernel, watched.routine, mark, true)),

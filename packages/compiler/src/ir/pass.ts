@@ -2,6 +2,7 @@
 import type { Func } from './dynamic';
 import type { Kernel, Routine } from './nodes';
 import { verify } from './verify';
+import { isSameList } from './walk';
 
 /** It gives a new routine, and changes nothing in place. */
 export interface Pass<Subject extends Routine = Kernel> {
@@ -28,10 +29,15 @@ export class PassRunner {
     routine: Subject,
     passes: Pass<NoInfer<Subject>>[],
   ): Subject {
-    return passes.reduce(
-      (current, { name, run }) => this.after(stage, name, run(current)),
-      routine,
-    );
+    return passes.reduce((current, { name, run }) => {
+      const next = run(current);
+      // What is known of a routine holds for as long as it stays the same object.
+      const isSame =
+        next.params === current.params &&
+        next.exit === current.exit &&
+        isSameList(next.body, current.body);
+      return this.after(stage, name, isSame ? current : next, this.verifying && !isSame);
+    }, routine);
   }
 
   /** For a step that gives more than a routine. */

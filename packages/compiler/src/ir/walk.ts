@@ -13,9 +13,26 @@ import {
   type Variable,
 } from './nodes';
 
+// Every pass comes through here, so these walks allocate little: a node that does not change is not copied.
+
+const NONE: never[] = [];
+
+/** The list itself, unless `map` changes an item. */
+function mapList<Item>(items: Item[], map: (item: Item, position: number) => Item): Item[] {
+  let mapped = items;
+  for (let i = 0; i < items.length; i++) {
+    const item = map(items[i], i);
+    if (item !== items[i]) (mapped === items ? (mapped = [...items]) : mapped)[i] = item;
+  }
+  return mapped;
+}
+
+export const isSameList = <Item>(a: Item[], b: Item[]): boolean =>
+  a.length === b.length && a.every((item, i) => item === b[i]);
+
 export function operands(expr: Expr): Expr[] {
   if (expr.kind === 'op' || expr.kind === 'call') return expr.args;
-  return expr.kind === 'load' ? [expr.index] : [];
+  return expr.kind === 'load' ? [expr.index] : NONE;
 }
 
 /** Rebuilds an expression around mapped operands, and folds the result. */
@@ -25,23 +42,30 @@ export function mapOperands(expr: Expr, map: (operand: Expr, position: number) =
     return index === expr.index ? expr : { ...expr, index };
   }
   if (expr.kind !== 'op' && expr.kind !== 'call') return expr;
-  const args = expr.args.map((arg, i) => map(arg, i));
-  if (args.every((arg, i) => arg === expr.args[i])) return expr;
+  const args = mapList(expr.args, map);
+  if (args === expr.args) return expr;
   return expr.kind === 'op' ? simplify({ ...expr, args }) : { ...expr, args };
 }
 
 /** Rewrites an expression from its leaves up. */
-export function rewrite(expr: Expr, rule: (expr: Expr) => Expr): Expr {
-  return rule(mapOperands(expr, (operand) => rewrite(operand, rule)));
+export const rewrite = (expr: Expr, rule: (expr: Expr) => Expr): Expr => rewriter(rule)(expr);
+
+function rewriter(rule: (expr: Expr) => Expr): (expr: Expr) => Expr {
+  const run = (expr: Expr): Expr => rule(mapOperands(expr, run));
+  return run;
 }
 
 export function visit(expr: Expr, visitor: (expr: Expr) => void): void {
   visitor(expr);
-  for (const operand of operands(expr)) visit(operand, visitor);
+  if (expr.kind === 'load') visit(expr.index, visitor);
+  else if (expr.kind === 'op' || expr.kind === 'call')
+    for (const arg of expr.args) visit(arg, visitor);
 }
 
 export function contains(expr: Expr, test: (expr: Expr) => boolean): boolean {
-  return test(expr) || operands(expr).some((operand) => contains(operand, test));
+  if (test(expr)) return true;
+  for (const operand of operands(expr)) if (contains(operand, test)) return true;
+  return false;
 }
 
 /** A statement's own expressions, without those of the statements inside it. */
@@ -63,34 +87,33 @@ export function expressionsOf(stmt: Stmt): Expr[] {
     case 'atomic':
       return [stmt.index, ...stmt.args];
     default:
-      return 'args' in stmt ? stmt.args : [];
+      return 'args' in stmt ? stmt.args : NONE;
   }
 }
 
 export function mapExpressions(stmt: Stmt, map: (expr: Expr) => Expr): Stmt {
+  const own = expressionsOf(stmt);
+  const mapped = mapList(own, (expr) => map(expr));
+  if (mapped === own) return stmt;
+  const [a, b, c] = mapped;
   switch (stmt.kind) {
     case 'declare':
     case 'assign':
-      return stmt.value ? { ...stmt, value: map(stmt.value) } : stmt;
+      return { ...stmt, value: a };
     case 'store':
-      return {
-        ...stmt,
-        index: map(stmt.index),
-        value: map(stmt.value),
-        mask: stmt.mask && map(stmt.mask),
-      };
+      return { ...stmt, index: a, value: b, mask: c };
     case 'packet':
-      return { ...stmt, index: map(stmt.index) };
+      return { ...stmt, index: a };
     case 'if':
-      return { ...stmt, test: map(stmt.test) };
+      return { ...stmt, test: a };
     case 'switch':
-      return { ...stmt, subject: map(stmt.subject) };
+      return { ...stmt, subject: a };
     case 'for':
-      return { ...stmt, from: map(stmt.from), to: map(stmt.to), step: map(stmt.step) };
+      return { ...stmt, from: a, to: b, step: c };
     case 'atomic':
-      return { ...stmt, index: map(stmt.index), args: stmt.args.map((arg) => map(arg)) };
+      return { ...stmt, index: a, args: mapped.slice(1) };
     default:
-      return 'args' in stmt ? { ...stmt, args: stmt.args.map((arg) => map(arg)) } : stmt;
+      return { ...stmt, args: mapped } as Stmt;
   }
 }
 
@@ -110,14 +133,23 @@ export function resultsOf(stmt: Stmt): Variable[] {
 export function bodiesOf(stmt: Stmt): Stmt[][] {
   if (stmt.kind === 'if') return [stmt.then, stmt.otherwise];
   if (stmt.kind === 'switch') return [...stmt.cases.map(({ body }) => body), stmt.otherwise];
-  return isLabelled(stmt) ? [stmt.body] : [];
+  return isLabelled(stmt) ? [stmt.body] : NONE;
 }
 
 export function mapBodies(stmt: Stmt, map: (body: Stmt[]) => Stmt[]): Stmt {
-  if (stmt.kind === 'if') return { ...stmt, then: map(stmt.then), otherwise: map(stmt.otherwise) };
-  if (stmt.kind !== 'switch') return isLabelled(stmt) ? { ...stmt, body: map(stmt.body) } : stmt;
-  const cases = stmt.cases.map(({ values, body }) => ({ values, body: map(body) }));
-  return { ...stmt, cases, otherwise: map(stmt.otherwise) };
+  if (stmt.kind === 'if') {
+    const [then, otherwise] = [map(stmt.then), map(stmt.otherwise)];
+    return isSameList(then, stmt.then) && isSameList(otherwise, stmt.otherwise)
+      ? stmt
+      : { ...stmt, then, otherwise };
+  }
+  if (stmt.kind === 'switch') {
+    const cases = stmt.cases.map(({ values, body }) => ({ values, body: map(body) }));
+    return { ...stmt, cases, otherwise: map(stmt.otherwise) };
+  }
+  if (!isLabelled(stmt)) return stmt;
+  const body = map(stmt.body);
+  return isSameList(body, stmt.body) ? stmt : { ...stmt, body };
 }
 
 /** Rewrites statements from the innermost out. A rule may give any number of statements. */
@@ -134,7 +166,8 @@ export function rewriteStatements(body: Stmt[], rule: (stmt: Stmt) => Stmt | Stm
 }
 
 export function rewriteExpressions(body: Stmt[], rule: (expr: Expr) => Expr): Stmt[] {
-  return rewriteStatements(body, (stmt) => mapExpressions(stmt, (expr) => rewrite(expr, rule)));
+  const run = rewriter(rule);
+  return rewriteStatements(body, (stmt) => mapExpressions(stmt, run));
 }
 
 export function visitStatements(body: Stmt[], visitor: (stmt: Stmt) => void): void {
@@ -151,9 +184,11 @@ export function visitExpressions(body: Stmt[], visitor: (expr: Expr) => void): v
 }
 
 export function someStatement(body: Stmt[], test: (stmt: Stmt) => boolean): boolean {
-  return body.some(
-    (stmt) => test(stmt) || bodiesOf(stmt).some((inner) => someStatement(inner, test)),
-  );
+  for (const stmt of body) {
+    if (test(stmt)) return true;
+    for (const inner of bodiesOf(stmt)) if (someStatement(inner, test)) return true;
+  }
+  return false;
 }
 
 export function someExpression(body: Stmt[], test: (expr: Expr) => boolean): boolean {

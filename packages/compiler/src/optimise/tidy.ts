@@ -15,6 +15,7 @@ import {
   bodiesOf,
   declaredIn,
   expressionsOf,
+  isSameList,
   mapBodies,
   mapExpressions,
   rewrite,
@@ -156,8 +157,8 @@ class ControlTidier {
             cases.find(({ values }) => values.some(({ value }) => value === subject.value))?.body ??
               otherwise,
           );
-        const tidied = mapBodies(stmt, tidy);
-        return bodiesOf(tidied).some(({ length }) => length > 0) ? [tidied] : [];
+        const cleaned = mapBodies(stmt, tidy);
+        return bodiesOf(cleaned).some(({ length }) => length > 0) ? [cleaned] : [];
       }
       case 'function':
         return [{ ...stmt, body: this.body(stmt.body, { labels: [stmt.label], nested: [] }) }];
@@ -189,9 +190,18 @@ function joinDeclarations(body: Stmt[]): Stmt[] {
   return result.filter((stmt) => stmt.kind !== 'block' || stmt.body.length > 0);
 }
 
+/** Bodies that are as tidying left them, by their first statement. */
+const tidyBodies = new WeakMap<Stmt, Stmt[]>();
+
 export function tidy<Tidied extends Routine>(routine: Tidied): Tidied {
+  if (isSameList(routine.body, tidyBodies.get(routine.body[0]) ?? [])) return routine;
   const control = (body: Stmt[]): Stmt[] =>
     new ControlTidier().body(body, { labels: [routine.exit], nested: [] });
   const propagated = propagateCopies(joinDeclarations(control(routine.body)));
-  return dropUncalled({ ...routine, body: control(removeUnused(propagated, effectsOf(routine))) });
+  const result = dropUncalled({
+    ...routine,
+    body: control(removeUnused(propagated, effectsOf(routine))),
+  });
+  if (result.body.length > 0) tidyBodies.set(result.body[0], result.body);
+  return result;
 }

@@ -68,17 +68,18 @@ function keysFor({ op, type, plain }: Op, operand: Type): string[] {
   return keys;
 }
 
-/** Every target asks for every operation, so the keys are worth keeping. */
-const knownKeys = new Map<string, string[]>();
+/** Every target asks for every operation, so the keys are worth keeping: by operation, and then by types. */
+const knownKeys: Record<string, string[][]> = {};
+const TYPES: Type[] = ['bool', 'i32', 'u32', 'wide', 'i64', 'u64', 'f32', 'f64'];
 
 export function findRule<Rule>(rules: RulesOf<Rule>, expr: Op): Rule | undefined {
   const { op, args, type, plain } = expr;
   const operand = op === 'select' || args.length === 0 ? type : args[0].type;
-  const signature = `${op} ${operand} ${type} ${plain}`;
-  let keys = knownKeys.get(signature);
-  if (!keys) knownKeys.set(signature, (keys = keysFor(expr, operand)));
-  const key = keys.find((candidate) => Object.hasOwn(rules, candidate));
-  return (key && rules[key]) || undefined;
+  const signature =
+    2 * (TYPES.indexOf(operand) * TYPES.length + TYPES.indexOf(type)) + Number(!!plain);
+  const keys = ((knownKeys[op] ??= [])[signature] ??= keysFor(expr, operand));
+  for (const key of keys) if (rules[key] !== undefined) return rules[key] ?? undefined;
+  return undefined;
 }
 
 export function routineFor(expr: Op): Routine {

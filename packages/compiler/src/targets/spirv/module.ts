@@ -177,6 +177,6 @@ export class Module {
     append(head, 'MemoryModel', [PHYSICAL_STORAGE_BUFFER_64, GLSL_450]);
     const { entryPoints, executionModes, decorations, globals, functions } = this;
     const words = head.concat(entryPoints, executionModes, decorations, globals, ...functions);
-    return new Uint8Array(Uint32Array.from(words).buffer);
+    return new Uint8Array(new Uint32Array(words).buffer);
   }
 }

@@ -23,8 +23,11 @@ export const isLong = (type: Type): boolean => registerOf(type)[1] === '6';
 export const shapeOf = (type: Type): string => `${registerOf(type)}x${isLong(type) ? 2 : 4}`;
 
 export function flatten(code: Code, bytes: number[] = []): number[] {
-  if (typeof code === 'number') bytes.push(code);
-  else for (let i = 0; i < code.length; i++) flatten(code[i], bytes);
+  if (typeof code === 'number') return flatten([code], bytes);
+  for (const part of code) {
+    if (typeof part === 'number') bytes.push(part);
+    else flatten(part, bytes);
+  }
   return bytes;
 }
 
@@ -33,11 +36,19 @@ function signed(value: bigint): number[] {
   return rest === (low & 64 ? -1n : 0n) ? [low] : [low | 128, ...signed(rest)];
 }
 
+const scratch = new DataView(new ArrayBuffer(8));
+
 /** As they lie in memory. */
 export function bytesFor(register: ScalarRegister, values: (number | bigint)[]): number[] {
-  const Class = { i32: Int32Array, f32: Float32Array, f64: Float64Array, i64: undefined }[register];
-  const array = Class ? new Class(values.map(Number)) : new BigInt64Array(values.map(BigInt));
-  return [...new Uint8Array(array.buffer)];
+  const size = register[1] === '6' ? 8 : 4;
+  const bytes: number[] = [];
+  for (const value of values) {
+    if (register === 'i64') scratch.setBigInt64(0, BigInt(value), true);
+    else if (register === 'i32') scratch.setInt32(0, Number(value), true);
+    else scratch[register === 'f32' ? 'setFloat32' : 'setFloat64'](0, Number(value), true);
+    for (let i = 0; i < size; i++) bytes.push(scratch.getUint8(i));
+  }
+  return bytes;
 }
 
 export function instruction(name: string, ...immediates: Code[]): Code {
@@ -48,6 +59,8 @@ export function instruction(name: string, ...immediates: Code[]): Code {
 
 export function scalarConstant(register: ScalarRegister, value: number | bigint): Code {
   if (register[0] === 'f') return instruction(`${register}.const`, bytesFor(register, [value]));
+  // Most are small, and take one byte.
+  if (value >= 0 && value < 64) return instruction(`${register}.const`, Number(value));
   const bits = BigInt.asIntN(register === 'i32' ? 32 : 64, BigInt(value));
   return instruction(`${register}.const`, signed(bits));
 }
@@ -57,10 +70,8 @@ export const word = (value: number): Code => scalarConstant('i32', value);
 /** The values repeat to fill it. */
 export function vectorConstant(register: ScalarRegister, ...values: (number | bigint)[]): Code {
   const bytes = bytesFor(register, values);
-  return instruction(
-    'v128.const',
-    Array.from({ length: 16 }, (_, i) => bytes[i % bytes.length]),
-  );
+  while (bytes.length < 16) bytes.push(...bytes);
+  return instruction('v128.const', bytes);
 }
 
 /** A load or a store. Only an atomic one must state its alignment. */

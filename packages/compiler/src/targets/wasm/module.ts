@@ -106,8 +106,9 @@ export class Body {
   }
 }
 
-export const get = (local: number): Code => instruction('local.get', unsigned(local));
-export const set = (local: number): Code => instruction('local.set', unsigned(local));
+const [GET, SET] = ['local.get', 'local.set'].map((name) => flatten(instruction(name))[0]);
+export const get = (local: number): Code => [GET, ...unsigned(local)];
+export const set = (local: number): Code => [SET, ...unsigned(local)];
 
 export class Module {
   private readonly bodies: Body[] = [];
@@ -174,6 +175,6 @@ export class Module {
       id,
       sized(contents[name as keyof typeof SECTIONS]),
     ]);
-    return Uint8Array.from(flatten([MAGIC, sections]));
+    return new Uint8Array(flatten([MAGIC, sections]));
   }
 }

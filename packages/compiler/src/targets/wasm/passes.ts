@@ -44,12 +44,15 @@ import { SCALAR_RULES } from './rules';
 const asDouble = (type: Type): Type => (type === 'wide' ? 'f64' : type);
 
 /** A wide integer is a double. Only the types of the operands are changed, since no more is asked of them. */
-export const asDoubles = (expr: Op): Op => ({
-  ...expr,
-  plain: expr.plain && !isLong(expr.type),
-  type: asDouble(expr.type),
-  args: expr.args.map((arg) => (arg.type === 'wide' ? { ...arg, type: 'f64' } : arg)),
-});
+export const asDoubles = (expr: Op): Op =>
+  !isLong(expr.type) && !expr.args.some(({ type }) => type === 'wide')
+    ? expr
+    : {
+        ...expr,
+        plain: expr.plain && !isLong(expr.type),
+        type: asDouble(expr.type),
+        args: expr.args.map((arg) => (arg.type === 'wide' ? { ...arg, type: 'f64' } : arg)),
+      };
 
 const callOf = (routine: Routine, { type, args }: Op): Expr => ({
   kind: 'call',

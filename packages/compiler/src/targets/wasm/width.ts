@@ -1,7 +1,7 @@
 // How many threads run at once. Two vectors for each value give a core a second chain of work while it waits for the first.
-import { Lanes } from '../../analysis/lanes';
-import type { Loop, Routine, Type } from '../../ir/nodes';
-import { declaredIn, mentionedIn, someStatement, visitExpressions } from '../../ir/walk';
+import { isOverLanes, Lanes } from '../../analysis/lanes';
+import type { Loop, Routine, Stmt, Type } from '../../ir/nodes';
+import { declaredIn, isLoop, mentionedIn, someStatement, visitExpressions } from '../../ir/walk';
 import type { CompiledKernel } from '../../pipeline';
 
 /** Past this many nodes, the second vector would cost more in size than it gains. */
@@ -12,14 +12,8 @@ const MAX_DOUBLED_VALUES = 5;
 const LONG_TYPES: Type[] = ['f64', 'i64', 'u64'];
 
 /** A loop that lanes leave one by one waits for its own test, and gains even if it spills. */
-function wouldSpill(loop: Loop, lanes: Lanes): boolean {
-  const { label, body } = loop;
-  if (
-    loop.counted?.schedule === 'lane' ||
-    lanes.masked.has(label) ||
-    someStatement(body, ({ kind }) => kind === 'loop')
-  )
-    return false;
+function wouldSpill({ label, body }: Loop, lanes: Lanes): boolean {
+  if (lanes.masked.has(label)) return false;
   const own = declaredIn(body);
   const held = [...mentionedIn(body)].filter(
     (slot) => slot.kind === 'variable' && !own.has(slot) && Number.isNaN(lanes.ofVariable(slot)),
@@ -28,14 +22,20 @@ function wouldSpill(loop: Loop, lanes: Lanes): boolean {
 }
 
 export function widthFor({ kernel, usage }: CompiledKernel, routine: Routine): number {
-  const lanes = new Lanes(routine, false);
   let nodes = 0;
   visitExpressions(kernel.body, () => nodes++);
   const across = (kernel.wholeBlocks && kernel.options.block?.[0]) || 8;
-  const isSingle =
+  if (
     nodes > MAX_DOUBLED_NODES ||
     across % 8 !== 0 ||
-    LONG_TYPES.some((type) => usage.types.has(type)) ||
-    someStatement(routine.body, (stmt) => stmt.kind === 'loop' && wouldSpill(stmt, lanes));
-  return isSingle ? 4 : 8;
+    LONG_TYPES.some((type) => usage.types.has(type))
+  )
+    return 4;
+  let lanes: Lanes | undefined;
+  const spills = (stmt: Stmt): boolean =>
+    stmt.kind === 'loop' &&
+    !isOverLanes(stmt) &&
+    !someStatement(stmt.body, isLoop) &&
+    wouldSpill(stmt, (lanes ??= new Lanes(routine, false)));
+  return someStatement(routine.body, spills) ? 4 : 8;
 }
