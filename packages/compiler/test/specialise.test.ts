@@ -44,7 +44,7 @@ test.each([
     'an object becomes variables, which a helper changes in place',
     'const p = { x: n, y: 1 }; move(p); a[0] = p.x',
     'function move(q) { q.x += q.y; }',
-    'let p_x = n; let p_y = 1; p_x = add(p_x, p_y); a[0]? = p_x',
+    'var p_x = n; let p_y = 1; p_x = add(p_x, p_y); a[0]? = p_x',
   ],
   [
     'a branch that a constant rules out is dropped, with its errors',
@@ -56,7 +56,7 @@ test.each([
     'a variable takes the shape of every object that it is given',
     'let p = { x: 1 }; if (n) p = { x: 2, y: 3 }; a[0] = p.y',
     '',
-    'let x = 1; let p_x; let p_y; p_x = x; p_y = 0; if truthy(n) { let x#2 = 2; let y = 3; p_x = x#2; p_y = y }; a[0]? = p_y',
+    'let x = 1; var p_x; var p_y; p_x = x; p_y = 0; if truthy(n) { let x#2 = 2; let y = 3; p_x = x#2; p_y = y }; a[0]? = p_y',
   ],
   [
     "a helper's array literal becomes an array if the caller varies its index",
@@ -99,8 +99,8 @@ describe('calls', () => {
         'function move(q) { q.x += q.y; }',
       ),
     ).toBe(
-      'function move(q_x, q_y) -> (q_x#2) { let q_x#3 = q_x; let q_y#2 = q_y; q_x#3 = add(q_x#3, q_y#2); q_x#2 = q_x#3 }; ' +
-        'let p_x = n; let p_y = 1; let p_z = 2; let q_x#4 = 0; q_x#4 = call move(p_x, p_y); p_x = q_x#4; a[0]? = p_x',
+      'function move(q_x, q_y) -> (q_x#2) { var q_x#3 = q_x; let q_y#2 = q_y; q_x#3 = add(q_x#3, q_y#2); q_x#2 = q_x#3 }; ' +
+        'var p_x = n; let p_y = 1; let p_z = 2; var q_x#4 = 0; q_x#4 = call move(p_x, p_y); p_x = q_x#4; a[0]? = p_x',
     ));
 
   test('one object passed twice has a function of its own', () => {

@@ -39,7 +39,7 @@ test.each([
   [
     'levels of nesting',
     61,
-    (n) => `(o: Int32Array) { ${'if (o[1] > 0) { o[1]--;'.repeat(n)} ${'}'.repeat(n)} }`,
+    (n) => `(o: Int32Array) { ${'if (o[1] > 0) { o[1]--;'.repeat(n)} ${'} o[0]++;'.repeat(n)} }`,
   ],
 ])('the limit on %s is noted just past %i', (what, most, rest) => {
   const excess = (n) => artifactOf(`function k${rest(n)}`, 'targets=wgsl').wgslExcess;

@@ -34,8 +34,8 @@ export function flattenChains(kernel: Kernel): Kernel {
     let link: Stmt | undefined = given;
     while (link?.kind === 'if' && lengthOf(link) > 1) {
       const { test, then, otherwise, at }: If = link;
-      const goesOnIfTrue = lengthOf(then.at(-1)) > lengthOf(otherwise.at(-1));
-      const [ends, goesOn] = goesOnIfTrue ? [otherwise, then] : [then, otherwise];
+      const goesOnIfTrue: boolean = lengthOf(then.at(-1)) > lengthOf(otherwise.at(-1));
+      const [ends, goesOn]: Stmt[][] = goesOnIfTrue ? [otherwise, then] : [then, otherwise];
       const leaving = mayComplete(ends) ? [...ends, jump(end)] : ends;
       body.push(when(goesOnIfTrue ? not(test) : test, leaving, [], at), ...goesOn.slice(0, -1));
       link = goesOn.at(-1);
