@@ -35,22 +35,15 @@ const RUNTIME = [
   'backends',
   'backends/cpu backends/cuda backends/opencl backends/vulkan backends/webgpu',
   'backends/native backends/wasm',
-  'backends/check',
+  'backends/check backends/recording',
   'launch',
-  'loops',
+  'loops replay',
   'index',
   'internal',
   'tools',
 ];
 
-const GRAPH = [
-  '.',
-  'format replay',
-  'engine picture tape capture',
-  'index',
-  'compiler',
-  'internal',
-];
+const GRAPH = ['.', 'format', 'engine picture tape capture', 'index', 'compiler', 'internal'];
 
 /** A rule for each part, which forbids the other parts of its layer and those above. */
 function layered(folder, layers, only = {}) {

@@ -13,7 +13,7 @@ import { createRequire } from 'node:module';
 
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { browserVersions, redirect } from './browser.mjs';
+import { browserVersions, redirect, withoutDebugging } from './browser.mjs';
 import { buildForRequire } from './drivers.mjs';
 import { buildGraph } from './graph.mjs';
 import { writeNotices } from './notices.mjs';
@@ -119,7 +119,7 @@ const [{ metafile }] = await Promise.all([
     platform: 'browser',
     // This puts the value of `IN_NODE` in its places.
     minifySyntax: true,
-    plugins: [probeAt('./probe.mjs'), workerAsText, ...browserVersions()],
+    plugins: [probeAt('./probe.mjs'), workerAsText, ...browserVersions(), withoutDebugging],
   }),
 ]);
 chmodSync('dist/cli.js', 0o755);

@@ -144,16 +144,16 @@ export interface Queue<Buffer = unknown, Program = unknown> {
 }
 
 /** One dispatch of a recording. Those of one wave are independent, and the waves come in order. */
-export interface Command<Buffer = unknown, Program = unknown> {
+export interface RecordedDispatch<Buffer = unknown, Program = unknown> {
   program: Program;
   dispatch: Dispatch<Buffer>;
-  /** The positions of the commands that it must follow. */
+  /** The positions of the dispatches that it must follow. */
   after: number[];
   wave: number;
 }
 
 export interface Recording {
-  /** Queues all its commands, so many times over. */
+  /** Queues all its dispatches, so many times over. */
   run(queue: Queue, times: number): void;
   /** It is not running any more. */
   release(): void;
@@ -185,8 +185,8 @@ export interface Driver<Buffer = unknown, Program = unknown> {
   mapPinned?(bytes: Uint8Array): Buffer;
   compile(spec: ProgramSpec): Promise<Program>;
   compileNow?(spec: ProgramSpec): Program;
-  /** Makes one unit of commands that will run many times. Without it, each is dispatched anew. */
-  record?(commands: Command<Buffer, Program>[]): Recording;
+  /** Makes one unit of dispatches that will run many times. Without it, each is dispatched anew. */
+  record?(dispatches: RecordedDispatch<Buffer, Program>[]): Recording;
   /** No command is using it any more. */
   release?(program: Program): void;
 }

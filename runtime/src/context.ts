@@ -35,6 +35,10 @@ const opened = new WeakMap<Adapter, Promise<Context>>();
 const ready = new WeakMap<Adapter, Context>();
 const refused = new WeakSet<Adapter>();
 
+/** Whether the device is lost, or did not open the last time. */
+export const hasFailed = (adapter: Adapter): boolean =>
+  ready.has(adapter) ? !!Context.lossOf(adapter) : refused.has(adapter);
+
 export class Context {
   /** That of the last launch. */
   static latest: Context | undefined;
@@ -88,11 +92,6 @@ export class Context {
 
   static lossOf(adapter: Adapter): SuperstepError | undefined {
     return ready.get(adapter)?.lost;
-  }
-
-  /** Whether the device is lost, or did not open the last time. */
-  static hasFailed(adapter: Adapter): boolean {
-    return ready.has(adapter) ? !!Context.lossOf(adapter) : refused.has(adapter);
   }
 
   /** Forgets a device that is lost, so that the next to ask opens it anew. */

@@ -2,7 +2,7 @@
 import type { Adapter, Backend, DeviceInfo } from './backend';
 import { BACKENDS, BLOCKING } from './backends/list';
 import { changed, debug, deviceId, settings, type DeviceChoice } from './config';
-import { Context } from './context';
+import { hasFailed } from './context';
 import { messageOf, show, SuperstepError } from './errors';
 import { IN_NODE } from './platform';
 import { createStream, type Stream } from './stream';
@@ -234,7 +234,7 @@ export async function adapterOf(choice?: DeviceChoice): Promise<Adapter> {
   const id = choice === undefined ? settings().device : deviceId(choice);
   if (id !== undefined) return findAdapter(id);
   for await (const adapter of bestFirst())
-    if (!Context.hasFailed(adapter) && !adapter.whyNoCompiler?.()) return adapter;
+    if (!hasFailed(adapter) && !adapter.whyNoCompiler?.()) return adapter;
   return findAdapter('native');
 }
 

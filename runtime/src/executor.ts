@@ -2,9 +2,33 @@
 import { FAULT_BYTES, type Mark, type Queue } from './backend';
 import type { Context } from './context';
 import { asSuperstepError, SuperstepError } from './errors';
-import type { Fault } from './faults';
+import { faultIn, type Fault } from './faults';
 import { regionOfItsOwn } from './memory/turns';
 import { measure } from './profile/spans';
+
+export type Direction = 'upload' | 'download';
+
+/** Where a command list goes. An executor waits by giving promises, and the queue of an offloaded loop may block instead. */
+export interface CommandQueue {
+  readonly context: Context;
+  readonly queue: Queue;
+  /** The buffer whose slots `takeSlot` hands out. */
+  readonly faults: unknown;
+  /** Whether a dispatch must wait for `catchUp`. */
+  readonly congested: boolean;
+  catchUp(): unknown;
+  takeSlot(): number;
+  /** Waits for all commands so far, and fails if the device did. Gives the fault in `slot`, if there is one. */
+  fence(slot?: number): Fault | undefined | Promise<Fault | undefined>;
+  /** Copies between a buffer and the host, and counts that. No kernel has used a buffer that is `fresh`. */
+  transfer(
+    direction: Direction,
+    buffer: unknown,
+    offset: number,
+    host: Uint8Array,
+    fresh?: boolean,
+  ): unknown;
+}
 
 /** Called, in the order of submission, when a command is complete. */
 export interface Completion {
@@ -16,13 +40,12 @@ export interface Completion {
 }
 
 export const FAULT_SLOTS = 4096;
-const FAULT_WORDS = FAULT_BYTES / 4;
 
 const SHORT_BYTES = 32 << 10;
 
 const NOTHING: Completion = { settle() {} };
 
-export class Executor {
+export class Executor implements CommandQueue {
   /** Completions are numbered from 1. These are the last that was tracked, and that was settled. */
   tracked = 0;
   settledUpTo = 0;
@@ -45,7 +68,6 @@ export class Executor {
     readonly number: number,
   ) {}
 
-  /** Whether a launch must wait for `catchUp`. */
   get congested(): boolean {
     return this.nextSlot === FAULT_SLOTS || !!this.queue.congested?.();
   }
@@ -74,6 +96,15 @@ export class Executor {
     if (this.batch.push(completion) === 1) void Promise.resolve().then(this.flush);
   }
 
+  fence(slot?: number): Promise<Fault | undefined> {
+    return new Promise((resolve, reject) =>
+      this.track({
+        slot,
+        settle: (failure, fault) => (failure ? reject(failure) : resolve(fault)),
+      }),
+    );
+  }
+
   /** Resolves when all that has been submitted has settled. */
   drain(): Promise<unknown> {
     this.flush();
@@ -96,9 +127,8 @@ export class Executor {
     }
   }
 
-  /** Copies between a buffer and the host, and counts that. */
   async transfer(
-    direction: 'upload' | 'download',
+    direction: Direction,
     buffer: unknown,
     offset: number,
     host: Uint8Array,
@@ -130,14 +160,11 @@ export class Executor {
       const records = failure ? undefined : (result as Int32Array | undefined);
       this.settledUpTo += batch.length;
       this.context.doubts -= batchDoubts;
-      for (const completion of batch) {
-        const at = FAULT_WORDS * ((completion.slot ?? NaN) - firstSlot);
-        const faulted = records && records[at];
+      for (const completion of batch)
         completion.settle(
           failure,
-          faulted ? { site: faulted, index: records[at + 1], length: records[at + 2] } : undefined,
+          records && faultIn(records, (completion.slot ?? NaN) - firstSlot),
         );
-      }
     });
   };
 
@@ -146,7 +173,7 @@ export class Executor {
     const { queue, faults } = this;
     try {
       if (first === end) return await queue.fence();
-      const records = new Int32Array((end - first) * FAULT_WORDS);
+      const records = new Int32Array(((end - first) * FAULT_BYTES) / 4);
       await Promise.all([
         queue.fence(),
         queue.download(faults, first * FAULT_BYTES, new Uint8Array(records.buffer)),

@@ -1,11 +1,19 @@
 // What a kernel records when it fails, and the error that this becomes.
 import { CUT_LOOP_SITE, type Artifact } from './artifact';
+import { FAULT_BYTES } from './backend';
 import { SuperstepError } from './errors';
 
 export interface Fault {
   site: number;
   index: number;
   length: number;
+}
+
+/** What one slot of a fault buffer holds. */
+export function faultIn(records: Int32Array, slot: number): Fault | undefined {
+  const at = (slot * FAULT_BYTES) / 4;
+  const site = records[at];
+  return site ? { site, index: records[at + 1], length: records[at + 2] } : undefined;
 }
 
 /** `who` replaces the kernel's name, where the thread is known. */

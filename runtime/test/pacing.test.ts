@@ -1,5 +1,5 @@
 // How a launch is split for a watchdog. The clock follows a model of a GPU, so that nothing here is timed.
-import { inParts, needsPacing } from '../src/launch/pacing';
+import { needsPacing, partsOf } from '../src/launch/pacing';
 
 const BLOCK = 256;
 const adapter = {
@@ -19,7 +19,8 @@ function pace(plan, groups, argument, msOf) {
   let [now, next] = [0, 0];
   jest.spyOn(performance, 'now').mockImplementation(() => now);
   const times = [];
-  function* run({ base: [x, y, z], groups: size }) {
+  for (const { base, groups: size } of partsOf({ call, plan, groups }, adapter)) {
+    const [x, y, z] = base;
     const count = size[0] * size[1] * size[2];
     // The parts are boxes that follow each other, so each block runs once.
     expect((z * groups[1] + y) * groups[0] + x).toBe(next);
@@ -28,9 +29,7 @@ function pace(plan, groups, argument, msOf) {
     expect(size[2] === 1 || size[1] === groups[1]).toBe(true);
     now += times[times.push(0.1 + msOf(next, count)) - 1];
     next += count;
-    yield;
   }
-  Array.from(inParts(call, plan, adapter, { groups }, run));
   expect(next).toBe(groups[0] * groups[1] * groups[2]);
   return times;
 }

@@ -1,9 +1,10 @@
 // The package as a user gets it.
 import { execSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
+import * as entry from 'superstep';
 import { tarball } from '../support/apps';
 import { app, folderWith, node, OTHER_NODES, root, THOROUGH } from '../support/machine';
 
@@ -89,6 +90,18 @@ test('import and require share one runtime, and loading it touches no driver', (
       console.log(require('superstep').launch === launch, Object.keys(require.cache).length);`,
   }).node('main.mjs');
   expect(stderr + stdout).toBe('true 2\n');
+});
+
+test('the entry exports only the names of the manual, and those that built code uses', () => {
+  const pages = readdirSync(join(root, 'docs')).filter(
+    (name) => name.endsWith('.md') && name !== 'architecture.md',
+  );
+  const manual = pages.map((name) => readFileSync(join(root, 'docs', name), 'utf8')).join();
+  expect(
+    Object.keys(entry)
+      .filter((name) => !manual.match(`\\b${name}\\b`))
+      .sort(),
+  ).toEqual(['defineHelper', 'defineKernel', 'defineLoop', 'definePlainKernel', 'forStd']);
 });
 
 test('a browser bundle is small, and holds no Node module', () => {

@@ -9,6 +9,7 @@ import {
   Context,
   eagerly,
   filledExtent,
+  holdPlans,
   holds,
   inTurn,
   isPromise,
@@ -20,6 +21,7 @@ import {
   recorders,
   Refusal,
   refusal,
+  Replay,
   show,
   type Adapter,
   type Call,
@@ -33,7 +35,6 @@ import {
 } from 'superstep/internal';
 import { resolve } from './calls';
 import { checkCount, checkKeys, invalidArgument } from './errors';
-import { hold, Replay } from './replay/replay';
 
 /** Options of a capture's `run`. */
 export interface RunOptions {
@@ -334,5 +335,5 @@ export async function capture(callback: () => void): Promise<Capture> {
   const context = await contextFor(all.map(({ call }) => call));
   const recorded = all.filter(({ call }) => call.geometry.threads.every(Boolean));
   const plans = recorded.map(({ call }) => planFor(call, context));
-  return new Captured(recorded, plans, context, new Held(await hold(plans, context)));
+  return new Captured(recorded, plans, context, new Held(await holdPlans(plans, context)));
 }

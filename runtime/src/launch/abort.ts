@@ -14,20 +14,23 @@ function watchersOf(signal: AbortSignal): Set<() => void> {
   return watching.get(signal)!;
 }
 
+/** A launch waits through this, so that an abort can end the wait. With no signal, it just waits. */
 export class AbortWatch {
   /** Present once the signal has aborted. */
   failure?: SuperstepError;
   /** What ends the work that is running. */
   readonly stops: (() => void)[] = [];
   private abort!: () => void;
-  private readonly aborted = new Promise<never>((_, reject) => {
-    this.abort = (): void => {
-      reject((this.failure = abortFailure(this.signal.reason)));
-      for (const stop of this.stops) stop();
-    };
-  });
+  private readonly aborted?: Promise<never>;
 
-  constructor(private readonly signal: AbortSignal) {
+  constructor(readonly signal?: AbortSignal) {
+    if (!signal) return;
+    this.aborted = new Promise<never>((_, reject) => {
+      this.abort = (): void => {
+        reject((this.failure = abortFailure(signal.reason)));
+        for (const stop of this.stops) stop();
+      };
+    });
     this.aborted.catch(() => {});
     if (signal.aborted) this.abort();
     else watchersOf(signal).add(this.abort);
@@ -38,8 +41,8 @@ export class AbortWatch {
   }
 
   /** Waits for work, but no longer than until the abort. */
-  during<Result>(work: Result | Promise<Result>): Promise<Result> {
-    return Promise.race([this.aborted, work]);
+  during<Result>(work: Result | Promise<Result>): Result | Promise<Result> {
+    return this.aborted ? Promise.race([this.aborted, work]) : work;
   }
 
   /**
@@ -51,7 +54,7 @@ export class AbortWatch {
     action: () => Result | Promise<Result>,
     skip?: (storage: object) => void,
   ): Result | Promise<Result> {
-    if (!regions.some(mustWait)) return inTurn(regions, action);
+    if (!this.aborted || !regions.some(mustWait)) return inTurn(regions, action);
     const arrivals = [...new Set(regions.map(({ storage }) => storage))].map(
       (storage) =>
         new Promise((arrive) => {
@@ -66,13 +69,13 @@ export class AbortWatch {
           });
         }),
     );
-    const admitted = this.during(Promise.all(arrivals));
+    const admitted = Promise.race([this.aborted, Promise.all(arrivals)]);
     const result: Promise<Result> = admitted.then(action);
     return result;
   }
 
   /** A later abort comes too late. */
   end(): void {
-    watching.get(this.signal)?.delete(this.abort);
+    if (this.signal) watching.get(this.signal)?.delete(this.abort);
   }
 }

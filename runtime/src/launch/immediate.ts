@@ -11,7 +11,7 @@ import { likelyExecutor } from './placement';
 import type { Plan } from './plan';
 import { planFor } from './programs';
 import { volume } from './shape';
-import { submit } from './submit';
+import { Launch } from './submit';
 
 function readyPlan(call: Call, executor: Executor): Plan | undefined {
   try {
@@ -25,7 +25,7 @@ function readyPlan(call: Call, executor: Executor): Plan | undefined {
 
 function trySubmit(call: Call, executor: Executor, plan: Plan): Promise<void> | undefined {
   try {
-    return submit(call, executor, plan);
+    return new Launch(call, executor, plan).run();
   } catch {
     // Nothing has run. The general path tries again, and reports the refusal.
     return undefined;

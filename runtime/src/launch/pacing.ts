@@ -1,9 +1,9 @@
 // Windows resets a GPU whose dispatch takes two seconds, and other systems after a few more. So a launch that
 // may be long goes in parts, each of which is sized by the time of the one before.
 import type { Artifact, LaunchValues, Size3 } from '../artifact';
-import type { Adapter, Dispatch, Queue } from '../backend';
-import type { Steps } from '../steps';
+import type { Adapter, Queue } from '../backend';
 import type { Call } from './call';
+import type { Command } from './command';
 import type { Plan } from './plan';
 import { volume } from './shape';
 
@@ -93,15 +93,11 @@ function boxAt(first: number, count: number, groups: Size3, most: Size3): [Size3
   return [base, size];
 }
 
-/** `run` dispatches a part, and waits for it. The queue must be idle. */
-export function* inParts(
-  { artifact, values, geometry }: Call,
-  plan: Plan,
-  adapter: Adapter,
-  dispatch: Dispatch<unknown>,
-  run: (part: Dispatch<unknown>) => Steps,
-): Steps {
-  const [threads, blocks] = [volume(geometry.threads), volume(dispatch.groups)];
+/** Each part is timed until the next is asked for, so run it on an idle queue, and wait for it. */
+export function* partsOf(command: Command, adapter: Adapter): Generator<Command> {
+  const { plan } = command;
+  const { artifact, values, geometry } = command.call;
+  const [threads, blocks] = [volume(geometry.threads), volume(command.groups)];
   const inBlocks = (count: number): number => Math.ceil((count * blocks) / threads);
   const least = inBlocks(firstThreads(artifact, adapter));
   const most = Math.max(blocks / LEAST_PARTS, GROWTH * least);
@@ -109,9 +105,9 @@ export function* inParts(
   let count = Math.max(Math.min(inBlocks(known?.threads ?? 0), most), least);
   let [wanted, spent, safe] = [PART_MS, 0, Infinity];
   for (let done = 0; done < blocks;) {
-    const [base, groups] = boxAt(done, count, dispatch.groups, adapter.limits.gridSize);
+    const [base, groups] = boxAt(done, count, command.groups, adapter.limits.gridSize);
     const start = performance.now();
-    yield* run({ ...dispatch, base, groups });
+    yield { ...command, base, groups };
     const ms = performance.now() - start;
     if (done === 0) wanted = Math.min(Math.max(1.5 * ms, PART_MS), LONGEST_PART_MS);
     // The end of a row makes a small part, whose time says little.
@@ -134,32 +130,4 @@ export function* inParts(
     pace.high = sizes.map((size, i) => Math.max(size, old.high[i]));
   }
   paces.set(plan, pace);
-}
-
-/** A queue that loops and replays drive themselves. Either call may block, or give a promise. */
-export interface Driven {
-  readonly context: { adapter: Adapter };
-  readonly queue: Queue;
-  dispatch(plan: Plan, dispatch: Dispatch<unknown>): unknown;
-  finish(): unknown;
-}
-
-/** Dispatches a launch, in parts if it may be long. */
-export function* dispatchPaced(
-  driven: Driven,
-  call: Call,
-  plan: Plan,
-  dispatch: Dispatch<unknown>,
-): Steps {
-  const { adapter } = driven.context;
-  if (!needsPacing(call, plan, adapter)) {
-    yield driven.dispatch(plan, dispatch);
-    if (isPaced(call, adapter)) flushInTime(driven.queue, call, plan);
-    return;
-  }
-  yield driven.finish();
-  yield* inParts(call, plan, adapter, dispatch, function* (part) {
-    yield driven.dispatch(plan, part);
-    yield driven.finish();
-  });
 }

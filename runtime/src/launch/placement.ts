@@ -8,7 +8,6 @@ import { bestFirst, findAdapter, isDisabled } from '../devices';
 import { SuperstepError } from '../errors';
 import type { Executor } from '../executor';
 import type { Storage } from '../memory/storage';
-import { IN_NODE } from '../platform';
 import { valueOf, type Steps } from '../steps';
 import type { Call } from './call';
 import { refusal } from './plan';
@@ -24,8 +23,7 @@ function forget(): void {
   favourites = new WeakMap();
 }
 
-function explain({ artifact }: Call, message: string): void {
-  if (!IN_NODE) return;
+function debugOnce({ artifact }: Call, message: string): void {
   const said = explained.get(artifact) ?? new Set();
   if (!said.has(message)) debug(message);
   explained.set(artifact, said.add(message));
@@ -72,7 +70,7 @@ const whyNot = (call: Call, adapter: Adapter, hasChoice?: boolean): SuperstepErr
 function insist(call: Call, adapter: Adapter, reason: string): void {
   const refused = whyNot(call, adapter);
   if (refused) throw refused;
-  explain(call, `${call.artifact.name} runs on ${adapter.device.id}, ${reason}.`);
+  debugOnce(call, `${call.artifact.name} runs on ${adapter.device.id}, ${reason}.`);
 }
 
 async function findBest(call: Call, hasChoice = true): Promise<Executor> {
@@ -84,17 +82,17 @@ async function findBest(call: Call, hasChoice = true): Promise<Executor> {
     const refused = whyNot(call, adapter, hasChoice);
     // JavaScript comes last, and reports an array that nothing can hold.
     if (!refused && !holds(call, adapter) && backend !== 'native') {
-      explain(call, `${name} passes over ${id}, which cannot hold its arrays.`);
+      debugOnce(call, `${name} passes over ${id}, which cannot hold its arrays.`);
       tooLarge = true;
       continue;
     }
     const outcome = refused ?? (await Context.of(adapter).catch((error: SuperstepError) => error));
     if (outcome instanceof Context) {
       if (!tooLarge && failure?.code !== 'invalid-shape') favourites.set(call.artifact, outcome);
-      explain(call, `${name} runs on ${id}, the best device that can run it.`);
+      debugOnce(call, `${name} runs on ${id}, the best device that can run it.`);
       return outcome.main;
     }
-    explain(call, `${name} passes over ${id}. ${outcome.message}`);
+    debugOnce(call, `${name} passes over ${id}. ${outcome.message}`);
     failure = outcome;
   }
   // A device that only might refuse it is better than none.

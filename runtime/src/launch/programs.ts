@@ -99,7 +99,24 @@ function noteCompiled(plan: Plan, context: Context, start: number): void {
 export const compilePlan = (plan: Plan, context: Context): Promise<void> | undefined =>
   plan.program ? undefined : (plan.compiled ??= compile(plan, context));
 
-/** The same, but it blocks. */
+/** Compiles plans, and keeps them so until the result is called. */
+export async function holdPlans(plans: Plan[], context: Context): Promise<() => void> {
+  const distinct = [...new Set(plans)];
+  for (const plan of distinct) plan.holds++;
+  const release = (): void => {
+    for (const plan of distinct.splice(0)) plan.holds--;
+    evict();
+  };
+  try {
+    for (const plan of distinct) await compilePlan(plan, context);
+  } catch (error) {
+    release();
+    throw error;
+  }
+  return release;
+}
+
+/** As `compilePlan`, but it blocks. */
 export function compilePlanNow(plan: Plan, context: Context): void {
   if (plan.program) return;
   const start = performance.now();

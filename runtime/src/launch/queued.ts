@@ -14,7 +14,7 @@ import { chooseExecutor } from './placement';
 import type { Plan } from './plan';
 import { compilePlan, evict, planFor } from './programs';
 import { volume } from './shape';
-import { filledExtent, spoiledInput, submit, submitInParts } from './submit';
+import { filledExtent, Launch, spoiledInput } from './submit';
 
 /** A NaN that no arithmetic makes. */
 const CANARY = 0x7ff5a3c1;
@@ -59,24 +59,26 @@ function needsData(call: Call, operand: Operand): boolean {
 const isSound = ({ view }: Operand): boolean => !view!.storage.poison.causeIn(view!);
 
 /** Waits on the host for the work that the launch would follow on the device. */
-function* outwait({ operands }: Call, executor: Executor, abort?: AbortWatch): Steps {
+function* outwait({ operands }: Call, executor: Executor, abort: AbortWatch): Steps {
   const earlier = operands.map(({ view, param }) => view!.storage.settle(view!, param.writes));
   if (!executor.quiet) earlier.push(executor.drain());
-  if (earlier.some(Boolean)) yield abort?.during(Promise.all(earlier)) ?? Promise.all(earlier);
+  if (earlier.some(Boolean)) yield abort.during(Promise.all(earlier));
 }
 
 /** The operands are in place. It needs a turn at the queue's gate. */
-function* dispatch(call: Call, executor: Executor, plan: Plan, abort?: AbortWatch): Steps<Started> {
+function* dispatch(
+  call: Call,
+  executor: Executor,
+  plan: Plan,
+  paced: boolean,
+  abort: AbortWatch,
+): Steps<Started> {
   const { operands } = call;
-  const paced = needsPacing(call, plan, executor.context.adapter);
-  // A device takes nothing back, and a part's time must be its own.
-  if (abort || paced) yield* outwait(call, executor, abort);
   function* run(): Steps<Started> {
     while (executor.congested) yield executor.catchUp();
-    abort?.check();
-    const { done } = paced
-      ? yield* submitInParts(call, executor, plan, abort)
-      : { done: submit(call, executor, plan, abort) };
+    abort.check();
+    const launch = new Launch(call, executor, plan, abort);
+    const { done } = paced ? yield* launch.runInParts() : { done: launch.run() };
     for (const operand of operands) {
       const { refused } = operand.view!.storage.poison;
       if (!refused.isEmpty) refused.set(filledExtent(call, operand));
@@ -92,9 +94,9 @@ function* dispatch(call: Call, executor: Executor, plan: Plan, abort?: AbortWatc
   throw cause;
 }
 
-function* start(call: Call, abort?: AbortWatch): Steps<Started> {
+function* start(call: Call, abort: AbortWatch): Steps<Started> {
   const { operands } = call;
-  abort?.check();
+  abort.check();
   const executor = yield* chooseExecutor(call);
   if (volume(call.geometry.threads) === 0) return { executor };
   for (const { param, view } of operands) {
@@ -106,7 +108,7 @@ function* start(call: Call, abort?: AbortWatch): Steps<Started> {
   plan.holds++;
   try {
     yield compilePlan(plan, context);
-    abort?.check();
+    abort.check();
     // What is needed comes first, as another argument may only overwrite the same part.
     const wanted = operands
       .map((operand) => ({ view: operand.view!, needed: needsData(call, operand) }))
@@ -116,19 +118,17 @@ function* start(call: Call, abort?: AbortWatch): Steps<Started> {
     }
     if (!wanted.every(({ view }) => view.storage.isOn(context)))
       yield inTurn([context.reserving], () => eagerly(forAll('reserve')));
-    // Copies cannot be taken back either, so with a signal they start only when nothing is ahead.
+    // A device takes nothing back, so with a signal the copies too start only when nothing is ahead.
+    const { signal } = abort;
+    if (!signal) yield* forAll('place');
     function* atGate(): Steps<Started> {
-      if (abort) {
-        yield* outwait(call, executor, abort);
-        yield* forAll('place');
-      }
-      return yield* dispatch(call, executor, plan, abort);
+      const paced = needsPacing(call, plan, context.adapter);
+      // A part's time must be its own.
+      if (signal || paced) yield* outwait(call, executor, abort);
+      if (signal) yield* forAll('place');
+      return yield* dispatch(call, executor, plan, paced, abort);
     }
-    if (!abort) yield* forAll('place');
-    const enter = (): Started | Promise<Started> => eagerly(atGate());
-    return yield* valueOf(
-      abort ? abort.inTurn([executor.gate], enter) : inTurn([executor.gate], enter),
-    );
+    return yield* valueOf(abort.inTurn([executor.gate], () => eagerly(atGate())));
   } finally {
     plan.holds--;
     evict();
@@ -139,15 +139,15 @@ function* startWith(
   call: Call,
   arrays: Arrays,
   refusal: Refusal,
-  abort?: AbortWatch,
+  abort: AbortWatch,
 ): Steps<Started> {
   try {
     let cause: unknown;
-    for (const input of arrays.inputs) cause = (yield abort?.during(input) ?? input) ?? cause;
+    for (const input of arrays.inputs) cause = (yield abort.during(input)) ?? cause;
     if (cause) throw cause;
     const started = yield* start(call, abort);
     // After an abort, nothing may be waiting for it.
-    if (abort) started.done?.catch(() => {});
+    if (abort.signal) started.done?.catch(() => {});
     else if (started.done) arrays.copyEarly(started.executor);
     return started;
   } catch (error) {
@@ -159,25 +159,25 @@ function* startWith(
 export async function launchQueued(given: Call, refusal: Refusal): Promise<void> {
   const arrays = new Arrays();
   const { stream, signal } = given.geometry;
-  const abort = signal && new AbortWatch(signal);
+  const abort = new AbortWatch(signal);
   let failure: SuperstepError | undefined;
   try {
     const call = arrays.take(given);
     const regions = [...call.operands.map(({ view }) => view!), ...(stream ? [stream.region] : [])];
-    const begin = (): Started | Promise<Started> =>
-      eagerly(startWith(call, arrays, refusal, abort));
-    const started = abort
-      ? abort.inTurn(regions, begin, (storage) => refusal.begin(abort.failure!, storage))
-      : inTurn(regions, begin);
-    const { done } = await (abort?.during(started) ?? started);
+    const started = abort.inTurn(
+      regions,
+      () => eagerly(startWith(call, arrays, refusal, abort)),
+      (storage) => refusal.begin(abort.failure!, storage),
+    );
+    const { done } = await abort.during(started);
     if (!done) return;
-    await (abort?.during(done) ?? done);
+    await abort.during(done);
     await arrays.copyBack(given.artifact.name);
   } catch (error) {
     failure = asSuperstepError(error);
-    throw failure === abort?.failure ? signal!.reason : failure;
+    throw failure === abort.failure ? signal!.reason : failure;
   } finally {
-    abort?.end();
+    abort.end();
     arrays.release(failure);
   }
 }

@@ -3,11 +3,11 @@ import type { ElementType } from '../artifact';
 import { bytesOf, classOf, sizeOf } from '../memory/elements';
 import type { Block } from '../memory/pool';
 import { measure } from '../profile/spans';
-import { valueOf, type Steps } from '../steps';
+import type { Steps } from '../steps';
+import type { LoopCommands } from './commands';
 import type { ArrayType, Reach } from './format';
 import { decline, type Numbers } from './guards';
 import { lengthOf, Mirror, type Stretch } from './mirrors';
-import type { Port } from './ports';
 
 type Typed = Exclude<Numbers, number[]>;
 
@@ -34,7 +34,7 @@ export class Copy extends Mirror {
     type: ArrayType,
     name: string,
     readonly held: ElementType,
-    private readonly port: Port,
+    private readonly commands: LoopCommands,
   ) {
     super(array, type, name);
   }
@@ -49,23 +49,31 @@ export class Copy extends Mirror {
   }
 
   private *write(begin: number, data: Numbers): Steps {
-    const { port, held, view } = this;
+    const { held, view } = this;
+    const { target } = this.commands;
     if (view) {
-      const finish = measure(port.context, 'upload', data.length * sizeOf(held));
+      const finish = measure(target.context, 'upload', data.length * sizeOf(held));
       view.set(data, begin);
       return finish();
     }
     let converted = data as Typed;
     if (held !== this.type) (converted = make(held, data.length)).set(data);
-    yield port.upload(this.block!.buffer, begin * sizeOf(held), bytesOf(converted), this.fresh);
+    yield target.transfer(
+      'upload',
+      this.block!.buffer,
+      begin * sizeOf(held),
+      bytesOf(converted),
+      this.fresh,
+    );
   }
 
   /** Uploads what a use needs and the device lacks. */
   *prepare(reach: Reach): Steps {
-    const { port, held, array } = this;
+    const { commands, held, array } = this;
     if (!this.block) {
-      this.block = yield* valueOf(port.take(Math.max(array.length, 1) * sizeOf(held)));
-      if (port.memoryOf) this.view = viewOf(held, port.memoryOf(this.block.buffer), array.length);
+      this.block = yield* commands.take(Math.max(array.length, 1) * sizeOf(held));
+      const memory = commands.memoryOf(this.block);
+      this.view = memory && viewOf(held, memory, array.length);
     }
     for (const stretch of this.use(reach)) yield* this.write(stretch[0], this.part(stretch));
   }
@@ -83,7 +91,8 @@ export class Copy extends Mirror {
   }
 
   *fetch(stretch: Stretch, into = make(this.held, lengthOf(stretch))): Steps<Typed> {
-    yield this.port.download(this.block!.buffer, stretch[0] * sizeOf(this.held), bytesOf(into));
+    const offset = stretch[0] * sizeOf(this.held);
+    yield this.commands.target.transfer('download', this.block!.buffer, offset, bytesOf(into));
     return into;
   }
 
@@ -97,7 +106,8 @@ export class Copy extends Mirror {
     const target = this.part(changed) as Typed;
     if (view)
       return () => {
-        const finish = measure(this.port.context, 'download', target.length * sizeOf(held));
+        const { context } = this.commands.target;
+        const finish = measure(context, 'download', target.length * sizeOf(held));
         target.set(view.subarray(...changed));
         finish();
       };

@@ -2,9 +2,10 @@
 import type { Adapter } from '../backend';
 import { readNote, writeNote } from '../cache/notes';
 import { debug } from '../config';
+import type { CommandQueue } from '../executor';
 import { totals } from '../stats';
-import { valueOf, type Steps } from '../steps';
-import type { Port } from './ports';
+import type { Steps } from '../steps';
+import { LoopCommands } from './commands';
 
 export interface Figures {
   startMs: number;
@@ -38,17 +39,18 @@ function measured(adapter: Adapter): Figures | undefined {
 export const figuresOf = (adapter: Adapter): Figures =>
   measured(adapter) ?? (adapter.device.kind === 'cpu' ? USUAL_CPU : USUAL_GPU);
 
-export function* calibrate(port: Port, startMs: number): Steps {
-  const { adapter, pool } = port.context;
+export function* calibrate(queue: CommandQueue, startMs: number): Steps {
+  const { adapter } = queue.context;
   if (measured(adapter)) return;
-  const block = yield* valueOf(port.take(SAMPLE_BYTES));
+  const commands = new LoopCommands(queue);
+  const block = yield* commands.take(SAMPLE_BYTES);
   const data = new Uint8Array(SAMPLE_BYTES).fill(1);
   function* fastest(bytes: Uint8Array, times: number): Steps<number> {
     let best = Infinity;
     while (times-- > 0) {
       const start = performance.now();
-      yield port.upload(block.buffer, 0, bytes);
-      yield port.download(block.buffer, 0, bytes);
+      yield queue.transfer('upload', block.buffer, 0, bytes);
+      yield queue.transfer('download', block.buffer, 0, bytes);
       best = Math.min(best, (performance.now() - start) / 2);
       // These copies are none of the program's.
       totals.bytesToDevice -= bytes.length;
@@ -65,7 +67,7 @@ export function* calibrate(port: Port, startMs: number): Steps {
       `${adapter.device.id} starts in ${startMs.toFixed(0)} ms, answers in ${(1000 * roundTripMs).toFixed(0)} µs and copies ${(bytesPerMs / 1e6).toFixed(1)} GB/s.`,
     );
   } finally {
-    pool.give(block);
+    commands.release();
   }
 }
 

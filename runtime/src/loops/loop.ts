@@ -181,9 +181,9 @@ class Loop {
       const [start, launches] = [performance.now(), totals.launches];
       const results = yield* valueOf(eagerly(run.execute(inputs)));
       // The time of a run that shared its device says nothing of the loop.
-      const wasAlone = totals.launches - launches === run.launches;
+      const wasAlone = totals.launches - launches === run.commands.launches;
       if (wasIdle && wasAlone)
-        chooser.learn(option, performance.now() - start - run.startMs, job, size);
+        chooser.learn(option, performance.now() - start - run.commands.startMs, job, size);
       else chooser.noteStarted(option, job);
       size.lastRest = 0;
       this.say(`on ${option.name}`, reason);

@@ -2,7 +2,7 @@
 import type { Adapter } from '../backend';
 import { readNote, writeNote } from '../cache/notes';
 import { environment, settings } from '../config';
-import { Context } from '../context';
+import { Context, hasFailed } from '../context';
 import {
   adapterNamed,
   adaptersNow,
@@ -12,13 +12,14 @@ import {
   surveyAll,
   wasSurveyed,
 } from '../devices';
+import type { CommandQueue } from '../executor';
 import { sizeOf } from '../memory/elements';
 import { IN_NODE } from '../platform';
 import { valueOf, type Steps } from '../steps';
+import { BlockingQueue } from './blocking-queue';
 import { calibrate } from './figures';
 import type { LoopSpec, LoopVersion } from './format';
 import { decline } from './guards';
-import { portOf, type Port } from './ports';
 import type { Trial } from './trial';
 
 export interface Job {
@@ -39,7 +40,7 @@ const gpuBackends = ({ awaits }: LoopSpec): string[] => [
 function obstacle(adapter: Adapter, { spec, version, trial }: Job): string | undefined {
   const { device, target, limits } = adapter;
   if (!spec.awaits && !adapter.openNow) return 'it cannot block';
-  if (Context.hasFailed(adapter)) return 'it has failed';
+  if (hasFailed(adapter)) return 'it has failed';
   for (const artifact of version.artifacts) {
     const lacking = artifact.features.find((feature) => !device.features.includes(feature));
     if (lacking) return `the loop needs exact doubles, and it lacks the feature "${lacking}"`;
@@ -118,10 +119,11 @@ export function* searchForGpu(job: Job): Steps<Adapter | undefined> {
 }
 
 /** The device's figures are kept, so they are measured only if it `isIdle`. */
-export function* open(adapter: Adapter, { awaits }: LoopSpec, isIdle = true): Steps<Port> {
+export function* open(adapter: Adapter, { awaits }: LoopSpec, isIdle = true): Steps<CommandQueue> {
   const start = performance.now();
-  const context = awaits ? yield* valueOf(Context.of(adapter)) : Context.now(adapter);
-  const port = portOf(context ?? decline(`${adapter.device.id} is starting`), awaits);
-  if (isIdle) yield* calibrate(port, performance.now() - start);
-  return port;
+  const queue = awaits
+    ? (yield* valueOf(Context.of(adapter))).main
+    : BlockingQueue.of(Context.now(adapter) ?? decline(`${adapter.device.id} is starting`));
+  if (isIdle) yield* calibrate(queue, performance.now() - start);
+  return queue;
 }

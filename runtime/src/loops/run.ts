@@ -1,17 +1,12 @@
 // Runs a loop's program on a device. The arrays stay as they are until all of it has succeeded.
 import { GEOMETRY_VALUES, type ArrayParam, type ElementType, type Size3 } from '../artifact';
-import { FAULT_BYTES, type Dispatch } from '../backend';
-import type { Call } from '../launch/call';
-import { dispatchPaced } from '../launch/pacing';
-import type { Plan } from '../launch/plan';
-import { markUsed, planFor } from '../launch/programs';
+import type { CommandQueue } from '../executor';
+import { finish } from '../launch/command-list';
 import { volume } from '../launch/shape';
-import { groupsOf, ORIGIN } from '../launch/submit';
 import { sizeOf } from '../memory/elements';
 import type { Block } from '../memory/pool';
-import { announce, listeners } from '../profile/spans';
-import { totals } from '../stats';
 import { eagerly, valueOf, type Steps } from '../steps';
+import { LoopCommands } from './commands';
 import { Copy, viewOf } from './copies';
 import {
   STORE_MODES,
@@ -23,7 +18,6 @@ import {
 } from './format';
 import { decline, Guards } from './guards';
 import { Mirrors } from './mirrors';
-import { NO_FAULT, type Port } from './ports';
 import { fold, tilesFor } from './totals';
 
 class AllRounds implements Rounds {
@@ -37,26 +31,20 @@ class AllRounds implements Rounds {
 }
 
 export class Run extends Guards implements Host {
-  /** The time that went into compiling. */
-  startMs = 0;
-  launches = 0;
+  readonly commands: LoopCommands;
   private readonly copies: Mirrors<Copy>;
-  private readonly blocks = new Set<Block>();
-  private readonly plans = new Set<Plan>();
-  /** A driver may tell of a dispatch's failure only at the next fence. */
-  private readonly launched: Dispatch<unknown>['launch'] = {};
-  private faults?: Block;
 
   constructor(
     private readonly spec: LoopSpec,
     private readonly version: LoopVersion,
-    private readonly port: Port,
+    queue: CommandQueue,
   ) {
     super();
+    this.commands = new LoopCommands(queue);
     this.copies = new Mirrors(
       spec,
       (array, type, name, position) =>
-        new Copy(array, type, name, version.arrays[position][0], port),
+        new Copy(array, type, name, version.arrays[position][0], this.commands),
     );
   }
 
@@ -67,23 +55,6 @@ export class Run extends Guards implements Host {
     if (held !== copy.held || !accepted.includes(copy.type))
       decline(`it was not compiled for this type of ${copy.name}`);
     return copy;
-  }
-
-  private *take(bytes: number): Steps<Block> {
-    const block = yield* valueOf(this.port.take(bytes));
-    this.blocks.add(block);
-    return block;
-  }
-
-  private *read({ buffer }: Block, bytes: number): Steps<Uint8Array> {
-    const data = new Uint8Array(bytes);
-    yield this.port.download(buffer, 0, data);
-    return data;
-  }
-
-  private *settle(): Steps {
-    yield this.port.finish();
-    if (this.launched.failure) throw this.launched.failure;
   }
 
   rounds(count: number): Rounds {
@@ -121,17 +92,19 @@ export class Run extends Guards implements Host {
     arrays: Reach[],
     scalars: (number | boolean)[],
   ): Steps<number[]> {
-    const { port } = this;
+    const { commands } = this;
     const { arrays: positions, totals: folds } = this.spec.kernels[kernel];
     const artifact = this.version.artifacts[kernel];
     const [threads, rounds] =
-      folds.length > 0 ? tilesFor(counts, port.context.adapter.device.kind === 'cpu') : [counts];
+      folds.length > 0
+        ? tilesFor(counts, commands.target.context.adapter.device.kind === 'cpu')
+        : [counts];
 
     const copies = arrays.map(([array], i) => this.copyOf(positions[i], array));
     for (let i = 0; i < copies.length; i++) yield* copies[i].prepare(arrays[i]);
     const types = folds.map((_, i) => artifact.params[copies.length + i].type as ElementType);
     const partials: Block[] = [];
-    for (const type of types) partials.push(yield* this.take(volume(threads) * sizeOf(type)));
+    for (const type of types) partials.push(yield* commands.take(volume(threads) * sizeOf(type)));
 
     const values = [
       ...copies.map(({ array }) => array.length),
@@ -144,71 +117,26 @@ export class Run extends Guards implements Host {
       ...new Array<number>(GEOMETRY_VALUES).fill(0),
     ];
     const buffers = [...copies.map(({ block }) => block!), ...partials].map(({ buffer }) => buffer);
-    yield* this.dispatch({ artifact, geometry: { threads }, values, operands: [] }, buffers);
+    const call = { artifact, geometry: { threads }, values, operands: [] };
+    yield* commands.launch(call, buffers, this.spec.file);
     for (const copy of copies) copy.fresh = false;
 
     const results: number[] = [];
     for (const [i, block] of partials.entries()) {
-      const bytes = yield* this.read(block, block.bytes);
+      const bytes = new Uint8Array(block.bytes);
+      yield commands.target.transfer('download', block.buffer, 0, bytes);
       results.push(fold(folds[i], viewOf(types[i], bytes, volume(threads))));
-      this.blocks.delete(block);
-      port.context.pool.give(block);
+      commands.give(block);
     }
     return results;
   }
 
-  private *dispatch(call: Call, buffers: unknown[]): Steps {
-    const { port, plans } = this;
-    const plan = planFor(call, port.context);
-    if (!plans.has(plan)) plan.holds++;
-    plans.add(plan);
-    if (!plan.program) {
-      const start = performance.now();
-      yield port.compile(plan);
-      this.startMs += performance.now() - start;
-    }
-    const mayFault = plan.variant.faults || plan.faults;
-    this.faults ??= yield* this.take(FAULT_BYTES);
-    if (mayFault) yield port.upload(this.faults.buffer, 0, NO_FAULT);
-    totals.launches++;
-    this.launches++;
-    markUsed(plan);
-    const start = performance.now();
-    yield* dispatchPaced(port, call, plan, {
-      values: call.values,
-      buffers,
-      offsets: buffers.map(() => 0),
-      groups: groupsOf(call, plan),
-      base: ORIGIN,
-      row: 0,
-      launch: this.launched,
-      faults: this.faults.buffer,
-      slot: 0,
-    });
-    if (listeners.size > 0) {
-      yield port.finish();
-      const name = `${this.spec.file}:${call.artifact.name.replace(/^loop/, '')}`;
-      announce({
-        kind: 'kernel',
-        name,
-        device: port.context.adapter.device.id,
-        start,
-        end: performance.now(),
-      });
-    }
-    if (this.launched.failure) throw this.launched.failure;
-    if (mayFault && (yield* this.read(this.faults, FAULT_BYTES)).some(Boolean))
-      decline(
-        `an index is outside its array${plan.faults ? ', or the driver cut a loop short' : ''}`,
-      );
-  }
-
   /** Gives the program's results. Without `keeps`, the arrays stay as they are, which serves to time it. */
   *execute(inputs: unknown[], keeps = true): Steps<unknown[]> {
-    const { spec, copies, port } = this;
+    const { spec, copies, commands } = this;
     try {
       const results = yield* valueOf(spec.program(this, inputs));
-      yield* this.settle();
+      yield* finish(commands);
       copies.checkSeparate();
       const commits: (() => void)[] = [];
       for (const copy of copies.all.values()) {
@@ -221,15 +149,13 @@ export class Run extends Guards implements Host {
     } catch (error) {
       try {
         // No kernel may still be using what is freed.
-        yield port.finish();
+        yield commands.target.fence();
       } catch {
         // The first failure is the cause.
       }
       throw error;
     } finally {
-      for (const { block } of copies.all.values()) if (block) this.blocks.add(block);
-      for (const block of this.blocks) port.context.pool.give(block);
-      for (const plan of this.plans) plan.holds--;
+      commands.release();
     }
   }
 }

@@ -41,8 +41,14 @@ export const hooks: {
 export const now = (): number => performance.timeOrigin + performance.now();
 
 /** Tells of a span that has just ended. */
-export function announce(span: Omit<Span, 'seen'>): void {
+function announce(span: Omit<Span, 'seen'>): void {
   for (const { hear } of listeners) hear(Promise.resolve({ ...span, seen: now() }));
+}
+
+/** For kernels that have just ended, and that the host has timed. */
+export function announceKernel({ adapter }: Context, name: string, start: number): void {
+  if (listeners.size > 0)
+    announce({ kind: 'kernel', name, device: adapter.device.id, start, end: performance.now() });
 }
 
 /** Call the result when the copy has ended. Its time starts once `earlier` has resolved. */

@@ -18,8 +18,7 @@ function time(executor: Executor, name: string, call: object): () => void {
     let last: Mark | undefined;
     try {
       last = executor.queue.mark?.(true);
-      const failure = await new Promise((settle) => executor.track({ settle }));
-      if (failure) return;
+      await executor.fence();
       const [seen, settled] = [now(), performance.now()];
       const start = (await first?.time?.()) ?? submitted;
       const end = (await last?.time?.()) ?? settled;

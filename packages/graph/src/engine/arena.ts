@@ -1,15 +1,20 @@
 // A graph's memory and compiled kernels on one device.
-import { bytesOf, eagerly, type Block, type Context, type Executor } from 'superstep/internal';
+import {
+  bytesOf,
+  eagerly,
+  Replay,
+  type Block,
+  type Context,
+  type Executor,
+} from 'superstep/internal';
 import { aligned } from '../format/binary';
 import type { Place, Plan, Step, Stored } from '../format/plan';
-import { fence, hold, Replay } from '../replay/replay';
 import type { Launcher } from './launches';
 
 export class Arena {
   /** For even and odd ticks. */
   readonly ticks: Replay[] = [];
   private readonly blocks: Block[] = [];
-  private readonly releases: (() => void)[] = [];
 
   private constructor(
     readonly context: Context,
@@ -28,7 +33,7 @@ export class Arena {
         arena.blocks.push(await eagerly(context.pool.take(bytes)));
         context.main.queue.clear(arena.blocks.at(-1)!.buffer, aligned(bytes, 16));
       }
-      await fence(context.main);
+      await context.main.fence();
       for (const stored of [
         ...plan.states,
         ...plan.params,
@@ -49,30 +54,11 @@ export class Arena {
       await this.upload(place.at, new Float32Array(place.bytes / 4).fill(Number(fill)));
   }
 
-  /** It lasts until the `releases` that it adds are called. */
-  private async replayOf(
-    steps: Omit<Step, 'label'>[],
-    parity: number,
-    releases = this.releases,
-  ): Promise<Replay> {
-    const { context, launcher, blocks } = this;
-    const launches = steps.map((step) =>
-      launcher.launchOf(
-        step,
-        parity,
-        context,
-        blocks.map(({ buffer }) => buffer),
-      ),
-    );
-    releases.unshift(
-      await hold(
-        launches.map(({ plan }) => plan),
-        context,
-      ),
-    );
-    const replay = await Replay.of(context, launches);
-    releases.unshift(() => replay.release());
-    return replay;
+  private replayOf(steps: Omit<Step, 'label'>[], parity: number): Promise<Replay> {
+    const { context, launcher } = this;
+    const buffers = this.blocks.map(({ buffer }) => buffer);
+    const launches = steps.map((step) => launcher.launchOf(step, parity, context, buffers));
+    return Replay.of(context, launches);
   }
 
   /** Lends `use` a replay of these steps. */
@@ -81,11 +67,11 @@ export class Arena {
     parity: number,
     use: (replay: Replay) => Promise<Result>,
   ): Promise<Result> {
-    const releases: (() => void)[] = [];
+    const replay = await this.replayOf(steps, parity);
     try {
-      return await use(await this.replayOf(steps, parity, releases));
+      return await use(replay);
     } finally {
-      for (const release of releases) release();
+      replay.release();
     }
   }
 
@@ -98,7 +84,7 @@ export class Arena {
     if (data.byteLength === 0) return;
     const [bank, offset] = this.launcher.locate(at);
     await executor.transfer('upload', this.blocks[bank].buffer, offset, bytesOf(data));
-    if (executor !== this.context.main) await fence(executor);
+    if (executor !== this.context.main) await executor.fence();
   }
 
   async download(
@@ -114,7 +100,7 @@ export class Arena {
   /** Nothing may be running. */
   release(): void {
     const { pool, main } = this.context;
-    for (const release of this.releases.splice(0)) release();
+    for (const replay of this.ticks.splice(0)) replay.release();
     for (const block of this.blocks.splice(0)) pool.give(block, main.catchUp());
   }
 }

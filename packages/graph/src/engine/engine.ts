@@ -7,11 +7,11 @@ import {
   recorders,
   show,
   type Executor,
+  type Replay,
 } from 'superstep/internal';
 import { invalidArgument } from '../errors';
 import { arenaBytes, startOf, type Param, type Plan, type Step, type Stored } from '../format/plan';
 import { quantise, restore } from '../quantised';
-import type { Replay } from '../replay/replay';
 import { countOf, flatten, type Shapes, type TensorData, type Tensors } from '../tensors';
 import type { Arena } from './arena';
 import type { Graph, NodeTime } from './graph';

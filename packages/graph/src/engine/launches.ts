@@ -10,6 +10,7 @@ import {
   type Call,
   type Context,
   type ElementType,
+  type ReplayedLaunch,
   type Storage,
 } from 'superstep/internal';
 import { revive } from '../format/kernels';
@@ -21,7 +22,6 @@ import {
   type Plan,
   type Step,
 } from '../format/plan';
-import type { Launch } from '../replay/replay';
 
 const flavourOf = ({ target }: Adapter): Flavour =>
   target === 'wasm' || target === 'js' ? 'cpu' : 'gpu';
@@ -118,7 +118,7 @@ export class Launcher {
     parity: number,
     context: Context,
     buffers: unknown[],
-  ): Launch {
+  ): ReplayedLaunch {
     const form = forms[this.flavour]!;
     const call = this.callOf(form, args, parity);
     const places = call.operands.map(({ position }) => inTick(args[position] as Place, parity));

@@ -1,7 +1,6 @@
 // What a plan's kernels read and write, and when.
-import { overlaps, type Extent } from 'superstep/internal';
+import { dependencesOf, overlaps, type Extent } from 'superstep/internal';
 import type { Place, Plan } from '../format/plan';
-import { dependencesOf } from '../replay/dependences';
 import { showShape } from '../tensors';
 
 export type Kind = 'input' | 'param' | 'state' | 'kernel' | 'output';

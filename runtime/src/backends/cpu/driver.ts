@@ -45,16 +45,12 @@ export abstract class PoolDriver<Own extends Program> implements Driver<HostBuff
 
   createQueue(): HostQueue<Own> {
     const queue: HostQueue<Own> = new HostQueue((program, dispatch) =>
-      queue.run(this.launchOf(queue, program, dispatch).task),
+      queue.run(new PoolLaunch(queue, program, dispatch, this).task),
     );
     return Object.assign(queue, {
       // Its time counts as work, so that a loop of such calls lets the event loop turn.
       uploadNow: ({ bytes }: HostBuffer, offset: number, data: Uint8Array) =>
         void queue.work(() => (bytes.set(data, offset), true)),
     });
-  }
-
-  launchOf(queue: HostQueue<Own>, program: Own, dispatch: Dispatch<HostBuffer>): PoolLaunch {
-    return new PoolLaunch(queue, program, dispatch, this);
   }
 }

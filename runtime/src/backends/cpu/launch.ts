@@ -27,8 +27,6 @@ function seemsShort({ artifact, last }: Program, values: LaunchValues, units: nu
 }
 
 export class PoolLaunch {
-  /** Whether it goes to the workers however short it is. */
-  spreads = false;
   private job?: Job;
   private started?: Started;
   private spread?: Spread;
@@ -40,6 +38,8 @@ export class PoolLaunch {
     private readonly program: Program,
     private readonly dispatch: Dispatch<HostBuffer>,
     private readonly driver: Pick<PoolDriver<Program>, 'start'>,
+    /** Whether it goes to the workers however short it is. */
+    private readonly spreads?: boolean,
   ) {
     dispatch.launch.onAbort?.(() => {
       this.stopped = true;

@@ -1,4 +1,4 @@
-import type { Command, Driver, ProgramSpec, Recording } from '../../backend';
+import type { RecordedDispatch, Driver, ProgramSpec, Recording } from '../../backend';
 import type { SuperstepError } from '../../errors';
 import { PinnedMemory } from '../staging';
 import type { Teardown } from '../teardown';
@@ -94,7 +94,7 @@ export class CudaDriver implements Driver<number, Program> {
     return blocking(this.programs.make(spec));
   }
 
-  record(commands: Command<number, Program>[]): Recording {
+  record(commands: RecordedDispatch<number, Program>[]): Recording {
     return recordGraph(this, commands);
   }
 

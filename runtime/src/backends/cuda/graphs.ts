@@ -1,5 +1,5 @@
 // A recording as a CUDA Graph, whose independent nodes the driver runs side by side.
-import type { Command, Recording } from '../../backend';
+import type { RecordedDispatch, Recording } from '../../backend';
 import { ArgumentBlock } from '../scalars';
 import { check, enter, produce } from './bindings';
 import type { CudaDriver } from './driver';
@@ -11,7 +11,7 @@ const DOING = 'building a graph';
 const NODE = { function: 0, grid: 2, block: 5, sharedBytes: 8, arguments: 10, words: 14 };
 
 /** The driver copies it, and the arguments, when the node is added. */
-function describe({ program, dispatch }: Command<number, Program>): Int32Array {
+function describe({ program, dispatch }: RecordedDispatch<number, Program>): Int32Array {
   const node = new ArgumentBlock(NODE.words);
   writeArguments(program, dispatch);
   node.address(NODE.function, program.function);
@@ -24,7 +24,7 @@ function describe({ program, dispatch }: Command<number, Program>): Int32Array {
 
 export function recordGraph(
   { context, teardown }: CudaDriver,
-  commands: Command<number, Program>[],
+  commands: RecordedDispatch<number, Program>[],
 ): Recording {
   const api = enter(context);
   const graph = produce(api.cuGraphCreate, DOING, 0);

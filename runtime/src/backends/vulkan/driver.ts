@@ -1,4 +1,4 @@
-import type { Command, Driver, ProgramSpec, Recording } from '../../backend';
+import type { RecordedDispatch, Driver, ProgramSpec, Recording } from '../../backend';
 import type { SuperstepError } from '../../errors';
 import { PinnedMemory } from '../staging';
 import type { Batch } from './batch';
@@ -66,7 +66,7 @@ export class VulkanDriver implements Driver<VulkanBuffer, Program> {
     return blocking(this.pipelines.make(spec));
   }
 
-  record(commands: Command<VulkanBuffer, Program>[]): Recording {
+  record(commands: RecordedDispatch<VulkanBuffer, Program>[]): Recording {
     return recordBatches(this, this.spareBatches, commands);
   }
 

@@ -1,5 +1,5 @@
 // A recording as command buffers that are submitted again and again. Only its waves have barriers between them.
-import type { Command, Recording } from '../../backend';
+import type { RecordedDispatch, Recording } from '../../backend';
 import { Batch } from './batch';
 import type { VulkanDriver } from './driver';
 import type { VulkanBuffer } from './memory';
@@ -10,7 +10,7 @@ import type { VulkanQueue } from './queue';
 export function recordBatches(
   driver: VulkanDriver,
   spare: Batch[],
-  commands: Command<VulkanBuffer, Program>[],
+  commands: RecordedDispatch<VulkanBuffer, Program>[],
 ): Recording {
   const batches: Batch[] = [];
   const release = (): void => void spare.push(...batches.splice(0));

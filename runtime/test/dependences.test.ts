@@ -1,4 +1,4 @@
-import { generator } from '../../../fixtures/harness/case';
+import { generator } from '../../fixtures/harness/case';
 import { dependencesOf } from '../src/replay/dependences';
 
 const part = (begin, end, writes) => ({ memory: 0, begin: 4 * begin, end: 4 * end, writes });

@@ -1,6 +1,6 @@
 // Which launches must wait for which.
-import type { Extent } from 'superstep/internal';
-import { MemoryMap } from '../segments';
+import type { Extent } from '../memory/elements';
+import { IntervalMap } from '../memory/intervals';
 
 export interface Access extends Extent {
   memory: unknown;
@@ -31,6 +31,18 @@ interface Uses {
   readers?: Readers;
 }
 
+/** By memory. */
+type History = Map<unknown, IntervalMap<Uses>>;
+
+function usesOf({ memory }: Access, history: History): IntervalMap<Uses> {
+  if (!history.has(memory)) {
+    const uses = new IntervalMap<Uses>();
+    uses.set({ begin: 0, end: Infinity }, {});
+    history.set(memory, uses);
+  }
+  return history.get(memory)!;
+}
+
 /** Devices change narrow elements a word at a time. */
 const inWords = (access: Access): Access => ({
   ...access,
@@ -39,7 +51,7 @@ const inWords = (access: Access): Access => ({
 });
 
 /** The launches that these accesses conflict with. Undefined if there are too many. */
-function conflictsOf(accesses: Access[], uses: MemoryMap<Uses>): Set<number> | undefined {
+function conflictsOf(accesses: Access[], history: History): Set<number> | undefined {
   const earlier = new Set<number>();
   let met = 0;
   const isTooMany = ({ writer, readers }: Uses, writes: boolean): boolean => {
@@ -49,13 +61,13 @@ function conflictsOf(accesses: Access[], uses: MemoryMap<Uses>): Set<number> | u
     return ++met > MOST_MET;
   };
   for (const access of accesses)
-    if (uses.of(access.memory).find(access, ({ value }) => isTooMany(value, access.writes)))
+    if (usesOf(access, history).find(access, ({ value }) => isTooMany(value, access.writes)))
       return undefined;
   return earlier;
 }
 
-function note(access: Access, by: number, uses: MemoryMap<Uses>): void {
-  const segments = uses.of(access.memory);
+function note(access: Access, by: number, history: History): void {
+  const segments = usesOf(access, history);
   if (access.writes) return segments.set(access, { writer: by });
   for (const { value, ...part } of segments.within(access))
     segments.set(part, { writer: value.writer, readers: { by, earlier: value.readers } });
@@ -65,18 +77,19 @@ export function dependencesOf(launches: Access[][]): Dependences[] {
   const found: Dependences[] = [];
   /** Those that nothing waits for yet. */
   const leaves = new Set<number>();
-  let uses = new MemoryMap<Uses>(() => ({}));
+  const history: History = new Map();
   let barrier: number[] = [];
   launches.forEach((inBytes, by) => {
     const accesses = inBytes.map(inWords);
-    const earlier = conflictsOf(accesses, uses);
+    const earlier = conflictsOf(accesses, history);
     let after: number[];
     if (earlier) {
       const implied = new Set([...earlier].flatMap((one) => found[one].after));
       after = earlier.size > 0 ? [...earlier].filter((one) => !implied.has(one)) : barrier;
-      for (const access of accesses) note(access, by, uses);
+      for (const access of accesses) note(access, by, history);
     } else {
-      [after, barrier, uses] = [[...leaves], [by], new MemoryMap<Uses>(() => ({}))];
+      [after, barrier] = [[...leaves], [by]];
+      history.clear();
     }
     for (const one of after) leaves.delete(one);
     leaves.add(by);

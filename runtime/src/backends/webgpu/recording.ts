@@ -1,33 +1,28 @@
 // A recording on WebGPU, which cannot submit a command buffer twice. Its arguments and bind groups are made once, so a run only encodes.
-import {
-  alignedWords,
-  ArgumentBlock,
-  bindGroupOf,
-  refuseOffsets,
-  USAGE,
-  writeArguments,
-  type Command,
-  type WebGpuProgram,
-  type Recording,
-  type WebGpuDriver,
-} from 'superstep/internal';
+import type { RecordedDispatch, Recording } from '../../backend';
+import { refuseOffsets } from '../external';
+import { ArgumentBlock } from '../scalars';
+import { alignedWords, bindGroupOf, writeArguments } from './arguments';
+import type { WebGpuDriver } from './driver';
+import type { Program } from './program';
+import { USAGE } from './usage';
 
 export function recordPass(
   driver: WebGpuDriver,
-  commands: Command<GPUBuffer, WebGpuProgram>[],
+  dispatches: RecordedDispatch<GPUBuffer, Program>[],
 ): Recording {
   const { device } = driver;
-  for (const { program, dispatch } of commands)
+  for (const { program, dispatch } of dispatches)
     if (program.spec.artifact.external) refuseOffsets(program.spec.artifact, dispatch);
   const block = new ArgumentBlock(
-    commands.reduce((words, { program }) => words + alignedWords(program), 4),
+    dispatches.reduce((words, { program }) => words + alignedWords(program), 4),
   );
   const buffer = device.createBuffer({
     size: block.words.byteLength,
     usage: USAGE.uniform | USAGE.copyTarget,
   });
   let word = 0;
-  const prepared = commands.map(({ program, dispatch }) => {
+  const prepared = dispatches.map(({ program, dispatch }) => {
     const offsets = program.argumentWords > 0 ? [4 * word] : [];
     writeArguments(block, word, program, dispatch);
     word += alignedWords(program);
