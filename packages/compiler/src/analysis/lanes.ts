@@ -53,12 +53,10 @@ export class Lanes {
   private changed = true;
 
   /** With `varying`, all of the routine runs in lanes, on values of their own. Otherwise its marked loops do. */
-  constructor({ params, result, outputs = [], exit, body }: Routine, varying: boolean) {
+  constructor({ params, results, exit, body }: Routine, varying: boolean) {
     const whole: Stmt[] = [{ kind: 'block', label: exit, body }];
     this.number(whole);
-    for (const given of varying
-      ? [...(params as Variable[]), ...(result ? [result] : []), ...outputs]
-      : []) {
+    for (const given of varying ? [...(params as Variable[]), ...results] : []) {
       this.strides.set(given, NaN);
       this.depths.set(given, 0);
       this.lastUses.set(given, Infinity);

@@ -315,6 +315,7 @@ export class KernelBuilder {
     return {
       name,
       params,
+      results: [],
       body,
       exit: { name: 'kernel' },
       boundary: plainBoundary(params),

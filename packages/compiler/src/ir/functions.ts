@@ -18,8 +18,7 @@ export const asRoutine = ({ label, params, results, body }: Definition): Routine
   name: label.name,
   exit: label,
   params,
-  result: results[0],
-  outputs: results.slice(1),
+  results,
   body,
 });
 

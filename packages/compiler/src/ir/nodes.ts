@@ -412,10 +412,8 @@ export interface Routine {
   body: Stmt[];
   /** A jump to this label returns. */
   exit: Label;
-  /** Holds the returned value. A kernel has none. */
-  result?: Variable;
-  /** A function's other results. */
-  outputs?: Variable[];
+  /** They hold what it returns. A kernel has none, and a library routine one. */
+  results: Variable[];
   /** An intrinsic's text for each target that has one. It has no body of its own. */
   sources?: Record<string, string>;
   /** It is a method of the `check` device's probe. */

@@ -203,9 +203,9 @@ export class IrPrinter {
 }
 
 export function printRoutine(routine: Routine): string {
-  const { name, params, result, outputs = [], exit, body } = routine;
+  const { name, params, results, exit, body } = routine;
   const printer = new IrPrinter(assignedIn(body));
   printer.name(exit);
-  const head = printer.signature(name, params, result ? [result, ...outputs] : []);
+  const head = printer.signature(name, params, results);
   return printer.nested(`${'boundary' in routine ? 'kernel' : 'routine'} ${head}`, body).join('\n');
 }

@@ -207,6 +207,6 @@ class Verifier {
 
 /** Throws if a typed routine is malformed. That is always a fault of the compiler. */
 export function verify(routine: Routine): void {
-  const opened = [routine.exit, ...routine.params, ...(routine.result ? [routine.result] : [])];
-  new Verifier(routine).body(routine.body, [...opened, ...(routine.outputs ?? [])]);
+  const opened = [routine.exit, ...routine.params, ...routine.results];
+  new Verifier(routine).body(routine.body, opened);
 }

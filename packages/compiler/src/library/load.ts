@@ -15,6 +15,9 @@ import { OPS, type OpName } from '../ir/ops';
 import { valuesBySlot } from '../ir/walk';
 import { numeric } from '../lower/builtins/intrinsics';
 import { newFrame, Outside } from '../lower/context';
+import { elaborate } from '../lower/numbers/elaborate';
+import { Inference } from '../lower/numbers/infer';
+import type { Kind } from '../lower/numbers/kinds';
 import { asScalar } from '../lower/scalars';
 import { declareName } from '../lower/specialise/bindings';
 import { Specialiser } from '../lower/specialise/index';
@@ -22,9 +25,6 @@ import { runBody } from '../lower/specialise/instances';
 import type { Value } from '../lower/values';
 import { dropCuts, narrow } from '../optimise/narrow';
 import { tidy } from '../optimise/tidy';
-import { elaborate } from '../lower/numbers/elaborate';
-import { Inference } from '../lower/numbers/infer';
-import type { Kind } from '../lower/numbers/kinds';
 import { BIGINTS } from './bigints';
 import { CPU } from './cpu';
 import { doubles } from './doubles';
@@ -112,7 +112,7 @@ function compileRoutine(source: string, path: Declaration, precision: FloatType)
   );
   if (last.kind !== 'never') deliver(last, at);
   const body = [...cx.outside.tableStatements, ...cx.statements];
-  const untyped: Routine = { name: path.node.id!.name, params, result, exit, body };
+  const untyped: Routine = { name: path.node.id!.name, params, results: [result], exit, body };
   const routine = elaborate(
     untyped,
     new Inference(valuesBySlot(untyped.body), precision, kinds),

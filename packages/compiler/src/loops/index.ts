@@ -82,7 +82,13 @@ export function offloadLoops(
       : undefined;
     const { name, inputs: params } = region;
     for (const [pass, body] of region.steps)
-      reporter.observe?.('loops', pass, { name, params, body, exit: { name } });
+      reporter.observe?.('loops', pass, {
+        name,
+        params,
+        results: region.outputs,
+        body,
+        exit: { name },
+      });
     const compiled = region.kernels.map(({ versions }) => versions.map(compileOnce));
     const spec = specOf(region, compiled, { file: baseName(file), origin, recorded: places });
     offloaded.push({ spec, region, wrappers: (loop) => wrappersOf(region, loop) });

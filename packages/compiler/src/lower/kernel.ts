@@ -4,7 +4,6 @@ import type { MarkedFunction } from '../frontend/markers';
 import { Site } from '../frontend/outer';
 import { functionOf } from '../frontend/syntax/index';
 import { ARGUMENTS } from '../ir/boundary';
-import type * as js from '../ir/dynamic';
 import type { Kernel, Label, Span, Stmt } from '../ir/nodes';
 import { javaScriptOf } from '../output/values';
 import { Functions } from './calls/functions';
@@ -18,6 +17,7 @@ import { Specialiser } from './specialise/index';
 import { runBody } from './specialise/instances';
 import { hold } from './specialise/temporaries';
 import type { Value } from './values';
+import type * as js from '../ir/dynamic';
 
 /** JavaScript that gives an argument, or its default. */
 function accessTo(cx: Lowering, { fallback }: js.Parameter, argument: number): string {
@@ -110,6 +110,7 @@ export function lowerKernel(
   const kernel = {
     name,
     params: [...boundary.inputs.keys()],
+    results: [],
     boundary,
     body: [...(functions?.calledBy(body) ?? []), ...tableStatements, ...body],
     exit,

@@ -107,6 +107,7 @@ export function makeSequential(kernel: Kernel, { trace, lanes }: Manner = {}): S
   return {
     name: kernel.name,
     params: [...kernel.params, ...box],
+    results: [],
     box,
     exit: { name: 'done' },
     // Engines optimise a loop better if it stands in no other.

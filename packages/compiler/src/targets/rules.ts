@@ -93,7 +93,10 @@ export function routineFor(expr: Op): Routine {
 
 function libraryCall(expr: Op): Expr {
   const routine = routineFor(expr);
-  return convert({ kind: 'call', type: routine.result!.type, routine, args: expr.args }, expr.type);
+  return convert(
+    { kind: 'call', type: routine.results[0].type, routine, args: expr.args },
+    expr.type,
+  );
 }
 
 /** Turns each operation that has no rule into a call. */

@@ -62,7 +62,7 @@ export function callIntrinsic(cx: Lowering, call: Invocation): Value {
   const result = variable('result', exactType(code.returnType, 'its result', callee.function.at));
   const args = params.map((_, i) => cx.keep(asScalar(cx, call.args[i], at)));
   // One routine serves every call.
-  const made: Routine = { name, params, result, body: [], exit: { name }, sources };
+  const made: Routine = { name, params, results: [result], body: [], exit: { name }, sources };
   if (!constants.has(sources!))
     constants.set(sources!, { kind: 'call', type: result.type, routine: made, args: [] });
   const own = { ...(constants.get(sources!) as Expr), args, at };

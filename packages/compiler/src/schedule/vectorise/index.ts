@@ -89,11 +89,10 @@ class Vectoriser extends LaneValues {
     if (isOverLanes(stmt)) return this.overLanes(stmt);
     if (stmt.kind !== 'function')
       return this.out.push(mapBodies(stmt, (body) => this.statements(body)));
-    const { params, result, outputs, body } = vectoriseRoutine(
+    const { params, results, body } = vectoriseRoutine(
       { ...asRoutine(stmt), ...withOwnExit(stmt) },
       this.unit,
     );
-    const results = result ? [result, ...outputs!] : [];
     return this.out.push({ ...stmt, params: params as Variable[], results, body });
   }
 
@@ -300,8 +299,7 @@ export function vectoriseRoutine(routine: Routine, unit: VectorUnit): Routine {
   return {
     ...routine,
     params: [...routine.params.map(own), mask],
-    result: routine.result && own(routine.result),
-    outputs: routine.outputs?.map(own),
+    results: routine.results.map(own),
     exit: { name: 'done' },
     body: vectoriser.aside(() => vectoriser.labelled(block(routine.exit, routine.body))),
   };

@@ -40,7 +40,13 @@ function scalarArgument({ type }: Variable, position: number, strict: boolean): 
 export function emitLaunchFunction(kernel: Kernel, expr: Expr): string {
   const exit = { name: 'exit' };
   const unit = new Unit(JAVASCRIPT);
-  const printer = unit.printer({ name: 'launch', params: kernel.params, body: [], exit });
+  const printer = unit.printer({
+    name: 'launch',
+    params: kernel.params,
+    results: [],
+    body: [],
+    exit,
+  });
   const { text } = printer.expression(expr);
   const used = new Set(text.match(/\w+/g));
   const locals = kernel.params.flatMap((param, i) => {

@@ -55,7 +55,7 @@ export function callMath(kernel: Kernel): Kernel {
     const routine: Routine = {
       name,
       params: params.map((param) => variable(param, args[0].type)),
-      result: variable('result', type),
+      results: [variable('result', type)],
       exit: { name },
       body: [],
       sources: { cuda: `${name}(${params.join(', ')})` },

@@ -145,7 +145,8 @@ export class Printer {
 
   /** The whole body, ending as the routine must. */
   body(): string[] {
-    const { result, outputs = [], body } = this.current;
+    const { body } = this.current;
+    const [result, ...outputs] = this.current.results;
     const lines = this.statements(body);
     if (!result) return [...lines, ...this.epilogue];
     const returnsAtOnce =
@@ -160,14 +161,14 @@ export class Printer {
   }
 
   private returning(): string[] {
-    const { result } = this.current;
+    const [result] = this.current.results;
     return [...this.epilogue, result ? `return ${this.name(result)};` : 'return;'];
   }
 
   /** Whether a statement assigns the result, and the routine then returns. */
   private isReturn(body: Stmt[], position: number): boolean {
     const [stmt, next] = [body[position], body[position + 1]];
-    const { result, exit } = this.current;
+    const [[result], exit] = [this.current.results, this.current.exit];
     const returns = next ? next.kind === 'jump' && next.label === exit : body === this.current.body;
     return (
       stmt?.kind === 'assign' && stmt.variable === result && returns && this.epilogue.length === 0

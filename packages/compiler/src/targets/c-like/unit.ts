@@ -16,10 +16,10 @@ interface PrintedRoutine {
 /** A library routine reads the same in every unit of a dialect, so it is printed once. */
 const printedRoutines = new WeakMap<Dialect, WeakMap<Routine, PrintedRoutine>>();
 
-function nameOf({ name, sources, probe, params, result }: Routine): string {
+function nameOf({ name, sources, probe, params, results }: Routine): string {
   if (probe) return `ss_probe.${name}`;
   return sources
-    ? `ss_intrinsic_${digest(JSON.stringify([sources, params, result])).toString(36)}`
+    ? `ss_intrinsic_${digest(JSON.stringify([sources, params, results[0]])).toString(36)}`
     : `ss_${name}`;
 }
 
@@ -29,7 +29,7 @@ function printIntrinsic(routine: Routine, dialect: Dialect): string {
   const head = dialect.routine(
     nameOf(routine),
     (routine.params as Variable[]).map(({ name, type }) => [name, type]),
-    routine.result!.type,
+    routine.results[0].type,
   );
   return [
     `${head} {`,
@@ -97,7 +97,7 @@ export class Unit {
         printer.name(param),
         param.type,
       ]);
-      const head = this.dialect.routine(nameOf(routine), params, routine.result!.type);
+      const head = this.dialect.routine(nameOf(routine), params, routine.results[0].type);
       cache.set(routine, {
         text: [`${head} {`, ...indent(printer.body()), '}'].join('\n'),
         calls: own.calls,

@@ -8,7 +8,7 @@ export function probe(name: string, args: Expr[], type: Type = 'i32'): Expr {
     kind: 'call',
     type,
     args,
-    routine: { name, params, body: [], exit: { name }, probe: true },
+    routine: { name, params, results: [], body: [], exit: { name }, probe: true },
   };
 }
 

@@ -13,7 +13,7 @@ const NEVER: Expr = {
   routine: {
     name: 'never',
     params: [],
-    result: variable('result', 'bool'),
+    results: [variable('result', 'bool')],
     body: [],
     exit: { name: 'never' },
     sources: {

@@ -83,7 +83,7 @@ function libraryFunction(module: Module, given: Routine): Id {
       );
     const routine = legalised.get(given)!;
     const types = (routine.params as Variable[]).map(({ type }) => type);
-    const code = new Builder(module, routine.result!.type, types);
+    const code = new Builder(module, routine.results[0].type, types);
     return new Translator(code, routine, OPERATIONS.rules).translate();
   });
 }
@@ -112,8 +112,9 @@ export class Translator {
     routine.params.forEach((param, i) => {
       if (param.kind === 'variable') this.declare(param, launch?.argument(param) ?? code.params[i]);
     });
-    if (routine.result) this.declare(routine.result);
-    routine.outputs?.forEach((output, i) => {
+    const [result, ...outputs] = routine.results;
+    if (result) this.declare(result);
+    outputs.forEach((output, i) => {
       this.mutable.add(output);
       this.variables.set(output, code.params[routine.params.length + i]);
     });
@@ -139,7 +140,7 @@ export class Translator {
   }
 
   private leave(): void {
-    const { result } = this.routine;
+    const [result] = this.routine.results;
     this.launch?.report();
     if (result) this.code.end('ReturnValue', this.read(result));
     else this.code.end('Return');

@@ -69,7 +69,7 @@ export function callRoutine(cx: Registers, routine: Routine, given: Value[]): Va
       cx,
       args.map((arg) => cx.copy(arg)),
     )[0];
-  return callFunction(cx, routine, args, [routine.result!], run)[0];
+  return callFunction(cx, routine, args, routine.results, run)[0];
 }
 
 export class Functions {

@@ -84,7 +84,13 @@ function quickCut(expr: Op): Routine {
     const fits = op('lt', [op('abs', [read(x)]), constant(2 ** 31, x.type)]);
     const slow = callOf(wrapping, { ...expr, type: 'i32', args: [read(x)] });
     const body = [assign(result, select(fits, op('truncate', [read(x)], 'i32'), slow))];
-    cuts.set(wrapping, { name: 'cut', params: [x], result, exit: { name: 'cut' }, body });
+    cuts.set(wrapping, {
+      name: 'cut',
+      params: [x],
+      results: [result],
+      exit: { name: 'cut' },
+      body,
+    });
   }
   return cuts.get(wrapping)!;
 }
@@ -172,7 +178,7 @@ function resumableEntry(routine: Sequential, width: number): Sequential {
   return {
     ...routine,
     params: [...routine.params, MAY_PAUSE, RESUME_AT, ...arraysDeclaredIn(body)],
-    result,
+    results: [result],
     body,
   };
 }

@@ -52,15 +52,15 @@ export class Translator implements Surroundings {
   }
 
   /** Runs a routine on its first arguments, and gives its results. */
-  run({ params, result, outputs = [], exit, body }: Routine, args: Held[] = []): Held[] {
+  run({ params, results, exit, body }: Routine, args: Held[] = []): Held[] {
     const { cx, variables } = this;
-    const results = (result ? [result, ...outputs] : []).map((own) => {
+    const held = results.map((own) => {
       variables.set(own, cx.put(cx.fresh(own.type, strideOf(own)), constantOf(own.type, 0)));
       return variables.get(own)!;
     });
     args.forEach((arg, i) => variables.set(params[i] as Variable, arg));
     this.statement(block(exit, body));
-    return results;
+    return held;
   }
 
   /** `last` runs while what they declare is still in scope. */

@@ -386,6 +386,7 @@ function kernelOf(
   return {
     name: `loop${at.start.line}`,
     params,
+    results: [],
     body,
     exit,
     boundary: plainBoundary(params),
