@@ -1,11 +1,13 @@
 // The entry of @superstep/compiler: the public names, and what the adapters, the command and the graph compiler need.
+import * as ir from './ir/builder';
+
 export * from './index';
 export { analyse, assemble, type Analysed } from './compile';
 export type { Reporter } from './diagnostics/reporter';
 export { isElementwise, spliceElementwise } from './artifact/elementwise';
 export { artifactOf, isFor } from './artifact/index';
 export { compileIr } from './compile-ir';
-export * as ir from './ir/builder';
+export { ir };
 export { emitCuda } from './targets/c-like/cuda';
 export { emitOpenClModule } from './targets/c-like/opencl';
 export { emitIr } from './listing';

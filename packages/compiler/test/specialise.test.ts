@@ -146,6 +146,18 @@ describe('calls', () => {
     expect(code.length).toBeLessThan(100_000);
   });
 
+  test('so do those that end in a long loop', () => {
+    const helpers = doubling(20).replace(
+      'Math.sin(x) * s;',
+      '{ while (x > s) x /= 2; return x; };',
+    );
+    const { code, diagnostics } = compile(
+      `${helpers} /* @kernel */ function k(a: Float32Array) { a[0] = f20(a[1]); }`,
+    );
+    expect(diagnostics).toEqual([]);
+    expect(code.length).toBeLessThan(300_000);
+  });
+
   test('so do those whose constants all differ', () => {
     const helpers = doubling(20, (name) => `${name}(x, 2 * s) + ${name}(x, 2 * s + 1)`);
     expect(heads(ir('a[0] = f20(n, 1)', helpers)).length).toBeLessThan(4 * 20);

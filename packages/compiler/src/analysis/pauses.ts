@@ -2,9 +2,10 @@
 //
 // A loop that may take long burns fuel at the end of each round. When none is left, the kernel saves
 // its live variables and returns the loop's number. The next call goes down to that loop again: it
-// skips the statements on the way, and restores the variables that they declare.
+// skips the statements on the way, and restores the variables that they declare. A call of a function
+// that can pause is such a site too, so each function on the way does the same.
 import { asLoop } from '../ir/expand';
-import type { Label, Loop, Stmt, Variable } from '../ir/nodes';
+import type { Invoke, Label, Loop, Stmt, Variable } from '../ir/nodes';
 import { bodiesOf, expressionsOf, isLoop, mentionedIn, visit } from '../ir/walk';
 
 /** In operations. It lasts for about a millisecond. */
@@ -47,6 +48,11 @@ function ownCost(stmt: Stmt): number {
 
 export class Pauses {
   readonly loops = new Map<Loop, Pause>();
+  /** The site of each call that can pause. */
+  readonly calls = new Map<Invoke, number>();
+  /** The functions that can. */
+  readonly functions = new Set<Label>();
+  private sites = 0;
   /** The greatest site in each statement that has one. */
   private readonly lastSites = new Map<Stmt, number>();
 
@@ -59,13 +65,13 @@ export class Pauses {
   private survey(body: Stmt[]): Cost {
     const total: Cost = [0, 0];
     body.forEach((stmt) => {
-      const earlier = this.loops.size;
+      const earlier = this.sites;
       const [one, all] = isLoop(stmt)
         ? this.surveyLoop(stmt.kind === 'for' ? asLoop(stmt)[1] : stmt)
         : this.surveyOther(stmt);
       total[0] += one;
       total[1] += all;
-      if (this.loops.size > earlier) this.lastSites.set(stmt, this.loops.size);
+      if (this.sites > earlier) this.lastSites.set(stmt, this.sites);
     });
     return total;
   }
@@ -73,13 +79,20 @@ export class Pauses {
   private surveyOther(stmt: Stmt): Cost {
     const own = ownCost(stmt);
     const inner = bodiesOf(stmt).map((body) => this.survey(body));
-    if (stmt.kind === 'function') return (this.costs.set(stmt.label, inner[0]), [0, 0]);
-    if (stmt.kind === 'invoke') inner.push(this.costs.get(stmt.callee)!);
+    if (stmt.kind === 'function') {
+      this.costs.set(stmt.label, inner[0]);
+      if (this.lastSiteIn(stmt.body) > 0) this.functions.add(stmt.label);
+      return [0, 0];
+    }
+    if (stmt.kind === 'invoke') {
+      inner.push(this.costs.get(stmt.callee)!);
+      if (this.functions.has(stmt.callee)) this.calls.set(stmt, ++this.sites);
+    }
     return [0, 1].map((i) => own + Math.max(0, ...inner.map((cost) => cost[i]))) as Cost;
   }
 
   private surveyLoop(loop: Loop): Cost {
-    const earlier = this.loops.size;
+    const earlier = this.sites;
     const [one, all] = this.survey(loop.body);
     if (loop.brief) return [one, all];
     const { schedule = 'serial', rounds: count = Infinity } = loop.counted ?? {};
@@ -87,10 +100,10 @@ export class Pauses {
     if (schedule !== 'serial' && schedule !== 'unrolled')
       return [one, Math.max(all, one * USUAL_COUNT)];
 
-    if (this.loops.size === earlier && count * one <= SHORT_LOOP) return [count * one, count * all];
-    const rounds = this.loops.size === earlier && all <= SMALL_BODY ? 2 : 1;
+    if (this.sites === earlier && count * one <= SHORT_LOOP) return [count * one, count * all];
+    const rounds = this.sites === earlier && all <= SMALL_BODY ? 2 : 1;
     const cost = Math.min(rounds * all, FUEL / 16);
-    this.loops.set(loop, { site: this.loops.size + 1, rounds, cost });
+    this.loops.set(loop, { site: ++this.sites, rounds, cost });
     return [1, 1];
   }
 

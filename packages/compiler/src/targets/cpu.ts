@@ -1,12 +1,11 @@
 // The passes that ready a kernel for the CPU's targets. Each list ends with loops over the threads.
 import type { Checked } from '@superstep/runtime';
-import { Pauses } from '../analysis/pauses';
 import { expandLoops, expandSwitches } from '../ir/expand';
 import type { ArrayVariable, Kernel, KernelOptions } from '../ir/nodes';
 import { pass, type Pass, type PassRunner } from '../ir/pass';
 import { isLoop, someStatement, type Slot } from '../ir/walk';
 import { countLoops } from '../optimise/count-loops';
-import { closeFunctions, inlineCalls } from '../optimise/functions';
+import { closeFunctions } from '../optimise/functions';
 import { hoistInvariants } from '../optimise/invariants';
 import { arraysAsVariables } from '../optimise/scalars';
 import { tidy } from '../optimise/tidy';
@@ -28,14 +27,11 @@ import { link, rulesFor } from './rules';
 /** How many statements a hint may turn one loop into. An engine does not optimise a very long function. */
 const MAX_HINTED = { wasm: 256, js: 128 };
 
-/** A thread can pause only in the entry point, and not in a case of a `switch`. */
-function exposeLongLoops(kernel: Kernel): Kernel {
-  const inlined = inlineCalls(
-    kernel,
-    (callee, kept) => new Pauses([...kept, callee]).loops.size > 0,
+/** A thread cannot pause in a case of a `switch`. */
+const exposeLongLoops = (kernel: Kernel): Kernel =>
+  expandSwitches(kernel, (stmt) =>
+    someStatement([stmt], (one) => isLoop(one) || one.kind === 'invoke'),
   );
-  return expandSwitches(inlined, (stmt) => someStatement([stmt], isLoop));
-}
 
 const start = (target: string): Pass[] => [
   pass('pick-target', (kernel) => forTarget(kernel, target, target === 'check')),

@@ -26,10 +26,11 @@ export function resumableClosure(routine: Sequential): Sequential {
   const report = (at: number): Stmt => store(keptAs('i32'), int(0), int(at));
   const body = resumableBody(routine, {
     site,
+    fuel,
     report,
-    burn: (cost) => [
-      assign(fuel, plain('sub', read(fuel), op('bitAnd', [int(cost), read(BURNS)]))),
-      op('lt', [read(fuel), int(0)]),
+    burn: (tank, cost) => [
+      assign(tank, plain('sub', read(tank), op('bitAnd', [int(cost), read(BURNS)]))),
+      op('lt', [read(tank), int(0)]),
     ],
     place: ({ type }, position) => [keptAs(type), int(1 + arrays.length + position)],
     start: () => [declare(fuel, int(FUEL)), declare(site, load(keptAs('i32'), int(0))), report(0)],

@@ -157,10 +157,11 @@ function resumableEntry(routine: Sequential, width: number): Sequential {
   const saved = new Map<Type, ArrayVariable>();
   const body = resumableBody(routine, {
     site,
+    fuel,
     report: (at) => assign(result, int(at)),
-    burn: (cost) => [
-      assign(fuel, op('sub', [read(fuel), constant(cost, 'i64')])),
-      op('lt', [read(fuel), constant(0, 'i64')]),
+    burn: (tank, cost) => [
+      assign(tank, op('sub', [read(tank), constant(cost, 'i64')])),
+      op('lt', [read(tank), constant(0, 'i64')]),
     ],
     place({ type, lanes }, position) {
       const array = saved.get(type) ?? perThread('saved', type, int(0));
