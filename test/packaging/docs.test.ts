@@ -41,7 +41,7 @@ test.each(pages)('each link in %s leads somewhere', (page) => {
 
 describe('with the types that are shipped,', () => {
   const entries = Object.keys(JSON.parse(read('package.json')).exports)
-    .filter((entry) => !/package\.json|register|\/swc$/.test(entry))
+    .filter((entry) => !/package\.json|register|\/(swc|internal)$/.test(entry))
     .map(
       (entry) =>
         `export import m${entry.replace(/\W/g, '_')} = require('superstep${entry.slice(1)}');`,

@@ -5,6 +5,9 @@ import { LOOP_FLAGS, loopOptionsOf } from './flags';
 import { requireFile } from './sources';
 import { UsageError } from './usage';
 
+const nothingIn = (filename: string, offload?: string): string =>
+  `${filename} has no /* @kernel */ function${offload ? ' and no offloaded loop' : '. For its loops, add --offload marked'}.`;
+
 function printIr(filename: string, options: NonNullable<Parameters<typeof emitIr>[1]>): number {
   const { code, passes, diagnostics } = reading((readModule) =>
     emitIr(readSource(filename), {
@@ -16,7 +19,7 @@ function printIr(filename: string, options: NonNullable<Parameters<typeof emitIr
   );
   process.stdout.write(code);
   if (diagnostics.length > 0) console.error(formatDiagnostics(diagnostics));
-  else if (passes.length === 0) console.error(`${filename} has no /* @kernel */ function.`);
+  else if (passes.length === 0) console.error(nothingIn(filename, options.offload));
   else if (!code && options.after)
     throw new UsageError(
       `No pass "${options.after}" ran. These did: ${passes.join(', ')}.${options.target ? '' : " For a target's own, add --target."}`,
@@ -66,10 +69,7 @@ export async function run(args: string[]): Promise<number> {
         : `its marker's targets lack ${target}`;
     console.error(`${filename}: [feature-unsupported] ${name} is left out: ${reason}.`);
   }
-  if (kernels.length + skipped.length === 0)
-    console.error(
-      `${filename} has no /* @kernel */ function${values.offload ? ' and no offloaded loop' : '. For its loops, add --offload marked'}.`,
-    );
+  if (kernels.length + skipped.length === 0) console.error(nothingIn(filename, values.offload));
   process.stdout.write(binary ?? code);
   return kernels.length > 0 ? 0 : 1;
 }

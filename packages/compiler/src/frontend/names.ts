@@ -9,12 +9,15 @@ const bindings = new WeakMap<js.Name, Binding>();
 
 export function nameFor(binding: Binding, functionOf: (path: FunctionPath) => js.Func): js.Name {
   if (!names.has(binding)) {
-    const { identifier, kind, constant, scope, path } = binding;
+    const { identifier, kind, constant, constantViolations, scope, path } = binding;
     const name: js.Name = {
       name: identifier.name,
       at: spanOf(identifier),
       declaration: kind === 'const' || kind === 'param' ? kind : 'other',
-      reassigned: !constant,
+      // Babel counts a function's declaration in a loop as an assignment.
+      reassigned: path.isFunctionDeclaration()
+        ? constantViolations.some((one) => one !== path)
+        : !constant,
       scope: scope.path.isProgram() ? undefined : spanOf(scope.block),
       function: isFunctionPath(path) ? functionOf(path) : undefined,
     };

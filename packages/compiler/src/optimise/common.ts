@@ -1,8 +1,8 @@
 // Common subexpressions, by value numbering: a costly operation that has been done on the way here is not done again.
 //
-//   let a = sqrt(x[i])             let shared = sqrt(x[i])
-//   if c {                   =>    let a = shared
-//     y[i] = sqrt(x[i])            if c { y[i] = shared }
+//   let a = sqrt(x[i])             let a = sqrt(x[i])
+//   if c {                   =>    if c { y[i] = a }
+//     y[i] = sqrt(x[i])
 //   }
 //
 // Any write to memory counts as changing every element, since two buffers may be one. Cheap operations
@@ -69,7 +69,7 @@ class Numbering {
   }
 
   /** `out` takes new variables. It is absent where the expression may be skipped. */
-  private share(expr: Expr, out?: Stmt[]): Expr {
+  private share(expr: Expr, out?: Stmt[], name = 'shared'): Expr {
     const number = this.ofExpression.get(expr)!;
     const known = this.available.get(number);
     if (known) {
@@ -80,7 +80,7 @@ class Numbering {
       this.share(operand, isAlwaysEvaluated(expr, i) ? out : undefined),
     );
     if (!out || !isCostly(value)) return value;
-    const holder = variable('shared', expr.type);
+    const holder = variable(name, expr.type);
     out.push(declare(holder, value, expr.at));
     this.held.set(holder, { value, number, uses: 1 });
     this.available.set(number, holder);
@@ -99,7 +99,7 @@ class Numbering {
       let last = 0;
       const stmt = mapExpressions(given, (expr) => {
         last = this.numberAll(expr);
-        return this.share(expr, out);
+        return this.share(expr, out, given.kind === 'declare' ? given.variable.name : undefined);
       });
       if (stmt.kind === 'declare' || stmt.kind === 'assign') {
         this.current.set(stmt.variable, stmt.value ? last : this.count++);

@@ -14,7 +14,6 @@ export interface Mapping {
 export const mark = ({ start, filename = '' }: Span): string =>
   `\0${start.line}:${start.column}:${filename}\0`;
 
-// eslint-disable-next-line no-control-regex
 export const MARKS = /\0[^\0]*\0/g;
 
 export function extractMarks(marked: string): { text: string; mappings: Mapping[] } {

@@ -3,7 +3,6 @@ import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { Refusal } from '../../diagnostics/refusal';
 import { Problem } from '../../diagnostics/reporter';
-import type * as js from '../../ir/dynamic';
 import type { Span, Variable } from '../../ir/nodes';
 import type { Declared } from '../declared';
 import { importOf, nameOf } from '../imports';
@@ -15,6 +14,7 @@ import { resolveType } from '../types';
 import { isShared, isUsedAfterwards } from './afterwards';
 import { holdsNeverMarker, isLeftAlone } from './markers';
 import { checkCallee, isExposed } from './sloppy';
+import type * as js from '../../ir/dynamic';
 
 export function fieldOf(
   path: NodePath,
@@ -100,6 +100,13 @@ export class Surroundings {
     const isFrozen =
       value.isCallExpression() && child(value, 'callee').matchesPattern('Object.freeze');
     return isFrozen || CODE_OR_TABLE.test(value.node.type);
+  }
+
+  /** Whether any code picks a member of it by a key that it computes. */
+  isIndexed(name: js.Name): boolean {
+    return bindingOf(name).referencePaths.some(
+      ({ key, parent }) => key === 'object' && (parent as t.MemberExpression).computed,
+    );
   }
 
   /** Refuses a function that must not be compiled in. */

@@ -6,13 +6,13 @@ import { Problem } from '../../diagnostics/reporter';
 import { bindingOf } from '../../frontend/names';
 import { importedBy, isImmutable } from '../../frontend/outer';
 import type { Surroundings } from '../../frontend/region/surroundings';
-import type * as js from '../../ir/dynamic';
 import { local, numberIn } from '../../ir/formulas';
 import type { Expr, Span, Variable } from '../../ir/nodes';
 import { rewrite } from '../../ir/walk';
 import { Outside, type Lowering } from '../context';
 import { outerVariable } from '../specialise/outer';
 import type { Cell, Value } from '../values';
+import type * as js from '../../ir/dynamic';
 
 /** With helpers inlined. The analysis takes more than linear time. */
 const MOST_NODES = 30_000;
@@ -114,7 +114,11 @@ export class OuterNames {
     if (cx.size > MOST_NODES) throw new Refusal('it is too long, with its helpers', at);
     const { surroundings, folded } = this;
     const isOwn = surroundings.site.owns(name);
-    const isWanted = (value: Value): boolean => !isOwn || isCode(value) || needsFolding(value);
+    const isWanted = (value: Value): boolean =>
+      !isOwn ||
+      isCode(value) ||
+      needsFolding(value) ||
+      (value.kind === 'record' && !value.tuple && surroundings.isIndexed(name));
     if (!folded.has(name) && (!isOwn || surroundings.mayBeCompiledIn(name)))
       folded.set(name, this.fold(cx, name, at, isWanted));
     if (folded.get(name)) return folded.get(name)!;
