@@ -1,5 +1,5 @@
 // How an index moves with a loop's counter, and what it is a multiple of.
-import { isOp } from '../ir/build';
+import { isOp, isRead } from '../ir/build';
 import type { Expr, Kernel, Stmt, Variable } from '../ir/nodes';
 import {
   assignedIn,
@@ -67,9 +67,7 @@ export class Round {
 
   /** An expanded expression in the round that has this counter. */
   at(expr: Expr, counter: Expr): Expr {
-    return rewrite(expr, (leaf) =>
-      leaf.kind === 'read' && leaf.variable === this.counter ? counter : leaf,
-    );
+    return rewrite(expr, (leaf) => (isRead(leaf, this.counter) ? counter : leaf));
   }
 }
 

@@ -1,8 +1,8 @@
 // Which variables may still be read, and the removal of assignments that nothing reads. It serves
 // runs of loops, which have no declarations, and in which only a block's label is jumped to.
 import type { For, Label, Stmt } from '../ir/nodes';
-import { hasLoad, usesOf } from '../ir/uses';
-import type { Slot } from '../ir/walk';
+import { usesOf } from '../ir/uses';
+import { hasLoad, type Slot } from '../ir/walk';
 
 export type Live = ReadonlySet<Slot>;
 

@@ -52,6 +52,8 @@ export const isConst = (expr: Expr, value: number): boolean =>
   expr.kind === 'const' && expr.value === value;
 export const isOp = <Name extends OpName>(expr: Expr, name: Name): expr is Op & { op: Name } =>
   expr.kind === 'op' && expr.op === name;
+export const isRead = (expr: Expr, source: Variable): boolean =>
+  expr.kind === 'read' && expr.variable === source;
 
 export const variable = (name: string, type: Type): Variable => ({ kind: 'variable', name, type });
 export const read = (source: Variable, at?: Span): Expr => ({
@@ -174,8 +176,7 @@ function evaluate(expr: Op): Expr | undefined {
   return constant(value, declared && info.domain !== 'word' ? declared : 'any');
 }
 
-const sameRead = (a: Expr, b: Expr): boolean =>
-  a.kind === 'read' && b.kind === 'read' && a.variable === b.variable;
+const sameRead = (a: Expr, b: Expr): boolean => b.kind === 'read' && isRead(a, b.variable);
 
 /** Gives a simpler form of an operation, or false if it does not apply. */
 type Rule = (args: Expr[], type: Type) => Expr | false;

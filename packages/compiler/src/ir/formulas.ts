@@ -19,9 +19,6 @@ export const numberIn = (expr: Expr): number | undefined =>
 export const isAny = (expr: Expr, ...names: OpName[]): expr is Op & { named: true } =>
   expr.kind === 'op' && names.includes(expr.op);
 
-export const isRead = (expr: Expr, source: Variable): boolean =>
-  expr.kind === 'read' && expr.variable === source;
-
 /** They cut their operands to 32 bits. */
 export const BIT_OPS: OpName[] = [
   'bitAnd',

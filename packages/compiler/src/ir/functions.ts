@@ -14,6 +14,9 @@ import {
 export const functionsIn = (body: Stmt[]): Definition[] =>
   body.filter((stmt) => stmt.kind === 'function');
 
+export const functionsByLabel = (body: Stmt[]): Map<Label, Definition> =>
+  new Map(functionsIn(body).map((callee) => [callee.label, callee]));
+
 export const asRoutine = ({ label, params, results, body }: Definition): Routine => ({
   name: label.name,
   exit: label,

@@ -39,9 +39,6 @@ export const usesOf = (stmt: Stmt): Slot[] => [
   ...(stmt.kind === 'store' && !stmt.array.source ? [stmt.array] : []),
 ];
 
-export const hasLoad = (expr: Expr): boolean =>
-  expr.kind === 'load' || operands(expr).some(hasLoad);
-
 export function mentions(expr: Expr, slots: ReadonlySet<Slot>): boolean {
   if (expr.kind === 'read') return slots.has(expr.variable);
   if (expr.kind === 'load') {

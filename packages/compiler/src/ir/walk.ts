@@ -214,6 +214,14 @@ export function mayComplete(body: Stmt[]): boolean {
 export const mayFault = (expr: Expr): boolean =>
   (expr.kind === 'load' && expr.guarded) || (expr.kind === 'op' && expr.op === 'check');
 
+/** It must not run unless its value is wanted. */
+export const isLazy = (expr: Expr): boolean =>
+  expr.kind === 'load' ||
+  expr.kind === 'call' ||
+  (expr.kind === 'op' && (expr.op === 'check' || expr.op === 'rem' || expr.op === 'divTrunc'));
+
+export const hasLoad = (expr: Expr): boolean => contains(expr, ({ kind }) => kind === 'load');
+
 /** The jumps in a body that leave it. */
 export function escapes(body: Stmt[]): Set<Jump> {
   const own = new Set<Label>();

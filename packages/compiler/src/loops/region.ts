@@ -8,17 +8,8 @@ import type { Reporter } from '../diagnostics/reporter';
 import { spanOf } from '../frontend/parse';
 import { numberIn } from '../ir/formulas';
 import type { Expr, For, Kernel, Stmt, Variable } from '../ir/nodes';
-import {
-  changedIn,
-  hasLoad,
-  inputsOf,
-  mentions,
-  partsIn,
-  partsOf,
-  slotsOf,
-  statementsIn,
-} from '../ir/uses';
-import { bodiesOf, isLoop, type Slot } from '../ir/walk';
+import { changedIn, inputsOf, mentions, partsIn, partsOf, slotsOf, statementsIn } from '../ir/uses';
+import { bodiesOf, hasLoad, isLoop, type Slot } from '../ir/walk';
 import { outlineNest, type TypesOf } from '../lower/numbers/loops/kernel';
 import type { Demands } from '../lower/numbers/loops/values';
 import { specialiseRegion } from '../lower/region/index';

@@ -8,7 +8,7 @@
 //   }
 //
 // It leaves a loop whose counter is changed elsewhere or used afterwards, or whose bound is read from memory.
-import { isOp, not, op } from '../ir/build';
+import { isOp, isRead, not, op } from '../ir/build';
 import type { Expr, For, Loop, Routine, Stmt } from '../ir/nodes';
 import { MIRRORED } from '../ir/ops';
 import {
@@ -25,7 +25,7 @@ function counted(start: Stmt | undefined, loop: Loop): For | undefined {
   const [leave, advance, body] = [loop.body[0], loop.body.at(-1), loop.body.slice(1, -1)];
   if (start?.kind !== 'declare' || !start.value || start.variable.type !== 'i32') return undefined;
   const { variable: counter, value: from } = start;
-  const isCounter = (expr: Expr): boolean => expr.kind === 'read' && expr.variable === counter;
+  const isCounter = (expr: Expr): boolean => isRead(expr, counter);
 
   if (leave?.kind !== 'if' || leave.otherwise.length > 0 || leave.then.length !== 1)
     return undefined;

@@ -38,17 +38,14 @@ export function dropUncalled<Pruned extends Routine>(routine: Pruned): Pruned {
 
 /**
  * Puts the body of each function that is `wanted` in the place of its calls. `wanted` sees a function
- * after the calls in it have been dealt with, and the functions that stay before it.
+ * after the calls in it have been dealt with.
  *
  *   function f(a) -> (r) { r = mul(a, a) }        let a = x
  *   y = call f(x)                            =>   let r
  *                                                 f: block { r = mul(a, a) }
  *                                                 y = r
  */
-export function inlineCalls(
-  kernel: Kernel,
-  wanted: (callee: Definition, kept: Stmt[]) => boolean,
-): Kernel {
+export function inlineCalls(kernel: Kernel, wanted: (callee: Definition) => boolean): Kernel {
   if (functionsIn(kernel.body).length === 0) return kernel;
   const inlined = new Map<Label, Definition>();
   let growth = 0;
@@ -69,7 +66,7 @@ export function inlineCalls(
   const body: Stmt[] = [];
   for (const stmt of kernel.body.flatMap((given) => (given.kind === 'function' ? [given] : []))) {
     const callee = { ...stmt, body: rewriteStatements(stmt.body, unfold) };
-    if (wanted(callee, body)) inlined.set(callee.label, callee);
+    if (wanted(callee)) inlined.set(callee.label, callee);
     else body.push(callee);
   }
   const rest = kernel.body.filter(({ kind }) => kind !== 'function');

@@ -2,7 +2,7 @@
 //
 //   for serial (k = 0; k < 2; k += 1) { y[k] = x }   =>   y[0] = x
 //                                                         y[1] = x
-import { int } from '../ir/build';
+import { int, isRead } from '../ir/build';
 import { countOf } from '../ir/expand';
 import { duplicate } from '../ir/functions';
 import type { For, Kernel, Routine, Stmt } from '../ir/nodes';
@@ -17,7 +17,7 @@ function unrollWhere<Unrolled extends Routine>(
     if (!counted || !wanted(stmt, counted.count)) return stmt;
     return Array.from({ length: counted.count }, (_, round) =>
       rewriteExpressions(duplicate(stmt.body), (expr) =>
-        expr.kind === 'read' && expr.variable === stmt.counter ? int(counted.first + round) : expr,
+        isRead(expr, stmt.counter) ? int(counted.first + round) : expr,
       ),
     ).flat();
   });

@@ -1,7 +1,19 @@
 // Runs a block on one CPU thread. The code between two barriers becomes a loop over the block's
 // threads. A branch or loop that holds a barrier is the same for all of them, so it stays outside.
 import { analyseUniformity, untrusted, type Uniformity } from '../analysis/uniformity';
-import { assign, declare, int, jump, load, op, read, store, variable, when } from '../ir/build';
+import {
+  assign,
+  declare,
+  int,
+  isRead,
+  jump,
+  load,
+  op,
+  read,
+  store,
+  variable,
+  when,
+} from '../ir/build';
 import { expandLoops, expandSwitches } from '../ir/expand';
 import type {
   ArrayVariable,
@@ -100,8 +112,7 @@ class Splitter {
         result.push(stmt);
       } else if (target && this.scalars.has(target)) {
         // It can go ahead of the run unless the run needs the old value.
-        if (someExpression(run, (expr) => expr.kind === 'read' && expr.variable === target))
-          flush();
+        if (someExpression(run, (expr) => isRead(expr, target))) flush();
         result.push(stmt);
       } else if (!this.collective.has(stmt)) {
         run.push(stmt);

@@ -1,6 +1,6 @@
 // One loop with all inside it: its counters' ranges, and its uses of the host's arrays.
 import { Refusal } from '../../diagnostics/refusal';
-import { read } from '../../ir/build';
+import { isRead, read } from '../../ir/build';
 import {
   arithmetic,
   counterAfter,
@@ -16,8 +16,8 @@ import {
 import { keyOf } from '../../ir/host';
 import type { Expr, For, Load, Stmt, Store, Variable } from '../../ir/nodes';
 import { COMPARISONS } from '../../ir/ops';
-import { changedIn, hasLoad, jumpsOutOf, mentions, partsOf, statementsIn } from '../../ir/uses';
-import { operands, type Slot } from '../../ir/walk';
+import { changedIn, jumpsOutOf, mentions, partsOf, statementsIn } from '../../ir/uses';
+import { hasLoad, operands, type Slot } from '../../ir/walk';
 import { Poly, type Unknown } from '../ranges/polynomial';
 import { evaluate, Symbols, USUAL_SIZE } from './symbols';
 
@@ -202,9 +202,7 @@ export class Nest {
   /** Its value at usual sizes. `sizes` has others for some leaves, by key. */
   sample(poly: Poly, sizes = new Map<string, number>()): number {
     const sizeOf = (leaf: Expr): number => {
-      const loop = this.hostLoops.find(
-        ({ counter }) => leaf.kind === 'read' && leaf.variable === counter,
-      );
+      const loop = this.hostLoops.find(({ counter }) => isRead(leaf, counter));
       if (loop) return Math.round((evaluate(loop.from, sizeOf) + evaluate(loop.to, sizeOf)) / 2);
       return sizes.get(keyOf(leaf)) ?? USUAL_SIZE;
     };

@@ -1,7 +1,7 @@
 // Decides whether a loop's iterations may run at the same time.
 import { Refusal } from '../../diagnostics/refusal';
-import { read } from '../../ir/build';
-import { isAny, isRead, numberIn } from '../../ir/formulas';
+import { isRead, read } from '../../ir/build';
+import { isAny, numberIn } from '../../ir/formulas';
 import { elementIn, keyOf } from '../../ir/host';
 import type { ArrayVariable, Expr, For, Span, Store, Variable } from '../../ir/nodes';
 import { changedIn, jumpsOutOf, partsOf, slotsOf, statementsIn, storedIn } from '../../ir/uses';

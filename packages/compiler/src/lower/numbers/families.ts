@@ -1,6 +1,6 @@
 // Numbers, bigints and strings do not mix. JavaScript would throw, or join them as text.
 import { problem, type Reporter } from '../../diagnostics/reporter';
-import { functionsIn } from '../../ir/functions';
+import { functionsByLabel } from '../../ir/functions';
 import { isBig, type Expr, type Kernel, type Op, type Span, type Stmt } from '../../ir/nodes';
 import { isComparison, type OpName } from '../../ir/ops';
 import { expressionsOf, visit, visitStatements, type Slot } from '../../ir/walk';
@@ -32,7 +32,7 @@ const ON_BIGINTS = new Set<OpName>([
 
 export function checkFamilies(kernel: Kernel, kinds: Inference, reporter: Reporter): void {
   let place: Span = kernel.at;
-  const functions = new Map(functionsIn(kernel.body).map((callee) => [callee.label, callee]));
+  const functions = functionsByLabel(kernel.body);
   const isNeutral = (expr: Expr): boolean =>
     (expr.kind === 'const' && !!expr.neutral) || kinds.of(expr) === 'none';
 

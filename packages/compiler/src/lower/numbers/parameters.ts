@@ -1,7 +1,7 @@
 // Decides whether each `number` parameter is an integer or a float, from how the kernel uses it.
 import { problem, type Reporter } from '../../diagnostics/reporter';
 import { isConst, isOp, read } from '../../ir/build';
-import { functionsIn } from '../../ir/functions';
+import { functionsByLabel } from '../../ir/functions';
 import type { Definition, Expr, FloatType, Invoke, Kernel, Variable } from '../../ir/nodes';
 import { isComparison, type OpName } from '../../ir/ops';
 import {
@@ -33,7 +33,7 @@ class Origins {
 
   constructor({ body }: Kernel) {
     this.values = valuesBySlot(body);
-    const functions = new Map(functionsIn(body).map((callee) => [callee.label, callee]));
+    const functions = functionsByLabel(body);
     visitStatements(body, (call) => {
       if (call.kind !== 'invoke') return;
       const callee = functions.get(call.callee)!;

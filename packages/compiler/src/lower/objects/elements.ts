@@ -1,7 +1,7 @@
 // Reading `list[index]`, whatever the list is.
 import { block, constant, fail, jump, lengthOf, load, op, text, when } from '../../ir/build';
 import type { ArrayVariable, Expr, Span } from '../../ir/nodes';
-import { contains } from '../../ir/walk';
+import { hasLoad } from '../../ir/walk';
 import { asArray, elementOf } from '../arrays';
 import type { Lowering } from '../context';
 import { hostElements, isHostValue } from '../region/host-values';
@@ -81,7 +81,7 @@ export function elementOr(
   at: Span,
   finish = (value: Value): Value => value,
 ): Value {
-  const repeats = list.kind === 'array' && !contains(given, (expr) => expr.kind === 'load');
+  const repeats = list.kind === 'array' && !hasLoad(given);
   const index = repeats ? given : cx.keep(given, 'index');
   const inside = op('within', [index, sizeOf(list)], 'bool', at);
   const element = (): Value =>

@@ -5,9 +5,9 @@
 //   k = add(before, 1)                 =>    k = add(toNumber(k), 1)
 //   let n: i32 = i32(a[before])              n = bitOr(a[before], 0)
 import { Refusal } from '../../diagnostics/refusal';
-import { assign, BLANK, fail, read } from '../../ir/build';
+import { assign, BLANK, fail, isRead, read } from '../../ir/build';
 import { asBranches } from '../../ir/expand';
-import { isAny, isRead, literal, raw } from '../../ir/formulas';
+import { isAny, literal, raw } from '../../ir/formulas';
 import {
   isBig,
   isFloat,

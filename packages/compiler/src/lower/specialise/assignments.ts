@@ -1,8 +1,7 @@
 // Finds the place that a target means, and assigns it.
 import { problem } from '../../diagnostics/reporter';
-import type * as js from '../../ir/dynamic';
 import type { Expr, Span } from '../../ir/nodes';
-import { contains } from '../../ir/walk';
+import { hasLoad } from '../../ir/walk';
 import type { Lowering } from '../context';
 import { CONSTANT } from '../objects/cells';
 import { recordAt } from '../objects/collections';
@@ -15,6 +14,7 @@ import { isExpr, VOID, type Place, type RecordValue, type Value } from '../value
 import { partsOf, scalarOf, valueAt, valueOf } from './expressions';
 import { meaningOf } from './names';
 import { heldBy, hold } from './temporaries';
+import type * as js from '../../ir/dynamic';
 
 function memberPlace(cx: Lowering, target: js.Member | js.Index): Place {
   const { at } = target;
@@ -84,8 +84,7 @@ export function locate(cx: Lowering, { result, target, reused }: js.Locate): voi
   // The analysis of a run of loops wants to see where each index comes from.
   if (cx.setting.region && 'array' in place)
     return hold(cx, result, { ...place, array: pinned(cx, place.array) });
-  const readsMemory =
-    reused && 'index' in place && contains(place.index, ({ kind }) => kind === 'load');
+  const readsMemory = reused && 'index' in place && hasLoad(place.index);
   hold(cx, result, readsMemory ? { ...place, index: cx.keep(place.index, 'index') } : place);
 }
 

@@ -7,11 +7,10 @@
 //     i = add(i, 1)                         i = add(start, the count of rounds)
 //   }                                     }
 import type { LoopMarker } from '../../frontend/marked';
-import { assign, block, read } from '../../ir/build';
+import { assign, block, isRead, read } from '../../ir/build';
 import {
   counterAfter,
   isAny,
-  isRead,
   literal,
   local,
   negated,
@@ -22,8 +21,8 @@ import {
 import { isEqual } from '../../ir/host';
 import type { Assign, Expr, For, Loop, Op, Span, Stmt } from '../../ir/nodes';
 import { MIRRORED, type Comparison } from '../../ir/ops';
-import { changedIn, hasLoad, jumpsOutOf, loadedIn, mentions, storedIn } from '../../ir/uses';
-import { rewriteStatements } from '../../ir/walk';
+import { changedIn, jumpsOutOf, loadedIn, mentions, storedIn } from '../../ir/uses';
+import { hasLoad, rewriteStatements } from '../../ir/walk';
 
 /** What an assignment adds to its variable, and whether it subtracts that. */
 export function stepOf({ variable, value }: Assign): [step: Expr, subtracts: boolean] | undefined {

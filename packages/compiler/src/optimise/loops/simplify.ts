@@ -23,7 +23,6 @@ import { isPath, substitute } from '../../ir/host';
 import type { Expr, For, Label, Stmt, Variable } from '../../ir/nodes';
 import {
   changedIn,
-  hasLoad,
   jumpsOutOf,
   mentions,
   partsIn,
@@ -31,7 +30,7 @@ import {
   slotsOf,
   statementsIn,
 } from '../../ir/uses';
-import { isLoop, mapBodies, type Slot } from '../../ir/walk';
+import { hasLoad, isLoop, mapBodies, type Slot } from '../../ir/walk';
 import { stepOf } from './count';
 
 const MOST_PARTS = 48;

@@ -1,5 +1,5 @@
 // A kernel as its reverse needs it: with no jumps, and with every variable declared at the top.
-import { assign, int, isOp, not, op, read, select, variable, when } from '../../ir/build';
+import { assign, int, isOp, isRead, not, op, read, select, variable, when } from '../../ir/build';
 import type { Expr, Label, Loop, Stmt, Variable } from '../../ir/nodes';
 import {
   assignedIn,
@@ -39,7 +39,7 @@ function inductionsOf({ body }: Loop, local: Set<Slot>): Map<Slot, Induction> {
     if (!isOp(value, 'add') && !isOp(value, 'sub')) continue;
     const [old, step] = value.args;
     const isOnly = !assignedIn(body.filter((other) => other !== stmt)).has(counter);
-    if (isOnly && old.kind === 'read' && old.variable === counter && !contains(step, varies))
+    if (isOnly && isRead(old, counter) && !contains(step, varies))
       found.set(counter, { op: value.op, step });
   }
   return found;

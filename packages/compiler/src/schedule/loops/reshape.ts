@@ -5,8 +5,8 @@ import { assign, read, when } from '../../ir/build';
 import { arithmetic, counterAfter, literal, raw, tripCount } from '../../ir/formulas';
 import { isEqual, replacedIn } from '../../ir/host';
 import type { For, Stmt } from '../../ir/nodes';
-import { changedIn, hasLoad, inputsOf, mentions, partsIn, statementsIn } from '../../ir/uses';
-import { isLoop, type Slot } from '../../ir/walk';
+import { changedIn, inputsOf, mentions, partsIn, statementsIn } from '../../ir/uses';
+import { hasLoad, isLoop, type Slot } from '../../ir/walk';
 
 /** More than this is not worth repeating in each round of an inner loop. */
 const MOST_SUNK_PARTS = 24;

@@ -18,7 +18,7 @@ import {
 } from '../../ir/build';
 import type { ArrayVariable, Expr, Op, Routine, Stmt, Type, Variable } from '../../ir/nodes';
 import { anyLane, blend, broadcast, isVector, lanewise, ramp } from '../../ir/vectors';
-import { contains, type Slot } from '../../ir/walk';
+import { contains, isLazy, type Slot } from '../../ir/walk';
 import { perThread } from '../spill';
 
 export interface VectorUnit {
@@ -42,12 +42,6 @@ export function spread({ expr, stride }: LaneValue): Expr {
   if (Number.isNaN(stride)) return expr;
   return stride === 0 ? broadcast(expr) : ramp(expr, stride);
 }
-
-/** It must not run unless its value is wanted. */
-const isLazy = (expr: Expr): boolean =>
-  expr.kind === 'load' ||
-  expr.kind === 'call' ||
-  (expr.kind === 'op' && (expr.op === 'check' || expr.op === 'rem' || expr.op === 'divTrunc'));
 
 export class LaneValues {
   /** Where statements go that must run before the expression at hand. */

@@ -1,6 +1,6 @@
 // Prints one routine's body in any dialect.
 import { effectsOf, type Effects } from '../../analysis/effects';
-import { constant, isOp } from '../../ir/build';
+import { constant, isOp, isRead } from '../../ir/build';
 import { asRoutine } from '../../ir/functions';
 import {
   AXIS_NAMES,
@@ -216,10 +216,7 @@ export class Printer {
 
   private isCounter({ variable, value }: Declare, loop: Loop, later: Stmt[]): boolean {
     if (loop.counter !== variable || !value) return false;
-    const read = someExpression(
-      later,
-      (expr) => expr.kind === 'read' && expr.variable === variable,
-    );
+    const read = someExpression(later, (expr) => isRead(expr, variable));
     return (
       !read && !someStatement(later, (stmt) => stmt.kind === 'assign' && stmt.variable === variable)
     );

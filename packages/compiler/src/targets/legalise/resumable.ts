@@ -24,7 +24,7 @@ import {
   variable,
   when,
 } from '../../ir/build';
-import { functionsIn } from '../../ir/functions';
+import { functionsByLabel, functionsIn } from '../../ir/functions';
 import type {
   ArrayVariable,
   Definition,
@@ -222,10 +222,9 @@ export function resumableBody(routine: Routine, suspension: Suspension): Stmt[] 
   let [{ body }, pauses] = [routine, new Pauses(routine.body)];
   if (pauses.loops.size === 0) return undefined;
   if (pauses.calls.size > 0) {
-    const pausing = functionsIn(body).filter(({ label }) => pauses.functions.has(label));
-    const callees = new Map(pausing.map((callee) => [callee.label, callee]));
+    const callees = functionsByLabel(body);
     body = rewriteStatements(body, (stmt) =>
-      stmt.kind === 'invoke' && callees.has(stmt.callee)
+      stmt.kind === 'invoke' && pauses.functions.has(stmt.callee)
         ? withArgumentsKept(stmt, callees.get(stmt.callee)!)
         : stmt,
     );

@@ -20,7 +20,7 @@ import {
 } from '../../ir/nodes';
 import { isComparison } from '../../ir/ops';
 import { pass, PassRunner, type Pass } from '../../ir/pass';
-import { assignedIn, contains, jumpsTo, rewriteExpressions } from '../../ir/walk';
+import { assignedIn, contains, isLazy, jumpsTo, rewriteExpressions } from '../../ir/walk';
 import { unroll } from '../../optimise/unroll';
 import { groupExits } from '../legalise/flatten';
 import { flagFarJumps, mayContinue } from '../legalise/structure';
@@ -65,12 +65,6 @@ export const finishingSpirv = <Legal extends Routine>(rules: RulesOf<unknown>): 
   pass('group-exits', groupExits),
   pass('flag-far-jumps', flagFarJumps),
 ];
-
-/** It must not run unless its value is wanted. */
-const isLazy = (expr: Expr): boolean =>
-  expr.kind === 'load' ||
-  expr.kind === 'call' ||
-  (expr.kind === 'op' && (expr.op === 'check' || expr.op === 'rem' || expr.op === 'divTrunc'));
 
 const legalised = new WeakMap<Routine, Routine>();
 

@@ -1,6 +1,6 @@
 // Calls of the support library, and of a kernel's own functions.
 import { effectsOf, type Effects } from '../../analysis/effects';
-import { asRoutine, functionsIn } from '../../ir/functions';
+import { asRoutine, functionsByLabel } from '../../ir/functions';
 import type { Definition, Label, Parameter, Routine, Variable } from '../../ir/nodes';
 import { isLoop, someStatement, visitExpressions } from '../../ir/walk';
 import type { Memory } from './memory';
@@ -77,7 +77,7 @@ export class Functions {
   private readonly effects: Map<Label, Effects>;
 
   constructor(routine: Routine) {
-    this.callees = new Map(functionsIn(routine.body).map((callee) => [callee.label, callee]));
+    this.callees = functionsByLabel(routine.body);
     this.effects = effectsOf(routine);
   }
 

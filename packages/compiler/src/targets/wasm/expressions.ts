@@ -2,7 +2,7 @@
 import { isConst, isOp } from '../../ir/build';
 import type { Builtin, Const, Expr, Length, Op, Routine, Type, Variable } from '../../ir/nodes';
 import { isVector } from '../../ir/vectors';
-import { contains } from '../../ir/walk';
+import { contains, isLazy } from '../../ir/walk';
 import { findRule } from '../rules';
 import { access, assemble, instruction, isLong, registerOf, shapeOf } from './code';
 import type { Memory } from './memory';
@@ -19,12 +19,6 @@ export interface Surroundings {
   leaf?(expr: Builtin | Length): Value;
   call(routine: Routine, args: Value[]): Value;
 }
-
-/** It must not run unless its value is wanted. */
-const isLazy = (expr: Expr): boolean =>
-  expr.kind === 'load' ||
-  expr.kind === 'call' ||
-  (expr.kind === 'op' && (expr.op === 'rem' || expr.op === 'divTrunc' || expr.op === 'check'));
 
 function spell(rule: string, { op, args, type }: Op, name: (type: Type) => string): string {
   const operand = op === 'select' ? type : args[0].type;
