@@ -65,3 +65,32 @@ testWith('vulkan')('a driver that ends a loop early gives an error, or else the 
     /^60000\n(600000|feature-unsupported)\n$/,
   );
 });
+
+testWith('vulkan')(
+  'branches deeper than a driver can hold give an error, or else the right values',
+  () => {
+    const times = (count, make) => Array.from({ length: count }, (_, i) => make(i)).join('\n');
+    // No function is deep, but a driver inlines them, and nests what follows each return.
+    const helper = (k) => `function f${k}(o, x) {
+    ${times(10, (i) => `if (x === ${10 * k + i}) return o[x] + ${i}; o[x] += ${i};`)}
+    const rest = ${k < 8 ? `f${k + 1}(o, x)` : 7};
+    o[x] += rest;
+    return (rest * 3) & 65535;
+  }`;
+    const source = `import { globalIdx, launch } from 'superstep';
+    ${times(9, helper)}
+    /* @kernel */
+    function six(o: Int32Array) { f3(o, globalIdx.x); }
+    /* @kernel */
+    function nine(o: Int32Array) { f0(o, globalIdx.x); }
+    for (const [kernel, plain] of [[six, f3], [nine, f0]]) {
+      const [ours, expected] = [new Int32Array(128), new Int32Array(128)];
+      expected.forEach((_, x) => plain(expected, x));
+      const isRight = () => ours.join() === expected.join();
+      console.log(await launch(kernel, 128, ours).then(isRight, (error) => error.message));
+    }`;
+    expect(app({ 'a.mts': source }).superstep('run', '--device', 'vulkan', 'a.mts').stdout).toMatch(
+      /^true\n(true|nine cannot run on .* levels of nesting.*)\n$/,
+    );
+  },
+);

@@ -1,6 +1,6 @@
 // Generated graphs, gradients and damaged files.
 //   npm run bundle
-//   node .bundle/fuzz-graphs.cjs graphs|gradients|readers [devices...] --runs N --seed S
+//   node .bundle/fuzz-graphs.cjs graphs|gradients|readers [devices...] --runs N --seed S [--seconds N]
 import { parseArgs } from 'node:util';
 import { configure } from 'superstep';
 import { findAdapter } from '../../runtime/src/devices';
@@ -16,14 +16,19 @@ async function main() {
     positionals: [kind, ...ids],
   } = parseArgs({
     allowPositionals: true,
-    options: { runs: { type: 'string', default: '100' }, seed: { type: 'string', default: '1' } },
+    options: {
+      runs: { type: 'string', default: '100' },
+      seed: { type: 'string', default: '1' },
+      seconds: { type: 'string', default: 'Infinity' },
+    },
   });
   if (!Object.hasOwn(KINDS, kind)) throw new Error(`Name one of ${Object.keys(KINDS).join(', ')}.`);
   for (const id of ids.length > 0 ? ids : ['wasm']) {
     const { device, target } = await findAdapter(id);
     configure({ device, cacheDir: false });
     let [passed, failed] = [0, 0];
-    for (let seed = +values.seed; seed < +values.seed + +values.runs && failed < 3; seed++) {
+    const [end, deadline] = [+values.seed + +values.runs, Date.now() + 1000 * +values.seconds];
+    for (let seed = +values.seed; seed < end && failed < 3 && Date.now() < deadline; seed++) {
       try {
         // False for a case that shows nothing.
         passed += Number((await KINDS[kind](seed, device, target)) !== false);

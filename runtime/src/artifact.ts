@@ -304,6 +304,8 @@ export interface Artifact {
   wgslBindings?: string[];
   /** A sentence on the limit of WGSL that it passes, if any. Some implementations run it all the same. */
   wgslExcess?: string;
+  /** How deep a driver may nest the branches of its SPIR-V or WGSL. Absent if that is shallow. */
+  nesting?: number;
   /** In base 64. It imports `host.memory`, and exports the entries of `general` and `proved`. */
   wasm?: string;
   js?: Closure;

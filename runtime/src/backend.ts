@@ -35,7 +35,12 @@ export interface Limits {
   arrayBytes: number;
   /** The arrays that one kernel can use. */
   arrays: number;
+  /** Levels of branches, for a driver that goes wrong past them without an error. */
+  nesting?: number;
 }
+
+/** Lavapipe ignores the conditions past 80 levels. A few are left for those that it adds itself. */
+export const LAVAPIPE_NESTING = 76;
 
 /** A kind of device, for `registerBackend`. This interface is experimental. */
 export interface Backend {

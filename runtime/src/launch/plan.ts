@@ -109,6 +109,10 @@ export function refusal(
   const arrays = operands.filter(touches).length;
   if (arrays > limits.arrays)
     return lacks(`it uses ${arrays} arrays, and the device allows ${limits.arrays}.`);
+  if (artifact.nesting! > limits.nesting!)
+    return lacks(
+      `it has ${artifact.nesting} levels of nesting, and the driver allows ${limits.nesting}.`,
+    );
 
   if (
     volume(block) > limits.blockThreads ||

@@ -26,6 +26,7 @@ import { serialiseElementwise } from './elementwise';
 import { assumedBy, inputsOf, paramsOf } from './params';
 
 const MAX_SITE_TEXT = 120;
+const HARMLESS_NESTING = 32;
 
 /** The whole path would leak into bundles, and make builds differ between machines. */
 export const baseName = (path: string): string => path.replace(/^.*[\\/]/, '');
@@ -99,6 +100,9 @@ export function artifactOf(
   const features = featuresOf(compiled);
   const wgsl = targets.includes('wgsl') && features.length === 0 ? emitWgsl([compiled]) : undefined;
   const warped = wgsl && usage.warps ? emitWgsl([compiled], true) : undefined;
+  const spirv =
+    targets.includes('spirv') && !kernel.options.strict ? spirvModules(compiled) : undefined;
+  const nesting = Math.max(spirv?.nesting ?? 0, wgsl?.nesting ?? 0, warped?.nesting ?? 0);
   const js = targets.includes('js')
     ? new FunctionSource(emitClosure(kernel, compiled.sequential(), mark))
     : undefined;
@@ -146,11 +150,12 @@ export function artifactOf(
     proof: proof && new FunctionSource(emitLaunchFunction(kernel, proof)),
     cuda: targets.includes('cuda') ? emitCuda([compiled]) : undefined,
     opencl: targets.includes('opencl') ? emitOpenCl([compiled]) : undefined,
-    spirv: targets.includes('spirv') && !kernel.options.strict ? spirvModules(compiled) : undefined,
+    spirv: spirv?.modules,
     wgsl: wgsl?.source,
     wgslSubgroups: warped?.source,
     wgslBindings: wgsl?.bindings[0],
     wgslExcess: wgsl?.excess ?? warped?.excess,
+    nesting: nesting > HARMLESS_NESTING ? nesting : undefined,
     wasm: targets.includes('wasm') ? base64(emitWasm([compiled])) : undefined,
     js,
     jsSource: js && sourceForWorkers(compiled, js.text.replace(MARKS, '')),

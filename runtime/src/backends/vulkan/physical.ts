@@ -1,6 +1,6 @@
 // What a physical device tells of itself. Members are read by their offsets in bytes.
 import type { Feature, Size3, SpirvExtra } from '../../artifact';
-import type { DeviceInfo, Limits } from '../../backend';
+import { LAVAPIPE_NESTING, type DeviceInfo, type Limits } from '../../backend';
 import { fromCString, hex, koffi } from '../ffi';
 import { enumerate, extensionsOf, SHADER_STAGE_COMPUTE, vulkan, type Handle } from './bindings';
 
@@ -159,6 +159,7 @@ export function describe(handle: Handle): Physical {
   const maxAllocationBytes = Number(of11.getBigUint64(104, true));
   // An access counts its bytes from the array's address in 32 bits.
   const largest = Math.min(maxAllocationBytes, memory, 2 ** 32);
+  const isLavapipe = name.startsWith('llvmpipe');
   return {
     handle,
     info: { name, kind: KINDS[base.word(32)] ?? 'integrated', memory, features },
@@ -170,6 +171,7 @@ export function describe(handle: Handle): Physical {
       sharedBytes: base.word(528),
       arrayBytes: Math.floor(largest / 16) * 16,
       arrays: Infinity,
+      nesting: isLavapipe ? LAVAPIPE_NESTING : undefined,
     },
     version: `${name} ${base.word(20)} ${hex(base.bytes(292, 16))}`,
     extras: present<SpirvExtra>([
@@ -179,7 +181,7 @@ export function describe(handle: Handle): Physical {
     ]),
     warpSize,
     isMesa: fromCString(of12.bytes(276, 256)).startsWith('Mesa'),
-    mayCutLoops: name.startsWith('llvmpipe'),
+    mayCutLoops: isLavapipe,
     bindingBytes: base.word(340),
     pushBytes: base.word(344),
     bindings: base.word(388),

@@ -1,4 +1,4 @@
-import type { Adapter, DeviceInfo, Driver } from '../../backend';
+import { LAVAPIPE_NESTING, type Adapter, type DeviceInfo, type Driver } from '../../backend';
 import { Context } from '../../context';
 import { WebGpuDriver } from './driver';
 
@@ -86,6 +86,7 @@ export function adapterFor(
         Math.floor(Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize) / 16) * 16,
       // One is for fault records.
       arrays: limits.maxStorageBuffersPerShaderStage - 1,
+      nesting: mayBeLavapipe(info) ? LAVAPIPE_NESTING : undefined,
     },
     open: async () => new WebGpuDriver(await request(wanted), warpSize, mayBeLavapipe(info)),
   };

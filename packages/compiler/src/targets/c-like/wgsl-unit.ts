@@ -1,4 +1,5 @@
 // A WGSL module: each kernel's bindings, and an entry point for each of its variants.
+import { nestingOf } from '../../analysis/nesting';
 import { builtin } from '../../ir/build';
 import {
   AXIS_NAMES,
@@ -39,12 +40,14 @@ export interface WgslUnit {
   bindings: string[][];
   /** The limit of WGSL that it passes, if any. */
   excess?: string;
+  nesting: number;
 }
 
 class KernelPrinter {
   readonly declarations: string[] = [];
   readonly bindings: string[];
   excess?: string;
+  nesting = 0;
   private readonly launch: string;
   private readonly buffers: ArrayVariable[];
   private readonly memories = new Map<ArrayVariable, Memory>();
@@ -173,6 +176,7 @@ class KernelPrinter {
     }
     const printer = entryPrinter(unit, kernel, 'ss_report(4 * ss.slot);');
     this.excess ??= excessOfRoutine(kernel);
+    this.nesting = Math.max(this.nesting, nestingOf(kernel));
     const setup = kernel.params.flatMap((param, i) => {
       const name = printer.name(param);
       if (param.kind === 'variable')
@@ -229,11 +233,13 @@ export function emitWgsl(kernels: CompiledKernel[], subgroups = false): WgslUnit
   if (subgroups) constants.defaults.set('SS_WARP', 32);
   const parts: string[] = [];
   let excess: string | undefined;
+  let nesting = 0;
   const bindings = kernels.map((compiled) => {
     const printer = new KernelPrinter(unit, constants, compiled, subgroups);
     const functions = compiled.variants.map((variant) => printer.entry(variant));
     parts.push(printer.declarations.join('\n'), ...functions);
     excess ??= printer.excess;
+    nesting = Math.max(nesting, printer.nesting);
     return printer.bindings;
   });
   // naga checks an array's type at its default length, though the launch gives another.
@@ -241,5 +247,5 @@ export function emitWgsl(kernels: CompiledKernel[], subgroups = false): WgslUnit
     .map(([name, value]) => `override ${name}: i32 = ${Math.min(value, LIMITS.shared)};`)
     .join('\n');
   const source = `${[subgroups && SUBGROUPS, overrides, ...unit.support(parts.join()), ...parts].filter(Boolean).join('\n\n')}\n`;
-  return { source, bindings, excess: excess ?? excessOfSyntax(source) };
+  return { source, bindings, excess: excess ?? excessOfSyntax(source), nesting };
 }

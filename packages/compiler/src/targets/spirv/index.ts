@@ -1,5 +1,6 @@
 // A SPIR-V module for Vulkan 1.2, with an entry point for each variant of each kernel.
 import { SPECIALISED, type SpirvExtra, type SpirvModule } from '@superstep/runtime';
+import { nestingOf } from '../../analysis/nesting';
 import { builtin } from '../../ir/build';
 import { bytesOf, elementBytes } from '../../ir/layout';
 import { isFloat, type ArrayVariable, type Atomic, type Kernel, type Packet } from '../../ir/nodes';
@@ -66,6 +67,7 @@ class Unit {
   private readonly entries: { id: Id; name: string; variables: Id[] }[] = [];
   private readonly foreign = new Set<Id>();
   private readonly flat: boolean;
+  nesting = 0;
 
   constructor(
     private readonly extras: SpirvExtra[],
@@ -130,6 +132,7 @@ class Unit {
           ...finishingSpirv<Kernel>(rules),
         ],
       );
+      this.nesting = Math.max(this.nesting, nestingOf(kernel));
       const id = new Entry(this.module, scope, kernel).translate();
       // An entry point may list more variables than it uses, but not another kernel's arguments.
       const variables = this.module.variables.filter((one) => !this.foreign.has(one));
@@ -172,11 +175,18 @@ export function emitSpirv(kernels: CompiledKernel[]): Uint8Array {
 }
 
 /** A kernel's modules, as its artifact holds them. */
-export const spirvModules = (compiled: CompiledKernel): (SpirvModule & { data: string })[] =>
-  extrasOf(compiled).map((needs) => {
+export function spirvModules(compiled: CompiledKernel): {
+  modules: (SpirvModule & { data: string })[];
+  nesting: number;
+} {
+  let nesting = 0;
+  const modules = extrasOf(compiled).map((needs) => {
     const tables = new Tables();
     const unit = new Unit(needs, tables);
     unit.add(compiled);
+    nesting = Math.max(nesting, unit.nesting);
     const { bytes } = tables;
     return { needs, data: base64(unit.assemble(compiled.kernel)), tables: bytes && base64(bytes) };
   });
+  return { modules, nesting };
+}
