@@ -17,6 +17,7 @@ const PACKAGES = [
 // Within a package, a type may come from any layer. '.' is whatever no other part holds.
 
 const COMPILER = [
+  'maps',
   'limits options ir',
   'diagnostics',
   'frontend',

@@ -3,6 +3,7 @@
 import { isOp } from '../ir/build';
 import type { Expr, Label, Routine, Stmt } from '../ir/nodes';
 import { bodiesOf, expressionsOf, isLabelled, operands } from '../ir/walk';
+import { getOrInsert } from '../maps';
 
 const known = new WeakMap<Routine, number>();
 
@@ -38,6 +39,5 @@ export function nestingOf(routine: Routine): number {
     return most;
   }
 
-  if (!known.has(routine)) known.set(routine, ofBody(routine.body, new Set()));
-  return known.get(routine)!;
+  return getOrInsert(known, routine, () => ofBody(routine.body, new Set()));
 }

@@ -1,14 +1,16 @@
 // What a kernel does with its buffers and built-ins.
 import type { ArrayVariable, Axis, Expr, Kernel, Stmt, Type, Variable } from '../ir/nodes';
+import type { OpName } from '../ir/ops';
 import {
   assignedIn,
+  expressionsOf,
   jumpsTo,
   mayFault,
-  someExpression,
-  visitExpressions,
+  visit,
   visitStatements,
   type Slot,
 } from '../ir/walk';
+import { getOrInsert } from '../maps';
 import type { Access } from './ranges/expressions';
 
 export interface Usage {
@@ -22,15 +24,16 @@ export interface Usage {
   warps: boolean;
   /** Of its parameters and of all that it computes. */
   types: Set<Type>;
+  /** The kinds of its statements, and its operations. A pass can skip a kernel that has nothing for it. */
+  statements: Set<Stmt['kind']>;
+  operations: Set<OpName>;
+  faults: boolean;
 }
 
 const known = new WeakMap<Kernel, Usage>();
 
 /** A field of a record counts for its buffer too. */
-export function usageOf(kernel: Kernel): Usage {
-  if (!known.has(kernel)) known.set(kernel, findUsage(kernel));
-  return known.get(kernel)!;
-}
+export const usageOf = (kernel: Kernel): Usage => getOrInsert(known, kernel, findUsage);
 
 function findUsage({ body, params }: Kernel): Usage {
   const usage: Usage = {
@@ -41,6 +44,9 @@ function findUsage({ body, params }: Kernel): Usage {
     atomic: new Set(),
     warps: false,
     types: new Set(),
+    statements: new Set(),
+    operations: new Set(),
+    faults: false,
   };
   const note = (set: Set<ArrayVariable>, array: ArrayVariable): unknown =>
     set.add(array).add(array.owner ?? array);
@@ -49,22 +55,27 @@ function findUsage({ body, params }: Kernel): Usage {
   )) {
     usage.types.add(slot.kind === 'array' ? slot.element : slot.type);
   }
+  const noteExpression = (expr: Expr): void => {
+    const { kind } = expr;
+    usage.types.add(expr.type);
+    if (kind === 'op') usage.operations.add(expr.op);
+    else if (kind === 'load') note(usage.read, expr.array);
+    else if (kind === 'builtin' && expr.name.endsWith('Idx')) usage.axes.add(expr.axis);
+    else if (kind === 'builtin' && expr.name.startsWith('warp')) usage.warps = true;
+    if (kind === 'op' || kind === 'load') usage.faults ||= mayFault(expr);
+  };
   visitStatements(body, (stmt) => {
-    if (stmt.kind === 'store') note(usage.written, stmt.array);
-    if (stmt.kind === 'packet')
-      note(stmt.direction === 'load' ? usage.read : usage.written, stmt.array);
-    if (stmt.kind === 'allocate' && stmt.array.space === 'shared') usage.shared.push(stmt.array);
-    if (stmt.kind === 'warp') usage.warps = true;
-    if (stmt.kind !== 'atomic') return;
+    const { kind } = stmt;
+    usage.statements.add(kind);
+    for (const expr of expressionsOf(stmt)) visit(expr, noteExpression);
+    if (kind === 'store') note(usage.written, stmt.array);
+    if (kind === 'packet') note(stmt.direction === 'load' ? usage.read : usage.written, stmt.array);
+    if (kind === 'allocate' && stmt.array.space === 'shared') usage.shared.push(stmt.array);
+    if (kind === 'warp') usage.warps = true;
+    if (kind !== 'atomic') return;
     usage.types.add(stmt.array.element);
     for (const set of [usage.atomic, usage.written, ...(stmt.op === 'store' ? [] : [usage.read])])
       note(set, stmt.array);
-  });
-  visitExpressions(body, (expr) => {
-    if (expr.kind === 'load') note(usage.read, expr.array);
-    if (expr.kind === 'builtin' && expr.name.endsWith('Idx')) usage.axes.add(expr.axis);
-    if (expr.kind === 'builtin' && expr.name.startsWith('warp')) usage.warps = true;
-    usage.types.add(expr.type);
   });
   return usage;
 }
@@ -72,7 +83,7 @@ function findUsage({ body, params }: Kernel): Usage {
 export const hasWideAtomics = ({ atomic }: Usage): boolean =>
   [...atomic].some(({ element, space }) => space !== 'private' && element.endsWith('64'));
 
-export const canFault = ({ body }: Kernel): boolean => someExpression(body, mayFault);
+export const canFault = (kernel: Kernel): boolean => usageOf(kernel).faults;
 
 /** Looks through variables that are set once, to the expression that they stand for. */
 export function resolver(body: Stmt[]): (expr: Expr) => Expr {
@@ -118,8 +129,10 @@ export function sameViewTest(accesses: Access[]): (a: ArrayVariable, b: ArrayVar
   for (const { array: accessed, index, writes } of accesses) {
     const array = accessed.owner ?? accessed;
     if (array.space !== 'buffer') continue;
-    if (!indexes.has(array)) indexes.set(array, { all: new Set(), written: new Set() });
-    indexes.get(array)!.all.add(index.key);
+    getOrInsert(indexes, array, () => ({
+      all: new Set<string>(),
+      written: new Set<string>(),
+    })).all.add(index.key);
     if (writes) indexes.get(array)!.written.add(index.key);
   }
   return (a, b) => {

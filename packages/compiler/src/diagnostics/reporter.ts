@@ -1,5 +1,6 @@
 import type { Span } from '../ir/nodes';
 import type { Observer } from '../ir/pass';
+import { getOrInsert } from '../maps';
 import {
   CATALOGUE,
   type ArgumentsOf,
@@ -140,9 +141,9 @@ export class Reporter {
   diagnostics(): Diagnostic[] {
     const lines = new Map<string | undefined, string[]>();
     const linesOf = (at: Span): string[] => {
-      if (!lines.has(at.filename))
-        lines.set(at.filename, this.sourceOf(at).split(/\r\n|[\n\r\u2028\u2029]/));
-      return lines.get(at.filename)!;
+      return getOrInsert(lines, at.filename, () =>
+        this.sourceOf(at).split(/\r\n|[\n\r\u2028\u2029]/),
+      );
     };
     return [...this.problems.values()]
       .sort(

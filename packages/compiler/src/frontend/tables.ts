@@ -2,6 +2,7 @@
 // can change it, and launches need not compare it with what was compiled in.
 import type { Binding, NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
+import { getOrInsert } from '../maps';
 import { nameOf } from './imports';
 import { markerWords } from './marked';
 import { commentHolders, isFunctionPath } from './markers';
@@ -143,7 +144,9 @@ export function isImmutableTable(binding: Binding): boolean {
   const table = bare(path.node.init);
   // Both reach a variable without naming it.
   if (!isLiteral(table) || scope.hasGlobal('eval') || scope.hasGlobal('arguments')) return false;
-  if (!known.has(binding))
-    known.set(binding, isFresh(table, binding) && new Escapes().holds(path.get('id'), [table]));
-  return known.get(binding)!;
+  return getOrInsert(
+    known,
+    binding,
+    () => isFresh(table, binding) && new Escapes().holds(path.get('id'), [table]),
+  );
 }

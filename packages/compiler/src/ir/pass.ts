@@ -1,4 +1,5 @@
 // Passes, and what runs a list of them.
+import { getOrInsert } from '../maps';
 import type { Func } from './dynamic';
 import type { Kernel, Routine } from './nodes';
 import { verify } from './verify';
@@ -19,6 +20,9 @@ export const pass = <Subject extends Routine = Kernel>(
 export type Observer = (stage: string, pass: string, routine: Routine | Func) => void;
 
 export class PassRunner {
+  /** Targets begin with the same passes, so each runs once for them all. */
+  private readonly results = new WeakMap<object, Map<Routine, Routine>>();
+
   constructor(
     private readonly verifying = false,
     private readonly observe?: Observer,
@@ -30,7 +34,8 @@ export class PassRunner {
     passes: Pass<NoInfer<Subject>>[],
   ): Subject {
     return passes.reduce((current, { name, run }) => {
-      const next = run(current);
+      const known = getOrInsert(this.results, run, () => new Map());
+      const next = getOrInsert(known, current, () => run(current)) as Subject;
       // What is known of a routine holds for as long as it stays the same object.
       const isSame =
         next.params === current.params &&

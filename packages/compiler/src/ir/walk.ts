@@ -28,7 +28,7 @@ function mapList<Item>(items: Item[], map: (item: Item, position: number) => Ite
 }
 
 export const isSameList = <Item>(a: Item[], b: Item[]): boolean =>
-  a.length === b.length && a.every((item, i) => item === b[i]);
+  a === b || (a.length === b.length && a.every((item, i) => item === b[i]));
 
 export function operands(expr: Expr): Expr[] {
   if (expr.kind === 'op' || expr.kind === 'call') return expr.args;
@@ -37,14 +37,22 @@ export function operands(expr: Expr): Expr[] {
 
 /** Rebuilds an expression around mapped operands, and folds the result. */
 export function mapOperands(expr: Expr, map: (operand: Expr, position: number) => Expr): Expr {
-  if (expr.kind === 'load') {
-    const index = map(expr.index, 0);
-    return index === expr.index ? expr : { ...expr, index };
+  switch (expr.kind) {
+    case 'op': {
+      const args = mapList(expr.args, map);
+      return args === expr.args ? expr : simplify({ ...expr, args });
+    }
+    case 'call': {
+      const args = mapList(expr.args, map);
+      return args === expr.args ? expr : { ...expr, args };
+    }
+    case 'load': {
+      const index = map(expr.index, 0);
+      return index === expr.index ? expr : { ...expr, index };
+    }
+    default:
+      return expr;
   }
-  if (expr.kind !== 'op' && expr.kind !== 'call') return expr;
-  const args = mapList(expr.args, map);
-  if (args === expr.args) return expr;
-  return expr.kind === 'op' ? simplify({ ...expr, args }) : { ...expr, args };
 }
 
 /** Rewrites an expression from its leaves up. */
@@ -57,14 +65,16 @@ function rewriter(rule: (expr: Expr) => Expr): (expr: Expr) => Expr {
 
 export function visit(expr: Expr, visitor: (expr: Expr) => void): void {
   visitor(expr);
-  if (expr.kind === 'load') visit(expr.index, visitor);
-  else if (expr.kind === 'op' || expr.kind === 'call')
-    for (const arg of expr.args) visit(arg, visitor);
+  const { kind } = expr;
+  if (kind === 'load') visit(expr.index, visitor);
+  else if (kind === 'op' || kind === 'call') for (const arg of expr.args) visit(arg, visitor);
 }
 
 export function contains(expr: Expr, test: (expr: Expr) => boolean): boolean {
   if (test(expr)) return true;
-  for (const operand of operands(expr)) if (contains(operand, test)) return true;
+  const { kind } = expr;
+  if (kind !== 'op' && kind !== 'call') return kind === 'load' && contains(expr.index, test);
+  for (const arg of expr.args) if (contains(arg, test)) return true;
   return false;
 }
 
@@ -92,14 +102,17 @@ export function expressionsOf(stmt: Stmt): Expr[] {
 }
 
 export function mapExpressions(stmt: Stmt, map: (expr: Expr) => Expr): Stmt {
+  const { kind } = stmt;
+  // Most statements are these.
+  if (kind === 'declare' || kind === 'assign') {
+    const value = stmt.value && map(stmt.value);
+    return value === stmt.value ? stmt : { ...stmt, value: value! };
+  }
   const own = expressionsOf(stmt);
   const mapped = mapList(own, (expr) => map(expr));
   if (mapped === own) return stmt;
   const [a, b, c] = mapped;
-  switch (stmt.kind) {
-    case 'declare':
-    case 'assign':
-      return { ...stmt, value: a };
+  switch (kind) {
     case 'store':
       return { ...stmt, index: a, value: b, mask: c };
     case 'packet':
@@ -121,8 +134,10 @@ export const isLoop = (stmt: Stmt): stmt is Loop | For =>
   stmt.kind === 'loop' || stmt.kind === 'for';
 
 /** Whether it has one body, which a jump to its label leaves. */
-export const isLabelled = (stmt: Stmt): stmt is Loop | For | Block | Definition =>
-  isLoop(stmt) || stmt.kind === 'block' || stmt.kind === 'function';
+export function isLabelled(stmt: Stmt): stmt is Loop | For | Block | Definition {
+  const { kind } = stmt;
+  return kind === 'loop' || kind === 'for' || kind === 'block' || kind === 'function';
+}
 
 /** The variables that an effect or a call sets. */
 export function resultsOf(stmt: Stmt): Variable[] {
@@ -131,38 +146,60 @@ export function resultsOf(stmt: Stmt): Variable[] {
 }
 
 export function bodiesOf(stmt: Stmt): Stmt[][] {
-  if (stmt.kind === 'if') return [stmt.then, stmt.otherwise];
-  if (stmt.kind === 'switch') return [...stmt.cases.map(({ body }) => body), stmt.otherwise];
-  return isLabelled(stmt) ? [stmt.body] : NONE;
+  switch (stmt.kind) {
+    case 'if':
+      return [stmt.then, stmt.otherwise];
+    case 'switch':
+      return [...stmt.cases.map(({ body }) => body), stmt.otherwise];
+    case 'loop':
+    case 'for':
+    case 'block':
+    case 'function':
+      return [stmt.body];
+    default:
+      return NONE;
+  }
 }
 
 export function mapBodies(stmt: Stmt, map: (body: Stmt[]) => Stmt[]): Stmt {
-  if (stmt.kind === 'if') {
-    const [then, otherwise] = [map(stmt.then), map(stmt.otherwise)];
-    return isSameList(then, stmt.then) && isSameList(otherwise, stmt.otherwise)
-      ? stmt
-      : { ...stmt, then, otherwise };
+  switch (stmt.kind) {
+    case 'if': {
+      const then = map(stmt.then);
+      const otherwise = map(stmt.otherwise);
+      return isSameList(then, stmt.then) && isSameList(otherwise, stmt.otherwise)
+        ? stmt
+        : { ...stmt, then, otherwise };
+    }
+    case 'switch': {
+      const cases = stmt.cases.map(({ values, body }) => ({ values, body: map(body) }));
+      return { ...stmt, cases, otherwise: map(stmt.otherwise) };
+    }
+    case 'loop':
+    case 'for':
+    case 'block':
+    case 'function': {
+      const body = map(stmt.body);
+      return isSameList(body, stmt.body) ? stmt : { ...stmt, body };
+    }
+    default:
+      return stmt;
   }
-  if (stmt.kind === 'switch') {
-    const cases = stmt.cases.map(({ values, body }) => ({ values, body: map(body) }));
-    return { ...stmt, cases, otherwise: map(stmt.otherwise) };
-  }
-  if (!isLabelled(stmt)) return stmt;
-  const body = map(stmt.body);
-  return isSameList(body, stmt.body) ? stmt : { ...stmt, body };
 }
 
 /** Rewrites statements from the innermost out. A rule may give any number of statements. */
 export function rewriteStatements(body: Stmt[], rule: (stmt: Stmt) => Stmt | Stmt[]): Stmt[] {
-  // Most passes come through here, and `flatMap` is several times slower.
-  const rewritten: Stmt[] = [];
-  const rewriteInner = (inner: Stmt[]): Stmt[] => rewriteStatements(inner, rule);
-  for (const stmt of body) {
-    const given = rule(mapBodies(stmt, rewriteInner));
-    if (!Array.isArray(given)) rewritten.push(given);
-    else for (const one of given) rewritten.push(one);
+  function run(statements: Stmt[]): Stmt[] {
+    let rewritten: Stmt[] | undefined;
+    for (let i = 0; i < statements.length; i++) {
+      const given = rule(mapBodies(statements[i], run));
+      if (!rewritten && given === statements[i]) continue;
+      rewritten ??= statements.slice(0, i);
+      if (!Array.isArray(given)) rewritten.push(given);
+      else for (const one of given) rewritten.push(one);
+    }
+    return rewritten ?? statements;
   }
-  return rewritten;
+  return run(body);
 }
 
 export function rewriteExpressions(body: Stmt[], rule: (expr: Expr) => Expr): Stmt[] {
@@ -171,9 +208,10 @@ export function rewriteExpressions(body: Stmt[], rule: (expr: Expr) => Expr): St
 }
 
 export function visitStatements(body: Stmt[], visitor: (stmt: Stmt) => void): void {
-  for (const stmt of body) {
-    visitor(stmt);
-    for (const inner of bodiesOf(stmt)) visitStatements(inner, visitor);
+  for (let i = 0; i < body.length; i++) {
+    visitor(body[i]);
+    const inner = bodiesOf(body[i]);
+    for (let j = 0; j < inner.length; j++) visitStatements(inner[j], visitor);
   }
 }
 
@@ -184,9 +222,10 @@ export function visitExpressions(body: Stmt[], visitor: (expr: Expr) => void): v
 }
 
 export function someStatement(body: Stmt[], test: (stmt: Stmt) => boolean): boolean {
-  for (const stmt of body) {
-    if (test(stmt)) return true;
-    for (const inner of bodiesOf(stmt)) if (someStatement(inner, test)) return true;
+  for (let i = 0; i < body.length; i++) {
+    if (test(body[i])) return true;
+    const inner = bodiesOf(body[i]);
+    for (let j = 0; j < inner.length; j++) if (someStatement(inner[j], test)) return true;
   }
   return false;
 }

@@ -11,6 +11,7 @@ import type { Input } from '../ir/boundary';
 import { lengthOf, read } from '../ir/build';
 import { elementsOf, type ArrayVariable, type Parameter, type Span, type Type } from '../ir/nodes';
 import { LIMITS } from '../limits';
+import { getOrInsert } from '../maps';
 import type { Lowering } from './context';
 import type { Broken, Cell, Collection, Columns, Source, Value } from './values';
 
@@ -170,8 +171,7 @@ export function capture(cx: Lowering, source: Source, type: Declared, at: Span):
     throw problem('shadowed-capture', at, source.name);
   const { captured } = cx.outside;
   const key = `${type.kind} ${source.access}`;
-  if (!captured.has(key)) captured.set(key, makeValue(cx, source, type, at));
-  return captured.get(key)!;
+  return getOrInsert(captured, key, () => makeValue(cx, source, type, at));
 }
 
 /** Gives a captured value of unknown type the type of the name that it is bound to. */

@@ -2,6 +2,7 @@
 // more members, or an array literal a varying index. The specialiser starts with the cheapest way, and
 // records here what it should have done. The smallest function instance that holds both the question
 // and the correction is then specialised again, until nothing changes: see `Lowering.settle`.
+import { getOrInsert } from '../maps';
 import { joinShapes, type Shape } from './shapes';
 
 /** One try at specialising a function instance. */
@@ -35,8 +36,7 @@ export class Decisions {
 
   /** Keeps keys from growing with the depth of calls. */
   shorten(key: string): string {
-    if (!this.short.has(key)) this.short.set(key, String(this.short.size));
-    return this.short.get(key)!;
+    return getOrInsert(this.short, key, () => String(this.short.size));
   }
 
   begin(): Attempt {

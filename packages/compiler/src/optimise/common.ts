@@ -24,6 +24,7 @@ import {
   someStatement,
   visitExpressions,
 } from '../ir/walk';
+import { getOrInsert } from '../maps';
 
 const touchesMemory = (stmt: Stmt): boolean =>
   'array' in stmt || stmt.kind === 'invoke' || isCollective(stmt);
@@ -40,8 +41,7 @@ class Numbering {
   private count = 0;
 
   private numberFor(key: unknown): number {
-    if (!this.numbers.has(key)) this.numbers.set(key, this.count++);
-    return this.numbers.get(key)!;
+    return getOrInsert(this.numbers, key, () => this.count++);
   }
 
   private number(expr: Expr): number {

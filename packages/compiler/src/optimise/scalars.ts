@@ -35,7 +35,7 @@ export function arraysAsVariables(
     }
   };
   visitStatements(kernel.body, note);
-  visitExpressions(kernel.body, note);
+  if (elements.size > 0) visitExpressions(kernel.body, note);
   if (elements.size === 0) return kernel;
 
   const at = (array: ArrayVariable, index: Expr): Variable =>

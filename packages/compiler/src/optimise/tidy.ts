@@ -25,6 +25,7 @@ import {
   visitStatements,
   type Slot,
 } from '../ir/walk';
+import { getOrInsert } from '../maps';
 import { dropUncalled } from './functions';
 
 function propagateCopies(body: Stmt[]): Stmt[] {
@@ -63,8 +64,7 @@ function removeUnused(body: Stmt[], effects: Map<Label, Effects>): Stmt[] {
     if (stmt.kind === 'packet') pending.push(load(stmt.lanes, int(0)));
     const slot = slotWritten(stmt);
     if (!slot || !local.has(slot)) return void pending.push(...expressionsOf(stmt));
-    if (!inputs.has(slot)) inputs.set(slot, []);
-    inputs.get(slot)!.push(...expressionsOf(stmt));
+    getOrInsert(inputs, slot, () => []).push(...expressionsOf(stmt));
   });
   while (pending.length > 0) {
     visit(pending.pop()!, (expr) => {

@@ -1,5 +1,16 @@
 import type { ArrayVariable } from '../ir/nodes';
+import { getOrInsert } from '../maps';
 import { isReservedAnywhere } from './reserved';
+
+function inAscii(hint: string): string {
+  const ascii = hint
+    .normalize('NFD')
+    .replace(/\(\)$/, '_result')
+    .replace(/\./g, '_')
+    .replace(/\W/g, '')
+    .replace(/_+/g, '_');
+  return /^[a-zA-Z]/.test(ascii) ? ascii : `v${ascii}`;
+}
 
 /** Hands out identifiers that are legal on every target and as close to the user's as can be. */
 export class Names {
@@ -31,13 +42,7 @@ export class Names {
   }
 
   fresh(hint: string): string {
-    const ascii = hint
-      .normalize('NFD')
-      .replace(/\(\)$/, '_result')
-      .replace(/\./g, '_')
-      .replace(/\W/g, '')
-      .replace(/_+/g, '_');
-    const legal = /^[a-zA-Z]/.test(ascii) ? ascii : `v${ascii}`;
+    const legal = /^[a-z]+(_[a-z]+)?$/i.test(hint) ? hint : inAscii(hint);
     if (!this.isReserved(legal)) return this.claim(legal);
     return this.claim(this.isReserved(`${legal}_`) ? `v_${legal}_` : `${legal}_`);
   }
@@ -59,6 +64,8 @@ const fieldNames = new WeakMap<ArrayVariable, Names>();
 /** The name of a record's number within its struct. */
 export function fieldName(field: ArrayVariable): string {
   const owner = field.owner!;
-  if (!fieldNames.has(owner)) fieldNames.set(owner, new Names());
-  return fieldNames.get(owner)!.of(field, field.name.slice(`${owner.name}[].`.length));
+  return getOrInsert(fieldNames, owner, () => new Names()).of(
+    field,
+    field.name.slice(`${owner.name}[].`.length),
+  );
 }

@@ -13,6 +13,7 @@ import {
 import { pass, type Pass } from '../ir/pass';
 import { rewriteExpressions } from '../ir/walk';
 import { libraryRoutine } from '../library/load';
+import { getOrInsert } from '../maps';
 
 /**
  * How a target spells each operation. The keys tried for `rem` on `i32` are `rem.plain` (if it is),
@@ -68,8 +69,8 @@ function keysFor({ op, type, plain }: Op, operand: Type): string[] {
   return keys;
 }
 
-/** Every target asks for every operation, so the keys are worth keeping: by operation, and then by types. */
-const knownKeys: Record<string, string[][]> = {};
+/** Every target asks for every operation, so the answers are worth keeping: by operation, and then by types. */
+const found = new WeakMap<object, Map<string, unknown[]>>();
 const TYPES: Type[] = ['bool', 'i32', 'u32', 'wide', 'i64', 'u64', 'f32', 'f64'];
 
 export function findRule<Rule>(rules: RulesOf<Rule>, expr: Op): Rule | undefined {
@@ -77,9 +78,11 @@ export function findRule<Rule>(rules: RulesOf<Rule>, expr: Op): Rule | undefined
   const operand = op === 'select' || args.length === 0 ? type : args[0].type;
   const signature =
     2 * (TYPES.indexOf(operand) * TYPES.length + TYPES.indexOf(type)) + Number(!!plain);
-  const keys = ((knownKeys[op] ??= [])[signature] ??= keysFor(expr, operand));
-  for (const key of keys) if (rules[key] !== undefined) return rules[key] ?? undefined;
-  return undefined;
+  const byOp = getOrInsert(found, rules, () => new Map());
+  const byTypes = getOrInsert(byOp, op, () => []) as (Rule | null)[];
+  if (byTypes[signature] === undefined)
+    byTypes[signature] = rules[keysFor(expr, operand).find((key) => key in rules)!] ?? null;
+  return byTypes[signature] ?? undefined;
 }
 
 export function routineFor(expr: Op): Routine {

@@ -10,6 +10,7 @@ import {
   type Kernel,
   type Type,
 } from '../../ir/nodes';
+import { getOrInsert } from '../../maps';
 import { fact, Poly, type Fact, type Interval, type Needs, type Unknown } from './polynomial';
 import { both, extend, factsAbout, prove, type Asking, type Path } from './prover';
 
@@ -84,8 +85,7 @@ export class Domain {
   }
 
   once(key: unknown, make: () => Amount): Amount {
-    if (!this.named.has(key)) this.named.set(key, make());
-    return this.named.get(key)!;
+    return getOrInsert(this.named, key, () => make());
   }
 
   atLaunch(key: unknown, expr: Expr, range: Interval): Amount {

@@ -61,15 +61,20 @@ export class Poly {
   }
 
   static of(value: number | Unknown): Poly {
-    const isNumber = typeof value === 'number';
-    return Poly.from([{ coefficient: isNumber ? value : 1, factors: isNumber ? [] : [value] }]);
+    if (typeof value === 'number') return ZERO.plus(value);
+    return new Poly(
+      new Map<string, Term>().set(`${value.id}`, { coefficient: 1, factors: [value] }),
+    );
   }
 
   plus(other: Poly | number, scale = 1): Poly {
-    const sum = new Map(this.terms);
+    if (other === 0) return this;
+    // The constructor copies a map several times more slowly.
+    const sum = new Map<string, Term>();
+    this.terms.forEach((term, key) => sum.set(key, term));
     if (typeof other === 'number')
       Poly.addTerm(sum, '', { coefficient: other, factors: [] }, scale);
-    else for (const [key, term] of other.terms) Poly.addTerm(sum, key, term, scale);
+    else other.terms.forEach((term, key) => Poly.addTerm(sum, key, term, scale));
     return new Poly(sum);
   }
 

@@ -4,9 +4,9 @@
 //   const p = { x, y }; const f = (q, k) => q.x * k + n;
 //   f(p, 2)                  signature: f({ x: #0, y: #1 }, 2) with n = #2
 import { read, variable } from '../../ir/build';
-import type * as js from '../../ir/dynamic';
 import type { Expr, Variable } from '../../ir/nodes';
 import type { Holder } from '../../ir/objects';
+import { getOrInsert } from '../../maps';
 import { newFrame, type Frame, type Invocation } from '../context';
 import { CALLER } from '../decisions';
 import { mayBeArgument } from '../inlining';
@@ -20,6 +20,7 @@ import {
   type RecordValue,
   type Value,
 } from '../values';
+import type * as js from '../../ir/dynamic';
 
 /** A number that the caller has, and the variable that stands for it in the function. */
 export interface Passed {
@@ -32,8 +33,7 @@ let count = 0;
 
 /** Tells apart what is known by its identity. */
 function numberOf(known: object): number {
-  if (!numbers.has(known)) numbers.set(known, count++);
-  return numbers.get(known)!;
+  return getOrInsert(numbers, known, () => count++);
 }
 
 const mentioned = new WeakMap<js.Func, js.Name[]>();

@@ -3,6 +3,7 @@
 import type { Expr, Span, Stmt } from '../../ir/nodes';
 import type { Holder, ObjectEvent } from '../../ir/objects';
 import { visitStatements } from '../../ir/walk';
+import { getOrInsert } from '../../maps';
 import type { Lowering } from '../context';
 import { touch, valueIn } from '../objects/cells';
 import { arrayLiteral } from '../objects/collections';
@@ -68,8 +69,7 @@ export function accessesIn(body: Stmt[], returned: Holder[]): Access[] | undefin
     if (stmt.kind !== 'object') return;
     if (stmt.event === 'copy') pairs.push(...stmt.pairs);
     if ((stmt.event !== 'read' && stmt.event !== 'write') || !stmt.holder.outlives) return;
-    if (!accesses.has(stmt.holder)) accesses.set(stmt.holder, new Map());
-    accesses.get(stmt.holder)!.set(`${stmt.event} ${stmt.member}`, stmt);
+    getOrInsert(accesses, stmt.holder, () => new Map()).set(`${stmt.event} ${stmt.member}`, stmt);
   });
   const isShared = (holder: Holder): boolean => {
     const linked = new Set([holder]);

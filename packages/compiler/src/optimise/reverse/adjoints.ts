@@ -32,6 +32,7 @@ import {
   visitStatements,
   type Slot,
 } from '../../ir/walk';
+import { getOrInsert } from '../../maps';
 import { isStepwise, shares } from './derivatives';
 import { eachElement } from './state';
 
@@ -192,7 +193,6 @@ export class Adjoints {
 
   /** For a statement with no body. The variables must be as they were before it. */
   of(stmt: Stmt): Stmt[] {
-    if (!this.code.has(stmt)) this.code.set(stmt, this.make(stmt));
-    return this.code.get(stmt)!;
+    return getOrInsert(this.code, stmt, () => this.make(stmt));
   }
 }

@@ -30,15 +30,18 @@ export function prefix(operator: string, operand: Code): Code {
   };
 }
 
-function levelOf(operator: string): number {
-  if (/^[*/%]$/.test(operator)) return Level.Product;
-  if (/^[+-]$/.test(operator)) return Level.Sum;
-  if (/^([<>]=?|[!=]==?)$/.test(operator)) return Level.Comparison;
-  return operator === '&&' ? Level.And : operator === '||' ? Level.Or : Level.Other;
-}
+const LEVELS = new Map(
+  Object.entries({
+    '* / %': Level.Product,
+    '+ -': Level.Sum,
+    '< <= > >= == != === !==': Level.Comparison,
+    '&&': Level.And,
+    '||': Level.Or,
+  }).flatMap(([operators, level]) => operators.split(' ').map((one) => [one, level])),
+);
 
 export function infix(a: Code, operator: string, b: Code): Code {
-  const level = levelOf(operator);
+  const level = LEVELS.get(operator) ?? Level.Other;
   const loosest = level === Level.Other ? Level.Unary : Math.min(level - 1, Level.Comparison);
   const chains = a.level === level && level !== Level.Comparison && level !== Level.Other;
   return {

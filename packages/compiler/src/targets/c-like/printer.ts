@@ -22,6 +22,7 @@ import {
   type Variable,
 } from '../../ir/nodes';
 import { assignedIn, someExpression, someStatement } from '../../ir/walk';
+import { getOrInsert } from '../../maps';
 import { mayContinue } from '../legalise/structure';
 import { loopShape } from '../loop-shape';
 import type { Names } from '../names';
@@ -91,9 +92,9 @@ export class Printer {
   }
 
   lengthName(array: ArrayVariable): string {
-    if (!this.lengths.has(array))
-      this.lengths.set(array, this.setup.names.fresh(`${this.name(array)}_length`));
-    return this.lengths.get(array)!;
+    return getOrInsert(this.lengths, array, () =>
+      this.setup.names.fresh(`${this.name(array)}_length`),
+    );
   }
 
   private mark(at?: Span): string {

@@ -3,6 +3,7 @@ import { FUEL } from '../../analysis/pauses';
 import { assign, declare, int, load, op, plain, read, store, variable } from '../../ir/build';
 import type { ArrayVariable, Stmt, Type } from '../../ir/nodes';
 import { arraysDeclaredIn } from '../../ir/walk';
+import { getOrInsert } from '../../maps';
 import type { Sequential } from '../../schedule/sequential';
 import { resumableBody } from '../legalise/resumable';
 
@@ -10,9 +11,12 @@ import { resumableBody } from '../legalise/resumable';
 const KEPT = new Map<Type, ArrayVariable>();
 
 function keptAs(element: Type): ArrayVariable {
-  if (!KEPT.has(element))
-    KEPT.set(element, { kind: 'array', name: 'kept', space: 'private', element });
-  return KEPT.get(element)!;
+  return getOrInsert(KEPT, element, () => ({
+    kind: 'array',
+    name: 'kept',
+    space: 'private',
+    element,
+  }));
 }
 
 export const isKept = (array: ArrayVariable): boolean => KEPT.get(array.element) === array;

@@ -9,6 +9,7 @@
 import { assign, block, bool, declare, jump, not, read, variable, when } from '../../ir/build';
 import type { Expr, If, Kernel, Routine, Stmt } from '../../ir/nodes';
 import { escapes, mapBodies, mayComplete, rewriteStatements, someExpression } from '../../ir/walk';
+import { getOrInsert } from '../../maps';
 import { branchOnSelects } from './structure';
 
 const MAX_LINKS = 16;
@@ -24,8 +25,7 @@ export function flattenChains(kernel: Kernel): Kernel {
           ? node.args.slice(1)
           : undefined;
     if (!arms) return 0;
-    if (!lengths.has(node!)) lengths.set(node!, 1 + Math.max(...arms.map(lengthOf)));
-    return lengths.get(node!)!;
+    return getOrInsert(lengths, node, () => 1 + Math.max(...arms.map(lengthOf)));
   }
 
   function flatten(given: Stmt): Stmt {

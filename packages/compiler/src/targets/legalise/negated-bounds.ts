@@ -5,6 +5,7 @@ import type { Expr, For, Kernel, Loop } from '../../ir/nodes';
 import {
   contains,
   escapes,
+  isLoop,
   rewriteStatements,
   someStatement,
   valuesBySlot,
@@ -21,6 +22,7 @@ function negates(expr: Expr): boolean {
 }
 
 export function rollNegatedBounds(kernel: Kernel): Kernel {
+  if (!someStatement(kernel.body, isLoop)) return kernel;
   const values = valuesBySlot(kernel.body);
   const negated = new Set<Slot>();
   const isNegated = (expr: Expr): boolean =>

@@ -1,12 +1,16 @@
 // What is left to decide once the target is known.
+import { usageOf } from '../../analysis/usage';
 import { bigConstant } from '../../ir/bigints';
 import { constant, isOp, load, op } from '../../ir/build';
 import { isFloat, type ArrayVariable, type Const, type Kernel } from '../../ir/nodes';
 import { rewriteExpressions, rewriteStatements } from '../../ir/walk';
+import { getOrInsert } from '../../maps';
 import { SOURCE_TARGETS } from '../../options';
 
 /** Takes each intrinsic's source, or its fallback. `debugger` stays only if asked. */
 export function forTarget(kernel: Kernel, target: string, debugging = false): Kernel {
+  const { operations, statements } = usageOf(kernel);
+  if (!operations.has('onTarget') && !statements.has('evaluate')) return kernel;
   const bit = SOURCE_TARGETS.includes(target) ? 1 << SOURCE_TARGETS.indexOf(target) : 0;
   const chosen = rewriteExpressions(kernel.body, (expr) =>
     isOp(expr, 'onTarget') ? constant((expr.args[0] as Const).value & bit, 'bool') : expr,
@@ -42,13 +46,13 @@ function bitsTable(table: ArrayVariable): ArrayVariable {
 
 /** No GPU language has a constant for an infinity or a NaN, so a table with one holds bits. */
 export function tablesAsBits(kernel: Kernel): Kernel {
+  if (![...usageOf(kernel).read].some(({ values }) => values)) return kernel;
   const verdicts = new Map<ArrayVariable, boolean>();
   const needsBits = (table: ArrayVariable): boolean => {
     const isOdd = ({ value }: Const): boolean =>
       !Number.isFinite(table.element === 'f32' ? Math.fround(value) : value) ||
       Object.is(Math.fround(value), -0);
-    if (!verdicts.has(table)) verdicts.set(table, (table.values as Const[]).some(isOdd));
-    return verdicts.get(table)!;
+    return getOrInsert(verdicts, table, () => (table.values as Const[]).some(isOdd));
   };
   const body = rewriteExpressions(kernel.body, (expr) =>
     expr.kind === 'load' && expr.array.values && isFloat(expr.type) && needsBits(expr.array)

@@ -4,11 +4,12 @@ import { usageOf } from '../../analysis/usage';
 import { assign, constant, convert, int, isConst, op, plain, select } from '../../ir/build';
 import type { Expr, Kernel } from '../../ir/nodes';
 import { rewriteExpressions, rewriteStatements } from '../../ir/walk';
-import { threadNumbering } from '../../schedule/shared';
 import { tidy } from '../../optimise/tidy';
+import { threadNumbering } from '../../schedule/shared';
 
 /** Each warp operation gets one more argument: a bit for each lane that exists. */
 export function withWarpSize(kernel: Kernel, size: Expr): Kernel {
+  if (!usageOf(kernel).warps) return kernel;
   const { thread, count } = threadNumbering(kernel);
   const single = isConst(size, 1);
   const last = plain('sub', size, int(1));
@@ -34,7 +35,7 @@ export function withWarpSize(kernel: Kernel, size: Expr): Kernel {
       stmt.at,
     );
   });
-  return usageOf(kernel).warps ? tidy({ ...kernel, body }) : kernel;
+  return tidy({ ...kernel, body });
 }
 
 export const singleLanes = (kernel: Kernel): Kernel =>

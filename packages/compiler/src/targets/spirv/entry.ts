@@ -21,13 +21,13 @@ import {
 } from '../../ir/nodes';
 import { hasBarrier, isLoop, someStatement } from '../../ir/walk';
 import { barriersOrderBuffers, DEFAULT_BLOCK, GEOMETRY_FIELDS } from '../entry';
-import { rulesFor } from '../rules';
+import { rulesFor, type RuleSet, type RulesOf } from '../rules';
 import { Builder } from './builder';
 import type { Place } from './memory';
 import type { Id, Module } from './module';
 import { BUILTINS, LOOP, SCOPES, SEMANTICS } from './numbers';
-import { exact, OPERATIONS, type Rule } from './operations';
-import { Translator, type Launch } from './routine';
+import { exact, OPERATIONS } from './operations';
+import { Translator, type Launch, type LaunchRule } from './routine';
 import type { Tables } from './tables';
 
 /** What the variants of one kernel share. */
@@ -69,7 +69,18 @@ export function argumentBlock(module: Module, params: Parameter[]): Id {
 }
 
 /** The operations that only a kernel has a rule for. */
-export const ENTRY_RULES = ['check', 'faulted', 'div.f64'] as const;
+const OWN_RULES: RulesOf<LaunchRule> = {
+  check: (_code, args, _expr, launch) => launch.check(args),
+  faulted: (_code, _args, _expr, launch) => launch.hasFaulted(),
+  // A driver that can see the divisor multiplies by its inverse, which rounds twice.
+  'div.f64': (code, [a, b], _expr, launch) =>
+    exact(code, code.value('FDiv', 'f64', a, launch.hide(b, 'f64'))),
+};
+
+export const ENTRY_OPERATIONS: RuleSet<LaunchRule> = {
+  ...OPERATIONS,
+  rules: { ...OPERATIONS.rules, ...OWN_RULES },
+};
 
 export class Entry implements Launch {
   private readonly code: Builder;
@@ -101,13 +112,7 @@ export class Entry implements Launch {
       this.state = callee ? code.params.at(-1)! : code.local(type);
       if (!callee) code.run('Store', this.state, module.zero(type));
     }
-    const own: Record<(typeof ENTRY_RULES)[number], Rule> = {
-      check: (_, args) => this.check(args),
-      faulted: () => this.hasFaulted(this.fault()),
-      // A driver that can see the divisor multiplies by its inverse, which rounds twice.
-      'div.f64': (_, [a, b]) => exact(code, code.value('FDiv', 'f64', a, this.hide(b, 'f64'))),
-    };
-    const rules = { ...rulesFor(OPERATIONS, kernel.options), ...own };
+    const rules = rulesFor(ENTRY_OPERATIONS, kernel.options);
     this.translator = new Translator(code, callee ? asRoutine(callee) : kernel, rules, this);
   }
 
@@ -298,12 +303,12 @@ export class Entry implements Launch {
     return this.state ? this.code.value('Load', type, this.state) : this.module.zero(type);
   }
 
-  private hasFaulted(fault: Id): Id {
+  hasFaulted(fault = this.fault()): Id {
     const site = this.code.value('CompositeExtract', 'i32', fault, 0);
     return this.code.value('INotEqual', 'bool', site, this.module.constant(0));
   }
 
-  private check([index, length, site]: Id[]): Id {
+  check([index, length, site]: Id[]): Id {
     const { code, module } = this;
     const type = module.vector('i32', 3);
     const inside = code.value('ULessThan', 'bool', index, length);

@@ -16,11 +16,10 @@ import { legaliseAtomics } from '../legalise/atomics';
 import { rollNegatedBounds } from '../legalise/negated-bounds';
 import { singleLanes, withWarpSize } from '../legalise/warps';
 import { Names } from '../names';
-import { eachOf, rulesFor } from '../rules';
-import { argumentBlock, blockSize, Entry, ENTRY_RULES, type KernelScope } from './entry';
+import { rulesFor } from '../rules';
+import { argumentBlock, blockSize, Entry, ENTRY_OPERATIONS, type KernelScope } from './entry';
 import { append, Module, stringWords, type Id } from './module';
 import { BUILTINS, EXECUTION_MODES } from './numbers';
-import { OPERATIONS } from './operations';
 import { finishingSpirv } from './routine';
 import { Tables } from './tables';
 
@@ -110,11 +109,8 @@ class Unit {
     };
     const hasInstruction = ({ op, array }: Atomic): boolean =>
       !isFloat(array.element) || (op === 'add' && sums.has(array));
+    const rules = rulesFor(ENTRY_OPERATIONS, compiled.kernel.options);
     for (const variant of compiled.variants) {
-      const rules = {
-        ...rulesFor(OPERATIONS, variant.kernel.options),
-        ...eachOf(ENTRY_RULES, '', () => true),
-      };
       const kernel = compiled.passes.run(
         ['spirv', variant.role, ...this.extras].join(' '),
         variant.kernel,

@@ -21,6 +21,7 @@ import {
 import { isComparison } from '../../ir/ops';
 import { pass, PassRunner, type Pass } from '../../ir/pass';
 import { assignedIn, contains, isLazy, jumpsTo, rewriteExpressions } from '../../ir/walk';
+import { getOrInsert } from '../../maps';
 import { unroll } from '../../optimise/unroll';
 import { groupExits } from '../legalise/flatten';
 import { flagFarJumps, mayContinue } from '../legalise/structure';
@@ -43,9 +44,13 @@ export interface Launch extends Surroundings {
   collective(stmt: Barrier | Agree | WarpOp, args: Id[]): Id | void;
   /** The same integer or double, of which a driver's optimiser knows nothing. */
   hide(value: Id, type: Type): Id;
+  check(args: Id[]): Id;
+  hasFaulted(): Id;
   /** Runs before each return. */
   report(): void;
 }
+
+export type LaunchRule = (...given: [...Parameters<Rule>, launch: Launch]) => Id;
 
 /** The driver is told to keep every operation as it is, so multiplies and adds are fused here. */
 function fuse(expr: Expr): Expr {
@@ -70,12 +75,9 @@ const legalised = new WeakMap<Routine, Routine>();
 
 function libraryFunction(module: Module, given: Routine): Id {
   return module.once(given, () => {
-    if (!legalised.has(given))
-      legalised.set(
-        given,
-        new PassRunner().run('library', given, finishingSpirv(OPERATIONS.rules)),
-      );
-    const routine = legalised.get(given)!;
+    const routine = getOrInsert(legalised, given, () =>
+      new PassRunner().run('library', given, finishingSpirv(OPERATIONS.rules)),
+    );
     const types = (routine.params as Variable[]).map(({ type }) => type);
     const code = new Builder(module, routine.results[0].type, types);
     return new Translator(code, routine, OPERATIONS.rules).translate();
@@ -94,7 +96,7 @@ export class Translator {
   constructor(
     private readonly code: Builder,
     private readonly routine: Routine,
-    private readonly rules: RulesOf<Rule>,
+    private readonly rules: RulesOf<LaunchRule>,
     private readonly launch?: Launch,
   ) {
     this.memory = new Memory(code, launch);
@@ -166,15 +168,15 @@ export class Translator {
   }
 
   private operation(expr: Op): Id {
-    const { code } = this;
+    const { code, launch } = this;
     const [first, ...rest] = expr.args;
     if (this.rolled && isComparison(expr.op) && /^[iu]/.test(first.type)) {
-      const hidden = this.values(expr.args).map((value) => this.launch!.hide(value, first.type));
-      return findRule(this.rules, expr)!(code, hidden, expr);
+      const hidden = this.values(expr.args).map((value) => launch!.hide(value, first.type));
+      return findRule(this.rules, expr)!(code, hidden, expr, launch!);
     }
     const skips = expr.op === 'select' || expr.op === 'and' || expr.op === 'or';
     if (!skips || !rest.some((arm) => contains(arm, isLazy)))
-      return findRule(this.rules, expr)!(code, this.values(expr.args), expr);
+      return findRule(this.rules, expr)!(code, this.values(expr.args), expr, launch!);
     const test = this.value(first);
     const arms = rest.map((arm) => (): Id => this.value(arm));
     if (expr.op === 'and') arms.push(() => test);

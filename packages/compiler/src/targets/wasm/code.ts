@@ -24,7 +24,8 @@ export const shapeOf = (type: Type): string => `${registerOf(type)}x${isLong(typ
 
 export function flatten(code: Code, bytes: number[] = []): number[] {
   if (typeof code === 'number') return flatten([code], bytes);
-  for (const part of code) {
+  for (let i = 0; i < code.length; i++) {
+    const part = code[i];
     if (typeof part === 'number') bytes.push(part);
     else flatten(part, bytes);
   }

@@ -3,6 +3,7 @@ import { isConst, isOp } from '../../ir/build';
 import type { Builtin, Const, Expr, Length, Op, Routine, Type, Variable } from '../../ir/nodes';
 import { isVector } from '../../ir/vectors';
 import { contains, isLazy } from '../../ir/walk';
+import { getOrInsert } from '../../maps';
 import { findRule } from '../rules';
 import { access, assemble, instruction, isLong, registerOf, shapeOf } from './code';
 import type { Memory } from './memory';
@@ -20,11 +21,15 @@ export interface Surroundings {
   call(routine: Routine, args: Value[]): Value;
 }
 
+const spellings = new Map<string, Map<string, string>>();
+
 function spell(rule: string, { op, args, type }: Op, name: (type: Type) => string): string {
   const operand = op === 'select' ? type : args[0].type;
   const sign = (op === 'truncate' ? type : operand)[0] === 'u' ? 'u' : 's';
-  return rule.replace(/T|S|R/g, (letter) =>
-    letter === 'S' ? sign : name(letter === 'T' ? operand : type),
+  const [from, to] = [name(operand), name(type)];
+  const forms = getOrInsert(spellings, rule, () => new Map());
+  return getOrInsert(forms, from + sign + to, () =>
+    rule.replaceAll('T', from).replaceAll('S', sign).replaceAll('R', to),
   );
 }
 

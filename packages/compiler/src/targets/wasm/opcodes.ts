@@ -72,7 +72,8 @@ const RUNS: Record<number, Record<number, string>> = {
 export function unsigned(value: number): number[] {
   const bytes: number[] = [];
   for (; value > 127; value >>>= 7) bytes.push((value & 127) | 128);
-  return [...bytes, value];
+  bytes.push(value);
+  return bytes;
 }
 
 export const OPCODES = new Map(

@@ -29,6 +29,7 @@ import { ramp } from '../../ir/vectors';
 import { arraysDeclaredIn, rewriteExpressions } from '../../ir/walk';
 import { CPU } from '../../library/cpu';
 import { libraryRoutine } from '../../library/load';
+import { getOrInsert } from '../../maps';
 import type { Sequential } from '../../schedule/sequential';
 import { perThread } from '../../schedule/spill';
 import { vectorise, vectoriseRoutine } from '../../schedule/vectorise/index';
@@ -69,9 +70,9 @@ function standIn(expr: Op): Routine {
   const routine = CPU.includes(`function ${name}(`)
     ? libraryRoutine(name)!
     : routineFor(asDoubles(expr));
-  if (!linked.has(routine))
-    linked.set(routine, rotateLoops(linkForWasm(expandLoops(expandSwitches(routine)))));
-  return linked.get(routine)!;
+  return getOrInsert(linked, routine, () =>
+    rotateLoops(linkForWasm(expandLoops(expandSwitches(routine)))),
+  );
 }
 
 const cuts = new Map<Routine, Routine>();

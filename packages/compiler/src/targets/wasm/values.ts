@@ -49,12 +49,8 @@ export const vector = (type: Type, parts: Code[]): Value => ({ type, stride: NaN
 export function constantOf(type: Type, value: number | bigint): Value {
   const register = registerOf(type);
   const broadcast = (): Code => vectorConstant(register, type === 'bool' && value ? -1 : value);
-  return {
-    ...scalar(type, scalarConstant(register, value)),
-    cheap: true,
-    broadcast,
-    first: Number(value),
-  };
+  const parts = [scalarConstant(register, value)];
+  return { type, stride: 0, parts, cheap: true, broadcast, first: Number(value) };
 }
 
 export const heldIn = (type: Type, stride: Stride, locals: number[]): Held => ({
@@ -126,22 +122,18 @@ export class Registers {
   spread(value: Value): Value {
     if (inVectors(value)) return value;
     const { type, stride, parts } = value;
-    const { length } = this.registersFor(type, NaN);
+    const registers = this.registersFor(type, NaN);
+    const { length } = registers;
     const splat =
       type === 'bool' ? 'i32.const:0 $0 i32.sub i32x4.splat' : `$0 ${shapeOf(type)}.splat`;
     const once = value.broadcast?.() ?? assemble(splat, parts[0]);
     const first = length > 1 ? this.reusable(once) : once;
     const steps = (part: number): Code =>
       vectorConstant('i32', ...[0, 1, 2, 3].map((lane) => (4 * part + lane) * stride));
-    return {
-      ...vector(
-        type,
-        Array.from({ length }, (_, part) =>
-          stride === 0 ? first : assemble('$0 $1 i32x4.add', first, steps(part)),
-        ),
-      ),
-      cheap: stride === 0 && length > 1,
-    };
+    const all = registers.map((_, part) =>
+      stride === 0 ? first : assemble('$0 $1 i32x4.add', first, steps(part)),
+    );
+    return { type, stride: NaN, parts: all, cheap: stride === 0 && length > 1 };
   }
 
   scalarRule(text: string, type: Type, args: Value[], stride = 0): Value {
