@@ -58,7 +58,7 @@ export function mapOperands(expr: Expr, map: (operand: Expr, position: number) =
 /** Rewrites an expression from its leaves up. */
 export const rewrite = (expr: Expr, rule: (expr: Expr) => Expr): Expr => rewriter(rule)(expr);
 
-function rewriter(rule: (expr: Expr) => Expr): (expr: Expr) => Expr {
+export function rewriter(rule: (expr: Expr) => Expr): (expr: Expr) => Expr {
   const run = (expr: Expr): Expr => rule(mapOperands(expr, run));
   return run;
 }

@@ -62,23 +62,19 @@ function primitive(name: string): Value | undefined {
 
 type Declaration = NodePath<t.FunctionDeclaration>;
 
-const parsed = new Map<string, Map<string, Declaration>>();
-
-function declarations(source: string): Map<string, Declaration> {
-  if (!parsed.has(source)) {
-    const found = new Map<string, Declaration>();
-    traverse(parseFile(source, 'library.ts'), {
-      Statement(path) {
-        if (path.isFunctionDeclaration()) found.set(path.node.id!.name, path);
-        path.skip();
-      },
-    });
-    parsed.set(source, found);
-  }
-  return parsed.get(source)!;
+function lastDeclaration(source: string): Declaration {
+  let last: NodePath;
+  traverse(parseFile(source, 'library.ts'), {
+    Statement(path) {
+      last = path;
+      path.skip();
+    },
+  });
+  return last! as Declaration;
 }
 
-function compileRoutine(source: string, path: Declaration, precision: FloatType): Routine {
+function compileRoutine(source: string, precision: FloatType): Routine {
+  const path = lastDeclaration(source);
   const reporter = new Reporter('library.ts', source);
   const options = { f64: false, unchecked: true, fastmath: false, strict: false };
   const cx = new Specialiser({
@@ -126,25 +122,34 @@ function compileRoutine(source: string, path: Declaration, precision: FloatType)
 const routines = new Map<string, Routine | undefined>();
 let doublesText: string | undefined;
 
+/** A routine, after the declarations of its text that it needs. To parse the whole text would slow each build's start. */
+function excerpt(text: string, name: string): string {
+  const declarations = new Map(
+    text.split(/^(?=function |const )/m).map((part) => [/^\w+ (\w+)/.exec(part)?.[1], part]),
+  );
+  const needed = new Set([name]);
+  for (const one of needed)
+    for (const word of declarations.get(one)!.match(/\w+/g)!)
+      if (declarations.has(word)) needed.add(word);
+  const others = [...declarations].filter(([one]) => one !== name && needed.has(one!));
+  return [...others.map(([, part]) => part), declarations.get(name)].join('');
+}
+
 function sourceOf(name: string, precision: FloatType): string | undefined {
   const find = (texts: string[]): string | undefined =>
     texts
-      .map(
-        (text) =>
-          `import { i32, u32, i64, u64, f32, f64 } from 'superstep';${text.replace(/(?<![a-zA-Z])real(?![a-zA-Z])/g, precision)}`,
-      )
+      .map((text) => text.replace(/(?<![a-zA-Z])real(?![a-zA-Z])/g, precision))
       .find((text) => text.includes(`function ${name}(`));
-  return find([INTEGERS, MATH, WIDE, NARROW, BIGINTS, CPU]) ?? find([(doublesText ??= doubles())]);
+  const text =
+    find([INTEGERS, MATH, WIDE, NARROW, BIGINTS, CPU]) ?? find([(doublesText ??= doubles())]);
+  return text && `import { i32, u32, i64, u64, f32, f64 } from 'superstep';${excerpt(text, name)}`;
 }
 
 export function libraryRoutine(name: string): Routine | undefined {
   if (!routines.has(name)) {
     const precision = /f64|^cpu.*wide/.test(name) ? 'f64' : 'f32';
     const source = sourceOf(name, precision);
-    routines.set(
-      name,
-      source ? compileRoutine(source, declarations(source).get(name)!, precision) : undefined,
-    );
+    routines.set(name, source ? compileRoutine(source, precision) : undefined);
   }
   return routines.get(name);
 }

@@ -29,6 +29,7 @@ const truncates = (expr: Expr): boolean =>
 /** The wide slots of which no more than the low bits is ever used. */
 export function narrowable(body: Stmt[]): Set<Slot> {
   const slots = new Set([...declaredIn(body)].filter(isWide));
+  if (slots.size === 0) return slots;
   const values = valuesBySlot(body);
   const pending: [Expr, lowOnly: boolean][] = [];
   visitStatements(body, (stmt) => resultsOf(stmt).forEach((result) => slots.delete(result)));

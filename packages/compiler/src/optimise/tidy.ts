@@ -18,7 +18,7 @@ import {
   isSameList,
   mapBodies,
   mapExpressions,
-  rewrite,
+  rewriter,
   rewriteStatements,
   slotRead,
   visit,
@@ -33,9 +33,10 @@ function propagateCopies(body: Stmt[]): Stmt[] {
   const copies = new Map<Variable, Expr>();
   const substitute = (expr: Expr): Expr =>
     (expr.kind === 'read' && copies.get(expr.variable)) || expr;
+  const inExpression = rewriter(substitute);
   const run = (statements: Stmt[]): Stmt[] =>
     statements.map((original) => {
-      const stmt = mapExpressions(original, (expr) => rewrite(expr, substitute));
+      const stmt = copies.size > 0 ? mapExpressions(original, inExpression) : original;
       if (stmt.kind === 'declare' && stmt.value && !mutable.has(stmt.variable)) {
         const { value } = stmt;
         const isCopy =
@@ -58,7 +59,9 @@ function removeUnused(body: Stmt[], effects: Map<Label, Effects>): Stmt[] {
   const local = declaredIn(body);
   const inputs = new Map<Slot, Expr[]>();
   const pending: Expr[] = [];
+  const calls: Invoke[] = [];
   visitStatements(body, (stmt) => {
+    if (stmt.kind === 'invoke') calls.push(stmt);
     // These statements stay, so their arrays must.
     if (stmt.kind === 'atomic' || stmt.kind === 'packet') pending.push(load(stmt.array, int(0)));
     if (stmt.kind === 'packet') pending.push(load(stmt.lanes, int(0)));
@@ -66,21 +69,20 @@ function removeUnused(body: Stmt[], effects: Map<Label, Effects>): Stmt[] {
     if (!slot || !local.has(slot)) return void pending.push(...expressionsOf(stmt));
     getOrInsert(inputs, slot, () => []).push(...expressionsOf(stmt));
   });
-  while (pending.length > 0) {
-    visit(pending.pop()!, (expr) => {
-      const slot = slotRead(expr);
-      if (slot && inputs.has(slot)) for (const input of inputs.get(slot)!) pending.push(input);
-      if (slot) inputs.delete(slot);
-    });
+  function markUsed(expr: Expr): void {
+    const slot = slotRead(expr);
+    const given = slot && inputs.get(slot);
+    if (!given) return;
+    inputs.delete(slot);
+    for (const input of given) pending.push(input);
   }
+  while (pending.length > 0) visit(pending.pop()!, markUsed);
   const isUnused = (slot: Slot): boolean => inputs.has(slot);
   const isIdle = ({ callee, results }: Invoke): boolean =>
     !effects.get(callee)!.observable && results.every(isUnused);
   // A call that stays sets all its results.
   const set = new Set<Slot>();
-  visitStatements(body, (stmt) => {
-    if (stmt.kind === 'invoke' && !isIdle(stmt)) for (const result of stmt.results) set.add(result);
-  });
+  for (const stmt of calls) if (!isIdle(stmt)) for (const result of stmt.results) set.add(result);
   return rewriteStatements(body, (stmt) => {
     if (stmt.kind === 'invoke') return isIdle(stmt) ? [] : stmt;
     if (stmt.kind === 'declare' && isUnused(stmt.variable) && set.has(stmt.variable))
