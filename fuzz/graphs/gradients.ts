@@ -9,9 +9,9 @@ import { dice } from '../dice';
 const [LENGTH, THREADS] = [7, 4];
 
 /** Each thread has two elements of `out`. It may read back what it adds up there. */
-function generate(seed) {
+function generate(seed, withCalls) {
   const { below, chance, pick, weighted } = dice(seed);
-  let names = 0;
+  let [names, inHelper] = [0, false];
   const whole = ({ counters }) =>
     pick([...counters, 'i', 'n', `${pick(['i', ...counters])} + n`, String(below(5))]);
   const real = (scope, depth = 2) => {
@@ -23,7 +23,11 @@ function generate(seed) {
       [0.3, () => `(x[${whole(scope)} + 3] ?? 0.5)`],
       [0.5, () => pick(['0.7', '-1.3'])],
       [depth > 0 && 6, () => `(${inner()} ${pick([...'+-**'])} ${inner()})`],
-      [depth > 0 && 2, () => `${pick(['Math.sin', 'Math.atan', 'bend'])}(${inner()})`],
+      [
+        depth > 0 && 2,
+        () =>
+          `${pick(['Math.sin', 'Math.atan', withCalls && !inHelper ? 'helper' : 'bend'])}(${inner()})`,
+      ],
       [depth > 0, () => `(${test(scope)} ? ${inner()} : ${inner()})`],
     ]);
   };
@@ -52,7 +56,7 @@ function generate(seed) {
       [1, () => [`let v${++names} = Math.atan(${real(scope)});`, scope.reals.push(`v${names}`)][0]],
       [0.5, () => `n = (n * 3 + ${whole(scope)}) % 5;`],
       [
-        1,
+        !inHelper,
         () => `out[2 * i + ((${whole(scope)}) & 1)] ${pick(['=', '+=', '-='])} ${real(scope, 1)};`,
       ],
       [
@@ -65,12 +69,19 @@ function generate(seed) {
         scope.labels.length > 0,
         () => `if (${test(scope)}) ${pick(['break', 'continue'])} ${pick(scope.labels)};`,
       ],
-      [0.15, () => `if (${test(scope)}) return;`],
+      [0.15, () => `if (${test(scope)}) return${inHelper ? ' a' : ''};`],
     ]);
   }
   const scope = { reals: ['a', 'b'], counters: [], labels: [] };
+  function helper() {
+    inHelper = true;
+    const inside = block(scope, 2);
+    inHelper = false;
+    return `function helper(a) { let b = x[i + 2], n = i + 1; const own = [a, 0.2, b]; ${inside} return Math.sin(a * b + own[1]); }`;
+  }
   return `function bend(y) { if (y > 0.4) return Math.cos(y); for (let k = 0; k < 2; k++) y = Math.sin(y) + 0.1; return y; }
 function body(x, out, i) {
+${withCalls ? helper() : ''}
 let a = x[i], b = 0.5 * x[i + 1], n = i + 2;
 const own = [0.3, a * b, x[0]];
 ${block(scope, 3)}
@@ -91,7 +102,8 @@ function differences(body, at, seed, step) {
 
 export async function checkGradient(number, { features }, target) {
   const Type = number % 2 && features.includes('f64') ? Float64Array : Float32Array;
-  const plain = generate(number);
+  const forceCalls = number % 3 === 0;
+  const plain = generate(number, forceCalls);
   const source = `const { globalIdx } = require('superstep');\n${plain}
 /** @kernel grad
  * @param {${Type.name}} x
@@ -110,6 +122,7 @@ function kernel(x, out) { body(x, out, globalIdx.x); }`;
       filename: 'fuzz.cjs',
       targets: [target],
       verify: true,
+      forceCalls,
     });
     if (diagnostics.length > 0) throw new Error(formatDiagnostics(diagnostics));
     const kernel = new Function('require', `${code}\nreturn kernel;`)(() => runtime);

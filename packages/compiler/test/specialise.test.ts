@@ -158,6 +158,14 @@ describe('calls', () => {
     expect(code.length).toBeLessThan(300_000);
   });
 
+  test('so does their reverse', () => {
+    const { code, diagnostics } = compile(
+      `${doubling(20)} /* @kernel grad */ function k(a: Float32Array, b: Float32Array) { b[0] = f20(a[1]); }`,
+    );
+    expect(diagnostics).toEqual([]);
+    expect(code.length).toBeLessThan(400_000);
+  });
+
   test('so do those whose constants all differ', () => {
     const helpers = doubling(20, (name) => `${name}(x, 2 * s) + ${name}(x, 2 * s + 1)`);
     expect(heads(ir('a[0] = f20(n, 1)', helpers)).length).toBeLessThan(4 * 20);

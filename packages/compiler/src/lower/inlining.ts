@@ -9,6 +9,8 @@ import { isCollective, someStatement } from '../ir/walk';
 export type Inlining = 'all' | 'budget' | 'small' | 'none';
 
 const BUDGET = 8_000;
+/** A kernel's reverse is several times as long as the kernel. */
+const BUDGET_WITH_REVERSE = 2_000;
 /** A function of at most this size that calls no other gains nothing from a call. */
 const SMALL = 128;
 /** How many instances of a function may have constants compiled in. Later ones take them as arguments. */
@@ -17,8 +19,9 @@ export const MAX_CONSTANT_INSTANCES = 3;
 /** Thrown to give up inlining everything. */
 export class OverBudget {}
 
-export function checkBudget(inlining: Inlining, size: number): void {
-  if (inlining === 'budget' && size > BUDGET) throw new OverBudget();
+export function checkBudget(inlining: Inlining, size: number, hasReverse = false): void {
+  if (inlining === 'budget' && size > (hasReverse ? BUDGET_WITH_REVERSE : BUDGET))
+    throw new OverBudget();
 }
 
 /** Only a plain number means the same as an argument, whatever type that is given. */

@@ -34,7 +34,7 @@ export class Specialiser extends Lowering {
     const active = activeCall(this, call);
     if (active) return recurse(this, active, call);
     const { inlining = 'all', functions, caller } = this.setting;
-    checkBudget(inlining, this.size);
+    checkBudget(inlining, this.size, this.setting.options.grad);
     if (isUnderWay(this, callee.function)) return this.inline(call);
     // A cycle of calls becomes one loop, so the error has this function inlined into its caller.
     for (let outer = caller; outer; outer = outer.setting.caller)

@@ -14,12 +14,16 @@ import {
   variable,
   when,
 } from '../../ir/build';
+import { functionsByLabel } from '../../ir/functions';
 import {
   isFloat,
   type ArrayVariable,
   type Atomic,
+  type Definition,
   type Expr,
+  type Invoke,
   type Kernel,
+  type Label,
   type Span,
   type Stmt,
   type Store,
@@ -55,6 +59,9 @@ function ownBuffers(kernel: Kernel): Set<Slot> {
 export class Adjoints {
   /** For each slot whose value depends on a float buffer, the slot of its gradient. */
   readonly slots = new Map<Slot, Slot>();
+  /** For each function whose results have gradients, the label of its reverse. */
+  readonly reverses = new Map<Label, Label>();
+  private readonly functions: Map<Label, Definition>;
   private readonly own: Set<Slot>;
   private readonly code = new Map<Stmt, Stmt[]>();
   private at: Span;
@@ -80,6 +87,15 @@ export class Adjoints {
         )
           this.activate(slot);
     }
+    this.functions = functionsByLabel(kernel.body);
+    for (const [label, { results }] of this.functions)
+      if (this.among(results).length > 0)
+        this.reverses.set(label, { name: `${label.name}_reverse` });
+  }
+
+  /** The gradients of those variables that have one. */
+  among(variables: Variable[]): Variable[] {
+    return variables.flatMap((one) => (this.slots.get(one) as Variable) ?? []);
   }
 
   private activate(slot: Slot): void {
@@ -177,8 +193,30 @@ export class Adjoints {
     return this.unlessZero(args[0], name === 'sub' ? op('neg', [gradient]) : gradient);
   }
 
+  /** A function's reverse takes its arguments and its results' gradients, and gives its arguments' gradients. */
+  private ofCall({ callee, args, results, at }: Invoke): Stmt[] {
+    if (!this.reverses.has(callee)) return [];
+    const { params } = this.functions.get(callee)!;
+    const given = this.among(results);
+    const active = args.filter((_, i) => this.slots.has(params[i]));
+    const taken = active.map(({ type }) => variable('gradient', type));
+    return [
+      ...taken.map((one) => declare(one)),
+      {
+        kind: 'invoke',
+        callee: this.reverses.get(callee)!,
+        args: [...args, ...given.map((one) => read(one))],
+        results: taken,
+        at,
+      },
+      ...given.map((one) => assign(one, constant(0, one.type))),
+      ...active.flatMap((arg, i) => this.unlessZero(arg, read(taken[i]))),
+    ];
+  }
+
   private make(stmt: Stmt): Stmt[] {
     this.at = stmt.at ?? this.at;
+    if (stmt.kind === 'invoke') return this.ofCall(stmt);
     const adjoint = this.slots.get(
       'array' in stmt ? stmt.array : (stmt as { variable: Slot }).variable,
     );

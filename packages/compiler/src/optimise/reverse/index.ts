@@ -1,10 +1,12 @@
 // The reverse of a `@kernel grad`. It takes the kernel's parameters and then a gradient for each float buffer, and moves the
 // gradients of what the kernel wrote to those of what it read.
+import { effectsOf } from '../../analysis/effects';
 import { usageOf } from '../../analysis/usage';
 import { ARGUMENTS } from '../../ir/boundary';
-import { constant, declare } from '../../ir/build';
+import { assign, constant, declare, read } from '../../ir/build';
 import { expandLoops, expandSwitches } from '../../ir/expand';
-import type { ArrayVariable, Expr, Kernel, Span, Stmt } from '../../ir/nodes';
+import { duplicate, functionsIn } from '../../ir/functions';
+import type { ArrayVariable, Definition, Expr, Kernel, Span, Stmt, Variable } from '../../ir/nodes';
 import { isCollective, visitExpressions, visitStatements, type Slot } from '../../ir/walk';
 import { countLoops } from '../count-loops';
 import { inlineCalls } from '../functions';
@@ -50,22 +52,76 @@ const declaration = (slot: Slot, zeroed: boolean): Stmt =>
     ? { kind: 'allocate', array: slot, zeroed }
     : declare(slot, constant(0, slot.type));
 
+/** A function's reverse has twice as many, and targets limit them. */
+const MAX_VALUES = 48;
+
+/** The reverse calls a function again for its results, which must do nothing more and give the same. */
+function withRepeatableCalls(kernel: Kernel): Kernel {
+  const [effects, { written }] = [effectsOf(kernel), usageOf(kernel)];
+  return inlineCalls(kernel, ({ label, params, results }) => {
+    const { observable, arrays } = effects.get(label)!;
+    return (
+      observable ||
+      [...arrays].some((array) => array.space === 'buffer' && written.has(array)) ||
+      params.length + results.length > MAX_VALUES
+    );
+  });
+}
+
+/** Runs a body forwards and then backwards. `outer` are the variables that it sets and does not declare. */
+function sweepBody(
+  body: Stmt[],
+  adjoints: Adjoints,
+  outer: Variable[] = [],
+): { declarations: Stmt[]; code: Stmt[] } {
+  const structure = new Structure(body);
+  const sweeper = new Sweeper(structure, adjoints);
+  const { forward, backward } = sweeper.sweep(structure.body, sweeper.neededBy(structure.body));
+  const own = new Set([...structure.slots, ...outer]);
+  const gradients = [...adjoints.slots].flatMap(([slot, adjoint]) =>
+    own.has(slot) ? adjoint : [],
+  );
+  const declarations = [
+    ...[...own, ...gradients].map((slot) => declaration(slot, true)),
+    // A checkpoint is written before it is read.
+    ...sweeper.slots.map((slot) => declaration(slot, false)),
+  ];
+  return { declarations, code: [...forward, ...backward] };
+}
+
+function reverseFunction(given: Definition, adjoints: Adjoints): Stmt[] {
+  const label = adjoints.reverses.get(given.label);
+  if (!label) return [];
+  const { declarations, code } = sweepBody(given.body, adjoints, given.results);
+  const [ofResults, ofParams] = [adjoints.among(given.results), adjoints.among(given.params)];
+  const [seeds, results] = [ofResults, ofParams].map((list) => list.map((one) => ({ ...one })));
+  const body = [
+    ...declarations,
+    ...ofParams.map((one) => declaration(one, true)),
+    ...ofResults.map((one, i) => assign(one, read(seeds[i]))),
+    ...code,
+    ...results.map((one, i) => assign(one, read(ofParams[i]))),
+  ];
+  // The function itself stays, so the two may share no variable.
+  const [copy] = duplicate([{ ...given, params: [...given.params, ...seeds], results, body }]);
+  return [{ ...(copy as Definition), label }];
+}
+
 export function reverseOf(given: Kernel): Reversed {
-  const plain = countLoops(tidy(dropCuts(expandSwitches(inlineCalls(given, () => true)))));
+  const plain = countLoops(tidy(dropCuts(expandSwitches(withRepeatableCalls(given)))));
   const kernel = tidy(toSsa(expandLoops(unrollShort(plain, 0, MAX_UNROLLED))));
   const adjoints = new Adjoints(kernel);
   checkSupported(kernel, adjoints);
-  const structure = new Structure(kernel.body);
-  const sweeper = new Sweeper(structure, adjoints);
-  const { forward, backward } = sweeper.sweep(structure.body, sweeper.neededBy(structure.body));
+  const functions = functionsIn(kernel.body);
+  const { declarations, code } = sweepBody(
+    kernel.body.filter(({ kind }) => kind !== 'function'),
+    adjoints,
+  );
 
   const buffers = kernel.params.filter(
     (param) => param.kind === 'array' && adjoints.slots.has(param),
   );
   const params = [...kernel.params, ...buffers.map((buffer) => adjoints.slots.get(buffer)!)];
-  const locals = [...structure.slots, ...adjoints.slots.values()].filter(
-    (slot) => !params.includes(slot),
-  );
   const inputs = params.map((param, argument) => {
     const { strings, optional, presumed, record } = kernel.boundary.inputs.get(param) ?? {};
     return [
@@ -84,11 +140,10 @@ export function reverseOf(given: Kernel): Reversed {
       assumptions: new Map(),
     },
     body: [
-      ...locals.map((slot) => declaration(slot, true)),
-      // A checkpoint is written before it is read.
-      ...sweeper.slots.map((slot) => declaration(slot, false)),
-      ...forward,
-      ...backward,
+      ...functions,
+      ...functions.flatMap((one) => reverseFunction(one, adjoints)),
+      ...declarations,
+      ...code,
     ],
   });
 

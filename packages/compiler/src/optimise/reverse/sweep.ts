@@ -3,6 +3,7 @@
 import {
   assign,
   constant,
+  declare,
   int,
   jump,
   lengthOf,
@@ -14,8 +15,15 @@ import {
   variable,
   when,
 } from '../../ir/build';
-import type { Expr, Loop, Stmt, Store, Type, Variable } from '../../ir/nodes';
-import { bodiesOf, mentionedIn, valuesBySlot, visitStatements, type Slot } from '../../ir/walk';
+import type { Expr, Invoke, Loop, Stmt, Store, Type, Variable } from '../../ir/nodes';
+import {
+  bodiesOf,
+  mentionedIn,
+  resultsOf,
+  valuesBySlot,
+  visitStatements,
+  type Slot,
+} from '../../ir/walk';
 import { refusal, type Adjoints } from './adjoints';
 import { Copies, eachElement, sizeOf } from './state';
 import type { Structure } from './structure';
@@ -38,12 +46,22 @@ function repeatWhile(test: Expr, body: Stmt[]): Stmt {
 const bump = (counter: Variable, by: number): Stmt =>
   assign(counter, op('add', [read(counter), int(by)]));
 
-function slotSet(stmt: Stmt): Slot | undefined {
-  if (stmt.kind === 'assign') return stmt.variable;
-  if (stmt.kind === 'atomic') return stmt.result;
-  const isPrivate =
-    (stmt.kind === 'store' || stmt.kind === 'allocate') && stmt.array.space === 'private';
-  return isPrivate ? stmt.array : undefined;
+const variablesSet = (stmt: Stmt): Variable[] =>
+  stmt.kind === 'assign' ? [stmt.variable] : resultsOf(stmt);
+
+const setsAny = (stmt: Stmt, slots: Set<Slot>): boolean =>
+  stmt.kind === 'store' || stmt.kind === 'allocate'
+    ? stmt.array.space === 'private' && slots.has(stmt.array)
+    : variablesSet(stmt).some((one) => slots.has(one));
+
+/** Nothing else may assign a call's results, so each copy of a call gets its own. */
+function callAgain(call: Invoke): Stmt[] {
+  const results = call.results.map((result) => ({ ...result }));
+  return [
+    ...results.map((result) => declare(result)),
+    { ...call, results },
+    ...call.results.map((result, i) => assign(result, read(results[i]))),
+  ];
 }
 
 export class Sweeper {
@@ -69,7 +87,7 @@ export class Sweeper {
   private matters(stmt: Stmt, needed: Set<Slot>): boolean {
     return bodiesOf(stmt).length > 0
       ? bodiesOf(stmt).some((body) => body.some((inner) => this.matters(inner, needed)))
-      : needed.has(slotSet(stmt)!) || this.adjoints.of(stmt).length > 0;
+      : setsAny(stmt, needed) || this.adjoints.of(stmt).length > 0;
   }
 
   /** The slots whose values the gradient of these statements depends on. */
@@ -80,7 +98,7 @@ export class Sweeper {
     for (let count = -1; count < needed.size;) {
       count = needed.size;
       visitStatements(body, (stmt) => {
-        if (needed.has(slotSet(stmt)!)) need([stmt]);
+        if (setsAny(stmt, needed)) need([stmt]);
         else if (stmt.kind === 'if' && this.matters(stmt, needed)) need([when(stmt.test, [])]);
         else if (stmt.kind === 'loop' && this.matters(stmt, needed))
           need([when(this.structure.rounds.get(stmt.label)!.test, [])]);
@@ -99,7 +117,8 @@ export class Sweeper {
         return [
           repeatWhile(this.structure.rounds.get(stmt.label)!.test, this.plain(stmt.body, needed)),
         ];
-      if (!needed.has(slotSet(stmt)!)) return [];
+      if (!setsAny(stmt, needed)) return [];
+      if (stmt.kind === 'invoke') return callAgain(stmt);
       if (stmt.kind === 'atomic')
         throw refusal(
           stmt.at!,
@@ -209,14 +228,14 @@ export class Sweeper {
     const { leaving, constants } = this.structure;
     let kept: Sweep = { forward: this.plain([stmt], needed), backward: [] };
     if (kept.forward.length > 0 && stmt.kind === 'store') kept = this.privateStore(stmt);
-    else if (
-      kept.forward.length > 0 &&
-      stmt.kind === 'assign' &&
-      stmt.variable !== leaving &&
-      !constants.has(stmt.variable)
-    ) {
-      const copies = this.copiesOf(stmt.variable);
-      kept = { forward: [...copies.save(), stmt], backward: copies.restore() };
+    else if (kept.forward.length > 0) {
+      const copies = variablesSet(stmt)
+        .filter((one) => one !== leaving && !constants.has(one))
+        .map((one) => this.copiesOf(one));
+      kept = {
+        forward: [...copies.flatMap((one) => one.save()), ...kept.forward],
+        backward: copies.flatMap((one) => one.restore()),
+      };
     }
     return { forward: kept.forward, backward: [...kept.backward, ...this.adjoints.of(stmt)] };
   }
