@@ -106,6 +106,8 @@ const MAX_ELSE_CHAIN = 12;
 class ControlTidier {
   private readonly used = new Set<Label>();
 
+  constructor(private readonly nestsContinue: boolean) {}
+
   body(given: Stmt[], ending: Ending, inLoop = false, depth = 0): Stmt[] {
     const result: Stmt[] = [];
     const exits = given.filter((stmt) => stmt.kind === 'if' && stmt.then.at(-1)?.kind === 'jump');
@@ -166,12 +168,16 @@ class ControlTidier {
         return [{ ...stmt, body: this.body(stmt.body, { labels: [stmt.label], nested: [] }) }];
       case 'for':
       case 'loop':
-        return [{ ...stmt, body: this.body(stmt.body, MIDWAY, true) }];
+        return [{ ...stmt, body: this.body(stmt.body, MIDWAY, !this.nestsContinue) }];
       default:
         return [stmt];
     }
   }
 }
+
+/** Removes idle jumps. With `nestsContinue`, `if (c) continue; rest` becomes `if (!c) rest` too. */
+export const tidyControl = (body: Stmt[], ends: Label[], nestsContinue = false): Stmt[] =>
+  new ControlTidier(nestsContinue).body(body, { labels: ends, nested: [] });
 
 /** `let v; v = x;` becomes `let v = x;`. */
 function joinDeclarations(body: Stmt[]): Stmt[] {
@@ -197,8 +203,7 @@ const tidyBodies = new WeakMap<Stmt, Stmt[]>();
 
 export function tidy<Tidied extends Routine>(routine: Tidied): Tidied {
   if (isSameList(routine.body, tidyBodies.get(routine.body[0]) ?? [])) return routine;
-  const control = (body: Stmt[]): Stmt[] =>
-    new ControlTidier().body(body, { labels: [routine.exit], nested: [] });
+  const control = (body: Stmt[]): Stmt[] => tidyControl(body, [routine.exit]);
   const propagated = propagateCopies(joinDeclarations(control(routine.body)));
   const result = dropUncalled({
     ...routine,
