@@ -8,7 +8,9 @@ export function sameExpression(a: Expr, b: Expr): boolean {
     x.every((arg, i) => sameExpression(arg, y[i]));
   switch (a.kind) {
     case 'const':
-      return b.kind === 'const' && Object.is(a.value, b.value) && a.big === b.big;
+      return (
+        b.kind === 'const' && Object.is(a.value, b.value) && a.big === b.big && a.text === b.text
+      );
     case 'read':
       return b.kind === 'read' && a.variable === b.variable;
     case 'builtin':

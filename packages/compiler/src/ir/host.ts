@@ -63,8 +63,6 @@ export function keyOf(expr: Expr): string {
   return keys.get(expr)!;
 }
 
-export const isEqual = (a: Expr, b: Expr): boolean => keyOf(a) === keyOf(b);
-
 export const distinct = (exprs: Expr[]): Expr[] => [
   ...new Map(exprs.map((expr) => [keyOf(expr), expr])).values(),
 ];

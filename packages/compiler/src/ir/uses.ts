@@ -1,6 +1,6 @@
-// What the statements of a run of loops use and change. A use of a host's array is one of its path too.
-import type { ArrayVariable, Expr, Jump, Stmt } from './nodes';
-import { escapes, expressionsOf, operands, visitStatements, type Slot } from './walk';
+// What statements use and change. In a run of loops, a use of a host's array is one of its path too.
+import type { ArrayVariable, Expr, Stmt } from './nodes';
+import { expressionsOf, operands, resultsOf, visitStatements, type Slot } from './walk';
 
 /** Each before those inside it. */
 export function statementsIn(body: Stmt[]): Stmt[] {
@@ -48,26 +48,17 @@ export function mentions(expr: Expr, slots: ReadonlySet<Slot>): boolean {
   return operands(expr).some((operand) => mentions(operand, slots));
 }
 
-/** Variables, counters and private arrays. */
+/** Variables, counters and arrays, but for the host's. */
 export function changedIn(body: Stmt[]): Set<Slot> {
   const changed = new Set<Slot>();
   visitStatements(body, (stmt) => {
-    if (stmt.kind === 'assign') changed.add(stmt.variable);
+    if ('variable' in stmt) changed.add(stmt.variable);
     else if (stmt.kind === 'for') changed.add(stmt.counter);
     else if ('array' in stmt && !stmt.array.source) changed.add(stmt.array);
+    if ('args' in stmt) for (const result of resultsOf(stmt)) changed.add(result);
   });
   return changed;
 }
-
-/** All that a variable, a private array or a table is given, in a flat list of statements. */
-export const valuesOfSlot = (statements: Stmt[], slot: Slot): Expr[] =>
-  (slot.kind === 'array' && slot.values) ||
-  statements.flatMap((stmt) =>
-    (stmt.kind === 'assign' && stmt.variable === slot) ||
-    (stmt.kind === 'store' && stmt.array === slot)
-      ? [stmt.value]
-      : [],
-  );
 
 /** The host's array of each store. */
 export const storedIn = (body: Stmt[]): ArrayVariable[] =>
@@ -78,5 +69,3 @@ export const storedIn = (body: Stmt[]): ArrayVariable[] =>
 /** The host's array of each load. */
 export const loadedIn = (body: Stmt[]): ArrayVariable[] =>
   partsIn(body).flatMap((part) => (part.kind === 'load' && part.array.source ? [part.array] : []));
-
-export const jumpsOutOf = (body: Stmt[]): Jump[] => [...escapes(body)];

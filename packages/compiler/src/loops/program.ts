@@ -1,6 +1,7 @@
 // Prints what the host does in place of a run of loops: guards, launches, and the statements between them.
 import { guardsFor } from '../analysis/dependence/index';
 import { read } from '../ir/build';
+import { sameExpression } from '../ir/compare';
 import {
   counterAfter,
   isAny,
@@ -11,7 +12,7 @@ import {
   strideOf,
   tripCount,
 } from '../ir/formulas';
-import { distinct, isEqual, isPath, keyOf, member } from '../ir/host';
+import { distinct, isPath, keyOf, member } from '../ir/host';
 import type { ArrayVariable, Expr, For, Label, Loop, Stmt, Variable } from '../ir/nodes';
 import type { OpName } from '../ir/ops';
 import { statementsIn } from '../ir/uses';
@@ -122,7 +123,7 @@ export class HostProgram {
         isPath(expr) ? printExpression(expr) : 'integer',
       );
       const line = `const ${name} = host.whole(${this.js(expr)}, ${quoted(expr)});`;
-      if (!isAny(expr, 'member') || !isEqual(expr, member(expr.args[0], 'length')))
+      if (!isAny(expr, 'member') || !sameExpression(expr, member(expr.args[0], 'length')))
         this.guards.add(`${printExpression(expr)} is a 32-bit integer`);
       this.integers.set(keyOf(expr), name);
       return line;

@@ -7,50 +7,87 @@
 //     i = add(i, 1)
 //   }
 //
-// It leaves a loop whose counter is changed elsewhere or used afterwards, or whose bound is read from memory.
-import { isOp, isRead, not, op } from '../ir/build';
-import type { Expr, For, Loop, Routine, Stmt } from '../ir/nodes';
-import { MIRRORED } from '../ir/ops';
-import {
-  assignedIn,
-  contains,
-  declaredIn,
-  mapBodies,
-  mayFault,
-  mentionedIn,
-  type Slot,
-} from '../ir/walk';
+// The pass leaves a loop whose counter is used afterwards, or whose bound is read from memory.
+// loops/count.ts finds its loops here too, and takes those as well.
+import { isRead, not, op } from '../ir/build';
+import { isAny } from '../ir/formulas';
+import type { Assign, Expr, For, Loop, Op, Routine, Stmt } from '../ir/nodes';
+import { MIRRORED, type Comparison } from '../ir/ops';
+import { changedIn, mentions } from '../ir/uses';
+import { contains, mapBodies, mayFault, mentionedIn, type Slot } from '../ir/walk';
+
+/** What an assignment adds to its variable, or subtracts from it. */
+export interface Step {
+  step: Expr;
+  subtracts: boolean;
+}
+
+/** A loop that goes on while `counter TEST to`, where only `update` changes any of those or the step. */
+export interface Counting extends Step {
+  update: Assign;
+  test: For['test'] | 'ne';
+  to: Expr;
+}
+
+export const NO_COUNTER = 'it has no counter that moves by a whole, fixed step';
+export const MOVING_BOUND = 'its bound or its step changes as it runs';
+
+export function stepOf({ variable, value }: Assign): Step | undefined {
+  if (!isAny(value, 'add', 'sub')) return undefined;
+  const isOwn = (expr: Expr): boolean =>
+    isRead(isAny(expr, 'toNumber') ? expr.args[0] : expr, variable);
+  const [left, right] = value.args;
+  const step = isOwn(left) ? right : value.op === 'add' && isOwn(right) ? left : undefined;
+  return step && { step, subtracts: value.op === 'sub' };
+}
+
+/** The condition on which a loop goes on, if this statement ends it otherwise. */
+export function conditionIn(stmt: Stmt | undefined, { label }: Loop): Expr | undefined {
+  if (stmt?.kind !== 'if' || stmt.otherwise.length > 0 || stmt.then.length !== 1) return undefined;
+  const [exit] = stmt.then;
+  return exit.kind === 'jump' && exit.label === label ? not(stmt.test) : undefined;
+}
+
+/** How `for (; condition; updates) body` counts, or why it does not. */
+export function countingOf(condition: Expr, body: Stmt[], updates: Stmt[]): Counting | string {
+  if (!isAny(condition, 'lt', 'le', 'gt', 'ge', 'ne'))
+    return 'its test is not a comparison of a counter with a bound';
+  const update = updates.find(
+    (stmt): stmt is Assign =>
+      stmt.kind === 'assign' && condition.args.some((side) => isRead(side, stmt.variable)),
+  );
+  const moves = update && stepOf(update);
+  if (!moves) return NO_COUNTER;
+  const counter = update.variable;
+  const others = updates.filter((stmt) => stmt !== update);
+  const changed = changedIn([...body, ...others]);
+  const own = new Set([counter]);
+  if (
+    changed.has(counter) ||
+    others.some((stmt) => stmt.kind !== 'assign' || mentions(stmt.value, own))
+  )
+    return `its counter \`${counter.name}\` is changed in its body`;
+  const isLeft = isRead(condition.args[0], counter);
+  const to = condition.args[isLeft ? 1 : 0];
+  changed.add(counter);
+  if (mentions(to, changed) || mentions(moves.step, changed)) return MOVING_BOUND;
+  const test = condition.op as Comparison;
+  return { ...moves, update, test: (isLeft ? test : MIRRORED[test]) as Counting['test'], to };
+}
+
+const usesMemory = (expr: Expr): boolean =>
+  contains(expr, (part) => part.kind === 'load' || part.kind === 'call' || mayFault(part));
 
 function counted(start: Stmt | undefined, loop: Loop): For | undefined {
-  const [leave, advance, body] = [loop.body[0], loop.body.at(-1), loop.body.slice(1, -1)];
   if (start?.kind !== 'declare' || !start.value || start.variable.type !== 'i32') return undefined;
   const { variable: counter, value: from } = start;
-  const isCounter = (expr: Expr): boolean => isRead(expr, counter);
-
-  if (leave?.kind !== 'if' || leave.otherwise.length > 0 || leave.then.length !== 1)
+  const [condition, body] = [conditionIn(loop.body[0], loop), loop.body.slice(1, -1)];
+  const counting = condition && countingOf(condition, body, loop.body.slice(-1));
+  if (typeof counting !== 'object') return undefined;
+  const { update, test, to, step, subtracts } = counting;
+  if (update.variable !== counter || test === 'ne' || usesMemory(to) || usesMemory(step))
     return undefined;
-  const [exit, stays] = [leave.then[0], not(leave.test)];
-  if (exit.kind !== 'jump' || exit.label !== loop.label) return undefined;
-  if (stays.kind !== 'op' || !/^[lg][te]$/.test(stays.op) || !stays.args.some(isCounter))
-    return undefined;
-  const isLeft = isCounter(stays.args[0]);
-  const test = (isLeft ? stays.op : MIRRORED[stays.op as For['test']]) as For['test'];
-  const to = stays.args[isLeft ? 1 : 0];
-
-  if (advance?.kind !== 'assign' || advance.variable !== counter) return undefined;
-  const { value } = advance;
-  if (!(isOp(value, 'add') || isOp(value, 'sub')) || !isCounter(value.args[0])) return undefined;
-  if (value.op === 'sub' && value.args[1].kind !== 'const') return undefined;
-  const step = value.op === 'add' ? value.args[1] : op('neg', [value.args[1]]);
-
-  const changing = new Set<Slot>([...assignedIn(body), ...declaredIn(body)]);
-  const varies = (expr: Expr): boolean =>
-    expr.kind === 'load' ||
-    expr.kind === 'call' ||
-    mayFault(expr) ||
-    isCounter(expr) ||
-    (expr.kind === 'read' && changing.has(expr.variable));
-  if (changing.has(counter) || contains(to, varies) || contains(step, varies)) return undefined;
+  if (subtracts && step.kind !== 'const') return undefined;
   const { label, unroll, at } = loop;
   const schedule = loop.counted?.schedule ?? 'serial';
   return {
@@ -60,8 +97,8 @@ function counted(start: Stmt | undefined, loop: Loop): For | undefined {
     from,
     test,
     to,
-    step,
-    plain: value.plain,
+    step: subtracts ? op('neg', [step]) : step,
+    plain: (update.value as Op).plain,
     schedule,
     unroll,
     body,

@@ -16,8 +16,8 @@ import {
 import { keyOf } from '../../ir/host';
 import type { Expr, For, Load, Stmt, Store, Variable } from '../../ir/nodes';
 import { COMPARISONS } from '../../ir/ops';
-import { changedIn, jumpsOutOf, mentions, partsOf, statementsIn } from '../../ir/uses';
-import { hasLoad, operands, type Slot } from '../../ir/walk';
+import { changedIn, mentions, partsOf, statementsIn } from '../../ir/uses';
+import { escapes, hasLoad, operands, valuesBySlot, type Slot } from '../../ir/walk';
 import { Poly, type Unknown } from '../ranges/polynomial';
 import { evaluate, Symbols, USUAL_SIZE } from './symbols';
 
@@ -65,6 +65,7 @@ export class Nest {
   /** The left shifts that were taken for products. */
   private readonly shifts: Poly[] = [];
   private readonly counters = new Set<Unknown>();
+  private values?: Map<Slot, Expr[]>;
 
   constructor(
     readonly root: For,
@@ -81,6 +82,12 @@ export class Nest {
   }
 
   readonly isInvariant = (expr: Expr): boolean => !hasLoad(expr) && !mentions(expr, this.assigned);
+
+  /** All that a variable, a private array or a table is given. */
+  valuesOf(slot: Slot): Expr[] {
+    this.values ??= valuesBySlot([this.root]);
+    return (slot.kind === 'array' && slot.values) || (this.values.get(slot) ?? []);
+  }
 
   /** Unless it `adds` to `integers`, it uses only what is there, and the host's counters. */
   polyOf(expr: Expr, adds = true): Poly | undefined {
@@ -171,7 +178,7 @@ export class Nest {
   private visit(body: Stmt[], given: Place): void {
     let place = given;
     for (const stmt of body) {
-      const leaves = jumpsOutOf([stmt]).length > 0;
+      const leaves = escapes([stmt]).size > 0;
       const unsure = { ...place, sure: false };
       if (stmt.kind === 'assign') this.visitExpression(stmt.value, place);
       else if (stmt.kind === 'store') {

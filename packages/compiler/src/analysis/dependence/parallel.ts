@@ -4,8 +4,8 @@ import { isRead, read } from '../../ir/build';
 import { isAny, numberIn } from '../../ir/formulas';
 import { elementIn, keyOf } from '../../ir/host';
 import type { ArrayVariable, Expr, For, Span, Store, Variable } from '../../ir/nodes';
-import { changedIn, jumpsOutOf, partsOf, slotsOf, statementsIn, storedIn } from '../../ir/uses';
-import { bodiesOf } from '../../ir/walk';
+import { changedIn, partsOf, slotsOf, statementsIn, storedIn } from '../../ir/uses';
+import { bodiesOf, escapes } from '../../ir/walk';
 import { readFirstIn, type Live } from '../liveness';
 import { mayConflict, separate, type Guard } from './index';
 import type { Access, Nest } from './nest';
@@ -189,7 +189,7 @@ export function prove(
   text: SourceText,
   outer?: Proof,
 ): Proof {
-  const [exit] = jumpsOutOf(loop.body);
+  const [exit] = escapes(loop.body);
   if (exit)
     throw new Refusal(
       `\`${text(exit.at!).replace(/;$/, '')}\` can end it early, so each iteration depends on those before it`,

@@ -1,11 +1,12 @@
 // Assignments that only fold a value into a variable or an element, so that their order does not matter.
 import type { Fold } from '@superstep/runtime';
 import { load, read } from '../../ir/build';
+import { sameExpression } from '../../ir/compare';
 import { BIT_OPS, isAny, literal, numberIn, raw } from '../../ir/formulas';
-import { elementIn, isEqual, isPath, keyOf } from '../../ir/host';
-import type { ArrayVariable, Expr, For, Op, Stmt, Store, Variable } from '../../ir/nodes';
+import { elementIn, isPath, keyOf } from '../../ir/host';
+import type { ArrayVariable, Expr, Op, Stmt, Store, Variable } from '../../ir/nodes';
 import { ROUNDINGS, type OpName } from '../../ir/ops';
-import { inputsOf, partsOf, statementsIn, valuesOfSlot } from '../../ir/uses';
+import { inputsOf, partsOf } from '../../ir/uses';
 import { bodiesOf, slotRead, type Slot } from '../../ir/walk';
 import type { Nest } from './nest';
 
@@ -26,12 +27,12 @@ const FOLDS: Partial<Record<OpName, Fold>> = {
 };
 
 const has = (expr: Expr, target: Expr): boolean =>
-  partsOf(expr).some((part) => isEqual(part, target));
+  partsOf(expr).some((part) => sameExpression(part, target));
 const bare = (expr: Expr): Expr => (isAny(expr, 'toNumber') ? expr.args[0] : expr);
 
 /** What a chain of one operator joins to the target.  */
 function joined(expr: Expr, target: Expr, family: OpName[]): Expr[] | undefined {
-  if (isEqual(bare(expr), target)) return [];
+  if (sameExpression(bare(expr), target)) return [];
   if (!isAny(expr, ...family)) return undefined;
   const [at, ...more] = expr.args.flatMap((arg, i) => (has(arg, target) ? [i] : []));
   if (at === undefined || more.length > 0 || (expr.op === 'sub' && at > 0)) return undefined;
@@ -45,8 +46,8 @@ function joined(expr: Expr, target: Expr, family: OpName[]): Expr[] | undefined 
 /** Such as `value > target`, on which the target takes the value. */
 function extreme(test: Expr, value: Expr, target: Expr): Update | undefined {
   if (!isAny(test, 'lt', 'le', 'gt', 'ge') || has(value, target)) return undefined;
-  const at = test.args.findIndex((side) => isEqual(side, value));
-  if (at < 0 || !isEqual(test.args[1 - at], target)) return undefined;
+  const at = test.args.findIndex((side) => sameExpression(side, value));
+  if (at < 0 || !sameExpression(test.args[1 - at], target)) return undefined;
   return {
     fold: (test.op[0] === 'g') === (at === 0) ? 'greatest' : 'least',
     value,
@@ -58,7 +59,7 @@ function updatesOf(value: Expr, target: Expr): Update[] | undefined {
   if (value.kind !== 'op') return undefined;
   const [first, second, third] = value.args;
   if (value.op === 'select') {
-    const found = isEqual(third, target) && extreme(first, second, target);
+    const found = sameExpression(third, target) && extreme(first, second, target);
     return found ? [found] : undefined;
   }
   if (isAny(value, 'bitOr', 'ushr') && numberIn(second) === 0 && isAny(first, 'add', 'sub')) {
@@ -151,9 +152,7 @@ export function integerNeeds(nest: Nest, value: Expr): IntegerNeeds | undefined 
     if (!slot) return false;
     if (seen.has(slot) || nest.ranges.has(slot as Variable)) return true;
     seen.add(slot);
-    const all = statementsIn([nest.root]);
-    const loop = all.find((stmt): stmt is For => stmt.kind === 'for' && stmt.counter === slot);
-    return (loop ? [loop.from, loop.step] : valuesOfSlot(all, slot)).every(isWhole);
+    return nest.valuesOf(slot).every(isWhole);
   }
   return isWhole(value) ? needs : undefined;
 }

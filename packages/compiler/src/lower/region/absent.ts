@@ -7,11 +7,11 @@ import { Refusal } from '../../diagnostics/refusal';
 import { assign, BLANK, bool, isConst, read } from '../../ir/build';
 import { isAny, local } from '../../ir/formulas';
 import type { Expr, Span, Stmt, Variable } from '../../ir/nodes';
-import { statementsIn, valuesOfSlot } from '../../ir/uses';
-import { rewriteStatements } from '../../ir/walk';
+import { statementsIn } from '../../ir/uses';
+import { rewriteStatements, valuesBySlot } from '../../ir/walk';
 
 export function trackAbsence(body: Stmt[]): Stmt[] {
-  const all = statementsIn(body);
+  const given = valuesBySlot(body);
   const tested = (stmt: Stmt): Expr | undefined =>
     stmt.kind === 'if' && isAny(stmt.test, 'isBlank') ? stmt.test.args[0] : undefined;
   const sources = new Map<Variable, Expr[]>();
@@ -19,10 +19,10 @@ export function trackAbsence(body: Stmt[]): Stmt[] {
     if (value.kind === 'load' && value.array.literal)
       throw new Refusal('it keeps objects with different members in one array', at);
     if (value.kind !== 'read' || sources.has(value.variable)) return;
-    sources.set(value.variable, valuesOfSlot(all, value.variable));
+    sources.set(value.variable, given.get(value.variable) ?? []);
     for (const source of sources.get(value.variable)!) trace(source, at);
   }
-  for (const stmt of all) if (tested(stmt)) trace(tested(stmt)!, stmt.at!);
+  for (const stmt of statementsIn(body)) if (tested(stmt)) trace(tested(stmt)!, stmt.at!);
 
   const flags = new Map<Variable, Variable>();
   const isAbsent = (value: Expr): Expr =>

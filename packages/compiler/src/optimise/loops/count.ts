@@ -1,5 +1,5 @@
-// Makes a `for` of each loop in a run that counts. Unlike count-loops.ts it knows no types, and takes a
-// counter that is used afterwards, or a bound that is read from an array which the loop does not write.
+// Makes a `for` of each loop in a run that counts. The counter may be used afterwards, and the bound may
+// be read from an array which the loop does not write.
 //
 //   each: loop {                          each: block {
 //     if not(lt(i, n)) { leave each }       start = i
@@ -7,7 +7,8 @@
 //     i = add(i, 1)                         i = add(start, the count of rounds)
 //   }                                     }
 import type { LoopMarker } from '../../frontend/marked';
-import { assign, block, isRead, read } from '../../ir/build';
+import { assign, block, read } from '../../ir/build';
+import { sameExpression } from '../../ir/compare';
 import {
   counterAfter,
   isAny,
@@ -18,68 +19,39 @@ import {
   raw,
   tripCount,
 } from '../../ir/formulas';
-import { isEqual } from '../../ir/host';
-import type { Assign, Expr, For, Loop, Op, Span, Stmt } from '../../ir/nodes';
-import { MIRRORED, type Comparison } from '../../ir/ops';
-import { changedIn, jumpsOutOf, loadedIn, mentions, storedIn } from '../../ir/uses';
-import { hasLoad, rewriteStatements } from '../../ir/walk';
+import type { Expr, For, Loop, Op, Span, Stmt } from '../../ir/nodes';
+import { loadedIn, storedIn } from '../../ir/uses';
+import { escapes, hasLoad, rewriteStatements } from '../../ir/walk';
+import { conditionIn, countingOf, MOVING_BOUND, NO_COUNTER, type Step } from '../count-loops';
 
-/** What an assignment adds to its variable, and whether it subtracts that. */
-export function stepOf({ variable, value }: Assign): [step: Expr, subtracts: boolean] | undefined {
-  if (!isAny(value, 'add', 'sub')) return undefined;
-  const isOwn = (expr: Expr): boolean =>
-    isRead(isAny(expr, 'toNumber') ? expr.args[0] : expr, variable);
-  const [left, right] = value.args;
-  const step = isOwn(left) ? right : value.op === 'add' && isOwn(right) ? left : undefined;
-  const known = step && numberIn(step);
-  if (known === undefined) return step && [step, value.op === 'sub'];
-  return Number.isInteger(known) && known !== 0
-    ? [literal(Math.abs(known)), known < 0 !== (value.op === 'sub')]
+/** The same step, with no sign if it is a constant. Undefined for a constant that is not a whole number. */
+export function wholeStep({ step, subtracts }: Step): Step | undefined {
+  if (step.kind !== 'const') return { step, subtracts };
+  const known = numberIn(step);
+  return known && Number.isInteger(known)
+    ? { step: literal(Math.abs(known)), subtracts: known < 0 !== subtracts }
     : undefined;
-}
-
-/** The condition on which a loop goes on, if this statement ends it otherwise. */
-function conditionIn(stmt: Stmt | undefined, { label }: Loop): Expr | undefined {
-  if (stmt?.kind !== 'if' || stmt.otherwise.length > 0 || stmt.then.length !== 1) return undefined;
-  const [exit] = stmt.then;
-  if (exit.kind !== 'jump' || exit.label !== label) return undefined;
-  const test = isAny(stmt.test, 'not') ? stmt.test.args[0] : raw('not', stmt.test);
-  const isUnequal = isAny(test, 'not') && isAny(test.args[0], 'looseEq');
-  return isUnequal ? raw('ne', ...(test.args[0] as Op).args) : test;
 }
 
 /** The statements that replace a loop, or why it is no `for`. */
 function counted(loop: Loop, test: Expr, body: Stmt[], updates: Stmt[]): Stmt[] | string {
   const { at, marker, unroll } = loop;
-  if (!isAny(test, 'lt', 'le', 'gt', 'ge', 'ne'))
-    return 'its test is not a comparison of a counter with a bound';
-  const update = updates.find(
-    (stmt): stmt is Assign =>
-      stmt.kind === 'assign' && test.args.some((side) => isRead(side, stmt.variable)),
-  );
-  const [step, down] = (update && stepOf(update)) ?? [];
-  if (!update || !step) return 'it has no counter that moves by a whole, fixed step';
+  const isUnequal = isAny(test, 'not') && isAny(test.args[0], 'looseEq');
+  const condition = isUnequal ? raw('ne', ...(test.args[0] as Op).args) : test;
+  const counting = countingOf(condition, body, updates);
+  if (typeof counting === 'string') return counting;
+  const { step, subtracts: down } = wholeStep(counting) ?? {};
+  if (!step) return NO_COUNTER;
+  const { update, to: bound } = counting;
   const { variable } = update;
-  const isLeft = isRead(test.args[0], variable);
-  const bound = test.args[isLeft ? 1 : 0];
-  const others = updates.filter((stmt) => stmt !== update);
-  const rest = [...body, ...others];
-  let comparison = isLeft ? test.op : MIRRORED[test.op as Comparison];
+  const rest = [...body, ...updates.filter((stmt) => stmt !== update)];
+  let comparison = counting.test;
   // If it missed its bound it would never end.
-  if (comparison === 'ne' && numberIn(step) === 1 && jumpsOutOf(body).length === 0)
+  if (comparison === 'ne' && numberIn(step) === 1 && escapes(body).size === 0)
     comparison = down ? 'gt' : 'lt';
   if (comparison[0] !== (down ? 'g' : 'l')) return 'its counter may not move towards its bound';
-  const changed = changedIn(rest);
-  const own = new Set([variable]);
-  if (
-    changed.has(variable) ||
-    others.some((stmt) => stmt.kind !== 'assign' || mentions(stmt.value, own))
-  )
-    return `its counter \`${variable.name}\` is changed in its body`;
   const watched = loadedIn([bound, step].map((part) => assign(variable, part)));
-  const isStored = storedIn(rest).some((array) => watched.includes(array));
-  if (isStored || [bound, step].some((part) => mentions(part, changed.add(variable))))
-    return 'its bound or its step changes as it runs';
+  if (storedIn(rest).some((array) => watched.includes(array))) return MOVING_BOUND;
 
   const before: Stmt[] = [];
   const kept = (value: Expr, name: string): Expr => {
@@ -114,9 +86,15 @@ function countdown(loop: Loop): Stmt[] | string | undefined {
   if (copy?.kind !== 'assign' || step?.kind !== 'assign' || !test || body?.kind !== 'block')
     return undefined;
   const before = raw('toNumber', read(step.variable));
-  const isStep = isEqual(copy.value, before) && isEqual(step.value, raw('sub', before, literal(1)));
-  const isAbove = isEqual(test, raw('gt', read(copy.variable), literal(0)));
-  if (!isStep || more.length > 0 || !(isAbove || isEqual(test, raw('truthy', read(copy.variable)))))
+  const isStep =
+    sameExpression(copy.value, before) &&
+    sameExpression(step.value, raw('sub', before, literal(1)));
+  const isAbove = sameExpression(test, raw('gt', read(copy.variable), literal(0)));
+  if (
+    !isStep ||
+    more.length > 0 ||
+    !(isAbove || sameExpression(test, raw('truthy', read(copy.variable))))
+  )
     return undefined;
   const made = counted(
     loop,

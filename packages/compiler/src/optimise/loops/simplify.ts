@@ -20,53 +20,22 @@ import {
   tripCount,
 } from '../../ir/formulas';
 import { isPath, substitute } from '../../ir/host';
-import type { Expr, For, Label, Stmt, Variable } from '../../ir/nodes';
-import {
-  changedIn,
-  jumpsOutOf,
-  mentions,
-  partsIn,
-  partsOf,
-  slotsOf,
-  statementsIn,
-} from '../../ir/uses';
-import { hasLoad, isLoop, mapBodies, type Slot } from '../../ir/walk';
-import { stepOf } from './count';
+import type { Expr, For, Stmt, Variable } from '../../ir/nodes';
+import { changedIn, mentions, partsIn, partsOf, slotsOf, statementsIn } from '../../ir/uses';
+import { escapes, hasLoad, isLoop, mapBodies, type Slot } from '../../ir/walk';
+import { stepOf } from '../count-loops';
+import { tidyControl } from '../tidy';
+import { wholeStep } from './count';
 
 const MOST_PARTS = 48;
-
-/** Turns `if (c) continue; rest` into `if (!c) rest`, and an early `return` likewise. */
-function withoutJumps(body: Stmt[], end: Label): Stmt[] {
-  const ends = (list: Stmt[]): boolean => list.at(-1)?.kind === 'jump';
-  for (const [i, stmt] of body.entries()) {
-    if (stmt.kind === 'jump') return body.slice(0, stmt.label === end ? i : i + 1);
-    if (stmt.kind !== 'if' || !jumpsOutOf([stmt]).some(({ label }) => label === end)) continue;
-    const rest = body.slice(i + 1);
-    if (rest.length > 0 && !ends(stmt.then) && !ends(stmt.otherwise)) continue;
-    return [
-      ...body.slice(0, i),
-      mapBodies(stmt, (list) => withoutJumps(ends(list) ? list : [...list, ...rest], end)),
-    ];
-  }
-  return body;
-}
-
-const structured = (body: Stmt[]): Stmt[] =>
-  body.flatMap((given) => {
-    const stmt = mapBodies(given, structured);
-    if (stmt.kind !== 'block') return [stmt];
-    const inner = withoutJumps(stmt.body, stmt.label);
-    return jumpsOutOf(inner).some(({ label }) => label === stmt.label)
-      ? [{ ...stmt, body: inner }]
-      : inner;
-  });
 
 /** What these statements add to a variable, if that is the same each time. */
 function gainOf(body: Stmt[], variable: Variable, changing: Set<Slot>): Expr | undefined {
   let gain: Expr | undefined = literal(0);
-  if (jumpsOutOf(body).length > 0) return undefined;
+  if (escapes(body).size > 0) return undefined;
   for (const stmt of body.filter((one) => changedIn([one]).has(variable))) {
-    const [step, subtracts] = (stmt.kind === 'assign' && stepOf(stmt)) || [];
+    const own = stmt.kind === 'assign' && stepOf(stmt);
+    const { step, subtracts } = (own && wholeStep(own)) || {};
     const inner = stmt.kind === 'for' && gainOf(stmt.body, variable, changing);
     const part = inner ? arithmetic('mul', inner, tripCount(stmt)) : step;
     if (!part || hasLoad(part) || mentions(part, changing)) return undefined;
@@ -212,7 +181,7 @@ const substituted = (body: Stmt[]): Stmt[] => new Substitution().list(body, new 
 /** `outputs` are the variables that are read afterwards. */
 export function simplifyLoops(counted: Stmt[], outputs: Live): Stmt[] {
   const pruned = (body: Stmt[]): Stmt[] => prune(body, outputs).body;
-  const plain = pruned(substituted(structured(counted)));
+  const plain = pruned(substituted(tidyControl(counted, [], true)));
   const changed = inducted(plain, indexVariables(plain));
   return statementsIn(changed).length === statementsIn(plain).length
     ? plain

@@ -23,16 +23,8 @@ import type { Live } from '../../analysis/liveness';
 import { Refusal } from '../../diagnostics/refusal';
 import { numberIn, strideOf, tripCount } from '../../ir/formulas';
 import type { ArrayVariable, Expr, For, Span, Stmt, Variable } from '../../ir/nodes';
-import {
-  changedIn,
-  inputsOf,
-  jumpsOutOf,
-  loadedIn,
-  mentions,
-  statementsIn,
-  storedIn,
-} from '../../ir/uses';
-import { bodiesOf, mapBodies } from '../../ir/walk';
+import { changedIn, inputsOf, loadedIn, mentions, statementsIn, storedIn } from '../../ir/uses';
+import { bodiesOf, escapes, mapBodies } from '../../ir/walk';
 import { areUnrelated, cutsIn, fused, interchanged, lastValues, onlyLoopIn } from './reshape';
 
 /** A loop with no more rounds than this stays inside its thread. */
@@ -218,7 +210,7 @@ export class LoopSchedule {
       !this.automatic ||
       nest instanceof Refusal ||
       !nest.ranges.has(loop.counter) ||
-      jumpsOutOf(body).length > 0
+      escapes(body).size > 0
     )
       return undefined;
     const cuts = cutsIn(body);

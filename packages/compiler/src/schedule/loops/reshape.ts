@@ -2,8 +2,9 @@
 import { readFirstIn } from '../../analysis/liveness';
 import { Refusal } from '../../diagnostics/refusal';
 import { assign, read, when } from '../../ir/build';
+import { sameExpression } from '../../ir/compare';
 import { arithmetic, counterAfter, literal, raw, tripCount } from '../../ir/formulas';
-import { isEqual, replacedIn } from '../../ir/host';
+import { replacedIn } from '../../ir/host';
 import type { For, Stmt } from '../../ir/nodes';
 import { changedIn, inputsOf, mentions, partsIn, statementsIn } from '../../ir/uses';
 import { hasLoad, isLoop, type Slot } from '../../ir/walk';
@@ -61,7 +62,8 @@ export const cutsIn = (body: Stmt[]): number[] =>
 /** One loop that does the work of two with the same rounds. */
 export function fused(a: For, b: For): For | undefined {
   const isAlike =
-    a.test === b.test && (['from', 'to', 'step'] as const).every((key) => isEqual(a[key], b[key]));
+    a.test === b.test &&
+    (['from', 'to', 'step'] as const).every((key) => sameExpression(a[key], b[key]));
   if (!isAlike || a.marker?.kind !== b.marker?.kind) return undefined;
   const second = replacedIn(b.body, (variable) =>
     variable === b.counter ? read(a.counter) : undefined,

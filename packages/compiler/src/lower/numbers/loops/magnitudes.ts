@@ -16,7 +16,7 @@ import {
 import { keyOf } from '../../../ir/host';
 import { I32_MAX, type ArrayVariable, type Expr, type For, type Stmt } from '../../../ir/nodes';
 import { isRounding, ROUNDINGS, type OpName } from '../../../ir/ops';
-import { inputsOf, partsIn, statementsIn, valuesOfSlot } from '../../../ir/uses';
+import { inputsOf, partsIn, statementsIn } from '../../../ir/uses';
 import { operands, slotRead, type Slot } from '../../../ir/walk';
 
 /** The least `i32` is one further from 0, for which a negation, difference or product allows. */
@@ -82,7 +82,7 @@ export class Magnitudes {
 
   /** A blank is never read, and suits any type. */
   private valuesOfLocal(slot: Slot): Expr[] {
-    return valuesOfSlot(this.statements, slot).filter((value) => value !== BLANK);
+    return this.nest.valuesOf(slot).filter((value) => value !== BLANK);
   }
 
   private loopOf(counter: Slot): For | undefined {
