@@ -23,19 +23,28 @@ export interface CommandList {
 
 const ORIGIN: Size3 = [0, 0, 0];
 
-/** `buffers` is by parameter. The plan must be compiled for as long as the command is used. */
-export function bind(list: CommandList, call: Call, plan: Plan, buffers: unknown[]): Command {
-  const { operands, values } = call;
-  const offsets = new Array<number>(buffers.length);
+function offsetsOf({ operands }: Call, count: number): number[] {
+  const offsets = new Array<number>(count);
   for (let i = 0; i < operands.length; i++) {
     const { position, view } = operands[i];
     // A guarded read falls back on element 0, which even an empty view must have.
     offsets[position] = view!.length > 0 ? view!.offset : 0;
   }
+  return offsets;
+}
+
+/** `buffers` and `offsets` are by parameter. The plan must be compiled for as long as the command is used. */
+export function bind(
+  list: CommandList,
+  call: Call,
+  plan: Plan,
+  buffers: unknown[],
+  offsets = offsetsOf(call, buffers.length),
+): Command {
   return {
     call,
     plan,
-    values,
+    values: call.values,
     buffers,
     offsets,
     groups: groupsOf(call, plan),

@@ -70,9 +70,9 @@ export class LoopCommands implements CommandList {
     markUsed(plan);
     // On a queue that others use, a failure would go to whoever asks for the next fence.
     const waits = !blocking || blocking.sharesMemory || listeners.size > 0;
-    const command = bind(this, call, plan, buffers);
     // Its arrays are whole buffers, and no views.
-    command.offsets.fill(0);
+    const offsets = buffers.map(() => 0);
+    const command = bind(this, call, plan, buffers, offsets);
     const start = performance.now();
     yield* submit(this, command, waits);
     if (listeners.size > 0)
