@@ -32,7 +32,7 @@ export interface Option {
   modelMs: number;
   ms: number;
   /** Less than `ms` if that rests on a guess at the speed of doubles. */
-  hopedMs: number;
+  bestCaseMs: number;
   startMs: number;
 }
 
@@ -42,8 +42,8 @@ export class Size {
   readonly ratios = new Map<string, number>();
   /** The same, but a device's first run is not excused. */
   readonly measured = new Map<string, number>();
-  /** What each untried device would have saved, had it been as quick as was hoped. */
-  readonly hopedFor = new Map<string, number>();
+  /** What each untried device would have saved, had its doubles been quick. */
+  readonly bestCaseSavings = new Map<string, number>();
   spentMs = 0;
   tries = 0;
   /** The calls that go to the original without a thought, and how many did the last time. */
@@ -86,7 +86,7 @@ export class Chooser {
     // A device that did badly at another size may only have been starting.
     const elsewhere = Math.min(this.latest.get(name) ?? 1, name === 'original' ? Infinity : CLOSE);
     const ms = modelMs * (size.ratios.get(name) ?? elsewhere);
-    return { name, modelMs, ms, hopedMs: ms, startMs: 0 };
+    return { name, modelMs, ms, bestCaseMs: ms, startMs: 0 };
   }
 
   original({ trial }: Job, size: Size): Option {
@@ -101,8 +101,8 @@ export class Chooser {
     const option = this.option(adapter?.device.id ?? 'a GPU', estimateMs(adapter, job), size);
     const isWarm = adapter && this.started.get(job.version)?.has(adapter);
     const isUntried = adapter && !this.latest.has(option.name);
-    const hopedMs = isUntried ? estimateMs(adapter, job, true) : option.ms;
-    return { ...option, adapter, hopedMs, startMs: isWarm ? 0 : startMsOf(adapter, job) };
+    const bestCaseMs = isUntried ? estimateMs(adapter, job, true) : option.ms;
+    return { ...option, adapter, bestCaseMs, startMs: isWarm ? 0 : startMsOf(adapter, job) };
   }
 
   /** A loop that blocks would wait for all that the device has in flight. */
@@ -148,18 +148,20 @@ export class Chooser {
     for (const { name, ms, startMs } of options)
       if (startMs > 0 && MARGIN * ms < best.ms)
         forgone.set(name, (forgone.get(name) ?? 0) + best.ms - ms);
-    const rival = this.hopefulOf(options, size) ?? this.rivalOf(options, original, size);
+    const rival = this.trialRunOf(options, size) ?? this.rivalOf(options, original, size);
     return rival ? [rival, ...options.filter((option) => option !== rival)] : options;
   }
 
-  /** Only a run shows that a GPU has quick doubles. It gets one when the hoped savings cover what it could lose. */
-  private hopefulOf([best, ...others]: Option[], { hopedFor }: Size): Option | undefined {
-    const hopeful = others.find(({ ms, hopedMs }) => hopedMs < ms && MARGIN * hopedMs < best.ms);
-    if (!hopeful) return undefined;
-    const saved = (hopedFor.get(hopeful.name) ?? 0) + best.ms - hopeful.hopedMs;
-    const isDue = saved >= price(hopeful) - best.ms;
-    hopedFor.set(hopeful.name, isDue ? 0 : saved);
-    return isDue ? hopeful : undefined;
+  /** Only a run shows that a GPU has quick doubles. It gets one when the savings of its best case cover what it could lose. */
+  private trialRunOf([best, ...others]: Option[], { bestCaseSavings }: Size): Option | undefined {
+    const candidate = others.find(
+      ({ ms, bestCaseMs }) => bestCaseMs < ms && MARGIN * bestCaseMs < best.ms,
+    );
+    if (!candidate) return undefined;
+    const saved = (bestCaseSavings.get(candidate.name) ?? 0) + best.ms - candidate.bestCaseMs;
+    const isDue = saved >= price(candidate) - best.ms;
+    bestCaseSavings.set(candidate.name, isDue ? 0 : saved);
+    return isDue ? candidate : undefined;
   }
 
   private rivalOf([best, ...others]: Option[], original: Option, size: Size): Option | undefined {
@@ -184,8 +186,8 @@ export class Chooser {
     const earlier = size.measured.get(name);
     const measured = Math.min(seen, (earlier ?? Infinity) * (adapter ? 1.25 : 1));
     const isCold = !!adapter && !this.started.get(job.version)?.has(adapter);
-    const hoped = isCold ? COLD_RATIO : Math.max(Math.sqrt(seen), COLD_RATIO);
-    const ratio = adapter && earlier === undefined ? Math.min(seen, hoped) : measured;
+    const believed = isCold ? COLD_RATIO : Math.max(Math.sqrt(seen), COLD_RATIO);
+    const ratio = adapter && earlier === undefined ? Math.min(seen, believed) : measured;
     size.measured.set(name, measured);
     size.ratios.set(name, ratio);
     this.latest.set(name, ratio);

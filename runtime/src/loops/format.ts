@@ -44,7 +44,7 @@ export const MOST_ROUNDS = 4096;
  * Its parameters are: its arrays; an array of partial results for each total; a store mode for each array that it writes; the
  * rounds of a thread, if it has totals; and its scalars. With totals, x is a lane, y a tile of lanes and rounds, and z the second axis.
  */
-export interface LoopKernel {
+export interface KernelSignature {
   /** Positions in the loop's `arrays`. */
   arrays: number[];
   totals: Fold[];
@@ -110,7 +110,7 @@ export interface LoopSpec {
   /** From a profile: amounts of work, each with its places, best first. */
   recorded?: [work: number, places: Place[]][];
   arrays: { name: string; reads: boolean }[];
-  kernels: LoopKernel[];
+  kernels: KernelSignature[];
   versions(): LoopVersion[];
   /** Gives the final values of the outer variables that the loop assigns. */
   program(host: Host, inputs: unknown[]): unknown[] | Promise<unknown[]>;

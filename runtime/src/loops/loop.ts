@@ -31,7 +31,7 @@ const ORIGINAL: Outcome = { ran: nothing };
 
 /** Each cause is told once. */
 const told = /* @__PURE__ */ new Set<string>();
-const consulted = /* @__PURE__ */ new Set<WeakRef<Loop>>();
+const consulted = /* @__PURE__ */ new Set<WeakRef<OffloadedLoop>>();
 
 function reconsider(): void {
   for (const loop of consulted) loop.deref()?.reset();
@@ -41,7 +41,7 @@ function reconsider(): void {
 const showOption = ({ name, ms, startMs }: Option): string =>
   `${name} ${Number(ms.toPrecision(2))} ms${startMs ? ` after a start of ${startMs.toFixed(0)} ms` : ''}`;
 
-class Loop {
+class OffloadedLoop {
   /** The code at the loop compares its work with this, and only then calls `run`. */
   least = -1;
   private threshold?: number;
@@ -197,4 +197,5 @@ class Loop {
 }
 
 /** What compiled code calls for each offloaded loop. It is not for hand-written code. */
-export const defineLoop = (spec: LoopSpec): Pick<Loop, 'least' | 'run'> => new Loop(spec);
+export const defineLoop = (spec: LoopSpec): Pick<OffloadedLoop, 'least' | 'run'> =>
+  new OffloadedLoop(spec);

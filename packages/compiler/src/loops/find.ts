@@ -24,9 +24,9 @@ interface Exclusion {
   onDevice?: boolean;
 }
 
-interface Loop {
+interface SourceLoop {
   path: NodePath;
-  inner: Loop[];
+  inner: SourceLoop[];
   /** Why no loop here is touched. */
   excluded?: Exclusion;
 }
@@ -59,9 +59,9 @@ function exclusionOf(path: NodePath): Exclusion | undefined {
 }
 
 /** A loop in a function that is inside another loop counts as outermost. */
-function loopsOf(program: NodePath<t.Program>): Loop[] {
-  const outermost: Loop[] = [];
-  const byNode = new Map<t.Node, Loop>();
+function loopsOf(program: NodePath<t.Program>): SourceLoop[] {
+  const outermost: SourceLoop[] = [];
+  const byNode = new Map<t.Node, SourceLoop>();
   program.traverse({
     Loop(path: NodePath) {
       const loop = { path, inner: [], excluded: exclusionOf(path) };
@@ -75,12 +75,12 @@ function loopsOf(program: NodePath<t.Program>): Loop[] {
   return outermost;
 }
 
-const isMarked = ({ path }: Loop): boolean =>
+const isMarked = ({ path }: SourceLoop): boolean =>
   !!markerOf(path) && markerOf(path)!.kind !== 'never_gpu';
-const holdsMarker = (loop: Loop): boolean => isMarked(loop) || loop.inner.some(holdsMarker);
+const holdsMarker = (loop: SourceLoop): boolean => isMarked(loop) || loop.inner.some(holdsMarker);
 
 export class Finder {
-  private readonly loops: Loop[];
+  private readonly loops: SourceLoop[];
   /** Working these out takes time, and only a plan needs them. */
   private readonly explanations: (() => Iterable<[Span, Verdict]>)[] = [];
 
@@ -102,7 +102,7 @@ export class Finder {
 
   private checkMarkers(comments: t.Comment[]): void {
     const claimed = new Set<t.Comment>();
-    const claim = ({ path, inner, excluded }: Loop): void => {
+    const claim = ({ path, inner, excluded }: SourceLoop): void => {
       for (const { kind, words, comment } of excluded?.onDevice ? [] : markersOf(path)) {
         claimed.add(comment);
         const report = (word: string, reason: string, fix: string): void =>
@@ -141,11 +141,11 @@ export class Finder {
     }
   }
 
-  private note({ path }: Loop, verdict: () => Omit<Verdict, 'offloaded'>): void {
+  private note({ path }: SourceLoop, verdict: () => Omit<Verdict, 'offloaded'>): void {
     this.explanations.push(() => [[spanOf(path.node), { offloaded: false, ...verdict() }]]);
   }
 
-  private leave(loops: Loop[], reason: string): void {
+  private leave(loops: SourceLoop[], reason: string): void {
     for (const loop of loops) {
       this.note(loop, () => ({ reason }));
       this.leave(loop.inner, reason);
@@ -153,7 +153,7 @@ export class Finder {
   }
 
   /** What goes wrong in the analysis must not stop a build that never asked for this loop. */
-  private attempt<Result>(loops: Loop[], action: () => Result): Result | Refusal {
+  private attempt<Result>(loops: SourceLoop[], action: () => Result): Result | Refusal {
     try {
       return action();
     } catch (error) {
@@ -165,7 +165,7 @@ export class Finder {
     }
   }
 
-  private regionFor(loops: Loop[], simplified?: Simplified): Region | Refusal {
+  private regionFor(loops: SourceLoop[], simplified?: Simplified): Region | Refusal {
     return this.attempt(loops, () =>
       regionOf(
         simplified ??
@@ -178,7 +178,7 @@ export class Finder {
     );
   }
 
-  private refuse(loop: Loop, refusal: Refusal, simplified?: Simplified): void {
+  private refuse(loop: SourceLoop, refusal: Refusal, simplified?: Simplified): void {
     const place = spanOf(loop.path.node);
     const isHere = ({ at }: Refusal): boolean => at.start.line === place.start.line;
     const lineOf = (given: Refusal): string =>
@@ -203,7 +203,7 @@ export class Finder {
     this.visit(loop.inner);
   }
 
-  private accept(loops: Loop[], region: Region): void {
+  private accept(loops: SourceLoop[], region: Region): void {
     const refusal = this.attempt(loops, () => this.search.finish(region));
     if (refusal instanceof Refusal) {
       for (const loop of loops) {
@@ -216,8 +216,8 @@ export class Finder {
     this.explanations.push(() => verdictsIn(region, this.search.text));
   }
 
-  private visit(loops: Loop[]): void {
-    let run: { loops: Loop[]; region: Region } | undefined;
+  private visit(loops: SourceLoop[]): void {
+    let run: { loops: SourceLoop[]; region: Region } | undefined;
     const end = (): void => run && this.accept(run.loops, run.region);
     for (const loop of loops) {
       if (loop.excluded) {
@@ -256,7 +256,7 @@ export class Finder {
 
   plan(): LoopPlan[] {
     const verdicts = new Map(this.explanations.flatMap((explain) => [...explain()]));
-    const planOf = ({ path: { node }, inner }: Loop): LoopPlan => ({
+    const planOf = ({ path: { node }, inner }: SourceLoop): LoopPlan => ({
       file: this.reporter.file,
       line: node.loc!.start.line,
       ...verdicts.get(spanOf(node))!,

@@ -2,7 +2,7 @@
 import { LOOP_FORMAT, type LoopSpec } from '@superstep/runtime';
 import { nameOfArray, printExpression } from '../output/expressions';
 import { javaScriptOf, Raw } from '../output/values';
-import { HostProgram } from './program';
+import { HostPrinter } from './program';
 import type { Region } from './region';
 import { foldsOf } from './totals';
 
@@ -36,7 +36,7 @@ export function specOf(
       arrays: parallel.arrays.map((array) => arrays.findIndex((one) => one.array === array)),
       totals: foldsOf(parallel.reductions),
     })),
-    program: new Raw(new HostProgram(region).text),
+    program: new Raw(new HostPrinter(region).text),
     versions: new Raw(`() => ${javaScriptOf(compiled)}`),
   });
 }

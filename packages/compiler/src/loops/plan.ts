@@ -7,7 +7,7 @@ import type { For, Span, Stmt } from '../ir/nodes';
 import { bodiesOf, isLoop } from '../ir/walk';
 import { nameOfArray } from '../output/expressions';
 import type { ParallelNest } from '../schedule/loops/index';
-import { HostProgram } from './program';
+import { HostPrinter } from './program';
 import type { Region, Simplified } from './region';
 
 /** What the build decided for one loop. */
@@ -51,7 +51,7 @@ export function obstaclesIn(
 }
 
 function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
-  const { guards, copies } = new HostProgram(region);
+  const { guards, copies } = new HostPrinter(region);
   const { arrays, versions } = region;
   const typesOf = (position: number): string => {
     const types = new Set(versions.flatMap((version) => version[position][1]));

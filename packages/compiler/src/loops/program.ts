@@ -46,7 +46,7 @@ class LocalNames {
   }
 }
 
-export class HostProgram {
+export class HostPrinter {
   readonly text: string;
   /** For the plan. */
   readonly guards = new Set<string>();
