@@ -1,9 +1,9 @@
 /** Conversions for the elements of a `Float16Array` and a `Uint8ClampedArray`. */
 export const NARROW = /* ts */ `
-function halfBits_real(x: real): i32 {
+function halfBits_f32(x: f32): i32 {
   if (Number.isNaN(x)) return 0x7e00;
-  const rounded: real = Math.f16round(x);
-  const bits = i32($floatBits(f32(rounded))), sign = (bits >>> 16) & 0x8000, size = bits & 0x7fffffff;
+  const rounded: f32 = Math.f16round(x);
+  const bits = i32($floatBits(rounded)), sign = (bits >>> 16) & 0x8000, size = bits & 0x7fffffff;
   if (size === 0x7f800000) return sign | 0x7c00;
   return sign | (size < 0x38800000 ? $truncateI32(Math.abs(rounded) * 2 ** 24) : (size - 0x38000000) >> 13);
 }

@@ -32,8 +32,10 @@ export function stored(typer: Typer, value: Expr, array: ArrayVariable): Expr {
   if (narrow !== 'f16' && narrow !== 'u8c') return wrapped(typer.cut(value, element), narrow);
   const kind = numeric(typer.kinds.of(value));
   const type = typeOf(kind);
-  if (narrow === 'f16')
-    return op('halfBits', [typer.float(value, type === 'f64' ? type : 'f32')], 'i32');
+  // A double goes straight to a half, since it would round twice by way of an `f32`.
+  if (narrow === 'f16' && type === 'f64')
+    return op('halfBits', [convert(op('f16round', [typer.float(value, type)]), 'f32')], 'i32');
+  if (narrow === 'f16') return op('halfBits', [typer.float(value, 'f32')], 'i32');
   if (!isIntegral(kind)) return op('clampByte', [typer.as(value, type)], 'i32');
   return convert(
     op('min', [op('max', [typer.as(value, type), constant(0, type)]), constant(255, type)]),
