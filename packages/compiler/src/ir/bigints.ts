@@ -11,7 +11,8 @@ export function bigConstant(value: bigint, type: Type = 'any'): Const {
 /** Keeps a typo from making a number that fills the memory. */
 const MAX_BITS = 256n;
 const isModest = (count: bigint): boolean => count >= -MAX_BITS && count <= MAX_BITS;
-const quotient = (a: bigint, b: bigint): bigint => (b ? a / b : 0n);
+/** A division by zero is left, since an offloaded loop must throw there. */
+const quotient = (a: bigint, b: bigint): bigint | undefined => (b ? a / b : undefined);
 const shiftRight = (a: bigint, b: bigint): bigint | undefined => (isModest(b) ? a >> b : undefined);
 
 const FOLDS: Partial<Record<OpName, (a: bigint, b: bigint) => bigint | boolean | undefined>> = {
@@ -20,7 +21,7 @@ const FOLDS: Partial<Record<OpName, (a: bigint, b: bigint) => bigint | boolean |
   mul: (a, b) => a * b,
   div: quotient,
   divTrunc: quotient,
-  rem: (a, b) => (b ? a % b : 0n),
+  rem: (a, b) => (b ? a % b : undefined),
   pow: (a, b) => (b >= 0n && isModest(b) ? a ** b : undefined),
   neg: (a) => -a,
   toNumber: (a) => a,

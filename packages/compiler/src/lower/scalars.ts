@@ -1,7 +1,9 @@
 // Values as numbers and booleans.
 import { problem } from '../diagnostics/reporter';
 import { scalar } from '../frontend/declared';
+import { bigConstant } from '../ir/bigints';
 import { BLANK, constant, fail, op } from '../ir/build';
+import { raw } from '../ir/formulas';
 import type { Expr, Span } from '../ir/nodes';
 import { capture } from './captures';
 import type { Lowering } from './context';
@@ -40,6 +42,11 @@ export function power(cx: Lowering, base: Expr, exponent: Expr, at: Span): Expr 
     return op('pow', [base, exponent], 'any', at);
   }
   const factors = Array<Expr>(exponent.value).fill(cx.reusable(base, 'base'));
+  // In a run of loops the base may be anything, and must be of the exponent's kind.
+  if (cx.setting.region)
+    factors[0] = exponent.big
+      ? raw('mul', factors[0], bigConstant(1n))
+      : raw('toNumber', factors[0]);
   return factors.reduce((a, b) => op('mul', [a, b], 'any', at));
 }
 

@@ -101,6 +101,8 @@ function lowBits(type: 'i64' | 'u64'): Signature {
     }
     if (value.kind === 'const' && value.big !== undefined)
       return bigConstant((type === 'i64' ? BigInt.asIntN : BigInt.asUintN)(bits.value, value.big));
+    if (value.kind === 'const' && !value.neutral)
+      throw problem('type-mismatch', at, 'a bigint', 'another constant');
     const cut = (whole: Expr): Expr => op('convert', [whole], type, at);
     const spare = bigConstant(BigInt(64 - bits.value));
     return bits.value === 64
