@@ -1,11 +1,13 @@
 // Compares generated loops under `offload: 'auto'` with the same code as it is written. They must agree in every bit.
 //   npm run bundle
-//   node .bundle/fuzz-loops.cjs [devices...] --runs N --seed S [--seconds N]
+//   node .bundle/fuzz-loops.cjs [devices...] --runs N --seed S [--seconds N] [--bigints]
+// Every fifth program computes in bigints, and with --bigints all do.
 import { parseArgs } from 'node:util';
 import { compile, formatPlan } from '../../packages/compiler/src';
 import * as runtime from '../../runtime/src';
 import { findAdapter } from '../../runtime/src/devices';
 import { argumentsFor } from './arguments';
+import { bigintArguments, generateBigints } from './bigints';
 import { generate } from './nests';
 
 const CALLS = 8;
@@ -32,8 +34,9 @@ function difference(actual, expected) {
   return undefined;
 }
 
-function compare(seed, target) {
-  const { source, types } = generate(seed);
+function compare(seed, target, bigints) {
+  const { source, types } = (bigints ? generateBigints : generate)(seed);
+  const makeArguments = bigints ? bigintArguments : argumentsFor;
   const { code, diagnostics, plan } = compile(source, {
     filename: 'fuzz.cjs',
     offload: 'auto',
@@ -45,7 +48,7 @@ function compare(seed, target) {
     return report(diagnostics[0]?.message ?? '');
   let offloaded = 0;
   for (let call = 0; call < CALLS && code !== source; call++) {
-    const [args, same] = [0, 1].map(() => argumentsFor(seed * CALLS + call, types));
+    const [args, same] = [0, 1].map(() => makeArguments(seed * CALLS + call, types));
     const before = runtime.stats().bytesToHost;
     const problem = difference(outcome(load(code), args), outcome(load(source), same));
     if (problem)
@@ -64,6 +67,7 @@ async function main() {
       runs: { type: 'string', default: '200' },
       seed: { type: 'string', default: '1' },
       seconds: { type: 'string', default: 'Infinity' },
+      bigints: { type: 'boolean' },
       mismatches: { type: 'string', default: '1' },
     },
   });
@@ -77,9 +81,11 @@ async function main() {
       seed < +values.seed + +values.runs && mismatches < values.mismatches && Date.now() < deadline;
       seed++
     ) {
-      const result = compare(seed, target);
+      const result = compare(seed, target, seed % 5 === 0 || values.bigints);
       if (result.problem)
-        console.log(`MISMATCH on ${device.id} with --seed ${seed} --runs 1\n${result.problem}\n`);
+        console.log(
+          `MISMATCH on ${device.id} with --seed ${seed} --runs 1${values.bigints ? ' --bigints' : ''}\n${result.problem}\n`,
+        );
       mismatches += Number(!!result.problem);
       agreed += Number(!result.problem);
       offloaded += Number(result.offloaded > 0);

@@ -28,6 +28,13 @@ test.each([
   ['for (let i = 0; i < n; i++) a[i] = ++Object.freeze({ x: i }).x;', /freezes/],
   ['for (let i = 0; i < n; i++) a[i] = b[i] > 0 ? "1" : 2;', /may be a string/],
   ['for (let i = 0; i < n; i++) { let t; if (b[i]) t = 1; a[i] = t; }', /`t`/],
+  ['for (let i = 0; i < n; i++) a[i] = Number(BigInt(i) + i);', /a number where a bigint is/],
+  ['for (let i = 0; i < n; i++) a[i] = BigInt(i);', /a bigint where a number is needed/],
+  ['for (let i = 0; i < n; i++) a[i] = +BigInt(i);', /a bigint where a number is needed/],
+  ['for (let i = 0; i < n; i++) a[i] = b[i] ** 2n;', /a number where a bigint is/],
+  ['for (let i = 0; i < n; i++) a[i] = Number(3n ** BigInt(i));', /to a power/],
+  ['for (let i = 0n; i < n; i++) a[Number(i)] = 1;', /counter is a bigint/],
+  ['for (let i = 0; i < n; i++) s ^= BigInt(k[i]);', /reduces into `s`, which is a bigint/],
   ['const add = (x) => (s += x); for (let i = 0; i < n; i++) a[i] = add(b[i]);', /assigns `s`/],
   ['const T = [[1], [2]]; T[0][0] = 3; for (let i = 0; i < n; i++) a[i] = T[i & 1][0];', /arrays/],
 ])('%s is left as it is, and the plan says why', (loop, reason) => {
@@ -140,6 +147,16 @@ test.each([
     'let i: i32 = add(1, globalIdx.x) a[i] = mul(f64(k[sub(i, 1)]), s)',
   ],
 ])('%s', (_, pass, loop, expected) => expect(irAfter(pass, loop)).toBe(expected));
+
+test('a hash that is cut to 64 bits needs no test for overflow', () => {
+  const faults = (product) => {
+    const source = `const MASK = 2n ** 64n - 1n;
+      function f(x: BigUint64Array) { for (let i = 0; i < x.length; i++) x[i] = ${product} >> 7n; }`;
+    return /\bfail\b/.test(emitIr(source, { offload: 'auto', after: 'share-subexpressions' }).code);
+  };
+  const products = ['((x[i] * x[i]) & MASK)', 'BigInt.asUintN(64, x[i] * x[i])', '(x[i] * x[i])'];
+  expect(products.map(faults)).toEqual([false, false, true]);
+});
 
 const LOOP = 'for (let i = 0; i < x.length; i++) x[i] = i;';
 

@@ -82,7 +82,7 @@ export class LoopCommands implements CommandList {
   /** The original loop will show what a fault means in JavaScript. */
   errorFor({ plan }: Command): Declined {
     const orElse = plan.faults ? ', or the driver cut a loop short' : '';
-    return new Declined(`an index is outside its array${orElse}`);
+    return new Declined(`an iteration threw, or an index or a bigint is out of range${orElse}`);
   }
 
   /** No command may be running. */

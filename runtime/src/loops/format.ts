@@ -5,9 +5,9 @@ import type { Artifact, Assumption, ElementType, Size3 } from '../artifact';
 export const LOOP_FORMAT = 1;
 
 /** `array` is an ordinary array of numbers. */
-export type ArrayType = Exclude<ElementType, 'f16' | 'i64' | 'u64'> | 'array';
+export type ArrayType = ElementType | 'array';
 
-/** Tells a kernel how a store converts. From 32 on: 32 for signed or 64 for unsigned, plus the bits that are dropped. */
+/** Tells a kernel how a store converts. From 32 on: 32 for signed or 64 for unsigned, plus the bits that are dropped. Halves and bigints need none. */
 export const STORE_MODES = {
   f64: 0,
   f32: 1,
@@ -67,6 +67,8 @@ export type Reach = [
   fills: boolean,
 ];
 
+export type Scalars = (number | bigint | boolean)[];
+
 /** Counts the iterations of a loop that stays on the host. A trial run takes only a few of them. */
 export interface Rounds {
   index: number;
@@ -79,12 +81,16 @@ export interface Host {
   member(object: unknown, name: string): unknown;
   number(value: unknown, text: string): number;
   whole(value: unknown, text: string): number;
+  /** Gives its low 64 bits. */
+  bigint(value: unknown, text: string): bigint;
+  /** `Math.f16round`, which older engines lack. */
+  half(value: number): number;
   require(holds: boolean, text: string): void;
   within(array: unknown, first: number, last: number, text: string): void;
   apart(a: unknown, b: unknown, text: string): void;
   helper(helper: unknown, assumption: Assumption): void;
   rounds(count: number, outer?: Rounds): Rounds;
-  get(position: number, array: unknown, index: unknown, rounds?: Rounds): number;
+  get(position: number, array: unknown, index: unknown, rounds?: Rounds): number | bigint;
   set(position: number, array: unknown, index: unknown, value: unknown, rounds?: Rounds): void;
   /** Gives the totals, but not in a trial run. `work` is in operations. */
   launch(
@@ -92,7 +98,7 @@ export interface Host {
     counts: Size3,
     work: number,
     arrays: Reach[],
-    scalars: (number | boolean)[],
+    scalars: Scalars,
     rounds?: Rounds,
   ): number[] | undefined | Promise<number[] | undefined>;
 }

@@ -1,5 +1,6 @@
 // The run-time guards of an offloaded loop, which a trial run and the real one share.
 import type { Assumption } from '../artifact';
+import { f16 } from '../builtins';
 import { isCurrentHelper } from '../helpers';
 import { elementOf, extentOf, MAX_LENGTH, overlaps, type TypedArray } from '../memory/elements';
 import type { ArrayType } from './format';
@@ -13,12 +14,12 @@ export function decline(reason: string): never {
   throw new Declined(reason);
 }
 
+/** It stands for arrays of bigints too, which are only ever copied to and from their own kind. */
 export type Numbers = Exclude<TypedArray, BigInt64Array | BigUint64Array> | number[];
 
 export function typeOfArray(array: unknown, name: string): ArrayType {
   const type = Array.isArray(array) ? 'array' : elementOf(array);
-  if (!type || type === 'f16' || type === 'i64' || type === 'u64')
-    decline(`${name} is not an array of numbers`);
+  if (!type) decline(`${name} is not an array of numbers`);
   if ((array as Numbers).length > MAX_LENGTH) decline(`${name} is too long`);
   return type;
 }
@@ -63,6 +64,16 @@ export class Guards {
     return Object.is(this.number(value, text) | 0, value)
       ? (value as number)
       : decline(`${text} is ${Object.is(value, -0) ? '-0' : value}, which is not a 32-bit integer`);
+  }
+
+  bigint(value: unknown, text: string): bigint {
+    return typeof value === 'bigint'
+      ? BigInt.asUintN(64, value)
+      : decline(`${text} is not a bigint`);
+  }
+
+  half(value: number): number {
+    return f16(value);
   }
 
   require(holds: boolean, text: string): void {

@@ -43,7 +43,8 @@ function obstacle(adapter: Adapter, { spec, version, trial }: Job): string | und
   if (hasFailed(adapter)) return 'it has failed';
   for (const artifact of version.artifacts) {
     const lacking = artifact.features.find((feature) => !device.features.includes(feature));
-    if (lacking) return `the loop needs exact doubles, and it lacks the feature "${lacking}"`;
+    if (lacking)
+      return `the loop needs ${/^(f64|strict)$/.test(lacking) ? 'exact doubles' : 'bigints'}, and it lacks the feature "${lacking}"`;
     if (!artifact[target]) return `the loop was built without the target "${target}"`;
     if (artifact.params.filter(({ array }) => array).length > limits.arrays)
       return 'the loop has too many arrays for it';

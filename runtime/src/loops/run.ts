@@ -15,6 +15,7 @@ import {
   type LoopVersion,
   type Reach,
   type Rounds,
+  type Scalars,
 } from './format';
 import { decline, Guards } from './guards';
 import { Mirrors } from './mirrors';
@@ -61,10 +62,11 @@ export class Run extends Guards implements Host {
     return new AllRounds(count);
   }
 
-  get(position: number, array: unknown, index: unknown): number {
+  get(position: number, array: unknown, index: unknown): number | bigint {
     const copy: Copy = this.copyOf(position, array);
     copy.checkIndex(index);
-    if (!copy.hasChanged(index)) return this.number(copy.array[index], copy.name);
+    if (copy.type === 'array') return this.number(copy.array[index], copy.name);
+    if (!copy.hasChanged(index)) return copy.array[index];
     if (copy.view) return copy.view[index];
     return (eagerly(copy.fetch([index, index + 1])) as ArrayLike<number>)[0];
   }
@@ -81,7 +83,7 @@ export class Run extends Guards implements Host {
     counts: Size3,
     _: number,
     arrays: Reach[],
-    scalars: (number | boolean)[],
+    scalars: Scalars,
   ): number[] | Promise<number[]> {
     return eagerly(this.launching(kernel, counts, arrays, scalars));
   }
@@ -90,7 +92,7 @@ export class Run extends Guards implements Host {
     kernel: number,
     counts: Size3,
     arrays: Reach[],
-    scalars: (number | boolean)[],
+    scalars: Scalars,
   ): Steps<number[]> {
     const { commands } = this;
     const { arrays: positions, totals: folds } = this.spec.kernels[kernel];
@@ -111,9 +113,12 @@ export class Run extends Guards implements Host {
       ...partials.map(() => volume(threads)),
       ...copies
         .filter((_, i) => (artifact.params[i] as ArrayParam).writes)
-        .map(({ type }) => STORE_MODES[type as 'f64']),
+        .map(({ type }) => STORE_MODES[type as 'f64'] ?? 0),
       ...(rounds ? [rounds] : []),
-      ...scalars.map(Number),
+      // A launch's values hold a 64-bit integer as a bigint.
+      ...scalars.map((scalar) =>
+        typeof scalar === 'boolean' ? Number(scalar) : (scalar as number),
+      ),
       ...new Array<number>(GEOMETRY_VALUES).fill(0),
     ];
     const buffers = [...copies.map(({ block }) => block!), ...partials].map(({ buffer }) => buffer);

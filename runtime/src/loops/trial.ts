@@ -64,7 +64,7 @@ export class Trial extends Guards implements Host {
     return new SampledRounds(count, weightOf(outer));
   }
 
-  get(position: number, array: unknown, index: unknown, rounds?: Rounds): number {
+  get(position: number, array: unknown, index: unknown, rounds?: Rounds): number | bigint {
     this.elements += weightOf(rounds);
     return this.mirrors.of(position, array).array[index as number] ?? 0;
   }

@@ -1,12 +1,18 @@
 // Which variables may still be read, and the removal of assignments that nothing reads. It serves
 // runs of loops, which have no declarations, and in which only a block's label is jumped to.
-import type { For, Label, Stmt } from '../ir/nodes';
+import { isAny } from '../ir/formulas';
+import type { Expr, For, Label, Stmt } from '../ir/nodes';
 import { usesOf } from '../ir/uses';
-import { hasLoad, type Slot } from '../ir/walk';
+import { contains, type Slot } from '../ir/walk';
+import { isBigint } from './bigints';
 
 export type Live = ReadonlySet<Slot>;
 
 const union = (...sets: Iterable<Slot>[]): Set<Slot> => new Set(sets.flatMap((set) => [...set]));
+
+/** The original loops may have to run for it, even if its value is unused. */
+const mayFail = (expr: Expr): boolean =>
+  expr.kind === 'load' || (isAny(expr, 'div', 'rem', 'bigOf') && isBigint(expr));
 
 class Liveness {
   readonly after = new Map<For, Live>();
@@ -29,7 +35,7 @@ class Liveness {
     switch (stmt.kind) {
       case 'assign': {
         const before = new Set(after);
-        return before.delete(stmt.variable) || hasLoad(stmt.value)
+        return before.delete(stmt.variable) || contains(stmt.value, mayFail)
           ? [stmt, before]
           : [undefined, after];
       }

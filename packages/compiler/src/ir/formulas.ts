@@ -13,7 +13,9 @@ export function raw(name: OpName, ...args: Expr[]): Op {
 }
 
 export const numberIn = (expr: Expr): number | undefined =>
-  expr.kind === 'const' && expr.type !== 'bool' && expr.text === undefined ? expr.value : undefined;
+  expr.kind === 'const' && expr.type !== 'bool' && (expr.text ?? expr.big) === undefined
+    ? expr.value
+    : undefined;
 
 /** `named` exists only in the type, so that a failed test does not rule out the other operations. */
 export const isAny = (expr: Expr, ...names: OpName[]): expr is Op & { named: true } =>

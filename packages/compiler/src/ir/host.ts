@@ -54,6 +54,7 @@ export function keyOf(expr: Expr): string {
   if (expr.kind === 'load') return `${slotKey(expr.array)}[${keyOf(expr.index)}]`;
   if (expr.kind === 'const') {
     if (expr.text !== undefined) return JSON.stringify(expr.text);
+    if (expr.big !== undefined) return `${expr.big}n`;
     return Object.is(expr.value, -0)
       ? '-0'
       : String(expr.type === 'bool' ? !!expr.value : expr.value);

@@ -1,10 +1,11 @@
 // The arrays of a run of loops, and the element types that its kernels are compiled for.
 import type { ArrayType, LoopVersion } from '@superstep/runtime';
+import { holdsBigints } from '../analysis/bigints';
 import { histogramOf, integerNeeds } from '../analysis/dependence/updates';
 import { Refusal } from '../diagnostics/refusal';
 import { BIT_OPS, isAny, numberIn } from '../ir/formulas';
 import { elementIn } from '../ir/host';
-import type { ArrayVariable, Expr, For, Stmt } from '../ir/nodes';
+import { isBig, type ArrayVariable, type Expr, type For, type Stmt } from '../ir/nodes';
 import { loadedIn, partsIn, statementsIn, storedIn } from '../ir/uses';
 import { operands } from '../ir/walk';
 import type { LoopSchedule } from '../schedule/loops/index';
@@ -56,11 +57,6 @@ export function arraysOf(body: Stmt[], schedule: LoopSchedule): LoopArray[] {
     const store = all.find((stmt) => stmt.kind === 'store' && stmt.array === array);
     if (element === 'array' && store)
       throw new Refusal('it writes to an ordinary array, where a typed array is needed', store.at!);
-    if (element === 'f16' || element === 'i64' || element === 'u64')
-      throw new Refusal(
-        'arrays of halves and of bigints are not supported',
-        kernels[0].grid[0].at!,
-      );
     const updates = kernels
       .filter(({ proof }) => usesIn(proof.histograms).length > 0)
       .flatMap(({ nest, marked }) =>
@@ -86,13 +82,28 @@ export function arraysOf(body: Stmt[], schedule: LoopSchedule): LoopArray[] {
 
 type Guess = 'f32' | 'u8' | 'i32' | 'f64';
 
-/** Doubles can hold any array, so that guess never fails. */
+/** A store keeps the same bits in either type, so only an array that is read needs its sign guessed. */
+function typesForBigints(
+  { element, reads, onlyBins }: LoopArray,
+  guess: 'i64' | 'u64',
+  recorded: ArrayType = guess,
+): Version[number] {
+  if (element && element !== 'array') return [element, [element]];
+  const held = isBig(recorded) ? recorded : guess;
+  return [held, reads && !onlyBins ? [held] : ['i64', 'u64']];
+}
+
+/** Doubles can hold any array of numbers, so that guess seldom fails. */
 function typesFor(array: LoopArray, guess: Guess, recorded?: ArrayType): Version[number] {
   const { reads, writes, integer, indexes, bins, onlyBins } = array;
   const suits =
     recorded &&
     !(recorded === 'array' && writes) &&
-    !(bins && (recorded === 'u8c' || (bins === 'whole' && recorded[0] === 'f')));
+    !isBig(recorded) &&
+    !(
+      bins &&
+      (recorded === 'u8c' || recorded === 'f16' || (bins === 'whole' && recorded[0] === 'f'))
+    );
   const element = array.element ?? (suits ? recorded : undefined);
   const held = ((): Version[number] => {
     if (element && element !== 'array') return [element, [element]];
@@ -100,7 +111,7 @@ function typesFor(array: LoopArray, guess: Guess, recorded?: ArrayType): Version
       return ['i32', onlyBins ? INTEGERS.filter((type) => type !== 'u8c') : ['i32']];
     if (bins) return [guess, guess === 'f64' && onlyBins ? ['f64', 'f32'] : [guess]];
     if (element || guess === 'f64')
-      return ['f64', [...INTEGERS, 'f32', 'f64', ...(writes ? [] : ['array' as const])]];
+      return ['f64', [...INTEGERS, 'f32', 'f64', ...(writes ? [] : (['f16', 'array'] as const))]];
     if (guess === 'u8') return ['u8', ['u8', 'u8c']];
     return guess === 'i32' || (reads && (integer || indexes))
       ? ['i32', writes ? ['i32'] : NARROW]
@@ -115,7 +126,9 @@ export function versionsFor(
   body: Stmt[],
   recorded?: (ArrayType | undefined)[],
 ): Version[] {
-  const open = arrays.filter(({ element, bins }) => !element && bins !== 'whole');
+  const open = arrays.filter(
+    ({ array, element, bins }) => !element && bins !== 'whole' && !holdsBigints(array),
+  );
   const parts = partsIn(body);
   const inBits = [
     ...parts
@@ -136,9 +149,21 @@ export function versionsFor(
   const guesses = (Object.keys(likely) as Guess[]).filter(
     (guess) => likely[guess] && (!recorded || guess === 'f64'),
   );
+  const isSignOpen = arrays.some(
+    ({ array, element, reads }) => holdsBigints(array) && !element && reads,
+  );
+  const signs = isSignOpen ? (['u64', 'i64'] as const) : (['u64'] as const);
+  const versionsOf = (guess: Guess, seen: (ArrayType | undefined)[] = []): Version[] =>
+    signs.map((sign) =>
+      arrays.map((one, i) =>
+        holdsBigints(one.array)
+          ? typesForBigints(one, sign, seen[i])
+          : typesFor(one, guess, seen[i]),
+      ),
+    );
   const versions = [
-    ...(recorded ? [arrays.map((array, i) => typesFor(array, 'f64', recorded[i]))] : []),
-    ...guesses.map((guess) => arrays.map((array) => typesFor(array, guess))),
+    ...(recorded ? versionsOf('f64', recorded) : []),
+    ...guesses.flatMap((guess) => versionsOf(guess)),
   ];
   return [...new Map(versions.map((version) => [JSON.stringify(version), version])).values()];
 }

@@ -1,9 +1,11 @@
 // The decision on each loop, as users read it.
 import { classNameOf } from '@superstep/runtime';
+import { isBigint } from '../analysis/bigints';
 import { Nest } from '../analysis/dependence/nest';
 import { orRefusal, prove, type SourceText } from '../analysis/dependence/parallel';
 import { Refusal } from '../diagnostics/refusal';
 import type { For, Span, Stmt } from '../ir/nodes';
+import { partsIn } from '../ir/uses';
 import { bodiesOf, isLoop } from '../ir/walk';
 import { nameOfArray } from '../output/expressions';
 import type { ParallelNest } from '../schedule/loops/index';
@@ -56,7 +58,8 @@ function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
   const typesOf = (position: number): string => {
     const types = new Set(versions.flatMap((version) => version[position][1]));
     const names = [...types].map((type) => (type === 'array' ? 'Array' : classNameOf(type)));
-    return types.size >= 9 ? 'any typed array of numbers' : `of type ${names.join(' or ')}`;
+    if (types.size < 9) return `of type ${names.join(' or ')}`;
+    return `any typed array of numbers${types.has('f16') ? '' : ' but Float16Array'}`;
   };
   return {
     copies: arrays.map(({ array, reads, writes }) => {
@@ -117,6 +120,11 @@ export function verdictsIn(region: Region, text: SourceText): Map<Span, Verdict>
         outermost.at === place &&
         needsDoubles(kernel) &&
         'it computes in doubles, so not on Vulkan or WebGPU',
+      kernel &&
+        outermost.at === place &&
+        !needsDoubles(kernel) &&
+        partsIn(kernel.grid).some(isBigint) &&
+        'it computes in bigints, so not on WebGPU',
       !kernel && obstacle?.reason,
       isSplit && 'it is cut into parts, each of which has a parallel loop that is offloaded',
       !kernel &&

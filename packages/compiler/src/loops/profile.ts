@@ -40,7 +40,7 @@ const isTimes = (value: unknown): boolean =>
     ([place, ms]) => /^(original|cpu|gpu)$/.test(place) && typeof ms === 'number',
   );
 const isType = (type: unknown): boolean =>
-  /^(array|[iu](8|16|32)|u8c|f32|f64)$/.test(type as string);
+  /^(array|[iu](8|16|32|64)|u8c|f(16|32|64))$/.test(type as string);
 
 const isLoop = (loop: RecordedLoop): boolean =>
   Number.isInteger(loop?.offset) &&

@@ -1,4 +1,5 @@
 // Prints what the host does in place of a run of loops: guards, launches, and the statements between them.
+import { holdsBigints } from '../analysis/bigints';
 import { guardsFor } from '../analysis/dependence/index';
 import { read } from '../ir/build';
 import { sameExpression } from '../ir/compare';
@@ -93,13 +94,13 @@ export class HostPrinter {
     const known = this.integers.get(keyOf(expr));
     if (known) return known;
     if (isAny(expr, 'asInteger')) return `host.whole(${this.js(expr.args[0])}, ${quoted(expr)})`;
+    if (isAny(expr, 'f16round')) return `host.half(${this.js(raw('toNumber', expr.args[0]))})`;
     if (expr.kind === 'load')
       return `host.get(${this.positionOf(expr.array)}, ${this.js(expr.array.source!)}, ${this.js(expr.index)}${this.weight})`;
     const mayBeObject = expr.kind === 'read' || isAny(expr, 'member', 'select');
     if (owner && mayBeObject && !UNCONVERTING.includes(owner.op)) {
       // The IR has one test for `isNaN` and `Number.isNaN`, which agree only on numbers.
-      const guard = owner.op.startsWith('is') ? 'number' : 'scalar';
-      return `host.${guard}(${this.js(expr)}, ${quoted(expr)})`;
+      return this.guarded(owner.op.startsWith('is') ? 'number' : 'scalar', expr);
     }
     if (isAny(expr, 'member'))
       return `host.member(${expr.args.map((arg) => this.js(arg)).join(', ')})`;
@@ -108,6 +109,10 @@ export class HostPrinter {
 
   private js(expr: Expr): string {
     return printExpression(expr, this.special);
+  }
+
+  private guarded(guard: 'scalar' | 'number' | 'bigint', expr: Expr): string {
+    return `host.${guard}(${this.js(expr)}, ${quoted(expr)})`;
   }
 
   private require(test: Expr, text = printExpression(test)): string {
@@ -196,8 +201,8 @@ export class HostPrinter {
       return `[${[array.source!, ...ends, fills].map((part) => this.js(part)).join(', ')}]`;
     });
     const values = [...scalars.values()].map(({ kind, value }) =>
-      kind === 'float'
-        ? `host.number(${this.js(value)}, ${quoted(value)})`
+      kind === 'float' || kind === 'bigint'
+        ? this.guarded(kind === 'float' ? 'number' : kind, value)
         : this.js(kind === 'boolean' ? raw('truthy', value) : value),
     );
     const counts = [...axes.map(({ count }) => this.js(count)), 1, 1].slice(0, 3);
@@ -284,10 +289,13 @@ export class HostPrinter {
         case 'assign':
           return [this.assign(stmt.variable, stmt.value)];
         case 'store': {
-          const parts = [stmt.array.source!, stmt.index, raw('toNumber', stmt.value)].map((part) =>
-            this.js(part),
-          );
-          return [`host.set(${this.positionOf(stmt.array)}, ${parts.join(', ')}${this.weight});`];
+          const { array, index, value } = stmt;
+          const given = holdsBigints(array)
+            ? this.guarded('bigint', value)
+            : this.js(raw('toNumber', value));
+          return [
+            `host.set(${this.positionOf(array)}, ${this.js(array.source!)}, ${this.js(index)}, ${given}${this.weight});`,
+          ];
         }
         case 'jump':
           return [`break ${this.names.of(stmt.label)};`];

@@ -1,6 +1,7 @@
 // A run of adjacent loops that is offloaded as one, so that its arrays stay on the device throughout.
 import type { NodePath } from '@babel/traverse';
 import type { ArrayType, Assumption } from '@superstep/runtime';
+import { inferBigints } from '../analysis/bigints';
 import type { SourceText } from '../analysis/dependence/parallel';
 import { prune, readFirstIn, type Live } from '../analysis/liveness';
 import { Refusal } from '../diagnostics/refusal';
@@ -72,6 +73,8 @@ export function simplifiedOf(statements: NodePath[], reporter: Reporter): Simpli
       changed.has(variable) && (readFirst.has(variable) || region.exposed.has(variable)),
   );
   const { body, before, after } = prune(simplifyLoops(counted, new Set(outputs)), new Set(outputs));
+  // Substitution has put arrays and members in the place of their aliases.
+  inferBigints(body, spanOf(statements[0].node));
   const used = new Set([
     ...before,
     ...region.checked,

@@ -23,10 +23,12 @@ const OPERATORS: Partial<Record<OpName, string>>[] = [
 const TIGHTEST = OPERATORS.length;
 const NOTHINGS = ['== null', '=== void 0', '=== null'];
 
-/** Both take 32-bit integers, of which those of `mulHigh` are unsigned. */
+/** `popcount` takes a 32-bit integer, and `mulHigh` two unsigned ones. */
 const BUILT_INS: Partial<Record<OpName, string>> = {
   popcount: "((x) => (x >>> 0).toString(2).replaceAll('0', '').length)",
   mulHigh: '((a, b) => Number((BigInt(a) * BigInt(b)) >> BigInt(32)))',
+  bigOf: 'BigInt',
+  numberOf: 'Number',
 };
 
 const levelOf = (name: OpName): number => OPERATORS.findIndex((level) => name in level);
@@ -55,7 +57,9 @@ export function printExpression(
     return (level >= 0 && level < least) || isSigned ? `(${text})` : text;
   };
   if (expr.kind === 'const')
-    return javaScriptOf(expr.text ?? (expr.type === 'bool' ? !!expr.value : expr.value));
+    return javaScriptOf(
+      expr.text ?? expr.big ?? (expr.type === 'bool' ? !!expr.value : expr.value),
+    );
   if (expr.kind === 'read') return expr.variable.name;
   if (expr.kind === 'load') {
     const { source, name } = expr.array;
@@ -74,6 +78,8 @@ export function printExpression(
         (/^[a-z_$][\w$]*$/i.test(name) ? `.${name}` : `[${javaScriptOf(name)}]`)
       );
     }
+    case 'convert':
+      return `BigInt.as${expr.type === 'i64' ? 'Int' : 'Uint'}N(64, ${inner(a)})`;
     case 'select':
       return `${inner(a, 1)} ? ${inner(b, 1)} : ${inner(c, 1)}`;
     case 'isNothing':

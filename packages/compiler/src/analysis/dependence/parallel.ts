@@ -6,6 +6,7 @@ import { elementIn, keyOf } from '../../ir/host';
 import type { ArrayVariable, Expr, For, Span, Store, Variable } from '../../ir/nodes';
 import { changedIn, partsOf, slotsOf, statementsIn, storedIn } from '../../ir/uses';
 import { bodiesOf, escapes } from '../../ir/walk';
+import { holdsBigints } from '../bigints';
 import { readFirstIn, type Live } from '../liveness';
 import { mayConflict, separate, type Guard } from './index';
 import type { Access, Nest } from './nest';
@@ -87,9 +88,10 @@ function allowsAtomics(
 ): boolean {
   const element = elementIn(array) ?? '';
   const all = [...updates.values()];
-  if (element === 'u8c' || element === 'array') return false;
+  if (element === 'u8c' || element === 'f16' || element === 'array') return false;
   const { fold } = all[0];
   if (fold !== 'add') return /^(and|or|xor)$/.test(fold) && element[0] !== 'f';
+  if (holdsBigints(array)) return true;
   if (element[0] === 'f') return marked;
   if (marked && !element) return true;
   const needs = all.map(({ value }) => integerNeeds(nest, value));
@@ -107,11 +109,14 @@ function proveScalars(nest: Nest, loop: For, live: Live, proof: Proof, inherited
     const at = first?.at ?? loop.at!;
     const updates =
       inherited || variable.kind === 'array' ? undefined : reductionOf(nest, variable);
-    if (updates && allowsReordering(nest, [...updates.values()].flat(), isMarked(loop), proof))
+    const all = [...(updates?.values() ?? [])].flat();
+    if (updates && holdsBigints(variable) && typeof all[0].manner !== 'object')
+      throw new Refusal(`it reduces into \`${variable.name}\`, which is a bigint`, at);
+    if (updates && allowsReordering(nest, all, isMarked(loop), proof))
       proof.totals.add(variable as Variable);
     else if (updates)
       throw new Refusal(
-        `\`${variable.name}\` (line ${at.start.line}) is ${[...updates.values()][0][0].fold === 'multiply' ? 'a product' : 'a sum of floats'}, and another order would round differently`,
+        `\`${variable.name}\` (line ${at.start.line}) is ${all[0].fold === 'multiply' ? 'a product' : 'a sum of floats'}, and another order would round differently`,
         at,
         'dependence',
       );

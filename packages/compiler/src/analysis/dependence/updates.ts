@@ -139,7 +139,8 @@ export function integerNeeds(nest: Nest, value: Expr): IntegerNeeds | undefined 
   const seen = new Set<Slot>();
   function isWhole(expr: Expr): boolean {
     if (expr.kind === 'const') return expr.text === undefined && Number.isInteger(expr.value);
-    if (isAny(expr, ...BIT_OPS, ...ROUNDINGS, 'asInteger') || expr.type === 'bool') return true;
+    if (isAny(expr, ...BIT_OPS, ...ROUNDINGS, 'asInteger', 'numberOf') || expr.type === 'bool')
+      return true;
     if (isAny(expr, 'add', 'sub', 'mul', 'rem', 'neg', 'toNumber', 'select', 'abs', 'min', 'max'))
       return expr.args.slice(expr.op === 'select' ? 1 : 0).every(isWhole);
     if (expr.kind === 'op' && !isPath(expr)) return false;

@@ -40,6 +40,14 @@ function typeOfField(path: NodePath, name: string): Declared | undefined {
 
 const CODE_OR_TABLE = /^(Identifier|(ArrowFunction|Function|Member|Array|Object)Expression)$/;
 
+/** Such as the mask `(1n << 64n) - 1n`, which spares a kernel its tests for overflow if it is known. */
+const isBigintFormula = (node: t.Node): boolean =>
+  node.type === 'BinaryExpression'
+    ? isBigintFormula(node.left) || isBigintFormula(node.right)
+    : node.type === 'UnaryExpression'
+      ? isBigintFormula(node.argument)
+      : node.type === 'BigIntLiteral';
+
 export class Surroundings {
   readonly site: Site;
   private readonly loop: NodePath;
@@ -89,7 +97,7 @@ export class Surroundings {
     );
   }
 
-  /** Whether it is worth asking if the name stands for a function, a built-in or a table. */
+  /** Whether it is worth asking if the name stands for a function, a built-in, a table or a bigint. */
   mayBeCompiledIn(name: js.Name): boolean {
     const binding = bindingOf(name);
     if (importOf(binding)) return true;
@@ -99,7 +107,7 @@ export class Surroundings {
     const value = unwrap(child(binding.path, 'init'));
     const isFrozen =
       value.isCallExpression() && child(value, 'callee').matchesPattern('Object.freeze');
-    return isFrozen || CODE_OR_TABLE.test(value.node.type);
+    return isFrozen || CODE_OR_TABLE.test(value.node.type) || isBigintFormula(value.node);
   }
 
   /** Whether any code picks a member of it by a key that it computes. */

@@ -37,7 +37,9 @@ export function pinned<List extends Value>(cx: Lowering, list: List): List | Arr
 }
 
 export const hostNumber = (value: Expr): Expr =>
-  value.kind === 'const' && value.text === undefined ? toNumber(value) : raw('toNumber', value);
+  value.kind === 'const' && (value.text ?? value.big) === undefined
+    ? toNumber(value)
+    : raw('toNumber', value);
 
 export function looseEquality(args: Expr[], isNegated: boolean, at: Span): Expr {
   const test = { ...raw('looseEq', ...args), at };

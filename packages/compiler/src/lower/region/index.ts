@@ -2,6 +2,7 @@
 // has JavaScript's numbers and the host's values: see ir/host.ts.
 import type { NodePath } from '@babel/traverse';
 import type { Assumption } from '@superstep/runtime';
+import { inferBigints } from '../../analysis/bigints';
 import { Reporter } from '../../diagnostics/reporter';
 import type { LoopMarker } from '../../frontend/marked';
 import { outline } from '../../frontend/region/index';
@@ -55,7 +56,9 @@ export function specialiseRegion(statements: NodePath[], given: Reporter): Speci
   });
   if (reporter.first) throw reporter.first;
 
-  const body = trackAbsence(normalise([...outside.tableStatements, ...specialised], exit, at));
+  const whole = [...outside.tableStatements, ...specialised];
+  inferBigints(whole, at);
+  const body = trackAbsence(normalise(whole, exit, at));
   const changed = changedIn(body);
   const assigned = (test: (name: js.Name) => boolean): Set<Variable> =>
     new Set(

@@ -4,7 +4,9 @@
 //   let before = toNumber(k)                 before = toNumber(k)
 //   k = add(before, 1)                 =>    k = add(toNumber(k), 1)
 //   let n: i32 = i32(a[before])              n = bitOr(a[before], 0)
+import { isBigint, MIXES } from '../../analysis/bigints';
 import { Refusal } from '../../diagnostics/refusal';
+import { bigConstant } from '../../ir/bigints';
 import { assign, BLANK, fail, isRead, read } from '../../ir/build';
 import { asBranches } from '../../ir/expand';
 import { isAny, literal, raw } from '../../ir/formulas';
@@ -17,34 +19,35 @@ import {
   type Op,
   type Span,
   type Stmt,
+  type Variable,
 } from '../../ir/nodes';
 import { mapBodies, mapExpressions } from '../../ir/walk';
 
 const THREADS = 'it uses what only the threads of a kernel have';
-const WIDTHS = 'bigints and halves are not supported';
 
 function normalOp(expr: Op, at: Span): Expr {
   const [a, b] = expr.args;
   switch (expr.op) {
     case 'convert':
-      if (isBig(expr.type)) throw new Refusal(WIDTHS, at);
+      if (isBig(expr.type)) return expr;
       if (isFloat(expr.type)) return raw(expr.type === 'f32' ? 'fround' : 'toNumber', a);
       return raw(expr.type === 'u32' ? 'ushr' : 'bitOr', a, literal(0));
     case 'numberOf':
-      return raw('toNumber', a);
+      return isBigint(a) ? expr : raw('toNumber', a);
+    case 'toNumber':
+      if (isBigint(a)) throw new Refusal(MIXES, at);
+      return expr;
     case 'within':
       return [raw('ge', a, literal(0)), raw('lt', a, b), raw('isInteger', a)].reduce((all, test) =>
         raw('and', all, test),
       );
     case 'add':
     case 'sub':
-      // Unlike `+ 1`, `++` makes a number of a string.
-      return b.kind === 'const' && b.neutral && b.value === 1
-        ? raw(expr.op, raw('toNumber', a), literal(1))
-        : expr;
-    case 'bigOf':
-    case 'f16round':
-      throw new Refusal(WIDTHS, at);
+      if (b.kind !== 'const' || !b.neutral || b.value !== 1) return expr;
+      // Unlike `+ 1`, `++` never joins strings.
+      return isBigint(a)
+        ? raw('sub', a, bigConstant(expr.op === 'add' ? -1n : 1n))
+        : raw(expr.op, raw('toNumber', a), literal(1));
     case 'onTarget':
       throw new Refusal(THREADS, at);
     default:
@@ -54,11 +57,22 @@ function normalOp(expr: Op, at: Span): Expr {
 
 function normalExpression(expr: Expr, around: Span): Expr {
   const at = expr.at ?? around;
-  if (expr.kind === 'const' && expr.big !== undefined) throw new Refusal(WIDTHS, at);
   if (expr.kind === 'const' || expr.kind === 'read') return expr;
   if (expr.kind === 'load') return { ...expr, index: normalExpression(expr.index, at), at };
   if (expr.kind !== 'op') throw new Refusal(THREADS, at);
   return normalOp({ ...expr, args: expr.args.map((arg) => normalExpression(arg, at)) }, at);
+}
+
+/** Whether it is the step of a `k++` whose old value is in `copy`. */
+const stepsFrom = (value: Expr, copy: Variable): value is Op =>
+  isAny(value, 'add', 'sub') && isRead(value.args[0], copy) && !!(value.args[1] as Const).neutral;
+
+/** `k++` gives a bigint as it is, where `+k` throws. */
+function bigintCopy(stmt: Stmt, next?: Stmt): Stmt {
+  if (stmt.kind !== 'declare' || !stmt.value || !isAny(stmt.value, 'toNumber')) return stmt;
+  const isCopy =
+    (next?.kind === 'assign' || next?.kind === 'store') && stepsFrom(next.value, stmt.variable);
+  return isCopy && isBigint(stmt.value) ? { ...stmt, value: stmt.value.args[0] } : stmt;
 }
 
 /** `k++` steps from the copy that holds its value. The analysis looks for a step from `k`. */
@@ -66,10 +80,7 @@ function ownStep(stmt: Stmt, previous?: Stmt): Stmt {
   if (stmt.kind !== 'assign' || previous?.kind !== 'declare' || !previous.value) return stmt;
   const { variable, value } = stmt;
   const isCopy = isAny(previous.value, 'toNumber') && isRead(previous.value.args[0], variable);
-  return isCopy &&
-    isAny(value, 'add', 'sub') &&
-    isRead(value.args[0], previous.variable) &&
-    (value.args[1] as Const).neutral
+  return isCopy && stepsFrom(value, previous.variable)
     ? { ...stmt, value: { ...value, args: [read(variable), value.args[1]] } }
     : stmt;
 }
@@ -80,8 +91,9 @@ export function normalise(body: Stmt[], exit: Label, around: Span): Stmt[] {
     const at = given.at ?? around;
     if (given.kind === 'switch') return normalise(asBranches(given), exit, at);
     if (given.kind === 'fail') return fail(at, [], 'throw');
-    const own = mapExpressions(ownStep({ ...given, at }, body[i - 1]), (expr) =>
-      normalExpression(expr, at),
+    const own = mapExpressions(
+      ownStep(bigintCopy({ ...given, at }, body[i + 1]), body[i - 1]),
+      (expr) => normalExpression(expr, at),
     );
     const stmt = mapBodies(own, (inner) => normalise(inner, exit, at));
     switch (stmt.kind) {
@@ -91,7 +103,6 @@ export function normalise(body: Stmt[], exit: Label, around: Span): Stmt[] {
         return stmt.label === exit ? [] : stmt;
       case 'allocate':
         if (stmt.array.space === 'shared') throw new Refusal(THREADS, at);
-        if (isBig(stmt.array.element) || stmt.array.narrow === 'f16') throw new Refusal(WIDTHS, at);
         stmt.array.values = stmt.values?.map((value) => normalExpression(value, at));
         return stmt.values ? [] : stmt;
       case 'print':

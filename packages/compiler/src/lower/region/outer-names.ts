@@ -1,5 +1,5 @@
-// What a name from outside a run of loops stands for. Functions, built-ins and tables of objects are
-// compiled in. All else is an input, which the host reads each time that it comes to the loops.
+// What a name from outside a run of loops stands for. Functions, built-ins, tables of objects and constant
+// bigints are compiled in. All else is an input, which the host reads each time that it comes to the loops.
 import type { Assumption } from '@superstep/runtime';
 import { Refusal } from '../../diagnostics/refusal';
 import { Problem } from '../../diagnostics/reporter';
@@ -117,6 +117,7 @@ export class OuterNames {
     const isWanted = (value: Value): boolean =>
       !isOwn ||
       isCode(value) ||
+      (value.kind === 'const' && value.big !== undefined) ||
       needsFolding(value) ||
       (value.kind === 'record' && !value.tuple && surroundings.isIndexed(name));
     if (!folded.has(name) && (!isOwn || surroundings.mayBeCompiledIn(name)))

@@ -6,6 +6,7 @@
 //     ...                             =>    for serial (i#2 = start; i#2 < n; i#2 += 1) { i = i#2; ... }
 //     i = add(i, 1)                         i = add(start, the count of rounds)
 //   }                                     }
+import { holdsBigints } from '../../analysis/bigints';
 import type { LoopMarker } from '../../frontend/marked';
 import { assign, block, read } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
@@ -40,6 +41,7 @@ function counted(loop: Loop, test: Expr, body: Stmt[], updates: Stmt[]): Stmt[] 
   const condition = isUnequal ? raw('ne', ...(test.args[0] as Op).args) : test;
   const counting = countingOf(condition, body, updates);
   if (typeof counting === 'string') return counting;
+  if (holdsBigints(counting.update.variable)) return 'its counter is a bigint';
   const { step, subtracts: down } = wholeStep(counting) ?? {};
   if (!step) return NO_COUNTER;
   const { update, to: bound } = counting;

@@ -6,6 +6,7 @@
 //   }                                          b[i] = mul(f64(a[sub(i, 1)]), k)
 //                                            }
 import { STORE_MODES, type ElementType, type LoopVersion } from '@superstep/runtime';
+import { holdsBigints } from '../../../analysis/bigints';
 import { histogramOf, type Update } from '../../../analysis/dependence/updates';
 import { plainBoundary } from '../../../ir/boundary';
 import {
@@ -30,11 +31,11 @@ import {
   type Annotation,
   type ArrayVariable,
   type AtomicOp,
+  type Const,
   type Expr,
   type FloatType,
   type For,
   type Kernel,
-  type Label,
   type Loop,
   type Parameter,
   type Stmt,
@@ -45,6 +46,8 @@ import { statementsIn, storedIn } from '../../../ir/uses';
 import { mapBodies, type Slot } from '../../../ir/walk';
 import { printExpression } from '../../../output/expressions';
 import type { ParallelNest } from '../../../schedule/loops/index';
+import { partsOfConstant } from './bigints';
+import { isSingleType } from './magnitudes';
 import { PartialResult } from './reductions';
 import { annotated, Demands, toFloat, toInt32, Values, type Precision } from './values';
 
@@ -69,7 +72,6 @@ function counting(
 class Outliner {
   readonly values: Values;
   readonly partials: PartialResult[];
-  readonly exit: Label = { name: 'kernel' };
   /** The iterations that each thread of a reduction takes. */
   readonly rounds = annotated('rounds', 'i32');
   /** For each array that is written: how the host's own type converts. */
@@ -101,14 +103,27 @@ class Outliner {
     this.body = [...this.tables(), ...threads];
   }
 
-  private emit(...statements: Stmt[]): void {
-    this.values.statements.push(...statements);
-  }
-
   private tables(): Stmt[] {
-    return [...this.values.arrays].flatMap(([table, array]): Stmt[] => {
-      const values = table.values?.map((value) => this.valueFor(table, value));
-      return values ? [{ kind: 'allocate', array, zeroed: false, values }] : [];
+    const allocate = (array: ArrayVariable, values: Expr[]): Stmt => ({
+      kind: 'allocate',
+      array,
+      zeroed: false,
+      values,
+    });
+    return [...this.values.arrays].flatMap(([table, array]) => {
+      if (!table.values) return [];
+      if (!holdsBigints(table))
+        return allocate(
+          array,
+          table.values.map((value) => this.valueFor(table, value)),
+        );
+      const rows = (table.values as Const[]).map(partsOfConstant);
+      return this.values.bigints.slotsOf(table).map((part, i) =>
+        allocate(
+          part,
+          rows.map((row) => row[i]),
+        ),
+      );
     });
   }
 
@@ -152,7 +167,7 @@ class Outliner {
         const stride = this.index(step);
         const moved = isConst(stride, 1) ? positions[i] : apply('imul', positions[i], stride);
         const own = Object.assign(values.variable(counter), { annotation: 'i32' });
-        this.emit(declare(own, add(this.index(first), moved)));
+        values.emit(declare(own, add(this.index(first), moved)));
       });
       const assigned = statementsIn(body).flatMap((stmt) =>
         stmt.kind === 'assign' ? [stmt.variable] : [],
@@ -164,17 +179,21 @@ class Outliner {
         ),
       );
       const own = [
-        ...locals.map((variable) => declare(this.typed(variable), BLANK)),
+        ...locals
+          .flatMap((variable) =>
+            holdsBigints(variable) ? values.bigints.slotsOf(variable) : this.typed(variable),
+          )
+          .map((variable) => declare(variable, BLANK)),
         ...this.list(body),
       ];
-      this.emit(...(inside.length > 0 ? [when(and(true, ...inside), own)] : own));
+      values.emit(...(inside.length > 0 ? [when(and(true, ...inside), own)] : own));
     })[0];
   }
 
   /** With reductions, x is a lane, y a tile of lanes and rounds, and z the second axis. */
   private threads(): void {
     const { values, partials, rounds } = this;
-    if (partials.length === 0) return this.emit(...this.iteration([X, Y, Z]));
+    if (partials.length === 0) return values.emit(...this.iteration([X, Y, Z]));
     const [round, position] = [local('round'), annotated('position', 'i32')];
     const iteration = this.iteration([read(position), Z]);
     const [{ count }] = this.parallel.axes;
@@ -185,7 +204,7 @@ class Outliner {
       when(lt(read(position), values.pass(count, 'integer')), iteration),
     ];
     const thread = add(mul(add(mul(Z, HEIGHT), Y), WIDTH), X);
-    return this.emit(
+    return values.emit(
       ...partials.flatMap((partial) => partial.start()),
       ...counting(round, [literal(0), lt(read(round), read(rounds)), add(read(round), 1)], body),
       ...partials.flatMap((partial) => partial.finish(thread)),
@@ -200,7 +219,7 @@ class Outliner {
       ...elementsOf('u8c'),
       length: literal(1),
     };
-    this.emit({ kind: 'allocate', array: cell, zeroed: true }, store(cell, literal(0), x));
+    this.values.emit({ kind: 'allocate', array: cell, zeroed: true }, store(cell, literal(0), x));
     return load(cell, literal(0));
   }
 
@@ -254,15 +273,24 @@ class Outliner {
     return held[0] === 'f' ? values.float(value) : values.bits(value);
   }
 
+  private term(array: ArrayVariable, { fold, value }: Update): Expr {
+    const { values } = this;
+    if (values.typeOf(array)[0] === 'f') return values.float(value);
+    return fold === 'add' ? values.termBits(value) : values.bits(value);
+  }
+
   private store(stmt: Store): void {
     const { values } = this;
+    const { array: target } = stmt;
+    if (target.literal && holdsBigints(target)) return values.bigints.storeInLiteral(stmt);
     const update = this.atomics.get(stmt);
-    const isFloating = update && values.typeOf(stmt.array)[0] === 'f';
-    const value = update
-      ? values[isFloating ? 'float' : update.fold === 'add' ? 'termBits' : 'bits'](update.value)
-      : this.stored(stmt);
+    const value = holdsBigints(target)
+      ? values.bigints.stored(target, (update ?? stmt).value)
+      : update
+        ? this.term(target, update)
+        : this.stored(stmt);
     values.access(stmt, (array, index) => {
-      this.emit(
+      values.emit(
         update
           ? {
               kind: 'atomic',
@@ -315,21 +343,25 @@ class Outliner {
     if (partial) return partial.reduction.updates.get(stmt)!.forEach((one) => partial.update(one));
     switch (stmt.kind) {
       case 'assign':
-        return this.emit(
+        if (holdsBigints(stmt.variable)) return values.bigints.assign(stmt.variable, stmt.value);
+        return values.emit(
           assign(values.variable(stmt.variable), this.valueFor(stmt.variable, stmt.value)),
         );
       case 'store':
         return this.store(stmt);
-      case 'allocate':
-        return this.emit({ ...stmt, array: values.array(stmt.array) });
+      case 'allocate': {
+        const inParts = stmt.array.literal && holdsBigints(stmt.array);
+        const arrays = inParts ? values.bigints.slotsOf(stmt.array) : [values.array(stmt.array)];
+        return values.emit(...arrays.map((array) => ({ ...stmt, array })));
+      }
       case 'fail':
-        return this.emit(stmt, jump(this.exit));
+        return values.emit(stmt, jump(values.exit));
       case 'if':
-        return this.emit(
+        return values.emit(
           when(values.condition(stmt.test), this.list(stmt.then), this.list(stmt.otherwise)),
         );
       case 'for':
-        return this.emit(
+        return values.emit(
           ...counting(
             values.variable(stmt.counter),
             this.header(stmt),
@@ -338,14 +370,14 @@ class Outliner {
           ),
         );
       case 'loop':
-        return this.emit({
+        return values.emit({
           kind: 'loop',
           label: stmt.label,
           body: this.list(stmt.body),
           at: stmt.at,
         });
       default:
-        return this.emit(mapBodies(stmt, (body) => this.list(body)));
+        return values.emit(mapBodies(stmt, (body) => this.list(body)));
     }
   }
 
@@ -358,7 +390,7 @@ class Outliner {
 const hintFor = (path: string): string => path.match(/[a-z][a-z\d]*/gi)?.join('_') ?? 'value';
 
 function kernelOf(
-  { values, partials, modes, rounds, body, exit }: Outliner,
+  { values, partials, modes, rounds, body }: Outliner,
   { arrays, grid }: ParallelNest,
 ): Kernel {
   const { float } = values.precision;
@@ -366,6 +398,7 @@ function kernelOf(
   const annotations = {
     integer: 'i32',
     boolean: 'boolean',
+    bigint: 'u64',
     float: values.usesFloats ? float : 'f32',
   } as const;
   const params: Parameter[] = [
@@ -388,7 +421,7 @@ function kernelOf(
     params,
     results: [],
     body,
-    exit,
+    exit: values.exit,
     boundary: plainBoundary(params),
     options: { unchecked: true, f64: isDouble, strict: isDouble, fastmath: false },
     wholeBlocks: false,
@@ -410,7 +443,8 @@ export function outlineNest(
     const held = [...parallel.arrays.map((array) => typesOf(array)[0]), ...own];
     const make = (float: FloatType): Outliner =>
       new Outliner(parallel, demands, typesOf, { float, lenient });
-    const single = parallel.marked && held.includes('f32') && !held.includes('f64') && make('f32');
+    const single =
+      parallel.marked && held.some(isSingleType) && !held.includes('f64') && make('f32');
     return single && !single.values.lostDigits ? single : make('f64');
   });
   // Every version takes the scalars of all.

@@ -1,5 +1,6 @@
 // Which of a kernel's values can be computed as integers. All others are JavaScript's doubles.
 import type { ElementType } from '@superstep/runtime';
+import { isBigint } from '../../../analysis/bigints';
 import type { Nest } from '../../../analysis/dependence/nest';
 import { Symbols } from '../../../analysis/dependence/symbols';
 import { Poly, ZERO } from '../../../analysis/ranges/polynomial';
@@ -42,6 +43,17 @@ const greatest = (sizes: Poly[]): Poly => {
     ).values(),
   ].reduce((sum, size) => sum.plus(size), Poly.of(offset));
 };
+
+export const isSingleType = (type: string): boolean => type === 'f32' || type === 'f16';
+
+/** Known for a mask, a remainder or the high bits of 64, with a constant. */
+function sizeOfBigint(expr: Expr): Poly | undefined {
+  const [a, b] = operands(expr);
+  if (b?.kind !== 'const' || b.value < 0) return undefined;
+  const isHighBits = isAny(expr, 'sar') && isAny(a, 'convert');
+  const size = isAny(expr, 'bitAnd', 'rem') ? b.value : isHighBits ? 2 ** (64 - b.value) : Infinity;
+  return size <= 2 ** 32 ? Poly.of(Math.max(size, 1)) : undefined;
+}
 
 export class Magnitudes {
   /** Its unknowns are magnitudes that the host works out. */
@@ -111,7 +123,7 @@ export class Magnitudes {
       const isBlind =
         expr.kind === 'load' ||
         expr.type === 'bool' ||
-        isAny(expr, ...BIT_OPS, 'asInteger') ||
+        isAny(expr, ...BIT_OPS, 'asInteger', 'bigOf') ||
         (isAny(expr, 'select') && i === 0) ||
         (isAny(expr, 'add') && !this.mayBeMinusZero(all[1 - i]));
       this.noteSigns(operand, !isBlind && (matters || !isAny(expr, ...SUMS, 'select', 'rem')));
@@ -166,12 +178,12 @@ export class Magnitudes {
     );
   }
 
-  /** Whether it is worked out from an element of a Float32Array. */
+  /** Whether it is worked out from an element of a Float32Array or a Float16Array. */
   isSingle(expr: Expr): boolean {
     const test = (values: Expr[]): boolean => values.some((value) => this.isSingle(value));
     const slot = this.localIn(expr);
     if (slot) return this.ofLocal('single', slot, false, test);
-    if (expr.kind === 'load') return this.typeOf(expr.array) === 'f32';
+    if (expr.kind === 'load') return isSingleType(this.typeOf(expr.array));
     return expr.type !== 'bool' && !isAny(expr, ...BIT_OPS) && test(valuesOf(expr));
   }
 
@@ -192,7 +204,11 @@ export class Magnitudes {
 
   mayBeMinusZero(expr: Expr): boolean {
     const may = (part: Expr): boolean => this.mayBeMinusZero(part);
-    if (this.isNatural(expr) || isAny(expr, ...BIT_OPS) || this.nest.integers.has(keyOf(expr)))
+    if (
+      this.isNatural(expr) ||
+      isAny(expr, ...BIT_OPS, 'numberOf') ||
+      this.nest.integers.has(keyOf(expr))
+    )
       return false;
     if (expr.kind === 'const') return Object.is(expr.value, -0);
     const slot = this.localIn(expr);
@@ -317,6 +333,7 @@ export class Magnitudes {
 
   /** A bound on its magnitude, if it is a whole number whose low 32 bits integer arithmetic gives. */
   sizeOf(expr: Expr): Poly | undefined {
+    if (isBigint(expr)) return undefined;
     if (this.isBoolean(expr)) return Poly.of(1);
     if (expr.kind === 'const')
       return Number.isSafeInteger(numberIn(expr)) ? this.magnitude(expr) : undefined;
@@ -330,6 +347,7 @@ export class Magnitudes {
     if (expr.kind !== 'op') return undefined;
     const { op: name, args } = expr;
     if (BIT_OPS.includes(name)) return this.sizeOfBits(expr);
+    if (name === 'numberOf') return sizeOfBigint(args[0]);
     if (name === 'asInteger')
       return this.isSmall(args[0]) ? this.sizeOf(args[0]) : Poly.of(I32_MAX);
     if (name === 'rem') return this.quotientIn(expr, 'rem') ? this.sizeOf(args[1]) : undefined;

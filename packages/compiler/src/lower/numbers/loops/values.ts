@@ -4,6 +4,7 @@
 //   add(mul(i, o.width), j)      =>      add(imul(i, width), j)       the host tests that it fits
 //   mul(a[k], o.gain)            =>      mul(f64(a[k]), gain)
 import type { ElementType } from '@superstep/runtime';
+import { isBigint, MIXES } from '../../../analysis/bigints';
 import type { Nest } from '../../../analysis/dependence/nest';
 import type { Poly } from '../../../analysis/ranges/polynomial';
 import { Refusal } from '../../../diagnostics/refusal';
@@ -30,6 +31,7 @@ import {
   type ArrayVariable,
   type Expr,
   type FloatType,
+  type Label,
   type Load,
   type Op,
   type Read,
@@ -38,12 +40,13 @@ import {
   type Store,
   type Variable,
 } from '../../../ir/nodes';
-import { COMPARISONS, isRounding } from '../../../ir/ops';
+import { COMPARISONS, isRounding, type Comparison } from '../../../ir/ops';
 import { operands } from '../../../ir/walk';
 import { printExpression } from '../../../output/expressions';
+import { BigintValues } from './bigints';
 import { Magnitudes } from './magnitudes';
 
-export type ScalarKind = 'integer' | 'float' | 'boolean';
+export type ScalarKind = 'integer' | 'float' | 'boolean' | 'bigint';
 
 /** What all versions of a kernel ask of the host, by key. */
 export class Demands {
@@ -78,6 +81,8 @@ export function toFloat(value: Expr, type: FloatType): Expr {
 
 export class Values {
   readonly magnitudes: Magnitudes;
+  readonly bigints: BigintValues;
+  readonly exit: Label = { name: 'kernel' };
   usesFloats = false;
   /** A value that no Float32Array gave has been computed as an `f32`, where its last digits matter. */
   lostDigits = false;
@@ -95,7 +100,12 @@ export class Values {
     readonly precision: Precision,
   ) {
     this.magnitudes = new Magnitudes(nest, typeOf);
+    this.bigints = new BigintValues(nest, this);
     this.at = nest.root.at!;
+  }
+
+  emit(...statements: Stmt[]): void {
+    this.statements.push(...statements);
   }
 
   /** The kernel's variable for one of the loop's, or for the key of a scalar. */
@@ -112,7 +122,7 @@ export class Values {
         of,
         source
           ? { kind: 'array', name, space: 'buffer', ...elementsOf(this.typeOf(of)) }
-          : { ...of, values: undefined, growthVisible: false },
+          : { ...of, values: undefined, annotation: undefined, growthVisible: false },
       );
     return this.arrays.get(of)!;
   }
@@ -135,7 +145,7 @@ export class Values {
   keep(value: Expr, name: string, annotation?: Annotation): Expr {
     if (!annotation && (value.kind === 'read' || value.kind === 'const')) return value;
     const kept = annotated(name, annotation);
-    this.statements.push(declare(kept, value));
+    this.emit(declare(kept, value));
     return read(kept);
   }
 
@@ -145,18 +155,18 @@ export class Values {
     const [[then, a], [otherwise, b]] = arms;
     if (then.length + otherwise.length === 0) return select(test, a, b);
     if (a === BLANK && b === BLANK) {
-      this.statements.push(when(test, then, otherwise));
+      this.emit(when(test, then, otherwise));
       return BLANK;
     }
     const result = local(name);
     for (const [body, value] of arms) if (value !== BLANK) body.push(assign(result, value));
-    this.statements.push(declare(result), when(test, then, otherwise));
+    this.emit(declare(result), when(test, then, otherwise));
     return read(result);
   }
 
   /** Ends the run, so that the loops run as they are written. */
   readonly fault = (): Expr => {
-    this.statements.push(fail(this.at, [], 'throw'));
+    this.emit(fail(this.at, [], 'throw'));
     return BLANK;
   };
 
@@ -246,6 +256,8 @@ export class Values {
         );
       case 'toNumber':
         return this.lowBits(a);
+      case 'numberOf':
+        return this.bigints.lowWord(a);
       case 'neg':
         return apply('sub', 0, this.lowBits(a));
       case 'add':
@@ -269,6 +281,7 @@ export class Values {
     this.usesFloats = true;
     if (numberIn(expr) !== undefined) return cast(expr);
     if (magnitudes.isBoolean(expr)) return cast(this.lowBits(expr));
+    if (isBigint(expr)) throw new Refusal(MIXES, this.at);
     if (magnitudes.isText(expr))
       throw new Refusal('a value in it may be a string, where a number is needed', this.at);
     if (this.nest.isInvariant(expr)) return this.pass(expr, 'float');
@@ -289,6 +302,7 @@ export class Values {
       ((gains && !magnitudes.mayBeMinusZero(expr)) || name === 'asInteger')
     )
       return cast(this.int(expr));
+    if (name === 'numberOf') return this.bigints.toFloat(a, cast);
     if (name === 'ushr' || name === 'mulHigh') return cast(this.bitOperation(expr));
     if (BIT_OPS.includes(name) || name === 'asInteger') return cast(this.lowBits(expr));
     if (name === 'select')
@@ -298,7 +312,10 @@ export class Values {
         () => this.float(c),
       );
     const isDelicate =
-      name === 'rem' || isRounding(name) || (/sin|cos|tan/.test(name) && !precision.lenient);
+      name === 'rem' ||
+      name === 'f16round' ||
+      isRounding(name) ||
+      (/sin|cos|tan/.test(name) && !precision.lenient);
     const operands = args.map((arg, i) =>
       isDelicate && i === 0 ? this.exactly(arg) : this.float(arg),
     );
@@ -323,6 +340,7 @@ export class Values {
     const { magnitudes } = this;
     const { args } = expr;
     const name = expr.op === 'looseEq' ? 'eq' : expr.op;
+    if (args.some(isBigint)) return this.bigints.compare(name as Comparison, args);
     if ((name === 'eq' || name === 'ne') && args.every((arg) => magnitudes.isText(arg)))
       return apply(name, ...args.map((arg) => this.text(arg)));
     if (
@@ -347,6 +365,7 @@ export class Values {
   private check(expr: Expr): void {
     const { magnitudes } = this;
     if (magnitudes.isText(expr)) this.text(expr);
+    else if (isBigint(expr)) this.bigints.parts(expr);
     else if (magnitudes.isSmall(expr)) this.int(expr);
     else this.float(expr);
   }
@@ -371,6 +390,7 @@ export class Values {
       this.check(a);
       return bool(expr.op === 'isInteger');
     }
+    if (isBigint(expr)) return this.bigints.isNonZero(expr);
     if (magnitudes.isBoolean(expr)) return this.leaf(expr);
     return magnitudes.isSmall(expr)
       ? ne(toInt32(this.int(expr)), 0)

@@ -1,0 +1,99 @@
+// Which values of a run of loops are bigints. JavaScript throws if arithmetic mixes one with a number, so
+// whatever meets a bigint is taken for one too. For a value from outside, a guard tests that.
+//
+//   h = bitXor(keys[i], seed)          the literal makes bigints of h and of the elements of out,
+//   out[i] = mul(h, 31n)               and h does so of seed and of the elements of keys
+import { Refusal } from '../diagnostics/refusal';
+import { load, read } from '../ir/build';
+import { isAny, literal } from '../ir/formulas';
+import { elementIn, hostArray, isPath } from '../ir/host';
+import { isBig, type Expr, type Span, type Stmt } from '../ir/nodes';
+import type { OpName } from '../ir/ops';
+import { inputsOf, partsOf, statementsIn } from '../ir/uses';
+import { slotRead, type Slot } from '../ir/walk';
+
+export const MIXES = 'it has a bigint where a number is needed, or a number where a bigint is';
+
+/** They give a bigint for bigints. `toNumber` does so only as a part of `x++`. */
+const ARITHMETIC: OpName[] = [
+  ...(['add', 'sub', 'mul', 'div', 'rem', 'pow', 'neg', 'toNumber'] as const),
+  ...(['bitAnd', 'bitOr', 'bitXor', 'bitNot', 'shl', 'sar'] as const),
+];
+
+/** The operands that are bigints if the result is. */
+function sourcesOf(expr: Expr): Expr[] {
+  if (isAny(expr, 'select')) return expr.args.slice(1);
+  return isAny(expr, ...ARITHMETIC) ? expr.args : [];
+}
+
+/** What bears the annotation. An array of the host shares that of its variable, which may be swapped with another. */
+function holderOf(expr: Expr): Slot | undefined {
+  if (expr.kind === 'load' && expr.array.source) return holderOf(expr.array.source);
+  return slotRead(expr) ?? (isPath(expr) ? hostArray(expr) : undefined);
+}
+
+/** It relies on `inferBigints`. */
+export function isBigint(expr: Expr): boolean {
+  if (expr.kind === 'const') return expr.big !== undefined;
+  if (isBig(expr.type) || isAny(expr, 'bigOf')) return true;
+  const annotation = holderOf(expr)?.annotation ?? '';
+  return annotation === 'bigint' || isBig(annotation) || sourcesOf(expr).some(isBigint);
+}
+
+const contentOf = (slot: Slot): Expr =>
+  slot.kind === 'array' ? load(slot, literal(0)) : read(slot);
+
+export const holdsBigints = (slot: Slot): boolean => isBigint(contentOf(slot));
+
+const isUntypedElement = (expr: Expr): boolean => expr.kind === 'load' && !elementIn(expr.array);
+
+/** The lists of values in a statement of which all are bigints if one is. */
+function groupsIn(stmt: Stmt): Expr[][] {
+  const groups: Expr[][] = [];
+  if ('variable' in stmt && 'value' in stmt && stmt.value)
+    groups.push([read(stmt.variable), stmt.value]);
+  if (stmt.kind === 'store') groups.push([contentOf(stmt.array), stmt.value]);
+  if (stmt.kind === 'allocate') groups.push([contentOf(stmt.array), ...(stmt.values ?? [])]);
+  if (stmt.kind === 'switch')
+    groups.push([stmt.subject, ...stmt.cases.flatMap(({ values }) => values)]);
+  for (const part of inputsOf(stmt).flatMap((expr) => partsOf(expr))) {
+    if (part.kind !== 'op') continue;
+    if (isAny(part, 'convert') && isBig(part.type)) groups.push([part, ...part.args]);
+    else if (isAny(part, 'eq', 'ne')) groups.push(part.args);
+    // These may mix the two, so only the type of an array is guessed from them.
+    else if (isAny(part, 'lt', 'le', 'gt', 'ge', 'looseEq'))
+      groups.push(part.args.filter((arg) => isUntypedElement(arg) || isBigint(arg)));
+    else groups.push(sourcesOf(part));
+  }
+  return groups;
+}
+
+/** Annotates the variables and arrays that hold bigints. It refuses code that surely mixes them with numbers. */
+export function inferBigints(body: Stmt[], around: Span): void {
+  const statements = statementsIn(body);
+  let hasGrown = true;
+
+  /** An operation's own operands follow in their group. */
+  function require(expr: Expr, at: Span): void {
+    if (isBigint(expr) || (expr.kind === 'const' && expr.neutral)) return;
+    const holder = holderOf(expr);
+    if (holder) {
+      holder.annotation = 'bigint';
+      hasGrown = true;
+    } else if (sourcesOf(expr).length > 0) sourcesOf(expr).forEach((part) => require(part, at));
+    else throw new Refusal(MIXES, expr.at ?? at);
+  }
+
+  const used = statements.flatMap((stmt) => [
+    stmt,
+    ...inputsOf(stmt).flatMap((expr) => partsOf(expr)),
+  ]);
+  for (const array of new Set(used.flatMap((one) => ('array' in one ? [one.array] : []))))
+    if (isBig(elementIn(array) ?? '')) require(contentOf(array), around);
+  while (hasGrown) {
+    hasGrown = false;
+    for (const stmt of statements)
+      for (const group of groupsIn(stmt))
+        if (group.some(isBigint)) for (const expr of group) require(expr, stmt.at ?? around);
+  }
+}
