@@ -47,6 +47,8 @@ export const MOST_ROUNDS = 4096;
 export interface KernelSignature {
   /** Positions in the loop's `arrays`. */
   arrays: number[];
+  /** Which of them have a store mode, even if the optimiser has removed their stores. If absent, the artifact tells. */
+  writes?: boolean[];
   totals: Fold[];
 }
 

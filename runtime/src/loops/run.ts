@@ -95,7 +95,7 @@ export class Run extends Guards implements Host {
     scalars: Scalars,
   ): Steps<number[]> {
     const { commands } = this;
-    const { arrays: positions, totals: folds } = this.spec.kernels[kernel];
+    const { arrays: positions, writes, totals: folds } = this.spec.kernels[kernel];
     const artifact = this.version.artifacts[kernel];
     const [threads, rounds] =
       folds.length > 0
@@ -112,7 +112,7 @@ export class Run extends Guards implements Host {
       ...copies.map(({ array }) => array.length),
       ...partials.map(() => volume(threads)),
       ...copies
-        .filter((_, i) => (artifact.params[i] as ArrayParam).writes)
+        .filter((_, i) => writes?.[i] ?? (artifact.params[i] as ArrayParam).writes)
         .map(({ type }) => STORE_MODES[type as 'f64'] ?? 0),
       ...(rounds ? [rounds] : []),
       // A launch's values hold a 64-bit integer as a bigint.

@@ -1,5 +1,6 @@
 // The code that an offloaded run of loops adds to its module. The original loops stay, behind a test.
 import { LOOP_FORMAT, type LoopSpec } from '@superstep/runtime';
+import { storedIn } from '../ir/uses';
 import { nameOfArray, printExpression } from '../output/expressions';
 import { javaScriptOf, Raw } from '../output/values';
 import { HostPrinter } from './program';
@@ -34,6 +35,7 @@ export function specOf(
     arrays: arrays.map(({ array, reads }) => ({ name: nameOfArray(array), reads })),
     kernels: kernels.map(({ parallel }) => ({
       arrays: parallel.arrays.map((array) => arrays.findIndex((one) => one.array === array)),
+      writes: parallel.arrays.map((array) => storedIn(parallel.grid).includes(array)),
       totals: foldsOf(parallel.reductions),
     })),
     program: new Raw(new HostPrinter(region).text),
