@@ -18,6 +18,7 @@ class Writer {
 
   constructor(roll) {
     Object.assign(this, roll);
+    this.fold = roll.pick(['+', '-', '&', '|', '^']);
   }
 
   leaf() {
@@ -97,6 +98,7 @@ class Writer {
     const declared = (text, cell) => (this.locals.push(cell), text);
     const name = `v${this.locals.length}`;
     return this.weighted([
+      [1, () => `s ${this.fold}= ${this.value(1)};`],
       [3, () => declared(`let ${name} = ${this.value(2)};`, name)],
       [1, () => declared(`const ${name} = [${this.value(1)}, ${this.leaf()}];`, `${name}[i & 1]`)],
       [
@@ -133,11 +135,12 @@ export function generateBigints(seed) {
   const source = `const MASK = (1n << 64n) - 1n, TABLE = [5n, -(2n ** 63n), 2n ** 64n];
 /** ${tags.join('\n * ')} */
 function run(a, b, c, d, p, o) {
+let s = o.gain;
 for (let i = 0; i < c.length; i++) {
 ${body.join('\n')}
 c[i] = ${writer.value(roll.pick([2, 3]))} ^ 1n;
 }
-return [];
+return [s];
 }`;
   return { source, types };
 }

@@ -34,7 +34,7 @@ test.each([
   ['for (let i = 0; i < n; i++) a[i] = b[i] ** 2n;', /a number where a bigint is/],
   ['for (let i = 0; i < n; i++) a[i] = Number(3n ** BigInt(i));', /to a power/],
   ['for (let i = 0n; i < n; i++) a[Number(i)] = 1;', /counter is a bigint/],
-  ['for (let i = 0; i < n; i++) s ^= BigInt(k[i]);', /reduces into `s`, which is a bigint/],
+  ['for (let i = 0; i < n; i++) s *= BigInt(k[i]);', /`s` is a bigint, which only/],
   ['const add = (x) => (s += x); for (let i = 0; i < n; i++) a[i] = add(b[i]);', /assigns `s`/],
   ['const T = [[1], [2]]; T[0][0] = 3; for (let i = 0; i < n; i++) a[i] = T[i & 1][0];', /arrays/],
 ])('%s is left as it is, and the plan says why', (loop, reason) => {

@@ -22,7 +22,7 @@ import { javaScriptOf } from '../output/values';
 import type { Checks, ParallelNest } from '../schedule/loops/index';
 import { reachOf, type Ends } from './reach';
 import type { Region } from './region';
-import { applyTotal } from './totals';
+import { applyTotal, foldsOf } from './totals';
 import { workOf } from './work';
 
 /** The rounds that a loop of unknown length is taken to have. */
@@ -216,7 +216,7 @@ export class HostPrinter {
     const totals = reductions.flatMap((total) => {
       const { variable, manner, exact } = total;
       if (exact) this.guards.add(`${variable.name} stays a whole number below 2^53`);
-      const results = (exact ? [0, 1] : [0]).map(() => `totals[${position++}]`);
+      const results = foldsOf([total]).map(() => `totals[${position++}]`);
       return applyTotal(
         total,
         this.names.of(variable),

@@ -1,23 +1,33 @@
 // How the host applies the result of a reduction to its variable.
 import type { Fold } from '@superstep/runtime';
-import type { Reduction } from '../analysis/dependence/updates';
+import { LIMBS, type Reduction } from '../analysis/dependence/updates';
 import { javaScriptOf } from '../output/values';
 
 export const foldsOf = (reductions: Reduction[]): Fold[] =>
-  reductions.flatMap(({ fold, exact }) => (exact ? [fold, fold] : [fold]));
+  reductions.flatMap(({ fold, exact, inLimbs }) =>
+    Array<Fold>(inLimbs ? LIMBS.length : exact ? 2 : 1).fill(fold),
+  );
 
 const BIT_SIGNS: Partial<Record<Fold, string>> = { wrap: '+', and: '&', or: '|', xor: '^' };
 
 /** The host's statements. `totals` are the results, `name` is the variable, and `flag` is what a flag assigns. */
 export function applyTotal(
-  { fold, manner, exact, variable }: Reduction,
+  { fold, manner, exact, inLimbs, variable }: Reduction,
   name: string,
-  [total, size]: string[],
+  totals: string[],
   flag: string,
 ): string[] {
+  const [total, size] = totals;
   const require = (test: string, text: string): string =>
     `host.require(${test}, ${javaScriptOf(text)});`;
   if (typeof manner === 'object') return [`if (${total}) ${name} = ${flag};`];
+  if (inLimbs) {
+    const limbs = LIMBS.map((bit, i) => `(BigInt(${totals[i]}) << ${bit}n)`);
+    return [
+      `host.bigint(${name}, ${javaScriptOf(variable.name)});`,
+      `${name} ${BIT_SIGNS[fold] ?? '+'}= ${limbs.join(' + ')};`,
+    ];
+  }
   const isNumber = `host.number(${name}, ${javaScriptOf(variable.name)});`;
   if (fold in BIT_SIGNS) {
     const cut = manner === 'uint' ? '>>> 0' : '| 0';

@@ -110,9 +110,13 @@ function proveScalars(nest: Nest, loop: For, live: Live, proof: Proof, inherited
     const updates =
       inherited || variable.kind === 'array' ? undefined : reductionOf(nest, variable);
     const all = [...(updates?.values() ?? [])].flat();
-    if (updates && holdsBigints(variable) && typeof all[0].manner !== 'object')
-      throw new Refusal(`it reduces into \`${variable.name}\`, which is a bigint`, at);
-    if (updates && allowsReordering(nest, all, isMarked(loop), proof))
+    const foldsBigints = updates && holdsBigints(variable) && typeof all[0].manner !== 'object';
+    if (foldsBigints && !/^(add|and|or|xor)$/.test(all[0].fold))
+      throw new Refusal(
+        `\`${variable.name}\` is a bigint, which only +, -, &, | and ^ can reduce into`,
+        at,
+      );
+    if (foldsBigints || (updates && allowsReordering(nest, all, isMarked(loop), proof)))
       proof.totals.add(variable as Variable);
     else if (updates)
       throw new Refusal(

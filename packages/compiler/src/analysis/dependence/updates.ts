@@ -8,6 +8,7 @@ import type { ArrayVariable, Expr, Op, Stmt, Store, Variable } from '../../ir/no
 import { ROUNDINGS, type OpName } from '../../ir/ops';
 import { inputsOf, partsOf } from '../../ir/uses';
 import { bodiesOf, slotRead, type Slot } from '../../ir/walk';
+import { holdsBigints } from '../bigints';
 import type { Nest } from './nest';
 
 export interface Update {
@@ -166,13 +167,20 @@ export interface Reduction {
   updates: Map<Stmt, Update[]>;
   /** It must be exact, so a second total adds up the magnitudes. */
   exact: boolean;
+  /** It folds bigints, each of which is `LIMBS` totals. */
+  inLimbs: boolean;
 }
+
+/** A bigint's four groups of 16 bits and then its sign. Each folds on its own, and a sum of them stays exact. */
+export const LIMBS = [0, 16, 32, 48, 64];
 
 export function reductionsOf(nest: Nest, totals: Set<Variable>, marked: boolean): Reduction[] {
   return [...totals].flatMap((variable) => {
     const updates = nest.assigned.has(variable) && reductionOf(nest, variable);
     if (!updates) return [];
     const [[{ fold, manner }]] = updates.values();
-    return [{ variable, fold, manner, updates, exact: fold === 'add' && !marked }];
+    const inLimbs = holdsBigints(variable) && !manner;
+    const exact = fold === 'add' && !marked && !inLimbs;
+    return [{ variable, fold, manner, updates, exact, inLimbs }];
   });
 }

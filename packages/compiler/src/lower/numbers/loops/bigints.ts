@@ -7,6 +7,7 @@
 //                              out[i] = sar(h, 8un)
 import { isBigint, MIXES } from '../../../analysis/bigints';
 import type { Nest } from '../../../analysis/dependence/nest';
+import { LIMBS } from '../../../analysis/dependence/updates';
 import { Refusal } from '../../../diagnostics/refusal';
 import { bigConstant } from '../../../ir/bigints';
 import { assign, BLANK, bool, declare, jump, load, read, store, when } from '../../../ir/build';
@@ -337,6 +338,13 @@ export class BigintValues {
       apply('numberOf', apply('bitAnd', bits, u64(2n ** 31n - 1n))),
     );
     return apply('bitOr', rest, apply('shl', top, 31));
+  }
+
+  limbsOf(expr: Expr): Expr[] {
+    const [low, negative] = this.exact(expr);
+    const limbAt = (bit: number): Expr =>
+      apply('numberOf', apply('bitAnd', apply('sar', low, u64(BigInt(bit))), u64(0xffffn)));
+    return LIMBS.map((bit) => (bit < 64 ? limbAt(bit) : select(negative, -1, 0)));
   }
 
   /** `Number(expr)`. In doubles only the sum of the halves rounds. */

@@ -48,7 +48,7 @@ import { printExpression } from '../../../output/expressions';
 import type { ParallelNest } from '../../../schedule/loops/index';
 import { partsOfConstant } from './bigints';
 import { isSingleType } from './magnitudes';
-import { PartialResult } from './reductions';
+import { PartialBigint, PartialResult } from './reductions';
 import { annotated, Demands, toFloat, toInt32, Values, type Precision } from './values';
 
 /** An array's type on the device, and the types that the host converts to that. */
@@ -71,7 +71,7 @@ function counting(
 
 class Outliner {
   readonly values: Values;
-  readonly partials: PartialResult[];
+  readonly partials: (PartialResult | PartialBigint)[];
   /** The iterations that each thread of a reduction takes. */
   readonly rounds = annotated('rounds', 'i32');
   /** For each array that is written: how the host's own type converts. */
@@ -98,7 +98,11 @@ class Outliner {
     this.atomics = new Map(
       proof.histograms.flatMap((array) => [...(histogramOf(nest, array) ?? [])]),
     );
-    this.partials = reductions.map((one) => new PartialResult(one, grid.at(-1)!.body, values));
+    this.partials = reductions.map((one) =>
+      one.inLimbs
+        ? new PartialBigint(one, values)
+        : new PartialResult(one, grid.at(-1)!.body, values),
+    );
     const [threads] = values.aside(() => this.threads());
     this.body = [...this.tables(), ...threads];
   }

@@ -4,7 +4,7 @@ import { isBigint } from '../../../analysis/bigints';
 import type { Nest } from '../../../analysis/dependence/nest';
 import { Symbols } from '../../../analysis/dependence/symbols';
 import { Poly, ZERO } from '../../../analysis/ranges/polynomial';
-import { BLANK } from '../../../ir/build';
+import { BLANK, bool } from '../../../ir/build';
 import {
   BIT_OPS,
   isAny,
@@ -14,7 +14,7 @@ import {
   raw,
   strideOf,
 } from '../../../ir/formulas';
-import { keyOf } from '../../../ir/host';
+import { distinct, keyOf } from '../../../ir/host';
 import { I32_MAX, type ArrayVariable, type Expr, type For, type Stmt } from '../../../ir/nodes';
 import { isRounding, ROUNDINGS, type OpName } from '../../../ir/ops';
 import { inputsOf, partsIn, statementsIn } from '../../../ir/uses';
@@ -176,6 +176,15 @@ export class Magnitudes {
       true,
       (leaf) => leaf.kind === 'const' && leaf.text !== undefined,
     );
+  }
+
+  /** The values that it can have, if it is surely a boolean or surely a string. */
+  alternativesOf(expr: Expr): Expr[] | undefined {
+    if (this.isBoolean(expr)) return [bool(false), bool(true)];
+    if (!this.isText(expr)) return undefined;
+    const found: Expr[] = [];
+    this.holds('alternatives', expr, true, (leaf) => found.push(leaf) > 0);
+    return distinct(found);
   }
 
   /** Whether it is worked out from an element of a Float32Array or a Float16Array. */

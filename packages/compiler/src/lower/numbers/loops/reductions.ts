@@ -1,20 +1,23 @@
 // A thread's part of a reduction. It ends in a buffer, whose elements the host folds.
 import { IDENTITIES, MOST_ROUNDS, type Fold } from '@superstep/runtime';
-import type { Reduction, Update } from '../../../analysis/dependence/updates';
+import { LIMBS, type Reduction, type Update } from '../../../analysis/dependence/updates';
+import { bigConstant } from '../../../ir/bigints';
 import { assign, constant, declare, read, store, when } from '../../../ir/build';
 import { abs, add, apply, gt, lt } from '../../../ir/builder';
-import { literal } from '../../../ir/formulas';
+import { literal, raw } from '../../../ir/formulas';
 import {
   I32_MAX,
   type ArrayVariable,
   type Expr,
   type FloatType,
   type Stmt,
+  type Type,
   type Variable,
 } from '../../../ir/nodes';
 import type { OpName } from '../../../ir/ops';
 import { statementsIn } from '../../../ir/uses';
 import { isLoop } from '../../../ir/walk';
+import { partsOfConstant } from './bigints';
 import { annotated, toInt32, type Values } from './values';
 
 /** The folds of 32-bit integers. */
@@ -24,6 +27,13 @@ const BIT_FOLDS: Partial<Record<Fold, OpName>> = {
   or: 'bitOr',
   xor: 'bitXor',
 };
+
+const bufferFor = (name: string, element: Type): ArrayVariable => ({
+  kind: 'array',
+  name: `${name}_all`,
+  space: 'buffer',
+  element,
+});
 
 export class PartialResult {
   readonly buffers: ArrayVariable[];
@@ -50,12 +60,7 @@ export class PartialResult {
     const type = (this.type = fold in BIT_FOLDS || fits ? 'i32' : values.precision.float);
     const names = exact ? [variable.name, `${variable.name}_size`] : [variable.name];
     this.variables = names.map((name) => annotated(name, type));
-    this.buffers = names.map((name) => ({
-      kind: 'array',
-      name: `${name}_all`,
-      space: 'buffer',
-      element: type,
-    }));
+    this.buffers = names.map((name) => bufferFor(name, type));
   }
 
   start(): Stmt[] {
@@ -86,5 +91,35 @@ export class PartialResult {
 
   finish(thread: Expr): Stmt[] {
     return this.buffers.map((buffer, i) => store(buffer, thread, read(this.variables[i])));
+  }
+}
+
+export class PartialBigint {
+  readonly buffers: ArrayVariable[];
+
+  constructor(
+    readonly reduction: Reduction,
+    private readonly values: Values,
+  ) {
+    this.buffers = LIMBS.map((bit) => bufferFor(`${reduction.variable.name}_${bit}`, 'i32'));
+  }
+
+  start(): Stmt[] {
+    const { fold, variable } = this.reduction;
+    const first = partsOfConstant(bigConstant(BigInt(IDENTITIES[fold])));
+    return this.values.bigints.slotsOf(variable).map((part, i) => declare(part, first[i]));
+  }
+
+  update({ fold, value }: Update): void {
+    const { variable } = this.reduction;
+    this.values.bigints.assign(variable, raw(BIT_FOLDS[fold] ?? 'add', read(variable), value));
+  }
+
+  finish(thread: Expr): Stmt[] {
+    const { values, reduction, buffers } = this;
+    const [statements, limbs] = values.aside(() =>
+      values.bigints.limbsOf(read(reduction.variable)),
+    );
+    return [...statements, ...buffers.map((buffer, i) => store(buffer, thread, limbs[i]))];
   }
 }

@@ -21,7 +21,7 @@ import {
   read,
   when,
 } from '../../../ir/build';
-import { abs, apply, ge, gt, lt, ne, or, select } from '../../../ir/builder';
+import { abs, and, apply, eq, ge, gt, lt, ne, or, select } from '../../../ir/builder';
 import { BIT_OPS, isAny, literal, local, numberIn, raw } from '../../../ir/formulas';
 import { keyOf } from '../../../ir/host';
 import {
@@ -336,6 +336,19 @@ export class Values {
     );
   }
 
+  /** `own === outer`, for a string or a boolean of the kernel and any value of the host, which compares it with each candidate. */
+  private equalsOuter(own: Expr, outer: Expr): Expr | undefined {
+    const { magnitudes } = this;
+    const candidates =
+      outer.kind !== 'const' && this.nest.isInvariant(outer) && magnitudes.alternativesOf(own);
+    if (!candidates) return undefined;
+    const value = this.keep(magnitudes.isText(own) ? this.text(own) : this.condition(own), 'tag');
+    return or(
+      false,
+      ...candidates.map((one) => and(this.pass(raw('eq', outer, one), 'boolean'), eq(value, one))),
+    );
+  }
+
   private comparison(expr: Op): Expr {
     const { magnitudes } = this;
     const { args } = expr;
@@ -343,6 +356,10 @@ export class Values {
     if (args.some(isBigint)) return this.bigints.compare(name as Comparison, args);
     if ((name === 'eq' || name === 'ne') && args.every((arg) => magnitudes.isText(arg)))
       return apply(name, ...args.map((arg) => this.text(arg)));
+    const equals =
+      isAny(expr, 'eq', 'ne') &&
+      (this.equalsOuter(args[0], args[1]) ?? this.equalsOuter(args[1], args[0]));
+    if (equals) return name === 'eq' ? equals : apply('not', equals);
     if (
       isAny(expr, 'eq', 'ne') &&
       args.some((arg) => magnitudes.isBoolean(arg, false)) &&
