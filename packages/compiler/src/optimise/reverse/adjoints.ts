@@ -56,6 +56,15 @@ function ownBuffers(kernel: Kernel): Set<Slot> {
   return own;
 }
 
+/** A sum of variables, each times a finite constant. */
+function isLinear(expr: Expr): boolean {
+  if (expr.kind !== 'op') return expr.kind === 'read' || expr.kind === 'const';
+  const isScaled =
+    expr.op === 'mul' &&
+    expr.args.some((arg) => arg.kind === 'const' && Number.isFinite(Math.fround(arg.value)));
+  return (isScaled || /^(add|sub|neg)$/.test(expr.op)) && expr.args.every(isLinear);
+}
+
 export class Adjoints {
   /** For each slot whose value depends on a float buffer, the slot of its gradient. */
   readonly slots = new Map<Slot, Slot>();
@@ -155,7 +164,8 @@ export class Adjoints {
   private unlessZero(value: Expr, gradient: Expr, between: Stmt[] = []): Stmt[] {
     const held = variable('gradient', gradient.type);
     const isUsed = op('ne', [read(held), constant(0, held.type)]);
-    return [declare(held, gradient), ...between, when(isUsed, this.spread(value, read(held)))];
+    const code = this.spread(value, read(held));
+    return [declare(held, gradient), ...between, ...(isLinear(value) ? code : [when(isUsed, code)])];
   }
 
   private ofStore({ array, index: given, value, guarded, at }: Store): Stmt[] {
