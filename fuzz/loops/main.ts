@@ -1,7 +1,7 @@
 // Compares generated loops under `offload: 'auto'` with the same code as it is written. They must agree in every bit.
 //   npm run bundle
 //   node .bundle/fuzz-loops.cjs [devices...] --runs N --seed S [--seconds N] [--bigints]
-// Every fifth program computes in bigints, and with --bigints all do.
+// Every fifth program computes in bigints, and with --bigints all do. Every second keeps its helpers as calls.
 import { parseArgs } from 'node:util';
 import { compile, formatPlan } from '../../packages/compiler/src';
 import * as runtime from '../../runtime/src';
@@ -42,6 +42,7 @@ function compare(seed, target, bigints) {
     offload: 'auto',
     targets: [target],
     verify: true,
+    forceCalls: seed % 2 === 1,
   });
   const report = (problem) => ({ problem: `${source}\n${formatPlan(plan)}\n${problem}` });
   if (diagnostics.length > 0 || /bug in Superstep/.test(formatPlan(plan)))

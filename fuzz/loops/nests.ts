@@ -22,6 +22,8 @@ const point = (x, y) => ({ x, y });
 const moved = ({ x, y }, by = 1) => (y > x ? { x: x + by, y } : point(y, x));
 function bump(target, by) { target.x += by; return target.y; }
 const halvings = (x, count) => (x > 1 && count < 40 ? halvings(x / 2, count + 1) : count);
+const isNear = (x, y) => Math.abs(fold(x) - y) < 8;
+function either(isFirst, x) { const pair = [x, Math.imul(x, 3)]; if (x === 77) throw new Error('77'); return pair[isFirst ? 0 : 1]; }
 const STEPS = [[1, 0.5], [-2, 7], [0, -0], [65537, 3]];
 `;
 
@@ -155,6 +157,7 @@ class Writer {
           ]),
       ],
       [1, () => this.pick([`clamp(${inner()}, 0, ${inner()})`, `fold(${inner()})`])],
+      [0.5, () => this.pick([`gained(${inner()})`, `either(isNear(${inner()}, 3), ${inner()})`])],
       [
         0.8,
         () =>
@@ -343,6 +346,7 @@ export function generate(seed) {
   const results = ['s', 't', 'k', 'x', 'y', 'z'].filter(() => roll.chance(0.7));
   const source = `${HELPERS}${tags}
 function run(a, b, c, d, n, m, p, q, s, t, flag, o) {
+const gained = (x) => (flag ? fold(x * p) : x - q + s);
 let k = 0, x, y, z;
 ${loops}
 return [${results}];

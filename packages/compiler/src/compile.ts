@@ -29,7 +29,7 @@ import { compileLowered, type CompiledKernel } from './pipeline';
 import { attempt, compileKernel } from './specialise';
 
 /** Where a source is from, and how to read what it imports. */
-export interface SourceOptions extends Pick<LoopOptions, 'readFile' | 'recording'> {
+export interface SourceOptions extends Pick<LoopOptions, 'readFile' | 'recording' | 'forceCalls'> {
   /** Names the file in diagnostics and source maps. Its extension picks the syntax. */
   filename?: string;
   /** Without it, kernels can use no helpers, types or constants of other modules. */
@@ -38,8 +38,6 @@ export interface SourceOptions extends Pick<LoopOptions, 'readFile' | 'recording
   commonJs?: boolean;
   /** Checks the compiler's own work after every pass. It is slower, and meant for tests. */
   verify?: boolean;
-  /** Keeps every call that can be kept, where a small kernel would inline them. It is meant for tests. */
-  forceCalls?: boolean;
 }
 
 /** Options of `compile`. */
@@ -83,10 +81,10 @@ export interface Analysed {
 function loopKernelOf(
   untyped: Kernel,
   around: Reporter,
-  { verify = false, targets = TARGETS }: CompileOptions,
+  { verify = false, targets = TARGETS, forceCalls }: CompileOptions,
 ): [CompiledKernel, artifact: string] {
   const reporter = around.fork();
-  const kernel = compileLowered(untyped, reporter, [], verify);
+  const kernel = compileLowered(untyped, reporter, [], verify, forceCalls);
   if (!kernel) throw new Error(reporter.first!.wording.message);
   const wanted = targets.filter((target) => target !== 'check');
   return [kernel, printArtifact(artifactOf(kernel, wanted, reporter))];

@@ -158,6 +158,14 @@ describe('calls', () => {
     expect(code.length).toBeLessThan(300_000);
   });
 
+  test('so does a loop that calls them', () => {
+    const { code, diagnostics } = compile(
+      `${doubling(20)} function f(a: Float32Array) { /* @gpu */ for (let i = 0; i < a.length; i++) a[i] = f20(a[i]); }`,
+    );
+    expect(diagnostics).toEqual([]);
+    expect(code.length).toBeLessThan(150_000);
+  });
+
   test('so does their reverse', () => {
     const { code, diagnostics } = compile(
       `${doubling(20)} /* @kernel grad */ function k(a: Float32Array, b: Float32Array) { b[0] = f20(a[1]); }`,

@@ -12,7 +12,9 @@ const union = (...sets: Iterable<Slot>[]): Set<Slot> => new Set(sets.flatMap((se
 
 /** The original loops may have to run for it, even if its value is unused. */
 const mayFail = (expr: Expr): boolean =>
-  expr.kind === 'load' || (isAny(expr, 'div', 'rem', 'bigOf') && isBigint(expr));
+  expr.kind === 'load' ||
+  expr.kind === 'call' ||
+  (isAny(expr, 'div', 'rem', 'bigOf') && isBigint(expr));
 
 class Liveness {
   readonly after = new Map<For, Live>();

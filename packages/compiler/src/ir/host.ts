@@ -3,8 +3,13 @@
 import type { ElementType } from '@superstep/runtime';
 import { text } from './build';
 import { isAny, raw } from './formulas';
-import type { ArrayVariable, Const, Expr, Stmt, Variable } from './nodes';
+import type { ArrayVariable, Const, Expr, Routine, Stmt, Variable } from './nodes';
 import { mapBodies, mapExpressions } from './walk';
+
+/** What a call in a run of loops names: one result of a function. */
+export interface ResultOf extends Routine {
+  whole: Routine;
+}
 
 export const member = (object: Expr, name: string): Expr => raw('member', object, text(name));
 
@@ -43,7 +48,7 @@ export function elementIn(array: ArrayVariable): ElementType | 'array' | undefin
 const keys = new WeakMap<object, string>();
 let slots = 0;
 
-function slotKey(slot: Variable | ArrayVariable): string {
+function slotKey(slot: Variable | ArrayVariable | Routine): string {
   if (!keys.has(slot)) keys.set(slot, `$${slots++}`);
   return keys.get(slot)!;
 }
@@ -52,6 +57,7 @@ function slotKey(slot: Variable | ArrayVariable): string {
 export function keyOf(expr: Expr): string {
   if (expr.kind === 'read') return slotKey(expr.variable);
   if (expr.kind === 'load') return `${slotKey(expr.array)}[${keyOf(expr.index)}]`;
+  if (expr.kind === 'call') return `${slotKey(expr.routine)}(${expr.args.map(keyOf).join()})`;
   if (expr.kind === 'const') {
     if (expr.text !== undefined) return JSON.stringify(expr.text);
     if (expr.big !== undefined) return `${expr.big}n`;
@@ -80,7 +86,7 @@ export function replaced(expr: Expr, by: Replacement, isArray = false): Expr {
   if (expr.kind === 'read') return by(expr.variable, isArray) ?? expr;
   if (expr.kind === 'load')
     return { ...expr, array: replacedArray(expr.array, by), index: replaced(expr.index, by) };
-  if (expr.kind !== 'op') return expr;
+  if (expr.kind !== 'op' && expr.kind !== 'call') return expr;
   return { ...expr, args: expr.args.map((arg) => replaced(arg, by, isArray)) };
 }
 

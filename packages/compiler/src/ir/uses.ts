@@ -1,6 +1,6 @@
 // What statements use and change. In a run of loops, a use of a host's array is one of its path too.
 import type { ArrayVariable, Expr, Stmt } from './nodes';
-import { expressionsOf, operands, resultsOf, visitStatements, type Slot } from './walk';
+import { contains, expressionsOf, operands, resultsOf, visitStatements, type Slot } from './walk';
 
 /** Each before those inside it. */
 export function statementsIn(body: Stmt[]): Stmt[] {
@@ -25,6 +25,10 @@ export const partsIn = (body: Stmt[]): Expr[] =>
   statementsIn(body)
     .flatMap(inputsOf)
     .flatMap((expr) => partsOf(expr));
+
+/** Whether only running it tells its value: it reads memory, or calls a function. */
+export const isOpaque = (expr: Expr): boolean =>
+  contains(expr, ({ kind }) => kind === 'load' || kind === 'call');
 
 /** Its variables and private arrays. */
 export const slotsOf = (expr: Expr): Slot[] =>

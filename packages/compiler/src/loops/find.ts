@@ -172,6 +172,7 @@ export class Finder {
           simplifiedOf(
             loops.map(({ path }) => statementOf(path)),
             this.reporter,
+            this.search.forceCalls,
           ),
         this.search,
       ),
@@ -226,7 +227,9 @@ export class Finder {
       }
       const isWanted = this.search.automatic || holdsMarker(loop);
       const simplified = isWanted
-        ? this.attempt([loop], () => simplifiedOf([statementOf(loop.path)], this.reporter))
+        ? this.attempt([loop], () =>
+            simplifiedOf([statementOf(loop.path)], this.reporter, this.search.forceCalls),
+          )
         : undefined;
       const alone =
         !simplified || simplified instanceof Refusal

@@ -19,6 +19,8 @@ export interface LoopOptions extends Pick<PluginOptions, 'offload' | 'profile'> 
   readFile?(path: string): string;
   /** The loops are to tell a recording where they are from. */
   recording?: boolean;
+  /** Keeps every call that can be kept, where short code would inline them. It is meant for tests. */
+  forceCalls?: boolean;
 }
 
 export interface OffloadedLoops {
@@ -103,6 +105,7 @@ export function offloadLoops(
   const finder = new Finder(module.program, reporter, {
     off,
     automatic: options.offload === 'auto',
+    forceCalls: options.forceCalls,
     text: (at) => reporter.text(at),
     typesAt: (index) => recordAt(index)?.types,
     finish,

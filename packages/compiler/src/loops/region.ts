@@ -9,9 +9,19 @@ import type { Reporter } from '../diagnostics/reporter';
 import { spanOf } from '../frontend/parse';
 import { numberIn } from '../ir/formulas';
 import type { Expr, For, Kernel, Stmt, Variable } from '../ir/nodes';
-import { changedIn, inputsOf, mentions, partsIn, partsOf, slotsOf, statementsIn } from '../ir/uses';
-import { bodiesOf, hasLoad, isLoop, type Slot } from '../ir/walk';
-import { outlineNest, type TypesOf } from '../lower/numbers/loops/kernel';
+import {
+  changedIn,
+  inputsOf,
+  isOpaque,
+  mentions,
+  partsIn,
+  partsOf,
+  slotsOf,
+  statementsIn,
+} from '../ir/uses';
+import { bodiesOf, contains, isLoop, type Slot } from '../ir/walk';
+import { outlineNest } from '../lower/numbers/loops/kernel';
+import type { TypesOf } from '../lower/numbers/loops/statements';
 import type { Demands } from '../lower/numbers/loops/values';
 import { specialiseRegion } from '../lower/region/index';
 import { countRegionLoops } from '../optimise/loops/count';
@@ -57,14 +67,24 @@ export interface Region extends Simplified {
 
 export interface Settings {
   automatic: boolean;
+  forceCalls?: boolean;
   text: SourceText;
   /** What a profile saw in the loops at an offset, by array name. */
   typesAt?(offset: number): Record<string, ArrayType | undefined> | undefined;
 }
 
-export function simplifiedOf(statements: NodePath[], reporter: Reporter): Simplified {
-  const region = specialiseRegion(statements, reporter);
+export function simplifiedOf(
+  statements: NodePath[],
+  reporter: Reporter,
+  forceCalls?: boolean,
+): Simplified {
+  const region = specialiseRegion(statements, reporter, forceCalls);
   const { name, outer, helpers } = region;
+  for (const callee of region.functions)
+    callee.body = simplifyLoops(
+      countRegionLoops(callee.body, region.markers),
+      new Set(callee.results),
+    );
   const counted = countRegionLoops(region.body, region.markers);
   const [changed, readFirst] = [changedIn(counted), readFirstIn(counted)];
   // The loops may run again, and then read what they left.
@@ -117,7 +137,7 @@ function checkHostShare(
   awaits: boolean,
 ): void {
   const onHost = schedule.onTheHost(body).filter((stmt) => !schedule.offloads.has(stmt as For));
-  const usesArray = (stmt: Stmt): boolean => stmt.kind === 'store' || inputsOf(stmt).some(hasLoad);
+  const usesArray = (stmt: Stmt): boolean => stmt.kind === 'store' || inputsOf(stmt).some(isOpaque);
   const isPrivate = (one: Stmt | Expr): boolean => 'array' in one && !one.array.source;
   const making = onHost.find((stmt) =>
     [stmt, ...inputsOf(stmt).flatMap((expr) => partsOf(expr))].some(isPrivate),
@@ -127,6 +147,9 @@ function checkHostShare(
       'it uses an array or a table of its own outside its parallel loops',
       making.at!,
     );
+  const isCall = ({ kind }: Expr): boolean => kind === 'call';
+  const calling = onHost.find((stmt) => inputsOf(stmt).some((expr) => contains(expr, isCall)));
+  if (calling) throw new Refusal('it calls a long helper outside its parallel loops', calling.at!);
   for (const loop of onHost.filter(isLoop)) {
     const own = schedule.onTheHost(loop.body).filter((stmt) => !schedule.offloads.has(stmt as For));
     const serial = own
@@ -166,11 +189,11 @@ export function regionOf(simplified: Simplified, { automatic, text, typesAt }: S
 
   const given = new Set<Slot>(inputs);
   const knows = (expr: Expr): boolean =>
-    !hasLoad(expr) && slotsOf(expr).every((variable) => given.has(variable));
+    !isOpaque(expr) && slotsOf(expr).every((variable) => given.has(variable));
   const changing = changedIn(body);
   const work = workOf(body, {
     knows,
-    isFree: (expr) => !hasLoad(expr) && !mentions(expr, changing),
+    isFree: (expr) => !isOpaque(expr) && !mentions(expr, changing),
     usualRounds: MANY_ROUNDS,
   });
   if (markers.length === 0 && numberIn(work)! < LEAST_WORK)

@@ -8,11 +8,12 @@ import {
   raw,
   strideOf,
 } from '../ir/formulas';
-import { replaced } from '../ir/host';
-import type { Expr, Stmt, Variable } from '../ir/nodes';
+import { replaced, type ResultOf } from '../ir/host';
+import type { Expr, Routine, Stmt, Variable } from '../ir/nodes';
 import { FLOAT_FUNCTIONS } from '../ir/ops';
 import { inputsOf } from '../ir/uses';
 import { bodiesOf, operands } from '../ir/walk';
+import { getOrInsert } from '../maps';
 
 /** In about the time of one addition. */
 const COSTS: Record<string, number> = {
@@ -36,7 +37,19 @@ export interface Knowledge {
   isFree(expr: Expr): boolean;
 }
 
+const ofFunctions = new WeakMap<Routine, number>();
+
+/** Each of a function's results bears its share. */
+function costOfCall({ whole }: ResultOf, { usualRounds }: Knowledge): number {
+  const blind = { usualRounds, knows: () => false, isFree: () => false };
+  return (
+    getOrInsert(ofFunctions, whole, () => numberIn(workOf(whole.body, blind))!) /
+    whole.results.length
+  );
+}
+
 function costOf(expr: Expr, knowledge: Knowledge): number {
+  if (expr.kind === 'call') return costOfCall(expr.routine as ResultOf, knowledge);
   if (knowledge.isFree(expr)) return 0;
   const own = expr.kind === 'op' ? (COSTS[expr.op] ?? 1) : Number(expr.kind === 'load');
   return operands(expr).reduce((sum, operand) => sum + costOf(operand, knowledge), own);

@@ -65,6 +65,8 @@ export function printExpression(
     const { source, name } = expr.array;
     return `${source ? inner(source) : name}[${inner(expr.index)}]`;
   }
+  if (expr.kind === 'call')
+    return `${expr.routine.name}(${expr.args.map((arg) => inner(arg)).join(', ')})`;
   const { op, args } = expr as Op;
   const [a, b, c] = args;
   const level = levelOf(op);

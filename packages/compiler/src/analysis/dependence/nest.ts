@@ -16,8 +16,8 @@ import {
 import { keyOf } from '../../ir/host';
 import type { Expr, For, Load, Stmt, Store, Variable } from '../../ir/nodes';
 import { COMPARISONS } from '../../ir/ops';
-import { changedIn, mentions, partsOf, statementsIn } from '../../ir/uses';
-import { escapes, hasLoad, operands, valuesBySlot, type Slot } from '../../ir/walk';
+import { changedIn, isOpaque, mentions, partsOf, statementsIn } from '../../ir/uses';
+import { escapes, operands, valuesBySlot, type Slot } from '../../ir/walk';
 import { Poly, type Unknown } from '../ranges/polynomial';
 import { evaluate, Symbols, USUAL_SIZE } from './symbols';
 
@@ -81,7 +81,7 @@ export class Nest {
     }
   }
 
-  readonly isInvariant = (expr: Expr): boolean => !hasLoad(expr) && !mentions(expr, this.assigned);
+  readonly isInvariant = (expr: Expr): boolean => !isOpaque(expr) && !mentions(expr, this.assigned);
 
   /** All that a variable, a private array or a table is given. */
   valuesOf(slot: Slot): Expr[] {

@@ -4,7 +4,6 @@
 //   if (push(q, dt)) …            function push(p_x, k) -> (result, p_x) { … }
 //                                 result, changed = call push(q_x, dt); q_x = changed
 import { assign, BLANK, declare, read, variable } from '../../ir/build';
-import type * as js from '../../ir/dynamic';
 import type { Definition, Expr, Label, Stmt, Variable } from '../../ir/nodes';
 import type { Holder } from '../../ir/objects';
 import { assignedIn, mentionedIn, visitStatements } from '../../ir/walk';
@@ -12,9 +11,11 @@ import type { Invocation, Lowering } from '../context';
 import { finishBody } from '../finish';
 import { MAX_CONSTANT_INSTANCES, staysCall } from '../inlining';
 import { valueIn } from '../objects/cells';
+import { mayStayCall } from '../region/calls';
 import type { Value } from '../values';
 import { Inputs } from './inputs';
 import { accessesIn, putTogether, replay, takeApart, type Access, type Returned } from './outputs';
+import type * as js from '../../ir/dynamic';
 
 /** What a call needs to know of its function. Positions are those of `Inputs`. */
 interface Instance {
@@ -54,6 +55,7 @@ function specialiseApart(cx: Lowering, inputs: Inputs): Instance | undefined {
     cx.emit(assign(result, value, at));
     return result;
   });
+  if (cx.setting.region && (results.length === 0 || !mayStayCall(cx.statements))) return undefined;
   const used = mentionedIn(cx.statements);
   const taken = variables.flatMap((own, i) => (used.has(own) ? i : []));
   const params = taken.map((i) => ({ ...variables[i], annotation: undefined }));

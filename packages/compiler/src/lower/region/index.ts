@@ -2,27 +2,34 @@
 // has JavaScript's numbers and the host's values: see ir/host.ts.
 import type { NodePath } from '@babel/traverse';
 import type { Assumption } from '@superstep/runtime';
-import { inferBigints } from '../../analysis/bigints';
-import { Reporter } from '../../diagnostics/reporter';
+import { inferBigints, isBigint } from '../../analysis/bigints';
+import { Refusal } from '../../diagnostics/refusal';
+import { Problem, Reporter } from '../../diagnostics/reporter';
 import type { LoopMarker } from '../../frontend/marked';
 import { outline } from '../../frontend/region/index';
 import { Surroundings } from '../../frontend/region/surroundings';
-import type * as js from '../../ir/dynamic';
-import type { KernelOptions, Span, Stmt, Variable } from '../../ir/nodes';
-import { changedIn } from '../../ir/uses';
+import { isAny } from '../../ir/formulas';
+import type { Expr, KernelOptions, Routine, Span, Stmt, Variable } from '../../ir/nodes';
+import { changedIn, partsIn } from '../../ir/uses';
+import { Functions } from '../calls/functions';
 import { newFrame, Outside } from '../context';
 import { finishBody } from '../finish';
+import { OverBudget, type Inlining } from '../inlining';
 import { Specialiser } from '../specialise/index';
 import { runBody } from '../specialise/instances';
 import { trackAbsence } from './absent';
+import { RegionCalls } from './calls';
 import { normalise } from './normalise';
 import { OuterNames } from './outer-names';
+import type * as js from '../../ir/dynamic';
 
 const OPTIONS: KernelOptions = { f64: true, strict: true, unchecked: false, fastmath: false };
 
 export interface SpecialisedRegion {
   name: string;
   body: Stmt[];
+  /** Those that stay calls. */
+  functions: Routine[];
   markers: Map<Span, LoopMarker>;
   /** The variables from around the loops. */
   outer: Variable[];
@@ -35,15 +42,26 @@ export interface SpecialisedRegion {
   shared: Set<Variable>;
 }
 
-/** Throws the first problem that it finds. */
-export function specialiseRegion(statements: NodePath[], given: Reporter): SpecialisedRegion {
+function specialise(
+  statements: NodePath[],
+  given: Reporter,
+  inlining: Inlining,
+): SpecialisedRegion {
   const { function: source, markers, receivers } = outline(statements);
   const { name, at } = source;
   const surroundings = new Surroundings(statements);
   const names = new OuterNames(surroundings);
   const reporter = new Reporter(given.file, given.source, given.imported);
   const outside = new Outside(surroundings.site);
-  const cx = new Specialiser({ reporter, options: OPTIONS, outside, region: names });
+  const functions = inlining === 'small' || inlining === 'none' ? new Functions() : undefined;
+  const cx = new Specialiser({
+    reporter,
+    options: OPTIONS,
+    outside,
+    region: names,
+    inlining,
+    functions,
+  });
   const hoisted = [...source.code().mentions].filter(
     (one): one is js.Name => 'declaration' in one && surroundings.isHoisted(one),
   );
@@ -57,8 +75,15 @@ export function specialiseRegion(statements: NodePath[], given: Reporter): Speci
   if (reporter.first) throw reporter.first;
 
   const whole = [...outside.tableStatements, ...specialised];
-  inferBigints(whole, at);
-  const body = trackAbsence(normalise(whole, exit, at));
+  const definitions = functions?.calledBy(specialised) ?? [];
+  inferBigints([...definitions, ...whole], at);
+  const isInferred = (part: Expr): boolean => isBigint(part) || isAny(part, 'isBlank');
+  if (definitions.length > 0 && partsIn([...definitions, ...whole]).some(isInferred))
+    throw new Refusal('what is inferred of bigints and absent members does not cross a call', at);
+  const [calls, normal] = [new RegionCalls(), normalise(whole, exit, at)];
+  for (const one of definitions)
+    calls.define({ ...one, body: calls.asAssignments(normalise(one.body, exit, at)) });
+  const body = trackAbsence(calls.asAssignments(normal));
   const changed = changedIn(body);
   const assigned = (test: (name: js.Name) => boolean): Set<Variable> =>
     new Set(
@@ -69,6 +94,7 @@ export function specialiseRegion(statements: NodePath[], given: Reporter): Speci
   return {
     name,
     body,
+    functions: calls.routines,
     markers,
     outer: [...names.variables.values()],
     checked: [...names.helpers.keys(), ...names.constants],
@@ -76,4 +102,23 @@ export function specialiseRegion(statements: NodePath[], given: Reporter): Speci
     exposed: assigned((own) => surroundings.isReadAfterwards(own)),
     shared: assigned((own) => surroundings.isShared(own)),
   };
+}
+
+/** Throws the first problem that it finds. As in a kernel, that is one which inlining keeps. */
+export function specialiseRegion(
+  statements: NodePath[],
+  reporter: Reporter,
+  forceCalls = false,
+): SpecialisedRegion {
+  try {
+    if (!forceCalls) return specialise(statements, reporter, 'budget');
+  } catch (error) {
+    if (!(error instanceof OverBudget)) throw error;
+  }
+  try {
+    return specialise(statements, reporter, forceCalls ? 'none' : 'small');
+  } catch (error) {
+    if (!(error instanceof Refusal || error instanceof Problem)) throw error;
+    return specialise(statements, reporter, 'all');
+  }
 }

@@ -113,7 +113,7 @@ export function normalise(body: Stmt[], exit: Label, around: Span): Stmt[] {
       case 'evaluate':
         throw new Refusal('it has a `debugger` statement', at);
       default:
-        if (/^(assign|store|if|loop|for|block)$/.test(stmt.kind)) return stmt;
+        if (/^(assign|store|if|loop|for|block|invoke)$/.test(stmt.kind)) return stmt;
         throw new Refusal(THREADS, at);
     }
   });

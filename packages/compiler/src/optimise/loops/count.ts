@@ -21,8 +21,8 @@ import {
   tripCount,
 } from '../../ir/formulas';
 import type { Expr, For, Loop, Op, Span, Stmt } from '../../ir/nodes';
-import { loadedIn, storedIn } from '../../ir/uses';
-import { escapes, hasLoad, rewriteStatements } from '../../ir/walk';
+import { isOpaque, loadedIn, storedIn } from '../../ir/uses';
+import { escapes, rewriteStatements } from '../../ir/walk';
 import { conditionIn, countingOf, MOVING_BOUND, NO_COUNTER, type Step } from '../count-loops';
 
 /** The same step, with no sign if it is a constant. Undefined for a constant that is not a whole number. */
@@ -61,7 +61,7 @@ function counted(loop: Loop, test: Expr, body: Stmt[], updates: Stmt[]): Stmt[] 
     before.push(assign(holder, value, at));
     return read(holder);
   };
-  const [to, stride] = [bound, step].map((part) => (hasLoad(part) ? kept(part, 'bound') : part));
+  const [to, stride] = [bound, step].map((part) => (isOpaque(part) ? kept(part, 'bound') : part));
   const counter = local(variable.name);
   const made: For = {
     kind: 'for',

@@ -21,8 +21,16 @@ import {
 } from '../../ir/formulas';
 import { isPath, substitute } from '../../ir/host';
 import type { Expr, For, Stmt, Variable } from '../../ir/nodes';
-import { changedIn, mentions, partsIn, partsOf, slotsOf, statementsIn } from '../../ir/uses';
-import { escapes, hasLoad, isLoop, mapBodies, type Slot } from '../../ir/walk';
+import {
+  changedIn,
+  isOpaque,
+  mentions,
+  partsIn,
+  partsOf,
+  slotsOf,
+  statementsIn,
+} from '../../ir/uses';
+import { escapes, isLoop, mapBodies, type Slot } from '../../ir/walk';
 import { stepOf } from '../count-loops';
 import { tidyControl } from '../tidy';
 import { wholeStep } from './count';
@@ -38,7 +46,7 @@ function gainOf(body: Stmt[], variable: Variable, changing: Set<Slot>): Expr | u
     const { step, subtracts } = (own && wholeStep(own)) || {};
     const inner = stmt.kind === 'for' && gainOf(stmt.body, variable, changing);
     const part = inner ? arithmetic('mul', inner, tripCount(stmt)) : step;
-    if (!part || hasLoad(part) || mentions(part, changing)) return undefined;
+    if (!part || isOpaque(part) || mentions(part, changing)) return undefined;
     gain = arithmetic(
       subtracts ? 'sub' : 'add',
       gain,
@@ -103,10 +111,10 @@ const inducted = (body: Stmt[], indexes: Set<Slot>): Stmt[] =>
 function indexVariables(body: Stmt[]): Set<Slot> {
   const all = statementsIn(body);
   const indexes = [...all, ...partsIn(body)].flatMap((one) => ('index' in one ? [one.index] : []));
-  const found = new Set(indexes.filter((index) => !hasLoad(index)).flatMap(slotsOf));
+  const found = new Set(indexes.filter((index) => !isOpaque(index)).flatMap(slotsOf));
   for (const variable of found)
     for (const stmt of all)
-      if (stmt.kind === 'assign' && stmt.variable === variable && !hasLoad(stmt.value))
+      if (stmt.kind === 'assign' && stmt.variable === variable && !isOpaque(stmt.value))
         for (const source of slotsOf(stmt.value)) found.add(source);
   return found;
 }
@@ -126,7 +134,7 @@ class Substitution {
         expr.args.every(isSum));
     return (
       value !== BLANK &&
-      !hasLoad(value) &&
+      !isOpaque(value) &&
       !mentions(value, changing) &&
       isSum(value) &&
       partsOf(value).length <= MOST_PARTS

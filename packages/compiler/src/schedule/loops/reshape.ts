@@ -6,8 +6,8 @@ import { sameExpression } from '../../ir/compare';
 import { arithmetic, counterAfter, literal, raw, tripCount } from '../../ir/formulas';
 import { replacedIn } from '../../ir/host';
 import type { For, Stmt } from '../../ir/nodes';
-import { changedIn, inputsOf, mentions, partsIn, statementsIn } from '../../ir/uses';
-import { hasLoad, isLoop, type Slot } from '../../ir/walk';
+import { changedIn, inputsOf, isOpaque, mentions, partsIn, statementsIn } from '../../ir/uses';
+import { isLoop, type Slot } from '../../ir/walk';
 
 /** More than this is not worth repeating in each round of an inner loop. */
 const MOST_SUNK_PARTS = 24;
@@ -103,14 +103,14 @@ export function lastValues(
   // If the last round were empty, an earlier one would count.
   if (
     counters.size > 0 &&
-    (boundsMention(loop, counters) || boundsMention(loop, unknown) || inputsOf(loop).some(hasLoad))
+    (boundsMention(loop, counters) || boundsMention(loop, unknown) || inputsOf(loop).some(isOpaque))
   )
     refuse();
   unknown.delete(loop.counter);
   const inner = new Set(counters).add(loop.counter);
   const body = own.flatMap((stmt) => {
     if (stmt.kind === 'for') return lastValues(stmt, wanted, unknown, inner);
-    return stmt.kind === 'assign' && !hasLoad(stmt.value) && !mentions(stmt.value, unknown)
+    return stmt.kind === 'assign' && !isOpaque(stmt.value) && !mentions(stmt.value, unknown)
       ? [stmt]
       : refuse();
   });

@@ -35,6 +35,7 @@ import {
   type Load,
   type Op,
   type Read,
+  type Routine,
   type Span,
   type Stmt,
   type Store,
@@ -44,6 +45,7 @@ import { COMPARISONS, isRounding, type Comparison } from '../../../ir/ops';
 import { operands } from '../../../ir/walk';
 import { printExpression } from '../../../output/expressions';
 import { BigintValues } from './bigints';
+import type { Functions } from './functions';
 import { Magnitudes } from './magnitudes';
 
 export type ScalarKind = 'integer' | 'float' | 'boolean' | 'bigint';
@@ -89,19 +91,29 @@ export class Values {
   /** What must run before the expressions that have been made. */
   statements: Stmt[] = [];
   /** The kernel's own, since typing changes them in place. */
-  readonly arrays = new Map<ArrayVariable, ArrayVariable>();
+  readonly arrays: Map<ArrayVariable, ArrayVariable>;
+  /** The call whose results are being assigned. */
+  lastCall?: { whole: Routine; key: string; results: Variable[]; callee: Values };
   private readonly variables = new Map<Variable | string, Variable>();
   at: Span;
 
   constructor(
-    private readonly nest: Nest,
+    readonly nest: Nest,
     readonly demands: Demands,
     readonly typeOf: (array: ArrayVariable) => ElementType,
     readonly precision: Precision,
+    private readonly functions: Functions,
+    private readonly kernel?: Values,
   ) {
+    this.arrays = kernel?.arrays ?? new Map();
     this.magnitudes = new Magnitudes(nest, typeOf);
     this.bigints = new BigintValues(nest, this);
     this.at = nest.root.at!;
+  }
+
+  forFunction(nest: Nest): Values {
+    const { demands, typeOf, precision, functions, kernel = this } = this;
+    return new Values(nest, demands, typeOf, precision, functions, kernel);
   }
 
   emit(...statements: Stmt[]): void {
@@ -130,7 +142,7 @@ export class Values {
   pass(value: Expr, kind: ScalarKind): Expr {
     const key = `${kind} ${keyOf(value)}`;
     this.demands.scalars.set(key, { kind, value });
-    return read(this.variable(key));
+    return read((this.kernel ?? this).variable(key));
   }
 
   /** Runs `action`, and returns the statements that it adds instead of keeping them. */
@@ -437,6 +449,7 @@ export class Values {
   }
 
   private leaf(expr: Expr): Expr {
+    if (expr.kind === 'call') return this.functions.resultOf(expr, this);
     if (expr.kind === 'load') return this.access(expr, (array, index) => load(array, index));
     return read(this.variable((expr as Read).variable));
   }
