@@ -62,10 +62,11 @@ function quotient_f64(a: f64, b: f64): f64 {
 function rem_f64(a: f64, b: f64): f64 {
   if (!Number.isFinite(a) || Number.isNaN(b) || b === 0) return NaN;
   const divisor = Math.abs(b);
-  let rest = Math.abs(a), multiple = divisor;
+  let rest = Math.abs(a);
   if (rest < divisor) return a;
-  while (multiple * 2 ** 32 <= rest) multiple *= 2 ** 32;
-  while (multiple * 2 <= rest) multiple *= 2;
+  const exponentOf = (x: f64): i32 => (x < 2 ** -900 ? ($high(x * 2 ** 64) >>> 20) - 64 : $high(x) >>> 20);
+  const gap: i32 = exponentOf(rest) - exponentOf(divisor);
+  let multiple = scaled(scaled(divisor, gap >> 1), gap - (gap >> 1));
   for (; rest >= divisor; multiple *= 0.5) if (rest >= multiple) rest -= multiple;
   return a < 0 ? -rest : rest;
 }

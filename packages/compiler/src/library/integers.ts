@@ -48,12 +48,19 @@ function mulHigh_u32(a: u32, b: u32): u32 {
   return a1 * b1 + (middle >>> 16) + (other >>> 16);
 }
 function remLong_u32(high: u32, low: u32, divisor: u32): u32 {
-  for (let bit = 31; bit >= 0; bit--) {
-    const carries = high >>> 31 !== 0;
-    high = (high << 1) | ((low >>> bit) & 1);
-    if (carries || high >= divisor) high -= divisor;
-  }
-  return high;
+  // Knuth's algorithm D, on digits of 16 bits. The first digit of the divisor gives a quotient that is at most 2 too high.
+  const shift = Math.clz32(divisor), full: u32 = divisor << shift, lower: u32 = low << shift;
+  const step = (rest: u32, digit: u32): u32 => {
+    const taken: u32 = Math.imul($plainDiv(rest, u32(full >>> 16)), full & 0xffff);
+    let given: u32 = ($plainRem(rest, u32(full >>> 16)) << 16) | digit;
+    if (given < taken) {
+      given += full;
+      if (given >= full && given < taken) given += full;
+    }
+    return given - taken;
+  };
+  const upper: u32 = (high << shift) | ((low >>> 1) >>> (31 - shift));
+  return step(step(upper, lower >>> 16), lower & 0xffff) >>> shift;
 }
 
 function convert_real_i32(x: real): i32 {

@@ -12,17 +12,31 @@ const isZero = (a: wide) => ($high(a) | $low(a)) === 0;
 const isSmaller = (a: wide, b: wide) =>
   sizeOf(a) === sizeOf(b) ? $low(a) < $low(b) : sizeOf(a) < sizeOf(b);
 
+// A word shifted left by 0 to 31 bits, with those of the word below it.
+const joined = (word: u32, below: u32, by: i32): u32 => (word << by) | ((below >>> 1) >>> (31 - by));
+
 // A 128-bit mantissa, rounded. Sticky says that bits below it were not zero.
+// It has no loop, since lavapipe compiles many of those very slowly.
 function rounded(sign: u32, w3: u32, w2: u32, w1: u32, w0: u32, exponent: i32, sticky: boolean) {
+  const top: u32 = w3 !== 0 ? w3 : w2 !== 0 ? w2 : w1 !== 0 ? w1 : w0;
+  const excess: i32 = (w3 !== 0 ? 128 : w2 !== 0 ? 96 : w1 !== 0 ? 64 : 32) - Math.clz32(top) - 53;
   let half = false;
-  while ((w3 | w2 | (w1 >>> 21)) !== 0) {
-    sticky = sticky || half;
-    half = (w0 & 1) !== 0;
-    w0 = (w0 >>> 1) | (w1 << 31);
-    w1 = (w1 >>> 1) | (w2 << 31);
-    w2 = (w2 >>> 1) | (w3 << 31);
-    w3 >>>= 1;
-    exponent++;
+  if (excess > 0) {
+    sticky = sticky || (excess > 32 && w0 !== 0) || (excess > 64 && w1 !== 0);
+    const low: u32 = excess > 64 ? w2 : excess > 32 ? w1 : w0;
+    const middle: u32 = excess > 64 ? w3 : excess > 32 ? w2 : w1;
+    const high: u32 = excess > 64 ? 0 : excess > 32 ? w3 : w2;
+    const by: i32 = -excess & 31, lost: u32 = low << by;
+    half = lost >>> 31 !== 0;
+    sticky = sticky || lost << 1 !== 0;
+    w0 = joined(middle, low, by);
+    w1 = joined(high, middle, by);
+    exponent += excess;
+  } else if (exponent > 0) {
+    const by: i32 = Math.min(exponent, -excess);
+    w1 = by < 32 ? joined(w1, w0, by) : w0 << by;
+    w0 = by < 32 ? w0 << by : 0;
+    exponent -= by;
   }
   if (half && (sticky || (w0 & 1) !== 0)) {
     w0++;
@@ -31,10 +45,6 @@ function rounded(sign: u32, w3: u32, w2: u32, w1: u32, w0: u32, exponent: i32, s
       w1 = 0x100000;
       exponent++;
     }
-  }
-  for (; exponent > 0 && w1 < 0x100000; exponent--) {
-    w1 = (w1 << 1) | (w0 >>> 31);
-    w0 <<= 1;
   }
   return $pair((w1 | w0) === 0 ? 0 : sign | (Math.min(exponent, 1023) << 21) | w1, w0);
 }
@@ -103,13 +113,9 @@ function add_wide(x: wide, y: wide): wide {
   const a = swap ? y : x, b = swap ? x : y;
   const gap = exponentOf(a) - exponentOf(b);
   if (gap > 54) return a;
-  let w3: u32 = 0, w2: u32 = 0, w1: u32 = topOf(a), w0: u32 = $low(a);
-  for (let left = gap; left > 0; left--) {
-    w3 = (w3 << 1) | (w2 >>> 31);
-    w2 = (w2 << 1) | (w1 >>> 31);
-    w1 = (w1 << 1) | (w0 >>> 31);
-    w0 <<= 1;
-  }
+  const low: u32 = $low(a) << gap, middle = joined(topOf(a), $low(a), gap & 31), high = joined(0, topOf(a), gap & 31);
+  let w3: u32 = gap < 32 ? 0 : high, w2: u32 = gap < 32 ? high : middle;
+  let w1: u32 = gap < 32 ? middle : low, w0: u32 = gap < 32 ? low : 0;
   if (signOf(a) === signOf(b)) {
     w0 += $low(b);
     const top: u32 = topOf(b) + (w0 < $low(b) ? 1 : 0);
