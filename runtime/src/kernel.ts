@@ -2,12 +2,12 @@ import { ARTIFACT_FORMAT, checksumOf, type Artifact } from './artifact';
 import { SETUP_HINT, show, SuperstepError } from './errors';
 
 /** A kernel's specialisations, in the order in which a launch tries them. */
-export type Kernel = readonly Artifact[];
+export type KernelVersions = readonly Artifact[];
 
 /** A library may bring its own copy of Superstep, and the app's copy must know its kernels. */
 const VERSIONS = /* @__PURE__ */ Symbol.for('superstep.kernel');
 
-const accepted = new WeakMap<object, Kernel>();
+const accepted = new WeakMap<object, KernelVersions>();
 
 /** What compiled code calls in place of a kernel that needs no extras. It is not for hand-written code. */
 // A type checker that sees the compiled code must accept any launch.
@@ -39,10 +39,10 @@ function verify(artifact: Artifact): void {
   }
 }
 
-export function kernelOf(fn: unknown): Kernel {
+export function kernelOf(fn: unknown): KernelVersions {
   const known = accepted.get(fn as object);
   if (known) return known;
-  const kernel: Kernel | undefined = typeof fn === 'function' && Reflect.get(fn, VERSIONS);
+  const kernel: KernelVersions | undefined = typeof fn === 'function' && Reflect.get(fn, VERSIONS);
   if (!kernel)
     throw new SuperstepError(
       'not-a-kernel',

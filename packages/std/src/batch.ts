@@ -11,7 +11,7 @@ import {
 import { mailboxOn, readBehind, viewOf } from 'superstep/internal';
 import { allocate, type ElementType } from './operands';
 
-export type Kernel = (...args: never[]) => void;
+export type KernelFunction = (...args: never[]) => void;
 
 export class Batch {
   private readonly pending: Promise<unknown>[] = [];
@@ -36,7 +36,11 @@ export class Batch {
     return vector;
   }
 
-  launch(kernel: Kernel, { threads, grid, block }: LaunchOptions, ...args: unknown[]): void {
+  launch(
+    kernel: KernelFunction,
+    { threads, grid, block }: LaunchOptions,
+    ...args: unknown[]
+  ): void {
     const { device, stream } = this;
     const placed = { threads, grid, block, device, stream } as Shape;
     this.pending.push(launch(kernel as (...params: unknown[]) => void, placed, ...args));

@@ -96,11 +96,11 @@ export async function throughVectors<Result>(
   try {
     for (const operand of arrays) {
       const { given, type, use, length } = operand;
-      const twin = arrays.find(
+      const same = arrays.find(
         (other) => other.vector && other.type === type && other.isSame(operand),
       );
-      const { owner, vector } = twin
-        ? { vector: twin.vector, owner: undefined }
+      const { owner, vector } = same
+        ? { vector: same.vector, owner: undefined }
         : allocate(type, length);
       operand.vector = vector;
       if (owner) made.push(owner);

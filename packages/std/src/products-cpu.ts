@@ -2,7 +2,7 @@
 // copy of b in which that panel's rows are consecutive.
 import { blockIdx, globalIdx, threadIdx, type i32, type Vector } from 'superstep';
 import { viewOf } from 'superstep/internal';
-import type { Batch, Kernel } from './batch';
+import type { Batch, KernelFunction } from './batch';
 import { LANES } from './cpu';
 import type { Elements, Product } from './tiles';
 
@@ -68,7 +68,7 @@ export const ON_CPU = { f16: multiplySingles, f32: multiplySingles, f64: multipl
 
 export function multiplyOnCpu(
   batch: Batch,
-  kernel: Kernel,
+  kernel: KernelFunction,
   product: Product<Vector, Vector>,
 ): void {
   const { m, n, k } = product;

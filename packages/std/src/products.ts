@@ -1,7 +1,7 @@
 // The kernels of a matrix product, and the choice among them.
 import { globalIdx, type Device, type i32, type Vector } from 'superstep';
 import { reinterpret } from 'superstep/internal';
-import type { Batch, Kernel } from './batch';
+import type { Batch, KernelFunction } from './batch';
 import { isCpu } from './cpu';
 import type { ElementType } from './operands';
 import { multiplyOnCpu, ON_CPU } from './products-cpu';
@@ -56,7 +56,7 @@ function thinHalves<Output extends Sums>(product: Product<Float16Array, Output>)
 
 /** With no tile, it has a thread for each element. */
 export interface Variant {
-  kernel: Kernel;
+  kernel: KernelFunction;
   tile?: Tile;
   /** It takes b as `packPanels` lays it out. */
   packed?: boolean;

@@ -1,7 +1,7 @@
 // Running totals, and reductions with an operator.
 import type { Vector } from 'superstep';
 import { kernelOf, show } from 'superstep/internal';
-import type { Batch, Kernel } from './batch';
+import type { Batch, KernelFunction } from './batch';
 import { Call, type CallOptions } from './call';
 import { chunksOf, THREADS } from './chunks';
 import { combine, type Combinable, type Pass } from './combine';
@@ -35,7 +35,7 @@ function passOf(batch: Batch, type: ElementType, given: Launched): Launched {
 
 function totalsOf(
   batch: Batch,
-  operator: Kernel,
+  operator: KernelFunction,
   type: ElementType,
   input: Vector,
   most?: number,
@@ -57,7 +57,7 @@ export function issueScan(
   type: ElementType,
   { input, output }: { input?: Vector; output: Vector },
   exclusive: boolean,
-  operator?: Kernel,
+  operator?: KernelFunction,
 ): void {
   if (!operator && isCpu(batch.device)) return scanOnCpu(batch, type, input, output, exclusive);
   const { length } = output;

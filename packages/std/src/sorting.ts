@@ -1,7 +1,7 @@
 // The launches of a radix sort, and the choice of their kernels.
 import type { Device, Vector } from 'superstep';
 import { reinterpret, sizeOf } from 'superstep/internal';
-import type { Batch, Kernel } from './batch';
+import type { Batch, KernelFunction } from './batch';
 import { clear } from './call';
 import { chunksOf, TILE } from './chunks';
 import { isCpu } from './cpu';
@@ -29,7 +29,7 @@ export interface Column {
 
 /** With a `tile`, a pass is one launch. */
 export interface Variant {
-  move: Kernel;
+  move: KernelFunction;
   tile?: number;
 }
 

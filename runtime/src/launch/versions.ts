@@ -2,7 +2,7 @@
 import type { Artifact, Linked, Param } from '../artifact';
 import { messageOf, show, SuperstepError } from '../errors';
 import { extras, loaded } from './extras';
-import type { Kernel } from '../kernel';
+import type { KernelVersions } from '../kernel';
 import { Records } from '../memory/contents';
 import { classNameOf, elementOf } from '../memory/elements';
 import { fits } from '../memory/records';
@@ -23,7 +23,11 @@ function expected(param: Param): string {
 }
 
 /** Says that none of these versions takes a value. */
-export function wrongType(versions: Kernel, position: number, value: unknown): SuperstepError {
+export function wrongType(
+  versions: KernelVersions,
+  position: number,
+  value: unknown,
+): SuperstepError {
   const artifact = versions.at(-1)!;
   const param = artifact.params[position];
   const options = [...new Set(versions.map(({ params }) => expected(params[position])))];
@@ -75,7 +79,7 @@ function takes(param: Param, value: unknown): boolean {
   return Array.isArray(items) && (items[0] === undefined || fits(param.type, items[0]));
 }
 
-export function chooseVersion(kernel: Kernel, args: unknown[]): Artifact {
+export function chooseVersion(kernel: KernelVersions, args: unknown[]): Artifact {
   const misfits: { position: number; value: unknown }[] = [];
   for (const artifact of kernel) {
     const inputs = inputsOf(artifact, args);

@@ -95,7 +95,7 @@ export const OPS = {
   /** Converts to the expression's type as a typed array's store does. */
   convert: special(1, (a) => a),
 
-  // Whole floats that carry their exact low 32 bits beside them: see lower/numbers/whole.ts.
+  // Whole floats that carry their exact low 32 bits beside them: see lower/numbers/low-bits.ts.
   wholeIndex: special(2),
   wholeBits: special(2),
   wholeOrder: special(4),

@@ -1,4 +1,4 @@
-/** 32-bit division without C's undefined cases, and the whole floats of lower/numbers/whole.ts. */
+/** 32-bit division without C's undefined cases, and the whole floats of lower/numbers/low-bits.ts. */
 export const INTEGERS = /* ts */ `
 function rem_i32(a: i32, b: i32): i32 {
   return b === 0 || b === -1 ? 0 : $plainRem(a, b);

@@ -38,7 +38,7 @@ import { changedError, gapError, Lineage, overwritten, type Verdict } from './li
 import { Mirrors } from './mirrors';
 
 type Floats = Float32Array | Float64Array;
-type Kernel = Parameters<typeof launch>[0];
+type KernelFunction = Parameters<typeof launch>[0];
 
 interface Entry {
   call: Call;
@@ -58,9 +58,9 @@ interface Pass {
 /** The most writes that reversing one launch usually makes. */
 const WRITES_PER_REVERSE = 8;
 
-const reverses = /* @__PURE__ */ new WeakMap<Artifact, Kernel>();
+const reverses = /* @__PURE__ */ new WeakMap<Artifact, KernelFunction>();
 
-function reverseOf({ reverse }: Artifact): Kernel {
+function reverseOf({ reverse }: Artifact): KernelFunction {
   if (!reverses.has(reverse!.artifact))
     reverses.set(reverse!.artifact, defineKernel(reverse!.artifact));
   return reverses.get(reverse!.artifact)!;
@@ -150,7 +150,8 @@ export class Tape {
   /** `launch` calls it. */
   [RECORD](kernel: unknown, given: unknown, args: unknown[]): Promise<void> {
     const shape = { ...(given as LaunchOptions), tape: undefined };
-    const run = (): Promise<void> => launch(kernel as Kernel, shape as Shape, ...(args as []));
+    const run = (): Promise<void> =>
+      launch(kernel as KernelFunction, shape as Shape, ...(args as []));
     let call: Call, values: unknown[];
     try {
       let artifact: Artifact;

@@ -73,14 +73,14 @@ export class Probe extends Wraps {
     let accesses = shadow.first[kind];
     if (this.isUnordered(accesses, at, shadow.shared)) {
       accesses = shadow.second[kind];
-      if (accesses === NONE) accesses = this.widen(shadow, shadow.second, kind);
+      if (accesses === NONE) accesses = this.grow(shadow, shadow.second, kind);
     }
     accesses[at] = this.running;
     accesses[at + 1] = this.epoch;
     accesses[at + 2] = site;
   }
 
-  private widen(shadow: Shadow, lists: Accesses[], kind: number): Accesses {
+  private grow(shadow: Shadow, lists: Accesses[], kind: number): Accesses {
     shadow.simple &&= kind === READ;
     return (lists[kind] = new Int32Array(WORDS * shadow.length));
   }
@@ -161,7 +161,7 @@ export class Probe extends Wraps {
     const kind = writes ? ATOMIC_WRITE : ATOMIC_READ;
     this.against(shadow, WRITE, kind, index, site);
     if (writes) this.against(shadow, READ, kind, index, site);
-    if (shadow.first[kind] === NONE) this.widen(shadow, shadow.first, kind);
+    if (shadow.first[kind] === NONE) this.grow(shadow, shadow.first, kind);
     this.note(shadow, kind, WORDS * index, site);
   }
 

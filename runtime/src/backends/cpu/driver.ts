@@ -7,7 +7,7 @@ import { PoolLaunch } from './launch';
 import type { Arguments, Code } from './orders';
 import { HostQueue } from './queue';
 
-export interface Program extends Keeper {
+export interface CpuProgram extends Keeper {
   artifact: Artifact;
   number: number;
   /** Absent if the workers cannot run it. */
@@ -25,13 +25,13 @@ export interface Started {
 
 let programs = 0;
 
-export const programOf = (artifact: Artifact, code?: Code): Program => ({
+export const programOf = (artifact: Artifact, code?: Code): CpuProgram => ({
   artifact,
   code,
   number: programs++,
 });
 
-export abstract class PoolDriver<Own extends Program> implements Driver<HostBuffer, Own> {
+export abstract class PoolDriver<Own extends CpuProgram> implements Driver<HostBuffer, Own> {
   readonly copiesAlongside = true;
 
   abstract allocate(bytes: number): HostBuffer;

@@ -4,7 +4,7 @@ import type { Dispatch } from '../../backend';
 import { SuperstepError } from '../../errors';
 import { Stopped } from './boxes';
 import { failInSlot, type HostBuffer } from './buffers';
-import type { PoolDriver, Program, Started } from './driver';
+import type { PoolDriver, CpuProgram, Started } from './driver';
 import { Job } from './job';
 import { BROKEN, STATE } from './orders';
 import { chooseWorkers, hasStarted, hasWorkers, threadCount } from './pool';
@@ -17,7 +17,7 @@ const SHORT_MS = 0.3;
 const WORTH_STARTING_MS = 2;
 
 /** Whether to begin on the calling thread, where threads that have started must also end. */
-function seemsShort({ artifact, last }: Program, values: LaunchValues, units: number): boolean {
+function seemsShort({ artifact, last }: CpuProgram, values: LaunchValues, units: number): boolean {
   if (!artifact.unbounded) return true;
   if (!last || last.msPerUnit * units > SHORT_MS) return false;
   // A greater argument may mean a longer loop.
@@ -35,9 +35,9 @@ export class PoolLaunch {
 
   constructor(
     private readonly queue: Pick<HostQueue, 'hold'>,
-    private readonly program: Program,
+    private readonly program: CpuProgram,
     private readonly dispatch: Dispatch<HostBuffer>,
-    private readonly driver: Pick<PoolDriver<Program>, 'start'>,
+    private readonly driver: Pick<PoolDriver<CpuProgram>, 'start'>,
     /** Whether it goes to the workers however short it is. */
     private readonly spreads?: boolean,
   ) {

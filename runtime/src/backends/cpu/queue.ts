@@ -34,7 +34,7 @@ function wake(): void {
   });
 }
 
-export class HostQueue<Program = never> implements Queue<HostBuffer, Program> {
+export class HostQueue<CpuProgram = never> implements Queue<HostBuffer, CpuProgram> {
   readonly isCheap = true;
   /** For each thing that the first task waits for: how to block until it has happened. */
   private readonly holds = new Set<() => void>();
@@ -42,7 +42,7 @@ export class HostQueue<Program = never> implements Queue<HostBuffer, Program> {
   private next = 0;
   private failure: unknown;
 
-  constructor(readonly dispatch: (program: Program, dispatch: Dispatch<HostBuffer>) => void) {}
+  constructor(readonly dispatch: (program: CpuProgram, dispatch: Dispatch<HostBuffer>) => void) {}
 
   get idle(): boolean {
     return this.next === this.tasks.length && spent < SLICE_MS;

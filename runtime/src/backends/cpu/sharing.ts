@@ -11,7 +11,7 @@ import { lend } from '../../memory/lend';
 import { inTurn } from '../../memory/turns';
 import { contentsOf, disposedError, type Vector, type Widened } from '../../memory/vector';
 import type { HostBuffer } from './buffers';
-import { PoolDriver, type Program } from './driver';
+import { PoolDriver, type CpuProgram } from './driver';
 
 const isPooled = (context?: Context): boolean => context?.driver instanceof PoolDriver;
 
@@ -48,7 +48,7 @@ export async function sharedArrayOf<Data extends TypedArray>(
     await storage.settle(view);
     const { bytes } = (await lend(view, context)) as HostBuffer;
     await storage.settle(storage.whole, true);
-    const own = (context.driver as PoolDriver<Program>).bufferToLend?.();
+    const own = (context.driver as PoolDriver<CpuProgram>).bufferToLend?.();
     // Every view that the app makes of the array keeps that object alive.
     if (own) storage.unreachable = Promise.all([storage.unreachable, whenCollected(own)]);
     const Type = classOf(view.type as Parameters<typeof classOf>[0]);

@@ -5,11 +5,11 @@ import type { Teardown } from '../teardown';
 import { check, cuda, enter, HOST_PORTABLE, produce } from './bindings';
 import { Events } from './events';
 import { recordGraph } from './graphs';
-import { Programs, type CudaDevice, type Program } from './programs';
+import { Programs, type CudaDevice, type CudaProgram } from './programs';
 import { createStream, CudaQueue } from './queue';
 import { awaiting, blocking } from '../work';
 
-export class CudaDriver implements Driver<number, Program> {
+export class CudaDriver implements Driver<number, CudaProgram> {
   lost?: SuperstepError;
   readonly copiesAlongside = true;
   readonly events: Events;
@@ -86,19 +86,19 @@ export class CudaDriver implements Driver<number, Program> {
     return this.pinned.handleOf(bytes)! + bytes.byteOffset;
   }
 
-  compile(spec: ProgramSpec): Promise<Program> {
+  compile(spec: ProgramSpec): Promise<CudaProgram> {
     return awaiting(this.programs.make(spec));
   }
 
-  compileNow(spec: ProgramSpec): Program {
+  compileNow(spec: ProgramSpec): CudaProgram {
     return blocking(this.programs.make(spec));
   }
 
-  record(commands: RecordedDispatch<number, Program>[]): Recording {
+  record(commands: RecordedDispatch<number, CudaProgram>[]): Recording {
     return recordGraph(this, commands);
   }
 
-  release(program: Program): void {
+  release(program: CudaProgram): void {
     program.release();
   }
 }

@@ -3,7 +3,7 @@ import type { RecordedDispatch, Recording } from '../../backend';
 import { ArgumentBlock } from '../scalars';
 import { check, enter, produce } from './bindings';
 import type { CudaDriver } from './driver';
-import type { Program } from './programs';
+import type { CudaProgram } from './programs';
 import { writeArguments, type CudaQueue } from './queue';
 
 const DOING = 'building a graph';
@@ -11,7 +11,7 @@ const DOING = 'building a graph';
 const NODE = { function: 0, grid: 2, block: 5, sharedBytes: 8, arguments: 10, words: 14 };
 
 /** The driver copies it, and the arguments, when the node is added. */
-function describe({ program, dispatch }: RecordedDispatch<number, Program>): Int32Array {
+function describe({ program, dispatch }: RecordedDispatch<number, CudaProgram>): Int32Array {
   const node = new ArgumentBlock(NODE.words);
   writeArguments(program, dispatch);
   node.address(NODE.function, program.function);
@@ -24,7 +24,7 @@ function describe({ program, dispatch }: RecordedDispatch<number, Program>): Int
 
 export function recordGraph(
   { context, teardown }: CudaDriver,
-  commands: RecordedDispatch<number, Program>[],
+  commands: RecordedDispatch<number, CudaProgram>[],
 ): Recording {
   const api = enter(context);
   const graph = produce(api.cuGraphCreate, DOING, 0);

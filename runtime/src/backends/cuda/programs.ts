@@ -29,7 +29,7 @@ export interface CudaDevice {
   compiler(): Nvrtc | string;
 }
 
-export interface Program {
+export interface CudaProgram {
   spec: ProgramSpec;
   function: number;
   block: ArgumentBlock;
@@ -64,7 +64,7 @@ export class Programs {
   }
 
   /** Lays the arguments out in slots of 8 bytes, with the geometry last, and then the table. */
-  private layOut(spec: ProgramSpec, { module, release }: Held<number>, computed = 0): Program {
+  private layOut(spec: ProgramSpec, { module, release }: Held<number>, computed = 0): CudaProgram {
     const { artifact, variant } = spec;
     const api = enter(this.context);
     const fn = findFunction(module, variant.entry, artifact);
@@ -115,7 +115,7 @@ export class Programs {
     return module;
   }
 
-  private fromBinary(spec: ProgramSpec, binary: Binary): Work<Program> {
+  private fromBinary(spec: ProgramSpec, binary: Binary): Work<CudaProgram> {
     const load = (): Work<number> => {
       spec.cached = true;
       return atOnce(() => this.load(Buffer.from(binary.data, 'base64'), spec.artifact.name));
@@ -125,7 +125,7 @@ export class Programs {
     );
   }
 
-  *make(spec: ProgramSpec): Work<Program> {
+  *make(spec: ProgramSpec): Work<CudaProgram> {
     const { artifact } = spec;
     const binary = chooseBinary(spec, this.device.architecture);
     try {

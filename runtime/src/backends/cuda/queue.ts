@@ -6,7 +6,7 @@ import { StagedQueue, type Transfer } from '../staging';
 import { check, cuda, enter, produce, STREAM_NON_BLOCKING } from './bindings';
 import type { CudaDriver } from './driver';
 import type { Event } from './events';
-import type { Program } from './programs';
+import type { CudaProgram } from './programs';
 
 /** The driver blocks when about a thousand launches are waiting. Marks tell how far the device is. */
 const LAUNCHES_PER_MARK = 256;
@@ -16,7 +16,7 @@ export const createStream = (context: number): number =>
   produce(enter(context).cuStreamCreate, 'creating a stream', STREAM_NON_BLOCKING);
 
 /** Fills what the program's `table` points at. */
-export function writeArguments({ spec, block }: Program, dispatch: Dispatch<number>): void {
+export function writeArguments({ spec, block }: CudaProgram, dispatch: Dispatch<number>): void {
   const { values, buffers, offsets } = dispatch;
   const { params, external } = spec.artifact;
   let word = 0;
@@ -33,7 +33,7 @@ export function writeArguments({ spec, block }: Program, dispatch: Dispatch<numb
   writeGeometry(block.words, word + 2, dispatch);
 }
 
-export class CudaQueue extends StagedQueue<number, number> implements Queue<number, Program> {
+export class CudaQueue extends StagedQueue<number, number> implements Queue<number, CudaProgram> {
   readonly handle: number;
   private readonly context: number;
   private readonly marks: Event[] = [];
@@ -93,7 +93,7 @@ export class CudaQueue extends StagedQueue<number, number> implements Queue<numb
     this.driver.teardown.run(enter(this.context).cuMemHostUnregister, address);
   }
 
-  dispatch(program: Program, dispatch: Dispatch<number>): void {
+  dispatch(program: CudaProgram, dispatch: Dispatch<number>): void {
     const { spec, function: fn, table, sharedBytes } = program;
     const { groups } = dispatch;
     writeArguments(program, dispatch);

@@ -18,15 +18,15 @@ export interface Runner {
   fail: Fail;
 }
 
-type Program = Keeper & { spec: ProgramSpec };
+type SequentialProgram = Keeper & { spec: ProgramSpec };
 
-export class ClosureDriver implements Driver<HostBuffer, Program> {
+export class ClosureDriver implements Driver<HostBuffer, SequentialProgram> {
   constructor(
     private readonly runnerFor: (spec: ProgramSpec, dispatch: Dispatch<HostBuffer>) => Runner,
   ) {}
 
-  createQueue(): HostQueue<Program> {
-    const queue: HostQueue<Program> = new HostQueue((program, dispatch) =>
+  createQueue(): HostQueue<SequentialProgram> {
+    const queue: HostQueue<SequentialProgram> = new HostQueue((program, dispatch) =>
       this.dispatch(queue, program, dispatch),
     );
     return queue;
@@ -38,17 +38,17 @@ export class ClosureDriver implements Driver<HostBuffer, Program> {
 
   free(): void {}
 
-  async compile(spec: ProgramSpec): Promise<Program> {
+  async compile(spec: ProgramSpec): Promise<SequentialProgram> {
     return { spec };
   }
 
-  compileNow(spec: ProgramSpec): Program {
+  compileNow(spec: ProgramSpec): SequentialProgram {
     return { spec };
   }
 
   private dispatch(
-    queue: HostQueue<Program>,
-    program: Program,
+    queue: HostQueue<SequentialProgram>,
+    program: SequentialProgram,
     dispatch: Dispatch<HostBuffer>,
   ): void {
     const { values, buffers, launch } = dispatch;

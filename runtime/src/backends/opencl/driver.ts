@@ -10,11 +10,11 @@ import {
   MEM_READ_WRITE,
   opencl,
 } from './bindings';
-import { Programs, type OpenClDevice, type Program } from './programs';
+import { Programs, type OpenClDevice, type OpenClProgram } from './programs';
 import { OpenClQueue, type Mapped } from './queue';
 import { awaiting, blocking } from '../work';
 
-export class OpenClDriver implements Driver<number, Program> {
+export class OpenClDriver implements Driver<number, OpenClProgram> {
   lost?: SuperstepError;
   readonly programs: Programs;
   readonly pinned: PinnedMemory<Mapped>;
@@ -116,15 +116,15 @@ export class OpenClDriver implements Driver<number, Program> {
     return this.pinned.allocate(bytes, true);
   }
 
-  compile(spec: ProgramSpec): Promise<Program> {
+  compile(spec: ProgramSpec): Promise<OpenClProgram> {
     return awaiting(this.programs.make(spec));
   }
 
-  compileNow(spec: ProgramSpec): Program {
+  compileNow(spec: ProgramSpec): OpenClProgram {
     return blocking(this.programs.make(spec));
   }
 
-  release({ kernel, release }: Program): void {
+  release({ kernel, release }: OpenClProgram): void {
     this.teardown.run(this.api.clReleaseKernel, kernel);
     release();
   }

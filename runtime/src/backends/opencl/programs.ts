@@ -35,7 +35,7 @@ export interface OpenClDevice {
   clock(ticks: bigint): number;
 }
 
-export interface Program {
+export interface OpenClProgram {
   spec: ProgramSpec;
   kernel: number;
   /** Lets go of the program that holds the kernel. */
@@ -144,7 +144,7 @@ export class Programs {
     return kernel;
   }
 
-  private prebuilt(binary: Binary, spec: ProgramSpec): Work<Program> {
+  private prebuilt(binary: Binary, spec: ProgramSpec): Work<OpenClProgram> {
     const { artifact, variant } = spec;
     const stale = `The binary was not compiled from this version of ${artifact.file}.`;
     const load = (): Work<number> => {
@@ -159,7 +159,7 @@ export class Programs {
     });
   }
 
-  *make(spec: ProgramSpec): Work<Program> {
+  *make(spec: ProgramSpec): Work<OpenClProgram> {
     const { artifact, variant } = spec;
     const flags = defines(spec);
     let refused = 'None was built for this block, or for arguments that share memory.';

@@ -14,7 +14,7 @@ import {
   QUEUE_PROFILING_ENABLE,
 } from './bindings';
 import type { OpenClDriver } from './driver';
-import type { Program } from './programs';
+import type { OpenClProgram } from './programs';
 
 /** Pinned memory: a buffer that stays mapped. */
 export interface Mapped {
@@ -67,7 +67,10 @@ class Marker implements Signal {
   }
 }
 
-export class OpenClQueue extends StagedQueue<number, Mapped> implements Queue<number, Program> {
+export class OpenClQueue
+  extends StagedQueue<number, Mapped>
+  implements Queue<number, OpenClProgram>
+{
   private readonly api = opencl();
   private readonly queue: number;
   private readonly scratch = new ArgumentBlock(GEOMETRY_WORDS);
@@ -112,7 +115,7 @@ export class OpenClQueue extends StagedQueue<number, Mapped> implements Queue<nu
     );
   }
 
-  dispatch({ spec, kernel }: Program, dispatch: Dispatch<number>): void {
+  dispatch({ spec, kernel }: OpenClProgram, dispatch: Dispatch<number>): void {
     const { api, scratch, sizes } = this;
     const { values, buffers, offsets, groups } = dispatch;
     const doing = `launching ${spec.artifact.name}`;

@@ -20,7 +20,7 @@ import {
 } from './bindings';
 import type { VulkanDriver } from './driver';
 import type { VulkanBuffer } from './memory';
-import { MAX_ARGUMENT_BYTES, pushedAt, type Program } from './pipelines';
+import { MAX_ARGUMENT_BYTES, pushedAt, type VulkanProgram } from './pipelines';
 
 const DOING = 'recording commands';
 const BIND_POINT_COMPUTE = 1;
@@ -50,7 +50,7 @@ export class Batch {
   private externalPool?: Handle;
   private usedWords = 0;
   private usedDescriptors = 0;
-  private program?: Program;
+  private program?: VulkanProgram;
 
   constructor(private readonly driver: VulkanDriver) {
     const { api } = this;
@@ -142,12 +142,12 @@ export class Batch {
     );
   }
 
-  hasRoomFor({ spec }: Program): boolean {
+  hasRoomFor({ spec }: VulkanProgram): boolean {
     const descriptors = this.usedDescriptors + spec.artifact.params.length + 1;
     return this.usedWords < ARGUMENT_WORDS && descriptors <= EXTERNAL_DESCRIPTORS;
   }
 
-  private bind({ layout }: Program, set: BigUint64Array, offsets: number): void {
+  private bind({ layout }: VulkanProgram, set: BigUint64Array, offsets: number): void {
     const { api, commands, offset } = this;
     api.vkCmdBindDescriptorSets(
       commands,
@@ -161,7 +161,7 @@ export class Batch {
     );
   }
 
-  private passOwn(program: Program, dispatch: Dispatch<VulkanBuffer>): void {
+  private passOwn(program: VulkanProgram, dispatch: Dispatch<VulkanBuffer>): void {
     const { block } = this;
     const { values, buffers, offsets } = dispatch;
     let word = this.usedWords;
@@ -183,7 +183,7 @@ export class Batch {
     this.bind(program, this.argumentSet, 1);
   }
 
-  private passExternal(program: Program, dispatch: Dispatch<VulkanBuffer>): void {
+  private passExternal(program: VulkanProgram, dispatch: Dispatch<VulkanBuffer>): void {
     const { layout, spec } = program;
     const { params, name } = spec.artifact;
     const { bindingBytes, pushBytes } = this.driver.physical;
@@ -222,7 +222,7 @@ export class Batch {
   }
 
   /** Unless it `waits`, it runs beside the command before it. */
-  dispatch(program: Program, dispatch: Dispatch<VulkanBuffer>, waits = true): void {
+  dispatch(program: VulkanProgram, dispatch: Dispatch<VulkanBuffer>, waits = true): void {
     const { api, commands } = this;
     if (waits) this.next();
     if (this.program !== program)

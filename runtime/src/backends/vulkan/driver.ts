@@ -7,12 +7,12 @@ import { Clock } from './clock';
 import { Memory, type VulkanBuffer } from './memory';
 import type { Objects } from './objects';
 import type { Physical } from './physical';
-import { Pipelines, type Program } from './pipelines';
+import { Pipelines, type VulkanProgram } from './pipelines';
 import { VulkanQueue } from './queue';
 import { recordBatches } from './recording';
 import { awaiting, blocking } from '../work';
 
-export class VulkanDriver implements Driver<VulkanBuffer, Program> {
+export class VulkanDriver implements Driver<VulkanBuffer, VulkanProgram> {
   lost?: SuperstepError;
   readonly device: Handle;
   readonly memory: Memory;
@@ -58,19 +58,19 @@ export class VulkanDriver implements Driver<VulkanBuffer, Program> {
     return this.pinned.allocate(bytes, true);
   }
 
-  compile(spec: ProgramSpec): Promise<Program> {
+  compile(spec: ProgramSpec): Promise<VulkanProgram> {
     return awaiting(this.pipelines.make(spec));
   }
 
-  compileNow(spec: ProgramSpec): Program {
+  compileNow(spec: ProgramSpec): VulkanProgram {
     return blocking(this.pipelines.make(spec));
   }
 
-  record(commands: RecordedDispatch<VulkanBuffer, Program>[]): Recording {
+  record(commands: RecordedDispatch<VulkanBuffer, VulkanProgram>[]): Recording {
     return recordBatches(this, this.spareBatches, commands);
   }
 
-  release({ pipeline, tables }: Program): void {
+  release({ pipeline, tables }: VulkanProgram): void {
     if (tables) this.memory.free(tables);
     this.objects.destroy('Pipeline', pipeline);
   }

@@ -28,7 +28,7 @@ export interface Layout {
   pipeline: Handle;
 }
 
-export interface Program {
+export interface VulkanProgram {
   spec: ProgramSpec;
   pipeline: Handle;
   layout: Layout;
@@ -161,7 +161,7 @@ export class Pipelines {
     return data.length > 0 && ask(device, cache, size, data) === 0 ? data : undefined;
   }
 
-  *make(spec: ProgramSpec): Work<Program> {
+  *make(spec: ProgramSpec): Work<VulkanProgram> {
     const { objects, physical } = this;
     const { artifact, variant } = spec;
     const { data, tables } = artifact.spirv!.find(({ needs }) =>

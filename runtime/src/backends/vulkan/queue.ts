@@ -6,7 +6,7 @@ import { Batch } from './batch';
 import { check, DEVICE_LOST, handles, struct, vulkan, type Handle } from './bindings';
 import type { VulkanDriver } from './driver';
 import type { VulkanBuffer } from './memory';
-import type { Program } from './pipelines';
+import type { VulkanProgram } from './pipelines';
 
 const RUNNING = 'running earlier work';
 const SEMAPHORE_TIMELINE = 1;
@@ -22,7 +22,7 @@ interface Place extends Signal {
 
 export class VulkanQueue
   extends StagedQueue<VulkanBuffer, VulkanBuffer>
-  implements Queue<VulkanBuffer, Program>
+  implements Queue<VulkanBuffer, VulkanProgram>
 {
   private readonly api = vulkan();
   private readonly semaphore: Handle;
@@ -139,7 +139,7 @@ export class VulkanQueue
     this.open!.showToHost();
   }
 
-  dispatch(program: Program, dispatch: Dispatch<VulkanBuffer>): void {
+  dispatch(program: VulkanProgram, dispatch: Dispatch<VulkanBuffer>): void {
     if (this.open && !this.open.hasRoomFor(program)) this.flush();
     const batch = this.batch();
     batch.dispatch(program, dispatch);

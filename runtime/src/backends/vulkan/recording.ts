@@ -3,14 +3,14 @@ import type { RecordedDispatch, Recording } from '../../backend';
 import { Batch } from './batch';
 import type { VulkanDriver } from './driver';
 import type { VulkanBuffer } from './memory';
-import type { Program } from './pipelines';
+import type { VulkanProgram } from './pipelines';
 import type { VulkanQueue } from './queue';
 
 /** It takes its batches from `spare` where it can, and gives them back there. */
 export function recordBatches(
   driver: VulkanDriver,
   spare: Batch[],
-  commands: RecordedDispatch<VulkanBuffer, Program>[],
+  commands: RecordedDispatch<VulkanBuffer, VulkanProgram>[],
 ): Recording {
   const batches: Batch[] = [];
   const release = (): void => void spare.push(...batches.splice(0));

@@ -4,13 +4,13 @@ import type { Adapter, Dispatch, ProgramSpec } from '../../backend';
 import { SuperstepError } from '../../errors';
 import { wasmBoxes, type Fail } from '../cpu/boxes';
 import type { HostBuffer } from '../cpu/buffers';
-import { PoolDriver, programOf, type Program, type Started } from '../cpu/driver';
+import { PoolDriver, programOf, type CpuProgram, type Started } from '../cpu/driver';
 import { CPU_FEATURES, CPU_LIMITS } from '../cpu/limits';
 import { Heap } from './heap';
 import { Workspace } from './workspace';
 import { atOnce, awaiting, blocking, opening, slowly, type Work } from '../work';
 
-interface WasmProgram extends Program {
+interface WasmProgram extends CpuProgram {
   entry: WasmEntry;
 }
 

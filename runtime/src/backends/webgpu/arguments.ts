@@ -3,7 +3,7 @@ import type { ArrayParam } from '../../artifact';
 import { writeGeometry, type Dispatch } from '../../backend';
 import { sizeOf } from '../../memory/elements';
 import type { ArgumentBlock } from '../scalars';
-import type { Program } from './program';
+import type { WebGpuProgram } from './program';
 
 export const ARGUMENTS_BINDING = 0;
 export const FAULTS_BINDING = 1;
@@ -11,13 +11,13 @@ export const FAULTS_BINDING = 1;
 const ALIGNMENT_WORDS = 64;
 
 /** From the start of one dispatch's arguments to that of the next. */
-export const alignedWords = ({ argumentWords }: Program): number =>
+export const alignedWords = ({ argumentWords }: WebGpuProgram): number =>
   Math.ceil(argumentWords / ALIGNMENT_WORDS) * ALIGNMENT_WORDS;
 
 export function writeArguments(
   block: ArgumentBlock,
   word: number,
-  { spec: { artifact } }: Program,
+  { spec: { artifact } }: WebGpuProgram,
   dispatch: Dispatch<GPUBuffer>,
 ): void {
   artifact.params.forEach((param, position) => {
@@ -30,7 +30,7 @@ export function writeArguments(
 
 export function bindGroupOf(
   device: GPUDevice,
-  { spec, layout, bound, argumentWords }: Program,
+  { spec, layout, bound, argumentWords }: WebGpuProgram,
   { buffers, faults, values }: Dispatch<GPUBuffer>,
   args: GPUBuffer,
 ): GPUBindGroup {

@@ -7,7 +7,7 @@ import { nextTurn } from '../../waiting';
 import { alignedWords, bindGroupOf, writeArguments } from './arguments';
 import { Clock } from './clock';
 import { LoopCap } from './loop-cap';
-import { createProgram, type Program } from './program';
+import { createProgram, type WebGpuProgram } from './program';
 import { MAP_READ, USAGE } from './usage';
 import { Waits } from './waits';
 
@@ -34,7 +34,9 @@ export function requireUsage({ usage }: GPUBuffer, flag: number, name: string): 
     throw new SuperstepError('invalid-argument', `The GPUBuffer needs the usage ${name} for this.`);
 }
 
-export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer, Program> {
+export class WebGpuDriver
+  implements Driver<GPUBuffer, WebGpuProgram>, Queue<GPUBuffer, WebGpuProgram>
+{
   readonly modules = new Modules<GPUShaderModule>();
   readonly waits: Waits;
   /** Absent where the adapter is known to have none. */
@@ -48,7 +50,7 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
   private open?: {
     encoder: GPUCommandEncoder;
     pass: GPUComputePassEncoder;
-    program?: Program;
+    program?: WebGpuProgram;
     dispatches: number;
   };
   /** Grows with each pass since the last fence, so the device starts early and then stays fed. */
@@ -146,7 +148,7 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
     return this.clock?.mark() ?? {};
   }
 
-  release(program: Program): void {
+  release(program: WebGpuProgram): void {
     program.release();
   }
 
@@ -214,11 +216,11 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
     }
   }
 
-  compile(spec: ProgramSpec): Promise<Program> {
+  compile(spec: ProgramSpec): Promise<WebGpuProgram> {
     return createProgram(this, spec);
   }
 
-  private bindGroup(program: Program, dispatch: Dispatch<GPUBuffer>): GPUBindGroup {
+  private bindGroup(program: WebGpuProgram, dispatch: Dispatch<GPUBuffer>): GPUBindGroup {
     const buffers = program.bound.map(({ position }) => dispatch.buffers[position]!);
     if (program.spec.variant.faults || program.spec.faults) buffers.push(dispatch.faults);
     if (
@@ -232,7 +234,7 @@ export class WebGpuDriver implements Driver<GPUBuffer, Program>, Queue<GPUBuffer
     return program.last.group;
   }
 
-  dispatch(program: Program, dispatch: Dispatch<GPUBuffer>): void {
+  dispatch(program: WebGpuProgram, dispatch: Dispatch<GPUBuffer>): void {
     const { block } = this;
     if (program.spec.artifact.external) refuseOffsets(program.spec.artifact, dispatch);
     if (this.usedWords + program.argumentWords > ARGUMENT_WORDS) this.flush();

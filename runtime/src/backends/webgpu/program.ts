@@ -6,7 +6,7 @@ import { ARGUMENTS_BINDING, FAULTS_BINDING } from './arguments';
 import type { WebGpuDriver } from './driver';
 import { watchingLoops } from './loop-cap';
 
-export interface Program {
+export interface WebGpuProgram {
   spec: ProgramSpec;
   pipeline: GPUComputePipeline;
   layout: GPUBindGroupLayout;
@@ -53,7 +53,10 @@ async function validated<Made>(
   return result;
 }
 
-export async function createProgram(driver: WebGpuDriver, spec: ProgramSpec): Promise<Program> {
+export async function createProgram(
+  driver: WebGpuDriver,
+  spec: ProgramSpec,
+): Promise<WebGpuProgram> {
   const { device, modules, warpSize, loopCap } = driver;
   const { artifact, variant, block, sharing } = spec;
   const { params, name, external } = artifact;
@@ -90,7 +93,7 @@ export async function createProgram(driver: WebGpuDriver, spec: ProgramSpec): Pr
       }),
     ],
   });
-  const make = async ({ module, release }: Held<GPUShaderModule>): Promise<Program> => {
+  const make = async ({ module, release }: Held<GPUShaderModule>): Promise<WebGpuProgram> => {
     const pipeline = await validated(driver, () =>
       device.createComputePipelineAsync({
         layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),

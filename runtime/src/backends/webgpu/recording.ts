@@ -4,12 +4,12 @@ import { refuseOffsets } from '../external';
 import { ArgumentBlock } from '../scalars';
 import { alignedWords, bindGroupOf, writeArguments } from './arguments';
 import type { WebGpuDriver } from './driver';
-import type { Program } from './program';
+import type { WebGpuProgram } from './program';
 import { USAGE } from './usage';
 
 export function recordPass(
   driver: WebGpuDriver,
-  dispatches: RecordedDispatch<GPUBuffer, Program>[],
+  dispatches: RecordedDispatch<GPUBuffer, WebGpuProgram>[],
 ): Recording {
   const { device } = driver;
   for (const { program, dispatch } of dispatches)

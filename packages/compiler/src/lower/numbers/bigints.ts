@@ -34,7 +34,7 @@ export class Bigints {
     if (kind !== 'whole32') return near;
     // The float is only near the number, and its low bits make up the rest.
     const rest = op('cut', [
-      op('sub', [typer.wholes.bits(expr), op('cut', [convert(near, 'i32')])]),
+      op('sub', [typer.lowBits.bits(expr), op('cut', [convert(near, 'i32')])]),
     ]);
     return op('add', [near, convert(rest, 'i64')]);
   }

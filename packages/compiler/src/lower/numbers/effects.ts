@@ -65,11 +65,11 @@ function typeWarp(typer: Typer, stmt: WarpOp): Stmt[] {
   const type = result!.type === 'bool' ? 'i32' : result!.type;
   const moving = (value: Expr, target: Variable): Stmt[] =>
     giving({ ...stmt, args: [value, typer.as(args[1], 'i32')] }, value.type, target);
-  const twin =
+  const low =
     typer.kinds.ofSlot(result!) === 'whole32'
-      ? moving(typer.wholes.low(args[0]), typer.wholes.twinOf(result!))
+      ? moving(typer.lowBits.low(args[0]), typer.lowBits.slotFor(result!))
       : [];
-  return [...moving(typer.as(args[0], type), result!), ...twin];
+  return [...moving(typer.as(args[0], type), result!), ...low];
 }
 
 function typePrint(typer: Typer, stmt: Print): Print {

@@ -36,16 +36,16 @@ function typeAssignment(typer: Typer, stmt: Declare | Assign): Stmt[] {
   const typed = { ...stmt, value: value && typer.as(value, target.type) } as Stmt;
   if (typer.kinds.ofSlot(target) !== 'whole32') return [typed];
 
-  const twin = typer.wholes.twinOf(target);
-  if (!value) return [typed, declare(twin, undefined, at)];
+  const low = typer.lowBits.slotFor(target);
+  if (!value) return [typed, declare(low, undefined, at)];
   const set = stmt.kind === 'declare' ? declare : assign;
-  if (value.kind !== 'const' && typer.wholes.isRounded(value)) {
-    return [typed, set(twin, convert(read(target), 'i32'), at)];
+  if (value.kind !== 'const' && typer.lowBits.isRounded(value)) {
+    return [typed, set(low, convert(read(target), 'i32'), at)];
   }
-  if (stmt.kind === 'declare') return [typed, declare(twin, typer.wholes.low(value), at)];
+  if (stmt.kind === 'declare') return [typed, declare(low, typer.lowBits.low(value), at)];
   // Each half may be computed from the old value of the other.
-  const next = variable(twin.name, 'i32');
-  return [declare(next, typer.wholes.low(value), at), typed, assign(twin, read(next), at)];
+  const next = variable(low.name, 'i32');
+  return [declare(next, typer.lowBits.low(value), at), typed, assign(low, read(next), at)];
 }
 
 function typeStore(typer: Typer, stmt: Store): Stmt[] {
@@ -57,19 +57,19 @@ function typeStore(typer: Typer, stmt: Store): Stmt[] {
   const [position, bits] = [variable('index', 'i32'), variable('bits', 'i32')];
   return [
     declare(position, index, stmt.at),
-    declare(bits, typer.wholes.low(stmt.value), stmt.at),
+    declare(bits, typer.lowBits.low(stmt.value), stmt.at),
     { ...typed, index: read(position) },
-    { ...stmt, array: typer.wholes.twinOf(array), index: read(position), value: read(bits) },
+    { ...stmt, array: typer.lowBits.slotFor(array), index: read(position), value: read(bits) },
   ];
 }
 
 function typeAllocation(typer: Typer, stmt: Allocate): Stmt[] {
   const { array, values } = stmt;
   array.length = typer.length(array);
-  const twin = typer.kinds.ofSlot(array) === 'whole32' ? typer.wholes.twinOf(array) : undefined;
-  if (!values) return twin ? [stmt, { ...stmt, array: twin }] : [stmt];
+  const low = typer.kinds.ofSlot(array) === 'whole32' ? typer.lowBits.slotFor(array) : undefined;
+  if (!values) return low ? [stmt, { ...stmt, array: low }] : [stmt];
   array.values = values.map((value) => typer.as(value, array.element));
-  if (twin) twin.values = values.map((value) => typer.wholes.low(value));
+  if (low) low.values = values.map((value) => typer.lowBits.low(value));
   return [];
 }
 
@@ -106,7 +106,7 @@ function switchOnWord(typer: Typer, stmt: Switch): Switch | undefined {
 /** A whole `f32` is passed with its low bits. */
 const withLowBits = (typer: Typer, slots: Variable[]): Variable[] =>
   slots.flatMap((slot) =>
-    typer.kinds.ofSlot(slot) === 'whole32' ? [slot, typer.wholes.twinOf(slot)] : [slot],
+    typer.kinds.ofSlot(slot) === 'whole32' ? [slot, typer.lowBits.slotFor(slot)] : [slot],
   );
 
 function typeCall(typer: Typer, stmt: Invoke): Stmt {
@@ -114,7 +114,7 @@ function typeCall(typer: Typer, stmt: Invoke): Stmt {
     const arg = stmt.args[i];
     checkWhole(typer, param, arg);
     const typed = typer.as(arg, param.type);
-    return typer.kinds.ofSlot(param) === 'whole32' ? [typed, typer.wholes.low(arg)] : [typed];
+    return typer.kinds.ofSlot(param) === 'whole32' ? [typed, typer.lowBits.low(arg)] : [typed];
   });
   return { ...stmt, args, results: withLowBits(typer, stmt.results) };
 }

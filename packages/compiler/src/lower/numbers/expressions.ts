@@ -33,7 +33,7 @@ import { operands, slotRead, type Slot } from '../../ir/walk';
 import { Bigints } from './bigints';
 import type { Inference } from './infer';
 import { isBigint, isFractional, isIntegral, join, numeric, typeOf } from './kinds';
-import { Wholes } from './whole';
+import { LowBits } from './low-bits';
 
 const INTEGER_DIVISIONS: Partial<Record<OpName, OpName>> = {
   floor: 'divFloor',
@@ -42,7 +42,7 @@ const INTEGER_DIVISIONS: Partial<Record<OpName, OpName>> = {
 };
 
 export class Typer {
-  readonly wholes: Wholes = new Wholes(this);
+  readonly lowBits: LowBits = new LowBits(this);
   readonly bigints: Bigints = new Bigints(this);
   /** The functions so far, as they were before typing. */
   readonly functions = new Map<Label, Definition>();
@@ -123,7 +123,7 @@ export class Typer {
       this.reporter.report(problem('type-mismatch', at, 'a number', 'a boolean'));
     if (isFractional(kind) && array) this.refuseIndex(expr, array.name, at);
     if (expr.kind === 'const') return int(Math.abs(expr.value) <= I32_MAX ? expr.value : -1);
-    return isIntegral(kind) ? this.as(expr, 'i32') : this.wholes.index(expr);
+    return isIntegral(kind) ? this.as(expr, 'i32') : this.lowBits.index(expr);
   }
 
   /** JavaScript's ToInt32, as an `i32` or a `u32`. */
@@ -137,7 +137,7 @@ export class Typer {
       const [test, a, b] = expr.args;
       return select(this.condition(test), this.as(a, 'i32'), this.as(b, 'i32'));
     }
-    if (kind === 'whole32') return this.wholes.bits(expr);
+    if (kind === 'whole32') return this.lowBits.bits(expr);
     return convert(this.beforeRounding(expr, typeOf(kind) as FloatType), 'i32');
   }
 
@@ -257,7 +257,7 @@ export class Typer {
       return { ...expr, args: [this.as(args[0], 'u32')] };
     if (isRounding(name)) return op(name, [this.beforeRounding(args[0], type)], type, at);
     if (name === 'rem' && type === 'f32' && this.kinds.of(expr) === 'whole32') {
-      return this.wholes.remainder(args);
+      return this.lowBits.remainder(args);
     }
     const exactly = this.kinds.integerDivision(expr) ? 'quotient' : name;
     return op(
@@ -331,7 +331,7 @@ export class Typer {
       const isNaN = op('isNaN', [this.float(a, type)]);
       return name === 'ne' ? isNaN : op('not', [isNaN]);
     }
-    if (kind === 'whole32') return this.wholes.compare(name, a, b);
+    if (kind === 'whole32') return this.lowBits.compare(name, a, b);
     return op(name, [this.as(a, type), this.as(b, type)]);
   }
 

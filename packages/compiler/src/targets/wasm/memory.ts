@@ -34,8 +34,8 @@ function vectorLoad(array: ArrayVariable, offset: number): Code {
   if (size >= 4) return access('v128.load', offset);
   const sign = signOf(array);
   if (size === 2) return access(`v128.load16x4_${sign}`, offset);
-  const widen = `$0 i16x8.extend_low_i8x16_${sign} i32x4.extend_low_i16x8_${sign}`;
-  return assemble(widen, access('v128.load32_zero', offset));
+  const extend = `$0 i16x8.extend_low_i8x16_${sign} i32x4.extend_low_i16x8_${sign}`;
+  return assemble(extend, access('v128.load32_zero', offset));
 }
 
 function vectorStore(size: number, part: Code, offset: number): Code {

@@ -10,20 +10,20 @@ import { isIntegral, typeOf } from './kinds';
 
 const EXACT_IN_F32 = 2 ** 23;
 
-export class Wholes {
-  private readonly twins = new Map<Slot, Slot>();
+export class LowBits {
+  private readonly slots = new Map<Slot, Slot>();
 
   constructor(private readonly typer: Typer) {}
 
   /** The slot that holds the low bits of a whole slot. */
-  twinOf<Kept extends Slot>(slot: Kept): Kept {
-    if (!this.twins.has(slot)) {
+  slotFor<Kept extends Slot>(slot: Kept): Kept {
+    if (!this.slots.has(slot)) {
       const name = `${slot.name}_bits`;
-      const twin: Slot =
+      const low: Slot =
         slot.kind === 'array' ? { ...slot, name, element: 'i32' } : variable(name, 'i32');
-      this.twins.set(slot, twin);
+      this.slots.set(slot, low);
     }
-    return this.twins.get(slot) as Kept;
+    return this.slots.get(slot) as Kept;
   }
 
   /** Whether the float alone is exact, because no arithmetic followed the rounding. */
@@ -42,9 +42,9 @@ export class Wholes {
   low(expr: Expr): Expr {
     const { typer } = this;
     if (expr.kind === 'const' || typer.kinds.of(expr) !== 'whole32') return typer.cut(expr, 'i32');
-    if (expr.kind === 'read') return read(this.twinOf(expr.variable));
+    if (expr.kind === 'read') return read(this.slotFor(expr.variable));
     if (expr.kind === 'load') {
-      return load(this.twinOf(expr.array), typer.index(expr.index), expr.guarded, expr.at);
+      return load(this.slotFor(expr.array), typer.index(expr.index), expr.guarded, expr.at);
     }
     if (expr.kind !== 'op' || this.isRounded(expr)) return convert(typer.float(expr, 'f32'), 'i32');
     const { op: name, args } = expr;
