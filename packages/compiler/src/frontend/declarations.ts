@@ -2,11 +2,12 @@
 import { parseExpression } from '@babel/parser';
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
+import { getOrInsert } from '../maps';
 
 const tables = new WeakMap<t.Node, Map<string, NodePath[]>>();
 
 function declaredIn(block: NodePath): Map<string, NodePath[]> {
-  if (!tables.has(block.node)) {
+  return getOrInsert(tables, block.node, () => {
     const table = new Map<string, NodePath[]>();
     for (const statement of block.get('body') as NodePath[]) {
       const exported =
@@ -20,9 +21,8 @@ function declaredIn(block: NodePath): Map<string, NodePath[]> {
         table.set(path.node.id.name, [...(table.get(path.node.id.name) ?? []), path]);
       }
     }
-    tables.set(block.node, table);
-  }
-  return tables.get(block.node)!;
+    return table;
+  });
 }
 
 /** An interface or an enum may be declared in several parts. */

@@ -1,6 +1,7 @@
 // The values of an enum's members, by TypeScript's rules for constant members.
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
+import { getOrInsert } from '../maps';
 import { findTypeDeclarations } from './declarations';
 import { nameOf } from './imports';
 
@@ -75,9 +76,8 @@ const definitions = new WeakMap<t.Node, EnumDefinition>();
 
 export function enumDefinition(declaration: NodePath<t.TSEnumDeclaration>): EnumDefinition {
   const { node } = declaration;
-  if (!definitions.has(node)) {
+  return getOrInsert(definitions, node, () => {
     const [members, erased] = [enumMembers(declaration), !!(node.const || node.declare)];
-    definitions.set(node, { kind: 'enum', name: node.id.name, members, erased });
-  }
-  return definitions.get(node)!;
+    return { kind: 'enum', name: node.id.name, members, erased };
+  });
 }

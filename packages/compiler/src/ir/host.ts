@@ -1,6 +1,7 @@
 // The host's values in a run of loops. A variable there may hold anything, so an object is an expression:
 // a variable, or a path of members from one. An array that is indexed has such a path as its `source`.
 import type { ElementType } from '@superstep/runtime';
+import { getOrInsert } from '../maps';
 import { text } from './build';
 import { isAny, raw } from './formulas';
 import type { ArrayVariable, Const, Expr, Routine, Stmt, Variable } from './nodes';
@@ -49,8 +50,7 @@ const keys = new WeakMap<object, string>();
 let slots = 0;
 
 function slotKey(slot: Variable | ArrayVariable | Routine): string {
-  if (!keys.has(slot)) keys.set(slot, `$${slots++}`);
-  return keys.get(slot)!;
+  return getOrInsert(keys, slot, () => `$${slots++}`);
 }
 
 /** Equal for equal expressions of a run of loops. */

@@ -1,4 +1,5 @@
 // Where a record's numbers lie in a buffer. It is the layout of a C struct, on every device.
+import { getOrInsert } from '../maps';
 import { isBig, type ArrayVariable, type Type } from './nodes';
 
 export const bytesOf = (type: Type): number => (type === 'f64' || isBig(type) ? 8 : 4);
@@ -37,7 +38,7 @@ const layouts = new WeakMap<ArrayVariable, Layout>();
 const roundUp = (size: number, unit: number): number => Math.ceil(size / unit) * unit;
 
 export function layoutOf(buffer: ArrayVariable): Layout {
-  if (!layouts.has(buffer)) {
+  return getOrInsert(layouts, buffer, () => {
     const offsets = new Map<ArrayVariable, number>();
     let [end, alignment] = [0, 4];
     for (const field of buffer.fields!) {
@@ -45,9 +46,8 @@ export function layoutOf(buffer: ArrayVariable): Layout {
       offsets.set(field, roundUp(end, bytes));
       [end, alignment] = [roundUp(end, bytes) + bytes, Math.max(alignment, bytes)];
     }
-    layouts.set(buffer, { size: roundUp(end, alignment), offsets });
-  }
-  return layouts.get(buffer)!;
+    return { size: roundUp(end, alignment), offsets };
+  });
 }
 
 /** The largest power of two, up to 16, on a multiple of which every record starts. */

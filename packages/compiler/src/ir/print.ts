@@ -1,4 +1,5 @@
 // The IR as text, for people and for tests. docs/ir.md explains the notation.
+import { getOrInsert } from '../maps';
 import {
   AXIS_NAMES,
   type ArrayVariable,
@@ -39,13 +40,12 @@ export class IrPrinter {
 
   /** Two things with one name are told apart by a number. */
   name(named: Slot | Label): string {
-    if (!this.names.has(named)) {
+    return getOrInsert(this.names, named, () => {
       const hint = named.name || 'values';
       const count = (this.counts.get(hint) ?? 0) + 1;
       this.counts.set(hint, count);
-      this.names.set(named, count === 1 ? hint : `${hint}#${count}`);
-    }
-    return this.names.get(named)!;
+      return count === 1 ? hint : `${hint}#${count}`;
+    });
   }
 
   typed(slot: Slot): string {

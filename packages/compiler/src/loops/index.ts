@@ -7,6 +7,7 @@ import type { Module } from '../frontend/modules';
 import { spanOf } from '../frontend/parse';
 import type { Kernel } from '../ir/nodes';
 import { printRoutine } from '../ir/print';
+import { getOrInsert } from '../maps';
 import type { PluginOptions } from '../options';
 import { Finder } from './find';
 import { specOf, wrappersOf, type WrappedStatement } from './output';
@@ -69,8 +70,7 @@ export function offloadLoops(
   /** Versions often differ only in arrays that a kernel does not use. */
   function compileOnce(kernel: Kernel): string {
     const key = `${kernel.options.f64} ${printRoutine(kernel)}`;
-    if (!artifacts.has(key)) artifacts.set(key, artifactOf(kernel));
-    return artifacts.get(key)!;
+    return getOrInsert(artifacts, key, () => artifactOf(kernel));
   }
 
   function finish(region: Region): void {

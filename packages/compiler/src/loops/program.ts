@@ -17,6 +17,7 @@ import { distinct, isPath, keyOf, member } from '../ir/host';
 import type { ArrayVariable, Expr, For, Label, Loop, Stmt, Variable } from '../ir/nodes';
 import type { OpName } from '../ir/ops';
 import { statementsIn } from '../ir/uses';
+import { getOrInsert } from '../maps';
 import { printExpression, type Special } from '../output/expressions';
 import { javaScriptOf } from '../output/values';
 import type { Checks, ParallelNest } from '../schedule/loops/index';
@@ -41,9 +42,11 @@ class LocalNames {
     owner: Variable | Label | string,
     hint = typeof owner === 'string' ? owner : owner.name,
   ): string {
-    if (!this.names.has(owner))
-      this.names.set(owner, `${hint.match(/[a-z][a-z\d]*/gi)?.at(-1) ?? 'v'}_${this.names.size}`);
-    return this.names.get(owner)!;
+    return getOrInsert(
+      this.names,
+      owner,
+      () => `${hint.match(/[a-z][a-z\d]*/gi)?.at(-1) ?? 'v'}_${this.names.size}`,
+    );
   }
 }
 

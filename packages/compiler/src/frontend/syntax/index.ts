@@ -4,8 +4,8 @@ import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { bigConstant } from '../../ir/bigints';
 import { bool, constant, text } from '../../ir/build';
-import type * as js from '../../ir/dynamic';
 import type { Const } from '../../ir/nodes';
+import { getOrInsert } from '../../maps';
 import { statedDepth } from '../hints';
 import { functionName, type FunctionPath } from '../markers';
 import { child, children, spanOf } from '../parse';
@@ -22,6 +22,7 @@ import { loop } from './loops';
 import { member } from './members';
 import { binary, unary } from './operators';
 import { unsupported } from './unsupported';
+import type * as js from '../../ir/dynamic';
 
 type Rule<Result, Node = t.Node> = (b: Builder, path: NodePath<Node>) => Result;
 type Table<Result> = { [Node in t.Node as Node['type']]?: Rule<Result, Node> };
@@ -117,16 +118,15 @@ export const RULES: Rules = {
 const functions = new WeakMap<t.Node, js.Func>();
 
 export function functionOf(path: FunctionPath): js.Func {
-  if (!functions.has(path.node)) {
+  return getOrInsert(functions, path.node, () => {
     let code: js.Code | undefined;
-    functions.set(path.node, {
+    return {
       name: functionName(path),
       at: spanOf(path.node),
       code: () => (code ??= functionCode(new Builder(RULES), path)),
       depth: () => statedDepth(path),
-    });
-  }
-  return functions.get(path.node)!;
+    };
+  });
 }
 
 /** An expression outside any function. */

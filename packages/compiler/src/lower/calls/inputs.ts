@@ -40,18 +40,14 @@ const mentioned = new WeakMap<js.Func, js.Name[]>();
 
 /** The names in a function, and in the local functions that it makes or mentions. */
 function namesIn(source: js.Func): js.Name[] {
-  if (!mentioned.has(source)) {
+  return getOrInsert(mentioned, source, () => {
     const found = new Set<js.Name | js.Func>([source]);
     for (const one of found) {
       if ('code' in one) for (const inner of one.code().mentions) found.add(inner);
       else if (one.function && one.scope) found.add(one.function);
     }
-    mentioned.set(
-      source,
-      [...found].filter((one): one is js.Name => !('code' in one)),
-    );
-  }
-  return mentioned.get(source)!;
+    return [...found].filter((one): one is js.Name => !('code' in one));
+  });
 }
 
 /** Whether every function of a kernel sees a value as its caller does. */

@@ -3,6 +3,7 @@
 import { duplicate, functionsIn } from '../../ir/functions';
 import type { Definition, FloatType, Invoke, Kernel, Label, Stmt, Variable } from '../../ir/nodes';
 import { rewriteStatements, valuesBySlot, visitStatements, type Slot } from '../../ir/walk';
+import { getOrInsert } from '../../maps';
 import { Inference } from './infer';
 import type { Kind } from './kinds';
 
@@ -34,11 +35,10 @@ export function instantiate(
     const { callee, instances } = functions.get(call.callee)!;
     const given = call.args.map((arg) => caller.of(arg));
     const key = given.join();
-    if (!instances.has(key)) {
+    return getOrInsert(instances, key, () => {
       const own = callee.params.map((param, i): [Variable, Kind] => [param, given[i]]);
-      instances.set(key, { callee, kinds: infer(callee.body, new Map([...parameters, ...own])) });
-    }
-    return instances.get(key)!;
+      return { callee, kinds: infer(callee.body, new Map([...parameters, ...own])) };
+    });
   }
 
   function infer(body: Stmt[], known: ReadonlyMap<Variable, Kind>): Inference {

@@ -9,6 +9,7 @@ import type { Surroundings } from '../../frontend/region/surroundings';
 import { local, numberIn } from '../../ir/formulas';
 import type { Expr, Span, Variable } from '../../ir/nodes';
 import { rewrite } from '../../ir/walk';
+import { getOrInsert } from '../../maps';
 import { Outside, type Lowering } from '../context';
 import { outerVariable } from '../specialise/outer';
 import type { Cell, Value } from '../values';
@@ -40,9 +41,10 @@ export class OuterNames {
   constructor(private readonly surroundings: Surroundings) {}
 
   variable(cx: Lowering, name: js.Name): Variable {
-    if (!this.variables.has(name))
-      this.variables.set(name, { ...local(name.name), outer: this.surroundings.describe(name) });
-    const variable = this.variables.get(name)!;
+    const variable = getOrInsert(this.variables, name, () => ({
+      ...local(name.name),
+      outer: this.surroundings.describe(name),
+    }));
     if (!name.reassigned && !this.isAssignable(name)) cx.fixed.set(variable, undefined);
     return variable;
   }

@@ -165,7 +165,11 @@ export class Adjoints {
     const held = variable('gradient', gradient.type);
     const isUsed = op('ne', [read(held), constant(0, held.type)]);
     const code = this.spread(value, read(held));
-    return [declare(held, gradient), ...between, ...(isLinear(value) ? code : [when(isUsed, code)])];
+    return [
+      declare(held, gradient),
+      ...between,
+      ...(isLinear(value) ? code : [when(isUsed, code)]),
+    ];
   }
 
   private ofStore({ array, index: given, value, guarded, at }: Store): Stmt[] {

@@ -2,6 +2,7 @@
 import { digest } from '@superstep/runtime';
 import type { Routine, Variable } from '../../ir/nodes';
 import { PassRunner } from '../../ir/pass';
+import { getOrInsert } from '../../maps';
 import { Names } from '../names';
 import { rulesFor } from '../rules';
 import { indent } from './code';
@@ -88,7 +89,7 @@ export class Unit {
     if (routine.sources) return { text: printIntrinsic(routine, this.dialect), calls: new Set() };
     const cache = printedRoutines.get(this.dialect) ?? new WeakMap<Routine, PrintedRoutine>();
     printedRoutines.set(this.dialect, cache);
-    if (!cache.has(routine)) {
+    return getOrInsert(cache, routine, () => {
       const own = new Unit(this.dialect);
       const printer = own.printer(
         new PassRunner().run('library', routine, finishing(this.dialect)),
@@ -98,12 +99,11 @@ export class Unit {
         param.type,
       ]);
       const head = this.dialect.routine(nameOf(routine), params, routine.results[0].type);
-      cache.set(routine, {
+      return {
         text: [`${head} {`, ...indent(printer.body()), '}'].join('\n'),
         calls: own.calls,
-      });
-    }
-    return cache.get(routine)!;
+      };
+    });
   }
 
   /** The definitions that `code` needs, each after those that it uses. */

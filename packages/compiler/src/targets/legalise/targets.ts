@@ -29,7 +29,7 @@ export function forTarget(kernel: Kernel, target: string, debugging = false): Ke
 const asBits = new WeakMap<ArrayVariable, ArrayVariable>();
 
 function bitsTable(table: ArrayVariable): ArrayVariable {
-  if (!asBits.has(table)) {
+  return getOrInsert(asBits, table, () => {
     const numbers = table.values!.map((value) => (value as Const).value);
     const values =
       table.element === 'f32'
@@ -39,9 +39,8 @@ function bitsTable(table: ArrayVariable): ArrayVariable {
         : Array.from(new BigUint64Array(Float64Array.from(numbers).buffer), (bits) =>
             bigConstant(bits, 'u64'),
           );
-    asBits.set(table, { ...table, element: values[0].type, values });
-  }
-  return asBits.get(table)!;
+    return { ...table, element: values[0].type, values };
+  });
 }
 
 /** No GPU language has a constant for an infinity or a NaN, so a table with one holds bits. */

@@ -3,6 +3,7 @@ import { effectsOf, type Effects } from '../../analysis/effects';
 import { asRoutine, functionsByLabel } from '../../ir/functions';
 import type { Definition, Label, Parameter, Routine, Variable } from '../../ir/nodes';
 import { isLoop, someStatement, visitExpressions } from '../../ir/walk';
+import { getOrInsert } from '../../maps';
 import type { Memory } from './memory';
 import { scalarForms } from './passes';
 import { strideOf, Translator } from './routine';
@@ -14,13 +15,12 @@ const MAX_INLINED = 24;
 const inlined = new WeakMap<Routine, boolean>();
 
 function isInlined(routine: Routine): boolean {
-  if (!inlined.has(routine)) {
+  return getOrInsert(inlined, routine, () => {
     const { body } = scalarForms.get(routine) ?? routine;
     let nodes = 0;
     visitExpressions(body, () => nodes++);
-    inlined.set(routine, nodes <= MAX_INLINED && !someStatement(body, isLoop));
-  }
-  return inlined.get(routine)!;
+    return nodes <= MAX_INLINED && !someStatement(body, isLoop);
+  });
 }
 
 /** In the registers that the parameters have. */

@@ -2,6 +2,7 @@
 import { WASM_SLOT_BYTES } from '@superstep/runtime';
 import { isBig, type Builtin, type Kernel, type Length, type Type } from '../../ir/nodes';
 import { arraysDeclaredIn } from '../../ir/walk';
+import { getOrInsert } from '../../maps';
 import type { CompiledKernel } from '../../pipeline';
 import type { Sequential } from '../../schedule/sequential';
 import { GEOMETRY_OFFSETS } from '../c-like/closure';
@@ -41,12 +42,11 @@ function writeEntry(cx: Registers, kernel: Kernel, routine: Sequential): void {
       expr.kind === 'length'
         ? kernel.params.indexOf(expr.array.owner ?? expr.array)
         : kernel.params.length + GEOMETRY_OFFSETS[expr.name] + expr.axis;
-    if (!leaves.has(position)) {
+    return getOrInsert(leaves, position, () => {
       const local = body.lasting('i32');
       prologue.push(launchValue(position, 'i32'), set(local));
-      leaves.set(position, heldIn('i32', 0, [local]));
-    }
-    return leaves.get(position)!;
+      return heldIn('i32', 0, [local]);
+    });
   };
   const translator = new Translator(cx, new Functions(routine), leaf);
   const { variables, memory } = translator;

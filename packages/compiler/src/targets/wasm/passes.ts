@@ -80,20 +80,19 @@ const cuts = new Map<Routine, Routine>();
 /** Nearly every float that becomes an integer is in range, and needs no call to wrap it. */
 function quickCut(expr: Op): Routine {
   const wrapping = standIn(expr);
-  if (!cuts.has(wrapping)) {
+  return getOrInsert(cuts, wrapping, () => {
     const [x, result] = [variable('x', asDouble(expr.args[0].type)), variable('result', 'i32')];
     const fits = op('lt', [op('abs', [read(x)]), constant(2 ** 31, x.type)]);
     const slow = callOf(wrapping, { ...expr, type: 'i32', args: [read(x)] });
     const body = [assign(result, select(fits, op('truncate', [read(x)], 'i32'), slow))];
-    cuts.set(wrapping, {
+    return {
       name: 'cut',
       params: [x],
       results: [result],
       exit: { name: 'cut' },
       body,
-    });
-  }
-  return cuts.get(wrapping)!;
+    };
+  });
 }
 
 const ROUNDED_ONCE: string[] = [

@@ -5,7 +5,7 @@
 //     b[i] = mul(a[sub(i, 1)], k)      =>      let i: i32 = add(1, globalIdx.x)
 //   }                                          b[i] = mul(f64(a[sub(i, 1)]), k)
 //                                            }
-import { STORE_MODES, type ElementType, type LoopVersion } from '@superstep/runtime';
+import type { ElementType } from '@superstep/runtime';
 import { holdsBigints } from '../../../analysis/bigints';
 import { histogramOf } from '../../../analysis/dependence/updates';
 import { plainBoundary } from '../../../ir/boundary';

@@ -1,5 +1,5 @@
 // Rewrites a loop's statements for a kernel. values.ts does their expressions.
-import { STORE_MODES, type ElementType, type LoopVersion } from '@superstep/runtime';
+import { STORE_MODES, type LoopVersion } from '@superstep/runtime';
 import { holdsBigints } from '../../../analysis/bigints';
 import type { Update } from '../../../analysis/dependence/updates';
 import { assign, BLANK, declare, jump, load, not, read, store, when } from '../../../ir/build';

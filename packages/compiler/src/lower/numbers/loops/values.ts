@@ -43,6 +43,7 @@ import {
 } from '../../../ir/nodes';
 import { COMPARISONS, isRounding, type Comparison } from '../../../ir/ops';
 import { operands } from '../../../ir/walk';
+import { getOrInsert } from '../../../maps';
 import { printExpression } from '../../../output/expressions';
 import { BigintValues } from './bigints';
 import type { Functions } from './functions';
@@ -122,21 +123,16 @@ export class Values {
 
   /** The kernel's variable for one of the loop's, or for the key of a scalar. */
   variable(of: Variable | string): Variable {
-    if (!this.variables.has(of))
-      this.variables.set(of, local(typeof of === 'string' ? '' : of.name));
-    return this.variables.get(of)!;
+    return getOrInsert(this.variables, of, () => local(typeof of === 'string' ? '' : of.name));
   }
 
   array(of: ArrayVariable): ArrayVariable {
     const { name, source } = of;
-    if (!this.arrays.has(of))
-      this.arrays.set(
-        of,
-        source
-          ? { kind: 'array', name, space: 'buffer', ...elementsOf(this.typeOf(of)) }
-          : { ...of, values: undefined, annotation: undefined, growthVisible: false },
-      );
-    return this.arrays.get(of)!;
+    return getOrInsert(this.arrays, of, () =>
+      source
+        ? { kind: 'array', name, space: 'buffer', ...elementsOf(this.typeOf(of)) }
+        : { ...of, values: undefined, annotation: undefined, growthVisible: false },
+    );
   }
 
   pass(value: Expr, kind: ScalarKind): Expr {
