@@ -24,6 +24,9 @@ function bump(target, by) { target.x += by; return target.y; }
 const halvings = (x, count) => (x > 1 && count < 40 ? halvings(x / 2, count + 1) : count);
 const isNear = (x, y) => Math.abs(fold(x) - y) < 8;
 function either(isFirst, x) { const pair = [x, Math.imul(x, 3)]; if (x === 77) throw new Error('77'); return pair[isFirst ? 0 : 1]; }
+const stirred = (x) => ({ bits: Math.imul(x ^ (x >>> 3), 77) >> 4, side: x < 0 ? 'low' : 'high', back: -(x & 1) });
+function mixed(x) { const { bits, side, back } = stirred(x); return side === 'low' ? stirred(bits).bits * back : bits + 1; }
+function first({ data, gain }, x) { return x > data.length ? data[0] * gain : at(data, 1) + x; }
 const STEPS = [[1, 0.5], [-2, 7], [0, -0], [65537, 3]];
 `;
 
@@ -157,7 +160,16 @@ class Writer {
           ]),
       ],
       [1, () => this.pick([`clamp(${inner()}, 0, ${inner()})`, `fold(${inner()})`])],
-      [0.5, () => this.pick([`gained(${inner()})`, `either(isNear(${inner()}, 3), ${inner()})`])],
+      [
+        0.5,
+        () =>
+          this.pick([
+            `gained(${inner()})`,
+            `either(isNear(${inner()}, 3), ${inner()})`,
+            `mixed(${inner()})`,
+            `first(o, ${inner()})`,
+          ]),
+      ],
       [
         0.8,
         () =>
@@ -346,7 +358,7 @@ export function generate(seed) {
   const results = ['s', 't', 'k', 'x', 'y', 'z'].filter(() => roll.chance(0.7));
   const source = `${HELPERS}${tags}
 function run(a, b, c, d, n, m, p, q, s, t, flag, o) {
-const gained = (x) => (flag ? fold(x * p) : x - q + s);
+const gained = (x) => (flag ? fold(x * p) * o.gain : x - q + s + at(b, x & 3));
 let k = 0, x, y, z;
 ${loops}
 return [${results}];

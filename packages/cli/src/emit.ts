@@ -22,7 +22,7 @@ function printIr(filename: string, options: NonNullable<Parameters<typeof emitIr
   else if (passes.length === 0) console.error(nothingIn(filename, options.offload));
   else if (!code && options.after)
     throw new UsageError(
-      `No pass "${options.after}" ran. These did: ${passes.join(', ')}.${options.target ? '' : " For a target's own, add --target."}`,
+      `No pass "${options.after}" ran. These did: ${passes.join(', ')}.${options.target ? '' : " A kernel's passes for one target need --target."}`,
     );
   else if (!code) console.error(`${filename} has no kernel that ${options.target} can run.`);
   return code && diagnostics.length === 0 ? 0 : 1;

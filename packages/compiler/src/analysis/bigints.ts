@@ -6,8 +6,9 @@
 import { Refusal } from '../diagnostics/refusal';
 import { load, read } from '../ir/build';
 import { isAny, literal } from '../ir/formulas';
+import { functionsByLabel } from '../ir/functions';
 import { elementIn, hostArray, isPath } from '../ir/host';
-import { isBig, type Expr, type Span, type Stmt } from '../ir/nodes';
+import { isBig, type Definition, type Expr, type Label, type Span, type Stmt } from '../ir/nodes';
 import type { OpName } from '../ir/ops';
 import { inputsOf, partsOf, statementsIn } from '../ir/uses';
 import { slotRead, type Slot } from '../ir/walk';
@@ -48,12 +49,17 @@ export const holdsBigints = (slot: Slot): boolean => isBigint(contentOf(slot));
 const isUntypedElement = (expr: Expr): boolean => expr.kind === 'load' && !elementIn(expr.array);
 
 /** The lists of values in a statement of which all are bigints if one is. */
-function groupsIn(stmt: Stmt): Expr[][] {
+function groupsIn(stmt: Stmt, functions: Map<Label, Definition>): Expr[][] {
   const groups: Expr[][] = [];
   if ('variable' in stmt && 'value' in stmt && stmt.value)
     groups.push([read(stmt.variable), stmt.value]);
   if (stmt.kind === 'store') groups.push([contentOf(stmt.array), stmt.value]);
   if (stmt.kind === 'allocate') groups.push([contentOf(stmt.array), ...(stmt.values ?? [])]);
+  if (stmt.kind === 'invoke') {
+    const { params, results } = functions.get(stmt.callee)!;
+    stmt.args.forEach((arg, i) => groups.push([read(params[i]), arg]));
+    stmt.results.forEach((result, i) => groups.push([read(result), read(results[i])]));
+  }
   if (stmt.kind === 'switch')
     groups.push([stmt.subject, ...stmt.cases.flatMap(({ values }) => values)]);
   for (const part of inputsOf(stmt).flatMap((expr) => partsOf(expr))) {
@@ -71,6 +77,7 @@ function groupsIn(stmt: Stmt): Expr[][] {
 /** Annotates the variables and arrays that hold bigints. It refuses code that surely mixes them with numbers. */
 export function inferBigints(body: Stmt[], around: Span): void {
   const statements = statementsIn(body);
+  const functions = functionsByLabel(body);
   let hasGrown = true;
 
   /** An operation's own operands follow in their group. */
@@ -93,7 +100,7 @@ export function inferBigints(body: Stmt[], around: Span): void {
   while (hasGrown) {
     hasGrown = false;
     for (const stmt of statements)
-      for (const group of groupsIn(stmt))
+      for (const group of groupsIn(stmt, functions))
         if (group.some(isBigint)) for (const expr of group) require(expr, stmt.at ?? around);
   }
 }

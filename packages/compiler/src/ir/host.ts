@@ -4,13 +4,29 @@ import type { ElementType } from '@superstep/runtime';
 import { getOrInsert } from '../maps';
 import { text } from './build';
 import { isAny, raw } from './formulas';
-import type { ArrayVariable, Const, Expr, Routine, Stmt, Variable } from './nodes';
+import type { ArrayVariable, Call, Const, Expr, Routine, Stmt, Variable } from './nodes';
 import { mapBodies, mapExpressions } from './walk';
 
 /** What a call in a run of loops names: one result of a function. */
 export interface ResultOf extends Routine {
   whole: Routine;
+  /** What the result can be: a parameter, one of these strings, `false` for any boolean, or `UNKNOWN` for any number. */
+  origins: Expr[];
 }
+
+/** The `origins` of a call, with its arguments for the parameters. */
+export function originsOf({ routine, args }: Call): Expr[] {
+  const { origins, params } = routine as ResultOf;
+  return origins.map((one) => (one.kind === 'read' ? args[params.indexOf(one.variable)] : one));
+}
+
+/** A value of which nothing is known. It is never evaluated. */
+export const UNKNOWN: Call = {
+  kind: 'call',
+  type: 'any',
+  routine: { name: 'unknown', params: [], results: [], body: [], exit: { name: 'exit' } },
+  args: [],
+};
 
 export const member = (object: Expr, name: string): Expr => raw('member', object, text(name));
 
@@ -86,7 +102,7 @@ export function replaced(expr: Expr, by: Replacement, isArray = false): Expr {
   if (expr.kind === 'read') return by(expr.variable, isArray) ?? expr;
   if (expr.kind === 'load')
     return { ...expr, array: replacedArray(expr.array, by), index: replaced(expr.index, by) };
-  if (expr.kind !== 'op' && expr.kind !== 'call') return expr;
+  if (!('args' in expr) || expr === UNKNOWN) return expr;
   return { ...expr, args: expr.args.map((arg) => replaced(arg, by, isArray)) };
 }
 

@@ -49,7 +49,8 @@ function costOfCall({ whole }: ResultOf, { usualRounds }: Knowledge): number {
 }
 
 function costOf(expr: Expr, knowledge: Knowledge): number {
-  if (expr.kind === 'call') return costOfCall(expr.routine as ResultOf, knowledge);
+  if (expr.kind === 'call' && 'whole' in expr.routine)
+    return costOfCall(expr.routine as ResultOf, knowledge);
   if (knowledge.isFree(expr)) return 0;
   const own = expr.kind === 'op' ? (COSTS[expr.op] ?? 1) : Number(expr.kind === 'load');
   return operands(expr).reduce((sum, operand) => sum + costOf(operand, knowledge), own);

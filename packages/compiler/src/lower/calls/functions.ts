@@ -4,14 +4,15 @@
 //   if (push(q, dt)) …            function push(p_x, k) -> (result, p_x) { … }
 //                                 result, changed = call push(q_x, dt); q_x = changed
 import { assign, BLANK, declare, read, variable } from '../../ir/build';
-import type { Definition, Expr, Label, Stmt, Variable } from '../../ir/nodes';
+import type { Definition, Expr, Label, Span, Stmt, Variable } from '../../ir/nodes';
 import type { Holder } from '../../ir/objects';
+import { loadedIn, slotsOf } from '../../ir/uses';
 import { assignedIn, mentionedIn, visitStatements } from '../../ir/walk';
 import type { Invocation, Lowering } from '../context';
 import { finishBody } from '../finish';
 import { MAX_CONSTANT_INSTANCES, staysCall } from '../inlining';
 import { valueIn } from '../objects/cells';
-import { mayStayCall } from '../region/calls';
+import { writesToHost } from '../region/calls';
 import type { Value } from '../values';
 import { Inputs } from './inputs';
 import { accessesIn, putTogether, replay, takeApart, type Access, type Returned } from './outputs';
@@ -55,8 +56,11 @@ function specialiseApart(cx: Lowering, inputs: Inputs): Instance | undefined {
     cx.emit(assign(result, value, at));
     return result;
   });
-  if (cx.setting.region && (results.length === 0 || !mayStayCall(cx.statements))) return undefined;
+  if (cx.setting.region && (results.length === 0 || writesToHost(cx.statements))) return undefined;
   const used = mentionedIn(cx.statements);
+  // A loop's array is reached through the variable that holds it.
+  for (const { source } of loadedIn(cx.statements))
+    slotsOf(source!).forEach((slot) => used.add(slot));
   const taken = variables.flatMap((own, i) => (used.has(own) ? i : []));
   const params = taken.map((i) => ({ ...variables[i], annotation: undefined }));
   const label = { name: callee.name };
@@ -115,6 +119,9 @@ export class Functions {
   private readonly instances = new Map<string, Instance | undefined>();
   private readonly withConstants = new Map<js.Func, number>();
 
+  /** `inlined` are the places of functions that may not stay calls. */
+  constructor(private readonly inlined?: ReadonlySet<Span | undefined>) {}
+
   private inputsOf(call: Invocation): Inputs {
     const exact = new Inputs(call, true);
     if (!exact.hasConstants || !exact.canCross || this.instances.has(exact.signature)) return exact;
@@ -141,6 +148,7 @@ export class Functions {
 
   /** Emits a call, and gives its value. Undefined if the function should be inlined instead. */
   call(cx: Lowering, call: Invocation): Value | undefined {
+    if (this.inlined?.has(call.callee.function.at)) return undefined;
     const inputs = cx.reporter.fork().recover(() => this.inputsOf(call), undefined);
     if (!inputs?.canCross) return undefined;
     const { signature } = inputs;

@@ -9,7 +9,7 @@ import type { LoopMarker } from '../../frontend/marked';
 import { outline } from '../../frontend/region/index';
 import { Surroundings } from '../../frontend/region/surroundings';
 import { isAny } from '../../ir/formulas';
-import type { Expr, KernelOptions, Routine, Span, Stmt, Variable } from '../../ir/nodes';
+import type { Definition, KernelOptions, Routine, Span, Stmt, Variable } from '../../ir/nodes';
 import { changedIn, partsIn } from '../../ir/uses';
 import { Functions } from '../calls/functions';
 import { newFrame, Outside } from '../context';
@@ -18,7 +18,7 @@ import { OverBudget, type Inlining } from '../inlining';
 import { Specialiser } from '../specialise/index';
 import { runBody } from '../specialise/instances';
 import { trackAbsence } from './absent';
-import { RegionCalls } from './calls';
+import { MustInline, RegionCalls } from './calls';
 import { normalise } from './normalise';
 import { OuterNames } from './outer-names';
 import type * as js from '../../ir/dynamic';
@@ -42,10 +42,25 @@ export interface SpecialisedRegion {
   shared: Set<Variable>;
 }
 
+/** What is inferred of bigints, and of the members that an object lacks, does not cross a call. */
+function checkCalls(definitions: Definition[], body: Stmt[]): void {
+  const testsAbsence = (code: Stmt[]): boolean =>
+    partsIn(code).some((part) => isAny(part, 'isBlank'));
+  const hasVariants = definitions.length > 0 && testsAbsence([...definitions, ...body]);
+  const found = definitions.find(
+    (one) =>
+      partsIn(one.body).some(isBigint) ||
+      testsAbsence(one.body) ||
+      (hasVariants && one.results.length > 1),
+  );
+  if (found) throw new MustInline(found);
+}
+
 function specialise(
   statements: NodePath[],
   given: Reporter,
   inlining: Inlining,
+  inlined?: Set<Span | undefined>,
 ): SpecialisedRegion {
   const { function: source, markers, receivers } = outline(statements);
   const { name, at } = source;
@@ -53,7 +68,8 @@ function specialise(
   const names = new OuterNames(surroundings);
   const reporter = new Reporter(given.file, given.source, given.imported);
   const outside = new Outside(surroundings.site);
-  const functions = inlining === 'small' || inlining === 'none' ? new Functions() : undefined;
+  const functions =
+    inlining === 'small' || inlining === 'none' ? new Functions(inlined) : undefined;
   const cx = new Specialiser({
     reporter,
     options: OPTIONS,
@@ -77,13 +93,12 @@ function specialise(
   const whole = [...outside.tableStatements, ...specialised];
   const definitions = functions?.calledBy(specialised) ?? [];
   inferBigints([...definitions, ...whole], at);
-  const isInferred = (part: Expr): boolean => isBigint(part) || isAny(part, 'isBlank');
-  if (definitions.length > 0 && partsIn([...definitions, ...whole]).some(isInferred))
-    throw new Refusal('what is inferred of bigints and absent members does not cross a call', at);
+  checkCalls(definitions, whole);
   const [calls, normal] = [new RegionCalls(), normalise(whole, exit, at)];
   for (const one of definitions)
     calls.define({ ...one, body: calls.asAssignments(normalise(one.body, exit, at)) });
   const body = trackAbsence(calls.asAssignments(normal));
+  if (definitions.length > 0) calls.checkReads(body);
   const changed = changedIn(body);
   const assigned = (test: (name: js.Name) => boolean): Set<Variable> =>
     new Set(
@@ -94,7 +109,7 @@ function specialise(
   return {
     name,
     body,
-    functions: calls.routines,
+    functions: [...calls.definitions.keys()],
     markers,
     outer: [...names.variables.values()],
     checked: [...names.helpers.keys(), ...names.constants],
@@ -115,10 +130,14 @@ export function specialiseRegion(
   } catch (error) {
     if (!(error instanceof OverBudget)) throw error;
   }
-  try {
-    return specialise(statements, reporter, forceCalls ? 'none' : 'small');
-  } catch (error) {
-    if (!(error instanceof Refusal || error instanceof Problem)) throw error;
-    return specialise(statements, reporter, 'all');
+  for (const inlined = new Set<Span | undefined>(); ;) {
+    try {
+      return specialise(statements, reporter, forceCalls ? 'none' : 'small', inlined);
+    } catch (error) {
+      if (error instanceof MustInline) inlined.add(error.callee.at);
+      else if (error instanceof Refusal || error instanceof Problem)
+        return specialise(statements, reporter, 'all');
+      else throw error;
+    }
   }
 }

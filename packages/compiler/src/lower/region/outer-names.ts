@@ -17,6 +17,8 @@ import type * as js from '../../ir/dynamic';
 
 /** With helpers inlined. The analysis takes more than linear time. */
 const MOST_NODES = 30_000;
+const TOO_LONG =
+  'it has more than 30,000 syntax nodes, with a copy for each call of a helper that has bigints or uses what the loop writes. A kernel may be longer';
 
 const isCode = ({ kind }: Cell): boolean => kind === 'function' || kind === 'intrinsic';
 
@@ -113,7 +115,7 @@ export class OuterNames {
   }
 
   meaningOf(cx: Lowering, name: js.Name, at: Span): Value | Variable {
-    if (cx.size > MOST_NODES) throw new Refusal('it is too long, with its helpers', at);
+    if (cx.size > MOST_NODES) throw new Refusal(TOO_LONG, at);
     const { surroundings, folded } = this;
     const isOwn = surroundings.site.owns(name);
     const isWanted = (value: Value): boolean =>

@@ -115,7 +115,9 @@ function recognised(loop: Loop): Stmt[] | string {
   if (updates.length === 0 || conditionIn(body.at(-1), loop))
     return countdown(loop) ?? 'it is a while loop, whose rounds cannot be counted';
   if (test) return counted(loop, test, body.slice(1, end), updates);
-  return end === 1 ? 'it has no test' : 'its test has effects';
+  return end === 1
+    ? 'it has no test'
+    : 'its test changes a variable, or calls a helper that needs one; work out the bound before the loop';
 }
 
 export function countRegionLoops(body: Stmt[], markers: ReadonlyMap<Span, LoopMarker>): Stmt[] {

@@ -1,36 +1,48 @@
 // The functions that a loop's kernel calls. Each is rewritten as a nest of one iteration is, once for
 // each list of kinds of argument.
+import { isBigint } from '../../../analysis/bigints';
 import { Nest } from '../../../analysis/dependence/nest';
 import { Refusal } from '../../../diagnostics/refusal';
-import { assign, BLANK, declare, load, read } from '../../../ir/build';
-import { literal, local } from '../../../ir/formulas';
-import { keyOf, type ResultOf } from '../../../ir/host';
+import { assign, BLANK, declare, load, read, when } from '../../../ir/build';
+import { literal, local, raw } from '../../../ir/formulas';
+import { keyOf, UNKNOWN, type ResultOf } from '../../../ir/host';
 import type {
   ArrayVariable,
   Call,
   Definition,
   Expr,
   For,
+  Load,
   Routine,
+  Stmt,
   Variable,
 } from '../../../ir/nodes';
+import { mapExpressions, rewriteStatements } from '../../../ir/walk';
 import { getOrInsert } from '../../../maps';
+import type { Magnitudes } from './magnitudes';
 import { Statements } from './statements';
-import type { Values } from './values';
+import { toInt32, type Values } from './values';
 
-/** They stand for any number, and for any that an element of a Float32Array gave. */
-const UNKNOWN: Call = {
-  kind: 'call',
-  type: 'any',
-  routine: { name: 'argument', params: [], results: [], body: [], exit: { name: 'exit' } },
-  args: [],
-};
 const SINGLES: ArrayVariable = { kind: 'array', name: 'singles', space: 'private', element: 'f32' };
+/** Stands for any number that an element of a Float32Array gave. */
 const SINGLE: Call = { ...UNKNOWN, args: [load(SINGLES, literal(0))] };
 
+/** Expressions of which the analysis knows what it knows of this argument, with a size that is rounded up. */
+function standInsFor(arg: Expr, magnitudes: Magnitudes): Expr[] {
+  const alternatives = magnitudes.alternativesOf(arg);
+  if (alternatives) return alternatives;
+  if (!magnitudes.isSmall(arg) || magnitudes.mayBeMinusZero(arg))
+    return [magnitudes.isSingle(arg) ? SINGLE : UNKNOWN];
+  const size = magnitudes.sizeOf(arg)!.constant ?? Infinity;
+  const bits = [8, 16, 24].find((count) => size <= 2 ** count) ?? 31;
+  return [raw('sar', UNKNOWN, literal(31 - bits))];
+}
+
 interface Instance {
-  definition: Definition;
+  /** It reads the caller's arrays in place of its own. */
+  body: Stmt[];
   values: Values;
+  definition?: Definition;
 }
 
 export class Functions {
@@ -38,79 +50,100 @@ export class Functions {
   readonly definitions: Definition[] = [];
   private readonly instances = new Map<Routine, Map<string, Instance>>();
 
-  /** `given` has the values that each parameter may take. */
-  private instantiate(callee: Routine, given: Expr[][], caller: Values): Instance {
-    const params = callee.params as Variable[];
-    const arrival = params.flatMap((param, i) => given[i].map((value) => assign(param, value)));
-    const once: For = {
-      kind: 'for',
-      label: callee.exit,
-      counter: local('once'),
-      from: literal(0),
-      test: 'lt',
-      to: literal(1),
-      step: literal(1),
-      schedule: 'serial',
-      body: [...arrival, ...callee.body],
-      at: caller.at,
-    };
-    const values = caller.forFunction(new Nest(once, []));
-    const statements = new Statements(values);
-    const code = statements.withLocals(callee.body, (one) => !params.includes(one));
-    const [taken, results] = [params, callee.results].map((all) =>
-      all.map(({ name }) => local(name)),
+  instanceFor({ routine, args }: Call, caller: Values, magnitudes = caller.magnitudes): Instance {
+    const { whole } = routine as ResultOf;
+    const given = whole.params.map((param, i) =>
+      param.kind === 'array'
+        ? [args[i]]
+        : magnitudes.within(false, () => standInsFor(args[i], magnitudes)),
     );
+    const instances = getOrInsert(this.instances, whole, () => new Map());
+    return getOrInsert(instances, JSON.stringify(given.map((all) => all.map(keyOf))), () => {
+      const passed = (part: Expr): Expr => {
+        const position = part.kind === 'load' ? whole.params.indexOf(part.array) : -1;
+        const inner = 'args' in part ? { ...part, args: part.args.map(passed) } : part;
+        if (inner.kind !== 'load') return inner;
+        const array = position < 0 ? inner.array : (args[position] as Load).array;
+        return { ...inner, array, index: passed(inner.index) };
+      };
+      const body = rewriteStatements(whole.body, (stmt) => mapExpressions(stmt, passed));
+      const once: For = {
+        kind: 'for',
+        label: whole.exit,
+        counter: local('once'),
+        from: literal(0),
+        test: 'lt',
+        to: literal(1),
+        step: literal(1),
+        schedule: 'serial',
+        body: [
+          ...whole.params.flatMap((param, i) =>
+            param.kind === 'array' ? [] : given[i].map((value) => assign(param, value)),
+          ),
+          // The host tests the range of no read in here.
+          when(UNKNOWN, body),
+          // A caller can tell -0 from 0.
+          ...whole.results.map((result) => assign(local('returned'), read(result))),
+        ],
+        at: caller.nest.root.at,
+      };
+      return { body, values: caller.forFunction(new Nest(once, [])) };
+    });
+  }
+
+  private define(
+    { name, params: all, results: own }: Routine,
+    { body, values }: Instance,
+  ): Definition {
+    const params = all.filter((param) => param.kind === 'variable');
+    const statements = new Statements(values);
+    const code = statements.withLocals(body, (one) => !params.includes(one));
+    const [taken, results] = [params, own].map((list) => list.map((one) => local(one.name)));
     const definition: Definition = {
       kind: 'function',
-      label: Object.assign(values.exit, { name: callee.name }),
+      label: Object.assign(values.exit, { name }),
       params: taken,
       results,
       body: [
         ...params.map((param, i) => declare(statements.typed(param), read(taken[i]))),
         ...code,
-        ...results.map((result, i) => assign(result, read(values.variable(callee.results[i])))),
+        ...results.map((result, i) => assign(result, read(values.variable(own[i])))),
       ],
-      at: caller.at,
+      at: values.nest.root.at,
     };
     this.definitions.push(definition);
-    return { definition, values };
+    return definition;
   }
 
-  private invoke({ routine, args }: Call, caller: Values): void {
-    const { whole } = routine as ResultOf;
-    const { magnitudes } = caller;
-    const given = args.map(
-      (arg) => magnitudes.alternativesOf(arg) ?? [magnitudes.isSingle(arg) ? SINGLE : UNKNOWN],
-    );
-    if (args.some((arg) => magnitudes.isBoolean(arg, false) && !magnitudes.isBoolean(arg)))
-      throw new Refusal(`an argument of \`${whole.name}\` may be a boolean or a number`, caller.at);
-    const { definition, values } = getOrInsert(
-      getOrInsert(this.instances, whole, () => new Map()),
-      JSON.stringify(given.map((all) => all.map(keyOf))),
-      () => this.instantiate(whole, given, caller),
-    );
-    // The caller takes every result for a single if an argument is one.
-    const isMistaken = (result: Variable): boolean =>
-      !values.magnitudes.isSingle(read(result)) && !values.magnitudes.isBoolean(read(result));
-    caller.lostDigits ||=
-      values.lostDigits || (given.flat().includes(SINGLE) && whole.results.some(isMistaken));
-    caller.usesFloats ||= values.usesFloats;
-    const passed = args.map((arg) =>
-      magnitudes.isBoolean(arg)
-        ? caller.condition(arg)
-        : magnitudes.isText(arg)
-          ? caller.text(arg)
-          : caller.float(arg),
-    );
-    const results = definition.results.map(({ name }) => local(name));
+  private invoke(call: Call, caller: Values): Variable[] {
+    const { whole } = call.routine as ResultOf;
+    const { magnitudes, at } = caller;
+    const isMixed = (arg: Expr): boolean =>
+      isBigint(arg) || magnitudes.isBoolean(arg, false) !== magnitudes.isBoolean(arg);
+    if (call.args.some(isMixed))
+      throw new Refusal(`it gives \`${whole.name}\` a value that may or may not be a number`, at);
+    const instance = this.instanceFor(call, caller);
+    const { label, results: own } = (instance.definition ??= this.define(whole, instance));
+    caller.lostDigits ||= instance.values.lostDigits;
+    caller.usesFloats ||= instance.values.usesFloats;
+    const args = whole.params.flatMap((param, i) => {
+      const arg = call.args[i];
+      if (param.kind === 'array') return [];
+      if (magnitudes.isBoolean(arg)) return caller.condition(arg);
+      if (magnitudes.isText(arg)) return caller.text(arg);
+      return instance.values.magnitudes.sizeOfLocal(param)
+        ? toInt32(caller.int(arg))
+        : caller.float(arg);
+    });
+    const results = own.map(({ name }) => local(name));
     caller.emit(...results.map((result) => declare(result, BLANK)), {
       kind: 'invoke',
-      callee: definition.label,
-      args: passed,
+      callee: label,
+      args,
       results,
-      at: caller.at,
+      at,
     });
-    caller.lastCall = { whole, key: args.map(keyOf).join(), results, callee: values };
+    return results;
   }
 
   /** The assignments of one call's results follow each other, and share its `invoke`. */
@@ -119,19 +152,13 @@ export class Functions {
       whole,
       results: [wanted],
     } = call.routine as ResultOf;
-    const isMade =
-      caller.lastCall?.whole === whole && caller.lastCall.key === call.args.map(keyOf).join();
-    if (!isMade) this.invoke(call, caller);
-    const { results, callee } = caller.lastCall!;
-    const { magnitudes } = callee;
-    if (
-      magnitudes.isText(read(wanted)) ||
-      magnitudes.isBoolean(read(wanted), false) !== (call.type === 'bool')
-    )
-      throw new Refusal(
-        `\`${whole.name}\` gives back a boolean or a string that it was given`,
-        caller.at,
-      );
-    return read(results[whole.results.indexOf(wanted)]);
+    const key = call.args.map(keyOf).join();
+    if (caller.lastCall?.whole !== whole || caller.lastCall.key !== key)
+      caller.lastCall = {
+        whole,
+        key,
+        results: caller.magnitudes.within(false, () => this.invoke(call, caller)),
+      };
+    return read(caller.lastCall.results[whole.results.indexOf(wanted)]);
   }
 }

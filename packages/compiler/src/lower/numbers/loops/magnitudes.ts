@@ -4,7 +4,7 @@ import { isBigint } from '../../../analysis/bigints';
 import type { Nest } from '../../../analysis/dependence/nest';
 import { Symbols } from '../../../analysis/dependence/symbols';
 import { Poly, ZERO } from '../../../analysis/ranges/polynomial';
-import { BLANK, bool } from '../../../ir/build';
+import { BLANK, bool, read } from '../../../ir/build';
 import {
   BIT_OPS,
   isAny,
@@ -14,11 +14,20 @@ import {
   raw,
   strideOf,
 } from '../../../ir/formulas';
-import { distinct, keyOf } from '../../../ir/host';
-import { I32_MAX, type ArrayVariable, type Expr, type For, type Stmt } from '../../../ir/nodes';
+import { distinct, keyOf, originsOf } from '../../../ir/host';
+import {
+  I32_MAX,
+  type ArrayVariable,
+  type Call,
+  type Expr,
+  type For,
+  type Stmt,
+  type Variable,
+} from '../../../ir/nodes';
 import { isRounding, ROUNDINGS, type OpName } from '../../../ir/ops';
 import { inputsOf, partsIn, statementsIn } from '../../../ir/uses';
 import { operands, slotRead, type Slot } from '../../../ir/walk';
+import { getOrInsert } from '../../../maps';
 
 /** The least `i32` is one further from 0, for which a negation, difference or product allows. */
 const MAGNITUDES: Partial<Record<ElementType, number>> = {
@@ -55,6 +64,13 @@ function sizeOfBigint(expr: Expr): Poly | undefined {
   return size <= 2 ** 32 ? Poly.of(Math.max(size, 1)) : undefined;
 }
 
+/** What a caller knows of one of a function's results. */
+interface Returned {
+  size?: number;
+  isSingle: boolean;
+  mayBeMinusZero: boolean;
+}
+
 export class Magnitudes {
   /** Its unknowns are magnitudes that the host works out. */
   readonly symbols = new Symbols();
@@ -65,11 +81,13 @@ export class Magnitudes {
   private readonly signed = new Set<Slot>();
   private readonly locals = new Map<Slot, Poly | undefined>();
   private readonly asked = new Map<string, Set<Slot>>();
+  private readonly returned = new Map<Variable, Returned>();
   private readonly usual: number;
 
   constructor(
     private readonly nest: Nest,
     private readonly typeOf: (array: ArrayVariable) => ElementType,
+    private readonly calleeOf: (call: Call, caller: Magnitudes) => Magnitudes,
   ) {
     this.statements = statementsIn([nest.root]);
     this.usual = 2 ** (24 / Math.max(...nest.accesses.map(({ loops }) => loops.length), 1));
@@ -84,12 +102,24 @@ export class Magnitudes {
               expr === stmt.value &&
               (!!stmt.array.literal || this.typeOf(stmt.array)[0] === 'f')),
         );
+    // A call asks for sizes, which must wait until all signs are noted.
+    this.locals.clear();
   }
 
   /** The variable that an expression reads, if that changes, or the array literal. */
   private localIn(expr: Expr): Slot | undefined {
     if (expr.kind === 'load') return expr.array.literal ? expr.array : undefined;
     return expr.kind === 'read' && !this.nest.isInvariant(expr) ? expr.variable : undefined;
+  }
+
+  private ofCall(expr: Expr): Returned | undefined {
+    if (expr.kind !== 'call' || !('whole' in expr.routine)) return undefined;
+    const callee = this.calleeOf(expr, this);
+    return getOrInsert(callee.returned, expr.routine.results[0], (result) => ({
+      size: callee.sizeOf(read(result))?.constant,
+      isSingle: callee.isSingle(read(result)),
+      mayBeMinusZero: callee.mayBeMinusZero(read(result)),
+    }));
   }
 
   /** A blank is never read, and suits any type. */
@@ -161,6 +191,7 @@ export class Magnitudes {
       values.length > 0 &&
       values[surely ? 'every' : 'some']((value) => this.holds(question, value, surely, test));
     if (isAny(expr, 'select')) return among(valuesOf(expr));
+    if (expr.kind === 'call' && 'whole' in expr.routine) return among(originsOf(expr));
     const slot = this.localIn(expr);
     return slot ? this.ofLocal(`${question} ${surely}`, slot, surely, among) : test(expr);
   }
@@ -192,6 +223,8 @@ export class Magnitudes {
     const test = (values: Expr[]): boolean => values.some((value) => this.isSingle(value));
     const slot = this.localIn(expr);
     if (slot) return this.ofLocal('single', slot, false, test);
+    const returned = this.ofCall(expr);
+    if (returned) return returned.isSingle;
     if (expr.kind === 'load') return isSingleType(this.typeOf(expr.array));
     return expr.type !== 'bool' && !isAny(expr, ...BIT_OPS) && test(valuesOf(expr));
   }
@@ -220,6 +253,7 @@ export class Magnitudes {
     )
       return false;
     if (expr.kind === 'const') return Object.is(expr.value, -0);
+    if (expr.kind === 'call') return this.ofCall(expr)?.mayBeMinusZero ?? true;
     const slot = this.localIn(expr);
     if (slot?.kind === 'variable' && this.nest.ranges.has(slot))
       return may(this.loopOf(slot)!.from);
@@ -349,6 +383,8 @@ export class Magnitudes {
     if (this.nest.integers.has(keyOf(expr))) return this.magnitude(expr);
     const slot = this.localIn(expr);
     if (slot) return this.sizeOfLocal(slot);
+    const returned = this.ofCall(expr)?.size;
+    if (returned) return Poly.of(returned);
     if (expr.kind === 'load')
       return MAGNITUDES[this.typeOf(expr.array)]
         ? Poly.of(MAGNITUDES[this.typeOf(expr.array)]!)

@@ -94,7 +94,7 @@ export class Values {
   /** The kernel's own, since typing changes them in place. */
   readonly arrays: Map<ArrayVariable, ArrayVariable>;
   /** The call whose results are being assigned. */
-  lastCall?: { whole: Routine; key: string; results: Variable[]; callee: Values };
+  lastCall?: { whole: Routine; key: string; results: Variable[] };
   private readonly variables = new Map<Variable | string, Variable>();
   at: Span;
 
@@ -107,7 +107,11 @@ export class Values {
     private readonly kernel?: Values,
   ) {
     this.arrays = kernel?.arrays ?? new Map();
-    this.magnitudes = new Magnitudes(nest, typeOf);
+    this.magnitudes = new Magnitudes(
+      nest,
+      typeOf,
+      (call, caller) => functions.instanceFor(call, this, caller).values.magnitudes,
+    );
     this.bigints = new BigintValues(nest, this);
     this.at = nest.root.at!;
   }
@@ -244,7 +248,7 @@ export class Values {
     if (expr.kind !== 'op') {
       const isUnsigned =
         expr.kind === 'load' && !expr.array.literal && this.typeOf(expr.array) === 'u32';
-      return isUnsigned ? toInt32(this.leaf(expr)) : this.leaf(expr);
+      return isUnsigned || expr.kind === 'call' ? toInt32(this.leaf(expr)) : this.leaf(expr);
     }
     const { op: name, args } = expr;
     const [a, b, c] = args;
