@@ -28,6 +28,7 @@ test.each([
   ['for (let i = 0; i < n; i++) a[i] = ++Object.freeze({ x: i }).x;', /freezes/],
   ['for (let i = 0; i < n; i++) a[i] = b[i] > 0 ? "1" : 2;', /may be a string/],
   ['for (let i = 0; i < n; i++) { let t; if (b[i]) t = 1; a[i] = t; }', /`t`/],
+  ['for (let i = 0; i < n; i++) s = a[i] > 0 < s ? a[i] > 0 : s;', /`s` may end as a boolean/],
   ['for (let i = 0; i < n; i++) a[i] = Number(BigInt(i) + i);', /a number where a bigint is/],
   ['for (let i = 0; i < n; i++) a[i] = BigInt(i);', /a bigint where a number is needed/],
   ['for (let i = 0; i < n; i++) a[i] = +BigInt(i);', /a bigint where a number is needed/],

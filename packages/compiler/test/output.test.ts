@@ -76,3 +76,10 @@ test('only the targets asked for are built', () => {
   expect(() => compile(SOURCE, { targets: ['metal'] })).toThrow(/"metal" is unknown/);
   expect(() => compile(SOURCE, { target: 'cuda' })).toThrow(/"target" is unknown/);
 });
+
+test('a strict kernel forbids OpenCL to fuse in its functions too', () => {
+  const source = `const f = (x) => x * 0.3 + 1;
+    /* @kernel strict */ function k(a: Float64Array) { a[0] = f(a[1]); }`;
+  const [{ artifacts }] = compile(source, { filename: 'k.ts', forceCalls: true }).kernels;
+  expect(artifacts[0].opencl).toMatch(/ss_fn_f\(.*\{\s+#pragma OPENCL FP_CONTRACT OFF/);
+});

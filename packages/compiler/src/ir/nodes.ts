@@ -192,6 +192,8 @@ export interface Loop extends Located {
   unroll?: number | 'all';
   /** It ends after a few rounds, whatever the data. */
   brief?: boolean;
+  /** Threads that part in a round must be seen to meet at its end. */
+  rejoins?: boolean;
   /** Set where it is a `for` that was spelled out: see `asLoop`. */
   counted?: { schedule: Schedule; rounds?: number };
   /** In a run of loops: its marker, and what keeps it from being a `for`. */

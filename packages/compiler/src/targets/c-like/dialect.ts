@@ -33,6 +33,8 @@ export interface Functions {
   /** Absent where a function stands inside the entry point, and so sees its arrays. */
   atTopLevel?: boolean;
   head(printer: Printer, name: string, callee: Definition, effects: Effects): string;
+  /** The lines that its body starts with. */
+  preamble?(options?: KernelOptions): string[];
   /** The place that a function assigns an output to. */
   output(position: number): string;
   call(printer: Printer, name: string, stmt: Invoke, effects: Effects): string[];

@@ -2,7 +2,15 @@ import { digest } from '@superstep/runtime';
 import { hasWideAtomics } from '../../analysis/usage';
 import { expandLoops } from '../../ir/expand';
 import { elementBytes } from '../../ir/layout';
-import { AXIS_NAMES, isBig, isFloat, type Atomic, type Kernel, type Packet } from '../../ir/nodes';
+import {
+  AXIS_NAMES,
+  isBig,
+  isFloat,
+  type Atomic,
+  type Kernel,
+  type KernelOptions,
+  type Packet,
+} from '../../ir/nodes';
 import { FLOAT_FUNCTIONS } from '../../ir/ops';
 import { pass } from '../../ir/pass';
 import { someStatement } from '../../ir/walk';
@@ -123,14 +131,21 @@ function atomic(printer: Printer, { op, array, index, args, result }: Atomic): s
 const hasInstruction = ({ op, array }: Atomic): boolean =>
   !isFloat(array.element) && (!isBig(array.element) || op === 'add');
 
+/** A pragma holds for one function. */
+const pragmas = (options?: KernelOptions): string[] =>
+  options?.strict ? ['#pragma OPENCL FP_CONTRACT OFF'] : [];
+
 const DIALECT: Dialect = {
   ...cDeclarations(TYPES, '', '__constant'),
   target: 'opencl',
-  functions: cFunctions(
-    TYPES,
-    ({ size }) => (size > MAX_INLINED ? '__attribute__((noinline)) ' : ''),
-    '__global ',
-  ),
+  functions: {
+    ...cFunctions(
+      TYPES,
+      ({ size }) => (size > MAX_INLINED ? '__attribute__((noinline)) ' : ''),
+      '__global ',
+    ),
+    preamble: pragmas,
+  },
   bigLiteral: bigLiteral(TYPES, 'l'),
   rules: RULES,
 
@@ -173,7 +188,7 @@ const DIALECT: Dialect = {
 
 function preamble({ options, body }: Kernel): string[] {
   return [
-    ...(options.strict ? ['#pragma OPENCL FP_CONTRACT OFF'] : []),
+    ...pragmas(options),
     ...(someStatement(body, (stmt) => stmt.kind === 'agree') ? ['__local int ss_vote;'] : []),
   ];
 }

@@ -178,13 +178,13 @@ export class Printer {
 
   private definition(stmt: Definition): string[] {
     const { current, epilogue, setup } = this;
-    const { head, output, atTopLevel } = setup.dialect.functions;
+    const { head, preamble, output, atTopLevel } = setup.dialect.functions;
     for (const param of stmt.params) this.name(param);
     this.current = asRoutine(stmt);
     this.epilogue = stmt.results
       .slice(1)
       .map((result, i) => `${output(i)} = ${this.name(result)};`);
-    const body = indent(this.body());
+    const body = indent([...(preamble?.(setup.options) ?? []), ...this.body()]);
     [this.current, this.epilogue] = [current, epilogue];
     const lines = (name: string): string[] => [
       `${head(this, name, stmt, this.effects.get(stmt.label)!)} {`,

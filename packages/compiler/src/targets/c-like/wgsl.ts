@@ -7,7 +7,7 @@ import { wideWords } from '../../library/wide';
 import { unroll } from '../../optimise/unroll';
 import { widthOf } from '../../schedule/packets';
 import { groupExits } from '../legalise/flatten';
-import { branchOnSelects, flagFarJumps } from '../legalise/structure';
+import { branchOnSelects, flagFarJumps, rejoinRounds } from '../legalise/structure';
 import { atom, call, floatDigits, infix, member, number, type Code } from './code';
 import {
   buffersOf,
@@ -116,6 +116,7 @@ export const DIALECT: Dialect = {
     pass('expand-loops', expandLoops),
     pass('branch-on-selects', branchOnSelects),
     pass('group-exits', groupExits),
+    pass('rejoin-rounds', rejoinRounds),
     pass('flag-far-jumps', flagFarJumps),
   ],
   functions: {

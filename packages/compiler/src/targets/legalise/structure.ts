@@ -70,7 +70,16 @@ export function branchOnSelects<Branched extends Routine>(
 }
 
 /** WGSL takes threads that `continue` as lost to the loop's later barriers. */
-export const mayContinue = (loop: Loop): boolean => !hasBarrier(loop.body);
+export const mayContinue = (loop: Loop): boolean => !loop.rejoins && !hasBarrier(loop.body);
+
+/** It then distrusts all that the loop assigns too, on which a barrier elsewhere may depend. */
+export function rejoinRounds<Joined extends Routine>(routine: Joined): Joined {
+  if (!hasBarrier(routine.body)) return routine;
+  const body = rewriteStatements(routine.body, (stmt) =>
+    stmt.kind === 'loop' ? { ...stmt, rejoins: true } : stmt,
+  );
+  return { ...routine, body };
+}
 
 /** A loop or block that `break` leaves. */
 interface Breakable {

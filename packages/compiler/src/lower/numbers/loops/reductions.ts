@@ -1,6 +1,7 @@
 // A thread's part of a reduction. It ends in a buffer, whose elements the host folds.
 import { IDENTITIES, MOST_ROUNDS, type Fold } from '@superstep/runtime';
 import { LIMBS, type Reduction, type Update } from '../../../analysis/dependence/updates';
+import { Refusal } from '../../../diagnostics/refusal';
 import { bigConstant } from '../../../ir/bigints';
 import { assign, constant, declare, read, store, when } from '../../../ir/build';
 import { abs, add, apply, gt, lt } from '../../../ir/builder';
@@ -73,12 +74,15 @@ export class PartialResult {
     const { values, type } = this;
     const [total, size] = this.variables;
     const onBits = BIT_FOLDS[fold];
+    const picks = fold === 'least' || fold === 'greatest';
+    if (picks && values.magnitudes.isBoolean(value, false))
+      throw new Refusal(`\`${total.name}\` may end as a boolean or as a number`, values.at);
     const given = onBits
       ? values[fold === 'wrap' ? 'termBits' : 'bits'](value)
       : values.keep(type === 'i32' ? values.int(value) : values.exactly(value), 'next', type);
     const { statements } = values;
     if (onBits) statements.push(assign(total, toInt32(apply(onBits, read(total), given))));
-    else if (fold === 'least' || fold === 'greatest')
+    else if (picks)
       statements.push(
         when((fold === 'least' ? lt : gt)(given, read(total)), [assign(total, given)]),
       );
