@@ -58,6 +58,8 @@ test("Vite's dev server follows a helper, and shows an error until it is mended"
   app.edit('src/curve.ts', /= 5([^]*)Math.random\(\)/, '= 7$11000');
   await shows(page, 'body', shaded(7));
   await eventually(async () => expect(await page.locator('vite-error-overlay').count()).toBe(0));
+  // An error that comes while the page reloads may go to the old page.
+  await page.waitForLoadState('networkidle');
   app.edit('src/kernels.ts', './curve', './later');
   await shows(page, 'vite-error-overlay .message-body', 'unresolved-import');
   app.sh('sed "s/= 7/= 9/" src/curve.ts > src/later.ts');
