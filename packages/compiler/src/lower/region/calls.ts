@@ -4,7 +4,6 @@
 //
 //   function f(k, o) -> (r, s) { r = mul(o.data[k], o.gain) … }      r = @f(i, p.gain, p.data[@unknown()])
 //   r, s = call f(i, p)                                         =>   s = the same call's other result
-
 import { assign, BLANK, block, bool, load, read } from '../../ir/build';
 import { isAny, local } from '../../ir/formulas';
 import {
@@ -36,6 +35,7 @@ import {
   type Slot,
 } from '../../ir/walk';
 import { getOrInsert } from '../../maps';
+
 /** Thrown for a function that must be inlined after all. */
 export class MustInline {
   constructor(readonly callee: Definition) {}

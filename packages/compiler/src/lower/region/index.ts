@@ -1,5 +1,5 @@
-// Specialises a run of loops as any function is. Objects, closures and calls go, and what is left
-// has JavaScript's numbers and the host's values: see ir/host.ts.
+// Specialises a run of loops as any function is. Objects, closures and most calls go, and what is
+// left has JavaScript's numbers and the host's values: see ir/host.ts.
 import type { NodePath } from '@babel/traverse';
 import type { Assumption } from '@superstep/runtime';
 import { inferBigints, isBigint } from '../../analysis/bigints';
