@@ -14,6 +14,10 @@ export interface ResultOf extends Routine {
   origins: Expr[];
 }
 
+/** Whether it calls a helper, and is no stand-in such as `UNKNOWN`. */
+export const isHelperCall = (expr: Expr): expr is Call & { routine: ResultOf } =>
+  expr.kind === 'call' && 'whole' in expr.routine;
+
 /** The `origins` of a call, with its arguments for the parameters. */
 export function originsOf({ routine, args }: Call): Expr[] {
   const { origins, params } = routine as ResultOf;

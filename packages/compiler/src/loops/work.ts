@@ -8,7 +8,7 @@ import {
   raw,
   strideOf,
 } from '../ir/formulas';
-import { replaced, type ResultOf } from '../ir/host';
+import { isHelperCall, replaced, type ResultOf } from '../ir/host';
 import type { Expr, Routine, Stmt, Variable } from '../ir/nodes';
 import { FLOAT_FUNCTIONS } from '../ir/ops';
 import { inputsOf } from '../ir/uses';
@@ -49,8 +49,7 @@ function costOfCall({ whole }: ResultOf, { usualRounds }: Knowledge): number {
 }
 
 function costOf(expr: Expr, knowledge: Knowledge): number {
-  if (expr.kind === 'call' && 'whole' in expr.routine)
-    return costOfCall(expr.routine as ResultOf, knowledge);
+  if (isHelperCall(expr)) return costOfCall(expr.routine, knowledge);
   if (knowledge.isFree(expr)) return 0;
   const own = expr.kind === 'op' ? (COSTS[expr.op] ?? 1) : Number(expr.kind === 'load');
   return operands(expr).reduce((sum, operand) => sum + costOf(operand, knowledge), own);

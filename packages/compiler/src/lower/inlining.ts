@@ -8,6 +8,9 @@ import { isCollective, someStatement } from '../ir/walk';
 /** `all` has no budget. `none` keeps every call that can be kept, and is for tests. */
 export type Inlining = 'all' | 'budget' | 'small' | 'none';
 
+export const keepsCalls = (inlining: Inlining): boolean =>
+  inlining === 'small' || inlining === 'none';
+
 const BUDGET = 8_000;
 /** A kernel's reverse is several times as long as the kernel. */
 const BUDGET_WITH_REVERSE = 2_000;

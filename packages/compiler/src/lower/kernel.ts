@@ -10,7 +10,7 @@ import { Functions } from './calls/functions';
 import { capture } from './captures';
 import { isRecoverable, newFrame, Outside, type Lowering } from './context';
 import { finishBody } from './finish';
-import { OverBudget, type Inlining } from './inlining';
+import { keepsCalls, OverBudget, type Inlining } from './inlining';
 import { plainValue } from './objects/records';
 import { evaluateConstant } from './specialise/constants';
 import { Specialiser } from './specialise/index';
@@ -92,7 +92,7 @@ export function lowerKernel(
   const source = functionOf(path);
   const { at } = source;
   const outside = new Outside(new Site(path), chosen);
-  const functions = inlining === 'small' || inlining === 'none' ? new Functions() : undefined;
+  const functions = keepsCalls(inlining) ? new Functions() : undefined;
   const cx = new Specialiser({ reporter: reporter.fork(), options, outside, inlining, functions });
   const exit = { name: 'kernel' };
   let body: Stmt[];

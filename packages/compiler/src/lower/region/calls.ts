@@ -8,6 +8,7 @@ import { assign, BLANK, block, bool, load, read } from '../../ir/build';
 import { isAny, local } from '../../ir/formulas';
 import {
   distinct,
+  isHelperCall,
   isPath,
   keyOf,
   originsOf,
@@ -80,7 +81,7 @@ function originsIn({ body, params }: Routine, result: Variable): Expr[] {
   function trace(value: Expr): void {
     const slot = slotRead(value);
     if (isAny(value, 'select')) value.args.slice(1).forEach(trace);
-    else if (value.kind === 'call' && value !== UNKNOWN) originsOf(value).forEach(trace);
+    else if (isHelperCall(value)) originsOf(value).forEach(trace);
     else if (slot?.kind === 'variable' || slot?.literal) {
       if (seen.has(slot)) return;
       seen.add(slot);
@@ -159,8 +160,8 @@ export class RegionCalls {
       arg.index === UNKNOWN &&
       namesOf(arg.array).some((name) => written.has(name));
     for (const part of partsIn(body))
-      if (part.kind === 'call' && part.args.some(isWritten))
-        throw new MustInline(this.definitions.get((part.routine as ResultOf).whole)!);
+      if (isHelperCall(part) && part.args.some(isWritten))
+        throw new MustInline(this.definitions.get(part.routine.whole)!);
   }
 
   asAssignments(body: Stmt[]): Stmt[] {

@@ -14,7 +14,7 @@ import { changedIn, partsIn } from '../../ir/uses';
 import { Functions } from '../calls/functions';
 import { newFrame, Outside } from '../context';
 import { finishBody } from '../finish';
-import { OverBudget, type Inlining } from '../inlining';
+import { keepsCalls, OverBudget, type Inlining } from '../inlining';
 import { Specialiser } from '../specialise/index';
 import { runBody } from '../specialise/instances';
 import { trackAbsence } from './absent';
@@ -68,8 +68,7 @@ function specialise(
   const names = new OuterNames(surroundings);
   const reporter = new Reporter(given.file, given.source, given.imported);
   const outside = new Outside(surroundings.site);
-  const functions =
-    inlining === 'small' || inlining === 'none' ? new Functions(inlined) : undefined;
+  const functions = keepsCalls(inlining) ? new Functions(inlined) : undefined;
   const cx = new Specialiser({
     reporter,
     options: OPTIONS,

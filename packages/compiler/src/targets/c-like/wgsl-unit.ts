@@ -200,14 +200,14 @@ class KernelPrinter {
       `i32(u32(${block(axis)}) * u32(${blockSize(axis)}) + ss_thread.${AXIS_NAMES[axis]})`;
     const body = printer.body();
     const builtins = builtinDeclarations(printer, kernel, { blockSize, block, thread, global });
-    const text = body.join();
+    const used = new Set(body.join().match(/\w+/g));
     return [
       `// ${description}`,
       `@compute @workgroup_size(${([0, 1, 2] as const).map(blockSize).join(', ')})`,
       `fn ${unit.names.claim(entry)}(@builtin(workgroup_id) ss_block: vec3u, @builtin(local_invocation_id) ss_thread: vec3u) {`,
       ...indent([
         `let ss = ${this.launch};`,
-        ...setup.filter((line) => new RegExp(`\\b${line.split(' ')[1]}\\b`).test(text)),
+        ...setup.filter((line) => used.has(line.split(' ')[1])),
         ...builtins,
         ...body,
       ]),

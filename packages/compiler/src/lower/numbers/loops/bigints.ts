@@ -6,7 +6,6 @@
 //   out[i] = sar(h, 8n)   =>   if h_overflowed { fail }
 //                              out[i] = sar(h, 8un)
 import { isBigint, MIXES } from '../../../analysis/bigints';
-import type { Nest } from '../../../analysis/dependence/nest';
 import { LIMBS } from '../../../analysis/dependence/updates';
 import { Refusal } from '../../../diagnostics/refusal';
 import { bigConstant } from '../../../ir/bigints';
@@ -40,6 +39,7 @@ import {
 } from '../../../ir/nodes';
 import { MIRRORED, type Comparison } from '../../../ir/ops';
 import type { Slot } from '../../../ir/walk';
+import { getOrInsert } from '../../../maps';
 import type { Values } from './values';
 
 /** The value is `low`, less 2^64 if it is negative. If it has overflowed, only `low` is known. */
@@ -73,23 +73,18 @@ export const partsOfConstant = ({ big = 0n }: Const): Parts => [
 export class BigintValues {
   private readonly slots = new Map<Slot, Slot[]>();
 
-  constructor(
-    private readonly nest: Nest,
-    private readonly values: Values,
-  ) {}
+  constructor(private readonly values: Values) {}
 
   /** The kernel's slots for the parts of a variable, or of an array literal's elements. */
   slotsOf<Of extends Slot>(slot: Of): Of[] {
-    if (!this.slots.has(slot)) {
+    return getOrInsert(this.slots, slot, () => {
       const own = slot.kind === 'array' ? this.values.array(slot) : this.values.variable(slot);
-      const parts = SUFFIXES.map((suffix): Slot => ({
+      return SUFFIXES.map((suffix): Slot => ({
         ...own,
         name: own.name + suffix,
         annotation: suffix ? undefined : 'u64',
       }));
-      this.slots.set(slot, parts);
-    }
-    return this.slots.get(slot) as Of[];
+    }) as Of[];
   }
 
   private bits(value: Expr): Expr {
@@ -292,7 +287,7 @@ export class BigintValues {
   parts(expr: Expr): Parts {
     if (expr.kind === 'const' && (expr === BLANK || isBigint(expr)))
       return this.kept(partsOfConstant(expr));
-    if (this.nest.isInvariant(expr)) return this.fromHost(expr);
+    if (this.values.nest.isInvariant(expr)) return this.fromHost(expr);
     if (expr.kind === 'read') return this.slotsOf(expr.variable).map((part) => read(part)) as Parts;
     return this.kept(expr.kind === 'load' ? this.element(expr) : this.operation(expr as Op));
   }

@@ -14,7 +14,7 @@ import {
   raw,
   strideOf,
 } from '../../../ir/formulas';
-import { distinct, keyOf, originsOf } from '../../../ir/host';
+import { distinct, isHelperCall, keyOf, originsOf } from '../../../ir/host';
 import {
   I32_MAX,
   type ArrayVariable,
@@ -113,7 +113,7 @@ export class Magnitudes {
   }
 
   private ofCall(expr: Expr): Returned | undefined {
-    if (expr.kind !== 'call' || !('whole' in expr.routine)) return undefined;
+    if (!isHelperCall(expr)) return undefined;
     const callee = this.calleeOf(expr, this);
     return getOrInsert(callee.returned, expr.routine.results[0], (result) => ({
       size: callee.sizeOf(read(result))?.constant,
@@ -191,7 +191,7 @@ export class Magnitudes {
       values.length > 0 &&
       values[surely ? 'every' : 'some']((value) => this.holds(question, value, surely, test));
     if (isAny(expr, 'select')) return among(valuesOf(expr));
-    if (expr.kind === 'call' && 'whole' in expr.routine) return among(originsOf(expr));
+    if (isHelperCall(expr)) return among(originsOf(expr));
     const slot = this.localIn(expr);
     return slot ? this.ofLocal(`${question} ${surely}`, slot, surely, among) : test(expr);
   }

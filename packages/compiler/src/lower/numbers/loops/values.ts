@@ -112,7 +112,7 @@ export class Values {
       typeOf,
       (call, caller) => functions.instanceFor(call, this, caller).values.magnitudes,
     );
-    this.bigints = new BigintValues(nest, this);
+    this.bigints = new BigintValues(this);
     this.at = nest.root.at!;
   }
 
