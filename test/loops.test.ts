@@ -260,6 +260,16 @@ describe('a prebuilt loop', () => {
     }),
   );
 
+  test.each(DEVICES)('of format 2 still runs on %s', (device) => {
+    const stored = JSON.parse(readFileSync(join(root, 'test/formats/loops-2.json'), 'utf8'));
+    // The numbers below 100, with the multiples of 3 counted twice.
+    const total = BigInt(4950 + 1683) << 40n;
+    expect(built(stored['loops.js'], device)).toMatchObject({
+      stdout: `198 ${total}\n`,
+      stderr: expect.stringMatching(`loops.ts:4 runs on ${device}[^]*loops.ts:7 runs on ${device}`),
+    });
+  });
+
   test('of a newer format runs as it is written, with a warning', () =>
     expect(
       built(LOOPS['loops.js'].replace(/(defineLoop\({\s*format: )1/g, '$199'), 'wasm'),

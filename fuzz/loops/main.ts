@@ -1,16 +1,23 @@
 // Compares generated loops under `offload: 'auto'` with the same code as it is written. They must agree in every bit.
 //   npm run bundle
-//   node .bundle/fuzz-loops.cjs [devices...] --runs N --seed S [--seconds N] [--bigints]
-// Every fifth program computes in bigints, and with --bigints all do. Every second keeps its helpers as calls.
-import { parseArgs } from 'node:util';
+//   node .bundle/fuzz-loops.cjs [devices...] --runs N --seed S [--seconds N] [--kind nests|bigints|records]
+// Without --kind the kinds take turns. Every second program keeps its helpers as calls.
+import { inspect, parseArgs } from 'node:util';
 import { compile, formatPlan } from '../../packages/compiler/src';
 import * as runtime from '../../runtime/src';
 import { findAdapter } from '../../runtime/src/devices';
 import { argumentsFor } from './arguments';
 import { bigintArguments, generateBigints } from './bigints';
 import { generate } from './nests';
+import { generateRecords, recordArguments } from './records';
 
 const CALLS = 8;
+const KINDS = {
+  nests: [generate, argumentsFor],
+  bigints: [generateBigints, bigintArguments],
+  records: [generateRecords, recordArguments],
+};
+const TURNS = ['bigints', 'nests', 'nests', 'records', 'nests'];
 
 const load = (code) => new Function('require', `${code}\nreturn run;`)(() => runtime);
 
@@ -26,17 +33,18 @@ function outcome(run, args) {
 
 function difference(actual, expected) {
   for (const [i, list] of expected.entries()) {
-    const at = list.findIndex((value, k) => !Object.is(value, actual[i][k]));
-    const show = (value) => (Object.is(value, -0) ? '-0' : value);
+    const show = (value) => inspect(value, { depth: 4, breakLength: Infinity });
+    const differ = (a, b) => !Object.is(a, b) && show(a) !== show(b);
+    const at = list.findIndex((value, k) => differ(value, actual[i][k]));
     if (at >= 0)
       return `${['result', ...'abcd'][i]}[${at}] is ${show(actual[i][at])}, and JavaScript gives ${show(list[at])}`;
   }
   return undefined;
 }
 
-function compare(seed, target, bigints) {
-  const { source, types } = (bigints ? generateBigints : generate)(seed);
-  const makeArguments = bigints ? bigintArguments : argumentsFor;
+function compare(seed, target, kind) {
+  const [makeProgram, makeArguments] = KINDS[kind];
+  const { source, types } = makeProgram(seed);
   const { code, diagnostics, plan } = compile(source, {
     filename: 'fuzz.cjs',
     offload: 'auto',
@@ -68,7 +76,7 @@ async function main() {
       runs: { type: 'string', default: '200' },
       seed: { type: 'string', default: '1' },
       seconds: { type: 'string', default: 'Infinity' },
-      bigints: { type: 'boolean' },
+      kind: { type: 'string' },
       mismatches: { type: 'string', default: '1' },
     },
   });
@@ -82,10 +90,11 @@ async function main() {
       seed < +values.seed + +values.runs && mismatches < values.mismatches && Date.now() < deadline;
       seed++
     ) {
-      const result = compare(seed, target, seed % 5 === 0 || values.bigints);
+      const kind = values.kind ?? TURNS[seed % TURNS.length];
+      const result = compare(seed, target, kind);
       if (result.problem)
         console.log(
-          `MISMATCH on ${device.id} with --seed ${seed} --runs 1${values.bigints ? ' --bigints' : ''}\n${result.problem}\n`,
+          `MISMATCH on ${device.id} with --seed ${seed} --runs 1 --kind ${kind}\n${result.problem}\n`,
         );
       mismatches += Number(!!result.problem);
       agreed += Number(!result.problem);

@@ -6,7 +6,7 @@ import { emitIr } from '../src/listing';
 
 const all = (plans) => plans.flatMap((plan) => [plan, ...all(plan.inner)]);
 const inFunction = (body) =>
-  `function f(a: Float64Array, b: Float64Array, k: Int32Array, n: number, s: number) {\n${body}\nreturn s;\n}`;
+  `function f(a: Float64Array, b: Float64Array, k: Int32Array, n: number, s: number, rows, first) {\n${body}\nreturn s;\n}`;
 const compiled = (source, offload = 'auto') =>
   compile(source, { filename: 'f.ts', offload, dumpGpuPlan: true, targets: ['js'], verify: true });
 
@@ -37,7 +37,24 @@ test.each([
   ['for (let i = 0n; i < n; i++) a[Number(i)] = 1;', /counter is a bigint/],
   ['for (let i = 0; i < n; i++) s *= BigInt(k[i]);', /`s` is a bigint, which only/],
   ['const add = (x) => (s += x); for (let i = 0; i < n; i++) a[i] = add(b[i]);', /assigns `s`/],
-  ['const T = [[1], [2]]; T[0][0] = 3; for (let i = 0; i < n; i++) a[i] = T[i & 1][0];', /arrays/],
+  [
+    'const T = [[1], [2]]; T[0][0] = 3; for (let i = 0; i < n; i++) a[i] = T[i & 1][k[i]];',
+    /arrays/,
+  ],
+  ['for (let i = 0; i < n; i++) rows[i] = { x: i };', /stores an object that it has made/],
+  ['for (let i = 0; i < n; i++) rows[i].at = { x: i };', /stores an object that it has made/],
+  ['for (let i = 0; i < n; i++) if (rows[i].x) rows[i] = rows[0];', /replaces an element/],
+  ['for (let i = 0; i < n; i++) a[i] = rows[i].x + rows[i];', /takes it for a number/],
+  ['for (let i = 0; i < n; i++) rows.total += a[i];', /member of an object that all its/],
+  ['for (let i = 0; i < n; i++) a[i] = (i ? rows[i] : first).x;', /object from elsewhere/],
+  ['for (let i = 0; i < n; i++) a[i] = [rows[i], rows[0]][k[i]].x;', /array of its own/],
+  ['for (let i = 0; i < n; i++) { s = rows[i]; a[i] = s.x; }', /keep the index/],
+  ['for (let i = 0; i < n; i++) { let p = rows[i]; p = p.next; a[i] = p.x; }', /follows links/],
+  ['for (let i = 0; i < n; i++) rows[i].length = 0;', /changes a length/],
+  ['for (let i = 0; i < n; i++) rows[i].x = rows[i].x * 2 > 1;', /holds booleans/],
+  ['for (let i = 0; i < n; i++) rows[i].x += 1n;', /bigint in an array of objects/],
+  ['for (let i = 0; i < n; i++) a[i] = i ? b[i] : null;', /undefined or null/],
+  ['for (let i = 1; i < n; i++) rows[i].x = rows[i - 1].x;', /`rows\[i]\.x`.*`rows\[i - 1]\.x`/],
 ])('%s is left as it is, and the plan says why', (loop, reason) => {
   const source = inFunction(loop);
   expect(compiled(source)).toMatchObject({

@@ -102,7 +102,6 @@ export class Copy extends Mirror {
    */
   *collect(expendable: boolean): Steps<() => void> {
     const { changed, view, held } = this;
-    if (lengthOf(changed) === 0) return () => {};
     const target = this.part(changed) as Typed;
     if (view)
       return () => {

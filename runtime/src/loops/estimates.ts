@@ -9,6 +9,8 @@ import type { Job } from './places';
 /** The guards and the dispatch of one launch. */
 const LAUNCH_MS = 0.02;
 const HOST_ELEMENT_MS = 5e-5;
+/** Reading one record's member, with the test for a getter. */
+const MEMBER_MS = 1e-4;
 /** Giving a launch to the workers, and hearing back. */
 const HANDOVER_MS = 0.15;
 /** One operation of one GPU thread, and how many threads make progress at once. */
@@ -33,6 +35,7 @@ export function estimateMs(
   const { roundTripMs, bytesPerMs } = adapter ? figuresOf(adapter) : USUAL_GPU;
   const kind = adapter?.device.kind ?? 'discrete';
   let ms = trial.elements * (HOST_ELEMENT_MS + (kind === 'cpu' ? 0 : roundTripMs));
+  ms += trial.visits * MEMBER_MS;
   for (const mirror of trial.mirrors.all.values()) {
     const [held] = version.arrays[[...mirror.positions][0]];
     const bytes = trial.copiesOf(mirror).reduce((a, b) => a + b) * sizeOf(held);

@@ -2,7 +2,8 @@
 // meet needs a new format number and a migration.
 import type { Artifact, Assumption, ElementType, Size3 } from '../artifact';
 
-export const LOOP_FORMAT = 1;
+/** 2 added bigints, halves and records to the host. It runs a loop of format 1 as it is. */
+export const LOOP_FORMAT = 2;
 
 /** `array` is an ordinary array of numbers. */
 export type ArrayType = ElementType | 'array';
@@ -36,6 +37,12 @@ export const IDENTITIES: Record<Fold, number> = {
   or: 0,
   xor: 0,
 };
+
+/** What a column holds where a record has no value of the right kind. Reading it ends the run. */
+export const ABSENT = -1.234_567_890_123_456_7e308;
+
+/** In a column of codes, these are 0, -1, -2 and so on. True values are positive. */
+export const FALSY = [undefined, null, false, 0, ''];
 
 /** The most iterations that one thread of a reduction takes. */
 export const MOST_ROUNDS = 4096;
@@ -81,6 +88,9 @@ export interface Rounds {
 export interface Host {
   scalar(value: unknown, text: string): unknown;
   member(object: unknown, name: string): unknown;
+  /** The member at `names` of each record in an array, as numbers or as codes. It is the same array each time. */
+  column(array: unknown, names: string[], coded: boolean, text: string): Float64Array;
+  code(value: unknown, text: string): number;
   number(value: unknown, text: string): number;
   whole(value: unknown, text: string): number;
   /** Gives its low 64 bits. */

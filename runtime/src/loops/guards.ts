@@ -39,6 +39,15 @@ function isBuiltIn(getter: object): boolean {
   return builtIn.get(getter)!;
 }
 
+/** Whether reading it runs none of the program's code. */
+export function isPlainMember(object: unknown, name: string): boolean {
+  for (let owner = object; owner !== null; owner = Object.getPrototypeOf(owner)) {
+    const found = Object.getOwnPropertyDescriptor(owner, name);
+    if (found) return !found.get || isBuiltIn(found.get);
+  }
+  return true;
+}
+
 export class Guards {
   /** An object's `valueOf` could do anything. */
   scalar(value: unknown, text: string): unknown {
@@ -48,11 +57,7 @@ export class Guards {
   /** So could a getter. */
   member(object: unknown, name: string): unknown {
     if (object === undefined || object === null) decline(`there is no object that has ${name}`);
-    for (let owner = object; owner !== null; owner = Object.getPrototypeOf(owner)) {
-      const found = Object.getOwnPropertyDescriptor(owner, name);
-      if (found?.get && !isBuiltIn(found.get)) decline(`${name} is a getter`);
-      if (found) break;
-    }
+    if (!isPlainMember(object, name)) decline(`${name} is a getter`);
     return (object as Record<string, unknown>)[name];
   }
 

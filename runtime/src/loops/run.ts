@@ -9,6 +9,7 @@ import { eagerly, valueOf, type Steps } from '../steps';
 import { LoopCommands } from './commands';
 import { Copy, viewOf } from './copies';
 import {
+  ABSENT,
   STORE_MODES,
   type Host,
   type LoopSpec,
@@ -17,8 +18,9 @@ import {
   type Rounds,
   type Scalars,
 } from './format';
-import { decline, Guards } from './guards';
-import { Mirrors } from './mirrors';
+import { decline } from './guards';
+import { lengthOf, Mirrors } from './mirrors';
+import { Records } from './records';
 import { fold, tilesFor } from './totals';
 
 class AllRounds implements Rounds {
@@ -31,7 +33,7 @@ class AllRounds implements Rounds {
   }
 }
 
-export class Run extends Guards implements Host {
+export class Run extends Records implements Host {
   readonly commands: LoopCommands;
   private readonly copies: Mirrors<Copy>;
 
@@ -66,9 +68,10 @@ export class Run extends Guards implements Host {
     const copy: Copy = this.copyOf(position, array);
     copy.checkIndex(index);
     if (copy.type === 'array') return this.number(copy.array[index], copy.name);
-    if (!copy.hasChanged(index)) return copy.array[index];
-    if (copy.view) return copy.view[index];
-    return (eagerly(copy.fetch([index, index + 1])) as ArrayLike<number>)[0];
+    const value = copy.hasChanged(index)
+      ? (copy.view?.[index] ?? (eagerly(copy.fetch([index, index + 1])) as ArrayLike<number>)[0])
+      : copy.array[index];
+    return value === ABSENT ? decline(`element ${index} has no usable ${copy.name}`) : value;
   }
 
   set(position: number, array: unknown, index: unknown, value: unknown): void {
@@ -144,7 +147,13 @@ export class Run extends Guards implements Host {
       yield* finish(commands);
       copies.checkSeparate();
       const commits: (() => void)[] = [];
-      for (const copy of copies.all.values()) {
+      const changed = [...copies.all.values()].filter((copy) => lengthOf(copy.changed) > 0);
+      // Columns go first, since they may still decline, and no other array may have changed by then.
+      for (const copy of changed.filter(({ array }) => this.columns.has(array))) {
+        (yield* copy.collect(true))();
+        commits.push(this.scatter(copy, [...copies.all.keys()]));
+      }
+      for (const copy of changed.filter(({ array }) => !this.columns.has(array))) {
         const isRead = [...copy.positions].some((position) => spec.arrays[position].reads);
         commits.push(yield* copy.collect(keeps && !isRead));
         if (!keeps && copy.view) copy.view.slice(...copy.changed);

@@ -1,8 +1,16 @@
 // Runs a loop's program without running anything, to try its guards and to find what it would cost.
 import type { Size3 } from '../artifact';
-import type { Host, LoopSpec, LoopVersion, Reach, Rounds } from './format';
-import { decline, Guards } from './guards';
+import {
+  ABSENT,
+  type Host,
+  type LoopSpec,
+  type LoopVersion,
+  type Reach,
+  type Rounds,
+} from './format';
+import { decline } from './guards';
 import { lengthOf, Mirror, Mirrors } from './mirrors';
+import { Records, type Member } from './records';
 
 /** Takes the first, middle and last round, with Simpson's weights. A loop of unknown length gets one. */
 class SampledRounds implements Rounds {
@@ -33,9 +41,12 @@ class SampledRounds implements Rounds {
   }
 }
 
+/** Writing a member, with its tests, takes this many times as long as reading one. */
+const WRITING = 2;
+
 const weightOf = (rounds?: Rounds): number => (rounds as SampledRounds | undefined)?.weight ?? 1;
 
-export class Trial extends Guards implements Host {
+export class Trial extends Records implements Host {
   readonly launches: {
     kernel: number;
     times: number;
@@ -60,13 +71,21 @@ export class Trial extends Guards implements Host {
     this.uploaded.set(mirror, count);
   }
 
+  /** It has only a length. To allocate would prompt a collection, which takes long among many objects. */
+  protected override gather({ array }: Member): Float64Array {
+    return Object.defineProperty(new Float64Array(0), 'length', { value: array.length });
+  }
+
   rounds(count: number, outer?: Rounds): Rounds {
     return new SampledRounds(count, weightOf(outer));
   }
 
   get(position: number, array: unknown, index: unknown, rounds?: Rounds): number | bigint {
     this.elements += weightOf(rounds);
-    return this.mirrors.of(position, array).array[index as number] ?? 0;
+    const element = this.mirrors.of(position, array).array[index as number] ?? 0;
+    const [member, coded] = this.columns.get(array) ?? [];
+    const value = member ? this.numberFor(member.at(index as number), coded!) : element;
+    return value === ABSENT ? 0 : value;
   }
 
   set(position: number, array: unknown, _: unknown, __: unknown, rounds?: Rounds): void {
@@ -102,6 +121,15 @@ export class Trial extends Guards implements Host {
       decline(
         `it was not compiled for ${mirrors.map(({ name, array }) => `${name}: ${array.constructor.name}`).join(', ')}`,
       )
+    );
+  }
+
+  /** The members of records that the host would read or write. */
+  get visits(): number {
+    const written = [...this.mirrors.all.values()].filter(({ array }) => this.columns.has(array));
+    return (
+      this.members.reduce((sum, { array }) => sum + array.length, 0) +
+      written.reduce((sum, { changed }) => sum + WRITING * lengthOf(changed), 0)
     );
   }
 

@@ -21,6 +21,10 @@ export const numberIn = (expr: Expr): number | undefined =>
 export const isAny = (expr: Expr, ...names: OpName[]): expr is Op & { named: true } =>
   expr.kind === 'op' && names.includes(expr.op);
 
+/** The values that it chooses between. */
+export const armsOf = (expr: Expr): Expr[] =>
+  isAny(expr, 'select') ? expr.args.slice(1).flatMap(armsOf) : [expr];
+
 /** They cut their operands to 32 bits. */
 export const BIT_OPS: OpName[] = [
   'bitAnd',

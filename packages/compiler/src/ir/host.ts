@@ -1,5 +1,6 @@
 // The host's values in a run of loops. A variable there may hold anything, so an object is an expression:
 // a variable, or a path of members from one. An array that is indexed has such a path as its `source`.
+// So has a column, which holds one member of every record in an array.
 import type { ElementType } from '@superstep/runtime';
 import { getOrInsert } from '../maps';
 import { text } from './build';
@@ -58,10 +59,35 @@ export function hostArray(source: Expr): ArrayVariable {
   return arrays.set(root, known).get(root)!.get(key)!;
 }
 
+/** These steps of a path are no members. The first leads to each element, and the second to its code. */
+export const EACH = '[]';
+export const CODE = '[code]';
+
+export interface Column {
+  array: Expr;
+  names: string[];
+  coded?: boolean;
+}
+
+export const columnArray = ({ array, names, coded }: Column): ArrayVariable =>
+  hostArray([EACH, ...names, ...(coded ? [CODE] : [])].reduce(member, array));
+
+export function columnIn(path: Expr): Column | undefined {
+  if (!isAny(path, 'member')) return undefined;
+  const [owner, name] = [path.args[0], (path.args[1] as Const).text!];
+  if (name === EACH) return { array: owner, names: [] };
+  const column = columnIn(owner);
+  if (!column) return undefined;
+  return name === CODE ? { ...column, coded: true } : { ...column, names: [...column.names, name] };
+}
+
+export const isColumn = ({ source }: ArrayVariable): boolean => !!source && !!columnIn(source);
+
 /** For an array of the host it is what the source says, which a guard checks. */
 export function elementIn(array: ArrayVariable): ElementType | 'array' | undefined {
   if (!array.source)
     return array.literal ? 'array' : (array.narrow ?? (array.element as ElementType));
+  if (isColumn(array)) return 'f64';
   const [root, members] = pathOf(array.source)!;
   return root.outer?.elementAt(members);
 }

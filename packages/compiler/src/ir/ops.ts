@@ -170,11 +170,15 @@ export const OPS = {
   // In a run of loops, whose variables may hold any of JavaScript's values: see host.ts.
   /** (object, name). */
   member: special(2),
+  /** (code): undefined (1) or null (2). */
+  nothing: special(1),
   /** (value, code): whether it is undefined (1), null (2), or either (0). */
   isNothing: test(special(2)),
   /** Whether a member is one that its object lacks: see lower/region/absent.ts. */
   isBlank: test(special(1)),
   looseEq: test(special(2)),
+  /** The number that stands for a value in a column of codes: see lower/region/codes.ts. */
+  codeOf: special(1),
   /** Its operand. If that is no `i32`, the loops run as they are written. */
   asInteger: special(1),
 } satisfies Record<string, OpInfo>;

@@ -4,7 +4,7 @@ import { holdsBigints } from '../analysis/bigints';
 import { histogramOf, integerNeeds } from '../analysis/dependence/updates';
 import { Refusal } from '../diagnostics/refusal';
 import { BIT_OPS, isAny, numberIn } from '../ir/formulas';
-import { elementIn } from '../ir/host';
+import { elementIn, isColumn } from '../ir/host';
 import { isBig, type ArrayVariable, type Expr, type For, type Stmt } from '../ir/nodes';
 import { loadedIn, partsIn, statementsIn, storedIn } from '../ir/uses';
 import { operands } from '../ir/walk';
@@ -57,6 +57,8 @@ export function arraysOf(body: Stmt[], schedule: LoopSchedule): LoopArray[] {
     const store = all.find((stmt) => stmt.kind === 'store' && stmt.array === array);
     if (element === 'array' && store)
       throw new Refusal('it writes to an ordinary array, where a typed array is needed', store.at!);
+    if (isColumn(array) && holdsBigints(array))
+      throw new Refusal('it uses a bigint in an array of objects', body[0].at!);
     const updates = kernels
       .filter(({ proof }) => usesIn(proof.histograms).length > 0)
       .flatMap(({ nest, marked }) =>

@@ -4,7 +4,8 @@ import { isBigint } from '../analysis/bigints';
 import { Nest } from '../analysis/dependence/nest';
 import { orRefusal, prove, type SourceText } from '../analysis/dependence/parallel';
 import { Refusal } from '../diagnostics/refusal';
-import type { For, Span, Stmt } from '../ir/nodes';
+import { columnIn, isColumn } from '../ir/host';
+import type { ArrayVariable, For, Span, Stmt } from '../ir/nodes';
 import { partsIn } from '../ir/uses';
 import { bodiesOf, isLoop } from '../ir/walk';
 import { nameOfArray } from '../output/expressions';
@@ -52,6 +53,12 @@ export function obstaclesIn(
   return found;
 }
 
+function columnGuard(array: ArrayVariable, isWritten: boolean): string {
+  const kind = columnIn(array.source!)!.coded ? 'no getter' : 'a number, and no getter';
+  const alone = isWritten ? '; it can be assigned, and nothing else leads to it' : '';
+  return `${nameOfArray(array)} is ${kind}${alone}`;
+}
+
 function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
   const { guards, copies } = new HostPrinter(region);
   const { arrays, versions } = region;
@@ -67,7 +74,9 @@ function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
       return `${nameOfArray(array)}: ${reads && writes ? 'to the device and back' : reads ? 'to the device' : 'from the device'} (${ranges})`;
     }),
     guards: [
-      ...arrays.map(({ array }, i) => `${nameOfArray(array)} is ${typesOf(i)}`),
+      ...arrays.map(({ array, writes }, i) =>
+        isColumn(array) ? columnGuard(array, writes) : `${nameOfArray(array)} is ${typesOf(i)}`,
+      ),
       ...[...guards].map((guard) => guard.replace('its integers to fit', 'its integers fit')),
     ],
   };

@@ -13,7 +13,7 @@ import {
   strideOf,
   tripCount,
 } from '../ir/formulas';
-import { distinct, isPath, keyOf, member } from '../ir/host';
+import { columnIn, distinct, isColumn, isPath, keyOf, member } from '../ir/host';
 import type { ArrayVariable, Expr, For, Label, Loop, Stmt, Variable } from '../ir/nodes';
 import type { OpName } from '../ir/ops';
 import { statementsIn } from '../ir/uses';
@@ -33,6 +33,12 @@ const quoted = (expr: Expr): string => javaScriptOf(printExpression(expr));
 
 /** They take any value as it is, and so run no `valueOf`. */
 const UNCONVERTING: OpName[] = ['eq', 'ne', 'isNothing', 'not', 'truthy', 'and', 'or', 'select'];
+
+/** A column is new memory, which only another name for its array leads to as well. */
+function mayOverlap(pair: ArrayVariable[]): boolean {
+  const [a, b] = pair.map(({ source }) => JSON.stringify(columnIn(source!)?.names));
+  return a === b;
+}
 
 /** Names that are the same in every build, and clash with nothing. */
 class LocalNames {
@@ -98,6 +104,12 @@ export class HostPrinter {
     if (known) return known;
     if (isAny(expr, 'asInteger')) return `host.whole(${this.js(expr.args[0])}, ${quoted(expr)})`;
     if (isAny(expr, 'f16round')) return `host.half(${this.js(raw('toNumber', expr.args[0]))})`;
+    if (isAny(expr, 'codeOf')) return this.guarded('code', expr.args[0]);
+    const column = columnIn(expr);
+    if (column) {
+      const { array, names, coded = false } = column;
+      return `host.column(${this.js(array)}, ${javaScriptOf(names)}, ${coded}, ${quoted(array)})`;
+    }
     if (expr.kind === 'load')
       return `host.get(${this.positionOf(expr.array)}, ${this.js(expr.array.source!)}, ${this.js(expr.index)}${this.weight})`;
     const mayBeObject = expr.kind === 'read' || isAny(expr, 'member', 'select');
@@ -114,7 +126,7 @@ export class HostPrinter {
     return printExpression(expr, this.special);
   }
 
-  private guarded(guard: 'scalar' | 'number' | 'bigint', expr: Expr): string {
+  private guarded(guard: 'scalar' | 'number' | 'bigint' | 'code', expr: Expr): string {
     return `host.${guard}(${this.js(expr)}, ${quoted(expr)})`;
   }
 
@@ -141,6 +153,7 @@ export class HostPrinter {
   private checks({ guards, apart, exact }: Checks): string[] {
     const pairs = new Map(
       apart
+        .filter(mayOverlap)
         .map((pair) => pair.map(({ source }) => source!))
         .map((pair) => [pair.map(keyOf).sort().join(), pair]),
     );
@@ -293,9 +306,8 @@ export class HostPrinter {
           return [this.assign(stmt.variable, stmt.value)];
         case 'store': {
           const { array, index, value } = stmt;
-          const given = holdsBigints(array)
-            ? this.guarded('bigint', value)
-            : this.js(raw('toNumber', value));
+          const guard = holdsBigints(array) ? 'bigint' : isColumn(array) && 'number';
+          const given = guard ? this.guarded(guard, value) : this.js(raw('toNumber', value));
           return [
             `host.set(${this.positionOf(array)}, ${this.js(array.source!)}, ${this.js(index)}, ${given}${this.weight});`,
           ];

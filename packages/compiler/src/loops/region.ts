@@ -7,7 +7,7 @@ import { prune, readFirstIn, type Live } from '../analysis/liveness';
 import { Refusal } from '../diagnostics/refusal';
 import type { Reporter } from '../diagnostics/reporter';
 import { spanOf } from '../frontend/parse';
-import { numberIn } from '../ir/formulas';
+import { literal, numberIn, tripCount } from '../ir/formulas';
 import type { Expr, For, Kernel, Stmt, Variable } from '../ir/nodes';
 import {
   changedIn,
@@ -23,6 +23,7 @@ import { bodiesOf, contains, isLoop, type Slot } from '../ir/walk';
 import { outlineNest } from '../lower/numbers/loops/kernel';
 import type { TypesOf } from '../lower/numbers/loops/statements';
 import type { Demands } from '../lower/numbers/loops/values';
+import { checkNothings } from '../lower/region/codes';
 import { specialiseRegion } from '../lower/region/index';
 import { countRegionLoops } from '../optimise/loops/count';
 import { simplifyLoops } from '../optimise/loops/simplify';
@@ -35,6 +36,8 @@ import { workOf } from './work';
 const LEAST_WORK = 10_000;
 /** The test at the loop should err towards asking the runtime. */
 const MANY_ROUNDS = 256;
+/** It always does for a marked loop whose bound it cannot work out. */
+const MUCH_WORK = 2 ** 30;
 
 /** Loops as the analysis sees them. */
 export interface Simplified {
@@ -93,6 +96,7 @@ export function simplifiedOf(
       changed.has(variable) && (readFirst.has(variable) || region.exposed.has(variable)),
   );
   const { body, before, after } = prune(simplifyLoops(counted, new Set(outputs)), new Set(outputs));
+  checkNothings(body);
   // Substitution has put arrays and members in the place of their aliases.
   inferBigints(body, spanOf(statements[0].node));
   const used = new Set([
@@ -191,11 +195,14 @@ export function regionOf(simplified: Simplified, { automatic, text, typesAt }: S
   const knows = (expr: Expr): boolean =>
     !isOpaque(expr) && slotsOf(expr).every((variable) => given.has(variable));
   const changing = changedIn(body);
-  const work = workOf(body, {
-    knows,
-    isFree: (expr) => !isOpaque(expr) && !mentions(expr, changing),
-    usualRounds: MANY_ROUNDS,
-  });
+  const isFree = (expr: Expr): boolean => !isOpaque(expr) && !mentions(expr, changing);
+  const isOpen = (stmt: Stmt): boolean =>
+    stmt.kind === 'for'
+      ? !!stmt.marker && !knows(tripCount(stmt))
+      : bodiesOf(stmt).flat().some(isOpen);
+  const work = body.some(isOpen)
+    ? literal(MUCH_WORK)
+    : workOf(body, { knows, isFree, usualRounds: MANY_ROUNDS });
   if (markers.length === 0 && numberIn(work)! < LEAST_WORK)
     throw new Refusal('it is too short for any device to gain', at);
 

@@ -27,6 +27,8 @@ const COSTS: Record<string, number> = {
   asInteger: 0,
   truthy: 0,
   member: 0,
+  codeOf: 0,
+  nothing: 0,
 };
 
 export interface Knowledge {

@@ -27,6 +27,8 @@ export class Decisions {
     snapshot: new Set<string>(),
     /** The calls whose function calls itself. */
     recursive: new Set<string>(),
+    /** In a run of loops, the variables that start as undefined or null, and are then given a value of the host. */
+    host: new Set<string>(),
   };
   private readonly questions: string[] = [];
   /** Where each key first comes among the questions. */
@@ -88,8 +90,11 @@ export class Decisions {
     return this.flags[flag].has(this.ask(key));
   }
 
-  set(flag: keyof Decisions['flags'], key: string): void {
-    if (!this.flags[flag].has(key)) this.revise(key);
+  /** Gives whether that is news. */
+  set(flag: keyof Decisions['flags'], key: string): boolean {
+    if (this.flags[flag].has(key)) return false;
     this.flags[flag].add(key);
+    this.revise(key);
+    return true;
   }
 }

@@ -1,5 +1,6 @@
 // Prints the expressions of a run of loops as JavaScript, for the host's program and for the plan.
 import { isAny, numberIn } from '../ir/formulas';
+import { CODE, EACH } from '../ir/host';
 import type { ArrayVariable, Const, Expr, Op } from '../ir/nodes';
 import type { OpName } from '../ir/ops';
 import { javaScriptOf } from './values';
@@ -51,7 +52,7 @@ export function printExpression(
   if (own !== undefined) return own;
   const inner = (part: Expr, least = 0): string => {
     const text = printExpression(part, special, expr.kind === 'op' ? expr : undefined);
-    const bare = isAny(part, 'asInteger') ? part.args[0] : part;
+    const bare = isAny(part, 'asInteger', 'codeOf') ? part.args[0] : part;
     const level = bare.kind === 'op' ? levelOf(bare.op) : -1;
     const isSigned = least >= levelOf('pow') && /^[-+]/.test(text);
     return (level >= 0 && level < least) || isSigned ? `(${text})` : text;
@@ -72,9 +73,11 @@ export function printExpression(
   const level = levelOf(op);
   switch (op) {
     case 'asInteger':
+    case 'codeOf':
       return inner(a);
     case 'member': {
       const name = (b as Const).text!;
+      if (name === EACH || name === CODE) return inner(a, TIGHTEST) + (name === EACH ? name : '');
       return (
         inner(a, TIGHTEST) +
         (/^[a-z_$][\w$]*$/i.test(name) ? `.${name}` : `[${javaScriptOf(name)}]`)
@@ -84,6 +87,8 @@ export function printExpression(
       return `BigInt.as${expr.type === 'i64' ? 'Int' : 'Uint'}N(64, ${inner(a)})`;
     case 'select':
       return `${inner(a, 1)} ? ${inner(b, 1)} : ${inner(c, 1)}`;
+    case 'nothing':
+      return numberIn(a) === 1 ? '(void 0)' : 'null';
     case 'isNothing':
       return `${inner(a, level)} ${NOTHINGS[numberIn(b)!]}`;
   }

@@ -5,7 +5,7 @@ import { Refusal } from '../../diagnostics/refusal';
 import { Problem } from '../../diagnostics/reporter';
 import type { Span, Variable } from '../../ir/nodes';
 import type { Declared } from '../declared';
-import { importOf, nameOf } from '../imports';
+import { importOf, nameOf, runtimeImport } from '../imports';
 import { typeOfBinding, typeOfInitialiser } from '../initialisers';
 import { bindingOf } from '../names';
 import { Site } from '../outer';
@@ -39,6 +39,12 @@ function typeOfField(path: NodePath, name: string): Declared | undefined {
 }
 
 const CODE_OR_TABLE = /^(Identifier|(ArrowFunction|Function|Member|Array|Object)Expression)$/;
+
+function isIntrinsic(value: NodePath): boolean {
+  const callee = value.isCallExpression() && nameOf(value.node.callee);
+  const binding = callee && value.scope.getBinding(callee);
+  return !!binding && runtimeImport(binding) === 'intrinsic';
+}
 
 /** Such as the mask `(1n << 64n) - 1n`, which spares a kernel its tests for overflow if it is known. */
 const isBigintFormula = (node: t.Node): boolean =>
@@ -107,7 +113,12 @@ export class Surroundings {
     const value = unwrap(child(binding.path, 'init'));
     const isFrozen =
       value.isCallExpression() && child(value, 'callee').matchesPattern('Object.freeze');
-    return isFrozen || CODE_OR_TABLE.test(value.node.type) || isBigintFormula(value.node);
+    return (
+      isFrozen ||
+      isIntrinsic(value) ||
+      CODE_OR_TABLE.test(value.node.type) ||
+      isBigintFormula(value.node)
+    );
   }
 
   /** Whether any code picks a member of it by a key that it computes. */

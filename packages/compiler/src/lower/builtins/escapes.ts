@@ -47,6 +47,9 @@ function exactType(type: Declared | undefined, what: string, at: Span): Type {
 export function callIntrinsic(cx: Lowering, call: Invocation): Value {
   const { callee, at } = call;
   const { name, sources } = callee;
+  const fallback = { ...callee, sources: undefined };
+  // A loop gives JavaScript's result wherever it runs, and a source need not.
+  if (cx.setting.region) return cx.call({ ...call, callee: fallback });
   const code = callee.function.code();
   const { constants } = cx.outside;
   const params = code.params.map((param) => {
@@ -72,7 +75,7 @@ export function callIntrinsic(cx: Lowering, call: Invocation): Value {
     cx,
     test,
     () => own,
-    () => cx.call({ callee: { ...callee, sources: undefined }, args, at }),
+    () => cx.call({ callee: fallback, args, at }),
     at,
   );
 }

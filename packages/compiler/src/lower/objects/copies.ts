@@ -11,6 +11,7 @@ import type { Holder } from '../../ir/objects';
 import { contains } from '../../ir/walk';
 import { LIMITS } from '../../limits';
 import type { Lowering } from '../context';
+import { isHostValue, orNothing } from '../region/host-values';
 import { asScalar, present } from '../scalars';
 import { joinShapes, type Shape } from '../shapes';
 import {
@@ -194,6 +195,7 @@ class Copy {
     if (source.kind !== 'record') {
       const onlyNothing = target.members.size === 1 && target.members.has(ABSENCE);
       if (!onlyNothing) throw problem('type-mismatch', at, describe(target), describe(source));
+      if (isHostValue(cx, source) && cx.decisions.set('host', target.key)) return undefined;
       throw problem(
         'unsupported-syntax',
         at,
@@ -253,7 +255,7 @@ export function setVariable(
   const key = cx.keys.get(target);
   if (key !== undefined && value.kind === 'record')
     return cx.decisions.grow(key, shapeOf(cx, value, at));
-  return isDemoted(cx, value) ? undefined : cx.emit(assign(target, asScalar(cx, value, at), at));
+  if (!isDemoted(cx, value)) cx.emit(assign(target, asScalar(cx, orNothing(cx, value), at), at));
 }
 
 /** Declares a variable that can be assigned numbers, or else objects. */
@@ -262,9 +264,10 @@ export function declareVariable(
   key: string,
   name: string,
   at: Span,
-  value?: Value,
+  given?: Value,
   annotation?: Annotation,
 ): Variable | RecordValue {
+  const value = given && cx.decisions.is('host', key) ? orNothing(cx, given) : given;
   const shape = cx.decisions.shape(key);
   if (
     value &&

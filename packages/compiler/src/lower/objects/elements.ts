@@ -17,7 +17,7 @@ export type Indexable = ArrayVariable | Collection | RecordValue;
 /** Readies a value for an index that is not known at build time. If `keyed`, any object will do. */
 export function indexable(cx: Lowering, value: Value, at: Span, keyed = false): Indexable {
   if (value.kind === 'collection') return value;
-  if (isHostValue(cx, value)) return hostElements(cx, value, at);
+  if (isHostValue(cx, value)) return hostElements(cx, value);
   if (present(cx, value).kind === 'never') return tupleOf(cx, [], at);
   if (value.kind === 'record' && keyed && !value.tuple) return value;
   if (value.kind !== 'record' || !value.tuple) return asArray(value, at);

@@ -3,18 +3,10 @@ import { declare, op, read, variable, when } from '../../ir/build';
 import type { Annotation, Expr, Span, Stmt } from '../../ir/nodes';
 import { declaredIn } from '../../ir/walk';
 import type { Lowering } from '../context';
+import { isHostValue, orNothing } from '../region/host-values';
 import { asScalar, present } from '../scalars';
 import { joinShapes } from '../shapes';
-import {
-  isExpr,
-  isSame,
-  isScalar,
-  NEVER,
-  VOID,
-  type Cell,
-  type Columns,
-  type Value,
-} from '../values';
+import { isExpr, isSame, isScalar, NEVER, type Cell, type Columns, type Value } from '../values';
 import { copyInto, declareStorage, setVariable, shapeOf } from './copies';
 import { asRecord } from './presence';
 
@@ -55,11 +47,20 @@ export function meet(
     arm.statements.push(...statements);
     arm.value = value;
   }
-  for (const arm of arms.some(({ value }) => value.kind === 'record' && !value.tuple) ? arms : []) {
-    if (arm.value.kind === 'void') arm.value = asRecord(arm.value);
+  const values = arms.map(({ value }) => value).filter(({ kind }) => kind !== 'never');
+  const nothings = new Set(
+    values.map((value) => value.kind === 'void' && (value.isNull ? 'null' : 'undefined')),
+  );
+  const areAllNothing = !nothings.has(false);
+  if (areAllNothing && nothings.size <= 1) return values[0] ?? NEVER;
+  const hasRecord = values.some((value) => value.kind === 'record' && !value.tuple);
+  const hasHostValue = values.some((value) => isHostValue(cx, value));
+  for (const arm of arms) {
+    if (arm.value.kind !== 'void') continue;
+    if (hasRecord || (areAllNothing && !cx.setting.region)) arm.value = asRecord(arm.value);
+    else if (hasHostValue || areAllNothing) arm.value = orNothing(cx, arm.value);
   }
   const giving = arms.filter(({ value }) => value.kind !== 'void' && value.kind !== 'never');
-  if (giving.length === 0) return arms.every(({ value }) => value.kind === 'never') ? NEVER : VOID;
   const [{ value: first }] = giving;
   const agree =
     !isScalar(first) && arms.every(({ value }) => value.kind === 'never' || isSame(value, first));
@@ -122,6 +123,8 @@ export function chooseValue(
     const [statements, value] = cx.aside(lower);
     return { statements, value: value.kind === 'undeclared' ? asScalar(cx, value, at) : value, at };
   });
+  if (arms.every(({ value }) => value.kind === 'void') && !isSame(arms[0].value, arms[1].value))
+    for (const arm of arms) arm.value = orNothing(cx, arm.value);
   const [{ statements: then, value: a }, { statements: otherwise, value: b }] = arms;
   if (isExpr(a) && isExpr(b) && then.every(isReading) && otherwise.every(isReading)) {
     cx.emit(...then, ...otherwise);

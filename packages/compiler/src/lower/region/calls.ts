@@ -8,6 +8,7 @@ import { assign, BLANK, block, bool, load, read } from '../../ir/build';
 import { isAny, local } from '../../ir/formulas';
 import {
   distinct,
+  isColumn,
   isHelperCall,
   isPath,
   keyOf,
@@ -28,6 +29,7 @@ import type {
 } from '../../ir/nodes';
 import { changedIn, isOpaque, loadedIn, partsIn, partsOf, slotsOf, storedIn } from '../../ir/uses';
 import {
+  contains,
   mapBodies,
   mapExpressions,
   rewriteStatements,
@@ -46,6 +48,9 @@ export class MustInline {
 const MOST_PARTS = 16;
 
 const isOuter = (slot: Slot): boolean => slot.kind === 'variable' && !!slot.outer;
+
+const hasColumn = (expr: Expr): boolean =>
+  contains(expr, (part) => part.kind === 'load' && isColumn(part.array));
 
 export const writesToHost = (body: Stmt[]): boolean =>
   storedIn(body).length > 0 || [...changedIn(body)].some(isOuter);
@@ -160,7 +165,7 @@ export class RegionCalls {
       arg.index === UNKNOWN &&
       namesOf(arg.array).some((name) => written.has(name));
     for (const part of partsIn(body))
-      if (isHelperCall(part) && part.args.some(isWritten))
+      if (isHelperCall(part) && part.args.some((arg) => isWritten(arg) || hasColumn(arg)))
         throw new MustInline(this.definitions.get(part.routine.whole)!);
   }
 

@@ -2,31 +2,46 @@
 import { Refusal } from '../../diagnostics/refusal';
 import { fail, when } from '../../ir/build';
 import { isAny, raw } from '../../ir/formulas';
-import { hostArray, isPath, member } from '../../ir/host';
-import type { ArrayVariable, Expr, Span, Stmt, Variable } from '../../ir/nodes';
+import { CODE, EACH, hostArray, isPath, member } from '../../ir/host';
+import type { ArrayVariable, Expr, Op, Span, Stmt, Store, Variable } from '../../ir/nodes';
 import { changedIn, mentions, slotsOf } from '../../ir/uses';
-import { hasLoad, someStatement } from '../../ir/walk';
+import { contains, hasLoad, someStatement } from '../../ir/walk';
 import type { Lowering } from '../context';
-import { toNumber } from '../scalars';
-import { isExpr, type Value } from '../values';
+import { codeOf } from '../objects/presence';
+import { asScalar, toNumber } from '../scalars';
+import { isExpr, type Place, type Value } from '../values';
 
 export const isHostValue = (cx: Lowering, value: Value): value is Expr & { host: true } =>
   !!cx.setting.region &&
   isExpr(value) &&
   (value.kind === 'read' || value.kind === 'load' || isAny(value, 'member', 'select'));
 
+/** In a run of loops, undefined and null can be expressions. Only a record's place or a code can hold one. */
+export const orNothing = (cx: Lowering, value: Value): Value =>
+  cx.setting.region && value.kind === 'void' && !value.absent
+    ? raw('nothing', codeOf(value))
+    : value;
+
+export function storedInHost(cx: Lowering, value: Value, at: Span): Expr {
+  if (value.kind === 'record')
+    throw new Refusal('it stores an object that it has made; assign the members one by one', at);
+  return asScalar(cx, orNothing(cx, value), at);
+}
+
 export function hostMember(object: Expr, name: string, at: Span): Expr {
-  if (object.kind === 'load')
-    throw new Refusal('it uses an array of objects, where typed arrays are needed', at);
   // The host would read an element that a device may have changed.
-  if (/^\d+$/.test(name)) throw new Refusal('it has a string for an index', at);
+  if (/^\d+$/.test(name) || name === EACH || name === CODE)
+    throw new Refusal('it has a string for an index', at);
   return { ...member(object, name), at };
 }
 
-export function hostElements(cx: Lowering, array: Expr, at: Span): ArrayVariable {
-  if (array.kind === 'load')
-    throw new Refusal('it uses an array of arrays, where one flat array is needed', at);
-  return hostArray(isPath(array) ? array : cx.keep(array, 'array'));
+export const hostElements = (cx: Lowering, array: Expr): ArrayVariable =>
+  hostArray(isPath(array) ? array : cx.keep(array, 'array'));
+
+/** A member is assigned as an element whose index is its name. records.ts finds what the object is. */
+export function hostPlace(cx: Lowering, object: Expr, name: string, at: Span): Place {
+  const [, index] = (hostMember(object, name, at) as Op).args;
+  return { kind: 'place', array: hostElements(cx, object), index, at };
 }
 
 /** The array as it is now, whatever its variable is assigned later. */
@@ -52,10 +67,17 @@ export function requireMember(cx: Lowering, value: Value, name: string, at: Span
   cx.emit(when(raw('isBlank', value), [fail(at, [], 'absent')], [], at));
 }
 
+export const namesMember = ({ index }: Store): boolean =>
+  index.kind === 'const' && index.text !== undefined;
+
+export const hasMember = (value: Expr): boolean => contains(value, (part) => isAny(part, 'member'));
+
 /** A needless copy would hide a reduction, such as `sum += a[k++]`, from the analysis. */
 export const mayChange = (statements: Stmt[], value: Expr): boolean =>
   mentions(value, changedIn(statements)) ||
   someStatement(
     statements,
-    ({ kind }) => kind === 'recurse' || (kind === 'store' && hasLoad(value)),
+    (stmt) =>
+      stmt.kind === 'recurse' ||
+      (stmt.kind === 'store' && (hasLoad(value) || (namesMember(stmt) && hasMember(value)))),
   );

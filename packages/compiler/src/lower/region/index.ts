@@ -3,12 +3,14 @@
 import type { NodePath } from '@babel/traverse';
 import type { Assumption } from '@superstep/runtime';
 import { inferBigints, isBigint } from '../../analysis/bigints';
+import { readFirstIn } from '../../analysis/liveness';
 import { Refusal } from '../../diagnostics/refusal';
 import { Problem, Reporter } from '../../diagnostics/reporter';
 import type { LoopMarker } from '../../frontend/marked';
 import { outline } from '../../frontend/region/index';
 import { Surroundings } from '../../frontend/region/surroundings';
 import { isAny } from '../../ir/formulas';
+import { isPath } from '../../ir/host';
 import type { Definition, KernelOptions, Routine, Span, Stmt, Variable } from '../../ir/nodes';
 import { changedIn, partsIn } from '../../ir/uses';
 import { Functions } from '../calls/functions';
@@ -19,8 +21,10 @@ import { Specialiser } from '../specialise/index';
 import { runBody } from '../specialise/instances';
 import { trackAbsence } from './absent';
 import { MustInline, RegionCalls } from './calls';
+import { codeMembers } from './codes';
 import { normalise } from './normalise';
 import { OuterNames } from './outer-names';
+import { splitRecords } from './records';
 import type * as js from '../../ir/dynamic';
 
 const OPTIONS: KernelOptions = { f64: true, strict: true, unchecked: false, fastmath: false };
@@ -42,7 +46,7 @@ export interface SpecialisedRegion {
   shared: Set<Variable>;
 }
 
-/** What is inferred of bigints, and of the members that an object lacks, does not cross a call. */
+/** What is inferred of bigints, of records and of the members that an object lacks, does not cross a call. */
 function checkCalls(definitions: Definition[], body: Stmt[]): void {
   const testsAbsence = (code: Stmt[]): boolean =>
     partsIn(code).some((part) => isAny(part, 'isBlank'));
@@ -51,6 +55,7 @@ function checkCalls(definitions: Definition[], body: Stmt[]): void {
     (one) =>
       partsIn(one.body).some(isBigint) ||
       testsAbsence(one.body) ||
+      partsIn(one.body).some((part) => isAny(part, 'member', 'nothing') && !isPath(part)) ||
       (hasVariants && one.results.length > 1),
   );
   if (found) throw new MustInline(found);
@@ -96,7 +101,12 @@ function specialise(
   const [calls, normal] = [new RegionCalls(), normalise(whole, exit, at)];
   for (const one of definitions)
     calls.define({ ...one, body: calls.asAssignments(normalise(one.body, exit, at)) });
-  const body = trackAbsence(calls.asAssignments(normal));
+  const tracked = trackAbsence(calls.asAssignments(normal));
+  const isOwn = (variable: Variable): boolean => {
+    const [own] = [...names.variables].find(([, outer]) => outer === variable) ?? [];
+    return !own || !(surroundings.isReadAfterwards(own) || readFirstIn(tracked).has(variable));
+  };
+  const body = codeMembers(splitRecords(tracked, isOwn, at), isOwn);
   if (definitions.length > 0) calls.checkReads(body);
   const changed = changedIn(body);
   const assigned = (test: (name: js.Name) => boolean): Set<Variable> =>

@@ -8,7 +8,7 @@ import { recordAt } from '../objects/collections';
 import { copyInto, setVariable } from '../objects/copies';
 import { elementAt, forElement, indexable } from '../objects/elements';
 import { getMember, refer, setMember } from '../objects/records';
-import { pinned } from '../region/host-values';
+import { hostPlace, isHostValue, pinned, storedInHost } from '../region/host-values';
 import { settled } from '../scalars';
 import { isExpr, VOID, type Place, type RecordValue, type Value } from '../values';
 import { partsOf, scalarOf, valueAt, valueOf } from './expressions';
@@ -35,6 +35,7 @@ function memberPlace(cx: Lowering, target: js.Member | js.Index): Place {
       () => {},
     );
   if (typeof key === 'string') {
+    if (isHostValue(cx, object)) return hostPlace(cx, object, key, at);
     if (object.kind !== 'record')
       return refuse(
         'only variables, elements and the members of objects made in the kernel can be',
@@ -91,7 +92,11 @@ export function locate(cx: Lowering, { result, target, reused }: js.Locate): voi
 export function assignTarget(cx: Lowering, { result, target, value: written }: js.Assign): void {
   const place = placeOf(cx, target);
   const { at } = place;
-  const given = 'index' in place ? scalarOf(cx, written) : valueOf(cx, written);
+  const given = !('index' in place)
+    ? valueOf(cx, written)
+    : place.array.source
+      ? storedInHost(cx, valueOf(cx, written), at)
+      : scalarOf(cx, written);
   // The result is the value as it was before an array converted it.
   const value = result && !('variable' in place) ? settled(cx, given) : given;
   if ('set' in place) place.set(value);

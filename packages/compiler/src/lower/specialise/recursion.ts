@@ -43,9 +43,7 @@ function completed(cx: Lowering, call: Invocation): Value[] {
   const values = params
     .map(({ type }, i) => settled(cx, resolved(cx, call.args[i] ?? VOID, type, call.at)))
     .map((value, i) =>
-      params[i].type?.kind === 'array' && isHostValue(cx, value)
-        ? hostElements(cx, value, call.at)
-        : value,
+      params[i].type?.kind === 'array' && isHostValue(cx, value) ? hostElements(cx, value) : value,
     );
   const last = params.findLastIndex(({ fallback }, i) => fallback && values[i].kind === 'void');
   cx.inFrame(frameFor(cx, call, { key: `${instanceKey(cx, call)}=` }), () =>

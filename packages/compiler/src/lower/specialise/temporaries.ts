@@ -4,6 +4,7 @@
 //   %0 = a[i]; %1 = g(x); out[i] = %0 + %1        out[i] = a[i] + x * x
 //   %0 = a[i]; %1 = bump(a); out[i] = %0 + %1     const value = a[i]; a[0]++; out[i] = value + 1
 import type * as js from '../../ir/dynamic';
+import { isAny } from '../../ir/formulas';
 import type { Expr, Stmt } from '../../ir/nodes';
 import { contains, declaredIn, someStatement } from '../../ir/walk';
 import type { Held, Lowering } from '../context';
@@ -40,7 +41,7 @@ function asItWas(cx: Lowering, expr: Expr, { statements, after }: Held): Expr {
   let position = after ? statements.lastIndexOf(after) + 1 : 0;
   const since = statements.slice(position).concat(...cx.open.slice(depth + 1));
   const varies = (part: Expr): boolean =>
-    part.kind === 'load' || (part.kind === 'read' && !cx.isAtom(part));
+    part.kind === 'load' || isAny(part, 'member') || (part.kind === 'read' && !cx.isAtom(part));
   if (since.length === 0 || !contains(expr, varies) || !hasEffects(since)) return expr;
   if (cx.setting.region && !mayChange(since, expr)) return expr;
   const [[declaration], kept] = cx.aside(() => cx.keep(expr));

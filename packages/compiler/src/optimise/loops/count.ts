@@ -7,6 +7,7 @@
 //     i = add(i, 1)                         i = add(start, the count of rounds)
 //   }                                     }
 import { holdsBigints } from '../../analysis/bigints';
+import { readFirstIn } from '../../analysis/liveness';
 import type { LoopMarker } from '../../frontend/marked';
 import { assign, block, read } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
@@ -21,7 +22,7 @@ import {
   tripCount,
 } from '../../ir/formulas';
 import type { Expr, For, Loop, Op, Span, Stmt } from '../../ir/nodes';
-import { isOpaque, loadedIn, storedIn } from '../../ir/uses';
+import { changedIn, inputsOf, isOpaque, loadedIn, statementsIn, storedIn } from '../../ir/uses';
 import { escapes, rewriteStatements } from '../../ir/walk';
 import { conditionIn, countingOf, MOVING_BOUND, NO_COUNTER, type Step } from '../count-loops';
 
@@ -117,19 +118,32 @@ function recognised(loop: Loop): Stmt[] | string {
   if (test) return counted(loop, test, body.slice(1, end), updates);
   return end === 1
     ? 'it has no test'
-    : 'its test changes a variable, or calls a helper that needs one; work out the bound before the loop';
+    : 'its test changes a variable, or calls a helper that reads an array; work out the bound before the loop';
+}
+
+/** The statements before a loop's test, such as a helper's for its bound, if they do the same in every round. */
+function fixedStart(loop: Loop): Stmt[] {
+  const end = loop.body.findIndex((stmt) => conditionIn(stmt, loop));
+  const [start, rest] = [loop.body.slice(0, Math.max(end, 0)), loop.body.slice(end)];
+  if (start.length === 0) return start;
+  const [own, later] = [changedIn(start), changedIn(rest)];
+  const isFixed =
+    escapes(start).size === 0 &&
+    statementsIn(start).every((stmt) => stmt.kind !== 'store' && !inputsOf(stmt).some(isOpaque)) &&
+    ![...own].some((slot) => later.has(slot)) &&
+    ![...readFirstIn(start)].some((slot) => own.has(slot) || later.has(slot));
+  return isFixed ? start : [];
 }
 
 export function countRegionLoops(body: Stmt[], markers: ReadonlyMap<Span, LoopMarker>): Stmt[] {
   return rewriteStatements(body, (stmt) => {
     if (stmt.kind !== 'loop') return stmt;
-    const loop = { ...stmt, marker: markers.get(stmt.at!) };
+    const start = fixedStart(stmt);
+    const loop = { ...stmt, body: stmt.body.slice(start.length), marker: markers.get(stmt.at!) };
     const made = recognised(loop);
     const { label, at } = loop;
-    return block(
-      label,
-      typeof made === 'string' ? [{ ...loop, label: { name: 'rounds' }, uncounted: made }] : made,
-      at,
-    );
+    const rounds =
+      typeof made === 'string' ? [{ ...loop, label: { name: 'rounds' }, uncounted: made }] : made;
+    return block(label, [...start, ...rounds], at);
   });
 }

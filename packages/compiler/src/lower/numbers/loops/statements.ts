@@ -2,9 +2,11 @@
 import { STORE_MODES, type LoopVersion } from '@superstep/runtime';
 import { holdsBigints } from '../../../analysis/bigints';
 import type { Update } from '../../../analysis/dependence/updates';
+import { Refusal } from '../../../diagnostics/refusal';
 import { assign, BLANK, declare, jump, load, not, read, store, when } from '../../../ir/build';
 import { apply, eq, lt, max, min, ne, select } from '../../../ir/builder';
 import { isDownward, literal, raw, strideOf } from '../../../ir/formulas';
+import { isColumn } from '../../../ir/host';
 import {
   elementsOf,
   I32_MAX,
@@ -20,6 +22,7 @@ import {
 } from '../../../ir/nodes';
 import { statementsIn } from '../../../ir/uses';
 import { mapBodies, type Slot } from '../../../ir/walk';
+import { nameOfArray } from '../../../output/expressions';
 import type { PartialBigint, PartialResult } from './reductions';
 import { toFloat, toInt32, type Values } from './values';
 
@@ -138,6 +141,11 @@ export class Statements {
   private stored({ array, value }: Store): Expr {
     const { values } = this;
     if (array.literal) return this.valueFor(array, value);
+    if (isColumn(array) && values.magnitudes.isBoolean(value, false))
+      throw new Refusal(
+        `\`${nameOfArray(array)}\` holds booleans, and is used as a number`,
+        values.at,
+      );
     const held = values.typeOf(array);
     const accepted = array.source ? this.writes!.typesOf(array)[1] : [];
     const isSmall = values.magnitudes.isSmall(value);
@@ -174,6 +182,7 @@ export class Statements {
         ? this.term(target, update)
         : this.stored(stmt);
     values.access(stmt, (array, index) => {
+      if (update) values.present(target, load(array, index));
       values.emit(
         update
           ? {

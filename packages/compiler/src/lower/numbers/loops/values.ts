@@ -3,7 +3,7 @@
 //
 //   add(mul(i, o.width), j)      =>      add(imul(i, width), j)       the host tests that it fits
 //   mul(a[k], o.gain)            =>      mul(f64(a[k]), gain)
-import type { ElementType } from '@superstep/runtime';
+import { ABSENT, type ElementType } from '@superstep/runtime';
 import { isBigint, MIXES } from '../../../analysis/bigints';
 import type { Nest } from '../../../analysis/dependence/nest';
 import type { Poly } from '../../../analysis/ranges/polynomial';
@@ -23,7 +23,7 @@ import {
 } from '../../../ir/build';
 import { abs, and, apply, eq, ge, gt, lt, ne, or, select } from '../../../ir/builder';
 import { BIT_OPS, isAny, literal, local, numberIn, raw } from '../../../ir/formulas';
-import { keyOf } from '../../../ir/host';
+import { isColumn, keyOf } from '../../../ir/host';
 import {
   elementsOf,
   I32_MAX,
@@ -298,7 +298,7 @@ export class Values {
       throw new Refusal('a value in it may be a string, where a number is needed', this.at);
     if (this.nest.isInvariant(expr)) return this.pass(expr, 'float');
     if (expr.kind !== 'op') return cast(this.leaf(expr));
-    if (expr.op === 'member')
+    if (expr.op === 'member' || expr.op === 'codeOf')
       throw new Refusal(
         `\`${printExpression(expr)}\` changes in the loop, and is not a number`,
         this.at,
@@ -448,9 +448,17 @@ export class Values {
     return this.choose(isOutside, this.fault, () => use(array, index), 'element');
   }
 
+  /** Faults if this element of a column stands for a member that its record lacks. */
+  present(array: ArrayVariable, element: Expr): Expr {
+    if (!isColumn(array)) return element;
+    const x = this.keep(element, 'member');
+    return this.choose(eq(x, toFloat(literal(ABSENT), 'f64')), this.fault, () => x, 'member');
+  }
+
   private leaf(expr: Expr): Expr {
     if (expr.kind === 'call') return this.functions.resultOf(expr, this);
-    if (expr.kind === 'load') return this.access(expr, (array, index) => load(array, index));
+    if (expr.kind === 'load')
+      return this.access(expr, (array, index) => this.present(expr.array, load(array, index)));
     return read(this.variable((expr as Read).variable));
   }
 }

@@ -1,0 +1,138 @@
+// The arrays of records in one run of a loop. Each member that the loop uses is gathered into a column
+// of doubles, which is an array like any other until its changes go back into the objects.
+import { ABSENT, FALSY } from './format';
+import { decline, Guards, isPlainMember } from './guards';
+import type { Mirror } from './mirrors';
+
+type Owner = Record<string, unknown>;
+
+/** Stands for a member that only the original loop may read. */
+const UNREADABLE = /* @__PURE__ */ Symbol();
+
+/** A typed array converts what it is given, and may share its memory. */
+const isRecord = (value: unknown): value is Owner =>
+  typeof value === 'object' && value !== null && !ArrayBuffer.isView(value);
+
+const memberOf = (owner: unknown, name: string): unknown =>
+  isRecord(owner) && isPlainMember(owner, name) ? owner[name] : UNREADABLE;
+
+/** What each element of an array has at one path of members. */
+export class Member {
+  readonly members = new Map<string, Member>();
+  /** Of numbers, and of codes. */
+  readonly columns: Float64Array[] = [];
+  private gathered?: unknown[];
+  private distinct?: Set<unknown>;
+
+  constructor(
+    readonly array: unknown[],
+    readonly owner?: Member,
+    readonly name = '',
+  ) {}
+
+  at(index: number): unknown {
+    return this.owner ? memberOf(this.owner.at(index), this.name) : this.array[index];
+  }
+
+  get values(): unknown[] {
+    if (!this.owner) return this.array;
+    if (this.gathered) return this.gathered;
+    const owners = this.owner.values;
+    const values = (this.gathered = new Array<unknown>(owners.length));
+    for (let i = 0; i < values.length; i++) values[i] = memberOf(owners[i], this.name);
+    return values;
+  }
+
+  /** The objects among its values. Undefined if one of them comes twice. */
+  get objects(): Set<unknown> | undefined {
+    if (this.distinct) return this.distinct;
+    const all = this.values.filter(isRecord);
+    const distinct = new Set(all);
+    return distinct.size === all.length ? (this.distinct = distinct) : undefined;
+  }
+}
+
+export class Records extends Guards {
+  /** The members of all arrays, but not the arrays themselves. */
+  readonly members: Member[] = [];
+  protected readonly columns = new Map<unknown, [member: Member, coded: boolean]>();
+  private readonly roots = new Map<unknown, Member>();
+  /** The objects of which the host has read a member, by its name. */
+  private readonly read = new Map<string, Set<unknown>>();
+  private readonly codes = new Map<unknown, number>(FALSY.map((value, i) => [value, 0 - i]));
+  private readonly truthy: unknown[] = [undefined];
+
+  override member(object: unknown, name: string): unknown {
+    this.read.set(name, (this.read.get(name) ?? new Set()).add(object));
+    return super.member(object, name);
+  }
+
+  protected numberFor(value: unknown, coded: boolean): number {
+    if (!coded) return typeof value === 'number' ? value : ABSENT;
+    // A map would take -0 for 0.
+    if (value === UNREADABLE || Object.is(value, -0)) return ABSENT;
+    if (value && !this.codes.has(value)) this.codes.set(value, this.truthy.push(value) - 1);
+    return this.codes.get(value) ?? ABSENT;
+  }
+
+  code(value: unknown, text: string): number {
+    const code = this.numberFor(value, true);
+    return code === ABSENT ? decline(`${text} is NaN, -0 or 0n`) : code;
+  }
+
+  column(array: unknown, names: string[], coded: boolean, text: string): Float64Array {
+    if (!Array.isArray(array)) decline(`${text} is not an array of objects`);
+    if (!this.roots.has(array)) this.roots.set(array, new Member(array));
+    const member = names.reduce((owner, name) => {
+      if (!owner.members.has(name)) {
+        this.members.push(new Member(array, owner, name));
+        owner.members.set(name, this.members.at(-1)!);
+      }
+      return owner.members.get(name)!;
+    }, this.roots.get(array)!);
+    const column = (member.columns[+coded] ??= this.gather(member, coded));
+    this.columns.set(column, [member, coded]);
+    return column;
+  }
+
+  protected gather({ values }: Member, coded: boolean): Float64Array {
+    const column = new Float64Array(values.length);
+    for (let i = 0; i < values.length; i++) column[i] = this.numberFor(values[i], coded);
+    return column;
+  }
+
+  /** Whether the loop has reached this member of one of these objects in any other way than through one column. */
+  private isAliased(member: Member, owners: Set<unknown>, arrays: unknown[]): boolean {
+    const namesakes = this.members.filter((one) => one !== member && one.name === member.name);
+    return (
+      member.members.size + member.columns.filter(Boolean).length > 1 ||
+      [
+        [...arrays, ...this.roots.keys(), ...(this.read.get(member.name) ?? [])],
+        ...namesakes.map(({ owner }) => owner!.values),
+      ].some((objects) => objects.some((object) => owners.has(object)))
+    );
+  }
+
+  /** Gives the step that cannot fail, which puts a column's changes into its objects. `arrays` are all that the loop used. */
+  protected scatter({ array: column, changed, name: text }: Mirror, arrays: unknown[]): () => void {
+    const [member, coded] = this.columns.get(column)!;
+    const { name, values: before } = member;
+    const owners = member.owner!.values as Owner[];
+    const [begin, end] = changed;
+    for (let i = begin; i < end; i++) {
+      if (column[i] === ABSENT && this.numberFor(before[i], coded) === ABSENT) continue;
+      if (!isRecord(owners[i]) || !Object.getOwnPropertyDescriptor(owners[i], name)?.writable)
+        decline(`element ${i} has no ${text} of its own that can be assigned`);
+    }
+    const distinct = member.owner!.objects ?? decline(`two elements share ${text}`);
+    if (this.isAliased(member, distinct, arrays))
+      decline(`${text} is written, and also used under another name`);
+    return () => {
+      for (let i = begin; i < end; i++) {
+        const value = column[i];
+        if (Object.is(value, this.numberFor(before[i], coded))) continue;
+        owners[i][name] = !coded ? value : value > 0 ? this.truthy[value] : FALSY[0 - value];
+      }
+    };
+  }
+}
