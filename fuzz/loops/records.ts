@@ -20,6 +20,10 @@ class Writer {
       [6, () => this.pick(this.records)],
       [3, () => this.pick(['b[i]', 'b[0]', 'b[(i + 1) % b.length]', 'b[c[i]]'])],
       [1, () => `(${this.test(0)} ? b[i] : b[c[i]])`],
+      [
+        1,
+        () => `(${this.test(0)} ? ${this.pick(this.records)} : ${this.pick(['b[i]', 'o.owner'])})`,
+      ],
       [0.3, () => `nearest(b, ${this.number(0)})`],
     ]);
   }
@@ -40,6 +44,7 @@ class Writer {
       [depth > 0 && 0.5, () => `bump(p, ${inner()})`],
       [depth > 0 && 0.5, () => `(${this.record()}.link?.x ?? 3)`],
       [this.optional.length > 0 && 1, () => `(${this.pick(this.optional)}?.y ?? -1)`],
+      [0.5, () => '(b[i].extra ?? 2)'],
       [0.1, () => this.pick(['p.extra', 'p.on', 'o.owner.x'])],
     ]);
   }
@@ -59,6 +64,7 @@ class Writer {
     return this.weighted([
       [3, () => `${this.number(depth)} < ${this.number(0)}`],
       [2, () => `${this.pick(['', '!'])}p${this.pick(['.on', '.kind', '.link', '.x'])}`],
+      [1, () => `p.link?.x${this.pick(['', ` ${equals} p.x`, ` ${equals} undefined`])}`],
       [2, () => `p${this.pick(['.kind', '.on', '.link'])} ${equals} ${this.anything()}`],
       [1, () => `${this.pick(this.records)} ${equals} ${this.pick(['b[i]', 'o.owner', 'p.link'])}`],
       [
@@ -73,6 +79,7 @@ class Writer {
     return this.weighted([
       [4, () => `${this.member('p')} ${this.pick(['=', '+=', '*='])} ${this.number(2)};`],
       [1, () => `${this.member('p')}++;`],
+      [0.5, () => `(${this.test(0)} ? p : ${this.pick(['p.at', 'b[i]'])}).x -= ${this.number(1)};`],
       [1, () => `[${this.member('p')}, p.y] = [${this.number(1)}, ${this.number(0)}];`],
       [2, () => `p${this.pick(['.kind', '.on'])} = ${this.anything()};`],
       [0.5, () => `p.link = ${this.pick([...this.records, ...this.optional, 'b[0]', 'null'])};`],
@@ -133,7 +140,8 @@ export function recordArguments(seed) {
     at: { x: number() },
     pair: [number(), number()],
     kind: pick(['disc', 'box', 'other', '']),
-    on: pick([true, false, true, false, 0, 1, null]),
+    on: pick([true, false, true, false, 0, 1, null, NaN, -0]),
+    extra: pick([undefined, null, number()]),
     link: pick([null, undefined, { x: number() }]),
   });
   const [a, b] = [0, 1].map(() => Array.from({ length }, record));

@@ -82,7 +82,9 @@ export class LoopCommands implements CommandList {
   /** The original loop will show what a fault means in JavaScript. */
   errorFor({ plan }: Command): Declined {
     const orElse = plan.faults ? ', or the driver cut a loop short' : '';
-    return new Declined(`an iteration threw, or an index or a bigint is out of range${orElse}`);
+    return new Declined(
+      `an iteration threw, an index or a bigint is out of range, or a record's member is missing, a getter or no number${orElse}`,
+    );
   }
 
   /** No command may be running. */

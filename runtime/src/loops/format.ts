@@ -41,8 +41,8 @@ export const IDENTITIES: Record<Fold, number> = {
 /** What a column holds where a record has no value of the right kind. Reading it ends the run. */
 export const ABSENT = -1.234_567_890_123_456_7e308;
 
-/** In a column of codes, these are 0, -1, -2 and so on. True values are positive. */
-export const FALSY = [undefined, null, false, 0, ''];
+/** In a column of codes, these are -1, -2 and so on. The zeros and NaN stand for themselves, and true values are positive. */
+export const FALSY = [undefined, null, false, '', 0n];
 
 /** The most iterations that one thread of a reduction takes. */
 export const MOST_ROUNDS = 4096;
@@ -90,7 +90,7 @@ export interface Host {
   member(object: unknown, name: string): unknown;
   /** The member at `names` of each record in an array, as numbers or as codes. It is the same array each time. */
   column(array: unknown, names: string[], coded: boolean, text: string): Float64Array;
-  code(value: unknown, text: string): number;
+  code(value: unknown): number;
   number(value: unknown, text: string): number;
   whole(value: unknown, text: string): number;
   /** Gives its low 64 bits. */

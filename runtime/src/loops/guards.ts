@@ -20,6 +20,7 @@ export type Numbers = Exclude<TypedArray, BigInt64Array | BigUint64Array> | numb
 export function typeOfArray(array: unknown, name: string): ArrayType {
   const type = Array.isArray(array) ? 'array' : elementOf(array);
   if (!type) decline(`${name} is not an array of numbers`);
+  if (!iteratesPlainly(array as object)) decline(`${name} has an iterator of its own`);
   if ((array as Numbers).length > MAX_LENGTH) decline(`${name} is too long`);
   return type;
 }
@@ -37,6 +38,12 @@ const builtIn = /* @__PURE__ */ new WeakMap<object, boolean>();
 function isBuiltIn(getter: object): boolean {
   if (!builtIn.has(getter)) builtIn.set(getter, /\[native code]\s*}\s*$/.test(String(getter)));
   return builtIn.get(getter)!;
+}
+
+/** A loop's `for...of` and its destructuring go by index. */
+export function iteratesPlainly(object: object): boolean {
+  const iterator = (object as Partial<Iterable<unknown>>)[Symbol.iterator];
+  return !iterator || isBuiltIn(iterator);
 }
 
 /** Whether reading it runs none of the program's code. */
@@ -58,6 +65,7 @@ export class Guards {
   member(object: unknown, name: string): unknown {
     if (object === undefined || object === null) decline(`there is no object that has ${name}`);
     if (!isPlainMember(object, name)) decline(`${name} is a getter`);
+    if (name === 'length' && !iteratesPlainly(object)) decline('a list has an iterator of its own');
     return (object as Record<string, unknown>)[name];
   }
 

@@ -1,7 +1,7 @@
 // The arrays of records in one run of a loop. Each member that the loop uses is gathered into a column
 // of doubles, which is an array like any other until its changes go back into the objects.
 import { ABSENT, FALSY } from './format';
-import { decline, Guards, isPlainMember } from './guards';
+import { decline, Guards, isPlainMember, iteratesPlainly, typeOfArray } from './guards';
 import type { Mirror } from './mirrors';
 
 type Owner = Record<string, unknown>;
@@ -12,9 +12,6 @@ const UNREADABLE = /* @__PURE__ */ Symbol();
 /** A typed array converts what it is given, and may share its memory. */
 const isRecord = (value: unknown): value is Owner =>
   typeof value === 'object' && value !== null && !ArrayBuffer.isView(value);
-
-const memberOf = (owner: unknown, name: string): unknown =>
-  isRecord(owner) && isPlainMember(owner, name) ? owner[name] : UNREADABLE;
 
 /** What each element of an array has at one path of members. */
 export class Member {
@@ -30,8 +27,17 @@ export class Member {
     readonly name = '',
   ) {}
 
+  private of(owner: unknown): unknown {
+    const { name } = this;
+    // An item may stand for a part of a destructuring.
+    const isItem = name[0] <= '9';
+    return isRecord(owner) && isPlainMember(owner, name) && (!isItem || iteratesPlainly(owner))
+      ? owner[name]
+      : UNREADABLE;
+  }
+
   at(index: number): unknown {
-    return this.owner ? memberOf(this.owner.at(index), this.name) : this.array[index];
+    return this.owner ? this.of(this.owner.at(index)) : this.array[index];
   }
 
   get values(): unknown[] {
@@ -39,16 +45,17 @@ export class Member {
     if (this.gathered) return this.gathered;
     const owners = this.owner.values;
     const values = (this.gathered = new Array<unknown>(owners.length));
-    for (let i = 0; i < values.length; i++) values[i] = memberOf(owners[i], this.name);
+    for (let i = 0; i < values.length; i++) values[i] = this.of(owners[i]);
     return values;
   }
 
   /** The objects among its values. Undefined if one of them comes twice. */
   get objects(): Set<unknown> | undefined {
     if (this.distinct) return this.distinct;
-    const all = this.values.filter(isRecord);
-    const distinct = new Set(all);
-    return distinct.size === all.length ? (this.distinct = distinct) : undefined;
+    const distinct = new Set<unknown>();
+    for (const value of this.values)
+      if (isRecord(value) && distinct.size === distinct.add(value).size) return undefined;
+    return (this.distinct = distinct);
   }
 }
 
@@ -59,7 +66,7 @@ export class Records extends Guards {
   private readonly roots = new Map<unknown, Member>();
   /** The objects of which the host has read a member, by its name. */
   private readonly read = new Map<string, Set<unknown>>();
-  private readonly codes = new Map<unknown, number>(FALSY.map((value, i) => [value, 0 - i]));
+  private readonly codes = new Map<unknown, number>(FALSY.map((value, i) => [value, -1 - i]));
   private readonly truthy: unknown[] = [undefined];
 
   override member(object: unknown, name: string): unknown {
@@ -69,19 +76,19 @@ export class Records extends Guards {
 
   protected numberFor(value: unknown, coded: boolean): number {
     if (!coded) return typeof value === 'number' ? value : ABSENT;
-    // A map would take -0 for 0.
-    if (value === UNREADABLE || Object.is(value, -0)) return ABSENT;
-    if (value && !this.codes.has(value)) this.codes.set(value, this.truthy.push(value) - 1);
-    return this.codes.get(value) ?? ABSENT;
+    if (value === UNREADABLE) return ABSENT;
+    if (typeof value === 'number' && !value) return value;
+    if (!this.codes.has(value)) this.codes.set(value, this.truthy.push(value) - 1);
+    return this.codes.get(value)!;
   }
 
-  code(value: unknown, text: string): number {
-    const code = this.numberFor(value, true);
-    return code === ABSENT ? decline(`${text} is NaN, -0 or 0n`) : code;
+  code(value: unknown): number {
+    return this.numberFor(value, true);
   }
 
   column(array: unknown, names: string[], coded: boolean, text: string): Float64Array {
     if (!Array.isArray(array)) decline(`${text} is not an array of objects`);
+    typeOfArray(array, text);
     if (!this.roots.has(array)) this.roots.set(array, new Member(array));
     const member = names.reduce((owner, name) => {
       if (!owner.members.has(name)) {
@@ -121,7 +128,12 @@ export class Records extends Guards {
     const [begin, end] = changed;
     for (let i = begin; i < end; i++) {
       if (column[i] === ABSENT && this.numberFor(before[i], coded) === ABSENT) continue;
-      if (!isRecord(owners[i]) || !Object.getOwnPropertyDescriptor(owners[i], name)?.writable)
+      const isLength = name === 'length' && Array.isArray(owners[i]);
+      if (
+        isLength ||
+        !isRecord(owners[i]) ||
+        !Object.getOwnPropertyDescriptor(owners[i], name)?.writable
+      )
         decline(`element ${i} has no ${text} of its own that can be assigned`);
     }
     const distinct = member.owner!.objects ?? decline(`two elements share ${text}`);
@@ -131,7 +143,8 @@ export class Records extends Guards {
       for (let i = begin; i < end; i++) {
         const value = column[i];
         if (Object.is(value, this.numberFor(before[i], coded))) continue;
-        owners[i][name] = !coded ? value : value > 0 ? this.truthy[value] : FALSY[0 - value];
+        owners[i][name] =
+          !coded || !value ? value : value > 0 ? this.truthy[value] : FALSY[-1 - value];
       }
     };
   }

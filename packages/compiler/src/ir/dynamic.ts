@@ -88,8 +88,6 @@ export type Expr =
         /** The value as a boolean. */
         | { kind: 'truth'; value: Expr }
         | { kind: 'equal'; left: Expr; right: Expr; strict: boolean; negated: boolean }
-        /** Compares `a?.b` with `undefined` or `null`. */
-        | { kind: 'missing'; chain: Member; nothing: Nothing; strict: boolean }
         /** Pieces of text. Only the console takes a template. */
         | { kind: 'join'; parts: Expr[]; template?: Problem }
         | { kind: 'array'; elements: Element[] }

@@ -84,7 +84,7 @@ export function columnIn(path: Expr): Column | undefined {
 export const isColumn = ({ source }: ArrayVariable): boolean => !!source && !!columnIn(source);
 
 /** For an array of the host it is what the source says, which a guard checks. */
-export function elementIn(array: ArrayVariable): ElementType | 'array' | undefined {
+export function elementIn(array: ArrayVariable): ElementType | 'array' | 'records' | undefined {
   if (!array.source)
     return array.literal ? 'array' : (array.narrow ?? (array.element as ElementType));
   if (isColumn(array)) return 'f64';

@@ -39,7 +39,7 @@ export interface Variable {
     /** It is the counter of a loop around them. */
     counts: boolean;
     /** The type that the source gives the elements of the array at this path of members. */
-    elementAt(members: string[]): ElementType | 'array' | undefined;
+    elementAt(members: string[]): ElementType | 'array' | 'records' | undefined;
   };
   at?: Span;
 }

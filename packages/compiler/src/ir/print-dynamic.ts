@@ -44,8 +44,6 @@ class Printer {
         const operator = `${expr.negated ? '!' : '='}${expr.strict ? '==' : '='}`;
         return `(${this.text(expr.left)} ${operator} ${this.text(expr.right)})`;
       }
-      case 'missing':
-        return `(${this.text(expr.chain)} ${expr.strict ? '===' : '=='} ${this.text(expr.nothing)})`;
       case 'join':
         return `join(${this.list(expr.parts)})`;
       case 'array':

@@ -53,7 +53,8 @@ export function arraysOf(body: Stmt[], schedule: LoopSchedule): LoopArray[] {
   return [...new Set([...loaded, ...stored])].map((array): LoopArray => {
     const usesIn = (list: ArrayVariable[]): ArrayVariable[] =>
       list.filter((other) => other === array);
-    const element = elementIn(array);
+    // Arrays of records have become columns.
+    const element = elementIn(array) as ArrayType | undefined;
     const store = all.find((stmt) => stmt.kind === 'store' && stmt.array === array);
     if (element === 'array' && store)
       throw new Refusal('it writes to an ordinary array, where a typed array is needed', store.at!);

@@ -104,7 +104,7 @@ export class HostPrinter {
     if (known) return known;
     if (isAny(expr, 'asInteger')) return `host.whole(${this.js(expr.args[0])}, ${quoted(expr)})`;
     if (isAny(expr, 'f16round')) return `host.half(${this.js(raw('toNumber', expr.args[0]))})`;
-    if (isAny(expr, 'codeOf')) return this.guarded('code', expr.args[0]);
+    if (isAny(expr, 'codeOf')) return `host.code(${this.js(expr.args[0])})`;
     const column = columnIn(expr);
     if (column) {
       const { array, names, coded = false } = column;
@@ -126,7 +126,7 @@ export class HostPrinter {
     return printExpression(expr, this.special);
   }
 
-  private guarded(guard: 'scalar' | 'number' | 'bigint' | 'code', expr: Expr): string {
+  private guarded(guard: 'scalar' | 'number' | 'bigint', expr: Expr): string {
     return `host.${guard}(${this.js(expr)}, ${quoted(expr)})`;
   }
 

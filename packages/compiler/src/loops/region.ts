@@ -197,14 +197,18 @@ export function regionOf(simplified: Simplified, { automatic, text, typesAt }: S
   const changing = changedIn(body);
   const isFree = (expr: Expr): boolean => !isOpaque(expr) && !mentions(expr, changing);
   const isOpen = (stmt: Stmt): boolean =>
-    stmt.kind === 'for'
-      ? !!stmt.marker && !knows(tripCount(stmt))
-      : bodiesOf(stmt).flat().some(isOpen);
-  const work = body.some(isOpen)
-    ? literal(MUCH_WORK)
-    : workOf(body, { knows, isFree, usualRounds: MANY_ROUNDS });
+    stmt.kind === 'for' ? !knows(tripCount(stmt)) : bodiesOf(stmt).flat().some(isOpen);
+  const work =
+    markers.length > 0 && body.some(isOpen)
+      ? literal(MUCH_WORK)
+      : workOf(body, { knows, isFree, usualRounds: MANY_ROUNDS });
   if (markers.length === 0 && numberIn(work)! < LEAST_WORK)
-    throw new Refusal('it is too short for any device to gain', at);
+    throw new Refusal(
+      body.some(isOpen)
+        ? 'its bound takes more than arithmetic to work out; put that in a variable before the loop'
+        : 'it is too short for any device to gain',
+      at,
+    );
 
   const arrays = arraysOf(body, schedule);
   if (markers.length === 0 && arrays.length === 0 && simplified.outputs.length === 0)

@@ -81,6 +81,7 @@ export class Surroundings {
         try {
           const type = this.typeAt(name, members);
           if (type?.kind === 'array') return type.element;
+          if (type?.kind === 'records') return 'records';
           const isOrdinary = type?.kind === 'other' && /^(number\[]|Array)$/.test(type.text ?? '');
           return isOrdinary ? 'array' : undefined;
         } catch (error) {

@@ -1,12 +1,11 @@
 // Unary and binary operators.
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
-import { problem } from '../../diagnostics/reporter';
-import type * as js from '../../ir/dynamic';
 import type { OpName } from '../../ir/ops';
 import { child, spanOf } from '../parse';
 import { negation, undefinedAt, type Builder } from './builder';
 import { unsupported } from './unsupported';
+import type * as js from '../../ir/dynamic';
 
 const UNARY: Partial<Record<string, OpName>> = { '+': 'toNumber', '-': 'neg', '~': 'bitNot' };
 
@@ -44,15 +43,7 @@ export function unary(b: Builder, path: NodePath<t.UnaryExpression>): js.Expr {
 
 function equality(operator: string, [left, right]: js.Expr[], at: js.Expr['at']): js.Expr {
   const [strict, negated] = [operator.length === 3, operator.startsWith('!')];
-  const [chain, nothing] = left.kind === 'nothing' ? [right, left] : [left, right];
-  if (nothing.kind !== 'nothing' || !('chained' in chain && chain.chained))
-    return { kind: 'equal', left, right, strict, negated, at };
-  if (chain.kind !== 'member' || !chain.optional) {
-    const fix = 'Test the object itself, or write `?.` before each name.';
-    throw problem('unsupported-syntax', chain.at, 'A test of this chain for undefined', fix);
-  }
-  const missing: js.Expr = { kind: 'missing', chain, nothing, strict, at };
-  return negated ? negation(missing) : missing;
+  return { kind: 'equal', left, right, strict, negated, at };
 }
 
 const isText = (expr: js.Expr): boolean =>

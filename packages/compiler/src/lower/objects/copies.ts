@@ -11,7 +11,7 @@ import type { Holder } from '../../ir/objects';
 import { contains } from '../../ir/walk';
 import { LIMITS } from '../../limits';
 import type { Lowering } from '../context';
-import { isHostValue, orNothing } from '../region/host-values';
+import { isHostValue, orNothing, refuseCopy } from '../region/host-values';
 import { asScalar, present } from '../scalars';
 import { joinShapes, type Shape } from '../shapes';
 import {
@@ -194,6 +194,7 @@ class Copy {
     if (present(cx, source).kind === 'never' || isDemoted(cx, source)) return this.clear(target);
     if (source.kind !== 'record') {
       const onlyNothing = target.members.size === 1 && target.members.has(ABSENCE);
+      if (!onlyNothing && isHostValue(cx, source)) refuseCopy(at);
       if (!onlyNothing) throw problem('type-mismatch', at, describe(target), describe(source));
       if (isHostValue(cx, source) && cx.decisions.set('host', target.key)) return undefined;
       throw problem(

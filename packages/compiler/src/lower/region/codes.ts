@@ -38,9 +38,11 @@ class Codes {
   /** The sets of holders that exchange values or are compared. */
   private readonly groups: Holder[][] = [];
   private readonly numeric = new Set<Holder>();
+  private readonly written: Set<Holder | undefined>;
 
   constructor(body: Stmt[], isOwn: (variable: Variable) => boolean) {
     this.given = valuesBySlot(body);
+    this.written = new Set(storedIn(body).map((array) => this.holderOf(array)));
     for (let count = -1; count < this.reached.size;) {
       count = this.reached.size;
       for (const [slot, values] of this.given)
@@ -134,12 +136,18 @@ class Codes {
     return armsOf(expr).some((arm) => this.isCoded(this.holderOf(slotRead(arm))));
   }
 
+  /** Such a member can be in a column of each kind, which tells whether an optional number is there. */
+  private isUnchanged(expr: Expr): boolean {
+    const holder = expr.kind === 'load' && this.holderOf(expr.array);
+    return !!holder && !this.written.has(holder);
+  }
+
   private code(expr: Expr): Expr {
     if (isAny(expr, 'select')) {
       const [test, a, b] = expr.args;
       return raw('select', this.test(test), this.code(a), this.code(b));
     }
-    if (!this.givesCode(expr)) return this.value(this.codeOf(expr)!);
+    if (!this.hasMember(expr)) return this.value(this.codeOf(expr)!);
     return expr.kind === 'load'
       ? { ...expr, array: inCodes(expr.array), index: this.value(expr.index) }
       : expr;
@@ -157,9 +165,9 @@ class Codes {
     const { args } = expr;
     if (isAny(expr, 'eq', 'ne') && args.some((arg) => this.givesCode(arg)))
       return { ...expr, args: args.map((arg) => this.code(arg)) };
-    if (isAny(expr, 'isNothing') && this.givesCode(args[0])) {
+    if (isAny(expr, 'isNothing') && (this.givesCode(args[0]) || this.isUnchanged(args[0]))) {
       const [isUndefined, isNull] = [undefined, null].map((nothing) =>
-        raw('eq', this.code(args[0]), literal(0 - FALSY.indexOf(nothing))),
+        raw('eq', this.code(args[0]), literal(-1 - FALSY.indexOf(nothing))),
       );
       return [raw('or', isUndefined, isNull), isUndefined, isNull][numberIn(args[1])!];
     }

@@ -22,6 +22,13 @@ export const orNothing = (cx: Lowering, value: Value): Value =>
     ? raw('nothing', codeOf(value))
     : value;
 
+export function refuseCopy(at: Span): never {
+  throw new Refusal(
+    'it copies an object from outside, or chooses between one and an object that it makes; name the members',
+    at,
+  );
+}
+
 export function storedInHost(cx: Lowering, value: Value, at: Span): Expr {
   if (value.kind === 'record')
     throw new Refusal('it stores an object that it has made; assign the members one by one', at);

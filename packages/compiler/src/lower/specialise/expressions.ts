@@ -1,7 +1,6 @@
 // Specialises the expressions of the dynamic IR. What is known at build time folds away.
 import { problem } from '../../diagnostics/reporter';
-import { builtin, constant, not, op, read } from '../../ir/build';
-import type * as js from '../../ir/dynamic';
+import { bool, builtin, constant, not, op, read } from '../../ir/build';
 import type { Expr, Span } from '../../ir/nodes';
 import { isComparison, type OpName } from '../../ir/ops';
 import { elementOf } from '../arrays';
@@ -11,7 +10,7 @@ import type { Lowering } from '../context';
 import { arrayLiteral } from '../objects/collections';
 import { elementAt, elementOr, indexable, sizeOf } from '../objects/elements';
 import { chooseValue } from '../objects/joins';
-import { isNothing, isTruthy, sameObject } from '../objects/presence';
+import { codeOf, isNothing, isTruthy, sameObject } from '../objects/presence';
 import {
   addMembers,
   getMember,
@@ -20,12 +19,20 @@ import {
   newRecord,
   tupleOf,
 } from '../objects/records';
-import { hostMember, hostNumber, isHostValue, looseEquality, pinned } from '../region/host-values';
+import {
+  hostMember,
+  hostNumber,
+  isHostValue,
+  looseEquality,
+  pinned,
+  refuseCopy,
+} from '../region/host-values';
 import { asScalar, PLACEHOLDER, power, present, toNumber, truthy } from '../scalars';
 import { ABSENCE, describe, NEVER, VOID, type Place, type Value } from '../values';
 import { valueOfName } from './names';
 import { namespaceMember, outerValue } from './outer';
 import { heldBy } from './temporaries';
+import type * as js from '../../ir/dynamic';
 
 /** Stands in for a condition that had an error, so that both branches are still checked. */
 const UNDECIDED = op('truthy', [builtin('globalDim', 0)], 'bool');
@@ -131,19 +138,26 @@ export function coalesce(
   return orElse(memberOf(cx, object, key, at));
 }
 
-/** `object?.member` is read as if the object were there, except here and before `??`. */
-function isMissing(
+/** Gives `use` the value, unless a `?.` ends its chain. Only tests and `??` follow one; elsewhere the object must be there. */
+function followChain(
   cx: Lowering,
-  { chain, nothing, strict, at }: js.Expr & { kind: 'missing' },
-): Expr {
-  const test = (value: Value): Expr => sameObject(cx, value, valueOf(cx, nothing), strict, at)!;
+  expr: js.Expr,
+  ended: () => Value,
+  use: (value: Value) => Value,
+): Value {
+  if (expr.kind !== 'member' || !expr.chained) return use(valueOf(cx, expr));
   const member = (object: Value): Value =>
-    test(memberOf(cx, object, memberName(cx, chain.name), chain.at));
+    use(memberOf(cx, object, memberName(cx, expr.name), expr.at));
+  return (expr.optional ? coalesce : followChain)(cx, expr.object, ended, member);
+}
+
+function isTrue(cx: Lowering, expr: js.Expr, at: Span): Expr {
+  const test = (value: Value): Expr => isTruthy(cx, value, at);
   return truthy(
     asScalar(
       cx,
-      coalesce(cx, chain.object, () => test(VOID), member),
-      chain.at,
+      followChain(cx, expr, () => bool(false), test),
+      at,
     ),
   );
 }
@@ -152,12 +166,26 @@ function isEqual(
   cx: Lowering,
   { left, right, strict, negated, at }: js.Expr & { kind: 'equal' },
 ): Expr {
-  const [a, b] = [valueOf(cx, left), valueOf(cx, right)];
-  const same = sameObject(cx, a, b, strict, at);
-  if (same) return negated ? not(same) : same;
-  const args = [asScalar(cx, a, left.at), asScalar(cx, b, right.at)];
-  if (!strict && cx.setting.region) return looseEquality(args, negated, at);
-  return op(negated ? 'ne' : 'eq', strict ? args : args.map(toNumber), 'bool', at);
+  function compare(a: Value, b: Value): Expr {
+    const same = sameObject(cx, a, b, strict, at);
+    if (same) return negated ? not(same) : same;
+    const args = [asScalar(cx, a, left.at), asScalar(cx, b, right.at)];
+    if (!strict && cx.setting.region) return looseEquality(args, negated, at);
+    return op(negated ? 'ne' : 'eq', strict ? args : args.map(toNumber), 'bool', at);
+  }
+  const code = strict ? codeOf({ kind: 'void' }) : undefined;
+  const isUndefined = (other: js.Expr) => (): Value =>
+    coalesce(
+      cx,
+      other,
+      () => bool(!negated),
+      () => bool(negated),
+      code,
+    );
+  const result = followChain(cx, left, isUndefined(right), (a) =>
+    followChain(cx, right, isUndefined(left), (b) => compare(a, b)),
+  );
+  return truthy(asScalar(cx, result, at));
 }
 
 function operate(cx: Lowering, name: OpName, operands: js.Expr[], at: Span): Expr {
@@ -171,6 +199,7 @@ function operate(cx: Lowering, name: OpName, operands: js.Expr[], at: Span): Exp
 function restOf(cx: Lowering, expr: js.Expr & { kind: 'items' | 'members' }): Value {
   const { at } = expr;
   const whole = valueOf(cx, expr.kind === 'items' ? expr.list : expr.object);
+  if (isHostValue(cx, whole)) refuseCopy(at);
   if (whole.kind !== 'record' || (expr.kind === 'items' && !whole.tuple))
     throw problem('unsupported-syntax', at, 'This rest element', ONE_BY_ONE);
   if (expr.kind === 'items') return tupleOf(cx, itemsOf(cx, whole, at).slice(expr.position), at);
@@ -209,11 +238,9 @@ function specialiseExpression(cx: Lowering, expr: js.Expr): Value {
     case 'op':
       return operate(cx, expr.op, expr.args, at);
     case 'truth':
-      return cx.reporter.recover(() => isTruthy(cx, valueOf(cx, expr.value), at), UNDECIDED);
+      return cx.reporter.recover(() => isTrue(cx, expr.value, at), UNDECIDED);
     case 'equal':
       return isEqual(cx, expr);
-    case 'missing':
-      return isMissing(cx, expr);
     case 'join':
       if (expr.template) throw expr.template;
       return operate(cx, 'add', expr.parts, at);

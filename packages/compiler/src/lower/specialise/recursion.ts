@@ -43,7 +43,9 @@ function completed(cx: Lowering, call: Invocation): Value[] {
   const values = params
     .map(({ type }, i) => settled(cx, resolved(cx, call.args[i] ?? VOID, type, call.at)))
     .map((value, i) =>
-      params[i].type?.kind === 'array' && isHostValue(cx, value) ? hostElements(cx, value) : value,
+      /^(array|records)$/.test(params[i].type?.kind ?? '') && isHostValue(cx, value)
+        ? hostElements(cx, value)
+        : value,
     );
   const last = params.findLastIndex(({ fallback }, i) => fallback && values[i].kind === 'void');
   cx.inFrame(frameFor(cx, call, { key: `${instanceKey(cx, call)}=` }), () =>

@@ -1,13 +1,13 @@
 // Specialises the statements of the dynamic IR.
 import { problem } from '../../diagnostics/reporter';
 import { block, fail, jump, when } from '../../ir/build';
-import type * as js from '../../ir/dynamic';
 import type { Label, Stmt } from '../../ir/nodes';
 import { mayComplete } from '../../ir/walk';
 import { barrier } from '../builtins/intrinsics';
 import { resolved } from '../captures';
 import { isRecoverable, type Lowering } from '../context';
 import { addMember, addMembers } from '../objects/records';
+import { isHostValue, refuseCopy } from '../region/host-values';
 import { settled } from '../scalars';
 import { describe, NEVER, type RecordValue } from '../values';
 import { assignTarget, locate } from './assignments';
@@ -16,6 +16,7 @@ import { memberName, scalarOf, valueOf } from './expressions';
 import { perform } from './operations';
 import { specialiseSwitch } from './switch';
 import { hold } from './temporaries';
+import type * as js from '../../ir/dynamic';
 
 function define(cx: Lowering, { result, value: operation, type, variable, at }: js.Define): void {
   const value = resolved(cx, perform(cx, operation), type, at);
@@ -33,6 +34,7 @@ function fill(cx: Lowering, stmt: js.Stmt & { kind: 'init' | 'extend' }): void {
       stmt.object.at,
     );
   const source = valueOf(cx, stmt.source);
+  if (isHostValue(cx, source)) refuseCopy(stmt.at);
   if (source.kind !== 'record')
     throw problem('type-mismatch', stmt.at, 'an object', describe(source));
   return addMembers(cx, record, source, stmt.at);

@@ -1,0 +1,243 @@
+// Which records each variable of a run of loops may hold. A record is an element of one of the host's arrays, or is
+// reached from one by names.
+import { Refusal } from '../../diagnostics/refusal';
+import { BLANK, load, read } from '../../ir/build';
+import { armsOf, isAny, literal, local, numberIn, raw } from '../../ir/formulas';
+import { elementIn, hostArray, isPath, keyOf, member, replaced, type Column } from '../../ir/host';
+import type { Const, Expr, Load, Op, Span, Stmt, Store, Variable } from '../../ir/nodes';
+import { changedIn, loadedIn, mentions, partsIn, storedIn } from '../../ir/uses';
+import { bodiesOf, valuesBySlot, type Slot } from '../../ir/walk';
+
+/** A record in an array. */
+export interface Element extends Column {
+  index: Expr;
+}
+
+/** What stands where a record may: one in an array, an object of the host, undefined, null or a blank. */
+export type Option = Element | Expr;
+
+/** What a variable that holds a record has become. */
+export interface Reference {
+  options: Map<string, Option>;
+  index: Variable;
+  /** The position of its option. */
+  choice: Variable;
+  /** What changes while it is in scope. */
+  changed: Set<Slot>;
+}
+
+/** `node = node.next` would make options without end. */
+const MOST_OPTIONS = 32;
+
+export const isElement = (option: Option): option is Element => 'names' in option;
+
+/** The index of a member of undefined or null. No array has it, so a use faults. */
+export const NOWHERE = literal(-1);
+
+export const isFixedIn = (path: Expr, changed: Set<Slot>): boolean => !mentions(path, changed);
+
+/** An array that changes places with another is kept in a variable, which serves for all such. */
+export function keyIn({ changed }: Reference, option: Option): string {
+  if (!isElement(option)) return option === BLANK ? '' : keyOf(option);
+  return JSON.stringify([isFixedIn(option.array, changed) && keyOf(option.array), option.names]);
+}
+
+/** The statements from a variable's declaration, which is its first assignment, to the end of its list. */
+function scopeOf(variable: Variable, body: Stmt[]): Stmt[] {
+  const first = body.findIndex((stmt) => changedIn([stmt]).has(variable));
+  const inner = bodiesOf(body[first]).find((list) => changedIn(list).has(variable));
+  return inner ? scopeOf(variable, inner) : body.slice(first);
+}
+
+/** The object whose member or element this is. */
+function ownerOf(expr: Expr): Expr | undefined {
+  if (isAny(expr, 'member')) return expr.args[0];
+  return expr.kind === 'load' ? expr.array.source : undefined;
+}
+
+export function nameOf(access: Expr | Store, at: Span): string {
+  const key = 'index' in access ? access.index : (access as Op).args[1];
+  const name = (key as Const).text ?? numberIn(key);
+  if (name !== undefined) return String(name);
+  throw new Refusal('it uses an array of arrays, where one flat array is needed', at);
+}
+
+/** The options of an expression, with the tests that choose between them. */
+export type Choice = Option | { test: Expr; yes: Choice; no: Choice };
+
+export function fold<Result>(
+  choice: Choice,
+  leaf: (option: Option) => Result,
+  branch: (test: Expr, yes: Result, no: Result) => Result,
+): Result {
+  if (!('test' in choice)) return leaf(choice);
+  return branch(choice.test, fold(choice.yes, leaf, branch), fold(choice.no, leaf, branch));
+}
+
+export const optionsIn = (choice: Choice): Option[] =>
+  fold(
+    choice,
+    (option) => (option === BLANK ? [] : [option]),
+    (_, yes, no) => [...yes, ...no],
+  );
+
+export class References {
+  /** The variables that may hold an element of an array, or a member of one. */
+  private readonly loaded = new Set<Slot>();
+  readonly variables = new Map<Variable, Reference>();
+  /** The arrays whose elements are records, by key. */
+  readonly arrays = new Set<string>();
+  private readonly given: Map<Slot, Expr[]>;
+  private readonly changed: Set<Slot>;
+  private isGrowing = true;
+
+  constructor(
+    private readonly body: Stmt[],
+    /** For messages. */
+    public at: Span,
+  ) {
+    this.given = valuesBySlot(body);
+    this.changed = changedIn(body);
+    for (let count = -1; count < this.loaded.size;) {
+      count = this.loaded.size;
+      for (const [slot, values] of this.given)
+        if (values.some((value) => this.isLoaded(value))) this.loaded.add(slot);
+    }
+    const records = new Set(
+      [
+        ...partsIn(body).flatMap((part) => ownerOf(part) ?? []),
+        ...storedIn(body).map(({ source }) => source!),
+      ].filter((owner) => this.isLoaded(owner)),
+    );
+    for (const arm of records) for (const found of this.refer(arm)) records.add(found);
+    while (this.isGrowing) this.isGrowing = this.growOptions();
+    for (const array of loadedIn(body))
+      if (elementIn(array) === 'records')
+        this.arrays.add(keyOf(this.withoutAliases(array.source!)));
+  }
+
+  isLoaded(expr: Expr): boolean {
+    return armsOf(expr).some((arm) =>
+      arm.kind === 'read'
+        ? this.loaded.has(arm.variable)
+        : arm.kind === 'load' || (isAny(arm, 'member') && this.isLoaded(arm.args[0])),
+    );
+  }
+
+  /** Whether it is a member of a record, or an item of a tuple. */
+  private isInRecord(expr: Expr): boolean {
+    const owner = ownerOf(expr);
+    return !!owner && this.isLoaded(owner);
+  }
+
+  private isFixed(path: Expr): boolean {
+    return isFixedIn(path, this.changed);
+  }
+
+  /** The same object by a path that never changes, if there is one. */
+  private withoutAliases(object: Expr, seen: Variable[] = []): Expr {
+    return replaced(object, (variable) => {
+      const [value, ...others] = this.given.get(variable) ?? [];
+      if (variable.outer || !value || !isPath(value) || others.length > 0) return undefined;
+      const path = !seen.includes(variable) && this.withoutAliases(value, [...seen, variable]);
+      return path && this.isFixed(path) ? path : undefined;
+    });
+  }
+
+  private arrayOf({ array: { source }, at = this.at }: Load): Expr {
+    if (source) return this.withoutAliases(source);
+    throw new Refusal('it keeps objects from outside in an array of its own', at);
+  }
+
+  /** Notes that an expression gives a record. Gives those that it takes one from. */
+  private refer(record: Expr): Expr[] {
+    return armsOf(record).flatMap((arm) => {
+      if (arm.kind === 'load' && !this.isInRecord(arm)) this.arrays.add(keyOf(this.arrayOf(arm)));
+      if (arm.kind !== 'read' || this.isFixed(this.withoutAliases(arm))) return [];
+      const { variable } = arm;
+      if (this.variables.has(variable)) return [];
+      const [index, choice] = [local(variable.name), local(variable.name)];
+      const changed = changedIn(variable.outer ? this.body : scopeOf(variable, this.body));
+      this.variables.set(variable, { options: new Map(), index, choice, changed });
+      this.loaded.add(variable);
+      return this.given.get(variable) ?? [];
+    });
+  }
+
+  /** Gives whether any variable has got another option. */
+  private growOptions(): boolean {
+    let hasGrown = false;
+    for (const [variable, reference] of this.variables)
+      for (const value of this.given.get(variable)!)
+        for (const option of optionsIn(this.choiceOf(value))) {
+          const key = keyIn(reference, option);
+          if (reference.options.has(key)) continue;
+          if (reference.options.size === MOST_OPTIONS)
+            throw new Refusal('it follows links from one object to another', value.at ?? this.at);
+          const isKept = isElement(option) && !isFixedIn(option.array, reference.changed);
+          reference.options.set(key, isKept ? { ...option, array: this.keeper(variable) } : option);
+          hasGrown = true;
+        }
+    return hasGrown;
+  }
+
+  /** No reference may take it for fixed. */
+  private keeper(variable: Variable): Expr {
+    const keeper = local(variable.name);
+    for (const { changed } of this.variables.values()) changed.add(keeper);
+    return read(keeper);
+  }
+
+  choiceOf(expr: Expr): Choice {
+    const at = expr.at ?? this.at;
+    if (isAny(expr, 'select')) {
+      const [test, yes, no] = expr.args;
+      return { test, yes: this.choiceOf(yes), no: this.choiceOf(no) };
+    }
+    const reference = expr.kind === 'read' && this.variables.get(expr.variable);
+    if (reference) {
+      const index = read(reference.index);
+      const options = [...reference.options.values()].map((option) =>
+        isElement(option) ? { ...option, index } : option,
+      );
+      const isChosen = (i: number): Expr => raw('eq', read(reference.choice), literal(i));
+      return options.reduce<Choice>(
+        (no, yes, i) => (i ? { test: isChosen(i), yes, no } : yes),
+        BLANK,
+      );
+    }
+    if (this.isInRecord(expr)) return this.memberOf(ownerOf(expr)!, nameOf(expr, at));
+    if (expr.kind === 'load') return { array: this.arrayOf(expr), names: [], index: expr.index };
+    const object = this.withoutAliases(expr);
+    if (expr === BLANK || isAny(expr, 'nothing') || (isPath(object) && this.isFixed(object)))
+      return object;
+    throw new Refusal('it chooses between a record and a value that is none', at);
+  }
+
+  memberOf(record: Expr, name: string): Choice {
+    const choice = this.choiceOf(record);
+    const sample = optionsIn(choice).find(isElement);
+    const memberOfOption = (option: Option): Option => {
+      if (isElement(option)) return { ...option, names: [...option.names, name] };
+      if (isPath(option))
+        return /^\d+$/.test(name)
+          ? load(hostArray(option), literal(Number(name)), true, this.at)
+          : member(option, name);
+      if (option === BLANK || (!sample && this.isGrowing)) return BLANK;
+      if (sample) return memberOfOption({ ...sample, index: NOWHERE });
+      throw new Refusal('it chooses between null and an object that is in no array', this.at);
+    };
+    return fold<Choice>(choice, memberOfOption, (test, yes, no) => ({ test, yes, no }));
+  }
+
+  holdsRecords(array: Expr): boolean {
+    return this.arrays.has(keyOf(this.withoutAliases(array)));
+  }
+
+  /** Whether it gives a record, or a part of one. */
+  isRecordOrPart(expr: Expr): boolean {
+    if (expr.kind === 'read') return this.variables.has(expr.variable);
+    const owner = ownerOf(expr);
+    return !!owner && (this.isLoaded(owner) || (expr.kind === 'load' && this.holdsRecords(owner)));
+  }
+}
