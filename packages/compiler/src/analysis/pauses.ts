@@ -12,7 +12,8 @@ import { bodiesOf, expressionsOf, isLoop, mentionedIn, visit } from '../ir/walk'
 export const FUEL = 2 ** 21;
 /** A loop that costs one thread no more than this never pauses. */
 const SHORT_LOOP = 1024;
-const SMALL_BODY = 100;
+/** The address of a vector takes several operations, though it costs little. */
+const SMALL_BODY = 150;
 const CALL_COST = 32;
 /** For the threads of a block, and the bytes of an array, whose number the launch decides. */
 const USUAL_COUNT = 128;
