@@ -19,6 +19,7 @@ const jobOf = (features, threads = 1e6) => ({
   version: { artifacts: [{ features, params: [], cuda: 'source' }] },
   trial: {
     elements: 0,
+    visits: 0,
     mirrors: { all: new Map() },
     launches: [{ kernel: 0, times: 1, threads, work: 1e11 }],
   },

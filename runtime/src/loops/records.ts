@@ -18,6 +18,8 @@ export class Member {
   readonly members = new Map<string, Member>();
   /** Of numbers, and of codes. */
   readonly columns: Float64Array[] = [];
+  /** Some element has it from its prototype, which may be a record too. */
+  isInherited = false;
   private gathered?: unknown[];
   private distinct?: Set<unknown>;
 
@@ -31,9 +33,10 @@ export class Member {
     const { name } = this;
     // An item may stand for a part of a destructuring.
     const isItem = name[0] <= '9';
-    return isRecord(owner) && isPlainMember(owner, name) && (!isItem || iteratesPlainly(owner))
-      ? owner[name]
-      : UNREADABLE;
+    if (!isRecord(owner) || !isPlainMember(owner, name) || (isItem && !iteratesPlainly(owner)))
+      return UNREADABLE;
+    this.isInherited ||= !Object.hasOwn(owner, name) && name in owner;
+    return owner[name];
   }
 
   at(index: number): unknown {
@@ -64,13 +67,15 @@ export class Records extends Guards {
   readonly members: Member[] = [];
   protected readonly columns = new Map<unknown, [member: Member, coded: boolean]>();
   private readonly roots = new Map<unknown, Member>();
-  /** The objects of which the host has read a member, by its name. */
+  /** The objects of which the host has read a member, and their prototypes, by its name. */
   private readonly read = new Map<string, Set<unknown>>();
   private readonly codes = new Map<unknown, number>(FALSY.map((value, i) => [value, -1 - i]));
   private readonly truthy: unknown[] = [undefined];
 
   override member(object: unknown, name: string): unknown {
-    this.read.set(name, (this.read.get(name) ?? new Set()).add(object));
+    const owners = this.read.get(name) ?? new Set();
+    for (let owner = object; owner; owner = Object.getPrototypeOf(owner)) owners.add(owner);
+    this.read.set(name, owners);
     return super.member(object, name);
   }
 
@@ -112,6 +117,7 @@ export class Records extends Guards {
   private isAliased(member: Member, owners: Set<unknown>, arrays: unknown[]): boolean {
     const namesakes = this.members.filter((one) => one !== member && one.name === member.name);
     return (
+      [member, ...namesakes].some(({ isInherited }) => isInherited) ||
       member.members.size + member.columns.filter(Boolean).length > 1 ||
       [
         [...arrays, ...this.roots.keys(), ...(this.read.get(member.name) ?? [])],
