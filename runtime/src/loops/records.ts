@@ -13,6 +13,9 @@ const UNREADABLE = /* @__PURE__ */ Symbol();
 const isRecord = (value: unknown): value is Owner =>
   typeof value === 'object' && value !== null && !ArrayBuffer.isView(value);
 
+const withPrototypes = (object: unknown): unknown[] =>
+  object ? [object, ...withPrototypes(Object.getPrototypeOf(object))] : [];
+
 /** What each element of an array has at one path of members. */
 export class Member {
   readonly members = new Map<string, Member>();
@@ -67,15 +70,13 @@ export class Records extends Guards {
   readonly members: Member[] = [];
   protected readonly columns = new Map<unknown, [member: Member, coded: boolean]>();
   private readonly roots = new Map<unknown, Member>();
-  /** The objects of which the host has read a member, and their prototypes, by its name. */
+  /** The objects of which the host has read a member, by its name. */
   private readonly read = new Map<string, Set<unknown>>();
   private readonly codes = new Map<unknown, number>(FALSY.map((value, i) => [value, -1 - i]));
   private readonly truthy: unknown[] = [undefined];
 
   override member(object: unknown, name: string): unknown {
-    const owners = this.read.get(name) ?? new Set();
-    for (let owner = object; owner; owner = Object.getPrototypeOf(owner)) owners.add(owner);
-    this.read.set(name, owners);
+    this.read.set(name, (this.read.get(name) ?? new Set()).add(object));
     return super.member(object, name);
   }
 
@@ -120,7 +121,11 @@ export class Records extends Guards {
       [member, ...namesakes].some(({ isInherited }) => isInherited) ||
       member.members.size + member.columns.filter(Boolean).length > 1 ||
       [
-        [...arrays, ...this.roots.keys(), ...(this.read.get(member.name) ?? [])],
+        [
+          ...arrays,
+          ...this.roots.keys(),
+          ...[...(this.read.get(member.name) ?? [])].flatMap(withPrototypes),
+        ],
         ...namesakes.map(({ owner }) => owner!.values),
       ].some((objects) => objects.some((object) => owners.has(object)))
     );

@@ -48,11 +48,8 @@ export function meet(
     arm.value = value;
   }
   const values = arms.map(({ value }) => value).filter(({ kind }) => kind !== 'never');
-  const nothings = new Set(
-    values.map((value) => value.kind === 'void' && (value.isNull ? 'null' : 'undefined')),
-  );
-  const areAllNothing = !nothings.has(false);
-  if (areAllNothing && nothings.size <= 1) return values[0] ?? NEVER;
+  const areAllNothing = values.every(({ kind }) => kind === 'void');
+  if (areAllNothing && values.every((value) => isSame(value, values[0]))) return values[0] ?? NEVER;
   const hasRecord = values.some((value) => value.kind === 'record' && !value.tuple);
   const hasHostValue = values.some((value) => isHostValue(cx, value));
   for (const arm of arms) {

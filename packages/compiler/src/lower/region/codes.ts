@@ -46,7 +46,12 @@ class Codes {
     for (let count = -1; count < this.reached.size;) {
       count = this.reached.size;
       for (const [slot, values] of this.given)
-        if (slot.kind === 'variable' && isOwn(slot) && values.some((one) => this.hasMember(one)))
+        if (
+          slot.kind === 'variable' &&
+          !this.reached.has(slot) &&
+          values.some((one) => this.hasMember(one)) &&
+          isOwn(slot)
+        )
           this.reached.add(slot);
     }
     for (const stmt of statementsIn(body)) this.noteStatement(stmt);

@@ -77,7 +77,7 @@ export function requireMember(cx: Lowering, value: Value, name: string, at: Span
 export const namesMember = ({ index }: Store): boolean =>
   index.kind === 'const' && index.text !== undefined;
 
-export const hasMember = (value: Expr): boolean => contains(value, (part) => isAny(part, 'member'));
+const hasMember = (value: Expr): boolean => contains(value, (part) => isAny(part, 'member'));
 
 /** A needless copy would hide a reduction, such as `sum += a[k++]`, from the analysis. */
 export const mayChange = (statements: Stmt[], value: Expr): boolean =>

@@ -126,11 +126,8 @@ export function coalesce(
     return elementOr(cx, indexable(cx, list, at), constant(expr.position, 'any'), fallback, at);
   }
   if (expr.kind !== 'member' && expr.kind !== 'index') return orElse(valueOf(cx, expr));
-  if (expr.kind === 'member' && expr.optional) {
-    const member = (object: Value): Value =>
-      orElse(memberOf(cx, object, memberName(cx, expr.name), at));
-    return cx.enter(expr, () => coalesce(cx, expr.object, fallback, member));
-  }
+  if (expr.kind === 'member' && expr.optional)
+    return cx.enter(expr, () => followChain(cx, expr, fallback, orElse));
   const [object, key] = partsOf(cx, expr);
   if (typeof key !== 'string')
     return elementOr(cx, indexable(cx, object, at), key, fallback, at, finish);
