@@ -1,4 +1,4 @@
-// Ordinary kernels with default settings. peers/ has the same algorithms, written by hand.
+// Ordinary kernels with default settings, but for Mandelbrot's `f32`. peers/ has the same algorithms, written by hand.
 import { blockDim, blockIdx, globalIdx, shared, superstep, threadIdx, type f32 } from 'superstep';
 
 /* @kernel */
@@ -44,7 +44,7 @@ export function stencil(from: Float32Array, to: Float32Array, width: number, hei
   to[i] = 0.2 * (from[i] + from[i - 1] + from[i + 1] + from[i - width] + from[i + width]);
 }
 
-/* @kernel */
+/* @kernel f32 */
 export function mandelbrot(
   counts: Int32Array,
   size: number,

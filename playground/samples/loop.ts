@@ -9,7 +9,7 @@ export default async function draw(
   const angles = new Float32Array(7);
   for (let k = 1; k < angles.length; k++) angles[k] = angles[k - 1] + 0.9;
 
-  /* @gpu await */
+  /* @gpu await f32 */
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {
       let wave = 0;

@@ -2,7 +2,7 @@
 // Change it, and press Ctrl+Enter.
 import { globalDim, globalIdx, launch } from 'superstep';
 
-/* @kernel */
+/* @kernel f32 */
 function mandelbrot(pixels: Uint32Array, zoom: number): void {
   const scale = 3 / zoom / globalDim.x;
   const re = -0.7 + (globalIdx.x - globalDim.x / 2) * scale;

@@ -19,7 +19,7 @@ function distanceTo({ centre, radius }: Sphere, from: Vec3, ray: Vec3): number {
   return depth > 0 && along > 0 ? along - Math.sqrt(depth) : FAR;
 }
 
-/* @kernel */
+/* @kernel f32 */
 function trace(pixels: Uint32Array, spheres: Sphere[]): void {
   const { x, y } = globalIdx;
   let from = vec3.of(0, 1.2, -6);

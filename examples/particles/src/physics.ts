@@ -9,7 +9,7 @@ const MASS = 0.1;
 /** The pull of the centre, for each unit of distance. */
 const pull = (x: number, y: number): number => MASS / (x * x + y * y + SOFTENING) ** 1.5;
 
-/* @kernel */
+/* @kernel f32 */
 export function formRing(particles: Float32Array): void {
   const i = globalIdx.x;
   const radius = 0.5 + 0.05 * randomNormal(1, i, 0);
@@ -22,7 +22,7 @@ export function formRing(particles: Float32Array): void {
   particles[FLOATS * i + 3] = turn * x;
 }
 
-/* @kernel */
+/* @kernel f32 */
 export function move(particles: Float32Array, centre: { x: f32; y: f32 }, dt: f32): void {
   const at = FLOATS * globalIdx.x;
   const [x, y] = [particles[at] - centre.x, particles[at + 1] - centre.y];

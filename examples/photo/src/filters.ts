@@ -13,7 +13,7 @@ const byte = (value: number, k: number): number => Math.round(clamp(value, 255))
 
 /**
  * The mean along one axis.
- * @kernel
+ * @kernel f32
  */
 function blur(from: Uint32Array, to: Uint32Array, radius: i32, dx: i32, dy: i32): void {
   const sums = new Float32Array(4);
@@ -28,7 +28,7 @@ function blur(from: Uint32Array, to: Uint32Array, radius: i32, dx: i32, dy: i32)
   to[globalIdx.y * globalDim.x + globalIdx.x] = mean;
 }
 
-/* @kernel */
+/* @kernel f32 */
 function tone(pixels: Uint32Array, { colour, vignette }: Settings): void {
   const i = globalIdx.y * globalDim.x + globalIdx.x;
   const pixel = pixels[i];

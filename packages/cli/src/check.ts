@@ -11,10 +11,14 @@ import {
 import { builtFolderOf, differences, MANIFEST, readManifest } from './build/manifest';
 import { sourceFiles } from './sources';
 import { contentsOf, count, UsageError } from './usage';
-import { LOOP_FLAGS, loopOptionsOf } from './flags';
+import { OPTION_FLAGS, optionsOf } from './flags';
 
 export async function run(args: string[]): Promise<number> {
-  const { values, positionals } = parseArgs({ args, options: LOOP_FLAGS, allowPositionals: true });
+  const { values, positionals } = parseArgs({
+    args,
+    options: OPTION_FLAGS,
+    allowPositionals: true,
+  });
   if (positionals.length === 0) throw new UsageError('check needs at least one file or folder.');
   const built = positionals.flatMap((folder) => {
     const manifest = readManifest(folder);
@@ -27,7 +31,7 @@ export async function run(args: string[]): Promise<number> {
       damage.push(
         `${filename}: error [artifact-damaged] It is prebuilt, and its ${MANIFEST} is missing. Build again.`,
       );
-    const options = { ...projectOptions(resolve(filename)), ...loopOptionsOf(values) };
+    const options = { ...projectOptions(resolve(filename)), ...optionsOf(values) };
     return announced(
       reading((readModule) =>
         compile(source, { ...options, filename, readModule, readFile: readProfile }),

@@ -1,7 +1,8 @@
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { emit, emitIr, formatDiagnostics, TARGETS, type Target } from '@superstep/compiler';
-import { reading, readSource } from '@superstep/unplugin-kernel';
-import { LOOP_FLAGS, loopOptionsOf } from './flags';
+import { projectOptions, reading, readSource } from '@superstep/unplugin-kernel';
+import { OPTION_FLAGS, optionsOf } from './flags';
 import { requireFile } from './sources';
 import { UsageError } from './usage';
 
@@ -36,7 +37,8 @@ export async function run(args: string[]): Promise<number> {
       target: { type: 'string' },
       ir: { type: 'boolean' },
       after: { type: 'string' },
-      offload: LOOP_FLAGS.offload,
+      offload: OPTION_FLAGS.offload,
+      precision: OPTION_FLAGS.precision,
     },
   });
   const target = values.target as Target;
@@ -45,8 +47,8 @@ export async function run(args: string[]): Promise<number> {
   if (!TARGETS.includes(target) && !(values.ir && target === undefined))
     throw new UsageError(`emit needs --target, as one of ${TARGETS.join(', ')}.`);
   const filename = requireFile(positionals[0]);
-  const { offload } = loopOptionsOf(values);
-  if (values.ir) return printIr(filename, { target, after: values.after, offload });
+  const { offload, precision = projectOptions(resolve(filename)).precision } = optionsOf(values);
+  if (values.ir) return printIr(filename, { target, after: values.after, offload, precision });
   if (target === 'spirv' && process.stdout.isTTY)
     throw new UsageError('SPIR-V is binary. Send it to a file, or pipe it to spirv-dis.');
   if (target === 'wasm' && process.stdout.isTTY)
@@ -56,6 +58,7 @@ export async function run(args: string[]): Promise<number> {
       filename,
       readModule,
       offload,
+      precision,
     }),
   );
   if (diagnostics.length > 0) {

@@ -3,8 +3,9 @@ import { checkOptions, type PluginOptions } from '@superstep/compiler';
 import { messageOf } from '@superstep/runtime';
 import { UsageError } from './usage';
 
-export const LOOP_FLAGS = {
+export const OPTION_FLAGS = {
   offload: { type: 'string' },
+  precision: { type: 'string' },
   'dump-gpu-plan': { type: 'boolean' },
 } as const;
 
@@ -22,8 +23,12 @@ function checked(options: object, source: string): PluginOptions {
 
 export const targetsOf = (targets: string[]): PluginOptions => checked({ targets }, '--targets');
 
-export const loopOptionsOf = (values: {
+export const optionsOf = (values: {
   offload?: string;
+  precision?: string;
   'dump-gpu-plan'?: boolean;
 }): PluginOptions =>
-  checked({ offload: values.offload, dumpGpuPlan: values['dump-gpu-plan'] }, 'the command line');
+  checked(
+    { offload: values.offload, precision: values.precision, dumpGpuPlan: values['dump-gpu-plan'] },
+    'the command line',
+  );

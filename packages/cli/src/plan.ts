@@ -8,21 +8,21 @@ import {
   readProfile,
   readSource,
 } from '@superstep/unplugin-kernel';
-import { LOOP_FLAGS, loopOptionsOf } from './flags';
+import { OPTION_FLAGS, optionsOf } from './flags';
 import { sourceFiles } from './sources';
 import { UsageError } from './usage';
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({
     args,
-    options: { json: { type: 'boolean' }, ...LOOP_FLAGS },
+    options: { json: { type: 'boolean' }, ...OPTION_FLAGS },
     allowPositionals: true,
   });
   if (positionals.length === 0) throw new UsageError('plan needs at least one file or folder.');
   const results = positionals.flatMap(sourceFiles).map((filename) => {
     const options = {
       ...projectOptions(resolve(filename)),
-      ...loopOptionsOf(values),
+      ...optionsOf(values),
       dumpGpuPlan: true,
     };
     return announced(

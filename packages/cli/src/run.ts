@@ -15,7 +15,7 @@ import { requireFile } from './sources';
 import { UsageError } from './usage';
 import { runNode } from './child';
 import { checkApart, checkReplaceable, isSamePlace } from './output';
-import { LOOP_FLAGS, loopOptionsOf } from './flags';
+import { OPTION_FLAGS, optionsOf } from './flags';
 import { recorded } from './record';
 
 const options = {
@@ -23,7 +23,7 @@ const options = {
   profile: { type: 'boolean' },
   trace: { type: 'string' },
   record: { type: 'string' },
-  ...LOOP_FLAGS,
+  ...OPTION_FLAGS,
 } as const;
 
 const TRACE = 'superstep-trace.json';
@@ -43,7 +43,7 @@ export async function run(args: string[]): Promise<number> {
   const { values } = parseArgs({ args: args.slice(0, position), options });
   const { device, profile, trace = profile ? TRACE : undefined, record } = values;
   const own = {
-    [OPTIONS_VARIABLE]: JSON.stringify(loopOptionsOf(values)),
+    [OPTIONS_VARIABLE]: JSON.stringify(optionsOf(values)),
     ...(device && { SUPERSTEP_DEVICE: device }),
   };
   const program = [requireFile(args[position]), ...args.slice(position + 1)];

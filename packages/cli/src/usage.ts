@@ -33,6 +33,7 @@ export const USAGE = `Usage: superstep <command>
 
 run, check, plan and build also take these, which override the project's options:
       --offload marked|auto|off Which loops to offload
+      --precision f32           Mark every kernel and marked loop f32; emit takes it too
       --dump-gpu-plan           Print the decision on each loop`;
 
 export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;

@@ -100,7 +100,7 @@ export function analyse(source: string, options: CompileOptions, observe?: Obser
   try {
     const ast = parseFile(source, filename);
     const module = new ModuleGraph(reporter, readModule).add(filename, source, ast);
-    const kernels = findKernels(ast, reporter).map((marked) => ({
+    const kernels = findKernels(ast, reporter, options.precision).map((marked) => ({
       marked,
       versions: compileKernel(marked, reporter, options),
     }));

@@ -30,7 +30,7 @@ export interface EmitResult {
   diagnostics: Diagnostic[];
 }
 
-type EmitOptions = SourceOptions & Pick<PluginOptions, 'offload'>;
+type EmitOptions = SourceOptions & Pick<PluginOptions, 'offload' | 'precision'>;
 
 function emitJavaScript(kernels: CompiledKernel[], checking: boolean): string {
   const names = new Names();
@@ -69,7 +69,7 @@ function emitObserved(
   observe?: Observer,
 ): EmitResult {
   const own = checkOptions(
-    { targets: [target], offload: options.offload ?? 'off' },
+    { targets: [target], offload: options.offload ?? 'off', precision: options.precision },
     'the call of emit()',
   );
   const { reporter, kernels, loopKernels = [] } = analyse(source, { ...options, ...own }, observe);

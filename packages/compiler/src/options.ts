@@ -19,6 +19,8 @@ export interface PluginOptions {
   targets?: readonly Target[];
   /** Which loops are offloaded: those that are `marked`, which is the default; with `auto` also any that is proved parallel; or with `off` none. */
   offload?: 'marked' | 'auto' | 'off';
+  /** Marks every kernel and marked loop `f32`, unless it is marked `f64` or is given doubles. */
+  precision?: 'f32';
   /** Prints the decision on each loop. */
   dumpGpuPlan?: boolean;
   /** The file that `superstep run --record` wrote. It then decides where loops run. */
@@ -32,11 +34,18 @@ export function checkOptions(options: unknown, source: string): PluginOptions {
   };
   if (typeof options !== 'object' || !options || Array.isArray(options))
     refuse('expected an object.');
-  const { targets, offload, dumpGpuPlan, profile, ...rest } = options as Record<string, unknown>;
+  const { targets, offload, precision, dumpGpuPlan, profile, ...rest } = options as Record<
+    string,
+    unknown
+  >;
   for (const key of Object.keys(rest))
-    refuse(`"${key}" is unknown. The options are targets, offload, dumpGpuPlan and profile.`);
+    refuse(
+      `"${key}" is unknown. The options are targets, offload, precision, dumpGpuPlan and profile.`,
+    );
   if (![undefined, 'marked', 'auto', 'off'].includes(offload as string))
     refuse(`"offload" must be "marked", "auto" or "off", but is ${JSON.stringify(offload)}.`);
+  if (precision !== undefined && precision !== 'f32')
+    refuse(`"precision" must be "f32" or left out, but is ${JSON.stringify(precision)}.`);
   if (dumpGpuPlan !== undefined && typeof dumpGpuPlan !== 'boolean')
     refuse('"dumpGpuPlan" must be true or false.');
   if (profile !== undefined && (typeof profile !== 'string' || !profile))

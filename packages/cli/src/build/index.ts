@@ -10,7 +10,7 @@ import { cudaMaker, fileMaker, openClMaker } from './binaries';
 import { Library, type Built, type Format } from './library';
 import { MANIFEST, MANIFEST_FORMAT, readManifest } from './manifest';
 import { findModules } from './modules';
-import { listed, LOOP_FLAGS, loopOptionsOf, targetsOf } from '../flags';
+import { listed, OPTION_FLAGS, optionsOf, targetsOf } from '../flags';
 import { inputsOf } from '../inputs';
 import { checkApart, fileAt, writeWhole } from '../output';
 
@@ -22,7 +22,7 @@ const OPTIONS = {
   'cuda-arch': { type: 'string', multiple: true },
   'opencl-device': { type: 'string', multiple: true },
   'opencl-binary': { type: 'string' },
-  ...LOOP_FLAGS,
+  ...OPTION_FLAGS,
 } as const;
 
 function blockOf(text: string): Size3 {
@@ -64,7 +64,7 @@ export async function run(args: string[]): Promise<number> {
   const options = {
     ...projectOptions(all[0].file),
     ...(values.targets && targetsOf(listed(values.targets))),
-    ...loopOptionsOf(values),
+    ...optionsOf(values),
   };
   const earlier = readManifest(outDir)?.modules;
 

@@ -39,7 +39,7 @@ export function loopMarker(comment: Comment): LoopMarker | undefined {
   return { kind: kind as LoopMarker['kind'], words, comment };
 }
 
-const OPTION = /^(block=.*|f64|unchecked|fastmath|strict|grad)$/;
+const OPTION = /^(block=.*|f32|f64|unchecked|fastmath|strict|grad)$/;
 
 /** The words after the marker, or undefined if the comment is not a marker. */
 export function markerWords(comment: Comment): string[] | undefined {

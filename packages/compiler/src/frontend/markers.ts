@@ -1,7 +1,7 @@
 import traverse, { type NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { MAX_BLOCK_THREADS } from '@superstep/runtime';
-import { problem, type Reporter } from '../diagnostics/reporter';
+import { problem, type Problem, type Reporter } from '../diagnostics/reporter';
 import type { KernelOptions, Size3, Span } from '../ir/nodes';
 import { TARGETS, type Target } from '../options';
 import { markerWords } from './marked';
@@ -15,6 +15,8 @@ export interface MarkedFunction {
   path: FunctionPath;
   name: string;
   options: KernelOptions;
+  /** It counts as marked `f32`, unless it takes or captures a double. */
+  prefersSingles?: boolean;
 }
 
 function parseBlock(word: string, at: Span): Size3 {
@@ -28,10 +30,14 @@ function parseBlock(word: string, at: Span): Size3 {
   return [x, y, z];
 }
 
+export const bothPrecisions = (at: Span): Problem =>
+  problem('invalid-option', at, 'f32', 'contradicts `f64`', 'Keep one of the two.');
+
 function parseOptions(words: string[], at: Span, reporter: Reporter): KernelOptions {
   const options: KernelOptions = { f64: false, unchecked: false, fastmath: false, strict: false };
   for (const word of words) {
     if (
+      word === 'f32' ||
       word === 'f64' ||
       word === 'unchecked' ||
       word === 'fastmath' ||
@@ -60,6 +66,7 @@ function parseOptions(words: string[], at: Span, reporter: Reporter): KernelOpti
   if (options.strict && options.fastmath) {
     reporter.report(problem('invalid-option', at, 'fastmath', 'contradicts `strict`'));
   }
+  if (options.f32 && options.f64) reporter.report(bothPrecisions(at));
   return options;
 }
 
@@ -102,7 +109,7 @@ export function isFunctionPath(path: NodePath): path is FunctionPath {
 }
 
 /** The outermost marked functions of a file, in source order. */
-export function findKernels(ast: t.File, reporter: Reporter): MarkedFunction[] {
+export function findKernels(ast: t.File, reporter: Reporter, precision?: 'f32'): MarkedFunction[] {
   const unclaimed = new Set((ast.comments ?? []).filter((comment) => markerWords(comment)));
   const kernels: MarkedFunction[] = [];
   if (unclaimed.size === 0) return kernels;
@@ -115,12 +122,13 @@ export function findKernels(ast: t.File, reporter: Reporter): MarkedFunction[] {
       if (markers.length === 0) return;
       const words = markers.flatMap((marker) => markerWords(marker)!);
       const options = parseOptions(words, markers[0].loc!, reporter);
+      const prefersSingles = !options.f64 && (options.fastmath || precision === 'f32');
       const outer = kernels.at(-1)?.path.node;
       if (outer && path.node.end! <= outer.end!) {
         const fix = 'Remove the inner marker: a helper needs none.';
         reporter.report(problem('unsupported-syntax', spanOf(path.node), 'Another kernel', fix));
       } else {
-        kernels.push({ path, name: functionName(path), options });
+        kernels.push({ path, name: functionName(path), options, prefersSingles });
       }
     },
   });

@@ -428,6 +428,8 @@ export interface KernelOptions {
   occupancy?: number;
   /** It is built for no other targets than these. */
   targets?: string[];
+  /** Every fraction may be single. It is never set together with `f64`. */
+  f32?: boolean;
   f64: boolean;
   unchecked: boolean;
   fastmath: boolean;

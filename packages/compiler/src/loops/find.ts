@@ -5,7 +5,7 @@ import { Refusal } from '../diagnostics/refusal';
 import { problem, Problem, type Reporter } from '../diagnostics/reporter';
 import { deviceMarker } from '../frontend/hints';
 import { loopMarker, markerWords } from '../frontend/marked';
-import { commentHolders } from '../frontend/markers';
+import { bothPrecisions, commentHolders } from '../frontend/markers';
 import { spanOf } from '../frontend/parse';
 import {
   isFileLeftAlone,
@@ -17,6 +17,8 @@ import {
 import type { Span } from '../ir/nodes';
 import { obstaclesIn, verdictsIn, type LoopPlan, type Verdict } from './plan';
 import { regionOf, simplifiedOf, type Region, type Settings, type Simplified } from './region';
+
+const WORDS = ['await', 'f32', 'f64'];
 
 interface Exclusion {
   reason: string;
@@ -107,17 +109,22 @@ export class Finder {
         claimed.add(comment);
         const report = (word: string, reason: string, fix: string): void =>
           this.reporter.report(problem('invalid-option', comment.loc!, word, reason, fix));
+        if (kind !== 'never_gpu' && words.includes('f32') && words.includes('f64'))
+          this.reporter.report(bothPrecisions(comment.loc!));
         for (const word of kind === 'never_gpu' ? [] : words) {
-          if (word !== 'await')
+          if (!WORDS.includes(word))
             report(
               word,
               'is unknown',
-              `The only word after @${kind} is await. Start a remark with a colon.`,
+              `The words after @${kind} are await, f32 and f64. Start a remark with a colon.`,
             );
-          else if (!(
-            path.getFunctionParent()?.node.async ??
-            (path.scope.getProgramParent().block as t.Program).sourceType === 'module'
-          ))
+          else if (
+            word === 'await' &&
+            !(
+              path.getFunctionParent()?.node.async ??
+              (path.scope.getProgramParent().block as t.Program).sourceType === 'module'
+            )
+          )
             report(
               word,
               'needs an async function around the loop',
@@ -135,7 +142,7 @@ export class Finder {
         marker &&
         marker.kind !== 'never_gpu' &&
         !claimed.has(comment) &&
-        marker.words.every((word) => word === 'await')
+        marker.words.every((word) => WORDS.includes(word))
       )
         this.reporter.report(problem('misplaced-loop-marker', comment.loc!, marker.kind));
     }

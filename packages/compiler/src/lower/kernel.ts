@@ -4,7 +4,7 @@ import type { MarkedFunction } from '../frontend/markers';
 import { Site } from '../frontend/outer';
 import { functionOf } from '../frontend/syntax/index';
 import { ARGUMENTS } from '../ir/boundary';
-import type { Kernel, Label, Span, Stmt } from '../ir/nodes';
+import type { Kernel, Label, Parameter, Span, Stmt } from '../ir/nodes';
 import { javaScriptOf } from '../output/values';
 import { Functions } from './calls/functions';
 import { capture } from './captures';
@@ -73,6 +73,11 @@ function kernelBody(cx: Lowering, source: js.Func, exit: Label): void {
     deliver(last, ('at' in last && last.at) || result.value.at);
 }
 
+const holdsDoubles = (param: Parameter): boolean =>
+  param.kind === 'array'
+    ? (param.fields ?? [param]).some(({ element }) => element === 'f64')
+    : param.annotation === 'f64';
+
 export interface Lowered {
   kernel: Kernel;
   /** How many options each of its types has, where it has several. */
@@ -88,7 +93,7 @@ export function lowerKernel(
   chosen: ReadonlyMap<object, number>,
   inlining: Inlining,
 ): Lowered {
-  const { path, name, options } = marked;
+  const { path, name, options, prefersSingles } = marked;
   const source = functionOf(path);
   const { at } = source;
   const outside = new Outside(new Site(path), chosen);
@@ -107,14 +112,15 @@ export function lowerKernel(
   }
   reporter.absorb(cx.reporter);
   const { boundary, choices, tableStatements } = outside;
+  const params = [...boundary.inputs.keys()];
   const kernel = {
     name,
-    params: [...boundary.inputs.keys()],
+    params,
     results: [],
     boundary,
     body: [...(functions?.calledBy(body) ?? []), ...tableStatements, ...body],
     exit,
-    options,
+    options: prefersSingles && !params.some(holdsDoubles) ? { ...options, f32: true } : options,
     wholeBlocks: cx.wholeBlocks,
     at,
   };
