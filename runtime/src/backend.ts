@@ -50,6 +50,9 @@ export interface Backend {
   probe(): Promise<Adapter[]>;
 }
 
+export const supports = ({ device, emulated }: Adapter, feature: Feature): boolean =>
+  device.features.includes(feature) || !!emulated?.includes(feature);
+
 /** A device that a backend has found, and the way to open it. */
 export interface Adapter {
   device: DeviceInfo;
@@ -58,6 +61,8 @@ export interface Adapter {
   /** The part of an artifact that it runs. */
   target: 'cuda' | 'opencl' | 'spirv' | 'wgsl' | 'wasm' | 'js' | 'check';
   limits: Limits;
+  /** The features that the hardware lacks, and that kernels get in 32-bit integers. */
+  emulated?: readonly Feature[];
   /** How many times slower doubles are than singles, if the driver says. */
   doubleSlowdown?: number;
   /** Whether the system may reset the device under a long dispatch. Long launches are then split. */

@@ -95,12 +95,12 @@ test('check reports on files and folders', () => {
 });
 
 describe('emit', () => {
-  const TWO = `${KERNEL}\n/* @kernel */ function double(o: Float64Array) { o[0] = 1; }`;
+  const TWO = `${KERNEL}\nimport { atomic } from 'superstep';\n/* @kernel */ function double(o: Float64Array) { atomic.add(o, 0, 1); }`;
 
   test('leaves out what the target cannot run, and says so', () => {
     const { stdout, stderr } = app({ 'k.ts': TWO }).superstep('emit', 'k.ts', '--target', 'wgsl');
     expect(stdout).toContain('fn count_general');
-    expect(stderr).toMatch(/double is left out: wgsl has no f64/);
+    expect(stderr).toMatch(/double is left out: wgsl has no atomics64/);
   });
 
   testWith('webgpu')('prints WGSL that Dawn accepts, for many kernels at once', () => {

@@ -1,5 +1,5 @@
 // A module's kernels as a target's own compiler takes them.
-import { featuresOf, isFor } from './artifact/index';
+import { featuresBeyond, isFor } from './artifact/index';
 import { analyse, type SourceOptions } from './compile';
 import type { Diagnostic } from './diagnostics/reporter';
 import type { Func } from './ir/dynamic';
@@ -79,10 +79,7 @@ function emitObserved(
     ...forward.flatMap(({ reverse }) => reverse?.compiled ?? []),
     ...loopKernels,
   ];
-  const lacking = (compiled: CompiledKernel): string[] =>
-    featuresOf(compiled).filter(
-      (feature) => target === 'wgsl' || (target === 'spirv' && feature === 'strict'),
-    );
+  const lacking = (compiled: CompiledKernel): string[] => featuresBeyond(compiled, target);
   const kept = all.filter((compiled) => isFor(compiled, target) && lacking(compiled).length === 0);
   const printable = reporter.count === 0 && kept.length > 0;
   const print = (): string | Uint8Array => EMITTERS[target](kept);

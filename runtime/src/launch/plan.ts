@@ -1,6 +1,6 @@
 // Picks the variant and block for a launch on one device, or says why that cannot run it.
 import type { Artifact, LaunchValues, Size3, Variant } from '../artifact';
-import type { Adapter, ProgramSpec } from '../backend';
+import { supports, type Adapter, type ProgramSpec } from '../backend';
 import { SuperstepError } from '../errors';
 import { sizeOf } from '../memory/elements';
 import { padded } from '../memory/pool';
@@ -67,7 +67,8 @@ export function pastLimits(
   if (adapter.target !== 'wgsl') return undefined;
   const most = adapter.limits.sharedBytes;
   const bytes = artifact.shared.reduce(
-    (sum, { length }, i) => sum + padded(4 * (constants[`SS_SHARED_${i}`] ?? length)),
+    (sum, { length, type }, i) =>
+      sum + padded(Math.max(sizeOf(type), 4) * (constants[`SS_SHARED_${i}`] ?? length)),
     // The threads of a block agree on a condition through a variable of their own.
     artifact.wgsl?.includes('var<workgroup> ss_vote') ? 16 : 0,
   );
@@ -87,7 +88,9 @@ export function refusal(
   const { artifact, operands } = call;
   const { device, limits, target } = adapter;
   const lacks = (reason: string): SuperstepError => unsupported(artifact, adapter, reason);
-  const missing = artifact.features.find((feature) => !device.features.includes(feature));
+  const missing = artifact.features.find((feature) =>
+    artifact.external ? !device.features.includes(feature) : !supports(adapter, feature),
+  );
   const who = missing === 'progress' ? `its wait for another block at ${artifact.wait}` : 'it';
   if (missing) return lacks(`${who} needs the feature "${missing}".`);
   const block = measure(call, adapter);

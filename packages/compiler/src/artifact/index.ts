@@ -27,6 +27,10 @@ import { assumedBy, inputsOf, paramsOf } from './params';
 
 const MAX_SITE_TEXT = 120;
 const HARMLESS_NESTING = 32;
+const BEYOND: Partial<Record<Target, Feature[]>> = {
+  wgsl: ['atomics64', 'strict', 'progress'],
+  spirv: ['strict'],
+};
 
 /** The whole path would leak into bundles, and make builds differ between machines. */
 export const baseName = (path: string): string => path.replace(/^.*[\\/]/, '');
@@ -49,6 +53,12 @@ export function featuresOf({ usage, kernel, wait }: CompiledKernel): Feature[] {
     ['progress', !!wait],
   ];
   return needs.flatMap(([feature, needed]) => (needed ? [feature] : []));
+}
+
+/** What a kernel needs that no device of a target has, even in software. */
+export function featuresBeyond(compiled: CompiledKernel, target: Target): Feature[] {
+  const beyond = BEYOND[target] ?? [];
+  return featuresOf(compiled).filter((feature) => beyond.includes(feature));
 }
 
 /** Whether its launches use the runtime's code for records, the console or imported helpers. */
@@ -96,12 +106,12 @@ export function artifactOf(
   reporter: Reporter,
 ): ArtifactData {
   const { kernel, usage, proof, reverse, wait } = compiled;
-  const targets = wanted.filter((target) => isFor(compiled, target));
-  const features = featuresOf(compiled);
-  const wgsl = targets.includes('wgsl') && features.length === 0 ? emitWgsl([compiled]) : undefined;
+  const targets = wanted.filter(
+    (target) => isFor(compiled, target) && featuresBeyond(compiled, target).length === 0,
+  );
+  const wgsl = targets.includes('wgsl') ? emitWgsl([compiled]) : undefined;
   const warped = wgsl && usage.warps ? emitWgsl([compiled], true) : undefined;
-  const spirv =
-    targets.includes('spirv') && !kernel.options.strict ? spirvModules(compiled) : undefined;
+  const spirv = targets.includes('spirv') ? spirvModules(compiled) : undefined;
   const nesting = Math.max(spirv?.nesting ?? 0, wgsl?.nesting ?? 0, warped?.nesting ?? 0);
   const js = targets.includes('js')
     ? new FunctionSource(emitClosure(kernel, compiled.sequential(), mark))
@@ -125,7 +135,7 @@ export function artifactOf(
     block: kernel.options.block,
     wholeBlocks: kernel.wholeBlocks,
     axes: [usage.axes.has(0), usage.axes.has(1), usage.axes.has(2)],
-    features,
+    features: featuresOf(compiled),
     wait: wait && `${baseName(wait.filename ?? reporter.file)}:${wait.start.line}`,
     unbounded: new Pauses(kernel.body).loops.size > 0 || undefined,
     splitsAlongX: targets.includes('cuda') || targets.includes('opencl') || undefined,

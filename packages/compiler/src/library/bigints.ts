@@ -14,6 +14,20 @@ function convert_real_i64(x: real): i64 {
   const size = i64(joined(u32(Math.floor(whole * 2 ** -32)), u32(whole)));
   return x < 0 ? -size : size;
 }
+function abs_i64(a: i64): i64 {
+  return a < 0n ? -a : a;
+}
+function sign_i64(a: i64): i64 {
+  return a < 0n ? -1n : a > 0n ? 1n : 0n;
+}
+function divFloor_i64(a: i64, b: i64): i64 {
+  const quotient: i64 = a / b;
+  return b !== 0n && quotient * b !== a && a < 0n !== b < 0n ? quotient - 1n : quotient;
+}
+function divCeil_i64(a: i64, b: i64): i64 {
+  const quotient: i64 = a / b;
+  return b !== 0n && quotient * b !== a && a < 0n === b < 0n ? quotient + 1n : quotient;
+}
 function widened(sign: u32, a: u64) {
   let exponent = Math.max(12 - Math.clz32(Number((a >> 33n) & 0x7fffffffn)), 0);
   const shift = u64(BigInt(exponent)), unit = u64(1n) << shift;

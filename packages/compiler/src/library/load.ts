@@ -31,6 +31,9 @@ import { doubles } from './doubles';
 import { INTEGERS } from './integers';
 import { MATH } from './math';
 import { NARROW } from './narrow';
+import { SOFT_DOUBLES } from './soft/doubles';
+import { SOFT_INTEGERS } from './soft/integers';
+import { softPrimitive } from './soft/primitives';
 import { WIDE } from './wide';
 
 const PRIMITIVES: Record<string, [OpName, Type, plain?: boolean]> = {
@@ -54,7 +57,7 @@ const PRIMITIVES: Record<string, [OpName, Type, plain?: boolean]> = {
 };
 
 function primitive(name: string): Value | undefined {
-  if (!Object.hasOwn(PRIMITIVES, name)) return undefined;
+  if (!Object.hasOwn(PRIMITIVES, name)) return softPrimitive(name, libraryRoutine);
   const [op, type, plain] = PRIMITIVES[name];
   const signature = numeric(OPS[op].arity, (args) => ({ kind: 'op', op, type, args, plain }));
   return { kind: 'intrinsic', name, signature };
@@ -129,7 +132,7 @@ function excerpt(text: string, name: string): string {
   );
   const needed = new Set([name]);
   for (const one of needed)
-    for (const word of declarations.get(one)!.match(/\w+/g)!)
+    for (const word of declarations.get(one)!.match(/[\w$]+/g)!)
       if (declarations.has(word)) needed.add(word);
   const others = [...declarations].filter(([one]) => one !== name && needed.has(one!));
   return [...others.map(([, part]) => part), declarations.get(name)].join('');
@@ -141,13 +144,14 @@ function sourceOf(name: string, precision: FloatType): string | undefined {
       .map((text) => text.replace(/(?<![a-zA-Z])real(?![a-zA-Z])/g, precision))
       .find((text) => text.includes(`function ${name}(`));
   const text =
-    find([INTEGERS, MATH, WIDE, NARROW, BIGINTS, CPU]) ?? find([(doublesText ??= doubles())]);
+    find([INTEGERS, MATH, WIDE, NARROW, BIGINTS, CPU, SOFT_INTEGERS, SOFT_DOUBLES]) ??
+    find([(doublesText ??= doubles())]);
   return text && `import { i32, u32, i64, u64, f32, f64 } from 'superstep';${excerpt(text, name)}`;
 }
 
 export function libraryRoutine(name: string): Routine | undefined {
   if (!routines.has(name)) {
-    const precision = /f64|^cpu.*wide/.test(name) ? 'f64' : 'f32';
+    const precision = /^(?!soft_).*f64|^cpu.*wide/.test(name) ? 'f64' : 'f32';
     const source = sourceOf(name, precision);
     routines.set(name, source ? compileRoutine(source, precision) : undefined);
   }

@@ -85,10 +85,12 @@ export function findRule<Rule>(rules: RulesOf<Rule>, expr: Op): Rule | undefined
   return byTypes[signature] ?? undefined;
 }
 
+export function routineName({ op, args: [{ type: from }], type }: Op): string {
+  return op === 'convert' ? `convert_${from}_${type.replace(/^u/, 'i')}` : `${op}_${from}`;
+}
+
 export function routineFor(expr: Op): Routine {
-  const from = expr.args[0].type;
-  const to = expr.type.replace(/^u/, 'i');
-  const name = expr.op === 'convert' ? `convert_${from}_${to}` : `${expr.op}_${from}`;
+  const name = routineName(expr);
   const routine = libraryRoutine(name);
   if (!routine) throw new Error(`no target rule and no library routine for ${name}`);
   return routine;

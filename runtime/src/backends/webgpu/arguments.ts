@@ -1,5 +1,5 @@
 // How a dispatch's arguments reach a WGSL kernel.
-import type { ArrayParam } from '../../artifact';
+import type { ArrayParam, ScalarType } from '../../artifact';
 import { writeGeometry, type Dispatch } from '../../backend';
 import { sizeOf } from '../../memory/elements';
 import type { ArgumentBlock } from '../scalars';
@@ -14,6 +14,12 @@ const ALIGNMENT_WORDS = 64;
 export const alignedWords = ({ argumentWords }: WebGpuProgram): number =>
   Math.ceil(argumentWords / ALIGNMENT_WORDS) * ALIGNMENT_WORDS;
 
+const wordsIn = (type: ScalarType): number => (type.endsWith('64') ? 2 : 1);
+
+/** Where a value ends that comes after so many words. One of two words starts on an even one. */
+export const wordAfter = (word: number, type: ScalarType): number =>
+  word + wordsIn(type) + (word % wordsIn(type));
+
 export function writeArguments(
   block: ArgumentBlock,
   word: number,
@@ -23,7 +29,9 @@ export function writeArguments(
   artifact.params.forEach((param, position) => {
     if (param.array && artifact.external) return;
     if (param.array) block.words[word++] = dispatch.offsets[position];
-    block.scalar(word++, param.array ? 'i32' : param.type, dispatch.values[position]);
+    const type = param.array ? 'i32' : param.type;
+    word = wordAfter(word, type);
+    block.scalar(word - wordsIn(type), type, dispatch.values[position]);
   });
   if (!artifact.external) writeGeometry(block.words, word, dispatch);
 }

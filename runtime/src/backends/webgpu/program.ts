@@ -2,7 +2,7 @@ import { blockConstants, GEOMETRY_WORDS, type ProgramSpec } from '../../backend'
 import { messageOf, SuperstepError } from '../../errors';
 import type { Held } from '../modules';
 import { awaiting, waitingFor, type Work } from '../work';
-import { ARGUMENTS_BINDING, FAULTS_BINDING } from './arguments';
+import { ARGUMENTS_BINDING, FAULTS_BINDING, wordAfter } from './arguments';
 import type { WebGpuDriver } from './driver';
 import { watchingLoops } from './loop-cap';
 
@@ -65,10 +65,11 @@ export async function createProgram(
   spec.faults = !external && (await loopCap?.threatens(code));
   if (spec.faults) code = watchingLoops(code, variant.entry);
   // Hand-written code has its scalars in one struct, if it has any, and then its arrays.
-  const words = params.reduce(
-    (count, param) => count + (!param.array ? 1 : external ? 0 : 2),
-    external ? 0 : GEOMETRY_WORDS,
-  );
+  const words =
+    params.reduce(
+      (count, param) => (param.array ? count + (external ? 0 : 2) : wordAfter(count, param.type)),
+      0,
+    ) + (external ? 0 : GEOMETRY_WORDS);
   const firstArray = external ? Math.min(words, 1) : FAULTS_BINDING + 1;
   const bound = params
     .flatMap((param, position) =>

@@ -47,7 +47,7 @@ export function bigRules(types: CTypes): Rules {
     ),
     signedOrder: fn('ss_signed_order'),
     ...each(
-      ['convert.int.big', 'convert.big.int', 'convert.big.big'],
+      ['convert.int.big', 'convert.big.int', 'convert.big.big', 'convert.big.float'],
       '',
       () =>
         ([value], { type }) =>

@@ -20,6 +20,7 @@ import type {
   WarpOp,
 } from '../../ir/nodes';
 import { pass, type Pass } from '../../ir/pass';
+import { emulate } from '../legalise/emulate';
 import { eachOf, link, rulesFor, type RuleSet, type RulesOf } from '../rules';
 import { atom, call, conditional, infix, prefix, type Code } from './code';
 import type { Printer } from './printer';
@@ -49,12 +50,13 @@ export interface Dialect extends RuleSet<Rule> {
   isReserved?(name: string): boolean;
   /** How it leaves a construct that is not the innermost loop. */
   jumps: 'goto' | 'label' | 'flag';
+  /** It holds a double or a 64-bit integer as two words. */
+  emulates?: boolean;
   /** The last passes, which the library's routines go through too. The default only spells out loops. */
   legalise?<Legal extends Routine>(): Pass<Legal>[];
   functions: Functions;
   literal(value: number, type: Type, options?: KernelOptions): Code;
-  /** Absent where there are no 64-bit integers. */
-  bigLiteral?(value: bigint, type: Type): Code;
+  bigLiteral(value: bigint, type: Type): Code;
   /** The definition of a constant table, outside any function. */
   table(name: string, array: ArrayVariable, values: string[]): string;
   /** A declaration, without its semicolon. */
@@ -137,6 +139,7 @@ export const finishing = <Legal extends Routine>(
   dialect: Dialect,
   options?: KernelOptions,
 ): Pass<Legal>[] => [
+  ...(dialect.emulates ? [pass<Legal>('emulate', emulate)] : []),
   link(rulesFor(dialect, options)),
   ...(dialect.legalise?.<Legal>() ?? [pass<Legal>('expand-loops', expandLoops)]),
 ];

@@ -91,7 +91,7 @@ const BIG_RULES: Rules = {
   ...each(['convert.wide.big', 'convert.float.big'], '', () =>
     wrapping((args) => call('BigInt', call('ss_finite', ...args))),
   ),
-  'convert.big.wide': fn('Number'),
+  ...each(['convert.big.wide', 'convert.big.float'], '', () => fn('Number')),
   'convert.big.int': ([x], { type }) =>
     call('Number', call(type === 'i32' ? 'BigInt.asIntN' : 'BigInt.asUintN', atom('32'), x)),
 };
@@ -195,7 +195,7 @@ const INEXACT = [
 const STRICT_RULES: Rules = {
   ...each(Object.keys(WHOLE_RULES), '', () => null),
   ...each(
-    [...INEXACT, 'convert.i32', 'convert.u32', 'convert.wide', 'convert.f64'],
+    [...INEXACT, 'convert.i32', 'convert.u32', 'convert.wide', 'convert.f64', 'convert.big'],
     '.f32',
     () => roundedToSingle,
   ),

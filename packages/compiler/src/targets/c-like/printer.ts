@@ -107,7 +107,7 @@ export class Printer {
       case 'const':
         return expr.big === undefined
           ? dialect.literal(expr.value, expr.type, options)
-          : dialect.bigLiteral!(expr.big, expr.type);
+          : dialect.bigLiteral(expr.big, expr.type);
       case 'read':
         return atom(this.name(expr.variable));
       case 'builtin': {

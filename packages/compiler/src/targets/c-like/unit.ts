@@ -46,11 +46,15 @@ export class Unit {
 
   private readonly functions = new Map<string, { name: string; text: string }>();
 
-  constructor(readonly dialect: Dialect) {}
+  /** `prefix` starts the names of its tables and types. */
+  constructor(
+    readonly dialect: Dialect,
+    private readonly prefix = 'ss',
+  ) {}
 
   readonly define: PrinterSetup['define'] = (key, hint, make) => {
     if (!this.definitions.has(key)) {
-      const name = `ss_${this.definitions.size}_${hint.replace(/[^a-z\d]+/gi, '_')}`;
+      const name = `${this.prefix}_${this.definitions.size}_${hint.replace(/[^a-z\d]+/gi, '_')}`;
       this.definitions.set(key, { name, text: make(name) });
     }
     return this.definitions.get(key)!.name;
@@ -90,7 +94,7 @@ export class Unit {
     const cache = printedRoutines.get(this.dialect) ?? new WeakMap<Routine, PrintedRoutine>();
     printedRoutines.set(this.dialect, cache);
     return getOrInsert(cache, routine, () => {
-      const own = new Unit(this.dialect);
+      const own = new Unit(this.dialect, nameOf(routine));
       const printer = own.printer(
         new PassRunner().run('library', routine, finishing(this.dialect)),
       );
@@ -99,10 +103,9 @@ export class Unit {
         param.type,
       ]);
       const head = this.dialect.routine(nameOf(routine), params, routine.results[0].type);
-      return {
-        text: [`${head} {`, ...indent(printer.body()), '}'].join('\n'),
-        calls: own.calls,
-      };
+      const body = indent(printer.body());
+      const tables = [...own.definitions.values()].map(({ text }) => text);
+      return { text: [...tables, `${head} {`, ...body, '}'].join('\n'), calls: own.calls };
     });
   }
 

@@ -1,5 +1,6 @@
 // The most that WGSL promises to compile. An implementation may take more, and Dawn mostly does.
-import type { ArrayVariable, Const, Routine } from '../../ir/nodes';
+import { bytesOf } from '../../ir/layout';
+import type { ArrayVariable, Const, Routine, Type } from '../../ir/nodes';
 import { assignedIn, mentionedIn, visitStatements } from '../../ir/walk';
 
 const VARIABLE_BYTES = 8192;
@@ -15,7 +16,7 @@ const lengthOf = ({ length }: ArrayVariable): number => (length as Const).value;
 /** Each of these says which limit is passed, if one is. */
 export function excessOfRoutine({ body }: Routine): string | undefined {
   const mutable = assignedIn(body);
-  const size = (type: string): number => (type === 'wide' ? 8 : 4);
+  const size = (type: Type): number => (type === 'wide' ? 8 : bytesOf(type));
   let bytes = 0;
   visitStatements(body, (stmt) => {
     if (stmt.kind === 'allocate' && stmt.array.space === 'private')

@@ -1,10 +1,14 @@
 // How WGSL reaches buffers and shared arrays. It has no narrow types, and an array is atomic in all
 // of its accesses or in none. Such arrays are words, behind a function that loads and one that stores.
-import type { ArrayVariable, Atomic, Expr, Packet, Store } from '../../ir/nodes';
+import type { ArrayVariable, Atomic, Expr, Packet, Store, Type } from '../../ir/nodes';
 import { inPackets } from '../../schedule/packets';
+import { hasTwoWords } from '../legalise/emulate';
 import { atom, call, infix, type Code } from './code';
 import { fieldName } from '../names';
 import type { Printer } from './printer';
+
+export const typeName = (type: Type): string =>
+  type === 'wide' || hasTwoWords(type) ? 'vec2u' : type;
 
 export interface Memory {
   /** The name of the module-scope variable. */

@@ -25,6 +25,7 @@ import {
   GEOMETRY_FIELDS,
 } from '../entry';
 import { legaliseAtomics } from '../legalise/atomics';
+import { hasTwoWords } from '../legalise/emulate';
 import { singleLanes, withWarpSize } from '../legalise/warps';
 import { fieldName } from '../names';
 import { indent } from './code';
@@ -32,7 +33,7 @@ import { finishing } from './dialect';
 import { Unit } from './unit';
 import { DIALECT, orderingBuffers } from './wgsl';
 import { excessOfRoutine, excessOfStruct, excessOfSyntax } from './wgsl-limits';
-import { accessors, memories, wordType, type Memory } from './wgsl-memory';
+import { accessors, memories, typeName, wordType, type Memory } from './wgsl-memory';
 
 export interface WgslUnit {
   source: string;
@@ -68,7 +69,7 @@ class KernelPrinter {
     const fields = kernel.params.flatMap((param, i) =>
       param.kind === 'array'
         ? [`offset_${i}: i32`, `length_${i}: i32`]
-        : [`value_${i}: ${param.type === 'bool' ? 'i32' : param.type}`],
+        : [`value_${i}: ${param.type === 'bool' ? 'i32' : typeName(param.type)}`],
     );
     this.excess = excessOfStruct(fields.length + GEOMETRY_FIELDS.length, 'its arguments');
     const type = names.claim('ss_Arguments');
@@ -99,12 +100,12 @@ class KernelPrinter {
   private declare(array: ArrayVariable): void {
     const memory = { name: this.unit.names.of(array), form: this.formOf(array) };
     const members = array.fields
-      ?.map((field) => `${fieldName(field)}: ${field.element}`)
+      ?.map((field) => `${fieldName(field)}: ${typeName(field.element)}`)
       .join(', ');
     this.excess ??= excessOfStruct(array.fields?.length ?? 0, `a record of ${array.name}`);
     const plain = members
       ? this.unit.define(array, array.name, (name) => `struct ${name} { ${members} }`)
-      : array.element;
+      : typeName(array.element);
     const type =
       memory.form === 'plain'
         ? plain
@@ -151,7 +152,7 @@ class KernelPrinter {
     const vectors = new Set(packets.map(({ array }) => array));
     for (const { array, lanes: held } of packets) {
       const ragged = array.length?.kind === 'const' && array.length.value % 4 !== 0;
-      const isPlain = this.memories.get(array)?.form === 'plain';
+      const isPlain = this.memories.get(array)?.form === 'plain' && !hasTwoWords(array.element);
       if (array.narrow || ragged || !isPlain || widthOf(held) !== 4) vectors.delete(array);
     }
     visitStatements(kernel.body, (stmt) => {

@@ -1,11 +1,14 @@
 // The WGSL dialect. wgsl-unit.ts prints the entry points.
 import type { Effects } from '../../analysis/effects';
+import { bigConstant } from '../../ir/bigints';
+import { constant } from '../../ir/build';
 import { expandLoops } from '../../ir/expand';
-import { I32_MIN, type Type } from '../../ir/nodes';
+import { I32_MIN, type Const, type Type } from '../../ir/nodes';
 import { pass } from '../../ir/pass';
 import { wideWords } from '../../library/wide';
 import { unroll } from '../../optimise/unroll';
 import { widthOf } from '../../schedule/packets';
+import { hasTwoWords, wordsOf } from '../legalise/emulate';
 import { groupExits } from '../legalise/flatten';
 import { branchOnSelects, flagFarJumps, rejoinRounds } from '../legalise/structure';
 import { atom, call, floatDigits, infix, member, number, type Code } from './code';
@@ -22,9 +25,7 @@ import {
 } from './dialect';
 import type { Printer } from './printer';
 import { ABS, INTEGER_RULES } from './wgsl-integers';
-import { atomic, element, memories, packet, store } from './wgsl-memory';
-
-const typeName = (type: Type): string => (type === 'wide' ? 'vec2u' : type);
+import { atomic, element, memories, packet, store, typeName } from './wgsl-memory';
 
 const construct: Rule = (args, { type }) => call(type, ...args);
 
@@ -51,8 +52,21 @@ const RULES: Rules = {
   // A bare number would be taken as an integer.
   floatBits: ([x], { args }) => call('bitcast<u32>', args[0].kind === 'const' ? call('f32', x) : x),
   bitsFloat: fn('ss_float'),
-  'high.wide': ([x]) => member(x, 'y'),
-  'low.wide': ([x]) => member(x, 'x'),
+  ...each(['floatBits.f64', 'bitsFloat.big', 'convert.big.big'], '', () => same),
+  ...each(
+    ['high', 'high.wide'],
+    '',
+    () =>
+      ([x]) =>
+        member(x, 'y'),
+  ),
+  ...each(
+    ['low', 'low.wide'],
+    '',
+    () =>
+      ([x]) =>
+        member(x, 'x'),
+  ),
   pair: ([high, low]) => call('vec2u', low, high),
   check: fn('ss_check'),
   faulted: () => infix(atom('ss_state.x'), '!=', atom('0')),
@@ -80,11 +94,19 @@ const PRELUDE = {
   ss_vote: 'var<workgroup> ss_vote: bool;',
 };
 
+const inWords = (value: Const): Code =>
+  atom(
+    `vec2u(${wordsOf(value)
+      .map((word) => (word ? `0x${word.toString(16)}u` : '0u'))
+      .join(', ')})`,
+  );
+
 function literal(value: number, type: Type): Code {
   if (type === 'bool') return atom(String(value === 1));
   if (type === 'i32') return value === I32_MIN ? atom(`i32(${value})`) : number(String(value));
   if (type === 'u32') return atom(`${value}u`);
   if (type === 'wide') return atom(`vec2u(${wideWords(value).reverse().join('u, ')}u)`);
+  if (type === 'f64') return inWords(constant(value, type));
   const rounded = Math.fround(value);
   if (Number.isFinite(rounded) && !Object.is(rounded, -0))
     return number(floatDigits(rounded, true));
@@ -111,6 +133,7 @@ export const DIALECT: Dialect = {
   },
   prelude: PRELUDE,
   jumps: 'flag',
+  emulates: true,
   legalise: () => [
     pass('unroll', (routine) => unroll(routine, MAX_HINTED)),
     pass('expand-loops', expandLoops),
@@ -134,6 +157,7 @@ export const DIALECT: Dialect = {
       callWithPointers(printer, name, stmt, offsetsOf(printer, effects)),
   },
   literal,
+  bigLiteral: (value, type) => inWords(bigConstant(value, type)),
   element,
   store,
   discard: '_ = ',
@@ -153,7 +177,7 @@ export const DIALECT: Dialect = {
         const { array } = stmt;
         if (array.space === 'shared') return [];
         const type =
-          array.packet && widthOf(array) === 4
+          array.packet && widthOf(array) === 4 && !hasTwoWords(array.element)
             ? `vec4<${array.element}>`
             : `array<${typeName(array.element)}, ${printer.text(array.length!)}>`;
         // Some drivers do not clear a bare `var` again in each round of a loop.

@@ -189,7 +189,9 @@ const RULES: RulesOf<Rule> = {
   'convert.big.big': same,
   'convert.int.big': bySign(core('SConvert'), core('UConvert')),
   'convert.big.int': core('UConvert'),
-  'convert.int.float': bySign(core('ConvertSToF'), core('ConvertUToF')),
+  ...eachOf(['convert.int', 'convert.big'], '.float', () =>
+    bySign(core('ConvertSToF'), core('ConvertUToF')),
+  ),
   'convert.float.float': inOrder('FConvert'),
   truncate: (code, [x], { type }) =>
     code.value(type === 'i32' ? 'ConvertFToS' : 'ConvertFToU', type, x),
