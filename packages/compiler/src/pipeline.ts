@@ -37,6 +37,7 @@ import {
 import { expandLogs } from './targets/legalise/logs';
 import { tablesAsBits } from './targets/legalise/targets';
 import { Names } from './targets/names';
+import { markUnfused } from './targets/precision/fusing';
 
 export interface Variant {
   role: 'general' | 'proved' | 'packed';
@@ -98,6 +99,7 @@ const AFTER_RANGES: Pass[] = [
 ];
 
 const forGpus = (sites: Sites): Pass[] => [
+  pass('mark-unfused', markUnfused),
   pass('tables-as-bits', tablesAsBits),
   pass('check-accesses', (kernel) => checkAccesses(kernel, sites)),
   pass('guard-writes', guardWrites),

@@ -124,6 +124,8 @@ export interface Op extends Typed {
   args: Expr[];
   /** Proved to need none of JavaScript's special cases: no wrap, no zero or negative divisor. */
   plain?: boolean;
+  /** A product that must be rounded before it is added. */
+  unfused?: boolean;
 }
 export interface Load extends Typed {
   kind: 'load';

@@ -151,6 +151,8 @@ export const OPS = {
   /** (high, low, divisor): the remainder of a 64-bit number whose high word is below the divisor. */
   remLong: { arity: 3, domain: 'word' },
   fma: { arity: 3, domain: 'float' },
+  /** Its operand, rounded, and as a value that a driver's algebra cannot see into. */
+  opaque: unary('float'),
   roundEven: unary('float'),
   /** The target's own function, without JavaScript's special cases. */
   rawPow: binary('float'),

@@ -90,7 +90,7 @@ export class IrPrinter {
       case 'call':
         return `@${expr.routine.name}(${this.list(expr.args)})`;
       case 'op':
-        return `${expr.op === 'convert' ? expr.type : expr.op}${expr.plain ? '!' : ''}(${this.list(expr.args)})`;
+        return `${expr.op === 'convert' ? expr.type : expr.op}${expr.plain || expr.unfused ? '!' : ''}(${this.list(expr.args)})`;
     }
   }
 

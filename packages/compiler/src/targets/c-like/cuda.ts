@@ -25,7 +25,7 @@ import { atom, call, infix, prefix } from './code';
 import { callMath, MATH_PRELUDE } from './cuda-math';
 import { INLINE, packet, PACKET_PRELUDE, packetType } from './cuda-packets';
 import { beforeBarrier, multiply, TILE_PRELUDE, tileElement } from './cuda-tiles';
-import { before, each, fn, symbolic, type Dialect, type Rules } from './dialect';
+import { before, each, fn, symbolic, type Dialect, type Rule, type Rules } from './dialect';
 import type { Printer } from './printer';
 
 const TYPES = cTypes('double', 'long long');
@@ -38,6 +38,11 @@ const RENAMED = { abs: 'fabs', rem: 'fmod', roundEven: 'rint', rawPow: 'pow' };
 const unfused = (letter: 'f' | 'd', suffix: string): Rules =>
   each(['add', 'sub', 'mul'], suffix, (name) => fn(`__${letter}${name}_rn`));
 
+const product =
+  (intrinsic: string): Rule =>
+  (args, expr) =>
+    (expr.unfused ? fn(intrinsic) : symbolic('mul'))(args, expr);
+
 const RULES: Rules = {
   ...C_RULES,
   ...bigRules(TYPES),
@@ -45,6 +50,8 @@ const RULES: Rules = {
   ...each(MATH, '.f64', fn),
   ...each(Object.keys(RENAMED), '.f32', (name) => fn(`${RENAMED[name as keyof typeof RENAMED]}f`)),
   ...each(Object.keys(RENAMED), '.f64', (name) => fn(RENAMED[name as keyof typeof RENAMED])),
+  'mul.f32': product('__fmul_rn'),
+  'mul.f64': product('__dmul_rn'),
   quotient: symbolic('div'),
   isNaN: fn('isnan'),
   isFinite: fn('isfinite'),

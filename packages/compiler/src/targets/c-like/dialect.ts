@@ -35,7 +35,7 @@ export interface Functions {
   atTopLevel?: boolean;
   head(printer: Printer, name: string, callee: Definition, effects: Effects): string;
   /** The lines that its body starts with. */
-  preamble?(options?: KernelOptions): string[];
+  preamble?(routine: Routine, options?: KernelOptions): string[];
   /** The place that a function assigns an output to. */
   output(position: number): string;
   call(printer: Printer, name: string, stmt: Invoke, effects: Effects): string[];
@@ -127,6 +127,7 @@ export const COMMON_RULES: Rules = {
   ...each(['add', 'sub', 'mul', 'div', 'and', 'or', 'bitAnd', 'bitOr', 'bitXor'], '', symbolic),
   ...each(['lt', 'le', 'gt', 'ge', 'eq', 'ne'], '', symbolic),
   ...each(['add', 'sub', 'mul', 'divTrunc', 'rem'], '.plain', symbolic),
+  opaque: same,
   neg: before('-'),
   'neg.plain': before('-'),
   not: before('!'),

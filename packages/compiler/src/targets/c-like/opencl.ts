@@ -10,6 +10,7 @@ import {
   type Kernel,
   type KernelOptions,
   type Packet,
+  type Routine,
 } from '../../ir/nodes';
 import { FLOAT_FUNCTIONS } from '../../ir/ops';
 import { pass } from '../../ir/pass';
@@ -21,6 +22,7 @@ import { legaliseAtomics } from '../legalise/atomics';
 import { meetBeforeLeaving } from '../legalise/meet';
 import { exposeUnevenLoops } from '../legalise/uneven-loops';
 import { singleLanes } from '../legalise/warps';
+import { fuse, hasUnfused } from '../precision/fusing';
 import { bigLiteral, bigPrelude, bigRules } from './c-bigints';
 import {
   C_RULES,
@@ -132,8 +134,8 @@ const hasInstruction = ({ op, array }: Atomic): boolean =>
   !isFloat(array.element) && (!isBig(array.element) || op === 'add');
 
 /** A pragma holds for one function. */
-const pragmas = (options?: KernelOptions): string[] =>
-  options?.strict ? ['#pragma OPENCL FP_CONTRACT OFF'] : [];
+const pragmas = (routine: Routine, options?: KernelOptions): string[] =>
+  options?.strict || hasUnfused(routine) ? ['#pragma OPENCL FP_CONTRACT OFF'] : [];
 
 const DIALECT: Dialect = {
   ...cDeclarations(TYPES, '', '__constant'),
@@ -186,9 +188,10 @@ const DIALECT: Dialect = {
   },
 };
 
-function preamble({ options, body }: Kernel): string[] {
+function preamble(kernel: Kernel): string[] {
+  const { options, body } = kernel;
   return [
-    ...pragmas(options),
+    ...pragmas(kernel, options),
     ...(someStatement(body, (stmt) => stmt.kind === 'agree') ? ['__local int ss_vote;'] : []),
   ];
 }
@@ -198,6 +201,7 @@ const OPENCL: CFlavour = {
   types: TYPES,
   passes: [
     pass('split-packets', (kernel) => splitPackets(kernel, isAligned)),
+    pass('fuse', (kernel) => (hasUnfused(kernel) ? fuse(kernel) : kernel)),
     pass('warps', singleLanes),
     pass('atomics', (kernel) => legaliseAtomics(kernel, hasInstruction)),
     pass('expand-loops', expandLoops),

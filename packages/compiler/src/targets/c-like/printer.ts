@@ -184,7 +184,7 @@ export class Printer {
     this.epilogue = stmt.results
       .slice(1)
       .map((result, i) => `${output(i)} = ${this.name(result)};`);
-    const body = indent([...(preamble?.(setup.options) ?? []), ...this.body()]);
+    const body = indent([...(preamble?.(this.routine, setup.options) ?? []), ...this.body()]);
     [this.current, this.epilogue] = [current, epilogue];
     const lines = (name: string): string[] => [
       `${head(this, name, stmt, this.effects.get(stmt.label)!)} {`,

@@ -1,5 +1,6 @@
 // A WGSL module: each kernel's bindings, and an entry point for each of its variants.
 import { nestingOf } from '../../analysis/nesting';
+import { usageOf } from '../../analysis/usage';
 import { builtin } from '../../ir/build';
 import {
   AXIS_NAMES,
@@ -26,6 +27,7 @@ import {
 } from '../entry';
 import { legaliseAtomics } from '../legalise/atomics';
 import { hasTwoWords } from '../legalise/emulate';
+import { hideIdentities, hideUnfused } from '../legalise/hide';
 import { singleLanes, withWarpSize } from '../legalise/warps';
 import { fieldName } from '../names';
 import { indent } from './code';
@@ -132,6 +134,8 @@ class KernelPrinter {
     const { subgroups } = this;
     return this.compiled.passes.run(`wgsl ${role}${subgroups ? ' with subgroups' : ''}`, kernel, [
       ...entering('wgsl'),
+      pass('hide-identities', hideIdentities),
+      pass('hide-unfused', hideUnfused),
       pass('warps', (form) =>
         subgroups ? withWarpSize(form, builtin('warpSize', 0)) : singleLanes(form),
       ),
@@ -208,6 +212,7 @@ class KernelPrinter {
       `fn ${unit.names.claim(entry)}(@builtin(workgroup_id) ss_block: vec3u, @builtin(local_invocation_id) ss_thread: vec3u) {`,
       ...indent([
         `let ss = ${this.launch};`,
+        ...(usageOf(kernel).operations.has('opaque') ? ['ss_zero = u32(ss.slot) >> 30;'] : []),
         ...setup.filter((line) => used.has(line.split(' ')[1])),
         ...builtins,
         ...body,

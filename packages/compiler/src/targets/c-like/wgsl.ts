@@ -45,6 +45,7 @@ const RULES: Rules = {
     '',
     () => construct,
   ),
+  opaque: fn('ss_hide'),
   fround: same,
   roundEven: fn('round'),
   loosePow: fn('pow'),
@@ -76,6 +77,8 @@ const PRELUDE = {
   ss_abs: ABS,
   ss_float:
     '// Not a constant expression, so it may give an infinity or a NaN.\nfn ss_float(bits: u32) -> f32 { return bitcast<f32>(bits); }',
+  ss_zero: '// It is 0, which a driver cannot know.\nvar<private> ss_zero: u32;',
+  ss_hide: 'fn ss_hide(x: f32) -> f32 { return bitcast<f32>(bitcast<u32>(x) ^ ss_zero); }',
   ss_faults: '@group(0) @binding(1) var<storage, read_write> ss_faults: array<atomic<i32>>;',
   ss_state:
     "// The site, index and length of a thread's first read out of range.\nvar<private> ss_state: vec3i;",

@@ -69,6 +69,8 @@ function rephrased(expr: Op): Expr | undefined {
     case 'high':
     case 'low':
       return wordOf(expr.op, a);
+    case 'opaque':
+      return a;
     case 'fromHigh':
       return op('pair', [a, ZERO], type);
     case 'ne':

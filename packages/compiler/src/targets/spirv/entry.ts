@@ -72,6 +72,10 @@ export function argumentBlock(module: Module, params: Parameter[]): Id {
 const OWN_RULES: RulesOf<LaunchRule> = {
   check: (_code, args, _expr, launch) => launch.check(args),
   faulted: (_code, _args, _expr, launch) => launch.hasFaulted(),
+  opaque: (code, [x], { type }, launch) =>
+    type === 'f64'
+      ? launch.hide(x, type)
+      : code.value('Bitcast', type, launch.hide(code.value('Bitcast', 'u32', x), 'u32')),
   // A driver that can see the divisor multiplies by its inverse, which rounds twice.
   'div.f64': (code, [a, b], _expr, launch) =>
     exact(code, code.value('FDiv', 'f64', a, launch.hide(b, 'f64'))),

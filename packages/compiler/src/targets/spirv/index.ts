@@ -13,6 +13,7 @@ import { splitPackets, widthOf } from '../../schedule/packets';
 import { clearShared } from '../../schedule/shared';
 import { Constants, DEFAULT_BLOCK, dismissSpareThreads, entering } from '../entry';
 import { legaliseAtomics } from '../legalise/atomics';
+import { hideIdentities } from '../legalise/hide';
 import { rollNegatedBounds } from '../legalise/negated-bounds';
 import { singleLanes, withWarpSize } from '../legalise/warps';
 import { Names } from '../names';
@@ -116,6 +117,7 @@ class Unit {
         variant.kernel,
         [
           ...entering('spirv'),
+          pass('hide-identities', hideIdentities),
           pass('split-packets', (form) => splitPackets(form, fillsWords)),
           pass('roll-negated-bounds', rollNegatedBounds),
           pass('warps', (form) =>

@@ -1,8 +1,6 @@
 // Turns one routine's statements and expressions into a SPIR-V function.
-import { isOp, op } from '../../ir/build';
 import { expandLoops } from '../../ir/expand';
 import {
-  isFloat,
   type Agree,
   type Barrier,
   type Builtin,
@@ -20,12 +18,13 @@ import {
 } from '../../ir/nodes';
 import { isComparison } from '../../ir/ops';
 import { pass, PassRunner, type Pass } from '../../ir/pass';
-import { assignedIn, contains, isLazy, jumpsTo, rewriteExpressions } from '../../ir/walk';
+import { assignedIn, contains, isLazy, jumpsTo } from '../../ir/walk';
 import { getOrInsert } from '../../maps';
 import { unroll } from '../../optimise/unroll';
 import { groupExits } from '../legalise/flatten';
 import { flagFarJumps, mayContinue } from '../legalise/structure';
 import { loopShape } from '../loop-shape';
+import { fuse } from '../precision/fusing';
 import { findRule, link, type RulesOf } from '../rules';
 import { Builder } from './builder';
 import { Memory, type Surroundings } from './memory';
@@ -52,18 +51,9 @@ export interface Launch extends Surroundings {
 
 export type LaunchRule = (...given: [...Parameters<Rule>, launch: Launch]) => Id;
 
-/** The driver is told to keep every operation as it is, so multiplies and adds are fused here. */
-function fuse(expr: Expr): Expr {
-  if (!isFloat(expr.type) || !(isOp(expr, 'add') || isOp(expr, 'sub'))) return expr;
-  const [a, b] = expr.args;
-  const signed = (value: Expr): Expr => (expr.op === 'add' ? value : op('neg', [value]));
-  if (isOp(a, 'mul')) return op('fma', [...a.args, signed(b)]);
-  return isOp(b, 'mul') ? op('fma', [signed(b.args[0]), b.args[1], a]) : expr;
-}
-
 /** The passes after which a routine can be translated. */
 export const finishingSpirv = <Legal extends Routine>(rules: RulesOf<unknown>): Pass<Legal>[] => [
-  pass('fuse', (routine) => ({ ...routine, body: rewriteExpressions(routine.body, fuse) })),
+  pass('fuse', fuse),
   link(rules),
   pass('unroll', unroll),
   pass('expand-loops', expandLoops),

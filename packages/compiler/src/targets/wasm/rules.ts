@@ -23,6 +23,7 @@ const COMMON: RulesOf<string> = {
   ...eachOf(ORDERS, '.int', (name) => binary(`${name}_S`)),
   quotient: binary('div'),
   roundEven: unary('nearest'),
+  opaque: SAME,
   fma: '$0 $1 T.mul $2 T.add',
   isNaN: '$0 $0 T.ne',
   within: binary('lt_u'),

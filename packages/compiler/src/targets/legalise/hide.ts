@@ -1,0 +1,35 @@
+// Hides the values that a graphics driver would take shortcuts with.
+import { resolver } from '../../analysis/usage';
+import { op } from '../../ir/build';
+import { sameExpression } from '../../ir/compare';
+import { isFloat, type Expr, type Kernel } from '../../ir/nodes';
+import { rewriteExpressions } from '../../ir/walk';
+import { hasUnfused } from '../precision/fusing';
+
+const hidden = (value: Expr): Expr => op('opaque', [value]);
+
+/** A driver folds `x * 0`, `0 / x`, `x - x` and `x / x`, though each is NaN for some `x`. */
+export function hideIdentities(kernel: Kernel): Kernel {
+  if (kernel.options.f32) return kernel;
+  const resolve = resolver(kernel.body);
+  const isZero = (expr: Expr): boolean => expr.kind === 'const' && expr.value === 0;
+  const body = rewriteExpressions(kernel.body, (expr) => {
+    if (expr.kind !== 'op' || !isFloat(expr.type)) return expr;
+    const [a, b] = expr.args;
+    const divides = expr.op === 'div' || expr.op === 'quotient';
+    if ((divides || expr.op === 'mul') && expr.args.some(isZero))
+      return { ...expr, args: expr.args.map((arg) => (isZero(arg) ? hidden(arg) : arg)) };
+    const cancels = (divides || expr.op === 'sub') && sameExpression(resolve(a), resolve(b));
+    return cancels ? { ...expr, args: [a, hidden(b)] } : expr;
+  });
+  return { ...kernel, body };
+}
+
+/** For WGSL, which has no other way to keep a product from being fused. */
+export function hideUnfused(kernel: Kernel): Kernel {
+  if (!hasUnfused(kernel)) return kernel;
+  const body = rewriteExpressions(kernel.body, (expr) =>
+    expr.kind === 'op' && expr.unfused && expr.type === 'f32' ? hidden(expr) : expr,
+  );
+  return { ...kernel, body };
+}

@@ -1,0 +1,124 @@
+// Marks the products that must be rounded before they are added. A driver may fuse any other with an add.
+//
+// Fused, `a * b - b * a` is the rounding error of one product and not 0. And the last bit of a double
+// decides a remainder, a rounding or an integer.
+import { isOp, op } from '../../ir/build';
+import { isFloat, type Expr, type Kernel, type Routine, type Stmt } from '../../ir/nodes';
+import { isRounding } from '../../ir/ops';
+import {
+  mapExpressions,
+  mapOperands,
+  operands,
+  rewriteExpressions,
+  rewriteStatements,
+  slotRead,
+  someExpression,
+  valuesBySlot,
+  visitExpressions,
+  type Slot,
+} from '../../ir/walk';
+import { getOrInsert } from '../../maps';
+
+type Values = Map<Slot, Expr[]>;
+
+const isNegative = (expr: Expr): boolean =>
+  isOp(expr, 'neg') ||
+  (expr.kind === 'const' && expr.value < 0) ||
+  (isOp(expr, 'mul') && isNegative(expr.args[0]) !== isNegative(expr.args[1]));
+
+interface Products {
+  all: Set<Expr>;
+  /** One of them is written with a minus sign. */
+  negated: boolean;
+}
+
+/** Finds the products that a value may be, through variables, choices and signs. */
+function productFinder(values: Values): (expr: Expr) => Products {
+  const known = new Map<Slot, Products>();
+  function find(expr: Expr): Products {
+    if (isOp(expr, 'mul')) return { all: new Set([expr]), negated: isNegative(expr) };
+    if (isOp(expr, 'neg')) return { ...find(expr.args[0]), negated: true };
+    if (isOp(expr, 'select')) return among(expr.args.slice(1));
+    const slot = slotRead(expr);
+    if (!slot || (slot.kind === 'array' && slot.space !== 'private')) return among([]);
+    if (!known.has(slot)) known.set(slot, among([])).set(slot, among(values.get(slot) ?? []));
+    return known.get(slot)!;
+  }
+  function among(choices: Expr[]): Products {
+    const found = choices.map(find);
+    return {
+      all: new Set(found.flatMap(({ all }) => [...all])),
+      negated: found.some(({ negated }) => negated),
+    };
+  }
+  return find;
+}
+
+function inDifferences({ body, options }: Kernel, values: Values): Expr[] {
+  const find = productFinder(values);
+  const found: Expr[] = [];
+  visitExpressions(body, (expr) => {
+    if (!isFloat(expr.type) || !(isOp(expr, 'add') || isOp(expr, 'sub'))) return;
+    if (expr.type === 'f32' && options.f32) return;
+    const [a, b] = expr.args.map(find);
+    if (a.all.size > 0 && b.all.size > 0 && (expr.op === 'sub' || a.negated || b.negated))
+      found.push(...a.all, ...b.all);
+  });
+  return found;
+}
+
+function magnifiesLastBit(expr: Expr): boolean {
+  if (expr.kind !== 'op' || expr.args[0]?.type !== 'f64') return false;
+  if (expr.type === 'bool') return expr.op === 'isInteger';
+  return !isFloat(expr.type) || isRounding(expr.op) || /^(rem|fround|f16round)$/.test(expr.op);
+}
+
+function beforeRoundings(body: Stmt[], values: Values): Expr[] {
+  const reached = new Set<Expr>();
+  const followed = new Set<Slot>();
+  visitExpressions(body, (expr) => magnifiesLastBit(expr) && reached.add(expr));
+  for (const expr of reached) {
+    const slot = slotRead(expr);
+    const isNew = slot && !followed.has(slot) && followed.add(slot);
+    for (const input of (isNew && values.get(slot)) || operands(expr))
+      if (isFloat(input.type)) reached.add(input);
+  }
+  return [...reached].filter((expr) => isOp(expr, 'mul') && expr.type === 'f64');
+}
+
+export function markUnfused(kernel: Kernel): Kernel {
+  const isProduct = (expr: Expr): boolean => isOp(expr, 'mul') && isFloat(expr.type);
+  if (kernel.options.strict || !someExpression(kernel.body, isProduct)) return kernel;
+  const values = valuesBySlot(kernel.body);
+  const chosen = new Set([
+    ...inDifferences(kernel, values),
+    ...beforeRoundings(kernel.body, values),
+  ]);
+  if (chosen.size === 0) return kernel;
+  const mark = (expr: Expr): Expr => {
+    const inner = mapOperands(expr, mark);
+    return chosen.has(expr) && inner.kind === 'op' ? { ...inner, unfused: true } : inner;
+  };
+  return { ...kernel, body: rewriteStatements(kernel.body, (stmt) => mapExpressions(stmt, mark)) };
+}
+
+const unfusedIn = new WeakMap<Routine, boolean>();
+
+export const hasUnfused = (routine: Routine): boolean =>
+  getOrInsert(unfusedIn, routine, ({ body }) =>
+    someExpression(body, (expr) => expr.kind === 'op' && !!expr.unfused),
+  );
+
+function fuseOne(expr: Expr): Expr {
+  if (!isFloat(expr.type) || !(isOp(expr, 'add') || isOp(expr, 'sub'))) return expr;
+  const [a, b] = expr.args;
+  const signed = (value: Expr): Expr => (expr.op === 'add' ? value : op('neg', [value]));
+  if (isOp(a, 'mul') && !a.unfused) return op('fma', [...a.args, signed(b)]);
+  return isOp(b, 'mul') && !b.unfused ? op('fma', [signed(b.args[0]), b.args[1], a]) : expr;
+}
+
+/** Fuses all that may be, for a driver that is told to keep every operation as it is. */
+export const fuse = <Fused extends Routine>(routine: Fused): Fused => ({
+  ...routine,
+  body: rewriteExpressions(routine.body, fuseOne),
+});
