@@ -78,6 +78,8 @@ export interface ArrayParam extends Named {
   array: true;
   reads: boolean;
   writes: boolean;
+  /** The kernel goes through it by index, where JavaScript calls its iterator. */
+  iterated?: boolean;
   /** Every thread writes the element at `globalIdx.x`. */
   fills?: boolean;
   /** The positions of the parameters that may be the same view as this one. */
@@ -273,6 +275,8 @@ export interface Artifact {
   assumptions?: Assumption[];
   /** Gives what each assumption is about, as it is now. */
   assumed?: (linked: Linked) => unknown[];
+  /** Gives the tuples from outside, with their names. If it is here, the kernel goes through those, or those in buffers, by index. */
+  tuples?: (args: unknown[], linked: Linked) => [name: string, tuple: unknown][];
   block?: Size3;
   wholeBlocks: boolean;
   /** Whether the kernel can tell threads apart along x, y and z. */

@@ -3,6 +3,7 @@
 import { digest, type Artifact, type Assumption, type Linked } from './artifact';
 import { SETUP_HINT, SuperstepError } from './errors';
 import { readInstalled } from './files';
+import { iteratesPlainly } from './memory/iterators';
 import { isObject } from './memory/records';
 import { Snapshot } from './tables';
 
@@ -58,6 +59,7 @@ function matches(actual: unknown, assumed: unknown): boolean {
   if (Array.isArray(assumed))
     return (
       actual.length === assumed.length &&
+      iteratesPlainly(actual) &&
       assumed.every((item, i) => item === undefined || matches(actual[i], item))
     );
   for (const name in assumed) if (!matches(actual[name], assumed[name])) return false;

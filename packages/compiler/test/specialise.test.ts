@@ -56,7 +56,7 @@ test.each([
     'a variable takes the shape of every object that it is given',
     'let p = { x: 1 }; if (n) p = { x: 2, y: 3 }; a[0] = p.y',
     '',
-    'let x = 1; var p_x; var p_y; p_x = x; p_y = 0; if truthy(n) { let x#2 = 2; let y = 3; p_x = x#2; p_y = y }; a[0]? = p_y',
+    'let x = 1; var p_x; var p_y; var p_?y; p_x = x; p_y = 0; p_?y = 1; if truthy(n) { let x#2 = 2; let y = 3; p_x = x#2; p_y = y; p_?y = 0 }; if truthy(p_?y) { fail absent() }; a[0]? = p_y',
   ],
   [
     "a helper's array literal becomes an array if the caller varies its index",

@@ -12,6 +12,7 @@ import {
   type Extent,
   type TypedArray,
 } from '../memory/elements';
+import { iteratesPlainly, ownIterator } from '../memory/iterators';
 import { encode } from '../memory/scalars';
 import type { View } from '../memory/storage';
 import { contentsOf, disposedError } from '../memory/vector';
@@ -40,6 +41,12 @@ function operand(call: Call, position: number, param: ArrayParam, value: unknown
   const { artifact } = call;
   const contents = contentsOf(value);
   if (contents?.view.storage.disposed) throw disposedError(label(artifact, position));
+  if (
+    param.iterated &&
+    (Array.isArray(value) || elementOf(value)) &&
+    !iteratesPlainly(value as object)
+  )
+    throw ownIterator(label(artifact, position));
   if (typeof param.type !== 'string') {
     if (!(contents instanceof Records || Array.isArray(value)))
       throw wrongType([artifact], position, value);

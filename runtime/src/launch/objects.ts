@@ -9,6 +9,7 @@ import type { View } from '../memory/storage';
 import { inTurn } from '../memory/turns';
 import type { Snapshot } from '../tables';
 import { changedIn, checkRecord, checkUnshared, checkWhole, type Lent } from './sharing';
+import { checkTuples } from './tuples';
 
 const lent = new WeakMap<unknown[], { store: RecordStore; launches: number }>();
 
@@ -29,6 +30,7 @@ function checkTable(table: Snapshot, changed: Set<object>, { name }: Artifact): 
 
 /** Refuses a launch that reads, by another way, an object that it or an earlier one changes. */
 export function checkObjects(artifact: Artifact, args: unknown[], own?: RecordArguments): void {
+  if (artifact.tuples) checkTuples(artifact, args, own?.plain ?? []);
   if (changing.size === 0) return;
   const plain = own?.plain ?? [];
   const arrays = new Set<unknown>(plain.map(({ items }) => items));

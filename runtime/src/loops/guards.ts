@@ -3,6 +3,7 @@ import type { Assumption } from '../artifact';
 import { f16 } from '../builtins';
 import { isCurrentHelper } from '../helpers';
 import { elementOf, extentOf, MAX_LENGTH, overlaps, type TypedArray } from '../memory/elements';
+import { isBuiltIn, iteratesPlainly } from '../memory/iterators';
 import type { ArrayType } from './format';
 
 /** Why the original loop must run. It is no Error, whose stack would cost more than a short loop. */
@@ -31,19 +32,6 @@ export const isShared = ({ buffer }: ArrayBufferView): boolean =>
 export function shareMemory(a: unknown, b: unknown): boolean {
   if (!ArrayBuffer.isView(a) || !ArrayBuffer.isView(b)) return a === b;
   return a.buffer === b.buffer && overlaps(extentOf(a), extentOf(b));
-}
-
-const builtIn = /* @__PURE__ */ new WeakMap<object, boolean>();
-
-function isBuiltIn(getter: object): boolean {
-  if (!builtIn.has(getter)) builtIn.set(getter, /\[native code]\s*}\s*$/.test(String(getter)));
-  return builtIn.get(getter)!;
-}
-
-/** A loop's `for...of` and its destructuring go by index. */
-export function iteratesPlainly(object: object): boolean {
-  const iterator = (object as Partial<Iterable<unknown>>)[Symbol.iterator];
-  return !iterator || isBuiltIn(iterator);
 }
 
 /** Whether reading it runs none of the program's code. */

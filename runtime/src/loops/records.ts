@@ -1,7 +1,8 @@
 // The arrays of records in one run of a loop. Each member that the loop uses is gathered into a column
 // of doubles, which is an array like any other until its changes go back into the objects.
 import { ABSENT, FALSY } from './format';
-import { decline, Guards, isPlainMember, iteratesPlainly, typeOfArray } from './guards';
+import { iteratesPlainly } from '../memory/iterators';
+import { decline, Guards, isPlainMember, typeOfArray } from './guards';
 import type { Mirror } from './mirrors';
 
 type Owner = Record<string, unknown>;

@@ -23,7 +23,7 @@ import { emitWgsl } from '../targets/c-like/wgsl-unit';
 import { spirvModules } from '../targets/spirv/index';
 import { emitWasm } from '../targets/wasm/index';
 import { serialiseElementwise } from './elementwise';
-import { assumedBy, inputsOf, paramsOf } from './params';
+import { assumedBy, inputsOf, paramsOf, tuplesOf } from './params';
 
 const MAX_SITE_TEXT = 120;
 const HARMLESS_NESTING = 32;
@@ -62,10 +62,11 @@ export function featuresBeyond(compiled: CompiledKernel, target: Target): Featur
 }
 
 /** Whether its launches use the runtime's code for records, the console or imported helpers. */
-export const needsExtras = ({ kernel: { params, boundary }, log }: CompiledKernel): boolean =>
+export const needsExtras = ({ kernel, log }: CompiledKernel): boolean =>
   !!log ||
-  boundary.assumptions.size > 0 ||
-  params.some((param) => param.kind === 'array' && param.fields);
+  kernel.boundary.assumptions.size > 0 ||
+  !!tuplesOf(kernel) ||
+  kernel.params.some((param) => param.kind === 'array' && param.fields);
 
 /** Whether the kernel's marker allows a target. */
 export const isFor = ({ kernel }: CompiledKernel, target: Target): boolean =>
@@ -118,8 +119,8 @@ export function artifactOf(
     : undefined;
   const watched = targets.includes('check') ? compiled.instrumented() : undefined;
   const { boundary } = kernel;
-  const [inputs, assumed] = [inputsOf(kernel), assumedBy(kernel)].map((code) =>
-    code === undefined ? code : new FunctionSource(mark(kernel.at) + code),
+  const [inputs, assumed, tuples] = [inputsOf(kernel), assumedBy(kernel), tuplesOf(kernel)].map(
+    (code) => (code === undefined ? code : new FunctionSource(mark(kernel.at) + code)),
   );
   return {
     format: ARTIFACT_FORMAT,
@@ -132,6 +133,7 @@ export function artifactOf(
     inputs,
     assumptions: assumed && [...boundary.assumptions.values()],
     assumed,
+    tuples,
     block: kernel.options.block,
     wholeBlocks: kernel.wholeBlocks,
     axes: [usage.axes.has(0), usage.axes.has(1), usage.axes.has(2)],

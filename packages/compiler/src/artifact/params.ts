@@ -45,7 +45,7 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
   const filled = filledBuffers(kernel);
   return kernel.params.map((param): Param => {
     const { name } = param;
-    const { argument, strings, optional, presumed, record }: Partial<Input> =
+    const { argument, strings, optional, presumed, iterated, record }: Partial<Input> =
       kernel.boundary.inputs.get(param) ?? {};
     if (param.kind === 'variable') {
       const inferred = (param.annotation === 'number' && isInteger(param.type)) || undefined;
@@ -79,6 +79,7 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
       optional: optional || undefined,
       reads: usage.read.has(param),
       writes: usage.written.has(param),
+      iterated,
       fills: filled.has(param) || undefined,
       sameViewAs: sameViewAs.length > 0 ? sameViewAs : undefined,
       mutates: listed(record?.mutates),
@@ -98,3 +99,16 @@ export function inputsOf({ boundary }: Kernel): string | undefined {
 
 export const assumedBy = ({ boundary: { assumptions } }: Kernel): string | undefined =>
   assumptions.size > 0 ? `(${LINKED}) => [${[...assumptions.keys()].join(', ')}]` : undefined;
+
+const holdsTuple = ({ tuple, members }: DeclaredRecord): boolean =>
+  !!tuple || [...members.values()].some((member) => member.kind === 'record' && holdsTuple(member));
+
+/** The function that gives the tuples from outside, if the kernel may go through one or one in a buffer. */
+export function tuplesOf({
+  boundary: { iteratesTuples, tuples, inputs },
+}: Kernel): string | undefined {
+  const inBuffers = [...inputs.values()].some(({ record }) => record && holdsTuple(record.type));
+  if (!iteratesTuples || !(tuples || inBuffers)) return undefined;
+  const pairs = [...(tuples ?? [])].map(([access, name]) => `[${JSON.stringify(name)}, ${access}]`);
+  return `(${ARGUMENTS}, ${LINKED}) => [${pairs.join(', ')}]`;
+}

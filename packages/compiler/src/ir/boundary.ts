@@ -16,6 +16,8 @@ export interface Input {
   optional?: boolean;
   /** A member that only a helper's parameter promises. It may be absent if the kernel never reads it. */
   presumed?: boolean;
+  /** The kernel goes through it with `for...of`, a pattern or a spread. */
+  iterated?: boolean;
   /** For a buffer of records: their type, and the objects in one that the kernel changes. */
   record?: { type: DeclaredRecord; mutates: Set<string>; replaces: Set<string> };
 }
@@ -26,6 +28,9 @@ export interface Boundary {
   inputs: Map<Parameter, Input>;
   /** By the JavaScript that gives the value. */
   assumptions: Map<string, Assumption>;
+  /** The names of the tuples from outside, by the JavaScript that gives them. */
+  tuples?: Map<string, string>;
+  iteratesTuples?: boolean;
 }
 
 /** For a kernel whose parameters are simply the launch's arguments. */

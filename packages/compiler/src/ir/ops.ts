@@ -176,8 +176,6 @@ export const OPS = {
   nothing: special(1),
   /** (value, code): whether it is undefined (1), null (2), or either (0). */
   isNothing: test(special(2)),
-  /** Whether a member is one that its object lacks: see lower/region/absent.ts. */
-  isBlank: test(special(1)),
   looseEq: test(special(2)),
   /** The number that stands for a value in a column of codes: see lower/region/codes.ts. */
   codeOf: special(1),

@@ -93,6 +93,7 @@ function recordBuffer(
       tuple: type.tuple,
       members: new Map(members),
       partial: new Set(partialMembers(type)),
+      union: type,
       holder,
       buffer: { record, path },
     };
@@ -146,6 +147,7 @@ function makeValue(cx: Lowering, source: Source, type: Declared, at: Span): Valu
           makeValue(cx, { ...memberSource(source, member), optional: absent }, inner, at),
         ];
       });
+      if (type.tuple) (cx.outside.boundary.tuples ??= new Map()).set(access!, name);
       const holder = { name, outlives: true };
       return {
         kind: 'record',
@@ -153,6 +155,7 @@ function makeValue(cx: Lowering, source: Source, type: Declared, at: Span): Valu
         tuple: type.tuple,
         members: new Map(members),
         partial,
+        union: type,
         holder,
         frozen: SHARED,
       };

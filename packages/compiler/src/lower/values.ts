@@ -1,5 +1,6 @@
 // What an expression gives. Only an `Expr` exists at run time; the rest is known at build time.
 import type { Problem } from '../diagnostics/reporter';
+import type { DeclaredRecord } from '../frontend/declared';
 import type { Module } from '../frontend/modules';
 import type { Input } from '../ir/boundary';
 import type * as js from '../ir/dynamic';
@@ -86,6 +87,8 @@ export interface RecordValue extends Aggregate, Handle {
   members: Map<string, Cell>;
   /** The members that it may lack. They hold zeros then. */
   partial?: Set<string>;
+  /** For an object from outside: its type, whose tag says which members it has. */
+  union?: DeclaredRecord;
   /** An assignment can put another object into these cells. */
   replaceable?: boolean;
   /** It is an array literal, which could be a real array instead. */
@@ -111,6 +114,7 @@ export interface Columns {
   tuple?: boolean;
   members: Map<string, ArrayVariable | Columns | Broken>;
   partial?: Set<string>;
+  union?: DeclaredRecord;
   holder: Holder;
   key: string;
   /** In a buffer: where to note changes, and the object's path within a record. */
@@ -141,6 +145,13 @@ export type Value =
 
 /** The member that says whether an object is there: see objects/presence.ts. */
 export const ABSENCE = '?';
+
+/** The member that is 1 while an object lacks another: see objects/variants.ts. */
+export const flagOf = (name: string): string => ABSENCE + name;
+
+/** Whether a member is the compiler's own. */
+export const isHidden = (name: string, { partial }: { partial?: Set<string> }): boolean =>
+  name === ABSENCE || (name.startsWith(ABSENCE) && !!partial?.has(name.slice(1)));
 
 export const VOID: Value = { kind: 'void' };
 export const NEVER: Value = { kind: 'never' };

@@ -169,7 +169,7 @@ export class Inputs {
   }
 
   private record(given: RecordValue, name: string): RecordValue {
-    const { tuple, partial, frozen, literal, unset, element } = given;
+    const { tuple, partial, union, frozen, literal, unset, element } = given;
     // It outlives the call, so a change that it would miss in the function is refused there.
     const holder = element ? given.holder : { name: given.holder.name, outlives: true };
     const isNew = !this.met.has(given.members);
@@ -180,6 +180,7 @@ export class Inputs {
         members: new Map(),
         tuple,
         partial,
+        union,
         frozen,
         literal,
         unset,

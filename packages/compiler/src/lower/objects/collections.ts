@@ -19,6 +19,7 @@ import {
 import { CONSTANT } from './cells';
 import { copyInto, isDemoted, shapeOf } from './copies';
 import { tupleOf } from './records';
+import { cellOrFlag } from './variants';
 
 /** The element at an index, as a place that can be assigned. */
 export function recordAt(
@@ -33,7 +34,7 @@ export function recordAt(
     loopDepth: cx.loopDepth,
   };
   const build = (columns: Columns): RecordValue => {
-    const { key, tuple, partial, holder } = columns;
+    const { key, tuple, partial, union, holder } = columns;
     const cells = [...columns.members].map(([name, member]): [string, Cell] => [
       name,
       member.kind === 'array'
@@ -47,6 +48,7 @@ export function recordAt(
       key,
       tuple,
       partial,
+      union,
       holder,
       frozen,
       members: new Map(cells),
@@ -151,7 +153,7 @@ export function tableOf(cx: Lowering, table: RecordValue, at: Span): Value {
   const make: MakeColumn = (name, path) => {
     const leaf = (row: Cell): Cell | undefined =>
       path.reduce<Cell | undefined>(
-        (cell, member) => (cell?.kind === 'record' ? cell.members.get(member) : undefined),
+        (cell, member) => (cell?.kind === 'record' ? cellOrFlag(cell, member, at) : undefined),
         row,
       );
     const values = rows.map(leaf).map((cell) => {

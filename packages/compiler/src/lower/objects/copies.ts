@@ -13,10 +13,11 @@ import { LIMITS } from '../../limits';
 import type { Lowering } from '../context';
 import { isHostValue, orNothing, refuseCopy } from '../region/host-values';
 import { asScalar, present } from '../scalars';
-import { joinShapes, type Shape } from '../shapes';
+import { joinShapes, withFlags, type Shape } from '../shapes';
 import {
   ABSENCE,
   describe,
+  isHidden,
   isSame,
   isScalar,
   VOID,
@@ -27,6 +28,7 @@ import {
 } from '../values';
 import { setCell, touch, valueIn } from './cells';
 import { asRecord, requireObject } from './presence';
+import { cellOrFlag, requireMember } from './variants';
 
 const NO_MEMBERS: Shape = { members: new Map(), partial: new Set() };
 
@@ -50,7 +52,7 @@ export function shapeOf(cx: Lowering, record: RecordValue, at: Span): Shape {
     else if (isScalar(cell)) members.set(name, null);
     else isDemoted(cx, cell);
   }
-  return { tuple: record.tuple, members, partial: new Set(record.partial) };
+  return withFlags({ tuple: record.tuple, members, partial: new Set(record.partial) });
 }
 
 /** Declares storage for an object. Its functions and arrays are those of `sample`, and can never change. */
@@ -156,15 +158,19 @@ class Copy {
         `one of ${source.members.size}`,
       );
     }
-    const missing = [...target.members.keys()].find(lacks);
+    const missing = [...target.members.keys()].filter(
+      (name) => lacks(name) && (name === ABSENCE || !isHidden(name, target)),
+    );
     if (target.element?.columns.buffer) {
-      if (missing !== undefined && !source.members.has(missing))
-        throw problem('unknown-member', at, missing);
+      for (const name of missing) {
+        if (!source.members.has(name)) throw problem('unknown-member', at, name);
+        requireMember(cx, source, name, at);
+      }
       return;
     }
     const extra = [...source.members].filter(([name]) => !target.members.has(name));
     for (const [, cell] of extra) this.refuseStatic(cell);
-    if (missing !== undefined || extra.length > 0)
+    if (missing.length > 0 || extra.length > 0)
       cx.decisions.grow(target.key, shapeOf(cx, source, at));
   }
 
@@ -212,7 +218,7 @@ class Copy {
     this.pairs.push([source.holder, target.holder]);
     for (const [name, cell] of target.members) {
       cx.spend(at);
-      const from = source.members.get(name);
+      const from = cellOrFlag(source, name, at);
       if (cell.kind === 'broken') throw cell.problem;
       if (!from) this.clear(cell);
       else if (cell.kind === 'record') this.plan(cell, valueIn(from, at));

@@ -6,7 +6,7 @@ import { asArray, elementOf } from '../arrays';
 import type { Lowering } from '../context';
 import { hostElements, isHostValue } from '../region/host-values';
 import { present } from '../scalars';
-import { ABSENCE, NEVER, type Collection, type RecordValue, type Value } from '../values';
+import { isHidden, NEVER, type Collection, type RecordValue, type Value } from '../values';
 import { CONSTANT } from './cells';
 import { isUniform, recordAt, tableOf } from './collections';
 import { chooseValue, meet, type Arm } from './joins';
@@ -44,7 +44,7 @@ export function forElement(
 ): Value {
   const index = cx.keep(given, 'index');
   const label = { name: 'element' };
-  const names = [...tuple.members.keys()].filter((name) => name !== ABSENCE);
+  const names = [...tuple.members.keys()].filter((name) => !isHidden(name, tuple));
   const keyOf = (name: string): Expr =>
     String(Number(name)) === name ? constant(Number(name), 'any') : text(name);
   const arms = names.map((name): Arm => {

@@ -4,24 +4,26 @@ import { Refusal } from '../../diagnostics/refusal';
 import { problem } from '../../diagnostics/reporter';
 import type { Declared } from '../../frontend/declared';
 import { BLANK, constant, declare, fail, variable } from '../../ir/build';
-import type { Span } from '../../ir/nodes';
+import type { Span, Variable } from '../../ir/nodes';
 import type { Lowering } from '../context';
-import { requireMember } from '../region/host-values';
 import { asScalar, present } from '../scalars';
 import {
-  ABSENCE,
   describe,
+  flagOf,
+  isHidden,
   isExpr,
   isSame,
   isScalar,
   VOID,
   type Cell,
+  type ElementCell,
   type RecordValue,
   type Value,
 } from '../values';
 import { CONSTANT, setCell, touch, valueIn } from './cells';
 import { copyInto, copyOf, shapeOf } from './copies';
 import { asRecord, requireObject } from './presence';
+import { flagFor, requireMember } from './variants';
 
 /** The object that a replaceable record holds now. */
 export function refer(cx: Lowering, record: RecordValue, at: Span, member = ''): RecordValue {
@@ -38,7 +40,8 @@ export function refer(cx: Lowering, record: RecordValue, at: Span, member = ''):
 const mayBeVariant = ({ tuple, element, frozen }: RecordValue): boolean =>
   !tuple && !element?.columns.buffer && (!frozen || frozen === CONSTANT);
 
-export function getMember(cx: Lowering, record: RecordValue, name: string, at: Span): Value {
+/** A member that the object lacks is a zero here. */
+function heldMember(cx: Lowering, record: RecordValue, name: string, at: Span): Value {
   const cell = record.members.get(name);
   requireObject(cx, record, at);
   if (!cell && cx.setting.region && name !== 'length' && name in (record.tuple ? [] : {}))
@@ -47,17 +50,22 @@ export function getMember(cx: Lowering, record: RecordValue, name: string, at: S
   if (!cell) return mayBeVariant(record) ? { kind: 'void', absent: at } : VOID;
   touch(cx, record, 'read', at, name);
   const value = valueIn(cell, at);
-  if (cx.setting.region && record.partial?.has(name)) requireMember(cx, value, name, at);
   return value.kind === 'record' ? refer(cx, value, at, name) : value;
+}
+
+export function getMember(cx: Lowering, record: RecordValue, name: string, at: Span): Value {
+  const value = heldMember(cx, record, name, at);
+  requireMember(cx, record, name, at);
+  return value;
 }
 
 /** The members, in order, as a spread or a rest element takes them. */
 export function membersOf(cx: Lowering, record: RecordValue, at: Span): [string, Value][] {
   return [...record.members.keys()]
-    .filter((name) => name !== ABSENCE)
+    .filter((name) => !isHidden(name, record))
     .map((name) => {
       cx.spend(at);
-      return [name, getMember(cx, record, name, at)];
+      return [name, heldMember(cx, record, name, at)];
     });
 }
 
@@ -93,6 +101,8 @@ export function setMember(
       `it holds ${describe(cell)}, which must be known at build time`,
     );
   }
+  const flag = record.partial?.has(name) && record.members.get(flagOf(name));
+  if (flag) setCell(cx, flag as Variable | ElementCell, constant(0, 'any'), at);
   touch(cx, record, 'write', at, name);
   const buffer = record.element?.columns.buffer;
   return void buffer?.record.mutates.add(buffer.path);
@@ -130,7 +140,7 @@ export function addMember(
   const value = present(cx, given);
   if (value.kind === 'never' && !record.tuple) return;
   record.members.set(name, cellFor(cx, record, name, value.kind === 'never' ? BLANK : value, at));
-  record.partial!.delete(name);
+  if (record.partial!.delete(name)) record.members.delete(flagOf(name));
 }
 
 /** `{ ...source }`. */
@@ -143,14 +153,15 @@ export function addMembers(
 ): void {
   for (const [name, value] of membersOf(cx, source, at)) {
     if (except.includes(name)) continue;
-    const partial = source.partial?.has(name) && !source.members.has(ABSENCE);
+    const partial = source.partial?.has(name);
     if (partial && record.members.has(name)) throw maybeAbsent(name, at);
     addMember(cx, record, name, value, at);
-    if (partial) record.partial!.add(name);
+    if (!partial) continue;
+    record.partial!.add(name);
+    addMember(cx, record, flagOf(name), flagFor(source, name, at), at);
   }
 }
 
-/** A device holds a zero for a member that a variant lacks, and cannot tell that from a real one. */
 export const maybeAbsent = (name: string, at: Span): ReturnType<typeof problem> =>
   problem(
     'unsupported-syntax',

@@ -1,6 +1,5 @@
 // In a kernel an expression is a number. In a run of loops it may be any of the host's values.
 import { Refusal } from '../../diagnostics/refusal';
-import { fail, when } from '../../ir/build';
 import { isAny, raw } from '../../ir/formulas';
 import { CODE, EACH, hostArray, isPath, member } from '../../ir/host';
 import type { ArrayVariable, Expr, Op, Span, Stmt, Store, Variable } from '../../ir/nodes';
@@ -66,12 +65,6 @@ export const hostNumber = (value: Expr): Expr =>
 export function looseEquality(args: Expr[], isNegated: boolean, at: Span): Expr {
   const test = { ...raw('looseEq', ...args), at };
   return isNegated ? raw('not', test) : test;
-}
-
-/** Ends the run if an object lacks this member, since a kernel has no `undefined` to give. */
-export function requireMember(cx: Lowering, value: Value, name: string, at: Span): void {
-  if (!isExpr(value)) throw new Refusal(`it reads \`${name}\` of an object that may lack it`, at);
-  cx.emit(when(raw('isBlank', value), [fail(at, [], 'absent')], [], at));
 }
 
 export const namesMember = ({ index }: Store): boolean =>

@@ -19,7 +19,6 @@ import { finishBody } from '../finish';
 import { keepsCalls, OverBudget, type Inlining } from '../inlining';
 import { Specialiser } from '../specialise/index';
 import { runBody } from '../specialise/instances';
-import { trackAbsence } from './absent';
 import { MustInline, RegionCalls } from './calls';
 import { codeMembers } from './codes';
 import { normalise } from './normalise';
@@ -46,17 +45,12 @@ export interface SpecialisedRegion {
   shared: Set<Variable>;
 }
 
-/** What is inferred of bigints, of records and of the members that an object lacks, does not cross a call. */
-function checkCalls(definitions: Definition[], body: Stmt[]): void {
-  const testsAbsence = (code: Stmt[]): boolean =>
-    partsIn(code).some((part) => isAny(part, 'isBlank'));
-  const hasVariants = definitions.length > 0 && testsAbsence([...definitions, ...body]);
+/** What is inferred of bigints and of records does not cross a call. */
+function checkCalls(definitions: Definition[]): void {
   const found = definitions.find(
     (one) =>
       partsIn(one.body).some(isBigint) ||
-      testsAbsence(one.body) ||
-      partsIn(one.body).some((part) => isAny(part, 'member', 'nothing') && !isPath(part)) ||
-      (hasVariants && one.results.length > 1),
+      partsIn(one.body).some((part) => isAny(part, 'member', 'nothing') && !isPath(part)),
   );
   if (found) throw new MustInline(found);
 }
@@ -97,16 +91,16 @@ function specialise(
   const whole = [...outside.tableStatements, ...specialised];
   const definitions = functions?.calledBy(specialised) ?? [];
   inferBigints([...definitions, ...whole], at);
-  checkCalls(definitions, whole);
+  checkCalls(definitions);
   const [calls, normal] = [new RegionCalls(), normalise(whole, exit, at)];
   for (const one of definitions)
     calls.define({ ...one, body: calls.asAssignments(normalise(one.body, exit, at)) });
-  const tracked = trackAbsence(calls.asAssignments(normal));
+  const flat = calls.asAssignments(normal);
   const isOwn = (variable: Variable): boolean => {
     const [own] = [...names.variables].find(([, outer]) => outer === variable) ?? [];
-    return !own || !(surroundings.isReadAfterwards(own) || readFirstIn(tracked).has(variable));
+    return !own || !(surroundings.isReadAfterwards(own) || readFirstIn(flat).has(variable));
   };
-  const body = codeMembers(splitRecords(tracked, isOwn, at), isOwn);
+  const body = codeMembers(splitRecords(flat, isOwn, at), isOwn);
   if (definitions.length > 0) calls.checkReads(body);
   const changed = changedIn(body);
   const assigned = (test: (name: js.Name) => boolean): Set<Variable> =>

@@ -9,6 +9,7 @@ import { memberSource } from '../captures';
 import type { Lowering } from '../context';
 import { arrayLiteral } from '../objects/collections';
 import { elementAt, elementOr, indexable, sizeOf } from '../objects/elements';
+import { iterated } from '../objects/iteration';
 import { chooseValue } from '../objects/joins';
 import { codeOf, isNothing, isTruthy, sameObject } from '../objects/presence';
 import {
@@ -47,7 +48,7 @@ export function valuesOf(cx: Lowering, elements: js.Element[]): Value[] {
   return elements.flatMap((element) => {
     if (element.kind !== 'spread') return valueOf(cx, element);
     const { at } = element;
-    const list = valueOf(cx, element.list);
+    const list = iterated(cx, valueOf(cx, element.list));
     if (list.kind === 'record' && list.tuple) return itemsOf(cx, list, at);
     const size = (list.kind === 'array' || list.kind === 'collection') && sizeOf(list);
     if (!size || size.kind !== 'const') {
@@ -121,7 +122,7 @@ export function coalesce(
     return chooseValue(cx, isNothing(cx, value, at, code), fallback, () => finish(value), at);
   };
   if (expr.kind === 'item') {
-    const list = valueOf(cx, expr.list);
+    const list = iterated(cx, valueOf(cx, expr.list));
     if (list.kind === 'record' && list.tuple) return orElse(valueOf(cx, expr));
     return elementOr(cx, indexable(cx, list, at), constant(expr.position, 'any'), fallback, at);
   }
@@ -195,7 +196,8 @@ function operate(cx: Lowering, name: OpName, operands: js.Expr[], at: Span): Exp
 
 function restOf(cx: Lowering, expr: js.Expr & { kind: 'items' | 'members' }): Value {
   const { at } = expr;
-  const whole = valueOf(cx, expr.kind === 'items' ? expr.list : expr.object);
+  const whole =
+    expr.kind === 'items' ? iterated(cx, valueOf(cx, expr.list)) : valueOf(cx, expr.object);
   if (isHostValue(cx, whole)) refuseCopy(at);
   if (whole.kind !== 'record' || (expr.kind === 'items' && !whole.tuple))
     throw problem('unsupported-syntax', at, 'This rest element', ONE_BY_ONE);
@@ -254,9 +256,9 @@ function specialiseExpression(cx: Lowering, expr: js.Expr): Value {
       };
     }
     case 'iterable':
-      return pinned(cx, indexable(cx, valueOf(cx, expr.value), at));
+      return pinned(cx, indexable(cx, iterated(cx, valueOf(cx, expr.value)), at));
     case 'item': {
-      const list = valueOf(cx, expr.list);
+      const list = iterated(cx, valueOf(cx, expr.list));
       if (list.kind === 'record' && list.tuple)
         return getMember(cx, list, String(expr.position), at);
       return elementAt(cx, indexable(cx, list, at), constant(expr.position, 'any'), at);
