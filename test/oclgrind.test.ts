@@ -32,7 +32,7 @@ testWith('oclgrind')(
 
 testWith('oclgrind')('it does log a race', () => {
   const source = `import { launch, shared, threadIdx } from 'superstep';
-    /* @kernel block=2 */ function k(o: Int32Array) { const s = shared(Int32Array, 2); s[threadIdx.x] = 1; o[threadIdx.x] = s[0]; }
+    /* @kernel block=2 */ function k(o: Int32Array) { const s = shared(Int32Array, 2); s[threadIdx.x] = 1; o[threadIdx.x] = s[o[threadIdx.x]]; }
     launch(k, { threads: 2, device: 'opencl' }, new Int32Array(2));`;
   expect(
     underOclgrind(['dist/cli.js', 'run', join(app({ 'main.ts': source }).cwd, 'main.ts')]).log,

@@ -296,6 +296,8 @@ export interface Artifact {
   variants: { general: Variant; proved?: Variant; packed?: Variant };
   /** Whether these values allow `proved` and `packed`. Absent if all do. */
   proof?: (values: LaunchValues) => boolean;
+  /** Describes a race that a launch with these values would have, or gives ''. */
+  race?: (values: LaunchValues) => string;
   /** A target is absent if the build left it out, or it lacks a feature. */
   cuda?: string;
   opencl?: string;

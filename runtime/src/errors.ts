@@ -28,7 +28,7 @@ export type ErrorCode =
   | 'recursion-limit'
   /** a kernel ran a `throw`, used a member that an object lacks, or needed a value from a `switch` that matched no case */
   | 'kernel-threw'
-  /** on `check`: two threads touched one element, one wrote it, and no barrier came between */
+  /** two threads use one element, one writes it, and no barrier comes between, as the build or `check` found */
   | 'data-race'
   /** on `check`: an integer would wrap on a device, and change the result */
   | 'integer-wrap'

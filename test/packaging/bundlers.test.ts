@@ -139,7 +139,7 @@ test.each(
   expect(app.sh(`node ${mainOf(app)}`)).toBe(`${shaded()}\n`);
   expect(codeOf(app)).not.toMatch(/koffi|["'`]node:|98765|\beval\(/);
   // Rollup and SWC do not say what a build is for.
-  if (!/rollup|SWC/.test(name)) expect(codeOf(app)).not.toMatch(/__global|data-race/);
+  if (!/rollup|SWC/.test(name)) expect(codeOf(app)).not.toMatch(/__global|has a data race on/);
 });
 
 test.each([

@@ -2,7 +2,7 @@
 import type { Artifact, Variant } from '../artifact';
 import { debug, onChange, settings } from '../config';
 import type { Context } from '../context';
-import type { SuperstepError } from '../errors';
+import { SuperstepError } from '../errors';
 import { totals } from '../stats';
 import type { Call } from './call';
 import {
@@ -27,6 +27,9 @@ export function planFor(call: Call, context: Context, chosen?: Variant): Plan {
   const { artifact } = call;
   const { adapter } = context;
   const block = measure(call, adapter);
+  // `check` finds the threads and the element itself. A variant is chosen only for sizes that are made up.
+  const race = !chosen && adapter.target !== 'check' && artifact.race?.(call.values);
+  if (race) throw new SuperstepError('data-race', race);
   const sharing = sharingOf(call);
   const variant = chosen ?? chooseVariant(call, !!sharing);
   const role =

@@ -10,6 +10,7 @@ import { Pauses } from '../analysis/pauses';
 import { canFault, hasWideAtomics } from '../analysis/usage';
 import type { Reporter } from '../diagnostics/reporter';
 import { dynamicSharedBytes } from '../ir/layout';
+import type { Span } from '../ir/nodes';
 import { someStatement } from '../ir/walk';
 import type { Target } from '../options';
 import { base64 } from '../output/base64';
@@ -24,6 +25,7 @@ import { spirvModules } from '../targets/spirv/index';
 import { emitWasm } from '../targets/wasm/index';
 import { serialiseElementwise } from './elementwise';
 import { assumedBy, inputsOf, paramsOf, tuplesOf } from './params';
+import { raceTest } from './races';
 
 const MAX_SITE_TEXT = 120;
 const HARMLESS_NESTING = 32;
@@ -119,6 +121,9 @@ export function artifactOf(
     : undefined;
   const watched = targets.includes('check') ? compiled.instrumented() : undefined;
   const { boundary } = kernel;
+  const placeOf = ({ filename, start }: Span): string =>
+    `${baseName(filename ?? reporter.file)}:${start.line}`;
+  const race = raceTest(kernel, reporter, placeOf);
   const [inputs, assumed, tuples] = [inputsOf(kernel), assumedBy(kernel), tuplesOf(kernel)].map(
     (code) => (code === undefined ? code : new FunctionSource(mark(kernel.at) + code)),
   );
@@ -138,7 +143,7 @@ export function artifactOf(
     wholeBlocks: kernel.wholeBlocks,
     axes: [usage.axes.has(0), usage.axes.has(1), usage.axes.has(2)],
     features: featuresOf(compiled),
-    wait: wait && `${baseName(wait.filename ?? reporter.file)}:${wait.start.line}`,
+    wait: wait && placeOf(wait),
     unbounded: new Pauses(kernel.body).loops.size > 0 || undefined,
     splitsAlongX: targets.includes('cuda') || targets.includes('opencl') || undefined,
     shared: usage.shared.map(({ name, element, narrow, length }) => ({
@@ -160,6 +165,7 @@ export function artifactOf(
     })),
     variants: variantsOf(compiled),
     proof: proof && new FunctionSource(emitLaunchFunction(kernel, proof)),
+    race: race ? new FunctionSource(race) : undefined,
     cuda: targets.includes('cuda') ? emitCuda([compiled]) : undefined,
     opencl: targets.includes('opencl') ? emitOpenCl([compiled]) : undefined,
     spirv: spirv?.modules,

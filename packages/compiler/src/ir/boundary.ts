@@ -1,7 +1,7 @@
 // How a kernel's parameters get their values from the program around it.
 import type { Assumption } from '@superstep/runtime';
 import type { DeclaredRecord } from '../frontend/declared';
-import type { Parameter } from './nodes';
+import type { ArrayVariable, Expr, Parameter, Span } from './nodes';
 
 /** The names under which generated code finds the launch's arguments, and helpers' variables. */
 export const ARGUMENTS = 'ss_arguments';
@@ -22,6 +22,18 @@ export interface Input {
   record?: { type: DeclaredRecord; mutates: Set<string>; replaces: Set<string> };
 }
 
+/** Two threads use one element, if any of `tests` holds for a launch's values. */
+export interface Race {
+  array: ArrayVariable;
+  write: Span;
+  other: Span;
+  /** The other only reads it. */
+  reads: boolean;
+  /** They differ only in an index that the kernel ignores. */
+  twins: boolean;
+  tests: Expr[];
+}
+
 export interface Boundary {
   arguments: string[];
   required: number;
@@ -31,6 +43,7 @@ export interface Boundary {
   /** The names of the tuples from outside, by the JavaScript that gives them. */
   tuples?: Map<string, string>;
   iteratesTuples?: boolean;
+  races?: Race[];
 }
 
 /** For a kernel whose parameters are simply the launch's arguments. */

@@ -12,6 +12,7 @@ import { isRecoverable, newFrame, Outside, type Lowering } from './context';
 import { finishBody } from './finish';
 import { keepsCalls, OverBudget, type Inlining } from './inlining';
 import { plainValue } from './objects/records';
+import { settleRaces } from './races';
 import { evaluateConstant } from './specialise/constants';
 import { Specialiser } from './specialise/index';
 import { runBody } from './specialise/instances';
@@ -113,6 +114,7 @@ export function lowerKernel(
   reporter.absorb(cx.reporter);
   const { boundary, choices, tableStatements } = outside;
   const params = [...boundary.inputs.keys()];
+  const inDoubles = options.f64 || params.some(holdsDoubles);
   const kernel = {
     name,
     params,
@@ -120,9 +122,13 @@ export function lowerKernel(
     boundary,
     body: [...(functions?.calledBy(body) ?? []), ...tableStatements, ...body],
     exit,
-    options: prefersSingles && !params.some(holdsDoubles) ? { ...options, f32: true } : options,
+    options: prefersSingles && !inDoubles ? { ...options, f32: true } : options,
     wholeBlocks: cx.wholeBlocks,
     at,
   };
-  return { kernel, choices, inlining };
+  return {
+    kernel: reporter.count > 0 ? kernel : settleRaces(kernel, inDoubles),
+    choices,
+    inlining,
+  };
 }

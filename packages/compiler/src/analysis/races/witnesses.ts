@@ -1,0 +1,94 @@
+// The few threads that stand for all in the search for a race.
+import { builtin } from '../../ir/build';
+import type { Axis, Builtin, BuiltinName, Kernel, Size3 } from '../../ir/nodes';
+import { visitExpressions } from '../../ir/walk';
+import { usageOf } from '../usage';
+import { FROM, type Term } from './terms';
+import { Trace, type Facts } from './trace';
+
+const AXES: Axis[] = [0, 1, 2];
+/** Every small number divides it, so this thread meets the first in an index such as `i % 6`. */
+const FAR = 720_720 * 64;
+
+export interface Witness {
+  trace: Trace;
+  /** Whether the launch has this thread. */
+  exists: Term;
+  /** Its block's number among the witnesses'. */
+  block: number;
+  /** The kernel cannot tell it from the first thread, so it was not written for both. */
+  isTwin: boolean;
+}
+
+const along = (axis: Axis, distance: number, start: Size3 = [0, 0, 0]): Size3 =>
+  start.map((at, i) => (i === axis ? at + distance : at)) as Size3;
+
+/** The axes along which the kernel can tell the threads of a block apart, and the blocks. */
+function axesOf({ body }: Kernel): [threads: Axis[], blocks: Axis[]] {
+  const [threads, blocks] = [new Set<Axis>(), new Set<Axis>()];
+  visitExpressions(body, (expr) => {
+    if (expr.kind !== 'builtin') return;
+    if (/^(globalIdx|threadIdx|warpLane)$/.test(expr.name)) threads.add(expr.axis);
+    if (/^(globalIdx|blockIdx)$/.test(expr.name)) blocks.add(expr.axis);
+  });
+  return [[...threads], [...blocks]];
+}
+
+/** The first thread, its neighbours, and the same one step in from the border. */
+export function witnessesOf(facts: Facts): Witness[] {
+  const { kernel, terms } = facts;
+  const { wholeBlocks, options } = kernel;
+  const size = (name: BuiltinName, axis: Axis): Term =>
+    name === 'blockDim' && options.block
+      ? terms.constant(options.block[axis])
+      : terms.given(`${name} ${axis}`, builtin(name, axis));
+  const inside = (position: Size3, name: BuiltinName): Term[] =>
+    AXES.filter((axis) => position[axis] > 0).map((axis) =>
+      terms.apply('gt', size(name, axis), terms.constant(position[axis])),
+    );
+
+  function witness(thread: Size3, block: Size3, twinOf?: Witness): Witness[] {
+    const exists = terms.every([
+      ...inside(thread, wholeBlocks ? 'blockDim' : 'globalDim'),
+      ...inside(block, 'gridDim'),
+    ]);
+    if (exists.value === 0) return [];
+    function valueOf({ name, axis }: Builtin): Term {
+      const own = terms.constant(thread[axis]);
+      if (name === 'threadIdx') return own;
+      if (name === 'blockIdx') return terms.constant(block[axis]);
+      if (name === 'globalIdx')
+        return block[axis] ? terms.apply('add', size('blockDim', axis), own) : own;
+      if (name === 'warpLane' && !thread.some(Boolean)) return terms.zero;
+      return name.startsWith('warp') ? terms.opaque(name, [], FROM.unknown) : size(name, axis);
+    }
+    const number = block.indexOf(1) + 1;
+    const trace =
+      twinOf?.trace ?? new Trace(facts, { builtin: valueOf, block: terms.constant(number) });
+    return [{ trace, exists, block: number, isTwin: !!twinOf }];
+  }
+
+  const [threadAxes, blockAxes] = axesOf(kernel);
+  const { operations } = usageOf(kernel);
+  const repeats = operations.has('rem') || operations.has('bitAnd');
+  const origin = along(0, 0);
+  const inner = threadAxes.reduce((start, axis) => along(axis, 1, start), origin);
+  const positions = [
+    inner,
+    ...threadAxes.flatMap((axis) => [along(axis, 1), along(axis, 1, inner)]),
+    ...(repeats && !wholeBlocks ? threadAxes.map((axis) => along(axis, FAR)) : []),
+  ].filter((position) => position.some(Boolean));
+  const [first] = witness(origin, origin);
+  return [
+    first,
+    ...[...new Map(positions.map((position) => [position.join(), position])).values()].flatMap(
+      (position) => witness(position, origin),
+    ),
+    ...AXES.flatMap((axis) => [
+      ...(threadAxes.includes(axis) ? [] : witness(along(axis, 1), origin, first)),
+      ...(wholeBlocks
+        ? witness(origin, along(axis, 1), blockAxes.includes(axis) ? undefined : first)
+        : []),
+    ]),
+  ];
+}
