@@ -55,12 +55,27 @@ export function eachInChunk(length: i32, tiles: i32, visit: Visit): void {
 /** Where the order does not matter, a few blocks that take turns at longer tiles read memory fastest. */
 const TURN = 2 * TILE;
 const MOST_IN_TURNS = 512;
+/** So that a thread can add up the sums of its turns plainly. */
+const MOST_TURNS = 96;
 
-export const blocksInTurns = (length: number): number =>
-  Math.min(Math.max(Math.ceil(length / TURN), 1), MOST_IN_TURNS);
+export function blocksInTurns(length: number): number {
+  const turns = Math.max(Math.ceil(length / TURN), 1);
+  return Math.max(Math.min(turns, MOST_IN_TURNS), Math.ceil(turns / MOST_TURNS));
+}
 
+/** The sum of this thread's terms. Unless it is to be `quick`, it takes little code. */
 /* @device */
-export function eachInTurns(length: i32, visit: Visit): void {
-  for (let tile = blockIdx.x; tile < Math.ceil(length / TURN); tile += gridDim.x)
-    eachInTile(length, (tile * TURN) | 0, 2 * PACKETS, visit);
+export function sumInTurns(length: i32, quick: boolean, term: (index: i32) => number): number {
+  let total = 0;
+  for (let tile = blockIdx.x; tile < Math.ceil(length / TURN); tile += gridDim.x) {
+    const start: i32 = (tile * TURN) | 0;
+    const lanes = new Array<number>(4).fill(0);
+    if (quick)
+      eachInTile(length, start, 2 * PACKETS, (index, lane) => (lanes[lane] += term(index)));
+    else
+      for (let i = threadIdx.x; i < Math.min(length - start, TURN); i += THREADS)
+        lanes[0] += term((start + i) | 0);
+    total += lanes[0] + lanes[1] + (lanes[2] + lanes[3]);
+  }
+  return total;
 }

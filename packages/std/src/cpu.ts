@@ -30,6 +30,30 @@ export function eachInStretch(
     if (threadIdx.x < end - start) visit((start + threadIdx.x) | 0, 0);
 }
 
+/** The rounds of one run of `sumOfStretch`. */
+const RUN = 32;
+
+/** The sum of this lane's terms. Four parts keep the adder busy, and short runs lose few digits. */
+/* @device */
+export function sumOfStretch(length: i32, term: (index: i32) => number): number {
+  let start: i32 = blockIdx.x * STRETCH;
+  const end: i32 = start + Math.min(length - start, STRETCH);
+  let total = 0;
+  for (let run = 0; run < STRETCH / (4 * LANES * RUN); run++) {
+    const parts = new Array<number>(4).fill(0);
+    const rounds = Math.min(Math.floor((end - start) / (4 * LANES)), RUN);
+    for (let round = 0; round < rounds; round++, start += 4 * LANES) {
+      /* @unroll */
+      for (let part = 0; part < 4; part++)
+        parts[part] += term((start + part * LANES + threadIdx.x) | 0);
+    }
+    total += parts[0] + parts[1] + (parts[2] + parts[3]);
+  }
+  for (let rest = 0; rest < 4 * LANES; rest += LANES)
+    if (rest + threadIdx.x < end - start) total += term((start + rest + threadIdx.x) | 0);
+  return total;
+}
+
 /** Visits all of the block's chunk. */
 /* @device */
 export function eachInOrder(length: i32, tiles: i32, visit: (index: i32) => void): void {

@@ -16,18 +16,24 @@ type Doubles = Product<Float64Array, Float64Array>;
 const SMALL = { rows: 64, columns: 64, depth: 16, down: 4, across: 4, stages: 1 };
 const LARGE = { rows: 128, columns: 128, depth: 16, down: 8, across: 8, stages: 1 };
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked f32 targets=-wasm-js */
 function smallSingles(product: Product<Float32Array, Float32Array>): void {
   multiplyInThreads(product, Float32Array, SMALL);
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked f32 targets=-wasm-js */
 function largeSingles(product: Product<Float32Array, Float32Array>): void {
   multiplyInThreads(product, Float32Array, LARGE);
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked f32 targets=-wasm-js */
 function smallHalves<Output extends Sums>(product: Product<Float16Array, Output>): void {
+  multiplyInThreads(product, Float32Array, SMALL);
+}
+
+/** With no `f32`, the build keeps its long sums accurate. That takes twice the registers. */
+/* @kernel block=256 unchecked targets=-wasm-js */
+function deepSingles(product: Product<Float32Array, Float32Array>): void {
   multiplyInThreads(product, Float32Array, SMALL);
 }
 
@@ -75,6 +81,10 @@ const PORTABLE: Record<Float, Record<string, Variant>> = {
 
 /** With fewer rows or columns, a tile would be nearly empty. */
 const LEAST_TILED = 8;
+/** So many terms may be added plainly. */
+const MOST_PLAIN = 4096;
+/** Up to so many results, larger tiles would leave most of a GPU idle. */
+const FEW_RESULTS = 512 * 512;
 /** From this many multiplications, the choice of kernel is worth measuring. */
 const TUNED_WORK = 2 ** 26;
 
@@ -103,6 +113,8 @@ export function chooseProduct(
   { m, n, k }: Record<'m' | 'n' | 'k', number>,
 ): Variant | Promise<Variant> {
   if (Math.min(m, n) < LEAST_TILED) return { kernel: type === 'f16' ? thinHalves : thin };
+  if (type === 'f32' && k > MOST_PLAIN && m * n <= FEW_RESULTS && !isCpu(device))
+    return { kernel: deepSingles, tile: SMALL };
   const variants = variantsOn(device, type);
   if (!isGpu(device) || m * n * k < TUNED_WORK || Object.keys(variants).length === 1)
     return variants.small;

@@ -1,16 +1,14 @@
 // A running sum on a CPU: the total of each stretch, a scan of those, and then a loop over each stretch.
 import { blockIdx, globalIdx, type i32, type Vector } from 'superstep';
 import type { Batch } from './batch';
-import { eachInStretch, LANES, STRETCH } from './cpu';
+import { LANES, STRETCH, sumOfStretch } from './cpu';
 import type { ElementType } from './operands';
 
 type Summable = Int32Array | Float32Array | Float64Array;
 
 /* @kernel block=8 targets=wasm+js unchecked */
 function addStretches<T extends Summable>(x: T, totals: T): void {
-  const parts = new Array<number>(4).fill(0);
-  eachInStretch(x.length, 4, (index, part) => (parts[part] += x[index]));
-  totals[globalIdx.x] = parts[0] + parts[1] + (parts[2] + parts[3]);
+  totals[globalIdx.x] = sumOfStretch(x.length, (index) => x[index]);
 }
 
 /** The running total is taken up again after each run, so that a long sum of floats loses little. */

@@ -12,41 +12,57 @@ import {
 import type { Batch } from './batch';
 import { blockReduce } from './block';
 import { Call, type CallOptions } from './call';
-import { blocksInTurns, chunksOf, eachInChunk, eachInTurns, THREADS } from './chunks';
-import { eachInStretch, isCpu, LANES, STRETCH } from './cpu';
+import { blocksInTurns, chunksOf, eachInChunk, sumInTurns, THREADS } from './chunks';
+import { eachInStretch, isCpu, LANES, STRETCH, sumOfStretch } from './cpu';
 import { NUMBERS, type Data, type Numbers, type Operand, type Like } from './operands';
 
 type Bits = Uint8Array | Uint16Array | Uint32Array;
 
-function addFloats(
-  length: i32,
-  sums: Float32Array | Float64Array,
-  term: (index: i32) => number,
-): void {
-  const lanes = new Array<number>(4).fill(0);
-  eachInTurns(length, (index, lane) => (lanes[lane] += term(index)));
-  const total = blockReduce(shared(sums, THREADS), lanes[0] + lanes[1] + (lanes[2] + lanes[3]));
-  if (threadIdx.x === 0) sums[blockIdx.x] = total;
+/**
+ * A sum that is not finite may have overflowed. It is then taken again with each factor scaled by this.
+ * So each block, or lane on a CPU, leaves a plain sum and a scaled one, of which one is 0.
+ */
+const SCALE = 2 ** -80;
+
+type Term = (index: i32, scaled: boolean) => number;
+const factor = (value: number, scaled: boolean): number => (scaled ? value * SCALE : value);
+
+function addFloats(length: i32, sums: Float32Array | Float64Array, term: Term): void {
+  const scratch = shared(sums, THREADS);
+  const total = blockReduce(
+    scratch,
+    sumInTurns(length, true, (i) => term(i, false)),
+  );
+  let scaled = 0;
+  if (!Number.isFinite(total))
+    scaled = blockReduce(
+      scratch,
+      sumInTurns(length, false, (i) => term(i, true)),
+    );
+  if (threadIdx.x === 0) {
+    sums[2 * blockIdx.x] = Number.isFinite(total) ? total : 0;
+    sums[2 * blockIdx.x + 1] = scaled;
+  }
 }
 
 /* @kernel block=256 unchecked targets=-wasm-js */
 function sumSingles(x: Float16Array | Float32Array, sums: Float32Array): void {
-  addFloats(x.length, sums, (i) => x[i]);
+  addFloats(x.length, sums, (i, scaled) => factor(x[i], scaled));
 }
 
 /* @kernel block=256 unchecked targets=-wasm-js */
 function sumDoubles(x: Float64Array, sums: Float64Array): void {
-  addFloats(x.length, sums, (i) => x[i]);
+  addFloats(x.length, sums, (i, scaled) => factor(x[i], scaled));
 }
 
 /* @kernel block=256 unchecked targets=-wasm-js */
 function dotSingles<T extends Float16Array | Float32Array>(x: T, y: T, sums: Float32Array): void {
-  addFloats(x.length, sums, (i) => x[i] * y[i]);
+  addFloats(x.length, sums, (i, scaled) => factor(x[i], scaled) * factor(y[i], scaled));
 }
 
 /* @kernel block=256 unchecked targets=-wasm-js */
 function dotDoubles(x: Float64Array, y: Float64Array, sums: Float64Array): void {
-  addFloats(x.length, sums, (i) => x[i] * y[i]);
+  addFloats(x.length, sums, (i, scaled) => factor(x[i], scaled) * factor(y[i], scaled));
 }
 
 /** An integer is added in digits of 16 bits. An `i32` holds the sum of 2^15 of those, which is 8 tiles. */
@@ -94,27 +110,26 @@ function dotIntegers<T extends Bits>(x: T, y: T, sign: i32, sums: Int32Array, ti
   storeDigits(digits, sums);
 }
 
-/** On a CPU each lane leaves its own sum. Four at a time keep the adder busy. */
-function addInLanes(
-  length: i32,
-  sums: Float32Array | Float64Array,
-  term: (index: i32) => number,
-): void {
-  const parts = new Array<number>(4).fill(0);
-  eachInStretch(length, 4, (index, part) => (parts[part] += term(index)));
-  sums[globalIdx.x] = parts[0] + parts[1] + (parts[2] + parts[3]);
+/** On a CPU each lane leaves its own sums. */
+function addInLanes(length: i32, sums: Float32Array | Float64Array, term: Term): void {
+  const total = sumOfStretch(length, (i) => term(i, false));
+  // JavaScript holds the total as a double, which may be too large for the array.
+  sums[2 * globalIdx.x] = total;
+  const fits = Number.isFinite(sums[2 * globalIdx.x]);
+  if (!fits) sums[2 * globalIdx.x] = 0;
+  sums[2 * globalIdx.x + 1] = fits ? 0 : sumOfStretch(length, (i) => term(i, true));
 }
 
 type Reals = Float16Array | Float32Array | Float64Array;
 
 /* @kernel block=8 targets=wasm+js unchecked */
 function sumInLanes(x: Reals, sums: Float32Array | Float64Array): void {
-  addInLanes(x.length, sums, (i) => x[i]);
+  addInLanes(x.length, sums, (i, scaled) => factor(x[i], scaled));
 }
 
 /* @kernel block=8 targets=wasm+js unchecked */
 function dotInLanes<T extends Reals>(x: T, y: T, sums: Float32Array | Float64Array): void {
-  addInLanes(x.length, sums, (i) => x[i] * y[i]);
+  addInLanes(x.length, sums, (i, scaled) => factor(x[i], scaled) * factor(y[i], scaled));
 }
 
 function leaveDigits(digits: Int32Array, sums: Int32Array): void {
@@ -135,10 +150,21 @@ function dotIntegersInLanes<T extends Bits>(x: T, y: T, sign: i32, sums: Int32Ar
   leaveDigits(digits, sums);
 }
 
-function addUp(sums: ArrayLike<number>, first = 0, step = 1): number {
+function addUp(sums: ArrayLike<number>, first: number, step: number): number {
   let total = 0;
   for (let i = first; i < sums.length; i += step) total += sums[i];
   return total;
+}
+
+function addUpFloats(sums: Float64Array, scale: number): number {
+  let [plain, scaled] = [0, 0];
+  for (let i = 0; i < sums.length; i += 2) {
+    plain += sums[i];
+    scaled += sums[i + 1];
+  }
+  if (Number.isFinite(plain) && scaled === 0) return plain;
+  for (let i = 0; i < sums.length; i += 2) scaled += sums[i] * scale;
+  return scaled / scale;
 }
 
 function totalOfFloats(batch: Batch, [x, y]: Operand[]): Promise<number> {
@@ -151,9 +177,9 @@ function totalOfFloats(batch: Batch, [x, y]: Operand[]): Promise<number> {
     batch.launch(kernel, { grid }, x.vector, ...(y ? [y.vector] : []), sums);
   return batch.results<Float64Array, number>(
     doubles ? 'f64' : 'f32',
-    onCpu ? LANES * grid : grid,
+    2 * (onCpu ? LANES * grid : grid),
     fill,
-    addUp,
+    (sums) => addUpFloats(sums, y ? SCALE * SCALE : SCALE),
   );
 }
 
