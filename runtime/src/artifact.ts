@@ -122,7 +122,7 @@ export interface Site {
   column: number;
   text: string;
   /** Absent for an index that is out of range. */
-  reason?: 'depth' | 'throw' | 'unmatched' | 'absent';
+  reason?: 'depth' | 'throw' | 'unmatched' | 'absent' | 'range';
 }
 
 /**

@@ -24,6 +24,8 @@ export type ErrorCode =
   | 'aborted'
   /** a kernel used an element that is not there; on `check`, also a write outside an array */
   | 'out-of-range'
+  /** a single left the range of `f32`, and that would have changed a result */
+  | 'f32-range'
   /** a recursive function went deeper than its stated depth */
   | 'recursion-limit'
   /** a kernel ran a `throw`, used a member that an object lacks, or needed a value from a `switch` that matched no case */

@@ -36,6 +36,11 @@ export function faultError(
         'recursion-limit',
         `${place} went past the stated depth of ${length} in ${text}. Raise it in the function's @recursive marker.`,
       );
+    case 'range':
+      return new SuperstepError(
+        'f32-range',
+        `${place} left the range of f32 in ${text}, which changes a result. Mark the kernel f64, or keep the value in range: subtract the largest argument before Math.exp, or add logarithms in place of a product.`,
+      );
     case 'throw':
       return new SuperstepError('kernel-threw', `${place} ran ${text}`);
     case 'absent':

@@ -38,6 +38,7 @@ import { expandLogs } from './targets/legalise/logs';
 import { tablesAsBits } from './targets/legalise/targets';
 import { Names } from './targets/names';
 import { markUnfused } from './targets/precision/fusing';
+import { BOUNDS_ON_SINGLES } from './targets/precision/index';
 
 export interface Variant {
   role: 'general' | 'proved' | 'packed';
@@ -99,6 +100,7 @@ const AFTER_RANGES: Pass[] = [
 ];
 
 const forGpus = (sites: Sites): Pass[] => [
+  ...BOUNDS_ON_SINGLES,
   pass('mark-unfused', markUnfused),
   pass('tables-as-bits', tablesAsBits),
   pass('check-accesses', (kernel) => checkAccesses(kernel, sites)),

@@ -36,6 +36,61 @@ describe('represent', () => {
     ));
 });
 
+describe('mark-unfused', () => {
+  const marked = (body, marker) =>
+    count(after('mark-unfused', body, { target: 'cuda', marker }), 'mul!(x');
+
+  test('marks both sides of a difference of products, and no other product', () => {
+    expect(marked('y[0] = x[0] * r - x[1] * r;')).toBe(2);
+    expect(marked('y[0] = x[0] * r + x[1] * r; y[1] = x[0] * r - r;')).toBe(0);
+  });
+
+  test('leaves a kernel marked f32 alone', () =>
+    expect(marked('y[0] = x[0] * r - x[1] * r;', 'f32')).toBe(0));
+});
+
+describe('split-long-sums', () => {
+  const split = (bound, marker) =>
+    after('split-long-sums', `let s = 0; for (let k = 0; k < ${bound}; k++) s += x[k]; y[i] = s;`, {
+      target: 'wasm',
+      marker,
+    });
+
+  test('adds nothing to the rounds of a long sum', () =>
+    expect(split('n')).toMatch(
+      /for serial \(k = start.*\ns = add\(s, x\[k\]\??\)\n\}[^]*add\(s_high, s\)/,
+    ));
+
+  test.each([['4096'], ['Math.min(n, 100)'], ['n', 'f32'], ['n', 'strict']])(
+    'leaves a sum of %s terms plain (%s)',
+    (...given) => expect(split(...given)).not.toContain('s_high'),
+  );
+});
+
+describe('test-ranges', () => {
+  const tests = (body, marker) =>
+    count(
+      after('test-ranges', `const a = x[i]; ${body}`, { target: 'wasm', marker }),
+      'fail range',
+    );
+
+  test.each([
+    'y[i] = Math.exp(a);',
+    'y[i] = 1 / (1 + Math.exp(-a));',
+    'y[i] = 2 * Math.exp(-a * a) + r;',
+    'y[i] = Math.log(1 + Math.exp(-Math.abs(a)));',
+    'y[i] = a ** 0.4 * r;',
+    'let p = 1; for (let k = 0; k < 8; k++) { y[k] = a / p; p *= 0.5; }',
+  ])('%s needs no test', (body) => expect(tests(body)).toBe(0));
+
+  test('a marker drops the test', () => {
+    const body = 'y[i] = Math.log(1 + Math.exp(a));';
+    expect(['', 'f32', 'fastmath', 'unchecked'].map((marker) => tests(body, marker))).toEqual([
+      1, 0, 0, 0,
+    ]);
+  });
+});
+
 describe('ssa', () => {
   test('names each value of straight code', () =>
     expect(after('ssa', 'let a = x[0]; a = a * a; y[i] = a;')).toMatch(

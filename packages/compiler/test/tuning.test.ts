@@ -15,7 +15,8 @@ test.each(['bench/kernels.ts', 'examples/edges/filters.ts'])(
   'no guard and no widening is left in %s',
   (file) => {
     for (const artifact of artifacts(readFileSync(join(__dirname, '../../..', file), 'utf8'))) {
-      expect(entry(artifact, fastest(artifact))).not.toMatch(/ss_check|double/);
+      // A check of no index is a test of the range of f32.
+      expect(entry(artifact, fastest(artifact))).not.toMatch(/ss_check\((?!0, 0,)|double/);
     }
   },
 );

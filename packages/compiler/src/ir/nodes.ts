@@ -363,7 +363,7 @@ export interface Multiply extends Effectful {
 export interface Fail extends Effectful {
   kind: 'fail';
   /** Absent for an index that is out of range. */
-  reason?: 'depth' | 'throw' | 'unmatched' | 'absent';
+  reason?: 'depth' | 'throw' | 'unmatched' | 'absent' | 'range';
 }
 
 /** A call of the console. Each `{ type }` in the template takes one argument. */

@@ -80,6 +80,8 @@ export const OPS = {
   div: binary('float', (a, b) => a / b),
   /** A division whose whole-number results must be exact, even where the device divides loosely. */
   quotient: binary('float', (a, b) => a / b),
+  /** The same for a square root. */
+  exactRoot: unary('float', Math.sqrt),
   pow: binary('float', Math.pow),
   atan2: binary('float', Math.atan2),
   hypot: binary('float', Math.hypot),

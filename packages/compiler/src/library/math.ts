@@ -113,7 +113,12 @@ function rawPow_f32(x: f32, y: f32): f32 {
 function cbrt_f32(x: f32): f32 {
   if (x === 0 || !Number.isFinite(x)) return x;
   const size = Math.abs(x), near = $rawPow(size, 1 / 3);
-  return withSign(near - (near - size / (near * near)) * (1 / 3), x);
+  const nearer = near - (near - size / (near * near)) * (1 / 3), whole = $roundEven(nearer);
+  return withSign(whole * whole * whole === size ? whole : nearer, x);
+}
+function exactRoot_f32(x: f32): f32 {
+  const loose = Math.sqrt(x), nearest = $roundEven(loose);
+  return $fma(nearest, nearest, -x) === 0 ? nearest : loose;
 }
 function hypot_f32(a: f32, b: f32): f32 {
   const x = Math.abs(a), y = Math.abs(b);
@@ -122,7 +127,11 @@ function hypot_f32(a: f32, b: f32): f32 {
   const large = x > 2 ** 60 || y > 2 ** 60, tiny = x < 2 ** -60 && y < 2 ** -60;
   const down: f32 = large ? 2 ** -70 : tiny ? 2 ** 70 : 1, up: f32 = large ? 2 ** 70 : tiny ? 2 ** -70 : 1;
   const u = $fma(x, down, 0), v = $fma(y, down, 0);
-  return Math.sqrt(u * u + v * v) * up;
+  const near = Math.sqrt(u * u + v * v) * up, nearest = $roundEven(near);
+  if (!(near < 2 ** 21 && x === $roundEven(x) && y === $roundEven(y))) return near;
+  // The squares are too close to differ in their high bits alone.
+  const square = (side: f32): i32 => Math.imul($truncateI32(side), $truncateI32(side));
+  return ((square(x) + square(y)) | 0) === square(nearest) ? nearest : near;
 }
 
 function exp_f32(x: f32): f32 {
@@ -149,7 +158,10 @@ function log_f32(x: f32): f32 {
   return Math.log2(x) * Math.LN2;
 }
 function log10_f32(x: f32): f32 {
-  return Math.log2(x) * (Math.LN2 / Math.LN10);
+  const near = Math.log2(x) * (Math.LN2 / Math.LN10), whole = $roundEven(near);
+  if (!(whole > 0 && Math.abs(near - whole) < 2e-6)) return near;
+  // Of the numbers so near to 10^n, only that is a multiple of 2^n.
+  return Number.isInteger(x * $bitsFloat((127 - $truncateI32(whole)) << 23)) ? whole : near;
 }
 function log1p_f32(x: f32): f32 {
   return Math.abs(x) < 0.4 ? logRatio(x / (2 + x)) : Math.log(1 + x);

@@ -22,6 +22,7 @@ import { isCpuAtomic, legaliseAtomics, plainAtomics } from './legalise/atomics';
 import { checkAccesses, guardWrites, type Sites } from './legalise/guards';
 import { forTarget } from './legalise/targets';
 import { singleLanes } from './legalise/warps';
+import { BOUNDS_ON_SINGLES } from './precision/index';
 import { link, rulesFor } from './rules';
 
 /** How many statements a hint may turn one loop into. An engine does not optimise a very long function. */
@@ -104,6 +105,7 @@ export function forWasm(
   sites: Sites,
 ): Sequential {
   const legal = passes.run(stage, kernel, [
+    ...BOUNDS_ON_SINGLES,
     ...start('wasm'),
     pass('expand-switches', expandSwitches),
     pass('unroll', (form) => unrollShort(form, MAX_HINTED.wasm)),
@@ -132,6 +134,7 @@ export function forCheck(
     ...start('check'),
     pass('tidy', tidy),
     pass('hoist-shared', hoistShared),
+    ...BOUNDS_ON_SINGLES,
   ]);
   const checked = passes.run('check', bare, [
     pass('watch-wraps', (form) => watchWraps(form, sites, narrowed)),

@@ -30,6 +30,7 @@ import { hasTwoWords } from '../legalise/emulate';
 import { hideIdentities, hideUnfused } from '../legalise/hide';
 import { singleLanes, withWarpSize } from '../legalise/warps';
 import { fieldName } from '../names';
+import { exactRoots } from '../precision/roots';
 import { indent } from './code';
 import { finishing } from './dialect';
 import { Unit } from './unit';
@@ -135,6 +136,7 @@ class KernelPrinter {
     return this.compiled.passes.run(`wgsl ${role}${subgroups ? ' with subgroups' : ''}`, kernel, [
       ...entering('wgsl'),
       pass('hide-identities', hideIdentities),
+      pass('exact-roots', exactRoots),
       pass('hide-unfused', hideUnfused),
       pass('warps', (form) =>
         subgroups ? withWarpSize(form, builtin('warpSize', 0)) : singleLanes(form),

@@ -113,12 +113,19 @@ export function endLoopsOnFault(kernel: Kernel): Kernel {
   const { divergent } = analyseUniformity(kernel, (expr) =>
     expr.kind === 'load' ? 'read' : undefined,
   );
-  const fails = someStatement(kernel.body, (stmt) => stmt.kind === 'fail' && !!stmt.reason);
+  const fails = someStatement(
+    kernel.body,
+    (stmt) => stmt.kind === 'fail' && !!stmt.reason && stmt.reason !== 'range',
+  );
+  // A single that is out of range is tested where a loop depends on it.
+  const testsRange = (loop: Stmt): boolean =>
+    someStatement([loop], (stmt) => stmt.kind === 'fail' && stmt.reason === 'range');
   const run = (body: Stmt[]): Stmt[] =>
     body.map((stmt) => {
       const inner = mapBodies(stmt, run);
       if (!isLoop(stmt) || !isLoop(inner) || (stmt.kind === 'for' && countOf(stmt))) return inner;
-      if (!fails && ![...exitsOf(stmt)].some((exit) => divergent.has(exit))) return inner;
+      const dependsOnMemory = [...exitsOf(stmt)].some((exit) => divergent.has(exit));
+      if (!fails && !dependsOnMemory && !(stmt.kind === 'loop' && testsRange(stmt))) return inner;
       const leave = when(op('faulted', [], 'bool'), [jump(stmt.label)]);
       const afterTest = inner.kind === 'loop' && inner.body[0]?.kind === 'if' ? 1 : 0;
       return { ...inner, body: inner.body.toSpliced(afterTest, 0, leave) };

@@ -1,9 +1,9 @@
 // Hides the values that a graphics driver would take shortcuts with.
 import { resolver } from '../../analysis/usage';
-import { op } from '../../ir/build';
+import { convert, int, op } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
-import { isFloat, type Expr, type Kernel } from '../../ir/nodes';
-import { rewriteExpressions } from '../../ir/walk';
+import { isFloat, type Expr, type Kernel, type Stmt } from '../../ir/nodes';
+import { rewriteExpressions, rewriteStatements } from '../../ir/walk';
 import { hasUnfused } from '../precision/fusing';
 
 const hidden = (value: Expr): Expr => op('opaque', [value]);
@@ -23,6 +23,21 @@ export function hideIdentities(kernel: Kernel): Kernel {
     return cancels ? { ...expr, args: [a, hidden(b)] } : expr;
   });
   return { ...kernel, body };
+}
+
+/**
+ * Lavapipe 22 may step a counter before a private array has used it as an index, as in a swap of `w[j]` and
+ * `w[j - 1]`. A minimum makes the index a value of its own, and folds away where a loop is unrolled.
+ */
+export function copyPrivateIndexes(kernel: Kernel): Kernel {
+  function copied<Node extends Expr | Stmt>(node: Node): Node {
+    if (node.kind !== 'load' && node.kind !== 'store') return node;
+    const { space, packet, length } = node.array;
+    if (space !== 'private' || packet || node.index.kind === 'const') return node;
+    const bounds = [node.index, op('sub', [length!, int(1)])].map((one) => convert(one, 'u32'));
+    return { ...node, index: convert(op('min', bounds), 'i32') };
+  }
+  return { ...kernel, body: rewriteStatements(rewriteExpressions(kernel.body, copied), copied) };
 }
 
 /** For WGSL, which has no other way to keep a product from being fused. */

@@ -3,14 +3,9 @@
 // Fused, `a * b - b * a` is the rounding error of one product and not 0. And the last bit of a double
 // decides a remainder, a rounding or an integer.
 import { isOp, op } from '../../ir/build';
-import { isFloat, type Expr, type Kernel, type Routine, type Stmt } from '../../ir/nodes';
-import { isRounding } from '../../ir/ops';
+import { isFloat, type Expr, type Kernel, type Routine } from '../../ir/nodes';
 import {
-  mapExpressions,
-  mapOperands,
-  operands,
   rewriteExpressions,
-  rewriteStatements,
   slotRead,
   someExpression,
   valuesBySlot,
@@ -18,8 +13,7 @@ import {
   type Slot,
 } from '../../ir/walk';
 import { getOrInsert } from '../../maps';
-
-type Values = Map<Slot, Expr[]>;
+import { beforeRoundings, changeChosen, type Values } from './last-bits';
 
 const isNegative = (expr: Expr): boolean =>
   isOp(expr, 'neg') ||
@@ -67,39 +61,17 @@ function inDifferences({ body, options }: Kernel, values: Values): Expr[] {
   return found;
 }
 
-function magnifiesLastBit(expr: Expr): boolean {
-  if (expr.kind !== 'op' || expr.args[0]?.type !== 'f64') return false;
-  if (expr.type === 'bool') return expr.op === 'isInteger';
-  return !isFloat(expr.type) || isRounding(expr.op) || /^(rem|fround|f16round)$/.test(expr.op);
-}
-
-function beforeRoundings(body: Stmt[], values: Values): Expr[] {
-  const reached = new Set<Expr>();
-  const followed = new Set<Slot>();
-  visitExpressions(body, (expr) => magnifiesLastBit(expr) && reached.add(expr));
-  for (const expr of reached) {
-    const slot = slotRead(expr);
-    const isNew = slot && !followed.has(slot) && followed.add(slot);
-    for (const input of (isNew && values.get(slot)) || operands(expr))
-      if (isFloat(input.type)) reached.add(input);
-  }
-  return [...reached].filter((expr) => isOp(expr, 'mul') && expr.type === 'f64');
-}
-
 export function markUnfused(kernel: Kernel): Kernel {
   const isProduct = (expr: Expr): boolean => isOp(expr, 'mul') && isFloat(expr.type);
   if (kernel.options.strict || !someExpression(kernel.body, isProduct)) return kernel;
   const values = valuesBySlot(kernel.body);
   const chosen = new Set([
     ...inDifferences(kernel, values),
-    ...beforeRoundings(kernel.body, values),
+    ...beforeRoundings(kernel.body, values).filter(
+      (expr) => isProduct(expr) && expr.type === 'f64',
+    ),
   ]);
-  if (chosen.size === 0) return kernel;
-  const mark = (expr: Expr): Expr => {
-    const inner = mapOperands(expr, mark);
-    return chosen.has(expr) && inner.kind === 'op' ? { ...inner, unfused: true } : inner;
-  };
-  return { ...kernel, body: rewriteStatements(kernel.body, (stmt) => mapExpressions(stmt, mark)) };
+  return changeChosen(kernel, chosen, { unfused: true });
 }
 
 const unfusedIn = new WeakMap<Routine, boolean>();

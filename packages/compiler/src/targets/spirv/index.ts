@@ -13,10 +13,11 @@ import { splitPackets, widthOf } from '../../schedule/packets';
 import { clearShared } from '../../schedule/shared';
 import { Constants, DEFAULT_BLOCK, dismissSpareThreads, entering } from '../entry';
 import { legaliseAtomics } from '../legalise/atomics';
-import { hideIdentities } from '../legalise/hide';
+import { copyPrivateIndexes, hideIdentities } from '../legalise/hide';
 import { rollNegatedBounds } from '../legalise/negated-bounds';
 import { singleLanes, withWarpSize } from '../legalise/warps';
 import { Names } from '../names';
+import { exactRoots } from '../precision/roots';
 import { rulesFor } from '../rules';
 import { argumentBlock, blockSize, Entry, ENTRY_OPERATIONS, type KernelScope } from './entry';
 import { append, Module, stringWords, type Id } from './module';
@@ -118,6 +119,8 @@ class Unit {
         [
           ...entering('spirv'),
           pass('hide-identities', hideIdentities),
+          pass('copy-private-indexes', copyPrivateIndexes),
+          pass('exact-roots', exactRoots),
           pass('split-packets', (form) => splitPackets(form, fillsWords)),
           pass('roll-negated-bounds', rollNegatedBounds),
           pass('warps', (form) =>

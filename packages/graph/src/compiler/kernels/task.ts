@@ -46,6 +46,6 @@ export class TaskBuilder extends ir.KernelBuilder {
   }
 
   generated(name: string, threads: Size3, block?: Size3): Generated {
-    return { kernel: this.finish(name, { unchecked: true, block }), threads };
+    return { kernel: this.finish(name, { unchecked: true, f32: true, block }), threads };
   }
 }

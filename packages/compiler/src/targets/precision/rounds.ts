@@ -1,0 +1,174 @@
+// How often a loop extends a chain.
+import { resolver } from '../../analysis/usage';
+import { constant, convert, int, isConst, isOp, isRead, op } from '../../ir/build';
+import { sameExpression } from '../../ir/compare';
+import type { Const, Expr, For, Loop, Stmt } from '../../ir/nodes';
+import {
+  assignedIn,
+  bodiesOf,
+  contains,
+  declaredIn,
+  isLazy,
+  isLoop,
+  mapOperands,
+  operands,
+  type Slot,
+} from '../../ir/walk';
+import { written, type Chain, type Chains } from './chains';
+
+/** So many steps of a chain. In an array, they are those of one element. */
+export interface Tally {
+  chain: Chain;
+  count: number;
+  /** In an array. */
+  index?: Expr;
+  length?: number;
+}
+
+export const isInclusive = ({ test }: For): boolean => test[1] === 'e';
+export const isRising = ({ test }: For): boolean => test[0] === 'l';
+
+/** How far a loop has to go from a counter at which it goes on, as a `u32`. */
+export const distance = (loop: For, from: Expr, to: Expr): Expr =>
+  op(
+    'sub',
+    (isRising(loop) ? [to, from] : [from, to]).map((end) => convert(end, 'u32')),
+  );
+
+/** The most steps that any one value takes. */
+export function mostOf(tallies: Tally[]): number {
+  const totals = new Map<Chain, Map<number, number>>();
+  let most = 0;
+  for (const { chain, count, index } of tallies) {
+    const own = totals.get(chain) ?? new Map<number, number>();
+    const element = index?.kind === 'const' ? index.value : -1;
+    totals.set(chain, own.set(element, (own.get(element) ?? 0) + count));
+    most = Math.max(most, own.get(element)!);
+  }
+  return most;
+}
+
+export class Rounds {
+  private readonly resolve: (expr: Expr) => Expr;
+  /** How many steps each chain may take in all. */
+  readonly totals = new Map<Chain, number>();
+
+  constructor(
+    body: Stmt[],
+    private readonly chains: Chains,
+  ) {
+    this.resolve = resolver(body);
+    this.finish(this.inBody(body));
+  }
+
+  private finish(tallies: Tally[]): void {
+    for (const chain of new Set(tallies.map((tally) => tally.chain))) {
+      const total = mostOf(tallies.filter((tally) => tally.chain === chain));
+      this.totals.set(chain, Math.max(this.totals.get(chain) ?? 0, total));
+    }
+  }
+
+  private inBody(body: Stmt[]): Tally[] {
+    return body.flatMap((stmt) => {
+      const inner = bodiesOf(stmt).flatMap((one) => this.inBody(one));
+      if (!isLoop(stmt)) return [...this.ofStatement(stmt), ...inner];
+      if (inner.length === 0) return inner;
+      const carried = this.chainsOf(stmt);
+      this.finish(inner.filter(({ chain }) => !carried.has(chain)));
+      return this.repeated(
+        stmt,
+        inner.filter(({ chain }) => carried.has(chain)),
+      );
+    });
+  }
+
+  /** The most by which `high` can exceed `low`, as in a tile that ends at `Math.min(start + 16, n)`. */
+  private gap(low: Expr, high: Expr): number {
+    const [a, b] = [this.resolve(low), this.resolve(high)];
+    if (a.kind === 'const' && b.kind === 'const') return b.value - a.value;
+    if (isOp(b, 'min')) return Math.min(...b.args.map((arg) => this.gap(low, arg)));
+    if (isOp(a, 'max')) return Math.min(...a.args.map((arg) => this.gap(arg, high)));
+    if (isOp(a, 'sub') && a.args[1].kind === 'const')
+      return this.gap(a.args[0], high) + a.args[1].value;
+    if (!isOp(b, 'add')) return sameExpression(a, b) ? 0 : Infinity;
+    return this.gap(low, b.args[0]) + this.gap(int(0), b.args[1]);
+  }
+
+  /** The most rounds of a loop, or Infinity if the build cannot tell. */
+  most(loop: Loop | For): number {
+    if (loop.kind === 'loop') return loop.counted?.rounds ?? Infinity;
+    const { from, to, step } = loop;
+    if (step.kind !== 'const' || step.value === 0 || step.value > 0 !== isRising(loop))
+      return Infinity;
+    const steps = (isRising(loop) ? this.gap(from, to) : this.gap(to, from)) / Math.abs(step.value);
+    return Math.max(isInclusive(loop) ? Math.floor(steps) + 1 : Math.ceil(steps), 1);
+  }
+
+  chainsOf(loop: Loop | For): Set<Chain> {
+    return new Set(this.chains.carriedBy(loop).map((slot) => this.chains.bySlot.get(slot)!));
+  }
+
+  /** Without the statements inside it. */
+  ofStatement(stmt: Stmt): Tally[] {
+    const { slot, value } = written(stmt) ?? {};
+    const chain = slot && this.chains.bySlot.get(slot);
+    const count = chain ? this.chains.stepsIn(value!, chain).length : 0;
+    if (!chain || count === 0) return [];
+    if (stmt.kind !== 'store') return [{ chain, count }];
+    return [{ chain, count, index: stmt.index, length: (stmt.array.length as Const).value }];
+  }
+
+  /** A short loop along an array gives each element one round's steps. */
+  repeated(loop: Loop | For, tallies: Tally[]): Tally[] {
+    const rounds = this.most(loop);
+    const follows = (expr: Expr): boolean =>
+      isRead(expr, loop.counter!) ||
+      (expr.kind !== 'load' && operands(this.resolve(expr)).some(follows));
+    return tallies.map((tally) =>
+      tally.index && rounds <= tally.length! && follows(tally.index)
+        ? tally
+        : { ...tally, count: tally.count * rounds },
+    );
+  }
+
+  /** An `f32` that can stand before a nest of loops, and bounds the steps that it gives these chains. */
+  beforeNest(nest: Loop | For, chains: Set<Chain>): Expr | undefined {
+    const changing = new Set<Slot>([...assignedIn(nest.body), ...declaredIn([nest])]);
+    const inner = declaredIn(nest.body);
+    const outside = (expr: Expr): Expr => {
+      const isInner = expr.kind === 'read' && inner.has(expr.variable);
+      const defined = isInner ? this.resolve(expr) : expr;
+      return defined === expr ? mapOperands(expr, outside) : outside(defined);
+    };
+    const varies = (expr: Expr): boolean =>
+      isLazy(expr) || (expr.kind === 'read' && changing.has(expr.variable));
+    const single = (value: number): Expr => constant(value, 'f32');
+    const times = (a: Expr, b: Expr): Expr => (isConst(b, 1) ? a : op('mul', [a, b]));
+    let isKnown = true;
+
+    const roundsOf = (loop: Loop | For): Expr => {
+      if (this.most(loop) < Infinity) return single(this.most(loop));
+      const bounds = loop.kind === 'for' ? [loop.from, loop.to, loop.step].map(outside) : [];
+      isKnown &&= loop.kind === 'for' && !bounds.some((bound) => contains(bound, varies));
+      if (!isKnown) return single(0);
+      const [from, to, step] = bounds;
+      const span = convert(distance(loop as For, from, to), 'f32');
+      const size = op('abs', [convert(step, 'f32')]);
+      const isUnit = size.kind === 'const' && size.value === 1;
+      const steps = isUnit ? span : op('div', [span, size]);
+      return isUnit && !isInclusive(loop as For) ? steps : op('add', [steps, single(1)]);
+    };
+    const total = (body: Stmt[]): Expr | undefined => {
+      const own = body.flatMap((stmt) => this.ofStatement(stmt));
+      const most = mostOf(own.filter(({ chain }) => chains.has(chain)));
+      const parts = body.flatMap((stmt) => {
+        const inside = bodiesOf(stmt).flatMap((one) => total(one) ?? []);
+        return isLoop(stmt) ? inside.map((each) => times(roundsOf(stmt), each)) : inside;
+      });
+      if (most > 0) parts.push(single(most));
+      return parts.length > 0 ? parts.reduce((a, b) => op('add', [a, b])) : undefined;
+    };
+    const steps = total([nest]);
+    return isKnown ? steps : undefined;
+  }
+}
