@@ -270,6 +270,14 @@ describe('a prebuilt loop', () => {
     });
   });
 
+  test.each(DEVICES)('of format 3 still runs on %s', (device) => {
+    const stored = JSON.parse(readFileSync(join(root, 'test/formats/loops-3.json'), 'utf8'));
+    expect(built(stored['loops.js'], device)).toMatchObject({
+      stdout: '1,2,0 2,1,0\n',
+      stderr: expect.stringMatching(`loops.ts:4 runs on ${device}[^]*loops.ts:4 runs as written`),
+    });
+  });
+
   test('of a newer format runs as it is written, with a warning', () =>
     expect(
       built(LOOPS['loops.js'].replace(/(defineLoop\({\s*format: )1/g, '$199'), 'wasm'),

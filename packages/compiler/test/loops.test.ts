@@ -14,7 +14,8 @@ test.each([
   ['for (let i = 1; i < n; i++) a[i] = a[i - 1];', /writes `a\[i]`.*reads .*`a\[i - 1]`/],
   ['for (let i = 0; i < n; i++) a[i] = a[n - 1 - i];', /`a\[i]`.*`a\[n - 1 - i]`/],
   ['for (let i = 0; i < n; i++) a[i >> 1] = b[i];', /`a\[i >> 1]`/],
-  ['for (let i = 0; i < n; i++) a[k[i]] = b[i];', /`a\[k\[i]]`/],
+  ['for (let i = 0; i < n; i++) a[k[i]] = a[k[i + 1]];', /`a\[k\[i]]`/],
+  ['for (let i = 0; i < n; i++) a[k[0]] = b[i];', /`a\[k\[0]]`/],
   ['for (let i = 0; i < n; i++) s += a[i];', /`s`.*another order would round/],
   ['for (let i = 0; i < n; i++) { a[i] = s; s = b[i]; }', /`s`/],
   ['for (let i = 0; i < n; i++) { if (a[i]) break; a[i] = 1; }', /break/],
@@ -221,4 +222,33 @@ test("of PolyBench's loops, 90% of the parallel ones are found, and no serial on
   expect(found.length / labelled('parallel').length).toBeGreaterThanOrEqual(0.9);
   expect(labelled('serial').length).toBeGreaterThan(20);
   expect(labelled('serial').filter(({ offloaded, parallel }) => offloaded || parallel)).toEqual([]);
+});
+
+describe('the plan', () => {
+  const reasonFor = (marker, body, options = {}) =>
+    compile(
+      `function f(x: Float32Array, k: Int32Array) {\n${marker} for (let i = 0; i < k.length; i++) {\nk[i] ^= 1;\n${body} } }`,
+      { offload: 'auto', targets: ['js'], ...options },
+    ).plan[0].reason;
+
+  test('says where doubles start, and what avoids them', () => {
+    for (const marker of ['', '/* @gpu */'])
+      expect(reasonFor(marker, 'x[i] *= 0.3;')).toMatch(
+        /doubles from line 4, and @gpu f32 would be faster/,
+      );
+    expect(reasonFor('/* @gpu */', 'k[i] += Math.floor(x[i]);')).toMatch(/doubles from line 4$/);
+  });
+
+  test('finds no doubles in a loop that is marked f32, or built so', () => {
+    const options = { precision: 'f32' };
+    expect(reasonFor('/* @gpu f32 */', 'x[i] *= 0.3;')).not.toMatch(/doubles/);
+    expect(reasonFor('/* @gpu */', 'x[i] *= 0.3;', options)).not.toMatch(/doubles/);
+    for (const marker of ['', '/* @gpu f64 */'])
+      expect(reasonFor(marker, 'x[i] *= 0.3;', options)).toMatch(/doubles/);
+  });
+
+  test('names the arrays that the device tests', () => {
+    expect(reasonFor('', 'x[k[i]] = i;')).toMatch(/tests that no two iterations meet in x/);
+    expect(reasonFor('', 'x[k[i]] = 1;')).toMatch(/^its iterations are independent/);
+  });
 });

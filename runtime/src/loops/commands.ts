@@ -7,7 +7,7 @@ import type { Command } from '../launch/command';
 import { bind, submit, type CommandList } from '../launch/command-list';
 import type { Plan } from '../launch/plan';
 import { compilePlan, compilePlanNow, markUsed, planFor } from '../launch/programs';
-import type { Block } from '../memory/pool';
+import { padded, type Block } from '../memory/pool';
 import { announceKernel, listeners } from '../profile/spans';
 import { totals } from '../stats';
 import type { Steps } from '../steps';
@@ -41,6 +41,12 @@ export class LoopCommands implements CommandList {
       }
     }
     this.blocks.add(block);
+    return block;
+  }
+
+  *takeZeroed(bytes: number): Steps<Block> {
+    const block = yield* this.take(padded(bytes));
+    this.target.queue.clear(block.buffer, padded(bytes));
     return block;
   }
 
@@ -83,7 +89,7 @@ export class LoopCommands implements CommandList {
   errorFor({ plan }: Command): Declined {
     const orElse = plan.faults ? ', or the driver cut a loop short' : '';
     return new Declined(
-      `an iteration threw, an index or a bigint is out of range, or a record's member is missing, a getter or no number${orElse}`,
+      `an iteration threw or used another's element, an index or a bigint is out of range, or a record's member is missing, a getter or no number${orElse}`,
     );
   }
 

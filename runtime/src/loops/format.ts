@@ -2,8 +2,8 @@
 // meet needs a new format number and a migration.
 import type { Artifact, Assumption, ElementType, Size3 } from '../artifact';
 
-/** 2 added bigints, halves and records to the host. It runs a loop of format 1 as it is. */
-export const LOOP_FORMAT = 2;
+/** 2 added bigints, halves and records to the host, and 3 `tested`. It runs a loop of an earlier format as it is. */
+export const LOOP_FORMAT = 3;
 
 /** `array` is an ordinary array of numbers. */
 export type ArrayType = ElementType | 'array';
@@ -48,14 +48,16 @@ export const FALSY = [undefined, null, false, '', 0n];
 export const MOST_ROUNDS = 4096;
 
 /**
- * Its parameters are: its arrays; an array of partial results for each total; a store mode for each array that it writes; the
- * rounds of a thread, if it has totals; and its scalars. With totals, x is a lane, y a tile of lanes and rounds, and z the second axis.
+ * Its parameters are: its arrays; an array of partial results for each total; zeroed words for each array that it tests; a store mode for each array that it writes;
+ * the rounds of a thread, if it has totals; and its scalars. With totals, x is a lane, y a tile of lanes and rounds, and z the second axis.
  */
 export interface KernelSignature {
   /** Positions in the loop's `arrays`. */
   arrays: number[];
   /** Which of them have a store mode, even if the optimiser has removed their stores. If absent, the artifact tells. */
   writes?: boolean[];
+  /** The positions, among those, of the arrays for which it tests that no two iterations meet. */
+  tested?: number[];
   totals: Fold[];
 }
 

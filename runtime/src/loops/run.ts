@@ -98,7 +98,7 @@ export class Run extends Records implements Host {
     scalars: Scalars,
   ): Steps<number[]> {
     const { commands } = this;
-    const { arrays: positions, writes, totals: folds } = this.spec.kernels[kernel];
+    const { arrays: positions, writes, tested = [], totals: folds } = this.spec.kernels[kernel];
     const artifact = this.version.artifacts[kernel];
     const [threads, rounds] =
       folds.length > 0
@@ -110,10 +110,14 @@ export class Run extends Records implements Host {
     const types = folds.map((_, i) => artifact.params[copies.length + i].type as ElementType);
     const partials: Block[] = [];
     for (const type of types) partials.push(yield* commands.take(volume(threads) * sizeOf(type)));
+    const lengths = tested.map((i) => copies[i].array.length);
+    const claims: Block[] = [];
+    for (const length of lengths) claims.push(yield* commands.takeZeroed(4 * length));
 
     const values = [
       ...copies.map(({ array }) => array.length),
       ...partials.map(() => volume(threads)),
+      ...lengths,
       ...copies
         .filter((_, i) => writes?.[i] ?? (artifact.params[i] as ArrayParam).writes)
         .map(({ type }) => STORE_MODES[type as 'f64'] ?? 0),
@@ -124,10 +128,14 @@ export class Run extends Records implements Host {
       ),
       ...new Array<number>(GEOMETRY_VALUES).fill(0),
     ];
-    const buffers = [...copies.map(({ block }) => block!), ...partials].map(({ buffer }) => buffer);
+    const buffers = [...copies.map(({ block }) => block!), ...partials, ...claims].map(
+      ({ buffer }) => buffer,
+    );
     const call = { artifact, geometry: { threads }, values, operands: [] };
     yield* commands.launch(call, buffers, this.spec.file);
     for (const copy of copies) copy.fresh = false;
+    // A kernel that can fault has ended by now.
+    for (const block of claims) commands.give(block);
 
     const results: number[] = [];
     for (const [i, block] of partials.entries()) {

@@ -15,7 +15,7 @@ import type { LoopPlan } from './plan';
 import { digestOf, entryFor, offsetIn, parseProfile, rankings, type RecordedLoop } from './profile';
 import type { Region } from './region';
 
-export interface LoopOptions extends Pick<PluginOptions, 'offload' | 'profile'> {
+export interface LoopOptions extends Pick<PluginOptions, 'offload' | 'precision' | 'profile'> {
   /** Reads the file that `profile` names. */
   readFile?(path: string): string;
   /** The loops are to tell a recording where they are from. */
@@ -69,7 +69,7 @@ export function offloadLoops(
 
   /** Versions often differ only in arrays that a kernel does not use. */
   function compileOnce(kernel: Kernel): string {
-    const key = `${kernel.options.f64} ${printRoutine(kernel)}`;
+    const key = `${kernel.options.f32} ${kernel.options.f64} ${printRoutine(kernel)}`;
     return getOrInsert(artifacts, key, () => artifactOf(kernel));
   }
 
@@ -105,6 +105,7 @@ export function offloadLoops(
   const finder = new Finder(module.program, reporter, {
     off,
     automatic: options.offload === 'auto',
+    precision: options.precision,
     forceCalls: options.forceCalls,
     text: (at) => reporter.text(at),
     typesAt: (index) => recordAt(index)?.types,

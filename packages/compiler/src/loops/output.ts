@@ -36,6 +36,10 @@ export function specOf(
     kernels: kernels.map(({ parallel }) => ({
       arrays: parallel.arrays.map((array) => arrays.findIndex((one) => one.array === array)),
       writes: parallel.arrays.map((array) => storedIn(parallel.grid).includes(array)),
+      tested:
+        parallel.tested.length > 0
+          ? parallel.tested.map((array) => parallel.arrays.indexOf(array))
+          : undefined,
       totals: foldsOf(parallel.reductions),
     })),
     program: new Raw(new HostPrinter(region).text),

@@ -1,12 +1,11 @@
 // The decision on each loop, as users read it.
 import { classNameOf } from '@superstep/runtime';
-import { isBigint } from '../analysis/bigints';
 import { Nest } from '../analysis/dependence/nest';
 import { orRefusal, prove, type SourceText } from '../analysis/dependence/parallel';
+import { baseName } from '../artifact/index';
 import { Refusal } from '../diagnostics/refusal';
 import { columnIn, isColumn } from '../ir/host';
 import type { ArrayVariable, For, Span, Stmt } from '../ir/nodes';
-import { partsIn } from '../ir/uses';
 import { bodiesOf, isLoop } from '../ir/walk';
 import { nameOfArray } from '../output/expressions';
 import type { ParallelNest } from '../schedule/loops/index';
@@ -96,8 +95,15 @@ export function verdictsIn(region: Region, text: SourceText): Map<Span, Verdict>
       .filter((loop) => !schedule.offloads.has(loop as For))
       .map(({ at }) => at),
   );
-  const needsDoubles = (kernel: ParallelNest): boolean =>
-    kernels.find((one) => one.parallel === kernel)!.versions.every(({ options }) => options.f64);
+  function precisionOf(kernel: ParallelNest): string | undefined {
+    const { doubles } = kernels.find((one) => one.parallel === kernel)!;
+    if (!doubles) return undefined;
+    const { filename } = doubles.at;
+    const file = filename ? ` of ${baseName(filename)}` : '';
+    const marker = `@${kernel.grid[0].marker?.kind ?? 'gpu'} f32`;
+    const hint = doubles.avoidable() ? `, and ${marker} would be faster on most GPUs` : '';
+    return `it computes in doubles from line ${lineOf(doubles.at)}${file}${hint}`;
+  }
   const verdicts = new Map<Span, Verdict>();
   for (const [place, obstacle] of obstaclesIn(region, text)) {
     const isSplit = schedule.split.has(place);
@@ -109,7 +115,9 @@ export function verdictsIn(region: Region, text: SourceText): Map<Span, Verdict>
         ? `it joins the grid of the loop at line ${lineOf(outermost.at!)}`
         : outermost.marker
           ? `it is marked @${outermost.marker.kind}`
-          : 'its iterations are independent';
+          : kernel!.tested.length > 0
+            ? 'its iterations may be independent'
+            : 'its iterations are independent';
     const notes = [
       why,
       fused.has(place) && `it is fused with the loop at line ${lineOf(fused.get(place)!)}`,
@@ -119,21 +127,13 @@ export function verdictsIn(region: Region, text: SourceText): Map<Span, Verdict>
       kernel &&
         kernel.proof.histograms.length > 0 &&
         `it updates ${kernel.proof.histograms.map((array) => nameOfArray(array)).join(', ')} atomically`,
-      kernel?.proof.trusted && 'its irregular indexes are taken to differ',
-
+      !!kernel?.tested.length &&
+        `the device tests that no two iterations meet in ${kernel.tested.map((array) => nameOfArray(array)).join(', ')}`,
       kernel &&
         !force &&
         outermost.at === place &&
         `the ${region.isRecorded ? 'profile' : 'cost model'} decides each time`,
-      kernel &&
-        outermost.at === place &&
-        needsDoubles(kernel) &&
-        'it computes in doubles, so not on Vulkan or WebGPU',
-      kernel &&
-        outermost.at === place &&
-        !needsDoubles(kernel) &&
-        partsIn(kernel.grid).some(isBigint) &&
-        'it computes in bigints, so not on WebGPU',
+      kernel && outermost.at === place && precisionOf(kernel),
       !kernel && obstacle?.reason,
       isSplit && 'it is cut into parts, each of which has a parallel loop that is offloaded',
       !kernel &&

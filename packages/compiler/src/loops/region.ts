@@ -8,7 +8,7 @@ import { Refusal } from '../diagnostics/refusal';
 import type { Reporter } from '../diagnostics/reporter';
 import { spanOf } from '../frontend/parse';
 import { literal, numberIn, tripCount } from '../ir/formulas';
-import type { Expr, For, Kernel, Stmt, Variable } from '../ir/nodes';
+import type { Expr, For, Stmt, Variable } from '../ir/nodes';
 import {
   changedIn,
   inputsOf,
@@ -20,9 +20,8 @@ import {
   statementsIn,
 } from '../ir/uses';
 import { bodiesOf, contains, isLoop, type Slot } from '../ir/walk';
-import { outlineNest } from '../lower/numbers/loops/kernel';
+import { outlineNest, type Outlined } from '../lower/numbers/loops/kernel';
 import type { TypesOf } from '../lower/numbers/loops/statements';
-import type { Demands } from '../lower/numbers/loops/values';
 import { checkNothings } from '../lower/region/codes';
 import { specialiseRegion } from '../lower/region/index';
 import { countRegionLoops } from '../optimise/loops/count';
@@ -58,8 +57,7 @@ export interface Region extends Simplified {
   schedule: LoopSchedule;
   arrays: LoopArray[];
   versions: Version[];
-  /** Each with its IR for each version. */
-  kernels: { parallel: ParallelNest; demands: Demands; versions: Kernel[] }[];
+  kernels: (Outlined & { parallel: ParallelNest })[];
   /** In the variables around the loops. */
   work: Expr;
   force: boolean;
@@ -70,6 +68,7 @@ export interface Region extends Simplified {
 
 export interface Settings {
   automatic: boolean;
+  precision?: 'f32';
   forceCalls?: boolean;
   text: SourceText;
   /** What a profile saw in the loops at an offset, by array name. */
@@ -170,7 +169,10 @@ function checkHostShare(
   }
 }
 
-export function regionOf(simplified: Simplified, { automatic, text, typesAt }: Settings): Region {
+export function regionOf(
+  simplified: Simplified,
+  { automatic, precision, text, typesAt }: Settings,
+): Region {
   const { statements, body, live, inputs } = simplified;
   const at = spanOf(statements[0].node);
   const markers = statementsIn(body)
@@ -224,10 +226,9 @@ export function regionOf(simplified: Simplified, { automatic, text, typesAt }: S
       (array) =>
         version[arrays.findIndex((one) => one.array === array)],
   );
-  const kernels = schedule.kernelsIn().map((parallel) => {
-    const { kernels: own, demands } = outlineNest(parallel, typings, awaits);
-    return { parallel, demands, versions: own };
-  });
+  const kernels = schedule
+    .kernelsIn()
+    .map((parallel) => ({ parallel, ...outlineNest(parallel, typings, precision) }));
   return {
     ...simplified,
     steps: [...simplified.steps, ['parallelise', schedule.spelledOut()]],

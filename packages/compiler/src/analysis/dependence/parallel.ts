@@ -23,8 +23,17 @@ export interface Proof {
   histograms: ArrayVariable[];
   /** What must hold integers for its sums to be exact. */
   exact: IntegerNeeds[];
-  /** It rests on the author's word. */
-  trusted?: boolean;
+  /** The arrays for which the device must test that no two iterations meet. */
+  tested: ArrayVariable[];
+  /** Its iterations may write one value to one element. */
+  repeats?: boolean;
+}
+
+export interface Leeway {
+  /** The proof of the loop around it. An inner loop adds no totals or histograms of its own. */
+  outer?: Proof;
+  /** Its irregular writes may be tested on the device, though it is not marked. */
+  scatters?: boolean;
 }
 
 export const isMarked = ({ marker }: For): boolean => !!marker;
@@ -48,15 +57,18 @@ function conflict(a: Access, b: Access, text: SourceText): Refusal {
 const readsData = (expr: Expr): boolean =>
   partsOf(expr).some((part) => part.kind === 'load' && !part.array.values);
 
-/** Whether it follows from the counters alone. */
-function isComputed(index: Expr, { body }: For): boolean {
+/** An index, and all that the loop makes it of. */
+function sourcesOf(index: Expr, { body }: For): Expr[] {
   const sources = new Set([index]);
   const assignments = statementsIn(body).filter((stmt) => stmt.kind === 'assign');
   for (const source of sources)
     for (const { variable, value } of assignments)
       if (slotsOf(source).includes(variable)) sources.add(value);
-  return ![...sources].some(readsData);
+  return [...sources];
 }
+
+/** Whether it follows from the counters alone. */
+const isComputed = (index: Expr, loop: For): boolean => !sourcesOf(index, loop).some(readsData);
 
 /** Such as `i >> 1`. */
 const isHalved = (index: Expr, { counter }: For): boolean =>
@@ -69,6 +81,26 @@ function isSuspect(a: Access, b: Access, loop: For): boolean {
     ? isComputed(other.node.index, loop)
     : isHalved(a.node.index, loop) && isHalved(b.node.index, loop);
 }
+
+/** Such as `seen[key[i]] = 1`, for which the order does not matter. */
+function storesOneValue(nest: Nest, uses: Access[]): boolean {
+  const values = uses.map(
+    ({ node }) => node.kind === 'store' && nest.isInvariant(node.value) && keyOf(node.value),
+  );
+  return values.every((value) => value && value === values[0]);
+}
+
+/** Whether it only writes, at irregular indexes that could all differ. Without a marker, no other use is worth a test. */
+const isScatter = (uses: Access[], loop: For): boolean =>
+  uses.every(({ node, index, loops }) => {
+    const slots = sourcesOf(node.index, loop).flatMap(slotsOf);
+    return (
+      node.kind === 'store' &&
+      !index &&
+      !isHalved(node.index, loop) &&
+      loops.every(({ counter }) => slots.includes(counter))
+    );
+  });
 
 /** Adds what the updates need, unless their order would change the result. */
 function allowsReordering(nest: Nest, updates: Update[], marked: boolean, proof: Proof): boolean {
@@ -138,7 +170,7 @@ function proveArrays(
   loop: For,
   same: For[],
   proof: Proof,
-  inherited: boolean,
+  { outer, scatters }: Leeway,
   text: SourceText,
 ): void {
   const marked = isMarked(loop);
@@ -168,36 +200,37 @@ function proveArrays(
           guards.push(...(found ?? []));
           return !found;
         })
-        .map((b) => [a, b]),
+        .map((b): [Access, Access] => [a, b]),
     );
     const visible = open.find(([a, b]) => a.index && b.index);
     const suspect = open.find(([a, b]) => isSuspect(a, b, loop));
     // Without the author's word, a regular pattern is better left to another loop of the nest.
     const updates =
-      open.length > 0 && !inherited && (marked || !visible) ? histogramOf(nest, array) : undefined;
+      open.length > 0 && !outer && (marked || !visible) ? histogramOf(nest, array) : undefined;
     if (updates && allowsAtomics(nest, array, updates, marked, proof)) {
       proof.histograms.push(array);
       continue;
     }
-    const [a, b] = visible ?? (marked && !updates ? (suspect ?? []) : (open[0] ?? []));
-    if (a) throw conflict(a, b, text);
-    proof.trusted ||= open.length > 0;
+    const isIrregular = open.length > 0 && !visible && !updates;
+    if (isIrregular && (marked || scatters) && storesOneValue(nest, uses)) proof.repeats = true;
+    else if (isIrregular && (marked ? !suspect : scatters && isScatter(uses, loop)))
+      proof.tested.push(array);
+    else if (open.length > 0)
+      throw conflict(...(visible ?? (marked && !updates ? suspect! : open[0])), text);
     proof.guards.push(...guards);
   }
 }
 
-/**
- * Throws a refusal unless the loop is parallel when those in `same` stand still. `live` is what is read after it. An inner loop
- * gets the proof of the `outer` one, and adds no totals or histograms of its own.
- */
+/** Throws a refusal unless the loop is parallel when those in `same` stand still. `live` is what is read after it. */
 export function prove(
   nest: Nest,
   loop: For,
   same: For[],
   live: Live,
   text: SourceText,
-  outer?: Proof,
+  leeway: Leeway = {},
 ): Proof {
+  const { outer } = leeway;
   const [exit] = escapes(loop.body);
   if (exit)
     throw new Refusal(
@@ -214,9 +247,10 @@ export function prove(
     totals: new Set(outer?.totals),
     histograms: [...(outer?.histograms ?? [])],
     exact: [],
+    tested: [],
   };
   proveScalars(nest, loop, live, proof, !!outer);
-  proveArrays(nest, loop, same, proof, !!outer, text);
+  proveArrays(nest, loop, same, proof, leeway, text);
   return proof;
 }
 

@@ -55,6 +55,8 @@ export interface ParallelNest {
   reductions: Reduction[];
   /** The host's arrays that it uses. */
   arrays: ArrayVariable[];
+  /** Those of them for which it tests that no two iterations meet. */
+  tested: ArrayVariable[];
 }
 
 /** The kernels that replace a loop, and the statements that follow them. */
@@ -95,6 +97,9 @@ const chainOf = (root: For, depth: number): For[] =>
 
 /** Spreads one parallel loop over kernels, with as many of its inner loops in their grids as can be. */
 class Spreading {
+  /** Those that an inner loop adds to the proof's. */
+  private readonly tested = new Set<ArrayVariable>();
+
   constructor(
     private readonly proof: Proof,
     private readonly checks: Checks,
@@ -107,9 +112,15 @@ class Spreading {
     const nest = new Nest(wrapped(grid, [loop]), this.around);
     const isRectangular = inputsOf(loop).every(nest.isInvariant);
     if (!isRectangular && numberIn(strideOf(loop)) !== 1) return false;
-    const own = orRefusal(() => prove(nest, loop, grid, new Set(), this.text, this.proof));
+    const { tested, repeats } = this.proof;
+    // A marker says nothing of the loops inside, whose iterations may well meet.
+    const scatters = !isMarked(grid[0]) && (tested.length > 0 || repeats);
+    const own = orRefusal(() =>
+      prove(nest, loop, grid, new Set(), this.text, { outer: this.proof, scatters }),
+    );
     if (own instanceof Refusal || own.guards.some(({ fragile }) => fragile)) return false;
     assume(this.checks, nest, own.guards);
+    for (const array of own.tested) this.tested.add(array);
     return true;
   }
 
@@ -124,7 +135,8 @@ class Spreading {
   kernels(grid: For[], body: Stmt[]): ParallelNest[] {
     const next = this.nextFor(grid, body);
     if (next) return this.kernels([...grid, next], next.body);
-    const cuts = [0, ...cutsIn(body), body.length];
+    // The test sees only one kernel at a time.
+    const cuts = [0, ...(this.proof.tested.length > 0 ? [] : cutsIn(body)), body.length];
     const parts = cuts.slice(1).map((end, i) => body.slice(cuts[i], end));
     const widens = parts.map((part) => parts.length > 1 && !!this.nextFor(grid, part));
     if (widens.includes(true)) {
@@ -144,7 +156,10 @@ class Spreading {
     const [loops, marked] = [chainOf(nest.root, grid.length), isMarked(grid[0])];
     const arrays = [...new Set(nest.accesses.map(({ node }) => node.array))];
     const reductions = reductionsOf(nest, proof.totals, marked);
-    return [{ nest, grid: loops, proof, marked, axes: axesOf(nest, loops), reductions, arrays }];
+    const tested = arrays.filter((array) => proof.tested.includes(array) || this.tested.has(array));
+    return [
+      { nest, grid: loops, proof, marked, axes: axesOf(nest, loops), reductions, arrays, tested },
+    ];
   }
 }
 
@@ -167,9 +182,9 @@ export class LoopSchedule {
   }
 
   /** `root` is the loop, or the same nest in another order. */
-  private offload(loop: For, root: For, live: Live, around: For[]): void {
+  private offload(loop: For, root: For, live: Live, around: For[], scatters = false): void {
     const nest = new Nest(root, around);
-    const proof = prove(nest, root, [], live, this.text);
+    const proof = prove(nest, root, [], live, this.text, { scatters });
     const wanted = new Set(
       [...changedIn(loop.body)].filter(
         (variable) => live.has(variable) && !proof.totals.has(variable as Variable),
@@ -194,11 +209,12 @@ export class LoopSchedule {
       statementsIn(loop.body).some((stmt) => stmt.kind === 'for' && isMarked(stmt))
     )
       return false;
-    const orders = [loop, ...interchanged(loop, live)];
-    return orders.some(
-      (root) =>
-        !(numberIn(tripCount(root))! <= FEW_ROUNDS) &&
-        !(orRefusal(() => this.offload(loop, root, live, around)) instanceof Refusal),
+    const succeeds = (root: For, scatters: boolean): boolean =>
+      !(numberIn(tripCount(root))! <= FEW_ROUNDS) &&
+      !(orRefusal(() => this.offload(loop, root, live, around, scatters)) instanceof Refusal);
+    return (
+      [loop, ...interchanged(loop, live)].some((root) => succeeds(root, false)) ||
+      succeeds(loop, true)
     );
   }
 
@@ -248,9 +264,9 @@ export class LoopSchedule {
       fused(a, b);
     if (!both || orRefusal(() => this.offload(both, both, live, around)) instanceof Refusal)
       return undefined;
-    const [{ grid, proof }, ...more] = kernelsOf(both);
+    const [{ grid, proof, tested }, ...more] = kernelsOf(both);
     const isSound =
-      !proof.trusted &&
+      tested.length === 0 &&
       proof.histograms.length === 0 &&
       !proof.guards.some(({ fragile }) => fragile);
     if (

@@ -64,7 +64,10 @@ export function fused(a: For, b: For): For | undefined {
   const isAlike =
     a.test === b.test &&
     (['from', 'to', 'step'] as const).every((key) => sameExpression(a[key], b[key]));
-  if (!isAlike || a.marker?.kind !== b.marker?.kind) return undefined;
+  const [one, other] = [a, b].map(
+    ({ marker }) => marker && [marker.kind, ...marker.words.toSorted()].join(),
+  );
+  if (!isAlike || one !== other) return undefined;
   const second = replacedIn(b.body, (variable) =>
     variable === b.counter ? read(a.counter) : undefined,
   );

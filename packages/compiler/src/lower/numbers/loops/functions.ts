@@ -24,7 +24,7 @@ import { Statements } from './statements';
 import { toInt32, type Values } from './values';
 
 const SINGLES: ArrayVariable = { kind: 'array', name: 'singles', space: 'private', element: 'f32' };
-/** Stands for any number that an element of a Float32Array gave. */
+/** Stands for any number that may be a fraction. */
 const SINGLE: Call = { ...UNKNOWN, args: [load(SINGLES, literal(0))] };
 
 /** Expressions of which the analysis knows what it knows of this argument, with a size that is rounded up. */
@@ -125,7 +125,7 @@ export class Functions {
     const instance = this.instanceFor(call, caller);
     const { label, results: own } = (instance.definition ??= this.define(whole, instance));
     caller.lostDigits ||= instance.values.lostDigits;
-    caller.usesFloats ||= instance.values.usesFloats;
+    caller.firstFloat ??= instance.values.firstFloat && caller.at;
     const args = whole.params.flatMap((param, i) => {
       const arg = call.args[i];
       if (param.kind === 'array') return [];

@@ -21,6 +21,7 @@ import {
   type FloatType,
   type Kernel,
   type Parameter,
+  type Span,
   type Stmt,
   type Variable,
 } from '../../../ir/nodes';
@@ -28,11 +29,12 @@ import { statementsIn, storedIn } from '../../../ir/uses';
 import { printExpression } from '../../../output/expressions';
 import type { ParallelNest } from '../../../schedule/loops/index';
 import { partsOfConstant } from './bigints';
+import { Claims } from './claims';
 import { Functions } from './functions';
 import { isSingleType } from './magnitudes';
 import { PartialBigint, PartialResult } from './reductions';
 import { counting, Statements, type TypesOf } from './statements';
-import { annotated, Demands, toInt32, Values, type Precision } from './values';
+import { annotated, Demands, toInt32, Values } from './values';
 
 const [X, Y, Z] = ([0, 1, 2] as const).map((axis) => builtin('globalIdx', axis));
 const [WIDTH, HEIGHT] = ([0, 1] as const).map((axis) => builtin('globalDim', axis));
@@ -51,13 +53,14 @@ class Outliner {
     private readonly parallel: ParallelNest,
     demands: Demands,
     typesOf: TypesOf,
-    precision: Precision,
+    precision: FloatType,
   ) {
     const { nest, proof, reductions, arrays, grid } = parallel;
     const typeOf = (array: ArrayVariable): ElementType =>
       array.source ? typesOf(array)[0] : (elementIn(array) as ElementType);
     const functions = new Functions();
     const values = (this.values = new Values(nest, demands, typeOf, precision, functions));
+    if (parallel.tested.length > 0) values.claims = new Claims(parallel.tested, values);
     const written = storedIn([nest.root]);
     this.modes = new Map(
       arrays
@@ -102,12 +105,27 @@ class Outliner {
     });
   }
 
+  /** Gives each iteration a number of its own. */
+  private number(positions: Expr[], iteration: Variable): void {
+    const { values } = this;
+    const counts = this.parallel.axes.map(({ count }) => count);
+    const total = counts.reduce((a, b) => raw('mul', a, b));
+    values.demands.require(raw('lt', total, literal(I32_MAX)), true);
+    const number = counts.reduceRight<Expr | undefined>(
+      (rest, count, i) =>
+        rest ? add(apply('imul', rest, values.pass(count, 'integer')), positions[i]) : positions[i],
+      undefined,
+    );
+    values.emit(declare(iteration, toInt32(add(number!, 1))));
+  }
+
   /** One iteration of the grid's loops, at these positions along their axes. */
   private iteration(positions: Expr[]): Stmt[] {
     const { values, parallel } = this;
     const { axes, grid, proof } = parallel;
     const { body } = grid.at(-1)!;
     return values.aside(() => {
+      if (values.claims) this.number(positions, values.claims.iteration);
       axes.forEach(({ loop: { counter }, first, step }, i) => {
         this.statements.index(read(counter));
         const stride = this.statements.index(step);
@@ -158,17 +176,18 @@ function kernelOf(
   { values, partials, modes, rounds, body }: Outliner,
   { arrays, grid }: ParallelNest,
 ): Kernel {
-  const { float } = values.precision;
+  const { precision, firstFloat } = values;
   // A version of integers alone has no use for the floats that another takes.
   const annotations = {
     integer: 'i32',
     boolean: 'boolean',
     bigint: 'u64',
-    float: values.usesFloats ? float : 'f32',
+    float: firstFloat ? precision : 'f32',
   } as const;
   const params: Parameter[] = [
     ...arrays.map((array) => values.array(array)),
     ...partials.flatMap(({ buffers }) => buffers),
+    ...(values.claims?.buffers.values() ?? []),
     ...modes.values(),
     ...(partials.length > 0 ? [rounds] : []),
     ...[...values.demands.scalars].map(([key, { kind, value }]) =>
@@ -179,7 +198,7 @@ function kernelOf(
     ),
   ];
   for (const param of params) param.name = hintFor(param.name);
-  const isDouble = values.usesFloats && float === 'f64';
+  const isDouble = !!firstFloat && precision === 'f64';
   const at = grid[0].at!;
   return {
     name: `loop${at.start.line}`,
@@ -188,30 +207,70 @@ function kernelOf(
     body,
     exit: values.exit,
     boundary: plainBoundary(params),
-    options: { unchecked: true, f64: isDouble, strict: isDouble, fastmath: false },
+    options: {
+      unchecked: true,
+      f32: precision === 'f32',
+      f64: isDouble,
+      strict: isDouble,
+      fastmath: false,
+    },
     wholeBlocks: false,
     at,
   };
+}
+
+/** A loop computes in doubles, unless its marker or the build's option says otherwise. */
+function wantsSingles(
+  { grid: [{ marker }] }: ParallelNest,
+  held: string[],
+  precision?: 'f32',
+): boolean {
+  if (!marker || marker.words.includes('f64') || held.includes('f64')) return false;
+  return marker.words.includes('f32') || (precision === 'f32' && held.some(isSingleType));
+}
+
+export interface Outlined {
+  /** One for each version. */
+  versions: Kernel[];
+  demands: Demands;
+  /** If every version computes in doubles: from where, and whether the marker `f32` would change that. */
+  doubles?: { at: Span; avoidable(): boolean };
 }
 
 /** The kernel of each version, with the parameters that runtime/src/loops/format.ts lists. */
 export function outlineNest(
   parallel: ParallelNest,
   versions: TypesOf[],
-  lenient: boolean,
-): { kernels: Kernel[]; demands: Demands } {
+  precision?: 'f32',
+): Outlined {
   const demands = new Demands();
   const own = statementsIn([parallel.nest.root]).flatMap((stmt) =>
     stmt.kind === 'allocate' && stmt.array.element === 'f64' ? ['f64'] : [],
   );
-  const outlined = versions.map((typesOf) => {
-    const held = [...parallel.arrays.map((array) => typesOf(array)[0]), ...own];
-    const make = (float: FloatType): Outliner =>
-      new Outliner(parallel, demands, typesOf, { float, lenient });
-    const single =
-      parallel.marked && held.some(isSingleType) && !held.includes('f64') && make('f32');
-    return single && !single.values.lostDigits ? single : make('f64');
-  });
+  const heldBy = (typesOf: TypesOf): string[] => [
+    ...parallel.arrays.map((array) => typesOf(array)[0]),
+    ...own,
+  ];
+  function inSingles(typesOf: TypesOf, asked: Demands): Outliner | undefined {
+    const outliner = new Outliner(parallel, asked, typesOf, 'f32');
+    return outliner.values.lostDigits ? undefined : outliner;
+  }
+  const outlined = versions.map(
+    (typesOf) =>
+      (wantsSingles(parallel, heldBy(typesOf), precision) && inSingles(typesOf, demands)) ||
+      new Outliner(parallel, demands, typesOf, 'f64'),
+  );
   // Every version takes the scalars of all.
-  return { kernels: outlined.map((one) => kernelOf(one, parallel)), demands };
+  const kernels = outlined.map((one) => kernelOf(one, parallel));
+  const avoidable = (): boolean =>
+    !parallel.grid[0].marker?.words.includes('f64') &&
+    versions.some(
+      (typesOf) => !heldBy(typesOf).includes('f64') && inSingles(typesOf, new Demands()),
+    );
+  const inDoubles = kernels.every(({ options }) => options.f64);
+  return {
+    versions: kernels,
+    demands,
+    doubles: inDoubles ? { at: outlined[0].values.firstFloat!, avoidable } : undefined,
+  };
 }

@@ -3,6 +3,7 @@ import type { ElementType } from '@superstep/runtime';
 import { isBigint } from '../../../analysis/bigints';
 import type { Nest } from '../../../analysis/dependence/nest';
 import { Symbols } from '../../../analysis/dependence/symbols';
+import { integerNeeds } from '../../../analysis/dependence/updates';
 import { Poly, ZERO } from '../../../analysis/ranges/polynomial';
 import { BLANK, bool, read } from '../../../ir/build';
 import {
@@ -24,7 +25,7 @@ import {
   type Stmt,
   type Variable,
 } from '../../../ir/nodes';
-import { isRounding, ROUNDINGS, type OpName } from '../../../ir/ops';
+import { FLOAT_FUNCTIONS, isRounding, ROUNDINGS, type OpName } from '../../../ir/ops';
 import { inputsOf, partsIn, statementsIn } from '../../../ir/uses';
 import { operands, slotRead, type Slot } from '../../../ir/walk';
 import { getOrInsert } from '../../../maps';
@@ -218,15 +219,42 @@ export class Magnitudes {
     return distinct(found);
   }
 
-  /** Whether it is worked out from an element of a Float32Array or a Float16Array. */
+  /** Whether it may be a fraction, or is one that was rounded. Any other number has to stay exact. */
   isSingle(expr: Expr): boolean {
     const test = (values: Expr[]): boolean => values.some((value) => this.isSingle(value));
     const slot = this.localIn(expr);
-    if (slot) return this.ofLocal('single', slot, false, test);
+    if (slot) return this.isCounter(slot) || this.ofLocal('single', slot, false, test);
     const returned = this.ofCall(expr);
     if (returned) return returned.isSingle;
     if (expr.kind === 'load') return isSingleType(this.typeOf(expr.array));
-    return expr.type !== 'bool' && !isAny(expr, ...BIT_OPS) && test(valuesOf(expr));
+    if (expr.type === 'bool' || isAny(expr, ...BIT_OPS)) return false;
+    if (this.nest.isInvariant(expr)) return !this.isWhole(expr);
+    if (isAny(expr, 'add', 'sub', 'mul') && this.isWhole(expr)) return false;
+    return (
+      isAny(expr, 'div', 'pow', 'atan2', 'hypot', 'fround', ...FLOAT_FUNCTIONS) ||
+      test(valuesOf(expr))
+    );
+  }
+
+  /** Whether it is only set to small whole constants, and moved by them. In singles, each step is tested. */
+  isCounter(slot: Slot): boolean {
+    const isStep = (part: Expr): boolean =>
+      Number.isInteger(numberIn(part)) && Math.abs(numberIn(part)!) <= 1024;
+    const isOwn = (part: Expr): boolean =>
+      isAny(part, 'toNumber') ? isOwn(part.args[0]) : this.localIn(part) === slot;
+    const moves = (value: Expr): boolean =>
+      isAny(value, 'add', 'sub') && isOwn(value.args[0]) && isStep(value.args[1]);
+    const values = slot.kind === 'variable' && !this.loopOf(slot) ? this.valuesOfLocal(slot) : [];
+    return values.some(moves) && values.every((value) => isStep(value) || moves(value));
+  }
+
+  private isWhole(expr: Expr): boolean {
+    const needs = integerNeeds(this.nest, expr);
+    return (
+      !!needs &&
+      needs.arrays.every((array) => !isSingleType(this.typeOf(array))) &&
+      needs.numbers.every((number) => this.nest.integers.has(keyOf(number)))
+    );
   }
 
   /** Nor is it -0. */

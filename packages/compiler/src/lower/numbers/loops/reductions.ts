@@ -58,7 +58,7 @@ export class PartialResult {
       ),
     );
     const fits = fold === 'add' && sizes.reduce((a, b) => a + b) * MOST_ROUNDS <= I32_MAX;
-    const type = (this.type = fold in BIT_FOLDS || fits ? 'i32' : values.precision.float);
+    const type = (this.type = fold in BIT_FOLDS || fits ? 'i32' : values.precision);
     const names = exact ? [variable.name, `${variable.name}_size`] : [variable.name];
     this.variables = names.map((name) => annotated(name, type));
     this.buffers = names.map((name) => bufferFor(name, type));

@@ -4,7 +4,7 @@ import { holdsBigints } from '../../../analysis/bigints';
 import type { Update } from '../../../analysis/dependence/updates';
 import { Refusal } from '../../../diagnostics/refusal';
 import { assign, BLANK, declare, jump, load, not, read, store, when } from '../../../ir/build';
-import { apply, eq, lt, max, min, ne, select } from '../../../ir/builder';
+import { abs, apply, eq, ge, lt, max, min, ne, select } from '../../../ir/builder';
 import { isDownward, literal, raw, strideOf } from '../../../ir/formulas';
 import { isColumn } from '../../../ir/host';
 import {
@@ -63,7 +63,7 @@ export class Statements {
   private annotationOf(variable: Variable): Annotation | undefined {
     const { magnitudes, precision } = this.values;
     if (magnitudes.isBoolean(read(variable)) || magnitudes.isText(read(variable))) return undefined;
-    return magnitudes.sizeOfLocal(variable) ? 'i32' : precision.float;
+    return magnitudes.sizeOfLocal(variable) ? 'i32' : precision;
   }
 
   typed(variable: Variable): Variable {
@@ -217,7 +217,7 @@ export class Statements {
       );
       const size = values.magnitudes.sizeOfLocal(loop.counter);
       if (size) values.limit(size, I32_MAX);
-      else values.lostDigits ||= !values.precision.lenient;
+      else values.lostDigits ||= !values.magnitudes.isSingle(read(loop.counter));
       return stepped(start, loop.test, size ? toInt32(end) : end, step);
     }
     own.annotation = 'i32';
@@ -229,6 +229,15 @@ export class Statements {
     return stepped(start, down ? 'gt' : 'lt', toInt32(end), step);
   }
 
+  private assign(variable: Variable, value: Expr): void {
+    const { values } = this;
+    const own = values.variable(variable);
+    values.emit(assign(own, this.valueFor(variable, value)));
+    // An `f32` counts no further than this.
+    if (this.annotationOf(variable) === 'f32' && values.magnitudes.isCounter(variable))
+      values.choose(ge(abs(read(own)), 2 ** 24), values.fault, () => BLANK);
+  }
+
   private statement(stmt: Stmt): void {
     const { values } = this;
     values.at = stmt.at ?? values.at;
@@ -238,9 +247,7 @@ export class Statements {
     switch (stmt.kind) {
       case 'assign':
         if (holdsBigints(stmt.variable)) return values.bigints.assign(stmt.variable, stmt.value);
-        return values.emit(
-          assign(values.variable(stmt.variable), this.valueFor(stmt.variable, stmt.value)),
-        );
+        return this.assign(stmt.variable, stmt.value);
       case 'store':
         return this.store(stmt);
       case 'allocate': {

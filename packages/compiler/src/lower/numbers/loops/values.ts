@@ -46,6 +46,7 @@ import { operands } from '../../../ir/walk';
 import { getOrInsert } from '../../../maps';
 import { printExpression } from '../../../output/expressions';
 import { BigintValues } from './bigints';
+import type { Claims } from './claims';
 import type { Functions } from './functions';
 import { Magnitudes } from './magnitudes';
 
@@ -62,12 +63,6 @@ export class Demands {
   }
 }
 
-export interface Precision {
-  float: FloatType;
-  /** Only what JavaScript does in integers needs doubles. */
-  lenient: boolean;
-}
-
 const MOST_EXACT = 2 ** 52;
 
 export const toInt32 = (value: Expr): Expr => apply('bitOr', value, 0);
@@ -82,17 +77,31 @@ export function toFloat(value: Expr, type: FloatType): Expr {
   return constant(type === 'f32' ? Math.fround(value.value) : value.value, type);
 }
 
+/** An `f32` must not round a whole number, short of those that are too large to count with. */
+const suitsSingles = (value: Expr): Expr =>
+  raw(
+    'or',
+    raw('not', raw('isInteger', value)),
+    raw(
+      'or',
+      raw('eq', raw('fround', value), value),
+      raw('gt', raw('abs', value), literal(MOST_EXACT)),
+    ),
+  );
+
 export class Values {
   readonly magnitudes: Magnitudes;
   readonly bigints: BigintValues;
   readonly exit: Label = { name: 'kernel' };
-  usesFloats = false;
-  /** A value that no Float32Array gave has been computed as an `f32`, where its last digits matter. */
+  /** Where it first computes in floats. */
+  firstFloat?: Span;
+  /** A whole number has been computed as a float, where its last digits matter. */
   lostDigits = false;
   /** What must run before the expressions that have been made. */
   statements: Stmt[] = [];
   /** The kernel's own, since typing changes them in place. */
   readonly arrays: Map<ArrayVariable, ArrayVariable>;
+  claims?: Claims;
   /** The call whose results are being assigned. */
   lastCall?: { whole: Routine; key: string; results: Variable[] };
   private readonly variables = new Map<Variable | string, Variable>();
@@ -102,7 +111,7 @@ export class Values {
     readonly nest: Nest,
     readonly demands: Demands,
     readonly typeOf: (array: ArrayVariable) => ElementType,
-    readonly precision: Precision,
+    readonly precision: FloatType,
     private readonly functions: Functions,
     private readonly kernel?: Values,
   ) {
@@ -226,7 +235,7 @@ export class Values {
     if (this.magnitudes.isSmall(expr)) return this.int(expr);
     const x = this.keep(this.exactly(expr), 'x');
     const cut = this.keep(toInt32(x), 'i');
-    return this.choose(ne(toFloat(cut, this.precision.float), x), this.fault, () => cut, 'integer');
+    return this.choose(ne(toFloat(cut, this.precision), x), this.fault, () => cut, 'integer');
   }
 
   private bitOperation(expr: Op): Expr {
@@ -289,14 +298,17 @@ export class Values {
 
   float(expr: Expr): Expr {
     const { magnitudes, precision } = this;
-    const cast = (value: Expr): Expr => toFloat(value, precision.float);
-    this.usesFloats = true;
+    const cast = (value: Expr): Expr => toFloat(value, precision);
+    this.firstFloat ??= this.at;
     if (numberIn(expr) !== undefined) return cast(expr);
     if (magnitudes.isBoolean(expr)) return cast(this.lowBits(expr));
     if (isBigint(expr)) throw new Refusal(MIXES, this.at);
     if (magnitudes.isText(expr))
       throw new Refusal('a value in it may be a string, where a number is needed', this.at);
-    if (this.nest.isInvariant(expr)) return this.pass(expr, 'float');
+    if (this.nest.isInvariant(expr)) {
+      if (precision === 'f32') this.demands.require(suitsSingles(expr));
+      return this.pass(expr, 'float');
+    }
     if (expr.kind !== 'op') return cast(this.leaf(expr));
     if (expr.op === 'member' || expr.op === 'codeOf')
       throw new Refusal(
@@ -323,11 +335,7 @@ export class Values {
         () => this.float(b),
         () => this.float(c),
       );
-    const isDelicate =
-      name === 'rem' ||
-      name === 'f16round' ||
-      isRounding(name) ||
-      (/sin|cos|tan/.test(name) && !precision.lenient);
+    const isDelicate = name === 'rem' || name === 'f16round' || isRounding(name);
     const operands = args.map((arg, i) =>
       isDelicate && i === 0 ? this.exactly(arg) : this.float(arg),
     );
@@ -384,7 +392,7 @@ export class Values {
     const operands = magnitudes.within(false, () => {
       if (args.every((arg) => magnitudes.isSmall(arg)))
         return args.map((arg) => toInt32(this.int(arg)));
-      this.lostDigits ||= !this.precision.lenient && !args.some((arg) => magnitudes.isSingle(arg));
+      this.lostDigits ||= !args.some((arg) => magnitudes.isSingle(arg));
       return args.map((arg) => this.float(arg));
     });
     return apply(name, ...operands);
@@ -442,10 +450,22 @@ export class Values {
       throw new Refusal('an index may be a boolean', node.at!);
     const array = this.array(node.array);
     const given = magnitudes.within(true, () => this.integer(node.index));
-    if (this.isInside(node)) return use(array, given);
+    const claims = this.claims?.buffers.has(node.array) ? this.claims : undefined;
+    if (this.isInside(node) && !claims) return use(array, given);
     const index = this.keep(given, 'i');
+    const used = (): Expr => use(array, index);
+    const claimed = claims
+      ? (): Expr =>
+          this.choose(
+            claims.take(node.array, index, node.kind === 'store'),
+            this.fault,
+            used,
+            'element',
+          )
+      : used;
+    if (this.isInside(node)) return claimed();
     const isOutside = or(lt(index, 0), ge(index, lengthOf(array)));
-    return this.choose(isOutside, this.fault, () => use(array, index), 'element');
+    return this.choose(isOutside, this.fault, claimed, 'element');
   }
 
   /** Faults if this element of a column stands for a member that its record lacks. */
