@@ -29,12 +29,12 @@ export function compiled(source, { backend }) {
   if (diagnostics.length > 0) return { diagnostics };
   const tables = source.match(/^const [A-Z]+ = .*/gm)?.join('') ?? '';
   const versions = new Function(`${tables};return [${kernels[0].artifacts.map(printArtifact)}];`)();
-  return { artifact: versions.at(-1), kernel: defineKernel(...versions) };
+  return { versions, kernel: defineKernel(...versions) };
 }
 
 /** Gives a function that runs the source as plain JavaScript, or gives undefined for a discard. */
-export function interpreted({ source, plain: exact, watched, profile }, wraps) {
-  const untyped = source.replace(/: (\w+32Array|[iuf]32|number)(?=[,)])/g, '');
+export function interpreted({ source, plain: exact, watched, profile }) {
+  const untyped = source.replace(/: (\w+\d\dArray|[iuf]32|number)(?=[,)])/g, '');
   const code =
     exact ??
     (watched ? [plain] : [instrument, plain]).reduce(
@@ -44,7 +44,7 @@ export function interpreted({ source, plain: exact, watched, profile }, wraps) {
     );
   const make = new Function('$', ...BUILT_INS, `${code}\nreturn kernel;`);
   return async (input) => {
-    const watch = watcher(profile, wraps);
+    const watch = watcher(profile);
     const args = copy(input.args);
     const kernel = make(watch, ...BUILT_INS.map((name) => reference[name]));
     try {

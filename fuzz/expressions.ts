@@ -2,15 +2,17 @@
 const SMALL = [0, 0, 1, 1, 1, 2, 2, 3, 4, 5, 7, 8, 16, -1, -1, -2, -3];
 const LARGE = [
   31, 32, 33, 255, 16807, 46341, 65535, 65536, 1000003, 16777217, 1073741824, 2147483647,
-  -2147483647, -2147483648, -65537, 2147483648, 4294967295, 4294967296,
+  -2147483647, -2147483648, -65537, 2147483648, 4294967295, 4294967296, 9007199254740991, 1e20,
 ];
+const HALVES = [0.5, 1.5, -0.25, -2.5];
+const FRACTIONS = [0.1, 0.299, -1 / 3, 1e-7, 1 - 1e-12, 123456789.5];
 const COMPARISONS = ['<', '<', '<=', '>', '>=', '===', '!=='];
 
 const literal = (value) => (value < 0 ? `(${value})` : `${value}`);
 
 export function expressions(roll, scope) {
   const { pick, chance, weighted } = roll;
-  const { large, floats, effects, lanes } = scope.profile;
+  const { large, floats, singles, effects, lanes } = scope.profile;
   const constant = () => literal(pick(chance(large) ? LARGE : SMALL));
   // The newest names are the ones that the enclosing loops and conditions say most about.
   const name = () => pick(chance(0.5) ? scope.ints.slice(-2) : scope.ints);
@@ -63,12 +65,16 @@ export function expressions(roll, scope) {
 
   function float(depth) {
     if (depth <= 0)
-      return chance(0.3) ? literal(pick([0.5, 1.5, -0.25, -2.5])) : pick(scope.floats);
+      return chance(0.3)
+        ? literal(pick(singles || chance(0.5) ? HALVES : FRACTIONS))
+        : pick(scope.floats);
     const sub = () => (chance(0.4) ? int(depth - 1) : float(depth - 1));
     return weighted([
       [2, () => float(0)],
       [5, () => `(${sub()} ${pick(['+', '-', '*'])} ${float(depth - 1)})`],
       [2, () => `(${sub()} / ${pick([2, 4, -2])})`],
+      [!singles && 2, () => `(${sub()} / ${sub()})`],
+      [!singles && 0.5, () => `Math.${pick(['sqrt', 'fround'])}(${sub()})`],
       [1, () => `(${float(depth - 1)} % ${pick([2, 3, 0.5])})`],
       [1, () => `Math.${pick(['min', 'max'])}(${sub()}, ${float(depth - 1)})`],
       [1, () => `Math.abs(${float(depth - 1)})`],

@@ -3,7 +3,12 @@
 import { EDGES_I32, EDGES_U32 } from '../fixtures/harness/case';
 import { objectInputs } from './objects';
 
-export function inputs(roll, { profile, planar, blocks, draw }) {
+const UNUSUAL = [
+  ...[-0, 0.1, 2.5, -1 / 3, 16777217, 2 ** 31, 2 ** 32 + 1, 1700000000123, 2 ** 53, 2 ** 53 + 2],
+  ...[-(2 ** 63), 1e21, 1e-9, 1e-300, 5e-324, 1e300, Infinity, -Infinity, NaN],
+];
+
+export function inputs(roll, { profile, planar, blocks, types, draw }) {
   if (draw) return draw(roll);
   if (profile.objects) return objectInputs(roll);
   const { below, chance, pick } = roll;
@@ -12,6 +17,7 @@ export function inputs(roll, { profile, planar, blocks, draw }) {
   const slots = planar ? x * threads[1] : blocks ? Math.ceil(x / 4) * 4 : x;
   const int = () =>
     chance(profile.large) ? pick([...EDGES_I32, -(2 ** 31)]) : below(9) - (chance(0.3) ? 5 : 0);
+  const orUnusual = (type, usual) => (type === 'number' && chance(0.2) ? pick(UNUSUAL) : usual);
   const length = () => pick([below(4), below(12), below(12), x - 1, x, x + 1, below(70)]);
   return {
     shape: blocks ? { threads, block: 4 } : { threads },
@@ -20,11 +26,11 @@ export function inputs(roll, { profile, planar, blocks, draw }) {
       Int32Array.from({ length: length() }, int),
       new Int32Array(chance(0.9) ? slots : slots - 1),
       new Int32Array(length()),
-      new Float32Array(slots),
-      int(),
+      new globalThis[types.reals](slots),
+      orUnusual(types.n, int()),
       int(),
       chance(profile.large) ? pick(EDGES_U32) : below(9),
-      (below(41) - 12) / 4,
+      orUnusual(types.f, (below(41) - 12) / (profile.singles ? 4 : pick([4, 10]))),
     ],
   };
 }
@@ -35,8 +41,11 @@ export const copy = (args) =>
 const inOrder = (_, value) =>
   value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value;
 
-/** It shows -0 as 0, as integers hold it. */
-export const showValue = (value) =>
-  ArrayBuffer.isView(value) ? `[${value}]` : JSON.stringify(value, inOrder);
+const showNumber = (value) => (Object.is(value, -0) ? '-0' : `${value}`);
+
+export function showValue(value) {
+  if (ArrayBuffer.isView(value)) return `[${[...value].map(showNumber)}]`;
+  return typeof value === 'number' ? showNumber(value) : JSON.stringify(value, inOrder);
+}
 
 export const show = ({ shape, args }) => [shape, ...args].map(showValue).join(', ');

@@ -1,60 +1,6 @@
-// A Babel plugin that reports arithmetic, reads and loop rounds to `$` (see watch.ts). It changes no
-// value. It tells kinds apart by syntax: `f…` is a float, `w…` holds a product and `u` is a `u32`.
+// A Babel plugin that reports reads, writes, assignments, arithmetic and loop rounds to `$` (see
+// watch.ts). It changes no value.
 const ARITHMETIC = ['+', '-', '*', '/', '%'];
-const BITWISE = ['|', '&', '^', '<<', '>>', '>>>'];
-const COMPARING = ['<', '<=', '>', '>=', '===', '!=='];
-
-const callee = (node) => node.callee?.property?.name ?? node.callee?.name;
-
-/** The operands whose kind an expression takes on. */
-function sources(node) {
-  if (node.type === 'ConditionalExpression') return [node.consequent, node.alternate];
-  if (['min', 'max', 'abs'].includes(callee(node))) return node.arguments;
-  if (node.type === 'UnaryExpression') return node.operator === '-' ? [node.argument] : [];
-  return ['+', '-', '*', '+=', '-='].includes(node.operator) ? [node.left, node.right] : [];
-}
-
-const isFloat = (node) =>
-  /^f\d*$/.test(node.computed === false ? node.property.name : node.name) ||
-  (node.type === 'NumericLiteral' && !Number.isInteger(node.value)) ||
-  node.operator === '/' ||
-  (node.operator === '%' && (isFloat(node.left) || isFloat(node.right))) ||
-  sources(node).some(isFloat);
-
-/** The compiler folds these first, so they count as the `i32` that they give. */
-const smallConstants = new WeakSet();
-/** The functions with a constant -0. It is a float, and makes a float of the variable that gets it. */
-const withNegativeZero = new WeakSet();
-
-function noteConstant(path) {
-  const { confident, value } = path.evaluate();
-  if (!confident || typeof value !== 'number') return;
-  const rounded = ['ceil', 'trunc'].includes(callee(path.parent)) ? Math.ceil(value) : value;
-  if (Object.is(rounded, -0)) withNegativeZero.add(path.getFunctionParent()?.node ?? path.node);
-  if (value !== (value | 0)) return;
-  const uses =
-    path.key === 'init' ? path.scope.getBinding(path.parent.id.name)?.referencePaths : [];
-  for (const { node } of [path, ...(uses ?? [])]) smallConstants.add(node);
-}
-
-/** Whether JavaScript's value is promised beyond 32 bits. */
-const isWide = (node) =>
-  !smallConstants.has(node) &&
-  (/^(u|w\d+)$/.test(node.name) ||
-    ['*', '*=', '>>>'].includes(node.operator) ||
-    callee(node) === 'u32' ||
-    node.value > 2 ** 31 - 1 ||
-    sources(node).some(isWide));
-
-function kindOf({ node, parent }) {
-  const rounded = ['floor', 'ceil', 'trunc'].includes(callee(parent)) || parent.operator === '|';
-  if (node.operator === '/' && rounded && !isFloat(node.left) && !isFloat(node.right))
-    return parent.operator === '|' ? 'truncated' : isWide(node.left) ? 'wide' : 'int';
-  if (isFloat(node)) return 'float';
-  return isWide(node) || node.operator === '%' || BITWISE.includes(parent.operator)
-    ? 'wide'
-    : 'int';
-}
 
 /** Whether this is the read in `h = (Math.imul(h, 31) + a[i]) | 0`, which must reach the output. */
 const isObserved = ({ parent }) => parent.left?.arguments?.[0]?.name === 'h';
@@ -69,59 +15,39 @@ export default function instrument({ types: t }) {
   /** Decides on the way down, while the syntax is still as written, and gives the rewrite. */
   function plan(path) {
     const { node, parent } = path;
-    const { operator } = node;
-    const kind = () => kindOf(path);
-    if (path.isBinaryExpression() && ARITHMETIC.includes(operator)) {
-      const own = kind();
-      return () => call('binary', own, operator, node.left, node.right);
+    if (path.isBinaryExpression() && ARITHMETIC.includes(node.operator))
+      return () => call('binary', node.operator, node.left, node.right);
+    const target = path.isUpdateExpression() ? node.argument : node.left;
+    if ((path.isUpdateExpression() || path.isAssignmentExpression()) && !target.computed) {
+      const places = t.isArrayPattern(target) ? target.elements : [target];
+      const now = () => t.arrayExpression(places.map((place) => t.cloneNode(place)));
+      // `m` is declared as an i32.
+      const declared = places.findIndex(({ name }) => name === 'm');
+      return () => call('changed', declared, now(), t.parenthesizedExpression(node), now());
     }
-    if (path.isBinaryExpression() && COMPARING.includes(operator)) {
-      if (!isFloat(node.left) && !isFloat(node.right)) return undefined;
-      const exact = (side) => call('value', 'float', side);
-      return () => t.binaryExpression(operator, exact(node.left), exact(node.right));
-    }
-    if (path.isUpdateExpression()) {
-      const next = t.binaryExpression(operator[0], t.cloneNode(node.argument), t.numericLiteral(1));
-      return () => t.sequenceExpression([call('value', 'int', next), node]);
-    }
-    // It is declared as an i32.
-    if (path.isAssignmentExpression() && node.left.name === 'm')
-      return () => call('value', 'int', node);
-    const assigns = ['+=', '-=', '*='].includes(operator);
-    if (assigns || operator === '-' || ['abs', 'min', 'max'].includes(callee(node))) {
-      const own = kind();
-      return () => call('value', own, node);
-    }
-    if (path.isMemberExpression() && node.computed) {
-      const index = () => call('value', 'index', node.property);
-      if (parent.left === node && t.isAssignmentExpression(parent))
-        return () =>
-          t.memberExpression(node.object, call('write', t.cloneNode(node.object), index()), true);
-      if (parent.left === node && parent.operator === '??')
-        return () => t.memberExpression(node.object, index(), true);
-      const observed = isObserved(path);
-      return () => call('read', node.object, index(), observed);
-    }
-    return undefined;
+    if (!path.isMemberExpression() || !node.computed) return undefined;
+    if (parent.left === node && t.isAssignmentExpression(parent))
+      return () =>
+        t.memberExpression(
+          node.object,
+          call('write', t.cloneNode(node.object), node.property),
+          true,
+        );
+    if (parent.left === node && parent.operator === '??') return undefined;
+    const observed = isObserved(path);
+    return () => call('read', node.object, node.property, observed);
   }
 
   const plans = new Map();
   return {
     visitor: {
       Program(program) {
-        program.traverse({ Expression: noteConstant });
         program.traverse({
           Expression: {
             enter: (path) => void plans.set(path.node, plan(path)),
             // Past Babel's queue, which would visit the rewrite again.
             exit(path) {
               path.container[path.key] = plans.get(path.node)?.() ?? path.node;
-            },
-          },
-          FunctionDeclaration: {
-            exit({ node }) {
-              if (withNegativeZero.has(node))
-                node.body.body.unshift(t.expressionStatement(call('discard')));
             },
           },
           Loop: {

@@ -10,6 +10,7 @@ import { nested, statement, statements } from './statements';
 
 /**
  * `large` is the share of big constants and arguments, and `reads` the weight of unguarded reads.
+ * Only `singles` has an `f32`, and compares just the runs in which an `f32` holds every value.
  * `lanes` keeps to what the packed variant takes: no loops, and each thread at its own element.
  */
 export const PROFILES = {
@@ -18,6 +19,7 @@ export const PROFILES = {
   limits: { large: 0.2, reads: 6 },
   numbers: { large: 0.45, reads: 0.3 },
   floats: { large: 0.05, reads: 1, floats: true },
+  singles: { large: 0.05, reads: 1, floats: true, singles: true },
   wholes: { large: 0.3, reads: 0.5, floats: true },
   lanes: { large: 0.05, reads: 0, lanes: true },
   mixed: { large: 0.2, reads: 0.5, effects: true },
@@ -113,13 +115,18 @@ export function render(program) {
     lines.push(oneRead(program.body, scope, names));
   } else lines.push(...program.body.map((one) => statement(one, scope)));
   if (scope.mutable.includes('v') && profile.effects) lines.push('h ^= v;');
+  const types = {
+    reals: roll.chance(profile.singles ? 0 : 0.3) ? 'Float64Array' : 'Float32Array',
+    n: roll.chance(0.3) ? 'number' : 'i32',
+    f: profile.singles ? 'f32' : 'number',
+  };
   const source = `${calls ? helperOf(program, common) : ''}
 /* @kernel${blocks && roll.chance(0.5) ? ' block=4' : ''} */
-function kernel(a: Int32Array, b: Int32Array, out: Int32Array, marks: Int32Array, reals: Float32Array, n: i32, m: i32, u: u32, f: f32) {
+function kernel(a: Int32Array, b: Int32Array, out: Int32Array, marks: Int32Array, reals: ${types.reals}, n: ${types.n}, m: i32, u: u32, f: ${types.f}) {
 const g = globalIdx.x;
 let h = 1;
 ${lines.join('\n')}
 out[${own}] = h;
 }`;
-  return { source, profile, planar, blocks };
+  return { source, profile, planar, blocks, types };
 }

@@ -127,7 +127,8 @@ export function statement(node, scope) {
     [scope.marks && !lanes && 1, () => `marks[${int(depth)}] = 1;`],
     [
       scope.marks && (floats || large > 0.1) && 2,
-      () => `reals[${scope.own}] = ${int(depth)} * 0.5;`,
+      () =>
+        `reals[${scope.own}] = ${floats && chance(0.5) ? float(depth) : int(depth)}${pick(['', ' * 0.5'])};`,
     ],
     [2, () => declare('const', 'c', int(depth), scope.ints)],
     [2, () => declare('let', 'v', int(depth), scope.ints, scope.mutable)],

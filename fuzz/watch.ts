@@ -1,7 +1,8 @@
-// Watches a plain JavaScript run for the cases where a kernel may differ from it.
+// Watches a plain JavaScript run for what lets a launch be rejected, or round otherwise.
 const MAX_ROUNDS = 1500;
+const MAX_COUNTER_STEP = 1024;
 
-/** The run met a documented exception, or did not end. It proves nothing. */
+/** The run did not end, or rounded a single. It proves nothing. */
 export const DISCARD = Symbol('discard');
 
 const OPERATORS = {
@@ -12,36 +13,44 @@ const OPERATORS = {
   '%': (a, b) => a % b,
 };
 
-const isI32 = (x) => x >= -(2 ** 31) && x < 2 ** 31;
+const isI32 = (x) => (x | 0) === x;
 
-/** With `wraps`, an integer that leaves its type is noted, and the run goes on. */
-export function watcher({ floats }, wraps) {
-  const exact = {
-    int: isI32,
-    // `(a / b) | 0` has JavaScript's value even for a zero divisor.
-    truncated: () => true,
-    // Where floats are rounded, any "integer" may be a whole float.
-    wide: floats ? isI32 : (x) => Math.abs(x) < 2 ** 53,
-    float: (x) => Math.abs(x) < 2 ** 24 && Math.fround(x) === x,
-    index: (x) => x >= -(2 ** 31) && x < 2 ** 32,
-  };
+/** The significant bits of a finite double. */
+function digitsOf(x) {
+  const bits = new BigUint64Array(Float64Array.of(x).buffer)[0] | (1n << 52n);
+  const mantissa = BigInt.asUintN(53, bits);
+  return mantissa / (mantissa & -mantissa);
+}
+
+export function watcher({ singles }) {
   let rounds = 0;
+  const single = (x) => {
+    if (singles && !Object.is(Math.fround(x), x)) throw DISCARD;
+    return x;
+  };
   const watch = {
     /** Whether any read fell outside its array, and whether one did whose value is surely used. */
     strayed: false,
     mustFail: false,
     strayWrite: false,
-    wrapped: false,
-    value(kind, x) {
-      if (exact[kind](x)) return x;
-      if (!wraps || floats || kind === 'float' || !Number.isFinite(x)) throw DISCARD;
-      watch.wrapped = true;
-      return x;
+    /** Whether a counter, or what is declared as an `i32`, left its 32 bits. */
+    overflowed: false,
+    /** Whether a product was rounded, so that a fused one could differ. */
+    rounded: false,
+    binary(operator, a, b) {
+      const result = OPERATORS[operator](single(a), single(b));
+      if (operator === '*' && a && b && Number.isFinite(a) && Number.isFinite(b))
+        watch.rounded ||= digitsOf(a) * digitsOf(b) !== digitsOf(result);
+      return single(result);
     },
-    binary(kind, operator, a, b) {
-      if (kind === 'float' || (floats && operator === '/'))
-        for (const operand of [a, b]) watch.value('float', operand);
-      return watch.value(kind, OPERATORS[operator](a, b));
+    changed(declared, before, value, after) {
+      after.forEach((now, i) => {
+        const counts = isI32(before[i]) && Math.abs(now - before[i]) <= MAX_COUNTER_STEP;
+        watch.overflowed ||=
+          i === declared ? !isI32(now) : counts && Number.isInteger(now) && !isI32(now);
+        if (typeof now === 'number') single(now);
+      });
+      return value;
     },
     read(array, index, observed) {
       if (array[index] !== undefined) return array[index];
@@ -53,9 +62,6 @@ export function watcher({ floats }, wraps) {
     write(array, index) {
       watch.strayWrite ||= array[index] === undefined;
       return index;
-    },
-    discard() {
-      throw DISCARD;
     },
     round() {
       if (++rounds > MAX_ROUNDS) throw DISCARD;

@@ -1,7 +1,7 @@
 // What the compiler and the runtime share. Built code embeds an artifact, so a change that an older
 // one would not meet needs a new format number and a migration.
 
-export const ARTIFACT_FORMAT = 1;
+export const ARTIFACT_FORMAT = 2;
 
 /** No device runs a larger block. */
 export const MAX_BLOCK_THREADS = 1024;
@@ -39,6 +39,8 @@ export interface Scalar {
   type: ScalarType;
   /** It is one of these strings, held as the `i32` of its digest. */
   strings?: string[];
+  /** It is declared as `number`. As an `f32`, it takes no whole number that it would round. */
+  isNumber?: boolean;
 }
 
 export interface FieldLayout extends Scalar {
@@ -122,7 +124,7 @@ export interface Site {
   column: number;
   text: string;
   /** Absent for an index that is out of range. */
-  reason?: 'depth' | 'throw' | 'unmatched' | 'absent' | 'range';
+  reason?: 'depth' | 'throw' | 'unmatched' | 'absent' | 'range' | 'wrap' | 'zero';
 }
 
 /**
@@ -272,6 +274,10 @@ export interface Artifact {
   params: Param[];
   /** Gives the parameters' values. Absent if they are the arguments. */
   inputs?: (args: unknown[], linked: Linked) => unknown[];
+  /** Whether these values are such as it assumes. If not, the next version takes them. */
+  suits?: (inputs: unknown[]) => boolean;
+  /** The same for the sizes of a launch, and the ranges of its integers. */
+  fits?: (values: LaunchValues) => boolean;
   assumptions?: Assumption[];
   /** Gives what each assumption is about, as it is now. */
   assumed?: (linked: Linked) => unknown[];

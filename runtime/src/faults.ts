@@ -45,6 +45,13 @@ export function faultError(
       return new SuperstepError('kernel-threw', `${place} ran ${text}`);
     case 'absent':
       return new SuperstepError('kernel-threw', `${place} used ${text}, which that object lacks.`);
+    case 'wrap':
+      return new SuperstepError(
+        'integer-wrap',
+        `${place} needed more bits for ${text} than it has. A counter, and what is declared as i32 or u32, has 32: declare it as f64, or write \`| 0\` if it should wrap. A bigint has 64: reduce it sooner, or use BigInt.asUintN.`,
+      );
+    case 'zero':
+      return new SuperstepError('integer-wrap', `${place} divided by 0n in ${text}.`);
     case 'unmatched':
       return new SuperstepError(
         'kernel-threw',

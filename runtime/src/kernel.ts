@@ -31,7 +31,7 @@ function verify(artifact: Artifact): void {
       `${name} of ${file} was compiled to format ${format}, and this runtime reads format ${ARTIFACT_FORMAT}. Update superstep.`,
     );
   }
-  if (format !== ARTIFACT_FORMAT || (checksum !== undefined && checksum !== checksumOf(artifact))) {
+  if (!(format >= 1) || (checksum !== undefined && checksum !== checksumOf(artifact))) {
     throw new SuperstepError(
       'artifact-damaged',
       `${name} of ${file} has been changed or damaged since it was built. Build or install it again.`,

@@ -7,8 +7,8 @@ import { constant, isConst } from './ir/build';
 import type { Expr, Kernel } from './ir/nodes';
 import { rewrite } from './ir/walk';
 import { TARGETS, type Target } from './options';
-import { compileLowered } from './pipeline';
 import { GEOMETRY_OFFSETS } from './targets/c-like/closure';
+import { compileLowered } from './versions';
 
 export interface IrOptions {
   targets?: readonly Target[];
@@ -40,7 +40,7 @@ export function compileIr(
   { targets = TARGETS, filename = 'built', verify = false }: IrOptions = {},
 ): BuiltArtifact {
   const reporter = new Reporter(filename, '');
-  const compiled = compileLowered(kernel, reporter, [], verify);
+  const [compiled] = compileLowered(kernel, reporter, verify);
   if (!compiled) throw new CompileError(reporter.diagnostics());
   const { proof } = compiled;
   const artifact = artifactOf(compiled, targets, reporter);

@@ -25,8 +25,9 @@ import {
 } from './output/edits';
 import { extractMarks, mark } from './output/marks';
 import { splice, type SourceMap } from './output/splice';
-import { compileLowered, type CompiledKernel } from './pipeline';
+import type { CompiledKernel } from './pipeline';
 import { attempt, compileKernel } from './specialise';
+import { compileLowered } from './versions';
 
 /** Where a source is from, and how to read what it imports. */
 export interface SourceOptions extends Pick<LoopOptions, 'readFile' | 'recording' | 'forceCalls'> {
@@ -84,7 +85,7 @@ function loopKernelOf(
   { verify = false, targets = TARGETS, forceCalls }: CompileOptions,
 ): [CompiledKernel, artifact: string] {
   const reporter = around.fork();
-  const kernel = compileLowered(untyped, reporter, [], verify, forceCalls);
+  const [kernel] = compileLowered(untyped, reporter, verify, forceCalls);
   if (!kernel) throw new Error(reporter.first!.wording.message);
   const wanted = targets.filter((target) => target !== 'check');
   return [kernel, printArtifact(artifactOf(kernel, wanted, reporter))];

@@ -6,7 +6,8 @@ import type { Span } from './ir/nodes';
 import { LIMITS } from './limits';
 import type { Inlining } from './lower/inlining';
 import { lowerKernel, type Lowered } from './lower/kernel';
-import { compileLowered, type CompiledKernel } from './pipeline';
+import type { CompiledKernel } from './pipeline';
+import { compileLowered } from './versions';
 
 /** Runs `action`, and reports whatever stops it as a diagnostic at the kernel. */
 export function attempt<Result>(
@@ -33,7 +34,7 @@ const tooMany = (at: Span): Problem =>
   problem('too-complex', at, `${LIMITS.specialisations} specialisations`);
 
 interface Version extends Lowered {
-  compiled?: CompiledKernel;
+  compiled: CompiledKernel[];
   reporter: Reporter;
 }
 
@@ -48,19 +49,19 @@ function compileAll(
   reporter: Reporter,
   { verify = false, forceCalls }: Testing,
 ): CompiledKernel[] {
-  function build(chosen: Chosen, inlining: Inlining, integers: number[] = []): Version {
+  function build(chosen: Chosen, inlining: Inlining): Version {
     const own = reporter.fork();
     const lowered = lowerKernel(marked, own, chosen, inlining);
     const combinations = [...lowered.choices.values()].reduce((all, count) => all * count, 1);
     if (combinations > LIMITS.specialisations) throw tooMany(lowered.kernel.at);
-    const compiled = compileLowered(lowered.kernel, own, integers, verify, inlining === 'none');
+    const compiled = compileLowered(lowered.kernel, own, verify, inlining === 'none');
     return { ...lowered, compiled, reporter: own };
   }
 
   /** A call hides what is known of its arguments, so only an error that inlining keeps is reported. */
   function buildBest(chosen: Chosen): Version {
     const version = build(chosen, forceCalls ? 'none' : 'budget');
-    if (version.compiled || version.inlining === 'budget') return version;
+    if (version.compiled.length > 0 || version.inlining === 'budget') return version;
     try {
       return build(chosen, 'all');
     } catch (error) {
@@ -72,7 +73,7 @@ function compileAll(
   const compiled: CompiledKernel[] = [];
   const pending: Chosen[] = [new Map()];
   for (const chosen of pending) {
-    const { kernel, choices, inlining, compiled: general, reporter: own } = buildBest(chosen);
+    const { kernel, choices, compiled: versions, reporter: own } = buildBest(chosen);
     // This one took the first option of each type that was open. The others branch off from it.
     let taken = chosen;
     for (const [key, count] of choices) {
@@ -82,10 +83,8 @@ function compileAll(
     }
     if (pending.length > LIMITS.specialisations) throw tooMany(kernel.at);
     reporter.absorb(own);
-    if (!general) return [];
-    // `a[i] % m` is exact for a whole `m` if that has a version of its own.
-    const whole = general.inexact.length > 0 && build(chosen, inlining, general.inexact).compiled;
-    compiled.push(...(whole ? [whole] : []), general);
+    if (versions.length === 0) return [];
+    compiled.push(...versions);
   }
   return compiled;
 }

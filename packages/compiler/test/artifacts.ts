@@ -4,7 +4,7 @@ import { compile } from '../src/index';
 export function artifacts(source) {
   const { kernels, diagnostics } = compile(source, { filename: 'k.ts', verify: true });
   expect(diagnostics).toEqual([]);
-  return kernels.map((kernel) => kernel.artifacts.at(-1));
+  return kernels.map((kernel) => kernel.artifacts[0]);
 }
 
 export const marked = (declaration, options = '') =>

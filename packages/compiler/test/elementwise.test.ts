@@ -10,6 +10,8 @@ const [N, FLAG] = [-7, true];
 const artifactWith = (body) =>
   artifactOf(
     `function k(x: Float32Array, n: i32, flag: boolean, o: Float32Array) { const i = globalIdx.x; ${body} }`,
+    // The format has no doubles, and no integers past 32 bits.
+    'wraps',
   );
 
 function spliced(artifact) {

@@ -20,10 +20,14 @@ function after(pass, body, { target, marker } = {}) {
 const count = (text, part) => text.split(part).length - 1;
 
 describe('represent', () => {
-  test('spells out each conversion', () =>
-    expect(after('represent', 'y[i] = i * i + x[0];')).toContain(
-      'y[i]? = add(f32(mul(wide(i), wide(i))), x[0]?)',
-    ));
+  test.each([
+    ['y[i] = i * i + x[0];', 'y[i] = f32(add(mul(f64(i), f64(i)), f64(x[0])))'],
+    ['y[i] = (i & 255) * 3 + x[0];', 'y[i] = add(f32(mul!(bitAnd(i, 255), 3)), x[0])'],
+    ['y[i] = x[0] * 0.1;', 'y[i] = mul(x[0], 0.1f)'],
+    ['y[i] = x[0] * (1 - 1e-12);', 'y[i] = f32(mul(f64(x[0]), 0.999999999999d))'],
+  ])('holds %s as cheaply as it may', (body, expected) =>
+    expect(after('represent', body)).toContain(expected),
+  );
 
   test('keeps a switch over integers, without its repeated cases', () =>
     expect(
@@ -32,7 +36,7 @@ describe('represent', () => {
 
   test('turns a switch around a barrier into branches', () =>
     expect(after('represent', 'switch (n) { case 1: barrier(); }')).toMatch(
-      /if eq\(\w+, 1\) \{\nbarrier/,
+      /if eq\(\S+, 1\) \{\nbarrier/,
     ));
 });
 
@@ -94,17 +98,17 @@ describe('test-ranges', () => {
 describe('ssa', () => {
   test('names each value of straight code', () =>
     expect(after('ssa', 'let a = x[0]; a = a * a; y[i] = a;')).toMatch(
-      /let a: f32 = x\[0\]\?\nlet a#2: f32 = mul\(a, a\)\ny\[i\]\? = a#2/,
+      /let a: f64 = f64\(x\[0\]\?\)\nlet a#2: f64 = mul\(a, a\)\n.* = f32\(a#2\)/,
     ));
 
   test('assigns a variable only where its value merges', () =>
     expect(after('ssa', 'let a = r; if (n) { a += 1; a *= 3; } y[i] = a;')).toContain(
-      'let a#2: f32 = add(a, 1f)\na = mul(a#2, 3f)\n}\ny[i]? = a',
+      'let a#2: f64 = add(a, 1d)\na = mul(a#2, 3d)\n}\ny[toIndex(i)]? = f32(a)',
     ));
 
   test('keeps an assignment that a jump takes with it', () =>
     expect(after('ssa', 'let a = r; b: { a = 1; if (n) break b; a = 2; } y[i] = a;')).toMatch(
-      /\na = 1f\n[^]*\na = 2f/,
+      /\na = 1d\n[^]*\na = 2d/,
     ));
 });
 
@@ -125,7 +129,7 @@ describe('count-loops', () => {
 });
 
 test('ranges drops the guards that the launch can stand in for', () => {
-  expect(after('narrow', 'y[i] = x[i + 1] + x[x[0] | 0];')).toMatch(
+  expect(after('represent', 'y[i] = x[i + 1] + x[x[0] | 0];')).toMatch(
     /y\[i\] = add\(x\[add!\(i, 1\)\], x\[i32\(x\[0\]\)\]\?\)/,
   );
 });

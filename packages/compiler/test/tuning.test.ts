@@ -88,17 +88,17 @@ test('buffers are marked as read-only and distinct', () => {
 });
 
 test.each([
-  ['x[n] = 1;', 'i32'],
-  ['x[i * n + 1] = 1;', 'i32'],
-  ['if (i < n - 1) x[i] = 1;', 'i32'],
-  ['x[i] = (n + i) ^ 5;', 'i32'],
-  ['x[(i + n) | 0] = 1;', 'f32'],
-  ['x[Math.floor(n)] = 1;', 'f32'],
-  ['x[i] = i * n;', 'f32'],
-  ['if (i < n * x.length) x[i] = 1;', 'f32'],
-  ['if (x[i] > n) x[i] = 1;', 'f32'],
-])('in %s the number n is an %s', (body, type) => {
-  expect(artifactOf('x: Float32Array, n: number', body).params[1].type).toBe(type);
+  'x[n] = 1;',
+  'x[i * n + 1] = 1;',
+  'if (i < n - 1) x[i] = 1;',
+  'x[i] = ((n + i) ^ 5) & 255;',
+  'x[Math.floor(n)] = 1;',
+  'if (i < n * x.length) x[i] = 1;',
+  'if (x[i] > n) x[i] = 1;',
+  'x[i] *= Math.exp(-n / 3);',
+  'x[i] /= x.length;',
+])('for usual values of the number n, %s needs no doubles', (body) => {
+  expect(artifactOf('x: Float32Array, n: number', body).features).not.toContain('f64');
 });
 
 test("a thread's own record moves at once, and only if no other is touched", () => {

@@ -251,7 +251,7 @@ class Captured implements Capture {
 }
 
 function readLaunch(kernel: unknown, shape: unknown, args: unknown[]): Recorded {
-  const [artifact, inputs] = resolve(kernel, args);
+  const [artifact, inputs] = resolve(kernel, shape, args);
   if ((shape as LaunchOptions)?.tape)
     throw invalidArgument('A launch cannot be both captured and on a tape.');
   if ((shape as LaunchOptions)?.signal)

@@ -17,7 +17,7 @@ type View = NonNullable<ReturnType<typeof viewOf>>;
 const TARGETS = ['cuda', 'opencl', 'spirv', 'wgsl', 'wasm', 'js', 'check'] as const;
 const MAX_LENGTH = 2 ** 31 - 1;
 
-/* @kernel */
+/* @kernel wraps */
 export function clear(x: Uint32Array): void {
   x[globalIdx.x] = 0;
 }

@@ -30,7 +30,7 @@ interface Axis {
 /** A thread has this many neighbours, which use the same taps and nearly the same inputs. */
 const RUN = 4;
 
-/* @kernel unchecked */
+/* @kernel unchecked wraps */
 function convolveRuns<T extends Reals>(x: T, taps: T, out: T, down: Axis, across: Axis): void {
   const runs = Math.ceil(across.output / RUN);
   const row = Math.floor(globalIdx.x / runs);

@@ -58,7 +58,7 @@ function findInLanes(
   );
 }
 
-/* @kernel block=8 targets=wasm+js unchecked */
+/* @kernel block=8 targets=wasm+js unchecked wraps */
 function findWordsInLanes(
   x: Uint8Array | Uint16Array | Uint32Array,
   order: Order,
@@ -68,7 +68,7 @@ function findWordsInLanes(
   findInLanes(x.length, order, turn, found, (i) => x[i]);
 }
 
-/* @kernel block=8 targets=wasm+js unchecked */
+/* @kernel block=8 targets=wasm+js unchecked wraps */
 function findPairsInLanes(x: Uint32Array, order: Order, turn: i32, found: Uint32Array): void {
   findInLanes(
     x.length >> 1,
@@ -104,7 +104,7 @@ function findFirst(
   if (threadIdx.x === 0) report(found, blockIdx.x, best, highAt, lowAt);
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 function findInWords(
   x: Uint8Array | Uint16Array | Uint32Array,
   order: Order,
@@ -115,7 +115,7 @@ function findInWords(
   findFirst(x.length, tiles, order, turn, found, (i) => x[i]);
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 function findInPairs(
   x: Uint32Array,
   order: Order,

@@ -62,7 +62,7 @@ function count(
     if (own[bin] > 0) atomic.add(counts, bin, own[bin]);
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 function countNarrow(
   x: Int8Array | Uint8Array | Int16Array | Uint16Array | Float16Array,
   edges: Float32Array,
@@ -72,12 +72,12 @@ function countNarrow(
   count(x, edges, counts, bins, THREADS);
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 function countWide<T extends Edges>(x: T, edges: T, counts: Uint32Array, bins: Bins): void {
   count(x, edges, counts, bins, THREADS);
 }
 
-/* @kernel block=1 targets=wasm+js unchecked */
+/* @kernel block=1 targets=wasm+js unchecked wraps */
 function countNarrowInOrder(
   x: Int8Array | Uint8Array | Int16Array | Uint16Array | Float16Array,
   edges: Float32Array,
@@ -87,7 +87,7 @@ function countNarrowInOrder(
   count(x, edges, counts, bins, 1);
 }
 
-/* @kernel block=1 targets=wasm+js unchecked */
+/* @kernel block=1 targets=wasm+js unchecked wraps */
 function countWideInOrder<T extends Edges>(x: T, edges: T, counts: Uint32Array, bins: Bins): void {
   count(x, edges, counts, bins, 1);
 }

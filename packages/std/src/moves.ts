@@ -22,12 +22,12 @@ function move(from: Parts, source: i32, to: Parts, target: i32, parts: i32): voi
 }
 
 // These two are checked, so a wrong index is reported as in any kernel.
-/* @kernel */
+/* @kernel wraps */
 function gatherElements<T extends Parts>(x: T, indexes: Int32Array, out: T): void {
   out[globalIdx.x] = x[indexes[globalIdx.x]];
 }
 
-/* @kernel */
+/* @kernel wraps */
 function gatherPairs(x: Uint32Array, indexes: Int32Array, out: Uint32Array): void {
   for (let half = 0; half < 2; half++)
     out[2 * globalIdx.x + half] = x[2 * indexes[globalIdx.x] + half];
@@ -53,13 +53,13 @@ export async function gather<Type extends TypedArray>(
 }
 
 /** Gives each element of the output 1 more than the last position that names it. */
-/* @kernel unchecked */
+/* @kernel unchecked wraps */
 function findLast(indexes: Int32Array, last: Int32Array): void {
   const index = indexes[globalIdx.x];
   if (index >= 0 && index < last.length) atomic.max(last, index, globalIdx.x + 1);
 }
 
-/* @kernel unchecked */
+/* @kernel unchecked wraps */
 function takeLast<T extends Parts>(x: T, last: Int32Array, out: T, parts: i32): void {
   const position = last[globalIdx.x];
   if (position > 0) move(x, position - 1, out, globalIdx.x, parts);
@@ -85,7 +85,7 @@ export async function scatter<Type extends TypedArray>(
   });
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 function countKept(keep: Parts, counts: Int32Array, tiles: i32): void {
   let count = 0;
   eachInChunk(keep.length, tiles, (i) => (count += keep[i] !== 0 ? 1 : 0));
@@ -93,7 +93,7 @@ function countKept(keep: Parts, counts: Int32Array, tiles: i32): void {
   if (threadIdx.x === 0) counts[blockIdx.x] = count;
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 function moveKept<T extends Parts>(
   x: T,
   keep: Parts,
@@ -120,14 +120,14 @@ function moveKept<T extends Parts>(
   });
 }
 
-/* @kernel block=1 targets=wasm+js unchecked */
+/* @kernel block=1 targets=wasm+js unchecked wraps */
 function countKeptInOrder(keep: Parts, counts: Int32Array, tiles: i32): void {
   let count = 0;
   eachInOrder(keep.length, tiles, (i) => (count += Number(keep[i] !== 0)));
   counts[blockIdx.x] = count;
 }
 
-/* @kernel block=1 targets=wasm+js unchecked */
+/* @kernel block=1 targets=wasm+js unchecked wraps */
 function moveKeptInOrder<T extends Parts>(
   x: T,
   keep: Parts,

@@ -14,14 +14,14 @@ const PANELS = 8;
 
 type Reals = Float32Array | Float64Array;
 
-/* @kernel block=8 targets=wasm+js unchecked */
+/* @kernel block=8 targets=wasm+js unchecked wraps */
 function packPanels(b: Elements, panels: Reals, n: i32, k: i32): void {
   const start: i32 = blockIdx.x * k * LANES + threadIdx.x;
   for (let i = 0; i < k; i++)
     panels[(start + i * LANES) | 0] = globalIdx.x < n ? b[(i * n + globalIdx.x) | 0] : 0;
 }
 
-/* @kernel targets=wasm+js unchecked */
+/* @kernel targets=wasm+js unchecked wraps */
 function widenHalves(x: Float16Array, out: Float32Array): void {
   out[globalIdx.x] = x[globalIdx.x];
 }
@@ -52,14 +52,14 @@ function multiplyPanels({ a, b, c, m, n, k }: Product<Reals, Elements>): void {
   }
 }
 
-/* @kernel block=8 targets=wasm+js unchecked */
+/* @kernel block=8 targets=wasm+js unchecked wraps */
 function multiplySingles<Output extends Float16Array | Float32Array>(
   product: Product<Float32Array, Output>,
 ): void {
   multiplyPanels(product);
 }
 
-/* @kernel block=8 targets=wasm+js unchecked */
+/* @kernel block=8 targets=wasm+js unchecked wraps */
 function multiplyDoubles(product: Product<Float64Array, Float64Array>): void {
   multiplyPanels(product);
 }

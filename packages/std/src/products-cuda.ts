@@ -65,32 +65,32 @@ const TALL = { rows: 256, columns: 128, depth: 16, down: 16, across: 8, stages: 
 const SQUARE_HALVES = { rows: 128, columns: 128, depth: 64 };
 const WIDE_HALVES = { rows: 128, columns: 256, depth: 128 };
 
-/* @kernel block=256 occupancy=2 targets=cuda unchecked f32 */
+/* @kernel block=256 occupancy=2 targets=cuda unchecked f32 wraps */
 function squareSingles(product: Singles): void {
   multiplyInThreads(product, Float32Array, SQUARE);
 }
 
-/* @kernel block=256 targets=cuda unchecked f32 */
+/* @kernel block=256 targets=cuda unchecked f32 wraps */
 function tallSingles(product: Singles): void {
   multiplyInThreads(product, Float32Array, TALL);
 }
 
-/* @kernel block=256 targets=cuda unchecked */
+/* @kernel block=256 targets=cuda unchecked wraps */
 function squareDoubles(product: Product<Float64Array, Float64Array>): void {
   multiplyInThreads(product, Float64Array, SQUARE);
 }
 
-/* @kernel block=128 targets=cuda unchecked f32 */
+/* @kernel block=128 targets=cuda unchecked f32 wraps */
 function squareHalves<Output extends Sums>(product: Product<Float16Array, Output>): void {
   multiplyOnTensorCores(product, SQUARE_HALVES);
 }
 
-/* @kernel block=256 occupancy=2 targets=cuda unchecked f32 */
+/* @kernel block=256 occupancy=2 targets=cuda unchecked f32 wraps */
 function stripedHalves<Output extends Sums>(product: Product<Float16Array, Output>): void {
   multiplyOnTensorCores(product, SQUARE_HALVES);
 }
 
-/* @kernel block=256 targets=cuda unchecked f32 */
+/* @kernel block=256 targets=cuda unchecked f32 wraps */
 function wideHalves<Output extends Sums>(product: Product<Float16Array, Output>): void {
   multiplyOnTensorCores(product, WIDE_HALVES);
 }

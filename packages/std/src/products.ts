@@ -16,28 +16,28 @@ type Doubles = Product<Float64Array, Float64Array>;
 const SMALL = { rows: 64, columns: 64, depth: 16, down: 4, across: 4, stages: 1 };
 const LARGE = { rows: 128, columns: 128, depth: 16, down: 8, across: 8, stages: 1 };
 
-/* @kernel block=256 unchecked f32 targets=-wasm-js */
+/* @kernel block=256 unchecked f32 targets=-wasm-js wraps */
 function smallSingles(product: Product<Float32Array, Float32Array>): void {
   multiplyInThreads(product, Float32Array, SMALL);
 }
 
-/* @kernel block=256 unchecked f32 targets=-wasm-js */
+/* @kernel block=256 unchecked f32 targets=-wasm-js wraps */
 function largeSingles(product: Product<Float32Array, Float32Array>): void {
   multiplyInThreads(product, Float32Array, LARGE);
 }
 
-/* @kernel block=256 unchecked f32 targets=-wasm-js */
+/* @kernel block=256 unchecked f32 targets=-wasm-js wraps */
 function smallHalves<Output extends Sums>(product: Product<Float16Array, Output>): void {
   multiplyInThreads(product, Float32Array, SMALL);
 }
 
 /** With no `f32`, the build keeps its long sums accurate. That takes twice the registers. */
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 function deepSingles(product: Product<Float32Array, Float32Array>): void {
   multiplyInThreads(product, Float32Array, SMALL);
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 function smallDoubles(product: Doubles): void {
   multiplyInThreads(product, Float64Array, SMALL);
 }
@@ -50,12 +50,12 @@ function multiplyOne({ a, b, c, n, k }: Doubles | Product<Sums, Sums>): void {
   c[globalIdx.x] = sum;
 }
 
-/* @kernel unchecked */
+/* @kernel unchecked wraps */
 function thin<Type extends Float32Array | Float64Array>(product: Product<Type, Type>): void {
   multiplyOne(product as Doubles);
 }
 
-/* @kernel unchecked */
+/* @kernel unchecked wraps */
 function thinHalves<Output extends Sums>(product: Product<Float16Array, Output>): void {
   multiplyOne(product);
 }

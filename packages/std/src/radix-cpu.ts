@@ -20,14 +20,14 @@ function eachDigit(
     );
 }
 
-/* @kernel block=1 targets=wasm+js unchecked */
+/* @kernel block=1 targets=wasm+js unchecked wraps */
 export function countInOrder(keys: Parts, counts: Int32Array, step: Step): void {
   for (let digit = 0; digit < DIGITS; digit++) counts[blockIdx.x * DIGITS + digit] = 0;
   eachDigit(keys, step, (_, slot) => counts[slot]++);
 }
 
 /** Turns each count into the place of the first such key. */
-/* @kernel block=1 targets=wasm+js unchecked */
+/* @kernel block=1 targets=wasm+js unchecked wraps */
 export function placeDigits(counts: Int32Array, blocks: i32): void {
   let next = 0;
   for (let digit = 0; digit < DIGITS; digit++) {
@@ -36,7 +36,7 @@ export function placeDigits(counts: Int32Array, blocks: i32): void {
   }
 }
 
-/* @kernel block=1 targets=wasm+js unchecked */
+/* @kernel block=1 targets=wasm+js unchecked wraps */
 export function moveInOrder<Key extends Parts, Value extends Parts>(
   arrays: Arrays<Key, Value>,
   places: Int32Array,

@@ -20,7 +20,7 @@ export const PLACES = 4;
 const LOOK = 4;
 
 /** Counts each digit at each place. A pass does not change those counts. */
-/* @kernel block=256 targets=cuda+check unchecked */
+/* @kernel block=256 targets=cuda+check unchecked wraps */
 export function countAll(keys: Uint32Array, totals: Int32Array, order: Order, tiles: i32): void {
   const own = shared(Int32Array, PLACES * DIGITS);
   superstep(() =>
@@ -85,12 +85,12 @@ type Words = Arrays<Uint32Array, Uint32Array>;
 /** The elements that a thread holds. */
 const ITEMS = 32;
 
-/* @kernel block=256 occupancy=2 targets=cuda+check unchecked */
+/* @kernel block=256 occupancy=2 targets=cuda+check unchecked wraps */
 function movePairsOnce(arrays: Words, totals: Int32Array, news: Int32Array, step: Step): void {
   moveOnce(arrays, totals, news, step, ITEMS, true);
 }
 
-/* @kernel block=256 occupancy=3 targets=cuda unchecked */
+/* @kernel block=256 occupancy=3 targets=cuda unchecked wraps */
 function moveKeysOnce(arrays: Words, totals: Int32Array, news: Int32Array, step: Step): void {
   moveOnce(arrays, totals, news, step, ITEMS, false);
 }

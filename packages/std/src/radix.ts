@@ -33,18 +33,18 @@ function countDigits(counts: Int32Array, step: Step, digitOf: (index: i32) => i3
   counts[rowOf(threadIdx.x, gridDim.x) + blockIdx.x] = own[threadIdx.x];
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 export function countWords(keys: Uint32Array, counts: Int32Array, step: Step): void {
   countDigits(counts, step, (i) => (rankOfWord(keys[i], step.order) >>> step.shift) & (DIGITS - 1));
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 export function countParts(keys: Parts, counts: Int32Array, step: Step): void {
   countDigits(counts, step, (i) => digitAt(keys, i, step));
 }
 
 /** A block for each digit turns its row into exclusive totals. */
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 export function scanCounts(counts: Int32Array, blocks: i32): void {
   const share = Math.ceil(blocks / THREADS);
   const row = rowOf(blockIdx.x, blocks);
@@ -75,7 +75,7 @@ function moveChunk(counts: Int32Array, { tiles, length }: Step, items: number, k
   }
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 export function moveAnyKeys<Key extends Parts, Value extends Parts>(
   arrays: Arrays<Key, Value>,
   counts: Int32Array,
@@ -93,7 +93,7 @@ export function moveAnyKeys<Key extends Parts, Value extends Parts>(
   });
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 export function moveShortTiles(
   arrays: Arrays<Uint32Array, Uint32Array>,
   counts: Int32Array,
@@ -102,7 +102,7 @@ export function moveShortTiles(
   moveChunk(counts, step, 8, wordsOf(arrays, step, true));
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 export function moveLongTiles(
   arrays: Arrays<Uint32Array, Uint32Array>,
   counts: Int32Array,

@@ -7,7 +7,7 @@ const KEY_STEPS = [0x9e3779b9, 0xbb67ae85] as const;
 
 const productLow = (a: u32, b: u32): u32 => u32(Math.imul(a, b));
 
-/** Its type makes a kernel's `number` parameter an integer, and a fraction a build error. */
+/** Its type makes what is plainly a fraction a build error. */
 const word = (value: u32): u32 => u32(value);
 
 /** Takes only the 24 bits that an `f32` holds, so that every precision gives one value. */

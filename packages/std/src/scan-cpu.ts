@@ -6,7 +6,7 @@ import type { ElementType } from './operands';
 
 type Summable = Int32Array | Float32Array | Float64Array;
 
-/* @kernel block=8 targets=wasm+js unchecked */
+/* @kernel block=8 targets=wasm+js unchecked wraps */
 function addStretches<T extends Summable>(x: T, totals: T): void {
   totals[globalIdx.x] = sumOfStretch(x.length, (index) => x[index]);
 }
@@ -33,12 +33,12 @@ function scanRuns(
   }
 }
 
-/* @kernel block=1 targets=wasm+js unchecked */
+/* @kernel block=1 targets=wasm+js unchecked wraps */
 function scanTotals(totals: Summable): void {
   scanRuns(totals, totals, 0, totals.length, 0, true);
 }
 
-/* @kernel block=1 targets=wasm+js unchecked */
+/* @kernel block=1 targets=wasm+js unchecked wraps */
 function scanStretches<T extends Summable>(x: T, out: T, totals: T, exclusive: boolean): void {
   const first: i32 = blockIdx.x * STRETCH;
   const end: i32 = first + Math.min(out.length - first, STRETCH);

@@ -68,7 +68,7 @@ function scanOnce(
 /** While a tile waits it holds no loads in flight, so it has as many packets as the registers allow. */
 const [OF_WORDS, OF_DOUBLES] = [16, 8];
 
-/* @kernel block=256 occupancy=2 targets=cuda+check unchecked */
+/* @kernel block=256 occupancy=2 targets=cuda+check unchecked wraps */
 function scanWordsOnce<T extends Int32Array | Float32Array>(
   pass: Pass<T>,
   zeros: Int32Array,
@@ -76,7 +76,7 @@ function scanWordsOnce<T extends Int32Array | Float32Array>(
   scanOnce(pass, zeros, OF_WORDS);
 }
 
-/* @kernel block=256 targets=cuda+check unchecked */
+/* @kernel block=256 targets=cuda+check unchecked wraps */
 function scanDoublesOnce(pass: Pass<Float64Array>, zeros: Int32Array): void {
   scanOnce(pass, zeros, OF_DOUBLES);
 }

@@ -21,7 +21,7 @@ export interface ScanOptions<Type extends Combinable = Combinable> extends CallO
   operator?: OperatorKernel<Type> | undefined;
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 function addition<T extends Int32Array | Float32Array | Float64Array>(pass: Pass<T>): void {
   combine(pass, (a, b) => a + b, 0);
 }

@@ -50,12 +50,12 @@ function holdRow({ x, out, columns, inPlace }: Rows<Float32Array>, packets: numb
   each((index, slot) => (out[index] = values[slot] * scale));
 }
 
-/* @kernel unchecked targets=-wasm-js */
+/* @kernel unchecked targets=-wasm-js wraps */
 function holdFew(rows: Rows<Float32Array>): void {
   holdRow(rows, FEW);
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 function holdMany(rows: Rows<Float32Array>): void {
   holdRow(rows, MANY);
 }
@@ -84,7 +84,7 @@ function readRow(
   each((value, index) => (out[index] = Math.exp(value - top) / total));
 }
 
-/* @kernel unchecked */
+/* @kernel unchecked wraps */
 function rowPerThread<Type extends Elements>(rows: Rows<Type>): void {
   readRow(rows, (globalIdx.x * rows.columns) | 0, 0, 1, (value) => value);
 }
@@ -95,12 +95,12 @@ function shareRow(rows: Rows<Elements>, scratch: Float32Array | Float64Array): v
   );
 }
 
-/* @kernel unchecked */
+/* @kernel unchecked wraps */
 function rowOfSingles<Type extends Float16Array | Float32Array>(rows: Rows<Type>): void {
   shareRow(rows, shared(Float32Array, blockDim.x));
 }
 
-/* @kernel unchecked */
+/* @kernel unchecked wraps */
 function rowOfDoubles(rows: Rows<Float64Array>): void {
   shareRow(rows, shared(Float64Array, blockDim.x));
 }

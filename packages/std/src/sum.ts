@@ -45,22 +45,22 @@ function addFloats(length: i32, sums: Float32Array | Float64Array, term: Term): 
   }
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 function sumSingles(x: Float16Array | Float32Array, sums: Float32Array): void {
   addFloats(x.length, sums, (i, scaled) => factor(x[i], scaled));
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 function sumDoubles(x: Float64Array, sums: Float64Array): void {
   addFloats(x.length, sums, (i, scaled) => factor(x[i], scaled));
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 function dotSingles<T extends Float16Array | Float32Array>(x: T, y: T, sums: Float32Array): void {
   addFloats(x.length, sums, (i, scaled) => factor(x[i], scaled) * factor(y[i], scaled));
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 function dotDoubles(x: Float64Array, y: Float64Array, sums: Float64Array): void {
   addFloats(x.length, sums, (i, scaled) => factor(x[i], scaled) * factor(y[i], scaled));
 }
@@ -96,14 +96,14 @@ function addProduct(digits: Int32Array, x: u32, y: u32, sign: i32): void {
   addDigits(digits, 2, mulHigh(a, b), negative);
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 function sumIntegers(x: Bits, sign: i32, sums: Int32Array, tiles: i32): void {
   const digits = new Int32Array(2);
   eachInChunk(x.length, tiles, (i) => addInteger(digits, x[i], sign));
   storeDigits(digits, sums);
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 function dotIntegers<T extends Bits>(x: T, y: T, sign: i32, sums: Int32Array, tiles: i32): void {
   const digits = new Int32Array(4);
   eachInChunk(x.length, tiles, (i) => addProduct(digits, x[i], y[i], sign));
@@ -122,12 +122,12 @@ function addInLanes(length: i32, sums: Float32Array | Float64Array, term: Term):
 
 type Reals = Float16Array | Float32Array | Float64Array;
 
-/* @kernel block=8 targets=wasm+js unchecked */
+/* @kernel block=8 targets=wasm+js unchecked wraps */
 function sumInLanes(x: Reals, sums: Float32Array | Float64Array): void {
   addInLanes(x.length, sums, (i, scaled) => factor(x[i], scaled));
 }
 
-/* @kernel block=8 targets=wasm+js unchecked */
+/* @kernel block=8 targets=wasm+js unchecked wraps */
 function dotInLanes<T extends Reals>(x: T, y: T, sums: Float32Array | Float64Array): void {
   addInLanes(x.length, sums, (i, scaled) => factor(x[i], scaled) * factor(y[i], scaled));
 }
@@ -136,14 +136,14 @@ function leaveDigits(digits: Int32Array, sums: Int32Array): void {
   for (let i = 0; i < digits.length; i++) sums[globalIdx.x * digits.length + i] = digits[i];
 }
 
-/* @kernel block=8 targets=wasm+js unchecked */
+/* @kernel block=8 targets=wasm+js unchecked wraps */
 function sumIntegersInLanes(x: Bits, sign: i32, sums: Int32Array): void {
   const digits = new Int32Array(2);
   eachInStretch(x.length, 1, (i) => addInteger(digits, x[i], sign));
   leaveDigits(digits, sums);
 }
 
-/* @kernel block=8 targets=wasm+js unchecked */
+/* @kernel block=8 targets=wasm+js unchecked wraps */
 function dotIntegersInLanes<T extends Bits>(x: T, y: T, sign: i32, sums: Int32Array): void {
   const digits = new Int32Array(4);
   eachInStretch(x.length, 1, (i) => addProduct(digits, x[i], y[i], sign));

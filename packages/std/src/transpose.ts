@@ -28,7 +28,7 @@ const LEAST_TILED = 16;
 /** Turning each row's columns over by the row's number puts a column in all banks of shared memory. */
 const slotOf = (row: i32, column: i32): i32 => row * SIDE + (column ^ (row & 31));
 
-/* @kernel block=256 unchecked targets=-wasm-js */
+/* @kernel block=256 unchecked targets=-wasm-js wraps */
 function transposeTiles<T extends Parts>(x: T, out: T, rows: i32, columns: i32, parts: i32): void {
   const tile = shared(Uint32Array, SIDE * SIDE);
   const down = Math.ceil(rows / SIDE);
@@ -53,7 +53,7 @@ function transposeTiles<T extends Parts>(x: T, out: T, rows: i32, columns: i32, 
   });
 }
 
-/* @kernel unchecked */
+/* @kernel unchecked wraps */
 function transposeThin<T extends Parts>(x: T, out: T, rows: i32, columns: i32, parts: i32): void {
   const i = globalIdx.x;
   const from: i32 = (i % rows) * columns + Math.floor(i / rows);
@@ -61,7 +61,7 @@ function transposeThin<T extends Parts>(x: T, out: T, rows: i32, columns: i32, p
 }
 
 /** A tile of both arrays stays in a CPU's cache. */
-/* @kernel block=1 targets=wasm+js unchecked */
+/* @kernel block=1 targets=wasm+js unchecked wraps */
 function transposeInCache<T extends Parts>(
   x: T,
   out: T,

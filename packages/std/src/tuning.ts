@@ -12,12 +12,12 @@ function noiseAt(index: i32, seed: i32): i32 {
   return stirred ^ (stirred >>> 13);
 }
 
-/* @kernel targets=-wasm-js */
+/* @kernel targets=-wasm-js wraps */
 function noise(x: Uint32Array, seed: i32): void {
   x[globalIdx.x] = noiseAt(globalIdx.x, seed);
 }
 
-/* @kernel targets=-wasm-js */
+/* @kernel targets=-wasm-js wraps */
 function smallWholes(x: Float16Array | Float32Array | Float64Array, seed: i32): void {
   x[globalIdx.x] = (noiseAt(globalIdx.x, seed) & 7) - 4;
 }

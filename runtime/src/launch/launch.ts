@@ -70,7 +70,7 @@ export function launch<
   try {
     const versions = kernelOf(kernel);
     artifact = versions[0];
-    if (versions.length > 1) artifact = chooseVersion(versions, args);
+    if (versions.length > 1) artifact = chooseVersion(versions, shape, args);
     inputs = inputsOf(artifact, args);
     call = readCall(artifact, shape, args, inputs);
   } catch (error) {

@@ -6,6 +6,7 @@ import type { Call } from './call';
 import { chooseExecutor } from './placement';
 import { compilePlan, evict, markUsed, planFor } from './programs';
 import { readShape, USUAL_BLOCK_THREADS, type LaunchOptions } from './shape';
+import { assumes } from './versions';
 
 /** Enough along each axis for the runtime to choose its usual block. */
 const MANY = 1024;
@@ -46,7 +47,8 @@ export async function prepare(
       `prepare() takes options such as { device, block }, but got ${show(options)}.`,
     );
   }
-  const versions = kernelOf(kernel);
+  // The version for unusual arguments is seldom needed.
+  const versions = kernelOf(kernel).filter((_, i, all) => !assumes(all[i - 1]));
   const unsupported: SuperstepError[] = [];
   for (const artifact of versions) {
     await prepareVersion(artifact, options).catch((error) => {

@@ -8,6 +8,7 @@ import { classNameOf, elementOf } from '../memory/elements';
 import { fits } from '../memory/records';
 import { encode, expectedBy } from '../memory/scalars';
 import { contentsOf } from '../memory/vector';
+import { readShape } from './shape';
 
 export function label({ name, params }: Artifact, position: number): string {
   const { name: param, argument } = params[position];
@@ -16,8 +17,8 @@ export function label({ name, params }: Artifact, position: number): string {
     : `Argument ${argument + 1} (${param}) of ${name}`;
 }
 
-function expected(param: Param): string {
-  if (!param.array) return expectedBy(param);
+function expected(param: Param, value: unknown): string {
+  if (!param.array) return expectedBy(param, value);
   if (typeof param.type !== 'string') return 'an array of records';
   return `${param.type[0] === 'i' && param.type !== 'i64' ? 'an' : 'a'} ${classNameOf(param.type)}`;
 }
@@ -30,7 +31,7 @@ export function wrongType(
 ): SuperstepError {
   const artifact = versions.at(-1)!;
   const param = artifact.params[position];
-  const options = [...new Set(versions.map(({ params }) => expected(params[position])))];
+  const options = [...new Set(versions.map(({ params }) => expected(params[position], value)))];
   const wanted = (options.includes('a number') ? ['a number'] : options).join(' or ');
   let hint = '';
   if (!param.array && typeof value !== 'number' && param.argument === undefined)
@@ -79,17 +80,39 @@ function takes(param: Param, value: unknown): boolean {
   return Array.isArray(items) && (items[0] === undefined || fits(param.type, items[0]));
 }
 
-export function chooseVersion(kernel: KernelVersions, args: unknown[]): Artifact {
-  const misfits: { position: number; value: unknown }[] = [];
+/** Whether it is only for some launches, and the next version for the rest. */
+export const assumes = (artifact?: Artifact): boolean => !!(artifact?.suits ?? artifact?.fits);
+
+function isFor(artifact: Artifact, inputs: unknown[], shape: unknown): boolean {
+  const { params, suits, fits } = artifact;
+  if (suits && !suits(inputs)) return false;
+  if (!fits) return true;
+  const values = params.map((param, i) =>
+    param.array
+      ? ((inputs[i] as unknown[] | undefined)?.length ?? 0)
+      : Number(encode(param, inputs[i]) ?? 0),
+  );
+  // Only a kernel that works in blocks can tell their size, and its launch gives that.
+  const { threads, block = [1, 1, 1] } = readShape(artifact, shape);
+  return fits([
+    ...values,
+    ...threads,
+    ...threads.map((size, axis) => Math.ceil(size / block[axis])),
+    ...block,
+  ]);
+}
+
+export function chooseVersion(kernel: KernelVersions, shape: unknown, args: unknown[]): Artifact {
+  const misfits: { artifact: Artifact; position: number; value: unknown }[] = [];
   for (const artifact of kernel) {
     const inputs = inputsOf(artifact, args);
     const position = inputs.findIndex((value, i) => !takes(artifact.params[i], value));
-    if (position < 0) return artifact;
-    misfits.push({ position, value: inputs[position] });
+    if (position < 0 && isFor(artifact, inputs, shape)) return artifact;
+    if (!assumes(artifact)) misfits.push({ artifact, position, value: inputs[position] });
   }
   // The versions that got furthest are the ones that were meant.
   const { position, value } = misfits.reduce((a, b) => (b.position > a.position ? b : a));
-  const nearest = kernel.filter((_, i) => misfits[i].position === position);
+  const nearest = misfits.flatMap((one) => (one.position === position ? [one.artifact] : []));
   // With one left, the usual checks say more, and know which outputs to poison.
   if (nearest.length === 1) return nearest[0];
   throw wrongType(nearest, position, value);

@@ -49,7 +49,10 @@ function put(
     }
     const value = encode(member, item[name]);
     if (value === undefined)
-      return misfit(name, new Misfit(`must be ${expectedBy(member)}, but is ${show(item[name])}`));
+      return misfit(
+        name,
+        new Misfit(`must be ${expectedBy(member, item[name])}, but is ${show(item[name])}`),
+      );
     memory?.[SETTERS[member.type]](at + member.offset, value as never, true);
   }
   return undefined;

@@ -2,9 +2,14 @@
 import { digest, type Scalar } from '../artifact';
 import { show } from '../errors';
 
+const isRoundedWhole = (value: number): boolean =>
+  Math.fround(value) !== value && Number.isSafeInteger(value);
+
 /** Undefined if the value is not of that type. A 64-bit integer stays a bigint. */
-export function encode({ type, strings }: Scalar, value: unknown): number | bigint | undefined {
+export function encode(scalar: Scalar, value: unknown): number | bigint | undefined {
+  const { type, strings } = scalar;
   if (typeof value === 'number') {
+    if (type === 'f32' && scalar.isNumber && isRoundedWhole(value)) return undefined;
     if (type === 'f32' || type === 'f64') return value;
     const held = type === 'i32' && !strings ? value | 0 : type === 'u32' ? value >>> 0 : undefined;
     return held === value ? held : undefined;
@@ -31,8 +36,11 @@ const EXPECTED = {
   f64: 'a number',
 };
 
-export const expectedBy = ({ type, strings }: Scalar): string =>
-  strings ? strings.map(show).join(' or ') : EXPECTED[type];
+export function expectedBy({ type, strings, isNumber }: Scalar, value?: unknown): string {
+  if (type === 'f32' && isNumber && typeof value === 'number')
+    return 'a number that an f32 holds, since the kernel is marked f32 (declare it as i32, u32 or f64 to keep its digits)';
+  return strings ? strings.map(show).join(' or ') : EXPECTED[type];
+}
 
 export const SETTERS = {
   bool: 'setInt32',

@@ -15,8 +15,9 @@ const COSTLY = new Set<OpName>([
     'divTrunc',
     'divFloor',
     'divCeil',
+    'divRound',
+    'divEven',
   ] as const),
-  ...(['wholeRem', 'wholeRemBits'] as const),
 ]);
 
 export function isCostly(expr: Expr): expr is Op {

@@ -141,7 +141,7 @@ class Path {
     const [a, b, c] = args;
     if (expr.op === 'truthy' || (expr.op === 'convert' && expr.type === 'bool'))
       return this.not(this.equal(a, this.term(0)));
-    if (expr.op === 'convert' || expr.op === 'cut') return a;
+    if (['convert', 'toIndex', 'wrap', 'fit', 'single', 'double'].includes(expr.op)) return a;
     if (expr.op === 'select' && this.truth(a) !== undefined) return this.truth(a) ? b : c;
     if (expr.op === 'eq') return this.equal(a, b);
     if (expr.op === 'ne') return this.not(this.equal(a, b));

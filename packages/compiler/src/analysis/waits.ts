@@ -46,10 +46,13 @@ function isBetweenBlocks(
   if (!kernel.wholeBlocks || atomics.length === 0) return false;
   if (atomics.some(({ array }) => array.space !== 'buffer')) return false;
   const resolve = resolver(kernel.body);
+  const isThreadIndex = (given: Expr): boolean => {
+    const expr = resolve(given);
+    if (expr.kind === 'op' && expr.op === 'convert') return isThreadIndex(expr.args[0]);
+    return expr.kind === 'builtin' && expr.name === 'threadIdx';
+  };
   const picksOneThread = (test: Expr): boolean =>
-    test.kind === 'op' &&
-    test.op === 'eq' &&
-    test.args.map(resolve).some((arg) => arg.kind === 'builtin' && arg.name === 'threadIdx');
+    test.kind === 'op' && test.op === 'eq' && test.args.some(isThreadIndex);
   // Whoever holds a lock has started, and is in another block if only one thread of each takes it.
   if (atomics.some(({ op }) => op === 'compareExchange' || op === 'exchange'))
     return tests.map(resolve).some(picksOneThread);

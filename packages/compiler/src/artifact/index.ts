@@ -49,7 +49,7 @@ export type ArtifactData = WithSources<Artifact>;
 export function featuresOf({ usage, kernel, wait }: CompiledKernel): Feature[] {
   const needs: [Feature, boolean][] = [
     ['f64', usage.types.has('f64')],
-    ['i64', usage.types.has('i64') || usage.types.has('u64')],
+    ['i64', (['i64', 'u64', 'wide'] as const).some((type) => usage.types.has(type))],
     ['atomics64', hasWideAtomics(usage)],
     ['strict', kernel.options.strict],
     ['progress', !!wait],
@@ -108,7 +108,7 @@ export function artifactOf(
   wanted: readonly Target[],
   reporter: Reporter,
 ): ArtifactData {
-  const { kernel, usage, proof, reverse, wait } = compiled;
+  const { kernel, usage, proof, fits, reverse, wait } = compiled;
   const targets = wanted.filter(
     (target) => isFor(compiled, target) && featuresBeyond(compiled, target).length === 0,
   );
@@ -136,6 +136,7 @@ export function artifactOf(
     required: boundary.required,
     params: paramsOf(compiled),
     inputs,
+    suits: boundary.suits === undefined ? undefined : new FunctionSource(boundary.suits),
     assumptions: assumed && [...boundary.assumptions.values()],
     assumed,
     tuples,
@@ -166,6 +167,7 @@ export function artifactOf(
     variants: variantsOf(compiled),
     proof: proof && new FunctionSource(emitLaunchFunction(kernel, proof)),
     race: race ? new FunctionSource(race) : undefined,
+    fits: fits && new FunctionSource(emitLaunchFunction(kernel, fits)),
     cuda: targets.includes('cuda') ? emitCuda([compiled]) : undefined,
     opencl: targets.includes('opencl') ? emitOpenCl([compiled]) : undefined,
     spirv: spirv?.modules,

@@ -27,7 +27,12 @@ function recordLayout(buffer: ArrayVariable, type: DeclaredRecord): RecordLayout
       return [
         [
           name,
-          { type: annotation === 'boolean' ? 'bool' : (element as ScalarType), offset, strings },
+          {
+            type: annotation === 'boolean' ? 'bool' : (element as ScalarType),
+            offset,
+            strings,
+            isNumber: annotation === 'number' || undefined,
+          },
         ],
       ];
     }),
@@ -43,6 +48,8 @@ const listed = (paths?: Set<string>): string[] | undefined =>
 
 export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param[] {
   const filled = filledBuffers(kernel);
+  // Without the marker, a launch tests each argument that it would round.
+  const isRounded = kernel.options.f32 && !kernel.options.wraps;
   return kernel.params.map((param): Param => {
     const { name } = param;
     const { argument, strings, optional, presumed, iterated, record }: Partial<Input> =
@@ -56,6 +63,7 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
         strings,
         optional: optional || (presumed && !mentionedIn(kernel.body).has(param)) || undefined,
         inferred,
+        isNumber: (isRounded && param.annotation === 'number' && param.type === 'f32') || undefined,
       };
     }
     // A reference into one buffer of records knows nothing of a change through another.

@@ -66,7 +66,7 @@ export const CATALOGUE = {
     (word: string, reason: string, fix?: string) => [
       `The marker option \`${word}\` ${reason}.`,
       fix ??
-        'The options are block=256 or block=16x16, occupancy=2, targets=cuda+js, f32, f64, unchecked, fastmath, strict and grad. Put prose before @kernel or on another line.',
+        'The options are block=256 or block=16x16, occupancy=2, targets=cuda+js, f32, f64, unchecked, wraps, fastmath, strict and grad. Put prose before @kernel or on another line.',
     ],
   ),
   'missing-type': entry(
@@ -242,14 +242,6 @@ export const CATALOGUE = {
     (name: string, type: string) => [
       `\`${name}\` is declared as ${type}, but this value may be a fraction.`,
       `Convert it with ${type}(...), or declare \`${name}\` as a number.`,
-    ],
-  ),
-  'ambiguous-number': entry(
-    'invalid',
-    'a `number` parameter or member goes straight into a bit operator or an integer array',
-    (name: string) => [
-      `\`${name}\` is used as an integer here, but its type, number, makes it a float.`,
-      `Declare it as \`${name}: i32\` or \`${name}: u32\`; or as f32 or f64 if it may be a fraction.`,
     ],
   ),
   'bigint-range': entry('invalid', 'a bigint needs more than 64 bits', (what: string) => [

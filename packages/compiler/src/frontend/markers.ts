@@ -40,6 +40,7 @@ function parseOptions(words: string[], at: Span, reporter: Reporter): KernelOpti
       word === 'f32' ||
       word === 'f64' ||
       word === 'unchecked' ||
+      word === 'wraps' ||
       word === 'fastmath' ||
       word === 'strict' ||
       word === 'grad'

@@ -44,6 +44,8 @@ export interface Boundary {
   tuples?: Map<string, string>;
   iteratesTuples?: boolean;
   races?: Race[];
+  /** A function of the inputs, in JavaScript. If it gives false, the next version must run. */
+  suits?: string;
 }
 
 /** For a kernel whose parameters are simply the launch's arguments. */

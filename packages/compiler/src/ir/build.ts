@@ -6,6 +6,7 @@ import {
   isBig,
   isFloat,
   isInteger,
+  isWord,
   type ArrayVariable,
   type Axis,
   type Block,
@@ -194,6 +195,10 @@ function passesThrough(from: Type, middle: Type, to: Type): boolean {
   return middle === 'wide' || !(isFloat(to) || isBig(to) || to === 'wide');
 }
 
+/** An integer that was made a double is the same integer again. */
+const unwidened: Rule = ([a]) =>
+  isOp(a, 'convert') && a.type === 'f64' && isWord(a.args[0].type) && convert(a.args[0], 'i32');
+
 // prettier-ignore
 const RULES: Partial<Record<OpName, Rule[]>> = {
   not: [
@@ -216,6 +221,12 @@ const RULES: Partial<Record<OpName, Rule[]>> = {
   convert: [
     ([a], type) => a.type === type && type !== 'any' && a,
     ([a], type) => isOp(a, 'convert') && passesThrough(a.args[0].type, a.type, type) && convert(a.args[0], type),
+  ],
+  toIndex: [unwidened],
+  wrap: [unwidened],
+  fit: [
+    ([a], type) => isOp(a, 'convert') && a.args[0].type === type && a.args[0],
+    ([a], type) => a.kind === 'const' && constant(a.value, type).value === a.value && constant(a.value, type),
   ],
   halfBits: [([a]) => isOp(a, 'halfValue') && a.args[0]],
   within: [([a]) => a.kind === 'const' && a.value < 0 && bool(false)],

@@ -319,7 +319,14 @@ export class KernelBuilder {
       body,
       exit: { name: 'kernel' },
       boundary: plainBoundary(params),
-      options: { f64: false, unchecked: false, fastmath: false, strict: false, ...options },
+      options: {
+        f64: false,
+        unchecked: false,
+        fastmath: false,
+        strict: false,
+        wraps: true,
+        ...options,
+      },
       wholeBlocks,
       at: NOWHERE,
     };

@@ -2,6 +2,7 @@
 import { assign, block, declare, int, isConst, jump, op, read, variable, when } from './build';
 import {
   I32_MIN,
+  isFloat,
   type Case,
   type Expr,
   type For,
@@ -11,7 +12,7 @@ import {
   type Stmt,
   type Switch,
 } from './nodes';
-import { NEGATED } from './ops';
+import { isDivision, NEGATED, roundingOf } from './ops';
 import { escapes, rewriteStatements } from './walk';
 
 /** The first counter and the number of rounds, if it counts up by one between constants and is never left. */
@@ -63,6 +64,13 @@ export function expandLoops<Expanded extends Routine>(
     stmt.kind === 'for' && wanted(stmt) ? asLoop(stmt) : stmt,
   );
   return { ...routine, body };
+}
+
+/** A whole quotient of floats, as the rounding of a division. Anything else stays as it is. */
+export function spellDivision(expr: Expr): Expr {
+  if (expr.kind !== 'op' || !isDivision(expr.op) || !isFloat(expr.type)) return expr;
+  const quotient = op('quotient', expr.args, expr.type, expr.at);
+  return op(roundingOf(expr.op)!, [quotient], expr.type, expr.at);
 }
 
 /** Up to so many cases nest as `else if`. Drivers limit nesting, so more stand side by side. */

@@ -5,8 +5,8 @@ import type { ObjectEvent } from './objects';
 import type { OpName } from './ops';
 
 /**
- * `wide` is an integer-valued double: JavaScript's value of an integer expression that may not fit
- * 32 bits. `any` exists only until types are inferred.
+ * `wide` is a whole number that may not fit 32 bits, which a GPU holds as an `i64` and a CPU as a double.
+ * `any` exists only until types are inferred.
  */
 export type Type = 'bool' | 'i32' | 'u32' | 'wide' | 'i64' | 'u64' | 'f32' | 'f64' | 'any';
 export type FloatType = 'f32' | 'f64';
@@ -133,6 +133,8 @@ export interface Load extends Typed {
   index: Expr;
   /** The index may be out of range, which rejects the launch. */
   guarded: boolean;
+  /** It has no guard only because the launch has tested the arguments. */
+  provable?: boolean;
 }
 /** A call of a library routine, an intrinsic or a probe. Users' functions have `Invoke`. */
 export interface Call extends Typed {
@@ -172,6 +174,7 @@ export interface Store extends Located {
   value: Expr;
   /** The index may be out of range, which drops the write. */
   guarded: boolean;
+  provable?: boolean;
   /** Of a vector, only these lanes are stored. */
   mask?: Expr;
   /** No other thread writes the rest of the packet that the element is in. */
@@ -333,6 +336,7 @@ export interface Atomic extends Effectful {
   index: Expr;
   /** The index may be out of range, which rejects the launch. */
   guarded: boolean;
+  provable?: boolean;
 }
 
 /** `shuffle` takes a value and the lane to get it from. `ballot` takes a boolean. `match`, which only CUDA gets, takes a value and a count of bits. */
@@ -363,7 +367,7 @@ export interface Multiply extends Effectful {
 export interface Fail extends Effectful {
   kind: 'fail';
   /** Absent for an index that is out of range. */
-  reason?: 'depth' | 'throw' | 'unmatched' | 'absent' | 'range';
+  reason?: 'depth' | 'throw' | 'unmatched' | 'absent' | 'range' | 'wrap' | 'zero';
 }
 
 /** A call of the console. Each `{ type }` in the template takes one argument. */
@@ -437,6 +441,8 @@ export interface KernelOptions {
   fastmath: boolean;
   strict: boolean;
   grad?: boolean;
+  /** Integers wrap as a machine's do, and none is NaN or -0. It implies `f32`, unless it is given doubles. */
+  wraps?: boolean;
 }
 
 export interface Kernel extends Routine {
@@ -447,9 +453,11 @@ export interface Kernel extends Routine {
   at: Span;
 }
 
+export const isKernel = (routine: Routine): routine is Kernel => 'boundary' in routine;
+
 export const isFloat = (type: Type): type is FloatType => type === 'f32' || type === 'f64';
-export const isInteger = (type: Type): boolean =>
-  type === 'i32' || type === 'u32' || type === 'wide';
+export const isWord = (type?: string): type is 'i32' | 'u32' => type === 'i32' || type === 'u32';
+export const isInteger = (type: Type): boolean => isWord(type) || type === 'wide';
 
 export const I32_MIN = -(2 ** 31);
 export const I32_MAX = 2 ** 31 - 1;

@@ -2,7 +2,7 @@ import { mulHigh, popcount } from '@superstep/runtime';
 import type { Type } from './nodes';
 
 /** Which operand types an operation takes once the IR is typed. All its operands have one type. */
-type Domain = 'bool' | 'number' | 'integer' | 'word' | 'float' | 'special';
+type Domain = 'bool' | 'number' | 'word' | 'float' | 'special';
 
 export interface OpInfo {
   arity: number;
@@ -63,9 +63,12 @@ export const OPS = {
   /** Whether an index is inside an array of the given length. */
   within: test(binary('word', (index, length) => index >= 0 && index < length)),
 
-  divTrunc: binary('integer', (a, b) => Math.trunc(a / b)),
-  divFloor: binary('integer', (a, b) => Math.floor(a / b)),
-  divCeil: binary('integer', (a, b) => Math.ceil(a / b)),
+  divTrunc: binary('number', (a, b) => Math.trunc(a / b)),
+  divFloor: binary('number', (a, b) => Math.floor(a / b)),
+  divCeil: binary('number', (a, b) => Math.ceil(a / b)),
+  divRound: binary('number', (a, b) => Math.round(a / b)),
+  /** A half goes to the even side. */
+  divEven: binary('number'),
 
   bitAnd: binary('word', (a, b) => a & b),
   bitOr: binary('word', (a, b) => a | b),
@@ -97,18 +100,26 @@ export const OPS = {
   /** Converts to the expression's type as a typed array's store does. */
   convert: special(1, (a) => a),
 
-  // Whole floats that carry their exact low 32 bits beside them: see lower/numbers/low-bits.ts.
-  wholeIndex: special(2),
-  wholeBits: special(2),
-  wholeOrder: special(4),
-  wholeMinBits: special(4),
-  wholeMaxBits: special(4),
-  wholeAbsBits: special(2),
-  wholeRem: special(4),
-  wholeRemBits: special(4),
+  /** The number, if it is an `i32`. If not, some negative `i32`. */
+  toIndex: special(1, (a) => ((a | 0) === a ? a : -1)),
 
-  /** Marks where JavaScript itself cuts an integer to its type, so that a wrap there is no fault. */
-  cut: special(1),
+  /** (low bits, estimate) of a whole number: as `toIndex`. See represent/indexes.ts. */
+  nearIndex: special(2),
+  /** (low bits, estimate): a closer estimate, which is exact for a small number. */
+  sharpened: special(2),
+
+  // Until numbers are represented.
+  /** Its operand, which was declared as an `f32` and so may be rounded to one. */
+  single: unary('float'),
+  /** Its operand, which was declared as an `f64` and so is computed in doubles throughout. */
+  double: unary('float'),
+  /** The low bits of a bigint, or of a whole number as if no double had rounded it on the way. */
+  wrap: special(1, (a) => a | 0),
+  /** The number as an `i32` or a `u32`. If it is none, the launch is rejected. */
+  fit: special(1),
+  /** Whether the number is an `i32`. */
+  isWord: test(unary('float', (a) => (a | 0) === a)),
+
   /** (targets): whether the code is being printed for one of a set of targets, given as bits. */
   onTarget: special(1),
 
@@ -150,8 +161,6 @@ export const OPS = {
   /** (u32): the double that has this high word, and a low word of zero. */
   fromHigh: special(1),
   mulHigh: binary('word', mulHigh),
-  /** (high, low, divisor): the remainder of a 64-bit number whose high word is below the divisor. */
-  remLong: { arity: 3, domain: 'word' },
   fma: { arity: 3, domain: 'float' },
   /** Its operand, rounded, and as a value that a driver's algebra cannot see into. */
   opaque: unary('float'),
@@ -192,6 +201,21 @@ export type Comparison = (typeof COMPARISONS)[number];
 export const isComparison = (op: OpName): op is Comparison =>
   (COMPARISONS as readonly string[]).includes(op);
 export const isRounding = (op: OpName): boolean => (ROUNDINGS as readonly string[]).includes(op);
+
+/** The division that a rounding of a quotient is. */
+export const DIVISIONS = {
+  floor: 'divFloor',
+  ceil: 'divCeil',
+  trunc: 'divTrunc',
+  round: 'divRound',
+  roundEven: 'divEven',
+} as const;
+const ROUNDED_BY = new Map(
+  Object.entries(DIVISIONS).map(([rounding, division]) => [division, rounding]),
+);
+export const roundingOf = (op: OpName): OpName | undefined =>
+  ROUNDED_BY.get(op as never) as OpName | undefined;
+export const isDivision = (op: OpName): boolean => roundingOf(op) !== undefined;
 
 /** The opposite comparison. It holds for integers only, since every order with NaN is false. */
 export const NEGATED: Record<Comparison, Comparison> = {

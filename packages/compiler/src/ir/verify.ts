@@ -31,7 +31,6 @@ import {
 const DOMAINS: Record<OpInfo['domain'], (type: Type) => boolean> = {
   bool: (type) => type === 'bool',
   number: (type) => isInteger(type) || isFloat(type) || isBig(type),
-  integer: (type) => isInteger(type) || isBig(type),
   word: (type) => type === 'i32' || type === 'u32' || isBig(type),
   float: isFloat,
   special: () => true,

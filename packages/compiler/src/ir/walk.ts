@@ -1,9 +1,10 @@
-import { op, read, simplify } from './build';
+import { load, op, read, simplify } from './build';
 import {
   isEffect,
   type ArrayVariable,
   type Block,
   type Definition,
+  type Effect,
   type Expr,
   type For,
   type Jump,
@@ -318,6 +319,12 @@ export function mentionedIn(body: Stmt[]): Set<Slot> {
   return slots;
 }
 
+/** Once it is typed: an expression of which an effect's result is another value. */
+function resultLike(stmt: Effect): Expr | undefined {
+  if (stmt.kind === 'atomic') return load(stmt.array, stmt.index);
+  return stmt.kind === 'warp' && stmt.op === 'shuffle' ? stmt.args[0] : undefined;
+}
+
 /** Every value that is put into each slot. A function's parameter gets those of all its calls. */
 export function valuesBySlot(body: Stmt[]): Map<Slot, Expr[]> {
   const values = new Map<Slot, Expr[]>();
@@ -330,7 +337,7 @@ export function valuesBySlot(body: Stmt[]): Map<Slot, Expr[]> {
     if (stmt.kind === 'declare' || stmt.kind === 'assign') put(stmt.variable, stmt.value);
     else if (stmt.kind === 'store') put(stmt.array, stmt.value);
     else if (stmt.kind === 'allocate') stmt.values?.forEach((value) => put(stmt.array, value));
-    else if (isEffect(stmt) && stmt.result) put(stmt.result, stmt.like);
+    else if (isEffect(stmt) && stmt.result) put(stmt.result, stmt.like ?? resultLike(stmt));
     else if (stmt.kind === 'for') {
       const { counter, from, step } = stmt;
       put(counter, from);

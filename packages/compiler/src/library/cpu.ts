@@ -51,6 +51,12 @@ function cpu_divTrunc_wide(a: f64, b: f64): f64 {
 function cpu_divFloor_wide(a: f64, b: f64): f64 {
   return finite(Math.floor(a / b));
 }
+function cpu_divRound_wide(a: f64, b: f64): f64 {
+  return finite(Math.round(a / b));
+}
+function cpu_divEven_wide(a: f64, b: f64): f64 {
+  return finite($roundEven(a / b));
+}
 function cpu_divCeil_wide(a: f64, b: f64): f64 {
   return finite(Math.ceil(a / b));
 }

@@ -1,4 +1,4 @@
-/** 32-bit division without C's undefined cases, and the whole floats of lower/numbers/low-bits.ts. */
+/** 32-bit division without C's undefined cases, and floats as integers. */
 export const INTEGERS = /* ts */ `
 function rem_i32(a: i32, b: i32): i32 {
   return b === 0 || b === -1 ? 0 : $plainRem(a, b);
@@ -27,6 +27,23 @@ function divCeil_i32(a: i32, b: i32): i32 {
 function divCeil_u32(a: u32, b: u32): u32 {
   return Math.trunc(a / b) + (a % b !== 0 ? 1 : 0);
 }
+// The remainder of a division that rounds down has the divisor's sign, and may be compared with what is left of that.
+function divRound_i32(a: i32, b: i32): i32 {
+  const below = Math.floor(a / b), rest = u32(Math.abs(i32(a - Math.imul(below, b))));
+  return b !== 0 && rest >= u32(u32(Math.abs(b)) - rest) ? below + 1 : below;
+}
+function divRound_u32(a: u32, b: u32): u32 {
+  const rest: u32 = a % b;
+  return Math.trunc(a / b) + (b !== 0 && rest >= u32(b - rest) ? 1 : 0);
+}
+function divEven_i32(a: i32, b: i32): i32 {
+  const below = Math.floor(a / b), rest = u32(Math.abs(i32(a - Math.imul(below, b))));
+  return b !== 0 && u32(rest + (below & 1)) > u32(u32(Math.abs(b)) - rest) ? below + 1 : below;
+}
+function divEven_u32(a: u32, b: u32): u32 {
+  const below: u32 = Math.trunc(a / b), rest: u32 = a % b;
+  return below + (b !== 0 && u32(rest + (below & 1)) > u32(b - rest) ? 1 : 0);
+}
 function abs_i32(a: i32): i32 {
   return a < 0 ? -a : a;
 }
@@ -47,21 +64,6 @@ function mulHigh_u32(a: u32, b: u32): u32 {
   const other: u32 = a0 * b1 + (middle & 0xffff);
   return a1 * b1 + (middle >>> 16) + (other >>> 16);
 }
-function remLong_u32(high: u32, low: u32, divisor: u32): u32 {
-  // Knuth's algorithm D, on digits of 16 bits. The first digit of the divisor gives a quotient that is at most 2 too high.
-  const shift = Math.clz32(divisor), full: u32 = divisor << shift, lower: u32 = low << shift;
-  const step = (rest: u32, digit: u32): u32 => {
-    const taken: u32 = Math.imul($plainDiv(rest, u32(full >>> 16)), full & 0xffff);
-    let given: u32 = ($plainRem(rest, u32(full >>> 16)) << 16) | digit;
-    if (given < taken) {
-      given += full;
-      if (given >= full && given < taken) given += full;
-    }
-    return given - taken;
-  };
-  const upper: u32 = (high << shift) | ((low >>> 1) >>> (31 - shift));
-  return step(step(upper, lower >>> 16), lower & 0xffff) >>> shift;
-}
 
 function convert_real_i32(x: real): i32 {
   const size = Math.abs(x);
@@ -72,37 +74,13 @@ function convert_real_i32(x: real): i32 {
   return x < 0 ? -bits : bits;
 }
 
-function wholeIndex_real(x: real, bits: i32): i32 {
-  return Number.isFinite(x) && Math.abs(x) <= 2147483648 ? bits : -1;
+function nearIndex_i32(low: i32, near: f32): i32 {
+  return Number.isFinite(near) && near > -1e9 && near < 3e9 ? low : -1;
 }
-function wholeBits_f32(x: f32, bits: i32): i32 {
-  return Number.isFinite(x) ? bits : 0;
+function sharpened_i32(low: i32, near: f32): f32 {
+  return Math.abs(near) < 1e9 ? f32(low) : near;
 }
-// Negative, zero or positive as a is below, at or above b; NaN if either is.
-function wholeOrder_f32(a: f32, aBits: i32, b: f32, bBits: i32): f32 {
-  const near = Number.isFinite(a) && Number.isFinite(b) && Math.abs(a - b) < 2 ** 30;
-  if (near) return aBits - bBits;
-  return a === b ? 0 : a - b;
-}
-function wholeMinBits_f32(a: f32, aBits: i32, b: f32, bBits: i32): i32 {
-  return wholeOrder_f32(a, aBits, b, bBits) < 0 ? aBits : bBits;
-}
-function wholeMaxBits_f32(a: f32, aBits: i32, b: f32, bBits: i32): i32 {
-  return wholeOrder_f32(a, aBits, b, bBits) > 0 ? aBits : bBits;
-}
-function wholeAbsBits_f32(a: f32, bits: i32): i32 {
-  return a < 0 ? -bits : bits;
-}
-function dividesAsI32(a: f32, b: f32, bBits: i32) {
-  const limit = 2147000000;
-  return Number.isFinite(a) && Number.isFinite(b) && Math.abs(a) < limit && Math.abs(b) < limit && bBits !== 0;
-}
-function wholeRem_f32(a: f32, aBits: i32, b: f32, bBits: i32): f32 {
-  if (!dividesAsI32(a, b, bBits)) return a % b;
-  const rest = aBits % bBits;
-  return rest === 0 ? a * 0 : rest;
-}
-function wholeRemBits_f32(a: f32, aBits: i32, b: f32, bBits: i32): i32 {
-  return dividesAsI32(a, b, bBits) ? aBits % bBits : i32(a % b);
+function toIndex_real(x: real): i32 {
+  return Number.isFinite(x) && Math.abs(x) < 2147483648 && Math.trunc(x) === x ? $truncateI32(x) : -1;
 }
 `;

@@ -1,30 +1,30 @@
 // The support library is written in the kernel language, so one text serves every target. A routine
-// named `rem_i32` or `convert_wide_f32` stands in for that operation. `real` is either float type,
+// named `rem_i32` or `convert_f32_i32` stands in for that operation. `real` is either float type,
 // and names that start with `$` are primitives.
 import traverse, { type NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
-import { applyRanges } from '../analysis/ranges/index';
 import { formatDiagnostics } from '../diagnostics/format';
 import { Reporter } from '../diagnostics/reporter';
 import { Site } from '../frontend/outer';
 import { parseFile, spanOf } from '../frontend/parse';
 import { functionOf } from '../frontend/syntax/index';
 import { assign, read, variable } from '../ir/build';
-import type { FloatType, Routine, Span, Type, Variable } from '../ir/nodes';
+import type { Annotation, FloatType, Routine, Span, Type, Variable } from '../ir/nodes';
 import { OPS, type OpName } from '../ir/ops';
 import { valuesBySlot } from '../ir/walk';
 import { numeric } from '../lower/builtins/intrinsics';
 import { newFrame, Outside } from '../lower/context';
 import { elaborate } from '../lower/numbers/elaborate';
 import { Inference } from '../lower/numbers/infer';
-import type { Kind } from '../lower/numbers/kinds';
 import { asScalar } from '../lower/scalars';
 import { declareName } from '../lower/specialise/bindings';
 import { Specialiser } from '../lower/specialise/index';
 import { runBody } from '../lower/specialise/instances';
 import type { Value } from '../lower/values';
-import { dropCuts, narrow } from '../optimise/narrow';
 import { tidy } from '../optimise/tidy';
+import { dropCuts } from '../represent/bigints/index';
+import { representAlone } from '../represent/index';
+import { holdWideAs } from '../represent/wide';
 import { BIGINTS } from './bigints';
 import { CPU } from './cpu';
 import { doubles } from './doubles';
@@ -34,7 +34,6 @@ import { NARROW } from './narrow';
 import { SOFT_DOUBLES } from './soft/doubles';
 import { SOFT_INTEGERS } from './soft/integers';
 import { softPrimitive } from './soft/primitives';
-import { WIDE } from './wide';
 
 const PRIMITIVES: Record<string, [OpName, Type, plain?: boolean]> = {
   $plainRem: ['rem', 'any', true],
@@ -45,10 +44,9 @@ const PRIMITIVES: Record<string, [OpName, Type, plain?: boolean]> = {
   $bitsFloat: ['bitsFloat', 'f32'],
   $high: ['high', 'u32'],
   $low: ['low', 'u32'],
-  $pair: ['pair', 'wide'],
+  $lowWord: ['truncate', 'i32'],
   $fromHigh: ['fromHigh', 'f64'],
   $mulHigh: ['mulHigh', 'u32'],
-  $remLong: ['remLong', 'u32'],
   $fma: ['fma', 'any'],
   $roundEven: ['roundEven', 'any'],
   $rawPow: ['rawPow', 'any'],
@@ -79,19 +77,23 @@ function lastDeclaration(source: string): Declaration {
 function compileRoutine(source: string, precision: FloatType): Routine {
   const path = lastDeclaration(source);
   const reporter = new Reporter('library.ts', source);
-  const options = { f64: false, unchecked: true, fastmath: false, strict: false };
+  const options = {
+    f32: precision === 'f32',
+    f64: precision === 'f64',
+    unchecked: true,
+    wraps: true,
+    fastmath: false,
+    strict: false,
+  };
   const cx = new Specialiser({
     reporter,
     options,
     outside: new Outside(new Site(path)),
     extraGlobal: primitive,
   });
-  const kinds = new Map<Variable, Kind>();
   const typed = (name: string, annotation: t.Node): Variable => {
     const written = reporter.text(spanOf(annotation)).slice(': '.length);
-    const declared = variable(name, 'any');
-    kinds.set(declared, (written === 'boolean' ? 'bool' : written) as Kind);
-    return declared;
+    return { ...variable(name, 'any'), annotation: written as Annotation };
   };
   const result = typed('result', path.node.returnType!);
   const params: Variable[] = [];
@@ -106,20 +108,17 @@ function compileRoutine(source: string, precision: FloatType): Routine {
       params.push(param);
       cx.fixed.set(param, undefined);
       if (!name.reassigned) frame.meanings.set(name, read(param));
-      else kinds.set(declareName(cx, name, undefined, read(param)) as Variable, kinds.get(param)!);
+      else
+        (declareName(cx, name, undefined, read(param)) as Variable).annotation = param.annotation;
     }),
   );
   if (last.kind !== 'never') deliver(last, at);
   const body = [...cx.outside.tableStatements, ...cx.statements];
   const untyped: Routine = { name: path.node.id!.name, params, results: [result], exit, body };
-  const routine = elaborate(
-    untyped,
-    new Inference(valuesBySlot(untyped.body), precision, kinds),
-    reporter,
-    at,
-  );
+  const kinds = new Inference(valuesBySlot(untyped.body), new Map());
+  const spelled = elaborate(untyped, kinds, options, reporter, at);
   if (reporter.count > 0) throw new Error(formatDiagnostics(reporter.diagnostics()));
-  return tidy(narrow(applyRanges(narrow(tidy(dropCuts(routine))), false).routine));
+  return tidy(holdWideAs(representAlone(tidy(dropCuts(spelled)), options), 'i64'));
 }
 
 const routines = new Map<string, Routine | undefined>();
@@ -144,7 +143,7 @@ function sourceOf(name: string, precision: FloatType): string | undefined {
       .map((text) => text.replace(/(?<![a-zA-Z])real(?![a-zA-Z])/g, precision))
       .find((text) => text.includes(`function ${name}(`));
   const text =
-    find([INTEGERS, MATH, WIDE, NARROW, BIGINTS, CPU, SOFT_INTEGERS, SOFT_DOUBLES]) ??
+    find([INTEGERS, MATH, NARROW, BIGINTS, CPU, SOFT_INTEGERS, SOFT_DOUBLES]) ??
     find([(doublesText ??= doubles())]);
   return text && `import { i32, u32, i64, u64, f32, f64 } from 'superstep';${excerpt(text, name)}`;
 }

@@ -3,7 +3,7 @@ import type { Checked } from '@superstep/runtime';
 import { expandLoops, expandSwitches } from '../ir/expand';
 import type { ArrayVariable, Kernel, KernelOptions } from '../ir/nodes';
 import { pass, type Pass, type PassRunner } from '../ir/pass';
-import { isLoop, someStatement, type Slot } from '../ir/walk';
+import { isLoop, someStatement } from '../ir/walk';
 import { countLoops } from '../optimise/count-loops';
 import { closeFunctions } from '../optimise/functions';
 import { hoistInvariants } from '../optimise/invariants';
@@ -11,15 +11,13 @@ import { arraysAsVariables } from '../optimise/scalars';
 import { tidy } from '../optimise/tidy';
 import { unrollShort } from '../optimise/unroll';
 import { makeSequential, type Manner, type Sequential } from '../schedule/sequential';
-import { hoistShared } from '../schedule/shared';
 import { JAVASCRIPT } from './c-like/javascript';
 import { resumableClosure } from './c-like/suspension';
 import { spreadArrays, watchMemory } from './check/memory';
 import { tell } from './check/probes';
-import { watchWraps } from './check/wraps';
 import { agreeOnBranches } from './legalise/agree';
 import { isCpuAtomic, legaliseAtomics, plainAtomics } from './legalise/atomics';
-import { checkAccesses, guardWrites, type Sites } from './legalise/guards';
+import { checkAccesses, guardWrites, restoreGuards, type Sites } from './legalise/guards';
 import { forTarget } from './legalise/targets';
 import { singleLanes } from './legalise/warps';
 import { BOUNDS_ON_SINGLES } from './precision/index';
@@ -123,21 +121,14 @@ export interface Instrumented {
   arrays: Checked['arrays'];
 }
 
-/** It starts from the kernel as it was typed. `narrowed` are the slots that a device holds in 32 bits. */
-export function forCheck(
-  typed: Kernel,
-  passes: PassRunner,
-  sites: Sites,
-  narrowed: Slot[],
-): Instrumented {
+export function forCheck(typed: Kernel, passes: PassRunner, sites: Sites): Instrumented {
   const bare = passes.run('check', typed, [
     ...start('check'),
+    pass('restore-guards', restoreGuards),
     pass('tidy', tidy),
-    pass('hoist-shared', hoistShared),
     ...BOUNDS_ON_SINGLES,
   ]);
   const checked = passes.run('check', bare, [
-    pass('watch-wraps', (form) => watchWraps(form, sites, narrowed)),
     pass('check-accesses', (form) => checkAccesses(form, sites)),
   ]);
   const { kernel, arrays } = watchMemory(checked, sites, spreadArrays(bare));

@@ -45,17 +45,16 @@ export function kernelNode(
     refuse('it has no tensor to take its shape from, so it needs the option shape');
   const flaw = flawOf(shape);
   if (flaw) throw invalidGraph(flaw);
-  const [output, ...arrays] = [undefined, ...args].map(() => new Float32Array(1));
+  // The kernel's version, and the values that the host works out for it, may depend on the lengths.
+  const [output, ...arrays] = [{ shape }, ...args].map((tensor) =>
+    Object.defineProperty(new Float32Array(1), 'length', { value: countOf(tensor.shape) }),
+  );
   let count = 0;
   const standIns: unknown[] = given.map((arg) => (typeof arg === 'object' ? arrays[count++] : arg));
   standIns.splice(written[0].argument!, 0, output);
-  const [artifact, inputs] = resolve(kernel, standIns);
-  const { values, geometry, records } = forGraph.readCall(
-    artifact,
-    { threads: options.threads ?? countOf(shape), block: options.block },
-    standIns,
-    inputs,
-  );
+  const launch = { threads: options.threads ?? countOf(shape), block: options.block };
+  const [artifact, inputs] = resolve(kernel, launch, standIns);
+  const { values, geometry, records } = forGraph.readCall(artifact, launch, standIns, inputs);
   records?.release();
   if (geometry.threads.includes(0)) refuse('it would have no threads');
   const use: KernelUse = {

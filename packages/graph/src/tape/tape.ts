@@ -155,7 +155,7 @@ export class Tape {
     let call: Call, values: unknown[];
     try {
       let artifact: Artifact;
-      [artifact, values] = resolve(kernel, args);
+      [artifact, values] = resolve(kernel, shape, args);
       call = readCall(artifact, shape, args, values);
     } catch {
       // It is refused as any launch is.

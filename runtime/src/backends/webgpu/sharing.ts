@@ -1,4 +1,5 @@
 // Sharing a GPUDevice and its buffers with an app that renders.
+import type { ObjectLayout } from '../../artifact';
 import { Context } from '../../context';
 import { deviceOf, findAdapter, prefer, type Device } from '../../devices';
 import { show, SuperstepError } from '../../errors';
@@ -81,6 +82,12 @@ export function wrapGpuBuffer<Data extends TypedArray>(
   return vectorOf(new Elements(makeView(storage, element, 0, Math.floor(size / sizeOf(element)))));
 }
 
+function longNumberIn({ members }: ObjectLayout): string | undefined {
+  return members.find(([, member]) =>
+    'offset' in member ? member.isNumber && member.type === 'f64' : longNumberIn(member),
+  )?.[0];
+}
+
 /**
  * The buffer that holds a Vector on the device `webgpu`. Commands that the app submits afterwards
  * see what all earlier calls wrote. The buffer lasts until the Vector is disposed or collected.
@@ -95,6 +102,11 @@ export async function gpuBufferOf<Data extends VectorData>(
   if (storage.disposed) throw disposedError('This Vector');
   if (contents instanceof Records && !contents.store.isBound)
     throw invalid('Records have no layout until a kernel has taken them. Launch one first.');
+  const long = contents instanceof Records && longNumberIn(contents.store.layout);
+  if (long)
+    throw invalid(
+      `The member ${long} is a number, which takes 8 bytes, and a shader reads 4. Declare it as f32, or mark the kernels f32.`,
+    );
   return inTurn([storage.whole], async () => {
     const { context } = storage.shared
       ? storage.home!

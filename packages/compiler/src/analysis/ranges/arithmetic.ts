@@ -2,12 +2,16 @@
 import { convert, op } from '../../ir/build';
 import { I32_MAX, type Op, type Type } from '../../ir/nodes';
 import type { Comparison, OpName } from '../../ir/ops';
+import { MODULAR } from '../numbers';
 import {
+  EXACT,
   exactly,
   I32,
   inside,
   intersect,
   launchExpression,
+  launchOperation,
+  magnitude,
   rangeOf,
   type Amount,
   type Domain,
@@ -24,11 +28,9 @@ export interface Outcome {
 
 const NOT_NEGATIVE: Interval = { lo: 0, hi: Infinity };
 const POSITIVE: Interval = { lo: 1, hi: Infinity };
-const EXACT_IN_DOUBLE: Interval = { lo: -(2 ** 53), hi: 2 ** 53 };
+const SYMMETRIC: Interval = { lo: -I32_MAX, hi: I32_MAX };
 /** Three squares of anything in here add up within an i32. */
 const DISTANCE: Interval = { lo: -26_754, hi: 26_754 };
-
-const magnitude = ({ lo, hi }: Interval): number => Math.max(Math.abs(lo), Math.abs(hi));
 
 export class Arithmetic {
   constructor(
@@ -48,22 +50,30 @@ export class Arithmetic {
   apply(expr: Op, args: Amount[]): Outcome {
     const outcome = this.compute(expr, args);
     const { amount } = outcome;
-    if (!amount.poly.newest || args.some((arg) => arg.poly.newest)) return outcome;
+    if (expr.op === 'divEven' || !amount.poly.newest || args.some((arg) => arg.poly.newest))
+      return outcome;
     // Whatever it does, the launch can do it too.
     const operands = args.map((arg, i) => convert(launchExpression(arg.poly), expr.args[i].type));
     const key = `${expr.op} ${expr.type} ${args.map((arg) => arg.poly.key).join()}`;
-    const range = expr.type === 'wide' ? args.map((arg) => arg.poly.interval) : [];
-    if (!range.every((operand) => inside(operand, EXACT_IN_DOUBLE))) return outcome;
-    const anywhere = this.rangeOnAnyPath(expr, args);
-    const { poly } = this.domain.atLaunch(key, op(expr.op, operands, expr.type), anywhere);
+    const isDouble = expr.type === 'f64';
+    if (!args.every((arg, i) => expr.args[i].type !== 'f64' || inside(arg.poly.interval, EXACT)))
+      return outcome;
+    const computed = isDouble
+      ? launchOperation(expr.op, operands)
+      : op(expr.op, operands, expr.type);
+    const { poly } = this.domain.atLaunch(key, computed, this.rangeOnAnyPath(expr, args));
     return { ...outcome, amount: { ...amount, poly } };
   }
 
   /** A launch-time unknown is shared between paths, so its own range may not rest on this one. */
   private rangeOnAnyPath({ op: name, type }: Op, args: Amount[]): Interval {
     const [a, b] = args.map(({ poly }) => poly.interval);
+    if (name === 'min' || name === 'max')
+      return intersect({ lo: Math[name](a.lo, b.lo), hi: Math[name](a.hi, b.hi) }, rangeOf(type));
     const shrinks = name === 'shr' || (name.startsWith('div') && b.lo >= 0);
-    return shrinks && a.lo >= 0 ? intersect({ lo: 0, hi: a.hi }, rangeOf(type)) : rangeOf(type);
+    if (shrinks && a.lo >= 0) return intersect({ lo: 0, hi: a.hi }, rangeOf(type));
+    const size = magnitude(a);
+    return type === 'f64' && !MODULAR.has(name) ? { lo: -size, hi: size } : rangeOf(type);
   }
 
   private compute({ op: name, type }: Op, args: Amount[]): Outcome {
@@ -89,7 +99,7 @@ export class Arithmetic {
       case 'mul':
         return this.product(type, a, b);
       case 'convert':
-        return type === 'wide' ? { amount: a } : this.exact(name, type, a);
+        return type === 'f64' ? { amount: a } : this.exact(name, type, a);
       case 'shl':
         if (b.poly.constant === undefined) return opaque(rangeOf(type));
         return { amount: this.product(type, a, exactly(2 ** (b.poly.constant & 31))).amount };
@@ -102,6 +112,8 @@ export class Arithmetic {
       case 'divTrunc':
       case 'divFloor':
       case 'divCeil':
+      case 'divRound':
+      case 'divEven':
         return this.quotient(name, type, a, b);
       case 'rem':
         return this.remainder(a, b);
@@ -109,13 +121,9 @@ export class Arithmetic {
       case 'max':
         return { amount: this.extreme(name, a, b) };
       case 'abs':
-        if (
-          !inside({ lo: 0, hi: magnitude(a) }, rangeOf(type)) &&
-          !this.fits(a, { lo: -I32_MAX, hi: I32_MAX })
-        ) {
-          return opaque(rangeOf(type));
-        }
-        return { amount: this.absolute(a) };
+        if (this.fits(a, SYMMETRIC))
+          return { amount: this.absolute({ ...a, ...intersect(a, SYMMETRIC) }) };
+        return type === 'i32' ? opaque(I32) : { amount: this.absolute(a) };
       case 'bitAnd': {
         const masks = args.filter((arg) => this.evidently(arg, NOT_NEGATIVE));
         if (!masks.includes(b) && this.fits(b, NOT_NEGATIVE)) masks.push(b);
@@ -139,7 +147,7 @@ export class Arithmetic {
 
   /** The mathematical result if the type holds it. If not, it wraps or rounds. */
   private exact(name: OpName, type: Type, ideal: Amount): Outcome {
-    const range = type === 'wide' ? I32 : rangeOf(type);
+    const range = type === 'f64' ? I32 : rangeOf(type);
     const amount = { poly: ideal.poly, ...intersect(ideal, ideal.poly.interval) };
     const manageable = amount.poly.manageable;
     if (manageable ? this.fits(amount, range) : inside(amount, range)) {
@@ -149,9 +157,11 @@ export class Arithmetic {
         plainAs: name,
       };
     }
-    if (type !== 'wide') return { amount: this.domain.fresh(range) };
-    const lossless = manageable && inside(amount, EXACT_IN_DOUBLE);
-    return { amount: lossless ? amount : this.domain.fresh(ideal) };
+    if (type !== 'f64') return { amount: this.domain.fresh(range) };
+    const lossless = manageable && this.domain.fits(amount, EXACT, this.path, 'likely');
+    return {
+      amount: lossless ? { ...amount, ...intersect(amount, EXACT) } : this.domain.fresh(ideal),
+    };
   }
 
   private product(type: Type, a: Amount, b: Amount): Outcome {
@@ -188,8 +198,13 @@ export class Arithmetic {
 
   private quotient(name: OpName, type: Type, a: Amount, b: Amount): Outcome {
     const positive = this.fits(b, POSITIVE);
-    const exact = type !== 'wide' || inside(a, EXACT_IN_DOUBLE);
-    if (positive && exact && name !== 'divCeil' && this.fits(a, NOT_NEGATIVE)) {
+    const exact = inside(a, EXACT);
+    if (
+      positive &&
+      exact &&
+      (name === 'divFloor' || name === 'divTrunc') &&
+      this.fits(a, NOT_NEGATIVE)
+    ) {
       return {
         amount: this.floorQuotient({ ...a, lo: Math.max(a.lo, 0) }, b),
         plainAs: 'divTrunc',
@@ -198,7 +213,10 @@ export class Arithmetic {
     if (positive && exact && name === 'divFloor') return { amount: this.floorQuotient(a, b) };
     const size = magnitude(a);
     const range = positive
-      ? { lo: Math.min(a.lo, 0), hi: Math.max(a.hi, 0) }
+      ? {
+          lo: Math.min(Math.floor(a.lo / Math.max(b.lo, 1)), 0),
+          hi: Math.max(Math.ceil(a.hi / Math.max(b.lo, 1)), 0),
+        }
       : { lo: -size, hi: size };
     const wraps = type === 'i32' && !inside(range, I32);
     const amount = this.domain.fresh(wraps ? I32 : intersect(range, rangeOf(type)));

@@ -1,5 +1,6 @@
 // What the range analysis knows of one value, and the unknowns that it makes up.
-import { builtin, constant, convert, op } from '../../ir/build';
+import { builtin, constant, convert, op, select } from '../../ir/build';
+import { spellDivision } from '../../ir/expand';
 import {
   I32_MAX,
   I32_MIN,
@@ -10,13 +11,16 @@ import {
   type Kernel,
   type Type,
 } from '../../ir/nodes';
+import { isDivision, type OpName } from '../../ir/ops';
 import { getOrInsert } from '../../maps';
 import { fact, Poly, type Fact, type Interval, type Needs, type Unknown } from './polynomial';
 import { both, extend, factsAbout, prove, type Asking, type Path } from './prover';
 
-/** An integer's exact value, and the tightest constant bounds known for it. */
+/** A whole number's exact value, and the tightest constant bounds known for it. They may be infinite. */
 export interface Amount extends Interval {
   poly: Poly;
+  /** Set if it may be NaN instead. This is then positive. */
+  nan?: Poly;
 }
 
 /** What follows from a boolean being true or false. Undefined if it cannot be. */
@@ -25,15 +29,25 @@ export interface Truth {
   whenFalse?: Fact[];
 }
 
-/** Nothing is known of floats. */
+/** Nothing is known of fractions. */
 export type Known = Amount | Truth | undefined;
 
 export const UNDECIDED: Truth = { whenTrue: [], whenFalse: [] };
 export const I32: Interval = { lo: I32_MIN, hi: I32_MAX };
 export const U32: Interval = { lo: 0, hi: U32_MAX };
 export const NATURAL: Interval = { lo: 0, hi: I32_MAX };
+/** The whole numbers that an `f32` holds, and those that a double does. */
+export const SMALL: Interval = { lo: -(2 ** 24), hi: 2 ** 24 };
+export const EXACT: Interval = { lo: -(2 ** 53), hi: 2 ** 53 };
+export const ANY: Interval = { lo: -Infinity, hi: Infinity };
 export const rangeOf = (type: Type): Interval =>
-  type === 'i32' ? I32 : type === 'u32' ? U32 : { lo: -Infinity, hi: Infinity };
+  type === 'i32' ? I32 : type === 'u32' ? U32 : ANY;
+export const magnitude = ({ lo, hi }: Interval): number => Math.max(Math.abs(lo), Math.abs(hi));
+export const union = (ranges: Interval[]): Interval =>
+  ranges.reduce((a, b) => ({ lo: Math.min(a.lo, b.lo), hi: Math.max(a.hi, b.hi) }));
+/** Whether it is surely finite. */
+export const isSettled = (amount: Amount): boolean =>
+  !amount.nan && Number.isFinite(magnitude(amount));
 export const inside = (a: Interval, b: Interval): boolean => a.lo >= b.lo && a.hi <= b.hi;
 export const intersect = (a: Interval, b: Interval): Interval => ({
   lo: Math.max(a.lo, b.lo),
@@ -43,14 +57,22 @@ export const exactly = (value: number): Amount => ({ poly: Poly.of(value), lo: v
 
 /** A polynomial of launch-time unknowns as an expression that the launch can evaluate. */
 export function launchExpression(poly: Poly): Expr {
-  return [...poly.terms.values()]
-    .map(({ coefficient, factors }) =>
-      factors.reduce<Expr>(
-        (product, factor) => op('mul', [product, convert(factor.atLaunch!, 'wide')]),
-        constant(coefficient, 'wide'),
-      ),
-    )
-    .reduce((sum, term) => op('add', [sum, term]), constant(0, 'wide'));
+  const terms = [...poly.terms.values()].map(({ coefficient, factors }) =>
+    [
+      ...(coefficient === 1 && factors.length > 0 ? [] : [constant(coefficient, 'f64')]),
+      ...factors.map(({ atLaunch }) => convert(atLaunch!, 'f64')),
+    ].reduce((product, factor) => op('mul', [product, factor])),
+  );
+  return terms.length > 0
+    ? terms.reduce((sum, term) => op('add', [sum, term]))
+    : constant(0, 'f64');
+}
+
+/** An operation on doubles, for the launch. One that divides by zero gives 0, so that it has a range. */
+export function launchOperation(name: OpName, args: Expr[]): Expr {
+  if (name !== 'rem' && !isDivision(name)) return op(name, args);
+  const zero = constant(0, 'f64');
+  return select(op('eq', [args[1], zero]), zero, spellDivision(op(name, args)));
 }
 
 const BLOCK_SIZE: Interval = { lo: 1, hi: 2 ** 16 };
@@ -59,13 +81,16 @@ const PROJECTION_DEPTH = 2;
 export const MAX_CASES = 16;
 
 export class Domain {
-  /** What the proofs so far ask of the launch. */
+  /** What the proofs so far ask of the launch: those of numbers' ranges, and those that only drop a guard. */
   readonly needs: Needs = [];
+  readonly guardNeeds: Needs = [];
   private count = 0;
   private readonly named = new Map<unknown, Amount>();
 
   constructor(
     private readonly kernel: Kernel | undefined,
+    /** See `KernelOptions`. */
+    readonly wraps: boolean,
     /** Whether proofs may rest on conditions that the launch checks. */
     readonly speculative: boolean,
   ) {}
@@ -82,6 +107,17 @@ export class Domain {
       .map((known) => (known instanceof Poly ? fact(known) : known))
       .filter((known) => known.subject === unknown && known.poly.manageable);
     return { poly, lo, hi };
+  }
+
+  /** A whole number in the range, or NaN. */
+  unsettled({ lo, hi }: Interval): Amount {
+    const nan = this.fresh({ lo: 0, hi: 1 }).poly;
+    return { ...this.fresh({ lo, hi }), nan };
+  }
+
+  /** An unknown that is positive if the amount is zero. No polynomial can say that a value is not. */
+  zeroFlag({ poly }: Amount): Poly {
+    return this.once(`zero ${poly.key}`, () => this.fresh({ lo: 0, hi: 1 })).poly;
   }
 
   once(key: unknown, make: () => Amount): Amount {
@@ -157,7 +193,7 @@ export class Domain {
 
   /** `floor(dividend / divisor)` of launch-time polynomials. */
   quotientAtLaunch(dividend: Poly, divisor: Poly): Poly {
-    const expr = op('divFloor', [dividend, divisor].map(launchExpression));
+    const expr = launchOperation('divFloor', [dividend, divisor].map(launchExpression));
     const size = Math.max(Math.abs(dividend.interval.lo), Math.abs(dividend.interval.hi));
     const hi = Math.ceil(size / Math.max(1, divisor.interval.lo));
     return this.atLaunch(`${dividend.key} / ${divisor.key}`, expr, { lo: -hi, hi }).poly;
@@ -165,7 +201,7 @@ export class Domain {
 
   /** Upper bounds that the launch can compute, each with the conditions under which it holds. */
   ceilings(poly: Poly, path: Path): { bound: Poly; needs: Needs }[] {
-    const { poly: top } = this.atLaunch('ceiling', builtin('globalDim', 0), rangeOf('wide'));
+    const { poly: top } = this.atLaunch('ceiling', builtin('globalDim', 0), ANY);
     const [{ factors }] = top.terms.values();
     const isBound = (condition: Poly): boolean =>
       condition.coefficientOf(factors[0]).constant === 1;
@@ -225,6 +261,7 @@ export class Domain {
     const amounts = options.map(({ known }) => known as Amount);
     const lo = Math.min(...amounts.map((amount) => amount.lo));
     const hi = Math.max(...amounts.map((amount) => amount.hi));
+    if (amounts.some(({ nan }) => nan)) return this.unsettled({ lo, hi });
     if (options.length > MAX_CASES) return this.fresh({ lo, hi });
     const cases = options.map(({ facts }, i) => ({ value: amounts[i].poly, facts }));
     return this.fresh({ lo, hi }, undefined, { cases });

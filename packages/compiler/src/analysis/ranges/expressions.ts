@@ -1,7 +1,9 @@
 // Evaluates expressions over what is known, and rewrites them with what that proves.
-import { convert, lengthOf, simplify } from '../../ir/build';
+import { bool, convert, lengthOf, simplify } from '../../ir/build';
 import {
-  isInteger,
+  isBig,
+  isFloat,
+  isWord,
   type ArrayVariable,
   type Const,
   type Expr,
@@ -9,16 +11,19 @@ import {
   type Type,
   type Variable,
 } from '../../ir/nodes';
-import { isComparison, type OpName } from '../../ir/ops';
+import { isComparison, isDivision, isRounding } from '../../ir/ops';
 import { Arithmetic } from './arithmetic';
 import { operandsMatter } from './demand';
 import {
+  EXACT,
   exactly,
   I32,
   inside,
   intersect,
+  isSettled,
   NATURAL,
   rangeOf,
+  SMALL,
   U32,
   UNDECIDED,
   type Amount,
@@ -26,7 +31,8 @@ import {
   type Known,
   type Truth,
 } from './domain';
-import { fact, type Fact, type Poly } from './polynomial';
+import { Doubles } from './doubles';
+import { fact, type Fact, type Interval, type Poly } from './polynomial';
 import type { Asking, Path } from './prover';
 
 export interface Evaluated<Value extends Known = Known> {
@@ -40,7 +46,16 @@ export interface Access {
   writes: boolean;
 }
 
-const WRAPPING = new Set<OpName>(['add', 'sub', 'mul', 'neg']);
+/** What the evaluator asks of the walk that it serves. */
+export interface Surroundings {
+  valueOf(variable: Variable): Known;
+  elementOf(array: ArrayVariable): Known;
+  /** Whether an operation could be done in single precision if this whole operand were small. */
+  wantsSmall(expr: Op, operand: Expr): boolean;
+}
+
+const isWhole = ({ type, value }: Const): boolean =>
+  isWord(type) || (type === 'f64' && Number.isInteger(value));
 
 const concat = (a?: Fact[], b?: Fact[]): Fact[] | undefined => a && b && [...a, ...b];
 const flip = ({ whenTrue, whenFalse }: Truth): Truth => ({
@@ -50,19 +65,23 @@ const flip = ({ whenTrue, whenFalse }: Truth): Truth => ({
 
 export class Evaluator {
   readonly accesses: Access[] = [];
+  /** The range of each rewritten double that is surely whole and finite. */
+  readonly wholes = new WeakMap<Expr, Interval>();
 
   constructor(
     private readonly domain: Domain,
-    private readonly lookUp: (variable: Variable) => Known,
+    private readonly around: Surroundings,
   ) {}
 
   unknown(type: Type): Known {
     if (type === 'bool') return UNDECIDED;
-    return isInteger(type) ? this.domain.fresh(rangeOf(type)) : undefined;
+    return isWord(type) ? this.domain.fresh(rangeOf(type)) : undefined;
   }
 
-  private element({ element, narrow, values }: ArrayVariable): Known {
-    if (values && isInteger(element)) {
+  private element(array: ArrayVariable): Known {
+    const { element, narrow, values } = array;
+    if (element === 'f64') return this.around.elementOf(array);
+    if (values && isWord(element)) {
       const all = values.map((value) => (value as Const).value);
       return this.domain.fresh({
         lo: all.reduce((a, b) => Math.min(a, b)),
@@ -78,19 +97,28 @@ export class Evaluator {
 
   evaluate(expr: Expr, path: Path, matters: boolean): Evaluated {
     const result = this.evaluateKind(expr, path, matters);
-    if (expr.type !== 'wide' || result.expr.kind === 'const') return result;
-    // Where a wide value fits 32 bits, only its low bits are used. Narrowing takes it from there.
-    const amount = result.known as Amount;
-    for (const [type, range] of [
-      ['i32', I32],
-      ['u32', U32],
-    ] as const) {
-      const asking = matters && type === 'i32' && expr.kind === 'read' ? 'likely' : 'nothing';
-      if (!this.domain.fits(amount, range, path, asking)) continue;
-      const known = inside(amount, range) ? amount : { ...amount, ...intersect(amount, range) };
-      return { expr: convert(convert(result.expr, type), 'wide'), known };
-    }
-    return result;
+    if (expr.type !== 'f64' || !result.known) return result;
+    const { domain } = this;
+    let amount = result.known as Amount;
+    if (amount.nan && !domain.holds([amount.nan.times(-1)], path, 'nothing')) return result;
+    if (amount.nan) amount = { ...amount, nan: undefined };
+    if (inside(amount, I32)) return this.bounded({ expr: result.expr, known: amount }, I32);
+    // An operation has been asked already, but a path may have told more of a variable.
+    const asking = matters ? 'likely' : 'nothing';
+    const range = (expr.kind === 'read' ? [I32, U32, EXACT] : [U32]).find((one) =>
+      domain.fits(amount, one, path, one === U32 ? 'nothing' : asking),
+    );
+    return this.bounded({ expr: result.expr, known: amount }, range ?? amount);
+  }
+
+  /** Notes that a whole double is in a range. */
+  private bounded({ expr, known }: Evaluated<Amount>, range: Interval): Evaluated<Amount> {
+    const amount = inside(known, range) ? known : { ...known, ...intersect(known, range) };
+    if (!isSettled(amount) || expr.kind === 'const') return { expr, known: amount };
+    // One node may stand in several places, and its range differs with the place.
+    const own = { ...expr };
+    this.wholes.set(own, amount);
+    return { expr: own, known: amount };
   }
 
   private evaluateKind(expr: Expr, path: Path, matters: boolean): Evaluated {
@@ -98,9 +126,9 @@ export class Evaluator {
       case 'const':
         if (expr.type === 'bool')
           return { expr, known: expr.value ? { whenTrue: [] } : { whenFalse: [] } };
-        return { expr, known: isInteger(expr.type) ? exactly(expr.value) : undefined };
+        return { expr, known: isWhole(expr) ? exactly(expr.value + 0) : undefined };
       case 'read':
-        return { expr, known: this.lookUp(expr.variable) ?? this.unknown(expr.type) };
+        return { expr, known: this.around.valueOf(expr.variable) ?? this.unknown(expr.type) };
       case 'builtin':
         return { expr, known: this.domain.builtin(expr.name, expr.axis) };
       case 'length':
@@ -126,7 +154,7 @@ export class Evaluator {
     { array, index, guarded }: { array: ArrayVariable; index: Expr; guarded: boolean },
     path: Path,
     writes: boolean,
-  ): { index: Expr; guarded: boolean } {
+  ): { index: Expr; guarded: boolean; provable?: boolean } {
     const { expr, known } = this.evaluate(index, path, true) as Evaluated<Amount>;
     this.accesses.push({ array, index: known.poly, writes });
     if (!guarded) return { index: expr, guarded };
@@ -135,7 +163,9 @@ export class Evaluator {
       ...(known.lo >= 0 ? [] : [known.poly]),
       ...(known.hi < length.lo ? [] : [length.poly.minus(1).minus(known.poly)]),
     ];
-    return { index: expr, guarded: !this.domain.holds(goals, path, 'possible') };
+    const proof = this.domain.attempt(goals, path, 'possible');
+    if (proof) this.domain.guardNeeds.push(...proof);
+    return { index: expr, guarded: !proof, provable: !!proof?.length || undefined };
   }
 
   condition(expr: Expr, path: Path): Evaluated<Truth> {
@@ -158,59 +188,110 @@ export class Evaluator {
       facts,
       ...this.evaluate(expr.args[i + 1], this.domain.assume(path, facts), matters),
     }));
-    const args = [test.expr, ...arms.map((arm) => arm.expr)];
+    const args = [test.expr, ...arms.map((arm, i) => this.small(expr, i + 1, arm, path).expr)];
     return { expr: simplify({ ...expr, args }), known: this.domain.oneOf(arms) };
+  }
+
+  /** Shows that a whole operand is one that an `f32` holds, if that would spare a double. */
+  private small(expr: Op, position: number, operand: Evaluated, path: Path): Evaluated {
+    const amount = operand.known as Amount | undefined;
+    if (operand.expr.type !== 'f64' || !amount || amount.nan || inside(amount, SMALL))
+      return operand;
+    const isSmall =
+      this.around.wantsSmall(expr, expr.args[position]) &&
+      this.domain.fits(amount, SMALL, path, 'likely');
+    return isSmall ? this.bounded(operand as Evaluated<Amount>, SMALL) : operand;
   }
 
   private operation(expr: Op, path: Path, matters: boolean): Evaluated {
     const wanted = operandsMatter(expr, matters);
-    const operands = expr.args.map((arg) => this.evaluate(arg, path, wanted));
+    const operands = expr.args.map((arg, i) =>
+      this.small(expr, i, this.evaluate(arg, path, wanted), path),
+    );
+    const asking: Asking = wanted || matters ? 'likely' : 'nothing';
+    const arithmetic = new Arithmetic(this.domain, path, asking);
     const rebuilt: Op = { ...expr, args: operands.map((operand) => operand.expr) };
     if (expr.op === 'not')
       return { expr: simplify(rebuilt), known: flip(operands[0].known as Truth) };
-    if (
-      expr.args.length === 0 ||
-      expr.op === 'halfValue' ||
-      expr.op === 'onTarget' ||
-      !expr.args.every((arg) => isInteger(arg.type))
-    ) {
-      const isFlag = expr.op === 'convert' && expr.args[0].type === 'bool';
-      const known = isFlag ? this.domain.fresh({ lo: 0, hi: 1 }) : this.unknown(expr.type);
-      return { expr: simplify(rebuilt), known };
-    }
+    if (expr.args[0]?.type === 'f64') return this.onDoubles(rebuilt, operands, arithmetic, matters);
 
     const amounts = operands.map((operand) => operand.known as Amount);
-    const asking: Asking = wanted || matters ? 'likely' : 'nothing';
-    const arithmetic = new Arithmetic(this.domain, path, asking);
+    const isOpaque = expr.op === 'halfValue' || expr.op === 'onTarget';
+    if (expr.args.length === 0 || isOpaque || !expr.args.every((arg) => isWord(arg.type)))
+      return { expr: simplify(rebuilt), known: this.ofOthers(expr) };
     if (expr.op === 'within') {
       const [index, length] = amounts;
       const whenTrue = [fact(index.poly), fact(length.poly.minus(1).minus(index.poly))];
       return { expr: simplify(rebuilt), known: { whenTrue, whenFalse: [] } };
     }
-    if (isComparison(expr.op)) {
-      const known = arithmetic.compare(expr.op, amounts[0], amounts[1]);
-      return { expr: this.narrow(rebuilt, amounts, path), known };
-    }
-    if (!isInteger(expr.type)) return { expr: simplify(rebuilt), known: undefined };
+    if (isComparison(expr.op))
+      return {
+        expr: simplify(rebuilt),
+        known: arithmetic.compare(expr.op, amounts[0], amounts[1]),
+      };
+    if (expr.op === 'convert' && expr.type === 'f64')
+      return { expr: simplify(rebuilt), known: amounts[0] };
+    if (!isWord(expr.type)) return { expr: simplify(rebuilt), known: undefined };
     const { amount, plainAs } = arithmetic.apply(expr, amounts);
     const marked = plainAs ? { ...rebuilt, op: plainAs, plain: true } : rebuilt;
-    return { expr: this.narrow(marked, [...amounts, amount], path), known: amount };
+    return { expr: simplify(marked), known: amount };
   }
 
-  /** Does a wide operation in 32 bits, if its operands and its result all fit. */
-  private narrow(expr: Op, amounts: Amount[], path: Path): Expr {
-    if (expr.args[0].type !== 'wide' || ['convert', 'high', 'low'].includes(expr.op))
-      return simplify(expr);
-    const type = (['i32', 'u32'] as const).find((candidate) =>
-      amounts.every((amount) => this.domain.fits(amount, rangeOf(candidate), path, 'nothing')),
-    );
-    // `plain` promised an i32 result. In 32 bits, that would also promise i32 operands.
-    if (!type) return simplify({ ...expr, plain: expr.plain && !WRAPPING.has(expr.op) });
-    const args = expr.args.map((arg) => convert(arg, type));
-    if (expr.type !== 'wide') return simplify({ ...expr, args });
-    return convert(
-      simplify({ ...expr, args, type, plain: expr.plain || WRAPPING.has(expr.op) }),
-      'wide',
-    );
+  private ofOthers({ op: name, args: [first], type }: Op): Known {
+    if (name === 'convert' && first.type === 'bool') return this.domain.fresh({ lo: 0, hi: 1 });
+    if (name === 'convert' && isBig(first.type) && type === 'f64')
+      return this.domain.fresh({ lo: -(2 ** 63), hi: 2 ** 64 });
+    return this.unknown(type);
+  }
+
+  private onDoubles(
+    expr: Op,
+    given: Evaluated[],
+    arithmetic: Arithmetic,
+    matters: boolean,
+  ): Evaluated {
+    const doubles = new Doubles(this.domain, arithmetic);
+    let operands = given as Evaluated<Amount | undefined>[];
+    const areWhole = operands.every(({ known }) => known);
+    if (areWhole && (expr.op === 'rem' || isDivision(expr.op))) {
+      const signed = doubles.withSigns(operands.map(({ known }) => known!));
+      operands = signed.map((known, i) => this.bounded({ expr: given[i].expr, known }, known));
+    }
+    const amounts = operands.map(({ known }) => known);
+    const rebuilt = { ...expr, args: operands.map((operand) => operand.expr) };
+    if (expr.type !== 'f64') return this.fromDoubles(rebuilt, amounts, arithmetic, doubles);
+    if (areWhole && isRounding(expr.op)) return operands[0];
+    const known = doubles.apply(expr, amounts);
+    const wrapping = this.domain.wraps && matters && Doubles.wrapping(rebuilt, amounts, known);
+    if (wrapping) return { expr: wrapping, known: this.domain.fresh(I32) };
+    return { expr: simplify(rebuilt), known };
+  }
+
+  /** Tests of doubles, and their conversions. */
+  private fromDoubles(
+    expr: Op,
+    [a, b]: (Amount | undefined)[],
+    arithmetic: Arithmetic,
+    doubles: Doubles,
+  ): Evaluated {
+    const { op: name, args, type } = expr;
+    const undecided = { expr: simplify(expr), known: this.unknown(type) };
+    if (name === 'clampByte') return { ...undecided, known: this.domain.fresh({ lo: 0, hi: 255 }) };
+    if (!a || isFloat(type)) return undecided;
+    if (isComparison(name))
+      return b ? { ...undecided, known: doubles.compare(name, a, b) } : undecided;
+    if (name === 'truthy' && !a.nan)
+      return { ...undecided, known: doubles.compare('ne', a, exactly(0)) };
+    if (name === 'isWord' && !a.nan && inside(a, I32))
+      return { expr: bool(true), known: { whenTrue: [] } };
+    const converts = name === 'convert' || name === 'wrap' || name === 'toIndex' || name === 'fit';
+    if (!converts || !isWord(type) || a.nan) return undecided;
+    if (!arithmetic.fits(a, rangeOf(type))) {
+      const isAtLaunch = !a.poly.newest && (name === 'convert' || name === 'wrap');
+      const cut = isAtLaunch && arithmetic.apply({ ...expr, op: 'convert' }, [a]);
+      return cut ? { ...undecided, known: cut.amount } : undecided;
+    }
+    const fitting = this.bounded({ expr: args[0], known: a }, rangeOf(type));
+    return { expr: convert(fitting.expr, type), known: fitting.known };
   }
 }

@@ -1,15 +1,17 @@
-// Range analysis. It walks a routine with each integer as a polynomial in thread indexes, arguments
-// and loop rounds, and rewrites it: guards go, wide arithmetic narrows, and operations that cannot
-// wrap are marked plain. When speculative, it may also assume what the launch can check.
-import { read } from '../../ir/build';
+// Range analysis. It walks a routine with each whole number as a polynomial in thread indexes, arguments
+// and loop rounds. It drops the guards that cannot fail, and notes the range of each double that is whole.
+// When speculative, it may also assume what the launch can check.
+import { convert, isOp, op, read } from '../../ir/build';
 import { asLoop } from '../../ir/expand';
 import {
-  isInteger,
+  isKernel,
+  isWord,
+  type Assign,
   type Declare,
+  type Definition,
   type Expr,
   type For,
   type If,
-  type Kernel,
   type Label,
   type Loop,
   type Routine,
@@ -17,20 +19,27 @@ import {
   type Switch,
   type Variable,
 } from '../../ir/nodes';
+import { assignedIn, declaredIn, mapExpressions, resultsOf } from '../../ir/walk';
 import {
-  assignedIn,
-  declaredIn,
-  mapExpressions,
-  resultsOf,
-  visitStatements,
-  type Slot,
-} from '../../ir/walk';
-import { variablesThatMatter } from './demand';
-import { Domain, MAX_CASES, rangeOf, type Amount, type Known } from './domain';
+  Domain,
+  I32,
+  inside,
+  intersect,
+  MAX_CASES,
+  rangeOf,
+  type Amount,
+  type Known,
+} from './domain';
 import { Evaluator, type Access } from './expressions';
+import { Held } from './held';
 import { Guesses, strideOf, type Invariant } from './loops';
-import { fact, type Fact, type Needs } from './polynomial';
+import { fact, type Fact, type Interval, type Needs } from './polynomial';
 import type { Path } from './prover';
+import { roundsOf } from './rounds';
+import type { Survey } from './survey';
+
+/** A variable that a loop moves by no more than this may stay in 32 bits. */
+const MAX_COUNTER_STEP = 1024;
 
 interface State {
   /** The variables that are assigned more than once. */
@@ -59,25 +68,36 @@ class Walker {
   private state: State | undefined = { values: new Map(), path: undefined };
   private readonly fixed = new Map<Variable, Known>();
   private readonly arrivals = new Map<Label, State[]>();
-  private readonly mutable: Set<Variable>;
-  private readonly mattering: Set<Slot>;
+  private readonly functions = new Map<Label, Definition>();
+  /** The variables that the loops around this place take from round to round. */
+  private carried: Variable[] = [];
   private readonly guesses: Guesses;
+  /** What the launch has checked already. */
+  private readonly assumed: Path;
 
   constructor(
-    routine: Routine,
+    private readonly survey: Survey,
     private readonly domain: Domain,
+    private readonly held: Held,
   ) {
-    this.mutable = assignedIn(routine.body);
-    visitStatements(routine.body, (stmt) => stmt.kind === 'for' && this.mutable.add(stmt.counter));
-    this.mattering = variablesThatMatter(routine.body);
     this.guesses = new Guesses(domain);
-    this.evaluator = new Evaluator(domain, (variable) =>
-      (this.mutable.has(variable) ? this.state!.values : this.fixed).get(variable),
-    );
-    for (const param of routine.params) {
-      if (param.kind !== 'variable' || !isInteger(param.type)) continue;
+    this.evaluator = new Evaluator(domain, {
+      valueOf: (variable) => this.valuesOf(variable, this.state!).get(variable),
+      elementOf: (array) => held.get(array, domain),
+      wantsSmall: (expr, operand) => survey.wantsSmall(expr, operand),
+    });
+    for (const param of survey.routine.params) {
+      if (param.kind !== 'variable' || !isWord(param.type)) continue;
       this.fixed.set(param, domain.atLaunch(param, read(param), rangeOf(param.type)));
     }
+    const facts = survey.assumed.flatMap(
+      (test) => this.evaluator.condition(test, undefined).known.whenTrue ?? [],
+    );
+    this.assumed = this.state!.path = domain.assume(undefined, facts);
+  }
+
+  private valuesOf(variable: Variable, { values }: State): Map<Variable, Known> {
+    return this.survey.mutable.has(variable) ? values : this.fixed;
   }
 
   body(body: Stmt[]): Stmt[] {
@@ -90,17 +110,13 @@ class Walker {
     const { evaluator } = this;
     switch (stmt.kind) {
       case 'declare':
-      case 'assign': {
-        const { variable } = stmt;
-        const result =
-          stmt.value && evaluator.evaluate(stmt.value, state.path, this.mattering.has(variable));
-        const tracked = variable.type === 'bool' || isInteger(variable.type);
-        if (tracked)
-          (this.mutable.has(variable) ? state.values : this.fixed).set(variable, result?.known);
-        return result ? { ...stmt, value: result.expr } : stmt;
-      }
+      case 'assign':
+        return this.assignment(stmt, state);
       case 'store': {
-        const value = evaluator.evaluate(stmt.value, state.path, false).expr;
+        const { array } = stmt;
+        const matters = this.survey.matters(array);
+        const { expr: value, known } = evaluator.evaluate(stmt.value, state.path, matters);
+        this.held.put(array, known, this.domain, state.path, matters);
         return { ...stmt, value, ...evaluator.access(stmt, state.path, true) };
       }
       case 'jump':
@@ -122,11 +138,33 @@ class Walker {
       case 'switch':
         return this.cases(stmt, state);
       case 'function': {
-        for (const param of stmt.params) this.fixed.set(param, evaluator.unknown(param.type));
-        this.state = { values: new Map(), path: undefined };
+        this.functions.set(stmt.label, stmt);
+        this.state = { values: new Map(), path: this.assumed };
+        for (const param of stmt.params)
+          this.valuesOf(param, this.state).set(param, this.fromElsewhere(param));
         const body = this.body(stmt.body);
         this.state = state;
         return { ...stmt, body };
+      }
+      case 'invoke': {
+        const { params, results } = this.functions.get(stmt.callee)!;
+        const args = stmt.args.map((arg, i) => this.passOn(arg, params[i], state));
+        stmt.results.forEach((result, i) =>
+          state.values.set(result, this.fromElsewhere(results[i])),
+        );
+        return { ...stmt, args };
+      }
+      case 'warp': {
+        const [moved, ...rest] = stmt.args;
+        const { result } = stmt;
+        const args = [
+          result
+            ? this.passOn(moved, result, state)
+            : evaluator.evaluate(moved, state.path, false).expr,
+          ...rest.map((arg) => evaluator.evaluate(arg, state.path, false).expr),
+        ];
+        if (result) state.values.set(result, this.fromElsewhere(result));
+        return { ...stmt, args };
       }
       default: {
         const evaluated = (expr: Expr): Expr => evaluator.evaluate(expr, state.path, false).expr;
@@ -143,6 +181,57 @@ class Walker {
         return rewritten;
       }
     }
+  }
+
+  /** Evaluates what goes to another function or thread. */
+  private passOn(value: Expr, to: Variable, { path }: State): Expr {
+    const matters = this.survey.matters(to);
+    const { expr, known } = this.evaluator.evaluate(value, path, matters);
+    this.held.put(to, known, this.domain, path, matters);
+    return expr;
+  }
+
+  private fromElsewhere(slot: Variable): Known {
+    return this.held.get(slot, this.domain) ?? this.evaluator.unknown(slot.type);
+  }
+
+  private assignment(stmt: Declare | Assign, state: State): Stmt {
+    const { survey, domain } = this;
+    const { variable } = stmt;
+    const values = this.valuesOf(variable, state);
+    if (!stmt.value) {
+      // It is not read before it is set, so it may as well be thought 0.
+      values.set(variable, survey.isWhole(variable) ? domain.fresh({ lo: 0, hi: 0 }) : undefined);
+      return stmt;
+    }
+    const matters = survey.matters(variable);
+    let { expr: value, known } = this.evaluator.evaluate(stmt.value, state.path, matters);
+    const overflows = this.mayOverflow(variable, values.get(variable), known);
+    const fit = overflows
+      ? op('fit', [value], 'i32', stmt.value.at ?? stmt.at)
+      : isOp(value, 'convert') && value.args[0];
+    if (fit && isOp(fit, 'fit') && variable.type === 'f64') {
+      const isTested = survey.isUsedWhole(variable);
+      value = convert(isTested ? fit : convert(op('wrap', fit.args, 'i32'), fit.type), 'f64');
+      const counted = known as Amount;
+      known =
+        overflows && isTested
+          ? { ...counted, ...intersect(counted, I32) }
+          : domain.fresh(rangeOf(fit.type));
+      this.evaluator.wholes.set(value, known);
+    }
+    values.set(variable, known);
+    if (survey.results.has(variable)) this.held.put(variable, known, domain, state.path, matters);
+    return { ...stmt, value };
+  }
+
+  /** Whether a counter of 32 bits takes a step that is not proved to fit. */
+  private mayOverflow(variable: Variable, before: Known, after: Known): boolean {
+    if (variable.type !== 'f64' || !before || !after || !this.carried.includes(variable))
+      return false;
+    const [from, to] = [before, after] as Amount[];
+    if (from.nan || to.nan || !inside(from, I32) || inside(to, I32)) return false;
+    return Math.abs(to.poly.minus(from.poly).constant ?? Infinity) <= MAX_COUNTER_STEP;
   }
 
   /** Walks a body that runs where some facts hold. With none, it never runs. */
@@ -217,28 +306,35 @@ class Walker {
 
   /** The state at the top of any round, under the guesses that still stand. */
   private guess(loop: Loop, before: State, changed: Variable[]): Map<Variable, Invariant> {
-    const { evaluator } = this;
+    const { evaluator, survey, domain } = this;
     const invariants = new Map<Variable, Invariant>();
     const values = new Map(before.values);
     const counted = changed.filter(
-      (variable) => this.mattering.has(variable) && before.values.get(variable),
+      (variable) =>
+        before.values.get(variable) &&
+        (variable.type === 'f64'
+          ? survey.isWhole(variable)
+          : isWord(variable.type) && survey.matters(variable)),
     );
     this.state = before;
-    const strides = counted.map((variable) => {
+    const amountOf = (expr: Expr): Amount | undefined =>
+      evaluator.evaluate(expr, before.path, true).known as Amount | undefined;
+    const steps = counted.map((variable) => {
       const stride = strideOf(variable, loop.body, (other) => changed.includes(other));
-      return (
-        stride && {
-          ...stride,
-          step: evaluator.evaluate(stride.step, before.path, true).known as Amount,
-        }
-      );
+      return stride && amountOf(stride.sign > 0 ? stride.step : op('neg', [stride.step]));
     });
-    const round = this.domain.fresh({ lo: 0, hi: Infinity }).poly;
+    const rounds = roundsOf(loop, amountOf, domain);
+    // A counter alone has its own test for a bound.
+    const isBounded = counted.filter(({ type }) => type === 'f64').length > 1;
+    const round = domain.fresh({ lo: 0, hi: Infinity }, (self) =>
+      isBounded ? [rounds.poly.minus(self)] : [],
+    ).poly;
     for (const variable of changed) values.set(variable, evaluator.unknown(variable.type));
     counted.forEach((variable, i) => {
       const start = before.values.get(variable) as Amount;
-      const stride = strides[i] && { ...strides[i], round };
-      invariants.set(variable, this.guesses.invariant(loop, variable, start, before.path, stride));
+      const matters = survey.matters(variable);
+      const entry = { start, path: before.path, matters, round, rounds, step: steps[i] };
+      invariants.set(variable, this.guesses.invariant(loop, variable, entry));
       values.set(variable, invariants.get(variable)!.amount);
     });
     this.state = { values, path: before.path };
@@ -250,8 +346,15 @@ class Walker {
     const changed = [...assignedIn(loop.body)].filter(
       (variable) => !local.has(variable) && before.values.has(variable),
     );
-    const logs = [this.domain.needs, this.evaluator.accesses, ...this.arrivals.values()];
+    const logs = [
+      this.domain.needs,
+      this.domain.guardNeeds,
+      this.evaluator.accesses,
+      ...this.arrivals.values(),
+    ];
     const lengths = logs.map((log) => log.length);
+    const outer = this.carried;
+    this.carried = [...outer, ...changed];
     for (;;) {
       const invariants = this.guess(loop, before, changed);
       this.arrivals.set(loop.label, []);
@@ -259,10 +362,11 @@ class Walker {
       const end = this.state;
       const held = [...invariants].map(
         ([variable, invariant]) =>
-          !end || invariant.verify(end.values.get(variable) as Amount, end.path),
+          !end || invariant.verify(end.values.get(variable) as Amount | undefined, end.path),
       );
       if (held.every(Boolean)) {
         this.state = this.join(this.arrivals.get(loop.label)!);
+        this.carried = outer;
         return { ...loop, body };
       }
       logs.forEach((log, i) => (log.length = lengths[i]));
@@ -272,21 +376,33 @@ class Walker {
 
 export interface Ranged<Analysed extends Routine> {
   routine: Analysed;
+  /** The range of each of its doubles that is surely whole and finite, but for constants. */
+  wholes: WeakMap<Expr, Interval>;
   /** What the launch must check before it runs `routine`. */
   needs: Needs;
+  /** What it must check too, unless the `provable` accesses get their guards back. */
+  guardNeeds: Needs;
   accesses: Access[];
 }
 
-export function applyRanges<Analysed extends Routine | Kernel>(
-  routine: Analysed,
+export function applyRanges<Analysed extends Routine>(
+  survey: Survey<Analysed>,
   speculative: boolean,
 ): Ranged<Analysed> {
-  const domain = new Domain('options' in routine ? routine : undefined, speculative);
-  const walker = new Walker(routine, domain);
-  const body = walker.body(routine.body);
-  return {
-    routine: { ...routine, body },
-    needs: domain.needs,
-    accesses: walker.evaluator.accesses,
-  };
+  const { routine, wraps } = survey;
+  const held = new Held((slot) => survey.isWhole(slot));
+  for (;;) {
+    const domain = new Domain(isKernel(routine) ? routine : undefined, wraps, speculative);
+    const walker = new Walker(survey, domain, held);
+    const body = walker.body(routine.body);
+    const { wholes, accesses } = walker.evaluator;
+    if (!held.restart())
+      return {
+        routine: { ...routine, body },
+        wholes,
+        needs: domain.needs,
+        guardNeeds: domain.guardNeeds,
+        accesses,
+      };
+  }
 }

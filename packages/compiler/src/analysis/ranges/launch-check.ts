@@ -27,7 +27,7 @@ function condition(poly: Poly): Expr {
     .map((term) => Poly.from([term]))
     .filter(({ interval }) => interval.hi - interval.lo > 2 ** 50);
   return huge.slice(1).reduce((all, term) => {
-    const exact = op('lt', [op('abs', [launchExpression(term)]), constant(2 ** 48, 'wide')]);
+    const exact = op('lt', [op('abs', [launchExpression(term)]), constant(2 ** 48, 'f64')]);
     return op('and', [all, exact]);
   }, test);
 }

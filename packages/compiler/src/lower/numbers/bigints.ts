@@ -4,9 +4,13 @@ import { convert, int, op, select } from '../../ir/build';
 import type { Expr, Op, Span } from '../../ir/nodes';
 import { MIRRORED, type Comparison } from '../../ir/ops';
 import type { Typer } from './expressions';
-import { isBigint, isIntegral, join, typeOf } from './kinds';
+import { isBigint, join, typeOf } from './kinds';
 
 type BigType = 'i64' | 'u64';
+
+/** Marks where JavaScript itself keeps only the low 64 bits. */
+const cut = (value: Expr, at?: Span): Expr =>
+  value.kind === 'const' ? value : { kind: 'op', op: 'wrap', type: value.type, args: [value], at };
 
 export class Bigints {
   constructor(private readonly typer: Typer) {}
@@ -26,26 +30,13 @@ export class Bigints {
     return expr.kind === 'op' ? this.operation(expr, this.typeOf(expr)) : this.typer.leaf(expr);
   }
 
-  private fromNumber(expr: Expr): Expr {
-    const { typer } = this;
-    const kind = typer.kinds.of(expr);
-    if (isIntegral(kind)) return convert(typer.integer(expr), 'i64');
-    const near = convert(typer.as(expr, typeOf(kind)), 'i64');
-    if (kind !== 'whole32') return near;
-    // The float is only near the number, and its low bits make up the rest.
-    const rest = op('cut', [
-      op('sub', [typer.lowBits.bits(expr), op('cut', [convert(near, 'i32')])]),
-    ]);
-    return op('add', [near, convert(rest, 'i64')]);
-  }
-
   /** Divides the sizes, where one side is signed and the other is not. */
   private divideMixed(name: 'divTrunc' | 'rem', args: Expr[], type: BigType, at?: Span): Expr {
     const values = args.map((arg) => this.value(arg));
     const signed = values.findIndex((value) => value.type === 'i64');
     const negative = op('lt', [values[signed], bigConstant(0n, 'i64')]);
     const negated = (value: Expr): Expr => select(negative, op('neg', [value]), value);
-    const sizes = values.with(signed, op('cut', [convert(negated(values[signed]), 'u64')]));
+    const sizes = values.with(signed, convert(negated(values[signed]), 'u64'));
     const size = convert(op(name, sizes, 'u64', at), type);
     return name === 'rem' && signed === 1 ? size : negated(size);
   }
@@ -56,11 +47,13 @@ export class Bigints {
       case 'select':
         return select(this.typer.condition(a), this.as(b, type), this.as(c, type));
       case 'convert':
-        return op('cut', [this.as(a, type)]);
+        return cut(this.as(a, type), at);
       case 'toNumber':
         return this.as(a, type);
       case 'bigOf':
-        return isBigint(this.typer.kinds.of(a)) ? this.as(a, type) : this.fromNumber(a);
+        return isBigint(this.typer.kinds.of(a))
+          ? this.as(a, type)
+          : convert(op('convert', [this.typer.number(a)], 'i64', at), type);
       default: {
         const typed = name === 'sar' ? 'shr' : name === 'div' ? 'divTrunc' : name;
         const divides = typed === 'divTrunc' || typed === 'rem';

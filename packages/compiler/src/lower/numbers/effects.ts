@@ -1,6 +1,17 @@
 // Types what a statement hands to memory, to other threads or to the host.
 import type { Logged } from '@superstep/runtime';
-import { assign, constant, convert, declare, int, load, op, read, variable } from '../../ir/build';
+import {
+  assign,
+  constant,
+  convert,
+  declare,
+  int,
+  isOp,
+  load,
+  op,
+  read,
+  variable,
+} from '../../ir/build';
 import type {
   ArrayVariable,
   Atomic,
@@ -14,7 +25,7 @@ import type {
   WarpOp,
 } from '../../ir/nodes';
 import type { Typer } from './expressions';
-import { isIntegral, numeric, typeOf } from './kinds';
+import { typeOf } from './kinds';
 
 /** An `i32` as a narrow integer element holds it. */
 export function wrapped(value: Expr, narrow?: Narrow): Expr {
@@ -24,23 +35,26 @@ export function wrapped(value: Expr, narrow?: Narrow): Expr {
   return op('shr', [op('shl', [value, int(32 - bits)]), int(32 - bits)]);
 }
 
+/** A value for what is declared as an `i32` or a `u32`. */
+export function fitted(typer: Typer, value: Expr, type: Type): Expr {
+  const { unchecked, wraps } = typer.options;
+  if (unchecked || wraps) return convert(typer.wrapped(value), type);
+  return op('fit', [typer.number(value)], type, value.at ?? typer.at);
+}
+
 /** A value as an element of the array holds it. */
 export function stored(typer: Typer, value: Expr, array: ArrayVariable): Expr {
   const { element, narrow } = array;
   // Only a typed array converts in JavaScript.
+  if (array.owner && (array.annotation === 'i32' || array.annotation === 'u32'))
+    return fitted(typer, value, element);
   if (array.literal || array.owner) return typer.as(value, element);
-  if (narrow !== 'f16' && narrow !== 'u8c') return wrapped(typer.cut(value, element), narrow);
-  const kind = numeric(typer.kinds.of(value));
-  const type = typeOf(kind);
-  // A double goes straight to a half, since it would round twice by way of an `f32`.
-  if (narrow === 'f16' && type === 'f64')
-    return op('halfBits', [convert(op('f16round', [typer.float(value, type)]), 'f32')], 'i32');
-  if (narrow === 'f16') return op('halfBits', [typer.float(value, 'f32')], 'i32');
-  if (!isIntegral(kind)) return op('clampByte', [typer.as(value, type)], 'i32');
-  return convert(
-    op('min', [op('max', [typer.as(value, type), constant(0, type)]), constant(255, type)]),
-    'i32',
-  );
+  if (narrow !== 'f16' && narrow !== 'u8c') return wrapped(typer.as(value, element), narrow);
+  const number = typer.number(value);
+  if (narrow === 'f16') return op('halfBits', [number], 'i32');
+  // A mean of integers then needs no fraction.
+  const rounded = isOp(number, 'div') ? op('divEven', number.args, 'f64', number.at) : number;
+  return op('clampByte', [rounded], 'i32');
 }
 
 /** Lets a statement give a result of its own type, which then goes to the variable that wants it. */
@@ -63,13 +77,8 @@ function typeWarp(typer: Typer, stmt: WarpOp): Stmt[] {
   if (stmt.op === 'match')
     return giving({ ...stmt, args: args.map((arg) => typer.as(arg, 'i32')) }, 'u32', result);
   const type = result!.type === 'bool' ? 'i32' : result!.type;
-  const moving = (value: Expr, target: Variable): Stmt[] =>
-    giving({ ...stmt, args: [value, typer.as(args[1], 'i32')] }, value.type, target);
-  const low =
-    typer.kinds.ofSlot(result!) === 'whole32'
-      ? moving(typer.lowBits.low(args[0]), typer.lowBits.slotFor(result!))
-      : [];
-  return [...moving(typer.as(args[0], type), result!), ...low];
+  const moved = [typer.as(args[0], type), typer.as(args[1], 'i32')];
+  return giving({ ...stmt, args: moved }, type, result);
 }
 
 function typePrint(typer: Typer, stmt: Print): Print {
@@ -84,10 +93,6 @@ function typePrint(typer: Typer, stmt: Print): Print {
     const value = given.next().value as Expr;
     const kind = typer.kinds.of(value);
     const type = typeOf(kind);
-    if (type === 'wide' || kind === 'whole32') {
-      args.push(typer.as(value, 'f32'), typer.cut(value, 'i32'));
-      return { type: 'whole' };
-    }
     args.push(typer.as(value, type));
     return { type: kind === 'text' ? kind : (type as Exclude<Type, 'wide' | 'any'>) };
   }

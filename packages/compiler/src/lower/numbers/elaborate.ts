@@ -1,94 +1,72 @@
 // Types a routine: gives each slot its inferred type, and rewrites each statement to match.
 import { problem, type Reporter } from '../../diagnostics/reporter';
-import { assign, convert, declare, int, op, read, select, variable } from '../../ir/build';
+import { convert, declare, int, op, read, select, variable } from '../../ir/build';
 import { asBranches } from '../../ir/expand';
+import { functionsByLabel } from '../../ir/functions';
 import {
   isEffect,
   isFloat,
+  isKernel,
+  isWord,
   type Allocate,
-  type Assign,
   type Const,
-  type Declare,
   type Expr,
   type Invoke,
+  type KernelOptions,
   type Routine,
   type Span,
   type Stmt,
-  type Store,
   type Switch,
+  type Type,
   type Variable,
 } from '../../ir/nodes';
-import { isCollective, mapBodies, mapExpressions, someStatement, type Slot } from '../../ir/walk';
-import { stored, typeEffect } from './effects';
+import {
+  isCollective,
+  mapBodies,
+  mapExpressions,
+  someStatement,
+  visit,
+  visitStatements,
+  type Slot,
+} from '../../ir/walk';
+import { fitted, stored, typeEffect } from './effects';
 import { Typer } from './expressions';
 import type { Inference } from './infer';
 import { isFractional, typeOf } from './kinds';
 
 function checkWhole(typer: Typer, { name, annotation }: Slot, value: Expr): void {
-  if ((annotation === 'i32' || annotation === 'u32') && isFractional(typer.kinds.of(value))) {
+  if (isWord(annotation) && isFractional(typer.kinds.of(value))) {
     typer.reporter.report(problem('fractional-integer', value.at ?? typer.at, name, annotation));
   }
 }
 
-function typeAssignment(typer: Typer, stmt: Declare | Assign): Stmt[] {
-  const { variable: target, value, at } = stmt;
-  if (value) checkWhole(typer, target, value);
-  const typed = { ...stmt, value: value && typer.as(value, target.type) } as Stmt;
-  if (typer.kinds.ofSlot(target) !== 'whole32') return [typed];
-
-  const low = typer.lowBits.slotFor(target);
-  if (!value) return [typed, declare(low, undefined, at)];
-  const set = stmt.kind === 'declare' ? declare : assign;
-  if (value.kind !== 'const' && typer.lowBits.isRounded(value)) {
-    return [typed, set(low, convert(read(target), 'i32'), at)];
-  }
-  if (stmt.kind === 'declare') return [typed, declare(low, typer.lowBits.low(value), at)];
-  // Each half may be computed from the old value of the other.
-  const next = variable(low.name, 'i32');
-  return [declare(next, typer.lowBits.low(value), at), typed, assign(low, read(next), at)];
-}
-
-function typeStore(typer: Typer, stmt: Store): Stmt[] {
-  const { array } = stmt;
-  const index = typer.index(stmt.index, array);
-  checkWhole(typer, array, stmt.value);
-  const typed = { ...stmt, index, value: stored(typer, stmt.value, array) };
-  if (typer.kinds.ofSlot(array) !== 'whole32') return [typed];
-  const [position, bits] = [variable('index', 'i32'), variable('bits', 'i32')];
-  return [
-    declare(position, index, stmt.at),
-    declare(bits, typer.lowBits.low(stmt.value), stmt.at),
-    { ...typed, index: read(position) },
-    { ...stmt, array: typer.lowBits.slotFor(array), index: read(position), value: read(bits) },
-  ];
+/** A value as a variable holds it. */
+function given(typer: Typer, target: Variable, value: Expr): Expr {
+  const { type, annotation } = target;
+  checkWhole(typer, target, value);
+  if (isWord(type) && annotation !== 'text') return convert(typer.wrapped(value), type);
+  if (type !== 'f64') return typer.as(value, type);
+  // One that is set once need not stay in 32 bits, since nothing builds up in it.
+  if (isWord(annotation) && typer.kinds.values.get(target)!.length > 1)
+    return convert(fitted(typer, value, annotation), type);
+  const number = typer.number(value);
+  return isFloat(annotation as Type) ? typer.marked(number, annotation as Type) : number;
 }
 
 function typeAllocation(typer: Typer, stmt: Allocate): Stmt[] {
   const { array, values } = stmt;
   array.length = typer.length(array);
-  const low = typer.kinds.ofSlot(array) === 'whole32' ? typer.lowBits.slotFor(array) : undefined;
-  if (!values) return low ? [stmt, { ...stmt, array: low }] : [stmt];
+  if (!values) return [stmt];
   array.values = values.map((value) => typer.as(value, array.element));
-  if (low) low.values = values.map((value) => typer.lowBits.low(value));
   return [];
 }
 
-/** Above this, an `f32` does not hold every integer. */
-const MAX_FLOAT_CASE = 2 ** 24;
-const MAX_COMPARED_CASES = 8;
-
 /** Undefined unless the cases can be told apart by an `i32`. */
-function switchOnWord(typer: Typer, stmt: Switch): Switch | undefined {
-  const kind = typer.kinds.of(stmt.subject);
+function switchOnWord(typer: Typer, stmt: Switch): Stmt[] | undefined {
   const all = stmt.cases.flatMap(({ values }) => values);
-  const isWord = ({ value, type, big }: Const): boolean =>
+  const fits = ({ value, type, big }: Const): boolean =>
     (value | 0) === value && type !== 'bool' && big === undefined;
-  // A float that is no `i32` becomes -1.
-  const isIndex = ({ value }: Const): boolean => value !== -1 && Math.abs(value) < MAX_FLOAT_CASE;
-  const isDirect = kind === 'nat' || kind === 'i32' || kind === 'text';
-  const isFloating = isFloat(typeOf(kind)) && all.length > MAX_COMPARED_CASES && all.every(isIndex);
-  if (!all.every(isWord) || !(isDirect || isFloating) || typer.mayBeBoolean(stmt.subject))
-    return undefined;
+  if (!all.every(fits) || typer.mayBeBoolean(stmt.subject)) return undefined;
   // Threads must agree on each branch around a barrier, which is an `if`.
   if (someStatement([stmt], isCollective)) return undefined;
   const seen = new Set<number>();
@@ -99,45 +77,47 @@ function switchOnWord(typer: Typer, stmt: Switch): Switch | undefined {
       body,
     }))
     .filter(({ values }) => values.length > 0);
-  const isWhole = typer.condition(op('isInteger', [stmt.subject], 'bool'));
-  return { ...stmt, subject: select(isWhole, typer.index(stmt.subject), int(-1)), cases };
+  let unmatched = -1;
+  while (seen.has(unmatched)) unmatched--;
+  const held = variable('subject', 'f64');
+  const subject = select(op('isWord', [read(held)]), convert(read(held), 'i32'), int(unmatched));
+  return [
+    declare(held, typer.number(stmt.subject), stmt.at),
+    mapBodies({ ...stmt, subject, cases }, (body) => typeBody(typer, body)),
+  ];
 }
-
-/** A whole `f32` is passed with its low bits. */
-const withLowBits = (typer: Typer, slots: Variable[]): Variable[] =>
-  slots.flatMap((slot) =>
-    typer.kinds.ofSlot(slot) === 'whole32' ? [slot, typer.lowBits.slotFor(slot)] : [slot],
-  );
 
 function typeCall(typer: Typer, stmt: Invoke): Stmt {
-  const args = typer.functions.get(stmt.callee)!.params.flatMap((param, i) => {
-    const arg = stmt.args[i];
-    checkWhole(typer, param, arg);
-    const typed = typer.as(arg, param.type);
-    return typer.kinds.ofSlot(param) === 'whole32' ? [typed, typer.lowBits.low(arg)] : [typed];
-  });
-  return { ...stmt, args, results: withLowBits(typer, stmt.results) };
+  const { params } = typer.functions.get(stmt.callee)!;
+  return { ...stmt, args: params.map((param, i) => given(typer, param, stmt.args[i])) };
 }
+
+const typeBody = (typer: Typer, body: Stmt[]): Stmt[] =>
+  body.flatMap((stmt) => typeStatement(typer, stmt));
 
 function typeStatement(typer: Typer, stmt: Stmt): Stmt[] {
   typer.at = stmt.at ?? typer.at;
-  const typeBody = (body: Stmt[]): Stmt[] => body.flatMap((inner) => typeStatement(typer, inner));
+  const inside = (body: Stmt[]): Stmt[] => typeBody(typer, body);
   switch (stmt.kind) {
     case 'declare':
     case 'assign':
-      return typeAssignment(typer, stmt);
-    case 'store':
-      return typeStore(typer, stmt);
+      return [mapExpressions(stmt, (value) => given(typer, stmt.variable, value))];
+    case 'store': {
+      const { array } = stmt;
+      const index = typer.index(stmt.index, array);
+      checkWhole(typer, array, stmt.value);
+      return [{ ...stmt, index, value: stored(typer, stmt.value, array) }];
+    }
     case 'allocate':
       return typeAllocation(typer, stmt);
     case 'if':
-      return [mapBodies({ ...stmt, test: typer.condition(stmt.test) }, typeBody)];
+      return [mapBodies({ ...stmt, test: typer.condition(stmt.test) }, inside)];
     case 'switch': {
       const typed = switchOnWord(typer, stmt);
-      if (typed) return [mapBodies(typed, typeBody)];
+      if (typed) return typed;
       const subject = { ...variable('subject', typeOf(typer.kinds.of(stmt.subject))), at: stmt.at };
       typer.kinds.add(subject, stmt.subject);
-      return typeBody([
+      return inside([
         declare(subject, stmt.subject, stmt.at),
         ...asBranches({ ...stmt, subject: { ...read(subject), type: 'any' } }),
       ]);
@@ -145,35 +125,59 @@ function typeStatement(typer: Typer, stmt: Stmt): Stmt[] {
     case 'for':
       return [
         mapBodies(
-          mapExpressions(stmt, (bound) => typer.as(bound, 'i32')),
-          typeBody,
+          mapExpressions(stmt, (bound) => typer.wrapped(bound)),
+          inside,
         ),
       ];
-    case 'function': {
+    case 'function':
       typer.functions.set(stmt.label, stmt);
-      const [params, results] = [stmt.params, stmt.results].map((slots) =>
-        withLowBits(typer, slots),
-      );
-      return [{ ...stmt, params, results, body: typeBody(stmt.body) }];
-    }
+      return [mapBodies(stmt, inside)];
     case 'invoke':
       return [typeCall(typer, stmt)];
     default:
-      return isEffect(stmt) ? typeEffect(typer, stmt) : [mapBodies(stmt, typeBody)];
+      return isEffect(stmt) ? typeEffect(typer, stmt) : [mapBodies(stmt, inside)];
   }
+}
+
+/** Gives each slot its type, in place. */
+function typeSlots(routine: Routine, kinds: Inference, options: KernelOptions): void {
+  const ends = new Set<Slot>([...routine.params, ...routine.results]);
+  for (const slot of [...ends, ...kinds.values.keys()]) {
+    const type = typeOf(kinds.ofSlot(slot));
+    const { annotation } = slot;
+    if (slot.kind === 'array') {
+      if (slot.literal) slot.element = type;
+    } else if (isWord(annotation)) {
+      slot.type = ends.has(slot) || options.unchecked || options.wraps ? annotation : type;
+    } else {
+      const isSingle =
+        annotation === 'f32' && ends.has(slot) && (!options.f64 || !isKernel(routine));
+      slot.type = isSingle ? 'f32' : type;
+    }
+  }
+  const functions = functionsByLabel(routine.body);
+  visitStatements(routine.body, (stmt) => {
+    if (stmt.kind === 'for') stmt.counter.type = 'i32';
+    if (stmt.kind === 'invoke')
+      stmt.results.forEach(
+        (result, i) => (result.type = functions.get(stmt.callee)!.results[i].type),
+      );
+    // The launch sizes a shared array, and refuses a size that is no integer.
+    if (stmt.kind === 'allocate' && stmt.array.length)
+      visit(stmt.array.length, (part) => {
+        if (part.kind === 'read' && kinds.ofSlot(part.variable) === 'number')
+          part.variable.type = 'i32';
+      });
+  });
 }
 
 export function elaborate<Typed extends Routine>(
   routine: Typed,
   kinds: Inference,
+  options: KernelOptions,
   reporter: Reporter,
   at: Span,
 ): Typed {
-  const slots: Slot[] = [...routine.params, ...kinds.values.keys()];
-  for (const slot of slots) {
-    if (slot.kind === 'variable') slot.type = typeOf(kinds.ofSlot(slot));
-    else if (slot.literal) slot.element = typeOf(kinds.ofSlot(slot));
-  }
-  const typer = new Typer(kinds, reporter, at);
-  return { ...routine, body: routine.body.flatMap((stmt) => typeStatement(typer, stmt)) };
+  typeSlots(routine, kinds, options);
+  return { ...routine, body: typeBody(new Typer(kinds, options, reporter, at), routine.body) };
 }

@@ -1,48 +1,27 @@
 // Turns untyped expressions into typed ones, with every conversion spelled out.
 import { problem, type Reporter } from '../../diagnostics/reporter';
-import {
-  bool,
-  constant,
-  convert,
-  int,
-  isOp,
-  lengthOf,
-  load,
-  op,
-  plain,
-  read,
-  select,
-} from '../../ir/build';
+import { constant, convert, int, isOp, lengthOf, load, op, read, select } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
 import {
-  I32_MAX,
   isBig,
   isFloat,
   type ArrayVariable,
   type Definition,
   type Expr,
-  type FloatType,
+  type KernelOptions,
   type Label,
   type Op,
   type Span,
   type Type,
   type Variable,
 } from '../../ir/nodes';
-import { isComparison, isRounding, MIRRORED, type Comparison, type OpName } from '../../ir/ops';
+import { DIVISIONS, isComparison, type Comparison } from '../../ir/ops';
 import { operands, slotRead, type Slot } from '../../ir/walk';
 import { Bigints } from './bigints';
 import type { Inference } from './infer';
-import { isBigint, isFractional, isIntegral, join, numeric, typeOf } from './kinds';
-import { LowBits } from './low-bits';
-
-const INTEGER_DIVISIONS: Partial<Record<OpName, OpName>> = {
-  floor: 'divFloor',
-  ceil: 'divCeil',
-  trunc: 'divTrunc',
-};
+import { isBigint, isFractional, typeOf } from './kinds';
 
 export class Typer {
-  readonly lowBits: LowBits = new LowBits(this);
   readonly bigints: Bigints = new Bigints(this);
   /** The functions so far, as they were before typing. */
   readonly functions = new Map<Label, Definition>();
@@ -52,6 +31,7 @@ export class Typer {
 
   constructor(
     readonly kinds: Inference,
+    readonly options: KernelOptions,
     readonly reporter: Reporter,
     at: Span,
   ) {
@@ -62,14 +42,7 @@ export class Typer {
   as(expr: Expr, type: Type): Expr {
     if (isBig(type)) return this.bigints.as(expr, type);
     if (type === 'bool') return this.condition(expr);
-    if (isFloat(type)) return this.float(expr, type);
-    return convert(type === 'wide' ? this.integer(expr) : this.bits(expr), type);
-  }
-
-  /** The same, where JavaScript too keeps only the low bits. */
-  cut(expr: Expr, type: Type): Expr {
-    const value = this.as(expr, type);
-    return isFloat(type) || value.kind === 'const' ? value : op('cut', [value], type, expr.at);
+    return convert(isFloat(type) ? this.number(expr) : this.bits(expr), type);
   }
 
   leaf(expr: Exclude<Expr, Op>): Expr {
@@ -85,7 +58,7 @@ export class Typer {
       case 'call':
         return {
           ...expr,
-          args: expr.args.map((arg, i) => this.cut(arg, (expr.routine.params[i] as Variable).type)),
+          args: expr.args.map((arg, i) => this.as(arg, (expr.routine.params[i] as Variable).type)),
         };
       default:
         return expr;
@@ -116,166 +89,122 @@ export class Typer {
     this.reporter.report(found);
   }
 
-  index(expr: Expr, array?: { name: string }): Expr {
+  index(expr: Expr, array?: { name: string }, tested = false): Expr {
     const kind = this.kinds.of(expr);
     const at = expr.at ?? this.at;
     if (kind === 'bool')
       this.reporter.report(problem('type-mismatch', at, 'a number', 'a boolean'));
     if (isFractional(kind) && array) this.refuseIndex(expr, array.name, at);
-    if (expr.kind === 'const') return int(Math.abs(expr.value) <= I32_MAX ? expr.value : -1);
-    return isIntegral(kind) ? this.as(expr, 'i32') : this.lowBits.index(expr);
+    const { unchecked, wraps } = this.options;
+    const isTrusted = expr.kind !== 'const' && (wraps ? kind === 'whole' : unchecked && !tested);
+    return op(isTrusted ? 'wrap' : 'toIndex', [this.number(expr)], 'i32', expr.at);
   }
 
-  /** JavaScript's ToInt32, as an `i32` or a `u32`. */
+  /** JavaScript's ToInt32. */
   bits(expr: Expr): Expr {
+    return this.options.wraps ? this.wrapped(expr) : convert(this.truncated(expr), 'i32');
+  }
+
+  /** The low bits of the true value, which no double rounds on the way. */
+  wrapped(expr: Expr): Expr {
+    return op('wrap', [this.truncated(expr)], 'i32', expr.at);
+  }
+
+  private truncated(expr: Expr): Expr {
+    const value = this.number(expr);
+    return isOp(value, 'div') ? op('divTrunc', value.args, 'f64', value.at) : value;
+  }
+
+  /** Says that a value was declared, or cast, as a float of this type. */
+  marked(value: Expr, type: Type): Expr {
+    const isDouble = type === 'f64' || this.options.f64;
+    return op(isDouble ? 'double' : 'single', [value], 'f64', value.at);
+  }
+
+  /** JavaScript's value, as a double. */
+  number(expr: Expr): Expr {
     const kind = this.kinds.of(expr);
-    if (expr.kind === 'const') return int(expr.value);
-    if (isIntegral(kind)) return this.integer(expr);
-    const division = this.kinds.integerDivision(expr);
-    if (division) return this.divide('divTrunc', division);
-    if (isOp(expr, 'select')) {
-      const [test, a, b] = expr.args;
-      return select(this.condition(test), this.as(a, 'i32'), this.as(b, 'i32'));
+    if (kind === 'bool') return convert(convert(this.condition(expr), 'i32'), 'f64');
+    if (isBigint(kind)) return convert(this.bigints.value(expr), 'f64');
+    if (expr.kind === 'const') {
+      const value = constant(expr.value, 'f64');
+      return expr.type === 'f32' && !this.options.f64 ? this.marked(value, 'f32') : value;
     }
-    if (kind === 'whole32') return this.lowBits.bits(expr);
-    return convert(this.beforeRounding(expr, typeOf(kind) as FloatType), 'i32');
+    return convert(expr.kind === 'op' ? this.operation(expr) : this.leaf(expr), 'f64');
   }
 
-  private divide(name: OpName, args: Expr[]): Expr {
-    const type = typeOf(args.map((arg) => numeric(this.kinds.of(arg))).reduce(join));
-    const quotient = op(
-      name,
-      args.map((arg) => this.as(arg, type)),
-    );
-    return convert(quotient, typeOf(this.kinds.ofQuotient(args)));
-  }
-
-  /** An expression of an integral kind, in that kind's own type. */
-  integer(expr: Expr): Expr {
-    const kind = this.kinds.of(expr);
-    if (kind === 'bool') return convert(this.condition(expr), 'i32');
-    if (expr.kind !== 'op') return this.leaf(expr);
-    const { op: name, args, at } = expr;
-    const type = typeOf(kind);
-    const all = (operand: Type): Expr[] => args.map((arg) => this.as(arg, operand));
-    const cut = (): Expr[] => args.map((arg) => this.cut(arg, type));
-    if (expr.plain) return plain(name, ...all(type));
+  /** In whichever type holds the result. */
+  private operation(expr: Op): Expr {
+    const { op: name, args, type, at } = expr;
+    const numbers = (): Expr[] => args.map((arg) => this.number(arg));
+    const words = (word: Type = 'i32'): Expr[] => args.map((arg) => this.as(arg, word));
     switch (name) {
       case 'select':
-        return select(this.condition(args[0]), this.as(args[1], type), this.as(args[2], type));
+        return select(this.condition(args[0]), this.number(args[1]), this.number(args[2]));
       case 'convert':
-        return cut()[0];
+        if (!isFloat(type)) return this.as(args[0], type);
+        return this.marked(
+          type === 'f32' ? op('fround', numbers(), 'f64', at) : numbers()[0],
+          type,
+        );
       case 'numberOf':
       case 'toNumber':
-        return isBigint(this.kinds.of(args[0]))
-          ? convert(this.bigints.value(args[0]), type)
-          : this.as(args[0], type);
+        return this.isSmallBigint(args[0])
+          ? convert(this.bigints.value(args[0]), 'i32')
+          : numbers()[0];
       case 'bitAnd':
       case 'bitOr':
       case 'bitXor':
       case 'bitNot':
       case 'clz32':
       case 'popcount':
-        return op(name, cut(), type, at);
-      case 'rem':
-      case 'sign': {
-        const operand = typeOf(args.map((arg) => numeric(this.kinds.of(arg))).reduce(join));
-        return convert(op(name, all(operand), undefined, at), type);
-      }
+        return op(name, words(), 'i32', at);
       case 'imul':
-        return op('mul', cut(), type, at);
+        return op('mul', words(), 'i32', at);
       case 'shl':
       case 'sar':
       case 'ushr': {
-        const [value, count] = cut();
-        const masked = count.kind === 'const' ? constant(count.value & 31, type) : count;
-        return op(name === 'shl' ? 'shl' : 'shr', [value, masked], type, at);
+        const word = name === 'ushr' ? 'u32' : 'i32';
+        const [value, count] = words(word);
+        const masked = count.kind === 'const' ? constant(count.value & 31, word) : count;
+        return op(name === 'shl' ? 'shl' : 'shr', [value, masked], word, at);
       }
-      default: {
-        if (!isRounding(name)) {
-          return expr.type === 'any' ? op(name, all(type), type, at) : this.primitive(expr);
-        }
-        const division = this.kinds.integerDivision(args[0]);
-        return division ? this.divide(INTEGER_DIVISIONS[name]!, division) : this.as(args[0], type);
+      case 'mulHigh':
+      case 'bitsFloat':
+      case 'fromHigh':
+        return { ...expr, args: words('u32') };
+      case 'floor':
+      case 'ceil':
+      case 'trunc':
+      case 'round': {
+        const [value] = numbers();
+        return isOp(value, 'div')
+          ? op(DIVISIONS[name], value.args, 'f64', at)
+          : op(name, [value], 'f64', at);
       }
+      default:
+        if (name === 'truncate' && isBigint(this.kinds.of(args[0])))
+          return convert(this.bigints.value(args[0]), type);
+        // The support library's primitives have a type already, and their operands keep their own.
+        if (type !== 'any')
+          return { ...expr, args: args.map((arg) => this.as(arg, typeOf(this.kinds.of(arg)))) };
+        return expr.plain
+          ? { ...expr, type: 'f64', args: numbers() }
+          : op(name, numbers(), 'f64', at);
     }
   }
 
-  /** An operation of the support library, whose operands keep their own types. */
-  private primitive(expr: Op): Expr {
-    const own = (arg: Expr): Expr => this.as(arg, typeOf(this.kinds.of(arg)));
-    const uniform = expr.op === 'mulHigh' || expr.op === 'remLong' || expr.op === 'pair';
-    return { ...expr, args: expr.args.map((arg) => (uniform ? this.as(arg, 'u32') : own(arg))) };
-  }
-
-  /** A float that is about to lose its fraction, so `6 / 3` must not come out just under 2. */
-  private beforeRounding(expr: Expr, type: FloatType): Expr {
-    const value = this.float(expr, type);
-    return isOp(value, 'div') ? { ...value, op: 'quotient' } : value;
-  }
-
-  private integerAsFloat(expr: Expr, type: FloatType): Expr {
-    if (isOp(expr, 'abs')) return op('abs', [this.float(expr.args[0], type)]);
-    if (type === 'f64' && (isOp(expr, 'add') || isOp(expr, 'sub'))) {
-      // It costs nothing more, and cannot wrap.
-      return op(
-        expr.op,
-        expr.args.map((arg) => this.float(arg, type)),
-      );
-    }
-    const value = convert(this.integer(expr), type);
-    const division =
-      expr.kind === 'op' && isRounding(expr.op) && this.kinds.integerDivision(expr.args[0]);
-    if (!division || (division[1].kind === 'const' && division[1].value !== 0)) return value;
-    // An integer has no room for the infinity that a zero divisor gives, but a float has.
-    return select(this.condition(division[1]), value, this.float(expr.args[0], type));
-  }
-
-  /** An expression as a float, computed in at least that precision throughout. */
-  float(expr: Expr, wanted: FloatType): Expr {
-    const kind = this.kinds.of(expr);
-    if (expr.kind === 'const') return constant(expr.value, wanted);
-    if (isIntegral(kind)) return this.integerAsFloat(expr, wanted);
-    if (expr.kind !== 'op') return convert(this.leaf(expr), wanted);
-    const type = typeOf(kind) === 'f64' ? 'f64' : wanted;
-    return convert(this.floatOp(expr, type), wanted);
-  }
-
-  private floatOp(expr: Op, type: FloatType): Expr {
-    const { op: name, args, at } = expr;
-    if (name === 'select') {
-      return select(this.condition(args[0]), this.float(args[1], type), this.float(args[2], type));
-    }
-    if (name === 'toNumber' || name === 'numberOf' || (name === 'convert' && expr.type === 'f64')) {
-      return this.float(args[0], type);
-    }
-    if (name === 'convert' || name === 'fround') {
-      const exact = typeOf(this.kinds.of(args[0])) === 'f64' ? 'f64' : type;
-      return op('fround', [this.float(args[0], exact)], exact, at);
-    }
-    if (name === 'bitsFloat' || name === 'fromHigh')
-      return { ...expr, args: [this.as(args[0], 'u32')] };
-    if (isRounding(name)) return op(name, [this.beforeRounding(args[0], type)], type, at);
-    if (name === 'rem' && type === 'f32' && this.kinds.of(expr) === 'whole32') {
-      return this.lowBits.remainder(args);
-    }
-    const exactly = this.kinds.integerDivision(expr) ? 'quotient' : name;
-    return op(
-      exactly,
-      args.map((arg) => this.float(arg, type)),
-      type,
-      at,
-    );
+  private isSmallBigint(expr: Expr): boolean {
+    const isMask = (arg: Expr): boolean =>
+      arg.kind === 'const' && arg.big !== undefined && BigInt.asUintN(31, arg.big) === arg.big;
+    return isOp(expr, 'bitAnd') && expr.args.some(isMask);
   }
 
   /** JavaScript's truthiness. */
   condition(expr: Expr): Expr {
     const kind = this.kinds.of(expr);
-    if (kind !== 'bool') {
-      if (isBigint(kind)) return op('ne', [this.bigints.value(expr), constant(0, typeOf(kind))]);
-      if (!isIntegral(kind)) return op('truthy', [this.as(expr, typeOf(kind))]);
-      return op('ne', [this.integer(expr), constant(0, typeOf(kind))]);
-    }
+    if (isBigint(kind)) return op('ne', [this.bigints.value(expr), constant(0, typeOf(kind))]);
+    if (kind !== 'bool') return op('truthy', [this.number(expr)]);
     if (expr.kind !== 'op') return this.leaf(expr);
     const { op: name, args } = expr;
     if (isComparison(name))
@@ -285,15 +214,14 @@ export class Typer {
         return expr;
       case 'truthy':
         return this.condition(args[0]);
-      case 'within':
-        return op('within', [this.index(args[0]), this.as(args[1], 'i32')], 'bool', expr.at);
+      case 'within': {
+        const index = this.index(args[0], undefined, true);
+        return op('within', [index, this.as(args[1], 'i32')], 'bool', expr.at);
+      }
       case 'isNaN':
       case 'isFinite':
-      case 'isInteger': {
-        const operand = this.kinds.of(args[0]);
-        if (isIntegral(operand)) return bool(name !== 'isNaN');
-        return op(name, [this.as(args[0], typeOf(operand))], 'bool', expr.at);
-      }
+      case 'isInteger':
+        return op(name, [this.number(args[0])], 'bool', expr.at);
       default:
         return op(
           name,
@@ -323,26 +251,14 @@ export class Typer {
     if (equality && (this.mayBeBoolean(a) || this.mayBeBoolean(b))) {
       this.reporter.report(problem('mixed-equality', at));
     }
-    const scaled = this.crossMultiply(name, a, b) ?? this.crossMultiply(MIRRORED[name], b, a);
-    if (scaled) return scaled;
-    const kind = join(numeric(left), numeric(right));
-    const type = typeOf(kind);
-    if (equality && isFloat(type) && sameExpression(a, b)) {
-      const isNaN = op('isNaN', [this.float(a, type)]);
+    if (equality && sameExpression(a, b)) {
+      const isNaN = op('isNaN', [this.number(a)]);
       return name === 'ne' ? isNaN : op('not', [isNaN]);
     }
-    if (kind === 'whole32') return this.lowBits.compare(name, a, b);
-    return op(name, [this.as(a, type), this.as(b, type)]);
-  }
-
-  /** `i < n / 2` as `i * 2 < n`, which is exact at any size. */
-  private crossMultiply(name: Comparison, whole: Expr, fraction: Expr): Expr | undefined {
-    const division = this.kinds.integerDivision(fraction);
-    if (!division || !isIntegral(this.kinds.of(whole))) return undefined;
-    const [dividend, divisor] = division;
-    if (divisor.kind !== 'const' || divisor.value <= 0) return undefined;
-    const product = op('mul', [this.as(whole, 'wide'), constant(divisor.value, 'wide')]);
-    return op(name, [product, this.as(dividend, 'wide')]);
+    // A constant is compared as it is written, whatever type it was declared with.
+    const exact = (side: Expr): Expr =>
+      side.kind === 'const' ? constant(side.value, 'f64') : this.number(side);
+    return op(name, [exact(a), exact(b)]);
   }
 
   length(array: ArrayVariable): Expr {
@@ -352,6 +268,6 @@ export class Typer {
         problem('type-mismatch', array.at!, 'a whole length', 'maybe a fraction'),
       );
     }
-    return this.as(length, 'i32');
+    return length.kind === 'const' ? int(length.value) : this.wrapped(length);
   }
 }

@@ -1,35 +1,47 @@
-// Picks how each number is held. Before this pass every number is JavaScript's. After it each variable and
-// expression has a machine type, and every conversion is spelled out.
+// Spells out JavaScript's meaning. Afterwards each variable and expression has a type, every number that
+// JavaScript holds as a double is an `f64`, and every conversion is written. represent/ then finds
+// cheaper ways to hold them.
 //
-//   let mean = div(add(a[i], b[i]), 2)   =>   let mean: f32 = quotient(f32(add(a[i], b[i])), 2f)
+//   out[i] = div(add(a[i], b[i]), 2)   =>   out[i] = f32(div(add(f64(a[i]), f64(b[i])), 2d))
 import type { Reporter } from '../../diagnostics/reporter';
-import type { Kernel } from '../../ir/nodes';
+import type { Kernel, Variable } from '../../ir/nodes';
+import { valuesBySlot, type Slot } from '../../ir/walk';
 import { elaborate } from './elaborate';
 import { checkFamilies } from './families';
-import { inferKernel } from './parameters';
+import { Inference } from './infer';
+import { instantiate } from './instances';
+import type { Kind } from './kinds';
 import { stringsOf } from './strings';
 
-export interface Represented {
+export interface Spelled {
   kernel: Kernel;
   /** All that a value can be. */
   strings: string[];
-  /** The positions of the float parameters that would round integers which an `i32` keeps exact. */
-  inexact: number[];
 }
 
-/**
- * Undefined if it mixes numbers, bigints and strings. `integers` holds the positions of parameters that
- * are to be `i32`s whatever their use.
- */
-export function represent(
-  untyped: Kernel,
-  reporter: Reporter,
-  integers: number[],
-): Represented | undefined {
-  const { kernel, kinds, inexact } = inferKernel(untyped, reporter, integers);
+const fieldsOf = ({ params }: Kernel): Slot[] =>
+  params.flatMap((param): Slot[] => (param.kind === 'array' && param.fields) || [param]);
+
+const takesDoubles = (kernel: Kernel): boolean =>
+  fieldsOf(kernel).some(
+    (slot) => (slot.kind === 'array' ? slot.element : slot.annotation) === 'f64',
+  );
+
+/** Undefined if it mixes numbers, bigints and strings. */
+export function spell(untyped: Kernel, reporter: Reporter): Spelled | undefined {
+  const given = untyped.options;
+  const f64 = given.f64 || ((!given.f32 || !!given.wraps) && takesDoubles(untyped));
+  const options = { ...given, f64, f32: !f64 && (given.f32 || given.wraps) };
+  const numbers = new Map<Variable, Kind>();
+  for (const slot of fieldsOf(untyped).filter(({ annotation }) => annotation === 'number')) {
+    if (slot.kind === 'variable') numbers.set(slot, 'number');
+    else slot.element = options.f32 ? 'f32' : 'f64';
+  }
+  const kernel = instantiate({ ...untyped, options }, numbers);
+  const kinds = new Inference(valuesBySlot(kernel.body), numbers);
   const strings = stringsOf(kernel, reporter);
   const earlier = reporter.count;
   checkFamilies(kernel, kinds, reporter);
   if (reporter.count > earlier) return undefined;
-  return { kernel: elaborate(kernel, kinds, reporter, kernel.at), strings, inexact };
+  return { kernel: elaborate(kernel, kinds, options, reporter, kernel.at), strings };
 }

@@ -1,27 +1,14 @@
 // Gives each variable the smallest kind that holds everything assigned to it.
-import { isOp } from '../../ir/build';
-import {
-  I32_MAX,
-  isBig,
-  isFloat,
-  type Expr,
-  type FloatType,
-  type Op,
-  type Type,
-  type Variable,
-} from '../../ir/nodes';
+import { isBig, isFloat, type Expr, type Op, type Variable } from '../../ir/nodes';
 import type { Slot } from '../../ir/walk';
 import {
-  fitsI32,
   isBigint,
   isFractional,
-  isIntegral,
   join,
   kindOfBigint,
   kindOfNumber,
+  kindOfType,
   numeric,
-  typeOf,
-  wholeOf,
   type Kind,
 } from './kinds';
 
@@ -31,8 +18,6 @@ export class Inference {
 
   constructor(
     readonly values: Map<Slot, Expr[]>,
-    /** What a plain `number` is. In an `f64` kernel every float is one. */
-    readonly precision: FloatType,
     /** The kinds of the parameters that are declared as `number`. */
     readonly parameters: ReadonlyMap<Variable, Kind>,
     /** The kinds of calls' results, where `values` does not hold the functions. */
@@ -53,23 +38,19 @@ export class Inference {
     }
   }
 
-  private ofType(type: Type): Kind {
-    return type === 'f32' ? this.precision : (type as Kind);
-  }
-
   /** The kind that a slot has whatever is put into it. */
   declared(slot: Slot): Kind | undefined {
     const { annotation } = slot;
     if (annotation === 'text') return 'text';
     if (slot.kind === 'array') {
-      if (slot.narrow)
-        return slot.narrow === 'f16' ? this.precision : slot.narrow[0] === 'u' ? 'nat' : 'i32';
-      return slot.literal ? undefined : this.ofType(slot.element);
+      if (slot.narrow) return slot.narrow === 'f16' ? 'single' : 'whole';
+      if (slot.literal) return undefined;
+      return annotation === 'number' ? 'number' : kindOfType(slot.element);
     }
     if (annotation === 'boolean') return this.values.has(slot) ? undefined : 'bool';
     if (annotation === 'number' || annotation === 'bigint' || !annotation)
       return this.parameters.get(slot);
-    return this.ofType(annotation);
+    return kindOfType(annotation);
   }
 
   /** A variable that is made after inference, and set once. */
@@ -89,8 +70,9 @@ export class Inference {
         if (expr.neutral && expr.value === 0) return 'none';
         if (expr.text !== undefined) return 'text';
         if (expr.big !== undefined) return isBig(expr.type) ? expr.type : kindOfBigint(expr.big);
-        const kind = kindOfNumber(expr.value, this.precision);
-        return isFloat(expr.type) ? join(kind, wholeOf(this.ofType(expr.type) as Type)) : kind;
+        const kind = kindOfNumber(expr.value);
+        if (!isFloat(expr.type)) return kind;
+        return isFractional(kind) ? kindOfType(expr.type) : 'rounded';
       }
       case 'read':
         return this.ofSlot(expr.variable);
@@ -98,9 +80,9 @@ export class Inference {
         return this.ofSlot(expr.array);
       case 'builtin':
       case 'length':
-        return 'nat';
+        return 'whole';
       case 'call':
-        return this.ofType(expr.type);
+        return kindOfType(expr.type);
       case 'op': {
         const kind = this.memo.get(expr) ?? this.ofOp(expr);
         this.memo.set(expr, kind);
@@ -109,30 +91,34 @@ export class Inference {
     }
   }
 
-  /** The operands of `a / b`, if both are integers. */
-  integerDivision(expr: Expr): Expr[] | undefined {
-    const divides =
-      isOp(expr, 'div') &&
-      expr.args.every((arg) => isIntegral(this.of(arg)) && !isBigint(this.of(arg)));
-    return divides ? expr.args : undefined;
-  }
-
-  ofQuotient([dividend, divisor]: Expr[]): Kind {
-    const [a, b] = [numeric(this.of(dividend)), numeric(this.of(divisor))];
-    if (b === 'nat' || b === 'u32') return a;
-    return fitsI32(a) && fitsI32(b) ? 'i32' : 'wide';
+  /** Whether a number plainly cannot be negative, so that its bigint may be unsigned. */
+  private isUnsigned(expr: Expr, seen = new Set<Slot>()): boolean {
+    if (expr.kind === 'const') return expr.value >= 0;
+    if (expr.kind === 'builtin' || expr.kind === 'length' || expr.type === 'bool') return true;
+    if (expr.kind === 'call') return expr.type === 'u32';
+    const holds = (part: Expr): boolean => this.isUnsigned(part, seen);
+    if (expr.kind === 'op') {
+      if (expr.op === 'bitAnd')
+        return expr.args.some((arg) => arg.kind === 'const' && (arg.value | 0) >= 0);
+      if (expr.op === 'select') return expr.args.slice(1).every(holds);
+      if (expr.op === 'rem' || expr.op === 'toNumber') return holds(expr.args[0]);
+      return expr.type === 'u32' || ['ushr', 'clz32', 'popcount'].includes(expr.op);
+    }
+    const slot = expr.kind === 'read' ? expr.variable : expr.array;
+    const held =
+      slot.kind === 'array' && !slot.literal ? (slot.narrow ?? slot.element) : slot.annotation;
+    if (held || !this.values.has(slot)) return held?.[0] === 'u';
+    return seen.has(slot) || (seen.add(slot) && this.values.get(slot)!.every(holds));
   }
 
   private ofBigOp({ op, args }: Op, kinds: Kind[]): Kind {
     const [a] = kinds;
     const both = kinds.reduce(join);
-    const isSmall = (expr: Expr): boolean =>
-      expr.kind === 'const' && expr.value >= 0 && expr.value <= I32_MAX;
     switch (op) {
       case 'numberOf':
-        return isOp(args[0], 'bitAnd') && args[0].args.some(isSmall) ? 'nat' : 'wide';
+        return 'whole';
       case 'bigOf':
-        return isBigint(a) ? a : a === 'nat' || a === 'u32' ? 'bigNat' : 'i64';
+        return isBigint(a) ? a : this.isUnsigned(args[0]) ? 'bigNat' : 'i64';
       case 'toNumber':
       case 'sar':
         return a;
@@ -157,25 +143,19 @@ export class Inference {
 
   private ofOp(expr: Op): Kind {
     const { op, args, type } = expr;
-    if (op === 'convert') return this.ofType(type);
+    if (op === 'convert') return kindOfType(type);
     if (op === 'select') return join(this.of(args[1]), this.of(args[2]));
     // Conditions, and the support library's primitives.
-    if (type !== 'any') return type as Kind;
+    if (type !== 'any') return kindOfType(type);
     const kinds = args.map((arg) => numeric(this.of(arg)));
     if (op === 'bigOf' || kinds.some(isBigint)) return this.ofBigOp(expr, kinds);
-    const [a, b] = kinds;
     const both = kinds.reduce(join);
     switch (op) {
       case 'add':
       case 'sub':
       case 'neg':
-        return !isIntegral(both) ? both : fitsI32(both) ? 'i32' : 'wide';
       case 'mul':
-        return isIntegral(both) ? 'wide' : both;
       case 'rem':
-        if (!isIntegral(both)) return both;
-        if (!fitsI32(b)) return a;
-        return a === 'wide' ? 'i32' : a === 'u32' ? 'nat' : a;
       case 'divTrunc':
       case 'abs':
       case 'min':
@@ -183,34 +163,33 @@ export class Inference {
       case 'toNumber':
       case 'numberOf':
         return both;
+      case 'pow':
+        return args[1].kind === 'const' && args[1].value < 0
+          ? join(both, 'double')
+          : join(both, 'number');
       case 'sign':
-        return isIntegral(a) ? 'i32' : wholeOf(typeOf(a));
       case 'floor':
       case 'ceil':
       case 'trunc':
       case 'round': {
-        const division = op !== 'round' && this.integerDivision(args[0]);
-        if (division) return this.ofQuotient(division);
-        return isFractional(a) ? wholeOf(typeOf(a)) : a;
+        const [value] = args;
+        const parts = value.kind === 'op' && value.op === 'div' ? value.args : args;
+        const before = parts.map((part) => numeric(this.of(part))).reduce(join);
+        return isFractional(before) ? 'rounded' : before;
       }
       case 'bitAnd':
-        return a === 'nat' || b === 'nat' ? 'nat' : 'i32';
-      case 'clz32':
-      case 'popcount':
-        return 'nat';
-      case 'ushr':
-        return 'u32';
       case 'bitOr':
       case 'bitXor':
       case 'bitNot':
       case 'shl':
       case 'sar':
+      case 'ushr':
       case 'imul':
-        return 'i32';
-      case 'fround':
-        return this.precision;
+      case 'clz32':
+      case 'popcount':
+        return 'whole';
       default:
-        return join(both, this.precision);
+        return join(both, 'double');
     }
   }
 }

@@ -1,7 +1,7 @@
 // Gives a function one copy for each list of kinds that it is called with, so that an index and a
 // fraction may go through one helper and each keep its kind.
 import { duplicate, functionsIn } from '../../ir/functions';
-import type { Definition, FloatType, Invoke, Kernel, Label, Stmt, Variable } from '../../ir/nodes';
+import type { Definition, Invoke, Kernel, Label, Stmt, Variable } from '../../ir/nodes';
 import { rewriteStatements, valuesBySlot, visitStatements, type Slot } from '../../ir/walk';
 import { getOrInsert } from '../../maps';
 import { Inference } from './infer';
@@ -15,11 +15,7 @@ interface Instance {
 }
 
 /** `parameters` has the kinds of the kernel's `number` parameters. */
-export function instantiate(
-  kernel: Kernel,
-  precision: FloatType,
-  parameters: ReadonlyMap<Variable, Kind>,
-): Kernel {
+export function instantiate(kernel: Kernel, parameters: ReadonlyMap<Variable, Kind>): Kernel {
   const functions = new Map(
     functionsIn(kernel.body).map((callee) => [
       callee.label,
@@ -52,7 +48,7 @@ export function instantiate(
         }),
       );
     });
-    return new Inference(new Map([...tabled, ...valuesBySlot(body)]), precision, known, returned);
+    return new Inference(new Map([...tabled, ...valuesBySlot(body)]), known, returned);
   }
 
   const redirect = (body: Stmt[], caller: Inference): Stmt[] =>

@@ -10,7 +10,6 @@ import type { ArrayVariable, Definition, Expr, Kernel, Span, Stmt, Variable } fr
 import { isCollective, visitExpressions, visitStatements, type Slot } from '../../ir/walk';
 import { countLoops } from '../count-loops';
 import { inlineCalls } from '../functions';
-import { dropCuts } from '../narrow';
 import { toSsa } from '../ssa';
 import { tidy } from '../tidy';
 import { unrollShort } from '../unroll';
@@ -108,7 +107,7 @@ function reverseFunction(given: Definition, adjoints: Adjoints): Stmt[] {
 }
 
 export function reverseOf(given: Kernel): Reversed {
-  const plain = countLoops(tidy(dropCuts(expandSwitches(withRepeatableCalls(given)))));
+  const plain = countLoops(tidy(expandSwitches(withRepeatableCalls(given))));
   const kernel = tidy(toSsa(expandLoops(unrollShort(plain, 0, MAX_UNROLLED))));
   const adjoints = new Adjoints(kernel);
   checkSupported(kernel, adjoints);

@@ -70,7 +70,7 @@ export interface CFlavour {
   geometry(blockSize: (axis: Axis) => string, wholeBlocks: boolean): Geometry;
 }
 
-export const cTypes = (wide: string, long: string): CTypes => ({
+export const cTypes = (long: string): CTypes => ({
   bool: 'bool',
   i8: 'signed char',
   u8: 'unsigned char',
@@ -84,7 +84,7 @@ export const cTypes = (wide: string, long: string): CTypes => ({
   u64: `unsigned ${long}`,
   f32: 'float',
   f64: 'double',
-  wide,
+  wide: long,
   any: 'void',
 });
 
@@ -175,7 +175,7 @@ export const C_RULES: Rules = {
   'fround.f64': ([x]) => prefix('(double)(float)', x),
   truncate: ([x], { type }) => prefix(type === 'i32' ? '(int)' : '(unsigned)', x),
   'quotient.f64': COMMON_RULES.div,
-  remLong: ([high, low, divisor]) => call('ss_rem_long', high, low, divisor),
+
   check: (args) => call('ss_check', ...args, atom('ss_state')),
   faulted: () => infix(atom('ss_state->site'), '!=', atom('0')),
 };
@@ -211,9 +211,6 @@ export function cPrelude(
 }`,
     ...Object.fromEntries([wrap('add', '+'), wrap('sub', '-'), wrap('mul', '*')]),
     ss_wrap_neg: `${inline}int ss_wrap_neg(int a) { return (int)(0u - (unsigned)a); }`,
-    ss_rem_long: `${inline}unsigned ss_rem_long(unsigned high, unsigned low, unsigned divisor) {
-  return (unsigned)((((${long})high << 32) | low) % divisor);
-}`,
   };
 }
 

@@ -15,7 +15,6 @@ import { atom, call, indent, prefix, type Code } from './code';
 import type { Dialect } from './dialect';
 import { arrayClass, bitsViewOf, JAVASCRIPT, signed, unsigned, viewOf } from './javascript';
 import type { Printer } from './printer';
-import { temporariesIn } from './probes';
 import { BURNS, isKept } from './suspension';
 import { Unit } from './unit';
 
@@ -62,8 +61,11 @@ export function emitLaunchFunction(kernel: Kernel, expr: Expr): string {
   return ['(ss_values) => {', ...indent(lines), '}'].join('\n');
 }
 
+const typed = (value: Code, type: Type): Code =>
+  type === 'i32' ? signed(value) : type === 'u32' ? unsigned(value) : prefix('+', value);
+
 /** A dialect for what outlasts a call. A saved number states its type again, or the engine would box it. */
-const keeping = (typed: (value: Code, type: Type) => Code): Dialect => ({
+const KEEPING: Dialect = {
   ...JAVASCRIPT,
   table: (name, _, values) => `const ${name} = (ss_kept.${name} ??= [${values.join(', ')}]);`,
   element(printer, array, index, loads) {
@@ -72,13 +74,7 @@ const keeping = (typed: (value: Code, type: Type) => Code): Dialect => ({
     if (!loads || isBig(array.element)) return slot;
     return array.element === 'bool' ? prefix('!', prefix('!', slot)) : typed(slot, array.element);
   },
-});
-
-const KEEPING = keeping((value, type) =>
-  type === 'i32' ? signed(value) : type === 'u32' ? unsigned(value) : prefix('+', value),
-);
-/** Its variables hold integers of any size. */
-const CHECKING = keeping((value) => prefix('+', value));
+};
 
 /** `mark` gives the text that ties a statement to its source. With `checking`, it needs a probe. */
 export function emitClosure(
@@ -88,14 +84,14 @@ export function emitClosure(
   checking = false,
 ): string {
   const options = { ...kernel.options, strict: kernel.options.strict || checking };
-  const unit = new Unit(checking ? CHECKING : KEEPING);
+  const unit = new Unit(KEEPING);
   const owned = arraysDeclaredIn(routine.body);
   const printer = unit.printer(routine, { options, mark });
   const body = printer.body();
   // Private arrays are made once, and cleared where the source makes them.
   const arrays = owned.map(
     (array, i) =>
-      `const ${printer.name(array)} = (ss_kept[${1 + i}] ??= new ${arrayClass(array, checking)}(${printer.text(array.length!)}));`,
+      `const ${printer.name(array)} = (ss_kept[${1 + i}] ??= new ${arrayClass(array)}(${printer.text(array.length!)}));`,
   );
   const atomicViews = new Map<ArrayVariable, ArrayVariable[]>();
   visitStatements(routine.body, (stmt) => {
@@ -129,7 +125,6 @@ export function emitClosure(
     ...locals.map(([name, value]) => `const ${name} = ${value};`),
     ...builtinDeclarations(printer, kernel.params.length),
     ...arrays,
-    ...(checking ? temporariesIn(body.join()).map((name) => `let ${name} = 0;`) : []),
     ...body,
   ];
   const params = [

@@ -23,8 +23,6 @@ const LONG = new Map<string, [string, number]>([
       ],
     ),
   ),
-  ['rem_wide_wide', ['ss_wide_rem', 2]],
-  ['convert_wide_i32', ['ss_wide_bits', 1]],
 ]);
 
 const keyOf = ({ op, args, type }: Op): string => `${op}_${args[0]?.type}_${type}`;

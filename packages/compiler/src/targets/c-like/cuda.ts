@@ -21,14 +21,14 @@ import {
   type CFlavour,
 } from './c-family';
 import { cElement, elementType, narrowOf, narrowSwaps } from './c-memory';
-import { atom, call, infix, prefix } from './code';
+import { atom, call, prefix } from './code';
 import { callMath, MATH_PRELUDE } from './cuda-math';
 import { INLINE, packet, PACKET_PRELUDE, packetType } from './cuda-packets';
 import { beforeBarrier, multiply, TILE_PRELUDE, tileElement } from './cuda-tiles';
-import { before, each, fn, symbolic, type Dialect, type Rule, type Rules } from './dialect';
+import { each, fn, symbolic, type Dialect, type Rule, type Rules } from './dialect';
 import type { Printer } from './printer';
 
-const TYPES = cTypes('double', 'long long');
+const TYPES = cTypes('long long');
 const WARP_SIZE = 32;
 
 const MATH = [...FLOAT_FUNCTIONS, 'floor', 'ceil', 'trunc', 'atan2', 'hypot', 'fma'];
@@ -66,26 +66,7 @@ const RULES: Rules = {
   'bitsFloat.u64': fn('__longlong_as_double'),
   'halfBits.f32': fn('ss_half_bits'),
   halfValue: fn('ss_half_value'),
-  'convert.big.wide': before('(double)'),
-  ...each(['convert.wide.big', 'convert.float.big'], '', () => fn('ss_big')),
-
-  ...unfused('d', '.wide'),
-  ...each(['lt', 'le', 'gt', 'ge', 'eq', 'ne'], '.wide', symbolic),
-  'neg.wide': before('-'),
-  'abs.wide': fn('fabs'),
-  'min.wide': fn('fmin'),
-  'max.wide': fn('fmax'),
-  'sign.wide': ([x]) => call('fmax', atom('-1.0'), call('fmin', x, atom('1.0'))),
-  'rem.wide': fn('ss_wide_rem'),
-  'divTrunc.wide': (args) => call('trunc', call('ss_wide_div', ...args)),
-  'divFloor.wide': (args) => call('floor', call('ss_wide_div', ...args)),
-  'divCeil.wide': (args) => call('ceil', call('ss_wide_div', ...args)),
-  'convert.int.wide': before('(double)'),
-  'convert.wide.i32': fn('ss_wide_bits'),
-  'convert.wide.u32': (args) => prefix('(unsigned)', call('ss_wide_bits', ...args)),
-  // Adding zero turns -0 into 0.
-  'convert.wide.f32': ([x]) => prefix('(float)', infix(x, '+', atom('0.0'))),
-  'convert.wide.f64': ([x]) => infix(x, '+', atom('0.0')),
+  'convert.float.big': fn('ss_big'),
 };
 
 const extreme = (name: 'min' | 'max'): string => `${INLINE}float ss_${name}(float a, float b) {
@@ -146,14 +127,6 @@ const PRELUDE = {
 
   ...PACKET_PRELUDE,
   ...TILE_PRELUDE,
-  ss_wide_div: `${INLINE}double ss_wide_div(double a, double b) { return b == 0.0 ? 0.0 : a / b; }`,
-  ss_wide_rem: `${INLINE}double ss_wide_rem(double a, double b) {
-  if (b == 0.0) return 0.0;
-  return fabs(a) < 9e18 && fabs(b) < 9e18 ? (double)((long long)a % (long long)b) : fmod(a, b);
-}`,
-  ss_wide_bits: `${INLINE}int ss_wide_bits(double a) {
-  return (int)(long long)(fabs(a) < 9e18 ? a : fmod(a, 4294967296.0));
-}`,
 };
 
 const ATOMICS: Record<string, string> = {

@@ -28,7 +28,6 @@ import {
   type Rules,
 } from './dialect';
 import type { Printer } from './printer';
-import { inlineProbe } from './probes';
 
 const ZERO = atom('0');
 export const signed = (value: Code): Code => infix(value, '|', ZERO);
@@ -149,11 +148,21 @@ const RULES: Rules = {
         unsigned(x),
   ),
   ...each(
-    ['convert.int.wide', 'convert.int.float', 'convert.float.float', 'convert.wide.float'],
+    [
+      'convert.int.wide',
+      'convert.float.wide',
+      'convert.int.float',
+      'convert.float.float',
+      'convert.wide.float',
+    ],
     '',
     () => same,
   ),
   check: fn('ss_check'),
+  // An estimate is computed in doubles here, so it is the number itself.
+  nearIndex: ([, near]) => call('ss_index', near),
+  sharpened: ([, near]) => near,
+  ...each(['toIndex', 'toIndex.wide'], '', () => fn('ss_index')),
 
   ...each(['add', 'sub', 'mul', 'lt', 'le', 'gt', 'ge'], '.wide', symbolic),
   ...each(['abs', 'sign', 'min', 'max'], '.wide', math),
@@ -163,19 +172,9 @@ const RULES: Rules = {
   'rem.wide': then(symbolic('rem'), (value) => infix(value, '||', ZERO)),
   'divTrunc.wide': then(rounding('trunc'), (value) => call('ss_finite', value)),
   'divFloor.wide': then(rounding('floor'), (value) => call('ss_finite', value)),
+  'divRound.wide': then(rounding('round'), (value) => call('ss_finite', value)),
+  'divEven.wide': ([a, b]) => call('ss_finite', call('ss_round_even', infix(a, '/', b))),
   'divCeil.wide': then(rounding('ceil'), (value) => call('ss_finite', value)),
-};
-
-/** A double holds a whole number exactly, so its low bits need no second copy. */
-const WHOLE_RULES: Rules = {
-  wholeIndex: ([x]) => call('ss_index', x),
-  wholeBits: ([x]) => signed(x),
-  wholeOrder: ([a, , b]) => call('ss_order', a, b),
-  wholeRem: ([a, , b]) => infix(a, '%', b),
-  wholeMinBits: ([a, , b]) => signed(call('Math.min', a, b)),
-  wholeMaxBits: ([a, , b]) => signed(call('Math.max', a, b)),
-  wholeAbsBits: ([a]) => signed(call('Math.abs', a)),
-  wholeRemBits: ([a, , b]) => signed(infix(a, '%', b)),
 };
 
 const roundedToSingle: Rule = (args, expr) =>
@@ -193,7 +192,8 @@ const INEXACT = [
 ];
 
 const STRICT_RULES: Rules = {
-  ...each(Object.keys(WHOLE_RULES), '', () => null),
+  nearIndex: null,
+  sharpened: null,
   ...each(
     [...INEXACT, 'convert.i32', 'convert.u32', 'convert.wide', 'convert.f64', 'convert.big'],
     '.f32',
@@ -201,14 +201,10 @@ const STRICT_RULES: Rules = {
   ),
 };
 
-/** On the `check` device, the arrays that stand for variables hold integers of any size. */
-export function arrayClass(
-  { element, literal, narrow, space }: ArrayVariable,
-  checking = false,
-): string {
+export function arrayClass({ element, literal, narrow, space }: ArrayVariable): string {
   if (narrow && space === 'buffer') return ELEMENTS[narrow][0];
-  if (element === 'bool' || (checking && literal && isBig(element))) return 'Array';
-  const isDouble = element === 'wide' || (literal && (checking || element === 'f32'));
+  if (element === 'bool') return 'Array';
+  const isDouble = element === 'wide' || (literal && element === 'f32');
   return ELEMENTS[isDouble ? 'f64' : (element as keyof typeof ELEMENTS)][0];
 }
 
@@ -288,10 +284,13 @@ const reinterpreting = (name: string, from: string, to: string): [string, string
 export const JAVASCRIPT: Dialect = {
   target: 'js',
   isReserved: isReservedInJavaScript,
-  call: (expr, args) => (expr.routine.probe ? inlineProbe(expr, args) : undefined),
+  call: ({ routine }, args) =>
+    routine.probe && routine.name === 'differ'
+      ? prefix('!', call('Object.is', ...args))
+      : undefined,
   bigLiteral: (value) => number(`${value}n`),
   table: (name, _, values) => `const ${name} = [${values.join(', ')}];`,
-  rules: { ...RULES, ...WHOLE_RULES },
+  rules: RULES,
   optionRules: { strict: STRICT_RULES },
   prelude: {
     ss_check:
@@ -312,7 +311,7 @@ export const JAVASCRIPT: Dialect = {
     ss_signed_order: 'const ss_signed_order = (a, b) => (a < b ? -1 : a > b ? 1 : 0);',
     ss_finite: 'const ss_finite = (x) => (Number.isFinite(x) ? x : 0);',
     ss_index: 'const ss_index = (x) => ((x | 0) === x ? x | 0 : -1);',
-    ss_order: 'const ss_order = (a, b) => (a === b ? 0 : a - b);',
+
     ss_round_even: 'const ss_round_even = (x) => Math.sign(x) * (Math.abs(x) + 2 ** 52 - 2 ** 52);',
   },
   jumps: 'label',

@@ -15,7 +15,6 @@ import {
 import { FLOAT_FUNCTIONS } from '../../ir/ops';
 import { pass } from '../../ir/pass';
 import { someStatement } from '../../ir/walk';
-import { wideWords } from '../../library/wide';
 import type { CompiledKernel, Variant } from '../../pipeline';
 import { splitPackets, widthOf } from '../../schedule/packets';
 import { legaliseAtomics } from '../legalise/atomics';
@@ -38,13 +37,12 @@ import {
   type CFlavour,
 } from './c-family';
 import { elementType, narrowOf, narrowSwaps } from './c-memory';
-import { atom, call, member, prefix } from './code';
+import { atom, call, prefix } from './code';
 import { each, fn, type Dialect, type Rules } from './dialect';
 import type { Printer } from './printer';
 
-// A device need not have doubles, so a wide value is two words.
 const TYPES = {
-  ...cTypes('uint2', 'long'),
+  ...cTypes('long'),
   i8: 'char',
   u8: 'uchar',
   u8c: 'uchar',
@@ -73,9 +71,6 @@ const RULES: Rules = {
   'floatBits.f64': fn('as_ulong'),
   'bitsFloat.u64': fn('as_double'),
   mulHigh: fn('mul_hi'),
-  'high.wide': ([x]) => member(x, 'y'),
-  'low.wide': ([x]) => member(x, 'x'),
-  pair: ([high, low]) => atom(`(${call('(uint2)', low, high).text})`),
 };
 
 const BARRIER = 'barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);';
@@ -161,7 +156,6 @@ const DIALECT: Dialect = {
   },
   prelude: PRELUDE,
   literal(value, type) {
-    if (type === 'wide') return atom(`((uint2)(${wideWords(value).reverse().join('u, ')}u))`);
     return cLiteral(value, type, (special, single) => {
       const name = Number.isNaN(special) ? 'NAN' : special > 0 ? 'INFINITY' : '(-INFINITY)';
       return single ? name : `((double)${name})`;

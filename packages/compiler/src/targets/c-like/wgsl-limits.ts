@@ -16,7 +16,7 @@ const lengthOf = ({ length }: ArrayVariable): number => (length as Const).value;
 /** Each of these says which limit is passed, if one is. */
 export function excessOfRoutine({ body }: Routine): string | undefined {
   const mutable = assignedIn(body);
-  const size = (type: Type): number => (type === 'wide' ? 8 : bytesOf(type));
+  const size = (type: Type): number => bytesOf(type);
   let bytes = 0;
   visitStatements(body, (stmt) => {
     if (stmt.kind === 'allocate' && stmt.array.space === 'private')

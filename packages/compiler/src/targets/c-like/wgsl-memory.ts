@@ -7,8 +7,7 @@ import { atom, call, infix, type Code } from './code';
 import { fieldName } from '../names';
 import type { Printer } from './printer';
 
-export const typeName = (type: Type): string =>
-  type === 'wide' || hasTwoWords(type) ? 'vec2u' : type;
+export const typeName = (type: Type): string => (hasTwoWords(type) ? 'vec2u' : type);
 
 export interface Memory {
   /** The name of the module-scope variable. */

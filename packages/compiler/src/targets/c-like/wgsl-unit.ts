@@ -29,6 +29,7 @@ import { legaliseAtomics } from '../legalise/atomics';
 import { hasTwoWords } from '../legalise/emulate';
 import { hideIdentities, hideUnfused } from '../legalise/hide';
 import { singleLanes, withWarpSize } from '../legalise/warps';
+import { trySinglesFirst } from '../precision/second-try';
 import { fieldName } from '../names';
 import { exactRoots } from '../precision/roots';
 import { indent } from './code';
@@ -141,6 +142,7 @@ class KernelPrinter {
       pass('warps', (form) =>
         subgroups ? withWarpSize(form, builtin('warpSize', 0)) : singleLanes(form),
       ),
+      pass('try-singles-first', trySinglesFirst),
       pass('atomics', (form) => legaliseAtomics(form, ({ array }) => !isFloat(array.element))),
       pass('split-packets', (form) => splitPackets(form, isWhole)),
       pass('dismiss-spare-threads', dismissSpareThreads),

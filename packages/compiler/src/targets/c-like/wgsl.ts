@@ -5,7 +5,6 @@ import { constant } from '../../ir/build';
 import { expandLoops } from '../../ir/expand';
 import { I32_MIN, type Const, type Type } from '../../ir/nodes';
 import { pass } from '../../ir/pass';
-import { wideWords } from '../../library/wide';
 import { unroll } from '../../optimise/unroll';
 import { widthOf } from '../../schedule/packets';
 import { hasTwoWords, wordsOf } from '../legalise/emulate';
@@ -54,20 +53,8 @@ const RULES: Rules = {
   floatBits: ([x], { args }) => call('bitcast<u32>', args[0].kind === 'const' ? call('f32', x) : x),
   bitsFloat: fn('ss_float'),
   ...each(['floatBits.f64', 'bitsFloat.big', 'convert.big.big'], '', () => same),
-  ...each(
-    ['high', 'high.wide'],
-    '',
-    () =>
-      ([x]) =>
-        member(x, 'y'),
-  ),
-  ...each(
-    ['low', 'low.wide'],
-    '',
-    () =>
-      ([x]) =>
-        member(x, 'x'),
-  ),
+  high: ([x]) => member(x, 'y'),
+  low: ([x]) => member(x, 'x'),
   pair: ([high, low]) => call('vec2u', low, high),
   check: fn('ss_check'),
   faulted: () => infix(atom('ss_state.x'), '!=', atom('0')),
@@ -108,7 +95,7 @@ function literal(value: number, type: Type): Code {
   if (type === 'bool') return atom(String(value === 1));
   if (type === 'i32') return value === I32_MIN ? atom(`i32(${value})`) : number(String(value));
   if (type === 'u32') return atom(`${value}u`);
-  if (type === 'wide') return atom(`vec2u(${wideWords(value).reverse().join('u, ')}u)`);
+
   if (type === 'f64') return inWords(constant(value, type));
   const rounded = Math.fround(value);
   if (Number.isFinite(rounded) && !Object.is(rounded, -0))

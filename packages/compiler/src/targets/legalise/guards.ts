@@ -31,16 +31,27 @@ export class Sites {
   }
 }
 
-/** For `unchecked` kernels. A constant index keeps its guard: WGSL refuses one that is out of range. */
-export function dropGuards(kernel: Kernel): Kernel {
+/** A constant index keeps its guard, or its lack of one: WGSL refuses one that is out of range. */
+function withGuards(kernel: Kernel, guarded: boolean): Kernel {
   if (!kernel.options.unchecked) return kernel;
-  const drop = <Node extends Expr | Stmt>(node: Node): Node =>
+  const set = <Node extends Expr | Stmt>(node: Node): Node =>
     (node.kind === 'load' || node.kind === 'store' || node.kind === 'atomic') &&
     node.index.kind !== 'const'
-      ? { ...node, guarded: false }
+      ? { ...node, guarded }
       : node;
-  return { ...kernel, body: rewriteStatements(rewriteExpressions(kernel.body, drop), drop) };
+  return { ...kernel, body: rewriteStatements(rewriteExpressions(kernel.body, set), set) };
 }
+
+/** For a launch whose arguments do not show that its accesses are in range. */
+export function guardProvable(kernel: Kernel): Kernel {
+  const guard = <Node extends Expr | Stmt>(node: Node): Node =>
+    'provable' in node && node.provable ? { ...node, guarded: true } : node;
+  return { ...kernel, body: rewriteStatements(rewriteExpressions(kernel.body, guard), guard) };
+}
+
+/** For `unchecked` kernels. */
+export const dropGuards = (kernel: Kernel): Kernel => withGuards(kernel, false);
+export const restoreGuards = (kernel: Kernel): Kernel => withGuards(kernel, true);
 
 /** Runs a write only if its index is in range, and otherwise what `outside` gives. */
 export function guardWrite(
@@ -104,6 +115,10 @@ export function guardWrites(
   return { ...kernel, body };
 }
 
+/** A single or a counter that is out of range is tested where a loop depends on it. */
+const testsRange = (stmt: Stmt): boolean =>
+  stmt.kind === 'fail' && (stmt.reason === 'range' || stmt.reason === 'wrap');
+
 /**
  * A GPU thread runs on after a fault, with a wrong value. So that it still ends, every loop whose
  * end depends on memory also ends on a fault. After a `fail`, any value may be wrong.
@@ -115,17 +130,15 @@ export function endLoopsOnFault(kernel: Kernel): Kernel {
   );
   const fails = someStatement(
     kernel.body,
-    (stmt) => stmt.kind === 'fail' && !!stmt.reason && stmt.reason !== 'range',
+    (stmt) => stmt.kind === 'fail' && !!stmt.reason && !testsRange(stmt),
   );
-  // A single that is out of range is tested where a loop depends on it.
-  const testsRange = (loop: Stmt): boolean =>
-    someStatement([loop], (stmt) => stmt.kind === 'fail' && stmt.reason === 'range');
   const run = (body: Stmt[]): Stmt[] =>
     body.map((stmt) => {
       const inner = mapBodies(stmt, run);
       if (!isLoop(stmt) || !isLoop(inner) || (stmt.kind === 'for' && countOf(stmt))) return inner;
       const dependsOnMemory = [...exitsOf(stmt)].some((exit) => divergent.has(exit));
-      if (!fails && !dependsOnMemory && !(stmt.kind === 'loop' && testsRange(stmt))) return inner;
+      const mayLeaveRange = stmt.kind === 'loop' && someStatement(stmt.body, testsRange);
+      if (!fails && !dependsOnMemory && !mayLeaveRange) return inner;
       const leave = when(op('faulted', [], 'bool'), [jump(stmt.label)]);
       const afterTest = inner.kind === 'loop' && inner.body[0]?.kind === 'if' ? 1 : 0;
       return { ...inner, body: inner.body.toSpliced(afterTest, 0, leave) };

@@ -25,14 +25,14 @@ import {
 import { rewriteStatements, visitStatements } from '../../ir/walk';
 
 const word = (value: Expr): Expr =>
-  op('cut', [convert(value.type === 'bool' ? convert(value, 'i32') : value, 'u32')]);
+  convert(value.type === 'bool' ? convert(value, 'i32') : value, 'u32');
 
 /** The low word first. */
 function wordsOf(value: Expr): Expr[] {
   if (isFloat(value.type))
     return wordsOf(op('floatBits', [value], value.type === 'f32' ? 'u32' : 'u64'));
   return isBig(value.type)
-    ? [word(value), word(op('shr', [op('cut', [value]), constant(32, value.type)]))]
+    ? [word(value), word(op('shr', [value, constant(32, value.type)]))]
     : [word(value)];
 }
 

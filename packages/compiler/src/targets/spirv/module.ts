@@ -1,6 +1,5 @@
 // A SPIR-V module: its sections, and the types and constants that all its functions share.
 import type { Type } from '../../ir/nodes';
-import { wideWords } from '../../library/wide';
 import {
   CAPABILITIES,
   DECORATIONS,
@@ -150,14 +149,7 @@ export class Module {
     const [opcode, operands]: [Opcode, number[]] =
       type === 'bool'
         ? [value ? 'ConstantTrue' : 'ConstantFalse', []]
-        : type === 'wide'
-          ? [
-              'ConstantComposite',
-              wideWords(Number(value))
-                .reverse()
-                .map((word) => this.constant(word)),
-            ]
-          : ['Constant', wordsOf(value, type)];
+        : ['Constant', wordsOf(value, type)];
     return this.once(`${opcode} ${id} ${operands.join()}`, () => this.global(opcode, id, operands));
   }
 

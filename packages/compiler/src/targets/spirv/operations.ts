@@ -95,13 +95,8 @@ const divideBig =
 
 const word =
   (position: number): Rule =>
-  (code, [value], { args }) =>
-    code.value(
-      'CompositeExtract',
-      'u32',
-      args[0].type === 'wide' ? value : code.value('Bitcast', 'wide', value),
-      position,
-    );
+  (code, [value]) =>
+    code.value('CompositeExtract', 'u32', code.value('Bitcast', 'wide', value), position);
 
 const RULES: RulesOf<Rule> = {
   and: core('LogicalAnd'),
@@ -197,9 +192,9 @@ const RULES: RulesOf<Rule> = {
     code.value(type === 'i32' ? 'ConvertFToS' : 'ConvertFToU', type, x),
   floatBits: core('Bitcast'),
   bitsFloat: core('Bitcast'),
-  ...eachOf(['high.wide', 'high.f64'], '', () => word(1)),
-  ...eachOf(['low.wide', 'low.f64'], '', () => word(0)),
-  pair: (code, [high, low]) => code.value('CompositeConstruct', 'wide', low, high),
+  'high.f64': word(1),
+  'low.f64': word(0),
+
   fromHigh: (code, [high]) =>
     code.value(
       'Bitcast',

@@ -13,7 +13,7 @@ export class Tables {
   place(table: ArrayVariable): number | undefined {
     const { words, starts } = this;
     const { element, values } = table;
-    if (values!.length <= MAX_INLINE || element === 'bool' || element === 'wide') return undefined;
+    if (values!.length <= MAX_INLINE || element === 'bool') return undefined;
     if (!starts.has(table)) {
       if (words.length % 2) words.push(0);
       starts.set(table, (4 * words.length) / bytesOf(element));

@@ -1,7 +1,14 @@
 // How many threads run at once. Two vectors for each value give a core a second chain of work while it waits for the first.
 import { isOverLanes, Lanes } from '../../analysis/lanes';
 import type { Loop, Routine, Stmt, Type } from '../../ir/nodes';
-import { declaredIn, isLoop, mentionedIn, someStatement, visitExpressions } from '../../ir/walk';
+import {
+  declaredIn,
+  isLoop,
+  mentionedIn,
+  someExpression,
+  someStatement,
+  visitExpressions,
+} from '../../ir/walk';
 import type { CompiledKernel } from '../../pipeline';
 
 /** Past this many nodes, the second vector would cost more in size than it gains. */
@@ -21,16 +28,12 @@ function wouldSpill({ label, body }: Loop, lanes: Lanes): boolean {
   return held.length > MAX_DOUBLED_VALUES;
 }
 
-export function widthFor({ kernel, usage }: CompiledKernel, routine: Routine): number {
+export function widthFor({ kernel }: CompiledKernel, routine: Routine): number {
   let nodes = 0;
   visitExpressions(kernel.body, () => nodes++);
+  const isLong = someExpression(routine.body, ({ type }) => LONG_TYPES.includes(type));
   const across = (kernel.wholeBlocks && kernel.options.block?.[0]) || 8;
-  if (
-    nodes > MAX_DOUBLED_NODES ||
-    across % 8 !== 0 ||
-    LONG_TYPES.some((type) => usage.types.has(type))
-  )
-    return 4;
+  if (nodes > MAX_DOUBLED_NODES || across % 8 !== 0 || isLong) return 4;
   let lanes: Lanes | undefined;
   const spills = (stmt: Stmt): boolean =>
     stmt.kind === 'loop' &&

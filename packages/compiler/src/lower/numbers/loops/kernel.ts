@@ -208,6 +208,7 @@ function kernelOf(
     exit: values.exit,
     boundary: plainBoundary(params),
     options: {
+      wraps: true,
       unchecked: true,
       f32: precision === 'f32',
       f64: isDouble,

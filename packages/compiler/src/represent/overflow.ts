@@ -1,0 +1,109 @@
+// The tests that a counter, or what is declared as an `i32` or a `u32`, still fits its 32 bits.
+import { I32, rangeOf } from '../analysis/ranges/domain';
+import {
+  constant,
+  convert,
+  declare,
+  fail,
+  int,
+  isOp,
+  jump,
+  not,
+  op,
+  read,
+  variable,
+  when,
+} from '../ir/build';
+import {
+  I32_MAX,
+  I32_MIN,
+  type Assign,
+  type Expr,
+  type Loop,
+  type Op,
+  type Stmt,
+} from '../ir/nodes';
+import { isOpaque } from '../ir/uses';
+import { jumpsTo } from '../ir/walk';
+import { conditionIn, countingOf } from '../optimise/count-loops';
+import type { Values } from './values';
+
+/** The value of a `fit`. Its test is added to `before`. */
+export function fitted(values: Values, { args: [value], type, at }: Op, before: Stmt[]): Expr {
+  const { precision, integers, indexes, floats, options } = values;
+  const bits = (): Expr => convert(integers.bits(value, true), type);
+  if (options.unchecked) return bits();
+  const reject = (test: Expr): number => before.push(when(test, [fail(at, [], 'wrap')], [], at));
+  const { lo, hi } = rangeOf(type);
+
+  const isStep = (isOp(value, 'add') || isOp(value, 'sub')) && type === 'i32';
+  if (isStep && precision.isIn(value.args[0], I32) && value.args[1].kind === 'const') {
+    const step = value.op === 'add' ? value.args[1].value : -value.args[1].value;
+    if (Math.abs(step) <= I32_MAX) {
+      const from = integers.exact(value.args[0]);
+      reject(step > 0 ? op('gt', [from, int(hi - step)]) : op('lt', [from, int(lo - step)]));
+      return bits();
+    }
+  }
+  const estimate =
+    type === 'i32' &&
+    !precision.isExact(value) &&
+    precision.rangeOf(value) &&
+    indexes.estimate(value);
+  if (estimate) {
+    const [low, near] = estimate.map((part) => variable('value', part.type));
+    before.push(declare(low, estimate[0], at), declare(near, estimate[1], at));
+    // Bits that have wrapped are 2^32 from the number, or more.
+    const gap = op('abs', [op('sub', [read(near), convert(read(low), 'f32')])]);
+    reject(op('gt', [gap, constant(2 ** 31, 'f32')]));
+    return read(low);
+  }
+  const whole = precision.isExact(value) ? integers.exact(value) : floats.natural(value, 'wholes');
+  const held = variable('value', whole.type);
+  before.push(declare(held, whole, at));
+  const word = convert(read(held), type);
+  reject(op('ne', [convert(word, held.type), read(held)]));
+  return word;
+}
+
+/**
+ * A counted loop needs no test in its rounds. It ends at the last value that fits, and its bound is tested
+ * afterwards. `rewrite` represents the rest of its body.
+ */
+export function withBoundTested(
+  values: Values,
+  loop: Loop,
+  rewrite: (body: Stmt[]) => Stmt[],
+): Stmt[] | undefined {
+  const { precision, integers, options } = values;
+  const last = loop.body.at(-1);
+  const fit = last?.kind === 'assign' && isOp(last.value, 'convert') && last.value.args[0];
+  const condition = conditionIn(loop.body[0], loop);
+  if (!fit || !isOp(fit, 'fit') || fit.type !== 'i32' || !condition || options.unchecked)
+    return undefined;
+  const [update, inner] = [{ ...last, value: fit.args[0] } as Assign, loop.body.slice(1, -1)];
+  const counting = countingOf(condition, inner, [update]);
+  if (typeof counting !== 'object' || jumpsTo(inner, loop.label)) return undefined;
+  const { test, to, step, subtracts } = counting;
+  const counter = values.replaced(update.variable);
+  if (step.kind !== 'const' || test === 'ne' || counter.type !== 'i32') return undefined;
+  const move = subtracts ? -step.value : step.value;
+  const rises = test[0] === 'l';
+  if (!precision.isIn(to, I32) || isOpaque(to) || rises !== move > 0 || !precision.isIn(step, I32))
+    return undefined;
+
+  const beyond = test[1] === 't' ? Math.sign(move) : 0;
+  const limit = int((rises ? I32_MAX : I32_MIN) - move + beyond);
+  const bound = integers.exact(to);
+  const goesOn = op(test, [read(counter), op(rises ? 'min' : 'max', [bound, limit])]);
+  const next = { ...(integers.bits(update.value, true) as Op), plain: true };
+  const body = [
+    when(not(goesOn), [jump(loop.label)], [], loop.body[0].at),
+    ...rewrite(inner),
+    { ...update, variable: counter, value: next },
+  ];
+  return [
+    { ...loop, counter: loop.counter && values.replaced(loop.counter), body },
+    when(op(rises ? 'gt' : 'lt', [bound, limit]), [fail(fit.at, [], 'wrap')], [], fit.at),
+  ];
+}
