@@ -8,7 +8,7 @@ import { usageOf } from './analysis/usage';
 import { checkWaits } from './analysis/waits';
 import { problem, type Reporter } from './diagnostics/reporter';
 import { sizeOfCode } from './ir/functions';
-import type { Kernel, KernelOptions } from './ir/nodes';
+import { prefersSingles, type Kernel, type KernelOptions } from './ir/nodes';
 import { pass, PassRunner, type Pass } from './ir/pass';
 import { rewriteStatements, visitExpressions } from './ir/walk';
 import { spell } from './lower/numbers/index';
@@ -59,7 +59,7 @@ function representVariants(
   const survey = new Survey(passes.after('simplify', 'assume', kernel), {
     wraps: !!options.wraps,
     assumed,
-    gainsIfSmall: (whole) => !options.f32 && !options.f64 && !launch?.knows(whole),
+    gainsIfSmall: (whole) => !prefersSingles(options) && !options.f64 && !launch?.knows(whole),
   });
   const finish = (stage: string, ranged: Ranged<Kernel>): Kernel => {
     passes.after(stage, 'ranges', ranged.routine, false);

@@ -441,7 +441,7 @@ export interface KernelOptions {
   fastmath: boolean;
   strict: boolean;
   grad?: boolean;
-  /** Integers wrap as a machine's do, and none is NaN or -0. It implies `f32`, unless it is given doubles. */
+  /** Integers wrap as a machine's do, and none is NaN or -0. Fractions are single, unless it is given doubles. */
   wraps?: boolean;
 }
 
@@ -452,6 +452,10 @@ export interface Kernel extends Routine {
   wholeBlocks: boolean;
   at: Span;
 }
+
+/** Whether every fraction may be held as a single. */
+export const prefersSingles = ({ f32, f64, wraps }: KernelOptions): boolean =>
+  !f64 && !!(f32 || wraps);
 
 export const isKernel = (routine: Routine): routine is Kernel => 'boundary' in routine;
 

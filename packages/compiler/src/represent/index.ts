@@ -6,7 +6,15 @@ import { applyRanges, type Ranged } from '../analysis/ranges/index';
 import { Survey } from '../analysis/ranges/survey';
 import { assign, variable } from '../ir/build';
 import { functionsByLabel } from '../ir/functions';
-import type { Assign, Expr, Kernel, KernelOptions, Routine, Stmt } from '../ir/nodes';
+import {
+  prefersSingles,
+  type Assign,
+  type Expr,
+  type Kernel,
+  type KernelOptions,
+  type Routine,
+  type Stmt,
+} from '../ir/nodes';
 import { mapBodies, mapExpressions, visitStatements } from '../ir/walk';
 import type { LaunchValues } from './launch';
 import { fitted, withBoundTested } from './overflow';
@@ -20,7 +28,12 @@ export function represent<Represented extends Routine>(
   const { routine } = ranged;
   const functions = functionsByLabel(routine.body);
   let before: Stmt[] = [];
-  const values: Values = new Values(ranged, options, (fit) => fitted(values, fit, before), launch);
+  const values: Values = new Values(
+    ranged,
+    { ...options, f32: prefersSingles(options) },
+    (fit) => fitted(values, fit, before),
+    launch,
+  );
   const { slots, indexes } = values;
   const typed = (expr: Expr): Expr => values.typed(expr);
 

@@ -4,7 +4,7 @@
 //
 //   out[i] = div(add(a[i], b[i]), 2)   =>   out[i] = f32(div(add(f64(a[i]), f64(b[i])), 2d))
 import type { Reporter } from '../../diagnostics/reporter';
-import type { Kernel, Variable } from '../../ir/nodes';
+import { prefersSingles, type Kernel, type Variable } from '../../ir/nodes';
 import { valuesBySlot, type Slot } from '../../ir/walk';
 import { elaborate } from './elaborate';
 import { checkFamilies } from './families';
@@ -31,11 +31,11 @@ const takesDoubles = (kernel: Kernel): boolean =>
 export function spell(untyped: Kernel, reporter: Reporter): Spelled | undefined {
   const given = untyped.options;
   const f64 = given.f64 || ((!given.f32 || !!given.wraps) && takesDoubles(untyped));
-  const options = { ...given, f64, f32: !f64 && (given.f32 || given.wraps) };
+  const options = { ...given, f64, f32: given.f32 && !f64 };
   const numbers = new Map<Variable, Kind>();
   for (const slot of fieldsOf(untyped).filter(({ annotation }) => annotation === 'number')) {
     if (slot.kind === 'variable') numbers.set(slot, 'number');
-    else slot.element = options.f32 ? 'f32' : 'f64';
+    else slot.element = prefersSingles(options) ? 'f32' : 'f64';
   }
   const kernel = instantiate({ ...untyped, options }, numbers);
   const kinds = new Inference(valuesBySlot(kernel.body), numbers);

@@ -61,7 +61,9 @@ const isModular = (expr: Expr): boolean =>
   (GROWING.has(expr.op) || BITWISE.has(expr.op) || expr.op === 'select' || retypes(expr));
 /** The least `i64`, divided by -1, is none. */
 const mayFlip = (expr: Expr): boolean =>
-  isOp(expr, 'divTrunc') && expr.type === 'i64' && !(expr.args[1].kind === 'const' && expr.args[1].value > 0);
+  isOp(expr, 'divTrunc') &&
+  expr.type === 'i64' &&
+  !(expr.args[1].kind === 'const' && expr.args[1].value > 0);
 const keepsLowBits = (stmt: Stmt): boolean =>
   (stmt.kind === 'store' || stmt.kind === 'atomic') && !stmt.array.owner;
 
@@ -206,7 +208,9 @@ class Watcher {
     if (name === 'convert') return this.parts(a);
     if (name === 'divTrunc') {
       const [x, y] = args.map((arg) => this.keep(this.exact(arg), 'operand'));
-      const [low, negative] = partsOf(this.keep(this.bits({ ...(expr as Op), args: [x, y] }), 'value'));
+      const [low, negative] = partsOf(
+        this.keep(this.bits({ ...(expr as Op), args: [x, y] }), 'value'),
+      );
       const areNegative = op('and', [partsOf(x)[1], partsOf(y)[1]]);
       return kept([low, op('and', [negative, not(areNegative)]), bool(false)]);
     }

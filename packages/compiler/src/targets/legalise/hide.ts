@@ -3,7 +3,7 @@ import { resolver } from '../../analysis/usage';
 import { convert, int, op } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
 import { isFloat, type Expr, type Kernel, type Stmt } from '../../ir/nodes';
-import { rewriteExpressions, rewriteStatements } from '../../ir/walk';
+import { mapExpressions, mapOperands, rewriteExpressions, rewriteStatements } from '../../ir/walk';
 import { hasUnfused } from '../precision/fusing';
 
 const hidden = (value: Expr): Expr => op('opaque', [value]);
@@ -21,6 +21,17 @@ export function hideIdentities(kernel: Kernel): Kernel {
       return { ...expr, args: expr.args.map((arg) => (isZero(arg) ? hidden(arg) : arg)) };
     const cancels = (divides || expr.op === 'sub') && sameExpression(resolve(a), resolve(b));
     return cancels ? { ...expr, args: [a, hidden(b)] } : expr;
+  });
+  return { ...kernel, body };
+}
+
+/** Mesa counts the rounds of `t += 0.1` by a product, which rounds otherwise than the sums do. */
+export function hideDoubleSteps(kernel: Kernel): Kernel {
+  const body = rewriteStatements(kernel.body, (stmt) => {
+    if (stmt.kind !== 'assign' || stmt.value.type !== 'f64') return stmt;
+    return mapExpressions(stmt, (value) =>
+      mapOperands(value, (arg) => (arg.kind === 'const' && arg.type === 'f64' ? hidden(arg) : arg)),
+    );
   });
   return { ...kernel, body };
 }

@@ -13,7 +13,7 @@ import { splitPackets, widthOf } from '../../schedule/packets';
 import { clearShared } from '../../schedule/shared';
 import { Constants, DEFAULT_BLOCK, dismissSpareThreads, entering } from '../entry';
 import { legaliseAtomics } from '../legalise/atomics';
-import { copyPrivateIndexes, hideIdentities } from '../legalise/hide';
+import { copyPrivateIndexes, hideDoubleSteps, hideIdentities } from '../legalise/hide';
 import { rollNegatedBounds } from '../legalise/negated-bounds';
 import { singleLanes, withWarpSize } from '../legalise/warps';
 import { Names } from '../names';
@@ -119,6 +119,7 @@ class Unit {
         [
           ...entering('spirv'),
           pass('hide-identities', hideIdentities),
+          pass('hide-double-steps', hideDoubleSteps),
           pass('copy-private-indexes', copyPrivateIndexes),
           pass('exact-roots', exactRoots),
           pass('split-packets', (form) => splitPackets(form, fillsWords)),
