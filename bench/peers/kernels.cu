@@ -99,3 +99,27 @@ extern "C" __global__ void particleStep(Particle* __restrict__ particles, float 
   }
   particles[i] = p;
 }
+
+// The algorithms of ../suites/numbers.ts.
+KERNEL wideSums(const int* __restrict__ values, double* __restrict__ sums, int length) {
+  int first = blockIdx.x * blockDim.x + threadIdx.x;
+  long long sum = 0;
+  for (int i = first; i < length; i += gridDim.x * blockDim.x) sum += values[i];
+  sums[first] = sum;
+}
+
+KERNEL hashes(const unsigned* __restrict__ keys, unsigned* __restrict__ out, int) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  unsigned hash = keys[i];
+  for (int round = 0; round < 64; round++) {
+    hash = (hash ^ (hash >> 16)) * 0x21f0aaadu + round;
+    hash ^= hash >> 15;
+  }
+  out[i] = hash;
+}
+
+KERNEL shuffledCube(const int* __restrict__ cube, const int* __restrict__ rows, int side, int* __restrict__ out, int) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  int x = i % side, y = i / side % side, z = i / (side * side);
+  out[i] = cube[(rows[y] * side + z) * side + x];
+}

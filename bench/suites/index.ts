@@ -6,6 +6,7 @@ import { cudaKernels } from './cuda';
 import { graphs } from './graphs';
 import { launchCost } from './launch-cost';
 import { loopSizes, polybench } from './loops';
+import { numbers } from './numbers';
 import { openClKernels, webGpuKernels } from './portable';
 import { particles } from './records';
 import { firstLaunch } from './startup';
@@ -26,6 +27,7 @@ export const SUITES: Record<string, Suite> = {
     backends: ['cuda', 'webgpu', 'vulkan', 'opencl', 'wasm', 'native'],
     run: (run) => (run.device.backend === 'cuda' ? stdOnCuda(run) : stdElsewhere(run)),
   },
+  numbers: { backends: ['cuda', 'webgpu'], run: numbers },
   records: { backends: ['cuda'], run: particles },
   launch: { backends: ['cuda'], run: launchCost },
   startup: { backends: ['cuda', 'vulkan', 'opencl'], run: firstLaunch },

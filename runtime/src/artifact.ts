@@ -278,6 +278,8 @@ export interface Artifact {
   suits?: (inputs: unknown[]) => boolean;
   /** The same for the sizes of a launch, and the ranges of its integers. */
   fits?: (values: LaunchValues) => boolean;
+  /** Why it may be slow, to go after its name. */
+  advice?: string;
   assumptions?: Assumption[];
   /** Gives what each assumption is about, as it is now. */
   assumed?: (linked: Linked) => unknown[];

@@ -96,6 +96,8 @@ function noteCompiled(plan: Plan, context: Context, start: number): void {
   debug(
     `${plan.cached ? 'loaded' : 'compiled'} ${plan.variant.entry} for ${context.adapter.device.id} in ${ms} ms, with blocks of ${showSize(plan.block)}.`,
   );
+  const { name, advice } = plan.artifact;
+  if (advice) debug(`${name} ${advice}.`);
 }
 
 /** Undefined if it is compiled. Hold the plan until it has been used. */

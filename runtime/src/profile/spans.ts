@@ -15,6 +15,7 @@ export interface Span {
   /** When the host saw it end, since 1970. This ties the clocks together. */
   seen: number;
   bytes?: number;
+  advice?: string;
 }
 
 export interface Listener {
@@ -34,7 +35,7 @@ export const hooks: {
     /** Call it before the launch starts. The result takes the launch's promise, and gives the caller's. */
     announce(call: object): (done: Promise<void>) => Promise<void>;
     /** Call it before the dispatch, and the result once the launch has been tracked. */
-    time(executor: Executor, name: string, call: object): () => void;
+    time(executor: Executor, name: string, call: object, advice?: string): () => void;
   };
 } = {};
 

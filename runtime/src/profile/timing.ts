@@ -10,7 +10,7 @@ function announce(call: object): (done: Promise<void>) => Promise<void> {
   return (done) => done.finally(() => end(undefined));
 }
 
-function time(executor: Executor, name: string, call: object): () => void {
+function time(executor: Executor, name: string, call: object, advice?: string): () => void {
   const asking = [...listeners].filter(({ launches }) => launches?.has(call) ?? true);
   const submitted = performance.now();
   const first = executor.queue.mark?.(true);
@@ -23,7 +23,7 @@ function time(executor: Executor, name: string, call: object): () => void {
       const start = (await first?.time?.()) ?? submitted;
       const end = (await last?.time?.()) ?? settled;
       const { id } = executor.context.adapter.device;
-      return { kind: 'kernel', name, device: id, queue: executor.number, start, end, seen };
+      return { kind: 'kernel', name, device: id, queue: executor.number, start, end, seen, advice };
     } finally {
       first?.release?.();
       last?.release?.();

@@ -23,6 +23,7 @@ import { emitOpenCl } from '../targets/c-like/opencl';
 import { emitWgsl } from '../targets/c-like/wgsl-unit';
 import { spirvModules } from '../targets/spirv/index';
 import { emitWasm } from '../targets/wasm/index';
+import { adviceOn } from './advice';
 import { serialiseElementwise } from './elementwise';
 import { assumedBy, inputsOf, paramsOf, tuplesOf } from './params';
 import { raceTest } from './races';
@@ -156,6 +157,7 @@ export function artifactOf(
           : new FunctionSource(emitLaunchFunction(kernel, length!)),
     })),
     dynamicShared: dynamicSharedBytes(usage.shared),
+    advice: adviceOn(compiled, placeOf),
     log: compiled.log,
     sites: compiled.sites.all.map(({ at, reason }) => ({
       file: at.filename && baseName(at.filename),
