@@ -24,6 +24,7 @@ const COMPILER = [
   'output analysis',
   'lower',
   'optimise',
+  'represent',
   'library schedule',
   'targets',
   'artifact',

@@ -32,7 +32,7 @@ export type ErrorCode =
   | 'kernel-threw'
   /** two threads use one element, one writes it, and no barrier comes between, as the build or `check` found */
   | 'data-race'
-  /** on `check`: an integer would wrap on a device, and change the result */
+  /** a counter, what is declared as `i32` or `u32`, or a bigint needed more bits than it has; or a bigint was divided by `0n` */
   | 'integer-wrap'
   /** `autotune` found that two variants give different results */
   | 'variants-disagree'

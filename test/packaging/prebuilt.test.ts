@@ -121,8 +121,8 @@ test('what is damaged or newer is refused by name', () => {
     return output;
   };
   expect(app.sh(`superstep check ${LIB}`)).toMatch(/^3 kernels/);
-  expect(refusal('format: 1', 'format: 2', 'node use.js')).toMatch(
-    /sums of index\.ts was compiled to format 2[^]*artifact-version/,
+  expect(refusal('format: 2', 'format: 3', 'node use.js')).toMatch(
+    /sums of index\.ts was compiled to format 3[^]*artifact-version/,
   );
   expect(refusal('__global__', '__gl0bal__', 'node use.js')).toMatch(
     /sums of index\.ts has been changed[^]*artifact-damaged/,
@@ -143,9 +143,9 @@ test('what is damaged or newer is refused by name', () => {
   );
 });
 
-test('a library of format 1 still works', () => {
+test.each([1, 2])('a library of format %d still works', (format) => {
   const app = project(SOURCES);
-  const stored = JSON.parse(readFileSync(join(root, 'test/formats/library-1.json'), 'utf8'));
+  const stored = JSON.parse(readFileSync(join(root, `test/formats/library-${format}.json`), 'utf8'));
   app.write('node_modules/lib/package.json', SOURCES['lib/package.json']);
   for (const [name, text] of Object.entries(stored)) app.write(`${LIB}/${name}`, text);
   expect(app.sh('node use.js')).toBe(USED);

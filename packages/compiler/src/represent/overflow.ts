@@ -25,7 +25,7 @@ import {
 } from '../ir/nodes';
 import { isOpaque } from '../ir/uses';
 import { jumpsTo } from '../ir/walk';
-import { conditionIn, countingOf } from '../optimise/count-loops';
+import { conditionIn, countingOf } from '../analysis/counting';
 import type { Values } from './values';
 
 /** The value of a `fit`. Its test is added to `before`. */

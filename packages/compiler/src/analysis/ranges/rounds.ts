@@ -2,7 +2,7 @@
 import { op, read } from '../../ir/build';
 import type { Expr, Loop } from '../../ir/nodes';
 import { isOpaque } from '../../ir/uses';
-import { conditionIn, countingOf } from '../../optimise/count-loops';
+import { conditionIn, countingOf } from '../counting';
 import { Arithmetic } from './arithmetic';
 import { exactly, isSettled, type Amount, type Domain } from './domain';
 

@@ -31,7 +31,7 @@ import {
   statementsIn,
 } from '../../ir/uses';
 import { escapes, isLoop, mapBodies, type Slot } from '../../ir/walk';
-import { stepOf } from '../count-loops';
+import { stepOf } from '../../analysis/counting';
 import { tidyControl } from '../tidy';
 import { wholeStep } from './count';
 
