@@ -63,9 +63,15 @@ interface Task {
 }
 
 async function ours(trial: Trial, device: string, task: Task, tolerance = 0): Promise<Timed> {
-  const args = task.args.map((arg) => (typeof arg === 'number' ? arg : trial.own(Vector.from(arg))));
+  const args = task.args.map((arg) =>
+    typeof arg === 'number' ? arg : trial.own(Vector.from(arg)),
+  );
   const start = (): Promise<void> =>
-    launch(task.kernel as (...params: unknown[]) => void, { threads: task.threads, device }, ...args);
+    launch(
+      task.kernel as (...params: unknown[]) => void,
+      { threads: task.threads, device },
+      ...args,
+    );
   await start();
   judge((await (args.at(-1) as Vector).read()) as Numbers, task.expected, tolerance);
   return pipelined(start);
@@ -91,7 +97,10 @@ function integerTasks(small: boolean): [string, () => Task][] {
     args: [keys, new Int32Array(keys.length)],
     expected: (i) => hashOf(keys[i]),
   });
-  const shuffled = (cube = integers(side ** 3), rows = integers(side).map((bits) => bits & (side - 1))): Task => ({
+  const shuffled = (
+    cube = integers(side ** 3),
+    rows = integers(side).map((bits) => bits & (side - 1)),
+  ): Task => ({
     kernel: shuffledCube,
     threads: [cube.length, 1],
     args: [cube, rows, side, new Int32Array(cube.length)],
@@ -112,7 +121,9 @@ async function integersOnCuda(run: Run): Promise<void> {
       async function prepare(): Promise<Timed> {
         // C has no lengths, so the first array's goes last.
         const given = [...task.args, (task.args[0] as Numbers).length];
-        const args = given.map((arg) => (typeof arg === 'number' ? { type: 'i32', value: arg } : arg));
+        const args = given.map((arg) =>
+          typeof arg === 'number' ? { type: 'i32', value: arg } : arg,
+        );
         const posed = { ...task, args, peerBlock: [256, 1], output: task.args.length - 1 };
         const raw = trial.own(await (await compiled())(posed as unknown as Posed));
         const result = (task.args.at(-1) as Numbers).slice();
@@ -137,7 +148,14 @@ function makeGrey(from: Uint8ClampedArray, to: Uint8ClampedArray, pixel: number)
   to[at + 3] = from[at + 3];
 }
 
-function blur(from: Uint8ClampedArray, side: number, radius: number, to: Uint8ClampedArray, x: number, y: number): void {
+function blur(
+  from: Uint8ClampedArray,
+  side: number,
+  radius: number,
+  to: Uint8ClampedArray,
+  x: number,
+  y: number,
+): void {
   let [red, green, blue, count] = [0, 0, 0, 0];
   for (let dy = -radius; dy <= radius; dy++) {
     for (let dx = -radius; dx <= radius; dx++) {
@@ -157,15 +175,25 @@ function blur(from: Uint8ClampedArray, side: number, radius: number, to: Uint8Cl
 }
 
 /* @kernel */
-const greyExactly = (from: Uint8ClampedArray, to: Uint8ClampedArray): void => makeGrey(from, to, globalIdx.x);
+const greyExactly = (from: Uint8ClampedArray, to: Uint8ClampedArray): void =>
+  makeGrey(from, to, globalIdx.x);
 /* @kernel f32 */
-const greyInSingles = (from: Uint8ClampedArray, to: Uint8ClampedArray): void => makeGrey(from, to, globalIdx.x);
+const greyInSingles = (from: Uint8ClampedArray, to: Uint8ClampedArray): void =>
+  makeGrey(from, to, globalIdx.x);
 /* @kernel */
-const blurExactly = (from: Uint8ClampedArray, side: number, radius: number, to: Uint8ClampedArray): void =>
-  blur(from, side, radius, to, globalIdx.x, globalIdx.y);
+const blurExactly = (
+  from: Uint8ClampedArray,
+  side: number,
+  radius: number,
+  to: Uint8ClampedArray,
+): void => blur(from, side, radius, to, globalIdx.x, globalIdx.y);
 /* @kernel f32 */
-const blurInSingles = (from: Uint8ClampedArray, side: number, radius: number, to: Uint8ClampedArray): void =>
-  blur(from, side, radius, to, globalIdx.x, globalIdx.y);
+const blurInSingles = (
+  from: Uint8ClampedArray,
+  side: number,
+  radius: number,
+  to: Uint8ClampedArray,
+): void => blur(from, side, radius, to, globalIdx.x, globalIdx.y);
 
 const RADIUS = 2;
 
@@ -188,7 +216,8 @@ async function pixelsOnWebGpu(run: Run): Promise<void> {
         },
       });
       const { id } = run.device;
-      const prepare = (): Promise<Timed> => ours(trial, id, task(isGrey ? greyInSingles : blurInSingles), 1);
+      const prepare = (): Promise<Timed> =>
+        ours(trial, id, task(isGrey ? greyInSingles : blurInSingles), 1);
       await trial.compare({
         ours: await ours(trial, id, task(isGrey ? greyExactly : blurExactly)),
         peers: [{ name: 'marked f32', target: 0.5, prepare }],

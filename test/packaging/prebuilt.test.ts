@@ -145,7 +145,9 @@ test('what is damaged or newer is refused by name', () => {
 
 test.each([1, 2])('a library of format %d still works', (format) => {
   const app = project(SOURCES);
-  const stored = JSON.parse(readFileSync(join(root, `test/formats/library-${format}.json`), 'utf8'));
+  const stored = JSON.parse(
+    readFileSync(join(root, `test/formats/library-${format}.json`), 'utf8'),
+  );
   app.write('node_modules/lib/package.json', SOURCES['lib/package.json']);
   for (const [name, text] of Object.entries(stored)) app.write(`${LIB}/${name}`, text);
   expect(app.sh('node use.js')).toBe(USED);

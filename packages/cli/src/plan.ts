@@ -36,8 +36,12 @@ export async function run(args: string[]): Promise<number> {
   // The version for unusual arguments always has doubles.
   const advice = results
     .flatMap(({ kernels }) => kernels)
-    .flatMap(({ artifacts }) => artifacts.filter((_, i) => !(artifacts[i - 1]?.suits ?? artifacts[i - 1]?.fits)))
-    .flatMap(({ file, line, name, advice }) => (advice ? `${file}:${line}: ${name} ${advice}` : []));
+    .flatMap(({ artifacts }) =>
+      artifacts.filter((_, i) => !(artifacts[i - 1]?.suits ?? artifacts[i - 1]?.fits)),
+    )
+    .flatMap(({ file, line, name, advice }) =>
+      advice ? `${file}:${line}: ${name} ${advice}` : [],
+    );
   const text = [formatPlan(plans) || 'There are no loops.', ...new Set(advice)].join('\n');
   console.log(values.json ? JSON.stringify(plans, undefined, 2) : text);
   const diagnostics = results.flatMap((result) => result.diagnostics);

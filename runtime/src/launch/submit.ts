@@ -118,7 +118,12 @@ export class Launch implements CommandList, Completion, Writer {
   }
 
   private time(): (() => void) | undefined {
-    return hooks.kernels?.time(this.target, this.name, this.call.geometry, this.call.artifact.advice);
+    return hooks.kernels?.time(
+      this.target,
+      this.name,
+      this.call.geometry,
+      this.call.artifact.advice,
+    );
   }
 
   /** The queue's next completion ends these uses. */

@@ -45,7 +45,9 @@ export function tableOf(spans: Span[]): string {
       const megabytes = group.reduce((sum, { bytes }) => sum + bytes! / 1e6, 0);
       return [megabytes.toFixed(3), msOf(group) > 0 ? (megabytes / msOf(group)).toFixed(2) : '-'];
     }),
-    [...new Set(spans.flatMap(({ name, advice }) => (advice ? `${name} ${advice}.` : [])))].join('\n'),
+    [...new Set(spans.flatMap(({ name, advice }) => (advice ? `${name} ${advice}.` : [])))].join(
+      '\n',
+    ),
   ];
   return sections.filter(Boolean).join('\n\n') || 'Nothing ran on a device.';
 }

@@ -6,14 +6,20 @@ import type { CompiledKernel } from '../pipeline';
 /** Each part runs before the operation that takes it. */
 function placeIn(expr: Expr, around?: Span): Span | undefined {
   const at = expr.at ?? around;
-  const earlier = operands(expr).reduce<Span | undefined>((found, part) => found ?? placeIn(part, at), undefined);
-  const computes = expr.kind === 'op' && expr.op !== 'select' && expr.op !== 'floatBits' && expr.op !== 'convert';
+  const earlier = operands(expr).reduce<Span | undefined>(
+    (found, part) => found ?? placeIn(part, at),
+    undefined,
+  );
+  const computes =
+    expr.kind === 'op' && expr.op !== 'select' && expr.op !== 'floatBits' && expr.op !== 'convert';
   return earlier ?? (computes && expr.args.some(({ type }) => type === 'f64') ? at : undefined);
 }
 
 function firstIn(body: Stmt[]): Span | undefined {
   for (const stmt of body) {
-    const own = expressionsOf(stmt).map((expr) => placeIn(expr, stmt.at)).find(Boolean);
+    const own = expressionsOf(stmt)
+      .map((expr) => placeIn(expr, stmt.at))
+      .find(Boolean);
     const found = own ?? firstIn(bodiesOf(stmt).flat());
     if (found) return found;
   }
@@ -21,10 +27,16 @@ function firstIn(body: Stmt[]): Span | undefined {
 }
 
 /** It goes after the kernel's name. `placeOf` gives a file and a line. */
-export function adviceOn({ kernel, variants }: CompiledKernel, placeOf: (at: Span) => string): string | undefined {
+export function adviceOn(
+  { kernel, variants }: CompiledKernel,
+  placeOf: (at: Span) => string,
+): string | undefined {
   const { kernel: usual } = variants.find(({ role }) => role === 'proved') ?? variants[0];
   const at = !kernel.options.wraps && firstIn(usual.body);
   if (!at) return undefined;
-  const hint = kernel.options.f64 || kernel.options.f32 ? '' : ', and @kernel f32 would be faster on most GPUs';
+  const hint =
+    kernel.options.f64 || kernel.options.f32
+      ? ''
+      : ', and @kernel f32 would be faster on most GPUs';
   return `computes in doubles from ${placeOf(at)}${hint}`;
 }

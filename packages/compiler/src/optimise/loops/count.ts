@@ -24,7 +24,13 @@ import {
 import type { Expr, For, Loop, Op, Span, Stmt } from '../../ir/nodes';
 import { changedIn, inputsOf, isOpaque, loadedIn, statementsIn, storedIn } from '../../ir/uses';
 import { escapes, rewriteStatements } from '../../ir/walk';
-import { conditionIn, countingOf, MOVING_BOUND, NO_COUNTER, type Step } from '../../analysis/counting';
+import {
+  conditionIn,
+  countingOf,
+  MOVING_BOUND,
+  NO_COUNTER,
+  type Step,
+} from '../../analysis/counting';
 
 /** The same step, with no sign if it is a constant. Undefined for a constant that is not a whole number. */
 export function wholeStep({ step, subtracts }: Step): Step | undefined {
