@@ -69,7 +69,12 @@ function updateIn({ array, index, value }: Store): Update | undefined {
   return { op, old: args[at] as Load, operand: args[1 - at] };
 }
 
-/** Those of 64 bits would need a feature that the kernel has not asked for. */
+/** Whether an `f32` holds it. */
+const isSingle = (expr: Expr): boolean =>
+  expr.kind === 'load'
+    ? expr.array.element === 'f32'
+    : Math.fround(numberIn(expr)!) === numberIn(expr);
+
 function updatesIn(kernel: Kernel, inDoubles: boolean): Map<Store, Update> {
   const updates = new Map<Store, Update>();
   let given: Map<Slot, Expr[]> | undefined;
@@ -77,12 +82,13 @@ function updatesIn(kernel: Kernel, inDoubles: boolean): Map<Store, Update> {
     const update = stmt.kind === 'store' && updateIn(stmt);
     if (!update) return;
     const { element, narrow, owner, space } = stmt.array;
-    if (space === 'private' || owner || isBig(element) || element === 'f64') return;
+    if (space === 'private' || owner) return;
     if (narrow === 'u8c' || narrow === 'f16') return;
     const adds = update.op === 'add' || update.op === 'sub';
+    const mayRound = !inDoubles && !kernel.options.strict;
     const keepsMeaning = isFloat(element)
-      ? adds && !inDoubles && !kernel.options.strict
-      : !adds || isWhole(update.operand, (given ??= valuesBySlot(kernel.body)));
+      ? adds && (element === 'f64' || mayRound || isSingle(update.operand))
+      : !adds || isBig(element) || isWhole(update.operand, (given ??= valuesBySlot(kernel.body)));
     if (keepsMeaning) updates.set(stmt, update);
   });
   return updates;
@@ -96,7 +102,15 @@ export function settleRaces(kernel: Kernel, inDoubles: boolean): Kernel {
     if (stmt.kind !== 'store' || !contended.has(stmt)) return stmt;
     const { op, operand } = updates.get(stmt)!;
     const { array, index, at } = stmt;
-    return { kind: 'atomic', op, array, index, args: [toNumber(operand)], guarded: true, at };
+    return {
+      kind: 'atomic',
+      op,
+      array,
+      index,
+      args: [operand.type === 'bool' ? toNumber(operand) : operand],
+      guarded: true,
+      at,
+    };
   });
   return { ...kernel, body, boundary: { ...kernel.boundary, races } };
 }

@@ -80,7 +80,7 @@ class Search {
         all.flatMap((b, i) =>
           all
             .slice(0, i)
-            .filter((a) => a.witness === first || !(a.witness.isTwin || b.witness.isTwin))
+            .filter((a) => a.witness === first || !(a.witness.isApart || b.witness.isApart))
             .map((a): [Uses, Uses] => [a, b]),
         ),
       );
@@ -101,7 +101,11 @@ class Search {
     for (const pair of this.unordered(a, b)) {
       const stores = pair.map(({ node }) => node as Store).filter((node) => this.updates.has(node));
       const atomics = pair.filter(({ node }) => node.kind === 'atomic');
-      if (stores.length + atomics.length === 2) for (const node of stores) this.contended.add(node);
+      if (stores.length + atomics.length < 2) continue;
+      // Not every device has atomics of 64 bits, so a launch is refused instead where that can be done.
+      const isWide = pair[0].node.array.element.endsWith('64');
+      if (!isWide || pair[0].index !== pair[1].index)
+        for (const node of stores) this.contended.add(node);
     }
   }
 
@@ -118,7 +122,9 @@ class Search {
         const test = terms.apply('or', a.test, b.test);
         return test.known ? { test, doubt: a.doubt } : a;
       });
-    const mayPickOne = name === 'eq' ? holds : (name === 'ne' || name === 'truthy') && !holds;
+    const isEqual = name === 'eq' ? holds : (name === 'ne' || name === 'truthy') && !holds;
+    // Many values have one remainder, or one bit.
+    const mayPickOne = isEqual && !args.some((arg) => /^(rem|bitAnd)$/.test(arg.name));
     const isVague = args.some((arg) => arg.from & FROM.equality) || from & FROM.unknown;
     return {
       test: terms.one,

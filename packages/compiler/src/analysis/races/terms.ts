@@ -131,6 +131,10 @@ export class Terms {
         if (a === b) return a;
         break;
       }
+      case 'lt':
+      case 'gt':
+        if (a === b) return this.zero;
+        break;
       case 'neg':
         return this.sum(name, args, [[a, -1]]);
       case 'add':

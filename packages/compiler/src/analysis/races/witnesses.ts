@@ -18,6 +18,8 @@ export interface Witness {
   block: number;
   /** The kernel cannot tell it from the first thread, so it was not written for both. */
   isTwin: boolean;
+  /** It is compared only with the first: it is like that one, or may be any of the others. */
+  isApart: boolean;
 }
 
 const along = (axis: Axis, distance: number, start: Size3 = [0, 0, 0]): Size3 =>
@@ -42,30 +44,42 @@ export function witnessesOf(facts: Facts): Witness[] {
     name === 'blockDim' && options.block
       ? terms.constant(options.block[axis])
       : terms.given(`${name} ${axis}`, builtin(name, axis));
-  const inside = (position: Size3, name: BuiltinName): Term[] =>
-    AXES.filter((axis) => position[axis] > 0).map((axis) =>
-      terms.apply('gt', size(name, axis), terms.constant(position[axis])),
-    );
+  const inside = (position: Term[], name: BuiltinName): Term[] =>
+    AXES.filter((axis) => position[axis] !== terms.zero).flatMap((axis) => [
+      terms.apply('gt', position[axis], terms.zero),
+      terms.apply('gt', size(name, axis), position[axis]),
+    ]);
+  const asTerms = (position: (number | Term)[]): Term[] =>
+    position.map((at) => (typeof at === 'number' ? terms.constant(at) : at));
 
-  function witness(thread: Size3, block: Size3, twinOf?: Witness): Witness[] {
+  function witness(position: (number | Term)[], block: Size3, twinOf?: Witness): Witness[] {
+    const thread = asTerms(position);
     const exists = terms.every([
       ...inside(thread, wholeBlocks ? 'blockDim' : 'globalDim'),
-      ...inside(block, 'gridDim'),
+      ...inside(asTerms(block), 'gridDim'),
     ]);
     if (exists.value === 0) return [];
     function valueOf({ name, axis }: Builtin): Term {
-      const own = terms.constant(thread[axis]);
+      const own = thread[axis];
       if (name === 'threadIdx') return own;
       if (name === 'blockIdx') return terms.constant(block[axis]);
       if (name === 'globalIdx')
         return block[axis] ? terms.apply('add', size('blockDim', axis), own) : own;
-      if (name === 'warpLane' && !thread.some(Boolean)) return terms.zero;
+      if (name === 'warpLane' && !position.some(Boolean)) return terms.zero;
       return name.startsWith('warp') ? terms.opaque(name, [], FROM.unknown) : size(name, axis);
     }
     const number = block.indexOf(1) + 1;
     const trace =
       twinOf?.trace ?? new Trace(facts, { builtin: valueOf, block: terms.constant(number) });
-    return [{ trace, exists, block: number, isTwin: !!twinOf }];
+    return [
+      {
+        trace,
+        exists,
+        block: number,
+        isTwin: !!twinOf,
+        isApart: !!twinOf || thread[0].value === undefined,
+      },
+    ];
   }
 
   const [threadAxes, blockAxes] = axesOf(kernel);
@@ -79,8 +93,20 @@ export function witnessesOf(facts: Facts): Witness[] {
     ...(repeats && !wholeBlocks ? threadAxes.map((axis) => along(axis, FAR)) : []),
   ].filter((position) => position.some(Boolean));
   const [first] = witness(origin, origin);
+  // In `x[i] = x[n - 1 - i]`, the first thread reads what thread `n - 1` writes.
+  const owners = first.trace.touches
+    .filter(({ node, index }) => node.kind === 'load' && index.known && !(index.value! <= 2))
+    .filter(({ node: { array } }) =>
+      first.trace.touches.some(
+        ({ node, index }) => node.kind === 'store' && node.array === array && index === terms.zero,
+      ),
+    )
+    .map(({ index }) => index);
   return [
     first,
+    ...(threadAxes.join() === '0'
+      ? owners.slice(0, 1).flatMap((x) => witness([x, 0, 0], origin))
+      : []),
     ...[...new Map(positions.map((position) => [position.join(), position])).values()].flatMap(
       (position) => witness(position, origin),
     ),
