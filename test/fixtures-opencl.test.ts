@@ -1,3 +1,4 @@
-import { testFixtures } from './support/fixtures';
+import { testFixtures, testFixturesInSoftware } from './support/fixtures';
 
 testFixtures('opencl');
+testFixturesInSoftware('opencl');

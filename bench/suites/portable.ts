@@ -7,6 +7,7 @@ import { timeRaw, type RawLaunch } from '../peers/raw';
 import { rawWebGpuSaxpy } from '../peers/webgpu';
 import * as problems from '../problems';
 import type { Peer, Run, Trial } from '../run';
+import { doublesInSoftware } from './doubles';
 
 type SaxpyArguments = [number, Float32Array<ArrayBuffer>, Float32Array<ArrayBuffer>];
 type RawSaxpy = (lanes: 1 | 4, ...args: SaxpyArguments) => RawLaunch | Promise<RawLaunch>;
@@ -57,4 +58,5 @@ export async function webGpuKernels(run: Run): Promise<void> {
   await compare(run, problems.mandelbrot(picture), () =>
     (['TypeGPU', 'GPU.js'] as const).map((name) => npmPeer(name, run, 'mandelbrot', picture)),
   );
+  await doublesInSoftware(run);
 }

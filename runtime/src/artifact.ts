@@ -26,6 +26,9 @@ export type ElementType = keyof typeof ELEMENTS;
 export type ScalarType = 'bool' | 'i32' | 'u32' | 'i64' | 'u64' | 'f32' | 'f64';
 export type Size3 = [number, number, number];
 /** What a kernel may need, and a device may lack. */
+/** The features that a GPU can do without. */
+export const EMULABLE: readonly Feature[] = ['f64', 'i64', 'strict'];
+
 export type Feature = 'f16' | 'f64' | 'i64' | 'atomics64' | 'subgroups' | 'strict' | 'progress';
 
 /** A 31-bit FNV-1a hash. It stands for a string on a device, and for a helper's source. */
@@ -106,6 +109,8 @@ export interface Variant {
   entry: string;
   /** It may fail, and then fills in a fault record. */
   faults: boolean;
+  /** With the feature `f64`: about what share of its operations is in doubles. */
+  doubles?: number;
   /** Each thread handles this many consecutive values of `globalIdx.x`. */
   lanes?: number;
   /** Or else: the most elements that it moves at once. */
@@ -242,6 +247,7 @@ export type SpirvExtra = 'subgroups' | 'atomicAdd32' | 'atomicAdd64';
 
 export interface SpirvModule {
   needs: SpirvExtra[];
+  inSoftware?: boolean;
   /** In base 64, unless it is an external kernel's. */
   data: string | Uint8Array;
   /** In base 64: the long constant tables. Their address follows the geometry. */
@@ -290,6 +296,8 @@ export interface Artifact {
   /** Whether the kernel can tell threads apart along x, y and z. */
   axes: [boolean, boolean, boolean];
   features: Feature[];
+  /** Its WGSL does those of `EMULABLE` in 32-bit integers, and so does a second form of its OpenCL and SPIR-V. */
+  emulable?: boolean;
   /** The file and line of the loop for which it needs `progress`. */
   wait?: string;
   /** It has a long loop, so even one thread may take long. */
@@ -309,6 +317,7 @@ export interface Artifact {
   /** A target is absent if the build left it out, or it lacks a feature. */
   cuda?: string;
   opencl?: string;
+  openclInSoftware?: string;
   /** A device runs the first whose needs it meets. */
   spirv?: SpirvModule[];
   wgsl?: string;

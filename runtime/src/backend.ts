@@ -8,6 +8,7 @@ import {
   type Size3,
   type Variant,
 } from './artifact';
+import { EMULABLE } from './artifact';
 import type { SuperstepError } from './errors';
 
 /** What a backend tells of a device. */
@@ -50,8 +51,19 @@ export interface Backend {
   probe(): Promise<Adapter[]>;
 }
 
-export const supports = ({ device, emulated }: Adapter, feature: Feature): boolean =>
-  device.features.includes(feature) || !!emulated?.includes(feature);
+/** Whether a kernel's doubles and bigints are done there in 32-bit integers. */
+export const emulates = ({ device }: Adapter, { features }: Artifact): boolean =>
+  features.some((feature) => EMULABLE.includes(feature) && !device.features.includes(feature));
+
+/** What a kernel needs that a device has neither in hardware nor in software. */
+export const missingFeature = (
+  { device, canEmulate }: Adapter,
+  { features, emulable }: Artifact,
+): Feature | undefined =>
+  features.find(
+    (feature) =>
+      !device.features.includes(feature) && !(canEmulate && emulable && EMULABLE.includes(feature)),
+  );
 
 /** A device that a backend has found, and the way to open it. */
 export interface Adapter {
@@ -61,10 +73,12 @@ export interface Adapter {
   /** The part of an artifact that it runs. */
   target: 'cuda' | 'opencl' | 'spirv' | 'wgsl' | 'wasm' | 'js' | 'check';
   limits: Limits;
-  /** The features that the hardware lacks, and that kernels get in 32-bit integers. */
-  emulated?: readonly Feature[];
+  /** Its driver heeds a program's `inSoftware`. */
+  canEmulate?: boolean;
   /** How many times slower doubles are than singles, if the driver says. */
   doubleSlowdown?: number;
+  /** How many threads a CPU has to spread a launch over. */
+  threads?(): number;
   /** Whether the system may reset the device under a long dispatch. Long launches are then split. */
   watchdog?: boolean;
   /** Whether buffers of these sizes could be added. Work that a device cannot hold goes to the next. */
@@ -80,6 +94,8 @@ export interface Adapter {
 
 /** What a driver compiles: one variant of a kernel, for one size of block. */
 export interface ProgramSpec {
+  /** It takes the code that does doubles and bigints in 32-bit integers. */
+  inSoftware?: boolean;
   artifact: Artifact;
   variant: Variant;
   block: Size3;

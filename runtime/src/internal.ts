@@ -19,6 +19,7 @@ export { refusal, type Plan } from './launch/plan';
 export { holdPlans, planFor } from './launch/programs';
 export { runSeries } from './launch/series';
 export { chooseBlock, type Geometry } from './launch/shape';
+export { losesToCpu } from './launch/speeds';
 export { filledExtent } from './launch/submit';
 export { chooseVersion, inputsOf, label } from './launch/versions';
 export { bytesOf, classNameOf, elementOf, overlaps, sizeOf, type Extent } from './memory/elements';

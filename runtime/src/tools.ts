@@ -1,7 +1,7 @@
 // The entry of @superstep/runtime, for the tools, which bundle what they import. It adds what only the
 // command needs, and no app should have to load.
 export * from './internal';
-export { defines } from './backend';
+export { defines, emulates, missingFeature } from './backend';
 export { Nvrtc } from './backends/cuda/nvrtc';
 export type { OpenClDriver } from './backends/opencl/driver';
 export { awaiting } from './backends/work';

@@ -16,7 +16,7 @@ const gpuWith = (doubleSlowdown) => ({
 
 const jobOf = (features, threads = 1e6) => ({
   spec: {},
-  version: { artifacts: [{ features, params: [], cuda: 'source' }] },
+  version: { artifacts: [{ features, params: [], variants: { general: {} }, cuda: 'source' }] },
   trial: {
     elements: 0,
     visits: 0,

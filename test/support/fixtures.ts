@@ -90,3 +90,26 @@ export function testFixturesInDeno() {
     filter,
   );
 }
+
+const WITH_64_BITS =
+  '^(numbers/(rounding|bigints)|loops/awaiting)|strict |8 bytes|64-bit|(on|shared) (doubles|bigints)|packets: doubles|double-math: waves';
+
+/** With the code for a driver that has no doubles or 64-bit integers. */
+export function testFixturesInSoftware(backend) {
+  const device = devices.find((one) => one.backend === backend);
+  if (!device) return test.skip(`the fixtures in software on ${backend}`, () => {});
+  const validates = backend === 'vulkan' && !('validation' in missing);
+  const env = {
+    ...process.env,
+    POCL_EXTRA_BUILD_FLAGS: '-cl-opt-disable',
+    ...(validates && VALIDATED),
+  };
+  const args = ['--json', device.id, '--without', 'f64,i64,strict', '--filter', WITH_64_BITS];
+  return describe(`${device.id}, in software`, () => {
+    const output = testResults(
+      () => [node(['.bundle/fixtures.cjs', ...args], { timeout, env })],
+      WITH_64_BITS,
+    );
+    test('nothing else is printed', () => expect(output.noise).toEqual([]));
+  });
+}

@@ -33,7 +33,7 @@ function standIn(
   const key = features.length + lacking.length > 0 ? `${name} ${features} ${lacking}` : name;
   if (!standIns.has(key)) {
     const absent = Object.fromEntries(lacking.map((target) => [target, undefined]));
-    standIns.set(key, { ...kernelOf(clear)[0], ...absent, name, features });
+    standIns.set(key, { ...kernelOf(clear)[0], ...absent, name, features, emulable: true });
   }
   return standIns.get(key)!;
 }

@@ -10,7 +10,8 @@ import type { Executor } from '../executor';
 import type { Storage } from '../memory/storage';
 import { valueOf, type Steps } from '../steps';
 import type { Call } from './call';
-import { refusal } from './plan';
+import { chooseVariant, refusal } from './plan';
+import { losesToCpu } from './speeds';
 
 const byId = new Map<string, Context>();
 /** The kernels that went to the best device of all, where they can go again without a search. */
@@ -84,6 +85,14 @@ async function findBest(call: Call, hasChoice = true): Promise<Executor> {
     if (!refused && !holds(call, adapter) && backend !== 'native') {
       debugOnce(call, `${name} passes over ${id}, which cannot hold its arrays.`);
       tooLarge = true;
+      continue;
+    }
+    if (
+      !refused &&
+      hasChoice &&
+      (await losesToCpu(adapter, call.artifact, chooseVariant(call, true)))
+    ) {
+      debugOnce(call, `${name} passes over ${id}, whose doubles are slower than the CPU's.`);
       continue;
     }
     const outcome = refused ?? (await Context.of(adapter).catch((error: SuperstepError) => error));

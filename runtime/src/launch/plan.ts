@@ -1,6 +1,6 @@
 // Picks the variant and block for a launch on one device, or says why that cannot run it.
 import type { Artifact, LaunchValues, Size3, Variant } from '../artifact';
-import { supports, type Adapter, type ProgramSpec } from '../backend';
+import { missingFeature, type Adapter, type ProgramSpec } from '../backend';
 import { SuperstepError } from '../errors';
 import { sizeOf } from '../memory/elements';
 import { padded } from '../memory/pool';
@@ -88,9 +88,7 @@ export function refusal(
   const { artifact, operands } = call;
   const { device, limits, target } = adapter;
   const lacks = (reason: string): SuperstepError => unsupported(artifact, adapter, reason);
-  const missing = artifact.features.find((feature) =>
-    artifact.external ? !device.features.includes(feature) : !supports(adapter, feature),
-  );
+  const missing = missingFeature(adapter, artifact);
   const who = missing === 'progress' ? `its wait for another block at ${artifact.wait}` : 'it';
   if (missing) return lacks(`${who} needs the feature "${missing}".`);
   const block = measure(call, adapter);
@@ -170,10 +168,10 @@ export function sharingOf({ artifact, operands }: Call): number[] | undefined {
   return sharing;
 }
 
-export function chooseVariant({ artifact, values, operands }: Call, shares: boolean): Variant {
+export function chooseVariant({ artifact, values, operands }: Call, unpacked: boolean): Variant {
   const { general, proved = general, packed } = artifact.variants;
   if (artifact.proof && !artifact.proof(values)) return general;
-  if (!packed || shares) return proved;
+  if (!packed || unpacked) return proved;
   if (packed.multiples?.some(([position, by]) => values[position] % by !== 0)) return proved;
   const width = packed.lanes ?? packed.width;
   for (const { view, position } of operands) {

@@ -1,5 +1,6 @@
 // The compiled programs in memory. The least recently used make way for new ones.
 import type { Artifact, Variant } from '../artifact';
+import { emulates } from '../backend';
 import { debug, onChange, settings } from '../config';
 import type { Context } from '../context';
 import { SuperstepError } from '../errors';
@@ -31,7 +32,10 @@ export function planFor(call: Call, context: Context, chosen?: Variant): Plan {
   const race = !chosen && adapter.target !== 'check' && artifact.race?.(call.values);
   if (race) throw new SuperstepError('data-race', race);
   const sharing = sharingOf(call);
-  const variant = chosen ?? chooseVariant(call, !!sharing);
+  const inSoftware = emulates(adapter, artifact);
+  // Packets gain nothing beside arithmetic in software, and a driver would compile four times the code.
+  const isSlow = inSoftware && !!artifact.variants.packed?.doubles;
+  const variant = chosen ?? chooseVariant(call, !!sharing || isSlow);
   const role =
     variant === artifact.variants.general ? 0 : variant === artifact.variants.packed ? 2 : 1;
   const number = role + 3 * (block[0] + 1025 * (block[1] + 1025 * block[2]));
@@ -44,7 +48,16 @@ export function planFor(call: Call, context: Context, chosen?: Variant): Plan {
   if (refused) throw refused;
   if (known) return known;
   const constants = sharedConstants(artifact, call.values);
-  const plan: Plan = { artifact, variant, block, sharing, constants, used: 0, holds: 0 };
+  const plan: Plan = {
+    artifact,
+    variant,
+    block,
+    sharing,
+    constants,
+    inSoftware,
+    used: 0,
+    holds: 0,
+  };
   if (!plans.has(artifact)) plans.set(artifact, new WeakMap());
   const ofKernel = plans.get(artifact)!;
   ofKernel.set(context, (ofKernel.get(context) ?? new Map()).set(key, plan));

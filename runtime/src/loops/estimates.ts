@@ -1,7 +1,8 @@
 // What a loop should take on each device, before anything is known of this loop there.
-import type { Adapter } from '../backend';
+import { emulates, type Adapter } from '../backend';
 import { threadCount } from '../backends/cpu/pool';
 import { Context } from '../context';
+import { gpuMs } from '../launch/speeds';
 import { sizeOf } from '../memory/elements';
 import { figuresOf, msPerOperation, USUAL_GPU } from './figures';
 import type { Job } from './places';
@@ -13,13 +14,6 @@ const HOST_ELEMENT_MS = 5e-5;
 const MEMBER_MS = 1e-4;
 /** Giving a launch to the workers, and hearing back. */
 const HANDOVER_MS = 0.15;
-/** One operation of one GPU thread, and how many threads make progress at once. */
-const GPU_THREAD_MS = 3e-6;
-const GPU_THREADS = { discrete: 16_384, integrated: 1024 };
-/** Doubles have at best a quarter of that speed, as on a data-centre card. */
-const LEAST_DOUBLE_SLOWDOWN = 4;
-/** A consumer card's, for a GPU whose driver does not say. */
-const USUAL_DOUBLE_SLOWDOWN = { discrete: 32, integrated: 16 };
 /** What compiling a kernel takes. */
 const COMPILE_MS = { cpu: 3, gpu: 100 };
 
@@ -42,16 +36,17 @@ export function estimateMs(
     ms += 2 * roundTripMs + ((held === mirror.type ? 1 : 2) * bytes) / bytesPerMs;
   }
   for (const { kernel, times, threads, work, totals } of trial.launches) {
-    const doubles = version.artifacts[kernel].features.includes('f64');
+    const artifact = version.artifacts[kernel];
+    const { general, proved = general } = artifact.variants;
+    const doubles = artifact.features.includes('f64') ? (proved.doubles ?? 1) : 0;
     let one: number;
     if (kind === 'cpu' || kind === 'software') {
       const lanes = adapter!.target !== 'wasm' ? 1 : doubles ? 1.7 : 3;
       const alone = (work * msPerOperation()) / lanes;
       one = Math.min(alone, HANDOVER_MS + alone / Math.min(threadCount(), Math.ceil(threads / 8)));
     } else {
-      const known = adapter?.doubleSlowdown ?? (atBest ? 1 : USUAL_DOUBLE_SLOWDOWN[kind]);
-      const slowdown = doubles ? Math.max(known, LEAST_DOUBLE_SLOWDOWN) : 1;
-      one = (work * GPU_THREAD_MS) / Math.min(threads, GPU_THREADS[kind] / slowdown);
+      const inSoftware = !!adapter && emulates(adapter, artifact);
+      one = work * gpuMs(adapter, { threads, doubles, inSoftware }, atBest);
     }
     ms += times * (LAUNCH_MS + one + (totals ? 2 * roundTripMs : 0));
   }

@@ -1,5 +1,5 @@
 // The devices that a loop can run on.
-import { supports, type Adapter } from '../backend';
+import { missingFeature, type Adapter } from '../backend';
 import { readNote, writeNote } from '../cache/notes';
 import { environment, settings } from '../config';
 import { Context, hasFailed } from '../context';
@@ -42,9 +42,8 @@ function obstacle(adapter: Adapter, { spec, version, trial }: Job): string | und
   if (!spec.awaits && !adapter.openNow) return 'it cannot block';
   if (hasFailed(adapter)) return 'it has failed';
   for (const artifact of version.artifacts) {
-    const lacking = artifact.features.find((feature) => !supports(adapter, feature));
-    if (lacking)
-      return `the loop needs ${/^(f64|strict)$/.test(lacking) ? 'exact doubles' : 'bigints'}, and it lacks the feature "${lacking}"`;
+    const lacking = missingFeature(adapter, artifact);
+    if (lacking) return `it lacks the feature "${lacking}"`;
     if (!artifact[target]) return `the loop was built without the target "${target}"`;
     if (artifact.params.filter(({ array }) => array).length > limits.arrays)
       return 'the loop has too many arrays for it';

@@ -11,7 +11,9 @@ import {
 import {
   awaiting,
   defines,
+  emulates,
   findAdapter,
+  missingFeature,
   Nvrtc,
   sharedConstants,
   type Artifact,
@@ -118,22 +120,23 @@ export async function cudaMaker(names: string[], blocks: Size3[]): Promise<Maker
 
 export async function openClMaker(id: string, blocks: Size3[]): Promise<Maker> {
   const adapter = await findAdapter(id);
-  const { name: device, features } = adapter.device;
+  const { name: device } = adapter.device;
   if (adapter.target !== 'opencl')
     throw new UsageError(`--opencl-device needs an OpenCL device, and ${id} is not one.`);
   const { programs } = (await adapter.open()) as OpenClDriver;
   return async (kernel, artifact) => {
     if (!isFor(kernel, 'opencl')) return [];
     const { name } = artifact;
-    const missing = artifact.features.find((feature) => !features.includes(feature));
+    const missing = missingFeature(adapter, artifact);
     if (missing) throw new Error(`${name} needs the feature "${missing}", which ${id} lacks.`);
     if (takesAnyBlock(artifact) && blocks.length === 0)
       throw new Error(
         `An OpenCL binary of ${name} has one block size. Write \`@kernel block=256\`, or pass --block 256.`,
       );
     const binaries: Binary[] = [];
+    const source = emulates(adapter, artifact) ? artifact.openclInSoftware : artifact.opencl;
     for (const options of specialisations(artifact, blocks)) {
-      const data = base64(await awaiting(programs.binaryOf(artifact.opencl!, name, options)));
+      const data = base64(await awaiting(programs.binaryOf(source!, name, options)));
       binaries.push({ target: 'opencl', device, defines: options.join(' '), data });
     }
     return binaries;

@@ -1,11 +1,13 @@
 // A kernel's artifact, as data.
 import {
   ARTIFACT_FORMAT,
+  EMULABLE,
   type Artifact,
   type ElementType,
   type Feature,
   type Variant,
 } from '@superstep/runtime';
+import { shareOfDoubles } from '../analysis/doubles';
 import { Pauses } from '../analysis/pauses';
 import { canFault, hasWideAtomics } from '../analysis/usage';
 import type { Reporter } from '../diagnostics/reporter';
@@ -20,6 +22,7 @@ import type { CompiledKernel } from '../pipeline';
 import { emitClosure, emitLaunchFunction } from '../targets/c-like/closure';
 import { emitCuda } from '../targets/c-like/cuda';
 import { emitOpenCl } from '../targets/c-like/opencl';
+import { emitOpenClInSoftware } from '../targets/c-like/opencl-software';
 import { emitWgsl } from '../targets/c-like/wgsl-unit';
 import { spirvModules } from '../targets/spirv/index';
 import { emitWasm } from '../targets/wasm/index';
@@ -30,10 +33,6 @@ import { raceTest } from './races';
 
 const MAX_SITE_TEXT = 120;
 const HARMLESS_NESTING = 32;
-const BEYOND: Partial<Record<Target, Feature[]>> = {
-  wgsl: ['atomics64', 'strict', 'progress'],
-  spirv: ['strict'],
-};
 
 /** The whole path would leak into bundles, and make builds differ between machines. */
 export const baseName = (path: string): string => path.replace(/^.*[\\/]/, '');
@@ -60,8 +59,9 @@ export function featuresOf({ usage, kernel, wait }: CompiledKernel): Feature[] {
 
 /** What a kernel needs that no device of a target has, even in software. */
 export function featuresBeyond(compiled: CompiledKernel, target: Target): Feature[] {
-  const beyond = BEYOND[target] ?? [];
-  return featuresOf(compiled).filter((feature) => beyond.includes(feature));
+  return target === 'wgsl'
+    ? featuresOf(compiled).filter((feature) => !EMULABLE.includes(feature))
+    : [];
 }
 
 /** Whether its launches use the runtime's code for records, the console or imported helpers. */
@@ -75,13 +75,14 @@ export const needsExtras = ({ kernel, log }: CompiledKernel): boolean =>
 export const isFor = ({ kernel }: CompiledKernel, target: Target): boolean =>
   kernel.options.targets?.includes(target) ?? true;
 
-function variantsOf({ variants, kernel }: CompiledKernel): Artifact['variants'] {
+function variantsOf({ variants, kernel, usage }: CompiledKernel): Artifact['variants'] {
   const described = variants.map(
     ({ role, entry, kernel: form, packed, lanes, width, multiples }): [string, Variant] => [
       role,
       {
         entry,
         faults: canFault(form),
+        doubles: shareOfDoubles(form) || (usage.types.has('f64') ? 0 : undefined),
         lanes,
         width,
         multiples: multiples?.map(([param, by]) => [kernel.params.indexOf(param), by]),
@@ -113,9 +114,11 @@ export function artifactOf(
   const targets = wanted.filter(
     (target) => isFor(compiled, target) && featuresBeyond(compiled, target).length === 0,
   );
+  const features = featuresOf(compiled);
+  const emulable = features.some((feature) => EMULABLE.includes(feature));
   const wgsl = targets.includes('wgsl') ? emitWgsl([compiled]) : undefined;
   const warped = wgsl && usage.warps ? emitWgsl([compiled], true) : undefined;
-  const spirv = targets.includes('spirv') ? spirvModules(compiled) : undefined;
+  const spirv = targets.includes('spirv') ? spirvModules(compiled, emulable) : undefined;
   const nesting = Math.max(spirv?.nesting ?? 0, wgsl?.nesting ?? 0, warped?.nesting ?? 0);
   const js = targets.includes('js')
     ? new FunctionSource(emitClosure(kernel, compiled.sequential(), mark))
@@ -144,7 +147,8 @@ export function artifactOf(
     block: kernel.options.block,
     wholeBlocks: kernel.wholeBlocks,
     axes: [usage.axes.has(0), usage.axes.has(1), usage.axes.has(2)],
-    features: featuresOf(compiled),
+    features,
+    emulable: emulable || undefined,
     wait: wait && placeOf(wait),
     unbounded: new Pauses(kernel.body).loops.size > 0 || undefined,
     splitsAlongX: targets.includes('cuda') || targets.includes('opencl') || undefined,
@@ -172,6 +176,8 @@ export function artifactOf(
     fits: fits && new FunctionSource(emitLaunchFunction(kernel, fits)),
     cuda: targets.includes('cuda') ? emitCuda([compiled]) : undefined,
     opencl: targets.includes('opencl') ? emitOpenCl([compiled]) : undefined,
+    openclInSoftware:
+      emulable && targets.includes('opencl') ? emitOpenClInSoftware(compiled) : undefined,
     spirv: spirv?.modules,
     wgsl: wgsl?.source,
     wgslSubgroups: warped?.source,

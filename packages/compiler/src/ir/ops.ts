@@ -29,6 +29,8 @@ export const FLOAT_FUNCTIONS = [
   ...['sin', 'cos', 'tan', 'asin', 'acos', 'atan'],
   ...['sinh', 'cosh', 'tanh', 'asinh', 'acosh', 'atanh'],
 ] as const satisfies readonly (keyof Math)[];
+/** They must give a whole result exactly, which no GPU's own library promises. */
+export const OFTEN_WHOLE: readonly string[] = ['cbrt', 'log2', 'log10', 'hypot'];
 export const ROUNDINGS = ['floor', 'ceil', 'trunc', 'round'] as const;
 
 function fromMath<Name extends (typeof FLOAT_FUNCTIONS | typeof ROUNDINGS)[number]>(

@@ -1,3 +1,5 @@
+import { BITS, halfPi, inverse, ln2 as logOfTwo } from './constants';
+
 /** Statements that leave a polynomial in `t` in the variable `series`. */
 function series(terms: number, coefficient: (power: number) => number): string {
   const [first, ...rest] = Array.from({ length: terms }, (_, i) => coefficient(terms - 1 - i));
@@ -5,16 +7,6 @@ function series(terms: number, coefficient: (power: number) => number): string {
 }
 
 const factorial = (n: number): number => (n < 2 ? 1 : n * factorial(n - 1));
-
-const BITS = 1280n;
-
-/** atan(1 / n), or atanh(1 / n) if the sign is positive, times 2^BITS. */
-function inverseTangent(n: bigint, sign: bigint): bigint {
-  let sum = 0n;
-  for (let power = (1n << BITS) / n, k = 1n; power !== 0n; power /= sign * n * n, k += 2n)
-    sum += power / k;
-  return sum;
-}
 
 /** A number times 2^BITS as parts whose sum it is. All but the last have at most 32 bits. */
 function parts(scaled: bigint, count: number): number[] {
@@ -26,14 +18,14 @@ function parts(scaled: bigint, count: number): number[] {
   });
 }
 
-/** `Math` on doubles, for Vulkan, which has only their arithmetic and square root. */
+/** `Math` on doubles, where a target's own is missing, or may miss a whole result. */
 export function doubles(): string {
-  const halfPi = 8n * inverseTangent(5n, -1n) - 2n * inverseTangent(239n, -1n);
-  const quarter = parts(halfPi, 3);
-  const ln2 = parts(2n * inverseTangent(3n, 1n), 2);
+  const quarter = parts(halfPi(), 3);
+  const ln2 = parts(logOfTwo(), 2);
+  const turns = inverse(halfPi());
   const digits = Array.from(
     { length: 52 },
-    (_, i) => (((1n << (2n * BITS)) / halfPi) >> (BITS - 24n * BigInt(i + 1))) & 0xffffffn,
+    (_, i) => (turns >> (BITS - 24n * BigInt(i + 1))) & 0xffffffn,
   );
   return /* ts */ `
 function isNaN_f64(x: f64): boolean {
@@ -79,7 +71,9 @@ function hypot_f64(a: f64, b: f64): f64 {
   if (x === Infinity || y === Infinity) return Infinity;
   const shift = x > 2 ** 500 || y > 2 ** 500 ? 600 : x < 2 ** -500 && y < 2 ** -500 ? -600 : 0;
   const u = x * powerOfTwo(-shift), v = y * powerOfTwo(-shift);
-  return Math.sqrt(u * u + v * v) * powerOfTwo(shift);
+  const near = Math.sqrt(u * u + v * v) * powerOfTwo(shift), whole = $roundEven(near);
+  // Large squares are rounded, and so is the root of the first two of three sides.
+  return y !== 0 && y === $roundEven(y) && Math.abs(near - whole) <= near * 2 ** -51 ? whole : near;
 }
 
 // exp(t) - 1, for a t of less than ln(2) / 2.
@@ -145,8 +139,9 @@ function rawPow_f64(x: f64, y: f64): f64 {
 function cbrt_f64(x: f64): f64 {
   if (x === 0 || !Number.isFinite(x)) return x;
   const size = Math.abs(x), near = Math.exp(Math.log(size) / 3);
-  const root = near - (near - size / (near * near)) / 3, whole = $roundEven(root);
-  const best = whole < 2 ** 17 && whole * whole * whole === size ? whole : root;
+  const root = near - (near - size / (near * near)) / 3;
+  // An exact root has at most 18 bits.
+  const short = $fromHigh(($high(root) + 2) & ~3), best = size >= 1 && short * short * short === size ? short : root;
   return x < 0 ? -best : best;
 }
 

@@ -33,7 +33,9 @@ import { MATH } from './math';
 import { NARROW } from './narrow';
 import { SOFT_DOUBLES } from './soft/doubles';
 import { SOFT_INTEGERS } from './soft/integers';
+import { softMath } from './soft/math';
 import { softPrimitive } from './soft/primitives';
+import { straighten } from './soft/straighten';
 
 const PRIMITIVES: Record<string, [OpName, Type, plain?: boolean]> = {
   $plainRem: ['rem', 'any', true],
@@ -122,7 +124,7 @@ function compileRoutine(source: string, precision: FloatType): Routine {
 }
 
 const routines = new Map<string, Routine | undefined>();
-let doublesText: string | undefined;
+let doublesTexts: string[] | undefined;
 
 /** A routine, after the declarations of its text that it needs. To parse the whole text would slow each build's start. */
 function excerpt(text: string, name: string): string {
@@ -144,7 +146,7 @@ function sourceOf(name: string, precision: FloatType): string | undefined {
       .find((text) => text.includes(`function ${name}(`));
   const text =
     find([INTEGERS, MATH, NARROW, BIGINTS, CPU, SOFT_INTEGERS, SOFT_DOUBLES]) ??
-    find([(doublesText ??= doubles())]);
+    find((doublesTexts ??= [doubles(), softMath()]));
   return text && `import { i32, u32, i64, u64, f32, f64 } from 'superstep';${excerpt(text, name)}`;
 }
 
@@ -152,7 +154,8 @@ export function libraryRoutine(name: string): Routine | undefined {
   if (!routines.has(name)) {
     const precision = /^(?!soft_).*f64|^cpu.*wide/.test(name) ? 'f64' : 'f32';
     const source = sourceOf(name, precision);
-    routines.set(name, source ? compileRoutine(source, precision) : undefined);
+    const routine = source ? compileRoutine(source, precision) : undefined;
+    routines.set(name, routine && name.startsWith('soft_') ? straighten(routine) : routine);
   }
   return routines.get(name);
 }

@@ -83,7 +83,8 @@ function rem_f32(a: f32, b: f32): f32 {
   return withSign($bitsFloat(rest === 0 ? 0 : ((exponent - 1 - shift) << 23) + (rest << shift)), a);
 }
 
-function pow_real(x: real, y: real): real {
+// It multiplies if y is whole, and at most so large.
+function power(x: real, y: real, most: real): real {
   if (Number.isNaN(y)) return y;
   if (y === 0) return 1;
   if (Number.isNaN(x)) return x;
@@ -93,7 +94,7 @@ function pow_real(x: real, y: real): real {
     result = size === 1 ? NaN : size > 1 === y > 0 ? Infinity : 0;
   } else if (x < 0 && !whole) {
     result = NaN;
-  } else if (whole && Math.abs(y) <= (Number.isInteger(x) ? 64 : 4)) {
+  } else if (whole && Math.abs(y) <= most) {
     // Exact whenever the result can be.
     let square = size;
     for (let bits = $truncateI32(Math.abs(y)); bits > 0; bits >>= 1) {
@@ -106,6 +107,24 @@ function pow_real(x: real, y: real): real {
   }
   const isOdd = whole && !Number.isInteger(y * 0.5);
   return isOdd && (x < 0 || (x === 0 && 1 / x < 0)) ? -result : result;
+}
+function pow_f32(x: f32, y: f32): f32 {
+  return power(x, y, Number.isInteger(x) ? 64 : 4);
+}
+function pow_f64(base: f64, exponent: f64): f64 {
+  let x = base, y = exponent;
+  // A fractional power is whole only if the base is a square, once for each binary place. Its root has at most 27 bits.
+  while (x > 0 && !Number.isInteger(y) && Number.isInteger(y * 1024)) {
+    const root: f64 = Math.sqrt(x);
+    if (y === 0.5) return root;
+    if (($low(root) & 0x3ffffff) !== 0 || root * root !== x) break;
+    x = root;
+    y += y;
+  }
+  const doubles = (($high(x) & 0xfffff) | $low(x)) === 0 && Math.abs(x) > 1 === y > 0;
+  // A product that overflows has no inverse, though that may be a denormal.
+  const mayOverflow = y < 0 && Math.abs(x) > 2 ** 15;
+  return power(x, y, doubles ? 1023 : mayOverflow ? 0 : Number.isInteger(x) ? 64 : 4);
 }
 function rawPow_f32(x: f32, y: f32): f32 {
   return x > 0.7 && x < 1.4 ? $rawExp(y * logRatio((x - 1) / (x + 1))) : $loosePow(x, y);

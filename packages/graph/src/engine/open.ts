@@ -5,6 +5,7 @@ import {
   bestFirst,
   Context,
   debug,
+  losesToCpu,
   settings,
   type Adapter,
 } from 'superstep/internal';
@@ -21,6 +22,12 @@ import { Launcher } from './launches';
 export interface OpenOptions {
   /** The default is the configured device, or else the best that can run the graph. */
   device?: DeviceChoice | undefined;
+}
+
+async function isSlowOn(adapter: Adapter, { kernels }: Plan): Promise<boolean> {
+  for (const artifact of kernels.filter(({ features }) => features.includes('f64')).map(revive))
+    if (await losesToCpu(adapter, artifact, artifact.variants.general)) return true;
+  return false;
 }
 
 async function openOn(adapter: Adapter, plan: Plan, payload: Uint8Array): Promise<Graph> {
@@ -43,6 +50,10 @@ export async function openGraph(
   const adapters = isNamed ? [await adapterOf(options.device)] : bestFirst();
   let failure: SuperstepError | undefined;
   for await (const adapter of adapters) {
+    if (!isNamed && (await isSlowOn(adapter, plan))) {
+      debug(`the graph passes over ${adapter.device.id}, whose doubles are slower than the CPU's.`);
+      continue;
+    }
     try {
       return await openOn(adapter, plan, payload);
     } catch (error) {

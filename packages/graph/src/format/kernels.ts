@@ -23,7 +23,7 @@ const NOT_STORED = [
 
 const PARTS = {
   cuda: ['cuda'],
-  opencl: ['opencl'],
+  opencl: ['opencl', 'openclInSoftware'],
   spirv: ['spirv'],
   wgsl: ['wgsl', 'wgslSubgroups', 'wgslBindings'],
   wasm: ['wasm'],

@@ -79,6 +79,7 @@ function adapterFor(id: string, handle: number, platform: Platform): Adapter | u
       features,
     },
     target: 'opencl',
+    canEmulate: true,
     limits: {
       blockThreads: number(DEVICE.maxWorkGroupSize),
       blockSize: numbers(DEVICE.maxWorkItemSizes).slice(0, 3) as Size3,

@@ -50,6 +50,9 @@ export const binariesFor = ({ binaries = [] }: Artifact, deviceName: string): Bi
     ({ target, device }) => target === 'opencl' && (device === '' || device === deviceName),
   );
 
+const sourceOf = ({ artifact, inSoftware }: ProgramSpec): string | undefined =>
+  inSoftware ? artifact.openclInSoftware : artifact.opencl;
+
 const failed = (message: string): SuperstepError => new SuperstepError('compile-failed', message);
 
 export class Programs {
@@ -121,7 +124,8 @@ export class Programs {
   }
 
   private *throughCache(spec: ProgramSpec, flags: string[]): Work<number> {
-    const { opencl: source, name, external } = spec.artifact;
+    const { name, external } = spec.artifact;
+    const source = sourceOf(spec);
     // A binary does not tell the types of its parameters.
     if (external) return yield* this.fromSource(source!, name, [...flags, '-cl-kernel-arg-info']);
     const { name: device, version, buildFlags } = this.device;
@@ -176,7 +180,7 @@ export class Programs {
         `No prebuilt code of ${artifact.name} runs on ${this.device.name}, and it cannot be compiled there. ${refused}`,
       );
     const load = (): Work<number> => this.throughCache(spec, flags);
-    const key = [!!artifact.external, ...flags, artifact.opencl].join();
+    const key = [!!artifact.external, ...flags, sourceOf(spec)].join();
     return yield* this.modules.use(key, spec, load, ({ module, release }) => {
       const absent = `The OpenCL source has no kernel ${variant.entry}.`;
       const kernel = this.kernelIn(module, variant.entry, absent);

@@ -80,6 +80,7 @@ function* search(): Work<Adapter[]> {
           device,
           card,
           target: 'spirv',
+          canEmulate: true,
           limits,
           get doubleSlowdown() {
             return doubleSlowdowns.get(card);

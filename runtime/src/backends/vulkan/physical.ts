@@ -105,6 +105,9 @@ function memoryOf(handle: Handle): { memoryTypes: MemoryType[]; memory: number }
   };
 }
 
+/** AMD, NVIDIA and Mesa's software keep denormal doubles without being asked. Vulkan has no way to tell. */
+const KEEP_DENORMALS = [0x1002, 0x10de, 0x10005];
+
 /** Throws if the device lacks something that every kernel needs. */
 export function describe(handle: Handle): Physical {
   const api = vulkan();
@@ -148,12 +151,14 @@ export function describe(handle: Handle): Physical {
     (of11.word(72) & BALLOT_AND_SHUFFLE) === BALLOT_AND_SHUFFLE;
   const present = <Name>(all: [Name, unknown][]): Name[] =>
     all.flatMap(([one, isThere]) => (isThere ? [one] : []));
+  const hasDoubles = has.all(172, 176) && of12.word(552);
   const features = present<Feature>([
     ['f16', true],
-    ['f64', has.all(172, 176) && of12.word(552)],
+    ['f64', hasDoubles],
     ['i64', has.word(176)],
     ['atomics64', has.word(176) && has12.all(36, 40)],
     ['subgroups', hasWarps],
+    ['strict', hasDoubles && KEEP_DENORMALS.includes(base.word(24))],
   ]);
   const { memory, memoryTypes } = memoryOf(handle);
   const maxAllocationBytes = Number(of11.getBigUint64(104, true));

@@ -164,8 +164,9 @@ export class Pipelines {
   *make(spec: ProgramSpec): Work<VulkanProgram> {
     const { objects, physical } = this;
     const { artifact, variant } = spec;
-    const { data, tables } = artifact.spirv!.find(({ needs }) =>
-      needs.every((extra) => physical.extras.includes(extra)),
+    const { data, tables } = artifact.spirv!.find(
+      ({ needs, inSoftware }) =>
+        !inSoftware === !spec.inSoftware && needs.every((extra) => physical.extras.includes(extra)),
     )!;
     const code = typeof data === 'string' ? new Uint8Array(Buffer.from(data, 'base64')) : data;
     const text = typeof data === 'string' ? data : Buffer.from(data).toString('base64');

@@ -6,6 +6,7 @@ import { wasmBoxes, type Fail } from '../cpu/boxes';
 import type { HostBuffer } from '../cpu/buffers';
 import { PoolDriver, programOf, type CpuProgram, type Started } from '../cpu/driver';
 import { CPU_FEATURES, CPU_LIMITS } from '../cpu/limits';
+import { threadCount } from '../cpu/pool';
 import { Heap } from './heap';
 import { Workspace } from './workspace';
 import { atOnce, awaiting, blocking, opening, slowly, type Work } from '../work';
@@ -115,6 +116,7 @@ export function probeNow(): Adapter[] {
       },
       target: 'wasm',
       limits: { ...CPU_LIMITS, arrayBytes: heap.bytes - 2 ** 23 },
+      threads: threadCount,
       hasRoom: (sizes) => heap.hasRoom(sizes),
       ...opening(() => atOnce(() => new WasmDriver(heap))),
     },

@@ -72,7 +72,7 @@ export function adapterFor(
       features: warpSize ? (['f16', 'subgroups'] as const) : (['f16'] as const),
     },
     target: 'wgsl',
-    emulated: ['f64', 'i64'],
+    canEmulate: true,
     watchdog: kind !== 'software',
     limits: {
       blockThreads: limits.maxComputeInvocationsPerWorkgroup,

@@ -12,7 +12,8 @@ const doubleOf = (bits: u64): f64 => $double($high(bits), $low(bits));
 const isZero = (x: f64) => (sizeOf(x) | $low(x)) === 0;
 const isNormal = (x: f64) => u32(fieldOf(x) - 1) < 0x7fe;
 const isNoNumber = (x: f64) => u32(sizeOf(x) | Math.min($low(x), 1)) > 0x7ff00000;
-const infinity = (sign: u32): f64 => $double(sign | 0x7ff00000, 0);
+// In place of a sign, it makes a NaN of an infinity.
+const NAN_BIT = 0x80000;
 
 // The mantissa has its first bit at 62, unless the result is denormal. That bit adds 1 to the exponent's field.
 function soft_rounded(sign: u32, field: i32, mantissa: u64): f64 {
@@ -25,13 +26,20 @@ function soft_rounded(sign: u32, field: i32, mantissa: u64): f64 {
 function soft_packed(sign: u32, field: i32, mantissa: u64): f64 {
   return $soft_rounded(sign, Math.max(field, 0), field < 0 ? $soft_jammed(mantissa, -field) : mantissa);
 }
+// The double that is nearest to size × 2^exponent.
+function soft_scaled(sign: u32, size: u64, exponent: i32): f64 {
+  const zeros = $soft_leadingZeros(size), whole = $soft_left_u64(size, zeros & 63);
+  const mantissa = $long($high(whole) >>> 1, ($high(whole) << 31) | ($low(whole) >>> 1) | ($low(whole) & 1));
+  return $soft_packed(sign, zeros === 64 ? 0 : Math.min((1085 - zeros + exponent) | 0, 2047), mantissa);
+}
 // These two take a denormal as if the field could go below 1. The mantissa has its first bit at 52.
 function soft_field(x: f64): i32 {
-  return fieldOf(x) === 0 ? 12 - $soft_leadingZeros(sizeBits(x)) : fieldOf(x);
+  const denormal: i32 = 12 - $soft_leadingZeros(sizeBits(x));
+  return fieldOf(x) === 0 ? denormal : fieldOf(x);
 }
 function soft_mantissa(x: f64): u64 {
-  if (fieldOf(x) === 0) return $soft_left_u64(sizeBits(x), $soft_leadingZeros(sizeBits(x)) - 11);
-  return $long(($high(x) & 0xfffff) | 0x100000, $low(x));
+  const full = $soft_left_u64(bitsOf(x), Math.max((1 - $soft_field(x)) | 0, 0));
+  return $long(($high(full) & 0xfffff) | 0x100000, $low(full));
 }
 
 function soft_neg_f64(x: f64): f64 {
@@ -44,7 +52,6 @@ function soft_add_f64(a: f64, b: f64): f64 {
   const swaps = sizeBits(a) < sizeBits(b);
   const x: f64 = swaps ? b : a, y: f64 = swaps ? a : b;
   const differences: u32 = $high(x) ^ $high(y);
-  if (fieldOf(x) === 0x7ff) return $double($high(x), $low(x) | (differences === 0x80000000 ? 1 : 0));
   const large = Math.max(fieldOf(x), 1), small = Math.max(fieldOf(y), 1);
   const top = (z: f64, field: i32): u32 => ((sizeOf(z) - ((field - 1) << 20)) << 9) | ($low(z) >>> 23);
   const other = $soft_jammed($long(top(y, small), $low(y) << 9), large - small);
@@ -52,26 +59,24 @@ function soft_add_f64(a: f64, b: f64): f64 {
   const flip: i32 = differences >> 31;
   const flipped: u64 = u64($long(top(x, large) ^ flip, ($low(x) << 9) ^ flip) + other);
   const sum = $long($high(flipped) ^ flip, $low(flipped) ^ flip);
-  if (sum === 0n) return $double(signOf(x) & $high(y), 0);
-  const by: i32 = Math.min($soft_leadingZeros(sum) - 1, large);
-  return $soft_rounded(signOf(x), large - by, $soft_left_u64(sum, by));
+  const zeros = $soft_leadingZeros(sum), by: i32 = Math.min((zeros - 1) | 0, large);
+  const usual = $soft_rounded(signOf(x), large - by, $soft_left_u64(sum, by));
+  const special: f64 = large === 0x7ff ? $double($high(x), $low(x) | (differences === 0x80000000 ? 1 : 0)) : $double(signOf(x) & $high(y), 0);
+  return large === 0x7ff || zeros === 64 ? special : usual;
 }
 function soft_sub_f64(a: f64, b: f64): f64 {
   return $soft_add_f64(a, $double($high(b) ^ 0x80000000, $low(b)));
 }
 function soft_mul_f64(a: f64, b: f64): f64 {
-  const sign: u32 = signOf(a) ^ signOf(b);
-  let x = bitsOf(a), y = bitsOf(b), field: i32 = fieldOf(a) + fieldOf(b) - 1024;
+  let sign: u32 = signOf(a) ^ signOf(b), x = bitsOf(a), y = bitsOf(b), field: i32 = fieldOf(a) + fieldOf(b) - 1024;
   if (!isNormal(a) || !isNormal(b)) {
-    const hasZero = isZero(a) || isZero(b);
-    if (Math.max(fieldOf(a), fieldOf(b)) === 0x7ff)
-      return hasZero || isNoNumber(a) || isNoNumber(b) ? NaN : infinity(sign);
-    if (hasZero) return $double(sign, 0);
+    const hasZero = isZero(a) || isZero(b), isHuge = Math.max(fieldOf(a), fieldOf(b)) === 0x7ff;
+    if ((isHuge && hasZero) || isNoNumber(a) || isNoNumber(b)) sign = NAN_BIT;
     // If the other is denormal too, the product is zero whatever its mantissa.
-    const tiny = sizeBits(fieldOf(a) === 0 ? a : b), by: i32 = $soft_leadingZeros(tiny) - 11;
-    if (fieldOf(a) !== 0) y = x;
+    const tiny = sizeBits(fieldOf(a) === 0 ? a : b), by: i32 = ($soft_leadingZeros(tiny) - 11) & 63;
+    y = fieldOf(a) === 0 ? y : x;
     x = $soft_left_u64(tiny, by);
-    field += 1 - by;
+    field = isHuge ? 2047 : hasZero ? -64 : field + 1 - by;
   }
   // With digits of 14 bits, a whole column of the product fits a word.
   const digit = (word: u32): i32 => word & 0x3fff, first = (m: u64): i32 => (($high(m) >>> 10) & 0x3ff) | 0x400;
@@ -94,17 +99,13 @@ const leading = (m: u64): f32 => f32(i32(($high(m) << 8) | ($low(m) >>> 24)));
 const digitOf = (rest: u64, inverse: f32): u64 => $long(0, $truncateI32($fma(leading(rest), inverse, -0.5)));
 function soft_div_f64(a: f64, b: f64): f64 {
   const sign: u32 = signOf(a) ^ signOf(b);
-  if (!isNormal(a) || !isNormal(b)) {
-    const isHuge = fieldOf(a) === 0x7ff || isZero(b), isTiny = fieldOf(b) === 0x7ff || isZero(a);
-    if ((isHuge && isTiny) || isNoNumber(a) || isNoNumber(b)) return NaN;
-    if (isHuge || isTiny) return $double(sign | (isHuge ? 0x7ff00000 : 0), 0);
-  }
+  const isHuge = fieldOf(a) === 0x7ff || isZero(b), isTiny = fieldOf(b) === 0x7ff || isZero(a);
+  const isNaN = (isHuge && isTiny) || isNoNumber(a) || isNoNumber(b);
   const divisor = $soft_mantissa(b), inverse: f32 = 2 ** 18 / leading(divisor);
   let rest = $soft_mantissa(a), quotient = $long(0, 0), field: i32 = $soft_field(a) - $soft_field(b) + 1022;
-  if (rest < divisor) {
-    rest = u64(rest + rest);
-    field--;
-  }
+  const isShort = rest < divisor;
+  rest = u64(rest + (isShort ? rest : $long(0, 0)));
+  if (isShort) field--;
   const step = () => {
     const digit = digitOf(rest, inverse);
     rest = u64((rest << 18n) - digit * divisor);
@@ -115,7 +116,7 @@ function soft_div_f64(a: f64, b: f64): f64 {
   step();
   // The last bits need only say whether what is left is nothing, part of a unit, one unit, or more.
   const left = rest === 0n ? 0 : rest < divisor ? 1 : rest === divisor ? 256 : 257;
-  return $soft_packed(sign, field, u64((quotient << 8n) + $long(0, left)));
+  return $soft_packed(isNaN ? NAN_BIT : sign, isNaN || isHuge ? 2047 : isTiny ? -64 : field, u64((quotient << 8n) + $long(0, left)));
 }
 function soft_rem_f64(a: f64, b: f64): f64 {
   if (fieldOf(a) === 0x7ff || isNoNumber(b) || isZero(b)) return NaN;
@@ -199,7 +200,7 @@ function soft_roundEven_f64(x: f64): f64 {
 }
 
 function fromWord(sign: u32, size: u32): f64 {
-  const zeros = Math.clz32(size), full: u32 = size << zeros;
+  const zeros = $soft_leadingZeros($long(0, size)) - 32, full: u32 = size << zeros;
   return $double(size === 0 ? 0 : sign | (((1053 - zeros) << 20) + (full >>> 11)), full << 21);
 }
 function soft_convert_u32_f64(a: u32): f64 {
@@ -209,13 +210,11 @@ function soft_convert_i32_f64(a: i32): f64 {
   return fromWord(a & 0x80000000, a < 0 ? -a : a);
 }
 function soft_convert_u64_f64(a: u64): f64 {
-  if (a === 0n) return 0;
-  const zeros = $soft_leadingZeros(a), full = $soft_left_u64(a, zeros);
-  return $soft_rounded(0, 1085 - zeros, $long($high(full) >>> 1, ($high(full) << 31) | ($low(full) >>> 1) | ($low(full) & 1)));
+  return $soft_scaled(0, a, 0);
 }
 function soft_convert_i64_f64(a: i64): f64 {
-  const sign: u32 = $high(a) & 0x80000000, size = $soft_convert_u64_f64(u64(sign === 0 ? a : -a));
-  return $double(sign | $high(size), $low(size));
+  const sign: u32 = $high(a) & 0x80000000;
+  return $soft_scaled(sign, u64(sign === 0 ? a : -a), 0);
 }
 function soft_convert_f64_i64(x: f64): i64 {
   const by: i32 = fieldOf(x) - 1075, mantissa = $long(($high(x) & 0xfffff) | 0x100000, $low(x));
@@ -228,7 +227,7 @@ function soft_convert_f64_i32(x: f64): i32 {
 }
 function soft_convert_f32_f64(x: f32): f64 {
   const bits = $floatBits(x), size = bits & 0x7fffffff;
-  const by: i32 = Math.max(Math.clz32(size) - 8, 0), full: u32 = size << by;
+  const by: i32 = Math.max(($soft_leadingZeros($long(0, size)) - 40) | 0, 0), full: u32 = size << by;
   const raise: i32 = size === 0 ? 0 : size >= 0x7f800000 ? 1792 : 896 - by;
   return $double((bits & 0x80000000) | ((full >>> 3) + (raise << 20)), full << 29);
 }

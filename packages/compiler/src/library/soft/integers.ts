@@ -84,7 +84,9 @@ function soft_shift_i64(a: i64, count: i64, isLeft: boolean): i64 {
   return by === 64 ? 0n : i64($soft_left_u64(u64(a), by));
 }
 function soft_leadingZeros(a: u64): i32 {
-  return $high(a) === 0 ? 32 + Math.clz32($low(a)) : Math.clz32($high(a));
+  // WebGPU's own count takes 25 operations. With the bit after the first cleared, the float cannot round up.
+  const word: u32 = $high(a) === 0 ? $low(a) : $high(a), bits = $floatBits(f32(u32(word & ~(word >>> 1))));
+  return Math.min(158 - (bits >>> 23), 32) + ($high(a) === 0 ? 32 : 0);
 }
 // Shifts right by any count, and sets the last bit if a set one was lost. Rounding needs no more of them.
 function soft_jammed(a: u64, count: i32): u64 {
@@ -132,7 +134,7 @@ function soft_rem_i64(a: i64, b: i64): i64 {
 }
 
 function soft_convert_u64_f32(a: u64): f32 {
-  const by: i32 = Math.max(33 - $soft_leadingZeros(a), 0);
+  const by: i32 = Math.max((33 - $soft_leadingZeros(a)) | 0, 0);
   return f32(i32($low($soft_jammed(a, by)))) * $bitsFloat((127 + by) << 23);
 }
 function soft_convert_i64_f32(a: i64): f32 {

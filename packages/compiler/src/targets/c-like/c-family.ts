@@ -26,6 +26,7 @@ import {
   GEOMETRY_FIELDS,
   type Geometry,
 } from '../entry';
+import { emulatedVariants } from '../legalise/emulate';
 import { rollNegatedBounds } from '../legalise/negated-bounds';
 import { cElement, elementType, type CTypes } from './c-memory';
 import { atom, call, floatDigits, indent, infix, number, prefix, type Code } from './code';
@@ -256,8 +257,9 @@ function printEntry(
   name: string,
   anyBlock: boolean,
 ): string {
-  const { target } = flavour.dialect;
-  const kernel = compiled.passes.run(`${target} ${variant.role}`, variant.kernel, [
+  const { target, emulates } = flavour.dialect;
+  const stage = `${target} ${variant.role}${emulates ? ' in software' : ''}`;
+  const kernel = compiled.passes.run(stage, variant.kernel, [
     ...entering(target),
     pass('roll-negated-bounds', rollNegatedBounds),
     ...flavour.passes,
@@ -331,11 +333,13 @@ export function emitC(
   const constants = new Constants();
   const entries = kernels.flatMap((compiled) => {
     constants.addShared(compiled.usage.shared);
-    return compiled.variants.map((variant) => {
-      const name = unit.names.claim(variant.entry);
-      named?.set(variant, name);
-      return printEntry(flavour, unit, constants, compiled, variant, name, anyBlock);
-    });
+    return (flavour.dialect.emulates ? emulatedVariants(compiled) : compiled.variants).map(
+      (variant) => {
+        const name = unit.names.claim(variant.entry);
+        named?.set(variant, name);
+        return printEntry(flavour, unit, constants, compiled, variant, name, anyBlock);
+      },
+    );
   });
   const defaults = [...constants.defaults].map(
     ([name, value]) => `#ifndef ${name}\n#define ${name} ${value}\n#endif`,

@@ -2,7 +2,7 @@
 // hundred. A kernel that has so many calls one copy of each.
 import { variable } from '../../ir/build';
 import type { Expr, Kernel, Op, Routine } from '../../ir/nodes';
-import { FLOAT_FUNCTIONS, OPS, type OpName } from '../../ir/ops';
+import { FLOAT_FUNCTIONS, OFTEN_WHOLE, OPS, type OpName } from '../../ir/ops';
 import { rewriteExpressions, visitExpressions } from '../../ir/walk';
 
 const MAX_INLINED_USES = 64;
@@ -13,15 +13,16 @@ const spelled = (type: string): string =>
 /** By operation, operand type and result type: CUDA's function, and its arity. */
 const LONG = new Map<string, [string, number]>([
   ...['f32', 'f64'].flatMap((type) =>
-    [...FLOAT_FUNCTIONS.filter((name) => name !== 'sqrt'), 'atan2', 'rem'].map(
-      (name): [string, [string, number]] => [
-        `${name}_${type}_${type}`,
-        [
-          `${name === 'rem' ? 'fmod' : name}${type === 'f32' ? 'f' : ''}`,
-          OPS[name as OpName].arity,
-        ],
-      ],
-    ),
+    [
+      ...FLOAT_FUNCTIONS.filter(
+        (name) => name !== 'sqrt' && !(type === 'f64' && OFTEN_WHOLE.includes(name)),
+      ),
+      'atan2',
+      'rem',
+    ].map((name): [string, [string, number]] => [
+      `${name}_${type}_${type}`,
+      [`${name === 'rem' ? 'fmod' : name}${type === 'f32' ? 'f' : ''}`, OPS[name as OpName].arity],
+    ]),
   ),
 ]);
 

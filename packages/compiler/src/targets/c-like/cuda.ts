@@ -1,6 +1,6 @@
 import { int } from '../../ir/build';
 import { AXIS_NAMES, isBig, isFloat, type Atomic, type Kernel, type WarpOp } from '../../ir/nodes';
-import { FLOAT_FUNCTIONS } from '../../ir/ops';
+import { FLOAT_FUNCTIONS, OFTEN_WHOLE } from '../../ir/ops';
 import { pass, type Pass } from '../../ir/pass';
 import type { CompiledKernel } from '../../pipeline';
 import { legaliseAtomics } from '../legalise/atomics';
@@ -52,6 +52,7 @@ const RULES: Rules = {
   ...each(Object.keys(RENAMED), '.f64', (name) => fn(RENAMED[name as keyof typeof RENAMED])),
   'mul.f32': product('__fmul_rn'),
   'mul.f64': product('__dmul_rn'),
+  ...each(OFTEN_WHOLE, '.f64', () => null),
   quotient: symbolic('div'),
   isNaN: fn('isnan'),
   isFinite: fn('isfinite'),
@@ -63,6 +64,9 @@ const RULES: Rules = {
   floatBits: fn('__float_as_uint'),
   bitsFloat: fn('__uint_as_float'),
   'floatBits.f64': (args) => prefix(`(${TYPES.u64})`, call('__double_as_longlong', ...args)),
+  'high.f64': (args) => prefix('(unsigned)', call('__double2hiint', ...args)),
+  'low.f64': (args) => prefix('(unsigned)', call('__double2loint', ...args)),
+  fromHigh: ([high]) => call('__hiloint2double', high, atom('0')),
   'bitsFloat.u64': fn('__longlong_as_double'),
   'halfBits.f32': fn('ss_half_bits'),
   halfValue: fn('ss_half_value'),

@@ -20,7 +20,7 @@ import type {
   WarpOp,
 } from '../../ir/nodes';
 import { pass, type Pass } from '../../ir/pass';
-import { emulate } from '../legalise/emulate';
+import { exactness } from '../legalise/strict';
 import { eachOf, link, rulesFor, type RuleSet, type RulesOf } from '../rules';
 import { atom, call, conditional, infix, prefix, type Code } from './code';
 import type { Printer } from './printer';
@@ -140,7 +140,7 @@ export const finishing = <Legal extends Routine>(
   dialect: Dialect,
   options?: KernelOptions,
 ): Pass<Legal>[] => [
-  ...(dialect.emulates ? [pass<Legal>('emulate', emulate)] : []),
+  ...(dialect.emulates ? exactness<Legal>(true, options) : []),
   link(rulesFor(dialect, options)),
   ...(dialect.legalise?.<Legal>() ?? [pass<Legal>('expand-loops', expandLoops)]),
 ];

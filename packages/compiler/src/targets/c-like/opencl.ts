@@ -12,12 +12,13 @@ import {
   type Packet,
   type Routine,
 } from '../../ir/nodes';
-import { FLOAT_FUNCTIONS } from '../../ir/ops';
+import { FLOAT_FUNCTIONS, OFTEN_WHOLE } from '../../ir/ops';
 import { pass } from '../../ir/pass';
 import { someStatement } from '../../ir/walk';
 import type { CompiledKernel, Variant } from '../../pipeline';
 import { splitPackets, widthOf } from '../../schedule/packets';
 import { legaliseAtomics } from '../legalise/atomics';
+import { hasTwoWords } from '../legalise/emulate';
 import { meetBeforeLeaving } from '../legalise/meet';
 import { exposeUnevenLoops } from '../legalise/uneven-loops';
 import { singleLanes } from '../legalise/warps';
@@ -36,12 +37,12 @@ import {
   restrictMacro,
   type CFlavour,
 } from './c-family';
-import { elementType, narrowOf, narrowSwaps } from './c-memory';
-import { atom, call, prefix } from './code';
+import { elementType, narrowOf, narrowSwaps, type CTypes } from './c-memory';
+import { atom, call, member, prefix } from './code';
 import { each, fn, type Dialect, type Rules } from './dialect';
 import type { Printer } from './printer';
 
-const TYPES = {
+export const TYPES = {
   ...cTypes('long'),
   i8: 'char',
   u8: 'uchar',
@@ -56,6 +57,7 @@ const RULES: Rules = {
   ...C_RULES,
   ...bigRules(TYPES),
   ...each([...FLOAT_FUNCTIONS, 'floor', 'ceil', 'trunc', 'atan2', 'hypot', 'fma'], '.float', fn),
+  ...each(OFTEN_WHOLE, '.f64', () => null),
   // PoCL's never reaches 1.
   'tanh.f32': null,
   'abs.float': fn('fabs'),
@@ -71,6 +73,9 @@ const RULES: Rules = {
   'floatBits.f64': fn('as_ulong'),
   'bitsFloat.u64': fn('as_double'),
   mulHigh: fn('mul_hi'),
+  'high.f64': ([x]) => member(call('as_uint2', x), 'y'),
+  'low.f64': ([x]) => member(call('as_uint2', x), 'x'),
+  fromHigh: ([high]) => call('as_double', call('upsample', prefix('(uint)', high), atom('0u'))),
 };
 
 const BARRIER = 'barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);';
@@ -132,12 +137,12 @@ const hasInstruction = ({ op, array }: Atomic): boolean =>
 const pragmas = (routine: Routine, options?: KernelOptions): string[] =>
   options?.strict || hasUnfused(routine) ? ['#pragma OPENCL FP_CONTRACT OFF'] : [];
 
-const DIALECT: Dialect = {
-  ...cDeclarations(TYPES, '', '__constant'),
+export const dialectOf = (types: CTypes): Dialect => ({
+  ...cDeclarations(types, '', '__constant'),
   target: 'opencl',
   functions: {
     ...cFunctions(
-      TYPES,
+      types,
       ({ size }) => (size > MAX_INLINED ? '__attribute__((noinline)) ' : ''),
       '__global ',
     ),
@@ -164,7 +169,7 @@ const DIALECT: Dialect = {
   statement(printer, stmt) {
     switch (stmt.kind) {
       case 'allocate':
-        return privateArray(printer, TYPES, stmt.array, stmt.zeroed);
+        return privateArray(printer, types, stmt.array, stmt.zeroed);
       case 'barrier':
         return [BARRIER];
       case 'agree': {
@@ -180,7 +185,7 @@ const DIALECT: Dialect = {
         throw new Error('OpenCL has warps of one thread');
     }
   },
-};
+});
 
 function preamble(kernel: Kernel): string[] {
   const { options, body } = kernel;
@@ -190,12 +195,17 @@ function preamble(kernel: Kernel): string[] {
   ];
 }
 
-const OPENCL: CFlavour = {
-  dialect: DIALECT,
-  types: TYPES,
+export const flavourOf = (dialect: Dialect, types: CTypes): CFlavour => ({
+  dialect,
+  types,
   passes: [
-    pass('split-packets', (kernel) => splitPackets(kernel, isAligned)),
-    pass('fuse', (kernel) => (hasUnfused(kernel) ? fuse(kernel) : kernel)),
+    pass('split-packets', (kernel) =>
+      splitPackets(
+        kernel,
+        (packet) => isAligned(packet) && !(dialect.emulates && hasTwoWords(packet.array.element)),
+      ),
+    ),
+    pass('fuse', (kernel) => (hasUnfused(kernel) && !dialect.emulates ? fuse(kernel) : kernel)),
     pass('warps', singleLanes),
     pass('atomics', (kernel) => legaliseAtomics(kernel, hasInstruction)),
     pass('expand-loops', expandLoops),
@@ -203,7 +213,7 @@ const OPENCL: CFlavour = {
     pass('expose-uneven-loops', exposeUnevenLoops),
   ],
   header: (kernels) => [
-    ...(kernels.some(({ usage }) => usage.types.has('f64'))
+    ...(!dialect.emulates && kernels.some(({ usage }) => usage.types.has('f64'))
       ? ['#pragma OPENCL EXTENSION cl_khr_fp64 : enable']
       : []),
     ...(kernels.some(({ usage }) => hasWideAtomics(usage))
@@ -216,7 +226,7 @@ const OPENCL: CFlavour = {
   pointer(printer, array, readOnly, exclusive) {
     const name = printer.name(array);
     const offset = printer.setup.names.fresh(`${name}_offset`);
-    const type = `__global ${readOnly ? 'const ' : ''}${elementType(printer, TYPES, array)}*`;
+    const type = `__global ${readOnly ? 'const ' : ''}${elementType(printer, types, array)}*`;
     return {
       params: [`${type} ${exclusive ? 'SS_RESTRICT ' : ''}${name}`, `int ${offset}`],
       setup: [`${name} += ${offset};`],
@@ -232,7 +242,9 @@ const OPENCL: CFlavour = {
     global: (axis) =>
       `get_global_id(${axis}) + ss.base_${AXIS_NAMES[axis]} * get_local_size(${axis})`,
   }),
-};
+});
+
+const OPENCL = flavourOf(dialectOf(TYPES), TYPES);
 
 export const emitOpenCl = (kernels: CompiledKernel[]): string => emitC(OPENCL, kernels);
 

@@ -26,7 +26,7 @@ import {
   GEOMETRY_FIELDS,
 } from '../entry';
 import { legaliseAtomics } from '../legalise/atomics';
-import { hasTwoWords } from '../legalise/emulate';
+import { emulatedVariants, hasTwoWords } from '../legalise/emulate';
 import { hideIdentities, hideUnfused } from '../legalise/hide';
 import { singleLanes, withWarpSize } from '../legalise/warps';
 import { trySinglesFirst } from '../precision/second-try';
@@ -246,7 +246,7 @@ export function emitWgsl(kernels: CompiledKernel[], subgroups = false): WgslUnit
   let nesting = 0;
   const bindings = kernels.map((compiled) => {
     const printer = new KernelPrinter(unit, constants, compiled, subgroups);
-    const functions = compiled.variants.map((variant) => printer.entry(variant));
+    const functions = emulatedVariants(compiled).map((variant) => printer.entry(variant));
     parts.push(printer.declarations.join('\n'), ...functions);
     excess ??= printer.excess;
     nesting = Math.max(nesting, printer.nesting);

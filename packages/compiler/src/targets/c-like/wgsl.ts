@@ -17,6 +17,7 @@ import {
   COMMON_RULES,
   each,
   fn,
+  operator,
   same,
   type Dialect,
   type Rule,
@@ -34,6 +35,8 @@ const RULES: Rules = {
   ...each(['sqrt', 'floor', 'ceil', 'trunc', 'fma', 'abs'], '', fn),
   'min.int': fn('min'),
   'max.int': fn('max'),
+  'and.plain': operator('&'),
+  'or.plain': operator('|'),
   // Drivers differ on whether NaN != x.
   'ne.f32': null,
   select: ([test, a, b]) => call('select', b, a, test),

@@ -1,6 +1,8 @@
 // For a device without doubles or 64-bit integers: each operation on them becomes a call of a routine in
 // 32-bit integers. The types stay, so the target must hold each as two words, and have rules for only
 // `high`, `low`, `pair`, `select`, and the conversions that keep the bits.
+import { shareOfDoubles } from '../../analysis/doubles';
+import { hasWideAtomics } from '../../analysis/usage';
 import { constant, convert, int, not, op } from '../../ir/build';
 import { bytesOf } from '../../ir/layout';
 import {
@@ -16,6 +18,7 @@ import type { OpName } from '../../ir/ops';
 import { rewriteExpressions } from '../../ir/walk';
 import { libraryRoutine } from '../../library/load';
 import { joinsWords } from '../../library/soft/primitives';
+import type { CompiledKernel, Variant } from '../../pipeline';
 import { routineFor, routineName } from '../rules';
 
 export const hasTwoWords = (type: Type): boolean => bytesOf(type) === 8;
@@ -110,7 +113,22 @@ function emulated(expr: Expr): Expr {
   );
 }
 
-export const emulate = <Legal extends Routine>(routine: Legal): Legal => ({
+/** How a target holds what it emulates. Atomic operations need a whole `long`, which a device that has them has. */
+export type Holder = 'words' | 'long';
+
+export const holderFor = ({ usage }: CompiledKernel): Holder =>
+  hasWideAtomics(usage) ? 'long' : 'words';
+
+/** The variants that a device without doubles runs. Packets gain nothing beside arithmetic in software. */
+export const emulatedVariants = ({ variants }: CompiledKernel): Variant[] =>
+  variants.filter(({ role, kernel }) => role !== 'packed' || shareOfDoubles(kernel) === 0);
+
+export const emulate = <Legal extends Routine>(
+  routine: Legal,
+  wanted?: (expr: Expr) => boolean,
+): Legal => ({
   ...routine,
-  body: rewriteExpressions(routine.body, emulated),
+  body: rewriteExpressions(routine.body, (expr) =>
+    wanted?.(expr) === false ? expr : emulated(expr),
+  ),
 });

@@ -10,7 +10,7 @@ import { beforeRoundings, changeChosen, inputsOf } from './last-bits';
 
 export function exactRoots(kernel: Kernel): Kernel {
   const { body, options } = kernel;
-  if (options.f32 || !usageOf(kernel).operations.has('sqrt')) return kernel;
+  if (options.f32 || options.strict || !usageOf(kernel).operations.has('sqrt')) return kernel;
   const values = valuesBySlot(body);
   const shown = [
     ...statementsIn(body).flatMap((stmt) => (stmt.kind === 'store' ? stmt.value : [])),

@@ -26,7 +26,7 @@ import { Builder } from './builder';
 import type { Place } from './memory';
 import type { Id, Module } from './module';
 import { BUILTINS, LOOP, SCOPES, SEMANTICS } from './numbers';
-import { exact, OPERATIONS } from './operations';
+import { exact, OPERATIONS, recast } from './operations';
 import { Translator, type Launch, type LaunchRule } from './routine';
 import type { Tables } from './tables';
 
@@ -275,12 +275,15 @@ export class Entry implements Launch {
     }
     if (bytesOf(type) === 4) return code.value('GroupNonUniformShuffle', type, scope, value, lane);
     // A shuffle of 64 bits is a feature of its own.
-    const words = code.value('Bitcast', 'wide', value);
-    return code.value(
-      'Bitcast',
-      type,
-      code.value('GroupNonUniformShuffle', 'wide', scope, words, lane),
+    const words = recast(code, value, type);
+    const shuffled = code.value(
+      'GroupNonUniformShuffle',
+      module.vector('u32', 2),
+      scope,
+      words,
+      lane,
     );
+    return recast(code, shuffled, undefined, type);
   }
 
   collective(stmt: Barrier | Agree | WarpOp, args: Id[]): Id | void {

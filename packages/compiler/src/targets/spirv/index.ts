@@ -13,6 +13,7 @@ import { splitPackets, widthOf } from '../../schedule/packets';
 import { clearShared } from '../../schedule/shared';
 import { Constants, DEFAULT_BLOCK, dismissSpareThreads, entering } from '../entry';
 import { legaliseAtomics } from '../legalise/atomics';
+import { emulatedVariants, hasTwoWords, holderFor, type Holder } from '../legalise/emulate';
 import { copyPrivateIndexes, hideDoubleSteps, hideIdentities } from '../legalise/hide';
 import { rollNegatedBounds } from '../legalise/negated-bounds';
 import { singleLanes, withWarpSize } from '../legalise/warps';
@@ -33,7 +34,9 @@ const fillsWords = ({ array, lanes }: Packet): boolean =>
 
 /** What a device needs to add to this array's floats with one instruction, if any can. */
 function floatSumOf({ kernel }: CompiledKernel, array: ArrayVariable): SpirvExtra | undefined {
-  if (!isFloat(array.element) || array.space === 'private') return undefined;
+  // The instruction may flush a denormal.
+  if (!isFloat(array.element) || array.space === 'private' || kernel.options.strict)
+    return undefined;
   const has = (sums: boolean): boolean =>
     someStatement(
       kernel.body,
@@ -62,7 +65,7 @@ function extrasOf(compiled: CompiledKernel): SpirvExtra[][] {
 }
 
 class Unit {
-  private readonly module = new Module();
+  private readonly module: Module;
   private readonly constants = new Constants();
   private readonly names = new Names();
   private readonly entries: { id: Id; name: string; variables: Id[] }[] = [];
@@ -73,7 +76,9 @@ class Unit {
   constructor(
     private readonly extras: SpirvExtra[],
     private readonly tables?: Tables,
+    holder?: Holder,
   ) {
+    this.module = new Module(holder);
     this.flat = extras.includes('subgroups');
   }
 
@@ -112,9 +117,12 @@ class Unit {
     const hasInstruction = ({ op, array }: Atomic): boolean =>
       !isFloat(array.element) || (op === 'add' && sums.has(array));
     const rules = rulesFor(ENTRY_OPERATIONS, compiled.kernel.options);
-    for (const variant of compiled.variants) {
+    const inSoftware = !!this.module.holder;
+    const isWhole = (packet: Packet): boolean =>
+      fillsWords(packet) && !(inSoftware && hasTwoWords(packet.array.element));
+    for (const variant of inSoftware ? emulatedVariants(compiled) : compiled.variants) {
       const kernel = compiled.passes.run(
-        ['spirv', variant.role, ...this.extras].join(' '),
+        ['spirv', variant.role, ...this.extras, ...(inSoftware ? ['in software'] : [])].join(' '),
         variant.kernel,
         [
           ...entering('spirv'),
@@ -122,7 +130,7 @@ class Unit {
           pass('hide-double-steps', hideDoubleSteps),
           pass('copy-private-indexes', copyPrivateIndexes),
           pass('exact-roots', exactRoots),
-          pass('split-packets', (form) => splitPackets(form, fillsWords)),
+          pass('split-packets', (form) => splitPackets(form, isWhole)),
           pass('roll-negated-bounds', rollNegatedBounds),
           pass('warps', (form) =>
             flat ? withWarpSize(form, builtin('warpSize', 0)) : singleLanes(form),
@@ -131,7 +139,7 @@ class Unit {
           pass('clear-shared', clearShared),
           pass('dismiss-spare-threads', dismissSpareThreads),
           pass('close-functions', closeFunctions),
-          ...finishingSpirv<Kernel>(rules),
+          ...finishingSpirv<Kernel>(rules, inSoftware, variant.kernel.options),
         ],
       );
       this.nesting = Math.max(this.nesting, nestingOf(kernel));
@@ -177,18 +185,30 @@ export function emitSpirv(kernels: CompiledKernel[]): Uint8Array {
 }
 
 /** A kernel's modules, as its artifact holds them. */
-export function spirvModules(compiled: CompiledKernel): {
+export function spirvModules(
+  compiled: CompiledKernel,
+  emulable: boolean,
+): {
   modules: (SpirvModule & { data: string })[];
   nesting: number;
 } {
   let nesting = 0;
-  const modules = extrasOf(compiled).map((needs) => {
+  const moduleFor = (needs: SpirvExtra[], holder?: Holder): SpirvModule & { data: string } => {
     const tables = new Tables();
-    const unit = new Unit(needs, tables);
+    const unit = new Unit(needs, tables, holder);
     unit.add(compiled);
     nesting = Math.max(nesting, unit.nesting);
     const { bytes } = tables;
-    return { needs, data: base64(unit.assemble(compiled.kernel)), tables: bytes && base64(bytes) };
-  });
+    const data = base64(unit.assemble(compiled.kernel));
+    return { needs, inSoftware: holder && true, data, tables: bytes && base64(bytes) };
+  };
+  const sets = extrasOf(compiled);
+  const plainSets = emulable
+    ? sets.filter((needs) => needs.every((need) => need === 'subgroups'))
+    : [];
+  const modules = [
+    ...sets.map((needs) => moduleFor(needs)),
+    ...plainSets.map((needs) => moduleFor(needs, holderFor(compiled))),
+  ];
   return { modules, nesting };
 }

@@ -1,5 +1,6 @@
 // A SPIR-V module: its sections, and the types and constants that all its functions share.
 import type { Type } from '../../ir/nodes';
+import { hasTwoWords, type Holder } from '../legalise/emulate';
 import {
   CAPABILITIES,
   DECORATIONS,
@@ -55,6 +56,13 @@ export class Module {
   private bound = 1;
   readonly glsl = this.fresh();
 
+  /** With a `holder`, doubles and 64-bit integers are done in software. */
+  constructor(readonly holder?: Holder) {}
+
+  private isInWords(type: Type): boolean {
+    return this.holder === 'words' && hasTwoWords(type);
+  }
+
   fresh(): Id {
     return this.bound++;
   }
@@ -100,6 +108,8 @@ export class Module {
     return this.once(type, () => {
       if (type === 'bool') return this.typeOf('TypeBool');
       if (type === 'wide') return this.vector('u32', 2);
+      if (this.isInWords(type)) return this.vector('u32', 2);
+      if (type === 'f64' && this.holder) return this.integer(64);
       if (type === 'f64') this.require('Float64');
       const bits = Number(type.slice(1));
       return type[0] === 'f' ? this.typeOf('TypeFloat', bits) : this.integer(bits);
@@ -149,7 +159,9 @@ export class Module {
     const [opcode, operands]: [Opcode, number[]] =
       type === 'bool'
         ? [value ? 'ConstantTrue' : 'ConstantFalse', []]
-        : ['Constant', wordsOf(value, type)];
+        : this.isInWords(type)
+          ? ['ConstantComposite', wordsOf(value, type).map((word) => this.constant(word))]
+          : ['Constant', wordsOf(value, type)];
     return this.once(`${opcode} ${id} ${operands.join()}`, () => this.global(opcode, id, operands));
   }
 

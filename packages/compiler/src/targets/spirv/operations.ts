@@ -93,10 +93,20 @@ const divideBig =
     return code.value('Select', type, isOdd, code.value('IMul', type, a, b), usual);
   };
 
+/** `Bitcast` takes only types that differ. With no type, it is a vector of two words. */
+export function recast(code: Builder, value: Id, from?: Type, to?: Type): Id {
+  const [given, wanted] = [from, to].map((type) =>
+    type ? code.module.type(type) : code.module.vector('u32', 2),
+  );
+  return given === wanted ? value : code.value('Bitcast', wanted, value);
+}
+
+const sameBits: Rule = (code, [value], { args, type }) => recast(code, value, args[0].type, type);
+
 const word =
   (position: number): Rule =>
-  (code, [value]) =>
-    code.value('CompositeExtract', 'u32', code.value('Bitcast', 'wide', value), position);
+  (code, [value], { args }) =>
+    code.value('CompositeExtract', 'u32', recast(code, value, args[0].type), position);
 
 const RULES: RulesOf<Rule> = {
   and: core('LogicalAnd'),
@@ -190,11 +200,17 @@ const RULES: RulesOf<Rule> = {
   'convert.float.float': inOrder('FConvert'),
   truncate: (code, [x], { type }) =>
     code.value(type === 'i32' ? 'ConvertFToS' : 'ConvertFToU', type, x),
-  floatBits: core('Bitcast'),
-  bitsFloat: core('Bitcast'),
-  'high.f64': word(1),
-  'low.f64': word(0),
-
+  floatBits: sameBits,
+  bitsFloat: sameBits,
+  ...eachOf(['high.f64', 'high.big'], '', () => word(1)),
+  ...eachOf(['low.f64', 'low.big'], '', () => word(0)),
+  pair: (code, [high, low], { type }) =>
+    recast(
+      code,
+      code.value('CompositeConstruct', code.module.vector('u32', 2), low, high),
+      undefined,
+      type,
+    ),
   fromHigh: (code, [high]) =>
     code.value(
       'Bitcast',

@@ -6,6 +6,7 @@ import {
   type Builtin,
   type Definition,
   type Expr,
+  type KernelOptions,
   type Label,
   type Length,
   type Loop,
@@ -22,6 +23,7 @@ import { assignedIn, contains, isLazy, jumpsTo } from '../../ir/walk';
 import { getOrInsert } from '../../maps';
 import { unroll } from '../../optimise/unroll';
 import { groupExits } from '../legalise/flatten';
+import { exactness } from '../legalise/strict';
 import { flagFarJumps, mayContinue } from '../legalise/structure';
 import { loopShape } from '../loop-shape';
 import { fuse } from '../precision/fusing';
@@ -52,8 +54,13 @@ export interface Launch extends Surroundings {
 export type LaunchRule = (...given: [...Parameters<Rule>, launch: Launch]) => Id;
 
 /** The passes after which a routine can be translated. */
-export const finishingSpirv = <Legal extends Routine>(rules: RulesOf<unknown>): Pass<Legal>[] => [
-  pass('fuse', fuse),
+export const finishingSpirv = <Legal extends Routine>(
+  rules: RulesOf<unknown>,
+  inSoftware: boolean,
+  options?: KernelOptions,
+): Pass<Legal>[] => [
+  ...exactness<Legal>(inSoftware, options),
+  ...(options?.strict ? [] : [pass<Legal>('fuse', fuse)]),
   link(rules),
   pass('unroll', unroll),
   pass('expand-loops', expandLoops),
@@ -61,12 +68,16 @@ export const finishingSpirv = <Legal extends Routine>(rules: RulesOf<unknown>): 
   pass('flag-far-jumps', flagFarJumps),
 ];
 
-const legalised = new WeakMap<Routine, Routine>();
+const legalised = {
+  hardware: new WeakMap<Routine, Routine>(),
+  software: new WeakMap<Routine, Routine>(),
+};
 
 function libraryFunction(module: Module, given: Routine): Id {
   return module.once(given, () => {
-    const routine = getOrInsert(legalised, given, () =>
-      new PassRunner().run('library', given, finishingSpirv(OPERATIONS.rules)),
+    const inSoftware = !!module.holder || given.name.startsWith('soft_');
+    const routine = getOrInsert(legalised[inSoftware ? 'software' : 'hardware'], given, () =>
+      new PassRunner().run('library', given, finishingSpirv(OPERATIONS.rules, inSoftware)),
     );
     const types = (routine.params as Variable[]).map(({ type }) => type);
     const code = new Builder(module, routine.results[0].type, types);
