@@ -108,6 +108,18 @@ const word =
   (code, [value], { args }) =>
     code.value('CompositeExtract', 'u32', recast(code, value, args[0].type), position);
 
+const pair: Rule = (code, [high, low], { type }) =>
+  recast(
+    code,
+    code.value('CompositeConstruct', code.module.vector('u32', 2), low, high),
+    undefined,
+    type,
+  );
+
+/** Mesa 22 takes the result of `SConvert` for positive, where it is compared with a constant. */
+const signExtended: Rule = (code, [x], expr) =>
+  pair(code, [code.value('ShiftRightArithmetic', 'i32', x, code.module.constant(31)), x], expr);
+
 const RULES: RulesOf<Rule> = {
   and: core('LogicalAnd'),
   or: core('LogicalOr'),
@@ -192,7 +204,7 @@ const RULES: RulesOf<Rule> = {
     code.value('Select', 'i32', test, code.module.constant(1), code.module.constant(0)),
   'convert.int.int': same,
   'convert.big.big': same,
-  'convert.int.big': bySign(core('SConvert'), core('UConvert')),
+  'convert.int.big': bySign(signExtended, core('UConvert')),
   'convert.big.int': core('UConvert'),
   ...eachOf(['convert.int', 'convert.big'], '.float', () =>
     bySign(core('ConvertSToF'), core('ConvertUToF')),
@@ -204,13 +216,7 @@ const RULES: RulesOf<Rule> = {
   bitsFloat: sameBits,
   ...eachOf(['high.f64', 'high.big'], '', () => word(1)),
   ...eachOf(['low.f64', 'low.big'], '', () => word(0)),
-  pair: (code, [high, low], { type }) =>
-    recast(
-      code,
-      code.value('CompositeConstruct', code.module.vector('u32', 2), low, high),
-      undefined,
-      type,
-    ),
+  pair,
   fromHigh: (code, [high]) =>
     code.value(
       'Bitcast',
