@@ -31,9 +31,8 @@ const SIMPLIFY: Pass[] = [
   pass('ssa', toSsa),
   pass('tidy', tidy),
   pass('drop-guards', dropGuards),
-  pass('hoist-shared', hoistShared),
 ];
-const TIDY: Pass[] = [pass('tidy', tidy), pass('count-loops', countLoops)];
+const TIDY: Pass[] = [pass('tidy', tidy), pass('hoist-shared', hoistShared), pass('count-loops', countLoops)];
 
 const MAX_POLLING_NODES = 100;
 /** A longer reverse kernel spends its time on arithmetic, and a second variant would double a driver's work. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { artifacts, entry } from './artifacts';
 
 const IMPORTS =
-  "import { blockDim, blockIdx, globalDim, globalIdx, gridDim, threadIdx, type i32, type u32 } from 'superstep';";
+  "import { blockDim, blockIdx, globalDim, globalIdx, gridDim, shared, threadIdx, type i32, type u32 } from 'superstep';";
 
 const artifactOf = (params, body) =>
   artifacts(`${IMPORTS} /* @kernel */ function k(${params}) { const i = globalIdx.x; ${body} }`)[0];
@@ -52,6 +52,12 @@ test.each([
 ])('no read needs a guard, whatever the arguments: %s', (body) => {
   const artifact = artifactOf('x: Float32Array', body);
   expect(fastest(artifact).faults).toBe(false);
+});
+
+test('a shared array that its threads fill is not cleared first', () => {
+  const body = 'const tile = shared(Float32Array, blockDim.x), t = threadIdx.x; tile[t] = x[i]; x[i] = tile[t];';
+  const { cuda } = artifactOf('x: Float32Array', body);
+  expect(cuda).not.toContain('__syncthreads');
 });
 
 test('an index from memory keeps its guard', () => {

@@ -1,10 +1,11 @@
 // The numbers that are the same for every thread. The host computes them once, in JavaScript, and passes
 // each in the form that its uses want. It also tests what the usual version of a kernel assumes of them.
-import { bool, constant, convert, op, read, select, variable } from '../ir/build';
+import { bool, constant, convert, isRead, op, read, select, variable } from '../ir/build';
 import { hostSource, isForHost } from '../ir/host-source';
 import type { Expr, Kernel, Parameter, Type, Variable } from '../ir/nodes';
 import {
   assignedIn,
+  contains,
   mapOperands,
   operands,
   rewrite,
@@ -166,7 +167,11 @@ export class LaunchValues {
         value.kind === 'read' && value.variable === param;
       const twin = [...derived].find(isOf);
       if (twin) derived.delete(twin);
-      return twin?.param ?? { ...param, type: 'f32' };
+      // One that only bounds integers is never rounded, so the launch has nothing to refuse.
+      const isRounded = [...derived].some(
+        ({ param: { type }, value }) => type === 'f32' && contains(value, (part) => isRead(part, param)),
+      );
+      return twin?.param ?? { ...param, type: 'f32', annotation: isRounded ? param.annotation : 'f32' };
     };
     const own = given.filter((param) => boundary.inputs.has(param));
     const inputs = new Map(own.map((param) => [standIn(param), boundary.inputs.get(param)!]));

@@ -59,6 +59,7 @@ const RULES: Rules = {
   'min.f32': fn('ss_min'),
   'max.f32': fn('ss_max'),
   popcount: fn('__popc'),
+  nearIndex: fn('ss_near_index'),
   mulHigh: fn('__umulhi'),
   clz32: fn('__clz'),
   floatBits: fn('__float_as_uint'),
@@ -92,6 +93,7 @@ const PRELUDE = {
   const unsigned long long size = isfinite(a) ? (unsigned long long)fmod(fabs(a), 18446744073709551616.0) : 0;
   return (long long)(a < 0 ? 0 - size : size);
 }`,
+  ss_near_index: `${INLINE}int ss_near_index(int low, float near) { return fabsf(near - 1e9f) < 2e9f ? low : -1; }`,
   ss_half_bits: `${INLINE}int ss_half_bits(float x) {
   unsigned short bits;
   asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(x));
