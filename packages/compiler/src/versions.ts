@@ -27,12 +27,12 @@ import { hoistShared } from './schedule/shared';
 import { dropGuards, guardProvable } from './targets/legalise/guards';
 import { expandLogs } from './targets/legalise/logs';
 
-const SIMPLIFY: Pass[] = [
-  pass('ssa', toSsa),
+const SIMPLIFY: Pass[] = [pass('ssa', toSsa), pass('tidy', tidy), pass('drop-guards', dropGuards)];
+const TIDY: Pass[] = [
   pass('tidy', tidy),
-  pass('drop-guards', dropGuards),
+  pass('hoist-shared', hoistShared),
+  pass('count-loops', countLoops),
 ];
-const TIDY: Pass[] = [pass('tidy', tidy), pass('hoist-shared', hoistShared), pass('count-loops', countLoops)];
 
 const MAX_POLLING_NODES = 100;
 /** A longer reverse kernel spends its time on arithmetic, and a second variant would double a driver's work. */

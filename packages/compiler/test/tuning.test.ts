@@ -55,7 +55,8 @@ test.each([
 });
 
 test('a shared array that its threads fill is not cleared first', () => {
-  const body = 'const tile = shared(Float32Array, blockDim.x), t = threadIdx.x; tile[t] = x[i]; x[i] = tile[t];';
+  const body =
+    'const tile = shared(Float32Array, blockDim.x), t = threadIdx.x; tile[t] = x[i]; x[i] = tile[t];';
   const { cuda } = artifactOf('x: Float32Array', body);
   expect(cuda).not.toContain('__syncthreads');
 });

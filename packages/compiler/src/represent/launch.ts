@@ -169,9 +169,12 @@ export class LaunchValues {
       if (twin) derived.delete(twin);
       // One that only bounds integers is never rounded, so the launch has nothing to refuse.
       const isRounded = [...derived].some(
-        ({ param: { type }, value }) => type === 'f32' && contains(value, (part) => isRead(part, param)),
+        ({ param: { type }, value }) =>
+          type === 'f32' && contains(value, (part) => isRead(part, param)),
       );
-      return twin?.param ?? { ...param, type: 'f32', annotation: isRounded ? param.annotation : 'f32' };
+      return (
+        twin?.param ?? { ...param, type: 'f32', annotation: isRounded ? param.annotation : 'f32' }
+      );
     };
     const own = given.filter((param) => boundary.inputs.has(param));
     const inputs = new Map(own.map((param) => [standIn(param), boundary.inputs.get(param)!]));

@@ -13,6 +13,7 @@ import { unrollShort } from '../optimise/unroll';
 import { makeSequential, type Manner, type Sequential } from '../schedule/sequential';
 import { JAVASCRIPT } from './c-like/javascript';
 import { resumableClosure } from './c-like/suspension';
+import { watchDigits } from './check/digits';
 import { spreadArrays, watchMemory } from './check/memory';
 import { tell } from './check/probes';
 import { agreeOnBranches } from './legalise/agree';
@@ -129,6 +130,7 @@ export function forCheck(typed: Kernel, passes: PassRunner, sites: Sites): Instr
     ...BOUNDS_ON_SINGLES,
   ]);
   const checked = passes.run('check', bare, [
+    pass('watch-digits', (form) => watchDigits(form, sites)),
     pass('check-accesses', (form) => checkAccesses(form, sites)),
   ]);
   const { kernel, arrays } = watchMemory(checked, sites, spreadArrays(bare));

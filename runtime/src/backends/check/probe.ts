@@ -33,6 +33,9 @@ interface Shadow {
 
 const NONE: Accesses = new Int32Array(0);
 
+const HALF_THE_DIGITS = 2 ** -12;
+const warned = new WeakSet<object>();
+
 export class Probe extends Wraps {
   private readonly shadows: Shadow[];
 
@@ -163,6 +166,19 @@ export class Probe extends Wraps {
     if (writes) this.against(shadow, READ, kind, index, site);
     if (shadow.first[kind] === NONE) this.grow(shadow, shadow.first, kind);
     this.note(shadow, kind, WORDS * index, site);
+  }
+
+  /** A loss of digits is no bug on any device, so the launch goes on. */
+  digits(single: number, double: number, site: number): void {
+    if (!(Math.abs(single - double) > HALF_THE_DIGITS * Math.abs(double))) return;
+    // An `f32` has fewer digits down there, and JavaScript's store would round it too.
+    if (Math.fround(double) === single || Math.abs(single - double) < 2 ** -126) return;
+    const place = this.artifact.sites[site - 1];
+    if (warned.has(place)) return;
+    warned.add(place);
+    console.warn(
+      `${this.placeOf(site)}: ${this.who()} stored ${single} in ${this.textOf(site)}, where doubles give ${double}. Over half of its digits are lost. Declare the values that it comes from as f64, or mark the kernel f64.`,
+    );
   }
 
   stray(index: number, length: number, site: number): never {

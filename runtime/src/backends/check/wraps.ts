@@ -1,4 +1,5 @@
-// Integers keep JavaScript's value here. These methods report where a device's would differ.
+// For kernels of format 1, whose integers wrap on a device. Here they keep JavaScript's value, and these
+// methods report where a device's would differ.
 import { Threads } from './threads';
 
 /** As the compiler numbers them. */
