@@ -103,7 +103,7 @@ test('an edit shows its errors in place, then its code, and runs on WebGPU', asy
 test('a program that fails, prints or never ends leaves the page working, and a draft is kept', async () => {
   const { page, shows, type } = await visit('mistakes');
   const run = async (source) => (await type(source), page.keyboard.press('Control+Enter'));
-  await run(program('pixels[x] = pixels[x - 1];'));
+  await run(program('pixels[x] = pixels[-1 - x];'));
   await shows('#status', /\[out-of-range\].*draw\.ts:5/);
   await run("console.log('said', { a: 1 });");
   await shows('#result', /needs `export default function[^]*said {"a":1}/);
