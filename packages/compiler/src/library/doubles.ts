@@ -20,7 +20,7 @@ function parts(scaled: bigint, count: number): number[] {
 
 /** `Math` on doubles, where a target's own is missing, or may miss a whole result. */
 export function doubles(): string {
-  const quarter = parts(halfPi(), 3);
+  const quarter = parts(halfPi(), 4);
   const ln2 = parts(logOfTwo(), 2);
   const turns = inverse(halfPi());
   const digits = Array.from(
@@ -153,7 +153,7 @@ function wave(size: f64, quarters: i32): f64 {
   let r: f64 = 0;
   if (size < 2 ** 20) {
     const turns = $roundEven(size * (2 / Math.PI));
-    r = size - turns * ${quarter[0]} - turns * ${quarter[1]} - turns * ${quarter[2]};
+    r = size - turns * ${quarter[0]} - turns * ${quarter[1]} - turns * ${quarter[2]} - turns * ${quarter[3]};
     quarters += $truncateI32(turns);
   } else {
     // Long multiplication by 2 / pi in base 2^24, of only the columns that are not whole turns.
