@@ -74,8 +74,6 @@ interface Named {
 
 export interface ScalarParam extends Named, Scalar {
   array?: undefined;
-  /** Declared as `number`, and made an integer by how the kernel uses it. */
-  inferred?: boolean;
 }
 
 export interface ArrayParam extends Named {

@@ -9,11 +9,12 @@ import {
   SuperstepError,
   threadIdx,
   Vector,
+  type i32,
   type u32,
 } from 'superstep';
 
 /* @kernel */
-function fill(o: Float32Array, n: number, value: u32, on: boolean) {
+function fill(o: Float32Array, n: i32, value: u32, on: boolean) {
   if (on && globalIdx.x < n) o[globalIdx.x] = value;
 }
 
@@ -49,7 +50,7 @@ test.each([
   [[new Int32Array(1), 1, 1, true], /but is an Int32Array/],
   [[new Vector(Int32Array, 1), 1, 1, true], /but is a Vector of Int32Array/],
   [[o, '1', 1, true], /Argument 2 \(n\) of fill must be a whole number.*, but is "1"/],
-  [[o, 1.5, 1, true], /whole number .* but is 1.5. The kernel uses it as an integer/],
+  [[o, 1.5, 1, true], /whole number .* but is 1.5/],
   [[o, 2 ** 31, 1, true], /but is 2147483648/],
   [[o, 1, -1, true], /from 0 to 4294967295, but is -1/],
   [[o, 1, 1, 1], /must be a boolean/],

@@ -33,11 +33,8 @@ export function wrongType(
   const param = artifact.params[position];
   const options = [...new Set(versions.map(({ params }) => expected(params[position], value)))];
   const wanted = (options.includes('a number') ? ['a number'] : options).join(' or ');
-  let hint = '';
-  if (!param.array && typeof value !== 'number' && param.argument === undefined)
-    hint = ' If it is no number, annotate its declaration.';
-  if (!param.array && typeof value === 'number' && param.inferred)
-    hint = ' The kernel uses it as an integer. Declare it as u32, f32 or f64 if it is not an i32.';
+  const isUntyped = !param.array && typeof value !== 'number' && param.argument === undefined;
+  const hint = isUntyped ? ' If it is no number, annotate its declaration.' : '';
   return new SuperstepError(
     'invalid-argument',
     `${label(artifact, position)} must be ${wanted}${param.array ? ' or a Vector of one' : ''}, but is ${show(value)}.${hint}`,

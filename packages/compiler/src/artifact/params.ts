@@ -10,7 +10,7 @@ import type {
 import { filledBuffers } from '../analysis/usage';
 import { ARGUMENTS, LINKED, type Input } from '../ir/boundary';
 import { layoutOf } from '../ir/layout';
-import { isInteger, type ArrayVariable, type Kernel } from '../ir/nodes';
+import { type ArrayVariable, type Kernel } from '../ir/nodes';
 import { mentionedIn } from '../ir/walk';
 import type { DeclaredRecord } from '../frontend/declared';
 import type { CompiledKernel } from '../pipeline';
@@ -55,14 +55,12 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
     const { argument, strings, optional, presumed, iterated, record }: Partial<Input> =
       kernel.boundary.inputs.get(param) ?? {};
     if (param.kind === 'variable') {
-      const inferred = (param.annotation === 'number' && isInteger(param.type)) || undefined;
       return {
         name,
         argument,
         type: param.type as ScalarType,
         strings,
         optional: optional || (presumed && !mentionedIn(kernel.body).has(param)) || undefined,
-        inferred,
         isNumber: (isRounded && param.annotation === 'number' && param.type === 'f32') || undefined,
       };
     }

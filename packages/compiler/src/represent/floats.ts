@@ -10,7 +10,7 @@ import { LEAST_NORMAL, roundedTowards } from './launch';
 import { Use } from './slots';
 import type { Values } from './values';
 
-/** Which operations on singles are done in doubles all the same: none, those on whole products, or all. */
+/** Which operations on singles are done in doubles all the same: none, those that `hasMoreDigits`, or all. */
 export type Digits = 'few' | 'wholes' | 'all';
 
 /** These give the same for -0 as for 0. */
@@ -40,7 +40,7 @@ export class Floats {
 
   private typeOf(expr: Expr, digits: Digits): FloatType {
     const { precision, options } = this.values;
-    const isLong = options.f64 || (digits !== 'few' && precision.products.has(expr));
+    const isLong = options.f64 || (digits !== 'few' && precision.hasMoreDigits(expr));
     return !isLong && precision.isNarrow(expr) ? 'f32' : 'f64';
   }
 
@@ -92,7 +92,7 @@ export class Floats {
 
   private workingType(expr: Op, wanted: FloatType, digits: Digits): FloatType {
     const { precision, options } = this.values;
-    if (digits === 'all' || (digits === 'wholes' && precision.products.has(expr))) return 'f64';
+    if (digits === 'all' || (digits === 'wholes' && precision.hasMoreDigits(expr))) return 'f64';
     if (precision.worksInSingles(expr)) return 'f32';
     if (CHOOSING.has(expr.op)) return wanted;
     if (wanted !== 'f32' && !precision.isIn(expr, SMALL)) return 'f64';
@@ -147,7 +147,10 @@ export class Floats {
     if (difference) return op(name, [difference, constant(0, 'f32')]);
     // A rounded product is on the right side of any small number.
     const isWhole = !args.some((arg) => precision.fractions.has(arg) || precision.isIn(arg, SMALL));
-    const digits = isWhole ? 'wholes' : 'few';
+    const isFixed = (arg: Expr): boolean =>
+      !precision.singles.has(arg) && precision.fractions.has(arg) && precision.inexact.has(arg);
+    const mayMeetItself = args.some((arg) => precision.standsIn(arg)) && args.some(isFixed);
+    const digits = isWhole || mayMeetItself ? 'wholes' : 'few';
     const types = args.map((arg) => this.typeOf(arg, digits));
     if (types[0] !== types[1]) {
       const exact =
@@ -165,8 +168,11 @@ export class Floats {
   private withBound(name: Comparison, single: Expr, bound: Expr): Expr | undefined {
     const { launch, options, precision } = this.values;
     const value = (): Expr => this.as(single, 'f32', false);
-    if (options.f32 && precision.isSingle(single) && !precision.doubles.has(bound))
+    const isLoose = options.f32 ? precision.isSingle(single) : precision.isDeclaredSingle(single);
+    if (isLoose && !precision.doubles.has(bound)) {
+      precision.license(bound);
       return op(name, [value(), this.as(bound, 'f32', false)]);
+    }
     const isEquality = name === 'eq' || name === 'ne';
     const isAbove = name === 'lt' || name === 'ge';
     if (bound.kind === 'const') {

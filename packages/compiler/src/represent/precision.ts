@@ -17,6 +17,9 @@ import { isDivision } from '../ir/ops';
 import { slotRead, type Slot } from '../ir/walk';
 import { isSpoilt, type LaunchValues } from './launch';
 
+/** To add such a number to a rounded single seldom takes it past the digits of an `f32`. */
+const SLIGHT: Interval = { lo: -(2 ** 16), hi: 2 ** 16 };
+
 export class Precision {
   readonly fractions: Spreading;
   /** Made from a single. */
@@ -27,6 +30,10 @@ export class Precision {
   readonly inexact: Spreading;
   /** Whole products of rounded singles, which an index or a comparison needs exactly. */
   readonly products: Spreading;
+  /** May be a fraction that was rounded only to stand in for a single, as in `Math.min(x[i], 0.9)`. */
+  private readonly standIns: Spreading;
+  /** Surely an argument or a constant that was declared as an `f32`, if it is not in here. */
+  private readonly undeclared: Spreading;
   readonly minusZeros: Spreading;
   private readonly licensed = new Set<Slot>();
 
@@ -56,7 +63,17 @@ export class Precision {
       if (options.wraps || expr.kind !== 'op' || expr.type !== 'f64') return false;
       if (!this.singles.has(expr) || this.fractions.has(expr)) return false;
       const passes = MODULAR.has(expr.op) || CHOOSING.has(expr.op) || expr.op === 'rem';
-      return expr.op === 'mul' || (passes && partsOfValue(expr).some(has));
+      const isLarge = (part: Expr): boolean => !this.singles.has(part) && !this.isIn(part, SLIGHT);
+      const grows = expr.op === 'mul' || (MODULAR.has(expr.op) && expr.args.some(isLarge));
+      return grows || (passes && partsOfValue(expr).some(has));
+    });
+    this.standIns = new Spreading(values, (expr, has) => {
+      if (!this.singles.has(expr)) return this.fractions.has(expr) && this.inexact.has(expr);
+      return expr.kind === 'op' && CHOOSING.has(expr.op) && partsOfValue(expr).some(has);
+    });
+    this.undeclared = new Spreading(values, (expr, has) => {
+      if (expr.kind !== 'op') return expr.kind === 'load' || expr.kind === 'call';
+      return !['single', 'convert', 'neg'].includes(expr.op) || expr.args.some(has);
     });
     this.minusZeros = new Spreading(
       values,
@@ -88,6 +105,23 @@ export class Precision {
   /** Whether an `f32` holds all of it that counts. */
   isNarrow(expr: Expr): boolean {
     return this.isSingle(expr) || !this.inexact.has(expr);
+  }
+
+  /** Whether it is a single that may be a rounded constant or argument, and so compare wrongly with that. */
+  standsIn(expr: Expr): boolean {
+    return this.singles.has(expr) && this.standIns.has(expr);
+  }
+
+  /** Whether JavaScript's value has digits that an index or a comparison could miss in its `f32`. */
+  hasMoreDigits(given: Expr | Slot): boolean {
+    if (given.kind !== 'variable' && given.kind !== 'array')
+      return this.products.has(given) || this.standsIn(given);
+    return this.products.isIn(given) || (this.singles.isIn(given) && this.standIns.isIn(given));
+  }
+
+  /** JavaScript does not round such a value, so it is closest to compare it with a rounded one. */
+  isDeclaredSingle(expr: Expr): boolean {
+    return this.isSingle(expr) && !this.undeclared.has(expr);
   }
 
   /** Whether an operation has a single among its operands, and none that rounding would spoil. */

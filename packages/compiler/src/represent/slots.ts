@@ -18,7 +18,7 @@ export const Use = {
   Value: 16,
   /** The sign of a zero too. */
   Sign: 32,
-  /** Every digit of a product of rounded singles. */
+  /** The digits that JavaScript's value has beyond a single's. */
   Digits: 64,
 } as const;
 
@@ -72,7 +72,7 @@ export class Slots {
 
   holdingOf(given: Slot): Holding {
     const slot = this.aliases.get(given) ?? given;
-    const { singles, doubles, inexact, products, minusZeros } = this.precision;
+    const { singles, doubles, inexact, minusZeros } = this.precision;
     const uses = this.uses.get(slot) ?? 0;
     const signed = !!(uses & Use.Sign) && minusZeros.isIn(slot);
     const held = (type: Type, form: Holding['form'] = 'value'): Holding => ({ type, form, signed });
@@ -86,7 +86,7 @@ export class Slots {
     if (wantsOnly(Use.Index)) return held('i32', 'index');
     if (wantsOnly(Use.Single | Use.Sign)) return held('f32');
     if (integer) return held(integer);
-    if (products.isIn(slot) && !wantsOnly(Use.Single | Use.Value | Use.Sign))
+    if (this.precision.hasMoreDigits(slot) && !wantsOnly(Use.Single | Use.Value | Use.Sign))
       return held('f64', 'digits');
     return held((singles.isIn(slot) && !doubles.isIn(slot)) || !inexact.isIn(slot) ? 'f32' : 'f64');
   }

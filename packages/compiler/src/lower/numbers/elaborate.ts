@@ -25,7 +25,6 @@ import {
   mapBodies,
   mapExpressions,
   someStatement,
-  visit,
   visitStatements,
   type Slot,
 } from '../../ir/walk';
@@ -162,12 +161,6 @@ function typeSlots(routine: Routine, kinds: Inference, options: KernelOptions): 
       stmt.results.forEach(
         (result, i) => (result.type = functions.get(stmt.callee)!.results[i].type),
       );
-    // The launch sizes a shared array, and refuses a size that is no integer.
-    if (stmt.kind === 'allocate' && stmt.array.length)
-      visit(stmt.array.length, (part) => {
-        if (part.kind === 'read' && kinds.ofSlot(part.variable) === 'number')
-          part.variable.type = 'i32';
-      });
   });
 }
 
