@@ -19,6 +19,9 @@ interface Scanned {
 /** With more warps than this, a thread scans each run of so many before all threads read the runs. */
 const RUN = 16;
 
+/** No block has more. With a bound in sight, the build need not guard against a long sum. */
+const MOST_RUNS = 4096;
+
 const add = (a: number, b: number): number => a + b;
 
 /** The inclusive scan of a warp. */
@@ -62,7 +65,8 @@ export function scanWarps(
   const last = Math.max(own - 1, 0);
   let before = scratch[last];
   let total = scratch[run - 1];
-  for (let start = run; start < warps; start += run) {
+  for (let i = 1; i < Math.min(Math.ceil(warps / run), MOST_RUNS); i++) {
+    const start: i32 = i * run;
     if (last >= start && last < start + run) before = operator(total, before);
     total = operator(total, scratch[Math.min(start + run, warps) - 1]);
   }

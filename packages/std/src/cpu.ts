@@ -13,44 +13,38 @@ export const STRETCH = 16_384;
 /** Enough to balance the cores, where each chunk has a cost of its own. */
 export const CPU_CHUNKS = 128;
 
-/** Visits this lane's share of the block's stretch in ascending order, `parts` vectors to a round. */
+/** Visits this lane's share of the block's stretch in ascending order. */
 /* @device */
-export function eachInStretch(
-  length: i32,
-  parts: number,
-  visit: (index: i32, part: i32) => void,
-): void {
+export function eachInStretch(length: i32, visit: (index: i32) => void): void {
   let start: i32 = blockIdx.x * STRETCH;
   const end: i32 = start + Math.min(length - start, STRETCH);
-  for (; end - start >= parts * LANES; start += parts * LANES) {
-    /* @unroll */
-    for (let part = 0; part < parts; part++) visit((start + part * LANES + threadIdx.x) | 0, part);
-  }
-  for (; end - start > 0; start += LANES)
-    if (threadIdx.x < end - start) visit((start + threadIdx.x) | 0, 0);
+  for (; end - start >= LANES; start += LANES) visit((start + threadIdx.x) | 0);
+  if (threadIdx.x < end - start) visit((start + threadIdx.x) | 0);
 }
 
-/** The rounds of one run of `sumOfStretch`. */
-const RUN = 32;
+/** The elements of one run of `sumOfStretch`. Short runs lose few digits. */
+const RUN = 128 * LANES;
 
-/** The sum of this lane's terms. Four parts keep the adder busy, and short runs lose few digits. */
+/** The sum of this lane's terms. If it is to be `quick`, four parts keep the adder busy. */
 /* @device */
-export function sumOfStretch(length: i32, term: (index: i32) => number): number {
-  let start: i32 = blockIdx.x * STRETCH;
-  const end: i32 = start + Math.min(length - start, STRETCH);
+export function sumOfStretch(length: i32, quick: boolean, term: (index: i32) => number): number {
+  const first: i32 = blockIdx.x * STRETCH;
   let total = 0;
-  for (let run = 0; run < STRETCH / (4 * LANES * RUN); run++) {
+  for (let run = 0; run < STRETCH; run += RUN) {
+    const start: i32 = first + run + threadIdx.x;
+    const left: i32 = length - first - run;
     const parts = new Array<number>(4).fill(0);
-    const rounds = Math.min(Math.floor((end - start) / (4 * LANES)), RUN);
-    for (let round = 0; round < rounds; round++, start += 4 * LANES) {
-      /* @unroll */
-      for (let part = 0; part < 4; part++)
-        parts[part] += term((start + part * LANES + threadIdx.x) | 0);
+    if (quick && left >= RUN) {
+      for (let at = 0; at < RUN; at += 4 * LANES) {
+        /* @unroll */
+        for (let part = 0; part < 4; part++) parts[part] += term((start + at + part * LANES) | 0);
+      }
+    } else {
+      for (let at = 0; at < Math.min(left, RUN); at += LANES)
+        if (at + threadIdx.x < left) parts[0] += term((start + at) | 0);
     }
     total += parts[0] + parts[1] + (parts[2] + parts[3]);
   }
-  for (let rest = 0; rest < 4 * LANES; rest += LANES)
-    if (rest + threadIdx.x < end - start) total += term((start + rest + threadIdx.x) | 0);
   return total;
 }
 

@@ -48,7 +48,7 @@ function findInLanes(
   highAt: At,
   lowAt?: At,
 ): void {
-  const { index } = findOwn((visit) => eachInStretch(length, 1, visit), order, turn, highAt, lowAt);
+  const { index } = findOwn((visit) => eachInStretch(length, visit), order, turn, highAt, lowAt);
   report(
     found,
     globalIdx.x,

@@ -8,7 +8,7 @@ type Summable = Int32Array | Float32Array | Float64Array;
 
 /* @kernel block=8 targets=wasm+js unchecked wraps */
 function addStretches<T extends Summable>(x: T, totals: T): void {
-  totals[globalIdx.x] = sumOfStretch(x.length, (index) => x[index]);
+  totals[globalIdx.x] = sumOfStretch(x.length, true, (index) => x[index]);
 }
 
 /** The running total is taken up again after each run, so that a long sum of floats loses little. */
@@ -23,11 +23,12 @@ function scanRuns(
   let carry = before;
   for (let start = first; end - start > 0; start += 64) {
     const stop: i32 = start + Math.min(end - start, 64);
+    const base = carry;
     let total = 0;
     for (let i = start; i < stop; i++) {
       const earlier = total;
       total += x[i];
-      out[i] = carry + (exclusive ? earlier : total);
+      out[i] = base + (exclusive ? earlier : total);
     }
     carry += total;
   }

@@ -45,7 +45,7 @@ function addFloats(length: i32, sums: Float32Array | Float64Array, term: Term): 
   }
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js wraps */
+/* @kernel block=256 unchecked f32 targets=-wasm-js wraps */
 function sumSingles(x: Float16Array | Float32Array, sums: Float32Array): void {
   addFloats(x.length, sums, (i, scaled) => factor(x[i], scaled));
 }
@@ -55,7 +55,7 @@ function sumDoubles(x: Float64Array, sums: Float64Array): void {
   addFloats(x.length, sums, (i, scaled) => factor(x[i], scaled));
 }
 
-/* @kernel block=256 unchecked targets=-wasm-js wraps */
+/* @kernel block=256 unchecked f32 targets=-wasm-js wraps */
 function dotSingles<T extends Float16Array | Float32Array>(x: T, y: T, sums: Float32Array): void {
   addFloats(x.length, sums, (i, scaled) => factor(x[i], scaled) * factor(y[i], scaled));
 }
@@ -112,12 +112,12 @@ function dotIntegers<T extends Bits>(x: T, y: T, sign: i32, sums: Int32Array, ti
 
 /** On a CPU each lane leaves its own sums. */
 function addInLanes(length: i32, sums: Float32Array | Float64Array, term: Term): void {
-  const total = sumOfStretch(length, (i) => term(i, false));
+  const total = sumOfStretch(length, true, (i) => term(i, false));
   // JavaScript holds the total as a double, which may be too large for the array.
   sums[2 * globalIdx.x] = total;
   const fits = Number.isFinite(sums[2 * globalIdx.x]);
   if (!fits) sums[2 * globalIdx.x] = 0;
-  sums[2 * globalIdx.x + 1] = fits ? 0 : sumOfStretch(length, (i) => term(i, true));
+  sums[2 * globalIdx.x + 1] = fits ? 0 : sumOfStretch(length, false, (i) => term(i, true));
 }
 
 type Reals = Float16Array | Float32Array | Float64Array;
@@ -139,14 +139,14 @@ function leaveDigits(digits: Int32Array, sums: Int32Array): void {
 /* @kernel block=8 targets=wasm+js unchecked wraps */
 function sumIntegersInLanes(x: Bits, sign: i32, sums: Int32Array): void {
   const digits = new Int32Array(2);
-  eachInStretch(x.length, 1, (i) => addInteger(digits, x[i], sign));
+  eachInStretch(x.length, (i) => addInteger(digits, x[i], sign));
   leaveDigits(digits, sums);
 }
 
 /* @kernel block=8 targets=wasm+js unchecked wraps */
 function dotIntegersInLanes<T extends Bits>(x: T, y: T, sign: i32, sums: Int32Array): void {
   const digits = new Int32Array(4);
-  eachInStretch(x.length, 1, (i) => addProduct(digits, x[i], y[i], sign));
+  eachInStretch(x.length, (i) => addProduct(digits, x[i], y[i], sign));
   leaveDigits(digits, sums);
 }
 

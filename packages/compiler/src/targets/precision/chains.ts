@@ -1,5 +1,4 @@
 // Finds the singles that a loop builds up: running sums, and running products.
-import { isOp } from '../../ir/build';
 import type { ArrayVariable, Expr, For, Loop, Stmt } from '../../ir/nodes';
 import type { OpName } from '../../ir/ops';
 import { declaredIn, resultsOf, slotRead, visitStatements, type Slot } from '../../ir/walk';
@@ -23,8 +22,16 @@ export function written(stmt: Stmt): { slot: Slot; value: Expr } | undefined {
   return isSet && stmt.value ? { slot: stmt.variable, value: stmt.value } : undefined;
 }
 
+/** The slots whose value an expression may hand on. */
+export function origins(expr: Expr, steps: Steps): Slot[] {
+  const slot = slotRead(expr);
+  if (expr.kind !== 'op') return slot ? [slot] : [];
+  const positions = expr.op === 'select' ? [1, 2] : (steps[expr.op] ?? []);
+  return positions.flatMap((i) => origins(expr.args[i], steps));
+}
+
 /** The sets of nodes that all lead to each other, by Tarjan's algorithm. */
-function components<Node>(edges: Map<Node, Node[]>): Set<Node>[] {
+export function components<Node>(edges: Map<Node, Node[]>): Set<Node>[] {
   const found: Set<Node>[] = [];
   const depths = new Map<Node, number>();
   const stack: Node[] = [];
@@ -60,27 +67,17 @@ export class Chains {
       if (stmt.kind === 'atomic') own.delete(stmt.array);
       const { slot, value } = written(stmt) ?? {};
       if (slot && value?.type === 'f32' && (slot.kind === 'variable' || isLiteral(slot)))
-        getOrInsert(edges, slot, () => []).push(...this.origins(value));
+        getOrInsert(edges, slot, () => []).push(...origins(value, steps));
     });
     for (const slot of edges.keys()) if (!own.has(slot)) edges.delete(slot);
     for (const chain of components(edges)) for (const slot of chain) this.bySlot.set(slot, chain);
-  }
-
-  private positions(expr: Expr): number[] {
-    return isOp(expr, 'select') ? [1, 2] : (expr.kind === 'op' && this.steps[expr.op]) || [];
-  }
-
-  private origins(expr: Expr): Slot[] {
-    if (expr.kind === 'op') return this.positions(expr).flatMap((i) => this.origins(expr.args[i]));
-    const slot = slotRead(expr);
-    return slot ? [slot] : [];
   }
 
   /** The position of the operand by which a step takes the chain's value, if the expression is a step. */
   linkOf(expr: Expr, chain: Chain): number | undefined {
     if (expr.kind !== 'op') return undefined;
     return this.steps[expr.op]?.find((i) =>
-      this.origins(expr.args[i]).some((slot) => chain.has(slot)),
+      origins(expr.args[i], this.steps).some((slot) => chain.has(slot)),
     );
   }
 

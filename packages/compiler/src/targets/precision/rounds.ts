@@ -1,6 +1,6 @@
 // How often a loop extends a chain.
 import { resolver } from '../../analysis/usage';
-import { constant, convert, int, isConst, isOp, isRead, op } from '../../ir/build';
+import { constant, convert, int, isConst, isOp, isRead, op, read } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
 import type { Const, Expr, For, Loop, Stmt } from '../../ir/nodes';
 import {
@@ -14,6 +14,9 @@ import {
   operands,
   type Slot,
 } from '../../ir/walk';
+import { isOpaque } from '../../ir/uses';
+import { getOrInsert } from '../../maps';
+import { conditionIn, countingOf } from '../../optimise/count-loops';
 import { written, type Chain, type Chains } from './chains';
 
 /** So many steps of a chain. In an array, they are those of one element. */
@@ -25,11 +28,27 @@ export interface Tally {
   length?: number;
 }
 
-export const isInclusive = ({ test }: For): boolean => test[1] === 'e';
-export const isRising = ({ test }: For): boolean => test[0] === 'l';
+export type Bounds = Pick<For, 'from' | 'test' | 'to' | 'step'>;
+
+/** Also of a loop that counts, but is no `for`, such as one with two counters. It starts `from` its counter. */
+export function boundsOf(loop: Loop | For): Bounds | undefined {
+  if (loop.kind === 'for') return loop;
+  const [first, ...rest] = loop.body;
+  const condition = conditionIn(first, loop);
+  const firstUpdate = rest.findLastIndex(({ kind }) => kind !== 'assign') + 1;
+  const counting =
+    condition && countingOf(condition, rest.slice(0, firstUpdate), rest.slice(firstUpdate));
+  if (typeof counting !== 'object') return undefined;
+  const { update, test, to, step, subtracts } = counting;
+  if (test === 'ne' || to.type !== 'i32' || isOpaque(to) || isOpaque(step)) return undefined;
+  return { from: read(update.variable), test, to, step: subtracts ? op('neg', [step]) : step };
+}
+
+export const isInclusive = ({ test }: Bounds): boolean => test[1] === 'e';
+export const isRising = ({ test }: Bounds): boolean => test[0] === 'l';
 
 /** How far a loop has to go from a counter at which it goes on, as a `u32`. */
-export const distance = (loop: For, from: Expr, to: Expr): Expr =>
+export const distance = (loop: Bounds, from: Expr, to: Expr): Expr =>
   op(
     'sub',
     (isRising(loop) ? [to, from] : [from, to]).map((end) => convert(end, 'u32')),
@@ -50,6 +69,7 @@ export function mostOf(tallies: Tally[]): number {
 
 export class Rounds {
   private readonly resolve: (expr: Expr) => Expr;
+  private readonly named = new Map<Slot, number>();
   /** How many steps each chain may take in all. */
   readonly totals = new Map<Chain, number>();
 
@@ -108,12 +128,26 @@ export class Rounds {
     return new Set(this.chains.carriedBy(loop).map((slot) => this.chains.bySlot.get(slot)!));
   }
 
+  private isNamed(expr: Expr): boolean {
+    return this.resolve(expr) !== expr;
+  }
+
+  /** With those of the named values on the way, so that all count for the element that they end in. */
+  private stepsTo(expr: Expr, chain: Chain): number {
+    if (expr.kind === 'read' && chain.has(expr.variable) && this.isNamed(expr))
+      return getOrInsert(this.named, expr.variable, () => this.stepsTo(this.resolve(expr), chain));
+    if (isOp(expr, 'select'))
+      return Math.max(...expr.args.slice(1).map((arm) => this.stepsTo(arm, chain)));
+    const link = this.chains.linkOf(expr, chain);
+    return link === undefined ? 0 : 1 + this.stepsTo(operands(expr)[link], chain);
+  }
+
   /** Without the statements inside it. */
   ofStatement(stmt: Stmt): Tally[] {
     const { slot, value } = written(stmt) ?? {};
     const chain = slot && this.chains.bySlot.get(slot);
-    const count = chain ? this.chains.stepsIn(value!, chain).length : 0;
-    if (!chain || count === 0) return [];
+    const count = chain ? this.stepsTo(value!, chain) : 0;
+    if (!chain || count === 0 || (slot.kind === 'variable' && this.isNamed(read(slot)))) return [];
     if (stmt.kind !== 'store') return [{ chain, count }];
     return [{ chain, count, index: stmt.index, length: (stmt.array.length as Const).value }];
   }
@@ -144,19 +178,28 @@ export class Rounds {
       isLazy(expr) || (expr.kind === 'read' && changing.has(expr.variable));
     const single = (value: number): Expr => constant(value, 'f32');
     const times = (a: Expr, b: Expr): Expr => (isConst(b, 1) ? a : op('mul', [a, b]));
+    const isVarying = (expr: Expr): boolean => contains(expr, varies);
+    /** Of a bound such as `Math.min(i + 1, n)`, the part that stays the same will do. */
+    const widened = (bound: Expr, by: 'min' | 'max'): Expr =>
+      (isOp(bound, by) && isVarying(bound) && bound.args.find((arg) => !isVarying(arg))) || bound;
     let isKnown = true;
+    const unknown = (): Expr => {
+      isKnown = false;
+      return single(0);
+    };
 
     const roundsOf = (loop: Loop | For): Expr => {
       if (this.most(loop) < Infinity) return single(this.most(loop));
-      const bounds = loop.kind === 'for' ? [loop.from, loop.to, loop.step].map(outside) : [];
-      isKnown &&= loop.kind === 'for' && !bounds.some((bound) => contains(bound, varies));
-      if (!isKnown) return single(0);
-      const [from, to, step] = bounds;
-      const span = convert(distance(loop as For, from, to), 'f32');
+      const own = loop.kind === 'for' || loop === nest ? boundsOf(loop) : undefined;
+      if (!own) return unknown();
+      const [lower, upper] = isRising(own) ? (['max', 'min'] as const) : (['min', 'max'] as const);
+      const from = loop === nest ? own.from : widened(outside(own.from), lower);
+      const [to, step] = [widened(outside(own.to), upper), outside(own.step)];
+      if (loop !== nest && [from, to, step].some(isVarying)) return unknown();
+      const span = convert(distance(own, from, to), 'f32');
       const size = op('abs', [convert(step, 'f32')]);
-      const isUnit = size.kind === 'const' && size.value === 1;
-      const steps = isUnit ? span : op('div', [span, size]);
-      return isUnit && !isInclusive(loop as For) ? steps : op('add', [steps, single(1)]);
+      const steps = isConst(size, 1) ? span : op('div', [span, size]);
+      return isConst(size, 1) && !isInclusive(own) ? steps : op('add', [steps, single(1)]);
     };
     const total = (body: Stmt[]): Expr | undefined => {
       const own = body.flatMap((stmt) => this.ofStatement(stmt));

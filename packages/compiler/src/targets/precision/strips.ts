@@ -1,27 +1,52 @@
 // Makes a loop do something after every few of its rounds.
 import {
   assign,
+  bool,
   constant,
   convert,
+  countedLoop,
   declare,
   int,
   jump,
+  not,
   op,
   read,
   select,
   variable,
   when,
 } from '../../ir/build';
-import { U32_MAX, type Expr, type For, type Loop, type Stmt } from '../../ir/nodes';
-import { distance, isInclusive, isRising } from './rounds';
+import type { Expr, For, Loop, Stmt } from '../../ir/nodes';
+import { boundsOf, distance, isInclusive, isRising, type Bounds } from './rounds';
 
 /** A loop with a larger step has few rounds. A strip of it might not fit 31 bits. */
 const MAX_STEP = 2 ** 23;
-const WHOLE = constant(U32_MAX, 'u32');
+
+/** How far the counter moves in a strip. */
+const spanOf = (bounds: Bounds, rounds: number): Expr =>
+  op('mul', [convert(bounds.step, 'u32'), constant(rounds, 'u32')]);
+
+const moved = (counter: Expr, by: Expr): Expr =>
+  convert(op('add', [convert(counter, 'u32'), by]), 'i32');
+
+/** The bound of the strip that starts here. It is the loop's own for the last strip. */
+function endOf(bounds: Bounds, start: Expr, rounds: number, isLong: Expr): Expr {
+  const { test, to, step } = bounds;
+  const [sign, slack] = [isRising(bounds) ? 1 : -1, Number(isInclusive(bounds))];
+  const size = sign > 0 ? step : op('neg', [step]);
+  const reach = op('sub', [spanOf({ ...bounds, step: size }, rounds), constant(slack, 'u32')]);
+  const hasMore = [
+    op('within', [op('sub', [size, int(1)]), int(MAX_STEP)]),
+    isLong,
+    op(test, [start, to]),
+    op('gt', [distance(bounds, start, to), reach]),
+  ].reduce((a, b) => op('and', [a, b]));
+  const end = moved(start, op('sub', [spanOf(bounds, rounds), constant(sign * slack, 'u32')]));
+  return select(hasMore, end, to);
+}
 
 /**
- * Cuts a loop into strips, so that its rounds have no more to do than before. There is one strip where
- * `isShort` holds.
+ * Cuts a loop into strips, so that its rounds have no more to do than before. Unless it `isLong`, it has one.
+ * The start moves by a constant, so it stays the same in all the lanes of a vector, whatever their bounds.
  *
  *   for (k = a; k < b; k += 1) { ... }   =>   var start = a
  *                                             loop {
@@ -29,50 +54,41 @@ const WHOLE = constant(U32_MAX, 'u32');
  *                                               for (k = start; k < end; k += 1) { ... }
  *                                               if end == b { leave }
  *                                               between
- *                                               start = end
+ *                                               start += 128
  *                                             }
  */
-export function inStrips(loop: For, rounds: number, between: Stmt[], isShort?: Expr): Stmt[] {
-  const { label, from, test, to, step, at } = loop;
-  const [span, start, end] = [
-    variable('span', 'u32'),
-    variable('start', 'i32'),
-    variable('end', 'i32'),
-  ];
-  const size = isRising(loop) ? step : op('neg', [step]);
-  const isUsual = op('within', [op('sub', [size, int(1)]), int(MAX_STEP)]);
-  const strip = op('sub', [op('mul', [size, int(rounds)]), int(Number(isInclusive(loop)))]);
-  const usual = select(isUsual, convert(strip, 'u32'), WHOLE);
-  const moved = (counter: Expr, by: Expr): Expr =>
-    convert(op(isRising(loop) ? 'add' : 'sub', [convert(counter, 'u32'), by]), 'i32');
-  const goesFar = op('gt', [distance(loop, read(start), to), read(span)]);
-  const hasMore = op('and', [op(test, [read(start), to]), goesFar]);
-  const body = [
-    declare(end, select(hasMore, moved(read(start), read(span)), to)),
-    { ...loop, label: { name: 'strip' }, from: read(start), to: read(end) },
-    when(op('eq', [read(end), to]), [jump(label)]),
-    ...between,
-    assign(start, isInclusive(loop) ? moved(read(end), constant(1, 'u32')) : read(end)),
-  ];
-  return [
-    declare(span, isShort ? select(isShort, WHOLE, usual) : usual),
-    declare(start, from),
-    { kind: 'loop', label, body, at },
-  ];
-}
-
-/** For a loop that has no counter to cut by. */
-export function withCountdown(loop: Loop, rounds: number, between: Stmt[]): Stmt[] {
-  const left = variable('left', 'i32');
-  const counting = [
-    when(op('eq', [read(left), int(0)]), [...between, assign(left, int(rounds))]),
-    assign(left, op('sub', [read(left), int(1)])),
-  ];
-  const [first] = loop.body;
-  const startsWithTest =
-    first.kind === 'if' && first.otherwise.length === 0 && first.then[0]?.kind === 'jump';
-  return [
-    declare(left, int(rounds)),
-    { ...loop, body: loop.body.toSpliced(Number(startsWithTest), 0, ...counting) },
-  ];
+export function inStrips(
+  loop: Loop | For,
+  rounds: number,
+  between: Stmt[],
+  isLong: Expr = bool(true),
+): Stmt[] {
+  const { label, at } = loop;
+  const bounds = boundsOf(loop);
+  // With no counter to cut by, the rounds are counted.
+  if (!bounds) {
+    const strip = countedLoop(variable('round', 'i32'), [int(0), int(rounds), int(1)], loop.body);
+    return [{ kind: 'loop', label, body: [...strip, ...between], at }];
+  }
+  const [end, own] = [variable('end', 'i32'), { name: 'strip' }];
+  const strips = (start: Expr, strip: Stmt, onwards: Stmt[]): Loop => ({
+    kind: 'loop',
+    label,
+    body: [
+      declare(end, endOf(bounds, start, rounds, isLong)),
+      strip,
+      when(op('eq', [read(end), bounds.to]), [jump(label)]),
+      ...between,
+      ...onwards,
+    ],
+    at,
+  });
+  if (loop.kind === 'loop') {
+    const leave = when(not(op(bounds.test, [bounds.from, read(end)])), [jump(own)]);
+    return [strips(bounds.from, { ...loop, label: own, body: loop.body.with(0, leave) }, [])];
+  }
+  const start = variable('start', 'i32');
+  const next = assign(start, moved(read(start), spanOf(bounds, rounds)));
+  const strip = { ...loop, label: own, from: read(start), to: read(end) };
+  return [declare(start, loop.from), strips(read(start), strip, [next])];
 }

@@ -26,6 +26,7 @@ import {
 import { sameExpression } from '../../ir/compare';
 import { duplicate, sizeOfCode } from '../../ir/functions';
 import type { ArrayVariable, Const, Expr, For, Kernel, Loop, Stmt, Variable } from '../../ir/nodes';
+import { changedIn, mentions } from '../../ir/uses';
 import {
   isCollective,
   isLoop,
@@ -40,7 +41,7 @@ import { getOrInsert } from '../../maps';
 import { tidy } from '../../optimise/tidy';
 import { Chains, SUMS, written, type Chain } from './chains';
 import { mostOf, Rounds, type Tally } from './rounds';
-import { inStrips, withCountdown } from './strips';
+import { inStrips } from './strips';
 
 /** So many terms may be added plainly. */
 const MAX_PLAIN = 4096;
@@ -75,6 +76,8 @@ interface Added {
 
 class Splitter {
   private readonly highs = new Map<Slot, Slot>();
+  /** The high parts that are still copies of another. Copied back, they would hold a register in every round. */
+  private readonly copies = new Map<Slot, Expr>();
 
   constructor(
     private readonly chains: Chains,
@@ -154,10 +157,13 @@ class Splitter {
     const { slot, value } = written(stmt) ?? {};
     if (!slot || !bySlot.has(slot)) return [mapExpressions(stmt, this.whole)];
 
-    const [high, low] = this.split(value!, bySlot.get(slot)!);
+    const [copy, low] = this.split(value!, bySlot.get(slot)!);
+    const high = (copy.kind === 'read' && this.copies.get(copy.variable)) || copy;
     const held = variable(slot.name, 'f32');
-    if (stmt.kind === 'declare')
+    if (stmt.kind === 'declare') {
+      if (slotRead(high)) this.copies.set(this.highOf(stmt.variable), high);
       return [declare(this.highOf(stmt.variable), high), { ...stmt, value: low }];
+    }
     if (stmt.kind === 'assign') {
       const own = this.highOf(stmt.variable);
       if (sameExpression(high, read(own))) return [{ ...stmt, value: low }];
@@ -179,12 +185,23 @@ class Splitter {
     ];
   }
 
+  /** Forgets the copies that some statements spoil. */
+  private forgetting(statements: Stmt[]): Stmt[] {
+    if (this.copies.size === 0) return statements;
+    const changed = changedIn(statements.filter(({ kind }) => kind !== 'declare'));
+    for (const [copy, original] of this.copies)
+      if (changed.has(copy) || mentions(original, changed)) this.copies.delete(copy);
+    return statements;
+  }
+
   body(body: Stmt[], place: Place, added: Added): Stmt[] {
     return body.flatMap((stmt) => {
-      if (isLoop(stmt)) return this.versions(stmt, place, added);
+      if (isLoop(stmt)) return this.forgetting(this.versions(stmt, place, added));
       const tallies = this.rounds.ofStatement(stmt);
       added.tallies.push(...tallies.filter(({ length = 0 }) => length <= MAX_CARRIED_TOGETHER));
-      return this.simple(mapBodies(stmt, (inner) => this.body(inner, place, added)));
+      return this.forgetting(
+        this.simple(mapBodies(stmt, (inner) => this.body(inner, place, added))),
+      );
     });
   }
 
@@ -193,29 +210,35 @@ class Splitter {
     const own = this.rounds.chainsOf(loop);
     const isOutermost = own.size > 0 && ![...own].some((chain) => place.carried.has(chain));
     const terms = isOutermost ? this.rounds.beforeNest(loop, own) : undefined;
-    const isShort = terms && op('le', [terms, constant(MAX_PLAIN, 'f32')]);
+    const isLong = terms && op('gt', [this.whole(terms), constant(MAX_PLAIN, 'f32')]);
     const isUnknown = (stmt: Stmt): boolean =>
       isLoop(stmt) &&
       this.rounds.most(stmt) > BLOCK &&
       [...this.rounds.chainsOf(stmt)].some((chain) => own.has(chain));
     const isCopied =
-      isShort &&
+      isLong &&
       someStatement(loop.body, isUnknown) &&
       sizeOfCode(loop.body) <= MAX_COPIED &&
       !someStatement(loop.body, isCollective);
-    const careful = this.loop(loop, place, added, isCopied ? undefined : isShort);
+    if (isLong && !isCopied) {
+      // It may depend on a counter that the loop changes.
+      const long = variable('long', 'bool');
+      return [declare(long, isLong), ...this.loop(loop, place, added, read(long))];
+    }
+    const careful = this.loop(loop, place, added);
     if (!isCopied) return careful;
     const short = new Set([...place.short, ...own]);
     const plain = this.loop(loop, { ...place, short }, { tallies: [], carries: false });
-    return [when(mapOperands(isShort, this.whole), duplicate(plain), careful)];
+    return [when(isLong, careful, duplicate(plain))];
   }
 
-  private loop(given: Loop | For, place: Place, added: Added, isShort?: Expr): Stmt[] {
+  private loop(given: Loop | For, place: Place, added: Added, isLong?: Expr): Stmt[] {
     const chainOf = (slot: Slot): Chain => this.chains.bySlot.get(slot)!;
     const all = this.chains.carriedBy(given);
     const slots = all.filter((slot) => !carriesAtOnce(slot) && !place.short.has(chainOf(slot)));
     const own = new Set(slots.map(chainOf));
     const inner: Added = { tallies: [], carries: false };
+    this.copies.clear();
     const carried = new Set([...place.carried, ...all.map(chainOf)]);
     const loop = {
       ...mapExpressions(given, this.whole),
@@ -235,10 +258,7 @@ class Splitter {
     }
     added.carries = true;
     const rounds = Math.max(Math.floor(block / mostOf(tallies)), 1);
-    const cut =
-      loop.kind === 'for'
-        ? inStrips(loop, rounds, this.carry(slots), isShort && this.whole(isShort))
-        : withCountdown(loop, rounds, this.carry(slots));
+    const cut = inStrips(loop, rounds, this.carry(slots), isLong);
     return repeats ? [...this.carry(slots), ...cut] : cut;
   }
 }
