@@ -108,7 +108,20 @@ function power(x: real, y: real, most: real): real {
   const isOdd = whole && !Number.isInteger(y * 0.5);
   return isOdd && (x < 0 || (x === 0 && 1 / x < 0)) ? -result : result;
 }
-function pow_f32(x: f32, y: f32): f32 {
+function pow_f32(base: f32, exponent: f32): f32 {
+  let x = base, y = exponent;
+  // A fractional power is whole only if the base is a square, once for each binary place.
+  const halve = (): void => {
+    const root = $roundEven(Math.sqrt(x));
+    if (Number.isInteger(y) || root * root !== x || root > 4096) return;
+    x = root;
+    y += y;
+  };
+  if (x > 0 && Number.isInteger(y * 8)) {
+    halve();
+    halve();
+    halve();
+  }
   return power(x, y, Number.isInteger(x) ? 64 : 4);
 }
 function pow_f64(base: f64, exponent: f64): f64 {

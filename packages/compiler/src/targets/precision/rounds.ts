@@ -1,4 +1,5 @@
 // How often a loop extends a chain.
+import { conditionIn, countingOf } from '../../analysis/counting';
 import { resolver } from '../../analysis/usage';
 import { constant, convert, int, isConst, isOp, isRead, op, read } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
@@ -16,7 +17,6 @@ import {
 } from '../../ir/walk';
 import { isOpaque } from '../../ir/uses';
 import { getOrInsert } from '../../maps';
-import { conditionIn, countingOf } from '../../optimise/count-loops';
 import { written, type Chain, type Chains } from './chains';
 
 /** So many steps of a chain. In an array, they are those of one element. */
@@ -35,9 +35,12 @@ export function boundsOf(loop: Loop | For): Bounds | undefined {
   if (loop.kind === 'for') return loop;
   const [first, ...rest] = loop.body;
   const condition = conditionIn(first, loop);
-  const firstUpdate = rest.findLastIndex(({ kind }) => kind !== 'assign') + 1;
-  const counting =
-    condition && countingOf(condition, rest.slice(0, firstUpdate), rest.slice(firstUpdate));
+  if (!condition) return undefined;
+  const position = rest.findLastIndex(
+    (stmt) =>
+      stmt.kind === 'assign' && operands(condition).some((side) => isRead(side, stmt.variable)),
+  );
+  const counting = countingOf(condition, rest.slice(0, position), rest.slice(position));
   if (typeof counting !== 'object') return undefined;
   const { update, test, to, step, subtracts } = counting;
   if (test === 'ne' || to.type !== 'i32' || isOpaque(to) || isOpaque(step)) return undefined;
