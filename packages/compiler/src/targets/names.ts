@@ -51,6 +51,10 @@ export class Names {
     return this.given.get(key) ?? this.outer?.find(key);
   }
 
+  knows(key: object): boolean {
+    return this.find(key) !== undefined;
+  }
+
   /** The one name of a variable or an array. */
   of(key: object & { name: string }, hint = key.name): string {
     const name = this.find(key) ?? this.fresh(hint || 'values');

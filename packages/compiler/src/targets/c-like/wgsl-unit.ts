@@ -102,7 +102,10 @@ class KernelPrinter {
   }
 
   private declare(array: ArrayVariable): void {
-    const memory = { name: this.unit.names.of(array), form: this.formOf(array) };
+    const { names } = this.unit;
+    // The versions of a kernel share their arrays, and each binds its own.
+    const name = names.knows(array) ? names.fresh(array.name) : names.of(array);
+    const memory = { name, form: this.formOf(array) };
     const members = array.fields
       ?.map((field) => `${fieldName(field)}: ${typeName(field.element)}`)
       .join(', ');
