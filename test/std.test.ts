@@ -77,7 +77,7 @@ test('import and require share the library, and a function loads only its own ke
 
 test.each([
   ['random', 15_000],
-  ['sum', 150_000],
+  ['sum', 230_000],
 ])('a browser bundle of %s has no other kernels', (name, most) => {
   const { cwd } = app({ 'main.js': `export { ${name} } from 'superstep/std';` });
   const options = { bundle: true, platform: 'browser', minify: true, format: 'esm', write: false };

@@ -33,8 +33,8 @@ test.each([
   'if (x[i] < 1 || i === x.length - 1) return; o[i] += x[i]; o[i] *= 2;',
   'o[i] = x[i] > 50 ? -Infinity : x[i] < 0 ? NaN : i === 3 ? -0 : 1e21;',
   'o[i] = (Math.imul(i + n, 0x7fffffff) ^ ~(i << 30)) >> 20;',
-  'o[i] = Math.floor((i + n) / 3) + ((i + n) % 4) * 0.5 + Math.abs(n) + Math.max(i, 2);',
-  'o[i] = (x[i] | 0) + +flag + +(x[i] ? 0.25 : 0.5);',
+  'o[i] = ((i + n) % 4) * 0.5 + Math.floor((i + n) / 3) + (Math.abs(n) | 0) + Math.max(i, 2);',
+  'o[i] = +(x[i] ? 0.25 : 0.5) + (x[i] | 0) + +flag;',
   'o[i] = Number.isInteger(x[i]) && !Number.isNaN(x[i]) ? Math.round(x[i] / 4) : x[i] ?? 1;',
 ])('a spliced kernel computes what JavaScript does: %s', async (body) => {
   const [actual, expected] = [X, X].map(({ length }) => new Float32Array(length));

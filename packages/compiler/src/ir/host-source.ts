@@ -23,6 +23,7 @@ const FORMS = new Map<string, Form>([
   ['bitNot', (a) => `(~${a})`],
   ['truthy', (a) => `(!!${a})`],
   ['isWord', (a) => `((${a} | 0) === ${a})`],
+  ['toIndex', (a) => `((${a} | 0) === ${a} ? ${a} : -1)`],
   ['select', (test, a, b) => `(${test} ? ${a} : ${b})`],
   ['convert', (a) => a],
   ['double', (a) => a],

@@ -46,6 +46,8 @@ export class Indexes {
     const { values } = this;
     const { precision, integers, floats } = values;
     if (precision.isIn(expr, WORDS)) return integers.bits(expr);
+    if (!precision.isExact(expr) && values.launch?.spares(expr))
+      return values.launch.pass(op('toIndex', [expr], 'i32'), 'i32');
     if (isOp(expr, 'select')) {
       const [test, a, b] = expr.args;
       return select(values.typed(test), this.index(a), this.index(b));
