@@ -8,9 +8,8 @@ import { markerWords, mayHoldKernels, mayHoldLoops } from './frontend/marked';
 import { findKernels, type MarkedFunction } from './frontend/markers';
 import { ModuleGraph, type Module, type ReadModule } from './frontend/modules';
 import { parseFile, spanOf } from './frontend/parse';
-import type { Kernel } from './ir/nodes';
 import type { Observer } from './ir/pass';
-import { offloadLoops, type LoopOptions, type Loops } from './loops/index';
+import { offloadLoops, type KernelCompiler, type LoopOptions, type Loops } from './loops/index';
 import type { WrappedStatement } from './loops/output';
 import type { LoopPlan } from './loops/plan';
 import { checkOptions, TARGETS, type PluginOptions, type Target } from './options';
@@ -74,21 +73,22 @@ export interface Analysed {
   kernels: { marked: MarkedFunction; versions: CompiledKernel[] }[];
   helpers: Helper[];
   loops?: Loops;
-  loopKernels?: CompiledKernel[];
   commonJs?: boolean;
 }
 
-/** A loop's kernel goes through the compiler as any other does. */
-function loopKernelOf(
-  untyped: Kernel,
+function compilerForLoops(
   around: Reporter,
   { verify = false, targets = TARGETS, forceCalls }: CompileOptions,
-): [CompiledKernel, artifact: string] {
-  const reporter = around.fork();
-  const [kernel] = compileLowered(untyped, reporter, verify, forceCalls);
-  if (!kernel) throw new Error(reporter.first!.wording.message);
-  const wanted = targets.filter((target) => target !== 'check');
-  return [kernel, printArtifact(artifactOf(kernel, wanted, reporter))];
+): KernelCompiler {
+  return {
+    compile(untyped) {
+      const reporter = around.fork();
+      const versions = compileLowered(untyped, reporter, verify, forceCalls);
+      if (versions.length === 0) throw new Error(reporter.first!.wording.message);
+      return versions;
+    },
+    print: (compiled) => printArtifact(artifactOf(compiled, targets, around)),
+  };
 }
 
 export function analyse(source: string, options: CompileOptions, observe?: Observer): Analysed {
@@ -123,13 +123,8 @@ export function analyse(source: string, options: CompileOptions, observe?: Obser
     return nothing;
   }
   if (!hasLoops) return analysed;
-  const loopKernels: CompiledKernel[] = [];
-  const loops = offloadLoops(analysed.module!, reporter, options, (untyped) => {
-    const [kernel, artifact] = loopKernelOf(untyped, reporter, options);
-    loopKernels.push(kernel);
-    return artifact;
-  });
-  return { ...analysed, loops, loopKernels };
+  const compiler = compilerForLoops(reporter, options);
+  return { ...analysed, loops: offloadLoops(analysed.module!, reporter, options, compiler) };
 }
 
 function unusedName(source: string, wanted: string): string {

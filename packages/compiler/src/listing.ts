@@ -72,12 +72,12 @@ function emitObserved(
     { targets: [target], offload: options.offload ?? 'off', precision: options.precision },
     'the call of emit()',
   );
-  const { reporter, kernels, loopKernels = [] } = analyse(source, { ...options, ...own }, observe);
+  const { reporter, kernels, loops } = analyse(source, { ...options, ...own }, observe);
   const forward = kernels.flatMap(({ versions }) => versions);
   const all = [
     ...forward,
     ...forward.flatMap(({ reverse }) => reverse?.compiled ?? []),
-    ...loopKernels,
+    ...(loops?.kernels ?? []),
   ];
   const lacking = (compiled: CompiledKernel): string[] => featuresBeyond(compiled, target);
   const kept = all.filter((compiled) => isFor(compiled, target) && lacking(compiled).length === 0);

@@ -22,6 +22,7 @@ import { assumeIntegers } from './represent/assume';
 import { watchBigints } from './represent/bigints/index';
 import { represent, representLengths } from './represent/index';
 import { LaunchValues } from './represent/launch';
+import { narrowResults, relaxed } from './represent/results';
 import { holdWideAs } from './represent/wide';
 import { hoistShared } from './schedule/shared';
 import { dropGuards, guardProvable } from './targets/legalise/guards';
@@ -122,8 +123,10 @@ function compileVersion(
       : general;
   const outside = launch?.finish([general, proved, forward], [proof ?? [], fits ?? []].flat());
   const final = (form: Kernel): Kernel => ({ ...form, ...outside });
-  const first = final(general);
-  const forms = { general: first, proved: proved === general ? first : final(proved) };
+  const [first, second = first] = relaxed(
+    narrowResults([...new Set([general, proved])].map(final)),
+  );
+  const forms = { general: first, proved: second };
   const compiled = { ...variantsOf({ ...represented, ...forms }, passes), log };
   if (!typed.options.grad) return compiled;
   const params = [...first.boundary.inputs.keys()];

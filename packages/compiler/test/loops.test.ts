@@ -164,10 +164,10 @@ test.each([
     'for grid (i = 0; i < n; i += 1) carries s { s = add(s, k[toNumber(i)]?) }',
   ],
   [
-    'a nest becomes a kernel, with doubles where an integer may not fit',
+    'a nest becomes a kernel, whose indexes the host has tested',
     'specialise',
     'for (let i = 1; i < n; i++) a[i] = k[i - 1] * s;',
-    'let i: i32 = add(1, globalIdx.x) a[i] = mul(f64(k[sub(i, 1)]), s)',
+    'let i = add(1, globalIdx.x) a[wrap(i)] = mul(k[wrap(sub(i, 1))], s)',
   ],
 ])('%s', (_, pass, loop, expected) => expect(irAfter(pass, loop)).toBe(expected));
 
@@ -236,7 +236,7 @@ describe('the plan', () => {
       expect(reasonFor(marker, 'x[i] *= 0.3;')).toMatch(
         /doubles from line 4, and @gpu f32 would be faster/,
       );
-    expect(reasonFor('/* @gpu */', 'k[i] += Math.floor(x[i]);')).toMatch(/doubles from line 4$/);
+    expect(reasonFor('/* @gpu */', 'k[i] = (k[i] * k[i]) % 1000;')).toMatch(/doubles from line 4$/);
   });
 
   test('finds no doubles in a loop that is marked f32, or built so', () => {

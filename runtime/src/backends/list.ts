@@ -19,4 +19,5 @@ export const BLOCKING: Record<string, () => Adapter[]> = {
   opencl: () => require('./opencl/backend').probeNow(),
   wasm: () => require('./wasm/backend').probeNow(),
   native: () => require('./native/backend').probeNow(),
+  check: () => require('./check/backend').probeNow(),
 };

@@ -80,7 +80,7 @@ function takes(param: Param, value: unknown): boolean {
 /** Whether it is only for some launches, and the next version for the rest. */
 export const assumes = (artifact?: Artifact): boolean => !!(artifact?.suits ?? artifact?.fits);
 
-function isFor(artifact: Artifact, inputs: unknown[], shape: unknown): boolean {
+export function isFor(artifact: Artifact, inputs: unknown[], shape: unknown): boolean {
   const { params, suits, fits } = artifact;
   if (suits && !suits(inputs)) return false;
   if (!fits) return true;

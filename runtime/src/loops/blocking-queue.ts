@@ -22,7 +22,7 @@ export class BlockingQueue implements CommandQueue {
   private constructor(readonly context: Context) {
     this.faults = context.driver.allocate(FAULT_BYTES);
     this.queue = context.driver.createQueue();
-    this.sharesMemory = context.adapter.device.kind === 'cpu';
+    this.sharesMemory = ['wasm', 'js', 'check'].includes(context.adapter.target);
   }
 
   static of(context: Context): BlockingQueue {

@@ -80,7 +80,14 @@ export class LoopCommands implements CommandList {
     const offsets = buffers.map(() => 0);
     const command = bind(this, call, plan, buffers, offsets);
     const start = performance.now();
-    yield* submit(this, command, waits);
+    try {
+      yield* submit(this, command, waits);
+    } catch (error) {
+      // `check` tells a fault in its own words.
+      const isFault =
+        context.adapter.target === 'check' && this.failure && this.failure.code !== 'data-race';
+      throw isFault ? this.errorFor(command) : error;
+    }
     if (listeners.size > 0)
       announceKernel(context, `${file}:${call.artifact.name.replace(/^loop/, '')}`, start);
   }

@@ -2,7 +2,7 @@
 // meet needs a new format number and a migration.
 import type { Artifact, Assumption, ElementType, Size3 } from '../artifact';
 
-/** 2 added bigints, halves and records to the host, and 3 `tested`. It runs a loop of an earlier format as it is. */
+/** 2 added bigints, halves and records to the host, and 3 `tested` and `fallbacks`. It runs a loop of an earlier format as it is. */
 export const LOOP_FORMAT = 3;
 
 /** `array` is an ordinary array of numbers. */
@@ -48,7 +48,7 @@ export const FALSY = [undefined, null, false, '', 0n];
 export const MOST_ROUNDS = 4096;
 
 /**
- * Its parameters are: its arrays; an array of partial results for each total; zeroed words for each array that it tests; a store mode for each array that it writes;
+ * Its arguments are: its arrays; an array of partial results for each total; zeroed words for each array that it tests; a store mode for each array that it writes;
  * the rounds of a thread, if it has totals; and its scalars. With totals, x is a lane, y a tile of lanes and rounds, and z the second axis.
  */
 export interface KernelSignature {
@@ -66,6 +66,8 @@ export interface LoopVersion {
   /** For each array, its type on the device, and the types that can be converted to that. */
   arrays: [held: ElementType, accepted: ArrayType[]][];
   artifacts: Artifact[];
+  /** For each kernel that assumes something of its arguments, the one that takes the other launches. */
+  fallbacks?: (Artifact | null)[];
 }
 
 /** An array, the first and last index that a kernel may read, those that it may write, and whether it writes all between. */

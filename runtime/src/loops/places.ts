@@ -41,7 +41,9 @@ function obstacle(adapter: Adapter, { spec, version, trial }: Job): string | und
   const { device, target, limits } = adapter;
   if (!spec.awaits && !adapter.openNow) return 'it cannot block';
   if (hasFailed(adapter)) return 'it has failed';
-  for (const artifact of version.artifacts) {
+  for (const artifact of [...version.artifacts, ...(version.fallbacks ?? [])].filter(
+    (one) => !!one,
+  )) {
     const lacking = missingFeature(adapter, artifact);
     if (lacking) return `it lacks the feature "${lacking}"`;
     if (!artifact[target]) return `the loop was built without the target "${target}"`;
@@ -64,7 +66,7 @@ export function* configuredDevice(job: Job): Steps<Adapter | undefined> {
   if (id === undefined) return undefined;
   const [backend] = id.split(':');
   if (!job.spec.awaits && isBackend(backend)) {
-    if (![...BLOCKING_GPUS, 'wasm', 'native'].includes(backend))
+    if (![...BLOCKING_GPUS, 'wasm', 'native', 'check'].includes(backend))
       decline(`${id} serves only a loop that is marked with await`);
     adaptersNow(backend);
     if (!wasSurveyed(backend)) decline(`${id} is starting`);

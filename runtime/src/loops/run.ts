@@ -1,11 +1,12 @@
 // Runs a loop's program on a device. The arrays stay as they are until all of it has succeeded.
-import { GEOMETRY_VALUES, type ArrayParam, type ElementType, type Size3 } from '../artifact';
+import type { ArrayParam, ElementType, Size3 } from '../artifact';
 import type { CommandQueue } from '../executor';
 import { finish } from '../launch/command-list';
 import { volume } from '../launch/shape';
 import { sizeOf } from '../memory/elements';
 import type { Block } from '../memory/pool';
 import { eagerly, valueOf, type Steps } from '../steps';
+import { callFor } from './call';
 import { LoopCommands } from './commands';
 import { Copy, viewOf } from './copies';
 import {
@@ -99,39 +100,34 @@ export class Run extends Records implements Host {
   ): Steps<number[]> {
     const { commands } = this;
     const { arrays: positions, writes, tested = [], totals: folds } = this.spec.kernels[kernel];
-    const artifact = this.version.artifacts[kernel];
+    const { artifacts, fallbacks } = this.version;
     const [threads, rounds] =
       folds.length > 0
         ? tilesFor(counts, commands.target.context.adapter.device.kind === 'cpu')
         : [counts];
 
     const copies = arrays.map(([array], i) => this.copyOf(positions[i], array));
-    for (let i = 0; i < copies.length; i++) yield* copies[i].prepare(arrays[i]);
-    const types = folds.map((_, i) => artifact.params[copies.length + i].type as ElementType);
-    const partials: Block[] = [];
-    for (const type of types) partials.push(yield* commands.take(volume(threads) * sizeOf(type)));
     const lengths = tested.map((i) => copies[i].array.length);
-    const claims: Block[] = [];
-    for (const length of lengths) claims.push(yield* commands.takeZeroed(4 * length));
-
-    const values = [
-      ...copies.map(({ array }) => array.length),
-      ...partials.map(() => volume(threads)),
-      ...lengths,
+    const { params } = artifacts[kernel];
+    const call = callFor([artifacts[kernel], fallbacks?.[kernel]], threads, [
+      ...copies.map(({ array }) => array),
+      ...[...folds.map(() => volume(threads)), ...lengths].map((length) => ({ length })),
       ...copies
-        .filter((_, i) => writes?.[i] ?? (artifact.params[i] as ArrayParam).writes)
+        .filter((_, i) => writes?.[i] ?? (params[i] as ArrayParam).writes)
         .map(({ type }) => STORE_MODES[type as 'f64'] ?? 0),
       ...(rounds ? [rounds] : []),
-      // A launch's values hold a 64-bit integer as a bigint.
-      ...scalars.map((scalar) =>
-        typeof scalar === 'boolean' ? Number(scalar) : (scalar as number),
-      ),
-      ...new Array<number>(GEOMETRY_VALUES).fill(0),
-    ];
+      ...scalars,
+    ]);
+
+    for (let i = 0; i < copies.length; i++) yield* copies[i].prepare(arrays[i]);
+    const types = folds.map((_, i) => call.artifact.params[copies.length + i].type as ElementType);
+    const partials: Block[] = [];
+    for (const type of types) partials.push(yield* commands.take(volume(threads) * sizeOf(type)));
+    const claims: Block[] = [];
+    for (const length of lengths) claims.push(yield* commands.takeZeroed(4 * length));
     const buffers = [...copies.map(({ block }) => block!), ...partials, ...claims].map(
       ({ buffer }) => buffer,
     );
-    const call = { artifact, geometry: { threads }, values, operands: [] };
     yield* commands.launch(call, buffers, this.spec.file);
     for (const copy of copies) copy.fresh = false;
     // A kernel that can fault has ended by now.

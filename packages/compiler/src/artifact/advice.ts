@@ -26,13 +26,18 @@ function firstIn(body: Stmt[]): Span | undefined {
   return undefined;
 }
 
+/** Where its usual launch first computes in doubles. */
+export function firstDoubleOf({ variants }: CompiledKernel): Span | undefined {
+  return firstIn((variants.find(({ role }) => role === 'proved') ?? variants[0]).kernel.body);
+}
+
 /** It goes after the kernel's name. `placeOf` gives a file and a line. */
 export function adviceOn(
-  { kernel, variants }: CompiledKernel,
+  compiled: CompiledKernel,
   placeOf: (at: Span) => string,
 ): string | undefined {
-  const { kernel: usual } = variants.find(({ role }) => role === 'proved') ?? variants[0];
-  const at = !kernel.options.wraps && firstIn(usual.body);
+  const { kernel } = compiled;
+  const at = !kernel.options.wraps && firstDoubleOf(compiled);
   if (!at) return undefined;
   const hint =
     kernel.options.f64 || kernel.options.f32

@@ -8,6 +8,34 @@ export function bigConstant(value: bigint, type: Type = 'any'): Const {
   return { kind: 'const', type, value: Number(big), big };
 }
 
+export const LIMIT = 2n ** 64n;
+
+/** Whether an `i64` or a `u64` holds it. */
+export const isHeld = (value: bigint): boolean => value >= -LIMIT / 2n && value < LIMIT;
+
+export const fitOneType = (constants: Const[]): boolean =>
+  (['i64', 'u64'] as const).some((type) =>
+    constants.every(({ big = 0n }) => bigConstant(big, type).big === big),
+  );
+
+/** The value is the `u64` `low`, less 2^64 if it is negative. If it has overflowed, only `low` is known. */
+export type Parts = [low: Expr, negative: Expr, overflowed: Expr];
+
+const flag = (value: boolean): Expr => ({ kind: 'const', type: 'bool', value: Number(value) });
+
+export const partsOfConstant = (value: bigint): Parts => [
+  bigConstant(value, 'u64'),
+  flag(value < 0n),
+  flag(value >= LIMIT || value < -LIMIT),
+];
+
+export const fromParts = (...args: Parts): Expr => ({
+  kind: 'op',
+  op: 'fromParts',
+  type: 'u64',
+  args,
+});
+
 /** Keeps a typo from making a number that fills the memory. */
 const MAX_BITS = 256n;
 const isModest = (count: bigint): boolean => count >= -MAX_BITS && count <= MAX_BITS;

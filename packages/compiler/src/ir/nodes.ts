@@ -62,6 +62,8 @@ export interface ArrayVariable {
   literal?: boolean;
   /** The code could tell that JavaScript grows this array on a write past its end. */
   growthVisible?: boolean;
+  /** A buffer of doubles that is only written. The host reads it as any type that holds its values. */
+  anyType?: boolean;
   /** A constant table's elements, once they are typed. It needs no `Allocate` then. */
   values?: Expr[];
   /** In a run of loops: the variable, or the path of members, that holds it on the host. */

@@ -127,6 +127,8 @@ export const OPS = {
 
   /** (i64, u64): negative, zero or positive as the first is below, at or above the second. */
   signedOrder: special(2),
+  /** A bigint that its type may not hold, from its `Parts`. */
+  fromParts: special(3),
 
   // Narrow elements.
   halfBits: special(1),

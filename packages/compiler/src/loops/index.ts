@@ -1,5 +1,6 @@
 // Offloads a module's loops: each becomes kernels for the kernel compiler, and a program for the host.
 import type { LoopSpec } from '@superstep/runtime';
+import { firstDoubleOf } from '../artifact/advice';
 import { baseName } from '../artifact/index';
 import { Refusal } from '../diagnostics/refusal';
 import type { Reporter } from '../diagnostics/reporter';
@@ -9,11 +10,12 @@ import type { Kernel } from '../ir/nodes';
 import { printRoutine } from '../ir/print';
 import { getOrInsert } from '../maps';
 import type { PluginOptions } from '../options';
+import type { CompiledKernel } from '../pipeline';
 import { Finder } from './find';
 import { specOf, wrappersOf, type WrappedStatement } from './output';
 import type { LoopPlan } from './plan';
 import { digestOf, entryFor, offsetIn, parseProfile, rankings, type RecordedLoop } from './profile';
-import type { Region } from './region';
+import type { LoopKernel, Region } from './region';
 
 export interface LoopOptions extends Pick<PluginOptions, 'offload' | 'precision' | 'profile'> {
   /** Reads the file that `profile` names. */
@@ -33,6 +35,7 @@ export interface OffloadedLoops {
 
 export interface Loops {
   offloaded: OffloadedLoops[];
+  kernels: CompiledKernel[];
   warnings: string[];
   plan(): LoopPlan[];
 }
@@ -52,12 +55,18 @@ function recordedLoops(
   return [];
 }
 
-/** `artifactOf` compiles one kernel. */
+/** A loop's kernel goes through the compiler as any other does. */
+export interface KernelCompiler {
+  /** Gives the usual version, and then the one for other launches if there is one. */
+  compile(kernel: Kernel): CompiledKernel[];
+  print(compiled: CompiledKernel): string;
+}
+
 export function offloadLoops(
   module: Module,
   reporter: Reporter,
   options: LoopOptions,
-  artifactOf: (kernel: Kernel) => string,
+  compiler: KernelCompiler,
 ): Loops {
   const { source, file } = reporter;
   const warnings: string[] = [];
@@ -65,12 +74,22 @@ export function offloadLoops(
   const recorded = options.recording ? [] : recordedLoops(reporter, options, warnings);
   const recordAt = (index: number): RecordedLoop | undefined =>
     recorded.find(({ offset }) => offset === offsetIn(source, index));
-  const artifacts = new Map<string, string>();
+  const built = new Map<string, { versions: CompiledKernel[]; artifacts: string[] }>();
 
   /** Versions often differ only in arrays that a kernel does not use. */
-  function compileOnce(kernel: Kernel): string {
-    const key = `${kernel.options.f32} ${kernel.options.f64} ${printRoutine(kernel)}`;
-    return getOrInsert(artifacts, key, () => artifactOf(kernel));
+  const compileOnce = (kernel: Kernel) =>
+    getOrInsert(built, `${kernel.options.f32} ${printRoutine(kernel)}`, () => {
+      const versions = compiler.compile(kernel);
+      return { versions, artifacts: versions.map(compiler.print) };
+    });
+
+  function artifactsOf(kernel: LoopKernel): string[][] {
+    const all = kernel.versions.map(compileOnce);
+    const places = all.map(({ versions }) => firstDoubleOf(versions[0]));
+    const avoidable = (): boolean =>
+      kernel.ifMarked().some((marked) => !firstDoubleOf(compiler.compile(marked)[0]));
+    if (places.every(Boolean)) kernel.doubles = { at: places[0]!, avoidable };
+    return all.map(({ artifacts }) => artifacts);
   }
 
   function finish(region: Region): void {
@@ -91,7 +110,7 @@ export function offloadLoops(
         body,
         exit: { name },
       });
-    const compiled = region.kernels.map(({ versions }) => versions.map(compileOnce));
+    const compiled = region.kernels.map(artifactsOf);
     const spec = specOf(region, compiled, { file: baseName(file), origin, recorded: places });
     offloaded.push({ spec, region, wrappers: (loop) => wrappersOf(region, loop) });
   }
@@ -112,5 +131,6 @@ export function offloadLoops(
     finish,
   });
   offloaded.sort((a, b) => a.region.statements[0].node.start! - b.region.statements[0].node.start!);
-  return { offloaded, warnings, plan: () => finder.plan() };
+  const kernels = [...built.values()].flatMap(({ versions }) => versions);
+  return { offloaded, kernels, warnings, plan: () => finder.plan() };
 }

@@ -15,16 +15,19 @@ export interface WrappedStatement {
   after: string;
 }
 
-/** The argument of `defineLoop`. `artifacts` are by kernel, and then by version. */
+/** The argument of `defineLoop`. `artifacts` are by kernel, then by version, and each may have its fallback. */
 export function specOf(
   region: Region,
-  artifacts: string[][],
+  artifacts: string[][][],
   about: Pick<LoopSpec, 'file' | 'origin' | 'recorded'>,
 ): string {
   const { statements, arrays, kernels, versions, force, awaits } = region;
   const compiled = versions.map((types, i) => ({
     arrays: types,
-    artifacts: artifacts.map((all) => new Raw(all[i])),
+    artifacts: artifacts.map((all) => new Raw(all[i][0])),
+    fallbacks: artifacts.some((all) => all[i][1])
+      ? artifacts.map((all) => (all[i][1] ? new Raw(all[i][1]) : null))
+      : undefined,
   }));
   return javaScriptOf({
     format: LOOP_FORMAT,

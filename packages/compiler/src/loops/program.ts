@@ -245,9 +245,7 @@ export class HostPrinter {
       ...new Set([
         ...needs.map((test) => this.require(test)),
         ...ranges,
-        ...[...tests.values()].map(({ test, sized }) =>
-          this.require(test, sized ? 'its integers to fit 32 bits' : undefined),
-        ),
+        ...[...tests.values()].map((test) => this.require(test, 'fewer than 2^31 iterations')),
       ]),
       ...(totals.length > 0
         ? [`const totals = ${call};`, 'if (totals) {', ...totals, '}']

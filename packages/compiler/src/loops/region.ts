@@ -8,7 +8,7 @@ import { Refusal } from '../diagnostics/refusal';
 import type { Reporter } from '../diagnostics/reporter';
 import { spanOf } from '../frontend/parse';
 import { literal, numberIn, tripCount } from '../ir/formulas';
-import type { Expr, For, Stmt, Variable } from '../ir/nodes';
+import type { Expr, For, Span, Stmt, Variable } from '../ir/nodes';
 import {
   changedIn,
   inputsOf,
@@ -20,8 +20,8 @@ import {
   statementsIn,
 } from '../ir/uses';
 import { bodiesOf, contains, isLoop, type Slot } from '../ir/walk';
-import { outlineNest, type Outlined } from '../lower/numbers/loops/kernel';
-import type { TypesOf } from '../lower/numbers/loops/statements';
+import { outlineNest, type Outlined } from '../lower/outline/kernel';
+import type { TypesOf } from '../lower/outline/statements';
 import { checkNothings } from '../lower/region/codes';
 import { specialiseRegion } from '../lower/region/index';
 import { countRegionLoops } from '../optimise/loops/count';
@@ -53,11 +53,17 @@ export interface Simplified {
   name: string;
 }
 
+export interface LoopKernel extends Outlined {
+  parallel: ParallelNest;
+  /** Once it is compiled, if every version computes in doubles: from where, and whether the marker `f32` would change that. */
+  doubles?: { at: Span; avoidable(): boolean };
+}
+
 export interface Region extends Simplified {
   schedule: LoopSchedule;
   arrays: LoopArray[];
   versions: Version[];
-  kernels: (Outlined & { parallel: ParallelNest })[];
+  kernels: LoopKernel[];
   /** In the variables around the loops. */
   work: Expr;
   force: boolean;

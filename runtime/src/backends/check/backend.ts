@@ -6,6 +6,7 @@ import { Stopped } from '../cpu/boxes';
 import type { HostBuffer } from '../cpu/buffers';
 import { CPU_FEATURES, CPU_LIMITS } from '../cpu/limits';
 import { ClosureDriver, type Runner } from '../native/sequential';
+import { atOnce, opening } from '../work';
 import { Probe } from './probe';
 
 function runnerFor(
@@ -32,7 +33,7 @@ function runnerFor(
   };
 }
 
-export async function probe(): Promise<Adapter[]> {
+export function probeNow(): Adapter[] {
   // A bundler that knows this to be true leaves the probe out.
   const Watcher = process.env.NODE_ENV === 'production' ? undefined : Probe;
   if (!Watcher) throw new Error('It is left out when NODE_ENV is "production".');
@@ -44,7 +45,9 @@ export async function probe(): Promise<Adapter[]> {
     memory: 0,
     features: [...CPU_FEATURES, 'progress'],
   } as const;
-  const open = async (): Promise<ClosureDriver> =>
+  const open = (): ClosureDriver =>
     new ClosureDriver((spec, dispatch) => runnerFor(Watcher, spec, dispatch));
-  return [{ device, target: 'check', limits: CPU_LIMITS, open }];
+  return [{ device, target: 'check', limits: CPU_LIMITS, ...opening(() => atOnce(open)) }];
 }
+
+export const probe = async (): Promise<Adapter[]> => probeNow();

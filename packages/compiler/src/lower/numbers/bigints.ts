@@ -1,5 +1,5 @@
-// Types the expressions on bigints. They wrap at 64 bits, and are unsigned if an operand is.
-import { bigConstant } from '../../ir/bigints';
+// Types the expressions on bigints. Each is held in 64 bits, which are unsigned if an operand's are.
+import { bigConstant, fromParts, partsOfConstant } from '../../ir/bigints';
 import { convert, int, op, select } from '../../ir/build';
 import type { Expr, Op, Span } from '../../ir/nodes';
 import { MIRRORED, type Comparison } from '../../ir/ops';
@@ -20,8 +20,10 @@ export class Bigints {
   }
 
   as(expr: Expr, type: BigType): Expr {
-    if (expr.kind === 'const') return bigConstant(expr.big ?? BigInt(expr.value), type);
-    return convert(this.value(expr), type);
+    if (expr.kind !== 'const') return convert(this.value(expr), type);
+    const value = expr.big ?? BigInt(expr.value);
+    const held = bigConstant(value, type);
+    return held.big === value ? held : convert(fromParts(...partsOfConstant(value)), type);
   }
 
   /** A bigint expression, in its own type. */
@@ -46,6 +48,8 @@ export class Bigints {
     switch (name) {
       case 'select':
         return select(this.typer.condition(a), this.as(b, type), this.as(c, type));
+      case 'fromParts':
+        return fromParts(this.as(a, 'u64'), this.typer.condition(b), this.typer.condition(c));
       case 'convert':
         return cut(this.as(a, type), at);
       case 'toNumber':

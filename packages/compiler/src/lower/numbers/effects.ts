@@ -1,17 +1,6 @@
 // Types what a statement hands to memory, to other threads or to the host.
 import type { Logged } from '@superstep/runtime';
-import {
-  assign,
-  constant,
-  convert,
-  declare,
-  int,
-  isOp,
-  load,
-  op,
-  read,
-  variable,
-} from '../../ir/build';
+import { assign, constant, convert, declare, int, load, op, read, variable } from '../../ir/build';
 import type {
   ArrayVariable,
   Atomic,
@@ -24,7 +13,7 @@ import type {
   Variable,
   WarpOp,
 } from '../../ir/nodes';
-import type { Typer } from './expressions';
+import { clampedByte, type Typer } from './expressions';
 import { typeOf } from './kinds';
 
 /** An `i32` as a narrow integer element holds it. */
@@ -51,10 +40,7 @@ export function stored(typer: Typer, value: Expr, array: ArrayVariable): Expr {
   if (array.literal || array.owner) return typer.as(value, element);
   if (narrow !== 'f16' && narrow !== 'u8c') return wrapped(typer.as(value, element), narrow);
   const number = typer.number(value);
-  if (narrow === 'f16') return op('halfBits', [number], 'i32');
-  // A mean of integers then needs no fraction.
-  const rounded = isOp(number, 'div') ? op('divEven', number.args, 'f64', number.at) : number;
-  return op('clampByte', [rounded], 'i32');
+  return narrow === 'f16' ? op('halfBits', [number], 'i32') : clampedByte(number);
 }
 
 /** Lets a statement give a result of its own type, which then goes to the variable that wants it. */

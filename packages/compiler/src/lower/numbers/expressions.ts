@@ -21,6 +21,27 @@ import { Bigints } from './bigints';
 import type { Inference } from './infer';
 import { isBigint, isFractional, typeOf } from './kinds';
 
+/** The type that surely holds a bigint which is a mask, a remainder or the high bits of 64, with a constant. */
+function wordFor(expr: Expr): Type | undefined {
+  if (expr.kind !== 'op') return undefined;
+  const [a, b] = expr.args.map((arg) => (arg.kind === 'const' ? arg.big : undefined));
+  const fits = (value: bigint | undefined, bits: number): boolean =>
+    value !== undefined && BigInt.asUintN(bits, value) === value;
+  if (expr.op === 'bitAnd' && (fits(a, 32) || fits(b, 32)))
+    return fits(a, 31) || fits(b, 31) ? 'i32' : 'u32';
+  if (expr.op === 'rem' && fits(b, 31)) return 'i32';
+  const isHigh = expr.op === 'sar' && isOp(expr.args[0], 'convert') && b !== undefined && b >= 32n;
+  return !isHigh ? undefined : expr.args[0].type === 'u64' && b === 32n ? 'u32' : 'i32';
+}
+
+/** A mean of integers needs no fraction for this. */
+export const clampedByte = (number: Expr): Expr =>
+  op(
+    'clampByte',
+    [isOp(number, 'div') ? op('divEven', number.args, 'f64', number.at) : number],
+    'i32',
+  );
+
 export class Typer {
   readonly bigints: Bigints = new Bigints(this);
   /** The functions so far, as they were before typing. */
@@ -148,10 +169,12 @@ export class Typer {
           type,
         );
       case 'numberOf':
-      case 'toNumber':
-        return this.isSmallBigint(args[0])
-          ? convert(this.bigints.value(args[0]), 'i32')
-          : numbers()[0];
+      case 'toNumber': {
+        const word = wordFor(args[0]);
+        return word ? convert(this.bigints.value(args[0]), word) : numbers()[0];
+      }
+      case 'clampByte':
+        return clampedByte(numbers()[0]);
       case 'bitAnd':
       case 'bitOr':
       case 'bitXor':
@@ -192,12 +215,6 @@ export class Typer {
           ? { ...expr, type: 'f64', args: numbers() }
           : op(name, numbers(), 'f64', at);
     }
-  }
-
-  private isSmallBigint(expr: Expr): boolean {
-    const isMask = (arg: Expr): boolean =>
-      arg.kind === 'const' && arg.big !== undefined && BigInt.asUintN(31, arg.big) === arg.big;
-    return isOp(expr, 'bitAnd') && expr.args.some(isMask);
   }
 
   /** JavaScript's truthiness. */

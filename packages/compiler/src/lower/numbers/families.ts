@@ -1,7 +1,16 @@
 // Numbers, bigints and strings do not mix. JavaScript would throw, or join them as text.
 import { problem, type Reporter } from '../../diagnostics/reporter';
+import { fitOneType, isHeld } from '../../ir/bigints';
 import { functionsByLabel } from '../../ir/functions';
-import { isBig, type Expr, type Kernel, type Op, type Span, type Stmt } from '../../ir/nodes';
+import {
+  isBig,
+  type Const,
+  type Expr,
+  type Kernel,
+  type Op,
+  type Span,
+  type Stmt,
+} from '../../ir/nodes';
 import { isComparison, type OpName } from '../../ir/ops';
 import { expressionsOf, visit, visitStatements, type Slot } from '../../ir/walk';
 import type { Inference } from './infer';
@@ -44,7 +53,7 @@ export function checkFamilies(kernel: Kernel, kinds: Inference, reporter: Report
 
   function operation({ op, args, type, at = place }: Op): void {
     const operands = (op === 'select' ? args.slice(1) : args).filter((arg) => !isNeutral(arg));
-    if (operands.length === 0 || op === 'toNumber') return;
+    if (operands.length === 0 || op === 'toNumber' || op === 'fromParts') return;
     const first = familyOf(kinds.of(operands[0]));
     const takesAny = op === 'select' || op === 'eq' || op === 'ne';
     const takesBigints = ON_BIGINTS.has(op) || isComparison(op);
@@ -69,13 +78,8 @@ export function checkFamilies(kernel: Kernel, kinds: Inference, reporter: Report
           isBig((expr.routine.params[i] as { type: string }).type) ? 'a bigint' : 'a number',
         ),
       );
-    if (
-      expr.kind === 'const' &&
-      expr.big !== undefined &&
-      (expr.big < -(2n ** 63n) || expr.big >= 2n ** 64n)
-    ) {
+    if (expr.kind === 'const' && !isHeld(expr.big ?? 0n))
       reporter.report(problem('bigint-range', expr.at ?? place, `${expr.big}n`));
-    }
   }
 
   function statement(stmt: Stmt): void {
@@ -93,6 +97,16 @@ export function checkFamilies(kernel: Kernel, kinds: Inference, reporter: Report
     else if (stmt.kind === 'store') into(stmt.array, [stmt.value]);
     else if (stmt.kind === 'atomic') into(stmt.array, stmt.args);
     else if (stmt.kind === 'allocate') into(stmt.array, stmt.values ?? []);
+    const table = ((stmt.kind === 'allocate' && stmt.values) || []) as Const[];
+    if (table.every(({ big = 0n }) => isHeld(big)) && !fitOneType(table))
+      reporter.report(
+        problem(
+          'unsupported-syntax',
+          place,
+          'A table with both negative bigints and ones of 2n ** 63n or more',
+          'Make two tables of it.',
+        ),
+      );
     for (const root of [
       ...expressionsOf(stmt),
       ...((stmt.kind === 'allocate' && stmt.values) || []),

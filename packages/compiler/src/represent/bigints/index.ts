@@ -1,12 +1,13 @@
 // A device keeps the low 64 bits of a bigint. A store into a typed array, a cast or a mask needs no more.
-// What needs the whole value rejects the launch if bits were lost on the way to it.
+// What needs the whole value gets its sign too, and rejects the launch if bits were lost on the way to it.
 //
 //   let h = mul(x, y)              let h = mul(x, y);  let h_negative = ...;  let h_overflowed = ...
-//   out[i] = shr(h, 8un)    =>     if or(h_overflowed, h_negative) { fail wrap }
-//                                  out[i] = shr(h, 8un)
+//   out[i] = shr(h, 8un)    =>     if h_overflowed { fail wrap }
+//                                  out[i] = ...
 import { partsOfValue, Spreading } from '../../analysis/numbers';
 import { slotsReached } from '../../analysis/ranges/demand';
 import { usageOf } from '../../analysis/usage';
+import type { Parts } from '../../ir/bigints';
 import {
   assign,
   bool,
@@ -14,6 +15,7 @@ import {
   convert,
   declare,
   fail,
+  int,
   isOp,
   load,
   not,
@@ -34,7 +36,7 @@ import {
   type Stmt,
   type Variable,
 } from '../../ir/nodes';
-import type { OpName } from '../../ir/ops';
+import { isComparison, type OpName } from '../../ir/ops';
 import {
   mapBodies,
   mapExpressions,
@@ -45,15 +47,15 @@ import {
   type Slot,
 } from '../../ir/walk';
 import { getOrInsert } from '../../maps';
-import { exceeds, partsOf, PartsArithmetic, type Parts } from './parts';
+import { exceeds, isBelowZero, isTooLarge, partsOf, PartsArithmetic } from './parts';
 
 const GROWING = new Set<OpName>(['add', 'sub', 'mul', 'neg', 'shl']);
 const BITWISE = new Set<OpName>(['bitAnd', 'bitOr', 'bitXor', 'bitNot']);
 
 const retypes = (expr: Expr): boolean =>
   isOp(expr, 'convert') && isBig(expr.type) && isBig(expr.args[0].type);
-const isMasked = (expr: Expr): boolean =>
-  isOp(expr, 'bitAnd') && expr.args.some((arg) => arg.kind === 'const' && arg.value >= 0);
+const isNatural = (expr: Expr): boolean => expr.kind === 'const' && expr.value >= 0;
+const isMasked = (expr: Expr): boolean => isOp(expr, 'bitAnd') && expr.args.some(isNatural);
 /** The low bits of its result depend only on the low bits of its operands, but for a shift's count. */
 const isModular = (expr: Expr): boolean =>
   expr.kind === 'op' &&
@@ -64,11 +66,19 @@ const mayFlip = (expr: Expr): boolean =>
   isOp(expr, 'divTrunc') &&
   expr.type === 'i64' &&
   !(expr.args[1].kind === 'const' && expr.args[1].value > 0);
+/** A negative count shifts the other way. */
+const mayShiftLeft = (expr: Expr): boolean =>
+  isOp(expr, 'shr') && expr.type === 'i64' && !isNatural(expr.args[1]);
+/** They need all of their operands, and keep a sign that their type may not have. */
+const shrinks = (expr: Expr): boolean =>
+  isBig(expr.type) && (isOp(expr, 'divTrunc') || isOp(expr, 'rem') || isOp(expr, 'shr'));
 const keepsLowBits = (stmt: Stmt): boolean =>
   (stmt.kind === 'store' || stmt.kind === 'atomic') && !stmt.array.owner;
 
 const withoutCuts = (expr: Expr): Expr =>
-  isOp(expr, 'wrap') && isBig(expr.type) ? convert(expr.args[0], expr.type) : expr;
+  (isOp(expr, 'wrap') && isBig(expr.type)) || isOp(expr, 'fromParts')
+    ? convert(expr.args[0], expr.type)
+    : expr;
 
 class Watcher {
   private out: Stmt[] = [];
@@ -99,7 +109,8 @@ class Watcher {
     );
     this.functions = functionsByLabel(body);
     this.grown = new Spreading(open, (expr, has) => {
-      if (mayFlip(expr)) return true;
+      if (mayFlip(expr) || mayShiftLeft(expr) || isOp(expr, 'fromParts')) return true;
+      if (shrinks(expr)) return (expr as Op).args.slice(0, isOp(expr, 'shr') ? 1 : 2).some(has);
       if (expr.kind !== 'op' || !isModular(expr) || isMasked(expr)) return false;
       const flips = expr.op === 'bitNot' && expr.type === 'u64';
       return GROWING.has(expr.op) || retypes(expr) || flips || partsOfValue(expr).some(has);
@@ -171,7 +182,12 @@ class Watcher {
       return mapOperands(expr, (arg, i) =>
         name === 'shl' && i ? this.exact(arg) : this.bits(arg),
       );
-    if (!isBig(type)) return mapOperands(expr, (arg) => this.exact(arg, at));
+    if (name === 'fromParts') return a;
+    if (this.grown.has(expr)) return convert(this.parts(expr)[0], type);
+    if (!isBig(type))
+      return args.some(this.grown.has)
+        ? this.ofParts(expr)
+        : mapOperands(expr, (arg) => this.bits(arg));
     const given = args.map((arg) => this.keep(this.exact(arg, at), 'operand'));
     const [x, y] = given;
     if (name === 'rem' || name === 'divTrunc')
@@ -190,6 +206,26 @@ class Watcher {
     return convert(parts[0], expr.type);
   }
 
+  /** It has not overflowed. */
+  private whole(expr: Expr, at?: Span): Parts {
+    const parts = this.parts(expr);
+    this.reject(isTooLarge(parts), at);
+    return [parts[0], parts[1], bool(false)];
+  }
+
+  /** An operation that takes bigints and gives none. */
+  private ofParts(expr: Op): Expr {
+    const { op: name, args, type, at } = expr;
+    const { arithmetic } = this;
+    if (name !== 'convert' && name !== 'signedOrder' && !isComparison(name))
+      return mapOperands(expr, (arg) => this.exact(arg, at));
+    const [a, b] = args.map((arg) => this.whole(arg, at));
+    if (isComparison(name)) return arithmetic.compared(name, a, b);
+    if (name === 'convert') return type === 'f64' ? arithmetic.toDouble(a) : convert(a[0], type);
+    const differs = convert(arithmetic.compared('ne', a, b), 'i32');
+    return op('select', [arithmetic.compared('lt', a, b), int(-1), differs], 'i32');
+  }
+
   /** Each is a constant or a variable. */
   private parts(expr: Expr): Parts {
     const kept = (parts: Expr[]): Parts => parts.map((part) => this.keep(part, 'part')) as Parts;
@@ -203,16 +239,20 @@ class Watcher {
       );
       return kept([convert({ ...expr, index }, 'u64'), ...flags]);
     }
-    const { op: name, args } = expr as Op;
+    const { op: name, args, at } = expr as Op;
     const [a, b, c] = args;
     if (name === 'convert') return this.parts(a);
-    if (name === 'divTrunc') {
-      const [x, y] = args.map((arg) => this.keep(this.exact(arg), 'operand'));
-      const [low, negative] = partsOf(
-        this.keep(this.bits({ ...(expr as Op), args: [x, y] }), 'value'),
-      );
-      const areNegative = op('and', [partsOf(x)[1], partsOf(y)[1]]);
-      return kept([low, op('and', [negative, not(areNegative)]), bool(false)]);
+    if (name === 'fromParts') return kept(args);
+    if (name === 'divTrunc' || name === 'rem') {
+      const [x, y] = args.map((arg) => this.whole(arg, at));
+      this.reject(op('eq', [y[0], constant(0, 'u64')]), at, 'zero');
+      return kept(this.arithmetic.divided(name, x, y));
+    }
+    if (name === 'shr') {
+      const [value, by] = [this.whole(a, at), this.keep(this.exact(b), 'count')];
+      const right = (): Expr[] => kept(this.arithmetic.shiftedRight(value, by));
+      const left = (): Expr[] => kept(this.arithmetic.shifted(value, op('neg', [by])));
+      return (mayShiftLeft(expr) ? this.choose(isBelowZero(by), left, right) : right()) as Parts;
     }
     if (name === 'select')
       return this.choose(

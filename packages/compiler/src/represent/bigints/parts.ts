@@ -1,11 +1,8 @@
 // Arithmetic on bigints that knows when 64 bits are too few.
-import { bigConstant } from '../../ir/bigints';
+import { bigConstant, type Parts } from '../../ir/bigints';
 import { bool, convert, int, not, op, select } from '../../ir/build';
 import type { Expr, Type } from '../../ir/nodes';
-import type { OpName } from '../../ir/ops';
-
-/** The value is the `u64` `low`, less 2^64 if it is negative. If it has overflowed, only `low` is known. */
-export type Parts = [low: Expr, negative: Expr, overflowed: Expr];
+import type { Comparison, OpName } from '../../ir/ops';
 
 /** Gives a value a name, so that it may be used often. */
 export type Keep = (value: Expr, name: string) => Expr;
@@ -23,11 +20,11 @@ const differ = (a: Expr, b: Expr): Expr => (isFalse(a) ? b : isFalse(b) ? a : ne
 const count = (flag: Expr): Expr => convert(flag, 'i32');
 const upperHalf = (bits: Expr): Expr => op('shr', [bits, u64(32n)]);
 const lowerHalf = (bits: Expr): Expr => op('bitAnd', [bits, u64(2n ** 32n - 1n)]);
-const isBelowZero = (value: Expr): Expr =>
+export const isBelowZero = (value: Expr): Expr =>
   value.type === 'i64' ? lt(value, bigConstant(0n, 'i64')) : FALSE;
 
 /** Whether its magnitude needs more than 64 bits, as that of -(2n ** 64n) does. */
-const isTooLarge = ([low, negative, overflowed]: Parts): Expr =>
+export const isTooLarge = ([low, negative, overflowed]: Parts): Expr =>
   or(overflowed, and(negative, eq(low, ZERO)));
 const isNatural = ([, negative, overflowed]: Parts): Expr => and(not(negative), not(overflowed));
 
@@ -77,6 +74,29 @@ export class PartsArithmetic {
     const dropsBits = ne(op('shr', [op('shl', [size, places]), places]), size);
     const lost = select(isBelowZero(by), exceeds(value, by.type), or(isTooLarge(value), dropsBits));
     return [convert(op('shl', [convert(value[0], by.type), by]), 'u64'), value[1], lost];
+  }
+
+  /** These take values that are not too large. A divisor is not zero, and a count not negative. */
+  divided(name: 'divTrunc' | 'rem', a: Parts, b: Parts): Parts {
+    const size = this.keep(op(name, [this.magnitude(a), this.magnitude(b)]), 'size');
+    const isNegated = this.keep(name === 'rem' ? a[1] : differ(a[1], b[1]), 'negated');
+    return [select(isNegated, op('neg', [size]), size), and(isNegated, ne(size, ZERO)), FALSE];
+  }
+
+  shiftedRight([low, negative]: Parts, by: Expr): Parts {
+    const ones = this.keep(select(negative, u64(-1n), ZERO), 'ones');
+    const shifted = op('shr', [op('bitXor', [low, ones]), convert(by, 'u64')]);
+    return [op('bitXor', [shifted, ones]), negative, FALSE];
+  }
+
+  compared(name: Comparison, a: Parts, b: Parts): Expr {
+    const ofSigns = name[0] === 'l' ? a[1] : name[0] === 'g' ? b[1] : bool(name === 'ne');
+    return select(differ(a[1], b[1]), ofSigns, op(name, [a[0], b[0]]));
+  }
+
+  toDouble(value: Parts): Expr {
+    const size = this.keep(convert(this.magnitude(value), 'f64'), 'size');
+    return select(value[1], op('neg', [size]), size);
   }
 
   apply(name: OpName, [a, b]: Parts[]): Parts {

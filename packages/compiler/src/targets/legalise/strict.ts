@@ -7,10 +7,10 @@ import { pass, type Pass } from '../../ir/pass';
 import { rewriteExpressions } from '../../ir/walk';
 import { emulate } from './emulate';
 
-/** They only move bits, or are exact on any device. */
+/** They only move bits, are exact on any device, or take an estimate. */
 const KEPT = new Set<OpName>([
   ...(['select', 'opaque', 'floatBits', 'bitsFloat', 'halfBits', 'halfValue'] as const),
-  ...(['isNaN', 'isFinite'] as const),
+  ...(['isNaN', 'isFinite', 'nearIndex', 'sharpened'] as const),
 ]);
 
 function asDouble(value: Expr): Expr {

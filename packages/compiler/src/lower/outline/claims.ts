@@ -3,16 +3,10 @@
 // and faults, so that the loop runs as it is written.
 //
 //   0: unused      k: only iteration k has read it      MANY: several have      -k: iteration k has written it
-import { assign, BLANK, declare, load, read, when } from '../../../ir/build';
-import { and, gt, lt, ne, sub } from '../../../ir/builder';
-import { literal, local } from '../../../ir/formulas';
-import {
-  I32_MAX,
-  type ArrayVariable,
-  type AtomicOp,
-  type Expr,
-  type Variable,
-} from '../../../ir/nodes';
+import { assign, declare, read, when } from '../../ir/build';
+import { and, gt, lt, ne, sub } from '../../ir/builder';
+import { literal, local } from '../../ir/formulas';
+import { I32_MAX, type ArrayVariable, type Expr, type Variable } from '../../ir/nodes';
 import type { Values } from './values';
 
 const MANY = I32_MAX;
@@ -21,7 +15,7 @@ export class Claims {
   /** By the array that they are for. */
   readonly buffers: Map<ArrayVariable, ArrayVariable>;
   /** Counts from 1. */
-  readonly iteration: Variable = { ...local('iteration'), annotation: 'i32' };
+  readonly iteration: Variable = local('iteration');
 
   constructor(
     arrays: ArrayVariable[],
@@ -35,34 +29,19 @@ export class Claims {
     );
   }
 
-  private swap(op: AtomicOp, array: ArrayVariable, index: Expr, ...args: Expr[]): Expr {
-    const [result, like] = [local('claim'), load(array, index)];
-    this.values.emit(declare(result, BLANK), {
-      kind: 'atomic',
-      op,
-      array,
-      index,
-      args,
-      result,
-      like,
-      guarded: false,
-    });
-    return read(result);
-  }
-
   /** Claims an element that is in range, and gives whether another iteration is in the way. */
   take(array: ArrayVariable, index: Expr, writes: boolean): Expr {
     const claims = this.buffers.get(array)!;
     const reader = read(this.iteration);
     const writer = sub(0, reader);
     if (writes) {
-      const old = this.swap('exchange', claims, index, writer);
+      const old = this.values.exchange('exchange', claims, index, writer);
       return and(ne(old, 0), ne(old, reader), ne(old, writer));
     }
-    const first = this.swap('compareExchange', claims, index, literal(0), reader);
+    const first = this.values.exchange('compareExchange', claims, index, literal(0), reader);
     const last = local('claim');
     const [share, old] = this.values.aside(() =>
-      this.swap('exchange', claims, index, literal(MANY)),
+      this.values.exchange('exchange', claims, index, literal(MANY)),
     );
     this.values.emit(
       declare(last, first),

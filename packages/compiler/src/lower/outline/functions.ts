@@ -1,42 +1,16 @@
 // The functions that a loop's kernel calls. Each is rewritten as a nest of one iteration is, once for
 // each list of kinds of argument.
-import { isBigint } from '../../../analysis/bigints';
-import { Nest } from '../../../analysis/dependence/nest';
-import { Refusal } from '../../../diagnostics/refusal';
-import { assign, BLANK, declare, load, read, when } from '../../../ir/build';
-import { literal, local, raw } from '../../../ir/formulas';
-import { keyOf, UNKNOWN, type ResultOf } from '../../../ir/host';
-import type {
-  ArrayVariable,
-  Call,
-  Definition,
-  Expr,
-  For,
-  Load,
-  Routine,
-  Stmt,
-  Variable,
-} from '../../../ir/nodes';
-import { mapExpressions, rewriteStatements } from '../../../ir/walk';
-import { getOrInsert } from '../../../maps';
-import type { Magnitudes } from './magnitudes';
+import { isBigint } from '../../analysis/bigints';
+import { Nest } from '../../analysis/dependence/nest';
+import { Refusal } from '../../diagnostics/refusal';
+import { assign, BLANK, declare, read, when } from '../../ir/build';
+import { literal, local } from '../../ir/formulas';
+import { keyOf, UNKNOWN, type ResultOf } from '../../ir/host';
+import type { Call, Definition, Expr, For, Load, Routine, Stmt, Variable } from '../../ir/nodes';
+import { mapExpressions, rewriteStatements } from '../../ir/walk';
+import { getOrInsert } from '../../maps';
 import { Statements } from './statements';
-import { toInt32, type Values } from './values';
-
-const SINGLES: ArrayVariable = { kind: 'array', name: 'singles', space: 'private', element: 'f32' };
-/** Stands for any number that may be a fraction. */
-const SINGLE: Call = { ...UNKNOWN, args: [load(SINGLES, literal(0))] };
-
-/** Expressions of which the analysis knows what it knows of this argument, with a size that is rounded up. */
-function standInsFor(arg: Expr, magnitudes: Magnitudes): Expr[] {
-  const alternatives = magnitudes.alternativesOf(arg);
-  if (alternatives) return alternatives;
-  if (!magnitudes.isSmall(arg) || magnitudes.mayBeMinusZero(arg))
-    return [magnitudes.isSingle(arg) ? SINGLE : UNKNOWN];
-  const size = magnitudes.sizeOf(arg)!.constant ?? Infinity;
-  const bits = [8, 16, 24].find((count) => size <= 2 ** count) ?? 31;
-  return [raw('sar', UNKNOWN, literal(31 - bits))];
-}
+import type { Values } from './values';
 
 interface Instance {
   /** It reads the caller's arrays in place of its own. */
@@ -50,12 +24,10 @@ export class Functions {
   readonly definitions: Definition[] = [];
   private readonly instances = new Map<Routine, Map<string, Instance>>();
 
-  instanceFor({ routine, args }: Call, caller: Values, magnitudes = caller.magnitudes): Instance {
+  private instanceFor({ routine, args }: Call, caller: Values): Instance {
     const { whole } = routine as ResultOf;
     const given = whole.params.map((param, i) =>
-      param.kind === 'array'
-        ? [args[i]]
-        : magnitudes.within(false, () => standInsFor(args[i], magnitudes)),
+      param.kind === 'array' ? [args[i]] : (caller.families.alternativesOf(args[i]) ?? [UNKNOWN]),
     );
     const instances = getOrInsert(this.instances, whole, () => new Map());
     return getOrInsert(instances, JSON.stringify(given.map((all) => all.map(keyOf))), () => {
@@ -82,8 +54,6 @@ export class Functions {
           ),
           // The host tests the range of no read in here.
           when(UNKNOWN, body),
-          // A caller can tell -0 from 0.
-          ...whole.results.map((result) => assign(local('returned'), read(result))),
         ],
         at: caller.nest.root.at,
       };
@@ -105,7 +75,7 @@ export class Functions {
       params: taken,
       results,
       body: [
-        ...params.map((param, i) => declare(statements.typed(param), read(taken[i]))),
+        ...params.map((param, i) => declare(values.variable(param), read(taken[i]))),
         ...code,
         ...results.map((result, i) => assign(result, read(values.variable(own[i])))),
       ],
@@ -117,24 +87,16 @@ export class Functions {
 
   private invoke(call: Call, caller: Values): Variable[] {
     const { whole } = call.routine as ResultOf;
-    const { magnitudes, at } = caller;
+    const { families, at } = caller;
     const isMixed = (arg: Expr): boolean =>
-      isBigint(arg) || magnitudes.isBoolean(arg, false) !== magnitudes.isBoolean(arg);
+      isBigint(arg) || families.mayBeBoolean(arg) !== families.isBoolean(arg);
     if (call.args.some(isMixed))
       throw new Refusal(`it gives \`${whole.name}\` a value that may or may not be a number`, at);
     const instance = this.instanceFor(call, caller);
     const { label, results: own } = (instance.definition ??= this.define(whole, instance));
-    caller.lostDigits ||= instance.values.lostDigits;
-    caller.firstFloat ??= instance.values.firstFloat && caller.at;
-    const args = whole.params.flatMap((param, i) => {
-      const arg = call.args[i];
-      if (param.kind === 'array') return [];
-      if (magnitudes.isBoolean(arg)) return caller.condition(arg);
-      if (magnitudes.isText(arg)) return caller.text(arg);
-      return instance.values.magnitudes.sizeOfLocal(param)
-        ? toInt32(caller.int(arg))
-        : caller.float(arg);
-    });
+    const args = whole.params.flatMap((param, i) =>
+      param.kind === 'array' ? [] : caller.value(call.args[i]),
+    );
     const results = own.map(({ name }) => local(name));
     caller.emit(...results.map((result) => declare(result, BLANK)), {
       kind: 'invoke',
@@ -157,7 +119,7 @@ export class Functions {
       caller.lastCall = {
         whole,
         key,
-        results: caller.magnitudes.within(false, () => this.invoke(call, caller)),
+        results: this.invoke(call, caller),
       };
     return read(caller.lastCall.results[whole.results.indexOf(wanted)]);
   }

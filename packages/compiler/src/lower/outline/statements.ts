@@ -1,0 +1,215 @@
+// Rewrites a loop's statements for a kernel. values.ts does their expressions.
+import { STORE_MODES, type LoopVersion } from '@superstep/runtime';
+import { holdsBigints, MIXES } from '../../analysis/bigints';
+import type { Update } from '../../analysis/dependence/updates';
+import { Refusal } from '../../diagnostics/refusal';
+import { assign, BLANK, declare, jump, load, not, read, store, when } from '../../ir/build';
+import { apply, eq, lt, select } from '../../ir/builder';
+import { isAny, isDownward, literal, strideOf } from '../../ir/formulas';
+import { isColumn } from '../../ir/host';
+import {
+  isBig,
+  type ArrayVariable,
+  type AtomicOp,
+  type Expr,
+  type For,
+  type Loop,
+  type Stmt,
+  type Store,
+  type Variable,
+} from '../../ir/nodes';
+import { statementsIn } from '../../ir/uses';
+import { mapBodies, type Slot } from '../../ir/walk';
+import { nameOfArray } from '../../output/expressions';
+import type { PartialBigint, PartialResult } from './reductions';
+import { asWord, toInt32, type Values } from './values';
+
+/** An array's type on the device, and the types that the host converts to that. */
+export type TypesOf = (array: ArrayVariable) => LoopVersion['arrays'][number];
+
+/** How a nest writes to the host's arrays and variables. A function that stays a call writes none. */
+interface Writes {
+  typesOf: TypesOf;
+  modes: Map<ArrayVariable, Variable>;
+  atomics: Map<Store, Update>;
+  partials: (PartialResult | PartialBigint)[];
+}
+
+/** `for (counter = start; test; counter = next)`. */
+export function counting(
+  counter: Variable,
+  [start, test, next]: Expr[],
+  body: Stmt[],
+  unroll?: Loop['unroll'],
+): Stmt[] {
+  const label = { name: 'loop' };
+  const rounds = [when(not(test), [jump(label)]), ...body, assign(counter, next)];
+  return [declare(counter, start), { kind: 'loop', label, counter, unroll, body: rounds }];
+}
+
+export class Statements {
+  constructor(
+    private readonly values: Values,
+    private readonly writes?: Writes,
+  ) {}
+
+  /** A value as a variable or an array literal holds it. */
+  valueFor(slot: Slot, value: Expr): Expr {
+    return this.values.value(value, slot.kind === 'variable' ? read(slot) : load(slot, literal(0)));
+  }
+
+  /** A body, after the declarations of those variables that it assigns and `owns`. */
+  withLocals(body: Stmt[], owns: (variable: Variable) => boolean): Stmt[] {
+    const assigned = statementsIn(body).flatMap((stmt) =>
+      stmt.kind === 'assign' ? [stmt.variable] : [],
+    );
+    const locals = [...new Set(assigned)].filter(owns).map((one) => this.values.variable(one));
+    return [...locals.map((variable) => declare(variable, BLANK)), ...this.list(body)];
+  }
+
+  /** What a store into an array of the type that `mode` names would keep of a number. */
+  private asStored(x: Expr, mode: Expr): Expr {
+    const { values } = this;
+    const unless = (type: keyof typeof STORE_MODES, value: Expr, rest: () => Expr): Expr =>
+      values.choose(eq(mode, STORE_MODES[type]), () => value, rest, 'stored');
+    const wrapped = (): Expr => {
+      const bits = values.keep(toInt32(x), 'bits');
+      const [signed, unsigned] = (['sar', 'ushr'] as const).map((shift) =>
+        apply(shift, apply('shl', bits, mode), mode),
+      );
+      return unless('u32', apply('ushr', bits, 0), () => select(lt(mode, 64), signed, unsigned));
+    };
+    return unless('f64', x, () =>
+      unless('f32', apply('fround', x), () => unless('u8c', asWord('clampByte', x), wrapped)),
+    );
+  }
+
+  /** A number that may be used twice. A quotient stays one, since its rounding may need no fraction. */
+  private kept(value: Expr): Expr {
+    const { values } = this;
+    const x = values.number(value);
+    return isAny(x, 'div')
+      ? { ...x, args: x.args.map((arg) => values.keep(arg, 'x')) }
+      : values.keep(x, 'x');
+  }
+
+  private stored({ array, value }: Store): Expr {
+    const { values } = this;
+    if (array.literal) return this.valueFor(array, value);
+    if (isColumn(array) && values.families.mayBeBoolean(value))
+      throw new Refusal(
+        `\`${nameOfArray(array)}\` holds booleans, and is used as a number`,
+        values.at,
+      );
+    const held = values.typeOf(array);
+    const accepted = array.source ? this.writes!.typesOf(array)[1] : [];
+    const mode = (): Expr => read(this.writes!.modes.get(array)!);
+    if (held === 'f64' && accepted.some((type) => type !== held))
+      return this.asStored(values.keep(values.number(value), 'x'), mode());
+    if (held === 'u8' && accepted.includes('u8c')) {
+      const x = this.kept(value);
+      return select(eq(mode(), STORE_MODES.u8c), asWord('clampByte', x), toInt32(x));
+    }
+    return held[0] === 'f' || held === 'u8c' ? values.number(value) : values.bits(value);
+  }
+
+  private term(array: ArrayVariable, { fold, value }: Update): Expr {
+    const { values } = this;
+    if (values.typeOf(array)[0] === 'f') return values.number(value);
+    return fold === 'add' ? values.term(value) : values.bits(value);
+  }
+
+  private store(stmt: Store): void {
+    const { values } = this;
+    const { array: target } = stmt;
+    const update = this.writes?.atomics.get(stmt);
+    if (holdsBigints(target) && !target.literal && !isBig(values.typeOf(target)))
+      throw new Refusal(MIXES, values.at);
+    const value = holdsBigints(target)
+      ? values.bigints.value((update ?? stmt).value)
+      : update
+        ? this.term(target, update)
+        : this.stored(stmt);
+    values.access(stmt, (array, index) => {
+      if (!update) values.emit(store(array, index, value));
+      else if (isColumn(target))
+        values.present(target, values.exchange(update.fold as AtomicOp, array, index, value));
+      else {
+        const op = update.fold as AtomicOp;
+        values.emit({ kind: 'atomic', op, array, index, args: [value], guarded: false });
+      }
+      return BLANK;
+    });
+  }
+
+  /** The counter's start, its test and its next value. */
+  private header(loop: For): Expr[] {
+    const { values } = this;
+    const { nest } = values;
+    // Only the kernel's own ranges have guards on the host.
+    const range = !values.kernel && nest.ranges.get(loop.counter);
+    const own = read(values.variable(loop.counter));
+    const down = isDownward(loop);
+    const ends =
+      range && (down ? [range.high, range.low.minus(1)] : [range.low, range.high.plus(1)]);
+    const parts = ends
+      ? [...ends, range.step].map((poly) => nest.symbols.exprOf(poly))
+      : [loop.from, loop.to, strideOf(loop)];
+    const [start, end, step] = parts.map((part) => this.valueFor(loop.counter, part));
+    const test = !range ? loop.test : down ? 'gt' : 'lt';
+    return [start, apply(test, own, end), apply(down ? 'sub' : 'add', own, step)];
+  }
+
+  private statement(stmt: Stmt): void {
+    const { values } = this;
+    values.at = stmt.at ?? values.at;
+    if (stmt.kind !== 'assign') values.lastCall = undefined;
+    const partial = this.writes?.partials.find(({ reduction }) => reduction.updates.has(stmt));
+    if (partial) return partial.reduction.updates.get(stmt)!.forEach((one) => partial.update(one));
+    switch (stmt.kind) {
+      case 'assign':
+        return values.emit(
+          assign(values.variable(stmt.variable), this.valueFor(stmt.variable, stmt.value)),
+        );
+      case 'store':
+        return this.store(stmt);
+      case 'allocate':
+        return values.emit({ ...stmt, array: values.array(stmt.array) });
+      case 'fail':
+        return values.emit(stmt, jump(values.exit));
+      case 'if':
+        return values.emit(
+          when(values.condition(stmt.test), this.list(stmt.then), this.list(stmt.otherwise)),
+        );
+      case 'for':
+        return values.emit(
+          ...counting(
+            values.variable(stmt.counter),
+            this.header(stmt),
+            this.list(stmt.body),
+            stmt.unroll,
+          ),
+        );
+      case 'loop':
+        return values.emit({
+          kind: 'loop',
+          label: stmt.label,
+          body: this.list(stmt.body),
+          at: stmt.at,
+        });
+      default:
+        return values.emit(mapBodies(stmt, (body) => this.list(body)));
+    }
+  }
+
+  private list(body: Stmt[]): Stmt[] {
+    const { values } = this;
+    return values.aside(() => {
+      for (const stmt of body) {
+        this.statement(stmt);
+        if (stmt.kind !== 'assign' || stmt.value.kind !== 'call') values.lastCall = undefined;
+      }
+      values.lastCall = undefined;
+    })[0];
+  }
+}
