@@ -35,8 +35,10 @@ function difference(actual, expected) {
   for (const [i, list] of expected.entries()) {
     const show = (value) => inspect(value, { depth: 4, breakLength: Infinity });
     const differ = (a, b) => !Object.is(a, b) && show(a) !== show(b);
-    const at = list.findIndex((value, k) => differ(value, actual[i][k]));
-    if (at >= 0)
+    // A stray write can make an ordinary array billions of elements long.
+    const keys = Array.isArray(list) ? Object.keys(list) : [...list.keys()];
+    const at = keys.find((k) => differ(list[k], actual[i][k]));
+    if (at !== undefined)
       return `${['result', ...'abcd'][i]}[${at}] is ${show(actual[i][at])}, and JavaScript gives ${show(list[at])}`;
   }
   return undefined;
