@@ -66,7 +66,8 @@ class OffloadedLoop {
   }
 
   private get isForced(): boolean {
-    return !!this.spec.force || settings().loops === 'always';
+    const { loops, device } = settings();
+    return !!this.spec.force || loops === 'always' || device === 'check';
   }
 
   private settle(): number {
