@@ -25,10 +25,10 @@ export const ELEMENTS = {
 export type ElementType = keyof typeof ELEMENTS;
 export type ScalarType = 'bool' | 'i32' | 'u32' | 'i64' | 'u64' | 'f32' | 'f64';
 export type Size3 = [number, number, number];
-/** What a kernel may need, and a device may lack. */
 /** The features that a GPU can do without. */
 export const EMULABLE: readonly Feature[] = ['f64', 'i64', 'strict'];
 
+/** What a kernel may need, and a device may lack. */
 export type Feature = 'f16' | 'f64' | 'i64' | 'atomics64' | 'subgroups' | 'strict' | 'progress';
 
 /** A 31-bit FNV-1a hash. It stands for a string on a device, and for a helper's source. */

@@ -25,7 +25,9 @@ type Bits = Uint8Array | Uint16Array | Uint32Array;
 const SCALE = 2 ** -80;
 
 type Term = (index: i32, scaled: boolean) => number;
-const factor = (value: number, scaled: boolean): number => (scaled ? value * SCALE : value);
+/** The test keeps a driver from joining two factors' scales, whose product is 0. */
+const factor = (value: number, scaled: boolean): number =>
+  scaled && Number.isFinite(value) ? value * SCALE : value;
 
 function addFloats(length: i32, sums: Float32Array | Float64Array, term: Term): void {
   const scratch = shared(sums, THREADS);

@@ -109,7 +109,9 @@ function power(x: real, y: real, most: real): real {
   return isOdd && (x < 0 || (x === 0 && 1 / x < 0)) ? -result : result;
 }
 function pow_f32(base: f32, exponent: f32): f32 {
-  let x = base, y = exponent;
+  // Of the fractions, only a half, a quarter and so on have whole powers. Their inverses are exact.
+  const bits = i32($floatBits(base)), isInverted = exponent < 0 && (bits & 0x7fffff) === 0 && base !== 0 && Math.abs(base) < 1;
+  let x = isInverted ? $bitsFloat(0x7f000000 - bits) : base, y = isInverted ? -exponent : exponent;
   // A fractional power is whole only if the base is a square, once for each binary place.
   const halve = (): void => {
     const root = $roundEven(Math.sqrt(x));

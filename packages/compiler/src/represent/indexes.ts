@@ -6,7 +6,7 @@ import { MODULAR } from '../analysis/numbers';
 import { ANY, I32, magnitude, U32 } from '../analysis/ranges/domain';
 import type { Interval } from '../analysis/ranges/polynomial';
 import { constant, convert, declare, isOp, op, read, select, variable } from '../ir/build';
-import type { Expr, Op, Stmt, Variable } from '../ir/nodes';
+import { isWord, type Expr, type Op, type Stmt, type Variable } from '../ir/nodes';
 import { divides } from './integers';
 import { Use } from './slots';
 import type { Values } from './values';
@@ -60,7 +60,7 @@ export class Indexes {
     const value =
       held?.value ??
       (precision.isExact(expr) ? integers.exact(expr) : floats.natural(expr, 'wholes'));
-    return op('toIndex', [value], 'i32', expr.at);
+    return isWord(value.type) ? convert(value, 'i32') : op('toIndex', [value], 'i32', expr.at);
   }
 
   /** An `f32` that is on the same side of zero as `a - b`, if that takes no doubles. */

@@ -27,7 +27,7 @@ import {
   type Geometry,
 } from '../entry';
 import { emulatedVariants } from '../legalise/emulate';
-import { rollNegatedBounds } from '../legalise/negated-bounds';
+import { keepRolled } from '../legalise/rolled';
 import { cElement, elementType, type CTypes } from './c-memory';
 import { atom, call, floatDigits, indent, infix, number, prefix, type Code } from './code';
 import {
@@ -261,7 +261,7 @@ function printEntry(
   const stage = `${target} ${variant.role}${emulates ? ' in software' : ''}`;
   const kernel = compiled.passes.run(stage, variant.kernel, [
     ...entering(target),
-    pass('roll-negated-bounds', rollNegatedBounds),
+    pass('keep-rolled', keepRolled),
     ...flavour.passes,
     pass('clear-shared', clearShared),
     pass('dismiss-spare-threads', dismissSpareThreads),

@@ -53,6 +53,7 @@ const RULES: Rules = {
   'mul.f32': product('__fmul_rn'),
   'mul.f64': product('__dmul_rn'),
   ...each(OFTEN_WHOLE, '.f64', () => null),
+  'log10.f32': null,
   quotient: symbolic('div'),
   isNaN: fn('isnan'),
   isFinite: fn('isfinite'),

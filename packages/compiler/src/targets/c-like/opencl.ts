@@ -58,6 +58,7 @@ const RULES: Rules = {
   ...bigRules(TYPES),
   ...each([...FLOAT_FUNCTIONS, 'floor', 'ceil', 'trunc', 'atan2', 'hypot', 'fma'], '.float', fn),
   ...each(OFTEN_WHOLE, '.f64', () => null),
+  'log10.f32': null,
   // PoCL's never reaches 1.
   'tanh.f32': null,
   'abs.float': fn('fabs'),

@@ -1,6 +1,6 @@
 // `strict` singles, for a driver that may reorder, fuse or flush its own. Each operation is done in doubles
 // and then rounded, which gives the bits of `Math.fround`.
-import { constant, convert } from '../../ir/build';
+import { constant, convert, isOp } from '../../ir/build';
 import { isFloat, type Expr, type KernelOptions, type Routine } from '../../ir/nodes';
 import type { OpName } from '../../ir/ops';
 import { pass, type Pass } from '../../ir/pass';
@@ -36,11 +36,14 @@ const singlesInDoubles = <Legal extends Routine>(routine: Legal): Legal => ({
   body: rewriteExpressions(routine.body, inDoubles),
 });
 
+/** A driver may flush the single of such a conversion. */
+const changesPrecision = (expr: Expr): boolean =>
+  isOp(expr, 'fround') ||
+  (isOp(expr, 'convert') && isFloat(expr.type) && isFloat(expr.args[0].type));
+
 /** What a driver with doubles may still round loosely, or flush. */
 const isLoose = (expr: Expr): boolean =>
-  expr.kind === 'op' &&
-  (/^(div|quotient|sqrt|fround)$/.test(expr.op) ||
-    (expr.op === 'convert' && isFloat(expr.type) && isFloat(expr.args[0].type)));
+  changesPrecision(expr) || (expr.kind === 'op' && /^(div|quotient|sqrt)$/.test(expr.op));
 
 /** The passes that leave a driver only what it does exactly. With `inSoftware`, that is nothing in 64 bits. */
 export function exactness<Legal extends Routine>(
@@ -49,7 +52,6 @@ export function exactness<Legal extends Routine>(
 ): Pass<Legal>[] {
   const passes = options?.strict ? [pass<Legal>('singles-in-doubles', singlesInDoubles)] : [];
   if (inSoftware) return [...passes, pass('emulate', emulate)];
-  return options?.strict
-    ? [...passes, pass('emulate', (routine) => emulate(routine, isLoose))]
-    : [];
+  const wanted = options?.strict ? isLoose : options?.f64 && changesPrecision;
+  return wanted ? [...passes, pass('emulate', (routine) => emulate(routine, wanted))] : [];
 }

@@ -15,7 +15,7 @@ import { Constants, DEFAULT_BLOCK, dismissSpareThreads, entering } from '../entr
 import { legaliseAtomics } from '../legalise/atomics';
 import { emulatedVariants, hasTwoWords, holderFor, type Holder } from '../legalise/emulate';
 import { copyPrivateIndexes, hideDoubleSteps, hideIdentities } from '../legalise/hide';
-import { rollNegatedBounds } from '../legalise/negated-bounds';
+import { keepRolled } from '../legalise/rolled';
 import { singleLanes, withWarpSize } from '../legalise/warps';
 import { Names } from '../names';
 import { exactRoots } from '../precision/roots';
@@ -131,7 +131,7 @@ class Unit {
           pass('copy-private-indexes', copyPrivateIndexes),
           pass('exact-roots', exactRoots),
           pass('split-packets', (form) => splitPackets(form, isWhole)),
-          pass('roll-negated-bounds', rollNegatedBounds),
+          pass('keep-rolled', keepRolled),
           pass('warps', (form) =>
             flat ? withWarpSize(form, builtin('warpSize', 0)) : singleLanes(form),
           ),

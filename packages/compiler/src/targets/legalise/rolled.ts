@@ -1,7 +1,8 @@
 // NVIDIA's assembler (ptxas 13.0) miscounts the rounds of a loop that it unrolls, if the loop's bound
-// is a negation. Such loops are told to stay rolled.
+// is a negation or its counter is a float. Such loops are told to stay rolled.
+import { isOp, isRead } from '../../ir/build';
 import { asLoop } from '../../ir/expand';
-import type { Expr, For, Kernel, Loop } from '../../ir/nodes';
+import { isFloat, type Expr, type For, type Kernel, type Loop } from '../../ir/nodes';
 import {
   contains,
   escapes,
@@ -21,7 +22,7 @@ function negates(expr: Expr): boolean {
   return expr.op === 'neg' || (/^(mul|div)/.test(expr.op) && expr.args.some(isNegative));
 }
 
-export function rollNegatedBounds(kernel: Kernel): Kernel {
+export function keepRolled(kernel: Kernel): Kernel {
   if (!someStatement(kernel.body, isLoop)) return kernel;
   const values = valuesBySlot(kernel.body);
   const negated = new Set<Slot>();
@@ -32,14 +33,26 @@ export function rollNegatedBounds(kernel: Kernel): Kernel {
     for (const [slot, given] of values) if (given.some(isNegated)) negated.add(slot);
   }
 
-  const endsOnNegation = (loop: Loop | For): boolean =>
+  const countsInFloats = (part: Expr): boolean =>
+    part.kind === 'read' &&
+    isFloat(part.type) &&
+    !!values
+      .get(part.variable)
+      ?.some(
+        (value) =>
+          (isOp(value, 'add') || isOp(value, 'sub')) &&
+          value.args.some((arg) => isRead(arg, part.variable)) &&
+          value.args.some((arg) => arg.kind === 'const'),
+      );
+  const isDoubtful = (test: Expr): boolean => isNegated(test) || contains(test, countsInFloats);
+  const mayBeMiscounted = (loop: Loop | For): boolean =>
     someStatement(
       (loop.kind === 'for' ? asLoop(loop)[1] : loop).body,
-      (stmt) => stmt.kind === 'if' && isNegated(stmt.test) && escapes([stmt]).size > 0,
+      (stmt) => stmt.kind === 'if' && isDoubtful(stmt.test) && escapes([stmt]).size > 0,
     );
   const body = rewriteStatements(kernel.body, (stmt) =>
     (stmt.kind === 'loop' || (stmt.kind === 'for' && stmt.schedule !== 'unrolled')) &&
-    endsOnNegation(stmt)
+    mayBeMiscounted(stmt)
       ? { ...stmt, unroll: 1 }
       : stmt,
   );
