@@ -65,7 +65,7 @@ test.each(['browser', 'node'])(
       return buildSync(options).outputFiles[0].text;
     };
     const traces = (text) =>
-      [/ss_probe/, /data race/, /integer-wrap/].map((pattern) => pattern.test(text));
+      [/ss_probe/, /data race/, /digits are lost/].map((pattern) => pattern.test(text));
     expect(traces(bundleFor('development'))).toEqual([true, true, true]);
     expect(traces(bundleFor('production'))).toEqual([false, false, false]);
   },

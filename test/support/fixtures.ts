@@ -54,7 +54,8 @@ export function testFixtures(backend) {
     const env = {
       ...process.env,
       ...(validates && VALIDATED),
-      ...(isEmulated && !THOROUGH && { SUPERSTEP_TEST_FEW_TYPES: '1' }),
+      ...(isEmulated &&
+        !THOROUGH && { SUPERSTEP_TEST_FEW_TYPES: backend === 'webgpu' ? 'narrow' : '1' }),
     };
     const output = testResults(() =>
       PARTS.map(([filter, more]) =>

@@ -93,7 +93,15 @@ function compileReverse(forward: Kernel, passes: PassRunner): CompiledKernel['re
   const spelled = passes.after('lower', 'reverse', { ...holdWideAs(kernel, 'f64'), options }, true);
   const isSmall = sizeOfCode(kernel.body) <= MAX_PROVED_REVERSE;
   const represented = representVariants(passes.run('simplify', spelled, SIMPLIFY), passes, isSmall);
-  return { compiled: variantsOf(represented, passes), adjoints };
+  // The forward launch has held its singles to their bounds.
+  const unbounded = (form: Kernel): Kernel => ({
+    ...form,
+    options: { ...kernel.options, f32: true },
+  });
+  const general = unbounded(represented.general);
+  const proved =
+    represented.proved === represented.general ? general : unbounded(represented.proved);
+  return { compiled: variantsOf({ ...represented, general, proved }, passes), adjoints };
 }
 
 const withoutLogs = (kernel: Kernel): Kernel => ({

@@ -98,8 +98,8 @@ export function combine(pass: Pass<Combinable>, operator: BlockOperator, identit
   let running = neutral;
   if (pass.scans) {
     const share = Math.ceil(blockIdx.x / THREADS);
-    const first: i32 = threadIdx.x * share;
-    for (let i = first; i < Math.min(first + share, blockIdx.x); i++)
+    const first = Math.imul(threadIdx.x, share);
+    for (let i = first; i < Math.min((first + share) | 0, blockIdx.x); i++)
       running = operator(running, pass.totals[i]);
     running = scanWarps(scratch, scanWarp(running, operator), operator).total;
   }

@@ -1,4 +1,5 @@
 // What the range analysis knows of one value, and the unknowns that it makes up.
+import { MAX_BLOCK_THREADS } from '@superstep/runtime';
 import { builtin, constant, convert, op, select } from '../../ir/build';
 import { spellDivision } from '../../ir/expand';
 import {
@@ -75,7 +76,7 @@ export function launchOperation(name: OpName, args: Expr[]): Expr {
   return select(op('eq', [args[1], zero]), zero, spellDivision(op(name, args)));
 }
 
-const BLOCK_SIZE: Interval = { lo: 1, hi: 2 ** 16 };
+const BLOCK_SIZE: Interval = { lo: 1, hi: MAX_BLOCK_THREADS };
 const PROJECTION_DEPTH = 2;
 /** A proof goes through each way that a value can have come. */
 export const MAX_CASES = 16;

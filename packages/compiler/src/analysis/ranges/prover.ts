@@ -24,9 +24,10 @@ const MAX_ALTERNATIVES = 16;
 
 function plausible(condition: Poly, asking: Asking): boolean {
   if (asking === 'nothing') return false;
-  const small = asking === 'likely' ? 16 : 1;
   let best = 0;
   for (const { coefficient, factors } of condition.terms.values()) {
+    // A likely condition leaves room for a block of 1,024 threads, or for several sizes of 16.
+    const small = asking === 'likely' ? Math.max(16, 1024 ** (1 / factors.length)) : 1;
     const size = (factor: Unknown): number =>
       Math.min(factor.hi, coefficient > 0 ? 2 ** 26 : small);
     best += factors.reduce((product, factor) => product * size(factor), coefficient);
