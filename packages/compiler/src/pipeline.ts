@@ -18,6 +18,7 @@ import { forCheck, forJavaScript, forWasm, type Instrumented } from './targets/c
 import { agreeOnBranches } from './targets/legalise/agree';
 import { checkAccesses, endLoopsOnFault, guardWrites, Sites } from './targets/legalise/guards';
 import { tablesAsBits } from './targets/legalise/targets';
+import { divideUnsigned } from './targets/legalise/unsigned';
 import { Names } from './targets/names';
 import { markUnfused } from './targets/precision/fusing';
 import { BOUNDS_ON_SINGLES } from './targets/precision/index';
@@ -71,6 +72,7 @@ const AFTER_RANGES: Pass[] = [
 const forGpus = (sites: Sites): Pass[] => [
   ...BOUNDS_ON_SINGLES,
   pass('mark-unfused', markUnfused),
+  pass('divide-unsigned', divideUnsigned),
   pass('wide-as-i64', (kernel) => holdWideAs(kernel, 'i64')),
   pass('tables-as-bits', tablesAsBits),
   pass('check-accesses', (kernel) => checkAccesses(kernel, sites)),

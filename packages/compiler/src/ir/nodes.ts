@@ -126,6 +126,8 @@ export interface Op extends Typed {
   args: Expr[];
   /** Proved to need none of JavaScript's special cases: no wrap, no zero or negative divisor. */
   plain?: boolean;
+  /** A `plain` division of which no operand is negative. */
+  natural?: true;
   /** A product that must be rounded before it is added. */
   unfused?: boolean;
 }

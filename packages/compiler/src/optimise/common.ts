@@ -53,7 +53,7 @@ class Numbering {
       .map((operand) => this.ofExpression.get(operand))
       .join();
     if (expr.kind === 'op')
-      return this.numberFor(`${expr.op} ${expr.type} ${!!expr.plain} ${inputs}`);
+      return this.numberFor(`${expr.op} ${expr.type} ${!!expr.plain} ${expr.natural} ${inputs}`);
     if (expr.kind === 'const')
       return this.numberFor(`${expr.type} ${expr.big ?? expr.value} ${Object.is(expr.value, -0)}`);
     if (expr.kind === 'builtin') return this.numberFor(expr.name + expr.axis);

@@ -62,7 +62,8 @@ export class Integers {
     const name =
       expr.op === 'divFloor' && dividend.lo >= 0 && divisor.lo >= 0 ? 'divTrunc' : expr.op;
     const plain = expr.plain || (divisor.lo > 0 && (name === 'rem' || name === 'divTrunc'));
-    return simplify({ ...expr, op: name, type, args, plain });
+    const natural = (plain && dividend.lo >= 0 && divisor.lo >= 0) || undefined;
+    return simplify({ ...expr, op: name, type, args, plain, natural });
   }
 
   /** JavaScript's ToInt32. If it `wraps`, the bits that it would have if no double rounded. */

@@ -1,5 +1,5 @@
 // Evaluates expressions over what is known, and rewrites them with what that proves.
-import { bool, convert, lengthOf, simplify } from '../../ir/build';
+import { bool, convert, isOp, lengthOf, simplify } from '../../ir/build';
 import {
   isBig,
   isFloat,
@@ -62,6 +62,8 @@ const flip = ({ whenTrue, whenFalse }: Truth): Truth => ({
   whenTrue: whenFalse,
   whenFalse: whenTrue,
 });
+
+const isUnsignedCast = (expr: Expr): boolean => isOp(expr, 'convert') && expr.type === 'u32';
 
 export class Evaluator {
   readonly accesses: Access[] = [];
@@ -204,7 +206,9 @@ export class Evaluator {
   }
 
   private operation(expr: Op, path: Path, matters: boolean): Evaluated {
-    const wanted = operandsMatter(expr, matters);
+    // What `>>> 0` is applied to is seldom natural, so the launch is not asked to show that.
+    const isReread = expr.op === 'convert' && expr.type === 'f64' && isUnsignedCast(expr.args[0]);
+    const wanted = !isReread && operandsMatter(expr, matters);
     const operands = expr.args.map((arg, i) =>
       this.small(expr, i, this.evaluate(arg, path, wanted), path),
     );

@@ -19,12 +19,16 @@ const NAN_BIT = 0x80000;
 function soft_rounded(sign: u32, field: i32, mantissa: u64): f64 {
   const low: u32 = $low(mantissa) + 0x1ff + (($low(mantissa) >>> 10) & 1);
   const high: u32 = $high(mantissa) + (low < $low(mantissa) ? 1 : 0);
-  const top: u32 = (field << 20) + (high >>> 10);
-  return $double(sign | Math.min(top, 0x7ff00000), top < 0x7ff00000 ? (high << 22) | (low >>> 10) : 0);
+  return $double((sign + (field << 20) + (high >>> 10)) >>> 0, (high << 22) | (low >>> 10));
 }
-// The same, where the field may be negative.
+// The same, where the field may be negative or too large. One test keeps both off the usual path.
 function soft_packed(sign: u32, field: i32, mantissa: u64): f64 {
-  return $soft_rounded(sign, Math.max(field, 0), field < 0 ? $soft_jammed(mantissa, -field) : mantissa);
+  let held = mantissa, within = field;
+  if (u32(field) > 0x7fd) {
+    held = field < 0 ? $soft_jammed(mantissa, -field) : $long(0x40000000, 0);
+    within = field < 0 ? 0 : 0x7fe;
+  }
+  return $soft_rounded(sign, within, held);
 }
 // The double that is nearest to size × 2^exponent.
 function soft_scaled(sign: u32, size: u64, exponent: i32): f64 {
@@ -61,8 +65,9 @@ function soft_add_f64(a: f64, b: f64): f64 {
   const sum = $long($high(flipped) ^ flip, $low(flipped) ^ flip);
   const zeros = $soft_leadingZeros(sum), by: i32 = Math.min((zeros - 1) | 0, large);
   const usual = $soft_rounded(signOf(x), large - by, $soft_left_u64(sum, by));
-  const special: f64 = large === 0x7ff ? $double($high(x), $low(x) | (differences === 0x80000000 ? 1 : 0)) : $double(signOf(x) & $high(y), 0);
-  return large === 0x7ff || zeros === 64 ? special : usual;
+  const overflows = ((large - by) | 0) > 0x7fd;
+  const special: f64 = large === 0x7ff ? $double($high(x), $low(x) | (differences === 0x80000000 ? 1 : 0)) : $double(overflows ? signOf(x) | 0x7ff00000 : signOf(x) & $high(y), 0);
+  return large === 0x7ff || overflows || zeros === 64 ? special : usual;
 }
 function soft_sub_f64(a: f64, b: f64): f64 {
   return $soft_add_f64(a, $double($high(b) ^ 0x80000000, $low(b)));

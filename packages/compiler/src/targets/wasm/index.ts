@@ -88,8 +88,10 @@ export function emitWasm(kernels: CompiledKernel[]): Uint8Array {
   const entries = kernels.flatMap((compiled) =>
     compiled.inLanes().map(([name, routine]) => ({ compiled, name, routine })),
   );
+  // A kernel's last variant is the one that usually runs.
+  const usual = entries.filter(({ compiled }, i) => entries[i + 1]?.compiled !== compiled);
   const module = new Module(
-    Math.min(...entries.map(({ compiled, routine }) => widthFor(compiled, routine))),
+    Math.min(...usual.map(({ compiled, routine }) => widthFor(compiled, routine))),
   );
   for (const {
     compiled: { kernel, passes },
