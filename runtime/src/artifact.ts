@@ -127,7 +127,7 @@ export interface Site {
   column: number;
   text: string;
   /** Absent for an index that is out of range. */
-  reason?: 'depth' | 'throw' | 'unmatched' | 'absent' | 'range' | 'wrap' | 'zero';
+  reason?: 'depth' | 'throw' | 'unmatched' | 'absent' | 'range' | 'wrap' | 'bigint' | 'zero';
 }
 
 /**

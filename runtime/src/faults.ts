@@ -48,7 +48,12 @@ export function faultError(
     case 'wrap':
       return new SuperstepError(
         'integer-wrap',
-        `${place} got a value in ${text} that its integer type cannot hold. A counter has 32 bits, as has what is declared as i32 or u32: declare it as f64, or write \`| 0\` if it should wrap. A bigint has 64: reduce it sooner, or use BigInt.asUintN.`,
+        `${place} got a value in ${text} that its integer type cannot hold. A counter has 32 bits, as has what is declared as i32 or u32: declare it as f64, or write \`| 0\` if it should wrap.`,
+      );
+    case 'bigint':
+      return new SuperstepError(
+        'integer-wrap',
+        `${place} needs a whole bigint in ${text}, and holds only 64 bits. Reduce it sooner, or use BigInt.asUintN.`,
       );
     case 'zero':
       return new SuperstepError('integer-wrap', `${place} divided by 0n in ${text}.`);

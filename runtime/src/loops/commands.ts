@@ -89,7 +89,12 @@ export class LoopCommands implements CommandList {
       throw isFault ? this.errorFor(command) : error;
     }
     if (listeners.size > 0)
-      announceKernel(context, `${file}:${call.artifact.name.replace(/^loop/, '')}`, start);
+      announceKernel(
+        context,
+        `${file}:${call.artifact.name.replace(/^loop/, '')}`,
+        start,
+        call.artifact.advice,
+      );
   }
 
   /** The original loop will show what a fault means in JavaScript. */

@@ -47,9 +47,21 @@ function announce(span: Omit<Span, 'seen'>): void {
 }
 
 /** For kernels that have just ended, and that the host has timed. */
-export function announceKernel({ adapter }: Context, name: string, start: number): void {
+export function announceKernel(
+  { adapter }: Context,
+  name: string,
+  start: number,
+  advice?: string,
+): void {
   if (listeners.size > 0)
-    announce({ kind: 'kernel', name, device: adapter.device.id, start, end: performance.now() });
+    announce({
+      kind: 'kernel',
+      name,
+      device: adapter.device.id,
+      start,
+      end: performance.now(),
+      advice,
+    });
 }
 
 /** Call the result when the copy has ended. Its time starts once `earlier` has resolved. */

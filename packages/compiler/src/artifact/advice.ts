@@ -1,7 +1,13 @@
 // Tells the user that a kernel computes in doubles, which most GPUs do slowly.
-import type { Expr, Span, Stmt } from '../ir/nodes';
-import { bodiesOf, expressionsOf, operands } from '../ir/walk';
+import { fractionsIn, openSlots } from '../analysis/numbers';
+import type { Expr, Kernel, Op, Span, Stmt } from '../ir/nodes';
+import { bodiesOf, expressionsOf, operands, someExpression } from '../ir/walk';
 import type { CompiledKernel } from '../pipeline';
+
+const computesInDoubles = (expr: Expr): expr is Op =>
+  expr.kind === 'op' &&
+  !/^(select|floatBits|convert)$/.test(expr.op) &&
+  expr.args.some(({ type }) => type === 'f64');
 
 /** Each part runs before the operation that takes it. */
 function placeIn(expr: Expr, around?: Span): Span | undefined {
@@ -10,9 +16,7 @@ function placeIn(expr: Expr, around?: Span): Span | undefined {
     (found, part) => found ?? placeIn(part, at),
     undefined,
   );
-  const computes =
-    expr.kind === 'op' && expr.op !== 'select' && expr.op !== 'floatBits' && expr.op !== 'convert';
-  return earlier ?? (computes && expr.args.some(({ type }) => type === 'f64') ? at : undefined);
+  return earlier ?? (computesInDoubles(expr) ? at : undefined);
 }
 
 function firstIn(body: Stmt[]): Span | undefined {
@@ -26,22 +30,35 @@ function firstIn(body: Stmt[]): Span | undefined {
   return undefined;
 }
 
+const usualOf = ({ variants }: CompiledKernel): Kernel =>
+  (variants.find(({ role }) => role === 'proved') ?? variants[0]).kernel;
+
 /** Where its usual launch first computes in doubles. */
-export function firstDoubleOf({ variants }: CompiledKernel): Span | undefined {
-  return firstIn((variants.find(({ role }) => role === 'proved') ?? variants[0]).kernel.body);
+export const firstDoubleOf = (compiled: CompiledKernel): Span | undefined =>
+  firstIn(usualOf(compiled).body);
+
+/** The marker that would spare it doubles. None helps with whole numbers, which stay exact. */
+export function markerFor(compiled: CompiledKernel): string | undefined {
+  const { options, singlesMarker = options.f64 ? undefined : '@kernel f32' } = compiled.kernel;
+  const usual = usualOf(compiled);
+  const { has } = fractionsIn(openSlots(usual));
+  const hasFractions = someExpression(
+    usual.body,
+    (expr) =>
+      computesInDoubles(expr) &&
+      [expr, ...expr.args].some((part) => part.type === 'f64' && has(part)),
+  );
+  return !options.f32 && hasFractions ? singlesMarker : undefined;
 }
+
+export const hintFor = (marker?: string): string =>
+  marker ? `, and ${marker} would be faster on most GPUs` : '';
 
 /** It goes after the kernel's name. `placeOf` gives a file and a line. */
 export function adviceOn(
   compiled: CompiledKernel,
   placeOf: (at: Span) => string,
 ): string | undefined {
-  const { kernel } = compiled;
-  const at = !kernel.options.wraps && firstDoubleOf(compiled);
-  if (!at) return undefined;
-  const hint =
-    kernel.options.f64 || kernel.options.f32
-      ? ''
-      : ', and @kernel f32 would be faster on most GPUs';
-  return `computes in doubles from ${placeOf(at)}${hint}`;
+  const at = !compiled.kernel.options.wraps && firstDoubleOf(compiled);
+  return at ? `computes in doubles from ${placeOf(at)}${hintFor(markerFor(compiled))}` : undefined;
 }

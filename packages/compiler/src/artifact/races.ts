@@ -6,13 +6,13 @@ import { printExpression, type Special } from '../output/expressions';
 
 const SIZES = ['globalDim', 'gridDim', 'blockDim'];
 
-function adviceFor({ array, reads, twins }: Race, { boundary }: Kernel): string {
+function adviceFor({ array, reads, updates, twins }: Race, { boundary }: Kernel): string {
   if (twins)
     return 'They differ only in an index that the kernel ignores, so launch fewer, or use it.';
   if (array.space === 'shared') return 'Put a barrier between the two, or use `atomic`.';
   if (boundary.inputs.get(array.owner ?? array)?.argument === undefined)
     return `All threads share ${(array.owner ?? array).name}. If it is scratch space, declare it in the function.`;
-  return reads
+  return reads && !updates
     ? 'Write to another array, or use two launches.'
     : 'Give each thread its own element, use `atomic`, or launch one thread.';
 }

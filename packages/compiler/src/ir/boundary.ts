@@ -29,6 +29,8 @@ export interface Race {
   other: Span;
   /** The other only reads it. */
   reads: boolean;
+  /** That read is part of an update, such as `+=`, that could be atomic. */
+  updates: boolean;
   /** They differ only in an index that the kernel ignores. */
   twins: boolean;
   tests: Expr[];

@@ -128,6 +128,8 @@ export interface Op extends Typed {
   plain?: boolean;
   /** A `plain` division of which no operand is negative. */
   natural?: true;
+  /** A product that the source wrote as its last operand to this power. */
+  power?: number;
   /** A product that must be rounded before it is added. */
   unfused?: boolean;
 }
@@ -371,7 +373,7 @@ export interface Multiply extends Effectful {
 export interface Fail extends Effectful {
   kind: 'fail';
   /** Absent for an index that is out of range. */
-  reason?: 'depth' | 'throw' | 'unmatched' | 'absent' | 'range' | 'wrap' | 'zero';
+  reason?: 'depth' | 'throw' | 'unmatched' | 'absent' | 'range' | 'wrap' | 'bigint' | 'zero';
 }
 
 /** A call of the console. Each `{ type }` in the template takes one argument. */
@@ -454,6 +456,8 @@ export interface Kernel extends Routine {
   options: KernelOptions;
   /** The source uses shared memory, a barrier or a block built-in. */
   wholeBlocks: boolean;
+  /** For a loop's kernel: the marker under which it would compute in singles, if any. */
+  singlesMarker?: string;
   at: Span;
 }
 

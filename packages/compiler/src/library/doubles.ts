@@ -109,8 +109,11 @@ function logarithm(x: f64, perDoubling: f64, perUnit: f64): f64 {
   const exponent = exponentOf(x), factor = scaled(x, -exponent), s = (factor - 1) / (factor + 1);
   return exponent * perDoubling + (2 * s + logTail(s)) * perUnit;
 }
+// The large terms are exact and come last, so it is seldom rounded otherwise than the engine's.
 function log_f64(x: f64): f64 {
-  return logarithm(x, Math.LN2, 1);
+  if (!(x > 0 && x < Infinity)) return x === 0 ? -Infinity : x < 0 ? NaN : x;
+  const exponent = exponentOf(x), f = scaled(x, -exponent) - 1, s = f / (2 + f), half = 0.5 * f * f;
+  return exponent * ${ln2[0]} + (f - (half - (s * half + logTail(s) + exponent * ${ln2[1]})));
 }
 function log2_f64(x: f64): f64 {
   return logarithm(x, 1, Math.LOG2E);

@@ -1,6 +1,6 @@
 // Offloads a module's loops: each becomes kernels for the kernel compiler, and a program for the host.
 import type { LoopSpec } from '@superstep/runtime';
-import { firstDoubleOf } from '../artifact/advice';
+import { firstDoubleOf, markerFor } from '../artifact/advice';
 import { baseName } from '../artifact/index';
 import { Refusal } from '../diagnostics/refusal';
 import type { Reporter } from '../diagnostics/reporter';
@@ -78,17 +78,20 @@ export function offloadLoops(
 
   /** Versions often differ only in arrays that a kernel does not use. */
   const compileOnce = (kernel: Kernel) =>
-    getOrInsert(built, `${kernel.options.f32} ${printRoutine(kernel)}`, () => {
-      const versions = compiler.compile(kernel);
-      return { versions, artifacts: versions.map(compiler.print) };
-    });
+    getOrInsert(
+      built,
+      `${kernel.options.f32} ${kernel.singlesMarker} ${printRoutine(kernel)}`,
+      () => {
+        const versions = compiler.compile(kernel);
+        return { versions, artifacts: versions.map(compiler.print) };
+      },
+    );
 
   function artifactsOf(kernel: LoopKernel): string[][] {
     const all = kernel.versions.map(compileOnce);
     const places = all.map(({ versions }) => firstDoubleOf(versions[0]));
-    const avoidable = (): boolean =>
-      kernel.ifMarked().some((marked) => !firstDoubleOf(compiler.compile(marked)[0]));
-    if (places.every(Boolean)) kernel.doubles = { at: places[0]!, avoidable };
+    const marker = all.map(({ versions }) => markerFor(versions[0])).find(Boolean);
+    if (places.every(Boolean)) kernel.doubles = { at: places[0]!, marker };
     return all.map(({ artifacts }) => artifacts);
   }
 

@@ -2,6 +2,7 @@
 import { classNameOf } from '@superstep/runtime';
 import { Nest } from '../analysis/dependence/nest';
 import { orRefusal, prove, type SourceText } from '../analysis/dependence/parallel';
+import { hintFor } from '../artifact/advice';
 import { baseName } from '../artifact/index';
 import { Refusal } from '../diagnostics/refusal';
 import { columnIn, isColumn } from '../ir/host';
@@ -100,9 +101,7 @@ export function verdictsIn(region: Region, text: SourceText): Map<Span, Verdict>
     if (!doubles) return undefined;
     const { filename } = doubles.at;
     const file = filename ? ` of ${baseName(filename)}` : '';
-    const marker = `@${kernel.grid[0].marker?.kind ?? 'gpu'} f32`;
-    const hint = doubles.avoidable() ? `, and ${marker} would be faster on most GPUs` : '';
-    return `it computes in doubles from line ${lineOf(doubles.at)}${file}${hint}`;
+    return `it computes in doubles from line ${lineOf(doubles.at)}${file}${hintFor(doubles.marker)}`;
   }
   const verdicts = new Map<Span, Verdict>();
   for (const [place, obstacle] of obstaclesIn(region, text)) {

@@ -55,8 +55,8 @@ export interface Simplified {
 
 export interface LoopKernel extends Outlined {
   parallel: ParallelNest;
-  /** Once it is compiled, if every version computes in doubles: from where, and whether the marker `f32` would change that. */
-  doubles?: { at: Span; avoidable(): boolean };
+  /** Once it is compiled, if every version computes in doubles: from where, and the marker that would change that. */
+  doubles?: { at: Span; marker?: string };
 }
 
 export interface Region extends Simplified {

@@ -127,7 +127,7 @@ export function lowerKernel(
     at,
   };
   return {
-    kernel: reporter.count > 0 ? kernel : settleRaces(kernel, inDoubles),
+    kernel: reporter.count > 0 ? kernel : settleRaces(kernel),
     choices,
     inlining,
   };

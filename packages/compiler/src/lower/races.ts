@@ -3,15 +3,19 @@
 //
 //   bins[key[i]] = add(bins[key[i]], 1)      =>      atomic.add(bins[key[i]], 1)
 import { findRaces } from '../analysis/races/index';
+import { assign, BLANK, declare, jump, load, read, when } from '../ir/build';
+import { abs, and, apply, eq, lt } from '../ir/builder';
 import { sameExpression } from '../ir/compare';
-import { BIT_OPS, isAny, numberIn } from '../ir/formulas';
+import { BIT_OPS, isAny, literal, local, numberIn } from '../ir/formulas';
 import {
-  isBig,
   isFloat,
+  isWord,
+  type Atomic,
   type AtomicOp,
   type Expr,
   type Kernel,
   type Load,
+  type Stmt,
   type Store,
 } from '../ir/nodes';
 import type { OpName } from '../ir/ops';
@@ -37,6 +41,8 @@ interface Update {
   op: AtomicOp;
   old: Load;
   operand: Expr;
+  /** It adds to an integer what may be a fraction, so that the sum is what gets cut. */
+  mayCut?: boolean;
 }
 
 /** Whether a value is a sum of 32-bit integers, so that to wrap it before it is added changes nothing. */
@@ -75,7 +81,7 @@ const isSingle = (expr: Expr): boolean =>
     ? expr.array.element === 'f32'
     : Math.fround(numberIn(expr)!) === numberIn(expr);
 
-function updatesIn(kernel: Kernel, inDoubles: boolean): Map<Store, Update> {
+function updatesIn(kernel: Kernel): Map<Store, Update> {
   const updates = new Map<Store, Update>();
   let given: Map<Slot, Expr[]> | undefined;
   visitStatements(kernel.body, (stmt) => {
@@ -85,32 +91,54 @@ function updatesIn(kernel: Kernel, inDoubles: boolean): Map<Store, Update> {
     if (space === 'private' || owner) return;
     if (narrow === 'u8c' || narrow === 'f16') return;
     const adds = update.op === 'add' || update.op === 'sub';
-    const mayRound = !inDoubles && !kernel.options.strict;
-    const keepsMeaning = isFloat(element)
-      ? adds && (element === 'f64' || mayRound || isSingle(update.operand))
-      : !adds || isBig(element) || isWhole(update.operand, (given ??= valuesBySlot(kernel.body)));
-    if (keepsMeaning) updates.set(stmt, update);
+    const { strict } = kernel.options;
+    if (isFloat(element) && !(adds && (element === 'f64' || !strict || isSingle(update.operand))))
+      return;
+    const mayCut =
+      adds && isWord(element) && !isWhole(update.operand, (given ??= valuesBySlot(kernel.body)));
+    updates.set(stmt, { ...update, mayCut });
   });
   return updates;
 }
 
-export function settleRaces(kernel: Kernel, inDoubles: boolean): Kernel {
-  const updates = updatesIn(kernel, inDoubles);
+function asAtomic({ array, index, at }: Store, { op, operand, mayCut }: Update): Stmt[] {
+  const given = operand.type === 'bool' ? toNumber(operand) : operand;
+  const atomic: Atomic = { kind: 'atomic', op, array, index, args: [given], guarded: true, at };
+  if (!mayCut) return [atomic];
+  const [place, term, old, seen] = ['index', 'term', 'old', 'seen'].map(local);
+  const [label, x] = [{ name: 'retry' }, read(term)];
+  const swap: Atomic = {
+    ...atomic,
+    op: 'compareExchange',
+    index: read(place),
+    args: [read(old), apply(op as OpName, read(old), x)],
+    result: seen,
+    like: load(array, read(place)),
+  };
+  const retry = [
+    declare(seen, BLANK),
+    swap,
+    when(eq(read(seen), read(old)), [jump(label)]),
+    assign(old, read(seen)),
+  ];
+  return [
+    declare(place, index, at),
+    declare(term, given, at),
+    when(
+      and(apply('isInteger', x), lt(abs(x), 2 ** 52)),
+      [{ ...atomic, index: read(place), args: [x] }],
+      [declare(old, literal(0)), { kind: 'loop', label, body: retry, at }],
+      at,
+    ),
+  ];
+}
+
+export function settleRaces(kernel: Kernel): Kernel {
+  const updates = updatesIn(kernel);
   const loads = new Map([...updates].map(([stmt, { old }]) => [stmt, old]));
   const { contended, races } = findRaces(kernel, loads);
-  const body = rewriteStatements(kernel.body, (stmt) => {
-    if (stmt.kind !== 'store' || !contended.has(stmt)) return stmt;
-    const { op, operand } = updates.get(stmt)!;
-    const { array, index, at } = stmt;
-    return {
-      kind: 'atomic',
-      op,
-      array,
-      index,
-      args: [operand.type === 'bool' ? toNumber(operand) : operand],
-      guarded: true,
-      at,
-    };
-  });
+  const body = rewriteStatements(kernel.body, (stmt) =>
+    stmt.kind === 'store' && contended.has(stmt) ? asAtomic(stmt, updates.get(stmt)!) : stmt,
+  );
   return { ...kernel, body, boundary: { ...kernel.boundary, races } };
 }

@@ -1,4 +1,5 @@
 // Values as numbers and booleans.
+import { isBigint } from '../analysis/bigints';
 import { problem } from '../diagnostics/reporter';
 import { scalar } from '../frontend/declared';
 import { bigConstant } from '../ir/bigints';
@@ -38,7 +39,16 @@ const SMALL_POWERS = new Set([2, 3, 4]);
 
 /** A small constant power is a product: faster, and exact on integers. */
 export function power(cx: Lowering, base: Expr, exponent: Expr, at: Span): Expr {
-  if (exponent.kind !== 'const' || base.kind === 'const' || !SMALL_POWERS.has(exponent.value)) {
+  const isSmall = exponent.kind === 'const' && SMALL_POWERS.has(exponent.value);
+  const isConstant = base.kind === 'const' && exponent.kind === 'const';
+  if ([base, exponent].some(isBigint) && !isSmall && !isConstant && !cx.setting.region)
+    throw problem(
+      'unsupported-syntax',
+      at,
+      'A power of a bigint, unless its exponent is 2n, 3n or 4n,',
+      'Multiply in a loop, shift for a power of two, or look it up in a table.',
+    );
+  if (exponent.kind !== 'const' || base.kind === 'const' || !isSmall) {
     return op('pow', [base, exponent], 'any', at);
   }
   const factors = Array<Expr>(exponent.value).fill(cx.reusable(base, 'base'));
@@ -47,7 +57,8 @@ export function power(cx: Lowering, base: Expr, exponent: Expr, at: Span): Expr 
     factors[0] = exponent.big
       ? raw('mul', factors[0], bigConstant(1n))
       : raw('toNumber', factors[0]);
-  return factors.reduce((a, b) => op('mul', [a, b], 'any', at));
+  const product = factors.reduce((a, b) => op('mul', [a, b], 'any', at));
+  return product.kind === 'op' ? { ...product, power: exponent.value } : product;
 }
 
 /** Stands in for an expression that had an error, so that the rest is still checked. */

@@ -56,11 +56,13 @@ class Integers {
     return all;
   }
 
+  readonly isWhole = (expr: Expr): boolean =>
+    expr.kind !== 'const' &&
+    [...(this.wantedBy(expr, true) ?? [undefined])].every((one) => this.params.has(one!));
+
   /** Whether it is like `row * width + column`, in which a factor is surely meant to be whole. */
   addsInteger(expr: Expr): boolean {
-    const isInteger = (term: Expr): boolean =>
-      term.kind !== 'const' && this.wantedBy(term, true)?.size === 0;
-    return isOp(expr, 'add') && expr.args.some(isInteger);
+    return isOp(expr, 'add') && expr.args.some(this.isWhole);
   }
 
   want(exprs: Expr[], factors: boolean): void {
@@ -81,6 +83,8 @@ function integerParameters(kernel: Kernel, launch: LaunchValues): Set<Variable> 
     if (['toIndex', 'wrap', 'fit', 'isWord'].includes(expr.op)) integers.want(expr.args, true);
     if (expr.op === 'convert' && expr.type.endsWith('64')) integers.want(expr.args, true);
     if (expr.op === 'rem') integers.want(expr.args, true);
+    if (expr.op === 'min' || expr.op === 'max')
+      if (expr.args.some(integers.isWhole)) integers.want(expr.args, false);
   });
   visitExpressions(kernel.body, (expr) => {
     if (!onDoubles(expr) || launch.knows(expr)) return;

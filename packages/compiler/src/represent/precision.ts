@@ -13,7 +13,7 @@ import type { Interval } from '../analysis/ranges/polynomial';
 import { isOp } from '../ir/build';
 import { sameExpression } from '../ir/compare';
 import type { Expr, KernelOptions } from '../ir/nodes';
-import { isDivision } from '../ir/ops';
+import { isDivision, isRounding } from '../ir/ops';
 import { slotRead, type Slot } from '../ir/walk';
 import { isSpoilt, type LaunchValues } from './launch';
 
@@ -28,7 +28,7 @@ export class Precision {
   readonly doubles: Spreading;
   /** Maybe not an `f32`'s value. */
   readonly inexact: Spreading;
-  /** Whole products of rounded singles, which an index or a comparison needs exactly. */
+  /** Whole products and totals of rounded singles, which an index or a comparison needs exactly. */
   readonly products: Spreading;
   /** May be a fraction that was rounded only to stand in for a single, as in `Math.min(x[i], 0.9)`. */
   private readonly standIns: Spreading;
@@ -59,12 +59,22 @@ export class Precision {
           : !(expr.kind === 'op' && CHOOSING.has(expr.op)) || partsOfValue(expr).some(has),
       isSmall,
     );
+    const givenTo = (expr: Expr): Expr[] => values.get(slotRead(expr)!) ?? [];
+    const isChanging = (expr: Expr): boolean => givenTo(expr).length > 1;
+    const isRounded = (expr: Expr): boolean =>
+      expr.kind === 'op'
+        ? isRounding(expr.op) || isDivision(expr.op)
+        : givenTo(expr).length === 1 &&
+          givenTo(expr)[0].kind === 'op' &&
+          isRounded(givenTo(expr)[0]);
     this.products = new Spreading(values, (expr, has) => {
       if (options.wraps || expr.kind !== 'op' || expr.type !== 'f64') return false;
       if (!this.singles.has(expr) || this.fractions.has(expr)) return false;
       const passes = MODULAR.has(expr.op) || CHOOSING.has(expr.op) || expr.op === 'rem';
       const isLarge = (part: Expr): boolean => !this.singles.has(part) && !this.isIn(part, SLIGHT);
-      const grows = expr.op === 'mul' || (MODULAR.has(expr.op) && expr.args.some(isLarge));
+      const isTotal = expr.args.some(isRounded) && expr.args.some(isChanging);
+      const grows =
+        expr.op === 'mul' || (MODULAR.has(expr.op) && (isTotal || expr.args.some(isLarge)));
       return grows || (passes && partsOfValue(expr).some(has));
     });
     this.standIns = new Spreading(values, (expr, has) => {

@@ -177,7 +177,7 @@ export class Probe extends Wraps {
     if (warned.has(place)) return;
     warned.add(place);
     console.warn(
-      `${this.placeOf(site)}: ${this.who()} stored ${single} in ${this.textOf(site)}, where doubles give ${double}. Over half of its digits are lost. Declare the values that it comes from as f64, or mark the kernel f64.`,
+      `${this.placeOf(site)}: ${this.who()} stored ${single} in ${this.textOf(site)}, where doubles give ${double}. Over half of its digits are lost. Declare the values that it comes from as f64, or use the marker f64.`,
     );
   }
 

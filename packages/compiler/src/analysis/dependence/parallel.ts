@@ -211,12 +211,11 @@ function proveArrays(
       proof.histograms.push(array);
       continue;
     }
-    const isIrregular = open.length > 0 && !visible && !updates;
+    const isIrregular = open.length > 0 && !visible && (marked || !updates);
     if (isIrregular && (marked || scatters) && storesOneValue(nest, uses)) proof.repeats = true;
     else if (isIrregular && (marked ? !suspect : scatters && isScatter(uses, loop)))
       proof.tested.push(array);
-    else if (open.length > 0)
-      throw conflict(...(visible ?? (marked && !updates ? suspect! : open[0])), text);
+    else if (open.length > 0) throw conflict(...(visible ?? (marked ? suspect! : open[0])), text);
     proof.guards.push(...guards);
   }
 }

@@ -11,8 +11,8 @@ const MAX_RACES = 4;
 /** A thread's further uses of one element add little, and each is compared with all of another's. */
 const MAX_TOUCHES = 12;
 
-/** How a thread gets to a place: for certain, if the data is so, or perhaps as the only one. */
-const [CERTAIN, BY_DATA, UNKNOWN] = [0, 1, 2];
+/** How a thread gets to a place: for certain, if the data is so, if the data equals something, or perhaps as the only one. */
+const [CERTAIN, BY_DATA, BY_EQUALITY, UNKNOWN] = [0, 1, 2, 3];
 
 /** `test` is the part that a launch can work out. */
 interface Reach {
@@ -104,7 +104,10 @@ class Search {
       if (stores.length + atomics.length < 2) continue;
       // Not every device has atomics of 64 bits, so a launch is refused instead where that can be done.
       const isWide = pair[0].node.array.element.endsWith('64');
-      if (!isWide || pair[0].index !== pair[1].index)
+      const { doubt } = this.both(
+        pair.flatMap(({ path }) => path.map((one) => this.reachOf(one, true))),
+      );
+      if (!isWide || pair[0].index !== pair[1].index || doubt > BY_DATA)
         for (const node of stores) this.contended.add(node);
     }
   }
@@ -128,7 +131,7 @@ class Search {
     const isVague = args.some((arg) => arg.from & FROM.equality) || from & FROM.unknown;
     return {
       test: terms.one,
-      doubt: from & FROM.memory && !isVague && !mayPickOne ? BY_DATA : UNKNOWN,
+      doubt: !(from & FROM.memory) || isVague ? UNKNOWN : mayPickOne ? BY_EQUALITY : BY_DATA,
     };
   }
 
@@ -154,6 +157,13 @@ class Search {
   private changes({ value }: Touch, { touches }: Uses): boolean {
     const old = touches.find(({ node }) => node.kind === 'load')?.value;
     return !!old && old !== value && partsOfTerms([value]).has(old);
+  }
+
+  /** Whether it is like `out[size[0]++] = x`, which nobody writes for a single match. */
+  private movesCursor(write: Touch, uses: Uses): boolean {
+    const old = uses.touches.find(({ node }) => node.kind === 'load')?.value;
+    const isIndex = ({ index }: Touch): boolean => partsOfTerms([index]).has(old!);
+    return this.changes(write, uses) && uses.witness.trace.touches.some(isIndex);
   }
 
   private clashes(write: Touch, a: Uses, other: Touch, b: Uses): boolean {
@@ -182,7 +192,9 @@ class Search {
         uses.touches.some(
           (touch) => touch.phase === write.phase && this.isRead(touch, uses.witness),
         );
-      const isLikely = doubt === BY_DATA && write.node === other.node && isKept(a) && isKept(b);
+      const counts = doubt === BY_EQUALITY && this.movesCursor(write, a);
+      const isLikely =
+        (doubt === BY_DATA || counts) && write.node === other.node && isKept(a) && isKept(b);
       if (test.value === 0 || (doubt !== CERTAIN && !isLikely)) continue;
       this.note(write, other, a.witness.isTwin || b.witness.isTwin, test.known![0]);
     }
@@ -202,6 +214,7 @@ class Search {
       write: write.at!,
       other: other.at!,
       reads,
+      updates: this.updates.get(write as Store) === other,
       twins,
       tests: [test],
     });

@@ -1,6 +1,7 @@
 // Types the expressions on bigints. Each is held in 64 bits, which are unsigned if an operand's are.
-import { bigConstant, fromParts, partsOfConstant } from '../../ir/bigints';
+import { bigConstant, fromParts, isHeld, partsOfConstant } from '../../ir/bigints';
 import { convert, int, op, select } from '../../ir/build';
+import { raw } from '../../ir/formulas';
 import type { Expr, Op, Span } from '../../ir/nodes';
 import { MIRRORED, type Comparison } from '../../ir/ops';
 import type { Typer } from './expressions';
@@ -82,6 +83,16 @@ export class Bigints {
         );
       }
     }
+  }
+
+  /** Rounding keeps order, so only a bigint that rounds to the number needs its last digits. */
+  withNumber(name: Comparison, big: Expr, number: Expr): Expr {
+    const { typer } = this;
+    if (number.kind === 'const' && Number.isInteger(number.value) && isHeld(BigInt(number.value)))
+      return this.compare(name, big, bigConstant(BigInt(number.value)));
+    const [x, y] = [typer.number(big), typer.number(number)];
+    const whole = this.compare(name, big, raw('bigOf', raw('trunc', number)));
+    return op('select', [op('eq', [x, y]), whole, op(name, [x, y])], 'bool');
   }
 
   compare(name: Comparison, a: Expr, b: Expr): Expr {

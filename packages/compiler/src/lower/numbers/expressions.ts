@@ -15,11 +15,11 @@ import {
   type Type,
   type Variable,
 } from '../../ir/nodes';
-import { DIVISIONS, isComparison, type Comparison } from '../../ir/ops';
+import { DIVISIONS, isComparison, MIRRORED, type Comparison } from '../../ir/ops';
 import { operands, slotRead, type Slot } from '../../ir/walk';
 import { Bigints } from './bigints';
 import type { Inference } from './infer';
-import { isBigint, isFractional, typeOf } from './kinds';
+import { isBigint, isFractional, typeOf, type Kind } from './kinds';
 
 /** The type that surely holds a bigint which is a mask, a remainder or the high bits of 64, with a constant. */
 function wordFor(expr: Expr): Type | undefined {
@@ -211,7 +211,7 @@ export class Typer {
         // The support library's primitives have a type already, and their operands keep their own.
         if (type !== 'any')
           return { ...expr, args: args.map((arg) => this.as(arg, typeOf(this.kinds.of(arg)))) };
-        return expr.plain
+        return expr.plain || expr.power
           ? { ...expr, type: 'f64', args: numbers() }
           : op(name, numbers(), 'f64', at);
     }
@@ -260,6 +260,9 @@ export class Typer {
 
   private compare(name: Comparison, a: Expr, b: Expr, at = this.at): Expr {
     const [left, right] = [this.kinds.of(a), this.kinds.of(b)];
+    const isNumber = (kind: Kind): boolean => !isBigint(kind) && kind !== 'none';
+    if (isBigint(left) && isNumber(right)) return this.bigints.withNumber(name, a, b);
+    if (isNumber(left) && isBigint(right)) return this.bigints.withNumber(MIRRORED[name], b, a);
     if (isBigint(left) || isBigint(right)) return this.bigints.compare(name, a, b);
     const equality = name === 'eq' || name === 'ne';
     if (equality && left === 'bool' && right === 'bool') {

@@ -54,7 +54,9 @@ export function checkFamilies(kernel: Kernel, kinds: Inference, reporter: Report
   function operation({ op, args, type, at = place }: Op): void {
     const operands = (op === 'select' ? args.slice(1) : args).filter((arg) => !isNeutral(arg));
     if (operands.length === 0 || op === 'toNumber' || op === 'fromParts') return;
-    const first = familyOf(kinds.of(operands[0]));
+    const families = operands.map((operand) => familyOf(kinds.of(operand)));
+    if (/^[lg][te]$/.test(op) && !families.includes('a string')) return;
+    const [first] = families;
     const takesAny = op === 'select' || op === 'eq' || op === 'ne';
     const takesBigints = ON_BIGINTS.has(op) || isComparison(op);
     const family =

@@ -193,8 +193,6 @@ export interface Outlined {
   /** One for each version. */
   versions: Kernel[];
   demands: Demands;
-  /** The versions that the marker `f32` would change, as it would leave them. */
-  ifMarked(): Kernel[];
 }
 
 /** The kernel of each version, with the parameters that runtime/src/loops/format.ts lists. */
@@ -216,15 +214,12 @@ export function outlineNest(
   const wantsSingles = (typesOf: TypesOf): boolean =>
     !!marker &&
     (marker.words.includes('f32') || (precision === 'f32' && holds(typesOf, 'f32', 'f16')));
-  function outline(all: TypesOf[], demands: Demands, f32: (one: TypesOf) => boolean): Kernel[] {
-    const outliners = all.map((typesOf) => new Outliner(parallel, demands, typesOf));
-    // Every version takes the scalars of all.
-    return outliners.map((one, i) => kernelOf(one, parallel, f32(all[i])));
-  }
   const demands = new Demands();
-  return {
-    versions: outline(versions, demands, (one) => allowsSingles(one) && wantsSingles(one)),
-    demands,
-    ifMarked: () => outline(versions.filter(allowsSingles), new Demands(), () => true),
-  };
+  const outliners = versions.map((typesOf) => new Outliner(parallel, demands, typesOf));
+  // Every version takes the scalars of all.
+  const kernels = versions.map((typesOf, i) => ({
+    ...kernelOf(outliners[i], parallel, allowsSingles(typesOf) && wantsSingles(typesOf)),
+    singlesMarker: allowsSingles(typesOf) ? `@${marker?.kind ?? 'gpu'} f32` : undefined,
+  }));
+  return { versions: kernels, demands };
 }

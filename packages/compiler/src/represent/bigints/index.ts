@@ -2,7 +2,7 @@
 // What needs the whole value gets its sign too, and rejects the launch if bits were lost on the way to it.
 //
 //   let h = mul(x, y)              let h = mul(x, y);  let h_negative = ...;  let h_overflowed = ...
-//   out[i] = shr(h, 8un)    =>     if h_overflowed { fail wrap }
+//   out[i] = shr(h, 8un)    =>     if h_overflowed { fail bigint }
 //                                  out[i] = ...
 import { partsOfValue, Spreading } from '../../analysis/numbers';
 import { slotsReached } from '../../analysis/ranges/demand';
@@ -143,7 +143,7 @@ class Watcher {
     ) as Of[];
   }
 
-  private reject(test: Expr, at: Span | undefined, reason: Fail['reason'] = 'wrap'): void {
+  private reject(test: Expr, at: Span | undefined, reason: Fail['reason'] = 'bigint'): void {
     this.out.push(when(test, [fail(at ?? this.at, [], reason)], [], at));
   }
 

@@ -4,11 +4,11 @@
 //   let d = sub(a[i], mean)          let d_full = sub(f64(a[i]), mean_full);  let d = sub(a[i], mean)
 //   out[i] = d                 =>    digits(f64(d), d_full);  out[i] = d
 import { usageOf } from '../../analysis/usage';
-import { assign, constant, convert, declare, op, read, variable } from '../../ir/build';
+import { assign, constant, convert, declare, isOp, op, read, variable } from '../../ir/build';
 import { functionsByLabel } from '../../ir/functions';
 import { isEffect, type Expr, type Kernel, type Stmt, type Variable } from '../../ir/nodes';
-import type { OpName } from '../../ir/ops';
-import { declaredIn, rewriteStatements, type Slot } from '../../ir/walk';
+import { isRounding, type OpName } from '../../ir/ops';
+import { declaredIn, mapOperands, rewriteStatements, type Slot } from '../../ir/walk';
 import { getOrInsert } from '../../maps';
 import { tidy } from '../../optimise/tidy';
 import type { Sites } from '../legalise/guards';
@@ -16,6 +16,14 @@ import { tell } from './probes';
 
 /** JavaScript rounds these as a device does. */
 const ROUNDED = new Set<OpName>(['fround', 'f16round', 'halfValue', 'bitsFloat']);
+
+/** The single that is stored, or that a store cuts to an integer. One that is rounded first may be off by one. */
+function singleIn(stored: Expr): Expr | undefined {
+  if (stored.type === 'f32') return stored;
+  if (!isOp(stored, 'convert') || stored.args[0].type === 'f64') return undefined;
+  const value = singleIn(stored.args[0]);
+  return value?.kind === 'op' && isRounding(value.op) ? value.args[0] : value;
+}
 
 export function watchDigits(kernel: Kernel, sites: Sites): Kernel {
   if (kernel.options.wraps || !usageOf(kernel).types.has('f32')) return kernel;
@@ -71,17 +79,20 @@ export function watchDigits(kernel: Kernel, sites: Sites): Kernel {
       case 'store': {
         const [twin] = twinsOf(stmt.array);
         if (twin) return [{ ...stmt, array: twin, value: full(stmt.value) }, stmt];
-        if (stmt.value.type !== 'f32' || stmt.value.kind === 'load') return [stmt];
+        const single = singleIn(stmt.value);
+        if (!single || single.kind === 'load') return [stmt];
         const value = variable('stored', 'f32');
         const seen = [
           convert(read(value), 'f64'),
-          full(stmt.value),
+          full(single),
           sites.numberOf(stmt.at ?? kernel.at),
         ];
+        const named = (expr: Expr): Expr =>
+          expr === single ? read(value) : mapOperands(expr, named);
         return [
-          declare(value, stmt.value, stmt.at),
+          declare(value, single, stmt.at),
           tell('digits', seen, stmt.at),
-          { ...stmt, value: read(value) },
+          { ...stmt, value: named(stmt.value) },
         ];
       }
       case 'function':

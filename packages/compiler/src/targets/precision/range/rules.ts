@@ -257,15 +257,19 @@ export function ofFunction(
     if (name === 'pow') return op('mul', [y.value(), op('log', [sizeOf(x.value())])]);
     return name.startsWith('exp') ? x.value() : sizeOf(x.value());
   };
+  const isPower = name === 'pow' || name === 'mul';
+  // A double holds a small power of any single.
   const isSmall = (): Expr =>
     all(
-      name === 'pow' ? below(sizeOf(result()), Math.exp(SMALL)) : below(logarithmOf(), SMALL),
-      above(logarithmOf(), DOUBLES[0]),
+      isPower ? below(sizeOf(result()), Math.exp(SMALL)) : below(logarithmOf(), SMALL),
+      name === 'mul' ? differs(y.value(), 0) : above(logarithmOf(), DOUBLES[0]),
     );
   const isGreat = (): Expr =>
     all(
-      name === 'pow' ? above(sizeOf(result()), Math.exp(GREAT)) : above(logarithmOf(), GREAT),
-      below(logarithmOf(), DOUBLES[1] + (name.endsWith('h') ? Math.LN2 : 0)),
+      isPower ? above(sizeOf(result()), Math.exp(GREAT)) : above(logarithmOf(), GREAT),
+      name === 'mul'
+        ? not(isInfinite(y.value()))
+        : below(logarithmOf(), DOUBLES[1] + (name.endsWith('h') ? Math.LN2 : 0)),
     );
   return {
     ...given,

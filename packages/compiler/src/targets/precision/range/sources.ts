@@ -25,13 +25,16 @@ type Found = Omit<Source, 'number'>;
 function functionsIn(body: Stmt[]): Found[] {
   const calls: Op[] = [];
   visitExpressions(body, (expr) => {
-    if (expr.kind === 'op' && expr.type === 'f32' && /^(exp|expm1|sinh|cosh|pow)$/.test(expr.op))
+    if (expr.kind !== 'op' || expr.type !== 'f32') return;
+    if (/^(exp|expm1|sinh|cosh|pow)$/.test(expr.op) || (expr.op === 'mul' && expr.power))
       calls.push(expr);
   });
   if (calls.length === 0) return [];
   const signOf = signFinder(body);
   return calls.flatMap((expr) => {
     const [x, y] = expr.args;
+    // A speed that dies away has a square that vanishes, and its root is as good as 0.
+    if (expr.op === 'mul') return { expr, mayVanish: expr.power! > 2, mayOverflow: true };
     if (expr.op === 'pow')
       return y.kind === 'const' && Math.abs(y.value) <= 1
         ? []
