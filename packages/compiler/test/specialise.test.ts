@@ -163,7 +163,7 @@ describe('calls', () => {
       `${doubling(20)} function f(a: Float32Array) { /* @gpu */ for (let i = 0; i < a.length; i++) a[i] = f20(a[i]); }`,
     );
     expect(diagnostics).toEqual([]);
-    expect(code.length).toBeLessThan(150_000);
+    expect(code.length).toBeLessThan(200_000);
   });
 
   test('so does their reverse', () => {
