@@ -16,6 +16,7 @@ import type { Sequential } from './schedule/sequential';
 import { widen } from './schedule/widen';
 import { forCheck, forJavaScript, forWasm, type Instrumented } from './targets/cpu';
 import { agreeOnBranches } from './targets/legalise/agree';
+import { giveLoopsExits } from './targets/legalise/endless';
 import { checkAccesses, endLoopsOnFault, guardWrites, Sites } from './targets/legalise/guards';
 import { tablesAsBits } from './targets/legalise/targets';
 import { divideUnsigned } from './targets/legalise/unsigned';
@@ -78,6 +79,7 @@ const forGpus = (sites: Sites): Pass[] => [
   pass('check-accesses', (kernel) => checkAccesses(kernel, sites)),
   pass('guard-writes', guardWrites),
   pass('end-loops-on-fault', endLoopsOnFault),
+  pass('give-loops-exits', giveLoopsExits),
   pass('agree', agreeOnBranches),
 ];
 

@@ -111,6 +111,9 @@ function power(x: real, y: real, most: real): real {
 function pow_f32(base: f32, exponent: f32): f32 {
   // Of the fractions, only a half, a quarter and so on have whole powers. Their inverses are exact.
   const bits = i32($floatBits(base)), isInverted = exponent < 0 && (bits & 0x7fffff) === 0 && base !== 0 && Math.abs(base) < 1;
+  const doublings: f32 = f32((bits >> 23) - 127) * exponent;
+  if ((bits & 0x807fffff) === 0 && base > 0 && base < 3e38 && Number.isInteger(doublings) && Math.abs(doublings) < 127)
+    return $bitsFloat(($truncateI32(doublings) + 127) << 23);
   let x = isInverted ? $bitsFloat(0x7f000000 - bits) : base, y = isInverted ? -exponent : exponent;
   // A fractional power is whole only if the base is a square, once for each binary place.
   const halve = (): void => {

@@ -22,17 +22,28 @@ const FACTS_TRIED = 6;
 const MAX_CLAUSES = 8;
 const MAX_ALTERNATIVES = 16;
 
+const LARGE = 2 ** 26;
+
 function plausible(condition: Poly, asking: Asking): boolean {
   if (asking === 'nothing') return false;
-  let best = 0;
-  for (const { coefficient, factors } of condition.terms.values()) {
-    // A likely condition leaves room for a block of 1,024 threads, or for several sizes of 16.
-    const small = asking === 'likely' ? Math.max(16, 1024 ** (1 / factors.length)) : 1;
-    const size = (factor: Unknown): number =>
-      Math.min(factor.hi, coefficient > 0 ? 2 ** 26 : small);
-    best += factors.reduce((product, factor) => product * size(factor), coefficient);
+  const terms = [...condition.terms.values()];
+  const [raising, lowering] = [1, -1].map((sign) =>
+    terms.flatMap(({ coefficient, factors }) => (coefficient * sign > 0 ? factors : [])),
+  );
+  /** `shared` is the size of an unknown that works both ways. */
+  function best(shared?: number): number {
+    let sum = 0;
+    for (const { coefficient, factors } of terms) {
+      // A likely condition leaves room for a block of 1,024 threads, or for several sizes of 16.
+      const small = asking === 'likely' ? Math.max(16, 1024 ** (1 / factors.length)) : 1;
+      const size = (factor: Unknown): number =>
+        (raising.includes(factor) && lowering.includes(factor) && shared) ||
+        (coefficient > 0 ? LARGE : small);
+      sum += factors.reduce((all, factor) => all * Math.min(factor.hi, size(factor)), coefficient);
+    }
+    return sum;
   }
-  return best >= 0;
+  return asking === 'likely' ? best(32) >= 0 || best(LARGE) >= 0 : best() >= 0;
 }
 
 export const both = (a: Needs | undefined, b: () => Needs | undefined): Needs | undefined => {

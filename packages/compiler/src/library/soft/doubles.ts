@@ -62,12 +62,20 @@ function soft_add_f64(a: f64, b: f64): f64 {
   // x - y is ~(~x + y).
   const flip: i32 = differences >> 31;
   const flipped: u64 = u64($long(top(x, large) ^ flip, ($low(x) << 9) ^ flip) + other);
-  const sum = $long($high(flipped) ^ flip, $low(flipped) ^ flip);
-  const zeros = $soft_leadingZeros(sum), by: i32 = Math.min((zeros - 1) | 0, large);
-  const usual = $soft_rounded(signOf(x), large - by, $soft_left_u64(sum, by));
-  const overflows = ((large - by) | 0) > 0x7fd;
-  const special: f64 = large === 0x7ff ? $double($high(x), $low(x) | (differences === 0x80000000 ? 1 : 0)) : $double(overflows ? signOf(x) | 0x7ff00000 : signOf(x) & $high(y), 0);
-  return large === 0x7ff || overflows || zeros === 64 ? special : usual;
+  let high: u32 = $high(flipped) ^ flip, low: u32 = $low(flipped) ^ flip, field = large, sign = signOf(x);
+  // The rare sums are rewritten, so that the rest need only a short shift.
+  if (high === 0 || large >= 0x7fe) {
+    const isHuge = large === 0x7ff || high >= 0x40000000, isZero = high === 0 && low === 0;
+    const isNaN = large === 0x7ff && (isNoNumber(x) || differences === 0x80000000);
+    const by = high === 0 ? Math.min(large, 31) : 0;
+    if (isZero) sign = sign & $high(y);
+    high = isNaN ? 0x60000000 : isHuge ? 0x40000000 : high | ((low >>> 1) >>> (31 - by));
+    low = isHuge ? 0 : low << by;
+    field = isHuge ? 0x7fe : isZero ? 0 : large - by;
+  }
+  // With the bit after the first cleared, the float cannot round up.
+  const by: i32 = Math.min(157 - ($floatBits(f32(i32(high & ~(high >>> 1)))) >>> 23), field);
+  return $soft_rounded(sign, field - by, $long((high << by) | ((low >>> 1) >>> ~by), low << by));
 }
 function soft_sub_f64(a: f64, b: f64): f64 {
   return $soft_add_f64(a, $double($high(b) ^ 0x80000000, $low(b)));
