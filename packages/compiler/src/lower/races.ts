@@ -3,8 +3,8 @@
 //
 //   bins[key[i]] = add(bins[key[i]], 1)      =>      atomic.add(bins[key[i]], 1)
 import { findRaces } from '../analysis/races/index';
-import { assign, BLANK, declare, jump, load, read, when } from '../ir/build';
-import { abs, and, apply, eq, lt } from '../ir/builder';
+import { assign, BLANK, declare, fail, jump, load, read, when } from '../ir/build';
+import { abs, and, apply, eq, lt, ne } from '../ir/builder';
 import { sameExpression } from '../ir/compare';
 import { BIT_OPS, isAny, literal, local, numberIn } from '../ir/formulas';
 import {
@@ -14,9 +14,11 @@ import {
   type AtomicOp,
   type Expr,
   type Kernel,
+  type KernelOptions,
   type Load,
   type Stmt,
   type Store,
+  type Variable,
 } from '../ir/nodes';
 import type { OpName } from '../ir/ops';
 import {
@@ -87,23 +89,45 @@ function updatesIn(kernel: Kernel): Map<Store, Update> {
   visitStatements(kernel.body, (stmt) => {
     const update = stmt.kind === 'store' && updateIn(stmt);
     if (!update) return;
-    const { element, narrow, owner, space } = stmt.array;
-    if (space === 'private' || owner) return;
+    const { annotation = '', narrow, owner, space } = stmt.array;
+    if (space === 'private' || (owner && !/^(number|[iuf]32|f64)$/.test(annotation))) return;
+    const element = annotation === 'number' ? 'f64' : stmt.array.element;
     if (narrow === 'u8c' || narrow === 'f16') return;
     const adds = update.op === 'add' || update.op === 'sub';
     const { strict } = kernel.options;
     if (isFloat(element) && !(adds && (element === 'f64' || !strict || isSingle(update.operand))))
       return;
     const mayCut =
-      adds && isWord(element) && !isWhole(update.operand, (given ??= valuesBySlot(kernel.body)));
+      adds &&
+      !owner &&
+      isWord(element) &&
+      !isWhole(update.operand, (given ??= valuesBySlot(kernel.body)));
     updates.set(stmt, { ...update, mayCut });
   });
   return updates;
 }
 
-function asAtomic({ array, index, at }: Store, { op, operand, mayCut }: Update): Stmt[] {
+/** A typed array wraps an integer that outgrows it, and a member does not. */
+function withOverflowTested(atomic: Atomic): Stmt[] {
+  const { array, index, args, at } = atomic;
+  const [term, old, sum] = ['term', 'old', 'sum'].map(local);
+  const cut = (value: Variable): Expr =>
+    apply(array.element === 'i32' ? 'bitOr' : 'ushr', read(value), 0);
+  return [
+    declare(term, args[0], at),
+    declare(old, BLANK),
+    { ...atomic, args: [cut(term)], result: old, like: load(array, index) },
+    declare(sum, apply(atomic.op as OpName, read(old), read(term)), at),
+    when(ne(read(sum), cut(sum)), [fail(at, [], 'wrap')], [], at),
+  ];
+}
+
+function asAtomic({ array, index, at }: Store, update: Update, options: KernelOptions): Stmt[] {
+  const { op, operand, mayCut } = update;
   const given = operand.type === 'bool' ? toNumber(operand) : operand;
   const atomic: Atomic = { kind: 'atomic', op, array, index, args: [given], guarded: true, at };
+  const mayOverflow = array.owner && isWord(array.element) && (op === 'add' || op === 'sub');
+  if (mayOverflow && !options.wraps && !options.unchecked) return withOverflowTested(atomic);
   if (!mayCut) return [atomic];
   const [place, term, old, seen] = ['index', 'term', 'old', 'seen'].map(local);
   const [label, x] = [{ name: 'retry' }, read(term)];
@@ -138,7 +162,9 @@ export function settleRaces(kernel: Kernel): Kernel {
   const loads = new Map([...updates].map(([stmt, { old }]) => [stmt, old]));
   const { contended, races } = findRaces(kernel, loads);
   const body = rewriteStatements(kernel.body, (stmt) =>
-    stmt.kind === 'store' && contended.has(stmt) ? asAtomic(stmt, updates.get(stmt)!) : stmt,
+    stmt.kind === 'store' && contended.has(stmt)
+      ? asAtomic(stmt, updates.get(stmt)!, kernel.options)
+      : stmt,
   );
   return { ...kernel, body, boundary: { ...kernel.boundary, races } };
 }

@@ -103,7 +103,8 @@ class Search {
       const atomics = pair.filter(({ node }) => node.kind === 'atomic');
       if (stores.length + atomics.length < 2) continue;
       // Not every device has atomics of 64 bits, so a launch is refused instead where that can be done.
-      const isWide = pair[0].node.array.element.endsWith('64');
+      const { element, annotation } = pair[0].node.array;
+      const isWide = element.endsWith('64') || annotation === 'number';
       const { doubt } = this.both(
         pair.flatMap(({ path }) => path.map((one) => this.reachOf(one, true))),
       );

@@ -16,6 +16,8 @@ export interface Memory {
   offset?: string;
   /** `vectors` is for packets. `words` is read through a function, and `atomic` written through one. */
   form: 'plain' | 'vectors' | 'words' | 'atomic';
+  /** The members of a plain array of records that are atomic words. */
+  atomicFields?: ArrayVariable[];
 }
 
 /** The arrays of the entry point that a printer prints. */
@@ -82,19 +84,27 @@ function position(printer: Printer, { offset }: Memory, index: Expr): Code {
   return offset ? infix(atom(offset), '+', printer.expression(index)) : printer.expression(index);
 }
 
+const fieldIn = (array: ArrayVariable): string => (array.owner ? `.${fieldName(array)}` : '');
+
 export function element(printer: Printer, array: ArrayVariable, index: Expr): Code | undefined {
   const memory = memoryOf(printer, array);
   if (!memory) return undefined;
   const { name, form } = memory;
   const at = position(printer, memory, index);
-  if (form === 'plain')
-    return atom(`${name}[${at.text}]${array.owner ? `.${fieldName(array)}` : ''}`);
+  const place = `${name}[${at.text}]${fieldIn(array)}`;
+  if (memory.atomicFields?.includes(array))
+    return atom(fromWord(array, `atomicLoad(&${place})`, ''));
+  if (form === 'plain') return atom(place);
   if (form !== 'vectors') return call(`ss_load_${name}`, at);
   return atom(`${name}[${infix(at, '>>', atom('2')).text}][${infix(at, '&', atom('3')).text}]`);
 }
 
 export function store(printer: Printer, { array, index, value }: Store): string | undefined {
   const memory = memoryOf(printer, array);
+  if (memory?.atomicFields?.includes(array)) {
+    const place = `${memory.name}[${position(printer, memory, index).text}]${fieldIn(array)}`;
+    return `atomicStore(&${place}, bitcast<${wordType(array)}>(${printer.text(value)}));`;
+  }
   return memory?.form === 'atomic'
     ? `${call(`ss_store_${memory.name}`, position(printer, memory, index), printer.expression(value)).text};`
     : undefined;
@@ -146,12 +156,16 @@ export function atomic(printer: Printer, { op, array, index, args, result }: Ato
   if (op !== 'compareExchange') {
     const done = isNarrow
       ? call(`ss_load_${memory.name}`, at)
-      : call(`atomic${ATOMICS[op]}`, atom(`&${memory.name}[${at.text}]`), ...operands);
+      : call(
+          `atomic${ATOMICS[op]}`,
+          atom(`&${memory.name}[${at.text}]${fieldIn(array)}`),
+          ...operands,
+        );
     return [`${target}${done.text};`];
   }
   // WGSL's swap may fail for no reason.
   const [word, bit] = locate(array, 'ss_at');
-  const place = `&${memory.name}[${word}]`;
+  const place = `&${memory.name}[${word}]${fieldIn(array)}`;
   const [expected, desired] = operands.map(({ text }) => text);
   return [
     'loop {',

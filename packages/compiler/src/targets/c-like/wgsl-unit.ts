@@ -94,7 +94,8 @@ class KernelPrinter {
   /** Buffers of one type may turn out to be one buffer, so they all take the same form. */
   private formOf(array: ArrayVariable): Memory['form'] {
     const { atomic, written } = this.compiled.usage;
-    if (array.space === 'shared' || array.fields) return atomic.has(array) ? 'atomic' : 'plain';
+    if (array.fields) return 'plain';
+    if (array.space === 'shared') return atomic.has(array) ? 'atomic' : 'plain';
     const isLike = (other: ArrayVariable): boolean =>
       other.space === 'buffer' && other.element === array.element && !other.narrow;
     if (!array.narrow && ![...atomic].some(isLike)) return 'plain';
@@ -105,9 +106,12 @@ class KernelPrinter {
     const { names } = this.unit;
     // The versions of a kernel share their arrays, and each binds its own.
     const name = names.knows(array) ? names.fresh(array.name) : names.of(array);
-    const memory = { name, form: this.formOf(array) };
+    const atomicFields = array.fields?.filter((field) => this.compiled.usage.atomic.has(field));
+    const memory = { name, form: this.formOf(array), atomicFields };
+    const typeOf = (field: ArrayVariable): string =>
+      atomicFields!.includes(field) ? `atomic<${wordType(field)}>` : typeName(field.element);
     const members = array.fields
-      ?.map((field) => `${fieldName(field)}: ${typeName(field.element)}`)
+      ?.map((field) => `${fieldName(field)}: ${typeOf(field)}`)
       .join(', ');
     this.excess ??= excessOfStruct(array.fields?.length ?? 0, `a record of ${array.name}`);
     const plain = members
