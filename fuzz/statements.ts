@@ -123,7 +123,8 @@ export function statement(node, scope) {
     [lanes && 2, () => observe(scope, `${array}[g]`)],
     [lanes && 3, () => `${pick(['out', 'marks'])}[g] = ${int(depth)};`],
     [lanes && 2, () => `if (g >= ${int(depth)}) ${scope.leave()}`],
-    [lanes && 2, () => `if (g >= ${int(depth)}) return;`],
+    // With no store after it, the reads before it would be unused.
+    [lanes && 2, () => `out[g] = ${scope.sum};\nif (g >= ${int(depth)}) return;`],
     [scope.marks && !lanes && 1, () => `marks[${int(depth)}] = 1;`],
     [
       scope.marks && (floats || large > 0.1) && 2,

@@ -33,6 +33,11 @@ export interface OffloadedLoops {
   region: Region;
 }
 
+interface Built {
+  versions: CompiledKernel[];
+  artifacts: string[];
+}
+
 export interface Loops {
   offloaded: OffloadedLoops[];
   kernels: CompiledKernel[];
@@ -74,10 +79,10 @@ export function offloadLoops(
   const recorded = options.recording ? [] : recordedLoops(reporter, options, warnings);
   const recordAt = (index: number): RecordedLoop | undefined =>
     recorded.find(({ offset }) => offset === offsetIn(source, index));
-  const built = new Map<string, { versions: CompiledKernel[]; artifacts: string[] }>();
+  const built = new Map<string, Built>();
 
   /** Versions often differ only in arrays that a kernel does not use. */
-  const compileOnce = (kernel: Kernel) =>
+  const compileOnce = (kernel: Kernel): Built =>
     getOrInsert(
       built,
       `${kernel.options.f32} ${kernel.singlesMarker} ${printRoutine(kernel)}`,

@@ -17,6 +17,7 @@ import {
 import {
   I32_MAX,
   I32_MIN,
+  isWord,
   type Assign,
   type Expr,
   type Loop,
@@ -62,7 +63,10 @@ export function fitted(values: Values, { args: [value], type, at }: Op, before: 
   const held = variable('value', whole.type);
   before.push(declare(held, whole, at));
   const word = convert(read(held), type);
-  reject(op('ne', [convert(word, held.type), read(held)]));
+  // A word of the other sign comes back unchanged from any conversion, so its top bit is tested.
+  if (isWord(held.type) && held.type !== type)
+    reject(op('lt', [convert(read(held), 'i32'), int(0)]));
+  else reject(op('ne', [convert(word, held.type), read(held)]));
   return word;
 }
 
@@ -102,8 +106,11 @@ export function withBoundTested(
     ...rewrite(inner),
     { ...update, variable: counter, value: next },
   ];
+  const isFar = op(rises ? 'gt' : 'lt', [bound, limit]);
+  // A longer step may leap from before the limit to past the bound.
+  const overflows = Math.abs(move) > 1 ? op('and', [isFar, op(test, [read(counter), bound])]) : isFar;
   return [
     { ...loop, counter: loop.counter && values.replaced(loop.counter), body },
-    when(op(rises ? 'gt' : 'lt', [bound, limit]), [fail(fit.at, [], 'wrap')], [], fit.at),
+    when(overflows, [fail(fit.at, [], 'wrap')], [], fit.at),
   ];
 }
