@@ -18,7 +18,7 @@ import {
   type Stmt,
   type Switch,
 } from '../ir/nodes';
-import { bodiesOf, expressionsOf, isCollective, operands, type Slot } from '../ir/walk';
+import { bodiesOf, expressionsOf, isCollective, operands, visitStatements, type Slot } from '../ir/walk';
 import { effectsOf, type Effects } from './effects';
 import { usageOf } from './usage';
 
@@ -131,10 +131,17 @@ class Analysis implements Uniformity {
 
   run(body: Stmt[], state: State, branch?: Reason): void {
     for (const stmt of body) {
-      if (!state.live) return;
       const control = branch ?? state.departed.values().next().value;
-      if (control && !this.divergent.has(stmt)) this.divergent.set(stmt, control);
-      this.step(stmt, state, branch, control);
+      const mark = (one: Stmt): void => {
+        if (control && !this.divergent.has(one)) this.divergent.set(one, control);
+      };
+      if (state.live) {
+        mark(stmt);
+        this.step(stmt, state, branch, control);
+      } else {
+        // What follows an endless loop never runs, but it must not pass for the whole block's.
+        visitStatements([stmt], mark);
+      }
     }
   }
 
