@@ -18,7 +18,14 @@ import {
   type Stmt,
   type Switch,
 } from '../ir/nodes';
-import { bodiesOf, expressionsOf, isCollective, operands, visitStatements, type Slot } from '../ir/walk';
+import {
+  bodiesOf,
+  expressionsOf,
+  isCollective,
+  operands,
+  visitStatements,
+  type Slot,
+} from '../ir/walk';
 import { effectsOf, type Effects } from './effects';
 import { usageOf } from './usage';
 

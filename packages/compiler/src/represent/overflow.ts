@@ -108,7 +108,8 @@ export function withBoundTested(
   ];
   const isFar = op(rises ? 'gt' : 'lt', [bound, limit]);
   // A longer step may leap from before the limit to past the bound.
-  const overflows = Math.abs(move) > 1 ? op('and', [isFar, op(test, [read(counter), bound])]) : isFar;
+  const overflows =
+    Math.abs(move) > 1 ? op('and', [isFar, op(test, [read(counter), bound])]) : isFar;
   return [
     { ...loop, counter: loop.counter && values.replaced(loop.counter), body },
     when(overflows, [fail(fit.at, [], 'wrap')], [], fit.at),
