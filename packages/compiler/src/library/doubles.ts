@@ -62,9 +62,14 @@ function rem_f64(a: f64, b: f64): f64 {
   for (; rest >= divisor; multiple *= 0.5) if (rest >= multiple) rest -= multiple;
   return a < 0 ? -rest : rest;
 }
-// Mesa's own loses the sign of a zero.
+// Mesa's own loses the sign of a zero, and may leave a size past 2^24 as it is.
 function trunc_f64(x: f64): f64 {
   return x < 0 ? Math.ceil(x) : Math.floor(x);
+}
+// Without AVX-512, lavapipe's own takes a tie towards zero, and leaves a size past 2^24 as it is.
+function roundEven_f64(x: f64): f64 {
+  const near: f64 = Math.round(x), half: f64 = near * 0.5;
+  return near - x === 0.5 && Math.floor(half) !== half ? near - 1 : near;
 }
 function hypot_f64(a: f64, b: f64): f64 {
   const x = Math.abs(a), y = Math.abs(b);

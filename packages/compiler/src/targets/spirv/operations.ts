@@ -192,7 +192,7 @@ const RULES: RulesOf<Rule> = {
   floor: glsl('Floor'),
   ceil: glsl('Ceil'),
   'trunc.f32': glsl('Trunc'),
-  roundEven: glsl('RoundEven'),
+  'roundEven.f32': glsl('RoundEven'),
   fma: (code, args, { type }) => exact(code, code.glsl('Fma', type, ...args)),
   loosePow: glsl('Pow'),
   'rawExp.f32': glsl('Exp'),
