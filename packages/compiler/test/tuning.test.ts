@@ -77,6 +77,25 @@ test('a hash asks nothing of its seed, and is not widened', () => {
 });
 
 test.each([
+  'if (i < n) x[i] = 1;',
+  'if (2 * i + 1 > n - 1) return; x[i] = 1;',
+  'x[i] = x[i] >= n ? 255 : 0;',
+  'for (let k = 0; k <= n; k++) x[i] ^= k;',
+])('the bound of %s needs no second version, and no doubles', (body) => {
+  const artifact = artifactOf('x: Uint8Array, n: number', body);
+  expect([artifact.suits, artifact.fits, artifact.features]).toEqual([undefined, undefined, []]);
+});
+
+test('a loop to a bound of any size still counts in an int, with no test', () => {
+  const artifact = artifactOf(
+    'x: Int32Array, y: Int32Array, n: number',
+    'for (let k = 0; k < n; k++) y[i] ^= x[k];',
+  );
+  expect(entry(artifact, fastest(artifact))).toMatch(/for \(int k = 0; k < \S+; k \+= 1\)/);
+  expect(fastest(artifact).faults).toBe(false);
+});
+
+test.each([
   ['y[i] = 2 * x[i] + y[i];', [0, 1]],
   ['if (i < n) y[i] = x[0];', [1]],
   ['y[i] = x[i + 1];', undefined],

@@ -5,6 +5,7 @@ import { constant, convert, isOp, op, read } from '../ir/build';
 import { I32_MIN, isWord, type Expr, type Kernel, type Op, type Variable } from '../ir/nodes';
 import { isComparison, isDivision, isRounding, MIRRORED, type Comparison } from '../ir/ops';
 import { rewrite, rewriteExpressions, slotRead, visitExpressions, type Slot } from '../ir/walk';
+import { Bounds } from './bounds';
 import type { LaunchValues } from './launch';
 
 /** Above this, `-n` and `n - 1` are `i32`s too. */
@@ -113,6 +114,8 @@ export interface Assuming {
 export function assumeIntegers(kernel: Kernel, launch: LaunchValues): Assuming {
   const integers = launch.assumes ? integerParameters(kernel, launch) : new Set<Variable>();
   const fractions = fractionsIn(openSlots(kernel), (param) => integers.has(param));
+  // If there is a second version anyway, to assume that a bound fits spares counters their tests.
+  const bounds = integers.size === 0 ? new Bounds(kernel, launch) : undefined;
   const asWord = (value: Expr): Expr => {
     launch.assumeWord(value);
     return convert(launch.pass(value, 'i32'), 'f64');
@@ -126,7 +129,11 @@ export function assumeIntegers(kernel: Kernel, launch: LaunchValues): Assuming {
     at: Op['at'],
   ): Expr | undefined {
     if (fractions.has(whole) || launch.knows(whole) || !fractions.has(bound)) return undefined;
-    if (bound.kind !== 'const' && !(launch.assumes && launch.knows(bound))) return undefined;
+    if (bound.kind !== 'const') {
+      if (!launch.knows(bound)) return undefined;
+      const forAnyBound = bounds?.compare(name, whole, bound, at);
+      if (forAnyBound || !launch.assumes) return forAnyBound;
+    }
     // Adding zero turns -0 into 0.
     const rounding = op(name === 'lt' || name === 'ge' ? 'ceil' : 'floor', [bound]);
     const rounded = op('add', [rounding, constant(0, 'f64')]);

@@ -28,6 +28,7 @@ const BLIND = new Set<OpName>([
 /** The sign of a zero operand changes more than the sign of a zero result. */
 const SENSITIVE = new Set<OpName>(['div', 'quotient', 'pow', 'atan2', ...Object.values(DIVISIONS)]);
 
+const LEAST_SINGLE = 2 ** -149;
 const MAX_SINGLE = (2 - 2 ** -23) * 2 ** 127;
 
 export class Floats {
@@ -180,7 +181,9 @@ export class Floats {
       // Towards zero, since a driver may flush a denormal.
       const size = Math.min(Math.abs(bound.value), MAX_SINGLE);
       const below =
-        size < LEAST_NORMAL ? constant(0, 'f64') : roundedTowards(constant(size, 'f64'), -1);
+        size < LEAST_NORMAL
+          ? constant(size - (size % LEAST_SINGLE), 'f64')
+          : roundedTowards(constant(size, 'f64'), -1);
       const isLess = name[0] === 'l';
       if (bound.value > 0) return op(isLess ? 'le' : 'gt', [value(), convert(below, 'f32')]);
       return op(isLess ? 'lt' : 'ge', [value(), convert(op('neg', [below]), 'f32')]);

@@ -1,5 +1,5 @@
 // The tests that a counter, or what is declared as an `i32` or a `u32`, still fits its 32 bits.
-import { I32, rangeOf } from '../analysis/ranges/domain';
+import { I32, rangeOf, U32 } from '../analysis/ranges/domain';
 import {
   constant,
   convert,
@@ -93,13 +93,15 @@ export function withBoundTested(
   if (step.kind !== 'const' || test === 'ne' || counter.type !== 'i32') return undefined;
   const move = subtracts ? -step.value : step.value;
   const rises = test[0] === 'l';
-  if (!precision.isIn(to, I32) || isOpaque(to) || rises !== move > 0 || !precision.isIn(step, I32))
+  const isWordBound = precision.isIn(to, I32) || (rises && precision.isIn(to, U32));
+  if (!isWordBound || isOpaque(to) || rises !== move > 0 || !precision.isIn(step, I32))
     return undefined;
 
   const beyond = test[1] === 't' ? Math.sign(move) : 0;
-  const limit = int((rises ? I32_MAX : I32_MIN) - move + beyond);
   const bound = integers.exact(to);
-  const goesOn = op(test, [read(counter), op(rises ? 'min' : 'max', [bound, limit])]);
+  const limit = constant((rises ? I32_MAX : I32_MIN) - move + beyond, bound.type);
+  const end = convert(op(rises ? 'min' : 'max', [bound, limit]), 'i32');
+  const goesOn = op(test, [read(counter), end]);
   const next = { ...(integers.bits(update.value, true) as Op), plain: true };
   const body = [
     when(not(goesOn), [jump(loop.label)], [], loop.body[0].at),
@@ -108,8 +110,8 @@ export function withBoundTested(
   ];
   const isFar = op(rises ? 'gt' : 'lt', [bound, limit]);
   // A longer step may leap from before the limit to past the bound.
-  const overflows =
-    Math.abs(move) > 1 ? op('and', [isFar, op(test, [read(counter), bound])]) : isFar;
+  const isShort = op(test, [convert(read(counter), bound.type), bound]);
+  const overflows = Math.abs(move) > 1 ? op('and', [isFar, isShort]) : isFar;
   return [
     { ...loop, counter: loop.counter && values.replaced(loop.counter), body },
     when(overflows, [fail(fit.at, [], 'wrap')], [], fit.at),

@@ -6,6 +6,7 @@ import {
   I32_MAX,
   I32_MIN,
   U32_MAX,
+  type ArrayVariable,
   type Axis,
   type BuiltinName,
   type Expr,
@@ -43,6 +44,12 @@ export const EXACT: Interval = { lo: -(2 ** 53), hi: 2 ** 53 };
 export const ANY: Interval = { lo: -Infinity, hi: Infinity };
 export const rangeOf = (type: Type): Interval =>
   type === 'i32' ? I32 : type === 'u32' ? U32 : ANY;
+/** Of an array of words. */
+export function rangeOfElement({ element, narrow }: ArrayVariable): Interval {
+  if (!narrow) return rangeOf(element);
+  const count = narrow.includes('8') ? 2 ** 8 : 2 ** 16;
+  return narrow[0] === 'i' ? { lo: -count / 2, hi: count / 2 - 1 } : { lo: 0, hi: count - 1 };
+}
 export const magnitude = ({ lo, hi }: Interval): number => Math.max(Math.abs(lo), Math.abs(hi));
 export const union = (ranges: Interval[]): Interval =>
   ranges.reduce((a, b) => ({ lo: Math.min(a.lo, b.lo), hi: Math.max(a.hi, b.hi) }));
@@ -80,6 +87,8 @@ const BLOCK_SIZE: Interval = { lo: 1, hi: MAX_BLOCK_THREADS };
 const PROJECTION_DEPTH = 2;
 /** A proof goes through each way that a value can have come. */
 export const MAX_CASES = 16;
+/** A variable that a loop moves by no more than this may stay in 32 bits. */
+export const MAX_COUNTER_STEP = 1024;
 
 export class Domain {
   /** What the proofs so far ask of the launch: those of numbers' ranges, and those that only drop a guard. */

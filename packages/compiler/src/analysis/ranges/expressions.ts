@@ -23,6 +23,7 @@ import {
   isSettled,
   NATURAL,
   rangeOf,
+  rangeOfElement,
   SMALL,
   U32,
   UNDECIDED,
@@ -90,11 +91,7 @@ export class Evaluator {
         hi: all.reduce((a, b) => Math.max(a, b)),
       });
     }
-    if (!narrow) return this.unknown(element);
-    const count = narrow.includes('8') ? 2 ** 8 : 2 ** 16;
-    return this.domain.fresh(
-      narrow[0] === 'i' ? { lo: -count / 2, hi: count / 2 - 1 } : { lo: 0, hi: count - 1 },
-    );
+    return narrow ? this.domain.fresh(rangeOfElement(array)) : this.unknown(element);
   }
 
   evaluate(expr: Expr, path: Path, matters: boolean): Evaluated {
@@ -107,7 +104,9 @@ export class Evaluator {
     if (inside(amount, I32)) return this.bounded({ expr: result.expr, known: amount }, I32);
     // An operation has been asked already, but a path may have told more of a variable.
     const asking = matters ? 'likely' : 'nothing';
-    const range = (expr.kind === 'read' ? [I32, U32, EXACT] : [U32]).find((one) =>
+    const isParameter =
+      isOp(expr, 'convert') && expr.args[0].kind === 'read' && !amount.poly.newest;
+    const range = (expr.kind === 'read' || isParameter ? [I32, U32, EXACT] : [U32]).find((one) =>
       domain.fits(amount, one, path, one === U32 ? 'nothing' : asking),
     );
     return this.bounded({ expr: result.expr, known: amount }, range ?? amount);

@@ -26,6 +26,7 @@ import {
   inside,
   intersect,
   MAX_CASES,
+  MAX_COUNTER_STEP,
   rangeOf,
   type Amount,
   type Known,
@@ -37,9 +38,6 @@ import { fact, type Fact, type Interval, type Needs } from './polynomial';
 import type { Path } from './prover';
 import { roundsOf } from './rounds';
 import type { Survey } from './survey';
-
-/** A variable that a loop moves by no more than this may stay in 32 bits. */
-const MAX_COUNTER_STEP = 1024;
 
 interface State {
   /** The variables that are assigned more than once. */

@@ -157,7 +157,7 @@ export const DIALECT: Dialect = {
   table: (name, { element: type }, values) =>
     `const ${name} = array<${typeName(type)}, ${values.length}>(${values.join(', ')});`,
   variable: (name, type, value, mutable) =>
-    `${mutable ? 'var' : 'let'} ${name}: ${typeName(type)}${value ? ` = ${value}` : ''}`,
+    `${mutable ? 'var' : 'let'} ${name}${value ? ` = ${value}` : `: ${typeName(type)}`}`,
   routine: (name, params, result) =>
     `fn ${name}(${params.map(([param, type]) => `${param}: ${typeName(type)}`).join(', ')}) -> ${typeName(result)}`,
   statement(printer, stmt) {
