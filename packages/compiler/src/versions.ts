@@ -18,7 +18,7 @@ import { reverseOf } from './optimise/reverse/index';
 import { toSsa } from './optimise/ssa';
 import { tidy } from './optimise/tidy';
 import { variantsOf, type CompiledKernel, type Represented } from './pipeline';
-import { assumeIntegers } from './represent/assume';
+import { assumeIntegers, type Assuming } from './represent/assume';
 import { watchBigints } from './represent/bigints/index';
 import { represent, representLengths } from './represent/index';
 import { LaunchValues } from './represent/launch';
@@ -53,12 +53,12 @@ function representVariants(
   launch?: LaunchValues,
 ): Represented {
   const { options } = given;
-  const { kernel, assumed } = launch
+  const { kernel, ...premises }: Assuming = launch
     ? assumeIntegers(given, launch)
     : { kernel: given, assumed: [] };
   const survey = new Survey(passes.after('simplify', 'assume', kernel), {
     wraps: !!options.wraps,
-    assumed,
+    ...premises,
     gainsIfSmall: (whole) => !prefersSingles(options) && !options.f64 && !launch?.knows(whole),
   });
   const finish = (stage: string, ranged: Ranged<Kernel>): Kernel => {

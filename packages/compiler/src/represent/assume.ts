@@ -109,6 +109,8 @@ export interface Assuming {
   kernel: Kernel;
   /** What the range analysis may rely on. */
   assumed: Expr[];
+  /** The variables that it must keep to 32 bits. */
+  counters?: ReadonlySet<Variable>;
 }
 
 export function assumeIntegers(kernel: Kernel, launch: LaunchValues): Assuming {
@@ -167,5 +169,9 @@ export function assumeIntegers(kernel: Kernel, launch: LaunchValues): Assuming {
     launch.assume(read(param), hasRoom);
     assumed.push(hasRoom(asWord(read(param))));
   }
-  return { kernel: { ...kernel, body, params: launch.params }, assumed };
+  return {
+    kernel: { ...kernel, body, params: launch.params },
+    assumed,
+    counters: bounds?.counters,
+  };
 }

@@ -225,6 +225,7 @@ class Walker {
 
   /** Whether a counter of 32 bits takes a step that is not proved to fit. */
   private mayOverflow(variable: Variable, before: Known, after: Known): boolean {
+    if (this.survey.isKeptToWord(variable)) return !inside(after as Amount, I32);
     if (variable.type !== 'f64' || !before || !after || !this.carried.includes(variable))
       return false;
     const [from, to] = [before, after] as Amount[];

@@ -10,6 +10,8 @@ export interface Premises {
   wraps: boolean;
   /** Conditions that every launch meets. */
   assumed: Expr[];
+  /** Counters that must reject if they leave 32 bits, even where they could be held wider. */
+  counters?: ReadonlySet<Variable>;
   /** Whether it would spare a double to show that a whole number is one that an `f32` holds. */
   gainsIfSmall(whole: Expr): boolean;
 }
@@ -59,6 +61,10 @@ export class Survey<Surveyed extends Routine = Routine> {
   /** Whether it is worth a condition on the launch that it fits 32 bits. */
   matters(slot: Slot): boolean {
     return this.mattering.has(slot) || (this.wraps && this.isWhole(slot));
+  }
+
+  isKeptToWord(variable: Variable): boolean {
+    return !!this.premises.counters?.has(variable);
   }
 
   isUsedWhole(slot: Slot): boolean {
