@@ -86,6 +86,14 @@ test.each([
   expect([artifact.suits, artifact.fits, artifact.features]).toEqual([undefined, undefined, []]);
 });
 
+test('a single that a loop clamps by arguments stays single', () => {
+  const { features } = artifactOf(
+    'x: Float32Array, most: number',
+    'let v = 0; for (const step of x) v = Math.min(Math.max(v + step, -most), most); x[i] = v;',
+  );
+  expect(features).toEqual([]);
+});
+
 test('a loop to a bound of any size still counts in an int, with no test', () => {
   const artifact = artifactOf(
     'x: Int32Array, y: Int32Array, n: number',

@@ -159,6 +159,8 @@ export class Floats {
       if (exact) return exact;
     }
     const type = types.includes('f64') ? 'f64' : 'f32';
+    if (type === 'f32' && args.every(({ kind }) => kind !== 'const'))
+      for (const arg of args) precision.licenseComparison(arg);
     return op(
       name,
       args.map((arg) => this.as(arg, type, false, digits)),
@@ -170,7 +172,9 @@ export class Floats {
     const { launch, options, precision } = this.values;
     const value = (): Expr => this.as(single, 'f32', false);
     const isLoose = options.f32 ? precision.isSingle(single) : precision.isDeclaredSingle(single);
-    if (isLoose && !precision.doubles.has(bound)) {
+    // An argument is compared exactly with an integer, which an `f32` may not hold.
+    const isExact = precision.isExact(bound) && launch?.knows(single);
+    if (isLoose && !isExact && !precision.doubles.has(bound)) {
       precision.license(bound);
       return op(name, [value(), this.as(bound, 'f32', false)]);
     }

@@ -135,6 +135,12 @@ export class LaunchValues {
     this.assume(expr, (value) => all(op('isWord', [value]), op('not', [isMinusZero(value)])));
   }
 
+  assumeSingle(expr: Expr): void {
+    this.assume(expr, (value) =>
+      any(op('eq', [op('fround', [value]), value]), op('isNaN', [value])),
+    );
+  }
+
   /** It assumes the opposite of `isSpoilt`, or with `mayBeWhole` only that the value is in range. */
   assumeUnspoilt(expr: Expr, mayBeWhole = false): void {
     this.assume(expr, (value) => {

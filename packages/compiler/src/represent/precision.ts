@@ -36,6 +36,7 @@ export class Precision {
   private readonly undeclared: Spreading;
   readonly minusZeros: Spreading;
   private readonly licensed = new Set<Slot>();
+  private readonly compared = new Set<Slot>();
 
   constructor(
     private readonly values: Map<Slot, Expr[]>,
@@ -148,6 +149,18 @@ export class Precision {
     if (slot && this.licensed.has(slot)) return;
     if (slot) this.licensed.add(slot);
     for (const part of (slot && this.values.get(slot)) ?? partsOfValue(expr)) this.license(part);
+  }
+
+  /** A local that may hold an argument is compared with other singles only if an `f32` holds all of that argument. */
+  licenseComparison(expr: Expr): void {
+    if (this.options.f32 || expr.kind === 'const') return;
+    if (!this.inexact.has(expr) || isOp(expr, 'fround')) return;
+    if (this.launch?.knows(expr)) return this.launch.assumeSingle(expr);
+    const slot = slotRead(expr);
+    if (slot && this.compared.has(slot)) return;
+    if (slot) this.compared.add(slot);
+    const sources = isOp(expr, 'select') ? partsOfValue(expr) : slot && this.values.get(slot);
+    for (const source of sources ?? []) this.licenseComparison(source);
   }
 
   private isDouble(expr: Expr, has: (expr: Expr) => boolean): boolean {

@@ -72,7 +72,7 @@ export class Slots {
 
   holdingOf(given: Slot): Holding {
     const slot = this.aliases.get(given) ?? given;
-    const { singles, doubles, inexact, minusZeros } = this.precision;
+    const { singles, doubles, fractions, inexact, minusZeros } = this.precision;
     const uses = this.uses.get(slot) ?? 0;
     const signed = !!(uses & Use.Sign) && minusZeros.isIn(slot);
     const held = (type: Type, form: Holding['form'] = 'value'): Holding => ({ type, form, signed });
@@ -81,6 +81,9 @@ export class Slots {
     const range = this.ranges.get(slot);
     const integer = range && inside(range, EXACT) && !signed ? typeFor(range) : undefined;
     if (integer && integer !== 'wide') return held(integer);
+    const isSingle = singles.isIn(slot) && !doubles.isIn(slot);
+    // Until its uses are known. To take its low bits would ask for all the digits of what it is made of.
+    if (uses === 0 && isSingle && fractions.isIn(slot)) return held('f32');
     if (wantsOnly(Use.Wrapped)) return held('i32', 'wrapped');
     if (wantsOnly(Use.Wrapped | Use.Bits)) return held('i32', 'bits');
     if (wantsOnly(Use.Index)) return held('i32', 'index');
@@ -88,6 +91,6 @@ export class Slots {
     if (integer) return held(integer);
     if (this.precision.hasMoreDigits(slot) && !wantsOnly(Use.Single | Use.Value | Use.Sign))
       return held('f64', 'digits');
-    return held((singles.isIn(slot) && !doubles.isIn(slot)) || !inexact.isIn(slot) ? 'f32' : 'f64');
+    return held(isSingle || !inexact.isIn(slot) ? 'f32' : 'f64');
   }
 }

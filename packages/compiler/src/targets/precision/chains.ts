@@ -7,10 +7,23 @@ import { getOrInsert } from '../../maps';
 /** The slots that hand one running value on to each other. */
 export type Chain = ReadonlySet<Slot>;
 
-/** The operations that extend a chain, with the positions at which they may take its value. */
-export type Steps = Partial<Record<OpName, number[]>>;
-export const SUMS: Steps = { add: [0, 1], sub: [0] };
-export const PRODUCTS: Steps = { mul: [0, 1], div: [0], quotient: [0] };
+type Positions = Partial<Record<OpName, number[]>>;
+
+/** The positions at which operations may take a chain's value. */
+export interface Steps {
+  /** These extend it. */
+  links: Positions;
+  /** These give it as it is, or give another value. */
+  choices: Positions;
+}
+export const SUMS: Steps = {
+  links: { add: [0, 1], sub: [0] },
+  choices: { select: [1, 2], min: [0, 1], max: [0, 1] },
+};
+export const PRODUCTS: Steps = {
+  links: { mul: [0, 1], div: [0], quotient: [0] },
+  choices: { select: [1, 2] },
+};
 
 /** JavaScript holds its elements as doubles. It rounds those of a typed array as a device does. */
 export const isLiteral = ({ space, literal }: ArrayVariable): boolean =>
@@ -26,7 +39,7 @@ export function written(stmt: Stmt): { slot: Slot; value: Expr } | undefined {
 export function origins(expr: Expr, steps: Steps): Slot[] {
   const slot = slotRead(expr);
   if (expr.kind !== 'op') return slot ? [slot] : [];
-  const positions = expr.op === 'select' ? [1, 2] : (steps[expr.op] ?? []);
+  const positions = steps.choices[expr.op] ?? steps.links[expr.op] ?? [];
   return positions.flatMap((i) => origins(expr.args[i], steps));
 }
 
@@ -76,15 +89,23 @@ export class Chains {
   /** The position of the operand by which a step takes the chain's value, if the expression is a step. */
   linkOf(expr: Expr, chain: Chain): number | undefined {
     if (expr.kind !== 'op') return undefined;
-    return this.steps[expr.op]?.find((i) =>
-      origins(expr.args[i], this.steps).some((slot) => chain.has(slot)),
-    );
+    return this.steps.links[expr.op]?.find((i) => this.handsOn(expr.args[i], chain));
+  }
+
+  /** The values among which an expression chooses, if it does. */
+  armsOf(expr: Expr): Expr[] | undefined {
+    return expr.kind === 'op' ? this.steps.choices[expr.op]?.map((i) => expr.args[i]) : undefined;
+  }
+
+  handsOn(expr: Expr, chain: Chain): boolean {
+    return origins(expr, this.steps).some((slot) => chain.has(slot));
   }
 
   /** The steps by which a value extends the chain. */
   stepsIn(expr: Expr, chain: Chain): Expr[] {
     if (expr.kind !== 'op') return [];
-    if (expr.op === 'select') return expr.args.slice(1).flatMap((arm) => this.stepsIn(arm, chain));
+    const arms = this.armsOf(expr);
+    if (arms) return arms.flatMap((arm) => this.stepsIn(arm, chain));
     const link = this.linkOf(expr, chain);
     return link === undefined ? [] : [...this.stepsIn(expr.args[link], chain), expr];
   }

@@ -139,8 +139,8 @@ export class Rounds {
   private stepsTo(expr: Expr, chain: Chain): number {
     if (expr.kind === 'read' && chain.has(expr.variable) && this.isNamed(expr))
       return getOrInsert(this.named, expr.variable, () => this.stepsTo(this.resolve(expr), chain));
-    if (isOp(expr, 'select'))
-      return Math.max(...expr.args.slice(1).map((arm) => this.stepsTo(arm, chain)));
+    const arms = this.chains.armsOf(expr);
+    if (arms) return Math.max(...arms.map((arm) => this.stepsTo(arm, chain)));
     const link = this.chains.linkOf(expr, chain);
     return link === undefined ? 0 : 1 + this.stepsTo(operands(expr)[link], chain);
   }

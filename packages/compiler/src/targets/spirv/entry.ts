@@ -305,6 +305,13 @@ export class Entry implements Launch {
     return code.value('Bitcast', type, words);
   }
 
+  hiddenTrue(): Id {
+    const { code, module } = this;
+    const onLavapipe = module.specialised(SPECIALISED.watchLoops, 0);
+    const zero = code.value('BitwiseAnd', 'u32', onLavapipe, this.hiddenZero());
+    return code.value('IEqual', 'bool', zero, module.constant(0));
+  }
+
   private fault(): Id {
     const type = this.module.vector('i32', 3);
     return this.state ? this.code.value('Load', type, this.state) : this.module.zero(type);

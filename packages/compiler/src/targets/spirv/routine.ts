@@ -45,6 +45,8 @@ export interface Launch extends Surroundings {
   collective(stmt: Barrier | Agree | WarpOp, args: Id[]): Id | void;
   /** The same integer or double, of which a driver's optimiser knows nothing. */
   hide(value: Id, type: Type): Id;
+  /** True, which every driver but lavapipe can tell. */
+  hiddenTrue(): Id;
   check(args: Id[]): Id;
   hasFaulted(): Id;
   /** Runs before each return. */
@@ -268,6 +270,10 @@ export class Translator {
       // Unrolling the library's long divisions can take a driver minutes.
       !this.launch || loop.unroll === 1 ? LOOP.DontUnroll : loop.unroll === 'all' ? LOOP.Unroll : 0,
       (exit, onward) => {
+        // Lavapipe 22 loads 0 for a thread that has left a loop, and code after the loop may see that.
+        // An exit before any load has it keep each thread's own values.
+        if (this.launch && (!test || contains(test, isLazy)))
+          this.code.continueIf(this.launch.hiddenTrue(), exit);
         if (test) this.code.continueIf(this.value(test), exit);
         if (next) this.targets.set(next, onward);
         this.within(loop.label, exit, body);
