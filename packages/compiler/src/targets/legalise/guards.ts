@@ -115,13 +115,14 @@ export function guardWrites(
   return { ...kernel, body };
 }
 
-/** A single or a counter that is out of range is tested where a loop depends on it. */
+/** It rejects a single or an integer that has left its range. */
 const testsRange = (stmt: Stmt): boolean =>
   stmt.kind === 'fail' && (stmt.reason === 'range' || stmt.reason === 'wrap');
 
 /**
  * A GPU thread runs on after a fault, with a wrong value. So that it still ends, every loop whose
- * end depends on memory also ends on a fault. After a `fail`, any value may be wrong.
+ * end depends on memory also ends on a fault. After a `fail`, any value may be wrong. If that
+ * only tests a range, a loop that counts by a constant is spared, since it ends anyway.
  */
 export function endLoopsOnFault(kernel: Kernel): Kernel {
   if (!canFault(kernel)) return kernel;
@@ -132,13 +133,20 @@ export function endLoopsOnFault(kernel: Kernel): Kernel {
     kernel.body,
     (stmt) => stmt.kind === 'fail' && !!stmt.reason && !testsRange(stmt),
   );
+  const hasRangeTest = someStatement(kernel.body, testsRange);
+  let isRangeTested = false;
   const run = (body: Stmt[]): Stmt[] =>
     body.map((stmt) => {
+      // A later round follows all of a loop's body, and a call may follow anything.
+      isRangeTested ||=
+        hasRangeTest &&
+        (stmt.kind === 'function' ||
+          (isLoop(stmt) ? someStatement(stmt.body, testsRange) : testsRange(stmt)));
       const inner = mapBodies(stmt, run);
       if (!isLoop(stmt) || !isLoop(inner) || (stmt.kind === 'for' && countOf(stmt))) return inner;
       const dependsOnMemory = [...exitsOf(stmt)].some((exit) => divergent.has(exit));
-      const mayLeaveRange = stmt.kind === 'loop' && someStatement(stmt.body, testsRange);
-      if (!fails && !dependsOnMemory && !mayLeaveRange) return inner;
+      const mayNotEnd = isRangeTested && (stmt.kind === 'loop' || stmt.step.kind !== 'const');
+      if (!fails && !dependsOnMemory && !mayNotEnd) return inner;
       const leave = when(op('faulted', [], 'bool'), [jump(stmt.label)]);
       const afterTest = inner.kind === 'loop' && inner.body[0]?.kind === 'if' ? 1 : 0;
       return { ...inner, body: inner.body.toSpliced(afterTest, 0, leave) };
