@@ -188,6 +188,15 @@ const neutral =
   (args, type) =>
     isInteger(type) && isConst(args[position], value) && args[1 - position];
 
+/** A word shifts by its count's last five bits. Targets print a constant count as it is. */
+const maskedCount =
+  (name: OpName): Rule =>
+  ([value, count], type) =>
+    isWord(type) &&
+    count.kind === 'const' &&
+    count.value !== (count.value & 31) &&
+    op(name, [value, constant(count.value & 31, count.type)], type);
+
 /** Whether converting to `middle` first changes nothing. */
 function passesThrough(from: Type, middle: Type, to: Type): boolean {
   if (middle === 'f64') return from !== 'any' && !isBig(from);
@@ -238,8 +247,8 @@ const RULES: Partial<Record<OpName, Rule[]>> = {
   divCeil: [neutral(1, 1)],
   bitOr: [neutral(1, 0)],
   bitXor: [neutral(1, 0)],
-  shl: [neutral(1, 0)],
-  shr: [neutral(1, 0)],
+  shl: [neutral(1, 0), maskedCount('shl')],
+  shr: [neutral(1, 0), maskedCount('shr')],
 };
 
 function applyRules({ op: name, args, type }: Op): Expr | undefined {

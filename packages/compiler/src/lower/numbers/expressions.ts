@@ -188,9 +188,7 @@ export class Typer {
       case 'sar':
       case 'ushr': {
         const word = name === 'ushr' ? 'u32' : 'i32';
-        const [value, count] = words(word);
-        const masked = count.kind === 'const' ? constant(count.value & 31, word) : count;
-        return op(name === 'shl' ? 'shl' : 'shr', [value, masked], word, at);
+        return op(name === 'shl' ? 'shl' : 'shr', words(word), word, at);
       }
       case 'mulHigh':
       case 'bitsFloat':
