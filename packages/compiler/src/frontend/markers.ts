@@ -46,6 +46,10 @@ function parseOptions(words: string[], at: Span, reporter: Reporter): KernelOpti
       word === 'grad'
     ) {
       options[word] = true;
+    } else if (/^schedule(=|$)/.test(word)) {
+      options.unscheduled = true;
+      if (word !== 'schedule=off')
+        reporter.report(problem('invalid-option', at, word, 'can only be `schedule=off`'));
     } else if (/^block(=|$)/.test(word)) {
       options.block = reporter.recover(() => parseBlock(word, at), undefined);
     } else if (/^targets(=|$)/.test(word)) {

@@ -447,6 +447,8 @@ export interface KernelOptions {
   fastmath: boolean;
   strict: boolean;
   grad?: boolean;
+  /** It is marked `schedule=off`, so its threads run as they are written. */
+  unscheduled?: boolean;
   /** Integers wrap as a machine's do, and none is NaN or -0. Fractions are single, unless it is given doubles. */
   wraps?: boolean;
 }

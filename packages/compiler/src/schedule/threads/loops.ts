@@ -1,0 +1,187 @@
+// Puts a thread's loops into the form that schedules look for: counted, and with their sums in variables.
+//
+//   var j = starts[r]                          let end = starts[r + 1]
+//   loop {                                     var y_held = starts[r] < end ? y[r] : 0
+//     if ge(j, starts[r + 1]) { leave }   =>   for (j = starts[r]; j < end; j += 1) {
+//     y[r] = add(y[r], x[j])                     y_held = add(y_held, x[j])
+//     j = add(j, 1)                            }
+//   }                                          if starts[r] < end { y[r] = y_held }
+//
+// The second step needs arguments that share no memory.
+import { Algebra } from '../../analysis/algebra';
+import { conditionIn, stepOf } from '../../analysis/counting';
+import {
+  assign,
+  bool,
+  constant,
+  convert,
+  countedLoop,
+  declare,
+  int,
+  isConst,
+  isOp,
+  isRead,
+  load,
+  op,
+  plain,
+  read,
+  select,
+  store,
+  variable,
+  when,
+} from '../../ir/build';
+import type { ArrayVariable, Expr, For, Stmt } from '../../ir/nodes';
+import {
+  assignedIn,
+  declaredIn,
+  escapes,
+  hasLoad,
+  mapBodies,
+  mentionedIn,
+  rewriteExpressions,
+  rewriteStatements,
+  someStatement,
+  type Slot,
+} from '../../ir/walk';
+import { accessesIn, isWrite } from './accesses';
+
+/** The rounds of a loop that rises by a constant. */
+export interface Rounds {
+  step: number;
+  /** Whether there is any. */
+  runs: Expr;
+  /** A `u32`. */
+  count: Expr;
+}
+
+export function roundsOf({ from, test, to, step }: For): Rounds | undefined {
+  if (step.kind !== 'const' || step.value < 1 || test[0] !== 'l') return undefined;
+  const runs = op(test, [from, to]);
+  const [one, span] = [constant(1, 'u32'), op('sub', [convert(to, 'u32'), convert(from, 'u32')])];
+  const last = test === 'lt' ? op('sub', [span, one]) : span;
+  const steps = plain('divTrunc', last, constant(step.value, 'u32'));
+  const count = step.value === 1 && test === 'lt' ? span : op('add', [steps, one]);
+  return { step: step.value, runs, count: select(runs, count, constant(0, 'u32')) };
+}
+
+/** The number of rounds, or Infinity if the build cannot tell. */
+export function knownRounds(loop: For): number {
+  const count = roundsOf(loop)?.count;
+  return count?.kind === 'const' ? count.value : Infinity;
+}
+
+/** A counter that stays below an `i32` cannot overflow by a step of one. */
+const testsOverflow = (stmt: Stmt, counter: Slot): boolean =>
+  stmt.kind === 'if' &&
+  isOp(stmt.test, 'gt') &&
+  stmt.test.args[0].kind === 'read' &&
+  stmt.test.args[0].variable === counter &&
+  isConst(stmt.test.args[1], 2 ** 31 - 2) &&
+  stmt.otherwise.length === 0 &&
+  stmt.then.every((inner) => inner.kind === 'fail' && inner.reason === 'wrap');
+
+/** Makes a `for` of each loop whose bound is in memory that the kernel does not write. */
+function countToLoadedBounds(body: Stmt[], algebra: Algebra): Stmt[] {
+  return body.flatMap((given, i) => {
+    const loop = mapBodies(given, (inner) => countToLoadedBounds(inner, algebra));
+    if (loop.kind !== 'loop') return [loop];
+    const [condition, update] = [conditionIn(loop.body[0], loop), loop.body.at(-1)!];
+    if (!condition || !isOp(condition, 'lt') || update.kind !== 'assign') return [loop];
+    const [old, bound, moves] = [update.variable, condition.args[1], stepOf(update)];
+    const rest = loop.body.slice(1, -1).filter((stmt) => !testsOverflow(stmt, old));
+    const counts =
+      old.type === 'i32' &&
+      isRead(condition.args[0], old) &&
+      moves &&
+      isConst(moves.step, 1) &&
+      !moves.subtracts &&
+      hasLoad(bound) &&
+      algebra.isStable(bound) &&
+      !assignedIn(rest).has(old) &&
+      declaredIn(body.slice(0, i)).has(old) &&
+      !mentionedIn(body.slice(i + 1)).has(old);
+    if (!counts) return [loop];
+    const [counter, end] = [{ ...old }, variable('end', 'i32')];
+    const inner = rewriteExpressions(rest, (expr) => (isRead(expr, old) ? read(counter) : expr));
+    const [counted] = countedLoop(counter, [read(old), read(end), int(1)], inner);
+    return [declare(end, bound), { ...counted, label: loop.label, at: loop.at }];
+  });
+}
+
+/** The index at which a loop keeps updating one element. `runs` says when it gets there, if the build can tell. */
+function elementOf(
+  loop: For,
+  array: ArrayVariable,
+  algebra: Algebra,
+): { index: Expr; runs?: Expr } | undefined {
+  const own = accessesIn([loop]).filter(({ node }) => node.array === array);
+  const [{ node: first }] = own;
+  const inner = declaredIn([loop]);
+  const isOuter = (expr: Expr): boolean =>
+    algebra.isStable(expr) && ![...algebra.sourcesOf(expr)].some((slot) => inner.has(slot));
+  // What the loop loads may be safe only in a round.
+  const outside = (expr: Expr): Expr | undefined =>
+    isOuter(expr) && !algebra.readsMemory(expr) ? algebra.expand(expr) : undefined;
+  const index = outside(first.index);
+  const isOne = own.every(
+    ({ node }) =>
+      node.kind !== 'atomic' && !node.guarded && algebra.isSame(node.index, first.index),
+  );
+  if (!index || !isOne || array.narrow || own.every(isWrite)) return undefined;
+  const sure = own.find((access) => isWrite(access) && access.always);
+  const [start, ...deeper] = sure?.loops.map(({ from, test, to }) => op(test, [from, to])) ?? [];
+  const tests = deeper.map(outside);
+  if (!start || !isOuter(start) || hasLoad(start) || tests.includes(undefined)) return { index };
+  return { index, runs: [start, ...(tests as Expr[])].reduce((a, b) => op('and', [a, b])) };
+}
+
+/** `before` holds the statements ahead of the loop. A store of the first value is taken from among them. */
+function holdElements(given: For, before: Stmt[], algebra: Algebra): Stmt[] {
+  let loop = given;
+  const after: Stmt[] = [];
+  const written = accessesIn([loop]).filter(isWrite);
+  if (escapes([loop]).size > 0 || someStatement([loop], ({ kind }) => kind === 'invoke'))
+    return [loop];
+  for (const array of new Set(written.map(({ node }) => node.array))) {
+    const found = elementOf(given, array, algebra);
+    if (!found) continue;
+    const [index, held] = [found.index, variable(`${array.name}_held`, array.element)];
+    const position = before.findLastIndex(
+      (stmt) => mentionedIn([stmt]).has(array) || !/^(declare|store)$/.test(stmt.kind),
+    );
+    const first = before[position];
+    const isSet =
+      first?.kind === 'store' &&
+      first.array === array &&
+      !first.guarded &&
+      algebra.isSame(first.index, index);
+    const runs = isSet ? bool(true) : found.runs;
+    if (!runs) continue;
+    if (isSet) before[position] = declare(held, first.value);
+    else before.push(declare(held, select(runs, load(array, index), constant(0, held.type))));
+    const body = rewriteStatements(
+      rewriteExpressions(loop.body, (expr) =>
+        expr.kind === 'load' && expr.array === array ? read(held) : expr,
+      ),
+      (stmt) => (stmt.kind === 'store' && stmt.array === array ? assign(held, stmt.value) : stmt),
+    );
+    loop = { ...loop, body };
+    const last = store(array, index, read(held));
+    after.push(isConst(runs, 1) ? last : when(runs, [last]));
+  }
+  return [loop, ...after];
+}
+
+export function normaliseLoops(given: Stmt[], params: Slot[]): Stmt[] {
+  const counted = countToLoadedBounds(given, new Algebra(given, params));
+  const algebra = new Algebra(counted, params);
+  const run = (body: Stmt[]): Stmt[] => {
+    const done: Stmt[] = [];
+    for (const stmt of body) {
+      const own = stmt.kind === 'for' ? holdElements(stmt, done, algebra) : [stmt];
+      done.push(...own.map((one) => mapBodies(one, run)));
+    }
+    return done;
+  };
+  return run(counted);
+}
