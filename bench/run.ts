@@ -30,6 +30,13 @@ export interface Contest {
   rounds?: Rounds;
 }
 
+/** The seconds that a contest found. */
+export interface Times {
+  ours: number;
+  /** By the name of each peer that worked. */
+  theirs: Map<string, number>;
+}
+
 /** One benchmark on one device. */
 export class Trial {
   private readonly owned: (() => void)[] = [];
@@ -55,7 +62,7 @@ export class Trial {
   }
 
   /** Reports a row for each peer that works, or ours alone. */
-  async compare({ ours: timeOurs, peers, target: own, work, rounds }: Contest): Promise<void> {
+  async compare({ ours: timeOurs, peers, target: own, work, rounds }: Contest): Promise<Times> {
     const wanted = this.options.peers ? peers : [];
     const forms = new Map<Peer, Timed[]>();
     for (const peer of wanted) {
@@ -65,9 +72,9 @@ export class Trial {
     const contenders = [timeOurs, ...[...forms.values()].flat()];
     const [ours, ...times] = await race(contenders, rounds, this.options.small);
 
-    let isAlone = true;
+    const found: Times = { ours, theirs: new Map() };
     const beside = ({ name, target }: Peer, theirs: number): void => {
-      isAlone = false;
+      found.theirs.set(name, theirs);
       this.report({
         ours,
         peer: name,
@@ -85,7 +92,8 @@ export class Trial {
         beside(peer, seconds);
       });
     }
-    if (isAlone) this.report({ ours, target: own, work });
+    if (found.theirs.size === 0) this.report({ ours, target: own, work });
+    return found;
   }
 
   private attempt({ name }: Peer, step: () => Promise<void>): Promise<void> {
@@ -107,9 +115,14 @@ export class Run {
     this.small = options.small || (device.kind === 'software' && device.backend !== 'check');
   }
 
+  /** Whether the filter lets a benchmark run. */
+  includes(benchmark: string): boolean {
+    return this.options.filter.test(benchmark);
+  }
+
   /** Runs a benchmark unless the filter leaves it out, so all of its set-up belongs in `body`. */
-  async benchmark(benchmark: string, body: (trial: Trial) => Promise<void>): Promise<void> {
-    if (!this.options.filter.test(benchmark)) return;
+  async benchmark(benchmark: string, body: (trial: Trial) => Promise<unknown>): Promise<void> {
+    if (!this.includes(benchmark)) return;
     const place = { suite: this.suite, benchmark, device: this.device.id };
     const trial = new Trial(place, this.options, this.recorder);
     this.recorder.beginBenchmark(place);

@@ -57,6 +57,14 @@ test.each([...QUICK_SUITES, ...(THOROUGH ? SLOW_SUITES : [])])(
   },
 );
 
+test('the suite plain gets right results, and has the library for a peer', () => {
+  const { status, read } = bench('plain', '--small');
+  const { rows } = JSON.parse(read('results.json'));
+  expect(status).toBe(0);
+  expect(new Set(rows.map(({ benchmark }) => benchmark)).size).toBeGreaterThanOrEqual(30);
+  expect(rows.filter(({ peer }) => peer === 'superstep/std')).toHaveLength(2);
+});
+
 test('--no-peers times Superstep alone', () => {
   const { read } = bench('native', '--small', '--filter', 'saxpy', '--no-peers');
   expect(JSON.parse(read('results.json')).rows.map(({ peer }) => peer)).toEqual([undefined]);

@@ -1,44 +1,5 @@
-"""The Python peers, as a worker (see worker.ts). Each task checks its result, and gives the median seconds of a call."""
-import functools
-import json
-import math
-import statistics
-import sys
-import time
-
-ROUND_SECONDS = 0.05
-ROUNDS = 9
+"""The Python peers, which run after common.py. Each task checks its result, and gives the median seconds of a call."""
 TILE = 16
-
-
-class WrongResult(Exception):
-    pass
-
-
-class Unavailable(Exception):
-    pass
-
-
-def expect_near(found, expected, tolerance):
-    error = float(abs(found - expected).max())
-    if not error <= tolerance:
-        raise WrongResult(f"It is off by {error:.3g}, where {tolerance:.3g} is allowed.")
-
-
-def timed(call, wait, repeats):
-    start = time.perf_counter()
-    for _ in range(repeats):
-        call()
-    wait()
-    return (time.perf_counter() - start) / repeats
-
-
-def median_seconds(call, wait):
-    timed(call, wait, 1)
-    repeats = 1
-    for _ in range(2):
-        repeats = math.ceil(ROUND_SECONDS / timed(call, wait, repeats))
-    return statistics.median(timed(call, wait, repeats) for _ in range(ROUNDS))
 
 
 @functools.lru_cache(maxsize=1)
@@ -54,21 +15,6 @@ def random_floats(n):
 
 def sum_tolerance(n):
     return 3e-4 * math.sqrt(n)
-
-
-def load_torch():
-    global torch
-    import torch
-
-    if not torch.cuda.is_available():
-        raise Unavailable("This PyTorch sees no CUDA device.")
-    torch.backends.cuda.matmul.allow_tf32 = False
-    torch.backends.cuda.matmul.allow_fp16_reduced_precision_reduction = False
-    return torch.__version__, torch.cuda.empty_cache
-
-
-def torch_random(*shape):
-    return torch.rand(*shape, device="cuda").mul_(2).sub_(1)
 
 
 def torch_saxpy(n):
@@ -243,25 +189,13 @@ PREFIXES = {"PyTorch": "torch", "CuPy": "cupy", "Numba": "numba"}
 
 def answer(peer, task, args):
     prefix = PREFIXES[peer]
-    try:
-        version, free_memory = globals()[f"load_{prefix}"]()
-    except ImportError as error:
-        raise Unavailable(f"python3 cannot import it ({error}).") from error
+    version, free_memory = load(globals()[f"load_{prefix}"])
     seconds = globals()[f"{prefix}_{task}"](*args)
     try:
         free_memory()
     except Exception as error:
         print(f"{peer} kept its memory: {error}", file=sys.stderr)
-    return {"seconds": seconds, "versions": {peer: str(version), "Python": sys.version.split()[0]}}
+    return {"seconds": seconds, "versions": versions_with(peer, version)}
 
 
-for line in sys.stdin:
-    try:
-        reply = {"answer": answer(**json.loads(line))}
-    except Unavailable as error:
-        reply = {"unavailable": str(error)}
-    except WrongResult as error:
-        reply = {"wrong": str(error)}
-    except Exception as error:
-        reply = {"error": f"{type(error).__name__}: {error}"}
-    print(f"\nreply {json.dumps(reply)}", flush=True)
+serve(answer)

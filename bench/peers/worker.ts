@@ -46,9 +46,13 @@ export class Worker {
     if ('unavailable' in reply) throw new Unavailable(reply.unavailable);
     if ('wrong' in reply) throw new WrongResult(reply.wrong);
     // An error may have spoilt its device, so the next request gets a new process.
-    this.child = undefined;
-    child.kill('SIGKILL');
+    this.stop();
     throw new Error(reply.error);
+  }
+
+  stop(): void {
+    this.child?.kill('SIGKILL');
+    this.child = undefined;
   }
 
   private lose(child: ChildProcessWithoutNullStreams, reply: Reply): void {

@@ -7,6 +7,7 @@ import { graphs } from './graphs';
 import { launchCost } from './launch-cost';
 import { loopSizes, polybench } from './loops';
 import { numbers } from './numbers';
+import { plainKernels } from './plain';
 import { openClKernels, webGpuKernels } from './portable';
 import { particles } from './records';
 import { firstLaunch } from './startup';
@@ -27,6 +28,7 @@ export const SUITES: Record<string, Suite> = {
     backends: ['cuda', 'webgpu', 'vulkan', 'opencl', 'wasm', 'native'],
     run: (run) => (run.device.backend === 'cuda' ? stdOnCuda(run) : stdElsewhere(run)),
   },
+  plain: { backends: ['cuda', 'vulkan', 'opencl', 'webgpu', 'wasm'], run: plainKernels },
   numbers: { backends: ['cuda', 'webgpu'], run: numbers },
   records: { backends: ['cuda'], run: particles },
   launch: { backends: ['cuda'], run: launchCost },
