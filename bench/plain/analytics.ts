@@ -4,7 +4,7 @@ import { floats, indexes, wholeFloats } from './inputs';
 import { floatOutput, Output, type Problem } from './problem';
 
 /* @kernel */
-function columnSums(table: Float32Array, sums: Float32Array, rows: number, columns: number) {
+function columnSums(table: Float32Array, sums: Float32Array, rows: number, columns: number): void {
   const column = globalIdx.x;
   let sum = 0;
   for (let row = 0; row < rows; row++) sum += table[row * columns + column];
@@ -12,7 +12,7 @@ function columnSums(table: Float32Array, sums: Float32Array, rows: number, colum
 }
 
 /* @kernel */
-function columnMoments(table: Float32Array, means: Float32Array, variances: Float32Array) {
+function columnMoments(table: Float32Array, means: Float32Array, variances: Float32Array): void {
   const column = globalIdx.x;
   const columns = means.length;
   const rows = Math.floor(table.length / columns);
@@ -26,19 +26,30 @@ function columnMoments(table: Float32Array, means: Float32Array, variances: Floa
 }
 
 /* @kernel */
-function total(values: Float32Array, sum: Float32Array) {
+function total(values: Float32Array, sum: Float32Array): void {
   atomic.add(sum, 0, values[globalIdx.x]);
 }
 
 /* @kernel */
-function groupSums(groups: Int32Array, amounts: Float32Array, sums: Float32Array, count: number) {
+function groupSums(
+  groups: Int32Array,
+  amounts: Float32Array,
+  sums: Float32Array,
+  count: number,
+): void {
   const i = globalIdx.x;
   if (i >= count) return;
   atomic.add(sums, groups[i], amounts[i]);
 }
 
 /* @kernel */
-function distances(a: Float32Array, b: Float32Array, out: Float32Array, n: i32, dimensions: i32) {
+function distances(
+  a: Float32Array,
+  b: Float32Array,
+  out: Float32Array,
+  n: i32,
+  dimensions: i32,
+): void {
   const i = globalIdx.y;
   const j = globalIdx.x;
   let sum = 0;
@@ -68,7 +79,7 @@ function nearestCentre(
   labels: Int32Array,
   clusters: number,
   dimensions: number,
-) {
+): void {
   const point = globalIdx.x;
   let best = 0;
   let least = Infinity;

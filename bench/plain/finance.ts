@@ -31,13 +31,13 @@ function blackScholes(
   years: Float32Array,
   price: Float32Array,
   market: Market,
-) {
+): void {
   const i = globalIdx.x;
   if (i < price.length) price[i] = callPrice(spot[i], strike[i], years[i], market);
 }
 
 /* @kernel */
-function movingAverage(prices: Float32Array, average: Float32Array, window: number) {
+function movingAverage(prices: Float32Array, average: Float32Array, window: number): void {
   const day = globalIdx.x;
   let sum = 0;
   for (let back = 0; back < window; back++) sum += prices[day - back] ?? 0;
@@ -51,7 +51,7 @@ function covariance(
   out: Float32Array,
   days: i32,
   assets: i32,
-) {
+): void {
   const a = globalIdx.x;
   const b = globalIdx.y;
   let sum = 0;

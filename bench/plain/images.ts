@@ -13,7 +13,7 @@ function blur(
   out: Uint8ClampedArray,
   width: number,
   height: number,
-) {
+): void {
   const x = globalIdx.x;
   const y = globalIdx.y;
   if (x >= width || y >= height) return;
@@ -30,7 +30,7 @@ function blur(
 }
 
 /* @kernel */
-function sobel(image: Float32Array, edges: Float32Array, width: number, height: number) {
+function sobel(image: Float32Array, edges: Float32Array, width: number, height: number): void {
   const i = globalIdx.x;
   const x = i % width;
   const y = Math.floor(i / width);
@@ -45,13 +45,19 @@ function sobel(image: Float32Array, edges: Float32Array, width: number, height: 
 }
 
 /* @kernel */
-function grey(rgba: Uint8Array, out: Uint8Array) {
+function grey(rgba: Uint8Array, out: Uint8Array): void {
   const i = globalIdx.x;
   out[i] = Math.round(0.299 * rgba[4 * i] + 0.587 * rgba[4 * i + 1] + 0.114 * rgba[4 * i + 2]);
 }
 
 /* @kernel */
-function boxBlur(image: Float32Array, out: Float32Array, width: i32, height: i32, radius: i32) {
+function boxBlur(
+  image: Float32Array,
+  out: Float32Array,
+  width: i32,
+  height: i32,
+  radius: i32,
+): void {
   const { x, y } = globalIdx;
   let sum = 0;
   let count = 0;
@@ -66,14 +72,14 @@ function boxBlur(image: Float32Array, out: Float32Array, width: i32, height: i32
 }
 
 /* @kernel */
-function transpose(input: Float32Array, output: Float32Array, rows: number, columns: number) {
+function transpose(input: Float32Array, output: Float32Array, rows: number, columns: number): void {
   const row = globalIdx.y;
   const column = globalIdx.x;
   if (row < rows && column < columns) output[column * rows + row] = input[row * columns + column];
 }
 
 /* @kernel */
-function histogram(pixels: Uint8Array, bins: Int32Array) {
+function histogram(pixels: Uint8Array, bins: Int32Array): void {
   atomic.add(bins, pixels[globalIdx.x], 1);
 }
 

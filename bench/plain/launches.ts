@@ -1,7 +1,7 @@
 // Checks a problem's kernel on a device, and readies it to be timed.
 import { configure, launch, Vector } from 'superstep';
 import { Unavailable } from '../errors';
-import { pipelined, type Rounds, type Timed } from '../measure';
+import { pipelined, type Rounds } from '../measure';
 import type { Trial } from '../run';
 import { judge } from './judge';
 import { Output, type Posed, type Problem } from './problem';
@@ -30,11 +30,11 @@ async function secondsOfEach(call: Call, count: number): Promise<number> {
 /** Each burst is sized by the time of the one before. */
 export function inBursts(call: Call, isSmall: boolean): () => Promise<number> {
   let count = 1;
-  return (async () => {
+  return async () => {
     const seconds = await secondsOfEach(call, count);
     count = isSmall ? SMALL_BURST : Math.ceil(BURST_SECONDS / seconds);
     return seconds;
-  }) satisfies Timed;
+  };
 }
 
 let landing = new ArrayBuffer(0);

@@ -3,7 +3,7 @@ import { floats } from './inputs';
 import { floatOutput, Output, sumOver, type Problem } from './problem';
 
 /* @kernel */
-function product(a: Float32Array, b: Float32Array, c: Float32Array, n: number) {
+function product(a: Float32Array, b: Float32Array, c: Float32Array, n: number): void {
   const row = globalIdx.y;
   const column = globalIdx.x;
   let sum = 0;
@@ -18,7 +18,7 @@ function convolve(
   output: Float32Array,
   channels: i32,
   size: i32,
-) {
+): void {
   const x = globalIdx.x;
   const y = globalIdx.y;
   const image = Math.floor(globalIdx.z / channels);
@@ -53,7 +53,7 @@ function linear(
   bias: Float32Array,
   y: Float32Array,
   { batch, inputs, outputs }: Layer,
-) {
+): void {
   const sample = globalIdx.x;
   const unit = globalIdx.y;
   if (sample >= batch || unit >= outputs) return;
@@ -69,7 +69,7 @@ function attentionScores(
   scores: Float32Array,
   tokens: number,
   depth: number,
-) {
+): void {
   const head = globalIdx.z;
   const query = (head * tokens + globalIdx.y) * depth;
   const key = (head * tokens + globalIdx.x) * depth;
@@ -79,7 +79,7 @@ function attentionScores(
 }
 
 /* @kernel */
-function softmax(x: Float32Array, y: Float32Array, columns: number) {
+function softmax(x: Float32Array, y: Float32Array, columns: number): void {
   const start = globalIdx.x * columns;
   let most = -Infinity;
   for (let j = 0; j < columns; j++) most = Math.max(most, x[start + j]);
@@ -98,7 +98,7 @@ function layerNorm(
   y: Float32Array,
   rows: i32,
   width: i32,
-) {
+): void {
   const row = globalIdx.x;
   if (row >= rows) return;
   let sum = 0;
@@ -115,7 +115,7 @@ function layerNorm(
 }
 
 /* @kernel */
-function argmax(logits: Float32Array, choices: Int32Array, classes: number) {
+function argmax(logits: Float32Array, choices: Int32Array, classes: number): void {
   const row = globalIdx.x;
   let best = 0;
   let most = logits[row * classes];

@@ -9,7 +9,7 @@ interface Plate {
 }
 
 /* @kernel */
-function heat(now: Float32Array, next: Float32Array, plate: Plate) {
+function heat(now: Float32Array, next: Float32Array, plate: Plate): void {
   const x = globalIdx.x;
   const y = globalIdx.y;
   const i = y * plate.width + x;
@@ -24,7 +24,7 @@ function heat(now: Float32Array, next: Float32Array, plate: Plate) {
 const cellOf = (x: number, y: number, z: number, n: number): number => (z * n + y) * n + x;
 
 /* @kernel */
-function diffuse(now: Float32Array, next: Float32Array, n: i32) {
+function diffuse(now: Float32Array, next: Float32Array, n: i32): void {
   const { x, y, z } = globalIdx;
   if (x < 1 || y < 1 || z < 1 || x >= n - 1 || y >= n - 1 || z >= n - 1) return;
   next[cellOf(x, y, z, n)] =
@@ -39,7 +39,7 @@ function diffuse(now: Float32Array, next: Float32Array, n: i32) {
 }
 
 /* @kernel */
-function life(cells: Uint8Array, next: Uint8Array, width: number, height: number) {
+function life(cells: Uint8Array, next: Uint8Array, width: number, height: number): void {
   const x = globalIdx.x;
   const y = globalIdx.y;
   let neighbours = 0;
@@ -56,7 +56,7 @@ function life(cells: Uint8Array, next: Uint8Array, width: number, height: number
 const SOFTENING = 0.01;
 
 /* @kernel */
-function gravity(position: Float32Array, mass: Float32Array, acceleration: Float32Array) {
+function gravity(position: Float32Array, mass: Float32Array, acceleration: Float32Array): void {
   const i = globalIdx.x;
   let ax = 0;
   let ay = 0;
@@ -83,7 +83,7 @@ function matrixTimesVector(
   y: Float32Array,
   rows: number,
   columns: number,
-) {
+): void {
   const row = globalIdx.x;
   if (row >= rows) return;
   let sum = 0;
@@ -98,7 +98,7 @@ function sparseTimesVector(
   values: Float32Array,
   x: Float32Array,
   y: Float32Array,
-) {
+): void {
   const row = globalIdx.x;
   let sum = 0;
   for (let k = starts[row]; k < starts[row + 1]; k++) sum += values[k] * x[columns[k]];
@@ -106,12 +106,18 @@ function sparseTimesVector(
 }
 
 /* @kernel */
-function dot(a: Float32Array, b: Float32Array, total: Float32Array) {
+function dot(a: Float32Array, b: Float32Array, total: Float32Array): void {
   total[0] += a[globalIdx.x] * b[globalIdx.x];
 }
 
 /* @kernel */
-function flatProduct(a: Float32Array, b: Float32Array, c: Float32Array, k: number, n: number) {
+function flatProduct(
+  a: Float32Array,
+  b: Float32Array,
+  c: Float32Array,
+  k: number,
+  n: number,
+): void {
   const i = globalIdx.x;
   if (i >= c.length) return;
   const row = Math.floor(i / n);

@@ -13,7 +13,7 @@ const LENGTH = 256;
 /* @kernel */
 function empty(): void {}
 
-function latency(trial: Trial, device: string): Promise<void> {
+function latency(trial: Trial, device: string): Promise<unknown> {
   const shape = { threads: 1, device };
   const name = 'cuLaunchKernel and cuStreamSynchronize';
   return trial.compare({

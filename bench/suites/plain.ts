@@ -1,6 +1,6 @@
 // Plain kernels, beside themselves without the optimiser, and beside PyTorch, CUDA or our library.
 import { cudaTwinOf } from '../machine';
-import { race } from '../measure';
+import { race, type Timed } from '../measure';
 import { PlainPyTorch } from '../peers/plain';
 import { PROBLEMS } from '../plain/index';
 import { inBursts, probeContention, ROUNDS, stage, withoutOptimiser } from '../plain/launches';
@@ -64,7 +64,8 @@ function cudaPeer(run: Run, trial: Trial, benchmark: Benchmark, cuda: string): P
 function libraryPeers(run: Run, trial: Trial, { problem, sizes }: Benchmark): Peer[] {
   const operation = LIBRARY[problem.task];
   if (!operation) return [];
-  const prepare = async () => inBursts(await operation(trial, run.device.id, sizes[0]), run.small);
+  const prepare = async (): Promise<Timed> =>
+    inBursts(await operation(trial, run.device.id, sizes[0]), run.small);
   return [{ name: 'superstep/std', target: 0.7, prepare }];
 }
 
