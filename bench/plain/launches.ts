@@ -16,7 +16,7 @@ const SMALL_BURST = 2;
 const PROBE = { threads: 2 ** 16, seconds: 0.02 };
 
 export async function withoutOptimiser<Result>(body: () => Promise<Result>): Promise<Result> {
-  const setSchedule = (schedule: 'off' | 'auto'): void => configure({ schedule } as object);
+  const setSchedule = (schedule: 'off' | 'auto'): void => configure({ schedule });
   setSchedule('off');
   return body().finally(() => setSchedule('auto'));
 }

@@ -70,6 +70,8 @@ interface Named {
   argument?: number;
   /** A member that only some variants of a union have. */
   optional?: boolean;
+  /** It is a schedule's own buffer, which the runtime provides. */
+  isScratch?: boolean;
 }
 
 export interface ScalarParam extends Named, Scalar {
@@ -252,8 +254,8 @@ export interface SpirvModule {
   tables?: string;
 }
 
-/** The numbers of a SPIR-V module's constants. `block` is three, and `shared` one for each array. */
-export const SPECIALISED = { block: 0, threads: 3, warp: 4, watchLoops: 5, shared: 6 };
+/** The numbers of a SPIR-V module's constants. `block` is three, `shared` one for each array, and `fixed` one for each parameter. */
+export const SPECIALISED = { block: 0, threads: 3, warp: 4, watchLoops: 5, shared: 6, fixed: 1 << 16 };
 
 /** The site of the fault that says that the driver has ended a loop early. */
 export const CUT_LOOP_SITE = -1;
@@ -265,6 +267,67 @@ export const checksumOf = (artifact: object): number =>
       typeof value === 'bigint' ? String(value) : value,
     ),
   );
+
+/** The threads of a schedule's block, unless it says otherwise. */
+export const SCHEDULE_THREADS = 256;
+/** The most elements of a row that a thread keeps in registers. */
+export const HELD_ROUNDS = 16;
+
+/** How a schedule's sizes become blocks, and the values of its own scalar parameters. */
+export type Layout =
+  /**
+   * A block takes a box of the sizes along x and y, and one of z. Further sizes are its settings.
+   * It pays from `least` blocks for each thread that the device holds.
+   */
+  | { kind: 'boxes'; box: [number, number]; least: number }
+  /**
+   * The sizes are the results, and about the rounds of each, which a group of threads shares. Its settings are the
+   * logarithm of the group's threads in a block, whether it spans blocks along y, and the rounds held in registers.
+   */
+  | {
+      /** In `rows` the threads of a group are neighbours. In `columns` those of neighbouring results are. */
+      kind: 'rows' | 'columns';
+      /** The layers along z if a group spans blocks, and the scratch memory for each block's part of a result. */
+      layers?: number;
+      partBytes?: number;
+      holds?: boolean;
+      /** A group folds in every round of an outer loop. */
+      nested?: boolean;
+    }
+  /** Any number of blocks go through all threads. The sizes are those, a block's bins, and the floats that it may relay. */
+  | { kind: 'sweep'; batch: number };
+
+/** What a GPU's driver compiles. */
+export type GpuCode = Pick<
+  Artifact,
+  | 'block'
+  | 'features'
+  | 'emulable'
+  | 'shared'
+  | 'dynamicShared'
+  | 'variants'
+  | 'cuda'
+  | 'opencl'
+  | 'openclInSoftware'
+  | 'spirv'
+  | 'wgsl'
+  | 'wgslSubgroups'
+  | 'wgslBindings'
+  | 'wgslExcess'
+  | 'nesting'
+  | 'binaries'
+>;
+
+/** Another way to lay a kernel's threads on a GPU. It needs the kernel's `proof`, and arguments that do not overlap. */
+export interface Schedule {
+  layout: Layout;
+  /** The first is 0 if it cannot run the launch. */
+  sizes: (values: LaunchValues) => number[];
+  /** The positions of the arrays that must start on a multiple of four elements. */
+  aligned?: number[];
+  /** A kernel in whole blocks. It takes these parameters after the kernel's own. */
+  code: GpuCode & { params: Param[] };
+}
 
 /** One specialisation of a kernel. */
 export interface Artifact {
@@ -308,6 +371,10 @@ export interface Artifact {
   sites: Site[];
   log?: Log;
   variants: { general: Variant; proved?: Variant; packed?: Variant };
+  /** The best come first. */
+  schedules?: Schedule[];
+  /** The positions of the `i32`s that bound inner loops. A driver may be given each as the constant `SS_FIXED_<position>`. */
+  lengths?: number[];
   /** Whether these values allow `proved` and `packed`. Absent if all do. */
   proof?: (values: LaunchValues) => boolean;
   /** Describes a race that a launch with these values would have, or gives ''. */

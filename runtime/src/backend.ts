@@ -99,7 +99,7 @@ export interface ProgramSpec {
   artifact: Artifact;
   variant: Variant;
   block: Size3;
-  /** The values of the source's `SS_SHARED_` constants. */
+  /** The values of the source's `SS_SHARED_` and `SS_FIXED_` constants. */
   constants: Record<string, number>;
   /**
    * For each parameter, the first one that is in the same buffer. Absent unless some buffer is

@@ -15,6 +15,8 @@ export interface Configuration {
   threads?: number | undefined;
   /** When a loop that can be offloaded is: where that `pays`, `always` or `never`. */
   loops?: 'pays' | 'always' | 'never' | undefined;
+  /** When a GPU takes one of the optimiser's schedules: where that pays (`auto`), `always` or never (`off`). */
+  schedule?: 'auto' | 'always' | 'off' | undefined;
   /** The bytes of freed buffers that each device keeps for reuse. */
   poolLimit?: number | undefined;
   /** The pinned buffers through which a stream's copies pass. */
@@ -85,6 +87,11 @@ const KINDS: Record<keyof Configuration, Kind> = {
   loops: {
     expected: '"pays", "always" or "never"',
     fits: (word) => word === 'pays' || word === 'always' || word === 'never',
+    parse: (text) => text,
+  },
+  schedule: {
+    expected: '"auto", "always" or "off"',
+    fits: (word) => word === 'auto' || word === 'always' || word === 'off',
     parse: (text) => text,
   },
   poolLimit: SIZE,

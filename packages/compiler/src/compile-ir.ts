@@ -1,9 +1,10 @@
 // From a kernel that was built as IR to its artifact.
 import type { Artifact, LaunchValues } from '@superstep/runtime';
 import { artifactOf, type ArtifactData } from './artifact/index';
+import { sizesOf } from './artifact/schedules';
 import { CompileError } from './diagnostics/format';
 import { Reporter } from './diagnostics/reporter';
-import { constant, isConst } from './ir/build';
+import { constant } from './ir/build';
 import type { Expr, Kernel } from './ir/nodes';
 import { rewrite } from './ir/walk';
 import { TARGETS, type Target } from './options';
@@ -22,16 +23,16 @@ export interface IrOptions {
 export type BuiltArtifact = Omit<Artifact, 'js' | 'check' | 'reverse'> &
   Pick<ArtifactData, 'js' | 'check' | 'reverse'>;
 
-/** Folds a launch's test with the launch's values in place. */
-function holds(test: Expr, { params }: Kernel, values: LaunchValues): boolean {
-  const folded = rewrite(test, (expr) => {
+/** Folds what a launch computes, with the launch's values in place. */
+function valueAt(formula: Expr, { params }: Kernel, values: LaunchValues): number {
+  const folded = rewrite(formula, (expr) => {
     if (expr.kind === 'builtin')
       return constant(values[params.length + GEOMETRY_OFFSETS[expr.name] + expr.axis], expr.type);
     if (expr.kind !== 'read' && expr.kind !== 'length') return expr;
     const param = expr.kind === 'read' ? expr.variable : expr.array;
     return constant(values[params.indexOf(param)], expr.type);
   });
-  return isConst(folded, 1);
+  return folded.kind === 'const' ? folded.value : 0;
 }
 
 /** Compiles what a `KernelBuilder` made. That types its variables in place, so it can be compiled only once. */
@@ -47,6 +48,10 @@ export function compileIr(
   // A builder makes no captures, and no shared array of computed length.
   return {
     ...artifact,
-    proof: proof && ((values) => holds(proof, kernel, values)),
+    proof: proof && ((values) => valueAt(proof, kernel, values) === 1),
+    schedules: artifact.schedules?.map((schedule, i) => ({
+      ...schedule,
+      sizes: (values: LaunchValues) => sizesOf(compiled.schedules().forms[i].form).map((size) => valueAt(size, kernel, values)),
+    })),
   } as BuiltArtifact;
 }

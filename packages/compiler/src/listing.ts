@@ -1,5 +1,6 @@
 // A module's kernels as a target's own compiler takes them.
-import { featuresBeyond, isFor } from './artifact/index';
+import { featuresBeyond } from './artifact/code';
+import { isFor } from './artifact/index';
 import { analyse, type SourceOptions } from './compile';
 import type { Diagnostic } from './diagnostics/reporter';
 import type { Func } from './ir/dynamic';
@@ -82,7 +83,12 @@ function emitObserved(
   const lacking = (compiled: CompiledKernel): string[] => featuresBeyond(compiled, target);
   const kept = all.filter((compiled) => isFor(compiled, target) && lacking(compiled).length === 0);
   const printable = reporter.count === 0 && kept.length > 0;
-  const print = (): string | Uint8Array => EMITTERS[target](kept);
+  // A SPIR-V module has one size of block, and so no room for schedules.
+  const withSchedules = (compiled: CompiledKernel): CompiledKernel[] => [
+    compiled,
+    ...(/cuda|opencl|wgsl/.test(target) ? compiled.schedules().forms.map((one) => one.compiled) : []),
+  ];
+  const print = (): string | Uint8Array => EMITTERS[target](kept.flatMap(withSchedules));
   const code =
     (printable && (kernels[0] ? attempt(kernels[0].marked, reporter, print) : print())) || '';
   return {

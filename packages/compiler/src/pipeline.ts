@@ -3,13 +3,17 @@ import type { Log } from '@superstep/runtime';
 import type { Multiple } from './analysis/indexes';
 import type { Access } from './analysis/ranges/expressions';
 import { sameViewTest, usageOf, type Usage } from './analysis/usage';
-import type { ArrayVariable, Expr, Kernel, Span } from './ir/nodes';
+import type { ArrayVariable, Expr, Kernel, Span, Variable } from './ir/nodes';
 import { pass, type Pass, type PassRunner } from './ir/pass';
 import { shareSubexpressions } from './optimise/common';
 import { hoistInvariants } from './optimise/invariants';
 import { tidy } from './optimise/tidy';
 import { coldLoops } from './optimise/unroll';
 import { holdWideAs } from './represent/wide';
+import type { Form as Scheduled } from './schedule/gpu/form';
+import { schedulesOf } from './schedule/gpu/index';
+import { shortLengthsOf } from './schedule/gpu/lengths';
+import { describeStep } from './schedule/gpu/steps';
 import { LANES, pack } from './schedule/pack';
 import { holdRecords } from './schedule/records';
 import type { Sequential } from './schedule/sequential';
@@ -22,10 +26,11 @@ import { tablesAsBits } from './targets/legalise/targets';
 import { divideUnsigned } from './targets/legalise/unsigned';
 import { Names } from './targets/names';
 import { markUnfused } from './targets/precision/fusing';
-import { BOUNDS_ON_SINGLES } from './targets/precision/index';
+import { BOUNDS_ON_SINGLES, RANGE_TESTS } from './targets/precision/index';
+import { splitLongSums } from './targets/precision/sums';
 
 export interface Variant {
-  role: 'general' | 'proved' | 'packed';
+  role: 'general' | 'proved' | 'packed' | `schedule ${number}`;
   entry: string;
   description: string;
   kernel: Kernel;
@@ -48,6 +53,10 @@ export interface CompiledKernel {
   proof?: Expr;
   /** Whether a launch may run this version at all, as far as its sizes go. */
   fits?: Expr;
+  /** The parameters that a GPU's driver may be given as constants. */
+  fixable: Variable[];
+  /** Other ways to lay its threads on a GPU. Each is compiled as a kernel of its own. */
+  schedules(): { forms: { form: Scheduled; compiled: CompiledKernel }[]; obstacles: string[] };
   /** With `parallel`, other cores run it at the same time. */
   sequential(parallel?: boolean): Sequential;
   /** For WebAssembly, by the entry point of each variant that it has. */
@@ -71,7 +80,6 @@ const AFTER_RANGES: Pass[] = [
 ];
 
 const forGpus = (sites: Sites): Pass[] => [
-  ...BOUNDS_ON_SINGLES,
   pass('mark-unfused', markUnfused),
   pass('divide-unsigned', divideUnsigned),
   pass('wide-as-i64', (kernel) => holdWideAs(kernel, 'i64')),
@@ -83,7 +91,7 @@ const forGpus = (sites: Sites): Pass[] => [
   pass('agree', agreeOnBranches),
 ];
 
-const DESCRIPTIONS: Record<Variant['role'], string> = {
+const DESCRIPTIONS: Record<string, string> = {
   general: 'runs with any arguments.',
   proved: 'runs when the launch has checked the ranges of its arguments.',
   packed: 'four elements a thread; runs when the arrays are aligned and distinct.',
@@ -123,7 +131,28 @@ export interface Represented {
 const hasWideNumbers = (kernel: Kernel): boolean =>
   usageOf(kernel).types.has('wide') || usageOf(kernel).operations.has('nearIndex');
 
-export function variantsOf(represented: Represented, passes: PassRunner): CompiledKernel {
+/** One of a kernel's schedules, ready for the targets. */
+function compileForm(whole: CompiledKernel, form: Scheduled, number: number): CompiledKernel {
+  const { passes, sites, fixable, variants } = whole;
+  const stage = `schedule ${number}` as const;
+  const kernel = passes.run(stage, passes.after(stage, 'schedule', form.kernel), [
+    pass('split-long-sums', (laid) => splitLongSums(laid, form.isLong)),
+    ...forGpus(sites),
+  ]);
+  const settings = kernel.params.slice(whole.kernel.params.length).filter((param) => param.kind === 'variable');
+  const entry = variants[0].entry.replace(/general$/, `schedule${number}`);
+  const description = `${kernel.name}: ${form.steps.map(describeStep).join('; ')}.`;
+  return {
+    ...whole,
+    kernel,
+    usage: usageOf(kernel),
+    variants: [{ role: stage, entry, description, kernel }],
+    fixable: [...fixable, ...settings],
+  };
+}
+
+/** Only a kernel that `usually` runs gets schedules. */
+export function variantsOf(represented: Represented, passes: PassRunner, usually = true): CompiledKernel {
   const { general: kernel, proof, fits, accesses } = represented;
   const sites = new Sites();
   const general = passes.run('general', kernel, AFTER_RANGES);
@@ -148,13 +177,23 @@ export function variantsOf(represented: Represented, passes: PassRunner): Compil
       kernel: passes.run(
         `gpu ${role}`,
         isCold ? { ...own, body: coldLoops(own.body) } : own,
-        forGpus(sites),
+        [...BOUNDS_ON_SINGLES, ...forGpus(sites)],
       ),
     };
   };
 
-  return {
+  const isTuned = usually && !kernel.options.unscheduled;
+  let schedules: ReturnType<CompiledKernel['schedules']> | undefined;
+  const schedule = (): NonNullable<typeof schedules> => {
+    // An element-wise kernel has all that it needs in its packets.
+    if (!isTuned || packed?.lanes) return { forms: [], obstacles: [] };
+    const { forms: laid, obstacles } = schedulesOf(passes.run('gpu proved', proved, RANGE_TESTS));
+    return { forms: laid.map((form, i) => ({ form, compiled: compileForm(compiled, form, i + 1) })), obstacles };
+  };
+  const compiled: CompiledKernel = {
     kernel,
+    fixable: isTuned && !kernel.wholeBlocks ? shortLengthsOf(proved) : [],
+    schedules: () => (schedules ??= schedule()),
     usage: usageOf(kernel),
     variants: [...forms, ...(packed ? [packed] : [])].map(variant),
     proof,
@@ -170,4 +209,5 @@ export function variantsOf(represented: Represented, passes: PassRunner): Compil
     passes,
     mayShareView: sameViewTest(accesses),
   };
+  return compiled;
 }

@@ -87,7 +87,7 @@ function representVariants(
 }
 
 /** The reverse is made of what has been represented, so its doubles stay doubles. */
-function compileReverse(forward: Kernel, passes: PassRunner): CompiledKernel['reverse'] {
+function compileReverse(forward: Kernel, passes: PassRunner, usual: boolean): CompiledKernel['reverse'] {
   const { kernel, adjoints } = reverseOf(forward);
   const options: KernelOptions = { ...kernel.options, f32: false, f64: true };
   const spelled = passes.after('lower', 'reverse', { ...holdWideAs(kernel, 'f64'), options }, true);
@@ -101,7 +101,7 @@ function compileReverse(forward: Kernel, passes: PassRunner): CompiledKernel['re
   const general = unbounded(represented.general);
   const proved =
     represented.proved === represented.general ? general : unbounded(represented.proved);
-  return { compiled: variantsOf({ ...represented, general, proved }, passes), adjoints };
+  return { compiled: variantsOf({ ...represented, general, proved }, passes, usual), adjoints };
 }
 
 const withoutLogs = (kernel: Kernel): Kernel => ({
@@ -135,10 +135,10 @@ function compileVersion(
     narrowResults([...new Set([general, proved])].map(final)),
   );
   const forms = { general: first, proved: second };
-  const compiled = { ...variantsOf({ ...represented, ...forms }, passes), log };
+  const compiled = { ...variantsOf({ ...represented, ...forms }, passes, usual && !log), log };
   if (!typed.options.grad) return compiled;
   const params = [...first.boundary.inputs.keys()];
-  return { ...compiled, reverse: compileReverse({ ...final(forward), params }, passes) };
+  return { ...compiled, reverse: compileReverse({ ...final(forward), params }, passes, usual) };
 }
 
 /** A call counts as progress in a loop that may wait, so the analysis is shown what the small ones do. */

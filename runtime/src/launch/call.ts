@@ -17,6 +17,7 @@ import { encode } from '../memory/scalars';
 import type { View } from '../memory/storage';
 import { contentsOf, disposedError } from '../memory/vector';
 import type { RecordArguments } from './objects';
+import type { Scheduled } from './schedules';
 import { readShape, type Geometry } from './shape';
 import { label, wrongType } from './versions';
 
@@ -35,6 +36,8 @@ export interface Call {
   values: number[];
   operands: Operand[];
   records?: RecordArguments;
+  /** Planning sets it, if a schedule runs the launch. */
+  scheduled?: Scheduled;
 }
 
 function operand(call: Call, position: number, param: ArrayParam, value: unknown): Operand {

@@ -9,6 +9,7 @@ import type { Call } from './call';
 import { dispatchWithin, groupsOf, mayFault, type Command } from './command';
 import { flushInTime, isPaced, needsPacing, partsOf } from './pacing';
 import type { Plan } from './plan';
+import { hasScratch, scratchOf } from './schedules';
 
 /** Commands that run in order on one queue, and fail together. Its steps wait or block as that queue does. */
 export interface CommandList {
@@ -41,13 +42,19 @@ export function bind(
   buffers: unknown[],
   offsets = offsetsOf(call, buffers.length),
 ): Command {
+  const { scheduled } = call;
+  if (scheduled && hasScratch(plan.artifact)) {
+    const last = plan.artifact.params.length - 1;
+    buffers[last] = scratchOf(scheduled.isLayered ? list.target : list.target.context.main);
+    offsets[last] = 0;
+  }
   return {
     call,
     plan,
-    values: call.values,
+    values: scheduled?.values ?? call.values,
     buffers,
     offsets,
-    groups: groupsOf(call, plan),
+    groups: scheduled?.groups ?? groupsOf(call, plan),
     base: ORIGIN,
     row: 0,
     launch: list,

@@ -24,11 +24,12 @@ export function groupsOf({ artifact, values, geometry }: Call, { variant, block 
 
 /** Gives `queue` the command as one dispatch. A grid past the limit is folded into rows, or else split. */
 export function dispatchWithin(
-  { gridSize: most }: Limits,
+  { gridSize }: Limits,
   queue: Pick<Queue, 'dispatch'>,
   command: Command,
 ): void {
   const { artifact, program } = command.plan;
+  const most: Size3 = command.call.scheduled?.isLayered ? [gridSize[0], gridSize[1], 1] : gridSize;
   const { 0: x, 1: y, 2: z } = command.groups;
   if (x <= most[0] && y <= most[1] && z <= most[2]) return queue.dispatch(program, command);
   const flat = !artifact.wholeBlocks && !artifact.axes[1];

@@ -168,18 +168,22 @@ export function sharingOf({ artifact, operands }: Call): number[] | undefined {
   return sharing;
 }
 
-export function chooseVariant({ artifact, values, operands }: Call, unpacked: boolean): Variant {
-  const { general, proved = general, packed } = artifact.variants;
-  if (artifact.proof && !artifact.proof(values)) return general;
-  if (!packed || unpacked) return proved;
-  if (packed.multiples?.some(([position, by]) => values[position] % by !== 0)) return proved;
-  const width = packed.lanes ?? packed.width;
+/** Whether the arrays at some positions can move in packets of so many elements. */
+export function isAligned({ operands }: Call, positions: number[] | undefined, width: number): boolean {
   for (const { view, position } of operands) {
-    if (!width || !packed.aligned!.includes(position)) continue;
+    if (!positions?.includes(position)) continue;
     // Only a buffer of the app's may end within a packet.
     const { shared, byteLength } = view!.storage;
-    if (view!.offset % width !== 0 || (shared === 'borrowed' && byteLength % 16 !== 0))
-      return proved;
+    if (view!.offset % width !== 0 || (shared === 'borrowed' && byteLength % 16 !== 0)) return false;
   }
-  return packed;
+  return true;
+}
+
+/** For a launch that has passed the kernel's proof. */
+export function chooseVariant(call: Call, unpacked: boolean): Variant {
+  const { general, proved = general, packed } = call.artifact.variants;
+  if (!packed || unpacked) return proved;
+  if (packed.multiples?.some(([position, by]) => call.values[position] % by !== 0)) return proved;
+  const width = packed.lanes ?? packed.width;
+  return !width || isAligned(call, packed.aligned, width) ? packed : proved;
 }

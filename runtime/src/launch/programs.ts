@@ -15,6 +15,7 @@ import {
   sharingOf,
   type Plan,
 } from './plan';
+import { chooseSchedule, fixedConstants, hasScratch, reserveScratch } from './schedules';
 import { showSize } from './shape';
 
 const USUAL_LIMIT = 64;
@@ -32,34 +33,39 @@ export function planFor(call: Call, context: Context, chosen?: Variant): Plan {
   const race = !chosen && adapter.target !== 'check' && artifact.race?.(call.values);
   if (race) throw new SuperstepError('data-race', race);
   const sharing = sharingOf(call);
-  const inSoftware = emulates(adapter, artifact);
+  const { variants, proof, schedules, lengths } = artifact;
+  const isProved = !chosen && (!proof || proof(call.values));
+  const scheduled = isProved && schedules ? chooseSchedule(call, adapter, !!sharing) : undefined;
+  if (schedules) call.scheduled = scheduled;
+  const fixed = !chosen && (scheduled || lengths) ? fixedConstants(call, adapter) : undefined;
+  const own = scheduled?.artifact ?? artifact;
+  const inSoftware = emulates(adapter, own);
   // Packets gain nothing beside arithmetic in software, and a driver would compile four times the code.
-  const isSlow = inSoftware && !!artifact.variants.packed?.doubles;
-  const variant = chosen ?? chooseVariant(call, !!sharing || isSlow);
-  const role =
-    variant === artifact.variants.general ? 0 : variant === artifact.variants.packed ? 2 : 1;
-  const number = role + 3 * (block[0] + 1025 * (block[1] + 1025 * block[2]));
-  const key = sharing ? `${number} ${sharing.join()}` : number;
-  const known = plans.get(artifact)?.get(context)?.get(key);
+  const isSlow = inSoftware && !!variants.packed?.doubles;
+  const variant =
+    chosen ?? (isProved && !scheduled ? chooseVariant(call, !!sharing || isSlow) : own.variants.general);
+  const role = variant === own.variants.general ? 0 : variant === variants.packed ? 2 : 1;
+  const number = scheduled ? 0 : role + 3 * (block[0] + 1025 * (block[1] + 1025 * block[2]));
+  const key = sharing || fixed ? `${number} ${sharing} ${fixed && Object.entries(fixed)}` : number;
+  const known = plans.get(own)?.get(context)?.get(key);
   // An external kernel's grid is checked each time.
   if (known && !artifact.external) return known;
 
   const refused = refusal(call, adapter);
   if (refused) throw refused;
   if (known) return known;
-  const constants = sharedConstants(artifact, call.values);
   const plan: Plan = {
-    artifact,
+    artifact: own,
     variant,
-    block,
-    sharing,
-    constants,
+    block: scheduled ? own.block! : block,
+    sharing: sharing && own.params.map((_, position) => sharing[position] ?? position),
+    constants: { ...sharedConstants(own, call.values), ...fixed },
     inSoftware,
     used: 0,
     holds: 0,
   };
-  if (!plans.has(artifact)) plans.set(artifact, new WeakMap());
-  const ofKernel = plans.get(artifact)!;
+  if (!plans.has(own)) plans.set(own, new WeakMap());
+  const ofKernel = plans.get(own)!;
   ofKernel.set(context, (ofKernel.get(context) ?? new Map()).set(key, plan));
   return plan;
 }
@@ -88,6 +94,7 @@ export function evict(): void {
 async function compile(plan: Plan, context: Context): Promise<void> {
   const start = performance.now();
   try {
+    if (hasScratch(plan.artifact)) await reserveScratch(context);
     plan.program = await context.during(context.driver.compile(plan));
   } catch (error) {
     // It may throw before the promise has been stored.

@@ -21,6 +21,8 @@ import { dependencesOf, type Access } from './dependences';
 /** A long run waits for the device after so many launches or runs, lest a driver's queue fill and block the caller. */
 const MOST_QUEUED = { launches: 8192, runs: 256 };
 
+const SCRATCH: Access = { memory: 'scratch', begin: 0, end: 1, writes: true };
+
 export interface ReplayedLaunch {
   call: Call;
   plan: Plan;
@@ -77,13 +79,23 @@ export class Replay implements CommandList {
   }
 
   private record(accesses: Access[][]): Recording {
-    const { commands, context } = this;
+    const { context } = this;
+    // The layers of a schedule follow each other, and all take turns at the queue's scratch memory.
+    const steps = this.commands.flatMap((whole, i) => {
+      if (!whole.call.scheduled?.isLayered) return [{ whole, command: whole, accesses: accesses[i] }];
+      const [x, y, layers] = whole.groups;
+      return Array.from({ length: layers }, (_, z) => ({
+        whole,
+        command: { ...whole, groups: [x, y, 1], base: [0, 0, z] } as Command,
+        accesses: [...accesses[i], SCRATCH],
+      }));
+    });
     const slots = new Map(this.faulting.map((command, slot) => [command, slot]));
-    const dependences = dependencesOf(accesses);
-    const inWaves = [...commands.keys()].sort((a, b) => dependences[a].wave - dependences[b].wave);
+    const dependences = dependencesOf(steps.map(({ accesses: own }) => own));
+    const inWaves = [...steps.keys()].sort((a, b) => dependences[a].wave - dependences[b].wave);
     const recorded: RecordedDispatch[] = [];
     /** A command may take several dispatches. */
-    const positions: number[][] = commands.map(() => []);
+    const positions: number[][] = steps.map(() => []);
     for (const i of inWaves) {
       const { wave } = dependences[i];
       const after = dependences[i].after.flatMap((earlier) => positions[earlier]);
@@ -93,7 +105,7 @@ export class Replay implements CommandList {
           dispatch: (program, dispatch) =>
             positions[i].push(recorded.push({ program, dispatch, after, wave }) - 1),
         },
-        { ...commands[i], faults: this.faults.buffer, slot: slots.get(commands[i]) ?? 0 },
+        { ...steps[i].command, faults: this.faults.buffer, slot: slots.get(steps[i].whole) ?? 0 },
       );
     }
     return record(context.driver, recorded);

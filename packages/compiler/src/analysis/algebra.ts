@@ -42,7 +42,8 @@ export class Algebra {
         const { variable } = expr;
         const definition = this.definitions.get(variable);
         if (definition) return this.sourcesOf(definition);
-        return this.params.includes(variable) ? NO_SLOTS : new Set([variable]);
+        const isFixed = this.params.includes(variable) && !this.changing.has(variable);
+        return isFixed ? NO_SLOTS : new Set([variable]);
       }
       const own: ArrayVariable[] = expr.kind === 'load' ? [expr.array] : [];
       return new Set<Slot>([...own, ...operands(expr).flatMap((one) => [...this.sourcesOf(one)])]);

@@ -1,11 +1,12 @@
 // A kernel as JSON. Its sizes are known, so only JavaScript's closures need `eval`, and only on the devices that run them.
-import type { Artifact, Checked, Closure, LaunchValues, SharedArray } from 'superstep/internal';
+import type { Artifact, Checked, Closure, LaunchValues, Schedule, SharedArray } from 'superstep/internal';
 
-type Code = 'js' | 'check' | 'shared' | 'proof' | 'inputs' | 'assumed';
+type Code = 'js' | 'check' | 'shared' | 'proof' | 'inputs' | 'assumed' | 'schedules';
 
 export interface StoredKernel extends Omit<Artifact, Code> {
   shared: (SharedArray & { length: number; computed?: boolean })[];
   check?: { arrays: Checked['arrays']; source: string };
+  schedules?: (Omit<Schedule, 'sizes'> & { sizes: number[] })[];
 }
 
 const NOT_STORED = [
@@ -37,7 +38,9 @@ export function narrowed(kernel: StoredKernel, targets: readonly string[]): Stor
     targets.includes(target) ? [] : parts,
   );
   const binaries = kernel.binaries?.filter(({ target }) => targets.includes(target));
-  return { ...kernel, ...Object.fromEntries(dropped.map((part) => [part, undefined])), binaries };
+  const absent = Object.fromEntries(dropped.map((part) => [part, undefined]));
+  const schedules = kernel.schedules?.map((one) => ({ ...one, code: { ...one.code, ...absent } }));
+  return { ...kernel, ...absent, binaries, schedules };
 }
 
 /** An artifact whose closures are functions, or their source. */
@@ -46,7 +49,7 @@ export interface Storable extends Omit<Artifact, 'js' | 'check' | 'reverse'> {
 }
 
 export function store(artifact: Storable, values: LaunchValues): StoredKernel {
-  const { check, shared } = artifact;
+  const { check, shared, schedules } = artifact;
   return {
     ...artifact,
     ...Object.fromEntries(NOT_STORED.map((key) => [key, undefined])),
@@ -55,6 +58,7 @@ export function store(artifact: Storable, values: LaunchValues): StoredKernel {
         ? { ...array, length }
         : { ...array, length: length(values), computed: true },
     ),
+    schedules: schedules?.map((one) => ({ ...one, sizes: one.sizes(values) })).filter(({ sizes }) => sizes[0] > 0),
     check: check && { arrays: check.arrays, source: String(check.closure) },
   };
 }
@@ -65,9 +69,10 @@ function lazily<Fn extends (...args: never[]) => unknown>(source: string): Fn {
     (made ??= new Function(`'use strict'; return ${source}`)() as Fn)(...args)) as Fn;
 }
 
-export function revive({ shared, check, ...data }: StoredKernel): Artifact {
+export function revive({ shared, check, schedules, ...data }: StoredKernel): Artifact {
   return {
     ...data,
+    schedules: schedules?.map((one) => ({ ...one, sizes: () => one.sizes })),
     shared: shared.map(({ computed, length, ...array }) => ({
       ...array,
       length: computed ? () => length : length,

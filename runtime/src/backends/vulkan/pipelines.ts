@@ -90,9 +90,9 @@ export class Pipelines {
       [SPECIALISED.threads, block[0] * block[1] * block[2]],
       [SPECIALISED.warp, this.physical.warpSize],
       [SPECIALISED.watchLoops, Number(this.physical.mayCutLoops)],
-      ...Object.entries(constants).map(([name, length]): [number, number] => [
-        SPECIALISED.shared + Number(name.replace(/\D+/, '')),
-        length,
+      ...Object.entries(constants).map(([name, value]): [number, number] => [
+        SPECIALISED[name.includes('FIXED') ? 'fixed' : 'shared'] + Number(name.replace(/\D+/, '')),
+        value,
       ]),
     ];
   }

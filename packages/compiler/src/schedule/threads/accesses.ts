@@ -5,6 +5,7 @@ import { isOp } from '../../ir/build';
 import { elementBytes } from '../../ir/layout';
 import type { Atomic, Expr, For, Load, Stmt, Store, Variable } from '../../ir/nodes';
 import { bodiesOf, escapes, expressionsOf, isLoop, operands } from '../../ir/walk';
+import type { Dimension } from './space';
 
 export interface Access {
   node: Load | Store | Atomic;
@@ -79,3 +80,17 @@ function stepOfFactor(algebra: Algebra, factor: Expr, along: Variable): number |
 
 export const hasLoops = (body: Stmt[]): boolean =>
   body.some((stmt) => isLoop(stmt) || bodiesOf(stmt).some(hasLoops));
+
+/** The dimension along which most of these accesses are consecutive comes first. A write decides a tie. */
+export function fastestFirst(
+  { algebra, dimensions }: { algebra: Algebra; dimensions: Dimension[] },
+  accesses: Access[],
+): Dimension[] {
+  const scores = dimensions.map(({ index }) =>
+    accesses
+      .filter(({ node }) => paceOf(algebra, node, index) === 'near')
+      .reduce((score, access) => score + 4 ** access.loops.length + Number(isWrite(access)) / 8, 0),
+  );
+  const best = dimensions[scores.indexOf(Math.max(...scores))];
+  return [best, ...dimensions.filter((one) => one !== best)];
+}

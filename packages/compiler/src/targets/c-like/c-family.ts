@@ -286,6 +286,10 @@ function printEntry(
     setup.push(...pointer.setup);
     return [...pointer.params, `int ${printer.lengthName(param)}`].join(', ');
   });
+  for (const param of compiled.fixable) {
+    const fixed = `SS_FIXED_${kernel.params.indexOf(param)}`;
+    setup.push(`#ifdef ${fixed}`, `${printer.name(param)} = ${fixed};`, '#endif');
+  }
   const { shared } = compiled.usage;
   const large = flavour.dialect.target === 'cuda' && dynamicSharedBytes(shared);
   const dynamic = shared.filter(({ length }) => (length!.kind === 'const' ? large : anyBlock));

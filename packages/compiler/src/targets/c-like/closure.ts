@@ -35,8 +35,8 @@ function scalarArgument({ type }: Variable, position: number, strict: boolean): 
   return (type === 'i32' ? signed(value) : type === 'u32' ? unsigned(value) : value).text;
 }
 
-/** A function of the launch's values. The expression may read only what the launch knows. */
-export function emitLaunchFunction(kernel: Kernel, expr: Expr): string {
+/** A function of the launch's values. It gives one value or a list, which may read only what the launch knows. */
+export function emitLaunchFunction(kernel: Kernel, result: Expr | Expr[]): string {
   const exit = { name: 'exit' };
   const unit = new Unit(JAVASCRIPT);
   const printer = unit.printer({
@@ -46,7 +46,8 @@ export function emitLaunchFunction(kernel: Kernel, expr: Expr): string {
     body: [],
     exit,
   });
-  const { text } = printer.expression(expr);
+  const texts = [result].flat().map((expr) => printer.text(expr));
+  const text = Array.isArray(result) ? `[${texts.join(', ')}]` : texts[0];
   const used = new Set(text.match(/\w+/g));
   const locals = kernel.params.flatMap((param, i) => {
     const name = param.kind === 'array' ? printer.lengthName(param) : printer.name(param);

@@ -85,6 +85,7 @@ class KernelPrinter {
       `@group(0) @binding(0) var<uniform> ${this.launch}: ${type};`,
     );
     constants.addShared(usage.shared);
+    for (const param of compiled.fixable) constants.defaults.set(`SS_FIXED_${kernel.params.indexOf(param)}`, -1);
     for (const array of [...this.buffers, ...usage.shared]) this.declare(array);
     this.bindings = kernel.params.map(
       (param) => this.memories.get(param as ArrayVariable)?.name ?? '',
@@ -195,6 +196,8 @@ class KernelPrinter {
     this.nesting = Math.max(this.nesting, nestingOf(kernel));
     const setup = kernel.params.flatMap((param, i) => {
       const name = printer.name(param);
+      if (param.kind === 'variable' && this.compiled.fixable.includes(param))
+        return [`let ${name} = select(ss.value_${i}, SS_FIXED_${i}, SS_FIXED_${i} >= 0);`];
       if (param.kind === 'variable')
         return [`let ${name} = ss.value_${i}${param.type === 'bool' ? ' != 0' : ''};`];
       const offset = printer.setup.names.fresh(`${name}_offset`);

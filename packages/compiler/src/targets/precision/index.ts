@@ -4,8 +4,7 @@ import { inlineChains } from './calls';
 import { testRanges } from './range/index';
 import { splitLongSums } from './sums';
 
-export const BOUNDS_ON_SINGLES: Pass[] = [
-  pass('inline-chains', inlineChains),
-  pass('test-ranges', testRanges),
-  pass('split-long-sums', splitLongSums),
-];
+/** These look at one thread as it is written, so they come before a schedule. */
+export const RANGE_TESTS: Pass[] = [pass('inline-chains', inlineChains), pass('test-ranges', testRanges)];
+
+export const BOUNDS_ON_SINGLES: Pass[] = [...RANGE_TESTS, pass('split-long-sums', splitLongSums)];

@@ -53,6 +53,7 @@ class Splitter {
   constructor(
     private readonly chains: Chains,
     private readonly rounds: Rounds,
+    private readonly isLong?: Expr,
   ) {
     this.parts = new SumParts(chains);
   }
@@ -70,6 +71,7 @@ class Splitter {
 
   /** Strips would slow a nest of short loops, so it runs as it is if its sums are short. */
   private versions(loop: Loop | For, place: Place, added: Added): Stmt[] {
+    if (this.isLong) return this.loop(loop, place, added, this.isLong);
     const own = this.rounds.chainsOf(loop);
     const isOutermost = own.size > 0 && ![...own].some((chain) => place.carried.has(chain));
     const terms = isOutermost ? this.rounds.beforeNest(loop, own) : undefined;
@@ -126,7 +128,8 @@ class Splitter {
   }
 }
 
-export function splitLongSums(kernel: Kernel): Kernel {
+/** A schedule says with `isLong` when its sums may be long, since a thread may have only a part of one. */
+export function splitLongSums(kernel: Kernel, isLong?: Expr): Kernel {
   const { body, options } = kernel;
   // Tensor cores keep the sums of a cooperative matrix themselves.
   const usesTensorCores = someStatement(body, ({ kind }) => kind === 'multiply');
@@ -136,9 +139,9 @@ export function splitLongSums(kernel: Kernel): Kernel {
   if (chains.bySlot.size === 0) return kernel;
   const rounds = new Rounds(body, chains);
   for (const [slot, chain] of chains.bySlot)
-    if ((rounds.totals.get(chain) ?? 0) <= MAX_PLAIN) chains.bySlot.delete(slot);
+    if ((rounds.totals.get(chain) ?? 0) <= (isLong ? BLOCK : MAX_PLAIN)) chains.bySlot.delete(slot);
   if (chains.bySlot.size === 0) return kernel;
   const start: Place = { carried: new Set(), short: new Set() };
-  const split = new Splitter(chains, rounds).body(body, start, { tallies: [], carries: false });
+  const split = new Splitter(chains, rounds, isLong).body(body, start, { tallies: [], carries: false });
   return tidy({ ...kernel, body: split });
 }

@@ -33,6 +33,8 @@ import type { Tables } from './tables';
 /** What the variants of one kernel share. */
 export interface KernelScope {
   params: Parameter[];
+  /** Those that a constant may stand in for. */
+  fixable: Variable[];
   written: Set<ArrayVariable>;
   shared: Launch['shared'];
   tables?: Tables;
@@ -165,6 +167,11 @@ export class Entry implements Launch {
   argument(param: Variable): Id | undefined {
     if (this.callee) return undefined;
     const value = this.member(this.memberOf(param), param.type === 'bool' ? 'i32' : param.type);
+    if (this.scope.fixable.includes(param)) {
+      const fixed = this.module.specialised(SPECIALISED.fixed + this.scope.params.indexOf(param), -1);
+      const isFixed = this.code.value('SGreaterThanEqual', 'bool', fixed, this.module.constant(0));
+      return this.code.value('Select', 'i32', isFixed, fixed, value);
+    }
     return param.type === 'bool'
       ? this.code.value('INotEqual', 'bool', value, this.module.constant(0))
       : value;

@@ -106,6 +106,7 @@ class Unit {
     );
     const scope: KernelScope = {
       params: compiled.kernel.params,
+      fixable: compiled.fixable,
       written: usage.written,
       tables: this.tables,
       flat,

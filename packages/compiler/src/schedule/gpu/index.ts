@@ -1,0 +1,70 @@
+// The ways in which a kernel without blocks may be laid on a GPU, best first. A launch takes the first that pays.
+import { Algebra } from '../../analysis/algebra';
+import { isConst, op } from '../../ir/build';
+import { sameExpression } from '../../ir/compare';
+import { sizeOfCode } from '../../ir/functions';
+import type { Expr, Kernel } from '../../ir/nodes';
+import { someExpression, someStatement } from '../../ir/walk';
+import { tidy } from '../../optimise/tidy';
+import { choicesAsBranches } from '../threads/folds';
+import { normaliseLoops } from '../threads/loops';
+import { sizeOfAll, spaceOf } from '../threads/space';
+import { boxes } from './boxes';
+import { double, type Form, type Outcome, type Subject } from './form';
+import { gather } from './gather';
+import { spread } from './spread';
+import { tile } from './tile';
+import { transpose } from './transpose';
+
+export interface Schedules {
+  forms: Form[];
+  /** Why a schedule that would pay is not legal. */
+  obstacles: string[];
+}
+
+/** A longer kernel spends its time on arithmetic, and more forms of it would only slow the build. */
+const MAX_NODES = 2500;
+
+function subjectOf(kernel: Kernel, splits: boolean): Subject | undefined {
+  const space = spaceOf(kernel, splits);
+  if (!space) return undefined;
+  const { params } = kernel;
+  const { body } = tidy({ ...kernel, body: choicesAsBranches(normaliseLoops(space.body, params)) });
+  return { ...space, body, kernel, algebra: new Algebra(body, params) };
+}
+
+const distinct = (tests: Expr[]): Expr[] =>
+  tests.filter((test, i) => !isConst(test, 1) && tests.findIndex((one) => sameExpression(one, test)) === i);
+
+/** It must observe nothing of how its threads are laid out. */
+function isFree({ body, wholeBlocks }: Kernel): boolean {
+  return (
+    !wholeBlocks &&
+    sizeOfCode(body) <= MAX_NODES &&
+    !someStatement(body, (stmt) => stmt.kind === 'evaluate' || (stmt.kind === 'atomic' && /^(load|compare)/.test(stmt.op))) &&
+    !someExpression(body, (expr) => expr.kind === 'call' && !!expr.routine.sources)
+  );
+}
+
+export function schedulesOf(kernel: Kernel): Schedules {
+  const found: Schedules = { forms: [], obstacles: [] };
+  const subject = isFree(kernel) && subjectOf(kernel, true);
+  if (!subject) return found;
+  const attempt = (schedule: (given: Subject) => Outcome, given = subject): boolean => {
+    const outcome = schedule(given);
+    if (typeof outcome === 'string') found.obstacles.push(outcome);
+    const forms = typeof outcome === 'string' ? [] : outcome;
+    // Positions are numbered in 32 bits, with room for those past the edge.
+    const fits = op('lt', [sizeOfAll(given.dimensions), double(2 ** 31 - 2 ** 24)]);
+    for (const form of forms)
+      found.forms.push({ ...form, kernel: tidy(form.kernel), needs: distinct([...given.needs, fits, ...form.needs]) });
+    return forms.length > 0;
+  };
+  const isTiled = attempt(tile);
+  const isSpread = attempt(spread);
+  const hasAtomics = someStatement(kernel.body, ({ kind }) => kind === 'atomic');
+  const isGathered = hasAtomics && attempt(gather, subjectOf(kernel, false));
+  const hasRows = isSpread && found.forms.at(-1)!.layout.kind === 'rows';
+  if (!isTiled && !isGathered && !hasRows && !attempt(transpose)) attempt(boxes);
+  return found;
+}

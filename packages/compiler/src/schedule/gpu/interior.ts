@@ -1,0 +1,191 @@
+// A thread's code as it runs far from the edges, where clamps, wraps and tests of the position change nothing.
+//
+//   for (dx = -2; dx <= 2; dx += 1) {                  assuming x - 2 >= 0 and w - 3 - x >= 0:
+//     s = add(s, a[min(max(x + dx, 0), w - 1)])   =>     for (dx = -2; dx <= 2; dx += 1) { s = add(s, a[x + dx]) }
+//   }
+//
+// Which way a test goes there is a guess. A wrong one only makes the interior empty.
+import { Algebra } from '../../analysis/algebra';
+import { Poly, type Unknown } from '../../analysis/ranges/polynomial';
+import { bool, int, op, plain } from '../../ir/build';
+import type { Expr, For, Op, Stmt, Variable } from '../../ir/nodes';
+import { isComparison, MIRRORED, type Comparison } from '../../ir/ops';
+import { mapBodies, mapExpressions, rewrite, type Slot } from '../../ir/walk';
+import { all, double } from './form';
+
+/** A constant past this is a size, and a smaller one a margin. */
+const MOST_MARGIN = 32;
+const MOST_PASSES = 4;
+
+export type Range = [least: Expr, greatest: Expr];
+
+export class Interior {
+  readonly body: Stmt[];
+  /** How many tests and clamps are gone. */
+  savings = 0;
+  private algebra: Algebra;
+  /** Each is not negative, and is of the dimensions and the launch's values. */
+  private readonly assumed: Expr[] = [];
+  /** The launch's values that are taken not to be negative. */
+  private readonly positive: Expr[] = [];
+  private readonly margins = new Set<Slot>();
+
+  constructor(
+    given: Stmt[],
+    params: Slot[],
+    private readonly indexes: Variable[],
+  ) {
+    let body = given;
+    this.algebra = new Algebra(body, params);
+    for (let pass = 0, known = -1; pass < MOST_PASSES && known < this.savings; pass++) {
+      known = this.savings;
+      body = this.simplify(body, []);
+      this.algebra = new Algebra(body, params);
+    }
+    this.body = body;
+  }
+
+  private simplify(body: Stmt[], loops: For[]): Stmt[] {
+    return body.map((given) => {
+      const stmt = mapExpressions(given, (expr) => rewrite(expr, (part) => this.simpler(part, loops)));
+      if (stmt.kind === 'for') {
+        const span = this.algebra.poly(op('sub', [stmt.to, stmt.from]));
+        for (const { coefficient, factors } of span.terms.values()) {
+          const expr = factors.length === 1 && this.algebra.expressionOf(factors[0]);
+          if (expr && expr.kind === 'read' && coefficient > 0) this.margins.add(expr.variable);
+        }
+      }
+      return mapBodies(stmt, (inner) => this.simplify(inner, stmt.kind === 'for' ? [...loops, stmt] : loops));
+    });
+  }
+
+  private isUniform(unknown: Unknown): boolean {
+    return this.algebra.isUniform(this.algebra.expressionOf(unknown));
+  }
+
+  /** 1 or -1, if that is the sign of every term for arguments that are not negative. */
+  private signOf(poly: Poly, taken: Unknown[]): number | undefined {
+    const terms = [...poly.terms.values()];
+    const factors = terms.flatMap((term) => term.factors);
+    const sign = Math.sign(terms[0]?.coefficient ?? 0);
+    taken.push(...factors);
+    const isPlain = terms.every(({ coefficient }) => Math.sign(coefficient) === sign);
+    return isPlain && factors.every((factor) => this.isUniform(factor)) ? sign : undefined;
+  }
+
+  /** Takes values not to be negative in any round of the loops, if a test of the position can show that. */
+  private assume(polys: Poly[], loops: For[]): boolean {
+    const { algebra } = this;
+    const taken: Unknown[] = [];
+    const own = this.indexes.map((index) => algebra.unknownOf(index));
+    const worst = polys.map((given) => {
+      let poly: Poly | undefined = given;
+      for (const { counter, from, test, to, step } of loops.toReversed()) {
+        const unknown = algebra.unknownOf(counter);
+        const sign: number | undefined = poly && this.signOf(poly.coefficientOf(unknown), taken);
+        if (sign === 0) continue;
+        const rises = test[0] === 'l' && step.kind === 'const' && step.value > 0;
+        const end: Poly = sign! > 0 ? algebra.poly(from) : algebra.poly(to).minus(Number(test === 'lt'));
+        poly = sign && rises ? poly!.substitute(unknown, end) : undefined;
+      }
+      const factors = [...(poly?.terms.values() ?? [])].flatMap((term) => term.factors);
+      const isKnown = factors.every((factor) => own.includes(factor) || this.isUniform(factor));
+      const isMonotone = poly && own.every((one) => this.signOf(poly.coefficientOf(one), taken) !== undefined);
+      return isKnown && isMonotone && factors.every((factor) => algebra.expand(algebra.expressionOf(factor))) ? poly : undefined;
+    });
+    if (worst.includes(undefined)) return false;
+    this.assumed.push(...worst.map((poly) => algebra.build(poly!)));
+    this.positive.push(...taken.map((unknown) => algebra.expressionOf(unknown)));
+    this.savings++;
+    return true;
+  }
+
+  /** The sign that a difference has away from the edges, if it moves with the position. */
+  private usualSign(difference: Poly, loops: For[]): number | undefined {
+    const { algebra } = this;
+    const moving = [
+      ...this.indexes,
+      ...loops.filter(({ from }) => !algebra.isUniform(from)).map(({ counter }) => counter),
+    ];
+    const signs = moving.map((one) => this.signOf(difference.coefficientOf(algebra.unknownOf(one)), []));
+    const sign = signs.find(Boolean);
+    if (!sign || signs.includes(-sign)) return undefined;
+    const isSize = (unknown: Unknown): boolean => {
+      const expr = algebra.expressionOf(unknown);
+      return this.isUniform(unknown) && !(expr.kind === 'read' && this.margins.has(expr.variable));
+    };
+    const isFarEdge = [...difference.terms.values()].some(
+      ({ coefficient, factors }) =>
+        coefficient * sign < (factors.length > 0 ? 0 : -MOST_MARGIN) && factors.every(isSize),
+    );
+    return isFarEdge ? -sign : sign;
+  }
+
+  private unwrapped({ args: [value, size] }: Op, loops: For[]): Expr | undefined {
+    const [dividend, period] = [value, size].map((arg) => this.algebra.poly(arg));
+    if (!this.algebra.isUniform(size) || period.constant! <= MOST_MARGIN) return undefined;
+    const lowered = dividend.minus(period);
+    const isRaised = period.constant ? 2 * dividend.offset > period.constant : lowered.terms.size < dividend.terms.size;
+    const inside = isRaised ? lowered : dividend;
+    if (!this.usualSign(inside, loops) || !this.assume([inside, period.minus(inside).minus(1)], loops)) return;
+    return isRaised ? plain('sub', value, size) : value;
+  }
+
+  private simpler(expr: Expr, loops: For[]): Expr {
+    const { algebra } = this;
+    if (expr.kind !== 'op' || expr.args.length !== 2 || expr.args.some(({ type }) => type !== 'i32')) return expr;
+    if (expr.op === 'rem') return this.unwrapped(expr, loops) ?? expr;
+    if (!isComparison(expr.op) && !/^(min|max|within)$/.test(expr.op)) return expr;
+    const [a, b] = expr.args.map((arg) => algebra.poly(arg));
+    const sign = this.usualSign(expr.op === 'within' ? a : a.minus(b), loops);
+    if (!sign) return expr;
+    if (expr.op === 'within') return this.assume([a, b.minus(a).minus(1)], loops) ? bool(true) : expr;
+    const excess = a.minus(b).times(sign);
+    if (expr.op === 'min' || expr.op === 'max')
+      return this.assume([excess], loops) ? expr.args[Number(sign > 0 === (expr.op === 'min'))] : expr;
+    const name = sign > 0 ? (expr.op as Comparison) : MIRRORED[expr.op as Comparison];
+    const isStrict = name !== 'ge' && name !== 'lt';
+    return this.assume([excess.minus(Number(isStrict))], loops) ? bool(/^(g|n)/.test(name)) : expr;
+  }
+
+  /** The assumptions, each at the corner of a box of positions where it is least. Only the tightest of alike ones stays. */
+  private polys(): Poly[] {
+    const polys = this.assumed.map((expr) => this.algebra.poly(expr));
+    return polys.filter(
+      (poly, i) => !polys.some((other, j) => poly.minus(other).constant! > 0 || (j < i && poly.minus(other).constant === 0)),
+    );
+  }
+
+  /** Whether every position in a box is in the interior. */
+  holdsIn(ranges: Map<Variable, Range>): Expr {
+    const { algebra } = this;
+    return all(
+      ...this.polys().map((poly) => {
+        const corner = new Map(
+          [...ranges].map(([index, range]) => {
+            const sign = this.signOf(poly.coefficientOf(algebra.unknownOf(index)), []);
+            return [index, range[Number(sign! < 0)]];
+          }),
+        );
+        const placed = rewrite(algebra.build(poly), (expr) => (expr.kind === 'read' && corner.get(expr.variable)) || expr);
+        return op('ge', [placed, int(0)]);
+      }),
+    );
+  }
+
+  /** What a launch must test for `holdsIn` to be right at positions up to these. */
+  needs(extents: Map<Variable, Expr>): Expr[] {
+    const { algebra } = this;
+    const sizes = this.polys().flatMap((poly) =>
+      [...poly.terms.values()].map((term) => op('abs', [algebra.build(Poly.from([term]), 'f64')])),
+    );
+    if (sizes.length === 0) return [];
+    const keys = sizes.map((size) => algebra.poly(size));
+    const distinct = sizes.filter((size, i) => size.kind !== 'const' && keys.findIndex((key) => key.key === keys[i].key) === i);
+    const most = Math.max(...this.polys().map(({ terms }) => terms.size));
+    const isSmall = (size: Expr): Expr =>
+      op('lt', [rewrite(size, (expr) => (expr.kind === 'read' && extents.get(expr.variable)) || expr), double(2 ** 31 / most)]);
+    const constants = sizes.filter(({ kind }) => kind === 'const');
+    return [...[...distinct, ...constants].map(isSmall), ...this.positive.map((value) => op('ge', [algebra.build(algebra.poly(value)), int(0)]))];
+  }
+}

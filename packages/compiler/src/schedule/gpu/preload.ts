@@ -1,0 +1,64 @@
+// Loads that several rounds of a thread will make, fetched into registers together before the first.
+import type { Algebra } from '../../analysis/algebra';
+import { constant, load, select, store } from '../../ir/build';
+import type { ArrayVariable, Expr, Load, Stmt, Variable } from '../../ir/nodes';
+import { mapExpressions, mapOperands, rewriteStatements } from '../../ir/walk';
+import { accessesIn } from '../threads/accesses';
+import { arrayOf } from './form';
+
+export interface Preload {
+  node: Load;
+  held: ArrayVariable;
+}
+
+/** The distinct loads that a body always makes, of what nothing changes. Their indexes come from no memory. */
+export function sureLoadsIn(body: Stmt[], algebra: Algebra): Load[] {
+  const loads = accessesIn(body).flatMap(({ node, loops, always }) =>
+    node.kind === 'load' &&
+    always &&
+    loops.length === 0 &&
+    !node.guarded &&
+    algebra.isStable(node) &&
+    !algebra.readsMemory(node.index) &&
+    algebra.expand(node)
+      ? [node]
+      : [],
+  );
+  return loads.filter((node, i) => loads.findIndex((one) => isSameLoad(algebra, one, node)) === i);
+}
+
+export const isSameLoad = (algebra: Algebra, a: Expr, b: Load): boolean =>
+  a.kind === 'load' && a.array === b.array && algebra.isSame(a.index, b.index);
+
+export const preloadOf = (node: Load, rounds: number): Preload => ({
+  node,
+  held: arrayOf(`${node.array.name}_held`, 'private', node.type, rounds),
+});
+
+/** Fills one round's registers, if the thread has that round. `given` says where the round is. */
+export const fetching = (
+  algebra: Algebra,
+  preloads: Preload[],
+  round: Expr,
+  exists: Expr,
+  given: Map<Variable, Expr>,
+): Stmt[] =>
+  preloads.map(({ node, held }) =>
+    store(held, round, select(exists, algebra.expand(node, given)!, constant(0, node.type))),
+  );
+
+/** Replaces each outermost expression that `replacement` has another for. */
+export function replacing(body: Stmt[], replacement: (expr: Expr) => Expr | undefined): Stmt[] {
+  const run = (expr: Expr): Expr => replacement(expr) ?? mapOperands(expr, run);
+  return rewriteStatements(body, (stmt) => mapExpressions(stmt, run));
+}
+
+export const fromRegisters = (
+  algebra: Algebra,
+  preloads: Preload[],
+  round: Expr,
+  expr: Expr,
+): Expr | undefined => {
+  const found = preloads.find(({ node }) => isSameLoad(algebra, expr, node));
+  return found && load(found.held, round);
+};

@@ -1,0 +1,310 @@
+// Gives a block a tile of results, and each thread a smaller one in its registers.
+//
+//   for (k ...) {                        for each stretch of k {
+//     s = add(s, mul(a[y, k],              fetch the block's next a[y, k] and b[k, x] into registers
+//                    b[k, x]))     =>      for each k of the stretch in shared memory, each own y and x {
+//   }                                        s[y, x] = add(s[y, x], mul(a_own[y], b_own[x]))
+//                                          }
+//                                          put what was fetched into the other half of shared memory, and wait
+//                                        }
+//
+// Each result gets its terms in the order of the source. Past an edge a block fetches the last row or column again.
+import {
+  assign,
+  builtin,
+  constant,
+  convert,
+  countedLoop,
+  declare,
+  int,
+  load,
+  op,
+  plain,
+  read,
+  select,
+  store,
+  variable,
+  when,
+} from '../../ir/build';
+import { duplicate } from '../../ir/functions';
+import { bytesOf } from '../../ir/layout';
+import type { ArrayVariable, Expr, Stmt, Type, Variable } from '../../ir/nodes';
+import { rewriteExpressions, rewriteStatements, visitExpressions } from '../../ir/walk';
+import { lanesFor } from '../packets';
+import { accessesIn, paceOf } from '../threads/accesses';
+import { roundsOf } from '../threads/loops';
+import { asDouble, countOfAll, declaring, positionsAt, sizeOfAll, type Dimension } from '../threads/space';
+import { movable, restored } from './combine';
+import { contractionOf, type Contraction, type Side, type Staged } from './contraction';
+import {
+  all,
+  allocate,
+  arrayOf,
+  asBlock,
+  BARRIER,
+  double,
+  inBlocks,
+  setting,
+  splitBy,
+  sum,
+  THREAD,
+  times,
+  unrolled,
+  type Form,
+  type Outcome,
+  type Subject,
+} from './form';
+
+interface Shape extends Record<Side, number> {
+  /** A thread's results along each side. It has them in runs of four. */
+  own: number;
+  depth: number;
+  /** The blocks that should fit one multiprocessor. */
+  occupancy?: number;
+  /** The share of a device's threads that a launch must fill. */
+  fill: number;
+}
+
+const E = (name: string, usual: number): number => Number((globalThis as any).process?.env[name] ?? usual);
+const LARGE: Shape = { rows: E('T_ROWS', 64), columns: 128, own: 8, depth: E('T_DEPTH', 8), occupancy: E('T_OCC', 3), fill: 1 / 8 };
+const SMALL: Shape = { rows: 64, columns: 64, own: 4, depth: 16, fill: 1 / 32 };
+
+const RUN = 4;
+/** The threads of a warp along each side. */
+const IN_WARP = { rows: 4, columns: 8 };
+/** This much between the rounds in shared memory puts them in different banks. */
+const GAP = 4;
+const MOST_SUM_BYTES = 256;
+const MOST_SHARED_BYTES = 32 << 10;
+const MOST_PLAIN_TERMS = 4096;
+
+const storedType = ({ name }: Staged): Type => movable(read(name)).type;
+
+const sharedBytes = ({ staged }: Contraction, shape: Shape): number =>
+  staged.reduce((bytes, one) => bytes + 2 * shape.depth * (shape[one.side] + GAP) * bytesOf(storedType(one)), 0);
+
+class Tiler {
+  readonly threads: number;
+  /** The rounds of all the loops, as dimensions. */
+  readonly rounds: Dimension[];
+  private readonly depth = variable('depth', 'i32');
+  private readonly corner = { rows: variable('top', 'i32'), columns: variable('left', 'i32') };
+  private readonly place = { rows: variable('own_row', 'i32'), columns: variable('own_column', 'i32') };
+  private readonly sums: Map<Variable, ArrayVariable>;
+  private readonly tiles: Map<Staged, ArrayVariable>;
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly found: Contraction,
+    private readonly shape: Shape,
+  ) {
+    const { rows, columns, own, depth } = shape;
+    this.threads = (rows * columns) / own ** 2;
+    this.rounds = found.loops.toReversed().map((loop) => ({
+      index: loop.counter,
+      extent: convert(roundsOf(loop)!.count, 'i32'),
+    }));
+    this.sums = new Map(
+      found.sums.map((one) => [one, { ...arrayOf(one.name, 'private', one.type, own ** 2), literal: true }]),
+    );
+    this.tiles = new Map(
+      found.staged.map((one) => [
+        one,
+        arrayOf(`${one.name.name}_tile`, 'shared', storedType(one), 2 * depth * (shape[one.side] + GAP)),
+      ]),
+    );
+  }
+
+  /** The four of a run lie together in shared memory, but apart in the results, so that a warp's stores are consecutive. */
+  private numberOf(side: Side, run: Expr, within: Expr): Expr {
+    const [group, lane] = splitBy(run, IN_WARP[side]);
+    return sum(read(this.corner[side]), times(group, RUN * IN_WARP[side]), lane, times(within, IN_WARP[side]));
+  }
+
+  /** Whether neighbouring threads should fetch neighbouring rounds. */
+  private isAlongDepth({ value }: Staged): boolean {
+    const { algebra } = this.subject;
+    const loads = accessesIn([declare(variable('', value.type), value)]);
+    const isNear = ({ index }: Dimension): boolean => loads.some(({ node }) => paceOf(algebra, node, index) === 'near');
+    return isNear(this.rounds[0]) && ![...this.found.rows, ...this.found.columns].some(isNear);
+  }
+
+  /** Fetches the rounds from `first` into registers, and later puts them in shared memory at `stage`. */
+  private staging(staged: Staged, first: Expr, stage: Expr): [fetch: Stmt[], hold: Stmt[]] {
+    const { side, value } = staged;
+    const { shape, threads, found } = this;
+    const [tile, runs] = [this.tiles.get(staged)!, shape[side] / RUN];
+    const [fetch, hold]: Stmt[][] = [[], []];
+    for (let start = 0; start < runs * shape.depth; start += threads) {
+      const task = sum(THREAD, int(start));
+      const [run, round] = this.isAlongDepth(staged) ? splitBy(task, shape.depth) : splitBy(task, runs).toReversed();
+      const lanes = lanesFor(tile, RUN);
+      const lastOf = (count: Expr): Expr => plain('sub', count, int(1));
+      const counters = positionsAt(this.rounds, op('min', [sum(first, round), lastOf(read(this.depth))]));
+      for (const { counter, from, step } of found.loops)
+        counters.set(counter, sum(from, times(counters.get(counter)!, step)));
+      const one = (within: Expr): Stmt[] => {
+        const number = op('min', [this.numberOf(side, run, within), lastOf(countOfAll(found[side]))]);
+        return [...declaring(positionsAt(found[side], number)), store(lanes, within, movable(value))];
+      };
+      const exists = (body: Stmt[]): Stmt[] =>
+        start + threads > runs * shape.depth ? [when(op('lt', [task, int(runs * shape.depth)]), body)] : body;
+      const index = sum(times(sum(stage, round), shape[side] + GAP), times(run, RUN));
+      fetch.push(allocate(lanes), ...exists(duplicate([...declaring(counters), ...unrolled('within', RUN, one, true)])));
+      hold.push(...exists([{ kind: 'packet', direction: 'store', array: tile, lanes, index }]));
+    }
+    return [fetch, hold];
+  }
+
+  private eachSum(body: (at: Expr, own: Record<Side, Expr>) => Stmt[], printed = true): Stmt[] {
+    const { own } = this.shape;
+    return unrolled(
+      'down',
+      own,
+      (rows) => unrolled('across', own, (columns) => body(sum(times(rows, own), columns), { rows, columns }), printed),
+      printed,
+    );
+  }
+
+  /** One round of all the thread's results, from this row of shared memory. */
+  private round(row: Expr): Stmt[] {
+    const { shape, found } = this;
+    const values = new Map<Variable, (own: Record<Side, Expr>) => Expr>();
+    const reads = found.staged.flatMap((staged): Stmt[] => {
+      const { side, name } = staged;
+      const tile = this.tiles.get(staged)!;
+      const held = arrayOf(name.name, 'private', tile.element, shape.own);
+      values.set(name, (own) => restored(load(held, own[side]), name.type));
+      const runs = Array.from({ length: shape.own / RUN }, (_, i): Stmt[] => {
+        const lanes = lanesFor(tile, RUN);
+        const run = sum(read(this.place[side]), int(i * IN_WARP[side]));
+        const index = sum(times(row, shape[side] + GAP), times(run, RUN));
+        return [
+          allocate(lanes),
+          { kind: 'packet', direction: 'load', array: tile, lanes, index },
+          ...unrolled('within', RUN, (within) => [store(held, sum(int(RUN * i), within), load(lanes, within))], true),
+        ];
+      });
+      return [allocate(held), ...runs.flat()];
+    });
+    const updates = this.eachSum((at, own) => {
+      const placed = rewriteExpressions(duplicate(found.round), (expr) => {
+        if (expr.kind !== 'read') return expr;
+        const sums = this.sums.get(expr.variable);
+        return sums ? load(sums, at) : (values.get(expr.variable)?.(own) ?? expr);
+      });
+      return rewriteStatements(placed, (stmt) =>
+        stmt.kind === 'assign' && this.sums.has(stmt.variable) ? store(this.sums.get(stmt.variable)!, at, stmt.value) : stmt,
+      );
+    });
+    return [...reads, ...updates];
+  }
+
+  /** Runs the thread's code before the loop, and then `rest`, for each result that exists. */
+  private eachResult(rest: (at: Expr) => Stmt[]): Stmt[] {
+    const { found } = this;
+    return this.eachSum((at, own) => {
+      const [row, column] = (['rows', 'columns'] as const).map((side) => {
+        const [run, within] = splitBy(own[side], RUN);
+        return this.numberOf(side, read(this.place[side]), sum(times(run, RUN), within));
+      });
+      const exists = all(op('lt', [row, countOfAll(found.rows)]), op('lt', [column, countOfAll(found.columns)]));
+      const positions = [...declaring(positionsAt(found.rows, row)), ...declaring(positionsAt(found.columns, column))];
+      return [when(exists, asBlock(this.subject.kernel, [...positions, ...found.before, ...rest(at)]))];
+    });
+  }
+
+  private start(): Stmt[] {
+    const firsts = [...this.sums].map(([one]) => {
+      const declared = this.found.before.find((stmt) => stmt.kind === 'declare' && stmt.variable === one);
+      return declared?.kind === 'declare' && declared.value?.kind === 'const' ? declared.value : undefined;
+    });
+    const sums = [...this.sums];
+    const isZero = (first?: Expr): boolean => !first || (first.kind === 'const' && Object.is(first.value, 0));
+    return [
+      ...sums.map(([, array], i): Stmt => ({ kind: 'allocate', array, zeroed: isZero(firsts[i]) })),
+      ...this.eachSum((at) => sums.flatMap(([, array], i) => (isZero(firsts[i]) ? [] : store(array, at, firsts[i]!)))),
+      ...(firsts.includes(undefined) ? this.eachResult((at) => sums.map(([one, array]) => store(array, at, read(one)))) : []),
+    ];
+  }
+
+  body(): Stmt[] {
+    const { shape, found, depth, corner, place } = this;
+    const [warp, lane] = splitBy(THREAD, 32);
+    const [warpRow, warpColumn] = splitBy(warp, shape.columns / (shape.own * IN_WARP.columns));
+    const runsOf = (side: Side): number => (shape.own / RUN) * IN_WARP[side];
+    // Shared memory serves two lanes at once if they differ in the lowest bit or the next, and read alike.
+    const [pair, odd] = splitBy(lane, 2);
+    const [half, column] = splitBy(pair, IN_WARP.columns);
+
+    const [first, left, round] = ['first', 'rounds', 'round'].map((name) => variable(name, 'i32'));
+    const stage = op('bitAnd', [read(first), int(shape.depth)]);
+    const next = op('bitXor', [stage, int(shape.depth)]);
+    const stagings = found.staged.map((staged) => this.staging(staged, sum(read(first), int(shape.depth)), next));
+    const rolled = countedLoop(
+      round,
+      [int(0), op('min', [read(left), int(shape.depth)]), int(1)],
+      this.round(sum(stage, read(round))),
+    );
+    const stretch = [
+      ...stagings.flatMap(([fetch]) => fetch),
+      declare(left, select(op('lt', [read(first), int(0)]), int(0), plain('sub', read(depth), read(first)))),
+      ...(E('T_ONE', 0)
+        ? rolled.map((loop) => ({ ...loop, unroll: shape.depth }))
+        : [
+            when(
+              op('ge', [read(left), int(shape.depth)]),
+              unrolled('round', shape.depth, (at) => this.round(sum(stage, at))),
+              rolled.map((loop) => ({ ...loop, unroll: 1 })),
+            ),
+          ]),
+      ...stagings.flatMap(([, hold]) => hold),
+      BARRIER,
+    ];
+    return [
+      ...[...this.tiles.values()].map(allocate),
+      declare(depth, countOfAll(this.rounds)),
+      declare(corner.columns, times(builtin('blockIdx', 0), shape.columns)),
+      declare(corner.rows, times(builtin('blockIdx', 1), shape.rows)),
+      declare(place.rows, sum(times(warpRow, runsOf('rows')), odd, times(half, 2))),
+      declare(place.columns, sum(times(warpColumn, runsOf('columns')), column)),
+      ...declaring(positionsAt(found.batch, builtin('blockIdx', 2))),
+      ...this.start(),
+      ...countedLoop(first, [int(-shape.depth), read(depth), int(shape.depth)], stretch),
+      ...this.eachResult((at) => [...[...this.sums].map(([one, array]) => assign(one, load(array, at))), ...found.after]),
+    ];
+  }
+}
+
+function formOf(subject: Subject, found: Contraction, shape: Shape): Form {
+  const tiler = new Tiler(subject, found, shape);
+  const isLong = setting('is_long');
+  const depth = found.loops.map((loop) => asDouble(roundsOf(loop)!.count)).reduce((a, b) => op('mul', [a, b]));
+  let terms = 0;
+  visitExpressions(found.round, (expr) => {
+    terms += Number(expr.kind === 'op' && expr.op === 'add' && expr.type === 'f32');
+  });
+  const sizes = [found.columns, found.rows, found.batch].map(sizeOfAll);
+  return {
+    steps: [
+      { coarsen: [shape.own, shape.own] },
+      { tile: [shape.rows, shape.columns], of: found.staged.filter(({ name }) => name.type !== 'bool').map(({ name }) => name.name) },
+    ],
+    kernel: inBlocks(subject, tiler.body(), [isLong], tiler.threads, shape.occupancy),
+    layout: { kind: 'boxes', box: [shape.columns, shape.rows], least: shape.fill / tiler.threads },
+    sizes: [...sizes, select(op('gt', [op('mul', [depth, double(terms)]), double(MOST_PLAIN_TERMS)]), double(1), constant(0, 'f64'))],
+    needs: [op('ge', [depth, double(shape.depth)]), op('lt', [depth, double(2 ** 30)])],
+    isLong: op('ne', [read(isLong), int(0)]),
+    needsHardware: true,
+  };
+}
+
+export function tile(subject: Subject): Outcome {
+  const found = contractionOf(subject);
+  if (typeof found !== 'object') return found ?? [];
+  const sumBytes = found.sums.reduce((bytes, { type }) => bytes + bytesOf(type === 'wide' ? 'i64' : type), 0);
+  const shapes = [LARGE, SMALL]
+    .map((shape) => (sharedBytes(found, shape) > MOST_SHARED_BYTES ? { ...shape, depth: shape.depth / 2 } : shape))
+    .filter((shape) => sumBytes * shape.own ** 2 <= MOST_SUM_BYTES && sharedBytes(found, shape) <= MOST_SHARED_BYTES);
+  return shapes.map((shape) => formOf(subject, found, shape));
+}

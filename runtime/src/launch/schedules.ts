@@ -1,0 +1,132 @@
+// Picks one of a kernel's schedules for a launch on a GPU, and the arguments that a driver gets as constants.
+import { type Artifact, type Schedule } from '../artifact';
+import type { Adapter } from '../backend';
+import { settings } from '../config';
+import type { Context } from '../context';
+import type { CommandQueue } from '../executor';
+import { overlaps } from '../memory/elements';
+import type { Call } from './call';
+import { lay, SCRATCH_BYTES, type Hardware, type Laid } from './layouts';
+import { isAligned, refusal } from './plan';
+import { volume } from './shape';
+
+/** A launch as one of its kernel's schedules runs it. */
+export interface Scheduled extends Laid {
+  /** The schedule as a kernel of its own. */
+  artifact: Artifact;
+  values: number[];
+}
+
+const THREADS: Record<string, number> = { discrete: 2 ** 18, integrated: 2 ** 15 };
+/** Small enough that small launches take every path. */
+const EAGER_THREADS = 2 ** 11;
+
+const MOST_FIXED_LENGTH = 32;
+/** Each costs a compilation, which only a large launch repays. */
+const MOST_FIXINGS = 4;
+const LEAST_FIXING_THREADS = 2 ** 16;
+
+function hardwareOf({ target, device }: Adapter): Hardware | undefined {
+  const { schedule } = settings();
+  const isEager = schedule === 'always';
+  const threads = isEager ? EAGER_THREADS : THREADS[device.kind];
+  if (schedule === 'off' || !threads || !/^(cuda|opencl|spirv|wgsl)$/.test(target)) return undefined;
+  return { threads, isEager, swapsFloats: target !== 'cuda' };
+}
+
+const artifacts = new WeakMap<Schedule, Artifact>();
+const verdicts = new WeakMap<Schedule, WeakMap<Adapter, boolean>>();
+
+export function artifactOfSchedule(whole: Artifact, schedule: Schedule): Artifact {
+  if (!artifacts.has(schedule)) {
+    const { name, file, line, format, sites, advice, axes, unbounded, splitsAlongX } = whole;
+    const { code } = schedule;
+    const common = { name, file, line, format, sites, advice, axes, unbounded, splitsAlongX };
+    const params = [...whole.params, ...code.params];
+    artifacts.set(schedule, { ...common, ...code, params, arguments: [], required: 0, wholeBlocks: true });
+  }
+  return artifacts.get(schedule)!;
+}
+
+export const hasScratch = ({ params }: Artifact): boolean => !!params.at(-1)?.isScratch;
+
+export function canRun(call: Call, schedule: Schedule, adapter: Adapter): boolean {
+  if (!verdicts.has(schedule)) verdicts.set(schedule, new WeakMap());
+  const known = verdicts.get(schedule)!;
+  if (!known.has(adapter)) {
+    const artifact = artifactOfSchedule(call.artifact, schedule);
+    const { threads } = call.geometry;
+    const own = { ...call, artifact, values: [], geometry: { threads, block: artifact.block } };
+    const arrays = artifact.params.filter((param) => param.array && (param.reads || param.writes));
+    known.set(adapter, arrays.length <= adapter.limits.arrays && !refusal(own, adapter, true));
+  }
+  return known.get(adapter)!;
+}
+
+/** A schedule takes it that what a thread writes through one argument, none reads through another. */
+const hasOverlap = ({ operands }: Call): boolean =>
+  operands.some(
+    (a) =>
+      a.param.writes &&
+      operands.some((b) => b !== a && b.view!.storage === a.view!.storage && overlaps(a.view!, b.view!)),
+  );
+
+/** The launch must have passed the kernel's proof. */
+export function chooseSchedule(call: Call, adapter: Adapter, isShared: boolean): Scheduled | undefined {
+  const { artifact: whole, values } = call;
+  const hardware = hardwareOf(adapter);
+  if (!hardware || (isShared && hasOverlap(call))) return undefined;
+  const { length } = whole.schedules!;
+  // So that launches of several sizes try them all.
+  const first = hardware.isEager ? volume(call.geometry.threads) % 7 : 0;
+  for (let i = 0; i < length; i++) {
+    const schedule = whole.schedules![(first + i) % length];
+    const sizes = schedule.sizes(values);
+    const laid = sizes[0] * (schedule.layout.kind === 'boxes' ? sizes[1] * sizes[2] : 1) > 0 && lay(schedule.layout, sizes, hardware);
+    if (!laid || !isAligned(call, schedule.aligned, 4) || !canRun(call, schedule, adapter)) continue;
+    const artifact = artifactOfSchedule(whole, schedule);
+    const count = whole.params.length;
+    const own = [...values.slice(0, count), ...laid.settings];
+    if (hasScratch(artifact)) own.push(SCRATCH_BYTES / 8);
+    return { ...laid, artifact, values: [...own, ...call.geometry.threads, ...laid.groups, ...artifact.block!] };
+  }
+  return undefined;
+}
+
+const fixings = new WeakMap<Artifact, Set<string>>();
+
+/** The `SS_FIXED_` constants of the sources: short lengths of loops, and all of a schedule's settings. */
+export function fixedConstants({ artifact, values, geometry, scheduled }: Call, adapter: Adapter): Record<string, number> | undefined {
+  const hardware = hardwareOf(adapter);
+  if (!hardware || artifact.binaries) return undefined;
+  const isLarge = hardware.isEager || volume(geometry.threads) >= LEAST_FIXING_THREADS;
+  let positions = (isLarge && artifact.lengths?.filter((at) => values[at] >= 0 && values[at] <= MOST_FIXED_LENGTH)) || [];
+  if (positions.length > 0) {
+    const known = fixings.get(artifact) ?? new Set();
+    const key = positions.map((at) => `${at} ${values[at]}`).join();
+    if (known.size < MOST_FIXINGS) fixings.set(artifact, known.add(key));
+    if (!known.has(key) || adapter.whyNoCompiler?.()) positions = [];
+  }
+  scheduled?.settings.forEach((_, i) => positions.push(artifact.params.length + i));
+  const given = scheduled?.values ?? values;
+  return positions.length > 0 ? Object.fromEntries(positions.map((at) => [`SS_FIXED_${at}`, given[at]])) : undefined;
+}
+
+const scratches = new WeakMap<object, unknown>();
+
+/** A driver that allocates by promise has one queue, which gets its buffer here. */
+export async function reserveScratch({ driver, main }: Context): Promise<void> {
+  if (!scratches.has(main.queue)) scratches.set(main.queue, driver.allocate(SCRATCH_BYTES));
+  try {
+    scratches.set(main.queue, await scratches.get(main.queue));
+  } catch (error) {
+    scratches.delete(main.queue);
+    throw error;
+  }
+}
+
+/** The commands of a queue run in order, so they can all use one buffer. */
+export function scratchOf({ context, queue }: CommandQueue): unknown {
+  if (!scratches.has(queue)) scratches.set(queue, context.driver.allocate(SCRATCH_BYTES));
+  return scratches.get(queue);
+}
