@@ -16,9 +16,9 @@ const SMALL_BURST = 2;
 const PROBE = { threads: 2 ** 16, seconds: 0.02 };
 
 export async function withoutOptimiser<Result>(body: () => Promise<Result>): Promise<Result> {
-  const setSchedule = (schedule: 'off' | 'auto'): void => configure({ schedule });
+  const setSchedule = (schedule?: 'off'): void => configure({ schedule });
   setSchedule('off');
-  return body().finally(() => setSchedule('auto'));
+  return body().finally(() => setSchedule(undefined));
 }
 
 async function secondsOfEach(call: Call, count: number): Promise<number> {
