@@ -160,6 +160,7 @@ const PROGRAMS = {
   fuzz: 'fuzz/main.ts',
   'fuzz-loops': 'fuzz/loops/main.ts',
   'fuzz-graphs': 'fuzz/graphs/main.ts',
+  'fuzz-schedules': 'fuzz/schedules/main.ts',
   mutate: 'fuzz/mutate.ts',
   processes: 'fixtures/processes/main.ts',
   nvrtc: 'test/support/nvrtc.ts',

@@ -1,0 +1,105 @@
+// Runs each schedule of one kernel on a device, and says how it differs from plain JavaScript.
+import * as reference from '../../fixtures/harness/reference';
+import { configure, defineKernel, launch, Vector } from '../../runtime/src';
+import { compiled } from '../build';
+import { argumentsOf, describe, inputOf } from './inputs';
+
+function plainly(source) {
+  const untyped = source.replace(/: (\w+Array|i32|number)(?=[,)])/g, '');
+  const kernel = new Function('globalIdx', 'atomic', `${untyped}\nreturn kernel;`)(
+    reference.globalIdx,
+    reference.atomic,
+  );
+  return async (input) => {
+    const buffers = input.buffers.map((data) => data.slice());
+    await reference.launch(kernel, input.threads, ...argumentsOf(input, buffers));
+    return { buffers };
+  };
+}
+
+async function onDevice(kernel, input, device, schedule) {
+  configure({ schedule });
+  const vectors = input.buffers.map((data) => Vector.from(data));
+  try {
+    await launch(kernel, { threads: input.threads, device }, ...argumentsOf(input, vectors));
+    return { buffers: await Promise.all(vectors.map((vector) => vector.read())) };
+  } catch (error) {
+    return { error };
+  } finally {
+    for (const vector of vectors) vector.dispose();
+  }
+}
+
+const show = (value) => (Object.is(value, -0) ? '-0' : value);
+
+function difference(input, actual, expected) {
+  for (const [i, data] of actual.buffers.entries()) {
+    const wanted = expected.buffers[i];
+    const differs = (value, at) => !Object.is(value, wanted[at]);
+    const at = data.findIndex(differs);
+    if (at < 0) continue;
+    const view = input.views.find(
+      ({ buffer, start, length }) => buffer === i && at >= start && at < start + length,
+    );
+    const place = view
+      ? `${view.name}[${at - view.start}]`
+      : `element ${at} of buffer ${i}, which is in no argument,`;
+    return `${place} is ${show(data[at])}, and JavaScript gives ${show(wanted[at])}; ${data.filter(differs).length} differ`;
+  }
+  return undefined;
+}
+
+/** Threads may fault at several lines, and any of them may be first. */
+function isSameError(a, b, source) {
+  const [first, second] = [a, b].map(({ message }) => /:(\d+)\S* used `?(\w+)/.exec(message));
+  if (a.code !== b.code || !first || !second) return a.message === b.message;
+  const uses = source.split('\n').filter((line) => /\b(picks|rows|keys\d+|cell)\b[^:]/.test(line));
+  return first[1] === second[1] || uses.length > 1;
+}
+
+/** Gives `{ problem }`, `{ skipped }` with the reason, or nothing. `taken` names the schedule of the last launch. */
+export async function compare(draft, device, { launches, work, schedule, taken, note }) {
+  const source = draft.render();
+  const { versions, kernel, diagnostics } = compiled(source, device);
+  if (diagnostics) {
+    const [{ code, message }] = diagnostics;
+    return code === 'internal-error'
+      ? { source, problem: message }
+      : { source, skipped: message.replace(/`.*`/, 'x') };
+  }
+  const count = Math.max(...versions.map(({ schedules = [] }) => schedules.length));
+  if (count === 0) return { source, skipped: 'it has no schedule' };
+  const forced = Array.from({ length: count }, (_, i) =>
+    defineKernel(...versions.map((one) => ({ ...one, schedules: one.schedules?.slice(i, i + 1) }))),
+  );
+  const run = plainly(source);
+  for (let i = 0; i < launches; i++) {
+    const input = inputOf(draft, draft.roll, work);
+    const expected = await run(input);
+    for (const [number, one] of forced.entries()) {
+      taken();
+      const actual = await onDevice(one, input, device, schedule);
+      const name = taken();
+      note(name && actual.error ? `${name}, rejected` : name);
+      const isStray = input.strays && !actual.error;
+      const found = actual.error ?? difference(input, actual, expected);
+      if (!name || !(found || isStray) || /lavapipe ends/.test(found)) continue;
+      const usual = await onDevice(kernel, input, device, 'off');
+      if (/lavapipe ends/.test(usual.error)) continue;
+      if (actual.error && usual.error && isSameError(actual.error, usual.error, source)) continue;
+      if (!found && !usual.error) continue;
+      const without = usual.error ?? difference(input, usual, expected);
+      if (!actual.error && !usual.error && !difference(input, actual, usual))
+        return {
+          source,
+          skipped: 'it differs from JavaScript with no schedule too',
+          detail: found,
+        };
+      return {
+        source,
+        problem: `schedule ${number + 1} (${name}): ${found ?? 'no error'}\nwith no schedule: ${without ?? 'right'}\nlaunch ${i}: ${describe(input)}`,
+      };
+    }
+  }
+  return { source };
+}
