@@ -34,6 +34,8 @@ export interface Variable {
   annotation?: Annotation;
   /** Set if it holds a value for each of so many lanes. */
   lanes?: number;
+  /** It notes why this single may have overflowed, and means nothing while that is of ordinary size. */
+  overflowOf?: Variable;
   /** Set if it is declared around a run of loops. */
   outer?: {
     /** It is the counter of a loop around them. */

@@ -20,12 +20,14 @@ import {
   mapExpressions,
   mapOperands,
   mayFault,
+  mentionedIn,
   rewrite,
+  rewriteStatements,
   someExpression,
   someStatement,
   type Slot,
 } from '../../ir/walk';
-import { tidyControl } from '../../optimise/tidy';
+import { tidy, tidyControl } from '../../optimise/tidy';
 import { accessesIn, fastestFirst, hasLoops, isWrite } from '../threads/accesses';
 import { roundsOf } from '../threads/loops';
 import { exitTest, type Dimension } from '../threads/space';
@@ -49,6 +51,8 @@ export interface Contraction extends Record<Side, Dimension[]> {
   round: Stmt[];
   after: Stmt[];
   sums: Variable[];
+  /** The sums whose overflow the round no longer notes. A thread in which one is large must run as it is written. */
+  watched: Variable[];
   staged: Staged[];
 }
 
@@ -70,6 +74,18 @@ function flatten(algebra: Algebra, body: Stmt[], loops: For[]): Stmt[] | undefin
   loops.push({ ...last, from, to });
   const inner = flatten(algebra, last.body, loops);
   return inner && [...names, ...inner];
+}
+
+/** Takes out the notes of overflow, which would cost more than the sums, if nothing else in a round reads them. */
+function withoutWatches(whole: Stmt[]): Pick<Contraction, 'round' | 'watched'> {
+  const [inner, assigned] = [declaredIn(whole), assignedIn(whole)];
+  const notes = [...assigned].filter((one) => !inner.has(one) && assigned.has(one.overflowOf!));
+  const body = rewriteStatements(whole, (stmt) => (stmt.kind === 'assign' && notes.includes(stmt.variable) ? [] : stmt));
+  const { body: round } = tidy({ name: 'round', params: [], results: [], exit: { name: 'round' }, body });
+  const left = mentionedIn(round);
+  return notes.length === 0 || notes.some((note) => left.has(note))
+    ? { round: whole, watched: [] }
+    : { round, watched: [...new Set(notes.map(({ overflowOf }) => overflowOf!))] };
 }
 
 /** It may run where the thread would not have got to it. */
@@ -181,8 +197,9 @@ export function contractionOf(subject: Subject): Contraction | string | undefine
     return refuse('more than names and early returns come before it');
   if (hasLoops(after)) return refuse('another loop follows it');
   const loops: For[] = [];
-  const round = flatten(algebra, tidyControl([loop], [], true), loops);
-  if (!round) return refuse('its rounds are not the same for every thread, or not a plain nest');
+  const whole = flatten(algebra, tidyControl([loop], [], true), loops);
+  if (!whole) return refuse('its rounds are not the same for every thread, or not a plain nest');
+  const { round, watched } = withoutWatches(whole);
   if (someStatement(round, ({ kind }) => !/^(declare|assign|if)$/.test(kind)))
     return refuse('a round does more than update variables');
   const inner = declaredIn(round);
@@ -198,5 +215,5 @@ export function contractionOf(subject: Subject): Contraction | string | undefine
   if (stager.failed || someExpression(staged, isLost) || sums.length === 0)
     return refuse('a round loads what no other row or column of threads wants');
   if (stager.staged.length > MOST_STAGED) return refuse('a round loads too much for shared memory');
-  return { ...sides, before, loops, round: staged, after, sums, staged: stager.staged };
+  return { ...sides, before, loops, round: staged, after, sums, watched, staged: stager.staged };
 }

@@ -11,6 +11,7 @@
 // Each result gets its terms in the order of the source. Past an edge a block fetches the last row or column again.
 import {
   assign,
+  bool,
   builtin,
   constant,
   convert,
@@ -29,7 +30,7 @@ import {
 import { duplicate } from '../../ir/functions';
 import { bytesOf } from '../../ir/layout';
 import type { ArrayVariable, Expr, Stmt, Type, Variable } from '../../ir/nodes';
-import { rewriteExpressions, rewriteStatements, visitExpressions } from '../../ir/walk';
+import { rewriteExpressions, rewriteStatements, someExpression, visitExpressions } from '../../ir/walk';
 import { lanesFor } from '../packets';
 import { accessesIn, paceOf } from '../threads/accesses';
 import { roundsOf } from '../threads/loops';
@@ -69,6 +70,7 @@ const E = (name: string, usual: number): number => Number((globalThis as any).pr
 const LARGE: Shape = { rows: E('T_ROWS', 64), columns: 128, own: 8, depth: E('T_DEPTH', 8), occupancy: E('T_OCC', 3), fill: 1 / 8 };
 const SMALL: Shape = { rows: 64, columns: 64, own: 4, depth: 16, fill: 1 / 32 };
 
+const SIDES = ['rows', 'columns'] as const;
 const RUN = 4;
 /** The threads of a warp along each side. */
 const IN_WARP = { rows: 4, columns: 8 };
@@ -77,6 +79,8 @@ const GAP = 4;
 const MOST_SUM_BYTES = 256;
 const MOST_SHARED_BYTES = 32 << 10;
 const MOST_PLAIN_TERMS = 4096;
+/** A few more operations cannot take a smaller single out of range. */
+const LARGE_SUM = 1e17;
 
 const storedType = ({ name }: Staged): Type => movable(read(name)).type;
 
@@ -90,6 +94,8 @@ class Tiler {
   private readonly depth = variable('depth', 'i32');
   private readonly corner = { rows: variable('top', 'i32'), columns: variable('left', 'i32') };
   private readonly place = { rows: variable('own_row', 'i32'), columns: variable('own_column', 'i32') };
+  /** Where the thread's first run lies in this stretch's half of shared memory. */
+  private readonly origin = { rows: variable('row_origin', 'i32'), columns: variable('column_origin', 'i32') };
   private readonly sums: Map<Variable, ArrayVariable>;
   private readonly tiles: Map<Staged, ArrayVariable>;
 
@@ -166,8 +172,8 @@ class Tiler {
     );
   }
 
-  /** One round of all the thread's results, from this row of shared memory. */
-  private round(row: Expr): Stmt[] {
+  /** One round of all the thread's results. */
+  private round(round: Expr): Stmt[] {
     const { shape, found } = this;
     const values = new Map<Variable, (own: Record<Side, Expr>) => Expr>();
     const reads = found.staged.flatMap((staged): Stmt[] => {
@@ -177,8 +183,7 @@ class Tiler {
       values.set(name, (own) => restored(load(held, own[side]), name.type));
       const runs = Array.from({ length: shape.own / RUN }, (_, i): Stmt[] => {
         const lanes = lanesFor(tile, RUN);
-        const run = sum(read(this.place[side]), int(i * IN_WARP[side]));
-        const index = sum(times(row, shape[side] + GAP), times(run, RUN));
+        const index = sum(read(this.origin[side]), times(round, shape[side] + GAP), int(i * IN_WARP[side] * RUN));
         return [
           allocate(lanes),
           { kind: 'packet', direction: 'load', array: tile, lanes, index },
@@ -200,18 +205,54 @@ class Tiler {
     return [...reads, ...updates];
   }
 
-  /** Runs the thread's code before the loop, and then `rest`, for each result that exists. */
-  private eachResult(rest: (at: Expr) => Stmt[]): Stmt[] {
+  /** The number of one of the thread's rows or columns. */
+  private ownNumber(side: Side, own: Expr): Expr {
+    const [run, within] = splitBy(own, RUN);
+    return this.numberOf(side, read(this.place[side]), sum(times(run, RUN), within));
+  }
+
+  /** Runs a thread's code for one of its results, if that exists. */
+  private forResult(own: Record<Side, Expr>, body: Stmt[], known = new Map<Variable, ArrayVariable>()): Stmt[] {
     const { found } = this;
-    return this.eachSum((at, own) => {
-      const [row, column] = (['rows', 'columns'] as const).map((side) => {
-        const [run, within] = splitBy(own[side], RUN);
-        return this.numberOf(side, read(this.place[side]), sum(times(run, RUN), within));
-      });
-      const exists = all(op('lt', [row, countOfAll(found.rows)]), op('lt', [column, countOfAll(found.columns)]));
-      const positions = [...declaring(positionsAt(found.rows, row)), ...declaring(positionsAt(found.columns, column))];
-      return [when(exists, asBlock(this.subject.kernel, [...positions, ...found.before, ...rest(at)]))];
-    });
+    const exists = all(...SIDES.map((side) => op('lt', [this.ownNumber(side, own[side]), countOfAll(found[side])])));
+    const positions = SIDES.flatMap((side) =>
+      [...positionsAt(found[side], this.ownNumber(side, own[side]))].map(([index, value]) =>
+        declare(index, known.has(index) ? load(known.get(index)!, own[side]) : value),
+      ),
+    );
+    return [when(exists, asBlock(this.subject.kernel, [...positions, ...body]))];
+  }
+
+  /** Runs the code before the loop, and then `rest`, for each result. A position that takes divisions is worked out once. */
+  private eachResult(rest: (at: Expr) => Stmt[]): Stmt[] {
+    const { found, shape } = this;
+    const divided = SIDES.filter((side) => found[side].length > 1);
+    const known = new Map(divided.flatMap((side) => found[side].map(({ index }) => [index, arrayOf(index.name, 'private', 'i32', shape.own)])));
+    const noting = (side: Side): Stmt[] =>
+      unrolled('own', shape.own, (own) =>
+        [...positionsAt(found[side], this.ownNumber(side, own))].map(([index, value]) => store(known.get(index)!, own, value)),
+      );
+    return [
+      ...[...known.values()].map(allocate),
+      ...divided.flatMap(noting),
+      ...this.eachSum((at, own) => this.forResult(own, [...found.before, ...rest(at)], known)),
+    ];
+  }
+
+  private finish(): Stmt[] {
+    const { found, shape } = this;
+    const usual = this.eachResult((at) => [...[...this.sums].map(([one, array]) => assign(one, load(array, at))), ...found.after]);
+    if (found.watched.length === 0) return usual;
+    const [isUsual, result] = [variable('is_usual', 'bool'), variable('result', 'i32')];
+    const isSmall = (at: Expr) => (one: Variable): Expr =>
+      op('lt', [op('abs', [load(this.sums.get(one)!, at)]), constant(LARGE_SUM, one.type)]);
+    const [rows, columns] = splitBy(read(result), shape.own);
+    const asWritten = countedLoop(result, [int(0), int(shape.own ** 2), int(1)], this.forResult({ rows, columns }, this.subject.body));
+    return [
+      declare(isUsual, bool(true)),
+      ...this.eachSum((at) => [assign(isUsual, all(read(isUsual), ...found.watched.map(isSmall(at))))]),
+      when(read(isUsual), usual, asWritten.map((loop) => ({ ...loop, unroll: 1 }))),
+    ];
   }
 
   private start(): Stmt[] {
@@ -244,17 +285,18 @@ class Tiler {
     const rolled = countedLoop(
       round,
       [int(0), op('min', [read(left), int(shape.depth)]), int(1)],
-      this.round(sum(stage, read(round))),
+      this.round(read(round)),
     );
     const stretch = [
       ...stagings.flatMap(([fetch]) => fetch),
+      ...SIDES.map((side) => declare(this.origin[side], sum(times(stage, shape[side] + GAP), times(read(place[side]), RUN)))),
       declare(left, select(op('lt', [read(first), int(0)]), int(0), plain('sub', read(depth), read(first)))),
       ...(E('T_ONE', 0)
         ? rolled.map((loop) => ({ ...loop, unroll: shape.depth }))
         : [
             when(
               op('ge', [read(left), int(shape.depth)]),
-              unrolled('round', shape.depth, (at) => this.round(sum(stage, at))),
+              unrolled('round', shape.depth, (at) => this.round(at)),
               rolled.map((loop) => ({ ...loop, unroll: 1 })),
             ),
           ]),
@@ -271,7 +313,7 @@ class Tiler {
       ...declaring(positionsAt(found.batch, builtin('blockIdx', 2))),
       ...this.start(),
       ...countedLoop(first, [int(-shape.depth), read(depth), int(shape.depth)], stretch),
-      ...this.eachResult((at) => [...[...this.sums].map(([one, array]) => assign(one, load(array, at))), ...found.after]),
+      ...this.finish(),
     ];
   }
 }
@@ -295,7 +337,7 @@ function formOf(subject: Subject, found: Contraction, shape: Shape): Form {
     sizes: [...sizes, select(op('gt', [op('mul', [depth, double(terms)]), double(MOST_PLAIN_TERMS)]), double(1), constant(0, 'f64'))],
     needs: [op('ge', [depth, double(shape.depth)]), op('lt', [depth, double(2 ** 30)])],
     isLong: op('ne', [read(isLong), int(0)]),
-    needsHardware: true,
+    needsHardware: someExpression(found.round, ({ type }) => type === 'f64'),
   };
 }
 

@@ -10,6 +10,7 @@
 // The second step needs arguments that share no memory.
 import { Algebra } from '../../analysis/algebra';
 import { conditionIn, stepOf } from '../../analysis/counting';
+import { Poly, type Term } from '../../analysis/ranges/polynomial';
 import {
   assign,
   bool,
@@ -33,6 +34,7 @@ import {
 import type { ArrayVariable, Expr, For, Stmt } from '../../ir/nodes';
 import {
   assignedIn,
+  contains,
   declaredIn,
   escapes,
   hasLoad,
@@ -108,6 +110,25 @@ function countToLoadedBounds(body: Stmt[], algebra: Algebra): Stmt[] {
   });
 }
 
+/** `for (j = start; j < start + n; ...)` gets a counter with the same bounds in every thread. */
+function withUniformBounds(loop: For, algebra: Algebra): For {
+  const isExact = (end: Expr): boolean => {
+    const whole = algebra.isStable(end) && algebra.expand(end);
+    return !!whole && !contains(whole, (part) => part.kind === 'op' && /^(add|sub|mul|neg|shl|convert)$/.test(part.op) && !part.plain);
+  };
+  if (algebra.isUniform(loop.from) || !loop.plain || ![loop.from, loop.to].every(isExact)) return loop;
+  const isUniform = ({ factors }: Term): boolean => factors.every((one) => algebra.isUniform(algebra.expressionOf(one)));
+  const [from, to] = [loop.from, loop.to].map((end) => algebra.poly(end));
+  const own = Poly.from([...from.terms.values()].filter((term) => !isUniform(term)));
+  const ends = [from, to].map((end) => end.minus(own));
+  const isPlain = (end: Poly): boolean => end.terms.size <= 2 && [...end.terms.values()].every(isUniform);
+  if (!ends.every(isPlain) || algebra.readsMemory(loop.from)) return loop;
+  const counter = variable(`${loop.counter.name}_offset`, 'i32');
+  const position = declare(loop.counter, plain('add', algebra.build(own), read(counter)));
+  const [first, last] = ends.map((end) => algebra.build(end));
+  return { ...loop, counter, from: first, to: last, body: [position, ...loop.body] };
+}
+
 /** The index at which a loop keeps updating one element. `runs` says when it gets there, if the build can tell. */
 function elementOf(
   loop: For,
@@ -173,7 +194,10 @@ function holdElements(given: For, before: Stmt[], algebra: Algebra): Stmt[] {
 }
 
 export function normaliseLoops(given: Stmt[], params: Slot[]): Stmt[] {
-  const counted = countToLoadedBounds(given, new Algebra(given, params));
+  const before = new Algebra(given, params);
+  const counted = rewriteStatements(countToLoadedBounds(given, before), (stmt) =>
+    stmt.kind === 'for' ? withUniformBounds(stmt, before) : stmt,
+  );
   const algebra = new Algebra(counted, params);
   const run = (body: Stmt[]): Stmt[] => {
     const done: Stmt[] = [];

@@ -1,4 +1,5 @@
 // How CUDA moves packets.
+import { elementBytes } from '../../ir/layout';
 import type { ArrayVariable, Packet } from '../../ir/nodes';
 import { widthOf } from '../../schedule/packets';
 import { elementType, type CTypes } from './c-memory';
@@ -39,6 +40,9 @@ export function packet(printer: Printer, types: CTypes, stmt: Packet): string {
   const address = addressOf(printer, stmt);
   if (source) return `ss_start_copy(${address}, ${addressOf(printer, source)});`;
   const type = packetType(printer, types, lanes);
+  // Copied as a struct, each byte that is used would be a load of its own.
+  if (direction === 'load' && widthOf(lanes) === 4 && elementBytes(stmt.array) === 1)
+    return `*(unsigned*)&${printer.name(lanes)} = *(const unsigned*)${address};`;
   return direction === 'load'
     ? `${printer.name(lanes)} = *(const ${type}*)${address};`
     : `*(${type}*)${address} = ${printer.name(lanes)};`;

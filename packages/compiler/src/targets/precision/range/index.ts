@@ -74,7 +74,11 @@ class RangeTests {
   private companion(slot: Slot, aspect: Aspect): Variable {
     const own = getOrInsert(this.companions, slot, () => new Map<Aspect, Variable>());
     this.changed ||= !own.has(aspect);
-    return getOrInsert(own, aspect, () => variable(`${slot.name}_${aspect}`, clean(aspect).type));
+    const isOfOverflow = slot.kind === 'variable' && (aspect === 'huge' || aspect === 'suspect');
+    return getOrInsert(own, aspect, () => ({
+      ...variable(`${slot.name}_${aspect}`, clean(aspect).type),
+      overflowOf: isOfOverflow ? slot : undefined,
+    }));
   }
 
   private companionsOf(slot: Slot): [Aspect, Variable][] {

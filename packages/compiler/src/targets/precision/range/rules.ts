@@ -273,6 +273,7 @@ export function ofFunction(
     );
   return {
     ...given,
+    signed: given.signed && source.expr.power! % 2 !== 0,
     tiny: anyOf(given.tiny, source.mayVanish && where(isSmall, blaming(source))),
     huge: anyOf(given.huge, source.mayOverflow && where(isGreat, blaming(source))),
   };
