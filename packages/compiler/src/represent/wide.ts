@@ -44,6 +44,7 @@ export function holdWideAs<Held extends Routine>(routine: Held, type: Type): Hel
     const stmt = { ...mapExpressions(given, expression) };
     if ('variable' in stmt) stmt.variable = slot(stmt.variable);
     if ('array' in stmt) stmt.array = slot(stmt.array);
+    if (stmt.kind === 'packet') stmt.lanes = slot(stmt.lanes);
     if ('counter' in stmt && stmt.counter) stmt.counter = slot(stmt.counter);
     if ('result' in stmt && stmt.result) stmt.result = slot(stmt.result);
     if ('results' in stmt) stmt.results = stmt.results.map(slot);
