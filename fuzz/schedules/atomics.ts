@@ -61,6 +61,7 @@ export function atomics(draft) {
   draft.array('a', type, 'count', { fill: isFloat(type) && roll.chance(0.3) ? 'odd' : 'small' });
   if (each) draft.add(draft.loop('k', 0, each), 'const at = i * each + k;');
   const at = each ? 'at' : 'i';
+  if (roll.chance(0.15)) draft.rewrite(`a[${at}]`);
   draft.add(`const v = a[${at}];`);
   for (let i = roll.pick([1, 1, 2, 3]); i > 0; i--) {
     if (roll.chance(0.15)) draft.add(`if (v === ${roll.below(3)}) return;`);

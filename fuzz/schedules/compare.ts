@@ -1,14 +1,13 @@
 // Runs each schedule of one kernel on a device, and says how it differs from plain JavaScript.
 import * as reference from '../../fixtures/harness/reference';
 import { configure, defineKernel, launch, Vector } from '../../runtime/src';
-import { compiled } from '../build';
+import { compiled, switches } from '../build';
 import { argumentsOf, describe, inputOf } from './inputs';
 
 function plainly(source) {
   const untyped = source.replace(/: (\w+Array|i32|number)(?=[,)])/g, '');
-  const kernel = new Function('globalIdx', 'atomic', `${untyped}\nreturn kernel;`)(
-    reference.globalIdx,
-    reference.atomic,
+  const kernel = new Function('{ atomic, globalDim, globalIdx }', `${untyped}\nreturn kernel;`)(
+    reference,
   );
   return async (input) => {
     const buffers = input.buffers.map((data) => data.slice());
@@ -32,10 +31,13 @@ async function onDevice(kernel, input, device, schedule) {
 
 const show = (value) => (Object.is(value, -0) ? '-0' : value);
 
-function difference(input, actual, expected) {
+function difference(input, actual, expected, device) {
   for (const [i, data] of actual.buffers.entries()) {
     const wanted = expected.buffers[i];
-    const differs = (value, at) => !Object.is(value, wanted[at]);
+    // Lavapipe takes `0 + x` for `x` in doubles.
+    const losesSign = data instanceof Float64Array && /llvmpipe/.test(device.name);
+    const differs = (value, at) =>
+      !Object.is(value, wanted[at]) && !(losesSign && value === wanted[at]);
     const at = data.findIndex(differs);
     if (at < 0) continue;
     const view = input.views.find(
@@ -51,7 +53,7 @@ function difference(input, actual, expected) {
 
 /** Threads may fault at several lines, and any of them may be first. */
 function isSameError(a, b, source) {
-  const [first, second] = [a, b].map(({ message }) => /:(\d+)\S* used `?(\w+)/.exec(message));
+  const [first, second] = [a, b].map(({ message }) => /:(\d+):\d+: /.exec(message));
   if (a.code !== b.code || !first || !second) return a.message === b.message;
   const uses = source.split('\n').filter((line) => /\b(picks|rows|keys\d+|cell)\b[^:]/.test(line));
   return first[1] === second[1] || uses.length > 1;
@@ -60,6 +62,7 @@ function isSameError(a, b, source) {
 /** Gives `{ problem }`, `{ skipped }` with the reason, or nothing. `taken` names the schedule of the last launch. */
 export async function compare(draft, device, { launches, work, schedule, taken, note }) {
   const source = draft.render();
+  switches.forceCalls = !!draft.keepsCalls;
   const { versions, kernel, diagnostics } = compiled(source, device);
   if (diagnostics) {
     const [{ code, message }] = diagnostics;
@@ -82,14 +85,15 @@ export async function compare(draft, device, { launches, work, schedule, taken, 
       const name = taken();
       note(name && actual.error ? `${name}, rejected` : name);
       const isStray = input.strays && !actual.error;
-      const found = actual.error ?? difference(input, actual, expected);
-      if (!name || !(found || isStray) || /lavapipe ends/.test(found)) continue;
+      const found = actual.error ?? difference(input, actual, expected, device);
+      if (!name || name.startsWith('none') || !(found || isStray) || /lavapipe ends/.test(found))
+        continue;
       const usual = await onDevice(kernel, input, device, 'off');
       if (/lavapipe ends/.test(usual.error)) continue;
       if (actual.error && usual.error && isSameError(actual.error, usual.error, source)) continue;
       if (!found && !usual.error) continue;
-      const without = usual.error ?? difference(input, usual, expected);
-      if (!actual.error && !usual.error && !difference(input, actual, usual))
+      const without = usual.error ?? difference(input, usual, expected, device);
+      if (!actual.error && !usual.error && !difference(input, actual, usual, device))
         return {
           source,
           skipped: 'it differs from JavaScript with no schedule too',

@@ -57,6 +57,12 @@ export class Draft {
     return name;
   }
 
+  /** Changes an input's element before the thread reads it. */
+  rewrite(element) {
+    this.arrays[/\w+/.exec(element)[0]].out = true;
+    this.add(`${element} = ${element} > 0 ? 1 : 2;`);
+  }
+
   /** A counted loop's first line, in one of the ways to write it. */
   loop(counter, from, to) {
     return this.roll.weighted([
@@ -147,7 +153,7 @@ export class Draft {
       ([name, value]) => `const ${name} = ${value};`,
     );
     let depth = 1;
-    const body = [...constants, ...this.lines].map((line) => {
+    const body = [...constants, ...this.lines].filter(Boolean).map((line) => {
       depth -= Number(line.startsWith('}'));
       const indented = '  '.repeat(depth) + line;
       depth += Number(line.endsWith('{'));

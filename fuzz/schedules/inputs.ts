@@ -108,7 +108,7 @@ export function inputOf(draft, roll, mostWork) {
         draft.slack === 'any' && 3,
         () => roll.pick([exact + 1, exact + 70, Math.ceil(exact / 256) * 256]),
       ],
-      [0.7, () => Math.max(exact - roll.pick([1, 3, 64]), 0)],
+      [draft.slack !== 'none' && 0.7, () => Math.max(exact - roll.pick([1, 3, 64]), 0)],
     ]);
   });
   return {

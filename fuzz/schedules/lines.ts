@@ -144,7 +144,7 @@ class Passes {
   }
 
   fold(store) {
-    const { draft, line } = this;
+    const { draft } = this;
     const { roll } = draft;
     const k = draft.fresh('k');
     const isNamed = roll.chance(0.6);

@@ -1,47 +1,24 @@
 // Compares every schedule of generated kernels with plain JavaScript.
 //   node .bundle/fuzz-schedules.cjs DEVICE... --runs N --seed S [--kind NAME] [--launches N] [--work N]
-//     [--schedule always|auto] [--seconds N] [--mismatches N] [--calls] [--show]
+//     [--schedule always|auto] [--seconds N] [--mismatches N] [--without f64,i64] [--show]
 import { parseArgs } from 'node:util';
 import { getDevice } from '../../runtime/src';
-import { switches } from '../build';
-import { dice } from '../dice';
-import { atomics } from './atomics';
 import { compare } from './compare';
-import { Draft } from './draft';
-import { lines, nests } from './lines';
-import { layer, product } from './products';
-import { pixels, stencil, transpose } from './stencils';
+import { draftOf, KINDS } from './programs';
 import { watchSchedules } from './taken';
 
-/** Consecutive seeds go through these in turn. */
-const KINDS = [
-  lines,
-  product,
-  atomics,
-  stencil,
-  lines,
-  transpose,
-  pixels,
-  layer,
-  lines,
-  nests,
-  stencil,
-  atomics,
-];
-
 async function fuzz(device, { runs, seed, kind, seconds, mismatches: most, show, ...given }) {
-  const kinds = KINDS.filter(({ name }) => !kind || kind.includes(name));
+  const kinds = kind ?? KINDS;
   const deadline = Date.now() + seconds * 1000;
   const [skips, counts] = [{}, {}];
-  const note = (name = 'no schedule') => (counts[name] = (counts[name] ?? 0) + 1);
+  const note = (name = 'none: no threads') => (counts[name] = (counts[name] ?? 0) + 1);
   const options = { ...given, note, taken: await watchSchedules(device) };
   let [agreed, mismatches] = [0, 0];
   for (let at = +seed; at < +seed + +runs && mismatches < most && Date.now() < deadline; at++) {
-    const draft = new Draft(dice(at * 7919));
-    const write = kinds[at % kinds.length];
-    write(draft);
+    const name = kinds[at % kinds.length];
+    const draft = draftOf(name, at);
     const { source, problem, skipped, detail } = await compare(draft, device, options);
-    const again = `--kind ${write.name} --seed ${at} --runs 1`;
+    const again = `--kind ${name} --seed ${at} --runs 1`;
     if (show) console.log(`${source}\n${detail ?? skipped ?? ''}`);
     if (problem) {
       mismatches++;
@@ -68,12 +45,16 @@ async function main() {
       schedule: { type: 'string', default: 'always' },
       seconds: { type: 'string', default: 'Infinity' },
       mismatches: { type: 'string', default: '1' },
-      calls: { type: 'boolean', default: false },
+      without: { type: 'string', default: '' },
       show: { type: 'boolean' },
     },
   });
-  switches.forceCalls = values.calls;
-  for (const id of positionals) await fuzz(await getDevice(id), values);
+  for (const id of positionals) {
+    const device = await getDevice(id);
+    const kept = device.features.filter((feature) => !values.without.split(',').includes(feature));
+    device.features.splice(0, Infinity, ...kept);
+    await fuzz(device, values);
+  }
 }
 
 main();

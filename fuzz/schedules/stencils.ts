@@ -82,9 +82,13 @@ export function stencil(draft) {
     );
     const counters = offsets.filter(Boolean).reverse();
     const step = roll.chance(0.1) ? ' += 2' : '++';
-    draft.add(
-      ...counters.map((by) => `for (let ${by} = -${reach}; ${by} <= ${reach}; ${by}${step}) {`),
-    );
+    const head = (by) => `for (let ${by} = -${reach}; ${by} <= ${reach}; ${by}${step}) {`;
+    // The counter may be the neighbour's position itself.
+    const placed = ([, at]) => [
+      `for (let n${at} = ${at} - ${reach}; n${at} <= ${at} + ${reach}; n${at}${step}) {`,
+      `const d${at} = n${at} - ${at};`,
+    ];
+    draft.add(...counters.flatMap(roll.chance(0.25) ? placed : head));
     const weight = roll.pick([
       '',
       '',
@@ -209,12 +213,14 @@ export function transpose(draft) {
     `${draft.array('c', roll.pick([type, 'f32']), count)}[${roll.pick([from, to])}]`;
   if (roll.chance(0.15))
     draft.add(`if (${roll.pick(['x > y', `a[${from}] > 2`, 'y === 1'])}) return;`);
+  const rewrites = roll.chance(0.15);
+  if (rewrites) draft.rewrite(`a[${from}]`);
   draft.add(
     roll.weighted([
       [4, () => `b[${to}] = a[${from}];`],
       [1, () => `b[${to}] += a[${from}];`],
       [2, () => `b[${to}] = a[${from}] * 2 + ${other()};`],
-      [1, () => `b[${to}] = a[${from}] + a[${to}];`],
+      [!rewrites && 1, () => `b[${to}] = a[${from}] + a[${to}];`],
       [1, () => `if (a[${from}] > 0) b[${to}] = ${other()};`],
     ]),
     ...end,

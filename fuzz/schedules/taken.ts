@@ -3,7 +3,11 @@ import { Context } from '../../runtime/src/context';
 import { adapterBehind } from '../../runtime/src/devices';
 import { artifactOfSchedule } from '../../runtime/src/launch/schedules';
 
-function nameOf({ artifact, scheduled }) {
+function nameOf({ artifact, values, scheduled }) {
+  if (!scheduled)
+    return artifact.proof?.(values) === false
+      ? 'none: the proof failed'
+      : 'none: its needs were not met';
   const { layout, aligned } = artifact.schedules.find(
     (one) => artifactOfSchedule(artifact, one) === scheduled.artifact,
   );
@@ -19,13 +23,13 @@ function nameOf({ artifact, scheduled }) {
   return `boxes${aligned ? ', in words' : ''}`;
 }
 
-/** Gives a function that names the schedule of the last launch since its own last call, if that took one. */
+/** Gives a function that names the schedule of the last launch since its own last call. */
 export async function watchSchedules(device) {
   const { queue } = (await Context.of(adapterBehind(device))).main;
   const dispatch = queue.dispatch.bind(queue);
   let name;
   queue.dispatch = (program, command) => {
-    name = command.call.scheduled && nameOf(command.call);
+    name = nameOf(command.call);
     return dispatch(program, command);
   };
   return () => {
