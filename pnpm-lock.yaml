@@ -38,6 +38,9 @@ importers:
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
       get-tsconfig:
         specifier: ^4.14.8
         version: 4.14.8

@@ -325,7 +325,10 @@ export interface Schedule {
   sizes: (values: LaunchValues) => number[];
   /** The positions of the arrays that must start on a multiple of four elements. */
   aligned?: number[];
-  /** A kernel in whole blocks. It takes these parameters after the kernel's own. */
+  /**
+   * A kernel in whole blocks. It takes these parameters after the kernel's own. Its CUDA, OpenCL and SPIR-V, which
+   * no browser runs, are deflated and in base 64.
+   */
   code: GpuCode & { params: Param[] };
 }
 

@@ -6,3 +6,4 @@ export const readInstalled = (): undefined => undefined;
 
 export const readBytes = readText;
 export const appendTo = readText;
+export const inflate = readText;

@@ -1,6 +1,7 @@
 // The file system. A browser build has its own version of this module.
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { inflateRawSync } from 'node:zlib';
 
 export const readText = (path: string | URL): string =>
   readFileSync(path, 'utf8').replace(/^\uFEFF/, '');
@@ -14,3 +15,6 @@ export function readInstalled(path: string, folder = process.cwd()): string | un
   if (existsSync(join(folder, path))) return readText(join(folder, path));
   return dirname(folder) === folder ? undefined : readInstalled(path, dirname(folder));
 }
+
+/** The bytes of what is deflated and in base 64. */
+export const inflate = (text: string): Buffer => inflateRawSync(Buffer.from(text, 'base64'));

@@ -60,7 +60,7 @@ function inLanes(
   if (!isEager && !(isLong && (isRows ? rounds >= LEAST_ROUNDS : filling >= 4))) return undefined;
 
   const room = partBytes ? SCRATCH_BYTES / (partBytes * results) : Infinity;
-  const wanted = layers ? Math.floor(Math.min(filling / lanes, room)) : 1;
+  const wanted = layers ? Math.floor(Math.min((2 * threads) / results / lanes, rounds / LEAST_ROUNDS / lanes, room)) : 1;
   const parts = wanted >= 3 && (isEager || rounds >= 16 * LEAST_ROUNDS * lanes) ? wanted : 1;
   const held = holds && parts === 1 && rounds <= HELD_ROUNDS * lanes ? powerAbove(rounds / lanes) : 0;
   return {

@@ -4,6 +4,7 @@ import type { Adapter } from '../backend';
 import { settings } from '../config';
 import type { Context } from '../context';
 import type { CommandQueue } from '../executor';
+import { inflate } from '../files';
 import { overlaps } from '../memory/elements';
 import type { Call } from './call';
 import { lay, SCRATCH_BYTES, type Hardware, type Laid } from './layouts';
@@ -34,31 +35,37 @@ function hardwareOf({ target, device }: Adapter): Hardware | undefined {
   return { threads, isEager, swapsFloats: target !== 'cuda' };
 }
 
-const artifacts = new WeakMap<Schedule, Artifact>();
-const verdicts = new WeakMap<Schedule, WeakMap<Adapter, boolean>>();
-
-export function artifactOfSchedule(whole: Artifact, schedule: Schedule): Artifact {
-  if (!artifacts.has(schedule)) {
-    const { name, file, line, format, sites, advice, axes, unbounded, splitsAlongX } = whole;
-    const { code } = schedule;
-    const common = { name, file, line, format, sites, advice, axes, unbounded, splitsAlongX };
-    const params = [...whole.params, ...code.params];
-    artifacts.set(schedule, { ...common, ...code, params, arguments: [], required: 0, wholeBlocks: true });
-  }
-  return artifacts.get(schedule)!;
+/** The schedule as a kernel of its own, with the code for one target. */
+export function artifactOfSchedule(whole: Artifact, { code }: Schedule, target: Adapter['target']): Artifact {
+  const { name, file, line, format, sites, advice, axes, unbounded, splitsAlongX } = whole;
+  const source = (own: string, packed?: string): string | undefined => (own === target && packed ? String(inflate(packed)) : undefined);
+  return {
+    ...{ name, file, line, format, sites, advice, axes, unbounded, splitsAlongX, ...code },
+    cuda: source('cuda', code.cuda),
+    opencl: source('opencl', code.opencl),
+    openclInSoftware: source('opencl', code.openclInSoftware),
+    spirv: target === 'spirv' ? code.spirv?.map((one) => ({ ...one, data: inflate(one.data as string) })) : undefined,
+    params: [...whole.params, ...code.params],
+    arguments: [],
+    required: 0,
+    wholeBlocks: true,
+  };
 }
 
 export const hasScratch = ({ params }: Artifact): boolean => !!params.at(-1)?.isScratch;
 
-export function canRun(call: Call, schedule: Schedule, adapter: Adapter): boolean {
-  if (!verdicts.has(schedule)) verdicts.set(schedule, new WeakMap());
-  const known = verdicts.get(schedule)!;
+const artifacts = new WeakMap<Schedule, WeakMap<Adapter, Artifact | false>>();
+
+/** False if the device cannot run it. */
+export function artifactOn(call: Call, schedule: Schedule, adapter: Adapter): Artifact | false {
+  if (!artifacts.has(schedule)) artifacts.set(schedule, new WeakMap());
+  const known = artifacts.get(schedule)!;
   if (!known.has(adapter)) {
-    const artifact = artifactOfSchedule(call.artifact, schedule);
+    const artifact = artifactOfSchedule(call.artifact, schedule, adapter.target);
     const { threads } = call.geometry;
     const own = { ...call, artifact, values: [], geometry: { threads, block: artifact.block } };
     const arrays = artifact.params.filter((param) => param.array && (param.reads || param.writes));
-    known.set(adapter, arrays.length <= adapter.limits.arrays && !refusal(own, adapter, true));
+    known.set(adapter, arrays.length <= adapter.limits.arrays && !refusal(own, adapter, true) && artifact);
   }
   return known.get(adapter)!;
 }
@@ -83,8 +90,8 @@ export function chooseSchedule(call: Call, adapter: Adapter, isShared: boolean):
     const schedule = whole.schedules![(first + i) % length];
     const sizes = schedule.sizes(values);
     const laid = sizes[0] * (schedule.layout.kind === 'boxes' ? sizes[1] * sizes[2] : 1) > 0 && lay(schedule.layout, sizes, hardware);
-    if (!laid || !isAligned(call, schedule.aligned, 4) || !canRun(call, schedule, adapter)) continue;
-    const artifact = artifactOfSchedule(whole, schedule);
+    const artifact = laid && isAligned(call, schedule.aligned, 4) && artifactOn(call, schedule, adapter);
+    if (!artifact) continue;
     const count = whole.params.length;
     const own = [...values.slice(0, count), ...laid.settings];
     if (hasScratch(artifact)) own.push(SCRATCH_BYTES / 8);

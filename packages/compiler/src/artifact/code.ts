@@ -4,6 +4,7 @@ import { shareOfDoubles } from '../analysis/doubles';
 import { canFault, hasWideAtomics } from '../analysis/usage';
 import { dynamicSharedBytes } from '../ir/layout';
 import type { Target } from '../options';
+import { base64 } from '../output/base64';
 import { FunctionSource } from '../output/values';
 import type { CompiledKernel } from '../pipeline';
 import { emitLaunchFunction } from '../targets/c-like/closure';
@@ -53,8 +54,17 @@ function variantsOf({ variants, kernel, usage }: CompiledKernel): Artifact['vari
   return Object.fromEntries(described) as Artifact['variants'];
 }
 
-/** Without `inSoftware`, only a device that has doubles and 64-bit integers gets code that needs them. */
-export function gpuCodeOf(compiled: CompiledKernel, targets: readonly Target[], inSoftware = true): WithSources<GpuCode> {
+export interface Manner {
+  /** Without it, only a device that has doubles and 64-bit integers gets code that needs them. */
+  inSoftware: boolean;
+  /** The stored forms of a source for CUDA or OpenCL, and of a SPIR-V module. */
+  source(text: string): string;
+  module(bytes: Uint8Array): string;
+}
+
+const PLAINLY: Manner = { inSoftware: true, source: (text) => text, module: base64 };
+
+export function gpuCodeOf(compiled: CompiledKernel, targets: readonly Target[], { inSoftware, source, module } = PLAINLY): WithSources<GpuCode> {
   const { kernel, usage } = compiled;
   const features = featuresOf(compiled);
   const needsMore = features.some((feature) => EMULABLE.includes(feature));
@@ -77,11 +87,11 @@ export function gpuCodeOf(compiled: CompiledKernel, targets: readonly Target[], 
     })),
     dynamicShared: dynamicSharedBytes(usage.shared),
     variants: variantsOf(compiled),
-    cuda: targets.includes('cuda') ? emitCuda([compiled]) : undefined,
-    opencl: targets.includes('opencl') ? emitOpenCl([compiled]) : undefined,
+    cuda: targets.includes('cuda') ? source(emitCuda([compiled])) : undefined,
+    opencl: targets.includes('opencl') ? source(emitOpenCl([compiled])) : undefined,
     openclInSoftware:
-      emulable && targets.includes('opencl') ? emitOpenClInSoftware(compiled) : undefined,
-    spirv: spirv?.modules,
+      emulable && targets.includes('opencl') ? source(emitOpenClInSoftware(compiled)) : undefined,
+    spirv: spirv?.modules.map((one) => ({ ...one, data: module(one.data) })),
     wgsl: wgsl?.source,
     wgslSubgroups: warped?.source,
     wgslBindings: wgsl?.bindings[0],

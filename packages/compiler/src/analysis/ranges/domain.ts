@@ -15,6 +15,7 @@ import {
 } from '../../ir/nodes';
 import { isDivision, type OpName } from '../../ir/ops';
 import { getOrInsert } from '../../maps';
+import { proveAtCorners } from './corners';
 import { fact, Poly, type Fact, type Interval, type Needs, type Unknown } from './polynomial';
 import { both, extend, factsAbout, prove, type Asking, type Path } from './prover';
 
@@ -178,10 +179,16 @@ export class Domain {
     }
   }
 
+  /** The search tells whether a condition is worth asking. With several unknowns, the corners give a tighter one. */
+  private prove(goal: Poly, path: Path, asking: Asking): Needs | undefined {
+    const proof = prove(goal, path, asking);
+    return (!!proof?.length && proveAtCorners(goal, path, this)) || proof;
+  }
+
   attempt(goals: Poly[], path: Path, asking: Asking): Needs | undefined {
     const allowed = this.speculative ? asking : 'nothing';
     return goals.reduce<Needs | undefined>(
-      (proof, goal) => both(proof, () => prove(goal, path, allowed)),
+      (proof, goal) => both(proof, () => this.prove(goal, path, allowed)),
       [],
     );
   }
@@ -207,6 +214,20 @@ export class Domain {
     const size = Math.max(Math.abs(dividend.interval.lo), Math.abs(dividend.interval.hi));
     const hi = Math.ceil(size / Math.max(1, divisor.interval.lo));
     return this.atLaunch(`${dividend.key} / ${divisor.key}`, expr, { lo: -hi, hi }).poly;
+  }
+
+  /** The least or the greatest of launch-time polynomials. */
+  extremeAtLaunch(name: 'min' | 'max', values: Poly[]): Poly {
+    const sign = name === 'min' ? 1 : -1;
+    const covers = (a: Poly, b: Poly): boolean => b.minus(a).times(sign).interval.lo >= 0;
+    const kept = values.reduce<Poly[]>(
+      (some, value) => (some.some((one) => covers(one, value)) ? some : [...some.filter((one) => !covers(value, one)), value]),
+      [],
+    );
+    if (kept.length === 1) return kept[0];
+    const [lo, hi] = (['lo', 'hi'] as const).map((end) => Math[name](...kept.map(({ interval }) => interval[end])));
+    const expr = kept.map(launchExpression).reduce((a, b) => op(name, [a, b]));
+    return this.atLaunch(`${name} ${kept.map(({ key }) => key).join()}`, expr, { lo, hi }).poly;
   }
 
   /** Upper bounds that the launch can compute, each with the conditions under which it holds. */

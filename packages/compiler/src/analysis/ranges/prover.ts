@@ -66,6 +66,13 @@ type Attempt = () => Needs | undefined;
 const isSign = ({ terms }: Poly): boolean =>
   [...terms.values()].every(({ coefficient, factors }) => coefficient > 0 || factors.length === 0);
 
+/** The latest first. */
+export function factsOn(path: Path): Fact[] {
+  const facts: Fact[] = [];
+  for (let node = path; node && facts.length < FACTS_SCANNED; node = node.rest) facts.push(node.fact);
+  return facts;
+}
+
 function onPath(subject: Unknown | undefined, path: Path): Fact[] {
   const facts: Fact[] = [];
   for (let node = path, seen = 0; node && seen < FACTS_SCANNED; node = node.rest, seen++) {

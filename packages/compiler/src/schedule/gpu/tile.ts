@@ -67,7 +67,7 @@ interface Shape extends Record<Side, number> {
 }
 
 const E = (name: string, usual: number): number => Number((globalThis as any).process?.env[name] ?? usual);
-const LARGE: Shape = { rows: E('T_ROWS', 64), columns: 128, own: 8, depth: E('T_DEPTH', 8), occupancy: E('T_OCC', 3), fill: 1 / 8 };
+const LARGE: Shape = { rows: E('T_ROWS', 64), columns: 128, own: 8, depth: E('T_DEPTH', 16), occupancy: E('T_OCC', 3), fill: 1 / 8 };
 const SMALL: Shape = { rows: 64, columns: 64, own: 4, depth: 16, fill: 1 / 32 };
 
 const SIDES = ['rows', 'columns'] as const;
@@ -77,7 +77,7 @@ const IN_WARP = { rows: 4, columns: 8 };
 /** This much between the rounds in shared memory puts them in different banks. */
 const GAP = 4;
 const MOST_SUM_BYTES = 256;
-const MOST_SHARED_BYTES = 32 << 10;
+const MOST_SHARED_BYTES = E('T_SHARED', 32) << 10;
 const MOST_PLAIN_TERMS = 4096;
 /** A few more operations cannot take a smaller single out of range. */
 const LARGE_SUM = 1e17;
@@ -121,10 +121,9 @@ class Tiler {
     );
   }
 
-  /** The four of a run lie together in shared memory, but apart in the results, so that a warp's stores are consecutive. */
+  /** The four of a run lie together in shared memory, but apart in the results, so that a warp's loads and stores are consecutive. */
   private numberOf(side: Side, run: Expr, within: Expr): Expr {
-    const [group, lane] = splitBy(run, IN_WARP[side]);
-    return sum(read(this.corner[side]), times(group, RUN * IN_WARP[side]), lane, times(within, IN_WARP[side]));
+    return sum(read(this.corner[side]), run, times(within, this.shape[side] / RUN));
   }
 
   /** Whether neighbouring threads should fetch neighbouring rounds. */
@@ -167,7 +166,12 @@ class Tiler {
     return unrolled(
       'down',
       own,
-      (rows) => unrolled('across', own, (columns) => body(sum(times(rows, own), columns), { rows, columns }), printed),
+      (rows) =>
+        unrolled('across', own, (step) => {
+          // Back and forth, each result shares a value with the last, which a GPU need not fetch again.
+          const columns = printed && E('T_SNAKE', 1) ? op('bitXor', [step, times(op('bitAnd', [rows, int(1)]), own - 1)]) : step;
+          return body(sum(times(rows, own), columns), { rows, columns });
+        }, printed),
       printed,
     );
   }
@@ -208,7 +212,7 @@ class Tiler {
   /** The number of one of the thread's rows or columns. */
   private ownNumber(side: Side, own: Expr): Expr {
     const [run, within] = splitBy(own, RUN);
-    return this.numberOf(side, read(this.place[side]), sum(times(run, RUN), within));
+    return this.numberOf(side, sum(read(this.place[side]), times(run, IN_WARP[side])), within);
   }
 
   /** Runs a thread's code for one of its results, if that exists. */
@@ -235,37 +239,52 @@ class Tiler {
     return [
       ...[...known.values()].map(allocate),
       ...divided.flatMap(noting),
-      ...this.eachSum((at, own) => this.forResult(own, [...found.before, ...rest(at)], known)),
+      ...this.eachSum((at, own) => this.forResult(own, [...found.before, ...rest(at)], known), false),
     ];
+  }
+
+  /** A driver that does not unroll the code around the loop keeps these in memory, and the sums still in registers. */
+  private copies(): Map<Variable, ArrayVariable> {
+    return new Map([...this.sums].map(([one, array]) => [one, { ...array, name: `${one.name}_copy` }]));
+  }
+
+  private copying(from: Map<Variable, ArrayVariable>, to: Map<Variable, ArrayVariable>): Stmt[] {
+    return this.eachSum((at) => [...to].map(([one, array]) => store(array, at, load(from.get(one)!, at))));
   }
 
   private finish(): Stmt[] {
     const { found, shape } = this;
-    const usual = this.eachResult((at) => [...[...this.sums].map(([one, array]) => assign(one, load(array, at))), ...found.after]);
-    if (found.watched.length === 0) return usual;
+    const totals = this.copies();
+    const copied = [...[...totals.values()].map(allocate), ...this.copying(this.sums, totals)];
+    const usual = this.eachResult((at) => [...[...totals].map(([one, array]) => assign(one, load(array, at))), ...found.after]);
+    if (found.watched.length === 0) return [...copied, ...usual];
     const [isUsual, result] = [variable('is_usual', 'bool'), variable('result', 'i32')];
     const isSmall = (at: Expr) => (one: Variable): Expr =>
-      op('lt', [op('abs', [load(this.sums.get(one)!, at)]), constant(LARGE_SUM, one.type)]);
+      op('lt', [op('abs', [load(totals.get(one)!, at)]), constant(LARGE_SUM, one.type)]);
     const [rows, columns] = splitBy(read(result), shape.own);
     const asWritten = countedLoop(result, [int(0), int(shape.own ** 2), int(1)], this.forResult({ rows, columns }, this.subject.body));
     return [
+      ...copied,
       declare(isUsual, bool(true)),
-      ...this.eachSum((at) => [assign(isUsual, all(read(isUsual), ...found.watched.map(isSmall(at))))]),
+      ...this.eachSum((at) => [assign(isUsual, all(read(isUsual), ...found.watched.map(isSmall(at))))], false),
       when(read(isUsual), usual, asWritten.map((loop) => ({ ...loop, unroll: 1 }))),
     ];
   }
 
   private start(): Stmt[] {
-    const firsts = [...this.sums].map(([one]) => {
-      const declared = this.found.before.find((stmt) => stmt.kind === 'declare' && stmt.variable === one);
-      return declared?.kind === 'declare' && declared.value?.kind === 'const' ? declared.value : undefined;
-    });
-    const sums = [...this.sums];
-    const isZero = (first?: Expr): boolean => !first || (first.kind === 'const' && Object.is(first.value, 0));
+    const zeroed = (arrays: Map<Variable, ArrayVariable>): Stmt[] =>
+      [...arrays.values()].map((array) => ({ kind: 'allocate', array, zeroed: true }));
+    const startsAtZero = (one: Variable): boolean =>
+      this.found.before.some(
+        (stmt) => stmt.kind === 'declare' && stmt.variable === one && stmt.value?.kind === 'const' && Object.is(stmt.value.value, 0),
+      );
+    if (this.found.sums.every(startsAtZero)) return zeroed(this.sums);
+    const firsts = this.copies();
     return [
-      ...sums.map(([, array], i): Stmt => ({ kind: 'allocate', array, zeroed: isZero(firsts[i]) })),
-      ...this.eachSum((at) => sums.flatMap(([, array], i) => (isZero(firsts[i]) ? [] : store(array, at, firsts[i]!)))),
-      ...(firsts.includes(undefined) ? this.eachResult((at) => sums.map(([one, array]) => store(array, at, read(one)))) : []),
+      ...zeroed(this.sums),
+      ...zeroed(firsts),
+      ...this.eachResult((at) => [...firsts].map(([one, array]) => store(array, at, read(one)))),
+      ...this.copying(firsts, this.sums),
     ];
   }
 
@@ -291,15 +310,9 @@ class Tiler {
       ...stagings.flatMap(([fetch]) => fetch),
       ...SIDES.map((side) => declare(this.origin[side], sum(times(stage, shape[side] + GAP), times(read(place[side]), RUN)))),
       declare(left, select(op('lt', [read(first), int(0)]), int(0), plain('sub', read(depth), read(first)))),
-      ...(E('T_ONE', 0)
+      ...(E('T_ONE', 1)
         ? rolled.map((loop) => ({ ...loop, unroll: shape.depth }))
-        : [
-            when(
-              op('ge', [read(left), int(shape.depth)]),
-              unrolled('round', shape.depth, (at) => this.round(at)),
-              rolled.map((loop) => ({ ...loop, unroll: 1 })),
-            ),
-          ]),
+        : [when(op('ge', [read(left), int(shape.depth)]), unrolled('round', shape.depth, (at) => this.round(at)), rolled)]),
       ...stagings.flatMap(([, hold]) => hold),
       BARRIER,
     ];

@@ -198,6 +198,11 @@ class Box {
     );
     this.body = [declare(named, joined(read(high.index))), ...body];
     this.dimensions = this.dimensions.flatMap((one) => (one === whole ? [low, high] : [one]));
+    // A remainder may be written as a difference.
+    const after = new Algebra(this.body, this.kernel.params);
+    this.body = rewriteExpressions(this.body, (expr) =>
+      isOp(expr, 'sub') && after.isSame(expr, read(low.index)) ? read(low.index) : expr,
+    );
     this.needs.push(this.isCount(algebra.build(least, 'f64')));
     this.splits.push({ whole, low, high, by });
     return true;

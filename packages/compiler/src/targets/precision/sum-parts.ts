@@ -131,12 +131,14 @@ export class SumParts {
     ];
   }
 
-  carry(slots: Slot[]): Stmt[] {
+  /** One that is `cold` is left to the driver to unroll. */
+  carry(slots: Slot[], cold = false): Stmt[] {
     return slots.flatMap((slot) => {
       if (slot.kind === 'variable') return this.carryOne(read(slot));
       const i = variable('i', 'i32');
       const each = this.carryOne(load(slot, read(i)));
-      return countedLoop(i, [int(0), slot.length!, int(1)], each, 'unrolled');
+      const [loop] = countedLoop(i, [int(0), slot.length!, int(1)], each);
+      return cold ? { ...loop, unroll: 'all', cold } : { ...loop, schedule: 'unrolled' };
     });
   }
 

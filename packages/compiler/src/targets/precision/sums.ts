@@ -123,8 +123,9 @@ class Splitter {
     }
     added.carries = true;
     const rounds = Math.max(Math.floor(block / mostOf(tallies)), 1);
-    const cut = inStrips(loop, rounds, this.parts.carry(slots), isLong);
-    return repeats ? [...this.parts.carry(slots), ...cut] : cut;
+    const carry = (): Stmt[] => this.parts.carry(slots, !!this.isLong);
+    const cut = inStrips(loop, rounds, carry(), isLong);
+    return repeats ? [...carry(), ...cut] : cut;
   }
 }
 

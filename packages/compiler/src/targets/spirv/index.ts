@@ -58,6 +58,8 @@ function extrasOf(compiled: CompiledKernel): SpirvExtra[][] {
     const extra = floatSumOf(compiled, array);
     if (extra) wanted.add(extra);
   }
+  // A schedule gains little from any one of them.
+  if (compiled.variants[0].role.startsWith('schedule') && wanted.size > 1) return [[...wanted], []];
   return [...wanted].reduceRight<SpirvExtra[][]>(
     (sets, extra) => [...sets.map((set) => [extra, ...set]), ...sets],
     [[]],
@@ -185,22 +187,22 @@ export function emitSpirv(kernels: CompiledKernel[]): Uint8Array {
   return unit.assemble(kernels[0].kernel);
 }
 
-/** A kernel's modules, as its artifact holds them. */
+/** A kernel's modules, for each set of abilities that a device may have. */
 export function spirvModules(
   compiled: CompiledKernel,
   emulable: boolean,
 ): {
-  modules: (SpirvModule & { data: string })[];
+  modules: (SpirvModule & { data: Uint8Array })[];
   nesting: number;
 } {
   let nesting = 0;
-  const moduleFor = (needs: SpirvExtra[], holder?: Holder): SpirvModule & { data: string } => {
+  const moduleFor = (needs: SpirvExtra[], holder?: Holder): SpirvModule & { data: Uint8Array } => {
     const tables = new Tables();
     const unit = new Unit(needs, tables, holder);
     unit.add(compiled);
     nesting = Math.max(nesting, unit.nesting);
     const { bytes } = tables;
-    const data = base64(unit.assemble(compiled.kernel));
+    const data = unit.assemble(compiled.kernel);
     return { needs, inSoftware: holder && true, data, tables: bytes && base64(bytes) };
   };
   const sets = extrasOf(compiled);

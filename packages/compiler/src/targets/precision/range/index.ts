@@ -35,6 +35,7 @@ import { tidy, tidyControl } from '../../../optimise/tidy';
 import { isLiteral } from '../chains';
 import { all, anyOf, KINDS, NO_CAUSE, type Doubt, type Doubts, type Kind } from './doubts';
 import { whenStored } from './rules';
+import { screenTests } from './screen';
 import { sourcesIn, type Source } from './sources';
 import { StatementDoubts } from './values';
 
@@ -258,5 +259,5 @@ export function testRanges(kernel: Kernel): Kernel {
   // With no `continue`, more branches only assign.
   const nested = { ...kernel, body: tidyControl(kernel.body, [kernel.exit], true) };
   const body = new RangeTests(nested, sources).body();
-  return body ? tidy({ ...kernel, body }) : kernel;
+  return body ? tidy({ ...kernel, body: screenTests(body) }) : kernel;
 }
