@@ -2,7 +2,7 @@
 import { Algebra } from '../../analysis/algebra';
 import { isConst, op } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
-import { sizeOfCode } from '../../ir/functions';
+import { functionsIn, sizeOfCode } from '../../ir/functions';
 import type { Expr, Kernel } from '../../ir/nodes';
 import { someExpression, someStatement } from '../../ir/walk';
 import { tidy } from '../../optimise/tidy';
@@ -29,7 +29,8 @@ function subjectOf(kernel: Kernel, splits: boolean): Subject | undefined {
   const space = spaceOf(kernel, splits);
   if (!space) return undefined;
   const { params } = kernel;
-  const { body } = tidy({ ...kernel, body: choicesAsBranches(normaliseLoops(space.body, params)) });
+  const whole = [...functionsIn(kernel.body), ...choicesAsBranches(normaliseLoops(space.body, params))];
+  const body = tidy({ ...kernel, body: whole }).body.filter(({ kind }) => kind !== 'function');
   return { ...space, body, kernel, algebra: new Algebra(body, params) };
 }
 
