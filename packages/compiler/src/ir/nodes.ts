@@ -241,8 +241,10 @@ export interface For extends Located {
   /** In a run of loops: its marker, and the arrays that `to` and `step` were read from. */
   marker?: LoopMarker;
   watched?: ArrayVariable[];
-  /** It seldom runs, so it is not worth printing its rounds for a target that has no hint. */
+  /** It is not worth printing its rounds for a target that has no hint: it seldom runs, or the driver can see to it. */
   cold?: boolean;
+  /** Each round loads what is new, and `from` is never past `to`. */
+  streams?: boolean;
   body: Stmt[];
 }
 

@@ -9,7 +9,6 @@ import {
   I32,
   inside,
   intersect,
-  launchExpression,
   launchOperation,
   magnitude,
   rangeOf,
@@ -17,6 +16,7 @@ import {
   type Domain,
   type Truth,
 } from './domain';
+import { launchExpression } from './launch-check';
 import { fact, multiplyIntervals, Poly, type Fact, type Interval } from './polynomial';
 import type { Asking, Path } from './prover';
 

@@ -12,6 +12,7 @@ import { factsAbout, factsOn, type Path } from './prover';
 export interface AtLaunch {
   quotientAtLaunch(dividend: Poly, divisor: Poly): Poly;
   extremeAtLaunch(name: 'min' | 'max', values: Poly[]): Poly;
+  choiceAtLaunch(needs: Needs, then: Poly, otherwise: Poly): Poly;
 }
 
 /** A constant bound past this says only what type the unknown has. */
@@ -78,15 +79,22 @@ class Corners {
     this.open.add(subject);
     const fixed = side > 0 ? subject.hi : subject.lo;
     const cases = subject.cases?.map(({ value }) => this.extreme(value, side)) ?? [undefined];
-    const bounds = [
-      ...(Math.abs(fixed) < LOOSE ? [Poly.of(fixed)] : []),
-      ...[...factsAbout(subject, this.path), ...factsThrough(subject, this.path)].flatMap(
-({ poly, needs }) => (needs.length === 0 && this.byFact(poly, subject, side)) || []),
-    ];
+    const facts = [...factsAbout(subject, this.path), ...factsThrough(subject, this.path)];
+    const found = facts.flatMap(({ poly, needs }) => {
+      const bound = this.byFact(poly, subject, side);
+      return bound ? { bound, needs } : [];
+    });
+    const bounds = found.filter(({ needs }) => needs.length === 0).map(({ bound }) => bound);
+    if (Math.abs(fixed) < LOOSE) bounds.push(Poly.of(fixed));
     if (bounds.length === 0 && !cases.includes(undefined))
       bounds.push(this.launch.extremeAtLaunch(side > 0 ? 'max' : 'min', cases as Poly[]));
     this.open.delete(subject);
-    return bounds.length > 0 ? this.launch.extremeAtLaunch(side > 0 ? 'min' : 'max', bounds) : undefined;
+    if (bounds.length === 0) return undefined;
+    const tightest = (some: Poly[]): Poly => this.launch.extremeAtLaunch(side > 0 ? 'min' : 'max', some);
+    const sure = tightest(bounds);
+    // A fact that rests on conditions counts where they hold.
+    const likely = found.filter(({ bound, needs }) => needs.length > 0 && sure.minus(bound).times(side).interval.hi > 0);
+    return tightest([sure, ...likely.map(({ bound, needs }) => this.launch.choiceAtLaunch(needs, bound, sure))]);
   }
 
   /** Takes out an unknown by a fact that takes all its other unknowns out too, as `row < h` does for `y + dy`. */

@@ -1,6 +1,6 @@
 // What the range analysis knows of one value, and the unknowns that it makes up.
 import { MAX_BLOCK_THREADS } from '@superstep/runtime';
-import { builtin, constant, convert, op, select } from '../../ir/build';
+import { builtin, constant, op, select } from '../../ir/build';
 import { spellDivision } from '../../ir/expand';
 import {
   I32_MAX,
@@ -16,6 +16,7 @@ import {
 import { isDivision, type OpName } from '../../ir/ops';
 import { getOrInsert } from '../../maps';
 import { proveAtCorners } from './corners';
+import { launchCheck, launchExpression } from './launch-check';
 import { fact, Poly, type Fact, type Interval, type Needs, type Unknown } from './polynomial';
 import { both, extend, factsAbout, prove, type Asking, type Path } from './prover';
 
@@ -63,19 +64,6 @@ export const intersect = (a: Interval, b: Interval): Interval => ({
   hi: Math.min(a.hi, b.hi),
 });
 export const exactly = (value: number): Amount => ({ poly: Poly.of(value), lo: value, hi: value });
-
-/** A polynomial of launch-time unknowns as an expression that the launch can evaluate. */
-export function launchExpression(poly: Poly): Expr {
-  const terms = [...poly.terms.values()].map(({ coefficient, factors }) =>
-    [
-      ...(coefficient === 1 && factors.length > 0 ? [] : [constant(coefficient, 'f64')]),
-      ...factors.map(({ atLaunch }) => convert(atLaunch!, 'f64')),
-    ].reduce((product, factor) => op('mul', [product, factor])),
-  );
-  return terms.length > 0
-    ? terms.reduce((sum, term) => op('add', [sum, term]))
-    : constant(0, 'f64');
-}
 
 /** An operation on doubles, for the launch. One that divides by zero gives 0, so that it has a range. */
 export function launchOperation(name: OpName, args: Expr[]): Expr {
@@ -228,6 +216,14 @@ export class Domain {
     const [lo, hi] = (['lo', 'hi'] as const).map((end) => Math[name](...kept.map(({ interval }) => interval[end])));
     const expr = kept.map(launchExpression).reduce((a, b) => op(name, [a, b]));
     return this.atLaunch(`${name} ${kept.map(({ key }) => key).join()}`, expr, { lo, hi }).poly;
+  }
+
+  /** One launch-time polynomial where some conditions hold, and another elsewhere. */
+  choiceAtLaunch(needs: Needs, then: Poly, otherwise: Poly): Poly {
+    const [a, b] = [then, otherwise].map(({ interval }) => interval);
+    const key = `${needs.map((clause) => clause.map((one) => one.key).join('|')).join()} ? ${then.key} : ${otherwise.key}`;
+    const expr = select(launchCheck(needs), launchExpression(then), launchExpression(otherwise));
+    return this.atLaunch(key, expr, { lo: Math.min(a.lo, b.lo), hi: Math.max(a.hi, b.hi) }).poly;
   }
 
   /** Upper bounds that the launch can compute, each with the conditions under which it holds. */

@@ -1,8 +1,20 @@
 // Turns what the proofs need into the one test that a launch makes.
-import { bool, constant, op } from '../../ir/build';
+import { bool, constant, convert, op } from '../../ir/build';
 import type { Expr } from '../../ir/nodes';
-import { launchExpression } from './domain';
 import { Poly, type Needs } from './polynomial';
+
+/** A polynomial of launch-time unknowns as an expression that the launch can evaluate. */
+export function launchExpression(poly: Poly): Expr {
+  const terms = [...poly.terms.values()].map(({ coefficient, factors }) =>
+    [
+      ...(coefficient === 1 && factors.length > 0 ? [] : [constant(coefficient, 'f64')]),
+      ...factors.map(({ atLaunch }) => convert(atLaunch!, 'f64')),
+    ].reduce((product, factor) => op('mul', [product, factor])),
+  );
+  return terms.length > 0
+    ? terms.reduce((sum, term) => op('add', [sum, term]))
+    : constant(0, 'f64');
+}
 
 const implies = (a: Poly, b: Poly): boolean => b.minus(a).interval.lo >= 0;
 

@@ -22,10 +22,9 @@ import { isBytes, WORD, Words } from './words';
 
 const MAX_NODES = 800;
 /** The loads that a thread's unrolled code may come to. */
-const MOST_LOADS = E('B_LOADS', 512);
-const MOST_ROWS = E('B_ROWS', 4);
-const ACROSS = E('B_ACROSS', 64);
-function E(name: string, usual: number): number { return Number((globalThis as any).process?.env[name] ?? usual); }
+const MOST_LOADS = 1024;
+const MOST_ROWS = 4;
+const ACROSS = 64;
 
 const countOfLoads = (accesses: Access[]): number =>
   accesses.reduce((count, { loops }) => count + loops.reduce((rounds, loop) => rounds * knownRounds(loop), 1), 0);
@@ -52,7 +51,7 @@ export function boxes(subject: Subject): Outcome {
   const indexes = subject.dimensions.map(({ index }) => index);
   const interior = isStencil ? new Interior(body, kernel.params, indexes) : undefined;
   const loads = countOfLoads(accesses.filter((access) => !isWrite(access)));
-  const isUnrolled = isStencil && loads <= MOST_LOADS / 2;
+  const isUnrolled = isStencil && loads <= MOST_LOADS / 4;
   const hinted = rewriteStatements(tidyControl(interior?.body ?? body, [kernel.exit]), (stmt) =>
     isUnrolled && isLoop(stmt) && !stmt.unroll ? { ...stmt, unroll: 'all', cold: true } : stmt,
   );

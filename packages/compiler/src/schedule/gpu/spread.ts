@@ -221,7 +221,7 @@ class Spreader {
       declare(mine, select(op('gt', [read(count), word(read(first))]), sum(rounds, int(1)), int(0))),
       ...(preloads.length > 0 && loop.counter === this.filling!.counter ? unrolled('round', held, fill) : []),
       ...(isConst(held, 0)
-        ? countedLoop(round, [int(0), read(mine), int(1)], one(read(round)))
+        ? countedLoop(round, [int(0), read(mine), int(1)], one(read(round))).map((own) => ({ ...own, streams: true }))
         : unrolled('round', select(holds, held, read(mine)), (at) => [
             when(op('or', [not(holds), exists(at)]), one(at)),
           ])),

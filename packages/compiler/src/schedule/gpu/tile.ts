@@ -67,7 +67,7 @@ interface Shape extends Record<Side, number> {
 }
 
 const E = (name: string, usual: number): number => Number((globalThis as any).process?.env[name] ?? usual);
-const LARGE: Shape = { rows: E('T_ROWS', 64), columns: 128, own: 8, depth: E('T_DEPTH', 16), occupancy: E('T_OCC', 3), fill: 1 / 8 };
+const LARGE: Shape = { rows: 128, columns: 128, own: 8, depth: E('T_DEPTH', 16), occupancy: 2, fill: 0.17 };
 const SMALL: Shape = { rows: 64, columns: 64, own: 4, depth: 16, fill: 1 / 32 };
 
 const SIDES = ['rows', 'columns'] as const;
@@ -77,7 +77,7 @@ const IN_WARP = { rows: 4, columns: 8 };
 /** This much between the rounds in shared memory puts them in different banks. */
 const GAP = 4;
 const MOST_SUM_BYTES = 256;
-const MOST_SHARED_BYTES = E('T_SHARED', 32) << 10;
+const MOST_SHARED_BYTES = 36 << 10;
 const MOST_PLAIN_TERMS = 4096;
 /** A few more operations cannot take a smaller single out of range. */
 const LARGE_SUM = 1e17;
@@ -169,7 +169,7 @@ class Tiler {
       (rows) =>
         unrolled('across', own, (step) => {
           // Back and forth, each result shares a value with the last, which a GPU need not fetch again.
-          const columns = printed && E('T_SNAKE', 1) ? op('bitXor', [step, times(op('bitAnd', [rows, int(1)]), own - 1)]) : step;
+          const columns = printed && E('T_SNAKE', 0) ? op('bitXor', [step, times(op('bitAnd', [rows, int(1)]), own - 1)]) : step;
           return body(sum(times(rows, own), columns), { rows, columns });
         }, printed),
       printed,

@@ -10,6 +10,7 @@ import { widthOf } from '../../schedule/packets';
 import { hasTwoWords, wordsOf } from '../legalise/emulate';
 import { groupExits } from '../legalise/flatten';
 import { branchOnSelects, flagFarJumps, rejoinRounds } from '../legalise/structure';
+import { shapeLoops } from '../legalise/counted';
 import { atom, call, floatDigits, infix, member, number, type Code } from './code';
 import {
   buffersOf,
@@ -129,6 +130,7 @@ export const DIALECT: Dialect = {
   emulates: true,
   legalise: () => [
     pass('unroll', (routine) => unroll(routine, MAX_HINTED)),
+    pass('shape-loops', shapeLoops),
     pass('expand-loops', expandLoops),
     pass('branch-on-selects', branchOnSelects),
     pass('group-exits', groupExits),
