@@ -18,7 +18,7 @@ const FUSING = ['cuda', 'opencl', 'vulkan'];
 const FUSED = Symbol('fused');
 
 /** The version that a launch takes, and its values. */
-function planOf(versions, { shape, args }) {
+export function planOf(versions, { shape, args }) {
   const artifact = chooseVersion(versions, shape, args);
   const threads = [...[shape.threads].flat(), 1, 1].slice(0, 3);
   const block = [shape.block ?? 1, 1, 1];

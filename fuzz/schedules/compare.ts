@@ -2,7 +2,10 @@
 import * as reference from '../../fixtures/harness/reference';
 import { configure, defineKernel, launch, Vector } from '../../runtime/src';
 import { compiled, switches } from '../build';
+import { planOf } from '../compare';
 import { argumentsOf, describe, inputOf } from './inputs';
+
+const TRIES = 3;
 
 function plainly(source) {
   const untyped = source.replace(/: (\w+Array|i32|number)(?=[,)])/g, '');
@@ -59,7 +62,15 @@ function isSameError(a, b, source) {
   return first[1] === second[1] || uses.length > 1;
 }
 
-/** Gives `{ problem }`, `{ skipped }` with the reason, or nothing. `taken` names the schedule of the last launch. */
+/** The schedules whose needs a launch meets, by number. Undefined if it fails the kernel's proof. */
+function schedulesFor(versions, input) {
+  const shape = { threads: input.threads };
+  const { artifact, values } = planOf(versions, { shape, args: argumentsOf(input, input.buffers) });
+  if (artifact.proof?.(values) === false) return undefined;
+  return (artifact.schedules ?? []).flatMap(({ sizes }, i) => (sizes(values)[0] > 0 ? i : []));
+}
+
+/** Gives `{ problem }`, `{ skipped }` with the reason, or nothing. Launches add their schedules to `taken`. */
 export async function compare(draft, device, { launches, work, schedule, taken, note }) {
   const source = draft.render();
   switches.forceCalls = !!draft.keepsCalls;
@@ -76,18 +87,23 @@ export async function compare(draft, device, { launches, work, schedule, taken, 
     defineKernel(...versions.map((one) => ({ ...one, schedules: one.schedules?.slice(i, i + 1) }))),
   );
   const run = plainly(source);
-  for (let i = 0; i < launches; i++) {
+  let [made, proved] = [0, 0];
+  for (let i = 0; i < TRIES * launches && made < launches; i++) {
     const input = inputOf(draft, draft.roll, work);
+    // A launch that takes no schedule would cost a compilation, and show nothing.
+    const numbers = schedulesFor(versions, input);
+    if (numbers) proved++;
+    if (!numbers?.length) continue;
+    made++;
     const expected = await run(input);
-    for (const [number, one] of forced.entries()) {
-      taken();
-      const actual = await onDevice(one, input, device, schedule);
-      const name = taken();
+    for (const number of numbers) {
+      taken.length = 0;
+const actual = await onDevice(forced[number], input, device, schedule);
+      const [name] = taken;
       note(name && actual.error ? `${name}, rejected` : name);
       const isStray = input.strays && !actual.error;
       const found = actual.error ?? difference(input, actual, expected, device);
-      if (!name || name.startsWith('none') || !(found || isStray) || /lavapipe ends/.test(found))
-        continue;
+      if (!name || !(found || isStray) || /lavapipe ends/.test(found)) continue;
       const usual = await onDevice(kernel, input, device, 'off');
       if (/lavapipe ends/.test(usual.error)) continue;
       if (actual.error && usual.error && isSameError(actual.error, usual.error, source)) continue;
@@ -105,5 +121,9 @@ export async function compare(draft, device, { launches, work, schedule, taken, 
       };
     }
   }
-  return { source };
+  if (made > 0) return { source };
+  return {
+    source,
+    skipped: proved > 0 ? 'no launch met the needs of a schedule' : 'no launch passed the proof',
+  };
 }

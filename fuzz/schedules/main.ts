@@ -2,17 +2,19 @@
 //   node .bundle/fuzz-schedules.cjs DEVICE... --runs N --seed S [--kind NAME] [--launches N] [--work N]
 //     [--schedule always|auto] [--seconds N] [--mismatches N] [--without f64,i64] [--show]
 import { parseArgs } from 'node:util';
+import { watchSchedules } from '../../fixtures/harness/schedules';
 import { getDevice } from '../../runtime/src';
 import { compare } from './compare';
 import { draftOf, KINDS } from './programs';
-import { watchSchedules } from './taken';
+
 
 async function fuzz(device, { runs, seed, kind, seconds, mismatches: most, show, ...given }) {
   const kinds = kind ?? KINDS;
   const deadline = Date.now() + seconds * 1000;
   const [skips, counts] = [{}, {}];
-  const note = (name = 'none: no threads') => (counts[name] = (counts[name] ?? 0) + 1);
-  const options = { ...given, note, taken: await watchSchedules(device) };
+  const note = (name = 'no schedule') => (counts[name] = (counts[name] ?? 0) + 1);
+  const options = { ...given, note, taken: [] };
+await watchSchedules(device, options.taken);
   let [agreed, mismatches] = [0, 0];
   for (let at = +seed; at < +seed + +runs && mismatches < most && Date.now() < deadline; at++) {
     const name = kinds[at % kinds.length];
