@@ -98,12 +98,12 @@ export async function compare(draft, device, { launches, work, schedule, taken, 
     const expected = await run(input);
     for (const number of numbers) {
       taken.length = 0;
-const actual = await onDevice(forced[number], input, device, schedule);
+      const actual = await onDevice(forced[number], input, device, schedule);
       const [name] = taken;
       note(name && actual.error ? `${name}, rejected` : name);
       const isStray = input.strays && !actual.error;
       const found = actual.error ?? difference(input, actual, expected, device);
-      if (!name || !(found || isStray) || /lavapipe ends/.test(found)) continue;
+      if ((!name && !actual.error) || !(found || isStray) || /lavapipe ends/.test(found)) continue;
       const usual = await onDevice(kernel, input, device, 'off');
       if (/lavapipe ends/.test(usual.error)) continue;
       if (actual.error && usual.error && isSameError(actual.error, usual.error, source)) continue;

@@ -7,14 +7,13 @@ import { getDevice } from '../../runtime/src';
 import { compare } from './compare';
 import { draftOf, KINDS } from './programs';
 
-
 async function fuzz(device, { runs, seed, kind, seconds, mismatches: most, show, ...given }) {
   const kinds = kind ?? KINDS;
   const deadline = Date.now() + seconds * 1000;
   const [skips, counts] = [{}, {}];
   const note = (name = 'no schedule') => (counts[name] = (counts[name] ?? 0) + 1);
   const options = { ...given, note, taken: [] };
-await watchSchedules(device, options.taken);
+  await watchSchedules(device, options.taken);
   let [agreed, mismatches] = [0, 0];
   for (let at = +seed; at < +seed + +runs && mismatches < most && Date.now() < deadline; at++) {
     const name = kinds[at % kinds.length];
