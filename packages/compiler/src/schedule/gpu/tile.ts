@@ -337,7 +337,7 @@ function formOf(subject: Subject, found: Contraction, shape: Shape): Form {
   const depth = found.loops.map((loop) => asDouble(roundsOf(loop)!.count)).reduce((a, b) => op('mul', [a, b]));
   let terms = 0;
   visitExpressions(found.round, (expr) => {
-    terms += Number(expr.kind === 'op' && expr.op === 'add' && expr.type === 'f32');
+    terms += Number(expr.kind === 'op' && /^(add|sub)$/.test(expr.op) && expr.type === 'f32');
   });
   const sizes = [found.columns, found.rows, found.batch].map(sizeOfAll);
   return {
