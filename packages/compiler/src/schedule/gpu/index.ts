@@ -6,6 +6,7 @@ import { functionsIn, sizeOfCode } from '../../ir/functions';
 import type { Expr, Kernel } from '../../ir/nodes';
 import { someExpression, someStatement } from '../../ir/walk';
 import { tidy } from '../../optimise/tidy';
+import { accessesIn, isWrite } from '../threads/accesses';
 import { choicesAsBranches } from '../threads/folds';
 import { normaliseLoops } from '../threads/loops';
 import { sizeOfAll, spaceOf } from '../threads/space';
@@ -47,9 +48,16 @@ function isFree({ body, wholeBlocks }: Kernel): boolean {
   );
 }
 
+/** The analyses see only the thread's own stores, and would move a load past such a call. */
+function hasHiddenWrites({ body }: Kernel): boolean {
+  const hidden = new Set(accessesIn(functionsIn(body)).filter(isWrite).map(({ node }) => node.array));
+  const own = accessesIn(body.filter(({ kind }) => kind !== 'function'));
+  return own.some(({ node }) => hidden.has(node.array));
+}
+
 export function schedulesOf(kernel: Kernel): Schedules {
   const found: Schedules = { forms: [], obstacles: [] };
-  const subject = isFree(kernel) && subjectOf(kernel, true);
+  const subject = isFree(kernel) && !hasHiddenWrites(kernel) && subjectOf(kernel, true);
   if (!subject) return found;
   const attempt = (schedule: (given: Subject) => Outcome, given = subject): boolean => {
     const outcome = schedule(given);
