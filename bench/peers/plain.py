@@ -239,6 +239,16 @@ def covariance(days, assets):
     return matrix, returns, returns.mean(0)
 
 
+@task
+def drawdown(paths, days):
+    return lambda x: (x.cummax(1).values - x).amax(1), between(50, 150, paths, days)
+
+
+@task
+def running_totals(accounts, days):
+    return lambda x: x.cumsum(1), whole(-4, 5, accounts, days)
+
+
 def samples_of(results):
     parts = results if isinstance(results, tuple) else (results,)
     return [part.flatten()[:: part.numel() // SAMPLED | 1].clone() for part in parts]

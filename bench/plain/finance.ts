@@ -1,5 +1,5 @@
 import { globalIdx, type i32 } from 'superstep';
-import { floats, source } from './inputs';
+import { floats, source, wholeFloats } from './inputs';
 import { floatOutput, sumOver, type Problem } from './problem';
 
 interface Market {
@@ -60,6 +60,29 @@ function covariance(
   out[a * assets + b] = sum / (days - 1);
 }
 
+/* @kernel */
+function drawdown(paths: Float32Array, worst: Float32Array, days: number): void {
+  const path = globalIdx.x;
+  let peak = 0;
+  let loss = 0;
+  for (let day = 0; day < days; day++) {
+    const price = paths[path * days + day];
+    peak = Math.max(peak, price);
+    loss = Math.max(loss, peak - price);
+  }
+  worst[path] = loss;
+}
+
+/* @kernel */
+function balances(flows: Float32Array, totals: Float32Array, days: number): void {
+  const start = globalIdx.x * days;
+  let balance = 0;
+  for (let i = start; i < start + days; i++) {
+    balance += flows[i];
+    totals[i] = balance;
+  }
+}
+
 const prices = source(Float32Array, (share) => 50 + 100 * share);
 const terms = source(Float32Array, (share) => 0.25 + 2 * share);
 
@@ -116,6 +139,32 @@ export const FINANCE: Problem[] = [
         args: [returns, means, out, days, assets],
         work: { flops: 2 * days * assets ** 2 },
       };
+    },
+  },
+  {
+    title: 'worst drawdown of paths',
+    kernel: drawdown,
+    task: 'drawdown',
+    sizes: { gpu: [20_000, 2520], cpu: [2000, 2520], small: [35, 300] },
+    pose(count, days) {
+      const paths = prices(count * days);
+      const worst = floatOutput([count], (path) => {
+        let peak = 0;
+        const losses = paths.subarray(path * days, (path + 1) * days).map((price) => (peak = Math.max(peak, price)) - price);
+        return Math.max(...losses);
+      });
+      return { threads: count, args: [paths, worst, days], work: { bytes: 4 * paths.length } };
+    },
+  },
+  {
+    title: 'running totals of rows',
+    kernel: balances,
+    task: 'running_totals',
+    sizes: { gpu: [30_000, 1250], cpu: [3000, 1250], small: [35, 300] },
+    pose(accounts, days) {
+      const flows = wholeFloats(accounts * days);
+      const totals = floatOutput([accounts, days], (account, day) => sumOver(day + 1, (i) => flows[account * days + i]));
+      return { threads: accounts, args: [flows, totals, days], work: { bytes: 8 * flows.length } };
     },
   },
 ];

@@ -273,6 +273,9 @@ export const SCHEDULE_THREADS = 256;
 /** The most elements of a row that a thread keeps in registers. */
 export const HELD_ROUNDS = 16;
 
+/** The elements of an array that a block stages at a time, for loops that keep their order. */
+export const STAGED_ELEMENTS = 2048;
+
 /** How a schedule's sizes become blocks, and the values of its own scalar parameters. */
 export type Layout =
   /**
@@ -294,6 +297,8 @@ export type Layout =
       /** A group folds in every round of an outer loop. */
       nested?: boolean;
     }
+  /** The sizes are the results and their rounds. Its setting is the logarithm of a block's results, from 8 to 128. */
+  | { kind: 'staged'; strided: boolean }
   /** Any number of blocks go through all threads. The sizes are those, a block's bins, and the floats that it may relay. */
   | { kind: 'sweep'; batch: number };
 

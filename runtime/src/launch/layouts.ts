@@ -1,6 +1,6 @@
 // How many blocks a schedule takes for a launch's sizes, and whether it pays. Nothing here depends on a timing,
 // so the same launch adds in the same order every time.
-import { HELD_ROUNDS, SCHEDULE_THREADS, type Layout, type Size3 } from '../artifact';
+import { HELD_ROUNDS, SCHEDULE_THREADS, STAGED_ELEMENTS, type Layout, type Size3 } from '../artifact';
 
 export const SCRATCH_BYTES = 2 << 20;
 
@@ -70,6 +70,14 @@ function inLanes(
   };
 }
 
+function inStages({ strided }: Layout & { kind: 'staged' }, [results, rounds]: number[], { threads, isEager }: Hardware): Laid | undefined {
+  // Threads that read consecutively need help only if they are too few to keep the memory busy.
+  const pays = strided ? rounds >= WARP && results * rounds >= LEAST_WORK : rounds >= LONG_LOOP && 16 * results <= threads;
+  if (!pays && !isEager) return undefined;
+  const rows = Math.min(Math.max(powerAbove((2 * SCHEDULE_THREADS * results) / threads), STAGED_ELEMENTS / powerAbove(rounds), 8), 128);
+  return { groups: [Math.ceil(results / rows), 1, 1], settings: [Math.log2(rows)] };
+}
+
 /** So many blocks may each swap into one float without many tries. */
 const MOST_SWAPPING = 8;
 
@@ -90,5 +98,6 @@ function inSweep(
 
 export function lay(layout: Layout, sizes: number[], hardware: Hardware): Laid | undefined {
   if (layout.kind === 'boxes') return inBoxes(layout, sizes, hardware);
+  if (layout.kind === 'staged') return inStages(layout, sizes, hardware);
   return layout.kind === 'sweep' ? inSweep(layout, sizes, hardware) : inLanes(layout, sizes, hardware);
 }

@@ -9,9 +9,9 @@
 // A nest of loops counts as one. What is left of a round then reads only staged values and its own sums.
 import type { Algebra } from '../../analysis/algebra';
 import { isAlwaysEvaluated } from '../../analysis/cost';
-import { constant, isOp, lengthOf, not, op, read, select, variable, when } from '../../ir/build';
+import { constant, isOp, not, read, select, variable, when } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
-import { isInteger, type Expr, type For, type Stmt, type Variable } from '../../ir/nodes';
+import type { Expr, For, Stmt, Variable } from '../../ir/nodes';
 import {
   assignedIn,
   contains,
@@ -21,7 +21,6 @@ import {
   mapOperands,
   mayFault,
   mentionedIn,
-  rewrite,
   rewriteStatements,
   someExpression,
   someStatement,
@@ -32,6 +31,7 @@ import { accessesIn, fastestFirst, hasLoops, isWrite } from '../threads/accesses
 import { roundsOf } from '../threads/loops';
 import { exitTest, type Dimension } from '../threads/space';
 import { all, type Subject } from './form';
+import { harmless } from './preload';
 
 export type Side = 'rows' | 'columns';
 
@@ -87,15 +87,6 @@ function withoutWatches(whole: Stmt[]): Pick<Contraction, 'round' | 'watched'> {
     ? { round: whole, watched: [] }
     : { round, watched: [...new Set(notes.map(({ overflowOf }) => overflowOf!))] };
 }
-
-/** It may run where the thread would not have got to it. */
-const harmless = (value: Expr): Expr =>
-  rewrite(value, (expr) => {
-    if (expr.kind === 'op' && isInteger(expr.type)) return { ...expr, plain: false, natural: undefined };
-    if (expr.kind !== 'load') return expr;
-    const inside = op('within', [expr.index, lengthOf(expr.array.owner ?? expr.array)]);
-    return select(inside, expr, constant(0, expr.type));
-  });
 
 class Stager {
   readonly staged: Staged[] = [];

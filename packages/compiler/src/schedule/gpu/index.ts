@@ -14,6 +14,7 @@ import { boxes } from './boxes';
 import { double, type Form, type Outcome, type Subject } from './form';
 import { gather } from './gather';
 import { spread } from './spread';
+import { stage } from './stage';
 import { tile } from './tile';
 import { transpose } from './transpose';
 
@@ -70,10 +71,10 @@ export function schedulesOf(kernel: Kernel): Schedules {
     return forms.length > 0;
   };
   const isTiled = attempt(tile);
-  const isSpread = attempt(spread);
+  const isSpread = attempt(spread) || (!isTiled && attempt(stage));
   const hasAtomics = someStatement(kernel.body, ({ kind }) => kind === 'atomic');
   const isGathered = hasAtomics && attempt(gather, subjectOf(kernel, false));
-  const hasRows = isSpread && found.forms.at(-1)!.layout.kind === 'rows';
+  const hasRows = isSpread && found.forms.at(-1)!.layout.kind !== 'columns';
   if (!isTiled && !isGathered && !hasRows && !attempt(transpose)) attempt(boxes);
   return found;
 }

@@ -12,10 +12,8 @@
 import { HELD_ROUNDS, SCHEDULE_THREADS } from '@superstep/runtime';
 import {
   assign,
-  block,
   bool,
   builtin,
-  constant,
   convert,
   countedLoop,
   declare,
@@ -33,7 +31,7 @@ import {
   when,
 } from '../../ir/build';
 import { I32_MIN, type Expr, type For, type Stmt, type Variable } from '../../ir/nodes';
-import { jumpsTo, rewrite, rewriteStatements } from '../../ir/walk';
+import { rewrite, rewriteStatements } from '../../ir/walk';
 import { accessesIn, fastestFirst, isWrite, paceOf, type Pace } from '../threads/accesses';
 import { MOST_EXACT_ROUNDS, notingRound } from '../threads/folds';
 import { roundsOf } from '../threads/loops';
@@ -66,6 +64,7 @@ import { hasLongLoop, lineOf, phasesOf, sharedIn, type Phase, type Shared } from
 import { fetching, fromRegisters, preloadOf, replacing, sureLoadsIn, type Preload } from './preload';
 import { Relay } from './relay';
 import type { Step } from './steps';
+import { whileActive } from './stretch';
 
 const MOST_HELD_ARRAYS = 3;
 
@@ -156,23 +155,12 @@ class Spreader {
     return select(this.spans, op(test, [builtin('blockIdx', 2), int(layer)]), bool(test === 'eq'));
   }
 
-  /** Its variables outlive the test of whether the result exists. */
   private stretch(body: Stmt[]): Stmt[] {
-    const { exit } = this.subject.kernel;
-    const [hoisted, label] = [[] as Stmt[], { name: 'stretch' }];
-    const inner = body.flatMap((stmt): Stmt[] => {
-      if (stmt.kind !== 'declare' && stmt.kind !== 'allocate') return [stmt];
-      if (stmt.kind === 'allocate') hoisted.push(stmt);
-      else hoisted.push(declare(stmt.variable, constant(0, stmt.variable.type)));
-      return stmt.kind === 'declare' && stmt.value ? [assign(stmt.variable, stmt.value)] : [];
-    });
-    const own = rewriteStatements(inner, (stmt) => {
-      if (stmt.kind === 'jump' && stmt.label === exit)
-        return [assign(this.active, bool(false)), jump(label)];
+    const own = rewriteStatements(body, (stmt) => {
       const writes = (stmt.kind === 'store' || stmt.kind === 'atomic') && stmt.array.space === 'buffer';
       return writes ? when(this.isFirstLane, [stmt]) : stmt;
     });
-    return [...hoisted, when(read(this.active), jumpsTo(own, label) ? [block(label, own)] : own)];
+    return whileActive(own, this.active, this.subject.kernel.exit);
   }
 
   /** This thread's rounds of a loop. */

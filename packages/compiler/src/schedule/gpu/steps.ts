@@ -9,6 +9,8 @@ export type Step =
   | { reorder: string }
   /** The rounds of the loops on these lines are shared out among threads. */
   | { spread: number[]; over: 'block' | 'grid'; to: 'coalesce' | 'fill' }
+  /** The loops on these lines keep their order, and the block moves these arrays' elements for them. */
+  | { stage: string[]; for: number[] }
   /** Loops that pass over the same elements read them once. */
   | { hold: string[] }
   | { gather: string[]; in: 'registers' | 'shared memory' }
@@ -19,17 +21,21 @@ export type Step =
 const named = (names: string[]): string =>
   [...new Set(names)].map((name) => `\`${name}\``).join(', ');
 
+function loopsOn(given: number[]): string {
+  const lines = [...new Set(given)];
+  return `${lines.length > 1 ? 'the loops at lines' : 'the loop at line'} ${lines.join(', ')}`;
+}
+
 export function describeStep(step: Step): string {
   if ('coarsen' in step) return `${step.coarsen.join(' x ')} results a thread`;
   if ('tile' in step) return `${named(step.of)} in shared tiles of ${step.tile.join(' x ')}`;
   if ('reorder' in step) return `neighbouring threads along \`${step.reorder}\``;
   if ('spread' in step) {
-    const lines = [...new Set(step.spread)];
-    const loops = `${lines.length > 1 ? 'the loops on lines' : 'the loop on line'} ${lines.join(', ')}`;
     const over = step.over === 'grid' ? 'a warp, a block or the grid' : 'a warp or a block';
     const aim = step.to === 'fill' ? 'if threads are few' : 'to read along its rows';
-    return `${loops} spread over ${over}, ${aim}`;
+    return `${loopsOn(step.spread)} spread over ${over}, ${aim}`;
   }
+  if ('stage' in step) return `${named(step.stage)} moved through shared memory by the whole block, for ${loopsOn(step.for)}`;
   if ('hold' in step) return `${named(step.hold)} read once, into registers`;
   if ('gather' in step) return `updates of ${named(step.gather)} gathered in ${step.in}`;
   if ('interior' in step) return 'an interior without clamps or tests';

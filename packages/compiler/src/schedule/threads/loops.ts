@@ -110,6 +110,19 @@ function countToLoadedBounds(body: Stmt[], algebra: Algebra): Stmt[] {
   });
 }
 
+/** `for (k = n - 1; k >= 0; k--)` gets a counter that rises. */
+function rising(loop: For, algebra: Algebra): For {
+  const { counter: old, from, test, to, step } = loop;
+  const last = to.kind === 'const' ? to.value + Number(test === 'gt') : -1;
+  const falls = test[0] === 'g' && isConst(step, -1) && last >= 0;
+  if (!falls || hasLoad(from) || !algebra.isStable(from)) return loop;
+  // It starts one lower, so that it cannot pass the greatest `i32`.
+  const counter = variable(`${old.name}_round`, 'i32');
+  const position = declare(old, plain('sub', from, plain('sub', read(counter), int(last - 1))));
+  const bounds = { from: int(last - 1), test: 'lt' as const, to: from, step: int(1), plain: true };
+  return { ...loop, ...bounds, counter, body: [position, ...loop.body] };
+}
+
 /** `for (j = start; j < start + n; ...)` gets a counter with the same bounds in every thread. */
 function withUniformBounds(loop: For, algebra: Algebra): For {
   const isExact = (end: Expr): boolean => {
@@ -196,7 +209,7 @@ function holdElements(given: For, before: Stmt[], algebra: Algebra): Stmt[] {
 export function normaliseLoops(given: Stmt[], params: Slot[]): Stmt[] {
   const before = new Algebra(given, params);
   const counted = rewriteStatements(countToLoadedBounds(given, before), (stmt) =>
-    stmt.kind === 'for' ? withUniformBounds(stmt, before) : stmt,
+    stmt.kind === 'for' ? withUniformBounds(rising(stmt, before), before) : stmt,
   );
   const algebra = new Algebra(counted, params);
   const run = (body: Stmt[]): Stmt[] => {
