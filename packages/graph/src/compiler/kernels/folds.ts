@@ -9,8 +9,6 @@ import type { Generated, TaskBuilder } from './task';
 const { add, floorDiv, lt, mul, rem } = ir;
 
 const LANES = 8;
-/** With so many results, a GPU is busy with one thread for each. */
-const PLENTY = 8192;
 /** Their threads must have 32-bit indexes. */
 const MOST_BLOCKS = 2 ** 22;
 
@@ -53,12 +51,10 @@ function ofContraction(kernel: TaskBuilder, contraction: Contraction): Series {
   };
 }
 
-/** How many threads share one result. */
+/** How many threads share one result. On a GPU the schedules see to that. */
 function threadsPerResult({ rows, columns, length }: Series, flavour: Flavour): number {
-  if (length < 64 || rows * columns > MOST_BLOCKS) return 1;
-  if (flavour === 'cpu') return columns < LEAST_WIDTH ? LANES : 1;
-  if (columns > 1 && rows * columns >= PLENTY) return 1;
-  return length >= 1024 ? 256 : 32;
+  const isNarrow = length >= 64 && columns < LEAST_WIDTH && rows * columns <= MOST_BLOCKS;
+  return flavour === 'cpu' && isNarrow ? LANES : 1;
 }
 
 export function foldKernel(

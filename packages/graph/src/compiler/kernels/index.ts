@@ -4,7 +4,7 @@ import type { Flavour } from '../../format/plan';
 import { countOf } from '../../tensors';
 import { isAtOwnIndex, type Task } from '../fuse';
 import { foldKernel } from './folds';
-import { CPU_ROWS, productOnCpu, productOnGpu } from './matrices';
+import { CPU_ROWS, productOnCpu } from './matrices';
 import { elementGrid, LEAST_WIDTH, runsOf } from './position';
 import { TaskBuilder, type Generated } from './task';
 
@@ -37,6 +37,7 @@ export function generate(task: Task, flavour: Flavour): Generated {
   const [kernel, { anchor }] = [new TaskBuilder(task), task];
   if (!anchor) return mapKernel(kernel);
   if (
+    flavour === 'gpu' ||
     anchor.kind === 'reduce' ||
     !anchor.matrices ||
     anchor.columns < LEAST_WIDTH ||
@@ -44,7 +45,7 @@ export function generate(task: Task, flavour: Flavour): Generated {
     anchor.length > LONGEST_PRODUCT
   )
     return foldKernel(kernel, anchor, flavour);
-  return flavour === 'cpu' ? productOnCpu(kernel, anchor) : productOnGpu(kernel, anchor);
+  return productOnCpu(kernel, anchor);
 }
 
 /** It has a thread for each element. */
