@@ -41,6 +41,24 @@ test.each(WIDENING.filter((backend) => !(backend in missing)))(
   300_000,
 );
 
+/** A device gets seeds of its own. Software compiles a tile in seconds. */
+const SCHEDULE_RUNS = [
+  ['vulkan', 1, 96],
+  ['webgpu', 1001, 48],
+  ['opencl', 2001, 48],
+  ['cuda', 1, 200],
+];
+
+test.each(SCHEDULE_RUNS.filter(([backend]) => !(backend in missing) && (THOROUGH || backend !== 'opencl')))(
+  'every schedule agrees with JavaScript on %s',
+  (backend, seed, runs) => {
+    const options = ['--seed', String(seed), '--runs', scaled(runs), '--launches', '3'];
+    const { stdout, stderr } = node(['.bundle/fuzz-schedules.cjs', backend, ...options], { timeout: 600_000 });
+    expect(stdout + stderr).toMatch(/ launches: spread[^]*: [1-9]\d* programs agreed, 0 mismatches\n$/);
+  },
+  600_000,
+);
+
 test('damaged kernels compile or get a diagnostic', () => {
   const { stdout, stderr } = node(['.bundle/mutate.cjs', '--runs', THOROUGH ? '600' : '150'], {
     timeout: 200_000,

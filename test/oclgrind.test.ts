@@ -30,6 +30,16 @@ testWith('oclgrind')(
   500_000,
 );
 
+/** It would take minutes over the long sums. */
+const SCHEDULED = '^schedules/(?!cpu|.*a long )';
+
+testWith('oclgrind')('nor do the schedules', () => {
+  expect(underOclgrind(['.bundle/fixtures.cjs', 'opencl', '--filter', SCHEDULED])).toEqual({
+    output: expect.stringMatching(/^opencl:0.0 \(Oclgrind.*: [1-9]\d+ passed, 0 failed\n$/),
+    log: '',
+  });
+}, 500_000);
+
 testWith('oclgrind')('it does log a race', () => {
   const source = `import { launch, shared, threadIdx } from 'superstep';
     /* @kernel block=2 */ function k(o: Int32Array) { const s = shared(Int32Array, 2); s[threadIdx.x] = 1; o[threadIdx.x] = s[o[threadIdx.x]]; }

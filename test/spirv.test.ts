@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { inflateRawSync } from 'node:zlib';
 import { app, root, testWith, THOROUGH } from './support/machine';
 import { compile, emit, filesWithKernels, readImport as readModule } from './support/sources';
 
@@ -16,9 +17,12 @@ const files = filesWithKernels.filter((file) => THOROUGH || !/^fixtures.(?!std|g
 testWith('spirv-val').each(files)('spirv-val accepts %s', (file) => {
   const filename = join(root, file);
   const source = readFileSync(filename, 'utf8');
-  const { code } = compile(source, { filename, readModule, targets: ['spirv'] });
+  const { code, kernels } = compile(source, { filename, readModule, targets: ['spirv'] });
   // The base 64 of a module's magic number.
   const modules = code.match(/AwIjB[\w+/=]+/g).map((text) => Buffer.from(text, 'base64'));
+  const schedules = kernels.flatMap(({ artifacts }) => artifacts.flatMap((one) => one.schedules ?? []));
+  const packed = schedules.flatMap((one) => one.code.spirv);
+  modules.push(...packed.map(({ data }) => inflateRawSync(Buffer.from(data, 'base64'))));
   if (THOROUGH || /examples|bench/.test(file))
     modules.push(emit(source, 'spirv', { filename, readModule, offload: 'marked' }).binary);
   expect(modules.map(complaintsAbout).filter(Boolean)).toEqual([]);
