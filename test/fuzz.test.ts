@@ -49,12 +49,18 @@ const SCHEDULE_RUNS = [
   ['cuda', 1, 200],
 ];
 
-test.each(SCHEDULE_RUNS.filter(([backend]) => !(backend in missing) && (THOROUGH || backend !== 'opencl')))(
+test.each(
+  SCHEDULE_RUNS.filter(([backend]) => !(backend in missing) && (THOROUGH || backend !== 'opencl')),
+)(
   'every schedule agrees with JavaScript on %s',
   (backend, seed, runs) => {
     const options = ['--seed', String(seed), '--runs', scaled(runs), '--launches', '3'];
-    const { stdout, stderr } = node(['.bundle/fuzz-schedules.cjs', backend, ...options], { timeout: 600_000 });
-    expect(stdout + stderr).toMatch(/ launches: spread[^]*: [1-9]\d* programs agreed, 0 mismatches\n$/);
+    const { stdout, stderr } = node(['.bundle/fuzz-schedules.cjs', backend, ...options], {
+      timeout: 600_000,
+    });
+    expect(stdout + stderr).toMatch(
+      / launches: spread[^]*: [1-9]\d* programs agreed, 0 mismatches\n$/,
+    );
   },
   600_000,
 );

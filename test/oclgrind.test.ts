@@ -10,6 +10,8 @@ function underOclgrind(args) {
     SUPERSTEP_OPENCL: OCLGRIND,
     OCLGRIND_DATA_RACES: '1',
     OCLGRIND_LOG: log,
+    // As much as NVIDIA's, which the largest tiles need.
+    OCLGRIND_LOCAL_MEM_SIZE: '49152',
     // Its interpreter lacks some of the intrinsics that its optimiser makes.
     OCLGRIND_BUILD_OPTIONS: '-cl-opt-disable',
   };
@@ -30,15 +32,19 @@ testWith('oclgrind')(
   500_000,
 );
 
-/** It would take minutes over the long sums. */
-const SCHEDULED = '^schedules/(?!cpu|.*a long )';
+/** It would take a minute over the long rows. */
+const SCHEDULED = '^schedules/(?!cpu|launches|.*a long )';
 
-testWith('oclgrind')('nor do the schedules', () => {
-  expect(underOclgrind(['.bundle/fixtures.cjs', 'opencl', '--filter', SCHEDULED])).toEqual({
-    output: expect.stringMatching(/^opencl:0.0 \(Oclgrind.*: [1-9]\d+ passed, 0 failed\n$/),
-    log: '',
-  });
-}, 500_000);
+testWith('oclgrind')(
+  'nor do the schedules',
+  () => {
+    expect(underOclgrind(['.bundle/fixtures.cjs', 'opencl', '--filter', SCHEDULED])).toEqual({
+      output: expect.stringMatching(/^opencl:0.0 \(Oclgrind.*: [1-9]\d+ passed, 0 failed\n$/),
+      log: '',
+    });
+  },
+  500_000,
+);
 
 testWith('oclgrind')('it does log a race', () => {
   const source = `import { launch, shared, threadIdx } from 'superstep';

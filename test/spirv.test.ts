@@ -20,7 +20,9 @@ testWith('spirv-val').each(files)('spirv-val accepts %s', (file) => {
   const { code, kernels } = compile(source, { filename, readModule, targets: ['spirv'] });
   // The base 64 of a module's magic number.
   const modules = code.match(/AwIjB[\w+/=]+/g).map((text) => Buffer.from(text, 'base64'));
-  const schedules = kernels.flatMap(({ artifacts }) => artifacts.flatMap((one) => one.schedules ?? []));
+  const schedules = kernels.flatMap(({ artifacts }) =>
+    artifacts.flatMap((one) => one.schedules ?? []),
+  );
   const packed = schedules.flatMap((one) => one.code.spirv);
   modules.push(...packed.map(({ data }) => inflateRawSync(Buffer.from(data, 'base64'))));
   if (THOROUGH || /examples|bench/.test(file))

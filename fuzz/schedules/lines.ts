@@ -190,6 +190,31 @@ class Passes {
     this.draft.add('}');
   }
 
+  /** A recurrence that writes as it goes, forwards or backwards. */
+  scan() {
+    const { draft, line } = this;
+    const { roll } = draft;
+    const [k, s] = [draft.fresh('k'), draft.fresh('s')];
+    const backwards = `for (let ${k} = ${line.to} - 1; ${k} ${roll.pick(['>=', '>'])} ${line.from}; ${k}--) {`;
+    draft.add(
+      `let ${s} = ${roll.pick([0, ...this.known])};`,
+      roll.chance(0.3) ? backwards : this.head(k),
+    );
+    const term = this.term(k);
+    const steps = [
+      `${s} += ${term};`,
+      `${s} = ${term} - ${s};`,
+      `${s} = (${s} * 3 + ${term}) & 63;`,
+    ];
+    const target = this.output(line.length);
+    if (roll.chance(0.2)) draft.arrays[target].type = roll.pick(['u8', 'u8c', 'i16']);
+    const lines = [roll.pick(steps), `${target}[${line.at(k)}] = ${s};`];
+    if (roll.chance(0.15)) lines.splice(1, 0, `if (${term} === 2) continue;`);
+    draft.add(...(roll.chance(0.3) ? lines.reverse() : lines), '}');
+    if (roll.chance(0.2))
+      draft.add(`if (${line.from} < ${line.to}) ${target}[${line.at(line.from)}] = 9;`);
+  }
+
   intoMemory() {
     const { draft } = this;
     const [k, y] = [draft.fresh('k'), this.output('m')];
@@ -254,6 +279,7 @@ class Passes {
         ],
         [i > 0 ? 5 : 0.5, () => this.map()],
         [1, () => this.intoMemory()],
+        [1.5, () => this.scan()],
       ]);
     }
     draft.add(...later);
