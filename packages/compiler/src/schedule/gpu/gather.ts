@@ -17,9 +17,9 @@ import {
   countedLoop,
   declare,
   int,
-  jump,
   lengthOf,
   load,
+  not,
   op,
   plain,
   read,
@@ -65,6 +65,8 @@ const RELAY_GROUPS = 8;
 const BLOCK = builtin('blockIdx', 0);
 const BLOCKS = builtin('gridDim', 0);
 const isRelayed = op('gt', [builtin('gridDim', 2), int(1)]);
+const isSecond = op('gt', [builtin('blockIdx', 2), int(0)]);
+const isFirstBlock = op('eq', [BLOCK, int(0)]);
 
 const over = (name: string, range: [Expr, Expr, Expr], body: (at: Expr) => Stmt[]): Stmt[] => {
   const counter = variable(name, 'i32');
@@ -79,7 +81,7 @@ interface Gatherer {
   update(stmt: Atomic): Stmt[];
   /** Gives each element's gathered value to `emit`. */
   finish(emit: (slot: Expr, value: Expr) => Stmt[]): Stmt[];
-  /** In the second layer: folds what `part` gives for each block, and updates the array. */
+  /** In the second layer: folds what `part` gives for each block. A table then updates the array, and a cell goes on to `finish`. */
   collect(part: (block: Expr, slot: Expr) => Expr): Stmt[];
 }
 
@@ -91,7 +93,7 @@ function flush({ array, combiner, atomics: [model] }: Updates, index: Expr, valu
 }
 
 function inRegister(updates: Updates, combiner: BlockCombiner): Gatherer {
-  const { array, cell } = updates;
+  const { array } = updates;
   const own = variable(`${array.name}_part`, array.element);
   const part = combinedPart({ variable: own, combiner: updates.combiner });
   const inBlock = (then: Stmt[]): Stmt[] => [
@@ -104,12 +106,12 @@ function inRegister(updates: Updates, combiner: BlockCombiner): Gatherer {
     update: (stmt) => part.merge([termOf(stmt)]),
     finish: (emit) => inBlock(emit(int(0), read(own))),
     collect: (partOf) => [
-      when(op('eq', [BLOCK, int(0)]), [
-        ...over('block', [THREAD, BLOCKS, int(SCHEDULE_THREADS)], (block) =>
+      when(
+        isFirstBlock,
+        over('block', [THREAD, BLOCKS, int(SCHEDULE_THREADS)], (block) =>
           part.merge([partOf(block, int(0))]),
         ),
-        ...inBlock(flush(updates, cell!, read(own))),
-      ]),
+      ),
     ],
   };
 }
@@ -236,21 +238,24 @@ export function gather(subject: Subject): Outcome {
   const collect = relayed.flatMap((one) =>
     gatherers.get(one)!.collect((block, slot) => load(scratch, place(one, block, slot))),
   );
-  const finish = [...gatherers].flatMap(([one, gatherer]) =>
-    gatherer.finish((slot, value) => {
+  // Both layers pass the same barriers, since PoCL miscompiles a kernel in which they do not.
+  const byLayer = (first: Stmt[], second: Stmt[] = []): Stmt[] => (relayed.length > 0 ? [when(not(isSecond), first, second)] : first);
+  const finish = [...gatherers].flatMap(([one, gatherer]) => {
+    const own = gatherer.finish((slot, value) => {
       const direct = flush(one, one.cell ?? slot, value);
-      return relayed.includes(one) ? [when(isRelayed, [store(scratch, place(one, BLOCK, slot), value)], direct)] : direct;
-    }),
-  );
+      const isKept = relayed.includes(one);
+      const first = isKept ? [when(isRelayed, [store(scratch, place(one, BLOCK, slot), value)], direct)] : direct;
+      return one.cell ? byLayer(first, isKept ? [when(isFirstBlock, direct)] : []) : first;
+    });
+    return one.cell ? own : byLayer(own);
+  });
   const batch = hasLoops(body) || sizeOfCode(body) > MAX_BATCHED_NODES ? 1 : BATCH;
   const wait = tables.length > 0 ? [BARRIER] : [];
-  const isSecond = op('gt', [builtin('blockIdx', 2), int(0)]);
   const code = [
     ...combiner.allocations,
     ...[...gatherers.values()].flatMap(({ start }) => start),
-    ...(relayed.length > 0 ? [when(isSecond, [...duplicate(collect), jump(kernel.exit)])] : []),
     ...wait,
-    ...sweep(subject, gathered, batch),
+    ...byLayer(sweep(subject, gathered, batch), duplicate(collect)),
     ...wait,
     ...finish,
   ];
