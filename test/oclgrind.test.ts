@@ -10,6 +10,8 @@ function underOclgrind(args) {
     SUPERSTEP_OPENCL: OCLGRIND,
     OCLGRIND_DATA_RACES: '1',
     OCLGRIND_LOG: log,
+    // As much as NVIDIA's, which the largest tiles need.
+    OCLGRIND_LOCAL_MEM_SIZE: '49152',
     // Its interpreter lacks some of the intrinsics that its optimiser makes.
     OCLGRIND_BUILD_OPTIONS: '-cl-opt-disable',
   };
@@ -23,6 +25,20 @@ testWith('oclgrind')(
   'the fixtures with barriers and atomics give it nothing to log',
   () => {
     expect(underOclgrind(['.bundle/fixtures.cjs', 'opencl', '--filter', WITH_BARRIERS])).toEqual({
+      output: expect.stringMatching(/^opencl:0.0 \(Oclgrind.*: [1-9]\d+ passed, 0 failed\n$/),
+      log: '',
+    });
+  },
+  500_000,
+);
+
+/** It would take a minute over the long rows. */
+const SCHEDULED = '^schedules/(?!cpu|launches|.*a long )';
+
+testWith('oclgrind')(
+  'nor do the schedules',
+  () => {
+    expect(underOclgrind(['.bundle/fixtures.cjs', 'opencl', '--filter', SCHEDULED])).toEqual({
       output: expect.stringMatching(/^opencl:0.0 \(Oclgrind.*: [1-9]\d+ passed, 0 failed\n$/),
       log: '',
     });
