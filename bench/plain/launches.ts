@@ -31,6 +31,8 @@ async function secondsOfEach(call: Call, count: number): Promise<number> {
 export function inBursts(call: Call, isSmall: boolean): () => Promise<number> {
   let count = 1;
   return async () => {
+    // After a change of the settings, the first launch chooses its device anew.
+    await call();
     const seconds = await secondsOfEach(call, count);
     count = isSmall ? SMALL_BURST : Math.ceil(BURST_SECONDS / seconds);
     return seconds;

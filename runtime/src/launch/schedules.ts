@@ -90,7 +90,9 @@ export function chooseSchedule(call: Call, adapter: Adapter, isShared: boolean):
     const schedule = whole.schedules![(first + i) % length];
     const sizes = schedule.sizes(values);
     const laid = sizes[0] * (schedule.layout.kind === 'boxes' ? sizes[1] * sizes[2] : 1) > 0 && lay(schedule.layout, sizes, hardware);
-    const artifact = laid && isAligned(call, schedule.aligned, 4) && artifactOn(call, schedule, adapter);
+    // WGSL binds a shared buffer as one type, which rules out its words.
+    const isBound = !(isShared && schedule.aligned && adapter.target === 'wgsl');
+    const artifact = laid && isBound && isAligned(call, schedule.aligned, 4) && artifactOn(call, schedule, adapter);
     if (!artifact) continue;
     const count = whole.params.length;
     const own = [...values.slice(0, count), ...laid.settings];

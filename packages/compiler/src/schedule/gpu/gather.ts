@@ -33,7 +33,7 @@ import { isFloat, type ArrayVariable, type Atomic, type Expr, type Stmt } from '
 import { rewriteStatements, someStatement } from '../../ir/walk';
 import { hasLoops } from '../threads/accesses';
 import { asDouble, countOfAll, declaring, natural, positionsAt, sizeOfAll } from '../threads/space';
-import { identityOf, termOf, updatesIn, withTerm, type Updates } from '../threads/updates';
+import { hiddenIdentityOf, identityOf, termOf, updatesIn, withTerm, type Updates } from '../threads/updates';
 import { BlockCombiner, combinedPart } from './combine';
 import {
   allocate,
@@ -102,7 +102,7 @@ function inRegister(updates: Updates, combiner: BlockCombiner): Gatherer {
   ];
   return {
     width: int(1),
-    start: [declare(own, identityOf(updates.combiner, own.type))],
+    start: [declare(own, hiddenIdentityOf(updates.combiner, own.type))],
     update: (stmt) => part.merge([termOf(stmt)]),
     finish: (emit) => inBlock(emit(int(0), read(own))),
     collect: (partOf) => [
@@ -121,7 +121,7 @@ function inSharedMemory(updates: Updates, room: number): Gatherer {
   const { array, combiner } = updates;
   const table = arrayOf(`${array.name}_block`, 'shared', array.element, room);
   const [width, copies] = [variable('bins', 'i32'), variable('copies_log', 'i32')];
-  const identity = identityOf(combiner, array.element);
+  const identity = hiddenIdentityOf(combiner, array.element);
   const fitting = natural('divTrunc', int(room), op('max', [read(width), int(1)]));
   const count = op('shl', [int(1), read(copies)]);
   const place = (bin: Expr, copy: Expr): Expr =>

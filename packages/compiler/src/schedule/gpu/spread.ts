@@ -43,7 +43,7 @@ import {
   sizeOfAll,
   type Dimension,
 } from '../threads/space';
-import { identityOf } from '../threads/updates';
+import { hiddenIdentityOf } from '../threads/updates';
 import { BlockCombiner, chosenPart, combinedPart, mergeWith, type Part } from './combine';
 import {
   all,
@@ -210,9 +210,7 @@ class Spreader {
       ...(preloads.length > 0 && loop.counter === this.filling!.counter ? unrolled('round', held, fill) : []),
       ...(isConst(held, 0)
         ? countedLoop(round, [int(0), read(mine), int(1)], one(read(round))).map((own) => ({ ...own, streams: true }))
-        : unrolled('round', select(holds, held, read(mine)), (at) => [
-            when(op('or', [not(holds), exists(at)]), one(at)),
-          ])),
+        : unrolled('round', select(holds, held, read(mine)), (at) => [when(op('or', [not(holds), exists(at)]), one(at))])),
     ];
   }
 
@@ -227,7 +225,7 @@ class Spreader {
         const { variable: own, combiner } = fold;
         // The others give the same however often the first value counts.
         if (combiner === 'add' || combiner === 'bitXor')
-          start.push(assign(own, select(isStart, read(own), identityOf(combiner, own.type))));
+          start.push(assign(own, select(isStart, read(own), hiddenIdentityOf(combiner, own.type))));
         parts.push(combinedPart(fold));
       } else {
         const round = variable('chosen_at', 'i32');

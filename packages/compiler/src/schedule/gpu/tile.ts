@@ -31,6 +31,7 @@ import { duplicate } from '../../ir/functions';
 import { bytesOf } from '../../ir/layout';
 import type { ArrayVariable, Expr, Stmt, Type, Variable } from '../../ir/nodes';
 import { rewriteExpressions, rewriteStatements, someExpression, visitExpressions } from '../../ir/walk';
+import { onTargets } from '../../lower/builtins/escapes';
 import { lanesFor } from '../packets';
 import { accessesIn, paceOf } from '../threads/accesses';
 import { roundsOf } from '../threads/loops';
@@ -66,8 +67,7 @@ interface Shape extends Record<Side, number> {
   fill: number;
 }
 
-const E = (name: string, usual: number): number => Number((globalThis as any).process?.env[name] ?? usual);
-const LARGE: Shape = { rows: 128, columns: 128, own: 8, depth: E('T_DEPTH', 16), occupancy: 2, fill: 0.17 };
+const LARGE: Shape = { rows: 128, columns: 128, own: 8, depth: 16, occupancy: 2, fill: 0.17 };
 const SMALL: Shape = { rows: 64, columns: 64, own: 4, depth: 16, fill: 1 / 32 };
 
 const SIDES = ['rows', 'columns'] as const;
@@ -81,6 +81,9 @@ const MOST_SHARED_BYTES = 36 << 10;
 const MOST_PLAIN_TERMS = 4096;
 /** A few more operations cannot take a smaller single out of range. */
 const LARGE_SUM = 1e17;
+
+/** Their compilers unroll as they are told. The others do better with one plain loop. */
+const HEEDS_HINTS = onTargets(['cuda', 'opencl']);
 
 const storedType = ({ name }: Staged): Type => movable(read(name)).type;
 
@@ -169,7 +172,7 @@ class Tiler {
       (rows) =>
         unrolled('across', own, (step) => {
           // Back and forth, each result shares a value with the last, which a GPU need not fetch again.
-          const columns = printed && E('T_SNAKE', 0) ? op('bitXor', [step, times(op('bitAnd', [rows, int(1)]), own - 1)]) : step;
+          const columns = printed ? op('bitXor', [step, times(op('bitAnd', [rows, int(1)]), own - 1)]) : step;
           return body(sum(times(rows, own), columns), { rows, columns });
         }, printed),
       printed,
@@ -301,18 +304,14 @@ class Tiler {
     const stage = op('bitAnd', [read(first), int(shape.depth)]);
     const next = op('bitXor', [stage, int(shape.depth)]);
     const stagings = found.staged.map((staged) => this.staging(staged, sum(read(first), int(shape.depth)), next));
-    const rolled = countedLoop(
-      round,
-      [int(0), op('min', [read(left), int(shape.depth)]), int(1)],
-      this.round(read(round)),
-    );
+    const rolled = (unroll?: number): Stmt[] =>
+      countedLoop(round, [int(0), op('min', [read(left), int(shape.depth)]), int(1)], this.round(read(round))).map((loop) => ({ ...loop, unroll }));
+    const whole = unrolled('round', shape.depth, (at) => this.round(at));
     const stretch = [
       ...stagings.flatMap(([fetch]) => fetch),
       ...SIDES.map((side) => declare(this.origin[side], sum(times(stage, shape[side] + GAP), times(read(place[side]), RUN)))),
       declare(left, select(op('lt', [read(first), int(0)]), int(0), plain('sub', read(depth), read(first)))),
-      ...(E('T_ONE', 1)
-        ? rolled.map((loop) => ({ ...loop, unroll: shape.depth }))
-        : [when(op('ge', [read(left), int(shape.depth)]), unrolled('round', shape.depth, (at) => this.round(at)), rolled)]),
+      when(HEEDS_HINTS, [when(op('ge', [read(left), int(shape.depth)]), whole, rolled(1))], rolled()),
       ...stagings.flatMap(([, hold]) => hold),
       BARRIER,
     ];

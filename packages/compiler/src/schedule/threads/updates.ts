@@ -47,6 +47,10 @@ export function identityOf(combiner: Combiner, type: Type): Expr {
   return constant(values[combiner as 'add'] ?? 0, type);
 }
 
+/** The same, where a driver might take a negative zero for any zero. */
+export const hiddenIdentityOf = (combiner: Combiner, type: Type): Expr =>
+  combiner === 'add' && type === 'f32' ? op('opaque', [identityOf(combiner, type)]) : identityOf(combiner, type);
+
 /** All that a kernel does to one array: updates of one kind, whose results nothing uses. */
 export interface Updates {
   array: ArrayVariable;

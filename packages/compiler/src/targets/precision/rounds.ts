@@ -70,6 +70,9 @@ export function mostOf(tallies: Tally[]): number {
   return most;
 }
 
+/** A brief loop that adds to a sum halves the threads of a block. */
+const BRIEF_ROUNDS = 8;
+
 export class Rounds {
   private readonly resolve: (expr: Expr) => Expr;
   private readonly named = new Map<Slot, number>();
@@ -119,7 +122,7 @@ export class Rounds {
 
   /** The most rounds of a loop, or Infinity if the build cannot tell. */
   most(loop: Loop | For): number {
-    if (loop.kind === 'loop') return loop.counted?.rounds ?? Infinity;
+    if (loop.kind === 'loop') return loop.counted?.rounds ?? (loop.brief ? BRIEF_ROUNDS : Infinity);
     const { from, to, step } = loop;
     if (step.kind !== 'const' || step.value === 0 || step.value > 0 !== isRising(loop))
       return Infinity;
