@@ -28,10 +28,16 @@ export function dispatchWithin(
   queue: Pick<Queue, 'dispatch'>,
   command: Command,
 ): void {
+  const { groups } = command;
+  const layers = command.call.scheduled?.isLayered ? 1 : gridSize[2];
+  if (groups[0] <= gridSize[0] && groups[1] <= gridSize[1] && groups[2] <= layers)
+    queue.dispatch(command.plan.program, command);
+  else dispatchOversized([gridSize[0], gridSize[1], layers], queue, command);
+}
+
+function dispatchOversized(most: Size3, queue: Pick<Queue, 'dispatch'>, command: Command): void {
   const { artifact, program } = command.plan;
-  const most: Size3 = command.call.scheduled?.isLayered ? [gridSize[0], gridSize[1], 1] : gridSize;
-  const { 0: x, 1: y, 2: z } = command.groups;
-  if (x <= most[0] && y <= most[1] && z <= most[2]) return queue.dispatch(program, command);
+  const [x, y, z] = command.groups;
   const flat = !artifact.wholeBlocks && !artifact.axes[1];
   const rows = Math.ceil(x / most[0]);
   if (flat && y === 1 && z <= most[2] && rows <= most[1]) {

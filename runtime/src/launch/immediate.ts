@@ -10,13 +10,17 @@ import { needsPacing } from './pacing';
 import { likelyExecutor } from './placement';
 import type { Plan } from './plan';
 import { planFor } from './programs';
+import type { Repeat } from './repeats';
 import { volume } from './shape';
 import { Launch } from './submit';
+
+const isReady = (call: Call, plan: Plan, { context }: Executor): boolean =>
+  !!plan.program && !needsPacing(call, plan, context.adapter);
 
 function readyPlan(call: Call, executor: Executor): Plan | undefined {
   try {
     const plan = planFor(call, executor.context);
-    return plan.program && !needsPacing(call, plan, executor.context.adapter) ? plan : undefined;
+    return isReady(call, plan, executor) ? plan : undefined;
   } catch {
     // The general path reports the refusal, or finds another device.
     return undefined;
@@ -71,32 +75,43 @@ function launchInPlace(given: Call, executor: Executor): Promise<void> | undefin
   );
 }
 
+/** Whether nothing makes the launch wait for its queue or for a Vector. */
+function canStart({ geometry, operands }: Call, executor: Executor): boolean {
+  const { stream } = geometry;
+  if (mustWait(executor.gate) || (stream && mustWait(stream.region)) || executor.congested)
+    return false;
+  for (let i = 0; i < operands.length; i++) {
+    const { view } = operands[i];
+    if (!view) continue;
+    const { storage } = view;
+    if (!storage.isOn(executor.context, view) || mustWait(view) || !storage.poison.isEmpty)
+      return false;
+  }
+  return true;
+}
+
+const isTypedArray = ({ view }: Operand): boolean => !view;
+
 /** Undefined if the launch has to wait for something. */
 export function launchNow(call: Call): Promise<void> | undefined {
-  const { stream, threads, signal } = call.geometry;
+  const { threads, signal } = call.geometry;
   const executor = likelyExecutor(call);
-  if (
-    !executor ||
-    signal ||
-    mustWait(executor.gate) ||
-    volume(threads) === 0 ||
-    (stream && mustWait(stream.region)) ||
-    executor.congested
-  )
-    return undefined;
-  const { context } = executor;
-  let hasArrays = false;
-  for (const { view, array } of call.operands) {
-    if (view) {
-      const { storage } = view;
-      if (!storage.isOn(context, view) || mustWait(view) || !storage.poison.isEmpty)
-        return undefined;
-    } else {
-      if (!context.driver.adopt || isClaimed(array!)) return undefined;
-      hasArrays = true;
-    }
+  if (!executor || signal || volume(threads) === 0 || !canStart(call, executor)) return undefined;
+  if (call.operands.some(isTypedArray)) {
+    const isFree = call.operands.every(({ array }) => !array || !isClaimed(array));
+    return isFree && executor.context.driver.adopt ? launchInPlace(call, executor) : undefined;
   }
-  if (hasArrays) return launchInPlace(call, executor);
   const plan = readyPlan(call, executor);
   return plan && trySubmit(call, executor, plan);
+}
+
+/** The same for a launch that has been checked and planned before. */
+export function launchAgain({ call, executor, plan }: Repeat): Promise<void> | undefined {
+  const { geometry, operands } = call;
+  // It would be placed as before, unless its stream or a Vector has moved.
+  if (geometry.stream && geometry.stream.executor !== executor) return undefined;
+  for (let i = 0; i < operands.length; i++)
+    if (operands[i].view!.storage.home !== executor) return undefined;
+  if (!canStart(call, executor) || !isReady(call, plan, executor)) return undefined;
+  return trySubmit(call, executor, plan);
 }

@@ -1,7 +1,7 @@
 import type { Artifact } from '../artifact';
 import type { SuperstepError } from '../errors';
-import { extras } from './extras';
-import { kernelOf } from '../kernel';
+import { extras, loaded } from './extras';
+import { kernelOf, type KernelVersions } from '../kernel';
 import { claim } from '../memory/host';
 import { Refusal } from '../memory/poison';
 import type { View } from '../memory/storage';
@@ -11,8 +11,9 @@ import { hooks } from '../profile/spans';
 import { RECORD, recorders } from '../recorder';
 import { Lane } from '../stream';
 import { readCall, type Call } from './call';
-import { launchNow } from './immediate';
+import { launchAgain, launchNow } from './immediate';
 import { launchQueued } from './queued';
+import { findRepeat, remember } from './repeats';
 import type { LaunchOptions, Shape } from './shape';
 import { chooseVersion, inputsOf } from './versions';
 
@@ -67,11 +68,20 @@ export function launch<
   let artifact: Artifact | undefined;
   let inputs: unknown[] | undefined;
   let call: Call;
+  let versions: KernelVersions;
   try {
-    const versions = kernelOf(kernel);
+    versions = kernelOf(kernel);
     artifact = versions[0];
-    if (versions.length > 1) artifact = chooseVersion(versions, shape, args);
     inputs = inputsOf(artifact, args);
+    // A profile tells launches apart by their geometry.
+    const repeat = hooks.kernels ? undefined : findRepeat(versions, shape, inputs);
+    if (repeat) {
+      loaded?.checkObjects(repeat.call.artifact, args);
+      const done = launchAgain(repeat);
+      if (done) return repeat.call.geometry.stream?.add(done) ?? done;
+    }
+    if (versions.length > 1) artifact = chooseVersion(versions, shape, args);
+    if (artifact !== versions[0]) inputs = inputsOf(artifact, args);
     call = readCall(artifact, shape, args, inputs);
   } catch (error) {
     const refused = refuse(artifact, args, inputs, error as SuperstepError);
@@ -80,7 +90,9 @@ export function launch<
   }
   const announced = hooks.kernels?.announce(call.geometry);
   let refusal: Refusal | undefined;
-  const launched = launchNow(call) ?? launchQueued(call, (refusal = new Refusal(writtenBy(call))));
+  let launched = launchNow(call);
+  if (launched) remember(versions, shape, inputs, call);
+  else launched = launchQueued(call, (refusal = new Refusal(writtenBy(call))));
   let done = call.records ? call.records.copyBack(launched) : launched;
   if (artifact.log) done = extras().printAfter(done, artifact, call.operands.at(-1)!.view!);
   if (announced) done = announced(done);

@@ -15,12 +15,19 @@ import {
   sharingOf,
   type Plan,
 } from './plan';
-import { chooseSchedule, fixedConstants, hasScratch, reserveScratch } from './schedules';
+import { chooseSchedule, fixedArguments, fixedConstants, hasScratch, isSameList, reserveScratch, type Fixed } from './schedules';
 import { showSize } from './shape';
 
 const USUAL_LIMIT = 64;
 
-const plans = new WeakMap<Artifact, WeakMap<Context, Map<number | string, Plan>>>();
+/** One of the plans that have the same variant and block. */
+interface Entry {
+  sharing?: number[];
+  fixed?: Fixed;
+  plan: Plan;
+}
+
+const plans = new WeakMap<Artifact, WeakMap<Context, Map<number, Entry[]>>>();
 const compiled = new Map<Plan, Context>();
 let uses = 0;
 
@@ -37,7 +44,7 @@ export function planFor(call: Call, context: Context, chosen?: Variant): Plan {
   const isProved = !chosen && (!proof || proof(call.values));
   const scheduled = isProved && schedules ? chooseSchedule(call, adapter, !!sharing) : undefined;
   if (schedules) call.scheduled = scheduled;
-  const fixed = !chosen && (scheduled || lengths) ? fixedConstants(call, adapter) : undefined;
+  const fixed = !chosen && (scheduled || lengths) ? fixedArguments(call, adapter) : undefined;
   const own = scheduled?.artifact ?? artifact;
   const inSoftware = emulates(adapter, own);
   // Packets gain nothing beside arithmetic in software, and a driver would compile four times the code.
@@ -45,9 +52,9 @@ export function planFor(call: Call, context: Context, chosen?: Variant): Plan {
   const variant =
     chosen ?? (isProved && !scheduled ? chooseVariant(call, !!sharing || isSlow) : own.variants.general);
   const role = variant === own.variants.general ? 0 : variant === variants.packed ? 2 : 1;
-  const number = scheduled ? 0 : role + 3 * (block[0] + 1025 * (block[1] + 1025 * block[2]));
-  const key = sharing || fixed ? `${number} ${sharing} ${fixed && Object.entries(fixed)}` : number;
-  const known = plans.get(own)?.get(context)?.get(key);
+  const key = scheduled ? 0 : role + 3 * (block[0] + 1025 * (block[1] + 1025 * block[2]));
+  const alike = plans.get(own)?.get(context)?.get(key) ?? [];
+  const known = alike.find((one) => isSameList(one.sharing, sharing) && isSameList(one.fixed, fixed))?.plan;
   // An external kernel's grid is checked each time.
   if (known && !artifact.external) return known;
 
@@ -59,14 +66,14 @@ export function planFor(call: Call, context: Context, chosen?: Variant): Plan {
     variant,
     block: scheduled ? own.block! : block,
     sharing: sharing && own.params.map((_, position) => sharing[position] ?? position),
-    constants: { ...sharedConstants(own, call.values), ...fixed },
+    constants: { ...sharedConstants(own, call.values), ...fixedConstants(fixed) },
     inSoftware,
     used: 0,
     holds: 0,
   };
   if (!plans.has(own)) plans.set(own, new WeakMap());
   const ofKernel = plans.get(own)!;
-  ofKernel.set(context, (ofKernel.get(context) ?? new Map()).set(key, plan));
+  ofKernel.set(context, (ofKernel.get(context) ?? new Map()).set(key, [...alike, { sharing, fixed, plan }]));
   return plan;
 }
 

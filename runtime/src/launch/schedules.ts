@@ -26,11 +26,13 @@ const MOST_FIXED_LENGTH = 32;
 const MOST_FIXINGS = 4;
 const LEAST_FIXING_THREADS = 2 ** 16;
 
+const GPU_TARGETS = new Set(['cuda', 'opencl', 'spirv', 'wgsl']);
+
 function hardwareOf({ target, device }: Adapter): Hardware | undefined {
   const { schedule } = settings();
   const isEager = schedule === 'always';
   const threads = isEager ? EAGER_THREADS : THREADS[device.kind];
-  if (schedule === 'off' || !threads || !/^(cuda|opencl|spirv|wgsl)$/.test(target)) return undefined;
+  if (schedule === 'off' || !threads || !GPU_TARGETS.has(target)) return undefined;
   return { threads, isEager, swapsFloats: target !== 'cuda' };
 }
 
@@ -85,32 +87,54 @@ export function chooseSchedule(call: Call, adapter: Adapter, isShared: boolean):
     const laid = sizes[0] * (schedule.layout.kind === 'boxes' ? sizes[1] * sizes[2] : 1) > 0 && lay(schedule.layout, sizes, hardware);
     if (!laid || !isAligned(call, schedule.aligned, 4) || !canRun(call, schedule, adapter)) continue;
     const artifact = artifactOfSchedule(whole, schedule);
-    const count = whole.params.length;
-    const own = [...values.slice(0, count), ...laid.settings];
-    if (hasScratch(artifact)) own.push(SCRATCH_BYTES / 8);
-    return { ...laid, artifact, values: [...own, ...call.geometry.threads, ...laid.groups, ...artifact.block!] };
+    const own = values.slice(0, whole.params.length);
+    const append = (value: number): number => own.push(value);
+    laid.settings.forEach(append);
+    if (hasScratch(artifact)) append(SCRATCH_BYTES / 8);
+    call.geometry.threads.forEach(append);
+    laid.groups.forEach(append);
+    artifact.block!.forEach(append);
+    return { groups: laid.groups, settings: laid.settings, isLayered: laid.isLayered, artifact, values: own };
   }
   return undefined;
 }
 
-const fixings = new WeakMap<Artifact, Set<string>>();
+/** Positions of arguments, each followed by its value. */
+export type Fixed = number[];
 
-/** The `SS_FIXED_` constants of the sources: short lengths of loops, and all of a schedule's settings. */
-export function fixedConstants({ artifact, values, geometry, scheduled }: Call, adapter: Adapter): Record<string, number> | undefined {
+export function isSameList(a?: number[], b?: number[]): boolean {
+  if (!a || !b || a.length !== b.length) return a === b;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
+
+const fixings = new WeakMap<Artifact, Fixed[]>();
+
+function mayFix(artifact: Artifact, lengths: Fixed): boolean {
+  const known = fixings.get(artifact) ?? [];
+  if (known.some((one) => isSameList(one, lengths))) return true;
+  if (known.length >= MOST_FIXINGS) return false;
+  fixings.set(artifact, [...known, [...lengths]]);
+  return true;
+}
+
+/** The arguments that become constants: short lengths of loops, and all of a schedule's settings. */
+export function fixedArguments({ artifact, values, geometry, scheduled }: Call, adapter: Adapter): Fixed | undefined {
   const hardware = hardwareOf(adapter);
   if (!hardware || artifact.binaries) return undefined;
-  const isLarge = hardware.isEager || volume(geometry.threads) >= LEAST_FIXING_THREADS;
-  let positions = (isLarge && artifact.lengths?.filter((at) => values[at] >= 0 && values[at] <= MOST_FIXED_LENGTH)) || [];
-  if (positions.length > 0) {
-    const known = fixings.get(artifact) ?? new Set();
-    const key = positions.map((at) => `${at} ${values[at]}`).join();
-    if (known.size < MOST_FIXINGS) fixings.set(artifact, known.add(key));
-    if (!known.has(key) || adapter.whyNoCompiler?.()) positions = [];
+  let fixed: Fixed = [];
+  if (artifact.lengths && (hardware.isEager || volume(geometry.threads) >= LEAST_FIXING_THREADS)) {
+    for (const at of artifact.lengths)
+      if (values[at] >= 0 && values[at] <= MOST_FIXED_LENGTH) fixed.push(at, values[at]);
+    if (fixed.length > 0 && (!mayFix(artifact, fixed) || adapter.whyNoCompiler?.())) fixed = [];
   }
-  scheduled?.settings.forEach((_, i) => positions.push(artifact.params.length + i));
-  const given = scheduled?.values ?? values;
-  return positions.length > 0 ? Object.fromEntries(positions.map((at) => [`SS_FIXED_${at}`, given[at]])) : undefined;
+  scheduled?.settings.forEach((value, i) => fixed.push(artifact.params.length + i, value));
+  return fixed.length > 0 ? fixed : undefined;
 }
+
+/** The `SS_FIXED_` constants of the sources. */
+export const fixedConstants = (fixed: Fixed = []): Record<string, number> =>
+  Object.fromEntries(fixed.flatMap((at, i) => (i % 2 ? [] : [[`SS_FIXED_${at}`, fixed[i + 1]]])));
 
 const scratches = new WeakMap<object, unknown>();
 

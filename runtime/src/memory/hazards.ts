@@ -20,7 +20,9 @@ export class Hazards {
 
   /** Makes a queue's next command wait where it must. */
   order(executor: Executor, extent: Extent, writes: boolean): void {
-    for (const use of this.uses) {
+    const { uses } = this;
+    for (let i = 0; i < uses.length; i++) {
+      const use = uses[i];
       if (use.executor === executor || !(writes || use.writes)) continue;
       if (isPending(use) && shareWords(use, extent)) executor.follow(use.executor, use.completion);
     }
@@ -29,8 +31,10 @@ export class Hazards {
   /** Notes a command, which the next completion that the queue tracks will end. */
   note(executor: Executor, { begin, end }: Extent, writes: boolean): void {
     const completion = executor.tracked + 1;
-    const crowded = this.uses.length >= MAX_USES;
-    for (const use of this.uses) {
+    const { uses } = this;
+    const crowded = uses.length >= MAX_USES;
+    for (let i = 0; i < uses.length; i++) {
+      const use = uses[i];
       if (use.executor !== executor || use.writes !== writes) continue;
       if (use.begin !== begin || use.end !== end) {
         if (!crowded || !isPending(use)) continue;

@@ -93,7 +93,8 @@ export class Storage {
   }
 
   private copyOn(context: Context): Copy | undefined {
-    for (const copy of this.copies) if (copy.context === context) return copy;
+    const { copies } = this;
+    for (let i = 0; i < copies.length; i++) if (copies[i].context === context) return copies[i];
     return undefined;
   }
 

@@ -3,6 +3,7 @@ import type { Binary } from '../../artifact';
 import { defines, GEOMETRY_WORDS, type ProgramSpec } from '../../backend';
 import { CacheEntry } from '../../cache/disk';
 import { messageOf, SuperstepError } from '../../errors';
+import { sizeOf } from '../../memory/elements';
 import { koffi } from '../ffi';
 import { Modules, type Held } from '../modules';
 import { ArgumentBlock } from '../scalars';
@@ -33,6 +34,8 @@ export interface CudaProgram {
   spec: ProgramSpec;
   function: number;
   block: ArgumentBlock;
+  /** By parameter. 0 for a scalar. */
+  elementBytes: number[];
   /** The address of the table of pointers that `cuLaunchKernel` takes. It lies in `block`. */
   table: number;
   sharedBytes: number;
@@ -92,7 +95,9 @@ export class Programs {
     const address = Number(koffi.address(block.words.buffer));
     for (let slot = 0; slot < slots; slot++)
       block.address(tableWord + 2 * slot, address + 8 * slot);
-    return { spec, function: fn, block, table: address + 4 * tableWord, sharedBytes, release };
+    const elementBytes = artifact.params.map((param) => (param.array ? sizeOf(param.type) : 0));
+    const table = address + 4 * tableWord;
+    return { spec, function: fn, block, elementBytes, table, sharedBytes, release };
   }
 
   private *fromSource(spec: ProgramSpec): Work<number> {

@@ -1,6 +1,6 @@
 // One CUDA stream.
+import type { ScalarType, Size3 } from '../../artifact';
 import { writeGeometry, type Dispatch, type Mark, type Queue } from '../../backend';
-import { sizeOf } from '../../memory/elements';
 import { koffi } from '../ffi';
 import { StagedQueue, type Transfer } from '../staging';
 import { check, cuda, enter, produce, STREAM_NON_BLOCKING } from './bindings';
@@ -16,17 +16,17 @@ export const createStream = (context: number): number =>
   produce(enter(context).cuStreamCreate, 'creating a stream', STREAM_NON_BLOCKING);
 
 /** Fills what the program's `table` points at. */
-export function writeArguments({ spec, block }: CudaProgram, dispatch: Dispatch<number>): void {
+export function writeArguments(program: CudaProgram, dispatch: Dispatch<number>): void {
   const { values, buffers, offsets } = dispatch;
-  const { params, external } = spec.artifact;
+  const { block, elementBytes } = program;
+  const { params, external } = program.spec.artifact;
   let word = 0;
   for (let position = 0; position < params.length; position++, word += 2) {
-    const param = params[position];
-    if (param.array) {
-      block.address(word, buffers[position]! + offsets[position] * sizeOf(param.type));
+    if (elementBytes[position] > 0) {
+      block.address(word, buffers[position]! + offsets[position] * elementBytes[position]);
       if (!external) block.words[(word += 2)] = values[position];
     } else {
-      block.scalar(word, param.type, values[position]);
+      block.scalar(word, params[position].type as ScalarType, values[position]);
     }
   }
   block.address(word, dispatch.faults);
@@ -37,6 +37,7 @@ export class CudaQueue extends StagedQueue<number, number> implements Queue<numb
   readonly handle: number;
   private readonly context: number;
   private readonly marks: Event[] = [];
+  private readonly launchKernel = cuda().cuLaunchKernel;
   private launches = 0;
 
   constructor(private readonly driver: CudaDriver) {
@@ -93,12 +94,9 @@ export class CudaQueue extends StagedQueue<number, number> implements Queue<numb
     this.driver.teardown.run(enter(this.context).cuMemHostUnregister, address);
   }
 
-  dispatch(program: CudaProgram, dispatch: Dispatch<number>): void {
-    const { spec, function: fn, table, sharedBytes } = program;
-    const { groups } = dispatch;
-    writeArguments(program, dispatch);
+  private launch({ spec, function: fn, table, sharedBytes }: CudaProgram, groups: Size3): number {
     const size = spec.block;
-    const status = enter(this.context).cuLaunchKernel(
+    return this.launchKernel(
       fn,
       groups[0],
       groups[1],
@@ -111,7 +109,15 @@ export class CudaQueue extends StagedQueue<number, number> implements Queue<numb
       table,
       0,
     );
-    if (status !== 0) check(status, `launching ${spec.artifact.name}`);
+  }
+
+  dispatch(program: CudaProgram, dispatch: Dispatch<number>): void {
+    writeArguments(program, dispatch);
+    // The function and the stream name their context. If another is current, the driver at worst refuses.
+    if (this.launch(program, dispatch.groups) !== 0) {
+      enter(this.context);
+      check(this.launch(program, dispatch.groups), `launching ${program.spec.artifact.name}`);
+    }
     if (++this.launches % LAUNCHES_PER_MARK === 0) this.marks.push(this.mark(false));
   }
 
