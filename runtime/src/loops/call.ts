@@ -19,7 +19,7 @@ export function callFor(
     if (values.includes(undefined) || !isFor(artifact, inputs, threads)) continue;
     // A launch's values hold a 64-bit integer as a bigint.
     const all = [...(values as number[]), ...new Array<number>(GEOMETRY_VALUES).fill(0)];
-    return { artifact, geometry: { threads }, values: all, operands: [] };
+    return { artifact, geometry: { threads, block: artifact.block }, values: all, operands: [] };
   }
   return decline('it is given a whole number that a single would round');
 }

@@ -2,8 +2,8 @@
 // meet needs a new format number and a migration.
 import type { Artifact, Assumption, ElementType, Size3 } from '../artifact';
 
-/** 2 added bigints, halves and records to the host, and 3 `tested` and `fallbacks`. It runs a loop of an earlier format as it is. */
-export const LOOP_FORMAT = 3;
+/** 2 added bigints, halves and records to the host, 3 `tested` and `fallbacks`, and 4 `folders`. It runs a loop of an earlier format as it is. */
+export const LOOP_FORMAT = 4;
 
 /** `array` is an ordinary array of numbers. */
 export type ArrayType = ElementType | 'array';
@@ -46,6 +46,15 @@ export const FALSY = [undefined, null, false, '', 0n];
 
 /** The most iterations that one thread of a reduction takes. */
 export const MOST_ROUNDS = 4096;
+
+/**
+ * The block of a folder, which is a GPU's kernel that folds partial results. Its arguments are: those results; an array for its own,
+ * one for each block; the number of partial results; the rounds of a thread; and the index of its first result.
+ */
+export const FOLDER_THREADS = 256;
+
+/** `type` is that of the partial results. */
+export const folderKey = (fold: Fold, type: ElementType): string => `${fold} ${type}`;
 
 /**
  * Its arguments are: its arrays; an array of partial results for each total; zeroed words for each array that it tests; a store mode for each array that it writes;
@@ -134,6 +143,8 @@ export interface LoopSpec {
   arrays: { name: string; reads: boolean }[];
   kernels: KernelSignature[];
   versions(): LoopVersion[];
+  /** By `folderKey`. The host folds the partial results that have none. */
+  folders?(): Record<string, Artifact>;
   /** Gives the final values of the outer variables that the loop assigns. */
   program(host: Host, inputs: unknown[]): unknown[] | Promise<unknown[]>;
 }

@@ -8,7 +8,7 @@ import type { Block } from '../memory/pool';
 import { eagerly, valueOf, type Steps } from '../steps';
 import { callFor } from './call';
 import { LoopCommands } from './commands';
-import { Copy, viewOf } from './copies';
+import { Copy } from './copies';
 import {
   ABSENT,
   STORE_MODES,
@@ -22,7 +22,7 @@ import {
 import { decline } from './guards';
 import { lengthOf, Mirrors } from './mirrors';
 import { Records } from './records';
-import { fold, tilesFor } from './totals';
+import { tilesFor, totalsOf, type Partials } from './totals';
 
 class AllRounds implements Rounds {
   index = -1;
@@ -120,12 +120,14 @@ export class Run extends Records implements Host {
     ]);
 
     for (let i = 0; i < copies.length; i++) yield* copies[i].prepare(arrays[i]);
-    const types = folds.map((_, i) => call.artifact.params[copies.length + i].type as ElementType);
-    const partials: Block[] = [];
-    for (const type of types) partials.push(yield* commands.take(volume(threads) * sizeOf(type)));
+    const partials: Partials[] = [];
+    for (const [i, fold] of folds.entries()) {
+      const type = call.artifact.params[copies.length + i].type as ElementType;
+      partials.push({ fold, type, block: yield* commands.take(volume(threads) * sizeOf(type)) });
+    }
     const claims: Block[] = [];
     for (const length of lengths) claims.push(yield* commands.takeZeroed(4 * length));
-    const buffers = [...copies.map(({ block }) => block!), ...partials, ...claims].map(
+    const buffers = [...[...copies, ...partials].map(({ block }) => block!), ...claims].map(
       ({ buffer }) => buffer,
     );
     yield* commands.launch(call, buffers, this.spec.file);
@@ -133,13 +135,9 @@ export class Run extends Records implements Host {
     // A kernel that can fault has ended by now.
     for (const block of claims) commands.give(block);
 
-    const results: number[] = [];
-    for (const [i, block] of partials.entries()) {
-      const bytes = new Uint8Array(block.bytes);
-      yield commands.target.transfer('download', block.buffer, 0, bytes);
-      results.push(fold(folds[i], viewOf(types[i], bytes, volume(threads))));
-      commands.give(block);
-    }
+    if (folds.length === 0) return [];
+    const results = yield* totalsOf(this.spec, commands, partials, volume(threads));
+    for (const { block } of partials) commands.give(block);
     return results;
   }
 

@@ -18,7 +18,7 @@ import type { Span } from '../ir/nodes';
 import { obstaclesIn, verdictsIn, type LoopPlan, type Verdict } from './plan';
 import { regionOf, simplifiedOf, type Region, type Settings, type Simplified } from './region';
 
-const WORDS = ['await', 'f32', 'f64'];
+const WORDS = ['await', 'f32', 'f64', 'schedule=off'];
 
 interface Exclusion {
   reason: string;
@@ -116,7 +116,7 @@ export class Finder {
             report(
               word,
               'is unknown',
-              `The words after @${kind} are await, f32 and f64. Start a remark with a colon.`,
+              `The words after @${kind} are await, f32, f64 and schedule=off. Start a remark with a colon.`,
             );
           else if (
             word === 'await' &&

@@ -1,13 +1,14 @@
 // Offloads a module's loops: each becomes kernels for the kernel compiler, and a program for the host.
-import type { LoopSpec } from '@superstep/runtime';
+import { folderKey, type ElementType, type Fold, type LoopSpec } from '@superstep/runtime';
 import { firstDoubleOf, markerFor } from '../artifact/advice';
 import { baseName } from '../artifact/index';
 import { Refusal } from '../diagnostics/refusal';
 import type { Reporter } from '../diagnostics/reporter';
 import type { Module } from '../frontend/modules';
 import { spanOf } from '../frontend/parse';
-import type { Kernel } from '../ir/nodes';
+import type { ArrayVariable, Kernel } from '../ir/nodes';
 import { printRoutine } from '../ir/print';
+import { folderOf } from '../lower/outline/folder';
 import { getOrInsert } from '../maps';
 import type { PluginOptions } from '../options';
 import type { CompiledKernel } from '../pipeline';
@@ -16,6 +17,7 @@ import { specOf, wrappersOf, type WrappedStatement } from './output';
 import type { LoopPlan } from './plan';
 import { digestOf, entryFor, offsetIn, parseProfile, rankings, type RecordedLoop } from './profile';
 import type { LoopKernel, Region } from './region';
+import { foldsOf } from './totals';
 
 export interface LoopOptions extends Pick<PluginOptions, 'offload' | 'precision' | 'profile'> {
   /** Reads the file that `profile` names. */
@@ -80,12 +82,13 @@ export function offloadLoops(
   const recordAt = (index: number): RecordedLoop | undefined =>
     recorded.find(({ offset }) => offset === offsetIn(source, index));
   const built = new Map<string, Built>();
+  const printedFolders = new Map<string, string>();
 
   /** Versions often differ only in arrays that a kernel does not use. */
   const compileOnce = (kernel: Kernel): Built =>
     getOrInsert(
       built,
-      `${kernel.options.f32} ${kernel.singlesMarker} ${printRoutine(kernel)}`,
+      `${kernel.options.f32} ${kernel.options.unscheduled} ${kernel.singlesMarker} ${printRoutine(kernel)}`,
       () => {
         const versions = compiler.compile(kernel);
         return { versions, artifacts: versions.map(compiler.print) };
@@ -98,6 +101,28 @@ export function offloadLoops(
     const marker = all.map(({ versions }) => markerFor(versions[0])).find(Boolean);
     if (places.every(Boolean)) kernel.doubles = { at: places[0]!, marker };
     return all.map(({ artifacts }) => artifacts);
+  }
+
+  /** It is too brief to gain from a proof, so it keeps only its general variant. */
+  const folderFor = (fold: Fold, type: ElementType): string =>
+    getOrInsert(printedFolders, folderKey(fold, type), () => {
+      const [compiled] = compiler.compile(folderOf(fold, type));
+      return compiler.print({ ...compiled, proof: undefined, variants: compiled.variants.slice(0, 1) });
+    });
+
+  /** For the usual version of each kernel, whose partial results have the types that it could narrow them to. */
+  function foldersOf({ kernels }: Region): Map<string, string> {
+    const folders = new Map<string, string>();
+    for (const { parallel, versions } of kernels.filter(({ parallel }) => parallel.reductions.length > 0)) {
+      for (const version of versions) {
+        const { params } = compileOnce(version).versions[0].kernel;
+        foldsOf(parallel.reductions).forEach((fold, i) => {
+          const type = (params[parallel.arrays.length + i] as ArrayVariable).element as ElementType;
+          folders.set(folderKey(fold, type), folderFor(fold, type));
+        });
+      }
+    }
+    return folders;
   }
 
   function finish(region: Region): void {
@@ -119,7 +144,7 @@ export function offloadLoops(
         exit: { name },
       });
     const compiled = region.kernels.map(artifactsOf);
-    const spec = specOf(region, compiled, { file: baseName(file), origin, recorded: places });
+    const spec = specOf(region, compiled, foldersOf(region), { file: baseName(file), origin, recorded: places });
     offloaded.push({ spec, region, wrappers: (loop) => wrappersOf(region, loop) });
   }
 

@@ -15,10 +15,11 @@ export interface WrappedStatement {
   after: string;
 }
 
-/** The argument of `defineLoop`. `artifacts` are by kernel, then by version, and each may have its fallback. */
+/** The argument of `defineLoop`. `artifacts` are by kernel, then by version, and each may have its fallback. `folders` are by key. */
 export function specOf(
   region: Region,
   artifacts: string[][][],
+  folders: Map<string, string>,
   about: Pick<LoopSpec, 'file' | 'origin' | 'recorded'>,
 ): string {
   const { statements, arrays, kernels, versions, force, awaits } = region;
@@ -29,6 +30,7 @@ export function specOf(
       ? artifacts.map((all) => (all[i][1] ? new Raw(all[i][1]) : null))
       : undefined,
   }));
+  const members = [...folders].map(([key, artifact]) => `${javaScriptOf(key)}: ${artifact}`);
   return javaScriptOf({
     format: LOOP_FORMAT,
     ...about,
@@ -47,6 +49,7 @@ export function specOf(
     })),
     program: new Raw(new HostPrinter(region).text),
     versions: new Raw(`() => ${javaScriptOf(compiled)}`),
+    folders: folders.size > 0 ? new Raw(`() => ({ ${members.join(', ')} })`) : undefined,
   });
 }
 

@@ -176,6 +176,7 @@ function kernelOf(
   ];
   for (const param of params) param.name = hintFor(param.name);
   const at = grid[0].at!;
+  const unscheduled = grid.some(({ marker }) => marker?.words.includes('schedule=off')) || undefined;
   return {
     name: `loop${at.start.line}`,
     params,
@@ -183,7 +184,7 @@ function kernelOf(
     body,
     exit: values.exit,
     boundary: plainBoundary(params),
-    options: { f32, f64: !f32, strict: !f32, unchecked: false, fastmath: false },
+    options: { f32, f64: !f32, strict: !f32, unchecked: false, fastmath: false, unscheduled },
     wholeBlocks: false,
     at,
   };

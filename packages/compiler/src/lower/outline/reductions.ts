@@ -1,4 +1,4 @@
-// A thread's part of a reduction. It ends in a buffer, whose elements the host folds.
+// A thread's part of a reduction. It ends in a buffer, whose elements are folded afterwards (folder.ts).
 import { IDENTITIES, type Fold } from '@superstep/runtime';
 import { LIMBS, type Reduction, type Update } from '../../analysis/dependence/updates';
 import { Refusal } from '../../diagnostics/refusal';
@@ -11,7 +11,7 @@ import type { OpName } from '../../ir/ops';
 import { toInt32, type Values } from './values';
 
 /** The folds of 32-bit integers. */
-const BIT_FOLDS: Partial<Record<Fold, OpName>> = {
+export const BIT_FOLDS: Partial<Record<Fold, OpName>> = {
   wrap: 'add',
   and: 'bitAnd',
   or: 'bitOr',
