@@ -79,7 +79,7 @@ export class LoopCommands implements CommandList {
     // Its arrays are whole buffers, and no views.
     const offsets = buffers.map(() => 0);
     const command = bind(this, call, plan, buffers, offsets);
-    const start = performance.now();
+    const start = listeners.size > 0 ? performance.now() : 0;
     try {
       yield* submit(this, command, waits);
     } catch (error) {

@@ -7,6 +7,7 @@ import type { Steps } from '../steps';
 import type { LoopCommands } from './commands';
 import type { ArrayType, Reach } from './format';
 import { decline, type Numbers } from './guards';
+import type { Landing } from './landing';
 import { lengthOf, Mirror, type Stretch } from './mirrors';
 
 type Typed = Exclude<Numbers, number[]>;
@@ -21,6 +22,9 @@ export function viewOf(
 
 const make = (type: ElementType, length: number): Typed => new (classOf(type))(length) as Typed;
 
+/** Each upload waits for the device. After so many, the next one doubles what the device holds. */
+const MOST_EXACT_UPLOADS = 8;
+
 export class Copy extends Mirror {
   block?: Block;
   /** The device's own memory, if the host can use it. */
@@ -28,6 +32,7 @@ export class Copy extends Mirror {
   /** No kernel has used it yet. */
   fresh = true;
   private cell?: Typed;
+  private uploads = 0;
 
   constructor(
     array: Numbers,
@@ -67,15 +72,25 @@ export class Copy extends Mirror {
     );
   }
 
-  /** Uploads what a use needs and the device lacks. */
-  *prepare(reach: Reach): Steps {
+  /** Notes a use. Gives the steps that upload what it needs, if the device lacks any of that. */
+  prepare(reach: Reach): Steps | undefined {
+    const lacking = this.use(reach);
+    return this.block && lacking.length === 0 ? undefined : this.upload(lacking);
+  }
+
+  private *upload(lacking: readonly Stretch[]): Steps {
     const { commands, held, array } = this;
     if (!this.block) {
       this.block = yield* commands.take(Math.max(array.length, 1) * sizeOf(held));
       const memory = commands.memoryOf(this.block);
       this.view = memory && viewOf(held, memory, array.length);
     }
-    for (const stretch of this.use(reach)) yield* this.write(stretch[0], this.part(stretch));
+    // An ordinary array may hold anything where the loop does not look.
+    if (++this.uploads > MOST_EXACT_UPLOADS && !this.view && !Array.isArray(array)) {
+      const [[begin, end], margin] = [this.valid, lengthOf(this.valid) >> 1];
+      lacking = [...lacking, ...this.use([array, begin - margin, end - 1 + margin, 0, -1, false])];
+    }
+    for (const stretch of lacking) yield* this.write(stretch[0], this.part(stretch));
   }
 
   /** What a store into the array itself would make of a value. */
@@ -86,7 +101,7 @@ export class Copy extends Mirror {
   }
 
   *store(index: number, value: unknown): Steps {
-    yield* this.prepare([this.array, 0, Infinity, index, index, false]);
+    yield* this.prepare([this.array, 0, Infinity, index, index, false]) ?? [];
     yield* this.write(index, this.converted(value));
   }
 
@@ -96,11 +111,17 @@ export class Copy extends Mirror {
     return into;
   }
 
+  /** What `collect` will take of a landing. */
+  bytesToLand(expendable: boolean): number {
+    const isDirect = this.view || (expendable && this.held === this.type);
+    return isDirect ? 0 : lengthOf(this.changed) * sizeOf(this.held);
+  }
+
   /**
    * Downloads the changes, and gives the step that cannot fail, which puts them into the array. Those of an array that is
    * `expendable` go straight there: the original loop would write them again.
    */
-  *collect(expendable: boolean): Steps<() => void> {
+  *collect(expendable: boolean, landing: Landing): Steps<() => void> {
     const { changed, view, held } = this;
     const target = this.part(changed) as Typed;
     if (view)
@@ -110,8 +131,10 @@ export class Copy extends Mirror {
         target.set(view.subarray(...changed));
         finish();
       };
-    const direct = expendable && held === this.type;
-    const fetched = yield* this.fetch(changed, direct ? target : undefined);
+    const bytes = this.bytesToLand(expendable);
+    const direct = bytes === 0;
+    const into = direct ? target : viewOf(held, landing.take(bytes), target.length);
+    const fetched = yield* this.fetch(changed, into);
     return () => direct || target.set(fetched);
   }
 }

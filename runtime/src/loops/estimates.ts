@@ -8,7 +8,7 @@ import { figuresOf, msPerOperation, USUAL_GPU } from './figures';
 import type { Job } from './places';
 
 /** The guards and the dispatch of one launch. */
-const LAUNCH_MS = 0.02;
+const LAUNCH_MS = 0.01;
 const HOST_ELEMENT_MS = 5e-5;
 /** Reading one record's member, with the test for a getter. */
 const MEMBER_MS = 1e-4;

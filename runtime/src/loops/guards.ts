@@ -44,6 +44,9 @@ export function isPlainMember(object: unknown, name: string): boolean {
 }
 
 export class Guards {
+  /** The arrays whose type has been tested. */
+  private readonly accepted = new Set<unknown>();
+
   /** An object's `valueOf` could do anything. */
   scalar(value: unknown, text: string): unknown {
     return Object(value) === value ? decline(`${text} is an object`) : value;
@@ -82,7 +85,8 @@ export class Guards {
   }
 
   within(array: unknown, first: number, last: number, text: string): void {
-    typeOfArray(array, text);
+    if (!this.accepted.has(array)) typeOfArray(array, text);
+    this.accepted.add(array);
     const { length } = array as Numbers;
     if (first <= last && (first < 0 || last >= length))
       decline(`${text} may be used from ${first} to ${last}, and its length is ${length}`);

@@ -6,6 +6,7 @@ import type { ArrayType, LoopSpec, Reach } from './format';
 export type Stretch = readonly [begin: number, end: number];
 
 const NOTHING: Stretch = [0, 0];
+const NO_STRETCHES: readonly Stretch[] = [];
 
 export const lengthOf = ([begin, end]: Stretch): number => Math.max(end - begin, 0);
 
@@ -38,8 +39,19 @@ export class Mirror {
     return [Math.max(first, 0), Math.min(last + 1, this.array.length)];
   }
 
+  /** Whether some elements, cut to the array, lie within a stretch. */
+  private isWithin(first: number, last: number, stretch: Stretch): boolean {
+    return first > last || (Math.max(first, 0) >= stretch[0] && Math.min(last + 1, this.array.length) <= stretch[1]);
+  }
+
   /** Notes a use, and gives what must be uploaded for it. */
-  use([, firstRead, lastRead, firstWritten, lastWritten, fills]: Reach): Stretch[] {
+  use(reach: Reach): readonly Stretch[] {
+    // As in all but the first rounds of most loops on the host.
+    const isKnown = this.isWithin(reach[1], reach[2], this.valid) && this.isWithin(reach[3], reach[4], this.changed);
+    return isKnown ? NO_STRETCHES : this.widen(reach);
+  }
+
+  private widen([, firstRead, lastRead, firstWritten, lastWritten, fills]: Reach): Stretch[] {
     const read = this.clamped(firstRead, lastRead);
     const written = this.clamped(firstWritten, lastWritten);
     const had = this.valid;

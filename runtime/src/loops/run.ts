@@ -1,6 +1,7 @@
 // Runs a loop's program on a device. The arrays stay as they are until all of it has succeeded.
 import type { ArrayParam, ElementType, Size3 } from '../artifact';
 import type { CommandQueue } from '../executor';
+import type { Call } from '../launch/call';
 import { finish } from '../launch/command-list';
 import { volume } from '../launch/shape';
 import { sizeOf } from '../memory/elements';
@@ -20,9 +21,12 @@ import {
   type Scalars,
 } from './format';
 import { decline } from './guards';
+import { Landing } from './landing';
 import { lengthOf, Mirrors } from './mirrors';
 import { Records } from './records';
 import { tilesFor, totalsOf, type Partials } from './totals';
+
+const NONE: number[] = [];
 
 class AllRounds implements Rounds {
   index = -1;
@@ -92,53 +96,90 @@ export class Run extends Records implements Host {
     return eagerly(this.launching(kernel, counts, arrays, scalars));
   }
 
+  /** A loop on the host may launch thousands of short kernels, so this makes few arrays. */
+  private callOf(kernel: number, counts: Size3, copies: Copy[], scalars: Scalars): Call {
+    const { writes, tested = NONE, totals } = this.spec.kernels[kernel];
+    const { artifacts, fallbacks } = this.version;
+    const { adapter } = this.commands.target.context;
+    const tiles = totals.length > 0 && tilesFor(counts, adapter.device.kind === 'cpu');
+    const threads = tiles ? tiles[0] : counts;
+    const args: unknown[] = copies.map(({ array }) => array);
+    for (let i = 0; i < totals.length; i++) args.push({ length: volume(threads) });
+    for (const i of tested) args.push(copies[i].array);
+    for (let i = 0; i < copies.length; i++)
+      if (writes?.[i] ?? (artifacts[kernel].params[i] as ArrayParam).writes)
+        args.push(STORE_MODES[copies[i].type as 'f64'] ?? 0);
+    if (tiles) args.push(tiles[1]);
+    for (const scalar of scalars) args.push(scalar);
+    const fallback = fallbacks?.[kernel];
+    return (
+      callFor(artifacts[kernel], threads, args, adapter) ??
+      (fallback && callFor(fallback, threads, args, adapter)) ??
+      decline('it is given a whole number that a single would round')
+    );
+  }
+
   private *launching(
     kernel: number,
     counts: Size3,
     arrays: Reach[],
     scalars: Scalars,
   ): Steps<number[]> {
-    const { commands } = this;
-    const { arrays: positions, writes, tested = [], totals: folds } = this.spec.kernels[kernel];
-    const { artifacts, fallbacks } = this.version;
-    const [threads, rounds] =
-      folds.length > 0
-        ? tilesFor(counts, commands.target.context.adapter.device.kind === 'cpu')
-        : [counts];
+    const { commands, spec } = this;
+    const { arrays: positions, tested = NONE, totals: folds } = spec.kernels[kernel];
+    const copies = arrays.map((reach, i) => this.copyOf(positions[i], reach[0]));
+    const call = this.callOf(kernel, counts, copies, scalars);
+    const count = volume(call.geometry.threads);
 
-    const copies = arrays.map(([array], i) => this.copyOf(positions[i], array));
-    const lengths = tested.map((i) => copies[i].array.length);
-    const { params } = artifacts[kernel];
-    const call = callFor([artifacts[kernel], fallbacks?.[kernel]], threads, [
-      ...copies.map(({ array }) => array),
-      ...[...folds.map(() => volume(threads)), ...lengths].map((length) => ({ length })),
-      ...copies
-        .filter((_, i) => writes?.[i] ?? (params[i] as ArrayParam).writes)
-        .map(({ type }) => STORE_MODES[type as 'f64'] ?? 0),
-      ...(rounds ? [rounds] : []),
-      ...scalars,
-    ]);
-
-    for (let i = 0; i < copies.length; i++) yield* copies[i].prepare(arrays[i]);
+    const buffers: unknown[] = [];
+    for (let i = 0; i < copies.length; i++) {
+      const uploading = copies[i].prepare(arrays[i]);
+      if (uploading) yield* uploading;
+      buffers.push(copies[i].block!.buffer);
+    }
     const partials: Partials[] = [];
-    for (const [i, fold] of folds.entries()) {
-      const type = call.artifact.params[copies.length + i].type as ElementType;
-      partials.push({ fold, type, block: yield* commands.take(volume(threads) * sizeOf(type)) });
+    for (const fold of folds) {
+      const type = call.artifact.params[buffers.length].type as ElementType;
+      const block = yield* commands.take(count * sizeOf(type));
+      partials.push({ fold, type, block });
+      buffers.push(block.buffer);
     }
     const claims: Block[] = [];
-    for (const length of lengths) claims.push(yield* commands.takeZeroed(4 * length));
-    const buffers = [...[...copies, ...partials].map(({ block }) => block!), ...claims].map(
-      ({ buffer }) => buffer,
-    );
-    yield* commands.launch(call, buffers, this.spec.file);
+    for (const i of tested) {
+      claims.push(yield* commands.takeZeroed(4 * copies[i].array.length));
+      buffers.push(claims.at(-1)!.buffer);
+    }
+    yield* commands.launch(call, buffers, spec.file);
     for (const copy of copies) copy.fresh = false;
     // A kernel that can fault has ended by now.
     for (const block of claims) commands.give(block);
 
     if (folds.length === 0) return [];
-    const results = yield* totalsOf(this.spec, commands, partials, volume(threads));
+    const totals = yield* totalsOf(spec, commands, partials, count);
     for (const { block } of partials) commands.give(block);
-    return results;
+    return totals;
+  }
+
+  /** Brings the changes back. Without `keeps`, they are only fetched. */
+  private *writeBack(keeps: boolean): Steps {
+    const { spec, copies, columns } = this;
+    const changed = [...copies.all.values()].filter((copy) => lengthOf(copy.changed) > 0);
+    const isExpendable = ({ array, positions }: Copy): boolean =>
+      columns.has(array) || (keeps && ![...positions].some((position) => spec.arrays[position].reads));
+    const sizes = changed.map((copy) => copy.bytesToLand(isExpendable(copy)));
+    const landing = new Landing(this.commands.target.context, sizes);
+    const commits: (() => void)[] = [];
+    // Columns go first, since they may still decline, and no other array may have changed by then.
+    for (const copy of changed.filter(({ array }) => columns.has(array))) {
+      (yield* copy.collect(true, landing))();
+      commits.push(this.scatter(copy, [...copies.all.keys()]));
+    }
+    for (const copy of changed.filter(({ array }) => !columns.has(array))) {
+      commits.push(yield* copy.collect(isExpendable(copy), landing));
+      if (!keeps && copy.view) copy.view.slice(...copy.changed);
+    }
+    if (keeps) for (const commit of commits) commit();
+    landing.release();
   }
 
   /** Gives the program's results. Without `keeps`, the arrays stay as they are, which serves to time it. */
@@ -148,19 +189,7 @@ export class Run extends Records implements Host {
       const results = yield* valueOf(spec.program(this, inputs));
       yield* finish(commands);
       copies.checkSeparate();
-      const commits: (() => void)[] = [];
-      const changed = [...copies.all.values()].filter((copy) => lengthOf(copy.changed) > 0);
-      // Columns go first, since they may still decline, and no other array may have changed by then.
-      for (const copy of changed.filter(({ array }) => this.columns.has(array))) {
-        (yield* copy.collect(true))();
-        commits.push(this.scatter(copy, [...copies.all.keys()]));
-      }
-      for (const copy of changed.filter(({ array }) => !this.columns.has(array))) {
-        const isRead = [...copy.positions].some((position) => spec.arrays[position].reads);
-        commits.push(yield* copy.collect(keeps && !isRead));
-        if (!keeps && copy.view) copy.view.slice(...copy.changed);
-      }
-      if (keeps) for (const commit of commits) commit();
+      yield* this.writeBack(keeps);
       return results;
     } catch (error) {
       try {

@@ -73,7 +73,7 @@ function* foldOnDevice(
   const calls = artifacts.map((artifact, i) => {
     const first = (i * room) / sizeOf(types[i]);
     const args = [{ length: count }, { length: first + blocks }, count, Math.ceil(count / threads), first];
-    return callFor([artifact], [threads, 1, 1], args);
+    return callFor(artifact, [threads, 1, 1], args, adapter)!;
   });
   if (calls.some((call) => refusal(call, adapter))) return undefined;
 

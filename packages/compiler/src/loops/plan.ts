@@ -7,6 +7,7 @@ import { baseName } from '../artifact/index';
 import { Refusal } from '../diagnostics/refusal';
 import { columnIn, isColumn } from '../ir/host';
 import type { ArrayVariable, For, Span, Stmt } from '../ir/nodes';
+import { statementsIn } from '../ir/uses';
 import { bodiesOf, isLoop } from '../ir/walk';
 import { nameOfArray } from '../output/expressions';
 import type { ParallelNest } from '../schedule/loops/index';
@@ -96,6 +97,7 @@ export function verdictsIn(region: Region, text: SourceText): Map<Span, Verdict>
       .filter((loop) => !schedule.offloads.has(loop as For))
       .map(({ at }) => at),
   );
+  const inOneThread = new Set(statementsIn(schedule.inOneThread).map(({ at }) => at));
   function precisionOf(kernel: ParallelNest): string | undefined {
     const { doubles } = kernels.find((one) => one.parallel === kernel)!;
     if (!doubles) return undefined;
@@ -139,7 +141,7 @@ export function verdictsIn(region: Region, text: SourceText): Map<Span, Verdict>
         !isSplit &&
         (onHost.has(place)
           ? 'it runs in order on the host, while the arrays stay on the device for the offloaded loops'
-          : 'it runs in order inside each thread'),
+          : `it runs in order inside ${inOneThread.has(place) ? 'one thread of the device' : 'each thread'}`),
     ];
     verdicts.set(place, {
       offloaded: !!kernel,

@@ -245,7 +245,7 @@ export class HostPrinter {
       ...new Set([
         ...needs.map((test) => this.require(test)),
         ...ranges,
-        ...[...tests.values()].map((test) => this.require(test, 'fewer than 2^31 iterations')),
+        ...[...tests.values()].map(([test, text]) => this.require(test, text)),
       ]),
       ...(totals.length > 0
         ? [`const totals = ${call};`, 'if (totals) {', ...totals, '}']

@@ -32,6 +32,17 @@ function extremeOf({ nest }: ParallelNest, polys: Poly[], direction: 1 | -1): Ex
   return ends.reduce((a, b) => raw(direction > 0 ? 'max' : 'min', a, b));
 }
 
+/** Whether its own iteration has written the element by then. `earlier` are the uses of its array before it. */
+const followsStore = ({ index, loops }: Access, earlier: Access[]): boolean =>
+  earlier.some(
+    (use) =>
+      use.node.kind === 'store' &&
+      use.sure &&
+      !!index &&
+      use.index?.key === index.key &&
+      use.loops.every((loop, depth) => loop === loops[depth]),
+  );
+
 export function reachOf(kernel: ParallelNest, array: ArrayVariable): Reach {
   const { nest, grid, proof, axes } = kernel;
   const uses = nest.accesses.filter(({ node }) => node.array === array);
@@ -54,7 +65,8 @@ export function reachOf(kernel: ParallelNest, array: ArrayVariable): Reach {
       ),
     ];
   };
-  const stores = uses.filter(({ node }) => node.kind === 'store');
+  const firstUses = uses.filter((use, i) => !followsStore(use, uses.slice(0, i)));
+  const stores = firstUses.filter(({ node }) => node.kind === 'store');
   const written = endsOf(stores);
   // The iterations are known to write different elements, so it is enough to count them.
   const isRegular =
@@ -71,7 +83,7 @@ export function reachOf(kernel: ParallelNest, array: ArrayVariable): Reach {
   const sure = uses.filter((use) => use.sure && use.index);
   return {
     array,
-    read: endsOf(uses.filter(({ node }) => node.kind === 'load')),
+    read: endsOf(firstUses.filter(({ node }) => node.kind === 'load')),
     written,
     fills: isRegular
       ? raw(

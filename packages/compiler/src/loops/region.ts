@@ -28,6 +28,7 @@ import { countRegionLoops } from '../optimise/loops/count';
 import { simplifyLoops } from '../optimise/loops/simplify';
 import { nameOfArray } from '../output/expressions';
 import { LoopSchedule, type ParallelNest } from '../schedule/loops/index';
+import { depthOf } from '../schedule/loops/serial';
 import { arraysOf, versionsFor, type LoopArray, type Version } from './arrays';
 import { workOf } from './work';
 
@@ -127,16 +128,6 @@ export function simplifiedOf(
     ],
   };
 }
-
-const depthOf = (body: Stmt[]): number =>
-  Math.max(
-    0,
-    ...body.map(
-      (stmt) =>
-        Number(isLoop(stmt) && !(stmt.kind === 'for' && numberIn(stmt.to)! <= 8)) +
-        depthOf(bodiesOf(stmt).flat()),
-    ),
-  );
 
 /** The host reaches an element slowly, so that must be rare beside the kernels' work. */
 function checkHostShare(

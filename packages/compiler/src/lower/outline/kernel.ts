@@ -36,6 +36,8 @@ import { asWord, Demands, Values } from './values';
 const ANNOTATIONS = { integer: 'i32', boolean: 'boolean', bigint: 'u64', float: 'number' } as const;
 const integer = (name: string): Variable => ({ ...local(name), annotation: 'i32' });
 
+const FEW_ENOUGH = 'fewer than 2^31 iterations';
+
 const [X, Y, Z] = ([0, 1, 2] as const).map((axis) => builtin('globalIdx', axis));
 const [WIDTH, HEIGHT] = ([0, 1] as const).map((axis) => builtin('globalDim', axis));
 
@@ -96,7 +98,7 @@ class Outliner {
     const { values } = this;
     const counts = this.parallel.axes.map(({ count }) => count);
     const total = counts.reduce((a, b) => raw('mul', a, b));
-    values.demands.require(raw('lt', total, literal(I32_MAX)));
+    values.demands.require(raw('lt', total, literal(I32_MAX)), FEW_ENOUGH);
     const number = counts.reduceRight<Expr | undefined>(
       (rest, count, i) =>
         rest ? add(mul(rest, values.pass(count, 'integer')), positions[i]) : positions[i],
@@ -134,7 +136,7 @@ class Outliner {
     const [round, position] = [local('round'), local('position')];
     const iteration = this.iteration([read(position), Z]);
     const [{ count }] = this.parallel.axes;
-    values.demands.require(raw('lt', count, literal(I32_MAX - 2 ** 20)));
+    values.demands.require(raw('lt', count, literal(I32_MAX - 2 ** 20)), FEW_ENOUGH);
     const row = add(mul(Y, read(rounds)), read(round));
     const body = [
       declare(position, asWord('wrap', add(mul(row, WIDTH), X))),

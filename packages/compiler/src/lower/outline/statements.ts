@@ -1,11 +1,13 @@
 // Rewrites a loop's statements for a kernel. values.ts does their expressions.
 import { STORE_MODES, type LoopVersion } from '@superstep/runtime';
 import { holdsBigints, MIXES } from '../../analysis/bigints';
+import { guardsFor } from '../../analysis/dependence/index';
+import type { Range } from '../../analysis/dependence/nest';
 import type { Update } from '../../analysis/dependence/updates';
 import { Refusal } from '../../diagnostics/refusal';
 import { assign, BLANK, declare, jump, load, not, read, store, when } from '../../ir/build';
 import { apply, eq, lt, select } from '../../ir/builder';
-import { isAny, isDownward, literal, strideOf } from '../../ir/formulas';
+import { isAny, isDownward, literal, local, strideOf } from '../../ir/formulas';
 import { isColumn } from '../../ir/host';
 import {
   isBig,
@@ -13,14 +15,16 @@ import {
   type AtomicOp,
   type Expr,
   type For,
+  type Load,
   type Loop,
   type Stmt,
   type Store,
   type Variable,
 } from '../../ir/nodes';
-import { statementsIn } from '../../ir/uses';
+import { statementsIn, storedIn } from '../../ir/uses';
 import { mapBodies, type Slot } from '../../ir/walk';
 import { nameOfArray } from '../../output/expressions';
+import { carriedBy, type Carried } from './carried';
 import type { PartialBigint, PartialResult } from './reductions';
 import { asWord, toInt32, type Values } from './values';
 
@@ -48,6 +52,9 @@ export function counting(
 }
 
 export class Statements {
+  /** The stores that one after their loop stands for. */
+  private readonly deferred = new Set<Store>();
+
   constructor(
     private readonly values: Values,
     private readonly writes?: Writes,
@@ -125,11 +132,17 @@ export class Statements {
     const update = this.writes?.atomics.get(stmt);
     if (holdsBigints(target) && !target.literal && !isBig(values.typeOf(target)))
       throw new Refusal(MIXES, values.at);
-    const value = holdsBigints(target)
+    let value = holdsBigints(target)
       ? values.bigints.value((update ?? stmt).value)
       : update
         ? this.term(target, update)
         : this.stored(stmt);
+    const held = values.held.get(stmt);
+    if (held) {
+      values.emit(assign(held, values.typeOf(target) === 'f32' ? apply('fround', value) : value));
+      if (this.deferred.delete(stmt)) return;
+      value = read(held);
+    }
     values.access(stmt, (array, index) => {
       if (!update) values.emit(store(array, index, value));
       else if (isColumn(target))
@@ -142,22 +155,62 @@ export class Statements {
     });
   }
 
-  /** The counter's start, its test and its next value. */
-  private header(loop: For): Expr[] {
+  /** Only the kernel's own ranges have guards on the host. */
+  private rangeOf({ counter }: For): Range | undefined {
+    return this.values.kernel ? undefined : this.values.nest.ranges.get(counter);
+  }
+
+  /** The counter's start, its end and its step. */
+  private bounds(loop: For): Expr[] {
+    const range = this.rangeOf(loop);
+    const ends =
+      range && (isDownward(loop) ? [range.high, range.low.minus(1)] : [range.low, range.high.plus(1)]);
+    const parts = ends
+      ? [...ends, range.step].map((poly) => this.values.nest.symbols.exprOf(poly))
+      : [loop.from, loop.to, strideOf(loop)];
+    return parts.map((part) => this.valueFor(loop.counter, part));
+  }
+
+  /** Only floats, of which a variable can hold just what a store would keep. */
+  private carriedIn(loop: For): Carried[] {
+    const { values, writes } = this;
+    const isPlain = (array: ArrayVariable): boolean =>
+      !!writes?.modes.has(array) &&
+      /^f(32|64)$/.test(values.typeOf(array)) &&
+      !isColumn(array) &&
+      !values.claims?.buffers.has(array);
+    return [...new Set(storedIn(loop.body))]
+      .filter(isPlain)
+      .flatMap((array) => carriedBy(values.nest, loop, array) ?? [])
+      .filter(({ store }) => !writes!.atomics.has(store));
+  }
+
+  private loop(loop: For): void {
     const { values } = this;
     const { nest } = values;
-    // Only the kernel's own ranges have guards on the host.
-    const range = !values.kernel && nest.ranges.get(loop.counter);
-    const own = read(values.variable(loop.counter));
+    const [start, end, step] = this.bounds(loop);
+    const counter = values.variable(loop.counter);
     const down = isDownward(loop);
-    const ends =
-      range && (down ? [range.high, range.low.minus(1)] : [range.low, range.high.plus(1)]);
-    const parts = ends
-      ? [...ends, range.step].map((poly) => nest.symbols.exprOf(poly))
-      : [loop.from, loop.to, strideOf(loop)];
-    const [start, end, step] = parts.map((part) => this.valueFor(loop.counter, part));
-    const test = !range ? loop.test : down ? 'gt' : 'lt';
-    return [start, apply(test, own, end), apply(down ? 'sub' : 'add', own, step)];
+    const test = !this.rangeOf(loop) ? loop.test : down ? 'gt' : 'lt';
+    const [before, after, nodes]: [Stmt[], Stmt[], (Load | Store)[]] = [[], [], []];
+    for (const { store: write, loads, first, staysPut, needs } of this.carriedIn(loop)) {
+      for (const guard of guardsFor(nest, needs)) values.demands.require(guard.test);
+      const [array, held] = [values.array(write.array), local(`${write.array.name}_held`)];
+      const index = asWord('wrap', values.number(nest.symbols.exprOf(first)));
+      values.emit(declare(held, literal(0)));
+      before.push(assign(held, load(array, index)));
+      if (staysPut) {
+        after.push(store(array, index, read(held)));
+        this.deferred.add(write);
+      }
+      nodes.push(write, ...loads);
+      for (const node of [write, ...loads]) values.held.set(node, held);
+    }
+    const ifAnyRound = (body: Stmt[]): Stmt[] => (body.length > 0 ? [when(apply(test, start, end), body)] : []);
+    const header = [start, apply(test, read(counter), end), apply(down ? 'sub' : 'add', read(counter), step)];
+    const rounds = counting(counter, header, this.list(loop.body), loop.unroll);
+    values.emit(...ifAnyRound(before), ...rounds, ...ifAnyRound(after));
+    for (const node of nodes) values.held.delete(node);
   }
 
   private statement(stmt: Stmt): void {
@@ -182,14 +235,7 @@ export class Statements {
           when(values.condition(stmt.test), this.list(stmt.then), this.list(stmt.otherwise)),
         );
       case 'for':
-        return values.emit(
-          ...counting(
-            values.variable(stmt.counter),
-            this.header(stmt),
-            this.list(stmt.body),
-            stmt.unroll,
-          ),
-        );
+        return this.loop(stmt);
       case 'loop':
         return values.emit({
           kind: 'loop',

@@ -40,11 +40,11 @@ export type ScalarKind = 'integer' | 'float' | 'boolean' | 'bigint';
 /** What all versions of a kernel ask of the host, by key. */
 export class Demands {
   readonly scalars = new Map<string, { kind: ScalarKind; value: Expr }>();
-  /** Bounds on the number of iterations. */
-  readonly tests = new Map<string, Expr>();
+  /** Each with what it asks for in words, if it does not say that itself. */
+  readonly tests = new Map<string, [test: Expr, text?: string]>();
 
-  require(test: Expr): void {
-    this.tests.set(keyOf(test), test);
+  require(test: Expr, text?: string): void {
+    this.tests.set(keyOf(test), [test, text]);
   }
 }
 
@@ -67,6 +67,8 @@ export class Values {
   /** The kernel's own, since typing changes them in place. */
   readonly arrays: Map<ArrayVariable, ArrayVariable>;
   claims?: Claims;
+  /** The loads and stores whose element is in a variable, while its loop is being rewritten. */
+  readonly held = new Map<Load | Store, Variable>();
   /** The call whose results are being assigned. */
   lastCall?: { whole: Routine; key: string; results: Variable[] };
   at: Span;
@@ -360,6 +362,7 @@ export class Values {
 
   leaf(expr: Expr): Expr {
     if (expr.kind === 'call') return this.functions.resultOf(expr, this);
+    if (expr.kind === 'load' && this.held.has(expr)) return read(this.held.get(expr)!);
     if (expr.kind === 'load')
       return this.access(expr, (array, index) => this.present(expr.array, load(array, index)));
     return read(this.variable((expr as Read).variable));

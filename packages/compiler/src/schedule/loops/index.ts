@@ -19,13 +19,14 @@ import {
   type SourceText,
 } from '../../analysis/dependence/parallel';
 import { reductionsOf, type IntegerNeeds, type Reduction } from '../../analysis/dependence/updates';
-import type { Live } from '../../analysis/liveness';
+import { readFirstIn, type Live } from '../../analysis/liveness';
 import { Refusal } from '../../diagnostics/refusal';
 import { numberIn, strideOf, tripCount } from '../../ir/formulas';
 import type { ArrayVariable, Expr, For, Span, Stmt, Variable } from '../../ir/nodes';
 import { changedIn, inputsOf, loadedIn, mentions, statementsIn, storedIn } from '../../ir/uses';
 import { bodiesOf, escapes, mapBodies } from '../../ir/walk';
 import { areUnrelated, cutsIn, fused, interchanged, lastValues, onlyLoopIn } from './reshape';
+import { once, stretchesOf, suitsOneThread } from './serial';
 
 /** A loop with no more rounds than this stays inside its thread. */
 const FEW_ROUNDS = 8;
@@ -170,6 +171,8 @@ export class LoopSchedule {
   readonly fusedInto = new Map<Span, Span>();
   /** The serial loops that were cut into parts. */
   readonly split = new Set<Span>();
+  /** The serial statements that one thread of the device runs. */
+  readonly inOneThread: Stmt[] = [];
   readonly body: Stmt[];
 
   constructor(
@@ -279,8 +282,27 @@ export class LoopSchedule {
     return both;
   }
 
+  /** Offloads what lies between the kernels of a host loop's scheduled `body`, where that spares the host its waits. */
+  private withSerialKernels(loop: For, body: Stmt[], around: For[]): Stmt[] {
+    const kernels = this.kernelsIn(body);
+    // A marker may allow singles, and these kernels would then be alone in needing doubles.
+    if (!this.automatic || kernels.length === 0 || kernels.some(({ marked }) => marked)) return body;
+    if (escapes(body).size > 0) return body;
+    const stretches = stretchesOf(body, (stmt) => this.kernelsIn([stmt]).length > 0);
+    return stretches.flatMap((stretch, i) => {
+      if (this.kernelsIn(stretch).length > 0 || !suitsOneThread(stretch, loop)) return stretch;
+      const later = [stretches.slice(i + 1).flat(), body].flatMap((list) => [...readFirstIn(list)]);
+      const live = new Set([...later, ...(this.live.get(loop) ?? [])]);
+      const single = once(stretch);
+      if (orRefusal(() => this.offload(single, single, live, around)) instanceof Refusal) return stretch;
+      this.inOneThread.push(...stretch);
+      return [single];
+    });
+  }
+
   private onHost(loop: For, around: For[]): For {
-    const kept = { ...loop, body: this.list(loop.body, [...around, loop]) };
+    const inside = [...around, loop];
+    const kept = { ...loop, body: this.withSerialKernels(loop, this.list(loop.body, inside), inside) };
     const changing = changedIn([loop]);
     const written = [...new Set(storedIn(loop.body))];
     const apart = (loop.watched ?? []).flatMap((array) =>
