@@ -35,6 +35,7 @@ import { tidy, tidyControl } from '../../../optimise/tidy';
 import { isLiteral } from '../chains';
 import { all, anyOf, KINDS, NO_CAUSE, type Doubt, type Doubts, type Kind } from './doubts';
 import { whenStored } from './rules';
+import { screenTests } from './screen';
 import { sourcesIn, type Source } from './sources';
 import { StatementDoubts } from './values';
 
@@ -74,7 +75,11 @@ class RangeTests {
   private companion(slot: Slot, aspect: Aspect): Variable {
     const own = getOrInsert(this.companions, slot, () => new Map<Aspect, Variable>());
     this.changed ||= !own.has(aspect);
-    return getOrInsert(own, aspect, () => variable(`${slot.name}_${aspect}`, clean(aspect).type));
+    const isOfOverflow = slot.kind === 'variable' && (aspect === 'huge' || aspect === 'suspect');
+    return getOrInsert(own, aspect, () => ({
+      ...variable(`${slot.name}_${aspect}`, clean(aspect).type),
+      overflowOf: isOfOverflow ? slot : undefined,
+    }));
   }
 
   private companionsOf(slot: Slot): [Aspect, Variable][] {
@@ -254,5 +259,5 @@ export function testRanges(kernel: Kernel): Kernel {
   // With no `continue`, more branches only assign.
   const nested = { ...kernel, body: tidyControl(kernel.body, [kernel.exit], true) };
   const body = new RangeTests(nested, sources).body();
-  return body ? tidy({ ...kernel, body }) : kernel;
+  return body ? tidy({ ...kernel, body: screenTests(body) }) : kernel;
 }
