@@ -85,6 +85,24 @@ test.each(DEVICES)('100 steps of a stencil copy each array once each way, on %s'
     expect(bytes / (64 * 64 * 8)).toBeCloseTo(1.96, 1);
 });
 
+test.each(DEVICES.filter((device) => !/wasm|native/.test(device)))(
+  'a reduction brings back a few words, with the same bits each time, on %s',
+  (device) => {
+    const program = app({
+      'main.ts': `import { stats } from 'superstep';
+        function total(x: Float64Array) {
+          let sum = 0;
+          /* @force_gpu */ for (let i = 0; i < x.length; i++) sum += x[i];
+          return sum;
+        }
+        const x = new Float64Array(1e6).map((_, i) => Math.sin(i));
+        const [first, second, plain] = [total(x), total(x), x.reduce((a, b) => a + b)];
+        console.log(first === second, Math.abs(first - plain) < 1e-9, stats().bytesToHost <= 128);`,
+    });
+    expect(program.superstep('run', '--device', device, 'main.ts').stdout).toBe('true true true\n');
+  },
+);
+
 test('only the range that a loop uses is copied', () => {
   const program = app({
     'main.ts': `import { stats } from 'superstep';
@@ -275,6 +293,14 @@ describe('a prebuilt loop', () => {
     expect(built(stored['loops.js'], device)).toMatchObject({
       stdout: '1,2,0 2,1,0\n',
       stderr: expect.stringMatching(`loops.ts:4 runs on ${device}[^]*loops.ts:4 runs as written`),
+    });
+  });
+
+  test.each(DEVICES)('of format 4 still runs on %s', (device) => {
+    const stored = JSON.parse(readFileSync(join(root, 'test/formats/loops-4.json'), 'utf8'));
+    expect(built(stored['loops.js'], device)).toMatchObject({
+      stdout: `${(99_999 * 100_000) / 2}\n`,
+      stderr: expect.stringContaining(`loops.ts:4 runs on ${device}`),
     });
   });
 

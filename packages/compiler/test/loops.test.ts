@@ -252,3 +252,51 @@ describe('the plan', () => {
     expect(reasonFor('', 'x[k[i]] = 1;')).toMatch(/^its iterations are independent/);
   });
 });
+
+describe('what stays on the device', () => {
+  const cudaOf = (body) =>
+    compile(inFunction(body), { filename: 'f.ts', offload: 'auto', targets: ['cuda'], verify: true });
+
+  test('a serial sum between kernels runs in one thread, unless the host needs it', () => {
+    const reasonFor = (use) =>
+      cudaOf(`for (let t = 0; t < n; t++) {
+        let sum = 0;
+        for (let i = 0; i < n; i++) sum += a[i * n + t];
+        b[t] = sum;
+        for (let i = 0; i < n; i++) for (let j = 0; j < n; j++) a[i * n + j] /= ${use};
+      }`).plan[0].inner[0].reason;
+    expect(reasonFor('b[t]')).toMatch(/in order inside one thread of the device/);
+    expect(reasonFor('sum')).toMatch(/in order on the host/);
+  });
+
+  test('an array is not uploaded for reads of what the same iteration wrote', () => {
+    const { plan } = cudaOf(`for (let i = 0; i < n; i++) {
+      a[i] = 0;
+      for (let j = 0; j < n; j++) a[i] += b[i * n + j];
+    }`);
+    expect(plan[0].copies).toContain('a: from the device (writes 0 to n - 1)');
+  });
+
+  test.each([
+    ['for (let j = 1; j < n; j++) a[i * n + j] += a[i * n + j - 1];', true],
+    ['for (let j = 1; j < n; j++) a[i * n] += a[i * n + j];', true],
+    ['for (let j = 0; j < n; j++) a[i * n] += a[i * n + j];', false],
+    ['for (let j = 1; j < n; j++) if (b[j]) a[i * n + j] += a[i * n + j - 1];', false],
+  ])('in `%s`, an element is kept in a variable: %s', (inner, isKept) => {
+    const { code } = cudaOf(`for (let i = 0; i < n; i++) ${inner}`);
+    expect([code.includes('defineLoop'), code.includes('a_held')]).toEqual([true, isKept]);
+  });
+});
+
+test('a marker may turn schedules off', () => {
+  const hasSchedules = (marker) =>
+    compile(
+      inFunction(`${marker} for (let i = 0; i < n; i++) for (let j = 0; j < n; j++) {
+        let sum = 0;
+        for (let m = 0; m < n; m++) sum += b[i * n + m] * b[m * n + j];
+        a[i * n + j] = sum;
+      }`),
+      { filename: 'f.ts', targets: ['cuda'] },
+    ).code.includes('schedules:');
+  expect(['/* @gpu */', '/* @gpu schedule=off */'].map(hasSchedules)).toEqual([true, false]);
+});

@@ -7,7 +7,7 @@ import { baseName } from '../artifact/index';
 import { Refusal } from '../diagnostics/refusal';
 import { columnIn, isColumn } from '../ir/host';
 import type { ArrayVariable, For, Span, Stmt } from '../ir/nodes';
-import { statementsIn } from '../ir/uses';
+import { loadedIn, statementsIn } from '../ir/uses';
 import { bodiesOf, isLoop } from '../ir/walk';
 import { nameOfArray } from '../output/expressions';
 import type { ParallelNest } from '../schedule/loops/index';
@@ -62,7 +62,8 @@ function columnGuard(array: ArrayVariable, isWritten: boolean): string {
 
 function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
   const { guards, copies } = new HostPrinter(region);
-  const { arrays, versions } = region;
+  const { arrays, versions, schedule } = region;
+  const readOnHost = loadedIn(schedule.onTheHost().filter((stmt) => !isLoop(stmt)));
   const typesOf = (position: number): string => {
     const types = new Set(versions.flatMap((version) => version[position][1]));
     const names = [...types].map((type) => (type === 'array' ? 'Array' : classNameOf(type)));
@@ -70,8 +71,9 @@ function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
     return `any typed array of numbers${types.has('f16') ? '' : ' but Float16Array'}`;
   };
   return {
-    copies: arrays.map(({ array, reads, writes }) => {
+    copies: arrays.map(({ array, reads: isRead, writes }) => {
       const ranges = [...(copies.get(nameOfArray(array)) ?? ['single elements'])].join('; ');
+      const reads = isRead && (ranges.includes('reads') || readOnHost.includes(array));
       return `${nameOfArray(array)}: ${reads && writes ? 'to the device and back' : reads ? 'to the device' : 'from the device'} (${ranges})`;
     }),
     guards: [
