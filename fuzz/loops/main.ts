@@ -1,6 +1,6 @@
 // Compares generated loops under `offload: 'auto'` with the same code as it is written. They must agree in every bit.
 //   npm run bundle
-//   node .bundle/fuzz-loops.cjs [devices...] --runs N --seed S [--seconds N] [--kind nests|bigints|records]
+//   node .bundle/fuzz-loops.cjs [devices...] --runs N --seed S [--seconds N] [--kind nests|bigints|records|sweeps]
 // Without --kind the kinds take turns. Every second program keeps its helpers as calls.
 import { inspect, parseArgs } from 'node:util';
 import { compile, formatPlan } from '../../packages/compiler/src';
@@ -10,14 +10,16 @@ import { argumentsFor } from './arguments';
 import { bigintArguments, generateBigints } from './bigints';
 import { generate } from './nests';
 import { generateRecords, recordArguments } from './records';
+import { generateSweeps } from './sweeps';
 
 const CALLS = 8;
 const KINDS = {
   nests: [generate, argumentsFor],
   bigints: [generateBigints, bigintArguments],
   records: [generateRecords, recordArguments],
+  sweeps: [generateSweeps, argumentsFor],
 };
-const TURNS = ['bigints', 'nests', 'nests', 'records', 'nests'];
+const TURNS = ['bigints', 'nests', 'nests', 'records', 'nests', 'sweeps', 'nests'];
 
 const load = (code) => new Function('require', `${code}\nreturn run;`)(() => runtime);
 

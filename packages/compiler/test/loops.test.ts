@@ -255,7 +255,12 @@ describe('the plan', () => {
 
 describe('what stays on the device', () => {
   const cudaOf = (body) =>
-    compile(inFunction(body), { filename: 'f.ts', offload: 'auto', targets: ['cuda'], verify: true });
+    compile(inFunction(body), {
+      filename: 'f.ts',
+      offload: 'auto',
+      targets: ['cuda'],
+      verify: true,
+    });
 
   test('a serial sum between kernels runs in one thread, unless the host needs it', () => {
     const reasonFor = (use) =>

@@ -15,7 +15,15 @@ import {
   sharingOf,
   type Plan,
 } from './plan';
-import { chooseSchedule, fixedArguments, fixedConstants, hasScratch, isSameList, reserveScratch, type Fixed } from './schedules';
+import {
+  chooseSchedule,
+  fixedArguments,
+  fixedConstants,
+  hasScratch,
+  isSameList,
+  reserveScratch,
+  type Fixed,
+} from './schedules';
 import { showSize } from './shape';
 
 const USUAL_LIMIT = 64;
@@ -50,11 +58,14 @@ export function planFor(call: Call, context: Context, chosen?: Variant): Plan {
   // Packets gain nothing beside arithmetic in software, and a driver would compile four times the code.
   const isSlow = inSoftware && !!variants.packed?.doubles;
   const variant =
-    chosen ?? (isProved && !scheduled ? chooseVariant(call, !!sharing || isSlow) : own.variants.general);
+    chosen ??
+    (isProved && !scheduled ? chooseVariant(call, !!sharing || isSlow) : own.variants.general);
   const role = variant === own.variants.general ? 0 : variant === variants.packed ? 2 : 1;
   const key = scheduled ? 0 : role + 3 * (block[0] + 1025 * (block[1] + 1025 * block[2]));
   const alike = plans.get(own)?.get(context)?.get(key) ?? [];
-  const known = alike.find((one) => isSameList(one.sharing, sharing) && isSameList(one.fixed, fixed))?.plan;
+  const known = alike.find(
+    (one) => isSameList(one.sharing, sharing) && isSameList(one.fixed, fixed),
+  )?.plan;
   // An external kernel's grid is checked each time.
   if (known && !artifact.external) return known;
 
@@ -73,7 +84,10 @@ export function planFor(call: Call, context: Context, chosen?: Variant): Plan {
   };
   if (!plans.has(own)) plans.set(own, new WeakMap());
   const ofKernel = plans.get(own)!;
-  ofKernel.set(context, (ofKernel.get(context) ?? new Map()).set(key, [...alike, { sharing, fixed, plan }]));
+  ofKernel.set(
+    context,
+    (ofKernel.get(context) ?? new Map()).set(key, [...alike, { sharing, fixed, plan }]),
+  );
   return plan;
 }
 

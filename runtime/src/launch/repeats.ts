@@ -80,7 +80,11 @@ export function findRepeat(
 }
 
 /** Whether the first version's inputs decide all that the checks would find. */
-const canRepeat = (kernel: KernelVersions, { artifact, records }: Call, inputs: unknown[]): boolean =>
+const canRepeat = (
+  kernel: KernelVersions,
+  { artifact, records }: Call,
+  inputs: unknown[],
+): boolean =>
   (artifact === kernel[0] || !(artifact.inputs ?? kernel[0].inputs)) &&
   !(records || artifact.log) &&
   inputs.every((input, i) => !artifact.params[i].array || contentsOf(input));

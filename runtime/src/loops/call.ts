@@ -9,14 +9,23 @@ import { encode } from '../memory/scalars';
 const FEW_THREADS = 2 ** 14;
 
 /** Threads that each have a long loop are spread over the cores in blocks of one warp. */
-function blockFor({ block, unbounded }: Artifact, threads: Size3, { target, device }: Adapter): Size3 | undefined {
+function blockFor(
+  { block, unbounded }: Artifact,
+  threads: Size3,
+  { target, device }: Adapter,
+): Size3 | undefined {
   const isSparse = unbounded && threads[0] <= FEW_THREADS && threads[1] * threads[2] === 1;
   if (block || !isSparse || device.kind === 'cpu') return block;
   return [target === 'cuda' ? 32 : 64, 1, 1];
 }
 
 /** Of an array, only the length counts. Undefined if the kernel assumes something else of its arguments. */
-export function callFor(artifact: Artifact, threads: Size3, args: unknown[], adapter: Adapter): Call | undefined {
+export function callFor(
+  artifact: Artifact,
+  threads: Size3,
+  args: unknown[],
+  adapter: Adapter,
+): Call | undefined {
   const { params } = artifact;
   const inputs = inputsOf(artifact, args);
   const values: number[] = [];
@@ -29,5 +38,10 @@ export function callFor(artifact: Artifact, threads: Size3, args: unknown[], ada
   }
   if (!isFor(artifact, inputs, threads)) return undefined;
   for (let i = 0; i < GEOMETRY_VALUES; i++) values.push(0);
-  return { artifact, geometry: { threads, block: blockFor(artifact, threads, adapter) }, values, operands: [] };
+  return {
+    artifact,
+    geometry: { threads, block: blockFor(artifact, threads, adapter) },
+    values,
+    operands: [],
+  };
 }

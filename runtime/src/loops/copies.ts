@@ -31,7 +31,9 @@ export class Copy extends Mirror {
   view?: Typed;
   /** No kernel has used it yet. */
   fresh = true;
+  /** Room for one element, of the array's type and of the device's. */
   private cell?: Typed;
+  private heldCell?: Typed;
   private uploads = 0;
 
   constructor(
@@ -105,7 +107,11 @@ export class Copy extends Mirror {
     yield* this.write(index, this.converted(value));
   }
 
-  *fetch(stretch: Stretch, into = make(this.held, lengthOf(stretch))): Steps<Typed> {
+  *load(index: number): Steps<number> {
+    return (yield* this.fetch([index, index + 1], (this.heldCell ??= make(this.held, 1))))[0];
+  }
+
+  private *fetch(stretch: Stretch, into: Typed): Steps<Typed> {
     const offset = stretch[0] * sizeOf(this.held);
     yield this.commands.target.transfer('download', this.block!.buffer, offset, bytesOf(into));
     return into;

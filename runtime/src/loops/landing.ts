@@ -33,7 +33,10 @@ export class Landing {
     sizes: number[],
   ) {
     const fitting = sizes.filter((bytes) => bytes <= MOST_BYTES);
-    this.pinned = pinnedFor(context, fitting.reduce((sum, bytes) => sum + padded(bytes), 0));
+    this.pinned = pinnedFor(
+      context,
+      fitting.reduce((sum, bytes) => sum + padded(bytes), 0),
+    );
   }
 
   take(bytes: number): Uint8Array {

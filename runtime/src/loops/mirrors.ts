@@ -41,13 +41,18 @@ export class Mirror {
 
   /** Whether some elements, cut to the array, lie within a stretch. */
   private isWithin(first: number, last: number, stretch: Stretch): boolean {
-    return first > last || (Math.max(first, 0) >= stretch[0] && Math.min(last + 1, this.array.length) <= stretch[1]);
+    return (
+      first > last ||
+      (Math.max(first, 0) >= stretch[0] && Math.min(last + 1, this.array.length) <= stretch[1])
+    );
   }
 
   /** Notes a use, and gives what must be uploaded for it. */
   use(reach: Reach): readonly Stretch[] {
     // As in all but the first rounds of most loops on the host.
-    const isKnown = this.isWithin(reach[1], reach[2], this.valid) && this.isWithin(reach[3], reach[4], this.changed);
+    const isKnown =
+      this.isWithin(reach[1], reach[2], this.valid) &&
+      this.isWithin(reach[3], reach[4], this.changed);
     return isKnown ? NO_STRETCHES : this.widen(reach);
   }
 

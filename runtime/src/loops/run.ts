@@ -74,7 +74,7 @@ export class Run extends Records implements Host {
     copy.checkIndex(index);
     if (copy.type === 'array') return this.number(copy.array[index], copy.name);
     const value = copy.hasChanged(index)
-      ? (copy.view?.[index] ?? (eagerly(copy.fetch([index, index + 1])) as ArrayLike<number>)[0])
+      ? (copy.view?.[index] ?? (eagerly(copy.load(index)) as number))
       : copy.array[index];
     return value === ABSENT ? decline(`element ${index} has no usable ${copy.name}`) : value;
   }
@@ -165,7 +165,8 @@ export class Run extends Records implements Host {
     const { spec, copies, columns } = this;
     const changed = [...copies.all.values()].filter((copy) => lengthOf(copy.changed) > 0);
     const isExpendable = ({ array, positions }: Copy): boolean =>
-      columns.has(array) || (keeps && ![...positions].some((position) => spec.arrays[position].reads));
+      columns.has(array) ||
+      (keeps && ![...positions].some((position) => spec.arrays[position].reads));
     const sizes = changed.map((copy) => copy.bytesToLand(isExpendable(copy)));
     const landing = new Landing(this.commands.target.context, sizes);
     const commits: (() => void)[] = [];

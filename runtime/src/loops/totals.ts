@@ -7,7 +7,14 @@ import type { Steps } from '../steps';
 import { callFor } from './call';
 import type { LoopCommands } from './commands';
 import { viewOf } from './copies';
-import { FOLDER_THREADS, folderKey, IDENTITIES, MOST_ROUNDS, type Fold, type LoopSpec } from './format';
+import {
+  FOLDER_THREADS,
+  folderKey,
+  IDENTITIES,
+  MOST_ROUNDS,
+  type Fold,
+  type LoopSpec,
+} from './format';
 
 const FOLDS: Record<Fold, (total: number, next: number) => number> = {
   add: (a, b) => a + b,
@@ -72,7 +79,13 @@ function* foldOnDevice(
   const types = artifacts.map(({ params }) => params[1].type as ElementType);
   const calls = artifacts.map((artifact, i) => {
     const first = (i * room) / sizeOf(types[i]);
-    const args = [{ length: count }, { length: first + blocks }, count, Math.ceil(count / threads), first];
+    const args = [
+      { length: count },
+      { length: first + blocks },
+      count,
+      Math.ceil(count / threads),
+      first,
+    ];
     return callFor(artifact, [threads, 1, 1], args, adapter)!;
   });
   if (calls.some((call) => refusal(call, adapter))) return undefined;

@@ -107,13 +107,19 @@ export function offloadLoops(
   const folderFor = (fold: Fold, type: ElementType): string =>
     getOrInsert(printedFolders, folderKey(fold, type), () => {
       const [compiled] = compiler.compile(folderOf(fold, type));
-      return compiler.print({ ...compiled, proof: undefined, variants: compiled.variants.slice(0, 1) });
+      return compiler.print({
+        ...compiled,
+        proof: undefined,
+        variants: compiled.variants.slice(0, 1),
+      });
     });
 
   /** For the usual version of each kernel, whose partial results have the types that it could narrow them to. */
   function foldersOf({ kernels }: Region): Map<string, string> {
     const folders = new Map<string, string>();
-    for (const { parallel, versions } of kernels.filter(({ parallel }) => parallel.reductions.length > 0)) {
+    for (const { parallel, versions } of kernels.filter(
+      ({ parallel }) => parallel.reductions.length > 0,
+    )) {
       for (const version of versions) {
         const { params } = compileOnce(version).versions[0].kernel;
         foldsOf(parallel.reductions).forEach((fold, i) => {
@@ -144,7 +150,11 @@ export function offloadLoops(
         exit: { name },
       });
     const compiled = region.kernels.map(artifactsOf);
-    const spec = specOf(region, compiled, foldersOf(region), { file: baseName(file), origin, recorded: places });
+    const spec = specOf(region, compiled, foldersOf(region), {
+      file: baseName(file),
+      origin,
+      recorded: places,
+    });
     offloaded.push({ spec, region, wrappers: (loop) => wrappersOf(region, loop) });
   }
 

@@ -37,17 +37,23 @@ function isModest(need: Poly): boolean {
 function needsToAvoid(nest: Nest, element: Poly, { index, loops }: Access): Poly[] | undefined {
   if (!index) return undefined;
   const { low, high, needs } = nest.hullOf(index.minus(element), loops);
-  return [low, high.times(-1)].map((gap) => [gap.minus(1), ...needs]).find((all) => all.every(isModest));
+  return [low, high.times(-1)]
+    .map((gap) => [gap.minus(1), ...needs])
+    .find((all) => all.every(isModest));
 }
 
 export function carriedBy(nest: Nest, loop: For, array: ArrayVariable): Carried | undefined {
   const range = nest.ranges.get(loop.counter);
-  const uses = nest.accesses.filter(({ node, loops }) => node.array === array && loops.includes(loop));
+  const uses = nest.accesses.filter(
+    ({ node, loops }) => node.array === array && loops.includes(loop),
+  );
   const [write, ...more] = uses.filter(({ node }) => node.kind === 'store');
   const isInEachRound = ({ sure, loops }: Access): boolean => sure && loops.at(-1) === loop;
   if (!range || !write?.index || more.length > 0 || !isInEachRound(write)) return undefined;
 
-  const [start, back] = isDownward(loop) ? [range.high, range.step] : [range.low, range.step.times(-1)];
+  const [start, back] = isDownward(loop)
+    ? [range.high, range.step]
+    : [range.low, range.step.times(-1)];
   const previous = write.index.substitute(range.unknown, Poly.of(range.unknown).plus(back));
   const staysPut = previous.key === write.index.key;
   const reads = uses.filter((use) => use !== write && use.index?.key === previous.key);

@@ -2,7 +2,18 @@
 // on the sizes, so every run gives the same bits.
 import { FOLDER_THREADS, IDENTITIES, type ElementType, type Fold } from '@superstep/runtime';
 import { builtin } from '../../ir/build';
-import { add, apply, blockIdx, eq, globalIdx, gt, KernelBuilder, lt, select, threadIdx } from '../../ir/builder';
+import {
+  add,
+  apply,
+  blockIdx,
+  eq,
+  globalIdx,
+  gt,
+  KernelBuilder,
+  lt,
+  select,
+  threadIdx,
+} from '../../ir/builder';
 import type { Expr, Kernel } from '../../ir/nodes';
 import type { OpName } from '../../ir/ops';
 import { BIT_FOLDS } from './reductions';
@@ -25,15 +36,22 @@ export function folderOf(fold: Fold, type: ElementType): Kernel {
   const totals = k.sharedArray('totals', held, [FOLDER_THREADS]);
   const total = k.variable('total', IDENTITIES[fold]);
   k.for({ name: 'round', to: rounds }, (round) => {
-    const at = k.value('at', toInt32(add(apply('imul', round, builtin('globalDim', 0)), globalIdx.x)));
-    k.if(lt(at, count), () => total.set(folded(fold, total.value, k.value('next', partials.load(at)))));
+    const at = k.value(
+      'at',
+      toInt32(add(apply('imul', round, builtin('globalDim', 0)), globalIdx.x)),
+    );
+    k.if(lt(at, count), () =>
+      total.set(folded(fold, total.value, k.value('next', partials.load(at)))),
+    );
   });
   totals.store([threadIdx.x], total.value);
   k.for({ name: 'level', to: Math.log2(FOLDER_THREADS) }, (level) => {
     const half = k.value('half', apply('sar', FOLDER_THREADS / 2, level));
     k.barrier();
     k.if(lt(threadIdx.x, half), () => {
-      const [own, other] = [threadIdx.x, add(threadIdx.x, half)].map((at) => k.value('part', totals.load(at)));
+      const [own, other] = [threadIdx.x, add(threadIdx.x, half)].map((at) =>
+        k.value('part', totals.load(at)),
+      );
       totals.store([threadIdx.x], folded(fold, own, other));
     });
   });

@@ -178,7 +178,8 @@ function kernelOf(
   ];
   for (const param of params) param.name = hintFor(param.name);
   const at = grid[0].at!;
-  const unscheduled = grid.some(({ marker }) => marker?.words.includes('schedule=off')) || undefined;
+  const unscheduled =
+    grid.some(({ marker }) => marker?.words.includes('schedule=off')) || undefined;
   return {
     name: `loop${at.start.line}`,
     params,

@@ -164,7 +164,8 @@ export class Statements {
   private bounds(loop: For): Expr[] {
     const range = this.rangeOf(loop);
     const ends =
-      range && (isDownward(loop) ? [range.high, range.low.minus(1)] : [range.low, range.high.plus(1)]);
+      range &&
+      (isDownward(loop) ? [range.high, range.low.minus(1)] : [range.low, range.high.plus(1)]);
     const parts = ends
       ? [...ends, range.step].map((poly) => this.values.nest.symbols.exprOf(poly))
       : [loop.from, loop.to, strideOf(loop)];
@@ -206,8 +207,13 @@ export class Statements {
       nodes.push(write, ...loads);
       for (const node of [write, ...loads]) values.held.set(node, held);
     }
-    const ifAnyRound = (body: Stmt[]): Stmt[] => (body.length > 0 ? [when(apply(test, start, end), body)] : []);
-    const header = [start, apply(test, read(counter), end), apply(down ? 'sub' : 'add', read(counter), step)];
+    const ifAnyRound = (body: Stmt[]): Stmt[] =>
+      body.length > 0 ? [when(apply(test, start, end), body)] : [];
+    const header = [
+      start,
+      apply(test, read(counter), end),
+      apply(down ? 'sub' : 'add', read(counter), step),
+    ];
     const rounds = counting(counter, header, this.list(loop.body), loop.unroll);
     values.emit(...ifAnyRound(before), ...rounds, ...ifAnyRound(after));
     for (const node of nodes) values.held.delete(node);

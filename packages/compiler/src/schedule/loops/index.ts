@@ -286,7 +286,8 @@ export class LoopSchedule {
   private withSerialKernels(loop: For, body: Stmt[], around: For[]): Stmt[] {
     const kernels = this.kernelsIn(body);
     // A marker may allow singles, and these kernels would then be alone in needing doubles.
-    if (!this.automatic || kernels.length === 0 || kernels.some(({ marked }) => marked)) return body;
+    if (!this.automatic || kernels.length === 0 || kernels.some(({ marked }) => marked))
+      return body;
     if (escapes(body).size > 0) return body;
     const stretches = stretchesOf(body, (stmt) => this.kernelsIn([stmt]).length > 0);
     return stretches.flatMap((stretch, i) => {
@@ -294,7 +295,10 @@ export class LoopSchedule {
       const later = [stretches.slice(i + 1).flat(), body].flatMap((list) => [...readFirstIn(list)]);
       const live = new Set([...later, ...(this.live.get(loop) ?? [])]);
       const single = once(stretch);
-      if (orRefusal(() => this.offload(single, single, live, around)) instanceof Refusal) return stretch;
+      if (orRefusal(() => this.offload(single, single, live, around)) instanceof Refusal)
+        return stretch;
+      // An exact sum would confine the whole region to arrays of integers.
+      if (this.checks.get(single)!.exact.length > 0) return stretch;
       this.inOneThread.push(...stretch);
       return [single];
     });
@@ -302,7 +306,10 @@ export class LoopSchedule {
 
   private onHost(loop: For, around: For[]): For {
     const inside = [...around, loop];
-    const kept = { ...loop, body: this.withSerialKernels(loop, this.list(loop.body, inside), inside) };
+    const kept = {
+      ...loop,
+      body: this.withSerialKernels(loop, this.list(loop.body, inside), inside),
+    };
     const changing = changedIn([loop]);
     const written = [...new Set(storedIn(loop.body))];
     const apart = (loop.watched ?? []).flatMap((array) =>
