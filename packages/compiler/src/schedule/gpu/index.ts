@@ -6,6 +6,7 @@ import { functionsIn, sizeOfCode } from '../../ir/functions';
 import type { Expr, Kernel } from '../../ir/nodes';
 import { someExpression, someStatement } from '../../ir/walk';
 import { tidy } from '../../optimise/tidy';
+import { accessesIn, isWrite } from '../threads/accesses';
 import { choicesAsBranches } from '../threads/folds';
 import { normaliseLoops } from '../threads/loops';
 import { sizeOfAll, spaceOf } from '../threads/space';
@@ -13,6 +14,7 @@ import { boxes } from './boxes';
 import { double, type Form, type Outcome, type Subject } from './form';
 import { gather } from './gather';
 import { spread } from './spread';
+import { stage } from './stage';
 import { tile } from './tile';
 import { transpose } from './transpose';
 
@@ -47,9 +49,16 @@ function isFree({ body, wholeBlocks }: Kernel): boolean {
   );
 }
 
+/** The analyses see only the thread's own stores, and would move a load past such a call. */
+function hasHiddenWrites({ body }: Kernel): boolean {
+  const hidden = new Set(accessesIn(functionsIn(body)).filter(isWrite).map(({ node }) => node.array));
+  const own = accessesIn(body.filter(({ kind }) => kind !== 'function'));
+  return own.some(({ node }) => hidden.has(node.array));
+}
+
 export function schedulesOf(kernel: Kernel): Schedules {
   const found: Schedules = { forms: [], obstacles: [] };
-  const subject = isFree(kernel) && subjectOf(kernel, true);
+  const subject = isFree(kernel) && !hasHiddenWrites(kernel) && subjectOf(kernel, true);
   if (!subject) return found;
   const attempt = (schedule: (given: Subject) => Outcome, given = subject): boolean => {
     const outcome = schedule(given);
@@ -62,10 +71,10 @@ export function schedulesOf(kernel: Kernel): Schedules {
     return forms.length > 0;
   };
   const isTiled = attempt(tile);
-  const isSpread = attempt(spread);
+  const isSpread = attempt(spread) || (!isTiled && attempt(stage));
   const hasAtomics = someStatement(kernel.body, ({ kind }) => kind === 'atomic');
   const isGathered = hasAtomics && attempt(gather, subjectOf(kernel, false));
-  const hasRows = isSpread && found.forms.at(-1)!.layout.kind === 'rows';
+  const hasRows = isSpread && found.forms.at(-1)!.layout.kind !== 'columns';
   if (!isTiled && !isGathered && !hasRows && !attempt(transpose)) attempt(boxes);
   return found;
 }
