@@ -7,6 +7,7 @@ import { Refusal } from '../memory/poison';
 import type { View } from '../memory/storage';
 import { inTurn } from '../memory/turns';
 import { contentsOf, type Vector } from '../memory/vector';
+import { IN_NODE } from '../platform';
 import { hooks } from '../profile/spans';
 import { RECORD, recorders } from '../recorder';
 import { Lane } from '../stream';
@@ -73,9 +74,9 @@ export function launch<
     versions = kernelOf(kernel);
     artifact = versions[0];
     inputs = inputsOf(artifact, args);
-    // A profile tells launches apart by their geometry.
-    const repeat = hooks.kernels ? undefined : findRepeat(versions, shape, inputs);
-    if (repeat) {
+    // A profile tells launches apart by their geometry. A browser's own cost would hide the gain.
+    const repeat = IN_NODE && !hooks.kernels && findRepeat(versions, shape, inputs);
+    if (IN_NODE && repeat) {
       loaded?.checkObjects(repeat.call.artifact, args);
       const done = launchAgain(repeat);
       if (done) return repeat.call.geometry.stream?.add(done) ?? done;
@@ -91,8 +92,8 @@ export function launch<
   const announced = hooks.kernels?.announce(call.geometry);
   let refusal: Refusal | undefined;
   let launched = launchNow(call);
-  if (launched) remember(versions, shape, inputs, call);
-  else launched = launchQueued(call, (refusal = new Refusal(writtenBy(call))));
+  if (IN_NODE && launched) remember(versions, shape, inputs, call);
+  launched ??= launchQueued(call, (refusal = new Refusal(writtenBy(call))));
   let done = call.records ? call.records.copyBack(launched) : launched;
   if (artifact.log) done = extras().printAfter(done, artifact, call.operands.at(-1)!.view!);
   if (announced) done = announced(done);

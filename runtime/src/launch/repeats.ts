@@ -31,7 +31,7 @@ const KEPT = 4;
 /** Remembering has a cost, so a kernel whose arguments keep changing has only one launch in so many remembered. */
 const SAMPLING = 61;
 
-let recents = new WeakMap<KernelVersions, Recent>();
+let recents = /* @__PURE__ */ new WeakMap<KernelVersions, Recent>();
 
 function forget(): void {
   recents = new WeakMap();
