@@ -5,6 +5,7 @@
 //   if ge(row, m) { leave kernel }              let row = y
 //   c[i] = a[rem(i, n)]                         c[i] = a[x]
 import { Algebra } from '../../analysis/algebra';
+import { isCostly } from '../../analysis/cost';
 import type { Poly } from '../../analysis/ranges/polynomial';
 import { usageOf } from '../../analysis/usage';
 import {
@@ -35,7 +36,13 @@ import {
   type Variable,
 } from '../../ir/nodes';
 import { isComparison, MIRRORED } from '../../ir/ops';
-import { mayFault, rewriteExpressions, someExpression, visitExpressions } from '../../ir/walk';
+import {
+  contains,
+  mayFault,
+  rewriteExpressions,
+  someExpression,
+  visitExpressions,
+} from '../../ir/walk';
 
 export interface Dimension {
   index: Variable;
@@ -80,6 +87,13 @@ function alternatives(test: Expr): Expr[] {
 
 const operandsNegated = (expr: Expr): Expr[] => (expr.kind === 'op' ? expr.args.map(not) : []);
 
+/** The same as an expression of the launch's values. A division is left out: it may be safe only after a test. */
+function launchValue(algebra: Algebra, expr: Expr): Expr | undefined {
+  const value = algebra.isUniform(expr) ? algebra.expand(expr) : undefined;
+  const divides = (part: Expr): boolean => isCostly(part) && !!part.plain;
+  return value && !contains(value, divides) ? value : undefined;
+}
+
 class Box {
   dimensions: Dimension[];
   body: Stmt[];
@@ -118,7 +132,7 @@ class Box {
     const flipped = algebra.isUniform(test.args[0]);
     const [index, limit] = flipped ? test.args.toReversed() : test.args;
     const dimension = this.dimensionOf(algebra, index);
-    const bound = algebra.isUniform(limit) && algebra.expand(limit);
+    const bound = launchValue(algebra, limit);
     const name = flipped ? MIRRORED[test.op] : test.op;
     if (!dimension || !bound || (name !== 'ge' && name !== 'gt')) return false;
     const { extent } = dimension;
@@ -151,7 +165,7 @@ class Box {
     if (expr.kind !== 'op' || !/^(divTrunc|divFloor|rem|shr|bitAnd)$/.test(expr.op)) return;
     const [dividend, given] = expr.args;
     const dimension = this.dimensionOf(algebra, dividend);
-    if (!dimension || !algebra.isUniform(given) || !algebra.expand(given)) return undefined;
+    if (!dimension || !launchValue(algebra, given)) return undefined;
     const known = given.kind === 'const' ? given.value : NaN;
     const power = expr.op === 'shr' ? 2 ** known : expr.op === 'bitAnd' ? known + 1 : undefined;
     if (power !== undefined && !(Number.isInteger(Math.log2(power)) && power < 2 ** 31)) return;
