@@ -38,15 +38,15 @@ type Name = Slot | Label;
 /** The members by which a node names variables, arrays or labels. */
 const NAMING = ['variable', 'array', 'lanes', 'label', 'counter', 'result', 'params', 'results'];
 
-/** A copy with variables, arrays and labels of its own, so that it can stand beside the original. */
-export function duplicate(body: Stmt[]): Stmt[] {
+/** A copy with variables, arrays and labels of its own, so that it can stand beside the original. `given` renames any. */
+export function duplicate(body: Stmt[], given: ReadonlyMap<Name, Name> = new Map()): Stmt[] {
   const own: Name[] = [...declaredIn(body)];
   visitStatements(body, (stmt) => {
     if (isLabelled(stmt)) own.push(stmt.label);
     if (stmt.kind === 'function') own.push(...stmt.params, ...stmt.results);
   });
   const copies = new Map(own.map((name) => [name, { ...name }]));
-  const copyOf = (name: Name): Name => copies.get(name) ?? name;
+  const copyOf = (name: Name): Name => given.get(name) ?? copies.get(name) ?? name;
   const renamed = <Node extends object>(node: Node): Node => {
     let copy = node as Record<string, Name | Name[] | undefined>;
     for (const key of NAMING) {
