@@ -155,6 +155,8 @@ export type Closure = (
  * bytes that it needs there.
  * After the box come `mayPause`, `site` and `hasTables`. If it pauses, it gives the `site` to go on from, and otherwise 0.
  * `hasTables` says that `scratch` is as this entry left it.
+ * Beside an entry there may be `<entry>_scheduled`, which does the same launch on a grid of its own. `<entry>_grid` then takes
+ * an axis in the place of the box, and gives that grid's threads along x or y. None along x means that it does not suit the launch.
  */
 export type WasmEntry = (values: number, scratch: number, ...rest: number[]) => number;
 

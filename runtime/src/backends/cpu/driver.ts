@@ -1,7 +1,7 @@
 // What `wasm` and `native:parallel` share.
 import type { Artifact, LaunchValues } from '../../artifact';
 import type { Dispatch, Driver, ProgramSpec } from '../../backend';
-import type { Fail, Keeper, RunBox } from './boxes';
+import type { Fail, Grid, Keeper, RunBox } from './boxes';
 import type { HostBuffer } from './buffers';
 import { PoolLaunch } from './launch';
 import type { Arguments, Code } from './orders';
@@ -12,12 +12,14 @@ export interface CpuProgram extends Keeper {
   number: number;
   /** Absent if the workers cannot run it. */
   code?: Code;
-  /** How its last launch went. */
+  /** How its last launch went. The units are the launch's own, whatever its schedule. */
   last?: { values: LaunchValues; msPerUnit: number };
 }
 
 export interface Started {
   run: RunBox;
+  /** If its schedule has a grid of its own: that, and the program that workers run on it. */
+  regridded?: { grid: Grid; program: Pick<CpuProgram, 'number' | 'code'> };
   share(workers: number): Arguments;
   /** No thread runs the launch any more. */
   end?(): void;

@@ -23,14 +23,25 @@ export function gridOf({ params, wholeBlocks, axes }: Artifact, values: LaunchVa
   };
 }
 
+/** The grid that a schedule has put in the place of the launch's. One of its threads may do the work of many. */
+export const ownGrid = (across: number, down: number): Grid => ({
+  across,
+  down,
+  units: across * down,
+  takesRows: true,
+  grain: MOST_LANES,
+  most: MOST_THREADS,
+});
+
 export class Job {
   readonly grid: Grid;
   msPerUnit = Infinity;
   private readonly stretches: Stretches;
 
-  constructor(artifact: Artifact, values: LaunchValues, run: RunBox) {
-    const grid = (this.grid = gridOf(artifact, values));
-    const first = artifact.wholeBlocks || artifact.unbounded ? grid.grain : FIRST_THREADS;
+  constructor(artifact: Artifact, values: LaunchValues, run: RunBox, regridded?: Grid) {
+    const grid = (this.grid = regridded ?? gridOf(artifact, values));
+    const first =
+      regridded || artifact.wholeBlocks || artifact.unbounded ? grid.grain : FIRST_THREADS;
     this.stretches = new Stretches(grid, run, first);
   }
 

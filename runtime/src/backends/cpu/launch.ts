@@ -5,7 +5,7 @@ import { SuperstepError } from '../../errors';
 import { Stopped } from './boxes';
 import { failInSlot, type HostBuffer } from './buffers';
 import type { PoolDriver, CpuProgram, Started } from './driver';
-import { Job } from './job';
+import { gridOf, Job } from './job';
 import { BROKEN, STATE } from './orders';
 import { chooseWorkers, hasStarted, hasWorkers, threadCount } from './pool';
 import type { HostQueue, Task } from './queue';
@@ -17,9 +17,9 @@ const SHORT_MS = 0.3;
 const WORTH_STARTING_MS = 2;
 
 /** Whether to begin on the calling thread, where threads that have started must also end. */
-function seemsShort({ artifact, last }: CpuProgram, values: LaunchValues, units: number): boolean {
+function seemsShort({ artifact, last }: CpuProgram, values: LaunchValues): boolean {
   if (!artifact.unbounded) return true;
-  if (!last || last.msPerUnit * units > SHORT_MS) return false;
+  if (!last || last.msPerUnit * gridOf(artifact, values).units > SHORT_MS) return false;
   // A greater argument may mean a longer loop.
   for (let i = 0; i < artifact.params.length; i++)
     if (Math.abs(Number(values[i])) > 2 * Math.abs(Number(last.values[i])) + 1) return false;
@@ -54,7 +54,7 @@ export class PoolLaunch {
       if (!this.stopped && !this.step(deadline)) return false;
       program.last = this.stopped
         ? undefined
-        : { values: dispatch.values, msPerUnit: this.job!.msPerUnit };
+        : { values: dispatch.values, msPerUnit: this.msPerUnit(this.job!) };
     } catch (cause) {
       if (cause instanceof SuperstepError) dispatch.launch.failure = cause;
       else if (!(cause instanceof Stopped))
@@ -68,8 +68,13 @@ export class PoolLaunch {
     return (this.ended = true);
   };
 
+  private msPerUnit({ msPerUnit, grid }: Job): number {
+    if (!this.started!.regridded) return msPerUnit;
+    return (msPerUnit * grid.units) / gridOf(this.program.artifact, this.dispatch.values).units;
+  }
+
   private handOver(job: Job, workers: number[]): false {
-    const { number, code } = this.program;
+    const { number, code } = this.started!.regridded?.program ?? this.program;
     const order = { number, code: code!, args: this.started!.share(workers.length) };
     const spread = (this.spread = new Spread(job, order, workers, () => goOn(true)));
     const goOn = this.queue.hold(() => spread.block());
@@ -79,8 +84,12 @@ export class PoolLaunch {
   private step(deadline: number): boolean {
     const { program, dispatch, spread } = this;
     const isNew = !this.job;
-    this.started ??= this.driver.start(program, dispatch, failInSlot(dispatch));
-    const job = (this.job ??= new Job(program.artifact, dispatch.values, this.started.run));
+    const { run, regridded } = (this.started ??= this.driver.start(
+      program,
+      dispatch,
+      failInSlot(dispatch),
+    ));
+    const job = (this.job ??= new Job(program.artifact, dispatch.values, run, regridded?.grid));
     if (spread) {
       const [site, index, length] = spread.state.subarray(STATE.site);
       if (spread.state[STATE.unable]) program.code = undefined;
@@ -90,7 +99,7 @@ export class PoolLaunch {
     if (spread || !program.code || threadCount() === 1) return job.runUntil(deadline);
 
     const { units, grain } = job.grid;
-    const tries = isNew && !this.spreads && seemsShort(program, dispatch.values, units);
+    const tries = isNew && !this.spreads && seemsShort(program, dispatch.values);
     if (tries && job.runUntil(performance.now() + SHORT_MS)) return true;
     if (job.paused && job.runUntil(deadline, () => !job.paused)) return true;
     if (job.paused) return false;

@@ -1,10 +1,12 @@
 // Runs kernels' WebAssembly on the pool.
 import type { Artifact, WasmEntry } from '../../artifact';
 import type { Adapter, Dispatch, ProgramSpec } from '../../backend';
+import { settings } from '../../config';
 import { SuperstepError } from '../../errors';
 import { wasmBoxes, type Fail } from '../cpu/boxes';
 import type { HostBuffer } from '../cpu/buffers';
 import { PoolDriver, programOf, type CpuProgram, type Started } from '../cpu/driver';
+import { ownGrid } from '../cpu/job';
 import { CPU_FEATURES, CPU_LIMITS } from '../cpu/limits';
 import { threadCount } from '../cpu/pool';
 import { Heap } from './heap';
@@ -13,6 +15,7 @@ import { atOnce, awaiting, blocking, opening, slowly, type Work } from '../work'
 
 interface WasmProgram extends CpuProgram {
   entry: WasmEntry;
+  scheduled?: WasmProgram & { threadsAlong: WasmEntry };
 }
 
 /** Launches of different streams, or of a graph's wave, run at the same time. */
@@ -72,9 +75,14 @@ class WasmDriver extends PoolDriver<WasmProgram> {
     const { module, instance } = this.modules.get(artifact)!;
     const { general, proved = general } = artifact.variants;
     const { entry } = variant === general ? general : proved;
+    const exported = (name: string): WasmProgram => ({
+      ...programOf(artifact, { module, entry: name, memory }),
+      entry: instance.exports[name] as WasmEntry,
+    });
+    const threadsAlong = instance.exports[`${entry}_grid`] as WasmEntry | undefined;
     return {
-      ...programOf(artifact, { module, entry, memory }),
-      entry: instance.exports[entry] as WasmEntry,
+      ...exported(entry),
+      scheduled: threadsAlong && { ...exported(`${entry}_scheduled`), threadsAlong },
     };
   }
 
@@ -86,9 +94,15 @@ class WasmDriver extends PoolDriver<WasmProgram> {
       else space.release();
     };
     try {
-      const place = space.fill(program.artifact, program.entry, dispatch);
-      const run = wasmBoxes(program.entry, heap.memory, place, fail);
-      return { run, share: (count) => space.share(count), end };
+      space.fill(program.artifact, dispatch);
+      const scheduled = program.scheduled && settings().schedule !== 'off' && program.scheduled;
+      const across = scheduled && space.ask(scheduled.threadsAlong, 0);
+      const regridded = across
+        ? { grid: ownGrid(across, space.ask(scheduled.threadsAlong, 1)), program: scheduled }
+        : undefined;
+      const { entry } = regridded?.program ?? program;
+      const run = wasmBoxes(entry, heap.memory, space.placeFor(entry), fail);
+      return { run, regridded, share: (count) => space.share(count), end };
     } catch (error) {
       end();
       throw error;
