@@ -18,7 +18,13 @@ import { LANES, pack } from './schedule/pack';
 import { holdRecords } from './schedule/records';
 import type { Sequential } from './schedule/sequential';
 import { widen } from './schedule/widen';
-import { forCheck, forJavaScript, forWasm, type Instrumented } from './targets/cpu';
+import {
+  cpuSchedule,
+  forCheck,
+  forJavaScript,
+  wasmEntries,
+  type Instrumented,
+} from './targets/cpu';
 import { agreeOnBranches } from './targets/legalise/agree';
 import { giveLoopsExits } from './targets/legalise/endless';
 import { checkAccesses, endLoopsOnFault, guardWrites, Sites } from './targets/legalise/guards';
@@ -61,6 +67,8 @@ export interface CompiledKernel {
   sequential(parallel?: boolean): Sequential;
   /** For WebAssembly, by the entry point of each variant that it has. */
   inLanes(): [string, Sequential][];
+  /** Sentences on its schedule on `wasm`, and on what ruled out a better one. */
+  cpuSchedule(): string[];
   /** For the `check` device. */
   instrumented(): Instrumented;
   log?: Log;
@@ -182,6 +190,7 @@ export function variantsOf(represented: Represented, passes: PassRunner, usually
     };
   };
 
+  const onCpu = { passes, sites, mayShareView: sameViewTest(accesses) };
   const isTuned = usually && !kernel.options.unscheduled;
   let schedules: ReturnType<CompiledKernel['schedules']> | undefined;
   const schedule = (): NonNullable<typeof schedules> => {
@@ -198,16 +207,11 @@ export function variantsOf(represented: Represented, passes: PassRunner, usually
     variants: [...forms, ...(packed ? [packed] : [])].map(variant),
     proof,
     fits,
-    sequential: (parallel = false) => forJavaScript(general, passes, sites, parallel),
-    inLanes: () =>
-      forms.map(({ role, kernel: form }) => [
-        `${name}_${role}`,
-        forWasm(`wasm ${role}`, form, passes, sites),
-      ]),
+    sequential: (parallel = false) => forJavaScript(general, onCpu, parallel),
+    inLanes: () => wasmEntries(name, forms, onCpu, isTuned),
+    cpuSchedule: () => cpuSchedule(proved, onCpu),
     instrumented: () => forCheck(kernel, passes, sites),
-    sites,
-    passes,
-    mayShareView: sameViewTest(accesses),
+    ...onCpu,
   };
   return compiled;
 }

@@ -9,7 +9,7 @@ import { bodiesOf, expressionsOf, operands, resultsOf, visit } from '../ir/walk'
 export type Stride = number;
 
 export function strideOfOp({ op, args, type }: Op, strides: Stride[]): Stride {
-  if (strides.every((stride) => stride === 0)) return 0;
+  if (op === 'any' || strides.every((stride) => stride === 0)) return 0;
   const isWord = (one: string): boolean => one === 'i32' || one === 'u32';
   if (!isWord(type) || !isWord(args[0].type)) return NaN;
   const [a, b] = strides;

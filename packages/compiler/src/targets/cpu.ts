@@ -10,6 +10,13 @@ import { hoistInvariants } from '../optimise/invariants';
 import { arraysAsVariables } from '../optimise/scalars';
 import { tidy } from '../optimise/tidy';
 import { unrollShort } from '../optimise/unroll';
+import type { MayShareView } from '../schedule/cpu/aliases';
+import { addInterior } from '../schedule/cpu/interior';
+import { explainSchedule } from '../schedule/cpu/explain';
+import { gatherUpdates } from '../schedule/cpu/gather';
+import { holdElements } from '../schedule/cpu/hold';
+import { scheduleOf } from '../schedule/cpu/index';
+import { gridRoutine } from '../schedule/cpu/grids';
 import { makeSequential, type Manner, type Sequential } from '../schedule/sequential';
 import { JAVASCRIPT } from './c-like/javascript';
 import { resumableClosure } from './c-like/suspension';
@@ -21,7 +28,8 @@ import { isCpuAtomic, legaliseAtomics, plainAtomics } from './legalise/atomics';
 import { checkAccesses, guardWrites, restoreGuards, type Sites } from './legalise/guards';
 import { forTarget } from './legalise/targets';
 import { singleLanes } from './legalise/warps';
-import { BOUNDS_ON_SINGLES } from './precision/index';
+import { BOUNDS_ON_SINGLES, RANGE_TESTS } from './precision/index';
+import { splitLongSums } from './precision/sums';
 import { link, rulesFor } from './rules';
 
 /** How many statements a hint may turn one loop into. An engine does not optimise a very long function. */
@@ -38,11 +46,20 @@ const start = (target: string): Pass[] => [
   pass('warps', singleLanes),
 ];
 
+/** What the passes need besides the kernel. */
+export interface OnCpu {
+  passes: PassRunner;
+  sites: Sites;
+  mayShareView: MayShareView;
+}
+
+/** With `mayShareView`, atomic updates are gathered. */
 function overThreads(
   stage: string,
   kernel: Kernel,
   passes: PassRunner,
   manner?: Manner,
+  mayShareView?: MayShareView,
 ): Sequential {
   const closed = passes.run(stage, kernel, [
     pass('expose-long-loops', exposeLongLoops),
@@ -53,6 +70,9 @@ function overThreads(
     stage,
     passes.after(stage, 'loop-over-threads', makeSequential(closed, manner)),
     [
+      pass('gather-updates', (routine) =>
+        mayShareView ? gatherUpdates(routine, closed, mayShareView) : routine,
+      ),
       pass('count-loops', countLoops),
       // What is the same for every thread is now invariant too.
       ...(manner?.trace ? [] : [pass<Sequential>('hoist-invariants', hoistInvariants)]),
@@ -75,8 +95,7 @@ const asClosure = (
 
 export function forJavaScript(
   kernel: Kernel,
-  passes: PassRunner,
-  sites: Sites,
+  { passes, sites, mayShareView }: OnCpu,
   parallel: boolean,
 ): Sequential {
   const stage = parallel ? 'js for workers' : 'js';
@@ -85,7 +104,7 @@ export function forJavaScript(
     ...start('js'),
     pass('unroll', (form) => unrollShort(form, MAX_HINTED.js)),
     pass('check-accesses', (form) => checkAccesses(form, sites)),
-    pass('atomics', (form) => legaliseAtomics(plainAtomics(form, isContended), isCpuAtomic)),
+    pass('atomics', (form) => plainAtomics(form, isContended)),
     // A typed array drops a write outside it by itself.
     pass('guard-writes', (form) => guardWrites(form, ({ space }) => space === 'private')),
     pass('tidy', tidy),
@@ -94,17 +113,18 @@ export function forJavaScript(
       arraysAsVariables(form, ({ element, literal }) => literal || element !== 'f32'),
     ),
   ]);
-  return asClosure(stage, overThreads(stage, legal, passes), passes, kernel.options);
+  const routine = passes.run(stage, overThreads(stage, legal, passes, {}, mayShareView), [
+    pass('legalise-atomics', (form) => legaliseAtomics(form, isCpuAtomic)),
+  ]);
+  return asClosure(stage, routine, passes, kernel.options);
 }
 
-export function forWasm(
+function inLanes(
   stage: string,
   kernel: Kernel,
-  passes: PassRunner,
-  sites: Sites,
+  { passes, sites, mayShareView }: OnCpu,
 ): Sequential {
   const legal = passes.run(stage, kernel, [
-    ...BOUNDS_ON_SINGLES,
     ...start('wasm'),
     pass('expand-switches', expandSwitches),
     pass('unroll', (form) => unrollShort(form, MAX_HINTED.wasm)),
@@ -114,7 +134,54 @@ export function forWasm(
     pass('tidy', tidy),
     pass('arrays-as-variables', arraysAsVariables),
   ]);
-  return overThreads(stage, legal, passes, { lanes: true });
+  const hasOwnLanes = someStatement(
+    legal.body,
+    (one) => one.kind === 'for' && one.schedule === 'lane',
+  );
+  return overThreads(stage, legal, passes, { lanes: !hasOwnLanes }, mayShareView);
+}
+
+/** The kernel on a grid of its own, if it gains by one. `WasmEntry` says how a launch finds these. */
+function scheduledEntries(entry: string, kernel: Kernel, cpu: OnCpu): [string, Sequential][] {
+  const [stage, { passes, mayShareView }] = ['wasm scheduled', cpu];
+  const { schedule: scheduled } = scheduleOf(
+    passes.run(stage, kernel, RANGE_TESTS),
+    mayShareView,
+    splitLongSums,
+  );
+  if (!scheduled) return [];
+  return [
+    [`${entry}_grid`, gridRoutine(scheduled)],
+    [`${entry}_scheduled`, inLanes(stage, passes.after(stage, 'schedule', scheduled.kernel), cpu)],
+  ];
+}
+
+/** The last of `variants` is the one that usually runs. Only it gets more code, if the kernel `isTuned`, and its entry comes last. */
+export function wasmEntries(
+  name: string,
+  variants: { role: string; kernel: Kernel }[],
+  cpu: OnCpu,
+  isTuned: boolean,
+): [string, Sequential][] {
+  return variants.flatMap(({ role, kernel }, i): [string, Sequential][] => {
+    const [entry, stage] = [`${name}_${role}`, `wasm ${role}`];
+    const isUsual = isTuned && i === variants.length - 1;
+    const scheduled = isUsual ? scheduledEntries(entry, kernel, cpu) : [];
+    const held = cpu.passes.run(stage, kernel, [
+      ...BOUNDS_ON_SINGLES,
+      pass('hold-elements', (form) => holdElements(form, cpu.mayShareView)),
+      pass('add-interior', (form) =>
+        isUsual && scheduled.length === 0 ? addInterior(form, kernel) : form,
+      ),
+    ]);
+    const routine = inLanes(stage, held, cpu);
+    return [...scheduled, [entry, routine]];
+  });
+}
+
+export function cpuSchedule(kernel: Kernel, { passes, mayShareView }: OnCpu): string[] {
+  const tested = passes.run('wasm scheduled', kernel, RANGE_TESTS);
+  return explainSchedule(tested, scheduleOf(tested, mayShareView, splitLongSums), mayShareView);
 }
 
 export interface Instrumented {

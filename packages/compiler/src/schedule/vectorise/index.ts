@@ -18,6 +18,7 @@ import {
   declare,
   int,
   isOp,
+  isRead,
   jump,
   load,
   not,
@@ -48,10 +49,14 @@ import {
   expressionsOf,
   jumpsTo,
   mapBodies,
+  rewriteExpressions,
   rewriteStatements,
   someStatement,
 } from '../../ir/walk';
 import { LaneValues, spread, vector, type LaneValue, type VectorUnit } from './values';
+
+/** A routine that has this parameter is given the number of lanes in a vector. */
+export const WIDTH = variable('width', 'i32');
 
 const NOBODY = broadcast(bool(false));
 const either = (a: Expr, b: Expr): Expr => lanewise('or', 'bool', a, b);
@@ -280,11 +285,18 @@ class Vectoriser extends LaneValues {
   }
 }
 
+const withWidth = <Given extends Routine>(routine: Given, width: number): Given => ({
+  ...routine,
+  params: routine.params.filter((param) => param !== WIDTH),
+  body: rewriteExpressions(routine.body, (expr) => (isRead(expr, WIDTH) ? int(width) : expr)),
+});
+
 export function vectorise<Vectorised extends Routine>(
-  routine: Vectorised,
+  given: Vectorised,
   unit: VectorUnit,
 ): Vectorised {
-  if (!someStatement(routine.body, isOverLanes)) return routine;
+  if (!someStatement(given.body, isOverLanes)) return given;
+  const routine = given.params.includes(WIDTH) ? withWidth(given, unit.width) : given;
   return {
     ...routine,
     body: new Vectoriser(new Lanes(routine, false), unit).statements(routine.body),

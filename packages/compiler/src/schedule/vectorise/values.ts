@@ -181,6 +181,7 @@ export class LaneValues {
       return this.lanes.of(expr) === 0 ? { expr, stride: 0 } : this.choice(expr);
     const args = expr.args.map((arg) => this.value(arg));
     if (expr.op === 'check') return this.check(args);
+    if (expr.op === 'any') return { expr: anyLane(this.among(args[0], true)), stride: 0 };
     const stride = strideOfOp(
       expr,
       args.map((arg) => arg.stride),

@@ -104,7 +104,7 @@ const ROUNDED_ONCE: string[] = [
 
 /** Turns an operation that has no instruction into a call. With `strict`, functions of singles are worked out in doubles. */
 export function linkOperation(expr: Expr, strict = false): Expr {
-  if (expr.kind !== 'op' || expr.op === 'check') return expr;
+  if (expr.kind !== 'op' || expr.op === 'check' || expr.op === 'any') return expr;
   if (strict && expr.type === 'f32' && ROUNDED_ONCE.includes(expr.op))
     return convert(
       linkOperation({ ...expr, type: 'f64', args: expr.args.map((arg) => convert(arg, 'f64')) }),
