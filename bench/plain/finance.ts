@@ -150,7 +150,9 @@ export const FINANCE: Problem[] = [
       const paths = prices(count * days);
       const worst = floatOutput([count], (path) => {
         let peak = 0;
-        const losses = paths.subarray(path * days, (path + 1) * days).map((price) => (peak = Math.max(peak, price)) - price);
+        const losses = paths
+          .subarray(path * days, (path + 1) * days)
+          .map((price) => (peak = Math.max(peak, price)) - price);
         return Math.max(...losses);
       });
       return { threads: count, args: [paths, worst, days], work: { bytes: 4 * paths.length } };
@@ -163,7 +165,9 @@ export const FINANCE: Problem[] = [
     sizes: { gpu: [30_000, 1250], cpu: [3000, 1250], small: [35, 300] },
     pose(accounts, days) {
       const flows = wholeFloats(accounts * days);
-      const totals = floatOutput([accounts, days], (account, day) => sumOver(day + 1, (i) => flows[account * days + i]));
+      const totals = floatOutput([accounts, days], (account, day) =>
+        sumOver(day + 1, (i) => flows[account * days + i]),
+      );
       return { threads: accounts, args: [flows, totals, days], work: { bytes: 8 * flows.length } };
     },
   },

@@ -1,7 +1,7 @@
 // What the compiler and the runtime share. Built code embeds an artifact, so a change that an older
 // one would not meet needs a new format number and a migration.
 
-export const ARTIFACT_FORMAT = 2;
+export const ARTIFACT_FORMAT = 3;
 
 /** No device runs a larger block. */
 export const MAX_BLOCK_THREADS = 1024;
@@ -257,7 +257,14 @@ export interface SpirvModule {
 }
 
 /** The numbers of a SPIR-V module's constants. `block` is three, `shared` one for each array, and `fixed` one for each parameter. */
-export const SPECIALISED = { block: 0, threads: 3, warp: 4, watchLoops: 5, shared: 6, fixed: 1 << 16 };
+export const SPECIALISED = {
+  block: 0,
+  threads: 3,
+  warp: 4,
+  watchLoops: 5,
+  shared: 6,
+  fixed: 1 << 16,
+};
 
 /** The site of the fault that says that the driver has ended a loop early. */
 export const CUT_LOOP_SITE = -1;

@@ -42,7 +42,15 @@ export async function run(args: string[]): Promise<number> {
     .flatMap(({ file, line, name, advice }) =>
       advice ? `${file}:${line}: ${name} ${advice}` : [],
     );
-  const text = [formatPlan(plans) || 'There are no loops.', ...new Set(advice)].join('\n');
+  const schedules = results
+    .flatMap(({ kernels }) => kernels)
+    .flatMap(({ name, line, artifacts: [{ file }], schedules: own }) => [
+      `${file}:${line}: kernel ${name}`,
+      ...own().map((one) => `    ${one}`),
+    ]);
+  const text = [formatPlan(plans) || 'There are no loops.', ...schedules, ...new Set(advice)].join(
+    '\n',
+  );
   console.log(values.json ? JSON.stringify(plans, undefined, 2) : text);
   const diagnostics = results.flatMap((result) => result.diagnostics);
   if (diagnostics.length > 0) console.error(`\n${formatDiagnostics(diagnostics)}`);

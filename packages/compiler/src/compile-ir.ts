@@ -51,7 +51,8 @@ export function compileIr(
     proof: proof && ((values) => valueAt(proof, kernel, values) === 1),
     schedules: artifact.schedules?.map((schedule, i) => ({
       ...schedule,
-      sizes: (values: LaunchValues) => sizesOf(compiled.schedules().forms[i].form).map((size) => valueAt(size, kernel, values)),
+      sizes: (values: LaunchValues) =>
+        sizesOf(compiled.schedules().forms[i].form).map((size) => valueAt(size, kernel, values)),
     })),
   } as BuiltArtifact;
 }

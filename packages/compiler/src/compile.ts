@@ -1,5 +1,6 @@
 import type { Binary } from '@superstep/runtime';
 import type * as t from '@babel/types';
+import { explainSchedules } from './artifact/explain';
 import { artifactOf, needsExtras } from './artifact/index';
 import { printArtifact, printWithMarks } from './artifact/print';
 import { problem, Problem, Reporter, type Diagnostic } from './diagnostics/reporter';
@@ -185,7 +186,10 @@ export function assemble(
   binaries?: Map<CompiledKernel, Binary[]>,
 ): CompileResult {
   const { ast, reporter, helpers } = analysed;
-  const constants = sharedData(source, [...(binaries?.values() ?? [])].flat());
+  const constants = sharedData(
+    source,
+    analysed.kernels.flatMap(({ versions }) => versions.flatMap((one) => binaries?.get(one) ?? [])),
+  );
 
   const imports: RuntimeImports = {};
   const imported = (name: keyof RuntimeImports): string =>
@@ -199,7 +203,12 @@ export function assemble(
     const printed = artifacts.map((artifact, i) =>
       printWithMarks(
         artifact,
-        binaries && { binaries: binaries.get(versions[i]) ?? [], constants },
+        binaries && {
+          binaries: binaries.get(versions[i]) ?? [],
+          ofSchedule: (position) =>
+            binaries.get(versions[i].schedules().forms[position].compiled) ?? [],
+          constants,
+        },
       ),
     );
     const define = imported(versions.some(needsExtras) ? 'defineKernel' : 'definePlainKernel');
@@ -212,6 +221,7 @@ export function assemble(
       end: at.end.index,
       expression: extractMarks(expression),
       artifacts,
+      schedules: () => explainSchedules(versions[0]),
     };
   });
 

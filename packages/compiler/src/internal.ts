@@ -5,6 +5,7 @@ export * from './index';
 export { analyse, assemble, type Analysed } from './compile';
 export type { Reporter } from './diagnostics/reporter';
 export { isElementwise, spliceElementwise } from './artifact/elementwise';
+export { gpuCodeOf } from './artifact/code';
 export { artifactOf, isFor } from './artifact/index';
 export { compileIr } from './compile-ir';
 export { ir };

@@ -83,10 +83,10 @@ function emitObserved(
   const lacking = (compiled: CompiledKernel): string[] => featuresBeyond(compiled, target);
   const kept = all.filter((compiled) => isFor(compiled, target) && lacking(compiled).length === 0);
   const printable = reporter.count === 0 && kept.length > 0;
-  // A SPIR-V module has one size of block, and so no room for schedules.
+  // A SPIR-V module has one size of block, and the OpenCL is for tools that build every kernel ahead of time.
   const withSchedules = (compiled: CompiledKernel): CompiledKernel[] => [
     compiled,
-    ...(/cuda|opencl|wgsl/.test(target) ? compiled.schedules().forms.map((one) => one.compiled) : []),
+    ...(/cuda|wgsl/.test(target) ? compiled.schedules().forms.map((one) => one.compiled) : []),
   ];
   const print = (): string | Uint8Array => EMITTERS[target](kept.flatMap(withSchedules));
   const code =

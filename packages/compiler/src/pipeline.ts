@@ -147,7 +147,9 @@ function compileForm(whole: CompiledKernel, form: Scheduled, number: number): Co
     pass('split-long-sums', (laid) => splitLongSums(laid, form.isLong)),
     ...forGpus(sites),
   ]);
-  const settings = kernel.params.slice(whole.kernel.params.length).filter((param) => param.kind === 'variable');
+  const settings = kernel.params
+    .slice(whole.kernel.params.length)
+    .filter((param) => param.kind === 'variable');
   const entry = variants[0].entry.replace(/general$/, `schedule${number}`);
   const description = `${kernel.name}: ${form.steps.map(describeStep).join('; ')}.`;
   return {
@@ -160,7 +162,11 @@ function compileForm(whole: CompiledKernel, form: Scheduled, number: number): Co
 }
 
 /** Only a kernel that `usually` runs gets schedules. */
-export function variantsOf(represented: Represented, passes: PassRunner, usually = true): CompiledKernel {
+export function variantsOf(
+  represented: Represented,
+  passes: PassRunner,
+  usually = true,
+): CompiledKernel {
   const { general: kernel, proof, fits, accesses } = represented;
   const sites = new Sites();
   const general = passes.run('general', kernel, AFTER_RANGES);
@@ -182,11 +188,10 @@ export function variantsOf(represented: Represented, passes: PassRunner, usually
       ...form,
       entry: `${name}_${role}`,
       description: `${name}: ${description}`,
-      kernel: passes.run(
-        `gpu ${role}`,
-        isCold ? { ...own, body: coldLoops(own.body) } : own,
-        [...BOUNDS_ON_SINGLES, ...forGpus(sites)],
-      ),
+      kernel: passes.run(`gpu ${role}`, isCold ? { ...own, body: coldLoops(own.body) } : own, [
+        ...BOUNDS_ON_SINGLES,
+        ...forGpus(sites),
+      ]),
     };
   };
 
@@ -197,7 +202,10 @@ export function variantsOf(represented: Represented, passes: PassRunner, usually
     // An element-wise kernel has all that it needs in its packets.
     if (!isTuned || packed?.lanes) return { forms: [], obstacles: [] };
     const { forms: laid, obstacles } = schedulesOf(passes.run('gpu proved', proved, RANGE_TESTS));
-    return { forms: laid.map((form, i) => ({ form, compiled: compileForm(compiled, form, i + 1) })), obstacles };
+    return {
+      forms: laid.map((form, i) => ({ form, compiled: compileForm(compiled, form, i + 1) })),
+      obstacles,
+    };
   };
   const compiled: CompiledKernel = {
     kernel,

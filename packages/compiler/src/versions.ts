@@ -87,7 +87,11 @@ function representVariants(
 }
 
 /** The reverse is made of what has been represented, so its doubles stay doubles. */
-function compileReverse(forward: Kernel, passes: PassRunner, usual: boolean): CompiledKernel['reverse'] {
+function compileReverse(
+  forward: Kernel,
+  passes: PassRunner,
+  usual: boolean,
+): CompiledKernel['reverse'] {
   const { kernel, adjoints } = reverseOf(forward);
   const options: KernelOptions = { ...kernel.options, f32: false, f64: true };
   const spelled = passes.after('lower', 'reverse', { ...holdWideAs(kernel, 'f64'), options }, true);

@@ -31,12 +31,6 @@ function smallHalves<Output extends Sums>(product: Product<Float16Array, Output>
   multiplyInThreads(product, Float32Array, SMALL);
 }
 
-/** With no `f32`, the build keeps its long sums accurate. That takes twice the registers. */
-/* @kernel block=256 unchecked targets=-wasm-js wraps */
-function deepSingles(product: Product<Float32Array, Float32Array>): void {
-  multiplyInThreads(product, Float32Array, SMALL);
-}
-
 /* @kernel block=256 unchecked targets=-wasm-js wraps */
 function smallDoubles(product: Doubles): void {
   multiplyInThreads(product, Float64Array, SMALL);
@@ -113,8 +107,9 @@ export function chooseProduct(
   { m, n, k }: Record<'m' | 'n' | 'k', number>,
 ): Variant | Promise<Variant> {
   if (Math.min(m, n) < LEAST_TILED) return { kernel: type === 'f16' ? thinHalves : thin };
+  // Its schedules keep a long sum accurate, and share it among threads.
   if (type === 'f32' && k > MOST_PLAIN && m * n <= FEW_RESULTS && !isCpu(device))
-    return { kernel: deepSingles, tile: SMALL };
+    return { kernel: thin };
   const variants = variantsOn(device, type);
   if (!isGpu(device) || m * n * k < TUNED_WORK || Object.keys(variants).length === 1)
     return variants.small;

@@ -1,6 +1,12 @@
 // How many blocks a schedule takes for a launch's sizes, and whether it pays. Nothing here depends on a timing,
 // so the same launch adds in the same order every time.
-import { HELD_ROUNDS, SCHEDULE_THREADS, STAGED_ELEMENTS, type Layout, type Size3 } from '../artifact';
+import {
+  HELD_ROUNDS,
+  SCHEDULE_THREADS,
+  STAGED_ELEMENTS,
+  type Layout,
+  type Size3,
+} from '../artifact';
 
 export const SCRATCH_BYTES = 2 << 20;
 
@@ -33,7 +39,8 @@ function inBoxes(
 ): Laid | undefined {
   const groups: Size3 = [Math.ceil(across / width), Math.ceil(down / height), deep];
   const blocks = groups[0] * groups[1];
-  const pays = blocks * deep >= least * threads && across * down >= LEAST_USED * blocks * width * height;
+  const pays =
+    blocks * deep >= least * threads && across * down >= LEAST_USED * blocks * width * height;
   return pays || isEager ? { groups, settings } : undefined;
 }
 
@@ -54,15 +61,24 @@ function inLanes(
   // Along a row, a group reads whole lines of the cache. Beside each other, groups share them.
   const [least, most] = isRows
     ? [Math.min(rounds / 4, holds ? Math.max(rounds / HELD_ROUNDS, WARP) : WARP), SCHEDULE_THREADS]
-    : [SCHEDULE_THREADS / powerAbove(results), SCHEDULE_THREADS / Math.min(powerAbove(results), WARP)];
-  const lanes = Math.max(Math.min(powerAbove(Math.max(filling, least, isRows && !nested ? rounds / 64 : 0)), most), 2);
+    : [
+        SCHEDULE_THREADS / powerAbove(results),
+        SCHEDULE_THREADS / Math.min(powerAbove(results), WARP),
+      ];
+  const lanes = Math.max(
+    Math.min(powerAbove(Math.max(filling, least, isRows && !nested ? rounds / 64 : 0)), most),
+    2,
+  );
   const isLong = rounds >= LONG_LOOP || (!nested && results * rounds >= LEAST_WORK);
   if (!isEager && !(isLong && (isRows ? rounds >= LEAST_ROUNDS : filling >= 4))) return undefined;
 
   const room = partBytes ? SCRATCH_BYTES / (partBytes * results) : Infinity;
-  const wanted = layers ? Math.floor(Math.min((2 * threads) / results / lanes, rounds / LEAST_ROUNDS / lanes, room)) : 1;
+  const wanted = layers
+    ? Math.floor(Math.min((2 * threads) / results / lanes, rounds / LEAST_ROUNDS / lanes, room))
+    : 1;
   const parts = wanted >= 3 && (isEager || rounds >= 16 * LEAST_ROUNDS * lanes) ? wanted : 1;
-  const held = holds && parts === 1 && rounds <= HELD_ROUNDS * lanes ? powerAbove(rounds / lanes) : 0;
+  const held =
+    holds && parts === 1 && rounds <= HELD_ROUNDS * lanes ? powerAbove(rounds / lanes) : 0;
   return {
     groups: [Math.ceil((results * lanes) / SCHEDULE_THREADS), parts, parts > 1 ? layers! : 1],
     settings: [Math.log2(lanes), Number(parts > 1), held],
@@ -70,11 +86,24 @@ function inLanes(
   };
 }
 
-function inStages({ strided }: Layout & { kind: 'staged' }, [results, rounds]: number[], { threads, isEager }: Hardware): Laid | undefined {
+function inStages(
+  { strided }: Layout & { kind: 'staged' },
+  [results, rounds]: number[],
+  { threads, isEager }: Hardware,
+): Laid | undefined {
   // Threads that read consecutively need help only if they are too few to keep the memory busy.
-  const pays = strided ? rounds >= WARP && results * rounds >= LEAST_WORK : rounds >= LONG_LOOP && 16 * results <= threads;
+  const pays = strided
+    ? rounds >= WARP && results * rounds >= LEAST_WORK
+    : rounds >= LONG_LOOP && 16 * results <= threads;
   if (!pays && !isEager) return undefined;
-  const rows = Math.min(Math.max(powerAbove((2 * SCHEDULE_THREADS * results) / threads), STAGED_ELEMENTS / powerAbove(rounds), 8), 128);
+  const rows = Math.min(
+    Math.max(
+      powerAbove((2 * SCHEDULE_THREADS * results) / threads),
+      STAGED_ELEMENTS / powerAbove(rounds),
+      8,
+    ),
+    128,
+  );
   return { groups: [Math.ceil(results / rows), 1, 1], settings: [Math.log2(rows)] };
 }
 
@@ -99,5 +128,7 @@ function inSweep(
 export function lay(layout: Layout, sizes: number[], hardware: Hardware): Laid | undefined {
   if (layout.kind === 'boxes') return inBoxes(layout, sizes, hardware);
   if (layout.kind === 'staged') return inStages(layout, sizes, hardware);
-  return layout.kind === 'sweep' ? inSweep(layout, sizes, hardware) : inLanes(layout, sizes, hardware);
+  return layout.kind === 'sweep'
+    ? inSweep(layout, sizes, hardware)
+    : inLanes(layout, sizes, hardware);
 }

@@ -169,12 +169,17 @@ export function sharingOf({ artifact, operands }: Call): number[] | undefined {
 }
 
 /** Whether the arrays at some positions can move in packets of so many elements. */
-export function isAligned({ operands }: Call, positions: number[] | undefined, width: number): boolean {
+export function isAligned(
+  { operands }: Call,
+  positions: number[] | undefined,
+  width: number,
+): boolean {
   for (const { view, position } of operands) {
     if (!positions?.includes(position)) continue;
     // Only a buffer of the app's may end within a packet.
     const { shared, byteLength } = view!.storage;
-    if (view!.offset % width !== 0 || (shared === 'borrowed' && byteLength % 16 !== 0)) return false;
+    if (view!.offset % width !== 0 || (shared === 'borrowed' && byteLength % 16 !== 0))
+      return false;
   }
   return true;
 }

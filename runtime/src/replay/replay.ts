@@ -82,7 +82,8 @@ export class Replay implements CommandList {
     const { context } = this;
     // The layers of a schedule follow each other, and all take turns at the queue's scratch memory.
     const steps = this.commands.flatMap((whole, i) => {
-      if (!whole.call.scheduled?.isLayered) return [{ whole, command: whole, accesses: accesses[i] }];
+      if (!whole.call.scheduled?.isLayered)
+        return [{ whole, command: whole, accesses: accesses[i] }];
       const [x, y, layers] = whole.groups;
       return Array.from({ length: layers }, (_, z) => ({
         whole,

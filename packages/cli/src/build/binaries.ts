@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import {
   artifactOf,
+  gpuCodeOf,
   emitCuda,
   emitOpenClModule,
   isFor,
@@ -40,6 +41,10 @@ export function artifactForDrivers(kernel: CompiledKernel, reporter: Reporter): 
   }));
   return { ...artifact, shared } as Artifact;
 }
+
+/** The same for one of its schedules. */
+export const scheduleForDrivers = (whole: Artifact, schedule: CompiledKernel): Artifact =>
+  ({ ...whole, ...gpuCodeOf(schedule, ['cuda', 'opencl']), wholeBlocks: true }) as Artifact;
 
 const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64');
 const takesAnyBlock = ({ wholeBlocks, block }: Artifact): boolean => wholeBlocks && !block;
@@ -149,7 +154,8 @@ export function fileMaker(path: string): Maker {
   if (!data) throw new Error(`${path} is empty.`);
   const units = new Map<CompiledKernel[], ReturnType<typeof emitOpenClModule>>();
   return async (kernel, artifact, module) => {
-    if (!isFor(kernel, 'opencl')) return [];
+    // The file holds no schedules.
+    if (!isFor(kernel, 'opencl') || !module.includes(kernel)) return [];
     if (takesAnyBlock(artifact))
       throw new Error(
         `${path} has one block size for ${artifact.name}, so its marker must state it, as in \`@kernel block=256\`.`,

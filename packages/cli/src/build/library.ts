@@ -22,7 +22,7 @@ import {
   tsconfigOf,
   withInlineMap,
 } from '@superstep/unplugin-kernel';
-import { artifactForDrivers, type Maker } from './binaries';
+import { artifactForDrivers, scheduleForDrivers, type Maker } from './binaries';
 import { hashOf, type ModuleEntry } from './manifest';
 import { assetsOf } from './assets';
 import { checkFitsEsm, isDeclaration, localFile, portable, relink, type Module } from './modules';
@@ -119,6 +119,12 @@ export class Library {
     for (const kernel of makers.length > 0 ? all : []) {
       const artifact = artifactForDrivers(kernel, analysed.reporter);
       for (const make of makers) binaries.get(kernel)!.push(...(await make(kernel, artifact, all)));
+      for (const { compiled } of kernel.schedules().forms) {
+        const own = scheduleForDrivers(artifact, compiled);
+        binaries.set(compiled, []);
+        for (const make of makers)
+          binaries.get(compiled)!.push(...(await make(compiled, own, all)));
+      }
     }
     const result = announced(assemble(source, analysed, targets, binaries), options);
     if (result.diagnostics.length > 0) throw new CompileError(result.diagnostics);

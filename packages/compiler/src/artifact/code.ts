@@ -1,5 +1,12 @@
 // The part of an artifact that a GPU's driver compiles.
-import { EMULABLE, type Artifact, type ElementType, type Feature, type GpuCode, type Variant } from '@superstep/runtime';
+import {
+  EMULABLE,
+  type Artifact,
+  type ElementType,
+  type Feature,
+  type GpuCode,
+  type Variant,
+} from '@superstep/runtime';
 import { shareOfDoubles } from '../analysis/doubles';
 import { canFault, hasWideAtomics } from '../analysis/usage';
 import { dynamicSharedBytes } from '../ir/layout';
@@ -64,12 +71,17 @@ export interface Manner {
 
 const PLAINLY: Manner = { inSoftware: true, source: (text) => text, module: base64 };
 
-export function gpuCodeOf(compiled: CompiledKernel, targets: readonly Target[], { inSoftware, source, module } = PLAINLY): WithSources<GpuCode> {
+export function gpuCodeOf(
+  compiled: CompiledKernel,
+  targets: readonly Target[],
+  { inSoftware, source, module } = PLAINLY,
+): WithSources<GpuCode> {
   const { kernel, usage } = compiled;
   const features = featuresOf(compiled);
   const needsMore = features.some((feature) => EMULABLE.includes(feature));
   const emulable = needsMore && inSoftware;
-  const wgsl = targets.includes('wgsl') && (inSoftware || !needsMore) ? emitWgsl([compiled]) : undefined;
+  const wgsl =
+    targets.includes('wgsl') && (inSoftware || !needsMore) ? emitWgsl([compiled]) : undefined;
   const warped = wgsl && usage.warps ? emitWgsl([compiled], true) : undefined;
   const spirv = targets.includes('spirv') ? spirvModules(compiled, emulable) : undefined;
   const nesting = Math.max(spirv?.nesting ?? 0, wgsl?.nesting ?? 0, warped?.nesting ?? 0);

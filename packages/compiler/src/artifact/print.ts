@@ -7,12 +7,18 @@ import type { ArtifactData } from './index';
 /** What `superstep build` adds to an artifact. */
 export interface Prebuilt {
   binaries: Binary[];
+  ofSchedule(position: number): Binary[];
   /** The module's constants that hold the data that several kernels share. */
   constants: Map<string, string>;
 }
 
-function sealed(artifact: ArtifactData, { binaries, constants }: Prebuilt): object {
-  const whole = { ...artifact, binaries: binaries.length > 0 ? binaries : undefined };
+function sealed(artifact: ArtifactData, { binaries, ofSchedule, constants }: Prebuilt): object {
+  const ifAny = (some: Binary[]): Binary[] | undefined => (some.length > 0 ? some : undefined);
+  const schedules = artifact.schedules?.map((one, i) => ({
+    ...one,
+    code: { ...one.code, binaries: ifAny(ofSchedule(i)) },
+  }));
+  const whole = { ...artifact, schedules, binaries: ifAny(binaries) };
   const printed = whole.binaries?.map((binary) =>
     constants.has(binary.data) ? { ...binary, data: new Raw(constants.get(binary.data)!) } : binary,
   );

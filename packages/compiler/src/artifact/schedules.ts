@@ -15,7 +15,14 @@ import type { WithSources } from './index';
 const describe = (param: Parameter): Param =>
   param.kind === 'variable'
     ? { name: param.name, type: param.type as ScalarType }
-    : { name: param.name, type: param.element as ElementType, array: true, reads: true, writes: true, isScratch: true };
+    : {
+        name: param.name,
+        type: param.element as ElementType,
+        array: true,
+        reads: true,
+        writes: true,
+        isScratch: true,
+      };
 
 const deflated = (bytes: Uint8Array): string => base64(deflateSync(bytes, { level: 4 }));
 
@@ -25,13 +32,20 @@ export const sizesOf = ({ needs, sizes: [first, ...rest] }: Form): Expr[] => [
   ...rest,
 ];
 
-export const schedulesFor = (whole: CompiledKernel, targets: readonly Target[]): WithSources<Schedule>[] =>
+export const schedulesFor = (
+  whole: CompiledKernel,
+  targets: readonly Target[],
+): WithSources<Schedule>[] =>
   whole.schedules().forms.map(({ form, compiled }) => ({
     layout: form.layout,
     sizes: new FunctionSource(emitLaunchFunction(whole.kernel, sizesOf(form))),
     aligned: form.aligned?.map((array) => whole.kernel.params.indexOf(array)),
     code: {
-      ...gpuCodeOf(compiled, targets, { inSoftware: !form.needsHardware, source: (text) => deflated(strToU8(text)), module: deflated }),
+      ...gpuCodeOf(compiled, targets, {
+        inSoftware: !form.needsHardware,
+        source: (text) => deflated(strToU8(text)),
+        module: deflated,
+      }),
       params: compiled.kernel.params.slice(whole.kernel.params.length).map(describe),
     },
   }));

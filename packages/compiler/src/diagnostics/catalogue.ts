@@ -66,7 +66,7 @@ export const CATALOGUE = {
     (word: string, reason: string, fix?: string) => [
       `The marker option \`${word}\` ${reason}.`,
       fix ??
-        'The options are block=256 or block=16x16, occupancy=2, targets=cuda+js, f32, f64, unchecked, wraps, fastmath, strict and grad. Put prose before @kernel or on another line.',
+        'The options are block=256 or block=16x16, occupancy=2, schedule=off, targets=cuda+js, f32, f64, unchecked, wraps, fastmath, strict and grad. Put prose before @kernel or on another line.',
     ],
   ),
   'missing-type': entry(

@@ -1,6 +1,7 @@
 // Offloads a module's loops: each becomes kernels for the kernel compiler, and a program for the host.
 import { folderKey, type ElementType, type Fold, type LoopSpec } from '@superstep/runtime';
 import { firstDoubleOf, markerFor } from '../artifact/advice';
+import { explainSchedules } from '../artifact/explain';
 import { baseName } from '../artifact/index';
 import { Refusal } from '../diagnostics/refusal';
 import type { Reporter } from '../diagnostics/reporter';
@@ -99,6 +100,7 @@ export function offloadLoops(
     const all = kernel.versions.map(compileOnce);
     const places = all.map(({ versions }) => firstDoubleOf(versions[0]));
     const marker = all.map(({ versions }) => markerFor(versions[0])).find(Boolean);
+    kernel.schedules = () => explainSchedules(all[0].versions[0]);
     if (places.every(Boolean)) kernel.doubles = { at: places[0]!, marker };
     return all.map(({ artifacts }) => artifacts);
   }

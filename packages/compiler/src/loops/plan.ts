@@ -26,6 +26,8 @@ export interface LoopPlan {
   /** These two are given at the first loop of those that share their data on the device. */
   copies?: string[];
   guards?: string[];
+  /** At the outermost loop of a kernel: how that may be laid on a device. */
+  schedules?: string[];
   /** The loops directly inside it. */
   inner: LoopPlan[];
 }
@@ -149,6 +151,10 @@ export function verdictsIn(region: Region, text: SourceText): Map<Span, Verdict>
       offloaded: !!kernel,
       reason: notes.filter(Boolean).join('; '),
       parallel: !obstacle || !!kernel,
+      schedules:
+        outermost?.at === place
+          ? kernels.find((one) => one.parallel === kernel)!.schedules?.()
+          : undefined,
     });
   }
   const [first] = verdicts.values();
@@ -159,10 +165,11 @@ export function verdictsIn(region: Region, text: SourceText): Map<Span, Verdict>
 /** One line for each loop, copy and guard. */
 export function formatPlan(plans: LoopPlan[], indent = ''): string {
   const lines = plans.flatMap(
-    ({ file, line, offloaded, reason, copies = [], guards = [], inner }) => [
+    ({ file, line, offloaded, reason, copies = [], guards = [], schedules = [], inner }) => [
       `${indent}${file}:${line}: ${offloaded ? 'offloaded' : 'not offloaded'}: ${reason}`,
       ...copies.map((copy) => `${indent}    copy  ${copy}`),
       ...guards.map((guard) => `${indent}    guard ${guard}`),
+      ...schedules.map((schedule) => `${indent}    ${schedule}`),
       ...(inner.length > 0 ? [formatPlan(inner, `${indent}  `)] : []),
     ],
   );

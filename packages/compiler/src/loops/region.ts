@@ -58,6 +58,8 @@ export interface LoopKernel extends Outlined {
   parallel: ParallelNest;
   /** Once it is compiled, if every version computes in doubles: from where, and the marker that would change that. */
   doubles?: { at: Span; marker?: string };
+  /** Once it is compiled: the schedules of its first version, for the plan. */
+  schedules?(): string[];
 }
 
 export interface Region extends Simplified {

@@ -27,6 +27,8 @@ export interface KernelOutput {
   expression: { text: string; mappings: Mapping[] };
   /** What that expression holds: one artifact for each specialisation, in the order in which a launch tries them. */
   artifacts: ArtifactData[];
+  /** How its usual launch may be laid on a device, and why not in a better way. One line each. */
+  schedules(): string[];
 }
 
 /** The runtime's exports that built code calls, each with the name that the module gives it. */

@@ -1,5 +1,12 @@
 // A kernel as JSON. Its sizes are known, so only JavaScript's closures need `eval`, and only on the devices that run them.
-import type { Artifact, Checked, Closure, LaunchValues, Schedule, SharedArray } from 'superstep/internal';
+import type {
+  Artifact,
+  Checked,
+  Closure,
+  LaunchValues,
+  Schedule,
+  SharedArray,
+} from 'superstep/internal';
 
 type Code = 'js' | 'check' | 'shared' | 'proof' | 'inputs' | 'assumed' | 'schedules';
 
@@ -58,7 +65,9 @@ export function store(artifact: Storable, values: LaunchValues): StoredKernel {
         ? { ...array, length }
         : { ...array, length: length(values), computed: true },
     ),
-    schedules: schedules?.map((one) => ({ ...one, sizes: one.sizes(values) })).filter(({ sizes }) => sizes[0] > 0),
+    schedules: schedules
+      ?.map((one) => ({ ...one, sizes: one.sizes(values) }))
+      .filter(({ sizes }) => sizes[0] > 0),
     check: check && { arrays: check.arrays, source: String(check.closure) },
   };
 }

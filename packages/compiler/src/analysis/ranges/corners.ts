@@ -24,17 +24,23 @@ const MAX_CORNERS = 4;
 type Side = 1 | -1;
 
 const unknownsOf = ({ terms }: Poly): Set<Unknown> =>
-  new Set([...terms.values()].flatMap(({ factors }) => factors.filter(({ atLaunch }) => !atLaunch)));
+  new Set(
+    [...terms.values()].flatMap(({ factors }) => factors.filter(({ atLaunch }) => !atLaunch)),
+  );
 
 /** Whether the launch computes it, and it is positive for the usual sizes. */
 const isPositive = (poly: Poly): boolean =>
-  !poly.newest && poly.terms.size > 0 && [...poly.terms.values()].every(({ coefficient }) => coefficient > 0);
+  !poly.newest &&
+  poly.terms.size > 0 &&
+  [...poly.terms.values()].every(({ coefficient }) => coefficient > 0);
 
 /** The facts of tested values that speak of an unknown too: a test of a quotient bounds its dividend. */
 function factsThrough(subject: Unknown, path: Path): Fact[] {
   const tested = new Set(factsOn(path).flatMap((fact) => fact.subject ?? []));
   tested.delete(subject);
-  return [...tested].flatMap(({ facts }) => facts.filter(({ poly }) => unknownsOf(poly).has(subject)));
+  return [...tested].flatMap(({ facts }) =>
+    facts.filter(({ poly }) => unknownsOf(poly).has(subject)),
+  );
 }
 
 class Corners {
@@ -90,11 +96,17 @@ class Corners {
       bounds.push(this.launch.extremeAtLaunch(side > 0 ? 'max' : 'min', cases as Poly[]));
     this.open.delete(subject);
     if (bounds.length === 0) return undefined;
-    const tightest = (some: Poly[]): Poly => this.launch.extremeAtLaunch(side > 0 ? 'min' : 'max', some);
+    const tightest = (some: Poly[]): Poly =>
+      this.launch.extremeAtLaunch(side > 0 ? 'min' : 'max', some);
     const sure = tightest(bounds);
     // A fact that rests on conditions counts where they hold.
-    const likely = found.filter(({ bound, needs }) => needs.length > 0 && sure.minus(bound).times(side).interval.hi > 0);
-    return tightest([sure, ...likely.map(({ bound, needs }) => this.launch.choiceAtLaunch(needs, bound, sure))]);
+    const likely = found.filter(
+      ({ bound, needs }) => needs.length > 0 && sure.minus(bound).times(side).interval.hi > 0,
+    );
+    return tightest([
+      sure,
+      ...likely.map(({ bound, needs }) => this.launch.choiceAtLaunch(needs, bound, sure)),
+    ]);
   }
 
   /** Takes out an unknown by a fact that takes all its other unknowns out too, as `row < h` does for `y + dy`. */

@@ -209,11 +209,16 @@ export class Domain {
     const sign = name === 'min' ? 1 : -1;
     const covers = (a: Poly, b: Poly): boolean => b.minus(a).times(sign).interval.lo >= 0;
     const kept = values.reduce<Poly[]>(
-      (some, value) => (some.some((one) => covers(one, value)) ? some : [...some.filter((one) => !covers(value, one)), value]),
+      (some, value) =>
+        some.some((one) => covers(one, value))
+          ? some
+          : [...some.filter((one) => !covers(value, one)), value],
       [],
     );
     if (kept.length === 1) return kept[0];
-    const [lo, hi] = (['lo', 'hi'] as const).map((end) => Math[name](...kept.map(({ interval }) => interval[end])));
+    const [lo, hi] = (['lo', 'hi'] as const).map((end) =>
+      Math[name](...kept.map(({ interval }) => interval[end])),
+    );
     const expr = kept.map(launchExpression).reduce((a, b) => op(name, [a, b]));
     return this.atLaunch(`${name} ${kept.map(({ key }) => key).join()}`, expr, { lo, hi }).poly;
   }

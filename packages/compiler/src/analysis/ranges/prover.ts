@@ -69,7 +69,8 @@ const isSign = ({ terms }: Poly): boolean =>
 /** The latest first. */
 export function factsOn(path: Path): Fact[] {
   const facts: Fact[] = [];
-  for (let node = path; node && facts.length < FACTS_SCANNED; node = node.rest) facts.push(node.fact);
+  for (let node = path; node && facts.length < FACTS_SCANNED; node = node.rest)
+    facts.push(node.fact);
   return facts;
 }
 

@@ -15,7 +15,18 @@ import { tidyControl } from '../../optimise/tidy';
 import { accessesIn, fastestFirst, isWrite, paceOf, type Access } from '../threads/accesses';
 import { knownRounds } from '../threads/loops';
 import { declaring, positionsAt, sizeOfAll } from '../threads/space';
-import { all, asBlock, inBlocks, splitBy, sum, THREAD, times, unrolled, type Outcome, type Subject } from './form';
+import {
+  all,
+  asBlock,
+  inBlocks,
+  splitBy,
+  sum,
+  THREAD,
+  times,
+  unrolled,
+  type Outcome,
+  type Subject,
+} from './form';
 import { Interior, type Range } from './interior';
 import type { Step } from './steps';
 import { isBytes, WORD, Words } from './words';
@@ -27,15 +38,22 @@ const MOST_ROWS = 4;
 const ACROSS = 64;
 
 const countOfLoads = (accesses: Access[]): number =>
-  accesses.reduce((count, { loops }) => count + loops.reduce((rounds, loop) => rounds * knownRounds(loop), 1), 0);
+  accesses.reduce(
+    (count, { loops }) => count + loops.reduce((rounds, loop) => rounds * knownRounds(loop), 1),
+    0,
+  );
 
 /** Whether a thread loads an element that its neighbours along a dimension load too. */
 function hasNeighbours({ algebra }: Subject, accesses: Access[], along: Variable): boolean {
-  const loads = accesses.filter(({ node }) => node.kind === 'load' && paceOf(algebra, node, along) === 'near');
+  const loads = accesses.filter(
+    ({ node }) => node.kind === 'load' && paceOf(algebra, node, along) === 'near',
+  );
   return loads.some(
     ({ node, loops }) =>
       loops.some(({ counter }) => algebra.dependsOn(node.index, counter)) ||
-      loads.some((other) => other.node.array === node.array && !algebra.isSame(other.node.index, node.index)),
+      loads.some(
+        (other) => other.node.array === node.array && !algebra.isSame(other.node.index, node.index),
+      ),
   );
 }
 
@@ -58,14 +76,19 @@ export function boxes(subject: Subject): Outcome {
 
   // Where a thread has one byte, it takes the positions of a word.
   const hasByte = accesses.some(
-    (one) => isWrite(one) && isBytes(one.node.array) && algebra.stride(one.node.index, across.index)?.constant === 1,
+    (one) =>
+      isWrite(one) &&
+      isBytes(one.node.array) &&
+      algebra.stride(one.node.index, across.index)?.constant === 1,
   );
   const word = variable('word', 'i32');
   const inWords = (run: number): Words =>
     new Words(
       run === 1
         ? asBlock(kernel, hinted)
-        : unrolled('byte', run, (byte) => asBlock(kernel, [declare(across.index, sum(times(read(word), run), byte)), ...hinted])),
+        : unrolled('byte', run, (byte) =>
+            asBlock(kernel, [declare(across.index, sum(times(read(word), run), byte)), ...hinted]),
+          ),
       kernel.params,
     );
   const wide = isPlain && hasByte && inWords(WORD);
@@ -75,12 +98,20 @@ export function boxes(subject: Subject): Outcome {
   const hasFastPath = movesWords || !!interior?.savings || (isUnrolled && !!down);
   if (!hasFastPath && !isReordered) return [];
 
-  const mostRows = isStencil ? (isUnrolled ? MOST_LOADS / (loads * run) : 1) : movesWords && loads <= 2 * WORD ? MOST_ROWS : 1;
+  const mostRows = isStencil
+    ? isUnrolled
+      ? MOST_LOADS / (loads * run)
+      : 1
+    : movesWords && loads <= 2 * WORD
+      ? MOST_ROWS
+      : 1;
   const rows = 2 ** Math.floor(Math.log2(Math.min(Math.max(mostRows, 1), MOST_ROWS)));
   const width = down ? ACROSS : SCHEDULE_THREADS;
   const [threadY, threadX] = splitBy(THREAD, width);
   const [left, top] = [variable('left', 'i32'), variable('top', 'i32')];
-  const box: [number, number] = down ? [width * run, (SCHEDULE_THREADS / width) * rows] : [width * run * rows, 1];
+  const box: [number, number] = down
+    ? [width * run, (SCHEDULE_THREADS / width) * rows]
+    : [width * run * rows, 1];
   // With one dimension, a thread's rows are a block apart.
   const wordAt = (row: Expr): Expr => (down ? read(left) : sum(read(left), times(row, width)));
   const rowAt = (row: Expr): Stmt[] => (down ? [declare(down.index, sum(read(top), row))] : []);
@@ -102,7 +133,11 @@ export function boxes(subject: Subject): Outcome {
     ]),
   ).map((loop) => ({ ...loop, unroll: 1 }));
   const fast = unrolled('row', rows, (at) =>
-    asBlock(kernel, [declare(run > 1 ? word : across.index, wordAt(at)), ...rowAt(at), ...(words?.body ?? [])]),
+    asBlock(kernel, [
+      declare(run > 1 ? word : across.index, wordAt(at)),
+      ...rowAt(at),
+      ...(words?.body ?? []),
+    ]),
   );
   const isInside = all(
     ...edges.map(({ index, extent }) => op('lt', [ranges.get(index)![1], extent])),
@@ -131,7 +166,10 @@ export function boxes(subject: Subject): Outcome {
       kernel: inBlocks(subject, code),
       layout: { kind: 'boxes', box, least: (rows * run > 1 ? 1 / 2 : 1 / 16) / SCHEDULE_THREADS },
       sizes: [[across], down ? [down] : [], rest].map(sizeOfAll),
-      needs: [...(interior ? [...interior.needs(extents), interior.holdsIn(new Map(middle))] : []), ...(words?.needs ?? [])],
+      needs: [
+        ...(interior ? [...interior.needs(extents), interior.holdsIn(new Map(middle))] : []),
+        ...(words?.needs ?? []),
+      ],
       aligned: movesWords ? [...words!.arrays] : undefined,
     },
   ];

@@ -62,14 +62,17 @@ const MOST_STAGED = 4;
 function flatten(algebra: Algebra, body: Stmt[], loops: For[]): Stmt[] | undefined {
   if (!hasLoops(body)) return body;
   const [names, last] = [body.slice(0, -1), body.at(-1)!];
-  if (!names.every((stmt) => stmt.kind === 'declare' && algebra.isStable(read(stmt.variable)))) return;
+  if (!names.every((stmt) => stmt.kind === 'declare' && algebra.isStable(read(stmt.variable))))
+    return;
   if (last.kind === 'if') {
     const inner = last.otherwise.length === 0 && algebra.isStable(last.test);
     const then = inner && flatten(algebra, last.then, loops);
     return then ? [...names, when(last.test, then)] : undefined;
   }
   if (last.kind !== 'for' || !roundsOf(last) || escapes(last.body).size > 0) return undefined;
-  const [from, to] = [last.from, last.to].map((end) => algebra.isUniform(end) && algebra.expand(end));
+  const [from, to] = [last.from, last.to].map(
+    (end) => algebra.isUniform(end) && algebra.expand(end),
+  );
   if (!from || !to) return undefined;
   loops.push({ ...last, from, to });
   const inner = flatten(algebra, last.body, loops);
@@ -80,8 +83,16 @@ function flatten(algebra: Algebra, body: Stmt[], loops: For[]): Stmt[] | undefin
 function withoutWatches(whole: Stmt[]): Pick<Contraction, 'round' | 'watched'> {
   const [inner, assigned] = [declaredIn(whole), assignedIn(whole)];
   const notes = [...assigned].filter((one) => !inner.has(one) && assigned.has(one.overflowOf!));
-  const body = rewriteStatements(whole, (stmt) => (stmt.kind === 'assign' && notes.includes(stmt.variable) ? [] : stmt));
-  const { body: round } = tidy({ name: 'round', params: [], results: [], exit: { name: 'round' }, body });
+  const body = rewriteStatements(whole, (stmt) =>
+    stmt.kind === 'assign' && notes.includes(stmt.variable) ? [] : stmt,
+  );
+  const { body: round } = tidy({
+    name: 'round',
+    params: [],
+    results: [],
+    exit: { name: 'round' },
+    body,
+  });
   const left = mentionedIn(round);
   return notes.length === 0 || notes.some((note) => left.has(note))
     ? { round: whole, watched: [] }
@@ -104,13 +115,17 @@ class Stager {
   }
 
   private isFor(expr: Expr, side: Side): boolean {
-    return this.subject.algebra.isStable(expr) && !this.uses(expr, side === 'rows' ? 'columns' : 'rows');
+    return (
+      this.subject.algebra.isStable(expr) && !this.uses(expr, side === 'rows' ? 'columns' : 'rows')
+    );
   }
 
   private stage(expr: Expr, side: Side, conditions: Expr[]): Expr {
     const { algebra } = this.subject;
     const isSure = algebra.readsMemory(expr) && conditions.every((test) => this.isFor(test, side));
-    const whole = algebra.expand(isSure ? select(all(...conditions), expr, constant(0, expr.type)) : expr);
+    const whole = algebra.expand(
+      isSure ? select(all(...conditions), expr, constant(0, expr.type)) : expr,
+    );
     const isEarly = !isSure && conditions.length > 0;
     this.failed ||= !whole || (isEarly && contains(whole, mayFault));
     if (!whole) return expr;
@@ -118,7 +133,9 @@ class Stager {
     let known = this.staged.find((one) => one.side === side && sameExpression(one.value, value));
     if (!known) {
       const source = [...algebra.sourcesOf(expr)].find(({ kind }) => kind === 'array');
-      this.staged.push((known = { side, value, name: variable(source?.name ?? 'test', expr.type) }));
+      this.staged.push(
+        (known = { side, value, name: variable(source?.name ?? 'test', expr.type) }),
+      );
     }
     return read(known.name);
   }
@@ -130,10 +147,12 @@ class Stager {
     if (side) return this.stage(given, side, conditions);
     this.failed ||= given.kind === 'load';
     // A name from before the loop is not in scope in the round.
-    const expr = given.kind === 'read' && this.outer.has(given.variable) ? algebra.resolve(given) : given;
+    const expr =
+      given.kind === 'read' && this.outer.has(given.variable) ? algebra.resolve(given) : given;
     if (expr !== given) return this.expression(expr, conditions);
     return mapOperands(expr, (operand, i) => {
-      if (expr.kind !== 'op' || isAlwaysEvaluated(expr, i)) return this.expression(operand, conditions);
+      if (expr.kind !== 'op' || isAlwaysEvaluated(expr, i))
+        return this.expression(operand, conditions);
       const holds = isOp(expr, 'or') || i === 2 ? not(expr.args[0]) : expr.args[0];
       return this.expression(operand, [...conditions, holds]);
     });
@@ -149,20 +168,27 @@ class Stager {
       const own = mapExpressions(stmt, (expr) => this.expression(expr, conditions));
       if (own.kind !== 'if' || stmt.kind !== 'if') return [own];
       const then = this.body(stmt.then, [...conditions, stmt.test]);
-      return [{ ...own, then, otherwise: this.body(stmt.otherwise, [...conditions, not(stmt.test)]) }];
+      return [
+        { ...own, then, otherwise: this.body(stmt.otherwise, [...conditions, not(stmt.test)]) },
+      ];
     });
   }
 }
 
 /** Two loads that each depend on a dimension that the other does not. */
-function sidesOf(subject: Subject, loop: Stmt, rest: Stmt[]): Pick<Contraction, Side | 'batch'> | undefined {
+function sidesOf(
+  subject: Subject,
+  loop: Stmt,
+  rest: Stmt[],
+): Pick<Contraction, Side | 'batch'> | undefined {
   const { algebra } = subject;
   const dimensions = fastestFirst(subject, accessesIn(rest).filter(isWrite));
   const sets = accessesIn([loop]).map(({ node }) =>
     dimensions.filter(({ index }) => algebra.dependsOn(node.index, index)),
   );
   const widest = sets.toSorted((a, b) => b.length - a.length);
-  const lacks = (a: Dimension[], b: Dimension[]): Dimension[] => a.filter((one) => !b.includes(one));
+  const lacks = (a: Dimension[], b: Dimension[]): Dimension[] =>
+    a.filter((one) => !b.includes(one));
   for (const a of widest) {
     const b = widest.find((other) => lacks(a, other).length > 0 && lacks(other, a).length > 0);
     if (!b) continue;
@@ -201,7 +227,12 @@ export function contractionOf(subject: Subject): Contraction | string | undefine
 
   const stager = new Stager(subject, sides, declaredIn(before));
   const staged = stager.body(round, exits.map(not));
-  const known = new Set<Slot>([...kernel.params, ...inner, ...sums, ...stager.staged.map(({ name }) => name)]);
+  const known = new Set<Slot>([
+    ...kernel.params,
+    ...inner,
+    ...sums,
+    ...stager.staged.map(({ name }) => name),
+  ]);
   const isLost = (expr: Expr): boolean => expr.kind === 'read' && !known.has(expr.variable);
   if (stager.failed || someExpression(staged, isLost) || sums.length === 0)
     return refuse('a round loads what no other row or column of threads wants');

@@ -33,7 +33,14 @@ import { isFloat, type ArrayVariable, type Atomic, type Expr, type Stmt } from '
 import { rewriteStatements, someStatement } from '../../ir/walk';
 import { hasLoops } from '../threads/accesses';
 import { asDouble, countOfAll, declaring, natural, positionsAt, sizeOfAll } from '../threads/space';
-import { hiddenIdentityOf, identityOf, termOf, updatesIn, withTerm, type Updates } from '../threads/updates';
+import {
+  hiddenIdentityOf,
+  identityOf,
+  termOf,
+  updatesIn,
+  withTerm,
+  type Updates,
+} from '../threads/updates';
 import { BlockCombiner, combinedPart } from './combine';
 import {
   allocate,
@@ -126,7 +133,11 @@ function inSharedMemory(updates: Updates, room: number): Gatherer {
   const count = op('shl', [int(1), read(copies)]);
   const place = (bin: Expr, copy: Expr): Expr =>
     sum(op('shl', [bin, read(copies)]), op('bitAnd', [copy, plain('sub', count, int(1))]));
-  const folding = (range: [Expr, Expr, Expr], term: (at: Expr) => Expr, then: (total: Expr) => Stmt[]): Stmt[] => {
+  const folding = (
+    range: [Expr, Expr, Expr],
+    term: (at: Expr) => Expr,
+    then: (total: Expr) => Stmt[],
+  ): Stmt[] => {
     const total = variable('total', array.element);
     const add = (at: Expr): Stmt[] => [assign(total, op(combiner, [read(total), term(at)]))];
     return [declare(total, identity), ...over('part', range, add), ...then(read(total))];
@@ -150,7 +161,15 @@ function inSharedMemory(updates: Updates, room: number): Gatherer {
         declare(term, termOf(stmt)),
         when(
           op('within', [read(bin), read(width)]),
-          [{ ...own, array: table, index: place(read(bin), THREAD), guarded: false, provable: false }],
+          [
+            {
+              ...own,
+              array: table,
+              index: place(read(bin), THREAD),
+              guarded: false,
+              provable: false,
+            },
+          ],
           [own],
         ),
       ];
@@ -166,17 +185,21 @@ function inSharedMemory(updates: Updates, room: number): Gatherer {
       ),
     collect(partOf) {
       const first = sum(times(BLOCK, threads), THREAD);
-      return over('task', [first, times(read(width), RELAY_GROUPS), times(BLOCKS, threads)], (task) => {
-        const bin = variable('bin', 'i32');
-        return [
-          declare(bin, natural('rem', task, read(width))),
-          ...folding(
-            [natural('divTrunc', task, read(width)), BLOCKS, int(RELAY_GROUPS)],
-            (block) => partOf(block, read(bin)),
-            (total) => flush(updates, read(bin), total),
-          ),
-        ];
-      });
+      return over(
+        'task',
+        [first, times(read(width), RELAY_GROUPS), times(BLOCKS, threads)],
+        (task) => {
+          const bin = variable('bin', 'i32');
+          return [
+            declare(bin, natural('rem', task, read(width))),
+            ...folding(
+              [natural('divTrunc', task, read(width)), BLOCKS, int(RELAY_GROUPS)],
+              (block) => partOf(block, read(bin)),
+              (total) => flush(updates, read(bin), total),
+            ),
+          ];
+        },
+      );
     },
   };
 }
@@ -185,15 +208,23 @@ function inSharedMemory(updates: Updates, room: number): Gatherer {
 function sweep(subject: Subject, body: Stmt[], batch: number): Stmt[] {
   const { kernel, algebra, dimensions } = subject;
   const [count, apart] = [countOfAll(dimensions), times(BLOCKS, SCHEDULE_THREADS)];
-  const preloads = batch > 1 ? sureLoadsIn(subject.body, algebra).slice(0, 4).map((node) => preloadOf(node, batch)) : [];
+  const preloads =
+    batch > 1
+      ? sureLoadsIn(subject.body, algebra)
+          .slice(0, 4)
+          .map((node) => preloadOf(node, batch))
+      : [];
   const start = sum(times(BLOCK, SCHEDULE_THREADS), THREAD);
   return over('first', [start, count, times(apart, batch)], (first) => {
     const numberOf = (round: Expr): Expr => sum(first, times(round, apart));
     const exists = (round: Expr): Expr => op('lt', [numberOf(round), count]);
-    const positions = (round: Expr): ReturnType<typeof positionsAt> => positionsAt(dimensions, numberOf(round));
+    const positions = (round: Expr): ReturnType<typeof positionsAt> =>
+      positionsAt(dimensions, numberOf(round));
     return [
       ...preloads.map(({ held }) => allocate(held)),
-      ...unrolled('round', batch, (round) => fetching(algebra, preloads, round, exists(round), positions(round))),
+      ...unrolled('round', batch, (round) =>
+        fetching(algebra, preloads, round, exists(round), positions(round)),
+      ),
       ...unrolled('round', batch, (round) => [
         when(
           exists(round),
@@ -226,12 +257,15 @@ export function gather(subject: Subject): Outcome {
     ...tables.map((one): [Updates, Gatherer] => [one, inSharedMemory(one, roomFor(one.array))]),
   ]);
   const gathered = rewriteStatements(body, (stmt) => {
-    const own = stmt.kind === 'atomic' && [...gatherers].find(([{ array }]) => array === stmt.array);
+    const own =
+      stmt.kind === 'atomic' && [...gatherers].find(([{ array }]) => array === stmt.array);
     return own ? own[1].update(stmt as Atomic) : stmt;
   });
 
   const scratch = scratchOf('f32');
-  const relayed = [...gatherers.keys()].filter(({ array, combiner: how }) => array.element === 'f32' && how === 'add');
+  const relayed = [...gatherers.keys()].filter(
+    ({ array, combiner: how }) => array.element === 'f32' && how === 'add',
+  );
   const widths = relayed.map((one) => gatherers.get(one)!.width);
   const place = (own: Updates, block: Expr, slot: Expr): Expr =>
     sum(times(block, sum(...widths)), ...widths.slice(0, relayed.indexOf(own)), slot);
@@ -239,12 +273,15 @@ export function gather(subject: Subject): Outcome {
     gatherers.get(one)!.collect((block, slot) => load(scratch, place(one, block, slot))),
   );
   // Both layers pass the same barriers, since PoCL miscompiles a kernel in which they do not.
-  const byLayer = (first: Stmt[], second: Stmt[] = []): Stmt[] => (relayed.length > 0 ? [when(not(isSecond), first, second)] : first);
+  const byLayer = (first: Stmt[], second: Stmt[] = []): Stmt[] =>
+    relayed.length > 0 ? [when(not(isSecond), first, second)] : first;
   const finish = [...gatherers].flatMap(([one, gatherer]) => {
     const own = gatherer.finish((slot, value) => {
       const direct = flush(one, one.cell ?? slot, value);
       const isKept = relayed.includes(one);
-      const first = isKept ? [when(isRelayed, [store(scratch, place(one, BLOCK, slot), value)], direct)] : direct;
+      const first = isKept
+        ? [when(isRelayed, [store(scratch, place(one, BLOCK, slot), value)], direct)]
+        : direct;
       return one.cell ? byLayer(first, isKept ? [when(isFirstBlock, direct)] : []) : first;
     });
     return one.cell ? own : byLayer(own);
@@ -262,8 +299,10 @@ export function gather(subject: Subject): Outcome {
 
   const held = (one: Updates): Expr =>
     one.cell ? double(1) : op('min', [lengthAsDouble(one), double(roomFor(one.array))]);
-  const total = (some: Updates[]): Expr => some.map(held).reduce((a, b) => op('add', [a, b]), double(0));
-  const fits = (one: Updates): Expr => op('le', [lengthAsDouble(one), double(2 * roomFor(one.array))]);
+  const total = (some: Updates[]): Expr =>
+    some.map(held).reduce((a, b) => op('add', [a, b]), double(0));
+  const fits = (one: Updates): Expr =>
+    op('le', [lengthAsDouble(one), double(2 * roomFor(one.array))]);
   const names = (some: Updates[]): string[] => some.map(({ array }) => array.name);
   const steps: Step[] = [];
   if (cells.length > 0) steps.push({ gather: names(cells), in: 'registers' });

@@ -31,27 +31,40 @@ function subjectOf(kernel: Kernel, splits: boolean): Subject | undefined {
   const space = spaceOf(kernel, splits);
   if (!space) return undefined;
   const { params } = kernel;
-  const whole = [...functionsIn(kernel.body), ...choicesAsBranches(normaliseLoops(space.body, params))];
+  const whole = [
+    ...functionsIn(kernel.body),
+    ...choicesAsBranches(normaliseLoops(space.body, params)),
+  ];
   const body = tidy({ ...kernel, body: whole }).body.filter(({ kind }) => kind !== 'function');
   return { ...space, body, kernel, algebra: new Algebra(body, params) };
 }
 
 const distinct = (tests: Expr[]): Expr[] =>
-  tests.filter((test, i) => !isConst(test, 1) && tests.findIndex((one) => sameExpression(one, test)) === i);
+  tests.filter(
+    (test, i) => !isConst(test, 1) && tests.findIndex((one) => sameExpression(one, test)) === i,
+  );
 
 /** It must observe nothing of how its threads are laid out. */
 function isFree({ body, wholeBlocks }: Kernel): boolean {
   return (
     !wholeBlocks &&
     sizeOfCode(body) <= MAX_NODES &&
-    !someStatement(body, (stmt) => stmt.kind === 'evaluate' || (stmt.kind === 'atomic' && /^(load|compare)/.test(stmt.op))) &&
+    !someStatement(
+      body,
+      (stmt) =>
+        stmt.kind === 'evaluate' || (stmt.kind === 'atomic' && /^(load|compare)/.test(stmt.op)),
+    ) &&
     !someExpression(body, (expr) => expr.kind === 'call' && !!expr.routine.sources)
   );
 }
 
 /** The analyses see only the thread's own stores, and would move a load past such a call. */
 function hasHiddenWrites({ body }: Kernel): boolean {
-  const hidden = new Set(accessesIn(functionsIn(body)).filter(isWrite).map(({ node }) => node.array));
+  const hidden = new Set(
+    accessesIn(functionsIn(body))
+      .filter(isWrite)
+      .map(({ node }) => node.array),
+  );
   const own = accessesIn(body.filter(({ kind }) => kind !== 'function'));
   return own.some(({ node }) => hidden.has(node.array));
 }
@@ -67,7 +80,11 @@ export function schedulesOf(kernel: Kernel): Schedules {
     // Positions are numbered in 32 bits, with room for those past the edge.
     const fits = op('lt', [sizeOfAll(given.dimensions), double(2 ** 31 - 2 ** 24)]);
     for (const form of forms)
-      found.forms.push({ ...form, kernel: tidy(form.kernel), needs: distinct([...given.needs, fits, ...form.needs]) });
+      found.forms.push({
+        ...form,
+        kernel: tidy(form.kernel),
+        needs: distinct([...given.needs, fits, ...form.needs]),
+      });
     return forms.length > 0;
   };
   const isTiled = attempt(tile);

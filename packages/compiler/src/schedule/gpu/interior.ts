@@ -47,7 +47,9 @@ export class Interior {
 
   private simplify(body: Stmt[], loops: For[]): Stmt[] {
     return body.map((given) => {
-      const stmt = mapExpressions(given, (expr) => rewrite(expr, (part) => this.simpler(part, loops)));
+      const stmt = mapExpressions(given, (expr) =>
+        rewrite(expr, (part) => this.simpler(part, loops)),
+      );
       if (stmt.kind === 'for') {
         const span = this.algebra.poly(op('sub', [stmt.to, stmt.from]));
         for (const { coefficient, factors } of span.terms.values()) {
@@ -55,7 +57,9 @@ export class Interior {
           if (expr && expr.kind === 'read' && coefficient > 0) this.margins.add(expr.variable);
         }
       }
-      return mapBodies(stmt, (inner) => this.simplify(inner, stmt.kind === 'for' ? [...loops, stmt] : loops));
+      return mapBodies(stmt, (inner) =>
+        this.simplify(inner, stmt.kind === 'for' ? [...loops, stmt] : loops),
+      );
     });
   }
 
@@ -85,13 +89,19 @@ export class Interior {
         const sign: number | undefined = poly && this.signOf(poly.coefficientOf(unknown), taken);
         if (sign === 0) continue;
         const rises = test[0] === 'l' && step.kind === 'const' && step.value > 0;
-        const end: Poly = sign! > 0 ? algebra.poly(from) : algebra.poly(to).minus(Number(test === 'lt'));
+        const end: Poly =
+          sign! > 0 ? algebra.poly(from) : algebra.poly(to).minus(Number(test === 'lt'));
         poly = sign && rises ? poly!.substitute(unknown, end) : undefined;
       }
       const factors = [...(poly?.terms.values() ?? [])].flatMap((term) => term.factors);
       const isKnown = factors.every((factor) => own.includes(factor) || this.isUniform(factor));
-      const isMonotone = poly && own.every((one) => this.signOf(poly.coefficientOf(one), taken) !== undefined);
-      return isKnown && isMonotone && factors.every((factor) => algebra.expand(algebra.expressionOf(factor))) ? poly : undefined;
+      const isMonotone =
+        poly && own.every((one) => this.signOf(poly.coefficientOf(one), taken) !== undefined);
+      return isKnown &&
+        isMonotone &&
+        factors.every((factor) => algebra.expand(algebra.expressionOf(factor)))
+        ? poly
+        : undefined;
     });
     if (worst.includes(undefined)) return false;
     this.assumed.push(...worst.map((poly) => algebra.build(poly!)));
@@ -107,7 +117,9 @@ export class Interior {
       ...this.indexes,
       ...loops.filter(({ from }) => !algebra.isUniform(from)).map(({ counter }) => counter),
     ];
-    const signs = moving.map((one) => this.signOf(difference.coefficientOf(algebra.unknownOf(one)), []));
+    const signs = moving.map((one) =>
+      this.signOf(difference.coefficientOf(algebra.unknownOf(one)), []),
+    );
     const sign = signs.find(Boolean);
     if (!sign || signs.includes(-sign)) return undefined;
     const isSize = (unknown: Unknown): boolean => {
@@ -125,24 +137,38 @@ export class Interior {
     const [dividend, period] = [value, size].map((arg) => this.algebra.poly(arg));
     if (!this.algebra.isUniform(size) || period.constant! <= MOST_MARGIN) return undefined;
     const lowered = dividend.minus(period);
-    const isRaised = period.constant ? 2 * dividend.offset > period.constant : lowered.terms.size < dividend.terms.size;
+    const isRaised = period.constant
+      ? 2 * dividend.offset > period.constant
+      : lowered.terms.size < dividend.terms.size;
     const inside = isRaised ? lowered : dividend;
-    if (!this.usualSign(inside, loops) || !this.assume([inside, period.minus(inside).minus(1)], loops)) return;
+    if (
+      !this.usualSign(inside, loops) ||
+      !this.assume([inside, period.minus(inside).minus(1)], loops)
+    )
+      return;
     return isRaised ? plain('sub', value, size) : value;
   }
 
   private simpler(expr: Expr, loops: For[]): Expr {
     const { algebra } = this;
-    if (expr.kind !== 'op' || expr.args.length !== 2 || expr.args.some(({ type }) => type !== 'i32')) return expr;
+    if (
+      expr.kind !== 'op' ||
+      expr.args.length !== 2 ||
+      expr.args.some(({ type }) => type !== 'i32')
+    )
+      return expr;
     if (expr.op === 'rem') return this.unwrapped(expr, loops) ?? expr;
     if (!isComparison(expr.op) && !/^(min|max|within)$/.test(expr.op)) return expr;
     const [a, b] = expr.args.map((arg) => algebra.poly(arg));
     const sign = this.usualSign(expr.op === 'within' ? a : a.minus(b), loops);
     if (!sign) return expr;
-    if (expr.op === 'within') return this.assume([a, b.minus(a).minus(1)], loops) ? bool(true) : expr;
+    if (expr.op === 'within')
+      return this.assume([a, b.minus(a).minus(1)], loops) ? bool(true) : expr;
     const excess = a.minus(b).times(sign);
     if (expr.op === 'min' || expr.op === 'max')
-      return this.assume([excess], loops) ? expr.args[Number(sign > 0 === (expr.op === 'min'))] : expr;
+      return this.assume([excess], loops)
+        ? expr.args[Number(sign > 0 === (expr.op === 'min'))]
+        : expr;
     const name = sign > 0 ? (expr.op as Comparison) : MIRRORED[expr.op as Comparison];
     const isStrict = name !== 'ge' && name !== 'lt';
     return this.assume([excess.minus(Number(isStrict))], loops) ? bool(/^(g|n)/.test(name)) : expr;
@@ -152,7 +178,11 @@ export class Interior {
   private polys(): Poly[] {
     const polys = this.assumed.map((expr) => this.algebra.poly(expr));
     return polys.filter(
-      (poly, i) => !polys.some((other, j) => poly.minus(other).constant! > 0 || (j < i && poly.minus(other).constant === 0)),
+      (poly, i) =>
+        !polys.some(
+          (other, j) =>
+            poly.minus(other).constant! > 0 || (j < i && poly.minus(other).constant === 0),
+        ),
     );
   }
 
@@ -167,7 +197,10 @@ export class Interior {
             return [index, range[Number(sign! < 0)]];
           }),
         );
-        const placed = rewrite(algebra.build(poly), (expr) => (expr.kind === 'read' && corner.get(expr.variable)) || expr);
+        const placed = rewrite(
+          algebra.build(poly),
+          (expr) => (expr.kind === 'read' && corner.get(expr.variable)) || expr,
+        );
         return op('ge', [placed, int(0)]);
       }),
     );
@@ -181,11 +214,19 @@ export class Interior {
     );
     if (sizes.length === 0) return [];
     const keys = sizes.map((size) => algebra.poly(size));
-    const distinct = sizes.filter((size, i) => size.kind !== 'const' && keys.findIndex((key) => key.key === keys[i].key) === i);
+    const distinct = sizes.filter(
+      (size, i) => size.kind !== 'const' && keys.findIndex((key) => key.key === keys[i].key) === i,
+    );
     const most = Math.max(...this.polys().map(({ terms }) => terms.size));
     const isSmall = (size: Expr): Expr =>
-      op('lt', [rewrite(size, (expr) => (expr.kind === 'read' && extents.get(expr.variable)) || expr), double(2 ** 31 / most)]);
+      op('lt', [
+        rewrite(size, (expr) => (expr.kind === 'read' && extents.get(expr.variable)) || expr),
+        double(2 ** 31 / most),
+      ]);
     const constants = sizes.filter(({ kind }) => kind === 'const');
-    return [...[...distinct, ...constants].map(isSmall), ...this.positive.map((value) => op('ge', [algebra.build(algebra.poly(value)), int(0)]))];
+    return [
+      ...[...distinct, ...constants].map(isSmall),
+      ...this.positive.map((value) => op('ge', [algebra.build(algebra.poly(value)), int(0)])),
+    ];
   }
 }

@@ -13,7 +13,10 @@ export function shortLengthsOf({ body, params }: Kernel): Variable[] {
   const note = ({ from, to }: For): void => {
     const span = algebra.build(algebra.poly(op('sub', [to, from])));
     if (algebra.isUniform(span))
-      visit(span, (expr) => expr.kind === 'read' && expr.type === 'i32' && lengths.add(expr.variable));
+      visit(
+        span,
+        (expr) => expr.kind === 'read' && expr.type === 'i32' && lengths.add(expr.variable),
+      );
   };
   const search = (statements: Stmt[]): void => {
     for (const stmt of statements) {

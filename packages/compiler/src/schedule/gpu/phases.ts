@@ -80,7 +80,9 @@ class Cutter {
   private hasRowsInside(loop: For): boolean {
     return accessesIn(loop.body).some(
       ({ node, loops }) =>
-        loops.some((inner) => isLong(inner) && paceOf(this.algebra, node, inner.counter) === 'near') &&
+        loops.some(
+          (inner) => isLong(inner) && paceOf(this.algebra, node, inner.counter) === 'near',
+        ) &&
         paceOf(this.algebra, node, loop.counter) === 'far' &&
         this.subject.dimensions.some(({ index }) => this.algebra.dependsOn(node.index, index)),
     );
@@ -166,12 +168,16 @@ class Cutter {
       const inOrder = given.kind === 'stretch' && !isTail && meetingIn(own, own, isReadAndWrite);
       if (inOrder) throw new Obstacle(given.body[0], `\`${inOrder.name}\` changes around it`);
       const phase =
-        given.kind === 'repeated' ? { ...given, phases: this.withWaits(given.phases, true) } : given;
+        given.kind === 'repeated'
+          ? { ...given, phases: this.withWaits(given.phases, true) }
+          : given;
       const waits = meetingIn(earlier, own);
       earlier = waits ? own : [...earlier, ...own];
       return waits ? [{ kind: 'wait' }, phase] : [phase];
     });
-    const whole = phases.flatMap((phase) => this.touchesIn(phase).map(({ access }) => ({ access })));
+    const whole = phases.flatMap((phase) =>
+      this.touchesIn(phase).map(({ access }) => ({ access })),
+    );
     const isRisky = (a: Touch, b: Touch): boolean =>
       mayMeet(a, b) && (a.access.node.kind !== 'store' || a.access !== b.access || hasRounds(a));
     const hasRounds = ({ access }: Touch): boolean =>
@@ -202,11 +208,16 @@ function meetingIn(first: Touch[], second: Touch[], meets = mayMeet): ArrayVaria
 /** Or else why the loops stay as they are. */
 export function phasesOf(subject: Subject): { phases: Phase[]; needs: Expr[] } | string {
   const { kernel, body } = subject;
-  if (accessesIn(functionsIn(kernel.body)).some(({ node }) => subject.algebra.changing.has(node.array) || node.kind !== 'load'))
+  if (
+    accessesIn(functionsIn(kernel.body)).some(
+      ({ node }) => subject.algebra.changing.has(node.array) || node.kind !== 'load',
+    )
+  )
     return 'no loop is spread over threads: a helper that stays a call uses what the kernel writes';
   if (someStatement(body, (stmt) => stmt.kind === 'atomic' && !!stmt.result))
     return 'no loop is spread over threads: the result of an atomic operation is used';
-  const addsFloats = (stmt: Stmt): boolean => stmt.kind === 'atomic' && /^(add|sub)$/.test(stmt.op) && isFloat(stmt.array.element);
+  const addsFloats = (stmt: Stmt): boolean =>
+    stmt.kind === 'atomic' && /^(add|sub)$/.test(stmt.op) && isFloat(stmt.array.element);
   if (kernel.options.strict && someStatement(body, addsFloats))
     return 'no loop is spread over threads: strict atomic sums keep their order';
   const cutter = new Cutter(subject);

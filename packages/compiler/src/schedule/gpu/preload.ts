@@ -1,7 +1,14 @@
 // Loads that several rounds of a thread will make, fetched into registers together before the first.
 import type { Algebra } from '../../analysis/algebra';
 import { constant, lengthOf, load, op, select, store } from '../../ir/build';
-import { isInteger, type ArrayVariable, type Expr, type Load, type Stmt, type Variable } from '../../ir/nodes';
+import {
+  isInteger,
+  type ArrayVariable,
+  type Expr,
+  type Load,
+  type Stmt,
+  type Variable,
+} from '../../ir/nodes';
 import { mapExpressions, mapOperands, rewrite, rewriteStatements } from '../../ir/walk';
 import { accessesIn } from '../threads/accesses';
 import { arrayOf } from './form';
@@ -66,9 +73,9 @@ export const fromRegisters = (
 /** It may run where the thread would not have got to it. */
 export const harmless = (value: Expr): Expr =>
   rewrite(value, (expr) => {
-    if (expr.kind === 'op' && isInteger(expr.type)) return { ...expr, plain: false, natural: undefined };
+    if (expr.kind === 'op' && isInteger(expr.type))
+      return { ...expr, plain: false, natural: undefined };
     if (expr.kind !== 'load') return expr;
     const inside = op('within', [expr.index, lengthOf(expr.array.owner ?? expr.array)]);
     return select(inside, expr, constant(0, expr.type));
   });
-

@@ -53,7 +53,9 @@ export class Relay {
     return {
       load: (own, at) => this.decode(load(this.scratch, place(own, at)), movable(read(own)).type),
       store: (at) =>
-        variables.map((own) => store(this.scratch, place(own, at), this.encode(movable(read(own))))),
+        variables.map((own) =>
+          store(this.scratch, place(own, at), this.encode(movable(read(own)))),
+        ),
     };
   }
 }

@@ -61,7 +61,14 @@ import {
   type Subject,
 } from './form';
 import { hasLongLoop, lineOf, phasesOf, sharedIn, type Phase, type Shared } from './phases';
-import { fetching, fromRegisters, preloadOf, replacing, sureLoadsIn, type Preload } from './preload';
+import {
+  fetching,
+  fromRegisters,
+  preloadOf,
+  replacing,
+  sureLoadsIn,
+  type Preload,
+} from './preload';
 import { Relay } from './relay';
 import type { Step } from './steps';
 import { whileActive } from './stretch';
@@ -74,13 +81,16 @@ function maySpanBlocks({ algebra }: Subject, phases: Phase[]): boolean {
   const isSimple = (phase: Phase): boolean =>
     phase.kind === 'stretch'
       ? !accessesIn(phase.body).some(isWrite)
-      : phase.kind === 'shared' && [phase.loop.from, phase.loop.to].every((end) => algebra.isUniform(end));
+      : phase.kind === 'shared' &&
+        [phase.loop.from, phase.loop.to].every((end) => algebra.isUniform(end));
   // After a fold, only one block goes on.
   const endsInFold = (phases[last] as Shared | undefined)?.folds.length;
   return (
     last >= 0 &&
     phases.slice(0, last + 1).every(isSimple) &&
-    phases.slice(last + 1).every(({ kind }) => kind === 'stretch' || (kind === 'wait' && endsInFold))
+    phases
+      .slice(last + 1)
+      .every(({ kind }) => kind === 'stretch' || (kind === 'wait' && endsInFold))
   );
 }
 
@@ -124,7 +134,9 @@ class Spreader {
     if (this.phases.some(({ kind }) => kind === 'repeated') || !later.every(isLike)) return;
     this.filling = first;
     const again = later.flatMap((loop) =>
-      accessesIn(loop.body).flatMap(({ node }) => (node.kind === 'load' ? this.asInFirst(loop, node) : [])),
+      accessesIn(loop.body).flatMap(({ node }) =>
+        node.kind === 'load' ? this.asInFirst(loop, node) : [],
+      ),
     );
     const preloads = sureLoadsIn(first.body, algebra)
       .filter((node) => algebra.dependsOn(node, first.counter))
@@ -157,7 +169,8 @@ class Spreader {
 
   private stretch(body: Stmt[]): Stmt[] {
     const own = rewriteStatements(body, (stmt) => {
-      const writes = (stmt.kind === 'store' || stmt.kind === 'atomic') && stmt.array.space === 'buffer';
+      const writes =
+        (stmt.kind === 'store' || stmt.kind === 'atomic') && stmt.array.space === 'buffer';
       return writes ? when(this.isFirstLane, [stmt]) : stmt;
     });
     return whileActive(own, this.active, this.subject.kernel.exit);
@@ -185,12 +198,22 @@ class Spreader {
       arithmetic(
         'add',
         read(from),
-        arithmetic('mul', arithmetic('add', read(first), arithmetic('mul', round, apart)), loop.step),
+        arithmetic(
+          'mul',
+          arithmetic('add', read(first), arithmetic('mul', round, apart)),
+          loop.step,
+        ),
       );
     const holds = op('gt', [held, int(0)]);
     const exists = (round: Expr): Expr => op('lt', [round, read(mine)]);
     const fill = (round: Expr): Stmt[] =>
-      fetching(algebra, preloads, round, exists(round), new Map([[loop.counter, counterAt(round)]]));
+      fetching(
+        algebra,
+        preloads,
+        round,
+        exists(round),
+        new Map([[loop.counter, counterAt(round)]]),
+      );
     const one = (round: Expr): Stmt[] => [
       declare(loop.counter, counterAt(round)),
       ...replacing(loop.body, (expr) => {
@@ -206,11 +229,21 @@ class Spreader {
       declare(from, loop.from),
       declare(count, roundsOf({ ...loop, from: read(from) })!.count),
       declare(first, sum(read(this.lane), times(this.part, this.lanes))),
-      declare(mine, select(op('gt', [read(count), word(read(first))]), sum(rounds, int(1)), int(0))),
-      ...(preloads.length > 0 && loop.counter === this.filling!.counter ? unrolled('round', held, fill) : []),
+      declare(
+        mine,
+        select(op('gt', [read(count), word(read(first))]), sum(rounds, int(1)), int(0)),
+      ),
+      ...(preloads.length > 0 && loop.counter === this.filling!.counter
+        ? unrolled('round', held, fill)
+        : []),
       ...(isConst(held, 0)
-        ? countedLoop(round, [int(0), read(mine), int(1)], one(read(round))).map((own) => ({ ...own, streams: true }))
-        : unrolled('round', select(holds, held, read(mine)), (at) => [when(op('or', [not(holds), exists(at)]), one(at))])),
+        ? countedLoop(round, [int(0), read(mine), int(1)], one(read(round))).map((own) => ({
+            ...own,
+            streams: true,
+          }))
+        : unrolled('round', select(holds, held, read(mine)), (at) => [
+            when(op('or', [not(holds), exists(at)]), one(at)),
+          ])),
     ];
   }
 
@@ -312,7 +345,9 @@ function goesAlongRows({ algebra }: Subject, loops: For[], across: Variable): bo
       const along = paceOf(algebra, node, counter);
       const own = paceOf(algebra, node, across);
       const beside: Pace =
-        own === 'same' && along !== 'same' ? paceOf(algebra, { ...node, index: from }, across) : own;
+        own === 'same' && along !== 'same'
+          ? paceOf(algebra, { ...node, index: from }, across)
+          : own;
       return beside === 'near' ? -1 : Number(along === 'near' && beside !== 'same');
     }),
   );
@@ -321,15 +356,20 @@ function goesAlongRows({ algebra }: Subject, loops: For[], across: Variable): bo
 
 /** About how many rounds a thread has in a loop, for the launch to compute. */
 function usualRounds({ algebra, dimensions }: Subject, loop: For): Expr | undefined {
-  const middle = new Map(dimensions.map(({ index, extent }) => [index, op('shr', [extent, int(1)])]));
+  const middle = new Map(
+    dimensions.map(({ index, extent }) => [index, op('shr', [extent, int(1)])]),
+  );
   const count = algebra.expand(roundsOf(loop)!.count);
-  const isKnown = count && [...algebra.sourcesOf(count)].every((slot) => middle.has(slot as Variable));
+  const isKnown =
+    count && [...algebra.sourcesOf(count)].every((slot) => middle.has(slot as Variable));
   if (isKnown)
     return asDouble(
       rewrite(count, (expr) => [...middle].find(([index]) => isRead(expr, index))?.[1] ?? expr),
     );
   // The threads probably divide an array among them.
-  const walked = accessesIn(loop.body).find(({ node }) => paceOf(algebra, node, loop.counter) === 'near');
+  const walked = accessesIn(loop.body).find(
+    ({ node }) => paceOf(algebra, node, loop.counter) === 'near',
+  );
   if (!walked || !algebra.readsMemory(loop.from)) return undefined;
   const { array } = walked.node;
   return op('div', [asDouble(lengthOf(array.owner ?? array)), sizeOfAll(dimensions)]);
@@ -346,7 +386,9 @@ export function spread(subject: Subject): Outcome {
   if (rounds.length === 0) return [];
   const needs = [...cut.needs];
   for (const { loop, folds } of shared) {
-    const [from, to] = [loop.from, loop.to].map((end) => algebra.isUniform(end) && algebra.expand(end));
+    const [from, to] = [loop.from, loop.to].map(
+      (end) => algebra.isUniform(end) && algebra.expand(end),
+    );
     const isWhole = folds.some((fold) => 'isWhole' in fold && fold.isWhole);
     const span = from && to && op('sub', [asDouble(to), asDouble(from)]);
     if (span) needs.push(op('lt', [span, double(isWhole ? MOST_EXACT_ROUNDS : 2 ** 31 - 1)]));
@@ -360,7 +402,11 @@ export function spread(subject: Subject): Outcome {
   const code = spreader.body(dimensions);
   const { relay, preloads, settings, layers } = spreader;
   const steps: Step[] = [
-    { spread: loops.map(lineOf), over: relay ? 'grid' : 'block', to: alongRows ? 'coalesce' : 'fill' },
+    {
+      spread: loops.map(lineOf),
+      over: relay ? 'grid' : 'block',
+      to: alongRows ? 'coalesce' : 'fill',
+    },
   ];
   if (preloads.length > 0) steps.push({ hold: preloads.map(({ node }) => node.array.name) });
   const scratch = relay && layers > 0 ? [relay.scratch] : [];

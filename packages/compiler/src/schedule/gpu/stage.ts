@@ -28,7 +28,14 @@ import { escapes, rewriteStatements } from '../../ir/walk';
 import { widthOf } from '../packets';
 import { accessesIn, fastestFirst, paceOf } from '../threads/accesses';
 import { roundsOf } from '../threads/loops';
-import { asDouble, countOfAll, declaring, positionsAt, sizeOfAll, type Dimension } from '../threads/space';
+import {
+  asDouble,
+  countOfAll,
+  declaring,
+  positionsAt,
+  sizeOfAll,
+  type Dimension,
+} from '../threads/space';
 import {
   all,
   allocate,
@@ -78,12 +85,19 @@ class Stager {
   ) {}
 
   /** A tile that this loop does not use yet, if there is room for one. */
-  private tileFor(element: Type, length: number, taken: Moved<unknown>[]): ArrayVariable | undefined {
+  private tileFor(
+    element: Type,
+    length: number,
+    taken: Moved<unknown>[],
+  ): ArrayVariable | undefined {
     const fresh = arrayOf('staged', 'shared', element, length);
     const bytes = (tile: ArrayVariable): number => widthOf(tile) * bytesOf(tile.element);
     const isFree = (tile: ArrayVariable): boolean =>
-      tile.element === element && widthOf(tile) === length && !taken.some((one) => one.tile === tile);
-    const fits = [...this.tiles, fresh].reduce((total, tile) => total + bytes(tile), 0) <= MOST_SHARED_BYTES;
+      tile.element === element &&
+      widthOf(tile) === length &&
+      !taken.some((one) => one.tile === tile);
+    const fits =
+      [...this.tiles, fresh].reduce((total, tile) => total + bytes(tile), 0) <= MOST_SHARED_BYTES;
     if (!this.tiles.some(isFree) && fits) this.tiles.push(fresh);
     return this.tiles.find(isFree);
   }
@@ -92,7 +106,9 @@ class Stager {
     const { algebra, body, kernel } = this.subject;
     const known = new Set<unknown>([loop.counter, ...this.dimensions.map(({ index }) => index)]);
     const isPlain = ({ index }: Load | Store): boolean =>
-      algebra.dependsOn(index, loop.counter) && [...algebra.sourcesOf(index)].every((slot) => known.has(slot)) && !!algebra.expand(index);
+      algebra.dependsOn(index, loop.counter) &&
+      [...algebra.sourcesOf(index)].every((slot) => known.has(slot)) &&
+      !!algebra.expand(index);
     const everywhere = accessesIn([...functionsIn(kernel.body), ...body]);
     const own = accessesIn(loop.body);
     // A store may wait until the end of a stretch if nothing else in the loop, and no load anywhere, can tell.
@@ -115,7 +131,8 @@ class Stager {
       const isAlong = paceOf(algebra, node, loop.counter) === 'near' && beside !== 'near';
       if (node.kind === 'store' && (isCommon || !isAlong)) continue;
       const tile = this.tileFor(node.array.element, isCommon ? SCHEDULE_THREADS : ROOM, moved);
-      if (tile) moved.push({ node, tile, order: isCommon ? 'common' : isAlong ? 'rounds' : 'results' });
+      if (tile)
+        moved.push({ node, tile, order: isCommon ? 'common' : isAlong ? 'rounds' : 'results' });
     }
     return moved;
   }
@@ -125,12 +142,19 @@ class Stager {
   }
 
   /** Goes through this thread's share of a tile. */
-  private eachElement({ order }: Moved<unknown>, body: (slot: Expr, row: Expr, round: Expr) => Stmt[]): Stmt[] {
+  private eachElement(
+    { order }: Moved<unknown>,
+    body: (slot: Expr, row: Expr, round: Expr) => Stmt[],
+  ): Stmt[] {
     if (order === 'common') return body(int(0), int(0), THREAD);
     return unrolled('slot', EACH, (slot) => {
       const number = sum(THREAD, times(slot, SCHEDULE_THREADS));
-      const [log, size] = order === 'rounds' ? [this.depthLog, this.depth] : [read(this.rowsLog), this.rows];
-      const [slow, fast] = [op('shr', [number, log]), op('bitAnd', [number, plain('sub', size, int(1))])];
+      const [log, size] =
+        order === 'rounds' ? [this.depthLog, this.depth] : [read(this.rowsLog), this.rows];
+      const [slow, fast] = [
+        op('shr', [number, log]),
+        op('bitAnd', [number, plain('sub', size, int(1))]),
+      ];
       return duplicate(order === 'rounds' ? body(slot, slow, fast) : body(slot, fast, slow));
     });
   }
@@ -142,8 +166,15 @@ class Stager {
     const results = countOfAll(dimensions);
     const counterAt = (number: Expr): Expr => sum(loop.from, times(number, loop.step));
     const at = (expr: Expr, result: Expr, number: Expr): Expr =>
-      algebra.expand(expr, new Map<Variable, Expr>([...positionsAt(dimensions, result), [loop.counter, counterAt(number)]]))!;
-    const clamped = (value: Expr, limit: Expr): Expr => op('min', [value, plain('sub', limit, int(1))]);
+      algebra.expand(
+        expr,
+        new Map<Variable, Expr>([
+          ...positionsAt(dimensions, result),
+          [loop.counter, counterAt(number)],
+        ]),
+      )!;
+    const clamped = (value: Expr, limit: Expr): Expr =>
+      op('min', [value, plain('sub', limit, int(1))]);
     const [fetch, flush, hold]: Stmt[][] = [[], [], []];
     for (const one of moved) {
       const { node, tile } = one;
@@ -151,23 +182,41 @@ class Stager {
         flush.push(
           ...this.eachElement(one, (_, row, own) => {
             const [result, number] = [sum(top, row), sum(read(first), own)];
-            const written = { ...node, index: at(node.index, result, number), value: load(tile, this.placeOf(one, row, own)) };
-            return [when(all(op('lt', [result, results]), op('within', [number, read(count)])), [written])];
+            const written = {
+              ...node,
+              index: at(node.index, result, number),
+              value: load(tile, this.placeOf(one, row, own)),
+            };
+            return [
+              when(all(op('lt', [result, results]), op('within', [number, read(count)])), [
+                written,
+              ]),
+            ];
           }),
         );
         continue;
       }
       const held = arrayOf(`${node.array.name}_next`, 'private', node.type, EACH);
       const fetching = this.eachElement(one, (slot, row, own) => {
-        const value = at(node, clamped(sum(top, row), results), clamped(sum(read(first), depth, own), read(count)));
+        const value = at(
+          node,
+          clamped(sum(top, row), results),
+          clamped(sum(read(first), depth, own), read(count)),
+        );
         return [store(held, slot, this.mayHaveLeft ? harmless(value) : value)];
       });
       fetch.push(allocate(held), ...fetching);
-      hold.push(...this.eachElement(one, (slot, row, own) => [store(tile, this.placeOf(one, row, own), load(held, slot))]));
+      hold.push(
+        ...this.eachElement(one, (slot, row, own) => [
+          store(tile, this.placeOf(one, row, own), load(held, slot)),
+        ]),
+      );
     }
     const inTiles = rewriteStatements(loop.body, (stmt) => {
       const one = moved.find(({ node }) => node === stmt);
-      return one ? store(one.tile, this.placeOf(one, THREAD, read(round)), (stmt as Store).value) : stmt;
+      return one
+        ? store(one.tile, this.placeOf(one, THREAD, read(round)), (stmt as Store).value)
+        : stmt;
     });
     const body = replacing(inTiles, (expr) => {
       const one = moved.find(({ node }) => node.kind === 'load' && isSameLoad(algebra, expr, node));
@@ -180,13 +229,20 @@ class Stager {
     );
     const stretch = [
       ...fetch,
-      when(all(read(this.active), op('ge', [read(first), int(0)])), rounds.map((own) => ({ ...own, streams: true }))),
+      when(
+        all(read(this.active), op('ge', [read(first), int(0)])),
+        rounds.map((own) => ({ ...own, streams: true })),
+      ),
       BARRIER,
       ...flush,
       ...hold,
       BARRIER,
     ];
-    const start = select(op('gt', [read(count), int(0)]), op('bitNot', [plain('sub', depth, int(1))]), int(0));
+    const start = select(
+      op('gt', [read(count), int(0)]),
+      op('bitNot', [plain('sub', depth, int(1))]),
+      int(0),
+    );
     return [
       declare(count, convert(roundsOf(loop)!.count, 'i32')),
       ...countedLoop(first, [start, read(count), depth], stretch),
@@ -198,10 +254,18 @@ class Stager {
     const { active, dimensions } = this;
     const code: Stmt[] = [];
     const stretch: Stmt[] = [];
-    const finishStretch = (): unknown => code.push(...whileActive(stretch.splice(0), active, kernel.exit));
+    const finishStretch = (): unknown =>
+      code.push(...whileActive(stretch.splice(0), active, kernel.exit));
     for (const stmt of this.subject.body) {
-      const isCounted = stmt.kind === 'for' && hasLongLoop([stmt]) && !hasLongLoop(stmt.body) && roundsOf(stmt) && escapes(stmt.body).size === 0;
-      const [from, to] = isCounted ? [stmt.from, stmt.to].map((end) => algebra.isUniform(end) && algebra.expand(end)) : [];
+      const isCounted =
+        stmt.kind === 'for' &&
+        hasLongLoop([stmt]) &&
+        !hasLongLoop(stmt.body) &&
+        roundsOf(stmt) &&
+        escapes(stmt.body).size === 0;
+      const [from, to] = isCounted
+        ? [stmt.from, stmt.to].map((end) => algebra.isUniform(end) && algebra.expand(end))
+        : [];
       const loop = from && to && ({ ...stmt, from, to } as For);
       const moved = loop ? this.movedIn(loop) : [];
       if (loop && moved.some(({ order }) => order !== 'common')) {
@@ -216,7 +280,10 @@ class Stager {
     const result = sum(this.top, THREAD);
     return [
       ...this.tiles.map(allocate),
-      declare(active, all(op('lt', [THREAD, this.rows]), op('lt', [result, countOfAll(dimensions)]))),
+      declare(
+        active,
+        all(op('lt', [THREAD, this.rows]), op('lt', [result, countOfAll(dimensions)])),
+      ),
       ...declaring(positionsAt(dimensions, result)),
       ...code,
     ];
@@ -228,14 +295,18 @@ export function stage(subject: Subject): Outcome {
   const code = stager.body();
   const { loops, moved } = stager;
   if (loops.length === 0) return [];
-  const rounds = loops.map((loop) => asDouble(roundsOf(loop)!.count)).reduce((a, b) => op('max', [a, b]));
+  const rounds = loops
+    .map((loop) => asDouble(roundsOf(loop)!.count))
+    .reduce((a, b) => op('max', [a, b]));
   return [
     {
       steps: [{ stage: moved.map(({ node }) => node.array.name), for: loops.map(lineOf) }],
       kernel: inBlocks(subject, code, [stager.rowsLog]),
       layout: { kind: 'staged', strided: moved.some(({ order }) => order === 'rounds') },
       sizes: [sizeOfAll(subject.dimensions), rounds],
-      needs: loops.map(({ from, to }) => op('lt', [op('sub', [asDouble(to), asDouble(from)]), double(2 ** 30)])),
+      needs: loops.map(({ from, to }) =>
+        op('lt', [op('sub', [asDouble(to), asDouble(from)]), double(2 ** 30)]),
+      ),
       needsHardware: moved.some(({ tile }) => tile.element === 'f64'),
     },
   ];

@@ -35,7 +35,8 @@ export function describeStep(step: Step): string {
     const aim = step.to === 'fill' ? 'if threads are few' : 'to read along its rows';
     return `${loopsOn(step.spread)} spread over ${over}, ${aim}`;
   }
-  if ('stage' in step) return `${named(step.stage)} moved through shared memory by the whole block, for ${loopsOn(step.for)}`;
+  if ('stage' in step)
+    return `${named(step.stage)} moved through shared memory by the whole block, for ${loopsOn(step.for)}`;
   if ('hold' in step) return `${named(step.hold)} read once, into registers`;
   if ('gather' in step) return `updates of ${named(step.gather)} gathered in ${step.in}`;
   if ('interior' in step) return 'an interior without clamps or tests';

@@ -11,7 +11,9 @@ export function whileActive(body: Stmt[], active: Variable, exit: Label): Stmt[]
   const [hoisted, label] = [[] as Stmt[], { name: 'stretch' }];
   const inner = body.flatMap((stmt): Stmt[] => {
     if (stmt.kind !== 'declare' && stmt.kind !== 'allocate') return [stmt];
-    hoisted.push(stmt.kind === 'allocate' ? stmt : declare(stmt.variable, constant(0, stmt.variable.type)));
+    hoisted.push(
+      stmt.kind === 'allocate' ? stmt : declare(stmt.variable, constant(0, stmt.variable.type)),
+    );
     return stmt.kind === 'declare' && stmt.value ? [assign(stmt.variable, stmt.value)] : [];
   });
   const own = rewriteStatements(inner, (stmt) =>

@@ -30,12 +30,24 @@ import {
 import { duplicate } from '../../ir/functions';
 import { bytesOf } from '../../ir/layout';
 import type { ArrayVariable, Expr, Stmt, Type, Variable } from '../../ir/nodes';
-import { rewriteExpressions, rewriteStatements, someExpression, visitExpressions } from '../../ir/walk';
+import {
+  rewriteExpressions,
+  rewriteStatements,
+  someExpression,
+  visitExpressions,
+} from '../../ir/walk';
 import { onTargets } from '../../lower/builtins/escapes';
 import { lanesFor } from '../packets';
 import { accessesIn, paceOf } from '../threads/accesses';
 import { roundsOf } from '../threads/loops';
-import { asDouble, countOfAll, declaring, positionsAt, sizeOfAll, type Dimension } from '../threads/space';
+import {
+  asDouble,
+  countOfAll,
+  declaring,
+  positionsAt,
+  sizeOfAll,
+  type Dimension,
+} from '../threads/space';
 import { movable, restored } from './combine';
 import { contractionOf, type Contraction, type Side, type Staged } from './contraction';
 import {
@@ -88,7 +100,10 @@ const HEEDS_HINTS = onTargets(['cuda', 'opencl']);
 const storedType = ({ name }: Staged): Type => movable(read(name)).type;
 
 const sharedBytes = ({ staged }: Contraction, shape: Shape): number =>
-  staged.reduce((bytes, one) => bytes + 2 * shape.depth * (shape[one.side] + GAP) * bytesOf(storedType(one)), 0);
+  staged.reduce(
+    (bytes, one) => bytes + 2 * shape.depth * (shape[one.side] + GAP) * bytesOf(storedType(one)),
+    0,
+  );
 
 class Tiler {
   readonly threads: number;
@@ -96,9 +111,15 @@ class Tiler {
   readonly rounds: Dimension[];
   private readonly depth = variable('depth', 'i32');
   private readonly corner = { rows: variable('top', 'i32'), columns: variable('left', 'i32') };
-  private readonly place = { rows: variable('own_row', 'i32'), columns: variable('own_column', 'i32') };
+  private readonly place = {
+    rows: variable('own_row', 'i32'),
+    columns: variable('own_column', 'i32'),
+  };
   /** Where the thread's first run lies in this stretch's half of shared memory. */
-  private readonly origin = { rows: variable('row_origin', 'i32'), columns: variable('column_origin', 'i32') };
+  private readonly origin = {
+    rows: variable('row_origin', 'i32'),
+    columns: variable('column_origin', 'i32'),
+  };
   private readonly sums: Map<Variable, ArrayVariable>;
   private readonly tiles: Map<Staged, ArrayVariable>;
 
@@ -114,12 +135,20 @@ class Tiler {
       extent: convert(roundsOf(loop)!.count, 'i32'),
     }));
     this.sums = new Map(
-      found.sums.map((one) => [one, { ...arrayOf(one.name, 'private', one.type, own ** 2), literal: true }]),
+      found.sums.map((one) => [
+        one,
+        { ...arrayOf(one.name, 'private', one.type, own ** 2), literal: true },
+      ]),
     );
     this.tiles = new Map(
       found.staged.map((one) => [
         one,
-        arrayOf(`${one.name.name}_tile`, 'shared', storedType(one), 2 * depth * (shape[one.side] + GAP)),
+        arrayOf(
+          `${one.name.name}_tile`,
+          'shared',
+          storedType(one),
+          2 * depth * (shape[one.side] + GAP),
+        ),
       ]),
     );
   }
@@ -133,7 +162,8 @@ class Tiler {
   private isAlongDepth({ value }: Staged): boolean {
     const { algebra } = this.subject;
     const loads = accessesIn([declare(variable('', value.type), value)]);
-    const isNear = ({ index }: Dimension): boolean => loads.some(({ node }) => paceOf(algebra, node, index) === 'near');
+    const isNear = ({ index }: Dimension): boolean =>
+      loads.some(({ node }) => paceOf(algebra, node, index) === 'near');
     return isNear(this.rounds[0]) && ![...this.found.rows, ...this.found.columns].some(isNear);
   }
 
@@ -145,20 +175,36 @@ class Tiler {
     const [fetch, hold]: Stmt[][] = [[], []];
     for (let start = 0; start < runs * shape.depth; start += threads) {
       const task = sum(THREAD, int(start));
-      const [run, round] = this.isAlongDepth(staged) ? splitBy(task, shape.depth) : splitBy(task, runs).toReversed();
+      const [run, round] = this.isAlongDepth(staged)
+        ? splitBy(task, shape.depth)
+        : splitBy(task, runs).toReversed();
       const lanes = lanesFor(tile, RUN);
       const lastOf = (count: Expr): Expr => plain('sub', count, int(1));
-      const counters = positionsAt(this.rounds, op('min', [sum(first, round), lastOf(read(this.depth))]));
+      const counters = positionsAt(
+        this.rounds,
+        op('min', [sum(first, round), lastOf(read(this.depth))]),
+      );
       for (const { counter, from, step } of found.loops)
         counters.set(counter, sum(from, times(counters.get(counter)!, step)));
       const one = (within: Expr): Stmt[] => {
-        const number = op('min', [this.numberOf(side, run, within), lastOf(countOfAll(found[side]))]);
-        return [...declaring(positionsAt(found[side], number)), store(lanes, within, movable(value))];
+        const number = op('min', [
+          this.numberOf(side, run, within),
+          lastOf(countOfAll(found[side])),
+        ]);
+        return [
+          ...declaring(positionsAt(found[side], number)),
+          store(lanes, within, movable(value)),
+        ];
       };
       const exists = (body: Stmt[]): Stmt[] =>
-        start + threads > runs * shape.depth ? [when(op('lt', [task, int(runs * shape.depth)]), body)] : body;
+        start + threads > runs * shape.depth
+          ? [when(op('lt', [task, int(runs * shape.depth)]), body)]
+          : body;
       const index = sum(times(sum(stage, round), shape[side] + GAP), times(run, RUN));
-      fetch.push(allocate(lanes), ...exists(duplicate([...declaring(counters), ...unrolled('within', RUN, one, true)])));
+      fetch.push(
+        allocate(lanes),
+        ...exists(duplicate([...declaring(counters), ...unrolled('within', RUN, one, true)])),
+      );
       hold.push(...exists([{ kind: 'packet', direction: 'store', array: tile, lanes, index }]));
     }
     return [fetch, hold];
@@ -170,11 +216,18 @@ class Tiler {
       'down',
       own,
       (rows) =>
-        unrolled('across', own, (step) => {
-          // Back and forth, each result shares a value with the last, which a GPU need not fetch again.
-          const columns = printed ? op('bitXor', [step, times(op('bitAnd', [rows, int(1)]), own - 1)]) : step;
-          return body(sum(times(rows, own), columns), { rows, columns });
-        }, printed),
+        unrolled(
+          'across',
+          own,
+          (step) => {
+            // Back and forth, each result shares a value with the last, which a GPU need not fetch again.
+            const columns = printed
+              ? op('bitXor', [step, times(op('bitAnd', [rows, int(1)]), own - 1)])
+              : step;
+            return body(sum(times(rows, own), columns), { rows, columns });
+          },
+          printed,
+        ),
       printed,
     );
   }
@@ -190,11 +243,20 @@ class Tiler {
       values.set(name, (own) => restored(load(held, own[side]), name.type));
       const runs = Array.from({ length: shape.own / RUN }, (_, i): Stmt[] => {
         const lanes = lanesFor(tile, RUN);
-        const index = sum(read(this.origin[side]), times(round, shape[side] + GAP), int(i * IN_WARP[side] * RUN));
+        const index = sum(
+          read(this.origin[side]),
+          times(round, shape[side] + GAP),
+          int(i * IN_WARP[side] * RUN),
+        );
         return [
           allocate(lanes),
           { kind: 'packet', direction: 'load', array: tile, lanes, index },
-          ...unrolled('within', RUN, (within) => [store(held, sum(int(RUN * i), within), load(lanes, within))], true),
+          ...unrolled(
+            'within',
+            RUN,
+            (within) => [store(held, sum(int(RUN * i), within), load(lanes, within))],
+            true,
+          ),
         ];
       });
       return [allocate(held), ...runs.flat()];
@@ -206,7 +268,9 @@ class Tiler {
         return sums ? load(sums, at) : (values.get(expr.variable)?.(own) ?? expr);
       });
       return rewriteStatements(placed, (stmt) =>
-        stmt.kind === 'assign' && this.sums.has(stmt.variable) ? store(this.sums.get(stmt.variable)!, at, stmt.value) : stmt,
+        stmt.kind === 'assign' && this.sums.has(stmt.variable)
+          ? store(this.sums.get(stmt.variable)!, at, stmt.value)
+          : stmt,
       );
     });
     return [...reads, ...updates];
@@ -219,9 +283,15 @@ class Tiler {
   }
 
   /** Runs a thread's code for one of its results, if that exists. */
-  private forResult(own: Record<Side, Expr>, body: Stmt[], known = new Map<Variable, ArrayVariable>()): Stmt[] {
+  private forResult(
+    own: Record<Side, Expr>,
+    body: Stmt[],
+    known = new Map<Variable, ArrayVariable>(),
+  ): Stmt[] {
     const { found } = this;
-    const exists = all(...SIDES.map((side) => op('lt', [this.ownNumber(side, own[side]), countOfAll(found[side])])));
+    const exists = all(
+      ...SIDES.map((side) => op('lt', [this.ownNumber(side, own[side]), countOfAll(found[side])])),
+    );
     const positions = SIDES.flatMap((side) =>
       [...positionsAt(found[side], this.ownNumber(side, own[side]))].map(([index, value]) =>
         declare(index, known.has(index) ? load(known.get(index)!, own[side]) : value),
@@ -234,43 +304,72 @@ class Tiler {
   private eachResult(rest: (at: Expr) => Stmt[]): Stmt[] {
     const { found, shape } = this;
     const divided = SIDES.filter((side) => found[side].length > 1);
-    const known = new Map(divided.flatMap((side) => found[side].map(({ index }) => [index, arrayOf(index.name, 'private', 'i32', shape.own)])));
+    const known = new Map(
+      divided.flatMap((side) =>
+        found[side].map(({ index }) => [index, arrayOf(index.name, 'private', 'i32', shape.own)]),
+      ),
+    );
     const noting = (side: Side): Stmt[] =>
       unrolled('own', shape.own, (own) =>
-        [...positionsAt(found[side], this.ownNumber(side, own))].map(([index, value]) => store(known.get(index)!, own, value)),
+        [...positionsAt(found[side], this.ownNumber(side, own))].map(([index, value]) =>
+          store(known.get(index)!, own, value),
+        ),
       );
     return [
       ...[...known.values()].map(allocate),
       ...divided.flatMap(noting),
-      ...this.eachSum((at, own) => this.forResult(own, [...found.before, ...rest(at)], known), false),
+      ...this.eachSum(
+        (at, own) => this.forResult(own, [...found.before, ...rest(at)], known),
+        false,
+      ),
     ];
   }
 
   /** A driver that does not unroll the code around the loop keeps these in memory, and the sums still in registers. */
   private copies(): Map<Variable, ArrayVariable> {
-    return new Map([...this.sums].map(([one, array]) => [one, { ...array, name: `${one.name}_copy` }]));
+    return new Map(
+      [...this.sums].map(([one, array]) => [one, { ...array, name: `${one.name}_copy` }]),
+    );
   }
 
   private copying(from: Map<Variable, ArrayVariable>, to: Map<Variable, ArrayVariable>): Stmt[] {
-    return this.eachSum((at) => [...to].map(([one, array]) => store(array, at, load(from.get(one)!, at))));
+    return this.eachSum((at) =>
+      [...to].map(([one, array]) => store(array, at, load(from.get(one)!, at))),
+    );
   }
 
   private finish(): Stmt[] {
     const { found, shape } = this;
     const totals = this.copies();
     const copied = [...[...totals.values()].map(allocate), ...this.copying(this.sums, totals)];
-    const usual = this.eachResult((at) => [...[...totals].map(([one, array]) => assign(one, load(array, at))), ...found.after]);
+    const usual = this.eachResult((at) => [
+      ...[...totals].map(([one, array]) => assign(one, load(array, at))),
+      ...found.after,
+    ]);
     if (found.watched.length === 0) return [...copied, ...usual];
     const [isUsual, result] = [variable('is_usual', 'bool'), variable('result', 'i32')];
-    const isSmall = (at: Expr) => (one: Variable): Expr =>
-      op('lt', [op('abs', [load(totals.get(one)!, at)]), constant(LARGE_SUM, one.type)]);
+    const isSmall =
+      (at: Expr) =>
+      (one: Variable): Expr =>
+        op('lt', [op('abs', [load(totals.get(one)!, at)]), constant(LARGE_SUM, one.type)]);
     const [rows, columns] = splitBy(read(result), shape.own);
-    const asWritten = countedLoop(result, [int(0), int(shape.own ** 2), int(1)], this.forResult({ rows, columns }, this.subject.body));
+    const asWritten = countedLoop(
+      result,
+      [int(0), int(shape.own ** 2), int(1)],
+      this.forResult({ rows, columns }, this.subject.body),
+    );
     return [
       ...copied,
       declare(isUsual, bool(true)),
-      ...this.eachSum((at) => [assign(isUsual, all(read(isUsual), ...found.watched.map(isSmall(at))))], false),
-      when(read(isUsual), usual, asWritten.map((loop) => ({ ...loop, unroll: 1 }))),
+      ...this.eachSum(
+        (at) => [assign(isUsual, all(read(isUsual), ...found.watched.map(isSmall(at))))],
+        false,
+      ),
+      when(
+        read(isUsual),
+        usual,
+        asWritten.map((loop) => ({ ...loop, unroll: 1 })),
+      ),
     ];
   }
 
@@ -279,7 +378,11 @@ class Tiler {
       [...arrays.values()].map((array) => ({ kind: 'allocate', array, zeroed: true }));
     const startsAtZero = (one: Variable): boolean =>
       this.found.before.some(
-        (stmt) => stmt.kind === 'declare' && stmt.variable === one && stmt.value?.kind === 'const' && Object.is(stmt.value.value, 0),
+        (stmt) =>
+          stmt.kind === 'declare' &&
+          stmt.variable === one &&
+          stmt.value?.kind === 'const' &&
+          Object.is(stmt.value.value, 0),
       );
     if (this.found.sums.every(startsAtZero)) return zeroed(this.sums);
     const firsts = this.copies();
@@ -303,15 +406,33 @@ class Tiler {
     const [first, left, round] = ['first', 'rounds', 'round'].map((name) => variable(name, 'i32'));
     const stage = op('bitAnd', [read(first), int(shape.depth)]);
     const next = op('bitXor', [stage, int(shape.depth)]);
-    const stagings = found.staged.map((staged) => this.staging(staged, sum(read(first), int(shape.depth)), next));
+    const stagings = found.staged.map((staged) =>
+      this.staging(staged, sum(read(first), int(shape.depth)), next),
+    );
     const rolled = (unroll?: number): Stmt[] =>
-      countedLoop(round, [int(0), op('min', [read(left), int(shape.depth)]), int(1)], this.round(read(round))).map((loop) => ({ ...loop, unroll }));
+      countedLoop(
+        round,
+        [int(0), op('min', [read(left), int(shape.depth)]), int(1)],
+        this.round(read(round)),
+      ).map((loop) => ({ ...loop, unroll }));
     const whole = unrolled('round', shape.depth, (at) => this.round(at));
     const stretch = [
       ...stagings.flatMap(([fetch]) => fetch),
-      ...SIDES.map((side) => declare(this.origin[side], sum(times(stage, shape[side] + GAP), times(read(place[side]), RUN)))),
-      declare(left, select(op('lt', [read(first), int(0)]), int(0), plain('sub', read(depth), read(first)))),
-      when(HEEDS_HINTS, [when(op('ge', [read(left), int(shape.depth)]), whole, rolled(1))], rolled()),
+      ...SIDES.map((side) =>
+        declare(
+          this.origin[side],
+          sum(times(stage, shape[side] + GAP), times(read(place[side]), RUN)),
+        ),
+      ),
+      declare(
+        left,
+        select(op('lt', [read(first), int(0)]), int(0), plain('sub', read(depth), read(first))),
+      ),
+      when(
+        HEEDS_HINTS,
+        [when(op('ge', [read(left), int(shape.depth)]), whole, rolled(1))],
+        rolled(),
+      ),
       ...stagings.flatMap(([, hold]) => hold),
       BARRIER,
     ];
@@ -333,7 +454,9 @@ class Tiler {
 function formOf(subject: Subject, found: Contraction, shape: Shape): Form {
   const tiler = new Tiler(subject, found, shape);
   const isLong = setting('is_long');
-  const depth = found.loops.map((loop) => asDouble(roundsOf(loop)!.count)).reduce((a, b) => op('mul', [a, b]));
+  const depth = found.loops
+    .map((loop) => asDouble(roundsOf(loop)!.count))
+    .reduce((a, b) => op('mul', [a, b]));
   let terms = 0;
   visitExpressions(found.round, (expr) => {
     terms += Number(expr.kind === 'op' && /^(add|sub)$/.test(expr.op) && expr.type === 'f32');
@@ -342,11 +465,21 @@ function formOf(subject: Subject, found: Contraction, shape: Shape): Form {
   return {
     steps: [
       { coarsen: [shape.own, shape.own] },
-      { tile: [shape.rows, shape.columns], of: found.staged.filter(({ name }) => name.type !== 'bool').map(({ name }) => name.name) },
+      {
+        tile: [shape.rows, shape.columns],
+        of: found.staged.filter(({ name }) => name.type !== 'bool').map(({ name }) => name.name),
+      },
     ],
     kernel: inBlocks(subject, tiler.body(), [isLong], tiler.threads, shape.occupancy),
     layout: { kind: 'boxes', box: [shape.columns, shape.rows], least: shape.fill / tiler.threads },
-    sizes: [...sizes, select(op('gt', [op('mul', [depth, double(terms)]), double(MOST_PLAIN_TERMS)]), double(1), constant(0, 'f64'))],
+    sizes: [
+      ...sizes,
+      select(
+        op('gt', [op('mul', [depth, double(terms)]), double(MOST_PLAIN_TERMS)]),
+        double(1),
+        constant(0, 'f64'),
+      ),
+    ],
     needs: [op('ge', [depth, double(shape.depth)]), op('lt', [depth, double(2 ** 30)])],
     isLong: op('ne', [read(isLong), int(0)]),
     needsHardware: someExpression(found.round, ({ type }) => type === 'f64'),
@@ -356,9 +489,18 @@ function formOf(subject: Subject, found: Contraction, shape: Shape): Form {
 export function tile(subject: Subject): Outcome {
   const found = contractionOf(subject);
   if (typeof found !== 'object') return found ?? [];
-  const sumBytes = found.sums.reduce((bytes, { type }) => bytes + bytesOf(type === 'wide' ? 'i64' : type), 0);
+  const sumBytes = found.sums.reduce(
+    (bytes, { type }) => bytes + bytesOf(type === 'wide' ? 'i64' : type),
+    0,
+  );
   const shapes = [LARGE, SMALL]
-    .map((shape) => (sharedBytes(found, shape) > MOST_SHARED_BYTES ? { ...shape, depth: shape.depth / 2 } : shape))
-    .filter((shape) => sumBytes * shape.own ** 2 <= MOST_SUM_BYTES && sharedBytes(found, shape) <= MOST_SHARED_BYTES);
+    .map((shape) =>
+      sharedBytes(found, shape) > MOST_SHARED_BYTES ? { ...shape, depth: shape.depth / 2 } : shape,
+    )
+    .filter(
+      (shape) =>
+        sumBytes * shape.own ** 2 <= MOST_SUM_BYTES &&
+        sharedBytes(found, shape) <= MOST_SHARED_BYTES,
+    );
   return shapes.map((shape) => formOf(subject, found, shape));
 }

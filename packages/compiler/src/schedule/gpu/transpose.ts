@@ -35,8 +35,13 @@ export function transpose(subject: Subject): Outcome {
   const stores = accessesIn(body).filter(isWrite);
   const [across, ...others] = fastestFirst(subject, stores);
   if (!stores.some(({ node }) => paceOf(algebra, node, across.index) === 'near')) return [];
-  const strided = sureLoadsIn(body, algebra).filter((node) => paceOf(algebra, node, across.index) === 'far');
-  const isAlong = ({ index }: Dimension) => (node: (typeof strided)[0]): boolean => paceOf(algebra, node, index) === 'near';
+  const strided = sureLoadsIn(body, algebra).filter(
+    (node) => paceOf(algebra, node, across.index) === 'far',
+  );
+  const isAlong =
+    ({ index }: Dimension) =>
+    (node: (typeof strided)[0]): boolean =>
+      paceOf(algebra, node, index) === 'near';
   const down = others.find((one) => strided.some(isAlong(one)));
   if (!down) return [];
   const staged = strided.filter(isAlong(down)).slice(0, MOST_STAGED);
@@ -45,7 +50,9 @@ export function transpose(subject: Subject): Outcome {
   const bytes = staged.reduce((total, { type }) => total + bytesOf(type), 0);
   const side = bytes === 4 ? 64 : 32;
   // One more than the side puts a column's elements in different banks.
-  const tiles = staged.map(({ array, type }) => arrayOf(`${array.name}_tile`, 'shared', type, side * (side + 1)));
+  const tiles = staged.map(({ array, type }) =>
+    arrayOf(`${array.name}_tile`, 'shared', type, side * (side + 1)),
+  );
   const [first, lane] = splitBy(THREAD, side);
   const rounds = side ** 2 / SCHEDULE_THREADS;
   const lineOf = (round: Expr): Expr => sum(first, times(round, SCHEDULE_THREADS / side));
@@ -55,9 +62,17 @@ export function transpose(subject: Subject): Outcome {
   const fill = (round: Expr): Stmt[] =>
     duplicate([
       ...[across, down].map(({ index, extent }, axis) =>
-        declare(index, op('min', [sum(corners[axis], axis ? lane : lineOf(round)), plain('sub', extent, int(1))])),
+        declare(
+          index,
+          op('min', [
+            sum(corners[axis], axis ? lane : lineOf(round)),
+            plain('sub', extent, int(1)),
+          ]),
+        ),
       ),
-      ...staged.map((node, i) => store(tiles[i], placeOf(lineOf(round), lane), algebra.expand(node)!)),
+      ...staged.map((node, i) =>
+        store(tiles[i], placeOf(lineOf(round), lane), algebra.expand(node)!),
+      ),
     ]);
   const use = (round: Expr): Stmt[] =>
     asBlock(kernel, [

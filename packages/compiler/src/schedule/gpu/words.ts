@@ -56,11 +56,15 @@ export class Words {
       if (stmt.kind === 'for' && countOf(stmt)?.count! <= MOST_ROUNDS)
         this.short.set(this.algebra.unknownOf(stmt.counter), stmt);
     });
-    const written = accessesIn(given).filter((access) => isWrite(access) && isBytes(access.node.array));
+    const written = accessesIn(given).filter(
+      (access) => isWrite(access) && isBytes(access.node.array),
+    );
     const arrays = [...new Set(written.map(({ node }) => node.array))];
     const body = arrays.reduce((code, array) => this.owning(given, code, array) ?? code, given);
     this.body = rewriteStatements(this.reading(body), (stmt) =>
-      stmt.kind === 'for' && this.unrolling.has(stmt.counter) ? { ...stmt, unroll: 'all', cold: false } : stmt,
+      stmt.kind === 'for' && this.unrolling.has(stmt.counter)
+        ? { ...stmt, unroll: 'all', cold: false }
+        : stmt,
     );
   }
 
@@ -70,7 +74,9 @@ export class Words {
     if (!algebra.isStable(index) || algebra.readsMemory(index) || !algebra.expand(index)) return;
     for (const term of algebra.poly(index).terms.values()) {
       const { coefficient, factors } = term;
-      const uniform = factors.map((factor) => algebra.expressionOf(factor)).find((one) => algebra.isUniform(one));
+      const uniform = factors
+        .map((factor) => algebra.expressionOf(factor))
+        .find((one) => algebra.isUniform(one));
       const loop = factors.length === 1 && this.short.get(factors[0]);
       const isRest = coefficient % WORD !== 0 && (factors.length === 0 || !!loop);
       if (isRest && loop) parts.counters.push(loop.counter);
@@ -86,7 +92,8 @@ export class Words {
   private take(array: ArrayVariable, { multiples, counters }: Parts): void {
     this.arrays.add(array);
     for (const counter of counters) this.unrolling.add(counter);
-    for (const value of multiples) this.requireMultiple(this.algebra.build(this.algebra.poly(value)));
+    for (const value of multiples)
+      this.requireMultiple(this.algebra.build(this.algebra.poly(value)));
   }
 
   private requireMultiple(value: Expr): void {
@@ -97,8 +104,12 @@ export class Words {
   private valuesOf({ rest }: Parts): number[] {
     return [...rest.terms.values()].reduce(
       (values, { coefficient, factors }) => {
-        const { first, count } = factors[0] ? countOf(this.short.get(factors[0])!)! : { first: 1, count: 1 };
-        return values.flatMap((value) => Array.from({ length: count }, (_, i) => value + coefficient * (first + i)));
+        const { first, count } = factors[0]
+          ? countOf(this.short.get(factors[0])!)!
+          : { first: 1, count: 1 };
+        return values.flatMap((value) =>
+          Array.from({ length: count }, (_, i) => value + coefficient * (first + i)),
+        );
       },
       [0],
     );
@@ -108,14 +119,22 @@ export class Words {
   private covered(body: Stmt[], array: ArrayVariable): number[] {
     const bytes: number[] = [];
     for (const stmt of body) {
-      if (stmt.kind === 'store' && stmt.array === array) bytes.push(...this.valuesOf(this.partsOf(stmt.index)!));
-      if (stmt.kind === 'block' || (stmt.kind === 'for' && countOf(stmt))) bytes.push(...this.covered(stmt.body, array));
+      if (stmt.kind === 'store' && stmt.array === array)
+        bytes.push(...this.valuesOf(this.partsOf(stmt.index)!));
+      if (stmt.kind === 'block' || (stmt.kind === 'for' && countOf(stmt)))
+        bytes.push(...this.covered(stmt.body, array));
       if (stmt.kind === 'if') {
         // A test may hold in only some rounds of a loop, so the arms must store at one index.
-        const indexes = accessesIn([stmt]).filter((one) => isWrite(one) && one.node.array === array);
-        const [then, otherwise] = [stmt.then, stmt.otherwise].map((arm) => this.covered(arm, array));
+        const indexes = accessesIn([stmt]).filter(
+          (one) => isWrite(one) && one.node.array === array,
+        );
+        const [then, otherwise] = [stmt.then, stmt.otherwise].map((arm) =>
+          this.covered(arm, array),
+        );
         const isPlain = indexes.every(
-          ({ node }) => this.algebra.isSame(node.index, indexes[0].node.index) || this.partsOf(node.index)!.counters.length === 0,
+          ({ node }) =>
+            this.algebra.isSame(node.index, indexes[0].node.index) ||
+            this.partsOf(node.index)!.counters.length === 0,
         );
         if (isPlain) bytes.push(...then.filter((byte) => otherwise.includes(byte)));
       }
@@ -128,25 +147,40 @@ export class Words {
   private owning(given: Stmt[], body: Stmt[], array: ArrayVariable): Stmt[] | undefined {
     const { algebra } = this;
     const own = accessesIn(given).filter(({ node }) => node.array === array);
-    const parts = own.map(({ node }) => (node.kind === 'atomic' || node.guarded ? undefined : this.partsOf(node.index)));
+    const parts = own.map(({ node }) =>
+      node.kind === 'atomic' || node.guarded ? undefined : this.partsOf(node.index),
+    );
     const [first] = parts;
     const isInWord = (one?: Parts): boolean =>
-      one?.word.minus(first!.word).constant === 0 && this.valuesOf(one).every((byte) => byte >= 0 && byte < WORD);
+      one?.word.minus(first!.word).constant === 0 &&
+      this.valuesOf(one).every((byte) => byte >= 0 && byte < WORD);
     if (!first || !parts.every(isInWord) || escapes(given).size > 0) return undefined;
     const index = algebra.build(first.word);
     const inLoops = new Set<Slot>(own.flatMap(({ loops }) => loops.map(({ counter }) => counter)));
     const bytes = new Set(this.covered(given, array));
-    if (bytes.size === 0 || [...algebra.sourcesOf(index)].some((slot) => inLoops.has(slot))) return undefined;
+    if (bytes.size === 0 || [...algebra.sourcesOf(index)].some((slot) => inLoops.has(slot)))
+      return undefined;
     for (const one of parts) this.take(array, one!);
     // The rest of a last word may be another view's.
     if (bytes.size < WORD) this.requireMultiple(lengthOf(array));
     const lanes = lanesFor(array, WORD);
     const byteOf = (at: Expr): Expr => algebra.build(this.partsOf(at)!.rest);
     const held = rewriteStatements(
-      rewriteExpressions(body, (expr) => (expr.kind === 'load' && expr.array === array ? load(lanes, byteOf(expr.index)) : expr)),
-      (stmt) => (stmt.kind === 'store' && stmt.array === array ? { ...stmt, array: lanes, index: byteOf(stmt.index) } : stmt),
+      rewriteExpressions(body, (expr) =>
+        expr.kind === 'load' && expr.array === array ? load(lanes, byteOf(expr.index)) : expr,
+      ),
+      (stmt) =>
+        stmt.kind === 'store' && stmt.array === array
+          ? { ...stmt, array: lanes, index: byteOf(stmt.index) }
+          : stmt,
     );
-    const move = (direction: 'load' | 'store'): Stmt => ({ kind: 'packet', direction, array, lanes, index });
+    const move = (direction: 'load' | 'store'): Stmt => ({
+      kind: 'packet',
+      direction,
+      array,
+      lanes,
+      index,
+    });
     const isRead = bytes.size < WORD || !own.every(isWrite);
     return [allocate(lanes), ...(isRead ? [move('load')] : []), ...held, move('store')];
   }
@@ -156,9 +190,13 @@ export class Words {
     return body.flatMap((stmt) => {
       const before: Stmt[] = [];
       const run = (expr: Expr): Expr => {
-        const isPlain = expr.kind === 'load' && isBytes(expr.array) && !expr.guarded && algebra.isStable(expr);
+        const isPlain =
+          expr.kind === 'load' && isBytes(expr.array) && !expr.guarded && algebra.isStable(expr);
         const parts = isPlain && this.partsOf(expr.index);
-        if (!parts) return mapOperands(expr, (operand, i) => (isAlwaysEvaluated(expr, i) ? run(operand) : operand));
+        if (!parts)
+          return mapOperands(expr, (operand, i) =>
+            isAlwaysEvaluated(expr, i) ? run(operand) : operand,
+          );
         const { array } = expr;
         this.take(array, parts);
         const [lanes, rest] = [lanesFor(array, WORD), algebra.build(parts.rest)];

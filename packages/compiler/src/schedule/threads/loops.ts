@@ -127,14 +127,24 @@ function rising(loop: For, algebra: Algebra): For {
 function withUniformBounds(loop: For, algebra: Algebra): For {
   const isExact = (end: Expr): boolean => {
     const whole = algebra.isStable(end) && algebra.expand(end);
-    return !!whole && !contains(whole, (part) => part.kind === 'op' && /^(add|sub|mul|neg|shl|convert)$/.test(part.op) && !part.plain);
+    return (
+      !!whole &&
+      !contains(
+        whole,
+        (part) =>
+          part.kind === 'op' && /^(add|sub|mul|neg|shl|convert)$/.test(part.op) && !part.plain,
+      )
+    );
   };
-  if (algebra.isUniform(loop.from) || !loop.plain || ![loop.from, loop.to].every(isExact)) return loop;
-  const isUniform = ({ factors }: Term): boolean => factors.every((one) => algebra.isUniform(algebra.expressionOf(one)));
+  if (algebra.isUniform(loop.from) || !loop.plain || ![loop.from, loop.to].every(isExact))
+    return loop;
+  const isUniform = ({ factors }: Term): boolean =>
+    factors.every((one) => algebra.isUniform(algebra.expressionOf(one)));
   const [from, to] = [loop.from, loop.to].map((end) => algebra.poly(end));
   const own = Poly.from([...from.terms.values()].filter((term) => !isUniform(term)));
   const ends = [from, to].map((end) => end.minus(own));
-  const isPlain = (end: Poly): boolean => end.terms.size <= 2 && [...end.terms.values()].every(isUniform);
+  const isPlain = (end: Poly): boolean =>
+    end.terms.size <= 2 && [...end.terms.values()].every(isUniform);
   if (!ends.every(isPlain) || algebra.readsMemory(loop.from)) return loop;
   const counter = variable(`${loop.counter.name}_offset`, 'i32');
   const position = declare(loop.counter, plain('add', algebra.build(own), read(counter)));

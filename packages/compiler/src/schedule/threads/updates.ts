@@ -49,7 +49,9 @@ export function identityOf(combiner: Combiner, type: Type): Expr {
 
 /** The same, where a driver might take a negative zero for any zero. */
 export const hiddenIdentityOf = (combiner: Combiner, type: Type): Expr =>
-  combiner === 'add' && type === 'f32' ? op('opaque', [identityOf(combiner, type)]) : identityOf(combiner, type);
+  combiner === 'add' && type === 'f32'
+    ? op('opaque', [identityOf(combiner, type)])
+    : identityOf(combiner, type);
 
 /** All that a kernel does to one array: updates of one kind, whose results nothing uses. */
 export interface Updates {

@@ -85,7 +85,8 @@ class KernelPrinter {
       `@group(0) @binding(0) var<uniform> ${this.launch}: ${type};`,
     );
     constants.addShared(usage.shared);
-    for (const param of compiled.fixable) constants.defaults.set(`SS_FIXED_${kernel.params.indexOf(param)}`, -1);
+    for (const param of compiled.fixable)
+      constants.defaults.set(`SS_FIXED_${kernel.params.indexOf(param)}`, -1);
     for (const array of [...this.buffers, ...usage.shared]) this.declare(array);
     this.bindings = kernel.params.map(
       (param) => this.memories.get(param as ArrayVariable)?.name ?? '',

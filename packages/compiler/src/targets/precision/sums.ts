@@ -143,6 +143,9 @@ export function splitLongSums(kernel: Kernel, isLong?: Expr): Kernel {
     if ((rounds.totals.get(chain) ?? 0) <= (isLong ? BLOCK : MAX_PLAIN)) chains.bySlot.delete(slot);
   if (chains.bySlot.size === 0) return kernel;
   const start: Place = { carried: new Set(), short: new Set() };
-  const split = new Splitter(chains, rounds, isLong).body(body, start, { tallies: [], carries: false });
+  const split = new Splitter(chains, rounds, isLong).body(body, start, {
+    tallies: [],
+    carries: false,
+  });
   return tidy({ ...kernel, body: split });
 }

@@ -168,7 +168,10 @@ export class Entry implements Launch {
     if (this.callee) return undefined;
     const value = this.member(this.memberOf(param), param.type === 'bool' ? 'i32' : param.type);
     if (this.scope.fixable.includes(param)) {
-      const fixed = this.module.specialised(SPECIALISED.fixed + this.scope.params.indexOf(param), -1);
+      const fixed = this.module.specialised(
+        SPECIALISED.fixed + this.scope.params.indexOf(param),
+        -1,
+      );
       const isFixed = this.code.value('SGreaterThanEqual', 'bool', fixed, this.module.constant(0));
       return this.code.value('Select', 'i32', isFixed, fixed, value);
     }
