@@ -10,7 +10,7 @@ import { Poly, type Unknown } from '../../analysis/ranges/polynomial';
 import { bool, int, op, plain } from '../../ir/build';
 import type { Expr, For, Op, Stmt, Variable } from '../../ir/nodes';
 import { isComparison, MIRRORED, type Comparison } from '../../ir/ops';
-import { mapBodies, mapExpressions, rewrite, type Slot } from '../../ir/walk';
+import { contains, mapBodies, mapExpressions, rewrite, type Slot } from '../../ir/walk';
 import { all, double } from './form';
 
 /** A constant past this is a size, and a smaller one a margin. */
@@ -134,8 +134,12 @@ export class Interior {
   private simpler(expr: Expr, loops: For[]): Expr {
     const { algebra } = this;
     if (expr.kind !== 'op' || expr.args.length !== 2 || expr.args.some(({ type }) => type !== 'i32')) return expr;
+    // Only a loop's worst round is tested, which says nothing of the others if a product wraps.
+    const wraps = (part: Expr): boolean =>
+      part.kind === 'op' && /^(mul|shl)$/.test(part.op) && !part.plain && loops.some(({ counter }) => algebra.dependsOn(part, counter));
+    if (!/^(rem|min|max|within)$/.test(expr.op) && !isComparison(expr.op)) return expr;
+    if (contains(algebra.expand(expr) ?? expr, wraps)) return expr;
     if (expr.op === 'rem') return this.unwrapped(expr, loops) ?? expr;
-    if (!isComparison(expr.op) && !/^(min|max|within)$/.test(expr.op)) return expr;
     const [a, b] = expr.args.map((arg) => algebra.poly(arg));
     const sign = this.usualSign(expr.op === 'within' ? a : a.minus(b), loops);
     if (!sign) return expr;
