@@ -102,6 +102,10 @@ test.each([
   ['updates of two kinds', 'atomic.add(out, 0, x); atomic.max(out, 0, x);'],
   ['updates of an array that the kernel reads', 'atomic.add(out, 0, out[1]);'],
   ['strict sums into the elements of a row', each(`atomic.add(c, x, ${ROW});`), 'strict'],
+  [
+    'a word that two threads write in',
+    'pixels[4 * x + 3] = 255; if (y === 0) pixels[4 * x] = 1; else pixels[4 * x + 1] = 2;',
+  ],
   ['a strict sum into a cell', 'atomic.add(c, 0, a[x]);', 'strict'],
   ['a kernel marked schedule=off', product(`s += ${TERM};`), 'schedule=off'],
 ])('%s has no schedule', (_, body, ...options) => {

@@ -67,6 +67,7 @@ export function boxes(subject: Subject): Outcome {
         ? asBlock(kernel, hinted)
         : unrolled('byte', run, (byte) => asBlock(kernel, [declare(across.index, sum(times(read(word), run), byte)), ...hinted])),
       kernel.params,
+      indexes.map((index) => (run > 1 && index === across.index ? word : index)),
     );
   const wide = isPlain && hasByte && inWords(WORD);
   const run = wide && wide.arrays.size > 0 ? WORD : 1;

@@ -50,7 +50,12 @@ export class Words {
   private readonly short = new Map<Unknown, For>();
   private readonly unrolling = new Set<Variable>();
 
-  constructor(given: Stmt[], params: Slot[]) {
+  constructor(
+    given: Stmt[],
+    params: Slot[],
+    /** They tell threads apart. */
+    private readonly indexes: Variable[],
+  ) {
     this.algebra = new Algebra(given, params);
     visitStatements(given, (stmt) => {
       if (stmt.kind === 'for' && countOf(stmt)?.count! <= MOST_ROUNDS)
@@ -137,6 +142,8 @@ export class Words {
     const inLoops = new Set<Slot>(own.flatMap(({ loops }) => loops.map(({ counter }) => counter)));
     const bytes = new Set(this.covered(given, array));
     if (bytes.size === 0 || [...algebra.sourcesOf(index)].some((slot) => inLoops.has(slot))) return undefined;
+    // Threads that write one value to the same byte may each have other bytes of its word.
+    if (!this.indexes.every((one) => algebra.stride(index, one)?.terms.size)) return undefined;
     for (const one of parts) this.take(array, one!);
     // The rest of a last word may be another view's.
     if (bytes.size < WORD) this.requireMultiple(lengthOf(array));
