@@ -14,7 +14,13 @@ const FOR_STD = {
   SUPERSTEP_CACHE_LIMIT: '1000',
   ...(!THOROUGH && { VK_INSTANCE_LAYERS: undefined }),
 };
-const PARTS = [['^(?!std/|graph/operations)'], ['^(std/|graph/operations)', FOR_STD]];
+const STD = 'std/|graph/operations';
+const PARTS = [
+  [`^(?!${STD}|schedules/)`],
+  [`^(${STD})`, FOR_STD],
+  // And half a minute to optimise the schedules.
+  ['^schedules/', !THOROUGH && { POCL_EXTRA_BUILD_FLAGS: '-cl-opt-disable' }],
+];
 
 const timeout = 800_000;
 
@@ -84,7 +90,7 @@ export function testFixturesInDeno() {
     DENO_NO_UPDATE_CHECK: '1',
   };
   const options = { env, timeout, killSignal: 'SIGKILL', encoding: 'utf8', maxBuffer: 2 ** 28 };
-  const filter = THOROUGH ? '' : PARTS[0][0];
+  const filter = THOROUGH ? '' : `^(?!${STD})`;
   const args = ['--json', 'webgpu', '--filter', filter];
   return testResults(
     () => [spawnSync(DENO, ['run', ...flags, bundled('fixtures'), ...args], options)],
