@@ -12,7 +12,9 @@ function complaintsAbout(input) {
 }
 
 /** Vulkan's validation layers see the modules of the other fixtures. */
-const files = filesWithKernels.filter((file) => THOROUGH || !/^fixtures.(?!std|graph)/.test(file));
+const files = filesWithKernels.filter(
+  (file) => THOROUGH || !/^fixtures.(?!std|graph|schedules)/.test(file),
+);
 
 testWith('spirv-val').each(files)('spirv-val accepts %s', (file) => {
   const filename = join(root, file);
