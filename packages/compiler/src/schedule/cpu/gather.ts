@@ -167,7 +167,9 @@ function inVariable(updates: Updates, cell: Expr): Gatherer {
 function inTable(updates: Updates, mostBins: Expr, schedule: For['schedule']): Gatherer {
   const { array, combiner } = updates;
   const length = lengthOf(array);
-  const table = perThread(`${array.name}_table`, array.element, op('min', [length, int(MAX_BINS)]));
+  // A closure keeps its private arrays from one launch to the next, so their lengths must not change.
+  const room = schedule === 'lane' ? op('min', [length, int(MAX_BINS)]) : int(MAX_BINS);
+  const table = perThread(`${array.name}_table`, array.element, room);
   const bins = variable('bins', 'i32');
   const eachBin = (action: (bin: Expr) => Stmt): Stmt[] => {
     const bin = variable('bin', 'i32');
