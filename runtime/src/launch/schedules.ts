@@ -38,15 +38,23 @@ function hardwareOf({ target, device }: Adapter): Hardware | undefined {
 }
 
 /** The schedule as a kernel of its own, with the code for one target. */
-export function artifactOfSchedule(whole: Artifact, { code }: Schedule, target: Adapter['target']): Artifact {
+export function artifactOfSchedule(
+  whole: Artifact,
+  { code }: Schedule,
+  target: Adapter['target'],
+): Artifact {
   const { name, file, line, format, sites, advice, axes, unbounded, splitsAlongX } = whole;
-  const source = (own: string, packed?: string): string | undefined => (own === target && packed ? String(inflate(packed)) : undefined);
+  const source = (own: string, packed?: string): string | undefined =>
+    own === target && packed ? String(inflate(packed)) : undefined;
   return {
     ...{ name, file, line, format, sites, advice, axes, unbounded, splitsAlongX, ...code },
     cuda: source('cuda', code.cuda),
     opencl: source('opencl', code.opencl),
     openclInSoftware: source('opencl', code.openclInSoftware),
-    spirv: target === 'spirv' ? code.spirv?.map((one) => ({ ...one, data: inflate(one.data as string) })) : undefined,
+    spirv:
+      target === 'spirv'
+        ? code.spirv?.map((one) => ({ ...one, data: inflate(one.data as string) }))
+        : undefined,
     params: [...whole.params, ...code.params],
     arguments: [],
     required: 0,
@@ -67,7 +75,10 @@ export function artifactOn(call: Call, schedule: Schedule, adapter: Adapter): Ar
     const { threads } = call.geometry;
     const own = { ...call, artifact, values: [], geometry: { threads, block: artifact.block } };
     const arrays = artifact.params.filter((param) => param.array && (param.reads || param.writes));
-    known.set(adapter, arrays.length <= adapter.limits.arrays && !refusal(own, adapter, true) && artifact);
+    known.set(
+      adapter,
+      arrays.length <= adapter.limits.arrays && !refusal(own, adapter, true) && artifact,
+    );
   }
   return known.get(adapter)!;
 }
@@ -77,11 +88,17 @@ const hasOverlap = ({ operands }: Call): boolean =>
   operands.some(
     (a) =>
       a.param.writes &&
-      operands.some((b) => b !== a && b.view!.storage === a.view!.storage && overlaps(a.view!, b.view!)),
+      operands.some(
+        (b) => b !== a && b.view!.storage === a.view!.storage && overlaps(a.view!, b.view!),
+      ),
   );
 
 /** The launch must have passed the kernel's proof. */
-export function chooseSchedule(call: Call, adapter: Adapter, isShared: boolean): Scheduled | undefined {
+export function chooseSchedule(
+  call: Call,
+  adapter: Adapter,
+  isShared: boolean,
+): Scheduled | undefined {
   const { artifact: whole, values } = call;
   const hardware = hardwareOf(adapter);
   if (!hardware || (isShared && hasOverlap(call))) return undefined;
@@ -91,8 +108,11 @@ export function chooseSchedule(call: Call, adapter: Adapter, isShared: boolean):
   for (let i = 0; i < length; i++) {
     const schedule = whole.schedules![(first + i) % length];
     const sizes = schedule.sizes(values);
-    const laid = sizes[0] * (schedule.layout.kind === 'boxes' ? sizes[1] * sizes[2] : 1) > 0 && lay(schedule.layout, sizes, hardware);
-    const artifact = laid && isAligned(call, schedule.aligned, 4) && artifactOn(call, schedule, adapter);
+    const laid =
+      sizes[0] * (schedule.layout.kind === 'boxes' ? sizes[1] * sizes[2] : 1) > 0 &&
+      lay(schedule.layout, sizes, hardware);
+    const artifact =
+      laid && isAligned(call, schedule.aligned, 4) && artifactOn(call, schedule, adapter);
     if (!artifact) continue;
     const own = values.slice(0, whole.params.length);
     const append = (value: number): number => own.push(value);
@@ -101,7 +121,13 @@ export function chooseSchedule(call: Call, adapter: Adapter, isShared: boolean):
     call.geometry.threads.forEach(append);
     laid.groups.forEach(append);
     artifact.block!.forEach(append);
-    return { groups: laid.groups, settings: laid.settings, isLayered: laid.isLayered, artifact, values: own };
+    return {
+      groups: laid.groups,
+      settings: laid.settings,
+      isLayered: laid.isLayered,
+      artifact,
+      values: own,
+    };
   }
   return undefined;
 }
@@ -126,7 +152,10 @@ function mayFix(artifact: Artifact, lengths: Fixed): boolean {
 }
 
 /** The arguments that become constants: short lengths of loops, and all of a schedule's settings. */
-export function fixedArguments({ artifact, values, geometry, scheduled }: Call, adapter: Adapter): Fixed | undefined {
+export function fixedArguments(
+  { artifact, values, geometry, scheduled }: Call,
+  adapter: Adapter,
+): Fixed | undefined {
   const hardware = hardwareOf(adapter);
   if (!hardware || artifact.binaries) return undefined;
   let fixed: Fixed = [];
