@@ -7,11 +7,10 @@
 //   } }
 //
 // A nest of loops counts as one. What is left of a round then reads only staged values and its own sums.
-import type { Algebra } from '../../analysis/algebra';
 import { isAlwaysEvaluated } from '../../analysis/cost';
 import { constant, isOp, not, read, select, variable, when } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
-import type { Expr, For, Stmt, Variable } from '../../ir/nodes';
+import type { Expr, For, Label, Stmt, Variable } from '../../ir/nodes';
 import {
   assignedIn,
   contains,
@@ -31,6 +30,7 @@ import { accessesIn, fastestFirst, hasLoops, isWrite } from '../threads/accesses
 import { roundsOf } from '../threads/loops';
 import { exitTest, type Dimension } from '../threads/space';
 import { all, type Subject } from './form';
+import { withCommonBounds } from './hull';
 import { harmless } from './preload';
 
 export type Side = 'rows' | 'columns';
@@ -59,23 +59,22 @@ export interface Contraction extends Record<Side, Dimension[]> {
 const MOST_STAGED = 4;
 
 /** Sinks the names and tests between the loops of a nest into its innermost round. */
-function flatten(algebra: Algebra, body: Stmt[], loops: For[]): Stmt[] | undefined {
+function flatten(subject: Subject, body: Stmt[], loops: For[]): Stmt[] | undefined {
+  const { algebra } = subject;
   if (!hasLoops(body)) return body;
   const [names, last] = [body.slice(0, -1), body.at(-1)!];
   if (!names.every((stmt) => stmt.kind === 'declare' && algebra.isStable(read(stmt.variable))))
     return;
   if (last.kind === 'if') {
     const inner = last.otherwise.length === 0 && algebra.isStable(last.test);
-    const then = inner && flatten(algebra, last.then, loops);
+    const then = inner && flatten(subject, last.then, loops);
     return then ? [...names, when(last.test, then)] : undefined;
   }
   if (last.kind !== 'for' || !roundsOf(last) || escapes(last.body).size > 0) return undefined;
-  const [from, to] = [last.from, last.to].map(
-    (end) => algebra.isUniform(end) && algebra.expand(end),
-  );
-  if (!from || !to) return undefined;
-  loops.push({ ...last, from, to });
-  const inner = flatten(algebra, last.body, loops);
+  const loop = withCommonBounds(subject, last);
+  if (!loop) return undefined;
+  loops.push(loop);
+  const inner = flatten(subject, loop.body, loops);
   return inner && [...names, ...inner];
 }
 
@@ -200,22 +199,31 @@ function sidesOf(
   return undefined;
 }
 
+/** Leaves out what a thread does just before it returns early. */
+export const withBareExits = (body: Stmt[], exit: Label): Stmt[] =>
+  body.map((stmt) => {
+    const last = stmt.kind === 'if' && stmt.otherwise.length === 0 && stmt.then.at(-1);
+    return last && last.kind === 'jump' && last.label === exit ? { ...stmt, then: [last] } : stmt;
+  });
+
 /** Undefined if no loop has such loads. If one has, but cannot be tiled, it says why. */
 export function contractionOf(subject: Subject): Contraction | string | undefined {
-  const { kernel, algebra, body } = subject;
+  const { kernel, body } = subject;
   const position = body.findIndex((stmt) => hasLoops([stmt]));
   const [before, loop, after] = [body.slice(0, position), body[position], body.slice(position + 1)];
   const sides = loop && sidesOf(subject, loop, after);
   if (!sides) return undefined;
   const refuse = (reason: string): string =>
     `the loop at line ${loop.at?.start.line} is not tiled: ${reason}`;
-  const exits = before.flatMap((stmt) => exitTest(stmt, kernel.exit) ?? []);
+  const exits = withBareExits(before, kernel.exit).flatMap(
+    (stmt) => exitTest(stmt, kernel.exit) ?? [],
+  );
   if (before.filter(({ kind }) => kind === 'declare').length + exits.length < before.length)
     return refuse('more than names and early returns come before it');
   if (hasLoops(after)) return refuse('another loop follows it');
   const loops: For[] = [];
-  const whole = flatten(algebra, tidyControl([loop], [], true), loops);
-  if (!whole) return refuse('its rounds are not the same for every thread, or not a plain nest');
+  const whole = flatten(subject, tidyControl([loop], [], true), loops);
+  if (!whole) return refuse('it is no plain nest with bounds that the launch can work out');
   const { round, watched } = withoutWatches(whole);
   if (someStatement(round, ({ kind }) => !/^(declare|assign|if)$/.test(kind)))
     return refuse('a round does more than update variables');

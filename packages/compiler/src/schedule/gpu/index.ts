@@ -13,6 +13,7 @@ import { sizeOfAll, spaceOf } from '../threads/space';
 import { boxes } from './boxes';
 import { double, type Form, type Outcome, type Subject } from './form';
 import { gather } from './gather';
+import { serialised } from './serialise';
 import { spread } from './spread';
 import { stage } from './stage';
 import { tile } from './tile';
@@ -90,8 +91,11 @@ export function schedulesOf(kernel: Kernel): Schedules {
   const isTiled = attempt(tile);
   const isSpread = attempt(spread) || (!isTiled && attempt(stage));
   const hasAtomics = someStatement(kernel.body, ({ kind }) => kind === 'atomic');
-  const isGathered = hasAtomics && attempt(gather, subjectOf(kernel, false));
   const hasRows = isSpread && found.forms.at(-1)!.layout.kind !== 'columns';
+  const asLoop = hasAtomics && serialised(subject);
+  const isGathered =
+    (asLoop && attempt(spread, asLoop)) ||
+    (hasAtomics && attempt(gather, subjectOf(kernel, false)));
   if (!isTiled && !isGathered && !hasRows && !attempt(transpose)) attempt(boxes);
   return found;
 }

@@ -49,7 +49,13 @@ import {
   type Dimension,
 } from '../threads/space';
 import { movable, restored } from './combine';
-import { contractionOf, type Contraction, type Side, type Staged } from './contraction';
+import {
+  contractionOf,
+  withBareExits,
+  type Contraction,
+  type Side,
+  type Staged,
+} from './contraction';
 import {
   all,
   allocate,
@@ -301,7 +307,7 @@ class Tiler {
   }
 
   /** Runs the code before the loop, and then `rest`, for each result. A position that takes divisions is worked out once. */
-  private eachResult(rest: (at: Expr) => Stmt[]): Stmt[] {
+  private eachResult(before: Stmt[], rest: (at: Expr) => Stmt[]): Stmt[] {
     const { found, shape } = this;
     const divided = SIDES.filter((side) => found[side].length > 1);
     const known = new Map(
@@ -318,10 +324,7 @@ class Tiler {
     return [
       ...[...known.values()].map(allocate),
       ...divided.flatMap(noting),
-      ...this.eachSum(
-        (at, own) => this.forResult(own, [...found.before, ...rest(at)], known),
-        false,
-      ),
+      ...this.eachSum((at, own) => this.forResult(own, [...before, ...rest(at)], known), false),
     ];
   }
 
@@ -342,7 +345,7 @@ class Tiler {
     const { found, shape } = this;
     const totals = this.copies();
     const copied = [...[...totals.values()].map(allocate), ...this.copying(this.sums, totals)];
-    const usual = this.eachResult((at) => [
+    const usual = this.eachResult(found.before, (at) => [
       ...[...totals].map(([one, array]) => assign(one, load(array, at))),
       ...found.after,
     ]);
@@ -389,7 +392,9 @@ class Tiler {
     return [
       ...zeroed(this.sums),
       ...zeroed(firsts),
-      ...this.eachResult((at) => [...firsts].map(([one, array]) => store(array, at, read(one)))),
+      ...this.eachResult(withBareExits(this.found.before, this.subject.kernel.exit), (at) =>
+        [...firsts].map(([one, array]) => store(array, at, read(one))),
+      ),
       ...this.copying(firsts, this.sums),
     ];
   }

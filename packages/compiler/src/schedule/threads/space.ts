@@ -43,6 +43,7 @@ import {
   someExpression,
   visitExpressions,
 } from '../../ir/walk';
+import { hasLoops } from './accesses';
 
 export interface Dimension {
   index: Variable;
@@ -71,11 +72,15 @@ export function exitTest(stmt: Stmt, exit: Label): Expr | undefined {
   return stmt.then[0].kind === 'jump' && stmt.then[0].label === exit ? stmt.test : undefined;
 }
 
-/** An `if` around the rest of a thread becomes an early return. */
+/** An `if` around the rest of a thread, or with loops in only one arm, becomes an early return. */
 function unnested(body: Stmt[], exit: Label): Stmt[] {
   const last = body.at(-1);
-  if (last?.kind !== 'if' || last.otherwise.length > 0) return body;
-  return [...body.slice(0, -1), when(not(last.test), [jump(exit)]), ...unnested(last.then, exit)];
+  if (last?.kind !== 'if') return body;
+  const isFlipped = hasLoops(last.otherwise);
+  const [main, other] = isFlipped ? [last.otherwise, last.then] : [last.then, last.otherwise];
+  if (other.length > 0 && (!hasLoops(main) || hasLoops(other))) return body;
+  const leave = when(isFlipped ? last.test : not(last.test), [...other, jump(exit)]);
+  return [...body.slice(0, -1), leave, ...unnested(main, exit)];
 }
 
 /** Tests of which any one makes this one true. */
