@@ -74,24 +74,26 @@ function schedulesFor(versions, input) {
 export async function compare(draft, device, { launches, work, schedule, taken, note }) {
   const source = draft.render();
   switches.forceCalls = !!draft.keepsCalls;
-  const { versions, kernel, diagnostics } = compiled(source, device);
+  const { versions, diagnostics } = compiled(source, device);
   if (diagnostics) {
     const [{ code, message }] = diagnostics;
     return code === 'internal-error'
       ? { source, problem: message }
       : { source, skipped: message.replace(/`.*`/, 'x') };
   }
-  const count = Math.max(...versions.map(({ schedules = [] }) => schedules.length));
+  // The CPU's schedule is part of the kernel's one routine.
+  const isOnCpu = /^(wasm|native)$/.test(device.backend);
+  const count = isOnCpu ? 1 : Math.max(...versions.map(({ schedules = [] }) => schedules.length));
   if (count === 0) return { source, skipped: 'it has no schedule' };
   const forced = Array.from({ length: count }, (_, i) =>
     defineKernel(...versions.map((one) => ({ ...one, schedules: one.schedules?.slice(i, i + 1) }))),
   );
   const run = plainly(source);
-  let [made, proved] = [0, 0];
+  let [made, proved, unscheduled] = [0, 0];
   for (let i = 0; i < TRIES * launches && made < launches; i++) {
     const input = inputOf(draft, draft.roll, work);
     // A launch that takes no schedule would cost a compilation, and show nothing.
-    const numbers = schedulesFor(versions, input);
+    const numbers = isOnCpu ? [0] : schedulesFor(versions, input);
     if (numbers) proved++;
     if (!numbers?.length) continue;
     made++;
@@ -99,12 +101,13 @@ export async function compare(draft, device, { launches, work, schedule, taken, 
     for (const number of numbers) {
       taken.length = 0;
       const actual = await onDevice(forced[number], input, device, schedule);
-      const [name] = taken;
+      const [name] = isOnCpu ? ['on the CPU'] : taken;
       note(name && actual.error ? `${name}, rejected` : name);
       const isStray = input.strays && !actual.error;
       const found = actual.error ?? difference(input, actual, expected, device);
       if ((!name && !actual.error) || !(found || isStray) || /lavapipe ends/.test(found)) continue;
-      const usual = await onDevice(kernel, input, device, 'off');
+      unscheduled ??= compiled(source.replace('@kernel', '@kernel schedule=off'), device).kernel;
+      const usual = await onDevice(unscheduled, input, device, schedule);
       if (/lavapipe ends/.test(usual.error)) continue;
       if (actual.error && usual.error && isSameError(actual.error, usual.error, source)) continue;
       if (!found && !usual.error) continue;
