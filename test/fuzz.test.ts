@@ -45,7 +45,7 @@ test.each(WIDENING.filter((backend) => !(backend in missing)))(
 const SCHEDULE_RUNS = [
   ['wasm', 1, 400],
   ['vulkan', 1, 96],
-  ['webgpu', 1016, 32],
+  ['webgpu', 14, 32],
   ['opencl', 2001, 48],
   ['cuda', 1, 200],
 ];

@@ -6,7 +6,7 @@ const PARAMS = `a: Float32Array, b: Float32Array, c: Float32Array, at: Int32Arra
   bytes: Uint8Array, pixels: Uint8Array, m: i32, n: i32`;
 
 function schedulesOf(body, options = '') {
-  const placed = body.replace(/\b[xy]\b/g, 'globalIdx.$&');
+  const placed = body.replace(/(?<!\.)\b[xy]\b/g, 'globalIdx.$&');
   const source = marked(`function k(${PARAMS}) { ${placed} }`, options);
   const { kernels, reporter } = analyse(source, { filename: 'k.ts', verify: true });
   expect(reporter.diagnostics()).toEqual([]);
@@ -55,9 +55,10 @@ test.each([
   [folding(`s = 0.9 * s + ${ROW};`), 'each round needs the `s` of the one before'],
   [folding(`s += ${ROW};`), '`s` is a strict sum', 'strict'],
   [folding(`s += ${ROW};`), '`s` is a sum of doubles', 'f64'],
+  [each(`atomic.add(c, x, ${ROW});`), 'strict atomic sums keep their order', 'strict'],
   [folding(`if (${ROW} < 0) break; s += ${ROW};`), 'a round may leave it early'],
   [
-    `let s = 0; for (let k = n; k > 0; k--) s += ${ROW}; c[x] = s;`,
+    `let s = 0; for (let k = n; k > 0; k -= 2) s += ${ROW}; c[x] = s;`,
     'it does not rise by a constant',
   ],
   [
@@ -101,7 +102,7 @@ test.each([
   ['updates of elements that no two threads share', 'atomic.add(c, x, a[x]);'],
   ['updates of two kinds', 'atomic.add(out, 0, x); atomic.max(out, 0, x);'],
   ['updates of an array that the kernel reads', 'atomic.add(out, 0, out[1]);'],
-  ['strict sums into the elements of a row', each(`atomic.add(c, x, ${ROW});`), 'strict'],
+
   [
     'a word that two threads write in',
     'pixels[4 * x + 3] = 255; if (y === 0) pixels[4 * x] = 1; else pixels[4 * x + 1] = 2;',
