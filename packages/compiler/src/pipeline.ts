@@ -18,7 +18,13 @@ import { LANES, pack } from './schedule/pack';
 import { holdRecords } from './schedule/records';
 import type { Sequential } from './schedule/sequential';
 import { widen } from './schedule/widen';
-import { forCheck, forJavaScript, forWasm, type Instrumented } from './targets/cpu';
+import {
+  cpuSchedule,
+  forCheck,
+  forJavaScript,
+  wasmEntries,
+  type Instrumented,
+} from './targets/cpu';
 import { agreeOnBranches } from './targets/legalise/agree';
 import { giveLoopsExits } from './targets/legalise/endless';
 import { checkAccesses, endLoopsOnFault, guardWrites, Sites } from './targets/legalise/guards';
@@ -61,6 +67,8 @@ export interface CompiledKernel {
   sequential(parallel?: boolean): Sequential;
   /** For WebAssembly, by the entry point of each variant that it has. */
   inLanes(): [string, Sequential][];
+  /** Sentences on its schedule on `wasm`, and on what ruled out a better one. */
+  cpuSchedule(): string[];
   /** For the `check` device. */
   instrumented(): Instrumented;
   log?: Log;
@@ -139,7 +147,9 @@ function compileForm(whole: CompiledKernel, form: Scheduled, number: number): Co
     pass('split-long-sums', (laid) => splitLongSums(laid, form.isLong)),
     ...forGpus(sites),
   ]);
-  const settings = kernel.params.slice(whole.kernel.params.length).filter((param) => param.kind === 'variable');
+  const settings = kernel.params
+    .slice(whole.kernel.params.length)
+    .filter((param) => param.kind === 'variable');
   const entry = variants[0].entry.replace(/general$/, `schedule${number}`);
   const description = `${kernel.name}: ${form.steps.map(describeStep).join('; ')}.`;
   return {
@@ -152,7 +162,11 @@ function compileForm(whole: CompiledKernel, form: Scheduled, number: number): Co
 }
 
 /** Only a kernel that `usually` runs gets schedules. */
-export function variantsOf(represented: Represented, passes: PassRunner, usually = true): CompiledKernel {
+export function variantsOf(
+  represented: Represented,
+  passes: PassRunner,
+  usually = true,
+): CompiledKernel {
   const { general: kernel, proof, fits, accesses } = represented;
   const sites = new Sites();
   const general = passes.run('general', kernel, AFTER_RANGES);
@@ -174,21 +188,24 @@ export function variantsOf(represented: Represented, passes: PassRunner, usually
       ...form,
       entry: `${name}_${role}`,
       description: `${name}: ${description}`,
-      kernel: passes.run(
-        `gpu ${role}`,
-        isCold ? { ...own, body: coldLoops(own.body) } : own,
-        [...BOUNDS_ON_SINGLES, ...forGpus(sites)],
-      ),
+      kernel: passes.run(`gpu ${role}`, isCold ? { ...own, body: coldLoops(own.body) } : own, [
+        ...BOUNDS_ON_SINGLES,
+        ...forGpus(sites),
+      ]),
     };
   };
 
+  const onCpu = { passes, sites, mayShareView: sameViewTest(accesses) };
   const isTuned = usually && !kernel.options.unscheduled;
   let schedules: ReturnType<CompiledKernel['schedules']> | undefined;
   const schedule = (): NonNullable<typeof schedules> => {
     // An element-wise kernel has all that it needs in its packets.
     if (!isTuned || packed?.lanes) return { forms: [], obstacles: [] };
     const { forms: laid, obstacles } = schedulesOf(passes.run('gpu proved', proved, RANGE_TESTS));
-    return { forms: laid.map((form, i) => ({ form, compiled: compileForm(compiled, form, i + 1) })), obstacles };
+    return {
+      forms: laid.map((form, i) => ({ form, compiled: compileForm(compiled, form, i + 1) })),
+      obstacles,
+    };
   };
   const compiled: CompiledKernel = {
     kernel,
@@ -198,16 +215,11 @@ export function variantsOf(represented: Represented, passes: PassRunner, usually
     variants: [...forms, ...(packed ? [packed] : [])].map(variant),
     proof,
     fits,
-    sequential: (parallel = false) => forJavaScript(general, passes, sites, parallel),
-    inLanes: () =>
-      forms.map(({ role, kernel: form }) => [
-        `${name}_${role}`,
-        forWasm(`wasm ${role}`, form, passes, sites),
-      ]),
+    sequential: (parallel = false) => forJavaScript(general, onCpu, parallel),
+    inLanes: () => wasmEntries(name, forms, onCpu, isTuned),
+    cpuSchedule: () => cpuSchedule(proved, onCpu),
     instrumented: () => forCheck(kernel, passes, sites),
-    sites,
-    passes,
-    mayShareView: sameViewTest(accesses),
+    ...onCpu,
   };
   return compiled;
 }

@@ -38,7 +38,7 @@ function hardwareOf({ target, device }: Adapter): Hardware | undefined {
 }
 
 /** The schedule as a kernel of its own, with the code for one target. */
-export function artifactOfSchedule(
+function artifactOfSchedule(
   whole: Artifact,
   { code }: Schedule,
   target: Adapter['target'],
@@ -67,7 +67,7 @@ export const hasScratch = ({ params }: Artifact): boolean => !!params.at(-1)?.is
 const artifacts = new WeakMap<Schedule, WeakMap<Adapter, Artifact | false>>();
 
 /** False if the device cannot run it. */
-export function artifactOn(call: Call, schedule: Schedule, adapter: Adapter): Artifact | false {
+function artifactOn(call: Call, schedule: Schedule, adapter: Adapter): Artifact | false {
   if (!artifacts.has(schedule)) artifacts.set(schedule, new WeakMap());
   const known = artifacts.get(schedule)!;
   if (!known.has(adapter)) {
@@ -75,9 +75,11 @@ export function artifactOn(call: Call, schedule: Schedule, adapter: Adapter): Ar
     const { threads } = call.geometry;
     const own = { ...call, artifact, values: [], geometry: { threads, block: artifact.block } };
     const arrays = artifact.params.filter((param) => param.array && (param.reads || param.writes));
+    // Whoever prebuilt a kernel wants nothing compiled at its launch.
+    const isReady = !adapter.hasBinary?.(call.artifact) || !!adapter.hasBinary(artifact);
     known.set(
       adapter,
-      arrays.length <= adapter.limits.arrays && !refusal(own, adapter, true) && artifact,
+      isReady && arrays.length <= adapter.limits.arrays && !refusal(own, adapter, true) && artifact,
     );
   }
   return known.get(adapter)!;
@@ -111,8 +113,13 @@ export function chooseSchedule(
     const laid =
       sizes[0] * (schedule.layout.kind === 'boxes' ? sizes[1] * sizes[2] : 1) > 0 &&
       lay(schedule.layout, sizes, hardware);
+    // WGSL binds a shared buffer as one type, which rules out its words.
+    const isBound = !(isShared && schedule.aligned && adapter.target === 'wgsl');
     const artifact =
-      laid && isAligned(call, schedule.aligned, 4) && artifactOn(call, schedule, adapter);
+      laid &&
+      isBound &&
+      isAligned(call, schedule.aligned, 4) &&
+      artifactOn(call, schedule, adapter);
     if (!artifact) continue;
     const own = values.slice(0, whole.params.length);
     const append = (value: number): number => own.push(value);
@@ -157,7 +164,7 @@ export function fixedArguments(
   adapter: Adapter,
 ): Fixed | undefined {
   const hardware = hardwareOf(adapter);
-  if (!hardware || artifact.binaries) return undefined;
+  if (!hardware || adapter.hasBinary?.(artifact)) return undefined;
   let fixed: Fixed = [];
   if (artifact.lengths && (hardware.isEager || volume(geometry.threads) >= LEAST_FIXING_THREADS)) {
     for (const at of artifact.lengths)
