@@ -28,7 +28,7 @@ interface Recent {
 
 /** Enough for arrays that take turns as input and output. */
 const KEPT = 4;
-/** Remembering has a cost, so a kernel whose arguments keep changing has only one launch in so many remembered. */
+/** A kernel whose arguments keep changing has one launch in so many remembered, and only the next few are looked up. */
 const SAMPLING = 61;
 
 let recents = /* @__PURE__ */ new WeakMap<KernelVersions, Recent>();
@@ -66,7 +66,7 @@ export function findRepeat(
   inputs: unknown[],
 ): Repeat | undefined {
   const recent = recents.get(kernel);
-  if (!recent) return undefined;
+  if (!recent || recent.misses % SAMPLING > 2 * KEPT) return undefined;
   const { repeats } = recent;
   for (let i = 0; i < repeats.length; i++) {
     const repeat = repeats[i];
