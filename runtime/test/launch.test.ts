@@ -83,9 +83,9 @@ test('a kernel cannot be called, and a function cannot be launched', async () =>
     /function plain.*@kernel/,
   );
   await refuses(
-    launch(defineKernel({ format: 3, name: 'newer', file: 'lib.ts' }), 1),
+    launch(defineKernel({ format: 99, name: 'newer', file: 'lib.ts' }), 1),
     'artifact-version',
-    /newer of lib.ts was compiled to format 3/,
+    /newer of lib.ts was compiled to format 99/,
   );
 });
 
