@@ -4,14 +4,16 @@ import { isFloat, LONG, SIDE } from './draft';
 /** The largest are more than shared memory holds. */
 const BINS = [1, 2, 7, 32, 100, 256, 257, 1025, 2049, 4096, 4099, 6007, 9001];
 
-function update(draft, at) {
+/** `line` is a row or a column, with the count of those. */
+function update(draft, at, line) {
   const { roll } = draft;
   const type = roll.pick(['f32', 'f32', 'f32', 'i32', 'i32', 'i32', 'u32', 'u32', 'f64', 'u8']);
   const isCell = roll.chance(0.5);
-  const length = isCell ? 3 : draft.size(draft.fresh('bins'), BINS);
+  const length = line?.[1] ?? (isCell ? 3 : draft.size(draft.fresh('bins'), BINS));
   const name = draft.array(draft.fresh('total'), type, length, { out: true });
   const key = () => `${draft.array(draft.fresh('keys'), 'i32', 'count', { below: length })}[${at}]`;
   const index = () =>
+    line?.[0] ??
     roll.weighted(
       isCell
         ? [
@@ -49,7 +51,7 @@ function update(draft, at) {
 export function atomics(draft) {
   const { roll } = draft;
   if (roll.chance(0.06)) draft.markers.push('strict');
-  const isPlane = roll.chance(0.3);
+  const isPlane = roll.chance(0.45);
   const end = isPlane
     ? draft.place(['x', draft.size('w', SIDE)], ['y', draft.size('h', SIDE)])
     : draft.place(['i', draft.size('n', [...LONG, 2048, 2049, 16385, 40009])]);
@@ -63,9 +65,16 @@ export function atomics(draft) {
   const at = each ? 'at' : 'i';
   if (roll.chance(0.15)) draft.rewrite(`a[${at}]`);
   draft.add(`const v = a[${at}];`);
+  const line =
+    isPlane && roll.chance(0.5)
+      ? roll.pick([
+          ['x', 'w'],
+          ['y', 'h'],
+        ])
+      : undefined;
   for (let i = roll.pick([1, 1, 2, 3]); i > 0; i--) {
     if (roll.chance(0.15)) draft.add(`if (v === ${roll.below(3)}) return;`);
-    draft.add(...update(draft, at));
+    draft.add(...update(draft, at, line));
   }
   if (roll.chance(0.2))
     draft.add(`${draft.array(roll.pick(['b', 'a']), type, 'count')}[${at}] = v + 1;`);

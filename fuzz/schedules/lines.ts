@@ -133,6 +133,7 @@ class Passes {
       `${draft.array('picks', 'i32', line.length, { below: 37 })}[${line.at(k)}]`;
     return roll.weighted([
       [6, () => own],
+      [1.5, () => `((${own} - 1) ** 2)`],
       [known.length > 0 && 5, () => `(${own} - ${roll.pick(known)})`],
       [2, () => `(${own} * ${draft.array('w', type, `${line.length} + 3`)}[${k} + 3])`],
       [1, () => `(${own} * ${draft.array('table', type, 37)}[${picked()}])`],
@@ -306,6 +307,10 @@ export function lines(draft) {
     fill: isFloat(type) && roll.chance(0.5) ? 'odd' : 'small',
   });
   const passes = new Passes(draft, type, line, roll.chance(0.4));
+  if (roll.chance(0.1)) {
+    draft.add(`if (r % 3 !== ${roll.below(3)}) {`);
+    end.unshift(`} else ${passes.output('m')}[r] += 1;`);
+  }
   if (roll.chance(0.18)) {
     draft.size('steps', [1, 2, 3, 19]);
     draft.work += ' * steps';

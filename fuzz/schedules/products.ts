@@ -57,16 +57,24 @@ export function product(draft) {
   if (roll.chance(0.1)) p = `(a[i * d + k + 3] ?? 2)`;
   if (roll.chance(0.1)) p = `(${p} * ${draft.array('scale', type, 'd')}[k])`;
   const result = `c[${layer('m * n')}${roll.pick(['i * n + j', 'i * n + j', 'j * m + i'])}]`;
-  if (roll.chance(0.2))
-    draft.add(
-      `if (${roll.pick(['j > i', 'i % 3 === 1', '(i + j) & 1', 'j === 0', `${result} < 0`])}) return;`,
-    );
+  if (roll.chance(0.3)) {
+    const test = roll.pick(['j > i', 'i % 3 === 1', '(i + j) & 1', 'j === 0', `${result} < 0`]);
+    const other = `${result} ${roll.pick(['=', '+='])} 7;`;
+    const style = roll.below(4);
+    if (style < 2) draft.add(`if (${test}) ${style ? `{ ${other} return; }` : 'return;'}`);
+    else draft.add(style === 2 ? `if (${test}) ${other} else {` : `if (${test}) {`);
+    if (style >= 2) end.unshift(style === 2 ? '}' : `} else ${other}`);
+  }
   const head = roll.weighted([
     [8, () => draft.loop('k', 0, depth)],
     [1, () => draft.loop('k', 2, depth)],
     [1, () => `for (let k = 1; k < d; k += ${roll.pick([2, 3])}) {`],
     [0.4, () => 'for (let k = d - 1; k >= 0; k--) {'],
-    [0.4, () => draft.loop('k', 0, 'Math.min(i, d)')],
+    [
+      1,
+      () => draft.loop('k', roll.pick([0, 'j', 'i + 1']), roll.pick(['Math.min(i + 1, d)', 'd'])),
+    ],
+    [0.5, () => draft.loop('k', 'Math.max(0, 5 - i)', 'Math.min(d, n + 9 - j)')],
   ]);
   if (roll.chance(0.15)) {
     draft.add(
@@ -116,7 +124,7 @@ export function layer(draft) {
   const side = draft.size('side', [1, 2, 3, 3, 5]);
   const batch = roll.chance(0.3) && draft.size('count', FEW);
   const [stride, tall] = [roll.pick([1, 1, 2]), isFlat ? 1 : side];
-  const edge = roll.pick(['valid', 'if', 'continue', 'clamp', 'select', 'outer']);
+  const edge = roll.pick(['valid', 'if', 'continue', 'clamp', 'select', 'outer', 'bounds']);
   const [wide, high] = [
     [w, side],
     [h, tall],
@@ -159,13 +167,21 @@ export function layer(draft) {
     `let ${name} = ${roll.chance(0.3) ? `${draft.array('bias', type, 'outs')}[o]` : first};`,
   );
   const isChannelLast = roll.chance(0.3);
+  const taps = (by, at, count, size) =>
+    edge === 'bounds'
+      ? draft.loop(
+          by,
+          `Math.max(0, 1 - ${at} * ${stride})`,
+          `Math.min(${count}, ${size} + 1 - ${at} * ${stride})`,
+        )
+      : draft.loop(by, 0, count);
   draft.add(
     !isChannelLast && draft.loop('ch', 0, ins),
-    draft.loop('dy', 0, tall),
+    taps('dy', 'y', tall, high),
     `const v = ${v};`,
   );
   if (edge === 'outer') draft.add(`if (!(${inside[0]})) continue;`);
-  draft.add(draft.loop('dx', 0, side), `const u = ${u};`);
+  draft.add(taps('dx', 'x', side, wide), `const u = ${u};`);
   if (edge === 'continue')
     draft.add(`if (v < 0 || u < 0 || v >= ${high} || u >= ${wide}) continue;`);
   const test = { if: inside.join(' && '), outer: inside[1] }[edge];

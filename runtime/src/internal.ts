@@ -14,6 +14,7 @@ export { asSuperstepError, messageOf, show } from './errors';
 export type { Executor } from './executor';
 export { kernelOf } from './kernel';
 export { readCall, type Call, type Operand } from './launch/call';
+export { loadExtras } from './launch/extras';
 export { chooseExecutor, holds } from './launch/placement';
 export { refusal, type Plan } from './launch/plan';
 export { holdPlans, planFor } from './launch/programs';

@@ -121,8 +121,8 @@ test('what is damaged or newer is refused by name', () => {
     return output;
   };
   expect(app.sh(`superstep check ${LIB}`)).toMatch(/^3 kernels/);
-  expect(refusal('format: 2', 'format: 3', 'node use.js')).toMatch(
-    /sums of index\.ts was compiled to format 3[^]*artifact-version/,
+  expect(refusal('format: 3', 'format: 4', 'node use.js')).toMatch(
+    /sums of index\.ts was compiled to format 4[^]*artifact-version/,
   );
   expect(refusal('__global__', '__gl0bal__', 'node use.js')).toMatch(
     /sums of index\.ts has been changed[^]*artifact-damaged/,
@@ -143,7 +143,7 @@ test('what is damaged or newer is refused by name', () => {
   );
 });
 
-test.each([1, 2])('a library of format %d still works', (format) => {
+test.each([1, 2, 3])('a library of format %d still works', (format) => {
   const app = project(SOURCES);
   const stored = JSON.parse(
     readFileSync(join(root, `test/formats/library-${format}.json`), 'utf8'),
@@ -153,6 +153,25 @@ test.each([1, 2])('a library of format %d still works', (format) => {
   expect(app.sh('node use.js')).toBe(USED);
   expect(app.sh('superstep run own.ts')).toBe(OWN);
   expect(app.sh(`superstep check ${LIB}`)).toMatch(/^3 kernels/);
+});
+
+testWith('vulkan')('schedules of format 3 still run', () => {
+  const stored = JSON.parse(readFileSync(join(root, 'test/formats/schedules-3.json'), 'utf8'));
+  const app = project({
+    'rows.mjs': stored['rows.js'],
+    'use.mjs': `import { launch } from 'superstep';
+      import { rowSums } from './rows.mjs';
+      const sums = new Int32Array(2);
+      await launch(rowSums, 2, Int32Array.from({ length: 12000 }, (_, i) => i), sums, 6000);
+      console.log(sums.join());`,
+  });
+  const output = app.sh('node use.mjs', {
+    SUPERSTEP_DEVICE: 'vulkan',
+    SUPERSTEP_SCHEDULE: 'always',
+    SUPERSTEP_DEBUG: '1',
+  });
+  expect(output).toContain('rowSums_schedule1');
+  expect(output).toContain(`${3000 * 5999},${3000 * 17999}\n`);
 });
 
 test.each([

@@ -211,7 +211,10 @@ export function assemble(
         },
       ),
     );
-    const define = imported(versions.some(needsExtras) ? 'defineKernel' : 'definePlainKernel');
+    const isTuned = artifacts.some(({ schedules, lengths }) => schedules ?? lengths);
+    const define = imported(
+      isTuned || versions.some(needsExtras) ? 'defineKernel' : 'definePlainKernel',
+    );
     const expression = `${mark(at)}/* @__PURE__ */ ${define}(${printed.join(`${mark(at)}, `)}${mark(at)})`;
     edits.push(...kernelEdits(marked.path, expression));
     return {

@@ -29,7 +29,11 @@ test.each([
     `if (x >= m * m) return; let s = 0; ${each('s += a[Math.floor(x / m) * n + k] * b[k * m + (x % m)];')} c[x] = s;`,
     { of: ['a', 'b'] },
   ],
+  [`let s = 0; for (let k = 0; k < x; k++) s += ${TERM}; c[y * m + x] = s;`, { of: ['a', 'b'] }],
   [folding(`s += ${ROW};`), { over: 'grid', to: 'coalesce' }],
+  [`if (x & 1) { ${folding(`s += ${ROW};`)} } else c[x] = 1;`, { to: 'coalesce' }],
+  [folding(`const d = (a[x] - a[k]) ** 2; if (d < s) s = d;`, 'Infinity'), { to: 'fill' }],
+  ['atomic.add(c, y, a[y * n + x]);', { to: 'coalesce' }],
   [folding('s += a[k * m + x];'), { over: 'grid', to: 'fill' }],
   [each(`c[x] += ${ROW};`), { to: 'coalesce' }],
   [
@@ -65,7 +69,7 @@ test.each([
     `let s = 0, k = 0; while (${ROW} > 0) s += a[k++]; c[x] = s;`,
     'it does not count its rounds beforehand',
   ],
-  [`if (x & 1) { ${folding(`s += ${ROW};`)} } else c[x] = 1;`, 'it is in a branch'],
+  [`if (x & 1) { ${folding(`s += ${ROW};`)} } b[x] = 1;`, 'it is in a branch'],
   [each('a[x * n + k + 1] += a[x * n + k];'), 'its rounds may meet at an element of `a`'],
   [
     `const own = new Float32Array(4); ${each(`own[k & 3] += ${ROW};`)} c[x] = own[x & 3];`,
@@ -83,8 +87,8 @@ test.each([
     'another loop follows it',
   ],
   [
-    `let s = 0; for (let k = 0; k < x; k++) s += ${TERM}; c[y * m + x] = s;`,
-    'its rounds are not the same for every thread',
+    `let s = 0; for (let k = 0; k < at[x]; k++) s += ${TERM}; c[y * m + x] = s;`,
+    'it is no plain nest with bounds that the launch can work out',
   ],
   [
     product(`s += ${TERM}; out[(y * m + x) * n + k] = s;`),
@@ -98,6 +102,7 @@ test.each([
 test.each([
   ['an element-wise kernel', 'c[x] = a[x] + b[x];'],
   ['a short loop', 'let s = 0; for (let k = 0; k < 3; k++) s += a[at[x] + k * n]; c[x] = s;'],
+  ['a wrapping sum that is compared with its own term', 'b[x] = ((x + n) | 0) > n ? a[x] : 0;'],
   ['a kernel that sees its block', folding(`s += ${ROW} * threadIdx.x;`)],
   ['updates of elements that no two threads share', 'atomic.add(c, x, a[x]);'],
   ['updates of two kinds', 'atomic.add(out, 0, x); atomic.max(out, 0, x);'],

@@ -7,9 +7,9 @@ import { faultError, type Fault } from '../faults';
 import { valueOf, type Steps } from '../steps';
 import type { Call } from './call';
 import { dispatchWithin, groupsOf, mayFault, type Command } from './command';
+import { loaded } from './extras';
 import { flushInTime, isPaced, needsPacing, partsOf } from './pacing';
 import type { Plan } from './plan';
-import { hasScratch, scratchOf } from './schedules';
 
 /** Commands that run in order on one queue, and fail together. Its steps wait or block as that queue does. */
 export interface CommandList {
@@ -43,9 +43,11 @@ export function bind(
   offsets = offsetsOf(call, buffers.length),
 ): Command {
   const { scheduled } = call;
-  if (scheduled && hasScratch(plan.artifact)) {
+  if (scheduled && loaded!.schedules.hasScratch(plan.artifact)) {
     const last = plan.artifact.params.length - 1;
-    buffers[last] = scratchOf(scheduled.isLayered ? list.target : list.target.context.main);
+    buffers[last] = loaded!.schedules.scratchOf(
+      scheduled.isLayered ? list.target : list.target.context.main,
+    );
     offsets[last] = 0;
   }
   return {

@@ -1,20 +1,29 @@
-// What only some kernels need: records, the console, and checks of imported helpers. A browser bundle
-// has it only if it holds such a kernel.
+// What only some kernels need: schedules, records, the console, and checks of imported helpers.
+// A browser bundle has it only if it holds such a kernel.
 import type { Artifact } from '../artifact';
 import { SuperstepError } from '../errors';
 import { checkAssumptions, linked } from '../helpers';
 import { definePlainKernel } from '../kernel';
 import { logView, printAfter } from './log';
 import { checkObjects, RecordArguments } from './objects';
+import * as schedules from './schedules';
 import { IN_NODE } from '../platform';
 
-const ALL = { checkAssumptions, linked, logView, printAfter, checkObjects, RecordArguments };
+const ALL = {
+  checkAssumptions,
+  linked,
+  logView,
+  printAfter,
+  checkObjects,
+  RecordArguments,
+  schedules,
+};
 
 type Extras = typeof ALL;
 
 export let loaded: Extras | undefined;
 
-const loadExtras = (): Extras => (loaded = ALL);
+export const loadExtras = (): Extras => (loaded = ALL);
 
 /** What compiled code calls in place of a kernel. It is not for hand-written code. */
 export function defineKernel(...versions: Artifact[]): ReturnType<typeof definePlainKernel> {

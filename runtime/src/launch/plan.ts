@@ -192,3 +192,9 @@ export function chooseVariant(call: Call, unpacked: boolean): Variant {
   const width = packed.lanes ?? packed.width;
   return !width || isAligned(call, packed.aligned, width) ? packed : proved;
 }
+
+export function isSameList(a?: number[], b?: number[]): boolean {
+  if (!a || !b || a.length !== b.length) return a === b;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}

@@ -6,8 +6,10 @@ import type { Context } from '../context';
 import { SuperstepError } from '../errors';
 import { totals } from '../stats';
 import type { Call } from './call';
+import { extras, loaded } from './extras';
 import {
   chooseVariant,
+  isSameList,
   measure,
   pastLimits,
   refusal,
@@ -15,15 +17,7 @@ import {
   sharingOf,
   type Plan,
 } from './plan';
-import {
-  chooseSchedule,
-  fixedArguments,
-  fixedConstants,
-  hasScratch,
-  isSameList,
-  reserveScratch,
-  type Fixed,
-} from './schedules';
+import type { Fixed } from './schedules';
 import { showSize } from './shape';
 
 const USUAL_LIMIT = 64;
@@ -39,6 +33,10 @@ const plans = new WeakMap<Artifact, WeakMap<Context, Map<number, Entry[]>>>();
 const compiled = new Map<Plan, Context>();
 let uses = 0;
 
+/** The `SS_FIXED_` constants of the sources. */
+const fixedConstants = (fixed: Fixed = []): Record<string, number> =>
+  Object.fromEntries(fixed.flatMap((at, i) => (i % 2 ? [] : [[`SS_FIXED_${at}`, fixed[i + 1]]])));
+
 /** Every operand must have its view. Throws if the device cannot run the launch. */
 export function planFor(call: Call, context: Context, chosen?: Variant): Plan {
   const { artifact } = call;
@@ -50,9 +48,13 @@ export function planFor(call: Call, context: Context, chosen?: Variant): Plan {
   const sharing = sharingOf(call);
   const { variants, proof, schedules, lengths } = artifact;
   const isProved = !chosen && (!proof || proof(call.values));
-  const scheduled = isProved && schedules ? chooseSchedule(call, adapter, !!sharing) : undefined;
+  const scheduled =
+    isProved && schedules ? extras().schedules.chooseSchedule(call, adapter, !!sharing) : undefined;
   if (schedules) call.scheduled = scheduled;
-  const fixed = !chosen && (scheduled || lengths) ? fixedArguments(call, adapter) : undefined;
+  const fixed =
+    !chosen && (scheduled || lengths)
+      ? extras().schedules.fixedArguments(call, adapter)
+      : undefined;
   const own = scheduled?.artifact ?? artifact;
   const inSoftware = emulates(adapter, own);
   // Packets gain nothing beside arithmetic in software, and a driver would compile four times the code.
@@ -115,7 +117,7 @@ export function evict(): void {
 async function compile(plan: Plan, context: Context): Promise<void> {
   const start = performance.now();
   try {
-    if (hasScratch(plan.artifact)) await reserveScratch(context);
+    if (loaded?.schedules.hasScratch(plan.artifact)) await loaded.schedules.reserveScratch(context);
     plan.program = await context.during(context.driver.compile(plan));
   } catch (error) {
     // It may throw before the promise has been stored.

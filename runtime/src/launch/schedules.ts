@@ -8,7 +8,7 @@ import { inflate } from '../files';
 import { overlaps } from '../memory/elements';
 import type { Call } from './call';
 import { lay, SCRATCH_BYTES, type Hardware, type Laid } from './layouts';
-import { isAligned, refusal } from './plan';
+import { isAligned, isSameList, refusal } from './plan';
 import { volume } from './shape';
 
 /** A launch as one of its kernel's schedules runs it. */
@@ -142,12 +142,6 @@ export function chooseSchedule(
 /** Positions of arguments, each followed by its value. */
 export type Fixed = number[];
 
-export function isSameList(a?: number[], b?: number[]): boolean {
-  if (!a || !b || a.length !== b.length) return a === b;
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
-  return true;
-}
-
 const fixings = new WeakMap<Artifact, Fixed[]>();
 
 function mayFix(artifact: Artifact, lengths: Fixed): boolean {
@@ -174,10 +168,6 @@ export function fixedArguments(
   scheduled?.settings.forEach((value, i) => fixed.push(artifact.params.length + i, value));
   return fixed.length > 0 ? fixed : undefined;
 }
-
-/** The `SS_FIXED_` constants of the sources. */
-export const fixedConstants = (fixed: Fixed = []): Record<string, number> =>
-  Object.fromEntries(fixed.flatMap((at, i) => (i % 2 ? [] : [[`SS_FIXED_${at}`, fixed[i + 1]]])));
 
 const scratches = new WeakMap<object, unknown>();
 

@@ -2,6 +2,7 @@
 import { isPoolBusy } from '../backends/cpu/pool';
 import { debug, isDebugging, onChange, settings } from '../config';
 import { messageOf } from '../errors';
+import { loadExtras } from '../launch/extras';
 import { IN_NODE } from '../platform';
 import { totals } from '../stats';
 import { eagerly, valueOf, type Steps } from '../steps';
@@ -48,7 +49,9 @@ class OffloadedLoop {
   private versions?: LoopVersion[];
   private readonly chooser = new Chooser();
 
-  constructor(private readonly spec: LoopSpec) {}
+  constructor(private readonly spec: LoopSpec) {
+    loadExtras();
+  }
 
   reset(): void {
     this.least = -1;

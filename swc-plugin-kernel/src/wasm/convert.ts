@@ -103,8 +103,8 @@ export class Converter {
     );
 
   private key({ key, computed }: t.ObjectProperty): Item {
-    if (computed) return tag(4, [this.span, this.expression(key)]);
-    return key.type === 'Identifier' ? tag(1, [this.span, key.name]) : unknown(key);
+    if (computed || key.type !== 'Identifier') return tag(4, [this.span, this.expression(key)]);
+    return tag(1, [this.span, key.name]);
   }
 
   private pattern = (node: t.Node): Item => {

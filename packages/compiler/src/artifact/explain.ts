@@ -23,7 +23,7 @@ function onGpus(compiled: CompiledKernel): string[] {
 
 export function explainSchedules(compiled: CompiledKernel): string[] {
   const { options, wholeBlocks } = compiled.kernel;
-  if (options.unscheduled) return ['no schedule: it is marked schedule=off'];
+  if (options.unscheduled) return [`no schedule: ${options.unscheduled}`];
   if (wholeBlocks) return ['no schedule: it lays out its own blocks'];
   return [
     ...onGpus(compiled).map((line) => `gpu   ${line}`),

@@ -2,7 +2,7 @@ import traverse, { type NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { MAX_BLOCK_THREADS } from '@superstep/runtime';
 import { problem, type Problem, type Reporter } from '../diagnostics/reporter';
-import type { KernelOptions, Size3, Span } from '../ir/nodes';
+import { MARKED_OFF, type KernelOptions, type Size3, type Span } from '../ir/nodes';
 import { TARGETS, type Target } from '../options';
 import { markerWords } from './marked';
 import { isWrapper, spanOf } from './parse';
@@ -47,7 +47,7 @@ function parseOptions(words: string[], at: Span, reporter: Reporter): KernelOpti
     ) {
       options[word] = true;
     } else if (/^schedule(=|$)/.test(word)) {
-      options.unscheduled = true;
+      options.unscheduled = MARKED_OFF;
       if (word !== 'schedule=off')
         reporter.report(problem('invalid-option', at, word, 'can only be `schedule=off`'));
     } else if (/^block(=|$)/.test(word)) {

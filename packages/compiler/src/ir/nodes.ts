@@ -36,6 +36,8 @@ export interface Variable {
   lanes?: number;
   /** It notes why this single may have overflowed, and means nothing while that is of ordinary size. */
   overflowOf?: Variable;
+  /** It notes this doubt about a single's range, and serves only to reject the launch. */
+  doubt?: string;
   /** Set if it is declared around a run of loops. */
   outer?: {
     /** It is the counter of a loop around them. */
@@ -438,6 +440,8 @@ export interface Routine {
   probe?: boolean;
 }
 
+export const MARKED_OFF = 'it is marked schedule=off';
+
 export interface KernelOptions {
   block?: Size3;
   /** How many blocks should fit one multiprocessor's registers. */
@@ -451,8 +455,8 @@ export interface KernelOptions {
   fastmath: boolean;
   strict: boolean;
   grad?: boolean;
-  /** It is marked `schedule=off`, so its threads run as they are written. */
-  unscheduled?: boolean;
+  /** Why it gets no schedule. */
+  unscheduled?: string;
   /** Integers wrap as a machine's do, and none is NaN or -0. Fractions are single, unless it is given doubles. */
   wraps?: boolean;
 }

@@ -2,6 +2,7 @@
 import { SuperstepError } from 'superstep';
 import {
   GEOMETRY_VALUES,
+  loadExtras,
   planFor,
   refusal,
   sizeOf,
@@ -46,6 +47,7 @@ export class Launcher {
     private readonly plan: Plan,
     private readonly adapter: Adapter,
   ) {
+    loadExtras();
     this.artifacts = plan.kernels.map(revive);
     this.flavour = flavourOf(adapter);
     this.banks = bankSizes(plan, adapter);

@@ -6,7 +6,7 @@
 // The prover's search must pick one bound for each unknown, and an index of several dimensions has too many
 // ways to pick. Here the launch takes the tightest, so one pass gives one condition.
 import { Poly, type Fact, type Needs, type Unknown } from './polynomial';
-import { factsAbout, factsOn, type Path } from './prover';
+import { extend, factsAbout, factsOn, type Path } from './prover';
 
 /** Makes values that the launch computes. */
 export interface AtLaunch {
@@ -51,7 +51,7 @@ class Corners {
 
   constructor(
     private readonly launch: AtLaunch,
-    private readonly path: Path,
+    private path: Path,
   ) {}
 
   private assume(poly: Poly): void {
@@ -80,11 +80,19 @@ class Corners {
     return (scale.constant === 1 ? most : this.launch.quotientAtLaunch(most, scale)).times(side);
   }
 
+  private ofCase({ value, facts }: { value: Poly; facts: Fact[] }, side: Side): Poly | undefined {
+    const { path } = this;
+    this.path = extend(path, facts);
+    const bound = this.extreme(value, side);
+    this.path = path;
+    return bound;
+  }
+
   private bound(subject: Unknown, side: Side): Poly | undefined {
     if (this.open.has(subject) || this.steps-- <= 0) return undefined;
     this.open.add(subject);
     const fixed = side > 0 ? subject.hi : subject.lo;
-    const cases = subject.cases?.map(({ value }) => this.extreme(value, side)) ?? [undefined];
+    const cases = subject.cases?.map((one) => this.ofCase(one, side)) ?? [undefined];
     const facts = [...factsAbout(subject, this.path), ...factsThrough(subject, this.path)];
     const found = facts.flatMap(({ poly, needs }) => {
       const bound = this.byFact(poly, subject, side);

@@ -35,7 +35,7 @@ function plausible(condition: Poly, asking: Asking): boolean {
     let sum = 0;
     for (const { coefficient, factors } of terms) {
       // A likely condition leaves room for a block of 1,024 threads, or for several sizes of 16.
-      const small = asking === 'likely' ? Math.max(16, 1024 ** (1 / factors.length)) : 1;
+      const small = asking === 'likely' ? Math.max(16, 1024 ** (1 / factors.length)) : 2;
       const size = (factor: Unknown): number =>
         (raising.includes(factor) && lowering.includes(factor) && shared) ||
         (coefficient > 0 ? LARGE : small);

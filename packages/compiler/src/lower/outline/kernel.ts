@@ -16,6 +16,7 @@ import { literal, local, raw } from '../../ir/formulas';
 import { elementIn, isPath } from '../../ir/host';
 import {
   I32_MAX,
+  MARKED_OFF,
   type ArrayVariable,
   type Const,
   type Expr,
@@ -178,8 +179,15 @@ function kernelOf(
   ];
   for (const param of params) param.name = hintFor(param.name);
   const at = grid[0].at!;
-  const unscheduled =
-    grid.some(({ marker }) => marker?.words.includes('schedule=off')) || undefined;
+  const isOff = grid.some(({ marker }) => marker?.words.includes('schedule=off'));
+  const isFold =
+    partials.length > 0 &&
+    statementsIn(body).filter(({ kind }) => /^(for|loop|atomic)$/.test(kind)).length === 1;
+  const unscheduled = isOff
+    ? MARKED_OFF
+    : isFold
+      ? 'its reduction lays out its threads'
+      : undefined;
   return {
     name: `loop${at.start.line}`,
     params,

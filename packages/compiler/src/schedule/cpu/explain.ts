@@ -45,7 +45,6 @@ export function explainSchedule(
   { schedule, obstacles }: { schedule?: Schedule; obstacles: string[] },
   mayShareView: MayShareView,
 ): string[] {
-  if (kernel.options.unscheduled) return ['Its schedule is off.'];
   return [
     schedule
       ? `Unless the launch is small, ${schedule.description}.`

@@ -11,6 +11,7 @@ import { choicesAsBranches } from '../threads/folds';
 import { normaliseLoops } from '../threads/loops';
 import { sizeOfAll, spaceOf } from '../threads/space';
 import { boxes } from './boxes';
+import { withDoubtsDeferred } from './doubts';
 import { double, type Form, type Outcome, type Subject } from './form';
 import { gather } from './gather';
 import { serialised } from './serialise';
@@ -70,6 +71,13 @@ function hasHiddenWrites({ body }: Kernel): boolean {
   return own.some(({ node }) => hidden.has(node.array));
 }
 
+/** What stands in the way may be only the notes of overflow. */
+function spreadAnyway(subject: Subject): Outcome {
+  const outcome = spread(subject);
+  const deferred = typeof outcome === 'string' && withDoubtsDeferred(subject);
+  return deferred ? spread(deferred) : outcome;
+}
+
 export function schedulesOf(kernel: Kernel): Schedules {
   const found: Schedules = { forms: [], obstacles: [] };
   const subject = isFree(kernel) && !hasHiddenWrites(kernel) && subjectOf(kernel, true);
@@ -89,7 +97,7 @@ export function schedulesOf(kernel: Kernel): Schedules {
     return forms.length > 0;
   };
   const isTiled = attempt(tile);
-  const isSpread = attempt(spread) || (!isTiled && attempt(stage));
+  const isSpread = attempt(spreadAnyway) || (!isTiled && attempt(stage));
   const hasAtomics = someStatement(kernel.body, ({ kind }) => kind === 'atomic');
   const hasRows = isSpread && found.forms.at(-1)!.layout.kind !== 'columns';
   const asLoop = hasAtomics && serialised(subject);

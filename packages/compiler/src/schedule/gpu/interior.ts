@@ -167,6 +167,17 @@ export class Interior {
     if (contains(algebra.expand(expr) ?? expr, wraps)) return expr;
     if (expr.op === 'rem') return this.unwrapped(expr, loops) ?? expr;
     const [a, b] = expr.args.map((arg) => algebra.poly(arg));
+    // A launch tests the sizes of the difference's terms, and so not of those that cancel in it.
+    const cancels = a.minus(b).terms.size < new Set([...a.terms.keys(), ...b.terms.keys()]).size;
+    const mayWrap = (part: Expr): boolean =>
+      part.kind === 'op' && /^(add|sub|mul|shl)$/.test(part.op) && !part.plain;
+    if (cancels && contains(algebra.expand(expr) ?? expr, mayWrap)) return expr;
+    // A loop that looks for the thread's own position finds it far from the edges too.
+    const isSwept = loops.some(
+      ({ counter }) => a.minus(b).coefficientOf(algebra.unknownOf(counter)).terms.size > 0,
+    );
+    if (isSwept && /^(eq|ne)$/.test(expr.op) && !expr.args.some((arg) => algebra.isUniform(arg)))
+      return expr;
     const sign = this.usualSign(expr.op === 'within' ? a : a.minus(b), loops);
     if (!sign) return expr;
     if (expr.op === 'within')

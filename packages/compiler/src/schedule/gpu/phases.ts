@@ -32,7 +32,8 @@ export type Phase = Stretch | Shared | Repeated | { kind: 'wait' };
 const MOST_SHORT = 16;
 
 const isLong = (stmt: Stmt): boolean =>
-  isLoop(stmt) && (stmt.kind === 'loop' ? !stmt.brief : knownRounds(stmt) > MOST_SHORT);
+  isLoop(stmt) &&
+  (stmt.kind === 'loop' ? !stmt.brief : !stmt.cold && knownRounds(stmt) > MOST_SHORT);
 
 export const hasLongLoop = (body: Stmt[]): boolean => someStatement(body, isLong);
 

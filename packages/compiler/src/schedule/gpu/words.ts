@@ -58,7 +58,7 @@ export class Words {
   ) {
     this.algebra = new Algebra(given, params);
     visitStatements(given, (stmt) => {
-      if (stmt.kind === 'for' && countOf(stmt)?.count! <= MOST_ROUNDS)
+      if (stmt.kind === 'for' && (countOf(stmt)?.count ?? Infinity) <= MOST_ROUNDS)
         this.short.set(this.algebra.unknownOf(stmt.counter), stmt);
     });
     const written = accessesIn(given).filter(

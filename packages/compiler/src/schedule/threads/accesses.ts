@@ -71,6 +71,7 @@ function stepOf(algebra: Algebra, index: Expr, along: Variable): number | undefi
 
 function stepOfFactor(algebra: Algebra, factor: Expr, along: Variable): number | undefined {
   if (factor.kind === 'read') return factor.variable === along ? 1 : undefined;
+  if (isOp(factor, 'nearIndex')) return stepOf(algebra, factor.args[0], along);
   if (factor.kind !== 'op' || !/^(min|max|select|rem|abs|bitAnd|shr|div[A-Z])/.test(factor.op))
     return undefined;
   const arms = factor.args.slice(Number(isOp(factor, 'select')));

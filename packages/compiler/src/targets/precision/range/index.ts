@@ -79,6 +79,7 @@ class RangeTests {
     return getOrInsert(own, aspect, () => ({
       ...variable(`${slot.name}_${aspect}`, clean(aspect).type),
       overflowOf: isOfOverflow ? slot : undefined,
+      doubt: aspect,
     }));
   }
 

@@ -42,7 +42,7 @@ export class StatementDoubts {
   /** Gives a variable that has a value from before the statement. */
   keep(name: string, value: Expr): Expr {
     if (value.kind === 'const') return value;
-    const holder = variable(name, value.type);
+    const holder = { ...variable(name, value.type), doubt: name };
     this.kept.push(declare(holder, value));
     return read(holder);
   }
