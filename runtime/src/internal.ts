@@ -18,6 +18,7 @@ export { loadExtras } from './launch/extras';
 export { chooseExecutor, holds } from './launch/placement';
 export { refusal, type Plan } from './launch/plan';
 export { holdPlans, planFor } from './launch/programs';
+export { mayPay } from './launch/schedules';
 export { runSeries } from './launch/series';
 export { chooseBlock, type Geometry } from './launch/shape';
 export { losesToCpu } from './launch/speeds';

@@ -37,6 +37,13 @@ function hardwareOf({ target, device }: Adapter): Hardware | undefined {
   return { threads, isEager, swapsFloats: target !== 'cuda' };
 }
 
+/** Whether a launch of these sizes would take it on any kind of GPU. */
+export const mayPay = (layout: Schedule['layout'], sizes: number[]): boolean =>
+  sizes[0] > 0 &&
+  Object.values(THREADS).some((threads) =>
+    lay(layout, sizes, { threads, swapsFloats: false, isEager: false }),
+  );
+
 /** The schedule as a kernel of its own, with the code for one target. */
 function artifactOfSchedule(
   whole: Artifact,

@@ -20,15 +20,21 @@ const LEAST_WORK = 1e6;
 /** Deciding takes a noticeable share of a loop that is shorter than this. */
 const SHORT_MS = 5;
 
-export interface Outcome {
-  /** The final values of the loop's outer variables. Absent if the original is to run. */
-  results?: unknown[];
+/** With one shape and one `ran`, an engine keeps what it has compiled of the function around the loop. */
+export class Outcome {
+  constructor(
+    /** The final values of the loop's outer variables. Absent if the original is to run. */
+    readonly results?: unknown[],
+    private readonly after?: () => void,
+  ) {}
+
   /** To be called after either. */
-  ran(): void;
+  ran(): void {
+    this.after?.();
+  }
 }
 
-const nothing = (): void => {};
-const ORIGINAL: Outcome = { ran: nothing };
+const ORIGINAL = /* @__PURE__ */ new Outcome();
 
 /** Each cause is told once. */
 const told = /* @__PURE__ */ new Set<string>();
@@ -154,7 +160,7 @@ class OffloadedLoop {
     if (option.ms < SHORT_MS && size.ratios.has(option.name) && !this.isForced) size.takeRest();
     size.spentMs += size.rest * option.ms;
     const start = performance.now();
-    return { ran: () => chooser.learn(option, performance.now() - start, job, size) };
+    return new Outcome(undefined, () => chooser.learn(option, performance.now() - start, job, size));
   }
 
   private *attempt(work: number, inputs: unknown[], size: Size): Steps<Outcome> {
@@ -170,7 +176,7 @@ class OffloadedLoop {
       }
       const job = { spec, trial, version: trial.choose((this.versions ??= spec.versions())) };
       if (trial.launches.length === 0) return this.say('as written', 'it has nothing to do');
-      if (IN_NODE && this.isRecorded) return { ran: yield* record(job, size, work, inputs) };
+      if (IN_NODE && this.isRecorded) return new Outcome(undefined, yield* record(job, size, work, inputs));
 
       const [option, reason] = yield* this.choose(job, size, work);
       if (!option.adapter) return this.runOriginal(option, reason, job, size);
@@ -191,7 +197,7 @@ class OffloadedLoop {
       else chooser.noteStarted(option, job);
       size.lastRest = 0;
       this.say(`on ${option.name}`, reason);
-      return { results, ran: nothing };
+      return new Outcome(results);
     } catch (error) {
       // What fails late has wasted a whole run.
       if (hasBegun && !this.isForced) size.takeRest();

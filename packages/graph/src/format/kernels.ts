@@ -1,11 +1,12 @@
 // A kernel as JSON. Its sizes are known, so only JavaScript's closures need `eval`, and only on the devices that run them.
-import type {
-  Artifact,
-  Checked,
-  Closure,
-  LaunchValues,
-  Schedule,
-  SharedArray,
+import {
+  mayPay,
+  type Artifact,
+  type Checked,
+  type Closure,
+  type LaunchValues,
+  type Schedule,
+  type SharedArray,
 } from 'superstep/internal';
 
 type Code = 'js' | 'check' | 'shared' | 'proof' | 'inputs' | 'assumed' | 'schedules';
@@ -67,7 +68,7 @@ export function store(artifact: Storable, values: LaunchValues): StoredKernel {
     ),
     schedules: schedules
       ?.map((one) => ({ ...one, sizes: one.sizes(values) }))
-      .filter(({ sizes }) => sizes[0] > 0),
+      .filter(({ layout, sizes }) => mayPay(layout, sizes)),
     check: check && { arrays: check.arrays, source: String(check.closure) },
   };
 }
