@@ -289,9 +289,9 @@ export const STAGED_ELEMENTS = 2048;
 export type Layout =
   /**
    * A block takes a box of the sizes along x and y, and one of z. Further sizes are its settings.
-   * It pays from `least` blocks for each thread that the device holds.
+   * It pays from `least` blocks for each thread that the device holds, and from `narrowest` positions along x.
    */
-  | { kind: 'boxes'; box: [number, number]; least: number }
+  | { kind: 'boxes'; box: [number, number]; least: number; narrowest?: number }
   /**
    * The sizes are the results, and about the rounds of each, which a group of threads shares. Its settings are the
    * logarithm of the group's threads in a block, whether it spans blocks along y, and the rounds held in registers.
@@ -305,9 +305,11 @@ export type Layout =
       holds?: boolean;
       /** A group folds in every round of an outer loop. */
       nested?: boolean;
+      /** The fewest rounds along a row that pay. */
+      shortest: number;
     }
   /** The sizes are the results and their rounds. Its setting is the logarithm of a block's results, from 8 to 128. */
-  | { kind: 'staged'; strided: boolean }
+  | { kind: 'staged'; strided: boolean; shortest: number }
   /** Any number of blocks go through all threads. The sizes are those, a block's bins, and the floats that it may relay. */
   | { kind: 'sweep'; batch: number };
 

@@ -33,6 +33,7 @@ test.each([
   [folding(`s += ${ROW};`), { over: 'grid', to: 'coalesce' }],
   [`if (x & 1) { ${folding(`s += ${ROW};`)} } else c[x] = 1;`, { to: 'coalesce' }],
   [folding(`const d = (a[x] - a[k]) ** 2; if (d < s) s = d;`, 'Infinity'), { to: 'fill' }],
+  [`let s = 0; ${each(`s = 0.9 * s + ${ROW};`)} a[x * n] = s;`, { stage: ['a'] }],
   ['atomic.add(c, y, a[y * n + x]);', { to: 'coalesce' }],
   [folding('s += a[k * m + x];'), { over: 'grid', to: 'fill' }],
   [each(`c[x] += ${ROW};`), { to: 'coalesce' }],

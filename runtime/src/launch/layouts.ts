@@ -33,14 +33,16 @@ const powerAbove = (count: number): number => 2 ** Math.max(Math.ceil(Math.log2(
 const LEAST_USED = 0.55;
 
 function inBoxes(
-  { box: [width, height], least }: Layout & { kind: 'boxes' },
+  { box: [width, height], least, narrowest = 0 }: Layout & { kind: 'boxes' },
   [across, down, deep, ...settings]: number[],
   { threads, isEager }: Hardware,
 ): Laid | undefined {
   const groups: Size3 = [Math.ceil(across / width), Math.ceil(down / height), deep];
   const blocks = groups[0] * groups[1];
   const pays =
-    blocks * deep >= least * threads && across * down >= LEAST_USED * blocks * width * height;
+    blocks * deep >= least * threads &&
+    across >= narrowest &&
+    across * down >= LEAST_USED * blocks * width * height;
   return pays || isEager ? { groups, settings } : undefined;
 }
 
@@ -49,10 +51,12 @@ const LEAST_ROUNDS = 8;
 /** Less work than this takes no longer than the launch itself. */
 const LEAST_WORK = 2 ** 15;
 const LONG_LOOP = 256;
+/** From here on, blocks can share a result's rounds. */
+const VERY_LONG_LOOP = 1024;
 const WARP = 32;
 
 function inLanes(
-  { kind, layers, partBytes, holds, nested }: Layout & { kind: 'rows' | 'columns' },
+  { kind, layers, partBytes, holds, nested, shortest }: Layout & { kind: 'rows' | 'columns' },
   [results, rounds]: number[],
   { threads, isEager }: Hardware,
 ): Laid | undefined {
@@ -60,17 +64,18 @@ function inLanes(
   const filling = Math.min(threads / results, rounds / LEAST_ROUNDS);
   // Along a row, a group reads whole lines of the cache. Beside each other, groups share them.
   const [least, most] = isRows
-    ? [Math.min(rounds / 4, holds ? Math.max(rounds / HELD_ROUNDS, WARP) : WARP), SCHEDULE_THREADS]
+    ? [Math.min(rounds / 10, holds ? Math.max(rounds / HELD_ROUNDS, WARP) : WARP), SCHEDULE_THREADS]
     : [
         SCHEDULE_THREADS / powerAbove(results),
-        SCHEDULE_THREADS / Math.min(powerAbove(results), WARP),
+        SCHEDULE_THREADS / Math.min(powerAbove(results), rounds < VERY_LONG_LOOP ? 8 : WARP),
       ];
   const lanes = Math.max(
     Math.min(powerAbove(Math.max(filling, least, isRows && !nested ? rounds / 64 : 0)), most),
     2,
   );
   const isLong = rounds >= LONG_LOOP || (!nested && results * rounds >= LEAST_WORK);
-  if (!isEager && !(isLong && (isRows ? rounds >= LEAST_ROUNDS : filling >= 4))) return undefined;
+  const gains = isRows ? rounds >= shortest : filling >= (rounds >= LONG_LOOP ? 4 : 16);
+  if (!isEager && !(isLong && gains)) return undefined;
 
   const room = partBytes ? SCRATCH_BYTES / (partBytes * results) : Infinity;
   const wanted = layers
@@ -87,13 +92,13 @@ function inLanes(
 }
 
 function inStages(
-  { strided }: Layout & { kind: 'staged' },
+  { strided, shortest }: Layout & { kind: 'staged' },
   [results, rounds]: number[],
   { threads, isEager }: Hardware,
 ): Laid | undefined {
   // Threads that read consecutively need help only if they are too few to keep the memory busy.
   const pays = strided
-    ? rounds >= WARP && results * rounds >= LEAST_WORK
+    ? rounds >= shortest && results * rounds >= LEAST_WORK
     : rounds >= LONG_LOOP && 16 * results <= threads;
   if (!pays && !isEager) return undefined;
   const rows = Math.min(

@@ -36,6 +36,9 @@ const MAX_NODES = 800;
 const MOST_LOADS = 1024;
 const MOST_ROWS = 4;
 const ACROSS = 64;
+const WARP = 32;
+/** The positions for each of a device's threads from which a fast path pays. With fewer, the launch waits for its edges. */
+const LEAST_POSITIONS = 6;
 
 const countOfLoads = (accesses: Access[]): number =>
   accesses.reduce(
@@ -116,8 +119,11 @@ export function boxes(subject: Subject): Outcome {
   // With one dimension, a thread's rows are a block apart.
   const wordAt = (row: Expr): Expr => (down ? read(left) : sum(read(left), times(row, width)));
   const rowAt = (row: Expr): Stmt[] => (down ? [declare(down.index, sum(read(top), row))] : []);
+  // A warp goes one way as a whole, or it would take the time of both.
+  const first = op('bitAnd', [read(left), int(-WARP)]);
+  const span = (WARP + (down ? 0 : (rows - 1) * width)) * run;
   const ranges = new Map<Variable, Range>([
-    [across.index, [times(read(left), run), sum(times(wordAt(int(rows - 1)), run), int(run - 1))]],
+    [across.index, [times(first, run), sum(times(first, run), int(span - 1))]],
   ]);
   if (down) ranges.set(down.index, [read(top), sum(read(top), int(rows - 1))]);
   const edges = down ? [across, down] : [across];
@@ -156,6 +162,9 @@ export function boxes(subject: Subject): Outcome {
     return [index, [half, half]];
   });
   const extents = new Map(subject.dimensions.map(({ index, extent }) => [index, extent]));
+  const least = isReordered
+    ? (rows * run > 1 ? 1 / 2 : 1 / 16) / SCHEDULE_THREADS
+    : LEAST_POSITIONS / (box[0] * box[1]);
   const steps: Step[] = [];
   if (isReordered) steps.push({ reorder: `globalIdx.${across.index.name[0]}` });
   if (rows * run > 1) steps.push({ coarsen: down && run > 1 ? [rows, run] : [rows * run] });
@@ -165,7 +174,7 @@ export function boxes(subject: Subject): Outcome {
     {
       steps,
       kernel: inBlocks(subject, code),
-      layout: { kind: 'boxes', box, least: (rows * run > 1 ? 1 / 2 : 1 / 16) / SCHEDULE_THREADS },
+      layout: { kind: 'boxes', box, least, narrowest: isReordered ? undefined : 4 * WARP * run },
       sizes: [[across], down ? [down] : [], rest].map(sizeOfAll),
       needs: [
         ...(interior ? [...interior.needs(extents), interior.holdsIn(new Map(middle))] : []),

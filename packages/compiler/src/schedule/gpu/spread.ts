@@ -31,7 +31,7 @@ import {
   when,
 } from '../../ir/build';
 import { I32_MIN, type Expr, type For, type Stmt, type Variable } from '../../ir/nodes';
-import { rewrite, rewriteStatements } from '../../ir/walk';
+import { rewrite, rewriteStatements, someStatement } from '../../ir/walk';
 import { accessesIn, fastestFirst, isWrite, paceOf, type Pace } from '../threads/accesses';
 import { MOST_EXACT_ROUNDS, notingRound } from '../threads/folds';
 import { roundsOf } from '../threads/loops';
@@ -74,6 +74,8 @@ import type { Step } from './steps';
 import { whileActive } from './stretch';
 
 const MOST_HELD_ARRAYS = 3;
+/** The threads of a warp keep shorter rows in the cache between their rounds. */
+const SHORTEST_ROW = 24;
 
 /** Whether blocks that cannot wait for each other may share the loops. Every layer runs the stretches again. */
 function maySpanBlocks({ algebra }: Subject, phases: Phase[]): boolean {
@@ -420,6 +422,7 @@ export function spread(subject: Subject): Outcome {
         partBytes: relay?.bytes,
         holds: preloads.length > 0 || undefined,
         nested: cut.phases.some(({ kind }) => kind === 'repeated') || undefined,
+        shortest: someStatement(body, ({ kind }) => kind === 'atomic') ? 8 : SHORTEST_ROW,
       },
       sizes: [sizeOfAll(dimensions), rounds.reduce((a, b) => op('max', [a, b]))],
       needs,

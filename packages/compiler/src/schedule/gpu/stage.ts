@@ -6,6 +6,8 @@
 //   }                                          all threads store y, and put x into shared memory
 //                                            }
 import { SCHEDULE_THREADS, STAGED_ELEMENTS } from '@superstep/runtime';
+import { Algebra } from '../../analysis/algebra';
+import { isCostly } from '../../analysis/cost';
 import {
   builtin,
   convert,
@@ -24,7 +26,7 @@ import {
 import { duplicate, functionsIn } from '../../ir/functions';
 import { bytesOf } from '../../ir/layout';
 import type { ArrayVariable, Expr, For, Load, Stmt, Store, Type, Variable } from '../../ir/nodes';
-import { escapes, rewriteStatements } from '../../ir/walk';
+import { escapes, rewriteStatements, someExpression } from '../../ir/walk';
 import { widthOf } from '../packets';
 import { accessesIn, fastestFirst, paceOf } from '../threads/accesses';
 import { roundsOf } from '../threads/loops';
@@ -78,6 +80,8 @@ class Stager {
   private readonly depth = op('shl', [int(1), this.depthLog]);
   private readonly top = times(builtin('blockIdx', 0), this.rows);
   private mayHaveLeft = false;
+  /** Of the thread up to the end of the present loop. What it writes later cannot change what that loads. */
+  private algebra!: Algebra;
 
   constructor(
     private readonly subject: Subject,
@@ -103,7 +107,8 @@ class Stager {
   }
 
   private movedIn(loop: For): Moved<Load | Store>[] {
-    const { algebra, body, kernel } = this.subject;
+    const { algebra } = this;
+    const { body, kernel } = this.subject;
     const known = new Set<unknown>([loop.counter, ...this.dimensions.map(({ index }) => index)]);
     const isPlain = ({ index }: Load | Store): boolean =>
       algebra.dependsOn(index, loop.counter) &&
@@ -160,8 +165,7 @@ class Stager {
   }
 
   private loop(loop: For, moved: Moved<Load | Store>[]): Stmt[] {
-    const { algebra } = this.subject;
-    const { depth, dimensions, top } = this;
+    const { algebra, depth, dimensions, top } = this;
     const [count, first, round] = ['count', 'first', 'round'].map((name) => variable(name, 'i32'));
     const results = countOfAll(dimensions);
     const counterAt = (number: Expr): Expr => sum(loop.from, times(number, loop.step));
@@ -250,13 +254,13 @@ class Stager {
   }
 
   body(): Stmt[] {
-    const { algebra, kernel } = this.subject;
+    const { algebra, kernel, body } = this.subject;
     const { active, dimensions } = this;
     const code: Stmt[] = [];
     const stretch: Stmt[] = [];
     const finishStretch = (): unknown =>
       code.push(...whileActive(stretch.splice(0), active, kernel.exit));
-    for (const stmt of this.subject.body) {
+    for (const [position, stmt] of body.entries()) {
       const isCounted =
         stmt.kind === 'for' &&
         hasLongLoop([stmt]) &&
@@ -267,6 +271,7 @@ class Stager {
         ? [stmt.from, stmt.to].map((end) => algebra.isUniform(end) && algebra.expand(end))
         : [];
       const loop = from && to && ({ ...stmt, from, to } as For);
+      if (loop) this.algebra = new Algebra(body.slice(0, position + 1), kernel.params);
       const moved = loop ? this.movedIn(loop) : [];
       if (loop && moved.some(({ order }) => order !== 'common')) {
         finishStretch();
@@ -302,7 +307,12 @@ export function stage(subject: Subject): Outcome {
     {
       steps: [{ stage: moved.map(({ node }) => node.array.name), for: loops.map(lineOf) }],
       kernel: inBlocks(subject, code, [stager.rowsLog]),
-      layout: { kind: 'staged', strided: moved.some(({ order }) => order === 'rounds') },
+      layout: {
+        kind: 'staged',
+        strided: moved.some(({ order }) => order === 'rounds'),
+        // Only a few of the block's threads compute.
+        shortest: someExpression(loops, isCostly) ? 96 : 32,
+      },
       sizes: [sizeOfAll(subject.dimensions), rounds],
       needs: loops.map(({ from, to }) =>
         op('lt', [op('sub', [asDouble(to), asDouble(from)]), double(2 ** 30)]),

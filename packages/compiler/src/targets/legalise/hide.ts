@@ -1,9 +1,15 @@
 // Hides the values that a graphics driver would take shortcuts with.
 import { resolver } from '../../analysis/usage';
-import { convert, int, op } from '../../ir/build';
+import { convert, int, isConst, isOp, op } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
 import { isFloat, type Expr, type Kernel, type Stmt } from '../../ir/nodes';
-import { mapExpressions, mapOperands, rewriteExpressions, rewriteStatements } from '../../ir/walk';
+import {
+  mapExpressions,
+  mapOperands,
+  rewriteExpressions,
+  rewriteStatements,
+  valuesBySlot,
+} from '../../ir/walk';
 import { hasUnfused } from '../precision/fusing';
 
 const hidden = (value: Expr): Expr => op('opaque', [value]);
@@ -22,7 +28,17 @@ export function hideIdentities(kernel: Kernel): Kernel {
     const cancels = (divides || expr.op === 'sub') && sameExpression(resolve(a), resolve(b));
     return cancels ? { ...expr, args: [a, hidden(b)] } : expr;
   });
-  return { ...kernel, body };
+  return { ...kernel, body: hideFirstZeros(body) };
+}
+
+/** A driver that unrolls a sum folds its `0 + x`, which is 0 for an `x` of -0. */
+function hideFirstZeros(body: Stmt[]): Stmt[] {
+  const values = valuesBySlot(body);
+  return rewriteStatements(body, (stmt) => {
+    if (stmt.kind !== 'declare' || !isFloat(stmt.variable.type) || !stmt.value) return stmt;
+    const isSum = values.get(stmt.variable)!.some((one) => isOp(one, 'add') || isOp(one, 'sub'));
+    return isSum && isConst(stmt.value, 0) ? { ...stmt, value: hidden(stmt.value) } : stmt;
+  });
 }
 
 /** Mesa counts the rounds of `t += 0.1` by a product, which rounds otherwise than the sums do. */
