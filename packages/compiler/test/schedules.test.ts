@@ -34,6 +34,10 @@ test.each([
   [`if (x & 1) { ${folding(`s += ${ROW};`)} } else c[x] = 1;`, { to: 'coalesce' }],
   [folding(`const d = (a[x] - a[k]) ** 2; if (d < s) s = d;`, 'Infinity'), { to: 'fill' }],
   [`let s = 0; ${each(`s = 0.9 * s + ${ROW};`)} a[x * n] = s;`, { stage: ['a'] }],
+  [
+    'let s = 0; for (let k = x; k < n; k++) s = 0.9 * s + a[k * m + x]; c[x] = s;',
+    { ahead: [expect.any(Number)] },
+  ],
   ['atomic.add(c, y, a[y * n + x]);', { to: 'coalesce' }],
   [folding('s += a[k * m + x];'), { over: 'grid', to: 'fill' }],
   [each(`c[x] += ${ROW};`), { to: 'coalesce' }],

@@ -33,7 +33,7 @@ const powerAbove = (count: number): number => 2 ** Math.max(Math.ceil(Math.log2(
 const LEAST_USED = 0.55;
 
 function inBoxes(
-  { box: [width, height], least, narrowest = 0 }: Layout & { kind: 'boxes' },
+  { box: [width, height], least, most = Infinity, narrowest = 0 }: Layout & { kind: 'boxes' },
   [across, down, deep, ...settings]: number[],
   { threads, isEager }: Hardware,
 ): Laid | undefined {
@@ -41,6 +41,7 @@ function inBoxes(
   const blocks = groups[0] * groups[1];
   const pays =
     blocks * deep >= least * threads &&
+    blocks * deep <= most * threads &&
     across >= narrowest &&
     across * down >= LEAST_USED * blocks * width * height;
   return pays || isEager ? { groups, settings } : undefined;

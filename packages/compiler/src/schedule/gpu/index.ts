@@ -10,6 +10,7 @@ import { accessesIn, isWrite } from '../threads/accesses';
 import { choicesAsBranches } from '../threads/folds';
 import { normaliseLoops } from '../threads/loops';
 import { sizeOfAll, spaceOf } from '../threads/space';
+import { fetchAhead } from './ahead';
 import { boxes } from './boxes';
 import { withDoubtsDeferred } from './doubts';
 import { double, type Form, type Outcome, type Subject } from './form';
@@ -104,6 +105,7 @@ export function schedulesOf(kernel: Kernel): Schedules {
   const isGathered =
     (asLoop && attempt(spread, asLoop)) ||
     (hasAtomics && attempt(gather, subjectOf(kernel, false)));
+  if (!isTiled && !isSpread && !isGathered) attempt(fetchAhead);
   if (!isTiled && !isGathered && !hasRows && !attempt(transpose)) attempt(boxes);
   return found;
 }

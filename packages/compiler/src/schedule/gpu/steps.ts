@@ -11,6 +11,8 @@ export type Step =
   | { spread: number[]; over: 'block' | 'grid'; to: 'coalesce' | 'fill' }
   /** The loops on these lines keep their order, and the block moves these arrays' elements for them. */
   | { stage: string[]; for: number[] }
+  /** The loops on these lines fetch the loads of many rounds at once. */
+  | { ahead: number[] }
   /** Loops that pass over the same elements read them once. */
   | { hold: string[] }
   | { gather: string[]; in: 'registers' | 'shared memory' }
@@ -37,6 +39,8 @@ export function describeStep(step: Step): string {
   }
   if ('stage' in step)
     return `${named(step.stage)} moved through shared memory by the whole block, for ${loopsOn(step.for)}`;
+  if ('ahead' in step)
+    return `many rounds' loads fetched at once for ${loopsOn(step.ahead)}, if threads are few`;
   if ('hold' in step) return `${named(step.hold)} read once, into registers`;
   if ('gather' in step) return `updates of ${named(step.gather)} gathered in ${step.in}`;
   if ('interior' in step) return 'an interior without clamps or tests';
