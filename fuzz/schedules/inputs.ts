@@ -11,7 +11,7 @@ function drawSizes(draft, roll, mostWork) {
       const isEmpty =
         values.length > 1 &&
         !draft.divisors?.includes(name) &&
-        !/^bins/.test(name) &&
+        !/^(bins|step$)/.test(name) &&
         roll.chance(0.02);
       sizes[name] = isEmpty ? 0 : tries > 200 ? values[0] : roll.pick(values);
     }

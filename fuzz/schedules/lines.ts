@@ -38,6 +38,8 @@ const FOLDS = [
     (v, k, s) => [{ [s]: -1 }, `if (${v} === 3) ${s} = ${k};`, `if (${v} < -3) ${s} = -${k} - 2;`],
   ],
   [0.5, (v, k, s) => [{ [s]: -1 }, `if (${v} === 3 && ${s} < 0) ${s} = ${k};`]],
+  [1, (v, k, s) => [{ [`${s}at`]: 3, [s]: 0 }, `${s} += ${v} * (${s}at++ & 3);`]],
+  [0.5, (v, k, s) => [{ [`${s}at`]: 'r', [s]: 0 }, `${s}at += 2;`, `${s} += ${v} * (${s}at & 7);`]],
   [0.5, (v, k, s) => [{ [s]: 1 }, `${s} = ${v};`]],
   [1, (v, k, s) => [{ [s]: false }, `if (${v} === 4 && ${k} % 50 === 7) ${s} = true;`]],
   [0.5, (v, k, s) => [{ [s]: true }, `${s} = ${s} && ${v} > -4;`]],
@@ -80,7 +82,10 @@ function lineOf(draft) {
     [
       2,
       () => {
-        draft.array('starts', 'i32', 'm + 1', { fill: 'rising', below: 'm * n' });
+        draft.array('starts', roll.pick(['i32', 'i32', 'u32']), 'm + 1', {
+          fill: 'rising',
+          below: 'm * n',
+        });
         if (roll.chance(0.5))
           return { ...whole, from: 'starts[r]', to: 'starts[r + 1]', at: (k) => k };
         draft.add('const start = starts[r];', 'const stop = starts[r + 1];');
@@ -120,6 +125,15 @@ class Passes {
         1,
         () =>
           `for (let ${k} = ${line.from}; ${k} < ${line.to}; ${k} += ${draft.roll.pick([2, 3])}) {`,
+      ],
+      [
+        0.7,
+        () =>
+          `for (let ${k} = ${line.from}; ${k} < ${line.to}; ${k} += ${draft.size('step', [1, 2, 7], { mayBeConstant: false })}) {`,
+      ],
+      [
+        1,
+        () => `for (let ${k} = ${line.from}, ${k}n = ${k}; ${k}n < ${line.to}; ${k}n++, ${k}++) {`,
       ],
       [0.2, () => `for (let ${k} = ${line.to} - 1; ${k} >= ${line.from}; ${k}--) {`],
     ]);

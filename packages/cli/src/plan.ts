@@ -48,9 +48,10 @@ export async function run(args: string[]): Promise<number> {
       `${file}:${line}: kernel ${name}`,
       ...own().map((one) => `    ${one}`),
     ]);
-  const text = [formatPlan(plans) || 'There are no loops.', ...schedules, ...new Set(advice)].join(
-    '\n',
-  );
+  // A kernel's schedules say what becomes of its loops.
+  const loops = formatPlan(plans.filter(({ reason }) => reason !== 'it is part of a kernel'));
+  const lines = [loops || [], schedules, [...new Set(advice)]].flat();
+  const text = lines.join('\n') || 'There are no loops and no kernels.';
   console.log(values.json ? JSON.stringify(plans, undefined, 2) : text);
   const diagnostics = results.flatMap((result) => result.diagnostics);
   if (diagnostics.length > 0) console.error(`\n${formatDiagnostics(diagnostics)}`);

@@ -93,7 +93,7 @@ test.each([
   ],
   [
     `let s = 0; for (let k = 0; k < at[x]; k++) s += ${TERM}; c[y * m + x] = s;`,
-    'it is no plain nest with bounds that the launch can work out',
+    'has bounds that the launch cannot work out',
   ],
   [
     product(`s += ${TERM}; out[(y * m + x) * n + k] = s;`),

@@ -11,7 +11,7 @@ function onGpus(compiled: CompiledKernel): string[] {
   return [
     ...forms.map(
       ({ form }, i) =>
-        `${i > 0 ? 'or else ' : 'where it pays, '}${form.steps.map(describeStep).join('; ')}`,
+        `${i > 0 ? 'or else' : 'where it pays,'} schedule ${i + 1}: ${form.steps.map(describeStep).join('; ')}`,
     ),
     forms.length > 0 ? `or else ${usual}` : usual,
     ...(compiled.fixable.length > 0

@@ -353,3 +353,9 @@ export function valuesBySlot(body: Stmt[]): Map<Slot, Expr[]> {
   });
   return values;
 }
+
+/** Replaces each outermost expression that `replacement` has another for. */
+export function replacing(body: Stmt[], replacement: (expr: Expr) => Expr | undefined): Stmt[] {
+  const run = (expr: Expr): Expr => replacement(expr) ?? mapOperands(expr, run);
+  return rewriteStatements(body, (stmt) => mapExpressions(stmt, run));
+}

@@ -28,6 +28,13 @@ const unknownsOf = ({ terms }: Poly): Set<Unknown> =>
     [...terms.values()].flatMap(({ factors }) => factors.filter(({ atLaunch }) => !atLaunch)),
   );
 
+/** About how much an unknown moves a polynomial. */
+const weightOf = (poly: Poly, unknown: Unknown): number =>
+  [...poly.coefficientOf(unknown).terms.values()].reduce(
+    (sum, { coefficient, factors }) => sum + Math.abs(coefficient) * 1024 ** factors.length,
+    0,
+  );
+
 /** Whether the launch computes it, and it is positive for the usual sizes. */
 const isPositive = (poly: Poly): boolean =>
   !poly.newest &&
@@ -117,7 +124,7 @@ class Corners {
     ]);
   }
 
-  /** Takes out an unknown by a fact that takes all its other unknowns out too, as `row < h` does for `y + dy`. */
+  /** Takes out an unknown by a fact that lessens all its other unknowns too, as `row < h` does for `y + dy`. */
   private cancelled(poly: Poly, subject: Unknown, side: Side): Poly | undefined {
     for (const fact of factsAbout(subject, this.path)) {
       const others = [...unknownsOf(fact.poly)].filter((one) => one !== subject);
@@ -126,8 +133,7 @@ class Corners {
       const multiple = isPositive(scale) && poly.coefficientOf(subject).dividedBy(scale);
       if (!multiple) continue;
       const rest = poly.plus(multiple.times(fact.poly), side);
-      const [before, after] = [poly, rest].map(unknownsOf);
-      if (!others.every((one) => before.has(one) && !after.has(one))) continue;
+      if (!others.every((one) => weightOf(rest, one) < weightOf(poly, one))) continue;
       this.assume(scale.minus(1));
       return rest;
     }

@@ -33,8 +33,8 @@ import {
   type Truth,
 } from './domain';
 import { Doubles } from './doubles';
-import { fact, type Fact, type Interval, type Poly } from './polynomial';
-import type { Asking, Path } from './prover';
+import { fact, type Fact, type Interval, type Poly, type Unknown } from './polynomial';
+import { factsAbout, type Asking, type Path } from './prover';
 
 export interface Evaluated<Value extends Known = Known> {
   expr: Expr;
@@ -53,6 +53,8 @@ export interface Surroundings {
   elementOf(array: ArrayVariable): Known;
   /** Whether an operation could be done in single precision if this whole operand were small. */
   wantsSmall(expr: Op, operand: Expr): boolean;
+  /** The routine has no loop and no atomic operation. */
+  isStraight: boolean;
 }
 
 const isWhole = ({ type, value }: Const): boolean =>
@@ -91,7 +93,9 @@ export class Evaluator {
         hi: all.reduce((a, b) => Math.max(a, b)),
       });
     }
-    return narrow ? this.domain.fresh(rangeOfElement(array)) : this.unknown(element);
+    return narrow
+      ? this.domain.fresh(rangeOfElement(array), undefined, { isNarrow: true })
+      : this.unknown(element);
   }
 
   evaluate(expr: Expr, path: Path, matters: boolean): Evaluated {
@@ -164,7 +168,12 @@ export class Evaluator {
       ...(known.lo >= 0 ? [] : [known.poly]),
       ...(known.hi < length.lo ? [] : [length.poly.minus(1).minus(known.poly)]),
     ];
-    const proof = this.domain.attempt(goals, path, 'possible');
+    // A table of labels is shorter than their type's range, and a proof that fails would cost the launch its schedules.
+    const isUntested = (one: Unknown): boolean =>
+      !!one.isNarrow && factsAbout(one, path).length === 0;
+    const isLabel = [...known.poly.terms.values()].some(({ factors }) => factors.some(isUntested));
+    const isLookUp = this.around.isStraight && known.lo === 0 && known.hi === 255;
+    const proof = this.domain.attempt(goals, path, isLabel && !isLookUp ? 'nothing' : 'possible');
     if (proof) this.domain.guardNeeds.push(...proof);
     return { index: expr, guarded: !proof, provable: !!proof?.length || undefined };
   }

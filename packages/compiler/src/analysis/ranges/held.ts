@@ -26,7 +26,7 @@ export class Held {
               lo: table.reduce((a, b) => Math.min(a, b)),
               hi: table.reduce((a, b) => Math.max(a, b)),
             }
-          : { lo: FLOORS[0], hi: CEILINGS[0] },
+          : { lo: FLOORS[0], hi: slot.kind === 'array' ? 0 : CEILINGS[0] },
       );
     }
     return this.ranges.get(slot)!;
@@ -56,9 +56,15 @@ export class Held {
     const fits = (range: Interval, end: number): boolean =>
       domain.fits(amount!, range, path, matters && Math.abs(end) >= I32.hi ? 'likely' : 'nothing');
     const isNumber = amount && !amount.nan;
-    const lo = isNumber && FLOORS.find((end) => end <= before.lo && fits({ ...ANY, lo: end }, end));
+    // A literal such as `[-1, 0, 1]` keeps its own range, which a test of an index can use.
+    const exact = isNumber && slot.kind === 'array' ? amount.poly.constant : undefined;
+    const [floors, ceilings] =
+      exact !== undefined && Math.abs(exact) <= CEILINGS[0]
+        ? [[Math.min(before.lo, exact)], [Math.max(before.hi, exact)]]
+        : [FLOORS, CEILINGS];
+    const lo = isNumber && floors.find((end) => end <= before.lo && fits({ ...ANY, lo: end }, end));
     const hi =
-      isNumber && CEILINGS.find((end) => end >= before.hi && fits({ ...ANY, hi: end }, end));
+      isNumber && ceilings.find((end) => end >= before.hi && fits({ ...ANY, hi: end }, end));
     if (lo === before.lo && hi === before.hi) return;
     this.ranges.set(slot, typeof lo === 'number' && typeof hi === 'number' ? { lo, hi } : ANY);
     this.isStale ||= this.used.has(slot);

@@ -19,7 +19,7 @@ import {
   type Switch,
   type Variable,
 } from '../../ir/nodes';
-import { assignedIn, declaredIn, mapExpressions, resultsOf } from '../../ir/walk';
+import { assignedIn, declaredIn, mapExpressions, resultsOf, someStatement } from '../../ir/walk';
 import {
   Domain,
   I32,
@@ -83,6 +83,9 @@ class Walker {
       valueOf: (variable) => this.valuesOf(variable, this.state!).get(variable),
       elementOf: (array) => held.get(array, domain),
       wantsSmall: (expr, operand) => survey.wantsSmall(expr, operand),
+      isStraight: !someStatement(survey.routine.body, ({ kind }) =>
+        /^(for|loop|atomic)$/.test(kind),
+      ),
     });
     for (const param of survey.routine.params) {
       if (param.kind !== 'variable' || !isWord(param.type)) continue;

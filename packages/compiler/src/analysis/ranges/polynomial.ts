@@ -22,6 +22,8 @@ export interface Unknown extends Interval {
   /** How the launch computes it, if it is the same for every thread. */
   atLaunch?: Expr;
   facts: Fact[];
+  /** It is an element of 8 or 16 bits, whose range says nothing of the data. */
+  isNarrow?: boolean;
   /** It equals one of these, each with what is known in that case. */
   cases?: { value: Poly; facts: Fact[] }[];
 }

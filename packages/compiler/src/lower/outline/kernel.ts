@@ -183,11 +183,7 @@ function kernelOf(
   const isFold =
     partials.length > 0 &&
     statementsIn(body).filter(({ kind }) => /^(for|loop|atomic)$/.test(kind)).length === 1;
-  const unscheduled = isOff
-    ? MARKED_OFF
-    : isFold
-      ? 'its reduction lays out its threads'
-      : undefined;
+  const unscheduled = isOff ? MARKED_OFF : isFold ? 'a plain reduction needs none' : undefined;
   return {
     name: `loop${at.start.line}`,
     params,

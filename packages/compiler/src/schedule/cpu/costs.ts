@@ -5,7 +5,7 @@ import type { Expr, Kernel, Stmt, Variable } from '../../ir/nodes';
 import { statementsIn } from '../../ir/uses';
 import { bodiesOf, isLoop, type Slot } from '../../ir/walk';
 import { accessesIn, type Access } from '../threads/accesses';
-import { knownRounds } from '../threads/loops';
+import { knownRounds } from '../threads/rounds';
 import { asDouble, spaceOf } from '../threads/space';
 import { Varying } from './varying';
 

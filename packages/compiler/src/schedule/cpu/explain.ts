@@ -23,7 +23,7 @@ function whyNotGathered(array: ArrayVariable, kernel: Kernel, mayShareView: MayS
   if (array.narrow || isBig(array.element)) return 'its elements are narrow or bigints';
   if (kernel.options.strict && isFloat(array.element)) return 'a strict sum keeps its order';
   if (aliases.length > 0) return `${named(aliases)} may be the same array`;
-  return 'they are of several kinds, in a helper, or of elements that threads do not share';
+  return 'only updates of one kind, such as `add`, to elements that threads share are gathered, and not in a helper that stays a call';
 }
 
 function onUpdates(kernel: Kernel, mayShareView: MayShareView): string[] {
@@ -35,7 +35,7 @@ function onUpdates(kernel: Kernel, mayShareView: MayShareView): string[] {
       return `Each update of ${name} stays atomic: ${whyNotGathered(array, kernel, mayShareView)}.`;
     return updates.cell
       ? `Each worker gathers its updates of ${name} in a register.`
-      : `Each worker gathers its updates of ${name} in a table, if that has at most ${MAX_BINS} elements and the worker has twice as many updates at a time.`;
+      : `Each worker gathers its updates of ${name} in a table, if that has at most ${MAX_BINS} elements and the launch is large.`;
   });
 }
 

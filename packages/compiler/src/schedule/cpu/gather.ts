@@ -15,7 +15,6 @@ import {
   countedLoop,
   declare,
   int,
-  isConst,
   lengthOf,
   load,
   not,
@@ -28,21 +27,20 @@ import {
   when,
 } from '../../ir/build';
 import { duplicate, functionsIn, sizeOfCode } from '../../ir/functions';
-import {
-  isFloat,
-  type Atomic,
-  type Const,
-  type Expr,
-  type For,
-  type Kernel,
-  type Stmt,
-} from '../../ir/nodes';
-import { isLoop, mentionedIn, rewriteStatements, someStatement } from '../../ir/walk';
+import { isFloat, type Atomic, type Expr, type For, type Kernel, type Stmt } from '../../ir/nodes';
+import { isLoop, rewriteStatements, someStatement } from '../../ir/walk';
 import type { Sequential } from '../sequential';
 import { perThread } from '../spill';
 import { accessesIn } from '../threads/accesses';
-import { spaceOf, type Space } from '../threads/space';
-import { identityOf, termOf, updatesIn, withTerm, type Updates } from '../threads/updates';
+import { spaceOf } from '../threads/space';
+import {
+  identityOf,
+  isAmong,
+  termOf,
+  updatesByCell,
+  withTerm,
+  type Updates,
+} from '../threads/updates';
 import { WIDTH } from '../vectorise/index';
 import { aliasesOf, type MayShareView } from './aliases';
 
@@ -63,32 +61,6 @@ const isInLoop = (body: Stmt[], { array }: Updates): boolean =>
       isLoop(loop) &&
       someStatement(loop.body, (stmt) => stmt.kind === 'atomic' && stmt.array === array),
   );
-
-const isAmong = ({ array, index }: Atomic, updates: Updates): boolean =>
-  array === updates.array &&
-  (updates.cell?.kind !== 'const' || index.kind !== 'const' || index.value === updates.cell.value);
-
-/** If all the indexes of an array are constants, as in `stats[0]` and `stats[1]`, each has updates of its own. */
-function updatesByCell(kernel: Kernel, space: Space): Updates[] {
-  const nodes = accessesIn(kernel.body).map(({ node }) => node);
-  const inFunctions = mentionedIn(functionsIn(kernel.body));
-  const split = [...usageOf(kernel).atomic].filter(
-    (array) =>
-      !inFunctions.has(array) &&
-      nodes.every(
-        (node) => node.array !== array || (node.kind === 'atomic' && node.index.kind === 'const'),
-      ),
-  );
-  const cells = split.flatMap((array) => {
-    const own = nodes.filter((node) => node.array === array) as Atomic[];
-    const indexes = [...new Set(own.map(({ index }) => (index as Const).value))];
-    const found = indexes.flatMap((index) =>
-      updatesIn(kernel, { ...space, body: own.filter((one) => isConst(one.index, index)) }),
-    );
-    return found.length === indexes.length ? found : [];
-  });
-  return [...cells, ...updatesIn(kernel, space).filter(({ array }) => !split.includes(array))];
-}
 
 /** The updates that may reach their array late, whichever arguments are the same memory. */
 export function gatherable(kernel: Kernel, mayShareView: MayShareView): Updates[] {

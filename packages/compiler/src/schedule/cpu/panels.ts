@@ -45,7 +45,7 @@ import {
   type Slot,
 } from '../../ir/walk';
 import { perThread } from '../spill';
-import { roundsOf } from '../threads/loops';
+import { roundsOf } from '../threads/rounds';
 import { countOfAll, sizeOfAll, type Dimension } from '../threads/space';
 import type { Varying } from './varying';
 

@@ -41,7 +41,7 @@ import {
   type Combined,
   type Fold,
 } from '../threads/folds';
-import { knownRounds } from '../threads/loops';
+import { knownRounds } from '../threads/rounds';
 import { spaceOf, type Space } from '../threads/space';
 import { identityOf } from '../threads/updates';
 import { aliasesOf, type MayShareView } from './aliases';
@@ -108,11 +108,11 @@ function chooseRows(kernel: Kernel, mayShareView: MayShareView): Rows | string |
   const isShort = (loop: Stmt): boolean => loop.kind === 'for' && knownRounds(loop) < LEAST_ROUNDS;
   if (loops.some(isShort) || cost >= costToBeat(kernel)) return undefined;
   if (sizeOfCode(kernel.body) > MAX_NODES || atomic.size > 0 || statements.has('invoke'))
-    return 'it is long, or has atomic updates or calls';
+    return 'the kernel is too long, has atomic updates, or has a helper that stays a call';
   const needs = [...space.needs];
   for (const loop of loops) {
     const rounds = loop.kind === 'for' && dimensionOf(loop, costs.algebra);
-    if (!rounds) return 'the launch cannot tell how long a loop is';
+    if (!rounds) return 'a loop does not count upwards between bounds that the launch can work out';
     const folds = foldsIn(loop, space.body, costs.algebra, kernel, mayShareView);
     if (typeof folds === 'string') return folds;
     if (folds.some((fold) => 'isWhole' in fold && fold.isWhole)) return 'a total may pass 32 bits';

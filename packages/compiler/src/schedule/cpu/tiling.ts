@@ -7,7 +7,7 @@ import type { ArrayVariable, Expr, Kernel, Label, Load, Stmt } from '../../ir/no
 import { changedIn, statementsIn } from '../../ir/uses';
 import { bodiesOf, declaredIn, escapes, isLoop, someStatement, type Slot } from '../../ir/walk';
 import { accessesIn, isWrite, type Access } from '../threads/accesses';
-import { knownRounds } from '../threads/loops';
+import { knownRounds } from '../threads/rounds';
 import { exitTest, sizeOfAll, spaceOf, type Dimension } from '../threads/space';
 import { mayChange, type MayShareView } from './aliases';
 import { atLeast, COSTS, Costs, costToBeat } from './costs';

@@ -20,9 +20,9 @@ import {
 } from '../../ir/build';
 import { duplicate, sizeOfCode } from '../../ir/functions';
 import type { Expr, For, Stmt } from '../../ir/nodes';
-import { escapes, rewriteStatements, someStatement, type Slot } from '../../ir/walk';
+import { replacing, escapes, rewriteStatements, someStatement, type Slot } from '../../ir/walk';
 import { accessesIn, fastestFirst, hasLoops } from '../threads/accesses';
-import { roundsOf } from '../threads/loops';
+import { roundsOf } from '../threads/rounds';
 import { countOfAll, declaring, positionsAt, sizeOfAll } from '../threads/space';
 import {
   allocate,
@@ -36,7 +36,7 @@ import {
   type Subject,
 } from './form';
 import { hasLongLoop, lineOf } from './phases';
-import { fromRegisters, preloadOf, replacing, sureLoadsIn } from './preload';
+import { fromRegisters, preloadOf, sureLoadsIn } from './preload';
 
 /** One warp, so that the blocks reach every multiprocessor. */
 const THREADS = 32;

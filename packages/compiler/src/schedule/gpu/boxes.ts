@@ -13,7 +13,7 @@ import type { Expr, Stmt, Variable } from '../../ir/nodes';
 import { isLoop, rewriteStatements, someStatement } from '../../ir/walk';
 import { tidyControl } from '../../optimise/tidy';
 import { accessesIn, fastestFirst, isWrite, paceOf, type Access } from '../threads/accesses';
-import { knownRounds } from '../threads/loops';
+import { knownRounds } from '../threads/rounds';
 import { declaring, positionsAt, sizeOfAll } from '../threads/space';
 import {
   all,
@@ -24,7 +24,7 @@ import {
   THREAD,
   times,
   unrolled,
-  type Outcome,
+  type Form,
   type Subject,
 } from './form';
 import { Interior, type Range } from './interior';
@@ -60,7 +60,7 @@ function hasNeighbours({ algebra }: Subject, accesses: Access[], along: Variable
   );
 }
 
-export function boxes(subject: Subject): Outcome {
+function inBoxes(subject: Subject, mayUseWords: boolean): Form[] {
   const { kernel, algebra, body } = subject;
   const accesses = accessesIn(body);
   const [across, down, ...rest] = fastestFirst(subject, accesses);
@@ -95,9 +95,9 @@ export function boxes(subject: Subject): Outcome {
       kernel.params,
       indexes.map((index) => (run > 1 && index === across.index ? word : index)),
     );
-  const wide = isPlain && hasByte && inWords(WORD);
+  const wide = isPlain && mayUseWords && hasByte && inWords(WORD);
   const run = wide && wide.arrays.size > 0 ? WORD : 1;
-  const words = run > 1 ? (wide as Words) : isPlain ? inWords(1) : undefined;
+  const words = run > 1 ? (wide as Words) : isPlain && mayUseWords ? inWords(1) : undefined;
   const movesWords = !!words?.arrays.size;
   const hasFastPath = movesWords || !!interior?.savings || (isUnrolled && !!down);
   if (!hasFastPath && !isReordered) return [];
@@ -143,7 +143,7 @@ export function boxes(subject: Subject): Outcome {
     asBlock(kernel, [
       declare(run > 1 ? word : across.index, wordAt(at)),
       ...rowAt(at),
-      ...(words?.body ?? []),
+      ...(words?.body ?? asBlock(kernel, hinted)),
     ]),
   );
   const isInside = all(
@@ -170,6 +170,8 @@ export function boxes(subject: Subject): Outcome {
   if (rows * run > 1) steps.push({ coarsen: down && run > 1 ? [rows, run] : [rows * run] });
   if (interior?.savings) steps.push({ interior: interior.savings });
   if (movesWords) steps.push({ words: [...words!.arrays].map(({ name }) => name) });
+  // Rows that are no whole words may still have an interior.
+  const hasOddRows = isStencil && movesWords && words!.needs.length > 0;
   return [
     {
       steps,
@@ -182,5 +184,8 @@ export function boxes(subject: Subject): Outcome {
       ],
       aligned: movesWords ? [...words!.arrays] : undefined,
     },
+    ...(hasOddRows ? inBoxes(subject, false) : []),
   ];
 }
+
+export const boxes = (subject: Subject): Form[] => inBoxes(subject, true);

@@ -19,16 +19,15 @@ import {
   mapExpressions,
   mapOperands,
   mayFault,
-  mentionedIn,
-  rewriteStatements,
   someExpression,
   someStatement,
   type Slot,
 } from '../../ir/walk';
-import { tidy, tidyControl } from '../../optimise/tidy';
+import { tidyControl } from '../../optimise/tidy';
 import { accessesIn, fastestFirst, hasLoops, isWrite } from '../threads/accesses';
-import { roundsOf } from '../threads/loops';
+import { roundsOf } from '../threads/rounds';
 import { exitTest, type Dimension } from '../threads/space';
+import { withoutWatches } from './doubts';
 import { all, type Subject } from './form';
 import { withCommonBounds } from './hull';
 import { harmless } from './preload';
@@ -76,26 +75,6 @@ function flatten(subject: Subject, body: Stmt[], loops: For[]): Stmt[] | undefin
   loops.push(loop);
   const inner = flatten(subject, loop.body, loops);
   return inner && [...names, ...inner];
-}
-
-/** Takes out the notes of overflow, which would cost more than the sums, if nothing else in a round reads them. */
-function withoutWatches(whole: Stmt[]): Pick<Contraction, 'round' | 'watched'> {
-  const [inner, assigned] = [declaredIn(whole), assignedIn(whole)];
-  const notes = [...assigned].filter((one) => !inner.has(one) && assigned.has(one.overflowOf!));
-  const body = rewriteStatements(whole, (stmt) =>
-    stmt.kind === 'assign' && notes.includes(stmt.variable) ? [] : stmt,
-  );
-  const { body: round } = tidy({
-    name: 'round',
-    params: [],
-    results: [],
-    exit: { name: 'round' },
-    body,
-  });
-  const left = mentionedIn(round);
-  return notes.length === 0 || notes.some((note) => left.has(note))
-    ? { round: whole, watched: [] }
-    : { round, watched: [...new Set(notes.map(({ overflowOf }) => overflowOf!))] };
 }
 
 class Stager {
@@ -223,7 +202,10 @@ export function contractionOf(subject: Subject): Contraction | string | undefine
   if (hasLoops(after)) return refuse('another loop follows it');
   const loops: For[] = [];
   const whole = flatten(subject, tidyControl([loop], [], true), loops);
-  if (!whole) return refuse('it is no plain nest with bounds that the launch can work out');
+  if (!whole)
+    return refuse(
+      'it is in a branch, may be left early, or has bounds that the launch cannot work out',
+    );
   const { round, watched } = withoutWatches(whole);
   if (someStatement(round, ({ kind }) => !/^(declare|assign|if)$/.test(kind)))
     return refuse('a round does more than update variables');

@@ -29,15 +29,23 @@ import {
 } from '../../ir/build';
 import { duplicate, sizeOfCode } from '../../ir/functions';
 import { bytesOf } from '../../ir/layout';
-import { isFloat, type ArrayVariable, type Atomic, type Expr, type Stmt } from '../../ir/nodes';
-import { rewriteStatements, someStatement } from '../../ir/walk';
+import {
+  isBig,
+  isFloat,
+  type ArrayVariable,
+  type Atomic,
+  type Expr,
+  type Stmt,
+} from '../../ir/nodes';
+import { replacing, rewriteStatements, someStatement } from '../../ir/walk';
 import { hasLoops } from '../threads/accesses';
 import { asDouble, countOfAll, declaring, natural, positionsAt, sizeOfAll } from '../threads/space';
 import {
   hiddenIdentityOf,
   identityOf,
   termOf,
-  updatesIn,
+  isAmong,
+  updatesByCell,
   withTerm,
   type Updates,
 } from '../threads/updates';
@@ -57,7 +65,7 @@ import {
   type Outcome,
   type Subject,
 } from './form';
-import { fetching, fromRegisters, preloadOf, replacing, sureLoadsIn } from './preload';
+import { fetching, fromRegisters, preloadOf, sureLoadsIn } from './preload';
 import type { Step } from './steps';
 
 const SHARED_BYTES = 16 << 10;
@@ -242,12 +250,17 @@ const lengthAsDouble = ({ array }: Updates): Expr => asDouble(lengthOf(array.own
 
 export function gather(subject: Subject): Outcome {
   const { kernel, body, dimensions } = subject;
-  const found = updatesIn(kernel, subject);
+  const found = updatesByCell(kernel, subject);
   const cells = found.filter(({ cell }) => cell).slice(0, MOST_CELLS);
   const tables = found.filter(({ cell }) => !cell).slice(0, MOST_TABLES);
   if (found.length === 0) {
     const isUsed = someStatement(body, (stmt) => stmt.kind === 'atomic' && !!stmt.result);
-    return isUsed ? 'atomic updates are not gathered: their results are used' : [];
+    if (isUsed) return 'atomic updates are not gathered: their results are used';
+    const isNarrow = someStatement(
+      body,
+      (stmt) => stmt.kind === 'atomic' && (!!stmt.array.narrow || isBig(stmt.array.element)),
+    );
+    return isNarrow ? 'atomic updates of 8-, 16- or 64-bit integers are not gathered' : [];
   }
   const combiner = new BlockCombiner();
   const roomFor = ({ element }: ArrayVariable): number =>
@@ -258,7 +271,7 @@ export function gather(subject: Subject): Outcome {
   ]);
   const gathered = rewriteStatements(body, (stmt) => {
     const own =
-      stmt.kind === 'atomic' && [...gatherers].find(([{ array }]) => array === stmt.array);
+      stmt.kind === 'atomic' && [...gatherers].find(([updates]) => isAmong(stmt, updates));
     return own ? own[1].update(stmt as Atomic) : stmt;
   });
 

@@ -7,6 +7,7 @@ import type { Expr, Kernel } from '../../ir/nodes';
 import { someExpression, someStatement } from '../../ir/walk';
 import { tidy } from '../../optimise/tidy';
 import { accessesIn, isWrite } from '../threads/accesses';
+import { withLaunchFacts } from '../threads/counters';
 import { choicesAsBranches } from '../threads/folds';
 import { normaliseLoops } from '../threads/loops';
 import { sizeOfAll, spaceOf } from '../threads/space';
@@ -34,12 +35,13 @@ function subjectOf(kernel: Kernel, splits: boolean): Subject | undefined {
   const space = spaceOf(kernel, splits);
   if (!space) return undefined;
   const { params } = kernel;
+  const needs = [...space.needs];
   const whole = [
     ...functionsIn(kernel.body),
-    ...choicesAsBranches(normaliseLoops(space.body, params)),
+    ...choicesAsBranches(normaliseLoops(withLaunchFacts(space.body, params, needs), params)),
   ];
   const body = tidy({ ...kernel, body: whole }).body.filter(({ kind }) => kind !== 'function');
-  return { ...space, body, kernel, algebra: new Algebra(body, params) };
+  return { ...space, needs, body, kernel, algebra: new Algebra(body, params) };
 }
 
 const distinct = (tests: Expr[]): Expr[] =>

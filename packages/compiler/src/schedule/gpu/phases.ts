@@ -8,7 +8,7 @@ import { isFloat, type ArrayVariable, type Expr, type For, type Stmt } from '../
 import { declaredIn, escapes, isLoop, rewrite, someStatement } from '../../ir/walk';
 import { accessesIn, isWrite, paceOf, type Access } from '../threads/accesses';
 import { foldsOf, type Fold } from '../threads/folds';
-import { knownRounds, roundsOf } from '../threads/loops';
+import { knownRounds, roundsOf } from '../threads/rounds';
 import type { Subject } from './form';
 
 export interface Stretch {

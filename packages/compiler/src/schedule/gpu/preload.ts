@@ -9,7 +9,7 @@ import {
   type Stmt,
   type Variable,
 } from '../../ir/nodes';
-import { mapExpressions, mapOperands, rewrite, rewriteStatements } from '../../ir/walk';
+import { rewrite } from '../../ir/walk';
 import { accessesIn } from '../threads/accesses';
 import { arrayOf } from './form';
 
@@ -53,12 +53,6 @@ export const fetching = (
   preloads.map(({ node, held }) =>
     store(held, round, select(exists, algebra.expand(node, given)!, constant(0, node.type))),
   );
-
-/** Replaces each outermost expression that `replacement` has another for. */
-export function replacing(body: Stmt[], replacement: (expr: Expr) => Expr | undefined): Stmt[] {
-  const run = (expr: Expr): Expr => replacement(expr) ?? mapOperands(expr, run);
-  return rewriteStatements(body, (stmt) => mapExpressions(stmt, run));
-}
 
 export const fromRegisters = (
   algebra: Algebra,

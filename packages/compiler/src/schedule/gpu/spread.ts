@@ -31,10 +31,10 @@ import {
   when,
 } from '../../ir/build';
 import { I32_MIN, type Expr, type For, type Stmt, type Variable } from '../../ir/nodes';
-import { rewrite, rewriteStatements, someStatement } from '../../ir/walk';
+import { replacing, rewrite, rewriteStatements, someStatement } from '../../ir/walk';
 import { accessesIn, fastestFirst, isWrite, paceOf, type Pace } from '../threads/accesses';
 import { MOST_EXACT_ROUNDS, notingRound } from '../threads/folds';
-import { roundsOf } from '../threads/loops';
+import { roundsOf } from '../threads/rounds';
 import {
   asDouble,
   countOfAll,
@@ -61,14 +61,7 @@ import {
   type Subject,
 } from './form';
 import { hasLongLoop, lineOf, phasesOf, sharedIn, type Phase, type Shared } from './phases';
-import {
-  fetching,
-  fromRegisters,
-  preloadOf,
-  replacing,
-  sureLoadsIn,
-  type Preload,
-} from './preload';
+import { fetching, fromRegisters, preloadOf, sureLoadsIn, type Preload } from './preload';
 import { Relay } from './relay';
 import type { Step } from './steps';
 import { whileActive } from './stretch';
@@ -372,7 +365,7 @@ function usualRounds({ algebra, dimensions }: Subject, loop: For): Expr | undefi
   const walked = accessesIn(loop.body).find(
     ({ node }) => paceOf(algebra, node, loop.counter) === 'near',
   );
-  if (!walked || !algebra.readsMemory(loop.from)) return undefined;
+  if (!walked || ![loop.from, loop.to].some((end) => algebra.readsMemory(end))) return undefined;
   const { array } = walked.node;
   return op('div', [asDouble(lengthOf(array.owner ?? array)), sizeOfAll(dimensions)]);
 }

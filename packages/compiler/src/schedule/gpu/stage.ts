@@ -26,10 +26,10 @@ import {
 import { duplicate, functionsIn } from '../../ir/functions';
 import { bytesOf } from '../../ir/layout';
 import type { ArrayVariable, Expr, For, Load, Stmt, Store, Type, Variable } from '../../ir/nodes';
-import { escapes, rewriteStatements, someExpression } from '../../ir/walk';
+import { replacing, escapes, rewriteStatements, someExpression } from '../../ir/walk';
 import { widthOf } from '../packets';
 import { accessesIn, fastestFirst, paceOf } from '../threads/accesses';
-import { roundsOf } from '../threads/loops';
+import { roundsOf } from '../threads/rounds';
 import {
   asDouble,
   countOfAll,
@@ -54,7 +54,7 @@ import {
   type Subject,
 } from './form';
 import { hasLongLoop, lineOf } from './phases';
-import { harmless, isSameLoad, replacing, sureLoadsIn } from './preload';
+import { harmless, isSameLoad, sureLoadsIn } from './preload';
 import { whileActive } from './stretch';
 
 const MOST_SHARED_BYTES = 40 << 10;

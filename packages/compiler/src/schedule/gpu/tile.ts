@@ -39,7 +39,7 @@ import {
 import { onTargets } from '../../lower/builtins/escapes';
 import { lanesFor } from '../packets';
 import { accessesIn, paceOf } from '../threads/accesses';
-import { roundsOf } from '../threads/loops';
+import { roundsOf } from '../threads/rounds';
 import {
   asDouble,
   countOfAll,
@@ -56,6 +56,7 @@ import {
   type Side,
   type Staged,
 } from './contraction';
+import { isOrdinary } from './doubts';
 import {
   all,
   allocate,
@@ -97,8 +98,6 @@ const GAP = 4;
 const MOST_SUM_BYTES = 256;
 const MOST_SHARED_BYTES = 36 << 10;
 const MOST_PLAIN_TERMS = 4096;
-/** A few more operations cannot take a smaller single out of range. */
-const LARGE_SUM = 1e17;
 
 /** Their compilers unroll as they are told. The others do better with one plain loop. */
 const HEEDS_HINTS = onTargets(['cuda', 'opencl']);
@@ -351,10 +350,6 @@ class Tiler {
     ]);
     if (found.watched.length === 0) return [...copied, ...usual];
     const [isUsual, result] = [variable('is_usual', 'bool'), variable('result', 'i32')];
-    const isSmall =
-      (at: Expr) =>
-      (one: Variable): Expr =>
-        op('lt', [op('abs', [load(totals.get(one)!, at)]), constant(LARGE_SUM, one.type)]);
     const [rows, columns] = splitBy(read(result), shape.own);
     const asWritten = countedLoop(
       result,
@@ -365,7 +360,15 @@ class Tiler {
       ...copied,
       declare(isUsual, bool(true)),
       ...this.eachSum(
-        (at) => [assign(isUsual, all(read(isUsual), ...found.watched.map(isSmall(at))))],
+        (at) => [
+          assign(
+            isUsual,
+            all(
+              read(isUsual),
+              ...found.watched.map((one) => isOrdinary(load(totals.get(one)!, at))),
+            ),
+          ),
+        ],
         false,
       ),
       when(

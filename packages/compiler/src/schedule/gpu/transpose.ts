@@ -8,6 +8,7 @@ import { builtin, declare, int, load, op, plain, read, store, when } from '../..
 import { duplicate, sizeOfCode } from '../../ir/functions';
 import { bytesOf } from '../../ir/layout';
 import type { Expr, Stmt } from '../../ir/nodes';
+import { replacing } from '../../ir/walk';
 import { accessesIn, fastestFirst, isWrite, paceOf } from '../threads/accesses';
 import { declaring, positionsAt, sizeOfAll, type Dimension } from '../threads/space';
 import {
@@ -25,7 +26,7 @@ import {
   type Outcome,
   type Subject,
 } from './form';
-import { isSameLoad, replacing, sureLoadsIn } from './preload';
+import { isSameLoad, sureLoadsIn } from './preload';
 
 const MOST_STAGED = 4;
 const MAX_UNROLLED_NODES = 100;

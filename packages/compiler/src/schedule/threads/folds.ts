@@ -4,7 +4,7 @@
 //   if gt(x[k], best) { best = x[k]; at = k }  chosen by the greatest `best`, and among equals the first
 //   if lt(x[k], 0f) { last = k }               chosen by the latest round
 import type { Algebra } from '../../analysis/algebra';
-import { isOp, isRead, read } from '../../ir/build';
+import { isOp, isRead, op, read } from '../../ir/build';
 import {
   isBig,
   isFloat,
@@ -12,6 +12,7 @@ import {
   type Assign,
   type Expr,
   type For,
+  type If,
   type KernelOptions,
   type Stmt,
   type Variable,
@@ -53,9 +54,18 @@ export const MOST_EXACT_ROUNDS = 2 ** 20;
 
 const COMBINERS = ['add', 'min', 'max', 'bitAnd', 'bitOr', 'bitXor', 'and', 'or'];
 
+/** `if (!found) found = test` as the `or` that it is, and likewise for `and`. */
+function asFlag({ test, then: [set, ...more], otherwise }: If): Stmt | undefined {
+  if (set?.kind !== 'assign' || more.length + otherwise.length > 0) return undefined;
+  const isNegated = isOp(test, 'not');
+  if (!isRead(isNegated ? test.args[0] : test, set.variable)) return undefined;
+  return { ...set, value: op(isNegated ? 'or' : 'and', [read(set.variable), set.value]) };
+}
+
 /** `best = x > best ? x : best` as the branch that it is. */
 export function choicesAsBranches(body: Stmt[]): Stmt[] {
   return rewriteStatements(body, (stmt) => {
+    if (stmt.kind === 'if') return asFlag(stmt) ?? stmt;
     if (stmt.kind !== 'assign' || !isOp(stmt.value, 'select')) return stmt;
     const [test, value, old] = stmt.value.args;
     if (!isRead(old, stmt.variable)) return stmt;
@@ -177,6 +187,8 @@ function sumsWords(variable: Variable, terms: Expr[], loop: For, thread: Stmt[])
   );
 }
 
+const nameOf = ({ name }: Variable): string => name.replace(/_held$/, '[…]');
+
 /** Or else why the rounds must keep their order. `thread` is the whole body that the loop is in. */
 export function foldsOf(
   loop: For,
@@ -194,7 +206,7 @@ export function foldsOf(
     const isSum = combiner === 'add' && isFloat(variable.type);
     const isWhole = isSum && variable.type === 'f64' && sumsWords(variable, terms!, loop, thread);
     if (isSum && !isWhole && (strict || variable.type === 'f64'))
-      return `\`${variable.name}\` is a ${variable.type === 'f64' ? 'sum of doubles' : 'strict sum'}, which keeps its order`;
+      return `\`${nameOf(variable)}\` is a ${variable.type === 'f64' ? 'sum of doubles' : 'strict sum'}, which keeps its order`;
     const fold = combiner ? { variable, combiner, isWhole } : folder.chosenBy(variable);
     if (!fold) continue;
     folds.push(fold);
@@ -202,7 +214,7 @@ export function foldsOf(
   }
   for (const variable of carried) {
     if (!folder.isOnlyAssigned(variable))
-      return `each round needs the \`${variable.name}\` of the one before`;
+      return `each round needs the \`${nameOf(variable)}\` of the one before`;
     folds.push({ variables: [variable] });
   }
   return folds;

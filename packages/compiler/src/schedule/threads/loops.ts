@@ -1,27 +1,19 @@
 // Puts a thread's loops into the form that schedules look for: counted, and with their sums in variables.
 //
-//   var j = starts[r]                          let end = starts[r + 1]
-//   loop {                                     var y_held = starts[r] < end ? y[r] : 0
-//     if ge(j, starts[r + 1]) { leave }   =>   for (j = starts[r]; j < end; j += 1) {
-//     y[r] = add(y[r], x[j])                     y_held = add(y_held, x[j])
-//     j = add(j, 1)                            }
-//   }                                          if starts[r] < end { y[r] = y_held }
+//   for (j = a; j < b; j += 1) {             var y_held = a < b ? y[r] : 0
+//     y[r] = add(y[r], x[j])          =>     for (j = a; j < b; j += 1) { y_held = add(y_held, x[j]) }
+//   }                                        if a < b { y[r] = y_held }
 //
-// The second step needs arguments that share no memory.
+// That needs arguments that share no memory.
 import { Algebra } from '../../analysis/algebra';
-import { conditionIn, stepOf } from '../../analysis/counting';
 import { Poly, type Term } from '../../analysis/ranges/polynomial';
 import {
   assign,
   bool,
   constant,
-  convert,
-  countedLoop,
   declare,
   int,
   isConst,
-  isOp,
-  isRead,
   load,
   op,
   plain,
@@ -33,7 +25,6 @@ import {
 } from '../../ir/build';
 import type { ArrayVariable, Expr, For, Stmt } from '../../ir/nodes';
 import {
-  assignedIn,
   contains,
   declaredIn,
   escapes,
@@ -46,69 +37,7 @@ import {
   type Slot,
 } from '../../ir/walk';
 import { accessesIn, isWrite } from './accesses';
-
-/** The rounds of a loop that rises by a constant. */
-export interface Rounds {
-  step: number;
-  /** Whether there is any. */
-  runs: Expr;
-  /** A `u32`. */
-  count: Expr;
-}
-
-export function roundsOf({ from, test, to, step }: For): Rounds | undefined {
-  if (step.kind !== 'const' || step.value < 1 || test[0] !== 'l') return undefined;
-  const runs = op(test, [from, to]);
-  const [one, span] = [constant(1, 'u32'), op('sub', [convert(to, 'u32'), convert(from, 'u32')])];
-  const last = test === 'lt' ? op('sub', [span, one]) : span;
-  const steps = plain('divTrunc', last, constant(step.value, 'u32'));
-  const count = step.value === 1 && test === 'lt' ? span : op('add', [steps, one]);
-  return { step: step.value, runs, count: select(runs, count, constant(0, 'u32')) };
-}
-
-/** The number of rounds, or Infinity if the build cannot tell. */
-export function knownRounds(loop: For): number {
-  const count = roundsOf(loop)?.count;
-  return count?.kind === 'const' ? count.value : Infinity;
-}
-
-/** A counter that stays below an `i32` cannot overflow by a step of one. */
-const testsOverflow = (stmt: Stmt, counter: Slot): boolean =>
-  stmt.kind === 'if' &&
-  isOp(stmt.test, 'gt') &&
-  stmt.test.args[0].kind === 'read' &&
-  stmt.test.args[0].variable === counter &&
-  isConst(stmt.test.args[1], 2 ** 31 - 2) &&
-  stmt.otherwise.length === 0 &&
-  stmt.then.every((inner) => inner.kind === 'fail' && inner.reason === 'wrap');
-
-/** Makes a `for` of each loop whose bound is in memory that the kernel does not write. */
-function countToLoadedBounds(body: Stmt[], algebra: Algebra): Stmt[] {
-  return body.flatMap((given, i) => {
-    const loop = mapBodies(given, (inner) => countToLoadedBounds(inner, algebra));
-    if (loop.kind !== 'loop') return [loop];
-    const [condition, update] = [conditionIn(loop.body[0], loop), loop.body.at(-1)!];
-    if (!condition || !isOp(condition, 'lt') || update.kind !== 'assign') return [loop];
-    const [old, bound, moves] = [update.variable, condition.args[1], stepOf(update)];
-    const rest = loop.body.slice(1, -1).filter((stmt) => !testsOverflow(stmt, old));
-    const counts =
-      old.type === 'i32' &&
-      isRead(condition.args[0], old) &&
-      moves &&
-      isConst(moves.step, 1) &&
-      !moves.subtracts &&
-      hasLoad(bound) &&
-      algebra.isStable(bound) &&
-      !assignedIn(rest).has(old) &&
-      declaredIn(body.slice(0, i)).has(old) &&
-      !mentionedIn(body.slice(i + 1)).has(old);
-    if (!counts) return [loop];
-    const [counter, end] = [{ ...old }, variable('end', 'i32')];
-    const inner = rewriteExpressions(rest, (expr) => (isRead(expr, old) ? read(counter) : expr));
-    const [counted] = countedLoop(counter, [read(old), read(end), int(1)], inner);
-    return [declare(end, bound), { ...counted, label: loop.label, at: loop.at }];
-  });
-}
+import { withCounters } from './counters';
 
 /** `for (k = n - 1; k >= 0; k--)` gets a counter that rises. */
 function rising(loop: For, algebra: Algebra): For {
@@ -217,8 +146,9 @@ function holdElements(given: For, before: Stmt[], algebra: Algebra): Stmt[] {
 }
 
 export function normaliseLoops(given: Stmt[], params: Slot[]): Stmt[] {
-  const before = new Algebra(given, params);
-  const counted = rewriteStatements(countToLoadedBounds(given, before), (stmt) =>
+  const regular = withCounters(given, new Algebra(given, params));
+  const before = new Algebra(regular, params);
+  const counted = rewriteStatements(regular, (stmt) =>
     stmt.kind === 'for' ? withUniformBounds(rising(stmt, before), before) : stmt,
   );
   const algebra = new Algebra(counted, params);

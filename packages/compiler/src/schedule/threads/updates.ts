@@ -1,6 +1,7 @@
 // The atomic updates that may be gathered elsewhere first, and reach their array later as one.
 import { Algebra } from '../../analysis/algebra';
-import { constant, op } from '../../ir/build';
+import { usageOf } from '../../analysis/usage';
+import { constant, isConst, op } from '../../ir/build';
 import { functionsIn } from '../../ir/functions';
 import {
   I32_MAX,
@@ -11,6 +12,7 @@ import {
   type ArrayVariable,
   type Atomic,
   type AtomicOp,
+  type Const,
   type Expr,
   type Kernel,
   type Type,
@@ -95,4 +97,30 @@ export function updatesIn(kernel: Kernel, { body, dimensions }: Space): Updates[
       algebra.isUniform(index) && atomics.every((one) => algebra.isSame(one.index, index));
     return [{ array, combiner, atomics, cell: isCell ? algebra.expand(index) : undefined }];
   });
+}
+
+export const isAmong = ({ array, index }: Atomic, updates: Updates): boolean =>
+  array === updates.array &&
+  (updates.cell?.kind !== 'const' || index.kind !== 'const' || index.value === updates.cell.value);
+
+/** If all the indexes of an array are constants, as in `stats[0]` and `stats[1]`, each has updates of its own. */
+export function updatesByCell(kernel: Kernel, space: Space): Updates[] {
+  const nodes = accessesIn(kernel.body).map(({ node }) => node);
+  const inFunctions = mentionedIn(functionsIn(kernel.body));
+  const split = [...usageOf(kernel).atomic].filter(
+    (array) =>
+      !inFunctions.has(array) &&
+      nodes.every(
+        (node) => node.array !== array || (node.kind === 'atomic' && node.index.kind === 'const'),
+      ),
+  );
+  const cells = split.flatMap((array) => {
+    const own = nodes.filter((node) => node.array === array) as Atomic[];
+    const indexes = [...new Set(own.map(({ index }) => (index as Const).value))];
+    const found = indexes.flatMap((index) =>
+      updatesIn(kernel, { ...space, body: own.filter((one) => isConst(one.index, index)) }),
+    );
+    return found.length === indexes.length ? found : [];
+  });
+  return [...cells, ...updatesIn(kernel, space).filter(({ array }) => !split.includes(array))];
 }
