@@ -13,26 +13,28 @@ const tables = readFileSync(PAGE, 'utf8')
     part.split('\n').map((row) => row.split('|').map((cell) => cell.replace(/[`*]/g, '').trim())),
   );
 
-/** From the first table that has this column, and a row that starts so. */
-function figure(start, column) {
+/** From the first table that has one of these columns, and a row that starts so. */
+function figure(start, columns) {
   for (const [head, ...rows] of tables) {
-    const cell = rows.find(([, name]) => name?.startsWith(start))?.[head.indexOf(column)];
+    const cell = rows.find(([, name]) => name?.startsWith(start))?.[
+      head.findIndex((one) => columns.includes(one))
+    ];
     if (Number(cell) > 0) return cell;
   }
-  throw new Error(`docs/performance.md has no figure under "${column}" for "${start}".`);
+  throw new Error(`docs/performance.md has no figure under "${columns[0]}" for "${start}".`);
 }
 
 const PANELS = [
   {
     title: 'On an NVIDIA H100 or H200',
     subtitle: "the peer's time over Superstep's",
-    column: 'speed',
+    columns: ['speed', 'against PyTorch'],
     most: 1.25,
     rows: {
-      'saxpy, 2^28 floats': 'saxpy · PyTorch',
-      'tiled matmul, 4096': 'tiled matmul · CUDA C',
-      '2-D stencil, 8192': 'stencil · CUDA C',
-      'n-body, 131': 'n-body · CUDA C',
+      'matrix product, 4096': 'plain product · cuBLAS',
+      '3×3 layer': 'plain 3×3 layer · PyTorch',
+      'softmax of rows': 'plain softmax · PyTorch',
+      'heat, 5 points': 'plain stencil · PyTorch',
       'sum, 2^28': 'std sum · PyTorch',
       'scan, 2^28': 'std scan · PyTorch',
       'sort, 2^26': 'std sort · CuPy',
@@ -43,7 +45,7 @@ const PANELS = [
   {
     title: 'With no GPU, on two cores',
     subtitle: "the plain JavaScript loop's time over Superstep's",
-    column: 'wasm',
+    columns: ['wasm'],
     most: 28,
     rows: {
       'saxpy, 2^22': 'saxpy',
@@ -61,12 +63,12 @@ const PANELS = [
 const text = (x, y, words, more = '') => `<text x="${x}" y="${y}" ${more}>${words}</text>`;
 const height = 72 + LINE * Math.max(...PANELS.map(({ rows }) => Object.keys(rows).length));
 
-function panel({ title, subtitle, column, most, rows }, place) {
+function panel({ title, subtitle, columns, most, rows }, place) {
   const left = 16 + (place * WIDTH) / 2;
   const start = left + (place === 0 ? LABELS : LABELS - 70);
   const widthOf = (speed) => Math.round((BARS * speed) / most);
   const bars = Object.entries(rows).flatMap(([row, label], i) => {
-    const [speed, y] = [figure(row, column), 72 + LINE * i];
+    const [speed, y] = [figure(row, columns), 72 + LINE * i];
     return [
       text(left, y, label),
       `<rect x="${start}" y="${y - 11}" width="${widthOf(speed)}" height="14" fill="#2b7bba"/>`,

@@ -117,6 +117,20 @@ test.each(devices.map(({ id }) => id).filter((id) => id !== 'check'))(
     ).toBe(STORED_ANSWERS),
 );
 
+testWith('vulkan')('a binary whose kernels have schedules of format 3 still runs', () => {
+  const { binary } = JSON.parse(
+    readFileSync(join(root, 'test/formats/graph-kernels-3.json'), 'utf8'),
+  );
+  const x = Array.from({ length: 80_000 }, (_, i) => (i < 40_000 ? i % 2 : 3));
+  const { stdout, stderr } = commands({ 'stored.bin': Buffer.from(binary, 'base64') }).graph(
+    'run stored.bin --device vulkan',
+    `${JSON.stringify({ x })}\n`,
+    { SUPERSTEP_SCHEDULE: 'always', SUPERSTEP_DEBUG: '1' },
+  );
+  expect(stderr).toContain('_schedule1');
+  expect(stdout).toBe('{"y":[20000,120000]}\n');
+});
+
 test('the disk cache has the graph, and under it each kernel', () => {
   const { graph } = commands({
     'other.graph': SPEC.replace('-2', '7'),

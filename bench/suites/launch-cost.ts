@@ -51,7 +51,7 @@ async function hostCost(trial: Trial, device: string): Promise<void> {
       return (issued - start) / 1000;
     },
     peers: [
-      { name: 'cuLaunchKernel', target: 0.71, prepare },
+      { name: 'cuLaunchKernel', target: 0.83, prepare },
       pythonPeer('CuPy', 'launch', [LENGTH], 1),
     ],
     rounds: { repeats: 200, rounds: 501 },

@@ -50,7 +50,7 @@ export function polybench(run: Run): Promise<void> {
           },
         );
         results.forEach((array, i) => expectClose(array, expected[i], 0));
-        trial.report({ ours, theirs, peer: PLAIN, target: { speed: 0.9 } });
+        trial.report({ ours, theirs, peer: PLAIN, target: { speed: 0.95 } });
         if (!algorithm.serial) logs.push(Math.log(ours), Math.log(theirs));
       });
     }
@@ -65,7 +65,7 @@ export function polybench(run: Run): Promise<void> {
           ours,
           theirs,
           peer: PLAIN,
-          target: { speed: run.device.kind === 'cpu' ? 2.5 : 50 },
+          target: { speed: run.device.kind === 'cpu' ? 2.5 : 120 },
         });
     });
   });

@@ -6,9 +6,10 @@ import { checkAssumptions, linked } from '../helpers';
 import { definePlainKernel } from '../kernel';
 import { logView, printAfter } from './log';
 import { checkObjects, RecordArguments } from './objects';
-import * as schedules from './schedules';
+import { chooseSchedule, fixedArguments, hasScratch, reserveScratch, scratchOf } from './schedules';
 import { IN_NODE } from '../platform';
 
+const schedules = { chooseSchedule, fixedArguments, hasScratch, reserveScratch, scratchOf };
 const ALL = {
   checkAssumptions,
   linked,

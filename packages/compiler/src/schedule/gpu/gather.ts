@@ -38,7 +38,7 @@ import {
   type Stmt,
 } from '../../ir/nodes';
 import { replacing, rewriteStatements, someStatement } from '../../ir/walk';
-import { hasLoops } from '../threads/accesses';
+import { accessesIn, hasLoops } from '../threads/accesses';
 import { asDouble, countOfAll, declaring, natural, positionsAt, sizeOfAll } from '../threads/space';
 import {
   hiddenIdentityOf,
@@ -107,7 +107,7 @@ function flush({ array, combiner, atomics: [model] }: Updates, index: Expr, valu
   return [when(op('ne', [value, identityOf(combiner, array.element)]), [update])];
 }
 
-function inRegister(updates: Updates, combiner: BlockCombiner): Gatherer {
+function inRegister(updates: Updates, combiner: BlockCombiner, isSure: boolean): Gatherer {
   const { array } = updates;
   const own = variable(`${array.name}_part`, array.element);
   const part = combinedPart({ variable: own, combiner: updates.combiner });
@@ -118,7 +118,11 @@ function inRegister(updates: Updates, combiner: BlockCombiner): Gatherer {
   return {
     width: int(1),
     start: [declare(own, hiddenIdentityOf(updates.combiner, own.type))],
-    update: (stmt) => part.merge([termOf(stmt)]),
+    // A driver would add a 0 in place of a term that is skipped, and so lose a negative zero.
+    update: (stmt) =>
+      isSure || updates.combiner !== 'add' || own.type !== 'f32'
+        ? part.merge([termOf(stmt)])
+        : [assign(own, op('opaque', [op('add', [read(own), termOf(stmt)])]))],
     finish: (emit) => inBlock(emit(int(0), read(own))),
     collect: (partOf) => [
       when(
@@ -265,8 +269,10 @@ export function gather(subject: Subject): Outcome {
   const combiner = new BlockCombiner();
   const roomFor = ({ element }: ArrayVariable): number =>
     SHARED_BYTES / 2 ** Math.ceil(Math.log2(tables.length)) / bytesOf(element);
+  const isSure = ({ atomics }: Updates): boolean =>
+    accessesIn(body).some(({ node, always }) => always && atomics.includes(node as Atomic));
   const gatherers = new Map<Updates, Gatherer>([
-    ...cells.map((one): [Updates, Gatherer] => [one, inRegister(one, combiner)]),
+    ...cells.map((one): [Updates, Gatherer] => [one, inRegister(one, combiner, isSure(one))]),
     ...tables.map((one): [Updates, Gatherer] => [one, inSharedMemory(one, roomFor(one.array))]),
   ]);
   const gathered = rewriteStatements(body, (stmt) => {

@@ -28,7 +28,7 @@ export function hideIdentities(kernel: Kernel): Kernel {
     const cancels = (divides || expr.op === 'sub') && sameExpression(resolve(a), resolve(b));
     return cancels ? { ...expr, args: [a, hidden(b)] } : expr;
   });
-  return { ...kernel, body: hideFirstZeros(body) };
+  return { ...kernel, body: hideChoices(hideFirstZeros(body)) };
 }
 
 /** A driver that unrolls a sum folds its `0 + x`, which is 0 for an `x` of -0. */
@@ -40,6 +40,21 @@ function hideFirstZeros(body: Stmt[]): Stmt[] {
     return isSum && isConst(stmt.value, 0) ? { ...stmt, value: hidden(stmt.value) } : stmt;
   });
 }
+
+/** A driver makes a maximum of `if (x > best) best = x`, which prefers 0 to a -0 that came first. */
+const hideChoices = (body: Stmt[]): Stmt[] =>
+  rewriteStatements(body, (stmt) => {
+    if (stmt.kind !== 'if' || stmt.then.length !== 1 || stmt.otherwise.length > 0) return stmt;
+    const [{ test }, [set]] = [stmt, stmt.then];
+    const isChoice =
+      (set.kind === 'assign' || (set.kind === 'store' && set.array.space === 'private')) &&
+      set.value.type === 'f32' &&
+      test.kind === 'op' &&
+      /^[lg][te]$/.test(test.op) &&
+      !test.args.some(({ kind }) => kind === 'const') &&
+      test.args.some((arg) => sameExpression(arg, set.value));
+    return isChoice ? { ...stmt, then: [{ ...set, value: hidden(set.value) }] } : stmt;
+  });
 
 /** Mesa counts the rounds of `t += 0.1` by a product, which rounds otherwise than the sums do. */
 export function hideDoubleSteps(kernel: Kernel): Kernel {
