@@ -4,7 +4,8 @@ import { isConst, op } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
 import { functionsIn, sizeOfCode } from '../../ir/functions';
 import type { Expr, Kernel } from '../../ir/nodes';
-import { someExpression, someStatement } from '../../ir/walk';
+import { statementsIn } from '../../ir/uses';
+import { isLoop, someExpression, someStatement } from '../../ir/walk';
 import { tidy } from '../../optimise/tidy';
 import { accessesIn, isWrite } from '../threads/accesses';
 import { withLaunchFacts } from '../threads/counters';
@@ -30,6 +31,7 @@ export interface Schedules {
 
 /** A longer kernel spends its time on arithmetic, and more forms of it would only slow the build. */
 const MAX_NODES = 2500;
+const MAX_LOOPS = 16;
 
 function subjectOf(kernel: Kernel, splits: boolean): Subject | undefined {
   const space = spaceOf(kernel, splits);
@@ -54,6 +56,7 @@ function isFree({ body, wholeBlocks }: Kernel): boolean {
   return (
     !wholeBlocks &&
     sizeOfCode(body) <= MAX_NODES &&
+    statementsIn(body).filter(isLoop).length <= MAX_LOOPS &&
     !someStatement(
       body,
       (stmt) =>
