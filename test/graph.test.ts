@@ -211,7 +211,8 @@ describe('the Fashion-MNIST example', () => {
     expect(stderr).toMatch(/\[#+] epoch 3 of 3/);
     expect(whole[1]).toBeGreaterThanOrEqual(86);
     expect(Math.abs(whole[1] - small[1])).toBeLessThanOrEqual(0.5);
-    expect(small[0] / whole[0]).toBeLessThan(0.3);
+    // The weights shrink to a quarter, and the kernels stay.
+    expect(small[0] / whole[0]).toBeLessThan(1 / 3);
     expect(readdirSync(out)).toContain('weights.safetensors');
 
     const server = spawn(

@@ -160,7 +160,9 @@ class OffloadedLoop {
     if (option.ms < SHORT_MS && size.ratios.has(option.name) && !this.isForced) size.takeRest();
     size.spentMs += size.rest * option.ms;
     const start = performance.now();
-    return new Outcome(undefined, () => chooser.learn(option, performance.now() - start, job, size));
+    return new Outcome(undefined, () =>
+      chooser.learn(option, performance.now() - start, job, size),
+    );
   }
 
   private *attempt(work: number, inputs: unknown[], size: Size): Steps<Outcome> {
@@ -176,7 +178,8 @@ class OffloadedLoop {
       }
       const job = { spec, trial, version: trial.choose((this.versions ??= spec.versions())) };
       if (trial.launches.length === 0) return this.say('as written', 'it has nothing to do');
-      if (IN_NODE && this.isRecorded) return new Outcome(undefined, yield* record(job, size, work, inputs));
+      if (IN_NODE && this.isRecorded)
+        return new Outcome(undefined, yield* record(job, size, work, inputs));
 
       const [option, reason] = yield* this.choose(job, size, work);
       if (!option.adapter) return this.runOriginal(option, reason, job, size);

@@ -100,6 +100,11 @@ class Stager {
 
   private stage(expr: Expr, side: Side, conditions: Expr[]): Expr {
     const { algebra } = this.subject;
+    const expanded = algebra.expand(expr);
+    const always = this.staged.find(
+      (one) => one.side === side && expanded && sameExpression(one.value, expanded),
+    );
+    if (always) return read(always.name);
     const isSure = algebra.readsMemory(expr) && conditions.every((test) => this.isFor(test, side));
     const whole = algebra.expand(
       isSure ? select(all(...conditions), expr, constant(0, expr.type)) : expr,
