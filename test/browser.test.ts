@@ -53,9 +53,9 @@ test("Vite's dev server follows a helper, and shows an error until it is mended"
   await shows(page, 'body', shaded());
   app.edit('src/curve.ts', '= 3', '= 5');
   await shows(page, 'body', shaded(5));
-  app.edit('src/curve.ts', '% 1000', '% Math.random()');
+  app.edit('src/curve.ts', '% 1000', '% Math.chance()');
   await shows(page, 'vite-error-overlay .message-body', 'curve.ts:7:');
-  app.edit('src/curve.ts', /= 5([^]*)Math.random\(\)/, '= 7$11000');
+  app.edit('src/curve.ts', /= 5([^]*)Math.chance\(\)/, '= 7$11000');
   await shows(page, 'body', shaded(7));
   await eventually(async () => expect(await page.locator('vite-error-overlay').count()).toBe(0));
   // An error that comes while the page reloads may go to the old page.

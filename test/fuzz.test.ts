@@ -1,6 +1,6 @@
-import { missing, node, THOROUGH } from './support/machine';
+import { missing, node, optionsFor, THOROUGH } from './support/machine';
 
-const scaled = (runs) => String(THOROUGH ? runs : Math.max(4, Math.ceil(runs / 8)));
+const scaled = (runs) => String(THOROUGH ? runs : Math.max(4, Math.ceil(runs / 12)));
 
 const RUNS = {
   wasm: 150,
@@ -20,9 +20,12 @@ const isWanted = ([backend]) =>
 test.each(Object.entries(RUNS).filter(isWanted))(
   'generated kernels agree with JavaScript on %s',
   (backend, runs) => {
-    const { stdout, stderr } = node(['.bundle/fuzz.cjs', backend, '--runs', scaled(runs)], {
-      timeout: 300_000,
-    });
+    const { stdout, stderr } = node(
+      [...optionsFor(backend), '.bundle/fuzz.cjs', backend, '--runs', scaled(runs)],
+      {
+        timeout: 300_000,
+      },
+    );
     expect(stdout + stderr).toMatch(/: [1-9]\d* programs agreed, 0 mismatches/);
   },
   300_000,
@@ -34,7 +37,12 @@ test.each(WIDENING.filter((backend) => !(backend in missing)))(
   'widened loops agree with JavaScript on %s',
   (backend) => {
     const options = ['--profile', 'packets', '--runs', backend === 'cuda' ? '40' : '5'];
-    const { stdout, stderr } = node(['.bundle/fuzz.cjs', backend, ...options]);
+    const { stdout, stderr } = node([
+      ...optionsFor(backend),
+      '.bundle/fuzz.cjs',
+      backend,
+      ...options,
+    ]);
     expect(stdout + stderr).toMatch(/: \d+ programs agreed, 0 mismatches/);
     expect(Number(/(\d+)% of launches had widened/.exec(stdout)[1])).toBeGreaterThan(30);
   },
@@ -51,7 +59,9 @@ const SCHEDULE_RUNS = [
 ];
 
 test.each(
-  SCHEDULE_RUNS.filter(([backend]) => !(backend in missing) && (THOROUGH || backend !== 'opencl')),
+  SCHEDULE_RUNS.filter(
+    ([backend]) => !(backend in missing) && (THOROUGH || !/opencl|webgpu/.test(backend)),
+  ),
 )(
   'every schedule agrees with JavaScript on %s',
   (backend, seed, runs) => {

@@ -244,9 +244,11 @@ describe('the Fashion-MNIST example', () => {
     }));
 });
 
-testWith('webgpu')("under WebGPU's default limits, work runs there or on the next device", () => {
-  const { cwd } = app({
-    'main.mts': `import { adoptGpuDevice, globalIdx, launch, Vector } from 'superstep';
+testWith('webgpu')(
+  "under WebGPU's default limits, a kernel with many arrays still runs there",
+  () => {
+    const { cwd } = app({
+      'main.mts': `import { adoptGpuDevice, globalIdx, launch, Vector } from 'superstep';
       import { capture, openGraph } from 'superstep/graph';
       import { buildGraph, compileGraph } from 'superstep/graph/compiler';
       import { createRequire } from 'node:module';
@@ -275,9 +277,10 @@ testWith('webgpu')("under WebGPU's default limits, work runs there or on the nex
       });
       await both.run();
       console.log(out.device.id, (await out.read()).join());`,
-  });
-  const env = { ...process.env, SUPERSTEP_DISABLE: 'cuda,vulkan,opencl' };
-  expect(node([CLI, 'run', 'main.mts'], { cwd, env }).stdout).toBe(
-    'webgpu 190\nwasm 21\nwasm 42\n',
-  );
-});
+    });
+    const env = { ...process.env, SUPERSTEP_DISABLE: 'cuda,vulkan,opencl' };
+    expect(node([CLI, 'run', 'main.mts'], { cwd, env }).stdout).toBe(
+      'webgpu 190\nwebgpu 21\nwebgpu 42\n',
+    );
+  },
+);

@@ -41,7 +41,9 @@ describe('the plan', () => {
     expect(superstep('plan', '.').stdout).toMatch(/loops\.ts:3: not offloaded: it is not marked/);
     expect(superstep('run', '--offload', 'auto', '--dump-gpu-plan', 'main.ts')).toMatchObject({
       stdout: `${loopSums()}\n`,
-      stderr: expect.stringMatching(/loops\.ts:3: offloaded.*\n +copy +y: from the device/),
+      stderr: expect.stringMatching(
+        /loops\.ts:3: offloaded.*\n +on .*\n +copy +y: from the device/,
+      ),
     });
     expect(superstep('plan', '.', '--offload', 'all')).toMatchObject({
       status: 2,
@@ -301,6 +303,16 @@ describe('a prebuilt loop', () => {
     expect(built(stored['loops.js'], device)).toMatchObject({
       stdout: `${(99_999 * 100_000) / 2}\n`,
       stderr: expect.stringContaining(`loops.ts:4 runs on ${device}`),
+    });
+  });
+
+  test.each(DEVICES)('of format 5 still runs on %s', (device) => {
+    const stored = JSON.parse(readFileSync(join(root, 'test/formats/loops-5.json'), 'utf8'));
+    expect(built(stored['loops.js'], device)).toMatchObject({
+      stdout: '6,4,2,12,10,8 2,4,6 3,4,5\n',
+      stderr: expect.stringMatching(
+        `loops.ts:7 runs on ${device}[^]*loops.ts:12 runs on ${device}`,
+      ),
     });
   });
 

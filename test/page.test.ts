@@ -12,8 +12,12 @@ const ISOLATED = {
   'Cross-Origin-Embedder-Policy': 'require-corp',
 };
 
+const FILES = THOROUGH ? '' : '^(launch|runtime|blocks|control|threads)/';
+
 beforeAll(() => {
-  expect(node(['scripts/bundle.mjs', '--page'], { timeout: 200_000 })).toMatchObject({
+  expect(
+    node(['scripts/bundle.mjs', '--page', '--files', FILES], { timeout: 200_000 }),
+  ).toMatchObject({
     status: 0,
     stderr: '',
   });
@@ -57,11 +61,7 @@ describe.each([
   ['without', {}],
 ])('%s cross-origin isolation', (_, headers) => {
   test('the fixtures pass', async () => {
-    const { output, workers } = await run(
-      'fixtures',
-      THOROUGH ? '' : `filter=${encodeURIComponent('^(launch|runtime|blocks|control|threads)/')}`,
-      headers,
-    );
+    const { output, workers } = await run('fixtures', '', headers);
     expect(output).toMatch(
       /^wasm .*: \d{3} passed, 0 failed\nnative:parallel .*: \d{3} passed, 0 failed$/,
     );

@@ -52,7 +52,7 @@ export default (pixels, width, height) => launch(paint, [width, height], pixels)
 
 test("each sample draws JavaScript's picture", async () => {
   const { page, errors, shows, shoot } = await visit('mistakes');
-  await shows('#problems', /fractional-index[^]*divergent-barrier/);
+  await shows('#problems', /divergent-barrier/);
   await shoot('mistakes');
   for (const [name, baseline] of Object.entries({
     mandelbrot: 'Plain loop',
@@ -75,9 +75,9 @@ test("each sample draws JavaScript's picture", async () => {
 
 test('an edit shows its errors in place, then its code, and runs on WebGPU', async () => {
   const { page, errors, shows, type, pixel } = await visit('mistakes', { webgpu: true });
-  await type(program('pixels[x / 3] = 1;'));
-  await shows('#editor .cm-lintRange-error', /^x \/ 3$/);
-  await shows('#problems', /^5:10 fractional-index/);
+  await type(program('pixels[x > 3] = 1;'));
+  await shows('#editor .cm-lintRange-error', /^x > 3$/);
+  await shows('#problems', /^5:10 type-mismatch/);
 
   await type(program('pixels[y * 1024 + x] = 0xff000000 | (y << 8) % 65536 | (x * 12345) % 256;'));
   for (const [tab, text] of Object.entries({

@@ -1,4 +1,5 @@
 // What WebGPU does on other machines: a lost device, the limits of WGSL, and slow answers.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, node, root, testWith } from './support/machine';
 
@@ -113,10 +114,13 @@ test("a kernel past WGSL's limits goes to the next device, and a named one tries
     }
     /* @kernel block=4 */
     function full(o: Int32Array) { const a = shared(Int32Array, 4096); a[threadIdx.x] = 1; barrier(); o[0] = a[0]; }
-    /* @kernel */
-    function roomy(o: Int32Array) { const h = new Int32Array(2049); h[o[1]] = 7; o[0] = h[1]; }
+    /* @kernel block=256 */
+    function crowded(o: Int32Array) {
+      const a = new Float64Array(65536), b = new Int32Array(65536);
+      a[o[1]] = b[o[1]] = 3; if (threadIdx.x === 0) o[0] = a[1] + b[1];
+    }
     /* @kernel targets=wgsl */
-    function nowhereElse(o: Int32Array) { const h = new Int32Array(2049); h[o[1]] = 7; o[0] = h[1]; }
+    function nowhereElse(o: Int32Array) { ${nest} }
     /* @kernel */
     function huge(o: Int32Array) { const h = new Int32Array(40000); h[o[1]] = 8; o[0] = h[1]; }
     /* @kernel */
@@ -124,9 +128,10 @@ test("a kernel past WGSL's limits goes to the next device, and a named one tries
     /* @kernel */
     function deep(o: Int32Array) { ${nest} }
     await superstep.adoptGpuDevice(await ownDevice());
-    for (const [name, kernel] of Object.entries({ voting, padded, full, roomy, nowhereElse, huge, table, deep })) {
+    for (const [name, kernel] of Object.entries({ voting, padded, full, crowded, nowhereElse, huge, table, deep })) {
       const [free, named] = [0, 1].map(() => Vector.from(Int32Array.of(0, 1)));
-      await launch(kernel, 4, free);
+      await launch(kernel, 4, free).catch((error) => (seen[name] = error.code));
+      if (seen[name]) continue;
       seen[name] = [free.device.id, (await free.read())[0], await outcome(launch(kernel, { threads: 4, device: 'webgpu' }, named))];
     }`);
   const refused = (reason) => expect.stringMatching(`^feature-unsupported: .*"webgpu".*${reason}`);
@@ -134,11 +139,100 @@ test("a kernel past WGSL's limits goes to the next device, and a named one tries
     voting: ['wasm', 4, refused('16400 bytes of shared memory')],
     padded: ['wasm', 6, refused('16416 bytes of shared memory')],
     full: ['webgpu', 1, 'ok'],
-    roomy: ['wasm', 7, 'ok'],
-    nowhereElse: ['webgpu', 7, 'ok'],
-    huge: ['wasm', 8, refused('1600\\d\\d bytes of private arrays')],
-    table: ['wasm', 2, 'ok'],
+    crowded: ['wasm', 6, refused('201326592 bytes of private arrays')],
+    nowhereElse: 'feature-unsupported',
+    huge: ['webgpu', 8, 'ok'],
+    table: ['webgpu', 2, 'ok'],
     deep: ['wasm', 3, refused('levels of nesting')],
+  });
+});
+
+test('large private arrays take bounded memory, however many threads there are', () => {
+  const seen = run(`
+    /* @kernel */
+    function far(keys: Int32Array, o: Int32Array) {
+      const i = globalIdx.y * 700 + globalIdx.x;
+      if (i % 97) return;
+      const h = new Int32Array(40000);
+      h[keys[i % 2]] = i;
+      o[i] = h[keys[0]] - h[keys[1]];
+    }
+    /* @kernel */
+    function flat(keys: Int32Array, o: Int32Array) {
+      if (globalIdx.x % 97) return;
+      const h = new Int32Array(4000);
+      h[keys[0]] = globalIdx.x;
+      o[globalIdx.x] += h[keys[1]];
+    }
+    const device = await ownDevice(), sizes = [], make = device.createBuffer.bind(device);
+    device.createBuffer = (options) => (sizes.push(options.size), make(options));
+    await superstep.adoptGpuDevice(device);
+    const o = new Int32Array(700 * 300);
+    await launch(far, { threads: [700, 300], device: 'webgpu' }, Int32Array.of(39999, 5), o);
+    seen.far = o.every((value, i) => value === (i % 97 ? 0 : i % 2 ? -i : i));
+    // More blocks than one axis takes are folded into rows.
+    await launch(flat, { threads: o.length, block: 1, device: 'webgpu' }, Int32Array.of(7, 7), o.fill(0));
+    seen.flat = o.every((value, i) => value === (i % 97 ? 0 : i));
+    seen.isBounded = sizes.reduce((a, b) => a + b) < 2 ** 28 + 2 ** 23;`);
+  expect(seen).toEqual({ far: true, flat: true, isBounded: true });
+});
+
+test('a device with 8 bindings pools arrays of every kind, in as many pools as their size needs', () => {
+  const names = [...'abcdefghjk'];
+  const seen = run(`
+    const TABLE = [${Array.from({ length: 2048 }, (_, i) => i + 1)}];
+    interface Cell { n: superstep.i32; x: number }
+    /* @kernel */
+    function mixed(f: Float32Array, i: Int32Array, d: Float64Array, b: Uint8Array, r: Cell[],
+      F: Float32Array, I: Int32Array, U: Uint32Array, B: Int8Array, R: Cell[], D: Float64Array) {
+      const own = new Int32Array(3000);
+      own[i[0]] = TABLE[b[0]];
+      superstep.atomic.min(I, 0, -own[1]);
+      superstep.atomic.add(U, 0, r[0].n);
+      R[i[0] - 1].n -= 2;
+      if (globalIdx.x === 0) { F[0] = f[0]; B[0] = -b[0]; D[0] = d[0]; R[0].x = r[0].x; }
+    }
+    /* @kernel */
+    function ends(${names.map((name) => `${name}: Int32Array`)}) {
+      ${names.map((name, k) => `${name}[${name}.length - 1] += ${k};`).join(' ')}
+    }
+    const device = await ownDevice();
+    // Its pools are then full after two of the arrays below.
+    const limits = { maxStorageBufferBindingSize: 1 << 20 };
+    for (const name in device.limits) limits[name] ??= device.limits[name];
+    Object.defineProperty(device, 'limits', { value: limits });
+    await superstep.adoptGpuDevice(device);
+    const on = (threads) => ({ threads, device: 'webgpu' });
+    const outs = [new Float32Array(1), new Int32Array(1), new Uint32Array(1), new Int8Array(1), [{ n: 0, x: 0 }], new Float64Array(1)];
+    await launch(mixed, on(3), Float32Array.of(0.5), Int32Array.of(1), Float64Array.of(0.1), Uint8Array.of(9), [{ n: 4, x: 0.3 }], ...outs);
+    seen.mixed = outs.map(([first]) => first);
+    const ten = (length) => Array.from({ length: 10 }, () => new Int32Array(length).fill(1));
+    const arrays = ten(100_000);
+    await launch(ends, on(1), ...arrays);
+    seen.ends = arrays.map((array) => array[0] + array.at(-1));
+    seen.tooLarge = await outcome(launch(ends, on(1), ...ten(200_000)));`);
+  expect(seen).toEqual({
+    mixed: [0.5, -10, 12, -9, { n: -6, x: 0.3 }, 0.1],
+    ends: names.map((_, k) => 2 + k),
+    tooLarge: expect.stringMatching(
+      /^feature-unsupported: .*do not fit 7 buffers of 1048576 bytes/,
+    ),
+  });
+});
+
+test('a seed, pools, buffers for tables and private arrays, and calls of format 4 still work', () => {
+  const stored = JSON.parse(readFileSync(join(root, 'test/formats/memory-4.json'), 'utf8'));
+  const seen = run(`${stored['many.js']}
+    const arrays = Array.from({ length: 18 }, (_, i) => Int32Array.of(i));
+    const on = { threads: 1, seed: 0, device: 'webgpu' };
+    await launch(many, on, arrays);
+    seen.results = [arrays[0][0], arrays[1][0]];
+    arrays[2][0] = 5000;
+    seen.failure = await outcome(launch(many, on, arrays));`);
+  expect(seen).toEqual({
+    // The first is the top of Random123's known answer for zeros.
+    results: [0x662, 2 + 152],
+    failure: expect.stringMatching(/index 5000.*\n {2}in entry, called at many.ts:/),
   });
 });
 

@@ -3,6 +3,7 @@ import { builds } from './builds';
 import { compileTime } from './compiler';
 import { checkedKernels, onEveryCore, sequentialKernels, wasmKernels } from './cpu';
 import { cudaKernels } from './cuda';
+import { everyday } from './everyday';
 import { graphs } from './graphs';
 import { launchCost } from './launch-cost';
 import { loopSizes, polybench } from './loops';
@@ -31,6 +32,7 @@ export const SUITES: Record<string, Suite> = {
   plain: { backends: ['cuda', 'vulkan', 'opencl', 'webgpu', 'wasm'], run: plainKernels },
   numbers: { backends: ['cuda', 'webgpu'], run: numbers },
   records: { backends: ['cuda'], run: particles },
+  everyday: { backends: ['cuda', 'wasm'], run: everyday },
   launch: { backends: ['cuda'], run: launchCost },
   startup: { backends: ['cuda', 'vulkan', 'opencl'], run: firstLaunch },
   transfers: { backends: ['cuda'], run: transfers },

@@ -30,6 +30,7 @@ export function argumentsFor(seed, declared) {
   const scale = pick([1, 1, 0.37]);
   const number = () => (chance(wild) ? pick(EDGES) : (below(24) - 4) * scale);
   const common = pick(['Float64', 'Float32', 'Int32', 'Uint8', pick(TYPES)]);
+  const ordinary = pick([0.01, 0.01, 0.01, 0.3, 1]);
   const mixed = chance(0.3);
   const arrays = ARRAYS.map((_, i) => {
     const Type =
@@ -38,7 +39,10 @@ export function argumentsFor(seed, declared) {
     const pattern = Array.from({ length: 251 }, number);
     const array = new Type(length + 4).subarray(below(4)).subarray(0, length);
     for (let at = 0; at < length; at++) array[at] = pattern[at % 251];
-    return chance(0.01) ? [...array] : array;
+    if (!chance(ordinary)) return array;
+    const list = [...array];
+    if (chance(0.1)) list[below(30)] = pick([undefined, '3', true]);
+    return list;
   });
   if (chance(0.12)) {
     const from = pick(arrays);

@@ -1,6 +1,6 @@
 // Compares generated loops under `offload: 'auto'` with the same code as it is written. They must agree in every bit.
 //   npm run bundle
-//   node .bundle/fuzz-loops.cjs [devices...] --runs N --seed S [--seconds N] [--kind nests|bigints|records|sweeps]
+//   node .bundle/fuzz-loops.cjs [devices...] --runs N --seed S [--seconds N] [--kind nests|bigints|records|sweeps|patterns]
 // Without --kind the kinds take turns. Every second program keeps its helpers as calls.
 import { inspect, parseArgs } from 'node:util';
 import { compile, formatPlan } from '../../packages/compiler/src';
@@ -9,6 +9,7 @@ import { findAdapter } from '../../runtime/src/devices';
 import { argumentsFor } from './arguments';
 import { bigintArguments, generateBigints } from './bigints';
 import { generate } from './nests';
+import { generatePatterns } from './patterns';
 import { generateRecords, recordArguments } from './records';
 import { generateSweeps } from './sweeps';
 
@@ -17,9 +18,20 @@ const KINDS = {
   nests: [generate, argumentsFor],
   bigints: [generateBigints, bigintArguments],
   records: [generateRecords, recordArguments],
+  patterns: [generatePatterns, argumentsFor],
   sweeps: [generateSweeps, argumentsFor],
 };
-const TURNS = ['bigints', 'nests', 'nests', 'records', 'nests', 'sweeps', 'nests'];
+const TURNS = [
+  'bigints',
+  'nests',
+  'nests',
+  'records',
+  'nests',
+  'sweeps',
+  'nests',
+  'patterns',
+  'patterns',
+];
 
 const load = (code) => new Function('require', `${code}\nreturn run;`)(() => runtime);
 
@@ -37,6 +49,8 @@ function difference(actual, expected) {
   for (const [i, list] of expected.entries()) {
     const show = (value) => inspect(value, { depth: 4, breakLength: Infinity });
     const differ = (a, b) => !Object.is(a, b) && show(a) !== show(b);
+    if (list.length !== actual[i].length)
+      return `${['result', ...'abcd'][i]} has ${actual[i].length} elements, and JavaScript gives ${list.length}`;
     // A stray write can make an ordinary array billions of elements long.
     const keys = Array.isArray(list) ? Object.keys(list) : [...list.keys()];
     const at = keys.find((k) => differ(list[k], actual[i][k]));

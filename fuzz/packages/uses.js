@@ -9,7 +9,55 @@ const noise = (Type, length, scale = 256) =>
 const pixels = (Type = Uint8ClampedArray) => noise(Type, 4 * WIDTH * HEIGHT);
 const picture = (data = pixels()) => ({ data, width: WIDTH, height: HEIGHT });
 
+const points = (count, axes) => {
+  const all = noise(Float64Array, count * axes, 1).map((x, i) => x + Math.sin(i * i));
+  return Array.from({ length: count }, (_, i) => [...all.subarray(i * axes, (i + 1) * axes)]);
+};
+
+/** Runs a package that needs a global replaced. */
+function replacing(owner, name, value, action) {
+  const old = owner[name];
+  owner[name] = value;
+  try {
+    return action();
+  } finally {
+    owner[name] = old;
+  }
+}
+
 module.exports = {
+  'bitmap-sdf'(sdf) {
+    const options = { width: WIDTH, height: HEIGHT };
+    return replacing(globalThis, 'window', globalThis, () => [sdf(pixels(), options)]);
+  },
+  delaunator: (Delaunator) => [Delaunator.from(points(2000, 2)).triangles],
+  'face-normals': (normals) => [normals(Float32Array.from(points(900, 3).flat()))],
+  'floyd-steinberg': (dither) => [dither(picture()).data],
+  'fourier-transform': (spectrum) => [spectrum(noise(Float64Array, 1024, 1))],
+  glur(blur) {
+    const data = pixels();
+    blur(data, WIDTH, HEIGHT, 3);
+    return [data];
+  },
+  normals({ vertexNormals, faceNormals }) {
+    const faces = Array.from({ length: 298 }, (_, i) => [i, i + 1, i + 2]);
+    return [vertexNormals, faceNormals].map((normals) => normals(faces, points(300, 3)).flat());
+  },
+  'perlin-noise'({ generatePerlinNoise }) {
+    const white = noise(Float64Array, WIDTH * HEIGHT, 1).values();
+    return replacing(
+      Math,
+      'random',
+      () => white.next().value,
+      () => [generatePerlinNoise(WIDTH, HEIGHT)],
+    );
+  },
+  'resize-image-data': (resize) =>
+    ['nearest-neighbor', 'bilinear-interpolation'].map(
+      (how) => resize(picture(), 50, 70, how).data,
+    ),
+  'rotate-image-data': (rotate) => [rotate(picture(), 180).data],
+  sobel: (sobel) => [sobel(picture())],
   blurhash({ encode, decode }) {
     return [decode(encode(pixels(), WIDTH, HEIGHT, 4, 3), 32, 32)];
   },

@@ -230,6 +230,43 @@ class Passes {
       draft.add(`if (${line.from} < ${line.to}) ${target}[${line.at(line.from)}] = 9;`);
   }
 
+  /** A recurrence through memory: a round reads what earlier ones wrote, or what later ones will. */
+  inPlace() {
+    const { draft, line } = this;
+    const { roll } = draft;
+    const k = draft.fresh('k');
+    const fresh = () => this.output(line.length);
+    const y = this.mayRewrite && roll.chance(0.5) ? 'x' : (this.written ??= fresh());
+    draft.arrays[y].out = true;
+    const isTested = roll.chance(0.25);
+    const reach = roll.pick([1, 1, 1, 2, 3, 5]);
+    const [from, to] = isTested
+      ? [line.from, line.to]
+      : [`${line.from} + ${reach}`, `${line.to} - ${reach}`];
+    const near = () => {
+      const by = roll.pick([-reach, -1, -1, 0, 1, reach]);
+      const element = `${y}[${line.at(`(${k} + ${by})`)}]`;
+      const exists = by < 0 ? `${k} >= ${line.from} + ${-by}` : `${k} + ${by} < ${line.to}`;
+      return isTested ? `(${exists} ? ${element} : 1)` : element;
+    };
+    if (roll.chance(0.4))
+      draft.add(`if (${line.from} < ${line.to}) ${y}[${line.at(line.from)}] = 2;`);
+    draft.add(
+      roll.weighted([
+        [5, () => draft.loop(k, from, to)],
+        [3, () => `for (let ${k} = ${to} - 1; ${k} >= ${from}; ${k}--) {`],
+        [1, () => `for (let ${k} = ${from}; ${k} < ${to}; ${k} += 2) {`],
+      ]),
+    );
+    const value = [near(), roll.chance(0.6) && near(), roll.chance(0.6) && this.term(k)].filter(
+      Boolean,
+    );
+    const test = roll.chance(0.1) ? `if (${near()} !== 1) ` : '';
+    draft.add(`${test}${y}[${line.at(k)}] = ((${value.join(' + ')}) & 7) - 2;`);
+    if (roll.chance(0.3)) draft.add(`${fresh()}[${line.at(k)}] = ${near()} - ${near()};`);
+    draft.add('}');
+  }
+
   intoMemory() {
     const { draft } = this;
     const [k, y] = [draft.fresh('k'), this.output('m')];
@@ -295,6 +332,7 @@ class Passes {
         [i > 0 ? 5 : 0.5, () => this.map()],
         [1, () => this.intoMemory()],
         [1.5, () => this.scan()],
+        [2, () => this.inPlace()],
       ]);
     }
     draft.add(...later);
@@ -324,6 +362,10 @@ export function lines(draft) {
   if (roll.chance(0.1)) {
     draft.add(`if (r % 3 !== ${roll.below(3)}) {`);
     end.unshift(`} else ${passes.output('m')}[r] += 1;`);
+  }
+  if (roll.chance(0.1)) {
+    draft.add('let tail = 3;', `if (${roll.pick(['r % 4 !== 1', 'n > 5', 'r < 2'])}) {`, 'tail++;');
+    end.unshift('}', `${passes.output('m')}[r] = tail;`);
   }
   if (roll.chance(0.18)) {
     draft.size('steps', [1, 2, 3, 19]);

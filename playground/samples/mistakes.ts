@@ -1,5 +1,5 @@
 // What would go wrong on a GPU without a word is an error here.
-// Mend the two marked places, and run it to meet a third.
+// Mend the marked place, and run it to meet a second.
 import { barrier, globalIdx, launch, shared, threadIdx } from 'superstep';
 
 /* @kernel block=64 */
@@ -7,7 +7,7 @@ function mirror(shades: Float32Array, pixels: Uint32Array): void {
   const tile = shared(Float32Array, 64);
   const t = threadIdx.x;
 
-  tile[t] = shades[t / 2];
+  tile[t] = shades[t >> 1];
   if (t < 32) barrier();
 
   const level = 255 * tile[64 - t];

@@ -1,7 +1,7 @@
 // What the compiler and the runtime share. Built code embeds an artifact, so a change that an older
 // one would not meet needs a new format number and a migration.
 
-export const ARTIFACT_FORMAT = 3;
+export const ARTIFACT_FORMAT = 4;
 
 /** No device runs a larger block. */
 export const MAX_BLOCK_THREADS = 1024;
@@ -25,6 +25,8 @@ export const ELEMENTS = {
 export type ElementType = keyof typeof ELEMENTS;
 export type ScalarType = 'bool' | 'i32' | 'u32' | 'i64' | 'u64' | 'f32' | 'f64';
 export type Size3 = [number, number, number];
+export const volume = (size: Size3): number => size[0] * size[1] * size[2];
+
 /** The features that a GPU can do without. */
 export const EMULABLE: readonly Feature[] = ['f64', 'i64', 'strict'];
 
@@ -57,11 +59,29 @@ export interface ObjectLayout {
   /** For a union: the member that tells the variants apart, and the members of each. */
   tag?: string;
   variants?: [tag: string | number | boolean, members: string[]][];
+  /** It is no object, and has only the members of `OWN`: a number, an inner array, or a link to an object. */
+  holds?: 'number' | 'row' | 'link';
+  /** The number of the pool that holds the row's elements, or the object. */
+  pool?: number;
 }
+
+/** The members of a layout that no object has. */
+export const OWN = {
+  /** 1 for undefined, 2 for null, and otherwise 0. Only what may be absent has it. */
+  absence: '?',
+  /** The tag of an instance's class. */
+  kind: '?:kind',
+  value: '?:value',
+  index: '?:index',
+  start: '?:start',
+  length: '?:length',
+} as const;
 
 /** An element of a buffer of records: a C struct of its numbers, in the order of declaration. */
 export interface RecordLayout extends ObjectLayout {
   size: number;
+  /** The further buffers of a nested array. */
+  pools?: (ElementType | RecordLayout)[];
 }
 
 interface Named {
@@ -85,6 +105,12 @@ export interface ArrayParam extends Named {
   writes: boolean;
   /** The kernel goes through it by index, where JavaScript calls its iterator. */
   iterated?: boolean;
+  /** For a pool: the position of the nested array that it belongs to, and its number there. */
+  pool?: [root: number, number];
+  /** For an array of arrays: how many axes it has. It is 0 for an array around one linked object. */
+  axes?: number;
+  /** It takes only rows of one length. */
+  isRectangular?: boolean;
   /** Every thread writes the element at `globalIdx.x`. */
   fills?: boolean;
   /** The positions of the parameters that may be the same view as this one. */
@@ -96,6 +122,15 @@ export interface ArrayParam extends Named {
 }
 
 export type Param = ScalarParam | ArrayParam;
+
+/** Copies the records of `row` from `i` on, to the places from `start + i` on. Gives `to`, or the first that may not fit. */
+export type Copier = (
+  row: unknown[],
+  i: number,
+  to: number,
+  start: number,
+  ...memory: [Float32Array, Float64Array, Int32Array]
+) => number;
 
 /**
  * A launch's numbers: one for each parameter (a scalar's value or an array's length), then the x, y
@@ -121,6 +156,9 @@ export interface Variant {
   multiples?: [position: number, divisor: number][];
 }
 
+/** A helper's name, where it is called, and the call that this is in, if it is in one. */
+export type HelperCall = [name: string, from: string, caller?: number];
+
 /** A place that can reject a launch. Faults number the sites from 1. */
 export interface Site {
   /** Absent in the kernel's own file. */
@@ -128,8 +166,20 @@ export interface Site {
   line: number;
   column: number;
   text: string;
+  /** In a helper: its position among the artifact's `calls`. */
+  call?: number;
   /** Absent for an index that is out of range. */
-  reason?: 'depth' | 'throw' | 'unmatched' | 'absent' | 'range' | 'wrap' | 'bigint' | 'zero';
+  reason?:
+    | 'depth'
+    | 'throw'
+    | 'unmatched'
+    | 'absent'
+    | 'range'
+    | 'wrap'
+    | 'bigint'
+    | 'zero'
+    | 'capacity'
+    | 'length';
 }
 
 /**
@@ -223,7 +273,12 @@ export interface Assumption {
   file?: [path: string, digest: number];
   /** The digest of the function's own text, for any other module that was not built. */
   text?: number;
+  /** For helpers with no marker: each file's path from the kernel's, and its digest. The value is then an `Error` from the kernel's file. */
+  sources?: [path: string, digest: number][];
 }
+
+/** Line ends and a byte order mark differ between checkouts of one file. */
+export const sourceDigest = (source: string): number => digest(source.replace(/^\uFEFF|\r/g, ''));
 
 /** Gives a variable of the module that declares an imported helper. */
 export type Linked = (helper: unknown, name: string) => unknown;
@@ -313,6 +368,16 @@ export type Layout =
   /** Any number of blocks go through all threads. The sizes are those, a block's bins, and the floats that it may relay. */
   | { kind: 'sweep'; batch: number };
 
+/** What a kernel needs of the runtime if it is past the bindings that WebGPU promises, or past WGSL's sizes. */
+export interface WgslMemory {
+  /** By parameter. Arrays that have one number here have one type of binding, and so can share it. */
+  kinds?: number[];
+  /** In base 64: the long constant tables. Their binding follows those of the arguments. */
+  tables?: string;
+  /** What each thread of a dispatch needs for private arrays, in the binding after that. */
+  threadBytes?: number;
+}
+
 /** What a GPU's driver compiles. */
 export type GpuCode = Pick<
   Artifact,
@@ -329,6 +394,7 @@ export type GpuCode = Pick<
   | 'wgsl'
   | 'wgslSubgroups'
   | 'wgslBindings'
+  | 'wgslMemory'
   | 'wgslExcess'
   | 'nesting'
   | 'binaries'
@@ -369,8 +435,12 @@ export interface Artifact {
   assumptions?: Assumption[];
   /** Gives what each assumption is about, as it is now. */
   assumed?: (linked: Linked) => unknown[];
+  /** By parameter. */
+  copiers?: (Copier | undefined)[];
   /** Gives the tuples from outside, with their names. If it is here, the kernel goes through those, or those in buffers, by index. */
   tuples?: (args: unknown[], linked: Linked) => [name: string, tuple: unknown][];
+  /** Gives the tag of an instance's class, as layouts know it. */
+  classTag?: (object: unknown) => unknown;
   block?: Size3;
   wholeBlocks: boolean;
   /** Whether the kernel can tell threads apart along x, y and z. */
@@ -387,8 +457,13 @@ export interface Artifact {
   shared: SharedArray[];
   /** On CUDA: the bytes of those of constant length, if they are too many to declare. */
   dynamicShared?: number;
+  /** Of a thread's private arrays, if they are large. */
+  privateBytes?: number;
   sites: Site[];
+  calls?: HelperCall[];
   log?: Log;
+  /** If it calls `Math.random`: the position of two `u32`s, in which each dispatch puts the low and high words of a seed. */
+  seed?: number;
   variants: { general: Variant; proved?: Variant; packed?: Variant };
   /** The best come first. */
   schedules?: Schedule[];
@@ -409,6 +484,7 @@ export interface Artifact {
   wgslSubgroups?: string;
   /** For each parameter, the name of its WGSL binding, or '' if it has none. */
   wgslBindings?: string[];
+  wgslMemory?: WgslMemory;
   /** A sentence on the limit of WGSL that it passes, if any. Some implementations run it all the same. */
   wgslExcess?: string;
   /** How deep a driver may nest the branches of its SPIR-V or WGSL. Absent if that is shallow. */

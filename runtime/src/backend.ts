@@ -9,6 +9,7 @@ import {
   type Variant,
 } from './artifact';
 import { EMULABLE } from './artifact';
+import type { OVERFLOW } from './backends/webgpu/overflow';
 import type { SuperstepError } from './errors';
 
 /** What a backend tells of a device. */
@@ -34,7 +35,9 @@ export interface Limits {
   /** For a kernel that has `dynamicShared`, if that is more. */
   dynamicSharedBytes?: number;
   arrayBytes: number;
-  /** The arrays that one kernel can use. */
+  /** The private arrays of one block, where they lie together. */
+  privateBytes?: number;
+  /** The arrays that one kernel can bind. On WebGPU, any more are pooled. */
   arrays: number;
   /** Levels of branches, for a driver that goes wrong past them without an error. */
   nesting?: number;
@@ -106,6 +109,10 @@ export interface ProgramSpec {
    * written through one parameter and used through another.
    */
   sharing?: number[];
+  /** On WebGPU: for each parameter, the first one of its pool, or -1. Absent if there are bindings for all. */
+  pools?: number[];
+  /** On WebGPU: the code for an artifact that has `wgslMemory`, which most browser bundles leave out. */
+  overflow?: typeof OVERFLOW;
   /** `compile` sets it if it found the code ready. */
   cached?: boolean;
   /** `compile` sets it if this device may record a fault even where the variant has none. */

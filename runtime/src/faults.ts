@@ -16,8 +16,21 @@ export function faultIn(records: Int32Array, slot: number): Fault | undefined {
   return site ? { site, index: records[at + 1], length: records[at + 2] } : undefined;
 }
 
+/** A line for each call that led to a site, from the innermost. */
+export function callsTo({ sites, calls }: Artifact, site: number): string {
+  let lines = '';
+  for (let at = sites[site - 1]?.call; at !== undefined; at = calls![at][2])
+    lines += `\n  in ${calls![at][0]}, called at ${calls![at][1]}`;
+  return lines;
+}
+
 /** `who` replaces the kernel's name, where the thread is known. */
-export function faultError(
+export function faultError(artifact: Artifact, fault: Fault, who?: string): SuperstepError {
+  const { code, message } = errorAtSite(artifact, fault, who);
+  return new SuperstepError(code, message + callsTo(artifact, fault.site));
+}
+
+function errorAtSite(
   { name, file: own, sites }: Artifact,
   { site, index, length }: Fault,
   who = name,
@@ -34,17 +47,30 @@ export function faultError(
     case 'depth':
       return new SuperstepError(
         'recursion-limit',
-        `${place} went past the stated depth of ${length} in ${text}. Raise it in the function's @recursive marker.`,
+        `${place} went past a depth of ${length} calls in ${text}. To allow more, put /* @recursive depth=${2 * length} */ before the function.`,
       );
     case 'range':
       return new SuperstepError(
         'f32-range',
         `${place} left the range of f32 in ${text}, which changes a result. Mark the kernel f64, or keep the value in range: subtract the largest argument before Math.exp, or add logarithms in place of a product.`,
       );
+    case 'capacity':
+      return new SuperstepError(
+        'out-of-range',
+        `${place} needs ${index} elements in ${text}, and the array has room for ${length}. To give it more, put /* @capacity ${Math.max(index, 2 * length)} */ before the statement that makes it.`,
+      );
+    case 'length':
+      return new SuperstepError(
+        'out-of-range',
+        `${place} replaces ${text}, which has ${length} elements, by an array of another length. An array of an argument keeps its length.`,
+      );
     case 'throw':
       return new SuperstepError('kernel-threw', `${place} ran ${text}`);
     case 'absent':
-      return new SuperstepError('kernel-threw', `${place} used ${text}, which that object lacks.`);
+      return new SuperstepError(
+        'kernel-threw',
+        `${place} used ${text}, which is undefined or null there.`,
+      );
     case 'wrap':
       return new SuperstepError(
         'integer-wrap',

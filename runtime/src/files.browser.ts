@@ -4,6 +4,7 @@ export function readText(): never {
 
 export const readInstalled = (): undefined => undefined;
 
+export const readBeside = readInstalled;
 export const readBytes = readText;
 export const appendTo = readText;
 export const inflate = readText;

@@ -1,8 +1,8 @@
 // A kernel has its imported helpers and constants compiled in. A build cache can keep it after they
 // have changed, so a launch compares them with those that are loaded.
-import { digest, type Artifact, type Assumption, type Linked } from './artifact';
+import { digest, sourceDigest, type Artifact, type Assumption, type Linked } from './artifact';
 import { SETUP_HINT, SuperstepError } from './errors';
-import { readInstalled } from './files';
+import { readBeside, readInstalled } from './files';
 import { iteratesPlainly } from './memory/iterators';
 import { isObject } from './memory/records';
 import { Snapshot } from './tables';
@@ -66,6 +66,22 @@ function matches(actual: unknown, assumed: unknown): boolean {
   return true;
 }
 
+/**
+ * A file that holds compiled code was built together with its helpers. One that does not was compiled as it loaded, or
+ * taken from a cache, and its helpers were loaded from their files.
+ */
+export function changedSource(
+  here: Error,
+  sources: NonNullable<Assumption['sources']>,
+): string | undefined {
+  const own = readBeside(here);
+  if (!own || sources.some(([, known]) => own.includes(String(known)))) return undefined;
+  return sources.find(([path, known]) => {
+    const source = readBeside(here, path);
+    return source !== undefined && sourceDigest(source) !== known;
+  })?.[0];
+}
+
 export function isCurrentHelper(loaded: unknown, { helper, file, text }: Assumption): boolean {
   const known = helpers().get(loaded as object);
   if (known) return known.digest === helper;
@@ -90,9 +106,12 @@ export function checkAssumptions(artifact: Artifact): void {
   const actual = artifact.assumed!(linkedIfSeen);
   const tables = known ?? new Map<number, Snapshot>();
   artifact.assumptions!.forEach((assumption, i) => {
-    const { name, value, helper } = assumption;
+    const { value, helper, sources } = assumption;
+    const changed = sources && !known && changedSource(actual[i] as Error, sources);
+    const name = changed || assumption.name;
     if (actual[i] === UNSEEN || (known && (known.get(i)?.matches(actual[i]) ?? true))) return;
     const current =
+      !changed &&
       (value === undefined || matches(actual[i], value)) &&
       (helper === undefined || !!known || isCurrentHelper(actual[i], assumption));
     const isImmutable = assumption.immutable || immutableTables.has(actual[i] as object);

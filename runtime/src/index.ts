@@ -56,7 +56,7 @@ export type { LaunchOptions, Shape, Size } from './launch/shape';
 export { defineLoop } from './loops/loop';
 export type { TypedArray } from './memory/elements';
 export { pinnedArray } from './memory/pinned';
-export { Vector, type TransferOptions } from './memory/vector';
+export { Vector, type Reshaped, type TransferOptions } from './memory/vector';
 export { profile, type Profile } from './profile/profile';
 export { stats, type Stats } from './stats';
 export type { Stream, StreamEvent } from './stream';

@@ -5,6 +5,7 @@ export * from './index';
 // The formats that the compiler writes.
 export * from './artifact';
 export * from './loops/format';
+export { philoxIn } from './philox';
 
 export { readNote, writeNote } from './cache/notes';
 export { debug, settings } from './config';
@@ -19,6 +20,7 @@ export { chooseExecutor, holds } from './launch/placement';
 export { refusal, type Plan } from './launch/plan';
 export { holdPlans, planFor } from './launch/programs';
 export { mayPay } from './launch/schedules';
+export { freshSeed, isUnseeded } from './launch/seed';
 export { runSeries } from './launch/series';
 export { chooseBlock, type Geometry } from './launch/shape';
 export { losesToCpu } from './launch/speeds';

@@ -151,7 +151,7 @@ describe('Vector', () => {
     const vector = new Vector(Float32Array, 2);
     expect(() => new Vector(Array, 2)).toThrow(/type must be a typed array class/);
     expect(() => new Vector(Float32Array, -1)).toThrow(/but got -1/);
-    expect(() => Vector.from([1, 2])).toThrow(/but element 0 is 1/);
+    expect(() => Vector.from([Math.abs])).toThrow(/but element 0 is/);
     expect(() => vector.write(new Int32Array(2))).toThrow(/but got an Int32Array/);
     expect(() => vector.write(new Float32Array(2), 1)).toThrow(/2 elements at offset 1/);
     await refuses(vector.read(new Float32Array(1)), 'invalid-argument', /room for 2/);

@@ -20,6 +20,8 @@ const jobOf = (features, threads = 1e6) => ({
   trial: {
     elements: 0,
     visits: 0,
+    conversions: 0,
+    work: 1e11,
     mirrors: { all: new Map() },
     launches: [{ kernel: 0, times: 1, threads, work: 1e11 }],
   },

@@ -104,7 +104,7 @@ describe.each(Object.entries(TOOLS))('%s', (tool, command) => {
     'swc',
   )('reports an error in a kernel', () => {
     const app = project();
-    app.edit('src/kernels.ts', '54321', 'Math.random()');
+    app.edit('src/kernels.ts', '54321', 'Math.chance()');
     expect(app.run(command, asking(QUICK))).toEqual({
       status: 1,
       output: expect.stringMatching(/kernels\.ts:7:24: error \[[a-z-]+\][^]*> 7 \|[^]*Fix: /),

@@ -93,10 +93,10 @@ test.each([
 
 test('an error in a helper names its own file', () => {
   const files = {
-    'helper.ts': '/* @device */\nexport const f = () => Math.random();',
+    'helper.ts': '/* @device */\nexport const f = () => Math.chance();',
     'main.ts': main("import { f } from './helper';", 'f()'),
   };
-  expect(printed(files)).toMatch(/helper\.ts:2:24: error \[math-random\][^]*Math\.random\(\)/);
+  expect(printed(files)).toMatch(/helper\.ts:2:24: error \[unsupported-call\][^]*Math\.chance\(\)/);
 });
 
 describe('a kernel that a cache has kept', () => {

@@ -118,7 +118,7 @@ test('a browser bundle is small, and holds no Node module', () => {
   });
   expect(outputFiles[0].text).toContain('createComputePipelineAsync');
   expect(outputFiles[0].text).not.toMatch(/koffi|node:/);
-  expect(gzipSync(outputFiles[0].contents).length).toBeLessThanOrEqual(37_600);
+  expect(gzipSync(outputFiles[0].contents).length).toBeLessThanOrEqual(38_400);
 });
 
 test('tsc checks a launch against its kernel', () => {

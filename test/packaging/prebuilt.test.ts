@@ -121,8 +121,8 @@ test('what is damaged or newer is refused by name', () => {
     return output;
   };
   expect(app.sh(`superstep check ${LIB}`)).toMatch(/^3 kernels/);
-  expect(refusal('format: 3', 'format: 4', 'node use.js')).toMatch(
-    /sums of index\.ts was compiled to format 4[^]*artifact-version/,
+  expect(refusal('format: 4', 'format: 5', 'node use.js')).toMatch(
+    /sums of index\.ts was compiled to format 5[^]*artifact-version/,
   );
   expect(refusal('__global__', '__gl0bal__', 'node use.js')).toMatch(
     /sums of index\.ts has been changed[^]*artifact-damaged/,
@@ -143,7 +143,7 @@ test('what is damaged or newer is refused by name', () => {
   );
 });
 
-test.each([1, 2, 3])('a library of format %d still works', (format) => {
+test.each([1, 2, 3, 4])('a library of format %d still works', (format) => {
   const app = project(SOURCES);
   const stored = JSON.parse(
     readFileSync(join(root, `test/formats/library-${format}.json`), 'utf8'),
@@ -191,7 +191,7 @@ test.each([
   const app = project({
     'plain.js': 'export const a = 1;',
     'other/kernels.ts': '',
-    'other/broken.ts': '/* @kernel */ export function k(o: Int32Array) { o[0] = Math.random(); }',
+    'other/broken.ts': '/* @kernel */ export function k(o: Int32Array) { o[0] = Math.chance(); }',
     'other/styled.ts': "import './look.css';",
     'old/tsconfig.json':
       '{ "compilerOptions": { "module": "CommonJS", "paths": { "~size": ["./size.json"] } } }',

@@ -1,5 +1,15 @@
 import { spawnSync } from 'node:child_process';
-import { bundled, DENO, devices, missing, node, THOROUGH, TOOLS, VULKAN } from './machine';
+import {
+  bundled,
+  DENO,
+  devices,
+  missing,
+  node,
+  optionsFor,
+  THOROUGH,
+  TOOLS,
+  VULKAN,
+} from './machine';
 import once from './once';
 
 /** The layers print what they find to standard output. */
@@ -8,7 +18,7 @@ const VALIDATED = {
   VK_LOADER_DEBUG: 'layer',
 };
 
-/** PoCL would take minutes to optimise the standard library, and the layers one to watch it. */
+/** PoCL would take minutes to optimise all kernels, and the layers one to watch the standard library. */
 const FOR_STD = {
   POCL_EXTRA_BUILD_FLAGS: '-cl-opt-disable',
   SUPERSTEP_CACHE_LIMIT: '1000',
@@ -16,10 +26,10 @@ const FOR_STD = {
 };
 const STD = 'std/|graph/operations';
 const PARTS = [
-  [`^(?!${STD}|schedules/)`],
+  [`^(?!${STD}|numbers/)`, !THOROUGH && { POCL_EXTRA_BUILD_FLAGS: '-cl-opt-disable' }],
   [`^(${STD})`, FOR_STD],
-  // And half a minute to optimise the schedules.
-  ['^schedules/', !THOROUGH && { POCL_EXTRA_BUILD_FLAGS: '-cl-opt-disable' }],
+  // An optimiser is what could change these.
+  ['^numbers/'],
 ];
 
 const timeout = 800_000;
@@ -61,11 +71,11 @@ export function testFixtures(backend) {
       ...process.env,
       ...(validates && VALIDATED),
       ...(isEmulated &&
-        !THOROUGH && { SUPERSTEP_TEST_FEW_TYPES: backend === 'webgpu' ? 'narrow' : '1' }),
+        !THOROUGH && { SUPERSTEP_TEST_FEW_TYPES: backend === 'opencl' ? '1' : 'narrow' }),
     };
     const output = testResults(() =>
       PARTS.map(([filter, more]) =>
-        node(['.bundle/fixtures.cjs', '--json', id, '--filter', filter], {
+        node([...optionsFor(id), '.bundle/fixtures.cjs', '--json', id, '--filter', filter], {
           timeout,
           env: { ...env, ...more },
         }),
@@ -79,6 +89,10 @@ export function testFixtures(backend) {
   });
 }
 
+/** Those with the most kinds of WGSL. Doubles in software take lavapipe minutes, so one case stands for them. */
+const FOR_DENO =
+  '^((blocks|classes|control|functions|records|threads)/|schedules/(gather|spread)|numbers/double-math: waves)';
+
 /** Deno's WebGPU is Firefox's too: naga and wgpu, where Node has Tint and Dawn. */
 export function testFixturesInDeno() {
   if ('deno' in missing) return test.skip('the fixtures in Deno', () => {});
@@ -90,7 +104,7 @@ export function testFixturesInDeno() {
     DENO_NO_UPDATE_CHECK: '1',
   };
   const options = { env, timeout, killSignal: 'SIGKILL', encoding: 'utf8', maxBuffer: 2 ** 28 };
-  const filter = THOROUGH ? '' : `^(?!${STD})`;
+  const filter = THOROUGH ? '' : FOR_DENO;
   const args = ['--json', 'webgpu', '--filter', filter];
   return testResults(
     () => [spawnSync(DENO, ['run', ...flags, bundled('fixtures'), ...args], options)],

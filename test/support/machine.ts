@@ -31,6 +31,10 @@ export function bundled(name) {
   return join(root, `.bundle/${name}.cjs`);
 }
 
+/** Node's options for a program that runs many kernels on a device. */
+export const optionsFor = (device) =>
+  device === 'webgpu' ? ['--require', join(__dirname, 'calm-dawn.js')] : [];
+
 /** Runs Node to its end, on `.bundle/NAME.cjs` too. A process that does not exit by itself has the status null. */
 export const node = (args, { env = process.env, ...options } = {}) =>
   spawnSync(

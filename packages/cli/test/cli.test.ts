@@ -9,7 +9,7 @@ export function count(o: Int32Array) {
 const USE =
   'const o = new Int32Array(3); launch(count, 3, o).then(() => console.log(o.join(), ...process.argv.slice(2)));';
 const MAIN = `import { launch } from 'superstep'; import { count } from './count.js'; ${USE}`;
-const BAD = '/* @kernel */ function k(o: Int32Array) { o[0] = Math.random(); }';
+const BAD = '/* @kernel */ function k(o: Int32Array) { o[0] = Math.chance(); }';
 
 describe('run', () => {
   test.each([
@@ -71,7 +71,7 @@ describe('run', () => {
     expect(project.superstep('run', 'exit.ts').status).toBe(7);
     expect(project.superstep('run', 'bad.ts')).toMatchObject({
       status: 1,
-      stderr: expect.stringContaining('bad.ts:1:50: error [math-random]'),
+      stderr: expect.stringContaining('bad.ts:1:50: error [unsupported-call]'),
     });
     expect(project.superstep('run', 'throws.ts').stderr).toContain('throws.ts:6:7');
   });

@@ -211,9 +211,11 @@ export function assemble(
         },
       ),
     );
-    const isTuned = artifacts.some(({ schedules, lengths }) => schedules ?? lengths);
+    const hasExtras = artifacts.some(
+      (one) => one.schedules ?? one.lengths ?? one.wgslMemory ?? one.reverse?.artifact.wgslMemory,
+    );
     const define = imported(
-      isTuned || versions.some(needsExtras) ? 'defineKernel' : 'definePlainKernel',
+      hasExtras || versions.some(needsExtras) ? 'defineKernel' : 'definePlainKernel',
     );
     const expression = `${mark(at)}/* @__PURE__ */ ${define}(${printed.join(`${mark(at)}, `)}${mark(at)})`;
     edits.push(...kernelEdits(marked.path, expression));

@@ -11,7 +11,9 @@ import { sizeOfCode } from './ir/functions';
 import { prefersSingles, type Kernel, type KernelOptions } from './ir/nodes';
 import { pass, PassRunner, type Pass } from './ir/pass';
 import { rewriteStatements, visitExpressions } from './ir/walk';
+import { linkCallers } from './lower/calls/chains';
 import { spell } from './lower/numbers/index';
+import { expandDraws } from './lower/random/index';
 import { countLoops } from './optimise/count-loops';
 import { inlineCalls, inlineUnprofitable } from './optimise/functions';
 import { reverseOf } from './optimise/reverse/index';
@@ -25,7 +27,7 @@ import { LaunchValues } from './represent/launch';
 import { narrowResults, relaxed } from './represent/results';
 import { holdWideAs } from './represent/wide';
 import { hoistShared } from './schedule/shared';
-import { dropGuards, guardProvable } from './targets/legalise/guards';
+import { dropGuards, dropProvable, guardProvable } from './targets/legalise/guards';
 import { expandLogs } from './targets/legalise/logs';
 
 const SIMPLIFY: Pass[] = [pass('ssa', toSsa), pass('tidy', tidy), pass('drop-guards', dropGuards)];
@@ -73,17 +75,24 @@ function representVariants(
   const { needs, guardNeeds, accesses } = speculative;
   const proof = launchCheck([...needs, ...guardNeeds]);
   if (proof.kind === 'const') {
-    const general = finish('general', speculative);
+    const general = dropProvable(finish('general', speculative));
     return { general, proved: general, accesses };
   }
-  const certain = needs.length > 0 && finish('general', applyRanges(survey, false));
-  const proved = finish('proved', speculative);
+  const certain = needs.length > 0 && dropProvable(finish('general', applyRanges(survey, false)));
+  const hopeful = finish('proved', speculative);
+  const proved = dropProvable(hopeful);
   // The doubles that only a strange launch needs are left to the other version.
   const spares = certain && launch && !options.wraps && doublesIn(certain) > doublesIn(proved);
   if (certain && !spares) return { general: certain, proved, proof, accesses };
   const fits = spares ? launchCheck(needs) : undefined;
   if (guardNeeds.length === 0) return { general: proved, proved, fits, accesses };
-  return { general: guardProvable(proved), proved, proof: launchCheck(guardNeeds), fits, accesses };
+  return {
+    general: guardProvable(hopeful),
+    proved,
+    proof: launchCheck(guardNeeds),
+    fits,
+    accesses,
+  };
 }
 
 /** The reverse is made of what has been represented, so its doubles stay doubles. */
@@ -163,7 +172,9 @@ export function compileLowered(
 ): CompiledKernel[] {
   const passes = new PassRunner(verifying, reporter.observe);
   passes.after('lower', 'specialise', untyped, false);
-  const inlined = passes.after('lower', 'inline', inlineUnprofitable(untyped, keepsCalls), false);
+  linkCallers(untyped);
+  const drawing = passes.after('lower', 'expand-draws', expandDraws(untyped), false);
+  const inlined = passes.after('lower', 'inline', inlineUnprofitable(drawing, keepsCalls), false);
   const spelled = spell(inlined, reporter);
   if (!spelled) return [];
   const { kernel: typed, strings } = spelled;

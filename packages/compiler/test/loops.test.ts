@@ -22,7 +22,7 @@ test.each([
   ['for (let i = 0; i < n; i++) { if (a[i]) return 1; a[i] = 1; }', /return/],
   ['for (let i = 0; i < n; i++) a[i] = Math.random();', /Math\.random/],
   ['for (let i = 0; i < n; i++) console.log(a[i]);', /console\.log/],
-  ['for (let i = 0; i < n; i++) a[i++] = 1;', /`i`/],
+  ['for (let i = 0; i < n; i++) if (b[i]) a[i++] = 1;', /`i`/],
   ['for (let i = 0; i < n; i++) { a[i] = 1; superstep: { b[i] = 2; } }', /threads of a kernel/],
   ['for (let i = 0; i < n; i++) a[i] = exports.gain;', /`exports`/],
   ['for (let i = 0; i < n; i++) a[i] = { x: 1 }.valueOf ? 1 : 2;', /`valueOf`.*inherits/],
@@ -49,12 +49,12 @@ test.each([
   ['for (let i = 0; i < n; i++) rows.total += a[i];', /member of an object that all its/],
   ['for (let i = 0; i < n; i++) (i ? rows[i] : first).x = 1;', /object that all its/],
   ['for (let i = 0; i < n; i++) a[i] = (i ? rows[i] : i).x;', /a value that is none/],
-  ['for (let i = 0; i < n; i++) a[i] = (i ? rows[i] : { x: 1 }).x;', /name the members/],
-  ['for (let i = 0; i < n; i++) a[i] = { ...rows[i] }.x;', /name the members/],
+  ['for (let i = 0; i < n; i++) a[i] = (i ? rows[i] : { x: 1 }).x;', /Name the members/],
+  ['for (let i = 0; i < n; i++) a[i] = { ...rows[i] }.x;', /Name the members/],
   ['for (const p of rows) if (p.to.x) p.to = null;', /assigns `rows\[].to`, and also uses/],
   ['for (let i = 0; i < k[0]; i++) a[i] = 1;', /variable before the loop/],
   ['for (let i = 0; i < n; i++) a[i] = [rows[i], rows[0]][k[i]].x;', /array of its own/],
-  ['for (let i = 0; i < n; i++) { s = rows[i]; a[i] = s.x; }', /keep the index/],
+  ['for (let i = 0; i < n; i++) { s = rows[i]; a[i] = s.x; }', /Keep the index/],
   ['for (let i = 0; i < n; i++) { let p = rows[i]; p = p.next; a[i] = p.x; }', /follows links/],
   ['for (let i = 0; i < n; i++) rows[i].x = rows[i].x * 2 > 1;', /holds booleans/],
   ['for (let i = 0; i < n; i++) rows[i].x += 1n;', /bigint in an array of objects/],
@@ -62,11 +62,13 @@ test.each([
   ['for (let i = 1; i < n; i++) rows[i].x = rows[i - 1].x;', /`rows\[i]\.x`.*`rows\[i - 1]\.x`/],
 ])('%s is left as it is, and the plan says why', (loop, reason) => {
   const source = inFunction(loop);
-  expect(compiled(source)).toMatchObject({
+  const { code, diagnostics, plan } = compiled(source);
+  expect({ code, diagnostics, plan }).toMatchObject({
     code: source,
     diagnostics: [],
-    plan: [{ file: 'f.ts', line: 2, offloaded: false, reason: expect.stringMatching(reason) }],
+    plan: [{ file: 'f.ts', line: 2, offloaded: false, fixes: expect.any(Array) }],
   });
+  expect(formatPlan(plan)).toMatch(reason);
 });
 
 test('a marked loop with a dependence is an error that shows both accesses', () => {
@@ -113,6 +115,27 @@ test.each([
   expect(new Function('require', `${code}\nreturn f;`)(() => runtime)(new Int32Array(20), 0)).toBe(
     expected,
   );
+});
+
+test.each([
+  [
+    'undeclared counters',
+    'for (y = 0; y < 9; y++) for (x = 0; x < n; x++) o[y * n + x] = x; const last = [x, y]; delete globalThis.x; delete globalThis.y; return [o, last];',
+  ],
+  [
+    'a function with no name',
+    'function map(g) { for (let i = 0; i < n; i++) o[i] = g(o[i], i); } map((v, i) => i * n); map(function (v) { return -v; }); return o;',
+  ],
+  ['a countdown', 'let i = n; while (i--) o[i] = i * i; return [o, i];'],
+])('a script runs on a device with %s', (_, body) => {
+  const source = `function f(o, n) { ${body} }`;
+  const { code } = compile(source, { filename: 'f.cjs', offload: 'auto', targets: ['js'] });
+  runtime.configure({ loops: 'always', device: 'native:sequential' });
+  const resultOf = (text) =>
+    new Function('require', `${text}\nreturn f;`)(() => runtime)(new Array(20).fill(1), 20);
+  const { launches } = runtime.stats();
+  expect(resultOf(code)).toEqual(resultOf(source));
+  expect(runtime.stats().launches - launches).toBeGreaterThanOrEqual(body.includes('map') ? 2 : 1);
 });
 
 test('the plan lists what is copied, and the guards', () => {
@@ -245,6 +268,42 @@ describe('the plan', () => {
     expect(reasonFor('/* @gpu */', 'x[i] *= 0.3;', options)).not.toMatch(/doubles/);
     for (const marker of ['', '/* @gpu f64 */'])
       expect(reasonFor(marker, 'x[i] *= 0.3;', options)).toMatch(/doubles/);
+  });
+
+  const planOf = (loop, params = 'x, y') =>
+    compiled(`async function f(${params}) { let s = 0;\n${loop}\nreturn s; }`).plan[0];
+
+  test('says that a sum is offloaded only for integers, unless the types say so or it is marked', () => {
+    const sum = 'for (let i = 0; i < x.length; i++) s += x[i] * y[i];';
+    expect(formatPlan([planOf(sum)])).toMatch(/offloaded only for integers.*unless x, y hold/);
+    expect(planOf(sum, 'x: Int32Array, y: number[]').integers).toEqual(['y']);
+    expect(planOf(`/* @gpu */ ${sum}`).integers).toBeUndefined();
+  });
+
+  test('does not let such a sum confine the loop before it', () => {
+    const { plan } = compiled(`function f(x) { let s = 0;
+      for (let i = 0; i < x.length; i++) x[i] /= 2;
+      for (let i = 0; i < x.length; i++) s += x[i];
+      return s; }`);
+    expect(plan.map(({ integers }) => integers)).toEqual([undefined, ['x']]);
+  });
+
+  test('says on which devices a loop can run', () => {
+    const loop = 'for (let i = 0; i < x.length; i++) y[x[i]] += i / 3;';
+    const devicesOf = (marker, type) => planOf(marker + loop, `x: Int32Array, y: ${type}`).devices;
+    expect(devicesOf('/* @gpu */', 'Float32Array')).toMatch(/WebGPU only if .*await`$/);
+    expect(devicesOf('/* @gpu await */', 'Float32Array')).toMatch(/OpenCL, WebGPU and the CPU$/);
+    expect(devicesOf('/* @gpu await */', 'number[]')).toMatch(/atomics64, which WebGPU lacks/);
+  });
+
+  test.each([
+    ['{ x[i] = x[i - 1]; s = 2 * s + i; if (s > 9) break; }', [/`break`/, /`s`/, /`x\[i - 1]`/]],
+    ['{ x[i] = Date.now(); y[i] = missing(i); }', [/`Date`/, /`missing`/]],
+  ])('gives every reason against %s', (body, reasons) => {
+    const loop = `for (let i = 1; i < x.length; i++) ${body}`;
+    for (const reason of reasons) expect(planOf(loop).reason).toMatch(reason);
+    const { diagnostics } = compiled(`function f(x, y, s) { /* @gpu */ ${loop} }`);
+    expect(diagnostics).toHaveLength(reasons.length);
   });
 
   test('names the arrays that the device tests', () => {

@@ -38,6 +38,8 @@ test.each([
     'let s = 0; for (let k = x; k < n; k++) s = 0.9 * s + a[k * m + x]; c[x] = s;',
     { ahead: [expect.any(Number)] },
   ],
+  [each(`b[x * n + k + 1] = b[x * n + k] * ${ROW};`), { stage: ['a', 'b'] }],
+  [`if (x & 1) { ${folding(`s += ${ROW};`)} } b[x] = 1;`, { to: 'coalesce' }],
   ['atomic.add(c, y, a[y * n + x]);', { to: 'coalesce' }],
   [folding('s += a[k * m + x];'), { over: 'grid', to: 'fill' }],
   [each(`c[x] += ${ROW};`), { to: 'coalesce' }],
@@ -74,7 +76,7 @@ test.each([
     `let s = 0, k = 0; while (${ROW} > 0) s += a[k++]; c[x] = s;`,
     'it does not count its rounds beforehand',
   ],
-  [`if (x & 1) { ${folding(`s += ${ROW};`)} } b[x] = 1;`, 'it is in a branch'],
+  [`if (x & 1) { ${folding(`s += ${ROW};`)} } ${each('b[x * n + k] = 1;')}`, 'it is in a branch'],
   [each('a[x * n + k + 1] += a[x * n + k];'), 'its rounds may meet at an element of `a`'],
   [
     `const own = new Float32Array(4); ${each(`own[k & 3] += ${ROW};`)} c[x] = own[x & 3];`,
@@ -117,6 +119,7 @@ test.each([
     'a word that two threads write in',
     'pixels[4 * x + 3] = 255; if (y === 0) pixels[4 * x] = 1; else pixels[4 * x + 1] = 2;',
   ],
+  ['a loop that reads where it may have written', each('a[x * n + k] += a[x * n + (k >> 1)];')],
   ['a strict sum into a cell', 'atomic.add(c, 0, a[x]);', 'strict'],
   ['a kernel marked schedule=off', product(`s += ${TERM};`), 'schedule=off'],
 ])('%s has no schedule', (_, body, ...options) => {

@@ -49,7 +49,7 @@ test.each([
   [
     'a branch that a constant rules out is dropped, with its errors',
     'a[0] = scaled(n)',
-    'const scaled = (x, by?) => (by ? by.factor * Math.random() : x);',
+    'const scaled = (x, by?) => (by ? by.factor * Math.chance() : x);',
     'a[0]? = n',
   ],
   [
@@ -180,8 +180,8 @@ describe('calls', () => {
   });
 
   test('an error in a large kernel is the one that inlining gives', () => {
-    const source = `${doubling(9)} const bad = (x) => f9(x) + Math.random();
+    const source = `${doubling(9)} const bad = (x) => f9(x) + Math.chance();
       /* @kernel */ function k(a: Float32Array) { a[0] = bad(a[1]); }`;
-    expect(compile(source).diagnostics).toMatchObject([{ code: 'math-random', line: 1 }]);
+    expect(compile(source).diagnostics).toMatchObject([{ code: 'unsupported-call', line: 1 }]);
   });
 });

@@ -44,7 +44,7 @@ test.each([
   ['argument-count', product('0, 16, s, 0, 16')],
   ['type-mismatch', product('0, 16, s, 0, 16, 16', 'n')],
   ['type-mismatch', 'cooperativeMatrix(16, 16).forEach(1);'],
-  ['fractional-index', product('o[0], 16, s, 0, 16, 16')],
+
   ['divergent-barrier', product('8 * threadIdx.x, 16, s, 0, 16, 16')],
   ['divergent-barrier', product('0, 16, s, 0, threadIdx.x, 16')],
   ['divergent-barrier', `if (threadIdx.x > 0) { ${product('0, 16, s, 0, 16, 16')} }`],
@@ -55,4 +55,12 @@ test.each([
   );
   const { diagnostics } = compile(source, { filename: 'k.ts', verify: true });
   expect([...new Set(diagnostics.map((one) => one.code))]).toEqual([code]);
+});
+
+test('a tile may start where memory says, on every target', () => {
+  const source = marked(
+    `function k(o: Float32Array) { const s = shared(Float16Array, 1024); ${product('o[0], 16, s, 0, 16, 16')} }`,
+    'block=32',
+  );
+  expect(compile(source, { filename: 'k.ts', verify: true }).diagnostics).toEqual([]);
 });

@@ -24,16 +24,6 @@ const total = (count, of) =>
     .join('');
 
 test.each([
-  [
-    'bytes of private',
-    2048,
-    (n) => `(o: Int32Array) { const h = new Int32Array(${n}); h[o[1]] = 1; o[0] = h[o[2]]; }`,
-  ],
-  [
-    'elements in the table',
-    2047,
-    (n) => `(o: Int32Array) { o[0] = T[o[1]]; } const T = [${members(n).map((_, i) => i)}];`,
-  ],
   ['numbers in a record', 1023, (n) => `(o: Int32Array, r: ${typed(n)}[]) { o[0] = r[0].m0; }`],
   ['numbers in its arguments', 1010, (n) => `(o: Int32Array, r: ${typed(n)}) { ${total(n, 'r')} }`],
   [
@@ -44,4 +34,31 @@ test.each([
 ])('the limit on %s is noted just past %i', (what, most, rest) => {
   const excess = (n) => artifactOf(`function k${rest(n)}`, 'targets=wgsl').wgslExcess;
   expect([excess(most), excess(most + 1)]).toEqual([undefined, expect.stringContaining(what)]);
+});
+
+test.each([
+  [
+    'threadBytes',
+    2048,
+    (n) => `(o: Int32Array) { const h = new Int32Array(${n}); h[o[1]] = 1; o[0] = h[o[2]]; }`,
+  ],
+  [
+    'tables',
+    2047,
+    (n) => `(o: Int32Array) { o[0] = T[o[1]]; } const T = [${members(n).map((_, i) => i)}];`,
+  ],
+  [
+    'kinds',
+    6,
+    (n) =>
+      `(o: Int32Array, ${members(n).map((name) => `${name}: Int32Array`)}) { o[0] = ${members(n)
+        .map((name) => `${name}[0]`)
+        .join(' ^ ')}; }`,
+  ],
+])('a kernel has %s only past %i', (what, most, rest) => {
+  const [within, past] = [most, most + 1].map((n) =>
+    artifactOf(`function k${rest(n)}`, 'targets=wgsl'),
+  );
+  expect([within.wgslMemory, past.wgslExcess]).toEqual([undefined, undefined]);
+  expect(past.wgslMemory[what]).toBeDefined();
 });

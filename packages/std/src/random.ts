@@ -1,11 +1,4 @@
-// Philox4x32-10, from "Parallel random numbers: as easy as 1, 2, 3" by Salmon, Moraes, Dror and Shaw.
-import { mulHigh, u32, type f32 } from 'superstep';
-
-const ROUNDS = 10;
-const MULTIPLIERS = [0xd2511f53, 0xcd9e8d57] as const;
-const KEY_STEPS = [0x9e3779b9, 0xbb67ae85] as const;
-
-const productLow = (a: u32, b: u32): u32 => u32(Math.imul(a, b));
+import { forStd, u32, type f32 } from 'superstep';
 
 /** Its type makes what is plainly a fraction a build error. */
 const word = (value: u32): u32 => u32(value);
@@ -21,24 +14,8 @@ export function philox(
   counter: readonly [u32, u32, u32, u32],
   key: readonly [u32, u32],
 ): [u32, u32, u32, u32] {
-  let a = word(counter[0]);
-  let b = word(counter[1]);
-  let c = word(counter[2]);
-  let d = word(counter[3]);
-  let firstKey = word(key[0]);
-  let secondKey = word(key[1]);
-  /* @unroll */
-  for (let round = 0; round < ROUNDS; round++) {
-    const nextA = u32(mulHigh(MULTIPLIERS[1], c) ^ b ^ firstKey);
-    const nextC = u32(mulHigh(MULTIPLIERS[0], a) ^ d ^ secondKey);
-    b = productLow(MULTIPLIERS[1], c);
-    d = productLow(MULTIPLIERS[0], a);
-    a = nextA;
-    c = nextC;
-    firstKey = u32(firstKey + KEY_STEPS[0]);
-    secondKey = u32(secondKey + KEY_STEPS[1]);
-  }
-  return [a, b, c, d];
+  const [a, b, c, d] = [word(counter[0]), word(counter[1]), word(counter[2]), word(counter[3])];
+  return forStd.philox(a, b, c, d, word(key[0]), word(key[1]));
 }
 
 const draw = (seed: u32, stream: u32, counter: u32): [u32, u32, u32, u32] =>

@@ -3,6 +3,7 @@ import type { Driver, RecordedDispatch, Recording } from '../backend';
 import { PoolDriver } from './cpu/driver';
 import { recordWaves } from './cpu/recording';
 import { WebGpuDriver } from './webgpu/driver';
+import type { WebGpuProgram } from './webgpu/program';
 import { recordPass } from './webgpu/recording';
 
 const unrecorded = (dispatches: RecordedDispatch[]): Recording => ({
@@ -16,7 +17,11 @@ const unrecorded = (dispatches: RecordedDispatch[]): Recording => ({
 /** A page's drivers record through functions, which a bundle without graphs drops. It would keep a method. */
 export function record(driver: Driver, dispatches: RecordedDispatch[]): Recording {
   if (dispatches.length === 0) return unrecorded(dispatches);
-  if (driver instanceof WebGpuDriver) return recordPass(driver, dispatches as never);
+  if (driver instanceof WebGpuDriver)
+    // One pass cannot hold the copies to and from a pool.
+    return dispatches.some(({ program }) => (program as WebGpuProgram).dispatch)
+      ? unrecorded(dispatches)
+      : recordPass(driver, dispatches as never);
   if (driver instanceof PoolDriver) return recordWaves(driver, dispatches as never);
   return driver.record?.(dispatches) ?? unrecorded(dispatches);
 }

@@ -1,4 +1,5 @@
 // The typed arrays of one launch, each in a storage of its own.
+import { volume } from '../artifact';
 import type { SuperstepError } from '../errors';
 import type { Executor } from '../executor';
 import { bytesOf } from '../memory/elements';
@@ -8,7 +9,6 @@ import { IN_NODE } from '../platform';
 import { touches, type Call } from './call';
 import { isWritten, withViews } from './immediate';
 import { likelyExecutor } from './placement';
-import { volume } from './shape';
 
 interface Output {
   storage: Storage;

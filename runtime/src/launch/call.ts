@@ -1,8 +1,6 @@
 // Checks a launch's arguments, and takes their values.
 import { GEOMETRY_VALUES, type ArrayParam, type Artifact } from '../artifact';
 import { SuperstepError } from '../errors';
-import { extras, loaded } from './extras';
-import { Records } from '../memory/contents';
 import {
   classOf,
   elementOf,
@@ -16,7 +14,9 @@ import { iteratesPlainly, ownIterator } from '../memory/iterators';
 import { encode } from '../memory/scalars';
 import type { View } from '../memory/storage';
 import { contentsOf, disposedError } from '../memory/vector';
+import { extras, loaded } from './extras';
 import type { RecordArguments } from './objects';
+import type { Origin } from './origin';
 import type { Scheduled } from './schedules';
 import { readShape, type Geometry } from './shape';
 import { label, wrongType } from './versions';
@@ -36,6 +36,8 @@ export interface Call {
   values: number[];
   operands: Operand[];
   records?: RecordArguments;
+  /** Absent if no variant of the kernel can fault. */
+  origin?: Origin;
   /** Planning sets it, if a schedule runs the launch. */
   scheduled?: Scheduled;
 }
@@ -46,20 +48,13 @@ function operand(call: Call, position: number, param: ArrayParam, value: unknown
   if (contents?.view.storage.disposed) throw disposedError(label(artifact, position));
   if (
     param.iterated &&
+    !param.pool &&
     (Array.isArray(value) || elementOf(value)) &&
     !iteratesPlainly(value as object)
   )
     throw ownIterator(label(artifact, position));
-  if (typeof param.type !== 'string') {
-    if (!(contents instanceof Records || Array.isArray(value)))
-      throw wrongType([artifact], position, value);
-    const view = (call.records ??= new (extras().RecordArguments)()).take(
-      param,
-      (contents ?? value) as Records,
-      label(artifact, position),
-    );
-    return { param, position, view, array: undefined };
-  }
+  if (typeof param.type !== 'string' || param.pool)
+    return { param, position, view: extras().viewOfPlain(call, position, value), array: undefined };
   const view = contents?.view;
   if ((view ? view.type : elementOf(value)) !== param.type)
     throw wrongType([artifact], position, value);
@@ -116,7 +111,7 @@ function readInputs(call: Call, inputs: unknown[]): void {
       call,
       position,
       param,
-      input === undefined && param.optional ? emptyArray(param) : input,
+      input === undefined && param.optional && !param.pool ? emptyArray(param) : input,
     );
     for (const earlier of operands) checkOverlap(artifact, earlier, next);
     operands.push(next);
@@ -144,10 +139,11 @@ export function readCall(
     values: new Array<number>(params.length + GEOMETRY_VALUES),
     operands: [],
     records: undefined,
+    origin: artifact.sites.length > 0 ? { isSafe: false } : undefined,
   };
   try {
     readInputs(call, inputs);
-    loaded?.checkObjects(artifact, args, call.records);
+    loaded?.checkObjects(artifact, args, call.records, call.operands);
   } catch (error) {
     call.records?.release();
     throw error;

@@ -7,7 +7,7 @@ import { faultError, type Fault } from '../faults';
 import { valueOf, type Steps } from '../steps';
 import type { Call } from './call';
 import { dispatchWithin, groupsOf, mayFault, type Command } from './command';
-import { loaded } from './extras';
+import { extras, loaded } from './extras';
 import { flushInTime, isPaced, needsPacing, partsOf } from './pacing';
 import type { Plan } from './plan';
 
@@ -50,10 +50,11 @@ export function bind(
     );
     offsets[last] = 0;
   }
+  const values = scheduled?.values ?? call.values;
   return {
     call,
     plan,
-    values: scheduled?.values ?? call.values,
+    values: call.artifact.seed === undefined ? values : extras().seeded(call, values),
     buffers,
     offsets,
     groups: scheduled?.groups ?? groupsOf(call, plan),

@@ -1,23 +1,34 @@
-// What only some kernels need: schedules, records, the console, and checks of imported helpers.
+// What only some kernels need: schedules, records, the console, seeds, checks of imported helpers, and more memory than WGSL has.
 // A browser bundle has it only if it holds such a kernel.
 import type { Artifact } from '../artifact';
+import { OVERFLOW } from '../backends/webgpu/overflow';
 import { SuperstepError } from '../errors';
 import { checkAssumptions, linked } from '../helpers';
 import { definePlainKernel } from '../kernel';
-import { logView, printAfter } from './log';
-import { checkObjects, RecordArguments } from './objects';
-import { chooseSchedule, fixedArguments, hasScratch, reserveScratch, scratchOf } from './schedules';
 import { IN_NODE } from '../platform';
+import { logView, printAfter } from './log';
+import { fits } from '../memory/pack';
+import { hasAxes, viewOfPlain } from './nested';
+import { checkObjects } from './objects';
+import { blockWithin, lackOfRoom } from './room';
+import { chooseSchedule, fixedArguments, hasScratch, reserveScratch, scratchOf } from './schedules';
+import { seeded } from './seed';
 
 const schedules = { chooseSchedule, fixedArguments, hasScratch, reserveScratch, scratchOf };
 const ALL = {
+  blockWithin,
+  lackOfRoom,
+  seeded,
   checkAssumptions,
   linked,
   logView,
   printAfter,
   checkObjects,
-  RecordArguments,
+  viewOfPlain,
+  hasAxes,
+  fits,
   schedules,
+  overflow: OVERFLOW,
 };
 
 type Extras = typeof ALL;

@@ -1,4 +1,5 @@
 // The fast path: a launch that finds its program compiled and its data in place is submitted at once.
+import { volume } from '../artifact';
 import type { SuperstepError } from '../errors';
 import type { Executor } from '../executor';
 import { bytesOf } from '../memory/elements';
@@ -6,12 +7,12 @@ import { claim, isClaimed } from '../memory/host';
 import { makeView, Storage } from '../memory/storage';
 import { mustWait } from '../memory/turns';
 import { isSameView, type Call, type Operand } from './call';
+import { reviewOrigin } from './origin';
 import { needsPacing } from './pacing';
 import { likelyExecutor } from './placement';
 import type { Plan } from './plan';
 import { planFor } from './programs';
 import type { Repeat } from './repeats';
-import { volume } from './shape';
 import { Launch } from './submit';
 
 const isReady = (call: Call, plan: Plan, { context }: Executor): boolean =>
@@ -20,6 +21,7 @@ const isReady = (call: Call, plan: Plan, { context }: Executor): boolean =>
 function readyPlan(call: Call, executor: Executor): Plan | undefined {
   try {
     const plan = planFor(call, executor.context);
+    reviewOrigin(call, plan, executor.context.adapter);
     return isReady(call, plan, executor) ? plan : undefined;
   } catch {
     // The general path reports the refusal, or finds another device.

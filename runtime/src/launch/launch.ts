@@ -1,6 +1,5 @@
 import type { Artifact } from '../artifact';
 import type { SuperstepError } from '../errors';
-import { extras, loaded } from './extras';
 import { kernelOf, type KernelVersions } from '../kernel';
 import { claim } from '../memory/host';
 import { Refusal } from '../memory/poison';
@@ -12,7 +11,9 @@ import { hooks } from '../profile/spans';
 import { RECORD, recorders } from '../recorder';
 import { Lane } from '../stream';
 import { readCall, type Call } from './call';
+import { extras, loaded } from './extras';
 import { launchAgain, launchNow } from './immediate';
+import { noteOrigin } from './origin';
 import { launchQueued } from './queued';
 import { findRepeat, remember } from './repeats';
 import type { LaunchOptions, Shape } from './shape';
@@ -20,13 +21,18 @@ import { chooseVersion, inputsOf } from './versions';
 
 /** Arguments as the kernel sees them: a Vector is its array, and a literal is no constant. */
 type Unwrapped<Args> = { -readonly [Key in keyof Args]: Unwrap<Args[Key]> };
+type Rows<Data, Axes> = Axes extends readonly [number, number, ...infer Rest]
+  ? Rows<Data, [number, ...Rest]>[]
+  : Data;
 type Unwrap<Arg> =
   Arg extends Vector<infer Data>
-    ? Data
+    ? Data & Rows<Data, Arg['shape']>
     : Arg extends
           ArrayBufferView | number | bigint | string | boolean | ((...args: never[]) => unknown)
       ? Arg
-      : Unwrapped<Arg>;
+      : Arg extends readonly unknown[]
+        ? Unwrapped<Arg>
+        : Unwrapped<Arg> & Arg;
 
 /** Nothing has run, so the outputs stay as they were. The calls that were counting on them fail too. */
 function refuse(
@@ -94,6 +100,7 @@ export function launch<
   let launched = launchNow(call);
   if (IN_NODE && launched) remember(versions, shape, inputs, call);
   launched ??= launchQueued(call, (refusal = new Refusal(writtenBy(call))));
+  noteOrigin(call, launch);
   let done = call.records ? call.records.copyBack(launched) : launched;
   if (artifact.log) done = extras().printAfter(done, artifact, call.operands.at(-1)!.view!);
   if (announced) done = announced(done);

@@ -4,12 +4,25 @@ import type { ArrayParam, Artifact, RecordLayout } from '../artifact';
 import { asSuperstepError, SuperstepError } from '../errors';
 import { tablesOf } from '../helpers';
 import { Records } from '../memory/contents';
+import type { TypedArray } from '../memory/elements';
+import { claim, isClaimed } from '../memory/host';
+import { bindStore, refresh } from '../memory/layouts';
 import { RecordStore } from '../memory/record-store';
-import type { View } from '../memory/storage';
+import type { Storage, View } from '../memory/storage';
 import { inTurn } from '../memory/turns';
 import type { Snapshot } from '../tables';
-import { changedIn, checkRecord, checkUnshared, checkWhole, type Lent } from './sharing';
+import type { Operand } from './call';
+import {
+  aliased,
+  changedIn,
+  checkRecord,
+  checkTypedRows,
+  checkUnshared,
+  checkWhole,
+  type Lent,
+} from './sharing';
 import { checkTuples } from './tuples';
+import { label } from './versions';
 
 const lent = new WeakMap<unknown[], { store: RecordStore; launches: number }>();
 
@@ -29,15 +42,29 @@ function checkTable(table: Snapshot, changed: Set<object>, { name }: Artifact): 
 }
 
 /** Refuses a launch that reads, by another way, an object that it or an earlier one changes. */
-export function checkObjects(artifact: Artifact, args: unknown[], own?: RecordArguments): void {
+export function checkObjects(
+  artifact: Artifact,
+  args: unknown[],
+  own?: RecordArguments,
+  operands: Operand[] = [],
+): void {
+  if (own)
+    checkTypedRows(
+      own.plain.filter(({ param }) => typeof param.type === 'string'),
+      operands,
+    );
   if (artifact.tuples) checkTuples(artifact, args, own?.plain ?? []);
   if (changing.size === 0) return;
   const plain = own?.plain ?? [];
-  const arrays = new Set<unknown>(plain.map(({ items }) => items));
   for (const [holder, changed] of changing) {
+    const arrays = new Set<unknown>(
+      plain.flatMap(({ root, param }) => (param.axes === 0 ? root : [root])),
+    );
     // Launches on one array take turns.
-    for (const one of plain.filter(({ items }) => items !== holder.items))
-      checkUnshared(one, changed, false);
+    const isOther = ({ root, param }: Lent): boolean =>
+      root !== holder.root ||
+      (plain.includes(holder) && !!(param.pool ?? holder.param.pool) && param !== holder.param);
+    for (const one of plain.filter(isOther)) checkUnshared(one, changed, false);
     if (!artifact.inputs && !artifact.assumed) continue;
     args.forEach((arg, i) =>
       checkRecord(
@@ -53,74 +80,115 @@ export function checkObjects(artifact: Artifact, args: unknown[], own?: RecordAr
 
 /** The arrays of records of one launch. */
 export class RecordArguments {
+  /** Each plain array, and each of its pools. */
   readonly plain: Lent[] = [];
+  /** Buffers that only this launch uses. */
+  readonly tables: Storage[] = [];
+  private readonly loans: unknown[][] = [];
+  private readonly claims: ReturnType<typeof claim>[] = [];
   private readonly layouts = new Map<RecordStore, RecordLayout>();
+  private readonly stores = new Map<number, RecordStore>();
 
-  /** Throws if the records do not fit the parameter. */
-  take(param: ArrayParam, value: Records | unknown[], what: string): View {
-    if (Array.isArray(value) && !lent.has(value))
-      lent.set(value, { store: new RecordStore(value), launches: 0 });
-    const records = Array.isArray(value) ? new Records(lent.get(value)!.store) : value;
+  /** Throws if the records do not fit the parameter at that position. */
+  take(artifact: Artifact, position: number, value: Records | unknown[]): View {
+    const what = label(artifact, position);
+    const params = [artifact.params[position] as ArrayParam];
+    for (const other of artifact.params)
+      if (other.array && other.pool?.[0] === position) params[other.pool[1] + 1] = other;
+    const isPlain = Array.isArray(value);
+    const records = isPlain ? new Records(this.borrow(value, what)) : value;
     const { store } = records;
-    if (Array.isArray(value)) {
-      lent.get(value)!.launches++;
-      const one = { param, items: value, what };
-      this.plain.push(one);
-      const changed = changedIn(one);
-      if (changed.size > 0) checkUnshared(one, changed, true);
-      if (changed.size > 0 && param.writes) changing.set(one, changed);
-      if (value.length !== store.length)
-        throw new SuperstepError(
-          'invalid-argument',
-          `${what} has changed its length while a launch is using it.`,
-        );
-    }
-    if (param.replaces && !store.moved.has(param)) {
-      checkWhole({ param, items: store.items, what });
-      store.moved.add(param);
-      store.replaced.push(...param.replaces.filter((path) => !store.replaced.includes(path)));
-    }
     const earlier = this.layouts.get(store);
-    store.bind(
-      param.type as RecordLayout,
-      what,
-      Array.isArray(value) && !param.reads && !param.mutates,
+    const gaps = params.map(
+      (param, i) => isPlain && !param.reads && !param.mutates && (i > 0 || params.length === 1),
     );
+    const isNew = bindStore(store, params[0].type as RecordLayout, {
+      what,
+      gaps,
+      classTag: artifact.classTag,
+      copiers: params.map((param) => artifact.copiers?.[artifact.params.indexOf(param)]),
+    });
     if (earlier && earlier !== store.layout)
       throw new SuperstepError(
         'invalid-argument',
         `${what} is also passed as an array of another type.`,
       );
+    params.forEach((param, i) => {
+      const { rows, replaced } = store.pools[i];
+      const holdsObjects = typeof param.type !== 'string' && !param.type.holds;
+      const needsItems = holdsObjects && (isPlain || param.replaces);
+      const items = i === 0 ? store.items : needsItems ? (rows as unknown[][]).flat(1) : [];
+      const one = { param, items, what, root: store.items, rows };
+      if (isPlain) this.use(one, isNew);
+      if (!param.replaces || store.moved.has(param)) return;
+      checkWhole(one);
+      store.moved.add(param);
+      replaced.push(...param.replaces.filter((path) => !replaced.includes(path)));
+    });
     this.layouts.set(store, store.layout);
+    this.stores.set(position, store);
     return records.view;
+  }
+
+  poolOf(root: number, pool: number): View {
+    return this.stores.get(root)!.pools[pool + 1].view;
+  }
+
+  private borrow(items: unknown[], what: string): RecordStore {
+    if (!lent.has(items)) lent.set(items, { store: new RecordStore(items), launches: 0 });
+    const loan = lent.get(items)!;
+    loan.launches++;
+    this.loans.push(items);
+    if (items.length !== loan.store.length)
+      throw new SuperstepError(
+        'invalid-argument',
+        `${what} has changed its length while a launch is using it.`,
+      );
+    return loan.store;
+  }
+
+  /** `isNew` says that its bytes have just been taken from the host. */
+  private use(one: Lent, isNew: boolean): void {
+    const { param, what } = one;
+    this.plain.push(one);
+    const changed = changedIn(one);
+    if (changed.size > 0) checkUnshared(one, changed, true);
+    if (changed.size > 0 && param.writes) changing.set(one, changed);
+    const typed = typeof param.type === 'string' ? (one.rows as TypedArray[]) : [];
+    if (isNew && typed.some(isClaimed)) throw aliased(`${what} holds a typed array that`);
   }
 
   /** Brings the plain arrays up to date once the launch is done. Call it right after the launch. */
   copyBack(launched: Promise<void>): Promise<void> {
-    if (this.plain.length === 0) return launched;
-    const copies = this.plain
-      .filter(({ param }) => param.writes)
-      .map(({ items }) => {
-        const { store } = lent.get(items)!;
-        const view = store.view();
-        return inTurn([view], () => launched.then(() => store.download(view, items)));
-      });
+    if (this.loans.length + this.tables.length === 0) return launched;
+    const written = this.plain.filter(({ param }) => param.writes);
+    for (const { param, rows } of written)
+      if (typeof param.type === 'string')
+        for (const row of rows) this.claims.push(claim(row as TypedArray));
+    const copies = [...new Set(written.map(({ root }) => root))].map((items) => {
+      const { pools } = lent.get(items)!.store;
+      return inTurn(
+        pools.map(({ view }) => view),
+        () => launched.then(() => refresh(pools)),
+      );
+    });
     return Promise.allSettled([launched, ...copies]).then((outcomes) => {
-      this.release();
-      if (outcomes[0].status === 'rejected') throw outcomes[0].reason;
-      for (const outcome of outcomes)
-        if (outcome.status === 'rejected') throw asSuperstepError(outcome.reason);
+      const failed = outcomes.find((outcome) => outcome.status === 'rejected');
+      this.release(failed && asSuperstepError(failed.reason));
+      if (failed) throw failed === outcomes[0] ? failed.reason : asSuperstepError(failed.reason);
     });
   }
 
-  release(): void {
-    for (const one of this.plain.splice(0)) {
-      const { items } = one;
-      changing.delete(one);
+  release(failure?: SuperstepError): void {
+    for (const one of this.plain.splice(0)) changing.delete(one);
+    for (const table of this.tables.splice(0)) table.release();
+    for (const release of this.claims.splice(0)) release(failure);
+    for (const items of this.loans.splice(0)) {
       const loan = lent.get(items)!;
       if (--loan.launches > 0) continue;
       lent.delete(items);
       loan.store.storage.release();
+      loan.store.releasePools();
     }
   }
 }

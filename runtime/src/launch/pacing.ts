@@ -1,11 +1,10 @@
 // Windows resets a GPU whose dispatch takes two seconds, and other systems after a few more. So a launch that
 // may be long goes in parts, each of which is sized by the time of the one before.
-import type { Artifact, LaunchValues, Size3 } from '../artifact';
+import { volume, type Artifact, type LaunchValues, type Size3 } from '../artifact';
 import type { Adapter, Queue } from '../backend';
 import type { Call } from './call';
 import type { Command } from './command';
 import type { Plan } from './plan';
-import { volume } from './shape';
 
 export const PART_MS = 250;
 /** Where even the first part is slow, a larger one may take no longer, since it fills the device better. */

@@ -1,11 +1,12 @@
 // Picks the variant and block for a launch on one device, or says why that cannot run it.
-import type { Artifact, LaunchValues, Size3, Variant } from '../artifact';
+import { volume, type Artifact, type LaunchValues, type Size3, type Variant } from '../artifact';
 import { missingFeature, type Adapter, type ProgramSpec } from '../backend';
 import { SuperstepError } from '../errors';
 import { sizeOf } from '../memory/elements';
 import { padded } from '../memory/pool';
 import { touches, type Call } from './call';
-import { chooseBlock, invalidShape, showSize, volume } from './shape';
+import { extras } from './extras';
+import { chooseBlock, invalidShape, showSize } from './shape';
 
 export interface Plan extends ProgramSpec {
   /** Absent until `compiled` resolves. */
@@ -17,9 +18,14 @@ export interface Plan extends ProgramSpec {
   holds: number;
 }
 
+/** Whether the runtime has to find room for some of its arrays there. */
+const needsRoom = ({ wgslMemory, privateBytes }: Artifact, { target, limits }: Adapter): boolean =>
+  !!(limits.privateBytes && (target === 'wgsl' ? wgslMemory : privateBytes));
+
 /** Puts the launch's sizes into its values, and returns the block. */
-export function measure({ artifact, geometry, values }: Call, { limits }: Adapter): Size3 {
-  const block = chooseBlock(artifact, geometry, limits);
+export function measure({ artifact, geometry, values }: Call, adapter: Adapter): Size3 {
+  let block = chooseBlock(artifact, geometry, adapter.limits);
+  if (needsRoom(artifact, adapter)) block = extras().blockWithin(artifact, block, adapter);
   const { threads } = geometry;
   const at = artifact.params.length;
   for (let axis = 0; axis < 3; axis++) values[at + axis] = threads[axis];
@@ -108,7 +114,11 @@ export function refusal(
       );
   }
   const arrays = operands.filter(touches).length;
-  if (arrays > limits.arrays)
+  if (needsRoom(artifact, adapter)) {
+    const sharing = operands.every(({ view }) => view) ? sharingOf(call) : undefined;
+    const reason = extras().lackOfRoom(call, block, sharing, adapter);
+    if (reason) return lacks(reason);
+  } else if (arrays > limits.arrays)
     return lacks(`it uses ${arrays} arrays, and the device allows ${limits.arrays}.`);
   if (artifact.nesting! > limits.nesting!)
     return lacks(

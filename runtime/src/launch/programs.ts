@@ -25,6 +25,7 @@ const USUAL_LIMIT = 64;
 /** One of the plans that have the same variant and block. */
 interface Entry {
   sharing?: number[];
+  pools?: number[];
   fixed?: Fixed;
   plan: Plan;
 }
@@ -56,17 +57,25 @@ export function planFor(call: Call, context: Context, chosen?: Variant): Plan {
       ? extras().schedules.fixedArguments(call, adapter)
       : undefined;
   const own = scheduled?.artifact ?? artifact;
+  const overflow = own.wgslMemory && adapter.target === 'wgsl' ? extras().overflow : undefined;
+  const pools = overflow?.poolsFor(call, sharing, adapter.limits);
+  if (pools === false) throw refusal(call, adapter);
   const inSoftware = emulates(adapter, own);
   // Packets gain nothing beside arithmetic in software, and a driver would compile four times the code.
   const isSlow = inSoftware && !!variants.packed?.doubles;
   const variant =
     chosen ??
-    (isProved && !scheduled ? chooseVariant(call, !!sharing || isSlow) : own.variants.general);
+    (isProved && !scheduled
+      ? chooseVariant(call, !!(sharing ?? pools) || isSlow)
+      : own.variants.general);
   const role = variant === own.variants.general ? 0 : variant === variants.packed ? 2 : 1;
   const key = scheduled ? 0 : role + 3 * (block[0] + 1025 * (block[1] + 1025 * block[2]));
   const alike = plans.get(own)?.get(context)?.get(key) ?? [];
   const known = alike.find(
-    (one) => isSameList(one.sharing, sharing) && isSameList(one.fixed, fixed),
+    (one) =>
+      isSameList(one.sharing, sharing) &&
+      isSameList(one.pools, pools) &&
+      isSameList(one.fixed, fixed),
   )?.plan;
   // An external kernel's grid is checked each time.
   if (known && !artifact.external) return known;
@@ -79,6 +88,8 @@ export function planFor(call: Call, context: Context, chosen?: Variant): Plan {
     variant,
     block: scheduled ? own.block! : block,
     sharing: sharing && own.params.map((_, position) => sharing[position] ?? position),
+    pools,
+    overflow,
     constants: { ...sharedConstants(own, call.values), ...fixedConstants(fixed) },
     inSoftware,
     used: 0,
@@ -88,7 +99,7 @@ export function planFor(call: Call, context: Context, chosen?: Variant): Plan {
   const ofKernel = plans.get(own)!;
   ofKernel.set(
     context,
-    (ofKernel.get(context) ?? new Map()).set(key, [...alike, { sharing, fixed, plan }]),
+    (ofKernel.get(context) ?? new Map()).set(key, [...alike, { sharing, pools, fixed, plan }]),
   );
   return plan;
 }

@@ -1,4 +1,5 @@
 // The general path: waits for earlier calls, finds a device, compiles, and moves the data.
+import { volume } from '../artifact';
 import { asSuperstepError, type SuperstepError } from '../errors';
 import type { Executor } from '../executor';
 import { bytesOf, sizeOf, type Extent } from '../memory/elements';
@@ -9,11 +10,11 @@ import { eagerly, valueOf, type Steps } from '../steps';
 import { AbortWatch } from './abort';
 import { Arrays } from './arrays';
 import type { Call, Operand } from './call';
+import { reviewOrigin } from './origin';
 import { needsPacing } from './pacing';
 import { chooseExecutor } from './placement';
 import type { Plan } from './plan';
 import { compilePlan, evict, planFor } from './programs';
-import { volume } from './shape';
 import { filledExtent, Launch, spoiledInput } from './submit';
 
 /** A NaN that no arithmetic makes. */
@@ -105,6 +106,7 @@ function* start(call: Call, abort: AbortWatch): Steps<Started> {
   }
   const { context } = executor;
   const plan = planFor(call, context);
+  reviewOrigin(call, plan, context.adapter);
   plan.holds++;
   try {
     yield compilePlan(plan, context);

@@ -57,7 +57,8 @@ const isSameGeometry = (a: Geometry, b: Geometry): boolean =>
   isSameSize(a.block, b.block) &&
   a.device === b.device &&
   a.stream === b.stream &&
-  a.signal === b.signal;
+  a.signal === b.signal &&
+  a.seed === b.seed;
 
 /** `inputs` are those of the kernel's first version. It throws if the shape is wrong. */
 export function findRepeat(

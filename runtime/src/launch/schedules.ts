@@ -1,5 +1,5 @@
 // Picks one of a kernel's schedules for a launch on a GPU, and the arguments that a driver gets as constants.
-import { type Artifact, type Schedule } from '../artifact';
+import { volume, type Artifact, type Schedule } from '../artifact';
 import type { Adapter } from '../backend';
 import { settings } from '../config';
 import type { Context } from '../context';
@@ -9,7 +9,6 @@ import { overlaps } from '../memory/elements';
 import type { Call } from './call';
 import { lay, SCRATCH_BYTES, type Hardware, type Laid } from './layouts';
 import { isAligned, isSameList, refusal } from './plan';
-import { volume } from './shape';
 
 /** A launch as one of its kernel's schedules runs it. */
 export interface Scheduled extends Laid {

@@ -1,4 +1,4 @@
-import { MAX_BLOCK_THREADS, type Artifact, type Size3 } from '../artifact';
+import { MAX_BLOCK_THREADS, volume, type Artifact, type Size3 } from '../artifact';
 import type { Limits } from '../backend';
 import { deviceId, settings, type DeviceChoice } from '../config';
 import { show, SuperstepError } from '../errors';
@@ -22,6 +22,8 @@ export interface LaunchOptions {
   stream?: Stream | undefined;
   /** When it aborts, the launch rejects with its reason. */
   signal?: AbortSignal | undefined;
+  /** An integer that makes `Math.random` give the same numbers again, on any device. */
+  seed?: number | undefined;
   /** A `Tape` of superstep/graph, which notes the launch of a `grad` kernel. */
   tape?: Recorder | undefined;
 }
@@ -37,12 +39,12 @@ export interface Geometry {
   device?: string;
   stream?: Lane;
   signal?: AbortSignal;
+  seed?: number;
 }
 
 /** Thread indexes are 32-bit integers. */
 const MAX_THREADS = 2 ** 31 - 1;
 
-export const volume = (size: Size3): number => size[0] * size[1] * size[2];
 export const showSize = (size: Size3): string => size.join('x').replace(/(x1)+$/, '');
 
 export const invalidShape = ({ name }: Artifact, reason: string): SuperstepError =>
@@ -97,7 +99,14 @@ export function readShape(artifact: Artifact, shape: unknown): Geometry {
   if (!artifact.wholeBlocks && isCount(shape, 0) && (shape as number) <= MAX_THREADS) {
     const { device } = settings();
     const threads: Size3 = [shape as number, 1, 1];
-    return { threads, block: artifact.block, device, stream: undefined, signal: undefined };
+    return {
+      threads,
+      block: artifact.block,
+      device,
+      stream: undefined,
+      signal: undefined,
+      seed: undefined,
+    };
   }
   const isOptions =
     typeof shape === 'object' && shape && !Array.isArray(shape) && !(Symbol.toStringTag in shape);
@@ -110,11 +119,12 @@ export function readShape(artifact: Artifact, shape: unknown): Geometry {
       key !== 'device' &&
       key !== 'stream' &&
       key !== 'signal' &&
+      key !== 'seed' &&
       (key !== 'tape' || options.tape !== undefined)
     ) {
       throw invalidShape(
         artifact,
-        `the option "${key}" is unknown. The options are threads, grid, block, device, stream, signal and a Tape as tape.`,
+        `the option "${key}" is unknown. The options are threads, grid, block, device, stream, signal, seed and a Tape as tape.`,
       );
     }
   }
@@ -144,10 +154,12 @@ export function readShape(artifact: Artifact, shape: unknown): Geometry {
   const own = stream?.adapter.device;
   if (own && device !== undefined && device !== own.id && device !== own.backend)
     throw invalidShape(artifact, `its stream is of "${own.id}", but its device is "${device}".`);
-  const { signal } = options;
+  const { signal, seed } = options;
   if (signal !== undefined && typeof signal?.aborted !== 'boolean')
     throw invalidShape(artifact, `signal must be an AbortSignal, but is ${show(signal)}.`);
-  return { threads, block, device: device ?? settings().device, stream, signal };
+  if (seed !== undefined && !Number.isSafeInteger(seed))
+    throw invalidShape(artifact, `seed must be a safe integer, but is ${show(seed)}.`);
+  return { threads, block, device: device ?? settings().device, stream, signal, seed };
 }
 
 export const USUAL_BLOCK_THREADS = 256;

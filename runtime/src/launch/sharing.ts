@@ -1,13 +1,19 @@
 // A device gets a copy of each object. These checks refuse a launch that could tell.
 import type { ArrayParam, ObjectLayout, RecordLayout } from '../artifact';
 import { SuperstepError } from '../errors';
+import { extentOf, type TypedArray } from '../memory/elements';
 import { isObject, type Item } from '../memory/records';
+import type { Operand } from './call';
 
 /** A plain array of records, as one parameter takes it. */
 export interface Lent {
   param: ArrayParam;
   items: unknown[];
   what: string;
+  /** The argument. For a pool, `items` are the objects in that pool. */
+  root: unknown[];
+  /** The arrays that hold the items. */
+  rows: readonly object[];
 }
 
 /** Calls `visit` with the object at a path in each record that has one. */
@@ -27,7 +33,7 @@ function pathsOf({ members }: ObjectLayout, path = ''): [string, ObjectLayout['m
   return [
     [path, members],
     ...members.flatMap(([name, member]) =>
-      'members' in member ? pathsOf(member, `${path}.${name}`) : [],
+      'members' in member && !member.holds ? pathsOf(member, `${path}.${name}`) : [],
     ),
   ];
 }
@@ -48,18 +54,23 @@ export function checkWhole({ param: { type, replaces = [] }, items, what }: Lent
   }
 }
 
-const aliased = (what: string): SuperstepError =>
+export const aliased = (what: string): SuperstepError =>
   new SuperstepError(
     'aliased-arguments',
     `${what} is in another place too, and is changed by this launch or by one that has not settled. Give each place its own copy, or await that launch.`,
   );
 
 /** The objects whose members a launch assigns. None may be frozen, or be there twice. */
-export function changedIn({ param, items, what }: Lent): Set<object> {
+export function changedIn({ param, items, what, rows }: Lent): Set<object> {
   const changed = new Set<object>();
   const frozen = (place: string): SuperstepError =>
     new SuperstepError('invalid-argument', `${what} is frozen${place}, and the kernel changes it.`);
-  if (param.replaces?.includes('') && Object.isFrozen(items)) throw frozen('');
+  const holdsNumbers = typeof param.type === 'string' || param.type.holds === 'number';
+  for (const row of param.replaces?.includes('') || (holdsNumbers && param.writes) ? rows : []) {
+    if (Array.isArray(row) && Object.isFrozen(row)) throw frozen(param.pool ? ' in part' : '');
+    if (changed.has(row)) throw aliased(`${what} holds an array that`);
+    changed.add(row);
+  }
   for (const path of param.mutates ?? []) {
     eachAt(items, path, (item, index) => {
       if (param.writes && Object.isFrozen(item)) throw frozen(` at [${index}]${path}`);
@@ -72,11 +83,13 @@ export function changedIn({ param, items, what }: Lent): Set<object> {
 
 /** With `own`, the changed objects are this array's, and may be where the kernel changes them. */
 export function checkUnshared(
-  { param, items, what }: Lent,
+  { param, items, what, rows }: Lent,
   changed: Set<object>,
   own: boolean,
 ): void {
-  for (const [path] of pathsOf(param.type as RecordLayout).filter(
+  if (!own && rows.some((row) => changed.has(row))) throw aliased(`${what}, or an array in it,`);
+  if (typeof param.type === 'string' || param.type.holds) return;
+  for (const [path] of pathsOf(param.type).filter(
     ([path]) => !own || !param.mutates?.includes(path),
   )) {
     eachAt(items, path, (item, index) => {
@@ -98,5 +111,31 @@ export function checkRecord(
   if (!isObject(value) || lent.has(value) || ArrayBuffer.isView(value) || depth > MAX_NESTING)
     return;
   if (changed.has(value)) throw aliased(what);
+  lent.add(value);
   for (const member of Object.values(value)) checkRecord(member, changed, lent, what, depth + 1);
+}
+
+/** Rows that are typed arrays may be views of one buffer, as may other arguments. */
+export function checkTypedRows(pools: Lent[], operands: Operand[]): void {
+  if (pools.length === 0) return;
+  const uses = [
+    ...pools.flatMap(({ param, rows, what }) =>
+      rows.map((row) => ({ array: row as TypedArray, param, what })),
+    ),
+    ...operands.flatMap(({ array, param }) => (array ? { array, param, what: undefined } : [])),
+  ].filter(({ array, param }) => array.length > 0 && (param.reads || param.writes));
+  if (!uses.some(({ param }) => param.writes)) return;
+  const reached = new Map<ArrayBufferLike, { any: (typeof uses)[0]; written?: (typeof uses)[0] }>();
+  const endOf = (use?: (typeof uses)[0]): number => (use ? extentOf(use.array).end : 0);
+  for (const use of uses.sort((a, b) => a.array.byteOffset - b.array.byteOffset)) {
+    const { any, written } = reached.get(use.array.buffer) ?? {};
+    const other = use.param.writes ? any : written;
+    const what = use.what ?? other?.what;
+    if (what && endOf(other) > use.array.byteOffset)
+      throw aliased(`${what} holds a typed array whose memory`);
+    reached.set(use.array.buffer, {
+      any: endOf(use) > endOf(any) ? use : any!,
+      written: use.param.writes && endOf(use) > endOf(written) ? use : written,
+    });
+  }
 }

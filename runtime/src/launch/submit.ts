@@ -13,6 +13,7 @@ import type { AbortWatch } from './abort';
 import type { Call, Operand } from './call';
 import type { Command } from './command';
 import { bind, failureOf, submitInParts, submitWhole, type CommandList } from './command-list';
+import { placeAt } from './origin';
 import { reviewPace } from './pacing';
 import type { Plan } from './plan';
 import { markUsed } from './programs';
@@ -148,8 +149,17 @@ export class Launch implements CommandList, Completion, Writer {
   settle(lost: SuperstepError | undefined, fault: Fault | undefined): void {
     const { call } = this;
     // What an earlier launch spoiled comes first: it may be why this one faulted.
-    const failure =
-      spoiledInput(call) ?? failureOf(this, lost) ?? (fault && faultError(call.artifact, fault));
+    const earlier = spoiledInput(call);
+    const failure = earlier ?? failureOf(this, lost) ?? (fault && faultError(call.artifact, fault));
+    // Any other failure is shared with other calls.
+    if (
+      failure &&
+      !earlier &&
+      !lost &&
+      failure !== this.abort?.failure &&
+      failure !== this.target.context.lost
+    )
+      placeAt(call, failure);
     this.abort?.end();
     for (const operand of call.operands) {
       if (!operand.param.writes) continue;

@@ -1,13 +1,13 @@
 // Takes a launch's inputs, and picks the specialisation of the kernel that they fit.
 import type { Artifact, Linked, Param } from '../artifact';
 import { messageOf, show, SuperstepError } from '../errors';
-import { extras, loaded } from './extras';
 import type { KernelVersions } from '../kernel';
-import { Records } from '../memory/contents';
-import { classNameOf, elementOf } from '../memory/elements';
-import { fits } from '../memory/records';
+import { Elements, Records } from '../memory/contents';
+import { anArrayOf, elementOf, MAX_LENGTH } from '../memory/elements';
+
 import { encode, expectedBy } from '../memory/scalars';
 import { contentsOf } from '../memory/vector';
+import { extras, loaded } from './extras';
 import { readShape } from './shape';
 
 export function label({ name, params }: Artifact, position: number): string {
@@ -19,8 +19,8 @@ export function label({ name, params }: Artifact, position: number): string {
 
 function expected(param: Param, value: unknown): string {
   if (!param.array) return expectedBy(param, value);
-  if (typeof param.type !== 'string') return 'an array of records';
-  return `${param.type[0] === 'i' && param.type !== 'i64' ? 'an' : 'a'} ${classNameOf(param.type)}`;
+  if (typeof param.type === 'string') return anArrayOf(param.type);
+  return param.type.holds ? 'an array' : 'an array of records';
 }
 
 /** Says that none of these versions takes a value. */
@@ -67,14 +67,21 @@ export function inputsOf(artifact: Artifact, args: unknown[]): unknown[] {
 }
 
 /** An array of records is judged by its first. */
-function takes(param: Param, value: unknown): boolean {
+function takes({ params, classTag }: Artifact, position: number, value: unknown): boolean {
+  const param = params[position];
   if (param.optional && value === undefined) return true;
   if (!param.array) return encode(param, value) !== undefined;
+  if (param.pool) return true;
   const contents = contentsOf(value);
+  if (param.axes && !extras().hasAxes(param, value)) return false;
+  if (param.axes && contents instanceof Elements) return true;
   if (typeof param.type === 'string')
     return (contents ? contents.view.type : elementOf(value)) === param.type;
   const items = contents instanceof Records ? contents.store.items : value;
-  return Array.isArray(items) && (items[0] === undefined || fits(param.type, items[0]));
+  return (
+    Array.isArray(items) &&
+    (items[0] === undefined || extras().fits(param.type, items[0], classTag))
+  );
 }
 
 /** Whether it is only for some launches, and the next version for the rest. */
@@ -85,8 +92,11 @@ export function isFor(artifact: Artifact, inputs: unknown[], shape: unknown): bo
   if (suits && !suits(inputs)) return false;
   if (!fits) return true;
   const values = params.map((param, i) =>
+    // How long a pool is shows only when it is filled.
     param.array
-      ? ((inputs[i] as unknown[] | undefined)?.length ?? 0)
+      ? param.pool
+        ? MAX_LENGTH
+        : ((inputs[i] as unknown[] | undefined)?.length ?? 0)
       : Number(encode(param, inputs[i]) ?? 0),
   );
   // Only a kernel that works in blocks can tell their size, and its launch gives that.
@@ -103,9 +113,11 @@ export function chooseVersion(kernel: KernelVersions, shape: unknown, args: unkn
   const misfits: { artifact: Artifact; position: number; value: unknown }[] = [];
   for (const artifact of kernel) {
     const inputs = inputsOf(artifact, args);
-    const position = inputs.findIndex((value, i) => !takes(artifact.params[i], value));
+    const position = inputs.findIndex((value, i) => !takes(artifact, i, value));
     if (position < 0 && isFor(artifact, inputs, shape)) return artifact;
-    if (!assumes(artifact)) misfits.push({ artifact, position, value: inputs[position] });
+    const wantsEqualRows = artifact.params.some((param) => param.array && param.isRectangular);
+    if (!assumes(artifact) && !wantsEqualRows)
+      misfits.push({ artifact, position, value: inputs[position] });
   }
   // The versions that got furthest are the ones that were meant.
   const { position, value } = misfits.reduce((a, b) => (b.position > a.position ? b : a));

@@ -90,11 +90,7 @@ export class Chooser {
   }
 
   original({ trial }: Job, size: Size): Option {
-    const work = trial.launches.reduce(
-      (sum, { times, work }) => sum + times * work,
-      trial.elements,
-    );
-    return this.option('original', work * msPerOperation(), size);
+    return this.option('original', trial.work * msPerOperation(), size);
   }
 
   device(adapter: Adapter | undefined, job: Job, size: Size): Option {

@@ -6,11 +6,11 @@ import { measure } from '../profile/spans';
 import type { Steps } from '../steps';
 import type { LoopCommands } from './commands';
 import type { ArrayType, Reach } from './format';
-import { decline, type Numbers } from './guards';
+import type { Numbers } from './guards';
 import type { Landing } from './landing';
 import { lengthOf, Mirror, type Stretch } from './mirrors';
 
-type Typed = Exclude<Numbers, number[]>;
+export type Typed = Exclude<Numbers, number[]>;
 
 export function viewOf(
   type: ElementType,
@@ -20,7 +20,8 @@ export function viewOf(
   return new (classOf(type))(buffer, byteOffset, length) as Typed;
 }
 
-const make = (type: ElementType, length: number): Typed => new (classOf(type))(length) as Typed;
+export const make = (type: ElementType, length: number): Typed =>
+  new (classOf(type))(length) as Typed;
 
 /** Each upload waits for the device. After so many, the next one doubles what the device holds. */
 const MOST_EXACT_UPLOADS = 8;
@@ -46,16 +47,12 @@ export class Copy extends Mirror {
     super(array, type, name);
   }
 
-  private part([begin, end]: Stretch): Numbers {
-    const { array } = this;
-    if (!Array.isArray(array))
-      return viewOf(this.type as ElementType, bytesOf(array), array.length).subarray(begin, end);
-    for (let i = begin; i < end; i++)
-      if (typeof array[i] !== 'number') decline(`${this.name}[${i}] is not a number`);
-    return array.slice(begin, end);
+  protected part([begin, end]: Stretch): Typed {
+    const array = this.array as Typed;
+    return viewOf(this.type as ElementType, bytesOf(array), array.length).subarray(begin, end);
   }
 
-  private *write(begin: number, data: Numbers): Steps {
+  protected *write(begin: number, data: Typed): Steps {
     const { held, view } = this;
     const { target } = this.commands;
     if (view) {
@@ -63,8 +60,9 @@ export class Copy extends Mirror {
       view.set(data, begin);
       return finish();
     }
-    let converted = data as Typed;
-    if (held !== this.type) (converted = make(held, data.length)).set(data);
+    let converted = data;
+    if (held !== this.type && this.type !== 'array')
+      (converted = make(held, data.length)).set(data);
     yield target.transfer(
       'upload',
       this.block!.buffer,
@@ -81,11 +79,11 @@ export class Copy extends Mirror {
   }
 
   private *upload(lacking: readonly Stretch[]): Steps {
-    const { commands, held, array } = this;
+    const { commands, held, array, length } = this;
     if (!this.block) {
-      this.block = yield* commands.take(Math.max(array.length, 1) * sizeOf(held));
+      this.block = yield* commands.take(Math.max(length, 1) * sizeOf(held));
       const memory = commands.memoryOf(this.block);
-      this.view = memory && viewOf(held, memory, array.length);
+      this.view = memory && viewOf(held, memory, length);
     }
     // An ordinary array may hold anything where the loop does not look.
     if (++this.uploads > MOST_EXACT_UPLOADS && !this.view && !Array.isArray(array)) {
@@ -111,10 +109,14 @@ export class Copy extends Mirror {
     return (yield* this.fetch([index, index + 1], (this.heldCell ??= make(this.held, 1))))[0];
   }
 
-  private *fetch(stretch: Stretch, into: Typed): Steps<Typed> {
+  protected *fetch(stretch: Stretch, into: Typed): Steps<Typed> {
     const offset = stretch[0] * sizeOf(this.held);
     yield this.commands.target.transfer('download', this.block!.buffer, offset, bytesOf(into));
     return into;
+  }
+
+  protected measureDownload(elements: number): () => void {
+    return measure(this.commands.target.context, 'download', elements * sizeOf(this.held));
   }
 
   /** What `collect` will take of a landing. */
@@ -129,11 +131,10 @@ export class Copy extends Mirror {
    */
   *collect(expendable: boolean, landing: Landing): Steps<() => void> {
     const { changed, view, held } = this;
-    const target = this.part(changed) as Typed;
+    const target = this.part(changed);
     if (view)
       return () => {
-        const { context } = this.commands.target;
-        const finish = measure(context, 'download', target.length * sizeOf(held));
+        const finish = this.measureDownload(target.length);
         target.set(view.subarray(...changed));
         finish();
       };

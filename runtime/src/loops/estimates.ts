@@ -12,6 +12,8 @@ const LAUNCH_MS = 0.01;
 const HOST_ELEMENT_MS = 5e-5;
 /** Reading one record's member, with the test for a getter. */
 const MEMBER_MS = 1e-4;
+/** Moving one element of an ordinary array. */
+const CONVERSION_MS = 3e-6;
 /** Giving a launch to the workers, and hearing back. */
 const HANDOVER_MS = 0.15;
 /** What compiling a kernel takes. */
@@ -29,7 +31,7 @@ export function estimateMs(
   const { roundTripMs, bytesPerMs } = adapter ? figuresOf(adapter) : USUAL_GPU;
   const kind = adapter?.device.kind ?? 'discrete';
   let ms = trial.elements * (HOST_ELEMENT_MS + (kind === 'cpu' ? 0 : roundTripMs));
-  ms += trial.visits * MEMBER_MS;
+  ms += trial.visits * MEMBER_MS + trial.conversions * CONVERSION_MS;
   for (const mirror of trial.mirrors.all.values()) {
     const [held] = version.arrays[[...mirror.positions][0]];
     const bytes = trial.copiesOf(mirror).reduce((a, b) => a + b) * sizeOf(held);

@@ -1,9 +1,9 @@
 // What the compiler and the runtime share about offloaded loops. Built code embeds it, so a change that older code would not
 // meet needs a new format number and a migration.
-import type { Artifact, Assumption, ElementType, Size3 } from '../artifact';
+import { digest, type Artifact, type Assumption, type ElementType, type Size3 } from '../artifact';
 
-/** 2 added bigints, halves and records to the host, 3 `tested` and `fallbacks`, and 4 `folders`. It runs a loop of an earlier format as it is. */
-export const LOOP_FORMAT = 4;
+/** 2 added bigints, halves and records to the host, 3 `tested` and `fallbacks`, 4 `folders`, and 5 stores into ordinary arrays, `scratch`, `slots` and `which`. It runs a loop of an earlier format as it is. */
+export const LOOP_FORMAT = 5;
 
 /** `array` is an ordinary array of numbers. */
 export type ArrayType = ElementType | 'array';
@@ -38,11 +38,15 @@ export const IDENTITIES: Record<Fold, number> = {
   xor: 0,
 };
 
-/** What a column holds where a record has no value of the right kind. Reading it ends the run. */
+/** What a column holds where a record has no value of the right kind. Reading it ends the run. It marks a gap in an ordinary array too. */
 export const ABSENT = -1.234_567_890_123_456_7e308;
 
 /** In a column of codes, these are -1, -2 and so on. The zeros and NaN stand for themselves, and true values are positive. */
 export const FALSY = [undefined, null, false, '', 0n];
+
+/** It passes over what a tool that only prints code anew may change: spaces, semicolons, and brackets around one parameter. */
+export const functionDigest = (text: string): number =>
+  digest(text.replace(/\s|;(?=\s*})/g, '').replace(/^\(([\w$]+)\)=>/, '$1=>'));
 
 /** The most iterations that one thread of a reduction takes. */
 export const MOST_ROUNDS = 4096;
@@ -103,6 +107,10 @@ export interface Host {
   member(object: unknown, name: string): unknown;
   /** The member at `names` of each record in an array, as numbers or as codes. It is the same array each time. */
   column(array: unknown, names: string[], coded: boolean, text: string): Float64Array;
+  /** An array of the same type that only the device has. It is the same one for the same arguments. */
+  scratch(like: unknown, length: number, text: string): unknown;
+  /** An array of `ABSENT`. What the loop stores in it is pushed to `array` at the end, in order. */
+  slots(array: unknown, length: number, text: string): Float64Array;
   code(value: unknown): number;
   number(value: unknown, text: string): number;
   whole(value: unknown, text: string): number;
@@ -140,7 +148,8 @@ export interface LoopSpec {
   awaits?: boolean;
   /** From a profile: amounts of work, each with its places, best first. */
   recorded?: [work: number, places: Place[]][];
-  arrays: { name: string; reads: boolean }[];
+  /** With `booleans`, the loop stores nothing else there, which an ordinary array gets as they are. */
+  arrays: { name: string; reads: boolean; booleans?: boolean }[];
   kernels: KernelSignature[];
   versions(): LoopVersion[];
   /** By `folderKey`. The host folds the partial results that have none. */

@@ -1,7 +1,7 @@
 // The run-time guards of an offloaded loop, which a trial run and the real one share.
 import type { Assumption } from '../artifact';
 import { f16 } from '../builtins';
-import { isCurrentHelper } from '../helpers';
+import { changedSource, isCurrentHelper } from '../helpers';
 import { elementOf, extentOf, MAX_LENGTH, overlaps, type TypedArray } from '../memory/elements';
 import { isBuiltIn, iteratesPlainly } from '../memory/iterators';
 import type { ArrayType } from './format';
@@ -42,6 +42,9 @@ export function isPlainMember(object: unknown, name: string): boolean {
   }
   return true;
 }
+
+/** A module is loaded once, so its file is read once. */
+const changedSources = /* @__PURE__ */ new Map<string, string | undefined>();
 
 export class Guards {
   /** The arrays whose type has been tested. */
@@ -84,10 +87,14 @@ export class Guards {
     if (!holds) decline(`it needs ${text}`);
   }
 
+  protected lengthOf(array: Numbers): number {
+    return array.length;
+  }
+
   within(array: unknown, first: number, last: number, text: string): void {
     if (!this.accepted.has(array)) typeOfArray(array, text);
     this.accepted.add(array);
-    const { length } = array as Numbers;
+    const length = this.lengthOf(array as Numbers);
     if (first <= last && (first < 0 || last >= length))
       decline(`${text} may be used from ${first} to ${last}, and its length is ${length}`);
   }
@@ -97,7 +104,13 @@ export class Guards {
   }
 
   helper(helper: unknown, assumption: Assumption): void {
-    if (!isCurrentHelper(helper, assumption))
-      decline(`${assumption.name} has changed since the loop was compiled`);
+    const { name, sources } = assumption;
+    const key = String(sources);
+    if (sources && !changedSources.has(key))
+      changedSources.set(key, changedSource(helper as Error, sources));
+    const changed = sources
+      ? changedSources.get(key)
+      : !isCurrentHelper(helper, assumption) && name;
+    if (changed) decline(`${changed} has changed since the loop was compiled`);
   }
 }

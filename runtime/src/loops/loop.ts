@@ -8,7 +8,7 @@ import { totals } from '../stats';
 import { eagerly, valueOf, type Steps } from '../steps';
 import { isBusy, outwait } from './busy';
 import { Chooser, type Option, type Size } from './choice';
-import { LOOP_FORMAT, type LoopSpec, type LoopVersion, type Place } from './format';
+import { functionDigest, LOOP_FORMAT, type LoopSpec, type LoopVersion, type Place } from './format';
 import { decline, Declined } from './guards';
 import { open, type Job } from './places';
 import { countCall, isRecording, record } from './recording';
@@ -93,6 +93,13 @@ class OffloadedLoop {
       this.threshold = this.isForced || this.isRecorded ? -1 : Math.min(LEAST_WORK, paid / 2);
     this.least = isDebugging() ? -1 : this.threshold;
     return this.threshold;
+  }
+
+  /** The position of a function among those that are compiled in, or -1. One with no name is given as the digest of its text. */
+  which(held: unknown, candidates: unknown[]): number {
+    if (typeof held !== 'function') return -1;
+    if (candidates.includes(held)) return candidates.indexOf(held);
+    return candidates.indexOf(functionDigest(Function.prototype.toString.call(held)));
   }
 
   /** Only for `@gpu await` may it give a promise. It never throws. */
@@ -190,7 +197,7 @@ class OffloadedLoop {
       }
       hasBegun = true;
       const wasIdle = !spec.awaits || !isBusy(option.adapter);
-      const run = new Run(spec, job.version, yield* open(option.adapter, spec, wasIdle));
+      const run = new Run(job, yield* open(option.adapter, spec, wasIdle));
       const [start, launches] = [performance.now(), totals.launches];
       const results = yield* valueOf(eagerly(run.execute(inputs)));
       // The time of a run that shared its device says nothing of the loop.
@@ -198,6 +205,9 @@ class OffloadedLoop {
       if (wasIdle && wasAlone)
         chooser.learn(option, performance.now() - start - run.commands.startMs, job, size);
       else chooser.noteStarted(option, job);
+      // A search that ends early does little of the work that the trial counted, and so would the original.
+      if (run.work < trial.work / 4 && !size.ratios.has('original'))
+        size.ratios.set('original', run.work / trial.work);
       size.lastRest = 0;
       this.say(`on ${option.name}`, reason);
       return new Outcome(results);
@@ -210,5 +220,5 @@ class OffloadedLoop {
 }
 
 /** What compiled code calls for each offloaded loop. It is not for hand-written code. */
-export const defineLoop = (spec: LoopSpec): Pick<OffloadedLoop, 'least' | 'run'> =>
+export const defineLoop = (spec: LoopSpec): Pick<OffloadedLoop, 'least' | 'run' | 'which'> =>
   new OffloadedLoop(spec);

@@ -1,16 +1,17 @@
 // Which part of each of a loop's arrays a device holds, and which part it has changed.
 import { decline, isShared, shareMemory, typeOfArray, type Numbers } from './guards';
 import type { ArrayType, LoopSpec, Reach } from './format';
+import { isScratch } from './temporaries';
 
 /** Elements from `begin` up to, but without, `end`. */
 export type Stretch = readonly [begin: number, end: number];
 
-const NOTHING: Stretch = [0, 0];
+export const NOTHING: Stretch = [0, 0];
 const NO_STRETCHES: readonly Stretch[] = [];
 
 export const lengthOf = ([begin, end]: Stretch): number => Math.max(end - begin, 0);
 
-function hullOf(a: Stretch, b: Stretch): Stretch {
+export function hullOf(a: Stretch, b: Stretch): Stretch {
   if (lengthOf(a) === 0 || lengthOf(b) === 0) return lengthOf(a) ? a : b;
   return [Math.min(a[0], b[0]), Math.max(a[1], b[1])];
 }
@@ -26,6 +27,8 @@ const without = (whole: Stretch, part: Stretch): Stretch[] =>
 export class Mirror {
   valid = NOTHING;
   changed = NOTHING;
+  /** On the device. An ordinary array has room there for what the loop adds to it. */
+  length: number;
   /** The loop's arrays that it has been. */
   readonly positions = new Set<number>();
 
@@ -33,17 +36,19 @@ export class Mirror {
     readonly array: Numbers,
     readonly type: ArrayType,
     readonly name: string,
-  ) {}
+  ) {
+    this.length = array.length;
+  }
 
   private clamped(first: number, last: number): Stretch {
-    return [Math.max(first, 0), Math.min(last + 1, this.array.length)];
+    return [Math.max(first, 0), Math.min(last + 1, this.length)];
   }
 
   /** Whether some elements, cut to the array, lie within a stretch. */
   private isWithin(first: number, last: number, stretch: Stretch): boolean {
     return (
       first > last ||
-      (Math.max(first, 0) >= stretch[0] && Math.min(last + 1, this.array.length) <= stretch[1])
+      (Math.max(first, 0) >= stretch[0] && Math.min(last + 1, this.length) <= stretch[1])
     );
   }
 
@@ -53,7 +58,7 @@ export class Mirror {
     const isKnown =
       this.isWithin(reach[1], reach[2], this.valid) &&
       this.isWithin(reach[3], reach[4], this.changed);
-    return isKnown ? NO_STRETCHES : this.widen(reach);
+    return isKnown || isScratch(this.array) ? NO_STRETCHES : this.widen(reach);
   }
 
   private widen([, firstRead, lastRead, firstWritten, lastWritten, fills]: Reach): Stretch[] {
@@ -71,12 +76,17 @@ export class Mirror {
     ].filter(lengthOf);
   }
 
+  /** No element of an empty typed array is ever used, so its type does not matter. */
+  isOneOf(types: ArrayType[]): boolean {
+    return types.includes(this.type) || (this.length === 0 && this.type !== 'array');
+  }
+
   hasChanged(index: number): boolean {
     return index >= this.changed[0] && index < this.changed[1];
   }
 
   checkIndex(index: unknown): asserts index is number {
-    if (typeof index !== 'number' || this.array[index] === undefined)
+    if (!Number.isInteger(index) || !((index as number) >= 0 && (index as number) < this.length))
       decline(`${this.name} is used at ${index}, and its length is ${this.array.length}`);
   }
 }
@@ -106,6 +116,8 @@ export class Mirrors<One extends Mirror> {
       if (lengthOf(changed) === 0) continue;
       if (ArrayBuffer.isView(array) && isShared(array))
         decline(`${name} is in memory that other threads may use`);
+      if (Array.isArray(array) && !Object.isExtensible(array))
+        decline(`${name} is frozen or sealed`);
       for (const other of this.all.values())
         if (other.array !== array && shareMemory(array, other.array))
           decline(`${name} and ${other.name} overlap`);

@@ -47,11 +47,11 @@ function obstacle(adapter: Adapter, { spec, version, trial }: Job): string | und
     const lacking = missingFeature(adapter, artifact);
     if (lacking) return `it lacks the feature "${lacking}"`;
     if (!artifact[target]) return `the loop was built without the target "${target}"`;
-    if (artifact.params.filter(({ array }) => array).length > limits.arrays)
+    if (!artifact.wgslMemory && artifact.params.filter(({ array }) => array).length > limits.arrays)
       return 'the loop has too many arrays for it';
   }
   const sizes = [...trial.mirrors.all.values()].map(
-    ({ array, positions: [position] }) => array.length * sizeOf(version.arrays[position][0]),
+    ({ length, positions: [position] }) => length * sizeOf(version.arrays[position][0]),
   );
   const fits =
     sizes.every((size) => size <= limits.arrayBytes) &&

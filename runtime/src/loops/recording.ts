@@ -43,7 +43,7 @@ function* timeDevices(observation: Observation, job: Job, inputs: unknown[]): St
     // A later call is timed instead.
     if (isBusy(adapter)) decline(`${adapter.device.id} has other work`);
     for (let round = 0; round < 2; round++) {
-      yield* new Run(job.spec, job.version, yield* open(adapter, job.spec)).execute(inputs, false);
+      yield* new Run(job, yield* open(adapter, job.spec)).execute(inputs, false);
       times.push(performance.now());
     }
     const [cold, warm] = [times[1] - times[0], times[2] - times[1]];

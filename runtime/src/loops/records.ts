@@ -17,6 +17,10 @@ const isRecord = (value: unknown): value is Owner =>
 const withPrototypes = (object: unknown): unknown[] =>
   object ? [object, ...withPrototypes(Object.getPrototypeOf(object))] : [];
 
+/** An empty array that claims a length, and so takes no memory. */
+export const withLength = <Empty extends object>(empty: Empty, length: number): Empty =>
+  Object.defineProperty(empty, 'length', { value: length });
+
 /** What each element of an array has at one path of members. */
 export class Member {
   readonly members = new Map<string, Member>();
@@ -79,6 +83,15 @@ export class Records extends Guards {
   override member(object: unknown, name: string): unknown {
     this.read.set(name, (this.read.get(name) ?? new Set()).add(object));
     return super.member(object, name);
+  }
+
+  protected isMeasured(array: unknown): boolean {
+    return !!this.read.get('length')?.has(array);
+  }
+
+  /** Whether a column was read from it. */
+  protected isGathered(array: unknown): boolean {
+    return this.roots.has(array) || this.members.some(({ owner }) => owner!.values.includes(array));
   }
 
   protected numberFor(value: unknown, coded: boolean): number {

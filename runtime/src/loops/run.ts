@@ -1,9 +1,8 @@
 // Runs a loop's program on a device. The arrays stay as they are until all of it has succeeded.
-import type { ArrayParam, ElementType, Size3 } from '../artifact';
+import { volume, type ArrayParam, type ElementType, type Size3 } from '../artifact';
 import type { CommandQueue } from '../executor';
 import type { Call } from '../launch/call';
 import { finish } from '../launch/command-list';
-import { volume } from '../launch/shape';
 import { sizeOf } from '../memory/elements';
 import type { Block } from '../memory/pool';
 import { eagerly, valueOf, type Steps } from '../steps';
@@ -20,10 +19,12 @@ import {
   type Rounds,
   type Scalars,
 } from './format';
-import { decline } from './guards';
+import { decline, type Numbers } from './guards';
 import { Landing } from './landing';
 import { lengthOf, Mirrors } from './mirrors';
-import { Records } from './records';
+import { OrdinaryCopy } from './ordinary';
+import type { Job } from './places';
+import { Temporaries } from './temporaries';
 import { tilesFor, totalsOf, type Partials } from './totals';
 
 const NONE: number[] = [];
@@ -38,29 +39,43 @@ class AllRounds implements Rounds {
   }
 }
 
-export class Run extends Records implements Host {
+export class Run extends Temporaries implements Host {
   readonly commands: LoopCommands;
+  /** The operations of the kernels that it has launched. */
+  work = 0;
   private readonly copies: Mirrors<Copy>;
+  private readonly spec: LoopSpec;
+  private readonly version: LoopVersion;
 
   constructor(
-    private readonly spec: LoopSpec,
-    private readonly version: LoopVersion,
+    private readonly job: Job,
     queue: CommandQueue,
   ) {
     super();
+    const { spec, version } = job;
+    [this.spec, this.version] = [spec, version];
     this.commands = new LoopCommands(queue);
-    this.copies = new Mirrors(
-      spec,
-      (array, type, name, position) =>
-        new Copy(array, type, name, version.arrays[position][0], this.commands),
-    );
+    this.copies = new Mirrors<Copy>(spec, (array, type, name, position) => {
+      const [held] = version.arrays[position];
+      if (type !== 'array') return new Copy(array, type, name, held, this.commands);
+      const copy = new OrdinaryCopy(array, type, name, held, this.commands);
+      copy.length = this.lengthOf(array);
+      copy.holdsBooleans = !!spec.arrays[position].booleans;
+      return copy;
+    });
+  }
+
+  protected override lengthOf(array: Numbers): number {
+    return this.job.trial.lengthOf(array);
   }
 
   /** The trial may not have met this array. */
   private copyOf(position: number, array: unknown): Copy {
     const copy = this.copies.of(position, array);
     const [held, accepted] = this.version.arrays[position];
-    if (held !== copy.held || !accepted.includes(copy.type))
+    const isMixed =
+      copy instanceof OrdinaryCopy && copy.holdsBooleans !== !!this.spec.arrays[position].booleans;
+    if (held !== copy.held || !copy.isOneOf(accepted) || isMixed)
       decline(`it was not compiled for this type of ${copy.name}`);
     return copy;
   }
@@ -72,7 +87,8 @@ export class Run extends Records implements Host {
   get(position: number, array: unknown, index: unknown): number | bigint {
     const copy: Copy = this.copyOf(position, array);
     copy.checkIndex(index);
-    if (copy.type === 'array') return this.number(copy.array[index], copy.name);
+    if (copy.type === 'array' && !copy.hasChanged(index))
+      return this.number(copy.array[index], copy.name);
     const value = copy.hasChanged(index)
       ? (copy.view?.[index] ?? (eagerly(copy.load(index)) as number))
       : copy.array[index];
@@ -89,10 +105,11 @@ export class Run extends Records implements Host {
   launch(
     kernel: number,
     counts: Size3,
-    _: number,
+    work: number,
     arrays: Reach[],
     scalars: Scalars,
   ): number[] | Promise<number[]> {
+    this.work += work;
     return eagerly(this.launching(kernel, counts, arrays, scalars));
   }
 
@@ -103,9 +120,9 @@ export class Run extends Records implements Host {
     const { adapter } = this.commands.target.context;
     const tiles = totals.length > 0 && tilesFor(counts, adapter.device.kind === 'cpu');
     const threads = tiles ? tiles[0] : counts;
-    const args: unknown[] = copies.map(({ array }) => array);
+    const args: unknown[] = [...copies];
     for (let i = 0; i < totals.length; i++) args.push({ length: volume(threads) });
-    for (const i of tested) args.push(copies[i].array);
+    for (const i of tested) args.push(copies[i]);
     for (let i = 0; i < copies.length; i++)
       if (writes?.[i] ?? (artifacts[kernel].params[i] as ArrayParam).writes)
         args.push(STORE_MODES[copies[i].type as 'f64'] ?? 0);
@@ -146,7 +163,7 @@ export class Run extends Records implements Host {
     }
     const claims: Block[] = [];
     for (const i of tested) {
-      claims.push(yield* commands.takeZeroed(4 * copies[i].array.length));
+      claims.push(yield* commands.takeZeroed(4 * copies[i].length));
       buffers.push(claims.at(-1)!.buffer);
     }
     yield* commands.launch(call, buffers, spec.file);
@@ -179,7 +196,7 @@ export class Run extends Records implements Host {
       commits.push(yield* copy.collect(isExpendable(copy), landing));
       if (!keeps && copy.view) copy.view.slice(...copy.changed);
     }
-    if (keeps) for (const commit of commits) commit();
+    if (keeps) for (const commit of [...commits, () => this.pushAll()]) commit();
     landing.release();
   }
 
@@ -190,6 +207,7 @@ export class Run extends Records implements Host {
       const results = yield* valueOf(spec.program(this, inputs));
       yield* finish(commands);
       copies.checkSeparate();
+      this.checkUnseen(copies.all);
       yield* this.writeBack(keeps);
       return results;
     } catch (error) {

@@ -1,5 +1,6 @@
 // Runs a loop's program without running anything, to try its guards and to find what it would cost.
 import type { Size3 } from '../artifact';
+import { MAX_LENGTH } from '../memory/elements';
 import {
   ABSENT,
   type Host,
@@ -8,9 +9,10 @@ import {
   type Reach,
   type Rounds,
 } from './format';
-import { decline } from './guards';
+import { decline, type Numbers } from './guards';
 import { lengthOf, Mirror, Mirrors } from './mirrors';
-import { Records, type Member } from './records';
+import { withLength, type Member } from './records';
+import { Temporaries } from './temporaries';
 
 /** Takes the first, middle and last round, with Simpson's weights. A loop of unknown length gets one. */
 class SampledRounds implements Rounds {
@@ -44,9 +46,12 @@ class SampledRounds implements Rounds {
 /** Writing a member, with its tests, takes this many times as long as reading one. */
 const WRITING = 2;
 
+/** An array may grow by so many elements for each of the loop's operations. */
+const MOST_SPARSE = 4;
+
 const weightOf = (rounds?: Rounds): number => (rounds as SampledRounds | undefined)?.weight ?? 1;
 
-export class Trial extends Records implements Host {
+export class Trial extends Temporaries implements Host {
   readonly launches: {
     kernel: number;
     times: number;
@@ -58,6 +63,8 @@ export class Trial extends Records implements Host {
   elements = 0;
   readonly mirrors: Mirrors<Mirror>;
   private readonly uploaded = new Map<Mirror, number>();
+  /** The tests of ordinary arrays' ranges, which wait until it is known how far those grow. */
+  private readonly postponed: (() => void)[] = [];
 
   constructor(private readonly spec: LoopSpec) {
     super();
@@ -66,6 +73,14 @@ export class Trial extends Records implements Host {
 
   private use(position: number, reach: Reach): void {
     const mirror = this.mirrors.of(position, reach[0]);
+    const [array, , lastRead, firstWritten, lastWritten] = reach;
+    const grows =
+      mirror.type === 'array' &&
+      firstWritten <= lastWritten &&
+      lastWritten < MAX_LENGTH &&
+      lastRead < mirror.length &&
+      !this.isMeasured(array);
+    if (grows) mirror.length = Math.max(mirror.length, lastWritten + 1);
     let count = this.uploaded.get(mirror) ?? 0;
     for (const part of mirror.use(reach)) count += lengthOf(part);
     this.uploaded.set(mirror, count);
@@ -73,7 +88,20 @@ export class Trial extends Records implements Host {
 
   /** It has only a length. To allocate would prompt a collection, which takes long among many objects. */
   protected override gather({ array }: Member): Float64Array {
-    return Object.defineProperty(new Float64Array(0), 'length', { value: array.length });
+    return this.emptySlots(array.length);
+  }
+
+  protected override emptySlots(length: number): Float64Array {
+    return withLength(new Float64Array(0), length);
+  }
+
+  override lengthOf(array: Numbers): number {
+    return (this.mirrors.all.get(array) ?? array).length;
+  }
+
+  override within(array: unknown, first: number, last: number, text: string): void {
+    if (Array.isArray(array)) this.postponed.push(() => super.within(array, first, last, text));
+    else super.within(array, first, last, text);
   }
 
   rounds(count: number, outer?: Rounds): Rounds {
@@ -88,9 +116,10 @@ export class Trial extends Records implements Host {
     return value === ABSENT ? 0 : value;
   }
 
-  set(position: number, array: unknown, _: unknown, __: unknown, rounds?: Rounds): void {
+  set(position: number, array: unknown, index: unknown, _: unknown, rounds?: Rounds): void {
     this.elements += weightOf(rounds);
-    this.use(position, [array, 0, -1, 0, Infinity, false]);
+    const last = Array.isArray(array) && Number.isInteger(index) ? (index as number) : Infinity;
+    this.use(position, [array, 0, -1, 0, last, false]);
   }
 
   launch(
@@ -112,9 +141,12 @@ export class Trial extends Records implements Host {
   choose(versions: LoopVersion[]): LoopVersion {
     this.mirrors.checkSeparate();
     const mirrors = [...this.mirrors.all.values()];
-    const fits = ({ arrays }: LoopVersion, { positions, type }: Mirror): boolean =>
-      [...positions].every(
-        (at, _, [first]) => arrays[at][1].includes(type) && arrays[at][0] === arrays[first][0],
+    for (const test of this.postponed) test();
+    for (const { array, length, name } of mirrors)
+      if (length - array.length > MOST_SPARSE * this.work) decline(`${name} would be mostly holes`);
+    const fits = ({ arrays }: LoopVersion, mirror: Mirror): boolean =>
+      [...mirror.positions].every(
+        (at, _, [first]) => mirror.isOneOf(arrays[at][1]) && arrays[at][0] === arrays[first][0],
       );
     return (
       versions.find((version) => mirrors.every((mirror) => fits(version, mirror))) ??
@@ -122,6 +154,20 @@ export class Trial extends Records implements Host {
         `it was not compiled for ${mirrors.map(({ name, array }) => `${name}: ${array.constructor.name}`).join(', ')}`,
       )
     );
+  }
+
+  /** In operations. */
+  get work(): number {
+    return this.launches.reduce((sum, { times, work }) => sum + times * work, this.elements);
+  }
+
+  /** The elements that the host would take from ordinary arrays or put into them, one by one. */
+  get conversions(): number {
+    let count = 0;
+    for (const mirror of this.mirrors.all.values())
+      if (mirror.type === 'array') count += this.copiesOf(mirror).reduce((a, b) => a + b);
+    for (const { slots } of this.pushed.values()) count += slots.length;
+    return count;
   }
 
   /** The members of records that the host would read or write. */

@@ -8,7 +8,7 @@ import type { Lane } from '../stream';
 import { bytesOf, classNameOf, classOf, elementOf, type TypedArray } from './elements';
 import { afterClaims, claim, isShared, SharedArray, snapshot, type Snapshot } from './host';
 import type { RecordStore } from './record-store';
-import { deepCopy, isObject, pack } from './records';
+import { deepCopy } from './records';
 import { makeView, type View } from './storage';
 import { inTurn } from './turns';
 
@@ -16,6 +16,10 @@ export interface Contents {
   /** A record Vector's changes when a kernel gives it another layout. */
   readonly view: View;
   readonly description: string;
+  /** The lengths along its axes, if it is reshaped, or holds rows of one length. */
+  shape?: readonly number[];
+  /** Frees what it holds besides its view. */
+  release?(): void;
   accepts(data: unknown): boolean;
   part(offset: number, length: number): Contents;
   read(into: unknown, stream?: Lane): Promise<unknown>;
@@ -82,6 +86,8 @@ function destination({ storage, begin, end }: View, stream?: Lane): Context | un
 }
 
 export class Elements implements Contents {
+  shape?: readonly number[];
+
   constructor(readonly view: View) {}
 
   private get type(): ElementType {
@@ -152,10 +158,10 @@ export class Elements implements Contents {
 
 export function copyRecords(data: readonly unknown[]): unknown[] {
   return Array.from(data, (item, i) => {
-    if (isObject(item) && !ArrayBuffer.isView(item)) return deepCopy(item);
+    if (typeof item !== 'function' && typeof item !== 'symbol') return deepCopy(item);
     throw new SuperstepError(
       'invalid-argument',
-      `A Vector takes a typed array or an array of objects, but element ${i} is ${show(item)}.`,
+      `A Vector holds data, but element ${i} is ${show(item)}.`,
     );
   });
 }
@@ -169,6 +175,10 @@ export class Records implements Contents {
     readonly length = store.length,
   ) {}
 
+  get shape(): readonly number[] | undefined {
+    return this.length === this.store.length ? this.store.shape : undefined;
+  }
+
   get view(): View {
     return this.store.view(this.offset, this.length);
   }
@@ -177,29 +187,51 @@ export class Records implements Contents {
     return Array.isArray(data);
   }
 
+  release(): void {
+    this.store.releasePools();
+  }
+
   part(offset: number, length: number): Records {
     return new Records(this.store, this.offset + offset, length);
   }
 
   async read(into: unknown[] = [], stream?: Lane): Promise<unknown[]> {
     const { store, view, offset, length } = this;
+    const { pools } = store;
+    const isNested = pools.length > 1;
     function* steps(): Steps<unknown[]> {
+      if (isNested) yield store.codec!.refresh(pools);
       const copies = store.items.slice(offset, offset + length).map((item) => deepCopy(item));
-      yield store.download(view, copies).catch((error) => Promise.reject(asSuperstepError(error)));
+      if (!isNested) yield store.download(view, copies);
       return copies;
     }
-    const items = await step(view, stream, steps());
+    const views = isNested ? pools.map((pool) => pool.view) : [view];
+    const items = await Promise.resolve(
+      inTurn(stream ? [...views, stream.region] : views, () => eagerly(steps())),
+    ).catch((error) => Promise.reject(asSuperstepError(error)));
     items.forEach((item, i) => (into[i] = item));
     return into;
   }
 
   write(data: unknown[], offset: number, stream?: Lane): void {
     const { store } = this;
+    if (store.layout.pools)
+      throw new SuperstepError(
+        'invalid-argument',
+        'A Vector of nested arrays cannot be written once a kernel has used it. Make another with Vector.from.',
+      );
     const items = copyRecords(data);
     const part = this.part(offset, items.length).view;
     const bytes = store.isBound
-      ? pack(store.layout, items, 'The data of write()').subarray(0, part.end - part.begin)
+      ? store
+          .codec!.pack(store.layout, items, {
+            what: 'The data of write()',
+            classTag: store.classTag,
+          })[0]
+          .bytes.subarray(0, part.end - part.begin)
       : new Uint8Array(0);
+    // Its rows may no longer be of one length.
+    store.shape = undefined;
     function* steps(): Steps {
       items.forEach((item, i) => (store.items[part.offset + i] = item));
       yield* overwrite(part, { data: bytes }, stream);

@@ -22,6 +22,8 @@ type Constructor = TypedArrayClass<TypedArray> &
   (new (buffer: ArrayBufferLike, offset: number, length: number) => TypedArray);
 
 export const classNameOf = (type: ElementType): string => ELEMENTS[type][0];
+export const anArrayOf = (type: ElementType): string =>
+  `${type[0] === 'i' && type !== 'i64' ? 'an' : 'a'} ${classNameOf(type)}`;
 export const classOf = (type: ElementType): Constructor =>
   Reflect.get(globalThis, classNameOf(type));
 

@@ -1,90 +1,44 @@
-// Between JavaScript objects and the bytes of a buffer of records.
-import type { FieldLayout, ObjectLayout, RecordLayout } from '../artifact';
-import { show, SuperstepError } from '../errors';
-import { decode, encode, expectedBy, SETTERS } from './scalars';
+// From the bytes of a buffer of records back to JavaScript objects. pack.ts goes the other way.
+import { OWN, type FieldLayout, type ObjectLayout, type RecordLayout } from '../artifact';
+import { SuperstepError } from '../errors';
+import { classOf, elementOf } from './elements';
+import { decode } from './scalars';
 
 export type Item = Record<string, unknown>;
 
 export const isObject = (value: unknown): value is Item =>
   typeof value === 'object' && value !== null;
 
-const isField = (member: FieldLayout | ObjectLayout): member is FieldLayout => 'offset' in member;
+export const isField = (member: FieldLayout | ObjectLayout): member is FieldLayout =>
+  'offset' in member;
 
 /** The members that an object with this tag has. */
-function membersOf({ members, variants }: ObjectLayout, tag: unknown): ObjectLayout['members'] {
+export function membersOf(
+  { members, variants }: ObjectLayout,
+  tag: unknown,
+): ObjectLayout['members'] {
   const own = variants?.find(([value]) => value === tag)?.[1];
   return own ? members.filter(([name]) => own.includes(name)) : members;
 }
 
-/** What does not fit, and the path to it from the record. */
-export class Misfit {
-  path = '';
-  constructor(readonly reason: string) {}
-}
-
-function put(
-  layout: ObjectLayout,
-  item: unknown,
-  memory: DataView | undefined,
-  at: number,
-): Misfit | undefined {
-  const misfit = (name: string, found: Misfit): Misfit =>
-    Object.assign(found, { path: `.${name}${found.path}` });
-  if (!isObject(item) || !!layout.tuple !== Array.isArray(item))
-    return new Misfit(`must be ${layout.tuple ? 'an array' : 'an object'}, but is ${show(item)}`);
-  const { tag, variants } = layout;
-  if (variants && !variants.some(([value]) => value === item[tag!])) {
-    return misfit(
-      tag!,
-      new Misfit(
-        `must be ${variants.map(([value]) => show(value)).join(' or ')}, but is ${show(item[tag!])}`,
-      ),
-    );
-  }
-  for (const [name, member] of membersOf(layout, tag && item[tag])) {
-    if (!isField(member)) {
-      const found = put(member, item[name], memory, at);
-      if (found) return misfit(name, found);
-      continue;
-    }
-    const value = encode(member, item[name]);
-    if (value === undefined)
-      return misfit(
-        name,
-        new Misfit(`must be ${expectedBy(member, item[name])}, but is ${show(item[name])}`),
-      );
-    memory?.[SETTERS[member.type]](at + member.offset, value as never, true);
-  }
-  return undefined;
-}
-
-export const fits = (layout: RecordLayout, item: unknown): boolean =>
-  !put(layout, item, undefined, 0);
-
-/** `what` names the array. With `gaps`, an element may be missing. */
-export function pack(
-  layout: RecordLayout,
-  items: readonly unknown[],
-  what: string,
-  gaps = false,
-): Uint8Array {
-  // A read out of range falls back on the first record, so there is always one.
-  const bytes = new Uint8Array(Math.max(items.length, 1) * layout.size);
-  const memory = new DataView(bytes.buffer);
-  for (let i = 0; i < items.length; i++) {
-    const found =
-      !(gaps && items[i] === undefined) && put(layout, items[i], memory, i * layout.size);
-    if (found)
-      throw new SuperstepError(
-        'invalid-argument',
-        `${what} does not match its type: [${i}]${found.path} ${found.reason}.`,
-      );
-  }
-  return bytes;
-}
-
 /** Where a kernel put in a new object, the old one must not change. */
 type Replaced = readonly string[] | 'all';
+
+export const absenceOf = ({ members }: ObjectLayout): FieldLayout | undefined => {
+  const [name, field] = members[members.length - 1] ?? [];
+  return name === OWN.absence ? (field as FieldLayout) : undefined;
+};
+
+/** The last word of a number that its array lacks. As that of a float, it makes a NaN. */
+export const HOLE = 0x7ff5a3c1;
+
+/** A number that the kernel left alone keeps the digits that an f32 lacks. */
+function changed(field: FieldLayout, old: unknown, memory: DataView, at: number): unknown {
+  const value = decode(field, memory, at + field.offset);
+  return field.type === 'f32' && typeof old === 'number' && Object.is(value, Math.fround(old))
+    ? old
+    : value;
+}
 
 function merge(
   layout: ObjectLayout,
@@ -94,6 +48,12 @@ function merge(
   replaced: Replaced,
   path: string,
 ): unknown {
+  // A kernel changes what is in a row, and never where that is.
+  if (layout.holds === 'row' || layout.holds === 'link') return old;
+  const absence = absenceOf(layout);
+  const code = absence && memory.getInt32(at + absence.offset, true);
+  if (code) return code === 1 ? undefined : null;
+  if (layout.holds) return changed(layout.members[0][1] as FieldLayout, old, memory, at);
   if (replaced !== 'all' && replaced.includes(path)) {
     if (merge(layout, old, memory, at, 'all', '') === old) return old;
     // It may be another record altogether, so it takes none of the old one's digits.
@@ -113,12 +73,13 @@ function merge(
       item = before ? shallowCopy(before) : ((layout.tuple ? [] : {}) as Item);
     return item;
   };
-  if (tagField && before && before[layout.tag!] !== tag)
+  if (tagField && before && layout.tag !== OWN.kind && before[layout.tag!] !== tag)
     for (const [name] of layout.members) delete changing()[name];
   for (const [name, member] of membersOf(layout, tag)) {
+    if (name === OWN.kind || name === OWN.absence) continue;
     const was = item?.[name];
     const value = isField(member)
-      ? decode(member, memory, at + member.offset)
+      ? changed(member, was, memory, at)
       : merge(
           member,
           was,
@@ -127,15 +88,14 @@ function merge(
           replaced,
           replaced === 'all' || replaced.length === 0 ? '' : `${path}.${name}`,
         );
-    // A number that the kernel left alone keeps the digits that an f32 lacks.
-    const same = Object.is(
-      value,
-      isField(member) && member.type === 'f32' && typeof was === 'number' ? Math.fround(was) : was,
-    );
-    if (!same) changing()[name] = value;
+    if (!Object.is(value, was)) changing()[name] = value;
   }
   return item;
 }
+
+/** The one field of a plain array of numbers or booleans. */
+export const numberOf = ({ holds, members }: ObjectLayout): FieldLayout | undefined =>
+  holds === 'number' && members.length === 1 ? (members[0][1] as FieldLayout) : undefined;
 
 /** Brings objects up to date with their bytes. Members that the layout lacks are kept. */
 export function unpack(
@@ -145,9 +105,15 @@ export function unpack(
   replaced: readonly string[] = [],
 ): void {
   const memory = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  for (let i = 0; i < items.length && (i + 1) * layout.size <= bytes.length; i++) {
-    const item = merge(layout, items[i], memory, i * layout.size, replaced, '');
-    if (item !== items[i]) items[i] = item;
+  const { size } = layout;
+  const field = numberOf(layout);
+  for (let i = 0; i < items.length && (i + 1) * size <= bytes.length; i++) {
+    const old = items[i];
+    if (field && old === undefined && memory.getInt32((i + 1) * size - 4, true) === HOLE) continue;
+    const item = field
+      ? changed(field, old, memory, i * size)
+      : merge(layout, old, memory, i * size, replaced, '');
+    if (!Object.is(item, old)) items[i] = item;
   }
 }
 
@@ -158,8 +124,10 @@ const shallowCopy = (item: Item): Item =>
 
 const MAX_NESTING = 64;
 
-/** Copies plain objects, arrays and instances of classes. A Map, a Date or a typed array is shared. */
+/** Copies plain objects, arrays and instances of classes. A Map or a Date is shared. */
 export function deepCopy<Value>(value: Value, depth = 0): Value {
+  const type = elementOf(value);
+  if (type) return Reflect.construct(classOf(type), [value]);
   if (
     !isObject(value) ||
     !(Array.isArray(value) || Object.prototype.toString.call(value) === '[object Object]')
@@ -171,7 +139,7 @@ export function deepCopy<Value>(value: Value, depth = 0): Value {
       'A record holds itself, or is nested too deeply to copy.',
     );
   const copy = shallowCopy(value);
-  for (const name of Object.keys(copy))
+  for (const name of Array.isArray(copy) ? copy.keys() : Object.keys(copy))
     if (isObject(copy[name])) copy[name] = deepCopy(copy[name], depth + 1);
   return copy as Value;
 }

@@ -39,18 +39,11 @@ const EXPECTED = {
 export function expectedBy({ type, strings, isNumber }: Scalar, value?: unknown): string {
   if (type === 'f32' && isNumber && typeof value === 'number')
     return 'a number that an f32 holds, since the kernel is marked f32 (declare it as i32, u32 or f64 to keep its digits)';
+  const classes = strings?.map((tag) => /^([\w$]+)@[^@]*:\d+$/.exec(tag)?.[1]);
+  if (classes?.every(Boolean))
+    return `an instance of ${classes.join(' or ')}, and of no subclass that the build does not see`;
   return strings ? strings.map(show).join(' or ') : EXPECTED[type];
 }
-
-export const SETTERS = {
-  bool: 'setInt32',
-  i32: 'setInt32',
-  u32: 'setUint32',
-  i64: 'setBigInt64',
-  u64: 'setBigUint64',
-  f32: 'setFloat32',
-  f64: 'setFloat64',
-} as const;
 
 export function decode({ type, strings }: Scalar, memory: DataView, at: number): unknown {
   if (type === 'f32') return memory.getFloat32(at, true);

@@ -14,11 +14,17 @@ import {
   type TypedArray,
   type TypedArrayClass,
 } from './elements';
+import { shapeOf } from './pack';
 import { RecordStore } from './record-store';
 import { makeView, Storage } from './storage';
 
-/** A typed array, or an array of records. */
-export type VectorData = TypedArray | object[];
+/** A typed array, or a plain array of numbers, records or arrays. */
+export type VectorData = TypedArray | unknown[];
+
+/** A Vector that a kernel can take as an array of rows. */
+export type Reshaped<Data extends VectorData, Shape extends readonly number[]> = Vector<Data> & {
+  readonly shape: Shape;
+};
 
 /** The array type on an ordinary, unshared buffer. */
 type Unshared<Data extends VectorData> = Data extends TypedArray ? ReturnType<Data['slice']> : Data;
@@ -49,10 +55,12 @@ function streamIn(options: TransferOptions = {}): Lane | undefined {
 export const disposedError = (what: string): SuperstepError =>
   new SuperstepError('disposed', `${what} has been disposed.`);
 
-function dispose({ view: { storage } }: Contents): void {
+function dispose(contents: Contents): void {
+  const { storage } = contents.view;
   if (storage.disposed) return;
   storage.disposed = true;
   storage.release();
+  contents.release?.();
 }
 
 // Older engines lack the symbol, and compiled `using` falls back to this one.
@@ -107,20 +115,20 @@ export class Vector<Data extends VectorData = TypedArray> {
     return vector;
   }
 
-  /** A Vector that holds a copy of a typed array, or of an array of records. */
+  /** A Vector that holds a copy of a typed array, or of a plain array. */
   static from<Data extends TypedArray>(data: Data): Vector<Widened<Data>>;
-  static from<Item extends object>(records: readonly Item[]): Vector<Item[]>;
-  static from(data: TypedArray | readonly object[]): Vector<VectorData> {
+  static from<Item>(items: readonly Item[]): Vector<Item[]>;
+  static from(data: TypedArray | readonly unknown[]): Vector<VectorData> {
     if (Array.isArray(data)) {
-      const vector = Vector.#of(new Records(new RecordStore(copyRecords(data))));
+      const store = new RecordStore(copyRecords(data));
+      store.shape = shapeOf(store.items);
+      const vector = Vector.#of(new Records(store));
       forgotten.register(vector, vector.#contents);
       return vector;
     }
     const element = elementOf(data);
     if (!element)
-      throw invalid(
-        `Vector.from takes a typed array or an array of objects, but got ${show(data)}.`,
-      );
+      throw invalid(`Vector.from takes a typed array or a plain array, but got ${show(data)}.`);
     const vector = new Vector<TypedArray>(classOf(element), data.length);
     vector.#contents.write(data, 0);
     return vector as Vector<VectorData>;
@@ -129,6 +137,11 @@ export class Vector<Data extends VectorData = TypedArray> {
   /** The number of elements. */
   get length(): number {
     return this.#contents.view.length;
+  }
+
+  /** The lengths along its axes, if it is reshaped or holds nested arrays. */
+  get shape(): readonly number[] | undefined {
+    return this.#contents.shape;
   }
 
   /** The device that last used it. Undefined until one has. */
@@ -195,6 +208,29 @@ export class Vector<Data extends VectorData = TypedArray> {
     const part = Vector.#of<Data>(contents.part(from, Math.max(to - from, 0)));
     part.#owner = this.#owner;
     return part;
+  }
+
+  /** The same memory, for a parameter such as `Float32Array[]`. The last axis is the one whose elements are consecutive. */
+  reshape<const Shape extends readonly number[]>(shape: Shape): Reshaped<Data, Shape> {
+    const contents = this.#live();
+    if (!(contents instanceof Elements))
+      throw invalid('Only a Vector of a typed array can be reshaped.');
+    const isCount = (size: number): boolean =>
+      Number.isInteger(size) && size >= 0 && size <= MAX_LENGTH;
+    if (
+      !Array.isArray(shape) ||
+      shape.length === 0 ||
+      !shape.every(isCount) ||
+      shape.reduce((a, b) => a * b) !== this.length
+    )
+      throw invalid(
+        `reshape() takes whole numbers whose product is ${this.length}, but got ${Array.isArray(shape) ? `[${shape.join(', ')}]` : show(shape)}.`,
+      );
+    const view = Vector.#of<Data>(
+      Object.assign(new Elements(contents.view), { shape: Object.freeze([...shape]) }),
+    );
+    view.#owner = this.#owner;
+    return view as Reshaped<Data, Shape>;
   }
 
   /** Frees the memory once the earlier calls are done with it. On a subarray it does nothing. */

@@ -11,12 +11,14 @@ import { bind, failureOf, submit, type CommandList } from '../launch/command-lis
 import { hasWatchdog, isPaced, needsPacing, PART_MS } from '../launch/pacing';
 import type { Plan } from '../launch/plan';
 import { holdPlans } from '../launch/programs';
+import { isUnseeded } from '../launch/seed';
 import { bytesOf } from '../memory/elements';
 import type { Block } from '../memory/pool';
 import { announceKernel } from '../profile/spans';
 import { totals } from '../stats';
 import { eagerly, type Steps } from '../steps';
 import { dependencesOf, type Access } from './dependences';
+import { reseeded, withNewSeeds } from './reseeded';
 
 /** A long run waits for the device after so many launches or runs, lest a driver's queue fill and block the caller. */
 const MOST_QUEUED = { launches: 8192, runs: 256 };
@@ -109,7 +111,9 @@ export class Replay implements CommandList {
         { ...steps[i].command, faults: this.faults.buffer, slot: slots.get(steps[i].whole) ?? 0 },
       );
     }
-    return record(context.driver, recorded);
+    return this.commands.some(({ call }) => isUnseeded(call))
+      ? withNewSeeds(recorded)
+      : record(context.driver, recorded);
   }
 
   /** Gives the recording's first fault, and clears all. */
@@ -135,7 +139,7 @@ export class Replay implements CommandList {
   }
 
   private *runUnrecorded(): Steps {
-    for (const command of this.commands) yield* submit(this, command);
+    for (const command of this.commands) yield* submit(this, reseeded(command));
   }
 
   private async runSome(times: number, follow?: () => Promise<unknown>): Promise<void> {

@@ -326,8 +326,8 @@ export class Converter {
         return tag(S.try, [
           span,
           statement(node.block).value,
-          [[span, [], statement(node.handler!.body).value]],
-          [],
+          node.handler ? [[span, [], statement(node.handler.body).value]] : [],
+          node.finalizer ? [statement(node.finalizer).value] : [],
         ]);
       case 'EmptyStatement':
         return tag(S.empty, span);

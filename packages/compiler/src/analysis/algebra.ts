@@ -22,9 +22,11 @@ export class Algebra {
   private readonly polys = new WeakMap<Expr, Poly>();
   private readonly atoms = new Map<Unknown, Expr>();
 
+  /** The stores to `settled` arrays do not reach the loads that it will be asked about. */
   constructor(
     body: Stmt[],
     private readonly params: readonly Slot[],
+    settled: readonly ArrayVariable[] = [],
   ) {
     this.changing = new Set<Slot>(assignedIn(body));
     visitStatements(body, (stmt) => {
@@ -33,6 +35,7 @@ export class Algebra {
       if (stmt.kind === 'declare' && stmt.value && !this.changing.has(stmt.variable))
         this.definitions.set(stmt.variable, stmt.value);
     });
+    for (const array of settled) this.changing.delete(array);
   }
 
   /** The counters, indexes, changing variables and arrays that decide a value. Scalar parameters are left out. */

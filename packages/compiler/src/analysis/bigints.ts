@@ -3,7 +3,7 @@
 //
 //   h = bitXor(keys[i], seed)          the literal makes bigints of h and of the elements of out,
 //   out[i] = mul(h, 31n)               and h does so of seed and of the elements of keys
-import { Refusal } from '../diagnostics/refusal';
+import { Refusal, type Why } from '../diagnostics/refusal';
 import { load, read } from '../ir/build';
 import { isAny, literal } from '../ir/formulas';
 import { functionsByLabel } from '../ir/functions';
@@ -13,7 +13,10 @@ import type { OpName } from '../ir/ops';
 import { inputsOf, partsOf, statementsIn } from '../ir/uses';
 import { slotRead, type Slot } from '../ir/walk';
 
-export const MIXES = 'it has a bigint where a number is needed, or a number where a bigint is';
+export const MIXES: Why = [
+  'it has a bigint where a number is needed, or a number where a bigint is',
+  'Convert with `BigInt(x)` or `Number(x)`.',
+];
 
 /** They give a bigint for bigints. `toNumber` does so only as a part of `x++`. */
 const ARITHMETIC: OpName[] = [

@@ -20,6 +20,8 @@ export interface Counting extends Step {
 
 export const NO_COUNTER = 'it has no counter that moves by a whole, fixed step';
 export const MOVING_BOUND = 'its bound or its step changes as it runs';
+export const COUNT_FIX =
+  'Count whole rounds with `for (let i = 0; i < n; i++)`, and work out the rest from `i`.';
 
 export function stepOf({ variable, value }: Assign): Step | undefined {
   if (!isAny(value, 'add', 'sub')) return undefined;

@@ -1,12 +1,15 @@
 // Which variables may still be read, and the removal of assignments that nothing reads. It serves
 // runs of loops, which have no declarations, and in which only a block's label is jumped to.
 import { isAny } from '../ir/formulas';
-import type { Expr, For, Label, Stmt } from '../ir/nodes';
+import type { Expr, For, Jump, Label, Stmt } from '../ir/nodes';
 import { usesOf } from '../ir/uses';
 import { contains, type Slot } from '../ir/walk';
 import { isBigint } from './bigints';
 
 export type Live = ReadonlySet<Slot>;
+
+/** What is live after each loop, and where each jump goes. */
+export type LiveAt = Map<For | Jump, Live>;
 
 const union = (...sets: Iterable<Slot>[]): Set<Slot> => new Set(sets.flatMap((set) => [...set]));
 
@@ -17,7 +20,7 @@ const mayFail = (expr: Expr): boolean =>
   (isAny(expr, 'div', 'rem', 'bigOf') && isBigint(expr));
 
 class Liveness {
-  readonly after = new Map<For, Live>();
+  readonly after: LiveAt = new Map();
   private readonly atEnd = new Map<Label, Live>();
 
   /** Gives the statements that matter, and what is live before them. */
@@ -27,6 +30,7 @@ class Liveness {
     for (const stmt of body.toReversed()) {
       const [one, before] = this.statement(stmt, live);
       if (one?.kind === 'for') this.after.set(one, live);
+      if (one?.kind === 'jump') this.after.set(one, before);
       if (one) kept.push(one);
       live = one ? union(before, usesOf(one)) : before;
     }
@@ -75,10 +79,7 @@ class Liveness {
 }
 
 /** Also gives what is live before the statements, and after each of their loops. */
-export function prune(
-  body: Stmt[],
-  after: Live,
-): { body: Stmt[]; before: Live; after: Map<For, Live> } {
+export function prune(body: Stmt[], after: Live): { body: Stmt[]; before: Live; after: LiveAt } {
   const liveness = new Liveness();
   const [kept, before] = liveness.list(body, after);
   return { body: kept, before, after: liveness.after };

@@ -18,6 +18,7 @@ import { emitLaunchFunction } from '../targets/c-like/closure';
 import { emitCuda } from '../targets/c-like/cuda';
 import { emitOpenCl } from '../targets/c-like/opencl';
 import { emitOpenClInSoftware } from '../targets/c-like/opencl-software';
+import { Overflow, PROMISED_BINDINGS } from '../targets/c-like/wgsl-overflow';
 import { emitWgsl } from '../targets/c-like/wgsl-unit';
 import { spirvModules } from '../targets/spirv/index';
 import type { WithSources } from './index';
@@ -61,6 +62,18 @@ function variantsOf({ variants, kernel, usage }: CompiledKernel): Artifact['vari
   return Object.fromEntries(described) as Artifact['variants'];
 }
 
+/** Undefined for a kernel that every device can bind as it is. */
+function wgslMemoryOf(kinds: string[], overflow: Overflow): Artifact['wgslMemory'] {
+  const { tables, threadBytes, buffers } = overflow;
+  const mayPool = kinds.filter(Boolean).length + buffers > PROMISED_BINDINGS;
+  if (!mayPool && buffers === 0) return undefined;
+  return {
+    kinds: mayPool ? kinds.map((kind) => kinds.indexOf(kind)) : undefined,
+    tables: tables.bytes && base64(tables.bytes),
+    threadBytes: threadBytes || undefined,
+  };
+}
+
 export interface Manner {
   /** Without it, only a device that has doubles and 64-bit integers gets code that needs them. */
   inSoftware: boolean;
@@ -80,9 +93,12 @@ export function gpuCodeOf(
   const features = featuresOf(compiled);
   const needsMore = features.some((feature) => EMULABLE.includes(feature));
   const emulable = needsMore && inSoftware;
+  const overflow = new Overflow();
   const wgsl =
-    targets.includes('wgsl') && (inSoftware || !needsMore) ? emitWgsl([compiled]) : undefined;
-  const warped = wgsl && usage.warps ? emitWgsl([compiled], true) : undefined;
+    targets.includes('wgsl') && (inSoftware || !needsMore)
+      ? emitWgsl([compiled], false, overflow)
+      : undefined;
+  const warped = wgsl && usage.warps ? emitWgsl([compiled], true, overflow) : undefined;
   const spirv = targets.includes('spirv') ? spirvModules(compiled, emulable) : undefined;
   const nesting = Math.max(spirv?.nesting ?? 0, wgsl?.nesting ?? 0, warped?.nesting ?? 0);
   return {
@@ -107,6 +123,7 @@ export function gpuCodeOf(
     wgsl: wgsl?.source,
     wgslSubgroups: warped?.source,
     wgslBindings: wgsl?.bindings[0],
+    wgslMemory: wgsl && wgslMemoryOf(wgsl.kinds[0], overflow),
     wgslExcess: wgsl?.excess ?? warped?.excess,
     nesting: nesting > HARMLESS_NESTING ? nesting : undefined,
   };

@@ -2,6 +2,7 @@
 import { ARTIFACT_FORMAT, type Artifact } from '@superstep/runtime';
 import { Pauses } from '../analysis/pauses';
 import type { Reporter } from '../diagnostics/reporter';
+import { privateArraysOf, totalBytesOf } from '../ir/layout';
 import type { Span } from '../ir/nodes';
 import { someStatement } from '../ir/walk';
 import type { Target } from '../options';
@@ -13,16 +14,15 @@ import { emitClosure, emitLaunchFunction } from '../targets/c-like/closure';
 import { emitWasm } from '../targets/wasm/index';
 import { adviceOn } from './advice';
 import { featuresBeyond, gpuCodeOf } from './code';
+import { copiersOf } from './copiers';
 import { serialiseElementwise } from './elementwise';
-import { assumedBy, inputsOf, paramsOf, tuplesOf } from './params';
+import { assumedBy, classOf, inputsOf, paramsOf, tuplesOf } from './params';
 import { raceTest } from './races';
 import { schedulesFor } from './schedules';
+import { baseName, sitesOf } from './sites';
 
-const MAX_SITE_TEXT = 120;
+const HARMLESS_PRIVATE_BYTES = 1024;
 const GPU_TARGETS: Target[] = ['cuda', 'opencl', 'spirv', 'wgsl'];
-
-/** The whole path would leak into bundles, and make builds differ between machines. */
-export const baseName = (path: string): string => path.replace(/^.*[\\/]/, '');
 
 export type WithSources<Value> = Value extends (...args: never[]) => unknown
   ? FunctionSource
@@ -33,9 +33,10 @@ export type WithSources<Value> = Value extends (...args: never[]) => unknown
 /** What built code passes to the runtime for a kernel, with the source of each function in its place. */
 export type ArtifactData = WithSources<Artifact>;
 
-/** Whether its launches use the runtime's code for records, the console or imported helpers. */
+/** Whether its launches use the runtime's code for records, the console, seeds or imported helpers. */
 export const needsExtras = ({ kernel, log }: CompiledKernel): boolean =>
   !!log ||
+  kernel.params.some((param) => param.kind === 'variable' && param.isSeed) ||
   kernel.boundary.assumptions.size > 0 ||
   !!tuplesOf(kernel) ||
   kernel.params.some((param) => param.kind === 'array' && param.fields);
@@ -74,12 +75,15 @@ export function artifactOf(
     : undefined;
   const watched = targets.includes('check') ? compiled.instrumented() : undefined;
   const { boundary } = kernel;
+  const privateBytes = totalBytesOf(privateArraysOf(kernel));
+  const seed = kernel.params.findIndex((param) => param.kind === 'variable' && param.isSeed);
   const placeOf = ({ filename, start }: Span): string =>
     `${baseName(filename ?? reporter.file)}:${start.line}`;
+  const params = paramsOf(compiled);
   const race = raceTest(kernel, reporter, placeOf);
-  const [inputs, assumed, tuples] = [inputsOf(kernel), assumedBy(kernel), tuplesOf(kernel)].map(
-    (code) => (code === undefined ? code : new FunctionSource(mark(kernel.at) + code)),
-  );
+  const [inputs, assumed, tuples, classTag] = [inputsOf, assumedBy, tuplesOf, classOf]
+    .map((of) => of(kernel))
+    .map((code) => (code === undefined ? code : new FunctionSource(mark(kernel.at) + code)));
   return {
     format: ARTIFACT_FORMAT,
     name: kernel.name,
@@ -87,26 +91,26 @@ export function artifactOf(
     line: kernel.at.start.line,
     arguments: boundary.arguments,
     required: boundary.required,
-    params: paramsOf(compiled),
+    params,
+    copiers: copiersOf(params)?.map((code) =>
+      code === undefined ? code : new FunctionSource(code),
+    ),
     inputs,
     suits: boundary.suits === undefined ? undefined : new FunctionSource(boundary.suits),
     assumptions: assumed && [...boundary.assumptions.values()],
     assumed,
     tuples,
+    classTag,
     wholeBlocks: kernel.wholeBlocks,
     axes: [usage.axes.has(0), usage.axes.has(1), usage.axes.has(2)],
     wait: wait && placeOf(wait),
     unbounded: new Pauses(kernel.body).loops.size > 0 || undefined,
     splitsAlongX: targets.includes('cuda') || targets.includes('opencl') || undefined,
     advice: adviceOn(compiled, placeOf),
+    privateBytes: privateBytes > HARMLESS_PRIVATE_BYTES ? privateBytes : undefined,
     log: compiled.log,
-    sites: compiled.sites.all.map(({ at, reason }) => ({
-      file: at.filename && baseName(at.filename),
-      reason,
-      line: at.start.line,
-      column: at.start.column + 1,
-      text: reporter.text(at).slice(0, MAX_SITE_TEXT),
-    })),
+    seed: seed < 0 ? undefined : seed,
+    ...sitesOf(compiled.sites, reporter),
     ...gpuCodeOf(compiled, targets),
     schedules: schedules.length > 0 ? schedules : undefined,
     lengths: isOnGpu && lengths.length > 0 ? lengths : undefined,
@@ -120,7 +124,7 @@ export function artifactOf(
       arrays: watched.arrays,
       closure: new FunctionSource(emitClosure(kernel, watched.routine, mark, true)),
     },
-    elementwise: serialiseElementwise(compiled),
+    elementwise: seed < 0 ? serialiseElementwise(compiled) : undefined,
     reverse: reverse && {
       artifact: artifactOf(reverse.compiled, wanted, reporter),
       adjoints: reverse.adjoints,

@@ -1,4 +1,5 @@
 // What an artifact says of a kernel's parameters, and of what else it takes from outside.
+import type { ArrayParam } from '@superstep/runtime';
 import type {
   ElementType,
   FieldLayout,
@@ -8,17 +9,24 @@ import type {
   ScalarType,
 } from '@superstep/runtime';
 import { filledBuffers } from '../analysis/usage';
-import { ARGUMENTS, LINKED, type Input } from '../ir/boundary';
-import { layoutOf } from '../ir/layout';
-import { type ArrayVariable, type Kernel } from '../ir/nodes';
-import { mentionedIn } from '../ir/walk';
 import type { DeclaredRecord } from '../frontend/declared';
+import { ARGUMENTS, classFinder, LINKED, type Input } from '../ir/boundary';
+import { layoutOf } from '../ir/layout';
+import type { ArrayVariable, Kernel } from '../ir/nodes';
+import { mentionedIn } from '../ir/walk';
 import type { CompiledKernel } from '../pipeline';
 
 function recordLayout(buffer: ArrayVariable, type: DeclaredRecord): RecordLayout {
   const { size, offsets } = layoutOf(buffer);
   const fields = offsets.entries();
-  const describe = ({ members, tuple, tag, variants }: DeclaredRecord): ObjectLayout => ({
+  const describe = ({
+    members,
+    tuple,
+    tag,
+    variants,
+    holds,
+    pool,
+  }: DeclaredRecord): ObjectLayout => ({
     members: [...members].flatMap(([name, member]): [string, FieldLayout | ObjectLayout][] => {
       if (member.kind === 'record') return [[name, describe(member)]];
       if (member.kind !== 'scalar') return [];
@@ -39,6 +47,8 @@ function recordLayout(buffer: ArrayVariable, type: DeclaredRecord): RecordLayout
     tuple,
     tag,
     variants,
+    holds,
+    pool,
   });
   return { size, ...describe(type) };
 }
@@ -50,10 +60,31 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
   const filled = filledBuffers(kernel);
   // Without the marker, a launch tests each argument that it would round.
   const isRounded = kernel.options.f32 && !kernel.options.wraps;
-  return kernel.params.map((param): Param => {
+  const inputs = kernel.params.map((param) => kernel.boundary.inputs.get(param));
+  const typeOf = (param: ArrayVariable, input?: Input): ArrayParam['type'] => {
+    if (!input?.record) return param.narrow ?? (param.element as ElementType);
+    const pools: RecordLayout['pools'] = [];
+    inputs.forEach((other, i) => {
+      if (other?.pool?.[0] === input)
+        pools[other.pool[1]] = typeOf(kernel.params[i] as ArrayVariable, other);
+    });
+    return {
+      ...recordLayout(param, input.record.type),
+      pools: pools.length > 0 ? pools : undefined,
+    };
+  };
+  return kernel.params.map((param, position): Param => {
     const { name } = param;
-    const { argument, strings, optional, presumed, iterated, record }: Partial<Input> =
-      kernel.boundary.inputs.get(param) ?? {};
+    const {
+      argument,
+      strings,
+      optional,
+      presumed,
+      iterated,
+      record,
+      pool,
+      nested,
+    }: Partial<Input> = kernel.boundary.inputs.get(param) ?? {};
     if (param.kind === 'variable') {
       return {
         name,
@@ -69,7 +100,8 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
       other.element === param.element &&
       other.narrow === param.narrow &&
       !other.fields &&
-      !param.fields;
+      !param.fields &&
+      !pool;
     const sameViewAs = kernel.params.flatMap((other, i) =>
       other !== param && other.kind === 'array' && isLike(other) && mayShareView(param, other)
         ? [i]
@@ -78,10 +110,11 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
     return {
       name,
       argument,
-      type: record
-        ? recordLayout(param, record.type)
-        : (param.narrow ?? (param.element as ElementType)),
+      type: typeOf(param, inputs[position]),
       array: true,
+      pool: pool && [inputs.indexOf(pool[0]), pool[1]],
+      axes: nested?.axes,
+      isRectangular: nested?.isRectangular || undefined,
       optional: optional || undefined,
       reads: usage.read.has(param),
       writes: usage.written.has(param),
@@ -118,3 +151,6 @@ export function tuplesOf({
   const pairs = [...(tuples ?? [])].map(([access, name]) => `[${JSON.stringify(name)}, ${access}]`);
   return `(${ARGUMENTS}, ${LINKED}) => [${pairs.join(', ')}]`;
 }
+
+export const classOf = ({ boundary: { classes } }: Kernel): string | undefined =>
+  classes && `(ss_object) => ${classFinder(classes)}(ss_object)`;

@@ -24,25 +24,18 @@ function entry<Args extends unknown[]>(
   };
 }
 
-const TYPES = 'a number, a boolean, a typed array, a record of those, or an array of records';
+const TYPES = 'a number, a boolean, a typed array, or arrays, objects and classes of those';
 
 const TYPE_FIXES = new Map([
-  [
-    'number[]',
-    'Use a typed array, such as Float32Array.of(1, 2, 1), or a `const` table that nothing changes.',
-  ],
   ['string', "List the strings that it can be: 'fast' | 'exact'."],
   ['Vector', 'Pass the Vector to launch(), for a parameter that is declared as its array.'],
 ]);
 
 /** By what was found in place of a number. */
 const MISMATCH_FIXES = new Map([
-  [
-    'an array',
-    'Index it. A typed array cannot be chosen at run time: branch where it is used, or use one flat array.',
-  ],
+  ['an array', 'Index it.'],
   ['undefined', 'Give it a value. To allow a read outside an array, write `array[i] ?? fallback`.'],
-  ['null', 'Only an object can be null. Use a number, such as -1 or NaN, to mean "none".'],
+  ['null', 'Give it a value.'],
   ['a bigint', 'Convert it with Number(...), or the other side with BigInt(...).'],
   [
     'a string',
@@ -89,7 +82,7 @@ export const CATALOGUE = {
   ),
   'unsupported-syntax': entry(
     'unsupported',
-    'syntax that kernels lack, such as a class or `try`',
+    'syntax that kernels lack, such as `try`',
     (what: string, fix: string) => [`${what} cannot be used in a kernel.`, fix],
   ),
   'unknown-name': entry('invalid', 'a global that kernels lack, such as `Date`', (name: string) => [
@@ -130,11 +123,17 @@ export const CATALOGUE = {
   ),
   'unmarked-helper': entry(
     'invalid',
-    'an imported function has no `@device` marker',
-    (name: string) => [
-      `\`${name}\` comes from another module, and is not marked as a helper for kernels.`,
-      'Put /* @device */ before its declaration, which must have a name.',
-    ],
+    'an imported function has no `@device` marker, and is from a package or uses a variable of its module',
+    (name: string, isData: boolean) =>
+      isData
+        ? [
+            `\`${name}\` can change, and the imported function that uses it is not marked as a helper for kernels.`,
+            `Put /* @device */ before the exported function, or pass it \`${name}\` as an argument.`,
+          ]
+        : [
+            `\`${name}\` comes from a package, and is not marked as a helper for kernels.`,
+            'Put /* @device */ before its declaration, which must have a name, or copy it into your project.',
+          ],
   ),
   'unsupported-call': entry(
     'unsupported',
@@ -144,10 +143,6 @@ export const CATALOGUE = {
       'A kernel can call Math functions, built-ins, and functions that are known at build time and never reassigned.',
     ],
   ),
-  'math-random': entry('unsupported', '`Math.random`', () => [
-    'Math.random cannot be used in a kernel: threads share no generator.',
-    'Use a counter-based generator, such as random(seed, stream, counter) of superstep/std, or pass random numbers in an array.',
-  ]),
   'argument-count': entry(
     'invalid',
     'too few arguments for a helper, or a wrong number for a built-in',
@@ -158,12 +153,10 @@ export const CATALOGUE = {
   ),
   recursion: entry(
     'unsupported',
-    'recursion with no stated depth, or of a form that a device cannot run',
-    (name: string, reason?: string) => [
-      `\`${name}\` calls itself, ${reason ?? 'and has work left to do afterwards'}.`,
-      reason
-        ? 'Write it as a loop.'
-        : 'State how deep the calls can go, with /* @recursive depth=32 */ before the function. A call that is returned at once needs no bound.',
+    'recursion of a form that a device cannot run',
+    (name: string, reason: string) => [
+      `\`${name}\` calls itself, ${reason}.`,
+      'Write it as a loop.',
     ],
   ),
   'too-complex': entry(
@@ -199,7 +192,7 @@ export const CATALOGUE = {
     "a variable or a helper's result may have no value",
     (what: string) => [
       `${what} may be undefined here.`,
-      'Give it a value on every path. A number cannot be undefined in a kernel, so let one such as -1 stand for none.',
+      'Give it a value on every path, even if that is `undefined`.',
     ],
   ),
   'read-only': entry(
@@ -232,10 +225,7 @@ export const CATALOGUE = {
     'A shared array cannot be created inside a loop.',
     'Create it before the loop, and pass it to any helper that needs it.',
   ]),
-  'fractional-index': entry('invalid', 'an index may be a fraction', (array: string) => [
-    `This index into \`${array}\` may be a fraction.`,
-    'Round it with Math.floor(...) or `| 0`. If it is a field of a record, declare that as i32.',
-  ]),
+
   'fractional-integer': entry(
     'invalid',
     'a variable or a field that is declared as an integer may get a fraction',
@@ -299,17 +289,17 @@ export const CATALOGUE = {
   'loop-dependence': entry(
     'invalid',
     'the iterations of a marked loop depend on each other',
-    (reason: string) => [
+    (reason: string, fix: string | undefined) => [
       `This loop is not parallel: ${reason}.`,
-      'Write the results to another array, mark an inner loop, or remove the marker.',
+      `${fix ?? 'Write the results to another array.'} Or else mark an inner loop, or remove the marker.`,
     ],
   ),
   'loop-unsupported': entry(
     'unsupported',
     'a marked loop has something that no device runs',
-    (reason: string) => [
+    (reason: string, fix: string | undefined) => [
       `This loop cannot be offloaded: ${reason}.`,
-      'Write the loop without that, or remove the marker.',
+      `${fix ?? 'Do that part in a loop of its own, with no marker.'} Or else remove the marker.`,
     ],
   ),
   'internal-error': entry('internal', 'a bug in Superstep', (stage: string, reason: string) => [

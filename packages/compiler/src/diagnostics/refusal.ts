@@ -13,17 +13,27 @@ export type RefusalCause =
   /** In the profile, the loop as written was fastest. */
   | 'slower';
 
+export type Why = string | [reason: string, fix: string];
+
 /** Why a loop stays as it is. It is a build error only if the loop is marked. */
 export class Refusal extends Problem {
+  /** It completes a sentence about the loop. */
+  readonly reason: string;
+  /** What would let the loop run on a device, if anything is known to. */
+  readonly fix?: string;
+  /** The further reasons that were found with it. */
+  others: Refusal[] = [];
+
   constructor(
-    /** It completes a sentence about the loop. */
-    readonly reason: string,
+    why: Why,
     at: Span,
     readonly cause: RefusalCause = 'unsupported',
     other?: Span,
   ) {
     const code = cause === 'dependence' ? 'loop-dependence' : 'loop-unsupported';
-    super(code, at, problem(code, at, reason).wording);
+    const [reason, fix] = typeof why === 'string' ? [why] : why;
+    super(code, at, problem(code, at, reason, fix).wording);
+    [this.reason, this.fix] = [reason, fix];
     if (other && other !== at) this.note('the other access is here', other);
   }
 
@@ -33,6 +43,21 @@ export class Refusal extends Problem {
   }
 }
 
-export function refuseAt(reason: string, { node }: { node: { loc?: Span | null } }): never {
-  throw new Refusal(reason, node.loc!);
+export function refuseAt(why: Why, { node }: { node: { loc?: Span | null } }): never {
+  throw new Refusal(why, node.loc!);
+}
+
+export function asRefusal(found: Problem): Refusal {
+  if (found instanceof Refusal) return found;
+  const { message, fix } = found.wording;
+  return new Refusal([message.replace(/\.$/, ''), fix], found.at);
+}
+
+/** Throws the first of these, if there is one, with each further reason once among its `others`. */
+export function refuseAll(found: Problem[]): void {
+  const all = found.map(asRefusal);
+  const [first, ...others] = all.filter(
+    ({ reason }, i) => all.findIndex((one) => one.reason === reason) === i,
+  );
+  if (first) throw Object.assign(first, { others });
 }

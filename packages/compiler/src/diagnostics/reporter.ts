@@ -109,6 +109,10 @@ export class Reporter {
     return [...this.problems.values()][0];
   }
 
+  get all(): Problem[] {
+    return [...this.problems.values()];
+  }
+
   absorb(other: Reporter): void {
     for (const found of other.problems.values()) this.report(found);
   }

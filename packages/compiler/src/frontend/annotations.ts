@@ -2,7 +2,7 @@
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { parseType, tagsOf, type Tag } from './declarations';
-import type { Declared } from './declared';
+import { maybe, type Declared } from './declared';
 import { commentHolders, type FunctionPath } from './markers';
 import { moduleOf } from './modules';
 import { resolveType } from './types';
@@ -44,7 +44,7 @@ function withMembers({ name, type }: Tag, tags: Tag[]): string {
 
 function findDeclaredType(pattern: NodePath): Declared | undefined {
   const written = fromAnnotation((pattern.node as t.Identifier).typeAnnotation, pattern);
-  if (written) return written;
+  if (written) return pattern.isIdentifier({ optional: true }) ? maybe(written) : written;
   const holder = pattern.key === 'left' ? pattern.parentPath! : pattern;
   if (holder.listKey !== 'params') {
     const declaration = pattern.key === 'id' ? commentHolders(pattern.parentPath!) : [];

@@ -1,7 +1,7 @@
 // The exports of a CommonJS module, as people, TypeScript and esbuild write them.
 import type { NodePath } from '@babel/traverse';
 import { loadedBy, nameOf } from './imports';
-import { unwrap } from './parse';
+import { child, unwrap } from './parse';
 
 const isExports = (path?: NodePath): boolean =>
   !!path && (path.isIdentifier({ name: 'exports' }) || path.matchesPattern('module.exports'));
@@ -56,6 +56,19 @@ export const commonJsExport = (statements: NodePath[], name: string): NodePath |
   expressionsIn(statements)
     .map((expression) => exportedBy(expression, name))
     .findLast((found) => found?.node && !found.isUnaryExpression({ operator: 'void' }));
+
+/** The function of `module.exports = f`, in a module that exports nothing else. */
+export function onlyExport(statements: NodePath[]): NodePath | undefined {
+  const [only, ...more] = expressionsIn(statements).filter((one) => {
+    const left = one.isAssignmentExpression() ? one.get('left') : undefined;
+    return isExports(left) || (!!left?.isMemberExpression() && isExports(left.get('object')));
+  });
+  if (!only || more.length > 0 || !child(only, 'left').matchesPattern('module.exports'))
+    return undefined;
+  const value = unwrap(child(only, 'right'));
+  const declared = value.isIdentifier() ? value.scope.getBinding(value.node.name)?.path : value;
+  return declared?.isFunction() ? value : undefined;
+}
 
 /** The modules of `__exportStar(require('x'), exports)`. */
 export const commonJsStars = (statements: NodePath[]): string[] =>

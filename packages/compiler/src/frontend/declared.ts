@@ -2,6 +2,7 @@
 import { ELEMENTS, type ElementType } from '@superstep/runtime';
 import type { Problem } from '../diagnostics/reporter';
 import type { Annotation } from '../ir/nodes';
+import type { ClassPath } from './classes';
 
 export type Literal = string | number | boolean;
 
@@ -19,6 +20,21 @@ export interface DeclaredRecord {
   /** For a union: the member that tells the variants apart, and the members of each. */
   tag?: string;
   variants?: [Literal, string[]][];
+  /** The declaration that it comes from, which a `link` inside it names. */
+  key?: object;
+  /** For instances: the class of each variant. */
+  classes?: DeclaredClass[];
+  /** For an interface with methods: their names, and the classes that implement it. */
+  implemented?: { methods: string[]; by(): Declared };
+  /** As a buffer holds it: what it stands for, and the buffer with the elements or the objects. */
+  holds?: 'number' | 'row' | 'link';
+  pool?: number;
+}
+
+export interface DeclaredClass {
+  name: string;
+  tag: string;
+  path(): ClassPath;
 }
 
 export type Declared =
@@ -26,6 +42,12 @@ export type Declared =
   | DeclaredRecord
   | { kind: 'array'; element: ElementType }
   | { kind: 'records'; element: DeclaredRecord }
+  /** Any other plain array. Without a written type, only its uses tell what is in it. */
+  | { kind: 'list'; element?: Declared }
+  /** It may be undefined or null. */
+  | { kind: 'maybe'; type: Declared }
+  /** A type inside itself. */
+  | { kind: 'link'; name: string; key: object; target(): Declared }
   /** Each option is compiled. Where the same `key` comes again, so does the same option. */
   | { kind: 'choice'; options: Declared[]; key: object }
   | {
@@ -33,8 +55,6 @@ export type Declared =
       text?: string;
       fix?: string;
       problem?: Problem;
-      /** It is a record, or else undefined or null. Only a local can be. */
-      maybeRecord?: boolean;
     };
 
 export const TYPED_ARRAYS = new Map<string, ElementType>(
@@ -70,10 +90,11 @@ export function literalType(value: Literal): DeclaredScalar {
 export function arrayOf(element: Declared): Declared {
   if (element.kind === 'record') return { kind: 'records', element };
   if (element.kind === 'choice') return { ...element, options: element.options.map(arrayOf) };
-  return element.kind === 'other'
-    ? element
-    : other(element.kind === 'scalar' ? 'number[]' : undefined);
+  return element.kind === 'other' ? element : { kind: 'list', element };
 }
+
+export const maybe = (type: Declared): Declared =>
+  type.kind === 'other' || type.kind === 'maybe' ? type : { kind: 'maybe', type };
 
 const signature = (type: Declared): string =>
   JSON.stringify(type, (key, value) =>
@@ -82,6 +103,10 @@ const signature = (type: Declared): string =>
 
 /** One type that holds both, if there is one. */
 function widest(a: Declared, b: Declared): Declared | undefined {
+  if (a.kind === 'maybe' || b.kind === 'maybe') {
+    const both = widest(a.kind === 'maybe' ? a.type : a, b.kind === 'maybe' ? b.type : b);
+    return both && maybe(both);
+  }
   if (a.kind !== 'scalar' || b.kind !== 'scalar')
     return signature(a) === signature(b) ? a : undefined;
   const literals = a.literals && b.literals && [...new Set([...a.literals, ...b.literals])];
@@ -96,7 +121,37 @@ function widest(a: Declared, b: Declared): Declared | undefined {
     : undefined;
 }
 
+function mergedMembers(records: DeclaredRecord[]): Map<string, Declared> {
+  const members = new Map<string, Declared>();
+  for (const [name, type] of records.flatMap((record) => [...record.members])) {
+    const fix = `The variants give \`${name}\` different types. Give it one type, or a name for each.`;
+    members.set(name, widest(members.get(name) ?? type, type) ?? other(`the member ${name}`, fix));
+  }
+  return members;
+}
+
+/** Instances of any of these classes. */
+export function familyOf(records: DeclaredRecord[]): DeclaredRecord {
+  const distinct = <Item>(items: Item[], keyOf: (item: Item) => unknown): Item[] => [
+    ...new Map(items.map((item) => [keyOf(item), item])).values(),
+  ];
+  return {
+    kind: 'record',
+    members: mergedMembers(records),
+    classes: distinct(
+      records.flatMap(({ classes }) => classes!),
+      ({ tag }) => tag,
+    ),
+    variants: distinct(
+      records.flatMap(({ variants }) => variants!),
+      ([tag]) => tag,
+    ),
+  };
+}
+
 function variantsOf(records: DeclaredRecord[]): Declared | undefined {
+  if (records.every(({ classes }) => classes)) return familyOf(records);
+  if (records.some(({ classes }) => classes)) return undefined;
   const literalsOf = (record: DeclaredRecord, name: string): Literal[] | undefined => {
     const member = record.members.get(name);
     return member?.kind === 'scalar' ? member.literals : undefined;
@@ -107,11 +162,7 @@ function variantsOf(records: DeclaredRecord[]): Declared | undefined {
   });
   if (tag === undefined || records.some((record) => record.tag !== undefined && record.tag !== tag))
     return undefined;
-  const members = new Map<string, Declared>();
-  for (const [name, type] of records.flatMap((record) => [...record.members])) {
-    const fix = `The variants give \`${name}\` different types. Give it one type, or a name for each.`;
-    members.set(name, widest(members.get(name) ?? type, type) ?? other(`the member ${name}`, fix));
-  }
+  const members = mergedMembers(records);
   const variants = records.flatMap(
     (record) =>
       record.variants ??
@@ -151,6 +202,7 @@ export function intersectionOf(parts: Declared[], key: object): Declared {
     parts.find(({ kind }) => kind === 'other');
   if (plain) return plain;
   const records = parts as DeclaredRecord[];
+  if (records.length === 1) return records[0];
   const union = records.find(({ variants }) => variants);
   const members = new Map(records.flatMap((record) => [...record.members]));
   if (!union) return { kind: 'record', members };

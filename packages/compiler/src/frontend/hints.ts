@@ -61,3 +61,19 @@ export function unrollHint(loop: NodePath): Loop['unroll'] {
   const fix = 'Write /* @unroll */ for all rounds, or /* @unroll 4 */.';
   throw problem('invalid-option', marker[0].loc!, marker[1], 'is not a count from 1 to 999', fix);
 }
+
+/** The most elements of an array that an expression makes, if a marker before it or its statement says. */
+export function statedCapacity(path: NodePath): number | undefined {
+  const holders: t.Node[] = [];
+  for (let outer: NodePath | null = path; outer && !outer.isBlock(); outer = outer.parentPath) {
+    holders.push(outer.node);
+    if (outer.isStatement() || outer.parentPath?.isClassBody()) break;
+  }
+  const marker = findMarker(holders, 'capacity');
+  if (!marker) return undefined;
+  const capacity = Number(marker[1]);
+  if (Number.isInteger(capacity) && capacity >= 1 && capacity <= LIMITS.private) return capacity;
+  const reason = `is not a count from 1 to ${LIMITS.private}`;
+  const fix = 'Write /* @capacity 256 */.';
+  throw problem('invalid-option', marker[0].loc!, marker[1] || '@capacity', reason, fix);
+}

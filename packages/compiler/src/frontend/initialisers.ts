@@ -2,34 +2,67 @@
 import type { Binding, NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { declaredType, returnType } from './annotations';
+import type { FieldPath } from './classes';
 import { builtinType, other, scalar, TYPED_ARRAYS, type Declared } from './declared';
 import { nameOf, runtimeImport } from './imports';
 import { isFunctionPath } from './markers';
 import { child, children, unwrap } from './parse';
-import { resolveType } from './types';
+import { resolveType, typeOfNew } from './types';
 
-const ARRAY_PRESERVING_METHODS = new Set(['subarray', 'slice', 'map', 'fill', 'sort', 'reverse']);
+const ARRAY_PRESERVING_METHODS = new Set([
+  'subarray',
+  'slice',
+  'map',
+  'fill',
+  'sort',
+  'reverse',
+  'filter',
+  'concat',
+  'flat',
+  'flatMap',
+  'toSorted',
+  'toReversed',
+]);
 const BOOLEAN_OPERATORS = new Set(['!', '<', '<=', '>', '>=', '==', '!=', '===', '!==']);
+
+const PLAIN_ARRAY: Declared = { kind: 'list' };
 
 function arrayNamed(node: t.Node): Declared | undefined {
   const name = nameOf(node) ?? '';
   if (TYPED_ARRAYS.has(name)) return builtinType(name);
+  if (name === 'Array') return PLAIN_ARRAY;
   return /Array$|^Vector$/.test(name) ? other(name) : undefined;
+}
+
+/** What a function with no written type makes, if that is plainly an array. */
+function arrayReturned(made: NodePath, seen: Set<Binding>): Declared | undefined {
+  const body = child(made, 'body');
+  const last = body.isBlockStatement() ? children(body, 'body').at(-1) : undefined;
+  const value = last?.isReturnStatement() ? child(last, 'argument') : body;
+  const type = value.node ? typeOfInitialiser(value, seen) : undefined;
+  return type && /^(array|records|list)$/.test(type.kind) ? type : undefined;
 }
 
 function typeOfCall(callee: NodePath, seen: Set<Binding>): Declared | undefined {
   const { node } = callee;
   if (node.type === 'Identifier') {
     const binding = callee.scope.getBinding(node.name);
-    if (!binding) return node.name === 'BigInt' ? scalar('bigint') : undefined;
+    if (!binding) return node.name === 'BigInt' ? scalar('bigint') : arrayNamed(node);
     const made = binding.path.isVariableDeclarator() ? child(binding.path, 'init') : binding.path;
-    return isFunctionPath(made) ? returnType(made) : builtinType(runtimeImport(binding) ?? '');
+    if (!isFunctionPath(made)) return builtinType(runtimeImport(binding) ?? '');
+    return (
+      returnType(made) ?? (seen.has(binding) ? undefined : arrayReturned(made, seen.add(binding)))
+    );
   }
+  if (isFunctionPath(unwrap(callee))) return arrayReturned(unwrap(callee), seen);
   if (node.type !== 'MemberExpression' || node.property.type !== 'Identifier') return undefined;
   const method = node.property.name;
   if (method === 'from' || method === 'of') return arrayNamed(node.object);
   if (!ARRAY_PRESERVING_METHODS.has(method)) return undefined;
-  return typeOfInitialiser(child(callee, 'object'), seen);
+  const type = typeOfInitialiser(child(callee, 'object'), seen);
+  const isChanged =
+    /^(map|flat)/.test(method) && (type?.kind === 'list' || type?.kind === 'records');
+  return isChanged ? PLAIN_ARRAY : type;
 }
 
 /** A member whose type cannot be told is taken as a number, which the launch checks. */
@@ -72,7 +105,7 @@ export function typeOfInitialiser(
       return scalar(operand.isBigIntLiteral() ? 'bigint' : 'number');
     }
     case 'NewExpression':
-      return arrayNamed(node.callee);
+      return arrayNamed(node.callee) ?? typeOfNew(path as NodePath<t.NewExpression>);
     case 'CallExpression':
       return typeOfCall(child(path, 'callee'), seen);
     case 'ConditionalExpression':
@@ -82,7 +115,7 @@ export function typeOfInitialiser(
       return binding && !seen.has(binding) ? typeOfBinding(binding, seen) : undefined;
     }
     case 'ArrayExpression':
-      return other('number[]');
+      return PLAIN_ARRAY;
     case 'ObjectExpression':
       return typeOfObject(path, seen);
     case 'StringLiteral':
@@ -110,3 +143,6 @@ export function typeOfBinding(binding: Binding, seen = new Set<Binding>()): Decl
     ? typeOfDeclaration(path, seen.add(binding))
     : undefined;
 }
+
+export const typeOfField = (field: FieldPath): Declared | undefined =>
+  declaredType(field) ?? (field.node.value ? typeOfInitialiser(child(field, 'value')) : undefined);

@@ -98,10 +98,11 @@ export function commentHolders(path: NodePath): t.Node[] {
 export function functionName(path: FunctionPath): string {
   for (const node of commentHolders(path)) {
     let name: t.Node | null | undefined;
-    if ('id' in node) name = node.id;
+    if ('id' in node && node.id) name = node.id;
     else if ('key' in node) name = node.key;
     else if (node.type === 'AssignmentExpression') name = node.left;
     if (name?.type === 'MemberExpression') name = name.property;
+    if (name?.type === 'PrivateName') return `#${name.id.name}`;
     if (name?.type === 'Identifier') return name.name;
   }
   return 'anonymous';

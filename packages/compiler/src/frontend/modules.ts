@@ -3,7 +3,7 @@ import traverse, { type NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { problem, type Reporter } from '../diagnostics/reporter';
 import type { Span } from '../ir/nodes';
-import { commonJsExport, commonJsStars } from './commonjs';
+import { commonJsExport, commonJsStars, onlyExport } from './commonjs';
 import { embeddedIn } from './embedded';
 import { importOf, loadedBy, nameOf, RUNTIME_MODULE, type Import } from './imports';
 import { parseFile, unwrap } from './parse';
@@ -52,6 +52,10 @@ export class ModuleGraph {
     private readonly reporter: Reporter,
     private readonly read?: ReadModule,
   ) {}
+
+  get modules(): Module[] {
+    return [...this.byFile.values()];
+  }
 
   add(filename: string, source: string, ast: t.File): Module {
     let program!: NodePath<t.Program>;
@@ -104,7 +108,9 @@ class Search {
   imported(from: Module, { specifier, name }: Import): Origin | undefined {
     if (specifier === RUNTIME_MODULE) return { kind: 'runtime', name };
     const module = from.graph.load(specifier, from, this.wanted);
-    return module && (name === '*' ? { kind: 'namespace', module } : this.exported(module, name));
+    if (!module || name !== '*') return module && this.exported(module, name);
+    const only = onlyExport(module.program.get('body'));
+    return only ? this.expression(module, only) : { kind: 'namespace', module };
   }
 
   private local(module: Module, name: string): Origin | undefined {

@@ -8,8 +8,9 @@ import type * as js from '../ir/dynamic';
 import type { Span } from '../ir/nodes';
 import { declaredType } from './annotations';
 import { findTypeDeclaration } from './declarations';
-import type { Declared } from './declared';
+import type { Declared, DeclaredClass } from './declared';
 import { enumDefinition, type EnumDefinition } from './enums';
+import { classesSeenFrom } from './families';
 import { helperOf } from './helpers';
 import { deviceMarker } from './hints';
 import { importOf, nameOf } from './imports';
@@ -18,7 +19,7 @@ import { findExport, findImport, moduleOf, unresolved, type Module, type Origin 
 import { bindingOf, nameFor } from './names';
 import { child, isWrapper, spanOf } from './parse';
 import { functionOf, translateDeclarator, translateExpression } from './syntax/index';
-import { isImmutableTable } from './tables';
+import { isImmutableTable, isKernel } from './tables';
 
 export type Definition =
   | EnumDefinition
@@ -27,20 +28,34 @@ export type Definition =
   | { kind: 'namespace'; module: Module }
   | { kind: 'variable'; name: js.Name; module: Module }
   /** What has no name of its own, as in `export default 4`. */
-  | { kind: 'expression'; key: object; code(): js.Arm; type(): Declared | undefined; at: Span }
+  | {
+      kind: 'expression';
+      key: object;
+      code(): js.Arm;
+      type(): Declared | undefined;
+      module: Module;
+      at: Span;
+    }
   /** It leaves nothing at run time. */
   | { kind: 'type' };
 
 function definitionOf(origin: Origin): Definition {
   if (origin.kind === 'runtime' || origin.kind === 'namespace') return origin;
   if (origin.kind === 'expression') {
-    const { path } = origin;
+    const { path, module } = origin;
     const at = spanOf(path.node);
     const code = (): js.Arm =>
       path.isFunctionDeclaration()
         ? { body: [], value: { kind: 'closure', function: functionOf(path), at } }
         : translateExpression(path);
-    return { kind: 'expression', key: path.node, code, type: () => typeOfInitialiser(path), at };
+    return {
+      kind: 'expression',
+      key: path.node,
+      code,
+      type: () => typeOfInitialiser(path),
+      module,
+      at,
+    };
   }
   const { module, name } = origin;
   const declaration = findTypeDeclaration(module.program, name);
@@ -78,6 +93,17 @@ export class Site {
   /** Whether a name is declared in this module. */
   owns(name: js.Name): boolean {
     return moduleOf(bindingOf(name).path) === this.module;
+  }
+
+  /** The name that a class has here at run time, if it has one. */
+  nameOf({ path }: DeclaredClass): js.Name | undefined {
+    const [name] =
+      [...classesSeenFrom(this.path)].find(([, one]) => one.node === path().node) ?? [];
+    const binding = name === undefined ? undefined : this.path.scope.getBinding(name);
+    const kinds = [binding?.path.node, binding?.path.parent] as (t.ImportSpecifier | undefined)[];
+    return binding && kinds.every((node) => node!.importKind !== 'type')
+      ? nameFor(binding, functionOf)
+      : undefined;
   }
 
   /** Whether writing `text` here means that name. With none, whether it means a global. */
@@ -164,3 +190,29 @@ export function isChanged(name: js.Name): boolean {
     );
   });
 }
+
+/** As in `shuffle(ORDER);`, a statement of the module that is there for its effect. */
+export const isHandedOver = (name: js.Name): boolean =>
+  bindingOf(name).referencePaths.some(
+    (use) =>
+      use.listKey === 'arguments' &&
+      use.parentPath!.parentPath!.isExpressionStatement() &&
+      !use.getFunctionParent(),
+  );
+
+/** Whether it may be a plain array that the file only reads. One that is passed on may be shuffled there. */
+export function mayBeComputedTable(name: js.Name): boolean {
+  const type = typeOfName(name);
+  const isRead = ({ key, parent, parentPath }: NodePath): boolean =>
+    key === 'object' ||
+    key === 'declaration' ||
+    /^(SpreadElement|ForOfStatement|TSTypeQuery|Export\w+)$/.test(parent.type) ||
+    parent.type === 'Program' ||
+    (isWrapper(parent) && isRead(parentPath!));
+  return (
+    (!type || type.kind === 'other' || type.kind === 'list') &&
+    bindingOf(name).referencePaths.every((use) => isRead(use) || !!use.findParent(isKernel))
+  );
+}
+
+export const constructorFor = ({ path }: DeclaredClass): js.Func => functionOf(path());

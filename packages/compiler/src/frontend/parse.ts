@@ -1,6 +1,6 @@
 import { parse, type ParserPlugin } from '@babel/parser';
 import type { NodePath } from '@babel/traverse';
-import type { File, Node } from '@babel/types';
+import { traverseFast, type File, type Node } from '@babel/types';
 import { problem } from '../diagnostics/reporter';
 import type { Span } from '../ir/nodes';
 
@@ -41,6 +41,21 @@ function syntaxes(filename: string): ParserPlugin[][] {
   ]);
 }
 
+const properties = new WeakSet<Node>();
+
+/** Whether a parameter is a member too, as in `constructor(public x)`. */
+export const isProperty = (parameter: Node): boolean => properties.has(parameter);
+
+/** Babel's scopes would miss such a parameter. */
+function unwrapProperties(node: Node): void {
+  if (node.type !== 'ClassMethod') return;
+  node.params = node.params.map((param) =>
+    param.type === 'TSParameterProperty'
+      ? (properties.add(param.parameter), param.parameter)
+      : param,
+  );
+}
+
 /** The spans of an `imported` file carry its name. `extension` overrides that name's. */
 export function parseFile(
   source: string,
@@ -52,13 +67,15 @@ export function parseFile(
   let furthest: { message: string; loc: Span['start'] } | undefined;
   for (const plugins of syntaxes(extension ? `.${extension}` : filename)) {
     try {
-      return parse(source, {
+      const file = parse(source, {
         sourceType: 'unambiguous',
         sourceFilename,
         allowReturnOutsideFunction: true,
         allowUndeclaredExports: true,
         plugins,
       });
+      if (source.includes('constructor')) traverseFast(file, unwrapProperties);
+      return file;
     } catch (error) {
       if (!(error instanceof Error) || !('loc' in error)) throw error;
       const loc = error.loc as Span['start'];
@@ -71,4 +88,10 @@ export function parseFile(
     { start: loc, end: loc, filename: sourceFilename },
     message.replace(/ \(\d+:\d+\)$/, ''),
   );
+}
+
+export function someNode(root: Node, test: (node: Node) => boolean): boolean {
+  let isFound = false;
+  traverseFast(root, (node) => void (isFound ||= test(node)));
+  return isFound;
 }

@@ -47,7 +47,7 @@ function isFresh(node: t.Node, binding: Binding): boolean {
   return other.constant && id?.type === 'Identifier' && PRIMITIVES.test(init?.type ?? '');
 }
 
-const isKernel = (path: NodePath): boolean =>
+export const isKernel = (path: NodePath): boolean =>
   isFunctionPath(path) &&
   commentHolders(path).some(({ leadingComments }) => leadingComments?.some(markerWords));
 

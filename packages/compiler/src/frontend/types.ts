@@ -2,12 +2,15 @@
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { Problem } from '../diagnostics/reporter';
+import { isPrivate, tagOf, type ClassPath } from './classes';
 import { findTypeDeclarations, findTypedef, parseType, tagsOf } from './declarations';
 import {
   arrayOf,
   builtinType,
+  familyOf,
   intersectionOf,
   literalType,
+  maybe,
   other,
   scalar,
   unionOf,
@@ -15,8 +18,10 @@ import {
   type Literal,
 } from './declared';
 import { enumMembers } from './enums';
+import { classesUnder, fieldsWritten, lineOf } from './families';
 import { importOf, nameOf, type Import } from './imports';
-import { commentHolders } from './markers';
+import { typeOfInitialiser } from './initialisers';
+import { commentHolders, functionName, type FunctionPath } from './markers';
 import { findExport, findImport, moduleOf, unresolved, type Origin } from './modules';
 import { spanOf, unwrap } from './parse';
 
@@ -54,6 +59,11 @@ const partsOf = (name: t.Node): string[] => {
 
 class Resolver {
   private steps = 0;
+  /** What each declaration came to, for the links to it. */
+  private readonly expanded = new Map<object, Declared>();
+
+  /** `site` is where the type is written. */
+  constructor(private readonly site: NodePath) {}
 
   type(node: t.Node | null | undefined, place: Place): Declared {
     if (!node || ++this.steps > MAX_STEPS || place.open.length > MAX_DEPTH) return other();
@@ -93,9 +103,7 @@ class Resolver {
           ({ type }) => type !== 'TSUndefinedKeyword' && type !== 'TSNullKeyword',
         );
         const type = unionOf(all(something), node);
-        return something.length === node.types.length
-          ? type
-          : { kind: 'other', maybeRecord: type.kind === 'record' };
+        return something.length === node.types.length ? type : maybe(type);
       }
       case 'TSIntersectionType':
         return intersectionOf(all(node.types), node);
@@ -130,9 +138,8 @@ class Resolver {
     for (const node of nodes) {
       if (node.type !== 'TSPropertySignature' || node.computed) continue;
       const name = nameOf(node.key) ?? String(literalOf(node.key));
-      const type = node.optional
-        ? other(`${name}?`, 'Make the member required, or use a discriminated union.')
-        : this.type(node.typeAnnotation, place);
+      const written = this.type(node.typeAnnotation, place);
+      const type = node.optional ? maybe(written) : written;
       members.set(
         name,
         type.kind === 'other' ? { ...type, text: type.text ?? `the member ${name}` } : type,
@@ -239,6 +246,7 @@ class Resolver {
     const declarations = findTypeDeclarations(place.from, name);
     if (declarations.length > 0) return this.declared(declarations, rest, args, place);
     const binding = place.from.scope.getBinding(name);
+    if (binding?.path.isClassDeclaration()) return this.instances(binding.path, args, place);
     const imported = binding && importOf(binding);
     if (imported) return this.imported(imported, rest, args, place);
     const typedef = findTypedef(place.from, name);
@@ -268,27 +276,130 @@ class Resolver {
         first.node,
       );
     }
-    const { id, typeParameters } = first.node as t.TSInterfaceDeclaration;
-    if (outer.open.includes(first.node)) {
+    const { id } = first.node as t.TSInterfaceDeclaration;
+    return this.expanding(first, id.name, outer, () => {
+      const place = this.inside(first, args, { ...outer, open: [...outer.open, first.node] });
+      if (first.isTSTypeAliasDeclaration()) return this.type(first.node.typeAnnotation, place);
+      const bodies = paths.flatMap(({ node }) =>
+        node.type === 'TSInterfaceDeclaration' ? node : [],
+      );
+      const parts = bodies.flatMap((node) => [
+        ...(node.extends ?? []).map((base) => this.type(base, place)),
+        this.members(node.body.body, place),
+      ]);
+      const type = intersectionOf(parts, first.node);
+      const methods = bodies.flatMap(({ body }) =>
+        body.body.flatMap((one) => (one.type === 'TSMethodSignature' && nameOf(one.key)) || []),
+      );
+      if (type.kind !== 'record' || methods.length === 0) return type;
+      return {
+        ...type,
+        implemented: { methods, by: () => this.family(first, id.name, [], place) },
+      };
+    });
+  }
+
+  /** The place within a generic declaration. */
+  private inside(declaration: NodePath, args: Declared[], outer: Place): Place {
+    const place: Place = { from: declaration, args: new Map(), open: outer.open };
+    const { typeParameters } = declaration.node as t.TSInterfaceDeclaration;
+    typeParameters?.params.forEach((param, i) =>
+      place.args.set(param.name, args[i] ?? this.type(param.default ?? param.constraint, place)),
+    );
+    return place;
+  }
+
+  private expanding(
+    { node: key }: NodePath,
+    name: string,
+    { open }: Place,
+    expand: () => Declared,
+  ): Declared {
+    if (open.includes(key))
+      return { kind: 'link', name, key, target: () => this.expanded.get(key)! };
+    const type = expand();
+    const named = type.kind === 'record' ? { ...type, key } : type;
+    this.expanded.set(key, named);
+    return named;
+  }
+
+  private instances(path: ClassPath, args: Declared[], outer: Place): Declared {
+    const name = path.node.id?.name ?? 'a class';
+    return this.expanding(path, name, outer, () =>
+      this.family(path, name, args, { ...outer, open: [...outer.open, path.node] }),
+    );
+  }
+
+  /** The instances of a class or an interface: of each class that the build sees to be one. */
+  private family(base: NodePath, name: string, args: Declared[], outer: Place): Declared {
+    const classes = classesUnder(base, this.site);
+    if (classes.length === 0)
       return other(
-        id.name,
-        'A record cannot hold one of its own type. Hold an index into an array of them.',
+        name,
+        `No class that the build sees is one. Declare such a class beside ${name}, or import it where the kernel is.`,
+      );
+    return familyOf(
+      classes.map((one) => {
+        const members = new Map(
+          lineOf(one)
+            .toReversed()
+            .flatMap((path) => [
+              ...this.fields(path, this.inside(path, path === base ? args : [], outer)),
+            ]),
+        );
+        const own = functionName(one as NodePath as FunctionPath);
+        const tag = tagOf(own, spanOf(one.node));
+        return {
+          kind: 'record',
+          members,
+          classes: [{ name: own, tag, path: () => one }],
+          variants: [[tag, [...members.keys()]]],
+        };
+      }),
+    );
+  }
+
+  private fields(path: ClassPath, place: Place): Map<string, Declared> {
+    const fix =
+      'Only the class can read it, and a launch cannot. Declare it with `private` in place of `#`.';
+    return new Map(
+      [...fieldsWritten(path)].map(
+        ([name, { annotation, optional, value }]): [string, Declared] => {
+          if (isPrivate(name))
+            return [name, other(`the field ${name.replace(/@.*/, '')} of an argument`, fix)];
+          const type = annotation
+            ? this.type(annotation, place)
+            : value
+              ? this.ofValue(value, place)
+              : scalar('number');
+          return [
+            name,
+            type.kind === 'other'
+              ? { ...type, text: type.text ?? `the member ${name}` }
+              : optional
+                ? maybe(type)
+                : type,
+          ];
+        },
+      ),
+    );
+  }
+
+  /** A field with no written type is taken as a number, unless its first value shows otherwise. The launch checks. */
+  private ofValue(given: NodePath, place: Place): Declared {
+    const value = unwrap(given);
+    const { node } = value;
+    if (node.type === 'NewExpression' && node.callee.type === 'Identifier') {
+      const args =
+        (node.typeParameters as t.TSTypeParameterInstantiation | undefined)?.params ?? [];
+      return this.named(
+        [node.callee.name],
+        args.map((arg) => this.type(arg, place)),
+        place,
       );
     }
-    const place: Place = { from: first, args: new Map(), open: [...outer.open, first.node] };
-    typeParameters?.params.forEach((param, i) =>
-      place.args.set(param.name, args[i] ?? this.type(param.default, place)),
-    );
-    if (first.isTSTypeAliasDeclaration()) return this.type(first.node.typeAnnotation, place);
-    const parts = paths.flatMap(({ node }) =>
-      node.type === 'TSInterfaceDeclaration'
-        ? [
-            ...(node.extends ?? []).map((base) => this.type(base, place)),
-            this.members(node.body.body, place),
-          ]
-        : [],
-    );
-    return intersectionOf(parts, first.node);
+    const type = typeOfInitialiser(given) ?? scalar('number');
+    return type.kind === 'list' && !type.element ? arrayOf(scalar('number')) : type;
   }
 }
 
@@ -301,7 +412,7 @@ function templateKey(owner: t.Node, name: string): object {
 
 /** `T['name']`. Any other index, such as `keyof T`, means all of the members. */
 function memberType(object: Declared, index: Declared, key: object): Declared {
-  if (object.kind === 'records') return object.element;
+  if (object.kind === 'records' || object.kind === 'list') return object.element ?? other();
   if (object.kind !== 'record') return other();
   const names = (index.kind === 'scalar' && index.literals?.map(String)) || [
     ...object.members.keys(),
@@ -325,10 +436,18 @@ function picked(object: Declared, keys: Declared, keeps: boolean): Declared {
 
 export function resolveType(node: t.Node | undefined, from: NodePath): Declared {
   try {
-    return new Resolver().type(node, { from, args: new Map(), open: [] });
+    return new Resolver(from).type(node, { from, args: new Map(), open: [] });
   } catch (error) {
     // A file that is imported only for a type that no kernel needs may fail to parse.
     if (error instanceof Problem) return { kind: 'other', problem: error };
     throw error;
   }
+}
+
+/** The type of what `new` makes, if that is a class. */
+export function typeOfNew(path: NodePath<t.NewExpression>): Declared | undefined {
+  const { callee } = path.node;
+  if (callee.type !== 'Identifier') return undefined;
+  const type = resolveType({ type: 'TSTypeReference', typeName: callee }, path);
+  return type.kind === 'record' && type.classes ? type : undefined;
 }

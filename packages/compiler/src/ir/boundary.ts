@@ -6,6 +6,7 @@ import type { ArrayVariable, Expr, Parameter, Span } from './nodes';
 /** The names under which generated code finds the launch's arguments, and helpers' variables. */
 export const ARGUMENTS = 'ss_arguments';
 export const LINKED = 'ss_linked';
+export const CONSTRUCTOR = 'ss_class';
 
 export interface Input {
   /** JavaScript that gives the value, at the kernel's place in the source. */
@@ -20,6 +21,10 @@ export interface Input {
   iterated?: boolean;
   /** For a buffer of records: their type, and the objects in one that the kernel changes. */
   record?: { type: DeclaredRecord; mutates: Set<string>; replaces: Set<string> };
+  /** For the buffer of a nested argument's rows or nodes: that argument's own, and this one's number among its pools. */
+  pool?: [root: Input, number];
+  /** For such an argument: how many axes it has of plain arrays, and whether its rows must be equally long. */
+  nested?: { axes: number; isRectangular: boolean };
 }
 
 /** Two threads use one element, if any of `tests` holds for a launch's values. */
@@ -45,6 +50,8 @@ export interface Boundary {
   /** The names of the tuples from outside, by the JavaScript that gives them. */
   tuples?: Map<string, string>;
   iteratesTuples?: boolean;
+  /** The classes of its arguments, by their tags: JavaScript that tests whether a constructor is that one. */
+  classes?: Map<string, string>;
   races?: Race[];
   /** A function of the inputs, in JavaScript. If it gives false, the next version must run. */
   suits?: string;
@@ -57,3 +64,9 @@ export const plainBoundary = (params: Parameter[]): Boundary => ({
   inputs: new Map(params.map((param, i) => [param, { access: `${ARGUMENTS}[${i}]`, argument: i }])),
   assumptions: new Map(),
 });
+
+/** A function that gives the tag of an object's class, or else the object. */
+export function classFinder(classes: Iterable<[tag: string, test: string]>): string {
+  const choices = [...classes].map(([tag, test]) => `${test} ? ${JSON.stringify(tag)} : `);
+  return `((ss_object, ${CONSTRUCTOR} = ss_object?.constructor) => ${choices.join('')}ss_object)`;
+}

@@ -25,11 +25,11 @@ interface Located {
 /** A variable, a parameter, a declared function or an import. It is compared by identity. */
 export interface Name extends Located {
   name: string;
-  declaration: 'const' | 'param' | 'other';
+  declaration: 'const' | 'param' | 'this' | 'other';
   reassigned: boolean;
   /** The source in which it is visible. Absent at the top of a module. */
   scope?: Span;
-  /** Set if a function's own declaration gives the name. */
+  /** Set if the declaration of a function or a class gives the name. */
   function?: Func;
 }
 
@@ -59,6 +59,8 @@ interface Access extends Located {
 export interface Member extends Access {
   kind: 'member';
   name: Key;
+  /** For `super.name`: the class at which the search for it starts. */
+  home?: Expr;
 }
 export interface Index extends Access {
   kind: 'index';
@@ -67,6 +69,8 @@ export interface Index extends Access {
 export interface Nothing extends Located {
   kind: 'nothing';
   isNull: boolean;
+  /** It is what a function gives by reaching its end. */
+  implicit?: boolean;
 }
 export interface Spread extends Located {
   kind: 'spread';
@@ -90,7 +94,8 @@ export type Expr =
         | { kind: 'equal'; left: Expr; right: Expr; strict: boolean; negated: boolean }
         /** Pieces of text. Only the console takes a template. */
         | { kind: 'join'; parts: Expr[]; template?: Problem }
-        | { kind: 'array'; elements: Element[] }
+        | { kind: 'array'; elements: Element[]; capacity?: number }
+        | { kind: 'instanceof' | 'in'; left: Expr; right: Expr }
         | { kind: 'closure'; function: Func }
         /** The value as a list, for `for...of`. */
         | { kind: 'iterable'; value: Expr }
@@ -118,6 +123,8 @@ export interface Call extends Located {
   args: Element[];
   /** The function returns its result at once. */
   tail: boolean;
+  /** The most elements of an array that it makes, if the source says. */
+  capacity?: number;
 }
 
 /** What has an effect, or skips an operand, and gives a value. */
@@ -131,10 +138,10 @@ export type Operation =
         | { kind: 'coalesce'; value: Expr; fallback: Arm; keepsNull?: boolean }
         /** An empty object, for `init` and `extend` to fill. */
         | { kind: 'object' }
-        /** `new Float32Array(source)`. */
-        | { kind: 'typedArray'; class: Expr; source: Expr }
+        /** `new callee(...args)`. A call of `super` fills the object that it is given instead. */
+        | { kind: 'construct'; callee: Expr; args: Element[]; into?: Expr; capacity?: number }
         /** `new Array(length).fill(value)`. */
-        | { kind: 'filled'; length: Expr; value: Expr }
+        | { kind: 'filled'; length: Expr; value: Expr; capacity?: number }
       ));
 
 export interface Define extends Located {
@@ -172,6 +179,8 @@ export interface Loop extends Located, Pick<LoweredLoop, 'label' | 'unroll'> {
   kind: 'loop';
   setup: Stmt[];
   body: Stmt[];
+  /** For `for...of`: the list, the name that counts its elements, and a round without the test and the step. */
+  each?: { list: Expr; position: Name; round: Stmt[] };
 }
 /** A case runs on into the next, unless it jumps. `default` has no test. */
 export interface Switch extends Located {
@@ -219,6 +228,10 @@ export interface Parameter extends Located {
 
 export interface Code {
   params: Parameter[];
+  /** Its first parameter is `this`. */
+  takesThis?: boolean;
+  /** It has a `return` or a `throw` before its end. */
+  leavesEarly?: boolean;
   body: Stmt[];
   /** What it returns at the end of its body. */
   result: Arm;
@@ -236,4 +249,24 @@ export interface Func extends Located {
   code(): Code;
   /** The most calls of it that can be under way at once, if its source says. */
   depth(): number | undefined;
+  /** Set if it is a class's constructor. */
+  class?(): Class;
+}
+
+/** What a class or its instances have under a name, unless that is a plain member. */
+export interface Property {
+  method?: Func;
+  get?: Func;
+  set?: Func;
+  /** For a static field: a function that gives its first value. */
+  field?: { first: Func; type?: Declared; isAssigned: boolean };
+}
+
+export interface Class {
+  /** What it extends. */
+  parent?: Arm;
+  properties: Map<string, Property>;
+  statics: Map<string, Property>;
+  /** A method of it assigns to `this`. */
+  changesItself: boolean;
 }

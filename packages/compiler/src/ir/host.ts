@@ -4,7 +4,7 @@
 import type { ElementType } from '@superstep/runtime';
 import { getOrInsert } from '../maps';
 import { text } from './build';
-import { isAny, raw } from './formulas';
+import { isAny, local, raw } from './formulas';
 import type { ArrayVariable, Call, Const, Expr, Routine, Stmt, Variable } from './nodes';
 import { mapBodies, mapExpressions } from './walk';
 
@@ -58,6 +58,15 @@ export function hostArray(source: Expr): ArrayVariable {
   }
   return arrays.set(root, known).get(root)!.get(key)!;
 }
+
+/** A variable that the host gives an array or a value in the place of the source's own. */
+export const standIn = (name: string, element?: ReturnType<typeof elementIn>): Variable => ({
+  ...local(name),
+  outer: { counts: false, elementAt: () => element },
+});
+
+/** This step of a path is no member. A store to its element 0 stands for a call of `push`. */
+export const PUSHED = '[pushed]';
 
 /** These steps of a path are no members. The first leads to each element, and the second to its code. */
 export const EACH = '[]';

@@ -1,8 +1,19 @@
 // Where a record's numbers lie in a buffer. It is the layout of a C struct, on every device.
 import { getOrInsert } from '../maps';
-import { isBig, type ArrayVariable, type Type } from './nodes';
+import { isBig, type ArrayVariable, type Const, type Routine, type Type } from './nodes';
+import { arraysDeclaredIn } from './walk';
 
 export const bytesOf = (type: Type): number => (type === 'f64' || isBig(type) ? 8 : 4);
+
+/** Of a private array. */
+export const bytesIn = ({ length, element }: ArrayVariable): number =>
+  (length as Const).value * bytesOf(element);
+
+export const totalBytesOf = (arrays: ArrayVariable[]): number =>
+  arrays.reduce((sum, array) => sum + bytesIn(array), 0);
+
+export const privateArraysOf = ({ body }: Routine): ArrayVariable[] =>
+  arraysDeclaredIn(body).filter(({ space }) => space === 'private');
 
 /** In CUDA and OpenCL. Narrow integers take a word in shared memory, for atomic operations. */
 export function elementBytes({ element, narrow, space }: ArrayVariable): number {

@@ -24,6 +24,16 @@ export interface Span {
   end: { line: number; column: number; index: number };
   /** Absent in the file being compiled. */
   filename?: string;
+  /** Library code has the place of the user's call. These are its own start and end. */
+  library?: number[];
+  /** In a helper: the call that led there. */
+  call?: CallChain;
+}
+
+export interface CallChain {
+  name: string;
+  /** Where it is called. A function that stays a call may have several such places. */
+  from: Span[];
 }
 
 /** Variables, arrays and labels are compared by identity. A name is only a hint to the printer. */
@@ -38,6 +48,8 @@ export interface Variable {
   overflowOf?: Variable;
   /** It notes this doubt about a single's range, and serves only to reject the launch. */
   doubt?: string;
+  /** A parameter that holds half of the seed of `Math.random`. The host knows it only as it dispatches. */
+  isSeed?: boolean;
   /** Set if it is declared around a run of loops. */
   outer?: {
     /** It is the counter of a loop around them. */
@@ -72,6 +84,8 @@ export interface ArrayVariable {
   values?: Expr[];
   /** In a run of loops: the variable, or the path of members, that holds it on the host. */
   source?: Expr;
+  /** Until lower/bit-casts.ts: the private array whose bytes it shares. */
+  viewOf?: ArrayVariable;
   /** Holds the lanes of a `Packet`. */
   packet?: boolean;
   at?: Span;
@@ -243,6 +257,8 @@ export interface For extends Located {
   /** In a run of loops: its marker, and the arrays that `to` and `step` were read from. */
   marker?: LoopMarker;
   watched?: ArrayVariable[];
+  /** In a run of loops: the arrays in which each of its rounds has been given a part of its own. */
+  expanded?: ArrayVariable[];
   /** It is not worth printing its rounds for a target that has no hint: it seldom runs, or the driver can see to it. */
   cold?: boolean;
   /** Each round loads what is new, and `from` is never past `to`. */
@@ -379,7 +395,19 @@ export interface Multiply extends Effectful {
 export interface Fail extends Effectful {
   kind: 'fail';
   /** Absent for an index that is out of range. */
-  reason?: 'depth' | 'throw' | 'unmatched' | 'absent' | 'range' | 'wrap' | 'bigint' | 'zero';
+  reason?:
+    | 'depth'
+    | 'throw'
+    | 'unmatched'
+    | 'absent'
+    | 'range'
+    | 'wrap'
+    | 'bigint'
+    | 'zero'
+    | 'capacity'
+    | 'length';
+  /** It stands for the guard of an index, its first argument. A `provable` one cannot fail in a launch that passes the proof. */
+  guard?: 'needed' | 'provable';
 }
 
 /** A call of the console. Each `{ type }` in the template takes one argument. */
@@ -454,6 +482,8 @@ export interface KernelOptions {
   unchecked: boolean;
   fastmath: boolean;
   strict: boolean;
+  /** Atomic sums may be added in groups although it is strict, as a loop's may. */
+  groupsSums?: boolean;
   grad?: boolean;
   /** Why it gets no schedule. */
   unscheduled?: string;
@@ -470,6 +500,9 @@ export interface Kernel extends Routine {
   singlesMarker?: string;
   at: Span;
 }
+
+export const keepsAtomicSums = ({ strict, groupsSums }: KernelOptions): boolean =>
+  strict && !groupsSums;
 
 /** Whether every fraction may be held as a single. */
 export const prefersSingles = ({ f32, f64, wraps }: KernelOptions): boolean =>

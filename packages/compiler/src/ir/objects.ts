@@ -9,6 +9,8 @@ export interface Holder {
   many?: boolean;
   /** Code outside the kernel can see it. */
   outlives?: boolean;
+  /** How many loops are around its declaration. */
+  loopDepth?: number;
 }
 
 /** An object that was taken from a holder in which another may take its place. */

@@ -180,6 +180,14 @@ export const OPS = {
   ushr: special(2, (a, b) => a >>> b),
   sar: special(2, (a, b) => a >> b),
   imul: special(2, Math.imul),
+  /** The bits of a number as a half, as a single, and (number, 0 or 32) a word of those of a double. */
+  halfPattern: special(1),
+  singleBits: special(1),
+  doubleBits: special(2),
+  /** The float that has these bits. A double's low word comes first. */
+  halfOf: special(1),
+  singleOf: special(1),
+  doubleOf: special(2),
   /** `Number(x)` and `BigInt(x)`. */
   numberOf: special(1, (a) => a),
   bigOf: special(1),
@@ -194,6 +202,10 @@ export const OPS = {
   looseEq: test(special(2)),
   /** The number that stands for a value in a column of codes: see lower/region/codes.ts. */
   codeOf: special(1),
+  /** For the host: an array of so many elements, like the first operand, that only the device has. */
+  scratchFor: special(2),
+  /** For the host: so many empty slots. What is stored in them is pushed to the first operand at the end. */
+  slotsFor: special(2),
   /** Its operand. If that is no `i32`, the loops run as they are written. */
   asInteger: special(1),
 } satisfies Record<string, OpInfo>;

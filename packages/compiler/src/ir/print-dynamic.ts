@@ -40,6 +40,9 @@ class Printer {
       case 'truth':
       case 'iterable':
         return `${expr.kind}(${this.text(expr.value)})`;
+      case 'instanceof':
+      case 'in':
+        return `${expr.kind}(${this.text(expr.left)}, ${this.text(expr.right)})`;
       case 'equal': {
         const operator = `${expr.negated ? '!' : '='}${expr.strict ? '==' : '='}`;
         return `(${this.text(expr.left)} ${operator} ${this.text(expr.right)})`;
@@ -96,8 +99,8 @@ class Printer {
         ];
       case 'object':
         return ['{}'];
-      case 'typedArray':
-        return [`new ${this.text(value.class)}(${this.text(value.source)})`];
+      case 'construct':
+        return [`new ${this.text(value.callee)}(${this.list(value.args)})`];
       case 'filled':
         return [`filled(${this.list([value.length, value.value])})`];
       default:

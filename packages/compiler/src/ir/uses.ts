@@ -1,5 +1,5 @@
 // What statements use and change. In a run of loops, a use of a host's array is one of its path too.
-import type { ArrayVariable, Expr, Stmt } from './nodes';
+import type { ArrayVariable, Expr, Stmt, Variable } from './nodes';
 import { contains, expressionsOf, operands, resultsOf, visitStatements, type Slot } from './walk';
 
 /** Each before those inside it. */
@@ -26,9 +26,14 @@ export const partsIn = (body: Stmt[]): Expr[] =>
     .flatMap(inputsOf)
     .flatMap((expr) => partsOf(expr));
 
+/** The host has no code for these. */
+const isFloatToBits = (expr: Expr): boolean =>
+  expr.kind === 'op' &&
+  (expr.op === 'halfPattern' || expr.op === 'singleBits' || expr.op === 'doubleBits');
+
 /** Whether only running it tells its value: it reads memory, or calls a function. */
 export const isOpaque = (expr: Expr): boolean =>
-  contains(expr, ({ kind }) => kind === 'load' || kind === 'call');
+  contains(expr, (part) => part.kind === 'load' || part.kind === 'call' || isFloatToBits(part));
 
 /** Its variables and private arrays. */
 export const slotsOf = (expr: Expr): Slot[] =>
@@ -36,6 +41,12 @@ export const slotsOf = (expr: Expr): Slot[] =>
     if (part.kind === 'read') return part.variable;
     return part.kind === 'load' && part.array.space === 'private' ? part.array : [];
   });
+
+/** Those of the statements that give a variable a new value. */
+export const settersOf = (statements: Stmt[], variable: Variable): Stmt[] =>
+  statements.filter((stmt) =>
+    stmt.kind === 'assign' ? stmt.variable === variable : resultsOf(stmt).includes(variable),
+  );
 
 /** A store keeps the rest of its array, and so uses it. */
 export const usesOf = (stmt: Stmt): Slot[] => [

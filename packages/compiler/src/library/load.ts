@@ -1,12 +1,12 @@
 // The support library is written in the kernel language, so one text serves every target. A routine
 // named `rem_i32` or `convert_f32_i32` stands in for that operation. `real` is either float type,
 // and names that start with `$` are primitives.
-import traverse, { type NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { formatDiagnostics } from '../diagnostics/format';
 import { Reporter } from '../diagnostics/reporter';
+import { excerpt, lastDeclaration } from '../frontend/library';
 import { Site } from '../frontend/outer';
-import { parseFile, spanOf } from '../frontend/parse';
+import { spanOf } from '../frontend/parse';
 import { functionOf } from '../frontend/syntax/index';
 import { assign, read, variable } from '../ir/build';
 import type { Annotation, FloatType, Routine, Span, Type, Variable } from '../ir/nodes';
@@ -63,19 +63,6 @@ function primitive(name: string): Value | undefined {
   return { kind: 'intrinsic', name, signature };
 }
 
-type Declaration = NodePath<t.FunctionDeclaration>;
-
-function lastDeclaration(source: string): Declaration {
-  let last: NodePath;
-  traverse(parseFile(source, 'library.ts'), {
-    Statement(path) {
-      last = path;
-      path.skip();
-    },
-  });
-  return last! as Declaration;
-}
-
 function compileRoutine(source: string, precision: FloatType): Routine {
   const path = lastDeclaration(source);
   const reporter = new Reporter('library.ts', source);
@@ -125,19 +112,6 @@ function compileRoutine(source: string, precision: FloatType): Routine {
 
 const routines = new Map<string, Routine | undefined>();
 let doublesTexts: string[] | undefined;
-
-/** A routine, after the declarations of its text that it needs. To parse the whole text would slow each build's start. */
-function excerpt(text: string, name: string): string {
-  const declarations = new Map(
-    text.split(/^(?=function |const )/m).map((part) => [/^\w+ (\w+)/.exec(part)?.[1], part]),
-  );
-  const needed = new Set([name]);
-  for (const one of needed)
-    for (const word of declarations.get(one)!.match(/[\w$]+/g)!)
-      if (declarations.has(word)) needed.add(word);
-  const others = [...declarations].filter(([one]) => one !== name && needed.has(one!));
-  return [...others.map(([, part]) => part), declarations.get(name)].join('');
-}
 
 function sourceOf(name: string, precision: FloatType): string | undefined {
   const find = (texts: string[]): string | undefined =>

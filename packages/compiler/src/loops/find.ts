@@ -1,7 +1,7 @@
 // Goes through a file's loops, and decides which are offloaded.
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
-import { Refusal } from '../diagnostics/refusal';
+import { asRefusal, Refusal } from '../diagnostics/refusal';
 import { problem, Problem, type Reporter } from '../diagnostics/reporter';
 import { deviceMarker } from '../frontend/hints';
 import { loopMarker, markerWords } from '../frontend/marked';
@@ -15,7 +15,7 @@ import {
   statementOf,
 } from '../frontend/region/markers';
 import type { Span } from '../ir/nodes';
-import { obstaclesIn, verdictsIn, type LoopPlan, type Verdict } from './plan';
+import { explanationOf, obstaclesIn, verdictsIn, type LoopPlan, type Verdict } from './plan';
 import { regionOf, simplifiedOf, type Region, type Settings, type Simplified } from './region';
 
 const WORDS = ['await', 'f32', 'f64', 'schedule=off'];
@@ -80,6 +80,18 @@ function loopsOf(program: NodePath<t.Program>): SourceLoop[] {
 const isMarked = ({ path }: SourceLoop): boolean =>
   !!markerOf(path) && markerOf(path)!.kind !== 'never_gpu';
 const holdsMarker = (loop: SourceLoop): boolean => isMarked(loop) || loop.inner.some(holdsMarker);
+
+const fewOrLeaving = (at: Span): Refusal =>
+  new Refusal(
+    [
+      'its iterations are independent, but too few, or they leave a variable whose last value depends on the data',
+      'Declare its temporary variables inside it.',
+    ],
+    at,
+  );
+
+/** It runs only for arrays of integers, and so would all that is joined to it. */
+const isConfined = ({ schedule }: Region): boolean => schedule.confined.length > 0;
 
 export class Finder {
   private readonly loops: SourceLoop[];
@@ -164,9 +176,7 @@ export class Finder {
     try {
       return action();
     } catch (error) {
-      if (error instanceof Refusal) return error;
-      if (error instanceof Problem)
-        return new Refusal(error.wording.message.replace(/\.$/, ''), error.at);
+      if (error instanceof Problem) return asRefusal(error);
       const reason = `the compiler failed on it, which is a bug in Superstep (${(error as Error).message})`;
       return new Refusal(reason, spanOf(loops[0].path.node));
     }
@@ -189,8 +199,6 @@ export class Finder {
   private refuse(loop: SourceLoop, refusal: Refusal, simplified?: Simplified): void {
     const place = spanOf(loop.path.node);
     const isHere = ({ at }: Refusal): boolean => at.start.line === place.start.line;
-    const lineOf = (given: Refusal): string =>
-      given.namesLines || isHere(given) ? '' : ` (line ${given.at.start.line})`;
     this.note(loop, () => {
       const obstacles =
         simplified && this.attempt([loop], () => obstaclesIn(simplified, this.search.text));
@@ -198,16 +206,12 @@ export class Finder {
       const own = (isKnown && obstacles.get(place)) || refusal;
       const isFew = own === refusal && refusal.cause === 'no-kernel' && isKnown;
       return {
-        reason: isFew
-          ? 'its iterations are independent, but too few, or they leave a variable whose last value depends on the data'
-          : own.reason + lineOf(own),
+        ...explanationOf(isFew ? fewOrLeaving(place) : own, place),
         parallel: isKnown ? !obstacles.get(place) : undefined,
       };
     });
-    if (isMarked(loop))
-      this.reporter.report(
-        isHere(refusal) ? refusal : refusal.note('the loop is marked here', place),
-      );
+    for (const one of isMarked(loop) ? [refusal, ...refusal.others] : [])
+      this.reporter.report(isHere(one) ? one : one.note('the loop is marked here', place));
     this.visit(loop.inner);
   }
 
@@ -252,6 +256,8 @@ export class Finder {
           follows &&
           run!.region.force === alone.force &&
           run!.region.awaits === alone.awaits &&
+          ![run!.region, alone].some(({ crossings }) => crossings.returned) &&
+          isConfined(run!.region) === isConfined(alone) &&
           this.regionFor([...run!.loops, loop]);
         if (together && !(together instanceof Refusal))
           run = { loops: [...run!.loops, loop], region: together };

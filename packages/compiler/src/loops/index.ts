@@ -1,8 +1,9 @@
 // Offloads a module's loops: each becomes kernels for the kernel compiler, and a program for the host.
 import { folderKey, type ElementType, type Fold, type LoopSpec } from '@superstep/runtime';
 import { firstDoubleOf, markerFor } from '../artifact/advice';
+import { featuresOf } from '../artifact/code';
 import { explainSchedules } from '../artifact/explain';
-import { baseName } from '../artifact/index';
+import { baseName } from '../artifact/sites';
 import { Refusal } from '../diagnostics/refusal';
 import type { Reporter } from '../diagnostics/reporter';
 import type { Module } from '../frontend/modules';
@@ -102,6 +103,9 @@ export function offloadLoops(
     const marker = all.map(({ versions }) => markerFor(versions[0])).find(Boolean);
     kernel.schedules = () => explainSchedules(all[0].versions[0]);
     if (places.every(Boolean)) kernel.doubles = { at: places[0]!, marker };
+    const wide = all.filter(({ versions }) => featuresOf(versions[0]).includes('atomics64'));
+    if (wide.length > 0)
+      kernel.needsAtomics64 = wide.length === all.length ? 'always' : 'sometimes';
     return all.map(({ artifacts }) => artifacts);
   }
 

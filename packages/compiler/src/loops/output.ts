@@ -1,5 +1,7 @@
 // The code that an offloaded run of loops adds to its module. The original loops stay, behind a test.
 import { LOOP_FORMAT, type LoopSpec } from '@superstep/runtime';
+import { readFirstIn } from '../analysis/liveness';
+import type { Variable } from '../ir/nodes';
 import { storedIn } from '../ir/uses';
 import { nameOfArray, printExpression } from '../output/expressions';
 import { javaScriptOf, Raw } from '../output/values';
@@ -37,7 +39,11 @@ export function specOf(
     line: statements[0].node.loc!.start.line,
     force: force || undefined,
     awaits: awaits || undefined,
-    arrays: arrays.map(({ array, reads }) => ({ name: nameOfArray(array), reads })),
+    arrays: arrays.map(({ array, reads, booleans }) => ({
+      name: nameOfArray(array),
+      reads,
+      booleans: booleans === 'only' || undefined,
+    })),
     kernels: kernels.map(({ parallel }) => ({
       arrays: parallel.arrays.map((array) => arrays.findIndex((one) => one.array === array)),
       writes: parallel.arrays.map((array) => storedIn(parallel.grid).includes(array)),
@@ -53,24 +59,61 @@ export function specOf(
   });
 }
 
+/** An undeclared variable may not exist before the loops assign it. Until they do, the loop's own object stands for it. */
+const mayBeUnset = ({ crossings, body, outputs }: Region, variable: Variable): boolean =>
+  crossings.globals.has(variable) && outputs.includes(variable) && !readFirstIn(body).has(variable);
+
+function inputCode(region: Region, variable: Variable, loop: string): string {
+  const held = region.crossings.held.find(({ choice }) => choice === variable);
+  if (!held) return mayBeUnset(region, variable) ? loop : variable.name;
+  return `${loop}.which(${held.variable}, [${held.candidates.map(({ identity }) => identity).join(', ')}])`;
+}
+
+/** Assigns the variables that the loops have changed, and returns if they did. */
+function resultsCode(region: Region, results: string, loop: string): string {
+  const {
+    outputs,
+    crossings: { returned, returns },
+  } = region;
+  const resultOf = (variable: Variable): string => `${results}[${outputs.indexOf(variable)}]`;
+  const assignments = outputs
+    .filter((variable) => variable !== returned && !returns.flat().includes(variable))
+    .map((variable) => {
+      const test = mayBeUnset(region, variable) ? `if (${resultOf(variable)} !== ${loop}) ` : '';
+      return `${test}${variable.name} = ${resultOf(variable)}; `;
+    });
+  const exits = returns.map((pieces, i) => {
+    const value = pieces.map((piece) => (typeof piece === 'string' ? piece : resultOf(piece)));
+    return `if (${resultOf(returned!)} === ${i + 1}) return ${value.join('')}; `;
+  });
+  return [...assignments, ...exits].join('');
+}
+
 /**
  * It makes no closure, which would slow the original's variables. Whatever the test throws, such as on a variable that is not
  * set yet, is for the original to find.
  */
-export function wrappersOf(
-  { statements, inputs, outputs, work, awaits }: Region,
-  loop: string,
-): WrappedStatement[] {
+export function wrappersOf(region: Region, loop: string): WrappedStatement[] {
+  const { statements, inputs, work, awaits } = region;
   const [outcome, amount] = [`${loop}_outcome`, `${loop}_work`];
-  const call = `${awaits ? 'await ' : ''}${loop}.run(${amount}, [${inputs.map(({ name }) => name).join(', ')}])`;
-  const ask = `var ${outcome} = null; try { const ${amount} = ${printExpression(work)}; if (${amount} > ${loop}.least) ${outcome} = ${call}; } catch {}`;
-  const results = outputs.map(({ name }, i) => `${name} = ${outcome}.results[${i}]; `).join('');
+  const inputOf = (variable: Variable): string => inputCode(region, variable, loop);
+  const call = `${awaits ? 'await ' : ''}${loop}.run(${amount}, [${inputs.map(inputOf).join(', ')}])`;
+  const counted = printExpression(work, (part) =>
+    part.kind === 'read' ? inputOf(part.variable) : undefined,
+  );
+  const ask = `var ${outcome} = null; try { const ${amount} = ${counted}; if (${amount} > ${loop}.least) ${outcome} = ${call}; } catch {}`;
+  const results = resultsCode(region, `${outcome}.results`, loop);
   const offloaded = `${outcome} && ${outcome}.results`;
+  const ran = `if (${outcome}) ${outcome}.ran();`;
+  // The cost model must hear of the original's time even if that returns. Such a loop is alone in its region.
+  const [open, close] = region.crossings.returned ? ['try { ', `} finally { ${ran} }`] : ['', ran];
   return statements.map(({ node }, i) => ({
     start: node.start!,
     end: node.end!,
     before:
-      i === 0 ? `{ ${ask} if (${offloaded}) { ${results}} else { ` : `{ if (!(${offloaded})) { `,
-    after: i === statements.length - 1 ? ` } if (${outcome}) ${outcome}.ran(); }` : ' } }',
+      i === 0
+        ? `{ ${ask} ${open}if (${offloaded}) { ${results}} else { `
+        : `{ if (!(${offloaded})) { `,
+    after: i === statements.length - 1 ? ` } ${close} }` : ' } }',
   }));
 }

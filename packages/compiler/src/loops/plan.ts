@@ -1,9 +1,10 @@
 // The decision on each loop, as users read it.
 import { classNameOf } from '@superstep/runtime';
+import { COUNT_FIX } from '../analysis/counting';
 import { Nest } from '../analysis/dependence/nest';
-import { orRefusal, prove, type SourceText } from '../analysis/dependence/parallel';
+import { MARK_IT, orRefusal, prove, type SourceText } from '../analysis/dependence/parallel';
 import { hintFor } from '../artifact/advice';
-import { baseName } from '../artifact/index';
+import { baseName } from '../artifact/sites';
 import { Refusal } from '../diagnostics/refusal';
 import { columnIn, isColumn } from '../ir/host';
 import type { ArrayVariable, For, Span, Stmt } from '../ir/nodes';
@@ -12,7 +13,7 @@ import { bodiesOf, isLoop } from '../ir/walk';
 import { nameOfArray } from '../output/expressions';
 import type { ParallelNest } from '../schedule/loops/index';
 import { HostPrinter } from './program';
-import type { Region, Simplified } from './region';
+import type { LoopKernel, Region, Simplified } from './region';
 
 /** What the build decided for one loop. */
 export interface LoopPlan {
@@ -21,6 +22,12 @@ export interface LoopPlan {
   /** Its iterations run at the same time on a device, when the guards pass and that pays. */
   offloaded: boolean;
   reason: string;
+  /** What would lift each of the reasons against it. */
+  fixes?: string[];
+  /** At the outermost loop of a kernel: the arrays that must hold integers, since a sum of floats keeps its order. */
+  integers?: string[];
+  /** At the outermost loop of a kernel: where it can run. */
+  devices?: string;
   /** Its iterations are independent, whether or not that is used. Absent if it was not analysed. */
   parallel?: boolean;
   /** These two are given at the first loop of those that share their data on the device. */
@@ -34,6 +41,27 @@ export interface LoopPlan {
 
 export type Verdict = Omit<LoopPlan, 'file' | 'line' | 'inner'>;
 
+/** Every reason in a refusal, with its line unless that is the loop's own. */
+export function explanationOf(refusal: Refusal, loop: Span): Pick<Verdict, 'reason' | 'fixes'> {
+  const all = [refusal, ...refusal.others];
+  const reasons = all.map(({ reason, namesLines, at: { start, filename } }) => {
+    if (filename) return `${reason} (line ${start.line} of ${baseName(filename)})`;
+    return namesLines || start.line === loop.start.line ? reason : `${reason} (line ${start.line})`;
+  });
+  const fixes = [...new Set(all.flatMap(({ fix }) => fix ?? []))];
+  return { reason: [...new Set(reasons)].join('; '), fixes: fixes.length > 0 ? fixes : undefined };
+}
+
+function devicesFor({ awaits }: Region, { needsAtomics64 }: LoopKernel): string {
+  const own = awaits
+    ? 'CUDA, Vulkan, OpenCL, WebGPU and the CPU'
+    : 'CUDA, Vulkan, OpenCL and the CPU; WebGPU only if it is marked `@gpu await`';
+  if (!needsAtomics64) return own;
+  const when =
+    needsAtomics64 === 'always' ? '' : 'for an array that is held as doubles or bigints, ';
+  return `${own}; ${when}a GPU needs the feature atomics64, which WebGPU lacks`;
+}
+
 /** Why each loop is not parallel, or undefined if it is. */
 export function obstaclesIn(
   { body, live }: Simplified,
@@ -42,10 +70,11 @@ export function obstaclesIn(
   const found = new Map<Span, Refusal | undefined>();
   const visit = (list: Stmt[], around: For[]): void => {
     for (const stmt of list) {
-      if (stmt.kind === 'loop') found.set(stmt.at!, new Refusal(stmt.uncounted!, stmt.at!));
+      if (stmt.kind === 'loop')
+        found.set(stmt.at!, new Refusal([stmt.uncounted!, COUNT_FIX], stmt.at!));
       if (stmt.kind === 'for') {
         const proof = orRefusal(() =>
-          prove(new Nest(stmt, around), stmt, [], live.get(stmt)!, text),
+          prove(new Nest(stmt, around), stmt, [], live.get(stmt)!, text, { explains: true }),
         );
         found.set(stmt.at!, proof instanceof Refusal ? proof : undefined);
       }
@@ -68,9 +97,13 @@ function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
   const readOnHost = loadedIn(schedule.onTheHost().filter((stmt) => !isLoop(stmt)));
   const typesOf = (position: number): string => {
     const types = new Set(versions.flatMap((version) => version[position][1]));
-    const names = [...types].map((type) => (type === 'array' ? 'Array' : classNameOf(type)));
+    const isWhole = versions.every(
+      ({ [position]: [held, all] }) => held === 'i32' || !all.includes('array'),
+    );
+    const ordinary = isWhole ? 'Array of 32-bit integers' : 'Array';
+    const names = [...types].map((type) => (type === 'array' ? ordinary : classNameOf(type)));
     if (types.size < 9) return `of type ${names.join(' or ')}`;
-    return `any typed array of numbers${types.has('f16') ? '' : ' but Float16Array'}`;
+    return `${types.has('array') ? `an ${ordinary} or ` : ''}any typed array of numbers${types.has('f16') ? '' : ' but Float16Array'}`;
   };
   return {
     copies: arrays.map(({ array, reads: isRead, writes }) => {
@@ -87,6 +120,16 @@ function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
   };
 }
 
+const ANY_ORDER =
+  'For floats, mark the loop /* @gpu */, which lets a sum round differently. A histogram of floats needs a type too.';
+
+/** Those of unknown type. */
+const integersFor = ({ arrays }: Region, kernel: ParallelNest): string[] =>
+  arrays
+    .filter(({ array, element = 'array' }) => element === 'array' && kernel.arrays.includes(array))
+    .filter(({ integer, bins }) => integer || bins === 'whole')
+    .map(({ array }) => nameOfArray(array));
+
 export function verdictsIn(region: Region, text: SourceText): Map<Span, Verdict> {
   const { schedule, kernels, force } = region;
   const lineOf = ({ start }: Span): number => start.line;
@@ -102,6 +145,8 @@ export function verdictsIn(region: Region, text: SourceText): Map<Span, Verdict>
       .map(({ at }) => at),
   );
   const inOneThread = new Set(statementsIn(schedule.inOneThread).map(({ at }) => at));
+  const marked = kernels.map(({ parallel }) => parallel.grid[0]).filter(({ marker }) => marker);
+  const inMarked = new Set(statementsIn(marked).map(({ at }) => at));
   function precisionOf(kernel: ParallelNest): string | undefined {
     const { doubles } = kernels.find((one) => one.parallel === kernel)!;
     if (!doubles) return undefined;
@@ -114,6 +159,14 @@ export function verdictsIn(region: Region, text: SourceText): Map<Span, Verdict>
     const isSplit = schedule.split.has(place);
     const kernel = isSplit ? undefined : grids.get(fused.get(place) ?? place);
     const [outermost] = kernel?.grid ?? [];
+    const restated = schedule.restated.get(place);
+    const isRoot = outermost?.at === place;
+    const own = kernels.find((one) => one.parallel === kernel);
+    const explanation = !kernel && obstacle ? explanationOf(obstacle, place) : undefined;
+    const integers = isRoot ? integersFor(region, kernel!) : [];
+    const totals = [...(kernel?.proof.totals ?? [])].filter(
+      () => !schedule.restated.has(outermost.at!),
+    );
     const why = !outermost
       ? ''
       : outermost.at !== (fused.get(place) ?? place)
@@ -124,14 +177,14 @@ export function verdictsIn(region: Region, text: SourceText): Map<Span, Verdict>
             ? 'its iterations may be independent'
             : 'its iterations are independent';
     const notes = [
-      why,
+      restated ?? why,
       fused.has(place) && `it is fused with the loop at line ${lineOf(fused.get(place)!)}`,
-      kernel &&
-        kernel.proof.totals.size > 0 &&
-        `it reduces into ${[...kernel.proof.totals].map(({ name }) => name).join(', ')}`,
+      totals.length > 0 && `it reduces into ${totals.map(({ name }) => name).join(', ')}`,
       kernel &&
         kernel.proof.histograms.length > 0 &&
         `it updates ${kernel.proof.histograms.map((array) => nameOfArray(array)).join(', ')} atomically`,
+      integers.length > 0 &&
+        `it runs as written unless ${integers.join(', ')} ${integers.length > 1 ? 'hold' : 'holds'} integers, since a sum of floats keeps its order`,
       !!kernel?.tested.length &&
         `the device tests that no two iterations meet in ${kernel.tested.map((array) => nameOfArray(array)).join(', ')}`,
       kernel &&
@@ -139,22 +192,26 @@ export function verdictsIn(region: Region, text: SourceText): Map<Span, Verdict>
         outermost.at === place &&
         `the ${region.isRecorded ? 'profile' : 'cost model'} decides each time`,
       kernel && outermost.at === place && precisionOf(kernel),
-      !kernel && obstacle?.reason,
+      explanation?.reason,
       isSplit && 'it is cut into parts, each of which has a parallel loop that is offloaded',
       !kernel &&
         !isSplit &&
         (onHost.has(place)
           ? 'it runs in order on the host, while the arrays stay on the device for the offloaded loops'
-          : `it runs in order inside ${inOneThread.has(place) ? 'one thread of the device' : 'each thread'}`),
+          : inOneThread.has(place)
+            ? 'it runs in order inside one thread of the device'
+            : 'it runs inside each thread, in order unless a schedule spreads it'),
     ];
+    // A marker changes nothing for a loop inside a marked one.
+    const fixes = explanation?.fixes?.filter((fix) => fix !== MARK_IT || !inMarked.has(place));
     verdicts.set(place, {
       offloaded: !!kernel,
       reason: notes.filter(Boolean).join('; '),
       parallel: !obstacle || !!kernel,
-      schedules:
-        outermost?.at === place
-          ? kernels.find((one) => one.parallel === kernel)!.schedules?.()
-          : undefined,
+      fixes: integers.length > 0 ? [ANY_ORDER] : fixes?.length ? fixes : undefined,
+      integers: integers.length > 0 ? integers : undefined,
+      devices: isRoot ? devicesFor(region, own!) : undefined,
+      schedules: isRoot ? own!.schedules?.() : undefined,
     });
   }
   const [first] = verdicts.values();
@@ -165,8 +222,22 @@ export function verdictsIn(region: Region, text: SourceText): Map<Span, Verdict>
 /** One line for each loop, copy and guard. */
 export function formatPlan(plans: LoopPlan[], indent = ''): string {
   const lines = plans.flatMap(
-    ({ file, line, offloaded, reason, copies = [], guards = [], schedules = [], inner }) => [
-      `${indent}${file}:${line}: ${offloaded ? 'offloaded' : 'not offloaded'}: ${reason}`,
+    ({
+      file,
+      line,
+      offloaded,
+      reason,
+      fixes = [],
+      integers,
+      devices,
+      copies = [],
+      guards = [],
+      schedules = [],
+      inner,
+    }) => [
+      `${indent}${file}:${line}: ${offloaded ? 'offloaded' : 'not offloaded'}${integers ? ' only for integers' : ''}: ${reason}`,
+      ...fixes.map((fix) => `${indent}    fix   ${fix}`),
+      ...(devices ? [`${indent}    on    ${devices}`] : []),
       ...copies.map((copy) => `${indent}    copy  ${copy}`),
       ...guards.map((guard) => `${indent}    guard ${guard}`),
       ...schedules.map((schedule) => `${indent}    ${schedule}`),

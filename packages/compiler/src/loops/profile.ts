@@ -1,5 +1,5 @@
 // The file that `superstep run --record` writes, and what a build takes from it.
-import { digest, type ArrayType, type LoopSpec, type Place } from '@superstep/runtime';
+import { sourceDigest, type ArrayType, type LoopSpec, type Place } from '@superstep/runtime';
 
 export const PROFILE_FORMAT = 1;
 
@@ -28,7 +28,7 @@ export interface Profile {
 
 /** Line ends and a byte order mark differ between checkouts of one file. */
 const normalised = (source: string): string => source.replace(/^\uFEFF|\r/g, '');
-export const digestOf = (source: string): number => digest(normalised(source));
+export const digestOf = sourceDigest;
 export const offsetIn = (source: string, index: number): number =>
   normalised(source.slice(0, index)).length;
 

@@ -18,6 +18,7 @@ import type { ArrayVariable, Expr, For, Label, Loop, Stmt, Variable } from '../i
 import type { OpName } from '../ir/ops';
 import { statementsIn } from '../ir/uses';
 import { getOrInsert } from '../maps';
+import { isSlots } from '../optimise/loops/pushes';
 import { printExpression, type Special } from '../output/expressions';
 import { javaScriptOf } from '../output/values';
 import type { Checks, ParallelNest } from '../schedule/loops/index';
@@ -85,6 +86,12 @@ export class HostPrinter {
         ([variable, assumption]) =>
           `host.helper(${this.names.of(variable)}, ${javaScriptOf(assumption)});`,
       ),
+      ...region.crossings.held.map(({ variable, candidates, choice }) =>
+        this.require(
+          raw('ge', read(choice), literal(0)),
+          `${variable} to be ${candidates.map(({ name }) => name).join(' or ')}`,
+        ),
+      ),
       ...this.list(schedule.body),
       `return [${outputs.map((variable) => this.names.of(variable)).join(', ')}];`,
     ];
@@ -105,6 +112,10 @@ export class HostPrinter {
     if (isAny(expr, 'asInteger')) return `host.whole(${this.js(expr.args[0])}, ${quoted(expr)})`;
     if (isAny(expr, 'f16round')) return `host.half(${this.js(raw('toNumber', expr.args[0]))})`;
     if (isAny(expr, 'codeOf')) return `host.code(${this.js(expr.args[0])})`;
+    if (isAny(expr, 'scratchFor', 'slotsFor')) {
+      const method = expr.op === 'slotsFor' ? 'slots' : 'scratch';
+      return `host.${method}(${expr.args.map((arg) => this.js(arg)).join(', ')}, ${quoted(expr.args[0])})`;
+    }
     const column = columnIn(expr);
     if (column) {
       const { array, names, coded = false } = column;
@@ -304,8 +315,12 @@ export class HostPrinter {
           return [this.assign(stmt.variable, stmt.value)];
         case 'store': {
           const { array, index, value } = stmt;
-          const guard = holdsBigints(array) ? 'bigint' : isColumn(array) && 'number';
-          const given = guard ? this.guarded(guard, value) : this.js(raw('toNumber', value));
+          const guard = holdsBigints(array)
+            ? 'bigint'
+            : isColumn(array) || isSlots(array)
+              ? 'number'
+              : 'scalar';
+          const given = this.guarded(guard, value);
           return [
             `host.set(${this.positionOf(array)}, ${this.js(array.source!)}, ${this.js(index)}, ${given}${this.weight});`,
           ];

@@ -2,35 +2,41 @@
 import type { NodePath } from '@babel/traverse';
 import type { ArrayType, Assumption } from '@superstep/runtime';
 import { inferBigints } from '../analysis/bigints';
-import type { SourceText } from '../analysis/dependence/parallel';
-import { prune, readFirstIn, type Live } from '../analysis/liveness';
+import { orRefusal, type SourceText } from '../analysis/dependence/parallel';
+import { prune, readFirstIn, type LiveAt } from '../analysis/liveness';
 import { Refusal } from '../diagnostics/refusal';
 import type { Reporter } from '../diagnostics/reporter';
 import { spanOf } from '../frontend/parse';
 import { literal, numberIn, tripCount } from '../ir/formulas';
+import { isHelperCall } from '../ir/host';
 import type { Expr, For, Span, Stmt, Variable } from '../ir/nodes';
 import {
   changedIn,
   inputsOf,
   isOpaque,
+  loadedIn,
   mentions,
   partsIn,
   partsOf,
   slotsOf,
   statementsIn,
+  storedIn,
 } from '../ir/uses';
-import { bodiesOf, contains, isLoop, type Slot } from '../ir/walk';
+import { bodiesOf, contains, isLoop, mapBodies, type Slot } from '../ir/walk';
 import { outlineNest, type Outlined } from '../lower/outline/kernel';
 import type { TypesOf } from '../lower/outline/statements';
 import { checkNothings } from '../lower/region/codes';
-import { specialiseRegion } from '../lower/region/index';
+import { specialiseRegion, type Crossings } from '../lower/region/index';
 import { countRegionLoops } from '../optimise/loops/count';
+import { withOptionalInputs } from '../optimise/loops/optional';
+import { numberPushes, pushedIn } from '../optimise/loops/pushes';
 import { simplifyLoops } from '../optimise/loops/simplify';
 import { nameOfArray } from '../output/expressions';
 import { LoopSchedule, type ParallelNest } from '../schedule/loops/index';
 import { depthOf } from '../schedule/loops/serial';
 import { arraysOf, versionsFor, type LoopArray, type Version } from './arrays';
-import { workOf } from './work';
+import { unmarkedDraw } from './random';
+import { fromTheStart, workOf } from './work';
 
 /** A loop that is known to have fewer operations is never worth a device. */
 const LEAST_WORK = 10_000;
@@ -42,13 +48,16 @@ const MUCH_WORK = 2 ** 30;
 /** Loops as the analysis sees them. */
 export interface Simplified {
   statements: NodePath[];
+  crossings: Crossings;
   body: Stmt[];
-  live: Map<For, Live>;
+  live: LiveAt;
   inputs: Variable[];
   outputs: Variable[];
   /** The outputs that other calls or functions can change. */
   shared: Variable[];
   helpers: Map<Variable, Assumption>;
+  /** Where it calls `Math.random` outside any marked loop. */
+  draw?: Span;
   /** The IR after each step, for `emit --ir`. */
   steps: [pass: string, body: Stmt[]][];
   name: string;
@@ -58,6 +67,8 @@ export interface LoopKernel extends Outlined {
   parallel: ParallelNest;
   /** Once it is compiled, if every version computes in doubles: from where, and the marker that would change that. */
   doubles?: { at: Span; marker?: string };
+  /** Once it is compiled: for which of its versions. */
+  needsAtomics64?: 'always' | 'sometimes';
   /** Once it is compiled: the schedules of its first version, for the plan. */
   schedules?(): string[];
 }
@@ -103,10 +114,14 @@ export function simplifiedOf(
     (variable) =>
       changed.has(variable) && (readFirst.has(variable) || region.exposed.has(variable)),
   );
-  const { body, before, after } = prune(simplifyLoops(counted, new Set(outputs)), new Set(outputs));
-  checkNothings(body);
+  const wanted = new Set(outputs);
+  let plain = simplifyLoops(counted, wanted);
+  if (pushedIn(plain).length > 0) plain = simplifyLoops(numberPushes(plain), wanted);
+  plain = prune(plain, wanted).body;
+  checkNothings(plain);
   // Substitution has put arrays and members in the place of their aliases.
-  inferBigints(body, spanOf(statements[0].node));
+  inferBigints(plain, spanOf(statements[0].node));
+  const { body, before, after } = prune(withOptionalInputs(plain), wanted);
   const used = new Set([
     ...before,
     ...region.checked,
@@ -117,12 +132,14 @@ export function simplifiedOf(
   return {
     name,
     statements,
+    crossings: region.crossings,
     body,
     live: after,
     inputs: outer.filter((variable) => used.has(variable)),
     outputs,
     shared: outputs.filter((variable) => region.shared.has(variable)),
     helpers,
+    draw: unmarkedDraw(counted),
     steps: [
       ['outline', region.body],
       ['find-counters', counted],
@@ -132,13 +149,8 @@ export function simplifiedOf(
 }
 
 /** The host reaches an element slowly, so that must be rare beside the kernels' work. */
-function checkHostShare(
-  schedule: LoopSchedule,
-  body: Stmt[],
-  automatic: boolean,
-  awaits: boolean,
-): void {
-  const onHost = schedule.onTheHost(body).filter((stmt) => !schedule.offloads.has(stmt as For));
+function checkHostShare(schedule: LoopSchedule, automatic: boolean, awaits: boolean): void {
+  const onHost = schedule.onTheHost().filter((stmt) => !schedule.offloads.has(stmt as For));
   const usesArray = (stmt: Stmt): boolean => stmt.kind === 'store' || inputsOf(stmt).some(isOpaque);
   const isPrivate = (one: Stmt | Expr): boolean => 'array' in one && !one.array.source;
   const making = onHost.find((stmt) =>
@@ -146,12 +158,37 @@ function checkHostShare(
   );
   if (making)
     throw new Refusal(
-      'it uses an array or a table of its own outside its parallel loops',
+      [
+        'it uses an array or a table of its own outside its parallel loops',
+        'Make that array before the loop, or mark an inner loop.',
+      ],
       making.at!,
     );
-  const isCall = ({ kind }: Expr): boolean => kind === 'call';
-  const calling = onHost.find((stmt) => inputsOf(stmt).some((expr) => contains(expr, isCall)));
-  if (calling) throw new Refusal('it calls a long helper outside its parallel loops', calling.at!);
+  const calling = onHost.find((stmt) =>
+    inputsOf(stmt).some((expr) => contains(expr, isHelperCall)),
+  );
+  if (calling)
+    throw new Refusal(
+      [
+        'it calls a long helper outside its parallel loops',
+        'Call it before the loop, or mark only the inner loops.',
+      ],
+      calling.at!,
+    );
+  const written = storedIn(schedule.body);
+  const waiting = onHost.find(
+    (stmt) =>
+      stmt.kind === 'store' ||
+      loadedIn([mapBodies(stmt, () => [])]).some((array) => written.includes(array)),
+  );
+  if (awaits && waiting)
+    throw new Refusal(
+      [
+        'it awaits, and uses an array that it writes outside its parallel loops',
+        'Do that after the loop, or remove the word await.',
+      ],
+      waiting.at!,
+    );
   for (const loop of onHost.filter(isLoop)) {
     const own = schedule.onTheHost(loop.body).filter((stmt) => !schedule.offloads.has(stmt as For));
     const serial = own
@@ -164,7 +201,10 @@ function checkHostShare(
     const isHeavy =
       serial.length > 0 && (!automatic || depthOf(serial) >= depthOf(loop.body) || deepest === 0);
     if (schedule.kernelsIn([loop]).length > 0 && (isHeavy || (awaits && own.some(usesArray))))
-      throw new Refusal('too much of its work is serial', loop.at!);
+      throw new Refusal(
+        ['too much of its work is serial', 'Mark only the parallel loops inside it.'],
+        loop.at!,
+      );
   }
 }
 
@@ -174,23 +214,47 @@ export function regionOf(
 ): Region {
   const { statements, body, live, inputs } = simplified;
   const at = spanOf(statements[0].node);
+  if (automatic && simplified.draw)
+    throw new Refusal(
+      [
+        'it calls `Math.random`, which gives other numbers on a device',
+        'Mark it @gpu if any random numbers will do.',
+      ],
+      simplified.draw,
+    );
   const markers = statementsIn(body)
     .filter(isLoop)
     .flatMap(({ marker }) => marker ?? []);
   const waiting = markers.filter(({ words }) => words.includes('await'));
   const awaits = waiting.length > 0;
   if (awaits && waiting.length < markers.length)
-    throw new Refusal('only some of its loops are marked with await', at);
+    throw new Refusal(
+      [
+        'only some of its loops are marked with await',
+        'Give each of them the word await, or none.',
+      ],
+      at,
+    );
   const [shared] = awaits ? simplified.shared : [];
   if (shared)
     throw new Refusal(
-      `it assigns \`${shared.name}\`, which other code could change while it awaits; gather its result in a variable of the function's own`,
+      [
+        `it assigns \`${shared.name}\`, which other code could change while it awaits`,
+        "Gather its result in a variable of the function's own.",
+      ],
       at,
     );
-  const schedule = new LoopSchedule(body, live, automatic, text);
-  if (schedule.kernelsIn().length === 0)
-    throw new Refusal('no loop in it is parallel', at, 'no-kernel');
-  checkHostShare(schedule, body, automatic, awaits);
+  const scheduleFor = (anyType: boolean): LoopSchedule => {
+    const made = new LoopSchedule(body, live, automatic, text, anyType);
+    if (made.kernelsIn().length === 0)
+      throw new Refusal('no loop in it is parallel', at, 'no-kernel');
+    checkHostShare(made, automatic, awaits);
+    return made;
+  };
+  // An outer loop that is parallel only for integers must not keep those inside it from taking floats.
+  const outermost = scheduleFor(false);
+  const inner = outermost.confined.length > 0 && orRefusal(() => scheduleFor(true));
+  const schedule = inner instanceof LoopSchedule ? inner : outermost;
 
   const given = new Set<Slot>(inputs);
   const knows = (expr: Expr): boolean =>
@@ -199,19 +263,23 @@ export function regionOf(
   const isFree = (expr: Expr): boolean => !isOpaque(expr) && !mentions(expr, changing);
   const isOpen = (stmt: Stmt): boolean =>
     stmt.kind === 'for' ? !knows(tripCount(stmt)) : bodiesOf(stmt).flat().some(isOpen);
+  const measured = fromTheStart(body);
   const work =
-    markers.length > 0 && body.some(isOpen)
+    markers.length > 0 && measured.some(isOpen)
       ? literal(MUCH_WORK)
-      : workOf(body, { knows, isFree, usualRounds: MANY_ROUNDS });
+      : workOf(measured, { knows, isFree, usualRounds: MANY_ROUNDS });
   if (markers.length === 0 && numberIn(work)! < LEAST_WORK)
     throw new Refusal(
-      body.some(isOpen)
-        ? 'its bound takes more than arithmetic to work out; put that in a variable before the loop'
+      measured.some(isOpen)
+        ? [
+            'its bound takes more than arithmetic to work out',
+            'Put that in a variable before the loop.',
+          ]
         : 'it is too short for any device to gain',
       at,
     );
 
-  const arrays = arraysOf(body, schedule);
+  const arrays = arraysOf(schedule);
   if (markers.length === 0 && arrays.length === 0 && simplified.outputs.length === 0)
     throw new Refusal('it has no effect', at);
   const types = typesAt?.(at.start.index);

@@ -5,7 +5,7 @@ import { javaScriptOf } from '../output/values';
 
 export const foldsOf = (reductions: Reduction[]): Fold[] =>
   reductions.flatMap(({ fold, exact, inLimbs }) =>
-    Array<Fold>(inLimbs ? LIMBS.length : exact ? 2 : 1).fill(fold),
+    Array<Fold>(inLimbs ? LIMBS.length : exact ? 2 : 1).fill(fold === 'least' ? 'min' : fold),
   );
 
 const BIT_SIGNS: Partial<Record<Fold, string>> = { wrap: '+', and: '&', or: '|', xor: '^' };
@@ -38,12 +38,14 @@ export function applyTotal(
     ];
   }
   if (fold === 'least' || fold === 'greatest') {
-    // Of 0 and -0, the order picks.
+    // Of 0 and -0, the order picks. A least total is -0 if any term is.
     const beats = `${total} ${fold === 'least' ? '<' : '>'}${manner === 'ties' ? '=' : ''} ${name}`;
     return [
       isNumber,
       `if (${beats}) {`,
-      require(`${total} !== 0`, `${variable.name} not to end as a zero, whose sign the order decides`),
+      require(fold === 'least'
+        ? `!Object.is(${total}, -0)`
+        : `${total} !== 0`, `${variable.name} not to end as a zero, whose sign the order decides`),
       `${name} = ${total};`,
       '}',
     ];

@@ -8,10 +8,10 @@ import {
   raw,
   strideOf,
 } from '../ir/formulas';
-import { isHelperCall, replaced, type ResultOf } from '../ir/host';
+import { isHelperCall, replaced, replacedIn, type ResultOf } from '../ir/host';
 import type { Expr, Routine, Stmt, Variable } from '../ir/nodes';
 import { FLOAT_FUNCTIONS } from '../ir/ops';
-import { inputsOf } from '../ir/uses';
+import { changedIn, inputsOf } from '../ir/uses';
 import { bodiesOf, operands } from '../ir/walk';
 import { getOrInsert } from '../maps';
 
@@ -55,6 +55,22 @@ function costOf(expr: Expr, knowledge: Knowledge): number {
   if (knowledge.isFree(expr)) return 0;
   const own = expr.kind === 'op' ? (COSTS[expr.op] ?? 1) : Number(expr.kind === 'load');
   return operands(expr).reduce((sum, operand) => sum + costOf(operand, knowledge), own);
+}
+
+/** The loops with the values of the assignments before them put in, as the test at the first of them can work those out. */
+export function fromTheStart(body: Stmt[], values = new Map<Variable, Expr>()): Stmt[] {
+  return body.map((stmt) => {
+    const valueOf = (variable: Variable): Expr | undefined => values.get(variable);
+    if (stmt.kind === 'block') return { ...stmt, body: fromTheStart(stmt.body, values) };
+    if (stmt.kind === 'assign') {
+      values.set(stmt.variable, replaced(stmt.value, valueOf));
+      return stmt;
+    }
+    const changed = changedIn([stmt]);
+    const [own] = replacedIn([stmt], (one) => (changed.has(one) ? undefined : valueOf(one)));
+    for (const slot of changed) values.delete(slot as Variable);
+    return own;
+  });
 }
 
 /** An inner loop is counted at the middle of the outer ones. Each branch runs half the time, unless it holds loops. */

@@ -9,7 +9,7 @@ import { LIMITS } from '../limits';
 import type { Lowering } from './context';
 import { repeat } from './loops';
 import { asScalar } from './scalars';
-import { describe, type Value } from './values';
+import { describe, isView, type Value } from './values';
 
 /** An array stays in registers only if all its indexes are constants. */
 const MAX_UNROLLED_FILL = 256;
@@ -20,12 +20,25 @@ export const elementOf = (array: ArrayVariable, index: Expr, at: Span): Expr =>
 export function asArray(value: Value, at: Span): ArrayVariable {
   if (value.kind === 'array') return value;
   if (value.kind === 'undeclared') throw value.problem ?? problem('missing-type', at, value.name);
+  if (isView(value)) {
+    const [brand, ...others] = value.brands;
+    const array = others.length === 0 && brand.kind === 'array' && brand.find();
+    if (array && array.kind === 'array') return array;
+    throw problem(
+      'type-mismatch',
+      at,
+      'a whole typed array that the build knows',
+      'a part of one, or one that is chosen at run time',
+    );
+  }
   throw problem('type-mismatch', at, 'an array', describe(value));
 }
 
 function allocate(cx: Lowering, array: ArrayVariable, zeroed: boolean): ArrayVariable {
-  cx.emit({ kind: 'allocate', array, zeroed, at: array.at });
-  return array;
+  return cx.made.add(cx.keyOf(array.at!), () => {
+    cx.emit({ kind: 'allocate', array, zeroed, at: array.at });
+    return array;
+  });
 }
 
 export function checkLength(length: Expr, space: 'private' | 'shared', at: Span): Expr {

@@ -1,19 +1,34 @@
 // Arguments, and variables of the surrounding code, become the kernel's parameters. A record among
 // them becomes one for each of its members.
-import { problem, type Problem } from '../diagnostics/reporter';
-import {
-  partialMembers,
-  type Declared,
-  type DeclaredRecord,
-  type DeclaredScalar,
-} from '../frontend/declared';
-import type { Input } from '../ir/boundary';
-import { lengthOf, read } from '../ir/build';
-import { elementsOf, type ArrayVariable, type Parameter, type Span, type Type } from '../ir/nodes';
-import { LIMITS } from '../limits';
+import { problem } from '../diagnostics/reporter';
+import { partialMembers, scalar, type Declared, type DeclaredRecord } from '../frontend/declared';
+import { classFinder, type Input } from '../ir/boundary';
+import { read } from '../ir/build';
+import { elementsOf, type Parameter, type Span } from '../ir/nodes';
 import { getOrInsert } from '../maps';
 import type { Lowering } from './context';
-import type { Broken, Cell, Collection, Columns, Source, Value } from './values';
+import { linkedObject, plainArray } from './inputs/buffers';
+import {
+  asUsed,
+  brandsFor,
+  isCostly,
+  isLinked,
+  leftOut,
+  methodsOf,
+  refusalOf,
+  stringsOf,
+  withTag,
+} from './inputs/types';
+import { boxed, storable } from './objects/brands';
+import {
+  ABSENCE,
+  isExpr,
+  KIND,
+  type Cell,
+  type RecordValue,
+  type Source,
+  type Value,
+} from './values';
 
 const SHARED = 'it comes from outside the kernel, where all threads share it';
 
@@ -27,85 +42,66 @@ export const memberSource = (
   optional,
 });
 
-function refusal(type: Declared, at: Span): Problem {
-  if (type.kind === 'other')
-    return type.problem ?? problem('unsupported-type', at, type.text ?? 'unknown', type.fix);
-  const what =
-    type.kind === 'choice'
-      ? 'a union with no member that tells its variants apart'
-      : 'an array in a record of a buffer';
-  return problem(
-    'unsupported-type',
+function singleRecord(cx: Lowering, source: Source, given: DeclaredRecord, at: Span): Value {
+  const { name, access, optional } = source;
+  const { boundary, wanted } = cx.outside;
+  const [type, brands] = [withTag(given), brandsFor(cx, given, at)];
+  const partial = new Set(partialMembers(type));
+  const members = [...type.members].map(([member, inner]): [string, Cell] => {
+    if (inner.kind === 'other') return [member, { kind: 'broken', problem: refusalOf(inner, at) }];
+    if (isCostly(inner, false) && !wanted.has(member))
+      return [member, leftOut(cx.outside, member, at)];
+    const own = { ...memberSource(source, member), optional: optional || partial.has(member) };
+    if (member !== KIND) return [member, makeValue(cx, own, inner, at)];
+    const tests = type.classes!.map(({ tag }): [string, string] => [
+      tag,
+      boundary.classes!.get(tag)!,
+    ]);
+    return [
+      member,
+      makeValue(cx, { ...own, name, access: `${classFinder(tests)}(${access})` }, inner, at),
+    ];
+  });
+  if (type.tuple) (boundary.tuples ??= new Map()).set(access!, name);
+  return {
+    kind: 'record',
+    key: name,
+    tuple: type.tuple,
+    members: new Map([...members, ...methodsOf(cx.outside, type, at)]),
+    partial,
+    union: type,
+    brands,
+    holder: { name, outlives: true },
+    frozen: SHARED,
+  };
+}
+
+/** It takes one more parameter, which says whether it is there. */
+function optionalValue(cx: Lowering, source: Source, type: Declared, at: Span): Value {
+  const { name, access, argument } = source;
+  const code = `(${access} === undefined ? 1 : ${access} === null ? 2 : 0)`;
+  const absence = makeValue(
+    cx,
+    { name: `${name}_absent`, access: code, argument },
+    scalar('i32'),
     at,
-    what,
-    type.kind === 'choice'
-      ? "Give each variant a member such as kind: 'circle'."
-      : 'Use a tuple, such as [f32, f32, f32].',
   );
+  const value = makeValue(
+    cx,
+    { ...source, access: `(${access} ?? undefined)`, optional: true },
+    type,
+    at,
+  );
+  const record = (isExpr(value) ? boxed(value) : storable(cx, value)) as RecordValue;
+  return {
+    ...record,
+    members: new Map([...record.members, [ABSENCE, absence]]),
+    partial: new Set([...(record.partial ?? []), ABSENCE]),
+  };
 }
 
-const stringsOf = ({ annotation, literals }: DeclaredScalar): string[] | undefined =>
-  annotation === 'text' ? (literals as string[]) : undefined;
-
-const FIELD_TYPES: Record<string, Type> = {
-  boolean: 'i32',
-  text: 'i32',
-  bigint: 'i64',
-  number: 'any',
-};
-
-function recordBuffer(
-  owner: ArrayVariable,
-  record: NonNullable<Input['record']>,
-  at: Span,
-): Collection {
-  const fields = owner.fields!;
-  const length = lengthOf(owner);
-  function columnsOf(type: DeclaredRecord, path: string): Columns {
-    const members = [...type.members].map(
-      ([name, member]): [string, ArrayVariable | Columns | Broken] => {
-        if (member.kind === 'record') return [name, columnsOf(member, `${path}.${name}`)];
-        if (member.kind !== 'scalar')
-          return [name, { kind: 'broken', problem: refusal(member, at) }];
-        if (fields.length >= LIMITS.fields)
-          throw problem('too-complex', at, `${LIMITS.fields} numbers in a record`);
-        const { annotation } = member;
-        const element = FIELD_TYPES[annotation] ?? annotation;
-        // JavaScript throws at a write to a member of an element that is not there.
-        fields.push({
-          kind: 'array',
-          name: `${owner.name}[]${path}.${name}`,
-          space: 'buffer',
-          element,
-          annotation,
-          owner,
-          length,
-          growthVisible: true,
-          at,
-        });
-        return [name, fields.at(-1)!];
-      },
-    );
-    const holder = { name: `${owner.name}[]${path}`, many: true, outlives: true };
-    return {
-      kind: 'columns',
-      key: holder.name,
-      tuple: type.tuple,
-      members: new Map(members),
-      partial: new Set(partialMembers(type)),
-      union: type,
-      holder,
-      buffer: { record, path },
-    };
-  }
-  const columns = columnsOf(record.type, '');
-  const [first] = columns.members.values();
-  if (fields.length === 0)
-    throw first?.kind === 'broken' ? first.problem : problem('unsupported-type', at, '{}');
-  return { kind: 'collection', key: owner.name, columns, length };
-}
-
-function makeValue(cx: Lowering, source: Source, type: Declared, at: Span): Value {
+function makeValue(cx: Lowering, source: Source, given: Declared, at: Span): Value {
+  const type = asUsed(cx.outside, given);
   const { name, access, argument, optional } = source;
   const add = <Added extends Parameter>(parameter: Added, more?: Partial<Input>): Added => {
     cx.outside.boundary.inputs.set(parameter, { access: access!, argument, optional, ...more });
@@ -124,56 +120,30 @@ function makeValue(cx: Lowering, source: Source, type: Declared, at: Span): Valu
     }
     case 'array':
       return add({ kind: 'array', name, space: 'buffer', ...elementsOf(type.element), at });
-    case 'records': {
-      const record = {
-        type: type.element,
-        mutates: new Set<string>(),
-        replaces: new Set<string>(),
-      };
-      return recordBuffer(
-        add({ kind: 'array', name, space: 'buffer', element: 'i32', fields: [], at }, { record }),
-        record,
-        at,
-      );
-    }
-    case 'record': {
-      const partial = new Set(partialMembers(type));
-      const members = [...type.members].map(([member, inner]): [string, Cell] => {
-        const absent = optional || partial.has(member);
-        if (inner.kind === 'other')
-          return [member, { kind: 'broken', problem: refusal(inner, at) }];
-        return [
-          member,
-          makeValue(cx, { ...memberSource(source, member), optional: absent }, inner, at),
-        ];
-      });
-      if (type.tuple) (cx.outside.boundary.tuples ??= new Map()).set(access!, name);
-      const holder = { name, outlives: true };
-      return {
-        kind: 'record',
-        key: name,
-        tuple: type.tuple,
-        members: new Map(members),
-        partial,
-        union: type,
-        holder,
-        frozen: SHARED,
-      };
-    }
+    case 'records':
+    case 'list':
+      return plainArray(cx, source, type, at);
+    case 'record':
+      return (isLinked(cx.outside, type) ? linkedObject : singleRecord)(cx, source, type, at);
+    case 'maybe':
+      return optionalValue(cx, source, type.type, at);
     case 'choice':
       cx.outside.choices.set(type.key, type.options.length);
       return makeValue(cx, source, type.options[cx.outside.chosen.get(type.key) ?? 0], at);
     default:
-      throw refusal(type, at);
+      throw refusalOf(type, at);
   }
 }
+
+const depthOf = (type?: Declared): number =>
+  type?.kind === 'list' ? 1 + depthOf(type.element) : 0;
 
 /** The value that a launch reads from `source`. */
 export function capture(cx: Lowering, source: Source, type: Declared, at: Span): Value {
   if (cx.setting.constant || source.access === undefined)
     throw problem('shadowed-capture', at, source.name);
   const { captured } = cx.outside;
-  const key = `${type.kind} ${source.access}`;
+  const key = `${type.kind}${type.kind === 'list' ? depthOf(type) : ''} ${source.access}`;
   return getOrInsert(captured, key, () => makeValue(cx, source, type, at));
 }
 
@@ -184,7 +154,8 @@ export const resolved = (
   type: Declared | undefined,
   at: Span,
 ): Value => {
-  if (value.kind !== 'undeclared' || !type || type.kind === 'other') return value;
+  if (value.kind !== 'undeclared' || value.path?.length || !type || type.kind === 'other')
+    return value;
   const captured = capture(cx, value, type, at);
   // A type parameter is read as its whole constraint, which may name more members than there are.
   for (const member of captured.kind === 'record' ? captured.members.values() : []) {

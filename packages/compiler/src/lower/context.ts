@@ -10,8 +10,9 @@ import { LIMITS } from '../limits';
 import type { Functions } from './calls/functions';
 import { Decisions, type Attempt } from './decisions';
 import type { Inlining } from './inlining';
+import { MadeArrays } from './made';
 import type { OuterNames } from './region/outer-names';
-import type { Broken, FunctionValue, Meaning, Place, RecordValue, Value } from './values';
+import type { Brand, Broken, FunctionValue, Meaning, Place, RecordValue, Value } from './values';
 
 /** What a temporary stands for, and the point in the output at which it had that value. */
 export interface Held {
@@ -34,6 +35,8 @@ export interface Frame {
   deliver: (value: Value, at: Span) => void;
   /** Names the chain of calls that led here. */
   key: string;
+  /** Which copy of some code is being specialised, where there is one for each brand or key. */
+  copy?: string;
   /** How the kernel reaches the imported helper that this code belongs to. */
   via?: string;
   /** Absent for a kernel. */
@@ -59,6 +62,10 @@ export interface Invocation {
   at: Span;
   /** The caller returns its result at once. */
   tail?: boolean;
+  /** The object whose method is called. */
+  receiver?: Value;
+  /** The most elements of an array that it makes, if the source says. */
+  capacity?: number;
 }
 
 export interface Recursion {
@@ -92,6 +99,8 @@ export class Outside {
   /** The constant tables that are held as arrays, and the statements that make those. */
   readonly tables = new Map<object, Value>();
   readonly tableStatements: Stmt[] = [];
+  /** Those that every function can use, by their class or their array. */
+  readonly brands = new Map<object | string, Brand>();
   nodes = 0;
   nesting = 0;
 
@@ -99,6 +108,8 @@ export class Outside {
     readonly site: Site,
     /** The option that this specialisation takes for each of those. The default is the first. */
     readonly chosen: ReadonlyMap<object, number> = new Map(),
+    /** The members that the kernel has turned out to use, among those that are costly to pass. */
+    readonly wanted = new Set<string>(),
   ) {}
 }
 
@@ -114,6 +125,8 @@ export interface Setting {
   caller?: Lowering;
   /** It works out a constant, so it may capture nothing and leave nothing to do at run time. */
   constant?: boolean;
+  /** It does so by running the code: see specialise/interpret.ts. */
+  interprets?: boolean;
   /** Set for a run of loops, whose names from outside are not captures. See region/. */
   region?: OuterNames;
   /** Resolves a name that the file does not declare. The support library uses it. */
@@ -136,12 +149,21 @@ export abstract class Lowering {
   readonly parameters = new Set<Variable>();
   /** The keys of the variables and array literals that may turn out to need another form. */
   readonly keys = new Map<Slot, string>();
+  /** The variables that were declared with no value. */
+  readonly unset = new Set<Variable>();
   /** The variable of each assignment so far. */
   readonly assigned: Variable[] = [];
+  /** The private and shared arrays. */
+  readonly made = new MadeArrays(this);
+  /** The bodies of calls that will become part of the list around them. */
+  readonly straight = new WeakSet<Stmt[]>();
+  /** What takes back each change to an object's members, for an attempt that is thrown away. */
+  readonly undo: (() => void)[] = [];
+  /** For each loop under way, the position of its body in `open`. */
+  readonly loops: number[] = [];
   /** How many nodes have been specialised into this body. */
   size = 0;
   wholeBlocks = false;
-  loopDepth = 0;
 
   constructor(readonly setting: Setting) {
     this.reporter = setting.reporter;
@@ -161,9 +183,13 @@ export abstract class Lowering {
     return this.open[this.open.length - 1];
   }
 
+  get loopDepth(): number {
+    return this.loops.length;
+  }
+
   /** Names a place in the source as one instance meets it. It is the same in every attempt. */
-  keyOf({ start, end }: Span): string {
-    return `${this.frame.key}:${start.index}-${end.index}`;
+  keyOf({ start, end, library }: Span): string {
+    return `${this.frame.copy ?? this.frame.key}:${library ?? `${start.index}-${end.index}`}`;
   }
 
   emit(...statements: Stmt[]): void {
@@ -186,11 +212,11 @@ export abstract class Lowering {
 
   /** As `aside`, for the body of a loop. */
   rounds<Result>(action: () => Result): [Stmt[], Result] {
-    this.loopDepth++;
+    this.loops.push(this.open.length);
     try {
       return this.aside(action);
     } finally {
-      this.loopDepth--;
+      this.loops.pop();
     }
   }
 
@@ -204,10 +230,23 @@ export abstract class Lowering {
     }
   }
 
+  /** Gives one of several copies of the same code keys of its own. */
+  apart<Result>(copy: number | undefined, action: () => Result): Result {
+    const { frame } = this;
+    const before = frame.copy;
+    if (copy !== undefined) frame.copy = this.decisions.shorten(`${before ?? frame.key}#${copy}`);
+    try {
+      return action();
+    } finally {
+      frame.copy = before;
+    }
+  }
+
   /** Specialises one function instance, and again if it revises a decision that it has relied on. */
   settle<Result>(at: Span, action: (attempt: Attempt) => Result): Result {
     const { reporter, statements, assigned, outside } = this;
     const before = [statements.length, assigned.length, outside.nodes, this.size];
+    const changes = this.undo.length;
     for (let round = 0; round < LIMITS.attempts; round++) {
       const attempt = this.decisions.begin();
       this.reporter = reporter.fork();
@@ -222,6 +261,7 @@ export abstract class Lowering {
         this.reporter = reporter;
       }
       [statements.length, assigned.length, outside.nodes, this.size] = before;
+      while (this.undo.length > changes) this.undo.pop()!();
     }
     const limit = `${LIMITS.attempts} steps in working out the shapes of its objects`;
     throw problem('too-complex', at, limit);
@@ -232,6 +272,7 @@ export abstract class Lowering {
    * that this call omits. What it says of the kernel, such as that it works in blocks, still counts.
    */
   unreachable(action: () => unknown): void {
+    if (this.setting.interprets) return;
     const { reporter } = this;
     this.reporter = reporter.fork();
     try {
@@ -239,6 +280,12 @@ export abstract class Lowering {
     } finally {
       this.reporter = reporter;
     }
+  }
+
+  /** Whether what is emitted now runs whenever the rest of an open list does, and stays in scope there. */
+  isStraightFrom(list: Stmt[] | undefined): boolean {
+    const depth = list ? this.open.lastIndexOf(list) : -1;
+    return depth >= 0 && this.open.slice(depth + 1).every((inner) => this.straight.has(inner));
   }
 
   /** Whether the last statement has left, so that nothing after it can run. */

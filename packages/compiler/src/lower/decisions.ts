@@ -16,12 +16,14 @@ export interface Attempt {
 /** The key of an object that a function is given, whose form was decided where it was made. */
 export const CALLER = 'caller';
 
+export type Form = 'array' | 'tuple' | 'growable';
+
 /** Everything is found by a key: see `Lowering.keyOf`. Answers only ever grow. */
 export class Decisions {
   /** It has been asked to change the form of what the caller made. */
   concernsCaller = false;
   private readonly shapes = new Map<string, Shape>();
-  private readonly forms = new Map<string, 'array' | 'tuple'>();
+  private readonly forms = new Map<string, Form>();
   private readonly flags = {
     /** The references that are used after their object was replaced, and so must be copies. */
     snapshot: new Set<string>(),
@@ -29,6 +31,8 @@ export class Decisions {
     recursive: new Set<string>(),
     /** In a run of loops, the variables that start as undefined or null, and are then given a value of the host. */
     host: new Set<string>(),
+    /** The private arrays that a variable refers to, and which may so outlive their block. */
+    hoisted: new Set<string>(),
   };
   private readonly questions: string[] = [];
   /** Where each key first comes among the questions. */
@@ -49,6 +53,11 @@ export class Decisions {
   end(): void {
     const { start, stale } = this.attempts.pop()!;
     if (stale) for (const key of this.questions.splice(start)) this.asked.delete(key);
+  }
+
+  /** Whether the code under way will be specialised again. */
+  get isStale(): boolean {
+    return this.attempts.some(({ stale }) => stale);
   }
 
   private ask(key: string): string {
@@ -74,16 +83,17 @@ export class Decisions {
     if (this.shapes.get(key) !== before) this.revise(key);
   }
 
-  /** An array literal is a tuple until it gets a varying index, and again if it is then copied. */
-  form(key: string): 'array' | 'tuple' | undefined {
+  /** An array literal is a tuple until it gets a varying index, and again if it is then copied. One that changes its length is growable. */
+  form(key: string): Form | undefined {
     return this.forms.get(this.ask(key));
   }
 
-  holdLiteral(key: string, form: 'array' | 'tuple'): void {
+  holdLiteral(key: string, form: Form): void {
     const before = this.forms.get(key);
-    if (before === 'tuple' || before === form) return;
+    if (before === form || before === 'growable' || (before === 'tuple' && form === 'array'))
+      return;
     this.forms.set(key, form);
-    if (before || form === 'array') this.revise(key);
+    if (before || form !== 'tuple') this.revise(key);
   }
 
   is(flag: keyof Decisions['flags'], key: string): boolean {

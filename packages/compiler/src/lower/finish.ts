@@ -3,6 +3,7 @@ import { checkAssigned } from '../analysis/assigned';
 import type { Body } from '../analysis/flow';
 import { checkSharing } from '../analysis/sharing';
 import type { Stmt } from '../ir/nodes';
+import { mergeViews } from './bit-casts';
 import type { Lowering } from './context';
 import { stackRecursion } from './stack';
 
@@ -10,7 +11,7 @@ import { stackRecursion } from './stack';
 export function finishBody(cx: Lowering, given: Body): Stmt[] {
   const assigned = checkAssigned(given, cx.reporter);
   const { body, dangling } = checkSharing(
-    { ...given, body: stackRecursion(assigned) },
+    { ...given, body: stackRecursion(mergeViews(assigned)) },
     cx.reporter,
   );
   for (const key of dangling) cx.decisions.set('snapshot', key);

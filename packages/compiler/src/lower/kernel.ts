@@ -1,9 +1,10 @@
 // Specialises a kernel to the types of its parameters.
-import { problem, type Reporter } from '../diagnostics/reporter';
+import { problem, Problem, type Reporter } from '../diagnostics/reporter';
 import type { MarkedFunction } from '../frontend/markers';
 import { Site } from '../frontend/outer';
 import { functionOf } from '../frontend/syntax/index';
 import { ARGUMENTS } from '../ir/boundary';
+import type * as js from '../ir/dynamic';
 import type { Kernel, Label, Parameter, Span, Stmt } from '../ir/nodes';
 import { javaScriptOf } from '../output/values';
 import { Functions } from './calls/functions';
@@ -18,7 +19,6 @@ import { Specialiser } from './specialise/index';
 import { runBody } from './specialise/instances';
 import { hold } from './specialise/temporaries';
 import type { Value } from './values';
-import type * as js from '../ir/dynamic';
 
 /** JavaScript that gives an argument, or its default. */
 function accessTo(cx: Lowering, { fallback }: js.Parameter, argument: number): string {
@@ -37,18 +37,15 @@ function argumentFor(cx: Lowering, param: js.Parameter, argument: number): Value
   const name = param.named && !param.rest ? param.names[0].name : `argument${argument + 1}`;
   const { boundary } = cx.outside;
   boundary.arguments[argument] = name;
-  if (!param.fallback) boundary.required = argument + 1;
-  if (param.rest || param.optional) {
-    const fix = 'Give it a default value, or pass it at every launch.';
-    throw problem('unsupported-syntax', at, 'An optional or rest parameter', fix);
-  }
+  if (!param.fallback && !param.optional) boundary.required = argument + 1;
+  if (param.rest) throw problem('unsupported-syntax', at, 'A rest parameter', 'Take an array.');
   const type = param.type ?? param.impliedType;
   if (!type) throw problem('missing-type', at, name);
   return capture(cx, { name, access: accessTo(cx, param, argument), argument }, type, at);
 }
 
-function bindParameters(cx: Lowering, { params }: js.Code): void {
-  params.forEach((param, i) => {
+function bindParameters(cx: Lowering, { params, takesThis }: js.Code): void {
+  params.slice(Number(!!takesThis)).forEach((param, i) => {
     try {
       hold(cx, param.input, argumentFor(cx, param, i));
     } catch (error) {
@@ -93,11 +90,13 @@ export function lowerKernel(
   reporter: Reporter,
   chosen: ReadonlyMap<object, number>,
   inlining: Inlining,
+  wanted = new Set<string>(),
 ): Lowered {
   const { path, name, options, prefersSingles } = marked;
   const source = functionOf(path);
   const { at } = source;
-  const outside = new Outside(new Site(path), chosen);
+  const outside = new Outside(new Site(path), chosen, wanted);
+  const known = wanted.size;
   const functions = keepsCalls(inlining) ? new Functions() : undefined;
   const cx = new Specialiser({ reporter: reporter.fork(), options, outside, inlining, functions });
   const exit = { name: 'kernel' };
@@ -108,9 +107,13 @@ export function lowerKernel(
       return attempt.stale ? [] : finishBody(cx, { body: cx.statements, exit, at });
     });
   } catch (error) {
-    if (error instanceof OverBudget) return lowerKernel(marked, reporter, chosen, 'small');
+    if (wanted.size > known && error instanceof Problem)
+      return lowerKernel(marked, reporter, chosen, inlining, wanted);
+    if (error instanceof OverBudget) return lowerKernel(marked, reporter, chosen, 'small', wanted);
     throw error;
   }
+  if (wanted.size > known && cx.reporter.count > 0)
+    return lowerKernel(marked, reporter, chosen, inlining, wanted);
   reporter.absorb(cx.reporter);
   const { boundary, choices, tableStatements } = outside;
   const params = [...boundary.inputs.keys()];

@@ -8,7 +8,11 @@ import { raw } from '../ir/formulas';
 import type { Expr, Span } from '../ir/nodes';
 import { capture } from './captures';
 import type { Lowering } from './context';
-import { describe, isExpr, NEVER, type Value } from './values';
+import { presumedNumber } from './inputs/tables';
+import { unboxed } from './objects/brands';
+import { requireObject } from './objects/presence';
+import { holdsNothing } from './shapes';
+import { describe, isBox, isExpr, NEVER, type Value } from './values';
 
 /** Code for a variant that never comes is fine. Should it run after all, the launch is rejected. */
 export function present(cx: Lowering, value: Value): Value {
@@ -20,7 +24,11 @@ export function present(cx: Lowering, value: Value): Value {
 export function asScalar(cx: Lowering, value: Value, at: Span): Expr {
   if (isExpr(value)) return value;
   if (present(cx, value).kind === 'never') return BLANK;
+  if (isBox(value)) return unboxed(cx, value, at);
+  if (value.kind === 'record' && holdsNothing(value) && !value.frozen)
+    return (requireObject(cx, value, at), BLANK);
   // The launch checks that it is a number.
+  if (value.kind === 'undeclared' && value.path?.length) return presumedNumber(cx, value, at);
   if (value.kind === 'undeclared')
     return { ...(capture(cx, value, scalar('number'), at) as Expr), at };
   throw problem('type-mismatch', at, 'a number or a boolean', describe(value));

@@ -1,10 +1,11 @@
 // What an expression gives. Only an `Expr` exists at run time; the rest is known at build time.
+import { OWN } from '@superstep/runtime';
 import type { Problem } from '../diagnostics/reporter';
 import type { DeclaredRecord } from '../frontend/declared';
 import type { Module } from '../frontend/modules';
 import type { Input } from '../ir/boundary';
 import type * as js from '../ir/dynamic';
-import type { ArrayVariable, Expr, Span, Variable } from '../ir/nodes';
+import type { ArrayVariable, Expr, Span, Stmt, Variable } from '../ir/nodes';
 import type { Handle, Holder } from '../ir/objects';
 import type { Frame, Lowering } from './context';
 
@@ -18,6 +19,8 @@ export interface FunctionValue {
   via?: string;
   /** For an intrinsic, of which it is the fallback: the text for each target. */
   sources?: Record<string, string>;
+  /** For a class: where a launch finds it. */
+  source?: Source;
 }
 
 /** Something that the language provides, by its dotted name: `Math.sin`, `superstep.globalIdx`. */
@@ -26,6 +29,8 @@ export interface Intrinsic {
   name: string;
   /** Absent for those that builtins/intrinsics.ts knows by name. */
   signature?: Signature;
+  /** Set if it is the `buffer` of this private array. */
+  bufferOf?: ArrayVariable;
 }
 
 export interface Signature {
@@ -49,6 +54,8 @@ export interface Undeclared extends Source {
   kind: 'undeclared';
   /** Why its declaration was not found, if it was not. */
   problem?: Problem;
+  /** For a plain array: the indexes and names that lead from it to this value. */
+  path?: (string | Expr)[];
 }
 
 export interface Namespace extends Source {
@@ -80,11 +87,51 @@ interface Aggregate {
   frozen?: string;
 }
 
+/** What holds the elements of an array. */
+export type Backing = ArrayVariable | Collection;
+
+/** An array that `push` makes longer. */
+export interface Growable {
+  kind: 'growable';
+  store: Backing;
+  count: Variable;
+}
+
+/** What a record stands for: see objects/brands.ts. Brands are compared by identity. */
+export type Brand = { tag: string; isLocal?: boolean } & (
+  | { kind: 'plain' | 'box' }
+  | { kind: 'instance'; class: FunctionValue }
+  | { kind: 'link'; pool(): Collection }
+  | ({ kind: 'array' } & Made)
+  | ({ kind: 'window' } & Made & Window)
+);
+
+/** How to find an array. */
+export interface Made {
+  /** Undefined if it is private, and has not been made yet. */
+  find(): Backing | Growable | undefined;
+  /** For a private one: its key, and how many loops are around it. */
+  origin?: { key: string; loopDepth: number };
+}
+
+export interface Window {
+  /** In a block of equal rows: the lengths of the axes within an element. */
+  inner?: Expr[];
+  /** Set if it is a row of an argument. */
+  holder?: Holder;
+  /** Why its elements cannot be changed, if they cannot. */
+  frozen?: string;
+}
+
 /** An object, or an array literal whose elements are reached by constant indexes. */
 export interface RecordValue extends Aggregate, Handle {
   kind: 'record';
   tuple?: boolean;
   members: Map<string, Cell>;
+  /** All that it may stand for. Absent for a plain object, a tuple and `undefined`. */
+  brands?: Brand[];
+  /** The list of statements that made it, unless it is only room for a copy. */
+  born?: Stmt[];
   /** The members that it may lack. They hold zeros then. */
   partial?: Set<string>;
   /** For an object from outside: its type, whose tag says which members it has. */
@@ -113,6 +160,7 @@ export interface Columns {
   kind: 'columns';
   tuple?: boolean;
   members: Map<string, ArrayVariable | Columns | Broken>;
+  brands?: Brand[];
   partial?: Set<string>;
   union?: DeclaredRecord;
   holder: Holder;
@@ -139,19 +187,38 @@ export type Value =
   | Undeclared
   | Namespace
   /** `absent` is where a member was read that the object lacks, but another variant may have. */
-  | { kind: 'void'; absent?: Span; isNull?: boolean }
+  | { kind: 'void'; absent?: Span; isNull?: boolean; implicit?: boolean }
   /** The thread has jumped away, or has failed. */
   | { kind: 'never' };
 
 /** The member that says whether an object is there: see objects/presence.ts. */
-export const ABSENCE = '?';
+export const ABSENCE = OWN.absence;
 
 /** The member that is 1 while an object lacks another: see objects/variants.ts. */
 export const flagOf = (name: string): string => ABSENCE + name;
 
+/** The members that go with brands. */
+export const { kind: KIND, value: VALUE, index: INDEX, start: START, length: LENGTH } = OWN;
+
+export const isOfBrand = (name: string): boolean => name.startsWith('?:');
+
+export const PLAIN: Brand = { kind: 'plain', tag: 'object' };
+export const BOX: Brand = { kind: 'box', tag: 'number' };
+
+/** Whether it may be a number, or else undefined or null. */
+export const isBox = (value: Cell): value is RecordValue & { brands: [Brand] } =>
+  value.kind === 'record' && !!value.brands?.includes(BOX);
+
+/** Whether a record stands for an array. */
+export const isView = (value: Cell): value is RecordValue & { brands: [Brand, ...Brand[]] } =>
+  value.kind === 'record' &&
+  !!value.brands?.some(({ kind }) => kind === 'array' || kind === 'window');
+
 /** Whether a member is the compiler's own. */
 export const isHidden = (name: string, { partial }: { partial?: Set<string> }): boolean =>
-  name === ABSENCE || (name.startsWith(ABSENCE) && !!partial?.has(name.slice(1)));
+  name === ABSENCE ||
+  isOfBrand(name) ||
+  (name.startsWith(ABSENCE) && !!partial?.has(name.slice(1)));
 
 export const VOID: Value = { kind: 'void' };
 export const NEVER: Value = { kind: 'never' };
@@ -188,7 +255,8 @@ export function describe(value: Value): string {
   if (isExpr(value))
     return value.kind === 'const' && value.text !== undefined ? 'a string' : 'a number';
   if (value.kind === 'intrinsic') return `\`${value.name.replace('superstep.', '')}\``;
-  if (value.kind === 'record') return value.tuple ? 'an array' : 'an object';
+  if (isBox(value)) return 'a number';
+  if (value.kind === 'record') return value.tuple || isView(value) ? 'an array' : 'an object';
   const names = {
     undeclared: 'a number',
     array: 'an array',

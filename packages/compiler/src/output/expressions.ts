@@ -28,6 +28,7 @@ const NOTHINGS = ['== null', '=== void 0', '=== null'];
 const BUILT_INS: Partial<Record<OpName, string>> = {
   popcount: "((x) => (x >>> 0).toString(2).replaceAll('0', '').length)",
   mulHigh: '((a, b) => Number((BigInt(a) * BigInt(b)) >> BigInt(32)))',
+  clampByte: '((x) => Uint8ClampedArray.of(x)[0])',
   bigOf: 'BigInt',
   numberOf: 'Number',
 };

@@ -83,6 +83,8 @@ function integerParameters(kernel: Kernel, launch: LaunchValues): Set<Variable> 
     if (!onDoubles(expr)) return;
     if (['toIndex', 'wrap', 'fit', 'isWord'].includes(expr.op)) integers.want(expr.args, true);
     if (expr.op === 'convert' && expr.type.endsWith('64')) integers.want(expr.args, true);
+    // The library cuts a position, such as the start of a `subarray`, only to be safe.
+    if (expr.op === 'trunc' && expr.at?.library) integers.want(expr.args, true);
     if (expr.op === 'rem') integers.want(expr.args, true);
     if (expr.op === 'min' || expr.op === 'max')
       if (expr.args.some(integers.isWhole)) integers.want(expr.args, false);

@@ -61,7 +61,7 @@ export class LaunchValues {
     readonly assumes: boolean,
   ) {
     for (const param of kernel.params) {
-      const isNumber = param.kind === 'variable' && param.annotation !== 'text';
+      const isNumber = param.kind === 'variable' && param.annotation !== 'text' && !param.isSeed;
       if (isNumber && ['bool', 'i32', 'u32', 'f64'].includes(param.type))
         this.variables.set(param, { value: read(param), nodes: 1 });
     }

@@ -33,6 +33,8 @@ function ownBuffers(kernel: Kernel, written: Set<ArrayVariable>): ArrayVariable[
   const resolve = resolver(kernel.body);
   const own = new Set([...written].filter(({ fields }) => fields));
   const note = (node: Expr | Stmt): void => {
+    // To store the whole record would undo another thread's atomic update.
+    if (node.kind === 'atomic') own.delete(node.array.owner!);
     if (
       (node.kind === 'load' || node.kind === 'store') &&
       (node.guarded || !isGlobalX(resolve(node.index)))

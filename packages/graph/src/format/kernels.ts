@@ -34,7 +34,7 @@ const PARTS = {
   cuda: ['cuda'],
   opencl: ['opencl', 'openclInSoftware'],
   spirv: ['spirv'],
-  wgsl: ['wgsl', 'wgslSubgroups', 'wgslBindings'],
+  wgsl: ['wgsl', 'wgslSubgroups', 'wgslBindings', 'wgslMemory'],
   wasm: ['wasm'],
   js: ['jsSource'],
   check: ['check'],

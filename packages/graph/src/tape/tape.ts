@@ -17,6 +17,8 @@ import {
   label,
   overlaps,
   readCall,
+  freshSeed,
+  isUnseeded,
   RECORD,
   recorders,
   Refusal,
@@ -162,6 +164,8 @@ export class Tape {
       return run();
     }
     call.records?.release();
+    // The reverse must draw the same numbers.
+    if (isUnseeded(call)) shape.seed = call.geometry.seed = freshSeed();
     try {
       this.#checkLive();
       this.#lineage.renew();
@@ -174,7 +178,7 @@ export class Tape {
 
   #add(call: Call, values: unknown[], run: () => Promise<void>): Promise<void> {
     const { artifact } = call;
-    const { threads, block, device, stream } = call.geometry;
+    const { threads, block, device, stream, seed } = call.geometry;
     const { adjoints } = artifact.reverse!;
     const nameOf = ({ position }: Operand): string => label(artifact, position);
     const operands = call.operands.filter(({ view, position }) => view && position < values.length);
@@ -206,7 +210,7 @@ export class Tape {
     }
     // The app may write to shared memory as soon as this resolves, so it must have been copied.
     const done = helpers.length > 0 ? Promise.all([launched, ...helpers]).then(() => {}) : launched;
-    this.#entries.push({ call, shape: { threads, block, device, stream }, inputs, done });
+    this.#entries.push({ call, shape: { threads, block, device, stream, seed }, inputs, done });
     return done;
   }
 

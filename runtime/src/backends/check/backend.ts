@@ -1,7 +1,7 @@
 // The `check` device runs an instrumented closure on the calling thread, on copies of the arrays.
 import type { Adapter, Dispatch, ProgramSpec } from '../../backend';
 import { SuperstepError } from '../../errors';
-import { faultError } from '../../faults';
+import { callsTo, faultError } from '../../faults';
 import { Stopped } from '../cpu/boxes';
 import type { HostBuffer } from '../cpu/buffers';
 import { CPU_FEATURES, CPU_LIMITS } from '../cpu/limits';
@@ -23,8 +23,8 @@ function runnerFor(
     ...Object.values(constants),
     ...artifact.shared.map(({ length }) => (typeof length === 'number' ? length : 0)),
   );
-  const watching = new Watcher(artifact, values, sharedLength, (code, message) =>
-    stop(new SuperstepError(code, message)),
+  const watching = new Watcher(artifact, values, sharedLength, (code, message, site = 0) =>
+    stop(new SuperstepError(code, message + callsTo(artifact, site))),
   );
   return {
     closure: artifact.check!.closure(watching),

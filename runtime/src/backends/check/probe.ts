@@ -126,6 +126,7 @@ export class Probe extends Wraps {
       'data-race',
       `${this.placeOf(site)}: ${this.artifact.name} has a data race on ${element}, in ${shadow.shared ? 'shared' : 'global'} memory.` +
         `${line(accesses[at], earlier, accesses[at + 2])}${line(this.running, kind, site)}\n${advice}`,
+      site,
     );
   }
 
@@ -185,6 +186,7 @@ export class Probe extends Wraps {
     return this.report(
       'out-of-range',
       `${this.placeOf(site)}: ${this.who()} wrote ${this.textOf(site)} at index ${index}, but the length is ${length}. Other devices drop such a write. Test the index first.`,
+      site,
     );
   }
 }

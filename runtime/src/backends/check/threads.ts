@@ -2,7 +2,8 @@
 import type { Artifact, LaunchValues } from '../../artifact';
 import type { ErrorCode } from '../../errors';
 
-export type Report = (code: ErrorCode, message: string) => never;
+/** With a `site`, the message gets the calls that led there. */
+export type Report = (code: ErrorCode, message: string, site?: number) => never;
 
 export class Threads {
   /** The running thread's number in the launch, counted from 1. */

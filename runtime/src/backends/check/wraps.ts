@@ -33,6 +33,7 @@ export class Wraps extends Threads {
     return this.report(
       'integer-wrap',
       `${this.placeOf(site)}: in ${this.who()}, ${this.textOf(site)} needs ${value}, which does not fit ${TYPES[type]} and wraps to ${held}.${start} ${advice}`,
+      site,
     );
   }
 
@@ -42,6 +43,7 @@ export class Wraps extends Threads {
     return this.report(
       'integer-wrap',
       this.tooLarge(site, ` Its low 32 bits are then ${result | 0}, and on a device ${low | 0}.`),
+      site,
     );
   }
 
@@ -53,7 +55,7 @@ export class Wraps extends Threads {
   grown(result: number, site: number): number {
     this.origin = site;
     return Math.abs(result) > 2 ** 53
-      ? this.report('integer-wrap', this.tooLarge(site, ''))
+      ? this.report('integer-wrap', this.tooLarge(site, ''), site)
       : result;
   }
 

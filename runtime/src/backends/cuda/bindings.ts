@@ -45,6 +45,7 @@ const SIGNATURES = {
   cuFuncGetAttribute: 'pih',
   cuFuncSetAttribute: 'hii',
   cuLaunchKernel: 'huuuuuuuhhh',
+  cuLaunchKernelEx: 'hhhh',
   cuGraphCreate: 'pu',
   cuGraphAddKernelNode: 'phpzp',
   cuGraphInstantiateWithFlags: 'phq',
@@ -66,6 +67,8 @@ export const ATTRIBUTES = {
   maxSharedMemoryPerBlockOptIn: 97,
   memoryPoolsSupported: 115,
 };
+/** `CUlaunchConfig` in words. The grid comes first, and the shared bytes follow the block. */
+export const CONFIG = { block: 3, stream: 8, words: 14 };
 export const FUNCTION_MAX_THREADS_PER_BLOCK = 0;
 export const FUNCTION_MAX_DYNAMIC_SHARED_BYTES = 8;
 export const STREAM_NON_BLOCKING = 1;

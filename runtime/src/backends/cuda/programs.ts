@@ -11,6 +11,7 @@ import type { Teardown } from '../teardown';
 import { chooseBinary, dynamicSharedBytes } from './binaries';
 import {
   check,
+  CONFIG,
   enter,
   FUNCTION_MAX_DYNAMIC_SHARED_BYTES,
   FUNCTION_MAX_THREADS_PER_BLOCK,
@@ -39,6 +40,9 @@ export interface CudaProgram {
   /** The address of the table of pointers that `cuLaunchKernel` takes. It lies in `block`. */
   table: number;
   sharedBytes: number;
+  /** A `CUlaunchConfig`, which also lies there: where its words start, and its address. */
+  configWord: number;
+  config: number;
   release(): void;
 }
 
@@ -66,7 +70,7 @@ export class Programs {
     return module;
   }
 
-  /** Lays the arguments out in slots of 8 bytes, with the geometry last, and then the table. */
+  /** Lays the arguments out in slots of 8 bytes, with the geometry last, and then the table and the configuration. */
   private layOut(spec: ProgramSpec, { module, release }: Held<number>, computed = 0): CudaProgram {
     const { artifact, variant } = spec;
     const api = enter(this.context);
@@ -91,13 +95,25 @@ export class Programs {
       2,
     );
     const tableWord = 2 * (slots - 1 + Math.ceil(GEOMETRY_WORDS / 2));
-    const block = new ArgumentBlock(tableWord + 2 * slots);
+    const configWord = tableWord + 2 * slots;
+    const block = new ArgumentBlock(configWord + CONFIG.words);
+    block.words.set([...spec.block, sharedBytes], configWord + CONFIG.block);
     const address = Number(koffi.address(block.words.buffer));
     for (let slot = 0; slot < slots; slot++)
       block.address(tableWord + 2 * slot, address + 8 * slot);
     const elementBytes = artifact.params.map((param) => (param.array ? sizeOf(param.type) : 0));
-    const table = address + 4 * tableWord;
-    return { spec, function: fn, block, elementBytes, table, sharedBytes, release };
+    const [table, config] = [address + 4 * tableWord, address + 4 * configWord];
+    return {
+      spec,
+      function: fn,
+      block,
+      elementBytes,
+      table,
+      sharedBytes,
+      configWord,
+      config,
+      release,
+    };
   }
 
   private *fromSource(spec: ProgramSpec): Work<number> {

@@ -3,7 +3,7 @@ import type { ScalarType, Size3 } from '../../artifact';
 import { writeGeometry, type Dispatch, type Mark, type Queue } from '../../backend';
 import { koffi } from '../ffi';
 import { StagedQueue, type Transfer } from '../staging';
-import { check, cuda, enter, produce, STREAM_NON_BLOCKING } from './bindings';
+import { check, CONFIG, cuda, enter, produce, STREAM_NON_BLOCKING } from './bindings';
 import type { CudaDriver } from './driver';
 import type { Event } from './events';
 import type { CudaProgram } from './programs';
@@ -37,7 +37,7 @@ export class CudaQueue extends StagedQueue<number, number> implements Queue<numb
   readonly handle: number;
   private readonly context: number;
   private readonly marks: Event[] = [];
-  private readonly launchKernel = cuda().cuLaunchKernel;
+  private readonly launchKernel = cuda().cuLaunchKernelEx;
   private launches = 0;
 
   constructor(private readonly driver: CudaDriver) {
@@ -94,21 +94,14 @@ export class CudaQueue extends StagedQueue<number, number> implements Queue<numb
     this.driver.teardown.run(enter(this.context).cuMemHostUnregister, address);
   }
 
-  private launch({ spec, function: fn, table, sharedBytes }: CudaProgram, groups: Size3): number {
-    const size = spec.block;
-    return this.launchKernel(
-      fn,
-      groups[0],
-      groups[1],
-      groups[2],
-      size[0],
-      size[1],
-      size[2],
-      sharedBytes,
-      this.handle,
-      table,
-      0,
-    );
+  /** Each argument of a native call costs time, so the sizes go through memory. */
+  private launch(
+    { function: fn, table, block, configWord, config }: CudaProgram,
+    groups: Size3,
+  ): number {
+    for (let axis = 0; axis < 3; axis++) block.words[configWord + axis] = groups[axis];
+    block.address(configWord + CONFIG.stream, this.handle);
+    return this.launchKernel(config, fn, table, 0);
   }
 
   dispatch(program: CudaProgram, dispatch: Dispatch<number>): void {

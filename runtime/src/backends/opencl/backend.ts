@@ -86,6 +86,8 @@ function adapterFor(id: string, handle: number, platform: Platform): Adapter | u
       gridSize: GRID_SIZE,
       sharedBytes: number(DEVICE.localMemSize),
       arrayBytes: number(DEVICE.maxMemAllocSize),
+      // On a CPU they lie on one thread's stack, and the process ends if that overflows.
+      privateBytes: onCpu ? 2 << 20 : undefined,
       arrays: Infinity,
     },
     get doubleSlowdown() {

@@ -53,6 +53,14 @@ function argumentBytes({ params, external }: Artifact): number {
   return sizes.reduce((end, bytes) => pushedAt(end, bytes) + bytes, 0);
 }
 
+/** Vulkan states no limit, and a driver that has one reports only an unknown error. */
+const USUAL_PRIVATE_BYTES = 16_384;
+
+const likelyCause = ({ privateBytes = 0 }: Artifact): string =>
+  privateBytes > USUAL_PRIVATE_BYTES
+    ? ` A thread has ${privateBytes} bytes of private arrays, which may be more than the driver holds. Shorten them, or use another device.`
+    : '';
+
 export class Pipelines {
   private readonly api = vulkan();
   private readonly layouts = new Map<string, Layout>();
@@ -192,7 +200,7 @@ export class Pipelines {
       return { spec, pipeline, layout, argumentWords, tables: held };
     } catch (cause) {
       if (cause instanceof SuperstepError && cause.code !== 'device-error') throw cause;
-      const reason = `Vulkan could not compile ${artifact.name}. ${messageOf(cause)}`;
+      const reason = `Vulkan could not compile ${artifact.name}. ${messageOf(cause)}${likelyCause(artifact)}`;
       throw new SuperstepError('compile-failed', reason, { cause });
     } finally {
       objects.destroy('PipelineCache', cache);

@@ -3,6 +3,7 @@ import type { Artifact, WasmEntry } from '../../artifact';
 import type { Adapter, Dispatch, ProgramSpec } from '../../backend';
 import { settings } from '../../config';
 import { SuperstepError } from '../../errors';
+import { decoded } from '../base64';
 import { wasmBoxes, type Fail } from '../cpu/boxes';
 import type { HostBuffer } from '../cpu/buffers';
 import { PoolDriver, programOf, type CpuProgram, type Started } from '../cpu/driver';
@@ -20,9 +21,6 @@ interface WasmProgram extends CpuProgram {
 
 /** Launches of different streams, or of a graph's wave, run at the same time. */
 const SPARE_WORKSPACES = 16;
-
-const decoded = (base64: string): Uint8Array<ArrayBuffer> =>
-  Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
 
 class WasmDriver extends PoolDriver<WasmProgram> {
   private readonly modules = new WeakMap<object, WebAssembly.WebAssemblyInstantiatedSource>();

@@ -38,9 +38,10 @@ export function writeArguments(
 
 export function bindGroupOf(
   device: GPUDevice,
-  { spec, layout, bound, argumentWords }: WebGpuProgram,
+  { spec, layout, bound, argumentWords, tables, spilledBinding }: WebGpuProgram,
   { buffers, faults, values }: Dispatch<GPUBuffer>,
   args: GPUBuffer,
+  spilled?: GPUBuffer,
 ): GPUBindGroup {
   const { params, external } = spec.artifact;
   // Hand-written code asks a binding for its length, and none can be empty.
@@ -59,5 +60,7 @@ export function bindGroupOf(
     });
   if (spec.variant.faults || spec.faults)
     entries.push({ binding: FAULTS_BINDING, resource: { buffer: faults } });
+  if (tables) entries.push(tables);
+  if (spilled) entries.push({ binding: spilledBinding!, resource: { buffer: spilled } });
   return device.createBindGroup({ layout, entries });
 }

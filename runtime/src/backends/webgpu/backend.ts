@@ -1,6 +1,7 @@
 import { LAVAPIPE_NESTING, type Adapter, type DeviceInfo, type Driver } from '../../backend';
 import { Context } from '../../context';
 import { WebGpuDriver } from './driver';
+import { arrayBytesOf, spillBytesOf } from './limits';
 
 /** A device gets only the limits that it asks for. */
 const RAISED_LIMITS = [
@@ -83,8 +84,8 @@ export function adapterFor(
       ],
       gridSize: [groups, groups, groups],
       sharedBytes: limits.maxComputeWorkgroupStorageSize,
-      arrayBytes:
-        Math.floor(Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize) / 16) * 16,
+      arrayBytes: arrayBytesOf(limits),
+      privateBytes: spillBytesOf(limits),
       // One is for fault records.
       arrays: limits.maxStorageBuffersPerShaderStage - 1,
       nesting: mayBeLavapipe(info) ? LAVAPIPE_NESTING : undefined,

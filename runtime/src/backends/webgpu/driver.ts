@@ -135,8 +135,13 @@ export class WebGpuDriver
   }
 
   /** Submits what `add` encodes. The next fence reports a failure. */
-  encode(doing: string, add: (encoder: GPUCommandEncoder) => void): void {
-    this.reports.push(this.submit(doing, add));
+  encode(
+    doing: string,
+    add: (encoder: GPUCommandEncoder) => void,
+  ): Promise<SuperstepError | undefined> {
+    const report = this.submit(doing, add);
+    this.reports.push(report);
+    return report;
   }
 
   clear(buffer: GPUBuffer, bytes: number): void {
@@ -235,6 +240,7 @@ export class WebGpuDriver
   }
 
   dispatch(program: WebGpuProgram, dispatch: Dispatch<GPUBuffer>): void {
+    if (program.dispatch) return program.dispatch(this, program, dispatch);
     const { block } = this;
     if (program.spec.artifact.external) refuseOffsets(program.spec.artifact, dispatch);
     if (this.usedWords + program.argumentWords > ARGUMENT_WORDS) this.flush();

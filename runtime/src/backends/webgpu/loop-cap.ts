@@ -66,7 +66,7 @@ export function watchingLoops(source: string, entry: string): string {
     new RegExp(`@compute.*\nfn ${entry}\\(.*`),
     (head) => `${faults}
 ${head}
-  ss_watched(ss_block, ss_thread);
+  ss_watched(${head.match(/\w+(?=: vec3u)/g)});
   let ss_due = 4 + (ss_arguments.slot >> 31u);
   var ss_rounds = 0;
   while (ss_rounds < ss_due) { ss_rounds++; }
@@ -75,6 +75,6 @@ ${head}
     atomicStore(&ss_faults[ss_record], ${CUT_LOOP_SITE});
   }
 }
-fn ss_watched(ss_block: vec3u, ss_thread: vec3u) {`,
+fn ss_watched(${head.match(/\w+: vec3u/g)}) {`,
   );
 }

@@ -5,6 +5,7 @@ import { awaiting, waitingFor, type Work } from '../work';
 import { ARGUMENTS_BINDING, FAULTS_BINDING, wordAfter } from './arguments';
 import type { WebGpuDriver } from './driver';
 import { watchingLoops } from './loop-cap';
+import type { dispatchStaged } from './staged';
 
 export interface WebGpuProgram {
   spec: ProgramSpec;
@@ -13,6 +14,11 @@ export interface WebGpuProgram {
   /** The parameters that are bound, each with its binding's number. */
   bound: { position: number; binding: number }[];
   argumentWords: number;
+  /** The buffer of its long tables. */
+  tables?: GPUBindGroupEntry;
+  spilledBinding?: number;
+  /** Set if it has pools, or private arrays in a buffer. */
+  dispatch?: typeof dispatchStaged;
   release(): void;
   /** The bind group of the last dispatch, and the buffers in it. */
   last?: { buffers: GPUBuffer[]; group: GPUBindGroup };
@@ -58,10 +64,12 @@ export async function createProgram(
   spec: ProgramSpec,
 ): Promise<WebGpuProgram> {
   const { device, modules, warpSize, loopCap } = driver;
-  const { artifact, variant, block, sharing } = spec;
+  const { artifact, variant, block, sharing, pools, overflow } = spec;
+  const { tables, spilled } = overflow?.overflowBindings(spec) ?? {};
   const { params, name, external } = artifact;
   const subgroups = warpSize > 0 && artifact.wgslSubgroups;
   let code = external ? artifact.wgsl! : sourceOf(spec, subgroups || artifact.wgsl!);
+  if (pools) code = overflow!.pooledSource(spec, code);
   spec.faults = !external && (await loopCap?.threatens(code));
   if (spec.faults) code = watchingLoops(code, variant.entry);
   // Hand-written code has its scalars in one struct, if it has any, and then its arrays.
@@ -76,7 +84,8 @@ export async function createProgram(
       (external ? param.array : artifact.wgslBindings![position]) ? [position] : [],
     )
     .map((position, i) => ({ position, binding: firstArray + i }))
-    .filter(({ position }) => external || !sharing || sharing[position] === position);
+    .filter(({ position }) => external || !sharing || sharing[position] === position)
+    .filter(({ position }) => !pools || pools[position] < 0 || pools[position] === position);
   const entry = (binding: number, buffer: GPUBufferBindingLayout): GPUBindGroupLayoutEntry => ({
     binding,
     visibility: COMPUTE_STAGE,
@@ -86,6 +95,8 @@ export async function createProgram(
     entries: [
       ...(words > 0 ? [entry(ARGUMENTS_BINDING, { type: 'uniform', hasDynamicOffset: true })] : []),
       ...(variant.faults || spec.faults ? [entry(FAULTS_BINDING, { type: 'storage' })] : []),
+      ...(tables ? [entry(tables, { type: 'read-only-storage' })] : []),
+      ...(spilled ? [entry(spilled, { type: 'storage' })] : []),
       ...bound.map(({ position, binding }) => {
         const param = params[position];
         return entry(binding, {
@@ -110,7 +121,21 @@ export async function createProgram(
       }),
     );
 
-    return { spec, pipeline, layout, bound, argumentWords: Math.ceil(words / 4) * 4, release };
+    const buffer = tables && (await overflow!.uploadTables(driver, artifact.wgslMemory!.tables!));
+    return {
+      spec,
+      pipeline,
+      layout,
+      bound,
+      argumentWords: Math.ceil(words / 4) * 4,
+      tables: buffer ? { binding: tables, resource: { buffer } } : undefined,
+      spilledBinding: spilled,
+      dispatch: pools || spilled ? overflow!.dispatchStaged : undefined,
+      release(): void {
+        if (buffer) buffer.destroy();
+        release();
+      },
+    };
   };
   try {
     // The costly part is the pipeline, which no other program shares.

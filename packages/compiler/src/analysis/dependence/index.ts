@@ -1,6 +1,6 @@
 // Whether two iterations of a loop can use one element, when at least one writes it.
 import { read } from '../../ir/build';
-import { isDownward, raw } from '../../ir/formulas';
+import { isDownward, literal, raw } from '../../ir/formulas';
 import { keyOf } from '../../ir/host';
 import type { Expr, For } from '../../ir/nodes';
 import { partsOf, slotsOf } from '../../ir/uses';
@@ -133,6 +133,32 @@ class Pair {
     );
   }
 
+  /** For a step that only the run time knows: indexes that move alike never meet unless they are whole steps apart. */
+  interleaved({ loop, same }: Question): Guard[] | undefined {
+    const { nest } = this;
+    const [first, second] = this.accesses.map(({ index }) => index!);
+    const { unknown, step } = nest.ranges.get(loop.counter)!;
+    const fixed = [loop, ...same].map(({ counter }) => nest.ranges.get(counter)!.unknown);
+    const [distance, slope] = [first.minus(second), first.coefficientOf(unknown).constant];
+    if (
+      step.constant !== undefined ||
+      !slope ||
+      nest.countersOf(distance).length > 0 ||
+      nest.countersOf(first).some((counter) => !fixed.includes(counter)) ||
+      nest
+        .countersOf(nest.ranges.get(loop.counter)!.low)
+        .some((counter) => !fixed.includes(counter)) ||
+      [1, -1].some((sign) => distance.plus(step.times(slope), sign).constant === 0)
+    )
+      return undefined;
+    const [gap, stride] = [distance, step.times(slope)].map((poly) => nest.symbols.exprOf(poly));
+    return [
+      {
+        test: raw('or', raw('ne', raw('rem', gap, stride), literal(0)), raw('eq', gap, literal(0))),
+      },
+    ];
+  }
+
   /** For parts of one array whose distance only the run time knows. */
   apart(): Guard[] | undefined {
     const { nest, accesses } = this;
@@ -182,5 +208,15 @@ export function separate(
       if (++tries === 24) break;
     }
   }
-  return pair.apart();
+  const [interleaved, apart] = [pair.interleaved(question), pair.apart()];
+  if (!interleaved || !apart) return interleaved ?? apart;
+  return [
+    {
+      test: raw(
+        'or',
+        interleaved[0].test,
+        apart.map(({ test }) => test).reduce((x, y) => raw('and', x, y)),
+      ),
+    },
+  ];
 }

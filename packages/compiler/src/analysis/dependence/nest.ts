@@ -156,7 +156,13 @@ export class Nest {
   private note(node: Load | Store, place: Place): void {
     if (!node.array.source) return;
     if (!this.isInvariant(node.array.source))
-      throw new Refusal('the array that it uses is not the same in every iteration', node.at!);
+      throw new Refusal(
+        [
+          'the array that it uses is not the same in every iteration',
+          'Keep the rows in one flat array, or mark the loop inside.',
+        ],
+        node.at!,
+      );
     this.accesses.push({ ...place, node, index: this.polyOf(node.index) });
   }
 

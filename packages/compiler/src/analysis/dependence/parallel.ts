@@ -1,16 +1,24 @@
 // Decides whether a loop's iterations may run at the same time.
-import { Refusal } from '../../diagnostics/refusal';
+import { Refusal, refuseAll } from '../../diagnostics/refusal';
 import { isRead, read } from '../../ir/build';
 import { isAny, numberIn } from '../../ir/formulas';
-import { elementIn, keyOf } from '../../ir/host';
+import { elementIn, isColumn, keyOf } from '../../ir/host';
 import type { ArrayVariable, Expr, For, Span, Store, Variable } from '../../ir/nodes';
 import { changedIn, partsOf, slotsOf, statementsIn, storedIn } from '../../ir/uses';
 import { bodiesOf, escapes } from '../../ir/walk';
 import { holdsBigints } from '../bigints';
+import { COUNT_FIX } from '../counting';
 import { readFirstIn, type Live } from '../liveness';
 import { mayConflict, separate, type Guard } from './index';
 import type { Access, Nest } from './nest';
-import { histogramOf, integerNeeds, reductionOf, type IntegerNeeds, type Update } from './updates';
+import {
+  histogramOf,
+  integerNeeds,
+  isExtreme,
+  reductionOf,
+  type IntegerNeeds,
+  type Update,
+} from './updates';
 
 export type SourceText = (at: Span) => string;
 
@@ -34,6 +42,8 @@ export interface Leeway {
   outer?: Proof;
   /** Its irregular writes may be tested on the device, though it is not marked. */
   scatters?: boolean;
+  /** A refusal is to have every reason. */
+  explains?: boolean;
 }
 
 export const isMarked = ({ marker }: For): boolean => !!marker;
@@ -51,8 +61,24 @@ function conflict(a: Access, b: Access, text: SourceText): Refusal {
         ? `different iterations write the same element as ${first}`
         : `one iteration writes ${first}, and another ${verbOf(other)} the same element as ${second}`
       : `it writes ${first} and ${verbOf(other)} ${second}, which may be one element in different iterations`;
-  return new Refusal(reason, write.node.at!, 'dependence', other.node.at);
+  const fix =
+    other.node.kind === 'load' && first !== second
+      ? `Read from a copy of \`${write.node.array.name}\` that is made before the loop, if the old values are meant.`
+      : 'Loop over the elements that are written, and gather what goes into each.';
+  return new Refusal([reason, fix], write.node.at!, 'dependence', other.node.at);
 }
+
+export const MARK_IT = 'Mark the loop /* @gpu */ to allow that.';
+
+const floatBins = ({ name }: ArrayVariable, { at }: Store): Refusal =>
+  new Refusal(
+    [
+      `\`${name}\` (line ${at!.start.line}) is a histogram whose sums may be rounded or clamped, so their order could show`,
+      'Mark the loop /* @gpu */ to allow that, or count in an Int32Array.',
+    ],
+    at!,
+    'dependence',
+  );
 
 const readsData = (expr: Expr): boolean =>
   partsOf(expr).some((part) => part.kind === 'load' && !part.array.values);
@@ -120,17 +146,24 @@ function allowsAtomics(
 ): boolean {
   const element = elementIn(array) ?? '';
   const all = [...updates.values()];
-  if (element === 'u8c' || element === 'f16' || element === 'array') return false;
+  if (element === 'u8c' || element === 'f16') return false;
   const { fold } = all[0];
+  if (isExtreme(fold)) return !isColumn(array) && !holdsBigints(array);
   if (fold !== 'add') return /^(and|or|xor)$/.test(fold) && element[0] !== 'f';
   if (holdsBigints(array)) return true;
   if (element[0] === 'f') return marked;
-  if (marked && !element) return true;
+  if (marked && (!element || element === 'array')) return true;
   const needs = all.map(({ value }) => integerNeeds(nest, value));
   return needs.every((one) => !!one) && !!proof.exact.push(...needs);
 }
 
-function proveScalars(nest: Nest, loop: For, live: Live, proof: Proof, inherited: boolean): void {
+function* proveScalars(
+  nest: Nest,
+  loop: For,
+  live: Live,
+  proof: Proof,
+  inherited: boolean,
+): Generator<Refusal> {
   const carried = readFirstIn(loop.body);
   for (const variable of changedIn(loop.body)) {
     if (proof.totals.has(variable as Variable) || !(carried.has(variable) || live.has(variable)))
@@ -144,41 +177,50 @@ function proveScalars(nest: Nest, loop: For, live: Live, proof: Proof, inherited
     const all = [...(updates?.values() ?? [])].flat();
     const foldsBigints = updates && holdsBigints(variable) && typeof all[0].manner !== 'object';
     if (foldsBigints && !/^(add|and|or|xor)$/.test(all[0].fold))
-      throw new Refusal(
-        `\`${variable.name}\` is a bigint, which only +, -, &, | and ^ can reduce into`,
+      yield new Refusal(
+        [
+          `\`${variable.name}\` is a bigint, which only +, -, &, | and ^ can reduce into`,
+          'Store the terms in an array, and fold that afterwards.',
+        ],
         at,
       );
-    if (foldsBigints || (updates && allowsReordering(nest, all, isMarked(loop), proof)))
+    else if (foldsBigints || (updates && allowsReordering(nest, all, isMarked(loop), proof)))
       proof.totals.add(variable as Variable);
     else if (updates)
-      throw new Refusal(
-        `\`${variable.name}\` (line ${at.start.line}) is ${all[0].fold === 'multiply' ? 'a product' : 'a sum of floats'}, and another order would round differently`,
+      yield new Refusal(
+        [
+          `\`${variable.name}\` (line ${at.start.line}) is ${all[0].fold === 'multiply' ? 'a product' : 'a sum of floats'}, and another order would round differently`,
+          isMarked(loop) ? 'Make the terms whole numbers.' : MARK_IT,
+        ],
         at,
         'dependence',
       );
     else if (carried.has(variable))
-      throw new Refusal(
-        `one iteration assigns \`${variable.name}\` (line ${at.start.line}), and the next may read it`,
+      yield new Refusal(
+        [
+          `one iteration assigns \`${variable.name}\` (line ${at.start.line}), and the next may read it`,
+          `Work out \`${variable.name}\` from the counter, or store its values in an array in a loop before this one.`,
+        ],
         at,
         'dependence',
       );
   }
 }
 
-function proveArrays(
+function* proveArrays(
   nest: Nest,
   loop: For,
   same: For[],
   proof: Proof,
   { outer, scatters }: Leeway,
   text: SourceText,
-): void {
+): Generator<Refusal> {
   const marked = isMarked(loop);
   const inside = nest.accesses.filter(({ loops }) =>
     loops.some(({ counter }) => counter === loop.counter),
   );
   for (const array of new Set(storedIn(loop.body))) {
-    if (proof.histograms.includes(array)) continue;
+    if (proof.histograms.includes(array) || loop.expanded?.includes(array)) continue;
     const uses = inside.filter(({ node }) => node.array === array);
     const tried = new Set<string>();
     const guards: Guard[] = [];
@@ -215,7 +257,9 @@ function proveArrays(
     if (isIrregular && (marked || scatters) && storesOneValue(nest, uses)) proof.repeats = true;
     else if (isIrregular && (marked ? !suspect : scatters && isScatter(uses, loop)))
       proof.tested.push(array);
-    else if (open.length > 0) throw conflict(...(visible ?? (marked ? suspect! : open[0])), text);
+    else if (updates && !marked && [...updates.values()][0].fold === 'add')
+      yield floatBins(array, [...updates.keys()][0]);
+    else if (open.length > 0) yield conflict(...(visible ?? (marked ? suspect! : open[0])), text);
     proof.guards.push(...guards);
   }
 }
@@ -231,16 +275,25 @@ export function prove(
 ): Proof {
   const { outer } = leeway;
   const [exit] = escapes(loop.body);
+  const found: Refusal[] = [];
   if (exit)
-    throw new Refusal(
-      `\`${text(exit.at!).replace(/;$/, '')}\` can end it early, so each iteration depends on those before it`,
-      exit.at!,
+    found.push(
+      new Refusal(
+        [
+          `\`${text(exit.at!).replace(/;$/, '')}\` can end it early, so each iteration depends on those before it`,
+          'Find where it ends in a loop that does nothing else, and make that the bound of this one.',
+        ],
+        exit.at!,
+      ),
     );
   if (!nest.ranges.has(loop.counter))
-    throw new Refusal(
-      'its start, bound or step is not a whole number that is known beforehand',
-      loop.at!,
-    );
+    refuseAll([
+      ...found,
+      new Refusal(
+        ['its start, bound or step is not a whole number that is known beforehand', COUNT_FIX],
+        loop.at!,
+      ),
+    ]);
   const proof: Proof = {
     guards: [],
     totals: new Set(outer?.totals),
@@ -248,8 +301,20 @@ export function prove(
     exact: [],
     tested: [],
   };
-  proveScalars(nest, loop, live, proof, !!outer);
-  proveArrays(nest, loop, same, proof, leeway, text);
+  const checks = [
+    found,
+    proveScalars(nest, loop, live, proof, !!outer),
+    proveArrays(nest, loop, same, proof, leeway, text),
+  ];
+  // The later checks take long, and only a user needs their reasons.
+  const isExplained = leeway.explains || isMarked(loop);
+  const refusals: Refusal[] = [];
+  for (const check of checks)
+    for (const refusal of check) {
+      if (!isExplained) throw refusal;
+      refusals.push(refusal);
+    }
+  refuseAll(refusals);
   return proof;
 }
 

@@ -6,7 +6,7 @@ import { BIT_OPS, isAny, literal, numberIn, raw } from '../../ir/formulas';
 import { elementIn, isPath, keyOf } from '../../ir/host';
 import type { ArrayVariable, Expr, Op, Stmt, Store, Variable } from '../../ir/nodes';
 import { ROUNDINGS, type OpName } from '../../ir/ops';
-import { inputsOf, partsOf } from '../../ir/uses';
+import { inputsOf, partsOf, statementsIn } from '../../ir/uses';
 import { bodiesOf, slotRead, type Slot } from '../../ir/walk';
 import { holdsBigints } from '../bigints';
 import type { Nest } from './nest';
@@ -16,7 +16,11 @@ export interface Update {
   value: Expr;
   /** How the total is applied: as a `uint`, after a comparison that takes equal values too, or as a `flag` that assigns this. */
   manner?: 'uint' | 'ties' | { flag: Expr };
+  /** The `if` around its store is part of it. */
+  isTested?: boolean;
 }
+
+export const isExtreme = (fold: Fold): boolean => /^(min|max|least|greatest)$/.test(fold);
 
 const FOLDS: Partial<Record<OpName, Fold>> = {
   mul: 'multiply',
@@ -118,9 +122,20 @@ export function reductionOf(nest: Nest, variable: Variable): Map<Stmt, Update[]>
 export function histogramOf(nest: Nest, array: ArrayVariable): Map<Store, Update> | undefined {
   const uses = nest.accesses.filter(({ node }) => node.array === array);
   const found = new Map<Store, Update>();
+  const tests = new Map(
+    statementsIn([nest.root]).flatMap((stmt) =>
+      stmt.kind === 'if' && stmt.then.length === 1 && stmt.otherwise.length === 0
+        ? [[stmt.then[0], stmt.test]]
+        : [],
+    ),
+  );
   for (const { node } of uses) {
     if (node.kind !== 'store') continue;
-    const [update, ...more] = updatesOf(node.value, load(array, node.index)) ?? [];
+    const target = load(array, node.index);
+    const tested = tests.has(node) && extreme(tests.get(node)!, node.value, target);
+    const [update, ...more] = tested
+      ? [{ ...tested, isTested: true }]
+      : (updatesOf(node.value, target) ?? []);
     if (!update || more.length > 0) return undefined;
     found.set(node, update);
   }
@@ -148,7 +163,7 @@ export function integerNeeds(nest: Nest, value: Expr): IntegerNeeds | undefined 
     if (nest.isInvariant(expr)) return !!needs.numbers.push(expr);
     if (expr.kind === 'load' && !expr.array.literal) {
       if (expr.array.source) needs.arrays.push(expr.array);
-      return !/^(f|array)/.test(elementIn(expr.array) ?? '');
+      return elementIn(expr.array)?.[0] !== 'f';
     }
     const slot = slotRead(expr);
     if (!slot) return false;

@@ -3,9 +3,10 @@
 import type { Race } from '../../ir/boundary';
 import type { ArrayVariable, Expr, Kernel, Store } from '../../ir/nodes';
 import { getOrInsert } from '../../maps';
+import { meetingsOf, type Meeting } from './meetings';
 import { FROM, partsOfTerms, Terms, type Term } from './terms';
 import { Facts, type Touch, type Trace } from './trace';
-import { witnessesOf, type Witness } from './witnesses';
+import { witnessAt, witnessesOf, type Witness } from './witnesses';
 
 const MAX_RACES = 4;
 /** A thread's further uses of one element add little, and each is compared with all of another's. */
@@ -35,6 +36,9 @@ export interface Races {
 
 const isStore = ({ node }: Touch): boolean => node.kind === 'store';
 
+const isWide = ({ element, annotation }: ArrayVariable): boolean =>
+  element.endsWith('64') || annotation === 'number';
+
 class Search {
   readonly contended = new Set<Store>();
   private readonly terms = new Terms();
@@ -48,17 +52,50 @@ class Search {
     kernel: Kernel,
     private readonly updates: Map<Store, Touch['node']>,
   ) {
-    this.witnesses = witnessesOf(new Facts(kernel, this.terms));
+    const facts = new Facts(kernel, this.terms);
+    this.witnesses = witnessesOf(facts);
     const updated = ({ node, index }: Touch): number | undefined =>
       updates.has(node as Store) && index.from & FROM.memory ? index.outline : undefined;
     const element = ({ index }: Touch): number | undefined =>
       index.from & ~FROM.memory ? undefined : index.id;
     const sharing = this.pairs(element);
     for (const [a, b] of [...sharing, ...this.pairs(updated)]) this.findContended(a, b);
-    for (const [a, b] of sharing) {
+    const meetings = meetingsOf(facts, this.changedArrays());
+    this.contend(meetings, (array) => !isWide(array));
+    for (const [a, b] of [...sharing, ...meetings.flatMap((one) => this.usesAt(one, facts))]) {
       this.findRace(a, b);
       this.findRace(b, a);
     }
+    const refused = new Set(this.races.flatMap(({ array, twins }) => (twins ? [] : [array])));
+    this.contend(meetings, (array) => !refused.has(array));
+  }
+
+  /** Those that the kernel both reads and writes. */
+  private changedArrays(): Set<ArrayVariable> {
+    const loads = this.witnesses.flatMap(({ trace }) =>
+      trace.touches.filter(({ node }) => node.kind === 'load'),
+    );
+    return new Set(loads.map(({ node }) => node.array));
+  }
+
+  private contend(meetings: Meeting[], isWanted: (array: ArrayVariable) => boolean): void {
+    for (const { visits } of meetings) {
+      const stores = visits.map(({ touch }) => touch.node as Store);
+      if (stores.every((store) => this.updates.has(store) && isWanted(store.array)))
+        for (const store of stores) this.contended.add(store);
+    }
+  }
+
+  /** The two threads of a meeting, for a launch to test. */
+  private usesAt({ visits, nodes }: Meeting, facts: Facts): [Uses, Uses][] {
+    if (!nodes || visits.every(({ touch }) => this.isAtomic(touch))) return [];
+    const [a, b] = visits
+      .flatMap(({ position }) => witnessAt(facts, position))
+      .map((witness) => ({
+        witness,
+        touches: witness.trace.touches.filter(({ node }) => nodes.has(node)).slice(0, MAX_TOUCHES),
+      }));
+    return b ? [[a, b]] : [];
   }
 
   /** The uses of one array by two threads that have the same key. */
@@ -103,12 +140,10 @@ class Search {
       const atomics = pair.filter(({ node }) => node.kind === 'atomic');
       if (stores.length + atomics.length < 2) continue;
       // Not every device has atomics of 64 bits, so a launch is refused instead where that can be done.
-      const { element, annotation } = pair[0].node.array;
-      const isWide = element.endsWith('64') || annotation === 'number';
       const { doubt } = this.both(
         pair.flatMap(({ path }) => path.map((one) => this.reachOf(one, true))),
       );
-      if (!isWide || pair[0].index !== pair[1].index || doubt > BY_DATA)
+      if (!isWide(pair[0].node.array) || pair[0].index !== pair[1].index || doubt > BY_DATA)
         for (const node of stores) this.contended.add(node);
     }
   }
@@ -184,7 +219,9 @@ class Search {
     for (const [write, other] of this.unordered(a, b)) {
       if (!isStore(write) || !this.clashes(write, a, other, b)) continue;
       const inside = terms.apply('within', write.index, write.length);
+      const mayDiffer = write.index !== other.index;
       const tests = [a.witness.exists, b.witness.exists, ...write.path, ...other.path];
+      if (mayDiffer) tests.push(terms.apply('eq', write.index, other.index));
       const { test, doubt } = this.both(
         [...tests, ...(inside.known ? [inside] : [])].map((one) => this.reachOf(one, true)),
       );
@@ -193,6 +230,8 @@ class Search {
         uses.touches.some(
           (touch) => touch.phase === write.phase && this.isRead(touch, uses.witness),
         );
+      // Where the indexes look different, so do equal values. Only threads that also read the element surely race.
+      if (mayDiffer && !(isKept(a) && isKept(b))) continue;
       const counts = doubt === BY_EQUALITY && this.movesCursor(write, a);
       const isLikely =
         (doubt === BY_DATA || counts) && write.node === other.node && isKept(a) && isKept(b);

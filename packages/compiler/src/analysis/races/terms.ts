@@ -16,6 +16,8 @@ export const FROM = {
   unknown: 8,
   /** A test of data for equality, which may do that too. */
   equality: 16,
+  /** The position of a thread that may be any. */
+  thread: 32,
 };
 
 export interface Term {
@@ -47,7 +49,7 @@ export class Terms {
   readonly zero = this.constant(0);
   readonly one = this.constant(1);
 
-  private numberOf(thing: unknown): number {
+  numberOf(thing: unknown): number {
     return getOrInsert(this.numbers, thing, () => this.numbers.size + 1);
   }
 

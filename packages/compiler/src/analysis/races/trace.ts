@@ -1,11 +1,13 @@
 // Follows one thread, whose indexes are constants, through a kernel, and lists its accesses to memory
 // that others share. It takes both arms of a branch that stays open, and the first round of a loop.
-import { lengthOf, read } from '../../ir/build';
+import { builtin, lengthOf, read } from '../../ir/build';
 import {
   isBig,
   type ArrayVariable,
   type Atomic,
+  type Axis,
   type Builtin,
+  type BuiltinName,
   type Definition,
   type Expr,
   type Invoke,
@@ -16,7 +18,9 @@ import {
   type Stmt,
   type Store,
   type Switch,
+  type Call,
 } from '../../ir/nodes';
+import { isDraw } from '../../ir/random';
 import {
   assignedIn,
   escapes,
@@ -50,6 +54,8 @@ export interface Thread {
   builtin(expr: Builtin): Term;
   /** Tells its block's shared arrays from another's. */
   block: Term;
+  /** It takes a second round of each loop that writes what others share. */
+  goesRoundTwice?: boolean;
 }
 
 /** A way to get to a place, with what the variables hold there. */
@@ -59,6 +65,8 @@ interface Way {
 }
 
 const isShared = ({ space }: ArrayVariable): boolean => space === 'buffer' || space === 'shared';
+
+const isSharedStore = (stmt: Stmt): boolean => stmt.kind === 'store' && isShared(stmt.array);
 
 function slotsChangedIn(stmt: Stmt): Slot[] {
   const slots = new Set<Slot>(assignedIn([stmt]));
@@ -79,6 +87,14 @@ export class Facts {
   ) {
     for (const stmt of kernel.body)
       if (stmt.kind === 'function') this.functions.set(stmt.label, stmt);
+  }
+
+  /** A size of the launch. */
+  size(name: BuiltinName, axis: Axis): Term {
+    const { block } = this.kernel.options;
+    return name === 'blockDim' && block
+      ? this.terms.constant(block[axis])
+      : this.terms.given(`${name} ${axis}`, builtin(name, axis));
   }
 
   about(stmt: Stmt): { changed: Slot[]; exits: Set<Label> } {
@@ -150,6 +166,13 @@ export class Trace {
     return value;
   }
 
+  /** A random number is as data that each thread reads from a place of its own. */
+  private draw(expr: Call): Term {
+    const place = ([0, 1, 2] as const).map((axis) => this.of(builtin('globalIdx', axis)));
+    const when = this.terms.constant(this.statements);
+    return this.terms.load(expr.routine, [...place, when], FROM.memory);
+  }
+
   /** An operand that counts only if `test` holds. */
   private provided(test: Term, expr: Expr): Term {
     if (test.value === 0) return test;
@@ -174,6 +197,7 @@ export class Trace {
       case 'load':
         return this.load(expr);
       case 'call':
+        if (isDraw(expr)) return this.draw(expr);
         return this.unknown(
           expr.routine,
           expr.args.map((arg) => this.of(arg)),
@@ -264,6 +288,12 @@ export class Trace {
     const target = { changed: this.facts.about(stmt).changed, ways: [] };
     this.targets.set(stmt.label, target);
     this.run(stmt.body);
+    if (
+      stmt.kind === 'loop' &&
+      this.thread.goesRoundTwice &&
+      someStatement(stmt.body, isSharedStore)
+    )
+      this.run(stmt.body);
     if (stmt.kind === 'loop' && this.path) this.laterRounds(stmt);
     else this.jump(stmt.label);
     this.join(stmt, before, target.ways);

@@ -1,12 +1,12 @@
 // The few threads that stand for all in the search for a race.
-import { builtin } from '../../ir/build';
 import type { Axis, Builtin, BuiltinName, Kernel, Size3 } from '../../ir/nodes';
+import { hasDraw } from '../../ir/random';
 import { visitExpressions } from '../../ir/walk';
 import { usageOf } from '../usage';
 import { FROM, type Term } from './terms';
 import { Trace, type Facts } from './trace';
 
-const AXES: Axis[] = [0, 1, 2];
+export const AXES: Axis[] = [0, 1, 2];
 /** Every small number divides it, so this thread meets the first in an index such as `i % 6`. */
 const FAR = 720_720 * 64;
 
@@ -26,7 +26,8 @@ const along = (axis: Axis, distance: number, start: Size3 = [0, 0, 0]): Size3 =>
   start.map((at, i) => (i === axis ? at + distance : at)) as Size3;
 
 /** The axes along which the kernel can tell the threads of a block apart, and the blocks. */
-function axesOf({ body }: Kernel): [threads: Axis[], blocks: Axis[]] {
+export function axesOf({ body }: Kernel): [threads: Axis[], blocks: Axis[]] {
+  if (hasDraw(body)) return [AXES, AXES];
   const [threads, blocks] = [new Set<Axis>(), new Set<Axis>()];
   visitExpressions(body, (expr) => {
     if (expr.kind !== 'builtin') return;
@@ -36,52 +37,48 @@ function axesOf({ body }: Kernel): [threads: Axis[], blocks: Axis[]] {
   return [[...threads], [...blocks]];
 }
 
+/** The thread at a position, unless no launch has it. */
+export function witnessAt(
+  facts: Facts,
+  position: (number | Term)[],
+  block: Size3 = [0, 0, 0],
+  twinOf?: Witness,
+): Witness[] {
+  const { kernel, terms } = facts;
+  const inside = (place: Term[], name: BuiltinName): Term[] =>
+    AXES.filter((axis) => place[axis] !== terms.zero).flatMap((axis) => [
+      terms.apply('gt', place[axis], terms.zero),
+      terms.apply('gt', facts.size(name, axis), place[axis]),
+      terms.apply('eq', terms.apply('floor', place[axis]), place[axis]),
+    ]);
+  const asTerms = (place: (number | Term)[]): Term[] =>
+    place.map((at) => (typeof at === 'number' ? terms.constant(at) : at));
+  const thread = asTerms(position);
+  const exists = terms.every([
+    ...inside(thread, kernel.wholeBlocks ? 'blockDim' : 'globalDim'),
+    ...inside(asTerms(block), 'gridDim'),
+  ]);
+  if (exists.value === 0) return [];
+  function valueOf({ name, axis }: Builtin): Term {
+    const own = thread[axis];
+    if (name === 'threadIdx') return own;
+    if (name === 'blockIdx') return terms.constant(block[axis]);
+    if (name === 'globalIdx')
+      return block[axis] ? terms.apply('add', facts.size('blockDim', axis), own) : own;
+    if (name === 'warpLane' && thread.every((at) => at === terms.zero)) return terms.zero;
+    return name.startsWith('warp') ? terms.opaque(name, [], FROM.unknown) : facts.size(name, axis);
+  }
+  const number = block.indexOf(1) + 1;
+  const trace =
+    twinOf?.trace ?? new Trace(facts, { builtin: valueOf, block: terms.constant(number) });
+  const isApart = !!twinOf || thread[0].value === undefined;
+  return [{ trace, exists, block: number, isTwin: !!twinOf, isApart }];
+}
+
 /** The first thread, its neighbours, and the same one step in from the border. */
 export function witnessesOf(facts: Facts): Witness[] {
   const { kernel, terms } = facts;
-  const { wholeBlocks, options } = kernel;
-  const size = (name: BuiltinName, axis: Axis): Term =>
-    name === 'blockDim' && options.block
-      ? terms.constant(options.block[axis])
-      : terms.given(`${name} ${axis}`, builtin(name, axis));
-  const inside = (position: Term[], name: BuiltinName): Term[] =>
-    AXES.filter((axis) => position[axis] !== terms.zero).flatMap((axis) => [
-      terms.apply('gt', position[axis], terms.zero),
-      terms.apply('gt', size(name, axis), position[axis]),
-    ]);
-  const asTerms = (position: (number | Term)[]): Term[] =>
-    position.map((at) => (typeof at === 'number' ? terms.constant(at) : at));
-
-  function witness(position: (number | Term)[], block: Size3, twinOf?: Witness): Witness[] {
-    const thread = asTerms(position);
-    const exists = terms.every([
-      ...inside(thread, wholeBlocks ? 'blockDim' : 'globalDim'),
-      ...inside(asTerms(block), 'gridDim'),
-    ]);
-    if (exists.value === 0) return [];
-    function valueOf({ name, axis }: Builtin): Term {
-      const own = thread[axis];
-      if (name === 'threadIdx') return own;
-      if (name === 'blockIdx') return terms.constant(block[axis]);
-      if (name === 'globalIdx')
-        return block[axis] ? terms.apply('add', size('blockDim', axis), own) : own;
-      if (name === 'warpLane' && !position.some(Boolean)) return terms.zero;
-      return name.startsWith('warp') ? terms.opaque(name, [], FROM.unknown) : size(name, axis);
-    }
-    const number = block.indexOf(1) + 1;
-    const trace =
-      twinOf?.trace ?? new Trace(facts, { builtin: valueOf, block: terms.constant(number) });
-    return [
-      {
-        trace,
-        exists,
-        block: number,
-        isTwin: !!twinOf,
-        isApart: !!twinOf || thread[0].value === undefined,
-      },
-    ];
-  }
-
+  const { wholeBlocks } = kernel;
   const [threadAxes, blockAxes] = axesOf(kernel);
   const { operations } = usageOf(kernel);
   const repeats = operations.has('rem') || operations.has('bitAnd');
@@ -92,7 +89,7 @@ export function witnessesOf(facts: Facts): Witness[] {
     ...threadAxes.flatMap((axis) => [along(axis, 1), along(axis, 1, inner)]),
     ...(repeats && !wholeBlocks ? threadAxes.map((axis) => along(axis, FAR)) : []),
   ].filter((position) => position.some(Boolean));
-  const [first] = witness(origin, origin);
+  const [first] = witnessAt(facts, origin);
   // In `x[i] = x[n - 1 - i]`, the first thread reads what thread `n - 1` writes.
   const owners = first.trace.touches
     .filter(({ node, index }) => node.kind === 'load' && index.known && !(index.value! <= 2))
@@ -105,15 +102,15 @@ export function witnessesOf(facts: Facts): Witness[] {
   return [
     first,
     ...(threadAxes.join() === '0'
-      ? owners.slice(0, 1).flatMap((x) => witness([x, 0, 0], origin))
+      ? owners.slice(0, 1).flatMap((x) => witnessAt(facts, [x, 0, 0]))
       : []),
     ...[...new Map(positions.map((position) => [position.join(), position])).values()].flatMap(
-      (position) => witness(position, origin),
+      (position) => witnessAt(facts, position),
     ),
     ...AXES.flatMap((axis) => [
-      ...(threadAxes.includes(axis) ? [] : witness(along(axis, 1), origin, first)),
+      ...(threadAxes.includes(axis) ? [] : witnessAt(facts, along(axis, 1), origin, first)),
       ...(wholeBlocks
-        ? witness(origin, along(axis, 1), blockAxes.includes(axis) ? undefined : first)
+        ? witnessAt(facts, origin, along(axis, 1), blockAxes.includes(axis) ? undefined : first)
         : []),
     ]),
   ];

@@ -163,7 +163,17 @@ export class Evaluator {
     const { expr, known } = this.evaluate(index, path, true) as Evaluated<Amount>;
     this.accesses.push({ array, index: known.poly, writes });
     if (!guarded) return { index: expr, guarded };
-    const length = this.evaluate(lengthOf(array), undefined, true).known as Amount;
+    const proof = this.proveWithin(known, lengthOf(array), path);
+    return { index: expr, guarded: !proof, provable: !!proof?.length || undefined };
+  }
+
+  /** The same for an index into a part of an array. */
+  isWithin(index: Expr, length: Expr, path: Path): boolean {
+    return !!this.proveWithin(this.evaluate(index, path, true).known as Amount, length, path);
+  }
+
+  private proveWithin(known: Amount, size: Expr, path: Path): ReturnType<Domain['attempt']> {
+    const length = this.evaluate(size, undefined, true).known as Amount;
     const goals = [
       ...(known.lo >= 0 ? [] : [known.poly]),
       ...(known.hi < length.lo ? [] : [length.poly.minus(1).minus(known.poly)]),
@@ -175,7 +185,7 @@ export class Evaluator {
     const isLookUp = this.around.isStraight && known.lo === 0 && known.hi === 255;
     const proof = this.domain.attempt(goals, path, isLabel && !isLookUp ? 'nothing' : 'possible');
     if (proof) this.domain.guardNeeds.push(...proof);
-    return { index: expr, guarded: !proof, provable: !!proof?.length || undefined };
+    return proof;
   }
 
   condition(expr: Expr, path: Path): Evaluated<Truth> {

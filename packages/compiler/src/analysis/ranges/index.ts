@@ -167,6 +167,13 @@ class Walker {
         if (result) state.values.set(result, this.fromElsewhere(result));
         return { ...stmt, args };
       }
+      case 'fail': {
+        const args = stmt.args.map((arg) => evaluator.evaluate(arg, state.path, false).expr);
+        const [index, length] = stmt.args;
+        return stmt.guard && evaluator.isWithin(index, length, state.path)
+          ? { ...stmt, args, guard: 'provable' }
+          : { ...stmt, args };
+      }
       default: {
         const evaluated = (expr: Expr): Expr => evaluator.evaluate(expr, state.path, false).expr;
         const rewritten =

@@ -9,16 +9,16 @@ import type { LoopMarker } from '../marked';
 import { spanOf } from '../parse';
 import { Builder, undefinedAt } from '../syntax/builder';
 import { RULES } from '../syntax/index';
+import { Border } from './border';
 import { holdsNeverMarker, markerOf } from './markers';
-import { checkScope } from './sloppy';
+import { checkScope, isImplicitGlobal } from './sloppy';
 import { fieldOf } from './surroundings';
 
 export interface Outlined {
   function: js.Func;
   /** The markers of its own loops, by their place. A helper's marker is for the helper's own callers. */
   markers: Map<Span, LoopMarker>;
-  /** `this`, and its private fields: only their class can read those, so the code at the loops hands them on. */
-  receivers: js.Name[];
+  border: Border;
 }
 
 function leaves(b: Builder, { type, label }: t.BreakStatement | t.ContinueStatement): boolean {
@@ -27,38 +27,54 @@ function leaves(b: Builder, { type, label }: t.BreakStatement | t.ContinueStatem
   );
 }
 
-export function outline(statements: NodePath[]): Outlined {
+/** `skipped` are the functions not to compile in, of those that a variable may hold. */
+export function outline(statements: NodePath[], skipped: ReadonlySet<t.Node>): Outlined {
   const [first, last] = [statements[0], statements.at(-1)!].map(({ node }) => spanOf(node));
   const at = { start: first.start, end: last.end };
   const markers = new Map<Span, LoopMarker>();
-  const receivers = new Map<string, js.Name>();
+  const border = new Border(statements, at, skipped);
   for (const statement of statements) {
     checkScope(statement);
-    if (holdsNeverMarker(statement)) refuseAt('a loop in it is marked @never_gpu', statement);
-  }
-
-  function receiver(name: string, { node }: NodePath): js.Expr {
-    const known = receivers.get(name) ?? { name, declaration: 'const', reassigned: false, at };
-    receivers.set(name, known);
-    return { kind: 'name', name: known, at: spanOf(node) };
+    if (holdsNeverMarker(statement))
+      refuseAt(
+        ['a loop in it is marked @never_gpu', 'Mark the other loops in it one by one.'],
+        statement,
+      );
   }
 
   const builder = new Builder({
     ...RULES,
     value(b, path) {
-      if (path.isThisExpression()) return receiver('this', path);
+      if (path.isThisExpression()) return border.receiver('this', path);
+      if (path.isIdentifier() && isImplicitGlobal(path)) return border.global(path);
+      if (path.isCallExpression()) return border.heldCall(b, path) ?? RULES.value(b, path);
       if (!path.isMemberExpression() || path.node.property.type !== 'PrivateName')
         return RULES.value(b, path);
       const name = `#${path.node.property.id.name}`;
       if (path.node.object.type !== 'ThisExpression' || !fieldOf(path, name))
-        refuseAt(`\`${name}\` is private, and not a field of \`this\``, path);
-      return receiver(`this.${name}`, path);
+        refuseAt(
+          [
+            `\`${name}\` is private, and not a field of \`this\``,
+            'Read it into a variable before the loop.',
+          ],
+          path,
+        );
+      return border.receiver(`this.${name}`, path);
+    },
+    effect(b, path) {
+      if (!path.isCallExpression() || !border.push(b, path)) RULES.effect(b, path);
     },
     statement(b, path) {
       const { node } = path;
-      if (node.type === 'ReturnStatement') refuseAt('it can return from its function', path);
+      if (path.isReturnStatement()) return border.return(b, path);
       if ((node.type === 'BreakStatement' || node.type === 'ContinueStatement') && leaves(b, node))
-        refuseAt('it can jump to a statement around it', path);
+        refuseAt(
+          [
+            'it can jump to a statement around it',
+            'Set a variable and `break`, and test that after the loop.',
+          ],
+          path,
+        );
       let inner = path;
       while (inner.isLabeledStatement()) inner = inner.get('body');
       const marker = inner.isLoop() && markerOf(inner);
@@ -66,17 +82,14 @@ export function outline(statements: NodePath[]): Outlined {
       RULES.statement(b, path);
     },
   });
+  const body = builder.body(() => statements.forEach((statement) => builder.statement(statement)));
   const code: js.Code = {
     params: [],
-    body: builder.body(() => statements.forEach((statement) => builder.statement(statement))),
+    body: border.around(body),
     result: { body: [], value: undefinedAt(at) },
     returnsValue: false,
     mentions: builder.mentions,
   };
   const name = `loop${at.start.line}`;
-  return {
-    function: { name, at, code: () => code, depth: () => undefined },
-    markers,
-    receivers: [...receivers.values()],
-  };
+  return { function: { name, at, code: () => code, depth: () => undefined }, markers, border };
 }

@@ -65,6 +65,7 @@ export class Surroundings {
 
   private typeAt(name: js.Name, members: string[]): Declared | undefined {
     const binding = bindingOf(name);
+    if (!binding && !/^this\b/.test(name.name)) return undefined;
     const [field, ...rest] = [...name.name.split('.').slice(1), ...members];
     return (binding ? members : rest).reduce(
       (owner, member) => (owner?.kind === 'record' ? owner.members.get(member) : undefined),
@@ -82,7 +83,7 @@ export class Surroundings {
           const type = this.typeAt(name, members);
           if (type?.kind === 'array') return type.element;
           if (type?.kind === 'records') return 'records';
-          const isOrdinary = type?.kind === 'other' && /^(number\[]|Array)$/.test(type.text ?? '');
+          const isOrdinary = type?.kind === 'list' && (type.element?.kind ?? 'scalar') === 'scalar';
           return isOrdinary ? 'array' : undefined;
         } catch (error) {
           if (error instanceof Problem) return undefined;
@@ -129,6 +130,13 @@ export class Surroundings {
     );
   }
 
+  /** Whether the loops only call its members, as in `filters.blur(x)`. */
+  isOnlyCalledInto(name: js.Name): boolean {
+    return bindingOf(name)
+      .referencePaths.filter((use) => this.statements.some((loop) => use.isDescendant(loop)))
+      .every(({ key, parentPath }) => key === 'object' && parentPath!.key === 'callee');
+  }
+
   /** Refuses a function that must not be compiled in. */
   checkHelper(name: js.Name, at: Span): void {
     const binding = bindingOf(name);
@@ -137,17 +145,17 @@ export class Surroundings {
     const { path } = binding;
     const made = path.isVariableDeclarator() ? unwrap(child(path, 'init')) : path;
     if (made.isFunction() && (isLeftAlone(made) || holdsNeverMarker(made)))
-      throw new Refusal('a helper is marked @never_gpu', at);
+      throw new Refusal(['a helper is marked @never_gpu', 'Remove that marker.'], at);
   }
 
   /** Whether other code can see what the loops leave in it. */
   isReadAfterwards(name: js.Name): boolean {
     const binding = bindingOf(name);
-    return isExposed(binding) || isUsedAfterwards(binding, this.statements);
+    return !binding || isExposed(binding) || isUsedAfterwards(binding, this.statements);
   }
 
   /** Whether other calls or functions can change it. */
   isShared(name: js.Name): boolean {
-    return isShared(bindingOf(name), this.loop);
+    return !!bindingOf(name) && isShared(bindingOf(name), this.loop);
   }
 }

@@ -10,7 +10,6 @@ import { temp, undefinedAt, type Builder } from './builder';
 import { isMember } from './members';
 import { BINARY } from './operators';
 import { match } from './patterns';
-import { unsupported } from './unsupported';
 
 function targetOf(b: Builder, wrapped: NodePath): js.Target {
   const path = unwrap(wrapped);
@@ -63,8 +62,7 @@ export function assignment(
     match(b, left, right, assignTo);
     return undefinedAt(at);
   }
-  if (operator === '??')
-    throw unsupported(path.node, '`??=`', 'A number is never undefined: remove the assignment.');
+
   const written = targetOf(b, left);
   if (operator === '') {
     const [statements, value] = b.aside(() => b.value(right));
@@ -76,6 +74,10 @@ export function assignment(
   if (operator === '&&' || operator === '||') {
     const update = b.arm(() => put(b, target, b.value(right), true));
     return b.define({ kind: 'logical', operator, left: target, right: update, at });
+  }
+  if (operator === '??') {
+    const fallback = b.arm(() => put(b, target, b.value(right), true));
+    return b.define({ kind: 'coalesce', value: target, fallback, at });
   }
   const args = withOld(b, target, () => b.value(right));
   return put(b, target, { kind: 'op', op: BINARY[operator]!, args, at }, used);

@@ -4,6 +4,7 @@ import { Problem, problem } from '../../diagnostics/reporter';
 import type * as js from '../../ir/dynamic';
 import type { Label, Span } from '../../ir/nodes';
 import { LIMITS } from '../../limits';
+import type { ClassPath } from '../classes';
 import type { FunctionPath } from '../markers';
 import { nameFor } from '../names';
 import { spanOf, unwrap } from '../parse';
@@ -25,7 +26,7 @@ export interface Rules {
   /** For an expression of which only the truth matters. */
   condition(b: Builder, path: NodePath): js.Expr;
   statement(b: Builder, path: NodePath): void;
-  functionOf(path: FunctionPath): js.Func;
+  functionOf(path: FunctionPath | ClassPath): js.Func;
 }
 
 export const temp = (at: Span): js.Temp => ({ kind: 'temp', at });
@@ -124,7 +125,7 @@ export class Builder {
     return name;
   }
 
-  closure(path: FunctionPath): js.Expr {
+  closure(path: FunctionPath | ClassPath): js.Expr {
     const made = this.rules.functionOf(path);
     this.mentions.add(made);
     return { kind: 'closure', function: made, at: made.at };

@@ -1,11 +1,13 @@
 // A function's parameters and body.
 import type { NodePath } from '@babel/traverse';
+import type * as t from '@babel/types';
 import type * as js from '../../ir/dynamic';
 import { declaredType, returnType } from '../annotations';
 import { typeOfInitialiser } from '../initialisers';
 import type { FunctionPath } from '../markers';
-import { child, children, spanOf, unwrap } from '../parse';
+import { child, children, someNode, spanOf, unwrap } from '../parse';
 import { temp, undefinedAt, type Builder } from './builder';
+import { thisParameter, usesThis } from './classes';
 import { hoistVars } from './declarations';
 import { bind, destructure, orDefault } from './patterns';
 import { returnsValue } from './returns';
@@ -37,7 +39,10 @@ function parameter(b: Builder, path: NodePath): js.Parameter {
   };
 }
 
-function blockBody(b: Builder, path: FunctionPath): Pick<js.Code, 'body' | 'result'> {
+function blockBody(
+  b: Builder,
+  path: FunctionPath,
+): Pick<js.Code, 'body' | 'result' | 'leavesEarly'> {
   const block = child(path, 'body');
   const statements = children(block, 'body');
   const last = statements.findLast((statement) => !statement.isFunctionDeclaration());
@@ -47,9 +52,13 @@ function blockBody(b: Builder, path: FunctionPath): Pick<js.Code, 'body' | 'resu
     for (const statement of statements) if (statement !== returned) b.statement(statement);
   });
   const result = b.arm(() =>
-    returned ? b.value(child(returned, 'argument')) : undefinedAt(spanOf(block.node)),
+    returned
+      ? b.value(child(returned, 'argument'))
+      : { ...undefinedAt(spanOf(block.node)), implicit: true },
   );
-  return { body, result };
+  const leaves = (node: t.Node): boolean =>
+    node !== returned?.node && /^(Return|Throw)Statement$/.test(node.type);
+  return { body, result, leavesEarly: someNode(block.node, leaves) };
 }
 
 function conciseBody(b: Builder, path: NodePath): Pick<js.Code, 'body' | 'result' | 'concise'> {
@@ -58,14 +67,22 @@ function conciseBody(b: Builder, path: NodePath): Pick<js.Code, 'body' | 'result
   return { body: [], result: b.arm(() => b.value(path)), concise };
 }
 
-export function functionCode(b: Builder, path: FunctionPath): js.Code {
+export function functionCode(
+  b: Builder,
+  path: FunctionPath,
+  self = usesThis(path) ? thisParameter(path.node) : undefined,
+): js.Code {
   if (path.node.async || path.node.generator)
     throw unsupported(path.node, 'An async function or a generator', 'Make it a plain function.');
   const body = child(path, 'body');
   return {
-    params: children(path, 'params')
-      .filter((param) => !param.isIdentifier({ name: 'this' }))
-      .map((param) => parameter(b, param)),
+    params: [
+      ...(self ? [self] : []),
+      ...children(path, 'params')
+        .filter((param) => !param.isIdentifier({ name: 'this' }))
+        .map((param) => parameter(b, param)),
+    ],
+    takesThis: !!self,
     ...(body.isBlockStatement() ? blockBody(b, path) : conciseBody(b, unwrap(body))),
     returnType: returnType(path),
     returnsValue: returnsValue(path.node),

@@ -4,8 +4,10 @@ import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { bigConstant } from '../../ir/bigints';
 import { bool, constant, text } from '../../ir/build';
+import type * as js from '../../ir/dynamic';
 import type { Const } from '../../ir/nodes';
 import { getOrInsert } from '../../maps';
+import type { ClassPath } from '../classes';
 import { statedDepth } from '../hints';
 import { functionName, type FunctionPath } from '../markers';
 import { child, children, spanOf } from '../parse';
@@ -14,6 +16,7 @@ import { ifStatement, switchStatement } from './branches';
 import { Builder, undefinedAt, type Rules } from './builder';
 import { call, construction } from './calls';
 import { choiceEffect, condition, conditional, logical } from './choices';
+import { classOf, constructorCode, thisValue } from './classes';
 import { declaration, declarator } from './declarations';
 import { functionCode } from './functions';
 import { jump, labelled } from './jumps';
@@ -22,7 +25,6 @@ import { loop } from './loops';
 import { member } from './members';
 import { binary, unary } from './operators';
 import { unsupported } from './unsupported';
-import type * as js from '../../ir/dynamic';
 
 type Rule<Result, Node = t.Node> = (b: Builder, path: NodePath<Node>) => Result;
 type Table<Result> = { [Node in t.Node as Node['type']]?: Rule<Result, Node> };
@@ -57,6 +59,8 @@ const VALUES: Table<js.Expr> = {
   ObjectExpression: objectLiteral,
   ArrowFunctionExpression: (b, path) => b.closure(path),
   FunctionExpression: (b, path) => b.closure(path),
+  ClassExpression: (b, path) => b.closure(path),
+  ThisExpression: thisValue,
 };
 
 /** The expressions that do less when their value is not used. */
@@ -91,6 +95,7 @@ const STATEMENTS: Table<void> = {
   ThrowStatement: (b, { node }) => b.emit({ kind: 'throw', at: spanOf(node) }),
   DebuggerStatement: (b, { node }) => b.emit({ kind: 'debugger', at: spanOf(node) }),
   FunctionDeclaration: nothingToRun,
+  ClassDeclaration: nothingToRun,
   EmptyStatement: nothingToRun,
   TSEnumDeclaration: nothingToRun,
   TSTypeAliasDeclaration: nothingToRun,
@@ -117,14 +122,17 @@ export const RULES: Rules = {
 
 const functions = new WeakMap<t.Node, js.Func>();
 
-export function functionOf(path: FunctionPath): js.Func {
+export function functionOf(path: FunctionPath | ClassPath): js.Func {
   return getOrInsert(functions, path.node, () => {
-    let code: js.Code | undefined;
+    let [code, made]: [js.Code?, js.Class?] = [];
+    const translate = (b: Builder): js.Code =>
+      path.isClass() ? constructorCode(b, path) : functionCode(b, path as FunctionPath);
     return {
-      name: functionName(path),
+      name: functionName(path as FunctionPath),
       at: spanOf(path.node),
-      code: () => (code ??= functionCode(new Builder(RULES), path)),
+      code: () => (code ??= translate(new Builder(RULES))),
       depth: () => statedDepth(path),
+      class: path.isClass() ? () => (made ??= classOf(path, RULES)) : undefined,
     };
   });
 }

@@ -6,6 +6,7 @@ import { constant, text } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
 import { findTypeDeclaration } from '../declarations';
 import { enumDefinition } from '../enums';
+import { statedCapacity } from '../hints';
 import type { FunctionPath } from '../markers';
 import { moduleOf } from '../modules';
 import { child, children, spanOf } from '../parse';
@@ -45,7 +46,8 @@ export function arrayLiteral(b: Builder, path: NodePath): js.Expr & { kind: 'arr
   const at = spanOf(path.node);
   if (paths.some((element) => !element.node))
     throw problem('unsupported-syntax', at, 'An array with holes', 'Give every element a value.');
-  return { kind: 'array', elements: b.inOrder(paths.map((one) => () => b.element(one))), at };
+  const elements = b.inOrder(paths.map((one) => () => b.element(one)));
+  return { kind: 'array', elements, capacity: statedCapacity(path), at };
 }
 
 /** The name of a property in an object literal or pattern. */

@@ -4,7 +4,8 @@ import { constant } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
 import type { Label } from '../../ir/nodes';
 import { unrollHint } from '../hints';
-import { child, spanOf } from '../parse';
+import { nameOf } from '../imports';
+import { child, spanOf, unwrap } from '../parse';
 import { assignTo } from './assignments';
 import { negation, type Builder } from './builder';
 import { bind, destructure } from './patterns';
@@ -17,6 +18,8 @@ interface LoopParts {
   setup: js.Stmt[];
   before(): void;
   after(): void;
+  /** For `for...of`: what starts a round once its test has passed. */
+  each?: { list: js.Expr; position: js.Name; start(): void };
 }
 
 function ordinaryLoop(b: Builder, path: NodePath, leaveUnless: LeaveUnless): LoopParts {
@@ -27,11 +30,24 @@ function ordinaryLoop(b: Builder, path: NodePath, leaveUnless: LeaveUnless): Loo
   return { setup, before: check, after: () => b.effect(update) };
 }
 
+/** `list.keys()` and `list.entries()` make no array here, so the list may have any length. */
+function listOf(right: NodePath): [list: NodePath, method?: string] {
+  const call = unwrap(right);
+  const callee =
+    call.isCallExpression() && call.node.arguments.length === 0 && child(call, 'callee');
+  const name =
+    callee && callee.isMemberExpression({ computed: false }) && nameOf(callee.node.property);
+  return name === 'keys' || name === 'entries' || name === 'values'
+    ? [child(callee as NodePath, 'object'), name]
+    : [right];
+}
+
 function arrayLoop(b: Builder, path: NodePath, leaveUnless: LeaveUnless): LoopParts {
   if (path.isForOfStatement({ await: true })) throw unsupported(path.node, '`for await`');
   const [left, right] = [child(path, 'left'), child(path, 'right')];
   const at = spanOf(right.node);
-  const object = b.define({ kind: 'iterable', value: b.value(right), at });
+  const [list, method] = listOf(right);
+  const object = b.define({ kind: 'iterable', value: b.value(list), at });
   const name: js.Name = { name: 'position', declaration: 'other', reassigned: true, at };
   const index: js.Read = { kind: 'name', name, at };
   const whole = (value: number): js.Expr => ({ ...constant(value, 'any'), at });
@@ -40,9 +56,21 @@ function arrayLoop(b: Builder, path: NodePath, leaveUnless: LeaveUnless): LoopPa
     before() {
       const length: js.Expr = { kind: 'member', object, name: 'length', at };
       leaveUnless({ kind: 'op', op: 'lt', args: [index, length], at });
-      const element: js.Expr = { kind: 'index', object, index, at: spanOf(left.node) };
-      if (!left.isVariableDeclaration()) destructure(b, left, element, assignTo);
-      else destructure(b, child(left, 'declarations.0.id'), element, bind);
+    },
+    each: {
+      list: object,
+      position: name,
+      start() {
+        const element: js.Expr = { kind: 'index', object, index, at: spanOf(left.node) };
+        const value: js.Expr =
+          method === 'entries'
+            ? { kind: 'array', elements: [index, element], at }
+            : method === 'keys'
+              ? index
+              : element;
+        if (!left.isVariableDeclaration()) destructure(b, left, value, assignTo);
+        else destructure(b, child(left, 'declarations.0.id'), value, bind);
+      },
     },
     after() {
       const value: js.Expr = { kind: 'op', op: 'add', args: [index, whole(1)], at };
@@ -61,12 +89,14 @@ export function loop(b: Builder, path: NodePath, names: string[] = []): void {
   };
   const parts = (path.isForOfStatement() ? arrayLoop : ordinaryLoop)(b, path, leaveUnless);
   const at = spanOf(path.node);
-  const body = b.body(() => {
-    parts.before();
+  const before = b.body(parts.before);
+  const round = b.body(() => {
+    parts.each?.start();
     const target = { names, exit: label, next, implicit: true };
     const inner = b.body(() => b.statement(child(path, 'body')), target);
     b.emit({ kind: 'block', label: next, body: inner, at });
-    parts.after();
   });
-  b.emit({ kind: 'loop', label, setup: parts.setup, body, unroll: unrollHint(path), at });
+  const body = [...before, ...round, ...b.body(parts.after)];
+  const each = parts.each && { list: parts.each.list, position: parts.each.position, round };
+  b.emit({ kind: 'loop', label, setup: parts.setup, body, each, unroll: unrollHint(path), at });
 }

@@ -36,6 +36,7 @@ export function unary(b: Builder, path: NodePath<t.UnaryExpression>): js.Expr {
     b.effect(argument);
     return undefinedAt(at);
   }
+
   const op = UNARY[operator];
   if (!op) throw unsupported(path.node, `The operator \`${operator}\``);
   return { kind: 'op', op, args: [b.value(argument)], at };
@@ -52,9 +53,12 @@ const isText = (expr: js.Expr): boolean =>
 export function binary(b: Builder, path: NodePath<t.BinaryExpression>): js.Expr {
   const { operator } = path.node;
   const op = BINARY[operator];
-  if (!op && !/^[=!]=/.test(operator)) throw unsupported(path.node, `The operator \`${operator}\``);
+  if (!op && !/^[=!]=|^in/.test(operator))
+    throw unsupported(path.node, `The operator \`${operator}\``);
   const args = b.values([child(path, 'left'), child(path, 'right')]);
   const at = spanOf(path.node);
+  if (operator === 'instanceof' || operator === 'in')
+    return { kind: operator, left: args[0], right: args[1], at };
   if (!op) return equality(operator, args, at);
   return op === 'add' && args.some(isText)
     ? { kind: 'join', parts: args, at }

@@ -167,7 +167,9 @@ class Matrix {
     );
     const operands = [a, b].flatMap(({ array, start, stride }) => [load(array, start), stride]);
     const all = [load(sums, whole(0)), ...operands, this.thread];
-    cx.emit(when(test, [{ kind: 'multiply', args: all, tiling, depth, at }], byThreads, at));
+    // Threads must agree on a test that depends on memory, and the build then cannot tell that it fails elsewhere.
+    const byCores = when(onTargets(['cuda']), [{ kind: 'multiply', args: all, tiling, depth, at }]);
+    cx.emit(when(test, [byCores], byThreads, at));
     return VOID;
   }
 }

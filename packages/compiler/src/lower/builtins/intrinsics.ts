@@ -19,11 +19,12 @@ import { describe, VOID, type Intrinsic, type Signature, type Value } from '../v
 import { ATOMICS } from './atomics';
 import { COOPERATIVE_MATRIX } from './cooperative';
 import { INTRINSIC } from './escapes';
+import { RANDOM } from './random';
 import { SCRATCH } from './scratch';
 import { WARP, warpBuiltin } from './warps';
 
 const GLOBALS =
-  /^(Math|Number|BigInt|Boolean|Object|isNaN|isFinite|console|Atomics|(Big)?(Ui|I)nt\d+\w*Array|Float\d+Array)$/;
+  /^(Array|Math|Number|BigInt|Boolean|Object|isNaN|isFinite|console|Atomics|(Big)?(Ui|I)nt\d+\w*Array|Float\d+Array)$/;
 
 export const isGlobal = (name: string): boolean => GLOBALS.test(name);
 
@@ -168,6 +169,7 @@ const SIGNATURES = new Map<string, Signature>([
   ...ATOMICS,
   ...WARP,
   ...SCRATCH,
+  ...RANDOM,
   ['superstep.barrier', { arity: 0, lower: (cx, _, at) => barrier(cx, at) }],
   [
     'superstep.superstep',
@@ -194,7 +196,6 @@ const SIGNATURES = new Map<string, Signature>([
 
 /** How to lower a call. It is looked up first, so that a refused call's arguments add no noise. */
 export function signatureOf({ name }: Intrinsic, at: Span): Signature {
-  if (name === 'Math.random') throw problem('math-random', at);
   if (name.endsWith('Array.of')) {
     const element = elementType({ kind: 'intrinsic', name: name.slice(0, -'.of'.length) }, at);
     return { lower: (cx, args) => arrayOf(cx, args, at, element) };

@@ -50,6 +50,9 @@ function namesIn(source: js.Func): js.Name[] {
   });
 }
 
+/** It is frozen only because it is a value, and its numbers are the caller's. */
+const isMadeAnew = ({ key }: RecordValue): boolean => key === '';
+
 /** Whether every function of a kernel sees a value as its caller does. */
 export function isEverywhere(cell: Cell): boolean {
   switch (cell.kind) {
@@ -58,13 +61,15 @@ export function isEverywhere(cell: Cell): boolean {
     case 'collection':
       return !cell.literal;
     case 'record':
-      return !!cell.frozen && !cell.element;
+      return !!cell.frozen && !cell.element && !isMadeAnew(cell);
     case 'function':
       return !cell.frame?.function;
     case 'intrinsic':
       return !cell.signature;
+    case 'undeclared':
+      return !cell.path?.length;
     default:
-      return ['const', 'void', 'undeclared', 'namespace', 'broken'].includes(cell.kind);
+      return ['const', 'void', 'namespace', 'broken'].includes(cell.kind);
   }
 }
 
@@ -169,7 +174,9 @@ export class Inputs {
   }
 
   private record(given: RecordValue, name: string): RecordValue {
-    const { tuple, partial, union, frozen, literal, unset, element } = given;
+    const { tuple, partial, union, frozen, literal, unset, element, brands } = given;
+    this.canCross &&= !brands?.some(({ isLocal }) => isLocal);
+    this.parts.push(brands?.map(({ tag }) => tag));
     // It outlives the call, so a change that it would miss in the function is refused there.
     const holder = element ? given.holder : { name: given.holder.name, outlives: true };
     const isNew = !this.met.has(given.members);
@@ -185,6 +192,7 @@ export class Inputs {
         literal,
         unset,
         holder,
+        brands,
       };
     });
     this.objects.push({ given, own: own.holder });

@@ -24,7 +24,12 @@ export function takeApart(
 ): Returned | undefined {
   if (cell.kind === 'never' || isEverywhere(cell)) return cell;
   if (isExpr(cell) || cell.kind === 'variable') return numbers.push(valueIn(cell, at) as Expr) - 1;
-  if (cell.kind !== 'record' || cell.holder.outlives || objects.includes(cell.holder))
+  if (
+    cell.kind !== 'record' ||
+    cell.holder.outlives ||
+    objects.includes(cell.holder) ||
+    cell.brands?.some(({ isLocal }) => isLocal)
+  )
     return undefined;
   objects.push(cell.holder);
   touch(cx, cell, 'read', at);
@@ -46,14 +51,14 @@ export function putTogether(
 ): Value {
   if (typeof returned === 'number') return numbers[returned];
   if (!('members' in returned) || 'kind' in returned) return returned as Value;
-  const { tuple, literal, partial } = returned.record;
+  const { tuple, literal, partial, brands } = returned.record;
   const values = returned.members.map(([name, member]) =>
     putTogether(cx, member, numbers, at, `${path}/${name}`),
   );
   if (literal && path === '') return arrayLiteral(cx, values, at);
   const record = { ...newRecord(cx, at, tuple), key: cx.keyOf(at) + path };
   returned.members.forEach(([name], i) => addMember(cx, record, name, values[i], at));
-  return { ...record, partial: new Set(partial) };
+  return { ...record, brands, partial: new Set(partial) };
 }
 
 export type Access = ObjectEvent & { event: 'read' | 'write' };

@@ -90,25 +90,21 @@ export function typeEffect(typer: Typer, stmt: Effect): Stmt[] {
     case 'atomic': {
       const { array, result } = stmt;
       const args = stmt.args.map((arg) => stored(typer, arg, array));
-      return giving(
-        { ...stmt, index: typer.index(stmt.index, array), args },
-        array.element,
-        result,
-      );
+      return giving({ ...stmt, index: typer.index(stmt.index), args }, array.element, result);
     }
     case 'warp':
       return typeWarp(typer, stmt);
     case 'multiply': {
       const args = stmt.args.map((arg, i) =>
         arg.kind === 'load' && [0, 1, 3].includes(i)
-          ? load(arg.array, typer.index(arg.index, arg.array))
-          : typer.index(arg, { name: '' }),
+          ? load(arg.array, typer.index(arg.index))
+          : typer.index(arg),
       );
       return [{ ...stmt, args }];
     }
     case 'print':
       return [typePrint(typer, stmt)];
     default:
-      return [{ ...stmt, args: stmt.args.map((arg) => typer.index(arg, { name: '' })) }];
+      return [{ ...stmt, args: stmt.args.map((arg) => typer.index(arg)) }];
   }
 }

@@ -103,7 +103,7 @@ function typeStatement(typer: Typer, stmt: Stmt): Stmt[] {
       return [mapExpressions(stmt, (value) => given(typer, stmt.variable, value))];
     case 'store': {
       const { array } = stmt;
-      const index = typer.index(stmt.index, array);
+      const index = typer.index(stmt.index);
       checkWhole(typer, array, stmt.value);
       return [{ ...stmt, index, value: stored(typer, stmt.value, array) }];
     }

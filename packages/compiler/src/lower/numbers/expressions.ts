@@ -7,6 +7,7 @@ import {
   isFloat,
   type ArrayVariable,
   type Definition,
+  type Const,
   type Expr,
   type KernelOptions,
   type Label,
@@ -16,7 +17,7 @@ import {
   type Variable,
 } from '../../ir/nodes';
 import { DIVISIONS, isComparison, MIRRORED, type Comparison } from '../../ir/ops';
-import { operands, slotRead, type Slot } from '../../ir/walk';
+import { slotRead, type Slot } from '../../ir/walk';
 import { Bigints } from './bigints';
 import type { Inference } from './infer';
 import { isBigint, isFractional, typeOf, type Kind } from './kinds';
@@ -48,7 +49,6 @@ export class Typer {
   readonly functions = new Map<Label, Definition>();
   /** The statement being typed, for errors in expressions that have no place of their own. */
   at: Span;
-  private readonly refusedFractions = new Set<Expr>();
 
   constructor(
     readonly kinds: Inference,
@@ -73,7 +73,7 @@ export class Typer {
       case 'read':
         return read(expr.variable, expr.at);
       case 'load': {
-        const element = load(expr.array, this.index(expr.index, expr.array), expr.guarded, expr.at);
+        const element = load(expr.array, this.index(expr.index), expr.guarded, expr.at);
         return expr.array.narrow === 'f16' ? op('halfValue', [element], 'f32') : element;
       }
       case 'call':
@@ -86,38 +86,16 @@ export class Typer {
     }
   }
 
-  /** The first expression on the way to this one that makes a fraction out of none. */
-  private fractionOrigin(expr: Expr, seen = new Set<Expr>()): Expr | undefined {
-    if (seen.has(expr) || !isFractional(this.kinds.of(expr))) return undefined;
-    seen.add(expr);
-    const inputs =
-      expr.kind === 'read' ? (this.kinds.values.get(expr.variable) ?? []) : operands(expr);
-    for (const input of inputs) {
-      const origin = this.fractionOrigin(input, seen);
-      if (origin) return origin;
-    }
-    return inputs.some((input) => isFractional(this.kinds.of(input))) ? undefined : expr;
-  }
-
-  /** One fraction often reaches many indexes, and is mended in one place. */
-  private refuseIndex(expr: Expr, array: string, at: Span): void {
-    const origin = this.fractionOrigin(expr);
-    if (origin && this.refusedFractions.has(origin)) return;
-    if (origin) this.refusedFractions.add(origin);
-    const found = problem('fractional-index', at, array || 'the array');
-    if (origin?.at && origin.at.start.line !== at.start.line)
-      found.note('the fraction comes from here', origin.at);
-    this.reporter.report(found);
-  }
-
-  index(expr: Expr, array?: { name: string }, tested = false): Expr {
+  index(expr: Expr, tested = false): Expr {
     const kind = this.kinds.of(expr);
     const at = expr.at ?? this.at;
     if (kind === 'bool')
       this.reporter.report(problem('type-mismatch', at, 'a number', 'a boolean'));
-    if (isFractional(kind) && array) this.refuseIndex(expr, array.name, at);
+
     const { unchecked, wraps } = this.options;
-    const isTrusted = expr.kind !== 'const' && (wraps ? kind === 'whole' : unchecked && !tested);
+    const isTrusted =
+      expr.kind !== 'const' &&
+      (wraps ? kind === 'whole' : unchecked && !tested && !isFractional(kind));
     return op(isTrusted ? 'wrap' : 'toIndex', [this.number(expr)], 'i32', expr.at);
   }
 
@@ -190,6 +168,23 @@ export class Typer {
         const word = name === 'ushr' ? 'u32' : 'i32';
         return op(name === 'shl' ? 'shl' : 'shr', words(word), word, at);
       }
+      case 'halfPattern':
+        return op('halfBits', numbers(), 'i32', at);
+      case 'singleBits':
+        return op('floatBits', words('f32'), 'u32', at);
+      case 'doubleBits': {
+        const bits = op('floatBits', [this.marked(numbers()[0], 'f64')], 'u64', at);
+        return convert(op('shr', [bits, constant((args[1] as Const).value, 'u64')]), 'u32');
+      }
+      case 'halfOf':
+        return op('halfValue', words(), 'f32', at);
+      case 'singleOf':
+        return op('bitsFloat', words('u32'), 'f32', at);
+      case 'doubleOf': {
+        const [low, high] = words('u32').map((word) => convert(word, 'u64'));
+        const bits = op('bitOr', [op('shl', [high, constant(32, 'u64')]), low]);
+        return this.marked(op('bitsFloat', [bits], 'f64', at), 'f64');
+      }
       case 'mulHigh':
       case 'bitsFloat':
       case 'fromHigh':
@@ -230,7 +225,7 @@ export class Typer {
       case 'truthy':
         return this.condition(args[0]);
       case 'within': {
-        const index = this.index(args[0], undefined, true);
+        const index = this.index(args[0], true);
         return op('within', [index, this.as(args[1], 'i32')], 'bool', expr.at);
       }
       case 'isNaN':

@@ -27,10 +27,13 @@ const takesDoubles = (kernel: Kernel): boolean =>
     (slot) => (slot.kind === 'array' ? slot.element : slot.annotation) === 'f64',
   );
 
+export const isInDoubles = (kernel: Kernel): boolean =>
+  kernel.options.f64 || ((!kernel.options.f32 || !!kernel.options.wraps) && takesDoubles(kernel));
+
 /** Undefined if it mixes numbers, bigints and strings. */
 export function spell(untyped: Kernel, reporter: Reporter): Spelled | undefined {
   const given = untyped.options;
-  const f64 = given.f64 || ((!given.f32 || !!given.wraps) && takesDoubles(untyped));
+  const f64 = isInDoubles(untyped);
   const options = { ...given, f64, f32: given.f32 && !f64 };
   const numbers = new Map<Variable, Kind>();
   for (const slot of fieldsOf(untyped).filter(({ annotation }) => annotation === 'number')) {

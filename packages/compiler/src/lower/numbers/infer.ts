@@ -187,7 +187,14 @@ export class Inference {
       case 'imul':
       case 'clz32':
       case 'popcount':
+      case 'clampByte':
+      case 'halfPattern':
+      case 'singleBits':
+      case 'doubleBits':
         return 'whole';
+      case 'halfOf':
+      case 'singleOf':
+        return 'single';
       default:
         return join(both, 'double');
     }

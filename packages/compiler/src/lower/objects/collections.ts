@@ -16,8 +16,10 @@ import {
   type RecordValue,
   type Value,
 } from '../values';
+import { boxed, storable, wholeArray } from './brands';
 import { CONSTANT } from './cells';
 import { copyInto, isDemoted, shapeOf } from './copies';
+import { growable, push, USUAL_CAPACITY } from './growable';
 import { tupleOf } from './records';
 import { cellOrFlag } from './variants';
 
@@ -34,7 +36,7 @@ export function recordAt(
     loopDepth: cx.loopDepth,
   };
   const build = (columns: Columns): RecordValue => {
-    const { key, tuple, partial, union, holder } = columns;
+    const { key, tuple, partial, union, holder, brands } = columns;
     const cells = [...columns.members].map(([name, member]): [string, Cell] => [
       name,
       member.kind === 'array'
@@ -50,6 +52,7 @@ export function recordAt(
       partial,
       union,
       holder,
+      brands,
       frozen,
       members: new Map(cells),
       replaceable: true,
@@ -70,15 +73,23 @@ function columnsFor(
   path: string[] = [],
 ): Columns {
   const found = cx.decisions.shape(key);
-  const { tuple, members, partial } = found ? joinShapes(given, found) : given;
-  const columns = [...members].map(([name, inner]): [string, ArrayVariable | Columns] => [
-    name,
-    inner
-      ? columnsFor(cx, `${key}.${name}`, inner, make, outlives, [...path, name])
-      : make(['items', ...path, name].join('_'), [...path, name]),
-  ]);
-  const holder = { name: outlives ? 'a constant table' : 'an array literal', many: true, outlives };
-  return { kind: 'columns', key, tuple, partial, members: new Map(columns), holder };
+  const { tuple, members, partial, brands } = found ? joinShapes(given, found) : given;
+  const columns = [...members].map(([name, own]): [string, ArrayVariable | Columns] => {
+    const inner = own ?? cx.decisions.shape(`${key}.${name}`);
+    return [
+      name,
+      inner
+        ? columnsFor(cx, `${key}.${name}`, inner, make, outlives, [...path, name])
+        : make(['items', ...path, name].join('_'), [...path, name]),
+    ];
+  });
+  const holder = {
+    name: outlives ? 'a constant table' : 'an array literal',
+    many: true,
+    outlives,
+    loopDepth: cx.loopDepth,
+  };
+  return { kind: 'columns', key, tuple, partial, brands, members: new Map(columns), holder };
 }
 
 function commonShape(cx: Lowering, records: RecordValue[], at: Span): Shape {
@@ -86,9 +97,14 @@ function commonShape(cx: Lowering, records: RecordValue[], at: Span): Shape {
   return records.map((record) => shapeOf(cx, record, at)).reduce(joinShapes);
 }
 
-function collectionOf(cx: Lowering, records: RecordValue[], at: Span): Collection {
-  const key = cx.keyOf(at);
-  const length = constant(records.length, 'any');
+/** Room for so many objects of a shape. */
+export function declareCollection(
+  cx: Lowering,
+  key: string,
+  shape: Shape,
+  length: Expr,
+  at: Span,
+): Collection {
   const make: MakeColumn = (name) => {
     const array: ArrayVariable = {
       kind: 'array',
@@ -103,13 +119,19 @@ function collectionOf(cx: Lowering, records: RecordValue[], at: Span): Collectio
     cx.emit({ kind: 'allocate', array, zeroed: false, at });
     return array;
   };
-  const columns = columnsFor(cx, `${key}[]`, commonShape(cx, records, at), make, false);
+  const columns = columnsFor(cx, `${key}[]`, shape, make, false);
   const forget = ({ holder, members }: Columns): void => {
     cx.emit({ kind: 'object', event: 'create', holder, at });
     for (const member of members.values()) if (member.kind === 'columns') forget(member);
   };
   forget(columns);
-  const collection: Collection = { kind: 'collection', key, columns, length, literal: true };
+  return { kind: 'collection', key, columns, length, literal: true };
+}
+
+function collectionOf(cx: Lowering, records: RecordValue[], at: Span): Collection {
+  const key = cx.keyOf(at);
+  const [shape, length] = [commonShape(cx, records, at), constant(records.length, 'any')];
+  const collection = cx.made.add(key, () => declareCollection(cx, key, shape, length, at));
   records.forEach((record, i) =>
     copyInto(cx, recordAt(cx, collection, constant(i, 'any')), record, at, true),
   );
@@ -117,7 +139,9 @@ function collectionOf(cx: Lowering, records: RecordValue[], at: Span): Collectio
 }
 
 const isData = (cell: Cell): boolean =>
-  cell.kind === 'record' ? [...cell.members.values()].every(isData) : isScalar(cell);
+  cell.kind === 'record'
+    ? [...cell.members.values()].every(isData)
+    : isScalar(cell) || cell.kind === 'void';
 
 /** Whether the elements of a tuple could be those of a real array. */
 export function isUniform({ members }: RecordValue): boolean {
@@ -133,9 +157,14 @@ export function isUniform({ members }: RecordValue): boolean {
   );
 }
 
-export function arrayLiteral(cx: Lowering, values: Value[], at: Span): Value {
+export function arrayLiteral(cx: Lowering, values: Value[], at: Span, capacity?: number): Value {
   const key = cx.keyOf(at);
   const form = cx.decisions.form(key);
+  if (form === 'growable') {
+    const list = growable(cx, capacity ?? Math.max(USUAL_CAPACITY, values.length), at);
+    for (const value of values) push(cx, list, value, at);
+    return wholeArray(cx, list);
+  }
   if (form !== 'array' || values.some((value) => isDemoted(cx, value)))
     return { ...tupleOf(cx, values, at), literal: !form };
   const records = values.filter((value) => value.kind === 'record');
@@ -152,10 +181,10 @@ export function tableOf(cx: Lowering, table: RecordValue, at: Span): Value {
   const length = constant(rows.length, 'any');
   const make: MakeColumn = (name, path) => {
     const leaf = (row: Cell): Cell | undefined =>
-      path.reduce<Cell | undefined>(
-        (cell, member) => (cell?.kind === 'record' ? cellOrFlag(cell, member, at) : undefined),
-        row,
-      );
+      path.reduce<Cell | undefined>((cell, member) => {
+        const held = cell?.kind === 'const' ? boxed(cell) : cell && storable(cx, cell);
+        return held?.kind === 'record' ? cellOrFlag(held, member, at) : undefined;
+      }, row);
     const values = rows.map(leaf).map((cell) => {
       if (cell && cell.kind !== 'const')
         throw problem('type-mismatch', at, 'a table whose rows are alike', 'one whose rows differ');

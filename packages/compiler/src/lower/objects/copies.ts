@@ -13,10 +13,11 @@ import { LIMITS } from '../../limits';
 import type { Lowering } from '../context';
 import { isHostValue, orNothing, refuseCopy } from '../region/host-values';
 import { asScalar, present } from '../scalars';
-import { joinShapes, withFlags, type Shape } from '../shapes';
+import { brandsOf, holdsNothing, joinShapes, withFlags, type Shape } from '../shapes';
 import {
   ABSENCE,
   describe,
+  isBox,
   isHidden,
   isSame,
   isScalar,
@@ -26,8 +27,9 @@ import {
   type RecordValue,
   type Value,
 } from '../values';
+import { boxed, checkLifetime, storable } from './brands';
 import { setCell, touch, valueIn } from './cells';
-import { asRecord, requireObject } from './presence';
+import { requireObject } from './presence';
 import { cellOrFlag, requireMember } from './variants';
 
 const NO_MEMBERS: Shape = { members: new Map(), partial: new Set() };
@@ -46,16 +48,17 @@ export function isDemoted(cx: Lowering, value: Cell): boolean {
 
 export function shapeOf(cx: Lowering, record: RecordValue, at: Span): Shape {
   const members: Shape['members'] = new Map();
-  for (const [name, cell] of record.members) {
+  for (const [name, given] of record.members) {
     cx.spend(at);
+    const cell = storable(cx, given);
     if (cell.kind === 'record') members.set(name, shapeOf(cx, cell, at));
     else if (isScalar(cell)) members.set(name, null);
-    else isDemoted(cx, cell);
   }
-  return withFlags({ tuple: record.tuple, members, partial: new Set(record.partial) });
+  const { tuple, partial, brands } = record;
+  return withFlags({ tuple, members, partial: new Set(partial), brands });
 }
 
-/** Declares storage for an object. Its functions and arrays are those of `sample`, and can never change. */
+/** Declares storage for an object. Its functions are those of `sample`, and can never change. */
 export function declareStorage(
   cx: Lowering,
   key: string,
@@ -72,7 +75,8 @@ export function declareStorage(
     const members = new Map(
       [...known].filter(([, cell]) => cell.kind !== 'record' && !isScalar(cell)),
     );
-    for (const [member, inner] of shape.members) {
+    for (const [member, own] of shape.members) {
+      const inner = own ?? cx.decisions.shape(`${key}.${member}`);
       if (++count > LIMITS.fields)
         throw problem('too-complex', at, `${LIMITS.fields} numbers in a record`);
       const cell = inner
@@ -87,7 +91,8 @@ export function declareStorage(
       tuple: shape.tuple,
       members,
       partial: shape.partial,
-      holder: { name },
+      brands: shape.brands,
+      holder: { name, loopDepth: cx.loopDepth },
       replaceable: true,
     };
   }
@@ -102,8 +107,8 @@ export function copyOf(
   value: Value,
   at: Span,
 ): RecordValue {
-  const sample =
-    value.kind === 'record' ? value : value.kind === 'void' ? asRecord(value) : undefined;
+  const held = storable(cx, value);
+  const sample = held.kind === 'record' ? held : undefined;
   const shape = sample ? shapeOf(cx, sample, at) : (cx.decisions.shape(key) ?? NO_MEMBERS);
   const storage = declareStorage(cx, key, name, shape, at, sample);
   copyInto(cx, storage, value, at, true);
@@ -127,6 +132,20 @@ function isSameElement(
   );
 }
 
+const countOf = (tuple: RecordValue): number =>
+  [...tuple.members.keys()].filter((name) => !isHidden(name, tuple)).length;
+
+const mayBeNothing = (cell: Cell): boolean =>
+  cell.kind === 'void' || (cell.kind === 'record' && cell.members.has(ABSENCE));
+
+const isValue = ({ brands }: RecordValue): boolean =>
+  !!brands?.every(({ kind }) => kind !== 'instance' && kind !== 'plain');
+
+export function refuseChoiceOfFunctions(at: Span): never {
+  const fix = 'Declare it with `const`, and branch where it is called.';
+  throw problem('unsupported-syntax', at, 'A function that is chosen at run time', fix);
+}
+
 class Copy {
   readonly moves: [Variable | ElementCell, Expr][] = [];
   readonly pairs: [Holder, Holder][] = [];
@@ -148,21 +167,49 @@ class Copy {
     const { cx, at } = this;
     const lacks = (name: string): boolean =>
       !target.partial?.has(name) && (!source.members.has(name) || !!source.partial?.has(name));
-    if (target.tuple !== source.tuple && (target.tuple || source.tuple))
+    const isSettled = !holdsNothing(target) && !holdsNothing(source);
+    if (isSettled && describe(target) !== describe(source))
       throw problem('type-mismatch', at, describe(target), describe(source));
-    if (target.tuple && target.members.size !== source.members.size) {
+    if (isSettled && !target.tuple !== !source.tuple)
+      throw problem(
+        'unsupported-syntax',
+        at,
+        'A choice between an array literal and another kind of array',
+        'Make both typed arrays, as with Float64Array.of(1, 2).',
+      );
+    if (isSettled && target.tuple && countOf(target) !== countOf(source))
       throw problem(
         'type-mismatch',
         at,
-        `an array of ${target.members.size}`,
-        `one of ${source.members.size}`,
+        `an array of ${countOf(target)}`,
+        `one of ${countOf(source)}`,
       );
-    }
     const missing = [...target.members.keys()].filter(
       (name) => lacks(name) && (name === ABSENCE || !isHidden(name, target)),
     );
+    const isKnown = brandsOf(source).every((brand) => brandsOf(target).includes(brand));
     if (target.element?.columns.buffer) {
-      for (const name of missing) {
+      const isOpen =
+        target.brands &&
+        !isBox(target) &&
+        (target.brands.length > 1 || target.members.has(ABSENCE));
+      if (
+        target.brands &&
+        !holdsNothing(source) &&
+        (!isKnown || isOpen || (isValue(target) && !isBox(target)))
+      ) {
+        const what = isValue(target)
+          ? 'an object that holds an array or a link'
+          : 'an instance by one whose class may differ';
+        throw problem(
+          'unsupported-syntax',
+          at,
+          `Replacing ${what}, in an argument,`,
+          'Assign its members one by one.',
+        );
+      }
+      for (const name of holdsNothing(source) ? [] : missing) {
+        if (name === ABSENCE || mayBeNothing(target.members.get(name)!)) continue;
         if (!source.members.has(name)) throw problem('unknown-member', at, name);
         requireMember(cx, source, name, at);
       }
@@ -170,25 +217,21 @@ class Copy {
     }
     const extra = [...source.members].filter(([name]) => !target.members.has(name));
     for (const [, cell] of extra) this.refuseStatic(cell);
-    if (missing.length > 0 || extra.length > 0)
+    const needsBox = ([name, cell]: [string, Cell]): boolean =>
+      mayBeNothing(cell) && isScalar(target.members.get(name) ?? cell);
+    if (missing.length > 0 || extra.length > 0 || !isKnown || [...source.members].some(needsBox))
       cx.decisions.grow(target.key, shapeOf(cx, source, at));
   }
 
   private refuseStatic(cell: Cell): void {
     if (cell.kind === 'broken') throw cell.problem;
-    if (
-      cell.kind === 'record' ||
-      isScalar(cell) ||
-      cell.kind === 'void' ||
-      isDemoted(this.cx, cell)
-    )
-      return;
-    const fix =
-      'Only numbers and records of them can be chosen at run time. Keep the rest in a `const`.';
+    if (isScalar(cell) || cell.kind === 'void' || isDemoted(this.cx, cell)) return;
+    if (storable(this.cx, cell).kind === 'record') return;
+    const fix = 'Give the objects a class with a method, or choose a number and branch on that.';
     throw problem(
       'unsupported-syntax',
       this.at,
-      'A choice between objects that hold different arrays or functions',
+      'A choice between objects that hold different functions',
       fix,
     );
   }
@@ -196,31 +239,36 @@ class Copy {
   plan(target: RecordValue, given: Value): void {
     const { cx, at } = this;
     const buffer = target.element?.columns.buffer;
-    const source = given.kind === 'void' && !given.absent && !buffer ? asRecord(given) : given;
+    const takesNothing = !buffer || target.members.has(ABSENCE);
+    let source = given.kind === 'void' && !takesNothing ? given : (storable(cx, given) as Value);
     if (present(cx, source).kind === 'never' || isDemoted(cx, source)) return this.clear(target);
-    if (source.kind !== 'record') {
-      const onlyNothing = target.members.size === 1 && target.members.has(ABSENCE);
-      if (!onlyNothing && isHostValue(cx, source)) refuseCopy(at);
-      if (!onlyNothing) throw problem('type-mismatch', at, describe(target), describe(source));
-      if (isHostValue(cx, source) && cx.decisions.set('host', target.key)) return undefined;
-      throw problem(
-        'unsupported-syntax',
-        at,
-        'A variable that may be undefined or null, and is no object,',
-        'Start it with a number, such as -1 or NaN.',
-      );
+    if (isHostValue(cx, source) && !isBox(target)) {
+      if (!holdsNothing(target)) refuseCopy(at);
+      // A second such value in the same attempt must not make the variable a number.
+      if (cx.decisions.set('host', target.key) || cx.decisions.isStale) return undefined;
     }
+    if (isScalar(source) && (isBox(target) || holdsNothing(target)))
+      source = boxed(asScalar(cx, source, at));
+    if (source.kind === 'function' || source.kind === 'intrinsic') refuseChoiceOfFunctions(at);
+    if (source.kind !== 'record')
+      throw problem('type-mismatch', at, describe(target), describe(source));
     touch(cx, source, 'read', at);
-    if (buffer) requireObject(cx, source, at);
+    checkLifetime(cx, source, target, at);
+    if (!takesNothing) requireObject(cx, source, at);
     if (isSame(target, source) || isSameElement(cx, target, source)) return undefined;
     this.fit(target, source);
     this.overlaps ||= !!source.replaceable;
-    this.pairs.push([source.holder, target.holder]);
+    // A number, an array or a link is a value, which no change through another name can reach.
+    if (!isValue(target)) this.pairs.push([source.holder, target.holder]);
+    else this.pairs.push([{ name: source.holder.name }, target.holder]);
     for (const [name, cell] of target.members) {
       cx.spend(at);
       const from = cellOrFlag(source, name, at);
+      // What the type leaves out of the one, it leaves out of the other.
+      if (cell.kind === 'broken' && from?.kind === 'broken' && !buffer) continue;
       if (cell.kind === 'broken') throw cell.problem;
-      if (!from) this.clear(cell);
+      if (!from && buffer && mayBeNothing(cell)) this.plan(cell as RecordValue, VOID);
+      else if (!from) this.clear(cell);
       else if (cell.kind === 'record') this.plan(cell, valueIn(from, at));
       else if (cell.kind === 'variable' || cell.kind === 'element')
         this.moves.push([cell, asScalar(cx, valueIn(from, at), at)]);
@@ -260,8 +308,9 @@ export function setVariable(
 ): void {
   if (target.kind === 'record') return copyInto(cx, target, value, at);
   const key = cx.keys.get(target);
-  if (key !== undefined && value.kind === 'record')
-    return cx.decisions.grow(key, shapeOf(cx, value, at));
+  const held = value.kind === 'void' && cx.setting.region ? value : storable(cx, value);
+  if (key !== undefined && held.kind === 'record' && !(isBox(held) && target.annotation))
+    return cx.decisions.grow(key, shapeOf(cx, held, at));
   if (!isDemoted(cx, value)) cx.emit(assign(target, asScalar(cx, orNothing(cx, value), at), at));
 }
 
@@ -279,8 +328,7 @@ export function declareVariable(
   if (
     value &&
     (shape ||
-      value.kind === 'record' ||
-      (value.kind === 'void' && !value.absent) ||
+      (storable(cx, value).kind === 'record' && !(isBox(value) && annotation)) ||
       isDemoted(cx, value))
   )
     return copyOf(cx, key, name, value, at);
@@ -288,6 +336,7 @@ export function declareVariable(
   if (shape) return { ...declareStorage(cx, key, name, shape, at), unset: true };
   const declared = { ...variable(name, 'any'), annotation, at };
   cx.keys.set(declared, key);
+  if (!value) cx.unset.add(declared);
   cx.emit(declare(declared, value && asScalar(cx, value, at), at));
   return declared;
 }

@@ -1,38 +1,85 @@
-// Reading `list[index]`, whatever the list is.
+// Reading and assigning `list[index]`, whatever the list is.
+import { problem } from '../../diagnostics/reporter';
+import { isPrivate } from '../../frontend/classes';
 import { block, constant, fail, jump, lengthOf, load, op, text, when } from '../../ir/build';
-import type { ArrayVariable, Expr, Span } from '../../ir/nodes';
+import { sameExpression } from '../../ir/compare';
+import type { Expr, Span } from '../../ir/nodes';
 import { hasLoad } from '../../ir/walk';
 import { asArray, elementOf } from '../arrays';
 import type { Lowering } from '../context';
+import { asTable } from '../inputs/tables';
 import { hostElements, isHostValue } from '../region/host-values';
-import { present } from '../scalars';
-import { isHidden, NEVER, type Collection, type RecordValue, type Value } from '../values';
+import { asScalar, present, settled, truthy } from '../scalars';
+import {
+  isHidden,
+  isView,
+  NEVER,
+  VOID,
+  type Backing,
+  type Place,
+  type RecordValue,
+  type Value,
+} from '../values';
 import { CONSTANT } from './cells';
 import { isUniform, recordAt, tableOf } from './collections';
+import { copyInto, setVariable } from './copies';
+import { asGrowable, fillElement, push } from './growable';
 import { chooseValue, meet, type Arm } from './joins';
-import { getMember, refer, tupleOf } from './records';
+import { getMember, refer, setMember, tupleOf } from './records';
+import {
+  eitherOf,
+  opened,
+  positionIn,
+  replaceRow,
+  rowAt,
+  type Slice,
+  type Switched,
+} from './slices';
 
-export type Indexable = ArrayVariable | Collection | RecordValue;
+export type Indexable = Backing | RecordValue | Slice | Switched;
 
 /** Readies a value for an index that is not known at build time. If `keyed`, any object will do. */
-export function indexable(cx: Lowering, value: Value, at: Span, keyed = false): Indexable {
+export function indexable(cx: Lowering, given: Value, at: Span, keyed = false): Indexable {
+  const value = asTable(cx, given, at);
   if (value.kind === 'collection') return value;
   if (isHostValue(cx, value)) return hostElements(cx, value);
   if (present(cx, value).kind === 'never') return tupleOf(cx, [], at);
+  if (isView(value)) return opened(cx, value, at) ?? tupleOf(cx, [], at);
   if (value.kind === 'record' && keyed && !value.tuple) return value;
   if (value.kind !== 'record' || !value.tuple) return asArray(value, at);
-  if (!isUniform(value)) return value;
+  if (!isUniform(value) || cx.setting.interprets) return value;
   if (value.frozen === CONSTANT && !value.element) return tableOf(cx, value, at) as Indexable;
   if (value.literal) cx.decisions.holdLiteral(value.key, 'array');
   return value;
 }
 
+export const isList = (value: Value): boolean =>
+  value.kind === 'array' ||
+  value.kind === 'collection' ||
+  isView(value) ||
+  (value.kind === 'record' && !!value.tuple);
+
+export const namesIn = (record: RecordValue): string[] =>
+  [...record.members.keys()].filter((name) => !isHidden(name, record));
+
 export function sizeOf(list: Indexable): Expr {
-  if (list.kind === 'record') return constant(list.members.size, 'any');
-  if (list.kind === 'collection') return list.length;
+  if (list.kind === 'record') return constant(namesIn(list).length, 'any');
+  if (list.kind === 'collection' || list.kind === 'slice') return list.length;
+  if (list.kind === 'switched')
+    return list.options
+      .map(([, option]) => sizeOf(option))
+      .reduceRight((rest, size, i) =>
+        sameExpression(size, rest)
+          ? size
+          : op('select', [truthy(list.options[i][0]), size, rest], 'any'),
+      );
   list.growthVisible = list.literal;
   return lengthOf(list);
 }
+
+/** The length of any list. A tuple stays one. */
+export const sizeOfValue = (cx: Lowering, value: Value, at: Span): Expr =>
+  sizeOf(value.kind === 'record' && value.tuple ? value : indexable(cx, value, at));
 
 /** Runs `action` for the member of a tuple or an object that an index picks, and gives its value. */
 export function forElement(
@@ -44,7 +91,7 @@ export function forElement(
 ): Value {
   const index = cx.keep(given, 'index');
   const label = { name: 'element' };
-  const names = [...tuple.members.keys()].filter((name) => !isHidden(name, tuple));
+  const names = namesIn(tuple).filter((name) => !(tuple.brands && isPrivate(name)));
   const keyOf = (name: string): Expr =>
     String(Number(name)) === name ? constant(Number(name), 'any') : text(name);
   const arms = names.map((name): Arm => {
@@ -67,9 +114,87 @@ export function forElement(
 }
 
 export function elementAt(cx: Lowering, list: Indexable, index: Expr, at: Span): Value {
-  if (list.kind === 'array') return elementOf(list, index, at);
-  if (list.kind === 'collection') return refer(cx, recordAt(cx, list, index), at);
-  return forElement(cx, list, index, at, (name) => getMember(cx, list, name, at));
+  switch (list.kind) {
+    case 'array':
+      return list.annotation === 'boolean'
+        ? truthy(elementOf(list, index, at))
+        : elementOf(list, index, at);
+    case 'collection':
+      return refer(cx, recordAt(cx, list, index), at);
+    case 'slice': {
+      const position = positionIn(cx, list, index, at);
+      return list.inner?.length
+        ? refer(cx, rowAt(cx, list, position), at)
+        : elementAt(cx, list.store, position, at);
+    }
+    case 'switched': {
+      const kept = cx.keep(index, 'index');
+      return eitherOf(cx, list, at, (option) => elementAt(cx, option, kept, at));
+    }
+    default:
+      return forElement(cx, list, index, at, (name) => getMember(cx, list, name, at));
+  }
+}
+
+export const placeOf = (get: () => Value, set: (value: Value) => void, at: Span): Place => ({
+  kind: 'place',
+  at,
+  get,
+  set,
+});
+
+export function setPlace(cx: Lowering, place: Place, value: Value): void {
+  const { at } = place;
+  if ('set' in place) return place.set(value);
+  if ('variable' in place) return setVariable(cx, place.variable, value, at);
+  return cx.emit({
+    kind: 'store',
+    array: place.array,
+    index: place.index,
+    value: asScalar(cx, value, at),
+    guarded: true,
+    at,
+  });
+}
+
+export function elementPlace(cx: Lowering, list: Indexable, key: Expr, at: Span): Place {
+  const frozen =
+    list.kind === 'array'
+      ? list.space === 'constant' && CONSTANT
+      : list.kind !== 'switched' && list.frozen;
+  if (frozen) throw problem('read-only', at, cx.reporter.text(at), frozen);
+  if (list.kind === 'array') return { kind: 'place', array: list, index: key, at };
+  if (list.kind === 'collection') {
+    const record = recordAt(cx, list, key);
+    const isRow = isView(record) && !!list.columns.buffer;
+    return placeOf(
+      () => refer(cx, record, at),
+      (value) => (isRow ? replaceRow(cx, record, value, at) : copyInto(cx, record, value, at)),
+      at,
+    );
+  }
+  if (list.kind === 'slice' && !list.growable && !list.inner?.length)
+    return elementPlace(cx, list.store, positionIn(cx, list, key, at), at);
+  const index = cx.keep(key, 'index');
+  const setIn = (option: Indexable, value: Value): Value => (
+    setPlace(cx, elementPlace(cx, option, index, at), value),
+    VOID
+  );
+  const set = (given: Value): void => {
+    const value = settled(cx, given);
+    if (list.kind === 'switched') eitherOf(cx, list, at, (option) => setIn(option, value));
+    else if (list.kind === 'slice' && !list.growable)
+      replaceRow(cx, rowAt(cx, list, positionIn(cx, list, index, at)), value, at);
+    else if (list.kind === 'slice') {
+      const [adding] = cx.aside(() => push(cx, list.growable!, value, at));
+      const [replacing] = cx.aside(() =>
+        fillElement(cx, list.store, positionIn(cx, list, index, at), value, at),
+      );
+      cx.emit(when(op('eq', [index, list.length], 'bool', at), adding, replacing, at));
+    } else if (list.tuple && list.members.size === 0) asGrowable(cx, list, at);
+    else forElement(cx, list, index, at, (name) => (setMember(cx, list, name, value, at), VOID));
+  };
+  return placeOf(() => elementAt(cx, list, index, at), set, at);
 }
 
 /** `list[index] ?? fallback`. */
@@ -84,7 +209,8 @@ export function elementOr(
   const repeats = list.kind === 'array' && !hasLoad(given);
   const index = repeats ? given : cx.keep(given, 'index');
   const inside = op('within', [index, sizeOf(list)], 'bool', at);
+  const isPlain = list.kind === 'array' && list.annotation !== 'boolean';
   const element = (): Value =>
-    finish(list.kind === 'array' ? load(list, index, false, at) : elementAt(cx, list, index, at));
+    finish(isPlain ? load(list, index, false, at) : elementAt(cx, list, index, at));
   return chooseValue(cx, inside, element, fallback, at);
 }

@@ -5,9 +5,10 @@ import { declaredIn } from '../../ir/walk';
 import type { Lowering } from '../context';
 import { isHostValue, orNothing } from '../region/host-values';
 import { asScalar, present } from '../scalars';
-import { joinShapes } from '../shapes';
+import { holdsNothing, joinShapes, MAYBE_NUMBER } from '../shapes';
 import { isExpr, isSame, isScalar, NEVER, type Cell, type Columns, type Value } from '../values';
-import { copyInto, declareStorage, setVariable, shapeOf } from './copies';
+import { storable } from './brands';
+import { copyInto, declareStorage, refuseChoiceOfFunctions, setVariable, shapeOf } from './copies';
 import { asRecord } from './presence';
 
 /** One of the ways that a value can come. Statements that deliver it are added to its own. */
@@ -19,6 +20,7 @@ export interface Arm {
 
 /** Whether a value would be out of scope after these statements. */
 function isMadeIn(cx: Lowering, value: Value, scope: Stmt[]): boolean {
+  if (value.kind === 'record' && value.brands?.some(({ isLocal }) => isLocal)) return true;
   if (value.kind === 'function') return !!value.frame?.function && !cx.calls.includes(value.frame);
   const local = declaredIn(scope);
   const isLocal = (cell: Cell | Columns): boolean => {
@@ -50,12 +52,21 @@ export function meet(
   const values = arms.map(({ value }) => value).filter(({ kind }) => kind !== 'never');
   const areAllNothing = values.every(({ kind }) => kind === 'void');
   if (areAllNothing && values.every((value) => isSame(value, values[0]))) return values[0] ?? NEVER;
-  const hasRecord = values.some((value) => value.kind === 'record' && !value.tuple);
+  const isObject = (value: Value): boolean =>
+    value.kind !== 'void' && storable(cx, value).kind === 'record';
+  const hasRecord = values.some(isObject);
   const hasHostValue = values.some((value) => isHostValue(cx, value));
   for (const arm of arms) {
     if (arm.value.kind !== 'void') continue;
-    if (hasRecord || (areAllNothing && !cx.setting.region)) arm.value = asRecord(arm.value);
+    // A tuple or a number that is missing by oversight is an error of the build.
+    const isMeant =
+      !arm.value.implicit ||
+      values.some((value) => isObject(value) && !('tuple' in value && value.tuple));
+    if ((hasRecord && isMeant) || (areAllNothing && !cx.setting.region))
+      arm.value = asRecord(arm.value);
     else if (hasHostValue || areAllNothing) arm.value = orNothing(cx, arm.value);
+    else if (isMeant && values.every((value) => value.kind === 'void' || isScalar(value)))
+      arm.value = asRecord(arm.value);
   }
   const giving = arms.filter(({ value }) => value.kind !== 'void' && value.kind !== 'never');
   const [{ value: first }] = giving;
@@ -71,8 +82,17 @@ export function meet(
   )
     return first;
 
-  const records = giving.flatMap(({ value }) => (value.kind === 'record' ? [value] : []));
+  if (first.kind === 'function' || first.kind === 'intrinsic') refuseChoiceOfFunctions(at);
+  const records = giving
+    .map(({ value }) => storable(cx, value))
+    .filter((one) => one.kind === 'record');
   const shapes = records.map((record) => shapeOf(cx, record, at));
+  if (
+    shapes.length > 0 &&
+    shapes.every(holdsNothing) &&
+    giving.some(({ value }) => isScalar(value))
+  )
+    shapes.push(MAYBE_NUMBER);
   const result =
     records.length > 0
       ? declareStorage(

@@ -6,8 +6,20 @@ import { raw } from '../../ir/formulas';
 import type { Expr, Span } from '../../ir/nodes';
 import type { Lowering } from '../context';
 import { isHostValue } from '../region/host-values';
-import { asScalar, truthy } from '../scalars';
-import { ABSENCE, isExpr, type RecordValue, type Value } from '../values';
+import { asScalar, toNumber, truthy } from '../scalars';
+import { brandsOf, MAYBE_NUMBER } from '../shapes';
+import {
+  ABSENCE,
+  INDEX,
+  isBox,
+  isExpr,
+  isSame,
+  isScalar,
+  VALUE,
+  type RecordValue,
+  type Value,
+} from '../values';
+import { numberOf } from './brands';
 import { touch, valueIn } from './cells';
 
 const CODES = { undefined: 1, null: 2 };
@@ -53,6 +65,8 @@ export function isNothing(cx: Lowering, value: Value, at: Span, code?: Expr): Ex
     );
   }
   if (value.kind === 'undeclared') asScalar(cx, value, at);
+  if (value.kind === 'read' && cx.unset.has(value.variable))
+    cx.decisions.grow(cx.keys.get(value.variable)!, MAYBE_NUMBER);
   // A number is never nothing. Reading it has the build refuse one that may be unassigned.
   if (isExpr(value) && value.kind !== 'const')
     cx.emit(declare(variable('tested', value.type), value, at));
@@ -71,10 +85,28 @@ export function isNothing(cx: Lowering, value: Value, at: Span, code?: Expr): Ex
   return op('select', [inside, own, is(codeOf({ kind: 'void' }))], 'bool', at);
 }
 
-export const isTruthy = (cx: Lowering, value: Value, at: Span): Expr =>
-  isExpr(value) || value.kind === 'undeclared' || value.kind === 'never'
-    ? truthy(asScalar(cx, value, at))
-    : not(isNothing(cx, value, at));
+export function isTruthy(cx: Lowering, value: Value, at: Span): Expr {
+  if (isExpr(value) || value.kind === 'undeclared' || value.kind === 'never')
+    return truthy(asScalar(cx, value, at));
+  const isThere = not(isNothing(cx, value, at));
+  return isBox(value)
+    ? op('and', [isThere, truthy(numberOf(cx, value, VALUE, at))], 'bool', at)
+    : isThere;
+}
+
+/** For two values of which each may be nothing, and is otherwise told by one number. */
+function sameNumber(cx: Lowering, pair: Value[], name: string, strict: boolean, at: Span): Expr {
+  const [codes, numbers] = [ABSENCE, name].map((member) =>
+    pair.map((value) => {
+      if (value.kind !== 'record')
+        return member === name ? asScalar(cx, value, at) : constant(0, 'any');
+      return value.members.has(member) ? numberOf(cx, value, member, at) : constant(0, 'any');
+    }),
+  );
+  const alike = op('eq', strict ? codes : codes.map(truthy), 'bool', at);
+  const equal = op('eq', strict ? numbers : numbers.map(toNumber), 'bool', at);
+  return op('and', [alike, op('or', [truthy(codes[0]), equal], 'bool', at)], 'bool', at);
+}
 
 /** `a === b`, where one is no number. Undefined if both are. */
 export function sameObject(
@@ -88,14 +120,20 @@ export function sameObject(
     const [nothing, other] = (b.kind === 'void' ? [b, a] : [a, b]) as [Nothing, Value];
     return isNothing(cx, other, at, strict ? codeOf(nothing) : undefined);
   }
+  if ([a, b].some(isBox) && [a, b].every((value) => isBox(value) || isScalar(value)))
+    return sameNumber(cx, [a, b], VALUE, strict, at);
   if (a.kind !== 'record' || b.kind !== 'record') return undefined;
+  const [brand, ...others] = new Set([a, b].flatMap(brandsOf));
+  if (brand?.kind === 'link' && others.length === 0)
+    return sameNumber(cx, [a, b], INDEX, strict, at);
+  if (a.born && b.born) return bool(isSame(a, b));
   const buffer = a.element?.columns === b.element?.columns && a.element?.columns.buffer;
   if (!buffer)
     throw problem(
       'unsupported-syntax',
       at,
       'Comparing these objects',
-      'Only elements of one array argument can be compared. Compare an index or a member.',
+      'Only elements of one array argument, or nodes of one linked structure, can be compared. Compare an index or a member.',
     );
   // Indexes tell elements apart only if no object is in two places, just as a change needs.
   for (const record of [a, b])

@@ -2,35 +2,61 @@
 // and helpers costs nothing and behaves as in JavaScript.
 import { Refusal } from '../../diagnostics/refusal';
 import { problem } from '../../diagnostics/reporter';
+import { isPrivate } from '../../frontend/classes';
 import type { Declared } from '../../frontend/declared';
 import { BLANK, constant, declare, fail, variable } from '../../ir/build';
 import type { Span, Variable } from '../../ir/nodes';
 import type { Lowering } from '../context';
 import { asScalar, present } from '../scalars';
+import { holdsNothing, MAYBE_NUMBER, withFlags } from '../shapes';
+import { changeConstant } from '../specialise/interpret';
 import {
   describe,
   flagOf,
-  isHidden,
+  isBox,
   isExpr,
+  isHidden,
   isSame,
   isScalar,
+  isView,
+  PLAIN,
   VOID,
+  type Brand,
   type Cell,
   type ElementCell,
   type RecordValue,
   type Value,
 } from '../values';
+import { branded, storable } from './brands';
 import { CONSTANT, setCell, touch, valueIn } from './cells';
-import { copyInto, copyOf, shapeOf } from './copies';
-import { asRecord, requireObject } from './presence';
+import {
+  copyInto,
+  copyOf,
+  declareStorage,
+  isDemoted,
+  refuseChoiceOfFunctions,
+  shapeOf,
+} from './copies';
+import { sizeOf } from './elements';
+import { requireObject } from './presence';
+import { replaceRow } from './slices';
 import { flagFor, requireMember } from './variants';
 
 /** The object that a replaceable record holds now. */
 export function refer(cx: Lowering, record: RecordValue, at: Span, member = ''): RecordValue {
   if (!record.replaceable || record.reference || record.frozen) return record;
   const key = `${cx.keyOf(at)}&${member}`;
-  if (cx.decisions.is('snapshot', key))
-    return { ...copyOf(cx, key, record.holder.name, record, at), replaceable: false };
+  const isSnapshot = cx.decisions.is('snapshot', key);
+  if (isSnapshot && isView(record) && record.holder.outlives) {
+    const fix = 'Copy the old row first, with `slice`.';
+    throw problem(
+      'unsupported-syntax',
+      at,
+      'A row of an argument that is used after a row was replaced',
+      fix,
+    );
+  }
+  if (isSnapshot) return { ...copyOf(cx, key, record.holder.name, record, at), replaceable: false };
   const reference = { holder: record.holder, key };
   cx.emit({ kind: 'object', event: 'refer', reference, at });
   return { ...record, reference };
@@ -45,8 +71,11 @@ function heldMember(cx: Lowering, record: RecordValue, name: string, at: Span): 
   const cell = record.members.get(name);
   requireObject(cx, record, at);
   if (!cell && cx.setting.region && name !== 'length' && name in (record.tuple ? [] : {}))
-    throw new Refusal(`it uses \`${name}\`, which its object inherits`, at);
-  if (!cell && record.tuple) return name === 'length' ? constant(record.members.size, 'any') : VOID;
+    throw new Refusal(
+      [`it uses \`${name}\`, which its object inherits`, 'Give the object a member of that name.'],
+      at,
+    );
+  if (!cell && record.tuple) return name === 'length' ? sizeOf(record) : VOID;
   if (!cell) return mayBeVariant(record) ? { kind: 'void', absent: at } : VOID;
   touch(cx, record, 'read', at, name);
   const value = valueIn(cell, at);
@@ -76,23 +105,36 @@ export function setMember(
   value: Value,
   at: Span,
 ): void {
+  if (cx.setting.interprets) return changeConstant(cx, record, name, value, at);
   const cell = record.members.get(name);
+  const isBeingMade = !record.tuple && cx.isStraightFrom(record.born);
+  if (isBeingMade && (!cell || record.frozen)) {
+    cx.undo.push(() => (cell ? record.members.set(name, cell) : record.members.delete(name)));
+    return addMember(cx, record, name, value, at);
+  }
   if (record.frozen) throw problem('read-only', at, cx.reporter.text(at), record.frozen);
   requireObject(cx, record, at);
+  if (!cell && record.born && !record.tuple && present(cx, value).kind !== 'never')
+    return makeRoom(cx, record, name, value, at);
   if (!cell && mayBeVariant(record)) return cx.emit(fail(at, [], 'absent'));
   if (!cell) throw problem('unknown-member', at, name);
   if (cell.kind === 'broken') throw cell.problem;
   if (present(cx, value).kind === 'never') return undefined;
-  if (cell.kind === 'variable' || cell.kind === 'element') {
+  const held = storable(cx, value);
+  const mayGrow = held.kind === 'record' && !record.element?.columns.buffer;
+  if (mayGrow && isScalar(cell) && (isBox(held) || holdsNothing(held)) && !cx.setting.region) {
+    cx.decisions.grow(`${record.key}.${name}`, MAYBE_NUMBER);
+  } else if (isView(cell) && record.element?.columns.buffer) {
+    return replaceRow(cx, cell, value, at);
+  } else if (cell.kind === 'variable' || cell.kind === 'element') {
     setCell(cx, cell, asScalar(cx, value, at), at);
   } else if (cell.kind === 'record' && cell.replaceable && !cell.reference) {
     copyInto(cx, cell, value, at);
-  } else if ([cell, value].every(({ kind }) => kind === 'record' || kind === 'void')) {
-    cx.decisions.grow(
-      `${record.key}.${name}`,
-      shapeOf(cx, value.kind === 'void' ? asRecord(value) : (value as RecordValue), at),
-    );
-  } else if (!isSame(cell, value)) {
+  } else if (storable(cx, cell).kind === 'record' && held.kind === 'record') {
+    cx.decisions.grow(`${record.key}.${name}`, shapeOf(cx, held, at));
+  } else if ((cell.kind === 'void' || isBox(cell)) && isScalar(value)) {
+    cx.decisions.grow(`${record.key}.${name}`, MAYBE_NUMBER);
+  } else if (!isSame(cell, value) && ![cell, value].some((one) => isDemoted(cx, one))) {
     if (cell.kind === 'record') throw problem('type-mismatch', at, describe(cell), describe(value));
     throw problem(
       'read-only',
@@ -108,19 +150,43 @@ export function setMember(
   return void buffer?.record.mutates.add(buffer.path);
 }
 
+/** A member that an object may get later has room from the start, and a flag that says that it is not there yet. */
+function makeRoom(cx: Lowering, record: RecordValue, name: string, value: Value, at: Span): void {
+  const held = storable(cx, value);
+  if (held.kind === 'function' || held.kind === 'intrinsic') refuseChoiceOfFunctions(at);
+  const members = new Map([[name, held.kind === 'record' ? shapeOf(cx, held, at) : null]]);
+  cx.decisions.grow(`${record.key}+`, withFlags({ members, partial: new Set([name]) }));
+}
+
 /** An object with no members yet. */
-export function newRecord(cx: Lowering, at: Span, tuple = false): RecordValue {
+export function newRecord(cx: Lowering, at: Span, tuple = false, brand?: Brand): RecordValue {
   const holder = { name: tuple ? 'an array literal' : 'an object literal' };
   const frozen = cx.setting.constant ? CONSTANT : undefined;
   if (!frozen) cx.emit({ kind: 'object', event: 'create', holder, at });
   const key = cx.keyOf(at);
-  return { kind: 'record', key, tuple, members: new Map(), partial: new Set(), holder, frozen };
+  const later = !tuple && !frozen && cx.decisions.shape(`${key}+`);
+  const room = later ? declareStorage(cx, key, 'later', later, at) : undefined;
+  if (room) copyInto(cx, room, { ...branded(PLAIN), brands: undefined }, at, true);
+  const [members, partial] = [new Map(room?.members), new Set(room?.partial)];
+  const brands = brand && [brand];
+  return {
+    kind: 'record',
+    key,
+    tuple,
+    members,
+    partial,
+    brands,
+    holder,
+    frozen,
+    born: cx.statements,
+  };
 }
 
 function cellFor(cx: Lowering, record: RecordValue, name: string, value: Value, at: Span): Cell {
   const key = `${record.key}.${name}`;
-  if ((value.kind === 'record' || value.kind === 'void') && cx.decisions.shape(key))
-    return copyOf(cx, key, name, value, at);
+  if (value.kind !== 'function' && cx.decisions.shape(key)) return copyOf(cx, key, name, value, at);
+  // A number that may be undefined is copied, as any other is.
+  if (isBox(value) && !record.frozen) return copyOf(cx, key, name, value, at);
   if (!isScalar(value)) return value;
   const scalar = asScalar(cx, value, at);
   if (record.frozen && scalar.kind === 'const') return scalar;
@@ -152,7 +218,7 @@ export function addMembers(
   except: string[] = [],
 ): void {
   for (const [name, value] of membersOf(cx, source, at)) {
-    if (except.includes(name)) continue;
+    if (except.includes(name) || (source.brands && isPrivate(name))) continue;
     const partial = source.partial?.has(name);
     if (partial && record.members.has(name)) throw maybeAbsent(name, at);
     addMember(cx, record, name, value, at);
@@ -200,6 +266,8 @@ export function plainValue(cx: Lowering, value: Cell, at: Span): unknown {
   if (isExpr(value) && value.kind === 'const')
     return value.text ?? value.big ?? (value.type === 'bool' ? value.value === 1 : value.value);
   if (value.kind !== 'record' || value.frozen !== CONSTANT) return undefined;
-  const members = [...value.members].map(([name, cell]) => [name, plainValue(cx, cell, at)]);
+  const members = [...value.members]
+    .filter(([name]) => !(value.brands && isPrivate(name)))
+    .map(([name, cell]) => [name, plainValue(cx, cell, at)]);
   return value.tuple ? members.map(([, member]) => member) : Object.fromEntries(members);
 }

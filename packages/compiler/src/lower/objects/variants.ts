@@ -7,7 +7,9 @@ import { bool, constant, fail, op, text, when } from '../../ir/build';
 import type { Expr, Span } from '../../ir/nodes';
 import type { Lowering } from '../context';
 import { truthy } from '../scalars';
-import { ABSENCE, flagOf, type Cell, type RecordValue } from '../values';
+import { brandsOf } from '../shapes';
+import { ABSENCE, flagOf, isOfBrand, KIND, type Cell, type RecordValue } from '../values';
+import { tagFor } from './brands';
 import { valueIn } from './cells';
 
 const constantOf = (value: string | number | boolean): Expr =>
@@ -17,7 +19,7 @@ const constantOf = (value: string | number | boolean): Expr =>
       ? constant(value, 'any')
       : bool(value);
 
-function lacks({ members, union }: RecordValue, name: string, at: Span): Expr {
+export function lacks({ members, union }: RecordValue, name: string, at: Span): Expr {
   if (!members.has(name)) return bool(true);
   const flag = members.get(flagOf(name));
   if (flag) return truthy(valueIn(flag, at) as Expr);
@@ -40,7 +42,10 @@ export function flagFor(record: RecordValue, name: string, at: Span): Expr {
 /** The cell that a copy takes a member from. The object need not have the flags that the copy has. */
 export const cellOrFlag = (record: RecordValue, name: string, at: Span): Cell | undefined =>
   record.members.get(name) ??
-  (name !== ABSENCE && name.startsWith(ABSENCE) ? flagFor(record, name.slice(1), at) : undefined);
+  (name === KIND ? brandsOf(record).map(tagFor)[0] : undefined) ??
+  (name !== ABSENCE && !isOfBrand(name) && name.startsWith(ABSENCE)
+    ? flagFor(record, name.slice(1), at)
+    : undefined);
 
 /** Rejects the launch if the object lacks this member. */
 export function requireMember(cx: Lowering, record: RecordValue, name: string, at: Span): void {

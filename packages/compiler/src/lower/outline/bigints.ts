@@ -62,7 +62,12 @@ export class Bigints {
       return { ...expr, args: [this.value(a), this.shiftCount(b)] };
     if (ARITHMETIC.includes(name)) return { ...expr, args: args.map((arg) => this.value(arg)) };
     throw new Refusal(
-      name === 'pow' ? 'it raises a bigint to a power that is not 2n, 3n or 4n' : MIXES,
+      name === 'pow'
+        ? [
+            'it raises a bigint to a power that is not 2n, 3n or 4n',
+            'Multiply in a loop, or shift.',
+          ]
+        : MIXES,
       values.at,
     );
   }

@@ -67,7 +67,7 @@ export class Functions {
   ): Definition {
     const params = all.filter((param) => param.kind === 'variable');
     const statements = new Statements(values);
-    const code = statements.withLocals(body, (one) => !params.includes(one));
+    const code = statements.withLocals(body, (one) => !params.includes(one), own);
     const [taken, results] = [params, own].map((list) => list.map((one) => local(one.name)));
     const definition: Definition = {
       kind: 'function',
@@ -91,7 +91,13 @@ export class Functions {
     const isMixed = (arg: Expr): boolean =>
       isBigint(arg) || families.mayBeBoolean(arg) !== families.isBoolean(arg);
     if (call.args.some(isMixed))
-      throw new Refusal(`it gives \`${whole.name}\` a value that may or may not be a number`, at);
+      throw new Refusal(
+        [
+          `it gives \`${whole.name}\` a value that may or may not be a number`,
+          'Turn it into a number, as in `x ? 1 : 0`.',
+        ],
+        at,
+      );
     const instance = this.instanceFor(call, caller);
     const { label, results: own } = (instance.definition ??= this.define(whole, instance));
     const args = whole.params.flatMap((param, i) =>

@@ -191,7 +191,15 @@ function kernelOf(
     body,
     exit: values.exit,
     boundary: plainBoundary(params),
-    options: { f32, f64: !f32, strict: !f32, unchecked: false, fastmath: false, unscheduled },
+    options: {
+      f32,
+      f64: !f32,
+      strict: !f32,
+      groupsSums: true,
+      unchecked: false,
+      fastmath: false,
+      unscheduled,
+    },
     wholeBlocks: false,
     at,
   };

@@ -4,7 +4,7 @@ import { LIMBS, type Reduction, type Update } from '../../analysis/dependence/up
 import { Refusal } from '../../diagnostics/refusal';
 import { bigConstant } from '../../ir/bigints';
 import { assign, declare, read, store, when } from '../../ir/build';
-import { abs, add, apply, gt, lt, select } from '../../ir/builder';
+import { abs, add, apply, lt, select } from '../../ir/builder';
 import { literal, local } from '../../ir/formulas';
 import type { ArrayVariable, Expr, Stmt, Variable } from '../../ir/nodes';
 import type { OpName } from '../../ir/ops';
@@ -57,11 +57,19 @@ export class PartialResult {
     }
     const picks = fold === 'least' || fold === 'greatest';
     if (picks && values.families.mayBeBoolean(value))
-      throw new Refusal(`\`${total.name}\` may end as a boolean or as a number`, values.at);
+      throw new Refusal(
+        [
+          `\`${total.name}\` may end as a boolean or as a number`,
+          'Turn it into a number, as in `x ? 1 : 0`.',
+        ],
+        values.at,
+      );
     const given = values.keep(values.number(value), 'next');
     values.emit(
       picks
-        ? when((fold === 'least' ? lt : gt)(given, read(total)), [assign(total, given)])
+        ? when(apply(fold === 'least' ? 'le' : 'gt', given, read(total)), [
+            assign(total, fold === 'least' ? apply('min', read(total), given) : given),
+          ])
         : assign(total, apply(fold === 'multiply' ? 'mul' : (fold as OpName), read(total), given)),
     );
     if (size) values.emit(assign(size, add(read(size), abs(given))));

@@ -3,10 +3,10 @@ import { STORE_MODES, type LoopVersion } from '@superstep/runtime';
 import { holdsBigints, MIXES } from '../../analysis/bigints';
 import { guardsFor } from '../../analysis/dependence/index';
 import type { Range } from '../../analysis/dependence/nest';
-import type { Update } from '../../analysis/dependence/updates';
+import { isExtreme, type Update } from '../../analysis/dependence/updates';
 import { Refusal } from '../../diagnostics/refusal';
 import { assign, BLANK, declare, jump, load, not, read, store, when } from '../../ir/build';
-import { apply, eq, lt, select } from '../../ir/builder';
+import { add, apply, eq, lt, select } from '../../ir/builder';
 import { isAny, isDownward, literal, local, strideOf } from '../../ir/formulas';
 import { isColumn } from '../../ir/host';
 import {
@@ -21,11 +21,13 @@ import {
   type Store,
   type Variable,
 } from '../../ir/nodes';
-import { statementsIn, storedIn } from '../../ir/uses';
+import { storedIn } from '../../ir/uses';
 import { mapBodies, type Slot } from '../../ir/walk';
 import { nameOfArray } from '../../output/expressions';
+import { addWithinRange, exactInteger, keepExtreme } from './bins';
 import { carriedBy, type Carried } from './carried';
 import type { PartialBigint, PartialResult } from './reductions';
+import { scopesIn } from './scopes';
 import { asWord, toInt32, type Values } from './values';
 
 /** An array's type on the device, and the types that the host converts to that. */
@@ -54,6 +56,7 @@ export function counting(
 export class Statements {
   /** The stores that one after their loop stands for. */
   private readonly deferred = new Set<Store>();
+  private readonly locals = new Map<Stmt[], Variable[]>();
 
   constructor(
     private readonly values: Values,
@@ -65,12 +68,18 @@ export class Statements {
     return this.values.value(value, slot.kind === 'variable' ? read(slot) : load(slot, literal(0)));
   }
 
-  /** A body, after the declarations of those variables that it assigns and `owns`. */
-  withLocals(body: Stmt[], owns: (variable: Variable) => boolean): Stmt[] {
-    const assigned = statementsIn(body).flatMap((stmt) =>
-      stmt.kind === 'assign' ? [stmt.variable] : [],
-    );
-    const locals = [...new Set(assigned)].filter(owns).map((one) => this.values.variable(one));
+  /** A body, with the declarations of those variables that it assigns and `owns`. `results` are read after it. */
+  withLocals(
+    body: Stmt[],
+    owns: (variable: Variable) => boolean,
+    results: Variable[] = [],
+  ): Stmt[] {
+    for (const [scope, locals] of scopesIn(body, owns, results)) this.locals.set(scope, locals);
+    return this.scope(body);
+  }
+
+  private scope(body: Stmt[]): Stmt[] {
+    const locals = (this.locals.get(body) ?? []).map((one) => this.values.variable(one));
     return [...locals.map((variable) => declare(variable, BLANK)), ...this.list(body)];
   }
 
@@ -105,14 +114,19 @@ export class Statements {
     if (array.literal) return this.valueFor(array, value);
     if (isColumn(array) && values.families.mayBeBoolean(value))
       throw new Refusal(
-        `\`${nameOfArray(array)}\` holds booleans, and is used as a number`,
+        [
+          `\`${nameOfArray(array)}\` holds booleans, and is used as a number`,
+          'Turn it into a number, as in `x ? 1 : 0`.',
+        ],
         values.at,
       );
     const held = values.typeOf(array);
     const accepted = array.source ? this.writes!.typesOf(array)[1] : [];
     const mode = (): Expr => read(this.writes!.modes.get(array)!);
-    if (held === 'f64' && accepted.some((type) => type !== held))
+    if (held === 'f64' && accepted.some((type) => type !== held && type !== 'array'))
       return this.asStored(values.keep(values.number(value), 'x'), mode());
+    if (array.source && this.holdsOrdinaryIntegers(array))
+      return exactInteger(values, values.number(value));
     if (held === 'u8' && accepted.includes('u8c')) {
       const x = this.kept(value);
       return select(eq(mode(), STORE_MODES.u8c), asWord('clampByte', x), toInt32(x));
@@ -123,13 +137,34 @@ export class Statements {
   private term(array: ArrayVariable, { fold, value }: Update): Expr {
     const { values } = this;
     if (values.typeOf(array)[0] === 'f') return values.number(value);
-    return fold === 'add' ? values.term(value) : values.bits(value);
+    if (fold !== 'add') return values.bits(value);
+    if (!this.holdsOrdinaryIntegers(array)) return values.term(value);
+    return exactInteger(values, add(values.number(value), 0));
+  }
+
+  private holdsOrdinaryIntegers(array: ArrayVariable): boolean {
+    const [held, accepted] = this.writes!.typesOf(array);
+    return held === 'i32' && accepted.includes('array');
+  }
+
+  private extreme(stmt: Store, update: Update): void {
+    const { values } = this;
+    const [held, accepted] = this.writes!.typesOf(stmt.array);
+    const x = values.keep(values.number(update.value), 'x');
+    const isWider = held === 'f64' && accepted.some((type) => type !== held && type !== 'array');
+    const mode = isWider ? read(this.writes!.modes.get(stmt.array)!) : undefined;
+    const stored = mode ? this.asStored(x, mode) : held === 'f32' ? apply('fround', x) : x;
+    values.access(stmt, (array, index) => {
+      keepExtreme(values, update, held, [array, index], [x, stored, mode]);
+      return BLANK;
+    });
   }
 
   private store(stmt: Store): void {
     const { values } = this;
     const { array: target } = stmt;
     const update = this.writes?.atomics.get(stmt);
+    if (update && isExtreme(update.fold)) return this.extreme(stmt, update);
     if (holdsBigints(target) && !target.literal && !isBig(values.typeOf(target)))
       throw new Refusal(MIXES, values.at);
     let value = holdsBigints(target)
@@ -145,6 +180,8 @@ export class Statements {
     }
     values.access(stmt, (array, index) => {
       if (!update) values.emit(store(array, index, value));
+      else if (update.fold === 'add' && this.holdsOrdinaryIntegers(target))
+        addWithinRange(values, array, index, value);
       else if (isColumn(target))
         values.present(target, values.exchange(update.fold as AtomicOp, array, index, value));
       else {
@@ -214,7 +251,7 @@ export class Statements {
       apply(test, read(counter), end),
       apply(down ? 'sub' : 'add', read(counter), step),
     ];
-    const rounds = counting(counter, header, this.list(loop.body), loop.unroll);
+    const rounds = counting(counter, header, this.scope(loop.body), loop.unroll);
     values.emit(...ifAnyRound(before), ...rounds, ...ifAnyRound(after));
     for (const node of nodes) values.held.delete(node);
   }
@@ -237,6 +274,8 @@ export class Statements {
       case 'fail':
         return values.emit(stmt, jump(values.exit));
       case 'if':
+        if (this.writes?.atomics.get(stmt.then[0] as Store)?.isTested)
+          return this.store(stmt.then[0] as Store);
         return values.emit(
           when(values.condition(stmt.test), this.list(stmt.then), this.list(stmt.otherwise)),
         );

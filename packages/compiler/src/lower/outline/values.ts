@@ -27,6 +27,7 @@ import {
   type Variable,
 } from '../../ir/nodes';
 import { COMPARISONS } from '../../ir/ops';
+import { isDraw } from '../../ir/random';
 import { operands } from '../../ir/walk';
 import { getOrInsert } from '../../maps';
 import { printExpression } from '../../output/expressions';
@@ -213,7 +214,13 @@ export class Values {
     if (families.isBoolean(expr)) return select(this.condition(expr), 1, 0);
     if (isBigint(expr)) throw new Refusal(MIXES, this.at);
     if (families.isText(expr))
-      throw new Refusal('a value in it may be a string, where a number is needed', this.at);
+      throw new Refusal(
+        [
+          'a value in it may be a string, where a number is needed',
+          'Use a number in its place, or convert the strings before the loop.',
+        ],
+        this.at,
+      );
     if (this.nest.isInvariant(expr)) {
       if (this.isGuarded(expr) || isAny(expr, 'asInteger')) return this.pass(expr, 'integer');
       if (!this.isOfIntegers(expr)) return this.pass(expr, 'float');
@@ -224,7 +231,10 @@ export class Values {
       case 'member':
       case 'codeOf':
         throw new Refusal(
-          `\`${printExpression(expr)}\` changes in the loop, and is not a number`,
+          [
+            `\`${printExpression(expr)}\` changes in the loop, and is not a number`,
+            'Keep those values in a typed array.',
+          ],
           this.at,
         );
       case 'select':
@@ -286,7 +296,10 @@ export class Values {
         !args.every((arg) => families.isBoolean(arg));
       if (isMixed)
         throw new Refusal(
-          `\`${printExpression(expr)}\` may compare a boolean with a number`,
+          [
+            `\`${printExpression(expr)}\` may compare a boolean with a number`,
+            'Turn it into a number, as in `x ? 1 : 0`.',
+          ],
           this.at,
         );
     }
@@ -311,7 +324,13 @@ export class Values {
     }
     if (isAny(expr, 'isNaN', 'isFinite', 'isInteger')) {
       if (this.families.mayBeBoolean(a))
-        throw new Refusal(`\`${printExpression(expr)}\` may test a boolean`, this.at);
+        throw new Refusal(
+          [
+            `\`${printExpression(expr)}\` may test a boolean`,
+            'Turn it into a number, as in `x ? 1 : 0`.',
+          ],
+          this.at,
+        );
       return apply(expr.op, this.number(a));
     }
     if (isBigint(expr)) return ne(this.bigints.value(expr), this.bigints.from(literal(0)));
@@ -330,7 +349,10 @@ export class Values {
   /** Gives `use` the kernel's array and index, or faults if that is outside the array. */
   access(node: Load | Store, use: (array: ArrayVariable, index: Expr) => Expr): Expr {
     if (this.families.mayBeBoolean(node.index))
-      throw new Refusal('an index may be a boolean', node.at!);
+      throw new Refusal(
+        ['an index may be a boolean', 'Turn it into a number, as in `x ? 1 : 0`.'],
+        node.at!,
+      );
     const array = this.array(node.array);
     const isInside = this.isInside(node);
     const number = this.number(node.index);
@@ -361,6 +383,7 @@ export class Values {
   }
 
   leaf(expr: Expr): Expr {
+    if (isDraw(expr)) return { ...expr };
     if (expr.kind === 'call') return this.functions.resultOf(expr, this);
     if (expr.kind === 'load' && this.held.has(expr)) return read(this.held.get(expr)!);
     if (expr.kind === 'load')

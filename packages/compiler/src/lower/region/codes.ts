@@ -164,7 +164,13 @@ class Codes {
 
   private value(expr: Expr): Expr {
     if (expr.kind === 'load' && this.holderOf(expr.array) === WHOLE_RECORDS)
-      throw new Refusal('it stores an object of an array, or takes it for a number', expr.at!);
+      throw new Refusal(
+        [
+          'it stores an object of an array, or takes it for a number',
+          'Store its index, or name a member.',
+        ],
+        expr.at!,
+      );
     if (expr.kind === 'load') return { ...expr, index: this.value(expr.index) };
     if (!('args' in expr) || expr.args.length === 0) return expr;
     const { args } = expr;
@@ -206,7 +212,10 @@ export function checkNothings(body: Stmt[]): void {
   const found = statementsIn(body).find((stmt) => expressionsOf(stmt).some(isLeft));
   if (found)
     throw new Refusal(
-      'a value in it may be undefined or null, where a number is needed',
+      [
+        'a value in it may be undefined or null, where a number is needed',
+        'Use a number for "none", such as -1 or NaN.',
+      ],
       found.at!,
     );
 }

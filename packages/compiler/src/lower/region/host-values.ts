@@ -23,21 +23,27 @@ export const orNothing = (cx: Lowering, value: Value): Value =>
 
 export function refuseCopy(at: Span): never {
   throw new Refusal(
-    'it copies an object from outside, or chooses between one and an object that it makes; name the members',
+    [
+      'it copies an object from outside, or chooses between one and an object that it makes',
+      'Name the members.',
+    ],
     at,
   );
 }
 
 export function storedInHost(cx: Lowering, value: Value, at: Span): Expr {
   if (value.kind === 'record')
-    throw new Refusal('it stores an object that it has made; assign the members one by one', at);
+    throw new Refusal(
+      ['it stores an object that it has made', 'Assign the members one by one.'],
+      at,
+    );
   return asScalar(cx, orNothing(cx, value), at);
 }
 
 export function hostMember(object: Expr, name: string, at: Span): Expr {
   // The host would read an element that a device may have changed.
   if (/^\d+$/.test(name) || name === EACH || name === CODE)
-    throw new Refusal('it has a string for an index', at);
+    throw new Refusal(['it has a string for an index', 'Use a number.'], at);
   return { ...member(object, name), at };
 }
 

@@ -1,17 +1,20 @@
 // Specialises a run of loops as any function is. Objects, closures and most calls go, and what is
 // left has JavaScript's numbers and the host's values: see ir/host.ts.
 import type { NodePath } from '@babel/traverse';
+import type * as t from '@babel/types';
 import type { Assumption } from '@superstep/runtime';
 import { inferBigints, isBigint } from '../../analysis/bigints';
 import { readFirstIn } from '../../analysis/liveness';
-import { Refusal } from '../../diagnostics/refusal';
+import { Refusal, refuseAll } from '../../diagnostics/refusal';
 import { Problem, Reporter } from '../../diagnostics/reporter';
 import type { LoopMarker } from '../../frontend/marked';
+import type { Held, Returned } from '../../frontend/region/border';
 import { outline } from '../../frontend/region/index';
 import { Surroundings } from '../../frontend/region/surroundings';
 import { isAny } from '../../ir/formulas';
 import { isPath } from '../../ir/host';
 import type { Definition, KernelOptions, Routine, Span, Stmt, Variable } from '../../ir/nodes';
+import { hasDraw } from '../../ir/random';
 import { changedIn, partsIn } from '../../ir/uses';
 import { Functions } from '../calls/functions';
 import { newFrame, Outside } from '../context';
@@ -28,7 +31,16 @@ import type * as js from '../../ir/dynamic';
 
 const OPTIONS: KernelOptions = { f64: true, strict: true, unchecked: false, fastmath: false };
 
+/** What the code at the loops does besides reading and assigning variables: see frontend/region/border.ts. */
+export interface Crossings {
+  globals: Set<Variable>;
+  held: Held<Variable>[];
+  returned?: Variable;
+  returns: Returned<Variable>[];
+}
+
 export interface SpecialisedRegion {
+  crossings: Crossings;
   name: string;
   body: Stmt[];
   /** Those that stay calls. */
@@ -45,10 +57,11 @@ export interface SpecialisedRegion {
   shared: Set<Variable>;
 }
 
-/** What is inferred of bigints and of records does not cross a call. */
+/** What is inferred of bigints and of records does not cross a call, and equal calls must give equal results. */
 function checkCalls(definitions: Definition[]): void {
   const found = definitions.find(
     (one) =>
+      hasDraw(one.body) ||
       partsIn(one.body).some(isBigint) ||
       partsIn(one.body).some((part) => isAny(part, 'member', 'nothing') && !isPath(part)),
   );
@@ -58,10 +71,11 @@ function checkCalls(definitions: Definition[]): void {
 function specialise(
   statements: NodePath[],
   given: Reporter,
+  skipped: ReadonlySet<t.Node>,
   inlining: Inlining,
   inlined?: Set<Span | undefined>,
 ): SpecialisedRegion {
-  const { function: source, markers, receivers } = outline(statements);
+  const { function: source, markers, border } = outline(statements, skipped);
   const { name, at } = source;
   const surroundings = new Surroundings(statements);
   const names = new OuterNames(surroundings);
@@ -82,11 +96,13 @@ function specialise(
   const exit = { name };
   const specialised = cx.settle(at, (attempt) => {
     const frame = newFrame({ function: source, exit });
-    for (const own of [...receivers, ...hoisted]) frame.meanings.set(own, names.variable(cx, own));
+    for (const own of [...border.names.values(), ...hoisted])
+      frame.meanings.set(own, names.variable(cx, own));
     runBody(cx, frame, () => {});
     return attempt.stale ? [] : finishBody(cx, { body: cx.statements, exit, at });
   });
-  if (reporter.first) throw reporter.first;
+  refuseAll(reporter.all);
+  names.adopt(outside, at);
 
   const whole = [...outside.tableStatements, ...specialised];
   const definitions = functions?.calledBy(specialised) ?? [];
@@ -109,38 +125,84 @@ function specialise(
         changed.has(variable) && test(own) ? [variable] : [],
       ),
     );
+  const variableOf = (own: js.Name): Variable => names.variables.get(own)!;
+  const crossings: Crossings = {
+    globals: new Set([...border.globals].map(variableOf)),
+    held: [...border.held.values()].map((one) => ({ ...one, choice: variableOf(one.choice) })),
+    returned: border.returned && variableOf(border.returned),
+    returns: border.returns.map((pieces) =>
+      pieces.map((piece) => (typeof piece === 'string' ? piece : variableOf(piece))),
+    ),
+  };
   return {
     name,
+    crossings,
     body,
     functions: [...calls.definitions.keys()],
     markers,
-    outer: [...names.variables.values()],
-    checked: [...names.helpers.keys(), ...names.constants],
+    outer: [...new Set([...names.variables.values(), ...names.helpers.keys()])],
+    checked: [
+      ...names.helpers.keys(),
+      ...names.constants,
+      ...crossings.held.map(({ choice }) => choice),
+    ],
     helpers: names.helpers,
     exposed: assigned((own) => surroundings.isReadAfterwards(own)),
-    shared: assigned((own) => surroundings.isShared(own)),
+    shared: assigned((own) => border.globals.has(own) || surroundings.isShared(own)),
   };
 }
 
-/** Throws the first problem that it finds. As in a kernel, that is one which inlining keeps. */
-export function specialiseRegion(
+/** Throws a refusal with all that it finds. As in a kernel, those are the problems that inlining keeps. */
+function specialiseWithout(
+  skipped: ReadonlySet<t.Node>,
   statements: NodePath[],
   reporter: Reporter,
-  forceCalls = false,
+  forceCalls: boolean,
 ): SpecialisedRegion {
   try {
-    if (!forceCalls) return specialise(statements, reporter, 'budget');
+    if (!forceCalls) return specialise(statements, reporter, skipped, 'budget');
   } catch (error) {
     if (!(error instanceof OverBudget)) throw error;
   }
   for (const inlined = new Set<Span | undefined>(); ;) {
     try {
-      return specialise(statements, reporter, forceCalls ? 'none' : 'small', inlined);
+      return specialise(statements, reporter, skipped, forceCalls ? 'none' : 'small', inlined);
     } catch (error) {
       if (error instanceof MustInline) inlined.add(error.callee.at);
       else if (error instanceof Refusal || error instanceof Problem)
-        return specialise(statements, reporter, 'all');
+        return specialise(statements, reporter, skipped, 'all');
       else throw error;
     }
   }
+}
+
+/** Of the functions that a variable may hold, one that no device runs must not spoil the others. */
+export function specialiseRegion(
+  statements: NodePath[],
+  reporter: Reporter,
+  forceCalls = false,
+): SpecialisedRegion {
+  const attempt = (skipped: t.Node[]): SpecialisedRegion | Problem => {
+    try {
+      return specialiseWithout(new Set(skipped), statements, reporter, forceCalls);
+    } catch (error) {
+      if (error instanceof Problem) return error;
+      throw error;
+    }
+  };
+  const whole = attempt([]);
+  if (!(whole instanceof Problem)) return whole;
+  const failing = [...outline(statements, new Set()).border.held.values()].flatMap(
+    ({ candidates }) => {
+      const all = candidates.map(({ path }) => path.node);
+      const failed = all.filter(
+        (node) =>
+          all.length > 1 && attempt(all.filter((other) => other !== node)) instanceof Problem,
+      );
+      return failed.length < all.length ? failed : [];
+    },
+  );
+  const rest = failing.length > 0 ? attempt(failing) : whole;
+  if (rest instanceof Problem) throw whole;
+  return rest;
 }

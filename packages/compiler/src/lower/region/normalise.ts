@@ -5,7 +5,7 @@
 //   k = add(before, 1)                 =>    k = add(toNumber(k), 1)
 //   let n: i32 = i32(a[before])              n = bitOr(a[before], 0)
 import { isBigint, MIXES } from '../../analysis/bigints';
-import { Refusal } from '../../diagnostics/refusal';
+import { Refusal, type Why } from '../../diagnostics/refusal';
 import { bigConstant } from '../../ir/bigints';
 import { assign, BLANK, fail, isRead, read } from '../../ir/build';
 import { asBranches } from '../../ir/expand';
@@ -21,9 +21,13 @@ import {
   type Stmt,
   type Variable,
 } from '../../ir/nodes';
+import { isDraw } from '../../ir/random';
 import { mapBodies, mapExpressions } from '../../ir/walk';
 
-const THREADS = 'it uses what only the threads of a kernel have';
+const THREADS: Why = [
+  'it uses what only the threads of a kernel have',
+  'Use the counter for an index, and a second loop for what follows a barrier.',
+];
 
 function normalOp(expr: Op, at: Span): Expr {
   const [a, b] = expr.args;
@@ -57,7 +61,7 @@ function normalOp(expr: Op, at: Span): Expr {
 
 function normalExpression(expr: Expr, around: Span): Expr {
   const at = expr.at ?? around;
-  if (expr.kind === 'const' || expr.kind === 'read') return expr;
+  if (expr.kind === 'const' || expr.kind === 'read' || isDraw(expr)) return expr;
   if (expr.kind === 'load') return { ...expr, index: normalExpression(expr.index, at), at };
   if (expr.kind !== 'op') throw new Refusal(THREADS, at);
   return normalOp({ ...expr, args: expr.args.map((arg) => normalExpression(arg, at)) }, at);
@@ -107,11 +111,20 @@ export function normalise(body: Stmt[], exit: Label, around: Span): Stmt[] {
         return stmt.values ? [] : stmt;
       case 'print':
         throw new Refusal(
-          `it calls \`console.${stmt.method}\`, whose lines would come in another order`,
+          [
+            `it calls \`console.${stmt.method}\`, whose lines would come in another order`,
+            'Store the values in an array, and print them after the loop.',
+          ],
           at,
         );
       case 'evaluate':
-        throw new Refusal('it has a `debugger` statement', at);
+        throw new Refusal(
+          [
+            'it has a `debugger` statement',
+            'Delete it, or set `SUPERSTEP_LOOPS=never` while you debug.',
+          ],
+          at,
+        );
       default:
         if (/^(assign|store|if|loop|for|block|invoke)$/.test(stmt.kind)) return stmt;
         throw new Refusal(THREADS, at);

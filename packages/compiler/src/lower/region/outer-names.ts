@@ -6,6 +6,7 @@ import { Problem } from '../../diagnostics/reporter';
 import { bindingOf } from '../../frontend/names';
 import { importedBy, isImmutable } from '../../frontend/outer';
 import type { Surroundings } from '../../frontend/region/surroundings';
+import { HERE, sourcesOf } from '../../frontend/sources';
 import { local, numberIn } from '../../ir/formulas';
 import type { Expr, Span, Variable } from '../../ir/nodes';
 import { rewrite } from '../../ir/walk';
@@ -39,6 +40,7 @@ export class OuterNames {
   /** The tables and lengths that are compiled in. Reading one throws if it is not set yet, as the loops would. */
   readonly constants = new Set<Variable>();
   private readonly folded = new Map<js.Name, Value | undefined>();
+  private hasUnmarked = false;
 
   constructor(private readonly surroundings: Surroundings) {}
 
@@ -59,7 +61,10 @@ export class OuterNames {
   private visible(cx: Lowering, name: js.Name, at: Span): Variable {
     if (this.surroundings.site.sees(name.name, name)) return this.variable(cx, name);
     throw new Refusal(
-      `a helper uses \`${name.name}\`, which another variable hides at the loop`,
+      [
+        `a helper uses \`${name.name}\`, which another variable hides at the loop`,
+        'Rename one of the two.',
+      ],
       at,
     );
   }
@@ -80,13 +85,19 @@ export class OuterNames {
       value = outerVariable(scratch, name, at);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      if (error.code !== 'unmarked-helper') return undefined;
-      throw new Refusal(`the imported \`${name.name}\` is not marked @device`, at);
+      if (error.code !== 'unmarked-helper' || (!isOwn && !importedBy(name, at))) return undefined;
+      throw error;
     }
     const { inputs, assumptions } = outside.boundary;
+    const isUnmarked = assumptions.delete(HERE);
     const isImport = !!importedBy(name, at);
     const isTable = value.kind === 'record' && !isImport && isImmutable(name);
-    const isFixed = isCode(value) || isTable || (value.kind === 'const' && !isImport);
+    const isModule =
+      value.kind === 'namespace' && isOwn && this.surroundings.isOnlyCalledInto(name);
+    // The files of unmarked helpers are checked as a whole.
+    const isConstant =
+      value.kind === 'const' && (!isImport || (!isOwn && !cx.frame.via && this.hasUnmarked));
+    const isFixed = isCode(value) || isTable || isModule || isConstant;
     const helper = isOwn && isImport ? assumptions.get(name.name) : undefined;
     const open = [...assumptions.values()].filter(
       (one) => one !== helper && !one.immutable && !(isTable && one.name === name.name),
@@ -94,11 +105,25 @@ export class OuterNames {
     if (!isFixed || !isWanted(value) || inputs.size > 0 || open.length > 0) return undefined;
     if (value.kind === 'function') {
       this.surroundings.checkHelper(name, at);
-      if (isImport && !helper) return undefined;
+      if (isImport && !helper && !isUnmarked) return undefined;
+      this.hasUnmarked ||= isUnmarked;
       if (helper) this.helpers.set(this.visible(cx, name, at), helper);
     }
     if (isOwn && !isCode(value)) this.constants.add(this.visible(cx, name, at));
     return value;
+  }
+
+  /** Has the host check the helpers that were reached as members of a module, and the files of those with no marker. */
+  adopt({ boundary: { inputs, assumptions }, site }: Outside, at: Span): void {
+    if (this.hasUnmarked || assumptions.has(HERE)) assumptions.set(HERE, sourcesOf(site.module!));
+    for (const [access, assumption] of assumptions) this.helpers.set(local(access), assumption);
+    const open =
+      [...assumptions.values()].find(({ value }) => value !== undefined) ?? [...inputs.keys()][0];
+    if (open)
+      throw new Refusal(
+        [`\`${open.name}\` is a variable of another module`, 'Import it by name.'],
+        at,
+      );
   }
 
   /** Folds the constants from outside into the length of an array, which the build must know. */
@@ -121,6 +146,7 @@ export class OuterNames {
     const isWanted = (value: Value): boolean =>
       !isOwn ||
       isCode(value) ||
+      value.kind === 'namespace' ||
       (value.kind === 'const' && value.big !== undefined) ||
       needsFolding(value) ||
       (value.kind === 'record' && !value.tuple && surroundings.isIndexed(name));
@@ -128,6 +154,9 @@ export class OuterNames {
       folded.set(name, this.fold(cx, name, at, isWanted));
     if (folded.get(name)) return folded.get(name)!;
     if (isOwn) return this.visible(cx, name, at);
-    throw new Refusal(`\`${name.name}\` is a variable of another module`, at);
+    throw new Refusal(
+      [`\`${name.name}\` is a variable of another module`, 'Pass it to the helper as an argument.'],
+      at,
+    );
   }
 }

@@ -29,7 +29,10 @@ import {
 
 function refuseShared(at: Span): never {
   throw new Refusal(
-    'it assigns a member of an object that all its iterations share; gather the result in a variable',
+    [
+      'it assigns a member of an object that all its iterations share',
+      'Gather the result in a variable.',
+    ],
     at,
   );
 }
@@ -96,7 +99,10 @@ class Splitter {
     if (reference) return this.assignment(reference, this.references.choiceOf(stmt.value));
     const owner = stmt.kind === 'store' && stmt.array.source;
     if (owner && this.references.holdsRecords(owner))
-      throw new Refusal('it replaces an element of an array of objects', at);
+      throw new Refusal(
+        ['it replaces an element of an array of objects', 'Assign its members one by one.'],
+        at,
+      );
     if (!owner || !this.references.isLoaded(owner))
       return mapExpressions(stmt, (expr) => this.value(expr));
     return this.branches(this.references.memberOf(owner, nameOf(stmt, at)), (option) =>
@@ -116,7 +122,10 @@ function checkLinks(body: Stmt[]): void {
         .some((part) => keyOf(part) === keyOf(stmt.array.source!));
     if (used.some(leadsOn))
       throw new Refusal(
-        `it assigns \`${nameOfArray(stmt.array)}\`, and also uses the members of what that holds`,
+        [
+          `it assigns \`${nameOfArray(stmt.array)}\`, and also uses the members of what that holds`,
+          'Write two loops, with other code between them.',
+        ],
         stmt.at!,
       );
   }
@@ -133,7 +142,10 @@ export function splitRecords(
   const kept = [...references.variables.keys()].find((variable) => !isOwn(variable));
   if (kept)
     throw new Refusal(
-      `it keeps an element of an array in \`${kept.name}\`, which the code around it uses; keep the index`,
+      [
+        `it keeps an element of an array in \`${kept.name}\`, which the code around it uses`,
+        'Keep the index.',
+      ],
       at,
     );
   const split =

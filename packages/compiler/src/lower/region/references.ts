@@ -59,7 +59,13 @@ export function nameOf(access: Expr | Store, at: Span): string {
   const key = 'index' in access ? access.index : (access as Op).args[1];
   const name = (key as Const).text ?? numberIn(key);
   if (name !== undefined) return String(name);
-  throw new Refusal('it uses an array of arrays, where one flat array is needed', at);
+  throw new Refusal(
+    [
+      'it uses an array of arrays, where one flat array is needed',
+      'Keep the rows in one flat array, or mark the loop inside.',
+    ],
+    at,
+  );
 }
 
 /** The options of an expression, with the tests that choose between them. */
@@ -146,7 +152,10 @@ export class References {
 
   private arrayOf({ array: { source }, at = this.at }: Load): Expr {
     if (source) return this.withoutAliases(source);
-    throw new Refusal('it keeps objects from outside in an array of its own', at);
+    throw new Refusal(
+      ['it keeps objects from outside in an array of its own', 'Keep their indexes.'],
+      at,
+    );
   }
 
   /** Notes that an expression gives a record. Gives those that it takes one from. */
@@ -173,7 +182,13 @@ export class References {
           const key = keyIn(reference, option);
           if (reference.options.has(key)) continue;
           if (reference.options.size === MOST_OPTIONS)
-            throw new Refusal('it follows links from one object to another', value.at ?? this.at);
+            throw new Refusal(
+              [
+                'it follows links from one object to another',
+                'Keep the objects in one array, and link them by index.',
+              ],
+              value.at ?? this.at,
+            );
           const isKept = isElement(option) && !isFixedIn(option.array, reference.changed);
           reference.options.set(key, isKept ? { ...option, array: this.keeper(variable) } : option);
           hasGrown = true;
@@ -211,7 +226,10 @@ export class References {
     const object = this.withoutAliases(expr);
     if (expr === BLANK || isAny(expr, 'nothing') || (isPath(object) && this.isFixed(object)))
       return object;
-    throw new Refusal('it chooses between a record and a value that is none', at);
+    throw new Refusal(
+      ['it chooses between a record and a value that is none', 'Choose between their members.'],
+      at,
+    );
   }
 
   memberOf(record: Expr, name: string): Choice {
@@ -225,7 +243,13 @@ export class References {
           : member(option, name);
       if (option === BLANK || (!sample && this.isGrowing)) return BLANK;
       if (sample) return memberOfOption({ ...sample, index: NOWHERE });
-      throw new Refusal('it chooses between null and an object that is in no array', this.at);
+      throw new Refusal(
+        [
+          'it chooses between null and an object that is in no array',
+          'Read its members into variables before the loop.',
+        ],
+        this.at,
+      );
     };
     return fold<Choice>(choice, memberOfOption, (test, yes, no) => ({ test, yes, no }));
   }

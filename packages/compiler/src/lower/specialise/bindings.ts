@@ -7,10 +7,10 @@ import type * as js from '../../ir/dynamic';
 import { isBig, type Annotation, type Expr, type Variable } from '../../ir/nodes';
 import { resolved } from '../captures';
 import type { Lowering } from '../context';
-import { declareVariable, setVariable } from '../objects/copies';
+import { declareVariable, refuseChoiceOfFunctions, setVariable } from '../objects/copies';
 import { adopt } from '../objects/records';
 import { asScalar } from '../scalars';
-import { isScalar, VOID, type Meaning, type RecordValue, type Value } from '../values';
+import { isBox, isScalar, VOID, type Meaning, type RecordValue, type Value } from '../values';
 
 /** The annotation that converts what a variable is given. A list of values only describes it. */
 export function annotationOf(type?: Declared): Annotation | undefined {
@@ -26,7 +26,7 @@ export function declareName(
   value?: Value,
 ): Variable | RecordValue {
   const { at } = name;
-  const first = value ?? (type?.kind === 'other' && type.maybeRecord ? VOID : undefined);
+  const first = value ?? (type?.kind === 'maybe' ? VOID : undefined);
   const declared = declareVariable(cx, cx.keyOf(at), name.name, at, first, annotationOf(type));
   if (declared.kind === 'record') adopt(declared, '', type);
   cx.frame.meanings.set(name, declared);
@@ -61,20 +61,14 @@ export function bindName(cx: Lowering, { name, type, at }: js.Bind, given?: Valu
   if (isLiteral && type?.kind === 'array')
     throw problem('type-mismatch', at, 'a typed array', 'an array literal');
   if (name.reassigned) {
-    if (!isLiteral && !isScalar(value) && !['record', 'void', 'never'].includes(value.kind)) {
-      const fix =
-        'Declare it with `const`. To pick between arrays, branch where they are used. To swap two, keep both in one array and swap their offsets.';
-      throw problem(
-        'unsupported-syntax',
-        at,
-        'A variable that is set to different arrays or functions',
-        fix,
-      );
-    }
+    if (value.kind === 'function' || value.kind === 'intrinsic' || value.kind === 'namespace')
+      refuseChoiceOfFunctions(at);
     return void declareName(cx, name, type, value);
   }
   if (value.kind === 'array' && value.name === '') value.name = name.name;
   if (value.kind === 'record') adopt(value, name.name, type);
+  if (isBox(value) && annotationOf(type))
+    return bindName(cx, { kind: 'bind', name, type, at }, asScalar(cx, value, at));
   if (value.kind === 'undeclared' || !isScalar(value)) return bind(value);
 
   const scalar = asScalar(cx, value, at);

@@ -4,12 +4,12 @@ import { constant, not, when } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
 import type { Expr, Span } from '../../ir/nodes';
 import type { Lowering } from '../context';
+import { valuesOf } from '../lists/methods';
 import { elementAt, sizeOf } from '../objects/elements';
 import { isTruthy } from '../objects/presence';
 import { membersOf } from '../objects/records';
 import { asScalar, truthy } from '../scalars';
-import { VOID, type Value } from '../values';
-import { valuesOf } from './expressions';
+import { isBox, isView, VOID, type Value } from '../values';
 
 const METHODS = new Set(['log', 'info', 'debug', 'warn', 'error', 'assert']);
 const MAX_VALUES = 64;
@@ -25,7 +25,7 @@ class Line {
     cx.spend(at);
     if (value.kind === 'const' && value.text !== undefined) return value.text;
     if (value.kind === 'void') return value.isNull ? 'null' : 'undefined';
-    if (value.kind === 'record') {
+    if (value.kind === 'record' && !isView(value) && !isBox(value)) {
       const members = membersOf(cx, value, at).map(([name, member]): [string, Logged] => [
         name,
         this.value(member, at),

@@ -1,39 +1,30 @@
 // Specialises the expressions of the dynamic IR. What is known at build time folds away.
 import { problem } from '../../diagnostics/reporter';
 import { bool, builtin, constant, not, op, read } from '../../ir/build';
+import type * as js from '../../ir/dynamic';
 import type { Expr, Span } from '../../ir/nodes';
 import { isComparison, type OpName } from '../../ir/ops';
 import { elementOf } from '../arrays';
-import { intrinsicMember } from '../builtins/intrinsics';
-import { memberSource } from '../captures';
 import type { Lowering } from '../context';
-import { arrayLiteral } from '../objects/collections';
-import { elementAt, elementOr, indexable, sizeOf } from '../objects/elements';
+import { asTable, undeclaredElement } from '../inputs/tables';
+import { callLibrary, listLiteral } from '../lists/methods';
+import { dispatch, followed } from '../objects/brands';
+import { touch } from '../objects/cells';
+import { elementAt, elementOr, indexable, isList } from '../objects/elements';
 import { iterated } from '../objects/iteration';
 import { chooseValue } from '../objects/joins';
-import { codeOf, isNothing, isTruthy, sameObject } from '../objects/presence';
-import {
-  addMembers,
-  getMember,
-  itemsOf,
-  maybeAbsent,
-  newRecord,
-  tupleOf,
-} from '../objects/records';
-import {
-  hostMember,
-  hostNumber,
-  isHostValue,
-  looseEquality,
-  pinned,
-  refuseCopy,
-} from '../region/host-values';
+import { codeOf, isNothing, isTruthy, requireObject, sameObject } from '../objects/presence';
+import { addMembers, getMember, itemsOf, newRecord, tupleOf } from '../objects/records';
+import { lacks } from '../objects/variants';
+import { hostNumber, isHostValue, looseEquality, pinned, refuseCopy } from '../region/host-values';
 import { asScalar, PLACEHOLDER, power, present, toNumber, truthy } from '../scalars';
-import { ABSENCE, describe, NEVER, VOID, type Place, type Value } from '../values';
+import { ABSENCE, isExpr, isView, type Place, type Value } from '../values';
+import { isInstance } from './classes';
 import { valueOfName } from './names';
-import { namespaceMember, outerValue } from './outer';
+import { outerValue } from './outer';
+import { hasMember, memberOf } from './properties';
+import { isUnrolled } from './statements';
 import { heldBy } from './temporaries';
-import type * as js from '../../ir/dynamic';
 
 /** Stands in for a condition that had an error, so that both branches are still checked. */
 const UNDECIDED = op('truthy', [builtin('globalDim', 0)], 'bool');
@@ -42,27 +33,6 @@ export const valueOf = (cx: Lowering, expr: js.Expr): Value => cx.enter(expr, sp
 
 export const scalarOf = (cx: Lowering, expr: js.Expr): Expr =>
   cx.reporter.recover(() => asScalar(cx, valueOf(cx, expr), expr.at), PLACEHOLDER);
-
-/** Arguments, or the elements of an array literal. */
-export function valuesOf(cx: Lowering, elements: js.Element[]): Value[] {
-  return elements.flatMap((element) => {
-    if (element.kind !== 'spread') return valueOf(cx, element);
-    const { at } = element;
-    const list = iterated(cx, valueOf(cx, element.list));
-    if (list.kind === 'record' && list.tuple) return itemsOf(cx, list, at);
-    const size = (list.kind === 'array' || list.kind === 'collection') && sizeOf(list);
-    if (!size || size.kind !== 'const') {
-      const what = 'A spread of an array whose length is not constant';
-      throw problem('unsupported-syntax', at, what, ONE_BY_ONE);
-    }
-    return Array.from({ length: size.value }, (_, i) => {
-      cx.spend(at);
-      return elementAt(cx, list, constant(i, 'any'), at);
-    });
-  });
-}
-
-const ONE_BY_ONE = 'List the elements one by one.';
 
 const constantKey = (key: Expr): string | undefined =>
   key.kind === 'const' && key.type !== 'bool' ? (key.text ?? String(key.value)) : undefined;
@@ -76,32 +46,22 @@ export function memberName(cx: Lowering, key: js.Key): string {
 }
 
 /** The two parts of an access. The key is a name wherever the build can tell it. */
-export function partsOf(cx: Lowering, access: js.Member | js.Index): [Value, string | Expr] {
-  const given = valueOf(cx, access.object);
+export function partsOf(
+  cx: Lowering,
+  access: js.Member | js.Index,
+  given = valueOf(cx, access.object),
+): [Value, string | Expr] {
   const object = access.chained ? given : present(cx, given);
   if (access.kind === 'member') return [object, memberName(cx, access.name)];
   const key = { ...scalarOf(cx, access.index), at: access.index.at };
   const name = constantKey(key);
   const named =
     object.kind === 'record'
-      ? !object.tuple || object.members.has(name!)
+      ? object.tuple
+        ? object.members.has(name!) || !!cx.setting.interprets
+        : !isView(object) || (key.kind === 'const' && key.text !== undefined)
       : key.kind === 'const' && key.text !== undefined;
   return [object, named && name !== undefined ? name : key];
-}
-
-export function memberOf(cx: Lowering, object: Value, name: string, at: Span): Value {
-  if (object.kind === 'intrinsic') return intrinsicMember(cx, object, name, at);
-  if (object.kind === 'record') return getMember(cx, object, name, at);
-  if (object.kind === 'namespace') return namespaceMember(cx, object, name, at);
-  if (present(cx, object).kind === 'never') return NEVER;
-  if (object.kind === 'undeclared') return { ...object, ...memberSource(object, name) };
-  if (isHostValue(cx, object)) return hostMember(object, name, at);
-  if (name === 'length') return sizeOf(indexable(cx, object, at));
-  const fix =
-    object.kind === 'array' || object.kind === 'collection'
-      ? 'An array has only elements and a length. Write a loop.'
-      : 'Only an object has members.';
-  throw problem('unsupported-syntax', at, `The property \`${name}\` of ${describe(object)}`, fix);
 }
 
 /** Gives `finish` the value, unless that is undefined or null, or is read outside an array. */
@@ -116,6 +76,7 @@ export function coalesce(
   const orElse = (value: Value): Value => {
     const mayBeNothing =
       value.kind === 'void' ||
+      (value.kind === 'read' && cx.unset.has(value.variable)) ||
       isHostValue(cx, value) ||
       (value.kind === 'record' && (!code || value.members.has(ABSENCE)));
     if (!mayBeNothing) return finish(value);
@@ -127,13 +88,26 @@ export function coalesce(
     return elementOr(cx, indexable(cx, list, at), constant(expr.position, 'any'), fallback, at);
   }
   if (expr.kind !== 'member' && expr.kind !== 'index') return orElse(valueOf(cx, expr));
-  if (expr.kind === 'member' && expr.optional)
-    return cx.enter(expr, () => followChain(cx, expr, fallback, orElse));
-  const [object, key] = partsOf(cx, expr);
-  if (typeof key !== 'string')
-    return elementOr(cx, indexable(cx, object, at), key, fallback, at, finish);
-  if (object.kind === 'record' && object.partial?.has(key)) throw maybeAbsent(key, at);
-  return orElse(memberOf(cx, object, key, at));
+  if (expr.kind === 'member' && expr.home) return orElse(valueOf(cx, expr));
+  const access = (given: Value): Value => {
+    const [object, key] = partsOf(cx, expr, given);
+    if (typeof key !== 'string') {
+      const list = indexable(cx, object, at, true);
+      if (list.kind === 'record' && !list.tuple) return orElse(elementAt(cx, list, key, at));
+      // A number that has just been read from an array is there.
+      const found = (value: Value): Value => (isExpr(value) ? finish(value) : orElse(value));
+      return elementOr(cx, list, key, fallback, at, found);
+    }
+    const member = (): Value => orElse(memberOf(cx, object, key, at));
+    if (object.kind !== 'record' || !object.partial?.has(key)) return member();
+    requireObject(cx, object, at);
+    touch(cx, object, 'read', at, key);
+    return chooseValue(cx, lacks(object, key, at), fallback, member, at);
+  };
+  if (!expr.chained) return access(valueOf(cx, expr.object));
+  return cx.enter(expr, () =>
+    (expr.optional ? coalesce : followChain)(cx, expr.object, fallback, access),
+  );
 }
 
 /** Gives `use` the value, unless a `?.` ends its chain. Only tests and `??` follow one; elsewhere the object must be there. */
@@ -143,10 +117,29 @@ function followChain(
   ended: () => Value,
   use: (value: Value) => Value,
 ): Value {
-  if (expr.kind !== 'member' || !expr.chained) return use(valueOf(cx, expr));
-  const member = (object: Value): Value =>
-    use(memberOf(cx, object, memberName(cx, expr.name), expr.at));
-  return (expr.optional ? coalesce : followChain)(cx, expr.object, ended, member);
+  if ((expr.kind !== 'member' && expr.kind !== 'index') || !expr.chained)
+    return use(valueOf(cx, expr));
+  const access = (object: Value): Value => use(accessed(cx, expr, object));
+  return (expr.optional ? coalesce : followChain)(cx, expr.object, ended, access);
+}
+
+function accessed(cx: Lowering, expr: js.Member | js.Index, given?: Value): Value {
+  const [object, key] = partsOf(cx, expr, given);
+  const home = expr.kind === 'member' && expr.home ? valueOf(cx, expr.home) : undefined;
+  if (typeof key === 'string') return memberOf(cx, object, key, expr.at, home);
+  if (object.kind === 'undeclared') return undeclaredElement(cx, object, key, expr.at);
+  return withKeys(cx, object, expr.at, (one) =>
+    elementAt(cx, indexable(cx, one, expr.object.at, true), key, expr.at),
+  );
+}
+
+/** A link has no members of its own for a key to choose among. */
+function withKeys(cx: Lowering, object: Value, at: Span, action: (object: Value) => Value): Value {
+  if (object.kind !== 'record' || !object.brands?.some(({ kind }) => kind === 'link'))
+    return action(object);
+  return dispatch(cx, object, at, (one, brand) =>
+    action(brand.kind === 'link' ? followed(cx, one, brand, at) : one),
+  );
 }
 
 function isTrue(cx: Lowering, expr: js.Expr, at: Span): Expr {
@@ -199,8 +192,10 @@ function restOf(cx: Lowering, expr: js.Expr & { kind: 'items' | 'members' }): Va
   const whole =
     expr.kind === 'items' ? iterated(cx, valueOf(cx, expr.list)) : valueOf(cx, expr.object);
   if (isHostValue(cx, whole)) refuseCopy(at);
+  if (expr.kind === 'items' && isList(whole) && !('tuple' in whole && whole.tuple))
+    return callLibrary(cx, 'rest', [whole, constant(expr.position, 'any')], at);
   if (whole.kind !== 'record' || (expr.kind === 'items' && !whole.tuple))
-    throw problem('unsupported-syntax', at, 'This rest element', ONE_BY_ONE);
+    throw problem('unsupported-syntax', at, 'This rest element', 'List the members one by one.');
   if (expr.kind === 'items') return tupleOf(cx, itemsOf(cx, whole, at).slice(expr.position), at);
   const rest = newRecord(cx, at);
   addMembers(
@@ -219,7 +214,7 @@ function specialiseExpression(cx: Lowering, expr: js.Expr): Value {
     case 'const':
       return expr;
     case 'nothing':
-      return expr.isNull ? { kind: 'void', isNull: true } : VOID;
+      return { kind: 'void', isNull: expr.isNull || undefined, implicit: expr.implicit };
     case 'temp': {
       const held = heldBy(cx, expr);
       return held.kind === 'place' ? valueAt(held) : held;
@@ -229,11 +224,12 @@ function specialiseExpression(cx: Lowering, expr: js.Expr): Value {
     case 'outer':
       return outerValue(cx, expr);
     case 'member':
-    case 'index': {
-      const [object, key] = partsOf(cx, expr);
-      if (typeof key === 'string') return memberOf(cx, object, key, at);
-      return elementAt(cx, indexable(cx, object, expr.object.at, true), key, at);
-    }
+    case 'index':
+      return accessed(cx, expr);
+    case 'instanceof':
+      return isInstance(cx, valueOf(cx, expr.left), valueOf(cx, expr.right), at);
+    case 'in':
+      return hasMember(cx, valueOf(cx, expr.right), memberName(cx, expr.left), at);
     case 'op':
       return operate(cx, expr.op, expr.args, at);
     case 'truth':
@@ -244,7 +240,7 @@ function specialiseExpression(cx: Lowering, expr: js.Expr): Value {
       if (expr.template) throw expr.template;
       return operate(cx, 'add', expr.parts, at);
     case 'array':
-      return arrayLiteral(cx, valuesOf(cx, expr.elements), at);
+      return listLiteral(cx, expr);
     case 'closure': {
       const { frame } = cx;
       return {
@@ -255,8 +251,11 @@ function specialiseExpression(cx: Lowering, expr: js.Expr): Value {
         via: frame.via,
       };
     }
-    case 'iterable':
-      return pinned(cx, indexable(cx, iterated(cx, valueOf(cx, expr.value)), at));
+    case 'iterable': {
+      const list = iterated(cx, asTable(cx, valueOf(cx, expr.value), at));
+      if (isView(list) || isUnrolled(cx, list, at)) return list;
+      return pinned(cx, indexable(cx, list, at) as Value);
+    }
     case 'item': {
       const list = iterated(cx, valueOf(cx, expr.list));
       if (list.kind === 'record' && list.tuple)

@@ -5,9 +5,10 @@ import type * as js from '../../ir/dynamic';
 import { callIntrinsic } from '../builtins/escapes';
 import { Lowering, type Invocation, type Setting } from '../context';
 import { checkBudget } from '../inlining';
-import type { Value } from '../values';
+import { VOID, type Value } from '../values';
 import { valueOf } from './expressions';
 import { inlineOnce, instanceKey } from './instances';
+import { interpret, interpretCall } from './interpret';
 import { activeCall, inlineAsLoop, recurse } from './recursion';
 import { runStatements } from './statements';
 
@@ -16,21 +17,25 @@ const isUnderWay = ({ calls }: Lowering, source: js.Func): boolean =>
 
 export class Specialiser extends Lowering {
   run(body: js.Stmt[]): void {
-    runStatements(this, body);
+    (this.setting.interprets ? interpret : runStatements)(this, body);
   }
 
   evaluate({ body, value }: js.Arm): Value {
-    runStatements(this, body);
+    this.run(body);
     return valueOf(this, value);
   }
 
-  call(call: Invocation): Value {
+  call({ receiver = VOID, ...given }: Invocation): Value {
+    const { params, takesThis } = given.callee.function.code();
+    const call = takesThis ? { ...given, args: [receiver, ...given.args] } : given;
     const { callee, args, at } = call;
-    const { params } = callee.function.code();
+    const own = Number(!!takesThis);
     const required = params.findLastIndex((one) => !one.fallback && !one.rest && !one.optional) + 1;
-    if (args.length < required && !this.setting.region)
-      throw problem('argument-count', at, callee.name, required, args.length);
+    if (args.length < required && !this.setting.region && !at.library)
+      throw problem('argument-count', at, callee.name, required - own, args.length - own);
     if (callee.sources) return callIntrinsic(this, call);
+    // A method of arrays may well run inside itself.
+    if (callee.function.at.library || this.setting.interprets) return this.inline(call);
     const active = activeCall(this, call);
     if (active) return recurse(this, active, call);
     const { inlining = 'all', functions, caller } = this.setting;
@@ -38,11 +43,13 @@ export class Specialiser extends Lowering {
     if (isUnderWay(this, callee.function)) return this.inline(call);
     // A cycle of calls becomes one loop, so the error has this function inlined into its caller.
     for (let outer = caller; outer; outer = outer.setting.caller)
-      if (isUnderWay(outer, callee.function)) throw problem('recursion', at, callee.name);
+      if (isUnderWay(outer, callee.function))
+        throw problem('recursion', at, callee.name, 'through a call that is not inlined');
     return functions?.call(this, call) ?? this.inline(call);
   }
 
   inline(call: Invocation): Value {
+    if (this.setting.interprets) return interpretCall(this, call);
     return this.settle(call.at, () => {
       const isRecursive = this.decisions.is('recursive', instanceKey(this, call));
       return (isRecursive ? inlineAsLoop : inlineOnce)(this, call);

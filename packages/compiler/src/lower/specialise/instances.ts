@@ -6,6 +6,7 @@ import { block } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
 import type { Label, Span, Stmt } from '../../ir/nodes';
 import { jumpsTo, mayComplete } from '../../ir/walk';
+import { noteCall } from '../calls/chains';
 import { newFrame, type Frame, type Invocation, type Lowering, type Recursion } from '../context';
 import { meet, type Arm } from '../objects/joins';
 import { adopt, refer, tupleOf } from '../objects/records';
@@ -56,7 +57,11 @@ export function frameFor(cx: Lowering, call: Invocation, more?: Partial<Frame>):
   });
 }
 
-function bindArguments(cx: Lowering, { params }: js.Code, { callee, args }: Invocation): void {
+export function bindArguments(
+  cx: Lowering,
+  { params }: js.Code,
+  { callee, args }: Invocation,
+): void {
   // A recursive function is given the storage of its arguments, which its next call overwrites.
   const values = args.map((arg, i) =>
     arg.kind === 'record' ? refer(cx, arg, callee.function.at, String(i)) : arg,
@@ -80,9 +85,25 @@ export function instantiate(
     cx.emit(block({ name: 'result' }, returns.at(-1)!.statements, at));
   };
   const frame = frameFor(cx, call, { deliver, recursion });
-  const run = (): Value => runBody(cx, frame, (code) => bindArguments(cx, code, call));
+  const run = (): Value =>
+    runBody(cx, frame, (code) => {
+      if (!recursion && !code.leavesEarly && !annotationOf(code.returnType))
+        cx.straight.add(cx.statements);
+      bindArguments(cx, code, call);
+    });
   const [body, last] = recursion ? cx.rounds(run) : cx.aside(run);
-  returns.push({ statements: body, value: last, at: call.at });
+  const isMeant = last.kind === 'void' && call.callee.function.code().returnType?.kind === 'maybe';
+  returns.push({
+    statements: body,
+    value: isMeant ? { ...last, implicit: false } : last,
+    at: call.at,
+  });
+  noteCall(
+    cx,
+    frame,
+    body,
+    returns.map(({ value }) => value),
+  );
   return { body, returns, exit: frame.exit };
 }
 

@@ -1,5 +1,6 @@
 // Finds what a name stands for: a local of some instance, or else what is outside them all.
 import { problem } from '../../diagnostics/reporter';
+import { OUTER_THIS } from '../../frontend/syntax/unsupported';
 import { read } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
 import type { Span, Variable } from '../../ir/nodes';
@@ -8,10 +9,12 @@ import { refer } from '../objects/records';
 import type { Value } from '../values';
 import { declaredFunction, outerVariable } from './outer';
 
-const encloses = (outer: Span, inner: Span): boolean =>
-  outer.filename === inner.filename &&
-  outer.start.index <= inner.start.index &&
-  inner.end.index <= outer.end.index;
+const rangeOf = ({ library, start, end }: Span): number[] => library ?? [start.index, end.index];
+
+function encloses(outer: Span, inner: Span): boolean {
+  const [[from, to], [first, last]] = [outer, inner].map(rangeOf);
+  return outer.filename === inner.filename && from <= first && last <= to;
+}
 
 /** The instance that a name belongs to, among `innermost` and those that it closes over. */
 export function frameDeclaring(innermost: Frame | undefined, name: js.Name): Frame | undefined {
@@ -29,6 +32,7 @@ export function meaningOf(cx: Lowering, { name, at }: js.Read): Value | Variable
   const meaning = frame?.meanings.get(name);
   if (meaning?.kind === 'broken') throw meaning.problem;
   if (meaning) return meaning;
+  if (name.declaration === 'this') throw problem('unsupported-syntax', at, ...OUTER_THIS);
   if (!frame && cx.setting.region) return cx.setting.region.meaningOf(cx, name, at);
   if (name.function) {
     let own: Frame | undefined = cx.frame;

@@ -4,6 +4,7 @@ import { digest } from '@superstep/runtime';
 import { Refusal } from '../../diagnostics/refusal';
 import { problem, Problem } from '../../diagnostics/reporter';
 import type { Declared } from '../../frontend/declared';
+import type { Module } from '../../frontend/modules';
 import {
   exportOf,
   helperDigest,
@@ -15,12 +16,14 @@ import {
   typeOfName,
   type Definition,
 } from '../../frontend/outer';
+import { areOfOneProject, HERE, sourcesOf } from '../../frontend/sources';
 import { LINKED } from '../../ir/boundary';
 import type * as js from '../../ir/dynamic';
 import type { Span } from '../../ir/nodes';
 import { isGlobal } from '../builtins/intrinsics';
 import { capture, memberSource } from '../captures';
 import type { Frame, Lowering } from '../context';
+import { listPrimitive } from '../lists/primitives';
 import type { Cell, Namespace, Source, Value } from '../values';
 import { assume, constantOf, enumOf, evaluateConstant } from './constants';
 
@@ -34,12 +37,51 @@ function sourceOf(cx: Lowering, name: string, isOwn: boolean, declared?: js.Name
   return { name, access: cx.frame.via && `${LINKED}(${cx.frame.via}, ${JSON.stringify(name)})` };
 }
 
-/** What each launch reads anew. */
-const data = (cx: Lowering, source: Source, type: Declared | undefined, at: Span): Value =>
-  type ? capture(cx, source, type, at) : { kind: 'undeclared', ...source };
+const withSource = (value: Value, source: Source): Value =>
+  value.kind === 'function' && value.function.class ? { ...value, source } : value;
 
-const unmarked = (source: Source, at: Span, declared: Span): Problem =>
-  problem('unmarked-helper', at, source.name).note('it is declared here', declared);
+/** What each launch reads anew. */
+export const data = (cx: Lowering, source: Source, type: Declared | undefined, at: Span): Value =>
+  type && (type.kind !== 'list' || type.element)
+    ? capture(cx, source, type, at)
+    : { kind: 'undeclared', ...source, path: type && [] };
+
+/** A function with no marker is compiled in if it is the project's own. */
+function assumeUnmarked(
+  cx: Lowering,
+  source: Source,
+  value: Value,
+  module: Module,
+  at: Span,
+  declared: Span,
+): void {
+  const [{ assumptions }, own] = [cx.outside.boundary, cx.outside.site.module!];
+  if (!areOfOneProject(module, own))
+    throw problem('unmarked-helper', at, source.name, false).note('it is declared here', declared);
+  assumptions.set(HERE, sourcesOf(own));
+  // Any code can assign a member of `exports`.
+  const isMember = source.access !== source.name && module.program.node.sourceType === 'script';
+  if (cx.setting.region && source.access && isMember)
+    assumptions.set(source.access, { name: source.name, text: textDigestOf(value, module) });
+}
+
+function textDigestOf(value: Value, { source }: Module): number | undefined {
+  const span = value.kind === 'function' ? value.function.at : undefined;
+  return span && digest(source.slice(span.start.index, span.end.index));
+}
+
+/** Only a marked helper lets a launch see whether a table of its module has changed. */
+function checkFixed(
+  cx: Lowering,
+  source: Source,
+  value: Value | null,
+  name: js.Name,
+  at: Span,
+): void {
+  const isUnseen = !source.access && !cx.setting.constant && !cx.outside.site.owns(name);
+  if (isUnseen && (!value || (value.kind === 'record' && !isImmutable(name))))
+    throw problem('unmarked-helper', at, source.name, true).note('it is declared here', name.at);
+}
 
 export function declaredFunction(cx: Lowering, name: js.Name, at: Span, frame?: Frame): Value {
   if (name.reassigned) throw problem('unsupported-call', at, name.name);
@@ -58,15 +100,15 @@ function exportedVariable(
   const value: Value | null = name.function
     ? { kind: 'function', name: name.name, function: name.function, via }
     : constantOf(cx, name, via);
+  checkFixed(cx, source, value, name, at);
   if (!value || (changed && value.kind === 'record')) return data(cx, source, typeOfName(name), at);
   const { assumptions } = cx.outside.boundary;
   if (holdsFunction(value) && !assumptions.has(source.access!)) {
     if (name.reassigned) throw problem('unsupported-call', at, source.name);
     const helper = helperDigest(name, module);
-    if (helper === undefined) throw unmarked(source, at, name.at);
-    const span = value.kind === 'function' ? value.function.at : undefined;
-    const text = span && digest(module.source.slice(span.start.index, span.end.index));
-    if (source.access)
+    const text = textDigestOf(value, module);
+    if (helper === undefined) assumeUnmarked(cx, source, value, module, at, name.at);
+    else if (source.access)
       assumptions.set(source.access, {
         name: source.name,
         helper,
@@ -75,7 +117,7 @@ function exportedVariable(
       });
   }
   assume(cx, source, value, at);
-  return value;
+  return withSource(value, source);
 }
 
 /** `changed` says that the importing module writes into the object. */
@@ -86,6 +128,8 @@ function exported(
   at: Span,
   changed = false,
 ): Value {
+  const { assumptions } = cx.outside.boundary;
+  if (assumptions.has(HERE)) assumptions.set(HERE, sourcesOf(cx.outside.site.module!));
   switch (found.kind) {
     case 'runtime': {
       const isWhole = found.name === '*' || found.name === 'default';
@@ -103,7 +147,7 @@ function exported(
     case 'expression': {
       const value = evaluateConstant(cx, found.key, undefined, (own) => own.evaluate(found.code()));
       if (!value) return data(cx, source, found.type(), at);
-      if (holdsFunction(value)) throw unmarked(source, at, found.at);
+      if (holdsFunction(value)) assumeUnmarked(cx, source, value, found.module, at, found.at);
       assume(cx, source, value, at);
       return value;
     }
@@ -114,25 +158,33 @@ function exported(
 
 /** The value of what is declared outside every function under way. */
 export function outerVariable(cx: Lowering, name: js.Name, at: Span): Value {
-  if (name.function) return declaredFunction(cx, name, at);
   const source = sourceOf(cx, name.name, cx.outside.site.owns(name), name);
+  if (name.function) return withSource(declaredFunction(cx, name, at), source);
   const imported = importedBy(name, at);
   // A number can still be read at each launch. Anything else will say why it is not known.
   if (imported instanceof Problem) return { kind: 'undeclared', ...source, problem: imported };
   if (imported)
     return exported(cx, imported, source, at, imported.kind === 'variable' && isChanged(name));
   const value = constantOf(cx, name, cx.frame.via);
+  checkFixed(cx, source, value, name, at);
   // Another module may have changed by the time of a launch, so it speaks for its own tables.
   const isOwn = source.access === source.name;
   if (value?.kind === 'record')
     assume(cx, source, value, at, (isOwn && isImmutable(name)) || undefined);
-  return value ?? data(cx, source, typeOfName(name), at);
+  return value ? withSource(value, source) : data(cx, source, typeOfName(name), at);
 }
 
 export function outerValue(cx: Lowering, { definition, at }: js.Outer): Value {
   if (definition.kind === 'enum') return enumOf(cx, definition, at);
   if (definition.kind === 'namespace') {
-    if (cx.setting.region) throw new Refusal('it reads `exports`, which other code can change', at);
+    if (cx.setting.region)
+      throw new Refusal(
+        [
+          'it reads `exports`, which other code can change',
+          'Read the member into a variable before the loop.',
+        ],
+        at,
+      );
     const { module } = definition;
     const source = sourceOf(cx, 'exports', module === cx.outside.site.module);
     return { kind: 'namespace', ...source, module, own: true };
@@ -140,7 +192,9 @@ export function outerValue(cx: Lowering, { definition, at }: js.Outer): Value {
   const { name } = definition;
   const value = isGlobal(name)
     ? { kind: 'intrinsic' as const, name }
-    : cx.setting.extraGlobal?.(name);
+    : at.library
+      ? listPrimitive(name)
+      : cx.setting.extraGlobal?.(name);
   if (!value) throw problem('unknown-name', at, name);
   return value;
 }

@@ -10,13 +10,25 @@ import { copyOf, declareVariable, setVariable, shapeOf } from '../objects/copies
 import { asRecord } from '../objects/presence';
 import { hostElements, isHostValue } from '../region/host-values';
 import { settled } from '../scalars';
-import { isSame, isScalar, NEVER, VOID, type Cell, type RecordValue, type Value } from '../values';
+import { MAYBE_NUMBER } from '../shapes';
+import {
+  isBox,
+  isSame,
+  isScalar,
+  NEVER,
+  VOID,
+  type Cell,
+  type RecordValue,
+  type Value,
+} from '../values';
 import { annotationOf } from './bindings';
 import { frameFor, instanceKey, instantiate } from './instances';
 import { hold } from './temporaries';
 
 /** A function may run inside itself with other arrays or functions, but not without end. */
 const MAX_INSTANCES = 8;
+/** Unless a marker says otherwise. */
+const USUAL_DEPTH = 32;
 
 const isFixed = ({ kind }: Cell): boolean =>
   kind === 'function' || kind === 'intrinsic' || kind === 'array' || kind === 'collection';
@@ -68,7 +80,7 @@ const variablesOf = (cell: Cell): Variable[] =>
 export function inlineAsLoop(cx: Lowering, call: Invocation): Value {
   const { callee, at } = call;
   const { name } = callee;
-  const { params, returnType } = callee.function.code();
+  const { params, returnType, returnsValue } = callee.function.code();
   const key = instanceKey(cx, call);
   const values = completed(cx, call);
   const varying = values.map((value, i) => isScalar(value) || !!cx.decisions.shape(`${key}(${i})`));
@@ -97,7 +109,9 @@ export function inlineAsLoop(cx: Lowering, call: Invocation): Value {
   const args = storage.map((one) => (one.kind === 'variable' ? read(one, at) : one));
   const { body, returns, exit } = instantiate(cx, { ...call, args }, recursion);
   const giving = returns.filter(({ value }) =>
-    value.kind === 'void' ? value.absent || result.kind === 'record' : value.kind !== 'never',
+    value.kind === 'void'
+      ? value.absent || result.kind === 'record' || (!value.implicit && returnsValue)
+      : value.kind !== 'never',
   );
   for (const arm of giving)
     arm.statements.push(...cx.aside(() => setVariable(cx, result, arm.value, arm.at))[0]);
@@ -123,7 +137,7 @@ export function recurse(cx: Lowering, active: Frame, call: Invocation): Value {
   const { callee, at } = call;
   const { recursion, key } = active;
   if (!recursion) {
-    if (cx.setting.constant) throw problem('recursion', at, callee.name);
+    if (cx.setting.constant) throw problem('recursion', at, callee.name, 'in a constant');
     cx.decisions.set('recursive', key);
     return NEVER;
   }
@@ -138,6 +152,8 @@ export function recurse(cx: Lowering, active: Frame, call: Invocation): Value {
     if (recursion.varying[i]) setVariable(cx, stored as Variable | RecordValue, value, at);
     else if (isSame(stored, value)) return;
     else if (value.kind === 'record') cx.decisions.grow(`${key}(${i})`, shapeOf(cx, value, at));
+    else if (isScalar(value) && (stored.kind === 'void' || isBox(stored)))
+      cx.decisions.grow(`${key}(${i})`, MAYBE_NUMBER);
     else if (value.kind === 'void' && stored.kind === 'record')
       cx.decisions.grow(`${key}(${i})`, shapeOf(cx, asRecord(value), at));
     else
@@ -156,8 +172,7 @@ export function recurse(cx: Lowering, active: Frame, call: Invocation): Value {
     return NEVER;
   }
   const cycle = cx.calls.slice(cx.calls.indexOf(active));
-  recursion.depth = cycle.map((frame) => frame.function!.depth()).find(Boolean);
-  if (!recursion.depth) throw problem('recursion', at, callee.name);
+  recursion.depth = cycle.map((frame) => frame.function!.depth()).find(Boolean) ?? USUAL_DEPTH;
   cx.emit({ kind: 'recurse', label: recursion.loop, at });
   if (!callee.function.code().returnsValue) return VOID;
   const { result } = recursion;

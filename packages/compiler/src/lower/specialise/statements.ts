@@ -1,22 +1,24 @@
 // Specialises the statements of the dynamic IR.
 import { problem } from '../../diagnostics/reporter';
-import { block, fail, jump, when } from '../../ir/build';
-import type { Label, Stmt } from '../../ir/nodes';
+import { block, constant, fail, jump, when } from '../../ir/build';
+import type * as js from '../../ir/dynamic';
+import type { Label, Span, Stmt } from '../../ir/nodes';
 import { mayComplete } from '../../ir/walk';
 import { barrier } from '../builtins/intrinsics';
 import { resolved } from '../captures';
 import { isRecoverable, type Lowering } from '../context';
+import { MOST_UNROLLED } from '../lists/primitives';
+import { namesIn } from '../objects/elements';
 import { addMember, addMembers } from '../objects/records';
 import { isHostValue, refuseCopy } from '../region/host-values';
 import { settled } from '../scalars';
-import { describe, NEVER, type RecordValue } from '../values';
+import { describe, isView, NEVER, VOID, type Cell, type RecordValue, type Value } from '../values';
 import { assignTarget, locate } from './assignments';
 import { bindName } from './bindings';
 import { memberName, scalarOf, valueOf } from './expressions';
 import { perform } from './operations';
 import { specialiseSwitch } from './switch';
 import { hold } from './temporaries';
-import type * as js from '../../ir/dynamic';
 
 function define(cx: Lowering, { result, value: operation, type, variable, at }: js.Define): void {
   const value = resolved(cx, perform(cx, operation), type, at);
@@ -35,8 +37,17 @@ function fill(cx: Lowering, stmt: js.Stmt & { kind: 'init' | 'extend' }): void {
     );
   const source = valueOf(cx, stmt.source);
   if (isHostValue(cx, source)) refuseCopy(stmt.at);
-  if (source.kind !== 'record')
-    throw problem('type-mismatch', stmt.at, 'an object', describe(source));
+  if (
+    source.kind !== 'record' ||
+    isView(source) ||
+    source.brands?.some(({ kind }) => kind === 'link')
+  )
+    throw problem(
+      'type-mismatch',
+      stmt.at,
+      'an object that is not linked to others',
+      describe(source),
+    );
   return addMembers(cx, record, source, stmt.at);
 }
 
@@ -59,8 +70,39 @@ function ownLabel(cx: Lowering, written: Label): Label {
   return label;
 }
 
+/** Whether `for...of` goes through a list at build time: one of names or of functions, or a short one in the library. */
+export function isUnrolled(cx: Lowering, list: Value, at: Span): boolean {
+  if (list.kind !== 'record' || !list.tuple || list.members.size > MOST_UNROLLED) return false;
+  const isCode = (cell: Cell): boolean =>
+    cell.kind === 'function' ||
+    cell.kind === 'intrinsic' ||
+    cell.kind === 'array' ||
+    (cell.kind === 'const' && cell.text !== undefined);
+  return !!at.library || (!cx.setting.region && [...list.members.values()].some(isCode));
+}
+
+function unrolled(
+  cx: Lowering,
+  { position, round }: NonNullable<js.Loop['each']>,
+  count: number,
+): void {
+  const { meanings } = cx.frame;
+  const outer = new Set(meanings.keys());
+  for (let i = 0; i < count && mayComplete(cx.statements); i++) {
+    meanings.set(position, constant(i, 'any'));
+    cx.apart(i, () => cx.run(round));
+    for (const name of meanings.keys()) if (!outer.has(name)) meanings.delete(name);
+  }
+}
+
 function loop(cx: Lowering, stmt: js.Loop): void {
   const label = ownLabel(cx, stmt.label);
+  const { each, at } = stmt;
+  const list = each && cx.reporter.recover(() => valueOf(cx, each.list), VOID);
+  if (list && isUnrolled(cx, list, at)) {
+    const [rounds] = cx.aside(() => unrolled(cx, each, namesIn(list as RecordValue).length));
+    return cx.emit(block(label, rounds, at));
+  }
   const setup = nested(cx, stmt.setup);
   const [body] = cx.rounds(() => cx.run(stmt.body));
   const last = setup.at(-1);
@@ -115,8 +157,8 @@ function attempt(cx: Lowering, stmt: js.Stmt): void {
     const spoilt = 'object' in stmt ? stmt.object : 'result' in stmt && stmt.result;
     if (spoilt) hold(cx, spoilt, broken);
     if (stmt.kind === 'bind') cx.frame.meanings.set(stmt.name, broken);
-    // One error shows that something is no constant, or that loops stay as they are.
-    if (cx.setting.constant || cx.setting.region) throw error;
+    // One error shows that something is no constant.
+    if (cx.setting.constant) throw error;
     cx.reporter.report(error);
   }
 }

@@ -31,33 +31,13 @@ import {
   statementsIn,
 } from '../../ir/uses';
 import { escapes, isLoop, mapBodies, type Slot } from '../../ir/walk';
-import { stepOf } from '../../analysis/counting';
 import { tidyControl } from '../tidy';
-import { wholeStep } from './count';
+import { gainOf } from './gains';
 
 const MOST_PARTS = 48;
 
-/** What these statements add to a variable, if that is the same each time. */
-function gainOf(body: Stmt[], variable: Variable, changing: Set<Slot>): Expr | undefined {
-  let gain: Expr | undefined = literal(0);
-  if (escapes(body).size > 0) return undefined;
-  for (const stmt of body.filter((one) => changedIn([one]).has(variable))) {
-    const own = stmt.kind === 'assign' && stepOf(stmt);
-    const { step, subtracts } = (own && wholeStep(own)) || {};
-    const inner = stmt.kind === 'for' && gainOf(stmt.body, variable, changing);
-    const part = inner ? arithmetic('mul', inner, tripCount(stmt)) : step;
-    if (!part || isOpaque(part) || mentions(part, changing)) return undefined;
-    gain = arithmetic(
-      subtracts ? 'sub' : 'add',
-      gain,
-      step && step.kind !== 'const' ? raw('asInteger', part) : part,
-    );
-  }
-  return gain;
-}
-
 /** The same rounds, counted from 0 by ones. */
-function byOnes(loop: For): For {
+export function byOnes(loop: For): For {
   const counter = local('round');
   const own = assign(loop.counter, counterAfter(loop, read(counter)), loop.at!);
   return {
@@ -71,18 +51,37 @@ function byOnes(loop: For): For {
   };
 }
 
+/** Restates a variable after each branch that moves it, so that its value is known whichever arm ran. */
+const pastBranches = (body: Stmt[], variable: Variable, changing: Set<Slot>): Stmt[] =>
+  body.flatMap((stmt) => {
+    const gain =
+      (stmt.kind === 'if' || stmt.kind === 'block') &&
+      changedIn([stmt]).has(variable) &&
+      gainOf([stmt], variable, changing);
+    if (!gain) return stmt;
+    const before = local(variable.name);
+    return [
+      assign(before, read(variable), stmt.at),
+      mapBodies(stmt, (inner) => pastBranches(inner, variable, changing)),
+      assign(variable, raw('add', read(before), gain), stmt.at),
+    ];
+  });
+
 /** Gives an index that moves along with the counter, as in `out[k++]`, its value in each round. */
 function withInductions(loop: For, indexes: Set<Slot>): Stmt[] {
   const at = loop.at!;
   const changing = changedIn([loop]);
   const [before, first, after]: Stmt[][] = [[], [], []];
   const stride = numberIn(strideOf(loop));
+  let { body } = loop;
   for (const variable of changing) {
     if (variable.kind === 'array') continue;
-    const gain = stride && indexes.has(variable) && gainOf(loop.body, variable, changing);
+    const isCandidate = stride && indexes.has(variable) && escapes(loop.body).size === 0;
+    const gain = isCandidate && gainOf(loop.body, variable, changing);
     if (!gain || variable === loop.counter || mentions(tripCount(loop), changing)) continue;
     if (stride !== 1 && numberIn(gain)! % stride !== 0)
       return withInductions(byOnes(loop), indexes);
+    body = pastBranches(body, variable, changing);
     const start = local(variable.name);
     const moved = isDownward(loop)
       ? arithmetic('sub', loop.from, read(loop.counter))
@@ -99,7 +98,7 @@ function withInductions(loop: For, indexes: Set<Slot>): Stmt[] {
       assign(variable, raw('add', read(start), arithmetic('mul', gain, tripCount(loop))), at),
     );
   }
-  return [...before, { ...loop, body: [...first, ...loop.body] }, ...after];
+  return [...before, { ...loop, body: [...first, ...body] }, ...after];
 }
 
 const inducted = (body: Stmt[], indexes: Set<Slot>): Stmt[] =>

@@ -1,6 +1,6 @@
 // A kernel's schedule on `wasm`, in sentences for the plan.
 import { usageOf } from '../../analysis/usage';
-import { isBig, isFloat, type ArrayVariable, type Kernel } from '../../ir/nodes';
+import { isBig, isFloat, keepsAtomicSums, type ArrayVariable, type Kernel } from '../../ir/nodes';
 import { someStatement } from '../../ir/walk';
 import { accessesIn } from '../threads/accesses';
 import { aliasesOf, type MayShareView } from './aliases';
@@ -21,7 +21,8 @@ function whyNotGathered(array: ArrayVariable, kernel: Kernel, mayShareView: MayS
     return 'their results are used';
   if (own.some((node) => node.kind !== 'atomic')) return 'it is also read or written plainly';
   if (array.narrow || isBig(array.element)) return 'its elements are narrow or bigints';
-  if (kernel.options.strict && isFloat(array.element)) return 'a strict sum keeps its order';
+  if (keepsAtomicSums(kernel.options) && isFloat(array.element))
+    return 'a strict sum keeps its order';
   if (aliases.length > 0) return `${named(aliases)} may be the same array`;
   return 'only updates of one kind, such as `add`, to elements that threads share are gathered, and not in a helper that stays a call';
 }

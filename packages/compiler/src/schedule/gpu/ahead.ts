@@ -37,6 +37,7 @@ import {
 } from './form';
 import { hasLongLoop, lineOf } from './phases';
 import { fromRegisters, preloadOf, sureLoadsIn } from './preload';
+import { freed, type Freed } from './recurrences';
 
 /** One warp, so that the blocks reach every multiprocessor. */
 const THREADS = 32;
@@ -48,18 +49,18 @@ const MAX_NODES = 60;
 /** The share of a device's threads up to which it pays. */
 const MOST_FILL = 1 / 16;
 
-function inBatches(loop: For, params: Slot[]): Stmt[] | undefined {
+const suitsBatches = (loop: For): boolean =>
+  !!roundsOf(loop) &&
+  !!loop.plain &&
+  hasLongLoop([loop]) &&
+  !hasLoops(loop.body) &&
+  escapes(loop.body).size === 0 &&
+  sizeOfCode(loop.body) <= MAX_NODES &&
+  !someStatement(loop.body, ({ kind }) => kind === 'invoke');
+
+function inBatches({ loop, arrays }: Freed, params: Slot[]): Stmt[] | undefined {
   const { counter, from, step, body } = loop;
-  const rounds = roundsOf(loop);
-  const isPlain =
-    loop.plain &&
-    hasLongLoop([loop]) &&
-    !hasLoops(body) &&
-    escapes(body).size === 0 &&
-    sizeOfCode(body) <= MAX_NODES &&
-    !someStatement(body, ({ kind }) => kind === 'invoke');
-  if (!rounds || !isPlain) return undefined;
-  const algebra = new Algebra([loop], params);
+  const algebra = new Algebra([loop], params, arrays);
   const loads = sureLoadsIn(body, algebra).filter((node) => algebra.dependsOn(node, counter));
   if (loads.length === 0 || loads.length > MOST_LOADS) return undefined;
 
@@ -96,10 +97,16 @@ function inBatches(loop: For, params: Slot[]): Stmt[] | undefined {
 
 export function fetchAhead(subject: Subject): Outcome {
   const lines: number[] = [];
+  const needs: Expr[] = [];
+  const { params } = subject.kernel;
   const body = rewriteStatements(subject.body, (stmt) => {
-    const batched = stmt.kind === 'for' && inBatches(stmt, subject.kernel.params);
-    if (batched) lines.push(lineOf(stmt));
-    return batched || stmt;
+    if (stmt.kind !== 'for' || !suitsBatches(stmt)) return stmt;
+    const own = freed(stmt, new Algebra([stmt], params));
+    const batched = inBatches(own, params);
+    if (!batched) return stmt;
+    lines.push(lineOf(stmt));
+    needs.push(...own.needs);
+    return [...own.start, ...batched];
   });
   if (lines.length === 0) return [];
   const dimensions = fastestFirst(subject, accessesIn(subject.body));
@@ -115,7 +122,7 @@ export function fetchAhead(subject: Subject): Outcome {
       kernel: inBlocks(subject, [code], [], THREADS, 1),
       layout: { kind: 'boxes', box: [THREADS, 1], least: 0, most: MOST_FILL / THREADS },
       sizes: [sizeOfAll(dimensions), double(1), double(1)],
-      needs: [],
+      needs,
       needsHardware: loadsDoubles(subject),
     },
   ];

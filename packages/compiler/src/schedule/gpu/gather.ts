@@ -38,13 +38,13 @@ import {
   type Stmt,
 } from '../../ir/nodes';
 import { replacing, rewriteStatements, someStatement } from '../../ir/walk';
-import { accessesIn, hasLoops } from '../threads/accesses';
+import { hasLoops } from '../threads/accesses';
 import { asDouble, countOfAll, declaring, natural, positionsAt, sizeOfAll } from '../threads/space';
 import {
   hiddenIdentityOf,
   identityOf,
-  termOf,
   isAmong,
+  termOf,
   updatesByCell,
   withTerm,
   type Updates,
@@ -107,7 +107,7 @@ function flush({ array, combiner, atomics: [model] }: Updates, index: Expr, valu
   return [when(op('ne', [value, identityOf(combiner, array.element)]), [update])];
 }
 
-function inRegister(updates: Updates, combiner: BlockCombiner, isSure: boolean): Gatherer {
+function inRegister(updates: Updates, combiner: BlockCombiner): Gatherer {
   const { array } = updates;
   const own = variable(`${array.name}_part`, array.element);
   const part = combinedPart({ variable: own, combiner: updates.combiner });
@@ -118,11 +118,7 @@ function inRegister(updates: Updates, combiner: BlockCombiner, isSure: boolean):
   return {
     width: int(1),
     start: [declare(own, hiddenIdentityOf(updates.combiner, own.type))],
-    // A driver would add a 0 in place of a term that is skipped, and so lose a negative zero.
-    update: (stmt) =>
-      isSure || updates.combiner !== 'add' || own.type !== 'f32'
-        ? part.merge([termOf(stmt)])
-        : [assign(own, op('opaque', [op('add', [read(own), termOf(stmt)])]))],
+    update: (stmt) => part.merge([termOf(stmt)]),
     finish: (emit) => inBlock(emit(int(0), read(own))),
     collect: (partOf) => [
       when(
@@ -269,10 +265,9 @@ export function gather(subject: Subject): Outcome {
   const combiner = new BlockCombiner();
   const roomFor = ({ element }: ArrayVariable): number =>
     SHARED_BYTES / 2 ** Math.ceil(Math.log2(tables.length)) / bytesOf(element);
-  const isSure = ({ atomics }: Updates): boolean =>
-    accessesIn(body).some(({ node, always }) => always && atomics.includes(node as Atomic));
+
   const gatherers = new Map<Updates, Gatherer>([
-    ...cells.map((one): [Updates, Gatherer] => [one, inRegister(one, combiner, isSure(one))]),
+    ...cells.map((one): [Updates, Gatherer] => [one, inRegister(one, combiner)]),
     ...tables.map((one): [Updates, Gatherer] => [one, inSharedMemory(one, roomFor(one.array))]),
   ]);
   const gathered = rewriteStatements(body, (stmt) => {

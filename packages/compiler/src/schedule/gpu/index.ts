@@ -7,7 +7,7 @@ import type { Expr, Kernel } from '../../ir/nodes';
 import { statementsIn } from '../../ir/uses';
 import { isLoop, someExpression, someStatement } from '../../ir/walk';
 import { tidy } from '../../optimise/tidy';
-import { accessesIn, isWrite } from '../threads/accesses';
+import { accessesIn, writtenIn } from '../threads/accesses';
 import { withLaunchFacts } from '../threads/counters';
 import { choicesAsBranches } from '../threads/folds';
 import { normaliseLoops } from '../threads/loops';
@@ -68,13 +68,9 @@ function isFree({ body, wholeBlocks }: Kernel): boolean {
 
 /** The analyses see only the thread's own stores, and would move a load past such a call. */
 function hasHiddenWrites({ body }: Kernel): boolean {
-  const hidden = new Set(
-    accessesIn(functionsIn(body))
-      .filter(isWrite)
-      .map(({ node }) => node.array),
-  );
+  const hidden = writtenIn(functionsIn(body));
   const own = accessesIn(body.filter(({ kind }) => kind !== 'function'));
-  return own.some(({ node }) => hidden.has(node.array));
+  return own.some(({ node }) => hidden.includes(node.array));
 }
 
 /** What stands in the way may be only the notes of overflow. */

@@ -18,11 +18,11 @@ export interface Preload {
   held: ArrayVariable;
 }
 
-/** The distinct loads that a body always makes, of what nothing changes. Their indexes come from no memory. */
-export function sureLoadsIn(body: Stmt[], algebra: Algebra): Load[] {
+/** A body's distinct loads of what nothing changes, outside its loops. Their indexes come from no memory. */
+export function plainLoadsIn(body: Stmt[], algebra: Algebra, onlySure = false): Load[] {
   const loads = accessesIn(body).flatMap(({ node, loops, always }) =>
     node.kind === 'load' &&
-    always &&
+    (always || !onlySure) &&
     loops.length === 0 &&
     !node.guarded &&
     algebra.isStable(node) &&
@@ -34,7 +34,11 @@ export function sureLoadsIn(body: Stmt[], algebra: Algebra): Load[] {
   return loads.filter((node, i) => loads.findIndex((one) => isSameLoad(algebra, one, node)) === i);
 }
 
-export const isSameLoad = (algebra: Algebra, a: Expr, b: Load): boolean =>
+/** Those that it always makes. */
+export const sureLoadsIn = (body: Stmt[], algebra: Algebra): Load[] =>
+  plainLoadsIn(body, algebra, true);
+
+export const isSameLoad = (algebra: Algebra, a: Expr | Stmt, b: Load): boolean =>
   a.kind === 'load' && a.array === b.array && algebra.isSame(a.index, b.index);
 
 export const preloadOf = (node: Load, rounds: number): Preload => ({

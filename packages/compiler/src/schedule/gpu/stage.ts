@@ -9,7 +9,9 @@ import { SCHEDULE_THREADS, STAGED_ELEMENTS } from '@superstep/runtime';
 import { Algebra } from '../../analysis/algebra';
 import { isCostly } from '../../analysis/cost';
 import {
+  bool,
   builtin,
+  constant,
   convert,
   countedLoop,
   declare,
@@ -23,12 +25,12 @@ import {
   variable,
   when,
 } from '../../ir/build';
-import { duplicate, functionsIn } from '../../ir/functions';
+import { duplicate } from '../../ir/functions';
 import { bytesOf } from '../../ir/layout';
 import type { ArrayVariable, Expr, For, Load, Stmt, Store, Type, Variable } from '../../ir/nodes';
 import { replacing, escapes, rewriteStatements, someExpression } from '../../ir/walk';
 import { widthOf } from '../packets';
-import { accessesIn, fastestFirst, paceOf } from '../threads/accesses';
+import { accessesIn, fastestFirst, paceOf, writtenIn } from '../threads/accesses';
 import { roundsOf } from '../threads/rounds';
 import {
   asDouble,
@@ -54,7 +56,8 @@ import {
   type Subject,
 } from './form';
 import { hasLongLoop, lineOf } from './phases';
-import { harmless, isSameLoad, sureLoadsIn } from './preload';
+import { harmless, isSameLoad, plainLoadsIn, sureLoadsIn } from './preload';
+import { freed, type Freed } from './recurrences';
 import { whileActive } from './stretch';
 
 const MOST_SHARED_BYTES = 40 << 10;
@@ -67,6 +70,8 @@ interface Moved<Node> {
   node: Node;
   order: 'rounds' | 'results' | 'common';
   tile: ArrayVariable;
+  /** A round may skip it. */
+  isOptional: boolean;
 }
 
 class Stager {
@@ -74,13 +79,14 @@ class Stager {
   readonly tiles: ArrayVariable[] = [];
   readonly moved: Moved<Load | Store>[] = [];
   readonly loops: For[] = [];
+  readonly needs: Expr[] = [];
   private readonly active = variable('active', 'bool');
   private readonly rows = op('shl', [int(1), read(this.rowsLog)]);
   private readonly depthLog = plain('sub', int(Math.log2(STAGED_ELEMENTS)), read(this.rowsLog));
   private readonly depth = op('shl', [int(1), this.depthLog]);
   private readonly top = times(builtin('blockIdx', 0), this.rows);
   private mayHaveLeft = false;
-  /** Of the thread up to the end of the present loop. What it writes later cannot change what that loads. */
+  /** It counts only the stores that the present loop's loads could see. */
   private algebra!: Algebra;
 
   constructor(
@@ -106,38 +112,40 @@ class Stager {
     return this.tiles.find(isFree);
   }
 
-  private movedIn(loop: For): Moved<Load | Store>[] {
+  private movedIn({ loop, arrays }: Freed): Moved<Load | Store>[] {
     const { algebra } = this;
-    const { body, kernel } = this.subject;
     const known = new Set<unknown>([loop.counter, ...this.dimensions.map(({ index }) => index)]);
     const isPlain = ({ index }: Load | Store): boolean =>
       algebra.dependsOn(index, loop.counter) &&
       [...algebra.sourcesOf(index)].every((slot) => known.has(slot)) &&
       !!algebra.expand(index);
-    const everywhere = accessesIn([...functionsIn(kernel.body), ...body]);
-    const own = accessesIn(loop.body);
-    // A store may wait until the end of a stretch if nothing else in the loop, and no load anywhere, can tell.
-    const stores = own.flatMap(({ node, loops, always }) =>
-      node.kind === 'store' &&
-      always &&
-      loops.length === 0 &&
-      !node.guarded &&
-      !this.mayHaveLeft &&
-      algebra.stride(node.index, loop.counter)?.constant &&
-      own.every((other) => other.node === node || other.node.array !== node.array) &&
-      everywhere.every((other) => other.node.array !== node.array || other.node.kind === 'store')
+    // These may wait until the end of a stretch.
+    const stores = accessesIn(loop.body).flatMap(({ node, always }) =>
+      node.kind === 'store' && always && !this.mayHaveLeft && arrays.includes(node.array)
         ? [node]
         : [],
     );
     const moved: Moved<Load | Store>[] = [];
-    for (const node of [...sureLoadsIn(loop.body, algebra), ...stores].filter(isPlain)) {
+    const sure = [...sureLoadsIn(loop.body, algebra), ...stores];
+    const optional = plainLoadsIn(loop.body, algebra).filter(
+      (node) => !arrays.includes(node.array) && !sure.some((one) => isSameLoad(algebra, one, node)),
+    );
+    for (const node of [...sure, ...optional].filter(isPlain)) {
       const isCommon = algebra.sourcesOf(node.index).size === 1;
       const beside = paceOf(algebra, node, this.dimensions[0].index);
       const isAlong = paceOf(algebra, node, loop.counter) === 'near' && beside !== 'near';
-      if (node.kind === 'store' && (isCommon || !isAlong)) continue;
-      const tile = this.tileFor(node.array.element, isCommon ? SCHEDULE_THREADS : ROOM, moved);
-      if (tile)
-        moved.push({ node, tile, order: isCommon ? 'common' : isAlong ? 'rounds' : 'results' });
+      const isOptional = !sure.includes(node);
+      if ((node.kind === 'store' || isOptional) && (isCommon || !isAlong)) continue;
+      // It may seldom be wanted, so it is fetched only beside another.
+      if (isOptional && !moved.some(({ order }) => order === 'rounds')) continue;
+      // A round has read an element by the time that it replaces it.
+      const replaced = moved.find(
+        (one) => one.node.array === node.array && algebra.isSame(one.node.index, node.index),
+      );
+      const length = isCommon ? SCHEDULE_THREADS : ROOM;
+      const tile = replaced?.tile ?? this.tileFor(node.array.element, length, moved);
+      const order = isCommon ? 'common' : isAlong ? 'rounds' : 'results';
+      if (tile) moved.push({ node, tile, order, isOptional });
     }
     return moved;
   }
@@ -164,7 +172,7 @@ class Stager {
     });
   }
 
-  private loop(loop: For, moved: Moved<Load | Store>[]): Stmt[] {
+  private loop({ loop, arrays }: Freed, moved: Moved<Load | Store>[]): Stmt[] {
     const { algebra, depth, dimensions, top } = this;
     const [count, first, round] = ['count', 'first', 'round'].map((name) => variable(name, 'i32'));
     const results = countOfAll(dimensions);
@@ -202,12 +210,12 @@ class Stager {
       }
       const held = arrayOf(`${node.array.name}_next`, 'private', node.type, EACH);
       const fetching = this.eachElement(one, (slot, row, own) => {
-        const value = at(
-          node,
-          clamped(sum(top, row), results),
-          clamped(sum(read(first), depth, own), read(count)),
-        );
-        return [store(held, slot, this.mayHaveLeft ? harmless(value) : value)];
+        const number = sum(read(first), depth, own);
+        const given = at(node, clamped(sum(top, row), results), clamped(number, read(count)));
+        const value = this.mayHaveLeft || one.isOptional ? harmless(given) : given;
+        // The last element may be in the middle of being written.
+        const exists = arrays.includes(node.array) ? op('lt', [number, read(count)]) : bool(true);
+        return [store(held, slot, select(exists, value, constant(0, node.type)))];
       });
       fetch.push(allocate(held), ...fetching);
       hold.push(
@@ -253,6 +261,15 @@ class Stager {
     ];
   }
 
+  /** Readies a loop, and `algebra` for it. */
+  private enter(loop: For, earlier: Stmt[]): Freed {
+    const { params } = this.subject.kernel;
+    const own = freed(loop, new Algebra([...earlier, loop], params));
+    const settled = writtenIn(earlier).filter((array) => !writtenIn([loop]).includes(array));
+    this.algebra = new Algebra([...earlier, own.loop], params, [...settled, ...own.arrays]);
+    return own;
+  }
+
   body(): Stmt[] {
     const { algebra, kernel, body } = this.subject;
     const { active, dimensions } = this;
@@ -270,13 +287,20 @@ class Stager {
       const [from, to] = isCounted
         ? [stmt.from, stmt.to].map((end) => algebra.isUniform(end) && algebra.expand(end))
         : [];
-      const loop = from && to && ({ ...stmt, from, to } as For);
-      if (loop) this.algebra = new Algebra(body.slice(0, position + 1), kernel.params);
-      const moved = loop ? this.movedIn(loop) : [];
-      if (loop && moved.some(({ order }) => order !== 'common')) {
+      const earlier = body.slice(0, position);
+      const own = from && to && this.enter({ ...stmt, from, to } as For, earlier);
+      const moved = own ? this.movedIn(own) : [];
+      if (own && moved.some(({ order }) => order !== 'common')) {
+        stretch.push(...own.start);
         finishStretch();
-        code.push(...this.loop(loop, moved));
-        this.loops.push(loop);
+        // Other threads fetch what a row's owner has stored.
+        if (
+          moved.some(({ node }) => node.kind === 'load' && writtenIn(earlier).includes(node.array))
+        )
+          code.push(BARRIER);
+        code.push(...this.loop(own, moved));
+        this.loops.push(own.loop);
+        this.needs.push(...own.needs);
         this.moved.push(...moved);
       } else stretch.push(stmt);
       this.mayHaveLeft ||= escapes([stmt]).size > 0;
@@ -305,7 +329,9 @@ export function stage(subject: Subject): Outcome {
     .reduce((a, b) => op('max', [a, b]));
   return [
     {
-      steps: [{ stage: moved.map(({ node }) => node.array.name), for: loops.map(lineOf) }],
+      steps: [
+        { stage: [...new Set(moved.map(({ node }) => node.array.name))], for: loops.map(lineOf) },
+      ],
       kernel: inBlocks(subject, code, [stager.rowsLog]),
       layout: {
         kind: 'staged',
@@ -314,9 +340,12 @@ export function stage(subject: Subject): Outcome {
         shortest: someExpression(loops, isCostly) ? 96 : 32,
       },
       sizes: [sizeOfAll(subject.dimensions), rounds],
-      needs: loops.map(({ from, to }) =>
-        op('lt', [op('sub', [asDouble(to), asDouble(from)]), double(2 ** 30)]),
-      ),
+      needs: [
+        ...stager.needs,
+        ...loops.map(({ from, to }) =>
+          op('lt', [op('sub', [asDouble(to), asDouble(from)]), double(2 ** 30)]),
+        ),
+      ],
       needsHardware: moved.some(({ tile }) => tile.element === 'f64'),
     },
   ];

@@ -8,6 +8,7 @@
 //       for serial (j …) { c[…] = … }
 //     }
 //   }
+import { COUNT_FIX } from '../../analysis/counting';
 import { axesOf, type GridAxis } from '../../analysis/dependence/axes';
 import { guardsFor, mayConflict, separate, type Guard } from '../../analysis/dependence/index';
 import { Nest } from '../../analysis/dependence/nest';
@@ -19,13 +20,18 @@ import {
   type SourceText,
 } from '../../analysis/dependence/parallel';
 import { reductionsOf, type IntegerNeeds, type Reduction } from '../../analysis/dependence/updates';
-import { readFirstIn, type Live } from '../../analysis/liveness';
+import { readFirstIn, type Live, type LiveAt } from '../../analysis/liveness';
 import { Refusal } from '../../diagnostics/refusal';
 import { numberIn, strideOf, tripCount } from '../../ir/formulas';
+import { elementIn } from '../../ir/host';
 import type { ArrayVariable, Expr, For, Span, Stmt, Variable } from '../../ir/nodes';
 import { changedIn, inputsOf, loadedIn, mentions, statementsIn, storedIn } from '../../ir/uses';
 import { bodiesOf, escapes, mapBodies } from '../../ir/walk';
 import { areUnrelated, cutsIn, fused, interchanged, lastValues, onlyLoopIn } from './reshape';
+import { withPositions } from './positions';
+import type { Restatement } from './restatement';
+import { withOwnScratch } from './scratch';
+import { asSearch } from './search';
 import { once, stretchesOf, suitsOneThread } from './serial';
 
 /** A loop with no more rounds than this stays inside its thread. */
@@ -65,6 +71,12 @@ export interface Offload {
   kernels: ParallelNest[];
   finals: Stmt[];
 }
+
+/** The arrays that must hold integers, though their types do not say so. */
+const confinedBy = (exact: IntegerNeeds[]): ArrayVariable[] =>
+  exact
+    .flatMap(({ arrays }) => arrays)
+    .filter((array) => (elementIn(array) ?? 'array') === 'array');
 
 const noChecks = (): Checks => ({ integers: [], guards: [], apart: [], exact: [] });
 
@@ -171,15 +183,19 @@ export class LoopSchedule {
   readonly fusedInto = new Map<Span, Span>();
   /** The serial loops that were cut into parts. */
   readonly split = new Set<Span>();
+  /** How each loop was said again to make it parallel. */
+  readonly restated = new Map<Span, string>();
   /** The serial statements that one thread of the device runs. */
   readonly inOneThread: Stmt[] = [];
   readonly body: Stmt[];
 
   constructor(
     body: Stmt[],
-    private readonly live: Map<For, Live>,
+    private readonly live: LiveAt,
     private readonly automatic: boolean,
     private readonly text: SourceText,
+    /** Leaves a loop serial if it would be parallel only for some of the types that its arrays may have. */
+    private readonly suitsAnyType = false,
   ) {
     this.body = this.list(body, []);
   }
@@ -188,6 +204,8 @@ export class LoopSchedule {
   private offload(loop: For, root: For, live: Live, around: For[], scatters = false): void {
     const nest = new Nest(root, around);
     const proof = prove(nest, root, [], live, this.text, { scatters });
+    if (this.suitsAnyType && confinedBy(proof.exact).length > 0)
+      throw new Refusal('it is parallel only for integers', loop.at!);
     const wanted = new Set(
       [...changedIn(loop.body)].filter(
         (variable) => live.has(variable) && !proof.totals.has(variable as Variable),
@@ -201,17 +219,43 @@ export class LoopSchedule {
     this.checks.set(loop, checks);
   }
 
+  /** A marked loop inside has its author's word, which this one lacks. */
+  private isOpenToProof({ body }: For): boolean {
+    return (
+      this.automatic && !statementsIn(body).some((stmt) => stmt.kind === 'for' && isMarked(stmt))
+    );
+  }
+
+  private adopt(loop: For, { how, body, parallel, assumes }: Restatement, around: For[]): Stmt[] {
+    for (const [one, live] of parallel) this.offload(one, one, live, around);
+    for (const stmt of this.onTheHost(body))
+      if (stmt.kind === 'for' && !parallel.has(stmt)) this.checks.set(stmt, noChecks());
+    if (assumes) {
+      const checks = this.checks.get([...parallel.keys()][0])!;
+      assume(checks, assumes.nest, assumes.guards);
+      checks.apart.push(...overlapsIn(loop));
+    }
+    this.restated.set(loop.at!, how);
+    return body;
+  }
+
+  private restate(loop: For, live: Live, around: For[]): Stmt[] | undefined {
+    const isFew = numberIn(tripCount(loop))! <= FEW_ROUNDS;
+    if (!isMarked(loop) && (isFew || !this.isOpenToProof(loop))) return undefined;
+    const restatement =
+      asSearch(loop, live, this.live) ??
+      withPositions(loop, live) ??
+      withOwnScratch(loop, live, around);
+    const body = restatement && orRefusal(() => this.adopt(loop, restatement, around));
+    return body instanceof Refusal ? undefined : body;
+  }
+
   private tryOffload(loop: For, live: Live, around: For[]): boolean {
     if (isMarked(loop)) {
       this.offload(loop, loop, live, around);
       return true;
     }
-    // A marked loop inside has its author's word, which this one lacks.
-    if (
-      !this.automatic ||
-      statementsIn(loop.body).some((stmt) => stmt.kind === 'for' && isMarked(stmt))
-    )
-      return false;
+    if (!this.isOpenToProof(loop)) return false;
     const succeeds = (root: For, scatters: boolean): boolean =>
       !(numberIn(tripCount(root))! <= FEW_ROUNDS) &&
       !(orRefusal(() => this.offload(loop, root, live, around, scatters)) instanceof Refusal);
@@ -319,7 +363,13 @@ export class LoopSchedule {
       apart.flat().some((array) => mentions(array.source!, changing)) ||
       apart.some(([a, b]) => a === b)
     )
-      throw new Refusal('its bound is read from an array that it may change', loop.at!);
+      throw new Refusal(
+        [
+          'its bound is read from an array that it may change',
+          'Read the bound into a variable before the loop.',
+        ],
+        loop.at!,
+      );
     this.checks.set(kept, { ...noChecks(), apart });
     return kept;
   }
@@ -327,21 +377,33 @@ export class LoopSchedule {
   private list(body: Stmt[], around: For[]): Stmt[] {
     const scheduled: Stmt[] = [];
     for (const stmt of body) {
-      if (stmt.kind === 'loop' && stmt.marker) throw new Refusal(stmt.uncounted!, stmt.at!);
+      if (stmt.kind === 'loop' && stmt.marker)
+        throw new Refusal([stmt.uncounted!, COUNT_FIX], stmt.at!);
       if (stmt.kind !== 'for') {
         scheduled.push(mapBodies(stmt, (inner) => this.list(inner, around)));
         continue;
       }
       const live = this.live.get(stmt) ?? new Set<Variable>();
       const previous = scheduled.at(-1);
-      if (!this.tryOffload(stmt, live, around))
-        scheduled.push(...(this.distributed(stmt, live, around) ?? [this.onHost(stmt, around)]));
-      else {
+      const outcome = orRefusal(() => this.tryOffload(stmt, live, around));
+      if (outcome === true) {
         const both = previous?.kind === 'for' && this.fusion(previous, stmt, live, around);
         scheduled.splice(both ? -1 : scheduled.length, 1, both || stmt);
+        continue;
       }
+      const restated = this.restate(stmt, live, around);
+      if (!restated && outcome) throw outcome;
+      scheduled.push(
+        ...(restated ?? this.distributed(stmt, live, around) ?? [this.onHost(stmt, around)]),
+      );
     }
     return scheduled;
+  }
+
+  /** The arrays of unknown type that must hold integers for a sum to be exact. */
+  get confined(): ArrayVariable[] {
+    const exact = this.onTheHost().flatMap((stmt) => this.checks.get(stmt as For)?.exact ?? []);
+    return [...new Set(confinedBy(exact))];
   }
 
   /** The statements that the host runs, each before those inside it. */

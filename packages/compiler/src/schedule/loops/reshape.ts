@@ -98,7 +98,10 @@ export function lastValues(
       (stmt) => stmt.kind === 'assign' && wanted.has(stmt.variable),
     ) as Stmt & { kind: 'assign' };
     throw new Refusal(
-      `\`${last.variable.name}\` (line ${last.at!.start.line}) is used after the loop, and its last value depends on the data`,
+      [
+        `\`${last.variable.name}\` (line ${last.at!.start.line}) is used after the loop, and its last value depends on the data`,
+        'Declare it inside the loop, and store what is needed later in an array.',
+      ],
       last.at!,
       'last-value',
     );

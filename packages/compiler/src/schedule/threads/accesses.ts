@@ -3,7 +3,7 @@ import type { Algebra } from '../../analysis/algebra';
 import { isAlwaysEvaluated } from '../../analysis/cost';
 import { isOp } from '../../ir/build';
 import { elementBytes } from '../../ir/layout';
-import type { Atomic, Expr, For, Load, Stmt, Store, Variable } from '../../ir/nodes';
+import type { ArrayVariable, Atomic, Expr, For, Load, Stmt, Store, Variable } from '../../ir/nodes';
 import { bodiesOf, escapes, expressionsOf, isLoop, operands } from '../../ir/walk';
 import type { Dimension } from './space';
 
@@ -41,6 +41,14 @@ export function accessesIn(body: Stmt[]): Access[] {
 }
 
 export const isWrite = ({ node }: Access): boolean => node.kind !== 'load';
+
+export const writtenIn = (body: Stmt[]): ArrayVariable[] => [
+  ...new Set(
+    accessesIn(body)
+      .filter(isWrite)
+      .map(({ node }) => node.array),
+  ),
+];
 
 /** Neighbours that are at most so far apart share most of what the memory fetches. */
 const NEAR_BYTES = 16;

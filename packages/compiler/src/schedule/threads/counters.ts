@@ -23,19 +23,19 @@ import {
   variable,
 } from '../../ir/build';
 import { I32_MAX, type Expr, type For, type Loop, type Stmt, type Variable } from '../../ir/nodes';
-import { changedIn, mentions, statementsIn } from '../../ir/uses';
+import { changedIn, mentions, settersOf, statementsIn } from '../../ir/uses';
 import {
   assignedIn,
   contains,
   declaredIn,
   escapes,
+  hasLoad,
   isLazy,
   isLoop,
   someStatement,
   mapBodies,
   replacing,
   mentionedIn,
-  resultsOf,
   rewriteExpressions,
   rewriteStatements,
   someExpression,
@@ -62,9 +62,7 @@ interface Running {
 }
 
 function runningIn(round: Stmt[], moved: Variable, inner: ReadonlySet<Slot>): Running | undefined {
-  const [update, ...others] = statementsIn(round).filter((stmt) =>
-    stmt.kind === 'assign' ? stmt.variable === moved : resultsOf(stmt).includes(moved),
-  );
+  const [update, ...others] = settersOf(statementsIn(round), moved);
   const position = round.indexOf(update);
   if (position < 0 || others.length > 0 || update.kind !== 'assign' || !isOp(update.value, 'add'))
     return undefined;
@@ -139,12 +137,13 @@ function counted(loop: Loop, before: Stmt[], after: Stmt[], algebra: Algebra): S
   const [{ variable: old }, bound] = [condition.args[0], condition.args[1]];
   // A counter that stays below an `i32` cannot overflow by a step of one.
   const round = loop.body.slice(1).filter((stmt) => !testsOverflow(stmt, old));
-  const running = runningIn(round, old, changedIn([loop]));
+  const changed = changedIn([loop]);
+  const running = runningIn(round, old, changed);
   const declared = before.find((stmt) => stmt.kind === 'declare' && stmt.variable === old);
   const counts =
     running &&
     isConst(running.step, 1) &&
-    algebra.isStable(bound) &&
+    (algebra.isStable(bound) || !(hasLoad(bound) || mentions(bound, changed))) &&
     declared?.kind === 'declare' &&
     !mentionedIn(after).has(old);
   if (!counts) return undefined;

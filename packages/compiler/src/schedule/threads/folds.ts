@@ -18,7 +18,7 @@ import {
   type Variable,
 } from '../../ir/nodes';
 import { MIRRORED, type Comparison } from '../../ir/ops';
-import { mentions, statementsIn } from '../../ir/uses';
+import { mentions, settersOf, statementsIn } from '../../ir/uses';
 import {
   assignedIn,
   contains,
@@ -133,21 +133,16 @@ class Folder {
     return count;
   }
 
-  private setters(variable: Variable): Stmt[] {
-    return this.statements.filter((stmt) =>
-      stmt.kind === 'assign' ? stmt.variable === variable : resultsOf(stmt).includes(variable),
-    );
-  }
-
   isOnlyAssigned(variable: Variable): boolean {
     return (
-      this.readsOf(variable) === 0 && this.setters(variable).every(({ kind }) => kind === 'assign')
+      this.readsOf(variable) === 0 &&
+      settersOf(this.statements, variable).every(({ kind }) => kind === 'assign')
     );
   }
 
   /** The variables of a branch that runs where a value beats `key`. */
   chosenBy(key: Variable): Chosen | undefined {
-    const [setter, ...others] = this.setters(key);
+    const [setter, ...others] = settersOf(this.statements, key);
     const branch = this.statements.find((stmt) => stmt.kind === 'if' && stmt.then.includes(setter));
     if (branch?.kind !== 'if' || setter.kind !== 'assign' || others.length > 0) return undefined;
     const test = isOp(branch.test, 'and') ? branch.test.args[1] : branch.test;
@@ -163,7 +158,10 @@ class Folder {
       branch.then.every(({ kind }) => kind === 'assign' || kind === 'declare') &&
       !someExpression(branch.then, mayFault) &&
       followers.every(
-        (one) => !this.own.has(one) && this.isOnlyAssigned(one) && this.setters(one).length === 1,
+        (one) =>
+          !this.own.has(one) &&
+          this.isOnlyAssigned(one) &&
+          settersOf(this.statements, one).length === 1,
       );
     const name = flipped ? MIRRORED[test.op as Comparison] : test.op;
     return holds ? { variables: [key, ...followers], test: name as Chosen['test'] } : undefined;

@@ -36,8 +36,9 @@ import {
   someStatement,
   type Slot,
 } from '../../ir/walk';
-import { accessesIn, isWrite } from './accesses';
+import { accessesIn, isWrite, writtenIn } from './accesses';
 import { withCounters } from './counters';
+import { withLeaderHeld } from './leaders';
 
 /** `for (k = n - 1; k >= 0; k--)` gets a counter that rises. */
 function rising(loop: For, algebra: Algebra): For {
@@ -112,10 +113,9 @@ function elementOf(
 function holdElements(given: For, before: Stmt[], algebra: Algebra): Stmt[] {
   let loop = given;
   const after: Stmt[] = [];
-  const written = accessesIn([loop]).filter(isWrite);
   if (escapes([loop]).size > 0 || someStatement([loop], ({ kind }) => kind === 'invoke'))
     return [loop];
-  for (const array of new Set(written.map(({ node }) => node.array))) {
+  for (const array of writtenIn([given])) {
     const found = elementOf(given, array, algebra);
     if (!found) continue;
     const [index, held] = [found.index, variable(`${array.name}_held`, array.element)];
@@ -149,7 +149,11 @@ export function normaliseLoops(given: Stmt[], params: Slot[]): Stmt[] {
   const regular = withCounters(given, new Algebra(given, params));
   const before = new Algebra(regular, params);
   const counted = rewriteStatements(regular, (stmt) =>
-    stmt.kind === 'for' ? withUniformBounds(rising(stmt, before), before) : stmt,
+    stmt.kind === 'for'
+      ? withLeaderHeld(stmt, before).map((one) =>
+          one.kind === 'for' ? withUniformBounds(rising(one, before), before) : one,
+        )
+      : stmt,
   );
   const algebra = new Algebra(counted, params);
   const run = (body: Stmt[]): Stmt[] => {

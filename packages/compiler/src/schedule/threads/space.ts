@@ -24,7 +24,7 @@ import {
   variable,
   when,
 } from '../../ir/build';
-import { functionsIn } from '../../ir/functions';
+import { duplicate, functionsIn, sizeOfCode } from '../../ir/functions';
 import {
   AXIS_NAMES,
   isWord,
@@ -63,6 +63,7 @@ export interface Space {
 const MAX_DIMENSIONS = 5;
 /** A constant below this picks a channel or a member, and makes no dimension. */
 const LEAST_EXTENT = 8;
+const MAX_COPIED_END = 100;
 
 export const asDouble = (expr: Expr): Expr => convert(expr, 'f64');
 
@@ -72,8 +73,20 @@ export function exitTest(stmt: Stmt, exit: Label): Expr | undefined {
   return stmt.then[0].kind === 'jump' && stmt.then[0].label === exit ? stmt.test : undefined;
 }
 
+/** The short end of a thread moves into both arms of the `if` that has its last loops. */
+function withEndInArms(body: Stmt[]): Stmt[] {
+  const position = body.findLastIndex((stmt) => hasLoops([stmt]));
+  const [branch, end] = [body[position], body.slice(position + 1)];
+  if (branch?.kind !== 'if' || hasLoops(branch.then) === hasLoops(branch.otherwise)) return body;
+  if (sizeOfCode(end) > MAX_COPIED_END) return body;
+  const then = [...branch.then, ...end];
+  const otherwise = [...branch.otherwise, ...duplicate(end)];
+  return [...body.slice(0, position), { ...branch, then, otherwise }];
+}
+
 /** An `if` around the rest of a thread, or with loops in only one arm, becomes an early return. */
-function unnested(body: Stmt[], exit: Label): Stmt[] {
+function unnested(given: Stmt[], exit: Label): Stmt[] {
+  const body = withEndInArms(given);
   const last = body.at(-1);
   if (last?.kind !== 'if') return body;
   const isFlipped = hasLoops(last.otherwise);

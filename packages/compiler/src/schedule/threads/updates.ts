@@ -8,6 +8,7 @@ import {
   I32_MIN,
   isBig,
   isFloat,
+  keepsAtomicSums,
   U32_MAX,
   type ArrayVariable,
   type Atomic,
@@ -89,7 +90,8 @@ export function updatesIn(kernel: Kernel, { body, dimensions }: Space): Updates[
       node.kind === 'atomic' && !node.result && COMBINERS[node.op] === combiner;
     const isOwn = ({ index }: Atomic): boolean =>
       dimensions.every((one) => (algebra.stride(index, one.index)?.terms.size ?? 0) > 0);
-    const keepsOrder = kernel.options.strict && isFloat(array.element) && combiner === 'add';
+    const keepsOrder =
+      keepsAtomicSums(kernel.options) && isFloat(array.element) && combiner === 'add';
     if (!combiner || !atomics.every(isAlike) || atomics.every(isOwn) || keepsOrder) return [];
     if (array.narrow || isBig(array.element) || inFunctions.has(array)) return [];
     const [{ index }] = atomics;

@@ -1,6 +1,6 @@
 // The most that WGSL promises to compile. An implementation may take more, and Dawn mostly does.
-import { bytesOf } from '../../ir/layout';
-import type { ArrayVariable, Const, Routine, Type } from '../../ir/nodes';
+import { bytesIn, bytesOf } from '../../ir/layout';
+import type { ArrayVariable, Routine } from '../../ir/nodes';
 import { assignedIn, mentionedIn, visitStatements } from '../../ir/walk';
 
 const VARIABLE_BYTES = 8192;
@@ -11,22 +11,37 @@ const NESTING = 127;
 const over = (amount: number, most: number, what: string): string | undefined =>
   amount > most ? `it has ${amount} ${what}, and WebGPU promises only ${most}.` : undefined;
 
-const lengthOf = ({ length }: ArrayVariable): number => (length as Const).value;
+export const isLongTable = ({ values }: ArrayVariable): boolean =>
+  (values?.length ?? 0) > CONSTRUCTOR_ELEMENTS;
 
-/** Each of these says which limit is passed, if one is. */
-export function excessOfRoutine({ body }: Routine): string | undefined {
+function variableBytes({ body }: Routine): number {
   const mutable = assignedIn(body);
-  const size = (type: Type): number => bytesOf(type);
   let bytes = 0;
   visitStatements(body, (stmt) => {
-    if (stmt.kind === 'allocate' && stmt.array.space === 'private')
-      bytes += lengthOf(stmt.array) * size(stmt.array.element);
     if (stmt.kind === 'declare' && (!stmt.value || mutable.has(stmt.variable)))
-      bytes += size(stmt.variable.type);
+      bytes += bytesOf(stmt.variable.type);
   });
-  const long = [...mentionedIn(body)].find(
-    (slot) => slot.kind === 'array' && (slot.values?.length ?? 0) > CONSTRUCTOR_ELEMENTS,
-  ) as ArrayVariable | undefined;
+  return bytes;
+}
+
+/** The bytes that private arrays may take. Where the variables alone are too many, no buffer would mend that. */
+export function spaceForArrays(routine: Routine): number {
+  const left = VARIABLE_BYTES - variableBytes(routine);
+  return left >= 0 ? left : VARIABLE_BYTES;
+}
+
+/** Each of these says which limit is passed, if one is. The arrays that are `elsewhere` do not count. */
+export function excessOfRoutine(
+  routine: Routine,
+  elsewhere: ReadonlyMap<ArrayVariable, unknown>,
+): string | undefined {
+  const arrays = [...mentionedIn(routine.body)].filter(
+    (slot): slot is ArrayVariable => slot.kind === 'array' && !elsewhere.has(slot),
+  );
+  const bytes = arrays
+    .filter(({ space }) => space === 'private')
+    .reduce((sum, array) => sum + bytesIn(array), variableBytes(routine));
+  const long = arrays.find(isLongTable);
   return long
     ? over(long.values!.length, CONSTRUCTOR_ELEMENTS, `elements in the table ${long.name}`)
     : over(bytes, VARIABLE_BYTES, 'bytes of private arrays and variables');

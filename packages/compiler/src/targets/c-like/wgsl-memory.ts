@@ -1,11 +1,13 @@
 // How WGSL reaches buffers and shared arrays. It has no narrow types, and an array is atomic in all
 // of its accesses or in none. Such arrays are words, behind a function that loads and one that stores.
-import type { ArrayVariable, Atomic, Expr, Packet, Store, Type } from '../../ir/nodes';
+import { bytesIn } from '../../ir/layout';
+import type { Allocate, ArrayVariable, Atomic, Expr, Packet, Store, Type } from '../../ir/nodes';
 import { inPackets } from '../../schedule/packets';
 import { hasTwoWords } from '../legalise/emulate';
 import { atom, call, infix, type Code } from './code';
 import { fieldName } from '../names';
 import type { Printer } from './printer';
+import { fromBits, loadFrom, storeInto, storeWord, toBits, wordAt, type Words } from './wgsl-words';
 
 export const typeName = (type: Type): string => (hasTwoWords(type) ? 'vec2u' : type);
 
@@ -18,6 +20,8 @@ export interface Memory {
   form: 'plain' | 'vectors' | 'words' | 'atomic';
   /** The members of a plain array of records that are atomic words. */
   atomicFields?: ArrayVariable[];
+  /** Set if a plain array lies in untyped words. */
+  words?: Words;
 }
 
 /** The arrays of the entry point that a printer prints. */
@@ -91,6 +95,7 @@ export function element(printer: Printer, array: ArrayVariable, index: Expr): Co
   if (!memory) return undefined;
   const { name, form } = memory;
   const at = position(printer, memory, index);
+  if (memory.words) return loadFrom(memory.words, array, at);
   const place = `${name}[${at.text}]${fieldIn(array)}`;
   if (memory.atomicFields?.includes(array))
     return atom(fromWord(array, `atomicLoad(&${place})`, ''));
@@ -101,6 +106,8 @@ export function element(printer: Printer, array: ArrayVariable, index: Expr): Co
 
 export function store(printer: Printer, { array, index, value }: Store): string | undefined {
   const memory = memoryOf(printer, array);
+  if (memory?.words)
+    return storeInto(memory.words, array, position(printer, memory, index), printer.text(value));
   if (memory?.atomicFields?.includes(array)) {
     const place = `${memory.name}[${position(printer, memory, index).text}]${fieldIn(array)}`;
     return `atomicStore(&${place}, bitcast<${wordType(array)}>(${printer.text(value)}));`;
@@ -108,6 +115,19 @@ export function store(printer: Printer, { array, index, value }: Store): string 
   return memory?.form === 'atomic'
     ? `${call(`ss_store_${memory.name}`, position(printer, memory, index), printer.expression(value)).text};`
     : undefined;
+}
+
+/** What stands for the declaration of a private array that lies in a buffer. Undefined for any other. */
+export function allocateSpilled(
+  printer: Printer,
+  { array, zeroed }: Allocate,
+): string[] | undefined {
+  const words = memoryOf(printer, array)?.words;
+  if (!words || !zeroed) return words && [];
+  const [first, end] = [words.start!, words.start! + bytesIn(array) / 4];
+  return [
+    `for (var ss_at = ${first}; ss_at < ${end}; ss_at++) { ${storeWord(words, 'ss_at', '0u')} }`,
+  ];
 }
 
 export function packet(printer: Printer, { direction, array, lanes, index }: Packet): string[] {
@@ -150,29 +170,34 @@ const ATOMICS: Record<string, string> = {
 export function atomic(printer: Printer, { op, array, index, args, result }: Atomic): string[] {
   const memory = memoryOf(printer, array)!;
   const at = position(printer, memory, index);
-  const operands = args.map((arg) => printer.expression(arg));
+  // A signed member of a record may lie among unsigned words.
+  const type = memory.words && array.element === 'i32' ? 'i32' : undefined;
+  const operands = args.map((arg) =>
+    type ? atom(toBits(type, printer.text(arg))) : printer.expression(arg),
+  );
+  const typed = (word: string): string => (type && result ? fromBits(type, word) : word);
+  const placeOf = (word: Code): string =>
+    memory.words
+      ? `&${memory.name}[${wordAt(memory.words, array, word)}]`
+      : `&${memory.name}[${word.text}]${fieldIn(array)}`;
   const target = result ? `${printer.name(result)} = ` : op === 'store' ? '' : '_ = ';
   const isNarrow = narrowBits(array) < 32;
   if (op !== 'compareExchange') {
     const done = isNarrow
       ? call(`ss_load_${memory.name}`, at)
-      : call(
-          `atomic${ATOMICS[op]}`,
-          atom(`&${memory.name}[${at.text}]${fieldIn(array)}`),
-          ...operands,
-        );
-    return [`${target}${done.text};`];
+      : call(`atomic${ATOMICS[op]}`, atom(placeOf(at)), ...operands);
+    return [`${target}${typed(done.text)};`];
   }
   // WGSL's swap may fail for no reason.
   const [word, bit] = locate(array, 'ss_at');
-  const place = `&${memory.name}[${word}]${fieldIn(array)}`;
+  const place = placeOf(atom(word));
   const [expected, desired] = operands.map(({ text }) => text);
   return [
     'loop {',
     `  let ss_at = ${at.text};`,
     `  let ss_word = atomicLoad(${place});`,
     `  let ss_old = ${isNarrow ? fromWord(array, 'ss_word', bit) : 'ss_word'};`,
-    `  ${target}ss_old;`,
+    `  ${target}${typed('ss_old')};`,
     `  if (ss_old != (${expected}) || atomicCompareExchangeWeak(${place}, ss_word, ${isNarrow ? intoWord(array, 'ss_word', `i32(${desired})`, bit) : `(${desired})`}).exchanged) { break; }`,
     '}',
   ];

@@ -6,9 +6,11 @@ import {
   AXIS_NAMES,
   isFloat,
   type ArrayVariable,
+  type Atomic,
   type Axis,
   type Kernel,
   type Packet,
+  type Parameter,
 } from '../../ir/nodes';
 import { pass } from '../../ir/pass';
 import { visitStatements } from '../../ir/walk';
@@ -38,23 +40,40 @@ import { Unit } from './unit';
 import { DIALECT, orderingBuffers } from './wgsl';
 import { excessOfRoutine, excessOfStruct, excessOfSyntax } from './wgsl-limits';
 import { accessors, memories, typeName, wordType, type Memory } from './wgsl-memory';
+import {
+  likelyOverflowBuffers,
+  Overflow,
+  OverflowBindings,
+  PROMISED_BINDINGS,
+} from './wgsl-overflow';
+import { pairAccessors, type Words } from './wgsl-words';
 
 export interface WgslUnit {
   source: string;
   /** For each kernel, the name of each parameter's binding, or '' if it has none. */
   bindings: string[][];
+  /** For each kernel, the type and access of each parameter's binding, or ''. */
+  kinds: string[][];
   /** The limit of WGSL that it passes, if any. */
   excess?: string;
   nesting: number;
 }
 
+/** After the arguments and the faults. */
+const FIRST_BINDING = 2;
+
 class KernelPrinter {
   readonly declarations: string[] = [];
   readonly bindings: string[];
+  readonly kinds = new Map<Parameter, string>();
+  /** Absent for a schedule, which is passed over if it is too large. */
+  readonly overflow?: OverflowBindings;
   excess?: string;
   nesting = 0;
   private readonly launch: string;
   private readonly buffers: ArrayVariable[];
+  /** Whether the runtime may have to pool its arrays, which takes few types. */
+  private readonly inWords: boolean;
   private readonly memories = new Map<ArrayVariable, Memory>();
 
   constructor(
@@ -62,6 +81,7 @@ class KernelPrinter {
     private readonly constants: Constants,
     private readonly compiled: CompiledKernel,
     private readonly subgroups: boolean,
+    overflow: Overflow,
   ) {
     const { kernel, usage } = compiled;
     const { names } = unit;
@@ -69,6 +89,10 @@ class KernelPrinter {
       (param): param is ArrayVariable =>
         param.kind === 'array' && (usage.read.has(param) || usage.written.has(param)),
     );
+    const isSchedule = compiled.variants[0].role.startsWith('schedule');
+    const bound = this.buffers.length;
+    this.inWords = !isSchedule && bound + likelyOverflowBuffers(compiled) > PROMISED_BINDINGS;
+    if (!isSchedule) this.overflow = new OverflowBindings(overflow, names, FIRST_BINDING + bound);
     this.launch = names.claim('ss_arguments');
     const fields = kernel.params.flatMap((param, i) =>
       param.kind === 'array'
@@ -110,6 +134,8 @@ class KernelPrinter {
     const name = names.knows(array) ? names.fresh(array.name) : names.of(array);
     const atomicFields = array.fields?.filter((field) => this.compiled.usage.atomic.has(field));
     const memory = { name, form: this.formOf(array), atomicFields };
+    if (this.inWords && array.space === 'buffer' && memory.form === 'plain')
+      return this.declareWords(array, name, !!atomicFields?.length);
     const typeOf = (field: ArrayVariable): string =>
       atomicFields!.includes(field) ? `atomic<${wordType(field)}>` : typeName(field.element);
     const members = array.fields
@@ -134,10 +160,24 @@ class KernelPrinter {
     this.memories.set(array, memory);
   }
 
+  private declareWords(array: ArrayVariable, name: string, isAtomic: boolean): void {
+    const words = { name, isAtomic };
+    this.bind(array, name, isAtomic ? 'atomic<u32>' : 'u32');
+    if ((array.fields ?? [array]).some(({ element }) => hasTwoWords(element)))
+      this.declarations.push(...pairAccessors(words, this.compiled.usage.written.has(array)));
+    this.memories.set(array, { name, form: 'plain', words });
+  }
+
+  /** Words that are unsigned have no signed order. */
+  private readonly hasInstruction = ({ array, op }: Atomic): boolean =>
+    !isFloat(array.element) &&
+    !(this.inWords && array.owner && array.element === 'i32' && (op === 'min' || op === 'max'));
+
   private bind(array: ArrayVariable, name: string, type: string): void {
     const access = this.compiled.usage.written.has(array) ? 'read_write' : 'read';
+    if (this.overflow && !this.kinds.has(array)) this.kinds.set(array, `${access} ${type}`);
     this.declarations.push(
-      `@group(0) @binding(${2 + this.buffers.indexOf(array)}) var<storage, ${access}> ${name}: array<${type}>;`,
+      `@group(0) @binding(${FIRST_BINDING + this.buffers.indexOf(array)}) var<storage, ${access}> ${name}: array<${type}>;`,
     );
   }
 
@@ -152,7 +192,7 @@ class KernelPrinter {
         subgroups ? withWarpSize(form, builtin('warpSize', 0)) : singleLanes(form),
       ),
       pass('try-singles-first', trySinglesFirst),
-      pass('atomics', (form) => legaliseAtomics(form, ({ array }) => !isFloat(array.element))),
+      pass('atomics', (form) => legaliseAtomics(form, this.hasInstruction)),
       pass('split-packets', (form) => splitPackets(form, isWhole)),
       pass('dismiss-spare-threads', dismissSpareThreads),
       pass('close-functions', closeFunctions),
@@ -192,8 +232,11 @@ class KernelPrinter {
       if (array.space === 'buffer') this.bind(array, name, type);
       else this.declarations.push(`var<workgroup> ${name}: array<${type}, ${widthOf(array) / 4}>;`);
     }
+    const placed = this.overflow?.place(kernel) ?? new Map<ArrayVariable, Words>();
+    for (const [array, words] of placed) own.set(array, { name: words.name, form: 'plain', words });
+    const spills = [...placed.keys()].some(({ space }) => space === 'private');
     const printer = entryPrinter(unit, kernel, 'ss_report(4 * ss.slot);');
-    this.excess ??= excessOfRoutine(kernel);
+    this.excess ??= excessOfRoutine(kernel, placed);
     this.nesting = Math.max(this.nesting, nestingOf(kernel));
     const setup = kernel.params.flatMap((param, i) => {
       const name = printer.name(param);
@@ -218,16 +261,19 @@ class KernelPrinter {
     // A spare thread's may be past 2^31.
     const global = (axis: Axis): string =>
       `i32(u32(${block(axis)}) * u32(${blockSize(axis)}) + ss_thread.${AXIS_NAMES[axis]})`;
+    const sizes = ([0, 1, 2] as const).map(blockSize);
+    const blocks = spills ? ', @builtin(num_workgroups) ss_blocks: vec3u' : '';
     const body = printer.body();
     const builtins = builtinDeclarations(printer, kernel, { blockSize, block, thread, global });
     const used = new Set(body.join().match(/\w+/g));
     return [
       `// ${description}`,
-      `@compute @workgroup_size(${([0, 1, 2] as const).map(blockSize).join(', ')})`,
-      `fn ${unit.names.claim(entry)}(@builtin(workgroup_id) ss_block: vec3u, @builtin(local_invocation_id) ss_thread: vec3u) {`,
+      `@compute @workgroup_size(${sizes.join(', ')})`,
+      `fn ${unit.names.claim(entry)}(@builtin(workgroup_id) ss_block: vec3u, @builtin(local_invocation_id) ss_thread: vec3u${blocks}) {`,
       ...indent([
         `let ss = ${this.launch};`,
         ...(usageOf(kernel).operations.has('opaque') ? ['ss_zero = u32(ss.slot) >> 30;'] : []),
+        ...(spills ? [this.overflow!.numbering(sizes)] : []),
         ...setup.filter((line) => used.has(line.split(' ')[1])),
         ...builtins,
         ...body,
@@ -248,17 +294,30 @@ function withoutBlock(kernel: Kernel): Kernel {
 const SUBGROUPS = 'enable subgroups;\ndiagnostic(off, subgroup_uniformity);';
 
 /** Without `subgroups`, a warp is one thread. */
-export function emitWgsl(kernels: CompiledKernel[], subgroups = false): WgslUnit {
+export function emitWgsl(
+  kernels: CompiledKernel[],
+  subgroups = false,
+  overflow?: Overflow,
+): WgslUnit {
   const unit = new Unit(DIALECT);
   const constants = new Constants();
   if (subgroups) constants.defaults.set('SS_WARP', 32);
   const parts: string[] = [];
   let excess: string | undefined;
   let nesting = 0;
+  const kinds: string[][] = [];
   const bindings = kernels.map((compiled) => {
-    const printer = new KernelPrinter(unit, constants, compiled, subgroups);
+    const printer = new KernelPrinter(
+      unit,
+      constants,
+      compiled,
+      subgroups,
+      overflow ?? new Overflow(),
+    );
     const functions = emulatedVariants(compiled).map((variant) => printer.entry(variant));
-    parts.push(printer.declarations.join('\n'), ...functions);
+    const declarations = [...printer.declarations, ...(printer.overflow?.declarations ?? [])];
+    parts.push(declarations.join('\n'), ...functions);
+    kinds.push(compiled.kernel.params.map((param) => printer.kinds.get(param) ?? ''));
     excess ??= printer.excess;
     nesting = Math.max(nesting, printer.nesting);
     return printer.bindings;
@@ -268,5 +327,5 @@ export function emitWgsl(kernels: CompiledKernel[], subgroups = false): WgslUnit
     .map(([name, value]) => `override ${name}: i32 = ${Math.min(value, LIMITS.shared)};`)
     .join('\n');
   const source = `${[subgroups && SUBGROUPS, overrides, ...unit.support(parts.join()), ...parts].filter(Boolean).join('\n\n')}\n`;
-  return { source, bindings, excess: excess ?? excessOfSyntax(source), nesting };
+  return { source, bindings, kinds, excess: excess ?? excessOfSyntax(source), nesting };
 }

@@ -26,7 +26,7 @@ import {
 } from './dialect';
 import type { Printer } from './printer';
 import { ABS, INTEGER_RULES } from './wgsl-integers';
-import { atomic, element, memories, packet, store, typeName } from './wgsl-memory';
+import { allocateSpilled, atomic, element, memories, packet, store, typeName } from './wgsl-memory';
 
 const construct: Rule = (args, { type }) => call(type, ...args);
 
@@ -171,6 +171,8 @@ export const DIALECT: Dialect = {
       case 'allocate': {
         const { array } = stmt;
         if (array.space === 'shared') return [];
+        const spilled = allocateSpilled(printer, stmt);
+        if (spilled) return spilled;
         const type =
           array.packet && widthOf(array) === 4 && !hasTwoWords(array.element)
             ? `vec4<${array.element}>`

@@ -3,7 +3,17 @@ import { analyseUniformity } from '../../analysis/uniformity';
 import { canFault } from '../../analysis/usage';
 import { declare, int, jump, lengthOf, op, read, variable, when } from '../../ir/build';
 import { countOf, exitsOf } from '../../ir/expand';
-import type { ArrayVariable, Atomic, Expr, Fail, Kernel, Span, Stmt, Store } from '../../ir/nodes';
+import type {
+  ArrayVariable,
+  Atomic,
+  CallChain,
+  Expr,
+  Fail,
+  Kernel,
+  Span,
+  Stmt,
+  Store,
+} from '../../ir/nodes';
 import {
   contains,
   isLoop,
@@ -13,6 +23,8 @@ import {
   rewriteStatements,
   someStatement,
 } from '../../ir/walk';
+import { getOrInsert } from '../../maps';
+import { tidy } from '../../optimise/tidy';
 
 export interface Site {
   at: Span;
@@ -22,12 +34,12 @@ export interface Site {
 /** The places that can reject a launch. A fault names one by its number, counted from 1. */
 export class Sites {
   readonly all: Site[] = [];
-  private readonly numbers = new Map<string, number>();
+  private readonly numbers = new Map<CallChain | undefined, Map<string, number>>();
 
   numberOf(at: Span, reason?: Fail['reason']): Expr {
     const key = `${at.filename} ${at.start.index} ${at.end.index} ${reason}`;
-    if (!this.numbers.has(key)) this.numbers.set(key, this.all.push({ at, reason }));
-    return int(this.numbers.get(key)!);
+    const numbers = getOrInsert(this.numbers, at.call, () => new Map<string, number>());
+    return int(getOrInsert(numbers, key, () => this.all.push({ at, reason })));
   }
 }
 
@@ -47,6 +59,16 @@ export function guardProvable(kernel: Kernel): Kernel {
   const guard = <Node extends Expr | Stmt>(node: Node): Node =>
     'provable' in node && node.provable ? { ...node, guarded: true } : node;
   return { ...kernel, body: rewriteStatements(rewriteExpressions(kernel.body, guard), guard) };
+}
+
+/** For one whose arguments do. */
+export function dropProvable(kernel: Kernel): Kernel {
+  const isProvable = (stmt: Stmt): boolean => stmt.kind === 'fail' && stmt.guard === 'provable';
+  if (!someStatement(kernel.body, isProvable)) return kernel;
+  return tidy({
+    ...kernel,
+    body: rewriteStatements(kernel.body, (stmt) => (isProvable(stmt) ? [] : stmt)),
+  });
 }
 
 /** For `unchecked` kernels. */

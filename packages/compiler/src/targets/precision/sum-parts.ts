@@ -43,7 +43,14 @@ export class SumParts {
   /** The high parts that are still copies of another. Copied back, they would hold a register in every round. */
   private readonly copies = new Map<Slot, Expr>();
 
+  /** The sums that start from a hidden value, since the sign of their zero matters. */
+  private readonly signed = new Set<Chain>();
+
   constructor(private readonly chains: Chains) {}
+
+  private nothingFor(chain: Chain): Expr {
+    return this.signed.has(chain) ? op('opaque', [NOTHING]) : NOTHING;
+  }
 
   private highOf<Part extends Slot>(slot: Part): Part {
     return getOrInsert(this.highs, slot, () => ({ ...slot, name: `${slot.name}_high` })) as Part;
@@ -70,10 +77,11 @@ export class SumParts {
     if (isOp(expr, 'select')) return this.either(expr, chain, before);
     if (this.chains.armsOf(expr) && this.chains.handsOn(expr, chain))
       return this.extreme(expr as Op, chain, before);
+    if (isOp(expr, 'opaque') && expr.args[0].kind === 'const') this.signed.add(chain);
     const link = this.chains.linkOf(expr, chain);
     if (expr.kind !== 'op' || link === undefined)
       return [
-        expr.kind === 'const' && !Object.is(expr.value, -0) ? ZERO : NOTHING,
+        expr.kind === 'const' && !Object.is(expr.value, -0) ? ZERO : this.nothingFor(chain),
         this.whole(expr),
       ];
     const [high, low] = this.split(expr.args[link], chain, before);

@@ -22,13 +22,13 @@ import {
 import { hasBarrier, isLoop, someStatement } from '../../ir/walk';
 import { barriersOrderBuffers, DEFAULT_BLOCK, GEOMETRY_FIELDS } from '../entry';
 import { rulesFor, type RuleSet, type RulesOf } from '../rules';
+import type { Tables } from '../tables';
 import { Builder } from './builder';
 import type { Place } from './memory';
 import type { Id, Module } from './module';
 import { BUILTINS, LOOP, SCOPES, SEMANTICS } from './numbers';
 import { exact, OPERATIONS, recast } from './operations';
 import { Translator, type Launch, type LaunchRule } from './routine';
-import type { Tables } from './tables';
 
 /** What the variants of one kernel share. */
 export interface KernelScope {

@@ -15,16 +15,17 @@ import { Constants, DEFAULT_BLOCK, dismissSpareThreads, entering } from '../entr
 import { legaliseAtomics } from '../legalise/atomics';
 import { emulatedVariants, hasTwoWords, holderFor, type Holder } from '../legalise/emulate';
 import { copyPrivateIndexes, hideDoubleSteps, hideIdentities } from '../legalise/hide';
+import { MOST_INLINE_ELEMENTS, shortenConstants } from '../legalise/long-arrays';
 import { keepRolled } from '../legalise/rolled';
 import { singleLanes, withWarpSize } from '../legalise/warps';
 import { Names } from '../names';
 import { exactRoots } from '../precision/roots';
 import { rulesFor } from '../rules';
+import { Tables } from '../tables';
 import { argumentBlock, blockSize, Entry, ENTRY_OPERATIONS, type KernelScope } from './entry';
 import { append, Module, stringWords, type Id } from './module';
 import { BUILTINS, EXECUTION_MODES } from './numbers';
 import { finishingSpirv } from './routine';
-import { Tables } from './tables';
 
 const GL_COMPUTE = 5;
 
@@ -129,6 +130,7 @@ class Unit {
         variant.kernel,
         [
           ...entering('spirv'),
+          pass('shorten-constants', shortenConstants),
           pass('hide-identities', hideIdentities),
           pass('hide-double-steps', hideDoubleSteps),
           pass('copy-private-indexes', copyPrivateIndexes),
@@ -197,7 +199,7 @@ export function spirvModules(
 } {
   let nesting = 0;
   const moduleFor = (needs: SpirvExtra[], holder?: Holder): SpirvModule & { data: Uint8Array } => {
-    const tables = new Tables();
+    const tables = new Tables(({ values }) => values!.length <= MOST_INLINE_ELEMENTS);
     const unit = new Unit(needs, tables, holder);
     unit.add(compiled);
     nesting = Math.max(nesting, unit.nesting);

@@ -1,6 +1,7 @@
 // A SPIR-V module: its sections, and the types and constants that all its functions share.
 import type { Type } from '../../ir/nodes';
 import { hasTwoWords, type Holder } from '../legalise/emulate';
+import { wordsOf } from '../tables';
 import {
   CAPABILITIES,
   DECORATIONS,
@@ -27,16 +28,6 @@ export function stringWords(text: string): number[] {
   const words = new Array<number>((text.length >> 2) + 1).fill(0);
   for (let i = 0; i < text.length; i++) words[i >> 2] |= text.charCodeAt(i) << (8 * (i & 3));
   return words;
-}
-
-const scratch = new DataView(new ArrayBuffer(8));
-
-export function wordsOf(value: number | bigint, type: Type): number[] {
-  if (type === 'i32' || type === 'u32') return [Number(value) >>> 0];
-  if (type === 'f32') scratch.setFloat32(0, Number(value), true);
-  else if (type === 'f64') scratch.setFloat64(0, Number(value), true);
-  else scratch.setBigUint64(0, BigInt.asUintN(64, BigInt(value)), true);
-  return (type === 'f32' ? [0] : [0, 4]).map((at) => scratch.getUint32(at, true));
 }
 
 export class Module {

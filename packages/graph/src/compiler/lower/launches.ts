@@ -1,6 +1,7 @@
 // Users' kernels as prims. An element-wise one is a map, and so can fuse.
 import { ir, isElementwise, spliceElementwise } from '@superstep/compiler';
 import type { ArrayParam } from 'superstep/internal';
+import { invalidGraph } from '../../errors';
 import { aligned } from '../../format/binary';
 import { countOf, type Shape } from '../../tensors';
 import type { KernelUse } from '../model';
@@ -22,6 +23,10 @@ function reverse(
   gradient: Value,
 ): (Value | undefined)[] {
   const { artifact, adjoints } = use.artifact.reverse!;
+  if (artifact.seed !== undefined)
+    throw invalidGraph(
+      `A graph's gradient cannot pass through ${use.artifact.name}, since it calls Math.random. Draw the numbers in a kernel of their own, and pass them in.`,
+    );
   const all = [...args.map((arg) => inMemory(cx, arg)), y];
   const argOf = (position: number): number => {
     const param = use.params[position];

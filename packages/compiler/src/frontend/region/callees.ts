@@ -1,0 +1,172 @@
+// Which functions a parameter or a variable may hold, as far as its file shows. The loops compile those in, and the
+// code at the loops finds which of them it is.
+import type { Binding, NodePath } from '@babel/traverse';
+import type * as t from '@babel/types';
+import { functionDigest } from '@superstep/runtime';
+import { importOf } from '../imports';
+import { moduleOf } from '../modules';
+import { child, children, unwrap } from '../parse';
+
+/** Each adds its code to the kernel. */
+const MOST_CANDIDATES = 6;
+
+export interface Candidate {
+  path: NodePath;
+  /** For the plan. */
+  name: string;
+  /** Code for `which` in the runtime: the function itself, or else the digest of its text. */
+  identity: string;
+  /** Set for a function of `Math` that ignores any further arguments. */
+  arity?: number;
+}
+
+interface Values {
+  paths: NodePath[];
+  /** No other code can give it a value. */
+  areAll: boolean;
+}
+
+const joined = (all: Values[]): Values => ({
+  paths: all.flatMap(({ paths }) => paths),
+  areAll: all.every(({ areAll }) => areAll),
+});
+
+const UNKNOWN: Values = { paths: [], areAll: false };
+
+function isFunctionName(binding: Binding): boolean {
+  const { path, constant } = binding;
+  const made = path.isVariableDeclarator() && path.node.init ? unwrap(child(path, 'init')) : path;
+  return !!importOf(binding) || (constant && binding.kind !== 'param' && made.isFunction());
+}
+
+/** What the calls in this file pass for a parameter. */
+function argumentsFor({ path: param }: Binding, seen: Set<Binding>): Values {
+  const owner = param.parentPath!;
+  const fallback = param.isAssignmentPattern() ? [valuesIn(child(param, 'right'), seen)] : [];
+  const named = owner.isFunctionDeclaration() ? owner : owner.parentPath!;
+  const { id } = named.node as t.FunctionDeclaration | t.VariableDeclarator;
+  const binding = id?.type === 'Identifier' && named.parentPath!.scope.getBinding(id.name);
+  const isPlain = (param.isAssignmentPattern() ? child(param, 'left') : param).isIdentifier();
+  if (!binding || binding.path !== named || !isPlain) return joined([...fallback, UNKNOWN]);
+  const passed = binding.referencePaths.map((use): Values => {
+    if (use.key !== 'callee') return UNKNOWN;
+    const args = children(use.parentPath!, 'arguments').slice(0, (param.key as number) + 1);
+    if (args.some((arg) => arg.isSpreadElement())) return UNKNOWN;
+    return joined(args.slice(param.key as number).map((arg) => valuesIn(arg, seen)));
+  });
+  const isExported = !!named
+    .parentPath!.find((outer) => outer.isStatement() && !outer.isVariableDeclaration())
+    ?.isExportDeclaration();
+  return joined([...fallback, ...passed, ...(isExported ? [UNKNOWN] : [])]);
+}
+
+function valuesOf(binding: Binding, seen: Set<Binding>): Values {
+  if (seen.has(binding)) return UNKNOWN;
+  seen.add(binding);
+  const all = [binding.path, ...binding.constantViolations].map((path): Values => {
+    if (path === binding.path && binding.kind === 'param') return argumentsFor(binding, seen);
+    if (path.isVariableDeclarator() && path.node.id.type === 'Identifier')
+      return path.node.init ? valuesIn(child(path, 'init'), seen) : joined([]);
+    return path.isAssignmentExpression() && path.node.left.type === 'Identifier'
+      ? valuesIn(child(path, 'right'), seen)
+      : UNKNOWN;
+  });
+  return joined(all);
+}
+
+function valuesIn(wrapped: NodePath, seen: Set<Binding>): Values {
+  const path = unwrap(wrapped);
+  const among = (...keys: string[]): Values =>
+    joined(keys.map((key) => valuesIn(child(path, key), seen)));
+  if (path.isConditionalExpression()) return among('consequent', 'alternate');
+  if (path.isLogicalExpression()) return among('left', 'right');
+  const binding = path.isIdentifier() ? path.scope.getBinding(path.node.name) : undefined;
+  // A closure that came through another variable may be of any call.
+  if (binding && !isFunctionName(binding)) return { ...valuesOf(binding, seen), areAll: false };
+  const isOfMath =
+    path.isMemberExpression({ computed: false }) &&
+    child(path, 'object').isIdentifier({ name: 'Math' });
+  return binding || isOfMath || path.isFunction() ? { paths: [path], areAll: true } : UNKNOWN;
+}
+
+/** The variables from around a function that it uses. Undefined if it uses `this`. */
+function capturesOf(made: NodePath): Binding[] | undefined {
+  const captures: Binding[] = [];
+  let usesThis = false;
+  made.traverse({
+    ThisExpression: () => void (usesThis = true),
+    Identifier({ node, scope, key, parent }) {
+      const binding = scope.getBinding(node.name);
+      const isMemberName = key === 'property' && !(parent as t.MemberExpression).computed;
+      if (
+        binding &&
+        !isMemberName &&
+        binding.scope.path !== made &&
+        !binding.scope.path.isDescendant(made)
+      )
+        captures.push(binding);
+    },
+  });
+  return usesThis ? undefined : captures;
+}
+
+/** As it is when it runs: with no types. */
+function textOf(made: NodePath): string {
+  const { source } = moduleOf(made)!;
+  const cuts: [start: number, end: number][] = [];
+  made.traverse({
+    TSTypeAnnotation(path) {
+      cuts.push([path.node.start!, path.node.end!]);
+      path.skip();
+    },
+  });
+  const ends = [made.node.start!, ...cuts.sort((a, b) => a[0] - b[0]).flat(), made.node.end!];
+  return ends.map((end, i) => (i % 2 ? source.slice(ends[i - 1], end) : '')).join('');
+}
+
+/** None for a name that is one function, or that the loops assign. */
+export function candidatesFor(binding: Binding, loops: NodePath[]): Candidate[] {
+  const [loop] = loops;
+  const isInLoops = (path: NodePath): boolean => loops.some((one) => path.isDescendant(one));
+  const init =
+    binding.path.isVariableDeclarator() &&
+    binding.path.node.init &&
+    unwrap(child(binding.path, 'init'));
+  const isAlias = init && binding.constant && (init.isIdentifier() || init.isMemberExpression());
+  if (isFunctionName(binding) || [binding.path, ...binding.constantViolations].some(isInLoops))
+    return [];
+  const { paths, areAll } = valuesOf(binding, new Set());
+  if (isAlias && areAll) return [];
+  // Only variables that last as long as this one are the same for its closure and for the loops.
+  const home = binding.kind === 'param' ? binding.scope.parent : binding.scope;
+  const isShared = ({ scope }: Binding): boolean =>
+    areAll && (scope === home || home.path.isDescendant(scope.path));
+  const candidates = paths.flatMap((path): Candidate | Candidate[] => {
+    if (path.isFunction()) {
+      if (!capturesOf(path)?.every(isShared)) return [];
+      const name = `the function at line ${path.node.loc!.start.line}`;
+      return { path, name, identity: String(functionDigest(textOf(path))) };
+    }
+    const name = path.isIdentifier()
+      ? path.node.name
+      : `Math.${((path.node as t.MemberExpression).property as t.Identifier).name}`;
+    const [root, member] = name.split('.');
+    const arity =
+      member && !/^(min|max|hypot)$/.test(member) ? Reflect.get(Math, member)?.length : undefined;
+    const isSeen = loop.scope.getBinding(root) === path.scope.getBinding(root);
+    return isSeen ? { path, name, identity: name, arity } : [];
+  });
+  // A variable that one closure's text names may be another than it is in a second with the same text.
+  const isAmbiguous = (one: Candidate): boolean =>
+    one.path.isFunction() &&
+    paths.some(
+      (other) =>
+        other.isFunction() &&
+        String(functionDigest(textOf(other))) === one.identity &&
+        !capturesOf(other)?.every(isShared),
+    );
+  const distinct = new Map(
+    candidates.filter((one) => !isAmbiguous(one)).map((one) => [one.identity, one]),
+  );
+  return [...distinct.values()].slice(0, MOST_CANDIDATES);
+}

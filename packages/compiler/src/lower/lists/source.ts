@@ -1,0 +1,194 @@
+// The methods of arrays. Each takes its array first. A name that starts with `$` is in primitives.ts.
+// A loop over the keys of a short array literal is unrolled, so its elements stay in variables.
+export const LISTS = `
+function place(position, length) {
+  const whole = Math.trunc(position) || 0;
+  return Math.min(Math.max(whole < 0 ? length + whole : whole, 0), length);
+}
+function at(list, position) {
+  const whole = Math.trunc(position) || 0;
+  const i = whole < 0 ? list.length + whole : whole;
+  return i >= 0 && i < list.length ? list[i] : undefined;
+}
+function forEach(list, visit) {
+  const { length } = list;
+  for (const i of list.keys()) if (!$grows(list) || i < length) visit(list[i], i, list);
+}
+function map(list, change) {
+  return $make(list, list.length, (i) => change(list[i], i, list));
+}
+function filter(list, test) {
+  const kept = $growable(list, list.length);
+  for (const i of list.keys()) {
+    const item = list[i];
+    if (test(item, i, list)) $push(kept, item);
+  }
+  return kept;
+}
+function reduce(list, add, ...first) {
+  let total = first.length ? first[0] : list[0];
+  for (const i of list.keys()) if (first.length || i > 0) total = add(total, list[i], i, list);
+  return total;
+}
+function reduceRight(list, add, ...first) {
+  let total = first.length ? first[0] : list[list.length - 1];
+  for (const round of list.keys()) {
+    const i = list.length - 1 - round;
+    if (first.length || round > 0) total = add(total, list[i], i, list);
+  }
+  return total;
+}
+function some(list, test) {
+  for (const i of list.keys()) if (test(list[i], i, list)) return true;
+  return false;
+}
+function every(list, test) {
+  for (const i of list.keys()) if (!test(list[i], i, list)) return false;
+  return true;
+}
+function find(list, test) {
+  for (const i of list.keys()) {
+    const item = list[i];
+    if (test(item, i, list)) return item;
+  }
+  return undefined;
+}
+function findIndex(list, test) {
+  for (const i of list.keys()) if (test(list[i], i, list)) return i;
+  return -1;
+}
+function findLast(list, test) {
+  for (const round of list.keys()) {
+    const i = list.length - 1 - round;
+    const item = list[i];
+    if (test(item, i, list)) return item;
+  }
+  return undefined;
+}
+function findLastIndex(list, test) {
+  for (const round of list.keys()) {
+    const i = list.length - 1 - round;
+    if (test(list[i], i, list)) return i;
+  }
+  return -1;
+}
+function indexOf(list, wanted, start = 0) {
+  const from = place(start, list.length);
+  for (const i of list.keys()) if ((start === 0 || i >= from) && list[i] === wanted) return i;
+  return -1;
+}
+function lastIndexOf(list, wanted, start = -1) {
+  const whole = Math.trunc(start) || 0;
+  const last = whole < 0 ? list.length + whole : whole;
+  return findLastIndex(list, (one, i) => i <= last && one === wanted);
+}
+function includes(list, wanted, start = 0) {
+  const from = place(start, list.length);
+  const isSame = (one) => one === wanted || (wanted !== wanted && one !== one);
+  return some(list, (one, i) => (start === 0 || i >= from) && isSame(one));
+}
+function keys(list) {
+  return $make(undefined, list.length, (i) => i);
+}
+function values(list) {
+  return list;
+}
+function entries(list) {
+  return $make(undefined, list.length, (i) => [i, list[i]]);
+}
+function fill(list, value, start = 0, end = list.length) {
+  const to = end === list.length ? end : place(end, list.length);
+  for (let i = start === 0 ? 0 : place(start, list.length); i < to; i++) list[i] = value;
+  return list;
+}
+function set(list, source, offset = 0) {
+  if ($mayOverlap(list, source) && $lead(list, source) + offset > 0)
+    for (let i = source.length - 1; i >= 0; i--) list[$inside(offset + i, list.length)] = source[i];
+  else for (const i of source.keys()) list[$inside(offset + i, list.length)] = source[i];
+}
+function replace(row, source) {
+  $requireLength(row.length, source.length);
+  for (const i of source.keys()) row[i] = source[i];
+}
+function slice(list, start = 0, end = list.length) {
+  const from = place(start, list.length);
+  const length = Math.max(place(end, list.length) - from, 0);
+  return $make(list, length, (i) => list[from + i], end - start, list.length);
+}
+function rest(list, start) {
+  return $make(undefined, Math.max(list.length - start, 0), (i) => list[start + i], list.length);
+}
+function subarray(list, start = 0, end = list.length) {
+  const from = place(start, list.length);
+  return $part(list, from, Math.max(place(end, list.length) - from, 0), end - start);
+}
+function concat(list, other) {
+  return $isList(other) ? [...list, ...other] : [...list, other];
+}
+function reverse(list) {
+  for (let i = 0, j = list.length - 1; i < j; i++, j--) [list[i], list[j]] = [list[j], list[i]];
+  return list;
+}
+function toReversed(list) {
+  return $make(list, list.length, (i) => list[list.length - 1 - i]);
+}
+function isAfter(a, b) {
+  return a > b || (a !== a && b === b) || (a === 0 && b === 0 && 1 / a > 1 / b);
+}
+function insert(list, gap, goesAfter) {
+  for (let i = gap; i < list.length; i++) {
+    const item = list[i];
+    let j = i;
+    for (; j >= gap && goesAfter(list[j - gap], item); j -= gap) list[j] = list[j - gap];
+    list[j] = item;
+  }
+}
+function sort(list, compare) {
+  if (compare) {
+    insert(list, 1, (a, b) => compare(a, b) > 0);
+    return list;
+  }
+  const goesAfter = $sortsFloats(list) ? isAfter : (a, b) => a > b;
+  let gap = 1;
+  while (gap < list.length >> 2) gap = (3 * gap + 1) | 0;
+  for (; gap > 0; gap = (gap / 3) | 0) insert(list, gap, goesAfter);
+  return list;
+}
+function toSorted(list, compare) {
+  return sort(map(list, (one) => one), compare);
+}
+function push(list, ...items) {
+  for (const item of items) $push(list, item);
+  return list.length;
+}
+function append(list, source) {
+  for (const i of source.keys()) $push(list, source[i]);
+}
+function pop(list) {
+  $growing(list);
+  if (list.length === 0) return undefined;
+  const last = list[list.length - 1];
+  list.length--;
+  return last;
+}
+function shift(list) {
+  $growing(list);
+  if (list.length === 0) return undefined;
+  const first = list[0];
+  for (let i = 1; i < list.length; i++) list[i - 1] = list[i];
+  list.length--;
+  return first;
+}
+function from(type, source, change) {
+  const item = (i) => ($isList(source) ? source[i] : undefined);
+  return $make(type, source.length, (i) => (change ? change(item(i), i) : item(i)));
+}
+function filled(length, value) {
+  return $make(undefined, length, () => value);
+}
+`;
+
+/** Those that a user's code can call. */
+export const METHODS = `at concat entries every fill filter find findIndex findLast findLastIndex
+forEach includes indexOf keys lastIndexOf map pop push reduce reduceRight reverse set shift slice
+some sort subarray toReversed toSorted values`.split(/\s/);

@@ -1,0 +1,117 @@
+// Gives each call of `push` a slot of its own, in the order of the calls. The host pushes what the slots hold at the
+// end, and passes over those that stayed empty.
+//
+//   for serial (i = 0; i < n; i += 1) {          slots = slotsFor(out, 2 * n)
+//     out.push(i)                         =>     for serial (i = 0; i < n; i += 1) {
+//     if c { out.push(a[i]) }                      slots[2 * i] = i;  if c { slots[2 * i + 1] = a[i] }
+//   }                                            }
+import { Refusal } from '../../diagnostics/refusal';
+import { assign, read } from '../../ir/build';
+import { sameExpression } from '../../ir/compare';
+import { arithmetic, isAny, literal, numberIn, raw, tripCount } from '../../ir/formulas';
+import { hostArray, member, PUSHED, standIn } from '../../ir/host';
+import type { ArrayVariable, Const, Expr, Op, Stmt } from '../../ir/nodes';
+import { changedIn, mentions, partsIn, storedIn } from '../../ir/uses';
+import { isLoop, mapBodies } from '../../ir/walk';
+import { printExpression } from '../../output/expressions';
+import { byOnes } from './simplify';
+
+const allSlots = new WeakSet<ArrayVariable>();
+
+export const isSlots = (array: ArrayVariable): boolean => allSlots.has(array);
+
+const isPushed = ({ source }: ArrayVariable): boolean =>
+  isAny(source!, 'member') && (source.args[1] as Const).text === PUSHED;
+
+export const pushedIn = (body: Stmt[]): ArrayVariable[] => [
+  ...new Set(storedIn(body).filter(isPushed)),
+];
+
+const ownerOf = ({ source }: ArrayVariable): Expr => (source as Op).args[0];
+
+function withSlots(root: Stmt, pushed: ArrayVariable): Stmt[] {
+  const name = printExpression(ownerOf(pushed));
+  const changing = changedIn([root]);
+  const variable = standIn(name, 'f64');
+  const slots = hostArray(read(variable));
+  allSlots.add(slots);
+
+  /** Gives the statements, and the slots that they take from `start` on. */
+  function place(body: Stmt[], start: Expr): [Stmt[], Expr] {
+    let count = literal(0);
+    const taking = (list: Stmt[]): Stmt[] => {
+      const [placed, taken] = place(list, arithmetic('add', start, count));
+      count = arithmetic('add', count, taken);
+      return placed;
+    };
+    const placed = body.map((stmt): Stmt => {
+      if (!storedIn([stmt]).includes(pushed)) return stmt;
+      const index = arithmetic('add', start, count);
+      if (stmt.kind === 'store') {
+        count = arithmetic('add', count, literal(1));
+        return { ...stmt, array: slots, index };
+      }
+      if (!isLoop(stmt)) return mapBodies(stmt, taking);
+      if (
+        stmt.kind === 'loop' ||
+        mentions(tripCount(stmt), changing) ||
+        mentions(pushed.source!, changing)
+      )
+        throw new Refusal(
+          [
+            `the most that it pushes to \`${name}\` is not known beforehand`,
+            'Push to one array, from loops whose bounds do not change, and test for the rest with an `if`.',
+          ],
+          stmt.at!,
+        );
+      const loop = numberIn(stmt.from) === 0 && numberIn(stmt.step) === 1 ? stmt : byOnes(stmt);
+      const [, each] = place(loop.body, literal(0));
+      count = arithmetic('add', count, arithmetic('mul', each, tripCount(stmt)));
+      const first = arithmetic('add', index, arithmetic('mul', read(loop.counter), each));
+      return { ...loop, body: place(loop.body, first)[0] };
+    });
+    return [placed, count];
+  }
+
+  const [placed, count] = place([root], literal(0));
+  return [assign(variable, raw('slotsFor', ownerOf(pushed), count), root.at), ...placed];
+}
+
+/** Until the run has ended, the array stays as it was. */
+function checkUnused(body: Stmt[], pushed: ArrayVariable, loops: Stmt[]): void {
+  const owner = ownerOf(pushed);
+  const isUsed =
+    loops.filter((loop) => pushedIn([loop]).includes(pushed)).length > 1 ||
+    storedIn(body).includes(hostArray(owner)) ||
+    partsIn(body).some((part) =>
+      part.kind === 'load'
+        ? part.array === hostArray(owner)
+        : sameExpression(part, member(owner, 'length')),
+    );
+  if (isUsed)
+    throw new Refusal(
+      [
+        `it pushes to \`${printExpression(owner)}\`, and also uses its elements or its length`,
+        'Push to a new array, and use that after the loop.',
+      ],
+      loops[0].at!,
+    );
+}
+
+export function numberPushes(body: Stmt[]): Stmt[] {
+  const outermost: Stmt[] = [];
+  const placed = (list: Stmt[]): Stmt[] =>
+    list.flatMap((stmt) => {
+      if (!isLoop(stmt)) return mapBodies(stmt, placed);
+      outermost.push(stmt);
+      return pushedIn([stmt]).reduce(
+        (done, pushed) => [...done.slice(0, -1), ...withSlots(done.at(-1)!, pushed)],
+        [stmt] as Stmt[],
+      );
+    });
+  const numbered = placed(body);
+  for (const pushed of pushedIn(body)) checkUnused(body, pushed, outermost);
+  if (pushedIn(numbered).length > 0)
+    throw new Refusal(['it pushes in its header', 'Push before the loop.'], body[0].at!);
+  return numbered;
+}

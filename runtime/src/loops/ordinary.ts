@@ -1,0 +1,80 @@
+// An ordinary array's copy on a device. Its elements may be missing or no numbers, and a store may make it longer.
+// The device holds `ABSENT` in such a gap, which no kernel may read, and which is not written back.
+import type { Steps } from '../steps';
+import { Copy, make, viewOf, type Typed } from './copies';
+import { ABSENT, type Reach } from './format';
+import { decline } from './guards';
+import type { Landing } from './landing';
+import { hullOf, lengthOf, NOTHING, type Stretch } from './mirrors';
+import { sizeOf } from '../memory/elements';
+
+export class OrdinaryCopy extends Copy {
+  /** The loop stores only booleans in it, and reads nothing. */
+  holdsBooleans = false;
+  /** All gaps lie within this. */
+  private gaps = NOTHING;
+
+  protected override part([begin, end]: Stretch): Typed {
+    const { array, held, name, holdsBooleans } = this;
+    const part = make(held, end - begin);
+    let [first, last] = [end, -1];
+    for (let i = begin; i < end; i++) {
+      const value = array[i];
+      if (held === 'i32' && !(typeof value === 'number' && Object.is(value | 0, value)))
+        decline(`${name}[${i}] is not a 32-bit integer`);
+      if (typeof value === 'number' && value !== ABSENT && !holdsBooleans) part[i - begin] = value;
+      else {
+        part[i - begin] = ABSENT;
+        first = Math.min(first, i);
+        last = i;
+      }
+    }
+    this.gaps = hullOf(this.gaps, [first, last + 1]);
+    return part;
+  }
+
+  override *prepare(reach: Reach): Steps {
+    yield* super.prepare(reach) ?? [];
+    const [, firstRead, lastRead, firstWritten, lastWritten, fills] = reach;
+    const [begin, end] = this.gaps;
+    if (Math.max(firstRead, begin) <= Math.min(lastRead, end - 1))
+      decline(`${this.name} has an element that is not a number, where the loop may read it`);
+    if (fills && firstWritten <= begin && end - 1 <= lastWritten) this.gaps = NOTHING;
+  }
+
+  override converted(value: unknown): Typed {
+    const cell = make(this.held, 1);
+    if (typeof value !== 'number' || this.holdsBooleans || !Object.is((cell[0] = value), cell[0]))
+      decline(`${this.name} is given a value of another kind than it holds`);
+    return cell;
+  }
+
+  override *store(index: number, value: unknown): Steps {
+    yield* this.prepare([this.array, 0, -1, index, index, true]);
+    yield* this.write(index, this.converted(value));
+  }
+
+  override bytesToLand(): number {
+    return this.view ? 0 : lengthOf(this.changed) * sizeOf(this.held);
+  }
+
+  override *collect(_: boolean, landing: Landing): Steps<() => void> {
+    const { changed, view, held, holdsBooleans } = this;
+    const array: unknown[] = this.array as number[];
+    const values =
+      view?.subarray(...changed) ??
+      (yield* this.fetch(
+        changed,
+        viewOf(held, landing.take(this.bytesToLand()), lengthOf(changed)),
+      ));
+    const hasGaps = lengthOf(this.gaps) > 0;
+    return () => {
+      const finish = view && this.measureDownload(values.length);
+      for (let i = 0, at = changed[0]; i < values.length; i++, at++) {
+        const value = values[i];
+        if (!hasGaps || value !== ABSENT) array[at] = holdsBooleans ? value !== 0 : value;
+      }
+      finish?.();
+    };
+  }
+}
