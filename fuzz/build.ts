@@ -27,7 +27,7 @@ export function compiled(source, { backend }) {
     targets: TARGETS[backend] ?? [backend],
   });
   if (diagnostics.length > 0) return { diagnostics };
-  const tables = source.match(/^const [A-Z]+ = .*/gm)?.join('') ?? '';
+  const tables = source.match(/^const ([A-Z]+|spare) = .*/gm)?.join('') ?? '';
   const versions = new Function(`${tables};return [${kernels[0].artifacts.map(printArtifact)}];`)();
   return { versions, kernel: defineKernel(...versions) };
 }

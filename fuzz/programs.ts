@@ -1,6 +1,7 @@
 // The arbitrary that fast-check draws and shrinks, and the kernel that each draw stands for.
 import fc from 'fast-check';
 import { together } from './blocks';
+import { renderCollections } from './collections';
 import { dice } from './dice';
 import { expressions } from './expressions';
 import { renderObjects } from './objects';
@@ -26,6 +27,7 @@ export const PROFILES = {
   control: { large: 0.01, reads: 0.5, effects: true },
   blocks: { large: 0.01, reads: 0.5, effects: true, blocks: true },
   objects: { objects: true },
+  collections: { objects: true, collections: true },
   packets: { packets: true },
 };
 
@@ -69,6 +71,7 @@ return sum ^ x;
 
 export function render(program) {
   const profile = PROFILES[program.profile];
+  if (profile.collections) return { ...renderCollections(program), profile };
   if (profile.objects) return { ...renderObjects(program), profile };
   if (profile.packets) return { ...renderPackets(program), profile };
   const roll = dice(program.seed);

@@ -179,6 +179,8 @@ export interface Site {
     | 'bigint'
     | 'zero'
     | 'capacity'
+    | 'hole'
+    | 'unset'
     | 'length';
 }
 
@@ -427,7 +429,7 @@ export interface Artifact {
   /** Gives the parameters' values. Absent if they are the arguments. */
   inputs?: (args: unknown[], linked: Linked) => unknown[];
   /** Whether these values are such as it assumes. If not, the next version takes them. */
-  suits?: (inputs: unknown[]) => boolean;
+  suits?: (inputs: unknown[], threads?: readonly number[]) => boolean;
   /** The same for the sizes of a launch, and the ranges of its integers. */
   fits?: (values: LaunchValues) => boolean;
   /** Why it may be slow, to go after its name. */

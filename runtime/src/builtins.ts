@@ -78,13 +78,16 @@ export const blockDim: Dim3 = /* @__PURE__ */ dim3('blockDim');
 export const gridDim: Dim3 = /* @__PURE__ */ dim3('gridDim');
 
 /**
- * A zeroed array that a block's threads share, of a class or of the same class as another array. Its length is
- * made of constants and `blockDim`.
+ * A zeroed array that a block's threads share, of a class or of the same class as another array. Given an object, or an
+ * array of them, it holds objects with the same members. Its length is made of constants and `blockDim`.
  */
-export const shared: <Data extends TypedArray>(
-  type: TypedArrayClass<Data> | Data,
-  length: number,
-) => Data = () => outsideKernel('shared()');
+export const shared: {
+  <Item extends object & { BYTES_PER_ELEMENT?: never }>(
+    like: readonly Item[] | Item,
+    length: number,
+  ): Item[];
+  <Data extends TypedArray>(type: TypedArrayClass<Data> | Data, length: number): Data;
+} = () => outsideKernel('shared()');
 
 /** `f32` sums that the threads of a block hold between them. */
 export interface CooperativeMatrix {

@@ -64,6 +64,16 @@ function errorAtSite(
         'out-of-range',
         `${place} replaces ${text}, which has ${length} elements, by an array of another length. An array of an argument keeps its length.`,
       );
+    case 'hole':
+      return new SuperstepError(
+        'kernel-threw',
+        `${place} met a hole in ${text}, where JavaScript would skip it. Give every element a value first, as with fill.`,
+      );
+    case 'unset':
+      return new SuperstepError(
+        'data-race',
+        `${place} read ${text} before this thread wrote it. Each thread has its own copy of a scratch array, so no value can come from another thread or launch.`,
+      );
     case 'throw':
       return new SuperstepError('kernel-threw', `${place} ran ${text}`);
     case 'absent':

@@ -6,6 +6,7 @@ import type { Span } from './ir/nodes';
 import { LIMITS } from './limits';
 import type { Inlining } from './lower/inlining';
 import { lowerKernel, type Lowered } from './lower/kernel';
+import { CAPACITIES, USUAL_CAPACITY } from './lower/lists/bounds';
 import type { CompiledKernel } from './pipeline';
 import { compileLowered } from './versions';
 
@@ -49,9 +50,9 @@ function compileAll(
   reporter: Reporter,
   { verify = false, forceCalls }: Testing,
 ): CompiledKernel[] {
-  function build(chosen: Chosen, inlining: Inlining): Version {
+  function build(chosen: Chosen, inlining: Inlining, capacity: number): Version {
     const own = reporter.fork();
-    const lowered = lowerKernel(marked, own, chosen, inlining);
+    const lowered = lowerKernel(marked, own, { chosen, inlining, capacity });
     const combinations = [...lowered.choices.values()].reduce((all, count) => all * count, 1);
     if (combinations > LIMITS.specialisations) throw tooMany(lowered.kernel.at);
     const compiled = compileLowered(lowered.kernel, own, verify, inlining === 'none');
@@ -59,21 +60,38 @@ function compileAll(
   }
 
   /** A call hides what is known of its arguments, so only an error that inlining keeps is reported. */
-  function buildBest(chosen: Chosen): Version {
-    const version = build(chosen, forceCalls ? 'none' : 'budget');
+  function buildBest(chosen: Chosen, capacity = USUAL_CAPACITY): Version {
+    const version = build(chosen, forceCalls ? 'none' : 'budget', capacity);
     if (version.compiled.length > 0 || version.inlining === 'budget') return version;
     try {
-      return build(chosen, 'all');
+      return build(chosen, 'all', capacity);
     } catch (error) {
       if (error instanceof Problem && error.code === 'too-complex') return version;
       throw error;
     }
   }
 
+  /** The versions with more room for the private arrays whose length a launch works out, as far as they fit. */
+  function roomier(chosen: Chosen, { kernel }: Version, capacity: number): CompiledKernel[] {
+    const { room } = kernel.boundary;
+    if (!room) return [];
+    const next = CAPACITIES.find((one) => one > capacity);
+    // The rows of a table grow with their number, so it may take only a small step.
+    for (const more of next ? [next, 2 * capacity] : []) {
+      const larger = reporter.fork().recover(() => buildBest(chosen, more), undefined);
+      if (larger?.compiled.length)
+        return [...larger.compiled, ...roomier(chosen, larger, more === next ? more : Infinity)];
+    }
+    // The last takes every launch, and rejects an array that is too long.
+    room.test = undefined;
+    return [];
+  }
+
   const compiled: CompiledKernel[] = [];
   const pending: Chosen[] = [new Map()];
   for (const chosen of pending) {
-    const { kernel, choices, compiled: versions, reporter: own } = buildBest(chosen);
+    const version = buildBest(chosen);
+    const { kernel, choices, compiled: versions, reporter: own } = version;
     // This one took the first option of each type that was open. The others branch off from it.
     let taken = chosen;
     for (const [key, count] of choices) {
@@ -84,7 +102,7 @@ function compileAll(
     if (pending.length > LIMITS.specialisations) throw tooMany(kernel.at);
     reporter.absorb(own);
     if (versions.length === 0) return [];
-    compiled.push(...versions);
+    compiled.push(...versions, ...roomier(chosen, version, USUAL_CAPACITY));
   }
   return compiled;
 }

@@ -75,7 +75,7 @@ const REFUSED = [
 
   ['unsupported-type', '/* @kernel */ function k<T>(▸a: T) {}'],
   ['fractional-integer', records('all[0].id = ▸x[0];')],
-  ['read-only', kernel('const t = TABLE; ▸t[1] = 1;', 'const TABLE = [1, 2];')],
+  ['read-only', kernel('const t = TABLE; ▸t[1] = 1;', 'export const TABLE = [1, 2];')],
   ['read-only', '/* @kernel */ function k(p: { x: number }) { ▸p.x = 1; }'],
   ['shared-object', records('let p = all[0]; if (n) p = all[1]; ▸p.x = 1;')],
   ['shared-object', records('more[0] = all[0]; ▸more[0].x = 1;')],
@@ -104,7 +104,19 @@ const REFUSED = [
   ['divergent-barrier', kernel('if (threadIdx.x < 4) o[0] = ▸warp.sum(1);')],
   ['divergent-barrier', kernel('if (warp.lane === 0) ▸barrier();')],
   ['divergent-barrier', kernel('if (atomic.add(o, 0, 1)) ▸barrier();')],
-  ['unsupported-syntax', kernel('▸for (const key in x) o[0] = 1;')],
+  ['type-mismatch', kernel('for (const key in ▸x) o[0] = 1;')],
+  [
+    'unsupported-syntax',
+    '/* @kernel */ function k(p: { x: number }, o: Int32Array) { o[0] = ▸Object.keys(p).length; }',
+  ],
+  [
+    'unsupported-syntax',
+    kernel('let v = n; if (n) v = true; o[0] = ▸typeof v === "number" ? 1 : 2;'),
+  ],
+  [
+    'unsupported-syntax',
+    kernel('let t = 0; const f = ▸n ? Math.abs : (v) => v + t++; o[0] = f(1);'),
+  ],
 
   ['unsupported-call', kernel('o[0] = ▸settings.size();', 'const settings = load();')],
 
@@ -125,7 +137,10 @@ const REFUSED = [
     ),
   ],
   ['read-only', kernel('▸A.count = 1;', 'class A { static count = 0; }')],
-  ['unsupported-syntax', kernel('const a = ▸new Array(n); o[0] = a[0];')],
+  [
+    'private-memory',
+    kernel('const m = Array.from({ length: 300 }, () => ▸new Float32Array(300)); o[0] = m[n][n];'),
+  ],
   ['unknown-name', kernel('const m = new ▸Map(); o[0] = m.size;')],
   ['type-mismatch', kernel('o[0] = ▸x;')],
   ['type-mismatch', kernel('o[0] = ▸f();', 'function f() {}')],
@@ -140,7 +155,19 @@ const REFUSED = [
   ],
 
   ['maybe-undefined', kernel('o[0] = ▸f(n);', 'function f(a) { if (a > 1) return 2; }')],
-  ['read-only', kernel('▸total += 1;', 'let total = 0;')],
+  ['shared-scratch', kernel('▸total += 1;', 'let total = 0;')],
+  [
+    'shared-scratch',
+    kernel(
+      'best.at = n; o[0] = best.at;',
+      'const best = { at: 0 }; const result = () => ▸best.at;',
+    ),
+  ],
+  [
+    'shared-scratch',
+    kernel('best.at = n; o[0] = best.at;', 'const best = { at: 0 }; console.log(▸best);'),
+  ],
+  ['read-only', kernel('▸last = n;', 'let last = 0;')],
   ['read-only', kernel('▸globalIdx.x = 1;')],
   [
     'shadowed-capture',

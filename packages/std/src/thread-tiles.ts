@@ -76,7 +76,11 @@ function storeSums(
 /* @device */
 export function multiplyInThreads(
   product: Matrices,
-  Held: Parameters<typeof shared<Elements>>[0],
+  Held: {
+    new (length: number): Elements;
+    readonly BYTES_PER_ELEMENT: number;
+    readonly prototype: Elements;
+  },
   tile: ThreadTile,
 ): void {
   const { rows, columns, depth, stages } = tile;

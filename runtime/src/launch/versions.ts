@@ -89,7 +89,8 @@ export const assumes = (artifact?: Artifact): boolean => !!(artifact?.suits ?? a
 
 export function isFor(artifact: Artifact, inputs: unknown[], shape: unknown): boolean {
   const { params, suits, fits } = artifact;
-  if (suits && !suits(inputs)) return false;
+  if (suits && !suits(inputs, suits.length > 1 ? readShape(artifact, shape).threads : undefined))
+    return false;
   if (!fits) return true;
   const values = params.map((param, i) =>
     // How long a pool is shows only when it is filled.

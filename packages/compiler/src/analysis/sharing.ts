@@ -108,12 +108,13 @@ class Survey {
 export function checkSharing(
   { body, exit }: Body,
   reporter: Reporter,
-): { body: Stmt[]; dangling: Set<string> } {
-  const dangling = new Set<string>();
+): { body: Stmt[]; dangling: Set<string>; shared: Set<Holder> } {
+  const [dangling, shared] = [new Set<string>(), new Set<Holder>()];
   const survey = new Survey(body);
-  if (survey.empty) return { body, dangling };
+  if (survey.empty) return { body, dangling, shared };
 
   const refuse = (write: Write, holder: Holder, seen?: Span): void => {
+    shared.add(holder);
     const found = problem('shared-object', write.at, holder.name);
     reporter.report(seen ? found.note('the copy is used here', seen) : found);
   };
@@ -188,5 +189,6 @@ export function checkSharing(
   return {
     body: rewriteStatements(body, (stmt) => (stmt.kind === 'object' ? [] : stmt)),
     dangling,
+    shared,
   };
 }

@@ -3,7 +3,8 @@ import { ARTIFACT_FORMAT, type Artifact } from '@superstep/runtime';
 import { Pauses } from '../analysis/pauses';
 import type { Reporter } from '../diagnostics/reporter';
 import { privateArraysOf, totalBytesOf } from '../ir/layout';
-import type { Span } from '../ir/nodes';
+import { hostSource } from '../ir/host-source';
+import type { Kernel, Parameter, Span } from '../ir/nodes';
 import { someStatement } from '../ir/walk';
 import type { Target } from '../options';
 import { base64 } from '../output/base64';
@@ -57,6 +58,18 @@ function sourceForWorkers(compiled: CompiledKernel, alone: string): string {
   );
 }
 
+function suitsOf({
+  params,
+  boundary: { suits, room, inputs },
+}: Kernel): FunctionSource | undefined {
+  if (!room?.test) return suits ? new FunctionSource(`(ss_inputs) => ${suits}`) : undefined;
+  const access = (first: Parameter): string =>
+    `ss_inputs[${params.findIndex((param) => inputs.get(param) === room.inputs.get(first))}]`;
+  return new FunctionSource(
+    `(ss_inputs, ss_threads) => ${hostSource(room.test, access)} && ${suits ?? true}`,
+  );
+}
+
 export function artifactOf(
   compiled: CompiledKernel,
   wanted: readonly Target[],
@@ -96,7 +109,7 @@ export function artifactOf(
       code === undefined ? code : new FunctionSource(code),
     ),
     inputs,
-    suits: boundary.suits === undefined ? undefined : new FunctionSource(boundary.suits),
+    suits: suitsOf(kernel),
     assumptions: assumed && [...boundary.assumptions.values()],
     assumed,
     tuples,

@@ -183,6 +183,20 @@ export const CATALOGUE = {
       'Make the copy yourself, with { ...object }, or change the object before it is stored or chosen.',
     ],
   ),
+  'shared-scratch': entry(
+    'unsupported',
+    'a variable from outside that the kernel writes would carry a value between threads, or out of the launch',
+    (name: string, isOutside: boolean) =>
+      isOutside
+        ? [
+            `A kernel writes \`${name}\`, and each thread has its own copy, so this would not see what it wrote.`,
+            'Write a result to an array that the kernel takes as an argument. Declare scratch space in the function that uses it.',
+          ]
+        : [
+            `This may read \`${name}\` before its thread has set it. The kernel writes it, so each thread has its own copy, and no value can come from another.`,
+            'Set it first. To add up across threads, use `atomic.add` on an array. For a value from the host, use a variable that the kernel does not write.',
+          ],
+  ),
   'kernel-returns-value': entry('invalid', 'a kernel returns a value', () => [
     'A kernel cannot return a value.',
     'Store the result in an array argument.',
@@ -209,6 +223,14 @@ export const CATALOGUE = {
     (name: string) => [
       `A helper reads \`${name}\`, but at the kernel that name means something else.`,
       'Rename one of the two variables.',
+    ],
+  ),
+  'private-memory': entry(
+    'unsupported',
+    'the private arrays that one place in the source makes are too large together',
+    (count: number, capacity: number) => [
+      `A thread may keep ${count} of these arrays, with room for ${capacity} elements in each, and the limit is ${LIMITS.private} elements in all.`,
+      'State less room with /* @capacity N */, here or where they are kept, or pass the table as an argument.',
     ],
   ),
   'array-length': entry(

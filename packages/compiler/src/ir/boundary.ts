@@ -53,8 +53,10 @@ export interface Boundary {
   /** The classes of its arguments, by their tags: JavaScript that tests whether a constructor is that one. */
   classes?: Map<string, string>;
   races?: Race[];
-  /** A function of the inputs, in JavaScript. If it gives false, the next version must run. */
+  /** A test of `ss_inputs`, in JavaScript. If it gives false, the next version must run. */
   suits?: string;
+  /** The same, for whether the private arrays of a launch fit. It has the parameters as they first were. */
+  room?: { test?: Expr; inputs: Map<Parameter, Input> };
 }
 
 /** For a kernel whose parameters are simply the launch's arguments. */

@@ -91,6 +91,7 @@ export type Expr =
         | { kind: 'op'; op: OpName; args: Expr[] }
         /** The value as a boolean. */
         | { kind: 'truth'; value: Expr }
+        | { kind: 'typeof'; value: Expr }
         | { kind: 'equal'; left: Expr; right: Expr; strict: boolean; negated: boolean }
         /** Pieces of text. Only the console takes a template. */
         | { kind: 'join'; parts: Expr[]; template?: Problem }

@@ -60,6 +60,8 @@ export function hostSource(given: Expr, access: (param: Parameter) => string): s
       return expr.type === 'bool'
         ? `(!!${access(expr.variable)})`
         : `Number(${access(expr.variable)} ?? 0)`;
+    case 'builtin':
+      return `ss_threads[${expr.axis}]`;
     case 'length':
       return `(${access(expr.array.owner ?? expr.array)}?.length ?? 0)`;
     default:

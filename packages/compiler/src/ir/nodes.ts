@@ -405,6 +405,8 @@ export interface Fail extends Effectful {
     | 'bigint'
     | 'zero'
     | 'capacity'
+    | 'hole'
+    | 'unset'
     | 'length';
   /** It stands for the guard of an index, its first argument. A `provable` one cannot fail in a launch that passes the proof. */
   guard?: 'needed' | 'provable';

@@ -38,6 +38,7 @@ class Printer {
       case 'op':
         return `${expr.op}(${this.list(expr.args)})`;
       case 'truth':
+      case 'typeof':
       case 'iterable':
         return `${expr.kind}(${this.text(expr.value)})`;
       case 'instanceof':

@@ -1,5 +1,7 @@
 // What statements use and change. In a run of loops, a use of a host's array is one of its path too.
-import type { ArrayVariable, Expr, Stmt, Variable } from './nodes';
+import { not } from './build';
+import { isAny } from './formulas';
+import type { ArrayVariable, Expr, Load, Read, Stmt, Variable } from './nodes';
 import { contains, expressionsOf, operands, resultsOf, visitStatements, type Slot } from './walk';
 
 /** Each before those inside it. */
@@ -84,3 +86,17 @@ export const storedIn = (body: Stmt[]): ArrayVariable[] =>
 /** The host's array of each load. */
 export const loadedIn = (body: Stmt[]): ArrayVariable[] =>
   partsIn(body).flatMap((part) => (part.kind === 'load' && part.array.source ? [part.array] : []));
+
+/** Each load and read in an expression, in order, with what must hold for it to run. */
+export function loadsWithConditions(expr: Expr, conditions: Expr[] = []): [Load | Read, Expr[]][] {
+  const [test] = operands(expr);
+  const inner = operands(expr).flatMap((operand, i) => {
+    if (i === 0 || !isAny(expr, 'and', 'or', 'select'))
+      return loadsWithConditions(operand, conditions);
+    return loadsWithConditions(operand, [
+      ...conditions,
+      expr.op === 'or' || i === 2 ? not(test) : test,
+    ]);
+  });
+  return expr.kind === 'load' || expr.kind === 'read' ? [...inner, [expr, conditions]] : inner;
+}

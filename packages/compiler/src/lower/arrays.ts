@@ -3,16 +3,11 @@ import type { ElementType } from '@superstep/runtime';
 import { problem } from '../diagnostics/reporter';
 import { TYPED_ARRAYS } from '../frontend/declared';
 import { constant, load } from '../ir/build';
-import { elementsOf, type ArrayVariable, type Const, type Expr, type Span } from '../ir/nodes';
+import { elementsOf, type ArrayVariable, type Expr, type Span } from '../ir/nodes';
 import { contains, rewrite } from '../ir/walk';
 import { LIMITS } from '../limits';
 import type { Lowering } from './context';
-import { repeat } from './loops';
-import { asScalar } from './scalars';
 import { describe, isView, type Value } from './values';
-
-/** An array stays in registers only if all its indexes are constants. */
-const MAX_UNROLLED_FILL = 256;
 
 export const elementOf = (array: ArrayVariable, index: Expr, at: Span): Expr =>
   load(array, index, true, at);
@@ -35,10 +30,8 @@ export function asArray(value: Value, at: Span): ArrayVariable {
 }
 
 function allocate(cx: Lowering, array: ArrayVariable, zeroed: boolean): ArrayVariable {
-  return cx.made.add(cx.keyOf(array.at!), () => {
-    cx.emit({ kind: 'allocate', array, zeroed, at: array.at });
-    return array;
-  });
+  cx.emit({ kind: 'allocate', array, zeroed, at: array.at });
+  return array;
 }
 
 export function checkLength(length: Expr, space: 'private' | 'shared', at: Span): Expr {
@@ -84,43 +77,16 @@ export function privateArray(
   length: Expr,
   at: Span,
   type?: ElementType,
-  zeroed = false,
 ): ArrayVariable {
   const elements = type ? elementsOf(type) : { element: 'any' as const, literal: true };
   return allocate(
     cx,
     { kind: 'array', name: '', space: 'private', ...elements, length, at },
-    zeroed,
+    false,
   );
 }
 
-export function filledArray(cx: Lowering, size: Expr, value: Expr, at: Span): ArrayVariable {
-  const length = privateLength(cx, size, at);
-  const array = privateArray(cx, length, at);
-  repeat(cx, length, at, (length as Const).value <= MAX_UNROLLED_FILL, (index) =>
-    cx.emit({ kind: 'store', array, index, value, guarded: false, at }),
-  );
-  return array;
-}
-
-/** A private array of the given values. */
-export function arrayOf(
-  cx: Lowering,
-  values: Value[],
-  at: Span,
-  type?: ElementType,
-): ArrayVariable {
-  const scalars = values.map((value) => asScalar(cx, value, at));
-  const length = checkLength(constant(values.length, 'any'), 'private', at);
-  const array = privateArray(cx, length, at, type);
-  scalars.forEach((value, position) => {
-    const index = constant(position, 'any');
-    cx.emit({ kind: 'store', array, index, value, guarded: false, at });
-  });
-  return array;
-}
-
-export function sharedArray(cx: Lowering, type: ElementType, size: Expr, at: Span): ArrayVariable {
+export function sharedLength(cx: Lowering, size: Expr, at: Span): Expr {
   if (cx.loopDepth > 0) throw problem('shared-in-loop', at);
   const expand = (expr: Expr): Expr =>
     rewrite(expr, (leaf) => {
@@ -128,10 +94,18 @@ export function sharedArray(cx: Lowering, type: ElementType, size: Expr, at: Spa
       return definition ? expand(definition) : leaf;
     });
   cx.wholeBlocks = true;
-  const length = checkLength(expand(size), 'shared', at);
-  return allocate(
-    cx,
-    { kind: 'array', name: '', space: 'shared', ...elementsOf(type), length, at },
-    true,
-  );
+  return checkLength(expand(size), 'shared', at);
+}
+
+export function sharedArray(cx: Lowering, type: ElementType, size: Expr, at: Span): ArrayVariable {
+  const length = sharedLength(cx, size, at);
+  const array: ArrayVariable = {
+    kind: 'array',
+    name: '',
+    space: 'shared',
+    ...elementsOf(type),
+    length,
+    at,
+  };
+  return cx.made.add(cx.keyOf(at), () => allocate(cx, array, true));
 }

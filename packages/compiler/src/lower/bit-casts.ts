@@ -9,12 +9,12 @@ import { problem } from '../diagnostics/reporter';
 import { bigConstant } from '../ir/bigints';
 import { declare, fail, load, not, op, read, when } from '../ir/build';
 import { and, apply } from '../ir/builder';
-import { isAny, literal, local, raw } from '../ir/formulas';
+import { literal, local, raw } from '../ir/formulas';
 import type { ArrayVariable, Const, Expr, Load, Span, Stmt, Store } from '../ir/nodes';
+import { loadsWithConditions } from '../ir/uses';
 import {
   expressionsOf,
   mapExpressions,
-  operands,
   rewriter,
   rewriteStatements,
   visitStatements,
@@ -65,7 +65,9 @@ export function viewOf(
       `a buffer of ${bytesIn(whole)}`,
     );
   const length = literal(bytesIn(whole) / size);
-  return Object.assign(privateArray(cx, length, at, type), { viewOf: whole });
+  const view = (): ArrayVariable =>
+    Object.assign(privateArray(cx, length, at, type), { viewOf: whole });
+  return cx.made.add(cx.keyOf(at), view);
 }
 
 const asBig = (value: Expr, type: 'i64' | 'u64'): Expr => ({ ...raw('convert', value), type });
@@ -149,24 +151,16 @@ class Views {
   });
 
   /** The guard of a word would name another index and length than the view's. So such a read is tested beforehand, if it will run. */
-  private guards(expr: Expr, conditions: Expr[]): Stmt[] {
-    const [test] = operands(expr);
-    const inner = operands(expr).flatMap((operand, i) => {
-      if (i === 0 || !isAny(expr, 'and', 'or', 'select')) return this.guards(operand, conditions);
-      return this.guards(operand, [...conditions, expr.op === 'or' || i === 2 ? not(test) : test]);
-    });
+  private guard(expr: Expr, conditions: Expr[]): Stmt[] {
     if (
       expr.kind !== 'load' ||
       !expr.guarded ||
       !this.wordsOf(expr.array) ||
       sizeOf(expr.array) === 4
     )
-      return inner;
+      return [];
     const isOutside = this.loads(and(true, ...conditions, not(this.inside(expr))));
-    return [
-      ...inner,
-      when(isOutside, [fail(expr.at, [this.loads(expr.index), expr.array.length!])]),
-    ];
+    return [when(isOutside, [fail(expr.at, [this.loads(expr.index), expr.array.length!])])];
   }
 
   private store(stmt: Store, bits: ArrayVariable): Stmt[] {
@@ -193,7 +187,9 @@ class Views {
   }
 
   statement(given: Stmt): Stmt[] {
-    const guards = expressionsOf(given).flatMap((expr) => this.guards(expr, []));
+    const guards = expressionsOf(given).flatMap((root) =>
+      loadsWithConditions(root).flatMap((one) => this.guard(...one)),
+    );
     const stmt = mapExpressions(given, this.loads);
     const bits = (stmt.kind === 'allocate' || stmt.kind === 'store') && this.wordsOf(stmt.array);
     if (!bits) return [...guards, stmt];

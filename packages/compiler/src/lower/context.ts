@@ -5,13 +5,16 @@ import type { Boundary } from '../ir/boundary';
 import { declare, read, variable } from '../ir/build';
 import type * as js from '../ir/dynamic';
 import type { Expr, KernelOptions, Label, Span, Stmt, Variable } from '../ir/nodes';
-import type { Slot } from '../ir/walk';
 import { LIMITS } from '../limits';
 import type { Functions } from './calls/functions';
 import { Decisions, type Attempt } from './decisions';
 import type { Inlining } from './inlining';
+import { USUAL_CAPACITY } from './lists/bounds';
 import { MadeArrays } from './made';
+import { Literals } from './objects/literals';
 import type { OuterNames } from './region/outer-names';
+import type { Scratch } from './scratch';
+import type { TypeQuestion } from './specialise/reflection';
 import type { Brand, Broken, FunctionValue, Meaning, Place, RecordValue, Value } from './values';
 
 /** What a temporary stands for, and the point in the output at which it had that value. */
@@ -101,6 +104,12 @@ export class Outside {
   readonly tableStatements: Stmt[] = [];
   /** Those that every function can use, by their class or their array. */
   readonly brands = new Map<object | string, Brand>();
+  /** The lengths of private arrays that only a launch can work out. */
+  readonly launchBounds: Expr[] = [];
+  /** The variable that each value from outside is in, by its holder, its array or its name. */
+  readonly origins = new Map<object | string, js.Name>();
+  /** The functions that have been specialised. */
+  readonly reached = new Set<js.Func>();
   nodes = 0;
   nesting = 0;
 
@@ -108,8 +117,10 @@ export class Outside {
     readonly site: Site,
     /** The option that this specialisation takes for each of those. The default is the first. */
     readonly chosen: ReadonlyMap<object, number> = new Map(),
-    /** The members that the kernel has turned out to use, among those that are costly to pass. */
-    readonly wanted = new Set<string>(),
+    /** What earlier tries found the kernel to need: the members that are costly to pass, real arrays for literals, and the variables that are scratch space. */
+    readonly wanted = new Set<string | js.Name>(),
+    /** The room that it gives such arrays. */
+    readonly capacity = USUAL_CAPACITY,
   ) {}
 }
 
@@ -147,14 +158,20 @@ export abstract class Lowering {
   readonly fixed: Outside['fixed'];
   /** In a function that stays a call: the numbers that it is passed and never changes. */
   readonly parameters = new Set<Variable>();
-  /** The keys of the variables and array literals that may turn out to need another form. */
-  readonly keys = new Map<Slot, string>();
+  /** The keys of the variables that may turn out to need another form. */
+  readonly keys = new Map<Variable, string>();
+  /** What each variable is set to first. */
+  readonly firstValues = new Map<Variable, Expr>();
+  /** Absent but for a kernel's own body. */
+  scratch?: Scratch;
+  readonly typeQuestions: TypeQuestion[] = [];
   /** The variables that were declared with no value. */
   readonly unset = new Set<Variable>();
   /** The variable of each assignment so far. */
   readonly assigned: Variable[] = [];
   /** The private and shared arrays. */
   readonly made = new MadeArrays(this);
+  readonly literals: Literals;
   /** The bodies of calls that will become part of the list around them. */
   readonly straight = new WeakSet<Stmt[]>();
   /** What takes back each change to an object's members, for an attempt that is thrown away. */
@@ -170,6 +187,7 @@ export abstract class Lowering {
     this.options = setting.options;
     this.outside = setting.outside;
     this.fixed = setting.outside.fixed;
+    this.literals = new Literals(setting.outside.wanted);
   }
 
   /** Specialises statements of the current frame's function. */
@@ -276,7 +294,7 @@ export abstract class Lowering {
     const { reporter } = this;
     this.reporter = reporter.fork();
     try {
-      this.aside(() => this.reporter.recover(action, undefined));
+      this.decisions.fenced(() => this.aside(() => this.reporter.recover(action, undefined)));
     } finally {
       this.reporter = reporter;
     }

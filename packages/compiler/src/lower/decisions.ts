@@ -3,7 +3,9 @@
 // records here what it should have done. The smallest function instance that holds both the question
 // and the correction is then specialised again, until nothing changes: see `Lowering.settle`.
 import { getOrInsert } from '../maps';
+import { USUAL_CAPACITY } from './lists/bounds';
 import { joinShapes, type Shape } from './shapes';
+import type { Plan } from './values';
 
 /** One try at specialising a function instance. */
 export interface Attempt {
@@ -16,7 +18,22 @@ export interface Attempt {
 /** The key of an object that a function is given, whose form was decided where it was made. */
 export const CALLER = 'caller';
 
-export type Form = 'array' | 'tuple' | 'growable';
+/** Each can only give way to a later one. */
+const FORMS = ['array', 'tuple', 'referenced', 'growable'] as const;
+export type Form = (typeof FORMS)[number];
+
+/** A pool grows only once for a mere bound, or an array that is made of its last would never stop growing. */
+function joinPlans(old: Plan, plan: Plan): Plan {
+  const isOfKind =
+    old.type === plan.type && (old.length === 'growing') === (plan.length === 'growing');
+  if (!isOfKind) return plan;
+  if (old.length === 'fixed' && (plan.length !== 'fixed' || plan.capacity !== old.capacity)) {
+    const usual = plan.capacity > old.capacity ? USUAL_CAPACITY : 0;
+    return { ...old, length: 'varying', capacity: Math.max(old.capacity, plan.capacity, usual) };
+  }
+  if (plan.capacity <= old.capacity || (old.hasGrown && plan.length !== 'fixed')) return old;
+  return { ...old, capacity: Math.max(plan.capacity, USUAL_CAPACITY), hasGrown: true };
+}
 
 /** Everything is found by a key: see `Lowering.keyOf`. Answers only ever grow. */
 export class Decisions {
@@ -24,6 +41,7 @@ export class Decisions {
   concernsCaller = false;
   private readonly shapes = new Map<string, Shape>();
   private readonly forms = new Map<string, Form>();
+  private readonly pools = new Map<string, Plan>();
   private readonly flags = {
     /** The references that are used after their object was replaced, and so must be copies. */
     snapshot: new Set<string>(),
@@ -33,11 +51,19 @@ export class Decisions {
     host: new Set<string>(),
     /** The private arrays that a variable refers to, and which may so outlive their block. */
     hoisted: new Set<string>(),
+    /** The plain private arrays that are given numbers. */
+    numbers: new Set<string>(),
+    /** The operands of `typeof` that are no numbers. */
+    boolean: new Set<string>(),
+    string: new Set<string>(),
+    bigint: new Set<string>(),
   };
   private readonly questions: string[] = [];
   /** Where each key first comes among the questions. */
   private readonly asked = new Map<string, number>();
   private readonly attempts: Attempt[] = [];
+  /** The questions before this one are closed to the code under way. */
+  private fence = 0;
   private readonly short = new Map<string, string>();
 
   /** Keeps keys from growing with the depth of calls. */
@@ -60,6 +86,21 @@ export class Decisions {
     return this.attempts.some(({ stale }) => stale);
   }
 
+  /** Runs code that will be dropped. It decides nothing about what came before it. */
+  fenced(action: () => void): void {
+    const { fence } = this;
+    this.fence = this.questions.length;
+    try {
+      action();
+    } finally {
+      this.fence = fence;
+    }
+  }
+
+  private isClosed(key: string): boolean {
+    return (this.asked.get(key) ?? Infinity) < this.fence;
+  }
+
   private ask(key: string): string {
     if (!this.asked.has(key)) this.asked.set(key, this.questions.push(key) - 1);
     return key;
@@ -78,22 +119,41 @@ export class Decisions {
   }
 
   grow(key: string, shape: Shape): void {
+    if (this.isClosed(key)) return;
     const before = this.shapes.get(key);
     this.shapes.set(key, before ? joinShapes(before, shape) : shape);
     if (this.shapes.get(key) !== before) this.revise(key);
   }
 
-  /** An array literal is a tuple until it gets a varying index, and again if it is then copied. One that changes its length is growable. */
+  /** An array literal is a tuple until it gets a varying index, and again if it is then copied: see objects/literals.ts. One that changes its length is growable. */
   form(key: string): Form | undefined {
     return this.forms.get(this.ask(key));
   }
 
   holdLiteral(key: string, form: Form): void {
     const before = this.forms.get(key);
-    if (before === form || before === 'growable' || (before === 'tuple' && form === 'array'))
-      return;
+    if (this.startAs(key, form) && (before || form !== 'tuple')) this.revise(key);
+  }
+
+  /** For a literal that is yet to be made. Gives whether that is news. */
+  startAs(key: string, form: Form): boolean {
+    const before = this.forms.get(key);
+    if (this.isClosed(key)) return false;
+    if (before && FORMS.indexOf(before) >= FORMS.indexOf(form)) return false;
     this.forms.set(key, form);
-    if (before || form !== 'tuple') this.revise(key);
+    return true;
+  }
+
+  /** For private arrays that outlast the round of their loop: the room that each gets. */
+  pool(key: string): Plan | undefined {
+    return this.pools.get(this.ask(key));
+  }
+
+  usePool(key: string, plan: Plan): void {
+    if (this.isClosed(key)) return;
+    const before = this.pools.get(key);
+    this.pools.set(key, before ? joinPlans(before, plan) : plan);
+    if (this.pools.get(key) !== before) this.revise(key);
   }
 
   is(flag: keyof Decisions['flags'], key: string): boolean {
@@ -102,7 +162,7 @@ export class Decisions {
 
   /** Gives whether that is news. */
   set(flag: keyof Decisions['flags'], key: string): boolean {
-    if (this.flags[flag].has(key)) return false;
+    if (this.flags[flag].has(key) || this.isClosed(key)) return false;
     this.flags[flag].add(key);
     this.revise(key);
     return true;

@@ -5,15 +5,20 @@ import { checkSharing } from '../analysis/sharing';
 import type { Stmt } from '../ir/nodes';
 import { mergeViews } from './bit-casts';
 import type { Lowering } from './context';
+import { placePools } from './pools';
+import { guardScratch } from './scratch';
+import { checkTypeQuestions } from './specialise/reflection';
 import { stackRecursion } from './stack';
 
-/** Gives recursion its stack, and removes the notes on objects. It may revise a decision. */
+/** Gives recursion its stack and pools their room, and removes the notes on objects. It may revise a decision. */
 export function finishBody(cx: Lowering, given: Body): Stmt[] {
-  const assigned = checkAssigned(given, cx.reporter);
-  const { body, dangling } = checkSharing(
+  checkTypeQuestions(cx, given.body);
+  const assigned = checkAssigned({ ...given, body: guardScratch(cx, given.body) }, cx.reporter);
+  const { body, dangling, shared } = checkSharing(
     { ...given, body: stackRecursion(mergeViews(assigned)) },
     cx.reporter,
   );
   for (const key of dangling) cx.decisions.set('snapshot', key);
-  return body;
+  for (const holder of shared) cx.literals.wantArrays(holder);
+  return dangling.size > 0 ? body : placePools(body, cx.made.pools);
 }

@@ -12,8 +12,10 @@ import { capture } from './captures';
 import { isRecoverable, newFrame, Outside, type Lowering } from './context';
 import { finishBody } from './finish';
 import { keepsCalls, OverBudget, type Inlining } from './inlining';
+import { roomTestOf } from './lists/bounds';
 import { plainValue } from './objects/records';
 import { settleRaces } from './races';
+import { declareScratch, wantFilledArrays } from './scratch';
 import { evaluateConstant } from './specialise/constants';
 import { Specialiser } from './specialise/index';
 import { runBody } from './specialise/instances';
@@ -84,18 +86,27 @@ export interface Lowered {
   inlining: Inlining;
 }
 
+/** What a caller may try several of. */
+export interface Choices {
+  /** The option for each type that has several. */
+  chosen: ReadonlyMap<object, number>;
+  inlining: Inlining;
+  /** For the private arrays whose length only a launch can work out. */
+  capacity: number;
+}
+
 /** Turns a marked function into untyped, first-order IR. */
 export function lowerKernel(
   marked: MarkedFunction,
   reporter: Reporter,
-  chosen: ReadonlyMap<object, number>,
-  inlining: Inlining,
-  wanted = new Set<string>(),
+  given: Choices,
+  wanted: Outside['wanted'] = new Set(),
 ): Lowered {
+  const { chosen, inlining, capacity } = given;
   const { path, name, options, prefersSingles } = marked;
   const source = functionOf(path);
   const { at } = source;
-  const outside = new Outside(new Site(path), chosen, wanted);
+  const outside = new Outside(new Site(path), chosen, wanted, capacity);
   const known = wanted.size;
   const functions = keepsCalls(inlining) ? new Functions() : undefined;
   const cx = new Specialiser({ reporter: reporter.fork(), options, outside, inlining, functions });
@@ -103,18 +114,20 @@ export function lowerKernel(
   let body: Stmt[];
   try {
     body = cx.settle(at, (attempt) => {
+      declareScratch(cx, at);
       kernelBody(cx, source, exit);
       return attempt.stale ? [] : finishBody(cx, { body: cx.statements, exit, at });
     });
   } catch (error) {
     if (wanted.size > known && error instanceof Problem)
-      return lowerKernel(marked, reporter, chosen, inlining, wanted);
-    if (error instanceof OverBudget) return lowerKernel(marked, reporter, chosen, 'small', wanted);
+      return lowerKernel(marked, reporter, given, wanted);
+    if (error instanceof OverBudget)
+      return lowerKernel(marked, reporter, { ...given, inlining: 'small' }, wanted);
     throw error;
   }
   if (wanted.size > known && cx.reporter.count > 0)
-    return lowerKernel(marked, reporter, chosen, inlining, wanted);
-  reporter.absorb(cx.reporter);
+    return lowerKernel(marked, reporter, given, wanted);
+  outside.boundary.room = roomTestOf(outside);
   const { boundary, choices, tableStatements } = outside;
   const params = [...boundary.inputs.keys()];
   const inDoubles = options.f64 || params.some(holdsDoubles);
@@ -129,9 +142,12 @@ export function lowerKernel(
     wholeBlocks: cx.wholeBlocks,
     at,
   };
-  return {
-    kernel: reporter.count > 0 ? kernel : settleRaces(kernel),
-    choices,
-    inlining,
-  };
+  reporter.absorb(cx.reporter);
+  if (reporter.count > 0) return { kernel, choices, inlining };
+  const lowered = { kernel: settleRaces(kernel), choices, inlining };
+  if (!wantFilledArrays(outside, lowered.kernel)) return lowered;
+  // If that will not do, the launch that would race is told so, and one that would not still runs.
+  const trial = reporter.fork();
+  const own = trial.recover(() => lowerKernel(marked, trial, given, wanted), lowered);
+  return trial.count > 0 ? lowered : own;
 }

@@ -1,5 +1,5 @@
 // What an expression gives. Only an `Expr` exists at run time; the rest is known at build time.
-import { OWN } from '@superstep/runtime';
+import { OWN, type ElementType } from '@superstep/runtime';
 import type { Problem } from '../diagnostics/reporter';
 import type { DeclaredRecord } from '../frontend/declared';
 import type { Module } from '../frontend/modules';
@@ -94,13 +94,43 @@ export type Backing = ArrayVariable | Collection;
 export interface Growable {
   kind: 'growable';
   store: Backing;
-  count: Variable;
+  count: Variable | ElementCell;
+  start: Expr;
+  capacity: number;
+  at: Span;
+}
+
+/** The room that a private array needs. */
+export interface Plan {
+  capacity: number;
+  /** Whether that is the capacity, is known once the array is made, or changes. */
+  length: 'fixed' | 'varying' | 'growing';
+  hasGrown?: boolean;
+  /** Absent for a plain array. */
+  type?: ElementType;
+  at: Span;
+}
+
+/** Room for many arrays from one place in the source: see objects/rooms.ts. */
+export interface Pool extends Plan {
+  kind: 'pool';
+  store: Backing;
+  /** The length of each, if they grow. */
+  counts?: ArrayVariable;
+  /** An assignment to it stands for the search for a free slot, and gives where that starts. */
+  taken: Variable;
 }
 
 /** What a record stands for: see objects/brands.ts. Brands are compared by identity. */
 export type Brand = { tag: string; isLocal?: boolean } & (
   | { kind: 'plain' | 'box' }
   | { kind: 'instance'; class: FunctionValue }
+  /** `statics` has what it closes over, but for the numbers that the record holds. */
+  | {
+      kind: 'function';
+      callee: FunctionValue | Intrinsic;
+      statics: [js.Name, Meaning | undefined][];
+    }
   | { kind: 'link'; pool(): Collection }
   | ({ kind: 'array' } & Made)
   | ({ kind: 'window' } & Made & Window)
@@ -109,9 +139,9 @@ export type Brand = { tag: string; isLocal?: boolean } & (
 /** How to find an array. */
 export interface Made {
   /** Undefined if it is private, and has not been made yet. */
-  find(): Backing | Growable | undefined;
-  /** For a private one: its key, and how many loops are around it. */
-  origin?: { key: string; loopDepth: number };
+  find(): Backing | Growable | Pool | undefined;
+  /** Set for a private or shared one. */
+  key?: string;
 }
 
 export interface Window {
@@ -174,7 +204,6 @@ export interface Collection extends Aggregate {
   kind: 'collection';
   columns: Columns;
   length: Expr;
-  literal?: boolean;
 }
 
 export type Value =
@@ -213,6 +242,9 @@ export const isBox = (value: Cell): value is RecordValue & { brands: [Brand] } =
 export const isView = (value: Cell): value is RecordValue & { brands: [Brand, ...Brand[]] } =>
   value.kind === 'record' &&
   !!value.brands?.some(({ kind }) => kind === 'array' || kind === 'window');
+
+export const isChosenFunction = (value: Cell): boolean =>
+  value.kind === 'record' && !!value.brands?.some(({ kind }) => kind === 'function');
 
 /** Whether a member is the compiler's own. */
 export const isHidden = (name: string, { partial }: { partial?: Set<string> }): boolean =>
@@ -256,6 +288,7 @@ export function describe(value: Value): string {
     return value.kind === 'const' && value.text !== undefined ? 'a string' : 'a number';
   if (value.kind === 'intrinsic') return `\`${value.name.replace('superstep.', '')}\``;
   if (isBox(value)) return 'a number';
+  if (isChosenFunction(value)) return 'a function';
   if (value.kind === 'record') return value.tuple || isView(value) ? 'an array' : 'an object';
   const names = {
     undeclared: 'a number',

@@ -202,9 +202,7 @@ export class LaunchValues {
         ...boundary,
         inputs,
         races,
-        suits:
-          suits &&
-          `(ss_inputs) => ${hostSource(suits, (one) => `ss_inputs[${given.indexOf(one)}]`)}`,
+        suits: suits && hostSource(suits, (one) => `ss_inputs[${given.indexOf(one)}]`),
       },
     };
   }

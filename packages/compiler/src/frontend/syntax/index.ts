@@ -82,6 +82,7 @@ const STATEMENTS: Table<void> = {
   SwitchStatement: switchStatement,
   ForStatement: loop,
   ForOfStatement: loop,
+  ForInStatement: loop,
   WhileStatement: loop,
   DoWhileStatement: loop,
   LabeledStatement: labelled,
@@ -121,19 +122,24 @@ export const RULES: Rules = {
 };
 
 const functions = new WeakMap<t.Node, js.Func>();
+const paths = new WeakMap<js.Func, NodePath>();
+
+export const pathOf = (source: js.Func): NodePath => paths.get(source)!;
 
 export function functionOf(path: FunctionPath | ClassPath): js.Func {
   return getOrInsert(functions, path.node, () => {
     let [code, made]: [js.Code?, js.Class?] = [];
     const translate = (b: Builder): js.Code =>
       path.isClass() ? constructorCode(b, path) : functionCode(b, path as FunctionPath);
-    return {
+    const source: js.Func = {
       name: functionName(path as FunctionPath),
       at: spanOf(path.node),
       code: () => (code ??= translate(new Builder(RULES))),
       depth: () => statedDepth(path),
       class: path.isClass() ? () => (made ??= classOf(path, RULES)) : undefined,
     };
+    paths.set(source, path);
+    return source;
   });
 }
 

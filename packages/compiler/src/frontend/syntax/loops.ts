@@ -42,12 +42,21 @@ function listOf(right: NodePath): [list: NodePath, method?: string] {
     : [right];
 }
 
+function keysOf(b: Builder, object: js.Expr): js.Expr {
+  const { at } = object;
+  const owner: js.Expr = { kind: 'outer', definition: { kind: 'global', name: 'Object' }, at };
+  const callee: js.Expr = { kind: 'member', object: owner, name: 'keys', at };
+  return b.define({ kind: 'call', callee, args: [object], tail: false, at });
+}
+
 function arrayLoop(b: Builder, path: NodePath, leaveUnless: LeaveUnless): LoopParts {
   if (path.isForOfStatement({ await: true })) throw unsupported(path.node, '`for await`');
   const [left, right] = [child(path, 'left'), child(path, 'right')];
   const at = spanOf(right.node);
-  const [list, method] = listOf(right);
-  const object = b.define({ kind: 'iterable', value: b.value(list), at });
+  const [list, method] = path.isForInStatement() ? [right] : listOf(right);
+  const given = b.value(list);
+  const value = path.isForInStatement() ? keysOf(b, given) : given;
+  const object = b.define({ kind: 'iterable', value, at });
   const name: js.Name = { name: 'position', declaration: 'other', reassigned: true, at };
   const index: js.Read = { kind: 'name', name, at };
   const whole = (value: number): js.Expr => ({ ...constant(value, 'any'), at });
@@ -80,14 +89,13 @@ function arrayLoop(b: Builder, path: NodePath, leaveUnless: LeaveUnless): LoopPa
 }
 
 export function loop(b: Builder, path: NodePath, names: string[] = []): void {
-  if (path.isForInStatement()) throw unsupported(path.node);
   const label: Label = { name: names[0] ?? 'loop' };
   const next: Label = { name: `${label.name}_next` };
   const leaveUnless: LeaveUnless = (test) => {
     const then: js.Stmt[] = [{ kind: 'jump', label, at: test.at }];
     b.emit({ kind: 'if', test: negation(test), then, otherwise: [], at: test.at });
   };
-  const parts = (path.isForOfStatement() ? arrayLoop : ordinaryLoop)(b, path, leaveUnless);
+  const parts = (path.isForXStatement() ? arrayLoop : ordinaryLoop)(b, path, leaveUnless);
   const at = spanOf(path.node);
   const before = b.body(parts.before);
   const round = b.body(() => {

@@ -36,7 +36,7 @@ export function unary(b: Builder, path: NodePath<t.UnaryExpression>): js.Expr {
     b.effect(argument);
     return undefinedAt(at);
   }
-
+  if (operator === 'typeof') return { kind: 'typeof', value: b.value(argument), at };
   const op = UNARY[operator];
   if (!op) throw unsupported(path.node, `The operator \`${operator}\``);
   return { kind: 'op', op, args: [b.value(argument)], at };

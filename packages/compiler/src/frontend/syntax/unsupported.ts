@@ -20,7 +20,6 @@ const KNOWN: Partial<Record<Node['type'], [what: string, fix: string]>> = {
   YieldExpression: ['`yield`', ON_THE_HOST],
 
   TryStatement: ['`try`', REPORT_BY_ARRAY],
-  ForInStatement: ['`for...in`', 'Count an index with an ordinary `for` loop.'],
 };
 
 export function unsupported(node: Node, what?: string, fix = ON_THE_HOST): Problem {

@@ -12,10 +12,12 @@ import {
   type Type,
 } from '../../ir/nodes';
 import { FLOAT_FUNCTIONS, OPS, ROUNDINGS, type OpName } from '../../ir/ops';
-import { arrayOf, elementType, elementTypeLike, sharedArray } from '../arrays';
+import { elementType, elementTypeLike, sharedArray } from '../arrays';
 import type { Lowering } from '../context';
+import { arrayOf } from '../objects/rooms';
+import { sharedCollection } from '../objects/shared';
 import { asScalar, power, truthy } from '../scalars';
-import { describe, VOID, type Intrinsic, type Signature, type Value } from '../values';
+import { describe, isView, VOID, type Intrinsic, type Signature, type Value } from '../values';
 import { ATOMICS } from './atomics';
 import { COOPERATIVE_MATRIX } from './cooperative';
 import { INTRINSIC } from './escapes';
@@ -24,7 +26,7 @@ import { SCRATCH } from './scratch';
 import { WARP, warpBuiltin } from './warps';
 
 const GLOBALS =
-  /^(Array|Math|Number|BigInt|Boolean|Object|isNaN|isFinite|console|Atomics|(Big)?(Ui|I)nt\d+\w*Array|Float\d+Array)$/;
+  /^(Array|ArrayBuffer|Math|Number|BigInt|Boolean|Object|isNaN|isFinite|console|Atomics|(Big)?(Ui|I)nt\d+\w*Array|Float\d+Array)$/;
 
 export const isGlobal = (name: string): boolean => GLOBALS.test(name);
 
@@ -189,7 +191,9 @@ const SIGNATURES = new Map<string, Signature>([
     {
       arity: 2,
       lower: (cx, [type, size], at) =>
-        sharedArray(cx, elementTypeLike(type, at), asScalar(cx, size, at), at),
+        type.kind === 'collection' || (type.kind === 'record' && !isView(type))
+          ? sharedCollection(cx, type, asScalar(cx, size, at), at)
+          : sharedArray(cx, elementTypeLike(type, at), asScalar(cx, size, at), at),
     },
   ],
 ]);

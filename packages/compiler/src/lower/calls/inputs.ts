@@ -39,7 +39,7 @@ function numberOf(known: object): number {
 const mentioned = new WeakMap<js.Func, js.Name[]>();
 
 /** The names in a function, and in the local functions that it makes or mentions. */
-function namesIn(source: js.Func): js.Name[] {
+export function namesIn(source: js.Func): js.Name[] {
   return getOrInsert(mentioned, source, () => {
     const found = new Set<js.Name | js.Func>([source]);
     for (const one of found) {
@@ -59,7 +59,7 @@ export function isEverywhere(cell: Cell): boolean {
     case 'array':
       return cell.space === 'buffer' || cell.space === 'constant';
     case 'collection':
-      return !cell.literal;
+      return !!cell.columns.holder.outlives;
     case 'record':
       return !!cell.frozen && !cell.element && !isMadeAnew(cell);
     case 'function':

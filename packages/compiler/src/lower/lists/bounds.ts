@@ -1,74 +1,166 @@
-// The most that a length can be, which becomes the capacity of an array of that length.
-import { declare, isOp, read, variable } from '../../ir/build';
+// The most that a length can be, which becomes the capacity of an array of that length. If only a launch can
+// work that out, the kernel is compiled for each of a few capacities, and the launch takes the least that will do.
+import type { Boundary } from '../../ir/boundary';
+import { builtin, declare, isConst, isOp, not, op, read } from '../../ir/build';
+import { and, apply, gt } from '../../ir/builder';
 import { sameExpression } from '../../ir/compare';
-import type { Const, Expr, Op, Span, Variable } from '../../ir/nodes';
+import { isAny, literal, local, numberIn } from '../../ir/formulas';
+import type { Expr, Span, Variable } from '../../ir/nodes';
+import type { OpName } from '../../ir/ops';
 import { LIMITS } from '../../limits';
-import type { Lowering } from '../context';
-import { USUAL_CAPACITY } from '../objects/growable';
+import type { Lowering, Outside } from '../context';
 
-/** Of the variables that hold lengths. */
-export const knownBounds = new WeakMap<Variable, number>();
+export const CAPACITIES = [64, 512, 4096];
+export const [USUAL_CAPACITY] = CAPACITIES;
+
+/** In terms of constants and of the kernel's parameters. An array tests its length, so a bound need not be sure. */
+export type Bound = Expr | undefined;
+
+/** Of the variables that hold lengths, and of counters. */
+export const knownBounds = new WeakMap<Variable, Bound>();
+
+/** For the test that keeps a loop going. */
+export function noteLimit(cx: Lowering, test: Expr): void {
+  if (!isAny(test, 'lt', 'le')) return;
+  const [counter, limit] = test.args;
+  if (counter.kind === 'read' && !cx.fixed.has(counter.variable))
+    knownBounds.set(counter.variable, atLeastUsual(boundOf(cx, limit)));
+}
+
+const ROUNDINGS: OpName[] = ['floor', 'ceil', 'round', 'trunc'];
+const FOR_HOST: OpName[] = [...ROUNDINGS, 'add', 'sub', 'mul', 'div', 'min', 'max', 'abs', 'pow'];
 
 const definitionOf = (cx: Lowering, expr: Expr): Expr | undefined =>
   expr.kind === 'read' ? cx.fixed.get(expr.variable) : undefined;
 
-/** A sum as its terms, each with its sign. */
-function termsOf(cx: Lowering, expr: Expr, sign: number): [Expr, number][] {
+const combined = (name: OpName, args: Bound[]): Bound =>
+  args.every((arg) => !!arg) ? args.reduce((a, b) => op(name, [a, b], 'any')) : undefined;
+
+export function leastOf(bounds: Bound[]): Bound {
+  const known = bounds.filter((one) => !!one);
+  return known.length > 0 ? combined('min', known) : undefined;
+}
+
+export const sumOf = (bounds: Bound[]): Bound => combined('add', [literal(0), ...bounds]);
+export const atLeastUsual = (bound: Bound): Bound =>
+  combined('max', [bound, literal(USUAL_CAPACITY)]);
+
+/** The value itself, if a launch can work it out. */
+function exactly(cx: Lowering, expr: Expr): Bound {
   const definition = definitionOf(cx, expr);
-  if (definition) return termsOf(cx, definition, sign);
-  if (!isOp(expr, 'add') && !isOp(expr, 'sub')) return [[expr, sign]];
+  if (definition) return exactly(cx, definition);
+  if (expr.kind === 'const') return numberIn(expr) === undefined ? undefined : expr;
+  if (expr.kind === 'builtin' && expr.name === 'globalDim') return expr;
+  if (expr.kind === 'read' || expr.kind === 'length') {
+    const param = expr.kind === 'read' ? expr.variable : (expr.array.owner ?? expr.array);
+    const input = cx.outside.boundary.inputs.get(param);
+    return input && !input.pool && !input.strings ? expr : undefined;
+  }
+  if (!isAny(expr, ...FOR_HOST)) return undefined;
+  const args = expr.args.map((arg) => exactly(cx, arg));
+  return args.every((arg) => !!arg) ? op(expr.op, args, 'any') : undefined;
+}
+
+/** A sum as its terms, each with its weight. */
+function termsOf(cx: Lowering, expr: Expr, weight: number): [Expr, number][] {
+  const definition = definitionOf(cx, expr);
+  const isBounded = expr.kind === 'read' && knownBounds.has(expr.variable);
+  if (definition && !isBounded) return termsOf(cx, definition, weight);
+  if (!isAny(expr, 'add', 'sub', 'mul')) return [[expr, weight]];
   const [a, b] = expr.args;
-  return [...termsOf(cx, a, sign), ...termsOf(cx, b, expr.op === 'sub' ? -sign : sign)];
+  if (expr.op !== 'mul')
+    return [...termsOf(cx, a, weight), ...termsOf(cx, b, expr.op === 'sub' ? -weight : weight)];
+  const [factor, other] = exactly(cx, b) ? [b, a] : [a, b];
+  const value = exactly(cx, factor);
+  if (value?.kind === 'const') return termsOf(cx, other, weight * value.value);
+  const times = (term: Expr): Expr =>
+    isConst(term, 1) ? value! : op('mul', [term, value!], 'any');
+  return value
+    ? termsOf(cx, other, weight).map(([term, own]) => [times(term), own])
+    : [[expr, weight]];
 }
 
-/** As in `(i + 1) * 3 - i * 3`. NaN unless all that varies cancels. */
-function constantSum(cx: Lowering, expr: Expr): number {
-  const terms = termsOf(cx, expr, 1).flatMap(([term, sign]) => {
-    const factor = isOp(term, 'mul') ? term.args.findIndex(({ kind }) => kind === 'const') : -1;
-    if (factor < 0) return [[term, sign] as [Expr, number]];
-    const { args } = term as Op;
-    return termsOf(cx, args[1 - factor], sign * (args[factor] as Const).value);
+/** What varies may cancel, as in `(i + 1) * n - i * n`. */
+function boundOfSum(cx: Lowering, terms: [Expr, number][]): Bound {
+  let isSure = true;
+  const parts = terms.map(([term], i): Bound => {
+    const alike = terms.filter(([other]) => sameExpression(term, other));
+    const weight = alike.reduce((sum, [, own]) => sum + own, 0);
+    if (alike[0] !== terms[i] || weight === 0) return literal(0);
+    const value = weight > 0 ? boundOfTerm(cx, term) : exactly(cx, term);
+    if (value || weight > 0) return combined('mul', [value, literal(weight)]);
+    // What is taken off is seldom negative.
+    isSure = false;
+    return literal(0);
   });
-  const weightOf = (term: Expr): number =>
-    terms.reduce((sum, [other, weight]) => sum + (sameExpression(term, other) ? weight : 0), 0);
-  return terms.reduce(
-    (sum, [term, weight]) =>
-      sum + (term.kind === 'const' ? weight * term.value : weightOf(term) ? NaN : 0),
-    0,
-  );
+  return isSure ? sumOf(parts) : atLeastUsual(sumOf(parts));
 }
 
-/** Infinity if the build cannot tell. An array tests its length against it, so it need not be sure. */
-export function boundOf(cx: Lowering, expr: Expr): number {
-  const known = expr.kind === 'read' ? knownBounds.get(expr.variable) : undefined;
-  if (known !== undefined) return known;
-  const definition = definitionOf(cx, expr);
-  if (definition) return boundOf(cx, definition);
-  const bounds = (args: Expr[]): number[] => args.map((arg) => boundOf(cx, arg));
-  if (isOp(expr, 'min')) return Math.min(...bounds(expr.args));
-  if (isOp(expr, 'max')) return Math.max(...bounds(expr.args));
-  if (isOp(expr, 'select')) return Math.max(...bounds(expr.args.slice(1)));
-  const sum = constantSum(cx, expr);
-  return sum >= 0 ? Math.ceil(sum) : Infinity;
+function boundOfTerm(cx: Lowering, expr: Expr): Bound {
+  if (expr.kind === 'read' && knownBounds.has(expr.variable)) return knownBounds.get(expr.variable);
+  if (expr.kind === 'builtin' && expr.name === 'globalIdx' && !cx.setting.region)
+    return builtin('globalDim', expr.axis);
+  const value = exactly(cx, expr);
+  if (value || expr.kind !== 'op') return value;
+  const bounds = (args: Expr[]): Bound[] => args.map((arg) => boundOf(cx, arg));
+  const [a, b] = expr.args;
+  if (isAny(expr, 'min', 'bitAnd')) return leastOf(bounds(expr.args));
+  if (isAny(expr, 'max', 'mul')) return combined(expr.op, bounds(expr.args));
+  if (isOp(expr, 'select')) return combined('max', bounds(expr.args.slice(1)));
+  if (isOp(expr, 'rem')) return boundOf(cx, b);
+  if (isOp(expr, 'div')) return combined('div', [boundOf(cx, a), exactly(cx, b)]);
+  if (isAny(expr, 'sar', 'ushr', 'shl')) {
+    const factor = combined('pow', [literal(2), exactly(cx, b)]);
+    return combined(expr.op === 'shl' ? 'mul' : 'div', [boundOf(cx, a), factor]);
+  }
+  const isRounding = isAny(expr, ...ROUNDINGS) || (isOp(expr, 'bitOr') && isConst(b, 0));
+  const bound = isRounding ? boundOf(cx, a) : undefined;
+  return bound && op('ceil', [bound], 'any');
 }
 
-/** What the source states, here or at the call of the library, comes first. */
+export const boundOf = (cx: Lowering, expr: Expr): Bound => boundOfSum(cx, termsOf(cx, expr, 1));
+
+/** Infinity unless the build can tell. */
+export function numberOfBound(bound: Bound): number {
+  if (bound && isOp(bound, 'min')) return Math.min(...bound.args.map(numberOfBound));
+  return bound?.kind === 'const' && bound.value >= 0 ? Math.ceil(bound.value) : Infinity;
+}
+
+/** What the source states, here or at the call of the library, comes first. An array that the code lengthens gets room to spare. */
 export function capacityFor(
   cx: Lowering,
-  bound: number,
-  stated: number | undefined,
+  first: Bound,
+  given: number | undefined,
   at: Span,
 ): number {
   const call = cx.calls.findLast((frame) => !frame.call?.at.library)?.call;
-  const usual = bound <= LIMITS.private ? Math.max(bound, 1) : USUAL_CAPACITY;
-  return stated ?? (at.library && call?.capacity) ?? usual;
+  const stated = given ?? (at.library && call?.capacity);
+  if (stated !== undefined) return stated;
+  const isPushed = cx.decisions.form(cx.keyOf(at)) === 'growable';
+  const bound = isPushed ? atLeastUsual(combined('mul', [first, literal(2)])) : first;
+  const most = numberOfBound(bound);
+  if (most <= LIMITS.private) return Math.max(most, 1);
+  if (!bound || bound.kind === 'const') return USUAL_CAPACITY;
+  cx.outside.launchBounds.push(bound);
+  return cx.outside.capacity;
 }
 
-export function bounded(cx: Lowering, length: Expr, bound: number): Expr {
+export function bounded(cx: Lowering, length: Expr, bound: Bound): Expr {
   if (length.kind === 'const') return length;
-  const held = { ...variable('length', 'any'), at: length.at };
+  const held = { ...local('length'), at: length.at };
   cx.emit(declare(held, length, length.at));
   cx.fixed.set(held, length);
-  knownBounds.set(held, Math.min(bound, boundOf(cx, length)));
+  knownBounds.set(held, leastOf([bound, boundOf(cx, length)]));
   return read(held, length.at);
+}
+
+/** Whether a launch's arrays fit. A bound that is beyond every capacity may be far too large, and decides nothing. */
+export function roomTestOf({ launchBounds, capacity, boundary }: Outside): Boundary['room'] {
+  const bounds = launchBounds.filter(
+    (one, i) => !launchBounds.slice(0, i).some((other) => sameExpression(one, other)),
+  );
+  const tests = bounds.map((bound) =>
+    not(and(gt(bound, capacity), apply('le', bound, CAPACITIES.at(-1)!))),
+  );
+  return tests.length > 0 ? { test: and(true, ...tests), inputs: boundary.inputs } : undefined;
 }

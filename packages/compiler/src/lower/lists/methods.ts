@@ -4,18 +4,19 @@ import { excerpt, lastDeclaration } from '../../frontend/library';
 import { functionOf } from '../../frontend/syntax/index';
 import { constant } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
+import { literal } from '../../ir/formulas';
 import type { Span } from '../../ir/nodes';
 import { getOrInsert } from '../../maps';
 import type { Lowering } from '../context';
-import { wholeArray } from '../objects/brands';
 import { arrayLiteral } from '../objects/collections';
 import { elementAt, indexable, sizeOf, sizeOfValue } from '../objects/elements';
-import { growable, push } from '../objects/growable';
+import { growable, push, wantSpareRoom, whileGrowable } from '../objects/growable';
 import { iterated } from '../objects/iteration';
-import { itemsOf } from '../objects/records';
+import { itemsOf, tupleOf } from '../objects/records';
+import { settled } from '../scalars';
 import { valueOf } from '../specialise/expressions';
-import { VOID, type Value } from '../values';
-import { boundOf, capacityFor } from './bounds';
+import { isView, VOID, type Intrinsic, type Value } from '../values';
+import { boundOf, capacityFor, sumOf } from './bounds';
 import { elementTypeOf } from './primitives';
 import { LISTS, METHODS } from './source';
 
@@ -46,7 +47,38 @@ export function callLibrary(
   });
 }
 
-const ONLY_TYPED = new Set(['set', 'subarray']);
+const ONLY_TYPED = /^(set|subarray)$/;
+/** They treat a hole as any other element that is undefined. */
+const BLIND_TO_HOLES = /^(at|entries|fill|find\w*|includes|keys|pop|push|values|with)$/;
+/** These take their last arguments as one list, from this position on. */
+const LIST_FROM: Record<string, number> = { push: 0, unshift: 0, splice: 2 };
+
+function mayHaveHoles(cx: Lowering, list: Value): boolean {
+  const keys = isView(list)
+    ? list.brands.map((brand) => ('key' in brand ? brand.key : undefined))
+    : [list.kind === 'array' || list.kind === 'collection' ? cx.made.keyOf(list) : undefined];
+  return keys.some((key) => cx.made.sparse.has(key!));
+}
+
+/** A method's arguments. Those of `push` and its like may spread an array of any length. */
+export function argumentsFor(cx: Lowering, name: string, { args, at }: js.Call): Value[] {
+  const from = Object.hasOwn(LIST_FROM, name) ? LIST_FROM[name] : Infinity;
+  if (from === Infinity) return valuesOf(cx, args);
+  if (args.slice(0, from).some(({ kind }) => kind === 'spread'))
+    throw problem(
+      'unsupported-syntax',
+      at,
+      'A spread that gives the start or the count',
+      'Write those out.',
+    );
+  const first = valuesOf(cx, args.slice(0, from)).map((value) => settled(cx, value));
+  const omitted = [[0, 0], [Infinity]][name === 'splice' ? args.length : 2] ?? [];
+  first.push(...omitted.map(literal));
+  return [
+    ...first,
+    cx.apart(-1, () => listLiteral(cx, { kind: 'array', elements: args.slice(from), at })),
+  ];
+}
 
 export function callListMethod(
   cx: Lowering,
@@ -63,11 +95,21 @@ export function callListMethod(
       `The method \`${name}\` of an array`,
       `Arrays have ${METHODS.join(', ')}.`,
     );
-  if (ONLY_TYPED.has(name) && !elementTypeOf(cx, list, at))
+  if (ONLY_TYPED.test(name) && !elementTypeOf(cx, list, at))
     throw problem('type-mismatch', at, `a typed array, which has \`${name}\``, 'a plain array');
+  if (name === 'flat' && args.length > 0) throw problem('argument-count', at, name, 0, args.length);
+  for (const [i, one] of (name === 'concat' ? [list, ...args] : [list]).entries())
+    if (!BLIND_TO_HOLES.test(name) && mayHaveHoles(cx, one))
+      cx.apart(-2 - i, () => callLibrary(cx, 'requireElements', [one], at));
   if (name === 'concat' && args.length !== 1)
-    throw problem('argument-count', at, name, 1, args.length);
-  return callLibrary(cx, name, [list, ...args], at, capacity);
+    return (args.length === 0 ? [tupleOf(cx, [], at)] : args).reduce(
+      (joined, other, i) => cx.apart(i, () => callLibrary(cx, name, [joined, other], at, capacity)),
+      list,
+    );
+  if (Object.hasOwn(LIST_FROM, name))
+    whileGrowable(cx, list, at, ({ store }) => wantSpareRoom(cx, store));
+  const own = name === 'push' ? 'append' : name === 'with' ? 'withElement' : name;
+  return callLibrary(cx, own, [list, ...args], at, capacity);
 }
 
 /** `Array.from`, and its like for typed arrays. */
@@ -78,7 +120,25 @@ export function listFrom(
   at: Span,
   capacity?: number,
 ): Value {
-  return callLibrary(cx, 'from', [type, source, change], at, capacity);
+  // A new `{ length }` holds its number in a variable, of which the build knows nothing.
+  const isNew = source.kind === 'record' && source.holder.name === 'an object literal';
+  const cell = isNew ? source.members.get('length') : undefined;
+  const first =
+    cell?.kind === 'variable' && !cx.assigned.includes(cell) && cx.firstValues.get(cell);
+  const known = first ? (first.kind === 'const' ? [first] : [VOID, first]) : [];
+  return callLibrary(cx, 'from', [type, source, change, ...known], at, capacity);
+}
+
+/** `Math.max(a, ...list)` and its like, for lists of any length. */
+export function foldSpreads(cx: Lowering, join: Intrinsic, { args, at }: js.Call): Value[] {
+  return args.map((element, i) => {
+    if (element.kind !== 'spread') return settled(cx, valueOf(cx, element));
+    const list = iterated(cx, valueOf(cx, element.list));
+    return settled(
+      cx,
+      cx.apart(i, () => callLibrary(cx, 'fold', [list, join], at)),
+    );
+  });
 }
 
 /** The values of elements and spreads. Undefined for a spread whose length the build cannot tell. */
@@ -117,21 +177,12 @@ export function listLiteral(
   if (parts.every(Array.isArray))
     return arrayLiteral(cx, (parts as Value[][]).flat(), at, capacity);
   const most = parts.map((part) =>
-    Array.isArray(part) ? part.length : boundOf(cx, sizeOfValue(cx, part, at)),
+    Array.isArray(part) ? literal(part.length) : boundOf(cx, sizeOfValue(cx, part, at)),
   );
-  const list = growable(
-    cx,
-    capacityFor(
-      cx,
-      most.reduce((a, b) => a + b),
-      capacity,
-      at,
-    ),
-    at,
-  );
+  const list = growable(cx, capacityFor(cx, sumOf(most), capacity, at), at);
   parts.forEach((part, i) => {
     if (Array.isArray(part)) for (const value of part) push(cx, list, value, at);
-    else cx.apart(i, () => callLibrary(cx, 'append', [wholeArray(cx, list), part], at));
+    else cx.apart(i, () => callLibrary(cx, 'append', [list, part], at));
   });
-  return wholeArray(cx, list);
+  return list;
 }

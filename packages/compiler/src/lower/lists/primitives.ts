@@ -6,34 +6,30 @@ import type { Expr, Span } from '../../ir/nodes';
 import { elementType, elementTypeLike } from '../arrays';
 import type { Lowering } from '../context';
 import { repeat } from '../loops';
-import { brandOf, wholeArray } from '../objects/brands';
+import { brandOf, dispatch } from '../objects/brands';
 import { arrayLiteral } from '../objects/collections';
 import { indexable, isList, sizeOf, type Indexable } from '../objects/elements';
-import {
-  asGrowable,
-  declareStore,
-  failIfOver,
-  fillElement,
-  growable,
-  push,
-  USUAL_CAPACITY,
-} from '../objects/growable';
+import { failIfOver, growable, push, whileGrowable } from '../objects/growable';
+import { formAt } from '../objects/literals';
+import { codeOf, isNothing } from '../objects/presence';
 import { setMember, tupleOf } from '../objects/records';
+import { fillElement, newRoom, plus, type Room } from '../objects/rooms';
 import { requireWithin, windowOf, type Slice } from '../objects/slices';
 import { asScalar, settled, truthy } from '../scalars';
 import {
   isView,
   VOID,
   type Backing,
+  type Brand,
   type FunctionValue,
+  type RecordValue,
   type Signature,
   type Value,
 } from '../values';
-import { bounded, boundOf, capacityFor } from './bounds';
+import { bounded, boundOf, capacityFor, leastOf, numberOfBound, USUAL_CAPACITY } from './bounds';
 
 /** Up to this length an array literal is gone through at build time. */
 export const MOST_UNROLLED = 32;
-const MOST_COPIED = 1024;
 
 const ZERO = constant(0, 'any');
 
@@ -42,11 +38,7 @@ const optionsOf = (list: Indexable): Indexable[] =>
 
 const storeOf = (list: Indexable): Indexable => (list.kind === 'slice' ? list.store : list);
 
-/** Undefined for a plain array. A class of typed arrays stands for itself. */
-export function elementTypeOf(cx: Lowering, like: Value, at: Span): ElementType | undefined {
-  if (like.kind === 'intrinsic') return like.name === 'Array' ? undefined : elementType(like, at);
-  if (like.kind !== 'array' && !isView(like)) return undefined;
-  const [list] = optionsOf(indexable(cx, like, at));
+function typeOfList(list: Indexable, at: Span): ElementType | undefined {
   const store = storeOf(list);
   const isTyped =
     store.kind === 'array' &&
@@ -56,29 +48,39 @@ export function elementTypeOf(cx: Lowering, like: Value, at: Span): ElementType 
   return isTyped ? elementTypeLike(store, at) : undefined;
 }
 
-/** A private array with room for a length that may vary. Gives its store, and the array itself. */
+const typesOf = (cx: Lowering, list: Value, at: Span): (ElementType | undefined)[] =>
+  optionsOf(cx.aside(() => indexable(cx, list, at))[1]).map((one) => typeOfList(one, at));
+
+/** Undefined for a plain array. A class of typed arrays stands for itself. */
+export function elementTypeOf(cx: Lowering, like: Value, at: Span): ElementType | undefined {
+  if (like.kind === 'intrinsic') return like.name === 'Array' ? undefined : elementType(like, at);
+  return like.kind === 'array' || isView(like) ? typesOf(cx, like, at)[0] : undefined;
+}
+
+/** Whether all that a record may stand for are arrays of one class. */
+export const isOfOneKind = (cx: Lowering, view: RecordValue, at: Span): boolean =>
+  view.brands!.every((brand) => 'find' in brand) && new Set(typesOf(cx, view, at)).size === 1;
+
+/** A private array with room for a length that may vary. */
 export function roomFor(
   cx: Lowering,
   given: Expr,
   capacity: number,
   at: Span,
   type?: ElementType,
-  zeroed = false,
-): [Backing, Expr, Value] {
-  if (given.kind === 'const' && given.value > 0) {
-    const store = declareStore(cx, given.value, at, type, zeroed);
-    if (store.kind === 'array' && !type) cx.keys.set(store, cx.keyOf(at));
-    return [store, given, store];
-  }
-  const store = declareStore(cx, capacity, at, type, zeroed);
+): Room & { length: Expr } {
+  if (given.kind === 'const' && given.value > 0)
+    return { ...newRoom(cx, { capacity: given.value, length: 'fixed', type, at }), length: given };
+  const room = newRoom(cx, { capacity, length: 'varying', type, at });
   const wanted = cx.keep(given, 'wanted');
-  cx.emit(failIfOver(wanted, store.length!, at));
-  const fitting = op('min', [wanted, store.length!], 'any', at);
-  requireWithin(cx, fitting, constant(capacity + 1, 'any'), at);
+  cx.emit(failIfOver(wanted, room.capacity, at));
+  const fitting = op('min', [wanted, constant(room.capacity, 'any')], 'any', at);
+  requireWithin(cx, fitting, constant(room.capacity + 1, 'any'), at);
   // After a failure too, loops over it must stay short.
   const whole = op('max', [op('bitOr', [fitting, ZERO], 'any', at), ZERO], 'any', at);
-  const length = bounded(cx, whole, capacity);
-  return [store, length, windowOf(cx, brandOf(cx, 'window', store), ZERO, length)];
+  const length = bounded(cx, whole, constant(room.capacity, 'any'));
+  const array = windowOf(cx, brandOf(cx, 'window', room.store), room.start, length);
+  return { ...room, length, array };
 }
 
 /** `$make(like, length, element, ...bounds)` gives a new array of the same kind as `like`. */
@@ -87,75 +89,104 @@ function make(cx: Lowering, [like, count, element, ...bounds]: Value[], at: Span
   const length = asScalar(cx, count, at);
   const valueAt = (index: Expr): Value =>
     cx.inline({ callee: element as FunctionValue, args: [index], at });
-  const form = type ? undefined : cx.decisions.form(cx.keyOf(at));
-  const most = cx.setting.interprets ? Infinity : form === 'tuple' ? MOST_COPIED : MOST_UNROLLED;
-  const bound = Math.min(...[length, ...bounds].map((one) => boundOf(cx, asScalar(cx, one, at))));
-  if (!type && length.kind === 'const' && length.value <= most) {
+  const form = type ? undefined : formAt(cx, at);
+  const most = cx.setting.interprets ? Infinity : !form || form === 'tuple' ? MOST_UNROLLED : 0;
+  const bound = leastOf([length, ...bounds].map((one) => boundOf(cx, asScalar(cx, one, at))));
+  if (!type && length.kind === 'const' && length.value <= most && form !== 'growable') {
     const values = Array.from({ length: length.value }, (_, i) =>
       cx.apart(i, () => settled(cx, valueAt(constant(i, 'any')))),
     );
-    return arrayLiteral(
-      cx,
-      values,
-      at,
-      form === 'growable' ? capacityFor(cx, Infinity, undefined, at) : undefined,
-    );
+    return arrayLiteral(cx, values, at);
   }
   if (form === 'growable') {
-    const list = growable(cx, capacityFor(cx, Math.max(bound, USUAL_CAPACITY), undefined, at), at);
+    const list = growable(cx, capacityFor(cx, bound, undefined, at), at);
     repeat(cx, cx.keep(length), at, false, (index) => push(cx, list, valueAt(index), at));
-    return wholeArray(cx, list);
+    return list;
   }
-  const [store, size, array] = roomFor(cx, length, capacityFor(cx, bound, undefined, at), at, type);
-  const isShort = size.kind === 'const' && size.value <= MOST_UNROLLED;
-  repeat(cx, size, at, isShort, (index) => fillElement(cx, store, index, valueAt(index), at));
-  return array;
+  const room = roomFor(cx, length, capacityFor(cx, bound, undefined, at), at, type);
+  const isShort = room.length.kind === 'const' && room.length.value <= MOST_UNROLLED;
+  repeat(cx, room.length, at, isShort, (index) =>
+    fillElement(cx, room.store, plus(room.start, index), valueAt(index), at),
+  );
+  return room.array;
 }
 
-function part(cx: Lowering, [given, ...numbers]: Value[], at: Span): Value {
+function part(cx: Lowering, [whole, ...numbers]: Value[], at: Span): Value {
   const [from, length, gap] = numbers.map((number) => asScalar(cx, number, at));
-  const list = indexable(cx, given, at) as Backing | Slice;
-  const store = storeOf(list) as Backing;
-  const start = list.kind === 'slice' ? op('add', [list.start, from], 'any', at) : from;
-  const bound = Math.min(boundOf(cx, gap), boundOf(cx, sizeOf(list)));
-  const own = isView(given) && given.brands[0].kind === 'window' && given.brands[0];
-  return windowOf(cx, own || brandOf(cx, 'window', store), start, bounded(cx, length, bound));
+  function partOf(given: Value): Value {
+    const list = indexable(cx, given, at) as Backing | Slice;
+    const store = storeOf(list) as Backing;
+    const start = list.kind === 'slice' ? plus(list.start, from) : from;
+    const bound = leastOf([boundOf(cx, gap), boundOf(cx, sizeOf(list))]);
+    const own = isView(given) && given.brands[0].kind === 'window' && given.brands[0];
+    return windowOf(cx, own || brandOf(cx, 'window', store), start, bounded(cx, length, bound));
+  }
+  return isView(whole) ? dispatch(cx, whole, at, partOf) : partOf(whole);
 }
 
 /** How far each array that `source` may be starts before `list`, with its test, if they share a store. */
 function leads(cx: Lowering, [list, source]: Value[], at: Span): [Expr, Expr][] {
   if (source.kind === 'record' && source.tuple) return [];
-  const [own, other] = [list, source].map((one) => indexable(cx, one, at));
+  const [own, other] = [list, source].map((one): [Expr, Indexable][] => {
+    const found = indexable(cx, one, at);
+    return found.kind === 'switched' ? found.options : [[bool(true), found]];
+  });
   const startOf = (one: Indexable): Expr => (one.kind === 'slice' ? one.start : ZERO);
-  const options: [Expr, Indexable][] =
-    other.kind === 'switched' ? other.options : [[bool(true), other]];
-  return options
-    .filter(([, option]) => storeOf(option) === storeOf(own))
-    .map(([test, option]) => [truthy(test), op('sub', [startOf(own), startOf(option)], 'any', at)]);
+  return own.flatMap(([isOwn, target]) =>
+    other
+      .filter(([, option]) => storeOf(option) === storeOf(target))
+      .map(([test, option]): [Expr, Expr] => [
+        op('and', [truthy(isOwn), truthy(test)], 'bool', at),
+        op('sub', [startOf(target), startOf(option)], 'any', at),
+      ]),
+  );
 }
+
+const grows = (brand: Brand): boolean => {
+  const found = 'find' in brand && brand.find();
+  return !!found && (found.kind === 'growable' || (found.kind === 'pool' && !!found.counts));
+};
 
 const PRIMITIVES: Record<string, Signature['lower']> = {
   $make: make,
+  $holes(cx, [count], at) {
+    cx.made.sparse.add(cx.keyOf(at));
+    const length = asScalar(cx, count, at);
+    const room = roomFor(cx, length, capacityFor(cx, boundOf(cx, length), undefined, at), at);
+    repeat(cx, room.length, at, false, (index) =>
+      fillElement(cx, room.store, plus(room.start, index), VOID, at),
+    );
+    return room.array;
+  },
+  $requireElement(cx, [item], at) {
+    if (item.kind !== 'record') return VOID;
+    const isHole = isNothing(cx, item, at, codeOf({ kind: 'void' }));
+    cx.emit(when(isHole, [fail(at, [], 'hole')], [], at));
+    return VOID;
+  },
+  $isShort: (cx, [length], at) =>
+    bool(numberOfBound(boundOf(cx, asScalar(cx, length, at))) <= USUAL_CAPACITY),
   $part: part,
   $isList: (_, [value]) => bool(isList(value)),
-  $grows: (_, [list]) =>
-    bool(
-      isView(list) &&
-        list.brands.some((brand) => 'find' in brand && brand.find()?.kind === 'growable'),
-    ),
+  $grows: (_, [list]) => bool(isView(list) && list.brands.some(grows)),
   $growing(cx, [list], at) {
-    if (!cx.setting.interprets) asGrowable(cx, list, at);
+    if (!cx.setting.interprets) whileGrowable(cx, list, at, () => {});
     return VOID;
   },
   $growable(cx, [like, length], at) {
     if (cx.setting.interprets) return tupleOf(cx, [], at);
-    const capacity = capacityFor(cx, boundOf(cx, asScalar(cx, length, at)), undefined, at);
-    return wholeArray(cx, growable(cx, capacity, at, elementTypeOf(cx, like, at)));
+    const capacity = capacityFor(
+      cx,
+      length && boundOf(cx, asScalar(cx, length, at)),
+      undefined,
+      at,
+    );
+    return growable(cx, capacity, at, elementTypeOf(cx, like, at));
   },
   $push(cx, [list, value], at) {
     if (cx.setting.interprets && list.kind === 'record')
       setMember(cx, list, String(list.members.size), value, at);
-    else push(cx, asGrowable(cx, list, at), value, at);
+    else push(cx, list, value, at);
     return VOID;
   },
   $inside(cx, [given, length], at) {

@@ -123,11 +123,62 @@ function subarray(list, start = 0, end = list.length) {
   return $part(list, from, Math.max(place(end, list.length) - from, 0), end - start);
 }
 function concat(list, other) {
-  return $isList(other) ? [...list, ...other] : [...list, other];
+  return Array.isArray(other) ? [...list, ...other] : [...list, other];
+}
+function flatMap(list, change) {
+  const all = $growable(undefined);
+  for (const i of list.keys()) {
+    const item = change(list[i], i, list);
+    if (Array.isArray(item)) append(all, item);
+    else $push(all, item);
+  }
+  return all;
+}
+function flat(list) {
+  return flatMap(list, (one) => one);
+}
+function copyWithin(list, target, start, end = list.length) {
+  const [to, from] = [place(target, list.length), place(start, list.length)];
+  const count = Math.min(place(end, list.length) - from, list.length - to);
+  for (let k = 0; k < count; k++) {
+    const i = to > from ? count - 1 - k : k;
+    list[to + i] = list[from + i];
+  }
+  return list;
+}
+function withElement(list, position, value) {
+  const whole = Math.trunc(position) || 0;
+  const changed = $inside(whole < 0 ? list.length + whole : whole, list.length);
+  return $make(list, list.length, (i) => (i === changed ? value : list[i]));
+}
+function reversePart(list, from, to) {
+  for (let i = from, j = to - 1; i < j; i++, j--) [list[i], list[j]] = [list[j], list[i]];
 }
 function reverse(list) {
-  for (let i = 0, j = list.length - 1; i < j; i++, j--) [list[i], list[j]] = [list[j], list[i]];
+  reversePart(list, 0, list.length);
   return list;
+}
+function rotate(list, from, middle, to) {
+  for (let turn = 0; turn < 3; turn++)
+    reversePart(list, turn === 1 ? middle : from, turn === 0 ? middle : to);
+}
+function unshift(list, items) {
+  const { length } = list;
+  append(list, items);
+  rotate(list, 0, length, list.length);
+  return list.length;
+}
+function splice(list, start, count, items) {
+  $growing(list);
+  const { length } = list;
+  const from = place(start, length);
+  const gone = Math.min(Math.max(Math.trunc(count) || 0, 0), length - from);
+  const removed = $make(list, gone, (i) => list[from + i], count, length);
+  for (let i = from + gone; i < length; i++) list[i - gone] = list[i];
+  list.length -= gone;
+  append(list, items);
+  if (items.length > 0) rotate(list, from, length - gone, list.length);
+  return removed;
 }
 function toReversed(list) {
   return $make(list, list.length, (i) => list[list.length - 1 - i]);
@@ -143,9 +194,37 @@ function insert(list, gap, goesAfter) {
     list[j] = item;
   }
 }
+// Stable, and in place: SymMerge, by Kim and Kutzner, with a stack for the halves that are yet to merge.
+function mergeRuns(list, goesAfter) {
+  const waiting = new Int32Array(99);
+  for (let width = 1; width < list.length; width *= 2)
+    for (let first = 0; first + width < list.length; first += 2 * width) {
+      waiting[0] = first;
+      waiting[1] = first + width;
+      waiting[2] = Math.min(first + 2 * width, list.length);
+      for (let top = 0; top >= 0; top -= 3) {
+        const [from, cut, to] = [waiting[top], waiting[top + 1], waiting[top + 2]];
+        if (from >= cut || cut >= to) continue;
+        const half = from + ((to - from) >> 1);
+        const mirror = half + cut;
+        let low = cut > half ? mirror - to : from;
+        for (let high = Math.min(half, cut); low < high; ) {
+          const i = low + ((high - low) >> 1);
+          if (goesAfter(list[i], list[mirror - 1 - i])) high = i;
+          else low = i + 1;
+        }
+        rotate(list, low, cut, mirror - low);
+        [waiting[top + 1], waiting[top + 2]] = [low, half];
+        [waiting[top + 3], waiting[top + 4], waiting[top + 5]] = [half, mirror - low, to];
+        top += 6;
+      }
+    }
+}
 function sort(list, compare) {
   if (compare) {
-    insert(list, 1, (a, b) => compare(a, b) > 0);
+    const goesAfter = (a, b) => compare(a, b) > 0;
+    if ($isShort(list.length)) insert(list, 1, goesAfter);
+    else mergeRuns(list, goesAfter);
     return list;
   }
   const goesAfter = $sortsFloats(list) ? isAfter : (a, b) => a > b;
@@ -157,12 +236,9 @@ function sort(list, compare) {
 function toSorted(list, compare) {
   return sort(map(list, (one) => one), compare);
 }
-function push(list, ...items) {
-  for (const item of items) $push(list, item);
-  return list.length;
-}
 function append(list, source) {
   for (const i of source.keys()) $push(list, source[i]);
+  return list.length;
 }
 function pop(list) {
   $growing(list);
@@ -179,9 +255,20 @@ function shift(list) {
   list.length--;
   return first;
 }
-function from(type, source, change) {
+function from(type, source, change, length = source.length, bound = length) {
   const item = (i) => ($isList(source) ? source[i] : undefined);
-  return $make(type, source.length, (i) => (change ? change(item(i), i) : item(i)));
+  return $make(type, length, (i) => (change ? change(item(i), i) : item(i)), bound);
+}
+function fold(list, join) {
+  let total = join();
+  for (const i of list.keys()) total = join(total, list[i]);
+  return total;
+}
+function holes(length) {
+  return $holes(length);
+}
+function requireElements(list) {
+  for (const i of list.keys()) $requireElement(list[i]);
 }
 function filled(length, value) {
   return $make(undefined, length, () => value);
@@ -189,6 +276,6 @@ function filled(length, value) {
 `;
 
 /** Those that a user's code can call. */
-export const METHODS = `at concat entries every fill filter find findIndex findLast findLastIndex
-forEach includes indexOf keys lastIndexOf map pop push reduce reduceRight reverse set shift slice
-some sort subarray toReversed toSorted values`.split(/\s/);
+export const METHODS = `at concat copyWithin entries every fill filter find findIndex findLast
+findLastIndex flat flatMap forEach includes indexOf keys lastIndexOf map pop push reduce reduceRight reverse
+set shift slice some sort splice subarray toReversed toSorted unshift values with`.split(/\s/);

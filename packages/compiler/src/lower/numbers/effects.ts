@@ -35,7 +35,10 @@ export function fitted(typer: Typer, value: Expr, type: Type): Expr {
 export function stored(typer: Typer, value: Expr, array: ArrayVariable): Expr {
   const { element, narrow } = array;
   // Only a typed array converts in JavaScript.
-  if (array.owner && (array.annotation === 'i32' || array.annotation === 'u32'))
+  if (
+    (array.owner || array.space === 'shared') &&
+    (array.annotation === 'i32' || array.annotation === 'u32')
+  )
     return fitted(typer, value, element);
   if (array.literal || array.owner) return typer.as(value, element);
   if (narrow !== 'f16' && narrow !== 'u8c') return wrapped(typer.as(value, element), narrow);

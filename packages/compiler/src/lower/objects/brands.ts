@@ -6,6 +6,7 @@
 //   box          a number that may be undefined or null      the number
 //   array        a whole array                               none
 //   window       a row of an argument, or a subarray         where it starts, and its length
+//   function     one that is chosen at run time              the numbers that it closes over
 //   link         an object in a linked structure             its index in a pool
 //
 // Where several may come, one more member tells which did, and each use has a branch for each.
@@ -26,13 +27,14 @@ import {
   type Brand,
   type Cell,
   type Growable,
+  type Pool,
   type RecordValue,
   type Value,
 } from '../values';
 import { touch, valueIn } from './cells';
 import { recordAt } from './collections';
-import { isDemoted } from './copies';
 import { chooseValue } from './joins';
+import { isDemoted } from './literals';
 import { asRecord, requireObject } from './presence';
 
 /** A record that is only a value, so that nothing can change it. */
@@ -50,9 +52,13 @@ export const boxed = (value: Expr): RecordValue => branded(BOX, { [VALUE]: value
 export const tagFor = (brand: Brand): Expr => text(brand.tag);
 
 /** The brand of a whole array, or of a part of it. */
-export function brandOf(cx: Lowering, kind: 'array' | 'window', array: Backing | Growable): Brand {
+export function brandOf(
+  cx: Lowering,
+  kind: 'array' | 'window',
+  array: Backing | Growable | Pool,
+): Brand {
   const { brands } = cx.outside;
-  const find = (): Backing | Growable => array;
+  const find = (): typeof array => array;
   const of = (key: object | string, own: typeof kind): Brand =>
     getOrInsert(brands, key, (): Brand => ({ kind: own, tag: `${own} ${brands.size}`, find }));
   const local = cx.made.brand(kind, array);
@@ -125,16 +131,9 @@ export function checkLifetime(
   at: Span,
 ): void {
   for (const brand of source.brands ?? []) {
-    if (!('find' in brand) || !brand.origin) continue;
-    cx.decisions.set('hoisted', brand.origin.key);
-    if (brand.origin.loopDepth <= (holder.loopDepth ?? 0)) continue;
-    const fix =
-      'Make it before the loop and fill it in each round, or copy its elements with `set`.';
-    throw problem(
-      'unsupported-syntax',
-      at,
-      'An array that is kept past the round of the loop that made it',
-      fix,
-    );
+    if (!('find' in brand) || !brand.key || cx.made.keep(brand.key, holder.loopDepth ?? 0))
+      continue;
+    const what = 'A view of a buffer that is kept past the round of the loop that made it';
+    throw problem('unsupported-syntax', at, what, 'Make it before the loop.');
   }
 }

@@ -3,9 +3,10 @@
 import { problem } from '../../diagnostics/reporter';
 import { BLANK, constant } from '../../ir/build';
 import type { ArrayVariable, Expr, Span } from '../../ir/nodes';
+import type { Holder } from '../../ir/objects';
 import { LIMITS } from '../../limits';
-import { arrayOf } from '../arrays';
 import type { Lowering } from '../context';
+import { USUAL_CAPACITY } from '../lists/bounds';
 import { joinShapes, type Shape } from '../shapes';
 import {
   isScalar,
@@ -16,11 +17,13 @@ import {
   type RecordValue,
   type Value,
 } from '../values';
-import { boxed, storable, wholeArray } from './brands';
+import { boxed, storable } from './brands';
 import { CONSTANT } from './cells';
-import { copyInto, isDemoted, shapeOf } from './copies';
-import { growable, push, USUAL_CAPACITY } from './growable';
+import { copyInto, shapeOf } from './copies';
+import { growable, push } from './growable';
+import { formAt, isDemoted } from './literals';
 import { tupleOf } from './records';
+import { arrayOf, newRoom, plus } from './rooms';
 import { cellOrFlag } from './variants';
 
 /** The element at an index, as a place that can be assigned. */
@@ -69,7 +72,7 @@ function columnsFor(
   key: string,
   given: Shape,
   make: MakeColumn,
-  outlives: boolean,
+  { outlives, loopDepth }: Omit<Holder, 'name'>,
   path: string[] = [],
 ): Columns {
   const found = cx.decisions.shape(key);
@@ -79,7 +82,7 @@ function columnsFor(
     return [
       name,
       inner
-        ? columnsFor(cx, `${key}.${name}`, inner, make, outlives, [...path, name])
+        ? columnsFor(cx, `${key}.${name}`, inner, make, { outlives, loopDepth }, [...path, name])
         : make(['items', ...path, name].join('_'), [...path, name]),
     ];
   });
@@ -87,7 +90,7 @@ function columnsFor(
     name: outlives ? 'a constant table' : 'an array literal',
     many: true,
     outlives,
-    loopDepth: cx.loopDepth,
+    loopDepth,
   };
   return { kind: 'columns', key, tuple, partial, brands, members: new Map(columns), holder };
 }
@@ -119,29 +122,31 @@ export function declareCollection(
     cx.emit({ kind: 'allocate', array, zeroed: false, at });
     return array;
   };
-  const columns = columnsFor(cx, `${key}[]`, shape, make, false);
+  const columns = columnsFor(cx, `${key}[]`, shape, make, {
+    loopDepth: cx.decisions.pool(key) ? 0 : cx.loopDepth,
+  });
   const forget = ({ holder, members }: Columns): void => {
     cx.emit({ kind: 'object', event: 'create', holder, at });
     for (const member of members.values()) if (member.kind === 'columns') forget(member);
   };
   forget(columns);
-  return { kind: 'collection', key, columns, length, literal: true };
+  return { kind: 'collection', key, columns, length };
 }
 
-function collectionOf(cx: Lowering, records: RecordValue[], at: Span): Collection {
-  const key = cx.keyOf(at);
-  const [shape, length] = [commonShape(cx, records, at), constant(records.length, 'any')];
-  const collection = cx.made.add(key, () => declareCollection(cx, key, shape, length, at));
+function collectionOf(cx: Lowering, records: RecordValue[], at: Span): Value {
+  const plan = { capacity: records.length, length: 'fixed', at } as const;
+  const { store, start, array } = newRoom(cx, plan, commonShape(cx, records, at));
+  if (store.kind !== 'collection') return array;
   records.forEach((record, i) =>
-    copyInto(cx, recordAt(cx, collection, constant(i, 'any')), record, at, true),
+    copyInto(cx, recordAt(cx, store, plus(start, constant(i, 'any'))), record, at, true),
   );
-  return collection;
+  return array;
 }
 
 const isData = (cell: Cell): boolean =>
   cell.kind === 'record'
     ? [...cell.members.values()].every(isData)
-    : isScalar(cell) || cell.kind === 'void';
+    : isScalar(cell) || /^(void|array|collection)$/.test(cell.kind);
 
 /** Whether the elements of a tuple could be those of a real array. */
 export function isUniform({ members }: RecordValue): boolean {
@@ -158,20 +163,19 @@ export function isUniform({ members }: RecordValue): boolean {
 }
 
 export function arrayLiteral(cx: Lowering, values: Value[], at: Span, capacity?: number): Value {
-  const key = cx.keyOf(at);
-  const form = cx.decisions.form(key);
-  if (form === 'growable') {
+  const form = formAt(cx, at);
+  if (form === 'growable' || (form === 'referenced' && values.length === 0)) {
     const list = growable(cx, capacity ?? Math.max(USUAL_CAPACITY, values.length), at);
     for (const value of values) push(cx, list, value, at);
-    return wholeArray(cx, list);
+    return list;
   }
-  if (form !== 'array' || values.some((value) => isDemoted(cx, value)))
-    return { ...tupleOf(cx, values, at), literal: !form };
-  const records = values.filter((value) => value.kind === 'record');
-  if (records.length === values.length) return collectionOf(cx, records, at);
-  const array = arrayOf(cx, values, at);
-  cx.keys.set(array, key);
-  return array;
+  if (!form || form === 'tuple' || values.some((value) => isDemoted(cx, value))) {
+    const tuple = { ...tupleOf(cx, values, at), literal: !form };
+    cx.literals.add(tuple, at);
+    return tuple;
+  }
+  const records = values.map((value) => storable(cx, value)).filter((one) => one.kind === 'record');
+  return records.length === values.length ? collectionOf(cx, records, at) : arrayOf(cx, values, at);
 }
 
 /** A constant tuple as arrays that are made once, for a varying index. */
@@ -212,8 +216,10 @@ export function tableOf(cx: Lowering, table: RecordValue, at: Span): Value {
           key,
           length,
           frozen: CONSTANT,
-          columns: columnsFor(cx, 'table', commonShape(cx, records, at), make, true),
+          columns: columnsFor(cx, 'table', commonShape(cx, records, at), make, { outlives: true }),
         };
+  const origin = cx.outside.origins.get(table.holder);
+  if (origin) cx.outside.origins.set(held, origin);
   cx.outside.tables.set(table.members, held);
   return held;
 }

@@ -29,22 +29,12 @@ import {
 } from '../values';
 import { boxed, checkLifetime, storable } from './brands';
 import { setCell, touch, valueIn } from './cells';
+import { asChoice } from './functions';
+import { isDemoted } from './literals';
 import { requireObject } from './presence';
 import { cellOrFlag, requireMember } from './variants';
 
 const NO_MEMBERS: Shape = { members: new Map(), partial: new Set() };
-
-/** An array literal that became a real array cannot be copied, so the next attempt makes it a tuple. */
-export function isDemoted(cx: Lowering, value: Cell): boolean {
-  const key =
-    value.kind === 'array'
-      ? cx.keys.get(value)
-      : value.kind === 'collection' && value.literal
-        ? value.key
-        : undefined;
-  if (key !== undefined) cx.decisions.holdLiteral(key, 'tuple');
-  return key !== undefined;
-}
 
 export function shapeOf(cx: Lowering, record: RecordValue, at: Span): Shape {
   const members: Shape['members'] = new Map();
@@ -141,11 +131,6 @@ const mayBeNothing = (cell: Cell): boolean =>
 const isValue = ({ brands }: RecordValue): boolean =>
   !!brands?.every(({ kind }) => kind !== 'instance' && kind !== 'plain');
 
-export function refuseChoiceOfFunctions(at: Span): never {
-  const fix = 'Declare it with `const`, and branch where it is called.';
-  throw problem('unsupported-syntax', at, 'A function that is chosen at run time', fix);
-}
-
 class Copy {
   readonly moves: [Variable | ElementCell, Expr][] = [];
   readonly pairs: [Holder, Holder][] = [];
@@ -170,6 +155,9 @@ class Copy {
     const isSettled = !holdsNothing(target) && !holdsNothing(source);
     if (isSettled && describe(target) !== describe(source))
       throw problem('type-mismatch', at, describe(target), describe(source));
+    const isOtherArray =
+      !target.tuple !== !source.tuple || (target.tuple && countOf(target) !== countOf(source));
+    if (isSettled && isOtherArray) cx.literals.wantArrays((target.tuple ? target : source).holder);
     if (isSettled && !target.tuple !== !source.tuple)
       throw problem(
         'unsupported-syntax',
@@ -227,7 +215,7 @@ class Copy {
     if (cell.kind === 'broken') throw cell.problem;
     if (isScalar(cell) || cell.kind === 'void' || isDemoted(this.cx, cell)) return;
     if (storable(this.cx, cell).kind === 'record') return;
-    const fix = 'Give the objects a class with a method, or choose a number and branch on that.';
+    const fix = 'Give the objects a class with a method, or choose the function by itself.';
     throw problem(
       'unsupported-syntax',
       this.at,
@@ -249,13 +237,14 @@ class Copy {
     }
     if (isScalar(source) && (isBox(target) || holdsNothing(target)))
       source = boxed(asScalar(cx, source, at));
-    if (source.kind === 'function' || source.kind === 'intrinsic') refuseChoiceOfFunctions(at);
+    source = asChoice(cx, source, at);
     if (source.kind !== 'record')
       throw problem('type-mismatch', at, describe(target), describe(source));
     touch(cx, source, 'read', at);
     checkLifetime(cx, source, target, at);
     if (!takesNothing) requireObject(cx, source, at);
     if (isSame(target, source) || isSameElement(cx, target, source)) return undefined;
+    cx.literals.link(target, source);
     this.fit(target, source);
     this.overlaps ||= !!source.replaceable;
     // A number, an array or a link is a value, which no change through another name can reach.
@@ -308,7 +297,8 @@ export function setVariable(
 ): void {
   if (target.kind === 'record') return copyInto(cx, target, value, at);
   const key = cx.keys.get(target);
-  const held = value.kind === 'void' && cx.setting.region ? value : storable(cx, value);
+  const held =
+    value.kind === 'void' && cx.setting.region ? value : storable(cx, asChoice(cx, value, at));
   if (key !== undefined && held.kind === 'record' && !(isBox(held) && target.annotation))
     return cx.decisions.grow(key, shapeOf(cx, held, at));
   if (!isDemoted(cx, value)) cx.emit(assign(target, asScalar(cx, orNothing(cx, value), at), at));
@@ -323,7 +313,8 @@ export function declareVariable(
   given?: Value,
   annotation?: Annotation,
 ): Variable | RecordValue {
-  const value = given && cx.decisions.is('host', key) ? orNothing(cx, given) : given;
+  const value =
+    given && (cx.decisions.is('host', key) ? orNothing(cx, given) : asChoice(cx, given, at));
   const shape = cx.decisions.shape(key);
   if (
     value &&
@@ -336,7 +327,9 @@ export function declareVariable(
   if (shape) return { ...declareStorage(cx, key, name, shape, at), unset: true };
   const declared = { ...variable(name, 'any'), annotation, at };
   cx.keys.set(declared, key);
-  if (!value) cx.unset.add(declared);
-  cx.emit(declare(declared, value && asScalar(cx, value, at), at));
+  const first = value && asScalar(cx, value, at);
+  if (first) cx.firstValues.set(declared, first);
+  else cx.unset.add(declared);
+  cx.emit(declare(declared, first, at));
   return declared;
 }

@@ -1,8 +1,20 @@
 // Reading and assigning `list[index]`, whatever the list is.
 import { problem } from '../../diagnostics/reporter';
 import { isPrivate } from '../../frontend/classes';
-import { block, constant, fail, jump, lengthOf, load, op, text, when } from '../../ir/build';
+import {
+  block,
+  constant,
+  fail,
+  isConst,
+  jump,
+  lengthOf,
+  load,
+  op,
+  text,
+  when,
+} from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
+import { numberIn } from '../../ir/formulas';
 import type { Expr, Span } from '../../ir/nodes';
 import { hasLoad } from '../../ir/walk';
 import { asArray, elementOf } from '../arrays';
@@ -23,9 +35,10 @@ import {
 import { CONSTANT } from './cells';
 import { isUniform, recordAt, tableOf } from './collections';
 import { copyInto, setVariable } from './copies';
-import { asGrowable, fillElement, push } from './growable';
+import { makeGrowable, pushOnto, wantSpareRoom } from './growable';
 import { chooseValue, meet, type Arm } from './joins';
 import { getMember, refer, setMember, tupleOf } from './records';
+import { fillElement, isUndecided } from './rooms';
 import {
   eitherOf,
   opened,
@@ -129,7 +142,15 @@ export function elementAt(cx: Lowering, list: Indexable, index: Expr, at: Span):
     }
     case 'switched': {
       const kept = cx.keep(index, 'index');
-      return eitherOf(cx, list, at, (option) => elementAt(cx, option, kept, at));
+      const storeOf = (option: Backing | Slice): Backing =>
+        option.kind === 'slice' ? option.store : option;
+      const holdsObjects = list.options.some(([, option]) => storeOf(option).kind === 'collection');
+      return eitherOf(cx, list, at, (option) => {
+        if (!holdsObjects || !isUndecided(cx, storeOf(option)))
+          return elementAt(cx, option, kept, at);
+        cx.emit(fail(at, [kept, constant(0, 'any')]));
+        return NEVER;
+      });
     }
     default:
       return forElement(cx, list, index, at, (name) => getMember(cx, list, name, at));
@@ -157,12 +178,33 @@ export function setPlace(cx: Lowering, place: Place, value: Value): void {
   });
 }
 
+/** Whether a store is plainly the first past the end of a literal, as in `for (let k = 2; ...) fib[k] = ...`. */
+function isAppended(cx: Lowering, list: Indexable, key: Expr): boolean {
+  const isLiteral =
+    list.kind === 'record'
+      ? list.tuple && list.born
+      : list.kind === 'array'
+        ? list.literal
+        : list.kind === 'collection' && !list.columns.holder.outlives;
+  const first = key.kind === 'read' ? cx.firstValues.get(key.variable) : key;
+  const isCountedUp =
+    key.kind === 'const' || (key.kind === 'read' && !cx.assigned.includes(key.variable));
+  const length =
+    list.kind === 'record'
+      ? namesIn(list).length
+      : list.kind === 'switched'
+        ? NaN
+        : numberIn(list.length ?? key);
+  return !!isLiteral && !!first && isCountedUp && isConst(first, length!);
+}
+
 export function elementPlace(cx: Lowering, list: Indexable, key: Expr, at: Span): Place {
   const frozen =
     list.kind === 'array'
       ? list.space === 'constant' && CONSTANT
       : list.kind !== 'switched' && list.frozen;
   if (frozen) throw problem('read-only', at, cx.reporter.text(at), frozen);
+  if (isAppended(cx, list, key)) makeGrowable(cx, list as Value, at);
   if (list.kind === 'array') return { kind: 'place', array: list, index: key, at };
   if (list.kind === 'collection') {
     const record = recordAt(cx, list, key);
@@ -186,12 +228,13 @@ export function elementPlace(cx: Lowering, list: Indexable, key: Expr, at: Span)
     else if (list.kind === 'slice' && !list.growable)
       replaceRow(cx, rowAt(cx, list, positionIn(cx, list, index, at)), value, at);
     else if (list.kind === 'slice') {
-      const [adding] = cx.aside(() => push(cx, list.growable!, value, at));
+      if (list.store.kind === 'collection' || list.store.literal) wantSpareRoom(cx, list.store);
+      const [adding] = cx.aside(() => pushOnto(cx, list.growable!, value, at));
       const [replacing] = cx.aside(() =>
         fillElement(cx, list.store, positionIn(cx, list, index, at), value, at),
       );
       cx.emit(when(op('eq', [index, list.length], 'bool', at), adding, replacing, at));
-    } else if (list.tuple && list.members.size === 0) asGrowable(cx, list, at);
+    } else if (list.tuple && list.members.size === 0) makeGrowable(cx, list, at);
     else forElement(cx, list, index, at, (name) => (setMember(cx, list, name, value, at), VOID));
   };
   return placeOf(() => elementAt(cx, list, index, at), set, at);

@@ -8,7 +8,8 @@ import { asScalar, present } from '../scalars';
 import { holdsNothing, joinShapes, MAYBE_NUMBER } from '../shapes';
 import { isExpr, isSame, isScalar, NEVER, type Cell, type Columns, type Value } from '../values';
 import { storable } from './brands';
-import { copyInto, declareStorage, refuseChoiceOfFunctions, setVariable, shapeOf } from './copies';
+import { copyInto, declareStorage, setVariable, shapeOf } from './copies';
+import { asChoice } from './functions';
 import { asRecord } from './presence';
 
 /** One of the ways that a value can come. Statements that deliver it are added to its own. */
@@ -49,6 +50,15 @@ export function meet(
     arm.statements.push(...statements);
     arm.value = value;
   }
+  const callees = arms.filter(
+    ({ value }) => value.kind === 'function' || value.kind === 'intrinsic',
+  );
+  const scope = callees.length > 0 ? arms.flatMap(({ statements }) => statements) : [];
+  const isOneFunction =
+    arms.every(
+      ({ value }) => value.kind === 'never' || (callees[0] && isSame(value, callees[0].value)),
+    ) && !callees.some(({ value }) => isMadeIn(cx, value, scope));
+  for (const arm of isOneFunction ? [] : callees) arm.value = asChoice(cx, arm.value, arm.at);
   const values = arms.map(({ value }) => value).filter(({ kind }) => kind !== 'never');
   const areAllNothing = values.every(({ kind }) => kind === 'void');
   if (areAllNothing && values.every((value) => isSame(value, values[0]))) return values[0] ?? NEVER;
@@ -82,7 +92,6 @@ export function meet(
   )
     return first;
 
-  if (first.kind === 'function' || first.kind === 'intrinsic') refuseChoiceOfFunctions(at);
   const records = giving
     .map(({ value }) => storable(cx, value))
     .filter((one) => one.kind === 'record');

@@ -29,15 +29,10 @@ import {
 } from '../values';
 import { branded, storable } from './brands';
 import { CONSTANT, setCell, touch, valueIn } from './cells';
-import {
-  copyInto,
-  copyOf,
-  declareStorage,
-  isDemoted,
-  refuseChoiceOfFunctions,
-  shapeOf,
-} from './copies';
+import { copyInto, copyOf, declareStorage, shapeOf } from './copies';
 import { sizeOf } from './elements';
+import { asChoice } from './functions';
+import { isDemoted } from './literals';
 import { requireObject } from './presence';
 import { replaceRow } from './slices';
 import { flagFor, requireMember } from './variants';
@@ -152,8 +147,7 @@ export function setMember(
 
 /** A member that an object may get later has room from the start, and a flag that says that it is not there yet. */
 function makeRoom(cx: Lowering, record: RecordValue, name: string, value: Value, at: Span): void {
-  const held = storable(cx, value);
-  if (held.kind === 'function' || held.kind === 'intrinsic') refuseChoiceOfFunctions(at);
+  const held = storable(cx, asChoice(cx, value, at));
   const members = new Map([[name, held.kind === 'record' ? shapeOf(cx, held, at) : null]]);
   cx.decisions.grow(`${record.key}+`, withFlags({ members, partial: new Set([name]) }));
 }
@@ -192,6 +186,7 @@ function cellFor(cx: Lowering, record: RecordValue, name: string, value: Value, 
   if (record.frozen && scalar.kind === 'const') return scalar;
   const cell = { ...variable(record.tuple ? `item_${name}` : name, 'any'), at };
   cx.emit(declare(cell, scalar, at));
+  cx.firstValues.set(cell, scalar);
   return cell;
 }
 

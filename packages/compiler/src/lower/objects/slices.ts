@@ -2,10 +2,12 @@
 //
 //   m[y][x]        if (!within(x, m[y].length)) fail; pool[m[y].start + x]
 import { problem } from '../../diagnostics/reporter';
-import { constant, fail, isConst, not, op, read, when } from '../../ir/build';
+import { bool, constant, fail, load, not, op, read, when } from '../../ir/build';
+import { literal } from '../../ir/formulas';
 import type { Expr, Span } from '../../ir/nodes';
 import { getOrInsert } from '../../maps';
 import type { Lowering } from '../context';
+import { bounded } from '../lists/bounds';
 import { callLibrary } from '../lists/methods';
 import { truthy } from '../scalars';
 import {
@@ -15,6 +17,7 @@ import {
   type Backing,
   type Brand,
   type Growable,
+  type Pool,
   type RecordValue,
   type Value,
   type Window,
@@ -23,6 +26,7 @@ import { branded, brandOf, hasBrand, numberOf } from './brands';
 import { touch } from './cells';
 import { chooseValue } from './joins';
 import { requireObject } from './presence';
+import { countIn, plus } from './rooms';
 
 /** It is good for one access. A value that lasts is a record with a brand. */
 export interface Slice extends Window {
@@ -41,10 +45,24 @@ export interface Switched {
 
 const ZERO = constant(0, 'any');
 
-const plus = (a: Expr, b: Expr): Expr => (isConst(a, 0) ? b : op('add', [a, b], 'any', b.at));
-
 export const windowOf = (cx: Lowering, brand: Brand, start: Expr, length: Expr): RecordValue =>
   branded(brand, { [START]: cx.keep(start, 'start'), [LENGTH]: cx.keep(length, 'length') });
+
+function growingSlice(cx: Lowering, growable: Growable, at: Span): Slice {
+  const { store, start, count, capacity } = growable;
+  const length =
+    count.kind === 'variable'
+      ? read(count, at)
+      : bounded(cx, load(count.array, count.index, true, at), literal(capacity));
+  return { kind: 'slice', store, start, length, growable };
+}
+
+function slotAt(cx: Lowering, pool: Pool, start: Expr, at: Span): Slice {
+  const { store, capacity } = pool;
+  if (!pool.counts) return { kind: 'slice', store, start, length: constant(capacity, 'any') };
+  const count = countIn(pool, start);
+  return growingSlice(cx, { kind: 'growable', store, start, count, capacity, at: pool.at }, at);
+}
 
 /** The array that a record stands for, as it is now. Undefined if there can be none yet. */
 export function opened(
@@ -54,42 +72,39 @@ export function opened(
 ): Backing | Slice | Switched | undefined {
   requireObject(cx, view, at);
   touch(cx, view, 'read', at, START);
-  const number = (name: string): Expr => cx.keep(numberOf(cx, view, name, at), name.slice(2));
-  const options = view.brands!.flatMap((brand): Switched['options'] => {
+  // A holder that has no room for a start yet will get it in the next attempt.
+  const number = (name: string): Expr =>
+    view.members.has(name) ? cx.keep(numberOf(cx, view, name, at), name.slice(2)) : ZERO;
+  function open(
+    brand: Brand,
+    found: Backing | Growable | Pool,
+    test: Expr = bool(true),
+  ): Backing | Slice {
+    if (found.kind === 'growable') return growingSlice(cx, found, at);
+    // Among several arrays, the start may be in another pool.
+    if (found.kind === 'pool')
+      return slotAt(
+        cx,
+        found,
+        found.counts ? op('select', [truthy(test), number(START), ZERO], 'any') : number(START),
+        at,
+      );
+    if (brand.kind !== 'window') return found;
+    const { inner, holder, frozen, key } = brand;
+    const [start, held] = [number(START), number(LENGTH)];
+    const length = key ? bounded(cx, held, cx.made.capacityOf(key)) : held;
+    return { kind: 'slice', store: found, start, length, inner, holder, frozen };
+  }
+  const live = view.brands!.flatMap((brand) => {
     const found = 'find' in brand && brand.find();
-    if (!found) return [];
-    const test = cx.keep(hasBrand(cx, view, brand, at), 'is_chosen');
-    if (found.kind === 'growable')
-      return [
-        [
-          test,
-          {
-            kind: 'slice',
-            store: found.store,
-            start: ZERO,
-            length: read(found.count, at),
-            growable: found,
-          },
-        ],
-      ];
-    if (brand.kind !== 'window') return [[test, found]];
-    const { inner, holder, frozen } = brand;
-    return [
-      [
-        test,
-        {
-          kind: 'slice',
-          store: found,
-          start: number(START),
-          length: number(LENGTH),
-          inner,
-          holder,
-          frozen,
-        },
-      ],
-    ];
+    return found ? { brand, found } : [];
   });
-  return options.length > 1 ? { kind: 'switched', options } : options[0]?.[1];
+  if (live.length <= 1) return live[0] && open(live[0].brand, live[0].found);
+  const options = live.map(({ brand, found }): Switched['options'][number] => {
+    const test = cx.keep(hasBrand(cx, view, brand, at), 'is_chosen');
+    return [test, open(brand, found, test)];
+  });
+  return { kind: 'switched', options };
 }
 
 export function eitherOf(

@@ -8,7 +8,8 @@ import { elementPlace, indexable, placeOf, setPlace } from '../objects/elements'
 import { refer } from '../objects/records';
 import { hostPlace, isHostValue, pinned, storedInHost } from '../region/host-values';
 import { settled } from '../scalars';
-import { isExpr, type Place } from '../values';
+import { wantOwn, wantScratch } from '../scratch';
+import { isExpr, isView, type Place } from '../values';
 import { partsOf, scalarOf, valueAt, valueOf } from './expressions';
 import { meaningOf } from './names';
 import { assignMember, memberOf } from './properties';
@@ -23,6 +24,11 @@ function memberPlace(cx: Lowering, target: js.Member | js.Index): Place {
       () => {},
       at,
     );
+  const isFixed =
+    'frozen' in object
+      ? !!object.frozen && !isView(object)
+      : object.kind === 'undeclared' && (!object.path || key === 'length');
+  if (isFixed) wantOwn(cx, object);
   if (typeof key !== 'string')
     return elementPlace(cx, indexable(cx, object, target.object.at, true), key, at);
   if (isHostValue(cx, object)) return hostPlace(cx, object, key, at);
@@ -48,6 +54,7 @@ function targetPlace(cx: Lowering, target: js.Target): Place {
       (value) => copyInto(cx, meaning, value, at),
       at,
     );
+  if (target.kind === 'name' && !cx.setting.region) wantScratch(cx.outside, target.name);
   const reason = 'it is declared outside the kernel, where all threads share it';
   throw problem('read-only', at, cx.reporter.text(at), reason);
 }

@@ -7,7 +7,7 @@ import type * as js from '../../ir/dynamic';
 import { isBig, type Annotation, type Expr, type Variable } from '../../ir/nodes';
 import { resolved } from '../captures';
 import type { Lowering } from '../context';
-import { declareVariable, refuseChoiceOfFunctions, setVariable } from '../objects/copies';
+import { declareVariable, setVariable } from '../objects/copies';
 import { adopt } from '../objects/records';
 import { asScalar } from '../scalars';
 import { isBox, isScalar, VOID, type Meaning, type RecordValue, type Value } from '../values';
@@ -60,11 +60,7 @@ export function bindName(cx: Lowering, { name, type, at }: js.Bind, given?: Valu
     cx.decisions.holdLiteral(value.key, 'tuple');
   if (isLiteral && type?.kind === 'array')
     throw problem('type-mismatch', at, 'a typed array', 'an array literal');
-  if (name.reassigned) {
-    if (value.kind === 'function' || value.kind === 'intrinsic' || value.kind === 'namespace')
-      refuseChoiceOfFunctions(at);
-    return void declareName(cx, name, type, value);
-  }
+  if (name.reassigned) return void declareName(cx, name, type, value);
   if (value.kind === 'array' && value.name === '') value.name = name.name;
   if (value.kind === 'record') adopt(value, name.name, type);
   if (isBox(value) && annotationOf(type))

@@ -2,25 +2,44 @@
 import { Refusal } from '../../diagnostics/refusal';
 import { problem } from '../../diagnostics/reporter';
 import type * as js from '../../ir/dynamic';
-import { arrayOf, elementType, privateArray, privateLength } from '../arrays';
-import { viewOf } from '../bit-casts';
+import type { Span } from '../../ir/nodes';
+import { elementType, privateLength } from '../arrays';
+import { bufferOf, viewOf } from '../bit-casts';
 import { signatureOf } from '../builtins/intrinsics';
 import type { Lowering } from '../context';
 import { asTable } from '../inputs/tables';
 import { boundOf, capacityFor } from '../lists/bounds';
-import { callListMethod, listFrom, valuesOf } from '../lists/methods';
-import { roomFor } from '../lists/primitives';
+import {
+  argumentsFor,
+  callLibrary,
+  callListMethod,
+  foldSpreads,
+  listFrom,
+  valuesOf,
+} from '../lists/methods';
+import { isOfOneKind, roomFor } from '../lists/primitives';
 import { METHODS } from '../lists/source';
+import { dispatch } from '../objects/brands';
 import { arrayLiteral } from '../objects/collections';
 import { elementAt, forElement, indexable, isList } from '../objects/elements';
+import { chosenFunction } from '../objects/functions';
 import { getMember, itemsOf } from '../objects/records';
+import { arrayOf, clear, zeroedArray } from '../objects/rooms';
 import { isHostValue } from '../region/host-values';
-import { asScalar, present } from '../scalars';
-import { isView, type Value } from '../values';
+import { asScalar, present, settled } from '../scalars';
+import { isChosenFunction, isScalar, isView, type Brand, type Value } from '../values';
 import { construct } from './classes';
 import { lowerPrint } from './console';
 import { partsOf, valueOf } from './expressions';
 import { memberOf, withOneBrand } from './properties';
+import { reflection } from './reflection';
+
+/** `Array(n)` has holes, and `Array(a, b)` is a literal. */
+function plainArray(cx: Lowering, args: Value[], at: Span, capacity?: number): Value {
+  return args.length === 1 && isScalar(args[0])
+    ? callLibrary(cx, 'holes', args, at, capacity)
+    : arrayLiteral(cx, args, at, capacity);
+}
 
 function callValue(
   cx: Lowering,
@@ -35,6 +54,18 @@ function callValue(
     if (callee.function.class)
       throw problem('unsupported-syntax', at, 'A call of a class', 'Put `new` before it.');
     return cx.call({ callee, args: args(), receiver, at, tail });
+  }
+  if (callee.kind === 'record' && isChosenFunction(callee)) {
+    const values = args().map((value) => settled(cx, value));
+    return dispatch(cx, callee, at, (one, brand) =>
+      callValue(
+        cx,
+        chosenFunction(cx, one, brand as Brand & { kind: 'function' }, at),
+        call,
+        () => values,
+        receiver,
+      ),
+    );
   }
   if (isHostValue(cx, callee))
     throw new Refusal(
@@ -65,10 +96,17 @@ function callValue(
     );
   if (callee.name.startsWith('console.'))
     return lowerPrint(cx, callee.name.slice('console.'.length), call.args, at);
+  if (callee.name === 'Array') return plainArray(cx, args(), at, capacity);
   if (callee.name === 'Array.of') return arrayLiteral(cx, args(), at, capacity);
   if (/Array\.from$/.test(callee.name)) return listFrom(cx, receiver!, args(), at, capacity);
 
-  const signature = callee.signature ?? signatureOf(callee, at);
+  const signature = callee.signature ?? reflection(callee.name) ?? signatureOf(callee, at);
+  if (
+    /^Math\.(min|max|hypot)$/.test(callee.name) &&
+    call.args.some(({ kind }) => kind === 'spread') &&
+    !at.library
+  )
+    return signature.lower(cx, foldSpreads(cx, callee, call), at);
   // As in `list.map(Math.abs)`, which also passes the index.
   const values = args().slice(0, at.library && signature.arity);
   if (signature.arity !== undefined && signature.arity !== values.length)
@@ -84,14 +122,14 @@ export function call(cx: Lowering, written: js.Call): Value {
   const [given, key] = partsOf(cx, callee);
   const object = typeof key === 'string' && METHODS.includes(key) ? asTable(cx, given, at) : given;
   // Each branch of a dispatch gets the same values.
-  const once = (): (() => Value[]) => {
-    const values = args();
+  const once = (evaluate: () => Value[]): (() => Value[]) => {
+    const values = evaluate();
     return () => values;
   };
   if (typeof key !== 'string') {
     if (object.kind !== 'record' || isView(object))
       return callValue(cx, elementAt(cx, indexable(cx, object, at), key, at), written, args);
-    const same = once();
+    const same = once(args);
     let copies = 0;
     return forElement(cx, object, key, callee.at, (name) =>
       cx.apart(copies++, () =>
@@ -100,11 +138,16 @@ export function call(cx: Lowering, written: js.Call): Value {
     );
   }
   const home = callee.kind === 'member' && callee.home ? valueOf(cx, callee.home) : undefined;
-  const same = object.kind === 'record' && object.brands ? once() : args;
+  const isOfList = (one: Value): boolean =>
+    isList(one) && !(one.kind === 'record' && one.members.has(key));
+  const own = isOfList(object) ? (): Value[] => argumentsFor(cx, key, written) : args;
+  const same = object.kind === 'record' && object.brands ? once(own) : own;
   const invoke = (one: Value): Value =>
-    isList(one) && !(one.kind === 'record' && one.members.has(key))
+    isOfList(one)
       ? callListMethod(cx, one, key, same(), at, capacity)
       : callValue(cx, memberOf(cx, one, key, callee.at, home), written, same, one);
+  // A method that makes an array would otherwise make one for each that it may be called on.
+  if (isView(object) && isOfOneKind(cx, object, at)) return invoke(object);
   return home ? invoke(object) : withOneBrand(cx, object, key, callee.at, invoke);
 }
 
@@ -126,15 +169,10 @@ function typedArray(
   if (isList(value)) return listFrom(cx, type, [value], at, capacity);
   const length = asScalar(cx, value, at);
   if (length.kind === 'const' || cx.setting.region)
-    return privateArray(cx, privateLength(cx, length, source.at), at, element, true);
-  return roomFor(
-    cx,
-    length,
-    capacityFor(cx, boundOf(cx, length), capacity, at),
-    at,
-    element,
-    true,
-  )[2];
+    return zeroedArray(cx, privateLength(cx, length, source.at), element, at);
+  const room = roomFor(cx, length, capacityFor(cx, boundOf(cx, length), capacity, at), at, element);
+  clear(cx, room, room.length, at);
+  return room.array;
 }
 
 export function construction(cx: Lowering, written: js.Operation & { kind: 'construct' }): Value {
@@ -143,12 +181,11 @@ export function construction(cx: Lowering, written: js.Operation & { kind: 'cons
   if (made.kind === 'function')
     return construct(cx, made, valuesOf(cx, written.args), at, into && valueOf(cx, into));
   if (made.kind === 'intrinsic' && made.name === 'Array')
-    throw problem(
-      'unsupported-syntax',
-      at,
-      'An array with holes',
-      'Fill it at once: new Array(8).fill(0).',
-    );
+    return plainArray(cx, valuesOf(cx, written.args), at, written.capacity);
+  if (made.kind === 'intrinsic' && made.name === 'ArrayBuffer' && written.args.length === 1) {
+    const bytes = privateLength(cx, asScalar(cx, valuesOf(cx, written.args)[0], at), at);
+    return bufferOf(cx, zeroedArray(cx, bytes, 'u8', at), at);
+  }
   if (made.kind === 'intrinsic' && !into) return typedArray(cx, made, written);
   throw (
     (made.kind === 'undeclared' && made.problem) ||

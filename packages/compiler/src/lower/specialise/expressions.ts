@@ -23,6 +23,7 @@ import { isInstance } from './classes';
 import { valueOfName } from './names';
 import { outerValue } from './outer';
 import { hasMember, memberOf } from './properties';
+import { typeOf } from './reflection';
 import { isUnrolled } from './statements';
 import { heldBy } from './temporaries';
 
@@ -228,6 +229,8 @@ function specialiseExpression(cx: Lowering, expr: js.Expr): Value {
       return accessed(cx, expr);
     case 'instanceof':
       return isInstance(cx, valueOf(cx, expr.left), valueOf(cx, expr.right), at);
+    case 'typeof':
+      return typeOf(cx, valueOf(cx, expr.value), at);
     case 'in':
       return hasMember(cx, valueOf(cx, expr.right), memberName(cx, expr.left), at);
     case 'op':

@@ -25,6 +25,7 @@ export function runBody(
 ): Value {
   const code = frame.function!.code();
   cx.reporter.observe?.('frontend', 'translate', frame.function!);
+  cx.outside.reached.add(frame.function!);
   cx.calls.push(frame);
   try {
     return cx.inFrame(frame, () => {

@@ -6,6 +6,7 @@ import type * as js from '../../ir/dynamic';
 import type { Span, Variable } from '../../ir/nodes';
 import type { Frame, Lowering } from '../context';
 import { refer } from '../objects/records';
+import { scratchMeaning } from '../scratch';
 import type { Value } from '../values';
 import { declaredFunction, outerVariable } from './outer';
 
@@ -29,7 +30,7 @@ export function frameDeclaring(innermost: Frame | undefined, name: js.Name): Fra
 
 export function meaningOf(cx: Lowering, { name, at }: js.Read): Value | Variable {
   const frame = frameDeclaring(cx.frame, name);
-  const meaning = frame?.meanings.get(name);
+  const meaning = frame ? frame.meanings.get(name) : scratchMeaning(cx, name, at);
   if (meaning?.kind === 'broken') throw meaning.problem;
   if (meaning) return meaning;
   if (name.declaration === 'this') throw problem('unsupported-syntax', at, ...OUTER_THIS);

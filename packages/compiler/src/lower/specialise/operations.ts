@@ -2,7 +2,6 @@
 import { bool } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
 import type { Expr } from '../../ir/nodes';
-import { filledArray } from '../arrays';
 import type { Lowering } from '../context';
 import { callLibrary } from '../lists/methods';
 import { chooseValue } from '../objects/joins';
@@ -58,13 +57,8 @@ export function perform(cx: Lowering, operation: js.Define['value']): Value {
     case 'filled': {
       const length = cx.keep(asScalar(cx, valueOf(cx, operation.length), at));
       const value = settled(cx, valueOf(cx, operation.value));
-      const isPlain =
-        isScalar(value) && length.kind === 'const' && length.value > 0 && !cx.setting.interprets;
-      if (!cx.setting.region && (!isPlain || cx.decisions.form(cx.keyOf(at))))
-        return callLibrary(cx, 'filled', [length, value], at, operation.capacity);
-      const array = filledArray(cx, length, cx.keep(asScalar(cx, value, at)), at);
-      cx.keys.set(array, cx.keyOf(at));
-      return array;
+      const known = cx.setting.region?.asConstant(cx, length, at) ?? length;
+      return callLibrary(cx, 'filled', [known, value], at, operation.capacity);
     }
     default:
       return valueOf(cx, operation);

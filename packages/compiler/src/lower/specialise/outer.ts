@@ -24,6 +24,7 @@ import { isGlobal } from '../builtins/intrinsics';
 import { capture, memberSource } from '../captures';
 import type { Frame, Lowering } from '../context';
 import { listPrimitive } from '../lists/primitives';
+import { noteOrigin, wantScratch } from '../scratch';
 import type { Cell, Namespace, Source, Value } from '../values';
 import { assume, constantOf, enumOf, evaluateConstant } from './constants';
 
@@ -79,8 +80,9 @@ function checkFixed(
   at: Span,
 ): void {
   const isUnseen = !source.access && !cx.setting.constant && !cx.outside.site.owns(name);
-  if (isUnseen && (!value || (value.kind === 'record' && !isImmutable(name))))
-    throw problem('unmarked-helper', at, source.name, true).note('it is declared here', name.at);
+  if (!isUnseen || (value && (value.kind !== 'record' || isImmutable(name)))) return;
+  if (!cx.setting.region) wantScratch(cx.outside, name);
+  throw problem('unmarked-helper', at, source.name, true).note('it is declared here', name.at);
 }
 
 export function declaredFunction(cx: Lowering, name: js.Name, at: Span, frame?: Frame): Value {
@@ -171,7 +173,9 @@ export function outerVariable(cx: Lowering, name: js.Name, at: Span): Value {
   const isOwn = source.access === source.name;
   if (value?.kind === 'record')
     assume(cx, source, value, at, (isOwn && isImmutable(name)) || undefined);
-  return value ? withSource(value, source) : data(cx, source, typeOfName(name), at);
+  const found = value ? withSource(value, source) : data(cx, source, typeOfName(name), at);
+  noteOrigin(cx.outside, found, name);
+  return found;
 }
 
 export function outerValue(cx: Lowering, { definition, at }: js.Outer): Value {

@@ -8,7 +8,7 @@ import type { Lowering } from '../context';
 import { undeclaredMember } from '../inputs/tables';
 import { dispatch, followed } from '../objects/brands';
 import { isList, sizeOfValue } from '../objects/elements';
-import { asGrowable, shorten } from '../objects/growable';
+import { shorten } from '../objects/growable';
 import { requireObject } from '../objects/presence';
 import { getMember, setMember } from '../objects/records';
 import { lacks } from '../objects/variants';
@@ -115,7 +115,7 @@ export function assignMember(
     else if (one.kind === 'function') refuse('all threads share the members of a class');
     else if (found) refuse(found.get ? 'it has no setter' : 'it is a method');
     else if (name === 'length' && isList(one) && !cx.setting.interprets)
-      shorten(cx, asGrowable(cx, one, at), asScalar(cx, value, at), at);
+      shorten(cx, one, asScalar(cx, value, at), at);
     else if (one.kind === 'record' && !isView(one)) setMember(cx, one, name, value, at);
     else refuse('only variables, elements and the members of objects made in the kernel can be');
     return VOID;

@@ -1,12 +1,13 @@
 // Specialises the statements of the dynamic IR.
 import { problem } from '../../diagnostics/reporter';
-import { block, constant, fail, jump, when } from '../../ir/build';
+import { block, constant, fail, isOp, jump, when } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
 import type { Label, Span, Stmt } from '../../ir/nodes';
 import { mayComplete } from '../../ir/walk';
 import { barrier } from '../builtins/intrinsics';
 import { resolved } from '../captures';
 import { isRecoverable, type Lowering } from '../context';
+import { noteLimit } from '../lists/bounds';
 import { MOST_UNROLLED } from '../lists/primitives';
 import { namesIn } from '../objects/elements';
 import { addMember, addMembers } from '../objects/records';
@@ -56,6 +57,8 @@ function branch(
   { test: written, then, otherwise, at }: js.Stmt & { kind: 'if' },
 ): void {
   const test = scalarOf(cx, written);
+  if (isOp(test, 'not') && cx.statements.length === 0 && cx.loops.at(-1) === cx.open.length - 1)
+    noteLimit(cx, test.args[0]);
   if (test.kind !== 'const')
     return cx.emit(when(test, nested(cx, then), nested(cx, otherwise), at));
   cx.unreachable(() => cx.run(test.value ? otherwise : then));
