@@ -9,6 +9,7 @@ import {
   markerWords,
   type KernelOutput,
   type PluginOptions,
+  type WrappedCall,
   type WrappedStatement,
 } from '@superstep/compiler';
 import { compileFile, needsCompiling, succeeded } from '@superstep/unplugin-kernel';
@@ -65,27 +66,53 @@ function statementsOf(text: string): t.Statement[] {
   return body.map((statement) => t.removePropertiesDeep(statement));
 }
 
-function wrapLoops(program: NodePath<t.Program>, loops: WrappedStatement[]): void {
-  const pending = new Map(loops.map((loop) => [loop.start, loop]));
-  const found: [NodePath, WrappedStatement][] = [];
-  program.traverse({
-    Statement(path) {
-      const loop = pending.get(path.node.start!);
-      if (loop && loop.end === path.node.end && pending.delete(loop.start))
-        found.push([path, loop]);
-    },
+function wrappedLoop(loop: t.Statement, { before, after }: WrappedStatement): t.Statement {
+  const [wrapper] = statementsOf(`${before}debugger;${after}`);
+  t.traverseFast(wrapper, (node) => {
+    if (t.isBlockStatement(node) && t.isDebuggerStatement(node.body[0]) && !node.loc)
+      node.body[0] = loop;
   });
+  return wrapper;
+}
+
+function wrappedCall(
+  call: t.CallExpression,
+  { before, between, standIn, after }: WrappedCall,
+): t.Expression {
+  const [wrapper, taken] = statementsOf(`${before}receiver${between}call${after}; ${standIn}`).map(
+    (statement) => (statement as t.ExpressionStatement).expression,
+  );
+  const choice = (wrapper as t.CallExpression).arguments[0] as t.ConditionalExpression;
+  const [asking] = (choice.test as t.CallExpression).arguments;
+  const callee = call.callee as t.MemberExpression;
+  ((t.isAwaitExpression(asking) ? asking.argument : asking) as t.CallExpression).arguments[0] =
+    callee.object as t.Expression;
+  callee.object = taken;
+  choice.alternate = call;
+  return wrapper;
+}
+
+function wrapLoops(program: NodePath<t.Program>, loops: (WrappedStatement | WrappedCall)[]): void {
+  const keyOf = ({ start, end }: Pick<t.Node, 'start' | 'end'>): string => `${start} ${end}`;
+  const pending = new Map(loops.map((loop) => [keyOf(loop), loop]));
+  const found: [NodePath, WrappedStatement | WrappedCall][] = [];
+  const note = (path: NodePath): void => {
+    const loop = pending.get(keyOf(path.node));
+    if (loop && 'between' in loop === path.isCallExpression() && pending.delete(keyOf(loop)))
+      found.push([path, loop]);
+  };
+  program.traverse({ Statement: note, CallExpression: note });
   if (pending.size > 0)
     throw new Error(
       "Superstep cannot find a loop in the syntax tree. List 'superstep/babel' before other plugins.",
     );
-  for (const [path, { before, after }] of found) {
-    const [wrapper] = statementsOf(`${before}debugger;${after}`);
-    t.traverseFast(wrapper, (node) => {
-      if (t.isBlockStatement(node) && t.isDebuggerStatement(node.body[0]) && !node.loc)
-        node.body[0] = path.node as t.Statement;
-    });
-    Reflect.set(path.container as object, path.key!, wrapper);
+  // From the inside, since a call's wrapper moves its receiver, which may be a call too.
+  for (const [{ container, key, node }, loop] of found.reverse()) {
+    const wrapper =
+      'between' in loop
+        ? wrappedCall(node as t.CallExpression, loop)
+        : wrappedLoop(node as t.Statement, loop);
+    Reflect.set(container as object, key!, wrapper);
   }
 }
 

@@ -53,6 +53,7 @@ export { defineKernel } from './launch/extras';
 export { launch } from './launch/launch';
 export { prepare } from './launch/prepare';
 export type { LaunchOptions, Shape, Size } from './launch/shape';
+export { defineCall } from './loops/array-calls';
 export { defineLoop } from './loops/loop';
 export type { TypedArray } from './memory/elements';
 export { pinnedArray } from './memory/pinned';

@@ -101,7 +101,14 @@ test('the entry exports only the names of the manual, and those that built code 
     Object.keys(entry)
       .filter((name) => !manual.match(`\\b${name}\\b`))
       .sort(),
-  ).toEqual(['defineHelper', 'defineKernel', 'defineLoop', 'definePlainKernel', 'forStd']);
+  ).toEqual([
+    'defineCall',
+    'defineHelper',
+    'defineKernel',
+    'defineLoop',
+    'definePlainKernel',
+    'forStd',
+  ]);
 });
 
 test('a browser bundle is small, and holds no Node module', () => {

@@ -10,6 +10,7 @@ import { findKernels, type MarkedFunction } from './frontend/markers';
 import { ModuleGraph, type Module, type ReadModule } from './frontend/modules';
 import { parseFile, spanOf } from './frontend/parse';
 import type { Observer } from './ir/pass';
+import type { WrappedCall } from './loops/call-output';
 import { offloadLoops, type KernelCompiler, type LoopOptions, type Loops } from './loops/index';
 import type { WrappedStatement } from './loops/output';
 import type { LoopPlan } from './loops/plan';
@@ -53,8 +54,8 @@ export interface CompileResult {
   /** The changes that turn the source into `code`, in order. */
   edits: Edit[];
   kernels: KernelOutput[];
-  /** The loops that are offloaded, for adapters that change a syntax tree. */
-  loops: WrappedStatement[];
+  /** The loops and the calls that are offloaded, for adapters that change a syntax tree. */
+  loops: (WrappedStatement | WrappedCall)[];
   /** The decision on each outermost loop. Set `dumpGpuPlan` to have it for a file in which nothing is compiled. */
   readonly plan: LoopPlan[];
   warnings: string[];
@@ -147,6 +148,20 @@ function sharedData(source: string, binaries: Binary[]): Map<string, string> {
   );
 }
 
+/** Where two insertions meet, what ends comes first, from the inside, and then what starts, from the outside. */
+function wrappingEdits(wrappers: CompileResult['loops']): Edit[] {
+  const outerFirst = wrappers.toSorted((a, b) => a.start - b.start || b.end - a.end);
+  return [
+    ...outerFirst
+      .toReversed()
+      .flatMap((one) => [
+        ...('between' in one ? [insertion(one.receiverEnd, one.between + one.standIn)] : []),
+        insertion(one.end, one.after),
+      ]),
+    ...outerFirst.map(({ start, before }) => insertion(start, before)),
+  ];
+}
+
 /** A second build of the output must find no kernel. Helpers stay marked, for packages to ship. */
 function unmarking(source: string, ast: t.File, edits: Edit[]): Edit[] {
   return (ast.comments ?? [])
@@ -236,10 +251,9 @@ export function assemble(
   }));
   const loops = offloaded.flatMap(({ wrappers, name }) => wrappers(name));
   const definitions = offloaded.map(
-    ({ name, spec }) => `const ${name} = /* @__PURE__ */ ${imported('defineLoop')}(${spec});`,
+    ({ name, define, spec }) => `const ${name} = /* @__PURE__ */ ${imported(define)}(${spec});`,
   );
-  for (const { start, end, before, after } of loops)
-    edits.push(insertion(start, before), insertion(end, after));
+  edits.push(...wrappingEdits(loops));
   let plan: LoopPlan[] | undefined;
   const planned = (): LoopPlan[] => (plan ??= analysed.loops?.plan() ?? []);
   const warnings = analysed.loops?.warnings ?? [];

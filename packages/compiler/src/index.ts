@@ -9,5 +9,6 @@ export type { PluginOptions, Target } from './options';
 export type { Edit, KernelOutput } from './output/edits';
 export type { Mapping } from './output/marks';
 export type { SourceMap } from './output/splice';
+export type { WrappedCall } from './loops/call-output';
 export type { WrappedStatement } from './loops/output';
 export { formatPlan, type LoopPlan } from './loops/plan';

@@ -2,7 +2,7 @@
 // meet needs a new format number and a migration.
 import { digest, type Artifact, type Assumption, type ElementType, type Size3 } from '../artifact';
 
-/** 2 added bigints, halves and records to the host, 3 `tested` and `fallbacks`, 4 `folders`, and 5 stores into ordinary arrays, `scratch`, `slots` and `which`. It runs a loop of an earlier format as it is. */
+/** 2 added bigints, halves and records to the host, 3 `tested` and `fallbacks`, 4 `folders`, and 5 stores into ordinary arrays, `scratch`, `slots`, `compaction` and `which`. It runs a loop of an earlier format as it is. */
 export const LOOP_FORMAT = 5;
 
 /** `array` is an ordinary array of numbers. */
@@ -111,6 +111,14 @@ export interface Host {
   scratch(like: unknown, length: number, text: string): unknown;
   /** An array of `ABSENT`. What the loop stores in it is pushed to `array` at the end, in order. */
   slots(array: unknown, length: number, text: string): Float64Array;
+  /** The same, but what the loop stores goes to the elements from `start` on. With `inPlace` 1, the loop also reads `array`, ahead of its stores. */
+  compaction(
+    array: unknown,
+    length: number,
+    start: number,
+    inPlace: number,
+    text: string,
+  ): Float64Array;
   code(value: unknown): number;
   number(value: unknown, text: string): number;
   whole(value: unknown, text: string): number;
@@ -156,6 +164,17 @@ export interface LoopSpec {
   folders?(): Record<string, Artifact>;
   /** Gives the final values of the outer variables that the loop assigns. */
   program(host: Host, inputs: unknown[]): unknown[] | Promise<unknown[]>;
+}
+
+export const ARRAY_METHODS = ['map', 'filter', 'reduce', 'forEach'] as const;
+
+export type ArrayMethod = (typeof ARRAY_METHODS)[number];
+
+/** What a loop has besides, if it stands for a call of an array's method. */
+export interface CallSpec {
+  method: ArrayMethod;
+  /** The position of the input that gets the results of a map, or a byte for each test of a filter. */
+  made?: number;
 }
 
 /** One line of a recording. */

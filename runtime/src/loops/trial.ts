@@ -166,7 +166,7 @@ export class Trial extends Temporaries implements Host {
     let count = 0;
     for (const mirror of this.mirrors.all.values())
       if (mirror.type === 'array') count += this.copiesOf(mirror).reduce((a, b) => a + b);
-    for (const { slots } of this.pushed.values()) count += slots.length;
+    for (const { slots } of [...this.pushed.values(), ...this.compactions]) count += slots.length;
     return count;
   }
 

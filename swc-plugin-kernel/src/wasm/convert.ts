@@ -33,6 +33,8 @@ export interface Surroundings {
   bodiesHaveContexts: boolean;
   /** What a `debugger` statement stands for. */
   original?: Tagged;
+  /** What some names stand for. */
+  parts?: Map<string, Tagged>;
 }
 
 const unknown = (node: t.Node): never => {
@@ -168,7 +170,7 @@ export class Converter {
     const { span, expression } = this;
     switch (node.type) {
       case 'Identifier':
-        return tag(E.identifier, this.identifier(node.name));
+        return this.around.parts?.get(node.name) ?? tag(E.identifier, this.identifier(node.name));
       case 'ThisExpression':
         return tag(E.this, span);
       case 'AwaitExpression':

@@ -7,10 +7,11 @@ import {
   type Analysed,
   type CompileResult,
   type KernelOutput,
+  type WrappedCall,
   type WrappedStatement,
 } from '@superstep/compiler';
 import { Tagged, type Item } from './cbor';
-import { Converter, freshContext } from './convert';
+import { Converter, freshContext, type Surroundings } from './convert';
 import type { SourceFile } from './file';
 import { call } from './host';
 import { parsePrinted } from './parse';
@@ -77,6 +78,18 @@ function topOf(list: Item[], skipsImports: boolean): number {
 const functionIn = (item: Item | undefined, variant: number): ReturnType<typeof partsOfFunction> =>
   is(item, variant) && Array.isArray(item.value) ? partsOfFunction(item.value.at(-1)) : undefined;
 
+/** The fields of the member that a call calls, if it is such a call. */
+function memberCalledBy(item: Tagged): Item[] | undefined {
+  const callee = item.tag === EXPRESSION.call && Array.isArray(item.value) && item.value[2];
+  return callee instanceof Tagged && is(callee.value, EXPRESSION.member)
+    ? fieldsOf(callee.value)
+    : undefined;
+}
+
+/** A wrapper may name a private field of the class around it. */
+const statementsOf = (text: string): t.Statement[] =>
+  parse(text, { sourceType: 'module', errorRecovery: true }).program.body;
+
 export class Splicer {
   /** The syntax contexts of the module's identifiers, by position and name. */
   private readonly contexts = new Map<string, number>();
@@ -87,6 +100,8 @@ export class Splicer {
   private readonly declarations = new Map<number, { list: Item[]; item: Item }>();
   /** By the position of their start. */
   private readonly loops = new Map<number, Tagged>();
+  /** By their span. */
+  private readonly calls = new Map<string, Tagged>();
   private readonly bodiesHaveContexts: boolean;
 
   constructor(
@@ -116,6 +131,7 @@ export class Splicer {
     if (node instanceof Tagged) {
       const [span] = LOOPS.includes(node.tag) && Array.isArray(node.value) ? node.value : [];
       if (isSpan(span) && !this.loops.has(span[0])) this.loops.set(span[0], node);
+      if (memberCalledBy(node)) this.calls.set(String(fieldsOf(node)[0]), node);
       const end = functionIn(node, EXPRESSION.function)?.span[1];
       if (end) this.expressions.set(String(end), node);
       else if (isArrow(node)) this.expressions.set(String(fieldsOf(node)[0]), node);
@@ -129,7 +145,11 @@ export class Splicer {
     }
   }
 
-  private converter(scope: Scope, spanAt: (offset: number) => Span, original?: Tagged): Converter {
+  private converter(
+    scope: Scope,
+    spanAt: (offset: number) => Span,
+    holes?: Pick<Surroundings, 'original' | 'parts'>,
+  ): Converter {
     const contextOf = (name: string): number => {
       const start = scope.getBinding(name)?.identifier.start;
       const declared =
@@ -142,7 +162,7 @@ export class Splicer {
       contextOf,
       spanAt,
       bodiesHaveContexts: this.bodiesHaveContexts,
-      original,
+      ...holes,
     });
   }
 
@@ -210,15 +230,38 @@ export class Splicer {
     if (!loop)
       throw new UnknownTree("a loop is not in it; list 'superstep/swc' before other plugins");
     checkShapes(loop, 'S');
-    // It may name a private field of the class around it.
-    const [wrapper] = parse(`${before}debugger;${after}`, {
-      sourceType: 'module',
-      errorRecovery: true,
-    }).program.body;
+    const [wrapper] = statementsOf(`${before}debugger;${after}`);
     Object.assign(
       loop,
-      this.converter(scope, () => NOWHERE, tag(loop.tag, loop.value)).statement(wrapper),
+      this.converter(scope, () => NOWHERE, { original: tag(loop.tag, loop.value) }).statement(
+        wrapper,
+      ),
     );
+  }
+
+  private wrapCall(
+    { start, end, before, between, standIn, after }: WrappedCall,
+    scope: Scope,
+  ): void {
+    const found = this.calls.get(`${this.file.positionOf(start)},${this.file.positionOf(end)}`);
+    if (!found)
+      throw new UnknownTree("a call is not in it; list 'superstep/swc' before other plugins");
+    checkShapes(found, 'E');
+    const member = memberCalledBy(found)!;
+    // No name of the source starts as the loop's own does.
+    const [receiver, original] = ['receiver', 'call'].map(
+      (part) => `${standIn.split('.')[0]}_${part}`,
+    );
+    const parts = new Map([
+      [receiver, member[1] as Tagged],
+      [original, tag(found.tag, found.value)],
+    ]);
+    const converter = this.converter(scope, () => NOWHERE, { parts });
+    const [wrapper, taken] = statementsOf(
+      `${before}${receiver}${between}${original}${after}; ${standIn}`,
+    ).map((statement) => converter.expression((statement as t.ExpressionStatement).expression));
+    member[1] = taken;
+    Object.assign(found, wrapper);
   }
 
   apply({ kernels, loops, prologue, epilogue }: CompileResult, analysed: Analysed): void {
@@ -227,10 +270,14 @@ export class Splicer {
     );
     const context = freshContext();
     for (const name of prologue.match(/\b__\w+/g)!) this.topLevel.set(name, context);
-    const statements = analysed.loops?.offloaded.flatMap(({ region }) => region.statements);
+    const statements = analysed.loops?.offloaded.flatMap(({ define, region }) =>
+      define === 'defineCall' ? region.statements[0] : region.statements,
+    );
     loops.forEach((loop, i) => {
       for (const name of loop.before.match(/\b__loop\w+/g)!) this.topLevel.set(name, context);
-      this.wrap(loop, statements![i].parentPath!.scope);
+      const { scope } = statements![i].parentPath!;
+      if ('between' in loop) this.wrapCall(loop, scope);
+      else this.wrap(loop, scope);
     });
     kernels.forEach((kernel, i) =>
       this.replace(kernel, analysed.kernels[i].marked.path.parentPath.scope),

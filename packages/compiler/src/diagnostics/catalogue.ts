@@ -280,25 +280,25 @@ export const CATALOGUE = {
   ),
   'misplaced-loop-marker': entry(
     'invalid',
-    '`@gpu` or `@force_gpu` is not in front of a loop',
+    '`@gpu` or `@force_gpu` is not in front of a loop, or of a call of `map`, `filter`, `reduce` or `forEach`',
     (marker: string) => [
-      `This @${marker} marker is not in front of a loop that can be offloaded.`,
-      'Put it directly before a `for` loop outside any kernel or @device helper. A function takes /* @kernel */.',
+      `This @${marker} marker is not in front of a loop or a call that can be offloaded.`,
+      'Put it directly before a `for` loop, or a statement that calls `.map`, `.filter`, `.reduce` or `.forEach` with no `?.`, outside any kernel or @device helper. A function takes /* @kernel */.',
     ],
   ),
   'loop-dependence': entry(
     'invalid',
-    'the iterations of a marked loop depend on each other',
-    (reason: string, fix: string | undefined) => [
-      `This loop is not parallel: ${reason}.`,
-      `${fix ?? 'Write the results to another array.'} Or else mark an inner loop, or remove the marker.`,
+    'the iterations of a marked loop or call depend on each other',
+    (reason: string, fix: string | undefined, method?: string) => [
+      `This ${method ? `\`${method}\`` : 'loop'} is not parallel: ${reason}.`,
+      `${fix ?? 'Write the results to another array.'} Or else ${method ? '' : 'mark an inner loop, or '}remove the marker.`,
     ],
   ),
   'loop-unsupported': entry(
     'unsupported',
-    'a marked loop has something that no device runs',
-    (reason: string, fix: string | undefined) => [
-      `This loop cannot be offloaded: ${reason}.`,
+    'a marked loop or call has something that no device runs',
+    (reason: string, fix: string | undefined, method?: string) => [
+      `This ${method ? `\`${method}\`` : 'loop'} cannot be offloaded: ${reason}.`,
       `${fix ?? 'Do that part in a loop of its own, with no marker.'} Or else remove the marker.`,
     ],
   ),

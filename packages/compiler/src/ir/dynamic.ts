@@ -120,6 +120,8 @@ export type Target = Read | Outer | Member | Index | Temp;
 export interface Call extends Located {
   kind: 'call';
   callee: Expr;
+  /** `this`, where the callee is no member. */
+  receiver?: Expr;
   args: Element[];
   /** The function returns its result at once. */
   tail: boolean;

@@ -206,6 +206,8 @@ export const OPS = {
   scratchFor: special(2),
   /** For the host: so many empty slots. What is stored in them is pushed to the first operand at the end. */
   slotsFor: special(2),
+  /** The same for stores from an index on, and 1 if the loop also reads the array. */
+  compactionFor: special(4),
   /** Its operand. If that is no `i32`, the loops run as they are written. */
   asInteger: special(1),
 } satisfies Record<string, OpInfo>;

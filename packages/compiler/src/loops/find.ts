@@ -1,20 +1,23 @@
-// Goes through a file's loops, and decides which are offloaded.
+// Goes through a file's loops and marked calls, and decides which are offloaded.
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { asRefusal, Refusal } from '../diagnostics/refusal';
 import { problem, Problem, type Reporter } from '../diagnostics/reporter';
 import { deviceMarker } from '../frontend/hints';
-import { loopMarker, markerWords } from '../frontend/marked';
+import { loopMarker, markerWords, type LoopMarker } from '../frontend/marked';
 import { bothPrecisions, commentHolders } from '../frontend/markers';
-import { spanOf } from '../frontend/parse';
+import { spanOf, unwrap } from '../frontend/parse';
+import { arrayCallAt, type ArrayCall } from '../frontend/region/array-calls';
 import {
   isFileLeftAlone,
   isLeftAlone,
+  markerAmong,
   markerOf,
   markersOf,
   statementOf,
 } from '../frontend/region/markers';
 import type { Span } from '../ir/nodes';
+import { guardsOf, reworded } from './call-output';
 import { explanationOf, obstaclesIn, verdictsIn, type LoopPlan, type Verdict } from './plan';
 import { regionOf, simplifiedOf, type Region, type Settings, type Simplified } from './region';
 
@@ -27,7 +30,10 @@ interface Exclusion {
 }
 
 interface SourceLoop {
+  /** For a call, its callback. */
   path: NodePath;
+  call?: ArrayCall;
+  markers: LoopMarker[];
   inner: SourceLoop[];
   /** Why no loop here is touched. */
   excluded?: Exclusion;
@@ -60,26 +66,43 @@ function exclusionOf(path: NodePath): Exclusion | undefined {
   return undefined;
 }
 
-/** A loop in a function that is inside another loop counts as outermost. */
+/** A loop in a function that is inside another loop counts as outermost. A marked call's callback is its body. */
 function loopsOf(program: NodePath<t.Program>): SourceLoop[] {
   const outermost: SourceLoop[] = [];
   const byNode = new Map<t.Node, SourceLoop>();
+  const add = (loop: SourceLoop): void => {
+    const around = loop.path.findParent((outer) => outer.isLoop() || outer.isFunction());
+    const list = byNode.get(around?.node as t.Node)?.inner ?? outermost;
+    // The last call of a chain is met first.
+    list.splice(
+      list.findLastIndex(({ path }) => path.node.start! < loop.path.node.start!) + 1,
+      0,
+      loop,
+    );
+    byNode.set(unwrap(loop.path).node, loop);
+  };
   program.traverse({
-    Loop(path: NodePath) {
-      const loop = { path, inner: [], excluded: exclusionOf(path) };
-      byNode.set(path.node, loop);
-      (
-        byNode.get(path.findParent((outer) => outer.isLoop() || outer.isFunction())?.node as t.Node)
-          ?.inner ?? outermost
-      ).push(loop);
+    Loop: (path: NodePath) =>
+      add({ path, markers: markersOf(path), inner: [], excluded: exclusionOf(path) }),
+    CallExpression(path: NodePath) {
+      const call = arrayCallAt(path);
+      if (!call) return;
+      const { args, markers } = call;
+      const isLeft = markerAmong(markers)!.kind === 'never_gpu';
+      const excluded =
+        exclusionOf(path) ?? (isLeft ? { reason: 'it is marked @never_gpu' } : undefined);
+      add({ path: args[0], call, markers, inner: [], excluded });
     },
   });
   return outermost;
 }
 
-const isMarked = ({ path }: SourceLoop): boolean =>
-  !!markerOf(path) && markerOf(path)!.kind !== 'never_gpu';
-const holdsMarker = (loop: SourceLoop): boolean => isMarked(loop) || loop.inner.some(holdsMarker);
+const isMarked = ({ markers }: SourceLoop): boolean =>
+  (markerAmong(markers)?.kind ?? 'never_gpu') !== 'never_gpu';
+/** A call makes its own region, and none with the loop around it. */
+const holdsMarker = (loop: SourceLoop): boolean =>
+  isMarked(loop) || loop.inner.some((inner) => !inner.call && holdsMarker(inner));
+const statementsOf = ({ path, call }: SourceLoop): NodePath[] => call?.args ?? [statementOf(path)];
 
 const fewOrLeaving = (at: Span): Refusal =>
   new Refusal(
@@ -116,8 +139,8 @@ export class Finder {
 
   private checkMarkers(comments: t.Comment[]): void {
     const claimed = new Set<t.Comment>();
-    const claim = ({ path, inner, excluded }: SourceLoop): void => {
-      for (const { kind, words, comment } of excluded?.onDevice ? [] : markersOf(path)) {
+    const claim = ({ path, markers, inner, excluded }: SourceLoop): void => {
+      for (const { kind, words, comment } of excluded?.onDevice ? [] : markers) {
         claimed.add(comment);
         const report = (word: string, reason: string, fix: string): void =>
           this.reporter.report(problem('invalid-option', comment.loc!, word, reason, fix));
@@ -186,11 +209,7 @@ export class Finder {
     return this.attempt(loops, () =>
       regionOf(
         simplified ??
-          simplifiedOf(
-            loops.map(({ path }) => statementOf(path)),
-            this.reporter,
-            this.search.forceCalls,
-          ),
+          simplifiedOf(loops.flatMap(statementsOf), this.reporter, this.search.forceCalls),
         this.search,
       ),
     );
@@ -210,8 +229,11 @@ export class Finder {
         parallel: isKnown ? !obstacles.get(place) : undefined,
       };
     });
-    for (const one of isMarked(loop) ? [refusal, ...refusal.others] : [])
-      this.reporter.report(isHere(one) ? one : one.note('the loop is marked here', place));
+    for (const one of isMarked(loop) ? [refusal, ...refusal.others] : []) {
+      const found = loop.call ? reworded(one, loop.call) : one;
+      const note = `the ${loop.call ? 'call' : 'loop'} is marked here`;
+      this.reporter.report(isHere(one) ? found : found.note(note, place));
+    }
     this.visit(loop.inner);
   }
 
@@ -225,7 +247,16 @@ export class Finder {
       return;
     }
     this.leave(loops, 'nothing uses its result');
-    this.explanations.push(() => verdictsIn(region, this.search.text));
+    const callsIn = (list: SourceLoop[]): SourceLoop[] =>
+      list.flatMap((loop) => (loop.call ? [loop] : callsIn(loop.inner)));
+    this.leave(callsIn(loops.flatMap(({ inner }) => inner)), 'it is part of the loop around it');
+    this.explanations.push(() => {
+      const [{ call, path }] = loops;
+      const verdicts = verdictsIn(region, this.search.text);
+      const own = verdicts.get(spanOf(path.node));
+      if (call && own?.guards) own.guards = guardsOf(call, region, own.guards);
+      return verdicts;
+    });
   }
 
   private visit(loops: SourceLoop[]): void {
@@ -239,16 +270,19 @@ export class Finder {
       const isWanted = this.search.automatic || holdsMarker(loop);
       const simplified = isWanted
         ? this.attempt([loop], () =>
-            simplifiedOf([statementOf(loop.path)], this.reporter, this.search.forceCalls),
+            simplifiedOf(statementsOf(loop), this.reporter, this.search.forceCalls),
           )
         : undefined;
       const alone =
         !simplified || simplified instanceof Refusal
           ? simplified
           : this.regionFor([loop], simplified);
-      if (!alone) this.leave([loop], "it is not marked, and `offload` is not 'auto'");
-      else if (alone instanceof Refusal)
+      if (!alone) {
+        this.note(loop, () => ({ reason: "it is not marked, and `offload` is not 'auto'" }));
+        this.visit(loop.inner);
+      } else if (alone instanceof Refusal)
         this.refuse(loop, alone, simplified instanceof Refusal ? undefined : simplified);
+      else if (loop.call) this.accept([loop], alone);
       else {
         const [last, own] = [run && statementOf(run.loops.at(-1)!.path), statementOf(loop.path)];
         const follows = last?.container === own.container && last.key === (own.key as number) - 1;
@@ -272,9 +306,10 @@ export class Finder {
 
   plan(): LoopPlan[] {
     const verdicts = new Map(this.explanations.flatMap((explain) => [...explain()]));
-    const planOf = ({ path: { node }, inner }: SourceLoop): LoopPlan => ({
+    const planOf = ({ path: { node }, call, inner }: SourceLoop): LoopPlan => ({
       file: this.reporter.file,
       line: node.loc!.start.line,
+      method: call?.method,
       ...verdicts.get(spanOf(node))!,
       inner: inner.map(planOf),
     });

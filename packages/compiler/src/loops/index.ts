@@ -8,12 +8,15 @@ import { Refusal } from '../diagnostics/refusal';
 import type { Reporter } from '../diagnostics/reporter';
 import type { Module } from '../frontend/modules';
 import { spanOf } from '../frontend/parse';
+import { arrayCallOf } from '../frontend/region/array-calls';
 import type { ArrayVariable, Kernel } from '../ir/nodes';
 import { printRoutine } from '../ir/print';
 import { folderOf } from '../lower/outline/folder';
 import { getOrInsert } from '../maps';
 import type { PluginOptions } from '../options';
+import { javaScriptOf } from '../output/values';
 import type { CompiledKernel } from '../pipeline';
+import { callSpecOf, checkCall, wrapperOf, type WrappedCall } from './call-output';
 import { Finder } from './find';
 import { specOf, wrappersOf, type WrappedStatement } from './output';
 import type { LoopPlan } from './plan';
@@ -31,9 +34,10 @@ export interface LoopOptions extends Pick<PluginOptions, 'offload' | 'precision'
 }
 
 export interface OffloadedLoops {
-  /** The argument of `defineLoop`. */
+  define: 'defineLoop' | 'defineCall';
+  /** The arguments of that. */
   spec: string;
-  wrappers(name: string): WrappedStatement[];
+  wrappers(name: string): (WrappedStatement | WrappedCall)[];
   region: Region;
 }
 
@@ -139,6 +143,8 @@ export function offloadLoops(
 
   function finish(region: Region): void {
     const at = spanOf(region.statements[0].node);
+    const call = arrayCallOf(region.statements);
+    if (call) checkCall(call, region);
     const record = region.force ? undefined : recordAt(at.start.index);
     const places = record && rankings(record);
     if (places?.every(([, [best]]) => best === 'original'))
@@ -161,13 +167,19 @@ export function offloadLoops(
       origin,
       recorded: places,
     });
-    offloaded.push({ spec, region, wrappers: (loop) => wrappersOf(region, loop) });
+    offloaded.push({
+      define: call ? 'defineCall' : 'defineLoop',
+      spec: call ? `${spec}, ${javaScriptOf(callSpecOf(call, region))}` : spec,
+      wrappers: (loop) =>
+        call ? [wrapperOf(call, region, loop, source)] : wrappersOf(region, loop),
+      region,
+    });
   }
 
   const off =
     options.offload === 'off'
       ? "`offload` is 'off'"
-      : /\bdefineLoop\b/.test(source) && /\.least\b/.test(source)
+      : /\bdefine(Loop|Call)\b/.test(source) && /\.least\b|\.ask\(/.test(source)
         ? 'its file has been compiled already'
         : undefined;
   const finder = new Finder(module.program, reporter, {

@@ -63,30 +63,38 @@ export function specOf(
 const mayBeUnset = ({ crossings, body, outputs }: Region, variable: Variable): boolean =>
   crossings.globals.has(variable) && outputs.includes(variable) && !readFirstIn(body).has(variable);
 
-function inputCode(region: Region, variable: Variable, loop: string): string {
+export function inputCode(region: Region, variable: Variable, loop: string): string {
   const held = region.crossings.held.find(({ choice }) => choice === variable);
   if (!held) return mayBeUnset(region, variable) ? loop : variable.name;
   return `${loop}.which(${held.variable}, [${held.candidates.map(({ identity }) => identity).join(', ')}])`;
 }
 
-/** Assigns the variables that the loops have changed, and returns if they did. */
+/** Assigns the variables that the loops have changed. `unnamed` are the outputs that are no variables of the source. */
+export const assignmentsOf = (
+  region: Region,
+  results: string,
+  loop: string,
+  unnamed: unknown[],
+): string =>
+  region.outputs
+    .map((variable, i) => {
+      const test = mayBeUnset(region, variable) ? `if (${results}[${i}] !== ${loop}) ` : '';
+      return unnamed.includes(variable) ? '' : `${test}${variable.name} = ${results}[${i}]; `;
+    })
+    .join('');
+
+/** It also returns, if the loops did. */
 function resultsCode(region: Region, results: string, loop: string): string {
   const {
     outputs,
     crossings: { returned, returns },
   } = region;
   const resultOf = (variable: Variable): string => `${results}[${outputs.indexOf(variable)}]`;
-  const assignments = outputs
-    .filter((variable) => variable !== returned && !returns.flat().includes(variable))
-    .map((variable) => {
-      const test = mayBeUnset(region, variable) ? `if (${resultOf(variable)} !== ${loop}) ` : '';
-      return `${test}${variable.name} = ${resultOf(variable)}; `;
-    });
   const exits = returns.map((pieces, i) => {
     const value = pieces.map((piece) => (typeof piece === 'string' ? piece : resultOf(piece)));
     return `if (${resultOf(returned!)} === ${i + 1}) return ${value.join('')}; `;
   });
-  return [...assignments, ...exits].join('');
+  return assignmentsOf(region, results, loop, [returned, ...returns.flat()]) + exits.join('');
 }
 
 /**

@@ -10,6 +10,7 @@ import { columnIn, isColumn } from '../ir/host';
 import type { ArrayVariable, For, Span, Stmt } from '../ir/nodes';
 import { loadedIn, statementsIn } from '../ir/uses';
 import { bodiesOf, isLoop } from '../ir/walk';
+import { isSlots } from '../optimise/loops/pushes';
 import { nameOfArray } from '../output/expressions';
 import type { ParallelNest } from '../schedule/loops/index';
 import { HostPrinter } from './program';
@@ -19,6 +20,8 @@ import type { LoopKernel, Region, Simplified } from './region';
 export interface LoopPlan {
   file: string;
   line: number;
+  /** Set if it is a marked call of this method of an array. */
+  method?: string;
   /** Its iterations run at the same time on a device, when the guards pass and that pays. */
   offloaded: boolean;
   reason: string;
@@ -113,7 +116,11 @@ function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
     }),
     guards: [
       ...arrays.map(({ array, writes }, i) =>
-        isColumn(array) ? columnGuard(array, writes) : `${nameOfArray(array)} is ${typesOf(i)}`,
+        isColumn(array)
+          ? columnGuard(array, writes)
+          : isSlots(array)
+            ? `${nameOfArray(array)} can take numbers in order, and has no other name in the loop`
+            : `${nameOfArray(array)} is ${typesOf(i)}`,
       ),
       ...[...guards].map((guard) => guard.replace('its integers to fit', 'its integers fit')),
     ],
@@ -225,6 +232,7 @@ export function formatPlan(plans: LoopPlan[], indent = ''): string {
     ({
       file,
       line,
+      method,
       offloaded,
       reason,
       fixes = [],
@@ -235,7 +243,7 @@ export function formatPlan(plans: LoopPlan[], indent = ''): string {
       schedules = [],
       inner,
     }) => [
-      `${indent}${file}:${line}: ${offloaded ? 'offloaded' : 'not offloaded'}${integers ? ' only for integers' : ''}: ${reason}`,
+      `${indent}${file}:${line}: ${method ? `${method} ` : ''}${offloaded ? 'offloaded' : 'not offloaded'}${integers ? ' only for integers' : ''}: ${reason}`,
       ...fixes.map((fix) => `${indent}    fix   ${fix}`),
       ...(devices ? [`${indent}    on    ${devices}`] : []),
       ...copies.map((copy) => `${indent}    copy  ${copy}`),

@@ -112,8 +112,8 @@ export class HostPrinter {
     if (isAny(expr, 'asInteger')) return `host.whole(${this.js(expr.args[0])}, ${quoted(expr)})`;
     if (isAny(expr, 'f16round')) return `host.half(${this.js(raw('toNumber', expr.args[0]))})`;
     if (isAny(expr, 'codeOf')) return `host.code(${this.js(expr.args[0])})`;
-    if (isAny(expr, 'scratchFor', 'slotsFor')) {
-      const method = expr.op === 'slotsFor' ? 'slots' : 'scratch';
+    if (isAny(expr, 'scratchFor', 'slotsFor', 'compactionFor')) {
+      const method = expr.op.replace(/For$/, '');
       return `host.${method}(${expr.args.map((arg) => this.js(arg)).join(', ')}, ${quoted(expr.args[0])})`;
     }
     const column = columnIn(expr);

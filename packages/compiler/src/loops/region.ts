@@ -27,6 +27,8 @@ import { outlineNest, type Outlined } from '../lower/outline/kernel';
 import type { TypesOf } from '../lower/outline/statements';
 import { checkNothings } from '../lower/region/codes';
 import { specialiseRegion, type Crossings } from '../lower/region/index';
+import { accumulateInPlace } from '../optimise/loops/accumulate';
+import { numberCompactions } from '../optimise/loops/compaction';
 import { countRegionLoops } from '../optimise/loops/count';
 import { withOptionalInputs } from '../optimise/loops/optional';
 import { numberPushes, pushedIn } from '../optimise/loops/pushes';
@@ -116,7 +118,11 @@ export function simplifiedOf(
   );
   const wanted = new Set(outputs);
   let plain = simplifyLoops(counted, wanted);
+  const total = region.crossings.call?.total;
+  if (total) plain = simplifyLoops(accumulateInPlace(plain, total), wanted);
   if (pushedIn(plain).length > 0) plain = simplifyLoops(numberPushes(plain), wanted);
+  const compacted = numberCompactions(plain);
+  if (compacted !== plain) plain = simplifyLoops(compacted, wanted);
   plain = prune(plain, wanted).body;
   checkNothings(plain);
   // Substitution has put arrays and members in the place of their aliases.

@@ -33,7 +33,10 @@ export interface KernelOutput {
 
 /** The runtime's exports that built code calls, each with the name that the module gives it. */
 export type RuntimeImports = Partial<
-  Record<'defineKernel' | 'definePlainKernel' | 'defineHelper' | 'defineLoop', string>
+  Record<
+    'defineKernel' | 'definePlainKernel' | 'defineHelper' | 'defineLoop' | 'defineCall',
+    string
+  >
 >;
 
 function edit(start: number, end: number, marked: string): Edit {

@@ -59,6 +59,8 @@ export function isUsedAfterwards(binding: Binding, statements: NodePath[]): bool
   );
 }
 
-/** Whether it outlives a call of the loop's function, or another function assigns it. */
+/** Whether it outlives a call of the loop's function, or a function outside the loop assigns it. */
 export const isShared = (binding: Binding, loop: NodePath): boolean =>
-  [binding.path, ...binding.constantViolations].some((path) => ownerOf(path) !== ownerOf(loop));
+  [binding.path, ...binding.constantViolations].some(
+    (path) => ownerOf(path) !== ownerOf(loop) && !path.isDescendant(loop),
+  );

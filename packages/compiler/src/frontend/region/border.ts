@@ -10,6 +10,7 @@ import { getOrInsert } from '../../maps';
 import { nameOf } from '../imports';
 import { child, children, spanOf, unwrap } from '../parse';
 import type { Builder } from '../syntax/builder';
+import type { CallNames } from './call-loop';
 import { candidatesFor, type Candidate } from './callees';
 
 /** A variable that holds one of some functions. `choice` is the position of that, or -1. */
@@ -31,6 +32,8 @@ export class Border {
   readonly returns: Returned[] = [];
   /** Counts the `returns` from 1. It stays 0 if none is reached. */
   returned?: js.Name;
+  /** Set if the region is a call of an array's method. */
+  call?: CallNames;
   private readonly exit: Label = { name: 'returned' };
 
   constructor(
@@ -39,7 +42,7 @@ export class Border {
     private readonly skipped: ReadonlySet<t.Node>,
   ) {}
 
-  private name(name: string, reassigned: boolean): js.Name {
+  name(name: string, reassigned: boolean): js.Name {
     const declaration = reassigned ? 'other' : 'const';
     return getOrInsert(this.names, name, () => ({ name, declaration, reassigned, at: this.at }));
   }
@@ -57,10 +60,19 @@ export class Border {
 
   /** Undefined unless it calls a variable whose functions are known. */
   heldCall(b: Builder, path: NodePath<t.CallExpression>): js.Expr | undefined {
-    const callee = unwrap(child(path, 'callee'));
-    const binding = callee.isIdentifier() && callee.scope.getBinding(callee.node.name);
     const operands = children(path, 'arguments');
-    if (!binding || operands.some((one) => one.isSpreadElement())) return undefined;
+    if (operands.some((one) => one.isSpreadElement())) return undefined;
+    return this.callHeld(
+      b,
+      unwrap(child(path, 'callee')),
+      () => b.values(operands),
+      spanOf(path.node),
+    );
+  }
+
+  callHeld(b: Builder, callee: NodePath, operands: () => js.Expr[], at: Span): js.Expr | undefined {
+    const binding = callee.isIdentifier() && callee.scope.getBinding(callee.node.name);
+    if (!binding) return undefined;
     if (!this.held.has(binding)) {
       const variable = binding.identifier.name;
       const all = candidatesFor(binding, this.statements);
@@ -73,8 +85,7 @@ export class Border {
       });
     }
     const { candidates, choice } = this.held.get(binding)!;
-    const at = spanOf(path.node);
-    const args = b.values(operands).map((arg) => b.pin(arg));
+    const args = operands().map((arg) => b.pin(arg));
     const from = (position: number): js.Expr => {
       const { path: made, arity } = candidates[position];
       const call = (): js.Expr =>

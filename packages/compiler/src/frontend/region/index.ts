@@ -7,10 +7,12 @@ import type * as js from '../../ir/dynamic';
 import type { Span } from '../../ir/nodes';
 import type { LoopMarker } from '../marked';
 import { spanOf } from '../parse';
-import { Builder, undefinedAt } from '../syntax/builder';
+import { Builder, undefinedAt, type Rules } from '../syntax/builder';
 import { RULES } from '../syntax/index';
+import { arrayCallOf } from './array-calls';
 import { Border } from './border';
-import { holdsNeverMarker, markerOf } from './markers';
+import { callAsLoop } from './call-loop';
+import { holdsNeverMarker, markerAmong, markerOf } from './markers';
 import { checkScope, isImplicitGlobal } from './sloppy';
 import { fieldOf } from './surroundings';
 
@@ -42,7 +44,7 @@ export function outline(statements: NodePath[], skipped: ReadonlySet<t.Node>): O
       );
   }
 
-  const builder = new Builder({
+  const rules: Rules = {
     ...RULES,
     value(b, path) {
       if (path.isThisExpression()) return border.receiver('this', path);
@@ -81,8 +83,14 @@ export function outline(statements: NodePath[], skipped: ReadonlySet<t.Node>): O
       if (marker) markers.set(spanOf(inner.node), marker);
       RULES.statement(b, path);
     },
-  });
-  const body = builder.body(() => statements.forEach((statement) => builder.statement(statement)));
+  };
+  const [builder, call] = [new Builder(rules), arrayCallOf(statements)];
+  if (call) markers.set(first, markerAmong(call.markers)!);
+  const body = builder.body(() =>
+    call
+      ? callAsLoop(builder, call, border, rules)
+      : statements.forEach((statement) => builder.statement(statement)),
+  );
   const code: js.Code = {
     params: [],
     body: border.around(body),

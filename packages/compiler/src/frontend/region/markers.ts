@@ -9,7 +9,7 @@ export function statementOf(loop: NodePath): NodePath {
   return loop.parentPath?.isLabeledStatement() ? statementOf(loop.parentPath) : loop;
 }
 
-const markersOn = (nodes: t.Node[]): LoopMarker[] =>
+export const markersOn = (nodes: t.Node[]): LoopMarker[] =>
   nodes
     .flatMap((node) => node.leadingComments ?? [])
     .flatMap((comment) => loopMarker(comment) ?? []);
@@ -19,10 +19,11 @@ export function markersOf(loop: NodePath): LoopMarker[] {
   return loop.parentPath?.isLabeledStatement() ? [...markersOf(loop.parentPath), ...inner] : inner;
 }
 
-export function markerOf(loop: NodePath): LoopMarker | undefined {
-  const all = markersOf(loop);
-  return all.find(({ kind }) => kind === 'never_gpu') ?? all.at(-1);
-}
+/** The one that counts. */
+export const markerAmong = (all: LoopMarker[]): LoopMarker | undefined =>
+  all.find(({ kind }) => kind === 'never_gpu') ?? all.at(-1);
+
+export const markerOf = (loop: NodePath): LoopMarker | undefined => markerAmong(markersOf(loop));
 
 export const isLeftAlone = (holder: NodePath): boolean =>
   markersOn(commentHolders(holder)).some(({ kind }) => kind === 'never_gpu');

@@ -12,6 +12,7 @@ import { Site } from '../outer';
 import { child, unwrap } from '../parse';
 import { resolveType } from '../types';
 import { isShared, isUsedAfterwards } from './afterwards';
+import { callTypes } from './call-loop';
 import { holdsNeverMarker, isLeftAlone } from './markers';
 import { checkCallee, isExposed } from './sloppy';
 import type * as js from '../../ir/dynamic';
@@ -64,6 +65,7 @@ export class Surroundings {
   }
 
   private typeAt(name: js.Name, members: string[]): Declared | undefined {
+    if (callTypes.has(name)) return members.length === 0 ? callTypes.get(name) : undefined;
     const binding = bindingOf(name);
     if (!binding && !/^this\b/.test(name.name)) return undefined;
     const [field, ...rest] = [...name.name.split('.').slice(1), ...members];

@@ -9,6 +9,7 @@ import { Refusal, refuseAll } from '../../diagnostics/refusal';
 import { Problem, Reporter } from '../../diagnostics/reporter';
 import type { LoopMarker } from '../../frontend/marked';
 import type { Held, Returned } from '../../frontend/region/border';
+import { mapCallNames, type CallNames } from '../../frontend/region/call-loop';
 import { outline } from '../../frontend/region/index';
 import { Surroundings } from '../../frontend/region/surroundings';
 import { isAny } from '../../ir/formulas';
@@ -37,6 +38,7 @@ export interface Crossings {
   held: Held<Variable>[];
   returned?: Variable;
   returns: Returned<Variable>[];
+  call?: CallNames<Variable>;
 }
 
 export interface SpecialisedRegion {
@@ -129,6 +131,7 @@ function specialise(
   const crossings: Crossings = {
     globals: new Set([...border.globals].map(variableOf)),
     held: [...border.held.values()].map((one) => ({ ...one, choice: variableOf(one.choice) })),
+    call: border.call && mapCallNames(border.call, variableOf),
     returned: border.returned && variableOf(border.returned),
     returns: border.returns.map((pieces) =>
       pieces.map((piece) => (typeof piece === 'string' ? piece : variableOf(piece))),

@@ -80,7 +80,13 @@ export function call(cx: Lowering, written: js.Call): Value {
   const { callee, capacity, at } = written;
   const args = (): Value[] => valuesOf(cx, written.args);
   if (callee.kind !== 'member' && callee.kind !== 'index')
-    return callValue(cx, valueOf(cx, callee), written, args);
+    return callValue(
+      cx,
+      valueOf(cx, callee),
+      written,
+      args,
+      written.receiver && valueOf(cx, written.receiver),
+    );
   const [given, key] = partsOf(cx, callee);
   const object = typeof key === 'string' && METHODS.includes(key) ? asTable(cx, given, at) : given;
   // Each branch of a dispatch gets the same values.

@@ -29,8 +29,13 @@ export const pushedIn = (body: Stmt[]): ArrayVariable[] => [
 
 const ownerOf = ({ source }: ArrayVariable): Expr => (source as Op).args[0];
 
-function withSlots(root: Stmt, pushed: ArrayVariable): Stmt[] {
-  const name = printExpression(ownerOf(pushed));
+/** The stores to `pushed` go to slots, which `make` has the host make. */
+export function withSlots(
+  root: Stmt,
+  pushed: ArrayVariable,
+  name: string,
+  make: (count: Expr) => Expr,
+): Stmt[] {
   const changing = changedIn([root]);
   const variable = standIn(name, 'f64');
   const slots = hostArray(read(variable));
@@ -74,8 +79,13 @@ function withSlots(root: Stmt, pushed: ArrayVariable): Stmt[] {
   }
 
   const [placed, count] = place([root], literal(0));
-  return [assign(variable, raw('slotsFor', ownerOf(pushed), count), root.at), ...placed];
+  return [assign(variable, make(count), root.at), ...placed];
 }
+
+const withPushSlots = (root: Stmt, pushed: ArrayVariable): Stmt[] =>
+  withSlots(root, pushed, printExpression(ownerOf(pushed)), (count) =>
+    raw('slotsFor', ownerOf(pushed), count),
+  );
 
 /** Until the run has ended, the array stays as it was. */
 function checkUnused(body: Stmt[], pushed: ArrayVariable, loops: Stmt[]): void {
@@ -105,7 +115,7 @@ export function numberPushes(body: Stmt[]): Stmt[] {
       if (!isLoop(stmt)) return mapBodies(stmt, placed);
       outermost.push(stmt);
       return pushedIn([stmt]).reduce(
-        (done, pushed) => [...done.slice(0, -1), ...withSlots(done.at(-1)!, pushed)],
+        (done, pushed) => [...done.slice(0, -1), ...withPushSlots(done.at(-1)!, pushed)],
         [stmt] as Stmt[],
       );
     });
