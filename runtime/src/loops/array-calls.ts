@@ -17,6 +17,9 @@ interface Answer {
   outcome?: Outcome;
 }
 
+/** A typed array's methods do not inline their callback. A call of it takes as long as this many operations. */
+const CALL_WORK = 32;
+
 const isNative = (value: unknown, name: string): boolean =>
   typeof value === 'function' && isBuiltIn(value) && value.name === name;
 
@@ -36,7 +39,7 @@ function checkMethod(list: List, method: ArrayMethod): void {
 
 /** The method passes over them, where a loop would not. */
 function checkHoles(list: List): void {
-  if (!Array.isArray(list)) return;
+  if (!Array.isArray(list) || !list.includes(undefined)) return;
   for (let i = 0; i < list.length; i++)
     if (list[i] === undefined && !(i in list)) decline(`its array has a hole at ${i}`);
 }
@@ -69,6 +72,7 @@ function withArrays({ program }: LoopSpec, { method, made }: CallSpec): LoopSpec
     else checkHoles(list);
     if (made === undefined) return program(host, inputs);
     const array = arrayFor(list, method, isTrial);
+    if (host instanceof Trial && Array.isArray(array)) host.allocated = list.length;
     const results = program(host, inputs.with(made, array));
     return Array.isArray(results) ? [...results, array] : results.then((all) => [...all, array]);
   };
@@ -99,7 +103,11 @@ class OffloadedCall {
   ): Answer | Promise<Answer> {
     let outcome: Outcome | Promise<Outcome> | undefined;
     try {
-      const work = Array.isArray(list) || ArrayBuffer.isView(list) ? workOf(list) : NaN;
+      const isTyped = ArrayBuffer.isView(list);
+      const work =
+        isTyped || Array.isArray(list)
+          ? workOf(list) + (isTyped ? CALL_WORK * list.length : 0)
+          : NaN;
       if (work > this.loop.least) outcome = this.loop.run(work, [...inputsOf(list), list]);
     } catch {
       // Such as on a variable that is not set yet, which is for the original to find.

@@ -46,6 +46,9 @@ class SampledRounds implements Rounds {
 /** Writing a member, with its tests, takes this many times as long as reading one. */
 const WRITING = 2;
 
+/** Making room for an element of an ordinary array takes as long as moving this many. */
+const ALLOCATING = 3;
+
 /** An array may grow by so many elements for each of the loop's operations. */
 const MOST_SPARSE = 4;
 
@@ -61,6 +64,8 @@ export class Trial extends Temporaries implements Host {
   }[] = [];
   /** The single elements that the host reads or writes. */
   elements = 0;
+  /** The elements of an ordinary array that the real run makes first. */
+  allocated = 0;
   readonly mirrors: Mirrors<Mirror>;
   private readonly uploaded = new Map<Mirror, number>();
   /** The tests of ordinary arrays' ranges, which wait until it is known how far those grow. */
@@ -163,7 +168,7 @@ export class Trial extends Temporaries implements Host {
 
   /** The elements that the host would take from ordinary arrays or put into them, one by one. */
   get conversions(): number {
-    let count = 0;
+    let count = ALLOCATING * this.allocated;
     for (const mirror of this.mirrors.all.values())
       if (mirror.type === 'array') count += this.copiesOf(mirror).reduce((a, b) => a + b);
     for (const { slots } of [...this.pushed.values(), ...this.compactions]) count += slots.length;

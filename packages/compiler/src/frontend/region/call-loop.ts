@@ -15,7 +15,7 @@ import { typeOfInitialiser } from '../initialisers';
 import { isFunctionPath } from '../markers';
 import { moduleOf } from '../modules';
 import { child, children, spanOf, unwrap } from '../parse';
-import { negation, type Builder, type Rules } from '../syntax/builder';
+import { negation, undefinedAt, type Builder, type Rules } from '../syntax/builder';
 import type { ArrayCall } from './array-calls';
 import type { Border } from './border';
 import { callbackOf } from './callbacks';
@@ -104,8 +104,15 @@ export function callAsLoop(b: Builder, call: ArrayCall, border: Border, rules: R
     );
   const at = spanOf(args[0].node);
   const written = unwrap(args[0]);
-  const params = isFunctionPath(written) ? children(written, 'params') : [];
+  const params = isFunctionPath(written)
+    ? children(written, 'params').filter((param) => !param.isIdentifier({ name: 'this' }))
+    : [];
   const [sum, item, position] = method === 'reduce' ? params : [undefined, ...params];
+  // As in `[...Array(n)].map((_, i) => …)`, whose elements no device could read.
+  const ignoresElement =
+    isFunctionPath(written) &&
+    !sum?.isRestElement() &&
+    (!item || (item.isIdentifier() && !item.scope.getBinding(item.node.name)!.referenced));
   const nameOf = (param: NodePath | undefined, otherwise: string): string =>
     param?.isIdentifier() ? param.node.name : otherwise;
   const names = (border.call = namesFor(call, border, nameOf(sum, 'total')));
@@ -129,7 +136,7 @@ export function callAsLoop(b: Builder, call: ArrayCall, border: Border, rules: R
   const index = read(counter);
   const label: Label = { name: method };
   const round = b.body(() => {
-    const given = [elementAt(index), index, object];
+    const given = [ignoresElement ? undefinedAt(at) : elementAt(index), index, object];
     const value = invoke(names.total ? [read(names.total), ...given] : given);
     if (names.total) assign(read(names.total), value);
     if (names.made) {

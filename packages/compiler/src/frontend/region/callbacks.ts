@@ -16,6 +16,14 @@ import type { Border } from './border';
 function arityOf(callback: NodePath): number | undefined {
   const isGlobal = (path: NodePath, pattern: RegExp): boolean =>
     path.isIdentifier() && pattern.test(path.node.name) && !path.scope.getBinding(path.node.name);
+  const binding = callback.isIdentifier() && callback.scope.getBinding(callback.node.name);
+  const value =
+    binding &&
+    binding.constant &&
+    binding.path.isVariableDeclarator() &&
+    binding.path.get('id').isIdentifier() &&
+    child(binding.path, 'init');
+  if (value && value.isMemberExpression()) return arityOf(value);
   if (isGlobal(callback, /^(Number|Boolean|BigInt|isNaN|isFinite)$/)) return 1;
   if (!callback.isMemberExpression({ computed: false })) return undefined;
   const [owner, name] = [child(callback, 'object'), nameOf(callback.node.property)!];
