@@ -6,7 +6,7 @@ import { measure } from '../profile/spans';
 import type { Steps } from '../steps';
 import type { LoopCommands } from './commands';
 import type { ArrayType, Reach } from './format';
-import type { Numbers } from './guards';
+import type { Elements, Numbers } from './guards';
 import type { Landing } from './landing';
 import { lengthOf, Mirror, type Stretch } from './mirrors';
 
@@ -38,7 +38,7 @@ export class Copy extends Mirror {
   private uploads = 0;
 
   constructor(
-    array: Numbers,
+    array: Elements,
     type: ArrayType,
     name: string,
     readonly held: ElementType,
@@ -86,7 +86,7 @@ export class Copy extends Mirror {
       this.view = memory && viewOf(held, memory, length);
     }
     // An ordinary array may hold anything where the loop does not look.
-    if (++this.uploads > MOST_EXACT_UPLOADS && !this.view && !Array.isArray(array)) {
+    if (++this.uploads > MOST_EXACT_UPLOADS && !this.view && this.type !== 'array') {
       const [[begin, end], margin] = [this.valid, lengthOf(this.valid) >> 1];
       lacking = [...lacking, ...this.use([array, begin - margin, end - 1 + margin, 0, -1, false])];
     }
@@ -113,6 +113,14 @@ export class Copy extends Mirror {
     const offset = stretch[0] * sizeOf(this.held);
     yield this.commands.target.transfer('download', this.block!.buffer, offset, bytesOf(into));
     return into;
+  }
+
+  /** The elements that have changed, as the device holds them. */
+  protected *changes(landing: Landing): Steps<Typed> {
+    const { changed, view, held } = this;
+    if (view) return view.subarray(...changed);
+    const bytes = landing.take(lengthOf(changed) * sizeOf(held));
+    return yield* this.fetch(changed, viewOf(held, bytes, lengthOf(changed)));
   }
 
   protected measureDownload(elements: number): () => void {

@@ -2,7 +2,7 @@
 // meet needs a new format number and a migration.
 import { digest, type Artifact, type Assumption, type ElementType, type Size3 } from '../artifact';
 
-/** 2 added bigints, halves and records to the host, 3 `tested` and `fallbacks`, 4 `folders`, and 5 stores into ordinary arrays, `scratch`, `slots` and `which`. It runs a loop of an earlier format as it is. */
+/** 2 added bigints, halves and records to the host, 3 `tested` and `fallbacks`, 4 `folders`, and 5 stores into ordinary arrays, `scratch`, `slots`, `which`, `rows` and methods. It runs a loop of an earlier format as it is. */
 export const LOOP_FORMAT = 5;
 
 /** `array` is an ordinary array of numbers. */
@@ -101,12 +101,31 @@ export interface Rounds {
   next(): boolean;
 }
 
+/** In the `names` of a column or of rows, this step leads to each element of a row. */
+export const EACH = '[]';
+
+/** The rows at one level of an array of arrays. As one of a loop's arrays, it is all their elements. */
+export interface FlatRows {
+  /** The length of each row, and then its start. */
+  table: Int32Array;
+  /** The distance from one start to the next. */
+  width(): number;
+  /** -1 if there is no such element. */
+  indexOf(row: unknown, column: unknown): number;
+  /** Each of these rows must have all of these columns. */
+  cover(firstRow: number, lastRow: number, first: number, last: number): void;
+}
+
 /** What a loop's program calls. A guard that fails throws, and the original loop runs. `text` names what was tested. */
 export interface Host {
   scalar(value: unknown, text: string): unknown;
   member(object: unknown, name: string): unknown;
   /** The member at `names` of each record in an array, as numbers or as codes. It is the same array each time. */
   column(array: unknown, names: string[], coded: boolean, text: string): Float64Array;
+  /** The same for members that are arrays, and for the elements themselves if there are no `names`. */
+  rows(array: unknown, names: string[], text: string): FlatRows;
+  /** A kernel may store up to this column, which makes ordinary rows longer. With `isSure`, it does. */
+  room(rows: FlatRows, last: number, isSure: boolean): void;
   /** An array of the same type that only the device has. It is the same one for the same arguments. */
   scratch(like: unknown, length: number, text: string): unknown;
   /** An array of `ABSENT`. What the loop stores in it is pushed to `array` at the end, in order. */

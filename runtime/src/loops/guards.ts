@@ -5,6 +5,7 @@ import { changedSource, isCurrentHelper } from '../helpers';
 import { elementOf, extentOf, MAX_LENGTH, overlaps, type TypedArray } from '../memory/elements';
 import { isBuiltIn, iteratesPlainly } from '../memory/iterators';
 import type { ArrayType } from './format';
+import type { Stretch } from './mirrors';
 
 /** Why the original loop must run. It is no Error, whose stack would cost more than a short loop. */
 export class Declined {
@@ -18,7 +19,27 @@ export function decline(reason: string): never {
 /** It stands for arrays of bigints too, which are only ever copied to and from their own kind. */
 export type Numbers = Exclude<TypedArray, BigInt64Array | BigUint64Array> | number[];
 
+/** Gets a part of an array, and the index in the whole at which that array starts. */
+export type RunVisitor = (array: Numbers, from: number, to: number, start: number) => void;
+
+/** One of a loop's arrays whose elements lie in many: see rows.ts. */
+export abstract class Gathered {
+  abstract readonly type: ArrayType;
+  abstract readonly length: number;
+  abstract at(index: number): unknown;
+  abstract eachRun(stretch: Stretch, visit: RunVisitor): void;
+}
+
+export type Elements = Numbers | Gathered;
+
+export const elementAt = (array: Elements, index: number): unknown =>
+  array instanceof Gathered ? array.at(index) : array[index];
+
+export const eachRun = (array: Elements, stretch: Stretch, visit: RunVisitor): void =>
+  array instanceof Gathered ? array.eachRun(stretch, visit) : visit(array, ...stretch, 0);
+
 export function typeOfArray(array: unknown, name: string): ArrayType {
+  if (array instanceof Gathered) return array.type;
   const type = Array.isArray(array) ? 'array' : elementOf(array);
   if (!type) decline(`${name} is not an array of numbers`);
   if (!iteratesPlainly(array as object)) decline(`${name} has an iterator of its own`);
@@ -87,7 +108,7 @@ export class Guards {
     if (!holds) decline(`it needs ${text}`);
   }
 
-  protected lengthOf(array: Numbers): number {
+  protected lengthOf(array: Elements): number {
     return array.length;
   }
 

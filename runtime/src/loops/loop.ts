@@ -176,13 +176,7 @@ class OffloadedLoop {
     const { spec, chooser } = this;
     let hasBegun = false;
     try {
-      const trial = new Trial(spec);
-      try {
-        yield spec.program(trial, inputs);
-      } catch (error) {
-        // Such as a bigint in a sum, of which the original will complain.
-        throw error instanceof Declined ? error : new Declined(messageOf(error));
-      }
+      const trial = yield* Trial.of(spec, inputs);
       const job = { spec, trial, version: trial.choose((this.versions ??= spec.versions())) };
       if (trial.launches.length === 0) return this.say('as written', 'it has nothing to do');
       if (IN_NODE && this.isRecorded)

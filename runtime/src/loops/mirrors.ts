@@ -1,5 +1,5 @@
 // Which part of each of a loop's arrays a device holds, and which part it has changed.
-import { decline, isShared, shareMemory, typeOfArray, type Numbers } from './guards';
+import { decline, isShared, shareMemory, typeOfArray, type Elements } from './guards';
 import type { ArrayType, LoopSpec, Reach } from './format';
 import { isScratch } from './temporaries';
 
@@ -33,7 +33,7 @@ export class Mirror {
   readonly positions = new Set<number>();
 
   constructor(
-    readonly array: Numbers,
+    readonly array: Elements,
     readonly type: ArrayType,
     readonly name: string,
   ) {
@@ -96,14 +96,19 @@ export class Mirrors<One extends Mirror> {
 
   constructor(
     private readonly spec: LoopSpec,
-    private readonly make: (array: Numbers, type: ArrayType, name: string, position: number) => One,
+    private readonly make: (
+      array: Elements,
+      type: ArrayType,
+      name: string,
+      position: number,
+    ) => One,
   ) {}
 
   of(position: number, array: unknown): One {
     let mirror = this.all.get(array);
     if (!mirror) {
       const { name } = this.spec.arrays[position];
-      mirror = this.make(array as Numbers, typeOfArray(array, name), name, position);
+      mirror = this.make(array as Elements, typeOfArray(array, name), name, position);
       this.all.set(array, mirror);
     }
     mirror.positions.add(position);

@@ -1,9 +1,9 @@
-// An ordinary array's copy on a device. Its elements may be missing or no numbers, and a store may make it longer.
+// The copy on a device of an ordinary array, or of rows that are such. Its elements may be missing or no numbers, and a store may make it longer.
 // The device holds `ABSENT` in such a gap, which no kernel may read, and which is not written back.
 import type { Steps } from '../steps';
-import { Copy, make, viewOf, type Typed } from './copies';
+import { Copy, make, type Typed } from './copies';
 import { ABSENT, type Reach } from './format';
-import { decline } from './guards';
+import { decline, eachRun } from './guards';
 import type { Landing } from './landing';
 import { hullOf, lengthOf, NOTHING, type Stretch } from './mirrors';
 import { sizeOf } from '../memory/elements';
@@ -18,17 +18,19 @@ export class OrdinaryCopy extends Copy {
     const { array, held, name, holdsBooleans } = this;
     const part = make(held, end - begin);
     let [first, last] = [end, -1];
-    for (let i = begin; i < end; i++) {
-      const value = array[i];
-      if (held === 'i32' && !(typeof value === 'number' && Object.is(value | 0, value)))
-        decline(`${name}[${i}] is not a 32-bit integer`);
-      if (typeof value === 'number' && value !== ABSENT && !holdsBooleans) part[i - begin] = value;
-      else {
-        part[i - begin] = ABSENT;
-        first = Math.min(first, i);
-        last = i;
+    eachRun(array, [begin, end], (run, from, to, start) => {
+      for (let i = from, at = start + from - begin; i < to; i++, at++) {
+        const value = run[i];
+        if (held === 'i32' && !(typeof value === 'number' && Object.is(value | 0, value)))
+          decline(`${name}[${i}] is not a 32-bit integer`);
+        if (typeof value === 'number' && value !== ABSENT && !holdsBooleans) part[at] = value;
+        else {
+          part[at] = ABSENT;
+          first = Math.min(first, start + i);
+          last = start + i;
+        }
       }
-    }
+    });
     this.gaps = hullOf(this.gaps, [first, last + 1]);
     return part;
   }
@@ -59,21 +61,18 @@ export class OrdinaryCopy extends Copy {
   }
 
   override *collect(_: boolean, landing: Landing): Steps<() => void> {
-    const { changed, view, held, holdsBooleans } = this;
-    const array: unknown[] = this.array as number[];
-    const values =
-      view?.subarray(...changed) ??
-      (yield* this.fetch(
-        changed,
-        viewOf(held, landing.take(this.bytesToLand()), lengthOf(changed)),
-      ));
+    const { changed, view, holdsBooleans } = this;
+    const values = yield* this.changes(landing);
     const hasGaps = lengthOf(this.gaps) > 0;
     return () => {
       const finish = view && this.measureDownload(values.length);
-      for (let i = 0, at = changed[0]; i < values.length; i++, at++) {
-        const value = values[i];
-        if (!hasGaps || value !== ABSENT) array[at] = holdsBooleans ? value !== 0 : value;
-      }
+      eachRun(this.array, changed, (run, from, to, start) => {
+        const array: unknown[] = run as number[];
+        for (let at = from, i = start + from - changed[0]; at < to; i++, at++) {
+          const value = values[i];
+          if (!hasGaps || value !== ABSENT) array[at] = holdsBooleans ? value !== 0 : value;
+        }
+      });
       finish?.();
     };
   }

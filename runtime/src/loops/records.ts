@@ -1,18 +1,24 @@
 // The arrays of records in one run of a loop. Each member that the loop uses is gathered into a column
 // of doubles, which is an array like any other until its changes go back into the objects.
-import { ABSENT, FALSY } from './format';
+import { ABSENT, EACH, FALSY } from './format';
 import { iteratesPlainly } from '../memory/iterators';
 import { decline, Guards, isPlainMember, typeOfArray } from './guards';
 import type { Mirror } from './mirrors';
+import { Rows } from './rows';
 
 type Owner = Record<string, unknown>;
 
 /** Stands for a member that only the original loop may read. */
 const UNREADABLE = /* @__PURE__ */ Symbol();
 
+const isObject = (value: unknown): value is Owner => typeof value === 'object' && value !== null;
+
 /** A typed array converts what it is given, and may share its memory. */
-const isRecord = (value: unknown): value is Owner =>
-  typeof value === 'object' && value !== null && !ArrayBuffer.isView(value);
+const isRecord = (value: unknown): value is Owner => isObject(value) && !ArrayBuffer.isView(value);
+
+const isItem = (name: string): boolean => /^[-\d]/.test(name);
+
+const NO_ROWS: unknown[] = [];
 
 const withPrototypes = (object: unknown): unknown[] =>
   object ? [object, ...withPrototypes(Object.getPrototypeOf(object))] : [];
@@ -35,25 +41,48 @@ export class Member {
     readonly array: unknown[],
     readonly owner?: Member,
     readonly name = '',
+    /** Its values are the elements of these, which are its owner's. */
+    readonly rows?: Rows,
   ) {}
+
+  get length(): number {
+    return (this.rows ?? this.owner ?? this.array).length;
+  }
+
+  /** Whether the host has taken elements from its owner's values. */
+  get readsElements(): boolean {
+    return this.rows ? !!this.gathered : isItem(this.name);
+  }
 
   private of(owner: unknown): unknown {
     const { name } = this;
+    if (name === 'length' && Array.isArray(owner) && iteratesPlainly(owner)) return owner.length;
     // An item may stand for a part of a destructuring.
-    const isItem = name[0] <= '9';
-    if (!isRecord(owner) || !isPlainMember(owner, name) || (isItem && !iteratesPlainly(owner)))
+    if (
+      !isObject(owner) ||
+      !isPlainMember(owner, name) ||
+      (isItem(name) && !iteratesPlainly(owner))
+    )
       return UNREADABLE;
     this.isInherited ||= !Object.hasOwn(owner, name) && name in owner;
     return owner[name];
   }
 
   at(index: number): unknown {
+    if (this.rows) return this.rows.at(index);
     return this.owner ? this.of(this.owner.at(index)) : this.array[index];
   }
 
   get values(): unknown[] {
     if (!this.owner) return this.array;
     if (this.gathered) return this.gathered;
+    if (this.rows) {
+      const values = (this.gathered = new Array<unknown>(this.length).fill(UNREADABLE));
+      this.rows.eachRun([0, this.length], (row, from, to, start) => {
+        for (let i = from; i < to; i++) values[start + i] = row[i];
+      });
+      return values;
+    }
     const owners = this.owner.values;
     const values = (this.gathered = new Array<unknown>(owners.length));
     for (let i = 0; i < values.length; i++) values[i] = this.of(owners[i]);
@@ -74,11 +103,16 @@ export class Records extends Guards {
   /** The members of all arrays, but not the arrays themselves. */
   readonly members: Member[] = [];
   protected readonly columns = new Map<unknown, [member: Member, coded: boolean]>();
-  private readonly roots = new Map<unknown, Member>();
+  protected readonly roots = new Map<unknown, Member>();
   /** The objects of which the host has read a member, by its name. */
-  private readonly read = new Map<string, Set<unknown>>();
+  protected readonly read = new Map<string, Set<unknown>>();
   private readonly codes = new Map<unknown, number>(FALSY.map((value, i) => [value, -1 - i]));
   private readonly truthy: unknown[] = [undefined];
+
+  /** `rooms` has the length to which a trial found that rows may grow, by their name. */
+  constructor(readonly rooms: Map<string, number>) {
+    super();
+  }
 
   override member(object: unknown, name: string): unknown {
     this.read.set(name, (this.read.get(name) ?? new Set()).add(object));
@@ -89,9 +123,13 @@ export class Records extends Guards {
     return !!this.read.get('length')?.has(array);
   }
 
-  /** Whether a column was read from it. */
-  protected isGathered(array: unknown): boolean {
-    return this.roots.has(array) || this.members.some(({ owner }) => owner!.values.includes(array));
+  /** Whether a column was read from it. Unless it `grows`, being a row is for `checkRows` to judge. */
+  protected isGathered(array: unknown, grows = true): boolean {
+    const mayBeRead = ({ name, rows }: Member): boolean => grows || (!rows && name !== 'length');
+    return (
+      this.roots.has(array) ||
+      this.members.some((one) => mayBeRead(one) && one.owner!.values.includes(array))
+    );
   }
 
   protected numberFor(value: unknown, coded: boolean): number {
@@ -106,17 +144,31 @@ export class Records extends Guards {
     return this.numberFor(value, true);
   }
 
-  column(array: unknown, names: string[], coded: boolean, text: string): Float64Array {
-    if (!Array.isArray(array)) decline(`${text} is not an array of objects`);
-    typeOfArray(array, text);
-    if (!this.roots.has(array)) this.roots.set(array, new Member(array));
-    const member = names.reduce((owner, name) => {
+  private memberAt(array: unknown[], names: string[], text: string): Member {
+    if (!this.roots.has(array)) {
+      typeOfArray(array, text);
+      this.roots.set(array, new Member(array));
+    }
+    return names.reduce((owner, name, depth) => {
       if (!owner.members.has(name)) {
-        this.members.push(new Member(array, owner, name));
+        const steps = names.slice(0, depth).map((step) => (step === EACH ? step : `.${step}`));
+        const path = text + EACH + steps.join('');
+        const rows = name === EACH ? new Rows(owner.values, path, this.rooms.get(path)) : undefined;
+        this.members.push(new Member(array, owner, name, rows));
         owner.members.set(name, this.members.at(-1)!);
       }
       return owner.members.get(name)!;
     }, this.roots.get(array)!);
+  }
+
+  /** What is no array has no rows, which does no harm if the loop never comes to them. */
+  rows(array: unknown, names: string[], text: string): Rows {
+    return this.memberAt(Array.isArray(array) ? array : NO_ROWS, [...names, EACH], text).rows!;
+  }
+
+  column(array: unknown, names: string[], coded: boolean, text: string): Float64Array {
+    if (!Array.isArray(array)) decline(`${text} is not an array of objects`);
+    const member = this.memberAt(array, names, text);
     const column = (member.columns[+coded] ??= this.gather(member, coded));
     this.columns.set(column, [member, coded]);
     return column;
@@ -130,7 +182,9 @@ export class Records extends Guards {
 
   /** Whether the loop has reached this member of one of these objects in any other way than through one column. */
   private isAliased(member: Member, owners: Set<unknown>, arrays: unknown[]): boolean {
-    const namesakes = this.members.filter((one) => one !== member && one.name === member.name);
+    const namesakes = this.members.filter(
+      (one) => one !== member && (one.name === member.name || (one.rows && isItem(member.name))),
+    );
     return (
       [member, ...namesakes].some(({ isInherited }) => isInherited) ||
       member.members.size + member.columns.filter(Boolean).length > 1 ||
@@ -146,7 +200,8 @@ export class Records extends Guards {
   }
 
   /** Gives the step that cannot fail, which puts a column's changes into its objects. `arrays` are all that the loop used. */
-  protected scatter({ array: column, changed, name: text }: Mirror, arrays: unknown[]): () => void {
+  protected scatter({ array, changed, name: text }: Mirror, arrays: unknown[]): () => void {
+    const column = array as Float64Array;
     const [member, coded] = this.columns.get(column)!;
     const { name, values: before } = member;
     const owners = member.owner!.values as Owner[];

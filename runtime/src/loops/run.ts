@@ -19,11 +19,12 @@ import {
   type Rounds,
   type Scalars,
 } from './format';
-import { decline, type Numbers } from './guards';
+import { decline, elementAt, Gathered, type Elements } from './guards';
 import { Landing } from './landing';
 import { lengthOf, Mirrors } from './mirrors';
 import { OrdinaryCopy } from './ordinary';
 import type { Job } from './places';
+import { RowsCopy } from './row-copies';
 import { Temporaries } from './temporaries';
 import { tilesFor, totalsOf, type Partials } from './totals';
 
@@ -51,13 +52,20 @@ export class Run extends Temporaries implements Host {
     private readonly job: Job,
     queue: CommandQueue,
   ) {
-    super();
+    super(job.trial.rooms);
     const { spec, version } = job;
     [this.spec, this.version] = [spec, version];
     this.commands = new LoopCommands(queue);
     this.copies = new Mirrors<Copy>(spec, (array, type, name, position) => {
       const [held] = version.arrays[position];
-      if (type !== 'array') return new Copy(array, type, name, held, this.commands);
+      if (type !== 'array')
+        return new (array instanceof Gathered ? RowsCopy : Copy)(
+          array,
+          type,
+          name,
+          held,
+          this.commands,
+        );
       const copy = new OrdinaryCopy(array, type, name, held, this.commands);
       copy.length = this.lengthOf(array);
       copy.holdsBooleans = !!spec.arrays[position].booleans;
@@ -65,7 +73,7 @@ export class Run extends Temporaries implements Host {
     });
   }
 
-  protected override lengthOf(array: Numbers): number {
+  protected override lengthOf(array: Elements): number {
     return this.job.trial.lengthOf(array);
   }
 
@@ -80,6 +88,8 @@ export class Run extends Temporaries implements Host {
     return copy;
   }
 
+  room(): void {}
+
   rounds(count: number): Rounds {
     return new AllRounds(count);
   }
@@ -88,10 +98,10 @@ export class Run extends Temporaries implements Host {
     const copy: Copy = this.copyOf(position, array);
     copy.checkIndex(index);
     if (copy.type === 'array' && !copy.hasChanged(index))
-      return this.number(copy.array[index], copy.name);
+      return this.number(elementAt(copy.array, index), copy.name);
     const value = copy.hasChanged(index)
       ? (copy.view?.[index] ?? (eagerly(copy.load(index)) as number))
-      : copy.array[index];
+      : (elementAt(copy.array, index) as number);
     return value === ABSENT ? decline(`element ${index} has no usable ${copy.name}`) : value;
   }
 
@@ -208,6 +218,7 @@ export class Run extends Temporaries implements Host {
       yield* finish(commands);
       copies.checkSeparate();
       this.checkUnseen(copies.all);
+      this.checkRows(copies.all);
       yield* this.writeBack(keeps);
       return results;
     } catch (error) {

@@ -3,8 +3,10 @@
 import { classOf } from '../memory/elements';
 import { ABSENT } from './format';
 import { decline, typeOfArray } from './guards';
-import type { Mirror } from './mirrors';
+import { hullOf, lengthOf, type Mirror } from './mirrors';
+import { checkOverlaps, type Use } from './overlaps';
 import { Records, withLength } from './records';
+import { Rows } from './rows';
 
 const scratches = /* @__PURE__ */ new WeakSet<object>();
 
@@ -49,16 +51,49 @@ export class Temporaries extends Records {
       for (let i = 0; i < slots.length; i++) if (slots[i] !== ABSENT) array.push(slots[i]);
   }
 
+  private usesOf({ array, name, changed, valid }: Mirror): Use[] {
+    const isWritten = lengthOf(changed) > 0;
+    if (!(array instanceof Rows)) return [{ name, arrays: [array], isWritten }];
+    const [written, used]: unknown[][] = [[], []];
+    array.eachRun(hullOf(valid, array.seen), (row, from, to, start) =>
+      (isWritten && start + from < changed[1] && start + to > changed[0] ? written : used).push(
+        row,
+      ),
+    );
+    return [
+      { name: array.name, arrays: written, isWritten: true },
+      { name: array.name, arrays: used, isWritten: false },
+    ];
+  }
+
+  /** Nothing else may see a change to a row, and no change to another array may show in one. */
+  protected checkRows(mirrors: Map<unknown, Mirror>): void {
+    const readers = this.members.filter(({ readsElements }) => readsElements);
+    const all = [...mirrors.values()];
+    if (readers.length === 0 && !all.some(({ array }) => array instanceof Rows)) return;
+    const grows = all.some(({ array }) => array instanceof Rows && array.room > 0);
+    const measurers = this.members.filter(({ name }) => grows && name === 'length');
+    const gathered = [
+      [...this.roots.keys(), ...((grows && this.read.get('length')) || [])],
+      ...[...readers, ...measurers].map(({ owner }) => owner!.values),
+    ];
+    checkOverlaps([
+      ...all.flatMap((mirror) => this.usesOf(mirror)),
+      ...gathered.map((arrays) => ({ name: 'what the host reads', arrays, isWritten: false })),
+    ]);
+  }
+
   /** The host reads lengths and gathers columns from the arrays as they were before the loop. */
   protected checkUnseen(mirrors: Map<unknown, Mirror>): void {
     for (const [array, { text }] of this.pushed)
       if (mirrors.has(array) || this.isMeasured(array) || this.isGathered(array))
         decline(`${text} is pushed to, and also used in another way`);
-    for (const { array, type, name, length, changed } of mirrors.values()) {
-      if (type !== 'array' || changed[0] >= changed[1]) continue;
+    for (const { array, name, length, changed } of mirrors.values()) {
+      if (!Array.isArray(array) || changed[0] >= changed[1]) continue;
       if (length > array.length && this.isMeasured(array))
         decline(`${name} may grow, and the loop reads its length`);
-      if (this.isGathered(array)) decline(`${name} is written, and also used as a record`);
+      if (this.isGathered(array, length > array.length))
+        decline(`${name} is written, and also used as a record`);
     }
   }
 }

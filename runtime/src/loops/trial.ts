@@ -1,6 +1,8 @@
 // Runs a loop's program without running anything, to try its guards and to find what it would cost.
 import type { Size3 } from '../artifact';
-import { MAX_LENGTH } from '../memory/elements';
+import { messageOf } from '../errors';
+import { classNameOf, MAX_LENGTH } from '../memory/elements';
+import type { Steps } from '../steps';
 import {
   ABSENT,
   type Host,
@@ -9,9 +11,10 @@ import {
   type Reach,
   type Rounds,
 } from './format';
-import { decline, type Numbers } from './guards';
+import { decline, Declined, elementAt, Gathered, type Elements } from './guards';
 import { lengthOf, Mirror, Mirrors } from './mirrors';
 import { withLength, type Member } from './records';
+import type { Rows } from './rows';
 import { Temporaries } from './temporaries';
 
 /** Takes the first, middle and last round, with Simpson's weights. A loop of unknown length gets one. */
@@ -46,10 +49,16 @@ class SampledRounds implements Rounds {
 /** Writing a member, with its tests, takes this many times as long as reading one. */
 const WRITING = 2;
 
+/** Copying typed rows is so many times as quick as copying ordinary ones. */
+const TYPED_ROWS = 4;
+
 /** An array may grow by so many elements for each of the loop's operations. */
 const MOST_SPARSE = 4;
 
 const weightOf = (rounds?: Rounds): number => (rounds as SampledRounds | undefined)?.weight ?? 1;
+
+/** Thrown when rows have got more room, which moves all their elements. */
+class Widened {}
 
 export class Trial extends Temporaries implements Host {
   readonly launches: {
@@ -66,8 +75,25 @@ export class Trial extends Temporaries implements Host {
   /** The tests of ordinary arrays' ranges, which wait until it is known how far those grow. */
   private readonly postponed: (() => void)[] = [];
 
-  constructor(private readonly spec: LoopSpec) {
-    super();
+  static *of(spec: LoopSpec, inputs: unknown[]): Steps<Trial> {
+    for (const rooms = new Map<string, number>(); ;) {
+      const trial = new Trial(spec, rooms);
+      try {
+        yield spec.program(trial, inputs);
+        return trial;
+      } catch (error) {
+        // Such as a bigint in a sum, of which the original will complain.
+        if (!(error instanceof Widened))
+          throw error instanceof Declined ? error : new Declined(messageOf(error));
+      }
+    }
+  }
+
+  private constructor(
+    private readonly spec: LoopSpec,
+    rooms: Map<string, number>,
+  ) {
+    super(rooms);
     this.mirrors = new Mirrors(spec, (array, type, name) => new Mirror(array, type, name));
   }
 
@@ -75,7 +101,7 @@ export class Trial extends Temporaries implements Host {
     const mirror = this.mirrors.of(position, reach[0]);
     const [array, , lastRead, firstWritten, lastWritten] = reach;
     const grows =
-      mirror.type === 'array' &&
+      Array.isArray(array) &&
       firstWritten <= lastWritten &&
       lastWritten < MAX_LENGTH &&
       lastRead < mirror.length &&
@@ -87,15 +113,15 @@ export class Trial extends Temporaries implements Host {
   }
 
   /** It has only a length. To allocate would prompt a collection, which takes long among many objects. */
-  protected override gather({ array }: Member): Float64Array {
-    return this.emptySlots(array.length);
+  protected override gather({ length }: Member): Float64Array {
+    return this.emptySlots(length);
   }
 
   protected override emptySlots(length: number): Float64Array {
     return withLength(new Float64Array(0), length);
   }
 
-  override lengthOf(array: Numbers): number {
+  override lengthOf(array: Elements): number {
     return (this.mirrors.all.get(array) ?? array).length;
   }
 
@@ -104,16 +130,25 @@ export class Trial extends Temporaries implements Host {
     else super.within(array, first, last, text);
   }
 
+  room(rows: Rows, last: number, isSure: boolean): void {
+    const { name, longest, room } = rows;
+    // A store under a condition may never come to its last column.
+    if (!(last >= Math.max(longest, room)) || rows.type !== 'array' || (!isSure && longest > room))
+      return;
+    this.rooms.set(name, last + 1);
+    throw new Widened();
+  }
+
   rounds(count: number, outer?: Rounds): Rounds {
     return new SampledRounds(count, weightOf(outer));
   }
 
   get(position: number, array: unknown, index: unknown, rounds?: Rounds): number | bigint {
     this.elements += weightOf(rounds);
-    const element = this.mirrors.of(position, array).array[index as number] ?? 0;
+    const element = elementAt(this.mirrors.of(position, array).array, index as number) ?? 0;
     const [member, coded] = this.columns.get(array) ?? [];
     const value = member ? this.numberFor(member.at(index as number), coded!) : element;
-    return value === ABSENT ? 0 : value;
+    return value === ABSENT ? 0 : (value as number);
   }
 
   set(position: number, array: unknown, index: unknown, _: unknown, rounds?: Rounds): void {
@@ -151,7 +186,7 @@ export class Trial extends Temporaries implements Host {
     return (
       versions.find((version) => mirrors.every((mirror) => fits(version, mirror))) ??
       decline(
-        `it was not compiled for ${mirrors.map(({ name, array }) => `${name}: ${array.constructor.name}`).join(', ')}`,
+        `it was not compiled for ${mirrors.map(({ name, type }) => `${name}: ${type === 'array' ? 'Array' : classNameOf(type)}`).join(', ')}`,
       )
     );
   }
@@ -166,6 +201,8 @@ export class Trial extends Temporaries implements Host {
     let count = 0;
     for (const mirror of this.mirrors.all.values())
       if (mirror.type === 'array') count += this.copiesOf(mirror).reduce((a, b) => a + b);
+    for (const { array, type } of this.mirrors.all.values())
+      if (array instanceof Gathered && type !== 'array') count += array.length / TYPED_ROWS;
     for (const { slots } of this.pushed.values()) count += slots.length;
     return count;
   }
@@ -174,7 +211,7 @@ export class Trial extends Temporaries implements Host {
   get visits(): number {
     const written = [...this.mirrors.all.values()].filter(({ array }) => this.columns.has(array));
     return (
-      this.members.reduce((sum, { array }) => sum + array.length, 0) +
+      this.members.reduce((sum, { owner }) => sum + owner!.length, 0) +
       written.reduce((sum, { changed }) => sum + WRITING * lengthOf(changed), 0)
     );
   }

@@ -1,7 +1,7 @@
 // The host's values in a run of loops. A variable there may hold anything, so an object is an expression:
 // a variable, or a path of members from one. An array that is indexed has such a path as its `source`.
 // So has a column, which holds one member of every record in an array.
-import type { ElementType } from '@superstep/runtime';
+import { EACH, type ElementType } from '@superstep/runtime';
 import { getOrInsert } from '../maps';
 import { text } from './build';
 import { isAny, local, raw } from './formulas';
@@ -69,8 +69,13 @@ export const standIn = (name: string, element?: ReturnType<typeof elementIn>): V
 export const PUSHED = '[pushed]';
 
 /** These steps of a path are no members. The first leads to each element, and the second to its code. */
-export const EACH = '[]';
+export { EACH };
 export const CODE = '[code]';
+
+/** Nor are these, which host-rows.ts explains. */
+export const CELLS = '[cells]';
+export const WIDTH = '[width]';
+export const TABLE = '[table]';
 
 export interface Column {
   array: Expr;
@@ -84,13 +89,15 @@ export const columnArray = ({ array, names, coded }: Column): ArrayVariable =>
 export function columnIn(path: Expr): Column | undefined {
   if (!isAny(path, 'member')) return undefined;
   const [owner, name] = [path.args[0], (path.args[1] as Const).text!];
-  if (name === EACH) return { array: owner, names: [] };
-  const column = columnIn(owner);
-  if (!column) return undefined;
+  const column = name === CELLS ? undefined : columnIn(owner);
+  if (!column) return name === EACH ? { array: owner, names: [] } : undefined;
   return name === CODE ? { ...column, coded: true } : { ...column, names: [...column.names, name] };
 }
 
 export const isColumn = ({ source }: ArrayVariable): boolean => !!source && !!columnIn(source);
+
+/** Whether the host makes it from the elements of an array: a column, or a part of an array of arrays. */
+export const isGathered = (path: Expr): boolean => !!pathOf(path)?.[1].includes(EACH);
 
 /** For an array of the host it is what the source says, which a guard checks. */
 export function elementIn(array: ArrayVariable): ElementType | 'array' | 'records' | undefined {
@@ -98,7 +105,10 @@ export function elementIn(array: ArrayVariable): ElementType | 'array' | 'record
     return array.literal ? 'array' : (array.narrow ?? (array.element as ElementType));
   if (isColumn(array)) return 'f64';
   const [root, members] = pathOf(array.source)!;
-  return root.outer?.elementAt(members);
+  if (members.at(-1) === TABLE) return 'i32';
+  if (members.at(-1) !== CELLS) return root.outer?.elementAt(members);
+  const element = root.outer?.elementAt(members.slice(0, -1));
+  return element === 'records' ? undefined : element;
 }
 
 const keys = new WeakMap<object, string>();
@@ -142,7 +152,8 @@ export function replaced(expr: Expr, by: Replacement, isArray = false): Expr {
   if (expr.kind === 'load')
     return { ...expr, array: replacedArray(expr.array, by), index: replaced(expr.index, by) };
   if (!('args' in expr) || expr === UNKNOWN) return expr;
-  return { ...expr, args: expr.args.map((arg) => replaced(arg, by, isArray)) };
+  const isCells = (position: number): boolean => position === 2 && isAny(expr, 'cellOf');
+  return { ...expr, args: expr.args.map((arg, i) => replaced(arg, by, isArray || isCells(i))) };
 }
 
 /** It leaves the statements inside this one alone. */

@@ -202,6 +202,8 @@ export const OPS = {
   looseEq: test(special(2)),
   /** The number that stands for a value in a column of codes: see lower/region/codes.ts. */
   codeOf: special(1),
+  /** (row, column, cells): an index into an array of arrays. See host-rows.ts. */
+  cellOf: special(3),
   /** For the host: an array of so many elements, like the first operand, that only the device has. */
   scratchFor: special(2),
   /** For the host: so many empty slots. What is stored in them is pushed to the first operand at the end. */

@@ -5,6 +5,7 @@ import { histogramOf, integerNeeds, isExtreme } from '../analysis/dependence/upd
 import { Refusal } from '../diagnostics/refusal';
 import { BIT_OPS, isAny, numberIn } from '../ir/formulas';
 import { elementIn, isColumn } from '../ir/host';
+import { tableOf } from '../ir/host-rows';
 import { isBig, type ArrayVariable, type Expr, type For, type Stmt } from '../ir/nodes';
 import { loadedIn, partsIn, statementsIn, storedIn } from '../ir/uses';
 import { operands } from '../ir/walk';
@@ -40,7 +41,7 @@ const INTEGERS: ArrayType[] = [...NARROW, 'u32'];
 const loadsIn = (expr: Expr): ArrayVariable[] =>
   expr.kind === 'load'
     ? [expr.array]
-    : isAny(expr, 'add', 'sub', 'mul')
+    : isAny(expr, 'add', 'sub', 'mul', 'cellOf')
       ? operands(expr).flatMap(loadsIn)
       : [];
 
@@ -64,7 +65,11 @@ function booleansIn(
 export function arraysOf(schedule: LoopSchedule): LoopArray[] {
   const { body } = schedule;
   const kernels = schedule.kernelsIn();
-  const [loaded, stored] = [loadedIn(body), storedIn(body)];
+  const stored = storedIn(body);
+  const tables = kernels.flatMap(({ nest }) =>
+    nest.cells.onDevice.map(({ cell }) => tableOf(cell)),
+  );
+  const loaded = [...loadedIn(body), ...tables];
   const all = statementsIn(body);
   const integers = schedule
     .onTheHost()

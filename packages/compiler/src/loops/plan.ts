@@ -6,7 +6,8 @@ import { MARK_IT, orRefusal, prove, type SourceText } from '../analysis/dependen
 import { hintFor } from '../artifact/advice';
 import { baseName } from '../artifact/sites';
 import { Refusal } from '../diagnostics/refusal';
-import { columnIn, isColumn } from '../ir/host';
+import { columnIn, EACH, isColumn, isGathered } from '../ir/host';
+import { isCells } from '../ir/host-rows';
 import type { ArrayVariable, For, Span, Stmt } from '../ir/nodes';
 import { loadedIn, statementsIn } from '../ir/uses';
 import { bodiesOf, isLoop } from '../ir/walk';
@@ -91,6 +92,11 @@ function columnGuard(array: ArrayVariable, isWritten: boolean): string {
   return `${nameOfArray(array)} is ${kind}${alone}`;
 }
 
+function rowsGuard(array: ArrayVariable, types: string, isWritten: boolean): string {
+  const alone = isWritten ? '; one that is written shares its memory with nothing else in use' : '';
+  return `each ${nameOfArray(array).slice(0, -EACH.length)} is ${types}, and all have one type${alone}`;
+}
+
 function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
   const { guards, copies } = new HostPrinter(region);
   const { arrays, versions, schedule } = region;
@@ -112,8 +118,14 @@ function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
       return `${nameOfArray(array)}: ${reads && writes ? 'to the device and back' : reads ? 'to the device' : 'from the device'} (${ranges})`;
     }),
     guards: [
-      ...arrays.map(({ array, writes }, i) =>
-        isColumn(array) ? columnGuard(array, writes) : `${nameOfArray(array)} is ${typesOf(i)}`,
+      ...arrays.flatMap(({ array, writes }, i) =>
+        isColumn(array)
+          ? columnGuard(array, writes)
+          : isCells(array)
+            ? rowsGuard(array, typesOf(i), writes)
+            : isGathered(array.source!)
+              ? []
+              : `${nameOfArray(array)} is ${typesOf(i)}`,
       ),
       ...[...guards].map((guard) => guard.replace('its integers to fit', 'its integers fit')),
     ],

@@ -2,7 +2,6 @@
 import { holdsBigints } from '../analysis/bigints';
 import { guardsFor } from '../analysis/dependence/index';
 import { read } from '../ir/build';
-import { sameExpression } from '../ir/compare';
 import {
   counterAfter,
   isAny,
@@ -13,8 +12,9 @@ import {
   strideOf,
   tripCount,
 } from '../ir/formulas';
-import { columnIn, distinct, isColumn, isPath, keyOf, member } from '../ir/host';
-import type { ArrayVariable, Expr, For, Label, Loop, Stmt, Variable } from '../ir/nodes';
+import { columnIn, distinct, isColumn, isPath, keyOf, WIDTH } from '../ir/host';
+import { isCells, rowsIn } from '../ir/host-rows';
+import type { ArrayVariable, Const, Expr, For, Label, Loop, Stmt, Variable } from '../ir/nodes';
 import type { OpName } from '../ir/ops';
 import { statementsIn } from '../ir/uses';
 import { getOrInsert } from '../maps';
@@ -24,6 +24,7 @@ import { javaScriptOf } from '../output/values';
 import type { Checks, ParallelNest } from '../schedule/loops/index';
 import { reachOf, type Ends } from './reach';
 import type { Region } from './region';
+import { printRows, rowTests } from './rows';
 import { applyTotal, foldsOf } from './totals';
 import { workOf } from './work';
 
@@ -35,9 +36,11 @@ const quoted = (expr: Expr): string => javaScriptOf(printExpression(expr));
 /** They take any value as it is, and so run no `valueOf`. */
 const UNCONVERTING: OpName[] = ['eq', 'ne', 'isNothing', 'not', 'truthy', 'and', 'or', 'select'];
 
-/** A column is new memory, which only another name for its array leads to as well. */
+/** A column or the cells of rows are new memory, which only another name for its array leads to as well. */
 function mayOverlap(pair: ArrayVariable[]): boolean {
-  const [a, b] = pair.map(({ source }) => JSON.stringify(columnIn(source!)?.names));
+  const [a, b] = pair.map(({ source }) =>
+    JSON.stringify([columnIn(source!)?.names, rowsIn(source!)?.names]),
+  );
   return a === b;
 }
 
@@ -116,6 +119,8 @@ export class HostPrinter {
       const method = expr.op === 'slotsFor' ? 'slots' : 'scratch';
       return `host.${method}(${expr.args.map((arg) => this.js(arg)).join(', ')}, ${quoted(expr.args[0])})`;
     }
+    const ofRows = printRows(expr, (part) => this.js(part));
+    if (ofRows) return ofRows;
     const column = columnIn(expr);
     if (column) {
       const { array, names, coded = false } = column;
@@ -154,7 +159,7 @@ export class HostPrinter {
         isPath(expr) ? printExpression(expr) : 'integer',
       );
       const line = `const ${name} = host.whole(${this.js(expr)}, ${quoted(expr)});`;
-      if (!isAny(expr, 'member') || !sameExpression(expr, member(expr.args[0], 'length')))
+      if (!isAny(expr, 'member') || !['length', WIDTH].includes((expr.args[1] as Const).text!))
         this.guards.add(`${printExpression(expr)} is a 32-bit integer`);
       this.integers.set(keyOf(expr), name);
       return line;
@@ -188,13 +193,15 @@ export class HostPrinter {
     ];
   }
 
-  private noteCopy({ source }: ArrayVariable, direction: string, ends?: Ends): void {
-    const name = printExpression(source!);
+  private noteCopy(array: ArrayVariable, direction: string, ends?: Ends): void {
+    const name = printExpression(array.source!);
     const range =
       ends &&
       (printExpression(ends[1]) === 'Infinity'
         ? 'all'
-        : `${printExpression(ends[0])} to ${printExpression(ends[1])}`);
+        : isCells(array)
+          ? 'from the first element that it uses to the last'
+          : `${printExpression(ends[0])} to ${printExpression(ends[1])}`);
     if (range)
       this.copies.set(
         name,
@@ -208,16 +215,19 @@ export class HostPrinter {
     const number = kernels.findIndex((one) => one.parallel === kernel);
     const { scalars, tests } = kernels[number].demands;
     const reaches = kernel.arrays.map((array) => reachOf(kernel, array));
+    const rows = rowTests(nest, (part) => this.js(part));
+    for (const guard of rows.guards) this.guards.add(guard);
     const needs = guardsFor(
       nest,
-      [...axes, ...reaches].flatMap((one) => one.needs),
+      [...axes, ...reaches, rows].flatMap((one) => one.needs),
     ).map(({ test }) => test);
-    const ranges = reaches.flatMap(({ array: { source }, tested }) =>
+    const ranges = reaches.flatMap(({ array: whole, tested }) =>
       tested.map(([first, last]) => {
-        const array = source!;
-        this.guards.add(
-          `${printExpression(array)} has the elements ${printExpression(first)} to ${printExpression(last)}`,
-        );
+        const array = whole.source!;
+        if (!isCells(whole))
+          this.guards.add(
+            `${printExpression(array)} has the elements ${printExpression(first)} to ${printExpression(last)}`,
+          );
         return `host.within(${[array, first, last].map((part) => this.js(part)).join(', ')}, ${quoted(array)});`;
       }),
     );
@@ -255,6 +265,7 @@ export class HostPrinter {
       `if (${axes.map(({ count }) => this.js(raw('gt', count, literal(0)))).join(' && ')}) {`,
       ...new Set([
         ...needs.map((test) => this.require(test)),
+        ...rows.lines,
         ...ranges,
         ...[...tests.values()].map(([test, text]) => this.require(test, text)),
       ]),

@@ -28,6 +28,7 @@ const COSTS: Record<string, number> = {
   truthy: 0,
   member: 0,
   codeOf: 0,
+  cellOf: 2,
   nothing: 0,
 };
 

@@ -1,6 +1,6 @@
 // Prints the expressions of a run of loops as JavaScript, for the host's program and for the plan.
 import { isAny, numberIn } from '../ir/formulas';
-import { CODE, EACH } from '../ir/host';
+import { CELLS, CODE, EACH, TABLE, WIDTH } from '../ir/host';
 import type { ArrayVariable, Const, Expr, Op } from '../ir/nodes';
 import type { OpName } from '../ir/ops';
 import { javaScriptOf } from './values';
@@ -78,12 +78,18 @@ export function printExpression(
       return inner(a);
     case 'member': {
       const name = (b as Const).text!;
-      if (name === EACH || name === CODE) return inner(a, TIGHTEST) + (name === EACH ? name : '');
+      if (name === EACH || name === CELLS) return inner(a, TIGHTEST) + EACH;
+      if (name === CODE) return inner(a, TIGHTEST);
+      if (name === WIDTH) return `${inner((a as Op).args[0], TIGHTEST)}.length`;
+      if (name === TABLE) return `the lengths of ${inner((a as Op).args[0])}`;
+      if (/^(0|[1-9]\d*)$/.test(name)) return `${inner(a, TIGHTEST)}[${name}]`;
       return (
         inner(a, TIGHTEST) +
         (/^[a-z_$][\w$]*$/i.test(name) ? `.${name}` : `[${javaScriptOf(name)}]`)
       );
     }
+    case 'cellOf':
+      return `${inner(a)}, ${inner(b)}`;
     case 'convert':
       return `BigInt.as${expr.type === 'i64' ? 'Int' : 'Uint'}N(64, ${inner(a)})`;
     case 'select':

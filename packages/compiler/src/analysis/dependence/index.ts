@@ -29,6 +29,8 @@ export interface Guard {
   fragile?: boolean;
 }
 
+const MOST_TRIES = 24;
+
 const degreeOf = (poly: Poly): number =>
   Math.max(0, ...[...poly.terms.values()].map(({ factors }) => factors.length));
 
@@ -109,6 +111,21 @@ class Pair {
             pairs: [...rows.pairs, ...rest.pairs],
             needs: [...needs, ...rows.needs, ...rest.needs],
           };
+    }
+  }
+
+  /** For an array of arrays: the subscripts that are known, and then with each in turn read as a flat index. */
+  *ofRows(): Generator<Subscripts> {
+    const [a = [], b = []] = this.accesses.map(({ subscripts }) => subscripts);
+    const pairs = a.flatMap((one, i): [Poly, Poly][] =>
+      one && b[i] && a.length === b.length ? [[one, b[i]]] : [],
+    );
+    for (const pair of pairs) {
+      let tries = 0;
+      for (const { pairs: parts, needs } of this.subscripts(pair, false)) {
+        yield { pairs: [...pairs, ...parts], needs };
+        if (++tries === MOST_TRIES) break;
+      }
     }
   }
 
@@ -199,13 +216,15 @@ export function separate(
   b: Access,
   question: Question,
 ): Guard[] | undefined {
-  if (!a.index || !b.index) return undefined;
   const pair = new Pair(nest, [a, b]);
+  for (const subscripts of pair.ofRows())
+    if (!pair.mayMeet(subscripts, question)) return guardsFor(nest, subscripts.needs);
+  if (!a.index || !b.index) return undefined;
   for (const loosely of [false, true]) {
     let tries = 0;
     for (const subscripts of pair.subscripts([a.index, b.index], loosely)) {
       if (!pair.mayMeet(subscripts, question)) return guardsFor(nest, subscripts.needs);
-      if (++tries === 24) break;
+      if (++tries === MOST_TRIES) break;
     }
   }
   const [interleaved, apart] = [pair.interleaved(question), pair.apart()];

@@ -1,6 +1,6 @@
 // One loop with all inside it: its counters' ranges, and its uses of the host's arrays.
 import { Refusal } from '../../diagnostics/refusal';
-import { isRead, read } from '../../ir/build';
+import { isRead, load, read } from '../../ir/build';
 import {
   arithmetic,
   counterAfter,
@@ -13,12 +13,14 @@ import {
   strideOf,
   tripCount,
 } from '../../ir/formulas';
-import { keyOf } from '../../ir/host';
+import { keyOf, UNKNOWN } from '../../ir/host';
+import { subscriptsOf, tableOf } from '../../ir/host-rows';
 import type { Expr, For, Load, Stmt, Store, Variable } from '../../ir/nodes';
 import { COMPARISONS } from '../../ir/ops';
 import { changedIn, isOpaque, mentions, partsOf, statementsIn } from '../../ir/uses';
 import { escapes, operands, valuesBySlot, type Slot } from '../../ir/walk';
 import { Poly, type Unknown } from '../ranges/polynomial';
+import { CellTests, type CellUse } from './cells';
 import { evaluate, Symbols, USUAL_SIZE } from './symbols';
 
 /** The values of a counter that is an integer, between bounds that are linear in the outer counters. */
@@ -31,7 +33,7 @@ export interface Range {
   tight: boolean;
 }
 
-interface Place {
+export interface Place {
   /** From the outermost. */
   loops: For[];
   conditions: [test: Expr, holds: boolean][];
@@ -43,6 +45,8 @@ export interface Access extends Place {
   node: Load | Store;
   /** Absent unless the index is linear in the counters. */
   index?: Poly;
+  /** For an array of arrays, from the outermost. The same goes for each. */
+  subscripts?: (Poly | undefined)[];
 }
 
 /** The least and greatest value, provided that none of `needs` is negative. */
@@ -66,6 +70,8 @@ export class Nest {
   private readonly shifts: Poly[] = [];
   private readonly counters = new Set<Unknown>();
   private values?: Map<Slot, Expr[]>;
+  private readonly cellUses: CellUse[] = [];
+  readonly cells: CellTests;
 
   constructor(
     readonly root: For,
@@ -74,6 +80,13 @@ export class Nest {
     this.assigned = changedIn([root]);
     this.hostCounters = hostLoops.map(({ counter }) => this.symbols.of(read(counter)));
     this.visit([root], { loops: [], conditions: [], sure: true });
+    this.cells = new CellTests(this, this.cellUses);
+    for (const { cell, loops, conditions } of this.cells.onDevice)
+      this.note(load(tableOf(cell), UNKNOWN, true, root.at) as Load, {
+        loops,
+        conditions,
+        sure: false,
+      });
     for (const loop of hostLoops) {
       // Such a bound may have a fraction, which must not keep the nest from running.
       const range = this.rangeOf(loop, (expr) => this.polyOf(expr, false));
@@ -159,11 +172,14 @@ export class Nest {
       throw new Refusal(
         [
           'the array that it uses is not the same in every iteration',
-          'Keep the rows in one flat array, or mark the loop inside.',
+          'Keep the arrays in an array and pick one by its index, or mark the loop inside.',
         ],
         node.at!,
       );
-    this.accesses.push({ ...place, node, index: this.polyOf(node.index) });
+    const subscripts = isAny(node.index, 'cellOf')
+      ? subscriptsOf(node.index).map((one) => this.polyOf(one))
+      : undefined;
+    this.accesses.push({ ...place, node, index: this.polyOf(node.index), subscripts });
   }
 
   private visitExpression(expr: Expr, place: Place): void {
@@ -179,6 +195,11 @@ export class Nest {
       );
     });
     if (expr.kind === 'load') this.note(expr, place);
+    if (!isAny(expr, 'cellOf')) return;
+    const [row, column] = expr.args.slice(0, 2).map((part) => this.polyOf(part));
+    // That makes the width one of the integers.
+    if (row && column) this.polyOf(expr);
+    this.cellUses.push({ ...place, cell: expr, row, column });
   }
 
   private visit(body: Stmt[], given: Place): void {

@@ -2,7 +2,7 @@
 import { Refusal, refuseAll } from '../../diagnostics/refusal';
 import { isRead, read } from '../../ir/build';
 import { isAny, numberIn } from '../../ir/formulas';
-import { elementIn, isColumn, keyOf } from '../../ir/host';
+import { EACH, elementIn, isColumn, keyOf } from '../../ir/host';
 import type { ArrayVariable, Expr, For, Span, Store, Variable } from '../../ir/nodes';
 import { changedIn, partsOf, slotsOf, statementsIn, storedIn } from '../../ir/uses';
 import { bodiesOf, escapes } from '../../ir/walk';
@@ -50,6 +50,9 @@ export const isMarked = ({ marker }: For): boolean => !!marker;
 
 const verbOf = ({ node }: Access): string => (node.kind === 'store' ? 'writes' : 'reads');
 
+/** `m` for the elements of its rows, and `bodies` for their members. */
+const nameOfWhole = ({ name }: ArrayVariable): string => name.split(`.${EACH}`)[0];
+
 function conflict(a: Access, b: Access, text: SourceText): Refusal {
   const [write, other] = a.node.kind === 'store' ? [a, b] : [b, a];
   const [first, second] = [write, other].map(
@@ -63,17 +66,17 @@ function conflict(a: Access, b: Access, text: SourceText): Refusal {
       : `it writes ${first} and ${verbOf(other)} ${second}, which may be one element in different iterations`;
   const fix =
     other.node.kind === 'load' && first !== second
-      ? `Read from a copy of \`${write.node.array.name}\` that is made before the loop, if the old values are meant.`
+      ? `Read from a copy of \`${nameOfWhole(write.node.array)}\` that is made before the loop, if the old values are meant.`
       : 'Loop over the elements that are written, and gather what goes into each.';
   return new Refusal([reason, fix], write.node.at!, 'dependence', other.node.at);
 }
 
 export const MARK_IT = 'Mark the loop /* @gpu */ to allow that.';
 
-const floatBins = ({ name }: ArrayVariable, { at }: Store): Refusal =>
+const floatBins = (array: ArrayVariable, { at }: Store): Refusal =>
   new Refusal(
     [
-      `\`${name}\` (line ${at!.start.line}) is a histogram whose sums may be rounded or clamped, so their order could show`,
+      `\`${nameOfWhole(array)}\` (line ${at!.start.line}) is a histogram whose sums may be rounded or clamped, so their order could show`,
       'Mark the loop /* @gpu */ to allow that, or count in an Int32Array.',
     ],
     at!,
@@ -229,9 +232,10 @@ function* proveArrays(
         .slice(i)
         .filter((b) => {
           const key = [a, b]
-            .map(({ node, index, loops, conditions }) => [
+            .map(({ node, index, subscripts, loops, conditions }) => [
               node.kind,
               index?.key,
+              subscripts?.map((one) => one?.key).join(';'),
               keyOf(read(loops.at(-1)!.counter)),
               conditions.map(([test, holds]) => keyOf(test) + holds),
             ])

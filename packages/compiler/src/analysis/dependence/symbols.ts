@@ -1,6 +1,7 @@
 // Polynomials in a nest's counters and in the whole numbers that stay the same while it runs.
 import { arithmetic, isAny, literal, numberIn, raw } from '../../ir/formulas';
 import { keyOf } from '../../ir/host';
+import { widthOf } from '../../ir/host-rows';
 import type { Expr } from '../../ir/nodes';
 import { OPS, type OpInfo, type OpName } from '../../ir/ops';
 import { Poly, type Unknown } from '../ranges/polynomial';
@@ -51,6 +52,10 @@ export class Symbols {
   polyOf(expr: Expr, isLeaf: (expr: Expr) => boolean, leaves: Expr[]): Poly | undefined {
     if (expr.kind === 'const')
       return Object.is(expr.value | 0, numberIn(expr)) ? Poly.of(expr.value) : undefined;
+    if (isAny(expr, 'cellOf')) {
+      const [row, column] = expr.args;
+      return this.polyOf(raw('add', raw('mul', row, widthOf(expr)), column), isLeaf, leaves);
+    }
     if (isAny(expr, 'add', 'sub', 'mul', 'neg', 'toNumber', 'asInteger')) {
       const own: Expr[] = [];
       const parts = expr.args.map((arg) => this.polyOf(arg, isLeaf, own));

@@ -3,6 +3,7 @@ import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { Refusal } from '../../diagnostics/refusal';
 import { Problem } from '../../diagnostics/reporter';
+import { EACH } from '../../ir/host';
 import type { Span, Variable } from '../../ir/nodes';
 import type { Declared } from '../declared';
 import { importOf, nameOf, runtimeImport } from '../imports';
@@ -38,6 +39,13 @@ function typeOfField(path: NodePath, name: string): Declared | undefined {
   return value ? typeOfInitialiser(child(field, 'value')) : undefined;
 }
 
+function typeOfStep(owner: Declared | undefined, step: string): Declared | undefined {
+  if (owner?.kind === 'record') return owner.members.get(step);
+  return step === EACH && (owner?.kind === 'list' || owner?.kind === 'records')
+    ? owner.element
+    : undefined;
+}
+
 const CODE_OR_TABLE = /^(Identifier|(ArrowFunction|Function|Member|Array|Object)Expression)$/;
 
 function isIntrinsic(value: NodePath): boolean {
@@ -68,7 +76,7 @@ export class Surroundings {
     if (!binding && !/^this\b/.test(name.name)) return undefined;
     const [field, ...rest] = [...name.name.split('.').slice(1), ...members];
     return (binding ? members : rest).reduce(
-      (owner, member) => (owner?.kind === 'record' ? owner.members.get(member) : undefined),
+      typeOfStep,
       binding ? typeOfBinding(binding) : typeOfField(this.loop, field),
     );
   }

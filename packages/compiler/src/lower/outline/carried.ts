@@ -11,8 +11,9 @@
 // A sum whose loop uses no other element of the array is left to the kernels' optimiser.
 import type { Access, Nest } from '../../analysis/dependence/nest';
 import { Poly } from '../../analysis/ranges/polynomial';
-import { isDownward } from '../../ir/formulas';
+import { isAny, isDownward } from '../../ir/formulas';
 import type { ArrayVariable, For, Load, Store } from '../../ir/nodes';
+import { partsOf } from '../../ir/uses';
 
 export interface Carried {
   /** The loop's only store into the array. */
@@ -59,6 +60,11 @@ export function carriedBy(nest: Nest, loop: For, array: ArrayVariable): Carried 
   const reads = uses.filter((use) => use !== write && use.index?.key === previous.key);
   const isBeforeWrite = (use: Access): boolean => uses.indexOf(use) < uses.indexOf(write);
   if (!reads.some(isInEachRound) || !(staysPut || reads.every(isBeforeWrite))) return undefined;
+
+  // An element that is in a variable is not tested.
+  const isTested = ({ node }: Access): boolean =>
+    partsOf(node.index).some((part) => isAny(part, 'cellOf') && nest.cells.isOnDevice(part));
+  if ([write, ...reads].some(isTested)) return undefined;
 
   const others = staysPut ? uses.filter((use) => use !== write && !reads.includes(use)) : [];
   const needs = others.map((use) => needsToAvoid(nest, previous, use));

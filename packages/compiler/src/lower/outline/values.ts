@@ -32,6 +32,7 @@ import { operands } from '../../ir/walk';
 import { getOrInsert } from '../../maps';
 import { printExpression } from '../../output/expressions';
 import { Bigints } from './bigints';
+import { cellIndex } from './cells';
 import type { Claims } from './claims';
 import { Families } from './families';
 import type { Functions } from './functions';
@@ -211,6 +212,7 @@ export class Values {
   number(expr: Expr): Expr {
     const { families } = this;
     if (numberIn(expr) !== undefined) return expr === BLANK ? expr : literal(numberIn(expr)!);
+    if (isAny(expr, 'cellOf')) return cellIndex(this, expr);
     if (families.isBoolean(expr)) return select(this.condition(expr), 1, 0);
     if (isBigint(expr)) throw new Refusal(MIXES, this.at);
     if (families.isText(expr))
@@ -346,16 +348,19 @@ export class Values {
     return Number.isInteger(position) && position >= 0 && position < numberIn(array.length!)!;
   }
 
+  index(expr: Expr, at = this.at): Expr {
+    if (!this.families.mayBeBoolean(expr)) return this.number(expr);
+    throw new Refusal(
+      ['an index may be a boolean', 'Turn it into a number, as in `x ? 1 : 0`.'],
+      at,
+    );
+  }
+
   /** Gives `use` the kernel's array and index, or faults if that is outside the array. */
   access(node: Load | Store, use: (array: ArrayVariable, index: Expr) => Expr): Expr {
-    if (this.families.mayBeBoolean(node.index))
-      throw new Refusal(
-        ['an index may be a boolean', 'Turn it into a number, as in `x ? 1 : 0`.'],
-        node.at!,
-      );
     const array = this.array(node.array);
     const isInside = this.isInside(node);
-    const number = this.number(node.index);
+    const number = this.index(node.index, node.at);
     const given =
       isInside && number.kind === 'const' ? number : asWord(isInside ? 'wrap' : 'toIndex', number);
     const claims = this.claims?.buffers.has(node.array) ? this.claims : undefined;

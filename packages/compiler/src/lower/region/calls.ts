@@ -8,7 +8,7 @@ import { assign, BLANK, block, bool, load, read } from '../../ir/build';
 import { isAny, local } from '../../ir/formulas';
 import {
   distinct,
-  isColumn,
+  isGathered,
   isHelperCall,
   isPath,
   keyOf,
@@ -50,7 +50,10 @@ const MOST_PARTS = 16;
 const isOuter = (slot: Slot): boolean => slot.kind === 'variable' && !!slot.outer;
 
 const hasColumn = (expr: Expr): boolean =>
-  contains(expr, (part) => part.kind === 'load' && isColumn(part.array));
+  contains(
+    expr,
+    (part) => part.kind === 'load' && !!part.array.source && isGathered(part.array.source),
+  );
 
 export const writesToHost = (body: Stmt[]): boolean =>
   storedIn(body).length > 0 || [...changedIn(body)].some(isOuter);

@@ -1,7 +1,7 @@
 // In a kernel an expression is a number. In a run of loops it may be any of the host's values.
 import { Refusal } from '../../diagnostics/refusal';
 import { isAny, raw } from '../../ir/formulas';
-import { CODE, EACH, hostArray, isPath, member } from '../../ir/host';
+import { hostArray, isPath, member } from '../../ir/host';
 import type { ArrayVariable, Expr, Op, Span, Stmt, Store, Variable } from '../../ir/nodes';
 import { changedIn, mentions, slotsOf } from '../../ir/uses';
 import { contains, hasLoad, someStatement } from '../../ir/walk';
@@ -42,7 +42,7 @@ export function storedInHost(cx: Lowering, value: Value, at: Span): Expr {
 
 export function hostMember(object: Expr, name: string, at: Span): Expr {
   // The host would read an element that a device may have changed.
-  if (/^\d+$/.test(name) || name === EACH || name === CODE)
+  if (/^\d+$/.test(name) || name[0] === '[')
     throw new Refusal(['it has a string for an index', 'Use a number.'], at);
   return { ...member(object, name), at };
 }

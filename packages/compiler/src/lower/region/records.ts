@@ -3,10 +3,13 @@
 //
 //   p = bodies[i]                              p = i
 //   p["x"] = add(p.x, p.speed[0])      =>      bodies[].x[p] = add(bodies[].x[p], bodies[].speed.0[p])
+//
+// A row is a record whose index varies: see ir/host-rows.ts.
 import { Refusal } from '../../diagnostics/refusal';
 import { assign, BLANK, fail, load, when } from '../../ir/build';
-import { literal, raw } from '../../ir/formulas';
-import { columnArray, distinct, isColumn, keyOf } from '../../ir/host';
+import { literal, numberIn, raw } from '../../ir/formulas';
+import { columnArray, distinct, EACH, isColumn, keyOf, member } from '../../ir/host';
+import { cellsOf, subscriptsOf } from '../../ir/host-rows';
 import type { ArrayVariable, Expr, Read, Span, Stmt, Store, Variable } from '../../ir/nodes';
 import { isOpaque, loadedIn, partsOf, slotsOf, statementsIn, storedIn } from '../../ir/uses';
 import { mapExpressions, rewriteStatements } from '../../ir/walk';
@@ -17,10 +20,11 @@ import {
   isElement,
   isFixedIn,
   keyIn,
-  nameOf,
+  keyOfAccess,
   NOWHERE,
   optionsIn,
   References,
+  Shapes,
   type Choice,
   type Element,
   type Option,
@@ -37,6 +41,24 @@ function refuseShared(at: Span): never {
   );
 }
 
+function refuseReplacing(at: Span): never {
+  throw new Refusal(
+    [
+      'it replaces an element of an array of objects or of arrays',
+      'Assign its members or elements one by one.',
+    ],
+    at,
+  );
+}
+
+/** `m[0].length` as a path, so that a loop with that bound has a range. */
+function firstLength({ array, names, index }: Element): Expr | undefined {
+  const positions = subscriptsOf(index).map(numberIn);
+  const isOfRow = names.at(-1) === 'length' && names.slice(0, -1).every((name) => name === EACH);
+  if (!isOfRow || !positions.every((one) => Number.isInteger(one) && one! >= 0)) return undefined;
+  return [...positions.map(String), 'length'].reduce(member, array);
+}
+
 class Splitter {
   constructor(private readonly references: References) {}
 
@@ -44,15 +66,26 @@ class Splitter {
     return this.references.at;
   }
 
+  /** The numbers in rows have a flat array of their own type. Any other part has a column. */
+  private arrayOf(option: Element): ArrayVariable {
+    const { array, names } = option;
+    return names.at(-1) === EACH && !this.references.isOwner(option)
+      ? cellsOf({ array, names: names.slice(0, -1) })
+      : columnArray(option);
+  }
+
+  private read(option: Option, at: Span): Expr {
+    if (!isElement(option))
+      return option.kind === 'load' ? { ...option, index: this.value(option.index) } : option;
+    return firstLength(option) ?? load(this.arrayOf(option), this.value(option.index), true, at);
+  }
+
   /** A record that is only compared or tested is read from a column too, which codes.ts fills. */
   private value(expr: Expr): Expr {
     if (this.references.isRecordOrPart(expr))
       return fold(
         this.references.choiceOf(expr),
-        (option) =>
-          isElement(option)
-            ? load(columnArray(option), this.value(option.index), true, expr.at ?? this.at)
-            : option,
+        (option) => this.read(option, expr.at ?? this.at),
         (test, yes, no) => raw('select', this.value(test), yes, no),
       );
     if (expr.kind === 'load') return { ...expr, index: this.value(expr.index) };
@@ -87,10 +120,20 @@ class Splitter {
   }
 
   private store(stmt: Store, option: Option): Stmt[] {
+    if (!isElement(option) && option.kind === 'load')
+      return [
+        {
+          ...stmt,
+          array: option.array,
+          index: this.value(option.index),
+          value: this.value(stmt.value),
+        },
+      ];
     if (!isElement(option)) return option === BLANK ? [] : refuseShared(this.at);
     if (option.index === NOWHERE) return [fail(this.at, [], 'throw')];
+    if (option.names.at(-1) === EACH && this.references.isOwner(option)) refuseReplacing(this.at);
     const [index, value] = [this.value(option.index), this.value(stmt.value)];
-    return [{ ...stmt, array: columnArray(option), index, value }];
+    return [{ ...stmt, array: this.arrayOf(option), index, value }];
   }
 
   statement(stmt: Stmt): Stmt | Stmt[] {
@@ -98,14 +141,10 @@ class Splitter {
     const reference = stmt.kind === 'assign' && this.references.variables.get(stmt.variable);
     if (reference) return this.assignment(reference, this.references.choiceOf(stmt.value));
     const owner = stmt.kind === 'store' && stmt.array.source;
-    if (owner && this.references.holdsRecords(owner))
-      throw new Refusal(
-        ['it replaces an element of an array of objects', 'Assign its members one by one.'],
-        at,
-      );
+    if (owner && this.references.holdsRecords(owner)) refuseReplacing(at);
     if (!owner || !this.references.isLoaded(owner))
       return mapExpressions(stmt, (expr) => this.value(expr));
-    return this.branches(this.references.memberOf(owner, nameOf(stmt, at)), (option) =>
+    return this.branches(this.references.memberOf(owner, keyOfAccess(stmt)), (option) =>
       this.store(stmt, option),
     );
   }
@@ -113,7 +152,7 @@ class Splitter {
 
 /** A column is gathered once, so it would not follow a link that the loops change. */
 function checkLinks(body: Stmt[]): void {
-  const used = [...new Set([...loadedIn(body), ...storedIn(body)])].filter(isColumn);
+  const used = [...new Set([...loadedIn(body), ...storedIn(body)])];
   for (const stmt of statementsIn(body)) {
     if (stmt.kind !== 'store' || !isColumn(stmt.array)) continue;
     const leadsOn = ({ source }: ArrayVariable): boolean =>
@@ -137,8 +176,17 @@ export function splitRecords(
   isOwn: (variable: Variable) => boolean,
   at: Span,
 ): Stmt[] {
-  const references = new References(body, at);
-  const splitter = new Splitter(references);
+  const shapes = new Shapes();
+  let references: References, split: Stmt[], known: number;
+  do {
+    known = shapes.size;
+    references = new References(body, shapes, at);
+    const splitter = new Splitter(references);
+    split =
+      references.arrays.size > 0
+        ? rewriteStatements(body, (stmt) => splitter.statement(stmt))
+        : body;
+  } while (shapes.size > known);
   const kept = [...references.variables.keys()].find((variable) => !isOwn(variable));
   if (kept)
     throw new Refusal(
@@ -148,8 +196,6 @@ export function splitRecords(
       ],
       at,
     );
-  const split =
-    references.arrays.size > 0 ? rewriteStatements(body, (stmt) => splitter.statement(stmt)) : body;
   for (const stmt of statementsIn(split))
     if (stmt.kind === 'store' && stmt.array.source && !isColumn(stmt.array) && namesMember(stmt))
       refuseShared(stmt.at!);

@@ -1,9 +1,19 @@
 // Which records each variable of a run of loops may hold. A record is an element of one of the host's arrays, or is
-// reached from one by names.
+// reached from one by names and indexes. So a row of an array of arrays is one too.
 import { Refusal } from '../../diagnostics/refusal';
 import { BLANK, load, read } from '../../ir/build';
 import { armsOf, isAny, literal, local, numberIn, raw } from '../../ir/formulas';
-import { elementIn, hostArray, isPath, keyOf, member, replaced, type Column } from '../../ir/host';
+import {
+  EACH,
+  elementIn,
+  hostArray,
+  isPath,
+  keyOf,
+  member,
+  replaced,
+  type Column,
+} from '../../ir/host';
+import { cellOf, cellsOf } from '../../ir/host-rows';
 import type { Const, Expr, Load, Op, Span, Stmt, Store, Variable } from '../../ir/nodes';
 import { changedIn, loadedIn, mentions, partsIn, storedIn } from '../../ir/uses';
 import { bodiesOf, valuesBySlot, type Slot } from '../../ir/walk';
@@ -55,17 +65,20 @@ function ownerOf(expr: Expr): Expr | undefined {
   return expr.kind === 'load' ? expr.array.source : undefined;
 }
 
-export function nameOf(access: Expr | Store, at: Span): string {
-  const key = 'index' in access ? access.index : (access as Op).args[1];
-  const name = (key as Const).text ?? numberIn(key);
-  if (name !== undefined) return String(name);
-  throw new Refusal(
-    [
-      'it uses an array of arrays, where one flat array is needed',
-      'Keep the rows in one flat array, or mark the loop inside.',
-    ],
-    at,
-  );
+/** The name or the index that an access has. */
+export const keyOfAccess = (access: Expr | Store): Expr =>
+  'index' in access ? access.index : (access as Op).args[1];
+
+/** What the uses show of the values at each path. One use can change what an earlier one means, so it takes rounds. */
+export class Shapes {
+  /** Some index into them varies, or they are typed arrays. Any other is a tuple, whose items are members. */
+  readonly rows = new Set<string>();
+  /** They have members or elements that are used, and so are no numbers. */
+  readonly owners = new Set<string>();
+
+  get size(): number {
+    return this.rows.size + this.owners.size;
+  }
 }
 
 /** The options of an expression, with the tests that choose between them. */
@@ -99,6 +112,7 @@ export class References {
 
   constructor(
     private readonly body: Stmt[],
+    private readonly shapes: Shapes,
     /** For messages. */
     public at: Span,
   ) {
@@ -200,6 +214,7 @@ export class References {
   private keeper(variable: Variable): Expr {
     const keeper = local(variable.name);
     for (const { changed } of this.variables.values()) changed.add(keeper);
+    this.changed.add(keeper);
     return read(keeper);
   }
 
@@ -221,7 +236,7 @@ export class References {
         BLANK,
       );
     }
-    if (this.isInRecord(expr)) return this.memberOf(ownerOf(expr)!, nameOf(expr, at));
+    if (this.isInRecord(expr)) return this.memberOf(ownerOf(expr)!, keyOfAccess(expr));
     if (expr.kind === 'load') return { array: this.arrayOf(expr), names: [], index: expr.index };
     const object = this.withoutAliases(expr);
     if (expr === BLANK || isAny(expr, 'nothing') || (isPath(object) && this.isFixed(object)))
@@ -232,15 +247,38 @@ export class References {
     );
   }
 
-  memberOf(record: Expr, name: string): Choice {
+  /** Arrays that change places have one shape. */
+  private shapeKey({ array, names }: Column): string {
+    return JSON.stringify([this.isFixed(array) && keyOf(array), names]);
+  }
+
+  isOwner(column: Column): boolean {
+    return this.shapes.owners.has(this.shapeKey(column));
+  }
+
+  private partOf(owner: Element, key: Expr): Element {
+    const { text } = key as Const;
+    const { rows, owners } = this.shapes;
+    const shape = this.shapeKey(owner);
+    owners.add(shape);
+    const isTyped = (elementIn(cellsOf(owner)) ?? 'array') !== 'array';
+    if (text === undefined && (isTyped || numberIn(key) === undefined)) rows.add(shape);
+    if (text !== undefined || !rows.has(shape))
+      return { ...owner, names: [...owner.names, text ?? String(numberIn(key))] };
+    const index = owner.index === NOWHERE ? NOWHERE : cellOf(owner.index, key, owner);
+    return { ...owner, names: [...owner.names, EACH], index };
+  }
+
+  memberOf(record: Expr, key: Expr): Choice {
+    const { text } = key as Const;
     const choice = this.choiceOf(record);
     const sample = optionsIn(choice).find(isElement);
     const memberOfOption = (option: Option): Option => {
-      if (isElement(option)) return { ...option, names: [...option.names, name] };
+      if (isElement(option)) return this.partOf(option, key);
       if (isPath(option))
-        return /^\d+$/.test(name)
-          ? load(hostArray(option), literal(Number(name)), true, this.at)
-          : member(option, name);
+        return text === undefined
+          ? load(hostArray(option), key, true, this.at)
+          : member(option, text);
       if (option === BLANK || (!sample && this.isGrowing)) return BLANK;
       if (sample) return memberOfOption({ ...sample, index: NOWHERE });
       throw new Refusal(

@@ -42,7 +42,19 @@ function wholeVariables(body: Stmt[]): Set<Slot> {
   const termsOf = (expr: Expr): Slot[] =>
     expr.kind === 'read'
       ? [expr.variable]
-      : isAny(expr, 'add', 'sub', 'mul', 'neg', 'toNumber', 'asInteger', 'shl', 'min', 'max')
+      : isAny(
+            expr,
+            'add',
+            'sub',
+            'mul',
+            'neg',
+            'toNumber',
+            'asInteger',
+            'shl',
+            'min',
+            'max',
+            'cellOf',
+          )
         ? expr.args.flatMap(termsOf)
         : [];
   const all = statementsIn(body);

@@ -7,7 +7,7 @@
 import { holdsBigints, isBigint } from '../../analysis/bigints';
 import { assign, read } from '../../ir/build';
 import { isAny, literal, raw } from '../../ir/formulas';
-import { distinct, elementIn, hostArray, isColumn, isPath, keyOf, standIn } from '../../ir/host';
+import { distinct, elementIn, hostArray, isGathered, isPath, keyOf, standIn } from '../../ir/host';
 import type { ArrayVariable, Expr, Stmt, Variable } from '../../ir/nodes';
 import { changedIn, isOpaque, mentions, partsIn } from '../../ir/uses';
 import { mapBodies, mapExpressions } from '../../ir/walk';
@@ -34,7 +34,7 @@ function mapInputs(body: Stmt[], visit: Visitor): Stmt[] {
   };
   const array = (given: ArrayVariable, conditions: Expr[]): ArrayVariable => {
     const isPlain =
-      given.source && isFixed(given.source) && !isColumn(given) && !holdsBigints(given);
+      given.source && isFixed(given.source) && !isGathered(given.source) && !holdsBigints(given);
     const variable = isPlain && visit(given, conditions);
     return variable ? hostArray(read(variable)) : given;
   };
@@ -46,7 +46,8 @@ function mapInputs(body: Stmt[], visit: Visitor): Stmt[] {
         index: expression(expr.index, conditions),
       };
     if (isPath(expr)) {
-      const variable = isFixed(expr) && !isBigint(expr) && visit(expr, conditions);
+      const variable =
+        isFixed(expr) && !isBigint(expr) && !isGathered(expr) && visit(expr, conditions);
       return variable ? read(variable) : expr;
     }
     if (expr.kind !== 'op') return expr;

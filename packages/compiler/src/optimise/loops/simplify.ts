@@ -129,7 +129,7 @@ class Substitution {
     const isSum = (expr: Expr): boolean =>
       !mentions(expr, this.counters) ||
       expr.kind === 'read' ||
-      (isAny(expr, 'add', 'sub', 'mul', 'neg', 'toNumber', 'asInteger', 'shl') &&
+      (isAny(expr, 'add', 'sub', 'mul', 'neg', 'toNumber', 'asInteger', 'shl', 'cellOf') &&
         expr.args.every(isSum));
     return (
       value !== BLANK &&

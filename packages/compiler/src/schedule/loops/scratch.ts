@@ -15,7 +15,7 @@ import { Poly } from '../../analysis/ranges/polynomial';
 import { Refusal } from '../../diagnostics/refusal';
 import { assign, load, read } from '../../ir/build';
 import { arithmetic, literal, local, raw } from '../../ir/formulas';
-import { elementIn, hostArray, isColumn, standIn } from '../../ir/host';
+import { elementIn, hostArray, isGathered, standIn } from '../../ir/host';
 import type { ArrayVariable, Expr, For, Load, Stmt, Store } from '../../ir/nodes';
 import { changedIn, mentions, storedIn } from '../../ir/uses';
 import { mapBodies, mapExpressions, operands } from '../../ir/walk';
@@ -125,7 +125,7 @@ function scratchIn(nest: Nest, array: ArrayVariable): Scratch | undefined {
   );
   if (
     !isPlain ||
-    isColumn(array) ||
+    isGathered(array.source!) ||
     holdsBigints(array) ||
     uses.every(({ node }) => node.kind === 'store')
   )
