@@ -1,6 +1,6 @@
 // Compares generated loops under `offload: 'auto'` with the same code as it is written. They must agree in every bit.
 //   npm run bundle
-//   node .bundle/fuzz-loops.cjs [devices...] --runs N --seed S [--seconds N] [--kind nests|bigints|records|sweeps|patterns]
+//   node .bundle/fuzz-loops.cjs [devices...] --runs N --seed S [--seconds N] [--kind nests|bigints|records|sweeps|patterns|rows|methods]
 // Without --kind the kinds take turns. Every second program keeps its helpers as calls.
 import { inspect, parseArgs } from 'node:util';
 import { compile, formatPlan } from '../../packages/compiler/src';
@@ -8,9 +8,11 @@ import * as runtime from '../../runtime/src';
 import { findAdapter } from '../../runtime/src/devices';
 import { argumentsFor } from './arguments';
 import { bigintArguments, generateBigints } from './bigints';
+import { generateMethods, methodArguments } from './methods';
 import { generate } from './nests';
 import { generatePatterns } from './patterns';
 import { generateRecords, recordArguments } from './records';
+import { generateRows, rowArguments } from './rows';
 import { generateSweeps } from './sweeps';
 
 const CALLS = 8;
@@ -20,6 +22,8 @@ const KINDS = {
   records: [generateRecords, recordArguments],
   patterns: [generatePatterns, argumentsFor],
   sweeps: [generateSweeps, argumentsFor],
+  rows: [generateRows, rowArguments],
+  methods: [generateMethods, methodArguments],
 };
 const TURNS = [
   'bigints',
@@ -31,6 +35,10 @@ const TURNS = [
   'nests',
   'patterns',
   'patterns',
+  'rows',
+  'rows',
+  'methods',
+  'rows',
 ];
 
 const load = (code) => new Function('require', `${code}\nreturn run;`)(() => runtime);
@@ -47,7 +55,7 @@ function outcome(run, args) {
 
 function difference(actual, expected) {
   for (const [i, list] of expected.entries()) {
-    const show = (value) => inspect(value, { depth: 4, breakLength: Infinity });
+    const show = (value) => inspect(value, { depth: 5, breakLength: Infinity });
     const differ = (a, b) => !Object.is(a, b) && show(a) !== show(b);
     if (list.length !== actual[i].length)
       return `${['result', ...'abcd'][i]} has ${actual[i].length} elements, and JavaScript gives ${list.length}`;

@@ -5,6 +5,7 @@ export * from './index';
 // The formats that the compiler writes.
 export * from './artifact';
 export * from './loops/format';
+export { methodDigest, methodMark, wordsOf } from './loops/methods';
 export { philoxIn } from './philox';
 
 export { readNote, writeNote } from './cache/notes';

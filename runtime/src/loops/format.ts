@@ -108,6 +108,7 @@ export const EACH = '[]';
 export interface FlatRows {
   /** The length of each row, and then its start. */
   table: Int32Array;
+  longest: number;
   /** The distance from one start to the next. */
   width(): number;
   /** -1 if there is no such element. */
@@ -116,16 +117,45 @@ export interface FlatRows {
   cover(firstRow: number, lastRow: number, first: number, last: number): void;
 }
 
+/** How a method is recognised: see methods.ts. */
+export interface MethodPrint {
+  /** Of its text as it is written, and as a bundler prints it. */
+  digests: number[];
+  words: string[];
+}
+
+export interface KnownMethods {
+  name: string;
+  kind: 'value' | 'get' | 'set';
+  /** Any prototype of the object may have it, as for `super`. */
+  isInherited?: boolean;
+  /** With none, it is the built-in method of an array. One that `isHeld` must also be the very one that its holder has. */
+  methods: (MethodPrint & { isHeld?: boolean })[];
+}
+
 /** What a loop's program calls. A guard that fails throws, and the original loop runs. `text` names what was tested. */
 export interface Host {
   scalar(value: unknown, text: string): unknown;
   member(object: unknown, name: string): unknown;
+  /** From now on, an object's member `step` is the position of its method among these, or -1. */
+  methods(step: string, known: KnownMethods, holders: unknown[]): void;
   /** The member at `names` of each record in an array, as numbers or as codes. It is the same array each time. */
   column(array: unknown, names: string[], coded: boolean, text: string): Float64Array;
   /** The same for members that are arrays, and for the elements themselves if there are no `names`. */
   rows(array: unknown, names: string[], text: string): FlatRows;
   /** A kernel may store up to this column, which makes ordinary rows longer. With `isSure`, it does. */
   room(rows: FlatRows, last: number, isSure: boolean): void;
+  /** An array with `count` new rows from `first` on, which go into `array` at the end. Each has a length, or that of another row with its index. */
+  newRows(
+    text: string,
+    array: unknown,
+    first: unknown,
+    count: number,
+    length: unknown,
+    type: ArrayType,
+    isPushed: boolean,
+    fill?: number | boolean,
+  ): unknown[];
   /** An array of the same type that only the device has. It is the same one for the same arguments. */
   scratch(like: unknown, length: number, text: string): unknown;
   /** An array of `ABSENT`. What the loop stores in it is pushed to `array` at the end, in order. */

@@ -1,8 +1,9 @@
 // The arrays of records in one run of a loop. Each member that the loop uses is gathered into a column
 // of doubles, which is an array like any other until its changes go back into the objects.
-import { ABSENT, EACH, FALSY } from './format';
+import { ABSENT, EACH, FALSY, type KnownMethods } from './format';
 import { iteratesPlainly } from '../memory/iterators';
 import { decline, Guards, isPlainMember, typeOfArray } from './guards';
+import { MethodTest } from './methods';
 import type { Mirror } from './mirrors';
 import { Rows } from './rows';
 
@@ -17,8 +18,6 @@ const isObject = (value: unknown): value is Owner => typeof value === 'object' &
 const isRecord = (value: unknown): value is Owner => isObject(value) && !ArrayBuffer.isView(value);
 
 const isItem = (name: string): boolean => /^[-\d]/.test(name);
-
-const NO_ROWS: unknown[] = [];
 
 const withPrototypes = (object: unknown): unknown[] =>
   object ? [object, ...withPrototypes(Object.getPrototypeOf(object))] : [];
@@ -43,6 +42,8 @@ export class Member {
     readonly name = '',
     /** Its values are the elements of these, which are its owner's. */
     readonly rows?: Rows,
+    /** Its values are what this finds. */
+    private readonly test?: MethodTest,
   ) {}
 
   get length(): number {
@@ -55,7 +56,10 @@ export class Member {
   }
 
   private of(owner: unknown): unknown {
-    const { name } = this;
+    const { name, test } = this;
+    // A method may come from a prototype, which may be a record too.
+    this.isInherited ||= !!test;
+    if (test) return test.positionOf(owner);
     if (name === 'length' && Array.isArray(owner) && iteratesPlainly(owner)) return owner.length;
     // An item may stand for a part of a destructuring.
     if (
@@ -106,6 +110,7 @@ export class Records extends Guards {
   protected readonly roots = new Map<unknown, Member>();
   /** The objects of which the host has read a member, by its name. */
   protected readonly read = new Map<string, Set<unknown>>();
+  private readonly tests = new Map<string, MethodTest>();
   private readonly codes = new Map<unknown, number>(FALSY.map((value, i) => [value, -1 - i]));
   private readonly truthy: unknown[] = [undefined];
 
@@ -114,9 +119,15 @@ export class Records extends Guards {
     super();
   }
 
-  override member(object: unknown, name: string): unknown {
+  methods(step: string, known: KnownMethods, holders: unknown[]): void {
+    this.tests.set(step, new MethodTest(known, holders));
+  }
+
+  override member(object: unknown, step: string): unknown {
+    const test = this.tests.get(step);
+    const name = test?.known.name ?? step;
     this.read.set(name, (this.read.get(name) ?? new Set()).add(object));
-    return super.member(object, name);
+    return test ? test.positionOf(object) : super.member(object, name);
   }
 
   protected isMeasured(array: unknown): boolean {
@@ -144,30 +155,32 @@ export class Records extends Guards {
     return this.numberFor(value, true);
   }
 
-  private memberAt(array: unknown[], names: string[], text: string): Member {
-    if (!this.roots.has(array)) {
+  /** What is no array has no elements, which does no harm if the loop never comes to them. */
+  private memberAt(given: unknown, names: string[], text: string): Member {
+    const [key, array] = Array.isArray(given) ? [given, given] : [text, []];
+    if (!this.roots.has(key)) {
       typeOfArray(array, text);
-      this.roots.set(array, new Member(array));
+      this.roots.set(key, new Member(array));
     }
     return names.reduce((owner, name, depth) => {
       if (!owner.members.has(name)) {
         const steps = names.slice(0, depth).map((step) => (step === EACH ? step : `.${step}`));
         const path = text + EACH + steps.join('');
         const rows = name === EACH ? new Rows(owner.values, path, this.rooms.get(path)) : undefined;
-        this.members.push(new Member(array, owner, name, rows));
+        const test = this.tests.get(name);
+        this.members.push(new Member(array, owner, test?.known.name ?? name, rows, test));
         owner.members.set(name, this.members.at(-1)!);
       }
       return owner.members.get(name)!;
-    }, this.roots.get(array)!);
+    }, this.roots.get(key)!);
   }
 
-  /** What is no array has no rows, which does no harm if the loop never comes to them. */
   rows(array: unknown, names: string[], text: string): Rows {
-    return this.memberAt(Array.isArray(array) ? array : NO_ROWS, [...names, EACH], text).rows!;
+    return this.memberAt(array, [...names, EACH], text).rows!;
   }
 
   column(array: unknown, names: string[], coded: boolean, text: string): Float64Array {
-    if (!Array.isArray(array)) decline(`${text} is not an array of objects`);
+    if (!Array.isArray(array) && isObject(array)) decline(`${text} is not an array of objects`);
     const member = this.memberAt(array, names, text);
     const column = (member.columns[+coded] ??= this.gather(member, coded));
     this.columns.set(column, [member, coded]);

@@ -8,7 +8,7 @@ import { hullOf, NOTHING, type Stretch } from './mirrors';
 
 /** Padding may make the flat array so many times as long. Any short one may have more. */
 const MOST_PADDING = 4;
-const SHORT = 1 << 16;
+export const SHORT = 1 << 16;
 
 const typeOfRow = (row: unknown): ArrayType | undefined =>
   Array.isArray(row) ? 'array' : elementOf(row);
@@ -59,6 +59,13 @@ export class Rows extends Gathered implements FlatRows {
 
   width(): number {
     return this.isPadded ? this.longest : decline(`the rows ${this.name} are too uneven`);
+  }
+
+  /** As it is, with no room. */
+  lengthOf(row: number): number {
+    return typeOfRow(this.all[row])
+      ? (this.all[row] as Numbers).length
+      : decline(`row ${row} of ${this.name} is no array`);
   }
 
   indexOf(row: unknown, column: unknown): number {

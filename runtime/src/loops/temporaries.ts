@@ -1,8 +1,8 @@
-// The arrays that a loop's program makes for one run: a copy of a scratch array for each iteration, and the slots
+// The arrays that a loop's program makes for one run: a copy of a scratch array for each iteration, new rows, and the slots
 // of what is pushed. It also tests that nothing else sees an ordinary array change.
 import { classOf } from '../memory/elements';
-import { ABSENT } from './format';
-import { decline, typeOfArray } from './guards';
+import { ABSENT, type ArrayType } from './format';
+import { decline, typeOfArray, type Numbers } from './guards';
 import { hullOf, lengthOf, type Mirror } from './mirrors';
 import { checkOverlaps, type Use } from './overlaps';
 import { Records, withLength } from './records';
@@ -18,6 +18,45 @@ export class Temporaries extends Records {
   protected readonly pushed = new Map<unknown[], { slots: Float64Array; text: string }>();
   /** A loop on the host asks for the same one in each round. */
   private readonly scratches = new Map<unknown, Map<number, unknown>>();
+
+  /** By the array that they are for. */
+  private readonly made = new Map<unknown[], { rows: unknown[]; first: number; text: string }>();
+
+  newRows(
+    text: string,
+    array: unknown,
+    given: unknown,
+    count: number,
+    length: unknown,
+    type: ArrayType,
+    isPushed: boolean,
+    fill?: number | boolean,
+  ): unknown[] {
+    const first = this.whole(given, `the first row of ${text}`);
+    if (!Array.isArray(array) || !Object.isExtensible(array))
+      decline(`${text} is not an ordinary array that can grow`);
+    if (
+      isPushed
+        ? this.member(array, 'push') !== [].push || array.length !== first
+        : first < 0 || first > array.length + count
+    )
+      decline(`the first new row of ${text} is number ${first}, and its length is ${array.length}`);
+    if (this.made.has(array)) decline(`${text} gets rows under two names`);
+    const rows = new Array<unknown>(first + count);
+    for (let i = first; i < rows.length; i++) {
+      const size = length instanceof Rows ? length.lengthOf(i) : length;
+      if (!(this.whole(size, `the length of a row of ${text}`) >= 0))
+        decline(`a row of ${text} has a negative length`);
+      rows[i] = this.newRow(type, size as number, fill, rows[i - 1] as Numbers | undefined);
+    }
+    this.made.set(array, { rows, first, text });
+    return rows;
+  }
+
+  protected newRow(type: ArrayType, length: number, fill: unknown, _previous?: Numbers): Numbers {
+    const row = (type === 'array' ? new Array(length) : new (classOf(type))(length)) as number[];
+    return fill === undefined ? row : row.fill(fill as number);
+  }
 
   scratch(like: unknown, length: number, text: string): unknown {
     if (length <= 0) return new Float64Array(0);
@@ -47,6 +86,8 @@ export class Temporaries extends Records {
 
   /** The step that cannot fail, which follows the slots' way back from the device. */
   protected pushAll(): void {
+    for (const [array, { rows, first }] of this.made)
+      for (let i = first; i < rows.length; i++) array[i] = rows[i];
     for (const [array, { slots }] of this.pushed)
       for (let i = 0; i < slots.length; i++) if (slots[i] !== ABSENT) array.push(slots[i]);
   }
@@ -88,6 +129,14 @@ export class Temporaries extends Records {
     for (const [array, { text }] of this.pushed)
       if (mirrors.has(array) || this.isMeasured(array) || this.isGathered(array))
         decline(`${text} is pushed to, and also used in another way`);
+    for (const [array, { rows, text }] of this.made) {
+      const isRead = [...this.read].some(
+        ([name, owners]) =>
+          owners.has(array) && (name === 'length' ? rows.length > array.length : name !== 'push'),
+      );
+      if (isRead || mirrors.has(array) || this.pushed.has(array) || this.isGathered(array))
+        decline(`${text} gets new rows, and is also used in another way`);
+    }
     for (const { array, name, length, changed } of mirrors.values()) {
       if (!Array.isArray(array) || changed[0] >= changed[1]) continue;
       if (length > array.length && this.isMeasured(array))

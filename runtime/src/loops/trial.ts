@@ -5,16 +5,17 @@ import { classNameOf, MAX_LENGTH } from '../memory/elements';
 import type { Steps } from '../steps';
 import {
   ABSENT,
+  type ArrayType,
   type Host,
   type LoopSpec,
   type LoopVersion,
   type Reach,
   type Rounds,
 } from './format';
-import { decline, Declined, elementAt, Gathered, type Elements } from './guards';
+import { decline, Declined, elementAt, Gathered, type Elements, type Numbers } from './guards';
 import { lengthOf, Mirror, Mirrors } from './mirrors';
 import { withLength, type Member } from './records';
-import type { Rows } from './rows';
+import { SHORT, type Rows } from './rows';
 import { Temporaries } from './temporaries';
 
 /** Takes the first, middle and last round, with Simpson's weights. A loop of unknown length gets one. */
@@ -117,6 +118,16 @@ export class Trial extends Temporaries implements Host {
     return this.emptySlots(length);
   }
 
+  /** Only their lengths count, so equal ones are one. */
+  protected override newRow(
+    type: ArrayType,
+    length: number,
+    _: unknown,
+    previous?: Numbers,
+  ): Numbers {
+    return previous?.length === length ? previous : super.newRow(type, length, undefined);
+  }
+
   protected override emptySlots(length: number): Float64Array {
     return withLength(new Float64Array(0), length);
   }
@@ -175,6 +186,9 @@ export class Trial extends Temporaries implements Host {
   /** The first that takes these arrays. */
   choose(versions: LoopVersion[]): LoopVersion {
     this.mirrors.checkSeparate();
+    for (const { rows } of this.members)
+      if (rows && rows.room * rows.all.length > Math.max(MOST_SPARSE * this.work, SHORT))
+        decline(`${rows.name} would be mostly holes`);
     const mirrors = [...this.mirrors.all.values()];
     for (const test of this.postponed) test();
     for (const { array, length, name } of mirrors)

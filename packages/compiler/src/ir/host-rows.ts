@@ -2,9 +2,10 @@
 // `CELLS`. The operation `cellOf` gives an index into that, and faults unless the row has such a column.
 //
 //   m[i][j]      =>      m[][][cellOf(i, j, m[][])]
+import type { ArrayType } from '@superstep/runtime';
 import { isAny, raw } from './formulas';
 import { CELLS, columnArray, columnIn, hostArray, member, TABLE, WIDTH, type Column } from './host';
-import type { ArrayVariable, Const, Expr, Op } from './nodes';
+import type { ArrayVariable, Const, Expr, Load, Op, Span } from './nodes';
 
 /** The elements of the rows that a column holds. */
 export const cellsOf = ({ array, names }: Column): ArrayVariable =>
@@ -30,3 +31,32 @@ export const tableOf = ({ args }: Op): ArrayVariable => hostArray(member(args[2]
 /** From the outermost. */
 export const subscriptsOf = (index: Expr): Expr[] =>
   isAny(index, 'cellOf') ? [...subscriptsOf(index.args[0]), index.args[1]] : [index];
+
+/** The elements of the rows, if this reads the length of one. */
+export function measuredBy({ array: { source } }: Load): Expr | undefined {
+  const column = source && columnIn(source);
+  if (column?.names.at(-1) !== 'length') return undefined;
+  return cellsOf({ array: column.array, names: column.names.slice(0, -1) }).source;
+}
+
+/** This step of a path leads from an array to the rows that a loop makes for it: see frontend/region/new-rows.ts. */
+export const NEW = '[new]';
+const MADE = '[made]';
+
+export interface Making {
+  type: ArrayType;
+  /** The code of what each element starts as. */
+  fill?: string;
+  isPushed: boolean;
+}
+
+/** A store of a length to an element of this step stands for putting a new row there. */
+export const madeStep = (making: Making): string => MADE + JSON.stringify(making);
+
+export function makingIn(path: Expr): Making | undefined {
+  const step = isAny(path, 'member') ? (path.args[1] as Const).text! : '';
+  return step.startsWith(MADE) ? JSON.parse(step.slice(MADE.length)) : undefined;
+}
+
+/** The places of the stores that stand for a `push` to a new row. */
+export const rowPushes = new WeakSet<Span>();

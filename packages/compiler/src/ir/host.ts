@@ -65,6 +65,14 @@ export const standIn = (name: string, element?: ReturnType<typeof elementIn>): V
   outer: { counts: false, elementAt: () => element },
 });
 
+/** One for a path, whose types it has. */
+export function standInFor(path: Expr, name: string): Variable {
+  const [{ outer }, steps] = pathOf(path)!;
+  const elementAt = (members: string[]): ReturnType<typeof elementIn> =>
+    outer?.elementAt([...steps, ...members]);
+  return { ...local(name), outer: { counts: false, elementAt } };
+}
+
 /** This step of a path is no member. A store to its element 0 stands for a call of `push`. */
 export const PUSHED = '[pushed]';
 
@@ -76,6 +84,12 @@ export const CODE = '[code]';
 export const CELLS = '[cells]';
 export const WIDTH = '[width]';
 export const TABLE = '[table]';
+
+/** Nor is this, which gives the position of an object's method among those that are compiled in. */
+export const methodStep = (name: string, number: number): string => `[method ${number}] ${name}`;
+
+export const methodIn = (step: string): string | undefined =>
+  /^\[method \d+] (.*)/s.exec(step)?.[1];
 
 export interface Column {
   array: Expr;

@@ -204,6 +204,8 @@ export const OPS = {
   codeOf: special(1),
   /** (row, column, cells): an index into an array of arrays. See host-rows.ts. */
   cellOf: special(3),
+  /** For the host: the operands of `Host.newRows`, with the code of the last. */
+  newRows: special(7),
   /** For the host: an array of so many elements, like the first operand, that only the device has. */
   scratchFor: special(2),
   /** For the host: so many empty slots. What is stored in them is pushed to the first operand at the end. */

@@ -1,6 +1,7 @@
 // The code that an offloaded run of loops adds to its module. The original loops stay, behind a test.
 import { LOOP_FORMAT, type LoopSpec } from '@superstep/runtime';
 import { readFirstIn } from '../analysis/liveness';
+import { marksFor } from '../frontend/region/methods/fingerprint';
 import type { Variable } from '../ir/nodes';
 import { storedIn } from '../ir/uses';
 import { nameOfArray, printExpression } from '../output/expressions';
@@ -97,7 +98,7 @@ export function wrappersOf(region: Region, loop: string): WrappedStatement[] {
   const { statements, inputs, work, awaits } = region;
   const [outcome, amount] = [`${loop}_outcome`, `${loop}_work`];
   const inputOf = (variable: Variable): string => inputCode(region, variable, loop);
-  const call = `${awaits ? 'await ' : ''}${loop}.run(${amount}, [${inputs.map(inputOf).join(', ')}])`;
+  const call = `${awaits ? 'await ' : ''}${loop}.run(${amount}, [${inputs.map(inputOf).join(', ')}]${marksFor(statements[0])})`;
   const counted = printExpression(work, (part) =>
     part.kind === 'read' ? inputOf(part.variable) : undefined,
   );

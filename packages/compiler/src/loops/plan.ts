@@ -13,7 +13,7 @@ import { loadedIn, statementsIn } from '../ir/uses';
 import { bodiesOf, isLoop } from '../ir/walk';
 import { nameOfArray } from '../output/expressions';
 import type { ParallelNest } from '../schedule/loops/index';
-import { HostPrinter } from './program';
+import { HostPrinter, methodText } from './program';
 import type { LoopKernel, Region, Simplified } from './region';
 
 /** What the build decided for one loop. */
@@ -86,7 +86,9 @@ export function obstaclesIn(
   return found;
 }
 
-function columnGuard(array: ArrayVariable, isWritten: boolean): string {
+function columnGuard(region: Region, array: ArrayVariable, isWritten: boolean): string {
+  const method = methodText(region, array.source!);
+  if (method) return `${nameOfArray(array)} is ${method}`;
   const kind = columnIn(array.source!)!.coded ? 'no getter' : 'a number, and no getter';
   const alone = isWritten ? '; it can be assigned, and nothing else leads to it' : '';
   return `${nameOfArray(array)} is ${kind}${alone}`;
@@ -120,7 +122,7 @@ function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
     guards: [
       ...arrays.flatMap(({ array, writes }, i) =>
         isColumn(array)
-          ? columnGuard(array, writes)
+          ? columnGuard(region, array, writes)
           : isCells(array)
             ? rowsGuard(array, typesOf(i), writes)
             : isGathered(array.source!)

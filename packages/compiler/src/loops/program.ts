@@ -17,6 +17,8 @@ import { isCells, rowsIn } from '../ir/host-rows';
 import type { ArrayVariable, Const, Expr, For, Label, Loop, Stmt, Variable } from '../ir/nodes';
 import type { OpName } from '../ir/ops';
 import { statementsIn } from '../ir/uses';
+import { isMethodGuard } from '../lower/region/method-guards';
+import type { MethodTest } from '../lower/region/methods';
 import { getOrInsert } from '../maps';
 import { isSlots } from '../optimise/loops/pushes';
 import { printExpression, type Special } from '../output/expressions';
@@ -43,6 +45,12 @@ function mayOverlap(pair: ArrayVariable[]): boolean {
   );
   return a === b;
 }
+
+/** What a path that ends in a method must lead to. Undefined for any other. */
+export const methodText = ({ crossings }: Region, path: Expr): string | undefined =>
+  crossings.methods.find(
+    ({ step }) => isAny(path, 'member') && step === (path.args[1] as Const).text,
+  )?.text;
 
 /** Names that are the same in every build, and clash with nothing. */
 class LocalNames {
@@ -89,6 +97,7 @@ export class HostPrinter {
         ([variable, assumption]) =>
           `host.helper(${this.names.of(variable)}, ${javaScriptOf(assumption)});`,
       ),
+      ...region.crossings.methods.map((test) => this.methods(test)),
       ...region.crossings.held.map(({ variable, candidates, choice }) =>
         this.require(
           raw('ge', read(choice), literal(0)),
@@ -99,6 +108,17 @@ export class HostPrinter {
       `return [${outputs.map((variable) => this.names.of(variable)).join(', ')}];`,
     ];
     this.text = `${awaits ? 'async ' : ''}(host, inputs) => {\n${lines.join('\n')}\n}`;
+  }
+
+  private methods({ step, name, kind, isInherited, methods }: MethodTest): string {
+    const prints = methods.map(({ digests, words, holder }) => ({
+      digests,
+      words,
+      isHeld: holder && true,
+    }));
+    const holders = methods.map(({ holder }) => (holder ? this.js(holder) : 'null'));
+    const known = javaScriptOf({ name, kind, isInherited, methods: prints });
+    return `host.methods(${javaScriptOf(step)}, ${known}, [${holders.join(', ')}]);`;
   }
 
   private positionOf(array: ArrayVariable): number {
@@ -146,8 +166,8 @@ export class HostPrinter {
     return `host.${guard}(${this.js(expr)}, ${quoted(expr)})`;
   }
 
-  private require(test: Expr, text = printExpression(test)): string {
-    this.guards.add(text);
+  private require(test: Expr, text = printExpression(test), inPlan = text): string {
+    this.guards.add(inPlan);
     return `host.require(${this.js(test)}, ${javaScriptOf(text)});`;
   }
 
@@ -321,6 +341,15 @@ export class HostPrinter {
 
   private list(body: Stmt[]): string[] {
     return body.flatMap((stmt) => {
+      if (isMethodGuard(stmt)) {
+        const [position] = stmt.test.args;
+        const [name, method] = [printExpression(position), methodText(this.region, position)];
+        return this.require(
+          raw('ge', position, literal(0)),
+          `${name} to be ${method}`,
+          `${name} is ${method}`,
+        );
+      }
       switch (stmt.kind) {
         case 'assign':
           return [this.assign(stmt.variable, stmt.value)];

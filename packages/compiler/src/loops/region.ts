@@ -28,6 +28,7 @@ import type { TypesOf } from '../lower/outline/statements';
 import { checkNothings } from '../lower/region/codes';
 import { specialiseRegion, type Crossings } from '../lower/region/index';
 import { countRegionLoops } from '../optimise/loops/count';
+import { hoistNewRows, makesRows } from '../optimise/loops/new-rows';
 import { withOptionalInputs } from '../optimise/loops/optional';
 import { numberPushes, pushedIn } from '../optimise/loops/pushes';
 import { simplifyLoops } from '../optimise/loops/simplify';
@@ -116,6 +117,7 @@ export function simplifiedOf(
   );
   const wanted = new Set(outputs);
   let plain = simplifyLoops(counted, wanted);
+  if (makesRows(plain)) plain = hoistNewRows(plain);
   if (pushedIn(plain).length > 0) plain = simplifyLoops(numberPushes(plain), wanted);
   plain = prune(plain, wanted).body;
   checkNothings(plain);

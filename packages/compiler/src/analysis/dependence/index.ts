@@ -209,6 +209,14 @@ export const guardsFor = (nest: Nest, needs: Poly[]): Guard[] =>
 export const mayConflict = (a: Access, b: Access): boolean =>
   (a.node.kind === 'store' || b.node.kind === 'store') && a.node.array === b.node.array;
 
+/** Whether they are in different arms of a test that is the same for all iterations. */
+const areExclusive = (nest: Nest, a: Access, b: Access): boolean =>
+  a.conditions.some(
+    ([test, holds]) =>
+      nest.isInvariant(test) &&
+      b.conditions.some(([other, also]) => also !== holds && keyOf(other) === keyOf(test)),
+  );
+
 /** The guards under which two accesses never meet in different iterations. Undefined if there are none. */
 export function separate(
   nest: Nest,
@@ -216,6 +224,7 @@ export function separate(
   b: Access,
   question: Question,
 ): Guard[] | undefined {
+  if (areExclusive(nest, a, b)) return [];
   const pair = new Pair(nest, [a, b]);
   for (const subscripts of pair.ofRows())
     if (!pair.mayMeet(subscripts, question)) return guardsFor(nest, subscripts.needs);

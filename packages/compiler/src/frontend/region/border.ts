@@ -39,7 +39,7 @@ export class Border {
     private readonly skipped: ReadonlySet<t.Node>,
   ) {}
 
-  private name(name: string, reassigned: boolean): js.Name {
+  name(name: string, reassigned: boolean): js.Name {
     const declaration = reassigned ? 'other' : 'const';
     return getOrInsert(this.names, name, () => ({ name, declaration, reassigned, at: this.at }));
   }
@@ -106,7 +106,7 @@ export class Border {
     return from(0);
   }
 
-  private isFromOutside(path: NodePath): boolean {
+  isFromOutside(path: NodePath): boolean {
     if (path.isMemberExpression({ computed: false }))
       return this.isFromOutside(unwrap(child(path, 'object')));
     const binding = path.isIdentifier() && path.scope.getBinding(path.node.name);

@@ -11,6 +11,7 @@ import { Builder, undefinedAt } from '../syntax/builder';
 import { RULES } from '../syntax/index';
 import { Border } from './border';
 import { holdsNeverMarker, markerOf } from './markers';
+import { NewRows } from './new-rows';
 import { checkScope, isImplicitGlobal } from './sloppy';
 import { fieldOf } from './surroundings';
 
@@ -27,12 +28,21 @@ function leaves(b: Builder, { type, label }: t.BreakStatement | t.ContinueStatem
   );
 }
 
+/** The `#name` of `this.#name`, if that is a field. */
+function privateFieldIn(path: NodePath): string | undefined {
+  if (!path.isMemberExpression()) return undefined;
+  const { object, property } = path.node;
+  const name = property.type === 'PrivateName' && `#${property.id.name}`;
+  return name && object.type === 'ThisExpression' && fieldOf(path, name) ? name : undefined;
+}
+
 /** `skipped` are the functions not to compile in, of those that a variable may hold. */
 export function outline(statements: NodePath[], skipped: ReadonlySet<t.Node>): Outlined {
   const [first, last] = [statements[0], statements.at(-1)!].map(({ node }) => spanOf(node));
   const at = { start: first.start, end: last.end };
   const markers = new Map<Span, LoopMarker>();
   const border = new Border(statements, at, skipped);
+  const rows = new NewRows(border);
   for (const statement of statements) {
     checkScope(statement);
     if (holdsNeverMarker(statement))
@@ -48,20 +58,11 @@ export function outline(statements: NodePath[], skipped: ReadonlySet<t.Node>): O
       if (path.isThisExpression()) return border.receiver('this', path);
       if (path.isIdentifier() && isImplicitGlobal(path)) return border.global(path);
       if (path.isCallExpression()) return border.heldCall(b, path) ?? RULES.value(b, path);
-      if (!path.isMemberExpression() || path.node.property.type !== 'PrivateName')
-        return RULES.value(b, path);
-      const name = `#${path.node.property.id.name}`;
-      if (path.node.object.type !== 'ThisExpression' || !fieldOf(path, name))
-        refuseAt(
-          [
-            `\`${name}\` is private, and not a field of \`this\``,
-            'Read it into a variable before the loop.',
-          ],
-          path,
-        );
-      return border.receiver(`this.${name}`, path);
+      const field = privateFieldIn(path);
+      return field ? border.receiver(`this.${field}`, path) : RULES.value(b, path);
     },
     effect(b, path) {
+      if (rows.effect(b, path)) return;
       if (!path.isCallExpression() || !border.push(b, path)) RULES.effect(b, path);
     },
     statement(b, path) {
@@ -75,6 +76,7 @@ export function outline(statements: NodePath[], skipped: ReadonlySet<t.Node>): O
           ],
           path,
         );
+      if (rows.naming(b, path)) return;
       let inner = path;
       while (inner.isLabeledStatement()) inner = inner.get('body');
       const marker = inner.isLoop() && markerOf(inner);
@@ -85,7 +87,7 @@ export function outline(statements: NodePath[], skipped: ReadonlySet<t.Node>): O
   const body = builder.body(() => statements.forEach((statement) => builder.statement(statement)));
   const code: js.Code = {
     params: [],
-    body: border.around(body),
+    body: border.around([...rows.setup, ...body]),
     result: { body: [], value: undefinedAt(at) },
     returnsValue: false,
     mentions: builder.mentions,

@@ -64,7 +64,7 @@ const isBigintFormula = (node: t.Node): boolean =>
 
 export class Surroundings {
   readonly site: Site;
-  private readonly loop: NodePath;
+  readonly loop: NodePath;
 
   constructor(private readonly statements: NodePath[]) {
     [this.loop] = statements;

@@ -1,7 +1,7 @@
 // In a kernel an expression is a number. In a run of loops it may be any of the host's values.
 import { Refusal } from '../../diagnostics/refusal';
 import { isAny, raw } from '../../ir/formulas';
-import { hostArray, isPath, member } from '../../ir/host';
+import { CELLS, CODE, EACH, hostArray, isPath, member, methodIn } from '../../ir/host';
 import type { ArrayVariable, Expr, Op, Span, Stmt, Store, Variable } from '../../ir/nodes';
 import { changedIn, mentions, slotsOf } from '../../ir/uses';
 import { contains, hasLoad, someStatement } from '../../ir/walk';
@@ -34,7 +34,12 @@ export function refuseCopy(at: Span): never {
 export function storedInHost(cx: Lowering, value: Value, at: Span): Expr {
   if (value.kind === 'record')
     throw new Refusal(
-      ['it stores an object that it has made', 'Assign the members one by one.'],
+      value.tuple
+        ? [
+            'it stores an array that it has made',
+            'Make one row in each iteration of the outermost loop, as in `out[i] = []`, and store numbers in it.',
+          ]
+        : ['it stores an object that it has made', 'Assign the members one by one.'],
       at,
     );
   return asScalar(cx, orNothing(cx, value), at);
@@ -42,7 +47,7 @@ export function storedInHost(cx: Lowering, value: Value, at: Span): Expr {
 
 export function hostMember(object: Expr, name: string, at: Span): Expr {
   // The host would read an element that a device may have changed.
-  if (/^\d+$/.test(name) || name[0] === '[')
+  if (/^\d+$/.test(name) || [EACH, CODE, CELLS].includes(name) || methodIn(name))
     throw new Refusal(['it has a string for an index', 'Use a number.'], at);
   return { ...member(object, name), at };
 }

@@ -24,6 +24,8 @@ import { Specialiser } from '../specialise/index';
 import { runBody } from '../specialise/instances';
 import { MustInline, RegionCalls } from './calls';
 import { codeMembers } from './codes';
+import { hoistMethodGuards } from './method-guards';
+import type { MethodTest } from './methods';
 import { normalise } from './normalise';
 import { OuterNames } from './outer-names';
 import { splitRecords } from './records';
@@ -35,6 +37,7 @@ const OPTIONS: KernelOptions = { f64: true, strict: true, unchecked: false, fast
 export interface Crossings {
   globals: Set<Variable>;
   held: Held<Variable>[];
+  methods: MethodTest[];
   returned?: Variable;
   returns: Returned<Variable>[];
 }
@@ -78,7 +81,7 @@ function specialise(
   const { function: source, markers, border } = outline(statements, skipped);
   const { name, at } = source;
   const surroundings = new Surroundings(statements);
-  const names = new OuterNames(surroundings);
+  const names = new OuterNames(surroundings, border);
   const reporter = new Reporter(given.file, given.source, given.imported);
   const outside = new Outside(surroundings.site);
   const functions = keepsCalls(inlining) ? new Functions(inlined) : undefined;
@@ -116,7 +119,8 @@ function specialise(
     const [own] = [...names.variables].find(([, outer]) => outer === variable) ?? [];
     return !own || !(surroundings.isReadAfterwards(own) || readFirstIn(flat).has(variable));
   };
-  const body = codeMembers(splitRecords(flat, isOwn, at), isOwn);
+  const split = codeMembers(splitRecords(flat, isOwn, at), isOwn);
+  const body = names.methods.tests.size > 0 ? hoistMethodGuards(split) : split;
   if (definitions.length > 0) calls.checkReads(body);
   const changed = changedIn(body);
   const assigned = (test: (name: js.Name) => boolean): Set<Variable> =>
@@ -129,6 +133,7 @@ function specialise(
   const crossings: Crossings = {
     globals: new Set([...border.globals].map(variableOf)),
     held: [...border.held.values()].map((one) => ({ ...one, choice: variableOf(one.choice) })),
+    methods: [...names.methods.tests.values()],
     returned: border.returned && variableOf(border.returned),
     returns: border.returns.map((pieces) =>
       pieces.map((piece) => (typeof piece === 'string' ? piece : variableOf(piece))),
@@ -144,6 +149,7 @@ function specialise(
     checked: [
       ...names.helpers.keys(),
       ...names.constants,
+      ...names.methods.checked,
       ...crossings.held.map(({ choice }) => choice),
     ],
     helpers: names.helpers,

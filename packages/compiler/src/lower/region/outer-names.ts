@@ -5,6 +5,7 @@ import { Refusal } from '../../diagnostics/refusal';
 import { Problem } from '../../diagnostics/reporter';
 import { bindingOf } from '../../frontend/names';
 import { importedBy, isImmutable } from '../../frontend/outer';
+import type { Border } from '../../frontend/region/border';
 import type { Surroundings } from '../../frontend/region/surroundings';
 import { HERE, sourcesOf } from '../../frontend/sources';
 import { local, numberIn } from '../../ir/formulas';
@@ -14,6 +15,7 @@ import { getOrInsert } from '../../maps';
 import { Outside, type Lowering } from '../context';
 import { outerVariable } from '../specialise/outer';
 import type { Cell, Value } from '../values';
+import { HostMethods } from './methods';
 import type * as js from '../../ir/dynamic';
 
 /** With helpers inlined. The analysis takes more than linear time. */
@@ -40,9 +42,16 @@ export class OuterNames {
   /** The tables and lengths that are compiled in. Reading one throws if it is not set yet, as the loops would. */
   readonly constants = new Set<Variable>();
   private readonly folded = new Map<js.Name, Value | undefined>();
-  private hasUnmarked = false;
+  readonly methods: HostMethods;
+  /** Code with no marker has come from another of the project's files. */
+  hasUnmarked = false;
 
-  constructor(private readonly surroundings: Surroundings) {}
+  constructor(
+    private readonly surroundings: Surroundings,
+    border: Border,
+  ) {
+    this.methods = new HostMethods(this, border, surroundings.loop);
+  }
 
   variable(cx: Lowering, name: js.Name): Variable {
     const variable = getOrInsert(this.variables, name, () => ({
@@ -60,6 +69,14 @@ export class OuterNames {
 
   private visible(cx: Lowering, name: js.Name, at: Span): Variable {
     if (this.surroundings.site.sees(name.name, name)) return this.variable(cx, name);
+    if (this.surroundings.site.sees(name.name))
+      throw new Refusal(
+        [
+          `a function that it calls uses \`${name.name}\`, which is out of scope at the loop`,
+          'Pass it as an argument, or keep it in a member of the object.',
+        ],
+        at,
+      );
     throw new Refusal(
       [
         `a helper uses \`${name.name}\`, which another variable hides at the loop`,

@@ -13,7 +13,7 @@ import {
   replaced,
   type Column,
 } from '../../ir/host';
-import { cellOf, cellsOf } from '../../ir/host-rows';
+import { cellOf, cellsOf, makingIn, NEW } from '../../ir/host-rows';
 import type { Const, Expr, Load, Op, Span, Stmt, Store, Variable } from '../../ir/nodes';
 import { changedIn, loadedIn, mentions, partsIn, storedIn } from '../../ir/uses';
 import { bodiesOf, valuesBySlot, type Slot } from '../../ir/walk';
@@ -122,6 +122,11 @@ export class References {
       count = this.loaded.size;
       for (const [slot, values] of this.given)
         if (values.some((value) => this.isLoaded(value))) this.loaded.add(slot);
+    }
+    for (const { source } of storedIn(body).filter(({ source }) => makingIn(source!))) {
+      const [array] = (source as Op).args;
+      for (const one of [array, member(array, NEW)])
+        shapes.rows.add(this.shapeKey({ array: one, names: [] }));
     }
     const records = new Set(
       [

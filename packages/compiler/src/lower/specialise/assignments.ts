@@ -6,7 +6,8 @@ import type { Lowering } from '../context';
 import { copyInto } from '../objects/copies';
 import { elementPlace, indexable, placeOf, setPlace } from '../objects/elements';
 import { refer } from '../objects/records';
-import { hostPlace, isHostValue, pinned, storedInHost } from '../region/host-values';
+import { hostMemberPlace } from '../region/host-calls';
+import { isHostValue, pinned, storedInHost } from '../region/host-values';
 import { settled } from '../scalars';
 import { isExpr, type Place } from '../values';
 import { partsOf, scalarOf, valueAt, valueOf } from './expressions';
@@ -25,7 +26,8 @@ function memberPlace(cx: Lowering, target: js.Member | js.Index): Place {
     );
   if (typeof key !== 'string')
     return elementPlace(cx, indexable(cx, object, target.object.at, true), key, at);
-  if (isHostValue(cx, object)) return hostPlace(cx, object, key, at);
+  const isInherited = target.kind === 'member' && !!target.home;
+  if (isHostValue(cx, object)) return hostMemberPlace(cx, { object, name: key, isInherited, at });
   const home = target.kind === 'member' && target.home ? valueOf(cx, target.home) : undefined;
   return placeOf(
     () => memberOf(cx, object, key, at, home),

@@ -14,6 +14,7 @@ import { METHODS } from '../lists/source';
 import { arrayLiteral } from '../objects/collections';
 import { elementAt, forElement, indexable, isList } from '../objects/elements';
 import { getMember, itemsOf } from '../objects/records';
+import { callHostMethod } from '../region/host-calls';
 import { isHostValue } from '../region/host-values';
 import { asScalar, present } from '../scalars';
 import { isView, type Value } from '../values';
@@ -40,7 +41,7 @@ function callValue(
     throw new Refusal(
       [
         `it calls \`${name().slice(0, 40)}\`, which is neither a supported function of Math nor a helper that the build can see`,
-        'Declare the function in this project, and name it in the loop or in a call of the function around the loop. A method needs a type on its object.',
+        'Declare the function in this project, and name it in the loop or in a call of the function around the loop.',
       ],
       at,
     );
@@ -99,6 +100,9 @@ export function call(cx: Lowering, written: js.Call): Value {
       ),
     );
   }
+  const isInherited = callee.kind === 'member' && !!callee.home;
+  const ofHost = callHostMethod(cx, object, key, isInherited, args, at);
+  if (ofHost) return ofHost;
   const home = callee.kind === 'member' && callee.home ? valueOf(cx, callee.home) : undefined;
   const same = object.kind === 'record' && object.brands ? once() : args;
   const invoke = (one: Value): Value =>

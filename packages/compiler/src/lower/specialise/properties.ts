@@ -12,7 +12,8 @@ import { asGrowable, shorten } from '../objects/growable';
 import { requireObject } from '../objects/presence';
 import { getMember, setMember } from '../objects/records';
 import { lacks } from '../objects/variants';
-import { hostMember, isHostValue } from '../region/host-values';
+import { readHostMember } from '../region/host-calls';
+import { isHostValue } from '../region/host-values';
 import { asScalar, present, settled, truthy } from '../scalars';
 import { brandsOf } from '../shapes';
 import {
@@ -66,6 +67,7 @@ export function withOneBrand(
 }
 
 function ownMember(cx: Lowering, object: Value, name: string, at: Span, home?: Value): Value {
+  if (isHostValue(cx, object)) return readHostMember(cx, { object, name, isInherited: !!home, at });
   const found = propertyOf(cx, object, name, home);
   if (found?.get) return cx.call({ callee: found.get, receiver: object, args: [], at });
   if (found?.field) return staticField(cx, found, name, at);
@@ -80,7 +82,6 @@ function ownMember(cx: Lowering, object: Value, name: string, at: Span, home?: V
   if (object.kind === 'namespace') return namespaceMember(cx, object, name, at);
   if (present(cx, object).kind === 'never') return NEVER;
   if (object.kind === 'undeclared') return undeclaredMember(object, name);
-  if (isHostValue(cx, object)) return hostMember(object, name, at);
   if (name === 'buffer' && isList(object)) return bufferOf(cx, object, at);
   if (name === 'length') return sizeOfValue(cx, object, at);
   const fix = isList(object)

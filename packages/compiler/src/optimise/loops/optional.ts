@@ -7,8 +7,8 @@
 import { holdsBigints, isBigint } from '../../analysis/bigints';
 import { assign, read } from '../../ir/build';
 import { isAny, literal, raw } from '../../ir/formulas';
-import { distinct, elementIn, hostArray, isGathered, isPath, keyOf, standIn } from '../../ir/host';
-import type { ArrayVariable, Expr, Stmt, Variable } from '../../ir/nodes';
+import { distinct, hostArray, isGathered, isPath, keyOf, standInFor } from '../../ir/host';
+import type { ArrayVariable, Expr, Op, Stmt, Variable } from '../../ir/nodes';
 import { changedIn, isOpaque, mentions, partsIn } from '../../ir/uses';
 import { mapBodies, mapExpressions } from '../../ir/walk';
 import { getOrInsert } from '../../maps';
@@ -32,9 +32,19 @@ function mapInputs(body: Stmt[], visit: Visitor): Stmt[] {
       ? test.args.flatMap((part) => knownIf(part, holds))
       : [];
   };
+  /** What is gathered from a stand-in is empty. */
+  const gathered = (path: Expr, conditions: Expr[]): Expr => {
+    const [owner, step] = (path as Op).args;
+    return raw(
+      'member',
+      isGathered(owner) ? gathered(owner, conditions) : expression(owner, conditions),
+      step,
+    );
+  };
   const array = (given: ArrayVariable, conditions: Expr[]): ArrayVariable => {
-    const isPlain =
-      given.source && isFixed(given.source) && !isGathered(given.source) && !holdsBigints(given);
+    if (given.source && isGathered(given.source))
+      return hostArray(gathered(given.source, conditions));
+    const isPlain = given.source && isFixed(given.source) && !holdsBigints(given);
     const variable = isPlain && visit(given, conditions);
     return variable ? hostArray(read(variable)) : given;
   };
@@ -45,9 +55,9 @@ function mapInputs(body: Stmt[], visit: Visitor): Stmt[] {
         array: array(expr.array, conditions),
         index: expression(expr.index, conditions),
       };
+    if (isGathered(expr)) return gathered(expr, conditions);
     if (isPath(expr)) {
-      const variable =
-        isFixed(expr) && !isBigint(expr) && !isGathered(expr) && visit(expr, conditions);
+      const variable = isFixed(expr) && !isBigint(expr) && visit(expr, conditions);
       return variable ? read(variable) : expr;
     }
     if (expr.kind !== 'op') return expr;
@@ -95,11 +105,11 @@ export function withOptionalInputs(body: Stmt[]): Stmt[] {
     const isUsed = distinct(cases.map((all) => all.reduce((a, b) => raw('and', a, b)))).reduce(
       (a, b) => raw('or', a, b),
     );
-    const [value, spare, element] =
+    const [value, spare] =
       input.kind === 'array'
-        ? [input.source!, raw('scratchFor', literal(0), literal(0)), elementIn(input)]
+        ? [input.source!, raw('scratchFor', literal(0), literal(0))]
         : [input, literal(1)];
-    const variable = standIn(printExpression(value), element);
+    const variable = standInFor(value, printExpression(value));
     standIns.set(key, variable);
     before.push(assign(variable, raw('select', isUsed, value, spare), body[0].at));
   }

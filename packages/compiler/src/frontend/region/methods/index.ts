@@ -1,0 +1,136 @@
+// Which methods a call on an object from outside may mean. The classes that the source shows for the object come first.
+// Failing those, any method of that name will do, in the loop's file or in one of the project's that it imports.
+import type { Binding, NodePath } from '@babel/traverse';
+import { getOrInsert } from '../../../maps';
+import { importOf } from '../../imports';
+import { moduleOf, type Module } from '../../modules';
+import { areOfOneProject } from '../../sources';
+import { Evidence } from './evidence';
+import { fingerprintOf, type Fingerprint } from './fingerprint';
+import {
+  declaredAs,
+  definitionsIn,
+  lineOf,
+  ownerOfThis,
+  type Definition,
+  type MethodKind,
+  type Owner,
+} from './owners';
+
+/** An object, as the steps that lead to it from a variable, from an instance of a class, or else from `this`. */
+export interface Trail {
+  binding?: Binding;
+  owner?: Owner;
+  steps: string[];
+}
+
+export interface Method extends Definition {
+  print: Fingerprint;
+  /** For one that is not self-contained: a name at the loop that leads to it. It has none if no guard could tell it. */
+  holder?: Binding;
+}
+
+const isOf = (owner: Owner | undefined, base: Owner | undefined): boolean =>
+  !!owner && lineOf(owner).includes(base!);
+
+export class MethodSearch {
+  private readonly module: Module;
+  private readonly evidence = new Map<unknown, Map<string, Evidence>>();
+  private imported?: Module[];
+
+  constructor(private readonly loop: NodePath) {
+    this.module = moduleOf(loop)!;
+  }
+
+  private get bindings(): Binding[] {
+    return Object.values(this.loop.scope.getAllBindings());
+  }
+
+  /** A package's files are read only if the source names one of its classes. */
+  private get modules(): Module[] {
+    const { module } = this;
+    this.imported ??= this.bindings.flatMap((binding) => {
+      const { specifier = '' } = importOf(binding) ?? {};
+      if (specifier[0] !== '.') return [];
+      const declared = declaredAs(binding);
+      return (declared ? moduleOf(declared) : module.graph.load(specifier, module, 'values')) ?? [];
+    });
+    return [...new Set([module, ...this.imported])];
+  }
+
+  shownFor({ binding, owner, steps }: Trail): Evidence {
+    const known = getOrInsert(this.evidence, binding ?? owner, () => new Map<string, Evidence>());
+    return getOrInsert(known, steps.join(), () => {
+      const evidence = new Evidence();
+      if (binding) evidence.variable(binding, steps);
+      else evidence.instance(owner ?? ownerOfThis(this.loop), steps, true);
+      return evidence;
+    });
+  }
+
+  private definitionsOf(name: string, owners: Owner[]): Definition[] {
+    const homes = owners.flatMap(lineOf).map((owner) => moduleOf(owner)!);
+    return [...new Set([...this.modules, ...homes])].flatMap((module) =>
+      definitionsIn(module).all.filter((one) => one.name === name),
+    );
+  }
+
+  /** Another copy of its text could use other variables, so the guard compares it with the one that a name here leads to. */
+  private holderOf(
+    { owner, place, path }: Definition,
+    { captures }: Fingerprint,
+  ): Binding | undefined {
+    if (!owner || place === 'instance') return undefined;
+    if (captures.length > 0 && !areOfOneProject(moduleOf(path)!, this.module)) return undefined;
+    const lastsAsLong = ({ scope }: Binding): boolean =>
+      scope.path.isProgram() || owner.isDescendant(scope.path);
+    if (!captures.every(lastsAsLong)) return undefined;
+    const named = this.bindings.filter((binding) => {
+      const kinds = [binding.path.node, binding.path.parent] as { importKind?: string }[];
+      const isPackage = /^[^.]/.test(importOf(binding)?.specifier ?? '');
+      const mayLeadThere = !isPackage || !areOfOneProject(moduleOf(path)!, this.module);
+      return mayLeadThere && kinds.every(({ importKind }) => importKind !== 'type');
+    });
+    return (
+      named.find((binding) => declaredAs(binding) === owner) ??
+      named.find((binding) => place === 'prototype' && isOf(declaredAs(binding), owner))
+    );
+  }
+
+  /** What instances of these have under a name. With true for one, so may those of its subclasses. */
+  ofOwners(owners: Map<Owner, boolean>, name: string, kind: MethodKind): Method[] {
+    const all = this.definitionsOf(name, [...owners.keys()]);
+    const found = [...owners].flatMap(([owner, isOpen]) => {
+      const nearest = lineOf(owner).find((one) => all.some((other) => other.owner === one));
+      return all.filter(
+        (one) => (nearest && one.owner === nearest) || (isOpen && isOf(one.owner, owner)),
+      );
+    });
+    return this.methodsOf(found, kind);
+  }
+
+  /** Most members are data, so an accessor counts only if nothing else in sight has its name. */
+  byName(name: string, kind: MethodKind): Method[] {
+    const isData = (): boolean =>
+      name === 'length' || this.modules.some((module) => definitionsIn(module).data.has(name));
+    return kind !== 'value' && isData() ? [] : this.methodsOf(this.definitionsOf(name, []), kind);
+  }
+
+  private methodsOf(definitions: Definition[], kind: MethodKind): Method[] {
+    const methods = definitions
+      .filter((one) => one.kind === kind)
+      .map((one): Method => {
+        const print = fingerprintOf(one.path);
+        return {
+          ...one,
+          print,
+          holder: print.isSelfContained ? undefined : this.holderOf(one, print),
+        };
+      });
+    const keyOf = ({ print, path }: Method): unknown =>
+      print.isSelfContained ? print.digests[0] : path;
+    return methods.filter(
+      (one, i) => methods.findIndex((other) => keyOf(other) === keyOf(one)) === i,
+    );
+  }
+}

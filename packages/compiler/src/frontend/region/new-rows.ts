@@ -1,0 +1,235 @@
+// A row that a loop makes and puts into an array from outside. It becomes a row of a second array, `NEW`, and a
+// store to a marker says where it goes. optimise/loops/new-rows.ts has the host make all of them before the loop.
+//
+//   const row = [];                          const row = out.[new][i];  let count = 0
+//   row.push(x);                      =>     row[count++] = x
+//   out[i] = row;                            out.[made][i] = 0
+import type { Binding, NodePath } from '@babel/traverse';
+import type * as t from '@babel/types';
+import { constant } from '../../ir/build';
+import type * as js from '../../ir/dynamic';
+import { madeStep, NEW, rowPushes, type Making } from '../../ir/host-rows';
+import type { Span } from '../../ir/nodes';
+import { TYPED_ARRAYS } from '../declared';
+import { nameOf } from '../imports';
+import { child, children, spanOf, unwrap } from '../parse';
+import { assignTo } from '../syntax/assignments';
+import type { Builder } from '../syntax/builder';
+import { bind, destructure } from '../syntax/patterns';
+import type { Border } from './border';
+
+interface Fresh extends Omit<Making, 'isPushed'> {
+  length?: NodePath;
+  items?: NodePath[];
+}
+
+/** `array[index] = value`, or with no index `array.push(value)`. */
+interface Placing {
+  array: NodePath;
+  index?: NodePath;
+  value: NodePath;
+}
+
+interface Row {
+  placing: Placing;
+  fresh: Fresh;
+  length: js.Expr;
+  /** Of the elements that have been pushed, if it starts empty. */
+  count?: js.Read;
+}
+
+const whole = (value: number, at: Span): js.Expr => ({ ...constant(value, 'any'), at });
+
+const methodCall = (path: NodePath, name: string): [NodePath, NodePath[]] | undefined => {
+  const callee = path.isCallExpression() && unwrap(child(path, 'callee'));
+  if (!callee || !callee.isMemberExpression({ computed: false })) return undefined;
+  const args = children(path, 'arguments');
+  return nameOf(callee.node.property) === name && !args.some((one) => one.isSpreadElement())
+    ? [unwrap(child(callee, 'object')), args]
+    : undefined;
+};
+
+function constantIn({ node }: NodePath): string | undefined {
+  const isNegative = node.type === 'UnaryExpression' && node.operator === '-';
+  const bare = isNegative ? node.argument : node;
+  const isLiteral =
+    bare.type === 'NumericLiteral' || (bare.type === 'BooleanLiteral' && !isNegative);
+  const text = isLiteral
+    ? String(bare.value)
+    : /^(Infinity|NaN)$/.exec(bare.type === 'Identifier' ? bare.name : '')?.[0];
+  return text && (isNegative ? `-${text}` : text);
+}
+
+function freshIn(wrapped: NodePath): Fresh | undefined {
+  const path = unwrap(wrapped);
+  if (path.isArrayExpression()) {
+    const items = children(path, 'elements');
+    return items.every((one) => one.isExpression()) ? { type: 'array', items } : undefined;
+  }
+  const [made, [value, ...more]] = methodCall(path, 'fill') ?? [path, []];
+  const fill = value && constantIn(value);
+  if (
+    (made !== path && (!fill || more.length > 0)) ||
+    !(made.isNewExpression() || made.isCallExpression())
+  )
+    return undefined;
+  const name = nameOf(made.node.callee) ?? '';
+  const type = name === 'Array' ? 'array' : made.isNewExpression() && TYPED_ARRAYS.get(name);
+  const [length, ...others] = children(made, 'arguments');
+  if (!type || path.scope.getBinding(name) || others.length > 0 || length?.isSpreadElement())
+    return undefined;
+  return length ? { type, length, fill } : { type, items: [] };
+}
+
+const sameCode = (a: t.Node, b: t.Node): boolean =>
+  a.type === 'MemberExpression' && b.type === 'MemberExpression'
+    ? a.computed === b.computed && sameCode(a.object, b.object) && sameCode(a.property, b.property)
+    : a.type === b.type &&
+      (a.type === 'ThisExpression' || (a.type === 'Identifier' && a.name === nameOf(b)));
+
+export class NewRows {
+  /** The rows that have a variable, and those that are made where they are placed. */
+  private readonly named = new Map<Binding, Row>();
+  private readonly placed: Row[] = [];
+  /** For each `push` of a row, how many it has pushed. */
+  private readonly counters = new Map<t.Node, js.Read>();
+
+  constructor(private readonly border: Border) {}
+
+  /** What must run before the loops. */
+  get setup(): js.Stmt[] {
+    return [...this.counters.values()].map(({ name, at }) => ({
+      kind: 'bind',
+      name,
+      value: whole(0, at),
+      at,
+    }));
+  }
+
+  private counter(at: Span): js.Read {
+    return {
+      kind: 'name',
+      name: { name: 'count', declaration: 'other', reassigned: true, at },
+      at,
+    };
+  }
+
+  private step(b: Builder, counter: js.Read): void {
+    const { at } = counter;
+    const value: js.Expr = { kind: 'op', op: 'add', args: [counter, whole(1, at)], at };
+    b.emit({ kind: 'assign', target: counter, value, at });
+  }
+
+  private placingIn(wrapped: NodePath): Placing | undefined {
+    const path = unwrap(wrapped);
+    const [array, [value, ...more]] = methodCall(path, 'push') ?? [undefined, []];
+    if (array && value && more.length === 0)
+      return this.border.isFromOutside(array) ? { array, value: unwrap(value) } : undefined;
+    const target = path.isAssignmentExpression({ operator: '=' }) && child(path, 'left');
+    if (!target || !target.isMemberExpression({ computed: true })) return undefined;
+    const [owner, index] = ['object', 'property'].map((key) => unwrap(child(target, key)));
+    return index.isIdentifier() && this.border.isFromOutside(owner)
+      ? { array: owner, index, value: unwrap(child(path, 'right')) }
+      : undefined;
+  }
+
+  private slotOf(b: Builder, { array, index }: Placing, step: string): js.Index {
+    const at = spanOf(array.node);
+    if (!index && !this.counters.has(array.node)) this.counters.set(array.node, this.counter(at));
+    const object: js.Expr = { kind: 'member', object: b.value(array), name: step, at };
+    return {
+      kind: 'index',
+      object,
+      index: index ? b.value(index) : this.counters.get(array.node)!,
+      at,
+    };
+  }
+
+  private store(b: Builder, object: js.Expr, index: js.Expr, value: js.Expr, at: Span): void {
+    b.emit({ kind: 'assign', target: { kind: 'index', object, index, at }, value, at });
+  }
+
+  private make(b: Builder, placing: Placing, fresh: Fresh): Row {
+    const at = spanOf(placing.value.node);
+    const { length, items = [] } = fresh;
+    items.forEach((item, i) => {
+      const value = b.pin(b.value(item));
+      this.store(b, this.slotOf(b, placing, NEW), whole(i, at), value, spanOf(item.node));
+    });
+    const count =
+      length || items.length > 0 || fresh.type !== 'array' ? undefined : this.counter(at);
+    if (count) b.emit({ kind: 'bind', name: count.name, value: whole(0, at), at });
+    return {
+      placing,
+      fresh,
+      count,
+      length: length ? b.pin(b.value(length)) : whole(items.length, at),
+    };
+  }
+
+  private place(b: Builder, { placing, fresh: { type, fill }, length }: Row): void {
+    const target = this.slotOf(b, placing, madeStep({ type, fill, isPushed: !placing.index }));
+    b.emit({ kind: 'assign', target, value: length, at: target.at });
+    if (!placing.index) this.step(b, this.counters.get(placing.array.node)!);
+  }
+
+  /** Whether a statement gives a variable such a row. It then translates that. */
+  naming(b: Builder, statement: NodePath): boolean {
+    const [only, ...more] = statement.isVariableDeclaration() ? statement.get('declarations') : [];
+    const own = statement.isExpressionStatement() ? child(statement, 'expression') : undefined;
+    const isAssignment = !!own?.isAssignmentExpression({ operator: '=' });
+    if (more.length > 0 || (!only?.node.init && !isAssignment)) return false;
+    const [id, value] = only
+      ? [child(only, 'id'), child(only, 'init')]
+      : [child(own!, 'left'), child(own!, 'right')];
+    const binding = id.isIdentifier() && id.scope.getBinding(id.node.name);
+    if (!binding) return false;
+    const atOnce = this.placingIn(value);
+    const later = (statement.inList ? statement.getAllNextSiblings() : []).flatMap((next) => {
+      const placing = next.isExpressionStatement() && this.placingIn(child(next, 'expression'));
+      return placing && placing.value.isIdentifier({ name: binding.identifier.name })
+        ? placing
+        : [];
+    });
+    const placing = atOnce?.index ? atOnce : later[0];
+    const fresh = placing && freshIn(placing === atOnce ? atOnce.value : value);
+    const isSetElsewhere = binding.constantViolations.some((one) => one !== only && one !== own);
+    if (!fresh || isSetElsewhere) return false;
+    const row = this.make(b, placing, fresh);
+    this.named.set(binding, row);
+    const slot = this.slotOf(b, placing, NEW);
+    destructure(b, id, slot, only ? bind : assignTo);
+    if (placing === atOnce) this.place(b, row);
+    return true;
+  }
+
+  private rowNamed(path: NodePath): Row | undefined {
+    return path.isIdentifier() ? this.named.get(path.scope.getBinding(path.node.name)!) : undefined;
+  }
+
+  /** Whether a statement's expression places such a row, or pushes to one. It then translates that. */
+  effect(b: Builder, path: NodePath): boolean {
+    const [list, values] = methodCall(path, 'push') ?? [];
+    const isPlaced = ({ placing: { array, index } }: Row): boolean =>
+      !!list?.isMemberExpression({ computed: true }) &&
+      sameCode(list.node.object, array.node) &&
+      (!index || sameCode(list.node.property, index.node));
+    const count = list && (this.rowNamed(list) ?? this.placed.findLast(isPlaced))?.count;
+    if (count) {
+      for (const value of b.values(values!).map((one) => b.pin(one))) {
+        const at = { ...spanOf(path.node) };
+        rowPushes.add(at);
+        this.store(b, b.value(list), count, value, at);
+        this.step(b, count);
+      }
+      return true;
+    }
+    const placing = this.placingIn(path);
+    const [named, fresh] = placing ? [this.rowNamed(placing.value), freshIn(placing.value)] : [];
+    const row = fresh ? this.make(b, placing!, fresh) : named;
+    if (!row || row.placing.value.node !== placing!.value.node) return false;
+    if (fresh) this.placed.push(row);
+    this.place(b, row);
+    return true;
+  }
+}

@@ -1,0 +1,165 @@
+// What `object.name` and `object.name(…)` do to one of the host's values, which the specialiser asks here.
+import { Refusal } from '../../diagnostics/refusal';
+import { isPrivate } from '../../frontend/classes';
+import type { MethodKind } from '../../frontend/region/methods/owners';
+import { fail, when } from '../../ir/build';
+import { literal, raw } from '../../ir/formulas';
+import type { Expr, Span } from '../../ir/nodes';
+import type { Lowering } from '../context';
+import { callLibrary } from '../lists/methods';
+import { METHODS } from '../lists/source';
+import { indexable, isList, placeOf } from '../objects/elements';
+import { asScalar } from '../scalars';
+import { isView, VOID, type Place, type Value } from '../values';
+import { hostMember, hostPlace, isHostValue } from './host-values';
+
+/** They make an array of the same type, which the build does not know, or change a length. */
+const UNSUPPORTED =
+  /^(concat|entries|filter|keys|map|pop|push|shift|slice|sort|toReversed|toSorted|values)$/;
+/** Many classes have these too, so the name alone does not show an array. */
+const AMBIGUOUS = /^(at|set)$/;
+
+interface Access {
+  object: Expr;
+  name: string;
+  /** It is written `super.name`. */
+  isInherited?: boolean;
+  at: Span;
+}
+
+/** Undefined if the build sees no such method or accessor. */
+function dispatched(
+  cx: Lowering,
+  access: Access,
+  kind: MethodKind,
+  args: () => Value[],
+): Value | undefined {
+  const { object, name, isInherited, at } = access;
+  const { methods } = cx.setting.region!;
+  const [found, isArray] = isInherited
+    ? [methods.inherited(name, kind, at)]
+    : methods.find(cx, object, name, kind);
+  if (found.length === 0 && isInherited)
+    throw new Refusal(
+      [
+        `the build cannot see what \`super.${name}\` is`,
+        'Import the class that is extended by its name.',
+      ],
+      at,
+    );
+  if (found.length === 0 || (isArray && METHODS.includes(name))) return undefined;
+  return methods.call(cx, object, { name, kind, isInherited }, found, args(), at);
+}
+
+export function readHostMember(cx: Lowering, access: Access): Value {
+  const { object, name, at } = access;
+  if (isPrivate(name)) return cx.setting.region!.methods.privateMember(cx, object, name, at);
+  return (!at.library && dispatched(cx, access, 'get', () => [])) || hostMember(object, name, at);
+}
+
+export function hostMemberPlace(cx: Lowering, access: Access): Place {
+  const { object, name, isInherited, at } = access;
+  const { methods } = cx.setting.region!;
+  if (isPrivate(name))
+    throw new Refusal(
+      [
+        `it assigns the private member \`${name.replace(/@.*/, '')}\``,
+        'Make it an ordinary member, or declare it `private`.',
+      ],
+      at,
+    );
+  if (!isInherited && methods.find(cx, object, name, 'set')[0].length === 0)
+    return hostPlace(cx, object, name, at);
+  const kept = { ...access, object: cx.keep(object, 'object') };
+  return placeOf(
+    () => readHostMember(cx, kept),
+    (value) => void dispatched(cx, kept, 'set', () => [value]),
+    at,
+  );
+}
+
+/** The host's array that a list is, or is a part of, and where it starts there. */
+function stretchOf(cx: Lowering, list: Value, at: Span): [Expr, Expr] | undefined {
+  if (isHostValue(cx, list)) return [list, literal(0)];
+  if (list.kind !== 'array' && !isView(list)) return undefined;
+  const opened = indexable(cx, list, at);
+  const options = opened.kind === 'switched' ? opened.options.map(([, one]) => one) : [opened];
+  const [first, ...others] = options.flatMap((one): [Expr, Expr][] => {
+    const [store, start] = one.kind === 'slice' ? [one.store, one.start] : [one, literal(0)];
+    return store.kind === 'array' && store.source ? [[store.source, start]] : [];
+  });
+  if (first && options.length + others.length > 1)
+    throw new Refusal(
+      ['it chooses between parts of different arrays', 'Choose between their elements.'],
+      at,
+    );
+  return first;
+}
+
+function callArrayMethod(cx: Lowering, list: Value, name: string, args: Value[], at: Span): Value {
+  if (UNSUPPORTED.test(name) || !METHODS.includes(name))
+    throw new Refusal(
+      name === 'push'
+        ? [
+            'it pushes to an array that is not the same in every iteration, or in a helper',
+            'Store by index, or push in the loop itself.',
+          ]
+        : [
+            `it calls \`${name}\` on an array from outside`,
+            'Go through its elements with a loop, `reduce` or `forEach`.',
+          ],
+      at,
+    );
+  const [to, from] =
+    name === 'set' ? [list, args[0] ?? VOID].map((one) => stretchOf(cx, one, at)) : [];
+  if (to && from && (args[1] || !isHostValue(cx, list))) {
+    // The library copies forwards, since it cannot tell that two names are for one array.
+    const start = raw('add', to[1], args[1] ? asScalar(cx, args[1], at) : literal(0));
+    const overtakes = raw('and', raw('eq', to[0], from[0]), raw('gt', start, from[1]));
+    cx.emit(when(overtakes, [fail(at, [], 'throw')], [], at));
+  }
+  return callLibrary(cx, name, [list, ...args], at);
+}
+
+/** Undefined unless the object is the host's, or a part of one of its arrays. */
+export function callHostMethod(
+  cx: Lowering,
+  given: Value,
+  name: string,
+  isInherited: boolean,
+  args: () => Value[],
+  at: Span,
+): Value | undefined {
+  if (!cx.setting.region) return undefined;
+  if (!isHostValue(cx, given))
+    return stretchOf(cx, given, at) && callArrayMethod(cx, given, name, args(), at);
+  const { methods } = cx.setting.region;
+  if (isPrivate(name)) {
+    const callee = methods.privateMember(cx, given, name, at);
+    return callee.kind === 'function'
+      ? cx.call({ callee, receiver: given, args: args(), at })
+      : undefined;
+  }
+  const values = args();
+  const [found, isArray] = methods.find(cx, given, name, 'value');
+  // A matrix's `set` takes a row, a column and a value.
+  const copies =
+    name === 'set' &&
+    (isList(values[0] ?? VOID) || values.length === 1) &&
+    found.every(({ path }) => path.node.params.length > 2);
+  const result =
+    !copies && dispatched(cx, { object: given, name, isInherited, at }, 'value', () => values);
+  if (result) return result;
+  const isShown = isArray || copies;
+  if (!METHODS.includes(name) || (AMBIGUOUS.test(name) && !isShown))
+    throw new Refusal(
+      [
+        `it calls the method \`${name}\`, and the build sees none of that name`,
+        'Give the object a type, or import its class by name in this file. Or read its members in the loop itself.',
+      ],
+      at,
+    );
+  const text = 'the built-in method of an array';
+  methods.guard(cx, given, { name, kind: 'value', methods: [], text }, at);
+  return callArrayMethod(cx, given, name, values, at);
+}

@@ -1,0 +1,263 @@
+// Calls a method or an accessor of an object from outside. Those that it may be are compiled in, and a member that
+// only the host has says which of them the object has, or -1.
+//
+//   out[i] = img.at(i)      =>      if lt(img.[method at], 0) { fail }
+//                                   out[i] = img.data[i]
+import type { NodePath } from '@babel/traverse';
+import type { MethodPrint } from '@superstep/runtime';
+import { Refusal } from '../../diagnostics/refusal';
+import { privateName } from '../../frontend/classes';
+import type { FunctionPath } from '../../frontend/markers';
+import { moduleOf } from '../../frontend/modules';
+import { bindingOf, nameFor } from '../../frontend/names';
+import type { Border } from '../../frontend/region/border';
+import { holdsNeverMarker, isLeftAlone } from '../../frontend/region/markers';
+import { MethodSearch, type Method, type Trail } from '../../frontend/region/methods/index';
+import { lineOf, type MethodKind } from '../../frontend/region/methods/owners';
+import { functionOf } from '../../frontend/syntax/index';
+import { fail, read, when } from '../../ir/build';
+import type * as js from '../../ir/dynamic';
+import { isAny, literal, raw } from '../../ir/formulas';
+import { EACH, keyOf, member, methodStep } from '../../ir/host';
+import type { Const, Expr, Span, Variable } from '../../ir/nodes';
+import { getOrInsert } from '../../maps';
+import type { Lowering } from '../context';
+import { chooseValue } from '../objects/joins';
+import type { FunctionValue, Value } from '../values';
+import type { OuterNames } from './outer-names';
+
+/** Each adds its code to the kernel. */
+const MOST_METHODS = 6;
+
+/** What the host finds out for one step of a path: see `Host.methods`. */
+export interface MethodTest {
+  step: string;
+  name: string;
+  kind: MethodKind;
+  /** It is reached through `super`, so the object may have another in front of it. */
+  isInherited?: boolean;
+  /** With none, it is the built-in method of an array. */
+  methods: (MethodPrint & { holder?: Expr })[];
+  /** For the plan. */
+  text: string;
+}
+
+type Dispatch = Pick<MethodTest, 'name' | 'kind' | 'isInherited'>;
+
+export const functionFor = (path: NodePath): FunctionValue => {
+  const made = functionOf(path as FunctionPath);
+  return { kind: 'function', name: made.name, function: made };
+};
+
+function placeOf({ path }: Method): string {
+  const { start, filename } = path.node.loc!;
+  return `line ${start.line}${filename ? ` of ${filename.replace(/.*[\\/]/, '')}` : ''}`;
+}
+
+/** Whether it can be specialised. The result is dropped. */
+function compiles(cx: Lowering, action: () => unknown): boolean {
+  const { reporter } = cx;
+  const own = (cx.reporter = reporter.fork());
+  try {
+    cx.aside(() => own.recover(action, undefined));
+  } finally {
+    cx.reporter = reporter;
+  }
+  return !own.first;
+}
+
+export class HostMethods {
+  readonly tests = new Map<string, MethodTest>();
+  /** The inputs that the host must read even if no statement does. */
+  readonly checked = new Set<Variable>();
+  private readonly search: MethodSearch;
+  /** The objects whose methods are under way, with the class of each. */
+  private readonly receivers: [Trail, Method][] = [];
+
+  constructor(
+    private readonly names: OuterNames,
+    private readonly border: Border,
+    private readonly loop: NodePath,
+  ) {
+    this.search = new MethodSearch(loop);
+  }
+
+  private nameOf(variable: Variable): js.Name | undefined {
+    return [...this.names.variables].find(([, outer]) => outer === variable)?.[0];
+  }
+
+  private trailOf(cx: Lowering, object: Expr, steps: string[] = []): Trail | undefined {
+    if (isAny(object, 'member'))
+      return this.trailOf(cx, object.args[0], [(object.args[1] as Const).text!, ...steps]);
+    if (isAny(object, 'select')) return this.trailOf(cx, object.args[1], steps);
+    if (object.kind === 'load')
+      return object.array.source && this.trailOf(cx, object.array.source, [EACH, ...steps]);
+    if (object.kind !== 'read') return undefined;
+    const [name, given] = [this.nameOf(object.variable), cx.fixed.get(object.variable)];
+    if (!name) return given && this.trailOf(cx, given, steps);
+    const [root, ...fields] = name.name.split('.');
+    const binding = bindingOf(name) ?? this.loop.scope.getBinding(root);
+    return binding || root === 'this' ? { binding, steps: [...fields, ...steps] } : undefined;
+  }
+
+  /** Inside a method, its class says more of `this` than the loop's source does. */
+  private narrowed(trail: Trail): Trail | undefined {
+    const [known, method] =
+      this.receivers.findLast(
+        ([{ binding, steps }]) =>
+          binding === trail.binding && steps.every((step, i) => step === trail.steps[i]),
+      ) ?? [];
+    return method?.owner && { owner: method.owner, steps: trail.steps.slice(known!.steps.length) };
+  }
+
+  /** What the object may have under a name, and whether the source shows that it is an array. */
+  find(cx: Lowering, object: Expr, name: string, kind: MethodKind): [Method[], boolean] {
+    const trail = this.trailOf(cx, object);
+    const [own, inner] = [trail, trail && this.narrowed(trail)].map(
+      (one) => one && this.search.shownFor(one),
+    );
+    const fits = ([owner, isOpen]: [NodePath, boolean]): boolean =>
+      !inner?.owners.size ||
+      [...inner.owners.keys()].some((base) => !isOpen && lineOf(owner).includes(base));
+    const exact = [...(own?.owners ?? [])].filter(fits);
+    const owners = exact.length > 0 ? new Map(exact) : inner?.owners;
+    const isArray = !!(own?.isArray || inner?.isArray);
+    const shown = owners?.size ? this.search.ofOwners(owners, name, kind) : [];
+    const isSettled = shown.length > 0 || (kind !== 'value' && (!!owners?.size || isArray));
+    return [isSettled ? shown : this.search.byName(name, kind), isArray && shown.length === 0];
+  }
+
+  /** Emits the guard, and gives the position of the object's method. */
+  guard(cx: Lowering, object: Expr, test: Omit<MethodTest, 'step'>, at: Span): Expr {
+    const { name, kind, isInherited, methods } = test;
+    const prints = methods.map(({ digests, holder }) => [digests, holder && keyOf(holder)]);
+    const { step } = getOrInsert(
+      this.tests,
+      JSON.stringify([name, kind, isInherited, prints]),
+      () => ({
+        ...test,
+        step: methodStep(name, this.tests.size),
+      }),
+    );
+    const position = { ...member(object, step), at };
+    cx.emit(when(raw('lt', position, literal(0)), [fail(at, [], 'throw')], [], at));
+    return position;
+  }
+
+  private holderOf(cx: Lowering, { holder, place }: Method): Expr | undefined {
+    if (!holder) return undefined;
+    const variable = this.names.variable(cx, nameFor(holder, functionOf));
+    this.checked.add(variable);
+    return place === 'prototype' ? member(read(variable), 'prototype') : read(variable);
+  }
+
+  private callOne(cx: Lowering, object: Expr, method: Method, args: Value[], at: Span): Value {
+    const { path, print, holder, name } = method;
+    if (!print.isSelfContained && !holder) {
+      const used = print.captures[0]?.identifier.name;
+      throw new Refusal(
+        [
+          `\`${name}\` (${placeOf(method)}) uses ${used ? `\`${used}\` from around it` : '`super` or a private member'}, and no name at the loop leads to that method`,
+          'Define it in a class or a constant object of this project, and name or import that in this file. Or let it read only members of `this`.',
+        ],
+        at,
+      );
+    }
+    if (isLeftAlone(path) || holdsNeverMarker(path))
+      throw new Refusal(['a method is marked @never_gpu', 'Remove that marker.'], at);
+    if (print.captures.length > 0 && moduleOf(path) !== moduleOf(this.loop))
+      this.names.hasUnmarked = true;
+    const trail = this.trailOf(cx, object);
+    const depth = this.receivers.length;
+    if (trail) this.receivers.push([trail, method]);
+    try {
+      return cx.call({ callee: functionFor(path), receiver: object, args, at });
+    } finally {
+      this.receivers.length = depth;
+    }
+  }
+
+  call(cx: Lowering, given: Expr, how: Dispatch, all: Method[], args: Value[], at: Span): Value {
+    const object = all.length > 1 ? cx.keep(given, 'object') : given;
+    const callOf = (method: Method): Value =>
+      cx.apart(all.length > 1 ? all.indexOf(method) : undefined, () =>
+        this.callOne(cx, object, method, args, at),
+      );
+    // Another class's method of the same name must not spoil the one that is meant.
+    const preferred = (list: Method[], test: (method: Method) => boolean): Method[] => {
+      const some = list.length > 1 ? list.filter(test) : list;
+      return some.length > 0 ? some : list;
+    };
+    const fitting = preferred(all, ({ path }) => path.node.params.length >= args.length);
+    const methods = preferred(fitting.slice(0, MOST_METHODS), (one) =>
+      compiles(cx, () => callOf(one)),
+    );
+    const noun = { value: 'method', get: 'getter', set: 'setter' }[how.kind];
+    const position = this.guard(
+      cx,
+      object,
+      {
+        ...how,
+        methods: methods.map((one) => {
+          const { digests, words } = one.print;
+          return { digests, words, holder: this.holderOf(cx, one) };
+        }),
+        text: `the ${noun} at ${methods.map(placeOf).join(' or ')}`,
+      },
+      at,
+    );
+    const from = (i: number): Value =>
+      i === methods.length - 1
+        ? callOf(methods[i])
+        : chooseValue(
+            cx,
+            raw('eq', position, literal(i)),
+            () => callOf(methods[i]),
+            () => from(i + 1),
+            at,
+          );
+    return from(0);
+  }
+
+  /** What `super.name` means in the method under way. */
+  inherited(name: string, kind: MethodKind, at: Span): Method[] {
+    const holds = ({ node: { loc } }: NodePath): boolean =>
+      loc!.filename === at.filename &&
+      loc!.start.index <= at.start.index &&
+      at.end.index <= loc!.end.index;
+    const owner = this.receivers.findLast(([, { path }]) => holds(path))?.[1].owner;
+    const [, parent] = owner ? lineOf(owner) : [];
+    return parent ? this.search.ofOwners(new Map([[parent, false]]), name, kind) : [];
+  }
+
+  /** The variable from outside that this is another name for, if that never changes. */
+  private fixedNameOf(cx: Lowering, object: Expr): js.Name | undefined {
+    if (object.kind !== 'read' || !cx.isAtom(object)) return undefined;
+    const given = cx.fixed.get(object.variable);
+    return given ? this.fixedNameOf(cx, given) : this.nameOf(object.variable);
+  }
+
+  /** Only code in its class can read a private member, so the code at the loop does. A method is given as its function. */
+  privateMember(cx: Lowering, object: Expr, name: string, at: Span): Value {
+    const [bare, own] = [name.replace(/@.*/, ''), this.fixedNameOf(cx, object)];
+    const body = this.loop.findParent((outer) => outer.isClassBody());
+    const isInside =
+      !!body && !at.filename && body.node.start! < at.start.index && at.end.index < body.node.end!;
+    const declared = (isInside ? (body.get('body') as NodePath[]) : []).find(
+      (one) =>
+        (one.isClassPrivateProperty() || one.isClassPrivateMethod({ kind: 'method' })) &&
+        privateName(one, one.node.key) === name,
+    );
+    if (!declared || !own)
+      throw new Refusal(
+        [
+          `\`${bare}\` is private, and the code at the loop cannot read it`,
+          'Make it an ordinary member, or declare it `private`. A loop inside its class can use the private fields and methods of `this`.',
+        ],
+        at,
+      );
+    const variable = this.names.variable(cx, this.border.name(`${own.name}.${bare}`, false));
+    this.checked.add(variable);
+    return declared.isMethod() ? functionFor(declared) : read(variable, at);
+  }
+}
