@@ -1,11 +1,13 @@
-// The arrays that a loop's program makes for one run: a copy of a scratch array for each iteration, and the slots
+// The arrays that a loop's program makes for one run: a copy of a scratch array for each iteration, new rows, and the slots
 // of what is pushed. It also tests that nothing else sees an ordinary array change.
 import { classOf } from '../memory/elements';
 import { Compaction } from './compaction';
-import { ABSENT } from './format';
+import { ABSENT, type ArrayType } from './format';
 import { decline, shareMemory, typeOfArray, type Numbers } from './guards';
-import type { Mirror } from './mirrors';
+import { hullOf, lengthOf, type Mirror } from './mirrors';
+import { checkOverlaps, type Use } from './overlaps';
 import { Records, withLength } from './records';
+import { Rows } from './rows';
 
 const scratches = /* @__PURE__ */ new WeakSet<object>();
 
@@ -18,6 +20,45 @@ export class Temporaries extends Records {
   protected readonly compactions: Compaction[] = [];
   /** A loop on the host asks for the same one in each round. */
   private readonly scratches = new Map<unknown, Map<number, unknown>>();
+
+  /** By the array that they are for. */
+  private readonly made = new Map<unknown[], { rows: unknown[]; first: number; text: string }>();
+
+  newRows(
+    text: string,
+    array: unknown,
+    given: unknown,
+    count: number,
+    length: unknown,
+    type: ArrayType,
+    isPushed: boolean,
+    fill?: number | boolean,
+  ): unknown[] {
+    const first = this.whole(given, `the first row of ${text}`);
+    if (!Array.isArray(array) || !Object.isExtensible(array))
+      decline(`${text} is not an ordinary array that can grow`);
+    if (
+      isPushed
+        ? this.member(array, 'push') !== [].push || array.length !== first
+        : first < 0 || first > array.length + count
+    )
+      decline(`the first new row of ${text} is number ${first}, and its length is ${array.length}`);
+    if (this.made.has(array)) decline(`${text} gets rows under two names`);
+    const rows = new Array<unknown>(first + count);
+    for (let i = first; i < rows.length; i++) {
+      const size = length instanceof Rows ? length.lengthOf(i) : length;
+      if (!(this.whole(size, `the length of a row of ${text}`) >= 0))
+        decline(`a row of ${text} has a negative length`);
+      rows[i] = this.newRow(type, size as number, fill, rows[i - 1] as Numbers | undefined);
+    }
+    this.made.set(array, { rows, first, text });
+    return rows;
+  }
+
+  protected newRow(type: ArrayType, length: number, fill: unknown, _previous?: Numbers): Numbers {
+    const row = (type === 'array' ? new Array(length) : new (classOf(type))(length)) as number[];
+    return fill === undefined ? row : row.fill(fill as number);
+  }
 
   scratch(like: unknown, length: number, text: string): unknown {
     if (length <= 0) return new Float64Array(0);
@@ -60,8 +101,47 @@ export class Temporaries extends Records {
   /** The step that cannot fail, which follows the slots' way back from the device. */
   protected pushAll(): void {
     for (const compaction of this.compactions) compaction.store();
+    for (const [array, { rows, first }] of this.made)
+      for (let i = first; i < rows.length; i++) array[i] = rows[i];
     for (const [array, { slots }] of this.pushed)
       for (let i = 0; i < slots.length; i++) if (slots[i] !== ABSENT) array.push(slots[i]);
+  }
+
+  private usesOf({ array, name, changed, valid }: Mirror): Use[] {
+    const isWritten = lengthOf(changed) > 0;
+    if (!(array instanceof Rows)) return [{ name, arrays: [array], isWritten }];
+    const [written, used]: unknown[][] = [[], []];
+    array.eachRun(hullOf(valid, array.seen), (row, from, to, start) =>
+      (isWritten && start + from < changed[1] && start + to > changed[0] ? written : used).push(
+        row,
+      ),
+    );
+    return [
+      { name: array.name, arrays: written, isWritten: true },
+      { name: array.name, arrays: used, isWritten: false },
+    ];
+  }
+
+  /** Nothing else may see a change to a row, and no change to another array may show in one. */
+  protected checkRows(mirrors: Map<unknown, Mirror>): void {
+    const readers = this.members.filter(({ readsElements }) => readsElements);
+    const all = [...mirrors.values()];
+    if (readers.length === 0 && !all.some(({ array }) => array instanceof Rows)) return;
+    const grows = all.some(({ array }) => array instanceof Rows && array.room > 0);
+    const measurers = this.members.filter(({ name }) => grows && name === 'length');
+    const gathered = [
+      [...this.roots.keys(), ...((grows && this.read.get('length')) || [])],
+      ...[...readers, ...measurers].map(({ owner }) => owner!.values),
+    ];
+    checkOverlaps([
+      ...all.flatMap((mirror) => this.usesOf(mirror)),
+      ...this.compactions.map(({ text, array }) => ({
+        name: text,
+        arrays: [array],
+        isWritten: true,
+      })),
+      ...gathered.map((arrays) => ({ name: 'what the host reads', arrays, isWritten: false })),
+    ]);
   }
 
   /** The host reads lengths and gathers columns from the arrays as they were before the loop. */
@@ -75,15 +155,25 @@ export class Temporaries extends Records {
         [...mirrors.values()].some((mirror) => one.isSeenBy(mirror)) ||
         this.compactions.some((other) => other !== one && shareMemory(array, other.array)) ||
         this.pushed.has(array as unknown[]) ||
+        this.made.has(array as unknown[]) ||
         (one.mayGrow && this.isMeasured(array)) ||
         this.isGathered(array);
       if (isSeen) decline(`${text} is filled in order, and also used in another way`);
     }
-    for (const { array, type, name, length, changed } of mirrors.values()) {
-      if (type !== 'array' || changed[0] >= changed[1]) continue;
+    for (const [array, { rows, text }] of this.made) {
+      const isRead = [...this.read].some(
+        ([name, owners]) =>
+          owners.has(array) && (name === 'length' ? rows.length > array.length : name !== 'push'),
+      );
+      if (isRead || mirrors.has(array) || this.pushed.has(array) || this.isGathered(array))
+        decline(`${text} gets new rows, and is also used in another way`);
+    }
+    for (const { array, name, length, changed } of mirrors.values()) {
+      if (!Array.isArray(array) || changed[0] >= changed[1]) continue;
       if (length > array.length && this.isMeasured(array))
         decline(`${name} may grow, and the loop reads its length`);
-      if (this.isGathered(array)) decline(`${name} is written, and also used as a record`);
+      if (this.isGathered(array, length > array.length))
+        decline(`${name} is written, and also used as a record`);
     }
   }
 }

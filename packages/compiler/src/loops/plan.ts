@@ -6,14 +6,15 @@ import { MARK_IT, orRefusal, prove, type SourceText } from '../analysis/dependen
 import { hintFor } from '../artifact/advice';
 import { baseName } from '../artifact/sites';
 import { Refusal } from '../diagnostics/refusal';
-import { columnIn, isColumn } from '../ir/host';
+import { columnIn, EACH, isColumn, isGathered } from '../ir/host';
+import { isCells } from '../ir/host-rows';
 import type { ArrayVariable, For, Span, Stmt } from '../ir/nodes';
 import { loadedIn, statementsIn } from '../ir/uses';
 import { bodiesOf, isLoop } from '../ir/walk';
 import { isSlots } from '../optimise/loops/pushes';
 import { nameOfArray } from '../output/expressions';
 import type { ParallelNest } from '../schedule/loops/index';
-import { HostPrinter } from './program';
+import { HostPrinter, methodText } from './program';
 import type { LoopKernel, Region, Simplified } from './region';
 
 /** What the build decided for one loop. */
@@ -88,10 +89,17 @@ export function obstaclesIn(
   return found;
 }
 
-function columnGuard(array: ArrayVariable, isWritten: boolean): string {
+function columnGuard(region: Region, array: ArrayVariable, isWritten: boolean): string {
+  const method = methodText(region, array.source!);
+  if (method) return `${nameOfArray(array)} is ${method}`;
   const kind = columnIn(array.source!)!.coded ? 'no getter' : 'a number, and no getter';
   const alone = isWritten ? '; it can be assigned, and nothing else leads to it' : '';
   return `${nameOfArray(array)} is ${kind}${alone}`;
+}
+
+function rowsGuard(array: ArrayVariable, types: string, isWritten: boolean): string {
+  const alone = isWritten ? '; one that is written shares its memory with nothing else in use' : '';
+  return `each ${nameOfArray(array).slice(0, -EACH.length)} is ${types}, and all have one type${alone}`;
 }
 
 function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
@@ -115,12 +123,14 @@ function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
       return `${nameOfArray(array)}: ${reads && writes ? 'to the device and back' : reads ? 'to the device' : 'from the device'} (${ranges})`;
     }),
     guards: [
-      ...arrays.map(({ array, writes }, i) =>
+      ...arrays.flatMap(({ array, writes }, i) =>
         isColumn(array)
-          ? columnGuard(array, writes)
-          : isSlots(array)
-            ? `${nameOfArray(array)} can take numbers in order, and has no other name in the loop`
-            : `${nameOfArray(array)} is ${typesOf(i)}`,
+          ? columnGuard(region, array, writes)
+          : isCells(array)
+            ? rowsGuard(array, typesOf(i), writes)
+            : isGathered(array.source!)
+              ? []
+              : `${nameOfArray(array)} ${isSlots(array) ? 'can take numbers in order, and has no other name in the loop' : `is ${typesOf(i)}`}`,
       ),
       ...[...guards].map((guard) => guard.replace('its integers to fit', 'its integers fit')),
     ],

@@ -30,6 +30,7 @@ import { specialiseRegion, type Crossings } from '../lower/region/index';
 import { accumulateInPlace } from '../optimise/loops/accumulate';
 import { numberCompactions } from '../optimise/loops/compaction';
 import { countRegionLoops } from '../optimise/loops/count';
+import { hoistNewRows, makesRows } from '../optimise/loops/new-rows';
 import { withOptionalInputs } from '../optimise/loops/optional';
 import { numberPushes, pushedIn } from '../optimise/loops/pushes';
 import { simplifyLoops } from '../optimise/loops/simplify';
@@ -120,6 +121,7 @@ export function simplifiedOf(
   let plain = simplifyLoops(counted, wanted);
   const total = region.crossings.call?.total;
   if (total) plain = simplifyLoops(accumulateInPlace(plain, total), wanted);
+  if (makesRows(plain)) plain = hoistNewRows(plain);
   if (pushedIn(plain).length > 0) plain = simplifyLoops(numberPushes(plain), wanted);
   const compacted = numberCompactions(plain);
   if (compacted !== plain) plain = simplifyLoops(compacted, wanted);

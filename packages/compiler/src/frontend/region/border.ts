@@ -117,7 +117,7 @@ export class Border {
     return from(0);
   }
 
-  private isFromOutside(path: NodePath): boolean {
+  isFromOutside(path: NodePath): boolean {
     if (path.isMemberExpression({ computed: false }))
       return this.isFromOutside(unwrap(child(path, 'object')));
     const binding = path.isIdentifier() && path.scope.getBinding(path.node.name);

@@ -3,6 +3,7 @@ import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { Refusal } from '../../diagnostics/refusal';
 import { Problem } from '../../diagnostics/reporter';
+import { EACH } from '../../ir/host';
 import type { Span, Variable } from '../../ir/nodes';
 import type { Declared } from '../declared';
 import { importOf, nameOf, runtimeImport } from '../imports';
@@ -39,6 +40,13 @@ function typeOfField(path: NodePath, name: string): Declared | undefined {
   return value ? typeOfInitialiser(child(field, 'value')) : undefined;
 }
 
+function typeOfStep(owner: Declared | undefined, step: string): Declared | undefined {
+  if (owner?.kind === 'record') return owner.members.get(step);
+  return step === EACH && (owner?.kind === 'list' || owner?.kind === 'records')
+    ? owner.element
+    : undefined;
+}
+
 const CODE_OR_TABLE = /^(Identifier|(ArrowFunction|Function|Member|Array|Object)Expression)$/;
 
 function isIntrinsic(value: NodePath): boolean {
@@ -57,7 +65,7 @@ const isBigintFormula = (node: t.Node): boolean =>
 
 export class Surroundings {
   readonly site: Site;
-  private readonly loop: NodePath;
+  readonly loop: NodePath;
 
   constructor(private readonly statements: NodePath[]) {
     [this.loop] = statements;
@@ -70,7 +78,7 @@ export class Surroundings {
     if (!binding && !/^this\b/.test(name.name)) return undefined;
     const [field, ...rest] = [...name.name.split('.').slice(1), ...members];
     return (binding ? members : rest).reduce(
-      (owner, member) => (owner?.kind === 'record' ? owner.members.get(member) : undefined),
+      typeOfStep,
       binding ? typeOfBinding(binding) : typeOfField(this.loop, field),
     );
   }

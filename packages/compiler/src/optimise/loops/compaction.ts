@@ -11,7 +11,7 @@ import { readFirstIn } from '../../analysis/liveness';
 import { Refusal } from '../../diagnostics/refusal';
 import { fail, isRead, read, when } from '../../ir/build';
 import { arithmetic, isAny, literal, numberIn, raw } from '../../ir/formulas';
-import { isColumn } from '../../ir/host';
+import { isGathered } from '../../ir/host';
 import type { ArrayVariable, Expr, For, Label, Stmt, Variable } from '../../ir/nodes';
 import { changedIn, inputsOf, loadedIn, partsOf, statementsIn, storedIn } from '../../ir/uses';
 import { escapes, isLoop, mapBodies } from '../../ir/walk';
@@ -115,7 +115,7 @@ function candidatesIn(root: For): ArrayVariable[] {
   const arrays = [...new Set(storedIn(root.body))];
   const inner = storedIn(statementsIn(root.body).filter(isLoop));
   const isFit = (array: ArrayVariable): boolean =>
-    !isColumn(array) && !isSlots(array) && !holdsBigints(array);
+    !isGathered(array.source!) && !isSlots(array) && !holdsBigints(array);
   const found = escapes(root.body).size === 0 ? arrays.filter(isFit) : [];
   const fillsOthers = inner.some((array) => !isSlots(array) && !compacted(root, array));
   return fillsOthers && !root.marker ? [] : found;
