@@ -64,12 +64,17 @@ function kept(list: List, flags: Uint8Array): List {
 }
 
 /** The program takes the receiver after its inputs, and gives the array that it has filled after its results. */
-function withArrays({ program }: LoopSpec, { method, made }: CallSpec): LoopSpec['program'] {
+function withArrays(
+  { program }: LoopSpec,
+  { method, made, members }: CallSpec,
+): LoopSpec['program'] {
   return (host: Host, inputs) => {
     const [list, isTrial] = [inputs.at(-1) as List, host instanceof Trial];
     // What takes time for each element waits until a device is chosen.
     if (isTrial) checkMethod(list, method);
     else checkHoles(list);
+    // A getter on the way has run already, and must not run again.
+    members.reduce((owner, name) => host.member(owner, name), inputs.at(-2));
     if (made === undefined) return program(host, inputs);
     const array = arrayFor(list, method, isTrial);
     if (host instanceof Trial && Array.isArray(array)) host.allocated = list.length;

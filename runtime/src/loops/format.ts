@@ -175,6 +175,8 @@ export interface CallSpec {
   method: ArrayMethod;
   /** The position of the input that gets the results of a map, or a byte for each test of a filter. */
   made?: number;
+  /** The members by which the loop reaches the receiver a second time, from the last input. */
+  members: string[];
 }
 
 /** One line of a recording. */

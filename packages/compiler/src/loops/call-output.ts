@@ -6,7 +6,7 @@ import type * as t from '@babel/types';
 import type { CallSpec } from '@superstep/runtime';
 import { Refusal } from '../diagnostics/refusal';
 import { problem, type Problem } from '../diagnostics/reporter';
-import type { ArrayCall } from '../frontend/region/array-calls';
+import { pathOf, type ArrayCall } from '../frontend/region/array-calls';
 import type { Variable } from '../ir/nodes';
 import { nameOfArray, printExpression } from '../output/expressions';
 import { assignmentsOf, inputCode } from './output';
@@ -65,9 +65,12 @@ export function reworded(refusal: Refusal, { method, args }: ArrayCall): Problem
   return made;
 }
 
-export function callSpecOf({ method }: ArrayCall, { inputs, crossings }: Region): CallSpec {
+export function callSpecOf(
+  { method, receiver }: ArrayCall,
+  { inputs, crossings }: Region,
+): CallSpec {
   const made = inputs.indexOf(crossings.call!.made!);
-  return { method, made: made < 0 ? undefined : made };
+  return { method, made: made < 0 ? undefined : made, members: pathOf(receiver)?.slice(1) ?? [] };
 }
 
 /** For the plan: the loop's guards with the method's own, and without those that cannot fail. */
@@ -90,7 +93,7 @@ function dotOf({ object }: t.MemberExpression, source: string): number {
 }
 
 export function wrapperOf(
-  { path: { node } }: ArrayCall,
+  { path: { node }, receiver: written }: ArrayCall,
   region: Region,
   loop: string,
   source: string,
@@ -110,9 +113,10 @@ export function wrapperOf(
   );
   const assignments = assignmentsOf(region, results, loop, [total]);
   const value = total ? `return ${results}[${outputs.indexOf(total)}]; ` : '';
+  const [owner] = pathOf(written) ?? [array];
   const parts = [
     `(${array}) => ${counted}`,
-    `(${array}) => [${inputs.map(inputOf).join(', ')}]`,
+    `(${array}) => [${[...inputs.map(inputOf), owner].join(', ')}]`,
     ...(assignments || value ? [`(${results}) => { ${assignments}${value}}`] : []),
   ];
   return {

@@ -4,8 +4,9 @@ import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { ARRAY_METHODS, type ArrayMethod } from '@superstep/runtime';
 import type { LoopMarker } from '../marked';
-import { child, children } from '../parse';
+import { child, children, unwrap } from '../parse';
 import { markersOn } from './markers';
+import { fieldOf } from './surroundings';
 
 export interface ArrayCall {
   path: NodePath<t.CallExpression>;
@@ -45,6 +46,21 @@ export function arrayCallAt(path: NodePath): ArrayCall | undefined {
   if (!method || markers.length === 0) return undefined;
   const [receiver, args] = [child(path, 'callee.object'), children(path, 'arguments')];
   return { path, method, receiver, args, markers };
+}
+
+/**
+ * For a receiver such as `x` or `this.image.data`: the variable or private field that it starts at, and the members after that.
+ * The callback may name it too, and the analysis must see that both are one array.
+ */
+export function pathOf(wrapped: NodePath): string[] | undefined {
+  const path = unwrap(wrapped);
+  if (path.isThisExpression()) return ['this'];
+  if (path.isIdentifier()) return path.scope.getBinding(path.node.name) && [path.node.name];
+  if (!path.isMemberExpression({ computed: false })) return undefined;
+  const [owner, { property }] = [pathOf(child(path, 'object')), path.node];
+  if (property.type !== 'PrivateName') return owner && [...owner, (property as t.Identifier).name];
+  const name = `#${property.id.name}`;
+  return owner?.join() === 'this' && fieldOf(path, name) ? [`this.${name}`] : undefined;
 }
 
 /** The call that a region is, if it is one. */

@@ -16,9 +16,10 @@ import { isFunctionPath } from '../markers';
 import { moduleOf } from '../modules';
 import { child, children, spanOf, unwrap } from '../parse';
 import { negation, undefinedAt, type Builder, type Rules } from '../syntax/builder';
-import type { ArrayCall } from './array-calls';
+import { pathOf, type ArrayCall } from './array-calls';
 import type { Border } from './border';
 import { callbackOf } from './callbacks';
+import { givenTypes } from './surroundings';
 
 /** What crosses the border of a call. Any of them may turn out to be unused. */
 export interface CallNames<Name = js.Name> {
@@ -39,19 +40,7 @@ export const mapCallNames = <Name>(
   total: total && change(total),
 });
 
-/** The types of such names, which have no declaration. */
-export const callTypes = new WeakMap<js.Name, Declared | undefined>();
-
 const LONGEST_NAME = 32;
-
-/** Such as `x` or `this.image.data`. The callback may name it too, and the analysis must see that both are one array. */
-function isNamed(wrapped: NodePath): boolean {
-  const path = unwrap(wrapped);
-  if (!path.isMemberExpression({ computed: false }))
-    return path.isIdentifier() && !!path.scope.getBinding(path.node.name);
-  const owner = unwrap(child(path, 'object'));
-  return owner.isThisExpression() || (path.node.property.type === 'Identifier' && isNamed(owner));
-}
 
 /** As messages and the plan show it. */
 function shortened(wrapped: NodePath): string {
@@ -69,14 +58,14 @@ function namesFor({ path, method, receiver }: ArrayCall, border: Border, total: 
   const add = (name: string, type?: Declared, reassigned = false): js.Name => {
     const made = border.name(`call ${name}`, reassigned);
     made.name = name;
-    callTypes.set(made, type);
+    givenTypes.set(made, type);
     return made;
   };
   const [text, type] = [shortened(receiver), typeOfInitialiser(receiver)];
   const mapped =
     type?.kind === 'records' || type?.kind === 'list' ? { kind: 'list' as const } : type;
   return {
-    receiver: isNamed(receiver) ? undefined : add(text, type),
+    receiver: pathOf(receiver) ? undefined : add(text, type),
     length: add(`${text}.length`),
     made:
       method === 'map'

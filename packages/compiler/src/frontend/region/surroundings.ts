@@ -12,7 +12,6 @@ import { Site } from '../outer';
 import { child, unwrap } from '../parse';
 import { resolveType } from '../types';
 import { isShared, isUsedAfterwards } from './afterwards';
-import { callTypes } from './call-loop';
 import { holdsNeverMarker, isLeftAlone } from './markers';
 import { checkCallee, isExposed } from './sloppy';
 import type * as js from '../../ir/dynamic';
@@ -38,6 +37,9 @@ function typeOfField(path: NodePath, name: string): Declared | undefined {
     return resolveType(typeAnnotation.typeAnnotation, field);
   return value ? typeOfInitialiser(child(field, 'value')) : undefined;
 }
+
+/** The types of names that have no declaration, such as the array that a `map` makes. */
+export const givenTypes = new WeakMap<js.Name, Declared | undefined>();
 
 const CODE_OR_TABLE = /^(Identifier|(ArrowFunction|Function|Member|Array|Object)Expression)$/;
 
@@ -65,7 +67,7 @@ export class Surroundings {
   }
 
   private typeAt(name: js.Name, members: string[]): Declared | undefined {
-    if (callTypes.has(name)) return members.length === 0 ? callTypes.get(name) : undefined;
+    if (givenTypes.has(name)) return members.length === 0 ? givenTypes.get(name) : undefined;
     const binding = bindingOf(name);
     if (!binding && !/^this\b/.test(name.name)) return undefined;
     const [field, ...rest] = [...name.name.split('.').slice(1), ...members];
