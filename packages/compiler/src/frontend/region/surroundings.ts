@@ -13,7 +13,6 @@ import { Site } from '../outer';
 import { child, unwrap } from '../parse';
 import { resolveType } from '../types';
 import { isShared, isUsedAfterwards } from './afterwards';
-import { callTypes } from './call-loop';
 import { holdsNeverMarker, isLeftAlone } from './markers';
 import { checkCallee, isExposed } from './sloppy';
 import type * as js from '../../ir/dynamic';
@@ -47,6 +46,9 @@ function typeOfStep(owner: Declared | undefined, step: string): Declared | undef
     : undefined;
 }
 
+/** The types of names that have no declaration, such as the array that a `map` makes. */
+export const givenTypes = new WeakMap<js.Name, Declared | undefined>();
+
 const CODE_OR_TABLE = /^(Identifier|(ArrowFunction|Function|Member|Array|Object)Expression)$/;
 
 function isIntrinsic(value: NodePath): boolean {
@@ -73,7 +75,7 @@ export class Surroundings {
   }
 
   private typeAt(name: js.Name, members: string[]): Declared | undefined {
-    if (callTypes.has(name)) return members.length === 0 ? callTypes.get(name) : undefined;
+    if (givenTypes.has(name)) return members.length === 0 ? givenTypes.get(name) : undefined;
     const binding = bindingOf(name);
     if (!binding && !/^this\b/.test(name.name)) return undefined;
     const [field, ...rest] = [...name.name.split('.').slice(1), ...members];
