@@ -2,7 +2,7 @@
 // meet needs a new format number and a migration.
 import { digest, type Artifact, type Assumption, type ElementType, type Size3 } from '../artifact';
 
-/** 2 added bigints, halves and records to the host, 3 `tested` and `fallbacks`, 4 `folders`, and 5 stores into ordinary arrays, `scratch`, `slots` and `which`. It runs a loop of an earlier format as it is. */
+/** 2 added bigints, halves and records to the host, 3 `tested` and `fallbacks`, 4 `folders`, and 5 stores into ordinary arrays, `scratch`, `slots`, `compaction`, `which`, `rows` and methods. It runs a loop of an earlier format as it is. */
 export const LOOP_FORMAT = 5;
 
 /** `array` is an ordinary array of numbers. */
@@ -101,16 +101,73 @@ export interface Rounds {
   next(): boolean;
 }
 
+/** In the `names` of a column or of rows, this step leads to each element of a row. */
+export const EACH = '[]';
+
+/** The rows at one level of an array of arrays. As one of a loop's arrays, it is all their elements. */
+export interface FlatRows {
+  /** The length of each row, and then its start. */
+  table: Int32Array;
+  longest: number;
+  /** The distance from one start to the next. */
+  width(): number;
+  /** -1 if there is no such element. */
+  indexOf(row: unknown, column: unknown): number;
+  /** Each of these rows must have all of these columns. */
+  cover(firstRow: number, lastRow: number, first: number, last: number): void;
+}
+
+/** How a method is recognised: see methods.ts. */
+export interface MethodPrint {
+  /** Of its text as it is written, and as a bundler prints it. */
+  digests: number[];
+  words: string[];
+}
+
+export interface KnownMethods {
+  name: string;
+  kind: 'value' | 'get' | 'set';
+  /** Any prototype of the object may have it, as for `super`. */
+  isInherited?: boolean;
+  /** With none, it is the built-in method of an array. One that `isHeld` must also be the very one that its holder has. */
+  methods: (MethodPrint & { isHeld?: boolean })[];
+}
+
 /** What a loop's program calls. A guard that fails throws, and the original loop runs. `text` names what was tested. */
 export interface Host {
   scalar(value: unknown, text: string): unknown;
   member(object: unknown, name: string): unknown;
+  /** From now on, an object's member `step` is the position of its method among these, or -1. */
+  methods(step: string, known: KnownMethods, holders: unknown[]): void;
   /** The member at `names` of each record in an array, as numbers or as codes. It is the same array each time. */
   column(array: unknown, names: string[], coded: boolean, text: string): Float64Array;
+  /** The same for members that are arrays, and for the elements themselves if there are no `names`. */
+  rows(array: unknown, names: string[], text: string): FlatRows;
+  /** A kernel may store up to this column, which makes ordinary rows longer. With `isSure`, it does. */
+  room(rows: FlatRows, last: number, isSure: boolean): void;
+  /** An array with `count` new rows from `first` on, which go into `array` at the end. Each has a length, or that of another row with its index. */
+  newRows(
+    text: string,
+    array: unknown,
+    first: unknown,
+    count: number,
+    length: unknown,
+    type: ArrayType,
+    isPushed: boolean,
+    fill?: number | boolean,
+  ): unknown[];
   /** An array of the same type that only the device has. It is the same one for the same arguments. */
   scratch(like: unknown, length: number, text: string): unknown;
   /** An array of `ABSENT`. What the loop stores in it is pushed to `array` at the end, in order. */
   slots(array: unknown, length: number, text: string): Float64Array;
+  /** The same, but what the loop stores goes to the elements from `start` on. With `inPlace` 1, the loop also reads `array`, ahead of its stores. */
+  compaction(
+    array: unknown,
+    length: number,
+    start: number,
+    inPlace: number,
+    text: string,
+  ): Float64Array;
   code(value: unknown): number;
   number(value: unknown, text: string): number;
   whole(value: unknown, text: string): number;
@@ -156,6 +213,19 @@ export interface LoopSpec {
   folders?(): Record<string, Artifact>;
   /** Gives the final values of the outer variables that the loop assigns. */
   program(host: Host, inputs: unknown[]): unknown[] | Promise<unknown[]>;
+}
+
+export const ARRAY_METHODS = ['map', 'filter', 'reduce', 'forEach'] as const;
+
+export type ArrayMethod = (typeof ARRAY_METHODS)[number];
+
+/** What a loop has besides, if it stands for a call of an array's method. */
+export interface CallSpec {
+  method: ArrayMethod;
+  /** The position of the input that gets the results of a map, or a byte for each test of a filter. */
+  made?: number;
+  /** The members by which the loop reaches the receiver a second time, from the last input. */
+  members: string[];
 }
 
 /** One line of a recording. */

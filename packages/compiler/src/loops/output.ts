@@ -1,6 +1,7 @@
 // The code that an offloaded run of loops adds to its module. The original loops stay, behind a test.
 import { LOOP_FORMAT, type LoopSpec } from '@superstep/runtime';
 import { readFirstIn } from '../analysis/liveness';
+import { marksFor } from '../frontend/region/methods/fingerprint';
 import type { Variable } from '../ir/nodes';
 import { storedIn } from '../ir/uses';
 import { nameOfArray, printExpression } from '../output/expressions';
@@ -63,30 +64,38 @@ export function specOf(
 const mayBeUnset = ({ crossings, body, outputs }: Region, variable: Variable): boolean =>
   crossings.globals.has(variable) && outputs.includes(variable) && !readFirstIn(body).has(variable);
 
-function inputCode(region: Region, variable: Variable, loop: string): string {
+export function inputCode(region: Region, variable: Variable, loop: string): string {
   const held = region.crossings.held.find(({ choice }) => choice === variable);
   if (!held) return mayBeUnset(region, variable) ? loop : variable.name;
   return `${loop}.which(${held.variable}, [${held.candidates.map(({ identity }) => identity).join(', ')}])`;
 }
 
-/** Assigns the variables that the loops have changed, and returns if they did. */
+/** Assigns the variables that the loops have changed. `unnamed` are the outputs that are no variables of the source. */
+export const assignmentsOf = (
+  region: Region,
+  results: string,
+  loop: string,
+  unnamed: unknown[],
+): string =>
+  region.outputs
+    .map((variable, i) => {
+      const test = mayBeUnset(region, variable) ? `if (${results}[${i}] !== ${loop}) ` : '';
+      return unnamed.includes(variable) ? '' : `${test}${variable.name} = ${results}[${i}]; `;
+    })
+    .join('');
+
+/** It also returns, if the loops did. */
 function resultsCode(region: Region, results: string, loop: string): string {
   const {
     outputs,
     crossings: { returned, returns },
   } = region;
   const resultOf = (variable: Variable): string => `${results}[${outputs.indexOf(variable)}]`;
-  const assignments = outputs
-    .filter((variable) => variable !== returned && !returns.flat().includes(variable))
-    .map((variable) => {
-      const test = mayBeUnset(region, variable) ? `if (${resultOf(variable)} !== ${loop}) ` : '';
-      return `${test}${variable.name} = ${resultOf(variable)}; `;
-    });
   const exits = returns.map((pieces, i) => {
     const value = pieces.map((piece) => (typeof piece === 'string' ? piece : resultOf(piece)));
     return `if (${resultOf(returned!)} === ${i + 1}) return ${value.join('')}; `;
   });
-  return [...assignments, ...exits].join('');
+  return assignmentsOf(region, results, loop, [returned, ...returns.flat()]) + exits.join('');
 }
 
 /**
@@ -97,7 +106,7 @@ export function wrappersOf(region: Region, loop: string): WrappedStatement[] {
   const { statements, inputs, work, awaits } = region;
   const [outcome, amount] = [`${loop}_outcome`, `${loop}_work`];
   const inputOf = (variable: Variable): string => inputCode(region, variable, loop);
-  const call = `${awaits ? 'await ' : ''}${loop}.run(${amount}, [${inputs.map(inputOf).join(', ')}])`;
+  const call = `${awaits ? 'await ' : ''}${loop}.run(${amount}, [${inputs.map(inputOf).join(', ')}]${marksFor(statements[0])})`;
   const counted = printExpression(work, (part) =>
     part.kind === 'read' ? inputOf(part.variable) : undefined,
   );

@@ -6,19 +6,23 @@ import { MARK_IT, orRefusal, prove, type SourceText } from '../analysis/dependen
 import { hintFor } from '../artifact/advice';
 import { baseName } from '../artifact/sites';
 import { Refusal } from '../diagnostics/refusal';
-import { columnIn, isColumn } from '../ir/host';
+import { columnIn, EACH, isColumn, isGathered } from '../ir/host';
+import { isCells } from '../ir/host-rows';
 import type { ArrayVariable, For, Span, Stmt } from '../ir/nodes';
 import { loadedIn, statementsIn } from '../ir/uses';
 import { bodiesOf, isLoop } from '../ir/walk';
+import { isSlots } from '../optimise/loops/pushes';
 import { nameOfArray } from '../output/expressions';
 import type { ParallelNest } from '../schedule/loops/index';
-import { HostPrinter } from './program';
+import { HostPrinter, methodText } from './program';
 import type { LoopKernel, Region, Simplified } from './region';
 
 /** What the build decided for one loop. */
 export interface LoopPlan {
   file: string;
   line: number;
+  /** Set if it is a marked call of this method of an array. */
+  method?: string;
   /** Its iterations run at the same time on a device, when the guards pass and that pays. */
   offloaded: boolean;
   reason: string;
@@ -85,10 +89,17 @@ export function obstaclesIn(
   return found;
 }
 
-function columnGuard(array: ArrayVariable, isWritten: boolean): string {
+function columnGuard(region: Region, array: ArrayVariable, isWritten: boolean): string {
+  const method = methodText(region, array.source!);
+  if (method) return `${nameOfArray(array)} is ${method}`;
   const kind = columnIn(array.source!)!.coded ? 'no getter' : 'a number, and no getter';
   const alone = isWritten ? '; it can be assigned, and nothing else leads to it' : '';
   return `${nameOfArray(array)} is ${kind}${alone}`;
+}
+
+function rowsGuard(array: ArrayVariable, types: string, isWritten: boolean): string {
+  const alone = isWritten ? '; one that is written shares its memory with nothing else in use' : '';
+  return `each ${nameOfArray(array).slice(0, -EACH.length)} is ${types}, and all have one type${alone}`;
 }
 
 function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
@@ -112,8 +123,14 @@ function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
       return `${nameOfArray(array)}: ${reads && writes ? 'to the device and back' : reads ? 'to the device' : 'from the device'} (${ranges})`;
     }),
     guards: [
-      ...arrays.map(({ array, writes }, i) =>
-        isColumn(array) ? columnGuard(array, writes) : `${nameOfArray(array)} is ${typesOf(i)}`,
+      ...arrays.flatMap(({ array, writes }, i) =>
+        isColumn(array)
+          ? columnGuard(region, array, writes)
+          : isCells(array)
+            ? rowsGuard(array, typesOf(i), writes)
+            : isGathered(array.source!)
+              ? []
+              : `${nameOfArray(array)} ${isSlots(array) ? 'can take numbers in order, and has no other name in the loop' : `is ${typesOf(i)}`}`,
       ),
       ...[...guards].map((guard) => guard.replace('its integers to fit', 'its integers fit')),
     ],
@@ -225,6 +242,7 @@ export function formatPlan(plans: LoopPlan[], indent = ''): string {
     ({
       file,
       line,
+      method,
       offloaded,
       reason,
       fixes = [],
@@ -235,7 +253,7 @@ export function formatPlan(plans: LoopPlan[], indent = ''): string {
       schedules = [],
       inner,
     }) => [
-      `${indent}${file}:${line}: ${offloaded ? 'offloaded' : 'not offloaded'}${integers ? ' only for integers' : ''}: ${reason}`,
+      `${indent}${file}:${line}: ${method ? `${method} ` : ''}${offloaded ? 'offloaded' : 'not offloaded'}${integers ? ' only for integers' : ''}: ${reason}`,
       ...fixes.map((fix) => `${indent}    fix   ${fix}`),
       ...(devices ? [`${indent}    on    ${devices}`] : []),
       ...copies.map((copy) => `${indent}    copy  ${copy}`),

@@ -2,7 +2,6 @@
 import { holdsBigints } from '../analysis/bigints';
 import { guardsFor } from '../analysis/dependence/index';
 import { read } from '../ir/build';
-import { sameExpression } from '../ir/compare';
 import {
   counterAfter,
   isAny,
@@ -13,10 +12,13 @@ import {
   strideOf,
   tripCount,
 } from '../ir/formulas';
-import { columnIn, distinct, isColumn, isPath, keyOf, member } from '../ir/host';
-import type { ArrayVariable, Expr, For, Label, Loop, Stmt, Variable } from '../ir/nodes';
+import { columnIn, distinct, isColumn, isPath, keyOf, WIDTH } from '../ir/host';
+import { isCells, rowsIn } from '../ir/host-rows';
+import type { ArrayVariable, Const, Expr, For, Label, Loop, Stmt, Variable } from '../ir/nodes';
 import type { OpName } from '../ir/ops';
 import { statementsIn } from '../ir/uses';
+import { isMethodGuard } from '../lower/region/method-guards';
+import type { MethodTest } from '../lower/region/methods';
 import { getOrInsert } from '../maps';
 import { isSlots } from '../optimise/loops/pushes';
 import { printExpression, type Special } from '../output/expressions';
@@ -24,6 +26,7 @@ import { javaScriptOf } from '../output/values';
 import type { Checks, ParallelNest } from '../schedule/loops/index';
 import { reachOf, type Ends } from './reach';
 import type { Region } from './region';
+import { printRows, rowTests } from './rows';
 import { applyTotal, foldsOf } from './totals';
 import { workOf } from './work';
 
@@ -35,11 +38,19 @@ const quoted = (expr: Expr): string => javaScriptOf(printExpression(expr));
 /** They take any value as it is, and so run no `valueOf`. */
 const UNCONVERTING: OpName[] = ['eq', 'ne', 'isNothing', 'not', 'truthy', 'and', 'or', 'select'];
 
-/** A column is new memory, which only another name for its array leads to as well. */
+/** A column or the cells of rows are new memory, which only another name for its array leads to as well. */
 function mayOverlap(pair: ArrayVariable[]): boolean {
-  const [a, b] = pair.map(({ source }) => JSON.stringify(columnIn(source!)?.names));
+  const [a, b] = pair.map(({ source }) =>
+    JSON.stringify([columnIn(source!)?.names, rowsIn(source!)?.names]),
+  );
   return a === b;
 }
+
+/** What a path that ends in a method must lead to. Undefined for any other. */
+export const methodText = ({ crossings }: Region, path: Expr): string | undefined =>
+  crossings.methods.find(
+    ({ step }) => isAny(path, 'member') && step === (path.args[1] as Const).text,
+  )?.text;
 
 /** Names that are the same in every build, and clash with nothing. */
 class LocalNames {
@@ -86,6 +97,7 @@ export class HostPrinter {
         ([variable, assumption]) =>
           `host.helper(${this.names.of(variable)}, ${javaScriptOf(assumption)});`,
       ),
+      ...region.crossings.methods.map((test) => this.methods(test)),
       ...region.crossings.held.map(({ variable, candidates, choice }) =>
         this.require(
           raw('ge', read(choice), literal(0)),
@@ -96,6 +108,17 @@ export class HostPrinter {
       `return [${outputs.map((variable) => this.names.of(variable)).join(', ')}];`,
     ];
     this.text = `${awaits ? 'async ' : ''}(host, inputs) => {\n${lines.join('\n')}\n}`;
+  }
+
+  private methods({ step, name, kind, isInherited, methods }: MethodTest): string {
+    const prints = methods.map(({ digests, words, holder }) => ({
+      digests,
+      words,
+      isHeld: holder && true,
+    }));
+    const holders = methods.map(({ holder }) => (holder ? this.js(holder) : 'null'));
+    const known = javaScriptOf({ name, kind, isInherited, methods: prints });
+    return `host.methods(${javaScriptOf(step)}, ${known}, [${holders.join(', ')}]);`;
   }
 
   private positionOf(array: ArrayVariable): number {
@@ -112,10 +135,12 @@ export class HostPrinter {
     if (isAny(expr, 'asInteger')) return `host.whole(${this.js(expr.args[0])}, ${quoted(expr)})`;
     if (isAny(expr, 'f16round')) return `host.half(${this.js(raw('toNumber', expr.args[0]))})`;
     if (isAny(expr, 'codeOf')) return `host.code(${this.js(expr.args[0])})`;
-    if (isAny(expr, 'scratchFor', 'slotsFor')) {
-      const method = expr.op === 'slotsFor' ? 'slots' : 'scratch';
+    if (isAny(expr, 'scratchFor', 'slotsFor', 'compactionFor')) {
+      const method = expr.op.replace(/For$/, '');
       return `host.${method}(${expr.args.map((arg) => this.js(arg)).join(', ')}, ${quoted(expr.args[0])})`;
     }
+    const ofRows = printRows(expr, (part) => this.js(part));
+    if (ofRows) return ofRows;
     const column = columnIn(expr);
     if (column) {
       const { array, names, coded = false } = column;
@@ -141,8 +166,8 @@ export class HostPrinter {
     return `host.${guard}(${this.js(expr)}, ${quoted(expr)})`;
   }
 
-  private require(test: Expr, text = printExpression(test)): string {
-    this.guards.add(text);
+  private require(test: Expr, text = printExpression(test), inPlan = text): string {
+    this.guards.add(inPlan);
     return `host.require(${this.js(test)}, ${javaScriptOf(text)});`;
   }
 
@@ -154,7 +179,7 @@ export class HostPrinter {
         isPath(expr) ? printExpression(expr) : 'integer',
       );
       const line = `const ${name} = host.whole(${this.js(expr)}, ${quoted(expr)});`;
-      if (!isAny(expr, 'member') || !sameExpression(expr, member(expr.args[0], 'length')))
+      if (!isAny(expr, 'member') || !['length', WIDTH].includes((expr.args[1] as Const).text!))
         this.guards.add(`${printExpression(expr)} is a 32-bit integer`);
       this.integers.set(keyOf(expr), name);
       return line;
@@ -188,13 +213,15 @@ export class HostPrinter {
     ];
   }
 
-  private noteCopy({ source }: ArrayVariable, direction: string, ends?: Ends): void {
-    const name = printExpression(source!);
+  private noteCopy(array: ArrayVariable, direction: string, ends?: Ends): void {
+    const name = printExpression(array.source!);
     const range =
       ends &&
       (printExpression(ends[1]) === 'Infinity'
         ? 'all'
-        : `${printExpression(ends[0])} to ${printExpression(ends[1])}`);
+        : isCells(array)
+          ? 'from the first element that it uses to the last'
+          : `${printExpression(ends[0])} to ${printExpression(ends[1])}`);
     if (range)
       this.copies.set(
         name,
@@ -208,16 +235,19 @@ export class HostPrinter {
     const number = kernels.findIndex((one) => one.parallel === kernel);
     const { scalars, tests } = kernels[number].demands;
     const reaches = kernel.arrays.map((array) => reachOf(kernel, array));
+    const rows = rowTests(nest, (part) => this.js(part));
+    for (const guard of rows.guards) this.guards.add(guard);
     const needs = guardsFor(
       nest,
-      [...axes, ...reaches].flatMap((one) => one.needs),
+      [...axes, ...reaches, rows].flatMap((one) => one.needs),
     ).map(({ test }) => test);
-    const ranges = reaches.flatMap(({ array: { source }, tested }) =>
+    const ranges = reaches.flatMap(({ array: whole, tested }) =>
       tested.map(([first, last]) => {
-        const array = source!;
-        this.guards.add(
-          `${printExpression(array)} has the elements ${printExpression(first)} to ${printExpression(last)}`,
-        );
+        const array = whole.source!;
+        if (!isCells(whole))
+          this.guards.add(
+            `${printExpression(array)} has the elements ${printExpression(first)} to ${printExpression(last)}`,
+          );
         return `host.within(${[array, first, last].map((part) => this.js(part)).join(', ')}, ${quoted(array)});`;
       }),
     );
@@ -255,6 +285,7 @@ export class HostPrinter {
       `if (${axes.map(({ count }) => this.js(raw('gt', count, literal(0)))).join(' && ')}) {`,
       ...new Set([
         ...needs.map((test) => this.require(test)),
+        ...rows.lines,
         ...ranges,
         ...[...tests.values()].map(([test, text]) => this.require(test, text)),
       ]),
@@ -310,6 +341,15 @@ export class HostPrinter {
 
   private list(body: Stmt[]): string[] {
     return body.flatMap((stmt) => {
+      if (isMethodGuard(stmt)) {
+        const [position] = stmt.test.args;
+        const [name, method] = [printExpression(position), methodText(this.region, position)];
+        return this.require(
+          raw('ge', position, literal(0)),
+          `${name} to be ${method}`,
+          `${name} is ${method}`,
+        );
+      }
       switch (stmt.kind) {
         case 'assign':
           return [this.assign(stmt.variable, stmt.value)];

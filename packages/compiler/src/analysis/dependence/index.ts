@@ -29,6 +29,8 @@ export interface Guard {
   fragile?: boolean;
 }
 
+const MOST_TRIES = 24;
+
 const degreeOf = (poly: Poly): number =>
   Math.max(0, ...[...poly.terms.values()].map(({ factors }) => factors.length));
 
@@ -112,6 +114,21 @@ class Pair {
     }
   }
 
+  /** For an array of arrays: the subscripts that are known, and then with each in turn read as a flat index. */
+  *ofRows(): Generator<Subscripts> {
+    const [a = [], b = []] = this.accesses.map(({ subscripts }) => subscripts);
+    const pairs = a.flatMap((one, i): [Poly, Poly][] =>
+      one && b[i] && a.length === b.length ? [[one, b[i]]] : [],
+    );
+    for (const pair of pairs) {
+      let tries = 0;
+      for (const { pairs: parts, needs } of this.subscripts(pair, false)) {
+        yield { pairs: [...pairs, ...parts], needs };
+        if (++tries === MOST_TRIES) break;
+      }
+    }
+  }
+
   mayMeet({ pairs }: Subscripts, { loop, same, ordered }: Question): boolean {
     const { nest, accesses } = this;
     const primed = new Map<Unknown, Poly>();
@@ -192,6 +209,14 @@ export const guardsFor = (nest: Nest, needs: Poly[]): Guard[] =>
 export const mayConflict = (a: Access, b: Access): boolean =>
   (a.node.kind === 'store' || b.node.kind === 'store') && a.node.array === b.node.array;
 
+/** Whether they are in different arms of a test that is the same for all iterations. */
+const areExclusive = (nest: Nest, a: Access, b: Access): boolean =>
+  a.conditions.some(
+    ([test, holds]) =>
+      nest.isInvariant(test) &&
+      b.conditions.some(([other, also]) => also !== holds && keyOf(other) === keyOf(test)),
+  );
+
 /** The guards under which two accesses never meet in different iterations. Undefined if there are none. */
 export function separate(
   nest: Nest,
@@ -199,13 +224,16 @@ export function separate(
   b: Access,
   question: Question,
 ): Guard[] | undefined {
-  if (!a.index || !b.index) return undefined;
+  if (areExclusive(nest, a, b)) return [];
   const pair = new Pair(nest, [a, b]);
+  for (const subscripts of pair.ofRows())
+    if (!pair.mayMeet(subscripts, question)) return guardsFor(nest, subscripts.needs);
+  if (!a.index || !b.index) return undefined;
   for (const loosely of [false, true]) {
     let tries = 0;
     for (const subscripts of pair.subscripts([a.index, b.index], loosely)) {
       if (!pair.mayMeet(subscripts, question)) return guardsFor(nest, subscripts.needs);
-      if (++tries === 24) break;
+      if (++tries === MOST_TRIES) break;
     }
   }
   const [interleaved, apart] = [pair.interleaved(question), pair.apart()];

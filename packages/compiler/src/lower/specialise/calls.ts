@@ -25,6 +25,7 @@ import { elementAt, forElement, indexable, isList } from '../objects/elements';
 import { chosenFunction } from '../objects/functions';
 import { getMember, itemsOf } from '../objects/records';
 import { arrayOf, clear, zeroedArray } from '../objects/rooms';
+import { callHostMethod } from '../region/host-calls';
 import { isHostValue } from '../region/host-values';
 import { asScalar, present, settled } from '../scalars';
 import { isChosenFunction, isScalar, isView, type Brand, type Value } from '../values';
@@ -71,7 +72,7 @@ function callValue(
     throw new Refusal(
       [
         `it calls \`${name().slice(0, 40)}\`, which is neither a supported function of Math nor a helper that the build can see`,
-        'Declare the function in this project, and name it in the loop or in a call of the function around the loop. A method needs a type on its object.',
+        'Declare the function in this project, and name it in the loop or in a call of the function around the loop.',
       ],
       at,
     );
@@ -118,7 +119,13 @@ export function call(cx: Lowering, written: js.Call): Value {
   const { callee, capacity, at } = written;
   const args = (): Value[] => valuesOf(cx, written.args);
   if (callee.kind !== 'member' && callee.kind !== 'index')
-    return callValue(cx, valueOf(cx, callee), written, args);
+    return callValue(
+      cx,
+      valueOf(cx, callee),
+      written,
+      args,
+      written.receiver && valueOf(cx, written.receiver),
+    );
   const [given, key] = partsOf(cx, callee);
   const object = typeof key === 'string' && METHODS.includes(key) ? asTable(cx, given, at) : given;
   // Each branch of a dispatch gets the same values.
@@ -137,6 +144,9 @@ export function call(cx: Lowering, written: js.Call): Value {
       ),
     );
   }
+  const isInherited = callee.kind === 'member' && !!callee.home;
+  const ofHost = callHostMethod(cx, object, key, isInherited, args, at);
+  if (ofHost) return ofHost;
   const home = callee.kind === 'member' && callee.home ? valueOf(cx, callee.home) : undefined;
   const isOfList = (one: Value): boolean =>
     isList(one) && !(one.kind === 'record' && one.members.has(key));
