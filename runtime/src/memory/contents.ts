@@ -5,10 +5,10 @@ import { asSuperstepError, show, SuperstepError } from '../errors';
 import { IN_NODE } from '../platform';
 import { eagerly, type Steps } from '../steps';
 import type { Lane } from '../stream';
+import { copyData } from './copies';
 import { bytesOf, classNameOf, classOf, elementOf, type TypedArray } from './elements';
 import { afterClaims, claim, isShared, SharedArray, snapshot, type Snapshot } from './host';
 import type { RecordStore } from './record-store';
-import { deepCopy } from './records';
 import { makeView, type View } from './storage';
 import { inTurn } from './turns';
 
@@ -156,14 +156,13 @@ export class Elements implements Contents {
   }
 }
 
-export function copyRecords(data: readonly unknown[]): unknown[] {
-  return Array.from(data, (item, i) => {
-    if (typeof item !== 'function' && typeof item !== 'symbol') return deepCopy(item);
-    throw new SuperstepError(
-      'invalid-argument',
-      `A Vector holds data, but element ${i} is ${show(item)}.`,
-    );
-  });
+export function copyRecords(data: readonly unknown[]): [items: unknown[], repeats: boolean] {
+  const i = data.findIndex((item) => typeof item === 'function' || typeof item === 'symbol');
+  if (i < 0) return copyData(data);
+  throw new SuperstepError(
+    'invalid-argument',
+    `A Vector holds data, but element ${i} is ${show(data[i])}.`,
+  );
 }
 
 export class Records implements Contents {
@@ -201,7 +200,7 @@ export class Records implements Contents {
     const isNested = pools.length > 1;
     function* steps(): Steps<unknown[]> {
       if (isNested) yield store.codec!.refresh(pools);
-      const copies = store.items.slice(offset, offset + length).map((item) => deepCopy(item));
+      const [copies] = copyData(store.items.slice(offset, offset + length));
       if (!isNested) yield store.download(view, copies);
       return copies;
     }
@@ -220,7 +219,9 @@ export class Records implements Contents {
         'invalid-argument',
         'A Vector of nested arrays cannot be written once a kernel has used it. Make another with Vector.from.',
       );
-    const items = copyRecords(data);
+    const [items, repeats] = copyRecords(data);
+    store.repeats ||= repeats;
+    if (repeats) store.codec?.separate(store.layout, items);
     const part = this.part(offset, items.length).view;
     const bytes = store.isBound
       ? store

@@ -2,6 +2,7 @@
 import type { RecordLayout } from '../artifact';
 import { asSuperstepError, SuperstepError } from '../errors';
 import { eagerly } from '../steps';
+import { separate } from './copies';
 import type { Extent } from './elements';
 import { pack, unpackPool, type Packing } from './pack';
 import { NO_LAYOUT, type Held, type RecordStore } from './record-store';
@@ -35,7 +36,7 @@ export async function refresh(pools: Held[]): Promise<void> {
   changed.forEach((pool, i) => unpackPool(pool, all[i], pool.replaced));
 }
 
-const CODEC = { pack, unpack, refresh };
+const CODEC = { pack, unpack, separate, refresh };
 
 /** Later calls see this layout. Throws, and changes nothing, if the objects do not fit it. Gives whether it is the first. */
 export function bindStore(store: RecordStore, given: RecordLayout, packing: Packing): boolean {
@@ -47,6 +48,7 @@ export function bindStore(store: RecordStore, given: RecordLayout, packing: Pack
       'invalid-argument',
       `${what} shares its GPUBuffer with the app, so it cannot take this kernel's other layout of records.`,
     );
+  if (store.repeats) separate(layout, store.items);
   const packed = pack(layout, store.items, packing);
   const [old, before, pools] = [store.storage, store.layout, store.pools];
   const isCurrent = before === NO_LAYOUT && old.turns.isEmpty && old.poison.isEmpty;

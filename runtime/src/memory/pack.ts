@@ -271,10 +271,17 @@ export function unpackPool(
   }
 }
 
+/** An array may hold itself. */
+const MOST_AXES = 16;
+
 /** The lengths along the axes of nested arrays, as far as all the rows at each level agree. */
 export function shapeOf(items: readonly unknown[], most = Infinity): number[] {
   const shape = [items.length];
-  for (let level = [items]; shape.length < most; level = level.flat(1) as unknown[][]) {
+  for (
+    let level = [items];
+    shape.length < Math.min(most, MOST_AXES);
+    level = level.flat(1) as unknown[][]
+  ) {
     const length = (level[0]?.[0] as Row | undefined)?.length ?? 0;
     const isRow = (row: unknown): boolean =>
       (Array.isArray(row) || !!elementOf(row)) && (row as Row).length === length;

@@ -1,6 +1,7 @@
 // Objects carry no types, so an array of them gets its layout from the kernel that takes it. The
 // objects stay on the host, since they hold the members that a layout lacks.
 import type { RecordLayout } from '../artifact';
+import type { separate } from './copies';
 import type { pack, Packed, Packing } from './pack';
 import type { unpack } from './records';
 import { makeView, Storage, type View } from './storage';
@@ -27,10 +28,19 @@ export class RecordStore {
   /** Only a Vector's store has it. */
   shape?: number[];
   /** It comes with the first layout, so that a browser bundle has it only if some kernel takes records. */
-  codec?: { pack: typeof pack; unpack: typeof unpack; refresh(pools: Held[]): Promise<void> };
+  codec?: {
+    pack: typeof pack;
+    unpack: typeof unpack;
+    separate: typeof separate;
+    refresh(pools: Held[]): Promise<void>;
+  };
   readonly replaced: string[] = [];
 
-  constructor(readonly items: unknown[]) {
+  constructor(
+    readonly items: unknown[],
+    /** They are a Vector's own, and some object is in two places. */
+    public repeats = false,
+  ) {
     this.length = items.length;
     this.storage = new Storage(items.length);
   }

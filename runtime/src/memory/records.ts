@@ -1,7 +1,5 @@
 // From the bytes of a buffer of records back to JavaScript objects. pack.ts goes the other way.
 import { OWN, type FieldLayout, type ObjectLayout, type RecordLayout } from '../artifact';
-import { SuperstepError } from '../errors';
-import { classOf, elementOf } from './elements';
 import { decode } from './scalars';
 
 export type Item = Record<string, unknown>;
@@ -117,29 +115,7 @@ export function unpack(
   }
 }
 
-const shallowCopy = (item: Item): Item =>
+export const shallowCopy = (item: Item): Item =>
   Array.isArray(item)
     ? (item.slice() as object as Item)
     : Object.assign(Object.create(Object.getPrototypeOf(item)), item);
-
-const MAX_NESTING = 64;
-
-/** Copies plain objects, arrays and instances of classes. A Map or a Date is shared. */
-export function deepCopy<Value>(value: Value, depth = 0): Value {
-  const type = elementOf(value);
-  if (type) return Reflect.construct(classOf(type), [value]);
-  if (
-    !isObject(value) ||
-    !(Array.isArray(value) || Object.prototype.toString.call(value) === '[object Object]')
-  )
-    return value;
-  if (depth > MAX_NESTING)
-    throw new SuperstepError(
-      'invalid-argument',
-      'A record holds itself, or is nested too deeply to copy.',
-    );
-  const copy = shallowCopy(value);
-  for (const name of Array.isArray(copy) ? copy.keys() : Object.keys(copy))
-    if (isObject(copy[name])) copy[name] = deepCopy(copy[name], depth + 1);
-  return copy as Value;
-}

@@ -120,7 +120,7 @@ export class Vector<Data extends VectorData = TypedArray> {
   static from<Item>(items: readonly Item[]): Vector<Item[]>;
   static from(data: TypedArray | readonly unknown[]): Vector<VectorData> {
     if (Array.isArray(data)) {
-      const store = new RecordStore(copyRecords(data));
+      const store = new RecordStore(...copyRecords(data));
       store.shape = shapeOf(store.items);
       const vector = Vector.#of(new Records(store));
       forgotten.register(vector, vector.#contents);
