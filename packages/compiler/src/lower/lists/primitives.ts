@@ -30,6 +30,8 @@ import { bounded, boundOf, capacityFor, leastOf, numberOfBound, USUAL_CAPACITY }
 
 /** Up to this length an array literal is gone through at build time. */
 export const MOST_UNROLLED = 32;
+/** An array stays in registers only if all its indexes are constants. */
+const MOST_UNROLLED_FILL = 256;
 
 const ZERO = constant(0, 'any');
 
@@ -104,9 +106,11 @@ function make(cx: Lowering, [like, count, element, ...bounds]: Value[], at: Span
     return list;
   }
   const room = roomFor(cx, length, capacityFor(cx, bound, undefined, at), at, type);
-  const isShort = room.length.kind === 'const' && room.length.value <= MOST_UNROLLED;
+  const isFill = (element as FunctionValue).function.code().params.length === 0;
+  const longest = isFill ? MOST_UNROLLED_FILL : MOST_UNROLLED;
+  const isShort = room.length.kind === 'const' && room.length.value <= longest;
   repeat(cx, room.length, at, isShort, (index) =>
-    fillElement(cx, room.store, plus(room.start, index), valueAt(index), at),
+    fillElement(cx, room.store, plus(room.start, index), valueAt(index), at, false),
   );
   return room.array;
 }

@@ -4,7 +4,14 @@ import type { Algebra } from '../../analysis/algebra';
 import type { Poly } from '../../analysis/ranges/polynomial';
 import { int, isRead, op } from '../../ir/build';
 import { functionsIn } from '../../ir/functions';
-import { isFloat, type ArrayVariable, type Expr, type For, type Stmt } from '../../ir/nodes';
+import {
+  isFloat,
+  keepsAtomicSums,
+  type ArrayVariable,
+  type Expr,
+  type For,
+  type Stmt,
+} from '../../ir/nodes';
 import { declaredIn, escapes, isLoop, rewrite, someStatement } from '../../ir/walk';
 import { accessesIn, isWrite, paceOf, type Access } from '../threads/accesses';
 import { foldsOf, type Fold } from '../threads/folds';
@@ -219,7 +226,7 @@ export function phasesOf(subject: Subject): { phases: Phase[]; needs: Expr[] } |
     return 'no loop is spread over threads: the result of an atomic operation is used';
   const addsFloats = (stmt: Stmt): boolean =>
     stmt.kind === 'atomic' && /^(add|sub)$/.test(stmt.op) && isFloat(stmt.array.element);
-  if (kernel.options.strict && someStatement(body, addsFloats))
+  if (keepsAtomicSums(kernel.options) && someStatement(body, addsFloats))
     return 'no loop is spread over threads: strict atomic sums keep their order';
   const cutter = new Cutter(subject);
   try {
