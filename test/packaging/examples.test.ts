@@ -1,8 +1,10 @@
 // Each example as its user runs it, with Superstep linked as its package.json says.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { eventually, example } from '../support/apps';
 import { open } from '../support/browser';
-import { testWith } from '../support/machine';
+import { app as appWith, root, testWith } from '../support/machine';
 
 const AUTOMATIC = { SUPERSTEP_DEVICE: undefined, SUPERSTEP_DISABLE: 'vulkan,webgpu' };
 const says = (page, text) =>
@@ -139,6 +141,38 @@ test('the heat equation is offloaded, and gives the bits of the plain loop', () 
   expect(offloaded).toContain(/Digest +\w+/.exec(plain)[0]);
   const centre = Number(/Centre +([\d.]+)/.exec(offloaded)[1]);
   expect(centre).toBeCloseTo(Math.exp(-2 * (Math.PI / 64) ** 2 * 0.2 * 400), 3);
+});
+
+test('the path tracer paints what its plain code does', () => {
+  const folder = join(root, 'examples/paths');
+  const patches = [
+    [100, 30],
+    [320, 180],
+    [200, 230],
+    [450, 320],
+  ];
+  const { cwd, superstep } = appWith({
+    'plain.ts': `import { makeScene } from ${JSON.stringify(join(folder, 'scene'))};
+      import { colourAt } from ${JSON.stringify(join(folder, 'tracer'))};
+      const scene = makeScene();
+      for (const [left, top] of ${JSON.stringify(patches)}) {
+        let green = 0;
+        for (let i = 0; i < 400; i++) green += colourAt(scene, left + (i % 20), top + Math.floor(i / 20), 640, 360, 16).y;
+        console.log(green / 400);
+      }`,
+  });
+  expect(superstep('run', '--device', 'wasm', join(folder, 'main.ts'), '2').stdout).toMatch(
+    /^Wrote paths.png/,
+  );
+  const { data } = PNG.sync.read(readFileSync(join(cwd, 'paths.png')));
+  const expected = superstep('run', 'plain.ts').stdout.split('\n');
+  patches.forEach(([left, top], patch) => {
+    let green = 0;
+    for (let i = 0; i < 400; i++)
+      green += (data[4 * (640 * (top + Math.floor(i / 20)) + left + (i % 20)) + 1] / 255) ** 2.2;
+    // A sample lies between 0 and 1, so this is over five standard errors.
+    expect(Math.abs(green / 400 - Number(expected[patch]))).toBeLessThan(0.1);
+  });
 });
 
 test('the library runs with no plugin, and lends its helper to a kernel', () => {

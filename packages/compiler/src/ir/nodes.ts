@@ -72,6 +72,8 @@ export interface ArrayVariable {
   /** For such a field: its buffer, and its declared type. */
   owner?: ArrayVariable;
   annotation?: Annotation;
+  /** For such a field: it says where each row of a nested argument starts. */
+  startsRows?: boolean;
   /** Absent for a buffer, whose length arrives with the launch. */
   length?: Expr;
   /** Made by `[a, b, c]`, so a store converts nothing. */

@@ -40,6 +40,15 @@ class Sample {
     return term.value ?? getOrInsert(this.values, term, () => this.workOut(term));
   }
 
+  /** The data may be the same in all threads, and rows lie far apart. */
+  indexAt(term: Term): number {
+    const { name, args, parts } = term;
+    if (parts)
+      return [...parts].reduce((sum, [part, factor]) => sum + factor * this.indexAt(part), 0);
+    if (name.startsWith('row ')) return 1_000_003 * this.indexAt(args[0]);
+    return name.startsWith('load ') && varies(term) ? 0 : this.of(term);
+  }
+
   /** No few multiples of these add up to another, and as the count of a shift each is 3. */
   private size(term: Term): number {
     const k = this.sizes.size;
@@ -143,7 +152,7 @@ export function meetingsOf(facts: Facts, arrays: Set<ArrayVariable>): Meeting[] 
     const isFar = far.includes(position);
     for (const touch of stores) {
       const { node, index, path, phase } = touch;
-      const at = sample.of(index);
+      const at = sample.indexAt(index);
       if (!Number.isInteger(at) || path.some((test) => sample.of(test) === 0)) continue;
       const key = `${terms.numberOf(node.array)} ${phase} ${at}`;
       const first = isFar ? firsts.get(key) : getOrInsert(firsts, key, () => ({ touch, position }));

@@ -83,6 +83,10 @@ export class Terms {
     return this.make(`load ${outline}`, args, { from, outline });
   }
 
+  rowStart(table: object, index: Term): Term {
+    return this.make(`row ${this.numberOf(table)}`, [index], { from: FROM.memory });
+  }
+
   private operation(name: OpName, args: Term[], own: Partial<Term> = {}, key?: string): Term {
     const size = args.reduce((sum, { known }) => sum + (known?.[1] ?? Infinity), 1);
     if (size <= MAX_KNOWN_SIZE && ON_THE_HOST.has(name)) {

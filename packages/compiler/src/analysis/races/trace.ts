@@ -158,6 +158,8 @@ export class Trace {
     const { array } = expr;
     const index = this.of(expr.index);
     if (!isShared(array)) return this.terms.opaque(array, [this.held(array), index], 0);
+    // The rows that a kernel writes never overlap, so only the choice of a row can bring threads together.
+    if (array.startsRows) return this.terms.rowStart(array, index);
     if (!usageOf(this.facts.kernel).written.has(array))
       return this.terms.load(array, [index], FROM.memory);
     const place = array.space === 'shared' ? [index, this.thread.block] : [index];

@@ -229,7 +229,16 @@ class Buffers {
           )
         : this.buffer(name, elementOfList(type)!, number, frozen));
     const brand = Object.assign(brandOf(cx, 'window', store), { frozen });
-    return this.standIn(target, path, 'row', brand, { [START]: WORD, [LENGTH]: WORD }, number);
+    const laid = this.standIn(
+      target,
+      path,
+      'row',
+      brand,
+      { [START]: WORD, [LENGTH]: WORD },
+      number,
+    );
+    ((laid[1] as Columns).members.get(START) as ArrayVariable).startsRows = true;
+    return laid;
   }
 
   private link(target: Target, type: DeclaredRecord, path: string): Laid {
