@@ -214,6 +214,22 @@ describe('a profile', () => {
     );
   });
 
+  test('names the method and the function that the build cannot see', () => {
+    const sample = JSON.parse(readFileSync(join(root, 'test/formats/profile-2.json'), 'utf8'));
+    const program = app({ ...sample, ...PROFILED });
+    const offloaded = {
+      stdout: '6,4,2\n',
+      stderr: expect.stringContaining('shade.mjs:2 runs on wasm'),
+    };
+    const variables = { SUPERSTEP_DEBUG: '1', SUPERSTEP_DEVICE: 'wasm', SUPERSTEP_LOOPS: 'always' };
+    const run = () => runWith(variables, program, 'main.mjs');
+    expect(run()).toMatchObject(offloaded);
+    writeFileSync(join(program.cwd, 'profile.json'), '{ "format": 1, "files": {} }');
+    expect(run().stderr).not.toContain('runs on wasm');
+    program.superstep('run', '--record', 'profile.json', 'main.mjs');
+    expect(run()).toMatchObject(offloaded);
+  });
+
   test.each(['--record', '--trace'])('%s does not overwrite a program', (flag) => {
     const { cwd, superstep } = app(SUMS);
     expect(superstep('run', flag, 'loops.ts', 'main.ts')).toMatchObject({
@@ -253,7 +269,7 @@ describe('a profile', () => {
 
   test.each([
     ['cut', (text) => text.slice(0, 99), 'it is not JSON'],
-    ['newer', (text) => text.replace('"format": 1', '"format": 2'), 'it has format 2'],
+    ['newer', (text) => text.replace('"format": 1', '"format": 99'), 'it has format 99'],
     ['of something else', () => '{ "traceEvents": [] }', 'it is not a profile of loops'],
   ])('that is %s is refused', (_, change, message) =>
     expect(stored(change).superstep('plan', 'loops.ts')).toMatchObject({
@@ -309,9 +325,9 @@ describe('a prebuilt loop', () => {
   test.each(DEVICES)('of format 5 still runs on %s', (device) => {
     const stored = JSON.parse(readFileSync(join(root, 'test/formats/loops-5.json'), 'utf8'));
     expect(built(stored['loops.js'], device)).toMatchObject({
-      stdout: '6,4,2,12,10,8 2,4,6 3,4,5\n',
+      stdout: '6,4,2,12,10,8 2,4,6 3,4,5 1,3,2,4\n',
       stderr: expect.stringMatching(
-        `loops.ts:7 runs on ${device}[^]*loops.ts:12 runs on ${device}`,
+        `loops.ts:7 runs on ${device}[^]*loops.ts:12 runs on ${device}[^]*loops.ts:24 runs on ${device}`,
       ),
     });
   });

@@ -7,6 +7,7 @@ class Writer {
   columns = ['0', '1', 'i'];
   numbers = ['i', '2', '0.5', 'x[i]'];
   count = 0;
+  isMaking = false;
 
   constructor(roll) {
     Object.assign(this, roll);
@@ -54,7 +55,8 @@ class Writer {
   }
 
   store(target) {
-    const element = `${target}[${this.column()}]`;
+    // A store past the end could lengthen the row that bounds its loop, for ever.
+    const element = `${target}[${this.column().replace('+ 1', '')}]`;
     return this.weighted([
       [6, () => `${element} ${this.pick(['=', '=', '+=', '*='])} ${this.number(2)};`],
       [1, () => `${element} = 0; ${element} += ${this.number(1)};`],
@@ -89,7 +91,8 @@ class Writer {
     const body = this.statements(statement, depth + 1);
     this.columns.pop();
     this.rows.length = rows;
-    return `for (let ${j} = ${this.pick(['0', '0', '0', '1', 'i'])}; ${j} < ${bound}; ${j}++) {\n${body}\n}`;
+    const [end, last] = this.isMaking ? [`, ${j}End = ${bound}`, `${j}End`] : ['', bound];
+    return `for (let ${j} = ${this.pick(['0', '0', '0', '1', 'i'])}${end}; ${j} < ${last}; ${j}++) {\n${body}\n}`;
   }
 
   statements(statement, depth) {
@@ -111,6 +114,7 @@ class Writer {
 
   /** An iteration that makes its row. */
   making() {
+    this.isMaking = true;
     const fresh = this.pick([
       '[]',
       '[]',
@@ -146,7 +150,7 @@ export function generateRows(seed) {
   const body = roll.chance(0.3)
     ? writer.making()
     : writer.statements(() => writer.store('a[i]'), 0);
-  const loop = `for (let i = ${roll.pick([0, 0, 0, 1])}; i < ${roll.pick(['n', 'b.length'])}; i++) {\n${body}\n}`;
+  const loop = `for (let i = ${roll.pick([0, 0, 0, 1])}; i < ${writer.isMaking ? 'n' : roll.pick(['n', 'b.length'])}; i++) {\n${body}\n}`;
   const source = `'use strict';
 function at(rows, y, x) { return rows[y][x]; }
 function run(a, b, x, out, to, o, n, m) {

@@ -230,7 +230,8 @@ export function assemble(
     };
   });
 
-  const offloaded = (analysed.loops?.offloaded ?? []).map((loop, i) => ({
+  const { probes = [], offloaded: found = [] } = analysed.loops ?? {};
+  const offloaded = [...probes, ...found].map((loop, i) => ({
     ...loop,
     name: unusedName(source, `loop${i}`),
   }));

@@ -39,8 +39,25 @@ test.each([
   ['for (let i = 0; i < n; i++) s *= BigInt(k[i]);', /`s` is a bigint, which only/],
   ['const add = (x) => (s += x); for (let i = 0; i < n; i++) a[i] = add(b[i]);', /assigns `s`/],
   [
-    'const T = [[1], [2]]; T[0][0] = 3; for (let i = 0; i < n; i++) a[i] = T[i & 1][k[i]];',
-    /arrays/,
+    'for (let i = 1; i < n; i++) rows[i][s] = rows[i - 1][s];',
+    /`rows\[i - 1]\[s]`[^]*copy of `rows`/,
+  ],
+  ['for (let i = 1; i < n; i++) { rows[i] = []; rows[i][0] = rows[i - 1][0]; }', /its other rows/],
+  ['for (let i = 0; i < n; i++) if (a[i]) rows.push([i]);', /not one in each iteration/],
+  ['for (let i = 0; i < n; i++) { const r = []; r[1] = i; r.push(i); rows[i] = r; }', /grows/],
+  ['for (let i = 0; i < n; i++) a[i] = rows[i].map((x) => x)[0];', /`map` on an array from/],
+  ['for (let i = 0; i < n; i++) a[i] = first.at(i);', /method `at`[^]*record a profile/],
+  [
+    'const m = new Map(), o = { get: (i) => i }; for (let i = 0; i < n; i++) a[i] = m.get(i);',
+    /of a Map/,
+  ],
+  [
+    'class A { #x = 1; at() { return this.#x; } } for (let i = 0; i < n; i++) a[i] = first.at(i);',
+    /`#x` is private/,
+  ],
+  [
+    'const make = (x) => ({ at: (i) => x[i] }); for (let i = 0; i < n; i++) a[i] = first.at(i);',
+    /uses `x` from around it/,
   ],
   ['for (let i = 0; i < n; i++) rows[i] = { x: i };', /stores an object that it has made/],
   ['for (let i = 0; i < n; i++) rows[i].at = { x: i };', /stores an object that it has made/],
@@ -136,6 +153,43 @@ test.each([
   const { launches } = runtime.stats();
   expect(resultOf(code)).toEqual(resultOf(source));
   expect(runtime.stats().launches - launches).toBeGreaterThanOrEqual(body.includes('map') ? 2 : 1);
+});
+
+test('rows of equal length get the tiles that a flat index gets', () => {
+  const tiles = (type, at) => {
+    const source = `function f(a: ${type}, b: ${type}, c: ${type}, n: number) {
+      /* @gpu f32 */ for (let i = 0; i < n; i++) for (let j = 0; j < n; j++) {
+        let s = 0;
+        for (let k = 0; k < n; k++) s += a${at('i', 'k')} * b${at('k', 'j')};
+        c${at('i', 'j')} = s;
+      } }`;
+    return compile(source, { filename: 'f.ts' }).plan[0].schedules!.join().replaceAll('_cells', '');
+  };
+  const flat = tiles('Float32Array', (y, x) => `[${y} * n + ${x}]`);
+  expect(flat).toContain('in shared tiles');
+  expect(tiles('Float32Array[]', (y, x) => `[${y}][${x}]`)).toBe(flat);
+});
+
+test.each([
+  [
+    'at(i){return(this.d[i]+1)*2}',
+    'at(index) { /* renamed */ return (this.d[index] + 1.0) * 2; }',
+    1,
+  ],
+  ['at(i){return(this.d[i]+1)*2}', 'at(i){return this.d[i]+1*2}', 0],
+  ['at(i,j=1){return i-j}', 'at(j,i=1){return i-j}', 0],
+  ['at(i){const{d}=this;return d[i]}', 'at(i){const{e}=this;return e[i]}', 0],
+  ['at(i){return i}', 'async at(i){return i}', 0],
+])('where the source has %s, an object with %s makes %i launches', (written, given, count) => {
+  const source = `class A { ${written} }
+    function f(img, o) { for (let i = 0; i < o.length; i++) o[i] = img.at(i); return o; }`;
+  const { code } = compile(source, { filename: 'f.cjs', offload: 'auto', targets: ['js'] });
+  runtime.configure({ loops: 'always', device: 'native:sequential' });
+  const call = `return f({ d: [1, 2, 3], e: [4, 5, 6], ${given} }, new Float64Array(3));`;
+  const resultOf = (text) => new Function('require', `${text}\n${call}`)(() => runtime);
+  const { launches } = runtime.stats();
+  expect(resultOf(code)).toEqual(resultOf(source));
+  expect(runtime.stats().launches - launches).toBe(count);
 });
 
 test('the plan lists what is copied, and the guards', () => {

@@ -8,7 +8,8 @@ import type { LoopCommands } from './commands';
 import type { ArrayType, Reach } from './format';
 import type { Elements, Numbers } from './guards';
 import type { Landing } from './landing';
-import { lengthOf, Mirror, type Stretch } from './mirrors';
+import { Mirror } from './mirrors';
+import { lengthOf, type Stretch } from './stretches';
 
 export type Typed = Exclude<Numbers, number[]>;
 

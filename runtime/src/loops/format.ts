@@ -219,4 +219,17 @@ export interface Observation {
   startMs: Partial<Record<Place, number>>;
 }
 
+/** What a loop calls, if the build could not see it: a member of an object, or with `call` what a variable holds. */
+export interface RecordedFunction {
+  name: string;
+  kind: KnownMethods['kind'] | 'call';
+  text: string;
+}
+
+/** The other kind of line. */
+export interface SeenCallee {
+  origin: Observation['origin'];
+  callee: RecordedFunction;
+}
+
 export const RECORDING_VARIABLE = 'SUPERSTEP_RECORDING';

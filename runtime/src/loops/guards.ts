@@ -5,7 +5,7 @@ import { changedSource, isCurrentHelper } from '../helpers';
 import { elementOf, extentOf, MAX_LENGTH, overlaps, type TypedArray } from '../memory/elements';
 import { isBuiltIn, iteratesPlainly } from '../memory/iterators';
 import type { ArrayType } from './format';
-import type { Stretch } from './mirrors';
+import type { Stretch } from './stretches';
 
 /** Why the original loop must run. It is no Error, whose stack would cost more than a short loop. */
 export class Declined {

@@ -11,7 +11,7 @@ import { Chooser, type Option, type Size } from './choice';
 import { functionDigest, LOOP_FORMAT, type LoopSpec, type LoopVersion, type Place } from './format';
 import { decline, Declined } from './guards';
 import { open, type Job } from './places';
-import { countCall, isRecording, record } from './recording';
+import { countCall, isRecording, record, recordCallees } from './recording';
 import { Run } from './run';
 import { Trial } from './trial';
 
@@ -100,6 +100,11 @@ class OffloadedLoop {
     if (typeof held !== 'function') return -1;
     if (candidates.includes(held)) return candidates.indexOf(held);
     return candidates.indexOf(functionDigest(Function.prototype.toString.call(held)));
+  }
+
+  /** While a profile is recorded, a loop that could not be compiled gives each of its variables, and the members that it names. */
+  observe(name: string, value: unknown, members: string[]): void {
+    if (IN_NODE && this.isRecorded) recordCallees(this.spec, name, value, members);
   }
 
   /** Only for `@gpu await` may it give a promise. It never throws. */
@@ -214,5 +219,6 @@ class OffloadedLoop {
 }
 
 /** What compiled code calls for each offloaded loop. It is not for hand-written code. */
-export const defineLoop = (spec: LoopSpec): Pick<OffloadedLoop, 'least' | 'run' | 'which'> =>
-  new OffloadedLoop(spec);
+export const defineLoop = (
+  spec: LoopSpec,
+): Pick<OffloadedLoop, 'least' | 'run' | 'which' | 'observe'> => new OffloadedLoop(spec);

@@ -1,20 +1,10 @@
 // Which part of each of a loop's arrays a device holds, and which part it has changed.
 import { decline, isShared, shareMemory, typeOfArray, type Elements } from './guards';
 import type { ArrayType, LoopSpec, Reach } from './format';
+import { hullOf, lengthOf, NOTHING, type Stretch } from './stretches';
 import { isScratch } from './temporaries';
 
-/** Elements from `begin` up to, but without, `end`. */
-export type Stretch = readonly [begin: number, end: number];
-
-export const NOTHING: Stretch = [0, 0];
 const NO_STRETCHES: readonly Stretch[] = [];
-
-export const lengthOf = ([begin, end]: Stretch): number => Math.max(end - begin, 0);
-
-export function hullOf(a: Stretch, b: Stretch): Stretch {
-  if (lengthOf(a) === 0 || lengthOf(b) === 0) return lengthOf(a) ? a : b;
-  return [Math.min(a[0], b[0]), Math.max(a[1], b[1])];
-}
 
 const without = (whole: Stretch, part: Stretch): Stretch[] =>
   lengthOf(part) === 0

@@ -5,7 +5,7 @@ import { Copy, make, type Typed } from './copies';
 import { ABSENT, type Reach } from './format';
 import { decline, eachRun } from './guards';
 import type { Landing } from './landing';
-import { hullOf, lengthOf, NOTHING, type Stretch } from './mirrors';
+import { hullOf, lengthOf, NOTHING, type Stretch } from './stretches';
 import { sizeOf } from '../memory/elements';
 
 export class OrdinaryCopy extends Copy {

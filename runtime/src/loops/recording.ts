@@ -3,26 +3,49 @@ import { environment } from '../config';
 import { appendTo } from '../files';
 import type { Steps } from '../steps';
 import { isBusy } from './busy';
+import { calleesOf } from './callees';
 import type { Size } from './choice';
-import { RECORDING_VARIABLE, type Observation } from './format';
+import { RECORDING_VARIABLE, type LoopSpec, type Observation, type SeenCallee } from './format';
 import { decline } from './guards';
 import { configuredDevice, cpuFor, open, searchForGpu, type Job } from './places';
 import { Run } from './run';
 
 /** The original is timed on its first calls, by the last of which V8 has optimised it. */
 const TIMED_CALLS = 3;
+const OBSERVED_CALLS = 1000;
+/** A prime, so that each of a loop's variables gets its turn. */
+const LATER_ONE_IN = 101;
 
 const observations = /* @__PURE__ */ new WeakMap<Size, Observation>();
 let file: string | undefined;
 
 export const isRecording = (): boolean => !!environment(RECORDING_VARIABLE);
 
-function write(observation: Observation): void {
+function write(observation: Observation | SeenCallee): void {
   file ??= `${environment(RECORDING_VARIABLE)}/${Math.random().toString(36).slice(2)}`;
   try {
     appendTo(file, `${JSON.stringify(observation)}\n`);
   } catch {
     // A child process may outlive the run, and its folder.
+  }
+}
+
+const seenCallees = /* @__PURE__ */ new WeakMap<LoopSpec, { calls: number; known: Set<string> }>();
+
+/** A loop that is called often is looked at only now and then. */
+export function recordCallees(
+  spec: LoopSpec,
+  name: string,
+  value: unknown,
+  members: string[],
+): void {
+  const seen = seenCallees.get(spec) ?? { calls: 0, known: new Set() };
+  seenCallees.set(spec, seen);
+  if (++seen.calls > OBSERVED_CALLS && seen.calls % LATER_ONE_IN !== 0) return;
+  for (const callee of calleesOf(name, value, members)) {
+    const key = JSON.stringify(callee);
+    if (!seen.known.has(key)) write({ origin: spec.origin!, callee });
+    seen.known.add(key);
   }
 }
 

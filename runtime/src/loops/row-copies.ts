@@ -5,7 +5,7 @@ import type { Steps } from '../steps';
 import { Copy, make, type Typed } from './copies';
 import { eachRun } from './guards';
 import type { Landing } from './landing';
-import { lengthOf, type Stretch } from './mirrors';
+import { lengthOf, type Stretch } from './stretches';
 
 /** A view of fewer elements costs more than a loop over them. */
 const LEAST_FOR_VIEW = 64;

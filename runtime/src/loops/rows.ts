@@ -4,7 +4,7 @@ import { elementOf, MAX_LENGTH } from '../memory/elements';
 import { iteratesPlainly } from '../memory/iterators';
 import type { ArrayType, FlatRows } from './format';
 import { decline, Gathered, type Numbers, type RunVisitor } from './guards';
-import { hullOf, NOTHING, type Stretch } from './mirrors';
+import { hullOf, NOTHING, type Stretch } from './stretches';
 
 /** Padding may make the flat array so many times as long. Any short one may have more. */
 const MOST_PADDING = 4;

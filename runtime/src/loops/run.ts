@@ -21,7 +21,8 @@ import {
 } from './format';
 import { decline, elementAt, Gathered, type Elements } from './guards';
 import { Landing } from './landing';
-import { lengthOf, Mirrors } from './mirrors';
+import { Mirrors } from './mirrors';
+import { lengthOf } from './stretches';
 import { OrdinaryCopy } from './ordinary';
 import type { Job } from './places';
 import { RowsCopy } from './row-copies';

@@ -3,7 +3,8 @@
 import { classOf } from '../memory/elements';
 import { ABSENT, type ArrayType } from './format';
 import { decline, typeOfArray, type Numbers } from './guards';
-import { hullOf, lengthOf, type Mirror } from './mirrors';
+import type { Mirror } from './mirrors';
+import { hullOf, lengthOf } from './stretches';
 import { checkOverlaps, type Use } from './overlaps';
 import { Records, withLength } from './records';
 import { Rows } from './rows';
@@ -47,13 +48,13 @@ export class Temporaries extends Records {
       const size = length instanceof Rows ? length.lengthOf(i) : length;
       if (!(this.whole(size, `the length of a row of ${text}`) >= 0))
         decline(`a row of ${text} has a negative length`);
-      rows[i] = this.newRow(type, size as number, fill, rows[i - 1] as Numbers | undefined);
+      rows[i] = this.newRow(type, size as number, fill);
     }
     this.made.set(array, { rows, first, text });
     return rows;
   }
 
-  protected newRow(type: ArrayType, length: number, fill: unknown, _previous?: Numbers): Numbers {
+  protected newRow(type: ArrayType, length: number, fill: unknown): Numbers {
     const row = (type === 'array' ? new Array(length) : new (classOf(type))(length)) as number[];
     return fill === undefined ? row : row.fill(fill as number);
   }

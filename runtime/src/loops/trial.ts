@@ -13,7 +13,8 @@ import {
   type Rounds,
 } from './format';
 import { decline, Declined, elementAt, Gathered, type Elements, type Numbers } from './guards';
-import { lengthOf, Mirror, Mirrors } from './mirrors';
+import { Mirror, Mirrors } from './mirrors';
+import { lengthOf } from './stretches';
 import { withLength, type Member } from './records';
 import { SHORT, type Rows } from './rows';
 import { Temporaries } from './temporaries';
@@ -72,6 +73,7 @@ export class Trial extends Temporaries implements Host {
   /** The single elements that the host reads or writes. */
   elements = 0;
   readonly mirrors: Mirrors<Mirror>;
+  private readonly samples = new Map<string, Numbers>();
   private readonly uploaded = new Map<Mirror, number>();
   /** The tests of ordinary arrays' ranges, which wait until it is known how far those grow. */
   private readonly postponed: (() => void)[] = [];
@@ -119,13 +121,10 @@ export class Trial extends Temporaries implements Host {
   }
 
   /** Only their lengths count, so equal ones are one. */
-  protected override newRow(
-    type: ArrayType,
-    length: number,
-    _: unknown,
-    previous?: Numbers,
-  ): Numbers {
-    return previous?.length === length ? previous : super.newRow(type, length, undefined);
+  protected override newRow(type: ArrayType, length: number): Numbers {
+    const key = `${type} ${length}`;
+    if (!this.samples.has(key)) this.samples.set(key, super.newRow(type, length, undefined));
+    return this.samples.get(key)!;
   }
 
   protected override emptySlots(length: number): Float64Array {

@@ -4,6 +4,8 @@ import { problem, Problem } from './reporter';
 export type RefusalCause =
   /** It holds what no device runs, or the analysis cannot follow it. */
   | 'unsupported'
+  /** It calls a function or a method that the build cannot see, and a profile could name. */
+  | 'unseen'
   /** Two iterations may use one element or variable. */
   | 'dependence'
   /** A variable is read afterwards, and the host cannot work out its last value. */

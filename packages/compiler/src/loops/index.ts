@@ -8,6 +8,7 @@ import { Refusal } from '../diagnostics/refusal';
 import type { Reporter } from '../diagnostics/reporter';
 import type { Module } from '../frontend/modules';
 import { spanOf } from '../frontend/parse';
+import { adoptRecorded } from '../frontend/region/recorded';
 import type { ArrayVariable, Kernel } from '../ir/nodes';
 import { printRoutine } from '../ir/print';
 import { folderOf } from '../lower/outline/folder';
@@ -17,6 +18,7 @@ import type { CompiledKernel } from '../pipeline';
 import { Finder } from './find';
 import { specOf, wrappersOf, type WrappedStatement } from './output';
 import type { LoopPlan } from './plan';
+import { probesFor, type Probe } from './probes';
 import { digestOf, entryFor, offsetIn, parseProfile, rankings, type RecordedLoop } from './profile';
 import type { LoopKernel, Region } from './region';
 import { foldsOf } from './totals';
@@ -44,19 +46,24 @@ interface Built {
 
 export interface Loops {
   offloaded: OffloadedLoops[];
+  probes: Probe[];
   kernels: CompiledKernel[];
   warnings: string[];
   plan(): LoopPlan[];
 }
 
 function recordedLoops(
-  { file, source }: Reporter,
+  module: Module,
+  reporter: Reporter,
   { profile, readFile }: LoopOptions,
   warnings: string[],
 ): RecordedLoop[] {
+  const { file, source } = reporter;
   if (profile === undefined) return [];
   if (!readFile) throw new TypeError('compile() needs `readFile` to read the profile.');
   const entry = entryFor(parseProfile(readFile(profile), profile), file);
+  if (entry?.functions && entry.digest === digestOf(source))
+    adoptRecorded(module, entry.functions, profile, reporter);
   if (!entry || entry.digest === digestOf(source)) return entry?.loops ?? [];
   warnings.push(
     `${file} has changed since the profile ${profile} was recorded, so that is ignored for it. Record it again.`,
@@ -80,7 +87,7 @@ export function offloadLoops(
   const { source, file } = reporter;
   const warnings: string[] = [];
   const offloaded: OffloadedLoops[] = [];
-  const recorded = options.recording ? [] : recordedLoops(reporter, options, warnings);
+  const recorded = options.recording ? [] : recordedLoops(module, reporter, options, warnings);
   const recordAt = (index: number): RecordedLoop | undefined =>
     recorded.find(({ offset }) => offset === offsetIn(source, index));
   const built = new Map<string, Built>();
@@ -181,5 +188,6 @@ export function offloadLoops(
   });
   offloaded.sort((a, b) => a.region.statements[0].node.start! - b.region.statements[0].node.start!);
   const kernels = [...built.values()].flatMap(({ versions }) => versions);
-  return { offloaded, kernels, warnings, plan: () => finder.plan() };
+  const probes = options.recording ? probesFor(module, file) : [];
+  return { offloaded, probes, kernels, warnings, plan: () => finder.plan() };
 }

@@ -1,7 +1,14 @@
 // The file that `superstep run --record` writes, and what a build takes from it.
-import { sourceDigest, type ArrayType, type LoopSpec, type Place } from '@superstep/runtime';
+import {
+  sourceDigest,
+  type ArrayType,
+  type LoopSpec,
+  type Place,
+  type RecordedFunction,
+} from '@superstep/runtime';
 
-export const PROFILE_FORMAT = 1;
+/** 2 added `functions`. */
+export const PROFILE_FORMAT = 2;
 
 export interface RecordedSize {
   /** In operations, as the code at the loop counts them. */
@@ -23,7 +30,7 @@ export interface RecordedLoop {
 export interface Profile {
   format: number;
   /** By path from the profile's folder. */
-  files: Record<string, { digest: number; loops: RecordedLoop[] }>;
+  files: Record<string, { digest: number; loops: RecordedLoop[]; functions?: RecordedFunction[] }>;
 }
 
 /** Line ends and a byte order mark differ between checkouts of one file. */
@@ -52,6 +59,15 @@ const isLoop = (loop: RecordedLoop): boolean =>
     (size) => size?.work >= 0 && size.calls >= 1 && isTimes(size.ms) && isTimes(size.startMs),
   );
 
+const areFunctions = (functions: RecordedFunction[]): boolean =>
+  Array.isArray(functions) &&
+  functions.every(
+    (one) =>
+      typeof one?.name === 'string' &&
+      typeof one.text === 'string' &&
+      /^(value|get|set|call)$/.test(one.kind),
+  );
+
 export function parseProfile(text: string, path: string): Profile {
   const refuse = (reason: string): never => {
     throw new Error(`Superstep cannot use the profile ${path}: ${reason}`);
@@ -68,10 +84,13 @@ export function parseProfile(text: string, path: string): Profile {
       `it has format ${profile.format}, and this version reads format ${PROFILE_FORMAT}. Update superstep.`,
     );
   const isSound =
-    profile?.format === PROFILE_FORMAT &&
+    [1, PROFILE_FORMAT].includes(profile?.format) &&
     isObject(profile.files) &&
     Object.values(profile.files).every(
-      (file) => Array.isArray(file?.loops) && file.loops.every(isLoop),
+      (file) =>
+        Array.isArray(file?.loops) &&
+        file.loops.every(isLoop) &&
+        areFunctions(file.functions ?? []),
     );
   return isSound ? profile : refuse(`it is not a profile of loops, or it is damaged. ${again}`);
 }

@@ -6,6 +6,7 @@ import { functionDigest } from '@superstep/runtime';
 import { importOf } from '../imports';
 import { moduleOf } from '../modules';
 import { child, children, unwrap } from '../parse';
+import { recordedFor } from './recorded';
 
 /** Each adds its code to the kernel. */
 const MOST_CANDIDATES = 6;
@@ -135,7 +136,13 @@ export function candidatesFor(binding: Binding, loops: NodePath[]): Candidate[] 
   const isAlias = init && binding.constant && (init.isIdentifier() || init.isMemberExpression());
   if (isFunctionName(binding) || [binding.path, ...binding.constantViolations].some(isInLoops))
     return [];
-  const { paths, areAll } = valuesOf(binding, new Set());
+  const recorded = recordedFor(moduleOf(loop)!)
+    .filter(({ name, kind }) => kind === 'call' && name === binding.identifier.name)
+    .map(({ path }) => path);
+  const { paths, areAll } = joined([
+    valuesOf(binding, new Set()),
+    { paths: recorded, areAll: true },
+  ]);
   if (isAlias && areAll) return [];
   // Only variables that last as long as this one are the same for its closure and for the loops.
   const home = binding.kind === 'param' ? binding.scope.parent : binding.scope;
@@ -144,7 +151,7 @@ export function candidatesFor(binding: Binding, loops: NodePath[]): Candidate[] 
   const candidates = paths.flatMap((path): Candidate | Candidate[] => {
     if (path.isFunction()) {
       if (!capturesOf(path)?.every(isShared)) return [];
-      const name = `the function at line ${path.node.loc!.start.line}`;
+      const name = `the function ${recorded.includes(path) ? 'in the profile' : `at line ${path.node.loc!.start.line}`}`;
       return { path, name, identity: String(functionDigest(textOf(path))) };
     }
     const name = path.isIdentifier()

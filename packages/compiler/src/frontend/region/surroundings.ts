@@ -64,9 +64,9 @@ const isBigintFormula = (node: t.Node): boolean =>
 
 export class Surroundings {
   readonly site: Site;
-  readonly loop: NodePath;
+  private readonly loop: NodePath;
 
-  constructor(private readonly statements: NodePath[]) {
+  constructor(readonly statements: NodePath[]) {
     [this.loop] = statements;
     this.site = new Site(this.loop.parentPath!);
   }

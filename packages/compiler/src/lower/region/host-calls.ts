@@ -155,9 +155,10 @@ export function callHostMethod(
     throw new Refusal(
       [
         `it calls the method \`${name}\`, and the build sees none of that name`,
-        'Give the object a type, or import its class by name in this file. Or read its members in the loop itself.',
+        'Import its class by name in this file, and give the object that type if the class is from a package. Or record a profile, which names a method that uses no variables from around it.',
       ],
       at,
+      'unseen',
     );
   const text = 'the built-in method of an array';
   methods.guard(cx, given, { name, kind: 'value', methods: [], text }, at);

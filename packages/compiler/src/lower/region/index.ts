@@ -10,12 +10,14 @@ import { Problem, Reporter } from '../../diagnostics/reporter';
 import type { LoopMarker } from '../../frontend/marked';
 import type { Held, Returned } from '../../frontend/region/border';
 import { outline } from '../../frontend/region/index';
+import { unseenIn } from '../../frontend/region/recorded';
 import { Surroundings } from '../../frontend/region/surroundings';
 import { isAny } from '../../ir/formulas';
 import { isPath } from '../../ir/host';
 import type { Definition, KernelOptions, Routine, Span, Stmt, Variable } from '../../ir/nodes';
 import { hasDraw } from '../../ir/random';
 import { changedIn, partsIn } from '../../ir/uses';
+import { getOrInsert } from '../../maps';
 import { Functions } from '../calls/functions';
 import { newFrame, Outside } from '../context';
 import { finishBody } from '../finish';
@@ -104,6 +106,11 @@ function specialise(
     runBody(cx, frame, () => {});
     return attempt.stale ? [] : finishBody(cx, { body: cx.statements, exit, at });
   });
+  if (reporter.all.some((one) => one instanceof Refusal && one.cause === 'unseen'))
+    getOrInsert(unseenIn, surroundings.site.module!, () => new Map()).set(
+      statements[0],
+      [...names.variables.keys()].map((own) => own.name).filter((own) => !own.includes(' ')),
+    );
   refuseAll(reporter.all);
   names.adopt(outside, at);
 

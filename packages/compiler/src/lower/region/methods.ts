@@ -49,9 +49,10 @@ export const functionFor = (path: NodePath): FunctionValue => {
   return { kind: 'function', name: made.name, function: made };
 };
 
-function placeOf({ path }: Method): string {
+function placeOf({ path, place }: Method): string {
+  if (place === 'profile') return 'in the profile';
   const { start, filename } = path.node.loc!;
-  return `line ${start.line}${filename ? ` of ${filename.replace(/.*[\\/]/, '')}` : ''}`;
+  return `at line ${start.line}${filename ? ` of ${filename.replace(/.*[\\/]/, '')}` : ''}`;
 }
 
 /** Whether it can be specialised. The result is dropped. */
@@ -71,15 +72,17 @@ export class HostMethods {
   /** The inputs that the host must read even if no statement does. */
   readonly checked = new Set<Variable>();
   private readonly search: MethodSearch;
+  private readonly loop: NodePath;
   /** The objects whose methods are under way, with the class of each. */
   private readonly receivers: [Trail, Method][] = [];
 
   constructor(
     private readonly names: OuterNames,
     private readonly border: Border,
-    private readonly loop: NodePath,
+    statements: NodePath[],
   ) {
-    this.search = new MethodSearch(loop);
+    [this.loop] = statements;
+    this.search = new MethodSearch(statements);
   }
 
   private nameOf(variable: Variable): js.Name | undefined {
@@ -112,6 +115,7 @@ export class HostMethods {
 
   /** What the object may have under a name, and whether the source shows that it is an array. */
   find(cx: Lowering, object: Expr, name: string, kind: MethodKind): [Method[], boolean] {
+    if (this.search.isPlainLength(name)) return [[], false];
     const trail = this.trailOf(cx, object);
     const [own, inner] = [trail, trail && this.narrowed(trail)].map(
       (one) => one && this.search.shownFor(one),
@@ -121,6 +125,14 @@ export class HostMethods {
       [...inner.owners.keys()].some((base) => !isOpen && lineOf(owner).includes(base));
     const exact = [...(own?.owners ?? [])].filter(fits);
     const owners = exact.length > 0 ? new Map(exact) : inner?.owners;
+    if (own?.builtIn && kind === 'value' && !owners?.size && !own.isArray)
+      throw new Refusal(
+        [
+          `it calls the method \`${name}\` of a ${own.builtIn}, which no device has`,
+          'Copy what it holds into typed arrays before the loop.',
+        ],
+        object.at ?? this.loop.node.loc!,
+      );
     const isArray = !!(own?.isArray || inner?.isArray);
     const shown = owners?.size ? this.search.ofOwners(owners, name, kind) : [];
     const isSettled = shown.length > 0 || (kind !== 'value' && (!!owners?.size || isArray));
@@ -202,7 +214,7 @@ export class HostMethods {
           const { digests, words } = one.print;
           return { digests, words, holder: this.holderOf(cx, one) };
         }),
-        text: `the ${noun} at ${methods.map(placeOf).join(' or ')}`,
+        text: `the ${noun} ${[...new Set(methods.map(placeOf))].join(' or ')}`,
       },
       at,
     );

@@ -50,7 +50,7 @@ export class OuterNames {
     private readonly surroundings: Surroundings,
     border: Border,
   ) {
-    this.methods = new HostMethods(this, border, surroundings.loop);
+    this.methods = new HostMethods(this, border, surroundings.statements);
   }
 
   variable(cx: Lowering, name: js.Name): Variable {

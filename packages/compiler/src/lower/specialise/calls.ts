@@ -41,9 +41,10 @@ function callValue(
     throw new Refusal(
       [
         `it calls \`${name().slice(0, 40)}\`, which is neither a supported function of Math nor a helper that the build can see`,
-        'Declare the function in this project, and name it in the loop or in a call of the function around the loop.',
+        'Declare the function in this project, and name it in the loop or in a call of the function around the loop. Or record a profile, which names a function that uses no variables from around it.',
       ],
       at,
+      'unseen',
     );
   // The object is of a kind that has no such method, and may never come.
   if (

@@ -3,12 +3,14 @@
 import type { Binding, NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { EACH } from '../../../ir/host';
+import { getOrInsert } from '../../../maps';
 import { findTypeDeclaration } from '../../declarations';
 import { importOf, nameOf } from '../../imports';
-import { moduleOf } from '../../modules';
+import { moduleOf, type Module } from '../../modules';
 import { child, children, isProperty, unwrap } from '../../parse';
 import {
   declaredAs,
+  isFromPackage,
   keyName,
   lineOf,
   ownerOfThis,
@@ -17,17 +19,43 @@ import {
   type Owner,
 } from './owners';
 
+const indexes = new WeakMap<Module, Map<unknown, NodePath[]>>();
+
+/** By the declaration of the function, or by the name of the method. */
+const callsIn = (module: Module): Map<unknown, NodePath[]> =>
+  getOrInsert(indexes, module, () => {
+    const calls = new Map<unknown, NodePath[]>();
+    const visit = (call: NodePath): void => {
+      const callee = unwrap(child(call, 'callee'));
+      const binding = callee.isIdentifier() && callee.scope.getBinding(callee.node.name);
+      const key = binding
+        ? !importOf(binding) && declaredAs(binding)
+        : callee.isMemberExpression() && keyName(callee);
+      if (key) getOrInsert(calls, key, () => []).push(call);
+    };
+    module.program.traverse({ CallExpression: visit, NewExpression: visit });
+    return calls;
+  });
+
+const COLLECTIONS = /^(Readonly|Weak)?(Map|Set)$|^DataView$/;
+
 /** Searches for the object that `steps` lead to. Each is the name of a member, or `EACH` for an element. */
 export class Evidence {
   /** True for one whose subclasses may come too. */
   readonly owners = new Map<Owner, boolean>();
   isArray = false;
+  /** The name of its class, if that is built in and no array. */
+  builtIn?: string;
   private readonly seen = new Map<unknown, Set<string>>();
 
   private isNew(what: unknown, steps: string[]): boolean {
     const known = this.seen.get(what) ?? new Set<string>();
     this.seen.set(what, known);
     return steps.length < 8 && known.size < known.add(steps.join()).size;
+  }
+
+  private noteBuiltIn({ scope }: NodePath, name: string): void {
+    if (COLLECTIONS.test(name) && !scope.getBinding(name)) this.builtIn = name;
   }
 
   instance(owner: Owner | undefined, steps: string[], isOpen: boolean): void {
@@ -81,6 +109,7 @@ export class Evidence {
       return elements(
         path.node.typeParameters ? child(path, 'typeParameters.params.0') : undefined,
       );
+    if (step === undefined) this.noteBuiltIn(path, name);
     const declared = declaredAs(path.scope.getBinding(name));
     if (declared?.isClass() || declared?.isFunction()) this.instance(declared, steps, true);
     else this.type(findTypeDeclaration(path, name), steps);
@@ -108,7 +137,6 @@ export class Evidence {
   private argumentsFor(param: NodePath, steps: string[]): void {
     const made = param.parentPath!;
     const position = param.key as number;
-    const pass = (call: NodePath): void => this.value(children(call, 'arguments')[position], steps);
     const isConstructor = made.isClassMethod({ kind: 'constructor' });
     const target = isConstructor ? made.parentPath.parentPath : made;
     const around = made.parentPath!;
@@ -119,20 +147,15 @@ export class Evidence {
         : around;
     const name =
       (member.isMethod() || member.isProperty() || member.isMemberExpression()) && keyName(member);
-    const visit = (call: NodePath): void => {
-      const callee = unwrap(child(call, 'callee'));
-      const binding = callee.isIdentifier() && callee.scope.getBinding(callee.node.name);
-      const isMeant = binding
-        ? !importOf(binding) && declaredAs(binding) === target
-        : callee.isMemberExpression() && keyName(callee) === name;
-      if (isMeant) pass(call);
-    };
-    moduleOf(made)!.program.traverse({ CallExpression: visit, NewExpression: visit });
+    const calls = callsIn(moduleOf(made)!);
+    for (const call of [target, name].flatMap((callee) => calls.get(callee) ?? []))
+      this.value(children(call, 'arguments')[position], steps);
   }
 
   variable(binding: Binding | undefined, steps: string[]): void {
     if (!binding || !this.isNew(binding, steps)) return;
     const { path, identifier, kind } = binding;
+    if (isFromPackage(binding)) return;
     if (importOf(binding)) return this.value(declaredAs(binding), steps);
     if (path.isClass() || path.isFunction()) return this.instance(path, steps, false);
     const id = path.isVariableDeclarator()
@@ -162,6 +185,8 @@ export class Evidence {
     const callee = unwrap(child(path, 'callee'));
     const last = children(path, 'arguments').at(-1);
     const method = callee.isMemberExpression() ? keyName(callee) : undefined;
+    const binding = callee.isIdentifier() && callee.scope.getBinding(callee.node.name);
+    if (binding && isFromPackage(binding)) return;
     if (method !== 'map' && method !== 'from') return this.result(resolved(callee), steps);
     this.isArray ||= steps.length === 0;
     if (steps[0] === EACH && last) this.result(resolved(last), steps.slice(1));
@@ -183,6 +208,7 @@ export class Evidence {
     else if (path.isNewExpression()) {
       const made = resolved(child(path, 'callee'));
       this.isArray ||= !made && !step && /Array$/.test(nameOf(path.node.callee) ?? '');
+      if (step === undefined) this.noteBuiltIn(path, nameOf(path.node.callee) ?? '');
       this.instance(made, steps, false);
     } else if (path.isArrayExpression()) {
       this.isArray ||= step === undefined;

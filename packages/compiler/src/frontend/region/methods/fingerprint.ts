@@ -115,6 +115,7 @@ export function fingerprintOf(made: NodePath<t.Function>): Fingerprint {
 
 /** Further arguments for the code at a loop. It changes the text of the methods around it, so it names them. */
 export function marksFor(loop: NodePath): string {
+  if (!loop.getFunctionParent()) return '';
   const around = definitionsIn(moduleOf(loop)!).all.filter(({ path }) => loop.isDescendant(path));
   return around
     .filter((one) => !around.some(({ name, path }) => name === one.name && path !== one.path))

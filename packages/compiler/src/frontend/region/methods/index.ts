@@ -1,15 +1,21 @@
 // Which methods a call on an object from outside may mean. The classes that the source shows for the object come first.
 // Failing those, any method of that name will do, in the loop's file or in one of the project's that it imports.
 import type { Binding, NodePath } from '@babel/traverse';
+import type * as t from '@babel/types';
 import { getOrInsert } from '../../../maps';
-import { importOf } from '../../imports';
+import { importOf, nameOf } from '../../imports';
 import { moduleOf, type Module } from '../../modules';
+import { someNode } from '../../parse';
 import { areOfOneProject } from '../../sources';
+import { recordedFor } from '../recorded';
 import { Evidence } from './evidence';
 import { fingerprintOf, type Fingerprint } from './fingerprint';
 import {
   declaredAs,
   definitionsIn,
+  ifReadable,
+  isBound,
+  isFromPackage,
   lineOf,
   ownerOfThis,
   type Definition,
@@ -30,36 +36,56 @@ export interface Method extends Definition {
   holder?: Binding;
 }
 
+const shown = new WeakMap<Binding | Owner, Map<string, Evidence>>();
+
 const isOf = (owner: Owner | undefined, base: Owner | undefined): boolean =>
   !!owner && lineOf(owner).includes(base!);
 
+const isCall = (node: t.Node): boolean =>
+  (node.type === 'CallExpression' || node.type === 'OptionalCallExpression') &&
+  !(node.callee.type === 'MemberExpression' && nameOf(node.callee.object) === 'Math');
+
 export class MethodSearch {
   private readonly module: Module;
-  private readonly evidence = new Map<unknown, Map<string, Evidence>>();
   private imported?: Module[];
+  private readonly loop: NodePath;
+  private readonly hasCall: boolean;
 
-  constructor(private readonly loop: NodePath) {
-    this.module = moduleOf(loop)!;
+  constructor(statements: NodePath[]) {
+    [this.loop] = statements;
+    this.module = moduleOf(this.loop)!;
+    this.hasCall = statements.some(({ node }) => someNode(node, isCall));
+  }
+
+  /** It spares most loops any search. */
+  isPlainLength(name: string): boolean {
+    return name === 'length' && !this.hasCall && this.definitionsOf(name, []).length === 0;
   }
 
   private get bindings(): Binding[] {
     return Object.values(this.loop.scope.getAllBindings());
   }
 
-  /** A package's files are read only if the source names one of its classes. */
+  /** Reading files takes time. So a package's are read only if the source names one of its classes, and others only for a call. */
   private get modules(): Module[] {
     const { module } = this;
+    if (!this.hasCall) return [module];
     this.imported ??= this.bindings.flatMap((binding) => {
       const { specifier = '' } = importOf(binding) ?? {};
       if (specifier[0] !== '.') return [];
       const declared = declaredAs(binding);
-      return (declared ? moduleOf(declared) : module.graph.load(specifier, module, 'values')) ?? [];
+      return (
+        (declared
+          ? moduleOf(declared)
+          : ifReadable(() => module.graph.load(specifier, module, 'values'))) ?? []
+      );
     });
     return [...new Set([module, ...this.imported])];
   }
 
   shownFor({ binding, owner, steps }: Trail): Evidence {
-    const known = getOrInsert(this.evidence, binding ?? owner, () => new Map<string, Evidence>());
+    const start = binding ?? owner ?? ownerOfThis(this.loop) ?? this.loop;
+    const known = getOrInsert(shown, start, () => new Map<string, Evidence>());
     return getOrInsert(known, steps.join(), () => {
       const evidence = new Evidence();
       if (binding) evidence.variable(binding, steps);
@@ -70,9 +96,15 @@ export class MethodSearch {
 
   private definitionsOf(name: string, owners: Owner[]): Definition[] {
     const homes = owners.flatMap(lineOf).map((owner) => moduleOf(owner)!);
-    return [...new Set([...this.modules, ...homes])].flatMap((module) =>
-      definitionsIn(module).all.filter((one) => one.name === name),
+    const recorded = recordedFor(this.module).flatMap(({ name, kind, path }): Definition | [] =>
+      kind !== 'call' && path.isFunction() && !isBound(path)
+        ? { name, kind, path, place: 'profile' }
+        : [],
     );
+    const written = [...new Set([...this.modules, ...homes])].flatMap(
+      (module) => definitionsIn(module).all,
+    );
+    return [...recorded, ...written].filter((one) => one.name === name);
   }
 
   /** Another copy of its text could use other variables, so the guard compares it with the one that a name here leads to. */
@@ -87,8 +119,8 @@ export class MethodSearch {
     if (!captures.every(lastsAsLong)) return undefined;
     const named = this.bindings.filter((binding) => {
       const kinds = [binding.path.node, binding.path.parent] as { importKind?: string }[];
-      const isPackage = /^[^.]/.test(importOf(binding)?.specifier ?? '');
-      const mayLeadThere = !isPackage || !areOfOneProject(moduleOf(path)!, this.module);
+      const mayLeadThere =
+        !isFromPackage(binding) || !areOfOneProject(moduleOf(path)!, this.module);
       return mayLeadThere && kinds.every(({ importKind }) => importKind !== 'type');
     });
     return (

@@ -1,6 +1,7 @@
 // The methods and accessors that a file defines, however it spells them: in a class, on a prototype, or in an object.
 import type { Binding, NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
+import { Problem } from '../../../diagnostics/reporter';
 import { getOrInsert } from '../../../maps';
 import { importOf, nameOf } from '../../imports';
 import { findImport, moduleOf, type Module } from '../../modules';
@@ -16,8 +17,8 @@ export interface Definition {
   kind: MethodKind;
   path: NodePath<t.Function>;
   owner?: Owner;
-  /** Who has it: the owner's prototype, the owner itself, or each instance. */
-  place: 'prototype' | 'owner' | 'instance';
+  /** Who has it: the owner's prototype, the owner itself, each instance, or an object that a profile saw. */
+  place: 'prototype' | 'owner' | 'instance' | 'profile';
 }
 
 export interface Definitions {
@@ -48,6 +49,19 @@ export function returnedBy(made: NodePath): NodePath[] {
   return found;
 }
 
+export const isFromPackage = (binding: Binding): boolean =>
+  /^[^.]/.test(importOf(binding)?.specifier ?? '');
+
+/** An import may be of a style sheet or of data, which says nothing of the loop. */
+export function ifReadable<Found>(load: () => Found): Found | undefined {
+  try {
+    return load();
+  } catch (error) {
+    if (error instanceof Problem) return undefined;
+    throw error;
+  }
+}
+
 /** What a name that never changes was declared as, in its own file or in another. */
 export function declaredAs(binding: Binding | undefined, steps = 0): NodePath | undefined {
   // Babel takes an import for a variable that changes.
@@ -55,7 +69,7 @@ export function declaredAs(binding: Binding | undefined, steps = 0): NodePath | 
     return undefined;
   const [imported, { path }] = [importOf(binding), binding];
   const module = imported && moduleOf(path);
-  const origin = module && findImport(module, imported, 'values');
+  const origin = module && ifReadable(() => findImport(module, imported, 'values'));
   if (origin?.kind === 'expression') return resolved(origin.path, steps + 1);
   if (origin?.kind === 'local')
     return declaredAs(origin.module.program.scope.getBinding(origin.name), steps + 1);
@@ -125,6 +139,10 @@ export function ownerOfThis(path: NodePath): Owner | undefined {
   return target && target.isMemberExpression() ? homeOf(child(target, 'object')).owner : made;
 }
 
+/** An arrow function's `this` need not be the object that has it. */
+export const isBound = ({ node }: NodePath): boolean =>
+  node.type === 'ArrowFunctionExpression' && someNode(node, (one) => one.type === 'ThisExpression');
+
 class Scan implements Definitions {
   readonly all: Definition[] = [];
   readonly data = new Set<string>();
@@ -135,11 +153,7 @@ class Scan implements Definitions {
     // Following an import would load its file, and most names are not functions.
     const binding = value.isIdentifier() && value.scope.getBinding(value.node.name);
     const path = value.node && !(binding && importOf(binding)) ? resolved(value) : undefined;
-    // An arrow function's `this` need not be the object that has it.
-    const isBound =
-      path?.isArrowFunctionExpression() &&
-      someNode(path.node, (one) => one.type === 'ThisExpression');
-    if (path?.isFunction() && !isBound) this.all.push({ name, kind, path, ...home() });
+    if (path?.isFunction() && !isBound(path)) this.all.push({ name, kind, path, ...home() });
     else this.data.add(name);
   }
 
