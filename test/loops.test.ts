@@ -327,7 +327,7 @@ describe('a prebuilt loop', () => {
     expect(built(stored['loops.js'], device)).toMatchObject({
       stdout: '6,4,2,12,10,8 2,4,6 3,4,5 1,3,2,4\n',
       stderr: expect.stringMatching(
-        `loops.ts:7 runs on ${device}[^]*loops.ts:12 runs on ${device}[^]*loops.ts:24 runs on ${device}`,
+        `loops.ts:7 runs on ${device}[^]*loops.ts:12 runs on ${device}[^]*loops.ts:23 runs on ${device}`,
       ),
     });
   });

@@ -36,7 +36,7 @@ export class Border {
   constructor(
     private readonly statements: NodePath[],
     private readonly at: Span,
-    private readonly skipped: ReadonlySet<t.Node>,
+    readonly skipped: ReadonlySet<t.Node>,
   ) {}
 
   name(name: string, reassigned: boolean): js.Name {

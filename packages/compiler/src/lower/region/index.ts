@@ -27,7 +27,7 @@ import { runBody } from '../specialise/instances';
 import { MustInline, RegionCalls } from './calls';
 import { codeMembers } from './codes';
 import { hoistMethodGuards } from './method-guards';
-import type { MethodTest } from './methods';
+import { rivalsIn, type MethodTest } from './methods';
 import { normalise } from './normalise';
 import { OuterNames } from './outer-names';
 import { splitRecords } from './records';
@@ -189,7 +189,7 @@ function specialiseWithout(
   }
 }
 
-/** Of the functions that a variable may hold, one that no device runs must not spoil the others. */
+/** Of the functions that a variable may hold, and the methods that an object may have, one that no device runs must not spoil the others. */
 export function specialiseRegion(
   statements: NodePath[],
   reporter: Reporter,
@@ -215,6 +215,7 @@ export function specialiseRegion(
       return failed.length < all.length ? failed : [];
     },
   );
+  failing.push(...rivalsIn(statements[0]));
   const rest = failing.length > 0 ? attempt(failing) : whole;
   if (rest instanceof Problem) throw whole;
   return rest;

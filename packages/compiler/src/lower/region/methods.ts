@@ -4,6 +4,7 @@
 //   out[i] = img.at(i)      =>      if lt(img.[method at], 0) { fail }
 //                                   out[i] = img.data[i]
 import type { NodePath } from '@babel/traverse';
+import type * as t from '@babel/types';
 import type { MethodPrint } from '@superstep/runtime';
 import { Refusal } from '../../diagnostics/refusal';
 import { privateName } from '../../frontend/classes';
@@ -13,6 +14,7 @@ import { bindingOf, nameFor } from '../../frontend/names';
 import type { Border } from '../../frontend/region/border';
 import { holdsNeverMarker, isLeftAlone } from '../../frontend/region/markers';
 import { MethodSearch, type Method, type Trail } from '../../frontend/region/methods/index';
+import { likeliest, preferred } from '../../frontend/region/methods/choice';
 import { lineOf, type MethodKind } from '../../frontend/region/methods/owners';
 import { functionOf } from '../../frontend/syntax/index';
 import { fail, read, when } from '../../ir/build';
@@ -25,9 +27,6 @@ import type { Lowering } from '../context';
 import { chooseValue } from '../objects/joins';
 import type { FunctionValue, Value } from '../values';
 import type { OuterNames } from './outer-names';
-
-/** Each adds its code to the kernel. */
-const MOST_METHODS = 6;
 
 /** What the host finds out for one step of a path: see `Host.methods`. */
 export interface MethodTest {
@@ -67,14 +66,20 @@ function compiles(cx: Lowering, action: () => unknown): boolean {
   return !own.first;
 }
 
+const rivals = new WeakMap<NodePath, Set<t.Node>>();
+
+/** The methods that a loop has been given beside the likeliest. Two classes may use one member in ways that clash. */
+export const rivalsIn = (loop: NodePath): Set<t.Node> => getOrInsert(rivals, loop, () => new Set());
+
 export class HostMethods {
   readonly tests = new Map<string, MethodTest>();
   /** The inputs that the host must read even if no statement does. */
   readonly checked = new Set<Variable>();
   private readonly search: MethodSearch;
+  private readonly compiled = new Set<NodePath>();
   private readonly loop: NodePath;
   /** The objects whose methods are under way, with the class of each. */
-  private readonly receivers: [Trail, Method][] = [];
+  private readonly receivers: [Trail | undefined, Method][] = [];
 
   constructor(
     private readonly names: OuterNames,
@@ -107,8 +112,10 @@ export class HostMethods {
   private narrowed(trail: Trail): Trail | undefined {
     const [known, method] =
       this.receivers.findLast(
-        ([{ binding, steps }]) =>
-          binding === trail.binding && steps.every((step, i) => step === trail.steps[i]),
+        ([one]) =>
+          !!one &&
+          one.binding === trail.binding &&
+          one.steps.every((step, i) => step === trail.steps[i]),
       ) ?? [];
     return method?.owner && { owner: method.owner, steps: trail.steps.slice(known!.steps.length) };
   }
@@ -180,12 +187,11 @@ export class HostMethods {
     if (print.captures.length > 0 && moduleOf(path) !== moduleOf(this.loop))
       this.names.hasUnmarked = true;
     const trail = this.trailOf(cx, object);
-    const depth = this.receivers.length;
-    if (trail) this.receivers.push([trail, method]);
+    this.receivers.push([trail, method]);
     try {
       return cx.call({ callee: functionFor(path), receiver: object, args, at });
     } finally {
-      this.receivers.length = depth;
+      this.receivers.pop();
     }
   }
 
@@ -195,15 +201,15 @@ export class HostMethods {
       cx.apart(all.length > 1 ? all.indexOf(method) : undefined, () =>
         this.callOne(cx, object, method, args, at),
       );
-    // Another class's method of the same name must not spoil the one that is meant.
-    const preferred = (list: Method[], test: (method: Method) => boolean): Method[] => {
-      const some = list.length > 1 ? list.filter(test) : list;
-      return some.length > 0 ? some : list;
-    };
-    const fitting = preferred(all, ({ path }) => path.node.params.length >= args.length);
-    const methods = preferred(fitting.slice(0, MOST_METHODS), (one) =>
-      compiles(cx, () => callOf(one)),
-    );
+    const isNested = this.receivers.some(([, { name }]) => name === how.name);
+    const likely = likeliest(all, args.length, isNested);
+    const wanted = preferred(likely, ({ path }) => !this.border.skipped.has(path.node));
+    const methods = preferred(wanted, (one) => {
+      if (!this.compiled.has(one.path) && compiles(cx, () => callOf(one)))
+        this.compiled.add(one.path);
+      return this.compiled.has(one.path);
+    });
+    for (const { path } of methods.slice(1)) rivalsIn(this.loop).add(path.node);
     const noun = { value: 'method', get: 'getter', set: 'setter' }[how.kind];
     const position = this.guard(
       cx,

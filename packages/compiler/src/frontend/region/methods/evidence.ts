@@ -22,7 +22,7 @@ import {
 const indexes = new WeakMap<Module, Map<unknown, NodePath[]>>();
 
 /** By the declaration of the function, or by the name of the method. */
-const callsIn = (module: Module): Map<unknown, NodePath[]> =>
+export const callsIn = (module: Module): Map<unknown, NodePath[]> =>
   getOrInsert(indexes, module, () => {
     const calls = new Map<unknown, NodePath[]>();
     const visit = (call: NodePath): void => {

@@ -135,17 +135,22 @@ export class MethodSearch {
     const found = [...owners].flatMap(([owner, isOpen]) => {
       const nearest = lineOf(owner).find((one) => all.some((other) => other.owner === one));
       return all.filter(
-        (one) => (nearest && one.owner === nearest) || (isOpen && isOf(one.owner, owner)),
+        (one) =>
+          (nearest && one.owner === nearest) ||
+          (isOpen && isOf(one.owner, owner) && (!!nearest || this.isMeant(name, kind))),
       );
     });
     return this.methodsOf(found, kind);
   }
 
-  /** Most members are data, so an accessor counts only if nothing else in sight has its name. */
+  /** Most members are data. So without better evidence, an accessor counts only if nothing else in sight has its name. */
+  private isMeant(name: string, kind: MethodKind): boolean {
+    const isData = (module: Module): boolean => definitionsIn(module).data.has(name);
+    return kind === 'value' || (name !== 'length' && !this.modules.some(isData));
+  }
+
   byName(name: string, kind: MethodKind): Method[] {
-    const isData = (): boolean =>
-      name === 'length' || this.modules.some((module) => definitionsIn(module).data.has(name));
-    return kind !== 'value' && isData() ? [] : this.methodsOf(this.definitionsOf(name, []), kind);
+    return this.isMeant(name, kind) ? this.methodsOf(this.definitionsOf(name, []), kind) : [];
   }
 
   private methodsOf(definitions: Definition[], kind: MethodKind): Method[] {
