@@ -47,7 +47,7 @@ class Writer {
       [
         0.3,
         () =>
-          `${this.row()}.${this.pick(['reduce((p, q) => p + q, 0)', 'indexOf(2)', 'reduce((p) => p + 1, 0)'])}`,
+          `${this.row()}.${this.pick(['reduce((p, q) => p + q, 0)', 'indexOf(2)', 'at(-1)', `at(${last} - 1)`, 'reduce((p) => p + 1, 0)'])}`,
       ],
       [0.3, () => `at(b, i, ${this.column()})`],
       [depth > 0 && 5, () => `(${inner()} ${this.pick(['+', '-', '*'])} ${inner()})`],

@@ -2,16 +2,16 @@
 import { Refusal } from '../../diagnostics/refusal';
 import { isPrivate } from '../../frontend/classes';
 import type { MethodKind } from '../../frontend/region/methods/owners';
-import { fail, when } from '../../ir/build';
+import { fail, op, when } from '../../ir/build';
 import { literal, raw } from '../../ir/formulas';
 import type { Expr, Span } from '../../ir/nodes';
 import type { Lowering } from '../context';
 import { callLibrary } from '../lists/methods';
 import { METHODS } from '../lists/source';
-import { indexable, isList, placeOf } from '../objects/elements';
+import { elementAt, indexable, isList, placeOf, sizeOf } from '../objects/elements';
 import { asScalar } from '../scalars';
 import { isView, VOID, type Place, type Value } from '../values';
-import { hostMember, hostPlace, isHostValue } from './host-values';
+import { hostMember, hostNumber, hostPlace, isHostValue } from './host-values';
 
 /** They make an array of the same type, which the build does not know, or change a length. */
 const UNSUPPORTED =
@@ -96,6 +96,19 @@ function stretchOf(cx: Lowering, list: Value, at: Span): [Expr, Expr] | undefine
   return first;
 }
 
+/** Where `at` would give undefined, this faults as an index does. */
+function elementFromEitherEnd(cx: Lowering, list: Value, given: Expr, at: Span): Value {
+  const [opened, position] = [indexable(cx, list, at), cx.keep(given, 'position')];
+  const fromEnd = raw('add', sizeOf(opened), hostNumber(position));
+  const index = op(
+    'select',
+    [op('lt', [position, literal(0)], 'bool', at), fromEnd, position],
+    'any',
+    at,
+  );
+  return elementAt(cx, opened, index, at);
+}
+
 function callArrayMethod(cx: Lowering, list: Value, name: string, args: Value[], at: Span): Value {
   if (UNSUPPORTED.test(name) || !METHODS.includes(name))
     throw new Refusal(
@@ -110,6 +123,7 @@ function callArrayMethod(cx: Lowering, list: Value, name: string, args: Value[],
           ],
       at,
     );
+  if (name === 'at') return elementFromEitherEnd(cx, list, asScalar(cx, args[0] ?? VOID, at), at);
   const [to, from] =
     name === 'set' ? [list, args[0] ?? VOID].map((one) => stretchOf(cx, one, at)) : [];
   if (to && from && (args[1] || !isHostValue(cx, list))) {
