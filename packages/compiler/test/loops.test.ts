@@ -155,6 +155,17 @@ test.each([
   expect(runtime.stats().launches - launches).toBeGreaterThanOrEqual(body.includes('map') ? 2 : 1);
 });
 
+test('a loop over rows is not cut where its second part feeds its first', () => {
+  const { plan } = compiled(
+    inFunction(`for (let i = 0; i < n; i++) {
+      for (let j = 0; j < i; j++) rows[i][j] *= rows[i][j >> 1] + rows[i][j >> 2];
+      for (let j = i; j < n; j++) rows[j][i] += 1;
+    }`),
+  );
+  expect(plan[0].reason).toMatch(/`rows\[j]\[i]`/);
+  expect(plan[0].reason).not.toContain('cut into parts');
+});
+
 test('rows of equal length get the tiles that a flat index gets', () => {
   const tiles = (type, at) => {
     const source = `function f(a: ${type}, b: ${type}, c: ${type}, n: number) {

@@ -5,7 +5,6 @@ import { histogramOf, integerNeeds, isExtreme } from '../analysis/dependence/upd
 import { Refusal } from '../diagnostics/refusal';
 import { BIT_OPS, isAny, numberIn } from '../ir/formulas';
 import { elementIn, isColumn } from '../ir/host';
-import { tableOf } from '../ir/host-rows';
 import { isBig, type ArrayVariable, type Expr, type For, type Stmt } from '../ir/nodes';
 import { loadedIn, partsIn, statementsIn, storedIn } from '../ir/uses';
 import { operands } from '../ir/walk';
@@ -66,10 +65,7 @@ export function arraysOf(schedule: LoopSchedule): LoopArray[] {
   const { body } = schedule;
   const kernels = schedule.kernelsIn();
   const stored = storedIn(body);
-  const tables = kernels.flatMap(({ nest }) =>
-    nest.cells.onDevice.map(({ cell }) => tableOf(cell)),
-  );
-  const loaded = [...loadedIn(body), ...tables];
+  const loaded = [...loadedIn(body), ...kernels.flatMap(({ nest }) => nest.cells.tables)];
   const all = statementsIn(body);
   const integers = schedule
     .onTheHost()

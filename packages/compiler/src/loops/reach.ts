@@ -8,6 +8,8 @@ import type { ParallelNest } from '../schedule/loops/index';
 
 export type Ends = [first: Expr, last: Expr];
 
+const ALL: Ends = [literal(0), literal(Infinity)];
+
 export interface Reach {
   array: ArrayVariable;
   /** Absent if it is not read, or not written. */
@@ -51,7 +53,7 @@ export function reachOf(kernel: ParallelNest, array: ArrayVariable): Reach {
   );
   const endsOf = (some: Access[]): Ends | undefined => {
     if (some.length === 0) return undefined;
-    if (some.some(({ index }) => !index)) return [literal(0), literal(Infinity)];
+    if (some.some(({ index }) => !index)) return ALL;
     return [
       extremeOf(
         kernel,
@@ -83,7 +85,9 @@ export function reachOf(kernel: ParallelNest, array: ArrayVariable): Reach {
   const sure = uses.filter((use) => use.sure && use.index);
   return {
     array,
-    read: endsOf(firstUses.filter(({ node }) => node.kind === 'load')),
+    read: nest.cells.tables.includes(array)
+      ? ALL
+      : endsOf(firstUses.filter(({ node }) => node.kind === 'load')),
     written,
     fills: isRegular
       ? raw(

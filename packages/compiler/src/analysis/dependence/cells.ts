@@ -1,7 +1,8 @@
 // Who tests that a row has a column, for each `cellOf` in a nest. The host can where every iteration comes to it and
 // the last column is the same for all rows. The index is then a flat one, and the kernel gets the same schedules.
 import { keyOf } from '../../ir/host';
-import type { For, Op } from '../../ir/nodes';
+import { tableOf } from '../../ir/host-rows';
+import type { ArrayVariable, For, Op } from '../../ir/nodes';
 import type { Poly, Unknown } from '../ranges/polynomial';
 import type { Hull, Nest, Place } from './nest';
 
@@ -40,8 +41,8 @@ const isInside = (inner: For[], outer: For[]): boolean =>
 
 export class CellTests {
   readonly covers: Cover[];
-  /** The uses that the device tests. */
-  readonly onDevice: CellUse[];
+  /** The lengths of the rows, for the uses that the device tests. */
+  readonly tables: ArrayVariable[];
   private readonly keys: Set<string>;
 
   constructor(
@@ -54,11 +55,12 @@ export class CellTests {
       rows: nest.hullOf(row!, loops),
       columns: nest.hullOf(column!, loops),
     }));
-    this.onDevice = uses.filter(
+    const onDevice = uses.filter(
       ({ cell, loops }) =>
         !covered.some((one) => keyOf(one.cell) === keyOf(cell) && isInside(loops, one.loops)),
     );
-    this.keys = new Set(this.onDevice.map(({ cell }) => keyOf(cell)));
+    this.keys = new Set(onDevice.map(({ cell }) => keyOf(cell)));
+    this.tables = [...new Set(onDevice.map(({ cell }) => tableOf(cell)))];
   }
 
   isOnDevice(cell: Op): boolean {

@@ -1,6 +1,6 @@
 // One loop with all inside it: its counters' ranges, and its uses of the host's arrays.
 import { Refusal } from '../../diagnostics/refusal';
-import { isRead, load, read } from '../../ir/build';
+import { isRead, read } from '../../ir/build';
 import {
   arithmetic,
   counterAfter,
@@ -13,9 +13,9 @@ import {
   strideOf,
   tripCount,
 } from '../../ir/formulas';
-import { keyOf, UNKNOWN } from '../../ir/host';
-import { subscriptsOf, tableOf } from '../../ir/host-rows';
-import type { Expr, For, Load, Stmt, Store, Variable } from '../../ir/nodes';
+import { keyOf } from '../../ir/host';
+import { subscriptsOf } from '../../ir/host-rows';
+import type { Expr, For, Load, Span, Stmt, Store, Variable } from '../../ir/nodes';
 import { COMPARISONS } from '../../ir/ops';
 import { changedIn, isOpaque, mentions, partsOf, statementsIn } from '../../ir/uses';
 import { escapes, operands, valuesBySlot, type Slot } from '../../ir/walk';
@@ -81,12 +81,6 @@ export class Nest {
     this.hostCounters = hostLoops.map(({ counter }) => this.symbols.of(read(counter)));
     this.visit([root], { loops: [], conditions: [], sure: true });
     this.cells = new CellTests(this, this.cellUses);
-    for (const { cell, loops, conditions } of this.cells.onDevice)
-      this.note(load(tableOf(cell), UNKNOWN, true, root.at) as Load, {
-        loops,
-        conditions,
-        sure: false,
-      });
     for (const loop of hostLoops) {
       // Such a bound may have a fraction, which must not keep the nest from running.
       const range = this.rangeOf(loop, (expr) => this.polyOf(expr, false));
@@ -166,16 +160,20 @@ export class Nest {
     };
   }
 
-  private note(node: Load | Store, place: Place): void {
-    if (!node.array.source) return;
-    if (!this.isInvariant(node.array.source))
+  private requireFixed(array: Expr, at: Span): void {
+    if (!this.isInvariant(array))
       throw new Refusal(
         [
           'the array that it uses is not the same in every iteration',
           'Keep the arrays in an array and pick one by its index, or mark the loop inside.',
         ],
-        node.at!,
+        at,
       );
+  }
+
+  private note(node: Load | Store, place: Place): void {
+    if (!node.array.source) return;
+    this.requireFixed(node.array.source, node.at!);
     const subscripts = isAny(node.index, 'cellOf')
       ? subscriptsOf(node.index).map((one) => this.polyOf(one))
       : undefined;
@@ -196,6 +194,7 @@ export class Nest {
     });
     if (expr.kind === 'load') this.note(expr, place);
     if (!isAny(expr, 'cellOf')) return;
+    this.requireFixed(expr.args[2], this.root.at!);
     const [row, column] = expr.args.slice(0, 2).map((part) => this.polyOf(part));
     // That makes the width one of the integers.
     if (row && column) this.polyOf(expr);

@@ -11,7 +11,7 @@ import { Poly } from '../../analysis/ranges/polynomial';
 import { Refusal } from '../../diagnostics/refusal';
 import { assign, bool, read, text } from '../../ir/build';
 import { isAny, isDownward, local, numberIn, raw, tripCount } from '../../ir/formulas';
-import { EACH, hostArray, keyOf, member, UNKNOWN } from '../../ir/host';
+import { EACH, hostArray, keyOf, member } from '../../ir/host';
 import { isCells, makingIn, measuredBy, NEW, rowPushes, subscriptsOf } from '../../ir/host-rows';
 import type { ArrayVariable, Const, Expr, For, Op, Stmt, Store, Variable } from '../../ir/nodes';
 import { partsIn, partsOf, statementsIn } from '../../ir/uses';
@@ -76,7 +76,7 @@ function hoisted(loop: For, marker: Store, whole: Stmt[]): Stmt[] {
     partsOf(path).some((part) => keyOf(part) === key);
   const position = nest.accesses.findIndex(({ node }) => node === marker);
   const uses = nest.accesses.filter(
-    ({ node }) => node !== marker && node.index !== UNKNOWN && startsAt(node.array.source!, own),
+    ({ node }) => node !== marker && startsAt(node.array.source!, own),
   );
   const isOfItsRow = uses.every(
     (use) =>

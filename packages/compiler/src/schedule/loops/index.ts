@@ -167,7 +167,7 @@ class Spreading {
     assume(this.checks, nest, []);
     const { proof } = this;
     const [loops, marked] = [chainOf(nest.root, grid.length), isMarked(grid[0])];
-    const arrays = [...new Set(nest.accesses.map(({ node }) => node.array))];
+    const arrays = [...new Set(nest.accesses.map(({ node }) => node.array)), ...nest.cells.tables];
     const reductions = reductionsOf(nest, proof.totals, marked);
     const tested = arrays.filter((array) => proof.tested.includes(array) || this.tested.has(array));
     return [
