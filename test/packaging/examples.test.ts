@@ -152,8 +152,8 @@ test('the path tracer paints what its plain code does', () => {
     [450, 320],
   ];
   const { cwd, superstep } = appWith({
-    'plain.ts': `import { makeScene } from ${JSON.stringify(join(folder, 'scene'))};
-      import { colourAt } from ${JSON.stringify(join(folder, 'tracer'))};
+    'plain.ts': `import { makeScene } from ${JSON.stringify(join(folder, 'scene.ts'))};
+      import { colourAt } from ${JSON.stringify(join(folder, 'tracer.ts'))};
       const scene = makeScene();
       for (const [left, top] of ${JSON.stringify(patches)}) {
         let green = 0;

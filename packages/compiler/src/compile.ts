@@ -245,7 +245,11 @@ export function assemble(
     };
   });
 
-  const offloaded = (analysed.loops?.offloaded ?? []).map((loop, i) => ({
+  const { probes = [], offloaded: found = [] } = analysed.loops ?? {};
+  const offloaded = [
+    ...probes.map((probe) => ({ ...probe, define: 'defineLoop' as const })),
+    ...found,
+  ].map((loop, i) => ({
     ...loop,
     name: unusedName(source, `loop${i}`),
   }));

@@ -1,7 +1,8 @@
 // Slots whose values go to consecutive elements of an array, as those of `out[k++] = v` do.
 import { ABSENT } from './format';
 import { decline, isShared, shareMemory, typeOfArray, type Numbers } from './guards';
-import { lengthOf, type Mirror } from './mirrors';
+import type { Mirror } from './mirrors';
+import { lengthOf } from './stretches';
 
 export class Compaction {
   /** With `isInPlace`, the build has shown that the loop reads no element of the array after it has stored it. */

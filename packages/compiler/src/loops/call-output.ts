@@ -7,6 +7,7 @@ import type { CallSpec } from '@superstep/runtime';
 import { Refusal } from '../diagnostics/refusal';
 import { problem, type Problem } from '../diagnostics/reporter';
 import { pathOf, type ArrayCall } from '../frontend/region/array-calls';
+import { marksFor } from '../frontend/region/methods/fingerprint';
 import type { Variable } from '../ir/nodes';
 import { nameOfArray, printExpression } from '../output/expressions';
 import { assignmentsOf, inputCode } from './output';
@@ -93,11 +94,12 @@ function dotOf({ object }: t.MemberExpression, source: string): number {
 }
 
 export function wrapperOf(
-  { path: { node }, receiver: written }: ArrayCall,
+  { path, receiver: written }: ArrayCall,
   region: Region,
   loop: string,
   source: string,
 ): WrappedCall {
+  const { node } = path;
   const { inputs, outputs, work, awaits, crossings } = region;
   const { receiver, length, made, total } = crossings.call!;
   const [array, results] = [`${loop}_array`, `${loop}_results`];
@@ -117,14 +119,14 @@ export function wrapperOf(
   const parts = [
     `(${array}) => ${counted}`,
     `(${array}) => [${[...inputs.map(inputOf), owner].join(', ')}]`,
-    ...(assignments || value ? [`(${results}) => { ${assignments}${value}}`] : []),
+    assignments || value ? `(${results}) => { ${assignments}${value}}` : 'undefined',
   ];
   return {
     start: node.start!,
     end: node.end!,
     receiverEnd: dotOf(node.callee as t.MemberExpression, source),
     before: `${loop}.end(${loop}.begin(${awaits ? 'await ' : ''}${loop}.ask(`,
-    between: `, ${parts.join(', ')})) ? ${loop}.take() : `,
+    between: `, ${parts.join(', ')}${marksFor(path)})) ? ${loop}.take() : `,
     standIn: `${loop}.take()`,
     after: ')',
   };

@@ -11,12 +11,14 @@ import type { LoopMarker } from '../../frontend/marked';
 import type { Held, Returned } from '../../frontend/region/border';
 import { mapCallNames, type CallNames } from '../../frontend/region/call-loop';
 import { outline } from '../../frontend/region/index';
+import { unseenIn } from '../../frontend/region/recorded';
 import { Surroundings } from '../../frontend/region/surroundings';
 import { isAny } from '../../ir/formulas';
 import { isPath } from '../../ir/host';
 import type { Definition, KernelOptions, Routine, Span, Stmt, Variable } from '../../ir/nodes';
 import { hasDraw } from '../../ir/random';
 import { changedIn, partsIn } from '../../ir/uses';
+import { getOrInsert } from '../../maps';
 import { Functions } from '../calls/functions';
 import { newFrame, Outside } from '../context';
 import { finishBody } from '../finish';
@@ -26,7 +28,7 @@ import { runBody } from '../specialise/instances';
 import { MustInline, RegionCalls } from './calls';
 import { codeMembers } from './codes';
 import { hoistMethodGuards } from './method-guards';
-import type { MethodTest } from './methods';
+import { rivalsIn, type MethodTest } from './methods';
 import { normalise } from './normalise';
 import { OuterNames } from './outer-names';
 import { splitRecords } from './records';
@@ -79,13 +81,15 @@ function specialise(
   skipped: ReadonlySet<t.Node>,
   inlining: Inlining,
   inlined?: Set<Span | undefined>,
+  wanted: Outside['wanted'] = new Set(),
 ): SpecialisedRegion {
   const { function: source, markers, border } = outline(statements, skipped);
   const { name, at } = source;
   const surroundings = new Surroundings(statements);
   const names = new OuterNames(surroundings, border);
   const reporter = new Reporter(given.file, given.source, given.imported);
-  const outside = new Outside(surroundings.site);
+  const outside = new Outside(surroundings.site, undefined, wanted);
+  const known = wanted.size;
   const functions = keepsCalls(inlining) ? new Functions(inlined) : undefined;
   const cx = new Specialiser({
     reporter,
@@ -106,6 +110,13 @@ function specialise(
     runBody(cx, frame, () => {});
     return attempt.stale ? [] : finishBody(cx, { body: cx.statements, exit, at });
   });
+  if (wanted.size > known && reporter.count > 0)
+    return specialise(statements, given, skipped, inlining, inlined, wanted);
+  if (reporter.all.some((one) => one instanceof Refusal && one.cause === 'unseen'))
+    getOrInsert(unseenIn, surroundings.site.module!, () => new Map()).set(
+      statements[0],
+      [...names.variables.keys()].map((own) => own.name).filter((own) => !own.includes(' ')),
+    );
   refuseAll(reporter.all);
   names.adopt(outside, at);
 
@@ -185,7 +196,7 @@ function specialiseWithout(
   }
 }
 
-/** Of the functions that a variable may hold, one that no device runs must not spoil the others. */
+/** Of the functions that a variable may hold, and the methods that an object may have, one that no device runs must not spoil the others. */
 export function specialiseRegion(
   statements: NodePath[],
   reporter: Reporter,
@@ -211,6 +222,7 @@ export function specialiseRegion(
       return failed.length < all.length ? failed : [];
     },
   );
+  failing.push(...rivalsIn(statements[0]));
   const rest = failing.length > 0 ? attempt(failing) : whole;
   if (rest instanceof Problem) throw whole;
   return rest;

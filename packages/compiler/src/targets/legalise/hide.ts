@@ -1,6 +1,6 @@
 // Hides the values that a graphics driver would take shortcuts with.
 import { resolver } from '../../analysis/usage';
-import { convert, int, isConst, isOp, op } from '../../ir/build';
+import { constant, convert, int, isConst, isOp, op } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
 import { isFloat, type Expr, type Kernel, type Stmt } from '../../ir/nodes';
 import {
@@ -8,9 +8,16 @@ import {
   mapOperands,
   rewriteExpressions,
   rewriteStatements,
+  operands,
+  slotRead,
   valuesBySlot,
+  visitExpressions,
+  type Slot,
 } from '../../ir/walk';
 import { hasUnfused } from '../precision/fusing';
+import { zeroedInLoop } from './long-arrays';
+
+const isAddition = (expr: Expr): boolean => isOp(expr, 'add') || isOp(expr, 'sub');
 
 const hidden = (value: Expr): Expr => op('opaque', [value]);
 
@@ -23,7 +30,7 @@ export function hideIdentities(kernel: Kernel): Kernel {
     if (expr.kind !== 'op' || !isFloat(expr.type)) return expr;
     const [a, b] = expr.args;
     const divides = expr.op === 'div' || expr.op === 'quotient';
-    if ((divides || expr.op === 'mul') && expr.args.some(isZero))
+    if ((divides || expr.op === 'mul' || isAddition(expr)) && expr.args.some(isZero))
       return { ...expr, args: expr.args.map((arg) => (isZero(arg) ? hidden(arg) : arg)) };
     const cancels = (divides || expr.op === 'sub') && sameExpression(resolve(a), resolve(b));
     return cancels ? { ...expr, args: [a, hidden(b)] } : expr;
@@ -31,13 +38,26 @@ export function hideIdentities(kernel: Kernel): Kernel {
   return { ...kernel, body: hideChoices(hideFirstZeros(body)) };
 }
 
-/** A driver that unrolls a sum folds its `0 + x`, which is 0 for an `x` of -0. */
+/** A driver folds `0 + x`, which is 0 for an `x` of -0. It finds that 0 in an unrolled sum too, and in what was just stored. */
 function hideFirstZeros(body: Stmt[]): Stmt[] {
   const values = valuesBySlot(body);
+  const terms = new Set<Slot | undefined>();
+  visitExpressions(body, (expr) => {
+    if (isAddition(expr))
+      for (const arg of operands(expr))
+        terms.add(slotRead(isOp(arg, 'convert') ? arg.args[0] : arg));
+  });
   return rewriteStatements(body, (stmt) => {
-    if (stmt.kind !== 'declare' || !isFloat(stmt.variable.type) || !stmt.value) return stmt;
-    const isSum = values.get(stmt.variable)!.some((one) => isOp(one, 'add') || isOp(one, 'sub'));
-    return isSum && isConst(stmt.value, 0) ? { ...stmt, value: hidden(stmt.value) } : stmt;
+    if (stmt.kind === 'allocate' && stmt.zeroed && terms.has(stmt.array)) {
+      const { space, element } = stmt.array;
+      if (space === 'private' && isFloat(element))
+        return zeroedInLoop(stmt, hidden(constant(0, element)));
+    }
+    if (stmt.kind !== 'declare' && stmt.kind !== 'assign' && stmt.kind !== 'store') return stmt;
+    if (!stmt.value || !isFloat(stmt.value.type) || !isConst(stmt.value, 0)) return stmt;
+    const slot = stmt.kind === 'store' ? stmt.array : stmt.variable;
+    const isSum = terms.has(slot) || values.get(slot)!.some(isAddition);
+    return isSum ? { ...stmt, value: hidden(stmt.value) } : stmt;
   });
 }
 
