@@ -167,6 +167,17 @@ const REFUSED = [
     'shared-scratch',
     kernel('best.at = n; o[0] = best.at;', 'const best = { at: 0 }; console.log(▸best);'),
   ],
+  [
+    'shared-scratch',
+    kernel(
+      'best.at = n; o[0] = best.at;',
+      'const best = { at: 0 }; async function main() { ▸best.at = 0; await go(); return best.at; }',
+    ),
+  ],
+  [
+    'unsupported-syntax',
+    kernel('o[0] = new A().f();', 'function A() {} ▸A.prototype = Object.create(B.prototype);'),
+  ],
   ['read-only', kernel('▸last = n;', 'let last = 0;')],
   ['read-only', kernel('▸globalIdx.x = 1;')],
   [

@@ -101,7 +101,7 @@ export class LoopCommands implements CommandList {
   errorFor({ plan }: Command): Declined {
     const orElse = plan.faults ? ', or the driver cut a loop short' : '';
     return new Declined(
-      `an iteration threw or used another's element, an index or a bigint is out of range, or a record's member is missing, a getter or no number${orElse}`,
+      `an iteration threw or used another's element, an index or a bigint is out of range, an array outgrew its capacity, or a record's member is missing, a getter or no number${orElse}`,
     );
   }
 

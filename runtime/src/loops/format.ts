@@ -131,6 +131,8 @@ export interface KnownMethods {
   isInherited?: boolean;
   /** With none, it is the built-in method of an array. One that `isHeld` must also be the very one that its holder has. */
   methods: (MethodPrint & { isHeld?: boolean })[];
+  /** For a built-in one: the array must be of this very class, and have no holes. */
+  of?: ElementType | 'array';
 }
 
 /** What a loop's program calls. A guard that fails throws, and the original loop runs. `text` names what was tested. */

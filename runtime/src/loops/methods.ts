@@ -1,7 +1,7 @@
 // Which of the methods that a loop has compiled in an object has. A method is known by its text, since any code can
 // replace the one that a class has.
 import { digest } from '../artifact';
-import { elementOf } from '../memory/elements';
+import { classNameOf, elementOf } from '../memory/elements';
 import { isBuiltIn } from '../memory/iterators';
 import type { KnownMethods, MethodPrint } from './format';
 
@@ -63,7 +63,7 @@ function hasText(method: object, { digests, words }: MethodPrint): boolean {
 }
 
 /** These pass over a hole, where a loop would call their function. */
-const SKIPS_HOLES = /^(forEach|reduce|reduceRight|some|every)$/;
+const SKIPS_HOLES = /^(forEach|map|reduce|reduceRight|some|every)$/;
 
 export class MethodTest {
   private readonly byPrototype = new Map<unknown, number>();
@@ -96,8 +96,10 @@ export class MethodTest {
 
   /** -1 for any other. */
   positionOf(object: unknown): number {
-    const { name, methods } = this.known;
+    const { name, methods, of } = this.known;
     if (Object(object) !== object) return -1;
+    if (of && (object as object).constructor?.name !== (of === 'array' ? 'Array' : classNameOf(of)))
+      return -1;
     if (methods.length === 0 && !elementOf(object)) {
       if (!Array.isArray(object) || (SKIPS_HOLES.test(name) && object.includes(undefined)))
         return -1;

@@ -125,22 +125,48 @@ function usesOf(name: js.Name): NodePath[] {
     .sort((a, b) => a.node.start! - b.node.start!);
 }
 
-/** A use that may look for what a launch has left in a buffer's variables. The functions in `reached` are the kernel's. */
+/** The functions of a file that may run a loop: those around it, and all that name one of these. */
+function runnersOf(loop: NodePath): Set<t.Node> {
+  const all: FunctionPath[] = [];
+  loop.scope
+    .getProgramParent()
+    .path.traverse({ Function: (path) => void all.push(path as FunctionPath) });
+  const runners = new Set(all.filter((one) => loop.isDescendant(one)));
+  for (const runner of runners) {
+    const { name } = functionOf(runner);
+    for (const one of all)
+      if (someNode(one.node.body, (node) => nameOf(node) === name)) runners.add(one);
+  }
+  return new Set([...runners].map(({ node }) => node));
+}
+
+/**
+ * A use that may look for what a device has left in a buffer's variables. What the device runs is either the
+ * functions of a kernel, or some loops.
+ */
 export function observerOf(
   names: js.Name[],
-  reached: ReadonlySet<js.Func>,
+  run: ReadonlySet<js.Func> | NodePath[],
   methods: Methods,
 ): Span | undefined {
   const { scope } = bindingOf(names[0]);
-  const seen = new Set<NodePath | undefined>();
+  const runners = Array.isArray(run) ? runnersOf(run[0]) : undefined;
+  const seen = new Set<NodePath>();
   const uses = names.flatMap(usesOf).sort((a, b) => a.node.start! - b.node.start!);
   const found = uses.find((use) => {
     const around = use
       .getAncestry()
       .filter((one): one is FunctionPath => one.isFunction() && one.isDescendant(scope.path));
-    if (around.some((one) => reached.has(functionOf(one))) || seen.has(around.at(-1))) return false;
-    if (around.length > 0) seen.add(around.at(-1));
-    return around.length === 0 || !overwrites(use, methods);
+    const isRun = Array.isArray(run)
+      ? run.some((loop) => use.isDescendant(loop))
+      : around.some((one) => run.has(functionOf(one)));
+    const outermost = around.at(-1);
+    if (isRun || seen.has(outermost!)) return false;
+    // The device may run between two of a function's uses.
+    if (!outermost || around.some(({ node }) => node.async || node.generator || runners?.has(node)))
+      return true;
+    seen.add(outermost);
+    return !overwrites(use, methods);
   });
   return found && spanOf(found.node);
 }

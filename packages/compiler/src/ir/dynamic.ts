@@ -254,6 +254,8 @@ export interface Func extends Located {
   depth(): number | undefined;
   /** Set if it is a class's constructor. */
   class?(): Class;
+  /** For any other function: what its instances have from its prototype. */
+  inherited?(): Map<string, Property>;
 }
 
 /** What a class or its instances have under a name, unless that is a plain member. */

@@ -110,14 +110,14 @@ export class HostPrinter {
     this.text = `${awaits ? 'async ' : ''}(host, inputs) => {\n${lines.join('\n')}\n}`;
   }
 
-  private methods({ step, name, kind, isInherited, methods }: MethodTest): string {
+  private methods({ step, name, kind, isInherited, methods, of }: MethodTest): string {
     const prints = methods.map(({ digests, words, holder }) => ({
       digests,
       words,
       isHeld: holder && true,
     }));
     const holders = methods.map(({ holder }) => (holder ? this.js(holder) : 'null'));
-    const known = javaScriptOf({ name, kind, isInherited, methods: prints });
+    const known = javaScriptOf({ name, kind, isInherited, methods: prints, of });
     return `host.methods(${javaScriptOf(step)}, ${known}, [${holders.join(', ')}]);`;
   }
 

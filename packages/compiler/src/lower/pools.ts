@@ -120,7 +120,7 @@ function searchFor({ capacity, taken }: Pool, roots: Slot[], slots: number): [St
 }
 
 /** Puts declarations before the first statement that mentions any of `slots`, in the innermost list that has them all. */
-function declareAround(body: Stmt[], slots: Set<Slot>, declarations: Stmt[]): Stmt[] {
+export function declareAround(body: Stmt[], slots: Set<Slot>, declarations: Stmt[]): Stmt[] {
   const mentions = (list: Stmt[]): boolean => [...mentionedIn(list)].some((one) => slots.has(one));
   const [first, ...others] = body.filter((stmt) => mentions([stmt]));
   if (!first) return body;

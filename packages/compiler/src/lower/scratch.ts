@@ -17,6 +17,7 @@ import type { ArrayVariable, Expr, Kernel, Span, Stmt, Store, Variable } from '.
 import { loadsWithConditions, statementsIn } from '../ir/uses';
 import {
   contains,
+  declaredIn,
   expressionsOf,
   hasBarrier,
   slotRead,
@@ -29,7 +30,7 @@ import {
 } from '../ir/walk';
 import { getOrInsert } from '../maps';
 import { newFrame, type Lowering, type Outside } from './context';
-import { arraysIn } from './pools';
+import { arraysIn, declareAround } from './pools';
 import { requireWritten } from './written';
 import { brandsOf } from './shapes';
 import { propertyOf } from './specialise/properties';
@@ -228,7 +229,11 @@ export function guardScratch(cx: Lowering, body: Stmt[]): Stmt[] {
     for (const one of group) collectParts(meanings.get(one)!, one.name, one, true, parts);
     for (const array of parts.arrays) arrays.add(array).add(array.viewOf ?? array);
     const slots = [...parts.numbers.keys(), ...parts.arrays];
-    const observer = observerOf(group, cx.outside.reached, methodsOf(cx, meaning));
+    const observer = observerOf(
+      group,
+      cx.setting.region?.loops ?? cx.outside.reached,
+      methodsOf(cx, meaning),
+    );
     // Only a variable of a module with no marker is tried before a write to it has been seen.
     if (at && !slots.some((slot) => written.has(slot)) && !cx.outside.site.owns(name))
       cx.reporter.report(
@@ -249,5 +254,10 @@ export function guardScratch(cx: Lowering, body: Stmt[]): Stmt[] {
         if (isOpen || written.has(one)) unknown.set(one, path);
   }
   checkSetFirst(cx, after, unknown);
-  return [...before, ...requireWritten(after, [...unknown.keys()], [...arrays])];
+  const [marks, tested] = requireWritten(after, [...unknown.keys()], [...arrays]);
+  const declarations = [...before, ...marks];
+  // In a run of loops, each round that uses it has its own.
+  return cx.setting.region
+    ? declareAround(tested, declaredIn(declarations), declarations)
+    : [...declarations, ...tested];
 }

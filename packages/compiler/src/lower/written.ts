@@ -15,11 +15,12 @@ const bytesOf = ({ narrow, element, literal: isPlain }: ArrayVariable): number =
 const isInside = (array: ArrayVariable, index: Expr): Expr =>
   op('within', [index, array.length!], 'bool');
 
+/** Gives the declarations of what notes the writes, and the body with its tests. */
 export function requireWritten(
   body: Stmt[],
   variables: Variable[],
   arrays: ArrayVariable[],
-): Stmt[] {
+): [Stmt[], Stmt[]] {
   const flags = new Map(variables.map((one) => [one, variable(`${one.name}_is_set`, 'any')]));
   const wholes = arrays.filter(({ viewOf }) => !viewOf);
   /** Views of one buffer share their marks, of which there is one for each of their smallest elements. */
@@ -79,8 +80,7 @@ export function requireWritten(
     zeroed: true,
   }));
   return [
-    ...allocations,
-    ...[...flags.values()].map((flag) => declare(flag, literal(0))),
-    ...tested,
+    [...allocations, ...[...flags.values()].map((flag) => declare(flag, literal(0)))],
+    tested,
   ];
 }

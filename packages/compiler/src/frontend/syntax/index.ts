@@ -24,6 +24,7 @@ import { arrayLiteral, identifier, objectLiteral, template } from './literals';
 import { loop } from './loops';
 import { member } from './members';
 import { binary, unary } from './operators';
+import { prototypeOf } from './prototypes';
 import { unsupported } from './unsupported';
 
 type Rule<Result, Node = t.Node> = (b: Builder, path: NodePath<Node>) => Result;
@@ -128,7 +129,7 @@ export const pathOf = (source: js.Func): NodePath => paths.get(source)!;
 
 export function functionOf(path: FunctionPath | ClassPath): js.Func {
   return getOrInsert(functions, path.node, () => {
-    let [code, made]: [js.Code?, js.Class?] = [];
+    let [code, made, inherited]: [js.Code?, js.Class?, Map<string, js.Property>?] = [];
     const translate = (b: Builder): js.Code =>
       path.isClass() ? constructorCode(b, path) : functionCode(b, path as FunctionPath);
     const source: js.Func = {
@@ -137,6 +138,9 @@ export function functionOf(path: FunctionPath | ClassPath): js.Func {
       code: () => (code ??= translate(new Builder(RULES))),
       depth: () => statedDepth(path),
       class: path.isClass() ? () => (made ??= classOf(path, RULES)) : undefined,
+      inherited: path.isClass()
+        ? undefined
+        : () => (inherited ??= prototypeOf(path as FunctionPath, RULES)),
     };
     paths.set(source, path);
     return source;

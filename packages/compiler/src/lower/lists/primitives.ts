@@ -15,6 +15,7 @@ import { codeOf, isNothing } from '../objects/presence';
 import { setMember, tupleOf } from '../objects/records';
 import { fillElement, newRoom, plus, type Room } from '../objects/rooms';
 import { requireWithin, windowOf, type Slice } from '../objects/slices';
+import { hostElementType } from '../region/host-calls';
 import { asScalar, settled, truthy } from '../scalars';
 import {
   isView,
@@ -56,6 +57,8 @@ const typesOf = (cx: Lowering, list: Value, at: Span): (ElementType | undefined)
 /** Undefined for a plain array. A class of typed arrays stands for itself. */
 export function elementTypeOf(cx: Lowering, like: Value, at: Span): ElementType | undefined {
   if (like.kind === 'intrinsic') return like.name === 'Array' ? undefined : elementType(like, at);
+  const ofHost = cx.setting.region && cx.aside(() => hostElementType(cx, like, at))[1];
+  if (ofHost) return ofHost;
   return like.kind === 'array' || isView(like) ? typesOf(cx, like, at)[0] : undefined;
 }
 

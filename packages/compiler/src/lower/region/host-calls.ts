@@ -1,10 +1,13 @@
 // What `object.name` and `object.name(…)` do to one of the host's values, which the specialiser asks here.
+import { ELEMENTS, type ElementType } from '@superstep/runtime';
 import { Refusal } from '../../diagnostics/refusal';
 import { isPrivate } from '../../frontend/classes';
 import type { MethodKind } from '../../frontend/region/methods/owners';
 import { fail, op, when } from '../../ir/build';
-import { literal, raw } from '../../ir/formulas';
-import type { Expr, Span } from '../../ir/nodes';
+import type * as js from '../../ir/dynamic';
+import { isAny, literal, raw } from '../../ir/formulas';
+import { EACH } from '../../ir/host';
+import type { Const, Expr, Span } from '../../ir/nodes';
 import type { Lowering } from '../context';
 import { callLibrary } from '../lists/methods';
 import { METHODS } from '../lists/source';
@@ -12,10 +15,12 @@ import { elementAt, indexable, isList, placeOf, sizeOf } from '../objects/elemen
 import { asScalar } from '../scalars';
 import { isView, VOID, type Place, type Value } from '../values';
 import { hostMember, hostNumber, hostPlace, isHostValue } from './host-values';
+import type { MethodTest } from './methods';
 
-/** They make an array of the same type, which the build does not know, or change a length. */
-const UNSUPPORTED =
-  /^(concat|entries|filter|flat\w*|keys|map|pop|push|(un)?shift|sp?lice|sort|to\w+|values|with)$/;
+/** They change a length, look into the elements, or give an iterator. */
+const UNSUPPORTED = /^(concat|entries|flat\w*|keys|pop|push|(un)?shift|splice|values)$/;
+/** What they do depends on the array's class. */
+const OF_CLASS = /^(filter|map|slice|sort|to\w+|with)$/;
 /** Many classes have these too, so the name alone does not show an array. */
 const AMBIGUOUS = /^(at|set)$/;
 
@@ -109,7 +114,45 @@ function elementFromEitherEnd(cx: Lowering, list: Value, given: Expr, at: Span):
   return elementAt(cx, opened, index, at);
 }
 
-function callArrayMethod(cx: Lowering, list: Value, name: string, args: Value[], at: Span): Value {
+/** What the source says of the host's array that a list is, or is a part of. With no type, it is taken for a plain one. */
+export function hostElementType(cx: Lowering, list: Value, at: Span): ElementType | undefined {
+  function stated(path: Expr, steps: string[]): ElementType | 'array' | 'records' | undefined {
+    if (isAny(path, 'member'))
+      return stated(path.args[0], [(path.args[1] as Const).text!, ...steps]);
+    if (path.kind === 'load')
+      return path.array.source && stated(path.array.source, [EACH, ...steps]);
+    if (path.kind !== 'read') return undefined;
+    const definition = cx.fixed.get(path.variable);
+    return definition ? stated(definition, steps) : path.variable.outer?.elementAt(steps);
+  }
+  const [source] = stretchOf(cx, list, at) ?? [];
+  const type = source && stated(source, []);
+  return type === 'array' || type === 'records' ? undefined : type;
+}
+
+function guardClass(cx: Lowering, list: Value, at: Span): void {
+  const of: ElementType | 'array' = hostElementType(cx, list, at) ?? 'array';
+  if (of === 'array' && !isHostValue(cx, list))
+    throw new Refusal(
+      [
+        'it copies a part of a typed array whose class the build cannot tell',
+        'Give the array a type.',
+      ],
+      at,
+    );
+  const text = `the built-in method of ${of === 'array' ? 'an Array' : `a ${ELEMENTS[of][0]}`}`;
+  const test: Omit<MethodTest, 'step'> = { name: 'map', kind: 'value', methods: [], of, text };
+  cx.setting.region!.methods.guard(cx, stretchOf(cx, list, at)![0], test, at);
+}
+
+function callArrayMethod(
+  cx: Lowering,
+  list: Value,
+  name: string,
+  args: Value[],
+  at: Span,
+  capacity?: number,
+): Value {
   if (UNSUPPORTED.test(name) || !METHODS.includes(name))
     throw new Refusal(
       name === 'push'
@@ -132,7 +175,8 @@ function callArrayMethod(cx: Lowering, list: Value, name: string, args: Value[],
     const overtakes = raw('and', raw('eq', to[0], from[0]), raw('gt', start, from[1]));
     cx.emit(when(overtakes, [fail(at, [], 'throw')], [], at));
   }
-  return callLibrary(cx, name, [list, ...args], at);
+  if (OF_CLASS.test(name)) guardClass(cx, list, at);
+  return callLibrary(cx, name === 'with' ? 'withElement' : name, [list, ...args], at, capacity);
 }
 
 /** Undefined unless the object is the host's, or a part of one of its arrays. */
@@ -142,11 +186,11 @@ export function callHostMethod(
   name: string,
   isInherited: boolean,
   args: () => Value[],
-  at: Span,
+  { at, capacity }: js.Call,
 ): Value | undefined {
   if (!cx.setting.region) return undefined;
   if (!isHostValue(cx, given))
-    return stretchOf(cx, given, at) && callArrayMethod(cx, given, name, args(), at);
+    return stretchOf(cx, given, at) && callArrayMethod(cx, given, name, args(), at, capacity);
   const { methods } = cx.setting.region;
   if (isPrivate(name)) {
     const callee = methods.privateMember(cx, given, name, at);
@@ -176,5 +220,5 @@ export function callHostMethod(
     );
   const text = 'the built-in method of an array';
   methods.guard(cx, given, { name, kind: 'value', methods: [], text }, at);
-  return callArrayMethod(cx, given, name, values, at);
+  return callArrayMethod(cx, given, name, values, at, capacity);
 }

@@ -8,7 +8,7 @@ import { contains, hasLoad, someStatement } from '../../ir/walk';
 import type { Lowering } from '../context';
 import { codeOf } from '../objects/presence';
 import { asScalar, toNumber } from '../scalars';
-import { isExpr, type Place, type Value } from '../values';
+import { isBox, isExpr, type Place, type Value } from '../values';
 
 export const isHostValue = (cx: Lowering, value: Value): value is Expr & { host: true } =>
   !!cx.setting.region &&
@@ -32,7 +32,7 @@ export function refuseCopy(at: Span): never {
 }
 
 export function storedInHost(cx: Lowering, value: Value, at: Span): Expr {
-  if (value.kind === 'record')
+  if (value.kind === 'record' && !isBox(value))
     throw new Refusal(
       value.tuple
         ? [
@@ -57,6 +57,7 @@ export const hostElements = (cx: Lowering, array: Expr): ArrayVariable =>
 
 /** A member is assigned as an element whose index is its name. records.ts finds what the object is. */
 export function hostPlace(cx: Lowering, object: Expr, name: string, at: Span): Place {
+  cx.setting.region!.noteAssignment(cx, object);
   const [, index] = (hostMember(object, name, at) as Op).args;
   return { kind: 'place', array: hostElements(cx, object), index, at };
 }

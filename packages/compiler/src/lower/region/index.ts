@@ -22,6 +22,7 @@ import { getOrInsert } from '../../maps';
 import { Functions } from '../calls/functions';
 import { newFrame, Outside } from '../context';
 import { finishBody } from '../finish';
+import { declareScratch, wantScratch } from '../scratch';
 import { keepsCalls, OverBudget, type Inlining } from '../inlining';
 import { Specialiser } from '../specialise/index';
 import { runBody } from '../specialise/instances';
@@ -107,6 +108,7 @@ function specialise(
     const frame = newFrame({ function: source, exit });
     for (const own of [...border.names.values(), ...hoisted])
       frame.meanings.set(own, names.variable(cx, own));
+    declareScratch(cx, at);
     runBody(cx, frame, () => {});
     return attempt.stale ? [] : finishBody(cx, { body: cx.statements, exit, at });
   });
@@ -132,7 +134,22 @@ function specialise(
     const [own] = [...names.variables].find(([, outer]) => outer === variable) ?? [];
     return !own || !(surroundings.isReadAfterwards(own) || readFirstIn(flat).has(variable));
   };
-  const split = codeMembers(splitRecords(flat, isOwn, at), isOwn);
+  let split: Stmt[];
+  try {
+    split = codeMembers(splitRecords(flat, isOwn, at), isOwn);
+  } catch (error) {
+    // A marked loop may have an object of its module as scratch space. If it has not, the first reason stands.
+    const more =
+      markers.size > 0 &&
+      [...names.assignedInto].filter((own) => wantScratch(outside, own)).length > 0;
+    const other =
+      more &&
+      given
+        .fork()
+        .recover(() => specialise(statements, given, skipped, 'all', inlined, wanted), undefined);
+    if (other) return other;
+    throw error;
+  }
   const body = names.methods.tests.size > 0 ? hoistMethodGuards(split) : split;
   if (definitions.length > 0) calls.checkReads(body);
   const changed = changedIn(body);

@@ -5,7 +5,7 @@
 //                                   out[i] = img.data[i]
 import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
-import type { MethodPrint } from '@superstep/runtime';
+import type { KnownMethods, MethodPrint } from '@superstep/runtime';
 import { Refusal } from '../../diagnostics/refusal';
 import { privateName } from '../../frontend/classes';
 import type { FunctionPath } from '../../frontend/markers';
@@ -37,6 +37,7 @@ export interface MethodTest {
   isInherited?: boolean;
   /** With none, it is the built-in method of an array. */
   methods: (MethodPrint & { holder?: Expr })[];
+  of?: KnownMethods['of'];
   /** For the plan. */
   text: string;
 }
@@ -152,7 +153,7 @@ export class HostMethods {
     const prints = methods.map(({ digests, holder }) => [digests, holder && keyOf(holder)]);
     const { step } = getOrInsert(
       this.tests,
-      JSON.stringify([name, kind, isInherited, prints]),
+      JSON.stringify([name, kind, isInherited, prints, test.of]),
       () => ({
         ...test,
         step: methodStep(name, this.tests.size),

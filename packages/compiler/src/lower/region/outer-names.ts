@@ -1,5 +1,6 @@
 // What a name from outside a run of loops stands for. Functions, built-ins, tables of objects and constant
 // bigints are compiled in. All else is an input, which the host reads each time that it comes to the loops.
+import type { NodePath } from '@babel/traverse';
 import type { Assumption } from '@superstep/runtime';
 import { Refusal } from '../../diagnostics/refusal';
 import { Problem } from '../../diagnostics/reporter';
@@ -8,7 +9,7 @@ import { importedBy, isImmutable } from '../../frontend/outer';
 import type { Border } from '../../frontend/region/border';
 import type { Surroundings } from '../../frontend/region/surroundings';
 import { HERE, sourcesOf } from '../../frontend/sources';
-import { local, numberIn } from '../../ir/formulas';
+import { isAny, local, numberIn } from '../../ir/formulas';
 import type { Expr, Span, Variable } from '../../ir/nodes';
 import { rewrite } from '../../ir/walk';
 import { getOrInsert } from '../../maps';
@@ -43,6 +44,8 @@ export class OuterNames {
   readonly constants = new Set<Variable>();
   private readonly folded = new Map<js.Name, Value | undefined>();
   readonly methods: HostMethods;
+  /** The variables that lead to objects whose members are assigned. */
+  readonly assignedInto = new Set<js.Name>();
   /** Code with no marker has come from another of the project's files. */
   hasUnmarked = false;
 
@@ -51,6 +54,19 @@ export class OuterNames {
     border: Border,
   ) {
     this.methods = new HostMethods(this, border, surroundings.statements);
+  }
+
+  get loops(): NodePath[] {
+    return this.surroundings.statements;
+  }
+
+  noteAssignment(cx: Lowering, object: Expr): void {
+    if (isAny(object, 'member')) return this.noteAssignment(cx, object.args[0]);
+    if (object.kind !== 'read') return undefined;
+    const definition = cx.fixed.get(object.variable);
+    for (const [name, variable] of this.variables)
+      if (variable === object.variable && bindingOf(name)) this.assignedInto.add(name);
+    return definition && this.noteAssignment(cx, definition);
   }
 
   variable(cx: Lowering, name: js.Name): Variable {

@@ -146,7 +146,7 @@ export function call(cx: Lowering, written: js.Call): Value {
     );
   }
   const isInherited = callee.kind === 'member' && !!callee.home;
-  const ofHost = callHostMethod(cx, object, key, isInherited, args, at);
+  const ofHost = callHostMethod(cx, object, key, isInherited, args, written);
   if (ofHost) return ofHost;
   const home = callee.kind === 'member' && callee.home ? valueOf(cx, callee.home) : undefined;
   const isOfList = (one: Value): boolean =>
@@ -178,8 +178,9 @@ function typedArray(
   if (value.kind === 'record' && value.tuple)
     return arrayOf(cx, itemsOf(cx, value, at), at, element);
   if (isList(value)) return listFrom(cx, type, [value], at, capacity);
-  const length = asScalar(cx, value, at);
-  if (length.kind === 'const' || cx.setting.region)
+  const given = asScalar(cx, value, at);
+  const length = cx.setting.region?.asConstant(cx, given, at) ?? given;
+  if (length.kind === 'const')
     return zeroedArray(cx, privateLength(cx, length, source.at), element, at);
   const room = roomFor(cx, length, capacityFor(cx, boundOf(cx, length), capacity, at), at, element);
   clear(cx, room, room.length, at);

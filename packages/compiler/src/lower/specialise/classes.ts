@@ -85,9 +85,13 @@ export function findProperty(
   side: 'properties' | 'statics',
   name: string,
 ): Found | undefined {
-  const owner = lineOf(cx, made).find((one) => one.function.class?.()[side].has(name));
+  const declaredIn = ({ function: source }: FunctionValue): js.Property | undefined =>
+    (source.class?.()[side] ?? (side === 'properties' ? source.inherited?.() : undefined))?.get(
+      name,
+    );
+  const owner = lineOf(cx, made).find(declaredIn);
   if (!owner) return undefined;
-  const { field, ...functions } = owner.function.class!()[side].get(name)!;
+  const { field, ...functions } = declaredIn(owner)!;
   const [method, get, set] = [functions.method, functions.get, functions.set].map(
     (one) => one && within(owner, one),
   );
