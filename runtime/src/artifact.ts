@@ -179,6 +179,7 @@ export interface Site {
     | 'bigint'
     | 'zero'
     | 'capacity'
+    | 'fixed'
     | 'hole'
     | 'unset'
     | 'length';

@@ -64,6 +64,11 @@ function errorAtSite(
         'out-of-range',
         `${place} replaces ${text}, which has ${length} elements, by an array of another length. An array of an argument keeps its length.`,
       );
+    case 'fixed':
+      return new SuperstepError(
+        'out-of-range',
+        `${place} would move or lengthen an array of an argument in ${text}. Copy it first, as in [...array].`,
+      );
     case 'hole':
       return new SuperstepError(
         'kernel-threw',

@@ -119,9 +119,10 @@ export function checkAssumptions(artifact: Artifact): void {
     if (current) return;
     const unbuilt = helper !== undefined && !helpers().has(actual[i] as object) && !assumption.file;
     const cause = unbuilt ? ', or its module was not built with Superstep' : '';
-    const advice = isObject(value)
-      ? 'If the program changes it, pass it as an argument. If not, clear'
-      : 'Clear';
+    const advice =
+      isObject(value) || (value !== undefined && name.includes('.'))
+        ? 'If the program changes it, pass it as an argument. If not, clear'
+        : 'Clear';
     throw new SuperstepError(
       'stale-kernel',
       `${name} has changed since ${artifact.name} was compiled with it${cause}. ${advice} the build's cache, so that ${artifact.file} is compiled again.`,

@@ -2,11 +2,12 @@
 import { Problem, problem, type Reporter } from './diagnostics/reporter';
 import type { MarkedFunction } from './frontend/markers';
 import { spanOf } from './frontend/parse';
+import { privateArraysOf, totalBytesOf } from './ir/layout';
 import type { Span } from './ir/nodes';
 import { LIMITS } from './limits';
 import type { Inlining } from './lower/inlining';
 import { lowerKernel, type Lowered } from './lower/kernel';
-import { CAPACITIES, USUAL_CAPACITY } from './lower/lists/bounds';
+import { CAPACITIES, LEAST_CAPACITY, USUAL_CAPACITY } from './lower/lists/bounds';
 import type { CompiledKernel } from './pipeline';
 import { compileLowered } from './versions';
 
@@ -33,6 +34,9 @@ type Chosen = ReadonlyMap<object, number>;
 
 const tooMany = (at: Span): Problem =>
   problem('too-complex', at, `${LIMITS.specialisations} specialisations`);
+
+/** Of private arrays, for each thread. */
+const MUCH_MEMORY = 8192;
 
 interface Version extends Lowered {
   compiled: CompiledKernel[];
@@ -71,20 +75,26 @@ function compileAll(
     }
   }
 
-  /** The versions with more room for the private arrays whose length a launch works out, as far as they fit. */
-  function roomier(chosen: Chosen, { kernel }: Version, capacity: number): CompiledKernel[] {
-    const { room } = kernel.boundary;
-    if (!room) return [];
-    const next = CAPACITIES.find((one) => one > capacity);
-    // The rows of a table grow with their number, so it may take only a small step.
-    for (const more of next ? [next, 2 * capacity] : []) {
-      const larger = reporter.fork().recover(() => buildBest(chosen, more), undefined);
-      if (larger?.compiled.length)
-        return [...larger.compiled, ...roomier(chosen, larger, more === next ? more : Infinity)];
+  /** With the versions that have other room for the private arrays whose length a launch works out, the least first. */
+  function withCapacities(chosen: Chosen, usual: Version): CompiledKernel[] {
+    if (!usual.kernel.boundary.room) return usual.compiled;
+    const bytesOf = ({ compiled }: Version): number =>
+      totalBytesOf(privateArraysOf(compiled[0].kernel));
+    const ladder: Version[] = [];
+    for (const capacity of [
+      ...(bytesOf(usual) > MUCH_MEMORY ? [LEAST_CAPACITY] : []),
+      ...CAPACITIES,
+    ]) {
+      const version =
+        capacity === USUAL_CAPACITY
+          ? usual
+          : reporter.fork().recover(() => buildBest(chosen, capacity), undefined);
+      if (version?.compiled.length && version.kernel.boundary.room) ladder.push(version);
     }
-    // The last takes every launch, and rejects an array that is too long.
-    room.test = undefined;
-    return [];
+    // The last takes every launch, so only it needs a version for strange arguments. It rejects an array that is too long.
+    const last = ladder.pop()!;
+    last.kernel.boundary.room!.test = undefined;
+    return [...ladder.map(({ compiled }) => compiled[0]), ...last.compiled];
   }
 
   const compiled: CompiledKernel[] = [];
@@ -102,7 +112,7 @@ function compileAll(
     if (pending.length > LIMITS.specialisations) throw tooMany(kernel.at);
     reporter.absorb(own);
     if (versions.length === 0) return [];
-    compiled.push(...versions, ...roomier(chosen, version, USUAL_CAPACITY));
+    compiled.push(...withCapacities(chosen, version));
   }
   return compiled;
 }

@@ -178,6 +178,11 @@ const REFUSED = [
     'unsupported-syntax',
     kernel('o[0] = new A().f();', 'function A() {} ▸A.prototype = Object.create(B.prototype);'),
   ],
+  [
+    'shared-object',
+    kernel('let p = O; if (n) p = { x: 1 }; ▸p.x = 5; o[0] = O.x;', 'const O = { x: 0 };'),
+  ],
+  ['unknown-member', kernel('o[0] = ▸new A().lenght();', 'class A { length() { return 1; } }')],
   ['read-only', kernel('▸last = n;', 'let last = 0;')],
   ['read-only', kernel('▸globalIdx.x = 1;')],
   [

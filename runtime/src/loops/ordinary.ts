@@ -9,7 +9,7 @@ import { hullOf, lengthOf, NOTHING, type Stretch } from './stretches';
 import { sizeOf } from '../memory/elements';
 
 export class OrdinaryCopy extends Copy {
-  /** The loop stores only booleans in it, and reads nothing. */
+  /** The loop stores only booleans in it, and takes what it reads for such. */
   holdsBooleans = false;
   /** All gaps lie within this. */
   private gaps = NOTHING;
@@ -23,7 +23,10 @@ export class OrdinaryCopy extends Copy {
         const value = run[i];
         if (held === 'i32' && !(typeof value === 'number' && Object.is(value | 0, value)))
           decline(`${name}[${i}] is not a 32-bit integer`);
-        if (typeof value === 'number' && value !== ABSENT && !holdsBooleans) part[at] = value;
+        if (
+          holdsBooleans ? typeof value === 'boolean' : typeof value === 'number' && value !== ABSENT
+        )
+          part[at] = +value;
         else {
           part[at] = ABSENT;
           first = Math.min(first, start + i);

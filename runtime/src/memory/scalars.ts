@@ -41,7 +41,7 @@ export function expectedBy({ type, strings, isNumber }: Scalar, value?: unknown)
     return 'a number that an f32 holds, since the kernel is marked f32 (declare it as i32, u32 or f64 to keep its digits)';
   const classes = strings?.map((tag) => /^([\w$]+)@[^@]*:\d+$/.exec(tag)?.[1]);
   if (classes?.every(Boolean))
-    return `an instance of ${classes.join(' or ')}, and of no subclass that the build does not see`;
+    return `an instance of ${classes.join(' or ')}, with no method of its own, and of no subclass that the build does not see`;
   return strings ? strings.map(show).join(' or ') : EXPECTED[type];
 }
 

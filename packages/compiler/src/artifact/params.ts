@@ -10,7 +10,7 @@ import type {
 } from '@superstep/runtime';
 import { filledBuffers } from '../analysis/usage';
 import type { DeclaredRecord } from '../frontend/declared';
-import { ARGUMENTS, classFinder, LINKED, type Input } from '../ir/boundary';
+import { ARGUMENTS, CLASS_FINDER, classFinder, LINKED, type Input } from '../ir/boundary';
 import { layoutOf } from '../ir/layout';
 import type { ArrayVariable, Kernel } from '../ir/nodes';
 import { mentionedIn } from '../ir/walk';
@@ -133,7 +133,11 @@ export function inputsOf({ boundary }: Kernel): string | undefined {
   const direct =
     accesses.length === boundary.arguments.length &&
     accesses.every((access, i) => access === `${ARGUMENTS}[${i}]`);
-  return direct ? undefined : `(${ARGUMENTS}, ${LINKED}) => [${accesses.join(', ')}]`;
+  const finder =
+    accesses.some((access) => access.includes(CLASS_FINDER)) && boundary.classes
+      ? `, ${CLASS_FINDER} = ${classFinder(boundary)}`
+      : '';
+  return direct ? undefined : `(${ARGUMENTS}, ${LINKED}${finder}) => [${accesses.join(', ')}]`;
 }
 
 export const assumedBy = ({ boundary: { assumptions } }: Kernel): string | undefined =>
@@ -152,5 +156,5 @@ export function tuplesOf({
   return `(${ARGUMENTS}, ${LINKED}) => [${pairs.join(', ')}]`;
 }
 
-export const classOf = ({ boundary: { classes } }: Kernel): string | undefined =>
-  classes && `(ss_object) => ${classFinder(classes)}(ss_object)`;
+export const classOf = ({ boundary }: Kernel): string | undefined =>
+  boundary.classes && `(ss_object) => ${classFinder(boundary)}(ss_object)`;

@@ -87,7 +87,11 @@ export const CATALOGUE = {
   ),
   'unknown-name': entry('invalid', 'a global that kernels lack, such as `Date`', (name: string) => [
     `\`${name}\` is not available in a kernel.`,
-    "Declare it in this file, or import it from 'superstep' if it is a built-in. For a global such as Date, pass its result as an argument.",
+    /^(Weak)?(Map|Set)$/.test(name)
+      ? 'Use an array: `includes` finds a value, and a small whole number can be an index.'
+      : /^(Date|JSON|String|performance|parse\w+|structuredClone)$/.test(name)
+        ? 'Do this outside the kernel, and pass the result as an argument.'
+        : "Declare it in this file, or import it from 'superstep' if it is a built-in.",
   ]),
   'unknown-member': entry(
     'invalid',

@@ -44,6 +44,19 @@ export function nameOfMember(path: FieldPath | MethodPath): string | undefined {
     : nameOf(key);
 }
 
+/** The methods that change an array. */
+export const MUTATORS = new Set([
+  'push',
+  'pop',
+  'shift',
+  'unshift',
+  'splice',
+  'fill',
+  'sort',
+  'reverse',
+  'copyWithin',
+]);
+
 /** The member that is assigned, if this is an assignment to one. */
 export function assignedMember(node: t.Node): t.MemberExpression | undefined {
   const target =

@@ -7,6 +7,7 @@ import type { Problem } from '../diagnostics/reporter';
 import type * as js from '../ir/dynamic';
 import type { Span } from '../ir/nodes';
 import { declaredType } from './annotations';
+import { MUTATORS } from './classes';
 import { findTypeDeclaration } from './declarations';
 import type { Declared, DeclaredClass } from './declared';
 import { enumDefinition, type EnumDefinition } from './enums';
@@ -156,18 +157,6 @@ export function packageFile({ filename, source }: Module): [string, number] | un
   const path = /.*\/(node_modules\/.*)/.exec(filename.replaceAll('\\', '/'))?.[1];
   return path === undefined ? undefined : [path, digest(source)];
 }
-
-const MUTATORS = new Set([
-  'push',
-  'pop',
-  'shift',
-  'unshift',
-  'splice',
-  'fill',
-  'sort',
-  'reverse',
-  'copyWithin',
-]);
 
 /** Whether the file plainly changes what is in an object. A launch notices any other change. */
 export function isChanged(name: js.Name): boolean {

@@ -7,6 +7,7 @@ import type { ArrayVariable, Expr, Parameter, Span } from './nodes';
 export const ARGUMENTS = 'ss_arguments';
 export const LINKED = 'ss_linked';
 export const CONSTRUCTOR = 'ss_class';
+export const CLASS_FINDER = 'ss_classOf';
 
 export interface Input {
   /** JavaScript that gives the value, at the kernel's place in the source. */
@@ -52,6 +53,8 @@ export interface Boundary {
   iteratesTuples?: boolean;
   /** The classes of its arguments, by their tags: JavaScript that tests whether a constructor is that one. */
   classes?: Map<string, string>;
+  /** The methods of each that the kernel calls. An instance may not have its own in their place. */
+  methods?: Map<string, Set<string>>;
   races?: Race[];
   /** A test of `ss_inputs`, in JavaScript. If it gives false, the next version must run. */
   suits?: string;
@@ -68,7 +71,13 @@ export const plainBoundary = (params: Parameter[]): Boundary => ({
 });
 
 /** A function that gives the tag of an object's class, or else the object. */
-export function classFinder(classes: Iterable<[tag: string, test: string]>): string {
-  const choices = [...classes].map(([tag, test]) => `${test} ? ${JSON.stringify(tag)} : `);
+export function classFinder({ classes, methods }: Boundary): string {
+  const choices = [...classes!].map(([tag, test]) => {
+    const names = [...(methods?.get(tag) ?? [])].map((name) => JSON.stringify(name));
+    const inherits = names.map(
+      (name) => ` && ss_object[${name}] === ${CONSTRUCTOR}.prototype[${name}]`,
+    );
+    return `${test}${inherits.join('')} ? ${JSON.stringify(tag)} : `;
+  });
   return `((ss_object, ${CONSTRUCTOR} = ss_object?.constructor) => ${choices.join('')}ss_object)`;
 }

@@ -70,7 +70,9 @@ export function standInFor(path: Expr, name: string): Variable {
   const [{ outer }, steps] = pathOf(path)!;
   const elementAt = (members: string[]): ReturnType<typeof elementIn> =>
     outer?.elementAt([...steps, ...members]);
-  return { ...local(name), outer: { counts: false, elementAt } };
+  const hasBooleansAt = (members: string[]): boolean =>
+    !!outer?.hasBooleansAt?.([...steps, ...members]);
+  return { ...local(name), outer: { counts: false, elementAt, hasBooleansAt } };
 }
 
 /** This step of a path is no member. A store to its element 0 stands for a call of `push`. */
@@ -123,6 +125,14 @@ export function elementIn(array: ArrayVariable): ElementType | 'array' | 'record
   if (members.at(-1) !== CELLS) return root.outer?.elementAt(members);
   const element = root.outer?.elementAt(members.slice(0, -1));
   return element === 'records' ? undefined : element;
+}
+
+/** Whether the source says that an array of the host, or its rows, hold booleans. */
+export function statesBooleans({ source }: ArrayVariable): boolean {
+  const [root, members] = (source && pathOf(source)) ?? [];
+  return !!root?.outer?.hasBooleansAt?.(
+    members!.at(-1) === CELLS ? members!.slice(0, -1) : members!,
+  );
 }
 
 const keys = new WeakMap<object, string>();

@@ -56,6 +56,8 @@ export interface Variable {
     counts: boolean;
     /** The type that the source gives the elements of the array at this path of members. */
     elementAt(members: string[]): ElementType | 'array' | 'records' | undefined;
+    /** Whether it says that they are booleans. */
+    hasBooleansAt?(members: string[]): boolean;
   };
   at?: Span;
 }
@@ -407,6 +409,7 @@ export interface Fail extends Effectful {
     | 'bigint'
     | 'zero'
     | 'capacity'
+    | 'fixed'
     | 'hole'
     | 'unset'
     | 'length';

@@ -336,6 +336,7 @@ export function valuesBySlot(body: Stmt[]): Map<Slot, Expr[]> {
   visitStatements(body, (stmt) => {
     if (stmt.kind === 'declare' || stmt.kind === 'assign') put(stmt.variable, stmt.value);
     else if (stmt.kind === 'store') put(stmt.array, stmt.value);
+    else if (stmt.kind === 'allocate' && stmt.array.literal && !stmt.values) put(stmt.array);
     else if (stmt.kind === 'allocate') stmt.values?.forEach((value) => put(stmt.array, value));
     else if (isEffect(stmt) && stmt.result) put(stmt.result, stmt.like ?? resultLike(stmt));
     else if (stmt.kind === 'for') {

@@ -4,7 +4,7 @@ import { holdsBigints } from '../analysis/bigints';
 import { histogramOf, integerNeeds, isExtreme } from '../analysis/dependence/updates';
 import { Refusal } from '../diagnostics/refusal';
 import { BIT_OPS, isAny, numberIn } from '../ir/formulas';
-import { elementIn, isColumn } from '../ir/host';
+import { elementIn, isColumn, statesBooleans } from '../ir/host';
 import { isBig, type ArrayVariable, type Expr, type For, type Stmt } from '../ir/nodes';
 import { loadedIn, partsIn, statementsIn, storedIn } from '../ir/uses';
 import { operands } from '../ir/walk';
@@ -27,7 +27,7 @@ export interface LoopArray {
   bins?: 'whole' | 'any' | 'extreme';
   /** Nothing else is done with it, so a wider type wraps to the same result. */
   onlyBins: boolean;
-  /** A kernel stores booleans in it: `only` those, and it is never read, or `some`, which an ordinary array cannot take. */
+  /** A kernel stores booleans in it: `only` those, and it is never read or its type says so, or `some`, which an ordinary array cannot take. */
   booleans?: 'only' | 'some';
 }
 
@@ -57,6 +57,7 @@ function booleansIn(
         : [],
     );
   });
+  if (statesBooleans(array) && stores.every(({ is }) => is)) return 'only';
   if (!stores.some(({ may }) => may)) return undefined;
   return !isRead && stores.every(({ is }) => is) ? 'only' : 'some';
 }
@@ -152,6 +153,7 @@ function typesFor(array: LoopArray, guess: Guess, recorded?: ArrayType): Version
   const element = array.element ?? (suits ? recorded : undefined);
   const isOrdinary =
     booleans !== 'some' && (element === 'array' || (!element && guess === 'array'));
+  if (booleans === 'only' && reads) return ['f64', ['array']];
   if (isOrdinary && bins === 'whole') return ['i32', ['array']];
   if (isOrdinary && integer) return ['i32', writes ? ['array'] : [...NARROW, 'array']];
   const ordinary: ArrayType[] = booleans === 'some' ? [] : ['array'];

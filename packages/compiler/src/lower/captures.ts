@@ -2,7 +2,7 @@
 // them becomes one for each of its members.
 import { problem } from '../diagnostics/reporter';
 import { partialMembers, scalar, type Declared, type DeclaredRecord } from '../frontend/declared';
-import { classFinder, type Input } from '../ir/boundary';
+import { CLASS_FINDER, type Input } from '../ir/boundary';
 import { read } from '../ir/build';
 import { elementsOf, type Parameter, type Span } from '../ir/nodes';
 import { getOrInsert } from '../maps';
@@ -53,13 +53,9 @@ function singleRecord(cx: Lowering, source: Source, given: DeclaredRecord, at: S
       return [member, leftOut(cx.outside, member, at)];
     const own = { ...memberSource(source, member), optional: optional || partial.has(member) };
     if (member !== KIND) return [member, makeValue(cx, own, inner, at)];
-    const tests = type.classes!.map(({ tag }): [string, string] => [
-      tag,
-      boundary.classes!.get(tag)!,
-    ]);
     return [
       member,
-      makeValue(cx, { ...own, name, access: `${classFinder(tests)}(${access})` }, inner, at),
+      makeValue(cx, { ...own, name, access: `${CLASS_FINDER}(${access})` }, inner, at),
     ];
   });
   if (type.tuple) (boundary.tuples ??= new Map()).set(access!, name);

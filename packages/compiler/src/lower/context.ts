@@ -105,7 +105,9 @@ export class Outside {
   /** Those that every function can use, by their class or their array. */
   readonly brands = new Map<object | string, Brand>();
   /** The lengths of private arrays that only a launch can work out. */
-  readonly launchBounds: Expr[] = [];
+  readonly launchBounds: [bound: Expr, capacity: number][] = [];
+  /** The places whose arrays have a capacity that the source does not ask for. */
+  readonly flexible = new Map<string, [Span, capacity: number]>();
   /** The variable that each value from outside is in, by its holder, its array or its name. */
   readonly origins = new Map<object | string, js.Name>();
   /** The functions that have been specialised. */

@@ -20,5 +20,5 @@ export function finishBody(cx: Lowering, given: Body): Stmt[] {
   );
   for (const key of dangling) cx.decisions.set('snapshot', key);
   for (const holder of shared) cx.literals.wantArrays(holder);
-  return dangling.size > 0 ? body : placePools(body, cx.made.pools);
+  return dangling.size > 0 ? body : placePools(body, cx.made.pools, cx.outside);
 }

@@ -7,7 +7,7 @@ import { problem } from '../diagnostics/reporter';
 import { assign, BLANK, countedLoop, declare, jump, load, read, store, when } from '../ir/build';
 import { add, and, apply, div, eq, ge, lt, min, mul } from '../ir/builder';
 import { literal, local } from '../ir/formulas';
-import type { ArrayVariable, Const, Expr, Stmt } from '../ir/nodes';
+import type { ArrayVariable, Const, Expr, Span, Stmt } from '../ir/nodes';
 import {
   bodiesOf,
   isLoop,
@@ -21,6 +21,8 @@ import {
   type Slot,
 } from '../ir/walk';
 import { LIMITS } from '../limits';
+import type { Outside } from './context';
+import { wantLessRoom } from './lists/bounds';
 import type { Backing, Columns, Pool } from './values';
 
 export function arraysIn(held: Backing | Columns): ArrayVariable[] {
@@ -136,12 +138,27 @@ export function declareAround(body: Stmt[], slots: Set<Slot>, declarations: Stmt
   });
 }
 
-function place(body: Stmt[], pool: Pool, pointers: Set<Slot>): Stmt[] {
+/** `places` has, for the arrays of each pool, those in the source whose capacities multiply to their length. */
+function place(
+  body: Stmt[],
+  pool: Pool,
+  pointers: Set<Slot>,
+  places: Map<Slot, Span[]>,
+  outside: Outside,
+): Stmt[] {
   const roots = liveAt(body, pool)?.declared.filter((slot) => pointers.has(slot)) ?? [];
   const slots = roots.reduce((sum, root) => sum + sizeOf(root), 1);
-  if (slots * pool.capacity > LIMITS.private)
+  const own = [
+    pool.at,
+    ...roots.flatMap((root) => (root.kind === 'array' ? (places.get(root) ?? root.at ?? []) : [])),
+  ];
+  const excess = (slots * pool.capacity) / LIMITS.private;
+  if (excess > 1) {
+    wantLessRoom(outside, own, excess);
     throw problem('private-memory', pool.at, slots, pool.capacity);
+  }
   const arrays = arraysIn(pool.store);
+  for (const array of arrays) places.set(array, own);
   for (const array of arrays) array.length = literal(slots * pool.capacity);
   if (pool.counts) arrays.push(Object.assign(pool.counts, { length: literal(slots) }));
   const [state, search] = searchFor(pool, roots, slots);
@@ -157,10 +174,11 @@ function place(body: Stmt[], pool: Pool, pointers: Set<Slot>): Stmt[] {
   return declareAround(searching, all, [...allocations, declare(pool.taken, BLANK), ...state]);
 }
 
-export function placePools(given: Stmt[], pools: Pool[]): Stmt[] {
+export function placePools(given: Stmt[], pools: Pool[], outside: Outside): Stmt[] {
   if (pools.length === 0) return given;
   const values = valuesBySlot(given);
   const waiting = new Map(pools.map((pool) => [pool, pointersOf(pool, values)]));
+  const places = new Map<Slot, Span[]>();
   let body = given;
   while (waiting.size > 0) {
     // The rows of a pool are roots in another, so that one comes later.
@@ -172,7 +190,7 @@ export function placePools(given: Stmt[], pools: Pool[]): Stmt[] {
       const fix = 'Keep the nodes in one array, and link them by their indexes.';
       throw problem('unsupported-syntax', [...waiting.keys()][0].at, what, fix);
     }
-    body = place(body, pool, pointers!);
+    body = place(body, pool, pointers!, places, outside);
     waiting.delete(pool);
   }
   return body;

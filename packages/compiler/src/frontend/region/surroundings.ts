@@ -86,21 +86,32 @@ export class Surroundings {
   }
 
   describe(name: js.Name): NonNullable<Variable['outer']> {
+    const stated = (members: string[]): Declared | undefined => {
+      try {
+        return this.typeAt(name, members);
+      } catch (error) {
+        if (error instanceof Problem) return undefined;
+        throw error;
+      }
+    };
     return {
       counts: !!bindingOf(name)?.constantViolations.some(
         (change) => change.key === 'update' && this.loop.isDescendant(change.parentPath!),
       ),
+      hasBooleansAt: (members) => {
+        const type = stated(members);
+        return (
+          type?.kind === 'list' &&
+          type.element?.kind === 'scalar' &&
+          type.element.annotation === 'boolean'
+        );
+      },
       elementAt: (members) => {
-        try {
-          const type = this.typeAt(name, members);
-          if (type?.kind === 'array') return type.element;
-          if (type?.kind === 'records') return 'records';
-          const isOrdinary = type?.kind === 'list' && (type.element?.kind ?? 'scalar') === 'scalar';
-          return isOrdinary ? 'array' : undefined;
-        } catch (error) {
-          if (error instanceof Problem) return undefined;
-          throw error;
-        }
+        const type = stated(members);
+        if (type?.kind === 'array') return type.element;
+        if (type?.kind === 'records') return 'records';
+        const isOrdinary = type?.kind === 'list' && (type.element?.kind ?? 'scalar') === 'scalar';
+        return isOrdinary ? 'array' : undefined;
       },
     };
   }

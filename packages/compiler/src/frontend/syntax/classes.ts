@@ -9,6 +9,7 @@ import type { Span } from '../../ir/nodes';
 import { getOrInsert } from '../../maps';
 import {
   assignedMember,
+  MUTATORS,
   changesItself,
   constructorOf,
   fieldsOf,
@@ -158,13 +159,16 @@ function staticField(field: FieldPath, name: string, rules: Rules): js.Property[
     [thisParameter(field.node)],
     b.arm(() => (value.node ? b.value(value) : undefinedAt(at))),
   );
-  const isOwn = (node: t.Node): boolean => {
-    const key = assignedMember(node)?.property;
-    return (
-      !!key &&
-      (key.type === 'PrivateName' ? `#${key.id.name}` : nameOf(key)) === name.replace(/@.*/, '')
-    );
+  const leadsThrough = (node?: t.Node): boolean => {
+    if (node?.type !== 'MemberExpression') return false;
+    const { property: key, object } = node;
+    const own = key.type === 'PrivateName' ? `#${key.id.name}` : nameOf(key);
+    return own === name.replace(/@.*/, '') || leadsThrough(object);
   };
+  const isOwn = (node: t.Node): boolean =>
+    node.type === 'CallExpression' && node.callee.type === 'MemberExpression'
+      ? MUTATORS.has(nameOf(node.callee.property) ?? '') && leadsThrough(node.callee.object)
+      : leadsThrough(assignedMember(node));
   return {
     first: { name, at, code: () => code, depth: () => undefined },
     type: typeOfField(field),

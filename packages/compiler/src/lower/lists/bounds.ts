@@ -9,9 +9,12 @@ import type { Expr, Span, Variable } from '../../ir/nodes';
 import type { OpName } from '../../ir/ops';
 import { LIMITS } from '../../limits';
 import type { Lowering, Outside } from '../context';
+import { siteOf } from '../objects/literals';
 
 export const CAPACITIES = [64, 512, 4096];
 export const [USUAL_CAPACITY] = CAPACITIES;
+/** For a kernel whose nested arrays would take much memory otherwise. */
+export const LEAST_CAPACITY = 8;
 
 /** In terms of constants and of the kernel's parameters. An array tests its length, so a bound need not be sure. */
 export type Bound = Expr | undefined;
@@ -140,9 +143,28 @@ export function capacityFor(
   const bound = isPushed ? atLeastUsual(combined('mul', [first, literal(2)])) : first;
   const most = numberOfBound(bound);
   if (most <= LIMITS.private) return Math.max(most, 1);
-  if (!bound || bound.kind === 'const') return USUAL_CAPACITY;
-  cx.outside.launchBounds.push(bound);
-  return cx.outside.capacity;
+  const isOfLaunch = !!bound && bound.kind !== 'const';
+  const { wanted, launchBounds, flexible } = cx.outside;
+  let capacity = isOfLaunch ? cx.outside.capacity : USUAL_CAPACITY;
+  while (wanted.has(halvingOf(at, capacity))) capacity /= 2;
+  flexible.set(siteOf(at), [at, capacity]);
+  if (isOfLaunch) launchBounds.push([bound, capacity]);
+  return capacity;
+}
+
+const halvingOf = (at: Span, capacity: number): string => `less than ${capacity} for ${siteOf(at)}`;
+
+/** Has the next try give less room to the arrays from these places, the largest first, until their product is so many times smaller. */
+export function wantLessRoom({ flexible, wanted }: Outside, places: Span[], times: number): void {
+  const rooms = [...new Set(places.map(siteOf))].flatMap((site) =>
+    flexible.has(site) ? [flexible.get(site)!] : [],
+  );
+  for (let left = times; left > 1 && rooms.length > 0; left /= 2) {
+    const [largest] = rooms.sort((a, b) => b[1] - a[1]);
+    if (largest[1] <= LEAST_CAPACITY) return;
+    wanted.add(halvingOf(...largest));
+    largest[1] /= 2;
+  }
 }
 
 export function bounded(cx: Lowering, length: Expr, bound: Bound): Expr {
@@ -155,12 +177,10 @@ export function bounded(cx: Lowering, length: Expr, bound: Bound): Expr {
 }
 
 /** Whether a launch's arrays fit. A bound that is beyond every capacity may be far too large, and decides nothing. */
-export function roomTestOf({ launchBounds, capacity, boundary }: Outside): Boundary['room'] {
-  const bounds = launchBounds.filter(
-    (one, i) => !launchBounds.slice(0, i).some((other) => sameExpression(one, other)),
-  );
-  const tests = bounds.map((bound) =>
+export function roomTestOf({ launchBounds, boundary }: Outside): Boundary['room'] {
+  const all = launchBounds.map(([bound, capacity]) =>
     not(and(gt(bound, capacity), apply('le', bound, CAPACITIES.at(-1)!))),
   );
+  const tests = all.filter((one, i) => all.findIndex((other) => sameExpression(one, other)) === i);
   return tests.length > 0 ? { test: and(true, ...tests), inputs: boundary.inputs } : undefined;
 }

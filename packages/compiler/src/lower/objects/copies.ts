@@ -28,7 +28,7 @@ import {
   type Value,
 } from '../values';
 import { boxed, checkLifetime, storable } from './brands';
-import { setCell, touch, valueIn } from './cells';
+import { CONSTANT, setCell, touch, valueIn } from './cells';
 import { asChoice } from './functions';
 import { isDemoted } from './literals';
 import { requireObject } from './presence';
@@ -247,6 +247,8 @@ class Copy {
     cx.literals.link(target, source);
     this.fit(target, source);
     this.overlaps ||= !!source.replaceable;
+    // A change to the copy would have been one to the module's object.
+    if (source.frozen === CONSTANT) source.holder.outlives = true;
     // A number, an array or a link is a value, which no change through another name can reach.
     if (!isValue(target)) this.pairs.push([source.holder, target.holder]);
     else this.pairs.push([{ name: source.holder.name }, target.holder]);

@@ -20,7 +20,7 @@ import { hasLoad } from '../../ir/walk';
 import { asArray, elementOf } from '../arrays';
 import type { Lowering } from '../context';
 import { asTable } from '../inputs/tables';
-import { hostElements, isHostValue } from '../region/host-values';
+import { holdsBooleans, hostElements, isHostValue } from '../region/host-values';
 import { asScalar, present, settled, truthy } from '../scalars';
 import {
   isHidden,
@@ -129,7 +129,7 @@ export function forElement(
 export function elementAt(cx: Lowering, list: Indexable, index: Expr, at: Span): Value {
   switch (list.kind) {
     case 'array':
-      return list.annotation === 'boolean'
+      return list.annotation === 'boolean' || holdsBooleans(cx, list)
         ? truthy(elementOf(list, index, at))
         : elementOf(list, index, at);
     case 'collection':
@@ -252,7 +252,8 @@ export function elementOr(
   const repeats = list.kind === 'array' && !hasLoad(given);
   const index = repeats ? given : cx.keep(given, 'index');
   const inside = op('within', [index, sizeOf(list)], 'bool', at);
-  const isPlain = list.kind === 'array' && list.annotation !== 'boolean';
+  const isPlain =
+    list.kind === 'array' && list.annotation !== 'boolean' && !holdsBooleans(cx, list);
   const element = (): Value =>
     finish(isPlain ? load(list, index, false, at) : elementAt(cx, list, index, at));
   return chooseValue(cx, inside, element, fallback, at);

@@ -89,8 +89,11 @@ export function whileGrowable(
   action: (list: Growable) => void,
 ): void {
   if (!isView(list)) return makeGrowable(cx, list, at);
-  return void dispatch(cx, list, at, (one) => {
+  return void dispatch(cx, list, at, (one, brand) => {
     const found = opened(cx, one, at);
+    // The variable may have started as an argument.
+    if (!brand.isLocal && list.brands.some(({ isLocal }) => isLocal))
+      return (cx.emit(fail(at, [], 'fixed')), VOID);
     action((found?.kind === 'slice' && found.growable) || makeGrowable(cx, one, at));
     return VOID;
   });

@@ -11,7 +11,7 @@ import type { Cell, RecordValue } from '../values';
 /** With a varying index, each access of a copy tests every position. */
 const MOST_COPIED = 16;
 
-const siteOf = ({ filename, start, end, library }: Span): string =>
+export const siteOf = ({ filename, start, end, library }: Span): string =>
   `array at ${filename}:${start.index}-${end.index}:${library ?? ''}`;
 
 /** How to hold the plain array that is made here. Undefined while nothing speaks against a tuple. */

@@ -14,6 +14,7 @@ import {
   isView,
   LENGTH,
   START,
+  VOID,
   type Backing,
   type Brand,
   type Growable,
@@ -22,7 +23,7 @@ import {
   type Value,
   type Window,
 } from '../values';
-import { branded, brandOf, hasBrand, numberOf } from './brands';
+import { branded, brandOf, dispatch, hasBrand, numberOf } from './brands';
 import { touch } from './cells';
 import { chooseValue } from './joins';
 import { requireObject } from './presence';
@@ -170,7 +171,15 @@ export function rowAt(cx: Lowering, { store, inner }: Slice, position: Expr): Re
 /** An inner array of an argument stays where it is, and takes the elements of the one that replaces it. */
 export function replaceRow(cx: Lowering, row: RecordValue, source: Value, at: Span): void {
   if (source.kind === 'never') return;
-  if (isView(source) && source.brands.some((brand) => row.brands!.includes(brand))) {
+  const isRow = (brand: Brand): boolean => row.brands!.includes(brand);
+  // A helper may give back the row that it was given, or else an array of its own.
+  if (isView(source) && source.brands.some(isRow) && !source.brands.every(isRow))
+    return void dispatch(cx, source, at, (one, brand) => {
+      if (!isRow(brand)) return (replaceRow(cx, row, one, at), VOID);
+      const starts = [one, row].map((view) => numberOf(cx, view, START, at));
+      return (cx.emit(when(op('ne', starts, 'bool', at), [fail(at, [], 'fixed')], [], at)), VOID);
+    });
+  if (isView(source) && source.brands.some(isRow)) {
     const fix = 'Swap or copy their elements.';
     throw problem(
       'unsupported-syntax',
@@ -182,5 +191,7 @@ export function replaceRow(cx: Lowering, row: RecordValue, source: Value, at: Sp
   callLibrary(cx, 'replace', [{ ...row, replaceable: false }, source], at);
   // Whatever still refers to the old row would now see the new one.
   touch(cx, row, 'write', at, START);
-  cx.emit({ kind: 'object', event: 'copy', pairs: [[{ name: 'a row' }, row.holder]], at });
+  const holder = { name: 'a row' };
+  cx.emit({ kind: 'object', event: 'create', holder, at });
+  cx.emit({ kind: 'object', event: 'copy', pairs: [[holder, row.holder]], at });
 }

@@ -5,16 +5,15 @@ import { isPrivate } from '../../frontend/classes';
 import type { MethodKind } from '../../frontend/region/methods/owners';
 import { fail, op, when } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
-import { isAny, literal, raw } from '../../ir/formulas';
-import { EACH } from '../../ir/host';
-import type { Const, Expr, Span } from '../../ir/nodes';
+import { literal, raw } from '../../ir/formulas';
+import type { Expr, Span } from '../../ir/nodes';
 import type { Lowering } from '../context';
 import { callLibrary } from '../lists/methods';
 import { METHODS } from '../lists/source';
 import { elementAt, indexable, isList, placeOf, sizeOf } from '../objects/elements';
 import { asScalar } from '../scalars';
 import { isView, VOID, type Place, type Value } from '../values';
-import { hostMember, hostNumber, hostPlace, isHostValue } from './host-values';
+import { hostMember, hostNumber, hostPlace, isHostValue, originOf } from './host-values';
 import type { MethodTest } from './methods';
 
 /** They change a length, look into the elements, or give an iterator. */
@@ -116,17 +115,9 @@ function elementFromEitherEnd(cx: Lowering, list: Value, given: Expr, at: Span):
 
 /** What the source says of the host's array that a list is, or is a part of. With no type, it is taken for a plain one. */
 export function hostElementType(cx: Lowering, list: Value, at: Span): ElementType | undefined {
-  function stated(path: Expr, steps: string[]): ElementType | 'array' | 'records' | undefined {
-    if (isAny(path, 'member'))
-      return stated(path.args[0], [(path.args[1] as Const).text!, ...steps]);
-    if (path.kind === 'load')
-      return path.array.source && stated(path.array.source, [EACH, ...steps]);
-    if (path.kind !== 'read') return undefined;
-    const definition = cx.fixed.get(path.variable);
-    return definition ? stated(definition, steps) : path.variable.outer?.elementAt(steps);
-  }
   const [source] = stretchOf(cx, list, at) ?? [];
-  const type = source && stated(source, []);
+  const [outer, steps] = (source && originOf(cx, source)) ?? [];
+  const type = outer?.elementAt(steps!);
   return type === 'array' || type === 'records' ? undefined : type;
 }
 

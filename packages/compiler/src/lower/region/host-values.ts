@@ -2,13 +2,13 @@
 import { Refusal } from '../../diagnostics/refusal';
 import { isAny, raw } from '../../ir/formulas';
 import { CELLS, CODE, EACH, hostArray, isPath, member, methodIn } from '../../ir/host';
-import type { ArrayVariable, Expr, Op, Span, Stmt, Store, Variable } from '../../ir/nodes';
+import type { ArrayVariable, Const, Expr, Op, Span, Stmt, Store, Variable } from '../../ir/nodes';
 import { changedIn, mentions, slotsOf } from '../../ir/uses';
 import { contains, hasLoad, someStatement } from '../../ir/walk';
 import type { Lowering } from '../context';
 import { codeOf } from '../objects/presence';
 import { asScalar, toNumber } from '../scalars';
-import { isBox, isExpr, type Place, type Value } from '../values';
+import { isBox, isExpr, isView, type Place, type Value } from '../values';
 
 export const isHostValue = (cx: Lowering, value: Value): value is Expr & { host: true } =>
   !!cx.setting.region &&
@@ -34,7 +34,7 @@ export function refuseCopy(at: Span): never {
 export function storedInHost(cx: Lowering, value: Value, at: Span): Expr {
   if (value.kind === 'record' && !isBox(value))
     throw new Refusal(
-      value.tuple
+      value.tuple || isView(value)
         ? [
             'it stores an array that it has made',
             'Make one row in each iteration of the outermost loop, as in `out[i] = []`, and store numbers in it.',
@@ -50,6 +50,26 @@ export function hostMember(object: Expr, name: string, at: Span): Expr {
   if (/^\d+$/.test(name) || [EACH, CODE, CELLS].includes(name) || methodIn(name))
     throw new Refusal(['it has a string for an index', 'Use a number.'], at);
   return { ...member(object, name), at };
+}
+
+/** The variable from outside that a value comes from, for its types, and the steps from there. */
+export function originOf(
+  cx: Lowering,
+  value: Expr,
+  steps: string[] = [],
+): [Variable['outer'], string[]] | undefined {
+  if (isAny(value, 'member'))
+    return originOf(cx, value.args[0], [(value.args[1] as Const).text!, ...steps]);
+  if (value.kind === 'load')
+    return value.array.source && originOf(cx, value.array.source, [EACH, ...steps]);
+  if (value.kind !== 'read') return undefined;
+  const definition = cx.fixed.get(value.variable);
+  return definition ? originOf(cx, definition, steps) : [value.variable.outer, steps];
+}
+
+export function holdsBooleans(cx: Lowering, { source }: ArrayVariable): boolean {
+  const [outer, steps] = (source && originOf(cx, source)) ?? [];
+  return !!outer?.hasBooleansAt?.(steps!);
 }
 
 export const hostElements = (cx: Lowering, array: Expr): ArrayVariable =>

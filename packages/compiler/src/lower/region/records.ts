@@ -35,7 +35,7 @@ function refuseShared(at: Span): never {
   throw new Refusal(
     [
       'it assigns a member of an object that all its iterations share',
-      'Gather the result in a variable.',
+      'Gather a result in a variable. Make scratch space inside the loop, or use it only in functions that set it first.',
     ],
     at,
   );

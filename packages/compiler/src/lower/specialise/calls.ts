@@ -77,6 +77,8 @@ function callValue(
       at,
       'unseen',
     );
+  if (callee.kind === 'void' && receiver?.kind === 'record' && receiver.born && receiver.brands)
+    throw problem('unknown-member', call.callee.at, name().replace(/^.*\./, ''));
   // The object is of a kind that has no such method, and may never come.
   if (
     receiver &&

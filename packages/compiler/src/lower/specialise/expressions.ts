@@ -120,6 +120,7 @@ function followChain(
 ): Value {
   if ((expr.kind !== 'member' && expr.kind !== 'index') || !expr.chained)
     return use(valueOf(cx, expr));
+  if (expr.kind === 'index') return coalesce(cx, expr, ended, use, codeOf({ kind: 'void' }));
   const access = (object: Value): Value => use(accessed(cx, expr, object));
   return (expr.optional ? coalesce : followChain)(cx, expr.object, ended, access);
 }

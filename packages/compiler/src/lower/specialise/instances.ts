@@ -8,6 +8,8 @@ import type { Label, Span, Stmt } from '../../ir/nodes';
 import { jumpsTo, mayComplete } from '../../ir/walk';
 import { noteCall } from '../calls/chains';
 import { newFrame, type Frame, type Invocation, type Lowering, type Recursion } from '../context';
+import { storable } from '../objects/brands';
+import { setVariable } from '../objects/copies';
 import { meet, type Arm } from '../objects/joins';
 import { adopt, refer, tupleOf } from '../objects/records';
 import { isExpr, NEVER, VOID, type Value } from '../values';
@@ -83,6 +85,13 @@ export function instantiate(
   const returns: Arm[] = [];
   const deliver = (value: Value, at: Span): void => {
     returns.push({ statements: [], value, at });
+    // The code after an inner call may need to know that it gives an object.
+    if (
+      recursion?.result.kind === 'variable' &&
+      value.kind !== 'void' &&
+      storable(cx, value).kind === 'record'
+    )
+      cx.aside(() => setVariable(cx, recursion.result, value, at));
     cx.emit(block({ name: 'result' }, returns.at(-1)!.statements, at));
   };
   const frame = frameFor(cx, call, { deliver, recursion });

@@ -35,7 +35,8 @@ export function meaningOf(cx: Lowering, { name, at }: js.Read): Value | Variable
   if (meaning) return meaning;
   if (name.declaration === 'this') throw problem('unsupported-syntax', at, ...OUTER_THIS);
   if (!frame && cx.setting.region) return cx.setting.region.meaningOf(cx, name, at);
-  if (name.function) {
+  // A launch finds the statics of a class through its name.
+  if (name.function && (frame || !name.function.class)) {
     let own: Frame | undefined = cx.frame;
     while (own && own.function !== name.function) own = own.parent;
     return declaredFunction(cx, name, at, own ? own.parent : frame);

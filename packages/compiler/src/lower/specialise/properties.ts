@@ -1,7 +1,9 @@
 // Reading and assigning `object.name`, whatever the object is.
 import { problem } from '../../diagnostics/reporter';
+import { isPrivate } from '../../frontend/classes';
 import { bool, not } from '../../ir/build';
 import type { Expr, Span } from '../../ir/nodes';
+import { getOrInsert } from '../../maps';
 import { bufferOf } from '../bit-casts';
 import { intrinsicMember } from '../builtins/intrinsics';
 import type { Lowering } from '../context';
@@ -71,6 +73,10 @@ function ownMember(cx: Lowering, object: Value, name: string, at: Span, home?: V
   const found = propertyOf(cx, object, name, home);
   if (found?.get) return cx.call({ callee: found.get, receiver: object, args: [], at });
   if (found?.field) return staticField(cx, found, name, at);
+  if (found?.method && !home && object.kind === 'record' && !object.born && !isPrivate(name)) {
+    const methods = (cx.outside.boundary.methods ??= new Map());
+    getOrInsert(methods, brandsOf(object)[0].tag, () => new Set<string>()).add(name);
+  }
   if (found) return found.method ?? VOID;
   if (object.kind === 'intrinsic') return intrinsicMember(cx, object, name, at);
   if (object.kind === 'record' && !isView(object) && !isBox(object)) {
@@ -88,7 +94,7 @@ function ownMember(cx: Lowering, object: Value, name: string, at: Span, home?: V
     ? 'An array has elements, a length, and methods that can only be called.'
     : object.kind === 'function' && object.function.class
       ? 'Declare it in the class, as a static member.'
-      : 'Only an object has members.';
+      : 'Only an object has members. If this is an element of an array with no written type, give that array one.';
   throw problem('unsupported-syntax', at, `The property \`${name}\` of ${describe(object)}`, fix);
 }
 

@@ -3,6 +3,7 @@ import { Refusal } from '../../diagnostics/refusal';
 import { problem } from '../../diagnostics/reporter';
 import { isPrivate } from '../../frontend/classes';
 import { bool, op, text } from '../../ir/build';
+import { sameExpression } from '../../ir/compare';
 import { isAny } from '../../ir/formulas';
 import { isBig, type Expr, type Span, type Stmt } from '../../ir/nodes';
 import { slotRead, valuesBySlot, type Slot } from '../../ir/walk';
@@ -15,10 +16,19 @@ import { isList, namesIn } from '../objects/elements';
 import { chooseValue } from '../objects/joins';
 import { codeOf, isNothing } from '../objects/presence';
 import { getMember, tupleOf } from '../objects/records';
+import { requireWithin } from '../objects/slices';
 import { isHostValue } from '../region/host-values';
 import { asScalar, settled } from '../scalars';
 import { holdsNothing } from '../shapes';
-import { describe, isExpr, VALUE, type RecordValue, type Signature, type Value } from '../values';
+import {
+  ABSENCE,
+  describe,
+  isExpr,
+  VALUE,
+  type RecordValue,
+  type Signature,
+  type Value,
+} from '../values';
 import { assignMember } from './properties';
 
 const OTHER_TYPES = ['boolean', 'string', 'bigint'] as const;
@@ -112,6 +122,23 @@ function ifThere(
   whenThere: (one: RecordValue) => Value,
 ): Value {
   if (holdsNothing(record)) return otherwise();
+  if (!record.members.has(ABSENCE) && !record.unset) {
+    // As for a number, an element that is not there rejects the launch.
+    if (record.element) requireWithin(cx, record.element.position.kept, record.element.length, at);
+    const answers: Value[] = [];
+    const [choice, answer] = cx.aside(() =>
+      dispatch(cx, record, at, (one) => answers[answers.push(whenThere(one)) - 1]),
+    );
+    // If all that it may be agree, the other branch of a test must not be compiled.
+    const [first] = answers;
+    if (
+      answers.length > 1 &&
+      answers.every((one) => isExpr(one) && sameExpression(one, first as Expr))
+    )
+      return first;
+    cx.emit(...choice);
+    return answer;
+  }
   return chooseValue(
     cx,
     isNothing(cx, record, at),
