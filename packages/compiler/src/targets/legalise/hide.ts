@@ -1,8 +1,8 @@
 // Hides the values that a graphics driver would take shortcuts with.
 import { resolver } from '../../analysis/usage';
-import { constant, convert, int, isConst, isOp, op } from '../../ir/build';
+import { constant, convert, int, isConst, isOp, op, store } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
-import { isFloat, type Expr, type Kernel, type Stmt } from '../../ir/nodes';
+import { isFloat, type Const, type Expr, type Kernel, type Stmt } from '../../ir/nodes';
 import {
   mapExpressions,
   mapOperands,
@@ -15,7 +15,7 @@ import {
   type Slot,
 } from '../../ir/walk';
 import { hasUnfused } from '../precision/fusing';
-import { zeroedInLoop } from './long-arrays';
+import { MOST_INLINE_ELEMENTS } from './long-arrays';
 
 const isAddition = (expr: Expr): boolean => isOp(expr, 'add') || isOp(expr, 'sub');
 
@@ -49,9 +49,17 @@ function hideFirstZeros(body: Stmt[]): Stmt[] {
   });
   return rewriteStatements(body, (stmt) => {
     if (stmt.kind === 'allocate' && stmt.zeroed && terms.has(stmt.array)) {
-      const { space, element } = stmt.array;
-      if (space === 'private' && isFloat(element))
-        return zeroedInLoop(stmt, hidden(constant(0, element)));
+      const { array } = stmt;
+      const count =
+        array.space === 'private' && isFloat(array.element) ? (array.length as Const).value : 0;
+      // A longer one stays in memory, where a driver does not follow its values.
+      const indexes = Array.from({ length: count <= MOST_INLINE_ELEMENTS ? count : 0 }, (_, i) =>
+        int(i),
+      );
+      return [
+        stmt,
+        ...indexes.map((index) => store(array, index, hidden(constant(0, array.element)))),
+      ];
     }
     if (stmt.kind !== 'declare' && stmt.kind !== 'assign' && stmt.kind !== 'store') return stmt;
     if (!stmt.value || !isFloat(stmt.value.type) || !isConst(stmt.value, 0)) return stmt;

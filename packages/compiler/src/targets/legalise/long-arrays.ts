@@ -1,7 +1,7 @@
 // Mesa compiles each element of a constant array into a store, and takes minutes over thousands. So for SPIR-V a loop
 // zeroes a long private array, and a long table of booleans holds integers, which a buffer can take.
 import { constant, countedLoop, int, load, op, read, store, variable } from '../../ir/build';
-import type { Allocate, ArrayVariable, Const, Expr, Kernel, Stmt } from '../../ir/nodes';
+import type { ArrayVariable, Const, Kernel } from '../../ir/nodes';
 import { rewriteExpressions, rewriteStatements } from '../../ir/walk';
 import { getOrInsert } from '../../maps';
 
@@ -16,21 +16,17 @@ const integersOf = (table: ArrayVariable): ArrayVariable =>
     values: (table.values as Const[]).map(({ value }) => int(value)),
   }));
 
-export function zeroedInLoop(stmt: Allocate, zero: Expr): Stmt[] {
-  const [{ array }, index] = [stmt, variable('slot', 'i32')];
-  const clear = store(array, read(index), zero);
-  return [
-    { ...stmt, zeroed: false },
-    ...countedLoop(index, [int(0), array.length!, int(1)], [clear]),
-  ];
-}
-
 export function shortenConstants(kernel: Kernel): Kernel {
   const zeroed = rewriteStatements(kernel.body, (stmt) => {
     if (stmt.kind !== 'allocate' || !stmt.zeroed || stmt.array.space !== 'private') return stmt;
     const { array } = stmt;
     if ((array.length as Const).value <= MOST_INLINE_ELEMENTS) return stmt;
-    return zeroedInLoop(stmt, constant(0, array.element));
+    const index = variable('slot', 'i32');
+    const clear = store(array, read(index), constant(0, array.element));
+    return [
+      { ...stmt, zeroed: false },
+      ...countedLoop(index, [int(0), array.length!, int(1)], [clear]),
+    ];
   });
   const body = rewriteExpressions(zeroed, (expr) =>
     expr.kind === 'load' && expr.type === 'bool' && expr.array.values?.[MOST_INLINE_ELEMENTS]
