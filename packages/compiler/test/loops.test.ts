@@ -45,7 +45,7 @@ test.each([
   ['for (let i = 1; i < n; i++) { rows[i] = []; rows[i][0] = rows[i - 1][0]; }', /its other rows/],
   ['for (let i = 0; i < n; i++) if (a[i]) rows.push([i]);', /not one in each iteration/],
   ['for (let i = 0; i < n; i++) { const r = []; r[1] = i; r.push(i); rows[i] = r; }', /grows/],
-  ['for (let i = 0; i < n; i++) a[i] = rows[i].map((x) => x)[0];', /`map` on an array from/],
+  ['for (let i = 0; i < n; i++) a[i] = rows[i].concat(1)[0];', /`concat` on an array from/],
   ['for (let i = 0; i < n; i++) a[i] = first.at(i);', /method `at`[^]*record a profile/],
   [
     'const m = new Map(), o = { get: (i) => i }; for (let i = 0; i < n; i++) a[i] = m.get(i);',

@@ -4,7 +4,7 @@ import { excerpt, lastDeclaration } from '../../frontend/library';
 import { functionOf } from '../../frontend/syntax/index';
 import { constant } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
-import { literal } from '../../ir/formulas';
+import { literal, numberIn } from '../../ir/formulas';
 import type { Span } from '../../ir/nodes';
 import { getOrInsert } from '../../maps';
 import type { Lowering } from '../context';
@@ -17,7 +17,7 @@ import { settled } from '../scalars';
 import { valueOf } from '../specialise/expressions';
 import { isView, VOID, type Intrinsic, type Value } from '../values';
 import { boundOf, capacityFor, sumOf } from './bounds';
-import { elementTypeOf } from './primitives';
+import { elementTypeOf, MOST_UNROLLED } from './primitives';
 import { LISTS, METHODS } from './source';
 
 /** By the place of the call. */
@@ -131,13 +131,14 @@ export function listFrom(
 
 /** `Math.max(a, ...list)` and its like, for lists of any length. */
 export function foldSpreads(cx: Lowering, join: Intrinsic, { args, at }: js.Call): Value[] {
-  return args.map((element, i) => {
-    if (element.kind !== 'spread') return settled(cx, valueOf(cx, element));
-    const list = iterated(cx, valueOf(cx, element.list));
-    return settled(
-      cx,
-      cx.apart(i, () => callLibrary(cx, 'fold', [list, join], at)),
-    );
+  return args.flatMap((element, i) => {
+    const list = element.kind === 'spread' && iterated(cx, valueOf(cx, element.list));
+    if (!list) return settled(cx, valueOf(cx, element as js.Expr));
+    const folded = (): Value[] => [cx.apart(i, () => callLibrary(cx, 'fold', [list, join], at))];
+    // With no infinity to start from, whole numbers stay whole.
+    const size = numberIn(sizeOfValue(cx, list, at));
+    const items = size !== undefined && size <= MOST_UNROLLED ? spreadOut(cx, list, at)! : folded();
+    return items.map((item) => settled(cx, item));
   });
 }
 

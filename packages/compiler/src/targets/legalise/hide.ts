@@ -64,7 +64,7 @@ function hideFirstZeros(body: Stmt[]): Stmt[] {
     if (stmt.kind !== 'declare' && stmt.kind !== 'assign' && stmt.kind !== 'store') return stmt;
     if (!stmt.value || !isFloat(stmt.value.type) || !isConst(stmt.value, 0)) return stmt;
     const slot = stmt.kind === 'store' ? stmt.array : stmt.variable;
-    const isSum = terms.has(slot) || values.get(slot)!.some(isAddition);
+    const isSum = (stmt.kind === 'store' && terms.has(slot)) || values.get(slot)!.some(isAddition);
     return isSum ? { ...stmt, value: hidden(stmt.value) } : stmt;
   });
 }
