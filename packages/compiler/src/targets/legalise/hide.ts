@@ -19,6 +19,14 @@ import { MOST_INLINE_ELEMENTS } from './long-arrays';
 
 const isAddition = (expr: Expr): boolean => isOp(expr, 'add') || isOp(expr, 'sub');
 
+/** A loop's store converts its value by the array's type, in a choice between such zeros. */
+const mayFoldToZero = (expr: Expr): boolean =>
+  isOp(expr, 'convert')
+    ? mayFoldToZero(expr.args[0])
+    : isOp(expr, 'select')
+      ? mayFoldToZero(expr.args[1])
+      : isConst(expr, 0);
+
 const hidden = (value: Expr): Expr => op('opaque', [value]);
 
 /** A driver folds `x * 0`, `0 / x`, `x - x` and `x / x`, though each is NaN for some `x`. */
@@ -62,7 +70,7 @@ function hideFirstZeros(body: Stmt[]): Stmt[] {
       ];
     }
     if (stmt.kind !== 'declare' && stmt.kind !== 'assign' && stmt.kind !== 'store') return stmt;
-    if (!stmt.value || !isFloat(stmt.value.type) || !isConst(stmt.value, 0)) return stmt;
+    if (!stmt.value || !isFloat(stmt.value.type) || !mayFoldToZero(stmt.value)) return stmt;
     const slot = stmt.kind === 'store' ? stmt.array : stmt.variable;
     const isSum = (stmt.kind === 'store' && terms.has(slot)) || values.get(slot)!.some(isAddition);
     return isSum ? { ...stmt, value: hidden(stmt.value) } : stmt;
