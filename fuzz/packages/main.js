@@ -37,7 +37,13 @@ globalThis.watchedRuntime = {
 
 function readModule(specifier, importer) {
   if (!specifier.startsWith('.')) return undefined;
-  const filename = createRequire(importer).resolve(specifier);
+  let filename;
+  try {
+    filename = createRequire(importer).resolve(specifier);
+  } catch {
+    // A bundle's comments may name files that it does not ship.
+    return undefined;
+  }
   return filename.endsWith('js') ? { filename, source: readFileSync(filename, 'utf8') } : undefined;
 }
 
