@@ -1,4 +1,4 @@
-import type { ConsoleMethod, ElementType, Logged } from '@superstep/runtime';
+import type { ConsoleMethod, ElementType, Logged, Site } from '@superstep/runtime';
 import type { LoopMarker } from '../frontend/marked';
 import type { Boundary } from './boundary';
 import type { ObjectEvent } from './objects';
@@ -399,20 +399,7 @@ export interface Multiply extends Effectful {
 export interface Fail extends Effectful {
   kind: 'fail';
   /** Absent for an index that is out of range. */
-  reason?:
-    | 'depth'
-    | 'throw'
-    | 'unmatched'
-    | 'absent'
-    | 'range'
-    | 'wrap'
-    | 'bigint'
-    | 'zero'
-    | 'capacity'
-    | 'fixed'
-    | 'hole'
-    | 'unset'
-    | 'length';
+  reason?: Site['reason'];
   /** It stands for the guard of an index, its first argument. A `provable` one cannot fail in a launch that passes the proof. */
   guard?: 'needed' | 'provable';
 }

@@ -304,6 +304,12 @@ export function slotRead(expr: Expr): Slot | undefined {
   return expr.kind === 'load' ? expr.array : undefined;
 }
 
+export function readIn(body: Stmt[]): Set<Slot | undefined> {
+  const slots = new Set<Slot | undefined>();
+  visitExpressions(body, (expr) => slots.add(slotRead(expr)));
+  return slots;
+}
+
 /** The variables and arrays that a body declares, reads or changes. */
 export function mentionedIn(body: Stmt[]): Set<Slot> {
   const slots = new Set<Slot>();

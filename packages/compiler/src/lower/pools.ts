@@ -14,10 +14,10 @@ import {
   mapBodies,
   mentionedIn,
   operands,
+  readIn,
   rewriteStatements,
   slotRead,
   valuesBySlot,
-  visitExpressions,
   type Slot,
 } from '../ir/walk';
 import { LIMITS } from '../limits';
@@ -48,12 +48,6 @@ function pointersOf({ taken }: Pool, values: Map<Slot, Expr[]>): Set<Slot> {
 
 const declaredBy = (stmt: Stmt): Slot | undefined =>
   stmt.kind === 'declare' ? stmt.variable : stmt.kind === 'allocate' ? stmt.array : undefined;
-
-function readIn(body: Stmt[]): Set<Slot | undefined> {
-  const slots = new Set<Slot | undefined>();
-  visitExpressions(body, (expr) => slots.add(slotRead(expr)));
-  return slots;
-}
 
 const takes = (stmt: Stmt, { taken }: Pool): boolean =>
   stmt.kind === 'assign' && stmt.variable === taken;

@@ -20,11 +20,10 @@ import {
   declaredIn,
   expressionsOf,
   hasBarrier,
-  slotRead,
+  readIn,
   someExpression,
   someStatement,
   valuesBySlot,
-  visitExpressions,
   visitStatements,
   type Slot,
 } from '../ir/walk';
@@ -219,8 +218,7 @@ export function guardScratch(cx: Lowering, body: Stmt[]): Stmt[] {
   if (position < 0) return body;
   const { meanings, uses } = cx.scratch!;
   const [before, after] = [body.slice(0, position + 1), body.slice(position + 1)];
-  const [written, read] = [valuesBySlot(after), new Set<Slot | undefined>()];
-  visitExpressions(after, (expr) => read.add(slotRead(expr)));
+  const [written, read] = [valuesBySlot(after), readIn(after)];
   const unknown = new Map<Variable, string>();
   const arrays = new Set<ArrayVariable>();
   for (const [name, meaning] of meanings) {

@@ -35,7 +35,7 @@ export function withFlags(shape: Shape): Shape {
 }
 
 /** The same for two members. Where a number meets an object, the copy will complain. */
-export function joinMembers(a: Shape | null, b: Shape | null): Shape | null {
+function joinMembers(a: Shape | null, b: Shape | null): Shape | null {
   if (a && b) return joinShapes(a, b);
   const shape = a ?? b;
   return shape && (holdsNothing(shape) || shape.brands?.includes(BOX))

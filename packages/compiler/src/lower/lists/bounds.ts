@@ -45,8 +45,7 @@ export function leastOf(bounds: Bound[]): Bound {
 }
 
 export const sumOf = (bounds: Bound[]): Bound => combined('add', [literal(0), ...bounds]);
-export const atLeastUsual = (bound: Bound): Bound =>
-  combined('max', [bound, literal(USUAL_CAPACITY)]);
+const atLeastUsual = (bound: Bound): Bound => combined('max', [bound, literal(USUAL_CAPACITY)]);
 
 /** The value itself, if a launch can work it out. */
 function exactly(cx: Lowering, expr: Expr): Bound {

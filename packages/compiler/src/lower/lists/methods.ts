@@ -20,6 +20,12 @@ import { boundOf, capacityFor, sumOf } from './bounds';
 import { elementTypeOf, MOST_UNROLLED } from './primitives';
 import { LISTS, METHODS } from './source';
 
+/** Methods that go by other names in the library. */
+const RENAMED = new Map([
+  ['push', 'append'],
+  ['with', 'withElement'],
+]);
+
 /** By the place of the call. */
 const parsed = new WeakMap<Span, Map<string, js.Func>>();
 
@@ -33,7 +39,7 @@ export function callLibrary(
   const source = getOrInsert(
     getOrInsert(parsed, at, () => new Map<string, js.Func>()),
     name,
-    () => functionOf(lastDeclaration(excerpt(LISTS, name), at)),
+    () => functionOf(lastDeclaration(excerpt(LISTS, RENAMED.get(name) ?? name), at)),
   );
   // JavaScript lets any argument be left out.
   const all = source
@@ -108,8 +114,7 @@ export function callListMethod(
     );
   if (Object.hasOwn(LIST_FROM, name))
     whileGrowable(cx, list, at, ({ store }) => wantSpareRoom(cx, store));
-  const own = name === 'push' ? 'append' : name === 'with' ? 'withElement' : name;
-  return callLibrary(cx, own, [list, ...args], at, capacity);
+  return callLibrary(cx, name, [list, ...args], at, capacity);
 }
 
 /** `Array.from`, and its like for typed arrays. */

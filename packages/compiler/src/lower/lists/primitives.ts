@@ -8,7 +8,15 @@ import type { Lowering } from '../context';
 import { repeat } from '../loops';
 import { brandOf, dispatch } from '../objects/brands';
 import { arrayLiteral } from '../objects/collections';
-import { indexable, isList, sizeOf, type Indexable } from '../objects/elements';
+import {
+  indexable,
+  isList,
+  optionsOf,
+  sizeOf,
+  startOf,
+  storeOf,
+  type Indexable,
+} from '../objects/elements';
 import { failIfOver, growable, push, whileGrowable } from '../objects/growable';
 import { formAt } from '../objects/literals';
 import { codeOf, isNothing } from '../objects/presence';
@@ -35,11 +43,6 @@ export const MOST_UNROLLED = 32;
 const MOST_UNROLLED_FILL = 256;
 
 const ZERO = constant(0, 'any');
-
-const optionsOf = (list: Indexable): Indexable[] =>
-  list.kind === 'switched' ? list.options.map(([, option]) => option) : [list];
-
-const storeOf = (list: Indexable): Indexable => (list.kind === 'slice' ? list.store : list);
 
 function typeOfList(list: Indexable, at: Span): ElementType | undefined {
   const store = storeOf(list);
@@ -138,7 +141,6 @@ function leads(cx: Lowering, [list, source]: Value[], at: Span): [Expr, Expr][] 
     const found = indexable(cx, one, at);
     return found.kind === 'switched' ? found.options : [[bool(true), found]];
   });
-  const startOf = (one: Indexable): Expr => (one.kind === 'slice' ? one.start : ZERO);
   return own.flatMap(([isOwn, target]) =>
     other
       .filter(([, option]) => storeOf(option) === storeOf(target))

@@ -51,6 +51,15 @@ import {
 
 export type Indexable = Backing | RecordValue | Slice | Switched;
 
+export const optionsOf = (list: Indexable): Indexable[] =>
+  list.kind === 'switched' ? list.options.map(([, option]) => option) : [list];
+
+export const storeOf = <List extends Indexable>(list: List | Slice): List | Backing =>
+  list.kind === 'slice' ? list.store : list;
+
+export const startOf = (list: Indexable): Expr =>
+  list.kind === 'slice' ? list.start : constant(0, 'any');
+
 /** Readies a value for an index that is not known at build time. If `keyed`, any object will do. */
 export function indexable(cx: Lowering, given: Value, at: Span, keyed = false): Indexable {
   const value = asTable(cx, given, at);
@@ -142,8 +151,6 @@ export function elementAt(cx: Lowering, list: Indexable, index: Expr, at: Span):
     }
     case 'switched': {
       const kept = cx.keep(index, 'index');
-      const storeOf = (option: Backing | Slice): Backing =>
-        option.kind === 'slice' ? option.store : option;
       const holdsObjects = list.options.some(([, option]) => storeOf(option).kind === 'collection');
       return eitherOf(cx, list, at, (option) => {
         if (!holdsObjects || !isUndecided(cx, storeOf(option)))

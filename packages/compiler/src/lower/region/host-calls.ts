@@ -10,7 +10,16 @@ import type { Expr, Span } from '../../ir/nodes';
 import type { Lowering } from '../context';
 import { callLibrary } from '../lists/methods';
 import { METHODS } from '../lists/source';
-import { elementAt, indexable, isList, placeOf, sizeOf } from '../objects/elements';
+import {
+  elementAt,
+  indexable,
+  isList,
+  optionsOf,
+  placeOf,
+  sizeOf,
+  startOf,
+  storeOf,
+} from '../objects/elements';
 import { asScalar } from '../scalars';
 import { isView, VOID, type Place, type Value } from '../values';
 import { hostMember, hostNumber, hostPlace, isHostValue, originOf } from './host-values';
@@ -86,11 +95,10 @@ export function hostMemberPlace(cx: Lowering, access: Access): Place {
 function stretchOf(cx: Lowering, list: Value, at: Span): [Expr, Expr] | undefined {
   if (isHostValue(cx, list)) return [list, literal(0)];
   if (list.kind !== 'array' && !isView(list)) return undefined;
-  const opened = indexable(cx, list, at);
-  const options = opened.kind === 'switched' ? opened.options.map(([, one]) => one) : [opened];
+  const options = optionsOf(indexable(cx, list, at));
   const [first, ...others] = options.flatMap((one): [Expr, Expr][] => {
-    const [store, start] = one.kind === 'slice' ? [one.store, one.start] : [one, literal(0)];
-    return store.kind === 'array' && store.source ? [[store.source, start]] : [];
+    const store = storeOf(one);
+    return store.kind === 'array' && store.source ? [[store.source, startOf(one)]] : [];
   });
   if (first && options.length + others.length > 1)
     throw new Refusal(
@@ -167,7 +175,7 @@ function callArrayMethod(
     cx.emit(when(overtakes, [fail(at, [], 'throw')], [], at));
   }
   if (OF_CLASS.test(name)) guardClass(cx, list, at);
-  return callLibrary(cx, name === 'with' ? 'withElement' : name, [list, ...args], at, capacity);
+  return callLibrary(cx, name, [list, ...args], at, capacity);
 }
 
 /** Undefined unless the object is the host's, or a part of one of its arrays. */

@@ -44,7 +44,7 @@ export interface MethodTest {
 
 type Dispatch = Pick<MethodTest, 'name' | 'kind' | 'isInherited'>;
 
-export const functionFor = (path: NodePath): FunctionValue => {
+const functionFor = (path: NodePath): FunctionValue => {
   const made = functionOf(path as FunctionPath);
   return { kind: 'function', name: made.name, function: made };
 };
