@@ -13,7 +13,8 @@ for (const folder of ['.bundle', '.gpu-host']) rmSync(folder, { recursive: true,
 run(process.execPath, ['scripts/bundle.mjs', ...process.argv.slice(2)]);
 mkdirSync('.gpu-host');
 const programs = readdirSync('.bundle').map((name) => `.bundle/${name}`);
-run('tar', ['-cJf', ARCHIVE, ...programs], { XZ_OPT: '-T0 -2' });
+// The programs repeat each other, which only a dictionary of their size can see.
+run('tar', ['-cJf', ARCHIVE, ...programs], { XZ_OPT: '--lzma2=preset=2,dict=192MiB' });
 copyFileSync('scripts/gpu-run.mjs', '.gpu-host/run.mjs');
 console.log(`.gpu-host has ${(statSync(ARCHIVE).size / 2 ** 20).toFixed(1)} MiB. On the host:
   node .gpu-host/run.mjs LOGS [DEVICE...]`);

@@ -1,7 +1,8 @@
 // Travels to a GPU host as .gpu-host/run.mjs. It unpacks .bundle/ beside that folder, and runs the
 // fixtures on several devices at once. It needs only Node, tar and xz.
 import { execFileSync, spawn } from 'node:child_process';
-import { mkdirSync, openSync, readFileSync } from 'node:fs';
+import { mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
@@ -23,10 +24,14 @@ if (!folder || !(values.limit > 0) || devices.length > MOST_DEVICES) {
   process.exit(2);
 }
 
+// Most of the time goes to the drivers' compilers, so each core takes a share of one device's files.
+const shards = Math.max(Math.floor(availableParallelism() / devices.length), 1);
+
 /** Gives why the process ended, unless it passed. */
-function runFixtures(device, log) {
+function runFixtures(device, shard, log) {
   const file = openSync(log, 'w');
-  const args = [join(root, '.bundle/fixtures.cjs'), device, '--verbose', '--filter', values.filter];
+  const options = ['--verbose', '--filter', values.filter, '--shard', `${shard}/${shards}`];
+  const args = [join(root, '.bundle/fixtures.cjs'), device, ...options];
   const child = spawn(process.execPath, args, { stdio: ['ignore', file, file] });
   process.on('exit', () => child.kill('SIGKILL'));
   // A process that is stuck in a driver may outlive even SIGKILL, so its end is not awaited.
@@ -34,7 +39,7 @@ function runFixtures(device, log) {
   return new Promise((resolve) => {
     const timer = setTimeout(() => {
       child.kill('SIGKILL');
-      resolve('killed at the time limit');
+      resolve('was killed at the time limit');
     }, 1000 * values.limit);
     child.on('exit', (status, signal) => {
       clearTimeout(timer);
@@ -43,23 +48,35 @@ function runFixtures(device, log) {
   });
 }
 
+async function runShard(device, shard, log) {
+  const trouble = await runFixtures(device, shard, log);
+  const text = readFileSync(log, 'utf8');
+  rmSync(log);
+  const lines = text.trim().split('\n');
+  const [, passed = 0, failed = 0] = /(\d+) passed, (\d+) failed$/m.exec(text) ?? [];
+  const lastWords =
+    lines.findLast((line) => line.startsWith('RUN '))?.replace(/^RUN/, 'It had reached') ??
+    lines.find((line) => /^\w*Error\b/.test(line)) ??
+    '';
+  const problems = lines.filter((line) => line.startsWith('FAIL '));
+  if (trouble && !(failed > 0)) problems.unshift(`A process ${trouble}. ${lastWords}`);
+  return { text, passed: Number(passed), failed: Number(failed), problems };
+}
+
 async function summaryOf(device) {
   const log = join(folder, `${device.replace(/[^\w.]/g, '-')}.log`);
   const start = performance.now();
-  const trouble = await runFixtures(device, log);
+  const parts = await Promise.all(
+    Array.from({ length: shards }, (_, i) => runShard(device, i + 1, `${log}.${i + 1}`)),
+  );
   const seconds = Math.round((performance.now() - start) / 1000);
-  const lines = readFileSync(log, 'utf8').trim().split('\n');
-  const totals = lines.findLast((line) => / passed, \d+ failed$/.test(line));
-  if (!trouble) return `${totals}, in ${seconds} s`;
+  writeFileSync(log, parts.map(({ text }) => text).join(''));
+  const count = (key) => parts.reduce((sum, part) => sum + part[key], 0);
+  const totals = `${device}: ${count('passed')} passed, ${count('failed')} failed, in ${seconds} s`;
+  const problems = parts.flatMap((part) => part.problems);
+  if (problems.length === 0) return totals;
   process.exitCode = 1;
-  const lastWords =
-    lines.findLast((line) => line.startsWith('RUN ')) ??
-    lines.find((line) => /^\w*Error\b/.test(line));
-  return [
-    `${totals ?? device}, ${trouble} after ${seconds} s. See ${log}`,
-    ...lines.filter((line) => line.startsWith('FAIL ')).slice(0, SHOWN_FAILURES),
-    ...(totals || !lastWords ? [] : [lastWords.replace(/^RUN/, 'It had reached')]),
-  ]
+  return [`${totals}. See ${log}`, ...problems.slice(0, SHOWN_FAILURES)]
     .map((line) => line.slice(0, 300))
     .join('\n  ');
 }

@@ -312,6 +312,8 @@ export interface SpirvModule {
   data: string | Uint8Array;
   /** In base 64: the long constant tables. Their address follows the geometry. */
   tables?: string;
+  /** Of a thread's private arrays that lie in a buffer. Its address follows that of the tables. */
+  threadBytes?: number;
 }
 
 /** The numbers of a SPIR-V module's constants. `block` is three, `shared` one for each array, and `fixed` one for each parameter. */

@@ -1,6 +1,7 @@
 // What a physical device tells of itself. Members are read by their offsets in bytes.
 import type { Feature, Size3, SpirvExtra } from '../../artifact';
 import { LAVAPIPE_NESTING, type DeviceInfo, type Limits } from '../../backend';
+import { MOST_SPILLED_BYTES } from '../parts';
 import { fromCString, hex, koffi } from '../ffi';
 import { enumerate, extensionsOf, SHADER_STAGE_COMPUTE, vulkan, type Handle } from './bindings';
 
@@ -175,6 +176,7 @@ export function describe(handle: Handle): Physical {
       gridSize: base.triple(532),
       sharedBytes: base.word(528),
       arrayBytes: Math.floor(largest / 16) * 16,
+      privateBytes: MOST_SPILLED_BYTES,
       arrays: Infinity,
       nesting: isLavapipe ? LAVAPIPE_NESTING : undefined,
     },

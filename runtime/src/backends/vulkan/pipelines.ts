@@ -1,6 +1,6 @@
 // Makes one device's pipelines. A kernel of ours has one binding, its arguments; an external one has
 // a binding for each array, and its scalars as push constants.
-import { SPECIALISED, type Artifact } from '../../artifact';
+import { SPECIALISED, volume, type Artifact } from '../../artifact';
 import { GEOMETRY_WORDS, type ProgramSpec } from '../../backend';
 import { CacheEntry } from '../../cache/disk';
 import { messageOf, SuperstepError } from '../../errors';
@@ -34,6 +34,8 @@ export interface VulkanProgram {
   layout: Layout;
   argumentWords: number;
   tables?: VulkanBuffer;
+  /** Of the private arrays of a block that lie in a buffer. */
+  spilledBytes: number;
 }
 
 /** What every device allows a uniform buffer's binding. */
@@ -47,19 +49,11 @@ function argumentBytes({ params, external }: Artifact): number {
   if (!external)
     return params.reduce(
       (sum, { array }) => sum + (array ? 16 : 8),
-      16 + 8 * Math.ceil(GEOMETRY_WORDS / 2),
+      24 + 8 * Math.ceil(GEOMETRY_WORDS / 2),
     );
   const sizes = params.filter(({ array }) => !array).map(sizeOfArgument);
   return sizes.reduce((end, bytes) => pushedAt(end, bytes) + bytes, 0);
 }
-
-/** Vulkan states no limit, and a driver that has one reports only an unknown error. */
-const USUAL_PRIVATE_BYTES = 16_384;
-
-const likelyCause = ({ privateBytes = 0 }: Artifact): string =>
-  privateBytes > USUAL_PRIVATE_BYTES
-    ? ` A thread has ${privateBytes} bytes of private arrays, which may be more than the driver holds. Shorten them, or use another device.`
-    : '';
 
 export class Pipelines {
   private readonly api = vulkan();
@@ -172,7 +166,11 @@ export class Pipelines {
   *make(spec: ProgramSpec): Work<VulkanProgram> {
     const { objects, physical } = this;
     const { artifact, variant } = spec;
-    const { data, tables } = artifact.spirv!.find(
+    const {
+      data,
+      tables,
+      threadBytes = 0,
+    } = artifact.spirv!.find(
       ({ needs, inSoftware }) =>
         !inSoftware === !spec.inSoftware && needs.every((extra) => physical.extras.includes(extra)),
     )!;
@@ -197,10 +195,11 @@ export class Pipelines {
       spec.cached = !!stored;
       const argumentWords = argumentBytes(artifact) / 4;
       const held = tables ? this.memory.holding(Buffer.from(tables, 'base64')) : undefined;
-      return { spec, pipeline, layout, argumentWords, tables: held };
+      const spilledBytes = threadBytes * volume(spec.block);
+      return { spec, pipeline, layout, argumentWords, tables: held, spilledBytes };
     } catch (cause) {
       if (cause instanceof SuperstepError && cause.code !== 'device-error') throw cause;
-      const reason = `Vulkan could not compile ${artifact.name}. ${messageOf(cause)}${likelyCause(artifact)}`;
+      const reason = `Vulkan could not compile ${artifact.name}. ${messageOf(cause)}`;
       throw new SuperstepError('compile-failed', reason, { cause });
     } finally {
       objects.destroy('PipelineCache', cache);

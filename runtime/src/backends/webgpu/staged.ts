@@ -1,7 +1,8 @@
 // The dispatch of a kernel that needs buffers of the runtime's own. Its pooled arrays are copied in before it, and those that
 // it writes are copied back. If its private arrays are in a buffer, its grid runs in parts that take turns there.
-import { volume, type ArrayParam, type Size3 } from '../../artifact';
+import { volume, type ArrayParam } from '../../artifact';
 import type { Dispatch } from '../../backend';
+import { partsOf } from '../parts';
 import { ArgumentBlock } from '../scalars';
 import { alignedWords, bindGroupOf, writeArguments } from './arguments';
 import { requireUsage, type WebGpuDriver } from './driver';
@@ -96,22 +97,6 @@ function stagingOf({ spec }: WebGpuProgram, dispatch: Dispatch<GPUBuffer>): Stag
   return staging;
 }
 
-/** Boxes of at most `most` blocks. The first is the largest. */
-function* partsOf(dispatch: Dispatch<GPUBuffer>, most: number): Generator<[Size3, Size3]> {
-  const { groups, base, row } = dispatch;
-  const [x, y, z] = groups;
-  const across = Math.min(x, most);
-  const down = Math.min(y, Math.floor(most / across));
-  const deep = Math.min(z, Math.floor(most / (across * down)));
-  for (let k = 0; k < z; k += deep)
-    for (let j = 0; j < y; j += down)
-      for (let i = 0; i < x; i += across)
-        yield [
-          [base[0] + i + j * row, base[1] + (row ? 0 : j), base[2] + k],
-          [Math.min(across, x - i), Math.min(down, y - j), Math.min(deep, z - k)],
-        ];
-}
-
 export function dispatchStaged(
   driver: WebGpuDriver,
   program: WebGpuProgram,
@@ -124,7 +109,7 @@ export function dispatchStaged(
   const blockBytes =
     volume(program.spec.block) * (program.spec.artifact.wgslMemory!.threadBytes ?? 0);
   const room = spillBytesOf(device.limits);
-  const parts = [...partsOf(dispatch, Math.max(Math.floor(room / blockBytes), 1))];
+  const parts = [...partsOf(dispatch, room / blockBytes)];
   const stride = alignedWords(program);
   const block = new ArgumentBlock(stride * Math.min(parts.length, PARTS_PER_SUBMISSION));
 
@@ -138,9 +123,9 @@ export function dispatchStaged(
       USAGE.uniform | USAGE.copyTarget,
     );
     const spilled = blockBytes
-      ? workspace.take('spilled', blockBytes * volume(parts[0][1]))
+      ? workspace.take('spilled', blockBytes * volume(parts[0].groups))
       : undefined;
-    own.forEach(([base], i) =>
+    own.forEach(({ base }, i) =>
       writeArguments(block, i * stride, program, { ...dispatch, offsets, base }),
     );
     device.queue.writeBuffer(args, 0, block.words);
@@ -150,7 +135,7 @@ export function dispatchStaged(
     const group = bindGroupOf(device, program, { ...dispatch, buffers }, args, spilled);
     const pass = encoder.beginComputePass();
     pass.setPipeline(program.pipeline);
-    own.forEach(([, groups], i) => {
+    own.forEach(({ groups }, i) => {
       pass.setBindGroup(0, group, [4 * i * stride]);
       pass.dispatchWorkgroups(...groups);
     });

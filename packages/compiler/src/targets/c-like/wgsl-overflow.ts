@@ -1,10 +1,11 @@
 // What is too large for a WGSL module goes into two buffers of the runtime's: one for constant tables, and one for private
 // arrays. In the second, the threads of a dispatch take turns word by word, so that neighbours' accesses coalesce.
 import { usageOf } from '../../analysis/usage';
-import { bytesIn, bytesOf, privateArraysOf, totalBytesOf } from '../../ir/layout';
+import { bytesOf, privateArraysOf, totalBytesOf } from '../../ir/layout';
 import type { ArrayVariable, Kernel } from '../../ir/nodes';
 import type { CompiledKernel } from '../../pipeline';
 import type { Names } from '../names';
+import { spilledArrays } from '../overflow';
 import { Tables } from '../tables';
 import { isLongTable, spaceForArrays } from './wgsl-limits';
 import { pairAccessors, type Words } from './wgsl-words';
@@ -71,15 +72,10 @@ export class OverflowBindings {
       const start = (overflow.tables.place(table)! * bytesOf(table.element)) / 4;
       placed.set(table, { ...this.tables, start });
     }
-    const arrays = privateArraysOf(kernel).sort((a, b) => bytesIn(b) - bytesIn(a));
-    const excess = totalBytesOf(arrays) - spaceForArrays(kernel);
-    let bytes = 0;
-    for (const array of arrays.filter(({ packet }) => !packet)) {
-      if (bytes >= excess) break;
-      placed.set(array, { ...(this.spilled ??= this.bindSpilled()), start: bytes / 4 });
-      bytes += bytesIn(array);
-    }
-    overflow.threadBytes = Math.max(overflow.threadBytes, bytes);
+    const { starts, threadBytes } = spilledArrays(kernel, spaceForArrays(kernel));
+    for (const [array, start] of starts)
+      placed.set(array, { ...(this.spilled ??= this.bindSpilled()), start: start / 4 });
+    overflow.threadBytes = Math.max(overflow.threadBytes, threadBytes);
     return placed;
   }
 

@@ -21,6 +21,7 @@ import {
 } from '../../ir/nodes';
 import { hasBarrier, isLoop, someStatement } from '../../ir/walk';
 import { barriersOrderBuffers, DEFAULT_BLOCK, GEOMETRY_FIELDS } from '../entry';
+import type { Spilled } from '../overflow';
 import { rulesFor, type RuleSet, type RulesOf } from '../rules';
 import type { Tables } from '../tables';
 import { Builder } from './builder';
@@ -38,6 +39,8 @@ export interface KernelScope {
   written: Set<ArrayVariable>;
   shared: Launch['shared'];
   tables?: Tables;
+  /** Where the private arrays that lie in a buffer start. Each variant has its own. */
+  spilled?: Spilled['starts'];
   /** The block runs as one row of threads, so that the driver makes warps of consecutive ones. */
   flat: boolean;
 }
@@ -48,7 +51,7 @@ export function blockSize(module: Module, { options }: Kernel, axis: Axis): Id {
   return module.specialised(SPECIALISED.block + axis, (options.block ?? DEFAULT_BLOCK)[axis]);
 }
 
-/** Each argument has a slot, and an array two: its address, then its length. The geometry and the tables' address follow. */
+/** Each argument has a slot, and an array two: its address, then its length. The geometry follows, then the addresses of the tables and of the private arrays. */
 export function argumentBlock(module: Module, params: Parameter[]): Id {
   return module.once(params, () => {
     const slots = params.flatMap((param): Type[] =>
@@ -60,11 +63,11 @@ export function argumentBlock(module: Module, params: Parameter[]): Id {
     ]);
     const end = SLOT_BYTES * members.length;
     const geometry = GEOMETRY_FIELDS.map((_, i): [Id, number] => [module.type('i32'), end + 4 * i]);
-    const tables: [Id, number] = [
+    const addresses = [0, 1].map((i): [Id, number] => [
       module.type('wide'),
-      end + SLOT_BYTES * Math.ceil(geometry.length / 2),
-    ];
-    const block = module.decorate(module.struct([...members, ...geometry, tables]), 'Block');
+      end + SLOT_BYTES * (Math.ceil(geometry.length / 2) + i),
+    ]);
+    const block = module.decorate(module.struct([...members, ...geometry, ...addresses]), 'Block');
     const variable = module.variable('Uniform', block);
     return module.decorate(module.decorate(variable, 'DescriptorSet', 0), 'Binding', 0);
   });
@@ -188,6 +191,33 @@ export class Entry implements Launch {
     const first = this.scope.tables?.place(array);
     if (first === undefined) return undefined;
     return { address: this.member(this.memberOf() + 1 + GEOMETRY_FIELDS.length, 'wide'), first };
+  }
+
+  spilled(array: ArrayVariable): ReturnType<Launch['spilled']> {
+    const start = this.scope.spilled?.get(array);
+    if (start === undefined) return undefined;
+    const { code, module } = this;
+    // Each is a position and the count of positions, the slowest first.
+    const digits = (): [Id, Id][] =>
+      ([2, 1, 0] as const).flatMap((axis): [Id, Id][] => [
+        [this.input('WorkgroupId', axis), this.input('NumWorkgroups', axis)],
+        [this.builtin('threadIdx', axis), this.builtin('blockDim', axis)],
+      ]);
+    const thread = code.hoist('thread in dispatch', () =>
+      digits().reduce(
+        (before, [own, count]) =>
+          code.value('IAdd', 'u32', code.value('IMul', 'u32', before, count), own),
+        module.constant(0),
+      ),
+    );
+    const threads = code.hoist('threads in dispatch', () =>
+      digits().reduce(
+        (before, [, count]) => code.value('IMul', 'u32', before, count),
+        module.constant(1),
+      ),
+    );
+    const address = this.member(this.memberOf() + 2 + GEOMETRY_FIELDS.length, 'wide');
+    return { address, start, thread, threads };
   }
 
   isCoherent(buffer: ArrayVariable): boolean {

@@ -19,6 +19,7 @@ import { MOST_INLINE_ELEMENTS, shortenConstants } from '../legalise/long-arrays'
 import { keepRolled } from '../legalise/rolled';
 import { singleLanes, withWarpSize } from '../legalise/warps';
 import { Names } from '../names';
+import { spilledArrays } from '../overflow';
 import { exactRoots } from '../precision/roots';
 import { rulesFor } from '../rules';
 import { Tables } from '../tables';
@@ -28,6 +29,8 @@ import { BUILTINS, EXECUTION_MODES } from './numbers';
 import { finishingSpirv } from './routine';
 
 const GL_COMPUTE = 5;
+/** Vulkan states no limit on a thread's private arrays, but NVIDIA's driver refuses 33,600 bytes. */
+const MOST_PRIVATE_BYTES = 8192;
 
 /** Shared memory has one type, so only a buffer can be seen as packets. */
 const fillsWords = ({ array, lanes }: Packet): boolean =>
@@ -75,6 +78,7 @@ class Unit {
   private readonly foreign = new Set<Id>();
   private readonly flat: boolean;
   nesting = 0;
+  threadBytes = 0;
 
   constructor(
     private readonly extras: SpirvExtra[],
@@ -148,7 +152,13 @@ class Unit {
         ],
       );
       this.nesting = Math.max(this.nesting, nestingOf(kernel));
-      const id = new Entry(this.module, scope, kernel).translate();
+      // A module that stands alone has neither of the runtime's buffers.
+      const { starts, threadBytes } = spilledArrays(
+        kernel,
+        this.tables ? MOST_PRIVATE_BYTES : Infinity,
+      );
+      this.threadBytes = Math.max(this.threadBytes, threadBytes);
+      const id = new Entry(this.module, { ...scope, spilled: starts }, kernel).translate();
       // An entry point may list more variables than it uses, but not another kernel's arguments.
       const variables = this.module.variables.filter((one) => !this.foreign.has(one));
       this.entries.push({ id, name: this.names.claim(variant.entry), variables });
@@ -205,7 +215,13 @@ export function spirvModules(
     nesting = Math.max(nesting, unit.nesting);
     const { bytes } = tables;
     const data = unit.assemble(compiled.kernel);
-    return { needs, inSoftware: holder && true, data, tables: bytes && base64(bytes) };
+    return {
+      needs,
+      inSoftware: holder && true,
+      data,
+      tables: bytes && base64(bytes),
+      threadBytes: unit.threadBytes || undefined,
+    };
   };
   const sets = extrasOf(compiled);
   const plainSets = emulable

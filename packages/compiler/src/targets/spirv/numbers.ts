@@ -66,6 +66,7 @@ export const DECORATIONS = {
 };
 
 export const BUILTINS = {
+  NumWorkgroups: 24,
   WorkgroupSize: 25,
   WorkgroupId: 26,
   LocalInvocationId: 27,
