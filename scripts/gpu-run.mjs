@@ -81,6 +81,7 @@ async function summaryOf(device) {
     .join('\n  ');
 }
 
+process.setMaxListeners(shards * devices.length + 1);
 process.on('SIGTERM', () => process.exit(143));
 execFileSync('tar', ['-xJf', '.gpu-host/bundles.tar.xz'], { cwd: root, stdio: 'inherit' });
 mkdirSync(folder, { recursive: true });

@@ -312,8 +312,6 @@ export interface SpirvModule {
   data: string | Uint8Array;
   /** In base 64: the long constant tables. Their address follows the geometry. */
   tables?: string;
-  /** Of a thread's private arrays that lie in a buffer. Its address follows that of the tables. */
-  threadBytes?: number;
 }
 
 /** The numbers of a SPIR-V module's constants. `block` is three, `shared` one for each array, and `fixed` one for each parameter. */
@@ -391,6 +389,7 @@ export type GpuCode = Pick<
   | 'emulable'
   | 'shared'
   | 'dynamicShared'
+  | 'spilledBytes'
   | 'variants'
   | 'cuda'
   | 'opencl'
@@ -464,6 +463,8 @@ export interface Artifact {
   dynamicShared?: number;
   /** Of a thread's private arrays, if they are large. */
   privateBytes?: number;
+  /** Of those that CUDA, OpenCL and SPIR-V keep in a buffer. It is their last argument. */
+  spilledBytes?: number;
   sites: Site[];
   calls?: HelperCall[];
   log?: Log;

@@ -140,6 +140,8 @@ export interface Dispatch<Buffer> {
   /** A fault goes to the four `i32`s of this slot: site, index, length, and one for the kernel's use. */
   faults: Buffer;
   slot: number;
+  /** Where the threads keep their large private arrays. */
+  spilled?: Buffer;
 }
 
 /** A place among a queue's commands. */

@@ -1,5 +1,5 @@
 // Asks a backend to record dispatches.
-import type { Driver, RecordedDispatch, Recording } from '../backend';
+import type { Driver, ProgramSpec, RecordedDispatch, Recording } from '../backend';
 import { PoolDriver } from './cpu/driver';
 import { recordWaves } from './cpu/recording';
 import { WebGpuDriver } from './webgpu/driver';
@@ -23,5 +23,9 @@ export function record(driver: Driver, dispatches: RecordedDispatch[]): Recordin
       ? unrecorded(dispatches)
       : recordPass(driver, dispatches as never);
   if (driver instanceof PoolDriver) return recordWaves(driver, dispatches as never);
-  return driver.record?.(dispatches) ?? unrecorded(dispatches);
+  // The buffer for private arrays is a queue's.
+  const spills = dispatches.some(
+    ({ program }) => (program as { spec?: ProgramSpec }).spec?.artifact.spilledBytes,
+  );
+  return (!spills && driver.record?.(dispatches)) || unrecorded(dispatches);
 }

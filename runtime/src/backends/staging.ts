@@ -1,9 +1,10 @@
 // Copies for the drivers that are called directly. They copy without blocking only from pinned
 // memory, so an ordinary array passes through a ring of pinned stages, or is pinned for the copy.
-import type { Mark } from '../backend';
+import type { Dispatch, Mark, ProgramSpec } from '../backend';
 import { settings } from '../config';
 import { asSuperstepError, type SuperstepError } from '../errors';
 import { koffi } from './ffi';
+import { Spill, type Allocator } from './spill';
 import { nextTurn, oneAtATime, poll } from '../waiting';
 
 const SMALL_STAGE_BYTES = 64 << 10;
@@ -69,12 +70,19 @@ interface Stage {
 /** It yields each signal that it must wait for, and nothing where the event loop is due a turn. */
 type Waits<Result = void> = Generator<Signal | undefined, Result, void>;
 
-export abstract class StagedQueue<Buffer, Handle> {
+export abstract class StagedQueue<Buffer, Handle, Program extends { spec: ProgramSpec }> {
   private readonly ring: Stage[];
   private next = 0;
   private readonly inOrder = oneAtATime();
+  private readonly spill: Spill<Buffer>;
 
-  constructor(private readonly owner: { lost?: SuperstepError; pinned: PinnedMemory<Handle> }) {
+  constructor(
+    private readonly owner: Allocator<Buffer> & {
+      lost?: SuperstepError;
+      pinned: PinnedMemory<Handle>;
+    },
+  ) {
+    this.spill = new Spill(owner);
     // Pinning takes milliseconds whatever the size, so the small stages are one piece.
     const memory = owner.pinned.allocate(ringSize() * SMALL_STAGE_BYTES);
     this.ring = Array.from({ length: ringSize() }, (_, i) => ({
@@ -83,6 +91,8 @@ export abstract class StagedQueue<Buffer, Handle> {
   }
 
   abstract mark(timed: boolean): Signal;
+
+  protected abstract start(program: Program, dispatch: Dispatch<Buffer>): void;
 
   /** Queues a copy. The host's side is pinned, and starts `skipped` bytes into `handle`. */
   protected abstract move(transfer: Transfer<Buffer>, handle: Handle, skipped: number): void;
@@ -112,12 +122,20 @@ export abstract class StagedQueue<Buffer, Handle> {
     }
   }
 
+  dispatch(program: Program, dispatch: Dispatch<Buffer>): void {
+    if (!program.spec.artifact.spilledBytes) return this.start(program, dispatch);
+    for (const part of this.spill.partsOf(program.spec, dispatch)) this.start(program, part);
+  }
+
   async fence(): Promise<void> {
-    return this.wait(this.signal());
+    const { uses } = this.spill;
+    await this.wait(this.signal());
+    this.spill.complete(uses);
   }
 
   fenceNow(): void {
     this.blockOn(this.signal());
+    this.spill.complete(this.spill.uses);
   }
 
   private blockOn(signal?: Signal): void {

@@ -20,6 +20,7 @@ import { emitOpenCl } from '../targets/c-like/opencl';
 import { emitOpenClInSoftware } from '../targets/c-like/opencl-software';
 import { Overflow, PROMISED_BINDINGS } from '../targets/c-like/wgsl-overflow';
 import { emitWgsl } from '../targets/c-like/wgsl-unit';
+import { spilledBytesOf } from '../targets/legalise/spill';
 import { spirvModules } from '../targets/spirv/index';
 import type { WithSources } from './index';
 
@@ -114,6 +115,7 @@ export function gpuCodeOf(
           : new FunctionSource(emitLaunchFunction(kernel, length!)),
     })),
     dynamicShared: dynamicSharedBytes(usage.shared),
+    spilledBytes: spilledBytesOf(compiled) || undefined,
     variants: variantsOf(compiled),
     cuda: targets.includes('cuda') ? source(emitCuda([compiled])) : undefined,
     opencl: targets.includes('opencl') ? source(emitOpenCl([compiled])) : undefined,

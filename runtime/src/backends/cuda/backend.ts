@@ -3,6 +3,7 @@ import type { Adapter } from '../../backend';
 import { messageOf } from '../../errors';
 import { doubleSlowdowns } from '../cards';
 import { fromCString, hex, offThread, outWord } from '../ffi';
+import { MOST_SPILLED_BYTES } from '../parts';
 import { binariesFor } from './binaries';
 import { ATTRIBUTES, check, cuda, produce } from './bindings';
 import { CudaDriver } from './driver';
@@ -62,6 +63,7 @@ function adapterFor(ordinal: number): Adapter {
     version,
     architecture,
     watchdog,
+    memory,
     compiler,
   };
   const stored = new WeakSet<Artifact>();
@@ -83,6 +85,7 @@ function adapterFor(ordinal: number): Adapter {
       sharedBytes: attribute(ATTRIBUTES.maxSharedMemoryPerBlock),
       dynamicSharedBytes: attribute(ATTRIBUTES.maxSharedMemoryPerBlockOptIn),
       arrayBytes: memory,
+      privateBytes: MOST_SPILLED_BYTES,
       arrays: Infinity,
     },
     doubleSlowdown,

@@ -42,6 +42,10 @@ export class CudaDriver implements Driver<number, CudaProgram> {
     );
   }
 
+  get ownMemory(): number {
+    return this.device.memory;
+  }
+
   createStream(): number {
     const stream = createStream(this.context);
     this.teardown.prepare(cuda().cuStreamSynchronize, stream);

@@ -27,6 +27,7 @@ export interface CudaDevice {
   version: number;
   architecture: number;
   watchdog: boolean;
+  memory: number;
   /** Gives the compiler, or why there is none. */
   compiler(): Nvrtc | string;
 }
@@ -45,6 +46,8 @@ export interface CudaProgram {
   config: number;
   release(): void;
 }
+
+export const GEOMETRY_SLOTS = Math.ceil(GEOMETRY_WORDS / 2);
 
 export const entryFor = (
   { name, version, architecture }: CudaDevice,
@@ -70,7 +73,7 @@ export class Programs {
     return module;
   }
 
-  /** Lays the arguments out in slots of 8 bytes, with the geometry last, and then the table and the configuration. */
+  /** Lays the arguments out in slots of 8 bytes, ending with the geometry and the buffer for private arrays, and then the table and the configuration. */
   private layOut(spec: ProgramSpec, { module, release }: Held<number>, computed = 0): CudaProgram {
     const { artifact, variant } = spec;
     const api = enter(this.context);
@@ -94,13 +97,15 @@ export class Programs {
       (count, param) => count + (param.array && !artifact.external ? 2 : 1),
       2,
     );
-    const tableWord = 2 * (slots - 1 + Math.ceil(GEOMETRY_WORDS / 2));
-    const configWord = tableWord + 2 * slots;
+    const spilledSlot = slots - 1 + GEOMETRY_SLOTS;
+    const tableWord = 2 * (spilledSlot + 1);
+    const configWord = tableWord + 2 * (slots + 1);
     const block = new ArgumentBlock(configWord + CONFIG.words);
     block.words.set([...spec.block, sharedBytes], configWord + CONFIG.block);
     const address = Number(koffi.address(block.words.buffer));
     for (let slot = 0; slot < slots; slot++)
       block.address(tableWord + 2 * slot, address + 8 * slot);
+    block.address(tableWord + 2 * slots, address + 8 * spilledSlot);
     const elementBytes = artifact.params.map((param) => (param.array ? sizeOf(param.type) : 0));
     const [table, config] = [address + 4 * tableWord, address + 4 * configWord];
     return {

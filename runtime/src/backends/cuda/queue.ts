@@ -6,7 +6,7 @@ import { StagedQueue, type Transfer } from '../staging';
 import { check, CONFIG, cuda, enter, produce, STREAM_NON_BLOCKING } from './bindings';
 import type { CudaDriver } from './driver';
 import type { Event } from './events';
-import type { CudaProgram } from './programs';
+import { GEOMETRY_SLOTS, type CudaProgram } from './programs';
 
 /** The driver blocks when about a thousand launches are waiting. Marks tell how far the device is. */
 const LAUNCHES_PER_MARK = 256;
@@ -31,9 +31,13 @@ export function writeArguments(program: CudaProgram, dispatch: Dispatch<number>)
   }
   block.address(word, dispatch.faults);
   writeGeometry(block.words, word + 2, dispatch);
+  if (dispatch.spilled) block.address(word + 2 + 2 * GEOMETRY_SLOTS, dispatch.spilled);
 }
 
-export class CudaQueue extends StagedQueue<number, number> implements Queue<number, CudaProgram> {
+export class CudaQueue
+  extends StagedQueue<number, number, CudaProgram>
+  implements Queue<number, CudaProgram>
+{
   readonly handle: number;
   private readonly context: number;
   private readonly marks: Event[] = [];
@@ -104,7 +108,7 @@ export class CudaQueue extends StagedQueue<number, number> implements Queue<numb
     return this.launchKernel(config, fn, table, 0);
   }
 
-  dispatch(program: CudaProgram, dispatch: Dispatch<number>): void {
+  protected start(program: CudaProgram, dispatch: Dispatch<number>): void {
     writeArguments(program, dispatch);
     // The function and the stream name their context. If another is current, the driver at worst refuses.
     if (this.launch(program, dispatch.groups) !== 0) {

@@ -3,6 +3,7 @@ import type { Adapter } from '../../backend';
 import { environment } from '../../config';
 import { doubleSlowdowns } from '../cards';
 import { hex, offThread, setVariable, type Native } from '../ffi';
+import { MOST_SPILLED_BYTES } from '../parts';
 import {
   check,
   DEVICE,
@@ -87,7 +88,7 @@ function adapterFor(id: string, handle: number, platform: Platform): Adapter | u
       sharedBytes: number(DEVICE.localMemSize),
       arrayBytes: number(DEVICE.maxMemAllocSize),
       // On a CPU they lie on one thread's stack, and the process ends if that overflows.
-      privateBytes: onCpu ? 2 << 20 : undefined,
+      privateBytes: onCpu ? 2 << 20 : MOST_SPILLED_BYTES,
       arrays: Infinity,
     },
     get doubleSlowdown() {
@@ -115,14 +116,14 @@ function adapterFor(id: string, handle: number, platform: Platform): Adapter | u
         '-w',
         ...(dividesExactly ? ['-cl-fp32-correctly-rounded-divide-sqrt'] : []),
       ];
-      const hasOwnMemory = kind === 'discrete';
+      const ownMemory = kind === 'discrete' ? number(DEVICE.globalMemSize) : 0;
       return new OpenClDriver(
         {
           handle,
           name,
           version,
           hasCompiler,
-          hasOwnMemory,
+          ownMemory,
           buildFlags,
           clock: clockOf(platform.name),
         },

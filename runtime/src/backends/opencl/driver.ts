@@ -92,6 +92,10 @@ export class OpenClDriver implements Driver<number, OpenClProgram> {
     });
   }
 
+  get ownMemory(): number {
+    return this.device.ownMemory;
+  }
+
   createQueue(): OpenClQueue {
     return new OpenClQueue(this);
   }
@@ -101,7 +105,7 @@ export class OpenClDriver implements Driver<number, OpenClProgram> {
     const { api, service } = this;
     const doing = `allocating ${bytes} bytes`;
     return this.withBuffer(MEM_READ_WRITE, bytes, doing, (buffer) => {
-      if (!this.device.hasOwnMemory) return buffer;
+      if (!this.ownMemory) return buffer;
       check(api.clEnqueueWriteBuffer(service, buffer, 1, 0, 4, new Uint8Array(4), 0, 0, 0), doing);
       check(api.clFinish(service), doing);
       return buffer;

@@ -29,7 +29,8 @@ export interface OpenClDevice {
   /** Of its platform and its driver. */
   version: string;
   hasCompiler: boolean;
-  hasOwnMemory: boolean;
+  /** In bytes. 0 if it uses the host's. */
+  ownMemory: number;
   buildFlags: string[];
   /** Turns an event's time into ms. */
   clock(ticks: bigint): number;

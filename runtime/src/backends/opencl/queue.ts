@@ -68,7 +68,7 @@ class Marker implements Signal {
 }
 
 export class OpenClQueue
-  extends StagedQueue<number, Mapped>
+  extends StagedQueue<number, Mapped, OpenClProgram>
   implements Queue<number, OpenClProgram>
 {
   private readonly api = opencl();
@@ -115,7 +115,7 @@ export class OpenClQueue
     );
   }
 
-  dispatch({ spec, kernel }: OpenClProgram, dispatch: Dispatch<number>): void {
+  protected start({ spec, kernel }: OpenClProgram, dispatch: Dispatch<number>): void {
     const { api, scratch, sizes } = this;
     const { values, buffers, offsets, groups } = dispatch;
     const doing = `launching ${spec.artifact.name}`;
@@ -143,6 +143,7 @@ export class OpenClQueue
       passBuffer(dispatch.faults);
       writeGeometry(scratch.words, 0, dispatch);
       pass(4 * GEOMETRY_WORDS);
+      if (dispatch.spilled) passBuffer(dispatch.spilled);
     }
 
     spec.block.forEach((size, axis) => {

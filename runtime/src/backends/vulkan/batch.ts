@@ -1,5 +1,5 @@
 // A command buffer, with the arguments and descriptors that its dispatches use. It is reused whole.
-import { volume, type ArrayParam } from '../../artifact';
+import type { ArrayParam } from '../../artifact';
 import { GEOMETRY_WORDS, writeGeometry, type Dispatch } from '../../backend';
 import { SuperstepError } from '../../errors';
 import { sizeOf } from '../../memory/elements';
@@ -21,7 +21,6 @@ import {
 import type { VulkanDriver } from './driver';
 import type { VulkanBuffer } from './memory';
 import { MAX_ARGUMENT_BYTES, pushedAt, type VulkanProgram } from './pipelines';
-import type { Spill } from './spill';
 
 const DOING = 'recording commands';
 const BIND_POINT_COMPUTE = 1;
@@ -162,7 +161,7 @@ export class Batch {
     );
   }
 
-  private passOwn(program: VulkanProgram, dispatch: Dispatch<VulkanBuffer>, spill: Spill): void {
+  private passOwn(program: VulkanProgram, dispatch: Dispatch<VulkanBuffer>): void {
     const { block } = this;
     const { values, buffers, offsets } = dispatch;
     let word = this.usedWords;
@@ -180,8 +179,7 @@ export class Batch {
     word += 2 * Math.ceil(GEOMETRY_WORDS / 2);
     if (program.tables) passAddress(program.tables, 0);
     else word += 2;
-    if (program.spilledBytes)
-      passAddress(spill.take(program.spilledBytes * volume(dispatch.groups)), 0);
+    if (dispatch.spilled) passAddress(dispatch.spilled, 0);
     this.offset[0] = 4 * this.usedWords;
     this.usedWords += Math.ceil(program.argumentWords / ALIGNMENT_WORDS) * ALIGNMENT_WORDS;
     this.bind(program, this.argumentSet, 1);
@@ -226,19 +224,14 @@ export class Batch {
   }
 
   /** Unless it `waits`, it runs beside the command before it. */
-  dispatch(
-    program: VulkanProgram,
-    dispatch: Dispatch<VulkanBuffer>,
-    spill: Spill,
-    waits = true,
-  ): void {
+  dispatch(program: VulkanProgram, dispatch: Dispatch<VulkanBuffer>, waits = true): void {
     const { api, commands } = this;
-    if (waits || program.spilledBytes) this.next();
+    if (waits) this.next();
     if (this.program !== program)
       api.vkCmdBindPipeline(commands, BIND_POINT_COMPUTE, program.pipeline);
     this.program = program;
     if (program.spec.artifact.external) this.passExternal(program, dispatch);
-    else this.passOwn(program, dispatch, spill);
+    else this.passOwn(program, dispatch);
     api.vkCmdDispatch(commands, ...dispatch.groups);
   }
 }

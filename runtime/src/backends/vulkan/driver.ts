@@ -41,6 +41,11 @@ export class VulkanDriver implements Driver<VulkanBuffer, VulkanProgram> {
     );
   }
 
+  get ownMemory(): number {
+    const { kind, memory } = this.physical.info;
+    return (kind === 'discrete' && memory) || 0;
+  }
+
   createQueue(): VulkanQueue {
     const args = [this.device, this.physical.family.index, this.created++ % this.queueCount];
     return new VulkanQueue(this, produce(vulkan().vkGetDeviceQueue, 'finding a queue', ...args));

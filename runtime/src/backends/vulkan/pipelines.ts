@@ -1,6 +1,6 @@
 // Makes one device's pipelines. A kernel of ours has one binding, its arguments; an external one has
 // a binding for each array, and its scalars as push constants.
-import { SPECIALISED, volume, type Artifact } from '../../artifact';
+import { SPECIALISED, type Artifact } from '../../artifact';
 import { GEOMETRY_WORDS, type ProgramSpec } from '../../backend';
 import { CacheEntry } from '../../cache/disk';
 import { messageOf, SuperstepError } from '../../errors';
@@ -34,8 +34,6 @@ export interface VulkanProgram {
   layout: Layout;
   argumentWords: number;
   tables?: VulkanBuffer;
-  /** Of the private arrays of a block that lie in a buffer. */
-  spilledBytes: number;
 }
 
 /** What every device allows a uniform buffer's binding. */
@@ -166,11 +164,7 @@ export class Pipelines {
   *make(spec: ProgramSpec): Work<VulkanProgram> {
     const { objects, physical } = this;
     const { artifact, variant } = spec;
-    const {
-      data,
-      tables,
-      threadBytes = 0,
-    } = artifact.spirv!.find(
+    const { data, tables } = artifact.spirv!.find(
       ({ needs, inSoftware }) =>
         !inSoftware === !spec.inSoftware && needs.every((extra) => physical.extras.includes(extra)),
     )!;
@@ -195,8 +189,7 @@ export class Pipelines {
       spec.cached = !!stored;
       const argumentWords = argumentBytes(artifact) / 4;
       const held = tables ? this.memory.holding(Buffer.from(tables, 'base64')) : undefined;
-      const spilledBytes = threadBytes * volume(spec.block);
-      return { spec, pipeline, layout, argumentWords, tables: held, spilledBytes };
+      return { spec, pipeline, layout, argumentWords, tables: held };
     } catch (cause) {
       if (cause instanceof SuperstepError && cause.code !== 'device-error') throw cause;
       const reason = `Vulkan could not compile ${artifact.name}. ${messageOf(cause)}`;

@@ -7,7 +7,6 @@ import { check, DEVICE_LOST, handles, struct, vulkan, type Handle } from './bind
 import type { VulkanDriver } from './driver';
 import type { VulkanBuffer } from './memory';
 import type { VulkanProgram } from './pipelines';
-import { Spill, spilledParts } from './spill';
 
 const RUNNING = 'running earlier work';
 const SEMAPHORE_TIMELINE = 1;
@@ -22,7 +21,7 @@ interface Place extends Signal {
 }
 
 export class VulkanQueue
-  extends StagedQueue<VulkanBuffer, VulkanBuffer>
+  extends StagedQueue<VulkanBuffer, VulkanBuffer, VulkanProgram>
   implements Queue<VulkanBuffer, VulkanProgram>
 {
   private readonly api = vulkan();
@@ -33,7 +32,6 @@ export class VulkanQueue
   /** The oldest first. */
   private readonly batches: Batch[] = [];
   private open?: Batch;
-  private readonly spill: Spill;
   /** Grows with each batch since the last fence, so the device starts early and then stays fed. */
   private batchLength = FIRST_BATCH_LENGTH;
   /** What the open batch waits for. */
@@ -44,7 +42,6 @@ export class VulkanQueue
     private readonly queue: Handle,
   ) {
     super(driver);
-    this.spill = new Spill(driver.memory);
     const info = struct('semaphore', [], struct('semaphoreType', [SEMAPHORE_TIMELINE, 0]));
     this.semaphore = driver.objects.create('Semaphore', 'creating a queue', info);
   }
@@ -142,15 +139,10 @@ export class VulkanQueue
     this.open!.showToHost();
   }
 
-  dispatch(program: VulkanProgram, dispatch: Dispatch<VulkanBuffer>): void {
-    if (!program.spilledBytes) return this.dispatchPart(program, dispatch);
-    for (const part of spilledParts(program, dispatch)) this.dispatchPart(program, part);
-  }
-
-  private dispatchPart(program: VulkanProgram, dispatch: Dispatch<VulkanBuffer>): void {
+  protected start(program: VulkanProgram, dispatch: Dispatch<VulkanBuffer>): void {
     if (this.open && !this.open.hasRoomFor(program)) this.flush();
     const batch = this.batch();
-    batch.dispatch(program, dispatch, this.spill);
+    batch.dispatch(program, dispatch);
     if (batch.count < this.batchLength) return;
     this.batchLength *= 4;
     this.flush();
@@ -166,18 +158,13 @@ export class VulkanQueue
     }
   }
 
-  private readonly freeSpillIfIdle = (): void => {
-    if (!this.open && this.hasReached(this.submitted)) this.spill.free();
-  };
-
   override fenceNow(): void {
     this.batchLength = FIRST_BATCH_LENGTH;
     super.fenceNow();
-    if (!this.spill.isEmpty) this.freeSpillIfIdle();
   }
 
   override fence(): Promise<void> {
     this.batchLength = FIRST_BATCH_LENGTH;
-    return this.spill.isEmpty ? super.fence() : super.fence().then(this.freeSpillIfIdle);
+    return super.fence();
   }
 }

@@ -5,7 +5,6 @@ import type { VulkanDriver } from './driver';
 import type { VulkanBuffer } from './memory';
 import type { VulkanProgram } from './pipelines';
 import type { VulkanQueue } from './queue';
-import { Spill, spilledParts } from './spill';
 
 /** It takes its batches from `spare` where it can, and gives them back there. */
 export function recordBatches(
@@ -14,20 +13,14 @@ export function recordBatches(
   commands: RecordedDispatch<VulkanBuffer, VulkanProgram>[],
 ): Recording {
   const batches: Batch[] = [];
-  const spill = new Spill(driver.memory);
-  const release = (): void => {
-    spare.push(...batches.splice(0));
-    spill.free();
-  };
+  const release = (): void => void spare.push(...batches.splice(0));
   try {
     commands.forEach(({ program, dispatch, wave }, i) => {
-      for (const part of program.spilledBytes ? spilledParts(program, dispatch) : [dispatch]) {
-        if (!batches.at(-1)?.hasRoomFor(program)) {
-          batches.push(spare.pop() ?? new Batch(driver));
-          batches.at(-1)!.begin(true);
-        }
-        batches.at(-1)!.dispatch(program, part, spill, wave !== commands[i - 1]?.wave);
+      if (!batches.at(-1)?.hasRoomFor(program)) {
+        batches.push(spare.pop() ?? new Batch(driver));
+        batches.at(-1)!.begin(true);
       }
+      batches.at(-1)!.dispatch(program, dispatch, wave !== commands[i - 1]?.wave);
     });
     for (const batch of batches) batch.end();
   } catch (error) {

@@ -10,6 +10,7 @@ import {
   type ArrayVariable,
   type Axis,
   type Kernel,
+  type Parameter,
   type Type,
 } from '../../ir/nodes';
 import { pass, type Pass } from '../../ir/pass';
@@ -28,6 +29,7 @@ import {
 } from '../entry';
 import { emulatedVariants } from '../legalise/emulate';
 import { keepRolled } from '../legalise/rolled';
+import { SPILL, spilledBytesOf, spillPrivateArrays } from '../legalise/spill';
 import { cElement, elementType, type CTypes } from './c-memory';
 import { atom, call, floatDigits, indent, infix, number, prefix, type Code } from './code';
 import {
@@ -63,7 +65,10 @@ export interface CFlavour {
     readOnly: boolean,
     exclusive: boolean,
   ): { params: string[]; setup: string[] };
-  faults: string;
+  /** What goes before the type of a buffer's elements. */
+  bufferSpace: string;
+  /** Along one axis of a dispatch: the thread's position, and the count of threads. */
+  inDispatch(axis: Axis): [position: string, count: string];
   /** `__shared__` or `__local`. */
   sharedSpace: string;
   /** Lines at the top of a kernel. */
@@ -248,6 +253,19 @@ function dynamicShared(printer: Printer, types: CTypes, arrays: ArrayVariable[])
   return ['extern __shared__ __align__(1024) char ss_dynamic[];', ...pointers];
 }
 
+/** Of the parameters that `spillPrivateArrays` adds. */
+function spillDeclarations(flavour: CFlavour, printer: Printer, added: Parameter[]): string[] {
+  const [[x, across], [y, down], [z, deep]] = ([0, 1, 2] as const).map(flavour.inDispatch);
+  return added.map((param) => {
+    const name = printer.name(param);
+    if (param === SPILL.thread)
+      return `const int ${name} = (${z} * ${down} + ${y}) * ${across} + ${x};`;
+    if (param.kind === 'variable') return `const int ${name} = ${across} * ${down} * ${deep};`;
+    const pointer = `${flavour.bufferSpace}${flavour.types[param.element]}*`;
+    return `${pointer} const ${name} = (${pointer})ss_spilled;`;
+  });
+}
+
 function printEntry(
   flavour: CFlavour,
   unit: Unit,
@@ -260,6 +278,7 @@ function printEntry(
   const { target, emulates } = flavour.dialect;
   const stage = `${target} ${variant.role}${emulates ? ' in software' : ''}`;
   const kernel = compiled.passes.run(stage, variant.kernel, [
+    pass('spill-private-arrays', spillPrivateArrays),
     ...entering(target),
     pass('keep-rolled', keepRolled),
     ...flavour.passes,
@@ -273,7 +292,7 @@ function printEntry(
   const setup = flavour.preamble?.(kernel) ?? [];
   // Compilers move accesses through an exclusive pointer across barriers.
   const synchronises = hasBarrier(kernel.body);
-  const params = kernel.params.map((param) => {
+  const params = variant.kernel.params.map((param) => {
     if (param.kind === 'variable')
       return variable(
         printer.name(param),
@@ -286,6 +305,7 @@ function printEntry(
     setup.push(...pointer.setup);
     return [...pointer.params, `int ${printer.lengthName(param)}`].join(', ');
   });
+  setup.push(...spillDeclarations(flavour, printer, kernel.params.slice(params.length)));
   for (const param of compiled.fixable) {
     const fixed = `SS_FIXED_${kernel.params.indexOf(param)}`;
     setup.push(`#ifdef ${fixed}`, `${printer.name(param)} = ${fixed};`, '#endif');
@@ -310,10 +330,12 @@ function printEntry(
     flavour.geometry(blockSize, kernel.wholeBlocks),
   );
   const block = kernel.wholeBlocks ? ([0, 1, 2] as const).map(blockSize) : undefined;
+  const { bufferSpace } = flavour;
+  const spilled = spilledBytesOf(compiled) > 0 ? `, ${bufferSpace}char* ss_spilled` : '';
   return [
     `// ${variant.description}`,
     `${flavour.qualifiers(anyBlock ? [String(MAX_BLOCK_THREADS)] : block, kernel.options.occupancy)} ${name}(`,
-    ...[...params, `${flavour.faults} ss_faults, ss_launch ss`].map(
+    ...[...params, `${bufferSpace}int* ss_faults, ss_launch ss${spilled}`].map(
       (param, i) => `    ${param}${i < params.length ? ',' : ') {'}`,
     ),
     ...indent([...setup, ...builtins, ...body]),

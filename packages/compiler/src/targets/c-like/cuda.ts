@@ -272,7 +272,14 @@ const CUDA: CFlavour = {
     ],
     setup: [],
   }),
-  faults: 'int*',
+  bufferSpace: '',
+  inDispatch(axis) {
+    const name = AXIS_NAMES[axis];
+    return [
+      `(blockIdx.${name} * blockDim.${name} + threadIdx.${name})`,
+      `(gridDim.${name} * blockDim.${name})`,
+    ];
+  },
   sharedSpace: '__shared__',
   geometry(blockSize, wholeBlocks) {
     const block = (axis: number): string =>

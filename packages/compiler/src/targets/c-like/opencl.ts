@@ -233,7 +233,8 @@ export const flavourOf = (dialect: Dialect, types: CTypes): CFlavour => ({
       setup: [`${name} += ${offset};`],
     };
   },
-  faults: '__global int*',
+  bufferSpace: '__global ',
+  inDispatch: (axis) => [`get_global_id(${axis})`, `get_global_size(${axis})`],
   sharedSpace: '__local',
   preamble,
   geometry: (blockSize) => ({

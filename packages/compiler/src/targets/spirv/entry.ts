@@ -21,7 +21,7 @@ import {
 } from '../../ir/nodes';
 import { hasBarrier, isLoop, someStatement } from '../../ir/walk';
 import { barriersOrderBuffers, DEFAULT_BLOCK, GEOMETRY_FIELDS } from '../entry';
-import type { Spilled } from '../overflow';
+import { SPILL } from '../legalise/spill';
 import { rulesFor, type RuleSet, type RulesOf } from '../rules';
 import type { Tables } from '../tables';
 import { Builder } from './builder';
@@ -39,8 +39,6 @@ export interface KernelScope {
   written: Set<ArrayVariable>;
   shared: Launch['shared'];
   tables?: Tables;
-  /** Where the private arrays that lie in a buffer start. Each variant has its own. */
-  spilled?: Spilled['starts'];
   /** The block runs as one row of threads, so that the driver makes warps of consecutive ones. */
   flat: boolean;
 }
@@ -169,6 +167,7 @@ export class Entry implements Launch {
 
   argument(param: Variable): Id | undefined {
     if (this.callee) return undefined;
+    if (!this.scope.params.includes(param)) return this.inDispatch(param);
     const value = this.member(this.memberOf(param), param.type === 'bool' ? 'i32' : param.type);
     if (this.scope.fixable.includes(param)) {
       const fixed = this.module.specialised(
@@ -184,7 +183,11 @@ export class Entry implements Launch {
   }
 
   address(buffer: ArrayVariable): Id {
-    return this.member(this.memberOf(buffer), 'wide');
+    const isSpilled = !this.scope.params.includes(buffer);
+    const position = isSpilled
+      ? this.memberOf() + 2 + GEOMETRY_FIELDS.length
+      : this.memberOf(buffer);
+    return this.member(position, 'wide');
   }
 
   table(array: ArrayVariable): ReturnType<Launch['table']> {
@@ -193,31 +196,22 @@ export class Entry implements Launch {
     return { address: this.member(this.memberOf() + 1 + GEOMETRY_FIELDS.length, 'wide'), first };
   }
 
-  spilled(array: ArrayVariable): ReturnType<Launch['spilled']> {
-    const start = this.scope.spilled?.get(array);
-    if (start === undefined) return undefined;
+  /** The value of a variable of `SPILL`. */
+  private inDispatch(param: Variable): Id {
     const { code, module } = this;
     // Each is a position and the count of positions, the slowest first.
-    const digits = (): [Id, Id][] =>
-      ([2, 1, 0] as const).flatMap((axis): [Id, Id][] => [
-        [this.input('WorkgroupId', axis), this.input('NumWorkgroups', axis)],
-        [this.builtin('threadIdx', axis), this.builtin('blockDim', axis)],
-      ]);
-    const thread = code.hoist('thread in dispatch', () =>
-      digits().reduce(
-        (before, [own, count]) =>
-          code.value('IAdd', 'u32', code.value('IMul', 'u32', before, count), own),
-        module.constant(0),
-      ),
+    const digits = ([2, 1, 0] as const).flatMap((axis): [Id, Id][] => [
+      [this.input('WorkgroupId', axis), this.input('NumWorkgroups', axis)],
+      [this.builtin('threadIdx', axis), this.builtin('blockDim', axis)],
+    ]);
+    const isCount = param === SPILL.threads;
+    return digits.reduce(
+      (before, [own, count]) => {
+        const scaled = code.value('IMul', 'i32', before, count);
+        return isCount ? scaled : code.value('IAdd', 'i32', scaled, own);
+      },
+      module.constant(Number(isCount)),
     );
-    const threads = code.hoist('threads in dispatch', () =>
-      digits().reduce(
-        (before, [, count]) => code.value('IMul', 'u32', before, count),
-        module.constant(1),
-      ),
-    );
-    const address = this.member(this.memberOf() + 2 + GEOMETRY_FIELDS.length, 'wide');
-    return { address, start, thread, threads };
   }
 
   isCoherent(buffer: ArrayVariable): boolean {

@@ -17,9 +17,9 @@ import { emulatedVariants, hasTwoWords, holderFor, type Holder } from '../legali
 import { copyPrivateIndexes, hideDoubleSteps, hideIdentities } from '../legalise/hide';
 import { MOST_INLINE_ELEMENTS, shortenConstants } from '../legalise/long-arrays';
 import { keepRolled } from '../legalise/rolled';
+import { spillPrivateArrays } from '../legalise/spill';
 import { singleLanes, withWarpSize } from '../legalise/warps';
 import { Names } from '../names';
-import { spilledArrays } from '../overflow';
 import { exactRoots } from '../precision/roots';
 import { rulesFor } from '../rules';
 import { Tables } from '../tables';
@@ -29,8 +29,6 @@ import { BUILTINS, EXECUTION_MODES } from './numbers';
 import { finishingSpirv } from './routine';
 
 const GL_COMPUTE = 5;
-/** Vulkan states no limit on a thread's private arrays, but NVIDIA's driver refuses 33,600 bytes. */
-const MOST_PRIVATE_BYTES = 8192;
 
 /** Shared memory has one type, so only a buffer can be seen as packets. */
 const fillsWords = ({ array, lanes }: Packet): boolean =>
@@ -78,7 +76,6 @@ class Unit {
   private readonly foreign = new Set<Id>();
   private readonly flat: boolean;
   nesting = 0;
-  threadBytes = 0;
 
   constructor(
     private readonly extras: SpirvExtra[],
@@ -133,6 +130,7 @@ class Unit {
         ['spirv', variant.role, ...this.extras, ...(inSoftware ? ['in software'] : [])].join(' '),
         variant.kernel,
         [
+          pass('spill-private-arrays', spillPrivateArrays),
           ...entering('spirv'),
           pass('shorten-constants', shortenConstants),
           pass('hide-identities', hideIdentities),
@@ -152,13 +150,7 @@ class Unit {
         ],
       );
       this.nesting = Math.max(this.nesting, nestingOf(kernel));
-      // A module that stands alone has neither of the runtime's buffers.
-      const { starts, threadBytes } = spilledArrays(
-        kernel,
-        this.tables ? MOST_PRIVATE_BYTES : Infinity,
-      );
-      this.threadBytes = Math.max(this.threadBytes, threadBytes);
-      const id = new Entry(this.module, { ...scope, spilled: starts }, kernel).translate();
+      const id = new Entry(this.module, scope, kernel).translate();
       // An entry point may list more variables than it uses, but not another kernel's arguments.
       const variables = this.module.variables.filter((one) => !this.foreign.has(one));
       this.entries.push({ id, name: this.names.claim(variant.entry), variables });
@@ -215,13 +207,7 @@ export function spirvModules(
     nesting = Math.max(nesting, unit.nesting);
     const { bytes } = tables;
     const data = unit.assemble(compiled.kernel);
-    return {
-      needs,
-      inSoftware: holder && true,
-      data,
-      tables: bytes && base64(bytes),
-      threadBytes: unit.threadBytes || undefined,
-    };
+    return { needs, inSoftware: holder && true, data, tables: bytes && base64(bytes) };
   };
   const sets = extrasOf(compiled);
   const plainSets = emulable

@@ -13,10 +13,6 @@ export interface Surroundings {
   shared(array: ArrayVariable): { variable: Id; asBits: boolean };
   /** Where a table lies, if it is not a part of the module: the address, and its first element's index. */
   table(array: ArrayVariable): { address: Id; first: number } | undefined;
-  /** Where a private array lies, if in the runtime's buffer. There the threads of a dispatch take turns element by element. */
-  spilled(
-    array: ArrayVariable,
-  ): { address: Id; start: number; thread: Id; threads: Id } | undefined;
   /** Whether other threads must see its writes after a barrier. */
   isCoherent(buffer: ArrayVariable): boolean;
 }
@@ -142,18 +138,6 @@ export class Memory {
     return this.chain('Private', type, variable, path);
   }
 
-  private inSpill(array: ArrayVariable, index: Id): Place | undefined {
-    const home = this.kernel?.spilled(array);
-    if (!home) return undefined;
-    const { code } = this;
-    const bytes = bytesOf(array.element);
-    const type = code.module.type(array.element === 'bool' ? 'u32' : array.element);
-    const own = code.value('IAdd', 'u32', index, this.number(home.start / bytes));
-    const row = code.value('IMul', 'u32', own, home.threads);
-    const position = code.value('IAdd', 'u32', row, home.thread);
-    return this.at(this.view(home.address, type, bytes), type, bytes, position);
-  }
-
   private place(array: ArrayVariable, index: Id, asBits = false): Place {
     const { module } = this.code;
     const bytes = bytesOf(array.element);
@@ -166,10 +150,7 @@ export class Memory {
       return this.chain('Workgroup', typeFor(shared.asBits), shared.variable, [index]);
     }
     if (array.space !== 'buffer')
-      return (
-        this.inSpill(array, index) ??
-        this.chain('Function', typeFor(false), this.privates.get(array)!, [index])
-      );
+      return this.chain('Function', typeFor(false), this.privates.get(array)!, [index]);
     const bits = narrowBits(array);
     return bits
       ? this.inBuffer(array, index, module.integer(bits), bits / 8)
@@ -187,16 +168,7 @@ export class Memory {
   allocate(array: ArrayVariable, zeroed: boolean): void {
     const { code } = this;
     if (array.space === 'shared') return;
-    const length = (array.length as Const).value;
-    if (this.kernel?.spilled(array)) {
-      // A loop has already taken the place of this for a long one.
-      for (let index = 0; zeroed && index < length; index++) {
-        const place = this.place(array, this.number(index));
-        this.write(place, code.module.zero(place.type));
-      }
-      return;
-    }
-    const type = this.arrayOf(code.module.type(array.element), length);
+    const type = this.arrayOf(code.module.type(array.element), (array.length as Const).value);
     this.privates.set(array, code.local(type));
     if (zeroed) code.run('Store', this.privates.get(array)!, code.module.zero(type));
   }
@@ -205,20 +177,15 @@ export class Memory {
     const place = this.place(array, index);
     const value = this.read(place);
     if (place.type === this.code.module.type(array.element)) return value;
-    if (array.element === 'bool')
-      return this.code.value('INotEqual', 'bool', value, this.number(0));
     const widening = array.narrow?.[0] === 'i' ? 'SConvert' : 'UConvert';
     return this.code.value(narrowBits(array) ? widening : 'Bitcast', array.element, value);
   }
 
   store(array: ArrayVariable, index: Id, value: Id): void {
     const place = this.place(array, index);
-    if (place.type === this.code.module.type(array.element)) return this.write(place, value);
-    const stored =
-      array.element === 'bool'
-        ? this.code.value('Select', 'u32', value, this.number(1), this.number(0))
-        : this.code.value(narrowBits(array) ? 'UConvert' : 'Bitcast', place.type, value);
-    this.write(place, stored);
+    const fits = place.type === this.code.module.type(array.element);
+    const conversion = narrowBits(array) ? 'UConvert' : 'Bitcast';
+    this.write(place, fits ? value : this.code.value(conversion, place.type, value));
   }
 
   private fromWord(array: ArrayVariable, word: Id, bit: Id): Id {
