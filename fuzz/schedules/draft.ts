@@ -65,10 +65,16 @@ export class Draft {
 
   /** A counted loop's first line, in one of the ways to write it. */
   loop(counter, from, to) {
+    // Others may start past their end, and so never meet it.
+    const isWhole = String(from) === '0' && to in this.sizes;
     return this.roll.weighted([
       [8, () => `for (let ${counter} = ${from}; ${counter} < ${to}; ${counter}++) {`],
       [2, () => `for (let ${counter} = ${from}; ${counter} <= ${to} - 1; ${counter} += 1) {`],
       [1, () => `for (let ${counter} = ${from}; ${to} > ${counter}; ++${counter}) {`],
+      [1, () => `for (let ${counter} = ${to}; ${counter}-- > ${from}; ) {`],
+      [0.5, () => `for (let ${counter} = ${to}; --${counter} >= ${from}; ) {`],
+      [isWhole && 0.5, () => `for (let ${counter} = ${to}; ${counter}--; ) {`],
+      [isWhole && 1, () => `for (let ${counter} = 0; ${counter} !== ${to}; ${counter}++) {`],
     ]);
   }
 

@@ -13,6 +13,7 @@ const EDGES = {
   wrapOnce: (p, size) => `((${p} + ${size}) % ${size})`,
   wrapTwice: (p, size) => `((((${p}) % ${size}) + ${size}) % ${size})`,
   mirror: (p, size) => `Math.min(Math.abs(${p}), ${size} - 1)`,
+  reflect: (p, size) => `reflect(${p}, ${size})`,
   helper: (p, size) => `clamp(${p}, 0, ${size} - 1)`,
 };
 
@@ -42,6 +43,10 @@ export function stencil(draft) {
     : roll.pick(['test', 'test', 'fallback', 'border']);
   if (edge === 'helper')
     draft.helpers.push('function clamp(v, lo, hi) { return v < lo ? lo : v > hi ? hi : v; }');
+  if (edge === 'reflect')
+    draft.helpers.push(
+      'function reflect(v, n) { if (v < 0) return -v; if (v >= n) return 2 * n - 2 - v; return v; }',
+    );
   const element = (array, index) =>
     channels > 1 ? `${array}[(${index}) * ${channels} + c]` : `${array}[${index}]`;
   const own = indexOf(axes.map(([at]) => at));
@@ -88,7 +93,19 @@ export function stencil(draft) {
       `for (let n${at} = ${at} - ${reach}; n${at} <= ${at} + ${reach}; n${at}${step}) {`,
       `const d${at} = n${at} - ${at};`,
     ];
-    draft.add(...counters.flatMap(roll.chance(0.25) ? placed : head));
+    const clamped = ([, at]) => {
+      const [, size] = axes.find(([own]) => own === at);
+      const [from, to] = [
+        `Math.max(${at} - ${reach}, 0)`,
+        `Math.min(${size} - 1, ${at} + ${reach})`,
+      ];
+      return [
+        `for (let n${at} = ${from}; n${at} <= ${to}; n${at}${step}) {`,
+        `const d${at} = n${at} - ${at};`,
+      ];
+    };
+    const listed = (by) => `for (const ${by} of ${roll.pick(['[-1, 0, 1]', '[2, -1]'])}) {`;
+    draft.add(...counters.flatMap(roll.pick([head, head, head, placed, clamped, listed])));
     const weight = roll.pick([
       '',
       '',

@@ -15,6 +15,7 @@ import { linkCallers } from './lower/calls/chains';
 import { spell } from './lower/numbers/index';
 import { expandDraws } from './lower/random/index';
 import { countLoops } from './optimise/count-loops';
+import { stepCountersLast } from './optimise/countdowns';
 import { inlineCalls, inlineUnprofitable } from './optimise/functions';
 import { reverseOf } from './optimise/reverse/index';
 import { toSsa } from './optimise/ssa';
@@ -30,7 +31,12 @@ import { hoistShared } from './schedule/shared';
 import { dropGuards, dropProvable, guardProvable } from './targets/legalise/guards';
 import { expandLogs } from './targets/legalise/logs';
 
-const SIMPLIFY: Pass[] = [pass('ssa', toSsa), pass('tidy', tidy), pass('drop-guards', dropGuards)];
+const SIMPLIFY: Pass[] = [
+  pass('ssa', toSsa),
+  pass('tidy', tidy),
+  pass('step-counters-last', stepCountersLast),
+  pass('drop-guards', dropGuards),
+];
 const TIDY: Pass[] = [
   pass('tidy', tidy),
   pass('hoist-shared', hoistShared),

@@ -65,3 +65,15 @@ export function countingOf(condition: Expr, body: Stmt[], updates: Stmt[]): Coun
   const test = condition.op as Comparison;
   return { ...moves, update, test: (isLeft ? test : MIRRORED[test]) as Counting['test'], to };
 }
+
+/** How a loop counts that starts with its test, and ends in assignments of which one moves the counter. */
+export function countingIn(loop: Loop): Counting | undefined {
+  const [first, ...round] = loop.body;
+  const condition = conditionIn(first, loop);
+  if (!condition) return undefined;
+  const last = round.findLastIndex(
+    (stmt) => stmt.kind !== 'assign' || mentions(condition, new Set([stmt.variable])),
+  );
+  const counting = countingOf(condition, round.slice(0, last), round.slice(last));
+  return typeof counting === 'object' ? counting : undefined;
+}

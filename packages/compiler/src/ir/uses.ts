@@ -1,8 +1,17 @@
 // What statements use and change. In a run of loops, a use of a host's array is one of its path too.
-import { not } from './build';
+import { not, read } from './build';
 import { isAny } from './formulas';
 import type { ArrayVariable, Expr, Load, Read, Stmt, Variable } from './nodes';
-import { contains, expressionsOf, operands, resultsOf, visitStatements, type Slot } from './walk';
+import {
+  contains,
+  expressionsOf,
+  operands,
+  resultsOf,
+  rewriteExpressions,
+  rewriteStatements,
+  visitStatements,
+  type Slot,
+} from './walk';
 
 /** Each before those inside it. */
 export function statementsIn(body: Stmt[]): Stmt[] {
@@ -100,3 +109,13 @@ export function loadsWithConditions(expr: Expr, conditions: Expr[] = []): [Load 
   });
   return expr.kind === 'load' || expr.kind === 'read' ? [...inner, [expr, conditions]] : inner;
 }
+
+/** With another variable in each read and assignment of one. */
+export const renamed = (body: Stmt[], old: Variable, next: Variable): Stmt[] =>
+  rewriteStatements(
+    rewriteExpressions(body, (expr) =>
+      expr.kind === 'read' && expr.variable === old ? read(next, expr.at) : expr,
+    ),
+    (stmt) =>
+      stmt.kind === 'assign' && stmt.variable === old ? { ...stmt, variable: next } : stmt,
+  );

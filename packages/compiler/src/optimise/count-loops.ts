@@ -9,22 +9,25 @@
 //
 // The pass leaves a loop whose counter is used afterwards, or whose bound is read from memory.
 // loops/count.ts finds its loops here too, and takes those as well.
-import { conditionIn, countingOf } from '../analysis/counting';
-import { op } from '../ir/build';
-import type { Expr, For, Loop, Op, Routine, Stmt } from '../ir/nodes';
+import { countingIn } from '../analysis/counting';
+import { op, read } from '../ir/build';
+import type { Declare, Expr, For, Loop, Op, Routine, Stmt, Variable } from '../ir/nodes';
+import { renamed } from '../ir/uses';
 import { contains, mapBodies, mayFault, mentionedIn, type Slot } from '../ir/walk';
 
 const usesMemory = (expr: Expr): boolean =>
   contains(expr, (part) => part.kind === 'load' || part.kind === 'call' || mayFault(part));
 
-function counted(start: Stmt | undefined, loop: Loop): For | undefined {
-  if (start?.kind !== 'declare' || !start.value || start.variable.type !== 'i32') return undefined;
-  const { variable: counter, value: from } = start;
-  const [condition, body] = [conditionIn(loop.body[0], loop), loop.body.slice(1, -1)];
-  const counting = condition && countingOf(condition, body, loop.body.slice(-1));
-  if (typeof counting !== 'object') return undefined;
+const declares = (stmt: Stmt, counter: Variable): stmt is Declare =>
+  stmt.kind === 'declare' && stmt.variable === counter;
+
+/** Its counter starts with the value that the loop's variable has. */
+function counted(loop: Loop): For | undefined {
+  const counting = countingIn(loop);
+  if (!counting) return undefined;
   const { update, test, to, step, subtracts } = counting;
-  if (update.variable !== counter || test === 'ne' || usesMemory(to) || usesMemory(step))
+  const { variable: counter } = update;
+  if (counter.type !== 'i32' || test === 'ne' || usesMemory(to) || usesMemory(step))
     return undefined;
   if (subtracts && step.kind !== 'const') return undefined;
   const { label, unroll, at } = loop;
@@ -33,30 +36,39 @@ function counted(start: Stmt | undefined, loop: Loop): For | undefined {
     kind: 'for',
     label,
     counter,
-    from,
+    from: read(counter),
     test,
     to,
     step: subtracts ? op('neg', [step]) : step,
     plain: (update.value as Op).plain,
     schedule,
     unroll,
-    body,
+    body: loop.body.slice(1).filter((stmt) => stmt !== update),
     at,
   };
 }
 
+function withOwnCounter(loop: For): For {
+  const counter = { ...loop.counter };
+  return { ...loop, counter, body: renamed(loop.body, loop.counter, counter) };
+}
+
 function inBody(body: Stmt[]): Stmt[] {
-  const rewritten = body.map((stmt) => mapBodies(stmt, inBody));
-  if (!rewritten.some(({ kind }) => kind === 'loop')) return rewritten;
+  const before = body.map((stmt) => mapBodies(stmt, inBody));
+  if (!before.some(({ kind }) => kind === 'loop')) return before;
   const later = new Set<Slot>();
   const reversed: Stmt[] = [];
-  for (let i = rewritten.length - 1; i >= 0; i--) {
-    const stmt = rewritten[i];
-    const found = stmt.kind === 'loop' ? counted(rewritten[i - 1], stmt) : undefined;
-    const isTaken = found && !later.has(found.counter);
-    reversed.push(isTaken ? found : stmt);
-    if (isTaken) i--;
-    for (const slot of mentionedIn(reversed.slice(-1))) later.add(slot);
+  while (before.length > 0) {
+    let stmt = before.pop()!;
+    const found = stmt.kind === 'loop' ? counted(stmt) : undefined;
+    const start = found && before.findLast((one) => declares(one, found.counter));
+    if (start && !later.has(found.counter)) {
+      const isAdjacent = start === before.at(-1) && !!start.value;
+      if (isAdjacent) before.pop();
+      stmt = isAdjacent ? { ...found, from: start.value! } : withOwnCounter(found);
+    }
+    reversed.push(stmt);
+    for (const slot of mentionedIn([stmt])) later.add(slot);
   }
   return reversed.reverse();
 }

@@ -8,7 +8,7 @@ import { duplicate } from '../ir/functions';
 import type { For, Kernel, Routine, Stmt } from '../ir/nodes';
 import { rewriteExpressions, rewriteStatements, visitStatements } from '../ir/walk';
 
-function unrollWhere<Unrolled extends Routine>(
+export function unrollWhere<Unrolled extends Routine>(
   routine: Unrolled,
   wanted: (loop: For, count: number) => boolean,
 ): Unrolled {

@@ -4,21 +4,33 @@ import { CHOOSING, fractionsIn, MODULAR, openSlots, partsOfValue } from '../anal
 import { constant, convert, isOp, op, read } from '../ir/build';
 import { I32_MIN, isWord, type Expr, type Kernel, type Op, type Variable } from '../ir/nodes';
 import { isComparison, isDivision, isRounding, MIRRORED, type Comparison } from '../ir/ops';
-import { rewrite, rewriteExpressions, slotRead, visitExpressions, type Slot } from '../ir/walk';
+import {
+  replacing,
+  rewrite,
+  rewriteExpressions,
+  slotRead,
+  visitExpressions,
+  type Slot,
+} from '../ir/walk';
 import { Bounds } from './bounds';
 import type { LaunchValues } from './launch';
 
 /** Above this, `-n` and `n - 1` are `i32`s too. */
 const LEAST_USUAL = I32_MIN + 2 ** 16;
 
-/** The parameters that must be whole for a value to be. Undefined if that is not enough. */
-type Wanted = Set<Variable> | undefined;
+/** A parameter, or a quotient that the launch knows, such as `table.length / columns`. */
+type Given = Variable | Op;
+/** Those that must be whole for a value to be. Undefined if that is not enough. */
+type Wanted = Set<Given> | undefined;
 
 class Integers {
-  readonly params = new Set<Variable>();
+  readonly params = new Set<Given>();
   private readonly known = [new Map<Slot, Wanted>(), new Map<Slot, Wanted>()];
 
-  constructor(private readonly values: Map<Slot, Expr[]>) {}
+  constructor(
+    private readonly values: Map<Slot, Expr[]>,
+    private readonly isGiven: (quotient: Op) => boolean = () => false,
+  ) {}
 
   /** A factor is more often a fraction than a term is, so `factors` says whether to count on one. */
   private wantedBy(expr: Expr, factors: boolean): Wanted {
@@ -38,6 +50,7 @@ class Integers {
     if (expr.kind !== 'op') return undefined;
     const { op: name } = expr;
     if (isRounding(name) || name === 'sign') return new Set();
+    if (name === 'div' && this.isGiven(expr)) return new Set([expr]);
     if (isDivision(name)) return this.wantedByAll(expr.args, false) ?? new Set();
     if (!MODULAR.has(name) && !CHOOSING.has(name) && name !== 'rem' && name !== 'convert')
       return undefined;
@@ -48,7 +61,7 @@ class Integers {
   }
 
   private wantedByAll(exprs: Expr[], factors: boolean): Wanted {
-    const all = new Set<Variable>();
+    const all = new Set<Given>();
     for (const expr of exprs) {
       const wanted = this.wantedBy(expr, factors);
       if (!wanted) return undefined;
@@ -77,14 +90,17 @@ const isOrder = (expr: Expr): expr is Op & { op: Comparison } =>
 const onDoubles = (expr: Expr): expr is Op => expr.kind === 'op' && expr.args[0]?.type === 'f64';
 const divides = (expr: Op): boolean => expr.op === 'rem' || isDivision(expr.op);
 
+/** The library cuts a position, such as the start of a `subarray`, only to be safe. */
+const isPosition = ({ op: name, at }: Op): boolean =>
+  name === 'toIndex' || (name === 'trunc' && !!at?.library);
+
 function integerParameters(kernel: Kernel, launch: LaunchValues): Set<Variable> {
   const integers = new Integers(openSlots(kernel));
   visitExpressions(kernel.body, (expr) => {
     if (!onDoubles(expr)) return;
-    if (['toIndex', 'wrap', 'fit', 'isWord'].includes(expr.op)) integers.want(expr.args, true);
+    if (isPosition(expr) || ['wrap', 'fit', 'isWord'].includes(expr.op))
+      integers.want(expr.args, true);
     if (expr.op === 'convert' && expr.type.endsWith('64')) integers.want(expr.args, true);
-    // The library cuts a position, such as the start of a `subarray`, only to be safe.
-    if (expr.op === 'trunc' && expr.at?.library) integers.want(expr.args, true);
     if (expr.op === 'rem') integers.want(expr.args, true);
     if (expr.op === 'min' || expr.op === 'max')
       if (expr.args.some(integers.isWhole)) integers.want(expr.args, false);
@@ -104,7 +120,24 @@ function integerParameters(kernel: Kernel, launch: LaunchValues): Set<Variable> 
       integers.want(expr.args, expr.op === 'convert' && integers.addsInteger(expr.args[0]));
     }
   });
-  return integers.params;
+  return integers.params as Set<Variable>;
+}
+
+/** The quotients of the launch's values that indexes are made of, each as `asWord` gives it. */
+function withWholeQuotients(
+  kernel: Kernel,
+  launch: LaunchValues,
+  asWord: (value: Expr) => Expr,
+): Kernel {
+  const integers = new Integers(openSlots(kernel), (quotient) => launch.spares(quotient));
+  visitExpressions(kernel.body, (expr) => {
+    if (onDoubles(expr) && isPosition(expr)) integers.want(expr.args, true);
+  });
+  const isWanted = (expr: Expr): boolean => integers.params.has(expr as Op);
+  return {
+    ...kernel,
+    body: replacing(kernel.body, (expr) => (isWanted(expr) ? asWord(expr) : undefined)),
+  };
 }
 
 export interface Assuming {
@@ -115,15 +148,16 @@ export interface Assuming {
   counters?: ReadonlySet<Variable>;
 }
 
-export function assumeIntegers(kernel: Kernel, launch: LaunchValues): Assuming {
-  const integers = launch.assumes ? integerParameters(kernel, launch) : new Set<Variable>();
-  const fractions = fractionsIn(openSlots(kernel), (param) => integers.has(param));
-  // If there is a second version anyway, to assume that a bound fits spares counters their tests.
-  const bounds = integers.size === 0 ? new Bounds(kernel, launch) : undefined;
+export function assumeIntegers(given: Kernel, launch: LaunchValues): Assuming {
   const asWord = (value: Expr): Expr => {
     launch.assumeWord(value);
     return convert(launch.pass(value, 'i32'), 'f64');
   };
+  const kernel = launch.assumes ? withWholeQuotients(given, launch, asWord) : given;
+  const integers = launch.assumes ? integerParameters(kernel, launch) : new Set<Variable>();
+  const fractions = fractionsIn(openSlots(kernel), (param) => integers.has(param));
+  // If there is a second version anyway, to assume that a bound fits spares counters their tests.
+  const bounds = integers.size === 0 ? new Bounds(kernel, launch) : undefined;
 
   /** `i < 2.5` is `i < 3`. */
   function withWholeBound(

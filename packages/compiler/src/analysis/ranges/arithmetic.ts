@@ -11,6 +11,7 @@ import {
   intersect,
   launchOperation,
   magnitude,
+  NATURAL,
   rangeOf,
   type Amount,
   type Domain,
@@ -89,11 +90,14 @@ export class Arithmetic {
           hi: a.hi + b.hi,
         });
       case 'sub':
-        return this.exact(name, type, {
-          poly: a.poly.minus(b.poly),
-          lo: a.lo - b.hi,
-          hi: a.hi - b.lo,
-        });
+        return (
+          this.asRemainder(a.poly.minus(b.poly)) ??
+          this.exact(name, type, {
+            poly: a.poly.minus(b.poly),
+            lo: a.lo - b.hi,
+            hi: a.hi - b.lo,
+          })
+        );
       case 'neg':
         return this.exact(name, type, { poly: a.poly.times(-1), lo: -a.hi, hi: -a.lo });
       case 'mul':
@@ -176,6 +180,19 @@ export class Arithmetic {
     return { amount: this.domain.fresh(bounded), plainAs: 'mul' };
   }
 
+  /** `i - q * n`, where `q` is `i / n` rounded down, has the bounds of `i % n`. */
+  private asRemainder(difference: Poly): Outcome | undefined {
+    const { domain } = this;
+    const divisor = difference.terms.size > 1 && domain.divisors.get(difference.key);
+    if (!divisor) return undefined;
+    const amount = domain.fresh({ lo: 0, hi: divisor.hi - 1 }, (self) => [
+      divisor.poly.minus(1).minus(self),
+      difference.minus(self),
+      self.minus(difference),
+    ]);
+    return { amount, plainAs: 'sub' };
+  }
+
   /** For a positive divisor. */
   private floorQuotient(a: Amount, b: Amount): Amount {
     const natural = this.evidently(a, NOT_NEGATIVE);
@@ -185,6 +202,7 @@ export class Arithmetic {
     const ceilings = a.poly.newest && !b.poly.newest ? this.domain.ceilings(a.poly, this.path) : [];
     return this.domain.fresh({ lo, hi }, (self) => {
       const rest = a.poly.minus(self.times(b.poly));
+      if (inside(b, NATURAL)) this.domain.divisors.set(rest.key, b);
       return [
         rest,
         b.poly.minus(1).minus(rest),

@@ -7,7 +7,7 @@ import { MODULAR } from '../numbers';
 
 const PASSING = new Set<OpName>([
   ...MODULAR,
-  ...(['abs', 'min', 'max', 'select', 'shl', 'shr', 'convert', 'wrap'] as const),
+  ...(['abs', 'min', 'max', 'select', 'shl', 'shr', 'convert', 'wrap', 'trunc'] as const),
 ]);
 const DEMANDING = new Set<OpName>(['within', 'rem', 'toIndex', 'fit', 'isWord']);
 

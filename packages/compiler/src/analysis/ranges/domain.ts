@@ -83,6 +83,8 @@ export class Domain {
   /** What the proofs so far ask of the launch: those of numbers' ranges, and those that only drop a guard. */
   readonly needs: Needs = [];
   readonly guardNeeds: Needs = [];
+  /** The positive divisors of quotients so far, by the key of what each leaves over. */
+  readonly divisors = new Map<string, Amount>();
   private count = 0;
   private readonly named = new Map<unknown, Amount>();
 

@@ -1,5 +1,6 @@
 // Evaluates expressions over what is known, and rewrites them with what that proves.
-import { bool, convert, isOp, lengthOf, simplify } from '../../ir/build';
+import { bool, convert, isConst, isOp, lengthOf, op, simplify } from '../../ir/build';
+import { sameExpression } from '../../ir/compare';
 import {
   isBig,
   isFloat,
@@ -202,8 +203,33 @@ export class Evaluator {
     return { expr: simplify({ ...expr, args: [left.expr, right.expr] }), known };
   }
 
+  /** Whether `low <= high`, if need be by a test at the launch. A position that the library clamps is seldom out of range. */
+  private isUsually(low: Expr, high: Expr, path: Path): boolean {
+    const [a, b] = [low, high].map(
+      (side) => this.evaluate(side, path, true).known as Amount | undefined,
+    );
+    const areWhole = !!a && !!b && isSettled(a) && isSettled(b);
+    return areWhole && this.domain.holds([b.poly.minus(a.poly)], path, 'possible');
+  }
+
   private select(expr: Op, path: Path, matters: boolean): Evaluated {
-    const test = this.condition(expr.args[0], path);
+    const [given, whenTrue, whenFalse] = expr.args;
+    if (
+      given.at?.library &&
+      isOp(given, 'lt') &&
+      this.isUsually(given.args[1], given.args[0], path)
+    )
+      return this.evaluate(whenFalse, path, matters);
+    if (isOp(given, 'truthy') && isConst(whenFalse, 0) && sameExpression(given.args[0], whenTrue)) {
+      // Of a whole number, `x || 0` changes only -0.
+      const own = this.evaluate(
+        op('add', [whenTrue, whenFalse], expr.type, expr.at),
+        path,
+        matters,
+      );
+      if (own.known && isSettled(own.known as Amount)) return own;
+    }
+    const test = this.condition(given, path);
     const arms = [test.known.whenTrue ?? [], test.known.whenFalse ?? []].map((facts, i) => ({
       facts,
       ...this.evaluate(expr.args[i + 1], this.domain.assume(path, facts), matters),
@@ -224,6 +250,10 @@ export class Evaluator {
   }
 
   private operation(expr: Op, path: Path, matters: boolean): Evaluated {
+    if (expr.at?.library && (expr.op === 'min' || expr.op === 'max')) {
+      const [low, high] = expr.op === 'min' ? expr.args : expr.args.toReversed();
+      if (this.isUsually(low, high, path)) return this.evaluate(expr.args[0], path, matters);
+    }
     // What `>>> 0` is applied to is seldom natural, so the launch is not asked to show that.
     const isReread = expr.op === 'convert' && expr.type === 'f64' && isUnsignedCast(expr.args[0]);
     const wanted = !isReread && operandsMatter(expr, matters);

@@ -47,7 +47,7 @@ export interface Total {
 }
 
 export class Growth {
-  /** The totals of the loops so far, whose bounds are better than their intervals. */
+  /** The totals and the rounds of the loops so far, whose bounds are better than their intervals. */
   readonly totals = new WeakMap<Unknown, Reach>();
 
   /** The bounds of what a round adds. Undefined if it depends on `total`, and so may multiply it. */
@@ -67,7 +67,7 @@ export class Growth {
       const { coefficient, factors } = term;
       const known = factors.length === 1 && this.totals.get(factors[0]);
       const { lo, hi } = Poly.from([term]).interval;
-      if (!Number.isFinite(magnitude({ lo, hi }))) return undefined;
+      if (!known && !Number.isFinite(magnitude({ lo, hi }))) return undefined;
       const scale = (side: Amount): Amount => product(side, exactly(Math.abs(coefficient)))!;
       const [up, down] = !known
         ? [exactly(Math.max(hi, 0)), exactly(Math.max(-lo, 0))]

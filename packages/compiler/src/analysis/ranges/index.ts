@@ -20,6 +20,7 @@ import {
   type Variable,
 } from '../../ir/nodes';
 import { assignedIn, declaredIn, mapExpressions, resultsOf, someStatement } from '../../ir/walk';
+import { getOrInsert } from '../../maps';
 import {
   Domain,
   I32,
@@ -36,7 +37,7 @@ import { Held } from './held';
 import { Guesses, strideOf, type Invariant } from './loops';
 import { fact, type Fact, type Interval, type Needs } from './polynomial';
 import type { Path } from './prover';
-import { roundsOf } from './rounds';
+import { inAnyThread, roundsOf, withOrderedTest } from './rounds';
 import type { Survey } from './survey';
 
 interface State {
@@ -70,6 +71,8 @@ class Walker {
   /** The variables that the loops around this place take from round to round. */
   private carried: Variable[] = [];
   private readonly guesses: Guesses;
+  /** The guesses about a loop must find the same one in the next walk. */
+  private readonly orderedLoops = new Map<Loop, Loop>();
   /** What the launch has checked already. */
   private readonly assumed: Path;
 
@@ -133,7 +136,7 @@ class Walker {
         return { ...stmt, body };
       }
       case 'loop':
-        return this.loop(stmt, state);
+        return this.loop(this.ordered(stmt, state), state);
       case 'for':
         return this.counted(stmt, state);
       case 'switch':
@@ -313,6 +316,13 @@ class Walker {
     return { values, path };
   }
 
+  private ordered(loop: Loop, { path }: State): Loop {
+    const amountOf = (expr: Expr): Amount | undefined =>
+      this.evaluator.evaluate(expr, path, true).known as Amount | undefined;
+    const ordered = withOrderedTest(loop, amountOf, this.domain, path);
+    return ordered ? getOrInsert(this.orderedLoops, loop, () => ordered) : loop;
+  }
+
   /** The state at the top of any round, under the guesses that still stand. */
   private guess(loop: Loop, before: State, changed: Variable[]): Map<Variable, Invariant> {
     const { evaluator, survey, domain } = this;
@@ -338,11 +348,14 @@ class Walker {
     const round = domain.fresh({ lo: 0, hi: Infinity }, (self) =>
       isBounded ? [rounds.poly.minus(self)] : [],
     ).poly;
+    let most: Amount | undefined;
+    const longest = (): Amount =>
+      (most ??= isBounded ? inAnyThread(rounds, domain, before.path) : rounds);
     for (const variable of changed) values.set(variable, evaluator.unknown(variable.type));
     counted.forEach((variable, i) => {
       const start = before.values.get(variable) as Amount;
       const matters = survey.matters(variable);
-      const entry = { start, path: before.path, matters, round, rounds, step: steps[i] };
+      const entry = { start, path: before.path, matters, round, rounds, longest, step: steps[i] };
       invariants.set(variable, this.guesses.invariant(loop, variable, entry));
       values.set(variable, invariants.get(variable)!.amount);
     });

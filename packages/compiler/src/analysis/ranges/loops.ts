@@ -7,6 +7,7 @@ import { getOrInsert } from '../../maps';
 import {
   ANY,
   EXACT,
+  exactly,
   I32,
   intersect,
   isSettled,
@@ -80,6 +81,8 @@ export interface Entry {
   /** How many rounds have been run, and the most that can be. */
   round: Poly;
   rounds: Amount;
+  /** The most in any thread, if the launch can work that out. */
+  longest(): Amount;
   /** What each round adds, if that looks to be the same. */
   step?: Amount;
 }
@@ -160,25 +163,26 @@ export class Guesses {
   }
 
   private striding(
-    { start, step, round, rounds }: Entry,
+    { start, step, round, rounds, longest }: Entry,
     range: Interval,
     checks: Check[],
   ): Amount | undefined {
     const poly = start.poly.plus(step!.poly.times(round));
     if (!poly.manageable) return undefined;
     checks.push(['stride', (next) => next.poly.minus(poly).minus(step!.poly).constant === 0]);
+    this.growth.totals.set(round.newest!, { up: longest(), down: exactly(0) });
     const moved = multiplyIntervals(step!, { lo: 0, hi: rounds.hi });
     return { poly, ...intersect(range, { lo: start.lo + moved.lo, hi: start.hi + moved.hi }) };
   }
 
   private totalling(
-    { start, round, rounds }: Entry,
+    { start, round, longest }: Entry,
     range: Interval,
     record: Tried,
     checks: Check[],
   ): Amount | undefined {
     const { reach } = record;
-    const [up, down] = [product(reach.up, rounds), product(reach.down, rounds)];
+    const [up, down] = [product(reach.up, longest()), product(reach.down, longest())];
     if (!up || !down) return undefined;
     const gain = this.domain.fresh({ lo: -down.hi, hi: up.hi }, (self) => [
       reach.up.poly.times(round).minus(self),

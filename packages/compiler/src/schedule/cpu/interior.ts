@@ -27,8 +27,8 @@ import {
   type Slot,
 } from '../../ir/walk';
 import { tidy } from '../../optimise/tidy';
+import { choicesAsValues } from '../threads/indexes';
 import { costInLanes, MOST_LEFT } from './costs';
-import { clampsAsValues } from './selects';
 
 const MAX_NODES = 600;
 /** A clamp of a clamp shows only once the first has gone. */
@@ -180,7 +180,7 @@ export function interiorOf(
 ): { body: Stmt[]; test: Expr } | undefined {
   if (sizeOfCode(thread) > MAX_NODES) return undefined;
   const edges = new Edges(lanes, new Map([...known, ...rangesIn(thread, kernel)]));
-  let body = edges.rebased(clampsAsValues(thread), kernel.params);
+  let body = edges.rebased(choicesAsValues(thread), kernel.params);
   for (let pass = 0; pass < MAX_PASSES; pass++) {
     const simpler = edges.removedFrom(body, kernel.params);
     if (simpler === body) break;

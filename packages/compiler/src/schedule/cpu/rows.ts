@@ -41,14 +41,15 @@ import {
   type Combined,
   type Fold,
 } from '../threads/folds';
+import { regularSpaceOf } from '../threads/loops';
 import { knownRounds } from '../threads/rounds';
-import { spaceOf, type Space } from '../threads/space';
+import type { Space } from '../threads/space';
 import { identityOf } from '../threads/updates';
 import { aliasesOf, type MayShareView } from './aliases';
 import { atLeast, COSTS, Costs, costToBeat } from './costs';
 import { onGrid, type Attempt, type Prepare } from './grids';
 import { dimensionOf } from './panels';
-import { branchesAsBlends } from './selects';
+import { branchesAsBlends } from './blends';
 
 const LANES = 8;
 /** Fewer rounds do not pay for putting the lanes' parts together. */
@@ -97,7 +98,7 @@ interface Rows {
 /** Or else why its loops must stay as they are, unless they would gain nothing. */
 function chooseRows(kernel: Kernel, mayShareView: MayShareView): Rows | string | undefined {
   const { statements, atomic } = usageOf(kernel);
-  const given = statements.has('for') && spaceOf(kernel, false);
+  const given = statements.has('for') && regularSpaceOf(kernel, false);
   if (!given) return undefined;
   const space = { ...given, body: choicesAsBranches(given.body) };
   const costs = new Costs(space.body, kernel);
@@ -112,7 +113,8 @@ function chooseRows(kernel: Kernel, mayShareView: MayShareView): Rows | string |
   const needs = [...space.needs];
   for (const loop of loops) {
     const rounds = loop.kind === 'for' && dimensionOf(loop, costs.algebra);
-    if (!rounds) return 'a loop does not count upwards between bounds that the launch can work out';
+    if (!rounds)
+      return "the count of a loop's rounds differs between threads, or is not known beforehand";
     const folds = foldsIn(loop, space.body, costs.algebra, kernel, mayShareView);
     if (typeof folds === 'string') return folds;
     if (folds.some((fold) => 'isWhole' in fold && fold.isWhole)) return 'a total may pass 32 bits';

@@ -8,7 +8,8 @@ import { changedIn, statementsIn } from '../../ir/uses';
 import { bodiesOf, declaredIn, escapes, isLoop, someStatement, type Slot } from '../../ir/walk';
 import { accessesIn, isWrite, type Access } from '../threads/accesses';
 import { knownRounds } from '../threads/rounds';
-import { exitTest, sizeOfAll, spaceOf, type Dimension } from '../threads/space';
+import { regularSpaceOf } from '../threads/loops';
+import { exitTest, sizeOfAll, type Dimension } from '../threads/space';
 import { mayChange, type MayShareView } from './aliases';
 import { atLeast, COSTS, Costs, costToBeat } from './costs';
 import { dimensionOf, Panels } from './panels';
@@ -87,7 +88,7 @@ export function chooseTiling(
   kernel: Kernel,
   mayShareView: MayShareView,
 ): Tiling | string | undefined {
-  const space = usageOf(kernel).statements.has('for') && spaceOf(kernel);
+  const space = usageOf(kernel).statements.has('for') && regularSpaceOf(kernel, true);
   if (!space) return undefined;
   const early = { name: 'in_step' };
   const thread = withEarlyExits(space.body, kernel.exit, early);

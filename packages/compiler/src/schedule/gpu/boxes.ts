@@ -7,12 +7,14 @@
 //
 // Once the rows are unrolled, a driver loads only once what several of them want.
 import { SCHEDULE_THREADS } from '@superstep/runtime';
+import { Algebra } from '../../analysis/algebra';
 import { builtin, countedLoop, declare, int, op, read, variable, when } from '../../ir/build';
 import { sizeOfCode } from '../../ir/functions';
 import type { Expr, Stmt, Variable } from '../../ir/nodes';
 import { isLoop, rewriteStatements, someStatement } from '../../ir/walk';
 import { tidyControl } from '../../optimise/tidy';
 import { accessesIn, fastestFirst, isWrite, paceOf, type Access } from '../threads/accesses';
+import { withRegularLoops } from '../threads/loops';
 import { knownRounds } from '../threads/rounds';
 import { declaring, positionsAt, sizeOfAll } from '../threads/space';
 import {
@@ -47,8 +49,8 @@ const countOfLoads = (accesses: Access[]): number =>
   );
 
 /** Whether a thread loads an element that its neighbours along a dimension load too. */
-function hasNeighbours({ algebra }: Subject, accesses: Access[], along: Variable): boolean {
-  const loads = accesses.filter(
+function hasNeighbours(algebra: Algebra, body: Stmt[], along: Variable): boolean {
+  const loads = accessesIn(body).filter(
     ({ node }) => node.kind === 'load' && paceOf(algebra, node, along) === 'near',
   );
   return loads.some(
@@ -60,6 +62,24 @@ function hasNeighbours({ algebra }: Subject, accesses: Access[], along: Variable
   );
 }
 
+/** A thread's code far from the edges, where a loop whose bounds were clamped has the same length in every thread. */
+function stencilOf(
+  { kernel: { params }, algebra, body: given }: Subject,
+  indexes: Variable[],
+  along: Variable,
+): { interior: Interior; body: Stmt[] } | undefined {
+  const movesBounds = someStatement(
+    given,
+    (stmt) => stmt.kind === 'for' && algebra.dependsOn(stmt.from, along),
+  );
+  if (!movesBounds && !hasNeighbours(algebra, given, along)) return undefined;
+  const interior = new Interior(given, params, indexes);
+  const body = withRegularLoops(interior.body, params);
+  const isStencil =
+    !movesBounds || (interior.savings > 0 && hasNeighbours(new Algebra(body, params), body, along));
+  return isStencil ? { interior, body } : undefined;
+}
+
 function inBoxes(subject: Subject, mayUseWords: boolean): Form[] {
   const { kernel, algebra, body } = subject;
   const accesses = accessesIn(body);
@@ -68,12 +88,12 @@ function inBoxes(subject: Subject, mayUseWords: boolean): Form[] {
   const isPlain =
     sizeOfCode(body) <= MAX_NODES &&
     !someStatement(body, ({ kind }) => kind === 'loop' || kind === 'atomic' || kind === 'invoke');
-  const isStencil = isPlain && hasNeighbours(subject, accesses, across.index);
   const indexes = subject.dimensions.map(({ index }) => index);
-  const interior = isStencil ? new Interior(body, kernel.params, indexes) : undefined;
-  const loads = countOfLoads(accesses.filter((access) => !isWrite(access)));
+  const stencil = isPlain ? stencilOf(subject, indexes, across.index) : undefined;
+  const [isStencil, interior, inner] = [!!stencil, stencil?.interior, stencil?.body ?? body];
+  const loads = countOfLoads(accessesIn(inner).filter((access) => !isWrite(access)));
   const isUnrolled = isStencil && loads <= MOST_LOADS / 4;
-  const hinted = rewriteStatements(tidyControl(interior?.body ?? body, [kernel.exit]), (stmt) =>
+  const hinted = rewriteStatements(tidyControl(inner, [kernel.exit]), (stmt) =>
     isUnrolled && isLoop(stmt) && !stmt.unroll ? { ...stmt, unroll: 'all', cold: true } : stmt,
   );
 

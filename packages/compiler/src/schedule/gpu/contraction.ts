@@ -11,11 +11,13 @@ import { isAlwaysEvaluated } from '../../analysis/cost';
 import { constant, isOp, not, read, select, variable, when } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
 import type { Expr, For, Label, Stmt, Variable } from '../../ir/nodes';
+import { statementsIn } from '../../ir/uses';
 import {
   assignedIn,
   contains,
   declaredIn,
   escapes,
+  isLoop,
   mapExpressions,
   mapOperands,
   mayFault,
@@ -25,7 +27,7 @@ import {
 } from '../../ir/walk';
 import { tidyControl } from '../../optimise/tidy';
 import { accessesIn, fastestFirst, hasLoops, isWrite } from '../threads/accesses';
-import { roundsOf } from '../threads/rounds';
+import { roundsOf, UNCOUNTED } from '../threads/rounds';
 import { exitTest, type Dimension } from '../threads/space';
 import { withoutWatches } from './doubts';
 import { all, type Subject } from './form';
@@ -75,6 +77,15 @@ function flatten(subject: Subject, body: Stmt[], loops: For[]): Stmt[] | undefin
   loops.push(loop);
   const inner = flatten(subject, loop.body, loops);
   return inner && [...names, ...inner];
+}
+
+function whyNotFlat(nest: Stmt, subject: Subject): string {
+  const loops = statementsIn([nest]).filter(isLoop);
+  if (loops.some(({ kind }) => kind === 'loop')) return UNCOUNTED;
+  if (loops.some((loop) => escapes(loop.body).size > 0)) return 'a round may leave it early';
+  return (loops as For[]).some((loop) => !roundsOf(loop) || !withCommonBounds(subject, loop))
+    ? 'the launch cannot work out its bounds'
+    : 'more than names and tests stand around an inner loop';
 }
 
 class Stager {
@@ -207,11 +218,10 @@ export function contractionOf(subject: Subject): Contraction | string | undefine
   if (hasLoops(after)) return refuse('another loop follows it');
   const loops: For[] = [];
   const whole = flatten(subject, tidyControl([loop], [], true), loops);
-  if (!whole)
-    return refuse(
-      'it is in a branch, may be left early, or has bounds that the launch cannot work out',
-    );
+  if (!whole) return refuse(whyNotFlat(loop, subject));
   const { round, watched } = withoutWatches(whole);
+  if (someStatement(round, ({ kind }) => kind === 'fail'))
+    return refuse('a round tests an index or a number that the launch cannot vouch for');
   if (someStatement(round, ({ kind }) => !/^(declare|assign|if)$/.test(kind)))
     return refuse('a round does more than update variables');
   const inner = declaredIn(round);

@@ -10,6 +10,7 @@ import { tidy } from '../../optimise/tidy';
 import { accessesIn, writtenIn } from '../threads/accesses';
 import { withLaunchFacts } from '../threads/counters';
 import { choicesAsBranches } from '../threads/folds';
+import { choicesAsValues, withOffsetsKnown } from '../threads/indexes';
 import { normaliseLoops } from '../threads/loops';
 import { sizeOfAll, spaceOf } from '../threads/space';
 import { fetchAhead } from './ahead';
@@ -80,21 +81,23 @@ function spreadAnyway(subject: Subject): Outcome {
   return deferred ? spread(deferred) : outcome;
 }
 
-export function schedulesOf(kernel: Kernel): Schedules {
+export function schedulesOf(given: Kernel): Schedules {
   const found: Schedules = { forms: [], obstacles: [] };
-  const subject = isFree(kernel) && !hasHiddenWrites(kernel) && subjectOf(kernel, true);
+  if (!isFree(given) || hasHiddenWrites(given)) return found;
+  const kernel = withOffsetsKnown(tidy({ ...given, body: choicesAsValues(given.body) }));
+  const subject = subjectOf(kernel, true);
   if (!subject) return found;
-  const attempt = (schedule: (given: Subject) => Outcome, given = subject): boolean => {
-    const outcome = schedule(given);
+  const attempt = (schedule: (one: Subject) => Outcome, own = subject): boolean => {
+    const outcome = schedule(own);
     if (typeof outcome === 'string') found.obstacles.push(outcome);
     const forms = typeof outcome === 'string' ? [] : outcome;
     // Positions are numbered in 32 bits, with room for those past the edge.
-    const fits = op('lt', [sizeOfAll(given.dimensions), double(2 ** 31 - 2 ** 24)]);
+    const fits = op('lt', [sizeOfAll(own.dimensions), double(2 ** 31 - 2 ** 24)]);
     for (const form of forms)
       found.forms.push({
         ...form,
         kernel: tidy(form.kernel),
-        needs: distinct([...given.needs, fits, ...form.needs]),
+        needs: distinct([...own.needs, fits, ...form.needs]),
       });
     return forms.length > 0;
   };

@@ -7,10 +7,18 @@
 // Which way a test goes there is a guess. A wrong one only makes the interior empty.
 import { Algebra } from '../../analysis/algebra';
 import { Poly, type Unknown } from '../../analysis/ranges/polynomial';
-import { bool, int, op, plain } from '../../ir/build';
+import { bool, int, isConst, isOp, op } from '../../ir/build';
+import { isAny } from '../../ir/formulas';
 import type { Expr, For, Op, Stmt, Variable } from '../../ir/nodes';
 import { isComparison, MIRRORED, type Comparison } from '../../ir/ops';
-import { contains, mapBodies, mapExpressions, rewrite, type Slot } from '../../ir/walk';
+import {
+  contains,
+  mapBodies,
+  mapExpressions,
+  rewrite,
+  visitStatements,
+  type Slot,
+} from '../../ir/walk';
 import { all, double } from './form';
 
 /** A constant past this is a size, and a smaller one a margin. */
@@ -37,6 +45,7 @@ export class Interior {
   ) {
     let body = given;
     this.algebra = new Algebra(body, params);
+    visitStatements(body, (stmt) => stmt.kind === 'for' && this.noteMargins(stmt));
     for (let pass = 0, known = -1; pass < MOST_PASSES && known < this.savings; pass++) {
       known = this.savings;
       body = this.simplify(body, []);
@@ -45,18 +54,27 @@ export class Interior {
     this.body = body;
   }
 
+  /** What sets the length of a loop, as a radius does, is small beside the sizes. */
+  private noteMargins({ from, to }: For): void {
+    const { algebra } = this;
+    const unclamped = (expr: Expr): Expr => {
+      const moving =
+        isAny(expr, 'min', 'max') && expr.args.filter((arg) => !algebra.isUniform(arg));
+      return moving && moving.length === 1 ? moving[0] : expr;
+    };
+    const span = op('sub', [to, from]);
+    const { terms } = algebra.poly(rewrite(algebra.expand(span) ?? span, unclamped));
+    for (const { coefficient, factors } of terms.values()) {
+      const expr = factors.length === 1 && algebra.expressionOf(factors[0]);
+      if (expr && expr.kind === 'read' && coefficient > 0) this.margins.add(expr.variable);
+    }
+  }
+
   private simplify(body: Stmt[], loops: For[]): Stmt[] {
     return body.map((given) => {
       const stmt = mapExpressions(given, (expr) =>
         rewrite(expr, (part) => this.simpler(part, loops)),
       );
-      if (stmt.kind === 'for') {
-        const span = this.algebra.poly(op('sub', [stmt.to, stmt.from]));
-        for (const { coefficient, factors } of span.terms.values()) {
-          const expr = factors.length === 1 && this.algebra.expressionOf(factors[0]);
-          if (expr && expr.kind === 'read' && coefficient > 0) this.margins.add(expr.variable);
-        }
-      }
       return mapBodies(stmt, (inner) =>
         this.simplify(inner, stmt.kind === 'for' ? [...loops, stmt] : loops),
       );
@@ -136,21 +154,28 @@ export class Interior {
   private unwrapped({ args: [value, size] }: Op, loops: For[]): Expr | undefined {
     const [dividend, period] = [value, size].map((arg) => this.algebra.poly(arg));
     if (!this.algebra.isUniform(size) || period.constant! <= MOST_MARGIN) return undefined;
-    const lowered = dividend.minus(period);
-    const isRaised = period.constant
-      ? 2 * dividend.offset > period.constant
-      : lowered.terms.size < dividend.terms.size;
-    const inside = isRaised ? lowered : dividend;
+    // Whole periods are added so that it is never negative.
+    const added = period.constant
+      ? Math.round(dividend.offset / period.constant)
+      : ([1, 2, 3].find(
+          (times) => dividend.plus(period, -times).terms.size < dividend.terms.size,
+        ) ?? 0);
+    const inside = dividend.plus(period, -added);
     if (
       !this.usualSign(inside, loops) ||
       !this.assume([inside, period.minus(inside).minus(1)], loops)
     )
       return;
-    return isRaised ? plain('sub', value, size) : value;
+    return op('sub', [value, op('mul', [size, int(added)])]);
   }
 
   private simpler(expr: Expr, loops: For[]): Expr {
     const { algebra } = this;
+    if (isOp(expr, 'abs') && expr.type === 'i32') {
+      const [value] = expr.args;
+      const isNatural = this.simpler(op('ge', [value, int(0)]), loops);
+      return isConst(isNatural, 1) ? value : expr;
+    }
     if (
       expr.kind !== 'op' ||
       expr.args.length !== 2 ||

@@ -15,7 +15,7 @@ import {
 import { declaredIn, escapes, isLoop, rewrite, someStatement } from '../../ir/walk';
 import { accessesIn, isWrite, paceOf, type Access } from '../threads/accesses';
 import { foldsOf, type Fold } from '../threads/folds';
-import { knownRounds, roundsOf } from '../threads/rounds';
+import { knownRounds, roundsOf, UNCOUNTED } from '../threads/rounds';
 import type { Subject } from './form';
 
 export interface Stretch {
@@ -97,7 +97,7 @@ class Cutter {
   }
 
   private ofLoop(stmt: Stmt): Shared | Repeated {
-    if (stmt.kind === 'loop') throw new Obstacle(stmt, 'it does not count its rounds beforehand');
+    if (stmt.kind === 'loop') throw new Obstacle(stmt, UNCOUNTED);
     if (stmt.kind !== 'for') throw new Obstacle(stmt, 'it is in a branch');
     if (escapes(stmt.body).size > 0) throw new Obstacle(stmt, 'a round may leave it early');
     const bounds = [stmt.from, stmt.to, stmt.step].map((bound) =>

@@ -77,7 +77,9 @@ function maySpanBlocks({ algebra }: Subject, phases: Phase[]): boolean {
     phase.kind === 'stretch'
       ? !accessesIn(phase.body).some(isWrite)
       : phase.kind === 'shared' &&
-        [phase.loop.from, phase.loop.to].every((end) => algebra.isUniform(end));
+        [phase.loop.from, phase.loop.to].every(
+          (end) => algebra.isStable(end) && !algebra.readsMemory(end),
+        );
   // After a fold, only one block goes on.
   const endsInFold = (phases[last] as Shared | undefined)?.folds.length;
   return (

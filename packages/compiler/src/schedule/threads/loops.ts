@@ -23,7 +23,7 @@ import {
   variable,
   when,
 } from '../../ir/build';
-import type { ArrayVariable, Expr, For, Stmt } from '../../ir/nodes';
+import type { ArrayVariable, Expr, For, Kernel, Stmt } from '../../ir/nodes';
 import {
   contains,
   declaredIn,
@@ -38,18 +38,23 @@ import {
 } from '../../ir/walk';
 import { accessesIn, isWrite, writtenIn } from './accesses';
 import { withCounters } from './counters';
+import { choicesAsValues, withoutCancelling } from './indexes';
 import { withLeaderHeld } from './leaders';
+import { spaceOf, type Space } from './space';
 
 /** `for (k = n - 1; k >= 0; k--)` gets a counter that rises. */
 function rising(loop: For, algebra: Algebra): For {
   const { counter: old, from, test, to, step } = loop;
-  const last = to.kind === 'const' ? to.value + Number(test === 'gt') : -1;
-  const falls = test[0] === 'g' && isConst(step, -1) && last >= 0;
-  if (!falls || hasLoad(from) || !algebra.isStable(from)) return loop;
+  const falls = test[0] === 'g' && isConst(step, -1) && (loop.plain || test === 'gt');
+  if (!falls || [from, to].some((end) => hasLoad(end) || !algebra.isStable(end))) return loop;
   // It starts one lower, so that it cannot pass the greatest `i32`.
   const counter = variable(`${old.name}_round`, 'i32');
-  const position = declare(old, plain('sub', from, plain('sub', read(counter), int(last - 1))));
-  const bounds = { from: int(last - 1), test: 'lt' as const, to: from, step: int(1), plain: true };
+  const below = test === 'gt' ? to : plain('sub', to, int(1));
+  // Between a negative bound and a positive one, the count of rounds may wrap.
+  const isNatural = below.kind === 'const' && below.value >= -1;
+  const minus = (a: Expr, b: Expr): Expr => (isNatural ? plain('sub', a, b) : op('sub', [a, b]));
+  const position = declare(old, minus(from, minus(read(counter), below)));
+  const bounds = { from: below, test: 'lt' as const, to: from, step: int(1), plain: true };
   return { ...loop, ...bounds, counter, body: [position, ...loop.body] };
 }
 
@@ -145,16 +150,26 @@ function holdElements(given: For, before: Stmt[], algebra: Algebra): Stmt[] {
   return [loop, ...after];
 }
 
-export function normaliseLoops(given: Stmt[], params: Slot[]): Stmt[] {
-  const regular = withCounters(given, new Algebra(given, params));
+/** Its loops count upwards, between the same bounds in every thread where they can. With `mayHold`, arguments share no memory. */
+export function withRegularLoops(given: Stmt[], params: Slot[], mayHold = false): Stmt[] {
+  const first = new Algebra(given, params);
+  const upwards = rewriteStatements(given, (stmt) =>
+    stmt.kind === 'for' ? rising(stmt, first) : stmt,
+  );
+  const regular = withoutCancelling(withCounters(upwards, new Algebra(upwards, params)), params);
   const before = new Algebra(regular, params);
   const counted = rewriteStatements(regular, (stmt) =>
     stmt.kind === 'for'
-      ? withLeaderHeld(stmt, before).map((one) =>
-          one.kind === 'for' ? withUniformBounds(rising(one, before), before) : one,
+      ? (mayHold ? withLeaderHeld(stmt, before) : [stmt]).map((one) =>
+          one.kind === 'for' ? withUniformBounds(one, before) : one,
         )
       : stmt,
   );
+  return withoutCancelling(counted, params);
+}
+
+export function normaliseLoops(given: Stmt[], params: Slot[]): Stmt[] {
+  const counted = withRegularLoops(given, params, true);
   const algebra = new Algebra(counted, params);
   const run = (body: Stmt[]): Stmt[] => {
     const done: Stmt[] = [];
@@ -165,4 +180,10 @@ export function normaliseLoops(given: Stmt[], params: Slot[]): Stmt[] {
     return done;
   };
   return run(counted);
+}
+
+/** The threads of a kernel whose arguments may share memory. */
+export function regularSpaceOf(kernel: Kernel, splits: boolean): Space | undefined {
+  const space = spaceOf({ ...kernel, body: choicesAsValues(kernel.body) }, splits);
+  return space && { ...space, body: withRegularLoops(space.body, kernel.params) };
 }

@@ -2,6 +2,9 @@
 import { constant, convert, op, plain, select } from '../../ir/build';
 import type { Expr, For } from '../../ir/nodes';
 
+export const UNCOUNTED =
+  'it does not count its rounds beforehand, as `for (let k = a; k < b; k++)` does';
+
 /** The rounds of a loop that rises by a constant. */
 export interface Rounds {
   step: number;

@@ -1,5 +1,5 @@
 // How often a loop extends a chain.
-import { conditionIn, countingOf } from '../../analysis/counting';
+import { countingIn } from '../../analysis/counting';
 import { resolver } from '../../analysis/usage';
 import { constant, convert, int, isConst, isOp, isRead, op, read } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
@@ -33,15 +33,8 @@ export type Bounds = Pick<For, 'from' | 'test' | 'to' | 'step'>;
 /** Also of a loop that counts, but is no `for`, such as one with two counters. It starts `from` its counter. */
 export function boundsOf(loop: Loop | For): Bounds | undefined {
   if (loop.kind === 'for') return loop;
-  const [first, ...rest] = loop.body;
-  const condition = conditionIn(first, loop);
-  if (!condition) return undefined;
-  const position = rest.findLastIndex(
-    (stmt) =>
-      stmt.kind === 'assign' && operands(condition).some((side) => isRead(side, stmt.variable)),
-  );
-  const counting = countingOf(condition, rest.slice(0, position), rest.slice(position));
-  if (typeof counting !== 'object') return undefined;
+  const counting = countingIn(loop);
+  if (!counting) return undefined;
   const { update, test, to, step, subtracts } = counting;
   if (test === 'ne' || to.type !== 'i32' || isOpaque(to) || isOpaque(step)) return undefined;
   return { from: read(update.variable), test, to, step: subtracts ? op('neg', [step]) : step };
