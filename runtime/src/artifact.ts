@@ -347,9 +347,17 @@ export const STAGED_ELEMENTS = 2048;
 export type Layout =
   /**
    * A block takes a box of the sizes along x and y, and one of z. Further sizes are its settings.
-   * It pays from `least` to `most` blocks for each thread that the device holds, and from `narrowest` positions along x.
+   * It pays from `least` to `most` blocks for each thread that the device holds, from `narrowest` positions along x,
+   * and if the share `used` of the boxes' positions exist.
    */
-  | { kind: 'boxes'; box: [number, number]; least: number; most?: number; narrowest?: number }
+  | {
+      kind: 'boxes';
+      box: [number, number];
+      least: number;
+      most?: number;
+      narrowest?: number;
+      used?: number;
+    }
   /**
    * The sizes are the results, and about the rounds of each, which a group of threads shares. Its settings are the
    * logarithm of the group's threads in a block, whether it spans blocks along y, and the rounds held in registers.

@@ -95,7 +95,7 @@ test.each([
   ],
   [
     `let s = 0; for (let k = 0; k < at[x]; k++) s += ${TERM}; c[y * m + x] = s;`,
-    'has bounds that the launch cannot work out',
+    'the launch cannot work out its bounds',
   ],
   [
     product(`s += ${TERM}; out[(y * m + x) * n + k] = s;`),

@@ -15,6 +15,8 @@ export interface Hardware {
   threads: number;
   /** It adds floats atomically by compare-and-swap. */
   swapsFloats: boolean;
+  /** It unrolls a loop whose length is a setting, and so can keep a row in registers. */
+  unrolls: boolean;
   /** Every schedule counts as paying. */
   isEager: boolean;
 }
@@ -29,11 +31,16 @@ export interface Laid {
 
 const powerAbove = (count: number): number => 2 ** Math.max(Math.ceil(Math.log2(count)), 0);
 
-/** The least share of the blocks' positions that must exist. */
-const LEAST_USED = 0.55;
+const USUALLY_USED = 0.55;
 
 function inBoxes(
-  { box: [width, height], least, most = Infinity, narrowest = 0 }: Layout & { kind: 'boxes' },
+  {
+    box: [width, height],
+    least,
+    most = Infinity,
+    narrowest = 0,
+    used = USUALLY_USED,
+  }: Layout & { kind: 'boxes' },
   [across, down, deep, ...settings]: number[],
   { threads, isEager }: Hardware,
 ): Laid | undefined {
@@ -43,7 +50,7 @@ function inBoxes(
     blocks * deep >= least * threads &&
     blocks * deep <= most * threads &&
     across >= narrowest &&
-    across * down >= LEAST_USED * blocks * width * height;
+    across * down >= used * blocks * width * height;
   return pays || isEager ? { groups, settings } : undefined;
 }
 
@@ -57,11 +64,18 @@ const VERY_LONG_LOOP = 1024;
 const WARP = 32;
 
 function inLanes(
-  { kind, layers, partBytes, holds, nested, shortest }: Layout & { kind: 'rows' | 'columns' },
+  {
+    kind,
+    layers,
+    partBytes,
+    holds: mayHold,
+    nested,
+    shortest,
+  }: Layout & { kind: 'rows' | 'columns' },
   [results, rounds]: number[],
-  { threads, isEager }: Hardware,
+  { threads, unrolls, isEager }: Hardware,
 ): Laid | undefined {
-  const isRows = kind === 'rows';
+  const [isRows, holds] = [kind === 'rows', mayHold && (unrolls || isEager)];
   const filling = Math.min(threads / results, rounds / LEAST_ROUNDS);
   // Along a row, a group reads whole lines of the cache. Beside each other, groups share them.
   const [least, most] = isRows

@@ -33,14 +33,14 @@ function hardwareOf({ target, device }: Adapter): Hardware | undefined {
   const isEager = schedule === 'always';
   const threads = isEager ? EAGER_THREADS : THREADS[device.kind];
   if (schedule === 'off' || !threads || !GPU_TARGETS.has(target)) return undefined;
-  return { threads, isEager, swapsFloats: target !== 'cuda' };
+  return { threads, isEager, swapsFloats: target !== 'cuda', unrolls: target !== 'wgsl' };
 }
 
 /** Whether a launch of these sizes would take it on any kind of GPU. */
 export const mayPay = (layout: Schedule['layout'], sizes: number[]): boolean =>
   sizes[0] > 0 &&
   Object.values(THREADS).some((threads) =>
-    lay(layout, sizes, { threads, swapsFloats: false, isEager: false }),
+    lay(layout, sizes, { threads, swapsFloats: false, unrolls: true, isEager: false }),
   );
 
 /** The schedule as a kernel of its own, with the code for one target. */

@@ -124,8 +124,13 @@ class Corners {
     ]);
   }
 
-  /** Takes out an unknown by a fact that lessens all its other unknowns too, as `row < h` does for `y + dy`. */
-  private cancelled(poly: Poly, subject: Unknown, side: Side): Poly | undefined {
+  /** Takes out an unknown by a fact that lessens `every` other unknown in it too, as `row < h` does for `y + dy`, or only `some`. */
+  private cancelled(
+    poly: Poly,
+    subject: Unknown,
+    side: Side,
+    lessens: 'every' | 'some',
+  ): Poly | undefined {
     for (const fact of factsAbout(subject, this.path)) {
       const others = [...unknownsOf(fact.poly)].filter((one) => one !== subject);
       if (fact.needs.length > 0 || others.length === 0) continue;
@@ -133,11 +138,23 @@ class Corners {
       const multiple = isPositive(scale) && poly.coefficientOf(subject).dividedBy(scale);
       if (!multiple) continue;
       const rest = poly.plus(multiple.times(fact.poly), side);
-      if (!others.every((one) => weightOf(rest, one) < weightOf(poly, one))) continue;
+      if (!others[lessens]((one) => weightOf(rest, one) < weightOf(poly, one))) continue;
       this.assume(scale.minus(1));
       return rest;
     }
     return undefined;
+  }
+
+  private cornersAt(poly: Poly, subject: Unknown, end: Side, side: Side): Poly[] | undefined {
+    const simpler = this.cancelled(poly, subject, end, 'every');
+    if (simpler) return this.corners(simpler, side);
+    const bound = this.bound(subject, end);
+    const apart = bound && this.corners(poly.substitute(subject, bound), side);
+    // A counter is below its end, which may be less than its greatest start and its most rounds together.
+    const traded = this.cancelled(poly, subject, end, 'some');
+    const other = traded && this.extreme(traded, side);
+    if (!other || !apart) return apart ?? (other && [other]);
+    return apart.map((one) => this.launch.extremeAtLaunch(side > 0 ? 'min' : 'max', [one, other]));
   }
 
   /** Values of the launch, of which the greatest, or the least, is a bound on the polynomial. */
@@ -149,10 +166,7 @@ class Corners {
     const sign = this.signOf(slope);
     const found: Poly[] = [];
     for (const end of (sign ? [sign * side] : [1, -1]) as Side[]) {
-      let rest = this.cancelled(poly, subject, end);
-      const bound = !rest && this.bound(subject, end);
-      if (bound) rest = poly.substitute(subject, bound);
-      const more = rest && this.corners(rest, side);
+      const more = this.cornersAt(poly, subject, end, side);
       if (!more || found.push(...more) > MAX_CORNERS) return undefined;
     }
     return found;

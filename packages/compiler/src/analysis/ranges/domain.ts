@@ -100,7 +100,7 @@ export class Domain {
   fresh(
     { lo, hi }: Interval,
     describe: (self: Poly) => (Poly | Fact)[] = () => [],
-    extra: Pick<Unknown, 'atLaunch' | 'cases' | 'isNarrow'> = {},
+    extra: Pick<Unknown, 'atLaunch' | 'cases' | 'isNarrow' | 'isGain'> = {},
   ): Amount {
     const unknown: Unknown = { id: this.count++, lo, hi, facts: [], ...extra };
     const poly = Poly.of(unknown);

@@ -243,9 +243,13 @@ export class Evaluator {
     const amount = operand.known as Amount | undefined;
     if (operand.expr.type !== 'f64' || !amount || amount.nan || inside(amount, SMALL))
       return operand;
+    // A total is used once for all its rounds, so a double there costs little.
+    const isTotal = [...amount.poly.terms.values()].some(({ factors }) =>
+      factors.some(({ isGain }) => isGain),
+    );
     const isSmall =
       this.around.wantsSmall(expr, expr.args[position]) &&
-      this.domain.fits(amount, SMALL, path, 'likely');
+      this.domain.fits(amount, SMALL, path, isTotal ? 'ample' : 'likely');
     return isSmall ? this.bounded(operand as Evaluated<Amount>, SMALL) : operand;
   }
 

@@ -184,10 +184,11 @@ export class Guesses {
     const { reach } = record;
     const [up, down] = [product(reach.up, longest()), product(reach.down, longest())];
     if (!up || !down) return undefined;
-    const gain = this.domain.fresh({ lo: -down.hi, hi: up.hi }, (self) => [
-      reach.up.poly.times(round).minus(self),
-      reach.down.poly.times(round).plus(self),
-    ]);
+    const gain = this.domain.fresh(
+      { lo: -down.hi, hi: up.hi },
+      (self) => [reach.up.poly.times(round).minus(self), reach.down.poly.times(round).plus(self)],
+      { isGain: true },
+    );
     const total = { gained: gain.poly.newest!, value: start.poly.plus(gain.poly) };
     this.growth.totals.set(total.gained, { up, down });
     checks.push([

@@ -24,6 +24,8 @@ export interface Unknown extends Interval {
   facts: Fact[];
   /** It is an element of 8 or 16 bits, whose range says nothing of the data. */
   isNarrow?: boolean;
+  /** It is what a loop has added to a total. */
+  isGain?: boolean;
   /** It equals one of these, each with what is known in that case. */
   cases?: { value: Poly; facts: Fact[] }[];
 }

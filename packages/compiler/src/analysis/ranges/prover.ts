@@ -11,9 +11,9 @@ export function extend(path: Path, facts: Fact[]): Path {
 
 /**
  * What a proof may ask of the launch. One failed condition costs the launch every other proof, so:
- * `likely` asks only what holds for most sizes, and `possible` what holds for some.
+ * `ample` asks only what holds for nearly all sizes, `likely` for most, and `possible` for some.
  */
-export type Asking = 'nothing' | 'likely' | 'possible';
+export type Asking = 'nothing' | 'ample' | 'likely' | 'possible';
 
 const STEPS_PER_PROOF = 250;
 const STEPS_PER_ALTERNATIVE = 16;
@@ -30,12 +30,13 @@ function plausible(condition: Poly, asking: Asking): boolean {
   const [raising, lowering] = [1, -1].map((sign) =>
     terms.flatMap(({ coefficient, factors }) => (coefficient * sign > 0 ? factors : [])),
   );
+  // A likely condition leaves room for a block of 1,024 threads, or for several sizes of 16.
+  const room = asking === 'ample' ? 2 ** 18 : 1024;
   /** `shared` is the size of an unknown that works both ways. */
   function best(shared?: number): number {
     let sum = 0;
     for (const { coefficient, factors } of terms) {
-      // A likely condition leaves room for a block of 1,024 threads, or for several sizes of 16.
-      const small = asking === 'likely' ? Math.max(16, 1024 ** (1 / factors.length)) : 2;
+      const small = asking === 'possible' ? 2 : Math.max(16, room ** (1 / factors.length));
       const size = (factor: Unknown): number =>
         (raising.includes(factor) && lowering.includes(factor) && shared) ||
         (coefficient > 0 ? LARGE : small);
@@ -43,7 +44,7 @@ function plausible(condition: Poly, asking: Asking): boolean {
     }
     return sum;
   }
-  return asking === 'likely' ? best(32) >= 0 || best(LARGE) >= 0 : best() >= 0;
+  return asking === 'possible' ? best() >= 0 : best(32) >= 0 || best(LARGE) >= 0;
 }
 
 export const both = (a: Needs | undefined, b: () => Needs | undefined): Needs | undefined => {

@@ -7,14 +7,12 @@
 //
 // Once the rows are unrolled, a driver loads only once what several of them want.
 import { SCHEDULE_THREADS } from '@superstep/runtime';
-import { Algebra } from '../../analysis/algebra';
 import { builtin, countedLoop, declare, int, op, read, variable, when } from '../../ir/build';
 import { sizeOfCode } from '../../ir/functions';
 import type { Expr, Stmt, Variable } from '../../ir/nodes';
 import { isLoop, rewriteStatements, someStatement } from '../../ir/walk';
 import { tidyControl } from '../../optimise/tidy';
-import { accessesIn, fastestFirst, isWrite, paceOf, type Access } from '../threads/accesses';
-import { withRegularLoops } from '../threads/loops';
+import { accessesIn, fastestFirst, isWrite, type Access } from '../threads/accesses';
 import { knownRounds } from '../threads/rounds';
 import { declaring, positionsAt, sizeOfAll } from '../threads/space';
 import {
@@ -29,7 +27,8 @@ import {
   type Form,
   type Subject,
 } from './form';
-import { Interior, type Range } from './interior';
+import type { Range } from './interior';
+import { stencilOf } from './stencil';
 import type { Step } from './steps';
 import { isBytes, WORD, Words } from './words';
 
@@ -48,38 +47,6 @@ const countOfLoads = (accesses: Access[]): number =>
     0,
   );
 
-/** Whether a thread loads an element that its neighbours along a dimension load too. */
-function hasNeighbours(algebra: Algebra, body: Stmt[], along: Variable): boolean {
-  const loads = accessesIn(body).filter(
-    ({ node }) => node.kind === 'load' && paceOf(algebra, node, along) === 'near',
-  );
-  return loads.some(
-    ({ node, loops }) =>
-      loops.some(({ counter }) => algebra.dependsOn(node.index, counter)) ||
-      loads.some(
-        (other) => other.node.array === node.array && !algebra.isSame(other.node.index, node.index),
-      ),
-  );
-}
-
-/** A thread's code far from the edges, where a loop whose bounds were clamped has the same length in every thread. */
-function stencilOf(
-  { kernel: { params }, algebra, body: given }: Subject,
-  indexes: Variable[],
-  along: Variable,
-): { interior: Interior; body: Stmt[] } | undefined {
-  const movesBounds = someStatement(
-    given,
-    (stmt) => stmt.kind === 'for' && algebra.dependsOn(stmt.from, along),
-  );
-  if (!movesBounds && !hasNeighbours(algebra, given, along)) return undefined;
-  const interior = new Interior(given, params, indexes);
-  const body = withRegularLoops(interior.body, params);
-  const isStencil =
-    !movesBounds || (interior.savings > 0 && hasNeighbours(new Algebra(body, params), body, along));
-  return isStencil ? { interior, body } : undefined;
-}
-
 function inBoxes(subject: Subject, mayUseWords: boolean): Form[] {
   const { kernel, algebra, body } = subject;
   const accesses = accessesIn(body);
@@ -89,7 +56,7 @@ function inBoxes(subject: Subject, mayUseWords: boolean): Form[] {
     sizeOfCode(body) <= MAX_NODES &&
     !someStatement(body, ({ kind }) => kind === 'loop' || kind === 'atomic' || kind === 'invoke');
   const indexes = subject.dimensions.map(({ index }) => index);
-  const stencil = isPlain ? stencilOf(subject, indexes, across.index) : undefined;
+  const stencil = isPlain ? stencilOf(subject, across.index) : undefined;
   const [isStencil, interior, inner] = [!!stencil, stencil?.interior, stencil?.body ?? body];
   const loads = countOfLoads(accessesIn(inner).filter((access) => !isWrite(access)));
   const isUnrolled = isStencil && loads <= MOST_LOADS / 4;
@@ -122,13 +89,10 @@ function inBoxes(subject: Subject, mayUseWords: boolean): Form[] {
   const hasFastPath = movesWords || !!interior?.savings || (isUnrolled && !!down);
   if (!hasFastPath && !isReordered) return [];
 
-  const mostRows = isStencil
-    ? isUnrolled
-      ? MOST_LOADS / (loads * run)
-      : 1
-    : movesWords && loads <= 2 * WORD
-      ? MOST_ROWS
-      : 1;
+  // Loops of unknown lengths are unrolled too, once a driver is told those.
+  const rolledRows = down && loads === Infinity && !movesWords ? MOST_ROWS : 1;
+  const stencilRows = isUnrolled ? MOST_LOADS / (loads * run) : rolledRows;
+  const mostRows = isStencil ? stencilRows : movesWords && loads <= 2 * WORD ? MOST_ROWS : 1;
   const rows = 2 ** Math.floor(Math.log2(Math.min(Math.max(mostRows, 1), MOST_ROWS)));
   const width = down ? ACROSS : SCHEDULE_THREADS;
   const [threadY, threadX] = splitBy(THREAD, width);
@@ -200,6 +164,7 @@ function inBoxes(subject: Subject, mayUseWords: boolean): Form[] {
       sizes: [[across], down ? [down] : [], rest].map(sizeOfAll),
       needs: [
         ...(interior ? [...interior.needs(extents), interior.holdsIn(new Map(middle))] : []),
+        ...(stencil?.needs ?? []),
         ...(words?.needs ?? []),
       ],
       aligned: movesWords ? [...words!.arrays] : undefined,

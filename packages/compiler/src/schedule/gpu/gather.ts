@@ -37,8 +37,8 @@ import {
   type Expr,
   type Stmt,
 } from '../../ir/nodes';
-import { replacing, rewriteStatements, someStatement } from '../../ir/walk';
-import { hasLoops } from '../threads/accesses';
+import { isLoop, replacing, rewriteStatements, someStatement } from '../../ir/walk';
+import { knownRounds } from '../threads/rounds';
 import { asDouble, countOfAll, declaring, natural, positionsAt, sizeOfAll } from '../threads/space';
 import {
   hiddenIdentityOf,
@@ -74,6 +74,8 @@ const MOST_CELLS = 16;
 /** A thread with little to do loads for so many at once. */
 const BATCH = 8;
 const MAX_BATCHED_NODES = 120;
+/** As many as a pixel has channels. */
+const MOST_BATCHED_ROUNDS = 4;
 /** In the second layer, so many threads share the blocks' sums of one bin. */
 const RELAY_GROUPS = 8;
 
@@ -300,7 +302,9 @@ export function gather(subject: Subject): Outcome {
     });
     return one.cell ? own : byLayer(own);
   });
-  const batch = hasLoops(body) || sizeOfCode(body) > MAX_BATCHED_NODES ? 1 : BATCH;
+  const isLong = (stmt: Stmt): boolean =>
+    isLoop(stmt) && (stmt.kind === 'loop' || knownRounds(stmt) > MOST_BATCHED_ROUNDS);
+  const batch = someStatement(body, isLong) || sizeOfCode(body) > MAX_BATCHED_NODES ? 1 : BATCH;
   const wait = tables.length > 0 ? [BARRIER] : [];
   const code = [
     ...combiner.allocations,

@@ -99,7 +99,7 @@ export function transpose(subject: Subject): Outcome {
     {
       steps: [{ tile: [side, side], of: staged.map(({ array }) => array.name) }],
       kernel: inBlocks(subject, code),
-      layout: { kind: 'boxes', box: [side, side], least: 1 / 8 / SCHEDULE_THREADS },
+      layout: { kind: 'boxes', box: [side, side], least: 1 / 8 / SCHEDULE_THREADS, used: 1 / 5 },
       sizes: [[across], [down], rest].map(sizeOfAll),
       needs: [],
     },
