@@ -1,6 +1,7 @@
 // Convolution, with zeros around the input. A line is an image of one row.
 import { globalIdx, type i32 } from 'superstep';
 import { Call, type CallOptions } from './call';
+import { isCpu } from './cpu';
 import type { Data, Operand, Like } from './operands';
 
 /** Options of `convolve`. */
@@ -65,6 +66,20 @@ function convolveRuns<T extends Reals>(x: T, taps: T, out: T, down: Axis, across
     if (column + lane < across.output) out[row * across.output + column + lane] = sums[lane];
 }
 
+/** For a CPU, whose lanes already share the taps. */
+/* @kernel unchecked targets=wasm+js wraps */
+function convolveElements<T extends Reals>(x: T, taps: T, out: T, down: Axis, across: Axis): void {
+  let sum = 0;
+  for (let i = 0; i < down.taps; i++) {
+    for (let j = 0; j < across.taps; j++) {
+      const [row, column] = [globalIdx.y + down.skipped - i, globalIdx.x + across.skipped - j];
+      if (row >= 0 && row < down.input && column >= 0 && column < across.input)
+        sum += taps[i * across.taps + j] * x[row * across.input + column];
+    }
+  }
+  out[globalIdx.y * across.output + globalIdx.x] = sum;
+}
+
 const MAX_REACH = 2 ** 31 - 1 - RUN;
 
 function axisOf(call: Call<ConvolveOptions>, input: number, taps: number): Axis {
@@ -99,10 +114,19 @@ function run(
     down.output * across.output,
     `${shape}in the mode "${call.options.mode ?? 'same'}"`,
   );
-  const threads = down.output * Math.ceil(across.output / RUN);
-  return call.run((batch) =>
-    batch.launch(convolveRuns, { threads }, ...operands.map(({ vector }) => vector), down, across),
-  );
+  // The plain kernel tries every tap, mostly in vain if there are more taps than inputs.
+  const hasFewTaps = [down, across].every(({ taps, input }) => taps <= input);
+  return call.run((batch) => {
+    const args = [...operands.map(({ vector }) => vector), down, across];
+    if (hasFewTaps && isCpu(batch.device))
+      batch.launch(convolveElements, { threads: [across.output, down.output] }, ...args);
+    else
+      batch.launch(
+        convolveRuns,
+        { threads: down.output * Math.ceil(across.output / RUN) },
+        ...args,
+      );
+  });
 }
 
 /** In the mode `full`, `out[i]` is the sum of `taps[j] * x[i - j]`. The other modes give its middle. */

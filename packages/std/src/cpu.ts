@@ -10,8 +10,6 @@ export const isCpu = (device: Device): boolean => /^(wasm|js)$/.test(targetOf(de
 export const LANES = 8;
 /** The elements of a block that works in lanes. */
 export const STRETCH = 16_384;
-/** Enough to balance the cores, where each chunk has a cost of its own. */
-export const CPU_CHUNKS = 128;
 
 /** Visits this lane's share of the block's stretch in ascending order. */
 /* @device */

@@ -1,10 +1,10 @@
 // A device estimates each value's bin. Near an edge it compares the value with edges that the host has worked
 // out, so that the counts are those of the formula in doubles.
-import { atomic, barrier, shared, threadIdx, Vector, type i32 } from 'superstep';
+import { atomic, barrier, globalIdx, shared, threadIdx, Vector, type i32 } from 'superstep';
 import { show } from 'superstep/internal';
 import { Call, clear, type CallOptions } from './call';
 import { chunksOf, eachInChunk, THREADS } from './chunks';
-import { CPU_CHUNKS, eachInOrder, isCpu } from './cpu';
+import { isCpu } from './cpu';
 import { NUMBERS, type Data, type ElementType, type Numbers } from './operands';
 
 /** The range that the bins share equally. Without it, an integer is the number of its bin. */
@@ -13,83 +13,89 @@ export interface HistogramOptions extends CallOptions {
   max?: number | undefined;
 }
 
-/** Up to this many bins, a block counts in shared memory first. */
+/** Up to this many bins, a GPU's blocks count whole chunks, which is up to twice as fast as the schedule. */
 const SHARED_BINS = 2048;
 
-interface Bins {
-  tiles: i32;
-  /** The estimate is `(value - origin) * scale`. It is sure if it is within `sure` of a bin's middle. */
+type Narrow = Int8Array | Uint8Array | Int16Array | Uint16Array | Float16Array;
+/** The least value of each bin from the first that is used on, and then the greatest of the last. */
+type Edges = Int32Array | Uint32Array | Float32Array | Float64Array;
+
+/** It is `(value - origin) * scale`, and is sure if it is within `sure` of a bin's middle. */
+interface Estimate {
   origin: number;
   scale: number;
   sure: number;
 }
 
-type Edges = Int32Array | Uint32Array | Float32Array | Float64Array;
-
-/** `edges` has the least value of each bin from the first that is used on, and then the greatest of the last. */
 function count(
+  value: number,
+  edges: Edges,
+  counts: Uint32Array,
+  { origin, scale, sure }: Estimate,
+): void {
+  const bins = edges.length - 1;
+  if (!(value >= edges[0] && value <= edges[bins])) return;
+  const estimate = (value - origin) * scale;
+  const whole = Math.floor(estimate);
+  let bin = 0;
+  if (Math.abs(estimate - whole - 0.5) < sure) bin = whole | 0;
+  else {
+    /* @unroll 1 */
+    for (let step = 1 << (31 - Math.clz32(bins)); step > 0; step >>= 1)
+      if (bin + step < bins && edges[bin + step] <= value) bin += step;
+  }
+  atomic.add(counts, bin, 1);
+}
+
+/* @kernel unchecked wraps */
+function countNarrow(
+  x: Narrow,
+  edges: Float32Array,
+  counts: Uint32Array,
+  estimate: Estimate,
+): void {
+  count(x[globalIdx.x], edges, counts, estimate);
+}
+
+/* @kernel unchecked wraps */
+function countWide<T extends Edges>(x: T, edges: T, counts: Uint32Array, estimate: Estimate): void {
+  count(x[globalIdx.x], edges, counts, estimate);
+}
+
+function countChunk(
   x: ArrayLike<number>,
   edges: Edges,
   counts: Uint32Array,
-  { tiles, origin, scale, sure }: Bins,
-  threads: number,
+  estimate: Estimate,
+  tiles: i32,
 ): void {
-  const bins = edges.length - 1;
-  const [least, greatest] = [edges[0], edges[bins]];
-  const each = (visit: (index: i32) => void): void =>
-    threads === 1 ? eachInOrder(x.length, tiles, visit) : eachInChunk(x.length, tiles, visit);
-  const tally = (into: Uint32Array): void =>
-    each((i) => {
-      const value = x[i];
-      if (value >= least && value <= greatest) {
-        const estimate = (value - origin) * scale;
-        const whole = Math.floor(estimate);
-        let bin = 0;
-        if (Math.abs(estimate - whole - 0.5) < sure) bin = whole | 0;
-        else {
-          /* @unroll 1 */
-          for (let step = 1 << (31 - Math.clz32(bins)); step > 0; step >>= 1)
-            if (bin + step < bins && edges[bin + step] <= value) bin += step;
-        }
-        atomic.add(into, bin, 1);
-      }
-    });
   const own = shared(Uint32Array, SHARED_BINS);
-  if (bins > SHARED_BINS) return tally(counts);
-  tally(own);
+  eachInChunk(x.length, tiles, (i) => count(x[i], edges, own, estimate));
   barrier();
-  for (let bin = threadIdx.x; bin < bins; bin += threads)
+  for (let bin = threadIdx.x; bin < edges.length - 1; bin += THREADS)
     if (own[bin] > 0) atomic.add(counts, bin, own[bin]);
 }
 
 /* @kernel block=256 unchecked targets=-wasm-js wraps */
-function countNarrow(
-  x: Int8Array | Uint8Array | Int16Array | Uint16Array | Float16Array,
+function countNarrowChunks(
+  x: Narrow,
   edges: Float32Array,
   counts: Uint32Array,
-  bins: Bins,
+  estimate: Estimate,
+  tiles: i32,
 ): void {
-  count(x, edges, counts, bins, THREADS);
+  countChunk(x, edges, counts, estimate, tiles);
 }
 
 /* @kernel block=256 unchecked targets=-wasm-js wraps */
-function countWide<T extends Edges>(x: T, edges: T, counts: Uint32Array, bins: Bins): void {
-  count(x, edges, counts, bins, THREADS);
-}
-
-/* @kernel block=1 targets=wasm+js unchecked wraps */
-function countNarrowInOrder(
-  x: Int8Array | Uint8Array | Int16Array | Uint16Array | Float16Array,
-  edges: Float32Array,
+function countWideChunks<T extends Edges>(
+  x: T,
+  edges: T,
   counts: Uint32Array,
-  bins: Bins,
+  estimate: Estimate,
+  tiles: i32,
 ): void {
-  count(x, edges, counts, bins, 1);
-}
-
-/* @kernel block=1 targets=wasm+js unchecked wraps */
-function countWideInOrder<T extends Edges>(x: T, edges: T, counts: Uint32Array, bins: Bins): void {
-  count(x, edges, counts, bins, 1);
+  countChunk(x, edges, counts, estimate, tiles);
 }
 
 /** Values of a type, as whole numbers in their order. */
@@ -213,13 +219,13 @@ export async function histogram(
     batch.launch(clear, { threads: bins }, output.as());
     const edges = keptEdges(type, bins, origin, max - shift, ranged ? max : max - 1);
     if (!edges) return;
-    const onCpu = isCpu(batch.device);
-    const { grid, tiles } = chunksOf(input.length, Infinity, onCpu ? CPU_CHUNKS : undefined);
-    const [narrow, wide] = onCpu
-      ? [countNarrowInOrder, countWideInOrder]
-      : [countNarrow, countWide];
-    const estimate = { tiles, origin, scale, sure: isSafe ? 0.5 - error : 0 };
-    const values = input.type === 'u8c' ? input.as() : input.vector;
-    batch.launch(input.size < 4 ? narrow : wide, { grid }, values, edges, output.as(), estimate);
+    const estimate = { origin, scale, sure: isSafe ? 0.5 - error : 0 };
+    const args = [input.type === 'u8c' ? input.as() : input.vector, edges, output.as(), estimate];
+    const [plain, inChunks] =
+      input.size < 4 ? [countNarrow, countNarrowChunks] : [countWide, countWideChunks];
+    if (isCpu(batch.device) || bins > SHARED_BINS)
+      return batch.launch(plain, { threads: input.length }, ...args);
+    const { grid, tiles } = chunksOf(input.length);
+    batch.launch(inChunks, { grid }, ...args, tiles);
   });
 }

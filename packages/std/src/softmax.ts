@@ -1,5 +1,5 @@
 import { blockDim, blockIdx, globalIdx, shared, threadIdx, type i32 } from 'superstep';
-import { blockReduce, type BlockOperator } from './block';
+import { blockReduce } from './block';
 import { Call } from './call';
 import { isCpu, LANES } from './cpu';
 import { FLOATS, type Data, type Floats, type Like } from './operands';
@@ -7,26 +7,39 @@ import type { MatrixOptions } from './transpose';
 
 type Elements = Float16Array | Float32Array | Float64Array;
 
-interface Rows<Type> {
-  x: Type;
-  out: Type;
-  columns: i32;
-  /** The input is in `out`. */
-  inPlace: boolean;
-}
-
-/** A row this short has one thread. */
+/** A row of doubles this short has one thread. */
 const SHORT = 32;
 const MOST_THREADS = 256;
-/** The packets of four elements that a thread holds. */
+/** The packets that a thread holds. */
 const [FEW, MANY] = [4, 16];
+/** A shorter row would leave most of a warp's packets empty. */
+const LEAST_HELD = 256;
 
 /** It passes over a NaN, which spoils the sum anyway. */
 const larger = (a: number, b: number): number => (b > a ? b : a);
-const add = (a: number, b: number): number => a + b;
 
-/** A block has a row, and holds all of it. */
-function holdRow({ x, out, columns, inPlace }: Rows<Float32Array>, packets: number): void {
+function normaliseRow(x: Elements, out: Elements, columns: i32): void {
+  const start = globalIdx.x * columns;
+  let top = -Infinity;
+  for (let j = 0; j < columns; j++) top = Math.max(top, x[start + j]);
+  let total = 0;
+  for (let j = 0; j < columns; j++) total += Math.exp(x[start + j] - top);
+  const scale = 1 / total;
+  for (let j = 0; j < columns; j++) out[start + j] = Math.exp(x[start + j] - top) * scale;
+}
+
+/* @kernel unchecked wraps */
+function softmaxRows<Type extends Elements>(x: Type, out: Type, columns: i32): void {
+  normaliseRow(x, out, columns);
+}
+
+/* @kernel unchecked wraps */
+function softmaxInPlace<Type extends Elements>(x: Type, columns: i32): void {
+  normaliseRow(x, x, columns);
+}
+
+/** A block has a row, and holds all of it in packets of four. On WebGPU that is twice as fast as the schedule. */
+function holdRow(x: Float32Array, out: Float32Array, columns: i32, packets: number): void {
   const start: i32 = blockIdx.x * columns;
   const each = (visit: (index: i32, slot: i32) => void): void => {
     /* @unroll */
@@ -38,8 +51,7 @@ function holdRow({ x, out, columns, inPlace }: Rows<Float32Array>, packets: numb
     }
   };
   const values = new Float32Array(4 * packets);
-  if (inPlace) each((index, slot) => (values[slot] = out[index]));
-  else each((index, slot) => (values[slot] = x[index]));
+  each((index, slot) => (values[slot] = x[index]));
   const scratch = shared(Float32Array, blockDim.x);
   let top = -Infinity;
   each((_, slot) => (top = larger(top, values[slot])));
@@ -51,58 +63,35 @@ function holdRow({ x, out, columns, inPlace }: Rows<Float32Array>, packets: numb
 }
 
 /* @kernel unchecked targets=-wasm-js wraps */
-function holdFew(rows: Rows<Float32Array>): void {
-  holdRow(rows, FEW);
+function holdFew(x: Float32Array, out: Float32Array, columns: i32): void {
+  holdRow(x, out, columns, FEW);
 }
 
 /* @kernel block=256 unchecked targets=-wasm-js wraps */
-function holdMany(rows: Rows<Float32Array>): void {
-  holdRow(rows, MANY);
+function holdMany(x: Float32Array, out: Float32Array, columns: i32): void {
+  holdRow(x, out, columns, MANY);
 }
 
-/** Reads the row three times. This thread has every `step`th column from `first`. */
-function readRow(
-  { x, out, columns, inPlace }: Rows<Elements>,
-  start: i32,
-  first: i32,
-  step: i32,
-  combine: (value: number, operator: BlockOperator) => number,
+/** A schedule would keep the order of a sum of doubles, so here a block shares a row. */
+/* @kernel unchecked wraps */
+function softmaxOfDoubles(
+  x: Float64Array,
+  out: Float64Array,
+  columns: i32,
+  inPlace: boolean,
 ): void {
-  const count = Math.ceil((columns - first) / step);
-  const each = (visit: (value: number, index: i32) => void): void => {
-    for (let i = 0; i < count; i++) {
-      const index: i32 = start + first + i * step;
-      visit(inPlace ? out[index] : x[index], index);
-    }
-  };
+  const scratch = shared(Float64Array, blockDim.x);
+  const first: i32 = blockIdx.x * columns + threadIdx.x;
+  const count = Math.ceil((columns - threadIdx.x) / blockDim.x);
+  const at = (round: i32): i32 => (first + round * blockDim.x) | 0;
+  const input = (round: i32): number => (inPlace ? out[at(round)] : x[at(round)]);
   let top = -Infinity;
-  each((value) => (top = larger(top, value)));
-  top = combine(top, larger);
+  for (let j = 0; j < count; j++) top = larger(top, input(j));
+  top = blockReduce(scratch, top, larger);
   let total = 0;
-  each((value) => (total += Math.exp(value - top)));
-  total = combine(total, add);
-  each((value, index) => (out[index] = Math.exp(value - top) / total));
-}
-
-/* @kernel unchecked wraps */
-function rowPerThread<Type extends Elements>(rows: Rows<Type>): void {
-  readRow(rows, (globalIdx.x * rows.columns) | 0, 0, 1, (value) => value);
-}
-
-function shareRow(rows: Rows<Elements>, scratch: Float32Array | Float64Array): void {
-  readRow(rows, (blockIdx.x * rows.columns) | 0, threadIdx.x, blockDim.x, (value, operator) =>
-    blockReduce(scratch, value, operator),
-  );
-}
-
-/* @kernel unchecked wraps */
-function rowOfSingles<Type extends Float16Array | Float32Array>(rows: Rows<Type>): void {
-  shareRow(rows, shared(Float32Array, blockDim.x));
-}
-
-/* @kernel unchecked wraps */
-function rowOfDoubles(rows: Rows<Float64Array>): void {
-  shareRow(rows, shared(Float64Array, blockDim.x));
+  for (let j = 0; j < count; j++) total += Math.exp(input(j) - top);
+  total = blockReduce(scratch, total);
+  for (let j = 0; j < count; j++) out[at(j)] = Math.exp(input(j) - top) / total;
 }
 
 /** Turns each row into `Math.exp(x - max) / sum`. `out` may be `x`. */
@@ -119,27 +108,24 @@ export async function softmax<Type extends Floats>(
   call.computesWith(input);
   return call.run(
     (batch) => {
-      const { type } = input;
-      const inPlace = input.isSame(output);
-      const given = {
-        x: inPlace ? batch.scratch(type, 0) : input.vector,
-        out: output.vector,
-        columns,
-        inPlace,
-      };
-      if (columns <= SHORT) return batch.launch(rowPerThread, { threads: columns && rows }, given);
       const onCpu = isCpu(batch.device);
-      const block = onCpu
-        ? LANES
-        : Math.min(Math.max(2 ** Math.ceil(Math.log2(columns / (4 * FEW))), 32), MOST_THREADS);
-      const holds = (packets: number): boolean =>
-        !onCpu && type === 'f32' && columns <= 4 * packets * block;
-      const reading = type === 'f64' ? rowOfDoubles : rowOfSingles;
-      batch.launch(
-        holds(FEW) ? holdFew : holds(MANY) ? holdMany : reading,
-        { grid: rows, block },
-        given,
+      const inPlace = input.isSame(output);
+      const args = [inPlace ? batch.scratch(input.type, 0) : input.vector, output.vector, columns];
+      const filling = Math.min(
+        Math.max(2 ** Math.ceil(Math.log2(columns / (4 * FEW))), 32),
+        MOST_THREADS,
       );
+      const [blocks, threads] = [
+        { grid: rows, block: onCpu ? LANES : filling },
+        { threads: columns && rows },
+      ];
+      const holds = (packets: number): boolean =>
+        !onCpu && input.type === 'f32' && columns >= LEAST_HELD && columns <= 4 * packets * filling;
+      if (input.type === 'f64' && columns > SHORT)
+        batch.launch(softmaxOfDoubles, blocks, ...args, inPlace);
+      else if (inPlace) batch.launch(softmaxInPlace, threads, output.vector, columns);
+      else if (holds(MANY)) batch.launch(holds(FEW) ? holdFew : holdMany, blocks, ...args);
+      else batch.launch(softmaxRows, threads, ...args);
     },
     { inPlace: [input, output] },
   );

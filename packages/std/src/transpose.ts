@@ -1,12 +1,4 @@
-import {
-  blockIdx,
-  globalIdx,
-  shared,
-  superstep,
-  threadIdx,
-  type i32,
-  type TypedArray,
-} from 'superstep';
+import { blockIdx, globalIdx, type i32, type TypedArray } from 'superstep';
 import { Call, type CallOptions } from './call';
 import { isCpu } from './cpu';
 import type { Data, Like } from './operands';
@@ -20,40 +12,21 @@ export interface MatrixOptions extends CallOptions {
 type Parts = Uint8Array | Uint16Array | Uint32Array;
 
 const SIDE = 64;
-/** The rows of a tile that a block moves at once. */
-const AT_ONCE = 4;
-/** With fewer rows or columns, a tile would be nearly empty. */
+/** With fewer rows or columns, a GPU's tile would be nearly empty. */
 const LEAST_TILED = 16;
 
-/** Turning each row's columns over by the row's number puts a column in all banks of shared memory. */
-const slotOf = (row: i32, column: i32): i32 => row * SIDE + (column ^ (row & 31));
-
-/* @kernel block=256 unchecked targets=-wasm-js wraps */
-function transposeTiles<T extends Parts>(x: T, out: T, rows: i32, columns: i32, parts: i32): void {
-  const tile = shared(Uint32Array, SIDE * SIDE);
-  const down = Math.ceil(rows / SIDE);
-  const top: i32 = (blockIdx.x % down) * SIDE;
-  const left: i32 = Math.floor(blockIdx.x / down) * SIDE;
-  const along = threadIdx.x % SIDE;
-  const eachLine = (visit: (line: i32, round: i32) => void): void => {
-    /* @unroll */
-    for (let round = 0; round < SIDE / AT_ONCE; round++)
-      visit((Math.floor(threadIdx.x / SIDE) + round * AT_ONCE) | 0, round);
-  };
-  const part = blockIdx.y;
-  const held = new Uint32Array(SIDE / AT_ONCE);
-  eachLine((line, round) => {
-    if (top + line < rows && left + along < columns)
-      held[round] = x[((top + line) * columns + left + along) * parts + part];
-  });
-  superstep(() => eachLine((line, round) => (tile[slotOf(line, along)] = held[round])));
-  eachLine((line) => {
-    if (left + line < columns && top + along < rows)
-      out[((left + line) * rows + top + along) * parts + part] = tile[slotOf(along, line)];
-  });
+/* @kernel unchecked targets=-wasm-js wraps */
+function transposeElements<T extends Parts | BigUint64Array>(
+  x: T,
+  out: T,
+  rows: i32,
+  columns: i32,
+): void {
+  const { x: column, y: row } = globalIdx;
+  out[column * rows + row] = x[row * columns + column];
 }
 
-/* @kernel unchecked wraps */
+/* @kernel unchecked targets=-wasm-js wraps schedule=off */
 function transposeThin<T extends Parts>(x: T, out: T, rows: i32, columns: i32, parts: i32): void {
   const i = globalIdx.x;
   const from: i32 = (i % rows) * columns + Math.floor(i / rows);
@@ -99,8 +72,11 @@ export async function transpose<Type extends TypedArray>(
     const args = [input.as(), output.as(), rows, columns, input.parts];
     const grid = [Math.ceil(rows / SIDE) * Math.ceil(columns / SIDE), input.parts] as const;
     if (isCpu(batch.device)) batch.launch(transposeInCache, { grid }, ...args);
-    else if (Math.min(rows, columns) >= LEAST_TILED)
-      batch.launch(transposeTiles, { grid }, ...args);
-    else batch.launch(transposeThin, { threads: input.length }, ...args);
+    else if (Math.min(rows, columns) < LEAST_TILED)
+      batch.launch(transposeThin, { threads: input.length }, ...args);
+    else {
+      const bits = [input, output].map((one) => one.as(one.parts > 1 ? 'u64' : one.partType));
+      batch.launch(transposeElements, { threads: [columns, rows] }, ...bits, rows, columns);
+    }
   });
 }
