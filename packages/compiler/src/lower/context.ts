@@ -79,6 +79,8 @@ export interface Recursion {
   /** Which of those can be set. */
   varying: boolean[];
   result: Variable | RecordValue;
+  /** Nothing has shown yet whether it gives numbers or objects, so an inner call gives no value. */
+  isUndecided: boolean;
   /** Set once a call needs a stack. */
   depth?: number;
 }

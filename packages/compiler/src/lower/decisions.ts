@@ -51,7 +51,7 @@ export class Decisions {
     host: new Set<string>(),
     /** The private arrays that a variable refers to, and which may so outlive their block. */
     hoisted: new Set<string>(),
-    /** The plain private arrays that are given numbers. */
+    /** The plain private arrays that are given numbers, and the recursive calls that give one. */
     numbers: new Set<string>(),
     /** The operands of `typeof` that are no numbers. */
     boolean: new Set<string>(),

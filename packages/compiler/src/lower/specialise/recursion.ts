@@ -105,6 +105,11 @@ export function inlineAsLoop(cx: Lowering, call: Invocation): Value {
     storage,
     varying,
     result,
+    isUndecided:
+      !!returnsValue &&
+      result.kind === 'variable' &&
+      returnType?.kind !== 'scalar' &&
+      !cx.decisions.is('numbers', `${key}()`),
   };
   const args = storage.map((one) => (one.kind === 'variable' ? read(one, at) : one));
   const { body, returns, exit } = instantiate(cx, { ...call, args }, recursion);
@@ -117,6 +122,8 @@ export function inlineAsLoop(cx: Lowering, call: Invocation): Value {
     arm.statements.push(...cx.aside(() => setVariable(cx, result, arm.value, arm.at))[0]);
 
   const { loop: label, again, depth } = recursion;
+  if (depth && recursion.isUndecided && !cx.decisions.shape(`${key}()`))
+    cx.decisions.set('numbers', `${key}()`);
   if (depth && someStatement(body, isCollective))
     throw problem('recursion', at, name, 'and waits for other threads');
   const loop: Loop = {
@@ -176,6 +183,7 @@ export function recurse(cx: Lowering, active: Frame, call: Invocation): Value {
   cx.emit({ kind: 'recurse', label: recursion.loop, at });
   if (!callee.function.code().returnsValue) return VOID;
   const { result } = recursion;
+  if (recursion.isUndecided) return NEVER;
   if (result.kind === 'variable') return cx.keep(read(result, at), 'returned');
   return { ...copyOf(cx, `${cx.keyOf(at)}()`, 'returned', result, at), replaceable: false };
 }

@@ -37,6 +37,7 @@ function fill(cx: Lowering, stmt: js.Stmt & { kind: 'init' | 'extend' }): void {
       stmt.object.at,
     );
   const source = valueOf(cx, stmt.source);
+  if (source.kind === 'never') return undefined;
   if (isHostValue(cx, source)) refuseCopy(stmt.at);
   if (
     source.kind !== 'record' ||
