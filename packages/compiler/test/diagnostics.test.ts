@@ -17,6 +17,7 @@ const records = (body, before = '') =>
     body,
     `interface P { x: number; id: i32 }; const all: P[] = [], more: P[] = []; ${before}`,
   );
+const rows = (body) => kernel(body, 'const m: number[][] = [], more: number[][] = [];');
 const grad = (...args) => kernel(...args).replace('@kernel', '@kernel grad');
 const errors = (source) =>
   compile(source, { filename: 'k.ts', readModule, verify: true }).diagnostics;
@@ -85,6 +86,12 @@ const REFUSED = [
     'shared-object',
     kernel('const p = { x: 0 }; let q = { x: 1 }; for (;;) { o[0] = q.x; q = p; ▸p.x++; }'),
   ],
+  ['shared-object', rows('m[0] = more[0]; ▸more[0][0] = 9;')],
+  ['shared-object', rows('m[0] = more[0]; ▸m[0][0] = 9;')],
+  ['shared-object', rows('const r = [0, 0]; for (let i = 0; i < n; i++) { m[i] = r; ▸r[1] = i; }')],
+  ['shared-object', rows('const r = [0, 0]; m[0] = r; m[n] = [1, 1]; ▸r[1] = 5;')],
+  ['shared-object', rows('const r = [0, 0]; m[0] = r; more[0] = m[0]; ▸r[1] = 5;')],
+  ['shared-object', rows('let r = m[0]; if (n) r = m[1]; ▸m[0] = [1, 2]; x[0] = r[0];')],
   ['matrix-shape', kernel('▸cooperativeMatrix(16, 16);')],
   ['type-mismatch', kernel('o[0] = ▸warp.match(o[1], n);')],
   ['type-mismatch', kernel('o[0] = ▸warp.match(o[1], 33);')],

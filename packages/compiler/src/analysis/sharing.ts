@@ -113,9 +113,13 @@ export function checkSharing(
   const survey = new Survey(body);
   if (survey.empty) return { body, dangling, shared };
 
+  const refused = new Set<Span>();
   const refuse = (write: Write, holder: Holder, seen?: Span): void => {
-    shared.add(holder);
-    const found = problem('shared-object', write.at, holder.name);
+    shared.add(holder).add(write.holder);
+    if (refused.has(write.at)) return;
+    refused.add(write.at);
+    const isArray = !!(holder.isArray || write.holder.isArray);
+    const found = problem('shared-object', write.at, holder.name, isArray);
     reporter.report(seen ? found.note('the copy is used here', seen) : found);
   };
 
@@ -172,7 +176,8 @@ export function checkSharing(
       for (const other of event.event === 'write' ? facts.links : [])
         change(other, { missed: union(factsOf(other).missed, [event]) });
       for (const write of event.event === 'read' ? facts.missed : []) {
-        if (member === undefined || member === write.member) refuse(write, holder, event.at);
+        if ([member, write.member].includes(undefined) || member === write.member)
+          refuse(write, holder, event.at);
       }
     }
     return after ?? before;

@@ -182,9 +182,11 @@ export const CATALOGUE = {
   'shared-object': entry(
     'unsupported',
     'an object is changed through one name and seen through another, where a device must copy it',
-    (name: string) => [
-      `This changes an object that ${/ /.test(name) ? name : `\`${name}\``} may also hold. A device keeps a copy there, which would miss the change.`,
-      'Make the copy yourself, with { ...object }, or change the object before it is stored or chosen.',
+    (name: string, isArray: boolean) => [
+      `This changes ${isArray ? 'an array' : 'an object'} that ${/ /.test(name) ? name : `\`${name}\``} may also hold. A device keeps a copy there, which would miss the change.`,
+      isArray
+        ? 'Store a copy, made with `slice()`, or change the array before it is stored.'
+        : 'Make the copy yourself, with { ...object }, or change the object before it is stored or chosen.',
     ],
   ),
   'shared-scratch': entry(

@@ -7,6 +7,8 @@ export interface Holder {
   name: string;
   /** It stands for every element of an array. */
   many?: boolean;
+  /** It stands for the elements of an array that is stored as a row, or for those of the rows. */
+  isArray?: boolean;
   /** Code outside the kernel can see it. */
   outlives?: boolean;
   /** How many loops are around its declaration. */

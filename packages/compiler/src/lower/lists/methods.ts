@@ -114,7 +114,10 @@ export function callListMethod(
     );
   if (Object.hasOwn(LIST_FROM, name))
     whileGrowable(cx, list, at, ({ store }) => wantSpareRoom(cx, store));
-  return callLibrary(cx, name, [list, ...args], at, capacity);
+  const result = callLibrary(cx, name, [list, ...args], at, capacity);
+  // A part of a row ends when the row is replaced.
+  if (name !== 'subarray' || !isView(list) || !isView(result)) return result;
+  return { ...result, holder: list.holder, reference: list.reference, frozen: list.frozen };
 }
 
 /** `Array.from`, and its like for typed arrays. */

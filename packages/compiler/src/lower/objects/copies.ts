@@ -21,6 +21,7 @@ import {
   isHidden,
   isSame,
   isScalar,
+  isView,
   VOID,
   type Cell,
   type ElementCell,
@@ -249,8 +250,8 @@ class Copy {
     this.overlaps ||= !!source.replaceable;
     // A change to the copy would have been one to the module's object.
     if (source.frozen === CONSTANT) source.holder.outlives = true;
-    // A number, an array or a link is a value, which no change through another name can reach.
-    if (!isValue(target)) this.pairs.push([source.holder, target.holder]);
+    // A number or a link is a value, which no change through another name can reach. A row can be replaced.
+    if (!isValue(target) || isView(target)) this.pairs.push([source.holder, target.holder]);
     else this.pairs.push([{ name: source.holder.name }, target.holder]);
     for (const [name, cell] of target.members) {
       cx.spend(at);

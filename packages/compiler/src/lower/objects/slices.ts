@@ -28,6 +28,7 @@ import { touch } from './cells';
 import { chooseValue } from './joins';
 import { requireObject } from './presence';
 import { countIn, plus } from './rooms';
+import { storeRow } from './stored-rows';
 
 /** It is good for one access. A value that lasts is a record with a brand. */
 export interface Slice extends Window {
@@ -148,7 +149,7 @@ export function positionIn(cx: Lowering, slice: Slice, given: Expr, at: Span): E
 }
 
 /** The brand of the rows with these axes inside them, in a block of equal rows. */
-export function rowBrand(cx: Lowering, store: Backing, inner: Expr[]): Brand {
+export function rowBrand(cx: Lowering, store: Backing, inner: Expr[]): Brand & Window {
   const tag = `${brandOf(cx, 'array', store).tag} with ${inner.length} axes`;
   const holder = { name: 'a row of an argument', many: true, outlives: true };
   return getOrInsert(cx.outside.brands, tag, (): Brand => ({
@@ -163,7 +164,7 @@ export function rowBrand(cx: Lowering, store: Backing, inner: Expr[]): Brand {
 /** One of a block's equal rows, as a place. */
 export function rowAt(cx: Lowering, { store, inner }: Slice, position: Expr): RecordValue {
   const [length, ...rest] = inner!;
-  const brand = rowBrand(cx, store, rest) as Brand & Window;
+  const brand = rowBrand(cx, store, rest);
   const row = windowOf(cx, brand, position, length);
   return { ...row, holder: brand.holder!, frozen: undefined, replaceable: true };
 }
@@ -188,7 +189,8 @@ export function replaceRow(cx: Lowering, row: RecordValue, source: Value, at: Sp
       fix,
     );
   }
-  callLibrary(cx, 'replace', [{ ...row, replaceable: false }, source], at);
+  const place = { ...row, replaceable: false };
+  storeRow(cx, place, source, at, () => callLibrary(cx, 'replace', [place, source], at));
   // Whatever still refers to the old row would now see the new one.
   touch(cx, row, 'write', at, START);
   const holder = { name: 'a row' };
