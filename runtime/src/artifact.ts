@@ -119,6 +119,8 @@ export interface ArrayParam extends Named {
   mutates?: string[];
   /** The objects in a record that the kernel replaces with others. */
   replaces?: string[];
+  /** Those of them whose type names no class, and whose new object may come from an argument. */
+  moves?: string[];
 }
 
 export type Param = ScalarParam | ArrayParam;
@@ -453,6 +455,8 @@ export interface Artifact {
   tuples?: (args: unknown[], linked: Linked) => [name: string, tuple: unknown][];
   /** Gives the tag of an instance's class, as layouts know it. */
   classTag?: (object: unknown) => unknown;
+  /** The prototype for each of those tags whose class has a name at the kernel. */
+  prototypes?: () => [tag: string, find: () => object][];
   block?: Size3;
   wholeBlocks: boolean;
   /** Whether the kernel can tell threads apart along x, y and z. */

@@ -17,7 +17,8 @@ const records = (body, before = '') =>
     body,
     `interface P { x: number; id: i32 }; const all: P[] = [], more: P[] = []; ${before}`,
   );
-const rows = (body) => kernel(body, 'const m: number[][] = [], more: number[][] = [];');
+const rows = (body) =>
+  kernel(body).replace('n: number', 'n: number, m: number[][], more: number[][]');
 const grad = (...args) => kernel(...args).replace('@kernel', '@kernel grad');
 const errors = (source) =>
   compile(source, { filename: 'k.ts', readModule, verify: true }).diagnostics;
@@ -92,6 +93,11 @@ const REFUSED = [
   ['shared-object', rows('const r = [0, 0]; m[0] = r; m[n] = [1, 1]; ▸r[1] = 5;')],
   ['shared-object', rows('const r = [0, 0]; m[0] = r; more[0] = m[0]; ▸r[1] = 5;')],
   ['shared-object', rows('let r = m[0]; if (n) r = m[1]; ▸m[0] = [1, 2]; x[0] = r[0];')],
+  ['unsupported-syntax', records('▸all[0] = new Q();', 'class Q { x = 0; id = 0 }')],
+  [
+    'unsupported-syntax',
+    '/* @kernel */ function k(all: Q[]) { ▸all[0] = new Q(); } class Q { x = 0; #f() {} }',
+  ],
   ['matrix-shape', kernel('▸cooperativeMatrix(16, 16);')],
   ['type-mismatch', kernel('o[0] = ▸warp.match(o[1], n);')],
   ['type-mismatch', kernel('o[0] = ▸warp.match(o[1], 33);')],

@@ -15,6 +15,7 @@ import type { Operand } from './call';
 import {
   aliased,
   changedIn,
+  checkMoves,
   checkRecord,
   checkTypedRows,
   checkUnshared,
@@ -48,6 +49,7 @@ export function checkObjects(
   own?: RecordArguments,
   operands: Operand[] = [],
 ): void {
+  own?.findClasses(artifact);
   if (own)
     checkTypedRows(
       own.plain.filter(({ param }) => typeof param.type === 'string'),
@@ -84,6 +86,8 @@ export class RecordArguments {
   readonly plain: Lent[] = [];
   /** Buffers that only this launch uses. */
   readonly tables: Storage[] = [];
+  /** The same, with those of Vectors. */
+  private readonly taken: Lent[] = [];
   private readonly loans: unknown[][] = [];
   private readonly claims: ReturnType<typeof claim>[] = [];
   private readonly layouts = new Map<RecordStore, RecordLayout>();
@@ -119,6 +123,7 @@ export class RecordArguments {
       const needsItems = holdsObjects && (isPlain || param.replaces);
       const items = i === 0 ? store.items : needsItems ? (rows as unknown[][]).flat(1) : [];
       const one = { param, items, what, root: store.items, rows };
+      this.taken.push(one);
       if (isPlain) this.use(one, isNew);
       if (!param.replaces || store.moved.has(param)) return;
       checkWhole(one);
@@ -128,6 +133,15 @@ export class RecordArguments {
     this.layouts.set(store, store.layout);
     this.stores.set(position, store);
     return records.view;
+  }
+
+  /** An instance that the kernel stores is of a class that it names, or of one that any of its arguments has. */
+  findClasses({ params, prototypes }: Artifact): void {
+    if (!params.some((param) => param.array && param.replaces)) return;
+    checkMoves(this.taken);
+    const stores = [...this.stores.values()];
+    const known = [...stores.flatMap((store) => [...store.prototypes]), ...(prototypes?.() ?? [])];
+    for (const store of stores) for (const [tag, find] of known) store.prototypes.set(tag, find);
   }
 
   poolOf(root: number, pool: number): View {

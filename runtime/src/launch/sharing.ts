@@ -1,5 +1,5 @@
 // A device gets a copy of each object. These checks refuse a launch that could tell.
-import type { ArrayParam, ObjectLayout, RecordLayout } from '../artifact';
+import { OWN, type ArrayParam, type ObjectLayout, type RecordLayout } from '../artifact';
 import { SuperstepError } from '../errors';
 import { extentOf, type TypedArray } from '../memory/elements';
 import { isObject, type Item } from '../memory/records';
@@ -16,6 +16,9 @@ export interface Lent {
   rows: readonly object[];
 }
 
+const reach = (record: unknown, names: string[]): unknown =>
+  names.reduce((outer, name) => (isObject(outer) ? outer[name] : undefined), record);
+
 /** Calls `visit` with the object at a path in each record that has one. */
 function eachAt(
   items: readonly unknown[],
@@ -24,26 +27,71 @@ function eachAt(
 ): void {
   const names = path.split('.').slice(1);
   items.forEach((record, index) => {
-    const item = names.reduce((outer, name) => (isObject(outer) ? outer[name] : undefined), record);
+    const item = reach(record, names);
     if (isObject(item)) visit(item, index);
   });
 }
 
-function pathsOf({ members }: ObjectLayout, path = ''): [string, ObjectLayout['members']][] {
+function pathsOf(layout: ObjectLayout, path = ''): [string, ObjectLayout][] {
   return [
-    [path, members],
-    ...members.flatMap(([name, member]) =>
+    [path, layout],
+    ...layout.members.flatMap(([name, member]) =>
       'members' in member && !member.holds ? pathsOf(member, `${path}.${name}`) : [],
     ),
   ];
 }
 
+const isInstance = (item: object | undefined): item is object =>
+  !!item && !!Object.getPrototypeOf(Object.getPrototypeOf(item) ?? Object.prototype);
+
+/** Plain objects are alike, whatever their realm. */
+const isLike = (a: object, b: object | undefined): boolean =>
+  (!!b && Object.getPrototypeOf(a) === Object.getPrototypeOf(b)) ||
+  !(isInstance(a) || isInstance(b));
+
+const unnamedClass = (what: string, path: string, { constructor }: object): SuperstepError =>
+  new SuperstepError(
+    'invalid-argument',
+    `${what} has an instance of ${constructor.name} at []${path}, where its type names no class. The kernel moves such objects, and would lose their class. Name it in the type.`,
+  );
+
+function firstAt({ items, rows }: Lent, path: string): object | undefined {
+  const names = path.split('.').slice(1);
+  for (const row of items.length > 0 ? [items] : (rows as unknown[][]))
+    for (const record of row) {
+      const item = reach(record, names);
+      if (isObject(item)) return item;
+    }
+  return undefined;
+}
+
+/** Where the type names no class, an object takes that of the one that it replaces. So those that may move there must be of it. */
+export function checkMoves(all: Lent[]): void {
+  const places = all.flatMap((one) => {
+    const { type } = one.param;
+    const paths = typeof type === 'string' || type.holds ? [] : pathsOf(type);
+    return paths
+      .filter(([, { tag, tuple }]) => tag !== OWN.kind && !tuple)
+      .map(([path, { members }]) => ({ one, path, names: members.map(([name]) => name) }));
+  });
+  for (const target of places.filter(({ one, path }) => one.param.moves?.includes(path)))
+    for (const { one, path, names } of places) {
+      const fits = target.names.every((name) => name === OWN.absence || names.includes(name));
+      const item = fits && one.param.reads ? firstAt(one, path) : undefined;
+      if (isInstance(item) && !isLike(item, firstAt(target.one, target.path)))
+        throw unnamedClass(one.what, path, item);
+    }
+}
+
 /** A device moves only the members that it knows. */
-export function checkWhole({ param: { type, replaces = [] }, items, what }: Lent): void {
-  for (const [path, members] of pathsOf(type as RecordLayout)) {
+export function checkWhole({ param: { type, replaces = [], moves }, items, what }: Lent): void {
+  for (const [path, { members }] of pathsOf(type as RecordLayout)) {
     if (!replaces.some((replaced) => `${path}.`.startsWith(`${replaced}.`))) continue;
     const known = new Set(members.map(([name]) => name));
+    let first: object | undefined;
     eachAt(items, path, (item, index) => {
+      if (moves?.includes(path) && !isLike(item, (first ??= item)))
+        throw unnamedClass(what, path, isInstance(item) ? item : first);
       const extra = Object.keys(item).find((name) => !known.has(name));
       if (extra === undefined) return;
       throw new SuperstepError(
@@ -60,11 +108,18 @@ export const aliased = (what: string): SuperstepError =>
     `${what} is in another place too, and is changed by this launch or by one that has not settled. Give each place its own copy, or await that launch.`,
   );
 
+const compared = (what: string): SuperstepError =>
+  new SuperstepError(
+    'aliased-arguments',
+    `${what} is in another place too. The kernel compares such objects, and can only tell them apart by their places. Give each place its own copy, or compare a member.`,
+  );
+
 /** The objects whose members a launch assigns. None may be frozen, or be there twice. */
 export function changedIn({ param, items, what, rows }: Lent): Set<object> {
   const changed = new Set<object>();
   const frozen = (place: string): SuperstepError =>
     new SuperstepError('invalid-argument', `${what} is frozen${place}, and the kernel changes it.`);
+  const shared = param.writes ? aliased : compared;
   const holdsNumbers = typeof param.type === 'string' || param.type.holds === 'number';
   for (const row of param.replaces?.includes('') || (holdsNumbers && param.writes) ? rows : []) {
     if (Array.isArray(row) && Object.isFrozen(row)) throw frozen(param.pool ? ' in part' : '');
@@ -74,7 +129,7 @@ export function changedIn({ param, items, what, rows }: Lent): Set<object> {
   for (const path of param.mutates ?? []) {
     eachAt(items, path, (item, index) => {
       if (param.writes && Object.isFrozen(item)) throw frozen(` at [${index}]${path}`);
-      if (changed.has(item)) throw aliased(`${what} holds an object at [${index}]${path} that`);
+      if (changed.has(item)) throw shared(`${what} holds an object at [${index}]${path} that`);
       changed.add(item);
     });
   }

@@ -228,6 +228,7 @@ export class Records implements Contents {
           .codec!.pack(store.layout, items, {
             what: 'The data of write()',
             classTag: store.classTag,
+            prototypes: store.prototypes,
           })[0]
           .bytes.subarray(0, part.end - part.begin)
       : new Uint8Array(0);

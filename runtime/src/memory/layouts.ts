@@ -33,13 +33,15 @@ export async function refresh(pools: Held[]): Promise<void> {
   const changed = pools.filter(({ view }) => view.storage.changes > 0);
   const all = changed.map(({ view }) => new Uint8Array(view.end));
   await Promise.all(changed.map(({ view }, i) => view.storage.read(0, all[i])));
-  changed.forEach((pool, i) => unpackPool(pool, all[i], pool.replaced));
+  changed.forEach((pool, i) => unpackPool(pool, all[i]));
 }
 
 const CODEC = { pack, unpack, separate, refresh };
 
 /** Later calls see this layout. Throws, and changes nothing, if the objects do not fit it. Gives whether it is the first. */
-export function bindStore(store: RecordStore, given: RecordLayout, packing: Packing): boolean {
+export function bindStore(store: RecordStore, given: RecordLayout, options: Packing): boolean {
+  const { prototypes } = store;
+  const packing = { ...options, prototypes };
   const { what, classTag } = packing;
   const layout = canonical(given);
   if (layout === store.layout) return false;
@@ -59,7 +61,7 @@ export function bindStore(store: RecordStore, given: RecordLayout, packing: Pack
       0,
       length,
     );
-    return { type, rows, view, replaced: i === 0 ? store.replaced : [] };
+    return { type, rows, view, prototypes, replaced: i === 0 ? store.replaced : [] };
   });
   const { storage } = store.pools[0].view;
   [store.storage, store.layout, store.classTag] = [storage, layout, classTag];
@@ -80,7 +82,7 @@ export function bindStore(store: RecordStore, given: RecordLayout, packing: Pack
       const current = !old.poison.spoiled.isEmpty
         ? store.items.map((item, i) => (spoiled(i) ? undefined : item))
         : store.items;
-      if (before !== NO_LAYOUT) unpack(before, bytes, current, store.replaced);
+      if (before !== NO_LAYOUT) unpack(before, bytes, current, store);
       const kept = current.map((item, i) => (spoiled(i) ? undefined : item));
       await eagerly(storage.write(0, pack(layout, kept, { ...packing, gaps: [true] })[0].bytes));
       const moved = ({ begin, end }: Extent): Extent => ({

@@ -10,7 +10,17 @@ import {
 } from '../artifact';
 import { show, SuperstepError } from '../errors';
 import { anArrayOf, bytesOf, elementOf, MAX_LENGTH, sizeOf, type TypedArray } from './elements';
-import { absenceOf, HOLE, isField, isObject, membersOf, numberOf, unpack } from './records';
+import {
+  absenceOf,
+  HOLE,
+  isField,
+  isObject,
+  membersOf,
+  numberOf,
+  unpack,
+  type Prototypes,
+  type Updating,
+} from './records';
 import { encode, expectedBy } from './scalars';
 
 type Row = unknown[] | TypedArray;
@@ -29,6 +39,8 @@ export interface Packing {
   /** Whether an element may be missing: in the array itself, and then in each pool. */
   gaps?: boolean[];
   classTag?: Artifact['classTag'];
+  /** It learns the class of each instance. */
+  prototypes?: Prototypes;
   /** For the array itself, and then for each pool. */
   copiers?: Artifact['copiers'];
 }
@@ -140,6 +152,11 @@ class Packer {
         strings: variants.map(([value]) => value as string),
       });
       return name === OWN.kind ? mustBe(wanted, item) : mustBe(wanted, tag).in(`.${name}`);
+    }
+    const { prototypes } = this.packing;
+    if (name === OWN.kind && prototypes && !prototypes.has(tag)) {
+      const prototype = Object.getPrototypeOf(item);
+      prototypes.set(tag, () => prototype);
     }
     const members = membersOf(layout, tag);
     for (let i = 0; i < members.length; i++) {
@@ -259,15 +276,15 @@ export const fits = (layout: RecordLayout, item: unknown, classTag: Packing['cla
 
 /** Brings the arrays of a pool up to date with its bytes. */
 export function unpackPool(
-  { type, rows }: Pick<Packed, 'type' | 'rows'>,
+  pool: Pick<Packed, 'type' | 'rows'> & Updating,
   bytes: Uint8Array,
-  replaced?: string[],
 ): void {
+  const { type, rows } = pool;
   let start = 0;
   for (const row of rows) {
     const own = bytes.subarray(start, (start += row.length * sizeOf(type)));
     if (typeof type === 'string') bytesOf(row as TypedArray).set(own);
-    else unpack(type, own, row as unknown[], replaced);
+    else unpack(type, own, row as unknown[], pool);
   }
 }
 

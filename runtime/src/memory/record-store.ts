@@ -3,17 +3,15 @@
 import type { RecordLayout } from '../artifact';
 import type { separate } from './copies';
 import type { pack, Packed, Packing } from './pack';
-import type { unpack } from './records';
+import type { Prototypes, unpack, Updating } from './records';
 import { makeView, Storage, type View } from './storage';
 
 /** Until there is a layout, each record has one byte, for poison to mark. */
 export const NO_LAYOUT: RecordLayout = { size: 1, members: [] };
 
 /** One buffer of a store, and the arrays on the host that it stands for. */
-export interface Held extends Pick<Packed, 'type' | 'rows'> {
+export interface Held extends Pick<Packed, 'type' | 'rows'>, Updating {
   view: View;
-  /** The objects that are replaced rather than changed, when they are brought up to date. */
-  replaced: string[];
 }
 
 export class RecordStore {
@@ -35,6 +33,7 @@ export class RecordStore {
     refresh(pools: Held[]): Promise<void>;
   };
   readonly replaced: string[] = [];
+  readonly prototypes: Prototypes = new Map();
 
   constructor(
     readonly items: unknown[],
@@ -66,6 +65,6 @@ export class RecordStore {
     if (type === NO_LAYOUT) return;
     const bytes = new Uint8Array(view.end - view.begin);
     await storage.read(view.begin, bytes);
-    this.codec!.unpack(type as RecordLayout, bytes, into, this.replaced);
+    this.codec!.unpack(type as RecordLayout, bytes, into, this);
   }
 }

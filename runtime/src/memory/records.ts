@@ -1,5 +1,6 @@
 // From the bytes of a buffer of records back to JavaScript objects. pack.ts goes the other way.
 import { OWN, type FieldLayout, type ObjectLayout, type RecordLayout } from '../artifact';
+import { SuperstepError } from '../errors';
 import { decode } from './scalars';
 
 export type Item = Record<string, unknown>;
@@ -19,8 +20,25 @@ export function membersOf(
   return own ? members.filter(([name]) => own.includes(name)) : members;
 }
 
-/** Where a kernel put in a new object, the old one must not change. */
-type Replaced = readonly string[] | 'all';
+/** What finds the prototype of each class, by its tag. */
+export type Prototypes = Map<unknown, () => object>;
+
+/** How objects are brought up to date. */
+export interface Updating {
+  /** The paths at which a kernel may have put in a new object. The old one must not change there. */
+  replaced: string[];
+  prototypes: Prototypes;
+}
+
+function prototypeFor(tag: unknown, { prototypes }: Updating): object {
+  const find = prototypes.get(tag);
+  if (find) return find();
+  const [name] = String(tag).split('@');
+  throw new SuperstepError(
+    'invalid-argument',
+    `A kernel stored an instance of ${name}, but the launch cannot find that class. Import ${name} by name in the file of the kernel, and not as a type.`,
+  );
+}
 
 export const absenceOf = ({ members }: ObjectLayout): FieldLayout | undefined => {
   const [name, field] = members[members.length - 1] ?? [];
@@ -38,57 +56,103 @@ function changed(field: FieldLayout, old: unknown, memory: DataView, at: number)
     : value;
 }
 
-function merge(
-  layout: ObjectLayout,
-  old: unknown,
-  memory: DataView,
-  at: number,
-  replaced: Replaced,
-  path: string,
-): unknown {
-  // A kernel changes what is in a row, and never where that is.
-  if (layout.holds === 'row' || layout.holds === 'link') return old;
-  const absence = absenceOf(layout);
-  const code = absence && memory.getInt32(at + absence.offset, true);
-  if (code) return code === 1 ? undefined : null;
-  if (layout.holds) return changed(layout.members[0][1] as FieldLayout, old, memory, at);
-  if (replaced !== 'all' && replaced.includes(path)) {
-    if (merge(layout, old, memory, at, 'all', '') === old) return old;
-    // It may be another record altogether, so it takes none of the old one's digits.
-    const fresh = merge(layout, undefined, memory, at, 'all', '') as Item;
-    return isObject(old) ? Object.setPrototypeOf(fresh, Object.getPrototypeOf(old)) : fresh;
+const isOwn = (name: string): boolean => name === OWN.kind || name === OWN.absence;
+
+/** Reads the records of one buffer. */
+class Reader {
+  constructor(
+    private readonly memory: DataView,
+    private readonly updating: Updating,
+  ) {}
+
+  /** Undefined for a layout with no variants, and for an element that was never there. */
+  private tagAt({ members, tag }: ObjectLayout, at: number): unknown {
+    const field = tag && (members.find(([name]) => name === tag)![1] as FieldLayout);
+    return field ? decode(field, this.memory, at + field.offset) : undefined;
   }
 
-  const before = isObject(old) ? old : undefined;
-  const tagField = layout.members.find(([name]) => name === layout.tag)?.[1] as
-    FieldLayout | undefined;
-  const tag = tagField && decode(tagField, memory, at + tagField.offset);
-  if (tagField && tag === undefined) return old;
+  /** Gives `action` the members of an object. What is no object has a value of its own, which this gives instead. */
+  private object(
+    layout: ObjectLayout,
+    old: unknown,
+    at: number,
+    action: (tag: unknown) => unknown,
+  ): unknown {
+    // A kernel changes what is in a row, and never where that is.
+    if (layout.holds === 'row' || layout.holds === 'link') return old;
+    const absence = absenceOf(layout);
+    const code = absence && this.memory.getInt32(at + absence.offset, true);
+    if (code) return code === 1 ? undefined : null;
+    if (layout.holds) return changed(layout.members[0][1] as FieldLayout, old, this.memory, at);
+    const tag = this.tagAt(layout, at);
+    return layout.tag !== undefined && tag === undefined ? old : action(tag);
+  }
 
-  let item = before;
-  const changing = (): Item => {
-    if (!item || (item === before && replaced === 'all'))
-      item = before ? shallowCopy(before) : ((layout.tuple ? [] : {}) as Item);
-    return item;
-  };
-  if (tagField && before && layout.tag !== OWN.kind && before[layout.tag!] !== tag)
-    for (const [name] of layout.members) delete changing()[name];
-  for (const [name, member] of membersOf(layout, tag)) {
-    if (name === OWN.kind || name === OWN.absence) continue;
-    const was = item?.[name];
-    const value = isField(member)
-      ? changed(member, was, memory, at)
-      : merge(
-          member,
-          was,
-          memory,
-          at,
-          replaced,
-          replaced === 'all' || replaced.length === 0 ? '' : `${path}.${name}`,
+  /** Whether an object already is what the bytes say. */
+  private isCurrent(layout: ObjectLayout, old: unknown, at: number): boolean {
+    const now = this.object(layout, old, at, (tag) => {
+      const isSame =
+        isObject(old) &&
+        (layout.tag !== OWN.kind ||
+          Object.getPrototypeOf(old) === prototypeFor(tag, this.updating)) &&
+        membersOf(layout, tag).every(
+          ([name, member]) =>
+            isOwn(name) ||
+            (isField(member)
+              ? Object.is(changed(member, old[name], this.memory, at), old[name])
+              : this.isCurrent(member, old[name], at)),
         );
-    if (!Object.is(value, was)) changing()[name] = value;
+      return isSame ? old : this;
+    });
+    return Object.is(now, old);
   }
-  return item;
+
+  /** A new object. It may be another record altogether, so it takes none of the old one's digits. */
+  private make(layout: ObjectLayout, old: unknown, at: number): unknown {
+    return this.object(layout, undefined, at, (tag) => {
+      const before = isObject(old) ? old : undefined;
+      // Where the type names no class, the launch has checked that all are of one.
+      const prototype =
+        layout.tag === OWN.kind
+          ? prototypeFor(tag, this.updating)
+          : before
+            ? Object.getPrototypeOf(before)
+            : Object.prototype;
+      const item: Item = layout.tuple
+        ? []
+        : prototype === Object.prototype
+          ? {}
+          : Object.create(prototype);
+      for (const [name, member] of membersOf(layout, tag)) {
+        if (isOwn(name)) continue;
+        const value = isField(member)
+          ? decode(member, this.memory, at + member.offset)
+          : this.make(member, before?.[name], at);
+        if (value !== undefined) item[name] = value;
+      }
+      return item;
+    });
+  }
+
+  update(layout: ObjectLayout, old: unknown, at: number, path: string): unknown {
+    const { replaced } = this.updating;
+    if (!layout.holds && (!isObject(old) || replaced.includes(path)))
+      return this.isCurrent(layout, old, at) ? old : this.make(layout, old, at);
+    return this.object(layout, old, at, (tag) => {
+      const item = old as Item;
+      if (layout.tag !== undefined && layout.tag !== OWN.kind && item[layout.tag] !== tag)
+        for (const [name] of layout.members) delete item[name];
+      for (const [name, member] of membersOf(layout, tag)) {
+        if (isOwn(name)) continue;
+        const was = item[name];
+        const value = isField(member)
+          ? changed(member, was, this.memory, at)
+          : this.update(member, was, at, replaced.length === 0 ? '' : `${path}.${name}`);
+        if (!Object.is(value, was)) item[name] = value;
+      }
+      return item;
+    });
+  }
 }
 
 /** The one field of a plain array of numbers or booleans. */
@@ -100,9 +164,10 @@ export function unpack(
   layout: RecordLayout,
   bytes: Uint8Array,
   items: unknown[],
-  replaced: readonly string[] = [],
+  updating: Updating,
 ): void {
   const memory = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const reader = new Reader(memory, updating);
   const { size } = layout;
   const field = numberOf(layout);
   for (let i = 0; i < items.length && (i + 1) * size <= bytes.length; i++) {
@@ -110,7 +175,7 @@ export function unpack(
     if (field && old === undefined && memory.getInt32((i + 1) * size - 4, true) === HOLE) continue;
     const item = field
       ? changed(field, old, memory, i * size)
-      : merge(layout, old, memory, i * size, replaced, '');
+      : reader.update(layout, old, i * size, '');
     if (!Object.is(item, old)) items[i] = item;
   }
 }

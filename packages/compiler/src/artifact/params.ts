@@ -123,6 +123,7 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
       sameViewAs: sameViewAs.length > 0 ? sameViewAs : undefined,
       mutates: listed(record?.mutates),
       replaces: listed(record?.replaces),
+      moves: listed(record?.moves),
     };
   });
 }
@@ -154,6 +155,15 @@ export function tuplesOf({
   if (!iteratesTuples || !(tuples || inBuffers)) return undefined;
   const pairs = [...(tuples ?? [])].map(([access, name]) => `[${JSON.stringify(name)}, ${access}]`);
   return `(${ARGUMENTS}, ${LINKED}) => [${pairs.join(', ')}]`;
+}
+
+/** A class may be declared after a launch that does not need it, so each is read only when it is asked for. */
+export function prototypesOf({ boundary: { classes, inputs } }: Kernel): string | undefined {
+  if (![...inputs.values()].some(({ record }) => record?.replaces.size)) return undefined;
+  const pairs = [...(classes ?? [])].flatMap(([tag, { access }]) =>
+    access ? `[${JSON.stringify(tag)}, () => ${access}.prototype]` : [],
+  );
+  return pairs.length > 0 ? `() => [${pairs.join(', ')}]` : undefined;
 }
 
 export const classOf = ({ boundary }: Kernel): string | undefined =>

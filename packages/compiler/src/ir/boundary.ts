@@ -6,7 +6,7 @@ import type { ArrayVariable, Expr, Parameter, Span } from './nodes';
 /** The names under which generated code finds the launch's arguments, and helpers' variables. */
 export const ARGUMENTS = 'ss_arguments';
 export const LINKED = 'ss_linked';
-export const CONSTRUCTOR = 'ss_class';
+const CONSTRUCTOR = 'ss_class';
 export const CLASS_FINDER = 'ss_classOf';
 
 export interface Input {
@@ -21,7 +21,12 @@ export interface Input {
   /** The kernel goes through it with `for...of`, a pattern or a spread. */
   iterated?: boolean;
   /** For a buffer of records: their type, and the objects in one that the kernel changes. */
-  record?: { type: DeclaredRecord; mutates: Set<string>; replaces: Set<string> };
+  record?: {
+    type: DeclaredRecord;
+    mutates: Set<string>;
+    replaces: Set<string>;
+    moves: Set<string>;
+  };
   /** For the buffer of a nested argument's rows or nodes: that argument's own, and this one's number among its pools. */
   pool?: [root: Input, number];
   /** For such an argument: how many axes it has of plain arrays, and whether its rows must be equally long. */
@@ -51,8 +56,8 @@ export interface Boundary {
   /** The names of the tuples from outside, by the JavaScript that gives them. */
   tuples?: Map<string, string>;
   iteratesTuples?: boolean;
-  /** The classes of its arguments, by their tags: JavaScript that tests whether a constructor is that one. */
-  classes?: Map<string, string>;
+  /** The classes of its arguments, by their tags: the name that each was declared with, and the one that it has at the kernel. */
+  classes?: Map<string, { name: string; access?: string }>;
   /** The methods of each that the kernel calls. An instance may not have its own in their place. */
   methods?: Map<string, Set<string>>;
   races?: Race[];
@@ -72,7 +77,11 @@ export const plainBoundary = (params: Parameter[]): Boundary => ({
 
 /** A function that gives the tag of an object's class, or else the object. */
 export function classFinder({ classes, methods }: Boundary): string {
-  const choices = [...classes!].map(([tag, test]) => {
+  const choices = [...classes!].map(([tag, { name: declared, access }]) => {
+    // A minifier may change a class's own name, so that serves only where the kernel has none for it.
+    const test = access
+      ? `${CONSTRUCTOR} === ${access}`
+      : `${CONSTRUCTOR}?.name === ${JSON.stringify(declared)}`;
     const names = [...(methods?.get(tag) ?? [])].map((name) => JSON.stringify(name));
     const inherits = names.map(
       (name) => ` && ss_object[${name}] === ${CONSTRUCTOR}.prototype[${name}]`,

@@ -79,6 +79,11 @@ const elementOfList = (type: Declared): Declared | undefined =>
 
 const isRow = (type: Declared): boolean => type.kind === 'array' || !!elementOfList(type);
 
+const firstMissing = ({ members }: Columns): Broken | undefined =>
+  [...members.values()]
+    .map((member) => (member.kind === 'columns' ? firstMissing(member) : member))
+    .find((member) => member?.kind === 'broken');
+
 /** The buffers of one argument. */
 class Buffers {
   /** By their numbers. */
@@ -118,6 +123,7 @@ class Buffers {
       type: { kind: 'record', members: new Map() },
       mutates: new Set(),
       replaces: new Set(),
+      moves: new Set(),
     };
     const owner = this.add(
       { kind: 'array', name, space: 'buffer', element: 'i32', fields: [], at },
@@ -134,9 +140,8 @@ class Buffers {
       return columns;
     }
     record.type = stored as DeclaredRecord;
-    const [first] = columns.members.values();
     if (owner.fields!.length === 0)
-      throw first?.kind === 'broken' ? first.problem : problem('unsupported-type', at, '{}');
+      throw firstMissing(columns)?.problem ?? problem('unsupported-type', at, '{}');
     return { kind: 'collection', key: name, columns, length: lengthOf(owner), frozen };
   }
 

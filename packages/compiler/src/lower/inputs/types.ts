@@ -9,7 +9,6 @@ import {
   type DeclaredScalar,
 } from '../../frontend/declared';
 import { constructorFor } from '../../frontend/outer';
-import { CONSTRUCTOR } from '../../ir/boundary';
 import type { Span } from '../../ir/nodes';
 import { newFrame, type Lowering, type Outside } from '../context';
 import { instanceBrand } from '../specialise/classes';
@@ -97,11 +96,7 @@ export function brandsFor(
   const { site, boundary } = cx.outside;
   return classes?.map((one) => {
     const name = site.nameOf(one);
-    // A minifier may change a class's own name, so that serves only where the kernel has none for it.
-    const test = name
-      ? `${CONSTRUCTOR} === ${name.name}`
-      : `${CONSTRUCTOR}?.name === ${JSON.stringify(one.name)}`;
-    (boundary.classes ??= new Map()).set(one.tag, test);
+    (boundary.classes ??= new Map()).set(one.tag, { name: one.name, access: name?.name });
     const made = name && cx.inFrame(newFrame(), () => outerVariable(cx, name, at));
     return instanceBrand(
       cx,

@@ -13,6 +13,7 @@ import { LIMITS } from '../../limits';
 import type { Lowering } from '../context';
 import { isHostValue, orNothing, refuseCopy } from '../region/host-values';
 import { asScalar, present } from '../scalars';
+import { hasPrivateMethods } from '../specialise/classes';
 import { brandsOf, holdsNothing, joinShapes, withFlags, type Shape } from '../shapes';
 import {
   ABSENCE,
@@ -132,6 +133,30 @@ const mayBeNothing = (cell: Cell): boolean =>
 const isValue = ({ brands }: RecordValue): boolean =>
   !!brands?.every(({ kind }) => kind !== 'instance' && kind !== 'plain');
 
+/** The launch makes a stored object anew, of the class that the argument's type says. */
+function checkStored(cx: Lowering, target: RecordValue, source: RecordValue, at: Span): void {
+  const refuse = (what: string, fix: string): never => {
+    throw problem('unsupported-syntax', at, `${what}, in an argument,`, fix);
+  };
+  const oneByOne = 'Assign its members one by one.';
+  if (isValue(target) && !isBox(target))
+    refuse('Replacing an object that holds an array or a link', oneByOne);
+  for (const brand of brandsOf(source)) {
+    const made = brand.kind === 'instance' ? brand.class : undefined;
+    if (made && !target.brands)
+      refuse(
+        `Storing an instance of ${made.name} where the type names no class`,
+        `Declare it as ${made.name}, or store { ...object }.`,
+      );
+    if (!brandsOf(target).includes(brand))
+      refuse('Replacing an instance by an object of no class that its type allows', oneByOne);
+    if (made && target.holder.outlives && hasPrivateMethods(cx, made))
+      refuse('Storing an instance with a `#` method', 'Declare it with `private` in place of `#`.');
+  }
+  const { record, path } = target.element!.columns.buffer!;
+  if (!target.brands && !target.tuple && !source.born) record.moves.add(path);
+}
+
 class Copy {
   readonly moves: [Variable | ElementCell, Expr][] = [];
   readonly pairs: [Holder, Holder][] = [];
@@ -176,27 +201,8 @@ class Copy {
     const missing = [...target.members.keys()].filter(
       (name) => lacks(name) && (name === ABSENCE || !isHidden(name, target)),
     );
-    const isKnown = brandsOf(source).every((brand) => brandsOf(target).includes(brand));
     if (target.element?.columns.buffer) {
-      const isOpen =
-        target.brands &&
-        !isBox(target) &&
-        (target.brands.length > 1 || target.members.has(ABSENCE));
-      if (
-        target.brands &&
-        !holdsNothing(source) &&
-        (!isKnown || isOpen || (isValue(target) && !isBox(target)))
-      ) {
-        const what = isValue(target)
-          ? 'an object that holds an array or a link'
-          : 'an instance by one whose class may differ';
-        throw problem(
-          'unsupported-syntax',
-          at,
-          `Replacing ${what}, in an argument,`,
-          'Assign its members one by one.',
-        );
-      }
+      if (!holdsNothing(source)) checkStored(cx, target, source, at);
       for (const name of holdsNothing(source) ? [] : missing) {
         if (name === ABSENCE || mayBeNothing(target.members.get(name)!)) continue;
         if (!source.members.has(name)) throw problem('unknown-member', at, name);
@@ -204,6 +210,7 @@ class Copy {
       }
       return;
     }
+    const isKnown = brandsOf(source).every((brand) => brandsOf(target).includes(brand));
     const extra = [...source.members].filter(([name]) => !target.members.has(name));
     for (const [, cell] of extra) this.refuseStatic(cell);
     const needsBox = ([name, cell]: [string, Cell]): boolean =>

@@ -43,6 +43,7 @@ export function sharedCollection(
   const record = {
     type: { kind: 'record' as const, members: new Map() },
     mutates: new Set<string>(),
+    moves: new Set<string>(),
     replaces: new Set<string>(),
   };
   function column(cell: Cell, path: string): ArrayVariable | Columns | Broken {

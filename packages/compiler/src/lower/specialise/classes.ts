@@ -98,6 +98,12 @@ export function findProperty(
   return { owner, field, method, get, set };
 }
 
+/** Only the class's own constructor can make an object on which those can be called. */
+export const hasPrivateMethods = (cx: Lowering, made: FunctionValue): boolean =>
+  lineOf(cx, made).some((one) =>
+    [...(one.function.class?.().properties.keys() ?? [])].some(isPrivate),
+  );
+
 /** Whether a method may change it, or an object in it. */
 export const mayChangeItself = (cx: Lowering, cell: Cell): boolean =>
   cell.kind === 'record' &&
