@@ -131,7 +131,11 @@ export type Copier = (
   i: number,
   to: number,
   start: number,
-  ...memory: [Float32Array, Float64Array, Int32Array]
+  singles: Float32Array,
+  doubles: Float64Array,
+  words: Int32Array,
+  /** On the way in, the tag of an instance. On the way out, the prototype for a tag. */
+  classOf?: (given: unknown) => unknown,
 ) => number;
 
 /**
@@ -451,6 +455,8 @@ export interface Artifact {
   assumed?: (linked: Linked) => unknown[];
   /** By parameter. */
   copiers?: (Copier | undefined)[];
+  /** The same the other way. */
+  updaters?: (Copier | undefined)[];
   /** Gives the tuples from outside, with their names. If it is here, the kernel goes through those, or those in buffers, by index. */
   tuples?: (args: unknown[], linked: Linked) => [name: string, tuple: unknown][];
   /** Gives the tag of an instance's class, as layouts know it. */

@@ -12,6 +12,7 @@ import type { Storage, View } from '../memory/storage';
 import { inTurn } from '../memory/turns';
 import type { Snapshot } from '../tables';
 import type { Operand } from './call';
+import type { Changed } from './changed';
 import {
   aliased,
   changedIn,
@@ -28,14 +29,15 @@ import { label } from './versions';
 const lent = new WeakMap<unknown[], { store: RecordStore; launches: number }>();
 
 /** The objects that launches in flight will change, by the argument that holds them. */
-const changing = new Map<Lent, Set<object>>();
+const changing = new Map<Lent, Changed>();
 
 /** The tables that each of those sets is known to share nothing with. */
-const apart = new WeakMap<Set<object>, Set<Snapshot>>();
+const apart = new WeakMap<Changed, Set<Snapshot>>();
 
-function checkTable(table: Snapshot, changed: Set<object>, { name }: Artifact): void {
+function checkTable(table: Snapshot, changed: Changed, { name }: Artifact): void {
   if (apart.get(changed)?.has(table)) return;
-  const [few, many] = [table.objects, changed].sort((a, b) => a.size - b.size);
+  const { objects } = table;
+  const [few, many] = objects.size < changed.size ? [objects, changed] : [changed.all, objects];
   for (const object of few)
     if (many.has(object))
       checkRecord(object, changed, new Set(), `An object in a constant of ${name}`);
@@ -109,6 +111,7 @@ export class RecordArguments {
     const isNew = bindStore(store, params[0].type as RecordLayout, {
       what,
       gaps,
+      keepsBytes: isPlain && params.some(({ writes }) => writes),
       classTag: artifact.classTag,
       copiers: params.map((param) => artifact.copiers?.[artifact.params.indexOf(param)]),
     });
@@ -125,10 +128,14 @@ export class RecordArguments {
       const one = { param, items, what, root: store.items, rows };
       this.taken.push(one);
       if (isPlain) this.use(one, isNew);
-      if (!param.replaces || store.moved.has(param)) return;
-      checkWhole(one);
+      if (!param.writes) return;
+      const { replaces = [] } = param;
+      if (replaces.length > 0 && !store.moved.has(param)) checkWhole(one);
       store.moved.add(param);
-      replaced.push(...param.replaces.filter((path) => !replaced.includes(path)));
+      replaced.push(...replaces.filter((path) => !replaced.includes(path)));
+      // It knows only of the objects that its own kernel replaces.
+      const updater = artifact.updaters?.[artifact.params.indexOf(param)];
+      store.pools[i].updater = replaced.length === replaces.length ? updater : undefined;
     });
     this.layouts.set(store, store.layout);
     this.stores.set(position, store);

@@ -4,6 +4,7 @@ import { SuperstepError } from '../errors';
 import { extentOf, type TypedArray } from '../memory/elements';
 import { isObject, type Item } from '../memory/records';
 import type { Operand } from './call';
+import { Changed } from './changed';
 
 /** A plain array of records, as one parameter takes it. */
 export interface Lent {
@@ -16,8 +17,11 @@ export interface Lent {
   rows: readonly object[];
 }
 
-const reach = (record: unknown, names: string[]): unknown =>
-  names.reduce((outer, name) => (isObject(outer) ? outer[name] : undefined), record);
+function reach(record: unknown, names: string[]): unknown {
+  let item = record;
+  for (let i = 0; i < names.length; i++) item = isObject(item) ? item[names[i]] : undefined;
+  return item;
+}
 
 /** Calls `visit` with the object at a path in each record that has one. */
 function eachAt(
@@ -26,10 +30,10 @@ function eachAt(
   visit: (item: Item, index: number) => void,
 ): void {
   const names = path.split('.').slice(1);
-  items.forEach((record, index) => {
-    const item = reach(record, names);
+  for (let index = 0; index < items.length; index++) {
+    const item = reach(items[index], names);
     if (isObject(item)) visit(item, index);
-  });
+  }
 }
 
 function pathsOf(layout: ObjectLayout, path = ''): [string, ObjectLayout][] {
@@ -68,9 +72,7 @@ function firstAt({ items, rows }: Lent, path: string): object | undefined {
 /** Where the type names no class, an object takes that of the one that it replaces. So those that may move there must be of it. */
 export function checkMoves(all: Lent[]): void {
   const places = all.flatMap((one) => {
-    const { type } = one.param;
-    const paths = typeof type === 'string' || type.holds ? [] : pathsOf(type);
-    return paths
+    return objectPathsOf(one.param)
       .filter(([, { tag, tuple }]) => tag !== OWN.kind && !tuple)
       .map(([path, { members }]) => ({ one, path, names: members.map(([name]) => name) }));
   });
@@ -87,17 +89,19 @@ export function checkMoves(all: Lent[]): void {
 export function checkWhole({ param: { type, replaces = [], moves }, items, what }: Lent): void {
   for (const [path, { members }] of pathsOf(type as RecordLayout)) {
     if (!replaces.some((replaced) => `${path}.`.startsWith(`${replaced}.`))) continue;
-    const known = new Set(members.map(([name]) => name));
+    const names = members.map(([name]) => name);
+    const isMoved = moves?.includes(path);
     let first: object | undefined;
     eachAt(items, path, (item, index) => {
-      if (moves?.includes(path) && !isLike(item, (first ??= item)))
+      if (isMoved && !isLike(item, (first ??= item)))
         throw unnamedClass(what, path, isInstance(item) ? item : first);
-      const extra = Object.keys(item).find((name) => !known.has(name));
-      if (extra === undefined) return;
-      throw new SuperstepError(
-        'invalid-argument',
-        `${what} has the member [${index}]${path}.${extra}, which its type lacks. The kernel replaces such objects, and would leave that behind.`,
-      );
+      let position = 0;
+      for (const name in item)
+        if (name !== names[position++] && !names.includes(name) && Object.hasOwn(item, name))
+          throw new SuperstepError(
+            'invalid-argument',
+            `${what} has the member [${index}]${path}.${name}, which its type lacks. The kernel replaces such objects, and would leave that behind.`,
+          );
     });
   }
 }
@@ -114,39 +118,54 @@ const compared = (what: string): SuperstepError =>
     `${what} is in another place too. The kernel compares such objects, and can only tell them apart by their places. Give each place its own copy, or compare a member.`,
   );
 
+/** Below this a set costs little. */
+const MANY = 4096;
+
+function objectsAt(items: unknown[], path: string): unknown[] {
+  const names = path.split('.').slice(1);
+  return names.length === 0 ? items : items.map((record) => reach(record, names));
+}
+
+const objectPathsOf = ({ type }: ArrayParam): [string, ObjectLayout][] =>
+  typeof type === 'string' || type.holds ? [] : pathsOf(type);
+
 /** The objects whose members a launch assigns. None may be frozen, or be there twice. */
-export function changedIn({ param, items, what, rows }: Lent): Set<object> {
+export function changedIn({ param, items, what, rows }: Lent): Changed {
   const changed = new Set<object>();
   const frozen = (place: string): SuperstepError =>
     new SuperstepError('invalid-argument', `${what} is frozen${place}, and the kernel changes it.`);
-  const shared = param.writes ? aliased : compared;
   const holdsNumbers = typeof param.type === 'string' || param.type.holds === 'number';
   for (const row of param.replaces?.includes('') || (holdsNumbers && param.writes) ? rows : []) {
     if (Array.isArray(row) && Object.isFrozen(row)) throw frozen(param.pool ? ' in part' : '');
     if (changed.has(row)) throw aliased(`${what} holds an array that`);
     changed.add(row);
   }
-  for (const path of param.mutates ?? []) {
+  const { mutates = [] } = param;
+  const many =
+    mutates.length > 0 &&
+    items.length >= MANY &&
+    Changed.ofDistinct([[...changed], ...mutates.map((path) => objectsAt(items, path))]);
+  if (many) return many;
+  const shared = param.writes ? aliased : compared;
+  for (const path of mutates) {
     eachAt(items, path, (item, index) => {
       if (param.writes && Object.isFrozen(item)) throw frozen(` at [${index}]${path}`);
       if (changed.has(item)) throw shared(`${what} holds an object at [${index}]${path} that`);
       changed.add(item);
     });
   }
-  return changed;
+  return new Changed(changed);
 }
 
 /** With `own`, the changed objects are this array's, and may be where the kernel changes them. */
 export function checkUnshared(
   { param, items, what, rows }: Lent,
-  changed: Set<object>,
+  changed: Changed,
   own: boolean,
 ): void {
   if (!own && rows.some((row) => changed.has(row))) throw aliased(`${what}, or an array in it,`);
-  if (typeof param.type === 'string' || param.type.holds) return;
-  for (const [path] of pathsOf(param.type).filter(
-    ([path]) => !own || !param.mutates?.includes(path),
-  )) {
+  for (const [path] of objectPathsOf(param)) {
+    if (own && param.mutates?.includes(path)) continue;
     eachAt(items, path, (item, index) => {
       if (changed.has(item)) throw aliased(`${what} holds an object at [${index}]${path} that`);
     });
@@ -158,7 +177,7 @@ const MAX_NESTING = 8;
 /** The same for a single record or a constant table. The arrays in `lent` have been checked. */
 export function checkRecord(
   value: unknown,
-  changed: Set<object>,
+  changed: Changed,
   lent: Set<unknown>,
   what: string,
   depth = 0,

@@ -31,7 +31,9 @@ export async function refresh(pools: Held[]): Promise<void> {
     if (cause) throw cause;
   }
   const changed = pools.filter(({ view }) => view.storage.changes > 0);
-  const all = changed.map(({ view }) => new Uint8Array(view.end));
+  const all = changed.map(
+    ({ view, bytes }) => bytes?.subarray(0, view.end) ?? new Uint8Array(view.end),
+  );
   await Promise.all(changed.map(({ view }, i) => view.storage.read(0, all[i])));
   changed.forEach((pool, i) => unpackPool(pool, all[i]));
 }
@@ -61,7 +63,14 @@ export function bindStore(store: RecordStore, given: RecordLayout, options: Pack
       0,
       length,
     );
-    return { type, rows, view, prototypes, replaced: i === 0 ? store.replaced : [] };
+    return {
+      type,
+      rows,
+      view,
+      bytes: options.keepsBytes && isCurrent ? bytes : undefined,
+      prototypes,
+      replaced: i === 0 ? store.replaced : [],
+    };
   });
   const { storage } = store.pools[0].view;
   [store.storage, store.layout, store.classTag] = [storage, layout, classTag];

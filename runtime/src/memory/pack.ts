@@ -18,6 +18,7 @@ import {
   membersOf,
   numberOf,
   unpack,
+  viewsOf,
   type Prototypes,
   type Updating,
 } from './records';
@@ -39,6 +40,8 @@ export interface Packing {
   /** Whether an element may be missing: in the array itself, and then in each pool. */
   gaps?: boolean[];
   classTag?: Artifact['classTag'];
+  /** The results will soon come back, into the same bytes. */
+  keepsBytes?: boolean;
   /** It learns the class of each instance. */
   prototypes?: Prototypes;
   /** For the array itself, and then for each pool. */
@@ -181,9 +184,16 @@ class Packer {
     const field = numberOf(layout);
     const [hasGaps, copy] = [this.packing.gaps?.[number], this.packing.copiers?.[number]];
     const [singles, doubles, words] = this.views;
+    const { classTag } = this.packing;
 
     for (let i = from; i < to; i++) {
-      if (copy && (i = copy(row, i, to, start, singles, doubles, words)) === to) break;
+      // The first shows the classes that the rest may have.
+      if (
+        copy &&
+        start + i > 0 &&
+        (i = copy(row, i, to, start, singles, doubles, words, classTag)) === to
+      )
+        break;
       const item = row[i];
       if (hasGaps && item === undefined && !absenceOf(layout)) {
         if (field) this.memory.setInt32((start + i + 1) * size - 4, HOLE, true);
@@ -227,7 +237,7 @@ class Packer {
     const { buffer } = pool.bytes;
     if (this.memory.buffer === buffer) return;
     this.memory = new DataView(buffer);
-    this.views = [new Float32Array(buffer), new Float64Array(buffer), new Int32Array(buffer)];
+    this.views = viewsOf(buffer);
   }
 
   run(): Packed[] {

@@ -1,5 +1,11 @@
 // From the bytes of a buffer of records back to JavaScript objects. pack.ts goes the other way.
-import { OWN, type FieldLayout, type ObjectLayout, type RecordLayout } from '../artifact';
+import {
+  OWN,
+  type Copier,
+  type FieldLayout,
+  type ObjectLayout,
+  type RecordLayout,
+} from '../artifact';
 import { SuperstepError } from '../errors';
 import { decode } from './scalars';
 
@@ -28,6 +34,7 @@ export interface Updating {
   /** The paths at which a kernel may have put in a new object. The old one must not change there. */
   replaced: string[];
   prototypes: Prototypes;
+  updater?: Copier;
 }
 
 function prototypeFor(tag: unknown, { prototypes }: Updating): object {
@@ -159,6 +166,12 @@ class Reader {
 export const numberOf = ({ holds, members }: ObjectLayout): FieldLayout | undefined =>
   holds === 'number' && members.length === 1 ? (members[0][1] as FieldLayout) : undefined;
 
+export const viewsOf = (buffer: ArrayBufferLike): [Float32Array, Float64Array, Int32Array] => [
+  new Float32Array(buffer, 0, Math.floor(buffer.byteLength / 4)),
+  new Float64Array(buffer, 0, Math.floor(buffer.byteLength / 8)),
+  new Int32Array(buffer, 0, Math.floor(buffer.byteLength / 4)),
+];
+
 /** Brings objects up to date with their bytes. Members that the layout lacks are kept. */
 export function unpack(
   layout: RecordLayout,
@@ -170,7 +183,12 @@ export function unpack(
   const reader = new Reader(memory, updating);
   const { size } = layout;
   const field = numberOf(layout);
-  for (let i = 0; i < items.length && (i + 1) * size <= bytes.length; i++) {
+  const count = Math.min(items.length, Math.floor(bytes.length / size));
+  const update = updating.updater;
+  const classOf = (tag: unknown): object => prototypeFor(tag, updating);
+  const [views, start] = [update && viewsOf(bytes.buffer), bytes.byteOffset / size];
+  for (let i = 0; i < count; i++) {
+    if (views && (i = update(items, i, count, start, ...views, classOf)) === count) break;
     const old = items[i];
     if (field && old === undefined && memory.getInt32((i + 1) * size - 4, true) === HOLE) continue;
     const item = field

@@ -1,7 +1,15 @@
-// A loop for each buffer of plain records, which names their members and so is as fast as one written by hand.
-// It stops at an object that may not fit. The runtime's general code then takes that one, or refuses it.
-import type { FieldLayout, ObjectLayout, Param, RecordLayout } from '@superstep/runtime';
-import { ABSENCE } from '../lower/values';
+// Loops to and from each buffer of plain records, which name their members and so are as fast as those written by hand.
+// Each stops at an object that may not fit. The runtime's general code then takes that one, or refuses it.
+import {
+  digest,
+  type ArrayParam,
+  type FieldLayout,
+  type ObjectLayout,
+  type Param,
+  type RecordLayout,
+} from '@superstep/runtime';
+import { ABSENCE, KIND } from '../lower/values';
+import { FunctionSource } from '../output/values';
 
 /** A longer record would add more code than it saves time. */
 const MOST_BYTES = 256;
@@ -15,38 +23,144 @@ function fitsField({ type, isNumber, strings }: FieldLayout, value: string): str
   return `${isOne} && (${value} ${type === 'i32' ? '|' : '>>>'} 0) === ${value}`;
 }
 
+/** Where a loop keeps a field. */
+function placeOf({ type, offset }: FieldLayout, { size }: RecordLayout): string {
+  const [view, bytes] = type === 'f64' ? ['f64', 8] : [type === 'f32' ? 'f32' : 'i32', 4];
+  return `${view}[(start + i) * ${size / bytes} + ${offset / bytes}]`;
+}
+
+const loopOf = (lines: string[]): string =>
+  `(row, i, to, start, f32, f64, i32, classOf) => { 'use strict'; for (; i < to; i++) { ${lines.join(' ')} } return i; }`;
+
+const memberOf = (object: string, name: string): string => `${object}[${JSON.stringify(name)}]`;
+
+/** The field of what stands for a number that is always there. */
+const plainField = (member: FieldLayout | ObjectLayout): FieldLayout | undefined =>
+  'offset' in member
+    ? member
+    : member.holds === 'number' && member.members.length === 1
+      ? (member.members[0][1] as FieldLayout)
+      : undefined;
+
+/** Whether all its objects have the same members, and none may be absent. */
+const isUniform = ({ holds, tag, variants, members }: ObjectLayout): boolean =>
+  !holds &&
+  (!variants || (tag === KIND && variants.length === 1)) &&
+  members.every(([name]) => name !== ABSENCE);
+
 function copierOf(layout: RecordLayout): string | undefined {
   const lines: string[] = [];
   function copies(member: FieldLayout | ObjectLayout, source: string): boolean {
     const value = `v${lines.length}`;
     const take = (test?: string): number =>
       lines.push(`const ${value} = ${source}; if (!(${test})) break;`);
-    if ('offset' in member) {
-      const test = fitsField(member, value);
-      const [view, bytes] =
-        member.type === 'f64' ? ['f64', 8] : [member.type === 'f32' ? 'f32' : 'i32', 4];
+    const field = plainField(member);
+    if (field) {
+      const test = fitsField(field, value);
       take(test);
-      lines.push(
-        `${view}[(start + i) * ${layout.size / bytes} + ${member.offset / bytes}] = ${value};`,
-      );
+      lines.push(`${placeOf(field, layout)} = ${value};`);
       return !!test;
     }
-    if (member.holds === 'number' && member.members.length === 1)
-      return copies(member.members[0][1], source);
-    if (member.holds || member.variants) return false;
+    const object = member as ObjectLayout;
     take(
-      `typeof ${value} === 'object' && ${value} !== null && Array.isArray(${value}) === ${!!member.tuple}`,
+      `typeof ${value} === 'object' && ${value} !== null && Array.isArray(${value}) === ${!!object.tuple}`,
     );
-    return member.members.every(
-      ([name, inner]) => name !== ABSENCE && copies(inner, `${value}[${JSON.stringify(name)}]`),
+    return (
+      isUniform(object) &&
+      object.members.every(([name, inner]) => {
+        if (name !== KIND) return copies(inner, memberOf(value, name));
+        const tag = object.variants![0][0] as string;
+        const place = placeOf(inner as FieldLayout, layout);
+        return lines.push(
+          `if (classOf(${value}) !== ${JSON.stringify(tag)}) break; ${place} = ${digest(tag)};`,
+        );
+      })
     );
   }
-  if (layout.size > MOST_BYTES || !copies(layout, 'row[i]')) return undefined;
-  return `(row, i, to, start, f32, f64, i32) => { for (; i < to; i++) { ${lines.join(' ')} } return i; }`;
+  return layout.size <= MOST_BYTES && copies(layout, 'row[i]') ? loopOf(lines) : undefined;
 }
 
-/** By parameter. */
-export function copiersOf(params: Param[]): (string | undefined)[] | undefined {
-  const all = params.map(({ type }) => (typeof type === 'string' ? undefined : copierOf(type)));
+function valueOf(field: FieldLayout, layout: RecordLayout): string {
+  const place = placeOf(field, layout);
+  return field.type === 'bool' ? `${place} !== 0` : field.type === 'u32' ? `${place} >>> 0` : place;
+}
+
+/** A number that the kernel left alone keeps the digits that an f32 lacks. */
+const isKept = (field: FieldLayout, layout: RecordLayout, old: string): string =>
+  `Object.is(${valueOf(field, layout)}, ${field.type === 'f32' ? `typeof ${old} === 'number' ? Math.fround(${old}) : ${old}` : old})`;
+
+const prototypeOf = ({ tuple, variants }: ObjectLayout): string =>
+  variants
+    ? `classOf(${JSON.stringify(variants[0][0])})`
+    : `${tuple ? '[].constructor' : 'Object'}.prototype`;
+
+const ownMembers = ({ members }: ObjectLayout): ObjectLayout['members'] =>
+  members.filter(([name]) => name !== KIND);
+
+/** The other way. It assigns only what has changed, since an object that the kernel only reads may be frozen. */
+function updaterOf(layout: RecordLayout, replaces: string[]): string | undefined {
+  const lines: string[] = [];
+  const name = (value: string): string =>
+    `v${lines.push(`const v${lines.length} = ${value};`) - 1}`;
+
+  /** A test that the old value is the new one, and the new one. */
+  function renewed(member: FieldLayout | ObjectLayout, given: string): [string, string] {
+    const [old, field] = [name(given), plainField(member)];
+    if (field) return [isKept(field, layout, old), valueOf(field, layout)];
+    const object = member as ObjectLayout;
+    const prototype = name(prototypeOf(object));
+    lines.push(
+      `if (${old} !== undefined && (${old} === null || Object.getPrototypeOf(${old}) !== ${prototype})) break;`,
+    );
+    const parts = ownMembers(object).map(([own, inner]) => [
+      JSON.stringify(own),
+      ...renewed(inner, memberOf(`${old}?.`, own)),
+    ]);
+    const isSame = [`${old} !== undefined`, ...parts.map(([, test]) => test)].join(' && ');
+    if (object.tuple) return [isSame, `[${parts.map(([, , value]) => value).join(', ')}]`];
+    if (!object.variants)
+      return [isSame, `{ ${parts.map(([key, , value]) => `${key}: ${value}`).join(', ')} }`];
+    const made = `v${lines.push(`let v${lines.length};`) - 1}`;
+    const fields = parts.map(([key, , value]) => `${made}[${key}] = ${value}, `);
+    return [isSame, `(${made} = Object.create(${prototype}), ${fields.join('')}${made})`];
+  }
+
+  function update(member: FieldLayout | ObjectLayout, target: string, path: string): void {
+    if (plainField(member) || replaces.includes(path)) {
+      const [isSame, value] = renewed(member, target);
+      lines.push(`if (!(${isSame})) ${target} = ${value};`);
+      return;
+    }
+    const object = name(target);
+    lines.push(`if (typeof ${object} !== 'object' || ${object} === null) break;`);
+    for (const [own, inner] of ownMembers(member as ObjectLayout))
+      update(inner, memberOf(object, own), `${path}.${own}`);
+  }
+
+  if (!copierOf(layout)) return undefined;
+  // An element that was missing may still be. An instance that was stored has its tag.
+  const tag = layout.members.find(([own]) => own === KIND)?.[1] as FieldLayout | undefined;
+  if (tag) lines.push(`if (${placeOf(tag, layout)} === 0) break;`);
+  if (plainField(layout)) lines.push('if (row[i] === undefined) break;');
+  update(layout, 'row[i]', '');
+  return loopOf(lines);
+}
+
+function byParameter(
+  params: Param[],
+  make: (layout: RecordLayout, param: ArrayParam) => string | undefined,
+): (FunctionSource | undefined)[] | undefined {
+  const all = params.map((param) => {
+    const code = param.array && typeof param.type !== 'string' && make(param.type, param);
+    return code ? new FunctionSource(code) : undefined;
+  });
   return all.some(Boolean) ? all : undefined;
 }
+
+export const copiersOf = (params: Param[]): (FunctionSource | undefined)[] | undefined =>
+  byParameter(params, copierOf);
+
+export const updatersOf = (params: Param[]): (FunctionSource | undefined)[] | undefined =>
+  byParameter(params, (layout, { writes, replaces }) =>
+    writes ? updaterOf(layout, replaces ?? []) : undefined,
+  );

@@ -15,7 +15,7 @@ import { emitClosure, emitLaunchFunction } from '../targets/c-like/closure';
 import { emitWasm } from '../targets/wasm/index';
 import { adviceOn } from './advice';
 import { featuresBeyond, gpuCodeOf } from './code';
-import { copiersOf } from './copiers';
+import { copiersOf, updatersOf } from './copiers';
 import { serialiseElementwise } from './elementwise';
 import { assumedBy, classOf, inputsOf, paramsOf, prototypesOf, tuplesOf } from './params';
 import { raceTest } from './races';
@@ -111,9 +111,8 @@ export function artifactOf(
     arguments: boundary.arguments,
     required: boundary.required,
     params,
-    copiers: copiersOf(params)?.map((code) =>
-      code === undefined ? code : new FunctionSource(code),
-    ),
+    copiers: copiersOf(params),
+    updaters: updatersOf(params),
     inputs,
     suits: suitsOf(kernel),
     assumptions: assumed && [...boundary.assumptions.values()],
