@@ -40,6 +40,8 @@ class Numbering {
   private memory = 0;
   private count = 0;
 
+  constructor(private readonly isWorth: (expr: Expr) => boolean) {}
+
   private numberFor(key: unknown): number {
     return getOrInsert(this.numbers, key, () => this.count++);
   }
@@ -79,7 +81,7 @@ class Numbering {
     const value = mapOperands(expr, (operand, i) =>
       this.share(operand, isAlwaysEvaluated(expr, i) ? out : undefined),
     );
-    if (!out || !isCostly(value)) return value;
+    if (!out || !this.isWorth(value)) return value;
     const holder = variable(name, expr.type);
     out.push(declare(holder, value, expr.at));
     this.held.set(holder, { value, number, uses: 1 });
@@ -128,11 +130,14 @@ class Numbering {
   }
 }
 
-export function shareSubexpressions<Shared extends Routine>(routine: Shared): Shared {
+export function shareSubexpressions<Shared extends Routine>(
+  routine: Shared,
+  isWorth: (expr: Expr) => boolean = isCostly,
+): Shared {
   let costly = 0;
-  visitExpressions(routine.body, (expr) => (costly += Number(isCostly(expr))));
+  visitExpressions(routine.body, (expr) => (costly += Number(isWorth(expr))));
   if (costly < 2) return routine;
-  const numbering = new Numbering();
+  const numbering = new Numbering(isWorth);
   const body = numbering.body(routine.body);
   const { held } = numbering;
   if (![...held.values()].some(({ uses }) => uses > 1)) return routine;

@@ -38,6 +38,7 @@ import { indent } from './code';
 import { finishing } from './dialect';
 import { Unit } from './unit';
 import { DIALECT, orderingBuffers } from './wgsl';
+import { spareDoubles } from './wgsl-doubles';
 import { excessOfRoutine, excessOfStruct, excessOfSyntax } from './wgsl-limits';
 import { accessors, memories, typeName, wordType, type Memory } from './wgsl-memory';
 import {
@@ -192,6 +193,7 @@ class KernelPrinter {
         subgroups ? withWarpSize(form, builtin('warpSize', 0)) : singleLanes(form),
       ),
       pass('try-singles-first', trySinglesFirst),
+      pass('spare-doubles', spareDoubles),
       pass('atomics', (form) => legaliseAtomics(form, this.hasInstruction)),
       pass('split-packets', (form) => splitPackets(form, isWhole)),
       pass('dismiss-spare-threads', dismissSpareThreads),
