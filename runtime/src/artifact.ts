@@ -48,19 +48,24 @@ export interface Scalar {
   isNumber?: boolean;
 }
 
-export interface FieldLayout extends Scalar {
+interface Member {
+  /** Classes give its name different types, and it is that of the class with this tag. */
+  onlyIn?: string;
+}
+
+export interface FieldLayout extends Scalar, Member {
   /** In bytes, from the start of the outermost record. A boolean takes 4. */
   offset: number;
 }
 
-export interface ObjectLayout {
+export interface ObjectLayout extends Member {
   members: [name: string, layout: FieldLayout | ObjectLayout][];
   tuple?: boolean;
   /** For a union: the member that tells the variants apart, and the members of each. */
   tag?: string;
   variants?: [tag: string | number | boolean, members: string[]][];
-  /** It is no object, and has only the members of `OWN`: a number, an inner array, or a link to an object. */
-  holds?: 'number' | 'row' | 'link';
+  /** It is no object, and has only the members of `OWN`: a number, an inner array, a link to an object, or a value that stays on the host. */
+  holds?: 'number' | 'row' | 'link' | 'carried';
   /** The number of the pool that holds the row's elements, or the object. */
   pool?: number;
 }

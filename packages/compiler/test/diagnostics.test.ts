@@ -19,6 +19,7 @@ const records = (body, before = '') =>
   );
 const rows = (body) =>
   kernel(body).replace('n: number', 'n: number, m: number[][], more: number[][]');
+const named = (body) => kernel(body).replace('n: number', 'all: { x: number; name: string }[]');
 const grad = (...args) => kernel(...args).replace('@kernel', '@kernel grad');
 const errors = (source) =>
   compile(source, { filename: 'k.ts', readModule, verify: true }).diagnostics;
@@ -98,6 +99,11 @@ const REFUSED = [
     'unsupported-syntax',
     '/* @kernel */ function k(all: Q[]) { ▸all[0] = new Q(); } class Q { x = 0; #f() {} }',
   ],
+  ['unsupported-type', named('if (▸all[0].name) o[0] = 1;')],
+  ['unsupported-type', named('const copy = { ...all[0] }; if (▸copy.name) o[0] = 1;')],
+  ['unsupported-type', named("▸all[0] = { x: 1, name: 'a' };")],
+  ['unsupported-syntax', kernel('o[0] = 1 + f();', 'function f() { ▸try { return 1; } catch {} }')],
+  ['unsupported-syntax', kernel('let y; ▸try { y = 1; } catch {} o[0] = y;')],
   ['matrix-shape', kernel('▸cooperativeMatrix(16, 16);')],
   ['type-mismatch', kernel('o[0] = ▸warp.match(o[1], n);')],
   ['type-mismatch', kernel('o[0] = ▸warp.match(o[1], 33);')],

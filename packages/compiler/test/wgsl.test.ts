@@ -67,8 +67,7 @@ test('doubles in software are not multiplied by one, or twice alike', () => {
   const { wgsl } = artifactOf(
     `function k(o: Float64Array) {
       const [a, b] = [o[2], o[3]];
-      o[0] = 1 * a + b * b;
-      o[1] = -1 * a + b * b;
+      o[0] = (1 * a + b * b) / (-1 * a + b * b);
     }`,
   );
   const [general] = wgsl.split('fn k_general')[1].split('fn k_proved');

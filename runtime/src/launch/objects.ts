@@ -51,7 +51,7 @@ export function checkObjects(
   own?: RecordArguments,
   operands: Operand[] = [],
 ): void {
-  own?.findClasses(artifact);
+  own?.prepareMoves(artifact);
   if (own)
     checkTypedRows(
       own.plain.filter(({ param }) => typeof param.type === 'string'),
@@ -142,13 +142,19 @@ export class RecordArguments {
     return records.view;
   }
 
-  /** An instance that the kernel stores is of a class that it names, or of one that any of its arguments has. */
-  findClasses({ params, prototypes }: Artifact): void {
+  /** An object that the kernel stores may have the class and the strings of one in any argument. */
+  prepareMoves({ params, prototypes }: Artifact): void {
     if (!params.some((param) => param.array && param.replaces)) return;
     checkMoves(this.taken);
     const stores = [...this.stores.values()];
     const known = [...stores.flatMap((store) => [...store.prototypes]), ...(prototypes?.() ?? [])];
-    for (const store of stores) for (const [tag, find] of known) store.prototypes.set(tag, find);
+    const lists = stores.flatMap(({ pools }) => [...pools[0].carried]);
+    for (const store of stores.filter(({ pools }) =>
+      pools.some(({ replaced }) => replaced.length > 0),
+    )) {
+      for (const [tag, find] of known) store.prototypes.set(tag, find);
+      for (const [number, list] of lists) store.pools[0].carried.set(number, list);
+    }
   }
 
   poolOf(root: number, pool: number): View {

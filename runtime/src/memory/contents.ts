@@ -201,7 +201,7 @@ export class Records implements Contents {
     function* steps(): Steps<unknown[]> {
       if (isNested) yield store.codec!.refresh(pools);
       const [copies] = copyData(store.items.slice(offset, offset + length));
-      if (!isNested) yield store.download(view, copies);
+      if (!isNested) yield store.download(view, copies, pools[0]);
       return copies;
     }
     const views = isNested ? pools.map((pool) => pool.view) : [view];
@@ -229,6 +229,7 @@ export class Records implements Contents {
             what: 'The data of write()',
             classTag: store.classTag,
             prototypes: store.prototypes,
+            carried: store.pools[0].carried,
           })[0]
           .bytes.subarray(0, part.end - part.begin)
       : new Uint8Array(0);

@@ -43,7 +43,8 @@ const CODEC = { pack, unpack, separate, refresh };
 /** Later calls see this layout. Throws, and changes nothing, if the objects do not fit it. Gives whether it is the first. */
 export function bindStore(store: RecordStore, given: RecordLayout, options: Packing): boolean {
   const { prototypes } = store;
-  const packing = { ...options, prototypes };
+  const carried = new Map<number, unknown[]>();
+  const packing = { ...options, prototypes, carried };
   const { what, classTag } = packing;
   const layout = canonical(given);
   if (layout === store.layout) return false;
@@ -69,6 +70,7 @@ export function bindStore(store: RecordStore, given: RecordLayout, options: Pack
       view,
       bytes: options.keepsBytes && isCurrent ? bytes : undefined,
       prototypes,
+      carried,
       replaced: i === 0 ? store.replaced : [],
     };
   });
@@ -91,7 +93,7 @@ export function bindStore(store: RecordStore, given: RecordLayout, options: Pack
       const current = !old.poison.spoiled.isEmpty
         ? store.items.map((item, i) => (spoiled(i) ? undefined : item))
         : store.items;
-      if (before !== NO_LAYOUT) unpack(before, bytes, current, store);
+      if (before !== NO_LAYOUT) unpack(before, bytes, current, pools[0]);
       const kept = current.map((item, i) => (spoiled(i) ? undefined : item));
       await eagerly(storage.write(0, pack(layout, kept, { ...packing, gaps: [true] })[0].bytes));
       const moved = ({ begin, end }: Extent): Extent => ({

@@ -42,6 +42,8 @@ export interface Packing {
   classTag?: Artifact['classTag'];
   /** The results will soon come back, into the same bytes. */
   keepsBytes?: boolean;
+  /** It gets the values that stay on the host. */
+  carried?: Updating['carried'];
   /** It learns the class of each instance. */
   prototypes?: Prototypes;
   /** For the array itself, and then for each pool. */
@@ -77,9 +79,14 @@ function pathTo(root: unknown, target: unknown): string {
   return '';
 }
 
+/** How many lists of carried values there have been. */
+let lists = 0;
+
 class Packer {
   /** The array itself, and then its pools. */
   readonly pools: Packed[];
+  private readonly carried: unknown[] = [];
+  private list = 0;
   private readonly linked: Map<object, number>[] = [];
   private memory = new DataView<ArrayBufferLike>(new ArrayBuffer(0));
   private views!: [Float32Array, Float64Array, Int32Array];
@@ -120,6 +127,12 @@ class Packer {
     const pool = this.pools[number! + 1];
     const note = (member: number, value: number): void =>
       this.memory.setInt32(at + (members[member][1] as FieldLayout).offset, value, true);
+    if (holds === 'carried') {
+      if (!this.list)
+        this.packing.carried?.set((this.list = (lists++ % 0x7fffffff) + 1), this.carried);
+      note(0, this.list);
+      return void note(1, this.carried.push(item) - 1);
+    }
     if (holds === 'link') {
       if (!isObject(item)) return mustBe('an object', item);
       const indexes = (this.linked[number!] ??= new Map());

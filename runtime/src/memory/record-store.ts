@@ -59,7 +59,7 @@ export class RecordStore {
   }
 
   /** Call it in a turn on the view's storage. It rejects with the view's poison. */
-  async download(view: View, into: unknown[]): Promise<void> {
+  async download(view: View, into: unknown[], updating: Updating): Promise<void> {
     const { storage, type } = view;
     await storage.settle(view);
     const cause = storage.poison.causeIn(view);
@@ -67,6 +67,6 @@ export class RecordStore {
     if (type === NO_LAYOUT) return;
     const bytes = new Uint8Array(view.end - view.begin);
     await storage.read(view.begin, bytes);
-    this.codec!.unpack(type as RecordLayout, bytes, into, this);
+    this.codec!.unpack(type as RecordLayout, bytes, into, updating);
   }
 }

@@ -23,7 +23,9 @@ export function membersOf(
   tag: unknown,
 ): ObjectLayout['members'] {
   const own = variants?.find(([value]) => value === tag)?.[1];
-  return own ? members.filter(([name]) => own.includes(name)) : members;
+  return own
+    ? members.filter(([name, { onlyIn = tag }]) => own.includes(name) && onlyIn === tag)
+    : members;
 }
 
 /** What finds the prototype of each class, by its tag. */
@@ -34,6 +36,8 @@ export interface Updating {
   /** The paths at which a kernel may have put in a new object. The old one must not change there. */
   replaced: string[];
   prototypes: Prototypes;
+  /** The values that stay on the host, in lists with numbers. A record has a list's number, and a position in it. */
+  carried: Map<number, unknown[]>;
   updater?: Copier;
 }
 
@@ -87,6 +91,12 @@ class Reader {
   ): unknown {
     // A kernel changes what is in a row, and never where that is.
     if (layout.holds === 'row' || layout.holds === 'link') return old;
+    if (layout.holds === 'carried') {
+      const [list, position] = layout.members.map(([, field]) =>
+        this.memory.getInt32(at + (field as FieldLayout).offset, true),
+      );
+      return this.updating.carried.get(list)?.[position];
+    }
     const absence = absenceOf(layout);
     const code = absence && this.memory.getInt32(at + absence.offset, true);
     if (code) return code === 1 ? undefined : null;
@@ -186,9 +196,9 @@ export function unpack(
   const count = Math.min(items.length, Math.floor(bytes.length / size));
   const update = updating.updater;
   const classOf = (tag: unknown): object => prototypeFor(tag, updating);
-  const [views, start] = [update && viewsOf(bytes.buffer), bytes.byteOffset / size];
+  const [views, start] = [viewsOf(bytes.buffer), bytes.byteOffset / size];
   for (let i = 0; i < count; i++) {
-    if (views && (i = update(items, i, count, start, ...views, classOf)) === count) break;
+    if (update && (i = update(items, i, count, start, ...views, classOf)) === count) break;
     const old = items[i];
     if (field && old === undefined && memory.getInt32((i + 1) * size - 4, true) === HOLE) continue;
     const item = field

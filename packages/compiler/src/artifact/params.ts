@@ -9,7 +9,7 @@ import type {
   ScalarType,
 } from '@superstep/runtime';
 import { filledBuffers } from '../analysis/usage';
-import type { DeclaredRecord } from '../frontend/declared';
+import { fieldBehind, type DeclaredRecord } from '../frontend/declared';
 import { ARGUMENTS, CLASS_FINDER, classFinder, LINKED, type Input } from '../ir/boundary';
 import { layoutOf } from '../ir/layout';
 import type { ArrayVariable, Kernel } from '../ir/nodes';
@@ -27,8 +27,9 @@ function recordLayout(buffer: ArrayVariable, type: DeclaredRecord): RecordLayout
     holds,
     pool,
   }: DeclaredRecord): ObjectLayout => ({
-    members: [...members].flatMap(([name, member]): [string, FieldLayout | ObjectLayout][] => {
-      if (member.kind === 'record') return [[name, describe(member)]];
+    members: [...members].flatMap(([own, member]): [string, FieldLayout | ObjectLayout][] => {
+      const [name, onlyIn] = fieldBehind(own);
+      if (member.kind === 'record') return [[name, { ...describe(member), onlyIn }]];
       if (member.kind !== 'scalar') return [];
       const [{ element, annotation }, offset] = fields.next().value!;
       const strings = annotation === 'text' ? (member.literals as string[]) : undefined;
@@ -39,6 +40,7 @@ function recordLayout(buffer: ArrayVariable, type: DeclaredRecord): RecordLayout
             type: annotation === 'boolean' ? 'bool' : (element as ScalarType),
             offset,
             strings,
+            onlyIn,
             isNumber: annotation === 'number' || undefined,
           },
         ],
@@ -46,7 +48,10 @@ function recordLayout(buffer: ArrayVariable, type: DeclaredRecord): RecordLayout
     }),
     tuple,
     tag,
-    variants,
+    variants: variants?.map(([value, names]) => [
+      value,
+      names.filter((name) => !fieldBehind(name)[1]),
+    ]),
     holds,
     pool,
   });

@@ -27,7 +27,7 @@ export interface DeclaredRecord {
   /** For an interface with methods: their names, and the classes that implement it. */
   implemented?: { methods: string[]; by(): Declared };
   /** As a buffer holds it: what it stands for, and the buffer with the elements or the objects. */
-  holds?: 'number' | 'row' | 'link';
+  holds?: 'number' | 'row' | 'link' | 'carried';
   pool?: number;
 }
 
@@ -67,6 +67,9 @@ export const scalar = (annotation: Annotation, literals?: Literal[]): DeclaredSc
   literals,
 });
 export const other = (text?: string, fix?: string): Declared => ({ kind: 'other', text, fix });
+
+export const isString = (type: Declared): boolean =>
+  type.kind === 'other' && type.text === 'string';
 
 const SCALARS = new Set(['boolean', 'number', 'bigint', 'i32', 'u32', 'i64', 'u64', 'f32', 'f64']);
 
@@ -130,8 +133,30 @@ function mergedMembers(records: DeclaredRecord[]): Map<string, Declared> {
   return members;
 }
 
+/** Where classes give a field different types, each keeps it in a hidden member of its own. */
+export const fieldOfClass = (name: string, tag: Literal): string =>
+  `?:field${JSON.stringify([name, tag])}`;
+
+/** The name of a member in JavaScript, and the tag of the one class that has it there. */
+export const fieldBehind = (member: string): [name: string, tag?: string] =>
+  member.startsWith('?:field') ? JSON.parse(member.slice('?:field'.length)) : [member];
+
+function withOwnFields(record: DeclaredRecord, merged: Map<string, Declared>): DeclaredRecord {
+  const members = new Map(record.members);
+  const variants = record.variants!.map(([tag, names]): [Literal, string[]] => {
+    const disputed = names.filter(
+      (name) => merged.get(name)!.kind === 'other' && members.get(name)!.kind !== 'other',
+    );
+    for (const name of disputed) members.set(fieldOfClass(name, tag), members.get(name)!);
+    return [tag, [...names, ...disputed.map((name) => fieldOfClass(name, tag))]];
+  });
+  return { ...record, members, variants };
+}
+
 /** Instances of any of these classes. */
-export function familyOf(records: DeclaredRecord[]): DeclaredRecord {
+export function familyOf(given: DeclaredRecord[]): DeclaredRecord {
+  const merged = mergedMembers(given);
+  const records = given.map((record) => withOwnFields(record, merged));
   const distinct = <Item>(items: Item[], keyOf: (item: Item) => unknown): Item[] => [
     ...new Map(items.map((item) => [keyOf(item), item])).values(),
   ];

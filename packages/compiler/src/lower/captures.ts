@@ -1,7 +1,13 @@
 // Arguments, and variables of the surrounding code, become the kernel's parameters. A record among
 // them becomes one for each of its members.
 import { problem } from '../diagnostics/reporter';
-import { partialMembers, scalar, type Declared, type DeclaredRecord } from '../frontend/declared';
+import {
+  fieldBehind,
+  partialMembers,
+  scalar,
+  type Declared,
+  type DeclaredRecord,
+} from '../frontend/declared';
 import { CLASS_FINDER, type Input } from '../ir/boundary';
 import { read } from '../ir/build';
 import { elementsOf, type Parameter, type Span } from '../ir/nodes';
@@ -51,7 +57,14 @@ function singleRecord(cx: Lowering, source: Source, given: DeclaredRecord, at: S
     if (inner.kind === 'other') return [member, { kind: 'broken', problem: refusalOf(inner, at) }];
     if (isCostly(inner, false) && !wanted.has(member))
       return [member, leftOut(cx.outside, member, at)];
-    const own = { ...memberSource(source, member), optional: optional || partial.has(member) };
+    const [field, tag] = fieldBehind(member);
+    const owner = tag
+      ? `(${CLASS_FINDER}(${access}) === ${JSON.stringify(tag)} ? ${access} : undefined)`
+      : access;
+    const own = {
+      ...memberSource({ ...source, access: owner }, field),
+      optional: optional || partial.has(member),
+    };
     if (member !== KIND) return [member, makeValue(cx, own, inner, at)];
     return [
       member,

@@ -47,6 +47,8 @@ export interface Frame {
   /** The caller, if all that it has left to do is to return this call's result. */
   tailOf?: Frame;
   recursion?: Recursion;
+  /** The error of a statement that may have returned a value. */
+  failure?: Problem;
 }
 
 export const newFrame = (given?: Partial<Frame>): Frame => ({

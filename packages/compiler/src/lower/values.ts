@@ -123,7 +123,7 @@ export interface Pool extends Plan {
 
 /** What a record stands for: see objects/brands.ts. Brands are compared by identity. */
 export type Brand = { tag: string; isLocal?: boolean } & (
-  | { kind: 'plain' | 'box' }
+  | { kind: 'plain' | 'box' | 'carried' }
   | { kind: 'instance'; class: FunctionValue }
   /** `statics` has what it closes over, but for the numbers that the record holds. */
   | {
@@ -234,9 +234,18 @@ export const isOfBrand = (name: string): boolean => name.startsWith('?:');
 export const PLAIN: Brand = { kind: 'plain', tag: 'object' };
 export const BOX: Brand = { kind: 'box', tag: 'number' };
 
+export const CARRIED: Brand = { kind: 'carried', tag: 'string' };
+
+/** Whether it may be a string that the host keeps. It moves with its object, and nothing can read it. */
+export const isCarried = (value: Cell): boolean =>
+  value.kind === 'record' && !!value.brands?.includes(CARRIED);
+
 /** Whether it may be a number, or else undefined or null. */
 export const isBox = (value: Cell): value is RecordValue & { brands: [Brand] } =>
   value.kind === 'record' && !!value.brands?.includes(BOX);
+
+/** For a number that may be missing, both arms of a test of its type are compiled, though one may be meant for objects. */
+export const mayBeNarrowed = (value: Cell): boolean => isBox(value) && value.members.has(ABSENCE);
 
 /** Whether a record stands for an array. */
 export const isView = (value: Cell): value is RecordValue & { brands: [Brand, ...Brand[]] } =>

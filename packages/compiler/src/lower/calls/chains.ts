@@ -9,6 +9,9 @@ import { isExpr, type Value } from '../values';
 
 const chains = new WeakMap<Frame, CallChain>();
 
+/** The library's code is reported at the place that calls it. */
+const isUsers = (frame: Frame): boolean => !frame.function!.at.library;
+
 function chainOf(cx: Lowering, frames: Frame[]): CallChain | undefined {
   const frame = frames.at(-1);
   if (!frame?.call) return undefined;
@@ -28,8 +31,8 @@ const holds = (outer: Span, inner: Span): boolean =>
 /** It changes the nodes in place, since the specialiser knows them by their identity. Arguments keep their places. */
 export function noteCall(cx: Lowering, frame: Frame, body: Stmt[], results: Value[]): void {
   // A fault in a loop is left to the original, and a constant has none.
-  if (cx.setting.region || cx.setting.constant) return;
-  const call = chainOf(cx, [...cx.calls, frame]);
+  if (cx.setting.region || cx.setting.constant || !isUsers(frame)) return;
+  const call = chainOf(cx, [...cx.calls.filter(isUsers), frame]);
   const places = new Map<Span, Span>();
   const note = (node: Expr | Stmt): void => {
     const { at } = node;

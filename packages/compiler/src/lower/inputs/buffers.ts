@@ -6,6 +6,8 @@
 //   tree: { left?: Tree }          tree: { index }[], and a pool of { left: { absent, index } }
 import { problem } from '../../diagnostics/reporter';
 import {
+  fieldBehind,
+  isString,
   maybe,
   other,
   partialMembers,
@@ -25,6 +27,7 @@ import { rowBrand } from '../objects/slices';
 import {
   ABSENCE,
   BOX,
+  CARRIED,
   INDEX,
   KIND,
   LENGTH,
@@ -213,7 +216,10 @@ class Buffers {
     const laid = [...type.members].map(([name, member]): [string, Laid] =>
       isCostly(member, true) && !cx.outside.wanted.has(name)
         ? [name, [other(), leftOut(cx.outside, name, at)]]
-        : [name, this.lay(target, member, `${path}.${name === KIND ? 'class' : name}`)],
+        : [
+            name,
+            this.lay(target, member, `${path}.${name === KIND ? 'class' : fieldBehind(name)[0]}`),
+          ],
     );
     const methods = methodsOf(cx.outside, type, at).map(([name, cell]): [string, Laid] => [
       name,
@@ -290,6 +296,8 @@ class Buffers {
       return isLinked(cx.outside, type)
         ? this.link(target, type, path)
         : this.members(target, type, path);
+    if (isString(type))
+      return this.standIn(target, path, 'carried', CARRIED, { [START]: WORD, [INDEX]: WORD });
     if (isRow(type) && given.kind !== 'link') return this.row(target, type, path);
     return [other(), { kind: 'broken', problem: refusalOf(type, at) }];
   }

@@ -3,6 +3,7 @@
 // specialised anew: see `lowerKernel`.
 import { problem, type Problem } from '../../diagnostics/reporter';
 import {
+  isString,
   scalar,
   type Declared,
   type DeclaredRecord,
@@ -46,7 +47,8 @@ export const leftOut = ({ wanted }: Outside, name: string, at: Span): Broken => 
 export const isCostly = (type: Declared, inBuffer: boolean): boolean =>
   type.kind === 'record'
     ? !!type.classes
-    : /^(list|maybe|link)$/.test(type.kind) || (inBuffer && /^(array|records)$/.test(type.kind));
+    : /^(list|maybe|link)$/.test(type.kind) ||
+      (inBuffer && (/^(array|records)$/.test(type.kind) || isString(type)));
 
 /** An interface stands for its classes once a method of it is called. */
 export function asUsed({ wanted }: Outside, given: Declared): Declared {

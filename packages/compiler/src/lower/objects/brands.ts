@@ -8,6 +8,7 @@
 //   window       a row of an argument, or a subarray         where it starts, and its length
 //   function     one that is chosen at run time              the numbers that it closes over
 //   link         an object in a linked structure             its index in a pool
+//   carried      a string in an argument's record            where the host keeps it
 //
 // Where several may come, one more member tells which did, and each use has a branch for each.
 import { problem } from '../../diagnostics/reporter';

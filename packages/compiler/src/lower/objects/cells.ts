@@ -2,11 +2,12 @@
 //
 //   const p = { x: a, y: 1 };        let p_x = a; let p_y = 1;
 //   p.x += p.y;                      p_x = p_x + p_y;
+import { problem } from '../../diagnostics/reporter';
 import { assign, load, read } from '../../ir/build';
 import type { Expr, Span, Variable } from '../../ir/nodes';
 import type { Lowering } from '../context';
 import { truthy } from '../scalars';
-import type { Cell, ElementCell, RecordValue, Value } from '../values';
+import { isCarried, type Cell, type ElementCell, type RecordValue, type Value } from '../values';
 
 export const CONSTANT = 'it is part of a constant, which the build has folded in';
 
@@ -19,6 +20,10 @@ export function touch(
 ): void {
   const { holder, reference, frozen } = record;
   if (!frozen) cx.emit({ kind: 'object', event, holder, reference, member, at });
+}
+
+export function refuseCarried(cell: Cell | undefined, at: Span): void {
+  if (cell && isCarried(cell)) throw problem('unsupported-type', at, 'string');
 }
 
 /** What is in a cell. An object in it is given as it stands, with no reference taken. */

@@ -19,6 +19,7 @@ import {
   ABSENCE,
   describe,
   isBox,
+  isCarried,
   isHidden,
   isSame,
   isScalar,
@@ -30,7 +31,7 @@ import {
   type Value,
 } from '../values';
 import { boxed, checkLifetime, storable } from './brands';
-import { CONSTANT, setCell, touch, valueIn } from './cells';
+import { CONSTANT, refuseCarried, setCell, touch, valueIn } from './cells';
 import { asChoice } from './functions';
 import { isDemoted } from './literals';
 import { requireObject } from './presence';
@@ -139,7 +140,7 @@ function checkStored(cx: Lowering, target: RecordValue, source: RecordValue, at:
     throw problem('unsupported-syntax', at, `${what}, in an argument,`, fix);
   };
   const oneByOne = 'Assign its members one by one.';
-  if (isValue(target) && !isBox(target))
+  if (isValue(target) && !isBox(target) && !isCarried(target))
     refuse('Replacing an object that holds an array or a link', oneByOne);
   for (const brand of brandsOf(source)) {
     const made = brand.kind === 'instance' ? brand.class : undefined;
@@ -238,6 +239,7 @@ class Copy {
     const takesNothing = !buffer || target.members.has(ABSENCE);
     let source = given.kind === 'void' && !takesNothing ? given : (storable(cx, given) as Value);
     if (present(cx, source).kind === 'never' || isDemoted(cx, source)) return this.clear(target);
+    if (!isCarried(source) && given.kind !== 'void') refuseCarried(target, at);
     if (isHostValue(cx, source) && !isBox(target)) {
       if (!holdsNothing(target)) refuseCopy(at);
       // A second such value in the same attempt must not make the variable a number.

@@ -25,6 +25,7 @@ import { asScalar, present, settled, truthy } from '../scalars';
 import {
   isHidden,
   isView,
+  mayBeNarrowed,
   NEVER,
   VOID,
   type Backing,
@@ -65,7 +66,8 @@ export function indexable(cx: Lowering, given: Value, at: Span, keyed = false): 
   const value = asTable(cx, given, at);
   if (value.kind === 'collection') return value;
   if (isHostValue(cx, value)) return hostElements(cx, value);
-  if (present(cx, value).kind === 'never') return tupleOf(cx, [], at);
+  const held: Value = mayBeNarrowed(value) ? { kind: 'void', absent: at } : value;
+  if (present(cx, held).kind === 'never') return tupleOf(cx, [], at);
   if (isView(value)) return opened(cx, value, at) ?? tupleOf(cx, [], at);
   if (value.kind === 'record' && keyed && !value.tuple) return value;
   if (value.kind !== 'record' || !value.tuple) return asArray(value, at);

@@ -7,7 +7,7 @@ import type { Expr, Span } from '../../ir/nodes';
 import type { Lowering } from '../context';
 import { isHostValue } from '../region/host-values';
 import { asScalar, toNumber, truthy } from '../scalars';
-import { brandsOf, MAYBE_NUMBER } from '../shapes';
+import { brandsOf, holdsNothing, MAYBE_NUMBER } from '../shapes';
 import {
   ABSENCE,
   INDEX,
@@ -42,6 +42,16 @@ export const asRecord = (nothing: Nothing): RecordValue => ({
 export function requireObject(cx: Lowering, record: RecordValue, at: Span): void {
   const flag = record.members.get(ABSENCE);
   if (flag) cx.emit(when(truthy(valueIn(flag, at) as Expr), [fail(at, [], 'absent')], [], at));
+}
+
+/** The same value, which is known to be there. The launch is rejected if it is not. */
+export function narrowed(cx: Lowering, record: RecordValue, at: Span): Value {
+  if (!record.members.has(ABSENCE) || holdsNothing(record)) return record;
+  if (isBox(record)) return asScalar(cx, record, at);
+  requireObject(cx, record, at);
+  const members = new Map([...record.members].filter(([name]) => name !== ABSENCE));
+  const partial = new Set([...(record.partial ?? [])].filter((name) => name !== ABSENCE));
+  return { ...record, members, partial, unset: false };
 }
 
 function comesFromArray(cx: Lowering, expr: Expr): boolean {

@@ -28,7 +28,7 @@ import {
   type Value,
 } from '../values';
 import { branded, storable } from './brands';
-import { CONSTANT, setCell, touch, valueIn } from './cells';
+import { CONSTANT, refuseCarried, setCell, touch, valueIn } from './cells';
 import { copyInto, copyOf, declareStorage, shapeOf } from './copies';
 import { sizeOf } from './elements';
 import { asChoice } from './functions';
@@ -78,6 +78,7 @@ function heldMember(cx: Lowering, record: RecordValue, name: string, at: Span): 
 }
 
 export function getMember(cx: Lowering, record: RecordValue, name: string, at: Span): Value {
+  refuseCarried(record.members.get(name), at);
   const value = heldMember(cx, record, name, at);
   requireMember(cx, record, name, at);
   return value;
@@ -89,6 +90,7 @@ export function membersOf(cx: Lowering, record: RecordValue, at: Span): [string,
     .filter((name) => !isHidden(name, record))
     .map((name) => {
       cx.spend(at);
+      if (record.tuple) refuseCarried(record.members.get(name), at);
       return [name, heldMember(cx, record, name, at)];
     });
 }
@@ -114,6 +116,7 @@ export function setMember(
   if (!cell && mayBeVariant(record)) return cx.emit(fail(at, [], 'absent'));
   if (!cell) throw problem('unknown-member', at, name);
   if (cell.kind === 'broken') throw cell.problem;
+  refuseCarried(cell, at);
   if (present(cx, value).kind === 'never') return undefined;
   const held = storable(cx, value);
   const mayGrow = held.kind === 'record' && !record.element?.columns.buffer;

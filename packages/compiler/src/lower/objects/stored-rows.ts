@@ -11,6 +11,7 @@ import { local } from '../../ir/formulas';
 import type { ArrayVariable, Expr, Label, Span, Stmt, Store, Variable } from '../../ir/nodes';
 import type { Holder } from '../../ir/objects';
 import {
+  assignedIn,
   bodiesOf,
   expressionsOf,
   isLoop,
@@ -89,6 +90,8 @@ class StoredRows {
   constructor(
     private readonly cx: Lowering,
     all: Replacement[],
+    /** What recursive functions assign. After an inner call, their arrays are no longer the newest. */
+    stacked: Set<Variable>,
   ) {
     for (const { row, sources } of all) {
       this.holderOf(row);
@@ -99,7 +102,9 @@ class StoredRows {
       const holder = this.holders.get(partsOf(store)[0]);
       if (!holder) continue;
       if (counts) this.holders.set(counts, holder);
-      this.searches.set(taken, Object.assign(holder, { many: true }));
+      holder.many = true;
+      if (stacked.has(taken)) continue;
+      this.searches.set(taken, holder);
       this.newest.set(holder, { name: holder.name, isArray: true });
     }
   }
@@ -298,9 +303,13 @@ function offsetOf(position: Expr, start: Expr, at: Span): Expr {
 /** Keeps each stored array and its row the same, and notes where it cannot. */
 export function followStoredRows(cx: Lowering, body: Stmt[], at: Span): Stmt[] {
   const all: Replacement[] = [];
+  const recursions: Stmt[] = [];
   visitStatements(body, (stmt) => {
     const replacement = replacementIn(stmt);
     if (replacement) all.push(replacement);
+    if (stmt.kind === 'loop' && stmt.recursion) recursions.push(stmt);
   });
-  return all.length === 0 ? body : new StoredRows(cx, all).run(body, at, new Set());
+  return all.length === 0
+    ? body
+    : new StoredRows(cx, all, assignedIn(recursions)).run(body, at, new Set());
 }

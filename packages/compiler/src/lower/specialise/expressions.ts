@@ -23,7 +23,7 @@ import { isInstance } from './classes';
 import { valueOfName } from './names';
 import { outerValue } from './outer';
 import { hasMember, memberOf } from './properties';
-import { typeOf } from './reflection';
+import { isNeverOfType, typeOf } from './reflection';
 import { isUnrolled } from './statements';
 import { heldBy } from './temporaries';
 
@@ -160,6 +160,7 @@ function isEqual(
   { left, right, strict, negated, at }: js.Expr & { kind: 'equal' },
 ): Expr {
   function compare(a: Value, b: Value): Expr {
+    if (isNeverOfType(a, b) || isNeverOfType(b, a)) return bool(negated);
     const same = sameObject(cx, a, b, strict, at);
     if (same) return negated ? not(same) : same;
     const args = [asScalar(cx, a, left.at), asScalar(cx, b, right.at)];

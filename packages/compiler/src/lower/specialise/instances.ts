@@ -11,6 +11,7 @@ import { newFrame, type Frame, type Invocation, type Lowering, type Recursion } 
 import { storable } from '../objects/brands';
 import { setVariable } from '../objects/copies';
 import { meet, type Arm } from '../objects/joins';
+import { narrowed } from '../objects/presence';
 import { adopt, refer, tupleOf } from '../objects/records';
 import { isExpr, NEVER, VOID, type Value } from '../values';
 import { annotationOf } from './bindings';
@@ -69,6 +70,12 @@ export function bindArguments(
   const values = args.map((arg, i) =>
     arg.kind === 'record' ? refer(cx, arg, callee.function.at, String(i)) : arg,
   );
+  // The callee tells the kinds in a union apart, and expects none to be missing.
+  params.forEach(({ type, optional, fallback, rest, at }, i) => {
+    const value = values[i];
+    if (type?.kind === 'choice' && !optional && !fallback && !rest && value?.kind === 'record')
+      values[i] = narrowed(cx, value, at);
+  });
   // All are held first, since a default may run code that changes what the others read.
   params.forEach(({ input, rest, at }, i) =>
     hold(cx, input, rest ? tupleOf(cx, values.slice(i), at) : (values[i] ?? VOID)),
@@ -102,6 +109,8 @@ export function instantiate(
       bindArguments(cx, code, call);
     });
   const [body, last] = recursion ? cx.rounds(run) : cx.aside(run);
+  // The missing value would only cause more errors.
+  if (frame.failure && last.kind === 'void') throw frame.failure;
   const isMeant = last.kind === 'void' && call.callee.function.code().returnType?.kind === 'maybe';
   returns.push({
     statements: body,

@@ -1,6 +1,7 @@
 // Reading and assigning `object.name`, whatever the object is.
 import { problem } from '../../diagnostics/reporter';
 import { isPrivate } from '../../frontend/classes';
+import { fieldOfClass } from '../../frontend/declared';
 import { bool, not } from '../../ir/build';
 import type { Expr, Span } from '../../ir/nodes';
 import { getOrInsert } from '../../maps';
@@ -9,6 +10,7 @@ import { intrinsicMember } from '../builtins/intrinsics';
 import type { Lowering } from '../context';
 import { undeclaredMember } from '../inputs/tables';
 import { dispatch, followed } from '../objects/brands';
+import { refuseCarried } from '../objects/cells';
 import { isList, sizeOfValue } from '../objects/elements';
 import { shorten } from '../objects/growable';
 import { requireObject } from '../objects/presence';
@@ -23,6 +25,7 @@ import {
   describe,
   isBox,
   isView,
+  mayBeNarrowed,
   NEVER,
   VOID,
   type Brand,
@@ -68,6 +71,12 @@ export function withOneBrand(
   );
 }
 
+/** The member that holds a field, for a record with one brand. */
+function heldAs(record: RecordValue, name: string): string {
+  const own = record.brands?.length === 1 && fieldOfClass(name, record.brands[0].tag);
+  return own && record.members.has(own) ? own : name;
+}
+
 function ownMember(cx: Lowering, object: Value, name: string, at: Span, home?: Value): Value {
   if (isHostValue(cx, object)) return readHostMember(cx, { object, name, isInherited: !!home, at });
   const found = propertyOf(cx, object, name, home);
@@ -82,9 +91,10 @@ function ownMember(cx: Lowering, object: Value, name: string, at: Span, home?: V
   if (object.kind === 'record' && !isView(object) && !isBox(object)) {
     const [brand] = brandsOf(object);
     if (name !== 'constructor' || brand?.kind !== 'instance')
-      return getMember(cx, object, name, at);
+      return getMember(cx, object, heldAs(object, name), at);
     return dispatch(cx, object, at, (_, own) => (own.kind === 'instance' ? own.class : VOID));
   }
+  if (mayBeNarrowed(object) && !(name in Number.prototype)) return { kind: 'void', absent: at };
   if (object.kind === 'namespace') return namespaceMember(cx, object, name, at);
   if (present(cx, object).kind === 'never') return NEVER;
   if (object.kind === 'undeclared') return undeclaredMember(object, name);
@@ -123,7 +133,8 @@ export function assignMember(
     else if (found) refuse(found.get ? 'it has no setter' : 'it is a method');
     else if (name === 'length' && isList(one) && !cx.setting.interprets)
       shorten(cx, one, asScalar(cx, value, at), at);
-    else if (one.kind === 'record' && !isView(one)) setMember(cx, one, name, value, at);
+    else if (one.kind === 'record' && !isView(one))
+      setMember(cx, one, heldAs(one, name), value, at);
     else refuse('only variables, elements and the members of objects made in the kernel can be');
     return VOID;
   }
@@ -146,6 +157,7 @@ export function hasMember(cx: Lowering, object: Value, name: string, at: Span): 
         'Compare it with undefined.',
       );
     if (cell?.kind === 'broken') throw cell.problem;
+    refuseCarried(cell, at);
     requireObject(cx, record, at);
     return propertyOf(cx, record, name) || name in {} ? bool(true) : not(lacks(record, name, at));
   };

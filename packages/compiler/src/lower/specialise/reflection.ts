@@ -172,12 +172,28 @@ export function typeOf(cx: Lowering, given: Value, at: Span): Value {
       'any',
       at,
     );
-  return ifThere(cx, value, at, ofNothing, (one) => {
+  const possible: Expr[] = [text('undefined'), text('object')];
+  const type = ifThere(cx, value, at, ofNothing, (one) => {
     const kind = one.brands?.[0].kind;
-    if (kind === 'box') return primitiveType(cx, numberOf(cx, one, VALUE, at), at);
-    return text(kind === 'function' ? kind : 'object');
+    possible.push(
+      kind === 'box'
+        ? primitiveType(cx, numberOf(cx, one, VALUE, at), at)
+        : text(kind === 'function' ? kind : 'object'),
+    );
+    return possible.at(-1)!;
   });
+  possibleTypes.set(type, possible);
+  return type;
 }
+
+/** All that a `typeof` may give, where that is chosen at run time. */
+const possibleTypes = new WeakMap<Value, Expr[]>();
+
+/** Whether one is a `typeof` that can never give the other, so that code for that type must not be compiled. */
+export const isNeverOfType = (type: Value, name: Value): boolean =>
+  name.kind === 'const' &&
+  name.text !== undefined &&
+  !!possibleTypes.get(type)?.every((one) => !sameExpression(one, name));
 
 function isArray(cx: Lowering, [given]: Value[], at: Span): Value {
   const value = known(cx, given, at);

@@ -1,6 +1,6 @@
 // Specialises the statements of the dynamic IR.
 import { problem } from '../../diagnostics/reporter';
-import { block, constant, fail, isOp, jump, when } from '../../ir/build';
+import { assign, BLANK, block, constant, fail, isOp, jump, when } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
 import type { Label, Span, Stmt } from '../../ir/nodes';
 import { mayComplete } from '../../ir/walk';
@@ -161,6 +161,12 @@ function attempt(cx: Lowering, stmt: js.Stmt): void {
     const spoilt = 'object' in stmt ? stmt.object : 'result' in stmt && stmt.result;
     if (spoilt) hold(cx, spoilt, broken);
     if (stmt.kind === 'bind') cx.frame.meanings.set(stmt.name, broken);
+    const isRefused = stmt.kind === 'define' && !stmt.result && stmt.value.kind === 'refused';
+    if (isRefused || stmt.kind === 'return') cx.frame.failure ??= error;
+    // It may have given any variable its first value.
+    for (const meaning of isRefused ? cx.frame.meanings.values() : [])
+      if (meaning.kind === 'variable' && cx.unset.has(meaning))
+        cx.emit(assign(meaning, BLANK, stmt.at));
     // One error shows that something is no constant.
     if (cx.setting.constant) throw error;
     cx.reporter.report(error);
