@@ -57,7 +57,7 @@ export function bindStore(store: RecordStore, given: RecordLayout, options: Pack
   const packed = pack(layout, store.items, packing);
   const [old, before, pools] = [store.storage, store.layout, store.pools];
   const isCurrent = before === NO_LAYOUT && old.turns.isEmpty && old.poison.isEmpty;
-  store.pools = packed.map(({ type, rows, length, bytes }, i) => {
+  store.pools = packed.map(({ type, rows, length, bytes }) => {
     const view = makeView(
       new Storage(bytes.length, isCurrent ? bytes : undefined),
       type,
@@ -71,7 +71,7 @@ export function bindStore(store: RecordStore, given: RecordLayout, options: Pack
       bytes: options.keepsBytes && isCurrent ? bytes : undefined,
       prototypes,
       carried,
-      replaced: i === 0 ? store.replaced : [],
+      replaced: [],
     };
   });
   const { storage } = store.pools[0].view;
@@ -94,7 +94,7 @@ export function bindStore(store: RecordStore, given: RecordLayout, options: Pack
         ? store.items.map((item, i) => (spoiled(i) ? undefined : item))
         : store.items;
       if (before !== NO_LAYOUT) unpack(before, bytes, current, pools[0]);
-      const kept = current.map((item, i) => (spoiled(i) ? undefined : item));
+      const kept = current.map((item, i) => (spoiled(i) ? undefined : (store.items[i] = item)));
       await eagerly(storage.write(0, pack(layout, kept, { ...packing, gaps: [true] })[0].bytes));
       const moved = ({ begin, end }: Extent): Extent => ({
         begin: (begin / before.size) * layout.size,

@@ -20,7 +20,7 @@ export class RecordStore {
   layout = NO_LAYOUT;
   storage: Storage;
   readonly length: number;
-  /** The parameters that replace records, and for which the objects have been checked. */
+  /** The parameters that write records, and for which the objects have been checked. */
   readonly moved = new WeakSet<object>();
   /** Its own buffer, and then the layout's pools. */
   pools: Held[] = [];
@@ -34,7 +34,6 @@ export class RecordStore {
     separate: typeof separate;
     refresh(pools: Held[]): Promise<void>;
   };
-  readonly replaced: string[] = [];
   readonly prototypes: Prototypes = new Map();
 
   constructor(
