@@ -121,7 +121,7 @@ export class RecordArguments {
         `${what} is also passed as an array of another type.`,
       );
     params.forEach((param, i) => {
-      const { rows, replaced } = store.pools[i];
+      const { rows, replaced, moved } = store.pools[i];
       const holdsObjects = typeof param.type !== 'string' && !param.type.holds;
       const needsItems = holdsObjects && (isPlain || param.replaces);
       const items = i === 0 ? store.items : needsItems ? (rows as unknown[][]).flat(1) : [];
@@ -129,10 +129,11 @@ export class RecordArguments {
       this.taken.push(one);
       if (isPlain) this.use(one, isNew);
       if (!param.writes) return;
-      const { replaces = [] } = param;
+      const { replaces = [], moves = [] } = param;
       if (replaces.length > 0 && !store.moved.has(param)) checkWhole(one);
       store.moved.add(param);
       replaced.push(...replaces.filter((path) => !replaced.includes(path)));
+      moved.push(...moves.filter((path) => !moved.includes(path)));
       // It knows only of the objects that its own kernel replaces.
       const updater = artifact.updaters?.[artifact.params.indexOf(param)];
       store.pools[i].updater = replaced.length === replaces.length ? updater : undefined;

@@ -72,6 +72,7 @@ export function bindStore(store: RecordStore, given: RecordLayout, options: Pack
       prototypes,
       carried,
       replaced: [],
+      moved: [],
     };
   });
   const { storage } = store.pools[0].view;

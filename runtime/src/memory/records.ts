@@ -35,6 +35,8 @@ export type Prototypes = Map<unknown, () => object>;
 export interface Updating {
   /** The paths at which a kernel may have put in a new object. The old one must not change there. */
   replaced: string[];
+  /** Those within them at which it may be one from an argument, of a class that the type does not name. */
+  moved: string[];
   prototypes: Prototypes;
   /** The values that stay on the host, in lists with numbers. A record has a list's number, and a position in it. */
   carried: Map<number, unknown[]>;
@@ -125,14 +127,14 @@ class Reader {
   }
 
   /** A new object. It may be another record altogether, so it takes none of the old one's digits. */
-  private make(layout: ObjectLayout, old: unknown, at: number): unknown {
+  private make(layout: ObjectLayout, old: unknown, at: number, path: string): unknown {
     return this.object(layout, undefined, at, (tag) => {
       const before = isObject(old) ? old : undefined;
       // Where the type names no class, the launch has checked that all are of one.
       const prototype =
         layout.tag === OWN.kind
           ? prototypeFor(tag, this.updating)
-          : before
+          : before && this.updating.moved.includes(path)
             ? Object.getPrototypeOf(before)
             : Object.prototype;
       const item: Item = layout.tuple
@@ -144,7 +146,7 @@ class Reader {
         if (isOwn(name)) continue;
         const value = isField(member)
           ? decode(member, this.memory, at + member.offset)
-          : this.make(member, before?.[name], at);
+          : this.make(member, before?.[name], at, `${path}.${name}`);
         if (value !== undefined) item[name] = value;
       }
       return item;
@@ -154,7 +156,7 @@ class Reader {
   update(layout: ObjectLayout, old: unknown, at: number, path: string): unknown {
     const { replaced } = this.updating;
     if (!layout.holds && (!isObject(old) || replaced.includes(path)))
-      return this.isCurrent(layout, old, at) ? old : this.make(layout, old, at);
+      return this.isCurrent(layout, old, at) ? old : this.make(layout, old, at, path);
     return this.object(layout, old, at, (tag) => {
       const item = old as Item;
       if (layout.tag !== undefined && layout.tag !== OWN.kind && item[layout.tag] !== tag)
