@@ -124,7 +124,7 @@ export interface ArrayParam extends Named {
   mutates?: string[];
   /** The objects in a record that the kernel replaces with others. */
   replaces?: string[];
-  /** Those of them whose type names no class, and whose new object may come from an argument. */
+  /** Those of them whose type names no class, and whose new object may come from an argument. The default is all. */
   moves?: string[];
 }
 

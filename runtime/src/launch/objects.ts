@@ -129,7 +129,7 @@ export class RecordArguments {
       this.taken.push(one);
       if (isPlain) this.use(one, isNew);
       if (!param.writes) return;
-      const { replaces = [], moves = [] } = param;
+      const { replaces = [], moves = replaces } = param;
       if (replaces.length > 0 && !store.moved.has(param)) checkWhole(one);
       store.moved.add(param);
       replaced.push(...replaces.filter((path) => !replaced.includes(path)));

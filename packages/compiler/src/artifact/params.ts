@@ -128,7 +128,7 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
       sameViewAs: sameViewAs.length > 0 ? sameViewAs : undefined,
       mutates: listed(record?.mutates),
       replaces: listed(record?.replaces),
-      moves: listed(record?.moves),
+      moves: record?.replaces.size ? [...record.moves] : undefined,
     };
   });
 }
