@@ -2,7 +2,7 @@
 // meet needs a new format number and a migration.
 import { digest, type Artifact, type Assumption, type ElementType, type Size3 } from '../artifact';
 
-/** 2 added bigints, halves and records to the host, 3 `tested` and `fallbacks`, 4 `folders`, and 5 stores into ordinary arrays, `scratch`, `slots`, `compaction`, `which`, `rows` and methods. It runs a loop of an earlier format as it is. */
+/** 2 added bigints, halves and records to the host, 3 `tested` and `fallbacks`, 4 `folders`, and 5 stores into ordinary arrays, `scratch`, `slots`, `compaction`, `which`, `rows`, `hold`, methods and new objects. It runs a loop of an earlier format as it is. */
 export const LOOP_FORMAT = 5;
 
 /** `array` is an ordinary array of numbers. */
@@ -158,9 +158,11 @@ export interface Host {
     isPushed: boolean,
     fill?: number | boolean,
   ): unknown[];
+  /** A member that the loop keeps in a variable. At the end it gets `value`, or the last of its `slots` that is filled, which may hold a code. */
+  hold(object: unknown, name: string, coded: boolean, text: string): { value: unknown };
   /** An array of the same type that only the device has. It is the same one for the same arguments. */
   scratch(like: unknown, length: number, text: string): unknown;
-  /** An array of `ABSENT`. What the loop stores in it is pushed to `array` at the end, in order. */
+  /** An array of `ABSENT`. What the loop stores in it is pushed to `array` at the end, in order. That may also be what `hold` gave. */
   slots(array: unknown, length: number, text: string): Float64Array;
   /** The same, but what the loop stores goes to the elements from `start` on. With `inPlace` 1, the loop also reads `array`, ahead of its stores. */
   compaction(

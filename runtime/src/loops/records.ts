@@ -151,6 +151,20 @@ export class Records extends Guards {
     return this.codes.get(value)!;
   }
 
+  protected valueFor(number: number, coded: boolean): unknown {
+    return !coded || !number ? number : number > 0 ? this.truthy[number] : FALSY[-1 - number];
+  }
+
+  /** Whether the host has read this member of an object, by itself or into a column. */
+  protected isRead(object: unknown, name: string): boolean {
+    return (
+      [...(this.read.get(name) ?? [])].flatMap(withPrototypes).includes(object) ||
+      this.members.some(
+        (one) => one.name === name && (one.isInherited || one.owner!.values.includes(object)),
+      )
+    );
+  }
+
   code(value: unknown): number {
     return this.numberFor(value, true);
   }
@@ -236,8 +250,7 @@ export class Records extends Guards {
       for (let i = begin; i < end; i++) {
         const value = column[i];
         if (Object.is(value, this.numberFor(before[i], coded))) continue;
-        owners[i][name] =
-          !coded || !value ? value : value > 0 ? this.truthy[value] : FALSY[-1 - value];
+        owners[i][name] = this.valueFor(value, coded);
       }
     };
   }

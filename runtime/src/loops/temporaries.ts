@@ -4,6 +4,7 @@ import { classOf } from '../memory/elements';
 import { Compaction } from './compaction';
 import { ABSENT, type ArrayType } from './format';
 import { decline, shareMemory, typeOfArray, type Numbers } from './guards';
+import { HeldMember } from './held';
 import type { Mirror } from './mirrors';
 import { hullOf, lengthOf } from './stretches';
 import { checkOverlaps, type Use } from './overlaps';
@@ -19,6 +20,7 @@ export class Temporaries extends Records {
   /** By the array that they are for. */
   protected readonly pushed = new Map<unknown[], { slots: Float64Array; text: string }>();
   protected readonly compactions: Compaction[] = [];
+  protected readonly held: HeldMember[] = [];
   /** A loop on the host asks for the same one in each round. */
   private readonly scratches = new Map<unknown, Map<number, unknown>>();
 
@@ -73,7 +75,18 @@ export class Temporaries extends Records {
     return known.get(length);
   }
 
+  hold(object: unknown, name: string, coded: boolean, text: string): HeldMember {
+    if (this.held.some((one) => one.object === object && one.name === name))
+      decline(`${text} is assigned under two names`);
+    this.held.push(new HeldMember(object, name, (slot) => this.valueFor(slot, coded), text));
+    return this.held.at(-1)!;
+  }
+
   slots(array: unknown, length: number, text: string): Float64Array {
+    if (array instanceof HeldMember) {
+      array.slots.push(this.emptySlots(length));
+      return array.slots.at(-1)!;
+    }
     const isPlain =
       Array.isArray(array) && this.member(array, 'push') === [].push && Object.isExtensible(array);
     if (!isPlain) decline(`${text} is not an ordinary array that can grow`);
@@ -101,6 +114,7 @@ export class Temporaries extends Records {
 
   /** The step that cannot fail, which follows the slots' way back from the device. */
   protected pushAll(): void {
+    for (const member of this.held) member.commit();
     for (const compaction of this.compactions) compaction.store();
     for (const [array, { rows, first }] of this.made)
       for (let i = first; i < rows.length; i++) array[i] = rows[i];
@@ -147,6 +161,9 @@ export class Temporaries extends Records {
 
   /** The host reads lengths and gathers columns from the arrays as they were before the loop. */
   protected checkUnseen(mirrors: Map<unknown, Mirror>): void {
+    for (const { object, name, text } of this.held)
+      if (this.isRead(object, name))
+        decline(`${text} is assigned, and also used under another name`);
     for (const [array, { text }] of this.pushed)
       if (mirrors.has(array) || this.isMeasured(array) || this.isGathered(array))
         decline(`${text} is pushed to, and also used in another way`);

@@ -220,6 +220,7 @@ export class Trial extends Temporaries implements Host {
     for (const mirror of this.mirrors.all.values())
       if (mirror.type === 'array') count += this.copiesOf(mirror).reduce((a, b) => a + b);
     for (const { slots } of [...this.pushed.values(), ...this.compactions]) count += slots.length;
+    for (const slots of this.held.flatMap((one) => one.slots)) count += slots.length;
     for (const { array, type } of this.mirrors.all.values())
       if (array instanceof Gathered && type !== 'array') count += array.length / TYPED_ROWS;
     return count;

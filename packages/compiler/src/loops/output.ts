@@ -7,7 +7,7 @@ import { storedIn } from '../ir/uses';
 import { nameOfArray, printExpression } from '../output/expressions';
 import { javaScriptOf, Raw } from '../output/values';
 import { HostPrinter } from './program';
-import type { Region } from './region';
+import { isMember, type Region } from './region';
 import { foldsOf } from './totals';
 
 /** `before`, the statement of the source at these offsets, and `after` make one statement, which takes its place. */
@@ -80,7 +80,9 @@ export const assignmentsOf = (
   region.outputs
     .map((variable, i) => {
       const test = mayBeUnset(region, variable) ? `if (${results}[${i}] !== ${loop}) ` : '';
-      return unnamed.includes(variable) ? '' : `${test}${variable.name} = ${results}[${i}]; `;
+      return unnamed.includes(variable) || isMember(region.crossings, variable)
+        ? ''
+        : `${test}${variable.name} = ${results}[${i}]; `;
     })
     .join('');
 

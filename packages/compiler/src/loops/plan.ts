@@ -11,7 +11,7 @@ import { isCells } from '../ir/host-rows';
 import type { ArrayVariable, For, Span, Stmt } from '../ir/nodes';
 import { loadedIn, statementsIn } from '../ir/uses';
 import { bodiesOf, isLoop } from '../ir/walk';
-import { isSlots } from '../optimise/loops/pushes';
+import { isLastValue, isSlots } from '../optimise/loops/pushes';
 import { nameOfArray } from '../output/expressions';
 import type { ParallelNest } from '../schedule/loops/index';
 import { HostPrinter, methodText } from './program';
@@ -128,7 +128,7 @@ function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
           ? columnGuard(region, array, writes)
           : isCells(array)
             ? rowsGuard(array, typesOf(i), writes)
-            : isGathered(array.source!)
+            : isGathered(array.source!) || isLastValue(array)
               ? []
               : `${nameOfArray(array)} ${isSlots(array) ? 'can take numbers in order, and has no other name in the loop' : `is ${typesOf(i)}`}`,
       ),

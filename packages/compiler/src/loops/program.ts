@@ -17,6 +17,7 @@ import { isCells, rowsIn } from '../ir/host-rows';
 import type { ArrayVariable, Const, Expr, For, Label, Loop, Stmt, Variable } from '../ir/nodes';
 import type { OpName } from '../ir/ops';
 import { statementsIn } from '../ir/uses';
+import type { Crossings } from '../lower/region/index';
 import { isMethodGuard } from '../lower/region/method-guards';
 import type { MethodTest } from '../lower/region/methods';
 import { getOrInsert } from '../maps';
@@ -87,7 +88,10 @@ export class HostPrinter {
     const own = onHost.flatMap((stmt) =>
       stmt.kind === 'assign' ? [stmt.variable] : stmt.kind === 'for' ? [stmt.counter] : [],
     );
-    const variables = [...new Set([...inputs, ...outputs, ...own])];
+    const { members } = region.crossings;
+    const variables = [
+      ...new Set([...inputs, ...outputs, ...members.map(({ variable }) => variable), ...own]),
+    ];
     const lines = [
       ...variables.map(
         (variable, i) =>
@@ -104,7 +108,13 @@ export class HostPrinter {
           `${variable} to be ${candidates.map(({ name }) => name).join(' or ')}`,
         ),
       ),
+      ...members.map((one) => this.hold(one)),
       ...this.list(schedule.body),
+      ...members
+        .filter(({ variable }) => outputs.includes(variable))
+        .map(
+          ({ variable, handle }) => `${this.names.of(handle)}.value = ${this.names.of(variable)};`,
+        ),
       `return [${outputs.map((variable) => this.names.of(variable)).join(', ')}];`,
     ];
     this.text = `${awaits ? 'async ' : ''}(host, inputs) => {\n${lines.join('\n')}\n}`;
@@ -119,6 +129,13 @@ export class HostPrinter {
     const holders = methods.map(({ holder }) => (holder ? this.js(holder) : 'null'));
     const known = javaScriptOf({ name, kind, isInherited, methods: prints, of });
     return `host.methods(${javaScriptOf(step)}, ${known}, [${holders.join(', ')}]);`;
+  }
+
+  private hold({ object, name, variable, handle, isCoded }: Crossings['members'][number]): string {
+    const [held, own] = [handle, variable].map((one) => this.names.of(one));
+    const args = [name, !!isCoded, variable.name].map((arg) => javaScriptOf(arg));
+    this.guards.add(`${variable.name} can be assigned, and nothing else leads to it`);
+    return `const ${held} = host.hold(${this.js(object)}, ${args.join(', ')}); ${own} = ${held}.value;`;
   }
 
   private positionOf(array: ArrayVariable): number {

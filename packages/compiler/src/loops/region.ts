@@ -30,6 +30,7 @@ import { specialiseRegion, type Crossings } from '../lower/region/index';
 import { accumulateInPlace } from '../optimise/loops/accumulate';
 import { numberCompactions } from '../optimise/loops/compaction';
 import { countRegionLoops } from '../optimise/loops/count';
+import { withLastValue } from '../optimise/loops/last-values';
 import { hoistNewRows, makesRows } from '../optimise/loops/new-rows';
 import { withOptionalInputs } from '../optimise/loops/optional';
 import { numberPushes, pushedIn } from '../optimise/loops/pushes';
@@ -98,6 +99,9 @@ export interface Settings {
   typesAt?(offset: number): Record<string, ArrayType | undefined> | undefined;
 }
 
+export const isMember = ({ members }: Crossings, variable: Variable): boolean =>
+  members.some((one) => one.variable === variable);
+
 export function simplifiedOf(
   statements: NodePath[],
   reporter: Reporter,
@@ -113,12 +117,19 @@ export function simplifiedOf(
   const counted = countRegionLoops(region.body, region.markers);
   const [changed, readFirst] = [changedIn(counted), readFirstIn(counted)];
   // The loops may run again, and then read what they left.
-  const outputs = outer.filter(
+  const left = outer.filter(
     (variable) =>
       changed.has(variable) && (readFirst.has(variable) || region.exposed.has(variable)),
   );
-  const wanted = new Set(outputs);
+  const wanted = new Set(left);
   let plain = simplifyLoops(counted, wanted);
+  for (const member of region.crossings.members) {
+    const found = withLastValue(plain, member);
+    if (!found) continue;
+    wanted.delete(member.variable);
+    [plain, member.isCoded] = [simplifyLoops(found[0], wanted), found[1]];
+  }
+  const outputs = [...wanted];
   const total = region.crossings.call?.total;
   if (total) plain = simplifyLoops(accumulateInPlace(plain, total), wanted);
   if (makesRows(plain)) plain = hoistNewRows(plain);
@@ -143,7 +154,7 @@ export function simplifiedOf(
     crossings: region.crossings,
     body,
     live: after,
-    inputs: outer.filter((variable) => used.has(variable)),
+    inputs: outer.filter((variable) => used.has(variable) && !isMember(region.crossings, variable)),
     outputs,
     shared: outputs.filter((variable) => region.shared.has(variable)),
     helpers,

@@ -50,6 +50,12 @@ function ownerOfThis(path: NodePath): NodePath | null {
   return isConstructing ? found.parentPath!.parentPath : found;
 }
 
+/** What `this` means at a place, if anything. */
+export function receiverAt(path: NodePath): js.Name | undefined {
+  const owner = ownerOfThis(path);
+  return owner ? receiverOf(owner.node) : undefined;
+}
+
 function readThis(b: Builder, owner: t.Node, at: Span): js.Read {
   const name = receiverOf(owner);
   b.mentions.add(name);

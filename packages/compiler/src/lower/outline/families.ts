@@ -7,7 +7,7 @@ import type { Expr } from '../../ir/nodes';
 import type { Slot } from '../../ir/walk';
 
 export class Families {
-  constructor(private readonly nest: Nest) {}
+  constructor(private readonly nest: Pick<Nest, 'isInvariant' | 'valuesOf'>) {}
 
   /** The variable that an expression reads, if that changes, or the array literal. */
   private localIn(expr: Expr): Slot | undefined {

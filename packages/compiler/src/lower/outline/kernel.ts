@@ -26,6 +26,7 @@ import {
   type Variable,
 } from '../../ir/nodes';
 import { statementsIn, storedIn } from '../../ir/uses';
+import { isLastValue } from '../../optimise/loops/pushes';
 import { printExpression } from '../../output/expressions';
 import type { ParallelNest } from '../../schedule/loops/index';
 import { Claims } from './claims';
@@ -221,10 +222,9 @@ export function outlineNest(
   const own = statementsIn([parallel.nest.root]).flatMap((stmt) =>
     stmt.kind === 'allocate' && stmt.array.element === 'f64' ? ['f64'] : [],
   );
+  const data = parallel.arrays.filter((array) => !isLastValue(array));
   const holds = (typesOf: TypesOf, ...types: string[]): boolean =>
-    [...parallel.arrays.map((array) => typesOf(array)[0]), ...own].some((held) =>
-      types.includes(held),
-    );
+    [...data.map((array) => typesOf(array)[0]), ...own].some((held) => types.includes(held));
   const allowsSingles = (typesOf: TypesOf): boolean =>
     !marker?.words.includes('f64') && !holds(typesOf, 'f64');
   const wantsSingles = (typesOf: TypesOf): boolean =>

@@ -77,7 +77,6 @@ export const hostElements = (cx: Lowering, array: Expr): ArrayVariable =>
 
 /** A member is assigned as an element whose index is its name. records.ts finds what the object is. */
 export function hostPlace(cx: Lowering, object: Expr, name: string, at: Span): Place {
-  cx.setting.region!.noteAssignment(cx, object);
   const [, index] = (hostMember(object, name, at) as Op).args;
   return { kind: 'place', array: hostElements(cx, object), index, at };
 }
@@ -99,7 +98,7 @@ export function looseEquality(args: Expr[], isNegated: boolean, at: Span): Expr 
   return isNegated ? raw('not', test) : test;
 }
 
-export const namesMember = ({ index }: Store): boolean =>
+const namesMember = ({ index }: Store): boolean =>
   index.kind === 'const' && index.text !== undefined;
 
 const hasMember = (value: Expr): boolean => contains(value, (part) => isAny(part, 'member'));

@@ -17,17 +17,17 @@ import { isAny } from '../../ir/formulas';
 import { isPath } from '../../ir/host';
 import type { Definition, KernelOptions, Routine, Span, Stmt, Variable } from '../../ir/nodes';
 import { hasDraw } from '../../ir/random';
-import { changedIn, partsIn } from '../../ir/uses';
+import { changedIn, partsIn, slotsOf } from '../../ir/uses';
 import { getOrInsert } from '../../maps';
 import { Functions } from '../calls/functions';
 import { newFrame, Outside } from '../context';
 import { finishBody } from '../finish';
-import { declareScratch, wantScratch } from '../scratch';
 import { keepsCalls, OverBudget, type Inlining } from '../inlining';
 import { Specialiser } from '../specialise/index';
 import { runBody } from '../specialise/instances';
 import { MustInline, RegionCalls } from './calls';
 import { codeMembers } from './codes';
+import { promoteMembers, type Promoted } from './members';
 import { hoistMethodGuards } from './method-guards';
 import { rivalsIn, type MethodTest } from './methods';
 import { normalise } from './normalise';
@@ -42,6 +42,8 @@ export interface Crossings {
   globals: Set<Variable>;
   held: Held<Variable>[];
   methods: MethodTest[];
+  /** With `isCoded`, the last value of one that is scratch space comes as a code. */
+  members: (Promoted & { isCoded?: boolean })[];
   returned?: Variable;
   returns: Returned<Variable>[];
   call?: CallNames<Variable>;
@@ -108,7 +110,6 @@ function specialise(
     const frame = newFrame({ function: source, exit });
     for (const own of [...border.names.values(), ...hoisted])
       frame.meanings.set(own, names.variable(cx, own));
-    declareScratch(cx, at);
     runBody(cx, frame, () => {});
     return attempt.stale ? [] : finishBody(cx, { body: cx.statements, exit, at });
   });
@@ -134,37 +135,29 @@ function specialise(
     const [own] = [...names.variables].find(([, outer]) => outer === variable) ?? [];
     return !own || !(surroundings.isReadAfterwards(own) || readFirstIn(flat).has(variable));
   };
-  let split: Stmt[];
-  try {
-    split = codeMembers(splitRecords(flat, isOwn, at), isOwn);
-  } catch (error) {
-    // A marked loop may have an object of its module as scratch space. If it has not, the first reason stands.
-    const more =
-      markers.size > 0 &&
-      [...names.assignedInto].filter((own) => wantScratch(outside, own)).length > 0;
-    const other =
-      more &&
-      given
-        .fork()
-        .recover(() => specialise(statements, given, skipped, 'all', inlined, wanted), undefined);
-    if (other) return other;
-    throw error;
-  }
+  const [promoted, members] = promoteMembers(splitRecords(flat, isOwn, at));
+  const ofMembers = members.map(({ variable }) => variable);
+  const split = codeMembers(
+    promoted,
+    (variable) => !ofMembers.includes(variable) && isOwn(variable),
+  );
   const body = names.methods.tests.size > 0 ? hoistMethodGuards(split) : split;
   if (definitions.length > 0) calls.checkReads(body);
   const changed = changedIn(body);
   const assigned = (test: (name: js.Name) => boolean): Set<Variable> =>
-    new Set(
-      [...names.variables].flatMap(([own, variable]) =>
-        changed.has(variable) && test(own) ? [variable] : [],
+    new Set([
+      ...[...names.variables].flatMap(([name, variable]) =>
+        changed.has(variable) && test(name) ? [variable] : [],
       ),
-    );
+      ...ofMembers,
+    ]);
   const variableOf = (own: js.Name): Variable => names.variables.get(own)!;
   const crossings: Crossings = {
     globals: new Set([...border.globals].map(variableOf)),
     held: [...border.held.values()].map((one) => ({ ...one, choice: variableOf(one.choice) })),
     call: border.call && mapCallNames(border.call, variableOf),
     methods: [...names.methods.tests.values()],
+    members,
     returned: border.returned && variableOf(border.returned),
     returns: border.returns.map((pieces) =>
       pieces.map((piece) => (typeof piece === 'string' ? piece : variableOf(piece))),
@@ -176,16 +169,17 @@ function specialise(
     body,
     functions: [...calls.definitions.keys()],
     markers,
-    outer: [...new Set([...names.variables.values(), ...names.helpers.keys()])],
+    outer: [...new Set([...names.variables.values(), ...names.helpers.keys(), ...ofMembers])],
     checked: [
       ...names.helpers.keys(),
       ...names.constants,
+      ...members.flatMap(({ object }) => slotsOf(object) as Variable[]),
       ...names.methods.checked,
       ...crossings.held.map(({ choice }) => choice),
     ],
     helpers: names.helpers,
-    exposed: assigned((own) => surroundings.isReadAfterwards(own)),
-    shared: assigned((own) => border.globals.has(own) || surroundings.isShared(own)),
+    exposed: assigned((name) => surroundings.isReadAfterwards(name)),
+    shared: assigned((name) => border.globals.has(name) || surroundings.isShared(name)),
   };
 }
 

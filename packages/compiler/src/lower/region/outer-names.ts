@@ -9,7 +9,8 @@ import { importedBy, isImmutable } from '../../frontend/outer';
 import type { Border } from '../../frontend/region/border';
 import type { Surroundings } from '../../frontend/region/surroundings';
 import { HERE, sourcesOf } from '../../frontend/sources';
-import { isAny, local, numberIn } from '../../ir/formulas';
+import { receiverAt } from '../../frontend/syntax/classes';
+import { local, numberIn } from '../../ir/formulas';
 import type { Expr, Span, Variable } from '../../ir/nodes';
 import { rewrite } from '../../ir/walk';
 import { getOrInsert } from '../../maps';
@@ -44,29 +45,18 @@ export class OuterNames {
   readonly constants = new Set<Variable>();
   private readonly folded = new Map<js.Name, Value | undefined>();
   readonly methods: HostMethods;
-  /** The variables that lead to objects whose members are assigned. */
-  readonly assignedInto = new Set<js.Name>();
   /** Code with no marker has come from another of the project's files. */
   hasUnmarked = false;
 
   constructor(
     private readonly surroundings: Surroundings,
-    border: Border,
+    private readonly border: Border,
   ) {
     this.methods = new HostMethods(this, border, surroundings.statements);
   }
 
   get loops(): NodePath[] {
     return this.surroundings.statements;
-  }
-
-  noteAssignment(cx: Lowering, object: Expr): void {
-    if (isAny(object, 'member')) return this.noteAssignment(cx, object.args[0]);
-    if (object.kind !== 'read') return undefined;
-    const definition = cx.fixed.get(object.variable);
-    for (const [name, variable] of this.variables)
-      if (variable === object.variable && bindingOf(name)) this.assignedInto.add(name);
-    return definition && this.noteAssignment(cx, definition);
   }
 
   variable(cx: Lowering, name: js.Name): Variable {
@@ -76,6 +66,13 @@ export class OuterNames {
     }));
     if (!name.reassigned && !this.isAssignable(name)) cx.fixed.set(variable, undefined);
     return variable;
+  }
+
+  /** For the `this` of an arrow function, if that is the loops' own. */
+  receiver(cx: Lowering, name: js.Name): Variable | undefined {
+    return name === receiverAt(this.loops[0])
+      ? this.variable(cx, this.border.name('this', false))
+      : undefined;
   }
 
   /** A `var` with one declaration counts as never reassigned, though each round sets it. */

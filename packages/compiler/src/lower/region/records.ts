@@ -8,13 +8,12 @@
 import { Refusal } from '../../diagnostics/refusal';
 import { assign, BLANK, fail, load, when } from '../../ir/build';
 import { literal, numberIn, raw } from '../../ir/formulas';
-import { columnArray, distinct, EACH, isColumn, keyOf, member } from '../../ir/host';
+import { columnArray, distinct, EACH, hostArray, isColumn, keyOf, member } from '../../ir/host';
 import { cellsOf, subscriptsOf } from '../../ir/host-rows';
-import type { ArrayVariable, Expr, Read, Span, Stmt, Store, Variable } from '../../ir/nodes';
+import type { ArrayVariable, Expr, Op, Read, Span, Stmt, Store, Variable } from '../../ir/nodes';
 import { isOpaque, loadedIn, partsOf, slotsOf, statementsIn, storedIn } from '../../ir/uses';
 import { mapExpressions, rewriteStatements } from '../../ir/walk';
 import { nameOfArray } from '../../output/expressions';
-import { namesMember } from './host-values';
 import {
   fold,
   isElement,
@@ -30,16 +29,6 @@ import {
   type Option,
   type Reference,
 } from './references';
-
-function refuseShared(at: Span): never {
-  throw new Refusal(
-    [
-      'it assigns a member of an object that all its iterations share',
-      'Gather a result in a variable. Make scratch space inside the loop, or use it only in functions that set it first.',
-    ],
-    at,
-  );
-}
 
 function refuseReplacing(at: Span): never {
   throw new Refusal(
@@ -129,7 +118,11 @@ class Splitter {
           value: this.value(stmt.value),
         },
       ];
-    if (!isElement(option)) return option === BLANK ? [] : refuseShared(this.at);
+    if (option === BLANK) return [];
+    if (!isElement(option)) {
+      const array = hostArray((option as Op).args[0]);
+      return [{ ...stmt, array, value: this.value(stmt.value) }];
+    }
     if (option.index === NOWHERE) return [fail(this.at, [], 'throw')];
     if (option.names.at(-1) === EACH && this.references.isOwner(option)) refuseReplacing(this.at);
     const [index, value] = [this.value(option.index), this.value(stmt.value)];
@@ -196,9 +189,6 @@ export function splitRecords(
       ],
       at,
     );
-  for (const stmt of statementsIn(split))
-    if (stmt.kind === 'store' && stmt.array.source && !isColumn(stmt.array) && namesMember(stmt))
-      refuseShared(stmt.at!);
   checkLinks(split);
   return split;
 }

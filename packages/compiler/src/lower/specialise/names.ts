@@ -33,6 +33,8 @@ export function meaningOf(cx: Lowering, { name, at }: js.Read): Value | Variable
   const meaning = frame ? frame.meanings.get(name) : scratchMeaning(cx, name, at);
   if (meaning?.kind === 'broken') throw meaning.problem;
   if (meaning) return meaning;
+  const receiver = name.declaration === 'this' && !frame && cx.setting.region?.receiver(cx, name);
+  if (receiver) return receiver;
   if (name.declaration === 'this') throw problem('unsupported-syntax', at, ...OUTER_THIS);
   if (!frame && cx.setting.region) return cx.setting.region.meaningOf(cx, name, at);
   // A launch finds the statics of a class through its name.

@@ -10,13 +10,25 @@ import { assign, read } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
 import { arithmetic, isAny, literal, numberIn, raw, tripCount } from '../../ir/formulas';
 import { hostArray, member, PUSHED, standIn } from '../../ir/host';
-import type { ArrayVariable, Const, Expr, Op, Stmt } from '../../ir/nodes';
+import type { ArrayVariable, Const, Expr, Op, Stmt, Variable } from '../../ir/nodes';
 import { changedIn, mentions, partsIn, storedIn } from '../../ir/uses';
 import { isLoop, mapBodies } from '../../ir/walk';
 import { printExpression } from '../../output/expressions';
 import { byOnes } from './simplify';
 
-const allSlots = new WeakSet<ArrayVariable>();
+/** What the host does with them: it fills a list, or assigns a member. */
+type Purpose = 'list' | 'member';
+
+const allSlots = new WeakMap<ArrayVariable, Purpose>();
+
+export function newSlots(name: string, purpose: Purpose): [Variable, ArrayVariable] {
+  const variable = standIn(name, 'f64');
+  const slots = hostArray(read(variable));
+  allSlots.set(slots, purpose);
+  return [variable, slots];
+}
+
+export const isLastValue = (array: ArrayVariable): boolean => allSlots.get(array) === 'member';
 
 export const isSlots = (array: ArrayVariable): boolean => allSlots.has(array);
 
@@ -37,9 +49,7 @@ export function withSlots(
   make: (count: Expr) => Expr,
 ): Stmt[] {
   const changing = changedIn([root]);
-  const variable = standIn(name, 'f64');
-  const slots = hostArray(read(variable));
-  allSlots.add(slots);
+  const [variable, slots] = newSlots(name, 'list');
 
   /** Gives the statements, and the slots that they take from `start` on. */
   function place(body: Stmt[], start: Expr): [Stmt[], Expr] {

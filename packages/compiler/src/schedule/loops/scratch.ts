@@ -204,7 +204,10 @@ export function withOwnScratch(loop: For, live: Live, around: For[]): Restatemen
       };
     },
     (one) => ({
-      expanded: layouts.filter(({ owners }) => owners.includes(one)).map(({ rows }) => rows),
+      expanded: [
+        ...(one.expanded ?? []),
+        ...layouts.filter(({ owners }) => owners.includes(one)).map(({ rows }) => rows),
+      ],
     }),
   ) as For[];
   const keeping = layouts.map(({ array, rows, filled: [low, high], size, width }): For => {
