@@ -247,6 +247,7 @@ export class Finder {
       return;
     }
     this.leave(loops, 'nothing uses its result');
+    for (const { inner } of loops) this.leave(inner, 'it is unrolled, or nothing uses its result');
     const callsIn = (list: SourceLoop[]): SourceLoop[] =>
       list.flatMap((loop) => (loop.call ? [loop] : callsIn(loop.inner)));
     this.leave(callsIn(loops.flatMap(({ inner }) => inner)), 'it is part of the loop around it');

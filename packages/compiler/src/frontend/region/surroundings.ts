@@ -1,11 +1,11 @@
 // What the code around a run of loops says of the names that the loops take from it.
-import type { NodePath } from '@babel/traverse';
+import type { Binding, NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { Refusal } from '../../diagnostics/refusal';
 import { Problem } from '../../diagnostics/reporter';
 import { EACH } from '../../ir/host';
 import type { Span, Variable } from '../../ir/nodes';
-import type { Declared } from '../declared';
+import { scalar, type Declared } from '../declared';
 import { importOf, nameOf, runtimeImport } from '../imports';
 import { typeOfBinding, typeOfInitialiser } from '../initialisers';
 import { bindingOf } from '../names';
@@ -46,6 +46,39 @@ function typeOfStep(owner: Declared | undefined, step: string): Declared | undef
     : undefined;
 }
 
+function namesIn(type: Declared | undefined): {
+  isText?: boolean;
+  texts?: string[];
+  members?: string[];
+} {
+  if (type?.kind === 'record') return type.tuple ? {} : { members: [...type.members.keys()] };
+  if (type?.kind === 'scalar' && type.annotation === 'text')
+    return { isText: true, texts: type.literals as string[] | undefined };
+  return { isText: type?.kind === 'other' && type.text === 'string' };
+}
+
+/** The type of a constant such as `['x', 'y']`. */
+function listOfTexts({ path, constant }: Binding): Declared | undefined {
+  const init =
+    constant && path.isVariableDeclarator() && path.node.init && unwrap(child(path, 'init'));
+  const items = init && init.isArrayExpression() ? init.node.elements : [];
+  return items.length > 0 && items.every((item) => item?.type === 'StringLiteral')
+    ? {
+        kind: 'list',
+        element: scalar(
+          'text',
+          items.map(({ value }) => value),
+        ),
+      }
+    : undefined;
+}
+
+function holdsTexts(type: Declared | undefined): boolean {
+  const isTuple = type?.kind === 'record' && type.tuple;
+  const items = isTuple ? [...type.members.values()] : type?.kind === 'list' ? [type.element] : [];
+  return items.length > 0 && items.every((item) => namesIn(item).isText);
+}
+
 /** The types of names that have no declaration, such as the array that a `map` makes. */
 export const givenTypes = new WeakMap<js.Name, Declared | undefined>();
 
@@ -81,7 +114,7 @@ export class Surroundings {
     const [field, ...rest] = [...name.name.split('.').slice(1), ...members];
     return (binding ? members : rest).reduce(
       typeOfStep,
-      binding ? typeOfBinding(binding) : typeOfField(this.loop, field),
+      binding ? (listOfTexts(binding) ?? typeOfBinding(binding)) : typeOfField(this.loop, field),
     );
   }
 
@@ -106,10 +139,12 @@ export class Surroundings {
           type.element.annotation === 'boolean'
         );
       },
+      namesAt: (members) => namesIn(stated(members)),
       elementAt: (members) => {
         const type = stated(members);
         if (type?.kind === 'array') return type.element;
-        if (type?.kind === 'records') return 'records';
+        // Strings get codes, as objects do.
+        if (type?.kind === 'records' || holdsTexts(type)) return 'records';
         const isOrdinary = type?.kind === 'list' && (type.element?.kind ?? 'scalar') === 'scalar';
         return isOrdinary ? 'array' : undefined;
       },

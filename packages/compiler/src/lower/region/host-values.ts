@@ -67,6 +67,13 @@ export function originOf(
   return definition ? originOf(cx, definition, steps) : [value.variable.outer, steps];
 }
 
+type StatedNames = ReturnType<NonNullable<NonNullable<Variable['outer']>['namesAt']>>;
+
+export function statedNames(cx: Lowering, value: Expr): StatedNames {
+  const [outer, steps] = originOf(cx, value) ?? [];
+  return outer?.namesAt?.(steps!) ?? {};
+}
+
 export function holdsBooleans(cx: Lowering, { source }: ArrayVariable): boolean {
   const [outer, steps] = (source && originOf(cx, source)) ?? [];
   return !!outer?.hasBooleansAt?.(steps!);

@@ -27,6 +27,7 @@ import { Specialiser } from '../specialise/index';
 import { runBody } from '../specialise/instances';
 import { MustInline, RegionCalls } from './calls';
 import { codeMembers } from './codes';
+import { allowEdges } from './edges';
 import { promoteMembers, type Promoted } from './members';
 import { hoistMethodGuards } from './method-guards';
 import { rivalsIn, type MethodTest } from './methods';
@@ -120,6 +121,8 @@ function specialise(
       statements[0],
       [...names.variables.keys()].map((own) => own.name).filter((own) => !own.includes(' ')),
     );
+  // What was specialised in spite of those problems may have more.
+  if (reporter.count > 0) normalise(specialised, exit, at, reporter);
   refuseAll(reporter.all);
   names.adopt(outside, at);
 
@@ -127,10 +130,11 @@ function specialise(
   const definitions = functions?.calledBy(specialised) ?? [];
   inferBigints([...definitions, ...whole], at);
   checkCalls(definitions);
-  const [calls, normal] = [new RegionCalls(), normalise(whole, exit, at)];
+  const [calls, normal] = [new RegionCalls(), normalise(whole, exit, at, reporter)];
   for (const one of definitions)
-    calls.define({ ...one, body: calls.asAssignments(normalise(one.body, exit, at)) });
-  const flat = calls.asAssignments(normal);
+    calls.define({ ...one, body: calls.asAssignments(normalise(one.body, exit, at, reporter)) });
+  refuseAll(reporter.all);
+  const flat = allowEdges(calls.asAssignments(normal));
   const isOwn = (variable: Variable): boolean => {
     const [own] = [...names.variables].find(([, outer]) => outer === variable) ?? [];
     return !own || !(surroundings.isReadAfterwards(own) || readFirstIn(flat).has(variable));

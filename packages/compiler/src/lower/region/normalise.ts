@@ -6,6 +6,7 @@
 //   let n: i32 = i32(a[before])              n = bitOr(a[before], 0)
 import { isBigint, MIXES } from '../../analysis/bigints';
 import { Refusal, type Why } from '../../diagnostics/refusal';
+import type { Reporter } from '../../diagnostics/reporter';
 import { bigConstant } from '../../ir/bigints';
 import { assign, BLANK, fail, isRead, read } from '../../ir/build';
 import { asBranches } from '../../ir/expand';
@@ -90,16 +91,16 @@ function ownStep(stmt: Stmt, previous?: Stmt): Stmt {
 }
 
 /** A jump to `exit` follows a `throw`, whose fault ends the run anyway. */
-export function normalise(body: Stmt[], exit: Label, around: Span): Stmt[] {
-  return body.flatMap((given, i): Stmt | Stmt[] => {
+export function normalise(body: Stmt[], exit: Label, around: Span, reporter: Reporter): Stmt[] {
+  function normal(given: Stmt, i: number): Stmt | Stmt[] {
     const at = given.at ?? around;
-    if (given.kind === 'switch') return normalise(asBranches(given), exit, at);
+    if (given.kind === 'switch') return normalise(asBranches(given), exit, at, reporter);
     if (given.kind === 'fail') return fail(at, [], 'throw');
     const own = mapExpressions(
       ownStep(bigintCopy({ ...given, at }, body[i + 1]), body[i - 1]),
       (expr) => normalExpression(expr, at),
     );
-    const stmt = mapBodies(own, (inner) => normalise(inner, exit, at));
+    const stmt = mapBodies(own, (inner) => normalise(inner, exit, at, reporter));
     switch (stmt.kind) {
       case 'declare':
         return assign(stmt.variable, stmt.value ?? BLANK, at);
@@ -129,5 +130,6 @@ export function normalise(body: Stmt[], exit: Label, around: Span): Stmt[] {
         if (/^(assign|store|if|loop|for|block|invoke)$/.test(stmt.kind)) return stmt;
         throw new Refusal(THREADS, at);
     }
-  });
+  }
+  return body.flatMap((stmt, i) => reporter.recover(() => normal(stmt, i), []));
 }

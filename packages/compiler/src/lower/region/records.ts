@@ -133,6 +133,16 @@ class Splitter {
     const at = (this.references.at = stmt.at ?? this.at);
     const reference = stmt.kind === 'assign' && this.references.variables.get(stmt.variable);
     if (reference) return this.assignment(reference, this.references.choiceOf(stmt.value));
+    const list = 'array' in stmt && this.references.lists.get(stmt.array);
+    if (list && stmt.kind === 'allocate') return { ...stmt, array: list.indexes };
+    if (list && stmt.kind === 'store') {
+      const value = fold(
+        this.references.choiceOf(stmt.value),
+        (option) => (isElement(option) ? this.value(option.index) : BLANK),
+        (test, yes, no) => raw('select', this.value(test), yes, no),
+      );
+      return { ...stmt, array: list.indexes, index: this.value(stmt.index), value };
+    }
     const owner = stmt.kind === 'store' && stmt.array.source;
     if (owner && this.references.holdsRecords(owner)) refuseReplacing(at);
     if (!owner || !this.references.isLoaded(owner))

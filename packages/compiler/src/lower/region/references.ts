@@ -14,7 +14,17 @@ import {
   type Column,
 } from '../../ir/host';
 import { cellOf, cellsOf, makingIn, NEW } from '../../ir/host-rows';
-import type { Const, Expr, Load, Op, Span, Stmt, Store, Variable } from '../../ir/nodes';
+import type {
+  ArrayVariable,
+  Const,
+  Expr,
+  Load,
+  Op,
+  Span,
+  Stmt,
+  Store,
+  Variable,
+} from '../../ir/nodes';
 import { changedIn, loadedIn, mentions, partsIn, storedIn } from '../../ir/uses';
 import { bodiesOf, valuesBySlot, type Slot } from '../../ir/walk';
 
@@ -34,6 +44,12 @@ export interface Reference {
   choice: Variable;
   /** What changes while it is in scope. */
   changed: Set<Slot>;
+}
+
+/** What a private array that holds records has become. They are all of one array, so their indexes are enough. */
+export interface List {
+  indexes: ArrayVariable;
+  option?: Element;
 }
 
 /** `node = node.next` would make options without end. */
@@ -104,6 +120,7 @@ export class References {
   /** The variables that may hold an element of an array, or a member of one. */
   private readonly loaded = new Set<Slot>();
   readonly variables = new Map<Variable, Reference>();
+  readonly lists = new Map<Slot, List>();
   /** The arrays whose elements are records, by key. */
   readonly arrays = new Set<string>();
   private readonly given: Map<Slot, Expr[]>;
@@ -134,8 +151,19 @@ export class References {
         ...storedIn(body).map(({ source }) => source!),
       ].filter((owner) => this.isLoaded(owner)),
     );
-    for (const arm of records) for (const found of this.refer(arm)) records.add(found);
-    while (this.isGrowing) this.isGrowing = this.growOptions();
+    const isRecord = (arm: Expr): boolean =>
+      arm.kind === 'load'
+        ? !!arm.array.source &&
+          (elementIn(arm.array) === 'records' || this.holdsRecords(arm.array.source))
+        : arm.kind === 'read' && this.variables.has(arm.variable);
+    for (let count = -1; count < records.size;) {
+      count = records.size;
+      for (const arm of records) for (const found of this.refer(arm)) records.add(found);
+      for (const [slot, values] of this.given)
+        if (slot.kind === 'array' && !slot.source && values.flatMap(armsOf).some(isRecord))
+          for (const found of this.referToList(slot)) records.add(found);
+    }
+    while (this.isGrowing) this.isGrowing = this.growOptions() || this.growLists();
     for (const array of loadedIn(body))
       if (elementIn(array) === 'records')
         this.arrays.add(keyOf(this.withoutAliases(array.source!)));
@@ -169,17 +197,19 @@ export class References {
     });
   }
 
-  private arrayOf({ array: { source }, at = this.at }: Load): Expr {
-    if (source) return this.withoutAliases(source);
-    throw new Refusal(
-      ['it keeps objects from outside in an array of its own', 'Keep their indexes.'],
-      at,
-    );
+  private arrayOf({ array }: Load): Expr {
+    return this.withoutAliases(array.source!);
+  }
+
+  private referToList(array: ArrayVariable): Expr[] {
+    if (!this.lists.has(array)) this.lists.set(array, { indexes: { ...array } });
+    return this.given.get(array) ?? [];
   }
 
   /** Notes that an expression gives a record. Gives those that it takes one from. */
   private refer(record: Expr): Expr[] {
     return armsOf(record).flatMap((arm) => {
+      if (arm.kind === 'load' && !arm.array.source) return this.referToList(arm.array);
       if (arm.kind === 'load' && !this.isInRecord(arm)) this.arrays.add(keyOf(this.arrayOf(arm)));
       if (arm.kind !== 'read' || this.isFixed(this.withoutAliases(arm))) return [];
       const { variable } = arm;
@@ -215,6 +245,26 @@ export class References {
     return hasGrown;
   }
 
+  private growLists(): boolean {
+    let hasGrown = false;
+    for (const [array, list] of this.lists)
+      for (const value of this.given.get(array) ?? [])
+        for (const option of optionsIn(this.choiceOf(value))) {
+          const isFixed = isElement(option) && this.isFixed(option.array);
+          if (!isFixed || this.shapeKey(option) !== this.shapeKey(list.option ?? option))
+            throw new Refusal(
+              [
+                'an array of its own holds objects from outside that are not all from one array',
+                'Keep their indexes, or use one list for each array.',
+              ],
+              value.at ?? this.at,
+            );
+          hasGrown ||= !list.option;
+          list.option ??= option;
+        }
+    return hasGrown;
+  }
+
   /** No reference may take it for fixed. */
   private keeper(variable: Variable): Expr {
     const keeper = local(variable.name);
@@ -241,6 +291,9 @@ export class References {
         BLANK,
       );
     }
+    const list = expr.kind === 'load' && this.lists.get(expr.array);
+    if (list)
+      return list.option ? { ...list.option, index: { ...expr, array: list.indexes } } : BLANK;
     if (this.isInRecord(expr)) return this.memberOf(ownerOf(expr)!, keyOfAccess(expr));
     if (expr.kind === 'load') return { array: this.arrayOf(expr), names: [], index: expr.index };
     const object = this.withoutAliases(expr);
@@ -304,6 +357,7 @@ export class References {
   /** Whether it gives a record, or a part of one. */
   isRecordOrPart(expr: Expr): boolean {
     if (expr.kind === 'read') return this.variables.has(expr.variable);
+    if (expr.kind === 'load' && this.lists.has(expr.array)) return true;
     const owner = ownerOf(expr);
     return !!owner && (this.isLoaded(owner) || (expr.kind === 'load' && this.holdsRecords(owner)));
   }

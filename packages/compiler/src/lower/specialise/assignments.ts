@@ -8,6 +8,7 @@ import { elementPlace, indexable, placeOf, setPlace } from '../objects/elements'
 import { refer } from '../objects/records';
 import { hostMemberPlace } from '../region/host-calls';
 import { isHostValue, pinned, storedInHost } from '../region/host-values';
+import { keyedPlace } from '../region/keys';
 import { settled } from '../scalars';
 import { wantOwn, wantScratch } from '../scratch';
 import { isExpr, isView, type Place } from '../values';
@@ -31,7 +32,10 @@ function memberPlace(cx: Lowering, target: js.Member | js.Index): Place {
       : object.kind === 'undeclared' && (!object.path || key === 'length');
   if (isFixed) wantOwn(cx, object);
   if (typeof key !== 'string')
-    return elementPlace(cx, indexable(cx, object, target.object.at, true), key, at);
+    return (
+      keyedPlace(cx, object, key, at) ??
+      elementPlace(cx, indexable(cx, object, target.object.at, true), key, at)
+    );
   const isInherited = target.kind === 'member' && !!target.home;
   if (isHostValue(cx, object)) return hostMemberPlace(cx, { object, name: key, isInherited, at });
   const home = target.kind === 'member' && target.home ? valueOf(cx, target.home) : undefined;

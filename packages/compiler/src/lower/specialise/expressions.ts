@@ -17,6 +17,7 @@ import { codeOf, isNothing, isTruthy, requireObject, sameObject } from '../objec
 import { addMembers, getMember, itemsOf, newRecord, tupleOf } from '../objects/records';
 import { lacks } from '../objects/variants';
 import { hostNumber, isHostValue, looseEquality, pinned, refuseCopy } from '../region/host-values';
+import { keyedPlace } from '../region/keys';
 import { asScalar, PLACEHOLDER, power, present, toNumber, truthy } from '../scalars';
 import { ABSENCE, isExpr, isView, type Place, type Value } from '../values';
 import { isInstance } from './classes';
@@ -93,6 +94,8 @@ export function coalesce(
   const access = (given: Value): Value => {
     const [object, key] = partsOf(cx, expr, given);
     if (typeof key !== 'string') {
+      const keyed = keyedPlace(cx, object, key, at);
+      if (keyed) return orElse(valueAt(keyed));
       const list = indexable(cx, object, at, true);
       if (list.kind === 'record' && !list.tuple) return orElse(elementAt(cx, list, key, at));
       // A number that has just been read from an array is there.
@@ -130,6 +133,8 @@ function accessed(cx: Lowering, expr: js.Member | js.Index, given?: Value): Valu
   const home = expr.kind === 'member' && expr.home ? valueOf(cx, expr.home) : undefined;
   if (typeof key === 'string') return memberOf(cx, object, key, expr.at, home);
   if (object.kind === 'undeclared') return undeclaredElement(cx, object, key, expr.at);
+  const keyed = keyedPlace(cx, object, key, expr.at);
+  if (keyed) return valueAt(keyed);
   return withKeys(cx, object, expr.at, (one) =>
     elementAt(cx, indexable(cx, one, expr.object.at, true), key, expr.at),
   );

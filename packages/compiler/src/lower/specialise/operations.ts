@@ -20,13 +20,21 @@ function logical(
     operator === '&&'
       ? chooseValue(cx, test, second, () => first, at)
       : chooseValue(cx, test, () => first, second, at);
-  const first = cx.reporter.recover(() => valueOf(cx, left), PLACEHOLDER);
-  if (!isScalar(first)) return choose(isTruthy(cx, first, at), first, () => cx.evaluate(right));
-  const given = asScalar(cx, first, at);
-  const kept = given.type === 'bool' ? given : cx.reusable(given, 'left');
-  const same = kept.type === 'bool' ? bool(operator === '||') : kept;
   const second = (): Value => cx.reporter.recover(() => cx.evaluate(right), PLACEHOLDER);
-  return choose(truthy(kept), same, second);
+  function after(first: Value): Value {
+    if (!isScalar(first)) return choose(isTruthy(cx, first, at), first, () => cx.evaluate(right));
+    const given = asScalar(cx, first, at);
+    const kept = given.type === 'bool' ? given : cx.reusable(given, 'left');
+    const same = kept.type === 'bool' ? bool(operator === '||') : kept;
+    return choose(truthy(kept), same, second);
+  }
+  // In a loop, `a[i] || 0` is a fallback for what is not there, as `??` is.
+  const mayMiss = left.kind === 'index' || (left.kind === 'member' && left.chained);
+  if (cx.setting.region && operator === '||' && mayMiss) {
+    let copies = 0;
+    return coalesce(cx, left, () => cx.apart(copies++, second), after);
+  }
+  return after(cx.reporter.recover(() => valueOf(cx, left), PLACEHOLDER));
 }
 
 export function perform(cx: Lowering, operation: js.Define['value']): Value {

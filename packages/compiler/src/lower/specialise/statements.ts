@@ -82,7 +82,9 @@ export function isUnrolled(cx: Lowering, list: Value, at: Span): boolean {
     cell.kind === 'intrinsic' ||
     cell.kind === 'array' ||
     (cell.kind === 'const' && cell.text !== undefined);
-  return !!at.library || (!cx.setting.region && [...list.members.values()].some(isCode));
+  // The outermost loop of a run must stay one.
+  const mayGo = !cx.setting.region || cx.loopDepth > 0;
+  return !!at.library || (mayGo && [...list.members.values()].some(isCode));
 }
 
 function unrolled(
