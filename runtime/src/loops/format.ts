@@ -122,6 +122,8 @@ export interface MethodPrint {
   /** Of its text as it is written, and as a bundler prints it. */
   digests: number[];
   words: string[];
+  /** It is this function of `Math`, and has no text. */
+  math?: string;
 }
 
 export interface KnownMethods {
@@ -133,6 +135,36 @@ export interface KnownMethods {
   methods: (MethodPrint & { isHeld?: boolean })[];
   /** For a built-in one: the array must be of this very class, and have no holes. */
   of?: ElementType | 'array';
+  /** With this it tests no method. The position is 0 if these are all of the object's own members, which a spread copies. */
+  keys?: { names: string[]; areInOrder?: boolean };
+  /** Nor with this. The position is 1 for an instance of the first holder, and 0 for any other value. */
+  isClassTest?: boolean;
+}
+
+/** What the host makes of the numbers that a loop has stored for an object of its own. */
+export type Form =
+  /** Its members have the forms at these positions. With `isInstance`, its holder is its class. */
+  | { kind: 'object' | 'tuple'; isInstance?: boolean; names: string[]; parts: number[] }
+  /** One slot has the value. For a `choice` it has the position of the form that follows. */
+  | { kind: 'number' | 'code' | 'choice' }
+  | { kind: 'null' | 'undefined' }
+  /** One slot has an index, and a `choice` of what goes there follows. */
+  | { kind: 'element' };
+
+/**
+ * These steps of a column are no members. Each record has a `fresh` object for each place where the loop replaces its member.
+ * `chosen` is 1 more than the form of that which it holds, or 0, and `used` is a flag that only the device needs.
+ */
+export type Replacing = 'fresh' | 'chosen' | 'used';
+
+export const replacingStep = (role: Replacing, name: string, form = 0): string =>
+  `[${role} ${form}] ${name}`;
+
+export function replacingIn(
+  step: string,
+): [role: Replacing, name: string, form: number] | undefined {
+  const [, role, form, name] = /^\[(fresh|chosen|used) (\d+)] (.*)/s.exec(step) ?? [];
+  return role ? [role as Replacing, name, +form] : undefined;
 }
 
 /** What a loop's program calls. A guard that fails throws, and the original loop runs. `text` names what was tested. */
@@ -141,6 +173,8 @@ export interface Host {
   member(object: unknown, name: string): unknown;
   /** From now on, an object's member `step` is the position of its method among these, or -1. */
   methods(step: string, known: KnownMethods, holders: unknown[]): void;
+  /** The objects that the loop makes and stores. */
+  forms(forms: Form[], holders: unknown[]): void;
   /** The member at `names` of each record in an array, as numbers or as codes. It is the same array each time. */
   column(array: unknown, names: string[], coded: boolean, text: string): Float64Array;
   /** The same for members that are arrays, and for the elements themselves if there are no `names`. */
@@ -162,8 +196,9 @@ export interface Host {
   hold(object: unknown, name: string, coded: boolean, text: string): { value: unknown };
   /** An array of the same type that only the device has. It is the same one for the same arguments. */
   scratch(like: unknown, length: number, text: string): unknown;
-  /** An array of `ABSENT`. What the loop stores in it is pushed to `array` at the end, in order. That may also be what `hold` gave. */
-  slots(array: unknown, length: number, text: string): Float64Array;
+  /** An array of `ABSENT`. What the loop stores in it is pushed to `array` at the end, in order. That may also be what `hold` gave.
+   * With `hasForms`, they are a series of choices of a form. */
+  slots(array: unknown, length: number, text: string, hasForms?: boolean): Float64Array;
   /** The same, but what the loop stores goes to the elements from `start` on. With `inPlace` 1, the loop also reads `array`, ahead of its stores. */
   compaction(
     array: unknown,

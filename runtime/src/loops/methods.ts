@@ -4,6 +4,7 @@ import { digest } from '../artifact';
 import { classNameOf, elementOf } from '../memory/elements';
 import { isBuiltIn } from '../memory/iterators';
 import type { KnownMethods, MethodPrint } from './format';
+import { isPlainMember } from './guards';
 
 const TOKENS =
   /\/\/.*|\/\*[^]*?\*\/|(["'`])(?:\\[^]|(?!\1)[^\\])*\1|0[box]\w+|(?:\d[\d_]*\.?|\.\d)[\d_]*(?:e[-+]?\d+)?n?|[\p{ID_Start}_$#][\p{ID_Continue}$]*|\.\.\.|\+\+|--|=>|\S/giu;
@@ -65,6 +66,26 @@ function hasText(method: object, { digests, words }: MethodPrint): boolean {
 /** These pass over a hole, where a loop would call their function. */
 const SKIPS_HOLES = /^(forEach|map|reduce|reduceRight|some|every)$/;
 
+/** -1 for a class with a test of its own, which could do anything. */
+const instanceTest = (value: unknown, made: unknown): number =>
+  typeof made === 'function' &&
+  isPlainMember(made, Symbol.hasInstance) &&
+  isBuiltIn(made[Symbol.hasInstance])
+    ? +(value instanceof made)
+    : -1;
+
+function hasKeys(
+  object: object,
+  { names, areInOrder }: NonNullable<KnownMethods['keys']>,
+): boolean {
+  const own = Object.keys(object);
+  return (
+    own.length === names.length &&
+    own.every((name, i) => name === names[i] || (!areInOrder && names.includes(name))) &&
+    Object.getOwnPropertySymbols(object).length === 0
+  );
+}
+
 export class MethodTest {
   private readonly byPrototype = new Map<unknown, number>();
 
@@ -89,15 +110,18 @@ export class MethodTest {
     if (methods.length === 0)
       return functions.some((one) => one.name === name && isBuiltIn(one)) ? 0 : -1;
     return methods.findIndex((print, i) => {
-      const held = print.isHeld && [...this.functionsOf(this.holders[i])];
+      if (print.math) return functions.includes(Reflect.get(Math, print.math));
+      const held = print.isHeld && [this.holders[i], ...this.functionsOf(this.holders[i])];
       return functions.some((one) => (!held || held.includes(one)) && hasText(one, print));
     });
   }
 
   /** -1 for any other. */
   positionOf(object: unknown): number {
-    const { name, methods, of } = this.known;
+    const { name, methods, of, keys, isClassTest } = this.known;
+    if (isClassTest) return instanceTest(object, this.holders[0]);
     if (Object(object) !== object) return -1;
+    if (keys) return hasKeys(object as object, keys) ? 0 : -1;
     if (of && (object as object).constructor?.name !== (of === 'array' ? 'Array' : classNameOf(of)))
       return -1;
     if (methods.length === 0 && !elementOf(object)) {

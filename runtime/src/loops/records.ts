@@ -1,6 +1,15 @@
 // The arrays of records in one run of a loop. Each member that the loop uses is gathered into a column
 // of doubles, which is an array like any other until its changes go back into the objects.
-import { ABSENT, EACH, FALSY, type KnownMethods } from './format';
+import {
+  ABSENT,
+  EACH,
+  FALSY,
+  replacingIn,
+  replacingStep,
+  type Form,
+  type KnownMethods,
+} from './format';
+import { Forms } from './forms';
 import { iteratesPlainly } from '../memory/iterators';
 import { decline, Guards, isPlainMember, typeOfArray } from './guards';
 import { MethodTest } from './methods';
@@ -33,6 +42,8 @@ export class Member {
   readonly columns: Float64Array[] = [];
   /** Some element has it from its prototype, which may be a record too. */
   isInherited = false;
+  /** The names by which the loop has reached its array. */
+  readonly texts = new Set<string>();
   private gathered?: unknown[];
   private distinct?: Set<unknown>;
 
@@ -44,6 +55,8 @@ export class Member {
     readonly rows?: Rows,
     /** Its values are what this finds. */
     private readonly test?: MethodTest,
+    /** Or what this gives, if it is no member that other code could name. */
+    private readonly source?: (owner: unknown) => unknown,
   ) {}
 
   get length(): number {
@@ -56,10 +69,11 @@ export class Member {
   }
 
   private of(owner: unknown): unknown {
-    const { name, test } = this;
+    const { name, test, source } = this;
+    if (source) return source(owner);
     // A method may come from a prototype, which may be a record too.
     this.isInherited ||= !!test;
-    if (test) return test.positionOf(owner);
+    if (test) return owner === UNREADABLE ? -1 : test.positionOf(owner);
     if (name === 'length' && Array.isArray(owner) && iteratesPlainly(owner)) return owner.length;
     // An item may stand for a part of a destructuring.
     if (
@@ -111,6 +125,7 @@ export class Records extends Guards {
   /** The objects of which the host has read a member, by its name. */
   protected readonly read = new Map<string, Set<unknown>>();
   private readonly tests = new Map<string, MethodTest>();
+  protected built?: Forms;
   private readonly codes = new Map<unknown, number>(FALSY.map((value, i) => [value, -1 - i]));
   private readonly truthy: unknown[] = [undefined];
 
@@ -121,6 +136,15 @@ export class Records extends Guards {
 
   methods(step: string, known: KnownMethods, holders: unknown[]): void {
     this.tests.set(step, new MethodTest(known, holders));
+  }
+
+  forms(forms: Form[], holders: unknown[]): void {
+    this.built = new Forms(forms, holders, (code) => this.valueFor(code, true));
+  }
+
+  private sourceOf(step: string): ((owner: unknown) => unknown) | undefined {
+    const [role, , form] = replacingIn(step) ?? [];
+    return role && (role === 'fresh' ? () => this.built!.blank(form!) : () => 0);
   }
 
   override member(object: unknown, step: string): unknown {
@@ -160,7 +184,9 @@ export class Records extends Guards {
     return (
       [...(this.read.get(name) ?? [])].flatMap(withPrototypes).includes(object) ||
       this.members.some(
-        (one) => one.name === name && (one.isInherited || one.owner!.values.includes(object)),
+        (one) =>
+          [name, replacingStep('chosen', name)].includes(one.name) &&
+          (one.isInherited || one.owner!.values.includes(object)),
       )
     );
   }
@@ -182,9 +208,12 @@ export class Records extends Guards {
         const path = text + EACH + steps.join('');
         const rows = name === EACH ? new Rows(owner.values, path, this.rooms.get(path)) : undefined;
         const test = this.tests.get(name);
-        this.members.push(new Member(array, owner, test?.known.name ?? name, rows, test));
+        this.members.push(
+          new Member(array, owner, test?.known.name ?? name, rows, test, this.sourceOf(name)),
+        );
         owner.members.set(name, this.members.at(-1)!);
       }
+      owner.members.get(name)!.texts.add(text);
       return owner.members.get(name)!;
     }, this.roots.get(key)!);
   }
@@ -208,10 +237,20 @@ export class Records extends Guards {
   }
 
   /** Whether the loop has reached this member of one of these objects in any other way than through one column. */
-  private isAliased(member: Member, owners: Set<unknown>, arrays: unknown[]): boolean {
-    const namesakes = this.members.filter(
-      (one) => one !== member && (one.name === member.name || (one.rows && isItem(member.name))),
-    );
+  private isAliased(
+    member: Member,
+    name: string,
+    owners: Set<unknown>,
+    arrays: unknown[],
+  ): boolean {
+    const isNamesake = (one: Member): boolean =>
+      [name, replacingStep('chosen', name)].includes(one.name) || (!!one.rows && isItem(name));
+    // The loop knows that a member and its replacements are one, if it has one name for their array.
+    const isKnown = (one: Member): boolean =>
+      one.owner === member.owner &&
+      !one.rows &&
+      [...one.texts].every((text) => member.texts.has(text));
+    const namesakes = this.members.filter((one) => isNamesake(one) && !isKnown(one));
     return (
       [member, ...namesakes].some(({ isInherited }) => isInherited) ||
       member.members.size + member.columns.filter(Boolean).length > 1 ||
@@ -219,22 +258,30 @@ export class Records extends Guards {
         [
           ...arrays,
           ...this.roots.keys(),
-          ...[...(this.read.get(member.name) ?? [])].flatMap(withPrototypes),
+          ...[...(this.read.get(name) ?? [])].flatMap(withPrototypes),
         ],
         ...namesakes.map(({ owner }) => owner!.values),
       ].some((objects) => objects.some((object) => owners.has(object)))
     );
   }
 
+  /** Such a column must be put back after the member's own, which may have an earlier value. */
+  protected replaces(column: unknown): boolean {
+    return !!replacingIn(this.columns.get(column)![0].name);
+  }
+
   /** Gives the step that cannot fail, which puts a column's changes into its objects. `arrays` are all that the loop used. */
   protected scatter({ array, changed, name: text }: Mirror, arrays: unknown[]): () => void {
     const column = array as Float64Array;
     const [member, coded] = this.columns.get(column)!;
-    const { name, values: before } = member;
+    const [role, name] = replacingIn(member.name) ?? [undefined, member.name];
+    if (role === 'used') return () => {};
+    const before = member.values;
     const owners = member.owner!.values as Owner[];
     const [begin, end] = changed;
     for (let i = begin; i < end; i++) {
-      if (column[i] === ABSENT && this.numberFor(before[i], coded) === ABSENT) continue;
+      if (role ? !column[i] : column[i] === ABSENT && this.numberFor(before[i], coded) === ABSENT)
+        continue;
       const isLength = name === 'length' && Array.isArray(owners[i]);
       if (
         isLength ||
@@ -244,13 +291,20 @@ export class Records extends Guards {
         decline(`element ${i} has no ${text} of its own that can be assigned`);
     }
     const distinct = member.owner!.objects ?? decline(`two elements share ${text}`);
-    if (this.isAliased(member, distinct, arrays))
+    if (this.isAliased(member, name, distinct, arrays))
       decline(`${text} is written, and also used under another name`);
+    const fresh: unknown[][] = [];
+    for (const [step, other] of role ? member.owner!.members : []) {
+      const [kind, of, form] = replacingIn(step) ?? [];
+      if (kind === 'fresh' && of === name) fresh[form! + 1] = other.values;
+    }
     return () => {
       for (let i = begin; i < end; i++) {
         const value = column[i];
         if (Object.is(value, this.numberFor(before[i], coded))) continue;
-        owners[i][name] = this.valueFor(value, coded);
+        owners[i][name] = role
+          ? (fresh[value]?.[i] ?? this.built!.blank(value - 1))
+          : this.valueFor(value, coded);
       }
     };
   }

@@ -199,7 +199,10 @@ export class Run extends Temporaries implements Host {
     const landing = new Landing(this.commands.target.context, sizes);
     const commits: (() => void)[] = [];
     // Columns go first, since they may still decline, and no other array may have changed by then.
-    for (const copy of changed.filter(({ array }) => columns.has(array))) {
+    const ofRecords = changed
+      .filter(({ array }) => columns.has(array))
+      .sort((a, b) => +this.replaces(a.array) - +this.replaces(b.array));
+    for (const copy of ofRecords) {
       (yield* copy.collect(true, landing))();
       commits.push(this.scatter(copy, [...copies.all.keys()]));
     }

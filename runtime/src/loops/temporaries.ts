@@ -18,7 +18,10 @@ export const isScratch = (array: object): boolean => scratches.has(array);
 
 export class Temporaries extends Records {
   /** By the array that they are for. */
-  protected readonly pushed = new Map<unknown[], { slots: Float64Array; text: string }>();
+  protected readonly pushed = new Map<
+    unknown[],
+    { slots: Float64Array; text: string; hasForms: boolean }
+  >();
   protected readonly compactions: Compaction[] = [];
   protected readonly held: HeldMember[] = [];
   /** A loop on the host asks for the same one in each round. */
@@ -82,7 +85,7 @@ export class Temporaries extends Records {
     return this.held.at(-1)!;
   }
 
-  slots(array: unknown, length: number, text: string): Float64Array {
+  slots(array: unknown, length: number, text: string, hasForms = false): Float64Array {
     if (array instanceof HeldMember) {
       array.slots.push(this.emptySlots(length));
       return array.slots.at(-1)!;
@@ -92,7 +95,7 @@ export class Temporaries extends Records {
     if (!isPlain) decline(`${text} is not an ordinary array that can grow`);
     if (this.pushed.has(array)) decline(`${text} is pushed to under two names`);
     const slots = this.emptySlots(length);
-    this.pushed.set(array, { slots, text });
+    this.pushed.set(array, { slots, text, hasForms });
     return slots;
   }
 
@@ -118,8 +121,10 @@ export class Temporaries extends Records {
     for (const compaction of this.compactions) compaction.store();
     for (const [array, { rows, first }] of this.made)
       for (let i = first; i < rows.length; i++) array[i] = rows[i];
-    for (const [array, { slots }] of this.pushed)
-      for (let i = 0; i < slots.length; i++) if (slots[i] !== ABSENT) array.push(slots[i]);
+    for (const [array, { slots, hasForms }] of this.pushed) {
+      if (hasForms) this.built!.fill(array, slots);
+      else for (let i = 0; i < slots.length; i++) if (slots[i] !== ABSENT) array.push(slots[i]);
+    }
   }
 
   private usesOf({ array, name, changed, valid }: Mirror): Use[] {

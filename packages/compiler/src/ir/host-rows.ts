@@ -58,5 +58,13 @@ export function makingIn(path: Expr): Making | undefined {
   return step.startsWith(MADE) ? JSON.parse(step.slice(MADE.length)) : undefined;
 }
 
+const CLASS = '[class]';
+
+/** A call of this method stands for a guard: the object is an array, and with a `type` one of that very class. */
+export const classStep = (type?: ArrayType): string => CLASS + (type ?? '');
+
+export const classIn = (step: string): ArrayType | '' | undefined =>
+  step.startsWith(CLASS) ? (step.slice(CLASS.length) as ArrayType | '') : undefined;
+
 /** The places of the stores that stand for a `push` to a new row. */
 export const rowPushes = new WeakSet<Span>();

@@ -78,6 +78,19 @@ export function standInFor(path: Expr, name: string): Variable {
 /** This step of a path is no member. A store to its element 0 stands for a call of `push`. */
 export const PUSHED = '[pushed]';
 
+/** Nor is this, which takes the place of that for an array that gets more than numbers: see lower/region/new-objects.ts. */
+export const BUILT = '[built]';
+
+/** A step after `BUILT` tells the values of one form from those of others, until it is known how each is held. */
+export const partStep = (form: number): string => `[part ${form}]`;
+
+export const stepOf = (path: Expr): string | undefined =>
+  isAny(path, 'member') ? (path.args[1] as Const).text : undefined;
+
+/** Whether it stands for values that the host will put into an array, which may be of any type. */
+export const isHandedBack = ({ source }: ArrayVariable): boolean =>
+  !!source && (stepOf(source) === PUSHED || /^\[part \d+]$/.test(stepOf(source) ?? ''));
+
 /** These steps of a path are no members. The first leads to each element, and the second to its code. */
 export { EACH };
 export const CODE = '[code]';

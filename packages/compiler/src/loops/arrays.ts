@@ -92,7 +92,15 @@ export function arraysOf(schedule: LoopSchedule): LoopArray[] {
       );
     if (isSlots(array) && (booleans || holdsBigints(array)))
       throw new Refusal(
-        [`it pushes ${booleans ? 'booleans' : 'bigints'}`, 'Push numbers, or store by index.'],
+        booleans
+          ? [
+              `it gives \`${nameOfArray(array)}\` a value that may be a boolean or a number`,
+              'Turn it into a number, as in `x ? 1 : 0`.',
+            ]
+          : [
+              `it gives \`${nameOfArray(array)}\` bigints`,
+              'Store them in a typed array, by index.',
+            ],
         store!.at!,
       );
     if (isColumn(array) && holdsBigints(array))

@@ -55,12 +55,7 @@ export function reworded(refusal: Refusal, { method, args }: ArrayCall): Problem
           'its callback does more with the total than join a term to it, so the order matters',
           'Return the total and a term, joined by +, -, *, &, |, ^, Math.min or Math.max.',
         ]
-      : [
-          refusal.reason,
-          isOwn && method === 'map' && /stores an object/.test(refusal.reason)
-            ? 'Return a number, or use one `map` for each member.'
-            : refusal.fix,
-        ];
+      : [refusal.reason, refusal.fix];
   const made = problem(code as 'loop-dependence', at, reason, fix, method);
   made.notes.push(...notes);
   return made;

@@ -1,5 +1,5 @@
 // The decision on each loop, as users read it.
-import { classNameOf } from '@superstep/runtime';
+import { classNameOf, replacingIn } from '@superstep/runtime';
 import { COUNT_FIX } from '../analysis/counting';
 import { Nest } from '../analysis/dependence/nest';
 import { MARK_IT, orRefusal, prove, type SourceText } from '../analysis/dependence/parallel';
@@ -89,9 +89,14 @@ export function obstaclesIn(
   return found;
 }
 
-function columnGuard(region: Region, array: ArrayVariable, isWritten: boolean): string {
+function columnGuard(region: Region, array: ArrayVariable, isWritten: boolean): string | [] {
   const method = methodText(region, array.source!);
   if (method) return `${nameOfArray(array)} is ${method}`;
+  const [role] = columnIn(array.source!)!.names.flatMap((step) => replacingIn(step) ?? []);
+  if (role === 'fresh') return [];
+  if (role === 'used')
+    return `${nameOfArray(array)} is replaced once at most by each statement, since the old object is kept`;
+  if (role) return `${nameOfArray(array)} can be assigned, and nothing else leads to it`;
   const kind = columnIn(array.source!)!.coded ? 'no getter' : 'a number, and no getter';
   const alone = isWritten ? '; it can be assigned, and nothing else leads to it' : '';
   return `${nameOfArray(array)} is ${kind}${alone}`;
@@ -130,7 +135,7 @@ function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
             ? rowsGuard(array, typesOf(i), writes)
             : isGathered(array.source!) || isLastValue(array)
               ? []
-              : `${nameOfArray(array)} ${isSlots(array) ? 'can take numbers in order, and has no other name in the loop' : `is ${typesOf(i)}`}`,
+              : `${nameOfArray(array)} ${isSlots(array) ? 'can take values in order, and has no other name in the loop' : `is ${typesOf(i)}`}`,
       ),
       ...[...guards].map((guard) => guard.replace('its integers to fit', 'its integers fit')),
     ],

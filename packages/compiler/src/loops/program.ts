@@ -12,9 +12,9 @@ import {
   strideOf,
   tripCount,
 } from '../ir/formulas';
-import { columnIn, distinct, isColumn, isPath, keyOf, WIDTH } from '../ir/host';
+import { BUILT, stepOf, columnIn, distinct, isColumn, isPath, keyOf, WIDTH } from '../ir/host';
 import { isCells, rowsIn } from '../ir/host-rows';
-import type { ArrayVariable, Const, Expr, For, Label, Loop, Stmt, Variable } from '../ir/nodes';
+import type { ArrayVariable, Const, Expr, For, Label, Loop, Op, Stmt, Variable } from '../ir/nodes';
 import type { OpName } from '../ir/ops';
 import { statementsIn } from '../ir/uses';
 import type { Crossings } from '../lower/region/index';
@@ -102,6 +102,7 @@ export class HostPrinter {
           `host.helper(${this.names.of(variable)}, ${javaScriptOf(assumption)});`,
       ),
       ...region.crossings.methods.map((test) => this.methods(test)),
+      ...this.forms(),
       ...region.crossings.held.map(({ variable, candidates, choice }) =>
         this.require(
           raw('ge', read(choice), literal(0)),
@@ -120,14 +121,17 @@ export class HostPrinter {
     this.text = `${awaits ? 'async ' : ''}(host, inputs) => {\n${lines.join('\n')}\n}`;
   }
 
-  private methods({ step, name, kind, isInherited, methods, of }: MethodTest): string {
-    const prints = methods.map(({ digests, words, holder }) => ({
-      digests,
-      words,
-      isHeld: holder && true,
-    }));
+  private forms(): string[] {
+    const { forms } = this.region.crossings;
+    const holders = forms.map(({ holder }) => (holder ? this.js(holder) : 'null'));
+    const all = javaScriptOf(forms.map(({ form }) => form));
+    return forms.length > 0 ? [`host.forms(${all}, [${holders.join(', ')}]);`] : [];
+  }
+
+  private methods({ step, text: _, methods, ...test }: MethodTest): string {
+    const prints = methods.map(({ holder, ...print }) => ({ ...print, isHeld: holder && true }));
     const holders = methods.map(({ holder }) => (holder ? this.js(holder) : 'null'));
-    const known = javaScriptOf({ name, kind, isInherited, methods: prints, of });
+    const known = javaScriptOf({ ...test, methods: prints });
     return `host.methods(${javaScriptOf(step)}, ${known}, [${holders.join(', ')}]);`;
   }
 
@@ -153,6 +157,9 @@ export class HostPrinter {
     if (isAny(expr, 'f16round')) return `host.half(${this.js(raw('toNumber', expr.args[0]))})`;
     if (isAny(expr, 'codeOf')) return `host.code(${this.js(expr.args[0])})`;
     if (isAny(expr, 'scratchFor', 'slotsFor', 'compactionFor')) {
+      const [array, count] = expr.args;
+      if (stepOf(array) === BUILT)
+        return `host.slots(${this.js((array as Op).args[0])}, ${this.js(count)}, ${quoted(array)}, true)`;
       const method = expr.op.replace(/For$/, '');
       return `host.${method}(${expr.args.map((arg) => this.js(arg)).join(', ')}, ${quoted(expr.args[0])})`;
     }

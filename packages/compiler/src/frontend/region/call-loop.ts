@@ -9,16 +9,17 @@ import type { NodePath } from '@babel/traverse';
 import { refuseAt } from '../../diagnostics/refusal';
 import { constant } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
-import type { Label, Span } from '../../ir/nodes';
+import type { Span } from '../../ir/nodes';
 import { builtinType, type Declared } from '../declared';
 import { typeOfInitialiser } from '../initialisers';
 import { isFunctionPath } from '../markers';
 import { moduleOf } from '../modules';
 import { child, children, spanOf, unwrap } from '../parse';
-import { negation, undefinedAt, type Builder, type Rules } from '../syntax/builder';
+import { undefinedAt, type Builder, type Rules } from '../syntax/builder';
 import { pathOf, type ArrayCall } from './array-calls';
 import type { Border } from './border';
 import { callbackOf } from './callbacks';
+import { emitCountedLoop } from './counted-loop';
 import { givenTypes } from './surroundings';
 
 /** What crosses the border of a call. Any of them may turn out to be unused. */
@@ -120,11 +121,8 @@ export function callAsLoop(b: Builder, call: ArrayCall, border: Border, rules: R
   const invoke = callbackOf(b, call, border, rules);
   if (names.total) assign(read(names.total), args[1] ? b.value(args[1]) : elementAt(whole(0)));
 
-  const name = nameOf(position, 'index');
-  const counter: js.Name = { name, declaration: 'other', reassigned: true, at };
-  const index = read(counter);
-  const label: Label = { name: method };
-  const round = b.body(() => {
+  const first = names.total && !args[1] ? 1 : 0;
+  emitCountedLoop(b, nameOf(position, 'index'), first, read(names.length), at, (index) => {
     const given = [ignoresElement ? undefinedAt(at) : elementAt(index), index, object];
     const value = invoke(names.total ? [read(names.total), ...given] : given);
     if (names.total) assign(read(names.total), value);
@@ -136,19 +134,5 @@ export function callAsLoop(b: Builder, call: ArrayCall, border: Border, rules: R
           : b.define({ kind: 'choose', test: { kind: 'truth', value, at }, then, otherwise, at });
       assign({ kind: 'index', object: read(names.made), index, at }, stored);
     }
-  });
-  const body = b.body(() => {
-    const test = negation({ kind: 'op', op: 'lt', args: [index, read(names.length)], at });
-    b.emit({ kind: 'if', test, then: [{ kind: 'jump', label, at }], otherwise: [], at });
-    b.emit({ kind: 'block', label: { name: 'next' }, body: round, at });
-    assign(index, { kind: 'op', op: 'add', args: [index, whole(1)], at });
-  });
-  const first = whole(names.total && !args[1] ? 1 : 0);
-  b.emit({
-    kind: 'loop',
-    label,
-    setup: [{ kind: 'bind', name: counter, value: first, at }],
-    body,
-    at,
   });
 }

@@ -6,6 +6,7 @@ import { functionDigest } from '@superstep/runtime';
 import { importOf } from '../imports';
 import { moduleOf } from '../modules';
 import { child, children, unwrap } from '../parse';
+import { Evidence } from './methods/evidence';
 import { recordedFor } from './recorded';
 
 /** Each adds its code to the kernel. */
@@ -87,7 +88,11 @@ function valuesIn(wrapped: NodePath, seen: Set<Binding>): Values {
   const isOfMath =
     path.isMemberExpression({ computed: false }) &&
     child(path, 'object').isIdentifier({ name: 'Math' });
-  return binding || isOfMath || path.isFunction() ? { paths: [path], areAll: true } : UNKNOWN;
+  if (binding || isOfMath || path.isFunction()) return { paths: [path], areAll: true };
+  const evidence = new Evidence();
+  if (path.isMemberExpression()) evidence.value(path, []);
+  const paths = [...evidence.functions].filter((one) => moduleOf(one) === moduleOf(path));
+  return { paths, areAll: false };
 }
 
 /** The variables from around a function that it uses. Undefined if it uses `this`. */
@@ -123,6 +128,19 @@ function textOf(made: NodePath): string {
   });
   const ends = [made.node.start!, ...cuts.sort((a, b) => a[0] - b[0]).flat(), made.node.end!];
   return ends.map((end, i) => (i % 2 ? source.slice(ends[i - 1], end) : '')).join('');
+}
+
+/** A function that the variable may hold, and a variable of that which the loops cannot read. */
+export function hiddenCaptureOf(binding: Binding): [line: number, name: string] | undefined {
+  if (isFunctionName(binding)) return undefined;
+  for (const path of valuesOf(binding, new Set()).paths.filter((one) => one.isFunction())) {
+    const all = capturesOf(path);
+    const name = all
+      ? (all.find(({ scope }) => !scope.path.isProgram()) ?? all[0])?.identifier.name
+      : 'this';
+    if (name) return [path.node.loc!.start.line, name];
+  }
+  return undefined;
 }
 
 /** None for a name that is one function, or that the loops assign. */

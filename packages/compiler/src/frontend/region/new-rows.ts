@@ -8,19 +8,26 @@ import type { Binding, NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { constant } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
-import { madeStep, NEW, rowPushes, type Making } from '../../ir/host-rows';
+import { classStep, madeStep, NEW, rowPushes, type Making } from '../../ir/host-rows';
 import type { Span } from '../../ir/nodes';
-import { TYPED_ARRAYS } from '../declared';
+import { TYPED_ARRAYS, type Declared } from '../declared';
 import { nameOf } from '../imports';
+import { typeOfInitialiser } from '../initialisers';
 import { child, children, spanOf, unwrap } from '../parse';
 import { assignTo } from '../syntax/assignments';
-import type { Builder } from '../syntax/builder';
+import { undefinedAt, type Builder } from '../syntax/builder';
 import { bind, destructure } from '../syntax/patterns';
 import type { Border } from './border';
+import { emitCountedLoop } from './counted-loop';
 
 interface Fresh extends Omit<Making, 'isPushed'> {
   length?: NodePath;
   items?: NodePath[];
+  /** What it is a copy of, and the callback that gives each element. */
+  source?: NodePath;
+  callback?: NodePath;
+  /** The method that makes it, if the class of the source is that of the row. */
+  method?: string;
 }
 
 /** `array[index] = value`, or with no index `array.push(value)`. */
@@ -60,8 +67,57 @@ function constantIn({ node }: NodePath): string | undefined {
   return text && (isNegative ? `-${text}` : text);
 }
 
+/** `row.map(f)`, `row.slice()`, `[...row]`, `Array.from(row, f)` or `Array.from({ length }, f)`. */
+function copyIn(path: NodePath): Fresh | undefined {
+  const [spread, ...others] = path.isArrayExpression() ? children(path, 'elements') : [];
+  if (spread?.isSpreadElement() && others.length === 0)
+    return { type: 'array', source: child(spread, 'argument') };
+  for (const [method, count] of [
+    ['map', 1],
+    ['slice', 0],
+  ] as const) {
+    const [source, args] = methodCall(path, method) ?? [];
+    if (!source || args!.length !== count) continue;
+    return { type: elementTypeOf(source), source, callback: args![0], method };
+  }
+  const [made, [given, callback, ...more]] = methodCall(path, 'from') ?? [undefined, []];
+  const name = (made && nameOf(made.node)) ?? '';
+  const type = name === 'Array' ? 'array' : TYPED_ARRAYS.get(name);
+  if (!type || !given || more.length > 0 || path.scope.getBinding(name)) return undefined;
+  if (!given.isObjectExpression()) return { type, source: given, callback };
+  const [only, ...rest] = given.get('properties');
+  const isLength =
+    only?.isObjectProperty({ computed: false }) && nameOf(only.node.key) === 'length';
+  return isLength && rest.length === 0 && callback
+    ? { type, length: child(only, 'value'), callback }
+    : undefined;
+}
+
+function declaredFor(wrapped: NodePath): Declared | undefined {
+  const path = unwrap(wrapped);
+  const binding = path.isIdentifier() && path.scope.getBinding(path.node.name);
+  const loop = binding && binding.path.parentPath?.parentPath;
+  const whole = path.isMemberExpression({ computed: true })
+    ? child(path, 'object')
+    : loop &&
+      loop.isForOfStatement() &&
+      binding.path.parentPath!.key === 'left' &&
+      child(loop, 'right');
+  if (!whole) return typeOfInitialiser(path);
+  const type = declaredFor(whole);
+  return type?.kind === 'list' ? type.element : undefined;
+}
+
+/** With no type, it is taken for an ordinary array, which a guard tests. */
+function elementTypeOf(array: NodePath): Making['type'] {
+  const type = declaredFor(array);
+  return type?.kind === 'array' ? type.element : 'array';
+}
+
 function freshIn(wrapped: NodePath): Fresh | undefined {
   const path = unwrap(wrapped);
+  const copy = copyIn(path);
+  if (copy) return copy;
   if (path.isArrayExpression()) {
     const items = children(path, 'elements');
     return items.every((one) => one.isExpression()) ? { type: 'array', items } : undefined;
@@ -79,6 +135,15 @@ function freshIn(wrapped: NodePath): Fresh | undefined {
   if (!type || path.scope.getBinding(name) || others.length > 0 || length?.isSpreadElement())
     return undefined;
   return length ? { type, length, fill } : { type, items: [] };
+}
+
+/** A function of `Math` takes no more arguments than it needs. */
+function arityOf(callback: NodePath): number | undefined {
+  const name =
+    callback.isMemberExpression() &&
+    nameOf(callback.node.object) === 'Math' &&
+    nameOf(callback.node.property);
+  return name && !/^(min|max|hypot)$/.test(name) ? Reflect.get(Math, name)?.length : undefined;
 }
 
 const sameCode = (a: t.Node, b: t.Node): boolean =>
@@ -149,7 +214,39 @@ export class NewRows {
     b.emit({ kind: 'assign', target: { kind: 'index', object, index, at }, value, at });
   }
 
+  /** Fills a row that is a copy, or that a callback makes. */
+  private copy(b: Builder, placing: Placing, fresh: Fresh): Row {
+    const { type, source, callback, method } = fresh;
+    const at = spanOf(placing.value.node);
+    const object = source && b.pin(b.value(source));
+    if (object) {
+      const name = classStep(method && type);
+      const callee: js.Member = { kind: 'member', object, name, at };
+      b.discard({ kind: 'call', callee, args: [], tail: false, at });
+    }
+    const length = b.pin(
+      object ? { kind: 'member', object, name: 'length', at } : b.value(fresh.length!),
+    );
+    emitCountedLoop(b, 'index', 0, length, at, (index) => {
+      const element: js.Expr = object ? { kind: 'index', object, index, at } : undefinedAt(at);
+      const args = method ? [element, index, object!] : [element, index];
+      const value = !callback
+        ? element
+        : (this.border.callHeld(b, unwrap(callback), () => args, at) ??
+          b.define({
+            kind: 'call',
+            callee: b.value(callback),
+            args: args.slice(0, arityOf(callback)),
+            tail: false,
+            at,
+          }));
+      this.store(b, this.slotOf(b, placing, NEW), index, value, at);
+    });
+    return { placing, fresh, length };
+  }
+
   private make(b: Builder, placing: Placing, fresh: Fresh): Row {
+    if (fresh.source ?? fresh.callback) return this.copy(b, placing, fresh);
     const at = spanOf(placing.value.node);
     const { length, items = [] } = fresh;
     items.forEach((item, i) => {

@@ -158,6 +158,11 @@ function checkStored(cx: Lowering, target: RecordValue, source: RecordValue, at:
   if (!target.brands && !target.tuple && !source.born) record.moves.add(path);
 }
 
+const recordsIn = ({ members }: RecordValue): RecordValue[] =>
+  [...members.values()].flatMap((cell) =>
+    cell.kind === 'record' && !cell.holder.many ? [cell, ...recordsIn(cell)] : [],
+  );
+
 class Copy {
   readonly moves: [Variable | ElementCell, Expr][] = [];
   readonly pairs: [Holder, Holder][] = [];
@@ -259,6 +264,10 @@ class Copy {
     this.overlaps ||= !!source.replaceable;
     // A change to the copy would have been one to the module's object.
     if (source.frozen === CONSTANT) source.holder.outlives = true;
+    // `null` links nothing that an earlier round put here to what a loop stores now.
+    if (cx.setting.region && source.frozen && holdsNothing(source))
+      for (const { holder } of [source, ...recordsIn(target)])
+        cx.emit({ kind: 'object', event: 'create', holder, at });
     // A number or a link is a value, which no change through another name can reach. A row can be replaced.
     if (!isValue(target) || isView(target)) this.pairs.push([source.holder, target.holder]);
     else this.pairs.push([{ name: source.holder.name }, target.holder]);

@@ -177,6 +177,8 @@ export function setPlace(cx: Lowering, place: Place, value: Value): void {
   const { at } = place;
   if ('set' in place) return place.set(value);
   if ('variable' in place) return setVariable(cx, place.variable, value, at);
+  if (place.array.source)
+    return cx.setting.region!.objects.assign(cx, place.array, place.index, value, at);
   return cx.emit({
     kind: 'store',
     array: place.array,

@@ -231,6 +231,13 @@ export class Values {
     const { op: name, args, at } = expr;
     switch (name) {
       case 'member':
+        throw new Refusal(
+          [
+            `\`${printExpression(expr)}\` is a member of an object that it reaches by links or by a choice, and that is in no array`,
+            'Keep the objects in one array, and link them by index. Or write a kernel, which takes a tree as an argument.',
+          ],
+          this.at,
+        );
       case 'codeOf':
         throw new Refusal(
           [

@@ -7,7 +7,16 @@ import { FALSY } from '@superstep/runtime';
 import { Refusal } from '../../diagnostics/refusal';
 import { BLANK, bool } from '../../ir/build';
 import { armsOf, isAny, literal, numberIn, raw } from '../../ir/formulas';
-import { columnArray, columnIn, distinct, isColumn, isPath } from '../../ir/host';
+import {
+  CODE,
+  columnIn,
+  distinct,
+  hostArray,
+  isColumn,
+  isHandedBack,
+  isPath,
+  member,
+} from '../../ir/host';
 import type { ArrayVariable, Expr, Stmt, Variable } from '../../ir/nodes';
 import { loadedIn, statementsIn, storedIn } from '../../ir/uses';
 import {
@@ -28,8 +37,7 @@ const WHOLE_RECORDS = JSON.stringify([]);
 const isTest = (expr: Expr, position: number): boolean =>
   isAny(expr, 'truthy', 'not', 'and', 'or') || (isAny(expr, 'select') && position === 0);
 
-const inCodes = ({ source }: ArrayVariable): ArrayVariable =>
-  columnArray({ ...columnIn(source!)!, coded: true });
+const inCodes = ({ source }: ArrayVariable): ArrayVariable => hostArray(member(source!, CODE));
 
 class Codes {
   private readonly given: Map<Slot, Expr[]>;
@@ -66,6 +74,7 @@ class Codes {
   private holderOf(slot?: Slot): Holder | undefined {
     const column = slot?.kind === 'array' && slot.source && columnIn(slot.source);
     if (column) return JSON.stringify(column.names);
+    if (slot?.kind === 'array' && isHandedBack(slot)) return slot;
     return slot && this.reached.has(slot) ? slot : undefined;
   }
 
@@ -200,7 +209,8 @@ class Codes {
 }
 
 export function codeMembers(body: Stmt[], isOwn: (variable: Variable) => boolean): Stmt[] {
-  if (![...loadedIn(body), ...storedIn(body)].some(isColumn)) return body;
+  if (![...loadedIn(body), ...storedIn(body)].some((one) => isColumn(one) || isHandedBack(one)))
+    return body;
   const codes = new Codes(body, isOwn);
   return rewriteStatements(body, (stmt) => codes.statement(stmt));
 }

@@ -7,16 +7,18 @@
 //
 // Any other use of such a variable faults while it has no element.
 import { assign, BLANK, fail, read, when } from '../../ir/build';
+import { sameExpression } from '../../ir/compare';
 import { isAny, literal, local, numberIn, raw } from '../../ir/formulas';
 import { member } from '../../ir/host';
-import type { Expr, Load, Stmt, Variable } from '../../ir/nodes';
+import type { Expr, Load, Op, Stmt, Store, Variable } from '../../ir/nodes';
 import { loadsWithConditions, partsIn } from '../../ir/uses';
 import { expressionsOf, mapExpressions, rewriteStatements, valuesBySlot } from '../../ir/walk';
+import { optionalReads } from './host-values';
 
 /** The operand of `isNothing` that asks for null alone. */
 const NULL = 2;
 
-const and = (a: Expr, b: Expr): Expr => raw('and', a, b);
+const and = (a: Expr, b: Expr): Op => raw('and', a, b);
 
 const isInside = ({ array, index }: Load): Expr =>
   [
@@ -28,6 +30,27 @@ const isInside = ({ array, index }: Load): Expr =>
 /** The value that it tests, if it is a test. */
 const testedBy = (expr: Expr): Expr | undefined =>
   isAny(expr, 'truthy', 'not', 'isNothing') ? expr.args[0] : undefined;
+
+const isElement = (expr: Expr): expr is Load & { isElement: true } =>
+  expr.kind === 'load' &&
+  !!expr.array.source &&
+  expr.guarded &&
+  (expr.index.kind !== 'const' || numberIn(expr.index) !== undefined);
+
+/** The `a` of `a?.b` and of `a?.[i]`. */
+function optionalOwnerOf(expr: Expr): Expr | undefined {
+  if (!optionalReads.has(expr.at!)) return undefined;
+  return expr.kind === 'load'
+    ? expr.array.source
+    : isAny(expr, 'member')
+      ? expr.args[0]
+      : undefined;
+}
+
+const rootOf = (path: Expr): Expr => (isAny(path, 'member') ? rootOf(path.args[0]) : path);
+
+const implies = (test: Expr, flag: Expr): boolean =>
+  isAny(test, 'and') ? test.args.some((one) => implies(one, flag)) : sameExpression(test, flag);
 
 export function allowEdges(body: Stmt[]): Stmt[] {
   const given = valuesBySlot(body);
@@ -45,60 +68,64 @@ export function allowEdges(body: Stmt[]): Stmt[] {
       (index.op === 'add' && !index.args.some((term) => isAny(onlyValueOf(term) ?? term, 'mul')));
     return isShift || index.args.some((term) => isNeighbour(term, depth + 1));
   };
-  const mayMiss = (expr: Expr, test: Expr): expr is Load & { mayMiss: true } =>
-    expr.kind === 'load' &&
-    !!expr.array.source &&
-    expr.guarded &&
-    (expr.index.kind !== 'const' || numberIn(expr.index) !== undefined) &&
-    (isAny(test, 'isNothing') || isNeighbour(expr.index));
-
   const flags = new Map<Variable, Variable>();
-  const parts = partsIn(body);
-  for (const test of parts) {
-    const copies: Variable[] = [];
-    let value = testedBy(test);
-    for (; value?.kind === 'read' && !copies.includes(value.variable); value = onlyValueOf(value))
-      copies.push(value.variable);
-    if (value && mayMiss(value, test))
-      for (const one of copies) flags.set(one, flags.get(one) ?? local(`has_${one.name}`));
+  /** Whether a value may be missing. With `isSure`, the source expects that, whatever the index. */
+  function mayMiss(expr: Expr, isSure: boolean, seen: Variable[] = []): boolean {
+    if (expr.kind === 'read') {
+      const { variable } = expr;
+      const value = !seen.includes(variable) && onlyValueOf(expr);
+      if (value && !flags.has(variable) && mayMiss(value, isSure, [...seen, variable]))
+        flags.set(variable, local(`has_${variable.name}`));
+      return flags.has(variable);
+    }
+    const owner = optionalOwnerOf(expr);
+    const isChained = !!owner && mayMiss(owner, true, seen);
+    return isChained || (isElement(expr) && (isSure || isNeighbour(expr.index)));
   }
   const flagOf = (expr: Expr): Expr | undefined =>
     expr.kind === 'read' && flags.has(expr.variable) ? read(flags.get(expr.variable)!) : undefined;
-  const presenceFor = (test: Expr): Expr | undefined => {
-    const value = testedBy(test);
-    return value && (mayMiss(value, test) ? isInside(value) : flagOf(value));
-  };
-  if (!parts.some(presenceFor)) return body;
+  const isDoubted = (test: Expr): boolean =>
+    !!testedBy(test) && mayMiss(testedBy(test)!, isAny(test, 'isNothing'));
+  const tests = new Set(partsIn(body).filter(isDoubted));
+  if (tests.size === 0) return body;
 
-  const tested = new Set<Expr>();
+  function presenceOf(expr: Expr): Expr | undefined {
+    const owner = optionalOwnerOf(expr);
+    const all = [flagOf(expr), owner && presenceOf(owner), isElement(expr) && isInside(expr)];
+    return all.some(Boolean) ? all.filter((one) => !!one).reduce(and) : undefined;
+  }
+
+  /** A fault for each use of a variable that has no value, unless a test of that guards it. */
+  function checksFor(stmt: Stmt): Stmt[] {
+    const uses = expressionsOf(stmt).flatMap((root) => loadsWithConditions(root));
+    return [...uses, ...(stmt.kind === 'store' ? [[stmt, []] as [Store, Expr[]]] : [])].flatMap(
+      ([use, conditions]) => {
+        const value = use.kind === 'read' ? use : use.array.source && rootOf(use.array.source);
+        const isThere = value && flagOf(value);
+        if (!isThere || conditions.some((one) => implies(one, isThere))) return [];
+        const isMissed = [...conditions, raw('not', isThere)].reduce(and);
+        return when(isMissed, [fail(stmt.at!, [], 'throw')], [], stmt.at);
+      },
+    );
+  }
+
   function rewritten(expr: Expr): Expr {
     if (expr.kind === 'load') return { ...expr, index: rewritten(expr.index) };
     if (!('args' in expr) || expr.args.length === 0) return expr;
-    const [isThere, own] = [presenceFor(expr), { ...expr, args: expr.args.map(rewritten) }];
+    const own = { ...expr, args: expr.args.map(rewritten) };
+    const isThere = tests.has(expr) && presenceOf(own.args[0]);
     if (!isThere) return own;
-    tested.add((own.args[0] = { ...own.args[0] }));
     const ifMissing =
       isAny(own, 'not') || (isAny(own, 'isNothing') && numberIn(own.args[1]) !== NULL);
     return ifMissing ? raw('or', raw('not', isThere), own) : and(isThere, own);
   }
   return rewriteStatements(body, (original) => {
     const stmt = mapExpressions(original, rewritten);
-    const { at } = stmt;
     const flag = stmt.kind === 'assign' && flags.get(stmt.variable);
-    const copied = flag && flagOf(stmt.value);
-    const checks = (copied ? [] : expressionsOf(stmt))
-      .flatMap((root) => loadsWithConditions(root))
-      .flatMap(([use, conditions]) => {
-        const isThere = !tested.has(use) && flagOf(use);
-        const isMissed = isThere && [...conditions, raw('not', isThere)].reduce(and);
-        return isMissed ? when(isMissed, [fail(at!, [], 'throw')], [], at) : [];
-      });
-    if (!flag) return [...checks, stmt];
-    return [
-      ...checks,
-      assign(flag, copied || isInside(stmt.value as Load), at),
-      assign(stmt.variable, BLANK, at),
-      when(read(flag), [stmt], [], at),
-    ];
+    if (!flag) return [...checksFor(stmt), stmt];
+    const { at } = stmt;
+    const testing = assign(flag, presenceOf(stmt.value)!, at);
+    const taking = when(read(flag), [...checksFor(stmt), stmt], [], at);
+    return [...checksFor(testing), testing, assign(stmt.variable, BLANK, at), taking];
   });
 }

@@ -1,14 +1,18 @@
 // What `object.name` and `object.name(…)` do to one of the host's values, which the specialiser asks here.
 import { ELEMENTS, type ElementType } from '@superstep/runtime';
-import { Refusal } from '../../diagnostics/refusal';
+import { Refusal, type Why } from '../../diagnostics/refusal';
 import { isPrivate } from '../../frontend/classes';
+import { bindingOf } from '../../frontend/names';
+import { hiddenCaptureOf } from '../../frontend/region/callees';
 import type { MethodKind } from '../../frontend/region/methods/owners';
 import { fail, op, when } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
 import { literal, raw } from '../../ir/formulas';
+import { classIn } from '../../ir/host-rows';
 import type { Expr, Span } from '../../ir/nodes';
 import type { Lowering } from '../context';
 import { callLibrary } from '../lists/methods';
+import { elementTypeOf } from '../lists/primitives';
 import { METHODS } from '../lists/source';
 import {
   elementAt,
@@ -139,9 +143,19 @@ function guardClass(cx: Lowering, list: Value, at: Span): void {
       ],
       at,
     );
-  const text = `the built-in method of ${of === 'array' ? 'an Array' : `a ${ELEMENTS[of][0]}`}`;
-  const test: Omit<MethodTest, 'step'> = { name: 'map', kind: 'value', methods: [], of, text };
-  cx.setting.region!.methods.guard(cx, stretchOf(cx, list, at)![0], test, at);
+  guardArray(cx, stretchOf(cx, list, at)![0], of, at);
+}
+
+/** With no class, any array will do. */
+function guardArray(cx: Lowering, array: Expr, of: MethodTest['of'], at: Span): void {
+  const owner = !of ? 'an array' : of === 'array' ? 'an Array' : `a ${ELEMENTS[of][0]}`;
+  const text = `the built-in method of ${owner}`;
+  cx.setting.region!.methods.guard(
+    cx,
+    array,
+    { name: 'map', kind: 'value', methods: [], of, text },
+    at,
+  );
 }
 
 function callArrayMethod(
@@ -178,6 +192,17 @@ function callArrayMethod(
   return callLibrary(cx, name, [list, ...args], at, capacity);
 }
 
+/** Why a variable cannot be called, if that is for what its function closes over. */
+export function closureRefusal(callee: js.Expr): Why | undefined {
+  const binding = callee.kind === 'name' && bindingOf(callee.name);
+  const [line, name] = (binding && hiddenCaptureOf(binding)) || [];
+  if (!binding || !name) return undefined;
+  return [
+    `it calls \`${binding.identifier.name}\`, which may be the function at line ${line}, and the code at the loop cannot read that function's \`${name}\``,
+    `Make \`${name}\` a parameter of that function, and hand its value to the loop beside the function.`,
+  ];
+}
+
 /** Undefined unless the object is the host's, or a part of one of its arrays. */
 export function callHostMethod(
   cx: Lowering,
@@ -188,6 +213,16 @@ export function callHostMethod(
   { at, capacity }: js.Call,
 ): Value | undefined {
   if (!cx.setting.region) return undefined;
+  const wanted = classIn(name);
+  if (wanted !== undefined) {
+    if (isHostValue(cx, given)) guardArray(cx, given, wanted || undefined, at);
+    else if (!isList(given) || (wanted && (elementTypeOf(cx, given, at) ?? 'array') !== wanted))
+      throw new Refusal(
+        ['it makes a row from what is no array of a known class', 'Give that a type.'],
+        at,
+      );
+    return VOID;
+  }
   if (!isHostValue(cx, given))
     return stretchOf(cx, given, at) && callArrayMethod(cx, given, name, args(), at, capacity);
   const { methods } = cx.setting.region;

@@ -7,8 +7,8 @@ import { changedIn, mentions, slotsOf } from '../../ir/uses';
 import { contains, hasLoad, someStatement } from '../../ir/walk';
 import type { Lowering } from '../context';
 import { codeOf } from '../objects/presence';
-import { asScalar, toNumber } from '../scalars';
-import { isBox, isExpr, isView, type Place, type Value } from '../values';
+import { toNumber } from '../scalars';
+import { isExpr, type Place, type Value } from '../values';
 
 export const isHostValue = (cx: Lowering, value: Value): value is Expr & { host: true } =>
   !!cx.setting.region &&
@@ -21,6 +21,9 @@ export const orNothing = (cx: Lowering, value: Value): Value =>
     ? raw('nothing', codeOf(value))
     : value;
 
+/** The places of `a?.b` and `a?.[i]`, for edges.ts. */
+export const optionalReads = new WeakSet<Span>();
+
 export function refuseCopy(at: Span): never {
   throw new Refusal(
     [
@@ -29,20 +32,6 @@ export function refuseCopy(at: Span): never {
     ],
     at,
   );
-}
-
-export function storedInHost(cx: Lowering, value: Value, at: Span): Expr {
-  if (value.kind === 'record' && !isBox(value))
-    throw new Refusal(
-      value.tuple || isView(value)
-        ? [
-            'it stores an array that it has made',
-            'Make one row in each iteration of the outermost loop, as in `out[i] = []`, and store numbers in it.',
-          ]
-        : ['it stores an object that it has made', 'Assign the members one by one.'],
-      at,
-    );
-  return asScalar(cx, orNothing(cx, value), at);
 }
 
 export function hostMember(object: Expr, name: string, at: Span): Expr {
@@ -85,7 +74,9 @@ export const hostElements = (cx: Lowering, array: Expr): ArrayVariable =>
 /** A member is assigned as an element whose index is its name. records.ts finds what the object is. */
 export function hostPlace(cx: Lowering, object: Expr, name: string, at: Span): Place {
   const [, index] = (hostMember(object, name, at) as Op).args;
-  return { kind: 'place', array: hostElements(cx, object), index, at };
+  // The value may replace the member that leads to the object.
+  const owner = isAny(object, 'member') ? cx.keep(object, 'object') : object;
+  return { kind: 'place', array: hostElements(cx, owner), index, at };
 }
 
 /** The array as it is now, whatever its variable is assigned later. */

@@ -30,10 +30,13 @@ import { codeMembers } from './codes';
 import { allowEdges } from './edges';
 import { promoteMembers, type Promoted } from './members';
 import { hoistMethodGuards } from './method-guards';
+import { withOrder } from './spreads';
 import { rivalsIn, type MethodTest } from './methods';
+import type { KnownForm } from './new-objects';
 import { normalise } from './normalise';
 import { OuterNames } from './outer-names';
 import { splitRecords } from './records';
+import { joinStreams } from './streams';
 import type * as js from '../../ir/dynamic';
 
 const OPTIONS: KernelOptions = { f64: true, strict: true, unchecked: false, fastmath: false };
@@ -45,6 +48,7 @@ export interface Crossings {
   methods: MethodTest[];
   /** With `isCoded`, the last value of one that is scratch space comes as a code. */
   members: (Promoted & { isCoded?: boolean })[];
+  forms: KnownForm[];
   returned?: Variable;
   returns: Returned<Variable>[];
   call?: CallNames<Variable>;
@@ -139,12 +143,14 @@ function specialise(
     const [own] = [...names.variables].find(([, outer]) => outer === variable) ?? [];
     return !own || !(surroundings.isReadAfterwards(own) || readFirstIn(flat).has(variable));
   };
-  const [promoted, members] = promoteMembers(splitRecords(flat, isOwn, at));
+  const { forms } = names.objects;
+  const [promoted, members] = promoteMembers(splitRecords(flat, isOwn, forms, at));
   const ofMembers = members.map(({ variable }) => variable);
-  const split = codeMembers(
+  const coded = codeMembers(
     promoted,
     (variable) => !ofMembers.includes(variable) && isOwn(variable),
   );
+  const split = joinStreams(coded, names.objects);
   const body = names.methods.tests.size > 0 ? hoistMethodGuards(split) : split;
   if (definitions.length > 0) calls.checkReads(body);
   const changed = changedIn(body);
@@ -160,8 +166,9 @@ function specialise(
     globals: new Set([...border.globals].map(variableOf)),
     held: [...border.held.values()].map((one) => ({ ...one, choice: variableOf(one.choice) })),
     call: border.call && mapCallNames(border.call, variableOf),
-    methods: [...names.methods.tests.values()],
+    methods: [...names.methods.tests.values()].map((test) => withOrder(test, forms)),
     members,
+    forms,
     returned: border.returned && variableOf(border.returned),
     returns: border.returns.map((pieces) =>
       pieces.map((piece) => (typeof piece === 'string' ? piece : variableOf(piece))),

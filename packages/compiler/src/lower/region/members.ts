@@ -3,6 +3,7 @@
 //
 //   this = stats
 //   this["sum"] = add(this.sum, x)      =>      stats.sum = add(stats.sum, x)
+import { replacingIn } from '@superstep/runtime';
 import { Refusal } from '../../diagnostics/refusal';
 import { assign, BLANK, read } from '../../ir/build';
 import { isAny, local } from '../../ir/formulas';
@@ -42,6 +43,15 @@ export function promoteMembers(body: Stmt[]): [Stmt[], Promoted[]] {
   const promoted = new Map<string, Promoted>();
   for (const store of stores) {
     const [object, name] = [resolved(store.array.source!), nameIn(store)!];
+    const [, target] = replacingIn(name) ?? [];
+    if (target)
+      throw new Refusal(
+        [
+          `it stores a new object in \`${printExpression(member(object, target))}\`, which all its iterations share`,
+          'Assign the members of that one by one.',
+        ],
+        store.at!,
+      );
     if (mentions(object, changed))
       throw new Refusal(
         [

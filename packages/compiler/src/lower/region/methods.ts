@@ -7,6 +7,7 @@ import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import type { KnownMethods, MethodPrint } from '@superstep/runtime';
 import { Refusal } from '../../diagnostics/refusal';
+import { problem } from '../../diagnostics/reporter';
 import { privateName } from '../../frontend/classes';
 import type { FunctionPath } from '../../frontend/markers';
 import { moduleOf } from '../../frontend/modules';
@@ -16,13 +17,14 @@ import { holdsNeverMarker, isLeftAlone } from '../../frontend/region/markers';
 import { MethodSearch, type Method, type Trail } from '../../frontend/region/methods/index';
 import { likeliest, preferred } from '../../frontend/region/methods/choice';
 import { lineOf, type MethodKind } from '../../frontend/region/methods/owners';
-import { functionOf } from '../../frontend/syntax/index';
-import { fail, read, when } from '../../ir/build';
+import { functionOf, pathOf } from '../../frontend/syntax/index';
+import { fail, op, read, when } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
 import { isAny, literal, raw } from '../../ir/formulas';
 import { EACH, keyOf, member, methodStep } from '../../ir/host';
 import type { Const, Expr, Span, Variable } from '../../ir/nodes';
 import { getOrInsert } from '../../maps';
+import { signatureOf } from '../builtins/intrinsics';
 import type { Lowering } from '../context';
 import { chooseValue } from '../objects/joins';
 import type { FunctionValue, Value } from '../values';
@@ -38,6 +40,8 @@ export interface MethodTest {
   /** With none, it is the built-in method of an array. */
   methods: (MethodPrint & { holder?: Expr })[];
   of?: KnownMethods['of'];
+  keys?: KnownMethods['keys'];
+  isClassTest?: boolean;
   /** For the plan. */
   text: string;
 }
@@ -144,16 +148,26 @@ export class HostMethods {
     const isArray = !!(own?.isArray || inner?.isArray);
     const shown = owners?.size ? this.search.ofOwners(owners, name, kind) : [];
     const isSettled = shown.length > 0 || (kind !== 'value' && (!!owners?.size || isArray));
-    return [isSettled ? shown : this.search.byName(name, kind), isArray && shown.length === 0];
+    const declared = isSettled ? shown : this.search.byName(name, kind);
+    const trails = kind === 'value' && trail ? [trail, this.narrowed(trail) ?? trail] : [];
+    const held = trails.flatMap((one) => this.search.heldIn(one, name));
+    const all = [...declared, ...held].filter(
+      (one, i, list) => list.findIndex(({ path }) => path === one.path) === i,
+    );
+    return [all, isArray && shown.length === 0];
   }
 
   /** Emits the guard, and gives the position of the object's method. */
   guard(cx: Lowering, object: Expr, test: Omit<MethodTest, 'step'>, at: Span): Expr {
     const { name, kind, isInherited, methods } = test;
-    const prints = methods.map(({ digests, holder }) => [digests, holder && keyOf(holder)]);
+    const prints = methods.map(({ digests, math, holder }) => [
+      digests,
+      math,
+      holder && keyOf(holder),
+    ]);
     const { step } = getOrInsert(
       this.tests,
-      JSON.stringify([name, kind, isInherited, prints, test.of]),
+      JSON.stringify([name, kind, isInherited, prints, test.of, test.keys]),
       () => ({
         ...test,
         step: methodStep(name, this.tests.size),
@@ -162,6 +176,29 @@ export class HostMethods {
     const position = { ...member(object, step), at };
     cx.emit(when(raw('lt', position, literal(0)), [fail(at, [], 'throw')], [], at));
     return position;
+  }
+
+  /** The class as the code at the loops can read it. */
+  classNamed(cx: Lowering, { name, function: made }: FunctionValue, at: Span): Expr {
+    const binding = this.search.nameFor(pathOf(made));
+    if (!binding)
+      throw new Refusal(
+        [
+          `it needs the class \`${name}\` at run time, and no name at the loop leads to that`,
+          'Declare it outside the loop, or import it by name in this file.',
+        ],
+        at,
+      );
+    const variable = this.names.variable(cx, nameFor(binding, functionOf));
+    this.checked.add(variable);
+    return read(variable);
+  }
+
+  isInstance(cx: Lowering, given: Expr, made: FunctionValue, at: Span): Expr {
+    const methods = [{ digests: [], words: [], holder: this.classNamed(cx, made, at) }];
+    const text = `any, if \`${made.name}\` has no test of its own for instances`;
+    const test = { name: 'constructor', kind: 'value' as const, methods, isClassTest: true, text };
+    return op('gt', [this.guard(cx, cx.keep(given, 'object'), test, at), literal(0)], 'bool', at);
   }
 
   private holderOf(cx: Lowering, { holder, place }: Method): Expr | undefined {
@@ -173,6 +210,11 @@ export class HostMethods {
 
   private callOne(cx: Lowering, object: Expr, method: Method, args: Value[], at: Span): Value {
     const { path, print, holder, name } = method;
+    if (print.math) {
+      const { arity, lower } = signatureOf({ kind: 'intrinsic', name: `Math.${print.math}` }, at);
+      if (args.length < arity!) throw problem('argument-count', at, name, arity!, args.length);
+      return lower(cx, args.slice(0, arity), at);
+    }
     if (!print.isSelfContained && !holder) {
       const used = print.captures[0]?.identifier.name;
       throw new Refusal(
@@ -218,8 +260,8 @@ export class HostMethods {
       {
         ...how,
         methods: methods.map((one) => {
-          const { digests, words } = one.print;
-          return { digests, words, holder: this.holderOf(cx, one) };
+          const { digests, words, math } = one.print;
+          return { digests, words, math, holder: this.holderOf(cx, one) };
         }),
         text: `the ${noun} ${[...new Set(methods.map(placeOf))].join(' or ')}`,
       },

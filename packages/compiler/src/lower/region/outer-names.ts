@@ -18,6 +18,7 @@ import { Outside, type Lowering } from '../context';
 import { outerVariable } from '../specialise/outer';
 import type { Cell, Value } from '../values';
 import { HostMethods } from './methods';
+import { NewObjects } from './new-objects';
 import type * as js from '../../ir/dynamic';
 
 /** With helpers inlined. The analysis takes more than linear time. */
@@ -45,6 +46,7 @@ export class OuterNames {
   readonly constants = new Set<Variable>();
   private readonly folded = new Map<js.Name, Value | undefined>();
   readonly methods: HostMethods;
+  readonly objects = new NewObjects();
   /** Code with no marker has come from another of the project's files. */
   hasUnmarked = false;
 

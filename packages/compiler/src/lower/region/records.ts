@@ -8,7 +8,17 @@
 import { Refusal } from '../../diagnostics/refusal';
 import { assign, BLANK, fail, load, when } from '../../ir/build';
 import { literal, numberIn, raw } from '../../ir/formulas';
-import { columnArray, distinct, EACH, hostArray, isColumn, keyOf, member } from '../../ir/host';
+import {
+  columnArray,
+  distinct,
+  BUILT,
+  EACH,
+  hostArray,
+  stepOf,
+  isColumn,
+  keyOf,
+  member,
+} from '../../ir/host';
 import { cellsOf, subscriptsOf } from '../../ir/host-rows';
 import type { ArrayVariable, Expr, Op, Read, Span, Stmt, Store, Variable } from '../../ir/nodes';
 import { isOpaque, loadedIn, partsOf, slotsOf, statementsIn, storedIn } from '../../ir/uses';
@@ -29,6 +39,8 @@ import {
   type Option,
   type Reference,
 } from './references';
+import type { KnownForm } from './new-objects';
+import { dropNeedlessFlags } from './reused';
 
 function refuseReplacing(at: Span): never {
   throw new Refusal(
@@ -126,7 +138,9 @@ class Splitter {
     if (option.index === NOWHERE) return [fail(this.at, [], 'throw')];
     if (option.names.at(-1) === EACH && this.references.isOwner(option)) refuseReplacing(this.at);
     const [index, value] = [this.value(option.index), this.value(stmt.value)];
-    return [{ ...stmt, array: this.arrayOf(option), index, value }];
+    const [chosen] = this.references.replacementsOf(option) ?? [];
+    const undoing = chosen ? [{ ...stmt, array: chosen, index, value: literal(0) }] : [];
+    return [{ ...stmt, array: this.arrayOf(option), index, value }, ...undoing];
   }
 
   statement(stmt: Stmt): Stmt | Stmt[] {
@@ -145,9 +159,10 @@ class Splitter {
     }
     const owner = stmt.kind === 'store' && stmt.array.source;
     if (owner && this.references.holdsRecords(owner)) refuseReplacing(at);
+    if (owner && stepOf(owner) === BUILT && this.references.isLoaded(owner)) refuseReplacing(at);
     if (!owner || !this.references.isLoaded(owner))
       return mapExpressions(stmt, (expr) => this.value(expr));
-    return this.branches(this.references.memberOf(owner, keyOfAccess(stmt)), (option) =>
+    return this.branches(this.references.memberOf(owner, keyOfAccess(stmt), true), (option) =>
       this.store(stmt, option),
     );
   }
@@ -177,6 +192,7 @@ function checkLinks(body: Stmt[]): void {
 export function splitRecords(
   body: Stmt[],
   isOwn: (variable: Variable) => boolean,
+  forms: KnownForm[],
   at: Span,
 ): Stmt[] {
   const shapes = new Shapes();
@@ -200,5 +216,5 @@ export function splitRecords(
       at,
     );
   checkLinks(split);
-  return split;
+  return dropNeedlessFlags(split, [...references.variables.values()], forms);
 }

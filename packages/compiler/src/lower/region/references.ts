@@ -1,9 +1,11 @@
 // Which records each variable of a run of loops may hold. A record is an element of one of the host's arrays, or is
 // reached from one by names and indexes. So a row of an array of arrays is one too.
+import { replacingIn, replacingStep } from '@superstep/runtime';
 import { Refusal } from '../../diagnostics/refusal';
 import { BLANK, load, read } from '../../ir/build';
 import { armsOf, isAny, literal, local, numberIn, raw } from '../../ir/formulas';
 import {
+  columnArray,
   EACH,
   elementIn,
   hostArray,
@@ -27,6 +29,7 @@ import type {
 } from '../../ir/nodes';
 import { changedIn, loadedIn, mentions, partsIn, storedIn } from '../../ir/uses';
 import { bodiesOf, valuesBySlot, type Slot } from '../../ir/walk';
+import { getOrInsert } from '../../maps';
 
 /** A record in an array. */
 export interface Element extends Column {
@@ -91,9 +94,12 @@ export class Shapes {
   readonly rows = new Set<string>();
   /** They have members or elements that are used, and so are no numbers. */
   readonly owners = new Set<string>();
+  /** The forms of the new objects that replace each member, by its owner and its name: see new-objects.ts. */
+  readonly replaced = new Map<string, Set<number>>();
 
   get size(): number {
-    return this.rows.size + this.owners.size;
+    const forms = [...this.replaced.values()].reduce((sum, { size }) => sum + size, 0);
+    return this.rows.size + this.owners.size + forms;
   }
 }
 
@@ -319,6 +325,9 @@ export class References {
     const { rows, owners } = this.shapes;
     const shape = this.shapeKey(owner);
     owners.add(shape);
+    const [role, name, form] = replacingIn(text ?? '') ?? [];
+    if (role === 'used')
+      getOrInsert(this.shapes.replaced, shape + name, () => new Set()).add(form!);
     const isTyped = (elementIn(cellsOf(owner)) ?? 'array') !== 'array';
     if (text === undefined && (isTyped || numberIn(key) === undefined)) rows.add(shape);
     if (text !== undefined || !rows.has(shape))
@@ -327,12 +336,31 @@ export class References {
     return { ...owner, names: [...owner.names, EACH], index };
   }
 
-  memberOf(record: Expr, key: Expr): Choice {
+  /** For a member that new objects replace: the column that says which of them it holds, and their forms. */
+  replacementsOf({ array, names }: Element): [ArrayVariable, number[]] | undefined {
+    const [owner, name] = [names.slice(0, -1), names.at(-1)!];
+    const forms = this.shapes.replaced.get(this.shapeKey({ array, names: owner }) + name);
+    const chosen = [...owner, replacingStep('chosen', name)];
+    return forms && [columnArray({ array, names: chosen }), [...forms]];
+  }
+
+  private orReplacements(part: Element): Choice {
+    const [chosen, forms = []] = this.replacementsOf(part) ?? [];
+    return forms.reduce<Choice>((no, form) => {
+      const names = part.names.with(-1, replacingStep('fresh', part.names.at(-1)!, form));
+      const test = raw('eq', load(chosen!, part.index, true, this.at), literal(form + 1));
+      return { test, yes: { ...part, names }, no };
+    }, part);
+  }
+
+  /** With `isTarget`, it is the member itself, and not what may have replaced its value. */
+  memberOf(record: Expr, key: Expr, isTarget = false): Choice {
     const { text } = key as Const;
     const choice = this.choiceOf(record);
     const sample = optionsIn(choice).find(isElement);
-    const memberOfOption = (option: Option): Option => {
-      if (isElement(option)) return this.partOf(option, key);
+    const memberOfOption = (option: Option): Choice => {
+      if (isElement(option))
+        return isTarget ? this.partOf(option, key) : this.orReplacements(this.partOf(option, key));
       if (isPath(option))
         return text === undefined
           ? load(hostArray(option), key, true, this.at)

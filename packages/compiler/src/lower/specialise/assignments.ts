@@ -7,7 +7,7 @@ import { copyInto } from '../objects/copies';
 import { elementPlace, indexable, placeOf, setPlace } from '../objects/elements';
 import { refer } from '../objects/records';
 import { hostMemberPlace } from '../region/host-calls';
-import { isHostValue, pinned, storedInHost } from '../region/host-values';
+import { isHostValue, pinned } from '../region/host-values';
 import { keyedPlace } from '../region/keys';
 import { settled } from '../scalars';
 import { wantOwn, wantScratch } from '../scratch';
@@ -76,12 +76,8 @@ export function locate(cx: Lowering, { result, target, reused }: js.Locate): voi
 
 export function assignTarget(cx: Lowering, { result, target, value: written }: js.Assign): void {
   const place = targetPlace(cx, target);
-  const { at } = place;
-  const given = !('index' in place)
-    ? valueOf(cx, written)
-    : place.array.source
-      ? storedInHost(cx, valueOf(cx, written), at)
-      : scalarOf(cx, written);
+  const given =
+    'index' in place && !place.array.source ? scalarOf(cx, written) : valueOf(cx, written);
   // The result is the value as it was before an array converted it.
   const value = result && !('variable' in place) ? settled(cx, given) : given;
   setPlace(cx, place, value);

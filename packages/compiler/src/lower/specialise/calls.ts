@@ -25,7 +25,7 @@ import { elementAt, forElement, indexable, isList } from '../objects/elements';
 import { chosenFunction } from '../objects/functions';
 import { getMember, itemsOf } from '../objects/records';
 import { arrayOf, clear, zeroedArray } from '../objects/rooms';
-import { callHostMethod } from '../region/host-calls';
+import { callHostMethod, closureRefusal } from '../region/host-calls';
 import { isHostValue } from '../region/host-values';
 import { asScalar, present, settled } from '../scalars';
 import { isChosenFunction, isScalar, isView, type Brand, type Value } from '../values';
@@ -70,7 +70,7 @@ function callValue(
   }
   if (isHostValue(cx, callee))
     throw new Refusal(
-      [
+      closureRefusal(call.callee) ?? [
         `it calls \`${name().slice(0, 40)}\`, which is neither a supported function of Math nor a helper that the build can see`,
         'Declare the function in this project, and name it in the loop or in a call of the function around the loop. Or record a profile, which names a function that uses no variables from around it.',
       ],

@@ -1,5 +1,4 @@
 // Classes. A method is found at build time, from the brand of its object, and inlined as any helper is.
-import { Refusal } from '../../diagnostics/refusal';
 import { problem } from '../../diagnostics/reporter';
 import { isPrivate, tagOf } from '../../frontend/classes';
 import { bool } from '../../ir/build';
@@ -30,7 +29,7 @@ import { assume, evaluateConstant } from './constants';
 import { data } from './outer';
 
 /** A class, and those that it extends. */
-function lineOf(cx: Lowering, first: FunctionValue): FunctionValue[] {
+export function lineOf(cx: Lowering, first: FunctionValue): FunctionValue[] {
   const line = [first];
   for (const one of line) {
     const parent = one.function.class?.().parent;
@@ -156,6 +155,7 @@ export function construct(
       'Call it without `new`.',
     );
   cx.inline({ callee: made, args: takesThis ? [self, ...args] : args, at });
+  if (!into) cx.setting.region?.objects.noteInstance(self as RecordValue);
   return self;
 }
 
@@ -163,7 +163,7 @@ export function isInstance(cx: Lowering, value: Value, made: Value, at: Span): E
   if (made.kind === 'intrinsic' && /Array$/.test(made.name))
     return bool(isList(value) && elementTypeOf(cx, value, at) === elementTypeOf(cx, made, at));
   if (made.kind !== 'function') throw problem('type-mismatch', at, 'a class', describe(made));
-  if (isHostValue(cx, value)) throw new Refusal('it tests the class of an object from outside', at);
+  if (isHostValue(cx, value)) return cx.setting.region!.methods.isInstance(cx, value, made, at);
   if (value.kind === 'undeclared') throw value.problem ?? problem('missing-type', at, value.name);
   if (value.kind !== 'record') return bool(false);
   const test = (record: RecordValue, brand: Brand): Value => {

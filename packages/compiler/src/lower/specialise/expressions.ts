@@ -16,8 +16,16 @@ import { chooseValue } from '../objects/joins';
 import { codeOf, isNothing, isTruthy, requireObject, sameObject } from '../objects/presence';
 import { addMembers, getMember, itemsOf, newRecord, tupleOf } from '../objects/records';
 import { lacks } from '../objects/variants';
-import { hostNumber, isHostValue, looseEquality, pinned, refuseCopy } from '../region/host-values';
+import {
+  hostNumber,
+  isHostValue,
+  looseEquality,
+  optionalReads,
+  pinned,
+  refuseCopy,
+} from '../region/host-values';
 import { keyedPlace } from '../region/keys';
+import { spreadOfHost } from '../region/spreads';
 import { asScalar, PLACEHOLDER, power, present, toNumber, truthy } from '../scalars';
 import { ABSENCE, isExpr, isView, type Place, type Value } from '../values';
 import { isInstance } from './classes';
@@ -54,6 +62,7 @@ export function partsOf(
   given = valueOf(cx, access.object),
 ): [Value, string | Expr] {
   const object = access.chained ? given : present(cx, given);
+  if (access.optional && isHostValue(cx, object)) optionalReads.add(access.at);
   if (access.kind === 'member') return [object, memberName(cx, access.name)];
   const key = { ...scalarOf(cx, access.index), at: access.index.at };
   const name = constantKey(key);
@@ -197,8 +206,10 @@ function operate(cx: Lowering, name: OpName, operands: js.Expr[], at: Span): Exp
 
 function restOf(cx: Lowering, expr: js.Expr & { kind: 'items' | 'members' }): Value {
   const { at } = expr;
-  const whole =
+  const given =
     expr.kind === 'items' ? iterated(cx, valueOf(cx, expr.list)) : valueOf(cx, expr.object);
+  const whole =
+    expr.kind === 'members' && isHostValue(cx, given) ? spreadOfHost(cx, given, at) : given;
   if (isHostValue(cx, whole)) refuseCopy(at);
   if (expr.kind === 'items' && isList(whole) && !('tuple' in whole && whole.tuple))
     return callLibrary(cx, 'rest', [whole, constant(expr.position, 'any')], at);

@@ -11,7 +11,8 @@ import { noteLimit } from '../lists/bounds';
 import { MOST_UNROLLED } from '../lists/primitives';
 import { namesIn } from '../objects/elements';
 import { addMember, addMembers } from '../objects/records';
-import { isHostValue, refuseCopy } from '../region/host-values';
+import { isHostValue } from '../region/host-values';
+import { spreadOfHost } from '../region/spreads';
 import { settled } from '../scalars';
 import { describe, isView, NEVER, VOID, type Cell, type RecordValue, type Value } from '../values';
 import { assignTarget, locate } from './assignments';
@@ -36,9 +37,9 @@ function fill(cx: Lowering, stmt: js.Stmt & { kind: 'init' | 'extend' }): void {
       valueOf(cx, stmt.value),
       stmt.object.at,
     );
-  const source = valueOf(cx, stmt.source);
-  if (source.kind === 'never') return undefined;
-  if (isHostValue(cx, source)) refuseCopy(stmt.at);
+  const given = valueOf(cx, stmt.source);
+  if (given.kind === 'never') return undefined;
+  const source = isHostValue(cx, given) ? spreadOfHost(cx, given, stmt.source.at) : given;
   if (
     source.kind !== 'record' ||
     isView(source) ||

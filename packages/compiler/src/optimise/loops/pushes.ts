@@ -8,9 +8,9 @@
 import { Refusal } from '../../diagnostics/refusal';
 import { assign, read } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
-import { arithmetic, isAny, literal, numberIn, raw, tripCount } from '../../ir/formulas';
-import { hostArray, member, PUSHED, standIn } from '../../ir/host';
-import type { ArrayVariable, Const, Expr, Op, Stmt, Variable } from '../../ir/nodes';
+import { arithmetic, literal, numberIn, raw, tripCount } from '../../ir/formulas';
+import { BUILT, EACH, hostArray, member, PUSHED, standIn, stepOf } from '../../ir/host';
+import type { ArrayVariable, Expr, Op, Stmt, Variable } from '../../ir/nodes';
 import { changedIn, mentions, partsIn, storedIn } from '../../ir/uses';
 import { isLoop, mapBodies } from '../../ir/walk';
 import { printExpression } from '../../output/expressions';
@@ -32,8 +32,7 @@ export const isLastValue = (array: ArrayVariable): boolean => allSlots.get(array
 
 export const isSlots = (array: ArrayVariable): boolean => allSlots.has(array);
 
-const isPushed = ({ source }: ArrayVariable): boolean =>
-  isAny(source!, 'member') && (source.args[1] as Const).text === PUSHED;
+const isPushed = ({ source }: ArrayVariable): boolean => [PUSHED, BUILT].includes(stepOf(source!)!);
 
 export const pushedIn = (body: Stmt[]): ArrayVariable[] => [
   ...new Set(storedIn(body).filter(isPushed)),
@@ -94,25 +93,26 @@ export function withSlots(
 
 const withPushSlots = (root: Stmt, pushed: ArrayVariable): Stmt[] =>
   withSlots(root, pushed, printExpression(ownerOf(pushed)), (count) =>
-    raw('slotsFor', ownerOf(pushed), count),
+    raw('slotsFor', stepOf(pushed.source!) === BUILT ? pushed.source! : ownerOf(pushed), count),
   );
 
 /** Until the run has ended, the array stays as it was. */
 function checkUnused(body: Stmt[], pushed: ArrayVariable, loops: Stmt[]): void {
   const owner = ownerOf(pushed);
+  const isBuilt = stepOf(pushed.source!) === BUILT;
   const isUsed =
     loops.filter((loop) => pushedIn([loop]).includes(pushed)).length > 1 ||
     storedIn(body).includes(hostArray(owner)) ||
     partsIn(body).some((part) =>
       part.kind === 'load'
         ? part.array === hostArray(owner)
-        : sameExpression(part, member(owner, 'length')),
+        : ['length', EACH].some((step) => sameExpression(part, member(owner, step))),
     );
   if (isUsed)
     throw new Refusal(
       [
-        `it pushes to \`${printExpression(owner)}\`, and also uses its elements or its length`,
-        'Push to a new array, and use that after the loop.',
+        `it ${isBuilt ? 'stores objects in' : 'pushes to'} \`${printExpression(owner)}\`, and also uses its elements or its length`,
+        `${isBuilt ? 'Fill' : 'Push to'} a new array, and use that after the loop.`,
       ],
       loops[0].at!,
     );

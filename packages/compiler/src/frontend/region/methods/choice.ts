@@ -34,11 +34,13 @@ const instancesOf = ({ owner }: Method): number =>
   (owner && callsIn(moduleOf(owner)!).get(owner)?.length) ?? 0;
 
 /** The likeliest comes first. It is for a call with so many arguments, which `isNested` in a method of the same name. */
-export function likeliest(all: Method[], count: number, isNested: boolean): Method[] {
+export function likeliest(given: Method[], count: number, isNested: boolean): Method[] {
+  const [ofMath, all] = [true, false].map((is) => given.filter(({ print }) => !!print.math === is));
   const concrete = preferred(all, (one) => !isAbstract(one));
   const fitting = preferred(concrete, ({ path }) => path.node.params.length >= count);
   const takesViews = !isNested && fitting.length <= MOST_WITH_VIEWS;
   return preferred(fitting, (one) => takesViews || !isOfView(one))
     .toSorted((a, b) => instancesOf(b) - instancesOf(a))
+    .concat(ofMath)
     .slice(0, MOST_METHODS);
 }

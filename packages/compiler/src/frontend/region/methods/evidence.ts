@@ -43,6 +43,8 @@ const COLLECTIONS = /^(Readonly|Weak)?(Map|Set)$|^DataView$/;
 export class Evidence {
   /** True for one whose subclasses may come too. */
   readonly owners = new Map<Owner, boolean>();
+  /** What it may be if it is a function: one that is written out, or a member of `Math`. */
+  readonly functions = new Set<NodePath>();
   isArray = false;
   /** The name of its class, if that is built in and no array. */
   builtIn?: string;
@@ -157,6 +159,7 @@ export class Evidence {
     const { path, identifier, kind } = binding;
     if (isFromPackage(binding)) return;
     if (importOf(binding)) return this.value(declaredAs(binding), steps);
+    if (path.isFunction() && steps.length === 0) this.functions.add(path);
     if (path.isClass() || path.isFunction()) return this.instance(path, steps, false);
     const id = path.isVariableDeclarator()
       ? child(path, 'id')
@@ -198,7 +201,10 @@ export class Evidence {
     const [step, ...rest] = steps;
     const among = (...keys: string[]): void =>
       keys.forEach((key) => this.value(child(path, key), steps));
-    if (path.isIdentifier()) this.variable(path.scope.getBinding(path.node.name), steps);
+    const isOfMath =
+      path.isMemberExpression() && child(path, 'object').isIdentifier({ name: 'Math' });
+    if (step === undefined && (path.isFunction() || isOfMath)) this.functions.add(path);
+    else if (path.isIdentifier()) this.variable(path.scope.getBinding(path.node.name), steps);
     else if (path.isThisExpression()) this.instance(ownerOfThis(path), steps, true);
     else if (path.isConditionalExpression()) among('consequent', 'alternate');
     else if (path.isLogicalExpression()) among('left', 'right');

@@ -104,7 +104,16 @@ export function fingerprintOf(made: NodePath<t.Function>): Fingerprint {
   const { types, brackets } = cutsIn(made, source);
   // A bundler leaves out the brackets that change nothing.
   const texts = [types, [...types, ...brackets]].map((cuts) => textWithout(cuts, made, source));
-  const words = wordsOf(texts[0]).filter((word) => !own.has(word) || other.has(word));
+  // And esbuild gives a class another name inside itself.
+  const inner = captures.find(({ path }) => path.isClass() && made.isDescendant(path));
+  const renamed = (text: string): string =>
+    text.replace(/(?<![.\w$#])[\w$]+/g, (word) =>
+      word === inner!.identifier.name ? `_${word}` : word,
+    );
+  if (inner) texts.push(...texts.map(renamed));
+  const words = [...new Set([texts[0], texts.at(-1)!].flatMap(wordsOf))].filter(
+    (word) => !own.has(word) || other.has(word),
+  );
   return {
     words,
     digests: [...new Set(texts.map((text) => methodDigest(text, words)))],

@@ -16,6 +16,7 @@ import {
   ifReadable,
   isBound,
   isFromPackage,
+  keyName,
   lineOf,
   ownerOfThis,
   type Definition,
@@ -107,6 +108,15 @@ export class MethodSearch {
     return [...recorded, ...written].filter((one) => one.name === name);
   }
 
+  /** The names at the loop that have a value. */
+  private valueNames(mayBeOfPackages: boolean): Binding[] {
+    return this.bindings.filter((binding) => {
+      const kinds = [binding.path.node, binding.path.parent] as { importKind?: string }[];
+      const mayLeadThere = mayBeOfPackages || !isFromPackage(binding);
+      return mayLeadThere && kinds.every(({ importKind }) => importKind !== 'type');
+    });
+  }
+
   /** Another copy of its text could use other variables, so the guard compares it with the one that a name here leads to. */
   private holderOf(
     { owner, place, path }: Definition,
@@ -117,16 +127,35 @@ export class MethodSearch {
     const lastsAsLong = ({ scope }: Binding): boolean =>
       scope.path.isProgram() || owner.isDescendant(scope.path);
     if (!captures.every(lastsAsLong)) return undefined;
-    const named = this.bindings.filter((binding) => {
-      const kinds = [binding.path.node, binding.path.parent] as { importKind?: string }[];
-      const mayLeadThere =
-        !isFromPackage(binding) || !areOfOneProject(moduleOf(path)!, this.module);
-      return mayLeadThere && kinds.every(({ importKind }) => importKind !== 'type');
-    });
+    const named = this.valueNames(!areOfOneProject(moduleOf(path)!, this.module));
     return (
       named.find((binding) => declaredAs(binding) === owner) ??
       named.find((binding) => place === 'prototype' && isOf(declaredAs(binding), owner))
     );
+  }
+
+  /** A name at the loop for a class or a function. */
+  nameFor(declared: NodePath): Binding | undefined {
+    const isForeign = !areOfOneProject(moduleOf(declared)!, this.module);
+    return this.valueNames(isForeign).find((binding) => declaredAs(binding) === declared);
+  }
+
+  /** The functions that the source puts in a member, as in `new Layer(relu)`. */
+  heldIn(trail: Trail, name: string): Method[] {
+    const { functions } = this.shownFor({ ...trail, steps: [...trail.steps, name] });
+    return [...functions].flatMap((made): Method | [] => {
+      const path = made as Method['path'];
+      const own = { name, kind: 'value', path, place: 'instance' } as const;
+      if (!made.isFunction()) {
+        const math = keyName(made);
+        const print = { math, digests: [], words: [], captures: [], isSelfContained: true };
+        return math ? { ...own, print } : [];
+      }
+      if (isBound(path)) return [];
+      const print = fingerprintOf(path);
+      const mayBeNamed = !print.isSelfContained && areOfOneProject(moduleOf(path)!, this.module);
+      return { ...own, print, holder: mayBeNamed ? this.nameFor(path) : undefined };
+    });
   }
 
   /** What instances of these have under a name. With true for one, so may those of its subclasses. */
