@@ -123,11 +123,15 @@ function transform(
 ): void {
   if (!needsCompiling(file.code, filename ?? '', options)) return;
   const commonJs = program.node.sourceType === 'script';
-  const { kernels, loops, prologue, epilogue } = succeeded(
+  const { kernels, loops, blocks, prologue, epilogue } = succeeded(
     compileFile(file.code, filename ?? 'input.ts', { ...options, commonJs }),
   );
   if (!prologue) return;
   wrapLoops(program, loops);
+  t.traverseFast(program.node, (node) => {
+    for (const { statements } of blocks.filter(({ start }) => start === node.start))
+      if (t.isClassBody(node)) node.body.unshift(t.staticBlock(statementsOf(statements)));
+  });
 
   const pending = new Map(kernels.map((kernel) => [kernel.start, kernel]));
   const found: [NodePath<t.Function>, KernelOutput][] = [];

@@ -7,6 +7,8 @@ class Writer {
   /** The variables that hold a record, and those that may be null too. */
   records = ['p'];
   optional = [];
+  /** Those that hold what `p.at` was. */
+  places = [];
   numbers = ['i', 'o.gain'];
   flags = [];
   count = 0;
@@ -44,6 +46,8 @@ class Writer {
       [depth > 0 && 0.5, () => `bump(p, ${inner()})`],
       [depth > 0 && 0.5, () => `(${this.record()}.link?.x ?? 3)`],
       [this.optional.length > 0 && 1, () => `(${this.pick(this.optional)}?.y ?? -1)`],
+      [this.places.length > 0 && 2, () => `${this.pick(this.places)}.x`],
+      [0.5, () => '(b[i - 1]?.y ?? (d[i] || 4))'],
       [0.5, () => '(b[i].extra ?? 2)'],
       [0.1, () => this.pick(['p.extra', 'p.on', 'o.owner.x'])],
     ]);
@@ -75,6 +79,16 @@ class Writer {
     ]);
   }
 
+  made() {
+    const more = this.pick([
+      '',
+      '',
+      `, with: ${this.anything()}`,
+      `, in: { of: ${this.record()} }`,
+    ]);
+    return `{ x: ${this.number(1)}${more} }`;
+  }
+
   assignment() {
     return this.weighted([
       [4, () => `${this.member('p')} ${this.pick(['=', '+=', '*='])} ${this.number(2)};`],
@@ -83,6 +97,12 @@ class Writer {
       [1, () => `[${this.member('p')}, p.y] = [${this.number(1)}, ${this.number(0)}];`],
       [2, () => `p${this.pick(['.kind', '.on'])} = ${this.anything()};`],
       [0.5, () => `p.link = ${this.pick([...this.records, ...this.optional, 'b[0]', 'null'])};`],
+      [1.5, () => `p.at = ${this.made()};`],
+      [0.5, () => `p.pair = [${this.number(1)}, ${this.number(0)}];`],
+      [0.5, () => `p.link = ${this.test(0)} ? ${this.made()} : null;`],
+      [1, () => `made.push(${this.pick([this.made(), this.record(), this.anything()])});`],
+      [1, () => `o.last = ${this.number(1)}, d[i] += o.last;`],
+      [0.5, () => `o.most = Math.max(o.most, ${this.number(1)});`],
       [2, () => `d[i] += ${this.number(2)};`],
       [0.5, () => `s = Math.max(s, ${this.number(1)});`],
     ]);
@@ -95,6 +115,7 @@ class Writer {
       [4, () => this.assignment()],
       [3, () => `if (${this.test(1)}) ${this.assignment()} else ${this.assignment()}`],
       [2, () => declared(`const ${name} = ${this.record()};`, this.records)],
+      [0.7, () => declared(`const ${name} = p.at;`, this.places)],
       [1, () => declared(`const { x: ${name} } = p${this.pick(['', '.at'])};`, this.numbers)],
       [1, () => declared(`const ${name} = ${this.anything()};`, this.flags)],
       [
@@ -124,8 +145,9 @@ return best;
 }
 function run(a, b, c, d, o) {
 let s = 0;
+const made = [], old = a.map((p) => p?.at);
 ${roll.chance(0.2) ? `for (let t = 0; t < 3; t++) {\n${loop}\nb[0].x += a[0].y;\n[a, b] = [b, a];\n}` : loop}
-return [s];
+return [s, made, old, o.last, o.most];
 }`;
   return { source };
 }
@@ -145,7 +167,7 @@ export function recordArguments(seed) {
     link: pick([null, undefined, { x: number() }]),
   });
   const [a, b] = [0, 1].map(() => Array.from({ length }, record));
-  const o = { gain: number(), kind: pick(['box', true, 1, NaN]), owner: b[1] };
+  const o = { gain: number(), kind: pick(['box', true, 1, NaN]), owner: b[1], last: 0, most: 0 };
   const oddities = [
     () => (a[0] = a[1]),
     () => (b[0] = a[1]),

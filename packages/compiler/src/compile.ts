@@ -12,7 +12,7 @@ import { parseFile, spanOf } from './frontend/parse';
 import type { Observer } from './ir/pass';
 import type { WrappedCall } from './loops/call-output';
 import { offloadLoops, type KernelCompiler, type LoopOptions, type Loops } from './loops/index';
-import type { WrappedStatement } from './loops/output';
+import { blocksOf, type ClassBlock, type WrappedStatement } from './loops/output';
 import type { LoopPlan } from './loops/plan';
 import { checkOptions, TARGETS, type PluginOptions, type Target } from './options';
 import {
@@ -56,6 +56,8 @@ export interface CompileResult {
   kernels: KernelOutput[];
   /** The loops and the calls that are offloaded, for adapters that change a syntax tree. */
   loops: (WrappedStatement | WrappedCall)[];
+  /** What those need of the classes in the file. */
+  blocks: ClassBlock[];
   /** The decision on each outermost loop. Set `dumpGpuPlan` to have it for a file in which nothing is compiled. */
   readonly plan: LoopPlan[];
   warnings: string[];
@@ -257,7 +259,13 @@ export function assemble(
   const definitions = offloaded.map(
     ({ name, define, spec }) => `const ${name} = /* @__PURE__ */ ${imported(define)}(${spec});`,
   );
-  edits.push(...wrappingEdits(loops));
+  const blocks = offloaded.flatMap((one) =>
+    'region' in one ? blocksOf(one.region, one.name) : [],
+  );
+  edits.push(
+    ...wrappingEdits(loops),
+    ...blocks.map(({ start, statements }) => insertion(start + 1, ` static { ${statements} }`)),
+  );
   let plan: LoopPlan[] | undefined;
   const planned = (): LoopPlan[] => (plan ??= analysed.loops?.plan() ?? []);
   const warnings = analysed.loops?.warnings ?? [];
@@ -271,6 +279,7 @@ export function assemble(
       edits: [],
       kernels: [],
       loops: [],
+      blocks: [],
       get plan() {
         return planned();
       },
@@ -314,6 +323,7 @@ export function assemble(
     edits,
     kernels,
     loops,
+    blocks,
     get plan() {
       return planned();
     },

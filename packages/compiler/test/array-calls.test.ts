@@ -16,7 +16,6 @@ test.each([
   ['s = x.reduce((t, v, i) => (out[i] = t) + v);', 'loop-dependence', /more with the total/],
   ['s = x.reduce(Math.max);', 'loop-unsupported', /`\(a, b\) => Math.max\(a, b\)`/],
   ['s = x.reduce((t, v) => [t[0] + v], [0]);', 'loop-unsupported', /total is an object/],
-  ['s = rows.map(({ a }) => ({ b: a }));', 'loop-unsupported', /one `map` for each member/],
   ['out = x.filter((v, i) => (x[i] = -v));', 'loop-unsupported', /its test writes to `x`/],
   ['x.forEach((v) => console.log(v));', 'loop-unsupported', /`console.log`/],
   ['out = x.map(...s);', 'loop-unsupported', /a spread/],

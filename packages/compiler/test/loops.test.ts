@@ -43,7 +43,7 @@ test.each([
     /`rows\[i - 1]\[s]`[^]*copy of `rows`/,
   ],
   ['for (let i = 1; i < n; i++) { rows[i] = []; rows[i][0] = rows[i - 1][0]; }', /its other rows/],
-  ['for (let i = 0; i < n; i++) if (a[i]) rows.push([i]);', /not one in each iteration/],
+  ['for (let i = 0; i < n; i++) if (a[i]) rows.push([]);', /not one in each iteration/],
   ['for (let i = 0; i < n; i++) { const r = []; r[1] = i; r.push(i); rows[i] = r; }', /grows/],
   ['for (let i = 0; i < n; i++) a[i] = rows[i].concat(1)[0];', /`concat` on an array from/],
   ['for (let i = 0; i < n; i++) a[i] = first.at(i);', /method `at`[^]*record a profile/],
@@ -59,18 +59,39 @@ test.each([
     'const make = (x) => ({ at: (i) => x[i] }); for (let i = 0; i < n; i++) a[i] = first.at(i);',
     /uses `x` from around it/,
   ],
-  ['for (let i = 0; i < n; i++) rows[i] = { x: i };', /stores an object that it has made/],
-  ['for (let i = 0; i < n; i++) rows[i].at = { x: i };', /stores an object that it has made/],
+  ['for (let i = 0; i < n; i++) rows[i] = { x: rows[i].x };', /stores objects in `rows`, and also/],
+  ['for (let i = 0; i < n; i++) first.at = { x: a[i] };', /new object in `first.at`, which all/],
+  ['for (let i = 0; i < n; i++) { const p = { x: i }; rows.push(p); p.x++; }', /changes an object/],
+  ['for (let i = 0; i < n; i++) { const p = { x: i }; rows.push(p, p); }', /changes an object/],
+  ['for (const r of rows) { const p = { x: 1 }; r.at = p; r.at.x = 2; r.y = p.x; }', /changes an/],
+  ['for (let i = 0; i < n; i++) rows.push(i & 1 ? { x: i } : { y: i });', /may lack `x`/],
+  [
+    'class A { #x = 1; } for (let i = 0; i < n; i++) rows.push(new A());',
+    /`#x` only its constructor/,
+  ],
+  ['for (let i = 0; i < n; i++) a[i] = b[i - 1] + 1;', /`b\[i - 1]` is outside its array/],
+  ['for (let i = 0; i < b.length; i++) a[i] = b[i + 1] + 1;', /`b\[i \+ 1]` is outside its/],
+  [
+    'for (let i = 1; i < n; i++) { console.log(i); a[i] = a[i - 1] + Date.now(); }',
+    /`Date`.*`console\.log`.*`a\[i - 1]`/,
+  ],
+  [
+    'for (let i = 0; i < n; i++) { let p = first; while (p.x < a[i]) p = p.next; a[i] = p.x; }',
+    /`p\.x` is a member of an object that it reaches by links/,
+  ],
   ['for (let i = 0; i < n; i++) if (rows[i].x) rows[i] = rows[0];', /replaces an element/],
   ['for (let i = 0; i < n; i++) a[i] = rows[i].x + rows[i];', /takes it for a number/],
-  ['for (let i = 0; i < n; i++) rows.total += a[i];', /member of an object that all its/],
-  ['for (let i = 0; i < n; i++) (i ? rows[i] : first).x = 1;', /object that all its/],
+  ['for (let i = 0; i < n; i++) rows.total += a[i];', /`rows.total` .* is a sum of floats/],
+  [
+    'for (let i = 0; i < n; i++) { first.to = rows; a[i] = first.to[i]; }',
+    /assigns `first.to`, and/,
+  ],
   ['for (let i = 0; i < n; i++) a[i] = (i ? rows[i] : i).x;', /a value that is none/],
   ['for (let i = 0; i < n; i++) a[i] = (i ? rows[i] : { x: 1 }).x;', /Name the members/],
-  ['for (let i = 0; i < n; i++) a[i] = { ...rows[i] }.x;', /Name the members/],
+  ['for (let i = 0; i < n; i++) a[i] = { ...rows[i] }.x;', /whose members the build cannot/],
   ['for (const p of rows) if (p.to.x) p.to = null;', /assigns `rows\[].to`, and also uses/],
   ['for (let i = 0; i < k[0]; i++) a[i] = 1;', /variable before the loop/],
-  ['for (let i = 0; i < n; i++) a[i] = [rows[i], rows[0]][k[i]].x;', /array of its own/],
+  ['for (let i = 0; i < n; i++) a[i] = [rows[i], first][k[i]].x;', /array of its own/],
   ['for (let i = 0; i < n; i++) { s = rows[i]; a[i] = s.x; }', /Keep the index/],
   ['for (let i = 0; i < n; i++) { let p = rows[i]; p = p.next; a[i] = p.x; }', /follows links/],
   ['for (let i = 0; i < n; i++) rows[i].x = rows[i].x * 2 > 1;', /holds booleans/],
@@ -86,6 +107,19 @@ test.each([
     plan: [{ file: 'f.ts', line: 2, offloaded: false, fixes: expect.any(Array) }],
   });
   expect(formatPlan(plan)).toMatch(reason);
+});
+
+test('a closure with a variable that the loop cannot read is named', () => {
+  const source = `function each(a, g) { /* @gpu */ for (let i = 0; i < a.length; i++) a[i] = g(a[i]); }
+    export function gain(a, k) { each(a, (x) => x * k); }`;
+  expect(compiled(source).diagnostics[0].message).toMatch(/`g`.*line 2.*`k`/);
+});
+
+test('a view of a module that other code can read is no bit cast', () => {
+  const source = `const f = new Float32Array(1), u = new Uint32Array(f.buffer);
+    export const last = () => u[0];
+    export function bits(a) { /* @gpu */ for (let i = 0; i < a.length; i++) { f[0] = a[i]; a[i] = u[0]; } }`;
+  expect(compiled(source).diagnostics[0].code).toBe('loop-dependence');
 });
 
 test('a marked loop with a dependence is an error that shows both accesses', () => {

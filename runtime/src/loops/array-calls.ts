@@ -99,6 +99,10 @@ class OffloadedCall {
     return this.loop.which(held, candidates);
   }
 
+  expose(step: string, read: (object: unknown) => unknown): void {
+    this.loop.expose(step, read);
+  }
+
   /** `finish` assigns the variables that the callback has changed, and gives the total. Only for `@gpu await` may this give a promise. */
   ask(
     list: List,
@@ -159,4 +163,5 @@ class OffloadedCall {
 export const defineCall = (
   spec: LoopSpec,
   call: CallSpec,
-): Pick<OffloadedCall, 'which' | 'ask' | 'begin' | 'take' | 'end'> => new OffloadedCall(spec, call);
+): Pick<OffloadedCall, 'which' | 'expose' | 'ask' | 'begin' | 'take' | 'end'> =>
+  new OffloadedCall(spec, call);

@@ -139,6 +139,8 @@ export interface KnownMethods {
   keys?: { names: string[]; areInOrder?: boolean };
   /** Nor with this. The position is 1 for an instance of the first holder, and 0 for any other value. */
   isClassTest?: boolean;
+  /** Nor with this. The name is that of a reader, and the position is 0 if that takes the object. */
+  isPrivate?: boolean;
 }
 
 /** What the host makes of the numbers that a loop has stored for an object of its own. */
@@ -150,6 +152,9 @@ export type Form =
   | { kind: 'null' | 'undefined' }
   /** One slot has an index, and a `choice` of what goes there follows. */
   | { kind: 'element' };
+
+/** `elements` go to indexes below the length of their array. */
+export type FormUse = 'objects' | 'elements';
 
 /**
  * These steps of a column are no members. Each record has a `fresh` object for each place where the loop replaces its member.
@@ -197,8 +202,8 @@ export interface Host {
   /** An array of the same type that only the device has. It is the same one for the same arguments. */
   scratch(like: unknown, length: number, text: string): unknown;
   /** An array of `ABSENT`. What the loop stores in it is pushed to `array` at the end, in order. That may also be what `hold` gave.
-   * With `hasForms`, they are a series of choices of a form. */
-  slots(array: unknown, length: number, text: string, hasForms?: boolean): Float64Array;
+   * With a `use`, they are a series of choices of a form. */
+  slots(array: unknown, length: number, text: string, use?: FormUse): Float64Array;
   /** The same, but what the loop stores goes to the elements from `start` on. With `inPlace` 1, the loop also reads `array`, ahead of its stores. */
   compaction(
     array: unknown,
@@ -232,6 +237,9 @@ export interface Host {
   ): number[] | undefined | Promise<number[] | undefined>;
 }
 
+/** By the step that stands for a private member. Each throws for an object of another class. */
+export type Readers = Map<string, (object: unknown) => unknown>;
+
 export type Place = 'original' | 'cpu' | 'gpu';
 
 export interface LoopSpec {
@@ -247,6 +255,8 @@ export interface LoopSpec {
   /** With `booleans`, the loop stores nothing else there, which an ordinary array gets as they are. */
   arrays: { name: string; reads: boolean; booleans?: boolean }[];
   kernels: KernelSignature[];
+  /** The classes add these as they are declared. */
+  readers?: Readers;
   versions(): LoopVersion[];
   /** By `folderKey`. The host folds the partial results that have none. */
   folders?(): Record<string, Artifact>;

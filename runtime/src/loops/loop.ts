@@ -102,6 +102,11 @@ class OffloadedLoop {
     return candidates.indexOf(functionDigest(Function.prototype.toString.call(held)));
   }
 
+  /** A class calls this for each of its private members that the loop uses. */
+  expose(step: string, read: (object: unknown) => unknown): void {
+    (this.spec.readers ??= new Map()).set(step, read);
+  }
+
   /** While a profile is recorded, a loop that could not be compiled gives each of its variables, and the members that it names. */
   observe(name: string, value: unknown, members: string[]): void {
     if (IN_NODE && this.isRecorded) recordCallees(this.spec, name, value, members);
@@ -221,4 +226,4 @@ class OffloadedLoop {
 /** What compiled code calls for each offloaded loop. It is not for hand-written code. */
 export const defineLoop = (
   spec: LoopSpec,
-): Pick<OffloadedLoop, 'least' | 'run' | 'which' | 'observe'> => new OffloadedLoop(spec);
+): Pick<OffloadedLoop, 'least' | 'run' | 'which' | 'expose' | 'observe'> => new OffloadedLoop(spec);

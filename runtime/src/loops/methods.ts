@@ -92,6 +92,7 @@ export class MethodTest {
   constructor(
     readonly known: KnownMethods,
     private readonly holders: unknown[],
+    private readonly hasPrivate: (object: unknown) => boolean,
   ) {}
 
   /** What an object and its prototypes have under the name, nearest first. No getter runs. */
@@ -118,7 +119,8 @@ export class MethodTest {
 
   /** -1 for any other. */
   positionOf(object: unknown): number {
-    const { name, methods, of, keys, isClassTest } = this.known;
+    const { name, methods, of, keys, isClassTest, isPrivate } = this.known;
+    if (isPrivate) return this.hasPrivate(object) ? 0 : -1;
     if (isClassTest) return instanceTest(object, this.holders[0]);
     if (Object(object) !== object) return -1;
     if (keys) return hasKeys(object as object, keys) ? 0 : -1;

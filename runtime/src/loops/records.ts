@@ -8,6 +8,7 @@ import {
   replacingStep,
   type Form,
   type KnownMethods,
+  type Readers,
 } from './format';
 import { Forms } from './forms';
 import { iteratesPlainly } from '../memory/iterators';
@@ -27,6 +28,8 @@ const isObject = (value: unknown): value is Owner => typeof value === 'object' &
 const isRecord = (value: unknown): value is Owner => isObject(value) && !ArrayBuffer.isView(value);
 
 const isItem = (name: string): boolean => /^[-\d]/.test(name);
+
+const isPrivate = (step: string): boolean => /^#[\w$]+@\d+$/.test(step);
 
 const withPrototypes = (object: unknown): unknown[] =>
   object ? [object, ...withPrototypes(Object.getPrototypeOf(object))] : [];
@@ -130,24 +133,42 @@ export class Records extends Guards {
   private readonly truthy: unknown[] = [undefined];
 
   /** `rooms` has the length to which a trial found that rows may grow, by their name. */
-  constructor(readonly rooms: Map<string, number>) {
+  constructor(
+    readonly rooms: Map<string, number>,
+    private readonly readers?: Readers,
+  ) {
     super();
   }
 
   methods(step: string, known: KnownMethods, holders: unknown[]): void {
-    this.tests.set(step, new MethodTest(known, holders));
+    const isOwner = (object: unknown): boolean => this.privateOf(object, known.name) !== UNREADABLE;
+    this.tests.set(step, new MethodTest(known, holders, isOwner));
   }
 
   forms(forms: Form[], holders: unknown[]): void {
     this.built = new Forms(forms, holders, (code) => this.valueFor(code, true));
   }
 
+  private privateOf(object: unknown, step: string): unknown {
+    try {
+      return this.readers!.get(step)!(object);
+    } catch {
+      // It is of another class, or the class has not been declared yet.
+      return UNREADABLE;
+    }
+  }
+
   private sourceOf(step: string): ((owner: unknown) => unknown) | undefined {
+    if (isPrivate(step)) return (owner) => this.privateOf(owner, step);
     const [role, , form] = replacingIn(step) ?? [];
     return role && (role === 'fresh' ? () => this.built!.blank(form!) : () => 0);
   }
 
   override member(object: unknown, step: string): unknown {
+    if (isPrivate(step)) {
+      const value = this.privateOf(object, step);
+      return value === UNREADABLE ? decline(`an object has no ${step.split('@')[0]}`) : value;
+    }
     const test = this.tests.get(step);
     const name = test?.known.name ?? step;
     this.read.set(name, (this.read.get(name) ?? new Set()).add(object));

@@ -53,7 +53,7 @@ export class Run extends Temporaries implements Host {
     private readonly job: Job,
     queue: CommandQueue,
   ) {
-    super(job.trial.rooms);
+    super(job.trial.rooms, job.spec.readers);
     const { spec, version } = job;
     [this.spec, this.version] = [spec, version];
     this.commands = new LoopCommands(queue);

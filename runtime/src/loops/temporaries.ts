@@ -2,7 +2,7 @@
 // of what is pushed. It also tests that nothing else sees an ordinary array change.
 import { classOf } from '../memory/elements';
 import { Compaction } from './compaction';
-import { ABSENT, type ArrayType } from './format';
+import { ABSENT, type ArrayType, type FormUse } from './format';
 import { decline, shareMemory, typeOfArray, type Numbers } from './guards';
 import { HeldMember } from './held';
 import type { Mirror } from './mirrors';
@@ -20,7 +20,7 @@ export class Temporaries extends Records {
   /** By the array that they are for. */
   protected readonly pushed = new Map<
     unknown[],
-    { slots: Float64Array; text: string; hasForms: boolean }
+    { slots: Float64Array; text: string; use?: FormUse }
   >();
   protected readonly compactions: Compaction[] = [];
   protected readonly held: HeldMember[] = [];
@@ -85,7 +85,7 @@ export class Temporaries extends Records {
     return this.held.at(-1)!;
   }
 
-  slots(array: unknown, length: number, text: string, hasForms = false): Float64Array {
+  slots(array: unknown, length: number, text: string, use?: FormUse): Float64Array {
     if (array instanceof HeldMember) {
       array.slots.push(this.emptySlots(length));
       return array.slots.at(-1)!;
@@ -95,7 +95,7 @@ export class Temporaries extends Records {
     if (!isPlain) decline(`${text} is not an ordinary array that can grow`);
     if (this.pushed.has(array)) decline(`${text} is pushed to under two names`);
     const slots = this.emptySlots(length);
-    this.pushed.set(array, { slots, text, hasForms });
+    this.pushed.set(array, { slots, text, use });
     return slots;
   }
 
@@ -121,8 +121,8 @@ export class Temporaries extends Records {
     for (const compaction of this.compactions) compaction.store();
     for (const [array, { rows, first }] of this.made)
       for (let i = first; i < rows.length; i++) array[i] = rows[i];
-    for (const [array, { slots, hasForms }] of this.pushed) {
-      if (hasForms) this.built!.fill(array, slots);
+    for (const [array, { slots, use }] of this.pushed) {
+      if (use) this.built!.fill(array, slots);
       else for (let i = 0; i < slots.length; i++) if (slots[i] !== ABSENT) array.push(slots[i]);
     }
   }
@@ -169,8 +169,12 @@ export class Temporaries extends Records {
     for (const { object, name, text } of this.held)
       if (this.isRead(object, name))
         decline(`${text} is assigned, and also used under another name`);
-    for (const [array, { text }] of this.pushed)
-      if (mirrors.has(array) || this.isMeasured(array) || this.isGathered(array))
+    for (const [array, { text, use }] of this.pushed)
+      if (
+        mirrors.has(array) ||
+        (use !== 'elements' && this.isMeasured(array)) ||
+        this.isGathered(array)
+      )
         decline(`${text} is pushed to, and also used in another way`);
     for (const one of this.compactions) {
       const { array, text } = one;

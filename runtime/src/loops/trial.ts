@@ -101,7 +101,7 @@ export class Trial extends Temporaries implements Host {
     private readonly spec: LoopSpec,
     rooms: Map<string, number>,
   ) {
-    super(rooms);
+    super(rooms, spec.readers);
     this.mirrors = new Mirrors(spec, (array, type, name) => new Mirror(array, type, name));
   }
 

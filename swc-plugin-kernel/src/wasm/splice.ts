@@ -5,6 +5,7 @@ import type * as t from '@babel/types';
 import {
   mappingAt,
   type Analysed,
+  type ClassBlock,
   type CompileResult,
   type KernelOutput,
   type WrappedCall,
@@ -18,6 +19,7 @@ import { parsePrinted } from './parse';
 import {
   bodiesHaveContexts,
   checkShapes,
+  CLASS_MEMBER,
   DECLARATION,
   EXPRESSION,
   fieldsOf,
@@ -264,7 +266,26 @@ export class Splicer {
     Object.assign(found, wrapper);
   }
 
-  apply({ kernels, loops, prologue, epilogue }: CompileResult, analysed: Analysed): void {
+  private addBlock({ member, statements }: ClassBlock, scope: Scope): void {
+    const { privateMethod, privateField, staticBlock } = CLASS_MEMBER;
+    const position = this.file.positionOf(member);
+    const isMember = (item: Item): boolean => {
+      const fields = (is(item, privateMethod) || is(item, privateField)) && item.value;
+      return Array.isArray(fields) && isSpan(fields[0]) && fields[0][0] === position;
+    };
+    let members: Item[] | undefined;
+    walk(this.program, (node) => {
+      if (Array.isArray(node) && node.some(isMember)) members ??= node;
+    });
+    if (!members)
+      throw new UnknownTree("a class is not in it; list 'superstep/swc' before other plugins");
+    const block = this.converter(scope, () => NOWHERE).statement(
+      statementsOf(`{${statements}}`)[0],
+    );
+    members.unshift(tag(staticBlock, [NOWHERE, block.value]));
+  }
+
+  apply({ kernels, loops, blocks, prologue, epilogue }: CompileResult, analysed: Analysed): void {
     const [before, after] = [prologue, epilogue].map(
       (text) => parse(text, { sourceType: 'module' }).program.body,
     );
@@ -279,6 +300,7 @@ export class Splicer {
       if ('between' in loop) this.wrapCall(loop, scope);
       else this.wrap(loop, scope);
     });
+    for (const block of blocks) this.addBlock(block, analysed.module!.program.scope);
     kernels.forEach((kernel, i) =>
       this.replace(kernel, analysed.kernels[i].marked.path.parentPath.scope),
     );

@@ -47,6 +47,7 @@ export const EXPRESSION = {
   parentheses: 24,
   chain: 37,
 };
+export const CLASS_MEMBER = { privateMethod: 3, privateField: 5, staticBlock: 8 };
 export const LITERAL = { string: 1, boolean: 2, null: 3, number: 4, bigint: 5 };
 
 export const tag = (variant: number, value: Item): Tagged => new Tagged(variant, value);

@@ -55,6 +55,24 @@ export function asRefusal(found: Problem): Refusal {
   return new Refusal([message.replace(/\.$/, ''), fix], found.at);
 }
 
+/** Gives `action` a way to run steps that may be refused. A refusal ends only its step, and all are thrown at the end. */
+export function withAllRefusals<Result>(
+  action: (attempt: <Own>(step: () => Own, fallback: Own) => Own) => Result,
+): Result {
+  const found: Refusal[] = [];
+  const result = action((step, fallback) => {
+    try {
+      return step();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      found.push(error, ...error.others);
+      return fallback;
+    }
+  });
+  refuseAll(found);
+  return result;
+}
+
 /** Throws the first of these, if there is one, with each further reason once among its `others`. */
 export function refuseAll(found: Problem[]): void {
   const all = found.map(asRefusal);

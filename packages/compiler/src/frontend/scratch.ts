@@ -115,7 +115,7 @@ function overwrites(use: NodePath | undefined, methods: Methods, depth = 0): boo
     : /^(fill|set)$/.test(name);
 }
 
-function usesOf(name: js.Name): NodePath[] {
+export function usesOf(name: js.Name): NodePath[] {
   const binding = bindingOf(name);
   const stores = binding.constantViolations.map((one) =>
     one.isAssignmentExpression() ? child(one, 'left') : one,

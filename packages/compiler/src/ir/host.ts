@@ -81,6 +81,9 @@ export const PUSHED = '[pushed]';
 /** Nor is this, which takes the place of that for an array that gets more than numbers: see lower/region/new-objects.ts. */
 export const BUILT = '[built]';
 
+/** The host makes slots for this in place of `BUILT`, if they only replace elements and so leave the length alone. */
+export const PLACED = '[placed]';
+
 /** A step after `BUILT` tells the values of one form from those of others, until it is known how each is held. */
 export const partStep = (form: number): string => `[part ${form}]`;
 

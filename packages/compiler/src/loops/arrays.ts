@@ -9,7 +9,7 @@ import { isBig, type ArrayVariable, type Expr, type For, type Stmt } from '../ir
 import { loadedIn, partsIn, statementsIn, storedIn } from '../ir/uses';
 import { operands } from '../ir/walk';
 import { Families } from '../lower/outline/families';
-import { isSlots } from '../optimise/loops/pushes';
+import { isSlots } from '../ir/host-slots';
 import { nameOfArray } from '../output/expressions';
 import type { LoopSchedule, ParallelNest } from '../schedule/loops/index';
 

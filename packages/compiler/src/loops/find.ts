@@ -19,6 +19,7 @@ import {
 import type { Span } from '../ir/nodes';
 import { guardsOf, reworded } from './call-output';
 import { explanationOf, obstaclesIn, verdictsIn, type LoopPlan, type Verdict } from './plan';
+import { withDependences } from './reasons';
 import { regionOf, simplifiedOf, type Region, type Settings, type Simplified } from './region';
 
 const WORDS = ['await', 'f32', 'f64', 'schedule=off'];
@@ -218,6 +219,7 @@ export class Finder {
   private refuse(loop: SourceLoop, refusal: Refusal, simplified?: Simplified): void {
     const place = spanOf(loop.path.node);
     const isHere = ({ at }: Refusal): boolean => at.start.line === place.start.line;
+    const all = (): Refusal[] => withDependences(refusal, this.search.text);
     this.note(loop, () => {
       const obstacles =
         simplified && this.attempt([loop], () => obstaclesIn(simplified, this.search.text));
@@ -225,11 +227,14 @@ export class Finder {
       const own = (isKnown && obstacles.get(place)) || refusal;
       const isFew = own === refusal && refusal.cause === 'no-kernel' && isKnown;
       return {
-        ...explanationOf(isFew ? fewOrLeaving(place) : own, place),
+        ...explanationOf(
+          isFew ? [fewOrLeaving(place)] : own === refusal ? all() : [own, ...own.others],
+          place,
+        ),
         parallel: isKnown ? !obstacles.get(place) : undefined,
       };
     });
-    for (const one of isMarked(loop) ? [refusal, ...refusal.others] : []) {
+    for (const one of isMarked(loop) ? all() : []) {
       const found = loop.call ? reworded(one, loop.call) : one;
       const note = `the ${loop.call ? 'call' : 'loop'} is marked here`;
       this.reporter.report(isHere(one) ? found : found.note(note, place));

@@ -2,6 +2,7 @@
 import { LOOP_FORMAT, type LoopSpec } from '@superstep/runtime';
 import { readFirstIn } from '../analysis/liveness';
 import { marksFor } from '../frontend/region/methods/fingerprint';
+import { bareName, stepFor } from '../frontend/region/privates';
 import type { Variable } from '../ir/nodes';
 import { storedIn } from '../ir/uses';
 import { nameOfArray, printExpression } from '../output/expressions';
@@ -17,6 +18,24 @@ export interface WrappedStatement {
   before: string;
   after: string;
 }
+
+/** A static block with these statements goes first into the class whose body starts at an offset. */
+export interface ClassBlock {
+  start: number;
+  /** Where one of its members starts. */
+  member: number;
+  statements: string;
+}
+
+export const blocksOf = ({ crossings }: Region, loop: string): ClassBlock[] =>
+  crossings.exposed.map((member) => {
+    const step = stepFor(member);
+    return {
+      start: member.parent.start!,
+      member: member.node.start!,
+      statements: `${loop}.expose(${javaScriptOf(step)}, (object) => object.${bareName(step)});`,
+    };
+  });
 
 /** The argument of `defineLoop`. `artifacts` are by kernel, then by version, and each may have its fallback. `folders` are by key. */
 export function specOf(

@@ -11,7 +11,7 @@ import { isCells } from '../ir/host-rows';
 import type { ArrayVariable, For, Span, Stmt } from '../ir/nodes';
 import { loadedIn, statementsIn } from '../ir/uses';
 import { bodiesOf, isLoop } from '../ir/walk';
-import { isLastValue, isSlots } from '../optimise/loops/pushes';
+import { isLastValue, isSlots } from '../ir/host-slots';
 import { nameOfArray } from '../output/expressions';
 import type { ParallelNest } from '../schedule/loops/index';
 import { HostPrinter, methodText } from './program';
@@ -45,9 +45,8 @@ export interface LoopPlan {
 
 export type Verdict = Omit<LoopPlan, 'file' | 'line' | 'inner'>;
 
-/** Every reason in a refusal, with its line unless that is the loop's own. */
-export function explanationOf(refusal: Refusal, loop: Span): Pick<Verdict, 'reason' | 'fixes'> {
-  const all = [refusal, ...refusal.others];
+/** Every reason, with its line unless that is the loop's own. */
+export function explanationOf(all: Refusal[], loop: Span): Pick<Verdict, 'reason' | 'fixes'> {
   const reasons = all.map(({ reason, namesLines, at: { start, filename } }) => {
     if (filename) return `${reason} (line ${start.line} of ${baseName(filename)})`;
     return namesLines || start.line === loop.start.line ? reason : `${reason} (line ${start.line})`;
@@ -184,7 +183,8 @@ export function verdictsIn(region: Region, text: SourceText): Map<Span, Verdict>
     const restated = schedule.restated.get(place);
     const isRoot = outermost?.at === place;
     const own = kernels.find((one) => one.parallel === kernel);
-    const explanation = !kernel && obstacle ? explanationOf(obstacle, place) : undefined;
+    const explanation =
+      !kernel && obstacle ? explanationOf([obstacle, ...obstacle.others], place) : undefined;
     const integers = isRoot ? integersFor(region, kernel!) : [];
     const totals = [...(kernel?.proof.totals ?? [])].filter(
       () => !schedule.restated.has(outermost.at!),

@@ -12,7 +12,17 @@ import {
   strideOf,
   tripCount,
 } from '../ir/formulas';
-import { BUILT, stepOf, columnIn, distinct, isColumn, isPath, keyOf, WIDTH } from '../ir/host';
+import {
+  BUILT,
+  PLACED,
+  stepOf,
+  columnIn,
+  distinct,
+  isColumn,
+  isPath,
+  keyOf,
+  WIDTH,
+} from '../ir/host';
 import { isCells, rowsIn } from '../ir/host-rows';
 import type { ArrayVariable, Const, Expr, For, Label, Loop, Op, Stmt, Variable } from '../ir/nodes';
 import type { OpName } from '../ir/ops';
@@ -21,7 +31,7 @@ import type { Crossings } from '../lower/region/index';
 import { isMethodGuard } from '../lower/region/method-guards';
 import type { MethodTest } from '../lower/region/methods';
 import { getOrInsert } from '../maps';
-import { isSlots } from '../optimise/loops/pushes';
+import { isSlots } from '../ir/host-slots';
 import { printExpression, type Special } from '../output/expressions';
 import { javaScriptOf } from '../output/values';
 import type { Checks, ParallelNest } from '../schedule/loops/index';
@@ -128,10 +138,10 @@ export class HostPrinter {
     return forms.length > 0 ? [`host.forms(${all}, [${holders.join(', ')}]);`] : [];
   }
 
-  private methods({ step, text: _, methods, ...test }: MethodTest): string {
+  private methods({ step, methods, ...test }: MethodTest): string {
     const prints = methods.map(({ holder, ...print }) => ({ ...print, isHeld: holder && true }));
     const holders = methods.map(({ holder }) => (holder ? this.js(holder) : 'null'));
-    const known = javaScriptOf({ ...test, methods: prints });
+    const known = javaScriptOf({ ...test, text: undefined, methods: prints });
     return `host.methods(${javaScriptOf(step)}, ${known}, [${holders.join(', ')}]);`;
   }
 
@@ -158,8 +168,9 @@ export class HostPrinter {
     if (isAny(expr, 'codeOf')) return `host.code(${this.js(expr.args[0])})`;
     if (isAny(expr, 'scratchFor', 'slotsFor', 'compactionFor')) {
       const [array, count] = expr.args;
-      if (stepOf(array) === BUILT)
-        return `host.slots(${this.js((array as Op).args[0])}, ${this.js(count)}, ${quoted(array)}, true)`;
+      const use = { [BUILT]: 'objects', [PLACED]: 'elements' }[stepOf(array)!];
+      if (use)
+        return `host.slots(${this.js((array as Op).args[0])}, ${this.js(count)}, ${quoted(array)}, '${use}')`;
       const method = expr.op.replace(/For$/, '');
       return `host.${method}(${expr.args.map((arg) => this.js(arg)).join(', ')}, ${quoted(expr.args[0])})`;
     }

@@ -40,6 +40,7 @@ import { LoopSchedule, type ParallelNest } from '../schedule/loops/index';
 import { depthOf } from '../schedule/loops/serial';
 import { arraysOf, versionsFor, type LoopArray, type Version } from './arrays';
 import { unmarkedDraw } from './random';
+import { checkEnds } from './reasons';
 import { fromTheStart, workOf } from './work';
 
 /** A loop that is known to have fewer operations is never worth a device. */
@@ -274,6 +275,7 @@ export function regionOf(
   const outermost = scheduleFor(false);
   const inner = outermost.confined.length > 0 && orRefusal(() => scheduleFor(true));
   const schedule = inner instanceof LoopSchedule ? inner : outermost;
+  checkEnds(schedule.kernelsIn(), text);
 
   const given = new Set<Slot>(inputs);
   const knows = (expr: Expr): boolean =>

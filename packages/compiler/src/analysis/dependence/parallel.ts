@@ -268,6 +268,20 @@ function* proveArrays(
   }
 }
 
+const emptyProof = (outer?: Proof): Proof => ({
+  guards: [],
+  totals: new Set(outer?.totals),
+  histograms: [...(outer?.histograms ?? [])],
+  exact: [],
+  tested: [],
+});
+
+/** The dependences through arrays alone. */
+export const conflictsIn = (nest: Nest, text: SourceText): Refusal[] =>
+  nest.ranges.has(nest.root.counter)
+    ? [...proveArrays(nest, nest.root, [], emptyProof(), { scatters: true }, text)]
+    : [];
+
 /** Throws a refusal unless the loop is parallel when those in `same` stand still. `live` is what is read after it. */
 export function prove(
   nest: Nest,
@@ -298,13 +312,7 @@ export function prove(
         loop.at!,
       ),
     ]);
-  const proof: Proof = {
-    guards: [],
-    totals: new Set(outer?.totals),
-    histograms: [...(outer?.histograms ?? [])],
-    exact: [],
-    tested: [],
-  };
+  const proof = emptyProof(outer);
   const checks = [
     found,
     proveScalars(nest, loop, live, proof, !!outer),

@@ -8,7 +8,7 @@ import { PUSHED } from '../../ir/host';
 import type { Label, Span } from '../../ir/nodes';
 import { getOrInsert } from '../../maps';
 import { nameOf } from '../imports';
-import { child, children, spanOf, unwrap } from '../parse';
+import { child, children, someNode, spanOf, unwrap } from '../parse';
 import type { Builder } from '../syntax/builder';
 import type { CallNames } from './call-loop';
 import { candidatesFor, type Candidate } from './callees';
@@ -124,6 +124,18 @@ export class Border {
     return binding
       ? !this.statements.some((loop) => binding.path.isDescendant(loop))
       : path.isThisExpression();
+  }
+
+  /** Whether it is a statement of an outermost loop's own body, with no `continue` before it. */
+  isInEachIteration(path: NodePath): boolean {
+    const statement = path.findParent((outer) => outer.isStatement())!;
+    const around = statement.findParent((outer) => !outer.isBlockStatement())!;
+    const before = statement.inList ? statement.getAllPrevSiblings() : [];
+    return (
+      around.isLoop() &&
+      this.statements.some((loop) => loop === around || loop === around.parentPath) &&
+      !before.some(({ node }) => someNode(node, ({ type }) => type === 'ContinueStatement'))
+    );
   }
 
   /** Whether it is a `push` to an array from outside, which it then translates. */

@@ -220,7 +220,7 @@ export class NewRows {
     const at = spanOf(placing.value.node);
     const object = source && b.pin(b.value(source));
     if (object) {
-      const name = classStep(method && type);
+      const name = classStep(method ? type : undefined);
       const callee: js.Member = { kind: 'member', object, name, at };
       b.discard({ kind: 'call', callee, args: [], tail: false, at });
     }
@@ -242,7 +242,8 @@ export class NewRows {
           }));
       this.store(b, this.slotOf(b, placing, NEW), index, value, at);
     });
-    return { placing, fresh, length };
+    // An element that the loop reads again must be a number from the start.
+    return { placing, fresh: { ...fresh, fill: type === 'array' ? '0' : undefined }, length };
   }
 
   private make(b: Builder, placing: Placing, fresh: Fresh): Row {
@@ -323,6 +324,9 @@ export class NewRows {
     }
     const placing = this.placingIn(path);
     const [named, fresh] = placing ? [this.rowNamed(placing.value), freshIn(placing.value)] : [];
+    // Where only some iterations push a tuple, the host makes it as it does an object.
+    const isTuple = !placing?.index && !!fresh?.items?.length;
+    if (isTuple && !this.border.isInEachIteration(path)) return false;
     const row = fresh ? this.make(b, placing!, fresh) : named;
     if (!row || row.placing.value.node !== placing!.value.node) return false;
     if (fresh) this.placed.push(row);

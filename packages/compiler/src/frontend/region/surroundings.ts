@@ -14,6 +14,7 @@ import { child, unwrap } from '../parse';
 import { resolveType } from '../types';
 import { isShared, isUsedAfterwards } from './afterwards';
 import { holdsNeverMarker, isLeftAlone } from './markers';
+import { bareName } from './privates';
 import { checkCallee, isExposed } from './sloppy';
 import type * as js from '../../ir/dynamic';
 
@@ -40,7 +41,7 @@ function typeOfField(path: NodePath, name: string): Declared | undefined {
 }
 
 function typeOfStep(owner: Declared | undefined, step: string): Declared | undefined {
-  if (owner?.kind === 'record') return owner.members.get(step);
+  if (owner?.kind === 'record') return owner.members.get(step) ?? owner.members.get(bareName(step));
   return step === EACH && (owner?.kind === 'list' || owner?.kind === 'records')
     ? owner.element
     : undefined;

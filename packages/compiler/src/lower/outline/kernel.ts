@@ -26,7 +26,7 @@ import {
   type Variable,
 } from '../../ir/nodes';
 import { statementsIn, storedIn } from '../../ir/uses';
-import { isLastValue } from '../../optimise/loops/pushes';
+import { isLastValue } from '../../ir/host-slots';
 import { printExpression } from '../../output/expressions';
 import type { ParallelNest } from '../../schedule/loops/index';
 import { Claims } from './claims';

@@ -4,7 +4,7 @@ import { holdsBigints, MIXES } from '../../analysis/bigints';
 import { guardsFor } from '../../analysis/dependence/index';
 import type { Range } from '../../analysis/dependence/nest';
 import { isExtreme, type Update } from '../../analysis/dependence/updates';
-import { Refusal } from '../../diagnostics/refusal';
+import { Refusal, withAllRefusals } from '../../diagnostics/refusal';
 import { assign, BLANK, declare, jump, load, not, read, store, when } from '../../ir/build';
 import { add, apply, eq, lt, select } from '../../ir/builder';
 import { isAny, isDownward, literal, local, strideOf } from '../../ir/formulas';
@@ -295,12 +295,15 @@ export class Statements {
 
   private list(body: Stmt[]): Stmt[] {
     const { values } = this;
-    return values.aside(() => {
-      for (const stmt of body) {
-        this.statement(stmt);
-        if (stmt.kind !== 'assign' || stmt.value.kind !== 'call') values.lastCall = undefined;
-      }
-      values.lastCall = undefined;
-    })[0];
+    return withAllRefusals(
+      (attempt) =>
+        values.aside(() => {
+          for (const stmt of body) {
+            attempt(() => this.statement(stmt), undefined);
+            if (stmt.kind !== 'assign' || stmt.value.kind !== 'call') values.lastCall = undefined;
+          }
+          values.lastCall = undefined;
+        })[0],
+    );
   }
 }

@@ -4,6 +4,7 @@ import type { NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import type { Assumption } from '@superstep/runtime';
 import { inferBigints, isBigint } from '../../analysis/bigints';
+import { orRefusal } from '../../analysis/dependence/parallel';
 import { readFirstIn } from '../../analysis/liveness';
 import { Refusal, refuseAll } from '../../diagnostics/refusal';
 import { Problem, Reporter } from '../../diagnostics/reporter';
@@ -11,6 +12,7 @@ import type { LoopMarker } from '../../frontend/marked';
 import type { Held, Returned } from '../../frontend/region/border';
 import { mapCallNames, type CallNames } from '../../frontend/region/call-loop';
 import { outline } from '../../frontend/region/index';
+import type { PrivateMember } from '../../frontend/region/privates';
 import { unseenIn } from '../../frontend/region/recorded';
 import { Surroundings } from '../../frontend/region/surroundings';
 import { isAny } from '../../ir/formulas';
@@ -22,6 +24,7 @@ import { getOrInsert } from '../../maps';
 import { Functions } from '../calls/functions';
 import { newFrame, Outside } from '../context';
 import { finishBody } from '../finish';
+import { declareScratch } from '../scratch';
 import { keepsCalls, OverBudget, type Inlining } from '../inlining';
 import { Specialiser } from '../specialise/index';
 import { runBody } from '../specialise/instances';
@@ -35,6 +38,7 @@ import { rivalsIn, type MethodTest } from './methods';
 import type { KnownForm } from './new-objects';
 import { normalise } from './normalise';
 import { OuterNames } from './outer-names';
+import { remains, withUnknowns } from './remains';
 import { splitRecords } from './records';
 import { joinStreams } from './streams';
 import type * as js from '../../ir/dynamic';
@@ -49,6 +53,7 @@ export interface Crossings {
   /** With `isCoded`, the last value of one that is scratch space comes as a code. */
   members: (Promoted & { isCoded?: boolean })[];
   forms: KnownForm[];
+  exposed: PrivateMember[];
   returned?: Variable;
   returns: Returned<Variable>[];
   call?: CallNames<Variable>;
@@ -115,6 +120,7 @@ function specialise(
     const frame = newFrame({ function: source, exit });
     for (const own of [...border.names.values(), ...hoisted])
       frame.meanings.set(own, names.variable(cx, own));
+    declareScratch(cx, at);
     runBody(cx, frame, () => {});
     return attempt.stale ? [] : finishBody(cx, { body: cx.statements, exit, at });
   });
@@ -125,19 +131,25 @@ function specialise(
       statements[0],
       [...names.variables.keys()].map((own) => own.name).filter((own) => !own.includes(' ')),
     );
-  // What was specialised in spite of those problems may have more.
-  if (reporter.count > 0) normalise(specialised, exit, at, reporter);
-  refuseAll(reporter.all);
-  names.adopt(outside, at);
-
+  if (reporter.count === 0) names.adopt(outside, at);
   const whole = [...outside.tableStatements, ...specialised];
-  const definitions = functions?.calledBy(specialised) ?? [];
-  inferBigints([...definitions, ...whole], at);
+  const isBroken = reporter.count > 0;
+  const definitions = (!isBroken && functions?.calledBy(specialised)) || [];
+  if (!isBroken) inferBigints([...definitions, ...whole], at);
   checkCalls(definitions);
-  const [calls, normal] = [new RegionCalls(), normalise(whole, exit, at, reporter)];
+  const calls = new RegionCalls();
+  const normal = normalise(isBroken ? withUnknowns(whole) : whole, exit, at, reporter);
   for (const one of definitions)
     calls.define({ ...one, body: calls.asAssignments(normalise(one.body, exit, at, reporter)) });
-  refuseAll(reporter.all);
+  const refusal = orRefusal(() => refuseAll(reporter.all));
+  if (refusal) {
+    const { forms } = names.objects;
+    remains.set(refusal, () => [
+      promoteMembers(splitRecords(normal, () => true, forms, at))[0],
+      markers,
+    ]);
+    throw refusal;
+  }
   const flat = allowEdges(calls.asAssignments(normal));
   const isOwn = (variable: Variable): boolean => {
     const [own] = [...names.variables].find(([, outer]) => outer === variable) ?? [];
@@ -169,6 +181,7 @@ function specialise(
     methods: [...names.methods.tests.values()].map((test) => withOrder(test, forms)),
     members,
     forms,
+    exposed: [...names.methods.exposed],
     returned: border.returned && variableOf(border.returned),
     returns: border.returns.map((pieces) =>
       pieces.map((piece) => (typeof piece === 'string' ? piece : variableOf(piece))),

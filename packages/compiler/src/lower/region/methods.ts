@@ -8,7 +8,6 @@ import type * as t from '@babel/types';
 import type { KnownMethods, MethodPrint } from '@superstep/runtime';
 import { Refusal } from '../../diagnostics/refusal';
 import { problem } from '../../diagnostics/reporter';
-import { privateName } from '../../frontend/classes';
 import type { FunctionPath } from '../../frontend/markers';
 import { moduleOf } from '../../frontend/modules';
 import { bindingOf, nameFor } from '../../frontend/names';
@@ -17,6 +16,13 @@ import { holdsNeverMarker, isLeftAlone } from '../../frontend/region/markers';
 import { MethodSearch, type Method, type Trail } from '../../frontend/region/methods/index';
 import { likeliest, preferred } from '../../frontend/region/methods/choice';
 import { lineOf, type MethodKind } from '../../frontend/region/methods/owners';
+import {
+  bareName,
+  declarationAt,
+  isDeclaredOnce,
+  stepFor,
+  type PrivateMember,
+} from '../../frontend/region/privates';
 import { functionOf, pathOf } from '../../frontend/syntax/index';
 import { fail, op, read, when } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
@@ -42,6 +48,7 @@ export interface MethodTest {
   of?: KnownMethods['of'];
   keys?: KnownMethods['keys'];
   isClassTest?: boolean;
+  isPrivate?: boolean;
   /** For the plan. */
   text: string;
 }
@@ -80,6 +87,8 @@ export class HostMethods {
   readonly tests = new Map<string, MethodTest>();
   /** The inputs that the host must read even if no statement does. */
   readonly checked = new Set<Variable>();
+  /** The private members that their classes must hand to the runtime. */
+  readonly exposed = new Set<PrivateMember>();
   private readonly search: MethodSearch;
   private readonly compiled = new Set<NodePath>();
   private readonly loop: NodePath;
@@ -101,7 +110,10 @@ export class HostMethods {
 
   private trailOf(cx: Lowering, object: Expr, steps: string[] = []): Trail | undefined {
     if (isAny(object, 'member'))
-      return this.trailOf(cx, object.args[0], [(object.args[1] as Const).text!, ...steps]);
+      return this.trailOf(cx, object.args[0], [
+        bareName((object.args[1] as Const).text!),
+        ...steps,
+      ]);
     if (isAny(object, 'select')) return this.trailOf(cx, object.args[1], steps);
     if (object.kind === 'load')
       return object.array.source && this.trailOf(cx, object.array.source, [EACH, ...steps]);
@@ -298,25 +310,27 @@ export class HostMethods {
     return given ? this.fixedNameOf(cx, given) : this.nameOf(object.variable);
   }
 
-  /** Only code in its class can read a private member, so the code at the loop does. A method is given as its function. */
+  /** Only code in its class can read a private member, so the code at the loop does, or else a block in the class. A method is given as its function. */
   privateMember(cx: Lowering, object: Expr, name: string, at: Span): Value {
-    const [bare, own] = [name.replace(/@.*/, ''), this.fixedNameOf(cx, object)];
-    const body = this.loop.findParent((outer) => outer.isClassBody());
-    const isInside =
-      !!body && !at.filename && body.node.start! < at.start.index && at.end.index < body.node.end!;
-    const declared = (isInside ? (body.get('body') as NodePath[]) : []).find(
-      (one) =>
-        (one.isClassPrivateProperty() || one.isClassPrivateMethod({ kind: 'method' })) &&
-        privateName(one, one.node.key) === name,
-    );
-    if (!declared || !own)
+    const [bare, own] = [bareName(name), this.fixedNameOf(cx, object)];
+    const declared = declarationAt(this.loop, name, at);
+    const isInside = !!declared && this.loop.isDescendant(declared.parentPath);
+    if (!declared || (!(isInside && own) && !isDeclaredOnce(declared)))
       throw new Refusal(
         [
           `\`${bare}\` is private, and the code at the loop cannot read it`,
-          'Make it an ordinary member, or declare it `private`. A loop inside its class can use the private fields and methods of `this`.',
+          'Make it an ordinary member, or declare it `private`. A loop can use the private fields and methods of a class at the top level of its own file.',
         ],
         at,
       );
+    if (!isInside || !own) {
+      const step = stepFor(declared);
+      this.exposed.add(declared);
+      if (!declared.isMethod()) return { ...member(object, step), at };
+      const text = `the method at line ${declared.node.loc!.start.line}`;
+      this.guard(cx, object, { name: step, kind: 'value', methods: [], isPrivate: true, text }, at);
+      return functionFor(declared);
+    }
     const variable = this.names.variable(cx, this.border.name(`${own.name}.${bare}`, false));
     this.checked.add(variable);
     return declared.isMethod() ? functionFor(declared) : read(variable, at);

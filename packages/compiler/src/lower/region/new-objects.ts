@@ -15,6 +15,7 @@ import { pathOf } from '../../frontend/syntax/index';
 import { fail, not, op, text, when } from '../../ir/build';
 import { literal, numberIn } from '../../ir/formulas';
 import { BUILT, elementIn, hostArray, member, partStep, PUSHED, stepOf } from '../../ir/host';
+import { elementIndexes, pushes } from '../../ir/host-slots';
 import type { ArrayVariable, Expr, Op, Span } from '../../ir/nodes';
 import type { Holder } from '../../ir/objects';
 import type { Lowering } from '../context';
@@ -254,6 +255,7 @@ export class NewObjects {
     const isMoved = !name && elementIn(array) === 'records' && !isPush;
     const plainly = (one: Value): void =>
       this.store(cx, source, index, this.scalar(cx, one, at), at);
+    if (isPush) pushes.add(at);
     this.noteStore(cx, array, index, at);
     if (!isMade && !isMoved && !(isPush && value.kind === 'void')) return plainly(value);
     if (name !== undefined)
@@ -263,7 +265,9 @@ export class NewObjects {
     const stream = member(isPush ? (source as Op).args[0] : source, BUILT);
     if (!isPush) {
       this.store(cx, stream, literal(0), literal(this.add({ kind: 'element' })), at);
-      this.store(cx, stream, literal(0), index, at);
+      const own = { ...at };
+      elementIndexes.add(own);
+      this.store(cx, stream, literal(0), index, own);
     }
     this.push(cx, stream, value, true, at);
   }

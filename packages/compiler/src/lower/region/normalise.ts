@@ -22,6 +22,7 @@ import {
   type Stmt,
   type Variable,
 } from '../../ir/nodes';
+import { UNKNOWN } from '../../ir/host';
 import { isDraw } from '../../ir/random';
 import { mapBodies, mapExpressions } from '../../ir/walk';
 
@@ -62,7 +63,8 @@ function normalOp(expr: Op, at: Span): Expr {
 
 function normalExpression(expr: Expr, around: Span): Expr {
   const at = expr.at ?? around;
-  if (expr.kind === 'const' || expr.kind === 'read' || isDraw(expr)) return expr;
+  if (expr.kind === 'const' || expr.kind === 'read' || isDraw(expr) || expr === UNKNOWN)
+    return expr;
   if (expr.kind === 'load') return { ...expr, index: normalExpression(expr.index, at), at };
   if (expr.kind !== 'op') throw new Refusal(THREADS, at);
   return normalOp({ ...expr, args: expr.args.map((arg) => normalExpression(arg, at)) }, at);

@@ -6,6 +6,7 @@ import { Refusal } from '../../diagnostics/refusal';
 import { Problem } from '../../diagnostics/reporter';
 import { bindingOf } from '../../frontend/names';
 import { importedBy, isImmutable } from '../../frontend/outer';
+import { isBitCast } from '../../frontend/region/bit-casts';
 import type { Border } from '../../frontend/region/border';
 import type { Surroundings } from '../../frontend/region/surroundings';
 import { HERE, sourcesOf } from '../../frontend/sources';
@@ -15,6 +16,7 @@ import type { Expr, Span, Variable } from '../../ir/nodes';
 import { rewrite } from '../../ir/walk';
 import { getOrInsert } from '../../maps';
 import { Outside, type Lowering } from '../context';
+import { wantScratch } from '../scratch';
 import { outerVariable } from '../specialise/outer';
 import type { Cell, Value } from '../values';
 import { HostMethods } from './methods';
@@ -175,6 +177,9 @@ export class OuterNames {
     if (cx.size > MOST_NODES) throw new Refusal(TOO_LONG, at);
     const { surroundings, folded } = this;
     const isOwn = surroundings.site.owns(name);
+    // The next try declares it.
+    if (isOwn && isBitCast(name) && wantScratch(cx.outside, name))
+      throw new Refusal(`it casts bits in \`${name.name}\``, at);
     const isWanted = (value: Value): boolean =>
       !isOwn ||
       isCode(value) ||

@@ -5,7 +5,7 @@
 //   p["x"] = add(p.x, p.speed[0])      =>      bodies[].x[p] = add(bodies[].x[p], bodies[].speed.0[p])
 //
 // A row is a record whose index varies: see ir/host-rows.ts.
-import { Refusal } from '../../diagnostics/refusal';
+import { Refusal, withAllRefusals } from '../../diagnostics/refusal';
 import { assign, BLANK, fail, load, when } from '../../ir/build';
 import { literal, numberIn, raw } from '../../ir/formulas';
 import {
@@ -203,7 +203,9 @@ export function splitRecords(
     const splitter = new Splitter(references);
     split =
       references.arrays.size > 0
-        ? rewriteStatements(body, (stmt) => splitter.statement(stmt))
+        ? withAllRefusals((attempt) =>
+            rewriteStatements(body, (stmt) => attempt(() => splitter.statement(stmt), [])),
+          )
         : body;
   } while (shapes.size > known);
   const kept = [...references.variables.keys()].find((variable) => !isOwn(variable));

@@ -2,7 +2,7 @@
 import { problem } from '../../diagnostics/reporter';
 import { bool, builtin, constant, not, op, read } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
-import type { Expr, Span } from '../../ir/nodes';
+import type { Expr, Op, Span } from '../../ir/nodes';
 import { isComparison, type OpName } from '../../ir/ops';
 import { elementOf } from '../arrays';
 import type { Lowering } from '../context';
@@ -37,7 +37,7 @@ import { isUnrolled } from './statements';
 import { heldBy } from './temporaries';
 
 /** Stands in for a condition that had an error, so that both branches are still checked. */
-const UNDECIDED = op('truthy', [builtin('globalDim', 0)], 'bool');
+export const UNDECIDED = op('truthy', [builtin('globalDim', 0)], 'bool') as Op;
 
 export const valueOf = (cx: Lowering, expr: js.Expr): Value => cx.enter(expr, specialiseExpression);
 

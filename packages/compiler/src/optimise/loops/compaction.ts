@@ -15,7 +15,8 @@ import { isGathered } from '../../ir/host';
 import type { ArrayVariable, Expr, For, Label, Stmt, Variable } from '../../ir/nodes';
 import { changedIn, inputsOf, loadedIn, partsOf, statementsIn, storedIn } from '../../ir/uses';
 import { escapes, isLoop, mapBodies } from '../../ir/walk';
-import { isSlots, withSlots } from './pushes';
+import { isSlots } from '../../ir/host-slots';
+import { withSlots } from './pushes';
 
 /** How far each variable is ahead of the count of the stores so far. Null where no path leads. */
 type Leads = ReadonlyMap<Variable, number> | null;

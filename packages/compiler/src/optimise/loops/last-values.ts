@@ -19,12 +19,12 @@ import {
   raw,
   tripCount,
 } from '../../ir/formulas';
+import { newSlots } from '../../ir/host-slots';
 import type { ArrayVariable, Expr, For, Stmt, Variable } from '../../ir/nodes';
 import { changedIn, isOpaque, mentions, statementsIn, usesOf } from '../../ir/uses';
 import { escapes, isLoop, mapBodies, rewriteStatements, valuesBySlot } from '../../ir/walk';
 import { Families } from '../../lower/outline/families';
 import type { Promoted } from '../../lower/region/members';
-import { newSlots } from './pushes';
 import { byOnes } from './simplify';
 
 /** A loop in whose iterations a variable is private. */
@@ -46,6 +46,12 @@ function scopeOf(stmt: Stmt, variable: Variable, root: Stmt): Scope | undefined 
   const isFixed = (bound: Expr): boolean => !isOpaque(bound) && !mentions(bound, changedIn([root]));
   if (![stmt.from, tripCount(stmt)].every(isFixed) || readFirstIn(body).has(variable))
     return undefined;
+  // As the position of a maximum does, which schedule/loops/positions.ts finds.
+  const changed = changedIn(body);
+  const carried = new Set([...readFirstIn(body)].filter((slot) => changed.has(slot)));
+  const followsTotal = (one: Stmt): boolean =>
+    one.kind === 'if' && mentions(one.test, carried) && changedIn([one]).has(variable);
+  if (statementsIn(body).some(followsTotal)) return undefined;
   const inner = body
     .filter((one) => uses(one, variable))
     .map((one) => scopeOf(one, variable, root));

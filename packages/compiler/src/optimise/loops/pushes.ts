@@ -6,31 +6,16 @@
 //     if c { out.push(a[i]) }                      slots[2 * i] = i;  if c { slots[2 * i + 1] = a[i] }
 //   }                                            }
 import { Refusal } from '../../diagnostics/refusal';
-import { assign, read } from '../../ir/build';
+import { assign, fail, read, when } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
 import { arithmetic, literal, numberIn, raw, tripCount } from '../../ir/formulas';
-import { BUILT, EACH, hostArray, member, PUSHED, standIn, stepOf } from '../../ir/host';
-import type { ArrayVariable, Expr, Op, Stmt, Variable } from '../../ir/nodes';
-import { changedIn, mentions, partsIn, storedIn } from '../../ir/uses';
-import { isLoop, mapBodies } from '../../ir/walk';
+import { BUILT, EACH, hostArray, member, PLACED, PUSHED, stepOf } from '../../ir/host';
+import { elementIndexes, newSlots, pushes } from '../../ir/host-slots';
+import type { ArrayVariable, Expr, Op, Stmt } from '../../ir/nodes';
+import { changedIn, mentions, partsIn, statementsIn, storedIn } from '../../ir/uses';
+import { isLoop, mapBodies, rewriteStatements } from '../../ir/walk';
 import { printExpression } from '../../output/expressions';
 import { byOnes } from './simplify';
-
-/** What the host does with them: it fills a list, or assigns a member. */
-type Purpose = 'list' | 'member';
-
-const allSlots = new WeakMap<ArrayVariable, Purpose>();
-
-export function newSlots(name: string, purpose: Purpose): [Variable, ArrayVariable] {
-  const variable = standIn(name, 'f64');
-  const slots = hostArray(read(variable));
-  allSlots.set(slots, purpose);
-  return [variable, slots];
-}
-
-export const isLastValue = (array: ArrayVariable): boolean => allSlots.get(array) === 'member';
-
-export const isSlots = (array: ArrayVariable): boolean => allSlots.has(array);
 
 const isPushed = ({ source }: ArrayVariable): boolean => [PUSHED, BUILT].includes(stepOf(source!)!);
 
@@ -91,22 +76,44 @@ export function withSlots(
   return [assign(variable, make(count), root.at), ...placed];
 }
 
-const withPushSlots = (root: Stmt, pushed: ArrayVariable): Stmt[] =>
-  withSlots(root, pushed, printExpression(ownerOf(pushed)), (count) =>
-    raw('slotsFor', stepOf(pushed.source!) === BUILT ? pushed.source! : ownerOf(pushed), count),
+const isLengthOf = (pushed: ArrayVariable, part: Expr): boolean =>
+  sameExpression(part, member(ownerOf(pushed), 'length'));
+
+/** Whether the loops read the length of an array in which they store objects by index. It must then not grow. */
+const keepsLength = (body: Stmt[], pushed: ArrayVariable): boolean =>
+  stepOf(pushed.source!) === BUILT &&
+  partsIn(body).some((part) => isLengthOf(pushed, part)) &&
+  !statementsIn(body).some(
+    (one) => one.kind === 'store' && one.array === pushed && pushes.has(one.at!),
   );
+
+function withPushSlots(root: Stmt, pushed: ArrayVariable, isFixed: boolean): Stmt[] {
+  const owner = ownerOf(pushed);
+  const [tested] = rewriteStatements([root], (stmt) => {
+    if (!isFixed || stmt.kind !== 'store' || stmt.array !== pushed || !elementIndexes.has(stmt.at!))
+      return stmt;
+    const grows = raw('ge', stmt.value, member(owner, 'length'));
+    return [when(grows, [fail(stmt.at!, [], 'throw')], [], stmt.at), stmt];
+  });
+  const target =
+    stepOf(pushed.source!) === PUSHED ? owner : member(owner, isFixed ? PLACED : BUILT);
+  return withSlots(tested, pushed, printExpression(owner), (count) =>
+    raw('slotsFor', target, count),
+  );
+}
 
 /** Until the run has ended, the array stays as it was. */
 function checkUnused(body: Stmt[], pushed: ArrayVariable, loops: Stmt[]): void {
   const owner = ownerOf(pushed);
   const isBuilt = stepOf(pushed.source!) === BUILT;
+  const mayMeasure = keepsLength(body, pushed);
   const isUsed =
     loops.filter((loop) => pushedIn([loop]).includes(pushed)).length > 1 ||
     storedIn(body).includes(hostArray(owner)) ||
     partsIn(body).some((part) =>
       part.kind === 'load'
         ? part.array === hostArray(owner)
-        : ['length', EACH].some((step) => sameExpression(part, member(owner, step))),
+        : sameExpression(part, member(owner, EACH)) || (!mayMeasure && isLengthOf(pushed, part)),
     );
   if (isUsed)
     throw new Refusal(
@@ -125,7 +132,10 @@ export function numberPushes(body: Stmt[]): Stmt[] {
       if (!isLoop(stmt)) return mapBodies(stmt, placed);
       outermost.push(stmt);
       return pushedIn([stmt]).reduce(
-        (done, pushed) => [...done.slice(0, -1), ...withPushSlots(done.at(-1)!, pushed)],
+        (done, pushed) => [
+          ...done.slice(0, -1),
+          ...withPushSlots(done.at(-1)!, pushed, keepsLength(body, pushed)),
+        ],
         [stmt] as Stmt[],
       );
     });
