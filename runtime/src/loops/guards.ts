@@ -56,7 +56,7 @@ export function shareMemory(a: unknown, b: unknown): boolean {
 }
 
 /** Whether reading it runs none of the program's code. */
-export function isPlainMember(object: unknown, name: PropertyKey): boolean {
+export function isPlainMember(object: unknown, name: string): boolean {
   for (let owner = object; owner !== null; owner = Object.getPrototypeOf(owner)) {
     const found = Object.getOwnPropertyDescriptor(owner, name);
     if (found) return !found.get || isBuiltIn(found.get);

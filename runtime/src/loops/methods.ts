@@ -4,7 +4,6 @@ import { digest } from '../artifact';
 import { classNameOf, elementOf } from '../memory/elements';
 import { isBuiltIn } from '../memory/iterators';
 import type { KnownMethods, MethodPrint } from './format';
-import { isPlainMember } from './guards';
 
 const TOKENS =
   /\/\/.*|\/\*[^]*?\*\/|(["'`])(?:\\[^]|(?!\1)[^\\])*\1|0[box]\w+|(?:\d[\d_]*\.?|\.\d)[\d_]*(?:e[-+]?\d+)?n?|[\p{ID_Start}_$#][\p{ID_Continue}$]*|\.\.\.|\+\+|--|=>|\S/giu;
@@ -67,12 +66,13 @@ function hasText(method: object, { digests, words }: MethodPrint): boolean {
 const SKIPS_HOLES = /^(forEach|map|reduce|reduceRight|some|every)$/;
 
 /** -1 for a class with a test of its own, which could do anything. */
-const instanceTest = (value: unknown, made: unknown): number =>
-  typeof made === 'function' &&
-  isPlainMember(made, Symbol.hasInstance) &&
-  isBuiltIn(made[Symbol.hasInstance])
-    ? +(value instanceof made)
-    : -1;
+function instanceTest(value: unknown, made: unknown): number {
+  if (typeof made !== 'function') return -1;
+  let owner: object | null = made;
+  while (owner && !Object.hasOwn(owner, Symbol.hasInstance)) owner = Object.getPrototypeOf(owner);
+  const test = owner && Object.getOwnPropertyDescriptor(owner, Symbol.hasInstance)!.value;
+  return typeof test === 'function' && isBuiltIn(test) ? +(value instanceof made) : -1;
+}
 
 function hasKeys(
   object: object,
