@@ -58,6 +58,8 @@ export interface Variable {
     elementAt(members: string[]): ElementType | 'array' | 'records' | undefined;
     /** Whether it says that they are booleans. */
     hasBooleansAt?(members: string[]): boolean;
+    /** Whether it says that the value there is a number. */
+    isNumberAt?(members: string[]): boolean;
     /** What it says of the names that a value there can be, and of those that an object there has. */
     namesAt?(members: string[]): { isText?: boolean; texts?: string[]; members?: string[] };
   };

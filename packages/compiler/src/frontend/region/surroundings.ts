@@ -140,6 +140,10 @@ export class Surroundings {
           type.element.annotation === 'boolean'
         );
       },
+      isNumberAt: (members) => {
+        const type = stated(members);
+        return type?.kind === 'scalar' && type.annotation === 'number';
+      },
       namesAt: (members) => namesIn(stated(members)),
       elementAt: (members) => {
         const type = stated(members);

@@ -63,6 +63,12 @@ export function statedNames(cx: Lowering, value: Expr): StatedNames {
   return outer?.namesAt?.(steps!) ?? {};
 }
 
+/** Whether it is a record's member that is said to be a number. Its column tests that. */
+export function isNumberOfRecord(cx: Lowering, value: Value): value is Expr & { number: true } {
+  const [outer, steps] = (isHostValue(cx, value) && originOf(cx, value)) || [];
+  return !!steps?.includes(EACH) && !!outer?.isNumberAt?.(steps);
+}
+
 export function holdsBooleans(cx: Lowering, { source }: ArrayVariable): boolean {
   const [outer, steps] = (source && originOf(cx, source)) ?? [];
   return !!outer?.hasBooleansAt?.(steps!);

@@ -30,7 +30,7 @@ import { asScalar } from '../scalars';
 import { brandsOf } from '../shapes';
 import { lineOf } from '../specialise/classes';
 import { ABSENCE, isBox, isView, VOID, type Brand, type RecordValue, type Value } from '../values';
-import { orNothing } from './host-values';
+import { hostNumber, isNumberOfRecord, orNothing } from './host-values';
 
 export interface KnownForm {
   form: Form;
@@ -257,6 +257,8 @@ export class NewObjects {
       this.store(cx, source, index, this.scalar(cx, one, at), at);
     if (isPush) pushes.add(at);
     this.noteStore(cx, array, index, at);
+    // That spares the host a code for each.
+    if (isPush && isNumberOfRecord(cx, value)) return plainly(hostNumber(value));
     if (!isMade && !isMoved && !(isPush && value.kind === 'void')) return plainly(value);
     if (name !== undefined)
       return this.eachCase(cx, value, at, (one) =>
