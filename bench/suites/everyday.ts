@@ -135,20 +135,61 @@ async function passing(
   });
 }
 
+function flattened(points: Point[]): Float32Array {
+  const values = new Float32Array(3 * points.length);
+  for (let i = 0; i < points.length; i++) {
+    values[3 * i] = points[i].x;
+    values[3 * i + 1] = points[i].y;
+    values[3 * i + 2] = points[i].mass;
+  }
+  return values;
+}
+
 function records(trial: Trial, { device, small }: Run): Promise<void> {
   const shape = { threads: 1, device };
   const points = Array.from(random(small ? 1000 : 1e6), (x) => ({ x, y: x / 2, mass: 1 + x }));
-  function byHand(out: Float64Array): Promise<void> {
-    const values = new Float32Array(3 * points.length);
-    for (let i = 0; i < points.length; i++) {
-      values[3 * i] = points[i].x;
-      values[3 * i + 1] = points[i].y;
-      values[3 * i + 2] = points[i].mass;
-    }
-    return launch(lastOf, shape, values, out, 3);
-  }
+  const byHand = (out: Float64Array): Promise<void> =>
+    launch(lastOf, shape, flattened(points), out, 3);
   const { x, y, mass } = points.at(-1)!;
   return passing(trial, x + y + mass, (out) => launch(lastPoint, shape, points, out), byHand);
+}
+
+/* @kernel */
+function drift(points: Point[]): void {
+  const point = points[globalIdx.x];
+  point.x += point.y * point.mass;
+}
+
+/* @kernel */
+function driftFlat(values: Float32Array): void {
+  const at = 3 * globalIdx.x;
+  values[at] += values[at + 1] * values[at + 2];
+}
+
+async function changedRecords(trial: Trial, { device, small }: Run): Promise<void> {
+  const points = Array.from(random(small ? 1000 : 1e6), (x) => ({ x, y: x / 2, mass: 1 + x }));
+  const shape = { threads: points.length, device };
+  const asRecords = (): Promise<void> => launch(drift, shape, points);
+  async function byHand(): Promise<void> {
+    const values = flattened(points);
+    await launch(driftFlat, shape, values);
+    for (let i = 0; i < points.length; i++) points[i].x = values[3 * i];
+  }
+  for (const way of [asRecords, byHand]) {
+    const expected = meanOf(points.map(({ x, y, mass }) => x + y * mass));
+    await way();
+    expectNear(meanOf(points.map(({ x }) => x)), expected, 1e-6, 'The mean position');
+  }
+  await trial.compare({
+    ours: oneByOne(asRecords),
+    peers: [
+      {
+        name: 'loops that flatten them and copy back',
+        target: 0.5,
+        prepare: () => oneByOne(byHand),
+      },
+    ],
+  });
 }
 
 function rows(trial: Trial, { device, small }: Run): Promise<void> {
@@ -166,5 +207,6 @@ export async function everyday(run: Run): Promise<void> {
   await run.benchmark('a path tracer with classes', (trial) => pathTracer(trial, run));
   await run.benchmark('a product of reshaped Vectors', (trial) => reshaped(trial, run));
   await run.benchmark('passing a million records', (trial) => records(trial, run));
+  await run.benchmark('changing a million records', (trial) => changedRecords(trial, run));
   await run.benchmark('passing 1000 rows of 1000 numbers', (trial) => rows(trial, run));
 }
