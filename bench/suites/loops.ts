@@ -10,6 +10,9 @@ import type { Run } from '../run';
 import { WrongResult } from '../errors';
 
 const PLAIN = 'as written';
+/** Two short calls of the very same code differ by up to a third, so those are repeated for this long. */
+const LEAST_SECONDS = 1;
+const MOST_CALLS = 30;
 
 function expectClose(ours: ArrayLike<number>, theirs: ArrayLike<number>, tolerance: number): void {
   for (let i = 0; i < theirs.length; i++) {
@@ -25,7 +28,7 @@ async function onDevice(run: Run, body: () => Promise<void>): Promise<void> {
   await body().finally(() => configure({ device: undefined }));
 }
 
-/** A call takes seconds as it is written, so each side has a short one to warm up, and the better of two counts. */
+/** Most calls take seconds as they are written, so each side has short ones to warm up. They then take turns, and the best counts. */
 export function polybench(run: Run): Promise<void> {
   return onDevice(run, async () => {
     const plain = (plainPolybench as { ALGORITHMS: typeof ALGORITHMS }).ALGORITHMS;
@@ -34,21 +37,24 @@ export function polybench(run: Run): Promise<void> {
       await run.benchmark(name, async (trial) => {
         const n = run.small ? 24 : algorithm.size;
         const given = arraysFor(algorithm, n, Math.random);
-        const [[ours, results], [theirs, expected]] = [algorithm, plain[name]].map(
-          ({ run: call }) => {
-            const warm = Math.ceil(n / 4);
-            for (let i = 0; i < 3; i++)
-              call(warm, ...(arraysFor(algorithm, warm, Math.random) as never[]));
-            let [best, arrays] = [Infinity, given];
-            for (let round = 0; round < 2; round++) {
-              arrays = given.map((array) => array.slice());
-              const start = performance.now();
-              call(n, ...(arrays as never[]));
-              best = Math.min(best, (performance.now() - start) / 1000);
-            }
-            return [best, arrays] as const;
-          },
-        );
+        const warm = Math.ceil(n / 4);
+        const sides = [algorithm, plain[name]].map(({ run: call }) => {
+          for (let i = 0; i < 3; i++)
+            call(warm, ...(arraysFor(algorithm, warm, Math.random) as never[]));
+          return { call, best: Infinity, arrays: given };
+        });
+        for (
+          let round = 0;
+          round < 2 || (!run.small && round < MOST_CALLS && round * sides[1].best < LEAST_SECONDS);
+          round++
+        )
+          for (const side of sides) {
+            side.arrays = given.map((array) => array.slice());
+            const start = performance.now();
+            side.call(n, ...(side.arrays as never[]));
+            side.best = Math.min(side.best, (performance.now() - start) / 1000);
+          }
+        const [{ best: ours, arrays: results }, { best: theirs, arrays: expected }] = sides;
         results.forEach((array, i) => expectClose(array, expected[i], 0));
         trial.report({ ours, theirs, peer: PLAIN, target: { speed: 0.95 } });
         if (!algorithm.serial) logs.push(Math.log(ours), Math.log(theirs));
