@@ -97,6 +97,13 @@ const REFUSED = [
   ['unsupported-syntax', records('▸all[0] = new Q();', 'class Q { x = 0; id = 0 }')],
   [
     'unsupported-syntax',
+    records(
+      'all[0].x = +(▸new Q() instanceof Q);',
+      'class Q { static [Symbol.hasInstance]() { return false; } }',
+    ),
+  ],
+  [
+    'unsupported-syntax',
     '/* @kernel */ function k(all: Q[]) { ▸all[0] = new Q(); } class Q { x = 0; #f() {} }',
   ],
   ['unsupported-type', named('if (▸all[0].name) o[0] = 1;')],

@@ -16,6 +16,8 @@ export class OrdinaryCopy extends Copy {
 
   protected override part([begin, end]: Stretch): Typed {
     const { array, held, name, holdsBooleans } = this;
+    // A store at a position that `indexOf` did not find leaves one, and `a[i - 1] ?? 0` would see it.
+    if ((-1) in array) decline(`${name} has a member -1`);
     const part = make(held, end - begin);
     let [first, last] = [end, -1];
     eachRun(array, [begin, end], (run, from, to, start) => {

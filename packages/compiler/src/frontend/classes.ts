@@ -44,6 +44,16 @@ export function nameOfMember(path: FieldPath | MethodPath): string | undefined {
     : nameOf(key);
 }
 
+/** Whether it is a class that decides for itself what `instanceof` gives. */
+export const hasInstanceTest = (path: NodePath): boolean =>
+  path.isClass() &&
+  membersOf(path).some(
+    ({ node }) =>
+      'key' in node &&
+      node.key.type === 'MemberExpression' &&
+      nameOf(node.key.property) === 'hasInstance',
+  );
+
 /** The methods that change an array. */
 export const MUTATORS = new Set([
   'push',

@@ -1,6 +1,7 @@
 // Classes. A method is found at build time, from the brand of its object, and inlined as any helper is.
 import { problem } from '../../diagnostics/reporter';
-import { isPrivate, tagOf } from '../../frontend/classes';
+import { hasInstanceTest, isPrivate, tagOf } from '../../frontend/classes';
+import { pathOf } from '../../frontend/syntax/index';
 import { bool } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
 import type { Expr, Span } from '../../ir/nodes';
@@ -165,6 +166,13 @@ export function isInstance(cx: Lowering, value: Value, made: Value, at: Span): E
   if (made.kind !== 'function') throw problem('type-mismatch', at, 'a class', describe(made));
   if (isHostValue(cx, value)) return cx.setting.region!.methods.isInstance(cx, value, made, at);
   if (value.kind === 'undeclared') throw value.problem ?? problem('missing-type', at, value.name);
+  if (lineOf(cx, made).some((one) => hasInstanceTest(pathOf(one.function))))
+    throw problem(
+      'unsupported-syntax',
+      at,
+      '`instanceof` with a class that has `Symbol.hasInstance`',
+      'Write out its test.',
+    );
   if (value.kind !== 'record') return bool(false);
   const test = (record: RecordValue, brand: Brand): Value => {
     if (brand.kind === 'link') return isInstance(cx, followed(cx, record, brand, at), made, at);

@@ -3,6 +3,7 @@
 import type { Binding, NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import { getOrInsert } from '../../../maps';
+import { assignedMember } from '../../classes';
 import { importOf, nameOf } from '../../imports';
 import { moduleOf, type Module } from '../../modules';
 import { someNode } from '../../parse';
@@ -45,6 +46,13 @@ const isOf = (owner: Owner | undefined, base: Owner | undefined): boolean =>
 const isCall = (node: t.Node): boolean =>
   (node.type === 'CallExpression' || node.type === 'OptionalCallExpression') &&
   !(node.callee.type === 'MemberExpression' && nameOf(node.callee.object) === 'Math');
+
+/** Whether this use of an object neither hands it on nor gives it another member of that name. */
+function keepsMember({ key, parentPath }: NodePath, name: string): boolean {
+  if (key !== 'object' || !parentPath?.isMemberExpression()) return false;
+  const isAssigned = assignedMember(parentPath.parent) === parentPath.node;
+  return !isAssigned || (!parentPath.node.computed && nameOf(parentPath.node.property) !== name);
+}
 
 export class MethodSearch {
   private readonly module: Module;
@@ -119,7 +127,7 @@ export class MethodSearch {
 
   /** Another copy of its text could use other variables, so the guard compares it with the one that a name here leads to. */
   private holderOf(
-    { owner, place, path }: Definition,
+    { name, owner, place, path }: Definition,
     { captures }: Fingerprint,
   ): Binding | undefined {
     if (!owner || place === 'instance') return undefined;
@@ -128,10 +136,14 @@ export class MethodSearch {
       scope.path.isProgram() || owner.isDescendant(scope.path);
     if (!captures.every(lastsAsLong)) return undefined;
     const named = this.valueNames(!areOfOneProject(moduleOf(path)!, this.module));
-    return (
+    const holder =
       named.find((binding) => declaredAs(binding) === owner) ??
-      named.find((binding) => place === 'prototype' && isOf(declaredAs(binding), owner))
-    );
+      named.find((binding) => place === 'prototype' && isOf(declaredAs(binding), owner));
+    // Each call of the function around it makes another copy, which could be put in its place.
+    const hasCopies = place === 'owner' && captures.some(({ scope }) => !scope.path.isProgram());
+    return hasCopies && !holder?.referencePaths.every((use) => keepsMember(use, name))
+      ? undefined
+      : holder;
   }
 
   /** A name at the loop for a class or a function. */
