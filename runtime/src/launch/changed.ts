@@ -22,8 +22,8 @@ class Stamp extends Given {
     for (let i = 0; i < objects.length; i++) {
       const object = objects[i];
       if (!isObject(object)) continue;
-      // This test would double the time. An object that is frozen after its first stamp throws as it is updated.
-      if ((i === 0 || !(#number in object)) && !Object.isExtensible(object)) return Infinity;
+      // One that has a stamp may have been frozen since.
+      if (!Object.isExtensible(object)) return Infinity;
       const stamped = #number in object ? object : new Stamp(object);
       latest = Math.max(latest, stamped.#number);
       stamped.#number = number;
