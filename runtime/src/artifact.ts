@@ -126,6 +126,10 @@ export interface ArrayParam extends Named {
   replaces?: string[];
   /** Those of them whose type names no class, and whose new object may come from an argument. The default is all. */
   moves?: string[];
+  /** Those whose type names no class, and whose new object may be a plain one that is in no array. */
+  makes?: string[];
+  /** The tags of the classes whose instances the kernel makes, and may store here. */
+  constructs?: string[];
 }
 
 export type Param = ScalarParam | ArrayParam;
@@ -468,6 +472,12 @@ export interface Artifact {
   classTag?: (object: unknown) => unknown;
   /** The prototype for each of those tags whose class has a name at the kernel. */
   prototypes?: () => [tag: string, find: () => object][];
+  /** The single objects from outside that the kernel may store, and whether the type of that place names a class. */
+  stored?: (
+    args: unknown[],
+    linked: Linked,
+    classTag: Artifact['classTag'],
+  ) => [name: string, object: unknown, hasClass: boolean][];
   block?: Size3;
   wholeBlocks: boolean;
   /** Whether the kernel can tell threads apart along x, y and z. */

@@ -2,21 +2,22 @@
 // it, which keeps those in order.
 import type { ArrayParam, Artifact, RecordLayout } from '../artifact';
 import { asSuperstepError, SuperstepError } from '../errors';
-import { tablesOf } from '../helpers';
+import { linked, tablesOf } from '../helpers';
 import { Records } from '../memory/contents';
 import type { TypedArray } from '../memory/elements';
 import { claim, isClaimed } from '../memory/host';
 import { bindStore, refresh } from '../memory/layouts';
 import { RecordStore } from '../memory/record-store';
+import { isObject, prototypeFor } from '../memory/records';
 import type { Storage, View } from '../memory/storage';
 import { inTurn } from '../memory/turns';
 import type { Snapshot } from '../tables';
 import type { Operand } from './call';
 import type { Changed } from './changed';
+import { checkClasses, checkPlain } from './classes';
 import {
   aliased,
   changedIn,
-  checkMoves,
   checkRecord,
   checkTypedRows,
   checkUnshared,
@@ -51,7 +52,7 @@ export function checkObjects(
   own?: RecordArguments,
   operands: Operand[] = [],
 ): void {
-  own?.prepareMoves(artifact);
+  own?.prepareMoves(artifact, args);
   if (own)
     checkTypedRows(
       own.plain.filter(({ param }) => typeof param.type === 'string'),
@@ -144,11 +145,20 @@ export class RecordArguments {
   }
 
   /** An object that the kernel stores may have the class and the strings of one in any argument. */
-  prepareMoves({ params, prototypes }: Artifact): void {
+  prepareMoves({ params, prototypes, stored, classTag }: Artifact, args: unknown[]): void {
     if (!params.some((param) => param.array && param.replaces)) return;
-    checkMoves(this.taken);
+    checkClasses(this.taken);
     const stores = [...this.stores.values()];
     const known = [...stores.flatMap((store) => [...store.prototypes]), ...(prototypes?.() ?? [])];
+    for (const [name, item, hasClass] of stored?.(args, linked, classTag) ?? []) {
+      if (!isObject(item)) continue;
+      const prototype = Object.getPrototypeOf(item);
+      if (hasClass) known.push([classTag!(item), () => prototype]);
+      else checkPlain(name, item);
+    }
+    // Once results come back, it is too late to refuse.
+    for (const { param } of this.taken)
+      for (const tag of param.constructs ?? []) prototypeFor(tag, { prototypes: new Map(known) });
     const lists = stores.flatMap(({ pools }) => [...pools[0].carried]);
     for (const store of stores.filter(({ pools }) =>
       pools.some(({ replaced }) => replaced.length > 0),

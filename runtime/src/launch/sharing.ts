@@ -1,8 +1,8 @@
 // A device gets a copy of each object. These checks refuse a launch that could tell.
-import { OWN, type ArrayParam, type ObjectLayout, type RecordLayout } from '../artifact';
+import type { ArrayParam, ObjectLayout, RecordLayout } from '../artifact';
 import { SuperstepError } from '../errors';
 import { extentOf, type TypedArray } from '../memory/elements';
-import { isObject, type Item } from '../memory/records';
+import { absenceOf, isObject, type Item } from '../memory/records';
 import type { Operand } from './call';
 import { Changed } from './changed';
 
@@ -17,7 +17,7 @@ export interface Lent {
   rows: readonly object[];
 }
 
-function reach(record: unknown, names: string[]): unknown {
+export function reach(record: unknown, names: string[]): unknown {
   let item = record;
   for (let i = 0; i < names.length; i++) item = isObject(item) ? item[names[i]] : undefined;
   return item;
@@ -45,56 +45,12 @@ function pathsOf(layout: ObjectLayout, path = ''): [string, ObjectLayout][] {
   ];
 }
 
-const isInstance = (item: object | undefined): item is object =>
-  !!item && !!Object.getPrototypeOf(Object.getPrototypeOf(item) ?? Object.prototype);
-
-/** Plain objects are alike, whatever their realm. */
-const isLike = (a: object, b: object | undefined): boolean =>
-  (!!b && Object.getPrototypeOf(a) === Object.getPrototypeOf(b)) ||
-  !(isInstance(a) || isInstance(b));
-
-const unnamedClass = (what: string, path: string, { constructor }: object): SuperstepError =>
-  new SuperstepError(
-    'invalid-argument',
-    `${what} has an instance of ${constructor.name} at []${path}, where its type names no class. The kernel moves such objects, and would lose their class. Name it in the type.`,
-  );
-
-function firstAt({ items, rows }: Lent, path: string): object | undefined {
-  const names = path.split('.').slice(1);
-  for (const row of items.length > 0 ? [items] : (rows as unknown[][]))
-    for (const record of row) {
-      const item = reach(record, names);
-      if (isObject(item)) return item;
-    }
-  return undefined;
-}
-
-/** Where the type names no class, an object takes that of the one that it replaces. So those that may move there must be of it. */
-export function checkMoves(all: Lent[]): void {
-  const places = all.flatMap((one) => {
-    return objectPathsOf(one.param)
-      .filter(([, { tag, tuple }]) => tag !== OWN.kind && !tuple)
-      .map(([path, { members }]) => ({ one, path, names: members.map(([name]) => name) }));
-  });
-  for (const target of places.filter(({ one, path }) => one.param.moves?.includes(path)))
-    for (const { one, path, names } of places) {
-      const fits = target.names.every((name) => name === OWN.absence || names.includes(name));
-      const item = fits && one.param.reads ? firstAt(one, path) : undefined;
-      if (isInstance(item) && !isLike(item, firstAt(target.one, target.path)))
-        throw unnamedClass(one.what, path, item);
-    }
-}
-
 /** A device moves only the members that it knows. */
-export function checkWhole({ param: { type, replaces = [], moves }, items, what }: Lent): void {
+export function checkWhole({ param: { type, replaces = [] }, items, what }: Lent): void {
   for (const [path, { members }] of pathsOf(type as RecordLayout)) {
     if (!replaces.some((replaced) => `${path}.`.startsWith(`${replaced}.`))) continue;
     const names = members.map(([name]) => name);
-    const isMoved = moves?.includes(path);
-    let first: object | undefined;
     eachAt(items, path, (item, index) => {
-      if (isMoved && !isLike(item, (first ??= item)))
-        throw unnamedClass(what, path, isInstance(item) ? item : first);
       let position = 0;
       for (const name in item)
         if (name !== names[position++] && !names.includes(name) && Object.hasOwn(item, name))
@@ -126,7 +82,7 @@ function objectsAt(items: unknown[], path: string): unknown[] {
   return names.length === 0 ? items : items.map((record) => reach(record, names));
 }
 
-const objectPathsOf = ({ type }: ArrayParam): [string, ObjectLayout][] =>
+export const objectPathsOf = ({ type }: ArrayParam): [string, ObjectLayout][] =>
   typeof type === 'string' || type.holds ? [] : pathsOf(type);
 
 /** The objects whose members a launch assigns. None may be frozen, or be there twice. */
@@ -147,9 +103,18 @@ export function changedIn({ param, items, what, rows }: Lent): Changed {
     Changed.ofDistinct([[...changed], ...mutates.map((path) => objectsAt(items, path))]);
   if (many) return many;
   const shared = param.writes ? aliased : compared;
-  for (const path of mutates) {
+  for (const [path, { members }] of objectPathsOf(param)) {
+    if (!mutates.includes(path)) continue;
+    const optional = members.filter(([, member]) => 'members' in member && absenceOf(member));
     eachAt(items, path, (item, index) => {
       if (param.writes && Object.isFrozen(item)) throw frozen(` at [${index}]${path}`);
+      if (param.writes && !Object.isExtensible(item))
+        for (const [name] of optional)
+          if (!(name in item))
+            throw new SuperstepError(
+              'invalid-argument',
+              `${what} cannot be extended at [${index}]${path}, and the kernel may give it the member ${name}.`,
+            );
       if (changed.has(item)) throw shared(`${what} holds an object at [${index}]${path} that`);
       changed.add(item);
     });

@@ -237,6 +237,8 @@ export class Records implements Contents {
     store.shape = undefined;
     function* steps(): Steps {
       items.forEach((item, i) => (store.items[part.offset + i] = item));
+      // What launches have found out about the objects is kept by this list.
+      if (store.isBound) store.pools[0].rows = [store.items];
       yield* overwrite(part, { data: bytes }, stream);
     }
     void step(part, stream, steps());

@@ -43,13 +43,13 @@ export interface Updating {
   updater?: Copier;
 }
 
-function prototypeFor(tag: unknown, { prototypes }: Updating): object {
+export function prototypeFor(tag: unknown, { prototypes }: Pick<Updating, 'prototypes'>): object {
   const find = prototypes.get(tag);
   if (find) return find();
   const [name] = String(tag).split('@');
   throw new SuperstepError(
     'invalid-argument',
-    `A kernel stored an instance of ${name}, but the launch cannot find that class. Import ${name} by name in the file of the kernel, and not as a type.`,
+    `The kernel stores an instance of ${name}, but the launch cannot find that class. Import ${name} by name in the file of the kernel, and not as a type.`,
   );
 }
 

@@ -17,7 +17,7 @@ import { adviceOn } from './advice';
 import { featuresBeyond, gpuCodeOf } from './code';
 import { copiersOf, updatersOf } from './copiers';
 import { serialiseElementwise } from './elementwise';
-import { assumedBy, classOf, inputsOf, paramsOf, prototypesOf, tuplesOf } from './params';
+import { assumedBy, classOf, inputsOf, paramsOf, prototypesOf, storedOf, tuplesOf } from './params';
 import { raceTest } from './races';
 import { schedulesFor } from './schedules';
 import { baseName, sitesOf } from './sites';
@@ -94,12 +94,13 @@ export function artifactOf(
     `${baseName(filename ?? reporter.file)}:${start.line}`;
   const params = paramsOf(compiled);
   const race = raceTest(kernel, reporter, placeOf);
-  const [inputs, assumed, tuples, classTag, prototypes] = [
+  const [inputs, assumed, tuples, classTag, prototypes, stored] = [
     inputsOf,
     assumedBy,
     tuplesOf,
     classOf,
     prototypesOf,
+    storedOf,
   ]
     .map((of) => of(kernel))
     .map((code) => (code === undefined ? code : new FunctionSource(mark(kernel.at) + code)));
@@ -120,6 +121,7 @@ export function artifactOf(
     tuples,
     classTag,
     prototypes,
+    stored,
     wholeBlocks: kernel.wholeBlocks,
     axes: [usage.axes.has(0), usage.axes.has(1), usage.axes.has(2)],
     wait: wait && placeOf(wait),

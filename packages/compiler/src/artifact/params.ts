@@ -129,6 +129,12 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
       mutates: listed(record?.mutates),
       replaces: listed(record?.replaces),
       moves: record?.replaces.size ? [...record.moves] : undefined,
+      makes: listed(record?.makes),
+      constructs: listed(
+        new Set(
+          [...(record?.classes ?? [])].filter((tag) => kernel.boundary.constructed?.has(tag)),
+        ),
+      ),
     };
   });
 }
@@ -169,6 +175,13 @@ export function prototypesOf({ boundary: { classes, inputs } }: Kernel): string 
     access ? `[${JSON.stringify(tag)}, () => ${access}.prototype]` : [],
   );
   return pairs.length > 0 ? `() => [${pairs.join(', ')}]` : undefined;
+}
+
+export function storedOf({ boundary: { stored } }: Kernel): string | undefined {
+  const all = [...(stored?.values() ?? [])].map(
+    ({ name, access, hasClass }) => `[${JSON.stringify(name)}, ${access}, ${hasClass}]`,
+  );
+  return stored && `(${ARGUMENTS}, ${LINKED}, ${CLASS_FINDER}) => [${all.join(', ')}]`;
 }
 
 export const classOf = ({ boundary }: Kernel): string | undefined =>

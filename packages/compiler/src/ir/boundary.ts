@@ -2,6 +2,7 @@
 import type { Assumption } from '@superstep/runtime';
 import type { DeclaredRecord } from '../frontend/declared';
 import type { ArrayVariable, Expr, Parameter, Span } from './nodes';
+import type { Holder } from './objects';
 
 /** The names under which generated code finds the launch's arguments, and helpers' variables. */
 export const ARGUMENTS = 'ss_arguments';
@@ -26,6 +27,11 @@ export interface Input {
     mutates: Set<string>;
     replaces: Set<string>;
     moves: Set<string>;
+    makes: Set<string>;
+    /** The places in one that objects are stored in. */
+    targets: Map<Holder, { path: string; hasClass: boolean }>;
+    /** The tags of the classes that those may have. */
+    classes: Set<string>;
   };
   /** For the buffer of a nested argument's rows or nodes: that argument's own, and this one's number among its pools. */
   pool?: [root: Input, number];
@@ -60,6 +66,10 @@ export interface Boundary {
   classes?: Map<string, { name: string; access?: string }>;
   /** The methods of each that the kernel calls. An instance may not have its own in their place. */
   methods?: Map<string, Set<string>>;
+  /** The tags of the classes that the kernel makes instances of. */
+  constructed?: Set<string>;
+  /** The single objects from outside that it may store in a buffer. */
+  stored?: Map<string, { name: string; access: string; hasClass: boolean }>;
   races?: Race[];
   /** A test of `ss_inputs`, in JavaScript. If it gives false, the next version must run. */
   suits?: string;

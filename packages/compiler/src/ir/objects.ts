@@ -11,6 +11,10 @@ export interface Holder {
   isArray?: boolean;
   /** Code outside the kernel can see it. */
   outlives?: boolean;
+  /** For a single object from outside: the JavaScript that gives it. */
+  access?: string;
+  /** It holds only `undefined` or `null`. */
+  isNothing?: boolean;
   /** How many loops are around its declaration. */
   loopDepth?: number;
 }

@@ -80,7 +80,7 @@ function singleRecord(cx: Lowering, source: Source, given: DeclaredRecord, at: S
     partial,
     union: type,
     brands,
-    holder: { name, outlives: true },
+    holder: { name, outlives: true, access },
     frozen: SHARED,
   };
 }

@@ -5,6 +5,7 @@ import { checkSharing } from '../analysis/sharing';
 import type { Stmt } from '../ir/nodes';
 import { mergeViews } from './bit-casts';
 import type { Lowering } from './context';
+import { noteOrigins } from './objects/origins';
 import { followStoredRows } from './objects/stored-rows';
 import { placePools } from './pools';
 import { guardScratch } from './scratch';
@@ -14,6 +15,7 @@ import { stackRecursion } from './stack';
 /** Gives recursion its stack and pools their room, and removes the notes on objects. It may revise a decision. */
 export function finishBody(cx: Lowering, given: Body): Stmt[] {
   checkTypeQuestions(cx, given.body);
+  noteOrigins(given.body, cx.outside.boundary);
   const followed = followStoredRows(cx, given.body, given.at);
   const assigned = checkAssigned({ ...given, body: guardScratch(cx, followed) }, cx.reporter);
   const { body, dangling, shared } = checkSharing(

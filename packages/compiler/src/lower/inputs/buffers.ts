@@ -127,6 +127,9 @@ class Buffers {
       mutates: new Set(),
       replaces: new Set(),
       moves: new Set(),
+      makes: new Set(),
+      targets: new Map(),
+      classes: new Set(),
     };
     const owner = this.add(
       { kind: 'array', name, space: 'buffer', element: 'i32', fields: [], at },

@@ -139,6 +139,7 @@ function checkStored(cx: Lowering, target: RecordValue, source: RecordValue, at:
   const refuse = (what: string, fix: string): never => {
     throw problem('unsupported-syntax', at, `${what}, in an argument,`, fix);
   };
+  const { record, path } = target.element!.columns.buffer!;
   const oneByOne = 'Assign its members one by one.';
   if (isValue(target) && !isBox(target) && !isCarried(target))
     refuse('Replacing an object that holds an array or a link', oneByOne);
@@ -153,9 +154,10 @@ function checkStored(cx: Lowering, target: RecordValue, source: RecordValue, at:
       refuse('Replacing an instance by an object of no class that its type allows', oneByOne);
     if (made && target.holder.outlives && hasPrivateMethods(cx, made))
       refuse('Storing an instance with a `#` method', 'Declare it with `private` in place of `#`.');
+    if (made) record.classes.add(brand.tag);
   }
-  const { record, path } = target.element!.columns.buffer!;
-  if (!target.brands && !target.tuple && !source.born) record.moves.add(path);
+  if (!target.tuple && !isValue(target))
+    record.targets.set(target.holder, { path, hasClass: !!target.brands });
 }
 
 const recordsIn = ({ members }: RecordValue): RecordValue[] =>

@@ -34,7 +34,7 @@ export const asRecord = (nothing: Nothing): RecordValue => ({
   kind: 'record',
   key: '',
   members: new Map([[ABSENCE, codeOf(nothing)]]),
-  holder: { name: 'undefined' },
+  holder: { name: 'undefined', isNothing: true },
   frozen: 'it is undefined',
 });
 

@@ -166,6 +166,7 @@ export function newRecord(cx: Lowering, at: Span, tuple = false, brand?: Brand):
   if (room) copyInto(cx, room, { ...branded(PLAIN), brands: undefined }, at, true);
   const [members, partial] = [new Map(room?.members), new Set(room?.partial)];
   const brands = brand && [brand];
+  if (brand) (cx.outside.boundary.constructed ??= new Set()).add(brand.tag);
   return {
     kind: 'record',
     key,

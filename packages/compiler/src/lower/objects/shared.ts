@@ -44,6 +44,9 @@ export function sharedCollection(
     type: { kind: 'record' as const, members: new Map() },
     mutates: new Set<string>(),
     moves: new Set<string>(),
+    makes: new Set<string>(),
+    targets: new Map(),
+    classes: new Set<string>(),
     replaces: new Set<string>(),
   };
   function column(cell: Cell, path: string): ArrayVariable | Columns | Broken {

@@ -1,0 +1,33 @@
+// Where the objects come from that a kernel stores in its arguments. A device holds no class where the type names
+// none, so the launch needs this to know which class each comes back with.
+//
+//   out[0] = c ? all[0] : { x: 1 };        `out` both moves and makes objects
+import type { Stmt } from '../../ir/nodes';
+import type { Boundary } from '../../ir/boundary';
+import type { Holder } from '../../ir/objects';
+import { visitStatements } from '../../ir/walk';
+import { getOrInsert } from '../../maps';
+
+export function noteOrigins(body: Stmt[], boundary: Boundary): void {
+  const records = [...boundary.inputs.values()].flatMap(({ record }) => record ?? []);
+  if (records.every(({ targets }) => targets.size === 0)) return;
+  const sources = new Map<Holder, Holder[]>();
+  visitStatements(body, (stmt) => {
+    if (stmt.kind === 'object' && stmt.event === 'copy')
+      for (const [from, to] of stmt.pairs) getOrInsert(sources, to, () => []).push(from);
+  });
+  for (const { targets, moves, makes } of records)
+    for (const [target, { path, hasClass }] of targets) {
+      const origins = new Set(sources.get(target));
+      for (const origin of origins) {
+        const { name, many, outlives, access, isNothing } = origin;
+        for (const earlier of sources.get(origin) ?? []) origins.add(earlier);
+        if (access)
+          (boundary.stored ??= new Map()).set(`${hasClass} ${access}`, { name, access, hasClass });
+        if (hasClass || isNothing) continue;
+        // A parameter of a function that stays a call may be of either kind.
+        if (outlives && !access) moves.add(path);
+        if (!(many && outlives) && !sources.has(origin)) makes.add(path);
+      }
+    }
+}
