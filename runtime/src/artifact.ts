@@ -298,7 +298,7 @@ export interface Assumption {
 /** Line ends and a byte order mark differ between checkouts of one file. */
 export const sourceDigest = (source: string): number => digest(source.replace(/^\uFEFF|\r/g, ''));
 
-/** Gives a variable of the module that declares an imported helper. */
+/** Gives a variable of the module that declares an imported helper, or a `#` field of an instance. */
 export type Linked = (helper: unknown, name: string) => unknown;
 
 /** Code that `superstep build` compiled for one kind of device. */

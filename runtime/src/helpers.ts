@@ -4,6 +4,7 @@ import { digest, sourceDigest, type Artifact, type Assumption, type Linked } fro
 import { SETUP_HINT, SuperstepError } from './errors';
 import { readBeside, readInstalled } from './files';
 import { iteratesPlainly } from './memory/iterators';
+import { readMember } from './memory/privates';
 import { isObject } from './memory/records';
 import { Snapshot } from './tables';
 
@@ -31,6 +32,7 @@ export function defineHelper(
 const UNSEEN: object = new Proxy({}, { get: () => UNSEEN });
 
 const linkedIfSeen: Linked = (helper, name) => {
+  if (name[0] === '#') return isObject(helper) ? readMember(helper, name) : undefined;
   const link = helpers().get(helper as object)?.links[name];
   return link ? link() : UNSEEN;
 };

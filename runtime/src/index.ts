@@ -49,6 +49,7 @@ export { external, type ExternalOptions, type ExternalParam } from './external';
 export { forStd } from './for-std';
 export { defineHelper } from './helpers';
 export { definePlainKernel } from './kernel';
+export { defineField } from './memory/privates';
 export { defineKernel } from './launch/extras';
 export { launch } from './launch/launch';
 export { prepare } from './launch/prepare';

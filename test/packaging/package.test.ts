@@ -103,6 +103,7 @@ test('the entry exports only the names of the manual, and those that built code 
       .sort(),
   ).toEqual([
     'defineCall',
+    'defineField',
     'defineHelper',
     'defineKernel',
     'defineLoop',

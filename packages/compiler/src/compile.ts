@@ -12,7 +12,7 @@ import { parseFile, spanOf } from './frontend/parse';
 import type { Observer } from './ir/pass';
 import type { WrappedCall } from './loops/call-output';
 import { offloadLoops, type KernelCompiler, type LoopOptions, type Loops } from './loops/index';
-import { blocksOf, type ClassBlock, type WrappedStatement } from './loops/output';
+import { blockOfField, blocksOf, type ClassBlock, type WrappedStatement } from './loops/output';
 import type { LoopPlan } from './loops/plan';
 import { checkOptions, TARGETS, type PluginOptions, type Target } from './options';
 import {
@@ -56,7 +56,7 @@ export interface CompileResult {
   kernels: KernelOutput[];
   /** The loops and the calls that are offloaded, for adapters that change a syntax tree. */
   loops: (WrappedStatement | WrappedCall)[];
-  /** What those need of the classes in the file. */
+  /** What those and the kernels need of the classes in the file. */
   blocks: ClassBlock[];
   /** The decision on each outermost loop. Set `dumpGpuPlan` to have it for a file in which nothing is compiled. */
   readonly plan: LoopPlan[];
@@ -259,9 +259,13 @@ export function assemble(
   const definitions = offloaded.map(
     ({ name, define, spec }) => `const ${name} = /* @__PURE__ */ ${imported(define)}(${spec});`,
   );
-  const blocks = offloaded.flatMap((one) =>
-    'region' in one ? blocksOf(one.region, one.name) : [],
+  const fields = analysed.kernels.flatMap(({ versions }) =>
+    versions.flatMap(({ kernel }) => [...(kernel.boundary.exposed ?? [])]),
   );
+  const blocks = [
+    ...offloaded.flatMap((one) => ('region' in one ? blocksOf(one.region, one.name) : [])),
+    ...[...new Set(fields)].map((field) => blockOfField(field, imported('defineField'))),
+  ];
   edits.push(
     ...wrappingEdits(loops),
     ...blocks.map(({ start, statements }) => insertion(start + 1, ` static { ${statements} }`)),

@@ -106,6 +106,10 @@ const REFUSED = [
     'unsupported-syntax',
     '/* @kernel */ function k(all: Q[]) { ▸all[0] = new Q(); } class Q { x = 0; #f() {} }',
   ],
+  [
+    'unsupported-syntax',
+    '/* @kernel */ function k(all: Q[]) { ▸all[0] = new Q(); } class Q { x = 0; #y = 1; }',
+  ],
   ['unsupported-type', named('if (▸all[0].name) o[0] = 1;')],
   ['unsupported-type', named('const copy = { ...all[0] }; if (▸copy.name) o[0] = 1;')],
   ['unsupported-type', named("▸all[0] = { x: 1, name: 'a' };")],

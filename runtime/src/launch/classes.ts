@@ -44,12 +44,22 @@ function censusAt({ rows }: Lent, path: string): Census {
 const unnamedClass = (what: string, item: object, place: string, harm: string): SuperstepError =>
   new SuperstepError(
     'invalid-argument',
-    `${what} an instance of ${item.constructor.name}${place}, where its type names no class. ${harm} Name the class in the type, or pass plain objects.`,
+    `${what} an instance of ${item.constructor.name}${place}, where its type names no class. ${harm}`,
   );
 
-const LOST = 'The kernel moves such objects, and would lose their class.';
+const LOST = 'The kernel moves such objects, and would lose their class. Name it in the type.';
 const GAINED =
-  'The kernel stores plain objects there, which the launch cannot tell from instances.';
+  'The kernel stores plain objects there, which the launch cannot tell from instances. Pass plain objects, or name the class in the type and store instances of it.';
+
+const PRIVATE =
+  'The kernel moves such objects, and would lose their `#` members. Declare those with `private`.';
+
+/** Only a class's source shows that it has them. */
+function hasPrivateMembers(prototype: object): boolean {
+  const source = Function.prototype.toString.call(prototype.constructor);
+  const parent = Object.getPrototypeOf(prototype);
+  return /\.#[\w$]/.test(source) || (isOfClass(parent) && hasPrivateMembers(parent));
+}
 
 export function checkClasses(all: Lent[]): void {
   const places = all.flatMap((one) =>
@@ -75,6 +85,7 @@ export function checkClasses(all: Lent[]): void {
     const classes = new Set(found.flatMap(({ instances }) => [...instances.keys()]));
     if (classes.size > 1 || found.some(({ hasPlain }) => hasPlain) || found.at(-1)!.hasGaps)
       for (const place of involved) refuseInstances(place, LOST);
+    if ([...classes].some(hasPrivateMembers)) refuseInstances(target, PRIVATE);
   }
 }
 

@@ -2,6 +2,7 @@
 import type { ArrayParam, ObjectLayout, RecordLayout } from '../artifact';
 import { SuperstepError } from '../errors';
 import { extentOf, type TypedArray } from '../memory/elements';
+import { privateValuesOf, readMember } from '../memory/privates';
 import { absenceOf, isObject, type Item } from '../memory/records';
 import type { Operand } from './call';
 import { Changed } from './changed';
@@ -19,7 +20,8 @@ export interface Lent {
 
 export function reach(record: unknown, names: string[]): unknown {
   let item = record;
-  for (let i = 0; i < names.length; i++) item = isObject(item) ? item[names[i]] : undefined;
+  for (let i = 0; i < names.length; i++)
+    item = isObject(item) ? readMember(item, names[i]) : undefined;
   return item;
 }
 
@@ -110,7 +112,7 @@ export function changedIn({ param, items, what, rows }: Lent): Changed {
       if (param.writes && Object.isFrozen(item)) throw frozen(` at [${index}]${path}`);
       if (param.writes && !Object.isExtensible(item))
         for (const [name] of optional)
-          if (!(name in item))
+          if (!(name in item) && name[0] !== '#')
             throw new SuperstepError(
               'invalid-argument',
               `${what} cannot be extended at [${index}]${path}, and the kernel may give it the member ${name}.`,
@@ -151,7 +153,8 @@ export function checkRecord(
     return;
   if (changed.has(value)) throw aliased(what);
   lent.add(value);
-  for (const member of Object.values(value)) checkRecord(member, changed, lent, what, depth + 1);
+  for (const member of [...Object.values(value), ...privateValuesOf(value)])
+    checkRecord(member, changed, lent, what, depth + 1);
 }
 
 /** Rows that are typed arrays may be views of one buffer, as may other arguments. */

@@ -10,6 +10,7 @@ import {
 } from '../artifact';
 import { show, SuperstepError } from '../errors';
 import { anArrayOf, bytesOf, elementOf, MAX_LENGTH, sizeOf, type TypedArray } from './elements';
+import { readMember } from './privates';
 import {
   absenceOf,
   HOLE,
@@ -178,7 +179,7 @@ class Packer {
     for (let i = 0; i < members.length; i++) {
       const [own, member] = members[i];
       if (own === OWN.absence) continue;
-      const value = own === name ? tag : item[own];
+      const value = own === name ? tag : readMember(item, own);
       const found = isField(member) ? this.number(member, value, at) : this.put(member, value, at);
       if (found) return found.in(`.${own}`);
     }

@@ -7,6 +7,7 @@ import {
   type RecordLayout,
 } from '../artifact';
 import { SuperstepError } from '../errors';
+import { readMember, writeMember } from './privates';
 import { decode } from './scalars';
 
 export type Item = Record<string, unknown>;
@@ -163,11 +164,11 @@ class Reader {
         for (const [name] of layout.members) delete item[name];
       for (const [name, member] of membersOf(layout, tag)) {
         if (isOwn(name)) continue;
-        const was = item[name];
+        const was = readMember(item, name);
         const value = isField(member)
           ? changed(member, was, this.memory, at)
           : this.update(member, was, at, replaced.length === 0 ? '' : `${path}.${name}`);
-        if (!Object.is(value, was)) item[name] = value;
+        if (!Object.is(value, was)) writeMember(item, name, value);
       }
       return item;
     });

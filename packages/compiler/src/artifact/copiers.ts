@@ -8,6 +8,7 @@ import {
   type Param,
   type RecordLayout,
 } from '@superstep/runtime';
+import { isPrivate } from '../frontend/classes';
 import { ABSENCE, KIND } from '../lower/values';
 import { FunctionSource } from '../output/values';
 
@@ -42,11 +43,11 @@ const plainField = (member: FieldLayout | ObjectLayout): FieldLayout | undefined
       ? (member.members[0][1] as FieldLayout)
       : undefined;
 
-/** Whether all its objects have the same members, and none may be absent. */
+/** Whether all its objects have the same members, and none is private or may be absent. */
 const isUniform = ({ holds, tag, variants, members }: ObjectLayout): boolean =>
   !holds &&
   (!variants || (tag === KIND && variants.length === 1)) &&
-  members.every(([name]) => name !== ABSENCE);
+  members.every(([name]) => name !== ABSENCE && !isPrivate(name));
 
 function copierOf(layout: RecordLayout): string | undefined {
   const lines: string[] = [];

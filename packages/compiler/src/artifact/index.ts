@@ -40,6 +40,7 @@ export const needsExtras = ({ kernel, log }: CompiledKernel): boolean =>
   kernel.params.some((param) => param.kind === 'variable' && param.isSeed) ||
   kernel.boundary.assumptions.size > 0 ||
   !!tuplesOf(kernel) ||
+  !!kernel.boundary.exposed ||
   kernel.params.some((param) => param.kind === 'array' && param.fields);
 
 /** Whether the kernel's marker allows a target. */

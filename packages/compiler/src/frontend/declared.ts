@@ -55,6 +55,8 @@ export type Declared =
       text?: string;
       fix?: string;
       problem?: Problem;
+      /** The type of a `#` field, if the build can have its class expose it. */
+      exposable?: Declared;
     };
 
 export const TYPED_ARRAYS = new Map<string, ElementType>(

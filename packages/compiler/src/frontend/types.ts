@@ -361,25 +361,21 @@ class Resolver {
 
   private fields(path: ClassPath, place: Place): Map<string, Declared> {
     const fix =
-      'Only the class can read it, and a launch cannot. Declare it with `private` in place of `#`.';
+      "A launch can reach it only if its class is in the kernel's file. Move the class there, or declare the field with `private` in place of `#`.";
     return new Map(
       [...fieldsWritten(path)].map(
         ([name, { annotation, optional, value }]): [string, Declared] => {
-          if (isPrivate(name))
-            return [name, other(`the field ${name.replace(/@.*/, '')} of an argument`, fix)];
+          const text = `the field ${name.replace(/@.*/, '')} of an argument`;
+          if (isPrivate(name) && spanOf(path.node).filename) return [name, other(text, fix)];
           const type = annotation
             ? this.type(annotation, place)
             : value
               ? this.ofValue(value, place)
               : scalar('number');
-          return [
-            name,
-            type.kind === 'other'
-              ? { ...type, text: type.text ?? `the member ${name}` }
-              : optional
-                ? maybe(type)
-                : type,
-          ];
+          if (type.kind === 'other')
+            return [name, { ...type, text: type.text ?? `the member ${name}` }];
+          const own = optional ? maybe(type) : type;
+          return [name, isPrivate(name) ? { kind: 'other', text, fix, exposable: own } : own];
         },
       ),
     );

@@ -1,5 +1,6 @@
 // How a kernel's parameters get their values from the program around it.
 import type { Assumption } from '@superstep/runtime';
+import type { FieldPath } from '../frontend/classes';
 import type { DeclaredRecord } from '../frontend/declared';
 import type { ArrayVariable, Expr, Parameter, Span } from './nodes';
 import type { Holder } from './objects';
@@ -70,6 +71,8 @@ export interface Boundary {
   constructed?: Set<string>;
   /** The single objects from outside that it may store in a buffer. */
   stored?: Map<string, { name: string; access: string; hasClass: boolean }>;
+  /** The `#` fields of its arguments that it uses. */
+  exposed?: Set<FieldPath>;
   races?: Race[];
   /** A test of `ss_inputs`, in JavaScript. If it gives false, the next version must run. */
   suits?: string;

@@ -1,8 +1,9 @@
 // The code that an offloaded run of loops adds to its module. The original loops stay, behind a test.
 import { LOOP_FORMAT, type LoopSpec } from '@superstep/runtime';
 import { readFirstIn } from '../analysis/liveness';
+import { nameOfMember } from '../frontend/classes';
 import { marksFor } from '../frontend/region/methods/fingerprint';
-import { bareName, stepFor } from '../frontend/region/privates';
+import { bareName, stepFor, type PrivateMember } from '../frontend/region/privates';
 import type { Variable } from '../ir/nodes';
 import { storedIn } from '../ir/uses';
 import { nameOfArray, printExpression } from '../output/expressions';
@@ -27,14 +28,29 @@ export interface ClassBlock {
   statements: string;
 }
 
+const blockFor = (member: PrivateMember, statements: string): ClassBlock => ({
+  start: member.parent.start!,
+  member: member.node.start!,
+  statements,
+});
+
+/** For a field that a kernel uses. */
+export function blockOfField(field: PrivateMember, define: string): ClassBlock {
+  const name = nameOfMember(field)!;
+  const place = `object.${bareName(name)}`;
+  return blockFor(
+    field,
+    `${define}(this, ${javaScriptOf(name)}, (object) => ${place}, (object, value) => (${place} = value));`,
+  );
+}
+
 export const blocksOf = ({ crossings }: Region, loop: string): ClassBlock[] =>
   crossings.exposed.map((member) => {
     const step = stepFor(member);
-    return {
-      start: member.parent.start!,
-      member: member.node.start!,
-      statements: `${loop}.expose(${javaScriptOf(step)}, (object) => object.${bareName(step)});`,
-    };
+    return blockFor(
+      member,
+      `${loop}.expose(${javaScriptOf(step)}, (object) => object.${bareName(step)});`,
+    );
   });
 
 /** The argument of `defineLoop`. `artifacts` are by kernel, then by version, and each may have its fallback. `folders` are by key. */

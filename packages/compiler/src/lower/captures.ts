@@ -1,6 +1,7 @@
 // Arguments, and variables of the surrounding code, become the kernel's parameters. A record among
 // them becomes one for each of its members.
 import { problem } from '../diagnostics/reporter';
+import { isPrivate } from '../frontend/classes';
 import {
   fieldBehind,
   partialMembers,
@@ -8,7 +9,7 @@ import {
   type Declared,
   type DeclaredRecord,
 } from '../frontend/declared';
-import { CLASS_FINDER, type Input } from '../ir/boundary';
+import { CLASS_FINDER, LINKED, type Input } from '../ir/boundary';
 import { read } from '../ir/build';
 import { elementsOf, type Parameter, type Span } from '../ir/nodes';
 import { getOrInsert } from '../maps';
@@ -18,6 +19,7 @@ import {
   asUsed,
   brandsFor,
   isCostly,
+  isExposable,
   isLinked,
   leftOut,
   methodsOf,
@@ -43,7 +45,11 @@ export const memberSource = (
   member: string,
 ): Source => ({
   name: `${name}.${member}`,
-  access: access && `${access}?.[${JSON.stringify(member)}]`,
+  access:
+    access &&
+    (isPrivate(member)
+      ? `${LINKED}(${access}, ${JSON.stringify(member)})`
+      : `${access}?.[${JSON.stringify(member)}]`),
   argument,
   optional,
 });
@@ -54,7 +60,8 @@ function singleRecord(cx: Lowering, source: Source, given: DeclaredRecord, at: S
   const [type, brands] = [withTag(given), brandsFor(cx, given, at)];
   const partial = new Set(partialMembers(type));
   const members = [...type.members].map(([member, inner]): [string, Cell] => {
-    if (inner.kind === 'other') return [member, { kind: 'broken', problem: refusalOf(inner, at) }];
+    if (inner.kind === 'other' && !isExposable(inner))
+      return [member, { kind: 'broken', problem: refusalOf(inner, at) }];
     if (isCostly(inner, false) && !wanted.has(member))
       return [member, leftOut(cx.outside, member, at)];
     const [field, tag] = fieldBehind(member);

@@ -34,7 +34,12 @@ export interface KernelOutput {
 /** The runtime's exports that built code calls, each with the name that the module gives it. */
 export type RuntimeImports = Partial<
   Record<
-    'defineKernel' | 'definePlainKernel' | 'defineHelper' | 'defineLoop' | 'defineCall',
+    | 'defineKernel'
+    | 'definePlainKernel'
+    | 'defineHelper'
+    | 'defineField'
+    | 'defineLoop'
+    | 'defineCall',
     string
   >
 >;

@@ -1,10 +1,19 @@
 // Only code inside a class can read its private members. So a class of the loop's own file gets a block that hands the
-// runtime a reader for each one that a loop needs:
+// runtime a reader for each one that a loop needs. For a kernel of its file, the block hands over a writer too.
 //
 //   class Field { #data; }      =>      class Field { static { loop.expose("#data@14", (o) => o.#data); } #data; }
 import type { NodePath } from '@babel/traverse';
 import type { Span } from '../../ir/nodes';
-import { fieldsOf, methodsOf, nameOfMember, type FieldPath, type MethodPath } from '../classes';
+import {
+  fieldsOf,
+  methodsOf,
+  nameOfMember,
+  type ClassPath,
+  type FieldPath,
+  type MethodPath,
+} from '../classes';
+import { lineOf } from '../families';
+import { spanOf } from '../parse';
 
 export type PrivateMember = FieldPath | MethodPath;
 
@@ -26,6 +35,13 @@ export function declarationAt(from: NodePath, name: string, at: Span): PrivateMe
     ? found
     : undefined;
 }
+
+/** Those of a class's instances that this file declares. */
+export const privateFieldsOf = (path: ClassPath): FieldPath[] =>
+  lineOf(path)
+    .filter(({ node }) => !spanOf(node).filename)
+    .flatMap(fieldsOf)
+    .filter((field) => field.isClassPrivateProperty() && !field.node.static);
 
 /** Each time that a class is declared, it has private members of its own. */
 export const isDeclaredOnce = (member: PrivateMember): boolean =>

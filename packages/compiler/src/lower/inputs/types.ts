@@ -1,7 +1,8 @@
-// What of an argument's type a kernel takes. A member that is an array, a link, an instance or optional costs the
+// What of an argument's type a kernel takes. A member that is an array, a link, an instance, private or optional costs the
 // launch more than a number does, so it is left out until the kernel turns out to use it. The kernel is then
 // specialised anew: see `lowerKernel`.
 import { problem, type Problem } from '../../diagnostics/reporter';
+import { nameOfMember } from '../../frontend/classes';
 import {
   isString,
   scalar,
@@ -10,6 +11,7 @@ import {
   type DeclaredScalar,
 } from '../../frontend/declared';
 import { constructorFor } from '../../frontend/outer';
+import { privateFieldsOf } from '../../frontend/region/privates';
 import type { Span } from '../../ir/nodes';
 import { newFrame, type Lowering, type Outside } from '../context';
 import { instanceBrand } from '../specialise/classes';
@@ -44,15 +46,19 @@ export const leftOut = ({ wanted }: Outside, name: string, at: Span): Broken => 
   },
 });
 
+export const isExposable = (type: Declared): boolean => type.kind === 'other' && !!type.exposable;
+
 export const isCostly = (type: Declared, inBuffer: boolean): boolean =>
   type.kind === 'record'
     ? !!type.classes
-    : /^(list|maybe|link)$/.test(type.kind) ||
+    : isExposable(type) ||
+      /^(list|maybe|link)$/.test(type.kind) ||
       (inBuffer && (/^(array|records)$/.test(type.kind) || isString(type)));
 
 /** An interface stands for its classes once a method of it is called. */
 export function asUsed({ wanted }: Outside, given: Declared): Declared {
-  const type = given.kind === 'link' ? given.target() : given;
+  const own = (given.kind === 'other' && given.exposable) || given;
+  const type = own.kind === 'link' ? own.target() : own;
   if (type.kind !== 'record' || !type.implemented?.methods.some((name) => wanted.has(name)))
     return type;
   const family = type.implemented.by();
@@ -71,6 +77,7 @@ export const methodsOf = (
 export function isLinked(outside: Outside, record: DeclaredRecord): boolean {
   const seen = new Set<object>();
   function leadsBack(given: Declared): boolean {
+    if (given.kind === 'other') return !!given.exposable && leadsBack(given.exposable);
     if (given.kind === 'link' && (given.key === record.key || seen.has(given.key)))
       return given.key === record.key;
     if (given.kind === 'link') seen.add(given.key);
@@ -95,10 +102,12 @@ export function brandsFor(
   { classes }: DeclaredRecord,
   at: Span,
 ): Brand[] | undefined {
-  const { site, boundary } = cx.outside;
+  const { site, boundary, wanted } = cx.outside;
   return classes?.map((one) => {
     const name = site.nameOf(one);
     (boundary.classes ??= new Map()).set(one.tag, { name: one.name, access: name?.name });
+    for (const field of privateFieldsOf(one.path()))
+      if (wanted.has(nameOfMember(field)!)) (boundary.exposed ??= new Set()).add(field);
     const made = name && cx.inFrame(newFrame(), () => outerVariable(cx, name, at));
     return instanceBrand(
       cx,

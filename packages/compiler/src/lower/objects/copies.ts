@@ -4,6 +4,7 @@
 //   let best = a;                    let best_x = a_x;
 //   if (c) best = b;                 if (c) best_x = b_x;
 import { problem } from '../../diagnostics/reporter';
+import { isPrivate } from '../../frontend/classes';
 import { assign, BLANK, declare, variable } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
 import type { Annotation, Expr, Span, Variable } from '../../ir/nodes';
@@ -140,6 +141,7 @@ function checkStored(cx: Lowering, target: RecordValue, source: RecordValue, at:
     throw problem('unsupported-syntax', at, `${what}, in an argument,`, fix);
   };
   const { record, path } = target.element!.columns.buffer!;
+  const hasPrivateFields = [...target.members.keys()].some(isPrivate);
   const oneByOne = 'Assign its members one by one.';
   if (isValue(target) && !isBox(target) && !isCarried(target))
     refuse('Replacing an object that holds an array or a link', oneByOne);
@@ -152,8 +154,8 @@ function checkStored(cx: Lowering, target: RecordValue, source: RecordValue, at:
       );
     if (!brandsOf(target).includes(brand))
       refuse('Replacing an instance by an object of no class that its type allows', oneByOne);
-    if (made && target.holder.outlives && hasPrivateMethods(cx, made))
-      refuse('Storing an instance with a `#` method', 'Declare it with `private` in place of `#`.');
+    if (made && target.holder.outlives && (hasPrivateMethods(cx, made) || hasPrivateFields))
+      refuse('Storing an instance with a `#` member', 'Declare it with `private` in place of `#`.');
     if (made) record.classes.add(brand.tag);
   }
   if (!target.tuple && !isValue(target))
