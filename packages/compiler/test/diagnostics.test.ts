@@ -93,6 +93,9 @@ const REFUSED = [
   ['shared-object', rows('const r = [0, 0]; for (let i = 0; i < n; i++) { m[i] = r; ▸r[1] = i; }')],
   ['shared-object', rows('const r = [0, 0]; m[0] = r; m[n] = [1, 1]; ▸r[1] = 5;')],
   ['shared-object', rows('const r = [0, 0]; m[0] = r; more[0] = m[0]; ▸r[1] = 5;')],
+  ['unsupported-syntax', rows('const r = ▸m[0]; [m[0], m[1]] = [m[1], m[0]]; x[0] = r[0];')],
+  ['unsupported-syntax', rows('const r = ▸m[1]; [m[0], m[1]] = [m[1], m[0]]; x[0] = r[0];')],
+  ['shared-object', rows('const r = [0, 0]; m[0] = r; [m[0], m[1]] = [m[1], m[0]]; ▸r[1] = 5;')],
   ['shared-object', rows('let r = m[0]; if (n) r = m[1]; ▸m[0] = [1, 2]; x[0] = r[0];')],
   ['unsupported-syntax', records('▸all[0] = new Q();', 'class Q { x = 0; id = 0 }')],
   [

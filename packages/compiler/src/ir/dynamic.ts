@@ -169,6 +169,8 @@ export interface Assign extends Located {
   result?: Temp;
   target: Target;
   value: Expr;
+  /** It is one half of `[a[i], a[j]] = [a[j], a[i]]`. */
+  swap?: 'first' | 'second';
 }
 /** Declares a name. If a hoisted declaration has done that already, it only gives the value. */
 export interface Bind extends Located {

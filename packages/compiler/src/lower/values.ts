@@ -264,12 +264,15 @@ export const isHidden = (name: string, { partial }: { partial?: Set<string> }): 
 export const VOID: Value = { kind: 'void' };
 export const NEVER: Value = { kind: 'never' };
 
+/** Which half of a swap an assignment is. */
+export type Swap = js.Assign['swap'];
+
 /** What can be assigned. */
 export type Place = { kind: 'place'; at: Span } & (
   | { variable: Variable }
   | { array: ArrayVariable; index: Expr }
   /** It is in an object, or holds one. Nothing that runs later changes which place it is. */
-  | { get(): Value; set(value: Value): void }
+  | { get(): Value; set(value: Value, swap?: Swap): void }
 );
 
 /** What a name stands for. */

@@ -10,6 +10,7 @@ import { temp, undefinedAt, type Builder } from './builder';
 import { isMember } from './members';
 import { BINARY } from './operators';
 import { match } from './patterns';
+import { markSwap } from './swaps';
 
 function targetOf(b: Builder, wrapped: NodePath): js.Target {
   const path = unwrap(wrapped);
@@ -59,7 +60,9 @@ export function assignment(
   const at = spanOf(path.node);
   const operator = path.node.operator.slice(0, -1);
   if (left.isPattern()) {
-    match(b, left, right, assignTo);
+    const [statements] = b.aside(() => match(b, left, right, assignTo));
+    markSwap(left, right, statements);
+    for (const statement of statements) b.emit(statement);
     return undefinedAt(at);
   }
 

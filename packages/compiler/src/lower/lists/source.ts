@@ -110,6 +110,10 @@ function replace(row, source) {
   $requireLength(row.length, source.length);
   for (const i of source.keys()) row[i] = source[i];
 }
+function exchange(row, other) {
+  $requireLength(row.length, other.length);
+  for (const i of row.keys()) [row[i], other[i]] = [other[i], row[i]];
+}
 function slice(list, start = 0, end = list.length) {
   const from = place(start, list.length);
   const length = Math.max(place(end, list.length) - from, 0);

@@ -31,6 +31,7 @@ import {
   type Backing,
   type Place,
   type RecordValue,
+  type Swap,
   type Value,
 } from '../values';
 import { CONSTANT } from './cells';
@@ -166,16 +167,20 @@ export function elementAt(cx: Lowering, list: Indexable, index: Expr, at: Span):
   }
 }
 
-export const placeOf = (get: () => Value, set: (value: Value) => void, at: Span): Place => ({
+export const placeOf = (
+  get: () => Value,
+  set: (value: Value, swap?: Swap) => void,
+  at: Span,
+): Place => ({
   kind: 'place',
   at,
   get,
   set,
 });
 
-export function setPlace(cx: Lowering, place: Place, value: Value): void {
+export function setPlace(cx: Lowering, place: Place, value: Value, swap?: Swap): void {
   const { at } = place;
-  if ('set' in place) return place.set(value);
+  if ('set' in place) return place.set(value, swap);
   if ('variable' in place) return setVariable(cx, place.variable, value, at);
   if (place.array.source)
     return cx.setting.region!.objects.assign(cx, place.array, place.index, value, at);
@@ -222,7 +227,8 @@ export function elementPlace(cx: Lowering, list: Indexable, key: Expr, at: Span)
     const isRow = isView(record) && !!list.columns.buffer;
     return placeOf(
       () => refer(cx, record, at),
-      (value) => (isRow ? replaceRow(cx, record, value, at) : copyInto(cx, record, value, at)),
+      (value, swap) =>
+        isRow ? replaceRow(cx, record, value, at, swap) : copyInto(cx, record, value, at),
       at,
     );
   }
@@ -233,11 +239,11 @@ export function elementPlace(cx: Lowering, list: Indexable, key: Expr, at: Span)
     setPlace(cx, elementPlace(cx, option, index, at), value),
     VOID
   );
-  const set = (given: Value): void => {
+  const set = (given: Value, swap?: Swap): void => {
     const value = settled(cx, given);
     if (list.kind === 'switched') eitherOf(cx, list, at, (option) => setIn(option, value));
     else if (list.kind === 'slice' && !list.growable)
-      replaceRow(cx, rowAt(cx, list, positionIn(cx, list, index, at)), value, at);
+      replaceRow(cx, rowAt(cx, list, positionIn(cx, list, index, at)), value, at, swap);
     else if (list.kind === 'slice') {
       if (list.store.kind === 'collection' || list.store.literal) wantSpareRoom(cx, list.store);
       const [adding] = cx.aside(() => pushOnto(cx, list.growable!, value, at));

@@ -20,6 +20,7 @@ import {
   type Growable,
   type Pool,
   type RecordValue,
+  type Swap,
   type Value,
   type Window,
 } from '../values';
@@ -28,7 +29,7 @@ import { touch } from './cells';
 import { chooseValue } from './joins';
 import { requireObject } from './presence';
 import { countIn, plus } from './rooms';
-import { storeRow } from './stored-rows';
+import { storeRow, swapRows } from './stored-rows';
 
 /** It is good for one access. A value that lasts is a record with a brand. */
 export interface Slice extends Window {
@@ -170,7 +171,13 @@ export function rowAt(cx: Lowering, { store, inner }: Slice, position: Expr): Re
 }
 
 /** An inner array of an argument stays where it is, and takes the elements of the one that replaces it. */
-export function replaceRow(cx: Lowering, row: RecordValue, source: Value, at: Span): void {
+export function replaceRow(
+  cx: Lowering,
+  row: RecordValue,
+  source: Value,
+  at: Span,
+  swap?: Swap,
+): void {
   if (source.kind === 'never') return;
   const isRow = (brand: Brand): boolean => row.brands!.includes(brand);
   // A helper may give back the row that it was given, or else an array of its own.
@@ -180,8 +187,10 @@ export function replaceRow(cx: Lowering, row: RecordValue, source: Value, at: Sp
       const starts = [one, row].map((view) => numberOf(cx, view, START, at));
       return (cx.emit(when(op('ne', starts, 'bool', at), [fail(at, [], 'fixed')], [], at)), VOID);
     });
-  if (isView(source) && source.brands.some(isRow)) {
-    const fix = 'Swap or copy their elements.';
+  const isMoved = isView(source) && source.brands.some(isRow);
+  if (isMoved && swap === 'second') return;
+  if (isMoved && !swap) {
+    const fix = 'Swap two rows with `[m[i], m[j]] = [m[j], m[i]]`, or copy their elements.';
     throw problem(
       'unsupported-syntax',
       at,
@@ -190,7 +199,8 @@ export function replaceRow(cx: Lowering, row: RecordValue, source: Value, at: Sp
     );
   }
   const place = { ...row, replaceable: false };
-  storeRow(cx, place, source, at, () => callLibrary(cx, 'replace', [place, source], at));
+  if (isMoved) swapRows(cx, place, at, () => callLibrary(cx, 'exchange', [place, source], at));
+  else storeRow(cx, place, source, at, () => callLibrary(cx, 'replace', [place, source], at));
   // Whatever still refers to the old row would now see the new one.
   touch(cx, row, 'write', at, START);
   const holder = { name: 'a row' };

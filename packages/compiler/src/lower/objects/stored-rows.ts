@@ -63,6 +63,14 @@ export function storeRow(
   cx.emit(block(label, cx.aside(copy)[0], at));
 }
 
+/** Emits what `exchange` does, which is to swap the elements of two rows. Neither is then the array that it was given. */
+export function swapRows(cx: Lowering, row: RecordValue, at: Span, exchange: () => unknown): void {
+  cx.decisions.concernsCaller = true;
+  const label = { name: 'rows' };
+  replacements.set(label, { row: indexable(cx, row, at), sources: [], at });
+  cx.emit(block(label, cx.aside(exchange)[0], at));
+}
+
 const replacementIn = (stmt: Stmt): Replacement | undefined =>
   stmt.kind === 'block' ? replacements.get(stmt.label) : undefined;
 

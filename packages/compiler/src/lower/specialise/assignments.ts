@@ -74,12 +74,15 @@ export function locate(cx: Lowering, { result, target, reused }: js.Locate): voi
   hold(cx, result, readsMemory ? { ...place, index: cx.keep(place.index, 'index') } : place);
 }
 
-export function assignTarget(cx: Lowering, { result, target, value: written }: js.Assign): void {
+export function assignTarget(
+  cx: Lowering,
+  { result, target, value: written, swap }: js.Assign,
+): void {
   const place = targetPlace(cx, target);
   const given =
     'index' in place && !place.array.source ? scalarOf(cx, written) : valueOf(cx, written);
   // The result is the value as it was before an array converted it.
   const value = result && !('variable' in place) ? settled(cx, given) : given;
-  setPlace(cx, place, value);
+  setPlace(cx, place, value, swap);
   if (result) hold(cx, result, 'variable' in place && isExpr(value) ? valueAt(place) : value);
 }
