@@ -50,6 +50,8 @@ function declaredBy(node: t.Node | null | undefined): string[] {
     case 'VariableDeclaration':
       // A `var` outlives its block, so it has the context of the names that the prologue declares.
       return node.kind === 'var' ? [] : node.declarations.flatMap(({ id }) => declaredBy(id));
+    case 'AssignmentPattern':
+      return declaredBy(node.left);
     case 'ArrayPattern':
       return node.elements.flatMap(declaredBy);
     case 'ObjectPattern':
@@ -118,6 +120,8 @@ export class Converter {
         false,
         [],
       ]);
+    if (node.type === 'AssignmentPattern')
+      return tag(5, [this.span, this.pattern(node.left), this.expression(node.right)]);
     if (node.type !== 'ObjectPattern') return unknown(node);
     const properties = (node.properties as t.ObjectProperty[]).map((one) =>
       tag(1, [this.key(one), this.pattern(one.value)]),
