@@ -40,14 +40,32 @@ export function oneRead([node, ...rest], scope, names) {
   const make = arithmetic(roll, names);
   const { int, bool } = make;
   const { depth } = node;
-  if (rest.length === 0) return observe(scope, `a[${int(depth + 1)}]`);
+  const part = () => `a.subarray(${int(depth)}, ${int(depth)})`;
+  if (rest.length === 0)
+    return observe(scope, `${roll.chance(0.15) ? part() : 'a'}[${int(depth + 1)}]`);
   const inner = (...more) => oneRead(rest, scope, [...names, ...more]);
   const v = scope.fresh('v');
   const loop = () => counter(roll, make, v, depth);
   const rounds = () => `for (let i = 0; i < ${int(0)}; i++)`;
   const change = () =>
     `${v} ${roll.pick(['=', '+=', '-='])} ${arithmetic(roll, [...names, v]).int(depth)};`;
+  const [near, reach] = [int(0), int(0)];
+  const window = () =>
+    `for (let ${v} = Math.max(0, ${near} - ${reach}); ${v} < Math.min(${int(0)}, ${near} + ${reach} + 1); ${v}++)`;
+  const unusual = () =>
+    roll.pick([
+      `${int(depth)}; ${v}-- > ${int(0)}; `,
+      `${int(depth)}; --${v} >= ${int(0)}; `,
+      `Math.abs(${int(0)}); ${v}--; `,
+      `${near}; ${v} !== ${near} + Math.abs(${reach}); ${v}++`,
+      `0; ${v} !== ${int(0)}; ${v}++`,
+    ]);
   return roll.weighted([
+    [1.5, () => `${window()} {\n${inner(v)}\n}`],
+    [1.5, () => `for (let ${v} = ${unusual()}) {\n${inner(v)}\n}`],
+    [1, () => `let ${v}n = 0;\n${rounds()} {\n${window()} {\n${v}n++;\n}\n}\n${inner(`${v}n`)}`],
+    [0.7, () => `const ${v} = ${near} - Math.floor(${near} / ${reach}) * ${reach};\n${inner(v)}`],
+    [0.7, () => `const ${v} = ${part()}.length;\n${inner(v)}`],
     [3, () => `if (${bool(depth)}) {\n${inner()}\n}`],
     [2, () => `if (${bool(depth)}) ${scope.leave()}\n${inner()}`],
     [3, () => `const ${v} = ${int(depth + 1)};\n${inner(v)}`],
