@@ -7,7 +7,7 @@ import { Refusal, type Why } from '../diagnostics/refusal';
 import { load, read } from '../ir/build';
 import { isAny, literal } from '../ir/formulas';
 import { functionsByLabel } from '../ir/functions';
-import { elementIn, hostArray, isPath } from '../ir/host';
+import { elementIn, hostArray, isPath, statesBigint } from '../ir/host';
 import { isBig, type Definition, type Expr, type Label, type Span, type Stmt } from '../ir/nodes';
 import type { OpName } from '../ir/ops';
 import { inputsOf, partsOf, statementsIn } from '../ir/uses';
@@ -100,6 +100,13 @@ export function inferBigints(body: Stmt[], around: Span): void {
   ]);
   for (const array of new Set(used.flatMap((one) => ('array' in one ? [one.array] : []))))
     if (isBig(elementIn(array) ?? '')) require(contentOf(array), around);
+  // `x++` suits both kinds, so only the source can say which it is.
+  for (const part of statements.flatMap(inputsOf).flatMap((expr) => partsOf(expr))) {
+    if (!isAny(part, 'add', 'sub')) continue;
+    const [given, step] = part.args;
+    const counted = isAny(given, 'toNumber') ? given.args[0] : given;
+    if (step.kind === 'const' && step.neutral && statesBigint(counted)) require(counted, around);
+  }
   while (hasGrown) {
     hasGrown = false;
     for (const stmt of statements)

@@ -151,6 +151,11 @@ export function statesBooleans({ source }: ArrayVariable): boolean {
   );
 }
 
+export function statesBigint(path: Expr): boolean {
+  const [root, members] = pathOf(path) ?? [];
+  return !!root?.outer?.isBigintAt?.(members!);
+}
+
 const keys = new WeakMap<object, string>();
 let slots = 0;
 

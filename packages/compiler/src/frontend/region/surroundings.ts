@@ -10,7 +10,7 @@ import { importOf, nameOf, runtimeImport } from '../imports';
 import { typeOfBinding, typeOfInitialiser } from '../initialisers';
 import { bindingOf } from '../names';
 import { Site } from '../outer';
-import { child, unwrap } from '../parse';
+import { child, children, unwrap } from '../parse';
 import { resolveType } from '../types';
 import { isShared, isUsedAfterwards } from './afterwards';
 import { holdsNeverMarker, isLeftAlone } from './markers';
@@ -74,6 +74,18 @@ function listOfTexts({ path, constant }: Binding): Declared | undefined {
     : undefined;
 }
 
+/** The type of `odd` in `let [even, odd] = [0n, 0n]`. */
+function scalarInPattern({ path, identifier }: Binding): Declared | undefined {
+  if (!path.isVariableDeclarator() || path.node.id.type !== 'ArrayPattern' || !path.node.init)
+    return undefined;
+  const init = unwrap(child(path, 'init'));
+  const items = init.isArrayExpression() ? children(init, 'elements') : [];
+  const item = items[path.node.id.elements.indexOf(identifier)];
+  const type =
+    item?.node && !items.some((one) => one.isSpreadElement()) ? typeOfInitialiser(item) : undefined;
+  return type?.kind === 'scalar' ? type : undefined;
+}
+
 function holdsTexts(type: Declared | undefined): boolean {
   const isTuple = type?.kind === 'record' && type.tuple;
   const items = isTuple ? [...type.members.values()] : type?.kind === 'list' ? [type.element] : [];
@@ -115,7 +127,9 @@ export class Surroundings {
     const [field, ...rest] = [...name.name.split('.').slice(1), ...members];
     return (binding ? members : rest).reduce(
       typeOfStep,
-      binding ? (listOfTexts(binding) ?? typeOfBinding(binding)) : typeOfField(this.loop, field),
+      binding
+        ? (listOfTexts(binding) ?? typeOfBinding(binding) ?? scalarInPattern(binding))
+        : typeOfField(this.loop, field),
     );
   }
 
@@ -143,6 +157,10 @@ export class Surroundings {
       isNumberAt: (members) => {
         const type = stated(members);
         return type?.kind === 'scalar' && type.annotation === 'number';
+      },
+      isBigintAt: (members) => {
+        const type = stated(members);
+        return type?.kind === 'scalar' && type.annotation === 'bigint';
       },
       namesAt: (members) => namesIn(stated(members)),
       elementAt: (members) => {

@@ -17,6 +17,7 @@ import { optionalReads } from './host-values';
 
 /** The operand of `isNothing` that asks for null alone. */
 const NULL = 2;
+const UNDEFINED = raw('nothing', literal(1));
 
 const and = (a: Expr, b: Expr): Op => raw('and', a, b);
 
@@ -128,4 +129,34 @@ export function allowEdges(body: Stmt[]): Stmt[] {
     const taking = when(read(flag), [...checksFor(stmt), stmt], [], at);
     return [...checksFor(testing), testing, assign(stmt.variable, BLANK, at), taking];
   });
+}
+
+/** A variable that chooses between records has room for undefined, so it needs no flag, however often it is assigned. */
+export function allowMissingRecords(
+  body: Stmt[],
+  holdsRecord: (variable: Variable) => boolean,
+): Stmt[] {
+  const given = valuesBySlot(body);
+  const tested = new Set(
+    partsIn(body).flatMap((part) => {
+      const value = testedBy(part);
+      const asksForNull = isAny(part, 'isNothing') && numberIn(part.args[1]) === NULL;
+      return value?.kind === 'read' && !asksForNull ? [value.variable] : [];
+    }),
+  );
+  const orUndefined = (expr: Expr): Expr => {
+    if (isElement(expr)) return raw('select', isInside(expr), expr, UNDEFINED);
+    return isAny(expr, 'select')
+      ? raw('select', expr.args[0], ...expr.args.slice(1).map(orUndefined))
+      : expr;
+  };
+  const mayMiss = (variable: Variable): boolean =>
+    tested.has(variable) &&
+    holdsRecord(variable) &&
+    given.get(variable)!.filter((value) => value !== BLANK).length > 1;
+  return rewriteStatements(body, (stmt) =>
+    stmt.kind === 'assign' && mayMiss(stmt.variable)
+      ? { ...stmt, value: orUndefined(stmt.value) }
+      : stmt,
+  );
 }

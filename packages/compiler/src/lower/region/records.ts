@@ -39,6 +39,7 @@ import {
   type Option,
   type Reference,
 } from './references';
+import { allowMissingRecords } from './edges';
 import type { KnownForm } from './new-objects';
 import { dropNeedlessFlags } from './reused';
 
@@ -190,11 +191,15 @@ function checkLinks(body: Stmt[]): void {
 
 /** A variable that `isOwn` gives no value to the code around the loops, and takes none from there. */
 export function splitRecords(
-  body: Stmt[],
+  given: Stmt[],
   isOwn: (variable: Variable) => boolean,
   forms: KnownForm[],
   at: Span,
 ): Stmt[] {
+  const { variables } = new References(given, new Shapes(), at);
+  const body = allowMissingRecords(given, (variable) =>
+    [...(variables.get(variable)?.options.values() ?? [])].some(isElement),
+  );
   const shapes = new Shapes();
   let references: References, split: Stmt[], known: number;
   do {
