@@ -76,8 +76,8 @@ test.each([
     /`Date`.*`console\.log`.*`a\[i - 1]`/,
   ],
   [
-    'for (let i = 0; i < n; i++) { let p = first; while (p.x < a[i]) p = p.next; a[i] = p.x; }',
-    /`p\.x` is a member of an object that it reaches by links/,
+    'for (let i = 0; i < n; i++) { const p = a[i] ? first.low : first.high; a[i] = p.x; }',
+    /`p\.x` is a member of one of several objects/,
   ],
   ['for (let i = 0; i < n; i++) if (rows[i].x) rows[i] = rows[0];', /replaces an element/],
   ['for (let i = 0; i < n; i++) a[i] = rows[i].x + rows[i];', /takes it for a number/],
@@ -93,7 +93,10 @@ test.each([
   ['for (let i = 0; i < k[0]; i++) a[i] = 1;', /variable before the loop/],
   ['for (let i = 0; i < n; i++) a[i] = [rows[i], first][k[i]].x;', /array of its own/],
   ['for (let i = 0; i < n; i++) { s = rows[i]; a[i] = s.x; }', /Keep the index/],
-  ['for (let i = 0; i < n; i++) { let p = rows[i]; p = p.next; a[i] = p.x; }', /follows links/],
+  [
+    'for (const row of rows) { let p = row; while (p.next) p = p.next; p.next = null; }',
+    /assigns `.*\.next`, and also uses/,
+  ],
   ['for (let i = 0; i < n; i++) rows[i].x = rows[i].x * 2 > 1;', /holds booleans/],
   ['for (let i = 0; i < n; i++) rows[i].x += 1n;', /bigint in an array of objects/],
   ['for (let i = 0; i < n; i++) a[i] = i ? b[i] : null;', /undefined or null/],

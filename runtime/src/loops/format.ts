@@ -104,6 +104,13 @@ export interface Rounds {
 /** In the `names` of a column or of rows, this step leads to each element of a row. */
 export const EACH = '[]';
 
+/** From any value, the first of these steps leads to the array of the nodes that a loop walks, and the second to its position there. */
+export const NODES = '[nodes]';
+export const POSITION = '[position]';
+
+/** That array starts with the ends of links. */
+export const NO_NODES = [undefined, null];
+
 /** The rows at one level of an array of arrays. As one of a loop's arrays, it is all their elements. */
 export interface FlatRows {
   /** The length of each row, and then its start. */
@@ -180,6 +187,8 @@ export interface Host {
   methods(step: string, known: KnownMethods, holders: unknown[]): void;
   /** The objects that the loop makes and stores. */
   forms(forms: Form[], holders: unknown[]): void;
+  /** Finds the nodes: the objects at some steps from each start, and all that the links lead to from those. */
+  nodes(starts: [from: unknown, steps: string[]][], links: string[][]): void;
   /** The member at `names` of each record in an array, as numbers or as codes. It is the same array each time. */
   column(array: unknown, names: string[], coded: boolean, text: string): Float64Array;
   /** The same for members that are arrays, and for the elements themselves if there are no `names`. */

@@ -4,6 +4,8 @@ import {
   ABSENT,
   EACH,
   FALSY,
+  NODES,
+  POSITION,
   replacingIn,
   replacingStep,
   type Form,
@@ -15,6 +17,7 @@ import { iteratesPlainly } from '../memory/iterators';
 import { decline, Guards, isPlainMember, typeOfArray } from './guards';
 import { MethodTest } from './methods';
 import type { Mirror } from './mirrors';
+import { Nodes } from './nodes';
 import { Rows } from './rows';
 
 type Owner = Record<string, unknown>;
@@ -129,6 +132,7 @@ export class Records extends Guards {
   protected readonly read = new Map<string, Set<unknown>>();
   private readonly tests = new Map<string, MethodTest>();
   protected built?: Forms;
+  private linked?: Nodes;
   private readonly codes = new Map<unknown, number>(FALSY.map((value, i) => [value, -1 - i]));
   private readonly truthy: unknown[] = [undefined];
 
@@ -149,6 +153,13 @@ export class Records extends Guards {
     this.built = new Forms(forms, holders, (code) => this.valueFor(code, true));
   }
 
+  nodes(starts: [from: unknown, steps: string[]][], links: string[][]): void {
+    this.linked = new Nodes(starts, links, (object, step) => {
+      if (isPrivate(step)) return this.privateOf(object, step);
+      return isPlainMember(object, step) ? (object as Owner)[step] : undefined;
+    });
+  }
+
   private privateOf(object: unknown, step: string): unknown {
     try {
       return this.readers!.get(step)!(object);
@@ -160,11 +171,15 @@ export class Records extends Guards {
 
   private sourceOf(step: string): ((owner: unknown) => unknown) | undefined {
     if (isPrivate(step)) return (owner) => this.privateOf(owner, step);
+    if (step === POSITION) return (owner) => this.linked!.positions.get(owner);
     const [role, , form] = replacingIn(step) ?? [];
     return role && (role === 'fresh' ? () => this.built!.blank(form!) : () => 0);
   }
 
   override member(object: unknown, step: string): unknown {
+    if (step === NODES) return this.linked!.all;
+    if (step === POSITION)
+      return this.linked!.positions.get(object) ?? decline('a link is no object');
     if (isPrivate(step)) {
       const value = this.privateOf(object, step);
       return value === UNREADABLE ? decline(`an object has no ${step.split('@')[0]}`) : value;

@@ -113,6 +113,7 @@ export class HostPrinter {
       ),
       ...region.crossings.methods.map((test) => this.methods(test)),
       ...this.forms(),
+      ...this.nodes(),
       ...region.crossings.held.map(({ variable, candidates, choice }) =>
         this.require(
           raw('ge', read(choice), literal(0)),
@@ -136,6 +137,15 @@ export class HostPrinter {
     const holders = forms.map(({ holder }) => (holder ? this.js(holder) : 'null'));
     const all = javaScriptOf(forms.map(({ form }) => form));
     return forms.length > 0 ? [`host.forms(${all}, [${holders.join(', ')}]);`] : [];
+  }
+
+  private nodes(): string[] {
+    const { routes } = this.region.crossings;
+    const starts = routes.flatMap(({ from, steps }) =>
+      from ? `[${this.js(from)}, ${javaScriptOf(steps)}]` : [],
+    );
+    const links = routes.filter(({ from }) => !from).map(({ steps }) => steps);
+    return routes.length > 0 ? [`host.nodes([${starts.join(', ')}], ${javaScriptOf(links)});`] : [];
   }
 
   private methods({ step, methods, ...test }: MethodTest): string {

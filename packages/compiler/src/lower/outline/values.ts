@@ -233,8 +233,8 @@ export class Values {
       case 'member':
         throw new Refusal(
           [
-            `\`${printExpression(expr)}\` is a member of an object that it reaches by links or by a choice, and that is in no array`,
-            'Keep the objects in one array, and link them by index. Or write a kernel, which takes a tree as an argument.',
+            `\`${printExpression(expr)}\` is a member of one of several objects that are in no array`,
+            'Choose between their members, or keep the objects in one array.',
           ],
           this.at,
         );

@@ -21,7 +21,7 @@ const UNDEFINED = raw('nothing', literal(1));
 
 const and = (a: Expr, b: Expr): Op => raw('and', a, b);
 
-const isInside = ({ array, index }: Load): Expr =>
+export const isInside = ({ array, index }: Load): Expr =>
   [
     raw('ge', index, literal(0)),
     raw('lt', index, member(array.source!, 'length')),
@@ -32,7 +32,7 @@ const isInside = ({ array, index }: Load): Expr =>
 const testedBy = (expr: Expr): Expr | undefined =>
   isAny(expr, 'truthy', 'not', 'isNothing') ? expr.args[0] : undefined;
 
-const isElement = (expr: Expr): expr is Load & { isElement: true } =>
+export const isElement = (expr: Expr): expr is Load & { isElement: true } =>
   expr.kind === 'load' &&
   !!expr.array.source &&
   expr.guarded &&

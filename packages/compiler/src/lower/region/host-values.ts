@@ -1,4 +1,5 @@
 // In a kernel an expression is a number. In a run of loops it may be any of the host's values.
+import { NODES, POSITION } from '@superstep/runtime';
 import { Refusal } from '../../diagnostics/refusal';
 import { isAny, raw } from '../../ir/formulas';
 import { CELLS, CODE, EACH, hostArray, isPath, member, methodIn } from '../../ir/host';
@@ -36,7 +37,7 @@ export function refuseCopy(at: Span): never {
 
 export function hostMember(object: Expr, name: string, at: Span): Expr {
   // The host would read an element that a device may have changed.
-  if (/^\d+$/.test(name) || [EACH, CODE, CELLS].includes(name) || methodIn(name))
+  if (/^\d+$/.test(name) || [EACH, CODE, CELLS, NODES, POSITION].includes(name) || methodIn(name))
     throw new Refusal(['it has a string for an index', 'Use a number.'], at);
   return { ...member(object, name), at };
 }

@@ -31,6 +31,7 @@ import { runBody } from '../specialise/instances';
 import { MustInline, RegionCalls } from './calls';
 import { codeMembers } from './codes';
 import { allowEdges } from './edges';
+import { followLinks, routesIn, type Route } from './links';
 import { promoteMembers, type Promoted } from './members';
 import { hoistMethodGuards } from './method-guards';
 import { withOrder } from './spreads';
@@ -53,6 +54,7 @@ export interface Crossings {
   /** With `isCoded`, the last value of one that is scratch space comes as a code. */
   members: (Promoted & { isCoded?: boolean })[];
   forms: KnownForm[];
+  routes: Route[];
   exposed: PrivateMember[];
   returned?: Variable;
   returns: Returned<Variable>[];
@@ -156,7 +158,9 @@ function specialise(
     return !own || !(surroundings.isReadAfterwards(own) || readFirstIn(flat).has(variable));
   };
   const { forms } = names.objects;
-  const [promoted, members] = promoteMembers(splitRecords(flat, isOwn, forms, at));
+  const [promoted, members] = promoteMembers(
+    splitRecords(followLinks(flat, isOwn), isOwn, forms, at),
+  );
   const ofMembers = members.map(({ variable }) => variable);
   const coded = codeMembers(
     promoted,
@@ -181,6 +185,7 @@ function specialise(
     methods: [...names.methods.tests.values()].map((test) => withOrder(test, forms)),
     members,
     forms,
+    routes: routesIn(promoted),
     exposed: [...names.methods.exposed],
     returned: border.returned && variableOf(border.returned),
     returns: border.returns.map((pieces) =>
@@ -198,6 +203,7 @@ function specialise(
       ...names.helpers.keys(),
       ...names.constants,
       ...members.flatMap(({ object }) => slotsOf(object) as Variable[]),
+      ...crossings.routes.flatMap(({ from }) => (from ? (slotsOf(from) as Variable[]) : [])),
       ...names.methods.checked,
       ...crossings.held.map(({ choice }) => choice),
     ],

@@ -239,8 +239,8 @@ export class References {
           if (reference.options.size === MOST_OPTIONS)
             throw new Refusal(
               [
-                'it follows links from one object to another',
-                'Keep the objects in one array, and link them by index.',
+                'it follows links with a variable that outlasts an iteration',
+                'Declare that variable inside the loop, or put the objects into an array first.',
               ],
               value.at ?? this.at,
             );
