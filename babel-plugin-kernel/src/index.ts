@@ -8,6 +8,7 @@ import {
   mappingAt,
   markerWords,
   type KernelOutput,
+  type NotedClosure,
   type PluginOptions,
   type WrappedCall,
   type WrappedStatement,
@@ -116,6 +117,25 @@ function wrapLoops(program: NodePath<t.Program>, loops: (WrappedStatement | Wrap
   }
 }
 
+function noteClosures(program: NodePath<t.Program>, closures: NotedClosure[]): void {
+  const found: [NodePath, NotedClosure][] = [];
+  program.traverse({
+    Function(path) {
+      const closure = closures.find(
+        ({ start, end }) => start === path.node.start && end === path.node.end,
+      );
+      if (closure) found.push([path, closure]);
+    },
+  });
+  for (const [{ container, key, node }, { before, after }] of found) {
+    const { expression } = statementsOf(`${before}closure${after}`)[0] as t.ExpressionStatement;
+    let innermost = expression as t.CallExpression;
+    while (t.isCallExpression(innermost.arguments[0])) [innermost] = innermost.arguments;
+    innermost.arguments[0] = node as t.Expression;
+    Reflect.set(container as object, key!, expression);
+  }
+}
+
 function transform(
   program: NodePath<t.Program>,
   { file, filename }: PluginPass,
@@ -123,10 +143,11 @@ function transform(
 ): void {
   if (!needsCompiling(file.code, filename ?? '', options)) return;
   const commonJs = program.node.sourceType === 'script';
-  const { kernels, loops, blocks, prologue, epilogue } = succeeded(
+  const { kernels, loops, blocks, closures, prologue, epilogue } = succeeded(
     compileFile(file.code, filename ?? 'input.ts', { ...options, commonJs }),
   );
   if (!prologue) return;
+  noteClosures(program, closures);
   wrapLoops(program, loops);
   t.traverseFast(program.node, (node) => {
     for (const { statements } of blocks.filter(({ start }) => start === node.start))

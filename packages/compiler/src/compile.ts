@@ -12,7 +12,14 @@ import { parseFile, spanOf } from './frontend/parse';
 import type { Observer } from './ir/pass';
 import type { WrappedCall } from './loops/call-output';
 import { offloadLoops, type KernelCompiler, type LoopOptions, type Loops } from './loops/index';
-import { blockOfField, blocksOf, type ClassBlock, type WrappedStatement } from './loops/output';
+import {
+  blockOfField,
+  blocksOf,
+  closuresOf,
+  type ClassBlock,
+  type NotedClosure,
+  type WrappedStatement,
+} from './loops/output';
 import type { LoopPlan } from './loops/plan';
 import { checkOptions, TARGETS, type PluginOptions, type Target } from './options';
 import {
@@ -58,6 +65,8 @@ export interface CompileResult {
   loops: (WrappedStatement | WrappedCall)[];
   /** What those and the kernels need of the classes in the file. */
   blocks: ClassBlock[];
+  /** And of its closures. */
+  closures: NotedClosure[];
   /** The decision on each outermost loop. Set `dumpGpuPlan` to have it for a file in which nothing is compiled. */
   readonly plan: LoopPlan[];
   warnings: string[];
@@ -266,7 +275,15 @@ export function assemble(
     ...offloaded.flatMap((one) => ('region' in one ? blocksOf(one.region, one.name) : [])),
     ...[...new Set(fields)].map((field) => blockOfField(field, imported('defineField'))),
   ];
+  // A kernel's text is replaced as a whole.
+  const closures = closuresOf(offloaded.flatMap((one) => ('region' in one ? [one] : []))).filter(
+    ({ start }) => !kernels.some((kernel) => kernel.start <= start && start < kernel.end),
+  );
   edits.push(
+    ...closures.flatMap(({ start, end, before, after }) => [
+      insertion(start, before),
+      insertion(end, after),
+    ]),
     ...wrappingEdits(loops),
     ...blocks.map(({ start, statements }) => insertion(start + 1, ` static { ${statements} }`)),
   );
@@ -284,6 +301,7 @@ export function assemble(
       kernels: [],
       loops: [],
       blocks: [],
+      closures: [],
       get plan() {
         return planned();
       },
@@ -328,6 +346,7 @@ export function assemble(
     kernels,
     loops,
     blocks,
+    closures,
     get plan() {
       return planned();
     },

@@ -10,5 +10,5 @@ export type { Edit, KernelOutput } from './output/edits';
 export type { Mapping } from './output/marks';
 export type { SourceMap } from './output/splice';
 export type { WrappedCall } from './loops/call-output';
-export type { ClassBlock, WrappedStatement } from './loops/output';
+export type { ClassBlock, NotedClosure, WrappedStatement } from './loops/output';
 export { formatPlan, type LoopPlan } from './loops/plan';

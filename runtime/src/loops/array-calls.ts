@@ -3,7 +3,7 @@
 import { isBuiltIn } from '../memory/iterators';
 import type { ArrayMethod, CallSpec, Host, LoopSpec } from './format';
 import { decline, isPlainMember, typeOfArray } from './guards';
-import { defineLoop, type Outcome } from './loop';
+import { defineLoop, type Captures, type Outcome } from './loop';
 import { withLength } from './records';
 import { Trial } from './trial';
 
@@ -97,6 +97,19 @@ class OffloadedCall {
 
   which(held: unknown, candidates: unknown[]): number {
     return this.loop.which(held, candidates);
+  }
+
+  note<Closure extends object>(
+    closure: Closure,
+    place: string,
+    read: () => Captures,
+    name?: string,
+  ): Closure {
+    return this.loop.note(closure, place, read, name);
+  }
+
+  captured(closures: object[], key: string): unknown {
+    return this.loop.captured(closures, key);
   }
 
   expose(step: string, read: (object: unknown) => unknown): void {

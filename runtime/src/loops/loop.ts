@@ -48,10 +48,13 @@ function reconsider(): void {
 const showOption = ({ name, ms, startMs }: Option): string =>
   `${name} ${Number(ms.toPrecision(2))} ms${startMs ? ` after a start of ${startMs.toFixed(0)} ms` : ''}`;
 
+export type Captures = Record<string, unknown>;
+
 class OffloadedLoop {
   /** The code at the loop compares its work with this, and only then calls `run`. */
   least = -1;
   private threshold?: number;
+  private closures?: WeakMap<object, { place: string; read: () => Captures }>;
   private versions?: LoopVersion[];
   private readonly chooser = new Chooser();
 
@@ -99,7 +102,29 @@ class OffloadedLoop {
   which(held: unknown, candidates: unknown[]): number {
     if (typeof held !== 'function') return -1;
     if (candidates.includes(held)) return candidates.indexOf(held);
+    const note = this.closures?.get(held);
+    if (note) return candidates.indexOf(note.place);
     return candidates.indexOf(functionDigest(Function.prototype.toString.call(held)));
+  }
+
+  /** The code that makes a closure calls this, since only that can read its variables. */
+  note<Closure extends object>(
+    closure: Closure,
+    place: string,
+    read: () => Captures,
+    name?: string,
+  ): Closure {
+    (this.closures ??= new WeakMap()).set(closure, { place, read });
+    return name ? Object.defineProperty(closure, 'name', { value: name }) : closure;
+  }
+
+  /** The loop has one value for a variable, so it throws if two closures differ in that. */
+  captured(closures: object[], key: string): unknown {
+    const values = closures
+      .map((closure) => this.closures?.get(closure)?.read() ?? {})
+      .flatMap((all) => (key in all ? [all[key]] : []));
+    if (values.some((value) => !Object.is(value, values[0]))) throw new Error(`${key} differs`);
+    return values[0];
   }
 
   /** A class calls this for each of its private members that the loop uses. */

@@ -8,6 +8,7 @@ import {
   type ClassBlock,
   type CompileResult,
   type KernelOutput,
+  type NotedClosure,
   type WrappedCall,
   type WrappedStatement,
 } from '@superstep/compiler';
@@ -266,6 +267,21 @@ export class Splicer {
     Object.assign(found, wrapper);
   }
 
+  private noteClosure({ start, end, before, after }: NotedClosure, scope: Scope): void {
+    const [first, last] = [this.file.positionOf(start), this.file.positionOf(end)];
+    const found = this.expressions.get(`${first},${last}`) ?? this.expressions.get(String(last));
+    if (!found)
+      throw new UnknownTree("a function is not in it; list 'superstep/swc' before other plugins");
+    checkShapes(found, 'E');
+    const original = `${before.split('.')[0]}_closure`;
+    const parts = new Map([[original, tag(found.tag, found.value)]]);
+    const [wrapper] = statementsOf(`${before}${original}${after}`) as t.ExpressionStatement[];
+    Object.assign(
+      found,
+      this.converter(scope, () => NOWHERE, { parts }).expression(wrapper.expression),
+    );
+  }
+
   private addBlock({ member, statements }: ClassBlock, scope: Scope): void {
     const { privateMethod, privateField, staticBlock } = CLASS_MEMBER;
     const position = this.file.positionOf(member);
@@ -285,7 +301,10 @@ export class Splicer {
     members.unshift(tag(staticBlock, [NOWHERE, block.value]));
   }
 
-  apply({ kernels, loops, blocks, prologue, epilogue }: CompileResult, analysed: Analysed): void {
+  apply(
+    { kernels, loops, blocks, closures, prologue, epilogue }: CompileResult,
+    analysed: Analysed,
+  ): void {
     const [before, after] = [prologue, epilogue].map(
       (text) => parse(text, { sourceType: 'module' }).program.body,
     );
@@ -301,6 +320,13 @@ export class Splicer {
       else this.wrap(loop, scope);
     });
     for (const block of blocks) this.addBlock(block, analysed.module!.program.scope);
+    const called = (analysed.loops?.offloaded ?? [])
+      .flatMap(({ region }) => region.crossings.held)
+      .flatMap(({ candidates }) => candidates);
+    for (const closure of closures) {
+      const { path } = called.find((one) => one.hidden && one.path.node.start === closure.start)!;
+      this.noteClosure(closure, path.scope.parent);
+    }
     kernels.forEach((kernel, i) =>
       this.replace(kernel, analysed.kernels[i].marked.path.parentPath.scope),
     );

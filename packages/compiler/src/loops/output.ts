@@ -2,6 +2,7 @@
 import { LOOP_FORMAT, type LoopSpec } from '@superstep/runtime';
 import { readFirstIn } from '../analysis/liveness';
 import { nameOfMember } from '../frontend/classes';
+import { captureKey, inferredName } from '../frontend/region/closures';
 import { marksFor } from '../frontend/region/methods/fingerprint';
 import { bareName, stepFor, type PrivateMember } from '../frontend/region/privates';
 import type { Variable } from '../ir/nodes';
@@ -53,6 +54,44 @@ export const blocksOf = ({ crossings }: Region, loop: string): ClassBlock[] =>
     );
   });
 
+/** `before`, the function at these offsets, and `after` make one expression, which takes its place. */
+export interface NotedClosure {
+  start: number;
+  end: number;
+  before: string;
+  after: string;
+}
+
+/** One for each closure, however many loops may call it. */
+export function closuresOf(loops: { region: Region; name: string }[]): NotedClosure[] {
+  const all = new Map<number, NotedClosure>();
+  for (const { region, name: loop } of loops) {
+    const { held, captured } = region.crossings;
+    const candidates = new Map(held.flatMap((one) => one.candidates).map((one) => [one.path, one]));
+    for (const [path, { identity, hidden }] of candidates) {
+      if (!hidden) continue;
+      const values = [...captured.values()]
+        .filter((binding) => hidden.includes(binding))
+        .map((binding) => `${javaScriptOf(captureKey(binding))}: ${binding.identifier.name}`);
+      const [start, end, name] = [path.node.start!, path.node.end!, inferredName(path)];
+      const { before = '', after = '' } = all.get(start) ?? {};
+      const rest = [
+        identity,
+        `() => ({ ${values.join(', ')} })`,
+        ...(name ? [javaScriptOf(name)] : []),
+      ];
+      all.set(start, {
+        start,
+        end,
+        before: `${loop}.note(${before}`,
+        after: `${after}, ${rest.join(', ')})`,
+      });
+    }
+  }
+  // From the inside, for the adapters that move nodes. Where two end together, that is also the order of their text.
+  return [...all.values()].sort((a, b) => b.start - a.start);
+}
+
 /** The argument of `defineLoop`. `artifacts` are by kernel, then by version, and each may have its fallback. `folders` are by key. */
 export function specOf(
   region: Region,
@@ -100,6 +139,11 @@ const mayBeUnset = ({ crossings, body, outputs }: Region, variable: Variable): b
   crossings.globals.has(variable) && outputs.includes(variable) && !readFirstIn(body).has(variable);
 
 export function inputCode(region: Region, variable: Variable, loop: string): string {
+  const binding = region.crossings.captured.get(variable);
+  if (binding) {
+    const closures = region.crossings.held.map((one) => one.variable);
+    return `${loop}.captured([${closures.join(', ')}], ${javaScriptOf(captureKey(binding))})`;
+  }
   const held = region.crossings.held.find(({ choice }) => choice === variable);
   if (!held) return mayBeUnset(region, variable) ? loop : variable.name;
   return `${loop}.which(${held.variable}, [${held.candidates.map(({ identity }) => identity).join(', ')}])`;

@@ -40,7 +40,15 @@ export class Border {
     private readonly statements: NodePath[],
     private readonly at: Span,
     readonly skipped: ReadonlySet<t.Node>,
+    private readonly isMarked: boolean,
   ) {}
+
+  /** Whether the notes on closures give the value of a variable. */
+  hands(binding: Binding): boolean {
+    return [...this.held.values()].some(({ candidates }) =>
+      candidates.some(({ hidden }) => hidden?.includes(binding)),
+    );
+  }
 
   name(name: string, reassigned: boolean): js.Name {
     const declaration = reassigned ? 'other' : 'const';
@@ -75,7 +83,7 @@ export class Border {
     if (!binding) return undefined;
     if (!this.held.has(binding)) {
       const variable = binding.identifier.name;
-      const all = candidatesFor(binding, this.statements);
+      const all = candidatesFor(binding, this.statements, this.isMarked);
       const candidates = all.filter((one) => !this.skipped.has(one.path.node));
       if (candidates.length === 0) return undefined;
       this.held.set(binding, {

@@ -6,6 +6,7 @@ import { functionDigest } from '@superstep/runtime';
 import { importOf } from '../imports';
 import { moduleOf } from '../modules';
 import { child, children, unwrap } from '../parse';
+import { canBeNoted } from './closures';
 import { Evidence } from './methods/evidence';
 import { recordedFor } from './recorded';
 
@@ -20,6 +21,8 @@ export interface Candidate {
   identity: string;
   /** Set for a function of `Math` that ignores any further arguments. */
   arity?: number;
+  /** Set for a closure that is noted as it is made, with the variables of its own that are out of scope at the loops. */
+  hidden?: Binding[];
 }
 
 interface Values {
@@ -76,6 +79,25 @@ function valuesOf(binding: Binding, seen: Set<Binding>): Values {
   return joined(all);
 }
 
+/** The function of this file that a name always stands for. */
+function functionNamed(binding: Binding | undefined): NodePath | undefined {
+  if (!binding || !isFunctionName(binding) || importOf(binding)) return undefined;
+  return binding.path.isVariableDeclarator() ? unwrap(child(binding.path, 'init')) : binding.path;
+}
+
+function returnedBy(callee: NodePath, seen: Set<Binding>): NodePath[] {
+  const binding = callee.isIdentifier() ? callee.scope.getBinding(callee.node.name) : undefined;
+  const maker = functionNamed(binding);
+  if (!maker || seen.has(binding!)) return [];
+  seen.add(binding!);
+  const results = child(maker, 'body').isBlockStatement() ? [] : [child(maker, 'body')];
+  maker.traverse({
+    Function: (inner) => inner.skip(),
+    ReturnStatement: (exit) => void (exit.node.argument && results.push(child(exit, 'argument'))),
+  });
+  return results;
+}
+
 function valuesIn(wrapped: NodePath, seen: Set<Binding>): Values {
   const path = unwrap(wrapped);
   const among = (...keys: string[]): Values =>
@@ -89,6 +111,10 @@ function valuesIn(wrapped: NodePath, seen: Set<Binding>): Values {
     path.isMemberExpression({ computed: false }) &&
     child(path, 'object').isIdentifier({ name: 'Math' });
   if (binding || isOfMath || path.isFunction()) return { paths: [path], areAll: true };
+  if (path.isCallExpression()) {
+    const results = returnedBy(unwrap(child(path, 'callee')), seen);
+    return { ...joined(results.map((result) => valuesIn(result, seen))), areAll: false };
+  }
   const evidence = new Evidence();
   if (path.isMemberExpression()) evidence.value(path, []);
   const paths = [...evidence.functions].filter((one) => moduleOf(one) === moduleOf(path));
@@ -143,8 +169,40 @@ export function hiddenCaptureOf(binding: Binding): [line: number, name: string] 
   return undefined;
 }
 
-/** None for a name that is one function, or that the loops assign. */
-export function candidatesFor(binding: Binding, loops: NodePath[]): Candidate[] {
+/** Undefined unless the code at a closure can hand over all its variables that the loop lacks. */
+function asNoted(
+  given: NodePath,
+  loop: NodePath,
+  isShared: (one: Binding) => boolean,
+): Candidate | undefined {
+  const path = given.isIdentifier()
+    ? functionNamed(given.scope.getBinding(given.node.name))
+    : given;
+  const own = path && canBeNoted(path) && moduleOf(path) === moduleOf(loop) && capturesOf(path);
+  if (!own) return undefined;
+  const isHidden = ({ scope }: Binding): boolean => !loop.isDescendant(scope.path);
+  const captures = new Set(own);
+  for (const one of captures) {
+    const helper = isHidden(one) && functionNamed(one);
+    const further = helper ? capturesOf(helper) : [];
+    if (!further) return undefined;
+    for (const inner of further) captures.add(inner);
+  }
+  const isKnown = (one: Binding): boolean =>
+    isHidden(one)
+      ? path.scope.parent.getBinding(one.identifier.name) === one
+      : one.scope.path.isProgram() || isShared(one);
+  if (![...captures].every(isKnown)) return undefined;
+  return {
+    path,
+    name: `the function at line ${path.node.loc!.start.line}`,
+    identity: `"closure@${path.node.start}"`,
+    hidden: [...captures].filter(isHidden),
+  };
+}
+
+/** None for a name that is one function, or that the loops assign. Noting a closure takes time, so only a marked loop may ask for it. */
+export function candidatesFor(binding: Binding, loops: NodePath[], isMarked: boolean): Candidate[] {
   const [loop] = loops;
   const isInLoops = (path: NodePath): boolean => loops.some((one) => path.isDescendant(one));
   const init =
@@ -166,9 +224,11 @@ export function candidatesFor(binding: Binding, loops: NodePath[]): Candidate[] 
   const home = binding.kind === 'param' ? binding.scope.parent : binding.scope;
   const isShared = ({ scope }: Binding): boolean =>
     areAll && (scope === home || home.path.isDescendant(scope.path));
+  const noted = (path: NodePath): Candidate | [] =>
+    (isMarked && !recorded.includes(path) && asNoted(path, loop, isShared)) || [];
   const candidates = paths.flatMap((path): Candidate | Candidate[] => {
     if (path.isFunction()) {
-      if (!capturesOf(path)?.every(isShared)) return [];
+      if (!capturesOf(path)?.every(isShared)) return noted(path);
       const name = `the function ${recorded.includes(path) ? 'in the profile' : `at line ${path.node.loc!.start.line}`}`;
       return { path, name, identity: String(functionDigest(textOf(path))) };
     }
@@ -179,7 +239,7 @@ export function candidatesFor(binding: Binding, loops: NodePath[]): Candidate[] 
     const arity =
       member && !/^(min|max|hypot)$/.test(member) ? Reflect.get(Math, member)?.length : undefined;
     const isSeen = loop.scope.getBinding(root) === path.scope.getBinding(root);
-    return isSeen ? { path, name, identity: name, arity } : [];
+    return isSeen ? { path, name, identity: name, arity } : noted(path);
   });
   // A variable that one closure's text names may be another than it is in a second with the same text.
   const isAmbiguous = (one: Candidate): boolean =>

@@ -30,6 +30,12 @@ function leaves(b: Builder, { type, label }: t.BreakStatement | t.ContinueStatem
   );
 }
 
+function holdsMarker(statement: NodePath): boolean {
+  let isMarked = statement.isLoop() && !!markerOf(statement);
+  statement.traverse({ Loop: (loop) => void (isMarked ||= !!markerOf(loop)) });
+  return isMarked;
+}
+
 /** The `#name` of `this.#name`, if that is a field. */
 function privateFieldIn(path: NodePath): string | undefined {
   if (!path.isMemberExpression()) return undefined;
@@ -43,7 +49,9 @@ export function outline(statements: NodePath[], skipped: ReadonlySet<t.Node>): O
   const [first, last] = [statements[0], statements.at(-1)!].map(({ node }) => spanOf(node));
   const at = { start: first.start, end: last.end };
   const markers = new Map<Span, LoopMarker>();
-  const border = new Border(statements, at, skipped);
+  const call = arrayCallOf(statements);
+  const isMarked = !!call || statements.some(holdsMarker);
+  const border = new Border(statements, at, skipped, isMarked);
   const rows = new NewRows(border);
   for (const statement of statements) {
     checkScope(statement);
@@ -86,7 +94,7 @@ export function outline(statements: NodePath[], skipped: ReadonlySet<t.Node>): O
       RULES.statement(b, path);
     },
   };
-  const [builder, call] = [new Builder(rules), arrayCallOf(statements)];
+  const builder = new Builder(rules);
   if (call) markers.set(first, markerAmong(call.markers)!);
   const body = builder.body(() =>
     call

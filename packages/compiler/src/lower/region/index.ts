@@ -1,6 +1,6 @@
 // Specialises a run of loops as any function is. Objects, closures and most calls go, and what is
 // left has JavaScript's numbers and the host's values: see ir/host.ts.
-import type { NodePath } from '@babel/traverse';
+import type { Binding, NodePath } from '@babel/traverse';
 import type * as t from '@babel/types';
 import type { Assumption } from '@superstep/runtime';
 import { inferBigints, isBigint } from '../../analysis/bigints';
@@ -50,6 +50,7 @@ const OPTIONS: KernelOptions = { f64: true, strict: true, unchecked: false, fast
 export interface Crossings {
   globals: Set<Variable>;
   held: Held<Variable>[];
+  captured: Map<Variable, Binding>;
   methods: MethodTest[];
   /** With `isCoded`, the last value of one that is scratch space comes as a code. */
   members: (Promoted & { isCoded?: boolean })[];
@@ -170,6 +171,15 @@ function specialise(
   const body = names.methods.tests.size > 0 ? hoistMethodGuards(split) : split;
   if (definitions.length > 0) calls.checkReads(body);
   const changed = changedIn(body);
+  const hidden = [...names.captured.keys()].find((variable) => changed.has(variable));
+  if (hidden)
+    throw new Refusal(
+      [
+        `a function that it calls assigns \`${names.captured.get(hidden)!.identifier.name}\`, which is out of scope at the loop`,
+        'Return the value, and assign it in the loop.',
+      ],
+      at,
+    );
   const assigned = (test: (name: js.Name) => boolean): Set<Variable> =>
     new Set([
       ...[...names.variables].flatMap(([name, variable]) =>
@@ -181,6 +191,7 @@ function specialise(
   const crossings: Crossings = {
     globals: new Set([...border.globals].map(variableOf)),
     held: [...border.held.values()].map((one) => ({ ...one, choice: variableOf(one.choice) })),
+    captured: names.captured,
     call: border.call && mapCallNames(border.call, variableOf),
     methods: [...names.methods.tests.values()].map((test) => withOrder(test, forms)),
     members,

@@ -1,6 +1,6 @@
 // What a name from outside a run of loops stands for. Functions, built-ins, tables of objects and constant
 // bigints are compiled in. All else is an input, which the host reads each time that it comes to the loops.
-import type { NodePath } from '@babel/traverse';
+import type { Binding, NodePath } from '@babel/traverse';
 import type { Assumption } from '@superstep/runtime';
 import { Refusal } from '../../diagnostics/refusal';
 import { Problem } from '../../diagnostics/reporter';
@@ -46,6 +46,8 @@ export class OuterNames {
   readonly helpers = new Map<Variable, Assumption>();
   /** The tables and lengths that are compiled in. Reading one throws if it is not set yet, as the loops would. */
   readonly constants = new Set<Variable>();
+  /** The variables that only the notes on closures give: see frontend/region/closures.ts. */
+  readonly captured = new Map<Variable, Binding>();
   private readonly folded = new Map<js.Name, Value | undefined>();
   readonly methods: HostMethods;
   readonly objects = new NewObjects();
@@ -86,6 +88,13 @@ export class OuterNames {
 
   private visible(cx: Lowering, name: js.Name, at: Span): Variable {
     if (this.surroundings.site.sees(name.name, name)) return this.variable(cx, name);
+    if (this.border.hands(bindingOf(name))) {
+      const variable = this.variable(cx, name);
+      // The host tells arrays apart by their names.
+      variable.name = `${name.name}@${name.at.start.line}`;
+      this.captured.set(variable, bindingOf(name));
+      return variable;
+    }
     if (this.surroundings.site.sees(name.name))
       throw new Refusal(
         [
