@@ -59,7 +59,18 @@ test.each([
     'const make = (x) => ({ at: (i) => x[i] }); for (let i = 0; i < n; i++) a[i] = first.at(i);',
     /uses `x` from around it/,
   ],
-  ['for (let i = 0; i < n; i++) rows[i] = { x: rows[i].x };', /stores objects in `rows`, and also/],
+  [
+    'for (let i = 0; i < n; i++) rows[i] = { x: rows[i + 1].x };',
+    /stores objects in `rows`, and also/,
+  ],
+  [
+    'for (let i = 0; i < n; i++) { rows[i] = { x: rows[i].y }; a[i] = rows[i].x; }',
+    /reads `rows` after it has stored/,
+  ],
+  [
+    'for (let i = 0; i < n; i++) for (let j = 0; j < n; j++) rows[i][j] = { x: rows[i][j].x };',
+    /stores objects in `rows\[]`, and also/,
+  ],
   ['for (let i = 0; i < n; i++) first.at = { x: a[i] };', /new object in `first.at`, which all/],
   ['for (let i = 0; i < n; i++) { const p = { x: i }; rows.push(p); p.x++; }', /changes an object/],
   ['for (let i = 0; i < n; i++) { const p = { x: i }; rows.push(p, p); }', /changes an object/],

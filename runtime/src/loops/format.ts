@@ -160,6 +160,12 @@ export type Form =
   /** One slot has an index, and a `choice` of what goes there follows. */
   | { kind: 'element' };
 
+/** This step leads from a grid to its rows as the target of `slots`. They are at some steps from each element. An `element` then has two indexes. */
+export const rowsStep = (steps: string[]): string => `[rows] ${JSON.stringify(steps)}`;
+
+export const rowStepsIn = (step: string): string[] | undefined =>
+  step.startsWith('[rows] ') ? JSON.parse(step.slice('[rows] '.length)) : undefined;
+
 /** `elements` go to indexes below the length of their array. */
 export type FormUse = 'objects' | 'elements';
 

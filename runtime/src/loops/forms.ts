@@ -58,8 +58,8 @@ export class Forms {
     return this.make(position, () => 0);
   }
 
-  /** Adds to an array what the filled slots stand for. */
-  fill(array: unknown[], slots: Float64Array): void {
+  /** Adds to an array what the filled slots stand for. With `isGrid`, they go into its rows. */
+  fill(array: unknown[], slots: Float64Array, isGrid = false): void {
     let at = 0;
     const next = (): number => {
       while (slots[at] === ABSENT) at++;
@@ -67,7 +67,7 @@ export class Forms {
     };
     for (let position = next(); at <= slots.length; position = next()) {
       if (this.all[position].kind !== 'element') array.push(this.make(position, next));
-      else array[next()] = this.make(next(), next);
+      else (isGrid ? (array[next()] as unknown[]) : array)[next()] = this.make(next(), next);
     }
   }
 }

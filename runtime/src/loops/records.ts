@@ -203,6 +203,16 @@ export class Records extends Guards {
     );
   }
 
+  /** Whether its elements were gathered under this name alone, so that the build has seen each use. */
+  protected isGatheredOnlyAs(array: unknown, text: string): boolean {
+    const texts = [...(this.roots.get(array)?.texts ?? [])];
+    return (
+      texts.every((one) => one === text) &&
+      ![...this.read].some(([name, owners]) => isItem(name) && owners.has(array)) &&
+      !this.members.some((one) => one.owner!.values.includes(array))
+    );
+  }
+
   protected numberFor(value: unknown, coded: boolean): number {
     if (!coded) return typeof value === 'number' ? value : ABSENT;
     if (value === UNREADABLE) return ABSENT;
@@ -238,6 +248,7 @@ export class Records extends Guards {
       typeOfArray(array, text);
       this.roots.set(key, new Member(array));
     }
+    this.roots.get(key)!.texts.add(text);
     return names.reduce((owner, name, depth) => {
       if (!owner.members.has(name)) {
         const steps = names.slice(0, depth).map((step) => (step === EACH ? step : `.${step}`));

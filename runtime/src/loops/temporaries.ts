@@ -2,8 +2,9 @@
 // of what is pushed. It also tests that nothing else sees an ordinary array change.
 import { classOf } from '../memory/elements';
 import { Compaction } from './compaction';
-import { ABSENT, type ArrayType, type FormUse } from './format';
+import { ABSENT, replacingIn, rowStepsIn, type ArrayType, type FormUse } from './format';
 import { decline, shareMemory, typeOfArray, type Numbers } from './guards';
+import { Grid } from './grids';
 import { HeldMember } from './held';
 import type { Mirror } from './mirrors';
 import { hullOf, lengthOf } from './stretches';
@@ -22,6 +23,7 @@ export class Temporaries extends Records {
     unknown[],
     { slots: Float64Array; text: string; use?: FormUse }
   >();
+  private readonly grids: { grid: Grid; slots: Float64Array; text: string }[] = [];
   protected readonly compactions: Compaction[] = [];
   protected readonly held: HeldMember[] = [];
   /** A loop on the host asks for the same one in each round. */
@@ -29,6 +31,11 @@ export class Temporaries extends Records {
 
   /** By the array that they are for. */
   private readonly made = new Map<unknown[], { rows: unknown[]; first: number; text: string }>();
+
+  override member(object: unknown, step: string): unknown {
+    const steps = rowStepsIn(step);
+    return steps ? new Grid(object, steps) : super.member(object, step);
+  }
 
   newRows(
     text: string,
@@ -90,6 +97,11 @@ export class Temporaries extends Records {
       array.slots.push(this.emptySlots(length));
       return array.slots.at(-1)!;
     }
+    if (array instanceof Grid) {
+      array.open(text);
+      this.grids.push({ grid: array, slots: this.emptySlots(length), text });
+      return this.grids.at(-1)!.slots;
+    }
     const isPlain =
       Array.isArray(array) && this.member(array, 'push') === [].push && Object.isExtensible(array);
     if (!isPlain) decline(`${text} is not an ordinary array that can grow`);
@@ -121,6 +133,7 @@ export class Temporaries extends Records {
     for (const compaction of this.compactions) compaction.store();
     for (const [array, { rows, first }] of this.made)
       for (let i = first; i < rows.length; i++) array[i] = rows[i];
+    for (const { grid, slots } of this.grids) this.built!.fill(grid.rows, slots, true);
     for (const [array, { slots, use }] of this.pushed) {
       if (use) this.built!.fill(array, slots);
       else for (let i = 0; i < slots.length; i++) if (slots[i] !== ABSENT) array.push(slots[i]);
@@ -164,16 +177,47 @@ export class Temporaries extends Records {
     ]);
   }
 
+  /** The rows were found before the loop, and get their objects after it. */
+  private checkGrids(mirrors: Map<unknown, Mirror>): void {
+    if (this.grids.length === 0) return;
+    const changed = new Set<unknown>([
+      ...mirrors.keys(),
+      ...this.pushed.keys(),
+      ...this.made.keys(),
+      ...this.compactions.map(({ array }) => array),
+    ]);
+    const seen = new Set([...changed, ...this.roots.keys()]);
+    for (const objects of [
+      ...this.read.values(),
+      ...this.members.map(({ owner }) => owner!.values),
+    ])
+      for (const object of objects) seen.add(object);
+    for (const { grid, text } of this.grids) {
+      const isAssigned = (step: string): boolean =>
+        this.held.some(({ name }) => name === step) ||
+        this.members.some(({ name }) => (replacingIn(name)?.[1] ?? name) === step);
+      if (
+        changed.has(grid.array) ||
+        grid.steps.some(isAssigned) ||
+        grid.rows.some((row) => seen.has(row))
+      )
+        decline(`${text} get objects, and are also used in another way`);
+      for (const row of grid.rows) seen.add(row);
+    }
+  }
+
   /** The host reads lengths and gathers columns from the arrays as they were before the loop. */
   protected checkUnseen(mirrors: Map<unknown, Mirror>): void {
+    this.checkGrids(mirrors);
     for (const { object, name, text } of this.held)
       if (this.isRead(object, name))
         decline(`${text} is assigned, and also used under another name`);
     for (const [array, { text, use }] of this.pushed)
       if (
         mirrors.has(array) ||
-        (use !== 'elements' && this.isMeasured(array)) ||
-        this.isGathered(array)
+        (use === 'elements'
+          ? !this.isGatheredOnlyAs(array, text)
+          : this.isMeasured(array) || this.isGathered(array))
       )
         decline(`${text} is pushed to, and also used in another way`);
     for (const one of this.compactions) {

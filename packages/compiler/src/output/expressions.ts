@@ -1,5 +1,5 @@
 // Prints the expressions of a run of loops as JavaScript, for the host's program and for the plan.
-import { NODES, POSITION, replacingIn } from '@superstep/runtime';
+import { NODES, POSITION, replacingIn, rowStepsIn } from '@superstep/runtime';
 import { isAny, numberIn } from '../ir/formulas';
 import { BUILT, CELLS, CODE, EACH, methodIn, PLACED, TABLE, WIDTH } from '../ir/host';
 import { makingIn, NEW } from '../ir/host-rows';
@@ -86,6 +86,7 @@ export function printExpression(
         return inner(a, TIGHTEST);
       if (/^#[\w$]+@\d+$/.test(name)) return `${inner(a, TIGHTEST)}.${name.split('@')[0]}`;
       if (name === NODES) return `(nodes of ${inner(a)})`;
+      if (rowStepsIn(name)) return [inner(a, TIGHTEST) + EACH, ...rowStepsIn(name)!].join('.');
       if (name === WIDTH) return `${inner((a as Op).args[0], TIGHTEST)}.length`;
       if (name === TABLE) return `the lengths of ${inner((a as Op).args[0])}`;
       if (/^(0|[1-9]\d*)$/.test(name)) return `${inner(a, TIGHTEST)}[${name}]`;

@@ -21,12 +21,14 @@ const UNDEFINED = raw('nothing', literal(1));
 
 const and = (a: Expr, b: Expr): Op => raw('and', a, b);
 
-export const isInside = ({ array, index }: Load): Expr =>
+export const isWithin = (index: Expr, array: Expr): Expr =>
   [
     raw('ge', index, literal(0)),
-    raw('lt', index, member(array.source!, 'length')),
+    raw('lt', index, member(array, 'length')),
     raw('isInteger', index),
   ].reduce(and);
+
+export const isInside = ({ array, index }: Load): Expr => isWithin(index, array.source!);
 
 /** The value that it tests, if it is a test. */
 const testedBy = (expr: Expr): Expr | undefined =>

@@ -40,6 +40,7 @@ import {
   type Reference,
 } from './references';
 import { allowMissingRecords } from './edges';
+import { checkReadsComeFirst, inRowStream, isInStream } from './new-elements';
 import type { KnownForm } from './new-objects';
 import { dropNeedlessFlags } from './reused';
 
@@ -159,6 +160,11 @@ class Splitter {
       return { ...stmt, array: list.indexes, index: this.value(stmt.index), value };
     }
     const owner = stmt.kind === 'store' && stmt.array.source;
+    if (owner && isInStream(owner)) {
+      const own = mapExpressions(stmt, (expr) => this.value(expr));
+      const inRow = inRowStream(own, this.references, ({ index }) => this.value(index));
+      if (inRow) return inRow;
+    }
     if (owner && this.references.holdsRecords(owner)) refuseReplacing(at);
     if (owner && stepOf(owner) === BUILT && this.references.isLoaded(owner)) refuseReplacing(at);
     if (!owner || !this.references.isLoaded(owner))
@@ -222,6 +228,7 @@ export function splitRecords(
       ],
       at,
     );
+  checkReadsComeFirst(body, references);
   checkLinks(split);
   return dropNeedlessFlags(split, [...references.variables.values()], forms);
 }

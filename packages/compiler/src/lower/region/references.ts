@@ -194,7 +194,7 @@ export class References {
   }
 
   /** The same object by a path that never changes, if there is one. */
-  private withoutAliases(object: Expr, seen: Variable[] = []): Expr {
+  withoutAliases(object: Expr, seen: Variable[] = []): Expr {
     return replaced(object, (variable) => {
       const [value, ...others] = this.given.get(variable) ?? [];
       if (variable.outer || !value || !isPath(value) || others.length > 0) return undefined;

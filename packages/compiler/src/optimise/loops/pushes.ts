@@ -5,14 +5,16 @@
 //     out.push(i)                         =>     for serial (i = 0; i < n; i += 1) {
 //     if c { out.push(a[i]) }                      slots[2 * i] = i;  if c { slots[2 * i + 1] = a[i] }
 //   }                                            }
+import { rowStepsIn } from '@superstep/runtime';
 import { Refusal } from '../../diagnostics/refusal';
-import { assign, fail, read, when } from '../../ir/build';
+import { assign, fail, isRead, read, when } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
-import { arithmetic, literal, numberIn, raw, tripCount } from '../../ir/formulas';
+import { arithmetic, isAny, literal, numberIn, raw, tripCount } from '../../ir/formulas';
 import { BUILT, EACH, hostArray, member, PLACED, PUSHED, stepOf } from '../../ir/host';
+import { subscriptsOf } from '../../ir/host-rows';
 import { elementIndexes, newSlots, pushes } from '../../ir/host-slots';
-import type { ArrayVariable, Expr, Op, Stmt } from '../../ir/nodes';
-import { changedIn, mentions, partsIn, statementsIn, storedIn } from '../../ir/uses';
+import type { ArrayVariable, Expr, Load, Op, Stmt, Store } from '../../ir/nodes';
+import { changedIn, mentions, partsIn, partsOf, statementsIn, storedIn } from '../../ir/uses';
 import { isLoop, mapBodies, rewriteStatements } from '../../ir/walk';
 import { printExpression } from '../../output/expressions';
 import { byOnes } from './simplify';
@@ -79,10 +81,13 @@ export function withSlots(
 const isLengthOf = (pushed: ArrayVariable, part: Expr): boolean =>
   sameExpression(part, member(ownerOf(pushed), 'length'));
 
-/** Whether the loops read the length of an array in which they store objects by index. It must then not grow. */
+const isEachOf = (pushed: ArrayVariable, part: Expr): boolean =>
+  sameExpression(part, member(ownerOf(pushed), EACH));
+
+/** Whether the loops read the length or the records of an array in which they store objects by index. It must then not grow. */
 const keepsLength = (body: Stmt[], pushed: ArrayVariable): boolean =>
   stepOf(pushed.source!) === BUILT &&
-  partsIn(body).some((part) => isLengthOf(pushed, part)) &&
+  partsIn(body).some((part) => isLengthOf(pushed, part) || isEachOf(pushed, part)) &&
   !statementsIn(body).some(
     (one) => one.kind === 'store' && one.array === pushed && pushes.has(one.at!),
   );
@@ -102,18 +107,55 @@ function withPushSlots(root: Stmt, pushed: ArrayVariable, isFixed: boolean): Stm
   );
 }
 
+/** Whether each iteration of one loop uses and replaces only the record at its counter, as in `ps[i] = f(ps[i])`. */
+function replacesOwn(body: Stmt[], pushed: ArrayVariable, loops: Stmt[]): boolean {
+  const loop = loops.find((one) => pushedIn([one]).includes(pushed));
+  if (loop?.kind !== 'for' || !keepsLength(body, pushed)) return false;
+  const isCounter = (index: Expr): boolean =>
+    isAny(index, 'asInteger') ? isCounter(index.args[0]) : isRead(index, loop.counter);
+  const accessesIn = (list: Stmt[]): (Load | Store)[] =>
+    [...partsIn(list), ...statementsIn(list)]
+      .filter((one) => one.kind === 'load' || one.kind === 'store')
+      .filter(
+        ({ array: { source } }) => source && partsOf(source).some((part) => isEachOf(pushed, part)),
+      );
+  const accesses = accessesIn([loop]);
+  return (
+    accesses.length === accessesIn(body).length &&
+    accesses.every(({ index }) => isCounter(subscriptsOf(index)[0])) &&
+    statementsIn([loop]).every(
+      (one) =>
+        one.kind !== 'store' ||
+        one.array !== pushed ||
+        !elementIndexes.has(one.at!) ||
+        isCounter(one.value),
+    )
+  );
+}
+
+/** What leads to the rows, or to their lengths, if objects are stored in the rows of a grid. */
+function rowsOf(pushed: ArrayVariable): Expr[] {
+  const steps = rowStepsIn(stepOf(ownerOf(pushed)) ?? '');
+  if (!steps) return [];
+  const [grid] = (ownerOf(pushed) as Op).args;
+  return [[EACH, ...steps].reduce(member, grid), member(grid, '0')];
+}
+
 /** Until the run has ended, the array stays as it was. */
 function checkUnused(body: Stmt[], pushed: ArrayVariable, loops: Stmt[]): void {
   const owner = ownerOf(pushed);
   const isBuilt = stepOf(pushed.source!) === BUILT;
   const mayMeasure = keepsLength(body, pushed);
+  const [mayGather, rows] = [replacesOwn(body, pushed, loops), rowsOf(pushed)];
   const isUsed =
     loops.filter((loop) => pushedIn([loop]).includes(pushed)).length > 1 ||
     storedIn(body).includes(hostArray(owner)) ||
     partsIn(body).some((part) =>
       part.kind === 'load'
         ? part.array === hostArray(owner)
-        : sameExpression(part, member(owner, EACH)) || (!mayMeasure && isLengthOf(pushed, part)),
+        : (!mayGather && isEachOf(pushed, part)) ||
+          rows.some((one) => sameExpression(part, one)) ||
+          (!mayMeasure && isLengthOf(pushed, part)),
     );
   if (isUsed)
     throw new Refusal(
