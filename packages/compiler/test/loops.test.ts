@@ -123,10 +123,14 @@ test.each([
   expect(formatPlan(plan)).toMatch(reason);
 });
 
-test('a closure with a variable that the loop cannot read is named', () => {
+test.each([
+  ['each(a, (x) => x * this.k)', /`g`.*line 2.*`this`/],
+  ['let g; g = (x) => x * k; each(a, g)', /`g`.*line 2.*`k`/],
+  ['each(a, (x) => (k = x))', /assigns `k`, which is out of scope/],
+])('a closure that the loop cannot call is named: %s', (call, reason) => {
   const source = `function each(a, g) { /* @gpu */ for (let i = 0; i < a.length; i++) a[i] = g(a[i]); }
-    export function gain(a, k) { each(a, (x) => x * k); }`;
-  expect(compiled(source).diagnostics[0].message).toMatch(/`g`.*line 2.*`k`/);
+    export function gain(a, k) { ${call}; }`;
+  expect(compiled(source).diagnostics[0].message).toMatch(reason);
 });
 
 test('a view of a module that other code can read is no bit cast', () => {

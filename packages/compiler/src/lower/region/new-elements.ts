@@ -23,7 +23,7 @@ function streamIn(path: Expr, steps: string[] = []): [Expr, string[]] | undefine
   return all[0] === BUILT ? [owner, all] : streamIn(owner, all);
 }
 
-export const isInStream = (path: Expr): boolean => !!streamIn(path);
+export const isInStream = (stmt: Stmt): boolean => !!streamOf(stmt);
 
 const streamOf = (stmt: Stmt): ReturnType<typeof streamIn> =>
   stmt.kind === 'store' && stmt.array.source ? streamIn(stmt.array.source) : undefined;

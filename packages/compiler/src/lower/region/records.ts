@@ -160,8 +160,8 @@ class Splitter {
       return { ...stmt, array: list.indexes, index: this.value(stmt.index), value };
     }
     const owner = stmt.kind === 'store' && stmt.array.source;
-    if (owner && isInStream(owner)) {
-      const own = mapExpressions(stmt, (expr) => this.value(expr));
+    if (isInStream(stmt)) {
+      const own = mapExpressions(stmt, (expr) => this.value(expr)) as Store;
       const inRow = inRowStream(own, this.references, ({ index }) => this.value(index));
       if (inRow) return inRow;
     }
