@@ -251,4 +251,5 @@ class OffloadedLoop {
 /** What compiled code calls for each offloaded loop. It is not for hand-written code. */
 export const defineLoop = (
   spec: LoopSpec,
-): Pick<OffloadedLoop, 'least' | 'run' | 'which' | 'note' | 'captured' | 'expose' | 'observe'> => new OffloadedLoop(spec);
+): Pick<OffloadedLoop, 'least' | 'run' | 'which' | 'note' | 'captured' | 'expose' | 'observe'> =>
+  new OffloadedLoop(spec);

@@ -1,4 +1,5 @@
 // Decides whether a loop's iterations may run at the same time.
+import { NODES } from '@superstep/runtime';
 import { Refusal, refuseAll } from '../../diagnostics/refusal';
 import { isRead, read } from '../../ir/build';
 import { isAny, numberIn } from '../../ir/formulas';
@@ -51,7 +52,8 @@ export const isMarked = ({ marker }: For): boolean => !!marker;
 const verbOf = ({ node }: Access): string => (node.kind === 'store' ? 'writes' : 'reads');
 
 /** `m` for the elements of its rows, and `bodies` for their members. */
-const nameOfWhole = ({ name }: ArrayVariable): string => name.split(`.${EACH}`)[0];
+const nameOfWhole = ({ name }: ArrayVariable): string =>
+  name.split(`.${EACH}`)[0].replace(`.${NODES}`, '');
 
 function conflict(a: Access, b: Access, text: SourceText): Refusal {
   const [write, other] = a.node.kind === 'store' ? [a, b] : [b, a];
