@@ -5,7 +5,7 @@
 //   if (c) best = b;                 if (c) best_x = b_x;
 import { problem } from '../../diagnostics/reporter';
 import { isPrivate } from '../../frontend/classes';
-import { assign, BLANK, declare, variable } from '../../ir/build';
+import { assign, BLANK, declare, op, variable } from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
 import type { Annotation, Expr, Span, Variable } from '../../ir/nodes';
 import type { Holder } from '../../ir/objects';
@@ -35,8 +35,8 @@ import { boxed, checkLifetime, storable } from './brands';
 import { CONSTANT, refuseCarried, setCell, touch, valueIn } from './cells';
 import { asChoice } from './functions';
 import { isDemoted } from './literals';
-import { requireObject } from './presence';
-import { cellOrFlag, requireMember } from './variants';
+import { codeOf, requireObject } from './presence';
+import { cellOrFlag, lacks, requireMember } from './variants';
 
 const NO_MEMBERS: Shape = { members: new Map(), partial: new Set() };
 
@@ -186,7 +186,7 @@ class Copy {
   /** A buffer's records have the shape of their type. Any other storage grows to fit. */
   private fit(target: RecordValue, source: RecordValue): void {
     const { cx, at } = this;
-    const lacks = (name: string): boolean =>
+    const mayLack = (name: string): boolean =>
       !target.partial?.has(name) && (!source.members.has(name) || !!source.partial?.has(name));
     const isSettled = !holdsNothing(target) && !holdsNothing(source);
     if (isSettled && describe(target) !== describe(source))
@@ -209,12 +209,14 @@ class Copy {
         `one of ${countOf(source)}`,
       );
     const missing = [...target.members.keys()].filter(
-      (name) => lacks(name) && (name === ABSENCE || !isHidden(name, target)),
+      (name) => mayLack(name) && (name === ABSENCE || !isHidden(name, target)),
     );
     if (target.element?.columns.buffer) {
       if (!holdsNothing(source)) checkStored(cx, target, source, at);
       for (const name of holdsNothing(source) ? [] : missing) {
-        if (name === ABSENCE || mayBeNothing(target.members.get(name)!)) continue;
+        const cell = target.members.get(name)!;
+        if (cell.kind === 'broken') throw cell.problem;
+        if (name === ABSENCE || mayBeNothing(cell)) continue;
         if (!source.members.has(name)) throw problem('unknown-member', at, name);
         requireMember(cx, source, name, at);
       }
@@ -227,6 +229,15 @@ class Copy {
       mayBeNothing(cell) && isScalar(target.members.get(name) ?? cell);
     if (missing.length > 0 || extra.length > 0 || !isKnown || [...source.members].some(needsBox))
       cx.decisions.grow(target.key, shapeOf(cx, source, at));
+  }
+
+  /** A buffer has no flags. It holds a member that the source may lack as one that may be undefined. */
+  private planOptional(cell: RecordValue, value: Value, isLacking: Expr): void {
+    const first = this.moves.length;
+    this.plan(cell, value);
+    const absence = cell.members.get(ABSENCE);
+    const move = this.moves.slice(first).find(([to]) => to === absence);
+    if (move) move[1] = op('select', [isLacking, codeOf({ kind: 'void' }), move[1]], 'any', this.at);
   }
 
   private refuseStatic(cell: Cell): void {
@@ -283,6 +294,8 @@ class Copy {
       if (cell.kind === 'broken') throw cell.problem;
       if (!from && buffer && mayBeNothing(cell)) this.plan(cell as RecordValue, VOID);
       else if (!from) this.clear(cell);
+      else if (buffer && mayBeNothing(cell) && source.partial?.has(name))
+        this.planOptional(cell as RecordValue, valueIn(from, at), lacks(source, name, at));
       else if (cell.kind === 'record') this.plan(cell, valueIn(from, at));
       else if (cell.kind === 'variable' || cell.kind === 'element')
         this.moves.push([cell, asScalar(cx, valueIn(from, at), at)]);
