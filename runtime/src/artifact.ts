@@ -130,6 +130,16 @@ export interface ArrayParam extends Named {
   makes?: string[];
   /** The tags of the classes whose instances the kernel makes, and may store here. */
   constructs?: string[];
+  /** The replaced objects whose place may get the same object back. */
+  restores?: string[];
+  /** The members that the kernel assigns, each with the path of its object. */
+  assigns?: [path: string, name: string][];
+  /** The replaced objects that have marks, in the order of those parameters. */
+  marked?: string[];
+  /** It has a word for each record of `pool`, where -1 is the array itself. The kernel sets that if it replaces the object at this path. */
+  marks?: string;
+  /** A plain array needs the version that has marks. */
+  lacksMarks?: boolean;
 }
 
 export type Param = ScalarParam | ArrayParam;
@@ -145,6 +155,8 @@ export type Copier = (
   words: Int32Array,
   /** On the way in, the tag of an instance. On the way out, the prototype for a tag. */
   classOf?: (given: unknown) => unknown,
+  /** On the way out, those of the parameter's `marked`. */
+  marks?: Int32Array[],
 ) => number;
 
 /**

@@ -8,6 +8,7 @@ import { LIMITS } from './limits';
 import type { Inlining } from './lower/inlining';
 import { lowerKernel, type Lowered } from './lower/kernel';
 import { CAPACITIES, LEAST_CAPACITY, USUAL_CAPACITY } from './lower/lists/bounds';
+import { MARKS } from './lower/objects/marks';
 import type { CompiledKernel } from './pipeline';
 import { compileLowered } from './versions';
 
@@ -113,6 +114,11 @@ function compileAll(
     reporter.absorb(own);
     if (versions.length === 0) return [];
     compiled.push(...withCapacities(chosen, version));
+    if (![...kernel.boundary.inputs.values()].some(({ lacksMarks }) => lacksMarks)) continue;
+    const marking = new Map(chosen).set(MARKS, 1);
+    const withMarks = buildBest(marking);
+    if (withMarks.compiled.length === 0) return (reporter.absorb(withMarks.reporter), []);
+    compiled.push(...withCapacities(marking, withMarks));
   }
   return compiled;
 }

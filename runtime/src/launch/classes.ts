@@ -71,9 +71,14 @@ export function checkClasses(all: Lent[]): void {
     const [item] = censusAt(one, path).instances.values();
     if (item) throw unnamedClass(`${one.what} has`, item, ` at []${path}`, harm);
   };
+  const madePlain: typeof places = [];
   for (const target of places) {
     const { makes, moves } = target.one.param;
-    if (makes?.includes(target.path)) refuseInstances(target, GAINED);
+    if (makes?.includes(target.path)) {
+      // Where all that is stored is plain, the marks tell it from the instances that stay.
+      if (!target.one.hasMarks || moves?.includes(target.path)) refuseInstances(target, GAINED);
+      else madePlain.push(target);
+    }
     if (!moves?.includes(target.path)) continue;
     const sources = places.filter(
       ({ one, names }) =>
@@ -87,6 +92,8 @@ export function checkClasses(all: Lent[]): void {
       for (const place of involved) refuseInstances(place, LOST);
     if ([...classes].some(hasPrivateMembers)) refuseInstances(target, PRIVATE);
   }
+  // For the launches that follow before this one settles.
+  for (const { one, path } of madePlain) censusAt(one, path).hasPlain = true;
 }
 
 /** The same for a single object that the kernel stores. */

@@ -57,7 +57,8 @@ function viewOfReshaped(
 
 export function viewOfPlain(call: Call, position: number, value: unknown): View {
   const { artifact } = call;
-  const { pool, axes } = artifact.params[position] as ArrayParam;
+  const { pool, axes, marks } = artifact.params[position] as ArrayParam;
+  if (marks !== undefined) return call.records!.marksOf(...pool!, marks);
   const contents = contentsOf(value);
   if (contents instanceof Elements && (pool || axes))
     return viewOfReshaped(call, position, pool?.[0] ?? position, contents);

@@ -7,7 +7,7 @@ import { Records } from '../memory/contents';
 import type { TypedArray } from '../memory/elements';
 import { claim, isClaimed } from '../memory/host';
 import { bindStore, refresh } from '../memory/layouts';
-import { RecordStore } from '../memory/record-store';
+import { RecordStore, type Held } from '../memory/record-store';
 import { isObject, prototypeFor } from '../memory/records';
 import type { Storage, View } from '../memory/storage';
 import { inTurn } from '../memory/turns';
@@ -15,6 +15,8 @@ import type { Snapshot } from '../tables';
 import type { Operand } from './call';
 import type { Changed } from './changed';
 import { checkClasses, checkPlain } from './classes';
+import { Marks } from './marks';
+import { checkAssignable } from './read-only';
 import {
   aliased,
   changedIn,
@@ -95,13 +97,19 @@ export class RecordArguments {
   private readonly claims: ReturnType<typeof claim>[] = [];
   private readonly layouts = new Map<RecordStore, RecordLayout>();
   private readonly stores = new Map<number, RecordStore>();
+  /** By the position of the array, and then for itself and each pool. */
+  private readonly marks = new Map<number, Marks[]>();
+  /** Those that results need. A Vector has its own objects, so no one can tell which it replaces. */
+  private readonly marked = new Map<Held, Marks>();
+  /** The stores in which this launch replaces objects. */
+  private readonly replacing = new Set<RecordStore>();
 
   /** Throws if the records do not fit the parameter at that position. */
   take(artifact: Artifact, position: number, value: Records | unknown[]): View {
     const what = label(artifact, position);
     const params = [artifact.params[position] as ArrayParam];
     for (const other of artifact.params)
-      if (other.array && other.pool?.[0] === position) params[other.pool[1] + 1] = other;
+      if (other.array && other.pool?.[0] === position && other.marks === undefined) params[other.pool[1] + 1] = other;
     const isPlain = Array.isArray(value);
     const records = isPlain ? new Records(this.borrow(value, what)) : value;
     const { store } = records;
@@ -121,24 +129,31 @@ export class RecordArguments {
         'invalid-argument',
         `${what} is also passed as an array of another type.`,
       );
+    const marks: Marks[] = [];
     params.forEach((param, i) => {
-      const { rows, replaced, moved } = store.pools[i];
+      const { rows, replaced, moved, view } = store.pools[i];
       const holdsObjects = typeof param.type !== 'string' && !param.type.holds;
       const needsItems = holdsObjects && (isPlain || param.replaces);
       const items = i === 0 ? store.items : needsItems ? (rows as unknown[][]).flat(1) : [];
-      const one = { param, items, what, root: store.items, rows };
+      const hasMarks = isPlain && !!param.marked;
+      const one = { param, items, what, root: store.items, rows, hasMarks };
+      const updater = artifact.updaters?.[artifact.params.indexOf(param)];
+      if (param.marked) marks[i] = new Marks(param, i === 0 ? records.length : view.length, updater);
       this.taken.push(one);
       if (isPlain) this.use(one, isNew);
       if (!param.writes) return;
       const { replaces = [], moves = replaces } = param;
       if (replaces.length > 0 && !store.moved.has(param)) checkWhole(one);
       store.moved.add(param);
+      if (replaces.length > 0) this.replacing.add(store);
+      if (hasMarks) return void this.marked.set(store.pools[i], marks[i]);
       replaced.push(...replaces.filter((path) => !replaced.includes(path)));
       moved.push(...moves.filter((path) => !moved.includes(path)));
       // It knows only of the objects that its own kernel replaces.
-      const updater = artifact.updaters?.[artifact.params.indexOf(param)];
-      store.pools[i].updater = replaced.length === replaces.length ? updater : undefined;
+      const suits = replaced.length === replaces.length && !param.marked;
+      store.pools[i].updater = suits ? updater : undefined;
     });
+    this.marks.set(position, marks);
     this.layouts.set(store, store.layout);
     this.stores.set(position, store);
     return records.view;
@@ -160,9 +175,7 @@ export class RecordArguments {
     for (const { param } of this.taken)
       for (const tag of param.constructs ?? []) prototypeFor(tag, { prototypes: new Map(known) });
     const lists = stores.flatMap(({ pools }) => [...pools[0].carried]);
-    for (const store of stores.filter(({ pools }) =>
-      pools.some(({ replaced }) => replaced.length > 0),
-    )) {
+    for (const store of this.replacing) {
       for (const [tag, find] of known) store.prototypes.set(tag, find);
       for (const [number, list] of lists) store.pools[0].carried.set(number, list);
     }
@@ -170,6 +183,12 @@ export class RecordArguments {
 
   poolOf(root: number, pool: number): View {
     return this.stores.get(root)!.pools[pool + 1].view;
+  }
+
+  marksOf(root: number, pool: number, path: string): View {
+    const view = this.marks.get(root)![pool + 1].add(path);
+    this.tables.push(view.storage);
+    return view;
   }
 
   private borrow(items: unknown[], what: string): RecordStore {
@@ -190,6 +209,7 @@ export class RecordArguments {
     const { param, what } = one;
     this.plain.push(one);
     const changed = changedIn(one);
+    checkAssignable(one);
     if (changed.size > 0) checkUnshared(one, changed, true);
     if (changed.size > 0 && param.writes) changing.set(one, changed);
     const typed = typeof param.type === 'string' ? (one.rows as TypedArray[]) : [];
@@ -207,7 +227,7 @@ export class RecordArguments {
       const { pools } = lent.get(items)!.store;
       return inTurn(
         pools.map(({ view }) => view),
-        () => launched.then(() => refresh(pools)),
+        () => launched.then(() => refresh(pools, (pool) => this.marked.get(pool)?.read())),
       );
     });
     return Promise.allSettled([launched, ...copies]).then((outcomes) => {

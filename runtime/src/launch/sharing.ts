@@ -16,6 +16,8 @@ export interface Lent {
   root: unknown[];
   /** The arrays that hold the items. */
   rows: readonly object[];
+  /** The launch learns which of its objects were replaced. */
+  hasMarks?: boolean;
 }
 
 export function reach(record: unknown, names: string[]): unknown {
@@ -77,7 +79,7 @@ const compared = (what: string): SuperstepError =>
   );
 
 /** Below this a set costs little. */
-const MANY = 4096;
+export const MANY = 4096;
 
 function objectsAt(items: unknown[], path: string): unknown[] {
   const names = path.split('.').slice(1);

@@ -71,6 +71,7 @@ function takes({ params, classTag }: Artifact, position: number, value: unknown)
   const param = params[position];
   if (param.optional && value === undefined) return true;
   if (!param.array) return encode(param, value) !== undefined;
+  if (param.lacksMarks && Array.isArray(value)) return false;
   if (param.pool) return true;
   const contents = contentsOf(value);
   if (param.axes && !extras().hasAxes(param, value)) return false;
@@ -116,8 +117,10 @@ export function chooseVersion(kernel: KernelVersions, shape: unknown, args: unkn
     const inputs = inputsOf(artifact, args);
     const position = inputs.findIndex((value, i) => !takes(artifact, i, value));
     if (position < 0 && isFor(artifact, inputs, shape)) return artifact;
-    const wantsEqualRows = artifact.params.some((param) => param.array && param.isRectangular);
-    if (!assumes(artifact) && !wantsEqualRows)
+    const isSpecial = artifact.params.some(
+      (param) => param.array && (param.isRectangular || param.lacksMarks),
+    );
+    if (!assumes(artifact) && !isSpecial)
       misfits.push({ artifact, position, value: inputs[position] });
   }
   // The versions that got furthest are the ones that were meant.

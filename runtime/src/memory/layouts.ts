@@ -6,7 +6,7 @@ import { separate } from './copies';
 import type { Extent } from './elements';
 import { pack, unpackPool, type Packing } from './pack';
 import { NO_LAYOUT, type Held, type RecordStore } from './record-store';
-import { unpack } from './records';
+import { unpack, type Updating } from './records';
 import { makeView, Storage } from './storage';
 import { inTurn } from './turns';
 
@@ -24,7 +24,10 @@ function canonical(layout: RecordLayout): RecordLayout {
 }
 
 /** Brings the arrays up to date, or changes nothing. Call it in a turn on the buffers. It rejects with their poison. */
-export async function refresh(pools: Held[]): Promise<void> {
+export async function refresh(
+  pools: Held[],
+  updatingOf?: (pool: Held) => Promise<Partial<Updating>> | undefined,
+): Promise<void> {
   for (const { view } of pools) {
     await view.storage.settle(view);
     const cause = view.storage.poison.causeIn(view);
@@ -35,7 +38,8 @@ export async function refresh(pools: Held[]): Promise<void> {
     ({ view, bytes }) => bytes?.subarray(0, view.end) ?? new Uint8Array(view.end),
   );
   await Promise.all(changed.map(({ view }, i) => view.storage.read(0, all[i])));
-  changed.forEach((pool, i) => unpackPool(pool, all[i]));
+  const own = await Promise.all(changed.map((pool) => updatingOf?.(pool)));
+  changed.forEach((pool, i) => unpackPool({ ...pool, ...own[i] }, all[i]));
 }
 
 const CODEC = { pack, unpack, separate, refresh };

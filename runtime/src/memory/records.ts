@@ -38,6 +38,10 @@ export interface Updating {
   replaced: string[];
   /** Those within them at which it may be one from an argument, of a class that the type does not name. */
   moved: string[];
+  /** By path, a word for each record: whether the object there was replaced. Without them, only its values tell. */
+  marks?: Map<string, Int32Array>;
+  /** The marked paths at which the new object may be the old one. */
+  restored?: string[];
   prototypes: Prototypes;
   /** The values that stay on the host, in lists with numbers. A record has a list's number, and a position in it. */
   carried: Map<number, unknown[]>;
@@ -77,7 +81,14 @@ class Reader {
   constructor(
     private readonly memory: DataView,
     private readonly updating: Updating,
+    private readonly size: number,
   ) {}
+
+  /** Undefined where there are no marks. */
+  isMarked(path: string, at: number): boolean | undefined {
+    const marks = this.updating.marks?.get(path);
+    return marks && marks[(this.memory.byteOffset + at) / this.size] !== 0;
+  }
 
   /** Undefined for a layout with no variants, and for an element that was never there. */
   private tagAt({ members, tag }: ObjectLayout, at: number): unknown {
@@ -155,9 +166,13 @@ class Reader {
   }
 
   update(layout: ObjectLayout, old: unknown, at: number, path: string): unknown {
-    const { replaced } = this.updating;
-    if (!layout.holds && (!isObject(old) || replaced.includes(path)))
-      return this.isCurrent(layout, old, at) ? old : this.make(layout, old, at, path);
+    const { replaced, restored } = this.updating;
+    const isMarked = this.isMarked(path, at);
+    if (!layout.holds && (isMarked ?? (!isObject(old) || replaced.includes(path)))) {
+      const mayStay = !isMarked || restored?.includes(path);
+      return mayStay && this.isCurrent(layout, old, at) ? old : this.make(layout, old, at, path);
+    }
+    if (!layout.holds && !isObject(old)) return old;
     return this.object(layout, old, at, (tag) => {
       const item = old as Item;
       if (layout.tag !== undefined && layout.tag !== OWN.kind && item[layout.tag] !== tag)
@@ -165,10 +180,13 @@ class Reader {
       for (const [name, member] of membersOf(layout, tag)) {
         if (isOwn(name)) continue;
         const was = readMember(item, name);
+        const inner = isField(member) || replaced.length === 0 ? '' : `${path}.${name}`;
         const value = isField(member)
           ? changed(member, was, this.memory, at)
-          : this.update(member, was, at, replaced.length === 0 ? '' : `${path}.${name}`);
-        if (!Object.is(value, was)) writeMember(item, name, value);
+          : this.update(member, was, at, inner);
+        // To assign `undefined` makes the key.
+        if (!Object.is(value, was) || (value === undefined && inner && this.isMarked(inner, at)))
+          writeMember(item, name, value);
       }
       return item;
     });
@@ -193,21 +211,22 @@ export function unpack(
   updating: Updating,
 ): void {
   const memory = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const reader = new Reader(memory, updating);
+  const reader = new Reader(memory, updating, layout.size);
   const { size } = layout;
+  const marks = [...(updating.marks?.values() ?? [])];
   const field = numberOf(layout);
   const count = Math.min(items.length, Math.floor(bytes.length / size));
   const update = updating.updater;
   const classOf = (tag: unknown): object => prototypeFor(tag, updating);
   const [views, start] = [viewsOf(bytes.buffer), bytes.byteOffset / size];
   for (let i = 0; i < count; i++) {
-    if (update && (i = update(items, i, count, start, ...views, classOf)) === count) break;
+    if (update && (i = update(items, i, count, start, ...views, classOf, marks)) === count) break;
     const old = items[i];
     if (field && old === undefined && memory.getInt32((i + 1) * size - 4, true) === HOLE) continue;
     const item = field
       ? changed(field, old, memory, i * size)
       : reader.update(layout, old, i * size, '');
-    if (!Object.is(item, old)) items[i] = item;
+    if (!Object.is(item, old) || (item === undefined && reader.isMarked('', i * size))) items[i] = item;
   }
 }
 

@@ -31,7 +31,7 @@ function placeOf({ type, offset }: FieldLayout, { size }: RecordLayout): string 
 }
 
 const loopOf = (lines: string[]): string =>
-  `(row, i, to, start, f32, f64, i32, classOf) => { 'use strict'; for (; i < to; i++) { ${lines.join(' ')} } return i; }`;
+  `(row, i, to, start, f32, f64, i32, classOf, marks) => { 'use strict'; for (; i < to; i++) { ${lines.join(' ')} } return i; }`;
 
 const memberOf = (object: string, name: string): string => `${object}[${JSON.stringify(name)}]`;
 
@@ -99,7 +99,8 @@ const ownMembers = ({ members }: ObjectLayout): ObjectLayout['members'] =>
   members.filter(([name]) => name !== KIND);
 
 /** The other way. It assigns only what has changed, since an object that the kernel only reads may be frozen. */
-function updaterOf(layout: RecordLayout, replaces: string[]): string | undefined {
+function updaterOf(layout: RecordLayout, param: ArrayParam): string | undefined {
+  const { replaces = [], marked = [], restores = [] } = param;
   const lines: string[] = [];
   const name = (value: string): string =>
     `v${lines.push(`const v${lines.length} = ${value};`) - 1}`;
@@ -127,14 +128,24 @@ function updaterOf(layout: RecordLayout, replaces: string[]): string | undefined
   }
 
   function update(member: FieldLayout | ObjectLayout, target: string, path: string): void {
-    if (plainField(member) || replaces.includes(path)) {
+    const replace = (mayStay: boolean): void => {
       const [isSame, value] = renewed(member, target);
-      lines.push(`if (!(${isSame})) ${target} = ${value};`);
-      return;
-    }
+      lines.push(`${mayStay ? `if (!(${isSame})) ` : ''}${target} = ${value};`);
+    };
+    if (marked.includes(path) && !plainField(member)) {
+      lines.push(`if (marks[${marked.indexOf(path)}][start + i]) {`);
+      replace(restores.includes(path));
+      lines.push('} else {');
+      updateMembers(member as ObjectLayout, target, path);
+      lines.push('}');
+    } else if (plainField(member) || replaces.includes(path)) replace(true);
+    else updateMembers(member as ObjectLayout, target, path);
+  }
+
+  function updateMembers(member: ObjectLayout, target: string, path: string): void {
     const object = name(target);
     lines.push(`if (typeof ${object} !== 'object' || ${object} === null) break;`);
-    for (const [own, inner] of ownMembers(member as ObjectLayout))
+    for (const [own, inner] of ownMembers(member))
       update(inner, memberOf(object, own), `${path}.${own}`);
   }
 
@@ -162,6 +173,6 @@ export const copiersOf = (params: Param[]): (FunctionSource | undefined)[] | und
   byParameter(params, copierOf);
 
 export const updatersOf = (params: Param[]): (FunctionSource | undefined)[] | undefined =>
-  byParameter(params, (layout, { writes, replaces }) =>
-    writes ? updaterOf(layout, replaces ?? []) : undefined,
+  byParameter(params, (layout, param) =>
+    param.writes ? updaterOf(layout, param) : undefined,
   );

@@ -70,7 +70,7 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
     if (!input?.record) return param.narrow ?? (param.element as ElementType);
     const pools: RecordLayout['pools'] = [];
     inputs.forEach((other, i) => {
-      if (other?.pool?.[0] === input)
+      if (other?.pool?.[0] === input && other.marks === undefined)
         pools[other.pool[1]] = typeOf(kernel.params[i] as ArrayVariable, other);
     });
     return {
@@ -89,6 +89,8 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
       record,
       pool,
       nested,
+      marks,
+      lacksMarks,
     }: Partial<Input> = kernel.boundary.inputs.get(param) ?? {};
     if (param.kind === 'variable') {
       return {
@@ -106,7 +108,8 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
       other.narrow === param.narrow &&
       !other.fields &&
       !param.fields &&
-      !pool;
+      !pool &&
+      kernel.boundary.inputs.get(other)?.marks === undefined;
     const sameViewAs = kernel.params.flatMap((other, i) =>
       other !== param && other.kind === 'array' && isLike(other) && mayShareView(param, other)
         ? [i]
@@ -130,6 +133,11 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
       replaces: listed(record?.replaces),
       moves: record?.replaces.size ? [...record.moves] : undefined,
       makes: listed(record?.makes),
+      restores: listed(record?.restores),
+      assigns: record?.assigns && [...record.assigns.values()],
+      marks,
+      marked: record?.marks && [...record.marks.keys()],
+      lacksMarks,
       constructs: listed(
         new Set(
           [...(record?.classes ?? [])].filter((tag) => kernel.boundary.constructed?.has(tag)),

@@ -35,6 +35,7 @@ import { boxed, checkLifetime, storable } from './brands';
 import { CONSTANT, refuseCarried, setCell, touch, valueIn } from './cells';
 import { asChoice } from './functions';
 import { isDemoted } from './literals';
+import { noteReplaced } from './marks';
 import { codeOf, requireObject } from './presence';
 import { cellOrFlag, lacks, requireMember } from './variants';
 
@@ -322,8 +323,7 @@ export function copyInto(
   copy.moves.forEach(([cell], i) => setCell(cx, cell, values[i], at));
   if (copy.pairs.length === 0) return;
   cx.emit({ kind: 'object', event: 'copy', pairs: copy.pairs, at });
-  const buffer = target.element?.columns.buffer;
-  buffer?.record.replaces.add(buffer.path);
+  noteReplaced(cx, target, at);
 }
 
 /** Assigns a variable, which may turn out to hold objects. */

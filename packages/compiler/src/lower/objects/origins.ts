@@ -16,14 +16,17 @@ export function noteOrigins(body: Stmt[], boundary: Boundary): void {
     if (stmt.kind === 'object' && stmt.event === 'copy')
       for (const [from, to] of stmt.pairs) getOrInsert(sources, to, () => []).push(from);
   });
-  for (const { targets, moves, makes } of records)
-    for (const [target, { path, hasClass }] of targets) {
+  for (const record of records)
+    for (const [target, { path, hasClass }] of record.targets) {
+      const { moves, makes } = record;
       const origins = new Set(sources.get(target));
       for (const origin of origins) {
         const { name, many, outlives, access, isNothing } = origin;
         for (const earlier of sources.get(origin) ?? []) origins.add(earlier);
         if (access)
           (boundary.stored ??= new Map()).set(`${hasClass} ${access}`, { name, access, hasClass });
+        if (origin === target || (outlives && !many && !access))
+          (record.restores ??= new Set()).add(path);
         if (hasClass || isNothing) continue;
         // A parameter of a function that stays a call may be of either kind.
         if (outlives && !access) moves.add(path);

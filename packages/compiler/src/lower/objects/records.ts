@@ -145,7 +145,9 @@ export function setMember(
   if (flag) setCell(cx, flag as Variable | ElementCell, constant(0, 'any'), at);
   touch(cx, record, 'write', at, name);
   const buffer = record.element?.columns.buffer;
-  return void buffer?.record.mutates.add(buffer.path);
+  if (!buffer) return undefined;
+  buffer.record.mutates.add(buffer.path);
+  return void (buffer.record.assigns ??= new Map()).set(`${buffer.path}.${name}`, [buffer.path, name]);
 }
 
 /** A member that an object may get later has room from the start, and a flag that says that it is not there yet. */
