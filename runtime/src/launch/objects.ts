@@ -109,7 +109,8 @@ export class RecordArguments {
     const what = label(artifact, position);
     const params = [artifact.params[position] as ArrayParam];
     for (const other of artifact.params)
-      if (other.array && other.pool?.[0] === position && other.marks === undefined) params[other.pool[1] + 1] = other;
+      if (other.array && other.pool?.[0] === position && other.marks === undefined)
+        params[other.pool[1] + 1] = other;
     const isPlain = Array.isArray(value);
     const records = isPlain ? new Records(this.borrow(value, what)) : value;
     const { store } = records;
@@ -138,7 +139,8 @@ export class RecordArguments {
       const hasMarks = isPlain && !!param.marked;
       const one = { param, items, what, root: store.items, rows, hasMarks };
       const updater = artifact.updaters?.[artifact.params.indexOf(param)];
-      if (param.marked) marks[i] = new Marks(param, i === 0 ? records.length : view.length, updater);
+      if (param.marked)
+        marks[i] = new Marks(param, i === 0 ? records.length : view.length, updater);
       this.taken.push(one);
       if (isPlain) this.use(one, isNew);
       if (!param.writes) return;

@@ -226,7 +226,8 @@ export function unpack(
     const item = field
       ? changed(field, old, memory, i * size)
       : reader.update(layout, old, i * size, '');
-    if (!Object.is(item, old) || (item === undefined && reader.isMarked('', i * size))) items[i] = item;
+    if (!Object.is(item, old) || (item === undefined && reader.isMarked('', i * size)))
+      items[i] = item;
   }
 }
 

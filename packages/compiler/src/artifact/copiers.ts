@@ -173,6 +173,4 @@ export const copiersOf = (params: Param[]): (FunctionSource | undefined)[] | und
   byParameter(params, copierOf);
 
 export const updatersOf = (params: Param[]): (FunctionSource | undefined)[] | undefined =>
-  byParameter(params, (layout, param) =>
-    param.writes ? updaterOf(layout, param) : undefined,
-  );
+  byParameter(params, (layout, param) => (param.writes ? updaterOf(layout, param) : undefined));

@@ -23,7 +23,10 @@ export function touch(
 }
 
 export function refuseCarried(cell: Cell | undefined, at: Span): void {
-  if (cell && isCarried(cell)) throw problem('unsupported-type', at, 'string');
+  if (!cell || !isCarried(cell)) return;
+  const fix =
+    "A kernel can only pass such a member on, in a literal such as `{ id: one.id }`. To use it, declare it as a union such as 'a' | 'b'.";
+  throw problem('unsupported-type', at, 'string', fix);
 }
 
 /** What is in a cell. An object in it is given as it stands, with no reference taken. */

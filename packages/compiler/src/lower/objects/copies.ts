@@ -34,6 +34,7 @@ import {
 import { boxed, checkLifetime, storable } from './brands';
 import { CONSTANT, refuseCarried, setCell, touch, valueIn } from './cells';
 import { asChoice } from './functions';
+import { allowUndefined } from './lacking';
 import { isDemoted } from './literals';
 import { noteReplaced } from './marks';
 import { codeOf, requireObject } from './presence';
@@ -238,7 +239,8 @@ class Copy {
     this.plan(cell, value);
     const absence = cell.members.get(ABSENCE);
     const move = this.moves.slice(first).find(([to]) => to === absence);
-    if (move) move[1] = op('select', [isLacking, codeOf({ kind: 'void' }), move[1]], 'any', this.at);
+    if (move)
+      move[1] = op('select', [isLacking, codeOf({ kind: 'void' }), move[1]], 'any', this.at);
   }
 
   private refuseStatic(cell: Cell): void {
@@ -258,6 +260,7 @@ class Copy {
     const { cx, at } = this;
     const buffer = target.element?.columns.buffer;
     const takesNothing = !buffer || target.members.has(ABSENCE);
+    if (target.members.has(ABSENCE)) allowUndefined(cx, given);
     let source = given.kind === 'void' && !takesNothing ? given : (storable(cx, given) as Value);
     if (present(cx, source).kind === 'never' || isDemoted(cx, source)) return this.clear(target);
     if (!isCarried(source) && given.kind !== 'void') refuseCarried(target, at);

@@ -21,6 +21,7 @@ import {
 } from '../values';
 import { numberOf } from './brands';
 import { touch, valueIn } from './cells';
+import { allowUndefined } from './lacking';
 
 const CODES = { undefined: 1, null: 2 };
 
@@ -64,6 +65,7 @@ function comesFromArray(cx: Lowering, expr: Expr): boolean {
 /** Whether a value is undefined, or null, or with no `code` either. */
 export function isNothing(cx: Lowering, value: Value, at: Span, code?: Expr): Expr {
   const is = (own: Expr): Expr => (code ? op('eq', [own, code], 'bool', at) : truthy(own));
+  allowUndefined(cx, value);
   if (value.kind === 'void') return is(codeOf(value));
   if (isHostValue(cx, value)) return raw('isNothing', value, code ?? constant(0, 'any'));
   if (isExpr(value) && comesFromArray(cx, value)) {
@@ -96,6 +98,7 @@ export function isNothing(cx: Lowering, value: Value, at: Span, code?: Expr): Ex
 }
 
 export function isTruthy(cx: Lowering, value: Value, at: Span): Expr {
+  allowUndefined(cx, value);
   if (isExpr(value) || value.kind === 'undeclared' || value.kind === 'never')
     return truthy(asScalar(cx, value, at));
   const isThere = not(isNothing(cx, value, at));

@@ -32,10 +32,11 @@ import { CONSTANT, refuseCarried, setCell, touch, valueIn } from './cells';
 import { copyInto, copyOf, declareStorage, shapeOf } from './copies';
 import { sizeOf } from './elements';
 import { asChoice } from './functions';
+import { unlessLacking } from './lacking';
 import { isDemoted } from './literals';
 import { requireObject } from './presence';
 import { replaceRow } from './slices';
-import { flagFor, requireMember } from './variants';
+import { flagFor } from './variants';
 
 /** The object that a replaceable record holds now. */
 export function refer(cx: Lowering, record: RecordValue, at: Span, member = ''): RecordValue {
@@ -79,10 +80,12 @@ function heldMember(cx: Lowering, record: RecordValue, name: string, at: Span): 
 
 export function getMember(cx: Lowering, record: RecordValue, name: string, at: Span): Value {
   refuseCarried(record.members.get(name), at);
-  const value = heldMember(cx, record, name, at);
-  requireMember(cx, record, name, at);
-  return value;
+  return takeMember(cx, record, name, at);
 }
+
+/** The same for a member that only moves, which a string of the host can. */
+export const takeMember = (cx: Lowering, record: RecordValue, name: string, at: Span): Value =>
+  unlessLacking(cx, record, name, heldMember(cx, record, name, at), at);
 
 /** The members, in order, as a spread or a rest element takes them. */
 export function membersOf(cx: Lowering, record: RecordValue, at: Span): [string, Value][] {
@@ -147,7 +150,10 @@ export function setMember(
   const buffer = record.element?.columns.buffer;
   if (!buffer) return undefined;
   buffer.record.mutates.add(buffer.path);
-  return void (buffer.record.assigns ??= new Map()).set(`${buffer.path}.${name}`, [buffer.path, name]);
+  return void (buffer.record.assigns ??= new Map()).set(`${buffer.path}.${name}`, [
+    buffer.path,
+    name,
+  ]);
 }
 
 /** A member that an object may get later has room from the start, and a flag that says that it is not there yet. */

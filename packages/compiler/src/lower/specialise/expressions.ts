@@ -13,8 +13,9 @@ import { touch } from '../objects/cells';
 import { elementAt, elementOr, indexable, isList } from '../objects/elements';
 import { iterated } from '../objects/iteration';
 import { chooseValue } from '../objects/joins';
+import { allowUndefined } from '../objects/lacking';
 import { codeOf, isNothing, isTruthy, requireObject, sameObject } from '../objects/presence';
-import { addMembers, getMember, itemsOf, newRecord, tupleOf } from '../objects/records';
+import { addMembers, getMember, itemsOf, newRecord, takeMember, tupleOf } from '../objects/records';
 import { lacks } from '../objects/variants';
 import {
   hostNumber,
@@ -27,7 +28,7 @@ import {
 import { keyedPlace } from '../region/keys';
 import { spreadOfHost } from '../region/spreads';
 import { asScalar, PLACEHOLDER, power, present, toNumber, truthy } from '../scalars';
-import { ABSENCE, isExpr, isView, type Place, type Value } from '../values';
+import { ABSENCE, isCarried, isExpr, isView, type Place, type Value } from '../values';
 import { isInstance } from './classes';
 import { valueOfName } from './names';
 import { outerValue } from './outer';
@@ -85,6 +86,7 @@ export function coalesce(
 ): Value {
   const { at } = expr;
   const orElse = (value: Value): Value => {
+    allowUndefined(cx, value);
     const mayBeNothing =
       value.kind === 'void' ||
       (value.kind === 'read' && cx.unset.has(value.variable)) ||
@@ -147,6 +149,18 @@ function accessed(cx: Lowering, expr: js.Member | js.Index, given?: Value): Valu
   return withKeys(cx, object, expr.at, (one) =>
     elementAt(cx, indexable(cx, one, expr.object.at, true), key, expr.at),
   );
+}
+
+/** The value for a member of a literal, which can take over a string that the host keeps, as a spread does. */
+export function movedValue(cx: Lowering, expr: js.Expr): Value {
+  if (expr.kind !== 'member' || expr.chained || cx.setting.region || cx.setting.interprets)
+    return valueOf(cx, expr);
+  const object = valueOf(cx, expr.object);
+  const name = memberName(cx, expr.name);
+  const cell = object.kind === 'record' && object.members.get(name);
+  return cell && isCarried(cell)
+    ? takeMember(cx, object, name, expr.at)
+    : accessed(cx, expr, object);
 }
 
 /** A link has no members of its own for a key to choose among. */

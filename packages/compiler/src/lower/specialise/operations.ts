@@ -5,6 +5,7 @@ import type { Expr } from '../../ir/nodes';
 import type { Lowering } from '../context';
 import { callLibrary } from '../lists/methods';
 import { chooseValue } from '../objects/joins';
+import { allowUndefined } from '../objects/lacking';
 import { codeOf, isTruthy } from '../objects/presence';
 import { newRecord } from '../objects/records';
 import { asScalar, PLACEHOLDER, settled, truthy } from '../scalars';
@@ -22,6 +23,7 @@ function logical(
       : chooseValue(cx, test, () => first, second, at);
   const second = (): Value => cx.reporter.recover(() => cx.evaluate(right), PLACEHOLDER);
   function after(first: Value): Value {
+    allowUndefined(cx, first);
     if (!isScalar(first)) return choose(isTruthy(cx, first, at), first, () => cx.evaluate(right));
     const given = asScalar(cx, first, at);
     const kept = given.type === 'bool' ? given : cx.reusable(given, 'left');

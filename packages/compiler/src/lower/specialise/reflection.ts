@@ -14,6 +14,7 @@ import { CONSTANT } from '../objects/cells';
 import { arrayLiteral } from '../objects/collections';
 import { isList, namesIn } from '../objects/elements';
 import { chooseValue } from '../objects/joins';
+import { allowUndefined } from '../objects/lacking';
 import { codeOf, isNothing } from '../objects/presence';
 import { getMember, tupleOf } from '../objects/records';
 import { requireWithin } from '../objects/slices';
@@ -152,6 +153,7 @@ export function typeOf(cx: Lowering, given: Value, at: Span): Value {
   const value = known(cx, given, at);
   if (value.kind === 'never') return value;
   if (value.kind === 'void') return text(value.isNull ? 'object' : 'undefined');
+  allowUndefined(cx, value);
   if (value.kind === 'function') return text('function');
   if (value.kind === 'intrinsic')
     return text(

@@ -17,7 +17,7 @@ import { settled } from '../scalars';
 import { describe, isView, NEVER, VOID, type Cell, type RecordValue, type Value } from '../values';
 import { assignTarget, locate } from './assignments';
 import { bindName } from './bindings';
-import { memberName, scalarOf, valueOf } from './expressions';
+import { memberName, movedValue, scalarOf, valueOf } from './expressions';
 import { perform } from './operations';
 import { specialiseSwitch } from './switch';
 import { hold } from './temporaries';
@@ -34,7 +34,7 @@ function fill(cx: Lowering, stmt: js.Stmt & { kind: 'init' | 'extend' }): void {
       cx,
       record,
       memberName(cx, stmt.name),
-      valueOf(cx, stmt.value),
+      movedValue(cx, stmt.value),
       stmt.object.at,
     );
   const given = valueOf(cx, stmt.source);
