@@ -158,21 +158,28 @@ class Reader {
         if (isOwn(name)) continue;
         const value = isField(member)
           ? decode(member, this.memory, at + member.offset)
-          : this.make(member, before?.[name], at, `${path}.${name}`);
+          : this.renew(member, before?.[name], at, `${path}.${name}`);
         if (value !== undefined) item[name] = value;
       }
       return item;
     });
   }
 
+  /** The same, unless the kernel may have put the old one back. */
+  private renew(layout: ObjectLayout, old: unknown, at: number, path: string): unknown {
+    const stays = this.updating.restored?.includes(path) && this.isCurrent(layout, old, at);
+    return stays ? old : this.make(layout, old, at, path);
+  }
+
   update(layout: ObjectLayout, old: unknown, at: number, path: string): unknown {
-    const { replaced, restored } = this.updating;
+    const { replaced } = this.updating;
     const isMarked = this.isMarked(path, at);
-    if (!layout.holds && (isMarked ?? (!isObject(old) || replaced.includes(path)))) {
-      const mayStay = !isMarked || restored?.includes(path);
-      return mayStay && this.isCurrent(layout, old, at) ? old : this.make(layout, old, at, path);
+    if (!layout.holds) {
+      if (isMarked) return this.renew(layout, old, at, path);
+      if (isMarked === undefined && (!isObject(old) || replaced.includes(path)))
+        return this.isCurrent(layout, old, at) ? old : this.make(layout, old, at, path);
+      if (!isObject(old)) return old;
     }
-    if (!layout.holds && !isObject(old)) return old;
     return this.object(layout, old, at, (tag) => {
       const item = old as Item;
       if (layout.tag !== undefined && layout.tag !== OWN.kind && item[layout.tag] !== tag)

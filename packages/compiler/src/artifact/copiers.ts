@@ -106,7 +106,11 @@ function updaterOf(layout: RecordLayout, param: ArrayParam): string | undefined 
     `v${lines.push(`const v${lines.length} = ${value};`) - 1}`;
 
   /** A test that the old value is the new one, and the new one. */
-  function renewed(member: FieldLayout | ObjectLayout, given: string): [string, string] {
+  function renewed(
+    member: FieldLayout | ObjectLayout,
+    given: string,
+    path: string,
+  ): [string, string] {
     const [old, field] = [name(given), plainField(member)];
     if (field) return [isKept(field, layout, old), valueOf(field, layout)];
     const object = member as ObjectLayout;
@@ -114,10 +118,12 @@ function updaterOf(layout: RecordLayout, param: ArrayParam): string | undefined 
     lines.push(
       `if (${old} !== undefined && (${old} === null || Object.getPrototypeOf(${old}) !== ${prototype})) break;`,
     );
-    const parts = ownMembers(object).map(([own, inner]) => [
-      JSON.stringify(own),
-      ...renewed(inner, memberOf(`${old}?.`, own)),
-    ]);
+    const parts = ownMembers(object).map(([own, inner]) => {
+      const before = memberOf(`${old}?.`, own);
+      const [test, value] = renewed(inner, before, `${path}.${own}`);
+      const mayStay = marked.length > 0 && restores.includes(`${path}.${own}`);
+      return [JSON.stringify(own), test, mayStay ? `${test} ? ${before} : ${value}` : value];
+    });
     const isSame = [`${old} !== undefined`, ...parts.map(([, test]) => test)].join(' && ');
     if (object.tuple) return [isSame, `[${parts.map(([, , value]) => value).join(', ')}]`];
     if (!object.variants)
@@ -129,7 +135,7 @@ function updaterOf(layout: RecordLayout, param: ArrayParam): string | undefined 
 
   function update(member: FieldLayout | ObjectLayout, target: string, path: string): void {
     const replace = (mayStay: boolean): void => {
-      const [isSame, value] = renewed(member, target);
+      const [isSame, value] = renewed(member, target, path);
       lines.push(`${mayStay ? `if (!(${isSame})) ` : ''}${target} = ${value};`);
     };
     if (marked.includes(path) && !plainField(member)) {

@@ -169,6 +169,15 @@ const recordsIn = ({ members }: RecordValue): RecordValue[] =>
     cell.kind === 'record' && !cell.holder.many ? [cell, ...recordsIn(cell)] : [],
   );
 
+/** An object stays where it is, though the launch may make the one around it anew. */
+function noteKept(target: RecordValue): void {
+  const buffer = target.element?.columns.buffer;
+  if (!buffer?.path || isValue(target)) return;
+  (buffer.record.restores ??= new Set()).add(buffer.path);
+  if (!target.brands && !target.tuple) buffer.record.moves.add(buffer.path);
+  for (const cell of target.members.values()) if (cell.kind === 'record') noteKept(cell);
+}
+
 class Copy {
   readonly moves: [Variable | ElementCell, Expr][] = [];
   readonly pairs: [Holder, Holder][] = [];
@@ -277,7 +286,7 @@ class Copy {
     touch(cx, source, 'read', at);
     checkLifetime(cx, source, target, at);
     if (!takesNothing) requireObject(cx, source, at);
-    if (isSame(target, source) || isSameElement(cx, target, source)) return undefined;
+    if (isSame(target, source) || isSameElement(cx, target, source)) return noteKept(target);
     cx.literals.link(target, source);
     this.fit(target, source);
     this.overlaps ||= !!source.replaceable;
