@@ -7,11 +7,19 @@ import { Refusal, type Why } from '../diagnostics/refusal';
 import { load, read } from '../ir/build';
 import { isAny, literal } from '../ir/formulas';
 import { functionsByLabel } from '../ir/functions';
-import { elementIn, hostArray, isPath, statesBigint } from '../ir/host';
-import { isBig, type Definition, type Expr, type Label, type Span, type Stmt } from '../ir/nodes';
+import { EACH, elementIn, hostArray, isPath, member, statesBigint } from '../ir/host';
+import {
+  isBig,
+  type Const,
+  type Definition,
+  type Expr,
+  type Label,
+  type Span,
+  type Stmt,
+} from '../ir/nodes';
 import type { OpName } from '../ir/ops';
 import { inputsOf, partsOf, statementsIn } from '../ir/uses';
-import { slotRead, type Slot } from '../ir/walk';
+import { slotRead, valuesBySlot, type Slot } from '../ir/walk';
 
 export const MIXES: Why = [
   'it has a bigint where a number is needed, or a number where a bigint is',
@@ -24,6 +32,8 @@ const ARITHMETIC: OpName[] = [
   ...(['bitAnd', 'bitOr', 'bitXor', 'bitNot', 'shl', 'sar'] as const),
 ];
 
+const ORDERS: OpName[] = ['lt', 'le', 'gt', 'ge'];
+
 /** The operands that are bigints if the result is. */
 function sourcesOf(expr: Expr): Expr[] {
   if (isAny(expr, 'select')) return expr.args.slice(1);
@@ -32,7 +42,10 @@ function sourcesOf(expr: Expr): Expr[] {
 
 /** What bears the annotation. An array of the host shares that of its variable, which may be swapped with another. */
 function holderOf(expr: Expr): Slot | undefined {
-  if (expr.kind === 'load' && expr.array.source) return holderOf(expr.array.source);
+  if (expr.kind === 'load' && expr.array.source) {
+    const { text } = expr.index as Const;
+    return holderOf(text === undefined ? expr.array.source : member(expr.array.source, text));
+  }
   return slotRead(expr) ?? (isPath(expr) ? hostArray(expr) : undefined);
 }
 
@@ -51,12 +64,23 @@ export const holdsBigints = (slot: Slot): boolean => isBigint(contentOf(slot));
 
 const isUntypedElement = (expr: Expr): boolean => expr.kind === 'load' && !elementIn(expr.array);
 
+/** The path whose type a value has, through the variables that are given one value. */
+function typedPathOf(expr: Expr, given: Map<Slot, Expr[]>, seen: Slot[] = []): Expr {
+  if (isAny(expr, 'member'))
+    return member(typedPathOf(expr.args[0], given, seen), (expr.args[1] as Const).text!);
+  if (expr.kind === 'load' && expr.array.source)
+    return member(typedPathOf(expr.array.source, given, seen), (expr.index as Const).text ?? EACH);
+  if (expr.kind !== 'read' || expr.variable.outer || seen.includes(expr.variable)) return expr;
+  const [only, ...others] = given.get(expr.variable) ?? [];
+  return only && others.length === 0 ? typedPathOf(only, given, [...seen, expr.variable]) : expr;
+}
+
 /** The lists of values in a statement of which all are bigints if one is. */
 function groupsIn(stmt: Stmt, functions: Map<Label, Definition>): Expr[][] {
   const groups: Expr[][] = [];
   if ('variable' in stmt && 'value' in stmt && stmt.value)
     groups.push([read(stmt.variable), stmt.value]);
-  if (stmt.kind === 'store') groups.push([contentOf(stmt.array), stmt.value]);
+  if (stmt.kind === 'store') groups.push([load(stmt.array, stmt.index), stmt.value]);
   if (stmt.kind === 'allocate') groups.push([contentOf(stmt.array), ...(stmt.values ?? [])]);
   if (stmt.kind === 'invoke') {
     const { params, results } = functions.get(stmt.callee)!;
@@ -70,7 +94,7 @@ function groupsIn(stmt: Stmt, functions: Map<Label, Definition>): Expr[][] {
     if (isAny(part, 'convert') && isBig(part.type)) groups.push([part, ...part.args]);
     else if (isAny(part, 'eq', 'ne')) groups.push(part.args);
     // These may mix the two, so only the type of an array is guessed from them.
-    else if (isAny(part, 'lt', 'le', 'gt', 'ge', 'looseEq'))
+    else if (isAny(part, ...ORDERS, 'looseEq'))
       groups.push(part.args.filter((arg) => isUntypedElement(arg) || isBigint(arg)));
     else groups.push(sourcesOf(part));
   }
@@ -100,13 +124,11 @@ export function inferBigints(body: Stmt[], around: Span): void {
   ]);
   for (const array of new Set(used.flatMap((one) => ('array' in one ? [one.array] : []))))
     if (isBig(elementIn(array) ?? '')) require(contentOf(array), around);
-  // `x++` suits both kinds, so only the source can say which it is.
-  for (const part of statements.flatMap(inputsOf).flatMap((expr) => partsOf(expr))) {
-    if (!isAny(part, 'add', 'sub')) continue;
-    const [given, step] = part.args;
-    const counted = isAny(given, 'toNumber') ? given.args[0] : given;
-    if (step.kind === 'const' && step.neutral && statesBigint(counted)) require(counted, around);
-  }
+  // `x++`, `x < y` and `Number(x)` suit both kinds, so only the source can say which it is.
+  const given = valuesBySlot(body);
+  for (const part of used)
+    if ('op' in part && part.kind === 'op' && isAny(part, ...ARITHMETIC, ...ORDERS, 'numberOf'))
+      for (const arg of part.args) if (statesBigint(typedPathOf(arg, given))) require(arg, around);
   while (hasGrown) {
     hasGrown = false;
     for (const stmt of statements)

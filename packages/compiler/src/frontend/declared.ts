@@ -43,7 +43,7 @@ export type Declared =
   | { kind: 'array'; element: ElementType }
   | { kind: 'records'; element: DeclaredRecord }
   /** Any other plain array. Without a written type, only its uses tell what is in it. */
-  | { kind: 'list'; element?: Declared }
+  | { kind: 'list'; element?: Declared; startsWith?: 'object' | 'row' }
   /** It may be undefined or null. */
   | { kind: 'maybe'; type: Declared }
   /** A type inside itself. */

@@ -81,6 +81,16 @@ function typeOfObject(path: NodePath, seen: Set<Binding>): Declared | undefined 
   return { kind: 'record', members };
 }
 
+/** The first item does not give the type of the others, but it can show that not all are numbers. */
+function typeOfList({ elements: [first] }: t.ArrayExpression): Declared {
+  const isMade = first?.type === 'NewExpression';
+  if (first?.type === 'ArrayExpression' || (isMade && arrayNamed(first.callee)))
+    return { kind: 'list', startsWith: 'row' };
+  return isMade || first?.type === 'ObjectExpression'
+    ? { kind: 'list', startsWith: 'object' }
+    : PLAIN_ARRAY;
+}
+
 export function typeOfInitialiser(
   wrapped: NodePath,
   seen = new Set<Binding>(),
@@ -115,7 +125,7 @@ export function typeOfInitialiser(
       return binding && !seen.has(binding) ? typeOfBinding(binding, seen) : undefined;
     }
     case 'ArrayExpression':
-      return PLAIN_ARRAY;
+      return typeOfList(node);
     case 'ObjectExpression':
       return typeOfObject(path, seen);
     case 'StringLiteral':

@@ -151,6 +151,11 @@ export function statesBooleans({ source }: ArrayVariable): boolean {
   );
 }
 
+export function statesRows({ source }: ArrayVariable): boolean {
+  const [root, members] = (source && pathOf(source)) ?? [];
+  return !!root?.outer?.hasRowsAt?.(members!);
+}
+
 export function statesBigint(path: Expr): boolean {
   const [root, members] = pathOf(path) ?? [];
   return !!root?.outer?.isBigintAt?.(members!);

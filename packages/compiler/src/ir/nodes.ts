@@ -61,6 +61,8 @@ export interface Variable {
     /** Whether it says that the value there is a number. */
     isNumberAt?(members: string[]): boolean;
     isBigintAt?(members: string[]): boolean;
+    /** Whether it says that the elements there are arrays. */
+    hasRowsAt?(members: string[]): boolean;
     /** What it says of the names that a value there can be, and of those that an object there has. */
     namesAt?(members: string[]): { isText?: boolean; texts?: string[]; members?: string[] };
   };

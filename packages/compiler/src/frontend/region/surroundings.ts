@@ -86,6 +86,13 @@ function scalarInPattern({ path, identifier }: Binding): Declared | undefined {
   return type?.kind === 'scalar' ? type : undefined;
 }
 
+const holdsObjects = (type: Declared | undefined): boolean =>
+  type?.kind === 'records' || (type?.kind === 'list' && type.startsWith === 'object');
+
+const holdsRows = (type: Declared | undefined): boolean =>
+  type?.kind === 'list' &&
+  (type.startsWith === 'row' || /^(list|array|records)$/.test(type.element?.kind ?? ''));
+
 function holdsTexts(type: Declared | undefined): boolean {
   const isTuple = type?.kind === 'record' && type.tuple;
   const items = isTuple ? [...type.members.values()] : type?.kind === 'list' ? [type.element] : [];
@@ -162,12 +169,13 @@ export class Surroundings {
         const type = stated(members);
         return type?.kind === 'scalar' && type.annotation === 'bigint';
       },
+      hasRowsAt: (members) => holdsRows(stated(members)),
       namesAt: (members) => namesIn(stated(members)),
       elementAt: (members) => {
         const type = stated(members);
         if (type?.kind === 'array') return type.element;
         // Strings get codes, as objects do.
-        if (type?.kind === 'records' || holdsTexts(type)) return 'records';
+        if (holdsObjects(type) || holdsTexts(type)) return 'records';
         const isOrdinary = type?.kind === 'list' && (type.element?.kind ?? 'scalar') === 'scalar';
         return isOrdinary ? 'array' : undefined;
       },

@@ -13,6 +13,7 @@ import {
   keyOf,
   member,
   replaced,
+  statesRows,
   type Column,
 } from '../../ir/host';
 import { cellOf, cellsOf, makingIn, NEW } from '../../ir/host-rows';
@@ -171,7 +172,7 @@ export class References {
     }
     while (this.isGrowing) this.isGrowing = this.growOptions() || this.growLists();
     for (const array of loadedIn(body))
-      if (elementIn(array) === 'records')
+      if (elementIn(array) === 'records' || statesRows(array))
         this.arrays.add(keyOf(this.withoutAliases(array.source!)));
   }
 
