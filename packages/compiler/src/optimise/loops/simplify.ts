@@ -35,6 +35,8 @@ import { tidyControl } from '../tidy';
 import { gainOf } from './gains';
 
 const MOST_PARTS = 48;
+/** What `isNothing` is asked for a parameter's default. */
+const UNDEFINED = 1;
 
 /** The same rounds, counted from 0 by ones. */
 export function byOnes(loop: For): For {
@@ -123,6 +125,8 @@ type Values = Map<Variable, { value: Expr; alias: boolean }>;
 
 class Substitution {
   private readonly counters = new Set<Slot>();
+  /** Those of the loops around the statement in hand. */
+  private readonly open = new Set<Slot>();
 
   /** Whether a value is worth putting in the place of its variable. `changing` is what the innermost loop assigns. */
   private isPlain(value: Expr, changing: Set<Slot>): boolean {
@@ -140,6 +144,19 @@ class Substitution {
     );
   }
 
+  /** A parameter's default, as in `data.set(pixel, i)`, would hide that an index is a counter. */
+  private withoutDefaults(stmt: Stmt): Stmt {
+    const isNumber = (expr: Expr): boolean =>
+      isAny(expr, 'add', 'sub', 'mul') || (expr.kind === 'read' && this.open.has(expr.variable));
+    const isNeverUndefined = (test: Expr): boolean =>
+      isAny(test, 'isNothing') && numberIn(test.args[1]) === UNDEFINED && isNumber(test.args[0]);
+    return stmt.kind === 'assign' &&
+      isAny(stmt.value, 'select') &&
+      isNeverUndefined(stmt.value.args[0])
+      ? { ...stmt, value: stmt.value.args[2] }
+      : stmt;
+  }
+
   private forget(values: Values, changed: Set<Slot>): void {
     for (const [variable, { value }] of values)
       if (changed.has(variable) || mentions(value, changed)) values.delete(variable);
@@ -147,10 +164,12 @@ class Substitution {
 
   list(body: Stmt[], values: Values, changing: Set<Slot>): Stmt[] {
     return body.map((given) => {
-      const stmt = substitute(given, (variable, isArray) => {
-        const known = values.get(variable);
-        return known && (isArray || !known.alias) ? known.value : undefined;
-      });
+      const stmt = this.withoutDefaults(
+        substitute(given, (variable, isArray) => {
+          const known = values.get(variable);
+          return known && (isArray || !known.alias) ? known.value : undefined;
+        }),
+      );
       const assigned = changedIn([stmt]);
       if (stmt.kind === 'assign') {
         this.forget(values, assigned);
@@ -178,7 +197,10 @@ class Substitution {
             !this.counters.has(variable) || (stmt.kind === 'for' && variable !== stmt.counter),
         ),
       );
-      return { ...fixed, body: this.list(stmt.body, new Map(values), inner) };
+      if (stmt.kind === 'for') this.open.add(stmt.counter);
+      const rounds = this.list(stmt.body, new Map(values), inner);
+      if (stmt.kind === 'for') this.open.delete(stmt.counter);
+      return { ...fixed, body: rounds };
     });
   }
 }
