@@ -235,8 +235,9 @@ export interface Code {
   params: Parameter[];
   /** Its first parameter is `this`. */
   takesThis?: boolean;
-  /** It has a `return` or a `throw` before its end. */
-  leavesEarly?: boolean;
+  /** It has a `return` before its end. */
+  returnsEarly?: boolean;
+  throws?: boolean;
   body: Stmt[];
   /** What it returns at the end of its body. */
   result: Arm;

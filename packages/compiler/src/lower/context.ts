@@ -49,6 +49,8 @@ export interface Frame {
   recursion?: Recursion;
   /** The error of a statement that may have returned a value. */
   failure?: Problem;
+  /** A `throw` needs no jump, since a fault ends a loop's thread. So what follows is sure to be set. */
+  throwsInPlace?: boolean;
 }
 
 export const newFrame = (given?: Partial<Frame>): Frame => ({

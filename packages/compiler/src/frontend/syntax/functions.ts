@@ -42,7 +42,7 @@ function parameter(b: Builder, path: NodePath): js.Parameter {
 function blockBody(
   b: Builder,
   path: FunctionPath,
-): Pick<js.Code, 'body' | 'result' | 'leavesEarly'> {
+): Pick<js.Code, 'body' | 'result' | 'returnsEarly' | 'throws'> {
   const block = child(path, 'body');
   const statements = children(block, 'body');
   const last = statements.findLast((statement) => !statement.isFunctionDeclaration());
@@ -56,9 +56,9 @@ function blockBody(
       ? b.value(child(returned, 'argument'))
       : { ...undefinedAt(spanOf(block.node)), implicit: true },
   );
-  const leaves = (node: t.Node): boolean =>
-    node !== returned?.node && /^(Return|Throw)Statement$/.test(node.type);
-  return { body, result, leavesEarly: someNode(block.node, leaves) };
+  const has = (type: t.Node['type']): boolean =>
+    someNode(block.node, (node) => node !== returned?.node && node.type === type);
+  return { body, result, returnsEarly: has('ReturnStatement'), throws: has('ThrowStatement') };
 }
 
 function conciseBody(b: Builder, path: NodePath): Pick<js.Code, 'body' | 'result' | 'concise'> {

@@ -13,12 +13,13 @@ import { Refusal, type Why } from '../../diagnostics/refusal';
 import { fieldsOf, isPrivate, nameOfMember, type ClassPath } from '../../frontend/classes';
 import { pathOf } from '../../frontend/syntax/index';
 import { fail, not, op, text, when } from '../../ir/build';
+import type * as js from '../../ir/dynamic';
 import { literal, numberIn } from '../../ir/formulas';
 import { BUILT, elementIn, hostArray, member, partStep, PUSHED, stepOf } from '../../ir/host';
 import { elementIndexes, pushes } from '../../ir/host-slots';
 import type { ArrayVariable, Expr, Op, Span } from '../../ir/nodes';
 import type { Holder } from '../../ir/objects';
-import type { Lowering } from '../context';
+import type { Invocation, Lowering } from '../context';
 import { dispatch } from '../objects/brands';
 import { touch } from '../objects/cells';
 import { namesIn } from '../objects/elements';
@@ -57,7 +58,16 @@ export class NewObjects {
   /** The members that the constructor of each class gives, in order. */
   private readonly layouts = new Map<Brand, string[]>();
 
+  private readonly finished = new WeakSet<Holder>();
+
+  /** Whether a call is of the constructor of a new instance, or of a method with which that sets it up. */
+  isSetUpBy({ takesThis, returnsValue }: js.Code, { args: [self] }: Invocation): boolean {
+    if (!takesThis || returnsValue || self?.kind !== 'record' || !self.born) return false;
+    return brandsOf(self)[0].kind === 'instance' && !this.finished.has(self.holder);
+  }
+
   noteInstance(record: RecordValue): void {
+    this.finished.add(record.holder);
     this.layouts.set(brandsOf(record)[0], namesIn(record));
   }
 
@@ -147,7 +157,9 @@ export class NewObjects {
       throw new Refusal(
         [
           `it stores an object that may lack \`${optional}\``,
-          'Store each kind of object with a statement of its own.',
+          holder
+            ? `Give \`${optional}\` a first value where the class declares it, and let the constructor have no \`return\`.`
+            : 'Store each kind of object with a statement of its own.',
         ],
         at,
       );

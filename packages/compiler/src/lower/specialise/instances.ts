@@ -104,8 +104,9 @@ export function instantiate(
   const frame = frameFor(cx, call, { deliver, recursion });
   const run = (): Value =>
     runBody(cx, frame, (code) => {
-      if (!recursion && !code.leavesEarly && !annotationOf(code.returnType))
-        cx.straight.add(cx.statements);
+      const mayBeStraight = !recursion && !code.returnsEarly && !annotationOf(code.returnType);
+      frame.throwsInPlace = mayBeStraight && !!cx.setting.region?.objects.isSetUpBy(code, call);
+      if (mayBeStraight && (!code.throws || frame.throwsInPlace)) cx.straight.add(cx.statements);
       bindArguments(cx, code, call);
     });
   const [body, last] = recursion ? cx.rounds(run) : cx.aside(run);

@@ -145,6 +145,7 @@ function specialiseStatement(cx: Lowering, stmt: js.Stmt): void {
     case 'return':
     case 'throw':
       if (stmt.kind === 'throw') cx.emit(fail(at, [], 'throw'));
+      if (stmt.kind === 'throw' && cx.frame.throwsInPlace) return undefined;
       cx.frame.deliver(stmt.kind === 'throw' ? NEVER : valueOf(cx, stmt.value), at);
       return cx.emit(jump(cx.frame.exit, at));
     case 'barrier':
