@@ -236,7 +236,8 @@ export class Temporaries extends Records {
         ([name, owners]) =>
           owners.has(array) && (name === 'length' ? rows.length > array.length : name !== 'push'),
       );
-      if (isRead || mirrors.has(array) || this.pushed.has(array) || this.isGathered(array))
+      const isSeen = isRead || mirrors.has(array) || !this.isGatheredOnlyAs(array, text);
+      if (isSeen || this.pushed.has(array))
         decline(`${text} gets new rows, and is also used in another way`);
     }
     for (const { array, name, length, changed } of mirrors.values()) {

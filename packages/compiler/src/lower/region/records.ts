@@ -42,6 +42,7 @@ import {
 import { allowMissingRecords } from './edges';
 import { checkReadsComeFirst, inRowStream, isInStream } from './new-elements';
 import type { KnownForm } from './new-objects';
+import { checkOldRows } from './old-rows';
 import { dropNeedlessFlags } from './reused';
 
 function refuseReplacing(at: Span): never {
@@ -229,6 +230,7 @@ export function splitRecords(
       at,
     );
   checkReadsComeFirst(body, references);
+  checkOldRows(body, references);
   checkLinks(split);
   return dropNeedlessFlags(split, [...references.variables.values()], forms);
 }

@@ -79,9 +79,7 @@ function hoisted(loop: For, marker: Store, whole: Stmt[]): Stmt[] {
     ({ node }) => node !== marker && startsAt(node.array.source!, own),
   );
   const isOfItsRow = uses.every(
-    (use) =>
-      nest.polyOf(subscriptsOf(use.node.index)[0])?.key === row!.key &&
-      (startsAt(use.node.array.source!, fresh) || nest.accesses.indexOf(use) > position),
+    ({ node }) => nest.polyOf(subscriptsOf(node.index)[0])?.key === row!.key,
   );
   const isUse = (part: Expr): boolean => isAny(part, 'member') && keyOf(part.args[0]) === own;
   const others = rewriteStatements(whole, (stmt) =>
@@ -96,14 +94,26 @@ function hoisted(loop: For, marker: Store, whole: Stmt[]): Stmt[] {
     uses.some(({ node }) => makingIn(node.array.source!))
   )
     return refuse('and also uses its other rows');
-  const stores = uses.flatMap(({ node }) => (node.kind === 'store' ? node : []));
+  // `m[i]` is the old row before the marker, and the new one after it.
+  const inPlace = uses.filter(({ node }) => !startsAt(node.array.source!, fresh));
+  const ofOld = inPlace.filter((use) => nest.accesses.indexOf(use) < position);
+  if (ofOld.some(({ node }) => node.kind === 'store'))
+    return refuse('and changes the rows that those replace', 'Store only in the new row.');
+  if (ofOld.length > 0 && isPushed) return refuse('and also uses its other rows');
+  if (ofOld.length > 0 && ofOld.length < inPlace.length)
+    return refuse(
+      `and uses an element of \`${name}\` both before and after it puts a row there`,
+      'Fill the new row through a variable and store it last, or fill a new array.',
+    );
+  const ofNew = uses.filter((use) => !ofOld.includes(use));
+  const stores = ofNew.flatMap(({ node }) => (node.kind === 'store' ? node : []));
   if (
     stores.length === 0 ||
     stores.some((store) => !isCells(store.array) || subscriptsOf(store.index).length !== 2)
   )
     return refuse('and stores no numbers in them', 'Fill each row in the loop that makes it.');
   const pushes = stores.filter(({ at }) => rowPushes.has(at!));
-  const isMeasured = uses.some(({ node }) => !isCells(node.array));
+  const isMeasured = ofNew.some(({ node }) => !isCells(node.array));
   if (
     (pushes.length > 0 && pushes.length < stores.length) ||
     (numberIn(marker.value) === 0 && isMeasured)
@@ -141,7 +151,7 @@ function hoisted(loop: For, marker: Store, whole: Stmt[]): Stmt[] {
   const moved = withPaths(bare[0] as For, (path) => {
     if (keyOf(path) === fresh) return read(variable);
     const isRows = isUse(path) && ((path as Op).args[1] as Const).text === EACH;
-    return isRows ? member(read(variable), EACH) : undefined;
+    return isRows && ofOld.length === 0 ? member(read(variable), EACH) : undefined;
   });
   return [assign(variable, made, loop.at), ...moved];
 }
