@@ -4,14 +4,16 @@
 //                        select(eq(axis, "x"), p.x, p.y)
 import { Refusal } from '../../diagnostics/refusal';
 import { fail, op, text, when } from '../../ir/build';
+import type * as js from '../../ir/dynamic';
 import { armsOf, raw } from '../../ir/formulas';
 import type { Const, Expr, Span } from '../../ir/nodes';
 import { printExpression } from '../../output/expressions';
 import type { Lowering } from '../context';
 import { placeOf, setPlace } from '../objects/elements';
 import { chooseValue } from '../objects/joins';
+import { newRecord } from '../objects/records';
 import { settled } from '../scalars';
-import { VOID, type Place, type Value } from '../values';
+import { VOID, type Place, type RecordValue, type Value } from '../values';
 import { hostMemberPlace, readHostMember } from './host-calls';
 import { isHostValue, statedNames } from './host-values';
 
@@ -44,6 +46,18 @@ function namesFor(cx: Lowering, object: Expr, key: Expr, at: Span): string[] | u
   );
 }
 
+/** The list of an inner `for (const k of ['x', 'y'])`. With constants for items, each name gets a round of its own. */
+export function listOfNames(cx: Lowering, list: js.Expr): RecordValue | undefined {
+  if (!cx.setting.region || cx.loopDepth === 0 || list.kind !== 'array') return undefined;
+  const names = list.elements.flatMap((one) => (one.kind === 'const' && isText(one) ? [one] : []));
+  if (names.length < list.elements.length || names.length === 0 || names.length > MOST_KEYS)
+    return undefined;
+  return {
+    ...newRecord(cx, list.at, true),
+    members: new Map(names.map((one, i) => [`${i}`, one])),
+  };
+}
+
 /** Undefined unless the object is the host's, and the key is a name. */
 export function keyedPlace(cx: Lowering, given: Value, index: Expr, at: Span): Place | undefined {
   const names = isHostValue(cx, given) && namesFor(cx, given, index, at);
@@ -61,7 +75,8 @@ export function keyedPlace(cx: Lowering, given: Value, index: Expr, at: Span): P
   return placeOf(
     () => among((name) => readHostMember(cx, { object, name, at })),
     (written) => {
-      const value = settled(cx, written);
+      // A needless copy would hide a reduction from the analysis.
+      const value = names.length > 1 ? settled(cx, written) : written;
       among((name) => (setPlace(cx, hostMemberPlace(cx, { object, name, at }), value), VOID));
     },
     at,

@@ -25,7 +25,7 @@ import {
   pinned,
   refuseCopy,
 } from '../region/host-values';
-import { keyedPlace } from '../region/keys';
+import { keyedPlace, listOfNames } from '../region/keys';
 import { spreadOfHost } from '../region/spreads';
 import { asScalar, PLACEHOLDER, power, present, toNumber, truthy } from '../scalars';
 import { ABSENCE, isCarried, isExpr, isView, type Place, type Value } from '../values';
@@ -287,7 +287,8 @@ function specialiseExpression(cx: Lowering, expr: js.Expr): Value {
       };
     }
     case 'iterable': {
-      const list = iterated(cx, asTable(cx, valueOf(cx, expr.value), at));
+      const given = listOfNames(cx, expr.value) ?? valueOf(cx, expr.value);
+      const list = iterated(cx, asTable(cx, given, at));
       if (isView(list) || isUnrolled(cx, list, at)) return list;
       return pinned(cx, indexable(cx, list, at) as Value);
     }
