@@ -243,7 +243,8 @@ export function callHostMethod(
     !copies && dispatched(cx, { object: given, name, isInherited, at }, 'value', () => values);
   if (result) return result;
   const isShown = isArray || copies;
-  if (!METHODS.includes(name) || (AMBIGUOUS.test(name) && !isShown))
+  if (!METHODS.includes(name) || (AMBIGUOUS.test(name) && !isShown)) {
+    methods.checkNotBound(name, at);
     throw new Refusal(
       [
         `it calls the method \`${name}\`, and the build sees none of that name`,
@@ -252,6 +253,7 @@ export function callHostMethod(
       at,
       'unseen',
     );
+  }
   const text = 'the built-in method of an array';
   methods.guard(cx, given, { name, kind: 'value', methods: [], text }, at);
   return callArrayMethod(cx, given, name, values, at, capacity);

@@ -169,6 +169,18 @@ export class HostMethods {
     return [all, isArray && shown.length === 0];
   }
 
+  /** Refuses an arrow function in a member. No guard can tell that its `this` is the object that has it. */
+  checkNotBound(name: string, at: Span): void {
+    if (!this.search.isBound(name)) return;
+    throw new Refusal(
+      [
+        `it calls \`${name}\`, an arrow function whose \`this\` the code at the loop cannot read`,
+        `Declare it as a method: \`${name}(…) { … }\`.`,
+      ],
+      at,
+    );
+  }
+
   /** Emits the guard, and gives the position of the object's method. */
   guard(cx: Lowering, object: Expr, test: Omit<MethodTest, 'step'>, at: Span): Expr {
     const { name, kind, isInherited, methods } = test;

@@ -190,6 +190,11 @@ export class MethodSearch {
     return kind === 'value' || (name !== 'length' && !this.modules.some(isData));
   }
 
+  /** Whether a member of this name is given an arrow function that uses `this`. */
+  isBound(name: string): boolean {
+    return this.modules.some((module) => definitionsIn(module).bound.has(name));
+  }
+
   byName(name: string, kind: MethodKind): Method[] {
     return this.isMeant(name, kind) ? this.methodsOf(this.definitionsOf(name, []), kind) : [];
   }

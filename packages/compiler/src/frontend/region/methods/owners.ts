@@ -25,6 +25,8 @@ export interface Definitions {
   all: Definition[];
   /** The names of the members that are given anything else. */
   data: Set<string>;
+  /** Those of them that are given an arrow function that uses `this`. */
+  bound: Set<string>;
   /** What each owner extends. */
   parents: Map<Owner, NodePath>;
 }
@@ -146,6 +148,7 @@ export const isBound = ({ node }: NodePath): boolean =>
 class Scan implements Definitions {
   readonly all: Definition[] = [];
   readonly data = new Set<string>();
+  readonly bound = new Set<string>();
   readonly parents = new Map<Owner, NodePath>();
 
   private add(name: string | undefined, kind: MethodKind, value: NodePath, home: () => Home): void {
@@ -155,6 +158,7 @@ class Scan implements Definitions {
     const path = value.node && !(binding && importOf(binding)) ? resolved(value) : undefined;
     if (path?.isFunction() && !isBound(path)) this.all.push({ name, kind, path, ...home() });
     else this.data.add(name);
+    if (path && isBound(path)) this.bound.add(name);
   }
 
   member(path: NodePath): void {
