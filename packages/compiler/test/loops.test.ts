@@ -43,6 +43,30 @@ test.each([
     /`rows\[i - 1]\[s]`[^]*copy of `rows`/,
   ],
   ['for (let i = 1; i < n; i++) { rows[i] = []; rows[i][0] = rows[i - 1][0]; }', /its other rows/],
+  [
+    'for (let i = 0; i < n; i++) { const old = rows[i]; rows[i] = [0]; rows[i][0] = old[0]; }',
+    /uses the old one through `old`/,
+  ],
+  [
+    'for (let i = 0; i < n; i++) { rows[i] = [rows[i][0]]; a[i] = rows[i][0]; }',
+    /both before and after/,
+  ],
+  [
+    'for (let i = 0; i < n; i++) { rows[i][0] = 1; rows[i] = [i]; }',
+    /changes the rows that those replace/,
+  ],
+  [
+    'const all: { n: bigint }[] = rows; for (const p of all) p.n++;',
+    /bigint in an array of objects/,
+  ],
+  [
+    'class A { k = 2; g = (x) => x * this.k; } for (let i = 0; i < n; i++) a[i] = first.g(i);',
+    /`g`, an arrow function[^]*as a method/,
+  ],
+  [
+    'class A { constructor(x) { if (x) return; this.x = x; } } for (let i = 0; i < n; i++) rows.push(new A(i));',
+    /may lack `x`/,
+  ],
   ['for (let i = 0; i < n; i++) if (a[i]) rows.push([]);', /not one in each iteration/],
   ['for (let i = 0; i < n; i++) { const r = []; r[1] = i; r.push(i); rows[i] = r; }', /grows/],
   ['for (let i = 0; i < n; i++) a[i] = rows[i].concat(1)[0];', /`concat` on an array from/],
