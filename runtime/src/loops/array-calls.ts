@@ -3,7 +3,7 @@
 import { isBuiltIn } from '../memory/iterators';
 import type { ArrayMethod, CallSpec, Host, LoopSpec } from './format';
 import { decline, isPlainMember, typeOfArray } from './guards';
-import { defineLoop, type Captures, type Outcome } from './loop';
+import { OffloadedLoop, type Outcome, type Telling } from './loop';
 import { withLength } from './records';
 import { Trial } from './trial';
 
@@ -83,37 +83,15 @@ function withArrays(
   };
 }
 
-class OffloadedCall {
-  private readonly loop: ReturnType<typeof defineLoop>;
+class OffloadedCall extends OffloadedLoop {
   private readonly method: ArrayMethod;
   /** No other code runs between `begin` and `take`. */
   private held: unknown;
   private outcome?: Outcome;
 
   constructor(spec: LoopSpec, call: CallSpec) {
-    this.loop = defineLoop({ ...spec, program: withArrays(spec, call) });
+    super({ ...spec, program: withArrays(spec, call) });
     this.method = call.method;
-  }
-
-  which(held: unknown, candidates: unknown[]): number {
-    return this.loop.which(held, candidates);
-  }
-
-  note<Closure extends object>(
-    closure: Closure,
-    place: string,
-    read: () => Captures,
-    name?: string,
-  ): Closure {
-    return this.loop.note(closure, place, read, name);
-  }
-
-  captured(closures: object[], key: string): unknown {
-    return this.loop.captured(closures, key);
-  }
-
-  expose(step: string, read: (object: unknown) => unknown): void {
-    this.loop.expose(step, read);
   }
 
   /** `finish` assigns the variables that the callback has changed, and gives the total. Only for `@gpu await` may this give a promise. */
@@ -130,7 +108,7 @@ class OffloadedCall {
         isTyped || Array.isArray(list)
           ? workOf(list) + (isTyped ? CALL_WORK * list.length : 0)
           : NaN;
-      if (work > this.loop.least) outcome = this.loop.run(work, [...inputsOf(list), list]);
+      if (work > this.least) outcome = this.run(work, [...inputsOf(list), list]);
     } catch {
       // Such as on a variable that is not set yet, which is for the original to find.
     }
@@ -176,5 +154,4 @@ class OffloadedCall {
 export const defineCall = (
   spec: LoopSpec,
   call: CallSpec,
-): Pick<OffloadedCall, 'which' | 'expose' | 'ask' | 'begin' | 'take' | 'end'> =>
-  new OffloadedCall(spec, call);
+): Pick<OffloadedCall, 'ask' | 'begin' | 'take' | 'end' | Telling> => new OffloadedCall(spec, call);

@@ -50,7 +50,7 @@ const showOption = ({ name, ms, startMs }: Option): string =>
 
 export type Captures = Record<string, unknown>;
 
-class OffloadedLoop {
+export class OffloadedLoop {
   /** The code at the loop compares its work with this, and only then calls `run`. */
   least = -1;
   private threshold?: number;
@@ -248,8 +248,10 @@ class OffloadedLoop {
   }
 }
 
+/** How compiled code tells a loop of the functions and members that it uses. */
+export type Telling = 'which' | 'note' | 'captured' | 'expose';
+
 /** What compiled code calls for each offloaded loop. It is not for hand-written code. */
 export const defineLoop = (
   spec: LoopSpec,
-): Pick<OffloadedLoop, 'least' | 'run' | 'which' | 'note' | 'captured' | 'expose' | 'observe'> =>
-  new OffloadedLoop(spec);
+): Pick<OffloadedLoop, 'least' | 'run' | 'observe' | Telling> => new OffloadedLoop(spec);

@@ -3,9 +3,7 @@
 import {
   assign,
   builtin,
-  constant,
   convert,
-  countedLoop,
   declare,
   int,
   isOp,
@@ -15,15 +13,14 @@ import {
   plain,
   read,
   store,
-  variable,
 } from '../ir/build';
 import { sameExpression } from '../ir/compare';
 import type { ArrayVariable, Expr, Label, Stmt, Type, Variable } from '../ir/nodes';
+import { relocate } from '../ir/relocate';
 import {
   assignedIn,
   contains,
   declaredIn,
-  rewriteExpressions,
   rewriteStatements,
   mentionedIn,
   visit,
@@ -53,25 +50,12 @@ function flatten(
   homes: Map<Slot, ArrayVariable>,
   { thread, count, interleaved }: Threads,
 ): Stmt[] {
-  const place = (array: ArrayVariable, index: Expr): { array: ArrayVariable; index: Expr } => ({
+  return relocate(body, homes, (array, index) => ({
     array: homes.get(array)!,
     index: interleaved
       ? plain('add', plain('mul', convert(index, 'i32'), count), thread)
       : plain('add', plain('mul', thread, lengthOf(array)), index),
-  });
-  const loaded = rewriteExpressions(body, (expr) =>
-    expr.kind === 'load' && homes.has(expr.array)
-      ? { ...expr, ...place(expr.array, expr.index) }
-      : expr,
-  );
-  return rewriteStatements(loaded, (stmt) => {
-    if (!('array' in stmt) || !homes.has(stmt.array)) return stmt;
-    if (stmt.kind !== 'allocate') return { ...stmt, ...place(stmt.array, stmt.index) };
-    const slot = variable('slot', 'i32');
-    const { array, index } = place(stmt.array, read(slot));
-    const clear = store(array, index, constant(0, array.element));
-    return stmt.zeroed ? countedLoop(slot, [int(0), lengthOf(stmt.array), int(1)], [clear]) : [];
-  });
+  }));
 }
 
 export function carryAcrossRuns(

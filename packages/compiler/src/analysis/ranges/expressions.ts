@@ -203,11 +203,13 @@ export class Evaluator {
     return { expr: simplify({ ...expr, args: [left.expr, right.expr] }), known };
   }
 
+  amountOf(expr: Expr, path: Path): Amount | undefined {
+    return this.evaluate(expr, path, true).known as Amount | undefined;
+  }
+
   /** Whether `low <= high`, if need be by a test at the launch. A position that the library clamps is seldom out of range. */
   private isUsually(low: Expr, high: Expr, path: Path): boolean {
-    const [a, b] = [low, high].map(
-      (side) => this.evaluate(side, path, true).known as Amount | undefined,
-    );
+    const [a, b] = [low, high].map((side) => this.amountOf(side, path));
     const areWhole = !!a && !!b && isSettled(a) && isSettled(b);
     return areWhole && this.domain.holds([b.poly.minus(a.poly)], path, 'possible');
   }
@@ -243,13 +245,12 @@ export class Evaluator {
     const amount = operand.known as Amount | undefined;
     if (operand.expr.type !== 'f64' || !amount || amount.nan || inside(amount, SMALL))
       return operand;
+    if (!this.around.wantsSmall(expr, expr.args[position])) return operand;
     // A total is used once for all its rounds, so a double there costs little.
     const isTotal = [...amount.poly.terms.values()].some(({ factors }) =>
       factors.some(({ isGain }) => isGain),
     );
-    const isSmall =
-      this.around.wantsSmall(expr, expr.args[position]) &&
-      this.domain.fits(amount, SMALL, path, isTotal ? 'ample' : 'likely');
+    const isSmall = this.domain.fits(amount, SMALL, path, isTotal ? 'ample' : 'likely');
     return isSmall ? this.bounded(operand as Evaluated<Amount>, SMALL) : operand;
   }
 

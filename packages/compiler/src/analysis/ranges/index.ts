@@ -317,8 +317,7 @@ class Walker {
   }
 
   private ordered(loop: Loop, { path }: State): Loop {
-    const amountOf = (expr: Expr): Amount | undefined =>
-      this.evaluator.evaluate(expr, path, true).known as Amount | undefined;
+    const amountOf = (expr: Expr): Amount | undefined => this.evaluator.amountOf(expr, path);
     const ordered = withOrderedTest(loop, amountOf, this.domain, path);
     return ordered ? getOrInsert(this.orderedLoops, loop, () => ordered) : loop;
   }
@@ -336,8 +335,7 @@ class Walker {
           : isWord(variable.type) && survey.matters(variable)),
     );
     this.state = before;
-    const amountOf = (expr: Expr): Amount | undefined =>
-      evaluator.evaluate(expr, before.path, true).known as Amount | undefined;
+    const amountOf = (expr: Expr): Amount | undefined => evaluator.amountOf(expr, before.path);
     const steps = counted.map((variable) => {
       const stride = strideOf(variable, loop.body, (other) => changed.includes(other));
       return stride && amountOf(stride.sign > 0 ? stride.step : op('neg', [stride.step]));

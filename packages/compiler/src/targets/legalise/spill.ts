@@ -5,19 +5,10 @@
 //   own[k] = 1;                         =>   own[k * threads + thread] = 1;
 //
 // The threads of a dispatch take turns element by element, so that neighbours' accesses coalesce.
-import {
-  constant,
-  convert,
-  countedLoop,
-  int,
-  op,
-  plain,
-  read,
-  store,
-  variable,
-} from '../../ir/build';
+import { convert, int, op, plain, read, variable } from '../../ir/build';
 import { bytesIn, bytesOf, privateArraysOf, totalBytesOf } from '../../ir/layout';
 import type { ArrayVariable, Expr, Kernel } from '../../ir/nodes';
+import { relocate, type Element } from '../../ir/relocate';
 import { rewriteExpressions, rewriteStatements } from '../../ir/walk';
 import type { CompiledKernel } from '../../pipeline';
 
@@ -63,7 +54,7 @@ export function spillPrivateArrays(kernel: Kernel): Kernel {
       return [array, { kind: 'array', name: array.name, space: 'buffer', element }];
     }),
   );
-  function place(array: ArrayVariable, index: Expr): { array: ArrayVariable; index: Expr } {
+  function place(array: ArrayVariable, index: Expr): Element {
     const own = plain(
       'add',
       convert(index, 'i32'),
@@ -72,21 +63,18 @@ export function spillPrivateArrays(kernel: Kernel): Kernel {
     const row = plain('mul', own, read(SPILL.threads));
     return { array: homes.get(array)!, index: plain('add', row, read(SPILL.thread)) };
   }
-  const loaded = rewriteExpressions(kernel.body, (expr) => {
-    if (expr.kind !== 'load' || !homes.has(expr.array)) return expr;
-    const moved = { ...expr, ...place(expr.array, expr.index) };
-    return expr.type === 'bool' ? op('ne', [{ ...moved, type: 'i32' }, int(0)]) : moved;
-  });
-  const body = rewriteStatements(loaded, (stmt) => {
-    if (!('array' in stmt) || !homes.has(stmt.array)) return stmt;
-    if (stmt.kind === 'store' && stmt.array.element === 'bool')
-      return { ...stmt, ...place(stmt.array, stmt.index), value: convert(stmt.value, 'i32') };
-    if (stmt.kind !== 'allocate') return { ...stmt, ...place(stmt.array, stmt.index) };
-    const slot = variable('slot', 'i32');
-    const { array, index } = place(stmt.array, read(slot));
-    const clear = store(array, index, constant(0, array.element));
-    return stmt.zeroed ? countedLoop(slot, [int(0), stmt.array.length!, int(1)], [clear]) : [];
-  });
+  // A buffer holds a boolean as a word.
+  const buffers = new Set(homes.values());
+  const loaded = rewriteExpressions(relocate(kernel.body, homes, place), (expr) =>
+    expr.kind === 'load' && expr.type === 'bool' && buffers.has(expr.array)
+      ? op('ne', [{ ...expr, type: 'i32' }, int(0)])
+      : expr,
+  );
+  const body = rewriteStatements(loaded, (stmt) =>
+    stmt.kind === 'store' && stmt.value.type === 'bool' && buffers.has(stmt.array)
+      ? { ...stmt, value: convert(stmt.value, 'i32') }
+      : stmt,
+  );
   return {
     ...kernel,
     params: [...kernel.params, ...Object.values(SPILL), ...homes.values()],
