@@ -72,7 +72,7 @@ export interface ObjectLayout extends Member {
 
 /** The members of a layout that no object has. */
 export const OWN = {
-  /** 1 for undefined, 2 for null, and otherwise 0. Only what may be absent has it. */
+  /** One of `MISSING`, or else 0. Only what may be absent has it. */
   absence: '?',
   /** The tag of an instance's class. */
   kind: '?:kind',
@@ -81,6 +81,9 @@ export const OWN = {
   start: '?:start',
   length: '?:length',
 } as const;
+
+/** How a value is missing. With `key`, its object does not even have the member. */
+export const MISSING = { undefined: 1, null: 2, key: 3 } as const;
 
 /** An element of a buffer of records: a C struct of its numbers, in the order of declaration. */
 export interface RecordLayout extends ObjectLayout {
@@ -101,6 +104,14 @@ interface Named {
 
 export interface ScalarParam extends Named, Scalar {
   array?: undefined;
+}
+
+/** Records that start with a word for each slot, which tells what object is there: see launch/marks.ts. */
+export interface MarksLayout {
+  /** The path of each, outer ones first, and its number among those of all parameters. */
+  slots: [path: string, number][];
+  /** Their last member is an object of the first slot, as it was when it left its place. */
+  saves?: boolean;
 }
 
 export interface ArrayParam extends Named {
@@ -130,14 +141,12 @@ export interface ArrayParam extends Named {
   makes?: string[];
   /** The tags of the classes whose instances the kernel makes, and may store here. */
   constructs?: string[];
-  /** The replaced objects whose place may get the same object back. */
-  restores?: string[];
   /** The members that the kernel assigns, each with the path of its object. */
   assigns?: [path: string, name: string][];
-  /** The replaced objects that have marks, in the order of those parameters. */
+  /** The objects that have marks. */
   marked?: string[];
-  /** It has a word for each record of `pool`, where -1 is the array itself. The kernel sets that if it replaces the object at this path. */
-  marks?: string;
+  /** It has a record for each of `pool`, where -1 is the array itself. */
+  marks?: MarksLayout;
   /** A plain array needs the version that has marks. */
   lacksMarks?: boolean;
 }
@@ -157,6 +166,7 @@ export type Copier = (
   classOf?: (given: unknown) => unknown,
   /** On the way out, those of the parameter's `marked`. */
   marks?: Int32Array[],
+  arrived?: object[],
 ) => number;
 
 /**

@@ -6,9 +6,9 @@ import { privateArraysOf, totalBytesOf } from './ir/layout';
 import type { Span } from './ir/nodes';
 import { LIMITS } from './limits';
 import type { Inlining } from './lower/inlining';
-import { lowerKernel, type Lowered } from './lower/kernel';
+import { lowerKernel, type Choices, type Lowered } from './lower/kernel';
 import { CAPACITIES, LEAST_CAPACITY, USUAL_CAPACITY } from './lower/lists/bounds';
-import { MARKS } from './lower/objects/marks';
+import { markingFor, type Marking } from './lower/objects/marks';
 import type { CompiledKernel } from './pipeline';
 import { compileLowered } from './versions';
 
@@ -31,7 +31,7 @@ export function attempt<Result>(
   }
 }
 
-type Chosen = ReadonlyMap<object, number>;
+type Chosen = Pick<Choices, 'chosen' | 'marking'>;
 
 const tooMany = (at: Span): Problem =>
   problem('too-complex', at, `${LIMITS.specialisations} specialisations`);
@@ -42,6 +42,8 @@ const MUCH_MEMORY = 8192;
 interface Version extends Lowered {
   compiled: CompiledKernel[];
   reporter: Reporter;
+  /** Set if plain arrays need another version. */
+  marking?: Marking;
 }
 
 /** The switches that tests set. */
@@ -57,11 +59,13 @@ function compileAll(
 ): CompiledKernel[] {
   function build(chosen: Chosen, inlining: Inlining, capacity: number): Version {
     const own = reporter.fork();
-    const lowered = lowerKernel(marked, own, { chosen, inlining, capacity });
+    const lowered = lowerKernel(marked, own, { ...chosen, inlining, capacity });
     const combinations = [...lowered.choices.values()].reduce((all, count) => all * count, 1);
     if (combinations > LIMITS.specialisations) throw tooMany(lowered.kernel.at);
+    const { boundary, options } = lowered.kernel;
+    const marking = chosen.marking || options.grad ? undefined : markingFor(boundary);
     const compiled = compileLowered(lowered.kernel, own, verify, inlining === 'none');
-    return { ...lowered, compiled, reporter: own };
+    return { ...lowered, compiled, reporter: own, marking };
   }
 
   /** A call hides what is known of its arguments, so only an error that inlining keeps is reported. */
@@ -99,10 +103,10 @@ function compileAll(
   }
 
   const compiled: CompiledKernel[] = [];
-  const pending: Chosen[] = [new Map()];
+  const pending: Chosen['chosen'][] = [new Map()];
   for (const chosen of pending) {
-    const version = buildBest(chosen);
-    const { kernel, choices, compiled: versions, reporter: own } = version;
+    const version = buildBest({ chosen });
+    const { kernel, choices, compiled: versions, reporter: own, marking } = version;
     // This one took the first option of each type that was open. The others branch off from it.
     let taken = chosen;
     for (const [key, count] of choices) {
@@ -113,12 +117,11 @@ function compileAll(
     if (pending.length > LIMITS.specialisations) throw tooMany(kernel.at);
     reporter.absorb(own);
     if (versions.length === 0) return [];
-    compiled.push(...withCapacities(chosen, version));
-    if (![...kernel.boundary.inputs.values()].some(({ lacksMarks }) => lacksMarks)) continue;
-    const marking = new Map(chosen).set(MARKS, 1);
-    const withMarks = buildBest(marking);
+    compiled.push(...withCapacities({ chosen }, version));
+    if (!marking) continue;
+    const withMarks = buildBest({ chosen, marking });
     if (withMarks.compiled.length === 0) return (reporter.absorb(withMarks.reporter), []);
-    compiled.push(...withCapacities(marking, withMarks));
+    compiled.push(...withCapacities({ chosen, marking }, withMarks));
   }
   return compiled;
 }

@@ -1,36 +1,148 @@
-// A kernel marks the places of a plain array whose objects it replaces. All others keep their objects.
-import type { ArrayParam, Copier } from '../artifact';
-import type { Updating } from '../memory/records';
+// Which object of a plain array is where, after a kernel that replaces some. Each place has a word, its mark, which moves
+// with its object and is 0 for one that the kernel has made. An object that is stored in a second place is copied there.
+import type { ArrayParam, ObjectLayout, RecordLayout } from '../artifact';
+import type { Held } from '../memory/record-store';
+import { isObject, MADE, unpack, type Updating } from '../memory/records';
 import { makeView, Storage, type View } from '../memory/storage';
+import { reach } from './sharing';
 
-/** The marks of one buffer of records, for one launch. */
+/** The places at one path of one buffer. */
+interface Slot {
+  pool: Held;
+  names: string[];
+  /** For each of its objects: 1 more than the number of the slot that has it now, or else 0. */
+  homes: Int32Array;
+}
+
+interface Table {
+  param: ArrayParam;
+  pool: Held;
+  view: View;
+}
+
+const wordsOf = (bytes: Uint8Array): Int32Array =>
+  new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+
+/** The marks of each of a table's slots. */
+function columnsOf({ param, view }: Table, bytes: Uint8Array): Int32Array[] {
+  const [words, stride] = [wordsOf(bytes), (param.type as RecordLayout).size / 4];
+  if (stride === 1) return [words.subarray(0, view.length)];
+  return param.marks!.slots.map((_, column) => {
+    const marks = new Int32Array(view.length);
+    for (let i = 0; i < marks.length; i++) marks[i] = words[i * stride + column];
+    return marks;
+  });
+}
+
+async function download({ view }: Table): Promise<Uint8Array> {
+  const bytes = new Uint8Array(view.end);
+  await view.storage.settle(view);
+  await view.storage.read(0, bytes);
+  return bytes;
+}
+
+/** The marks of one launch. */
 export class Marks {
-  /** By path, in the order of the parameters. */
-  private readonly views = new Map<string, View>();
+  private readonly tables: Table[] = [];
+  private readonly slots: Slot[] = [];
+  private readonly records = new Map<Held, unknown[]>();
+  private readonly count: number;
 
-  constructor(
-    private readonly param: ArrayParam,
-    private readonly length: number,
-    private readonly updater?: Copier,
-  ) {}
+  constructor(params: ArrayParam[]) {
+    const numbers = params.flatMap(({ marks }) => marks?.slots.map(([, number]) => number) ?? []);
+    this.count = Math.max(...numbers) + 1;
+  }
 
-  /** The caller releases its storage. */
-  add(path: string): View {
-    const view = makeView(new Storage(4 * Math.max(this.length, 1)), 'i32', 0, this.length);
-    this.views.set(path, view);
+  /** The caller releases its storage. A Vector gives no `pool`: it has its own objects, so no one can tell which is where. */
+  add(param: ArrayParam, length: number, pool?: Held): View {
+    const [layout, { slots, saves }] = [param.type as RecordLayout, param.marks!];
+    const size = layout.size * Math.max(length, 1);
+    const bytes = pool && !saves ? new Uint8Array(size) : undefined;
+    const [words, { count }] = [bytes && wordsOf(bytes), this];
+    for (const [column, [, number]] of words ? slots.entries() : [])
+      for (let i = 0; i < length; i++) words![i * slots.length + column] = i * count + number + 1;
+    const view = makeView(new Storage(size, bytes), layout, 0, length);
+    if (pool) this.tables.push({ param, pool, view });
     return view;
   }
 
-  /** How to bring the objects up to date. Call it once the launch is done. */
-  async read(): Promise<Partial<Updating>> {
-    const marks = new Map<string, Int32Array>();
-    for (const [path, view] of this.views) {
-      const words = new Int32Array(this.length);
-      await view.storage.settle(view);
-      await view.storage.read(0, new Uint8Array(words.buffer));
-      marks.set(path, words);
-    }
-    const { replaces: replaced, moves: moved, restores: restored } = this.param;
-    return { replaced, moved, restored, marks, updater: this.updater };
+  /** The object that had a mark at the start. Call it before any is changed. */
+  private objectOf(mark: number): unknown {
+    const slot = this.slots[(mark - 1) % this.count];
+    if (!slot) return undefined;
+    const { pool, names } = slot;
+    if (!this.records.has(pool))
+      this.records.set(
+        pool,
+        pool.rows.length === 1 ? (pool.rows[0] as unknown[]) : pool.rows.flatMap((row) => [...row]),
+      );
+    return reach(this.records.get(pool)![Math.floor((mark - 1) / this.count)], names);
+  }
+
+  /** Gives an object that has left its place to the first that asks. */
+  private claim(mark: number, home: number): boolean {
+    const { homes } = this.slots[(mark - 1) % this.count] ?? {};
+    const index = Math.floor((mark - 1) / this.count);
+    return homes?.[index] === 0 && !!(homes[index] = home + 1);
+  }
+
+  /** Turns marks into what `Updating` has. Unless `isLive`, they are those of saved objects. */
+  private resolve({ param }: Table, columns: Int32Array[], isLive: boolean): Partial<Updating> {
+    const { count } = this;
+    const [marks, arrived] = [new Map<string, Int32Array>(), [] as object[]];
+    param.marks!.slots.forEach(([path, number], column) => {
+      const [given, own] = [columns[column], new Int32Array(columns[column].length)];
+      // An object that stays is found through the one around it, unless that has gone.
+      const outer = path ? marks.get(path.slice(0, path.lastIndexOf('.'))) : undefined;
+      for (let i = 0; i < given.length; i++) {
+        const mark = given[i];
+        const stays = mark === i * count + number + 1;
+        if (stays && !outer?.[i] && isLive) continue;
+        const isHere = mark > 0 && (stays || !isLive || this.claim(mark, number));
+        const object = isHere ? this.objectOf(mark) : undefined;
+        own[i] = isObject(object) ? arrived.push(object) : MADE;
+      }
+      marks.set(path, own);
+    });
+    return { marks, arrived };
+  }
+
+  /** Gives what brings the objects up to date that were changed and then left their slot. */
+  private async savedIn(table: Table): Promise<(() => void) | undefined> {
+    const { param, pool } = table;
+    const [[path, number]] = param.marks!.slots;
+    const { homes } = this.slots[number];
+    if (homes.every((home) => home === number + 1)) return undefined;
+    const bytes = await download(table);
+    const columns = columnsOf(table, bytes);
+    for (let i = 0; i < homes.length; i++)
+      if (homes[i] === number + 1) for (const marks of columns) marks[i] = 0;
+    const updating = { ...pool, ...this.resolve(table, columns, false), updater: undefined };
+    const { size, members } = param.type as RecordLayout;
+    const layout = { ...(members.at(-1)![1] as ObjectLayout), size };
+    const isSaved = (i: number): boolean => updating.marks!.get(path)![i] !== MADE;
+    return () => unpack(layout, bytes, new Array(homes.length), updating, { path, only: isSaved });
+  }
+
+  /** Call it once the launch is done. It changes the objects that are in no place any more, and says how to bring the others up to date. */
+  async read(): Promise<Map<Held, Partial<Updating>>> {
+    const { count, slots } = this;
+    const live = this.tables.filter(({ param }) => !param.marks!.saves);
+    const columns = await Promise.all(live.map(async (one) => columnsOf(one, await download(one))));
+    live.forEach(({ param, pool }, table) =>
+      param.marks!.slots.forEach(([path, number], column) => {
+        const marks = columns[table][column];
+        const homes = new Int32Array(marks.length);
+        for (let i = 0; i < marks.length; i++)
+          if (marks[i] === i * count + number + 1) homes[i] = number + 1;
+        slots[number] = { pool: pool, names: path.split('.').slice(1), homes };
+      }),
+    );
+    const updatings = live.map(
+      (one, i) => [one.pool, this.resolve(one, columns[i], true)] as const,
+    );
+    const saved = this.tables.filter((one) => !live.includes(one));
+    for (const update of await Promise.all(saved.map((one) => this.savedIn(one)))) update?.();
+    return new Map(updatings);
   }
 }

@@ -57,8 +57,9 @@ function viewOfReshaped(
 
 export function viewOfPlain(call: Call, position: number, value: unknown): View {
   const { artifact } = call;
-  const { pool, axes, marks } = artifact.params[position] as ArrayParam;
-  if (marks !== undefined) return call.records!.marksOf(...pool!, marks);
+  const param = artifact.params[position] as ArrayParam;
+  const { pool, axes, marks } = param;
+  if (marks) return call.records!.marksOf(artifact, param);
   const contents = contentsOf(value);
   if (contents instanceof Elements && (pool || axes))
     return viewOfReshaped(call, position, pool?.[0] ?? position, contents);

@@ -8,7 +8,7 @@ import type { TypedArray } from '../memory/elements';
 import { claim, isClaimed } from '../memory/host';
 import { bindStore, refresh } from '../memory/layouts';
 import { RecordStore, type Held } from '../memory/record-store';
-import { isObject, prototypeFor } from '../memory/records';
+import { isObject, prototypeFor, type Updating } from '../memory/records';
 import type { Storage, View } from '../memory/storage';
 import { inTurn } from '../memory/turns';
 import type { Snapshot } from '../tables';
@@ -27,7 +27,7 @@ import {
   type Lent,
 } from './sharing';
 import { checkTuples } from './tuples';
-import { label } from './versions';
+import { label, opened } from './versions';
 
 const lent = new WeakMap<unknown[], { store: RecordStore; launches: number }>();
 
@@ -54,7 +54,7 @@ export function checkObjects(
   own?: RecordArguments,
   operands: Operand[] = [],
 ): void {
-  own?.prepareMoves(artifact, args);
+  own?.prepareMoves(artifact, opened(args));
   if (own)
     checkTypedRows(
       own.plain.filter(({ param }) => typeof param.type === 'string'),
@@ -97,10 +97,10 @@ export class RecordArguments {
   private readonly claims: ReturnType<typeof claim>[] = [];
   private readonly layouts = new Map<RecordStore, RecordLayout>();
   private readonly stores = new Map<number, RecordStore>();
-  /** By the position of the array, and then for itself and each pool. */
-  private readonly marks = new Map<number, Marks[]>();
-  /** Those that results need. A Vector has its own objects, so no one can tell which it replaces. */
-  private readonly marked = new Map<Held, Marks>();
+  private readonly lengths = new Map<number, number>();
+  private marks?: Marks;
+  /** How to bring the buffers up to date that have marks. */
+  private readonly marked = new Map<Held, Partial<Updating>>();
   /** The stores in which this launch replaces objects. */
   private readonly replacing = new Set<RecordStore>();
 
@@ -109,7 +109,7 @@ export class RecordArguments {
     const what = label(artifact, position);
     const params = [artifact.params[position] as ArrayParam];
     for (const other of artifact.params)
-      if (other.array && other.pool?.[0] === position && other.marks === undefined)
+      if (other.array && other.pool?.[0] === position && !other.marks)
         params[other.pool[1] + 1] = other;
     const isPlain = Array.isArray(value);
     const records = isPlain ? new Records(this.borrow(value, what)) : value;
@@ -130,17 +130,14 @@ export class RecordArguments {
         'invalid-argument',
         `${what} is also passed as an array of another type.`,
       );
-    const marks: Marks[] = [];
     params.forEach((param, i) => {
-      const { rows, replaced, moved, view } = store.pools[i];
+      const { rows, replaced, moved } = store.pools[i];
       const holdsObjects = typeof param.type !== 'string' && !param.type.holds;
       const needsItems = holdsObjects && (isPlain || param.replaces);
       const items = i === 0 ? store.items : needsItems ? (rows as unknown[][]).flat(1) : [];
       const hasMarks = isPlain && !!param.marked;
       const one = { param, items, what, root: store.items, rows, hasMarks };
       const updater = artifact.updaters?.[artifact.params.indexOf(param)];
-      if (param.marked)
-        marks[i] = new Marks(param, i === 0 ? records.length : view.length, updater);
       this.taken.push(one);
       if (isPlain) this.use(one, isNew);
       if (!param.writes) return;
@@ -148,14 +145,15 @@ export class RecordArguments {
       if (replaces.length > 0 && !store.moved.has(param)) checkWhole(one);
       store.moved.add(param);
       if (replaces.length > 0) this.replacing.add(store);
-      if (hasMarks) return void this.marked.set(store.pools[i], marks[i]);
+      if (hasMarks)
+        return void this.marked.set(store.pools[i], { replaced: replaces, moved: moves, updater });
       replaced.push(...replaces.filter((path) => !replaced.includes(path)));
       moved.push(...moves.filter((path) => !moved.includes(path)));
       // It knows only of the objects that its own kernel replaces.
       const suits = replaced.length === replaces.length && !param.marked;
       store.pools[i].updater = suits ? updater : undefined;
     });
-    this.marks.set(position, marks);
+    this.lengths.set(position, records.length);
     this.layouts.set(store, store.layout);
     this.stores.set(position, store);
     return records.view;
@@ -187,8 +185,12 @@ export class RecordArguments {
     return this.stores.get(root)!.pools[pool + 1].view;
   }
 
-  marksOf(root: number, pool: number, path: string): View {
-    const view = this.marks.get(root)![pool + 1].add(path);
+  marksOf({ params }: Artifact, param: ArrayParam): View {
+    const [root, number] = param.pool!;
+    const pool = this.stores.get(root)!.pools[number + 1];
+    const length = number < 0 ? this.lengths.get(root)! : pool.view.length;
+    this.marks ??= new Marks(params as ArrayParam[]);
+    const view = this.marks.add(param, length, this.marked.has(pool) ? pool : undefined);
     this.tables.push(view.storage);
     return view;
   }
@@ -225,18 +227,26 @@ export class RecordArguments {
     for (const { param, rows } of written)
       if (typeof param.type === 'string')
         for (const row of rows) this.claims.push(claim(row as TypedArray));
-    const copies = [...new Set(written.map(({ root }) => root))].map((items) => {
-      const { pools } = lent.get(items)!.store;
-      return inTurn(
+    // They come back together, since an object may move from one array to another.
+    const roots = new Set(written.map(({ root }) => root));
+    const pools = [...roots].flatMap((items) => lent.get(items)!.store.pools);
+    const copied =
+      pools.length > 0 &&
+      inTurn(
         pools.map(({ view }) => view),
-        () => launched.then(() => refresh(pools, (pool) => this.marked.get(pool)?.read())),
+        () => launched.then(() => refresh(pools, () => this.readMarks())),
       );
-    });
-    return Promise.allSettled([launched, ...copies]).then((outcomes) => {
+    return Promise.allSettled([launched, copied]).then((outcomes) => {
       const failed = outcomes.find((outcome) => outcome.status === 'rejected');
       this.release(failed && asSuperstepError(failed.reason));
       if (failed) throw failed === outcomes[0] ? failed.reason : asSuperstepError(failed.reason);
     });
+  }
+
+  private async readMarks(): Promise<Map<Held, Partial<Updating>>> {
+    for (const [pool, found] of (await this.marks?.read()) ?? [])
+      Object.assign(this.marked.get(pool)!, found);
+    return this.marked;
   }
 
   release(failure?: SuperstepError): void {

@@ -2,11 +2,12 @@
 import type { Artifact, Linked, Param } from '../artifact';
 import { messageOf, show, SuperstepError } from '../errors';
 import type { KernelVersions } from '../kernel';
+import { Compound } from '../memory/compound';
 import { Elements, Records } from '../memory/contents';
 import { anArrayOf, elementOf, MAX_LENGTH } from '../memory/elements';
 
 import { encode, expectedBy } from '../memory/scalars';
-import { contentsOf } from '../memory/vector';
+import { contentsOf, disposedError } from '../memory/vector';
 import { extras, loaded } from './extras';
 import { readShape } from './shape';
 
@@ -41,6 +42,23 @@ export function wrongType(
   );
 }
 
+function compoundOf(arg: unknown): Compound | undefined {
+  const contents = contentsOf(arg);
+  return contents instanceof Compound ? contents : undefined;
+}
+
+/** The arguments as the build's code reads them. A Vector of one object gives its copy. */
+export const opened = (args: unknown[]): unknown[] =>
+  Compound.exists ? args.map((arg) => compoundOf(arg)?.object ?? arg) : args;
+
+function withParts(artifact: Artifact, args: unknown[], inputs: unknown[]): unknown[] {
+  return inputs.map((input, position) => {
+    const compound = compoundOf(args[artifact.params[position].argument ?? -1]);
+    if (compound?.view.storage.disposed) throw disposedError(label(artifact, position));
+    return compound ? compound.partFor(artifact.params, position, input) : input;
+  });
+}
+
 /** One value for each parameter. */
 export function inputsOf(artifact: Artifact, args: unknown[]): unknown[] {
   const { name, arguments: names, required } = artifact;
@@ -55,7 +73,8 @@ export function inputsOf(artifact: Artifact, args: unknown[]): unknown[] {
   try {
     if (artifact.assumed) extras().checkAssumptions(artifact);
     // Only a kernel with assumptions reads through a helper.
-    return artifact.inputs?.(args, loaded?.linked as Linked) ?? args;
+    const inputs = artifact.inputs?.(opened(args), loaded?.linked as Linked) ?? args;
+    return Compound.exists ? withParts(artifact, args, inputs) : inputs;
   } catch (cause) {
     if (cause instanceof SuperstepError) throw cause;
     throw new SuperstepError(

@@ -8,16 +8,19 @@ import type { Landing } from './landing';
 import { hullOf, lengthOf, NOTHING, type Stretch } from './stretches';
 import { sizeOf } from '../memory/elements';
 
+/** How far before its start any array may be read, however short it is. */
+const NEAR = 4096;
+
 export class OrdinaryCopy extends Copy {
   /** The loop stores only booleans in it, and takes what it reads for such. */
   holdsBooleans = false;
   /** All gaps lie within this. */
   private gaps = NOTHING;
+  /** It has no member at a negative index from this on. */
+  private checkedFrom = 0;
 
   protected override part([begin, end]: Stretch): Typed {
     const { array, held, name, holdsBooleans } = this;
-    // A store at a position that `indexOf` did not find leaves one, and `a[i - 1] ?? 0` would see it.
-    if ((-1) in array) decline(`${name} has a member -1`);
     const part = make(held, end - begin);
     let [first, last] = [end, -1];
     eachRun(array, [begin, end], (run, from, to, start) => {
@@ -40,9 +43,18 @@ export class OrdinaryCopy extends Copy {
     return part;
   }
 
+  /** `a[i - 2] ?? 0` would see a member -2. An index from the data is taken to be -1 at least, which is what `indexOf` gives. */
+  private checkBeforeStart(first: number): void {
+    const { array, name, length } = this;
+    if (first < -length - NEAR) decline(`it reads ${name} far before its start`);
+    for (; this.checkedFrom > first; this.checkedFrom--)
+      if (this.checkedFrom - 1 in array) decline(`${name} has a member ${this.checkedFrom - 1}`);
+  }
+
   override *prepare(reach: Reach): Steps {
     yield* super.prepare(reach) ?? [];
     const [, firstRead, lastRead, firstWritten, lastWritten, fills] = reach;
+    if (firstRead <= lastRead) this.checkBeforeStart(Math.min(firstRead, -1));
     const [begin, end] = this.gaps;
     if (Math.max(firstRead, begin) <= Math.min(lastRead, end - 1))
       decline(`${this.name} has an element that is not a number, where the loop may read it`);

@@ -4,7 +4,7 @@ import { classOf, elementOf } from './elements';
 import { isField, isObject, shallowCopy, type Item } from './records';
 
 /** A Map or a Date is no data, and is shared. */
-const isData = (value: unknown): value is Item =>
+export const isData = (value: unknown): value is Item =>
   isObject(value) &&
   (Array.isArray(value) ||
     !!elementOf(value) ||
@@ -32,11 +32,15 @@ class Copies {
 const holdsData = (item: unknown): boolean =>
   isData(item) && !ArrayBuffer.isView(item) && Object.values(item).some(isData);
 
-/** Gives the copies, and whether any object is in two places. Flat records all get their own. */
-export function copyData(items: readonly unknown[]): [unknown[], boolean] {
+/** Gives the copies, and whether any object is in two places. Flat records all get their own. `made` has some copies already. */
+export function copyData(
+  items: readonly unknown[],
+  made?: Map<object, object>,
+): [unknown[], boolean] {
   if (!items.some(holdsData))
     return [Array.from(items, (item) => (isData(item) ? copyOne(item) : item)), false];
   const [copies, all] = [new Copies(), Array.from(items)];
+  made?.forEach((copy, item) => copies.set(item as Item, copy as Item));
   const waiting = [all as object as Item];
   let repeats = false;
   for (const outer of waiting)

@@ -26,7 +26,7 @@ function canonical(layout: RecordLayout): RecordLayout {
 /** Brings the arrays up to date, or changes nothing. Call it in a turn on the buffers. It rejects with their poison. */
 export async function refresh(
   pools: Held[],
-  updatingOf?: (pool: Held) => Promise<Partial<Updating>> | undefined,
+  readMarks?: () => Promise<Map<Held, Partial<Updating>>>,
 ): Promise<void> {
   for (const { view } of pools) {
     await view.storage.settle(view);
@@ -38,8 +38,8 @@ export async function refresh(
     ({ view, bytes }) => bytes?.subarray(0, view.end) ?? new Uint8Array(view.end),
   );
   await Promise.all(changed.map(({ view }, i) => view.storage.read(0, all[i])));
-  const own = await Promise.all(changed.map((pool) => updatingOf?.(pool)));
-  changed.forEach((pool, i) => unpackPool({ ...pool, ...own[i] }, all[i]));
+  const own = await readMarks?.();
+  changed.forEach((pool, i) => unpackPool({ ...pool, ...own?.get(pool) }, all[i]));
 }
 
 const CODEC = { pack, unpack, separate, refresh };

@@ -1,6 +1,7 @@
 // From JavaScript objects to the bytes of a buffer of records, and of its pools. A pool holds the elements of
 // inner arrays one after another, or the objects of a linked structure in the order in which they are met.
 import {
+  MISSING,
   OWN,
   type Artifact,
   type ElementType,
@@ -153,9 +154,14 @@ class Packer {
     return undefined;
   }
 
-  put(layout: ObjectLayout, item: unknown, at: number): Misfit | undefined {
+  put(layout: ObjectLayout, item: unknown, at: number, hasKey = true): Misfit | undefined {
     const absence = (item === undefined || item === null) && absenceOf(layout);
-    if (absence) return this.number(absence, item === null ? 2 : 1, at);
+    if (absence)
+      return this.number(
+        absence,
+        MISSING[item === null ? 'null' : hasKey ? 'undefined' : 'key'],
+        at,
+      );
     if (layout.holds === 'number')
       return this.number(layout.members[0][1] as FieldLayout, item, at);
     if (layout.holds) return this.refer(layout, item, at);
@@ -180,7 +186,9 @@ class Packer {
       const [own, member] = members[i];
       if (own === OWN.absence) continue;
       const value = own === name ? tag : readMember(item, own);
-      const found = isField(member) ? this.number(member, value, at) : this.put(member, value, at);
+      const found = isField(member)
+        ? this.number(member, value, at)
+        : this.put(member, value, at, value !== undefined || own in item);
       if (found) return found.in(`.${own}`);
     }
     return undefined;
@@ -212,7 +220,7 @@ class Packer {
       if (hasGaps && item === undefined && !absenceOf(layout)) {
         if (field) this.memory.setInt32((start + i + 1) * size - 4, HOLE, true);
       } else {
-        const found = this.put(layout, item, (start + i) * size);
+        const found = this.put(layout, item, (start + i) * size, item !== undefined || i in row);
         if (found) this.refuse(found, row, i);
       }
     }

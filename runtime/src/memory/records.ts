@@ -1,5 +1,6 @@
 // From the bytes of a buffer of records back to JavaScript objects. pack.ts goes the other way.
 import {
+  MISSING,
   OWN,
   type Copier,
   type FieldLayout,
@@ -32,16 +33,18 @@ export function membersOf(
 /** What finds the prototype of each class, by its tag. */
 export type Prototypes = Map<unknown, () => object>;
 
+/** The mark of a place whose object is a new one. */
+export const MADE = -1;
+
 /** How objects are brought up to date. */
 export interface Updating {
   /** The paths at which a kernel may have put in a new object. The old one must not change there. */
   replaced: string[];
   /** Those within them at which it may be one from an argument, of a class that the type does not name. */
   moved: string[];
-  /** By path, a word for each record: whether the object there was replaced. Without them, only its values tell. */
+  /** By path, a word for each record: 0 if the object there stays, `MADE`, or 1 more than its position in `arrived`. Without them, only its values tell. */
   marks?: Map<string, Int32Array>;
-  /** The marked paths at which the new object may be the old one. */
-  restored?: string[];
+  arrived?: object[];
   prototypes: Prototypes;
   /** The values that stay on the host, in lists with numbers. A record has a list's number, and a position in it. */
   carried: Map<number, unknown[]>;
@@ -85,9 +88,24 @@ class Reader {
   ) {}
 
   /** Undefined where there are no marks. */
-  isMarked(path: string, at: number): boolean | undefined {
-    const marks = this.updating.marks?.get(path);
-    return marks && marks[(this.memory.byteOffset + at) / this.size] !== 0;
+  private markAt({ holds }: ObjectLayout, path: string, at: number): number | undefined {
+    const marks = holds ? undefined : this.updating.marks?.get(path);
+    return marks?.[(this.memory.byteOffset + at) / this.size];
+  }
+
+  private absenceAt(layout: FieldLayout | ObjectLayout, at: number): number | undefined {
+    const absence = isField(layout) ? undefined : absenceOf(layout);
+    return absence && this.memory.getInt32(at + absence.offset, true);
+  }
+
+  /** Whether `undefined` has been stored in a member that its object lacks. */
+  gainsKey(
+    layout: FieldLayout | ObjectLayout,
+    item: object,
+    key: PropertyKey,
+    at: number,
+  ): boolean {
+    return this.absenceAt(layout, at) === MISSING.undefined && !(key in item);
   }
 
   /** Undefined for a layout with no variants, and for an element that was never there. */
@@ -105,15 +123,14 @@ class Reader {
   ): unknown {
     // A kernel changes what is in a row, and never where that is.
     if (layout.holds === 'row' || layout.holds === 'link') return old;
+    const code = this.absenceAt(layout, at);
+    if (code) return code === MISSING.null ? null : undefined;
     if (layout.holds === 'carried') {
       const [list, position] = layout.members.map(([, field]) =>
         this.memory.getInt32(at + (field as FieldLayout).offset, true),
       );
       return this.updating.carried.get(list)?.[position];
     }
-    const absence = absenceOf(layout);
-    const code = absence && this.memory.getInt32(at + absence.offset, true);
-    if (code) return code === 1 ? undefined : null;
     if (layout.holds) return changed(layout.members[0][1] as FieldLayout, old, this.memory, at);
     const tag = this.tagAt(layout, at);
     return layout.tag !== undefined && tag === undefined ? old : action(tag);
@@ -131,7 +148,9 @@ class Reader {
             isOwn(name) ||
             (isField(member)
               ? Object.is(changed(member, old[name], this.memory, at), old[name])
-              : this.isCurrent(member, old[name], at)),
+              : this.isCurrent(member, old[name], at) &&
+                (old[name] !== undefined ||
+                  name in old === (this.absenceAt(member, at) === MISSING.undefined))),
         );
       return isSame ? old : this;
     });
@@ -156,27 +175,25 @@ class Reader {
           : Object.create(prototype);
       for (const [name, member] of membersOf(layout, tag)) {
         if (isOwn(name)) continue;
+        const inner = `${path}.${name}`;
         const value = isField(member)
           ? decode(member, this.memory, at + member.offset)
-          : this.renew(member, before?.[name], at, `${path}.${name}`);
-        if (value !== undefined) item[name] = value;
+          : this.markAt(member, inner, at)
+            ? this.update(member, before?.[name], at, inner)
+            : this.make(member, before?.[name], at, inner);
+        if (value !== undefined || this.gainsKey(member, item, name, at)) item[name] = value;
       }
       return item;
     });
   }
 
-  /** The same, unless the kernel may have put the old one back. */
-  private renew(layout: ObjectLayout, old: unknown, at: number, path: string): unknown {
-    const stays = this.updating.restored?.includes(path) && this.isCurrent(layout, old, at);
-    return stays ? old : this.make(layout, old, at, path);
-  }
-
-  update(layout: ObjectLayout, old: unknown, at: number, path: string): unknown {
-    const { replaced } = this.updating;
-    const isMarked = this.isMarked(path, at);
+  update(layout: ObjectLayout, before: unknown, at: number, path: string): unknown {
+    const { replaced, marks, arrived } = this.updating;
+    const mark = this.markAt(layout, path, at);
+    if (mark === MADE) return this.make(layout, before, at, path);
+    const old = mark ? arrived![mark - 1] : before;
     if (!layout.holds) {
-      if (isMarked) return this.renew(layout, old, at, path);
-      if (isMarked === undefined && (!isObject(old) || replaced.includes(path)))
+      if (mark === undefined && (!isObject(old) || replaced.includes(path)))
         return this.isCurrent(layout, old, at) ? old : this.make(layout, old, at, path);
       if (!isObject(old)) return old;
     }
@@ -187,12 +204,14 @@ class Reader {
       for (const [name, member] of membersOf(layout, tag)) {
         if (isOwn(name)) continue;
         const was = readMember(item, name);
-        const inner = isField(member) || replaced.length === 0 ? '' : `${path}.${name}`;
+        const inner = isField(member) || (replaced.length === 0 && !marks) ? '' : `${path}.${name}`;
         const value = isField(member)
           ? changed(member, was, this.memory, at)
           : this.update(member, was, at, inner);
-        // To assign `undefined` makes the key.
-        if (!Object.is(value, was) || (value === undefined && inner && this.isMarked(inner, at)))
+        if (
+          !Object.is(value, was) ||
+          (value === undefined && this.gainsKey(member, item, name, at))
+        )
           writeMember(item, name, value);
       }
       return item;
@@ -210,12 +229,13 @@ export const viewsOf = (buffer: ArrayBufferLike): [Float32Array, Float64Array, I
   new Int32Array(buffer, 0, Math.floor(buffer.byteLength / 4)),
 ];
 
-/** Brings objects up to date with their bytes. Members that the layout lacks are kept. */
+/** Brings objects up to date with their bytes. Members that the layout lacks are kept. It can take `only` some, which were at a `path` in their records. */
 export function unpack(
   layout: RecordLayout,
   bytes: Uint8Array,
   items: unknown[],
   updating: Updating,
+  { path = '', only }: { path?: string; only?: (index: number) => boolean } = {},
 ): void {
   const memory = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const reader = new Reader(memory, updating, layout.size);
@@ -227,13 +247,21 @@ export function unpack(
   const classOf = (tag: unknown): object => prototypeFor(tag, updating);
   const [views, start] = [viewsOf(bytes.buffer), bytes.byteOffset / size];
   for (let i = 0; i < count; i++) {
-    if (update && (i = update(items, i, count, start, ...views, classOf, marks)) === count) break;
+    if (
+      update &&
+      (i = update(items, i, count, start, ...views, classOf, marks, updating.arrived)) === count
+    )
+      break;
+    if (only?.(i) === false) continue;
     const old = items[i];
     if (field && old === undefined && memory.getInt32((i + 1) * size - 4, true) === HOLE) continue;
     const item = field
       ? changed(field, old, memory, i * size)
-      : reader.update(layout, old, i * size, '');
-    if (!Object.is(item, old) || (item === undefined && reader.isMarked('', i * size)))
+      : reader.update(layout, old, i * size, path);
+    if (
+      !Object.is(item, old) ||
+      (item === undefined && reader.gainsKey(layout, items, i, i * size))
+    )
       items[i] = item;
   }
 }

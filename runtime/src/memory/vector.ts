@@ -4,7 +4,9 @@ import { show, SuperstepError } from '../errors';
 import { recorders } from '../recorder';
 import { laneOf, type Lane, type Stream } from '../stream';
 import { noteCollected } from './collector';
+import { Compound } from './compound';
 import { copyRecords, Elements, Records, type Contents } from './contents';
+import { isData } from './copies';
 import {
   classOf,
   elementNamed,
@@ -18,8 +20,8 @@ import { shapeOf } from './pack';
 import { RecordStore } from './record-store';
 import { makeView, Storage } from './storage';
 
-/** A typed array, or a plain array of numbers, records or arrays. */
-export type VectorData = TypedArray | unknown[];
+/** A typed array, a plain array of numbers, records or arrays, or one object. */
+export type VectorData = object;
 
 /** A Vector that a kernel can take as an array of rows. */
 export type Reshaped<Data extends VectorData, Shape extends readonly number[]> = Vector<Data> & {
@@ -115,23 +117,26 @@ export class Vector<Data extends VectorData = TypedArray> {
     return vector;
   }
 
-  /** A Vector that holds a copy of a typed array, or of a plain array. */
+  /** A Vector that holds a copy of a typed array, of a plain array, or of one object with all that is in it. */
   static from<Data extends TypedArray>(data: Data): Vector<Widened<Data>>;
   static from<Item>(items: readonly Item[]): Vector<Item[]>;
-  static from(data: TypedArray | readonly unknown[]): Vector<VectorData> {
-    if (Array.isArray(data)) {
-      const store = new RecordStore(...copyRecords(data));
-      store.shape = shapeOf(store.items);
-      const vector = Vector.#of(new Records(store));
-      forgotten.register(vector, vector.#contents);
-      return vector;
-    }
+  static from<Data extends object>(object: Data): Vector<Data>;
+  static from(data: VectorData): Vector<VectorData> {
     const element = elementOf(data);
-    if (!element)
-      throw invalid(`Vector.from takes a typed array or a plain array, but got ${show(data)}.`);
-    const vector = new Vector<TypedArray>(classOf(element), data.length);
-    vector.#contents.write(data, 0);
-    return vector as Vector<VectorData>;
+    if (element) {
+      const vector = new Vector<TypedArray>(classOf(element), (data as TypedArray).length);
+      vector.#contents.write(data, 0);
+      return vector as Vector<VectorData>;
+    }
+    if (!isData(data))
+      throw invalid(
+        `Vector.from takes a typed array, a plain array or an object of data, but got ${show(data)}.`,
+      );
+    const store = Array.isArray(data) && new RecordStore(...copyRecords(data));
+    if (store) store.shape = shapeOf(store.items);
+    const vector = Vector.#of(store ? new Records(store) : new Compound(data, Vector.from));
+    forgotten.register(vector, vector.#contents);
+    return vector;
   }
 
   /** The number of elements. */
@@ -172,8 +177,9 @@ export class Vector<Data extends VectorData = TypedArray> {
       if (Object.hasOwn(Object(into), 'stream'))
         throw invalid('The options of read() come last: read(undefined, { stream }).');
       if (into !== undefined) this.#expect('read()', into);
-      if (into && !Array.isArray(into) && into.length < this.length)
-        throw invalid(`read() needs room for ${this.length} elements, but got ${into.length}.`);
+      const room = ArrayBuffer.isView(into) ? (into as VectorData as TypedArray).length : Infinity;
+      if (room < this.length)
+        throw invalid(`read() needs room for ${this.length} elements, but got ${room}.`);
       const data = contents.read(into, stream) as Promise<Unshared<Data>>;
       return stream ? stream.add(data) : data;
     } catch (error) {
@@ -185,11 +191,12 @@ export class Vector<Data extends VectorData = TypedArray> {
   write(data: Data, offset = 0, options?: TransferOptions): void {
     const contents = this.#live();
     this.#expect('write()', data);
+    const { length } = data as TypedArray;
     if (typeof offset === 'object')
       throw invalid('The options of write() come last: write(data, 0, { stream }).');
-    if (!Number.isInteger(offset) || offset < 0 || offset + data.length > this.length) {
+    if (!Number.isInteger(offset) || offset < 0 || offset + length > this.length) {
       throw invalid(
-        `write() cannot put ${data.length} elements at offset ${show(offset)} of a Vector of ${this.length}.`,
+        `write() cannot put ${length} elements at offset ${show(offset)} of a Vector of ${this.length}.`,
       );
     }
     contents.write(data, offset, streamIn(options));

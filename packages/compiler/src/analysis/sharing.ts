@@ -7,6 +7,7 @@ import { problem, type Reporter } from '../diagnostics/reporter';
 import type { Span, Stmt } from '../ir/nodes';
 import type { Holder, ObjectEvent, Reference } from '../ir/objects';
 import { bodiesOf, rewriteStatements } from '../ir/walk';
+import { getOrInsert } from '../maps';
 import { runFlow, type Body } from './flow';
 
 type Write = ObjectEvent & { event: 'read' | 'write' };
@@ -113,6 +114,8 @@ export function checkSharing(
   const survey = new Survey(body);
   if (survey.empty) return { body, dangling, shared };
 
+  /** Each keeps the links that its holder had before a shuffle, if those include itself. */
+  const memos = new Map<Holder, Holder>();
   const refused = new Set<Span>();
   const refuse = (write: Write, holder: Holder, seen?: Span): void => {
     shared.add(holder).add(write.holder);
@@ -142,6 +145,15 @@ export function checkSharing(
       const { holder } = event.reference;
       if (factsOf(holder).dangling.has(event.reference))
         change(holder, { dangling: except(factsOf(holder).dangling, event.reference) });
+    } else if (event.event === 'shuffle') {
+      for (const holder of event.holders.filter((one) => survey.exposed.has(one))) {
+        const [{ links }, memo] = [
+          factsOf(holder),
+          getOrInsert(memos, holder, () => ({ name: '' })),
+        ];
+        if (!event.isDone) change(memo, { links: links.has(holder) ? links : NOTHING.links });
+        else if (!factsOf(memo).links.has(holder)) change(holder, { links: except(links, holder) });
+      }
     } else if (event.event === 'copy') {
       const targets = new Set(event.pairs.flatMap(([, to]) => (to.many ? [] : [to])));
       // Where a source is overwritten too, its place in the links goes to what it was copied into.

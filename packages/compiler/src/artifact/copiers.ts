@@ -31,7 +31,7 @@ function placeOf({ type, offset }: FieldLayout, { size }: RecordLayout): string 
 }
 
 const loopOf = (lines: string[]): string =>
-  `(row, i, to, start, f32, f64, i32, classOf, marks) => { 'use strict'; for (; i < to; i++) { ${lines.join(' ')} } return i; }`;
+  `(row, i, to, start, f32, f64, i32, classOf, marks, arrived) => { 'use strict'; for (; i < to; i++) { ${lines.join(' ')} } return i; }`;
 
 const memberOf = (object: string, name: string): string => `${object}[${JSON.stringify(name)}]`;
 
@@ -100,52 +100,78 @@ const ownMembers = ({ members }: ObjectLayout): ObjectLayout['members'] =>
 
 /** The other way. It assigns only what has changed, since an object that the kernel only reads may be frozen. */
 function updaterOf(layout: RecordLayout, param: ArrayParam): string | undefined {
-  const { replaces = [], marked = [], restores = [] } = param;
+  const { replaces = [], marked = [] } = param;
   const lines: string[] = [];
   const name = (value: string): string =>
     `v${lines.push(`const v${lines.length} = ${value};`) - 1}`;
 
+  /** A new object, from the code for its members. */
+  function made(object: ObjectLayout, prototype: string, values: string[]): string {
+    const keys = ownMembers(object).map(([own]) => JSON.stringify(own));
+    if (object.tuple) return `[${values.join(', ')}]`;
+    if (!object.variants) return `{ ${keys.map((key, i) => `${key}: ${values[i]}`).join(', ')} }`;
+    const item = `v${lines.push(`let v${lines.length};`) - 1}`;
+    const fields = keys.map((key, i) => `${item}[${key}] = ${values[i]}, `);
+    return `(${item} = Object.create(${prototype}), ${fields.join('')}${item})`;
+  }
+
+  const isOther = (old: string, prototype: string): string =>
+    `${old} !== undefined && (${old} === null || Object.getPrototypeOf(${old}) !== ${prototype})`;
+
   /** A test that the old value is the new one, and the new one. */
-  function renewed(
-    member: FieldLayout | ObjectLayout,
-    given: string,
-    path: string,
-  ): [string, string] {
+  function renewed(member: FieldLayout | ObjectLayout, given: string): [string, string] {
     const [old, field] = [name(given), plainField(member)];
     if (field) return [isKept(field, layout, old), valueOf(field, layout)];
     const object = member as ObjectLayout;
     const prototype = name(prototypeOf(object));
-    lines.push(
-      `if (${old} !== undefined && (${old} === null || Object.getPrototypeOf(${old}) !== ${prototype})) break;`,
+    lines.push(`if (${isOther(old, prototype)}) break;`);
+    const parts = ownMembers(object).map(([own, inner]) =>
+      renewed(inner, memberOf(`${old}?.`, own)),
     );
-    const parts = ownMembers(object).map(([own, inner]) => {
-      const before = memberOf(`${old}?.`, own);
-      const [test, value] = renewed(inner, before, `${path}.${own}`);
-      const mayStay = marked.length > 0 && restores.includes(`${path}.${own}`);
-      return [JSON.stringify(own), test, mayStay ? `${test} ? ${before} : ${value}` : value];
+    const isSame = [`${old} !== undefined`, ...parts.map(([test]) => test)].join(' && ');
+    return [
+      isSame,
+      made(
+        object,
+        prototype,
+        parts.map(([, value]) => value),
+      ),
+    ];
+  }
+
+  /** The object that the mark of a place asks for, up to date. */
+  function resolved(object: ObjectLayout, given: string, path: string): string {
+    const [mark, before] = [name(`marks[${marked.indexOf(path)}][start + i]`), name(given)];
+    const prototype = name(prototypeOf(object));
+    const item = `v${lines.length}`;
+    lines.push(
+      `let ${item} = ${mark} > 0 ? arrived[${mark} - 1] : ${before};`,
+      `if (${mark} < 0 ? ${isOther(before, prototype)} : typeof ${item} !== 'object' || ${item} === null) break;`,
+    );
+    const members = ownMembers(object).map(([own, inner]): [string, string, string] => {
+      const [target, field] = [memberOf(item, own), plainField(inner)];
+      if (field) return [target, isKept(field, layout, target), valueOf(field, layout)];
+      const value = resolved(inner as ObjectLayout, memberOf(`${item}?.`, own), `${path}.${own}`);
+      return [target, `${target} === ${value}`, value];
     });
-    const isSame = [`${old} !== undefined`, ...parts.map(([, test]) => test)].join(' && ');
-    if (object.tuple) return [isSame, `[${parts.map(([, , value]) => value).join(', ')}]`];
-    if (!object.variants)
-      return [isSame, `{ ${parts.map(([key, , value]) => `${key}: ${value}`).join(', ')} }`];
-    const made = `v${lines.push(`let v${lines.length};`) - 1}`;
-    const fields = parts.map(([key, , value]) => `${made}[${key}] = ${value}, `);
-    return [isSame, `(${made} = Object.create(${prototype}), ${fields.join('')}${made})`];
+    const fresh = made(
+      object,
+      prototype,
+      members.map(([, , value]) => value),
+    );
+    const updates = members.map(([target, test, value]) => `if (!(${test})) ${target} = ${value};`);
+    lines.push(`if (${mark} < 0) ${item} = ${fresh}; else { ${updates.join(' ')} }`);
+    return item;
   }
 
   function update(member: FieldLayout | ObjectLayout, target: string, path: string): void {
-    const replace = (mayStay: boolean): void => {
-      const [isSame, value] = renewed(member, target, path);
-      lines.push(`${mayStay ? `if (!(${isSame})) ` : ''}${target} = ${value};`);
-    };
     if (marked.includes(path) && !plainField(member)) {
-      lines.push(`if (marks[${marked.indexOf(path)}][start + i]) {`);
-      replace(restores.includes(path));
-      lines.push('} else {');
-      updateMembers(member as ObjectLayout, target, path);
-      lines.push('}');
-    } else if (plainField(member) || replaces.includes(path)) replace(true);
-    else updateMembers(member as ObjectLayout, target, path);
+      const item = resolved(member as ObjectLayout, target, path);
+      lines.push(`if (${target} !== ${item}) ${target} = ${item};`);
+    } else if (plainField(member) || replaces.includes(path)) {
+      const [isSame, value] = renewed(member, target);
+      lines.push(`if (!(${isSame})) ${target} = ${value};`);
+    } else updateMembers(member as ObjectLayout, target, path);
   }
 
   function updateMembers(member: ObjectLayout, target: string, path: string): void {
@@ -169,7 +195,8 @@ function byParameter(
   make: (layout: RecordLayout, param: ArrayParam) => string | undefined,
 ): (FunctionSource | undefined)[] | undefined {
   const all = params.map((param) => {
-    const code = param.array && typeof param.type !== 'string' && make(param.type, param);
+    const code =
+      param.array && !param.marks && typeof param.type !== 'string' && make(param.type, param);
     return code ? new FunctionSource(code) : undefined;
   });
   return all.some(Boolean) ? all : undefined;

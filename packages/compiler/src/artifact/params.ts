@@ -67,10 +67,11 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
   const isRounded = kernel.options.f32 && !kernel.options.wraps;
   const inputs = kernel.params.map((param) => kernel.boundary.inputs.get(param));
   const typeOf = (param: ArrayVariable, input?: Input): ArrayParam['type'] => {
+    if (input?.marks) return recordLayout(param, input.marks.type);
     if (!input?.record) return param.narrow ?? (param.element as ElementType);
     const pools: RecordLayout['pools'] = [];
     inputs.forEach((other, i) => {
-      if (other?.pool?.[0] === input && other.marks === undefined)
+      if (other?.pool?.[0] === input && !other.marks)
         pools[other.pool[1]] = typeOf(kernel.params[i] as ArrayVariable, other);
     });
     return {
@@ -108,8 +109,7 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
       other.narrow === param.narrow &&
       !other.fields &&
       !param.fields &&
-      !pool &&
-      kernel.boundary.inputs.get(other)?.marks === undefined;
+      !pool;
     const sameViewAs = kernel.params.flatMap((other, i) =>
       other !== param && other.kind === 'array' && isLike(other) && mayShareView(param, other)
         ? [i]
@@ -133,10 +133,9 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
       replaces: listed(record?.replaces),
       moves: record?.replaces.size ? [...record.moves] : undefined,
       makes: listed(record?.makes),
-      restores: listed(record?.restores),
       assigns: record?.assigns && [...record.assigns.values()],
-      marks,
-      marked: record?.marks && [...record.marks.keys()],
+      marks: marks && { slots: marks.slots, saves: marks.saves || undefined },
+      marked: record?.marked,
       lacksMarks,
       constructs: listed(
         new Set(

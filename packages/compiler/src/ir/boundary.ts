@@ -1,5 +1,5 @@
 // How a kernel's parameters get their values from the program around it.
-import type { Assumption } from '@superstep/runtime';
+import type { Assumption, MarksLayout } from '@superstep/runtime';
 import type { FieldPath } from '../frontend/classes';
 import type { DeclaredRecord } from '../frontend/declared';
 import type { ArrayVariable, Expr, Parameter, Span } from './nodes';
@@ -33,17 +33,15 @@ export interface Input {
     targets: Map<Holder, { path: string; hasClass: boolean }>;
     /** The tags of the classes that those may have. */
     classes: Set<string>;
-    /** The places that may get back the object that they had. */
-    restores?: Set<string>;
     /** The members that it assigns, each with the path of its object. */
     assigns?: Map<string, [path: string, name: string]>;
-    /** By path: see lower/objects/marks.ts. */
-    marks?: Map<string, ArrayVariable>;
+    /** The paths of the objects that have marks: see lower/objects/marks.ts. */
+    marked?: string[];
   };
   /** For such a buffer: the kernel replaces objects in it, and only another version marks them. */
   lacksMarks?: boolean;
-  /** For a buffer of marks: the path of their objects. `pool` says whose they are, with -1 for the argument's own. */
-  marks?: string;
+  /** For a buffer of marks. `pool` says whose they are, with -1 for the argument's own. */
+  marks?: MarksLayout & { type: DeclaredRecord };
   /** For the buffer of a nested argument's rows or nodes: that argument's own, and this one's number among its pools. */
   pool?: [root: Input, number];
   /** For such an argument: how many axes it has of plain arrays, and whether its rows must be equally long. */

@@ -37,6 +37,8 @@ export type ObjectEvent = { kind: 'object'; at: Span } & (
   | { event: 'refer'; reference: Reference }
   /** With no member, all of them. */
   | ({ event: 'read' | 'write'; member?: string } & Handle)
+  /** Between two of these, the objects of an array only change places. None is in more of them afterwards. */
+  | { event: 'shuffle'; holders: Holder[]; isDone: boolean }
   /** Where JavaScript would share each object, all at once. */
   | { event: 'copy'; pairs: [from: Holder, to: Holder][] }
 );

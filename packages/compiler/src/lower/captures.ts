@@ -1,5 +1,6 @@
 // Arguments, and variables of the surrounding code, become the kernel's parameters. A record among
 // them becomes one for each of its members.
+import { MISSING } from '@superstep/runtime';
 import { problem } from '../diagnostics/reporter';
 import { isPrivate } from '../frontend/classes';
 import {
@@ -52,6 +53,7 @@ export const memberSource = (
       : `${access}?.[${JSON.stringify(member)}]`),
   argument,
   optional,
+  hasKey: isPrivate(member) ? undefined : `${JSON.stringify(member)} in Object(${access})`,
 });
 
 function singleRecord(cx: Lowering, source: Source, given: DeclaredRecord, at: Span): Value {
@@ -94,8 +96,9 @@ function singleRecord(cx: Lowering, source: Source, given: DeclaredRecord, at: S
 
 /** It takes one more parameter, which says whether it is there. */
 function optionalValue(cx: Lowering, source: Source, type: Declared, at: Span): Value {
-  const { name, access, argument } = source;
-  const code = `(${access} === undefined ? 1 : ${access} === null ? 2 : 0)`;
+  const { name, access, argument, hasKey } = source;
+  const missing = hasKey ? `${hasKey} ? ${MISSING.undefined} : ${MISSING.key}` : MISSING.undefined;
+  const code = `(${access} === undefined ? ${missing} : ${access} === null ? ${MISSING.null} : 0)`;
   const absence = makeValue(
     cx,
     { name: `${name}_absent`, access: code, argument },

@@ -10,6 +10,7 @@ import type { Functions } from './calls/functions';
 import { Decisions, type Attempt } from './decisions';
 import type { Inlining } from './inlining';
 import { USUAL_CAPACITY } from './lists/bounds';
+import type { Marking } from './objects/marks';
 import { MadeArrays } from './made';
 import { Literals } from './objects/literals';
 import type { OuterNames } from './region/outer-names';
@@ -129,6 +130,8 @@ export class Outside {
     readonly wanted = new Set<string | js.Name>(),
     /** The room that it gives such arrays. */
     readonly capacity = USUAL_CAPACITY,
+    /** Set for the version with marks. */
+    readonly marking?: Marking,
   ) {}
 }
 

@@ -13,6 +13,7 @@ import { isRecoverable, newFrame, Outside, type Lowering } from './context';
 import { finishBody } from './finish';
 import { keepsCalls, OverBudget, type Inlining } from './inlining';
 import { roomTestOf } from './lists/bounds';
+import type { Marking } from './objects/marks';
 import { plainValue } from './objects/records';
 import { settleRaces } from './races';
 import { declareScratch, wantFilledArrays } from './scratch';
@@ -93,6 +94,7 @@ export interface Choices {
   inlining: Inlining;
   /** For the private arrays whose length only a launch can work out. */
   capacity: number;
+  marking?: Marking;
 }
 
 /** Turns a marked function into untyped, first-order IR. */
@@ -102,11 +104,11 @@ export function lowerKernel(
   given: Choices,
   wanted: Outside['wanted'] = new Set(),
 ): Lowered {
-  const { chosen, inlining, capacity } = given;
+  const { chosen, inlining, capacity, marking } = given;
   const { path, name, options, prefersSingles } = marked;
   const source = functionOf(path);
   const { at } = source;
-  const outside = new Outside(new Site(path), chosen, wanted, capacity);
+  const outside = new Outside(new Site(path), chosen, wanted, capacity, marking);
   const known = wanted.size;
   const functions = keepsCalls(inlining) ? new Functions() : undefined;
   const cx = new Specialiser({ reporter: reporter.fork(), options, outside, inlining, functions });

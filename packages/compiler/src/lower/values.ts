@@ -8,6 +8,7 @@ import type * as js from '../ir/dynamic';
 import type { ArrayVariable, Expr, Span, Stmt, Variable } from '../ir/nodes';
 import type { Handle, Holder } from '../ir/objects';
 import type { Frame, Lowering } from './context';
+import type { Saved } from './objects/marks';
 
 export interface FunctionValue {
   kind: 'function';
@@ -47,6 +48,8 @@ export interface Source {
   argument?: number;
   /** It is in a member that only some variants of a union have. */
   optional?: boolean;
+  /** For a member: JavaScript that tests whether its object has the key. */
+  hasKey?: string;
 }
 
 /** A captured value whose type only its use can tell. */
@@ -172,6 +175,8 @@ export interface RecordValue extends Aggregate, Handle {
   literal?: boolean;
   /** Set if it is in an array of records. */
   element?: { columns: Columns; position: Position; length: Expr };
+  /** It was read from a member or an element, so if that had no key, it is `undefined`. */
+  isRead?: boolean;
   /** It is a variable that was declared with no value. */
   unset?: boolean;
 }
@@ -196,7 +201,8 @@ export interface Columns {
   holder: Holder;
   key: string;
   /** In a buffer: where to note changes, and the object's path within a record. */
-  buffer?: { record: NonNullable<Input['record']>; path: string };
+  buffer?: { record: NonNullable<Input['record']>; path: string; type: DeclaredRecord };
+  saved?: Saved;
 }
 
 /** An array of records. */
@@ -228,6 +234,9 @@ export const flagOf = (name: string): string => ABSENCE + name;
 
 /** The members that go with brands. */
 export const { kind: KIND, value: VALUE, index: INDEX, start: START, length: LENGTH } = OWN;
+
+/** The member that tells which object of a plain array this is: see objects/marks.ts. */
+export const MARK = '?:mark';
 
 export const isOfBrand = (name: string): boolean => name.startsWith('?:');
 

@@ -23,6 +23,7 @@ import { LIMITS } from '../../limits';
 import { capture } from '../captures';
 import type { Lowering } from '../context';
 import { branded, brandOf } from '../objects/brands';
+import { addMarks } from '../objects/marks';
 import { rowBrand } from '../objects/slices';
 import {
   ABSENCE,
@@ -148,6 +149,7 @@ class Buffers {
     record.type = stored as DeclaredRecord;
     if (owner.fields!.length === 0)
       throw firstMissing(columns)?.problem ?? problem('unsupported-type', at, '{}');
+    addMarks(this.cx, owner, columns);
     return { kind: 'collection', key: name, columns, length: lengthOf(owner), frozen };
   }
 
@@ -190,7 +192,7 @@ class Buffers {
       union: type,
       brands,
       holder,
-      buffer: { record: target.record, path },
+      buffer: { record: target.record, path, type: stored },
     };
     return [stored, columns];
   }

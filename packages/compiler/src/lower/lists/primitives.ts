@@ -7,8 +7,10 @@ import { elementType, elementTypeLike } from '../arrays';
 import type { Lowering } from '../context';
 import { repeat } from '../loops';
 import { brandOf, dispatch } from '../objects/brands';
+import { noteShuffle } from '../objects/cells';
 import { arrayLiteral } from '../objects/collections';
 import {
+  elementAt,
   indexable,
   isList,
   optionsOf,
@@ -175,6 +177,11 @@ const PRIMITIVES: Record<string, Signature['lower']> = {
   },
   $isShort: (cx, [length], at) =>
     bool(numberOfBound(boundOf(cx, asScalar(cx, length, at))) <= USUAL_CAPACITY),
+  $shuffle(cx, [list, isDone], at) {
+    const first = (): Value => elementAt(cx, indexable(cx, list, at), constant(0, 'any'), at);
+    noteShuffle(cx, first, !!isDone, at);
+    return VOID;
+  },
   $part: part,
   $isList: (_, [value]) => bool(isList(value)),
   $grows: (_, [list]) => bool(isView(list) && list.brands.some(grows)),

@@ -178,8 +178,10 @@ function splice(list, start, count, items) {
   const from = place(start, length);
   const gone = Math.min(Math.max(Math.trunc(count) || 0, 0), length - from);
   const removed = $make(list, gone, (i) => list[from + i], count, length);
+  $shuffle(list);
   for (let i = from + gone; i < length; i++) list[i - gone] = list[i];
   list.length -= gone;
+  $shuffle(list, true);
   append(list, items);
   if (items.length > 0) rotate(list, from, length - gone, list.length);
   return removed;
@@ -194,8 +196,10 @@ function insert(list, gap, goesAfter) {
   for (let i = gap; i < list.length; i++) {
     const item = list[i];
     let j = i;
+    $shuffle(list);
     for (; j >= gap && goesAfter(list[j - gap], item); j -= gap) list[j] = list[j - gap];
     list[j] = item;
+    $shuffle(list, true);
   }
 }
 // Stable, and in place: SymMerge, by Kim and Kutzner, with a stack for the halves that are yet to merge.
@@ -255,8 +259,10 @@ function shift(list) {
   $growing(list);
   if (list.length === 0) return undefined;
   const first = list[0];
+  $shuffle(list);
   for (let i = 1; i < list.length; i++) list[i - 1] = list[i];
   list.length--;
+  $shuffle(list, true);
   return first;
 }
 function from(type, source, change, length = source.length, bound = length) {

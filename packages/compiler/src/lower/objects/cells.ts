@@ -5,9 +5,17 @@
 import { problem } from '../../diagnostics/reporter';
 import { assign, load, read } from '../../ir/build';
 import type { Expr, Span, Variable } from '../../ir/nodes';
+import type { Holder } from '../../ir/objects';
 import type { Lowering } from '../context';
 import { truthy } from '../scalars';
-import { isCarried, type Cell, type ElementCell, type RecordValue, type Value } from '../values';
+import {
+  isCarried,
+  isView,
+  type Cell,
+  type ElementCell,
+  type RecordValue,
+  type Value,
+} from '../values';
 
 export const CONSTANT = 'it is part of a constant, which the build has folded in';
 
@@ -20,6 +28,17 @@ export function touch(
 ): void {
   const { holder, reference, frozen } = record;
   if (!frozen) cx.emit({ kind: 'object', event, holder, reference, member, at });
+}
+
+const holdersIn = (cell: Cell): Holder[] =>
+  cell.kind === 'record' && cell.holder.many && !isView(cell)
+    ? [cell.holder, ...[...cell.members.values()].flatMap(holdersIn)]
+    : [];
+
+/** Notes that the elements of an array start or cease to change places. `sample` gives one of them. */
+export function noteShuffle(cx: Lowering, sample: () => Value, isDone: boolean, at: Span): void {
+  const holders = cx.setting.interprets ? [] : holdersIn(cx.aside(sample)[1]);
+  if (holders.length > 0) cx.emit({ kind: 'object', event: 'shuffle', holders, isDone, at });
 }
 
 export function refuseCarried(cell: Cell | undefined, at: Span): void {

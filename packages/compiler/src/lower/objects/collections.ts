@@ -10,6 +10,7 @@ import { USUAL_CAPACITY } from '../lists/bounds';
 import { joinShapes, type Shape } from '../shapes';
 import {
   isScalar,
+  MARK,
   type Cell,
   type Collection,
   type Columns,
@@ -152,11 +153,12 @@ const isData = (cell: Cell): boolean =>
 export function isUniform({ members }: RecordValue): boolean {
   const cells = [...members.values()];
   const [first] = cells;
+  const countOf = (one: RecordValue): number => one.members.size - Number(one.members.has(MARK));
   const isLike = (cell: Cell): boolean =>
     cell.kind === 'record' &&
     first.kind === 'record' &&
     cell.tuple === first.tuple &&
-    (!cell.tuple || cell.members.size === first.members.size);
+    (!cell.tuple || countOf(cell) === countOf(first));
   return (
     cells.length > 0 && (cells.every(isScalar) || (cells.every(isLike) && cells.every(isData)))
   );

@@ -36,8 +36,8 @@ import { CONSTANT, refuseCarried, setCell, touch, valueIn } from './cells';
 import { asChoice } from './functions';
 import { allowUndefined } from './lacking';
 import { isDemoted } from './literals';
-import { noteReplaced } from './marks';
-import { codeOf, requireObject } from './presence';
+import { noteReplacing } from './marks';
+import { asValue, NO_KEY, requireObject, withoutKey } from './presence';
 import { cellOrFlag, lacks, requireMember } from './variants';
 
 const NO_MEMBERS: Shape = { members: new Map(), partial: new Set() };
@@ -173,7 +173,6 @@ const recordsIn = ({ members }: RecordValue): RecordValue[] =>
 function noteKept(target: RecordValue): void {
   const buffer = target.element?.columns.buffer;
   if (!buffer?.path || isValue(target)) return;
-  (buffer.record.restores ??= new Set()).add(buffer.path);
   if (!target.brands && !target.tuple) buffer.record.moves.add(buffer.path);
   for (const cell of target.members.values()) if (cell.kind === 'record') noteKept(cell);
 }
@@ -248,8 +247,7 @@ class Copy {
     this.plan(cell, value);
     const absence = cell.members.get(ABSENCE);
     const move = this.moves.slice(first).find(([to]) => to === absence);
-    if (move)
-      move[1] = op('select', [isLacking, codeOf({ kind: 'void' }), move[1]], 'any', this.at);
+    if (move) move[1] = op('select', [isLacking, NO_KEY, move[1]], 'any', this.at);
   }
 
   private refuseStatic(cell: Cell): void {
@@ -270,9 +268,10 @@ class Copy {
     const buffer = target.element?.columns.buffer;
     const takesNothing = !buffer || target.members.has(ABSENCE);
     if (target.members.has(ABSENCE)) allowUndefined(cx, given);
+    const isNothing = given.kind === 'void' || (given.kind === 'record' && given.holder.isNothing);
     let source = given.kind === 'void' && !takesNothing ? given : (storable(cx, given) as Value);
     if (present(cx, source).kind === 'never' || isDemoted(cx, source)) return this.clear(target);
-    if (!isCarried(source) && given.kind !== 'void') refuseCarried(target, at);
+    if (!isCarried(source) && !isNothing) refuseCarried(target, at);
     if (isHostValue(cx, source) && !isBox(target)) {
       if (!holdsNothing(target)) refuseCopy(at);
       // A second such value in the same attempt must not make the variable a number.
@@ -305,14 +304,15 @@ class Copy {
       // What the type leaves out of the one, it leaves out of the other.
       if (cell.kind === 'broken' && from?.kind === 'broken' && !buffer) continue;
       if (cell.kind === 'broken') throw cell.problem;
-      if (!from && buffer && mayBeNothing(cell)) this.plan(cell as RecordValue, VOID);
+      if (!from && buffer && mayBeNothing(cell)) this.plan(cell as RecordValue, withoutKey());
       else if (!from) this.clear(cell);
       else if (buffer && mayBeNothing(cell) && source.partial?.has(name))
         this.planOptional(cell as RecordValue, valueIn(from, at), lacks(source, name, at));
       else if (cell.kind === 'record') this.plan(cell, valueIn(from, at));
-      else if (cell.kind === 'variable' || cell.kind === 'element')
-        this.moves.push([cell, asScalar(cx, valueIn(from, at), at)]);
-      else if (!isSame(cell, from)) this.refuseStatic(cell);
+      else if (cell.kind === 'variable' || cell.kind === 'element') {
+        const value = asScalar(cx, valueIn(from, at), at);
+        this.moves.push([cell, name === ABSENCE && source.isRead ? asValue(value) : value]);
+      } else if (!isSame(cell, from)) this.refuseStatic(cell);
     }
     return undefined;
   }
@@ -332,10 +332,9 @@ export function copyInto(
   const values = copy.moves.map(([cell, value]) =>
     keeps ? cx.keep(value, `new_${cell.kind === 'variable' ? cell.name : cell.array.name}`) : value,
   );
+  if (copy.pairs.length > 0) noteReplacing(cx, target, at);
   copy.moves.forEach(([cell], i) => setCell(cx, cell, values[i], at));
-  if (copy.pairs.length === 0) return;
-  cx.emit({ kind: 'object', event: 'copy', pairs: copy.pairs, at });
-  noteReplaced(cx, target, at);
+  if (copy.pairs.length > 0) cx.emit({ kind: 'object', event: 'copy', pairs: copy.pairs, at });
 }
 
 /** Assigns a variable, which may turn out to hold objects. */

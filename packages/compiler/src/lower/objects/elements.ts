@@ -39,6 +39,7 @@ import { isUniform, recordAt, tableOf } from './collections';
 import { copyInto, setVariable } from './copies';
 import { makeGrowable, pushOnto, wantSpareRoom } from './growable';
 import { chooseValue, meet, type Arm } from './joins';
+import { asRead } from './presence';
 import { getMember, refer, setMember, tupleOf } from './records';
 import { fillElement, isUndecided } from './rooms';
 import {
@@ -145,7 +146,7 @@ export function elementAt(cx: Lowering, list: Indexable, index: Expr, at: Span):
         ? truthy(elementOf(list, index, at))
         : elementOf(list, index, at);
     case 'collection':
-      return refer(cx, recordAt(cx, list, index), at);
+      return asRead(refer(cx, recordAt(cx, list, index), at));
     case 'slice': {
       const position = positionIn(cx, list, index, at);
       return list.inner?.length
@@ -226,7 +227,7 @@ export function elementPlace(cx: Lowering, list: Indexable, key: Expr, at: Span)
     const record = recordAt(cx, list, key);
     const isRow = isView(record) && !!list.columns.buffer;
     return placeOf(
-      () => refer(cx, record, at),
+      () => asRead(refer(cx, record, at)),
       (value, swap) =>
         isRow ? replaceRow(cx, record, value, at, swap) : copyInto(cx, record, value, at),
       at,

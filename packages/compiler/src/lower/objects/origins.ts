@@ -25,8 +25,6 @@ export function noteOrigins(body: Stmt[], boundary: Boundary): void {
         for (const earlier of sources.get(origin) ?? []) origins.add(earlier);
         if (access)
           (boundary.stored ??= new Map()).set(`${hasClass} ${access}`, { name, access, hasClass });
-        if (origin === target || (outlives && !many && !access))
-          (record.restores ??= new Set()).add(path);
         if (hasClass || isNothing) continue;
         // A parameter of a function that stays a call may be of either kind.
         if (outlives && !access) moves.add(path);

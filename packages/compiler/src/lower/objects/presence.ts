@@ -1,5 +1,6 @@
 // `undefined` and `null`. Mostly the build knows which a value is. Where an object may be either, it
 // has one more member, which is 0 while the object is there.
+import { MISSING } from '@superstep/runtime';
 import { problem } from '../../diagnostics/reporter';
 import { bool, constant, declare, fail, not, op, variable, when } from '../../ir/build';
 import { raw } from '../../ir/formulas';
@@ -23,12 +24,22 @@ import { numberOf } from './brands';
 import { touch, valueIn } from './cells';
 import { allowUndefined } from './lacking';
 
-const CODES = { undefined: 1, null: 2 };
-
 type Nothing = Extract<Value, { kind: 'void' }>;
 
 export const codeOf = ({ isNull }: Nothing): Expr =>
-  constant(isNull ? CODES.null : CODES.undefined, 'any');
+  constant(isNull ? MISSING.null : MISSING.undefined, 'any');
+
+export const NO_KEY = constant(MISSING.key, 'any');
+
+/** To read a member that is not there gives `undefined`, and to store that makes a key. */
+export const asValue = (code: Expr): Expr =>
+  code.kind === 'const' && code.value !== MISSING.key
+    ? code
+    : op('select', [op('eq', [code, NO_KEY], 'bool'), codeOf({ kind: 'void' }), code], 'any');
+
+/** What a member or an element gives when it is read. */
+export const asRead = <Read extends Value>(value: Read): Read =>
+  value.kind === 'record' && value.members.has(ABSENCE) ? { ...value, isRead: true } : value;
 
 /** `undefined` or `null`, in the form that can be copied into an object's cells. */
 export const asRecord = (nothing: Nothing): RecordValue => ({
@@ -37,6 +48,12 @@ export const asRecord = (nothing: Nothing): RecordValue => ({
   members: new Map([[ABSENCE, codeOf(nothing)]]),
   holder: { name: 'undefined', isNothing: true },
   frozen: 'it is undefined',
+});
+
+/** A member that its object lacks, in the same form. */
+export const withoutKey = (): RecordValue => ({
+  ...asRecord({ kind: 'void' }),
+  members: new Map([[ABSENCE, NO_KEY]]),
 });
 
 /** Rejects the launch if an object is not there, where JavaScript would throw. */
@@ -64,7 +81,7 @@ function comesFromArray(cx: Lowering, expr: Expr): boolean {
 
 /** Whether a value is undefined, or null, or with no `code` either. */
 export function isNothing(cx: Lowering, value: Value, at: Span, code?: Expr): Expr {
-  const is = (own: Expr): Expr => (code ? op('eq', [own, code], 'bool', at) : truthy(own));
+  const is = (own: Expr): Expr => (code ? op('eq', [asValue(own), code], 'bool', at) : truthy(own));
   allowUndefined(cx, value);
   if (value.kind === 'void') return is(codeOf(value));
   if (isHostValue(cx, value)) return raw('isNothing', value, code ?? constant(0, 'any'));
@@ -116,7 +133,7 @@ function sameNumber(cx: Lowering, pair: Value[], name: string, strict: boolean, 
       return value.members.has(member) ? numberOf(cx, value, member, at) : constant(0, 'any');
     }),
   );
-  const alike = op('eq', strict ? codes : codes.map(truthy), 'bool', at);
+  const alike = op('eq', codes.map(strict ? asValue : truthy), 'bool', at);
   const equal = op('eq', strict ? numbers : numbers.map(toNumber), 'bool', at);
   return op('and', [alike, op('or', [truthy(codes[0]), equal], 'bool', at)], 'bool', at);
 }

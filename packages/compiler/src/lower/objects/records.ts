@@ -34,7 +34,7 @@ import { sizeOf } from './elements';
 import { asChoice } from './functions';
 import { unlessLacking } from './lacking';
 import { isDemoted } from './literals';
-import { requireObject } from './presence';
+import { asRead, requireObject } from './presence';
 import { replaceRow } from './slices';
 import { flagFor } from './variants';
 
@@ -85,7 +85,7 @@ export function getMember(cx: Lowering, record: RecordValue, name: string, at: S
 
 /** The same for a member that only moves, which a string of the host can. */
 export const takeMember = (cx: Lowering, record: RecordValue, name: string, at: Span): Value =>
-  unlessLacking(cx, record, name, heldMember(cx, record, name, at), at);
+  asRead(unlessLacking(cx, record, name, heldMember(cx, record, name, at), at));
 
 /** The members, in order, as a spread or a rest element takes them. */
 export function membersOf(cx: Lowering, record: RecordValue, at: Span): [string, Value][] {

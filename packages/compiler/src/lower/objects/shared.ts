@@ -1,12 +1,14 @@
 // `shared(like, length)` for objects: each number of the sample gets a shared array of its own.
 import { problem } from '../../diagnostics/reporter';
-import { constant } from '../../ir/build';
+import { constant, int } from '../../ir/build';
 import type { Annotation, ArrayVariable, Expr, Span, Type } from '../../ir/nodes';
 import { sharedLength } from '../arrays';
 import type { Lowering } from '../context';
 import {
+  isBox,
   isExpr,
   isScalar,
+  MARK,
   type Broken,
   type Cell,
   type Collection,
@@ -56,8 +58,10 @@ export function sharedCollection(
       (cell.brands ?? []).every(({ kind }) => /^(plain|instance|box)$/.test(kind))
     ) {
       const { tuple, partial, union, brands } = cell;
+      const cells = new Map(cell.members);
+      if (cx.outside.marking && !isBox(cell)) cells.set(MARK, int(0));
       const members = new Map(
-        [...cell.members].map(([name, inner]) => [name, column(inner, `${path}.${name}`)]),
+        [...cells].map(([name, inner]) => [name, column(inner, `${path}.${name}`)]),
       );
       const holder = { name: 'a shared array', many: true };
       // As in an argument, its objects keep the members that they start with.
@@ -70,7 +74,7 @@ export function sharedCollection(
         union,
         brands,
         holder,
-        buffer: { record, path },
+        buffer: { record, path, type: record.type },
       };
     }
     if (!isScalar(cell)) {

@@ -3,6 +3,7 @@ import { problem } from '../../diagnostics/reporter';
 import type * as js from '../../ir/dynamic';
 import { hasLoad } from '../../ir/walk';
 import type { Lowering } from '../context';
+import { noteShuffle } from '../objects/cells';
 import { copyInto } from '../objects/copies';
 import { elementPlace, indexable, placeOf, setPlace } from '../objects/elements';
 import { refer } from '../objects/records';
@@ -83,6 +84,9 @@ export function assignTarget(
     'index' in place && !place.array.source ? scalarOf(cx, written) : valueOf(cx, written);
   // The result is the value as it was before an array converted it.
   const value = result && !('variable' in place) ? settled(cx, given) : given;
+  const swapped = swap && 'get' in place ? place.get : undefined;
+  if (swapped && swap === 'first') noteShuffle(cx, swapped, false, place.at);
   setPlace(cx, place, value, swap);
+  if (swapped && swap === 'second') noteShuffle(cx, swapped, true, place.at);
   if (result) hold(cx, result, 'variable' in place && isExpr(value) ? valueAt(place) : value);
 }

@@ -2,7 +2,7 @@
 import { problem } from '../../diagnostics/reporter';
 import { isPrivate } from '../../frontend/classes';
 import { fieldOfClass } from '../../frontend/declared';
-import { bool, not } from '../../ir/build';
+import { bool, not, op } from '../../ir/build';
 import type { Expr, Span } from '../../ir/nodes';
 import { getOrInsert } from '../../maps';
 import { bufferOf } from '../bit-casts';
@@ -10,10 +10,10 @@ import { intrinsicMember } from '../builtins/intrinsics';
 import type { Lowering } from '../context';
 import { undeclaredMember } from '../inputs/tables';
 import { dispatch, followed } from '../objects/brands';
-import { refuseCarried } from '../objects/cells';
+import { refuseCarried, touch, valueIn } from '../objects/cells';
 import { isList, sizeOfValue } from '../objects/elements';
 import { shorten } from '../objects/growable';
-import { requireObject } from '../objects/presence';
+import { NO_KEY, requireObject } from '../objects/presence';
 import { getMember, setMember } from '../objects/records';
 import { lacks } from '../objects/variants';
 import { readHostMember } from '../region/host-calls';
@@ -149,7 +149,8 @@ export function hasMember(cx: Lowering, object: Value, name: string, at: Span): 
   const test = (one: Value): Value => {
     const record = one as RecordValue;
     const cell = record.members.get(name);
-    if (cell?.kind === 'record' && cell.members.has(ABSENCE) && !record.born)
+    const absence = cell?.kind === 'record' && !cell.isRead && cell.members.get(ABSENCE);
+    if (absence && !record.born && cx.setting.region)
       throw problem(
         'unsupported-syntax',
         at,
@@ -159,7 +160,16 @@ export function hasMember(cx: Lowering, object: Value, name: string, at: Span): 
     if (cell?.kind === 'broken') throw cell.problem;
     refuseCarried(cell, at);
     requireObject(cx, record, at);
-    return propertyOf(cx, record, name) || name in {} ? bool(true) : not(lacks(record, name, at));
+    if (propertyOf(cx, record, name) || name in {}) return bool(true);
+    const has = not(lacks(record, name, at));
+    if (!absence) return has;
+    touch(cx, record, 'read', at, name);
+    return op(
+      'and',
+      [has, op('ne', [valueIn(absence, at) as Expr, NO_KEY], 'bool', at)],
+      'bool',
+      at,
+    );
   };
   return truthy(asScalar(cx, withOneBrand(cx, object, name, at, test), at));
 }
