@@ -7,6 +7,7 @@ import { printArtifact } from '../packages/compiler/src/artifact/print';
 import { defineKernel } from '../runtime/src';
 import { copy } from './inputs';
 import instrument from './instrument';
+import { objectsIn } from './moves';
 import { DISCARD, watcher } from './watch';
 
 const TARGETS = {
@@ -46,6 +47,7 @@ export function interpreted({ source, plain: exact, watched, profile }) {
   return async (input) => {
     const watch = watcher(profile);
     const args = copy(input.args);
+    const held = profile.moves && objectsIn(args);
     const kernel = make(watch, ...BUILT_INS.map((name) => reference[name]));
     try {
       await reference.launch(kernel, input.shape, ...args);
@@ -53,6 +55,6 @@ export function interpreted({ source, plain: exact, watched, profile }) {
       if (error === DISCARD) return undefined;
       throw error;
     }
-    return { ...watch, args };
+    return { ...watch, args, held };
   };
 }

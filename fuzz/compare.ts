@@ -5,6 +5,7 @@ import { chooseVersion, inputsOf } from '../runtime/src/launch/versions';
 import { compiled, interpreted } from './build';
 import { dice } from './dice';
 import { copy, inputs, show, showValue } from './inputs';
+import { misplaced, objectsIn } from './moves';
 import { render } from './programs';
 
 const INPUTS = 80;
@@ -54,6 +55,7 @@ function tightened(versions, { shape, args }) {
 
 async function difference(kernel, device, input, expected) {
   const args = copy(input.args);
+  const held = expected.held && objectsIn(args);
   try {
     await launch(kernel, { ...input.shape, device }, ...args);
   } catch (error) {
@@ -65,7 +67,9 @@ async function difference(kernel, device, input, expected) {
   }
   if (expected.mustFail) return 'a read outside an array did not reject the launch';
   const at = args.findIndex((arg, i) => showValue(arg) !== showValue(expected.args[i]));
-  if (at < 0) return undefined;
+  if (at < 0 && showValue(held) !== showValue(expected.held))
+    return `the old objects are ${showValue(held)}, and JavaScript gives ${showValue(expected.held)}`;
+  if (at < 0) return held && misplaced({ args, held }, expected);
   if (expected.rounded && FUSING.includes(device.backend)) return FUSED;
   return `argument ${at} is ${showValue(args[at])}, and JavaScript gives ${showValue(expected.args[at])}`;
 }

@@ -38,7 +38,7 @@ export function inputs(roll, { profile, planar, blocks, types, draw }) {
 export const copy = (args) =>
   args.map((arg) => (Array.isArray(arg) ? structuredClone(arg) : (arg.slice?.() ?? arg)));
 
-const inOrder = (_, value) =>
+const inOrder = (_, value = 'undefined') =>
   value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value;
 
 const showNumber = (value) => (Object.is(value, -0) ? '-0' : `${value}`);

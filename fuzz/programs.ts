@@ -4,6 +4,7 @@ import { together } from './blocks';
 import { renderCollections } from './collections';
 import { dice } from './dice';
 import { expressions } from './expressions';
+import { renderMoves } from './moves';
 import { renderObjects } from './objects';
 import { renderPackets } from './packets';
 import { oneRead } from './proofs';
@@ -28,6 +29,7 @@ export const PROFILES = {
   blocks: { large: 0.01, reads: 0.5, effects: true, blocks: true },
   objects: { objects: true },
   collections: { objects: true, collections: true },
+  moves: { objects: true, moves: true },
   packets: { packets: true },
 };
 
@@ -71,6 +73,7 @@ return sum ^ x;
 
 export function render(program) {
   const profile = PROFILES[program.profile];
+  if (profile.moves) return { ...renderMoves(program), profile };
   if (profile.collections) return { ...renderCollections(program), profile };
   if (profile.objects) return { ...renderObjects(program), profile };
   if (profile.packets) return { ...renderPackets(program), profile };

@@ -1,6 +1,6 @@
 // Compares generated loops under `offload: 'auto'` with the same code as it is written. They must agree in every bit.
 //   npm run bundle
-//   node .bundle/fuzz-loops.cjs [devices...] --runs N --seed S [--seconds N] [--kind nests|bigints|records|sweeps|patterns|rows|methods]
+//   node .bundle/fuzz-loops.cjs [devices...] --runs N --seed S [--seconds N] [--kind nests|bigints|records|sweeps|patterns|rows|methods|trees]
 // Without --kind the kinds take turns. Every second program keeps its helpers as calls.
 import { inspect, parseArgs } from 'node:util';
 import { compile, formatPlan } from '../../packages/compiler/src';
@@ -14,6 +14,7 @@ import { generatePatterns } from './patterns';
 import { generateRecords, recordArguments } from './records';
 import { generateRows, rowArguments } from './rows';
 import { generateSweeps } from './sweeps';
+import { generateTrees, treeArguments } from './trees';
 
 const CALLS = 8;
 const KINDS = {
@@ -23,6 +24,7 @@ const KINDS = {
   patterns: [generatePatterns, argumentsFor],
   sweeps: [generateSweeps, argumentsFor],
   rows: [generateRows, rowArguments],
+  trees: [generateTrees, treeArguments],
   methods: [generateMethods, methodArguments],
 };
 const TURNS = [
@@ -39,6 +41,7 @@ const TURNS = [
   'rows',
   'methods',
   'rows',
+  'trees',
 ];
 
 const load = (code) => new Function('require', `${code}\nreturn run;`)(() => runtime);

@@ -263,6 +263,14 @@ class Copy {
     );
   }
 
+  /** A member that is assigned to itself only gains its key. */
+  private keep(target: RecordValue, { isRead }: RecordValue): void {
+    const absence = target.members.get(ABSENCE);
+    if (isRead && (absence?.kind === 'element' || absence?.kind === 'variable'))
+      this.moves.push([absence, asValue(valueIn(absence, this.at) as Expr)]);
+    noteKept(target);
+  }
+
   plan(target: RecordValue, given: Value): void {
     const { cx, at } = this;
     const buffer = target.element?.columns.buffer;
@@ -285,7 +293,8 @@ class Copy {
     touch(cx, source, 'read', at);
     checkLifetime(cx, source, target, at);
     if (!takesNothing) requireObject(cx, source, at);
-    if (isSame(target, source) || isSameElement(cx, target, source)) return noteKept(target);
+    if (isSame(target, source) || isSameElement(cx, target, source))
+      return this.keep(target, source);
     cx.literals.link(target, source);
     this.fit(target, source);
     this.overlaps ||= !!source.replaceable;
