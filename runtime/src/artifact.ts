@@ -141,6 +141,12 @@ export interface ArrayParam extends Named {
   makes?: string[];
   /** The tags of the classes whose instances the kernel makes, and may store here. */
   constructs?: string[];
+  /** The objects that the kernel may store or spread into an argument, and whether marks always tell so. */
+  passes?: [path: string, isMarked: boolean][];
+  /** The members that objects must not have, since a spread of them is taken to leave those as they are. */
+  forbids?: [path: string, name: string][];
+  /** The members of the objects that the kernel stores here, which the type lacks. */
+  drops?: string[];
   /** The members that the kernel assigns, each with the path of its object. */
   assigns?: [path: string, name: string][];
   /** The objects that have marks. */
@@ -494,6 +500,12 @@ export interface Artifact {
   classTag?: (object: unknown) => unknown;
   /** The prototype for each of those tags whose class has a name at the kernel. */
   prototypes?: () => [tag: string, find: () => object][];
+  /** The single objects from outside that the kernel may spread or store, and the members that each must not have. One that may reach an argument can have `only` some. */
+  spread?: (
+    args: unknown[],
+    linked: Linked,
+    classTag: Artifact['classTag'],
+  ) => [object: unknown, name: string, forbids: string[], only: string[] | null][];
   /** The single objects from outside that the kernel may store, and whether the type of that place names a class. */
   stored?: (
     args: unknown[],

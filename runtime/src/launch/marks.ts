@@ -1,8 +1,8 @@
 // Which object of a plain array is where, after a kernel that replaces some. Each place has a word, its mark, which moves
-// with its object and is 0 for one that the kernel has made. An object that is stored in a second place is copied there.
+// with its object and is 0 for one that the kernel has made, or minus the mark of one that is spread into that. An object that is stored in a second place is copied there.
 import type { ArrayParam, ObjectLayout, RecordLayout } from '../artifact';
 import type { Held } from '../memory/record-store';
-import { isObject, MADE, unpack, type Updating } from '../memory/records';
+import { isObject, MADE, shallowCopy, unpack, type Updating } from '../memory/records';
 import { makeView, Storage, type View } from '../memory/storage';
 import { reach } from './sharing';
 
@@ -10,8 +10,8 @@ import { reach } from './sharing';
 interface Slot {
   pool: Held;
   names: string[];
-  /** For each of its objects: 1 more than the number of the slot that has it now, or else 0. */
-  homes: Int32Array;
+  /** For each of its objects: 1 more than the number of the slot that has it now, or else 0. Absent if none can leave. */
+  homes?: Int32Array;
 }
 
 interface Table {
@@ -98,9 +98,13 @@ export class Marks {
         const mark = given[i];
         const stays = mark === i * count + number + 1;
         if (stays && !outer?.[i] && isLive) continue;
-        const isHere = mark > 0 && (stays || !isLive || this.claim(mark, number));
-        const object = isHere ? this.objectOf(mark) : undefined;
-        own[i] = isObject(object) ? arrived.push(object) : MADE;
+        const object = mark === 0 ? undefined : this.objectOf(Math.abs(mark));
+        if (!isObject(object)) own[i] = MADE;
+        else if (mark < 0) own[i] = arrived.push({ ...object });
+        else
+          own[i] = arrived.push(
+            stays || !isLive || this.claim(mark, number) ? object : shallowCopy(object),
+          );
       }
       marks.set(path, own);
     });
@@ -111,7 +115,7 @@ export class Marks {
   private async savedIn(table: Table): Promise<(() => void) | undefined> {
     const { param, pool } = table;
     const [[path, number]] = param.marks!.slots;
-    const { homes } = this.slots[number];
+    const homes = this.slots[number].homes!;
     if (homes.every((home) => home === number + 1)) return undefined;
     const bytes = await download(table);
     const columns = columnsOf(table, bytes);
@@ -127,21 +131,25 @@ export class Marks {
   /** Call it once the launch is done. It changes the objects that are in no place any more, and says how to bring the others up to date. */
   async read(): Promise<Map<Held, Partial<Updating>>> {
     const { count, slots } = this;
-    const live = this.tables.filter(({ param }) => !param.marks!.saves);
+    const saved = this.tables.filter(({ param }) => param.marks!.saves);
+    const all = this.tables.filter((one) => !saved.includes(one));
+    for (const { param, pool } of all)
+      for (const [path, number] of param.marks!.slots)
+        slots[number] = { pool, names: path.split('.').slice(1) };
+    const live = all.filter(({ param }) => param.writes);
     const columns = await Promise.all(live.map(async (one) => columnsOf(one, await download(one))));
-    live.forEach(({ param, pool }, table) =>
-      param.marks!.slots.forEach(([path, number], column) => {
+    live.forEach(({ param }, table) =>
+      param.marks!.slots.forEach(([, number], column) => {
         const marks = columns[table][column];
         const homes = new Int32Array(marks.length);
         for (let i = 0; i < marks.length; i++)
           if (marks[i] === i * count + number + 1) homes[i] = number + 1;
-        slots[number] = { pool: pool, names: path.split('.').slice(1), homes };
+        slots[number].homes = homes;
       }),
     );
     const updatings = live.map(
       (one, i) => [one.pool, this.resolve(one, columns[i], true)] as const,
     );
-    const saved = this.tables.filter((one) => !live.includes(one));
     for (const update of await Promise.all(saved.map((one) => this.savedIn(one)))) update?.();
     return new Map(updatings);
   }

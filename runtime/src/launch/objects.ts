@@ -16,14 +16,20 @@ import type { Operand } from './call';
 import type { Changed } from './changed';
 import { checkClasses, checkPlain } from './classes';
 import { Marks } from './marks';
-import { checkAssignable } from './read-only';
+import {
+  checkAssignable,
+  checkForbidden,
+  checkKept,
+  checkPlainMembers,
+  checkSpread,
+  checkWhole,
+} from './members';
 import {
   aliased,
   changedIn,
   checkRecord,
   checkTypedRows,
   checkUnshared,
-  checkWhole,
   type Lent,
 } from './sharing';
 import { checkTuples } from './tuples';
@@ -55,6 +61,7 @@ export function checkObjects(
   operands: Operand[] = [],
 ): void {
   own?.prepareMoves(artifact, opened(args));
+  if (artifact.spread) checkSpread(artifact, opened(args), !!own?.fillsPlain);
   if (own)
     checkTypedRows(
       own.plain.filter(({ param }) => typeof param.type === 'string'),
@@ -133,17 +140,24 @@ export class RecordArguments {
     params.forEach((param, i) => {
       const { rows, replaced, moved } = store.pools[i];
       const holdsObjects = typeof param.type !== 'string' && !param.type.holds;
-      const needsItems = holdsObjects && (isPlain || param.replaces);
+      const needsItems =
+        holdsObjects && (isPlain || param.replaces || param.passes || !store.checked.has(param));
       const items = i === 0 ? store.items : needsItems ? (rows as unknown[][]).flat(1) : [];
       const hasMarks = isPlain && !!param.marked;
       const one = { param, items, what, root: store.items, rows, hasMarks };
       const updater = artifact.updaters?.[artifact.params.indexOf(param)];
       this.taken.push(one);
       if (isPlain) this.use(one, isNew);
-      if (!param.writes) return;
+      if (hasMarks) this.marked.set(store.pools[i], {});
       const { replaces = [], moves = replaces } = param;
-      if (replaces.length > 0 && !store.moved.has(param)) checkWhole(one);
-      store.moved.add(param);
+      if (!store.checked.has(param)) {
+        checkForbidden(one);
+        checkPlainMembers(one, params);
+        if (!hasMarks) checkWhole(one, replaces);
+        store.checked.add(param);
+      }
+      if (!param.writes) return;
+      if (hasMarks) checkKept(one);
       if (replaces.length > 0) this.replacing.add(store);
       if (hasMarks)
         return void this.marked.set(store.pools[i], { replaced: replaces, moved: moves, updater });
@@ -159,10 +173,25 @@ export class RecordArguments {
     return records.view;
   }
 
+  /** Whether the kernel stores objects in a plain array. */
+  get fillsPlain(): boolean {
+    return this.plain.some(({ param, hasMarks }) => hasMarks && param.replaces);
+  }
+
   /** An object that the kernel stores may have the class and the strings of one in any argument. */
   prepareMoves({ params, prototypes, stored, classTag }: Artifact, args: unknown[]): void {
     if (!params.some((param) => param.array && param.replaces)) return;
     checkClasses(this.taken);
+    for (const one of this.fillsPlain ? this.taken : []) {
+      const { passes } = one.param;
+      const { checked } = this.stores.get(one.param.pool?.[0] ?? params.indexOf(one.param))!;
+      if (!passes || checked.has(passes)) continue;
+      checkWhole(
+        one,
+        passes.flatMap(([path, isMarked]) => (isMarked && one.hasMarks ? [] : path)),
+      );
+      checked.add(passes);
+    }
     const stores = [...this.stores.values()];
     const known = [...stores.flatMap((store) => [...store.prototypes]), ...(prototypes?.() ?? [])];
     for (const [name, item, hasClass] of stored?.(args, linked, classTag) ?? []) {

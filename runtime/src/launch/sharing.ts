@@ -1,5 +1,5 @@
 // A device gets a copy of each object. These checks refuse a launch that could tell.
-import type { ArrayParam, ObjectLayout, RecordLayout } from '../artifact';
+import type { ArrayParam, ObjectLayout } from '../artifact';
 import { SuperstepError } from '../errors';
 import { extentOf, type TypedArray } from '../memory/elements';
 import { privateValuesOf, readMember } from '../memory/privates';
@@ -28,7 +28,7 @@ export function reach(record: unknown, names: string[]): unknown {
 }
 
 /** Calls `visit` with the object at a path in each record that has one. */
-function eachAt(
+export function eachAt(
   items: readonly unknown[],
   path: string,
   visit: (item: Item, index: number) => void,
@@ -47,23 +47,6 @@ function pathsOf(layout: ObjectLayout, path = ''): [string, ObjectLayout][] {
       'members' in member && !member.holds ? pathsOf(member, `${path}.${name}`) : [],
     ),
   ];
-}
-
-/** A device moves only the members that it knows. */
-export function checkWhole({ param: { type, replaces = [] }, items, what }: Lent): void {
-  for (const [path, { members }] of pathsOf(type as RecordLayout)) {
-    if (!replaces.some((replaced) => `${path}.`.startsWith(`${replaced}.`))) continue;
-    const names = members.map(([name]) => name);
-    eachAt(items, path, (item, index) => {
-      let position = 0;
-      for (const name in item)
-        if (name !== names[position++] && !names.includes(name) && Object.hasOwn(item, name))
-          throw new SuperstepError(
-            'invalid-argument',
-            `${what} has the member [${index}]${path}.${name}, which its type lacks. The kernel replaces such objects, and would leave that behind.`,
-          );
-    });
-  }
 }
 
 export const aliased = (what: string): SuperstepError =>

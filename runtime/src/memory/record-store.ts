@@ -20,8 +20,8 @@ export class RecordStore {
   layout = NO_LAYOUT;
   storage: Storage;
   readonly length: number;
-  /** The parameters that write records, and for which the objects have been checked. */
-  readonly moved = new WeakSet<object>();
+  /** The parameters, and the parts of them, for which its objects have been checked. */
+  readonly checked = new WeakSet<object>();
   /** Its own buffer, and then the layout's pools. */
   pools: Held[] = [];
   classTag?: Packing['classTag'];

@@ -5,7 +5,7 @@
 // used again is reported as dangling, and the next attempt makes a copy of it in time.
 import { problem, type Reporter } from '../diagnostics/reporter';
 import type { Span, Stmt } from '../ir/nodes';
-import type { Holder, ObjectEvent, Reference } from '../ir/objects';
+import { IDENTITY, type Holder, type ObjectEvent, type Reference } from '../ir/objects';
 import { bodiesOf, rewriteStatements } from '../ir/walk';
 import { getOrInsert } from '../maps';
 import { runFlow, type Body } from './flow';
@@ -181,15 +181,15 @@ export function checkSharing(
             dangling: union(factsOf(to).dangling, ended),
           });
       });
-    } else {
+    } else if (event.event !== 'spread') {
       const { holder, reference, member } = event;
       const facts = factsOf(holder);
       if (reference && facts.dangling.has(reference)) dangling.add(reference.key);
       for (const other of event.event === 'write' ? facts.links : [])
         change(other, { missed: union(factsOf(other).missed, [event]) });
       for (const write of event.event === 'read' ? facts.missed : []) {
-        if ([member, write.member].includes(undefined) || member === write.member)
-          refuse(write, holder, event.at);
+        const isWhole = [member, write.member].includes(undefined) && write.member !== IDENTITY;
+        if (isWhole || member === write.member) refuse(write, holder, event.at);
       }
     }
     return after ?? before;
@@ -200,7 +200,8 @@ export function checkSharing(
       step,
       merge,
     }) ?? []) {
-      if (holder.outlives) for (const write of missed) refuse(write, holder);
+      for (const write of holder.outlives ? missed : [])
+        if (write.member !== IDENTITY) refuse(write, holder);
     }
   }
   return {

@@ -100,7 +100,9 @@ const ownMembers = ({ members }: ObjectLayout): ObjectLayout['members'] =>
 
 /** The other way. It assigns only what has changed, since an object that the kernel only reads may be frozen. */
 function updaterOf(layout: RecordLayout, param: ArrayParam): string | undefined {
-  const { replaces = [], marked = [] } = param;
+  const { replaces = [] } = param;
+  // Objects that are only copied from have marks too, which do not come back.
+  const marked = param.marked?.some((path) => replaces.includes(path)) ? param.marked : [];
   const lines: string[] = [];
   const name = (value: string): string =>
     `v${lines.push(`const v${lines.length} = ${value};`) - 1}`;

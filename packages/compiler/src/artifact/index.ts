@@ -17,7 +17,16 @@ import { adviceOn } from './advice';
 import { featuresBeyond, gpuCodeOf } from './code';
 import { copiersOf, updatersOf } from './copiers';
 import { serialiseElementwise } from './elementwise';
-import { assumedBy, classOf, inputsOf, paramsOf, prototypesOf, storedOf, tuplesOf } from './params';
+import {
+  assumedBy,
+  classOf,
+  inputsOf,
+  paramsOf,
+  prototypesOf,
+  spreadOf,
+  storedOf,
+  tuplesOf,
+} from './params';
 import { raceTest } from './races';
 import { schedulesFor } from './schedules';
 import { baseName, sitesOf } from './sites';
@@ -40,6 +49,7 @@ export const needsExtras = ({ kernel, log }: CompiledKernel): boolean =>
   kernel.params.some((param) => param.kind === 'variable' && param.isSeed) ||
   kernel.boundary.assumptions.size > 0 ||
   !!tuplesOf(kernel) ||
+  !!kernel.boundary.spread ||
   !!kernel.boundary.exposed ||
   kernel.params.some((param) => param.kind === 'array' && param.fields);
 
@@ -95,13 +105,14 @@ export function artifactOf(
     `${baseName(filename ?? reporter.file)}:${start.line}`;
   const params = paramsOf(compiled);
   const race = raceTest(kernel, reporter, placeOf);
-  const [inputs, assumed, tuples, classTag, prototypes, stored] = [
+  const [inputs, assumed, tuples, classTag, prototypes, stored, spread] = [
     inputsOf,
     assumedBy,
     tuplesOf,
     classOf,
     prototypesOf,
     storedOf,
+    spreadOf,
   ]
     .map((of) => of(kernel))
     .map((code) => (code === undefined ? code : new FunctionSource(mark(kernel.at) + code)));
@@ -123,6 +134,7 @@ export function artifactOf(
     classTag,
     prototypes,
     stored,
+    spread,
     wholeBlocks: kernel.wholeBlocks,
     axes: [usage.axes.has(0), usage.axes.has(1), usage.axes.has(2)],
     wait: wait && placeOf(wait),

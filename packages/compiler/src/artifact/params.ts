@@ -133,6 +133,9 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
       replaces: listed(record?.replaces),
       moves: record?.replaces.size ? [...record.moves] : undefined,
       makes: listed(record?.makes),
+      passes: record?.passes && [...record.passes],
+      forbids: record?.forbids && [...record.forbids.values()],
+      drops: listed(record?.drops),
       assigns: record?.assigns && [...record.assigns.values()],
       marks: marks && { slots: marks.slots, saves: marks.saves || undefined },
       marked: record?.marked,
@@ -189,6 +192,15 @@ export function storedOf({ boundary: { stored } }: Kernel): string | undefined {
     ({ name, access, hasClass }) => `[${JSON.stringify(name)}, ${access}, ${hasClass}]`,
   );
   return stored && `(${ARGUMENTS}, ${LINKED}, ${CLASS_FINDER}) => [${all.join(', ')}]`;
+}
+
+export function spreadOf({ boundary: { spread = new Map() } }: Kernel): string | undefined {
+  const all = [...spread].map(([{ name, access, names }, { isPassed, forbids }]) => {
+    const rest = [name, [...forbids], isPassed ? names : null];
+    return `[${access}, ${JSON.stringify(rest).slice(1)}`;
+  });
+  if (all.length === 0) return undefined;
+  return `(${ARGUMENTS}, ${LINKED}, ${CLASS_FINDER}) => [${all.join(', ')}]`;
 }
 
 export const classOf = ({ boundary }: Kernel): string | undefined =>

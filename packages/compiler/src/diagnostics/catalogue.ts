@@ -186,7 +186,7 @@ export const CATALOGUE = {
       `This changes ${isArray ? 'an array' : 'an object'} that ${/ /.test(name) ? name : `\`${name}\``} may also hold. A device keeps a copy there, which would miss the change.`,
       isArray
         ? 'Store a copy, made with `slice()`, or change the array before it is stored.'
-        : 'Make the copy yourself, with { ...object }, or change the object before it is stored or chosen.',
+        : 'Keep the index of the object instead, or change it before it is stored or chosen. If a copy is meant, write { ...object }.',
     ],
   ),
   'shared-scratch': entry(

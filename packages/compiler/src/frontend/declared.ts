@@ -92,7 +92,25 @@ export function literalType(value: Literal): DeclaredScalar {
   );
 }
 
-export function arrayOf(element: Declared): Declared {
+/** Each element of `(A | B)[]` makes its own choice, where a type parameter makes one for all. */
+function mixed({ options, key }: Declared & { kind: 'choice' }): Declared | undefined {
+  if ((key as { type?: string }).type === 'TSTypeParameter' || !('type' in key)) return undefined;
+  if (options.some((one) => one.kind === 'scalar' && one.annotation === 'boolean'))
+    return other('an array of booleans and other values', 'Use numbers for all of them.');
+  const records = options.filter((one) => one.kind === 'record');
+  if (records.length < options.length || records.some((one) => one.variants ?? one.tuple))
+    return undefined;
+  const members = [...mergedMembers(records)];
+  if (members.some(([, type]) => type.kind === 'other' && !isString(type))) return undefined;
+  const isCommon = (name: string): boolean => records.every((one) => one.members.has(name));
+  return {
+    kind: 'record',
+    members: new Map(members.map(([name, type]) => [name, isCommon(name) ? type : maybe(type)])),
+  };
+}
+
+export function arrayOf(given: Declared): Declared {
+  const element = (given.kind === 'choice' && mixed(given)) || given;
   if (element.kind === 'record') return { kind: 'records', element };
   if (element.kind === 'choice') return { ...element, options: element.options.map(arrayOf) };
   return element.kind === 'other' ? element : { kind: 'list', element };

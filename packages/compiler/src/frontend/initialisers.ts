@@ -91,6 +91,19 @@ function typeOfList({ elements: [first] }: t.ArrayExpression): Declared {
     : PLAIN_ARRAY;
 }
 
+/** The expressions for the elements of a new plain array, as far as they are plain to see. */
+export function itemsMade(array: NodePath): NodePath[] {
+  if (array.isArrayExpression())
+    return children(array, 'elements').filter((one) => one.node && !one.isSpreadElement());
+  const callee = array.isCallExpression() ? array.node.callee : undefined;
+  const method = callee?.type === 'MemberExpression' && nameOf(callee.property);
+  const args = method ? children(array, 'arguments') : [];
+  if (method === 'fill') return args.slice(0, 1);
+  const callback = method === 'map' ? args[0] : method === 'from' && args[1];
+  const body = callback && callback.isArrowFunctionExpression() && child(callback, 'body');
+  return body && body.isExpression() ? [body] : [];
+}
+
 export function typeOfInitialiser(
   wrapped: NodePath,
   seen = new Set<Binding>(),

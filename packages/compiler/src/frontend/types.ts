@@ -19,15 +19,21 @@ import {
 } from './declared';
 import { enumMembers } from './enums';
 import { classesUnder, fieldsWritten, lineOf } from './families';
+import { keysOf, memberType, partial, picked } from './mapped-types';
 import { importOf, nameOf, type Import } from './imports';
-import { typeOfInitialiser } from './initialisers';
+import { itemsMade, typeOfInitialiser } from './initialisers';
 import { commentHolders, functionName, type FunctionPath } from './markers';
 import { findExport, findImport, moduleOf, unresolved, type Origin } from './modules';
-import { spanOf, unwrap } from './parse';
+import { children, spanOf, unwrap } from './parse';
 
 /** Types can be written whose expansion never ends. No real one takes this many steps. */
 const MAX_STEPS = 20_000;
 const MAX_DEPTH = 100;
+
+const OPTIONAL_ELEMENT = other(
+  'a tuple with an optional element',
+  'Make it an array, such as number[], or an object with an optional member.',
+);
 
 interface Place {
   /** Where names are looked up. */
@@ -81,13 +87,17 @@ class Resolver {
         const value = literalOf(node.literal);
         return value === undefined ? other() : literalType(value);
       }
-      case 'TSTypeOperator':
-        return node.operator === 'readonly' ? this.type(node.typeAnnotation, place) : other();
+      case 'TSTypeOperator': {
+        const operand = this.type(node.typeAnnotation, place);
+        return node.operator === 'keyof' ? keysOf(operand) : operand;
+      }
       case 'TSTypeAnnotation':
       case 'TSParenthesizedType':
         return this.type(node.typeAnnotation, place);
+      case 'TSOptionalType':
+        return OPTIONAL_ELEMENT;
       case 'TSNamedTupleMember':
-        return node.optional ? other() : this.type(node.elementType, place);
+        return node.optional ? OPTIONAL_ELEMENT : this.type(node.elementType, place);
       case 'TSArrayType':
         return arrayOf(this.type(node.elementType, place));
       case 'TSTupleType':
@@ -155,6 +165,10 @@ class Resolver {
       const path = unwrap(wrapped);
       const value = literalOf(path.node);
       if (value !== undefined) return literalType(value);
+      if (path.isArrayExpression()) {
+        const items = children(path, 'elements').map((one, i) => [String(i), typeOf(one)] as const);
+        return { kind: 'record', tuple: true, members: new Map(items) };
+      }
       if (!path.isObjectExpression()) return other();
       const properties = path.get('properties').filter((property) => property.isObjectProperty());
       return {
@@ -252,6 +266,9 @@ class Resolver {
     const typedef = findTypedef(place.from, name);
     if (typedef) return this.type(parseType(typedef), { ...place, open: [...place.open, {}] });
     if (args.length > 0 && (name === 'Readonly' || name === 'Required')) return args[0];
+    if (args.length > 0 && name === 'Partial') return partial(args[0]);
+    if (args.length > 0 && name === 'NonNullable')
+      return args[0].kind === 'maybe' ? args[0].type : args[0];
     if (args.length > 0 && (name === 'Array' || name === 'ReadonlyArray')) return arrayOf(args[0]);
     const keys = name === 'Record' && args[0]?.kind === 'scalar' && args[0].literals;
     if (keys && args[1])
@@ -385,7 +402,12 @@ class Resolver {
   private ofValue(given: NodePath, place: Place): Declared {
     const value = unwrap(given);
     const { node } = value;
-    if (node.type === 'NewExpression' && node.callee.type === 'Identifier') {
+    const isArray = node.type === 'NewExpression' && nameOf(node.callee) === 'Array';
+    if (
+      node.type === 'NewExpression' &&
+      node.callee.type === 'Identifier' &&
+      !(isArray && !node.typeParameters)
+    ) {
       const args =
         (node.typeParameters as t.TSTypeParameterInstantiation | undefined)?.params ?? [];
       return this.named(
@@ -395,7 +417,9 @@ class Resolver {
       );
     }
     const type = typeOfInitialiser(given) ?? scalar('number');
-    return type.kind === 'list' && !type.element ? arrayOf(scalar('number')) : type;
+    if (type.kind !== 'list' || type.element) return type;
+    const items = itemsMade(value).map((item) => this.ofValue(item, place));
+    return arrayOf(items.length > 0 ? unionOf(items, node) : scalar('number'));
   }
 }
 
@@ -404,30 +428,6 @@ const templateKeys = new WeakMap<t.Node, Record<string, object>>();
 function templateKey(owner: t.Node, name: string): object {
   if (!templateKeys.has(owner)) templateKeys.set(owner, Object.create(null));
   return (templateKeys.get(owner)![name] ??= {});
-}
-
-/** `T['name']`. Any other index, such as `keyof T`, means all of the members. */
-function memberType(object: Declared, index: Declared, key: object): Declared {
-  if (object.kind === 'records' || object.kind === 'list') return object.element ?? other();
-  if (object.kind !== 'record') return other();
-  const names = (index.kind === 'scalar' && index.literals?.map(String)) || [
-    ...object.members.keys(),
-  ];
-  return unionOf(
-    names.map((name) => object.members.get(name) ?? other()),
-    key,
-  );
-}
-
-function picked(object: Declared, keys: Declared, keeps: boolean): Declared {
-  if (object.kind !== 'record' || object.variants || keys.kind !== 'scalar' || !keys.literals)
-    return other();
-  return {
-    kind: 'record',
-    members: new Map(
-      [...object.members].filter(([name]) => keys.literals!.includes(name) === keeps),
-    ),
-  };
 }
 
 export function resolveType(node: t.Node | undefined, from: NodePath): Declared {

@@ -30,9 +30,17 @@ export interface Input {
     moves: Set<string>;
     makes: Set<string>;
     /** The places in one that objects are stored in. */
-    targets: Map<Holder, { path: string; hasClass: boolean }>;
+    targets: Map<Holder, { path: string; hasClass: boolean; isTuple?: boolean }>;
     /** The tags of the classes that those may have. */
     classes: Set<string>;
+    /** The path of each of its objects. */
+    holders?: Map<Holder, string>;
+    /** The objects that it may store or spread into an argument, and whether marks always tell so. */
+    passes?: Map<string, boolean>;
+    /** The members that objects must not have, each with the path of its object. */
+    forbids?: Map<string, [path: string, name: string]>;
+    /** The members of stored objects that the type lacks. */
+    drops?: Set<string>;
     /** The members that it assigns, each with the path of its object. */
     assigns?: Map<string, [path: string, name: string]>;
     /** The paths of the objects that have marks: see lower/objects/marks.ts. */
@@ -79,6 +87,8 @@ export interface Boundary {
   constructed?: Set<string>;
   /** The single objects from outside that it may store in a buffer. */
   stored?: Map<string, { name: string; access: string; hasClass: boolean }>;
+  /** Those that it may store or spread, and the members that they must not have. If it `isPassed` to an argument, so are all that the type lacks. */
+  spread?: Map<Holder, { isPassed?: boolean; forbids: Set<string> }>;
   /** The `#` fields of its arguments that it uses. */
   exposed?: Set<FieldPath>;
   races?: Race[];

@@ -13,6 +13,8 @@ export interface Holder {
   outlives?: boolean;
   /** For a single object from outside: the JavaScript that gives it. */
   access?: string;
+  /** For such an object: the members of its type. */
+  names?: string[];
   /** It holds only `undefined` or `null`. */
   isNothing?: boolean;
   /** How many loops are around its declaration. */
@@ -32,11 +34,16 @@ export interface Handle {
   reference?: Reference;
 }
 
+/** What a comparison reads and writes in place of a member. */
+export const IDENTITY = '===';
+
 export type ObjectEvent = { kind: 'object'; at: Span } & (
   | { event: 'create'; holder: Holder }
   | { event: 'refer'; reference: Reference }
   /** With no member, all of them. */
   | ({ event: 'read' | 'write'; member?: string } & Handle)
+  /** `overrides` are the members so far that `from` is not known to have. Unless `isMarked`, the launch cannot tell what `to` was made of. */
+  | { event: 'spread'; from: Holder; to: Holder; overrides: string[]; isMarked: boolean }
   /** Between two of these, the objects of an array only change places. None is in more of them afterwards. */
   | { event: 'shuffle'; holders: Holder[]; isDone: boolean }
   /** Where JavaScript would share each object, all at once. */

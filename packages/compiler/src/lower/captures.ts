@@ -89,7 +89,12 @@ function singleRecord(cx: Lowering, source: Source, given: DeclaredRecord, at: S
     partial,
     union: type,
     brands,
-    holder: { name, outlives: true, access },
+    holder: {
+      name,
+      outlives: true,
+      access,
+      names: [...type.members.keys()].map((one) => fieldBehind(one)[0]),
+    },
     frozen: SHARED,
   };
 }

@@ -292,6 +292,13 @@ export abstract class Lowering {
       [statements.length, assigned.length, outside.nodes, this.size] = before;
       while (this.undo.length > changes) this.undo.pop()!();
     }
+    if (this.decisions.areNestedInThemselves)
+      throw problem(
+        'unsupported-syntax',
+        at,
+        'A list or a tree that is built of new objects, each of which holds the last,',
+        'Keep the nodes in an array, and link them by index.',
+      );
     const limit = `${LIMITS.attempts} steps in working out the shapes of its objects`;
     throw problem('too-complex', at, limit);
   }

@@ -120,6 +120,11 @@ export class Decisions {
     return this.shapes.get(this.ask(key));
   }
 
+  /** Whether some room keeps growing by a member of one name, as that for a linked list would. */
+  get areNestedInThemselves(): boolean {
+    return [...this.shapes.keys()].some((key) => /(\.[^.]+)\1{3}/.test(key));
+  }
+
   grow(key: string, shape: Shape): void {
     if (this.isClosed(key)) return;
     const before = this.shapes.get(key);

@@ -3,7 +3,7 @@ import { isBigint } from '../analysis/bigints';
 import { problem } from '../diagnostics/reporter';
 import { scalar } from '../frontend/declared';
 import { bigConstant } from '../ir/bigints';
-import { BLANK, constant, fail, op } from '../ir/build';
+import { BLANK, bool, constant, fail, op } from '../ir/build';
 import { raw } from '../ir/formulas';
 import type { Expr, Span } from '../ir/nodes';
 import { capture } from './captures';
@@ -39,7 +39,11 @@ export const settled = (cx: Lowering, value: Value, name?: string): Value =>
   isExpr(value) ? cx.keep(value, name) : value;
 
 export const truthy = (value: Expr): Expr =>
-  value.type === 'bool' ? value : op('truthy', [value], 'bool', value.at);
+  value.type === 'bool'
+    ? value
+    : value.kind === 'const' && value.text !== undefined
+      ? bool(!!value.text)
+      : op('truthy', [value], 'bool', value.at);
 
 export const toNumber = (value: Expr): Expr => op('toNumber', [value], 'any', value.at);
 

@@ -70,8 +70,10 @@ export type Access = ObjectEvent & { event: 'read' | 'write' };
 export function accessesIn(body: Stmt[], returned: Holder[]): Access[] | undefined {
   const accesses = new Map<Holder, Map<string, Access>>();
   const pairs: [Holder, Holder][] = [];
+  const spread: Holder[] = [];
   visitStatements(body, (stmt) => {
     if (stmt.kind !== 'object') return;
+    if (stmt.event === 'spread') spread.push(stmt.from);
     if (stmt.event === 'copy') pairs.push(...stmt.pairs);
     if ((stmt.event !== 'read' && stmt.event !== 'write') || !stmt.holder.outlives) return;
     getOrInsert(accesses, stmt.holder, () => new Map()).set(`${stmt.event} ${stmt.member}`, stmt);
@@ -85,6 +87,8 @@ export function accessesIn(body: Stmt[], returned: Holder[]): Access[] | undefin
     );
   };
   if (pairs.some(([, to]) => to.outlives) || returned.some(isShared)) return undefined;
+  // Nor could objects/origins.ts follow a spread.
+  if (spread.some((holder) => holder.outlives || isShared(holder))) return undefined;
   return [...accesses.values()].flatMap((own) => [...own.values()]);
 }
 

@@ -182,6 +182,7 @@ class Buffers {
   ): Laid {
     const stored = { ...type, members: new Map(laid.map(([name, [member]]) => [name, member])) };
     const holder = { name: `${target.owner.name}[]${path}`, many: true, outlives: true };
+    if (!type.holds) (target.record.holders ??= new Map()).set(holder, path);
     const members = new Map(laid.map(([name, [, columns]]) => [name, columns]));
     const columns: Columns = {
       kind: 'columns',

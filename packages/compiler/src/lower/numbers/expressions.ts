@@ -1,6 +1,17 @@
 // Turns untyped expressions into typed ones, with every conversion spelled out.
 import { problem, type Reporter } from '../../diagnostics/reporter';
-import { constant, convert, int, isOp, lengthOf, load, op, read, select } from '../../ir/build';
+import {
+  constant,
+  convert,
+  int,
+  isOp,
+  lengthOf,
+  load,
+  op,
+  read,
+  select,
+  text,
+} from '../../ir/build';
 import { sameExpression } from '../../ir/compare';
 import {
   isBig,
@@ -214,6 +225,7 @@ export class Typer {
   condition(expr: Expr): Expr {
     const kind = this.kinds.of(expr);
     if (isBigint(kind)) return op('ne', [this.bigints.value(expr), constant(0, typeOf(kind))]);
+    if (kind === 'text') return this.compare('ne', expr, text(''), expr.at);
     if (kind !== 'bool') return op('truthy', [this.number(expr)]);
     if (expr.kind !== 'op') return this.leaf(expr);
     const { op: name, args } = expr;

@@ -34,7 +34,6 @@ const ON_BIGINTS = new Set<OpName>([
   'bitNot',
   'shl',
   'sar',
-  'truthy',
   'numberOf',
   'bigOf',
 ]);
@@ -53,7 +52,7 @@ export function checkFamilies(kernel: Kernel, kinds: Inference, reporter: Report
 
   function operation({ op, args, type, at = place }: Op): void {
     const operands = (op === 'select' ? args.slice(1) : args).filter((arg) => !isNeutral(arg));
-    if (operands.length === 0 || op === 'toNumber' || op === 'fromParts') return;
+    if (operands.length === 0 || /^(toNumber|fromParts|truthy)$/.test(op)) return;
     const families = operands.map((operand) => familyOf(kinds.of(operand)));
     if (/^[lg][te]$/.test(op) && !families.includes('a string')) return;
     const [first] = families;

@@ -88,7 +88,7 @@ function columnsFor(
     ];
   });
   const holder = {
-    name: outlives ? 'a constant table' : 'an array literal',
+    name: outlives ? 'a constant table' : "one of the kernel's own arrays",
     many: true,
     outlives,
     loopDepth,

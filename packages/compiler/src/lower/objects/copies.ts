@@ -160,8 +160,11 @@ function checkStored(cx: Lowering, target: RecordValue, source: RecordValue, at:
       refuse('Storing an instance with a `#` member', 'Declare it with `private` in place of `#`.');
     if (made) record.classes.add(brand.tag);
   }
-  if (!target.tuple && !isValue(target))
-    record.targets.set(target.holder, { path, hasClass: !!target.brands });
+  for (const name of source.members.keys())
+    if (!target.members.has(name) && !isHidden(name, source))
+      (record.drops ??= new Set()).add(`${path}.${name}`);
+  if (!isValue(target))
+    record.targets.set(target.holder, { path, hasClass: !!target.brands, isTuple: target.tuple });
 }
 
 const recordsIn = ({ members }: RecordValue): RecordValue[] =>

@@ -1,6 +1,6 @@
 // The numbers that come back do not show which object is where, and the caller of a plain array can tell. So a kernel
 // that replaces objects has a second version, in which each has one more member, its mark. The launch gives each a mark of
-// its own, and an object that the kernel makes has 0. If objects are changed too, a place saves its old one before it takes another.
+// its own, and an object that the kernel makes has 0, or minus the mark of one that is spread into it. If objects are changed too, a place saves its old one before it takes another.
 //
 //   a[i] = a[j];            saved_x[indexOf(a_mark[i])] = a_x[i]; a_x[i] = a_x[j]; a_mark[i] = a_mark[j];
 import { fieldBehind, scalar, type Declared, type DeclaredRecord } from '../../frontend/declared';
@@ -14,7 +14,7 @@ import { setCell } from './cells';
 
 /** What the version without marks has shown of a kernel's buffers. */
 export interface Marking {
-  /** By buffer, and then by path: the number of each kind of place whose object may leave it. */
+  /** By buffer, and then by path: the number of each kind of place whose object may leave it, or be copied. */
   slots: Map<string, Map<string, number>>;
   count: number;
   /** Those whose objects have members assigned. */
@@ -43,21 +43,23 @@ const objectPaths = (type: Declared, path = ''): string[] =>
 /** Undefined if the kernel replaces no object. Otherwise its own version then takes only Vectors for those arguments. */
 export function markingFor({ inputs }: Boundary): Marking | undefined {
   const marking: Marking = { slots: new Map(), count: 0, changed: new Set() };
+  let isNeeded = false;
   for (const input of inputs.values()) {
     if (!input.record) continue;
-    const { type, replaces, assigns } = input.record;
+    const { type, replaces, assigns, passes } = input.record;
     const assigned = new Set([...(assigns?.values() ?? [])].map(([path]) => path));
     const slots = new Map<string, number>();
     for (const path of new Set(objectPaths(type))) {
-      if (![...replaces].some((outer) => `${path}.`.startsWith(`${outer}.`))) continue;
-      if (assigned.has(path)) marking.changed.add(marking.count);
+      const isWithin = (outer: string): boolean => `${path}.`.startsWith(`${outer}.`);
+      const mayLeave = [...replaces].some(isWithin);
+      if (!mayLeave && ![...(passes?.keys() ?? [])].some(isWithin)) continue;
+      if (mayLeave) input.lacksMarks = isNeeded = true;
+      if (mayLeave && assigned.has(path)) marking.changed.add(marking.count);
       slots.set(path, marking.count++);
     }
-    if (slots.size === 0) continue;
-    marking.slots.set(keyOf(input), slots);
-    input.lacksMarks = true;
+    if (slots.size > 0) marking.slots.set(keyOf(input), slots);
   }
-  return marking.count > 0 ? marking : undefined;
+  return isNeeded ? marking : undefined;
 }
 
 const objectsIn = (columns: Columns): Columns[] => [

@@ -5,6 +5,7 @@ import { problem } from '../../diagnostics/reporter';
 import { bool, constant, declare, fail, not, op, variable, when } from '../../ir/build';
 import { raw } from '../../ir/formulas';
 import type { Expr, Span } from '../../ir/nodes';
+import { IDENTITY } from '../../ir/objects';
 import type { Lowering } from '../context';
 import { isHostValue } from '../region/host-values';
 import { asScalar, toNumber, truthy } from '../scalars';
@@ -167,7 +168,7 @@ export function sameObject(
     );
   // Indexes tell elements apart only if no object is in two places, just as a change needs.
   for (const record of [a, b])
-    for (const event of ['read', 'write'] as const) touch(cx, record, event, at, '===');
+    for (const event of ['read', 'write'] as const) touch(cx, record, event, at, IDENTITY);
   buffer.record.mutates.add(buffer.path);
   return op('eq', [a.element!.position.kept, b.element!.position.kept], 'bool', at);
 }

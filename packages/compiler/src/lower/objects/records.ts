@@ -36,7 +36,6 @@ import { unlessLacking } from './lacking';
 import { isDemoted } from './literals';
 import { asRead, requireObject } from './presence';
 import { replaceRow } from './slices';
-import { flagFor } from './variants';
 
 /** The object that a replaceable record holds now. */
 export function refer(cx: Lowering, record: RecordValue, at: Span, member = ''): RecordValue {
@@ -215,33 +214,6 @@ export function addMember(
   record.members.set(name, cellFor(cx, record, name, value.kind === 'never' ? BLANK : value, at));
   if (record.partial!.delete(name)) record.members.delete(flagOf(name));
 }
-
-/** `{ ...source }`. */
-export function addMembers(
-  cx: Lowering,
-  record: RecordValue,
-  source: RecordValue,
-  at: Span,
-  except: string[] = [],
-): void {
-  for (const [name, value] of membersOf(cx, source, at)) {
-    if (except.includes(name) || (source.brands && isPrivate(name))) continue;
-    const partial = source.partial?.has(name);
-    if (partial && record.members.has(name)) throw maybeAbsent(name, at);
-    addMember(cx, record, name, value, at);
-    if (!partial) continue;
-    record.partial!.add(name);
-    addMember(cx, record, flagOf(name), flagFor(source, name, at), at);
-  }
-}
-
-export const maybeAbsent = (name: string, at: Span): ReturnType<typeof problem> =>
-  problem(
-    'unsupported-syntax',
-    at,
-    `A fallback for \`${name}\`, which only some variants have,`,
-    'Test the member that tells the variants apart.',
-  );
 
 export function tupleOf(cx: Lowering, values: Value[], at: Span): RecordValue {
   const tuple = newRecord(cx, at, true);

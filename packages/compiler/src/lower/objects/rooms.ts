@@ -18,6 +18,7 @@ import type { Shape } from '../shapes';
 import {
   isBox,
   LENGTH,
+  mayBeNarrowed,
   START,
   type Backing,
   type ElementCell,
@@ -133,11 +134,12 @@ export function fillElement(
 ): void {
   if (elements.kind === 'collection') return copyInto(cx, recordAt(cx, elements, index), value, at);
   const held = storable(cx, value);
-  if (elements.literal && held.kind === 'record' && !isBox(held))
+  if (elements.literal && held.kind === 'record' && (!isBox(held) || mayBeNarrowed(held)))
     return cx.decisions.grow(`${cx.made.keyOf(elements)}[]`, shapeOf(cx, held, at));
   if (isDemoted(cx, value)) return undefined;
   const number = asScalar(cx, value, at);
-  if (elements.literal && value.kind !== 'never')
+  // An attempt that will be repeated may have read the number from an array that is to hold objects.
+  if (elements.literal && value.kind !== 'never' && !cx.decisions.isStale)
     cx.decisions.set('numbers', `${cx.made.keyOf(elements)} filled`);
   return cx.emit({ kind: 'store', array: elements, index, value: number, guarded, at });
 }

@@ -15,7 +15,8 @@ import { iterated } from '../objects/iteration';
 import { chooseValue } from '../objects/joins';
 import { allowUndefined } from '../objects/lacking';
 import { codeOf, isNothing, isTruthy, requireObject, sameObject } from '../objects/presence';
-import { addMembers, getMember, itemsOf, newRecord, takeMember, tupleOf } from '../objects/records';
+import { getMember, itemsOf, newRecord, takeMember, tupleOf } from '../objects/records';
+import { addMembers } from '../objects/spreads';
 import { lacks } from '../objects/variants';
 import {
   hostNumber,

@@ -10,7 +10,8 @@ import { isRecoverable, type Lowering } from '../context';
 import { noteLimit } from '../lists/bounds';
 import { MOST_UNROLLED } from '../lists/primitives';
 import { namesIn } from '../objects/elements';
-import { addMember, addMembers } from '../objects/records';
+import { addMember } from '../objects/records';
+import { addMembers } from '../objects/spreads';
 import { isHostValue } from '../region/host-values';
 import { spreadOfHost } from '../region/spreads';
 import { settled } from '../scalars';
@@ -38,7 +39,7 @@ function fill(cx: Lowering, stmt: js.Stmt & { kind: 'init' | 'extend' }): void {
       stmt.object.at,
     );
   const given = valueOf(cx, stmt.source);
-  if (given.kind === 'never') return undefined;
+  if (given.kind === 'never' || (given.kind === 'void' && !given.absent)) return undefined;
   const source = isHostValue(cx, given) ? spreadOfHost(cx, given, stmt.source.at) : given;
   if (
     source.kind !== 'record' ||
