@@ -211,7 +211,7 @@ export interface Site {
   text: string;
   /** In a helper: its position among the artifact's `calls`. */
   call?: number;
-  /** Absent for an index that is out of range. */
+  /** Absent for an index that is out of range. In a loop that is `outside`, and `claimed` is an element that two iterations use. */
   reason?:
     | 'depth'
     | 'throw'
@@ -225,6 +225,8 @@ export interface Site {
     | 'fixed'
     | 'hole'
     | 'unset'
+    | 'outside'
+    | 'claimed'
     | 'length';
 }
 

@@ -19,7 +19,7 @@ export interface CommandList {
   /** The last dispatch's fault slot. The queue must be asked about it before anything is awaited. */
   slot?: number;
   /** What to throw for a fault, if not the usual error. */
-  errorFor?(faulted: Command): unknown;
+  errorFor?(faulted: Command, fault: Fault): unknown;
 }
 
 const ORIGIN: Size3 = [0, 0, 0];
@@ -124,5 +124,5 @@ export function* finish(list: CommandList, last?: Command): Steps {
     throw failureOf(list, error as SuperstepError);
   }
   if (list.failure) throw list.failure;
-  if (fault && last) throw list.errorFor?.(last) ?? faultError(last.call.artifact, fault);
+  if (fault && last) throw list.errorFor?.(last, fault) ?? faultError(last.call.artifact, fault);
 }

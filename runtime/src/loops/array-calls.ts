@@ -83,6 +83,11 @@ function withArrays(
   };
 }
 
+function forCall(spec: LoopSpec, call: CallSpec): LoopSpec {
+  const roomier = spec.roomier && ((): LoopSpec => forCall(spec.roomier!(), call));
+  return { ...spec, roomier, program: withArrays(spec, call) };
+}
+
 class OffloadedCall extends OffloadedLoop {
   private readonly method: ArrayMethod;
   /** No other code runs between `begin` and `take`. */
@@ -90,7 +95,7 @@ class OffloadedCall extends OffloadedLoop {
   private outcome?: Outcome;
 
   constructor(spec: LoopSpec, call: CallSpec) {
-    super({ ...spec, program: withArrays(spec, call) });
+    super(forCall(spec, call));
     this.method = call.method;
   }
 

@@ -1,7 +1,9 @@
 // The command list of one run of a loop, with the buffers and programs that it holds until the end.
+import type { Site } from '../artifact';
 import type { HostBuffer } from '../backends/cpu/buffers';
 import type { SuperstepError } from '../errors';
 import type { CommandQueue } from '../executor';
+import type { Fault } from '../faults';
 import type { Call } from '../launch/call';
 import type { Command } from '../launch/command';
 import { bind, submit, type CommandList } from '../launch/command-list';
@@ -13,6 +15,19 @@ import { totals } from '../stats';
 import type { Steps } from '../steps';
 import { BlockingQueue } from './blocking-queue';
 import { Declined } from './guards';
+
+const CAUSES: Partial<Record<NonNullable<Site['reason']>, string>> = {
+  outside: 'used an index that is out of range',
+  claimed: 'used an element that another writes',
+  absent: 'needed a value that is missing, a getter or no number',
+  capacity: 'needed more room in an array of its own, which `/* @capacity N */` gives',
+  depth: 'went past the depth of recursion',
+  hole: 'met a hole',
+};
+const OTHER = 'threw, or met a value that a device does not take';
+
+/** A version with more room may succeed. */
+export class LacksRoom extends Declined {}
 
 export class LoopCommands implements CommandList {
   failure?: SuperstepError;
@@ -98,11 +113,13 @@ export class LoopCommands implements CommandList {
   }
 
   /** The original loop will show what a fault means in JavaScript. */
-  errorFor({ plan }: Command): Declined {
-    const orElse = plan.faults ? ', or the driver cut a loop short' : '';
-    return new Declined(
-      `an iteration threw or used another's element, an index or a bigint is out of range, an array outgrew its capacity, or a record's member is missing, a getter or no number${orElse}`,
-    );
+  errorFor({ call }: Command, fault?: Fault): Declined {
+    const site = fault && call.artifact.sites[fault.site - 1];
+    if (!site) return new Declined(fault ? 'the driver cut a loop short' : `an iteration ${OTHER}`);
+    const { file, line, text, reason } = site;
+    const place = `\`${text.split('\n')[0]}\` (line ${line}${file ? ` of ${file}` : ''})`;
+    const cause = (reason && CAUSES[reason]) ?? OTHER;
+    return new (reason === 'capacity' ? LacksRoom : Declined)(`at ${place}, an iteration ${cause}`);
   }
 
   /** No command may be running. */

@@ -146,6 +146,8 @@ export interface KnownMethods {
   keys?: { names: string[]; areInOrder?: boolean };
   /** Nor with this. The position is 1 for an instance of the first holder, and 0 for any other value. */
   isClassTest?: boolean;
+  /** Nor with this. The position is 0 if `typeof` gives this. */
+  type?: string;
   /** Nor with this. The name is that of a reader, and the position is 0 if that takes the object. */
   isPrivate?: boolean;
 }
@@ -267,12 +269,14 @@ export interface LoopSpec {
   awaits?: boolean;
   /** From a profile: amounts of work, each with its places, best first. */
   recorded?: [work: number, places: Place[]][];
-  /** With `booleans`, the loop stores nothing else there, which an ordinary array gets as they are. */
-  arrays: { name: string; reads: boolean; booleans?: boolean }[];
+  /** With `booleans`, the loop stores nothing else there, which an ordinary array gets as they are. Each object gets its members that have a `rank` in that order. */
+  arrays: { name: string; reads: boolean; booleans?: boolean; rank?: number }[];
   kernels: KernelSignature[];
   /** The classes add these as they are declared. */
   readers?: Readers;
   versions(): LoopVersion[];
+  /** The same loop, with more room in the arrays that an iteration makes. */
+  roomier?(): LoopSpec;
   /** By `folderKey`. The host folds the partial results that have none. */
   folders?(): Record<string, Artifact>;
   /** Gives the final values of the outer variables that the loop assigns. */

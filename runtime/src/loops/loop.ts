@@ -8,6 +8,7 @@ import { totals } from '../stats';
 import { eagerly, valueOf, type Steps } from '../steps';
 import { isBusy, outwait } from './busy';
 import { Chooser, type Option, type Size } from './choice';
+import { LacksRoom } from './commands';
 import { functionDigest, LOOP_FORMAT, type LoopSpec, type LoopVersion, type Place } from './format';
 import { decline, Declined } from './guards';
 import { open, type Job } from './places';
@@ -55,10 +56,10 @@ export class OffloadedLoop {
   least = -1;
   private threshold?: number;
   private closures?: WeakMap<object, { place: string; read: () => Captures }>;
-  private versions?: LoopVersion[];
+  private readonly versions = new WeakMap<LoopSpec, LoopVersion[]>();
   private readonly chooser = new Chooser();
 
-  constructor(private readonly spec: LoopSpec) {
+  constructor(private spec: LoopSpec) {
     loadExtras();
   }
 
@@ -212,7 +213,8 @@ export class OffloadedLoop {
     let hasBegun = false;
     try {
       const trial = yield* Trial.of(spec, inputs);
-      const job = { spec, trial, version: trial.choose((this.versions ??= spec.versions())) };
+      if (!this.versions.has(spec)) this.versions.set(spec, spec.versions());
+      const job = { spec, trial, version: trial.choose(this.versions.get(spec)!) };
       if (trial.launches.length === 0) return this.say('as written', 'it has nothing to do');
       if (IN_NODE && this.isRecorded)
         return new Outcome(undefined, yield* record(job, size, work, inputs));
@@ -241,6 +243,10 @@ export class OffloadedLoop {
       this.say(`on ${option.name}`, reason);
       return new Outcome(results);
     } catch (error) {
+      if (error instanceof LacksRoom && spec.roomier) {
+        if (this.spec === spec) this.spec = { ...spec.roomier(), readers: spec.readers };
+        return yield* this.attempt(work, inputs, size);
+      }
       // What fails late has wasted a whole run.
       if (hasBegun && !this.isForced) size.takeRest();
       return error instanceof Declined ? this.say('as written', error.reason) : this.failed(error);

@@ -131,6 +131,8 @@ export class Records extends Guards {
   /** The objects of which the host has read a member, by its name. */
   protected readonly read = new Map<string, Set<unknown>>();
   private readonly tests = new Map<string, MethodTest>();
+  /** For each member that objects have gained: whether its column is ranked. */
+  private readonly added: boolean[] = [];
   protected built?: Forms;
   private linked?: Nodes;
   private readonly codes = new Map<unknown, number>(FALSY.map((value, i) => [value, -1 - i]));
@@ -312,13 +314,24 @@ export class Records extends Guards {
     );
   }
 
+  private noteAdding(text: string, isRanked: boolean): void {
+    if ([...this.tests.values()].some(({ known }) => known.keys))
+      decline(`it adds ${text}, and copies the members of an object`);
+    if (this.added.push(isRanked) > 1 && this.added.includes(false))
+      decline(`it adds ${text} and another member, in an order that the build cannot tell`);
+  }
+
   /** Such a column must be put back after the member's own, which may have an earlier value. */
   protected replaces(column: unknown): boolean {
     return !!replacingIn(this.columns.get(column)![0].name);
   }
 
-  /** Gives the step that cannot fail, which puts a column's changes into its objects. `arrays` are all that the loop used. */
-  protected scatter({ array, changed, name: text }: Mirror, arrays: unknown[]): () => void {
+  /** Gives the step that cannot fail, which puts a column's changes into its objects. `arrays` are all that the loop used. Columns that are ranked come in the order of their stores. */
+  protected scatter(
+    { array, changed, name: text }: Mirror,
+    arrays: unknown[],
+    isRanked: boolean,
+  ): () => void {
     const column = array as Float64Array;
     const [member, coded] = this.columns.get(column)!;
     const [role, name] = replacingIn(member.name) ?? [undefined, member.name];
@@ -326,17 +339,21 @@ export class Records extends Guards {
     const before = member.values;
     const owners = member.owner!.values as Owner[];
     const [begin, end] = changed;
+    let adds = false;
     for (let i = begin; i < end; i++) {
       if (role ? !column[i] : column[i] === ABSENT && this.numberFor(before[i], coded) === ABSENT)
         continue;
       const isLength = name === 'length' && Array.isArray(owners[i]);
-      if (
-        isLength ||
-        !isRecord(owners[i]) ||
-        !Object.getOwnPropertyDescriptor(owners[i], name)?.writable
-      )
+      const owner = owners[i];
+      const isOpen = !isLength && isRecord(owner);
+      if (isOpen && Object.getOwnPropertyDescriptor(owner, name)?.writable) continue;
+      // A stored `undefined` cannot be told from no store.
+      const isStored = !!role || this.valueFor(column[i], coded) !== undefined;
+      if (!isOpen || !isStored || name in owner || isItem(name) || !Object.isExtensible(owner))
         decline(`element ${i} has no ${text} of its own that can be assigned`);
+      adds = true;
     }
+    if (adds) this.noteAdding(text, isRanked && !role);
     const distinct = member.owner!.objects ?? decline(`two elements share ${text}`);
     if (this.isAliased(member, name, distinct, arrays))
       decline(`${text} is written, and also used under another name`);

@@ -198,13 +198,18 @@ export class Run extends Temporaries implements Host {
     const sizes = changed.map((copy) => copy.bytesToLand(isExpendable(copy)));
     const landing = new Landing(this.commands.target.context, sizes);
     const commits: (() => void)[] = [];
+    const rankOf = ({ positions }: Copy): number | undefined =>
+      positions.size === 1 ? spec.arrays[[...positions][0]].rank : undefined;
     // Columns go first, since they may still decline, and no other array may have changed by then.
     const ofRecords = changed
       .filter(({ array }) => columns.has(array))
-      .sort((a, b) => +this.replaces(a.array) - +this.replaces(b.array));
+      .sort(
+        (a, b) =>
+          +this.replaces(a.array) - +this.replaces(b.array) || (rankOf(a) ?? 0) - (rankOf(b) ?? 0),
+      );
     for (const copy of ofRecords) {
       (yield* copy.collect(true, landing))();
-      commits.push(this.scatter(copy, [...copies.all.keys()]));
+      commits.push(this.scatter(copy, [...copies.all.keys()], rankOf(copy) !== undefined));
     }
     for (const copy of changed.filter(({ array }) => !columns.has(array))) {
       commits.push(yield* copy.collect(isExpendable(copy), landing));

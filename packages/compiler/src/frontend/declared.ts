@@ -57,6 +57,8 @@ export type Declared =
       problem?: Problem;
       /** The type of a `#` field, if the build can have its class expose it. */
       exposable?: Declared;
+      /** A kernel carries an array of strings as it does one string. A loop can look into it. */
+      element?: Declared;
     };
 
 export const TYPED_ARRAYS = new Map<string, ElementType>(
@@ -113,7 +115,8 @@ export function arrayOf(given: Declared): Declared {
   const element = (given.kind === 'choice' && mixed(given)) || given;
   if (element.kind === 'record') return { kind: 'records', element };
   if (element.kind === 'choice') return { ...element, options: element.options.map(arrayOf) };
-  return element.kind === 'other' ? element : { kind: 'list', element };
+  if (element.kind !== 'other') return { kind: 'list', element };
+  return isString(element) ? { ...element, element } : element;
 }
 
 export const maybe = (type: Declared): Declared =>

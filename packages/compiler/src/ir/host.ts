@@ -156,10 +156,16 @@ export function statesRows({ source }: ArrayVariable): boolean {
   return !!root?.outer?.hasRowsAt?.(members!);
 }
 
-export function statesBigint(path: Expr): boolean {
+export const hasGaps = (array?: Expr): boolean =>
+  array?.kind === 'read' && !!array.variable.outer?.hasGaps;
+
+function statedAt(path: Expr): string | undefined {
   const [root, members] = pathOf(path) ?? [];
-  return !!root?.outer?.isBigintAt?.(members!);
+  return root?.outer?.typeAt?.(members!);
 }
+
+export const statesBigint = (path: Expr): boolean => statedAt(path) === 'bigint';
+export const statesText = (path: Expr): boolean => statedAt(path) === 'string';
 
 const keys = new WeakMap<object, string>();
 let slots = 0;

@@ -54,13 +54,14 @@ export interface Variable {
   outer?: {
     /** It is the counter of a loop around them. */
     counts: boolean;
+    /** It is an array of numbers that may be missing, which the loops only read. Those are gathered as records are. */
+    hasGaps?: boolean;
     /** The type that the source gives the elements of the array at this path of members. */
     elementAt(members: string[]): ElementType | 'array' | 'records' | undefined;
     /** Whether it says that they are booleans. */
     hasBooleansAt?(members: string[]): boolean;
-    /** Whether it says that the value there is a number. */
-    isNumberAt?(members: string[]): boolean;
-    isBigintAt?(members: string[]): boolean;
+    /** What it says that `typeof` gives for the value there. */
+    typeAt?(members: string[]): 'number' | 'bigint' | 'boolean' | 'string' | 'object' | undefined;
     /** Whether it says that the elements there are arrays. */
     hasRowsAt?(members: string[]): boolean;
     /** What it says of the names that a value there can be, and of those that an object there has. */

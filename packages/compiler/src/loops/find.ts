@@ -17,6 +17,7 @@ import {
   statementOf,
 } from '../frontend/region/markers';
 import type { Span } from '../ir/nodes';
+import { CAPACITIES } from '../lower/lists/bounds';
 import { guardsOf, reworded } from './call-output';
 import { explanationOf, obstaclesIn, verdictsIn, type LoopPlan, type Verdict } from './plan';
 import { withDependences } from './reasons';
@@ -44,7 +45,7 @@ export interface Search extends Settings {
   /** Why every loop is left alone, if so. */
   off?: string;
   /** Compiles a region, or throws a refusal. */
-  finish(region: Region): void;
+  finish(region: Region, roomier?: Region): void;
 }
 
 function exclusionOf(path: NodePath): Exclusion | undefined {
@@ -209,8 +210,7 @@ export class Finder {
   private regionFor(loops: SourceLoop[], simplified?: Simplified): Region | Refusal {
     return this.attempt(loops, () =>
       regionOf(
-        simplified ??
-          simplifiedOf(loops.flatMap(statementsOf), this.reporter, this.search.forceCalls),
+        simplified ?? simplifiedOf(loops.flatMap(statementsOf), this.reporter, this.search),
         this.search,
       ),
     );
@@ -242,8 +242,23 @@ export class Finder {
     this.visit(loop.inner);
   }
 
+  /** Only a marked loop is worth twice the code. */
+  private roomier(loops: SourceLoop[], usual: Region): Region | undefined {
+    if (!usual.guessesRoom || !loops.some(holdsMarker)) return undefined;
+    const manner = { ...this.search, capacity: CAPACITIES.at(-1) };
+    const region = this.attempt(loops, () =>
+      regionOf(simplifiedOf(usual.statements, this.reporter, manner), this.search),
+    );
+    // The same code at the loops serves both.
+    const border = ({ inputs, outputs }: Region): string =>
+      JSON.stringify([inputs, outputs].map((all) => all.map(({ name }) => name)));
+    return region instanceof Refusal || border(region) !== border(usual) ? undefined : region;
+  }
+
   private accept(loops: SourceLoop[], region: Region): void {
-    const refusal = this.attempt(loops, () => this.search.finish(region));
+    const refusal = this.attempt(loops, () =>
+      this.search.finish(region, this.roomier(loops, region)),
+    );
     if (refusal instanceof Refusal) {
       for (const loop of loops) {
         if (refusal.cause === 'slower') this.leave([loop], refusal.reason);
@@ -275,9 +290,7 @@ export class Finder {
       }
       const isWanted = this.search.automatic || holdsMarker(loop);
       const simplified = isWanted
-        ? this.attempt([loop], () =>
-            simplifiedOf(statementsOf(loop), this.reporter, this.search.forceCalls),
-          )
+        ? this.attempt([loop], () => simplifiedOf(statementsOf(loop), this.reporter, this.search))
         : undefined;
       const alone =
         !simplified || simplified instanceof Refusal

@@ -1,5 +1,6 @@
 // Offloads a module's loops: each becomes kernels for the kernel compiler, and a program for the host.
 import { folderKey, type ElementType, type Fold, type LoopSpec } from '@superstep/runtime';
+import { orRefusal } from '../analysis/dependence/parallel';
 import { firstDoubleOf, markerFor } from '../artifact/advice';
 import { featuresOf } from '../artifact/code';
 import { explainSchedules } from '../artifact/explain';
@@ -12,10 +13,11 @@ import { arrayCallOf } from '../frontend/region/array-calls';
 import { adoptRecorded } from '../frontend/region/recorded';
 import type { ArrayVariable, Kernel } from '../ir/nodes';
 import { printRoutine } from '../ir/print';
+import { CAPACITIES } from '../lower/lists/bounds';
 import { folderOf } from '../lower/outline/folder';
 import { getOrInsert } from '../maps';
 import type { PluginOptions } from '../options';
-import { javaScriptOf } from '../output/values';
+import { javaScriptOf, Raw } from '../output/values';
 import type { CompiledKernel } from '../pipeline';
 import { callSpecOf, checkCall, wrapperOf, type WrappedCall } from './call-output';
 import { Finder } from './find';
@@ -148,7 +150,7 @@ export function offloadLoops(
     return folders;
   }
 
-  function finish(region: Region): void {
+  function finish(region: Region, roomier?: Region): void {
     const at = spanOf(region.statements[0].node);
     const call = arrayCallOf(region.statements);
     if (call) checkCall(call, region);
@@ -168,12 +170,13 @@ export function offloadLoops(
         body,
         exit: { name },
       });
-    const compiled = region.kernels.map(artifactsOf);
-    const spec = specOf(region, compiled, foldersOf(region), {
-      file: baseName(file),
-      origin,
-      recorded: places,
-    });
+    const about = { file: baseName(file), origin, recorded: places };
+    const print = (one: Region, larger?: Raw): string =>
+      specOf(one, one.kernels.map(artifactsOf), foldersOf(one), { ...about, roomier: larger });
+    const second = roomier && orRefusal(() => print(roomier));
+    const hasSecond = typeof second === 'string';
+    const spec = print(region, hasSecond ? new Raw(`() => (${second})`) : undefined);
+    if (region.guessesRoom) region.room = CAPACITIES.at(hasSecond ? -1 : 0);
     offloaded.push({
       define: call ? 'defineCall' : 'defineLoop',
       spec: call ? `${spec}, ${javaScriptOf(callSpecOf(call, region))}` : spec,

@@ -10,6 +10,7 @@ import { storedIn } from '../ir/uses';
 import { nameOfArray, printExpression } from '../output/expressions';
 import { javaScriptOf, Raw } from '../output/values';
 import { HostPrinter } from './program';
+import { ranksOf } from './ranks';
 import { isMember, type Region } from './region';
 import { foldsOf } from './totals';
 
@@ -97,7 +98,7 @@ export function specOf(
   region: Region,
   artifacts: string[][][],
   folders: Map<string, string>,
-  about: Pick<LoopSpec, 'file' | 'origin' | 'recorded'>,
+  about: Pick<LoopSpec, 'file' | 'origin' | 'recorded'> & { roomier?: Raw },
 ): string {
   const { statements, arrays, kernels, versions, force, awaits } = region;
   const compiled = versions.map((types, i) => ({
@@ -107,6 +108,7 @@ export function specOf(
       ? artifacts.map((all) => (all[i][1] ? new Raw(all[i][1]) : null))
       : undefined,
   }));
+  const ranks = ranksOf(region.body);
   const members = [...folders].map(([key, artifact]) => `${javaScriptOf(key)}: ${artifact}`);
   return javaScriptOf({
     format: LOOP_FORMAT,
@@ -118,6 +120,7 @@ export function specOf(
       name: nameOfArray(array),
       reads,
       booleans: booleans === 'only' || undefined,
+      rank: ranks.get(array),
     })),
     kernels: kernels.map(({ parallel }) => ({
       arrays: parallel.arrays.map((array) => arrays.findIndex((one) => one.array === array)),

@@ -136,6 +136,11 @@ function traffic(region: Region): Pick<Verdict, 'copies' | 'guards'> {
               ? []
               : `${nameOfArray(array)} ${isSlots(array) ? 'can take values in order, and has no other name in the loop' : `is ${typesOf(i)}`}`,
       ),
+      ...(region.room
+        ? [
+            `an array that an iteration makes has at most ${region.room} elements, unless its length is known or it has a @capacity`,
+          ]
+        : []),
       ...[...guards].map((guard) => guard.replace('its integers to fit', 'its integers fit')),
     ],
   };

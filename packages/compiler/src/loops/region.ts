@@ -26,7 +26,7 @@ import { bodiesOf, contains, isLoop, mapBodies, type Slot } from '../ir/walk';
 import { outlineNest, type Outlined } from '../lower/outline/kernel';
 import type { TypesOf } from '../lower/outline/statements';
 import { checkNothings } from '../lower/region/codes';
-import { specialiseRegion, type Crossings } from '../lower/region/index';
+import { specialiseRegion, type Crossings, type Manner } from '../lower/region/index';
 import { accumulateInPlace } from '../optimise/loops/accumulate';
 import { numberCompactions } from '../optimise/loops/compaction';
 import { countRegionLoops } from '../optimise/loops/count';
@@ -66,6 +66,7 @@ export interface Simplified {
   /** The IR after each step, for `emit --ir`. */
   steps: [pass: string, body: Stmt[]][];
   name: string;
+  guessesRoom: boolean;
 }
 
 export interface LoopKernel extends Outlined {
@@ -89,6 +90,8 @@ export interface Region extends Simplified {
   awaits: boolean;
   /** A profile has it. */
   isRecorded: boolean;
+  /** Once it is compiled: the most elements of an array whose length nothing bounds. */
+  room?: number;
 }
 
 export interface Settings {
@@ -106,9 +109,9 @@ export const isMember = ({ members }: Crossings, variable: Variable): boolean =>
 export function simplifiedOf(
   statements: NodePath[],
   reporter: Reporter,
-  forceCalls?: boolean,
+  manner: Manner,
 ): Simplified {
-  const region = specialiseRegion(statements, reporter, forceCalls);
+  const region = specialiseRegion(statements, reporter, manner);
   const { name, outer, helpers } = region;
   for (const callee of region.functions)
     callee.body = simplifyLoops(
@@ -151,6 +154,7 @@ export function simplifiedOf(
   ]);
   return {
     name,
+    guessesRoom: region.guessesRoom,
     statements,
     crossings: region.crossings,
     body,

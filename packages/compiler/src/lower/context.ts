@@ -119,6 +119,8 @@ export class Outside {
   readonly origins = new Map<object | string, js.Name>();
   /** The functions that have been specialised. */
   readonly reached = new Set<js.Func>();
+  /** Some array has the usual room, for lack of a bound. */
+  guessesRoom = false;
   nodes = 0;
   nesting = 0;
 

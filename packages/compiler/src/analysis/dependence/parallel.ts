@@ -3,7 +3,7 @@ import { NODES } from '@superstep/runtime';
 import { Refusal, refuseAll } from '../../diagnostics/refusal';
 import { isRead, read } from '../../ir/build';
 import { isAny, numberIn } from '../../ir/formulas';
-import { EACH, elementIn, isColumn, keyOf } from '../../ir/host';
+import { EACH, elementIn, keyOf } from '../../ir/host';
 import type { ArrayVariable, Expr, For, Span, Store, Variable } from '../../ir/nodes';
 import { changedIn, partsOf, slotsOf, statementsIn, storedIn } from '../../ir/uses';
 import { bodiesOf, escapes } from '../../ir/walk';
@@ -153,7 +153,7 @@ function allowsAtomics(
   const all = [...updates.values()];
   if (element === 'u8c' || element === 'f16') return false;
   const { fold } = all[0];
-  if (isExtreme(fold)) return !isColumn(array) && !holdsBigints(array);
+  if (isExtreme(fold)) return !holdsBigints(array);
   if (fold !== 'add') return /^(and|or|xor)$/.test(fold) && element[0] !== 'f';
   if (holdsBigints(array)) return true;
   if (element[0] === 'f') return marked;
@@ -196,6 +196,15 @@ function* proveScalars(
         [
           `\`${variable.name}\` (line ${at.start.line}) is ${all[0].fold === 'multiply' ? 'a product' : 'a sum of floats'}, and another order would round differently`,
           isMarked(loop) ? 'Make the terms whole numbers.' : MARK_IT,
+        ],
+        at,
+        'dependence',
+      );
+    else if (variable.kind === 'array' && carried.has(variable))
+      yield new Refusal(
+        [
+          `it writes an array that the loops make (line ${at.start.line}), which only one thread can have`,
+          'Make that array before the loops.',
         ],
         at,
         'dependence',

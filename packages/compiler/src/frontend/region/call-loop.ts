@@ -20,6 +20,7 @@ import { pathOf, type ArrayCall } from './array-calls';
 import type { Border } from './border';
 import { callbackOf } from './callbacks';
 import { emitCountedLoop } from './counted-loop';
+import { rowReturnedBy, type NewRows } from './new-rows';
 import { givenTypes } from './surroundings';
 
 /** What crosses the border of a call. Any of them may turn out to be unused. */
@@ -79,7 +80,13 @@ function namesFor({ path, method, receiver }: ArrayCall, border: Border, total: 
 }
 
 /** `rules` are the region's. The loop has the span of the callback. */
-export function callAsLoop(b: Builder, call: ArrayCall, border: Border, rules: Rules): void {
+export function callAsLoop(
+  b: Builder,
+  call: ArrayCall,
+  border: Border,
+  rules: Rules,
+  rows: NewRows,
+): void {
   const { method, receiver, args } = call;
   const odd = args.find((arg, i) => i > 1 || arg.isSpreadElement());
   if (odd)
@@ -118,12 +125,22 @@ export function callAsLoop(b: Builder, call: ArrayCall, border: Border, rules: R
     index,
     at: spanOf((item ?? receiver).node),
   });
-  const invoke = callbackOf(b, call, border, rules);
+  const row = method === 'map' && !args[1] ? rowReturnedBy(written) : undefined;
+  const placing = (index: js.Expr): Rules => ({
+    ...rules,
+    value(inner, path) {
+      if (unwrap(path).node !== row!.node) return rules.value(inner, path);
+      rows.result(inner, row!, [read(names.made!), index]);
+      return undefinedAt(at);
+    },
+  });
+  const invoke = row ? undefined : callbackOf(b, call, border, rules);
   if (names.total) assign(read(names.total), args[1] ? b.value(args[1]) : elementAt(whole(0)));
 
   const first = names.total && !args[1] ? 1 : 0;
   emitCountedLoop(b, nameOf(position, 'index'), first, read(names.length), at, (index) => {
     const given = [ignoresElement ? undefinedAt(at) : elementAt(index), index, object];
+    if (!invoke) return void callbackOf(b, call, border, placing(index))(given);
     const value = invoke(names.total ? [read(names.total), ...given] : given);
     if (names.total) assign(read(names.total), value);
     if (names.made) {

@@ -7,7 +7,8 @@ import { importOf } from '../imports';
 import { moduleOf } from '../modules';
 import { child, children, unwrap } from '../parse';
 import { canBeNoted } from './closures';
-import { Evidence } from './methods/evidence';
+import { callsIn, Evidence } from './methods/evidence';
+import { keyName } from './methods/owners';
 import { recordedFor } from './recorded';
 
 /** Each adds its code to the kernel. */
@@ -52,13 +53,18 @@ function argumentsFor({ path: param }: Binding, seen: Set<Binding>): Values {
   const { id } = named.node as t.FunctionDeclaration | t.VariableDeclarator;
   const binding = id?.type === 'Identifier' && named.parentPath!.scope.getBinding(id.name);
   const isPlain = (param.isAssignmentPattern() ? child(param, 'left') : param).isIdentifier();
-  if (!binding || binding.path !== named || !isPlain) return joined([...fallback, UNKNOWN]);
-  const passed = binding.referencePaths.map((use): Values => {
-    if (use.key !== 'callee') return UNKNOWN;
-    const args = children(use.parentPath!, 'arguments').slice(0, (param.key as number) + 1);
+  const passedBy = (call: NodePath): Values => {
+    const args = children(call, 'arguments').slice(0, (param.key as number) + 1);
     if (args.some((arg) => arg.isSpreadElement())) return UNKNOWN;
     return joined(args.slice(param.key as number).map((arg) => valuesIn(arg, seen)));
-  });
+  };
+  // A call of any method of that name may be one of this.
+  const calls = isPlain && owner.isMethod() && callsIn(moduleOf(owner)!).get(keyName(owner));
+  if (!binding || binding.path !== named || !isPlain)
+    return joined([...fallback, ...(calls || []).map(passedBy), UNKNOWN]);
+  const passed = binding.referencePaths.map((use) =>
+    use.key === 'callee' ? passedBy(use.parentPath!) : UNKNOWN,
+  );
   const isExported = !!named
     .parentPath!.find((outer) => outer.isStatement() && !outer.isVariableDeclaration())
     ?.isExportDeclaration();

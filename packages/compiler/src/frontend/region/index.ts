@@ -13,6 +13,7 @@ import { arrayCallOf } from './array-calls';
 import { Border } from './border';
 import { callAsLoop } from './call-loop';
 import { holdsNeverMarker, markerAmong, markerOf } from './markers';
+import { countsInPlace } from './counts';
 import { NewRows } from './new-rows';
 import { checkScope, isImplicitGlobal } from './sloppy';
 import { fieldOf } from './surroundings';
@@ -72,7 +73,7 @@ export function outline(statements: NodePath[], skipped: ReadonlySet<t.Node>): O
       return field ? border.receiver(`this.${field}`, path) : RULES.value(b, path);
     },
     effect(b, path) {
-      if (rows.effect(b, path)) return;
+      if (rows.effect(b, path) || countsInPlace(b, path)) return;
       if (!path.isCallExpression() || !border.push(b, path)) RULES.effect(b, path);
     },
     statement(b, path) {
@@ -98,7 +99,7 @@ export function outline(statements: NodePath[], skipped: ReadonlySet<t.Node>): O
   if (call) markers.set(first, markerAmong(call.markers)!);
   const body = builder.body(() =>
     call
-      ? callAsLoop(builder, call, border, rules)
+      ? callAsLoop(builder, call, border, rules, rows)
       : statements.forEach((statement) => builder.statement(statement)),
   );
   const code: js.Code = {

@@ -13,12 +13,14 @@ import type { Span } from '../../ir/nodes';
 import { TYPED_ARRAYS, type Declared } from '../declared';
 import { nameOf } from '../imports';
 import { typeOfInitialiser } from '../initialisers';
-import { child, children, spanOf, unwrap } from '../parse';
+import { isFunctionPath } from '../markers';
+import { child, children, someNode, spanOf, unwrap } from '../parse';
 import { assignTo } from '../syntax/assignments';
 import { undefinedAt, type Builder } from '../syntax/builder';
 import { bind, destructure } from '../syntax/patterns';
 import type { Border } from './border';
 import { emitCountedLoop } from './counted-loop';
+import { returnedBy } from './methods/owners';
 
 interface Fresh extends Omit<Making, 'isPushed'> {
   length?: NodePath;
@@ -35,6 +37,8 @@ interface Placing {
   array: NodePath;
   index?: NodePath;
   value: NodePath;
+  /** For the result of a `map`, whose array and index the source does not name. */
+  given?: [array: js.Expr, index: js.Expr];
 }
 
 interface Row {
@@ -152,6 +156,19 @@ const sameCode = (a: t.Node, b: t.Node): boolean =>
     : a.type === b.type &&
       (a.type === 'ThisExpression' || (a.type === 'Identifier' && a.name === nameOf(b)));
 
+/** What a function returns at its end and nowhere else, if that is a new row of any length. */
+export function rowReturnedBy(callback: NodePath): NodePath | undefined {
+  const [value, ...more] = isFunctionPath(callback) ? returnedBy(callback) : [];
+  const isLast =
+    value && (value.key === 'body' || value.parentPath!.parentPath === child(callback, 'body'));
+  const fresh = isLast && more.length === 0 && freshIn(value);
+  return fresh && !fresh.items && !someNode(callback.node, isBareReturn)
+    ? unwrap(value)
+    : undefined;
+}
+
+const isBareReturn = (node: t.Node): boolean => node.type === 'ReturnStatement' && !node.argument;
+
 export class NewRows {
   /** The rows that have a variable, and those that are made where they are placed. */
   private readonly named = new Map<Binding, Row>();
@@ -198,8 +215,15 @@ export class NewRows {
       : undefined;
   }
 
-  private slotOf(b: Builder, { array, index }: Placing, step: string): js.Index {
+  private slotOf(b: Builder, { array, index, given }: Placing, step: string): js.Index {
     const at = spanOf(array.node);
+    if (given)
+      return {
+        kind: 'index',
+        object: { kind: 'member', object: given[0], name: step, at },
+        index: given[1],
+        at,
+      };
     if (!index && !this.counters.has(array.node)) this.counters.set(array.node, this.counter(at));
     const object: js.Expr = { kind: 'member', object: b.value(array), name: step, at };
     return {
@@ -299,6 +323,11 @@ export class NewRows {
     destructure(b, id, slot, only ? bind : assignTo);
     if (placing === atOnce) this.place(b, row);
     return true;
+  }
+
+  /** Translates what the callback of a `map` returns, which `givesRow`. */
+  result(b: Builder, value: NodePath, given: Placing['given']): void {
+    this.place(b, this.make(b, { array: value, index: value, value, given }, freshIn(value)!));
   }
 
   private rowNamed(path: NodePath): Row | undefined {

@@ -14,9 +14,12 @@ import { child, children, unwrap } from '../parse';
 import { resolveType } from '../types';
 import { isShared, isUsedAfterwards } from './afterwards';
 import { holdsNeverMarker, isLeftAlone } from './markers';
+import { keyName } from './methods/owners';
 import { bareName } from './privates';
 import { checkCallee, isExposed } from './sloppy';
 import type * as js from '../../ir/dynamic';
+
+type Outer = NonNullable<Variable['outer']>;
 
 export function fieldOf(
   path: NodePath,
@@ -41,6 +44,7 @@ function typeOfField(path: NodePath, name: string): Declared | undefined {
 }
 
 function typeOfStep(owner: Declared | undefined, step: string): Declared | undefined {
+  if (owner?.kind === 'other') return step === EACH ? owner.element : undefined;
   if (owner?.kind === 'record') return owner.members.get(step) ?? owner.members.get(bareName(step));
   return step === EACH && (owner?.kind === 'list' || owner?.kind === 'records')
     ? owner.element
@@ -55,7 +59,16 @@ function namesIn(type: Declared | undefined): {
   if (type?.kind === 'record') return type.tuple ? {} : { members: [...type.members.keys()] };
   if (type?.kind === 'scalar' && type.annotation === 'text')
     return { isText: true, texts: type.literals as string[] | undefined };
-  return { isText: type?.kind === 'other' && type.text === 'string' };
+  return { isText: type?.kind === 'other' && type.text === 'string' && !type.element };
+}
+
+function typeName(type: Declared | undefined): ReturnType<NonNullable<Outer['typeAt']>> {
+  if (namesIn(type).isText) return 'string';
+  if (type?.kind !== 'scalar')
+    return /^(record|records|list|array)$/.test(type?.kind ?? '') ? 'object' : undefined;
+  const { annotation } = type;
+  if (annotation === 'boolean') return annotation;
+  return /^(bigint|[iu]64)$/.test(annotation) ? 'bigint' : 'number';
 }
 
 /** The type of a constant such as `['x', 'y']`. */
@@ -89,13 +102,22 @@ function scalarInPattern({ path, identifier }: Binding): Declared | undefined {
 const holdsObjects = (type: Declared | undefined): boolean =>
   type?.kind === 'records' || (type?.kind === 'list' && type.startsWith === 'object');
 
+const holdsNumbersOrNothing = (type: Declared | undefined): boolean =>
+  type?.kind === 'list' &&
+  type.element?.kind === 'maybe' &&
+  typeName(type.element.type) === 'number';
+
 const holdsRows = (type: Declared | undefined): boolean =>
   type?.kind === 'list' &&
   (type.startsWith === 'row' || /^(list|array|records)$/.test(type.element?.kind ?? ''));
 
 function holdsTexts(type: Declared | undefined): boolean {
   const isTuple = type?.kind === 'record' && type.tuple;
-  const items = isTuple ? [...type.members.values()] : type?.kind === 'list' ? [type.element] : [];
+  const items = isTuple
+    ? [...type.members.values()]
+    : type && 'element' in type && type.kind !== 'array'
+      ? [type.element]
+      : [];
   return items.length > 0 && items.every((item) => namesIn(item).isText);
 }
 
@@ -140,7 +162,7 @@ export class Surroundings {
     );
   }
 
-  describe(name: js.Name): NonNullable<Variable['outer']> {
+  describe(name: js.Name): Outer {
     const stated = (members: string[]): Declared | undefined => {
       try {
         return this.typeAt(name, members);
@@ -149,7 +171,9 @@ export class Surroundings {
         throw error;
       }
     };
+    const hasGaps = holdsNumbersOrNothing(stated([])) && !this.isStoredInto(name);
     return {
+      hasGaps,
       counts: !!bindingOf(name)?.constantViolations.some(
         (change) => change.key === 'update' && this.loop.isDescendant(change.parentPath!),
       ),
@@ -161,14 +185,7 @@ export class Surroundings {
           type.element.annotation === 'boolean'
         );
       },
-      isNumberAt: (members) => {
-        const type = stated(members);
-        return type?.kind === 'scalar' && type.annotation === 'number';
-      },
-      isBigintAt: (members) => {
-        const type = stated(members);
-        return type?.kind === 'scalar' && type.annotation === 'bigint';
-      },
+      typeAt: (members) => typeName(stated(members)),
       hasRowsAt: (members) => holdsRows(stated(members)),
       namesAt: (members) => namesIn(stated(members)),
       elementAt: (members) => {
@@ -176,10 +193,26 @@ export class Surroundings {
         if (type?.kind === 'array') return type.element;
         // Strings get codes, as objects do.
         if (holdsObjects(type) || holdsTexts(type)) return 'records';
+        if (members.length === 0 && hasGaps) return 'records';
         const isOrdinary = type?.kind === 'list' && (type.element?.kind ?? 'scalar') === 'scalar';
         return isOrdinary ? 'array' : undefined;
       },
     };
+  }
+
+  /** Whether the loops may change its elements: by an assignment, or by a method or a helper that does. */
+  private isStoredInto(name: js.Name): boolean {
+    const uses = bindingOf(name)?.referencePaths ?? [];
+    return uses
+      .filter((use) => this.statements.some((loop) => use.isDescendant(loop)))
+      .some(({ key, parentPath: member }) => {
+        if (key !== 'object') return key !== 'right' || !member!.isForOfStatement();
+        if (member!.key === 'callee')
+          return /^(push|fill|sort|reverse|copyWithin)$/.test(keyName(member!) ?? '');
+        return member!.key === 'left'
+          ? !member!.parentPath!.isBinary()
+          : member!.key === 'argument' && member!.parentPath!.isUpdateExpression();
+      });
   }
 
   /** Whether the loops declare it with `var`, so that it belongs to the function around them. */

@@ -4,6 +4,8 @@ import type * as t from '@babel/types';
 import { problem } from '../../diagnostics/reporter';
 import { constant } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
+import type { Span } from '../../ir/nodes';
+import type { OpName } from '../../ir/ops';
 import { nameOf } from '../imports';
 import { child, spanOf, unwrap } from '../parse';
 import { temp, undefinedAt, type Builder } from './builder';
@@ -51,6 +53,19 @@ export function assignTo(b: Builder, leaf: NodePath, given: js.Expr): void {
   put(b, target, value, false);
 }
 
+export function compound(
+  b: Builder,
+  left: NodePath,
+  op: OpName,
+  right: NodePath,
+  at: Span,
+  used: boolean,
+): js.Expr {
+  const target = locate(b, targetOf(b, left), true);
+  const args = withOld(b, target, () => b.value(right));
+  return put(b, target, { kind: 'op', op, args, at }, used);
+}
+
 export function assignment(
   b: Builder,
   path: NodePath<t.AssignmentExpression>,
@@ -66,6 +81,7 @@ export function assignment(
     return undefinedAt(at);
   }
 
+  if (Object.hasOwn(BINARY, operator)) return compound(b, left, BINARY[operator]!, right, at, used);
   const written = targetOf(b, left);
   if (operator === '') {
     const [statements, value] = b.aside(() => b.value(right));
@@ -78,12 +94,8 @@ export function assignment(
     const update = b.arm(() => put(b, target, b.value(right), true));
     return b.define({ kind: 'logical', operator, left: target, right: update, at });
   }
-  if (operator === '??') {
-    const fallback = b.arm(() => put(b, target, b.value(right), true));
-    return b.define({ kind: 'coalesce', value: target, fallback, at });
-  }
-  const args = withOld(b, target, () => b.value(right));
-  return put(b, target, { kind: 'op', op: BINARY[operator]!, args, at }, used);
+  const fallback = b.arm(() => put(b, target, b.value(right), true));
+  return b.define({ kind: 'coalesce', value: target, fallback, at });
 }
 
 export function update(b: Builder, path: NodePath<t.UpdateExpression>, used: boolean): js.Expr {

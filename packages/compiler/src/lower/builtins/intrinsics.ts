@@ -14,6 +14,7 @@ import {
 import { FLOAT_FUNCTIONS, OPS, ROUNDINGS, type OpName } from '../../ir/ops';
 import { elementType, elementTypeLike, sharedArray } from '../arrays';
 import type { Lowering } from '../context';
+import { isHostValue, numberOfFlag } from '../region/host-values';
 import { arrayOf } from '../objects/rooms';
 import { sharedCollection } from '../objects/shared';
 import { asScalar, power, truthy } from '../scalars';
@@ -70,6 +71,11 @@ export function numeric(
 
 const direct = (name: OpName, type: Type = 'any'): Signature =>
   numeric(OPS[name].arity, (args, at) => op(name, args, type, at));
+
+function numberOf(cx: Lowering, args: Value[], at: Span): Value {
+  const flag = isHostValue(cx, args[0]) && numberOfFlag(cx, args[0], at);
+  return flag || direct('numberOf').lower(cx, args, at);
+}
 
 function folding(name: 'min' | 'max' | 'hypot', single: OpName): Signature {
   return numeric(undefined, (args, at) => {
@@ -132,7 +138,7 @@ const SIGNATURES = new Map<string, Signature>([
   ['Math.max', folding('max', 'toNumber')],
   ['Math.hypot', folding('hypot', 'abs')],
   ['Math.pow', numeric(2, ([base, exponent], at, cx) => power(cx, base, exponent, at))],
-  ['Number', direct('numberOf')],
+  ['Number', { arity: 1, lower: numberOf }],
   ['BigInt', direct('bigOf')],
   ['BigInt.asIntN', lowBits('i64')],
   ['BigInt.asUintN', lowBits('u64')],

@@ -128,6 +128,12 @@ export function numberOfBound(bound: Bound): number {
   return bound?.kind === 'const' && bound.value >= 0 ? Math.ceil(bound.value) : Infinity;
 }
 
+/** For an array whose length nothing bounds. A loop that needs more has a second version. */
+export function usualRoom({ setting, outside }: Lowering): number {
+  outside.guessesRoom = true;
+  return setting.region ? outside.capacity : USUAL_CAPACITY;
+}
+
 /** What the source states, here or at the call of the library, comes first. An array that the code lengthens gets room to spare. */
 export function capacityFor(
   cx: Lowering,
@@ -144,7 +150,7 @@ export function capacityFor(
   if (most <= LIMITS.private) return Math.max(most, 1);
   const isOfLaunch = !!bound && bound.kind !== 'const';
   const { wanted, launchBounds, flexible } = cx.outside;
-  let capacity = isOfLaunch ? cx.outside.capacity : USUAL_CAPACITY;
+  let capacity = isOfLaunch ? cx.outside.capacity : usualRoom(cx);
   while (wanted.has(halvingOf(at, capacity))) capacity /= 2;
   flexible.set(siteOf(at), [at, capacity]);
   if (isOfLaunch) launchBounds.push([bound, capacity]);

@@ -88,7 +88,8 @@ export function roomFor(
   requireWithin(cx, fitting, constant(room.capacity + 1, 'any'), at);
   // After a failure too, loops over it must stay short.
   const whole = op('max', [op('bitOr', [fitting, ZERO], 'any', at), ZERO], 'any', at);
-  const length = bounded(cx, whole, constant(room.capacity, 'any'));
+  // In a loop a failure ends the thread, and a row that is made from this array needs the plain length.
+  const length = bounded(cx, cx.setting.region ? wanted : whole, constant(room.capacity, 'any'));
   const array = windowOf(cx, brandOf(cx, 'window', room.store), room.start, length);
   return { ...room, length, array };
 }

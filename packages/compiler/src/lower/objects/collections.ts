@@ -6,7 +6,7 @@ import type { ArrayVariable, Expr, Span } from '../../ir/nodes';
 import type { Holder } from '../../ir/objects';
 import { LIMITS } from '../../limits';
 import type { Lowering } from '../context';
-import { USUAL_CAPACITY } from '../lists/bounds';
+import { usualRoom } from '../lists/bounds';
 import { joinShapes, type Shape } from '../shapes';
 import {
   isScalar,
@@ -167,7 +167,7 @@ export function isUniform({ members }: RecordValue): boolean {
 export function arrayLiteral(cx: Lowering, values: Value[], at: Span, capacity?: number): Value {
   const form = formAt(cx, at);
   if (form === 'growable' || (form === 'referenced' && values.length === 0)) {
-    const list = growable(cx, capacity ?? Math.max(USUAL_CAPACITY, values.length), at);
+    const list = growable(cx, capacity ?? Math.max(usualRoom(cx), values.length), at);
     for (const value of values) push(cx, list, value, at);
     return list;
   }

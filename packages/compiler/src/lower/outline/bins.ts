@@ -39,7 +39,7 @@ export function keepExtreme(
   values: Values,
   { fold }: Update,
   held: ElementType,
-  [array, index]: [ArrayVariable, Expr],
+  [array, index, original]: [ArrayVariable, Expr, ArrayVariable],
   [x, stored, mode]: [Expr, Expr, Expr?],
 ): void {
   const op = fold === 'min' || fold === 'least' ? 'min' : 'max';
@@ -52,7 +52,7 @@ export function keepExtreme(
     }
     const next = values.keep(stored, 'next');
     if (mode) values.faultIf(and(ne(next, x), ne(mode, STORE_MODES.f32)));
-    const old = values.exchange(op, array, index, next);
+    const old = values.present(original, values.exchange(op, array, index, next));
     const areZerosOfTwoSigns = and(
       eq(old, 0),
       eq(next, 0),

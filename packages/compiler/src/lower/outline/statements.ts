@@ -155,7 +155,7 @@ export class Statements {
     const mode = isWider ? read(this.writes!.modes.get(stmt.array)!) : undefined;
     const stored = mode ? this.asStored(x, mode) : held === 'f32' ? apply('fround', x) : x;
     values.access(stmt, (array, index) => {
-      keepExtreme(values, update, held, [array, index], [x, stored, mode]);
+      keepExtreme(values, update, held, [array, index, stmt.array], [x, stored, mode]);
       return BLANK;
     });
   }

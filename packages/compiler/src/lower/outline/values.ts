@@ -16,6 +16,7 @@ import {
   type ArrayVariable,
   type AtomicOp,
   type Expr,
+  type Fail,
   type Label,
   type Load,
   type Op,
@@ -170,10 +171,11 @@ export class Values {
   }
 
   /** Ends the run, so that the loops run as they are written. */
-  readonly fault = (): Expr => {
-    this.emit(fail(this.at, [], 'throw'));
-    return BLANK;
-  };
+  faultFor(reason: Fail['reason']): () => Expr {
+    return () => (this.emit(fail(this.at, [], reason)), BLANK);
+  }
+
+  readonly fault = this.faultFor('throw');
 
   faultIf(test: Expr): void {
     this.choose(test, this.fault, () => BLANK);
@@ -378,20 +380,25 @@ export class Values {
       ? (): Expr =>
           this.choose(
             claims.take(node.array, index, node.kind === 'store'),
-            this.fault,
+            this.faultFor('claimed'),
             used,
             'element',
           )
       : used;
     if (isInside) return claimed();
-    return this.choose(apply('within', index, lengthOf(array)), claimed, this.fault, 'element');
+    return this.choose(
+      apply('within', index, lengthOf(array)),
+      claimed,
+      this.faultFor('outside'),
+      'element',
+    );
   }
 
   /** Faults if this element of a column stands for a member that its record lacks. */
   present(array: ArrayVariable, element: Expr): Expr {
     if (!isColumn(array)) return element;
     const x = this.keep(element, 'member');
-    return this.choose(eq(x, ABSENT), this.fault, () => x, 'member');
+    return this.choose(eq(x, ABSENT), this.faultFor('absent'), () => x, 'member');
   }
 
   leaf(expr: Expr): Expr {

@@ -11,6 +11,7 @@ import {
   CODE,
   columnIn,
   distinct,
+  hasGaps,
   hostArray,
   isColumn,
   isHandedBack,
@@ -172,7 +173,11 @@ class Codes {
   }
 
   private value(expr: Expr): Expr {
-    if (expr.kind === 'load' && this.holderOf(expr.array) === WHOLE_RECORDS)
+    if (
+      expr.kind === 'load' &&
+      this.holderOf(expr.array) === WHOLE_RECORDS &&
+      !hasGaps(columnIn(expr.array.source!)!.array)
+    )
       throw new Refusal(
         [
           'it stores an object of an array, or takes it for a number',

@@ -26,7 +26,14 @@ import {
 } from '../objects/elements';
 import { asScalar } from '../scalars';
 import { isView, VOID, type Place, type Value } from '../values';
-import { hostMember, hostNumber, hostPlace, isHostValue, originOf } from './host-values';
+import {
+  checkNotText,
+  hostMember,
+  hostNumber,
+  hostPlace,
+  isHostValue,
+  originOf,
+} from './host-values';
 import type { MethodTest } from './methods';
 
 /** They change a length, look into the elements, or give an iterator. */
@@ -71,6 +78,7 @@ function dispatched(
 export function readHostMember(cx: Lowering, access: Access): Value {
   const { object, name, at } = access;
   if (isPrivate(name)) return cx.setting.region!.methods.privateMember(cx, object, name, at);
+  checkNotText(cx, object, `reads \`${name}\` of`, at);
   return (!at.library && dispatched(cx, access, 'get', () => [])) || hostMember(object, name, at);
 }
 

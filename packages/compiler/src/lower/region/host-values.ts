@@ -1,11 +1,13 @@
 // In a kernel an expression is a number. In a run of loops it may be any of the host's values.
 import { NODES, POSITION } from '@superstep/runtime';
 import { Refusal } from '../../diagnostics/refusal';
-import { isAny, raw } from '../../ir/formulas';
+import { bool, fail, op, when } from '../../ir/build';
+import { isAny, literal, numberIn, raw } from '../../ir/formulas';
 import { CELLS, CODE, EACH, hostArray, isPath, member, methodIn } from '../../ir/host';
 import type { ArrayVariable, Const, Expr, Op, Span, Stmt, Store, Variable } from '../../ir/nodes';
 import { changedIn, mentions, slotsOf } from '../../ir/uses';
 import { contains, hasLoad, someStatement } from '../../ir/walk';
+import { printExpression } from '../../output/expressions';
 import type { Lowering } from '../context';
 import { codeOf } from '../objects/presence';
 import { toNumber } from '../scalars';
@@ -64,10 +66,48 @@ export function statedNames(cx: Lowering, value: Expr): StatedNames {
   return outer?.namesAt?.(steps!) ?? {};
 }
 
+/** What the source says that `typeof` gives. */
+export function statedType(cx: Lowering, value: Expr): string | undefined {
+  const [outer, steps] = originOf(cx, value) ?? [];
+  return outer?.typeAt?.(steps!);
+}
+
+/** Whether arithmetic gives it, and surely as a number. A sum may be of strings, and a product of bigints. */
+export function isComputed(cx: Lowering, value: Expr): boolean {
+  const definition = value.kind === 'read' && cx.fixed.get(value.variable);
+  if (definition) return isComputed(cx, definition);
+  if (value.kind !== 'op') return numberIn(value) !== undefined;
+  const isNumber = (arg: Expr): boolean => statedType(cx, arg) === 'number' || isComputed(cx, arg);
+  if (value.op === 'add') return value.args.every(isNumber);
+  if (/^(sub|mul|div|rem|neg|pow)$/.test(value.op)) return value.args.some(isNumber);
+  return Object.hasOwn(Math, value.op);
+}
+
+/** Refuses what would take a string from outside for a number, since no guard could ever pass. */
+export function checkNotText(cx: Lowering, value: Expr, use: string, at: Span): void {
+  if (cx.setting.region && statedType(cx, value) === 'string')
+    throw new Refusal(
+      [
+        `it ${use} the string \`${printExpression(value)}\`, and a device can only tell whether two are equal`,
+        'Turn the strings into numbers before the loop.',
+      ],
+      at,
+    );
+}
+
+/** `+flag` for a boolean from outside. Any other value ends the run. */
+export function numberOfFlag(cx: Lowering, given: Expr, at: Span): Expr | undefined {
+  if (!cx.setting.region || statedType(cx, given) !== 'boolean') return undefined;
+  const value = cx.keep(given, 'flag');
+  const [isTrue, isFalse] = [true, false].map((one) => op('eq', [value, bool(one)], 'bool', at));
+  cx.emit(when(raw('not', raw('or', isTrue, isFalse)), [fail(at, [], 'absent')], [], at));
+  return raw('select', isTrue, literal(1), literal(0));
+}
+
 /** Whether it is a record's member that is said to be a number. Its column tests that. */
 export function isNumberOfRecord(cx: Lowering, value: Value): value is Expr & { number: true } {
   const [outer, steps] = (isHostValue(cx, value) && originOf(cx, value)) || [];
-  return !!steps?.includes(EACH) && !!outer?.isNumberAt?.(steps);
+  return !!steps?.includes(EACH) && outer?.typeAt?.(steps) === 'number';
 }
 
 export function holdsBooleans(cx: Lowering, { source }: ArrayVariable): boolean {

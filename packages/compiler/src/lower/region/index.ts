@@ -62,7 +62,15 @@ export interface Crossings {
   call?: CallNames<Variable>;
 }
 
+export interface Manner {
+  forceCalls?: boolean;
+  /** For the arrays whose length nothing bounds. */
+  capacity?: number;
+}
+
 export interface SpecialisedRegion {
+  /** It has such an array. */
+  guessesRoom: boolean;
   crossings: Crossings;
   name: string;
   body: Stmt[];
@@ -95,6 +103,7 @@ function specialise(
   statements: NodePath[],
   given: Reporter,
   skipped: ReadonlySet<t.Node>,
+  capacity: number | undefined,
   inlining: Inlining,
   inlined?: Set<Span | undefined>,
   wanted: Outside['wanted'] = new Set(),
@@ -104,7 +113,7 @@ function specialise(
   const surroundings = new Surroundings(statements);
   const names = new OuterNames(surroundings, border);
   const reporter = new Reporter(given.file, given.source, given.imported);
-  const outside = new Outside(surroundings.site, undefined, wanted);
+  const outside = new Outside(surroundings.site, undefined, wanted, capacity);
   const known = wanted.size;
   const functions = keepsCalls(inlining) ? new Functions(inlined) : undefined;
   const cx = new Specialiser({
@@ -128,7 +137,7 @@ function specialise(
     return attempt.stale ? [] : finishBody(cx, { body: cx.statements, exit, at });
   });
   if (wanted.size > known && reporter.count > 0)
-    return specialise(statements, given, skipped, inlining, inlined, wanted);
+    return specialise(statements, given, skipped, capacity, inlining, inlined, wanted);
   if (reporter.all.some((one) => one instanceof Refusal && one.cause === 'unseen'))
     getOrInsert(unseenIn, surroundings.site.module!, () => new Map()).set(
       statements[0],
@@ -205,6 +214,7 @@ function specialise(
   };
   return {
     name,
+    guessesRoom: outside.guessesRoom,
     crossings,
     body,
     functions: [...calls.definitions.keys()],
@@ -229,20 +239,27 @@ function specialiseWithout(
   skipped: ReadonlySet<t.Node>,
   statements: NodePath[],
   reporter: Reporter,
-  forceCalls: boolean,
+  { forceCalls, capacity }: Manner,
 ): SpecialisedRegion {
   try {
-    if (!forceCalls) return specialise(statements, reporter, skipped, 'budget');
+    if (!forceCalls) return specialise(statements, reporter, skipped, capacity, 'budget');
   } catch (error) {
     if (!(error instanceof OverBudget)) throw error;
   }
   for (const inlined = new Set<Span | undefined>(); ;) {
     try {
-      return specialise(statements, reporter, skipped, forceCalls ? 'none' : 'small', inlined);
+      return specialise(
+        statements,
+        reporter,
+        skipped,
+        capacity,
+        forceCalls ? 'none' : 'small',
+        inlined,
+      );
     } catch (error) {
       if (error instanceof MustInline) inlined.add(error.callee.at);
       else if (error instanceof Refusal || error instanceof Problem)
-        return specialise(statements, reporter, skipped, 'all');
+        return specialise(statements, reporter, skipped, capacity, 'all');
       else throw error;
     }
   }
@@ -252,11 +269,11 @@ function specialiseWithout(
 export function specialiseRegion(
   statements: NodePath[],
   reporter: Reporter,
-  forceCalls = false,
+  manner: Manner,
 ): SpecialisedRegion {
   const attempt = (skipped: t.Node[]): SpecialisedRegion | Problem => {
     try {
-      return specialiseWithout(new Set(skipped), statements, reporter, forceCalls);
+      return specialiseWithout(new Set(skipped), statements, reporter, manner);
     } catch (error) {
       if (error instanceof Problem) return error;
       throw error;

@@ -13,7 +13,7 @@ import { placeOf, setPlace } from '../objects/elements';
 import { chooseValue } from '../objects/joins';
 import { newRecord } from '../objects/records';
 import { settled } from '../scalars';
-import { VOID, type Place, type RecordValue, type Value } from '../values';
+import { isExpr, VOID, type Place, type RecordValue, type Value } from '../values';
 import { hostMemberPlace, readHostMember } from './host-calls';
 import { isHostValue, statedNames } from './host-values';
 
@@ -58,6 +58,14 @@ export function listOfNames(cx: Lowering, list: js.Expr): RecordValue | undefine
   };
 }
 
+/** A value where just one of the `tests` holds. So `sums[key] += x` is an update of each member. */
+function knowing(value: Expr, holds: Expr, tests: Expr[]): Expr {
+  if (value.kind !== 'op') return value;
+  if (value.op === 'select' && tests.includes(value.args[0]))
+    return knowing(value.args[value.args[0] === holds ? 1 : 2], holds, tests);
+  return { ...value, args: value.args.map((arg) => knowing(arg, holds, tests)) };
+}
+
 /** Undefined unless the object is the host's, and the key is a name. */
 export function keyedPlace(cx: Lowering, given: Value, index: Expr, at: Span): Place | undefined {
   const names = isHostValue(cx, given) && namesFor(cx, given, index, at);
@@ -76,8 +84,11 @@ export function keyedPlace(cx: Lowering, given: Value, index: Expr, at: Span): P
     () => among((name) => readHostMember(cx, { object, name, at })),
     (written) => {
       // A needless copy would hide a reduction from the analysis.
-      const value = names.length > 1 ? settled(cx, written) : written;
-      among((name) => (setPlace(cx, hostMemberPlace(cx, { object, name, at }), value), VOID));
+      const value = names.length > 1 && !isExpr(written) ? settled(cx, written) : written;
+      among((name) => {
+        const own = isExpr(value) ? knowing(value, tests[names.indexOf(name)], tests) : value;
+        return (setPlace(cx, hostMemberPlace(cx, { object, name, at }), own), VOID);
+      });
     },
     at,
   );

@@ -34,6 +34,7 @@ import { signatureOf } from '../builtins/intrinsics';
 import type { Lowering } from '../context';
 import { chooseValue } from '../objects/joins';
 import type { FunctionValue, Value } from '../values';
+import { isComputed, statedType } from './host-values';
 import type { OuterNames } from './outer-names';
 
 /** What the host finds out for one step of a path: see `Host.methods`. */
@@ -49,6 +50,7 @@ export interface MethodTest {
   keys?: KnownMethods['keys'];
   isClassTest?: boolean;
   isPrivate?: boolean;
+  type?: string;
   /** For the plan. */
   text: string;
 }
@@ -118,7 +120,10 @@ export class HostMethods {
     if (object.kind === 'load')
       return object.array.source && this.trailOf(cx, object.array.source, [EACH, ...steps]);
     if (object.kind !== 'read') return undefined;
-    const [name, given] = [this.nameOf(object.variable), cx.fixed.get(object.variable)];
+    const [name, given] = [
+      this.nameOf(object.variable),
+      cx.fixed.get(object.variable) ?? cx.firstValues.get(object.variable),
+    ];
     if (!name) return given && this.trailOf(cx, given, steps);
     const [root, ...fields] = name.name.split('.');
     const binding = bindingOf(name) ?? this.loop.scope.getBinding(root);
@@ -191,7 +196,7 @@ export class HostMethods {
     ]);
     const { step } = getOrInsert(
       this.tests,
-      JSON.stringify([name, kind, isInherited, prints, test.of, test.keys]),
+      JSON.stringify([name, kind, isInherited, prints, test.of, test.keys, test.type]),
       () => ({
         ...test,
         step: methodStep(name, this.tests.size),
@@ -223,6 +228,15 @@ export class HostMethods {
     const text = `any, if \`${made.name}\` has no test of its own for instances`;
     const test = { name: 'constructor', kind: 'value' as const, methods, isClassTest: true, text };
     return op('gt', [this.guard(cx, cx.keep(given, 'object'), test, at), literal(0)], 'bool', at);
+  }
+
+  /** What `typeof` gives, if that is plain. A guard tests what only a type says. */
+  typeOf(cx: Lowering, value: Expr, at: Span): string | undefined {
+    if (isComputed(cx, value)) return 'number';
+    const type = statedType(cx, value);
+    const test = { name: 'typeof', kind: 'value' as const, methods: [], type, text: `"${type}"` };
+    if (type) this.guard(cx, cx.keep(value, 'tested'), test, at);
+    return type;
   }
 
   private holderOf(cx: Lowering, { holder, place }: Method): Expr | undefined {

@@ -97,7 +97,7 @@ export function normalise(body: Stmt[], exit: Label, around: Span, reporter: Rep
   function normal(given: Stmt, i: number): Stmt | Stmt[] {
     const at = given.at ?? around;
     if (given.kind === 'switch') return normalise(asBranches(given), exit, at, reporter);
-    if (given.kind === 'fail') return fail(at, [], 'throw');
+    if (given.kind === 'fail') return fail(at, [], given.reason ?? 'outside');
     const own = mapExpressions(
       ownStep(bigintCopy({ ...given, at }, body[i + 1]), body[i - 1]),
       (expr) => normalExpression(expr, at),

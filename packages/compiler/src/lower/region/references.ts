@@ -8,12 +8,14 @@ import {
   columnArray,
   EACH,
   elementIn,
+  hasGaps,
   hostArray,
   isPath,
   keyOf,
   member,
   replaced,
   statesRows,
+  statesText,
   type Column,
 } from '../../ir/host';
 import { cellOf, cellsOf, makingIn, NEW } from '../../ir/host-rows';
@@ -158,6 +160,11 @@ export class References {
         ...storedIn(body).map(({ source }) => source!),
       ].filter((owner) => this.isLoaded(owner)),
     );
+    const mayBeMissing = (one: Expr): boolean => one.kind === 'load' && hasGaps(one.array.source);
+    // A number that may be missing is read only where it is used, since it may just be tested.
+    for (const [slot, values] of this.given)
+      if (slot.kind === 'variable' && !slot.outer && values.some(mayBeMissing))
+        if (values.every((one) => one === BLANK || mayBeMissing(one))) records.add(read(slot));
     const isRecord = (arm: Expr): boolean =>
       arm.kind === 'load'
         ? !!arm.array.source &&
@@ -334,7 +341,10 @@ export class References {
     if (text !== undefined || !rows.has(shape))
       return { ...owner, names: [...owner.names, text ?? String(numberIn(key))] };
     const index = owner.index === NOWHERE ? NOWHERE : cellOf(owner.index, key, owner);
-    return { ...owner, names: [...owner.names, EACH], index };
+    const cell = { ...owner, names: [...owner.names, EACH], index };
+    // A string gets a code, as an object does.
+    if (statesText(columnArray(cell).source!)) owners.add(this.shapeKey(cell));
+    return cell;
   }
 
   /** For a member that new objects replace: the column that says which of them it holds, and their forms. */

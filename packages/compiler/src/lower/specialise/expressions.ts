@@ -19,7 +19,9 @@ import { getMember, itemsOf, newRecord, takeMember, tupleOf } from '../objects/r
 import { addMembers } from '../objects/spreads';
 import { lacks } from '../objects/variants';
 import {
+  checkNotText,
   hostNumber,
+  numberOfFlag,
   isHostValue,
   looseEquality,
   optionalReads,
@@ -214,7 +216,11 @@ function isEqual(
 function operate(cx: Lowering, name: OpName, operands: js.Expr[], at: Span): Expr {
   const args = operands.map((operand) => scalarOf(cx, operand));
   if (name === 'not') return not(args[0]);
-  if (name === 'toNumber') return cx.setting.region ? hostNumber(args[0]) : toNumber(args[0]);
+  if (/^[lg][te]$/.test(name)) for (const arg of args) checkNotText(cx, arg, 'orders', at);
+  if (name === 'toNumber')
+    return cx.setting.region
+      ? (numberOfFlag(cx, args[0], at) ?? hostNumber(args[0]))
+      : toNumber(args[0]);
   if (name === 'pow') return power(cx, args[0], args[1], at);
   return op(name, args, isComparison(name) ? 'bool' : 'any', at);
 }

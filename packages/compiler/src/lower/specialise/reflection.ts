@@ -108,7 +108,10 @@ function primitiveType(cx: Lowering, value: Expr, at: Span): Expr {
 function known(cx: Lowering, value: Value, at: Span): Value {
   if (isHostValue(cx, value))
     throw new Refusal(
-      ['it asks for the type of a value from outside', 'Test that before the loop.'],
+      [
+        'it asks for the type of a value from outside',
+        'Give that value one type, or test it before the loop.',
+      ],
       at,
     );
   return value.kind === 'undeclared' && !value.path ? asScalar(cx, value, at) : value;
@@ -150,6 +153,8 @@ function ifThere(
 }
 
 export function typeOf(cx: Lowering, given: Value, at: Span): Value {
+  const stated = isExpr(given) && cx.setting.region?.methods.typeOf(cx, given, at);
+  if (stated) return text(stated);
   const value = known(cx, given, at);
   if (value.kind === 'never') return value;
   if (value.kind === 'void') return text(value.isNull ? 'object' : 'undefined');

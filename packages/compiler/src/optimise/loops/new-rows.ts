@@ -123,13 +123,14 @@ function hoisted(loop: For, marker: Store, whole: Stmt[]): Stmt[] {
       'Give each row its length, as in `new Array(n)`, and store by index.',
     );
 
-  const [given = marker.value, ...more] =
-    marker.value.kind === 'read' ? nest.valuesOf(marker.value.variable) : [];
+  const copies = new Set([marker.value]);
+  for (const one of copies) {
+    const values = one.kind === 'read' ? nest.valuesOf(one.variable) : [];
+    if (values.length === 1) copies.add(values[0]);
+  }
+  const given = [...copies].at(-1)!;
   const like =
-    more.length === 0 &&
-    given.kind === 'load' &&
-    nest.polyOf(given.index)?.key === row!.key &&
-    measuredBy(given);
+    given.kind === 'load' && nest.polyOf(given.index)?.key === row!.key && measuredBy(given);
   const length = nest.isInvariant(marker.value) ? marker.value : like;
   if (!length || !nest.isInvariant(length)) return refuse('whose length changes');
 
