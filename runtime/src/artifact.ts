@@ -145,6 +145,10 @@ export interface ArrayParam extends Named {
   passes?: [path: string, isMarked: boolean][];
   /** The members that objects must not have, since a spread of them is taken to leave those as they are. */
   forbids?: [path: string, name: string][];
+  /** The objects that the kernel spreads, which must not inherit a member. */
+  spreads?: string[];
+  /** It must have no holes. */
+  isDense?: boolean;
   /** The members of the objects that the kernel stores here, which the type lacks. */
   drops?: string[];
   /** The members that the kernel assigns, each with the path of its object. */
@@ -502,12 +506,15 @@ export interface Artifact {
   classTag?: (object: unknown) => unknown;
   /** The prototype for each of those tags whose class has a name at the kernel. */
   prototypes?: () => [tag: string, find: () => object][];
-  /** The single objects from outside that the kernel may spread or store, and the members that each must not have. One that may reach an argument can have `only` some. */
+  /** The single objects from outside that the kernel may spread, or pass to an argument. Each has the `names` of its type, and must not have those that it `forbids`. */
   spread?: (
     args: unknown[],
     linked: Linked,
     classTag: Artifact['classTag'],
-  ) => [object: unknown, name: string, forbids: string[], only: string[] | null][];
+  ) => [
+    object: unknown,
+    { name: string; names: string[]; forbids: string[]; isPassed?: boolean; isSpread?: boolean },
+  ][];
   /** The single objects from outside that the kernel may store, and whether the type of that place names a class. */
   stored?: (
     args: unknown[],

@@ -20,6 +20,9 @@ interface Table {
   view: View;
 }
 
+/** The path of the object around the one at a path. A record itself has none. */
+const outerOf = (path: string): string => (path ? path.slice(0, path.lastIndexOf('.')) : 'none');
+
 const wordsOf = (bytes: Uint8Array): Int32Array =>
   new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 
@@ -90,22 +93,31 @@ export class Marks {
   private resolve({ param }: Table, columns: Int32Array[], isLive: boolean): Partial<Updating> {
     const { count } = this;
     const [marks, arrived] = [new Map<string, Int32Array>(), [] as object[]];
+    const copies = new Set<unknown>();
     param.marks!.slots.forEach(([path, number], column) => {
       const [given, own] = [columns[column], new Int32Array(columns[column].length)];
-      // An object that stays is found through the one around it, unless that has gone.
-      const outer = path ? marks.get(path.slice(0, path.lastIndexOf('.'))) : undefined;
-      for (let i = 0; i < given.length; i++) {
+      const outer = marks.get(outerOf(path));
+      const settle = (i: number): void => {
         const mark = given[i];
-        const stays = mark === i * count + number + 1;
-        if (stays && !outer?.[i] && isLive) continue;
         const object = mark === 0 ? undefined : this.objectOf(Math.abs(mark));
-        if (!isObject(object)) own[i] = MADE;
-        else if (mark < 0) own[i] = arrived.push({ ...object });
-        else
-          own[i] = arrived.push(
-            stays || !isLive || this.claim(mark, number) ? object : shallowCopy(object),
-          );
+        if (!isObject(object)) return void (own[i] = MADE);
+        const isItself = mark > 0 && (!isLive || this.claim(mark, number));
+        const one = isItself ? object : mark < 0 ? { ...object } : shallowCopy(object);
+        if (!isItself && hasInner) copies.add(one);
+        own[i] = arrived.push(one);
+      };
+      const hasInner = param.marks!.slots.some(([other]) => outerOf(other) === path);
+      // An object that was there before keeps its members, so a new one comes second.
+      const later: number[] = [];
+      for (let i = 0; i < given.length; i++) {
+        // One that stays is found through the one around it, unless that has gone.
+        if (isLive && given[i] === i * count + number + 1 && !outer?.[i]) continue;
+        if (given[i] === 0) own[i] = MADE;
+        else if (outer?.[i] && (outer[i] === MADE || copies.has(arrived[outer[i] - 1])))
+          later.push(i);
+        else settle(i);
       }
+      later.forEach(settle);
       marks.set(path, own);
     });
     return { marks, arrived };
@@ -139,11 +151,13 @@ export class Marks {
     const live = all.filter(({ param }) => param.writes);
     const columns = await Promise.all(live.map(async (one) => columnsOf(one, await download(one))));
     live.forEach(({ param }, table) =>
-      param.marks!.slots.forEach(([, number], column) => {
+      param.marks!.slots.forEach(([path, number], column, own) => {
         const marks = columns[table][column];
+        const [, around = -1] = own.find(([other]) => other === outerOf(path)) ?? [];
+        const outer = slots[around]?.homes;
         const homes = new Int32Array(marks.length);
         for (let i = 0; i < marks.length; i++)
-          if (marks[i] === i * count + number + 1) homes[i] = number + 1;
+          if (marks[i] === i * count + number + 1 && outer?.[i] !== 0) homes[i] = number + 1;
         slots[number].homes = homes;
       }),
     );

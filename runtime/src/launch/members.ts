@@ -13,6 +13,8 @@ const LOST =
   ', which its type lacks. The kernel stores such objects, and would leave that behind. Add it to the type.';
 const IGNORED =
   ', which its type lacks. The kernel spreads it over another of that name, and would not see it. Add it to the type.';
+const INHERITED =
+  ' from its class, so a spread would leave it out, and the kernel would not. Name the class in the type.';
 const STALE =
   ', which a kernel takes for a plain member, and so could not keep up to date. Name the class in the type.';
 
@@ -26,6 +28,11 @@ function strangerIn(item: object, names: string[]): string | undefined {
   return undefined;
 }
 
+const inheritedIn = (item: object, names: string[]): string | undefined =>
+  Object.getPrototypeOf(item) === Object.prototype
+    ? undefined
+    : names.find((name) => name in item && !Object.hasOwn(item, name));
+
 /** The objects within `paths` must have no other members than their type's. */
 export function checkWhole({ param, items, what }: Lent, paths: string[]): void {
   for (const [path, { members }] of objectPathsOf(param)) {
@@ -38,8 +45,16 @@ export function checkWhole({ param, items, what }: Lent, paths: string[]): void 
   }
 }
 
-export function checkForbidden({ param, items, what }: Lent): void {
+/** A spread must take just the members that the kernel takes. */
+export function checkSpreads({ param, items, what }: Lent): void {
   const layouts = new Map(objectPathsOf(param));
+  for (const path of param.spreads ?? []) {
+    const names = layouts.get(path)!.members.map(([name]) => name);
+    eachAt(items, path, (item, index) => {
+      const name = inheritedIn(item, names);
+      if (name !== undefined) refuse(what, `member [${index}]${path}.${name}`, INHERITED);
+    });
+  }
   for (const [path, name] of param.forbids ?? [])
     if (!layouts.get(path)!.members.some(([own]) => own === name))
       eachAt(items, path, (item, index) => {
@@ -47,16 +62,30 @@ export function checkForbidden({ param, items, what }: Lent): void {
       });
 }
 
-/** The same two for single objects. Only a plain array is expected to keep all that is stored in it. */
-export function checkSpread(artifact: Artifact, args: unknown[], fillsPlain: boolean): void {
-  for (const [item, name, forbids, only] of artifact.spread!(args, linked, artifact.classTag)) {
+/** The same for single objects. Only a plain array is expected to keep all that is stored in it. */
+export function checkSingles(artifact: Artifact, args: unknown[], fillsPlain: boolean): void {
+  for (const [item, use] of artifact.spread!(args, linked, artifact.classTag)) {
+    const { name, names, forbids, isPassed, isSpread } = use;
     if (!isObject(item)) continue;
     const what = `\`${name}\` of ${artifact.name}`;
     const ignored = forbids.find((one) => Object.hasOwn(item, one));
     if (ignored !== undefined) refuse(what, `member ${ignored}`, IGNORED);
-    const lost = only && fillsPlain ? strangerIn(item, only) : undefined;
+    const inherited = isSpread ? inheritedIn(item, names) : undefined;
+    if (inherited !== undefined) refuse(what, `member ${inherited}`, INHERITED);
+    const lost = isPassed && fillsPlain ? strangerIn(item, names) : undefined;
     if (lost !== undefined) refuse(what, `member ${lost}`, LOST);
   }
+}
+
+export function checkDense({ param, rows, what }: Lent): void {
+  for (const row of param.isDense ? (rows as unknown[][]) : [])
+    for (let i = 0; i < row.length; i++)
+      if (row[i] === undefined && !(i in row))
+        refuse(
+          what,
+          `hole at ${i}`,
+          ', which a method of arrays would skip. Fill it first, as with fill.',
+        );
 }
 
 export function checkKept({ param: { drops }, what }: Lent): void {

@@ -3,6 +3,7 @@
 import type { ArrayParam, Artifact, RecordLayout } from '../artifact';
 import { asSuperstepError, SuperstepError } from '../errors';
 import { linked, tablesOf } from '../helpers';
+import { Compound } from '../memory/compound';
 import { Records } from '../memory/contents';
 import type { TypedArray } from '../memory/elements';
 import { claim, isClaimed } from '../memory/host';
@@ -15,13 +16,15 @@ import type { Snapshot } from '../tables';
 import type { Operand } from './call';
 import type { Changed } from './changed';
 import { checkClasses, checkPlain } from './classes';
+import { checkCompounds } from './compounds';
 import { Marks } from './marks';
 import {
   checkAssignable,
-  checkForbidden,
+  checkDense,
+  checkSpreads,
   checkKept,
   checkPlainMembers,
-  checkSpread,
+  checkSingles,
   checkWhole,
 } from './members';
 import {
@@ -60,8 +63,9 @@ export function checkObjects(
   own?: RecordArguments,
   operands: Operand[] = [],
 ): void {
+  if (own && Compound.exists) checkCompounds(artifact, args);
   own?.prepareMoves(artifact, opened(args));
-  if (artifact.spread) checkSpread(artifact, opened(args), !!own?.fillsPlain);
+  if (artifact.spread) checkSingles(artifact, opened(args), !!own?.fillsPlain);
   if (own)
     checkTypedRows(
       own.plain.filter(({ param }) => typeof param.type === 'string'),
@@ -151,7 +155,7 @@ export class RecordArguments {
       if (hasMarks) this.marked.set(store.pools[i], {});
       const { replaces = [], moves = replaces } = param;
       if (!store.checked.has(param)) {
-        checkForbidden(one);
+        checkSpreads(one);
         checkPlainMembers(one, params);
         if (!hasMarks) checkWhole(one, replaces);
         store.checked.add(param);
@@ -243,6 +247,7 @@ export class RecordArguments {
     this.plain.push(one);
     const changed = changedIn(one);
     checkAssignable(one);
+    checkDense(one);
     if (changed.size > 0) checkUnshared(one, changed, true);
     if (changed.size > 0 && param.writes) changing.set(one, changed);
     const typed = typeof param.type === 'string' ? (one.rows as TypedArray[]) : [];

@@ -42,7 +42,7 @@ export function wrongType(
   );
 }
 
-function compoundOf(arg: unknown): Compound | undefined {
+export function compoundOf(arg: unknown): Compound | undefined {
   const contents = contentsOf(arg);
   return contents instanceof Compound ? contents : undefined;
 }

@@ -146,8 +146,8 @@ export interface KnownMethods {
   keys?: { names: string[]; areInOrder?: boolean };
   /** Nor with this. The position is 1 for an instance of the first holder, and 0 for any other value. */
   isClassTest?: boolean;
-  /** Nor with this. The position is 0 if `typeof` gives this. */
-  type?: string;
+  /** Nor with this. The position is that of what `typeof` gives. */
+  types?: string[];
   /** Nor with this. The name is that of a reader, and the position is 0 if that takes the object. */
   isPrivate?: boolean;
 }

@@ -119,8 +119,8 @@ export class MethodTest {
 
   /** -1 for any other. */
   positionOf(object: unknown): number {
-    const { name, methods, of, keys, isClassTest, isPrivate, type } = this.known;
-    if (type) return typeof object === type ? 0 : -1;
+    const { name, methods, of, keys, isClassTest, isPrivate, types } = this.known;
+    if (types) return types.indexOf(typeof object);
     if (isPrivate) return this.hasPrivate(object) ? 0 : -1;
     if (isClassTest) return instanceTest(object, this.holders[0]);
     if (Object(object) !== object) return -1;

@@ -30,12 +30,14 @@ export class Compound implements Contents {
   /** By the array, or by the first object of the linked structure. */
   private readonly parts = new Map<object, Part>();
   private readonly written = new Set<object>();
+  /** Some object is in two places. */
+  readonly repeats: boolean;
 
   constructor(
     object: object,
     private readonly keep: (array: never) => Part,
   ) {
-    [[this.object]] = copyData([object]) as [object[], boolean];
+    [[this.object], this.repeats] = copyData([object]) as [object[], boolean];
     Compound.exists = true;
   }
 

@@ -3,7 +3,7 @@ import type { RecordLayout } from '../artifact';
 import { asSuperstepError, SuperstepError } from '../errors';
 import { eagerly } from '../steps';
 import { separate } from './copies';
-import type { Extent } from './elements';
+import { classOf, type Extent } from './elements';
 import { pack, unpackPool, type Packing } from './pack';
 import { NO_LAYOUT, type Held, type RecordStore } from './record-store';
 import { unpack, type Updating } from './records';
@@ -23,6 +23,19 @@ function canonical(layout: RecordLayout): RecordLayout {
   return canonicals.get(layout)!;
 }
 
+/** The old object keeps its array, and the pool's elements go into the new one. Pools come after the records that hold their rows. */
+function rowRenewer(pools: Held[]): Updating['renewRow'] {
+  const positions: Map<number, number>[] = [];
+  return (number, start, length) => {
+    const { rows, type, view } = pools[number + 1];
+    if (length === 0) return typeof type === 'string' ? new (classOf(type))(0) : [];
+    let end = 0;
+    positions[number] ??= new Map(rows.map((row, i) => [(end += row.length) - row.length, i]));
+    const position = positions[number].get(start)!;
+    return view.storage.changes > 0 ? (rows[position] = rows[position].slice()) : rows[position];
+  };
+}
+
 /** Brings the arrays up to date, or changes nothing. Call it in a turn on the buffers. It rejects with their poison. */
 export async function refresh(
   pools: Held[],
@@ -39,7 +52,10 @@ export async function refresh(
   );
   await Promise.all(changed.map(({ view }, i) => view.storage.read(0, all[i])));
   const own = await readMarks?.();
-  changed.forEach((pool, i) => unpackPool({ ...pool, ...own?.get(pool) }, all[i]));
+  changed.forEach((pool, i) => {
+    const renewRow = rowRenewer(pool.all);
+    unpackPool({ ...pool, ...own?.get(pool), renewRow }, all[i]);
+  });
 }
 
 const CODEC = { pack, unpack, separate, refresh };
@@ -61,7 +77,8 @@ export function bindStore(store: RecordStore, given: RecordLayout, options: Pack
   const packed = pack(layout, store.items, packing);
   const [old, before, pools] = [store.storage, store.layout, store.pools];
   const isCurrent = before === NO_LAYOUT && old.turns.isEmpty && old.poison.isEmpty;
-  store.pools = packed.map(({ type, rows, length, bytes }) => {
+  const all: Held[] = [];
+  const made = packed.map(({ type, rows, length, bytes }) => {
     const view = makeView(
       new Storage(bytes.length, isCurrent ? bytes : undefined),
       type,
@@ -72,6 +89,7 @@ export function bindStore(store: RecordStore, given: RecordLayout, options: Pack
       type,
       rows,
       view,
+      all,
       bytes: options.keepsBytes && isCurrent ? bytes : undefined,
       prototypes,
       carried,
@@ -79,7 +97,9 @@ export function bindStore(store: RecordStore, given: RecordLayout, options: Pack
       moved: [],
     };
   });
-  const { storage } = store.pools[0].view;
+  all.push(...made);
+  store.pools = all;
+  const { storage } = all[0].view;
   [store.storage, store.layout, store.classTag] = [storage, layout, classTag];
   store.codec = CODEC;
   if (isCurrent) return true;

@@ -12,6 +12,8 @@ export const NO_LAYOUT: RecordLayout = { size: 1, members: [] };
 /** One buffer of a store, and the arrays on the host that it stands for. */
 export interface Held extends Pick<Packed, 'type' | 'rows'>, Updating {
   view: View;
+  /** The store's own buffer, and then its pools. */
+  all: Held[];
   /** What it was packed into, which the way back can use again. A Vector lets that go. */
   bytes?: Uint8Array;
 }

@@ -49,6 +49,8 @@ export interface Updating {
   /** The values that stay on the host, in lists with numbers. A record has a list's number, and a position in it. */
   carried: Map<number, unknown[]>;
   updater?: Copier;
+  /** Gives an array for a new object, in place of the row that starts there in a pool. */
+  renewRow?(pool: number, start: number, length: number): unknown;
 }
 
 export function prototypeFor(tag: unknown, { prototypes }: Pick<Updating, 'prototypes'>): object {
@@ -157,6 +159,16 @@ class Reader {
     return Object.is(now, old);
   }
 
+  /** What a record's object has, if that has not been there all along. */
+  private memberOfNew(layout: ObjectLayout, before: unknown, at: number, path: string): unknown {
+    const { renewRow } = this.updating;
+    if (layout.holds !== 'row' || !renewRow) return this.update(layout, before, at, path);
+    const [start, length] = layout.members.map(([, field]) =>
+      this.memory.getInt32(at + (field as FieldLayout).offset, true),
+    );
+    return renewRow(layout.pool!, start, length);
+  }
+
   /** A new object. It may be another record altogether, so it takes none of the old one's digits. */
   private make(layout: ObjectLayout, old: unknown, at: number, path: string): unknown {
     return this.object(layout, undefined, at, (tag) => {
@@ -178,8 +190,8 @@ class Reader {
         const inner = `${path}.${name}`;
         const value = isField(member)
           ? decode(member, this.memory, at + member.offset)
-          : this.markAt(member, inner, at)
-            ? this.update(member, before?.[name], at, inner)
+          : member.holds === 'row' || this.markAt(member, inner, at)
+            ? this.memberOfNew(member, before?.[name], at, inner)
             : this.make(member, before?.[name], at, inner);
         if (value !== undefined || this.gainsKey(member, item, name, at)) item[name] = value;
       }
@@ -207,7 +219,7 @@ class Reader {
         const inner = isField(member) || (replaced.length === 0 && !marks) ? '' : `${path}.${name}`;
         const value = isField(member)
           ? changed(member, was, this.memory, at)
-          : this.update(member, was, at, inner);
+          : this[mark ? 'memberOfNew' : 'update'](member, was, at, inner);
         if (
           !Object.is(value, was) ||
           (value === undefined && this.gainsKey(member, item, name, at))

@@ -135,6 +135,8 @@ export function paramsOf({ kernel, usage, mayShareView }: CompiledKernel): Param
       makes: listed(record?.makes),
       passes: record?.passes && [...record.passes],
       forbids: record?.forbids && [...record.forbids.values()],
+      isDense: record?.isDense,
+      spreads: listed(record?.spreads),
       drops: listed(record?.drops),
       assigns: record?.assigns && [...record.assigns.values()],
       marks: marks && { slots: marks.slots, saves: marks.saves || undefined },
@@ -195,9 +197,9 @@ export function storedOf({ boundary: { stored } }: Kernel): string | undefined {
 }
 
 export function spreadOf({ boundary: { spread = new Map() } }: Kernel): string | undefined {
-  const all = [...spread].map(([{ name, access, names }, { isPassed, forbids }]) => {
-    const rest = [name, [...forbids], isPassed ? names : null];
-    return `[${access}, ${JSON.stringify(rest).slice(1)}`;
+  const all = [...spread].map(([{ name, access, names }, { isPassed, isSpread, forbids }]) => {
+    const rest = { name, names, forbids: [...forbids], isPassed, isSpread };
+    return `[${access}, ${JSON.stringify(rest)}]`;
   });
   if (all.length === 0) return undefined;
   return `(${ARGUMENTS}, ${LINKED}, ${CLASS_FINDER}) => [${all.join(', ')}]`;

@@ -33,6 +33,12 @@ export interface Input {
     targets: Map<Holder, { path: string; hasClass: boolean; isTuple?: boolean }>;
     /** The tags of the classes that those may have. */
     classes: Set<string>;
+    /** A method of arrays would skip its holes. */
+    isDense?: boolean;
+    /** The copies that it compares with elements: the holder of those, and the place. */
+    compared?: Map<Holder, [Holder, Span]>;
+    /** The objects that it spreads. */
+    spreads?: Set<string>;
     /** The path of each of its objects. */
     holders?: Map<Holder, string>;
     /** The objects that it may store or spread into an argument, and whether marks always tell so. */
@@ -88,7 +94,7 @@ export interface Boundary {
   /** The single objects from outside that it may store in a buffer. */
   stored?: Map<string, { name: string; access: string; hasClass: boolean }>;
   /** Those that it may store or spread, and the members that they must not have. If it `isPassed` to an argument, so are all that the type lacks. */
-  spread?: Map<Holder, { isPassed?: boolean; forbids: Set<string> }>;
+  spread?: Map<Holder, { isPassed?: boolean; isSpread?: boolean; forbids: Set<string> }>;
   /** The `#` fields of its arguments that it uses. */
   exposed?: Set<FieldPath>;
   races?: Race[];

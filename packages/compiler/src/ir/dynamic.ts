@@ -40,6 +40,9 @@ export interface Temp extends Located {
 /** A name of a member. An `Expr` must turn out to be a constant. */
 export type Key = string | Expr;
 
+/** With `unmatched`, only a `switch` that finds no case leads there. */
+export type Implicit = boolean | 'unmatched';
+
 export interface Read extends Located {
   kind: 'name';
   name: Name;
@@ -70,7 +73,7 @@ export interface Nothing extends Located {
   kind: 'nothing';
   isNull: boolean;
   /** It is what a function gives by reaching its end. */
-  implicit?: boolean;
+  implicit?: Implicit;
 }
 export interface Spread extends Located {
   kind: 'spread';

@@ -90,6 +90,9 @@ export interface Recursion {
   depth?: number;
 }
 
+/** Among what is wanted, it asks that the keys of copies are followed, which few kernels need: see objects/order.ts. */
+export const ORDER = 'the order of keys';
+
 /** What the kernel shares with its functions, and with the working out of its constants. */
 export class Outside {
   readonly boundary: Boundary = {
@@ -121,6 +124,7 @@ export class Outside {
   readonly reached = new Set<js.Func>();
   /** Some array has the usual room, for lack of a bound. */
   guessesRoom = false;
+  readonly followsKeys: boolean;
   nodes = 0;
   nesting = 0;
 
@@ -134,7 +138,9 @@ export class Outside {
     readonly capacity = USUAL_CAPACITY,
     /** Set for the version with marks. */
     readonly marking?: Marking,
-  ) {}
+  ) {
+    this.followsKeys = wanted.has(ORDER);
+  }
 }
 
 export interface Setting {

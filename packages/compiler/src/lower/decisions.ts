@@ -53,8 +53,10 @@ export class Decisions {
     hoisted: new Set<string>(),
     /** The plain private arrays that are given numbers, and the recursive calls that give one. */
     numbers: new Set<string>(),
-    /** The reads of a member that its object may lack, of which `undefined` is expected. */
+    /** The reads of a member that its object may lack, of which `undefined` is expected, and the private arrays that get a number that may be missing. */
     optional: new Set<string>(),
+    /** The copies whose keys the build cannot list. */
+    unordered: new Set<string>(),
     /** The operands of `typeof` that are no numbers. */
     boolean: new Set<string>(),
     string: new Set<string>(),

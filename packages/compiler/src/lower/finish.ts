@@ -15,7 +15,7 @@ import { stackRecursion } from './stack';
 /** Gives recursion its stack and pools their room, and removes the notes on objects. It may revise a decision. */
 export function finishBody(cx: Lowering, given: Body): Stmt[] {
   checkTypeQuestions(cx, given.body);
-  noteOrigins(given.body, cx.outside.boundary);
+  noteOrigins(given.body, cx.outside.boundary, cx.reporter);
   const followed = followStoredRows(cx, given.body, given.at);
   const assigned = checkAssigned({ ...given, body: guardScratch(cx, followed) }, cx.reporter);
   const { body, dangling, shared } = checkSharing(

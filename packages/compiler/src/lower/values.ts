@@ -175,6 +175,8 @@ export interface RecordValue extends Aggregate, Handle {
   literal?: boolean;
   /** Set if it is in an array of records. */
   element?: { columns: Columns; position: Position; length: Expr };
+  /** Names the read that gave it, if that takes for granted that something is there: see objects/lacking.ts. */
+  readKey?: string;
   /** It was read from a member or an element, so if that had no key, it is `undefined`. */
   isRead?: boolean;
   /** It is a variable that was declared with no value. */
@@ -222,7 +224,7 @@ export type Value =
   | Undeclared
   | Namespace
   /** `absent` is where a member was read that the object lacks, but another variant may have. */
-  | { kind: 'void'; absent?: Span; isNull?: boolean; implicit?: boolean }
+  | { kind: 'void'; absent?: Span; isNull?: boolean; implicit?: js.Implicit }
   /** The thread has jumped away, or has failed. */
   | { kind: 'never' };
 

@@ -126,10 +126,13 @@ export function callAsLoop(
     at: spanOf((item ?? receiver).node),
   });
   const row = method === 'map' && !args[1] ? rowReturnedBy(written) : undefined;
+  let isPlaced = false;
   const placing = (index: js.Expr): Rules => ({
     ...rules,
     value(inner, path) {
-      if (unwrap(path).node !== row!.node) return rules.value(inner, path);
+      if (isPlaced || unwrap(path).node !== row!.node) return rules.value(inner, path);
+      // To fill the row may take the value in turn.
+      isPlaced = true;
       rows.result(inner, row!, [read(names.made!), index]);
       return undefinedAt(at);
     },

@@ -84,6 +84,12 @@ function copyIn(path: NodePath): Fresh | undefined {
     if (!source || args!.length !== count) continue;
     return { type: elementTypeOf(source), source, callback: args![0], method };
   }
+  // The iteration orders an array of its own, which has the length of the row that it came from.
+  for (const method of ['sort', 'reverse', 'toSorted', 'toReversed']) {
+    const [list] = methodCall(path, method) ?? [];
+    const inner = list && (method.startsWith('to') ? { type: elementTypeOf(list) } : copyIn(list));
+    if (inner) return { type: inner.type, source: path };
+  }
   const [made, [given, callback, ...more]] = methodCall(path, 'from') ?? [undefined, []];
   const name = (made && nameOf(made.node)) ?? '';
   const type = name === 'Array' ? 'array' : TYPED_ARRAYS.get(name);

@@ -44,6 +44,8 @@ function typeOfField(path: NodePath, name: string): Declared | undefined {
 }
 
 function typeOfStep(owner: Declared | undefined, step: string): Declared | undefined {
+  if (owner?.kind === 'array' && step === EACH)
+    return scalar(/64$/.test(owner.element) && owner.element !== 'f64' ? 'bigint' : 'number');
   if (owner?.kind === 'other') return step === EACH ? owner.element : undefined;
   if (owner?.kind === 'record') return owner.members.get(step) ?? owner.members.get(bareName(step));
   return step === EACH && (owner?.kind === 'list' || owner?.kind === 'records')

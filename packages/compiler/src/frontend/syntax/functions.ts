@@ -51,10 +51,12 @@ function blockBody(
     hoistVars(b, path);
     for (const statement of statements) if (statement !== returned) b.statement(statement);
   });
+  const isExhaustive =
+    last?.isSwitchStatement() && !someNode(last.node, ({ type }) => type === 'BreakStatement');
   const result = b.arm(() =>
     returned
       ? b.value(child(returned, 'argument'))
-      : { ...undefinedAt(spanOf(block.node)), implicit: true },
+      : { ...undefinedAt(spanOf(block.node)), implicit: isExhaustive ? 'unmatched' : true },
   );
   const has = (type: t.Node['type']): boolean =>
     someNode(block.node, (node) => node !== returned?.node && node.type === type);

@@ -9,7 +9,7 @@ import { enumDefinition } from '../enums';
 import { statedCapacity } from '../hints';
 import type { FunctionPath } from '../markers';
 import { moduleOf } from '../modules';
-import { child, children, spanOf } from '../parse';
+import { child, children, spanOf, unwrap } from '../parse';
 import { undefinedAt, type Builder } from './builder';
 import { unsupported } from './unsupported';
 
@@ -56,12 +56,26 @@ export function keyOf(b: Builder, property: NodePath): js.Key {
   return !computed && key.type === 'Identifier' ? key.name : b.pin(b.value(child(property, 'key')));
 }
 
+/** In `...(test && object)`, all that fails the test has no members. */
+function spreadSource(b: Builder, wrapped: NodePath): js.Expr {
+  const path = unwrap(wrapped);
+  if (!path.isLogicalExpression({ operator: '&&' })) return b.value(wrapped);
+  const at = spanOf(path.node);
+  return b.define({
+    kind: 'choose',
+    test: { kind: 'truth', value: b.value(child(path, 'left')), at },
+    then: b.arm(() => b.value(child(path, 'right'))),
+    otherwise: b.arm(() => b.define({ kind: 'object', at })),
+    at,
+  });
+}
+
 export function objectLiteral(b: Builder, path: NodePath): js.Expr {
   const object = b.define({ kind: 'object', at: spanOf(path.node) });
   for (const property of children(path, 'properties')) {
     const at = spanOf(property.node);
     if (property.isSpreadElement()) {
-      b.emit({ kind: 'extend', object, source: b.value(child(property, 'argument')), at });
+      b.emit({ kind: 'extend', object, source: spreadSource(b, child(property, 'argument')), at });
     } else if (property.isObjectProperty()) {
       const name = keyOf(b, property);
       b.emit({ kind: 'init', object, name, value: b.value(child(property, 'value')), at });

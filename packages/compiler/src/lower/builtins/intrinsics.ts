@@ -14,10 +14,11 @@ import {
 import { FLOAT_FUNCTIONS, OPS, ROUNDINGS, type OpName } from '../../ir/ops';
 import { elementType, elementTypeLike, sharedArray } from '../arrays';
 import type { Lowering } from '../context';
+import { isTruthy } from '../objects/presence';
 import { isHostValue, numberOfFlag } from '../region/host-values';
 import { arrayOf } from '../objects/rooms';
 import { sharedCollection } from '../objects/shared';
-import { asScalar, power, truthy } from '../scalars';
+import { asScalar, power } from '../scalars';
 import { describe, isView, VOID, type Intrinsic, type Signature, type Value } from '../values';
 import { ATOMICS } from './atomics';
 import { COOPERATIVE_MATRIX } from './cooperative';
@@ -143,7 +144,7 @@ const SIGNATURES = new Map<string, Signature>([
   ['BigInt.asIntN', lowBits('i64')],
   ['BigInt.asUintN', lowBits('u64')],
   ['Object.freeze', { arity: 1, lower: (_, [value]) => value }],
-  ['Boolean', numeric(1, ([value]) => truthy(value))],
+  ['Boolean', { arity: 1, lower: (cx, [value], at) => isTruthy(cx, value, at) }],
   ['isNaN', direct('isNaN', 'bool')],
   ['isFinite', direct('isFinite', 'bool')],
   ['Number.isNaN', direct('isNaN', 'bool')],

@@ -147,11 +147,11 @@ export function capacityFor(
   const isPushed = cx.decisions.form(cx.keyOf(at)) === 'growable';
   const bound = isPushed ? atLeastUsual(combined('mul', [first, literal(2)])) : first;
   const most = numberOfBound(bound);
-  if (most <= LIMITS.private) return Math.max(most, 1);
-  const isOfLaunch = !!bound && bound.kind !== 'const';
+  const isKnown = most <= LIMITS.private;
+  const isOfLaunch = !isKnown && !!bound && bound.kind !== 'const';
   const { wanted, launchBounds, flexible } = cx.outside;
-  let capacity = isOfLaunch ? cx.outside.capacity : usualRoom(cx);
-  while (wanted.has(halvingOf(at, capacity))) capacity /= 2;
+  let capacity = isKnown ? Math.max(most, 1) : isOfLaunch ? cx.outside.capacity : usualRoom(cx);
+  while (wanted.has(halvingOf(at, capacity))) capacity = Math.ceil(capacity / 2);
   flexible.set(siteOf(at), [at, capacity]);
   if (isOfLaunch) launchBounds.push([bound, capacity]);
   return capacity;
@@ -168,7 +168,7 @@ export function wantLessRoom({ flexible, wanted }: Outside, places: Span[], time
     const [largest] = rooms.sort((a, b) => b[1] - a[1]);
     if (largest[1] <= LEAST_CAPACITY) return;
     wanted.add(halvingOf(...largest));
-    largest[1] /= 2;
+    largest[1] = Math.ceil(largest[1] / 2);
   }
 }
 

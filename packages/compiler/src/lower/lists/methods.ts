@@ -9,13 +9,13 @@ import type { Span } from '../../ir/nodes';
 import { getOrInsert } from '../../maps';
 import type { Lowering } from '../context';
 import { arrayLiteral } from '../objects/collections';
-import { elementAt, indexable, sizeOf, sizeOfValue } from '../objects/elements';
+import { elementAt, indexable, optionsOf, sizeOf, sizeOfValue, storeOf } from '../objects/elements';
 import { growable, push, wantSpareRoom, whileGrowable } from '../objects/growable';
 import { iterated } from '../objects/iteration';
 import { itemsOf, tupleOf } from '../objects/records';
-import { settled } from '../scalars';
+import { asScalar, settled } from '../scalars';
 import { valueOf } from '../specialise/expressions';
-import { isView, VOID, type Intrinsic, type Value } from '../values';
+import { ABSENCE, isView, VOID, type Intrinsic, type Value } from '../values';
 import { boundOf, capacityFor, sumOf } from './bounds';
 import { elementTypeOf, MOST_UNROLLED } from './primitives';
 import { LISTS, METHODS } from './source';
@@ -86,6 +86,31 @@ export function argumentsFor(cx: Lowering, name: string, { args, at }: js.Call):
   ];
 }
 
+/** A device cannot tell a hole of an argument from `undefined`, so the launch looks for one. */
+function forbidHoles(cx: Lowering, list: Value, at: Span): void {
+  if (list.kind !== 'collection' && !isView(list)) return;
+  for (const store of optionsOf(cx.aside(() => indexable(cx, list, at))[1]).map(storeOf))
+    if (store.kind === 'collection' && store.columns.buffer && store.columns.members.has(ABSENCE))
+      store.columns.buffer.record.isDense = true;
+}
+
+const DEEPEST = 8;
+
+function flattened(cx: Lowering, list: Value, given: Value, at: Span, capacity?: number): Value {
+  const depth = numberIn(asScalar(cx, given, at)) ?? NaN;
+  if (!Number.isInteger(depth) || depth < 1 || depth > DEEPEST)
+    throw problem(
+      'unsupported-syntax',
+      at,
+      'This depth for `flat`',
+      `Write a number from 1 to ${DEEPEST}.`,
+    );
+  return Array.from({ length: depth }).reduce<Value>(
+    (outer, _, i) => cx.apart(i, () => callListMethod(cx, outer, 'flat', [], at, capacity)),
+    list,
+  );
+}
+
 export function callListMethod(
   cx: Lowering,
   list: Value,
@@ -103,7 +128,8 @@ export function callListMethod(
     );
   if (ONLY_TYPED.test(name) && !elementTypeOf(cx, list, at))
     throw problem('type-mismatch', at, `a typed array, which has \`${name}\``, 'a plain array');
-  if (name === 'flat' && args.length > 0) throw problem('argument-count', at, name, 0, args.length);
+  if (name === 'flat' && args.length > 0) return flattened(cx, list, args[0], at, capacity);
+  if (!BLIND_TO_HOLES.test(name) && !at.library) forbidHoles(cx, list, at);
   for (const [i, one] of (name === 'concat' ? [list, ...args] : [list]).entries())
     if (!BLIND_TO_HOLES.test(name) && mayHaveHoles(cx, one))
       cx.apart(-2 - i, () => callLibrary(cx, 'requireElements', [one], at));
@@ -185,6 +211,7 @@ export function listLiteral(
   });
   if (parts.every(Array.isArray))
     return arrayLiteral(cx, (parts as Value[][]).flat(), at, capacity);
+  if (parts.length === 1) return callLibrary(cx, 'copy', [parts[0] as Value], at, capacity);
   const most = parts.map((part) =>
     Array.isArray(part) ? literal(part.length) : boundOf(cx, sizeOfValue(cx, part, at)),
   );

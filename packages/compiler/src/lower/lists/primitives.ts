@@ -28,6 +28,7 @@ import { requireWithin, windowOf, type Slice } from '../objects/slices';
 import { hostElementType } from '../region/host-calls';
 import { asScalar, settled, truthy } from '../scalars';
 import {
+  ABSENCE,
   isView,
   VOID,
   type Backing,
@@ -176,6 +177,10 @@ const PRIMITIVES: Record<string, Signature['lower']> = {
     cx.emit(when(isHole, [fail(at, [], 'hole')], [], at));
     return VOID;
   },
+  $isUndefined: (cx, [item], at) =>
+    item.kind === 'void' || (item.kind === 'record' && item.members.has(ABSENCE))
+      ? isNothing(cx, item, at, codeOf({ kind: 'void' }))
+      : bool(false),
   $isShort: (cx, [length], at) =>
     bool(numberOfBound(boundOf(cx, asScalar(cx, length, at))) <= USUAL_CAPACITY),
   $shuffle(cx, [list, isDone], at) {

@@ -119,6 +119,9 @@ function slice(list, start = 0, end = list.length) {
   const length = Math.max(place(end, list.length) - from, 0);
   return $make(list, length, (i) => list[from + i], end - start, list.length);
 }
+function copy(list) {
+  return $make(undefined, list.length, (i) => list[i]);
+}
 function rest(list, start) {
   return $make(undefined, Math.max(list.length - start, 0), (i) => list[start + i], list.length);
 }
@@ -230,7 +233,7 @@ function mergeRuns(list, goesAfter) {
 }
 function sort(list, compare) {
   if (compare) {
-    const goesAfter = (a, b) => compare(a, b) > 0;
+    const goesAfter = (a, b) => !$isUndefined(b) && ($isUndefined(a) || compare(a, b) > 0);
     if ($isShort(list.length)) insert(list, 1, goesAfter);
     else mergeRuns(list, goesAfter);
     return list;

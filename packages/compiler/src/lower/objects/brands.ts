@@ -33,7 +33,7 @@ import {
   type Value,
 } from '../values';
 import { touch, valueIn } from './cells';
-import { recordAt } from './collections';
+import { isConstantList, listOfConstants, recordAt, TABLES } from './collections';
 import { chooseValue } from './joins';
 import { isDemoted } from './literals';
 import { asRecord, requireObject } from './presence';
@@ -74,6 +74,8 @@ export const wholeArray = (cx: Lowering, array: Backing | Growable): RecordValue
 /** A value in the form that can be copied into an object's cells, if it has one. A number stays as it is. */
 export function storable(cx: Lowering, value: Cell): Cell {
   if (value.kind === 'void') return value.absent ? value : asRecord(value);
+  if (value.kind === 'record' && cx.outside.wanted.has(TABLES) && isConstantList(value))
+    return listOfConstants(cx, value);
   const isArray = value.kind === 'array' || value.kind === 'collection';
   const isOfHost = value.kind === 'array' && value.source;
   return isArray && !isOfHost && !isDemoted(cx, value) ? wholeArray(cx, value) : value;

@@ -10,7 +10,10 @@ import { usualRoom } from '../lists/bounds';
 import { joinShapes, type Shape } from '../shapes';
 import {
   isScalar,
-  MARK,
+  isHidden,
+  LENGTH,
+  START,
+  type Backing,
   type Cell,
   type Collection,
   type Columns,
@@ -18,7 +21,7 @@ import {
   type RecordValue,
   type Value,
 } from '../values';
-import { boxed, storable } from './brands';
+import { boxed, branded, brandOf, storable, wholeArray } from './brands';
 import { CONSTANT } from './cells';
 import { copyInto, shapeOf } from './copies';
 import { growable, push } from './growable';
@@ -26,6 +29,9 @@ import { formAt, isDemoted } from './literals';
 import { tupleOf } from './records';
 import { arrayOf, newRoom, plus } from './rooms';
 import { cellOrFlag } from './variants';
+
+/** The member that holds 1 more than the index of an element, if that is wanted. */
+export const placeMemberOf = ({ key }: Columns): string => `?:place in ${key}`;
 
 /** The element at an index, as a place that can be assigned. */
 export function recordAt(
@@ -49,6 +55,9 @@ export function recordAt(
           ? build(member)
           : member,
     ]);
+    // Copies take this along, so that they can be compared with elements.
+    if (cx.outside.wanted.has(placeMemberOf(columns)))
+      cells.push([placeMemberOf(columns), plus(position.kept, constant(1, 'any'))]);
     return {
       kind: 'record',
       key,
@@ -153,7 +162,8 @@ const isData = (cell: Cell): boolean =>
 export function isUniform({ members }: RecordValue): boolean {
   const cells = [...members.values()];
   const [first] = cells;
-  const countOf = (one: RecordValue): number => one.members.size - Number(one.members.has(MARK));
+  const countOf = (one: RecordValue): number =>
+    [...one.members.keys()].filter((name) => !isHidden(name, one)).length;
   const isLike = (cell: Cell): boolean =>
     cell.kind === 'record' &&
     first.kind === 'record' &&
@@ -179,6 +189,26 @@ export function arrayLiteral(cx: Lowering, values: Value[], at: Span, capacity?:
   const records = values.map((value) => storable(cx, value)).filter((one) => one.kind === 'record');
   return records.length === values.length ? collectionOf(cx, records, at) : arrayOf(cx, values, at);
 }
+
+/** Among what is wanted, it asks that constant lists are stored and chosen as real arrays, which may differ in length. */
+export const TABLES = 'constant lists as tables';
+
+export const isConstantList = (value: RecordValue): boolean =>
+  !!value.tuple &&
+  value.frozen === CONSTANT &&
+  !value.element &&
+  (value.members.size === 0 || isUniform(value));
+
+export function listOfConstants(cx: Lowering, list: RecordValue): RecordValue {
+  const { at } = cx.frame.function!;
+  if (list.members.size > 0) return wholeArray(cx, tableOf(cx, list, at) as Backing);
+  // No target has an array with no elements.
+  const table = tableOf(cx, { ...list, members: ONE_BLANK }, at) as Backing;
+  const zero = constant(0, 'any');
+  return branded(brandOf(cx, 'window', table), { [START]: zero, [LENGTH]: zero });
+}
+
+const ONE_BLANK = new Map([['0', BLANK]]);
 
 /** A constant tuple as arrays that are made once, for a varying index. */
 export function tableOf(cx: Lowering, table: RecordValue, at: Span): Value {

@@ -33,11 +33,14 @@ import {
 } from '../values';
 import { boxed, checkLifetime, storable } from './brands';
 import { CONSTANT, refuseCarried, setCell, touch, valueIn } from './cells';
+import { TABLES } from './collections';
 import { asChoice } from './functions';
 import { allowUndefined } from './lacking';
 import { isDemoted } from './literals';
 import { noteReplacing } from './marks';
+import { noteKeys } from './order';
 import { asValue, NO_KEY, requireObject, withoutKey } from './presence';
+import { replaceRow } from './slices';
 import { cellOrFlag, lacks, requireMember } from './variants';
 
 const NO_MEMBERS: Shape = { members: new Map(), partial: new Set() };
@@ -128,6 +131,14 @@ function isSameElement(
   );
 }
 
+const isRowOfNumbers = (cell: Cell): cell is RecordValue & { row: true } =>
+  isView(cell) &&
+  !cell.members.has(ABSENCE) &&
+  cell.brands.every((brand) => 'find' in brand && brand.find()?.kind === 'array');
+
+const isOwnRow = (cx: Lowering, row: RecordValue, given: Cell): boolean =>
+  given.kind === 'record' && isSameElement(cx, row, given);
+
 const countOf = (tuple: RecordValue): number =>
   [...tuple.members.keys()].filter((name) => !isHidden(name, tuple)).length;
 
@@ -146,7 +157,7 @@ function checkStored(cx: Lowering, target: RecordValue, source: RecordValue, at:
   const hasPrivateFields = [...target.members.keys()].some(isPrivate);
   const oneByOne = 'Assign its members one by one.';
   if (isValue(target) && !isBox(target) && !isCarried(target))
-    refuse('Replacing an object that holds an array or a link', oneByOne);
+    refuse('Replacing an object that holds a link, or an array of more than numbers', oneByOne);
   for (const brand of brandsOf(source)) {
     const made = brand.kind === 'instance' ? brand.class : undefined;
     if (made && !target.brands)
@@ -183,6 +194,8 @@ function noteKept(target: RecordValue): void {
 class Copy {
   readonly moves: [Variable | ElementCell, Expr][] = [];
   readonly pairs: [Holder, Holder][] = [];
+  /** The rows of an argument, which take the elements of other arrays. */
+  readonly rows: [RecordValue, Value][] = [];
   /** Whether the source may be among the cells that are overwritten. */
   overlaps = false;
 
@@ -206,6 +219,7 @@ class Copy {
       throw problem('type-mismatch', at, describe(target), describe(source));
     const isOtherArray =
       !target.tuple !== !source.tuple || (target.tuple && countOf(target) !== countOf(source));
+    if (isSettled && isOtherArray && cx.literals.hasConstants) cx.outside.wanted.add(TABLES);
     if (isSettled && isOtherArray) cx.literals.wantArrays((target.tuple ? target : source).holder);
     if (isSettled && !target.tuple !== !source.tuple)
       throw problem(
@@ -300,12 +314,13 @@ class Copy {
       return this.keep(target, source);
     cx.literals.link(target, source);
     this.fit(target, source);
+    noteKeys(cx, target, source);
     this.overlaps ||= !!source.replaceable;
     // A change to the copy would have been one to the module's object.
     if (source.frozen === CONSTANT) source.holder.outlives = true;
     // `null` links nothing that an earlier round put here to what a loop stores now.
-    if (cx.setting.region && source.frozen && holdsNothing(source))
-      for (const { holder } of [source, ...recordsIn(target)])
+    if (source.frozen && holdsNothing(source))
+      for (const { holder } of [source, ...(cx.setting.region ? recordsIn(target) : [])])
         cx.emit({ kind: 'object', event: 'create', holder, at });
     // A number or a link is a value, which no change through another name can reach. A row can be replaced.
     if (!isValue(target) || isView(target)) this.pairs.push([source.holder, target.holder]);
@@ -320,6 +335,8 @@ class Copy {
       else if (!from) this.clear(cell);
       else if (buffer && mayBeNothing(cell) && source.partial?.has(name))
         this.planOptional(cell as RecordValue, valueIn(from, at), lacks(source, name, at));
+      else if (buffer && isRowOfNumbers(cell) && !isOwnRow(cx, cell, from))
+        this.rows.push([cell, valueIn(from, at)]);
       else if (cell.kind === 'record') this.plan(cell, valueIn(from, at));
       else if (cell.kind === 'variable' || cell.kind === 'element') {
         const value = asScalar(cx, valueIn(from, at), at);
@@ -344,6 +361,7 @@ export function copyInto(
   const values = copy.moves.map(([cell, value]) =>
     keeps ? cx.keep(value, `new_${cell.kind === 'variable' ? cell.name : cell.array.name}`) : value,
   );
+  copy.rows.forEach(([row, value], i) => cx.apart(i, () => replaceRow(cx, row, value, at)));
   if (copy.pairs.length > 0) noteReplacing(cx, target, at);
   copy.moves.forEach(([cell], i) => setCell(cx, cell, values[i], at));
   if (copy.pairs.length > 0) cx.emit({ kind: 'object', event: 'copy', pairs: copy.pairs, at });

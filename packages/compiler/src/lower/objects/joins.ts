@@ -74,7 +74,8 @@ export function meet(
       values.some((value) => isObject(value) && !('tuple' in value && value.tuple));
     if ((hasRecord && isMeant) || (areAllNothing && !cx.setting.region))
       arm.value = asRecord(arm.value);
-    else if (hasHostValue || areAllNothing) arm.value = orNothing(cx, arm.value);
+    else if ((hasHostValue && arm.value.implicit !== 'unmatched') || areAllNothing)
+      arm.value = orNothing(cx, arm.value);
     else if (isMeant && values.every((value) => value.kind === 'void' || isScalar(value)))
       arm.value = asRecord(arm.value);
   }

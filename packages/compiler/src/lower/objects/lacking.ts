@@ -47,8 +47,26 @@ export function unlessLacking(
   return value;
 }
 
+/** Another read that rejects the launch if there is nothing, until the kernel turns out to expect that. */
+export function readOrMiss(
+  cx: Lowering,
+  key: string,
+  strict: () => Value,
+  lenient: () => Value,
+): Value {
+  if (cx.setting.region || cx.setting.interprets) return strict();
+  if (cx.decisions.is('optional', key)) return lenient();
+  const value = strict();
+  if (value.kind === 'record') return { ...value, readKey: key };
+  if (!isExpr(value)) return value;
+  const own = { ...value };
+  reads.set(own, key);
+  return own;
+}
+
 /** Call it where `undefined` would be a fine value. */
 export function allowUndefined(cx: Lowering, value: Value): void {
+  if (value.kind === 'record' && value.readKey) cx.decisions.set('optional', value.readKey);
   const key = reads.get(value.kind === 'record' ? value.members : value);
   if (key !== undefined) return void cx.decisions.set('optional', key);
   const first =

@@ -7,6 +7,7 @@ import { getOrInsert } from '../../maps';
 import type { Lowering, Outside } from '../context';
 import type { Form } from '../decisions';
 import type { Cell, RecordValue } from '../values';
+import { CONSTANT } from './cells';
 
 /** With a varying index, each access of a copy tests every position. */
 const MOST_COPIED = 16;
@@ -46,6 +47,9 @@ export class Literals {
   private readonly neighbours = new Map<string, Set<string>>();
   private readonly keys = new WeakMap<Holder, string>();
 
+  /** A constant list has been copied. */
+  hasConstants = false;
+
   constructor(private readonly wanted: Outside['wanted']) {}
 
   add({ key, holder }: RecordValue, at: Span): void {
@@ -54,6 +58,7 @@ export class Literals {
   }
 
   link(...pair: [RecordValue, RecordValue]): void {
+    this.hasConstants ||= pair.some(({ tuple, frozen }) => tuple && frozen === CONSTANT);
     pair.forEach(({ key, holder }, i) => {
       this.keys.set(holder, key);
       if (key !== '') getOrInsert(this.neighbours, key, () => new Set()).add(pair[1 - i].key);

@@ -2,11 +2,13 @@
 // none, so the launch needs this to know which class each comes back with.
 //
 //   out[0] = c ? all[0] : { x: 1 };        `out` both moves and makes objects
+import type { Reporter } from '../../diagnostics/reporter';
 import type { Stmt } from '../../ir/nodes';
 import type { Boundary, Input } from '../../ir/boundary';
 import type { Holder, ObjectEvent } from '../../ir/objects';
 import { visitStatements } from '../../ir/walk';
 import { getOrInsert } from '../../maps';
+import { checkCompared } from './identity';
 
 type Spread = ObjectEvent & { event: 'spread' };
 
@@ -29,19 +31,22 @@ function noteUnknownMembers(
     }
     return found;
   }
-  function note(holder: Holder, forbids: string[], isMarked?: boolean): void {
+  /** With `forbids` it is spread, and with `isMarked` it may reach an argument. */
+  function note(holder: Holder, forbids?: string[], isMarked?: boolean): void {
     if (holder.access && holder.names) {
       const known = getOrInsert((boundary.spread ??= new Map()), holder, () => ({
         forbids: new Set(),
       }));
       known.isPassed ||= isMarked !== undefined;
-      for (const name of forbids) if (!holder.names.includes(name)) known.forbids.add(name);
+      known.isSpread ||= !!forbids;
+      for (const name of forbids ?? []) if (!holder.names.includes(name)) known.forbids.add(name);
     }
     for (const record of records) {
       const path = record.holders?.get(holder);
       if (path === undefined) continue;
       if (isMarked !== undefined) (record.passes ??= new Map()).set(path, isMarked);
-      for (const name of forbids)
+      if (forbids) (record.spreads ??= new Set()).add(path);
+      for (const name of forbids ?? [])
         (record.forbids ??= new Map()).set(`${path}.${name}`, [path, name]);
     }
   }
@@ -50,12 +55,12 @@ function noteUnknownMembers(
   const stored = records.flatMap(({ targets }) =>
     [...targets.keys()].flatMap((one) => sources.get(one) ?? []),
   );
-  for (const [holder, isMarked] of madeOf(stored)) note(holder, [], isMarked);
+  for (const [holder, isMarked] of madeOf(stored)) note(holder, undefined, isMarked);
   for (const { from, overrides } of spreads)
-    if (overrides.length > 0) for (const holder of madeOf([from]).keys()) note(holder, overrides);
+    for (const holder of madeOf([from]).keys()) note(holder, overrides);
 }
 
-export function noteOrigins(body: Stmt[], boundary: Boundary): void {
+export function noteOrigins(body: Stmt[], boundary: Boundary, reporter: Reporter): void {
   const records = [...boundary.inputs.values()].flatMap(({ record }) => record ?? []);
   const sources = new Map<Holder, Holder[]>();
   const spreads: Spread[] = [];
@@ -64,6 +69,7 @@ export function noteOrigins(body: Stmt[], boundary: Boundary): void {
     if (stmt.kind === 'object' && stmt.event === 'copy')
       for (const [from, to] of stmt.pairs) getOrInsert(sources, to, () => []).push(from);
   });
+  checkCompared(boundary, sources, reporter);
   noteUnknownMembers(boundary, records, sources, spreads);
   for (const record of records)
     for (const [target, { path, hasClass, isTuple }] of record.targets) {

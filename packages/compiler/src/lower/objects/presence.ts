@@ -5,7 +5,6 @@ import { problem } from '../../diagnostics/reporter';
 import { bool, constant, declare, fail, not, op, variable, when } from '../../ir/build';
 import { raw } from '../../ir/formulas';
 import type { Expr, Span } from '../../ir/nodes';
-import { IDENTITY } from '../../ir/objects';
 import type { Lowering } from '../context';
 import { isHostValue } from '../region/host-values';
 import { asScalar, toNumber, truthy } from '../scalars';
@@ -23,6 +22,7 @@ import {
 } from '../values';
 import { numberOf } from './brands';
 import { touch, valueIn } from './cells';
+import { sameElement } from './identity';
 import { allowUndefined } from './lacking';
 
 type Nothing = Extract<Value, { kind: 'void' }>;
@@ -158,17 +158,5 @@ export function sameObject(
   if (brand?.kind === 'link' && others.length === 0)
     return sameNumber(cx, [a, b], INDEX, strict, at);
   if (a.born && b.born) return bool(isSame(a, b));
-  const buffer = a.element?.columns === b.element?.columns && a.element?.columns.buffer;
-  if (!buffer)
-    throw problem(
-      'unsupported-syntax',
-      at,
-      'Comparing these objects',
-      'Only elements of one array argument, or nodes of one linked structure, can be compared. Compare an index or a member.',
-    );
-  // Indexes tell elements apart only if no object is in two places, just as a change needs.
-  for (const record of [a, b])
-    for (const event of ['read', 'write'] as const) touch(cx, record, event, at, IDENTITY);
-  buffer.record.mutates.add(buffer.path);
-  return op('eq', [a.element!.position.kept, b.element!.position.kept], 'bool', at);
+  return sameElement(cx, a, b, at);
 }

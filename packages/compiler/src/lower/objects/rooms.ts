@@ -14,7 +14,7 @@ import type { Lowering } from '../context';
 import { knownBounds } from '../lists/bounds';
 import { repeat } from '../loops';
 import { asScalar } from '../scalars';
-import type { Shape } from '../shapes';
+import { holdsNothing, MAYBE_NUMBER, type Shape } from '../shapes';
 import {
   isBox,
   LENGTH,
@@ -55,7 +55,11 @@ function storeFor(
   length: Expr,
   known?: Shape,
 ): Backing {
-  const shape = known ?? (!type && cx.decisions.shape(`${key}[]`));
+  const shape =
+    known ??
+    (!type &&
+      (cx.decisions.shape(`${key}[]`) ??
+        (cx.decisions.is('optional', `${key}[]`) && MAYBE_NUMBER)));
   return shape ? declareCollection(cx, key, shape, length, at) : privateArray(cx, length, at, type);
 }
 
@@ -132,10 +136,16 @@ export function fillElement(
   at: Span,
   guarded = true,
 ): void {
-  if (elements.kind === 'collection') return copyInto(cx, recordAt(cx, elements, index), value, at);
   const held = storable(cx, value);
-  if (elements.literal && held.kind === 'record' && (!isBox(held) || mayBeNarrowed(held)))
-    return cx.decisions.grow(`${cx.made.keyOf(elements)}[]`, shapeOf(cx, held, at));
+  const key = `${cx.made.keyOf(elements)}[]`;
+  const isObject = held.kind === 'record' && !isBox(held);
+  // What is taken from an array before any object is put in looks like a number, so that is only a guess.
+  const isGuessed =
+    elements.kind === 'collection' && cx.decisions.is('optional', key) && !cx.decisions.shape(key);
+  if (isObject && (isGuessed ? !holdsNothing(held) : elements.kind === 'array' && elements.literal))
+    return cx.decisions.grow(key, shapeOf(cx, held, at));
+  if (elements.kind === 'collection') return copyInto(cx, recordAt(cx, elements, index), value, at);
+  if (elements.literal && mayBeNarrowed(held)) return void cx.decisions.set('optional', key);
   if (isDemoted(cx, value)) return undefined;
   const number = asScalar(cx, value, at);
   // An attempt that will be repeated may have read the number from an array that is to hold objects.

@@ -34,6 +34,7 @@ import {
   isHostValue,
   originOf,
 } from './host-values';
+import { placeInPicked } from './keys';
 import type { MethodTest } from './methods';
 
 /** They change a length, look into the elements, or give an iterator. */
@@ -43,7 +44,7 @@ const OF_CLASS = /^(filter|map|slice|sort|to\w+|with)$/;
 /** Many classes have these too, so the name alone does not show an array. */
 const AMBIGUOUS = /^(at|set)$/;
 
-interface Access {
+export interface Access {
   object: Expr;
   name: string;
   /** It is written `super.name`. */
@@ -78,6 +79,8 @@ function dispatched(
 export function readHostMember(cx: Lowering, access: Access): Value {
   const { object, name, at } = access;
   if (isPrivate(name)) return cx.setting.region!.methods.privateMember(cx, object, name, at);
+  const picked = placeInPicked(cx, object, name, at);
+  if (picked && 'get' in picked) return picked.get();
   checkNotText(cx, object, `reads \`${name}\` of`, at);
   return (!at.library && dispatched(cx, access, 'get', () => [])) || hostMember(object, name, at);
 }
@@ -93,6 +96,8 @@ export function hostMemberPlace(cx: Lowering, access: Access): Place {
       ],
       at,
     );
+  const picked = placeInPicked(cx, object, name, at);
+  if (picked) return picked;
   if (!isInherited && methods.find(cx, object, name, 'set')[0].length === 0)
     return hostPlace(cx, object, name, at);
   const kept = { ...access, object: cx.keep(object, 'object') };

@@ -3,19 +3,20 @@
 //   p[axis]      =>      if not(or(eq(axis, "x"), eq(axis, "y"))) { fail }
 //                        select(eq(axis, "x"), p.x, p.y)
 import { Refusal } from '../../diagnostics/refusal';
-import { fail, op, text, when } from '../../ir/build';
+import { fail, isRead, op, text, when } from '../../ir/build';
+import { sameExpression } from '../../ir/compare';
 import type * as js from '../../ir/dynamic';
-import { armsOf, raw } from '../../ir/formulas';
-import type { Const, Expr, Span } from '../../ir/nodes';
+import { armsOf, isAny, raw } from '../../ir/formulas';
+import { EACH } from '../../ir/host';
+import type { Const, Expr, Span, Stmt } from '../../ir/nodes';
 import { printExpression } from '../../output/expressions';
 import type { Lowering } from '../context';
 import { placeOf, setPlace } from '../objects/elements';
 import { chooseValue } from '../objects/joins';
 import { newRecord } from '../objects/records';
-import { settled } from '../scalars';
 import { isExpr, VOID, type Place, type RecordValue, type Value } from '../values';
-import { hostMemberPlace, readHostMember } from './host-calls';
-import { isHostValue, statedNames } from './host-values';
+import { hostMemberPlace, readHostMember, type Access } from './host-calls';
+import { isHostValue, mayChange, originOf, statedNames } from './host-values';
 
 const MOST_KEYS = 16;
 
@@ -58,12 +59,94 @@ export function listOfNames(cx: Lowering, list: js.Expr): RecordValue | undefine
   };
 }
 
-/** A value where just one of the `tests` holds. So `sums[key] += x` is an update of each member. */
-function knowing(value: Expr, holds: Expr, tests: Expr[]): Expr {
+/** It leads from a variable of the host through members alone. The loops may not assign any of those. */
+function isFixedPath(cx: Lowering, value: Expr): boolean {
+  const [outer, steps] = originOf(cx, value) ?? [];
+  return !!outer && !steps!.includes(EACH);
+}
+
+/** A key, and what it may pick. */
+interface Keyed {
+  key: Expr;
+  names: string[];
+  tests: Expr[];
+  /** What is there for each name. */
+  valueFor(name: string): Value;
+}
+
+/** The choices that keys have made, by their values. */
+const picked = new WeakMap<Expr, Keyed>();
+
+function among(
+  cx: Lowering,
+  keyed: Keyed,
+  action: (name: string) => Value,
+  at: Span,
+  i = 0,
+): Value {
+  const { names, tests } = keyed;
+  const own = (): Value => cx.apart(i, () => action(names[i]));
+  if (i === names.length - 1) return own();
+  return chooseValue(cx, tests[i], own, () => among(cx, keyed, action, at, i + 1), at);
+}
+
+function valueAmong(cx: Lowering, keyed: Keyed, at: Span): Value {
+  const value = among(cx, keyed, keyed.valueFor, at);
+  if (isExpr(value) && isAny(value, 'select')) picked.set(value, keyed);
+  return value;
+}
+
+/** Whether two variables hold one key, since both were given the same with no store in between. */
+function isSameKey(cx: Lowering, a: Expr, b: Expr): boolean {
+  if (sameExpression(a, b)) return true;
+  const [first, second] = [a, b].map((one) => one.kind === 'read' && cx.fixed.get(one.variable));
+  const declares = (stmt: Stmt): boolean =>
+    stmt.kind === 'declare' && [a, b].some((one) => isRead(one, stmt.variable));
+  const [from, to] = [cx.statements.findIndex(declares), cx.statements.findLastIndex(declares)];
+  return (
+    !!first &&
+    !!second &&
+    from < to &&
+    sameExpression(first, second) &&
+    !mayChange(cx.statements.slice(from, to), first)
+  );
+}
+
+/** A value where a key is known to be one name. So `sums[key] += x` is an update of each member. */
+function knowing(cx: Lowering, value: Expr, key: Expr, name: string): Expr {
   if (value.kind !== 'op') return value;
-  if (value.op === 'select' && tests.includes(value.args[0]))
-    return knowing(value.args[value.args[0] === holds ? 1 : 2], holds, tests);
-  return { ...value, args: value.args.map((arg) => knowing(arg, holds, tests)) };
+  const [test, yes, no] = value.args;
+  if (
+    value.op === 'select' &&
+    isAny(test, 'eq') &&
+    isText(test.args[1]) &&
+    isSameKey(cx, test.args[0], key)
+  )
+    return knowing(cx, test.args[1].text === name ? yes : no, key, name);
+  return { ...value, args: value.args.map((arg) => knowing(cx, arg, key, name)) };
+}
+
+function placeAmong(
+  cx: Lowering,
+  keyed: Keyed,
+  placeFor: (name: string) => Place,
+  at: Span,
+): Place {
+  return placeOf(
+    () => valueAmong(cx, keyed, at),
+    (written) => {
+      // A needless copy would hide a reduction from the analysis.
+      const values = keyed.names.map((name) =>
+        isExpr(written) ? knowing(cx, written, keyed.key, name) : written,
+      );
+      const set = (name: string): Value => (
+        setPlace(cx, placeFor(name), values[keyed.names.indexOf(name)]),
+        VOID
+      );
+      among(cx, keyed, set, at);
+    },
+    at,
+  );
 }
 
 /** Undefined unless the object is the host's, and the key is a name. */
@@ -74,22 +157,28 @@ export function keyedPlace(cx: Lowering, given: Value, index: Expr, at: Span): P
   const tests = names.map((name) => op('eq', [key, text(name)], 'bool', at));
   const isKnown = tests.reduce((a, b) => raw('or', a, b));
   cx.emit(when(raw('not', isKnown), [fail(at, [], 'throw')], [], at));
-  const among = (action: (name: string) => Value, i = 0): Value => {
-    const own = (): Value => cx.apart(i, () => action(names[i]));
-    return i === names.length - 1
-      ? own()
-      : chooseValue(cx, tests[i], own, () => among(action, i + 1), at);
-  };
-  return placeOf(
-    () => among((name) => readHostMember(cx, { object, name, at })),
-    (written) => {
-      // A needless copy would hide a reduction from the analysis.
-      const value = names.length > 1 && !isExpr(written) ? settled(cx, written) : written;
-      among((name) => {
-        const own = isExpr(value) ? knowing(value, tests[names.indexOf(name)], tests) : value;
-        return (setPlace(cx, hostMemberPlace(cx, { object, name, at }), own), VOID);
-      });
-    },
+  const valueFor = (name: string): Value => readHostMember(cx, { object, name, at });
+  const placeFor = (name: string): Place => hostMemberPlace(cx, { object, name, at });
+  return placeAmong(cx, { key, names, tests, valueFor }, placeFor, at);
+}
+
+/** A member of the object that a key has picked, as in `totals[key].count`. Undefined for any other object. */
+export function placeInPicked(
+  cx: Lowering,
+  object: Expr,
+  name: string,
+  at: Span,
+): Place | undefined {
+  const definition = object.kind === 'read' && cx.fixed.get(object.variable);
+  if (definition) return placeInPicked(cx, definition, name, at);
+  const keyed = picked.get(object);
+  const owners = keyed?.names.map((one) => cx.aside(() => keyed.valueFor(one))[1]);
+  if (!owners?.every((one) => isExpr(one) && isFixedPath(cx, one))) return undefined;
+  const accessFor = (one: string): Access => ({
+    object: owners[keyed!.names.indexOf(one)] as Expr,
+    name,
     at,
-  );
+  });
+  const valueFor = (one: string): Value => readHostMember(cx, accessFor(one));
+  return placeAmong(cx, { ...keyed!, valueFor }, (one) => hostMemberPlace(cx, accessFor(one)), at);
 }

@@ -24,7 +24,7 @@ import {
   type PrivateMember,
 } from '../../frontend/region/privates';
 import { functionOf, pathOf } from '../../frontend/syntax/index';
-import { fail, op, read, when } from '../../ir/build';
+import { fail, op, read, text, when } from '../../ir/build';
 import type * as js from '../../ir/dynamic';
 import { isAny, literal, raw } from '../../ir/formulas';
 import { EACH, keyOf, member, methodStep } from '../../ir/host';
@@ -34,7 +34,7 @@ import { signatureOf } from '../builtins/intrinsics';
 import type { Lowering } from '../context';
 import { chooseValue } from '../objects/joins';
 import type { FunctionValue, Value } from '../values';
-import { isComputed, statedType } from './host-values';
+import { isComputed, originOf, statedType } from './host-values';
 import type { OuterNames } from './outer-names';
 
 /** What the host finds out for one step of a path: see `Host.methods`. */
@@ -50,7 +50,7 @@ export interface MethodTest {
   keys?: KnownMethods['keys'];
   isClassTest?: boolean;
   isPrivate?: boolean;
-  type?: string;
+  types?: string[];
   /** For the plan. */
   text: string;
 }
@@ -196,7 +196,7 @@ export class HostMethods {
     ]);
     const { step } = getOrInsert(
       this.tests,
-      JSON.stringify([name, kind, isInherited, prints, test.of, test.keys, test.type]),
+      JSON.stringify([name, kind, isInherited, prints, test.of, test.keys, test.types]),
       () => ({
         ...test,
         step: methodStep(name, this.tests.size),
@@ -225,18 +225,29 @@ export class HostMethods {
 
   isInstance(cx: Lowering, given: Expr, made: FunctionValue, at: Span): Expr {
     const methods = [{ digests: [], words: [], holder: this.classNamed(cx, made, at) }];
-    const text = `any, if \`${made.name}\` has no test of its own for instances`;
-    const test = { name: 'constructor', kind: 'value' as const, methods, isClassTest: true, text };
+    const shown = `any, if \`${made.name}\` has no test of its own for instances`;
+    const test = {
+      name: 'constructor',
+      kind: 'value' as const,
+      methods,
+      isClassTest: true,
+      text: shown,
+    };
     return op('gt', [this.guard(cx, cx.keep(given, 'object'), test, at), literal(0)], 'bool', at);
   }
 
-  /** What `typeof` gives, if that is plain. A guard tests what only a type says. */
-  typeOf(cx: Lowering, value: Expr, at: Span): string | undefined {
-    if (isComputed(cx, value)) return 'number';
-    const type = statedType(cx, value);
-    const test = { name: 'typeof', kind: 'value' as const, methods: [], type, text: `"${type}"` };
-    if (type) this.guard(cx, cx.keep(value, 'tested'), test, at);
-    return type;
+  /** What `typeof` gives. Where a type says, a guard tests that, and code for any other is not compiled. */
+  typeOf(cx: Lowering, value: Expr, at: Span): Expr | undefined {
+    if (isComputed(cx, value)) return text('number');
+    if (!originOf(cx, value)?.[0]) return undefined;
+    const stated = statedType(cx, value);
+    const types = stated ? [stated] : ['number', 'undefined', 'object', 'string', 'boolean'];
+    const shown = types.map((type) => `"${type}"`).join(' or ');
+    const test = { name: 'typeof', kind: 'value' as const, methods: [], types, text: shown };
+    const position = this.guard(cx, cx.keep(value, 'tested'), test, at);
+    return types
+      .map((type): Expr => text(type))
+      .reduceRight((rest, type, i) => raw('select', raw('eq', position, literal(i)), type, rest));
   }
 
   private holderOf(cx: Lowering, { holder, place }: Method): Expr | undefined {
@@ -353,8 +364,13 @@ export class HostMethods {
       const step = stepFor(declared);
       this.exposed.add(declared);
       if (!declared.isMethod()) return { ...member(object, step), at };
-      const text = `the method at line ${declared.node.loc!.start.line}`;
-      this.guard(cx, object, { name: step, kind: 'value', methods: [], isPrivate: true, text }, at);
+      const shown = `the method at line ${declared.node.loc!.start.line}`;
+      this.guard(
+        cx,
+        object,
+        { name: step, kind: 'value', methods: [], isPrivate: true, text: shown },
+        at,
+      );
       return functionFor(declared);
     }
     const variable = this.names.variable(cx, this.border.name(`${own.name}.${bare}`, false));

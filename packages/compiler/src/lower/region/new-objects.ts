@@ -103,7 +103,7 @@ export class NewObjects {
     touch(cx, record, 'read', at);
     cx.emit(
       { kind: 'object', event: 'copy', pairs: [[record.holder, holder]], at },
-      { kind: 'object', event: 'write', holder, member: '===', at },
+      { kind: 'object', event: 'write', holder, member: 'its owner', at },
     );
     return holder;
   }

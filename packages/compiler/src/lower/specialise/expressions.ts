@@ -13,7 +13,7 @@ import { touch } from '../objects/cells';
 import { elementAt, elementOr, indexable, isList } from '../objects/elements';
 import { iterated } from '../objects/iteration';
 import { chooseValue } from '../objects/joins';
-import { allowUndefined } from '../objects/lacking';
+import { allowUndefined, readOrMiss } from '../objects/lacking';
 import { codeOf, isNothing, isTruthy, requireObject, sameObject } from '../objects/presence';
 import { getMember, itemsOf, newRecord, takeMember, tupleOf } from '../objects/records';
 import { addMembers } from '../objects/spreads';
@@ -31,7 +31,7 @@ import {
 import { keyedPlace, listOfNames } from '../region/keys';
 import { spreadOfHost } from '../region/spreads';
 import { asScalar, PLACEHOLDER, power, present, toNumber, truthy } from '../scalars';
-import { ABSENCE, isCarried, isExpr, isView, type Place, type Value } from '../values';
+import { ABSENCE, isCarried, isExpr, isView, VOID, type Place, type Value } from '../values';
 import { isInstance } from './classes';
 import { valueOfName } from './names';
 import { outerValue } from './outer';
@@ -98,10 +98,19 @@ export function coalesce(
     if (!mayBeNothing) return finish(value);
     return chooseValue(cx, isNothing(cx, value, at, code), fallback, () => finish(value), at);
   };
+  // A number that has just been read from an array is there.
+  const found = (value: Value): Value => (isExpr(value) ? finish(value) : orElse(value));
   if (expr.kind === 'item') {
     const list = iterated(cx, valueOf(cx, expr.list));
     if (list.kind === 'record' && list.tuple) return orElse(valueOf(cx, expr));
-    return elementOr(cx, indexable(cx, list, at), constant(expr.position, 'any'), fallback, at);
+    return elementOr(
+      cx,
+      indexable(cx, list, at),
+      constant(expr.position, 'any'),
+      fallback,
+      at,
+      found,
+    );
   }
   if (expr.kind !== 'member' && expr.kind !== 'index') return orElse(valueOf(cx, expr));
   if (expr.kind === 'member' && expr.home) return orElse(valueOf(cx, expr));
@@ -112,8 +121,6 @@ export function coalesce(
       if (keyed) return orElse(valueAt(keyed));
       const list = indexable(cx, object, at, true);
       if (list.kind === 'record' && !list.tuple) return orElse(elementAt(cx, list, key, at));
-      // A number that has just been read from an array is there.
-      const found = (value: Value): Value => (isExpr(value) ? finish(value) : orElse(value));
       return elementOr(cx, list, key, fallback, at, found);
     }
     const member = (): Value => orElse(memberOf(cx, object, key, at));
@@ -264,8 +271,17 @@ function specialiseExpression(cx: Lowering, expr: js.Expr): Value {
     case 'outer':
       return outerValue(cx, expr);
     case 'member':
-    case 'index':
-      return accessed(cx, expr);
+    case 'index': {
+      if (!expr.chained) return accessed(cx, expr);
+      const lenient = (): Value =>
+        followChain(
+          cx,
+          expr,
+          () => VOID,
+          (value) => value,
+        );
+      return readOrMiss(cx, `${cx.keyOf(at)}?.`, () => accessed(cx, expr), lenient);
+    }
     case 'instanceof':
       return isInstance(cx, valueOf(cx, expr.left), valueOf(cx, expr.right), at);
     case 'typeof':
@@ -303,7 +319,13 @@ function specialiseExpression(cx: Lowering, expr: js.Expr): Value {
       const list = iterated(cx, valueOf(cx, expr.list));
       if (list.kind === 'record' && list.tuple)
         return getMember(cx, list, String(expr.position), at);
-      return elementAt(cx, indexable(cx, list, at), constant(expr.position, 'any'), at);
+      const [opened, index] = [indexable(cx, list, at), constant(expr.position, 'any')];
+      return readOrMiss(
+        cx,
+        `${cx.keyOf(at)}[]`,
+        () => elementAt(cx, opened, index, at),
+        () => elementOr(cx, opened, index, () => VOID, at),
+      );
     }
     case 'items':
     case 'members':

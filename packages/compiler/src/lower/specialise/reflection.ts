@@ -10,11 +10,11 @@ import { slotRead, valuesBySlot, type Slot } from '../../ir/walk';
 import type { Lowering } from '../context';
 import { elementTypeOf } from '../lists/primitives';
 import { dispatch, numberOf } from '../objects/brands';
-import { CONSTANT } from '../objects/cells';
 import { arrayLiteral } from '../objects/collections';
 import { isList, namesIn } from '../objects/elements';
 import { chooseValue } from '../objects/joins';
 import { allowUndefined } from '../objects/lacking';
+import { hasKnownKeys } from '../objects/order';
 import { codeOf, isNothing } from '../objects/presence';
 import { getMember, tupleOf } from '../objects/records';
 import { requireWithin } from '../objects/slices';
@@ -154,7 +154,7 @@ function ifThere(
 
 export function typeOf(cx: Lowering, given: Value, at: Span): Value {
   const stated = isExpr(given) && cx.setting.region?.methods.typeOf(cx, given, at);
-  if (stated) return text(stated);
+  if (stated) return stated;
   const value = known(cx, given, at);
   if (value.kind === 'never') return value;
   if (value.kind === 'void') return text(value.isNull ? 'object' : 'undefined');
@@ -213,9 +213,9 @@ function isArray(cx: Lowering, [given]: Value[], at: Span): Value {
 function keysOf(cx: Lowering, object: Value, at: Span): string[] {
   if (object.kind !== 'record' || isList(object))
     throw problem('type-mismatch', at, 'an object that is no array', describe(object));
-  if ((!object.born && object.frozen !== CONSTANT) || object.partial?.size) {
+  if (!hasKnownKeys(cx, object)) {
     const what =
-      'Listing the members of an object that comes from outside, is chosen at run time or gains members';
+      'Listing the members of an object that comes from outside, gains members or may have them in several orders';
     throw problem(
       'unsupported-syntax',
       at,

@@ -83,6 +83,8 @@ export function isUnrolled(cx: Lowering, list: Value, at: Span): boolean {
     cell.kind === 'function' ||
     cell.kind === 'intrinsic' ||
     cell.kind === 'array' ||
+    (cell.kind === 'record' &&
+      [...cell.members.values()].some(({ kind }) => kind === 'function')) ||
     (cell.kind === 'const' && cell.text !== undefined);
   // The outermost loop of a run must stay one.
   const mayGo = !cx.setting.region || cx.loopDepth > 0;

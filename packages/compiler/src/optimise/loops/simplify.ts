@@ -31,6 +31,7 @@ import {
   statementsIn,
 } from '../../ir/uses';
 import { escapes, isLoop, mapBodies, type Slot } from '../../ir/walk';
+import { storeDirectly } from './direct-stores';
 import { tidyControl } from '../tidy';
 import { gainOf } from './gains';
 
@@ -210,7 +211,7 @@ const substituted = (body: Stmt[]): Stmt[] => new Substitution().list(body, new 
 /** `outputs` are the variables that are read afterwards. */
 export function simplifyLoops(counted: Stmt[], outputs: Live): Stmt[] {
   const pruned = (body: Stmt[]): Stmt[] => prune(body, outputs).body;
-  const plain = pruned(substituted(tidyControl(counted, [], true)));
+  const plain = storeDirectly(pruned(substituted(tidyControl(counted, [], true))), outputs);
   const changed = inducted(plain, indexVariables(plain));
   return statementsIn(changed).length === statementsIn(plain).length
     ? plain

@@ -167,9 +167,13 @@ export class Evidence {
         ? child(path, 'left')
         : path;
     // The names in a pattern are members of what it is given.
-    const property = id.isObjectPattern()
-      ? id.get('properties').find((one) => one.isObjectProperty() && one.node.value === identifier)
-      : undefined;
+    const properties = id.isObjectPattern() ? id.get('properties') : [];
+    const property = properties.find((one) => {
+      const value = one.isObjectProperty() && child(one, 'value');
+      if (!value || !value.isAssignmentPattern()) return value && value.node === identifier;
+      if (value.node.left === identifier) this.value(child(value, 'right'), steps);
+      return value.node.left === identifier;
+    });
     const own =
       id.node === identifier ? steps : [(property && keyName(property)) ?? EACH, ...steps];
     this.type(child(id, 'typeAnnotation'), own);
