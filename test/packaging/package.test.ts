@@ -126,7 +126,7 @@ test('a browser bundle is small, and holds no Node module', () => {
   });
   expect(outputFiles[0].text).toContain('createComputePipelineAsync');
   expect(outputFiles[0].text).not.toMatch(/koffi|node:/);
-  expect(gzipSync(outputFiles[0].contents).length).toBeLessThanOrEqual(38_400);
+  expect(gzipSync(outputFiles[0].contents).length).toBeLessThanOrEqual(38_900);
 });
 
 test('tsc checks a launch against its kernel', () => {
@@ -144,6 +144,9 @@ test('tsc checks a launch against its kernel', () => {
       await launch(draw, 1, [first, { kind: 'line', ends: [0, 1] }], { mode: 'erase' }, { pixels: new Uint8Array(1) }, 2);
       // @ts-expect-error a record that lacks a member
       await launch(draw, 1, [{ kind: 'line' }], { mode: 'ink' }, { pixels: new Uint8Array(1) });
+      const picture = Vector.from({ pixels: new Uint8Array(1) });
+      await launch(draw, 1, shapes, { mode: 'ink' }, picture);
+      const { pixels }: { pixels: Uint8Array } = await picture.read();
       function copy<T extends Float32Array | Int32Array>(from: T, to: T) { to[0] = from[0]; }
       await launch(copy, 1, x, Vector.from(y));
       // @ts-expect-error two types for one parameter

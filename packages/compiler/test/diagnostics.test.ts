@@ -82,6 +82,25 @@ const REFUSED = [
   ['read-only', '/* @kernel */ function k(p: { x: number }) { ▸p.x = 1; }'],
   ['shared-object', records('let p = all[0]; if (n) p = all[1]; ▸p.x = 1;')],
   ['shared-object', records('more[0] = all[0]; ▸more[0].x = 1;')],
+  ['shared-object', records('all[0] = all[1]; all.reverse(); ▸all[0].x = 1;')],
+  ['unsupported-syntax', records('const p = all[0]; all.reverse(); if (▸all[n] === p) o[0] = 1;')],
+  ['unsupported-syntax', records('const p = n ? all[0] : more[0]; if (▸all[n] === p) o[0] = 1;')],
+  ['unsupported-syntax', records('const p = n ? all[0] : all[1]; o[0] = ▸Object.keys(p).length;')],
+  [
+    'unsupported-syntax',
+    kernel('const p = n ? { a: 1, b: 2 } : { b: 2, a: 1 }; o[0] = ▸Object.values(p)[0];'),
+  ],
+  [
+    'unsupported-syntax',
+    kernel('let list = null; while (n-- > 0) list = { next: list }; o[0] = list ? 1 : 0;').replace(
+      'function k',
+      '▸function k',
+    ),
+  ],
+  [
+    'unsupported-type',
+    kernel('all[0] = n > 0 && n;').replace('n: number', 'n: number, ▸all: (number | boolean)[]'),
+  ],
   ['shared-object', records('const p = { x: 0, id: 0 }; all[0] = p; ▸p.x = 1;')],
   ['shared-object', kernel('const p = { x: 0 }, q = n ? p : { x: 1 }; ▸q.x = 2; o[0] = p.x;')],
   [

@@ -27,6 +27,14 @@ test.each([
   ['for (let i = 0; i < n; i++) a[i] = exports.gain;', /`exports`/],
   ['for (let i = 0; i < n; i++) a[i] = { x: 1 }.valueOf ? 1 : 2;', /`valueOf`.*inherits/],
   ['for (let i = 0; i < n; i++) a[i] = ++Object.freeze({ x: i }).x;', /freezes/],
+  [
+    'const all: string[] = rows; for (let i = 0; i < n; i++) a[i] = +(all[i] < "b");',
+    /orders the string/,
+  ],
+  [
+    'const all: string[] = rows; for (let i = 0; i < n; i++) a[i] = all[i].length;',
+    /`length` of the string/,
+  ],
   ['for (let i = 0; i < n; i++) a[i] = b[i] > 0 ? "1" : 2;', /may be a string/],
   ['for (let i = 0; i < n; i++) { let t; if (b[i]) t = 1; a[i] = t; }', /`t`/],
   ['for (let i = 0; i < n; i++) s = a[i] > 0 < s ? a[i] > 0 : s;', /`s` may end as a boolean/],
