@@ -4,7 +4,7 @@ import type { ArrayParam, ObjectLayout, RecordLayout } from '../artifact';
 import type { Held } from '../memory/record-store';
 import { isObject, MADE, shallowCopy, unpack, type Updating } from '../memory/records';
 import { makeView, Storage, type View } from '../memory/storage';
-import { reach } from './sharing';
+import { isWithin, reach } from './sharing';
 
 /** The places at one path of one buffer. */
 interface Slot {
@@ -18,6 +18,8 @@ interface Table {
   param: ArrayParam;
   pool: Held;
   view: View;
+  /** Objects may leave its places. Otherwise they are only copied. */
+  isLive: boolean;
 }
 
 /** The path of the object around the one at a path. A record itself has none. */
@@ -57,7 +59,7 @@ export class Marks {
   }
 
   /** The caller releases its storage. A Vector gives no `pool`: it has its own objects, so no one can tell which is where. */
-  add(param: ArrayParam, length: number, pool?: Held): View {
+  add(param: ArrayParam, length: number, pool?: Held, replaced: string[] = []): View {
     const [layout, { slots, saves }] = [param.type as RecordLayout, param.marks!];
     const size = layout.size * Math.max(length, 1);
     const bytes = pool && !saves ? new Uint8Array(size) : undefined;
@@ -65,7 +67,8 @@ export class Marks {
     for (const [column, [, number]] of words ? slots.entries() : [])
       for (let i = 0; i < length; i++) words![i * slots.length + column] = i * count + number + 1;
     const view = makeView(new Storage(size, bytes), layout, 0, length);
-    if (pool) this.tables.push({ param, pool, view });
+    const isLive = slots.some(([path]) => replaced.some((outer) => isWithin(path, outer)));
+    if (pool) this.tables.push({ param, pool, view, isLive });
     return view;
   }
 
@@ -143,12 +146,12 @@ export class Marks {
   /** Call it once the launch is done. It changes the objects that are in no place any more, and says how to bring the others up to date. */
   async read(): Promise<Map<Held, Partial<Updating>>> {
     const { count, slots } = this;
-    const saved = this.tables.filter(({ param }) => param.marks!.saves);
-    const all = this.tables.filter((one) => !saved.includes(one));
+    const saved = this.tables.filter(({ param, isLive }) => isLive && param.marks!.saves);
+    const all = this.tables.filter(({ param }) => !param.marks!.saves);
     for (const { param, pool } of all)
       for (const [path, number] of param.marks!.slots)
         slots[number] = { pool, names: path.split('.').slice(1) };
-    const live = all.filter(({ param }) => param.writes);
+    const live = all.filter(({ isLive }) => isLive);
     const columns = await Promise.all(live.map(async (one) => columnsOf(one, await download(one))));
     live.forEach(({ param }, table) =>
       param.marks!.slots.forEach(([path, number], column, own) => {

@@ -3,7 +3,7 @@ import type { ArrayParam, Artifact, ObjectLayout } from '../artifact';
 import { SuperstepError } from '../errors';
 import { linked } from '../helpers';
 import { isObject } from '../memory/records';
-import { eachAt, MANY, objectPathsOf, type Lent } from './sharing';
+import { eachAt, isWithin, MANY, objectPathsOf, type Lent } from './sharing';
 
 function refuse(what: string, member: string, harm: string): never {
   throw new SuperstepError('invalid-argument', `${what} has the ${member}${harm}`);
@@ -17,8 +17,6 @@ const INHERITED =
   ' from its class, so a spread would leave it out, and the kernel would not. Name the class in the type.';
 const STALE =
   ', which a kernel takes for a plain member, and so could not keep up to date. Name the class in the type.';
-
-const isWithin = (path: string, outer: string): boolean => `${path}.`.startsWith(`${outer}.`);
 
 function strangerIn(item: object, names: string[]): string | undefined {
   let position = 0;

@@ -223,7 +223,8 @@ export class RecordArguments {
     const pool = this.stores.get(root)!.pools[number + 1];
     const length = number < 0 ? this.lengths.get(root)! : pool.view.length;
     this.marks ??= new Marks(params as ArrayParam[]);
-    const view = this.marks.add(param, length, this.marked.has(pool) ? pool : undefined);
+    const updating = this.marked.get(pool);
+    const view = this.marks.add(param, length, updating && pool, updating?.replaced);
     this.tables.push(view.storage);
     return view;
   }
