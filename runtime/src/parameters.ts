@@ -156,4 +156,6 @@ export type Copier = (
   /** On the way out, those of the parameter's `marked`. */
   marks?: Int32Array[],
   arrived?: object[],
+  /** The objects were up to date before this kernel, so only what it assigns can differ. */
+  isFresh?: boolean,
 ) => number;

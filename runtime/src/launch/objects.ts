@@ -110,8 +110,8 @@ export class RecordArguments {
   private readonly stores = new Map<number, RecordStore>();
   private readonly lengths = new Map<number, number>();
   private marks?: Marks;
-  /** How to bring the buffers up to date that have marks. */
-  private readonly marked = new Map<Held, Partial<Updating>>();
+  /** How to bring the buffers of plain arrays up to date. */
+  private readonly updatings = new Map<Held, Partial<Updating>>();
   /** The stores in which this launch replaces objects. */
   private readonly replacing = new Set<RecordStore>();
 
@@ -152,7 +152,7 @@ export class RecordArguments {
       const updater = artifact.updaters?.[artifact.params.indexOf(param)];
       this.taken.push(one);
       if (isPlain) this.use(one, isNew);
-      if (hasMarks) this.marked.set(store.pools[i], {});
+      if (hasMarks) this.updatings.set(store.pools[i], {});
       const { replaces = [], moves = replaces } = param;
       if (!store.checked.has(param)) {
         checkSpreads(one);
@@ -163,8 +163,8 @@ export class RecordArguments {
       if (!param.writes) return;
       if (hasMarks) checkKept(one);
       if (replaces.length > 0) this.replacing.add(store);
-      if (hasMarks)
-        return void this.marked.set(store.pools[i], { replaced: replaces, moved: moves, updater });
+      const own = { replaced: replaces, moved: moves, updater, isFresh: true };
+      if (isPlain) return void this.updatings.set(store.pools[i], own);
       replaced.push(...replaces.filter((path) => !replaced.includes(path)));
       moved.push(...moves.filter((path) => !moved.includes(path)));
       // It knows only of the objects that its own kernel replaces.
@@ -223,7 +223,7 @@ export class RecordArguments {
     const pool = this.stores.get(root)!.pools[number + 1];
     const length = number < 0 ? this.lengths.get(root)! : pool.view.length;
     this.marks ??= new Marks(params as ArrayParam[]);
-    const updating = this.marked.get(pool);
+    const updating = this.updatings.get(pool);
     const view = this.marks.add(param, length, updating && pool, updating?.replaced);
     this.tables.push(view.storage);
     return view;
@@ -280,8 +280,8 @@ export class RecordArguments {
 
   private async readMarks(): Promise<Map<Held, Partial<Updating>>> {
     for (const [pool, found] of (await this.marks?.read()) ?? [])
-      Object.assign(this.marked.get(pool)!, found);
-    return this.marked;
+      Object.assign(this.updatings.get(pool)!, found);
+    return this.updatings;
   }
 
   release(failure?: SuperstepError): void {

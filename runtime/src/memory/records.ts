@@ -49,6 +49,8 @@ export interface Updating {
   /** The values that stay on the host, in lists with numbers. A record has a list's number, and a position in it. */
   carried: Map<number, unknown[]>;
   updater?: Copier;
+  /** They are a plain array's, which each launch brings up to date. */
+  isFresh?: boolean;
   /** Gives an array for a new object, in place of the row that starts there in a pool. */
   renewRow?(pool: number, start: number, length: number): unknown;
 }
@@ -255,13 +257,13 @@ export function unpack(
   const marks = [...(updating.marks?.values() ?? [])];
   const field = numberOf(layout);
   const count = Math.min(items.length, Math.floor(bytes.length / size));
-  const update = updating.updater;
+  const { updater: update, arrived, isFresh } = updating;
   const classOf = (tag: unknown): object => prototypeFor(tag, updating);
   const [views, start] = [viewsOf(bytes.buffer), bytes.byteOffset / size];
   for (let i = 0; i < count; i++) {
     if (
       update &&
-      (i = update(items, i, count, start, ...views, classOf, marks, updating.arrived)) === count
+      (i = update(items, i, count, start, ...views, classOf, marks, arrived, isFresh)) === count
     )
       break;
     if (only?.(i) === false) continue;

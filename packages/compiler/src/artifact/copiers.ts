@@ -31,7 +31,7 @@ function placeOf({ type, offset }: FieldLayout, { size }: RecordLayout): string 
 }
 
 const loopOf = (lines: string[]): string =>
-  `(row, i, to, start, f32, f64, i32, classOf, marks, arrived) => { 'use strict'; for (; i < to; i++) { ${lines.join(' ')} } return i; }`;
+  `(row, i, to, start, f32, f64, i32, classOf, marks, arrived, isFresh) => { 'use strict'; for (; i < to; i++) { ${lines.join(' ')} } return i; }`;
 
 const memberOf = (object: string, name: string): string => `${object}[${JSON.stringify(name)}]`;
 
@@ -100,7 +100,7 @@ const ownMembers = ({ members }: ObjectLayout): ObjectLayout['members'] =>
 
 /** The other way. It assigns only what has changed, since an object that the kernel only reads may be frozen. */
 function updaterOf(layout: RecordLayout, param: ArrayParam): string | undefined {
-  const { replaces = [] } = param;
+  const { replaces = [], assigns = [] } = param;
   // Objects that are only copied from have marks too, which do not come back.
   const marked = param.marked?.some((path) => replaces.includes(path)) ? param.marked : [];
   const lines: string[] = [];
@@ -179,8 +179,13 @@ function updaterOf(layout: RecordLayout, param: ArrayParam): string | undefined 
   function updateMembers(member: ObjectLayout, target: string, path: string): void {
     const object = name(target);
     lines.push(`if (typeof ${object} !== 'object' || ${object} === null) break;`);
-    for (const [own, inner] of ownMembers(member))
+    for (const [own, inner] of ownMembers(member)) {
+      const whole = `${path}.${own}.`;
+      const mayChange = assigns.some((one) => `${one.join('.')}.`.startsWith(whole));
+      if (!mayChange) lines.push('if (!isFresh) {');
       update(inner, memberOf(object, own), `${path}.${own}`);
+      if (!mayChange) lines.push('}');
+    }
   }
 
   if (!copierOf(layout)) return undefined;
