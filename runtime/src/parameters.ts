@@ -85,6 +85,10 @@ export interface ScalarParam extends Named, Scalar {
   array?: undefined;
 }
 
+/** Whether a path in a record, such as '.pos.x', is `outer` or leads through it. */
+export const isWithin = (path: string, outer: string): boolean =>
+  `${path}.`.startsWith(`${outer}.`);
+
 /** Records that start with a word for each slot, which tells what object is there: see launch/marks.ts. */
 export interface MarksLayout {
   /** The path of each, outer ones first, and its number among those of all parameters. */

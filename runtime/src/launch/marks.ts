@@ -1,10 +1,10 @@
 // Which object of a plain array is where, after a kernel that replaces some. Each place has a word, its mark, which moves
 // with its object and is 0 for one that the kernel has made, or minus the mark of one that is spread into that. An object that is stored in a second place is copied there.
-import type { ArrayParam, ObjectLayout, RecordLayout } from '../artifact';
+import { isWithin, type ArrayParam, type ObjectLayout, type RecordLayout } from '../artifact';
 import type { Held } from '../memory/record-store';
 import { isObject, MADE, shallowCopy, unpack, type Updating } from '../memory/records';
 import { makeView, Storage, type View } from '../memory/storage';
-import { isWithin, reach } from './sharing';
+import { reach } from './sharing';
 
 /** The places at one path of one buffer. */
 interface Slot {

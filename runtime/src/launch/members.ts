@@ -1,9 +1,9 @@
 // A device has only the members of a type, each as a plain value. These checks refuse a launch that could tell.
-import type { ArrayParam, Artifact, ObjectLayout } from '../artifact';
+import { isWithin, type ArrayParam, type Artifact, type ObjectLayout } from '../artifact';
 import { SuperstepError } from '../errors';
 import { linked } from '../helpers';
-import { isObject } from '../memory/records';
-import { eachAt, isWithin, MANY, objectPathsOf, type Lent } from './sharing';
+import { descriptorOf, isObject } from '../memory/records';
+import { eachAt, MANY, objectPathsOf, type Lent } from './sharing';
 
 function refuse(what: string, member: string, harm: string): never {
   throw new SuperstepError('invalid-argument', `${what} has the ${member}${harm}`);
@@ -92,14 +92,6 @@ export function checkKept({ param: { drops }, what }: Lent): void {
       'invalid-argument',
       `${what} would be given objects with the member []${drops[0]}, which its type lacks. Add it to the type, or store only the members that it has.`,
     );
-}
-
-function descriptorOf(item: object | null, name: string): PropertyDescriptor | undefined {
-  for (let one = item; one; one = Object.getPrototypeOf(one)) {
-    const found = Object.getOwnPropertyDescriptor(one, name);
-    if (found) return found;
-  }
-  return undefined;
 }
 
 /** A member that cannot be assigned would stop the results halfway back. A descriptor costs more than a copy, so of a long array only the start is tested. */

@@ -100,10 +100,10 @@ export function checkObjects(
 export class RecordArguments {
   /** Each plain array, and each of its pools. */
   readonly plain: Lent[] = [];
-  /** Buffers that only this launch uses. */
-  readonly tables: Storage[] = [];
   /** The same, with those of Vectors. */
   private readonly taken: Lent[] = [];
+  /** Buffers that only this launch uses. */
+  readonly tables: Storage[] = [];
   private readonly loans: unknown[][] = [];
   private readonly claims: ReturnType<typeof claim>[] = [];
   private readonly layouts = new Map<RecordStore, RecordLayout>();

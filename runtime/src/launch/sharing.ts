@@ -27,9 +27,6 @@ export function reach(record: unknown, names: string[]): unknown {
   return item;
 }
 
-export const isWithin = (path: string, outer: string): boolean =>
-  `${path}.`.startsWith(`${outer}.`);
-
 /** Calls `visit` with the object at a path in each record that has one. */
 export function eachAt(
   items: readonly unknown[],

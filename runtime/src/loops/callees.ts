@@ -1,5 +1,6 @@
 // Finds, for a profile, the functions and methods that a loop may call through one of its variables.
 import { isBuiltIn } from '../memory/iterators';
+import { descriptorOf } from '../memory/records';
 import type { RecordedFunction } from './format';
 
 const MOST_DEPTH = 3;
@@ -13,14 +14,6 @@ function textOf(value: unknown): string | undefined {
   if (typeof value !== 'function') return undefined;
   if (Reflect.get(Math, value.name) === value) return `Math.${value.name}`;
   return isBuiltIn(value) ? undefined : Function.prototype.toString.call(value);
-}
-
-function descriptorOf(object: object | null, name: string): PropertyDescriptor | undefined {
-  if (!object) return undefined;
-  return (
-    Object.getOwnPropertyDescriptor(object, name) ??
-    descriptorOf(Object.getPrototypeOf(object), name)
-  );
 }
 
 function* methodsOf(object: unknown, given: string[], depth: number): Generator<RecordedFunction> {

@@ -4,6 +4,7 @@ import { f16 } from '../builtins';
 import { changedSource, isCurrentHelper } from '../helpers';
 import { elementOf, extentOf, MAX_LENGTH, overlaps, type TypedArray } from '../memory/elements';
 import { isBuiltIn, iteratesPlainly } from '../memory/iterators';
+import { descriptorOf } from '../memory/records';
 import type { ArrayType } from './format';
 import type { Stretch } from './stretches';
 
@@ -57,11 +58,8 @@ export function shareMemory(a: unknown, b: unknown): boolean {
 
 /** Whether reading it runs none of the program's code. */
 export function isPlainMember(object: unknown, name: string): boolean {
-  for (let owner = object; owner !== null; owner = Object.getPrototypeOf(owner)) {
-    const found = Object.getOwnPropertyDescriptor(owner, name);
-    if (found) return !found.get || isBuiltIn(found.get);
-  }
-  return true;
+  const getter = descriptorOf(object, name)?.get;
+  return !getter || isBuiltIn(getter);
 }
 
 /** A module is loaded once, so its file is read once. */

@@ -16,6 +16,15 @@ export type Item = Record<string, unknown>;
 export const isObject = (value: unknown): value is Item =>
   typeof value === 'object' && value !== null;
 
+/** Of an own member or an inherited one. */
+export function descriptorOf(item: unknown, name: string): PropertyDescriptor | undefined {
+  for (let owner = item; owner !== null; owner = Object.getPrototypeOf(owner)) {
+    const found = Object.getOwnPropertyDescriptor(owner, name);
+    if (found) return found;
+  }
+  return undefined;
+}
+
 export const isField = (member: FieldLayout | ObjectLayout): member is FieldLayout =>
   'offset' in member;
 

@@ -2,6 +2,7 @@
 // Each stops at an object that may not fit. The runtime's general code then takes that one, or refuses it.
 import {
   digest,
+  isWithin,
   type ArrayParam,
   type FieldLayout,
   type ObjectLayout,
@@ -180,10 +181,10 @@ function updaterOf(layout: RecordLayout, param: ArrayParam): string | undefined 
     const object = name(target);
     lines.push(`if (typeof ${object} !== 'object' || ${object} === null) break;`);
     for (const [own, inner] of ownMembers(member)) {
-      const whole = `${path}.${own}.`;
-      const mayChange = assigns.some((one) => `${one.join('.')}.`.startsWith(whole));
+      const whole = `${path}.${own}`;
+      const mayChange = assigns.some((one) => isWithin(one.join('.'), whole));
       if (!mayChange) lines.push('if (!isFresh) {');
-      update(inner, memberOf(object, own), `${path}.${own}`);
+      update(inner, memberOf(object, own), whole);
       if (!mayChange) lines.push('}');
     }
   }

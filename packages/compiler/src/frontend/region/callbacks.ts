@@ -12,6 +12,12 @@ import { RULES } from '../syntax/index';
 import type { ArrayCall } from './array-calls';
 import type { Border } from './border';
 
+const VARIADIC = /^(min|max|hypot)$/;
+
+/** Undefined if `Math` has no such function, or one that takes any number of arguments. */
+export const arityInMath = (name: string): number | undefined =>
+  VARIADIC.test(name) ? undefined : Reflect.get(Math, name)?.length;
+
 /** How many arguments a built-in takes, of the three or four that it is given. */
 function arityOf(callback: NodePath): number | undefined {
   const isGlobal = (path: NodePath, pattern: RegExp): boolean =>
@@ -29,7 +35,7 @@ function arityOf(callback: NodePath): number | undefined {
   const [owner, name] = [child(callback, 'object'), nameOf(callback.node.property)!];
   if (isGlobal(owner, /^Number$/) && name.startsWith('is')) return 1;
   if (!isGlobal(owner, /^Math$/)) return undefined;
-  if (/^(min|max|hypot)$/.test(name))
+  if (VARIADIC.test(name))
     refuseAt(
       [
         `\`Math.${name}\` would also get the index and the array, and give NaN`,
@@ -37,7 +43,7 @@ function arityOf(callback: NodePath): number | undefined {
       ],
       callback,
     );
-  return Reflect.get(Math, name)?.length;
+  return arityInMath(name);
 }
 
 /** It is the loop's body, so it may use `this`, push, and call what a variable holds. Its `return` ends one round. */

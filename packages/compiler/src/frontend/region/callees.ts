@@ -6,9 +6,10 @@ import { functionDigest } from '@superstep/runtime';
 import { importOf } from '../imports';
 import { moduleOf } from '../modules';
 import { child, children, unwrap } from '../parse';
+import { arityInMath } from './callbacks';
 import { canBeNoted } from './closures';
 import { callsIn, Evidence } from './methods/evidence';
-import { keyName } from './methods/owners';
+import { keyName, returnedBy } from './methods/owners';
 import { recordedFor } from './recorded';
 
 /** Each adds its code to the kernel. */
@@ -91,17 +92,12 @@ function functionNamed(binding: Binding | undefined): NodePath | undefined {
   return binding.path.isVariableDeclarator() ? unwrap(child(binding.path, 'init')) : binding.path;
 }
 
-function returnedBy(callee: NodePath, seen: Set<Binding>): NodePath[] {
+function resultsOf(callee: NodePath, seen: Set<Binding>): NodePath[] {
   const binding = callee.isIdentifier() ? callee.scope.getBinding(callee.node.name) : undefined;
   const maker = functionNamed(binding);
   if (!maker || seen.has(binding!)) return [];
   seen.add(binding!);
-  const results = child(maker, 'body').isBlockStatement() ? [] : [child(maker, 'body')];
-  maker.traverse({
-    Function: (inner) => inner.skip(),
-    ReturnStatement: (exit) => void (exit.node.argument && results.push(child(exit, 'argument'))),
-  });
-  return results;
+  return returnedBy(maker);
 }
 
 function valuesIn(wrapped: NodePath, seen: Set<Binding>): Values {
@@ -118,7 +114,7 @@ function valuesIn(wrapped: NodePath, seen: Set<Binding>): Values {
     child(path, 'object').isIdentifier({ name: 'Math' });
   if (binding || isOfMath || path.isFunction()) return { paths: [path], areAll: true };
   if (path.isCallExpression()) {
-    const results = returnedBy(unwrap(child(path, 'callee')), seen);
+    const results = resultsOf(unwrap(child(path, 'callee')), seen);
     return { ...joined(results.map((result) => valuesIn(result, seen))), areAll: false };
   }
   const evidence = new Evidence();
@@ -242,8 +238,7 @@ export function candidatesFor(binding: Binding, loops: NodePath[], isMarked: boo
       ? path.node.name
       : `Math.${((path.node as t.MemberExpression).property as t.Identifier).name}`;
     const [root, member] = name.split('.');
-    const arity =
-      member && !/^(min|max|hypot)$/.test(member) ? Reflect.get(Math, member)?.length : undefined;
+    const arity = member ? arityInMath(member) : undefined;
     const isSeen = loop.scope.getBinding(root) === path.scope.getBinding(root);
     return isSeen ? { path, name, identity: name, arity } : noted(path);
   });

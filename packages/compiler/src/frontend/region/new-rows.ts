@@ -19,6 +19,7 @@ import { assignTo } from '../syntax/assignments';
 import { undefinedAt, type Builder } from '../syntax/builder';
 import { bind, destructure } from '../syntax/patterns';
 import type { Border } from './border';
+import { arityInMath } from './callbacks';
 import { emitCountedLoop } from './counted-loop';
 import { returnedBy } from './methods/owners';
 
@@ -153,7 +154,7 @@ function arityOf(callback: NodePath): number | undefined {
     callback.isMemberExpression() &&
     nameOf(callback.node.object) === 'Math' &&
     nameOf(callback.node.property);
-  return name && !/^(min|max|hypot)$/.test(name) ? Reflect.get(Math, name)?.length : undefined;
+  return name ? arityInMath(name) : undefined;
 }
 
 const sameCode = (a: t.Node, b: t.Node): boolean =>
@@ -331,7 +332,7 @@ export class NewRows {
     return true;
   }
 
-  /** Translates what the callback of a `map` returns, which `givesRow`. */
+  /** Translates what the callback of a `map` returns, as `rowReturnedBy` found it. */
   result(b: Builder, value: NodePath, given: Placing['given']): void {
     this.place(b, this.make(b, { array: value, index: value, value, given }, freshIn(value)!));
   }

@@ -2,6 +2,7 @@
 //
 //   let best = all[0]; …                 let best_x = all_x[0], best_place = 1; …
 //   all[i] === best                      i + 1 === best_place
+import { isWithin } from '@superstep/runtime';
 import { problem, type Problem, type Reporter } from '../../diagnostics/reporter';
 import type { Boundary } from '../../ir/boundary';
 import { constant, not, op } from '../../ir/build';
@@ -54,7 +55,7 @@ export function checkCompared(
       const origins = new Set([copy]);
       for (const one of origins) for (const earlier of sources.get(one) ?? []) origins.add(earlier);
       const path = record!.holders!.get(holder)!;
-      const moves = [...record!.replaces].some((outer) => `${path}.`.startsWith(`${outer}.`));
+      const moves = [...record!.replaces].some((outer) => isWithin(path, outer));
       if (moves || [...origins].some((one) => one.outlives && one !== holder))
         reporter.report(refusal(at));
     }

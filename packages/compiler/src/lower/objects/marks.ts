@@ -3,6 +3,7 @@
 // its own, and an object that the kernel makes has 0, or minus the mark of one that is spread into it. If objects are changed too, a place saves its old one before it takes another.
 //
 //   a[i] = a[j];            saved_x[indexOf(a_mark[i])] = a_x[i]; a_x[i] = a_x[j]; a_mark[i] = a_mark[j];
+import { isWithin } from '@superstep/runtime';
 import { fieldBehind, scalar, type Declared, type DeclaredRecord } from '../../frontend/declared';
 import type { Boundary, Input } from '../../ir/boundary';
 import { constant, lengthOf, load, op, when } from '../../ir/build';
@@ -50,9 +51,9 @@ export function markingFor({ inputs }: Boundary): Marking | undefined {
     const assigned = new Set([...(assigns?.values() ?? [])].map(([path]) => path));
     const slots = new Map<string, number>();
     for (const path of new Set(objectPaths(type))) {
-      const isWithin = (outer: string): boolean => `${path}.`.startsWith(`${outer}.`);
-      const mayLeave = [...replaces].some(isWithin);
-      if (!mayLeave && ![...(passes?.keys() ?? [])].some(isWithin)) continue;
+      const isAround = (outer: string): boolean => isWithin(path, outer);
+      const mayLeave = [...replaces].some(isAround);
+      if (!mayLeave && ![...(passes?.keys() ?? [])].some(isAround)) continue;
       if (mayLeave) input.lacksMarks = isNeeded = true;
       if (mayLeave && assigned.has(path)) marking.changed.add(marking.count);
       slots.set(path, marking.count++);
